@@ -1,0 +1,104 @@
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// ghHost is the one host that gh speaks plain HTTP to. It must have no port,
+// so gh reaches the sandbox by using it as its proxy.
+const ghHost = "github.localhost"
+
+// The first, empty helper discards any that git has met before. The second
+// reads the token when git runs, so GH_TOKEN=ada-bot git push acts as ada-bot.
+const gitConfigFormat = `[user]
+	name = %[1]s
+	email = %[2]s
+[init]
+	defaultBranch = main
+[sandbox]
+	viewer = %[1]s
+[credential]
+	helper =
+[credential "%[3]s"]
+	helper = %[5]s
+[credential "http://%[4]s"]
+	helper = %[5]s
+[http "http://%[4]s"]
+	proxy = %[3]s
+`
+
+const credentialHelper = `"!f() { test $1 = get || return 0; echo username=x-access-token; echo \"password=${GH_TOKEN:-$(git config sandbox.viewer)}\"; }; f"`
+
+// Env returns the KEY=VALUE pairs that point gh, git and gh-wake at the
+// sandbox, to be appended to an environment. It creates the folders and files
+// that they name under home.
+func (s *Server) Env(home string) ([]string, error) {
+	home, err := filepath.Abs(home)
+	if err != nil {
+		return nil, err
+	}
+	viewer, gitConfig := s.hub.viewer, filepath.Join(home, "gitconfig")
+	env := []string{
+		"GH_REPO=" + s.hub.repos[0].fullName(),
+		"GH_HOST=" + ghHost,
+		"GH_TOKEN=" + viewer.login,
+		"GH_TELEMETRY=false",
+		"GH_NO_UPDATE_NOTIFIER=1",
+		"GH_NO_EXTENSION_UPDATE_NOTIFIER=1",
+		"GITHUB_API_URL=" + s.url,
+		"GITHUB_GRAPHQL_URL=" + s.url + "/graphql",
+		"GITHUB_SERVER_URL=" + s.url,
+		"GIT_CONFIG_GLOBAL=" + gitConfig,
+		"GIT_CONFIG_NOSYSTEM=1",
+		"GIT_TERMINAL_PROMPT=0",
+		"HTTP_PROXY=" + s.url,
+		"NO_PROXY=" + proxyExceptions(),
+		"no_proxy=" + proxyExceptions(),
+	}
+	for _, folder := range []struct{ variable, name string }{
+		{"GH_CONFIG_DIR", "gh"}, {"XDG_CONFIG_HOME", "config"}, {"XDG_CACHE_HOME", "cache"},
+		{"XDG_STATE_HOME", "state"}, {"XDG_DATA_HOME", "data"},
+	} {
+		dir := filepath.Join(home, folder.name)
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return nil, fmt.Errorf("prepare the sandbox's home: %w", err)
+		}
+		env = append(env, folder.variable+"="+dir)
+	}
+	config := fmt.Sprintf(gitConfigFormat, viewer.login, emailOf(viewer), s.url, ghHost, credentialHelper)
+	if err := os.WriteFile(gitConfig, []byte(config), 0o600); err != nil {
+		return nil, fmt.Errorf("prepare the sandbox's home: %w", err)
+	}
+	return env, nil
+}
+
+// proxyExceptions keeps the user's own, but for those that would take gh's
+// host past the proxy.
+func proxyExceptions() string {
+	exceptions := []string{"127.0.0.1"}
+	for entry := range strings.SplitSeq(os.Getenv("NO_PROXY"), ",") {
+		entry = strings.TrimSpace(entry)
+		if entry != exceptions[0] && !strings.HasSuffix("api."+ghHost, strings.TrimLeft(entry, "*.")) {
+			exceptions = append(exceptions, entry)
+		}
+	}
+	return strings.Join(exceptions, ",")
+}
+
+// Clone clones the world's repository into dir, which must be empty or absent.
+// It makes no request, so it neither shows in the log nor spends a fault.
+func (s *Server) Clone(dir string) error {
+	repo := s.hub.repos[0]
+	for _, args := range [][]string{
+		{"clone", "--quiet", "--template=", "--", string(repo.git), dir},
+		{"-C", dir, "remote", "set-url", "origin", s.hub.repoURL(repo) + ".git"},
+	} {
+		if _, err := (gitCall{args: args}).run(); err != nil {
+			return fmt.Errorf("clone %s: %w", repo.fullName(), err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package sandbox
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+)
+
+type refUpdate struct{ ref, before, after string }
+
+// push is what a client asks of git-receive-pack.
+type push struct {
+	updates  []refUpdate
+	sideband bool
+}
+
+func parsePush(body []byte) push {
+	var p push
+	for _, line := range packets(body) {
+		command, capabilities, _ := strings.Cut(line, "\x00")
+		p.sideband = p.sideband || strings.Contains(capabilities, "side-band")
+		// The other lines name a shallow clone's boundary.
+		if words := strings.Fields(command); len(words) == 3 {
+			p.updates = append(p.updates, refUpdate{ref: words[2], before: words[0], after: words[1]})
+		}
+	}
+	return p
+}
+
+// report extracts the lines "ok REF" and "ng REF REASON" from git's answer.
+func (p push) report(answer []byte) []string {
+	if p.sideband {
+		var data []byte
+		for _, line := range packets(answer) {
+			if payload, ok := strings.CutPrefix(line, "\x01"); ok {
+				data = append(data, payload...)
+			}
+		}
+		answer = data
+	}
+	return convert(packets(answer), strings.TrimSpace)
+}
+
+func (s *Server) receivePush(req *request, repo *repository) *reply {
+	p := parsePush(req.body)
+	var settings []string
+	for _, update := range p.updates {
+		if rule := repo.brokenRule(req.actor, update); rule != "" {
+			return p.decline(update.ref, rule)
+		}
+		// Only git, with the objects in hand, can tell a force push.
+		if slices.Contains(repo.rulesFor(req.actor, update.ref), ruleNoForce) {
+			settings = []string{"receive.denyNonFastForwards=true"}
+		}
+	}
+	answer := runBackend(req, repo, receivePack, settings...)
+	report := p.report(answer.body)
+	landed := filter(p.updates, func(u refUpdate) bool { return slices.Contains(report, "ok "+u.ref) })
+	if len(landed) == 0 {
+		for _, update := range p.updates {
+			if slices.Contains(report, "ng "+update.ref+" non-fast-forward") {
+				return p.decline(update.ref, ruleNoForce)
+			}
+		}
+		return answer
+	}
+	kinds := convert(landed, repo.activityKind)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for index, update := range landed {
+		if err := s.hub.refMoved(s.hub.by(req.actor), repo, kinds[index], update); err != nil {
+			return textReply(http.StatusInternalServerError, err.Error())
+		}
+	}
+	return answer
+}
+
+// decline refuses the whole push in the words of a GitHub ruleset.
+func (p push) decline(ref, rule string) *reply {
+	body := packet("unpack ok\n")
+	for _, update := range p.updates {
+		body += packet("ng " + update.ref + " push declined due to repository rule violations\n")
+	}
+	body += flushPacket
+	if p.sideband {
+		explanation := "error: GH013: Repository rule violations found for " + ref + ".\n\n- " + ruleViolations[rule] + "\n\n"
+		body = packet("\x02"+explanation) + packet("\x01"+body) + flushPacket
+	}
+	return &reply{status: http.StatusOK, header: http.Header{"Content-Type": {"application/x-git-receive-pack-result"}}, body: []byte(body)}
+}

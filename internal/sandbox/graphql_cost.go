@@ -1,0 +1,108 @@
+package sandbox
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+const (
+	maxPageSize   = 100
+	maxQueryNodes = 500_000
+)
+
+// cost follows what a query asks for, not what comes back.
+type cost struct{ fetches, nodes int }
+
+func (c cost) points() int { return max(1, (c.fetches+50)/100) }
+
+func (op *operation) cost() (cost, error) {
+	total, err := op.costOf(op.SelectionSet, 1)
+	if err == nil && total.nodes > maxQueryNodes {
+		err = queryLimit("MAX_NODE_LIMIT_EXCEEDED", "This query requests up to %d possible nodes which exceeds the maximum limit of 500,000.", total.nodes)
+	}
+	return total, err
+}
+
+func queryLimit(kind, format string, args ...any) error {
+	return &apiError{kind: kind, message: fmt.Sprintf(format, args...)}
+}
+
+// costOf prices a selection on each of so many parents. An object has one
+// type, so of the fragments on different types only the dearest counts.
+func (op *operation) costOf(set ast.SelectionSet, parents int) (cost, error) {
+	var dearest cost
+	for _, typeName := range op.candidateTypes(set) {
+		var sum cost
+		for _, field := range op.collect(set, typeName) {
+			c, err := op.costOfField(field, parents)
+			if err != nil {
+				return cost{}, err
+			}
+			sum = cost{sum.fetches + c.fetches, sum.nodes + c.nodes}
+		}
+		dearest = cost{max(dearest.fetches, sum.fetches), max(dearest.nodes, sum.nodes)}
+	}
+	return dearest, nil
+}
+
+func (op *operation) candidateTypes(set ast.SelectionSet) []string {
+	var names []string
+	op.walk(set, func(condition string) bool {
+		names = append(names, condition)
+		return true
+	}, func(*ast.Field) {})
+	if len(names) == 0 {
+		return []string{""}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (op *operation) costOfField(field *selectedField, parents int) (cost, error) {
+	if len(field.selections) == 0 {
+		return cost{}, nil
+	}
+	args := op.arguments(field.Arguments)
+	if ids := len(args.list("ids")); field.Name == "nodes" && ids > 0 {
+		if ids > maxPageSize {
+			return cost{}, queryLimit("ARGUMENT_LIMIT", "You may not provide more than %d node ids; you provided %d.", maxPageSize, ids)
+		}
+		return op.costOf(field.selections, parents*ids)
+	}
+	size, paged, err := op.pageSize(field, args)
+	if err != nil {
+		return cost{}, err
+	}
+	if !paged {
+		return op.costOf(field.selections, parents)
+	}
+	// The cap keeps a deep query from overflowing before it is refused.
+	children := min(parents*size, 20*maxQueryNodes)
+	below, err := op.costOf(field.selections, children)
+	return cost{parents + below.fetches, children + below.nodes}, err
+}
+
+func (op *operation) pageSize(field *selectedField, args *arguments) (size int, paged bool, err error) {
+	if args.has("first") && args.has("last") {
+		return 0, false, queryLimit("INVALID_PAGINATION", "Passing both `first` and `last` to paginate the `%s` connection is not supported.", field.Name)
+	}
+	for _, bound := range []string{"first", "last"} {
+		switch size := args.number(bound); {
+		case !args.has(bound):
+		case size > maxPageSize:
+			return 0, false, queryLimit("EXCESSIVE_PAGINATION", "Requesting %d records on the `%s` connection exceeds the `%s` limit of 100 records.", size, field.Name, bound)
+		case size < 0:
+			return 0, false, queryLimit("INVALID_PAGINATION", "`%s` on the `%s` connection cannot be less than zero.", bound, field.Name)
+		default:
+			return size, true, nil
+		}
+	}
+	op.walk(field.selections, func(string) bool { return true }, func(child *ast.Field) {
+		if child.Name == "nodes" || child.Name == "edges" {
+			err = queryLimit("MISSING_PAGINATION_BOUNDARIES", "You must provide a `first` or `last` value to properly paginate the `%s` connection.", field.Name)
+		}
+	})
+	return 0, false, err
+}

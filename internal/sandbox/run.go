@@ -1,0 +1,166 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Command is a program to run inside a sandbox.
+type Command struct {
+	Args           []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Run starts a sandbox, runs command in a fresh clone and removes everything
+// again. A command that fails is no error: its status is the exit code, 128
+// plus the number for a signal.
+func Run(ctx context.Context, opts Options, command Command) (exitCode int, err error) {
+	if len(command.Args) == 0 {
+		return 0, errors.New("no command to run; give one after --, as in: gh wake sandbox -- gh-wake tick")
+	}
+	// From here on a signal must not end this process before it has cleaned up.
+	signals := make(chan os.Signal, 4)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer signal.Stop(signals)
+
+	server, err := Start(opts)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, server.Close()) }()
+	root, err := os.MkdirTemp("", "gh-wake-sandbox-")
+	if err != nil {
+		return 0, fmt.Errorf("make the sandbox's folder: %w", err)
+	}
+	defer func() { err = errors.Join(err, removeTree(root)) }()
+	cmd, err := server.prepare(root, command)
+	if err != nil {
+		return 0, err
+	}
+	if err := cmd.Start(); err != nil {
+		return 0, fmt.Errorf("cannot run %q: %w", command.Args[0], err)
+	}
+	return supervise(ctx, cmd, signals)
+}
+
+func (s *Server) prepare(root string, command Command) (*exec.Cmd, error) {
+	overrides, err := s.Env(filepath.Join(root, "home"))
+	if err != nil {
+		return nil, err
+	}
+	clone, bin := filepath.Join(root, "work", s.hub.repos[0].name), filepath.Join(root, "bin")
+	if err := s.Clone(clone); err != nil {
+		return nil, err
+	}
+	self, err := installSelf(bin)
+	if err != nil {
+		return nil, fmt.Errorf("put gh-wake on the sandbox's PATH: %w", err)
+	}
+	program := command.Args[0]
+	if program == "gh-wake" {
+		program = self
+	} else if _, err := os.Stat(program); err == nil && filepath.Base(program) != program {
+		// The shell that completed ./script.sh meant the caller's folder, not the clone.
+		if program, err = filepath.Abs(program); err != nil {
+			return nil, err
+		}
+	}
+	cmd := exec.Command(program, command.Args[1:]...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = clone, command.Stdin, command.Stdout, command.Stderr
+	cmd.Env = append(filter(os.Environ(), isHarmless), overrides...)
+	cmd.Env = append(cmd.Env, "PWD="+clone, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	cmd.WaitDelay = time.Second // A child left behind may hold the output open.
+	return cmd, nil
+}
+
+// isHarmless is false for a variable that could carry a real token, or lead to
+// a real repository.
+func isHarmless(entry string) bool {
+	entry = strings.ToUpper(entry)
+	return hasAnyPrefix(entry, "GIT_EXEC_PATH=", "GIT_TRACE", "GH_DEBUG=", "GH_PAGER=", "GH_FORCE_TTY=") ||
+		!hasAnyPrefix(entry, "GH_", "GITHUB_", "WAKE_", "GIT_", "INPUT_", "ACTIONS_", "SSH_ASKPASS=")
+}
+
+func installSelf(bin string) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(bin, 0o700); err != nil {
+		return "", err
+	}
+	link := filepath.Join(bin, "gh-wake"+executableSuffix)
+	if os.Symlink(self, link) == nil {
+		return link, nil
+	}
+	// Windows reserves symbolic links for privileged users.
+	program, err := os.ReadFile(self)
+	if err != nil {
+		return "", err
+	}
+	return link, os.WriteFile(link, program, 0o700)
+}
+
+const (
+	signalLag = 100 * time.Millisecond
+	stopGrace = 10 * time.Second
+)
+
+// supervise passes signals on until cmd ends. A signal often cancels ctx as
+// well, and must still reach the command only once.
+func supervise(ctx context.Context, cmd *exec.Cmd, signals <-chan os.Signal) (int, error) {
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	cancelled := ctx.Done()
+	var stop, kill <-chan time.Time
+	for {
+		select {
+		case err := <-ended:
+			if cmd.ProcessState == nil {
+				return 0, err
+			}
+			return exitStatus(cmd.ProcessState), nil
+		case received := <-signals:
+			cancelled, stop = nil, nil
+			forward(cmd.Process, received)
+		case <-cancelled:
+			cancelled, stop = nil, time.After(signalLag)
+		case <-stop:
+			forward(cmd.Process, syscall.SIGTERM)
+			kill = time.After(stopGrace)
+		case <-kill:
+			_ = cmd.Process.Kill() // It fails only if the command has just ended.
+		}
+	}
+}
+
+func exitStatus(state *os.ProcessState) int {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return state.ExitCode()
+}
+
+// removeTree also removes read-only folders, which some caches are made of.
+func removeTree(root string) error {
+	if os.RemoveAll(root) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(root, func(path string, entry os.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700) // RemoveAll reports what stays in the way.
+		}
+		return nil
+	})
+	return os.RemoveAll(root)
+}

@@ -1,0 +1,195 @@
+package sandbox
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+// World is what exists when the sandbox starts. Every field is optional.
+type World struct {
+	Repo string `json:"repo,omitempty"` // owner/name
+	// Now, when set, shifts every time so that Now is the moment of loading.
+	Now        time.Time         `json:"now,omitzero"`
+	Private    bool              `json:"private,omitempty"`
+	Fork       bool              `json:"fork,omitempty"`
+	Viewer     string            `json:"viewer,omitempty"`
+	Users      []User            `json:"users,omitempty"`
+	Files      map[string]string `json:"files,omitempty"`
+	Releases   []string          `json:"releases,omitempty"` // tags, oldest first
+	Milestones []Milestone       `json:"milestones,omitempty"`
+	Projects   []Project         `json:"projects,omitempty"`
+	Issues     []Issue           `json:"issues,omitempty"`
+	Pulls      []Pull            `json:"pulls,omitempty"`
+	Others     []OtherRepo       `json:"others,omitempty"`
+	Rulesets   []Ruleset         `json:"rulesets,omitempty"`
+}
+
+// User is an account. A login that no User lists is a stranger.
+type User struct {
+	Login      string `json:"login"`
+	Role       string `json:"role,omitempty"` // admin, maintain, write, triage or read
+	Bot        bool   `json:"bot,omitempty"`
+	NoProjects bool   `json:"noProjects,omitempty"`
+}
+
+// Milestone is a milestone of the main repository.
+type Milestone struct {
+	Title string `json:"title"`
+	State string `json:"state,omitempty"`
+	DueOn string `json:"dueOn,omitempty"` // a date or an RFC 3339 time
+}
+
+// Project is a board that belongs to the repository's owner.
+type Project struct {
+	Number     int                    `json:"number,omitempty"`
+	Title      string                 `json:"title,omitempty"`
+	Closed     bool                   `json:"closed,omitempty"`
+	Private    bool                   `json:"private,omitempty"`
+	Unlinked   bool                   `json:"unlinked,omitempty"`
+	Fields     map[string][]string    `json:"fields,omitempty"` // single-select options by field
+	Iterations map[string][]Iteration `json:"iterations,omitempty"`
+	Items      []Item                 `json:"items,omitempty"`
+}
+
+// Iteration is one period of an iteration field.
+type Iteration struct {
+	Title     string `json:"title"`
+	StartDate string `json:"startDate"` // 2006-01-02
+	Duration  int    `json:"duration"`  // days
+}
+
+// Item is a card. Exactly one of Number, Draft and Redacted is set.
+type Item struct {
+	Number   int               `json:"number,omitempty"`
+	Draft    string            `json:"draft,omitempty"`
+	Redacted bool              `json:"redacted,omitempty"`
+	Repo     string            `json:"repo,omitempty"`
+	Archived bool              `json:"archived,omitempty"`
+	Fields   map[string]string `json:"fields,omitempty"`
+}
+
+// Issue is an issue. The author "ghost" is a deleted account.
+type Issue struct {
+	Number      int       `json:"number"`
+	Title       string    `json:"title,omitempty"`
+	Body        string    `json:"body,omitempty"`
+	State       string    `json:"state,omitempty"`
+	StateReason string    `json:"stateReason,omitempty"`
+	Author      string    `json:"author,omitempty"`
+	CreatedAt   time.Time `json:"createdAt,omitzero"`
+	ClosedAt    time.Time `json:"closedAt,omitzero"`
+	Assignees   []string  `json:"assignees,omitempty"`
+	Labels      []string  `json:"labels,omitempty"`
+	Milestone   string    `json:"milestone,omitempty"`
+	Parent      int       `json:"parent,omitempty"`
+	BlockedBy   []int     `json:"blockedBy,omitempty"`
+	Comments    []Comment `json:"comments,omitempty"`
+}
+
+// Comment is a comment on an issue or a pull request.
+type Comment struct {
+	Author    string    `json:"author,omitempty"`
+	Body      string    `json:"body,omitempty"`
+	CreatedAt time.Time `json:"createdAt,omitzero"`
+}
+
+// Pull is a pull request. Its head becomes a real branch.
+type Pull struct {
+	Number         int             `json:"number"`
+	Title          string          `json:"title,omitempty"`
+	Body           string          `json:"body,omitempty"`
+	State          string          `json:"state,omitempty"`
+	Draft          bool            `json:"draft,omitempty"`
+	Author         string          `json:"author,omitempty"`
+	CreatedAt      time.Time       `json:"createdAt,omitzero"`
+	Head           string          `json:"head,omitempty"`
+	Base           string          `json:"base,omitempty"`
+	Fork           bool            `json:"fork,omitempty"` // the head is in the author's fork
+	PushedAt       time.Time       `json:"pushedAt,omitzero"`
+	Closes         []int           `json:"closes,omitempty"`
+	Checks         string          `json:"checks,omitempty"` // SUCCESS, FAILURE, PENDING or CANCELLED
+	Conflicting    bool            `json:"conflicting,omitempty"`
+	Assignees      []string        `json:"assignees,omitempty"`
+	Labels         []string        `json:"labels,omitempty"`
+	ReviewRequests []ReviewRequest `json:"reviewRequests,omitempty"`
+	Reviews        []Review        `json:"reviews,omitempty"`
+	Comments       []Comment       `json:"comments,omitempty"`
+}
+
+// ReviewRequest is pending unless its reviewer has a later review.
+type ReviewRequest struct {
+	Login     string    `json:"login"`
+	CreatedAt time.Time `json:"createdAt,omitzero"`
+}
+
+// Review is of the head commit, unless it is older than the pull's PushedAt.
+type Review struct {
+	Author    string    `json:"author,omitempty"`
+	State     string    `json:"state"`
+	Body      string    `json:"body,omitempty"`
+	CreatedAt time.Time `json:"createdAt,omitzero"`
+}
+
+// OtherRepo is a further repository whose items a board may hold.
+type OtherRepo struct {
+	Repo    string  `json:"repo"`
+	Private bool    `json:"private,omitempty"`
+	Issues  []Issue `json:"issues,omitempty"`
+	Pulls   []Pull  `json:"pulls,omitempty"`
+}
+
+// Ruleset restricts pushes to the main repository.
+type Ruleset struct {
+	// Branches are patterns as in [path.Match]. None, or "~ALL", means all.
+	Branches []string `json:"branches,omitempty"`
+	// Rules are creation, update, deletion, non_fast_forward or pull_request.
+	Rules  []string `json:"rules"`
+	Bypass []string `json:"bypass,omitempty"` // logins
+}
+
+// ParseWorld reads a world from JSON and reports every mistake that it finds.
+func ParseWorld(data []byte) (World, error) {
+	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
+	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		return World{}, errors.New(`a world is a JSON object, such as {"repo": "acme/app"}`)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	var world World
+	if err := decoder.Decode(&world); err != nil {
+		return World{}, explainJSON(data, err)
+	}
+	end := decoder.InputOffset()
+	if _, err := decoder.Token(); err != io.EOF {
+		return World{}, fmt.Errorf("line %d: text follows the world's closing brace; remove it", lineAt(data, end))
+	}
+	if err := world.withDefaults().check(); err != nil {
+		return World{}, err
+	}
+	return world, nil
+}
+
+func explainJSON(data []byte, err error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: invalid JSON: %w", lineAt(data, syntax.Offset), err)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("line %d: %s is a JSON %s; expected %s", lineAt(data, mismatch.Offset), mismatch.Field, mismatch.Value, mismatch.Type.Kind())
+	}
+	if badTime, ok := errors.AsType[*time.ParseError](err); ok {
+		return fmt.Errorf("%q is not a time; write it as 2026-01-10T12:00:00Z", badTime.Value)
+	}
+	if key, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		return fmt.Errorf("unknown key %s; docs/sandbox.md lists the keys of a world", key)
+	}
+	return fmt.Errorf("invalid JSON: %w", err)
+}
+
+func lineAt(data []byte, offset int64) int {
+	return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n"))
+}
