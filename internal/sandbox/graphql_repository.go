@@ -19,6 +19,7 @@ func (g *graph) repositoryObject(r *repository) *object {
 	linked := func() []*project { return filter(g.projects, func(p *project) bool { return r.isMain && !p.unlinked }) }
 	return &object{"Repository", fields{
 		"id": r.nodeID, "databaseId": r.id, "name": r.name, "nameWithOwner": r.fullName(), "url": g.repoURL(r),
+		"sshUrl":      "git@" + ghHost + ":" + r.fullName() + ".git",
 		"description": nil, "createdAt": r.createdAt, "isPrivate": r.private, "visibility": strings.ToUpper(r.visibility()),
 		"isFork": r.fork, "parent": nil, "isArchived": false, "isEmpty": false, "isInOrganization": r.owner.organization,
 		"hasIssuesEnabled": true, "hasWikiEnabled": false, "hasProjectsEnabled": true,
@@ -127,7 +128,8 @@ func labelObject(l *label) *object {
 
 func labelPage(a *arguments, labels []*label) any {
 	order := a.input("orderBy")
-	labels = slices.Clone(labels)
+	query := strings.ToLower(a.text("query"))
+	labels = filter(labels, func(l *label) bool { return strings.Contains(strings.ToLower(l.name), query) })
 	if order.text("field") == "NAME" {
 		slices.SortFunc(labels, func(a, b *label) int { return strings.Compare(a.name, b.name) })
 	}

@@ -2,7 +2,9 @@ package sandbox
 
 import (
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 )
 
 // graph presents the hub as GraphQL objects, as one account may see them.
@@ -42,7 +44,8 @@ func (g *graph) queryRoot(price cost, quota *window) *object {
 			"cost": price.points(), "nodeCount": price.nodes,
 			"limit": quota.limit, "used": quota.used, "remaining": quota.remaining(), "resetAt": quota.reset,
 		}},
-		"__type": func(a *arguments) any { return g.introspect(a.text("name")) },
+		"resource": func(a *arguments) any { return g.issueAt(a.text("url")) },
+		"__type":   func(a *arguments) any { return g.introspect(a.text("name")) },
 	}}
 }
 
@@ -58,6 +61,20 @@ func (g *graph) repositoryNamed(fullName string) any {
 		return g.repositoryObject(r)
 	}
 	return notFound("Could not resolve to a Repository with the name '%s'.", fullName)
+}
+
+var issuePathPattern = regexp.MustCompile(`^https?://[^/]+/([^/]+/[^/]+)/(?:issues|pull)/(\d+)$`)
+
+func (g *graph) issueAt(url string) any {
+	match := issuePathPattern.FindStringSubmatch(url)
+	if match == nil {
+		return notImplemented("resources other than issues and pull requests")
+	}
+	number, _ := strconv.Atoi(match[2])
+	if r := g.repository(g.actor, match[1]); r != nil {
+		return g.issueObject(r.byNumber[number])
+	}
+	return nil
 }
 
 func (g *graph) canSee(node any) bool {
@@ -181,6 +198,8 @@ func (g *graph) introspect(typeName string) any {
 		sample = g.repositoryObject(blank.repo)
 	case "StatusCheckRollupContextConnection":
 		sample, _ = contextPage(&arguments{}, nil).(*object)
+	case "Release":
+		sample = g.releaseObject(&release{repo: blank.repo})
 	case "WorkflowRun":
 		sample = &object{}
 	default:

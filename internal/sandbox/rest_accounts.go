@@ -1,11 +1,9 @@
 package sandbox
 
-import (
-	"net/http"
-	"strings"
-)
+import "strings"
 
 var accountRoutes = []route{
+	{"GET /", roleNone, (*restCall).getRoot},
 	{"GET /user", roleNone, (*restCall).getViewer},
 	{"GET /users/{login}", roleNone, (*restCall).getUser},
 	{"GET /rate_limit", roleNone, (*restCall).getRateLimit},
@@ -47,6 +45,13 @@ func (c *restCall) accountSpelled(login string) *account {
 	}
 	name, bot := strings.CutSuffix(login, botSuffix)
 	return &account{entity: entity{id: a.id + firstID, nodeID: a.nodeID + "0"}, login: name, bot: bot}
+}
+
+func (c *restCall) getRoot() (*reply, error) {
+	return found(struct {
+		CurrentUserURL string `json:"current_user_url"`
+		RateLimitURL   string `json:"rate_limit_url"`
+	}{c.url + "/user", c.url + "/rate_limit"})
 }
 
 func (c *restCall) getViewer() (*reply, error) {
@@ -113,7 +118,7 @@ func (c *restCall) getPermission() (*reply, error) {
 
 func (c *restCall) checkAssignable() (*reply, error) {
 	if !c.repo.canBeAssigned(c.accountSpelled(c.params["login"])) {
-		return nil, refusal(http.StatusNotFound, "Not Found")
+		return nil, errNotFound
 	}
 	return noContent(), nil
 }

@@ -62,25 +62,28 @@ func (s *Server) prepare(root string, command Command) (*exec.Cmd, error) {
 	if err := s.Clone(clone); err != nil {
 		return nil, err
 	}
-	self, err := installSelf(bin)
-	if err != nil {
-		return nil, fmt.Errorf("put gh-wake on the sandbox's PATH: %w", err)
+	if err := errors.Join(installSelf(bin), s.wrapGH(root)); err != nil {
+		return nil, fmt.Errorf("prepare the sandbox's PATH: %w", err)
 	}
-	program := command.Args[0]
-	if program == "gh-wake" {
-		program = self
-	} else if _, err := os.Stat(program); err == nil && filepath.Base(program) != program {
-		// The shell that completed ./script.sh meant the caller's folder, not the clone.
-		if program, err = filepath.Abs(program); err != nil {
-			return nil, err
-		}
-	}
-	cmd := exec.Command(program, command.Args[1:]...)
+	cmd := exec.Command(locate(command.Args[0], bin), command.Args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = clone, command.Stdin, command.Stdout, command.Stderr
 	cmd.Env = append(filter(os.Environ(), isHarmless), overrides...)
 	cmd.Env = append(cmd.Env, "PWD="+clone, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	cmd.WaitDelay = time.Second // A child left behind may hold the output open.
 	return cmd, nil
+}
+
+// locate looks for a bare name in bin first. For a path it prefers the caller's
+// folder to the clone, since that is what the caller's shell completed.
+func locate(program, bin string) string {
+	candidate, _ := filepath.Abs(program)
+	if filepath.Base(program) == program {
+		candidate = filepath.Join(bin, program)
+	}
+	if found, err := exec.LookPath(candidate); err == nil {
+		return found
+	}
+	return program
 }
 
 // isHarmless is false for a variable that could carry a real token, or lead to
@@ -91,24 +94,24 @@ func isHarmless(entry string) bool {
 		!hasAnyPrefix(entry, "GH_", "GITHUB_", "WAKE_", "GIT_", "INPUT_", "ACTIONS_", "SSH_ASKPASS=")
 }
 
-func installSelf(bin string) (string, error) {
+func installSelf(bin string) error {
 	self, err := os.Executable()
 	if err != nil {
-		return "", err
+		return err
 	}
 	if err := os.MkdirAll(bin, 0o700); err != nil {
-		return "", err
+		return err
 	}
 	link := filepath.Join(bin, "gh-wake"+executableSuffix)
 	if os.Symlink(self, link) == nil {
-		return link, nil
+		return nil
 	}
 	// Windows reserves symbolic links for privileged users.
 	program, err := os.ReadFile(self)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return link, os.WriteFile(link, program, 0o700)
+	return os.WriteFile(link, program, 0o700)
 }
 
 const (

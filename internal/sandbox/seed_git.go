@@ -22,24 +22,24 @@ type importStream struct {
 func (s *importStream) commit(ref string, parent int, by act, message string, files map[string]string) (mark int) {
 	s.commits = append(s.commits, &commit{message: message, committedAt: by.at})
 	mark = len(s.commits)
-	fmt.Fprintf(s, "commit %s\nmark :%d\ncommitter %s <%s> %d +0000\ndata %d\n%s\n",
+	fmt.Fprintf(&s.Buffer, "commit %s\nmark :%d\ncommitter %s <%s> %d +0000\ndata %d\n%s\n",
 		ref, mark, by.actor.restLogin(), emailOf(by.actor), max(0, by.at.Unix()), len(message), message)
 	if parent != 0 {
-		fmt.Fprintf(s, "from :%d\n", parent)
+		fmt.Fprintf(&s.Buffer, "from :%d\n", parent)
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		mode := "100644"
 		if strings.HasPrefix(files[name], "#!") {
 			mode = "100755"
 		}
-		fmt.Fprintf(s, "M %s inline %s\ndata %d\n%s\n", mode, name, len(files[name]), files[name])
+		fmt.Fprintf(&s.Buffer, "M %s inline %s\ndata %d\n%s\n", mode, name, len(files[name]), files[name])
 	}
-	fmt.Fprintf(s, "\nget-mark :%d\n", mark)
+	fmt.Fprintf(&s.Buffer, "\nget-mark :%d\n", mark)
 	return mark
 }
 
 func (s *importStream) point(ref string, mark int) {
-	fmt.Fprintf(s, "reset %s\nfrom :%d\n\n", ref, mark)
+	fmt.Fprintf(&s.Buffer, "reset %s\nfrom :%d\n\n", ref, mark)
 }
 
 func emailOf(a *account) string { return a.restLogin() + "@users.noreply." + ghHost }
