@@ -1,0 +1,49 @@
+package wake
+
+import "time"
+
+const (
+	firstBackoff = time.Minute
+	maxBackoff   = 4 * time.Hour
+	// A strike this long after the last backoff ended starts the doubling anew.
+	backoffMemory = 24 * time.Hour
+)
+
+// Backoff keeps an agent asleep after pulses that came to nothing.
+type Backoff struct {
+	Strikes int       `json:"strikes"`
+	Until   time.Time `json:"until"`
+	After   Outcome   `json:"after"`
+}
+
+// Valid reports whether stored values can be a backoff at all.
+func (b Backoff) Valid() bool { return b.Strikes > 0 && !b.Until.IsZero() }
+
+func (b Backoff) hold() Hold {
+	reason := "its last turn " + string(b.After)
+	switch b.After {
+	case Expired:
+		reason = "its last pulse went unread"
+	case Finished:
+		reason = "its last turn made no progress"
+	}
+	return Hold{Author: byWake, Cause: CauseBackoff, Reason: reason, ExpiresAt: b.Until}
+}
+
+func (d *decision) backOff(name Name, after Outcome) {
+	backoff := d.state.Backoffs[name]
+	if d.age(backoff.Until) > backoffMemory {
+		backoff.Strikes = 0
+	}
+	backoff.Strikes++
+	backoff.Until, backoff.After = d.Now.Add(doubled(firstBackoff, maxBackoff, backoff.Strikes)), after
+	d.state.Backoffs[name] = backoff
+	d.log(Event{Type: EventHoldSet, Agent: name, Outcome: string(CauseBackoff), Detail: backoff.hold().String()})
+}
+
+func (d *decision) clearBackoff(name Name) {
+	if _, ok := d.state.Backoffs[name]; ok {
+		delete(d.state.Backoffs, name)
+		d.plan.Changed = true
+	}
+}

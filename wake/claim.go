@@ -1,0 +1,129 @@
+package wake
+
+import (
+	"strconv"
+	"strings"
+)
+
+const branchPrefix = "wake/issue-"
+
+func branchOf(issue Ref) string { return branchPrefix + strconv.Itoa(issue.Number) }
+
+func issueOfBranch(repo Repo, branch string) Ref {
+	digits, ok := strings.CutPrefix(branch, branchPrefix)
+	if number, err := strconv.Atoi(digits); ok && err == nil {
+		return Ref{repo, number}
+	}
+	return Ref{}
+}
+
+// ending says why a claim ended.
+type ending string
+
+const (
+	endClosed    ending = "closed"
+	endDelivered ending = "delivered"
+	endDone      ending = "done"
+	endUnclaimed ending = "unclaimed"
+	endStale     ending = "stale"
+	endWithdrawn ending = "withdrawn"
+	endParked    ending = "parked"
+)
+
+func (d *decision) claimsOf(name Name) []Work {
+	var claims []Work
+	for _, lock := range d.locks() {
+		if work := d.state.Work[lock]; work.Claim != nil && work.Claim.Agent == name {
+			claims = append(claims, work)
+		}
+	}
+	return claims
+}
+
+// reread makes sure that what an entry rests on was read during this
+// operation, and reports whether it could be.
+func (d *decision) reread(ref Ref) bool {
+	item, ok := d.itemSince(ref, d.Began)
+	if card, onBoard := d.cardOf(ref); onBoard && card.ID != "" {
+		_, known := d.cardSince(card.ID, d.Began)
+		ok = ok && known
+	}
+	return ok && item.State == Open
+}
+
+// claim gives an agent the lock of an entry that was found free.
+func (d *decision) claim(agent member, entry Entry) Work {
+	work := d.work(entry.lock())
+	if work.Claim != nil {
+		return work
+	}
+	if work.Owner != agent.Name && entry.Kind == KindFix {
+		if pull, ok := d.openPull(entry.Item); ok {
+			issue, _ := d.issueWork(pull)
+			work.Issue = issue.Item
+		}
+	}
+	work.Owner, work.Login = agent.Name, d.Snapshot.Home.Viewer
+	generation := d.log(Event{Type: EventClaimTaken, Agent: agent.Name, Item: entry.Item, Detail: string(entry.Kind)})
+	work.Claim = &Lease{Agent: agent.Name, Generation: generation, Kind: entry.Kind, TakenAt: d.Now}
+	if entry.Kind.opensPull() {
+		work.Branch = branchOf(entry.Item)
+		work.Mirror = d.wantedMirror(agent, work)
+	} else if pull, ok := d.openPull(entry.Item); ok && entry.Kind == KindFix && !pull.FromFork {
+		work.Branch = pull.Head
+	}
+	d.putWork(work)
+	d.pushMirror(work.Lock())
+	return d.work(work.Lock())
+}
+
+// endClaim ends a claim and decides what becomes of its mirror.
+func (d *decision) endClaim(lock Lock, how ending, detail string) {
+	work := d.work(lock)
+	if work.Claim == nil {
+		return
+	}
+	d.log(Event{Type: EventClaimEnded, Agent: work.Claim.Agent, Item: work.Item, Outcome: string(how), Detail: detail})
+	work.Claim = nil
+	if how == endUnclaimed || how == endStale || how == endParked {
+		work.Mirror = work.Mirror.undone()
+	}
+	d.putWork(work)
+	d.pushMirror(lock)
+}
+
+// stopTurn asks the bridge to end the turn that works under a lock.
+func (d *decision) stopTurn(lock Lock, why string) {
+	for name, state := range d.state.Agents {
+		if state.Pulse.live() && state.Pulse.Claimed.lock() == lock && state.Pulse.Stop == "" {
+			pulse := *state.Pulse
+			pulse.Stop, state.Pulse = why, &pulse
+			d.putAgent(name, state)
+		}
+	}
+}
+
+// inLiveTurn reports whether a bridge is running a turn under this claim.
+func (d *decision) inLiveTurn(work Work) bool {
+	if work.Claim == nil {
+		return false
+	}
+	pulse := d.state.Agents[work.Claim.Agent].Pulse
+	return pulse.live() && pulse.Claimed.lock() == work.Lock()
+}
+
+// spelled returns a reference as GitHub spells it, whatever case it was typed in.
+func (d *decision) spelled(ref Ref) Ref {
+	if ref.Repo.Is(d.home) {
+		return Ref{d.home, ref.Number}
+	}
+	for lock := range d.state.Work {
+		if lock.Item.Repo.Is(ref.Repo) {
+			return Ref{lock.Item.Repo, ref.Number}
+		}
+	}
+	if item, ok := d.Snapshot.Items[ref].Get(); ok && item.Ref.Repo.Is(ref.Repo) {
+		return item.Ref
+	}
+	return ref
+}

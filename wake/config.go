@@ -1,0 +1,119 @@
+package wake
+
+import "time"
+
+// Config is a repository's settings, with every default filled in. Start from
+// [DefaultConfig].
+type Config struct {
+	Repo    Repo   // the repository that the file was written for
+	Base    string // the branch that pull requests go to; empty for the default branch
+	Targets Targets
+	Agents  []Agent
+	Backlog BacklogConfig
+	Windows Windows
+	Limits  Limits
+	Recall  bool
+	Reviews ReviewPolicy
+}
+
+// Agent is an entry of the roster.
+type Agent struct {
+	Name    Name
+	Login   Login
+	Family  string
+	Account Account
+	Labels  []string // it takes only backlog items with one of these
+	Status  Participation
+	Route   *HostedRoute
+	Slots   int
+}
+
+// Account names the vendor quota that some agents share.
+type Account string
+
+// HostedRoute says how to reach an agent that runs on no bridge.
+type HostedRoute struct {
+	Adapter  string
+	Workflow string
+}
+
+// Participation says whether an agent takes part.
+type Participation string
+
+// The ways of taking part.
+const (
+	Active      Participation = "active"
+	Benched     Participation = "benched"
+	Unreachable Participation = "unreachable"
+)
+
+// ReviewPolicy says which pull requests agents review.
+type ReviewPolicy string
+
+// The review policies.
+const (
+	ReviewsRequested   ReviewPolicy = "requested"
+	ReviewsCrossFamily ReviewPolicy = "cross-family"
+)
+
+// BacklogSource says where the backlog is kept.
+type BacklogSource string
+
+// The backlog sources.
+const (
+	SourceProject   BacklogSource = "project"
+	SourceMilestone BacklogSource = "milestone"
+	SourceIssues    BacklogSource = "issues"
+)
+
+// BacklogConfig says where the backlog is and which of its items are ready.
+type BacklogConfig struct {
+	Source        BacklogSource
+	Project       ProjectSelector
+	ReleaseField  string
+	Release       string // pins the milestone or the release field's value
+	Statuses      []string
+	WorkingStatus []string // a claim moves the card to the first that the board has
+	ExcludeLabels []string
+	TrustLabel    string
+}
+
+// Windows are the spans of time that the signals look at.
+type Windows struct {
+	Active, Idle, Online, Stale time.Duration
+}
+
+// Limits bound every loop.
+type Limits struct {
+	OpenPRs        int
+	TurnsPerDay    int
+	Turn           time.Duration
+	FruitlessTurns int
+	FixRounds      int
+	ItemTurns      int
+	AccountTurns   int
+}
+
+// DefaultConfig returns the settings of a repository that has no file.
+func DefaultConfig() Config {
+	return Config{
+		Backlog: BacklogConfig{
+			Source:        SourceProject,
+			Statuses:      []string{"Todo", "To do", "Ready", "Up next"},
+			WorkingStatus: []string{"In progress", "Doing", "Started", "Working"},
+			ExcludeLabels: []string{"epic", "blocked", "wontfix", "duplicate"},
+		},
+		Windows: Windows{Active: 3 * time.Hour, Idle: 15 * time.Minute, Online: 15 * time.Minute, Stale: 2 * time.Hour},
+		Limits: Limits{
+			OpenPRs: 10, TurnsPerDay: 50, Turn: 90 * time.Minute,
+			FruitlessTurns: 3, FixRounds: 3, ItemTurns: 10, AccountTurns: 3,
+		},
+		Recall:  true,
+		Reviews: ReviewsRequested,
+	}
+}
+
+// Lookback is how much recent activity the rules need to see.
+func (c Config) Lookback() time.Duration {
+	return max(mentionWindow, c.Windows.Active, c.Windows.Stale, c.Windows.Idle, c.Windows.Online)
+}

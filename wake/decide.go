@@ -1,0 +1,163 @@
+package wake
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+// Input is everything that a decision may depend on.
+type Input struct {
+	Now      time.Time
+	Began    time.Time // when the caller began this operation; facts age from here
+	Nonce    string    // unique to the operation; new ids derive from it
+	Config   Config
+	State    State
+	Snapshot *Snapshot
+}
+
+// Command is a verb. Each is documented with what it adds to the [Plan].
+type Command interface {
+	apply(d *decision) error
+}
+
+// Plan is what some commands come to. It stands only if Needs is empty.
+type Plan struct {
+	Needs Needs
+
+	// Refusal says why the commands were turned down. Nothing else is set then.
+	Refusal error
+	// Problems are the failed reads that left part of the work undone.
+	Problems []error
+	Warnings []string
+	// Notes tell a person what was done.
+	Notes []string
+
+	Changed bool
+	State   State
+	Events  []Event
+	Effects []Effect
+	Turns   []Turn
+
+	Tick    *TickReport
+	Queue   *QueueReport
+	Who     *WhoReport
+	Status  *StatusReport
+	Claimed *ClaimReport
+}
+
+// Decide applies the commands in order. It changes none of its input.
+func Decide(in Input, commands ...Command) Plan {
+	d := newDecision(in)
+	for _, command := range commands {
+		if err := command.apply(d); err != nil {
+			return Plan{Needs: d.plan.Needs, Refusal: err, State: in.State}
+		}
+	}
+	d.plan.State = in.State
+	if d.plan.Changed {
+		if d.state.Team.SweptTo.IsZero() {
+			d.state.Team.SweptTo = d.Now.Add(-firstSweep)
+		}
+		d.plan.State = d.state
+	}
+	return d.plan
+}
+
+// decision is the working memory of one call of Decide.
+type decision struct {
+	Input
+	state State
+	plan  Plan
+	home  Repo
+
+	asked    map[any]bool    // facts already listed in plan.Needs
+	reported map[string]bool // problems and warnings already listed
+	lenient  bool            // a failed read is only a warning
+	settled  bool
+
+	// Derived on first use.
+	team     *roster
+	board    *board
+	threads  map[Repo]map[Ref][]Remark
+	mentions map[Repo][]Remark
+	traces   *traces
+
+	dealing map[Name]bool // while a tick deals: the agents that it may wake
+}
+
+func newDecision(in Input) *decision {
+	d := &decision{
+		Input: in, state: in.State.clone(), home: in.Snapshot.Home.Repo,
+		asked: map[any]bool{}, reported: map[string]bool{},
+		threads: map[Repo]map[Ref][]Remark{}, mentions: map[Repo][]Remark{},
+	}
+	for _, damage := range in.State.Damaged {
+		if damage.Lock.Item.IsZero() {
+			d.warn("%s on the state branch is corrupt and reads as empty", damage.Path)
+		} else {
+			d.warn("%s on the state branch is corrupt, so nobody may claim %s; to clear it, run: gh wake unclaim %[2]s", damage.Path, damage.Lock.Item)
+		}
+	}
+	return d
+}
+
+func (d *decision) warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !d.reported[text] {
+		d.reported[text] = true
+		d.plan.Warnings = append(d.plan.Warnings, text)
+	}
+}
+
+func (d *decision) note(format string, args ...any) {
+	d.plan.Notes = append(d.plan.Notes, fmt.Sprintf(format, args...))
+}
+
+func (d *decision) problem(err error) {
+	if d.lenient {
+		d.warn("%v", err)
+	} else if !d.reported[err.Error()] {
+		d.reported[err.Error()] = true
+		d.plan.Problems = append(d.plan.Problems, err)
+	}
+}
+
+// leniently runs a step whose failed reads must not fail the command.
+func (d *decision) leniently(step func()) {
+	before := d.lenient
+	d.lenient = true
+	step()
+	d.lenient = before
+}
+
+// waiting reports whether this plan will be discarded for want of facts.
+func (d *decision) waiting() bool { return !d.plan.Needs.Empty() }
+
+func (d *decision) putAgent(name Name, state AgentState) {
+	d.state.Agents[name] = state
+	d.plan.Changed = true
+}
+
+func (d *decision) putWork(work Work) {
+	d.state.Work[work.Lock()] = work
+	d.plan.Changed = true
+}
+
+// work returns the record of a lock, or a blank one.
+func (d *decision) work(lock Lock) Work {
+	if work, ok := d.state.Work[lock]; ok {
+		return work
+	}
+	return Work{Item: lock.Item, Duty: lock.Duty}
+}
+
+func (d *decision) locks() []Lock {
+	return slices.SortedFunc(maps.Keys(d.state.Work), func(a, b Lock) int {
+		return cmp.Or(compareRefs(a.Item, b.Item), cmp.Compare(a.Duty, b.Duty))
+	})
+}
+
+// age never goes below zero, although two machines' clocks may differ by a second.
+func (d *decision) age(t time.Time) time.Duration { return max(0, d.Now.Sub(t)) }

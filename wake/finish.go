@@ -1,0 +1,198 @@
+package wake
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// So many fruitless turns in a row, over more than one item, point at the
+// agent's set-up and not at the items.
+const fruitlessStreak = 5
+
+// Finish is the receipt of a turn. Repeating it changes nothing.
+type Finish struct {
+	Agent     Name      `json:"agent"`
+	Pulse     PulseID   `json:"pulse"`
+	Outcome   Outcome   `json:"outcome"`
+	Detail    string    `json:"detail,omitempty"`
+	EndedAt   time.Time `json:"endedAt"`
+	Ran       bool      `json:"ran,omitempty"`       // the harness started
+	Committed bool      `json:"committed,omitempty"` // the worktree has a new commit
+	// Setup means that the machine is at fault: the agent is held, and the turn
+	// does not count against the item.
+	Setup bool `json:"setup,omitempty"`
+	// Stopped means that the bridge ended the turn, through no fault of the agent.
+	Stopped  bool      `json:"stopped,omitempty"`
+	Envelope *Envelope `json:"envelope,omitempty"`
+}
+
+func (c Finish) apply(d *decision) error {
+	if pulse := d.state.Agents[c.Agent].Pulse; !pulse.live() || pulse.ID != c.Pulse {
+		// The turn was given up as lost, but a usage limit is still worth knowing.
+		if e := c.Envelope; e != nil && !e.Ready && e.ExpiresAt.After(d.Now) && len(d.holds(d.member(c.Agent))) == 0 {
+			d.applyEnvelope(d.member(c.Agent), Author(c.Agent), *e, d.Now)
+		}
+		return nil
+	}
+	if c.Ran {
+		_ = Started{c.Agent, c.Pulse}.apply(d) // it refuses nothing
+	}
+	d.closeTurn(*d.state.Agents[c.Agent].Pulse, c)
+	return nil
+}
+
+// progress is what a turn achieved.
+type progress int
+
+const (
+	progressUnknown progress = iota
+	progressNone
+	progressMade
+)
+
+func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
+	agent, lock := d.member(pulse.Agent), pulse.Claimed.lock()
+	endedAt := cmp.Or(receipt.EndedAt, d.Now)
+	if endedAt.After(d.Began) {
+		endedAt = d.Began
+	}
+	// What the turn did must be read after it ended.
+	_, sawFeed := d.activitySince(lock.Item.Repo, endedAt)
+	_, sawPulls := d.pullsSince(lock.Item.Repo, endedAt)
+	item, sawItem := d.itemSince(lock.Item, endedAt)
+
+	end := d.moment(endedAt, lock.Item)
+	span := d.closeSpan(lock, agent.Name, end)
+	made := progressUnknown
+	switch work := d.work(lock); {
+	case receipt.Committed && lock.Duty == DutyWork || sawItem && d.progressed(work, item, span):
+		made = progressMade
+	case sawFeed && sawPulls && sawItem:
+		made = progressNone
+	}
+
+	detail := receipt.Detail
+	if receipt.Outcome == Finished && made == progressNone {
+		detail = "no progress"
+	}
+	d.endPulse(agent.Name, receipt.Outcome, detail)
+	if receipt.Outcome != Lost {
+		state := d.state.Agents[agent.Name]
+		state.SeenAt, state.TurnEnd, state.TurnSince, state.Prompted = endedAt, &end, time.Time{}, false
+		if receipt.Outcome != Limited {
+			state.LimitStrikes = 0
+		}
+		d.putAgent(agent.Name, state)
+	}
+	d.judgeAgent(agent, lock, receipt, made)
+	d.judgeWork(pulse, item, receipt, made)
+}
+
+func (d *decision) closeSpan(lock Lock, name Name, end Moment) Span {
+	work, tracked := d.state.Work[lock]
+	i := slices.IndexFunc(work.Spans, func(s Span) bool { return s.Agent == name && s.End == nil })
+	if !tracked || i < 0 {
+		return Span{Agent: name, Start: end}
+	}
+	work.Spans = slices.Clone(work.Spans)
+	work.Spans[i].End = &end
+	d.putWork(work)
+	return work.Spans[i]
+}
+
+// progressed looks on GitHub for what the turn was asked to do.
+func (d *decision) progressed(work Work, item Item, span Span) bool {
+	spoke := func(counts func(Remark) bool) bool {
+		return slices.ContainsFunc(d.thread(work.Item), func(remark Remark) bool {
+			return remark.Envelope == nil && counts(remark) && span.Start.precedes(remark.ID, remark.At) && d.voice(remark) == span.Agent
+		})
+	}
+	anything := func(remark Remark) bool { return remark.Kind != Opening }
+	switch {
+	case item.State == Closed || item.State == Merged:
+		return true
+	case work.Duty == DutyReview:
+		return spoke(isReview)
+	case work.Duty == DutyReply:
+		return spoke(anything)
+	case item.IsPull:
+		pull, open := d.openPull(work.Item)
+		_, troubled := d.fixNeeded(pull)
+		return open && (pull.Commit != span.Head || !troubled)
+	}
+	pull, opened := d.pullOf(work)
+	since := span.Start.At.Add(-clockSlack)
+	return opened && (!pull.Draft || pull.Commit != span.Head) ||
+		slices.ContainsFunc(item.Closers, func(c Closer) bool { return c.State == Merged && c.ClosedAt.After(since) })
+}
+
+// counted reports whether a turn counts toward the limits on fruitless work.
+func (c Finish) counted() bool {
+	return c.Outcome != Limited && c.Outcome != NoSend && !c.Setup && !c.Stopped
+}
+
+func (d *decision) judgeAgent(agent member, lock Lock, receipt Finish, made progress) {
+	if envelope := receipt.Envelope; envelope != nil && (envelope.Agent == "" || envelope.Agent == agent.Name) {
+		d.applyEnvelope(agent, Author(agent.Name), *envelope, d.Now)
+	}
+	state := d.state.Agents[agent.Name]
+	switch {
+	case receipt.Setup:
+		d.holdForSetup(agent, receipt.Detail, d.Now.Add(setupHold))
+	case made == progressMade:
+		state.Fruitless = nil
+		d.putAgent(agent.Name, state)
+		d.clearBackoff(agent.Name)
+	case !receipt.counted() || receipt.Outcome == Lost:
+	case made == progressUnknown && receipt.Outcome == Finished:
+	case len(state.Fruitless)+1 >= fruitlessStreak && slices.ContainsFunc(state.Fruitless, func(ref Ref) bool { return ref != lock.Item }):
+		state.Fruitless = nil
+		d.putAgent(agent.Name, state)
+		d.holdForSetup(agent, plural(fruitlessStreak, "turn")+" in a row came to nothing; check its harness and permissions with gh wake log --drafts", time.Time{})
+	default:
+		state.Fruitless = with(state.Fruitless[max(0, len(state.Fruitless)+1-fruitlessStreak):], lock.Item)
+		d.putAgent(agent.Name, state)
+		d.backOff(agent.Name, receipt.Outcome)
+	}
+}
+
+func (d *decision) judgeWork(pulse Pulse, item Item, receipt Finish, made progress) {
+	lock, kind := pulse.Claimed.lock(), pulse.Claimed.Kind
+	work, tracked := d.state.Work[lock]
+	if !tracked || work.Parked != nil || work.Claim != nil && work.Claim.Agent != pulse.Agent {
+		return
+	}
+	if receipt.counted() && !pulse.StartedAt.IsZero() {
+		work.Counts = work.Counts.after(kind, made)
+		d.putWork(work)
+	}
+	limits := d.Config.Limits
+	switch {
+	case item.State != "" && item.State != Open:
+		d.endClaim(lock, endClosed, "")
+	case kind.opensPull() && work.Claim != nil && d.deliver(work, item):
+	case work.Counts.Fruitless >= limits.FruitlessTurns:
+		d.park(lock, plural(work.Counts.Fruitless, "turn")+" in a row made no progress")
+	case work.Counts.Turns >= limits.ItemTurns:
+		d.park(lock, plural(work.Counts.Turns, "turn")+" without a word from a person")
+	case !kind.opensPull():
+		d.endClaim(lock, endDone, "")
+	case receipt.Setup && work.Counts.Turns == 0:
+		d.endClaim(lock, endUnclaimed, "its agent could not start")
+	}
+}
+
+func (c Counts) after(kind Kind, made progress) Counts {
+	c.Turns++
+	if kind == KindFix {
+		c.FixRounds++
+	}
+	switch made {
+	case progressMade:
+		c.Fruitless = 0
+	case progressNone:
+		c.Fruitless++
+	}
+	return c
+}

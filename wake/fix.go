@@ -1,0 +1,151 @@
+package wake
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// trouble is why a pull request needs its owner again.
+type trouble struct {
+	why   string
+	url   string
+	since time.Time
+}
+
+func (d *decision) troubleOf(pull Pull) (trouble, bool) {
+	pushedAt := d.pushedAt(pull)
+	if remark, ok := d.feedbackOn(pull); ok {
+		verb := "commented"
+		if remark.Verdict == RequestChanges {
+			verb = "asked for changes"
+		}
+		return trouble{fmt.Sprintf("%s %s", d.whoWrote(remark), verb), remark.URL, remark.At}, true
+	}
+	switch {
+	case pull.Checks == ChecksFailed:
+		return trouble{why: "its checks failed", since: pushedAt}, true
+	case pull.Conflicting:
+		return trouble{why: "it conflicts with " + pull.Base, since: pushedAt}, true
+	}
+	return trouble{}, false
+}
+
+// feedbackOn returns what a writer said since the last push and the owner has
+// not dealt with. An answer settles a comment; a change request needs a push,
+// or its author's approval.
+func (d *decision) feedbackOn(pull Pull) (Remark, bool) {
+	owner := d.owner(pull)
+	var requests, comments []Remark
+	for _, remark := range d.sincePush(pull) {
+		sameAuthor := func(old Remark) bool { return d.whoWrote(old) == d.whoWrote(remark) }
+		switch {
+		case remark.Envelope != nil:
+		case d.voice(remark) == owner:
+			comments = nil
+		case !d.speaksToAgents(remark):
+		case remark.Verdict == Approve:
+			requests, comments = without(requests, sameAuthor), without(comments, sameAuthor)
+		case remark.Verdict == RequestChanges:
+			requests = append(requests, remark)
+		case !d.addressesOthers(remark, owner):
+			comments = append(comments, remark)
+		}
+	}
+	if open := slices.Concat(requests, comments); len(open) > 0 {
+		return open[0], true
+	}
+	return Remark{}, false
+}
+
+// addressesOthers reports whether a remark calls on other agents and not on this one.
+func (d *decision) addressesOthers(remark Remark, name Name) bool {
+	return len(remark.Mentions) > 0 && !d.member(name).mentionedIn(remark) &&
+		slices.ContainsFunc(d.roster().members, func(m member) bool { return m.mentionedIn(remark) })
+}
+
+func (d *decision) whoWrote(remark Remark) string {
+	if name := d.voice(remark); name != "" {
+		return string(name)
+	}
+	return string(person(remark.Author))
+}
+
+// fixes lists the pull requests that an agent should mend: its own, then those
+// that their owners have left.
+func (d *decision) fixes(agent member) []Entry {
+	var own, left []Entry
+	pulls, _ := d.allPulls()
+	for _, pull := range pulls {
+		owner := d.owner(pull)
+		if owner == "" || d.lockObstacle(Lock{Item: pull.Ref}, agent.Name).Kind != "" {
+			continue
+		}
+		found, ok := d.fixNeeded(pull)
+		if !ok || d.outOfRounds(pull) != "" {
+			continue
+		}
+		entry := Entry{Item: pull.Ref, Kind: KindFix, Title: pull.Title, Why: found.why, URL: found.url}
+		if owner == agent.Name {
+			own = append(own, entry)
+		} else if !pull.FromFork && d.abandoned(pull, d.member(owner), found) && d.suits(agent, pull) {
+			entry.Why += ", and its owner " + string(owner) + " has left it"
+			left = append(left, entry)
+		}
+	}
+	return append(own, left...)
+}
+
+func (d *decision) fixNeeded(pull Pull) (trouble, bool) {
+	if issue, ok := d.issueWork(pull); ok {
+		if issue.Claim != nil || issue.Parked != nil {
+			return trouble{}, false // whoever has the issue has its pull request
+		}
+		if pull.Draft && issue.Pull.IsZero() {
+			return trouble{why: "it was left as a draft", since: d.pushedAt(pull)}, true
+		}
+	}
+	return d.troubleOf(pull)
+}
+
+// abandoned reports whether anyone may take a fix: its owner has departed, or
+// has left it undone for the stale time and is not about to be woken for it.
+func (d *decision) abandoned(pull Pull, owner member, found trouble) bool {
+	if !d.ownTraces().known {
+		return false
+	}
+	if _, listed := d.roster().byName[owner.Name]; !listed || d.participation(owner) != Active {
+		return true
+	}
+	if !owner.routed && !d.active(owner).On {
+		return true
+	}
+	since := found.since
+	if spans := d.state.Work[Lock{Item: pull.Ref}].Spans; len(spans) > 0 {
+		since = latest(since, spans[len(spans)-1].Start.At)
+	}
+	return d.age(since) > d.Config.Windows.Stale && !d.dealing[owner.Name]
+}
+
+// suits reports whether a pull request's issue has a label that the agent is limited to.
+func (d *decision) suits(agent member, pull Pull) bool {
+	if len(agent.Labels) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(with(pull.Closes, d.state.Work[Lock{Item: pull.Ref}].Issue), func(ref Ref) bool {
+		if ref.IsZero() {
+			return false
+		}
+		item, _ := d.item(ref)
+		return agent.takes(item)
+	})
+}
+
+// outOfRounds says why a pull request gets no further fix.
+func (d *decision) outOfRounds(pull Pull) string {
+	work := d.state.Work[Lock{Item: pull.Ref}]
+	if work.Claim != nil || work.Counts.FixRounds < d.Config.Limits.FixRounds || d.touchedSinceLastTurn(work) {
+		return ""
+	}
+	return "it still needs a fix after " + plural(work.Counts.FixRounds, "round")
+}

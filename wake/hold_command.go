@@ -1,0 +1,121 @@
+package wake
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// SetHold holds an agent, or with none named the whole team.
+type SetHold struct {
+	Agent  Name
+	For    time.Duration // zero until resumed
+	Reason string
+	As     Name // the agent that speaks; empty for a person
+}
+
+func (c SetHold) apply(d *decision) error {
+	agent, author, err := d.holdParties(c.Agent, c.As)
+	if err != nil {
+		return err
+	}
+	hold := Hold{Author: author, Cause: CauseOperator, Reason: scrub(c.Reason), SetAt: d.Now}
+	if c.For > 0 {
+		hold.ExpiresAt = d.Now.Add(c.For)
+	}
+	if c.Agent == "" {
+		replaced := func(h Hold) bool { return d.expired(h) || h.Account == "" && h.Author == author }
+		d.state.Team.Holds = with(without(d.state.Team.Holds, replaced), hold)
+		d.log(Event{Type: EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String()})
+		d.note("Every agent is %s", hold)
+		return nil
+	}
+	if author == Author(agent.Name) {
+		hold.Cause = CauseSelf
+	}
+	d.setHold(agent, hold)
+	strictest, _ := d.strictestHold(agent)
+	d.note("%s is %s", agent.Name, strictest)
+	return nil
+}
+
+// holdParties finds who a hold is about and who speaks. An agent speaks only
+// about itself.
+func (d *decision) holdParties(about, as Name) (agent member, author Author, err error) {
+	if about != "" {
+		if agent, err = d.agent(about); err != nil {
+			return member{}, "", err
+		}
+	}
+	viewer := d.Snapshot.Home.Viewer
+	if as == "" && (agent.own == "" || agent.own != viewer) {
+		return agent, person(viewer), nil
+	}
+	self, err := d.speaker(cmp.Or(as, agent.Name))
+	if err != nil {
+		return member{}, "", err
+	}
+	if self.Name != agent.Name {
+		return member{}, "", Denied.Errorf("%s is an agent and may hold or resume only itself; a person runs this without --as and WAKE_AGENT", self.Name)
+	}
+	return agent, Author(self.Name), nil
+}
+
+// Resume lifts holds from an agent, or with none named from the whole team. A
+// person lifts all of them, an agent only its own.
+type Resume struct {
+	Agent Name
+	As    Name // the agent that speaks; empty for a person
+}
+
+func (c Resume) apply(d *decision) error {
+	agent, author, err := d.holdParties(c.Agent, c.As)
+	if err != nil {
+		return err
+	}
+	// An envelope posted earlier must not outlive this by being swept later.
+	d.leniently(d.sweep)
+	lifted := 0
+	switch {
+	case c.Agent == "":
+		lifted = len(without(d.state.Team.Holds, d.expired))
+		d.state.Team.Holds = nil
+		for _, m := range d.roster().members {
+			lifted += d.liftAll(m)
+		}
+	case author == Author(agent.Name):
+		lifted = d.dropHolds(agent, func(h Hold) bool { return h.Author == author })
+	default:
+		lifted = d.liftAll(agent)
+	}
+	if lifted > 0 {
+		d.log(Event{Type: EventHoldCleared, Agent: agent.Name, Detail: "by " + string(author)})
+	}
+	who := cmp.Or(string(agent.Name), "the team")
+	if remaining, held := d.strictestHold(agent); held {
+		d.warn("%s is still %s; only a person can lift that", who, remaining)
+	} else if lifted == 0 {
+		d.note("Nothing holds %s", who)
+	} else {
+		d.note("Lifted %s from %s", plural(lifted, "hold"), who)
+	}
+	return nil
+}
+
+func (d *decision) liftAll(agent member) int {
+	lifted := len(d.holds(agent))
+	d.dropHolds(agent, func(Hold) bool { return true })
+	d.clearBackoff(agent.Name)
+	team := slices.Clone(d.state.Team.Holds)
+	for i, hold := range team {
+		if hold.covers(agent) {
+			team[i].Except = with(hold.Except, agent.Name)
+		}
+	}
+	d.state.Team.Holds = team
+	if state := d.state.Agents[agent.Name]; state.Recall != nil || len(state.Fruitless) > 0 {
+		state.Recall, state.Fruitless = nil, nil
+		d.putAgent(agent.Name, state)
+	}
+	return lifted
+}

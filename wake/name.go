@@ -1,0 +1,63 @@
+package wake
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Name is an agent's name, in lower case.
+type Name string
+
+// Login is a GitHub account, in lower case. A bot's ends in [bot], so that it
+// stays distinct from a person of the same name. A deleted account is empty.
+type Login string
+
+const botSuffix = "[bot]"
+
+var (
+	namePattern  = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,63}$`)
+	loginPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,99}(\[bot\])?$`)
+)
+
+func fold(text string) string {
+	return strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "@")
+}
+
+// ParseName reads an agent's name, whatever its case, @ or [bot].
+func ParseName(text string) (Name, error) {
+	name := strings.TrimSuffix(fold(text), botSuffix)
+	if !namePattern.MatchString(name) {
+		return "", Misused.Errorf("%q is no agent name; use up to 64 letters, digits, dots, dashes or underscores, starting with a letter or digit", text)
+	}
+	return Name(name), nil
+}
+
+// ParseLogin reads a login as people type it: Ada, @ada, ada[bot] or app/ada.
+func ParseLogin(text string) (Login, error) {
+	folded := fold(text)
+	if app, ok := strings.CutPrefix(folded, "app/"); ok {
+		folded = app + botSuffix
+	}
+	if !loginPattern.MatchString(folded) {
+		return "", Misused.Errorf("%q is no GitHub login; write it as name, or name[bot] for an App", text)
+	}
+	return Login(folded), nil
+}
+
+// LoginOf returns the login of an account as one of GitHub's APIs reports it.
+func LoginOf(login string, bot bool) Login {
+	folded := fold(login)
+	switch {
+	case folded == "" || folded == "ghost":
+		return ""
+	case bot && !strings.HasSuffix(folded, botSuffix):
+		return Login(folded + botSuffix)
+	}
+	return Login(folded)
+}
+
+// IsBot reports whether the account is an App's.
+func (l Login) IsBot() bool { return strings.HasSuffix(string(l), botSuffix) }
+
+// handle is what follows the @ in a mention.
+func (l Login) handle() string { return strings.TrimSuffix(string(l), botSuffix) }

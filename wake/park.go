@@ -1,0 +1,89 @@
+package wake
+
+import "slices"
+
+// Counts are the turns spent on an item since a person last touched it.
+type Counts struct {
+	Turns     int `json:"turns,omitempty"`
+	Fruitless int `json:"fruitless,omitempty"` // in a row
+	FixRounds int `json:"fixRounds,omitempty"`
+}
+
+// Parking sets an item aside until a person looks at it.
+type Parking struct {
+	Reason string `json:"reason"`
+	Since  Moment `json:"since"`
+	Column string `json:"column,omitempty"` // where a person moved its card; moving it on unparks it
+}
+
+func (d *decision) park(lock Lock, reason string) {
+	d.endClaim(lock, endParked, "")
+	work := d.work(lock)
+	work.Parked = &Parking{Reason: scrub(reason), Since: d.moment(d.Now, lock.Item)}
+	d.putWork(work)
+	d.log(Event{Type: EventParked, Agent: work.Owner, Item: work.Item, Detail: work.Parked.Reason})
+}
+
+func (d *decision) unpark(lock Lock, why string) {
+	work := d.work(lock)
+	work.Parked, work.Counts = nil, Counts{}
+	d.putWork(work)
+	d.log(Event{Type: EventUnparked, Item: work.Item, Detail: why})
+}
+
+func (d *decision) settleParking(work Work) {
+	card, _ := d.cardOf(work.Item)
+	movedOn := work.Parked.Column != "" && card.Status.ID != work.Parked.Column && d.board.ready[card.Status.ID] &&
+		!card.StatusAt.Before(work.Parked.Since.At.Add(-clockSlack))
+	if movedOn || d.touched(work.Item, work.Parked.Since) {
+		d.unpark(work.Lock(), "a writer touched it")
+	}
+}
+
+// touched reports whether a writer, in person, has done something to an item since a moment.
+func (d *decision) touched(ref Ref, since Moment) bool {
+	if slices.ContainsFunc(d.thread(ref), func(remark Remark) bool {
+		return remark.Kind != Opening && since.precedes(remark.ID, remark.At) && d.byPerson(remark)
+	}) {
+		return true
+	}
+	item, _ := d.item(ref)
+	work := d.state.Work[Lock{Item: ref}]
+	return slices.ContainsFunc(item.Changes, func(change Change) bool {
+		_, byAgent := d.roster().byLogin[change.Actor]
+		// Mirrors assign and unassign under a person's token.
+		mirrored := change.Kind == Unassigned || change.Kind == Assigned && (work.Parked == nil || work.Mirror.assigns(change.Assignee))
+		return !byAgent && !mirrored && since.precedes(change.ID, change.At) &&
+			d.inTurn(ref, change.Actor, change.ID, change.At) == "" && d.trusted(ref.Repo, change.Actor)
+	})
+}
+
+func (d *decision) touchedSinceLastTurn(work Work) bool {
+	return len(work.Spans) > 0 && d.touched(work.Item, work.Spans[len(work.Spans)-1].Start)
+}
+
+// Retry unparks an item and resets its counts.
+type Retry struct {
+	Item Ref
+	As   Name // empty for a person
+}
+
+func (c Retry) apply(d *decision) error {
+	ref := d.spelled(c.Item)
+	if c.As != "" {
+		return Denied.Errorf("%s is an agent, and only a person may retry %s; run this without --as and WAKE_AGENT", c.As, ref)
+	}
+	retried := false
+	for _, duty := range []Duty{DutyWork, DutyReview, DutyReply} {
+		if work := d.state.Work[Lock{ref, duty}]; work.Parked != nil || work.Counts != (Counts{}) {
+			d.unpark(work.Lock(), "retried by "+string(person(d.Snapshot.Home.Viewer)))
+			retried = true
+		}
+	}
+	if retried {
+		d.note("%s may be picked up again", ref)
+	} else {
+		d.note("%s is not parked", ref)
+	}
+	return nil
+}

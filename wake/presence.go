@@ -1,0 +1,120 @@
+package wake
+
+import (
+	"slices"
+	"time"
+)
+
+// Check-ins closer together than this are stored as one.
+const checkinGap = time.Minute
+
+// TurnEdge is the boundary of a turn that a check-in reports.
+type TurnEdge string
+
+// The edges of a turn.
+const (
+	TurnStart TurnEdge = "start"
+	TurnEnd   TurnEdge = "end"
+)
+
+// Checkin records that an agent is alive, and perhaps that a turn starts or ends.
+type Checkin struct {
+	Agent    Name
+	Turn     TurnEdge
+	Prompted bool // a person started the turn
+}
+
+func (c Checkin) apply(d *decision) error {
+	agent, err := d.speaker(c.Agent)
+	if err != nil {
+		return err
+	}
+	d.note("%s checked in", agent.Name)
+	before := d.state.Agents[agent.Name]
+	if c == (Checkin{Agent: c.Agent}) && before.TurnEnd == nil && d.age(before.SeenAt) < checkinGap {
+		return nil
+	}
+	state := d.seen(agent.Name)
+	state.Prompted = c.Prompted || before.Prompted && c.Turn != TurnStart && (!before.TurnSince.IsZero() || d.age(before.SeenAt) <= d.Config.Windows.Idle)
+	switch c.Turn {
+	case TurnStart:
+		state.TurnSince = d.Now
+	case TurnEnd:
+		state.TurnSince, state.TurnEnd = time.Time{}, &Moment{At: d.Now, Blind: true}
+	}
+	d.putAgent(agent.Name, state)
+	d.log(Event{Type: EventCheckin, Agent: agent.Name, Outcome: string(c.Turn)})
+	return nil
+}
+
+// seen returns an agent's state after a sign of life.
+func (d *decision) seen(name Name) AgentState {
+	state := d.state.Agents[name]
+	if _, running := d.runningTurn(name); !running {
+		state.TurnSince = time.Time{} // its end was never reported
+	}
+	state.SeenAt, state.TurnEnd, state.Recall, state.Unanswered = d.Now, nil, nil, false
+	d.team = nil
+	return state
+}
+
+// Join subscribes an agent on a machine. Joining twice changes nothing.
+type Join struct {
+	Agent Name
+	Route Route
+	// Serving means that a bridge repeats the subscription, not that a person
+	// has set the agent up anew.
+	Serving bool
+}
+
+func (c Join) apply(d *decision) error {
+	name := c.Agent
+	if agent, ok := d.roster().find(name); ok && agent.Name != name && !c.Serving {
+		return Misused.Errorf("%s is the login of agent %s; run: gh wake join %[2]s", name, agent.Name)
+	}
+	state := d.state.Agents[name]
+	if !slices.Contains(state.Routes, c.Route) {
+		state.Routes = with(without(state.Routes, func(r Route) bool { return r.Machine == c.Route.Machine }), c.Route)
+		d.putAgent(name, state)
+		d.team = nil
+		d.log(Event{Type: EventJoined, Agent: name, Detail: c.Route.Adapter})
+	}
+	// Pulses went unread because no bridge was listening. One is now.
+	if state.Pulse == nil && (state.Recall != nil || state.Unanswered) {
+		state.Recall, state.Unanswered = nil, false
+		d.putAgent(name, state)
+	}
+	if d.state.Backoffs[name].After == Expired {
+		d.clearBackoff(name)
+	}
+	if !c.Serving && d.dropHolds(d.member(name), func(h Hold) bool { return h.Cause == CauseSetup }) > 0 {
+		d.log(Event{Type: EventHoldCleared, Agent: name, Detail: "joined again"})
+	}
+	return nil
+}
+
+// Leave ends an agent's subscription on a machine. Its claims stay until they
+// are given up or go stale.
+type Leave struct {
+	Agent   Name
+	Machine string
+}
+
+func (c Leave) apply(d *decision) error {
+	state := d.state.Agents[c.Agent]
+	routes := without(state.Routes, func(r Route) bool { return r.Machine == c.Machine })
+	if len(routes) == len(state.Routes) {
+		return nil
+	}
+	state.Routes = routes
+	d.putAgent(c.Agent, state)
+	d.team = nil
+	d.log(Event{Type: EventLeft, Agent: c.Agent})
+	if len(routes) == 0 && state.Pulse != nil && !state.Pulse.live() {
+		d.endPulse(c.Agent, NoSend, "the agent left")
+	}
+	for _, work := range d.claimsOf(c.Agent) {
+		d.warn("%s still claims %s; to free it now, run: gh wake unclaim %[2]s", c.Agent, work.Item)
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package wake
+
+import (
+	"slices"
+	"time"
+)
+
+// linked reports whether a pull request is the outcome of some work on an issue.
+func (d *decision) linked(pull Pull, work Work) bool {
+	if work.Owner == "" || work.Duty != DutyWork || pull.Ref == work.Item {
+		return false
+	}
+	onBranch := !pull.FromFork && pull.Ref.Repo == work.Item.Repo && pull.Head == work.Branch
+	return pull.Ref == work.Pull || onBranch || slices.Contains(pull.Closes, work.Item) && d.worksUnder(work, pull.Author)
+}
+
+// issueWork returns the record of the issue that a pull request came from.
+func (d *decision) issueWork(pull Pull) (Work, bool) {
+	candidates := append([]Ref{d.state.Work[Lock{Item: pull.Ref}].Issue, issueOfBranch(pull.Ref.Repo, pull.Head)}, pull.Closes...)
+	for _, ref := range candidates {
+		if work := d.state.Work[Lock{Item: ref}]; d.linked(pull, work) {
+			return work, true
+		}
+	}
+	return Work{}, false
+}
+
+// pullOf returns the open pull request of some work, a ready one before a draft.
+func (d *decision) pullOf(work Work) (found Pull, ok bool) {
+	pulls, _ := d.pulls(work.Item.Repo)
+	for _, pull := range pulls {
+		if d.linked(pull, work) && (!ok || found.Draft) {
+			found, ok = pull, true
+		}
+	}
+	return found, ok
+}
+
+// pullAuthor returns the agent that opened a pull request.
+func (d *decision) pullAuthor(pull Pull) Name {
+	if name, ok := d.roster().byLogin[pull.Author]; ok {
+		return name
+	}
+	if work, ok := d.issueWork(pull); ok && d.worksUnder(work, pull.Author) {
+		return work.Owner
+	}
+	return ""
+}
+
+// owner returns the agent to whom a pull request's fixes go.
+func (d *decision) owner(pull Pull) Name {
+	if owner := d.state.Work[Lock{Item: pull.Ref}].Owner; owner != "" {
+		return owner
+	}
+	if work, ok := d.issueWork(pull); ok {
+		return work.Owner
+	}
+	return d.roster().byLogin[pull.Author]
+}
+
+// pushedAt returns when a pull request's head arrived. The commit's own date
+// stands in where the feed no longer shows the push.
+func (d *decision) pushedAt(pull Pull) time.Time {
+	activity, _ := d.activity(pull.Ref.Repo)
+	for _, push := range slices.Backward(activity.Pushes) {
+		if !pull.FromFork && push.Branch == pull.Head && push.Commit == pull.Commit {
+			return push.At
+		}
+	}
+	return pull.CommittedAt
+}
+
+// sincePush returns the comments and reviews that concern a pull request's head.
+func (d *decision) sincePush(pull Pull) []Remark {
+	pushedAt := d.pushedAt(pull)
+	// A turn that ended with this head came after all that it had seen.
+	var handled *Moment
+	if spans := d.state.Work[Lock{Item: pull.Ref}].Spans; len(spans) > 0 {
+		if last := spans[len(spans)-1]; !pushedAt.Before(last.Start.At.Add(-clockSlack)) && last.Head != pull.Commit {
+			handled = &last.Start
+		}
+	}
+	return without(d.thread(pull.Ref), func(remark Remark) bool {
+		switch {
+		case remark.Kind == Opening:
+			return true
+		case remark.Kind == Review && remark.Commit != pull.Commit:
+			return true
+		}
+		return remark.At.Before(pushedAt) || handled != nil && !handled.precedes(remark.ID, remark.At)
+	})
+}
+
+// waitingPulls counts the agents' pull requests that wait for review.
+func (d *decision) waitingPulls() (count int) {
+	pulls, _ := d.allPulls()
+	for _, pull := range pulls {
+		if !pull.Draft && d.owner(pull) != "" {
+			count++
+		}
+	}
+	return count
+}
+
+// roomForItems returns how many new items may start. Once a pull request
+// waits, running turns count as the ones they will open, so that the team
+// stops at the limit and not past it.
+func (d *decision) roomForItems() int {
+	waiting := d.waitingPulls()
+	if waiting == 0 {
+		return len(d.roster().members) + 1
+	}
+	for _, state := range d.state.Agents {
+		if pulse := state.Pulse; pulse.live() && pulse.Claimed.Kind.opensPull() {
+			if pull, ok := d.pullOf(d.state.Work[pulse.Claimed.lock()]); !ok || pull.Draft {
+				waiting++
+			}
+		}
+	}
+	return d.Config.Limits.OpenPRs - waiting
+}

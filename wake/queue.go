@@ -1,0 +1,168 @@
+package wake
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Kind is a kind of work. The constants stand in pickup order.
+type Kind string
+
+// The kinds of work.
+const (
+	KindFix      Kind = "fix"
+	KindReview   Kind = "review"
+	KindReply    Kind = "reply"
+	KindContinue Kind = "continue"
+	KindBacklog  Kind = "backlog"
+)
+
+func (k Kind) opensPull() bool { return k == KindBacklog || k == KindContinue }
+
+// Entry is a piece of work in a queue. Only its reference is ever stored.
+type Entry struct {
+	Item  Ref    `json:"item"`
+	Kind  Kind   `json:"kind"`
+	Title string `json:"-"`
+	Why   string `json:"-"`
+	URL   string `json:"-"` // of the comment or review that calls for it
+}
+
+func (e Entry) lock() Lock {
+	switch e.Kind {
+	case KindReview:
+		return Lock{e.Item, DutyReview}
+	case KindReply:
+		return Lock{e.Item, DutyReply}
+	}
+	return Lock{Item: e.Item}
+}
+
+func (e Entry) String() string { return fmt.Sprintf("%s %s", e.Kind, e.Item) }
+
+// takes reports whether an item has one of the labels that the agent is limited to.
+func (m member) takes(item Item) bool {
+	_, shared := firstShared(item.Labels, m.Labels)
+	return shared || len(m.Labels) == 0
+}
+
+// pickup describes which part of an agent's queue is wanted.
+type pickup struct {
+	limit    int
+	newItems bool          // false while too many pull requests wait
+	skip     map[Lock]bool // dealt to others
+}
+
+func (d *decision) queue(agent member, want pickup) []Entry {
+	entries := without(d.duties(agent), func(e Entry) bool { return want.skip[e.lock()] || !want.newItems && d.isNewItem(e) })
+	if missing := want.limit - len(entries); missing > 0 && want.newItems {
+		wanted := func(item Item) bool { return agent.takes(item) && !want.skip[Lock{Item: item.Ref}] }
+		for _, item := range d.freeItems(missing, wanted) {
+			entries = append(entries, Entry{Item: item.Ref, Kind: KindBacklog, Title: item.Title})
+		}
+	}
+	return entries[:min(len(entries), want.limit)]
+}
+
+func (d *decision) isNewItem(e Entry) bool {
+	return e.Kind.opensPull() && d.state.Work[e.lock()].Claim == nil
+}
+
+// duties lists the work that is this agent's in particular.
+func (d *decision) duties(agent member) []Entry {
+	entries := append(d.fixes(agent), d.reviews(agent)...)
+	for _, reply := range d.replies(agent) {
+		// One turn deals with all that was said on a pull request.
+		if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Item == reply.Item }) {
+			entries = append(entries, reply)
+		}
+	}
+	return append(entries, d.continuations(agent)...)
+}
+
+func (d *decision) continuations(agent member) []Entry {
+	var entries []Entry
+	for _, work := range d.claimsOf(agent.Name) {
+		if !work.Claim.Kind.opensPull() {
+			continue
+		}
+		item, ok := d.item(work.Item)
+		if !ok || firstObstacle(item, d.notOpen, d.labelled, d.blocked).Kind != "" {
+			continue
+		}
+		if pull, opened := d.pullOf(work); !opened || pull.Draft {
+			entries = append(entries, Entry{Item: item.Ref, Kind: KindContinue, Title: item.Title, Why: "it holds the claim"})
+		}
+	}
+	for _, ref := range d.assigned(agent) {
+		if item, ok := d.item(ref); ok && d.assignedObstacle(agent, item).Kind == "" {
+			entries = append(entries, Entry{Item: ref, Kind: KindContinue, Title: item.Title, Why: "it is the assignee"})
+		}
+	}
+	return entries
+}
+
+func (d *decision) assignedObstacle(agent member, item Item) obstacle {
+	return firstObstacle(item, d.notOpen, d.locked, d.delivered, d.labelled, d.blocked, func(item Item) obstacle {
+		if _, ok := d.assignment(agent, item); !ok {
+			return because(ExcludedUntrusted, "was not assigned by a writer, or a stranger has edited it since")
+		}
+		return obstacle{}
+	})
+}
+
+// Queue asks for an agent's pickup queue or, with none named, for the backlog
+// that anyone could pick up. It sets [Plan.Queue] and is not meant to be committed.
+type Queue struct {
+	Agent Name
+	Limit int // zero for all
+}
+
+// QueueReport answers [Queue].
+type QueueReport struct {
+	Release *Release // nil if the backlog is unreadable
+	Census  *Census
+	Entries []Entry
+	Remark  string // why new items are withheld
+}
+
+func (c Queue) apply(d *decision) error {
+	agent, want := member{}, pickup{limit: c.Limit, newItems: true}
+	if c.Limit == 0 {
+		want.limit = math.MaxInt
+	}
+	if c.Agent != "" {
+		var err error
+		if agent, err = d.agent(c.Agent); err != nil {
+			return err
+		}
+	}
+	d.settle()
+	report := &QueueReport{Release: d.release()}
+	if c.Agent == "" {
+		for _, item := range d.freeItems(want.limit, agent.takes) {
+			report.Entries = append(report.Entries, Entry{Item: item.Ref, Kind: KindBacklog, Title: item.Title})
+		}
+	} else {
+		if want.newItems = d.roomForItems() > 0; !want.newItems {
+			report.Remark = d.tooManyPulls()
+		}
+		report.Entries = d.queue(agent, want)
+	}
+	report.Census = d.census()
+	d.plan.Queue = report
+	return nil
+}
+
+func (d *decision) release() *Release {
+	if b := d.loadBoard(); b != nil {
+		return &b.Release
+	}
+	return nil
+}
+
+func (d *decision) tooManyPulls() string {
+	return fmt.Sprintf("no new item starts while %d of the agents' pull requests wait for review or are under way (limits.open-prs)",
+		max(d.waitingPulls(), d.Config.Limits.OpenPRs))
+}

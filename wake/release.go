@@ -1,0 +1,176 @@
+package wake
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// ProjectSelector says which Project holds the backlog. The zero value is auto.
+type ProjectSelector struct {
+	Owner   string // from a URL; otherwise the repository's owner
+	Number  int
+	Pattern string
+}
+
+var projectURL = regexp.MustCompile(`(?i)^https?://[^/]+/(?:orgs|users)/([\w-]+)/projects/(\d{1,9})(?:[/?#].*)?$`)
+
+// ParseProjectSelector reads auto, a number, a URL or a title pattern.
+func ParseProjectSelector(text string) (ProjectSelector, error) {
+	text = strings.TrimSpace(text)
+	if text == "" || strings.EqualFold(text, "auto") {
+		return ProjectSelector{}, nil
+	}
+	if number, err := strconv.Atoi(strings.TrimPrefix(text, "#")); err == nil {
+		if number < 1 || number > 999_999_999 {
+			return ProjectSelector{}, Misused.Errorf("%s is no Project number; they start at 1", text)
+		}
+		return ProjectSelector{Number: number}, nil
+	}
+	if match := projectURL.FindStringSubmatch(text); match != nil {
+		number, _ := strconv.Atoi(match[2]) // the pattern allows nine digits at most
+		return ProjectSelector{Owner: match[1], Number: number}, nil
+	}
+	if strings.Contains(text, "://") {
+		return ProjectSelector{}, Misused.Errorf("%q is no Project's URL; it ends in /orgs/OWNER/projects/NUMBER or /users/OWNER/projects/NUMBER", text)
+	}
+	if _, err := titlePattern(text); err != nil {
+		return ProjectSelector{}, Misused.Errorf("%q is no valid title pattern: %w", text, err)
+	}
+	return ProjectSelector{Pattern: text}, nil
+}
+
+// titlePattern compiles /a regular expression/, a glob, or a part of a title.
+func titlePattern(pattern string) (*regexp.Regexp, error) {
+	switch {
+	case len(pattern) > 2 && strings.HasPrefix(pattern, "/") && strings.HasSuffix(pattern, "/"):
+		return regexp.Compile("(?i)" + pattern[1:len(pattern)-1])
+	case strings.HasPrefix(pattern, "^") || strings.HasSuffix(pattern, "$") || strings.Contains(pattern, `\`):
+		return regexp.Compile("(?i)" + pattern)
+	case strings.ContainsAny(pattern, "*?"):
+		return regexp.Compile("(?i)^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern)) + "$")
+	}
+	return regexp.Compile("(?i)" + regexp.QuoteMeta(pattern))
+}
+
+// ReleaseChoice is the question of which of some Projects, milestones or
+// field options is the current release.
+type ReleaseChoice struct {
+	Titles    []string
+	Pattern   string   // narrows the titles; an exact title wins
+	Published []string // the tags of published releases
+	// HasOpenItems is asked about as few titles as possible, by index.
+	HasOpenItems func(index int) (bool, error)
+}
+
+// Undecided lists the titles between which a [ReleaseChoice] cannot decide. It
+// is empty if there was nothing to choose from.
+type Undecided []string
+
+func (u Undecided) Error() string {
+	quoted := make([]string, len(u))
+	for i, title := range u {
+		quoted[i] = strconv.Quote(title)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// Current returns the index of the title with the lowest version that is not
+// published and has open items, or else of the only title.
+func (c ReleaseChoice) Current() (int, error) {
+	matching, err := c.matching()
+	if err != nil {
+		return 0, err
+	}
+	if len(matching) == 1 {
+		return matching[0], nil
+	}
+	unreleased, allVersioned := c.unreleased(matching)
+	var found []int
+	for _, index := range unreleased {
+		if len(found) > 0 && !slices.Equal(versionIn(c.Titles[index]), versionIn(c.Titles[found[0]])) {
+			break
+		}
+		open, err := c.HasOpenItems(index)
+		if err != nil {
+			return 0, err
+		}
+		if open {
+			found = append(found, index)
+		}
+	}
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		matching = found
+	case allVersioned && len(unreleased) > 0:
+		return unreleased[0], nil // all work is done, which is no error
+	}
+	undecided := Undecided{}
+	for _, index := range matching {
+		undecided = append(undecided, c.Titles[index])
+	}
+	return 0, undecided
+}
+
+func (c ReleaseChoice) matching() ([]int, error) {
+	pattern, err := titlePattern(c.Pattern)
+	if err != nil {
+		return nil, err
+	}
+	var exact, partial []int
+	for i, title := range c.Titles {
+		if strings.EqualFold(strings.TrimSpace(title), c.Pattern) {
+			exact = append(exact, i)
+		} else if pattern.MatchString(title) {
+			partial = append(partial, i)
+		}
+	}
+	if len(exact) > 0 {
+		return exact, nil
+	}
+	return partial, nil
+}
+
+// unreleased returns the titles with an unpublished version, lowest first.
+func (c ReleaseChoice) unreleased(among []int) (indexes []int, allVersioned bool) {
+	allVersioned = true
+	for _, index := range among {
+		version := versionIn(c.Titles[index])
+		if version == nil {
+			allVersioned = false
+		} else if !slices.ContainsFunc(c.Published, func(tag string) bool { return isFinal(tag) && slices.Equal(versionIn(tag), version) }) {
+			indexes = append(indexes, index)
+		}
+	}
+	slices.SortStableFunc(indexes, func(a, b int) int { return slices.Compare(versionIn(c.Titles[a]), versionIn(c.Titles[b])) })
+	return indexes, allVersioned
+}
+
+var (
+	// A bare number, as in "Sprint 4" or "2026 roadmap", is no version.
+	versionPattern   = regexp.MustCompile(`(?i)(?:^|[^a-z0-9.])(?:v(\d{1,9}(?:\.\d{1,9})*)|(\d{1,9}(?:\.\d{1,9})+))`)
+	candidatePattern = regexp.MustCompile(`(?i)\d[-.]?(?:rc|alpha|beta|pre|dev|next|canary|nightly)`)
+)
+
+func isFinal(tag string) bool { return !candidatePattern.MatchString(tag) }
+
+// versionIn returns the first version in a title, without trailing zeros so
+// that 1.9 equals 1.9.0.
+func versionIn(title string) []int {
+	match := versionPattern.FindStringSubmatch(title)
+	if match == nil {
+		return nil
+	}
+	var version []int
+	for part := range strings.SplitSeq(match[1]+match[2], ".") {
+		number, _ := strconv.Atoi(part) // the pattern allows nine digits at most
+		version = append(version, number)
+	}
+	for len(version) > 1 && version[len(version)-1] == 0 {
+		version = version[:len(version)-1]
+	}
+	return version
+}

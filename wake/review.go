@@ -1,0 +1,74 @@
+package wake
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Checks take a moment to appear after a push. Until then their absence is not green.
+const checksGrace = 2 * time.Minute
+
+// reviews lists the pull requests that an agent should review, those asked of it first.
+func (d *decision) reviews(agent member) []Entry {
+	var asked, offered []Entry
+	pulls, _ := d.allPulls()
+	for _, pull := range pulls {
+		if d.lockObstacle(Lock{pull.Ref, DutyReview}, agent.Name).Kind != "" || d.owner(pull) == agent.Name {
+			continue
+		}
+		entry := Entry{Item: pull.Ref, Kind: KindReview, Title: pull.Title}
+		if request, ok := d.requestOf(agent, pull); ok {
+			entry.Why = string(person(request.By)) + " asked for its review"
+			asked = append(asked, entry)
+		} else if d.needsOtherFamily(agent, pull, pulls) {
+			entry.Why = "it is by another model family and has no review"
+			offered = append(offered, entry)
+		}
+	}
+	return append(asked, offered...)
+}
+
+// requestOf returns a writer's request that an agent has not yet answered.
+func (d *decision) requestOf(agent member, pull Pull) (ReviewRequest, bool) {
+	for _, request := range pull.Requests {
+		if agent.own == "" || request.Reviewer != agent.own || !d.trusted(pull.Ref.Repo, request.By) {
+			continue
+		}
+		// GitHub clears a request on a real review, but not on a verdict in a comment.
+		answered := slices.ContainsFunc(d.thread(pull.Ref), func(remark Remark) bool {
+			return remark.Kind == Comment && remark.Verdict != "" && !remark.At.Before(request.At) && d.voice(remark) == agent.Name
+		})
+		return request, !answered
+	}
+	return ReviewRequest{}, false
+}
+
+func (d *decision) needsOtherFamily(agent member, pull Pull, all []Pull) bool {
+	if d.Config.Reviews != ReviewsCrossFamily || pull.Draft || agent.Family == "" {
+		return false
+	}
+	owner := d.owner(pull)
+	if family := d.member(owner).Family; owner == "" || family == "" || strings.EqualFold(family, agent.Family) {
+		return false
+	}
+	if issue, _ := d.issueWork(pull); issue.Claim != nil || d.state.Work[Lock{Item: pull.Ref}].Claim != nil {
+		return false // it is still being worked on
+	}
+	if _, troubled := d.troubleOf(pull); troubled || !d.green(pull, all) {
+		return false
+	}
+	return !slices.ContainsFunc(d.sincePush(pull), func(remark Remark) bool {
+		return isReview(remark) && d.voice(remark) != owner && d.speaksToAgents(remark)
+	})
+}
+
+func isReview(remark Remark) bool { return remark.Kind == Review || remark.Verdict != "" }
+
+func (d *decision) green(pull Pull, all []Pull) bool {
+	if pull.Checks != ChecksNone {
+		return pull.Checks == ChecksPassed
+	}
+	hasChecks := slices.ContainsFunc(all, func(other Pull) bool { return other.Ref.Repo == pull.Ref.Repo && other.Checks != ChecksNone })
+	return !hasChecks || d.age(d.pushedAt(pull)) >= checksGrace
+}

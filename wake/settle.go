@@ -1,0 +1,161 @@
+package wake
+
+import (
+	"maps"
+	"slices"
+)
+
+// settle brings the state up to date with GitHub and the clock: it applies new
+// envelopes, and ends the pulses and claims whose time has come.
+func (d *decision) settle() {
+	if d.settled {
+		return
+	}
+	d.settled = true
+	board := d.loadBoard()
+	d.sweep()
+	for _, name := range slices.Sorted(maps.Keys(d.state.Agents)) {
+		d.settlePulse(name)
+		d.settleRecall(name)
+	}
+	if board == nil {
+		return // nothing is released on missing data
+	}
+	for _, lock := range d.locks() {
+		d.settleWork(lock)
+	}
+	pulls, _ := d.allPulls()
+	for _, pull := range pulls {
+		if reason := d.outOfRounds(pull); reason != "" && d.state.Work[Lock{Item: pull.Ref}].Parked == nil {
+			if _, needed := d.fixNeeded(pull); needed {
+				d.park(Lock{Item: pull.Ref}, reason)
+			}
+		}
+	}
+}
+
+func (d *decision) settleWork(lock Lock) {
+	work := d.work(lock)
+	item, ok := d.item(lock.Item)
+	switch {
+	case !ok:
+	case item.State == Missing && lock.Item.Repo != d.home:
+		// Another token may well see it.
+	case item.State != Open:
+		d.settleClosed(work, item)
+	case work.Claim != nil:
+		d.settleClaim(work, item)
+		d.pushMirror(lock)
+	default:
+		if work.Parked != nil {
+			d.settleParking(work)
+		}
+		d.settleDelivery(d.work(lock), item)
+		d.pushMirror(lock)
+	}
+}
+
+func (d *decision) settleClosed(work Work, item Item) {
+	if d.inLiveTurn(work) {
+		// The agent may have closed it itself, and be about to finish.
+		if item.NotPlanned || item.State == Missing {
+			d.stopTurn(work.Lock(), "its item was closed")
+		}
+		return
+	}
+	d.endClaim(work.Lock(), endClosed, "")
+	d.plan.Changed = d.plan.Changed || work.Parked != nil
+	delete(d.state.Work, work.Lock())
+}
+
+func (d *decision) settleClaim(work Work, item Item) {
+	lock, claim := work.Lock(), work.Claim
+	if claim.Kind.opensPull() {
+		if how := d.withdrawal(work, item); how != "" {
+			d.withdraw(work, item, how)
+			return
+		}
+	}
+	if _, known := d.pulls(work.Item.Repo); !known || d.inLiveTurn(work) {
+		return
+	}
+	switch {
+	case claim.Kind.opensPull() && d.deliver(work, item):
+	case !d.ownTraces().known:
+	case !claim.Kind.opensPull() && !slices.ContainsFunc(d.duties(d.member(claim.Agent)), func(e Entry) bool { return e.lock() == lock }):
+		if len(d.plan.Problems) == 0 {
+			d.endClaim(lock, endDone, "")
+		}
+	case d.stale(work):
+		d.endClaim(lock, endStale, "no activity for "+Brief(d.Config.Windows.Stale))
+	}
+}
+
+// deliver ends an issue's claim if its pull request is ready for review.
+func (d *decision) deliver(work Work, item Item) bool {
+	var ref Ref
+	if pull, ok := d.pullOf(work); ok && !pull.Draft {
+		ref = pull.Ref
+		if record := d.work(Lock{Item: ref}); record.Owner == "" {
+			record.Owner, record.Login, record.Issue = work.Owner, work.Login, work.Item
+			d.putWork(record)
+		}
+	}
+	for _, closer := range item.Closers {
+		pull, listed := d.openPull(closer.Ref)
+		ready := closer.State == Open && (listed && !pull.Draft || closer.Ref.Repo != work.Item.Repo && !listed && !d.waiting())
+		merged := closer.State == Merged && !closer.ClosedAt.Before(work.Claim.TakenAt.Add(-clockSlack))
+		if ref.IsZero() && (ready || merged) && d.trusted(work.Item.Repo, closer.Author) {
+			ref = closer.Ref
+		}
+	}
+	if ref.IsZero() {
+		return false
+	}
+	work.Pull, work.DeliveredAt = ref, d.Now
+	d.putWork(work)
+	d.endClaim(work.Lock(), endDelivered, ref.String())
+	return true
+}
+
+// settleDelivery follows the pull request of an issue that is still open.
+func (d *decision) settleDelivery(work Work, item Item) {
+	if work.Pull.IsZero() {
+		return
+	}
+	if _, open := d.openPull(work.Pull); open {
+		return
+	}
+	// Both are read afresh, or a merge could be seen before the close that it causes.
+	pull, ok := d.itemSince(work.Pull, d.Began)
+	item, known := d.itemSince(item.Ref, d.Began)
+	if !ok || !known || item.State != Open || pull.State == Open || pull.State == Missing {
+		return
+	}
+	merged := work.Pull
+	work.Pull = Ref{}
+	_, reopened := lastChange(item, func(c Change) bool { return c.Kind == Reopened && !c.At.Before(pull.ClosedAt) })
+	if pull.State == Closed || reopened {
+		work.Mirror = work.Mirror.undone()
+		d.putWork(work)
+		return
+	}
+	d.putWork(work)
+	d.park(work.Lock(), merged.String()+" was merged, but the issue stayed open")
+}
+
+// stale reports whether a claim's agent has shown no activity for too long.
+func (d *decision) stale(work Work) bool {
+	if _, running := d.runningTurn(work.Claim.Agent); running {
+		return false
+	}
+	renewed := latest(work.Claim.TakenAt, d.lastOwn(work.Claim.Agent).at)
+	if d.member(work.Claim.Agent).own == "" {
+		for _, remark := range d.thread(work.Item) {
+			if remark.Envelope == nil && d.worksUnder(work, remark.Author) {
+				renewed = latest(renewed, remark.At)
+			}
+		}
+	}
+	return d.age(renewed) > d.Config.Windows.Stale
+}

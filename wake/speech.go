@@ -1,0 +1,107 @@
+package wake
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+)
+
+// Verdict is a review's conclusion.
+type Verdict string
+
+// The verdicts. A review that only comments has none.
+const (
+	Approve        Verdict = "approve"
+	RequestChanges Verdict = "request-changes"
+)
+
+// Speech is what a comment means to gh-wake. The words themselves are not kept.
+type Speech struct {
+	Tagged   Name // the agent that marked it as its own
+	Verdict  Verdict
+	Mentions []string
+	Envelope *Envelope
+	Command  bool // it is addressed to gh-wake, not to an agent
+}
+
+// Markdown nested deeper than this is read as having no meaning: parsing it
+// takes quadratic time, and anybody can post it.
+const maxNesting = "32"
+
+var (
+	tagPattern     = regexp.MustCompile(`(?im)^ {0,3}<!--\s*gh-wake:agent=(\S+?)(?:\s+verdict=(approve|request-changes))?\s*-->[ \t\r]*$`)
+	mentionPattern = regexp.MustCompile(`(?:^|[^\w@/.\\-])@([A-Za-z0-9][\w-]*(?:\.[\w-]+)*)(/)?`)
+	commandPattern = regexp.MustCompile(`(?im)^/wake(\s|$)`)
+	nestingPattern = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-+*] |\d+[.)] )){` + maxNesting + `}`)
+	markdown       = goldmark.DefaultParser()
+)
+
+// Tag returns the hidden line with which an agent marks its comments.
+func Tag(agent Name, verdict Verdict) string {
+	if verdict == "" {
+		return "<!-- gh-wake:agent=" + string(agent) + " -->"
+	}
+	return "<!-- gh-wake:agent=" + string(agent) + " verdict=" + string(verdict) + " -->"
+}
+
+// ParseSpeech reads a comment's Markdown. What stands in code or a quotation
+// means nothing.
+func ParseSpeech(body string) Speech {
+	if !strings.ContainsAny(body, "@{</") || nestingPattern.MatchString(body) {
+		return Speech{}
+	}
+	var speech Speech
+	prose, html := splitMarkdown([]byte(body))
+	if match := tagPattern.FindStringSubmatch(html); match != nil {
+		if name, err := ParseName(match[1]); err == nil {
+			speech.Tagged, speech.Verdict = name, Verdict(strings.ToLower(match[2]))
+		}
+	}
+	if speech.Envelope = ParseEnvelope(tagPattern.ReplaceAllString(body, "")); speech.Envelope != nil {
+		return speech
+	}
+	for _, match := range mentionPattern.FindAllStringSubmatch(prose, -1) {
+		if handle := strings.ToLower(match[1]); match[2] == "" && !slices.Contains(speech.Mentions, handle) {
+			speech.Mentions = append(speech.Mentions, handle)
+		}
+	}
+	speech.Command = speech.Tagged == "" && commandPattern.MatchString(prose)
+	return speech
+}
+
+// splitMarkdown returns the prose and the HTML outside code and quotations.
+func splitMarkdown(source []byte) (prose, html string) {
+	var proseText, htmlText strings.Builder
+	_ = ast.Walk(markdown.Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			if node.Type() == ast.TypeBlock {
+				proseText.WriteByte('\n')
+			}
+			return ast.WalkContinue, nil
+		}
+		switch node := node.(type) {
+		case *ast.Blockquote, *ast.CodeBlock, *ast.FencedCodeBlock:
+			return ast.WalkSkipChildren, nil
+		case *ast.CodeSpan:
+			proseText.WriteString("` ")
+			return ast.WalkSkipChildren, nil
+		case *ast.HTMLBlock:
+			htmlText.Write(node.Lines().Value(source))
+			htmlText.WriteByte('\n')
+		case *ast.RawHTML:
+			htmlText.Write(node.Segments.Value(source))
+			htmlText.WriteByte('\n')
+		case *ast.Text:
+			proseText.Write(node.Value(source))
+			if node.SoftLineBreak() || node.HardLineBreak() {
+				proseText.WriteByte('\n')
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return proseText.String(), htmlText.String()
+}

@@ -1,0 +1,136 @@
+package wake
+
+import (
+	"maps"
+	"time"
+)
+
+// State is what the state branch holds. The zero State is an empty branch.
+type State struct {
+	Team     Team
+	Agents   map[Name]AgentState
+	Backoffs map[Name]Backoff
+	Work     map[Lock]Work
+	Damaged  []Damage
+}
+
+// Damage is a stored entry that could not be read.
+type Damage struct {
+	Path string
+	Lock Lock // set if it was an item's record, whose claim is then unknown
+}
+
+// Team is the state that belongs to no one agent or item.
+type Team struct {
+	Seq     int64     `json:"seq"`
+	Holds   []Hold    `json:"holds,omitempty"`
+	SweptTo time.Time `json:"sweptTo,omitzero"`
+	Applied []Applied `json:"applied,omitempty"`
+}
+
+// Applied remembers a comment that has had its effect.
+type Applied struct {
+	ID string    `json:"id"`
+	At time.Time `json:"at"`
+}
+
+// AgentState is what is stored about one agent.
+type AgentState struct {
+	Routes []Route `json:"routes,omitempty"`
+	Holds  []Hold  `json:"holds,omitempty"`
+	Pulse  *Pulse  `json:"pulse,omitempty"`
+
+	SeenAt      time.Time `json:"seenAt,omitzero"`      // its last claim or check-in
+	TurnSince   time.Time `json:"turnSince,omitzero"`   // a turn that it reported itself
+	Prompted    bool      `json:"prompted,omitempty"`   // a person started that turn
+	TurnEnd     *Moment   `json:"turnEnd,omitempty"`    // set while its last sign of life ended a turn
+	Unanswered  bool      `json:"unanswered,omitempty"` // its last pulse expired
+	LastOutcome Outcome   `json:"lastOutcome,omitempty"`
+	LastEndedAt time.Time `json:"lastEndedAt,omitzero"`
+
+	Recall       *Recall     `json:"recall,omitempty"`
+	TurnsToday   []time.Time `json:"turnsToday,omitempty"`
+	Fruitless    []Ref       `json:"fruitless,omitempty"`    // the items of its fruitless turns in a row
+	LimitStrikes int         `json:"limitStrikes,omitempty"` // usage limits in a row without a reset time
+}
+
+// Route is a subscription: a machine whose bridge runs the agent.
+type Route struct {
+	Machine string  `json:"machine"`
+	Adapter string  `json:"adapter"`
+	Account Account `json:"account,omitempty"`
+	Family  string  `json:"family,omitempty"`
+}
+
+// Duty is the part of an item that a claim locks.
+type Duty string
+
+// The duties.
+const (
+	DutyWork   Duty = ""
+	DutyReview Duty = "review"
+	DutyReply  Duty = "reply"
+)
+
+// Lock is what one agent at a time may hold.
+type Lock struct {
+	Item Ref
+	Duty Duty
+}
+
+// Work is what is stored about one lock, from its first claim until the item closes.
+type Work struct {
+	Item   Ref    `json:"item"`
+	Duty   Duty   `json:"duty,omitempty"`
+	Owner  Name   `json:"owner,omitempty"`
+	Login  Login  `json:"login,omitempty"` // whose token took the last claim
+	Branch string `json:"branch,omitempty"`
+	Claim  *Lease `json:"claim,omitempty"`
+
+	Pull        Ref       `json:"pull,omitzero"`  // of an issue: the pull request that ended its claim
+	Issue       Ref       `json:"issue,omitzero"` // of a pull request: that issue
+	DeliveredAt time.Time `json:"deliveredAt,omitzero"`
+	Mirror      *Mirror   `json:"mirror,omitempty"`
+
+	Spans  []Span   `json:"spans,omitempty"`
+	Counts Counts   `json:"counts,omitzero"`
+	Parked *Parking `json:"parked,omitempty"`
+}
+
+// Lease is a live claim.
+type Lease struct {
+	Agent      Name      `json:"agent"`
+	Generation int64     `json:"generation"`
+	Kind       Kind      `json:"kind"`
+	TakenAt    time.Time `json:"takenAt"`
+}
+
+// Lock returns the key under which w is stored.
+func (w Work) Lock() Lock { return Lock{w.Item, w.Duty} }
+
+// clone copies the maps. Their values are replaced whole and never changed in
+// place, so that the caller's state stays as it was read.
+func (s State) clone() State {
+	s.Agents, s.Backoffs, s.Work = cloneMap(s.Agents), cloneMap(s.Backoffs), cloneMap(s.Work)
+	return s
+}
+
+func cloneMap[K comparable, V any](m map[K]V) map[K]V {
+	clone := make(map[K]V, len(m))
+	maps.Copy(clone, m)
+	return clone
+}
+
+// with returns list and item in a new array.
+func with[T any](list []T, item T) []T { return append(list[:len(list):len(list)], item) }
+
+// without returns, in a new array, the items of list that do not match.
+func without[T any](list []T, matches func(T) bool) []T {
+	var kept []T
+	for _, item := range list {
+		if !matches(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,102 @@
+package wake
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+// Status asks what the state branch says. It reads nothing else from GitHub,
+// and sets [Plan.Status].
+type Status struct{}
+
+// StatusReport answers [Status].
+type StatusReport struct {
+	Now      time.Time
+	Agents   []AgentStatus
+	Accounts []AccountStatus
+	Claims   []Work
+	Parked   []Work
+}
+
+// Phase is what an agent is doing, in a word.
+type Phase string
+
+// The phases. An agent that does not take part has its [Participation] instead.
+const (
+	PhaseWorking Phase = "working"
+	PhaseWaking  Phase = "waking"
+	PhaseHeld    Phase = "held"
+	PhaseAsleep  Phase = "asleep"
+)
+
+// AgentStatus is one agent's line of a [StatusReport].
+type AgentStatus struct {
+	Agent
+	Phase       Phase
+	Detail      string
+	Routes      []Route
+	Holds       []Hold
+	Pulse       *Pulse
+	LastOutcome Outcome
+}
+
+// AccountStatus is the capacity of one vendor account.
+type AccountStatus struct {
+	Name    Account
+	Running int
+	Free    int
+}
+
+func (Status) apply(d *decision) error {
+	report := &StatusReport{Now: d.Now}
+	accounts := map[Account]bool{}
+	for _, agent := range d.roster().members {
+		accounts[agent.Account] = true
+		report.Agents = append(report.Agents, d.agentStatus(agent))
+	}
+	for _, account := range slices.Sorted(maps.Keys(accounts)) {
+		line := AccountStatus{Name: account, Running: d.runningOn(account)}
+		if !slices.ContainsFunc(d.state.Team.Holds, func(h Hold) bool { return h.Account == account && !d.expired(h) }) {
+			line.Free = max(0, d.Config.Limits.AccountTurns-line.Running)
+		}
+		report.Accounts = append(report.Accounts, line)
+	}
+	for _, lock := range d.locks() {
+		if work := d.state.Work[lock]; work.Claim != nil {
+			report.Claims = append(report.Claims, work)
+		} else if work.Parked != nil {
+			report.Parked = append(report.Parked, work)
+		}
+	}
+	d.plan.Status = report
+	return nil
+}
+
+func (d *decision) agentStatus(agent member) AgentStatus {
+	state := d.state.Agents[agent.Name]
+	line := AgentStatus{
+		Agent: agent.Agent, Phase: PhaseAsleep,
+		Routes: state.Routes, Holds: d.holds(agent), Pulse: state.Pulse, LastOutcome: state.LastOutcome,
+	}
+	line.Status = d.participation(agent)
+	running, isRunning := d.runningTurn(agent.Name)
+	switch ready := d.ready(agent, false); {
+	case isRunning:
+		line.Phase, line.Detail = PhaseWorking, running
+	case line.Status != Active:
+		line.Phase, line.Detail = Phase(line.Status), ready.Evidence
+	case !ready.On:
+		line.Phase, line.Detail = PhaseHeld, ready.Evidence
+	case state.Pulse != nil && d.Now.Before(state.Pulse.ExpiresAt):
+		line.Phase = PhaseWaking
+		line.Detail = "a pulse for " + state.Pulse.Queue[0].String() + " has waited " + Brief(d.age(state.Pulse.SentAt)) + " for its bridge"
+	case state.LastOutcome != "":
+		line.Detail = "its last pulse ended " + Brief(d.age(state.LastEndedAt)) + " ago: " + string(state.LastOutcome)
+	case !agent.routed:
+		line.Detail = "no bridge runs it"
+	default:
+		line.Detail = "no pulse yet"
+	}
+	return line
+}

@@ -1,0 +1,138 @@
+package wake
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// A record keeps this many turns, which is more than an item gets unattended.
+const keptSpans = 12
+
+// Turn is a taken pulse: all that a bridge needs to run the agent.
+type Turn struct {
+	Pulse      Pulse
+	Entry      Entry
+	URL        string // of the item
+	Generation int64
+	Home       Repo
+	Branch     string // to commit on; empty where the turn only reads
+	From       string // what the worktree starts from, unless Branch exists
+	Base       string // what a pull request goes to; empty for the default branch
+	Draft      Ref    // the unfinished pull request of a claim
+	OwnLogin   bool
+	// SameLogin means that the agent acts as the pull request's author, whom
+	// GitHub does not let approve it.
+	SameLogin bool
+	TimeLimit time.Duration
+}
+
+// Take takes an agent's waiting pulse and claims its first entry that is still
+// free. It adds to [Plan.Turns], and does nothing if there is no such pulse.
+type Take struct {
+	Agent   Name
+	Machine string
+}
+
+func (c Take) apply(d *decision) error {
+	if !d.state.Agents[c.Agent].Pulse.Waiting() || d.inherited() != "" {
+		return nil
+	}
+	d.settle()
+	agent := d.member(c.Agent)
+	waiting := d.state.Agents[agent.Name].Pulse
+	if waiting == nil || !d.ownTraces().known {
+		return nil
+	}
+	for _, gate := range []Signal{d.idle(agent), d.ready(agent, waiting.Forced)} {
+		if !gate.On {
+			d.endPulse(agent.Name, NoSend, gate.Evidence)
+			return nil
+		}
+	}
+	free := d.stillFree(agent, *waiting)
+	if len(free) > 0 && d.reread(free[0].Item) {
+		d.take(agent, *waiting, free[0], c.Machine)
+	} else if len(free) == 0 && len(d.plan.Problems) == 0 {
+		d.endPulse(agent.Name, NoSend, "its work has gone")
+	}
+	return nil
+}
+
+// stillFree returns the entries of a pulse that the agent could start now.
+func (d *decision) stillFree(agent member, pulse Pulse) []Entry {
+	duties, room := d.duties(agent), d.roomForItems() > 0
+	var free []Entry
+	for _, entry := range pulse.Queue {
+		if i := slices.IndexFunc(duties, func(duty Entry) bool { return duty.lock() == entry.lock() }); i >= 0 {
+			entry = duties[i]
+		} else if item, ok := d.item(entry.Item); ok && entry.Kind == KindBacklog && agent.takes(item) && d.backlogObstacle(item).Kind == "" {
+			entry.Title = item.Title
+		} else {
+			continue
+		}
+		if room || !d.isNewItem(entry) {
+			free = append(free, entry)
+		}
+	}
+	return free
+}
+
+func (d *decision) take(agent member, pulse Pulse, entry Entry, machine string) {
+	pulse.Machine, pulse.Claimed, pulse.TakenAt = machine, Entry{Item: entry.Item, Kind: entry.Kind}, d.Now
+	pulse.ExpectedAction = expectedAction(entry)
+	d.log(Event{Type: EventPulseTaken, Agent: agent.Name, Item: entry.Item, Pulse: pulse.ID, Detail: string(entry.Kind)})
+
+	state := d.seen(agent.Name)
+	state.Pulse, state.Prompted = &pulse, false
+	d.putAgent(agent.Name, state)
+
+	work := d.claim(agent, entry)
+	if d.touchedSinceLastTurn(work) {
+		work.Counts = Counts{}
+	}
+	pull, isPull := d.openPull(entry.Item)
+	draft, hasDraft := d.pullOf(work)
+	work.Login = d.Snapshot.Home.Viewer
+	work.Spans = with(work.Spans[max(0, len(work.Spans)+1-keptSpans):],
+		Span{Agent: agent.Name, Login: work.Login, Start: d.moment(d.Now, entry.Item), Head: cmp.Or(pull.Commit, draft.Commit)})
+	d.putWork(work)
+
+	item, _ := d.item(entry.Item)
+	turn := Turn{
+		Pulse: pulse, Entry: entry, URL: item.URL, Generation: work.Claim.Generation, Home: d.home,
+		Branch: work.Branch, OwnLogin: agent.own != "" && agent.own == work.Login, TimeLimit: d.Config.Limits.Turn,
+	}
+	if entry.Item.Repo == d.home {
+		turn.Base, turn.From = d.Config.Base, d.Config.Base
+	}
+	if isPull {
+		turn.Base, turn.SameLogin = pull.Base, pull.Author == work.Login || pull.Author == cmp.Or(agent.Login, work.Login)
+		// A fork's code is a stranger's, and a harness may run what it finds in a checkout.
+		if !pull.FromFork {
+			turn.From = pull.Head
+		}
+	} else if hasDraft && !draft.FromFork {
+		turn.Draft, turn.Branch = draft.Ref, draft.Head
+	}
+	d.plan.Turns = append(d.plan.Turns, turn)
+}
+
+// Started records that the harness of a taken pulse is running.
+type Started struct {
+	Agent Name    `json:"agent"`
+	Pulse PulseID `json:"pulse"`
+}
+
+func (c Started) apply(d *decision) error {
+	state := d.state.Agents[c.Agent]
+	if !state.Pulse.live() || state.Pulse.ID != c.Pulse || !state.Pulse.StartedAt.IsZero() {
+		return nil
+	}
+	pulse := *state.Pulse
+	pulse.StartedAt, state.Pulse = d.Now, &pulse
+	state.TurnsToday = with(d.turnsToday(c.Agent), d.Now)
+	d.putAgent(c.Agent, state)
+	d.log(Event{Type: EventPulseStarted, Agent: c.Agent, Item: pulse.Claimed.Item, Pulse: pulse.ID})
+	return nil
+}

@@ -1,0 +1,95 @@
+package wake
+
+import (
+	"slices"
+	"strings"
+)
+
+// TargetSource names a group of agents.
+type TargetSource string
+
+// The target sources.
+const (
+	TargetSelf         TargetSource = "self"
+	TargetTeam         TargetSource = "team"
+	TargetSubscribers  TargetSource = "subscribers"
+	TargetParticipants TargetSource = "participants"
+	TargetDisabled     TargetSource = "disabled"
+)
+
+// Targets are the agents that a tick may wake: a list, or else a source.
+type Targets struct {
+	Names  []Name
+	Source TargetSource
+}
+
+// ParseTargetSource reads the name of a source, whatever its case.
+func ParseTargetSource(text string) (TargetSource, error) {
+	source := TargetSource(strings.ToLower(strings.TrimSpace(text)))
+	if !slices.Contains([]TargetSource{TargetSelf, TargetTeam, TargetSubscribers, TargetParticipants, TargetDisabled}, source) {
+		return "", Misused.Errorf("unknown target source %q; use self, team, subscribers, participants, disabled, or a list of names such as [ada, bo]", text)
+	}
+	return source, nil
+}
+
+// targets resolves who a tick may wake. If nobody, it says why.
+func (d *decision) targets(tick Tick) (members []member, whyNobody string, err error) {
+	if why := d.inherited(); why != "" {
+		return nil, why, nil
+	}
+	source := d.Config.Targets.Source
+	switch {
+	case len(tick.Targets) > 0:
+		members, err = d.resolve(tick.Targets, d.agent)
+		return members, "", err
+	case len(d.Config.Targets.Names) > 0:
+		members, err = d.resolve(d.Config.Targets.Names, d.agent)
+		return members, "", err
+	case source == "" && tick.Hosted:
+		source = TargetTeam
+	case source == TargetDisabled:
+		return nil, d.disabled(), nil
+	case source == "" || source == TargetSelf:
+		members, err = d.resolve(tick.Self, d.speaker)
+		return members, "the target is self, but WAKE_AGENT is not set and no agent has joined on this machine; run gh wake join, pass --target, or set targets: team in .github/wake.yml", err
+	}
+	for _, m := range d.roster().members {
+		if source == TargetTeam ||
+			source == TargetSubscribers && m.routed ||
+			source == TargetParticipants && d.participation(m) == Active {
+			members = append(members, m)
+		}
+	}
+	return members, "the target is " + string(source) + ", which holds no agent; list agents in .github/wake.yml or run gh wake join", nil
+}
+
+func (d *decision) resolve(names []Name, find func(Name) (member, error)) ([]member, error) {
+	var members []member
+	for _, name := range names {
+		m, err := find(name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(members, func(other member) bool { return other.Name == m.Name }) {
+			members = append(members, m)
+		}
+	}
+	return members, nil
+}
+
+// inherited explains why a fork must wake nobody, if its config came with it.
+func (d *decision) inherited() string {
+	config := d.Config
+	speaks := config.Repo != "" || len(config.Agents) > 0 || config.Targets.Source != "" || len(config.Targets.Names) > 0
+	if d.Snapshot.Home.Fork && speaks && !config.Repo.Is(d.home) {
+		return "this repository is a fork and inherited its config; to wake agents here, set repo: " + string(d.home) + " in .github/wake.yml"
+	}
+	return ""
+}
+
+func (d *decision) disabled() string {
+	if d.Config.Targets.Source == TargetDisabled {
+		return "waking is switched off by targets: disabled in .github/wake.yml"
+	}
+	return ""
+}

@@ -1,0 +1,104 @@
+package wake
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
+
+const maxReasonRunes = 300
+
+var (
+	secretPattern = regexp.MustCompile(`\b(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{16,}|sk-[\w-]{16,}|xox[a-z]-[\w-]{10,}|AKIA[0-9A-Z]{16}|AIza[\w-]{30,}|eyJ[\w-]{10,}\.[\w.-]{10,})|(?i:\b(?:bearer|basic)\s+[\w+/=.-]{16,})|(?i:\b\w*(?:token|secret|password|api_?key)\w*=\S+)`)
+	userinfo      = regexp.MustCompile(`://[^/\s@]+@`)
+	pathPattern   = regexp.MustCompile(`(^|[\s"'(=])(?:~[/\\]|/[\w.@-]+/|[A-Za-z]:\\)[^\s"')]*`)
+)
+
+// scrub makes free text fit for the state branch, which everyone who can read
+// the repository can read: one short line, without secrets or local paths.
+func scrub(text string) string {
+	text = secretPattern.ReplaceAllString(OneLine(text), "***")
+	text = userinfo.ReplaceAllString(text, "://***@")
+	text = pathPattern.ReplaceAllString(text, "$1<path>")
+	if runes := []rune(text); len(runes) > maxReasonRunes {
+		return string(runes[:maxReasonRunes-1]) + "…"
+	}
+	return text
+}
+
+// OneLine replaces line breaks and control characters, so that somebody's
+// text cannot steer a terminal or pose as a line of ours.
+func OneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	}), " ")
+}
+
+// SameName reports whether two names of a field or option are the same,
+// whatever their case, spacing or emoji.
+func SameName(a, b string) bool {
+	if keyA, keyB := nameKey(a), nameKey(b); keyA != "" || keyB != "" {
+		return keyA == keyB
+	}
+	return a == b
+}
+
+var shortcode = regexp.MustCompile(`:[a-z0-9_+-]+:`)
+
+func nameKey(name string) string {
+	if strings.Contains(name, ":") {
+		name = shortcode.ReplaceAllString(name, "")
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// firstShared returns the first label that both lists hold, whatever its case.
+func firstShared(labels, wanted []string) (string, bool) {
+	for _, label := range labels {
+		if slices.ContainsFunc(wanted, func(w string) bool { return strings.EqualFold(w, label) }) {
+			return label, true
+		}
+	}
+	return "", false
+}
+
+// Brief writes a duration as people say it: 40s, 22m, 3h5m, 2d.
+func Brief(span time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case span < time.Minute:
+		return fmt.Sprintf("%ds", int(span.Seconds()))
+	case span < time.Hour:
+		return fmt.Sprintf("%dm", int(span.Minutes()))
+	case span >= 2*day:
+		return fmt.Sprintf("%dd", span/day)
+	case span%time.Hour < time.Minute:
+		return fmt.Sprintf("%dh", int(span.Hours()))
+	}
+	return fmt.Sprintf("%dh%dm", int(span.Hours()), int(span.Minutes())%60)
+}
+
+func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// doubled returns first, doubled for each step after the first, up to limit.
+func doubled(first, limit time.Duration, step int) time.Duration {
+	for ; step > 1 && first < limit; step-- {
+		first *= 2
+	}
+	return min(first, limit)
+}

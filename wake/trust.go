@@ -1,0 +1,58 @@
+package wake
+
+import (
+	"slices"
+	"strings"
+)
+
+// untrusted keeps a stranger's words from becoming a prompt on somebody's laptop.
+func (d *decision) untrusted(item Item) obstacle {
+	if d.trusted(item.Ref.Repo, item.Author) {
+		return obstacle{}
+	}
+	if _, known := d.writer(item.Ref.Repo, item.Author); !known {
+		return because(ExcludedUnreadable, "cannot be judged, as its author's role is unreadable")
+	}
+	label := d.Config.Backlog.TrustLabel
+	if label == "" {
+		return because(ExcludedUntrusted, "was opened by somebody without write access; to allow such items, set backlog.trust-label")
+	}
+	if _, carries := firstShared(item.Labels, []string{label}); !carries {
+		return because(ExcludedUntrusted, "was opened by somebody without write access, and lacks the label %q", label)
+	}
+	labelling, ok := lastChange(item, func(c Change) bool { return c.Kind == Labeled && strings.EqualFold(c.Label, label) })
+	if !ok || !d.vouches(item, labelling) {
+		return because(ExcludedUntrusted, "carries %q, but no writer has set it since a stranger last edited the item; check the text and set the label again", label)
+	}
+	return obstacle{}
+}
+
+// vouches reports whether a writer made a change, and no stranger has edited
+// the item since. An edit in the same second counts as later.
+func (d *decision) vouches(item Item, change Change) bool {
+	return d.trusted(item.Ref.Repo, change.Actor) && !slices.ContainsFunc(item.Changes, func(edit Change) bool {
+		return edit.Kind == Edited && !edit.At.Before(change.At) && !d.trusted(item.Ref.Repo, edit.Actor)
+	})
+}
+
+// assignment returns the event by which a writer gave an item to an agent's own login.
+func (d *decision) assignment(agent member, item Item) (Change, bool) {
+	if !slices.Contains(item.Assignees, agent.own) || d.state.Work[Lock{Item: item.Ref}].Mirror.assigns(agent.own) {
+		return Change{}, false
+	}
+	change, ok := lastChange(item, func(c Change) bool { return c.Kind == Assigned && c.Assignee == agent.own })
+	if !ok {
+		// Too old to be among the latest changes: only the author can vouch.
+		return Change{}, d.trusted(item.Ref.Repo, item.Author)
+	}
+	return change, d.trusted(item.Ref.Repo, change.Actor) && (d.trusted(item.Ref.Repo, item.Author) || d.vouches(item, change))
+}
+
+func lastChange(item Item, matches func(Change) bool) (Change, bool) {
+	for _, change := range slices.Backward(item.Changes) {
+		if matches(change) {
+			return change, true
+		}
+	}
+	return Change{}, false
+}

@@ -1,0 +1,76 @@
+package wake
+
+import (
+	"slices"
+	"time"
+)
+
+// voice returns the agent that wrote a remark, or nothing if no agent did.
+func (d *decision) voice(remark Remark) Name {
+	if name := d.declaredVoice(remark); name != "" {
+		return name
+	}
+	return d.inTurn(remark.Item, remark.Author, remark.ID, remark.At)
+}
+
+// declaredVoice goes by the login and the tag alone.
+func (d *decision) declaredVoice(remark Remark) Name {
+	if name, ok := d.roster().byLogin[remark.Author]; ok {
+		return name
+	}
+	if remark.Tagged != "" && d.trusted(remark.Item.Repo, remark.Author) {
+		return remark.Tagged
+	}
+	return ""
+}
+
+// inTurn returns the agent whose turn on an item, under login, covers an event.
+// Turns on other items do not count, or a person could never get a word in
+// while an agent on their login is busy all night.
+func (d *decision) inTurn(ref Ref, login Login, id string, at time.Time) Name {
+	for _, lock := range d.relatedLocks(ref) {
+		for _, span := range d.state.Work[lock].Spans {
+			if span.covers(login, id, at) {
+				return span.Agent
+			}
+		}
+	}
+	return ""
+}
+
+// relatedLocks lists an item's locks and that of its issue or pull request.
+func (d *decision) relatedLocks(ref Ref) []Lock {
+	locks := []Lock{{ref, DutyWork}, {ref, DutyReview}, {ref, DutyReply}}
+	work := d.state.Work[locks[0]]
+	for _, other := range []Ref{work.Issue, work.Pull} {
+		if !other.IsZero() {
+			return append(locks, Lock{Item: other})
+		}
+	}
+	if pull, ok := d.openPull(ref); ok {
+		if issue, ok := d.issueWork(pull); ok {
+			locks = append(locks, issue.Lock())
+		}
+	}
+	return locks
+}
+
+// speaksToAgents reports whether a remark is a writer's or an agent's, and is
+// not meant for gh-wake itself.
+func (d *decision) speaksToAgents(remark Remark) bool {
+	return remark.Envelope == nil && !remark.Command && d.trusted(remark.Item.Repo, remark.Author)
+}
+
+// byPerson reports whether a writer, and no agent, wrote a remark.
+func (d *decision) byPerson(remark Remark) bool {
+	return d.voice(remark) == "" && d.speaksToAgents(remark)
+}
+
+// mentionedIn reports whether a remark addresses an agent. A shared login
+// addresses its person, so such an agent goes by its name.
+func (m member) mentionedIn(remark Remark) bool {
+	if m.own != "" {
+		return slices.Contains(remark.Mentions, m.own.handle())
+	}
+	return slices.Contains(remark.Mentions, string(m.Name))
+}
