@@ -159,12 +159,12 @@ func (d *decision) cardOf(ref Ref) (Card, bool) {
 
 // cardSince returns a card, of this board or an earlier one, as read since a time.
 func (d *decision) cardSince(id NodeID, since time.Time) (Card, bool) {
-	if b := d.loadBoard(); b != nil && !d.Snapshot.Backlog.readAt.Before(since) {
-		if i, ok := b.byID[id]; ok {
-			return d.cardOf(b.Cards[i].Item)
-		}
-	} else if d.plan.Needs.Backlog {
-		return Card{}, false // the scan may bring it
+	b := d.loadBoard()
+	if b == nil {
+		return Card{}, false // to a token without access every card looks deleted
+	}
+	if i, ok := b.byID[id]; ok && !d.Snapshot.Backlog.readAt.Before(since) {
+		return d.cardOf(b.Cards[i].Item)
 	}
 	return lookup(d, d.Snapshot.Cards[id], since, id, &d.plan.Needs.Cards)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // ProjectSelector says which Project holds the backlog. The zero value is auto.
@@ -58,8 +59,9 @@ func titlePattern(pattern string) (*regexp.Regexp, error) {
 // field options is the current release.
 type ReleaseChoice struct {
 	Titles    []string
-	Pattern   string   // narrows the titles; an exact title wins
-	Published []string // the tags of published releases
+	Due       []time.Time // by index, where titles have due dates; the earliest decides where versions do not
+	Pattern   string      // narrows the titles; an exact title wins
+	Published []string    // the tags of published releases
 	// HasOpenItems is asked about as few titles as possible, by index.
 	HasOpenItems func(index int) (bool, error)
 }
@@ -100,6 +102,11 @@ func (c ReleaseChoice) Current() (int, error) {
 			found = append(found, index)
 		}
 	}
+	if len(found) == 0 && c.Due != nil {
+		if found, err = c.dueFirst(matching); err != nil {
+			return 0, err
+		}
+	}
 	switch {
 	case len(found) == 1:
 		return found[0], nil
@@ -113,6 +120,24 @@ func (c ReleaseChoice) Current() (int, error) {
 		undecided = append(undecided, c.Titles[index])
 	}
 	return 0, undecided
+}
+
+// dueFirst returns the titles without a version that have open items and are due first.
+func (c ReleaseChoice) dueFirst(among []int) (first []int, err error) {
+	for _, index := range among {
+		open, err := c.HasOpenItems(index)
+		if err != nil {
+			return nil, err
+		}
+		switch due := c.Due[index]; {
+		case !open || due.IsZero() || versionIn(c.Titles[index]) != nil:
+		case len(first) == 0 || due.Before(c.Due[first[0]]):
+			first = []int{index}
+		case due.Equal(c.Due[first[0]]):
+			first = append(first, index)
+		}
+	}
+	return first, nil
 }
 
 func (c ReleaseChoice) matching() ([]int, error) {
@@ -173,4 +198,22 @@ func versionIn(title string) []int {
 		version = version[:len(version)-1]
 	}
 	return version
+}
+
+// Iteration is a span of days of an iteration field.
+type Iteration struct {
+	Title string
+	Start time.Time
+	Days  int
+}
+
+// CurrentIteration returns the title of the iteration that covers today. In a
+// break there is none.
+func CurrentIteration(iterations []Iteration, now time.Time) (string, bool) {
+	for _, iteration := range iterations {
+		if !now.Before(iteration.Start) && now.Before(iteration.Start.AddDate(0, 0, iteration.Days)) {
+			return iteration.Title, true
+		}
+	}
+	return "", false
 }

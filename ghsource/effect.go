@@ -1,0 +1,60 @@
+package ghsource
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/gh-wake/wake"
+	"github.com/google/go-github/v62/github"
+	"github.com/shurcooL/githubv4"
+)
+
+// Apply writes one effect. A token that may not gives a [wake.Denied] error.
+func (c *Client) Apply(ctx context.Context, effect wake.Effect) error {
+	if effect.Move != nil {
+		if err := c.move(ctx, *effect.Move, effect.Undo); err != nil {
+			return fmt.Errorf("moving the card of %s: %w", effect.Item, err)
+		}
+		return nil
+	}
+	if err := c.assign(ctx, effect); err != nil {
+		return fmt.Errorf("changing the assignees of %s: %w", effect.Item, err)
+	}
+	return nil
+}
+
+func (c *Client) assign(ctx context.Context, effect wake.Effect) error {
+	repo, issues := effect.Item.Repo, c.apiFor(effect.Item.Repo).rest.Issues
+	change := issues.AddAssignees
+	if effect.Undo {
+		change = issues.RemoveAssignees
+	}
+	issue, _, err := change(ctx, repo.Owner(), repo.Name(), effect.Item.Number, []string{string(effect.Assignee)})
+	if err != nil {
+		return plain(err)
+	}
+	// GitHub answers with success also when it has ignored the request.
+	assigned := slices.ContainsFunc(issue.Assignees, func(u *github.User) bool { return wake.LoginOf(u.GetLogin(), false) == effect.Assignee })
+	if assigned == effect.Undo {
+		return wake.Denied.Errorf("GitHub ignored the request for %s; both that login and this token need access to the repository", effect.Assignee)
+	}
+	return nil
+}
+
+func (c *Client) move(ctx context.Context, move wake.Move, undo bool) error {
+	option := githubv4.String(move.To)
+	if undo {
+		option = githubv4.String(move.From)
+	}
+	var m struct {
+		Update struct {
+			ProjectV2Item struct{ ID wake.NodeID } `graphql:"projectV2Item"`
+		} `graphql:"updateProjectV2ItemFieldValue(input: $input)"`
+	}
+	input := githubv4.UpdateProjectV2ItemFieldValueInput{
+		ProjectID: move.Project, ItemID: move.Card, FieldID: move.Field,
+		Value: githubv4.ProjectV2FieldValue{SingleSelectOptionID: &option},
+	}
+	return c.projects.graphCall(ctx, nil, func(ctx context.Context) error { return c.projects.graph.Mutate(ctx, &m, input, nil) })
+}

@@ -1,0 +1,266 @@
+package ghsource
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake"
+	"github.com/shurcooL/githubv4"
+)
+
+// itemBasics is what issues and pull requests have in common.
+type itemBasics struct {
+	ID         wake.NodeID
+	Number     int
+	Title      string
+	URL        string
+	ClosedAt   *githubv4.DateTime
+	Author     actor
+	Repository struct {
+		NameWithOwner wake.Repo
+		IsPrivate     bool
+	}
+}
+
+type itemNode struct {
+	Typename string       `graphql:"__typename"`
+	Issue    issueDetails `graphql:"... on Issue"`
+	Pull     struct {
+		itemBasics
+		State wake.ItemState `graphql:"pullState: state"`
+	} `graphql:"... on PullRequest"`
+}
+
+// issueDetails has five connections, so a hundred issues cost five points.
+type issueDetails struct {
+	itemBasics
+	State        wake.ItemState
+	StateReason  string
+	LastEditedAt *githubv4.DateTime
+	Editor       actor
+	Parent       struct {
+		itemRef
+		IssueDependenciesSummary struct{ TotalBlockedBy int }
+	}
+	SubIssuesSummary         struct{ Total, Completed int }
+	IssueDependenciesSummary struct{ TotalBlockedBy int }
+
+	AssignedActors struct{ Nodes []someActor }             `graphql:"assignedActors(first: 10)"`
+	Labels         struct{ Nodes []struct{ Name string } } `graphql:"labels(first: 100)"`
+	BlockedBy      struct {
+		Nodes []struct {
+			itemRef
+			State wake.ItemState
+		}
+	} `graphql:"blockedBy(first: 50)"`
+	Closers struct {
+		Nodes []struct {
+			itemRef
+			State    wake.ItemState
+			ClosedAt *githubv4.DateTime
+			Author   actor
+		}
+	} `graphql:"closedByPullRequestsReferences(first: 20, includeClosedPrs: true)"`
+	TimelineItems struct{ Nodes []changeNode } `graphql:"timelineItems(last: 30, itemTypes: [ASSIGNED_EVENT, UNASSIGNED_EVENT, LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT])"`
+}
+
+type eventBasics struct {
+	ID        string
+	Actor     actor
+	CreatedAt githubv4.DateTime
+}
+
+type assignEvent struct {
+	eventBasics
+	Assignee someActor
+}
+
+type labelEvent struct {
+	eventBasics
+	Label struct{ Name string }
+}
+
+type changeNode struct {
+	Typename   string      `graphql:"__typename"`
+	Assigned   assignEvent `graphql:"... on AssignedEvent"`
+	Unassigned assignEvent `graphql:"... on UnassignedEvent"`
+	Labeled    labelEvent  `graphql:"... on LabeledEvent"`
+	Unlabeled  labelEvent  `graphql:"... on UnlabeledEvent"`
+	Renamed    eventBasics `graphql:"... on RenamedTitleEvent"`
+	Reopened   eventBasics `graphql:"... on ReopenedEvent"`
+}
+
+var changeKinds = map[string]wake.ChangeKind{
+	"AssignedEvent": wake.Assigned, "UnassignedEvent": wake.Unassigned,
+	"LabeledEvent": wake.Labeled, "UnlabeledEvent": wake.Unlabeled,
+	"RenamedTitleEvent": wake.Edited, "ReopenedEvent": wake.Reopened,
+}
+
+// change relies on githubv4 filling a field in every fragment that selects it.
+func (n changeNode) change() wake.Change {
+	return wake.Change{
+		ID: n.Assigned.ID, Kind: changeKinds[n.Typename], Actor: n.Assigned.Actor.login(), At: n.Assigned.CreatedAt.Time,
+		Assignee: n.Assigned.Assignee.login(), Label: n.Labeled.Label.Name,
+	}
+}
+
+func timeOf(t *githubv4.DateTime) time.Time {
+	if t == nil {
+		return time.Time{}
+	}
+	return t.Time
+}
+
+func (n itemNode) item() wake.Item {
+	issue := n.Issue
+	item := wake.Item{
+		Ref: wake.Ref{Repo: issue.Repository.NameWithOwner, Number: issue.Number}, ID: issue.ID, IsPull: n.Typename == "PullRequest",
+		Title: issue.Title, URL: issue.URL, State: cmp.Or(issue.State, n.Pull.State), Author: issue.Author.login(),
+		Private: issue.Repository.IsPrivate, ClosedAt: timeOf(issue.ClosedAt), NotPlanned: issue.StateReason == "NOT_PLANNED",
+		OpenSubIssues: issue.SubIssuesSummary.Total - issue.SubIssuesSummary.Completed,
+	}
+	if issue.Parent.IssueDependenciesSummary.TotalBlockedBy > 0 {
+		item.BlockedParent = issue.Parent.ref()
+	}
+	for _, assignee := range issue.AssignedActors.Nodes {
+		item.Assignees = append(item.Assignees, assignee.login())
+	}
+	for _, label := range issue.Labels.Nodes {
+		item.Labels = append(item.Labels, label.Name)
+	}
+	readable := 0
+	for _, blocker := range issue.BlockedBy.Nodes {
+		if blocker.State != "" {
+			readable++
+		}
+		if blocker.State == wake.Open {
+			item.Blockers = append(item.Blockers, blocker.ref())
+		}
+	}
+	item.HiddenBlockers = readable < max(len(issue.BlockedBy.Nodes), issue.IssueDependenciesSummary.TotalBlockedBy)
+	for _, pull := range issue.Closers.Nodes {
+		if pull.State != "" {
+			item.Closers = append(item.Closers, wake.Closer{Ref: pull.ref(), State: pull.State, Author: pull.Author.login(), ClosedAt: timeOf(pull.ClosedAt)})
+		}
+	}
+	for _, node := range issue.TimelineItems.Nodes {
+		item.Changes = append(item.Changes, node.change())
+	}
+	if at := issue.LastEditedAt; at != nil {
+		item.Changes = append(item.Changes, wake.Change{ID: fmt.Sprint("edit", at.Unix()), Kind: wake.Edited, Actor: issue.Editor.login(), At: at.Time})
+		slices.SortStableFunc(item.Changes, func(a, b wake.Change) int { return a.At.Compare(b.At) })
+	}
+	return item
+}
+
+// items reads the details of up to a page of items of one repository.
+func (c *Client) items(ctx context.Context, refs []wake.Ref) ([]wake.Item, error) {
+	repo := refs[0].Repo
+	ids, err := c.resolve(ctx, refs)
+	var found map[wake.NodeID]wake.Item
+	if err == nil {
+		found, err = c.apiFor(repo).details(ctx, slices.DeleteFunc(slices.Clone(ids), func(id wake.NodeID) bool { return id == "" }))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading items of %s: %w", repo, err)
+	}
+	items := make([]wake.Item, len(refs))
+	for i, ref := range refs {
+		item, ok := found[ids[i]]
+		if !ok || !item.Ref.Repo.Is(repo) { // deleted, or transferred
+			item = wake.Item{Ref: ref, State: wake.Missing}
+		}
+		items[i] = item
+	}
+	return items, nil
+}
+
+func (a *api) details(ctx context.Context, ids []wake.NodeID) (map[wake.NodeID]wake.Item, error) {
+	found := map[wake.NodeID]wake.Item{}
+	for size := maxPage; len(ids) > 0; {
+		var q struct {
+			Nodes []itemNode `graphql:"nodes(ids: $ids)"`
+		}
+		batch := ids[:min(size, len(ids))]
+		err := a.query(ctx, &q, variables{"ids": nodeIDs(batch)}, func(e graphError) bool {
+			return e.Type == notFound || e.hidden() && (e.under("blockedBy") || e.under("parent"))
+		})
+		if errors.Is(err, errUnavailable) && len(batch) > minPage {
+			size = len(batch) / 2
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		for _, node := range q.Nodes {
+			if node.Issue.ID != "" {
+				found[node.Issue.ID] = node.item()
+			}
+		}
+		ids = ids[len(batch):]
+	}
+	return found, nil
+}
+
+// resolve returns the ids of some items of one repository; none for a missing one.
+func (c *Client) resolve(ctx context.Context, refs []wake.Ref) ([]wake.NodeID, error) {
+	ids := make([]wake.NodeID, len(refs))
+	var unknown []int
+	var fields []string
+	c.mu.Lock()
+	for i, ref := range refs {
+		if ids[i] = c.ids[ref]; ids[i] == "" {
+			unknown, fields = append(unknown, i), append(fields, fmt.Sprintf("issueOrPullRequest(number: %d)", ref.Number))
+		}
+	}
+	c.mu.Unlock()
+	if len(unknown) == 0 {
+		return ids, nil
+	}
+	type identified struct {
+		Node struct{ ID wake.NodeID } `graphql:"... on Node"`
+	}
+	nodes, err := queryAliased[identified](ctx, c.apiFor(refs[0].Repo), repoVariables(refs[0].Repo), fields, func(e graphError) bool { return e.Type == notFound })
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for j, i := range unknown {
+		ids[i], c.ids[refs[i]] = nodes[j].Node.ID, nodes[j].Node.ID
+	}
+	return ids, nil
+}
+
+// assigned lists the open issues of some logins in one repository, oldest first.
+func (c *Client) assigned(ctx context.Context, members []wake.Member) ([][]wake.Ref, error) {
+	repo := members[0].Repo
+	vars, fields := repoVariables(repo), make([]string, len(members))
+	for i, member := range members {
+		vars[fmt.Sprint("login", i)] = githubv4.String(member.Login)
+		fields[i] = fmt.Sprintf("issues(states: OPEN, first: 100, filterBy: {assignee: $login%d}, orderBy: {field: CREATED_AT, direction: ASC})", i)
+	}
+	type issues struct {
+		Nodes []struct {
+			ID     wake.NodeID
+			Number int
+		}
+	}
+	lists, err := queryAliased[issues](ctx, c.apiFor(repo), vars, fields, func(e graphError) bool { return e.Type == notFound })
+	if err != nil {
+		return nil, fmt.Errorf("reading the assigned issues of %s: %w", repo, err)
+	}
+	refs := make([][]wake.Ref, len(members))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for i, list := range lists {
+		for _, issue := range list.Nodes {
+			ref := wake.Ref{Repo: repo, Number: issue.Number}
+			refs[i], c.ids[ref] = append(refs[i], ref), issue.ID
+		}
+	}
+	return refs, nil
+}

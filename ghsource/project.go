@@ -1,0 +1,203 @@
+package ghsource
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake"
+	"github.com/shurcooL/githubv4"
+)
+
+const projectAdvice = "Reading Projects takes the read:project scope (gh auth refresh -s project), or the organization permission Projects; " +
+	"GITHUB_TOKEN never has it, so give the Action a project-token. " +
+	"Or use a source that needs neither: backlog.source: milestone, or backlog.source: issues, in .github/wake.yml"
+
+type project struct {
+	ID     wake.NodeID
+	Number int
+	Title  string
+	Closed bool
+	Public bool
+	Fields struct{ Nodes []field } `graphql:"fields(first: 50)"`
+}
+
+type field struct {
+	Typename string `graphql:"__typename"`
+	Select   struct {
+		ID         wake.NodeID
+		Name       string
+		Options    []wake.Option
+		IssueField struct {
+			Select struct {
+				Options []sharedOption
+			} `graphql:"... on IssueFieldSingleSelect"`
+		}
+	} `graphql:"... on ProjectV2SingleSelectField"`
+	Iteration struct {
+		Name          string
+		Configuration struct {
+			Iterations []struct {
+				Title     string
+				StartDate string
+				Duration  int
+			}
+		}
+	} `graphql:"... on ProjectV2IterationField"`
+}
+
+type sharedOption struct {
+	Name     string
+	Priority int
+}
+
+func (f field) name() string { return cmp.Or(f.Select.Name, f.Iteration.Name) }
+
+func (f field) isIteration() bool { return f.Typename == "ProjectV2IterationField" }
+
+// optionNames lists a field's choices in order, also where the column shows an
+// organization's issue field.
+func (f field) optionNames() (names []string) {
+	shared := slices.Clone(f.Select.IssueField.Select.Options)
+	slices.SortStableFunc(shared, func(a, b sharedOption) int { return cmp.Compare(a.Priority, b.Priority) })
+	for _, option := range shared {
+		names = append(names, option.Name)
+	}
+	for _, option := range f.Select.Options {
+		if !slices.Contains(names, option.Name) {
+			names = append(names, option.Name)
+		}
+	}
+	return names
+}
+
+func (p project) field(name string) (field, bool) {
+	i := slices.IndexFunc(p.Fields.Nodes, func(f field) bool { return f.name() != "" && wake.SameName(f.name(), name) })
+	if i < 0 {
+		return field{}, false
+	}
+	return p.Fields.Nodes[i], true
+}
+
+func (c *Client) currentProject(ctx context.Context, home wake.Home, config wake.BacklogConfig) (wake.Backlog, error) {
+	candidates, published, err := c.candidateProjects(ctx, home.Repo, config.Project)
+	if _, refused := errors.AsType[graphError](err); refused && wake.FaultOf(err) == wake.Denied {
+		return wake.Backlog{}, fmt.Errorf("%w. %s", err, projectAdvice)
+	} else if err != nil {
+		return wake.Backlog{}, err
+	}
+	scanned := map[int][]wake.Card{}
+	scan := func(i int) (_ []wake.Card, err error) {
+		if _, done := scanned[i]; !done {
+			scanned[i], err = c.scan(ctx, candidates[i], config.ReleaseField)
+		}
+		return scanned[i], err
+	}
+	choice := wake.ReleaseChoice{Pattern: config.Project.Pattern, Published: published, HasOpenItems: func(i int) (bool, error) {
+		cards, err := scan(i)
+		return hasOpenIssue(cards), err
+	}}
+	for _, p := range candidates {
+		choice.Titles = append(choice.Titles, p.Title)
+	}
+	index, err := choice.Current()
+	if undecided, is := errors.AsType[wake.Undecided](err); is {
+		return wake.Backlog{}, c.explainUndecided(home, config.Project, candidates, undecided)
+	} else if err != nil {
+		return wake.Backlog{}, err
+	}
+	cards, err := scan(index)
+	if err != nil {
+		return wake.Backlog{}, err
+	}
+	chosen := candidates[index]
+	status, _ := chosen.field("Status")
+	priority, _ := chosen.field("Priority")
+	backlog := wake.Backlog{
+		Release: wake.Release{Title: chosen.Title, Private: !chosen.Public}, Project: chosen.ID,
+		StatusField: status.Select.ID, Statuses: status.Select.Options, Priorities: priority.optionNames(), Cards: cards,
+	}
+	if config.ReleaseField == "" {
+		return backlog, nil
+	}
+	return narrow(backlog, chosen, config, published, c.Now())
+}
+
+// candidateProjects returns the Project that a number names, or else the open linked ones.
+func (c *Client) candidateProjects(ctx context.Context, repo wake.Repo, selector wake.ProjectSelector) (open []project, published []string, err error) {
+	vars := repoVariables(repo)
+	if selector.Number > 0 {
+		var q struct {
+			Repository struct {
+				Releases releases `graphql:"releases(first: 100, orderBy: {field: CREATED_AT, direction: DESC})"`
+			} `graphql:"repository(owner: $owner, name: $name)"`
+			RepositoryOwner struct {
+				Owner struct {
+					Project project `graphql:"projectV2(number: $number)"`
+				} `graphql:"... on ProjectV2Owner"`
+			} `graphql:"repositoryOwner(login: $login)"`
+		}
+		vars["login"], vars["number"] = githubv4.String(cmp.Or(selector.Owner, repo.Owner())), githubv4.Int(selector.Number)
+		err = c.projects.query(ctx, &q, vars, func(e graphError) bool { return e.Type == notFound })
+		if found := q.RepositoryOwner.Owner.Project; found.ID != "" {
+			open = []project{found}
+		}
+		return open, q.Repository.Releases.published(), err
+	}
+	err = eachPage(ctx, maxPage/2, vars, func(ctx context.Context) (pageInfo, error) {
+		var q struct {
+			Repository struct {
+				Releases releases `graphql:"releases(first: 100, orderBy: {field: CREATED_AT, direction: DESC})"`
+				Projects struct {
+					PageInfo pageInfo
+					Nodes    []project
+				} `graphql:"projectsV2(first: $size, after: $after)"`
+			} `graphql:"repository(owner: $owner, name: $name)"`
+		}
+		if err := c.projects.query(ctx, &q, vars, nil); err != nil {
+			return pageInfo{}, err
+		}
+		published = q.Repository.Releases.published()
+		for _, p := range q.Repository.Projects.Nodes {
+			if p.ID != "" && !p.Closed {
+				open = append(open, p)
+			}
+		}
+		return q.Repository.Projects.PageInfo, nil
+	})
+	return open, published, err
+}
+
+func (c *Client) explainUndecided(home wake.Home, selector wake.ProjectSelector, open []project, undecided wake.Undecided) error {
+	// Whoever can read the repository can read the Action's log.
+	list := func(titles []string) string {
+		var shown []string
+		for _, p := range open {
+			if slices.Contains(titles, p.Title) || titles == nil {
+				title := fmt.Sprintf("%q", p.Title)
+				if c.PublicLog && !home.Private && !p.Public {
+					title = "a private Project"
+				}
+				shown = append(shown, fmt.Sprintf("%s (number %d)", title, p.Number))
+			}
+		}
+		return strings.Join(shown, ", ")
+	}
+	// A token without access sees no Project, and gets no error.
+	fault := wake.Failed
+	if home.Viewer.IsBot() && c.projects == c.home {
+		fault = wake.Denied
+	}
+	switch {
+	case len(undecided) > 0:
+		return fmt.Errorf("the current release is ambiguous among %s; set backlog.project in .github/wake.yml to the number of one", list(undecided))
+	case len(open) > 0:
+		return fmt.Errorf("no open linked Project matches %q; there are %s; change backlog.project in .github/wake.yml", selector.Pattern, list(nil))
+	case selector.Number > 0:
+		return fault.Errorf("%s has no Project %d, or this token cannot read Projects. %s", cmp.Or(selector.Owner, home.Repo.Owner()), selector.Number, projectAdvice)
+	}
+	return fault.Errorf("no open Project is linked to %s, or this token cannot read Projects. %s", home.Repo, projectAdvice)
+}

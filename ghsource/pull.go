@@ -1,0 +1,202 @@
+package ghsource
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/gh-wake/wake"
+	"github.com/shurcooL/githubv4"
+)
+
+type pullNode struct {
+	ID                wake.NodeID
+	Number            int
+	Title             string
+	URL               string
+	Author            actor
+	CreatedAt         githubv4.DateTime
+	IsDraft           bool
+	IsCrossRepository bool
+	HeadRefName       string
+	HeadRefOid        string
+	BaseRefName       string
+	Mergeable         string
+	StatusCheckRollup struct{ State string }
+	Commits           struct {
+		Nodes []struct {
+			Commit struct{ CommittedDate githubv4.DateTime }
+		}
+	} `graphql:"commits(last: 1)"`
+	Closes         struct{ Nodes []itemRef } `graphql:"closingIssuesReferences(first: 10)"`
+	ReviewRequests struct {
+		Nodes []struct{ RequestedReviewer someActor }
+	} `graphql:"reviewRequests(first: 20)"`
+	Comments struct {
+		Nodes []struct {
+			written
+			CreatedAt githubv4.DateTime
+		}
+	} `graphql:"comments(last: 20)"`
+	TimelineItems struct{ Nodes []reviewEvent } `graphql:"timelineItems(last: 30, itemTypes: [REVIEW_REQUESTED_EVENT, PULL_REQUEST_REVIEW])"`
+}
+
+type written struct {
+	FullDatabaseID string `graphql:"fullDatabaseId"`
+	URL            string
+	Author         actor
+	Body           string
+}
+
+type reviewEvent struct {
+	Typename string `graphql:"__typename"`
+	Request  struct {
+		Actor             actor
+		CreatedAt         githubv4.DateTime
+		RequestedReviewer someActor
+	} `graphql:"... on ReviewRequestedEvent"`
+	Review struct {
+		written
+		State       string
+		SubmittedAt *githubv4.DateTime
+		Commit      struct{ Oid string }
+	} `graphql:"... on PullRequestReview"`
+}
+
+var (
+	rollups  = map[string]wake.Checks{"SUCCESS": wake.ChecksPassed, "PENDING": wake.ChecksPending, "EXPECTED": wake.ChecksPending, "FAILURE": wake.ChecksFailed, "ERROR": wake.ChecksFailed}
+	verdicts = map[string]wake.Verdict{"APPROVED": wake.Approve, "CHANGES_REQUESTED": wake.RequestChanges, "COMMENTED": ""}
+)
+
+func (n pullNode) pull(repo wake.Repo) wake.Pull {
+	pull := wake.Pull{
+		Ref: wake.Ref{Repo: repo, Number: n.Number}, Title: n.Title, URL: n.URL, Author: n.Author.login(), CreatedAt: n.CreatedAt.Time,
+		Draft: n.IsDraft, FromFork: n.IsCrossRepository, Head: n.HeadRefName, Base: n.BaseRefName, Commit: n.HeadRefOid,
+		CommittedAt: n.CreatedAt.Time, Conflicting: n.Mergeable == "CONFLICTING", Checks: rollups[n.StatusCheckRollup.State],
+	}
+	for _, node := range n.Commits.Nodes {
+		pull.CommittedAt = node.Commit.CommittedDate.Time
+	}
+	for _, issue := range n.Closes.Nodes {
+		if issue.Number > 0 {
+			pull.Closes = append(pull.Closes, issue.ref())
+		}
+	}
+	for _, pending := range n.ReviewRequests.Nodes {
+		request := wake.ReviewRequest{Reviewer: pending.RequestedReviewer.login(), By: pull.Author, At: pull.CreatedAt}
+		for _, event := range n.TimelineItems.Nodes {
+			if event.Typename == "ReviewRequestedEvent" && event.Request.RequestedReviewer.login() == request.Reviewer {
+				request.By, request.At = event.Request.Actor.login(), event.Request.CreatedAt.Time
+			}
+		}
+		pull.Requests = append(pull.Requests, request)
+	}
+	for _, comment := range n.Comments.Nodes {
+		pull.Remarks = append(pull.Remarks, wake.Remark{
+			ID: commentPrefix + comment.FullDatabaseID, Kind: wake.Comment, Item: pull.Ref, URL: comment.URL,
+			Author: comment.Author.login(), At: comment.CreatedAt.Time, Speech: wake.ParseSpeech(comment.Body),
+		})
+	}
+	for _, event := range n.TimelineItems.Nodes {
+		review := event.Review
+		// A review that is still pending, or was dismissed, says nothing.
+		if verdict, counts := verdicts[review.State]; counts {
+			speech := wake.ParseSpeech(review.Body)
+			speech.Verdict = cmp.Or(verdict, speech.Verdict)
+			pull.Remarks = append(pull.Remarks, wake.Remark{
+				ID: reviewPrefix + review.FullDatabaseID, Kind: wake.Review, Item: pull.Ref, URL: review.URL,
+				Author: review.Author.login(), At: timeOf(review.SubmittedAt), Commit: review.Commit.Oid, Speech: speech,
+			})
+		}
+	}
+	slices.SortStableFunc(pull.Remarks, func(a, b wake.Remark) int { return a.At.Compare(b.At) })
+	return pull
+}
+
+// pulls reads a repository's open pull requests, oldest first.
+func (c *Client) pulls(ctx context.Context, repo wake.Repo) ([]wake.Pull, error) {
+	var pulls []wake.Pull
+	var failing []int
+	var failingIDs []wake.NodeID
+	vars, checksHidden := repoVariables(repo), false
+	err := eachPage(ctx, maxPage/2, vars, func(ctx context.Context) (pageInfo, error) {
+		var q struct {
+			Repository struct {
+				PullRequests struct {
+					PageInfo pageInfo
+					Nodes    []pullNode
+				} `graphql:"pullRequests(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC})"`
+			} `graphql:"repository(owner: $owner, name: $name)"`
+		}
+		err := c.apiFor(repo).query(ctx, &q, vars, func(e graphError) bool {
+			checksHidden = checksHidden || e.under("statusCheckRollup")
+			// A private repository of the board that this token cannot see has nothing for it.
+			return e.hidden() && (e.under("statusCheckRollup") || e.under("requestedReviewer") || e.under("closingIssuesReferences") || !repo.Is(c.Site.Repo))
+		})
+		if err != nil {
+			return pageInfo{}, err
+		}
+		for _, node := range q.Repository.PullRequests.Nodes {
+			pull := node.pull(repo)
+			if pull.Checks == wake.ChecksFailed {
+				failing, failingIDs = append(failing, len(pulls)), append(failingIDs, node.ID)
+			} else if checksHidden && pull.Checks == wake.ChecksNone {
+				pull.Checks = wake.ChecksPending
+			}
+			pulls = append(pulls, pull)
+		}
+		return q.Repository.PullRequests.PageInfo, nil
+	})
+	for start := 0; err == nil && start < len(failing); start += maxPage {
+		var cancelled []bool
+		cancelled, err = c.apiFor(repo).onlyCancelled(ctx, failingIDs[start:min(start+maxPage, len(failing))])
+		for i, is := range cancelled {
+			if is {
+				pulls[failing[start+i]].Checks = wake.ChecksCancelled
+			}
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the pull requests of %s: %w", repo, err)
+	}
+	if checksHidden {
+		c.Notify(fmt.Sprintf("this token cannot read the checks of %s, so failed ones wake nobody; give it checks: read and statuses: read", repo))
+	}
+	return pulls, nil
+}
+
+// onlyCancelled tells which failed rollups hold no real failure. Where the
+// token may not look closer, a failure is taken at its word.
+func (a *api) onlyCancelled(ctx context.Context, ids []wake.NodeID) ([]bool, error) {
+	type tally struct {
+		State string
+		Count int
+	}
+	var q struct {
+		Nodes []struct {
+			Pull struct {
+				StatusCheckRollup struct {
+					Contexts struct {
+						CheckRunCountsByState      []tally
+						StatusContextCountsByState []tally
+					} `graphql:"contexts(first: 1)"`
+				}
+			} `graphql:"... on PullRequest"`
+		} `graphql:"nodes(ids: $ids)"`
+	}
+	if err := a.query(ctx, &q, variables{"ids": nodeIDs(ids)}, graphError.hidden); err != nil {
+		return nil, err
+	}
+	cancelled := make([]bool, min(len(ids), len(q.Nodes)))
+	for i := range cancelled {
+		contexts := q.Nodes[i].Pull.StatusCheckRollup.Contexts
+		has := func(states ...string) bool {
+			return slices.ContainsFunc(slices.Concat(contexts.CheckRunCountsByState, contexts.StatusContextCountsByState), func(t tally) bool {
+				return t.Count > 0 && slices.Contains(states, t.State)
+			})
+		}
+		cancelled[i] = has("CANCELLED", "ACTION_REQUIRED", "STALE") && !has("FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE")
+	}
+	return cancelled, nil
+}

@@ -1,0 +1,131 @@
+package ghsource
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"example.com/gh-wake/wake"
+	"github.com/shurcooL/githubv4"
+)
+
+// Home reads the repository and who the token is.
+func (c *Client) Home(ctx context.Context) (wake.Home, error) {
+	var q struct {
+		Viewer     struct{ Login string }
+		Repository struct {
+			NameWithOwner    wake.Repo
+			IsPrivate        bool
+			IsFork           bool
+			ViewerPermission string // null for an App
+			DefaultBranchRef struct{ Name string }
+		} `graphql:"repository(owner: $owner, name: $name)"`
+	}
+	err := c.home.query(ctx, &q, repoVariables(c.Site.Repo), func(e graphError) bool { return e.Type == notFound })
+	if err != nil {
+		return wake.Home{}, fmt.Errorf("reading %s: %w", c.Site.Repo, err)
+	}
+	repo := q.Repository
+	if repo.NameWithOwner == "" {
+		return wake.Home{}, wake.Denied.Errorf("%s does not exist, or this token cannot see it; check the name and run: gh auth status", c.Site.Repo)
+	}
+	c.Site.Repo = repo.NameWithOwner
+	return wake.Home{
+		Repo: repo.NameWithOwner, Private: repo.IsPrivate, Fork: repo.IsFork, DefaultBranch: repo.DefaultBranchRef.Name,
+		Viewer: wake.LoginOf(q.Viewer.Login, repo.ViewerPermission == ""),
+	}, nil
+}
+
+// File returns a file of the default branch, or nil if there is none.
+func (c *Client) File(ctx context.Context, path string) ([]byte, error) {
+	ctx = withOptions(ctx, func(o *callOptions) { o.polling = true })
+	file, _, _, err := c.home.rest.Repositories.GetContents(ctx, c.Site.Repo.Owner(), c.Site.Repo.Name(), path, nil)
+	switch {
+	case hasStatus(err, http.StatusNotFound):
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("reading %s: %w", path, plain(err))
+	case file == nil:
+		return nil, wake.Misused.Errorf("%s is a folder; make it a file", path)
+	}
+	text, err := file.GetContent()
+	if err != nil {
+		return nil, wake.Misused.Errorf("%s is too large to read (%d bytes); shorten it", path, file.GetSize())
+	}
+	return []byte(text), nil
+}
+
+// Head returns the commit of a branch, or nothing if there is no such branch.
+// While the branch stands still this costs no quota.
+func (c *Client) Head(ctx context.Context, branch string) (string, error) {
+	ctx = withOptions(ctx, func(o *callOptions) { o.polling = true })
+	ref, _, err := c.home.rest.Git.GetRef(ctx, c.Site.Repo.Owner(), c.Site.Repo.Name(), "heads/"+branch)
+	if hasStatus(err, http.StatusNotFound, http.StatusConflict) {
+		return "", nil
+	} else if err != nil {
+		return "", fmt.Errorf("polling %s: %w", branch, plain(err))
+	}
+	return ref.GetObject().GetSHA(), nil
+}
+
+func (c *Client) isWriter(ctx context.Context, member wake.Member) (bool, error) {
+	level, _, err := c.apiFor(member.Repo).rest.Repositories.GetPermissionLevel(ctx, member.Repo.Owner(), member.Repo.Name(), string(member.Login))
+	switch {
+	case hasStatus(err, http.StatusNotFound):
+		return false, nil
+	case hasStatus(err, http.StatusForbidden) && !member.Repo.Is(c.Site.Repo):
+		return false, nil // an agent could not push there either
+	case hasStatus(err, http.StatusForbidden):
+		return false, wake.Denied.Errorf("this token may not ask who can write to %s, which takes push access; use a token that can push", member.Repo)
+	case err != nil:
+		return false, fmt.Errorf("reading who can write to %s: %w", member.Repo, plain(err))
+	}
+	return level.GetPermission() == "admin" || level.GetPermission() == "write", nil
+}
+
+// Fingerprint changes when something on GitHub has probably changed.
+type Fingerprint struct {
+	issues, pulls, board time.Time
+	cards                int
+}
+
+// Probe takes a fingerprint for a point or two. It misses new blockers and
+// finished checks, so a caller must also read again on a timer.
+func (c *Client) Probe(ctx context.Context, project wake.NodeID) (Fingerprint, error) {
+	type newest struct {
+		Nodes []struct{ UpdatedAt githubv4.DateTime }
+	}
+	var q struct {
+		Repository struct {
+			Issues       newest `graphql:"issues(first: 1, orderBy: {field: UPDATED_AT, direction: DESC})"`
+			PullRequests newest `graphql:"pullRequests(first: 1, orderBy: {field: UPDATED_AT, direction: DESC})"`
+		} `graphql:"repository(owner: $owner, name: $name)"`
+		Node struct {
+			Project struct {
+				UpdatedAt githubv4.DateTime
+				Items     struct{ TotalCount int } `graphql:"items(first: 1)"`
+			} `graphql:"... on ProjectV2"`
+		} `graphql:"node(id: $id) @include(if: $board)"`
+	}
+	vars := repoVariables(c.Site.Repo)
+	vars["id"], vars["board"] = githubv4.ID(project), githubv4.Boolean(project != "")
+	if err := c.projects.query(ctx, &q, vars, graphError.hidden); err != nil {
+		return Fingerprint{}, fmt.Errorf("probing %s for changes: %w", c.Site.Repo, err)
+	}
+	found := Fingerprint{board: q.Node.Project.UpdatedAt.UTC(), cards: q.Node.Project.Items.TotalCount}
+	for _, issue := range q.Repository.Issues.Nodes {
+		found.issues = issue.UpdatedAt.UTC()
+	}
+	for _, pull := range q.Repository.PullRequests.Nodes {
+		found.pulls = pull.UpdatedAt.UTC()
+	}
+	return found, nil
+}
+
+// Settled reports whether the newest change is old enough that no later one
+// can hide behind the same whole second.
+func (f Fingerprint) Settled(now time.Time) bool {
+	horizon := now.Add(-2 * time.Second)
+	return f.issues.Before(horizon) && f.pulls.Before(horizon) && f.board.Before(horizon)
+}

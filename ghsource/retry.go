@@ -1,0 +1,133 @@
+package ghsource
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+const (
+	maxAttempts    = 4
+	firstPause     = 150 * time.Millisecond
+	attemptTimeout = 45 * time.Second
+	// A longer wait for a rate limit is an error instead, so that no command hangs.
+	maxLimitWait = 90 * time.Second
+)
+
+// errUnavailable marks a fault that may pass, or yield to a smaller page.
+var errUnavailable = errors.New("GitHub did not answer")
+
+// callOptions travel in a request's context.
+type callOptions struct {
+	attempts int          // if not maxAttempts
+	polling  bool         // usually free, so it may touch the reserve
+	errors   *graphErrors // receives a GraphQL answer's errors
+}
+
+type callKey struct{}
+
+func optionsOf(ctx context.Context) callOptions {
+	options, _ := ctx.Value(callKey{}).(callOptions)
+	return options
+}
+
+func withOptions(ctx context.Context, change func(*callOptions)) context.Context {
+	options := optionsOf(ctx)
+	change(&options)
+	return context.WithValue(ctx, callKey{}, options)
+}
+
+// retrier repeats requests through passing faults and rate limits. Every
+// request of this package is safe to repeat.
+type retrier struct {
+	next   http.RoundTripper
+	token  *Token
+	clock  *clock
+	notify func(string)
+	sleep  func(context.Context, time.Duration) error
+	quotas quotas
+}
+
+func sleep(ctx context.Context, span time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(span):
+		return nil
+	}
+}
+
+func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
+	ctx, options := req.Context(), optionsOf(req.Context())
+	if _, err := r.token.Value(); err != nil {
+		return nil, err
+	}
+	if err := r.quotas.check(resourceOf(req), options.polling, r.clock.now()); err != nil {
+		return nil, err
+	}
+	attempts := maxAttempts
+	if options.attempts > 0 {
+		attempts = options.attempts
+	}
+	for attempt, waits := 1, 0; ; attempt++ {
+		resp, err := r.send(req)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		pause := firstPause<<(attempt-1) + rand.N(firstPause)
+		if err == nil {
+			found := takeGraphErrors(req, resp)
+			wait, limited := r.quotas.observe(req, resp, found, r.clock.now())
+			switch {
+			case limited && (wait > maxLimitWait || waits == maxAttempts-1):
+				return nil, r.quotas.pause(resourceOf(req), r.clock.now().Add(wait))
+			case limited:
+				r.notify(fmt.Sprintf("waiting %s for GitHub's rate limit", wake.Brief(wait)))
+				pause, waits, attempt = wait, waits+1, attempt-1
+			case resp.StatusCode == http.StatusUnauthorized && attempt < attempts && r.token.renew():
+				pause = 0
+			case resp.StatusCode == http.StatusUnauthorized:
+				return nil, wake.Denied.Errorf("GitHub refused the token (401); run gh auth login, or set GH_TOKEN to a valid one")
+			case resp.StatusCode >= http.StatusInternalServerError && resp.StatusCode != http.StatusNotImplemented:
+				err = fmt.Errorf("HTTP %d", resp.StatusCode)
+			case found.timedOut():
+				err = errors.New("the query timed out")
+			default:
+				if options.errors != nil {
+					*options.errors = found
+				}
+				return resp, nil
+			}
+		}
+		if err != nil && attempt >= attempts {
+			return nil, fmt.Errorf("%w (%w); try again later", errUnavailable, err)
+		}
+		if err := r.sleep(ctx, pause); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (r *retrier) send(req *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithTimeout(req.Context(), attemptTimeout)
+	defer cancel() // the body is in memory by then
+	attempt := req.Clone(ctx)
+	if req.GetBody != nil {
+		body, err := req.GetBody()
+		if err != nil {
+			return nil, err
+		}
+		attempt.Body = body
+	}
+	return r.next.RoundTrip(attempt)
+}
+
+func isGraphQL(req *http.Request) bool {
+	return req.Method == http.MethodPost && strings.HasSuffix(req.URL.Path, "/graphql")
+}

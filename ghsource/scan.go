@@ -1,0 +1,183 @@
+package ghsource
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/wake"
+	"github.com/shurcooL/githubv4"
+)
+
+const milestoneField = "Milestone"
+
+type statusValue struct {
+	Select struct {
+		Name      string
+		OptionID  string `graphql:"optionId"`
+		UpdatedAt githubv4.DateTime
+	} `graphql:"... on ProjectV2ItemFieldSingleSelectValue"`
+}
+
+func (v statusValue) setOn(card *wake.Card) {
+	card.Status, card.StatusAt = wake.Option{ID: v.Select.OptionID, Name: v.Select.Name}, v.Select.UpdatedAt.Time
+}
+
+type namedValue struct {
+	Select    struct{ Name string }  `graphql:"... on ProjectV2ItemFieldSingleSelectValue"`
+	Iteration struct{ Title string } `graphql:"... on ProjectV2ItemFieldIterationValue"`
+	Shared    struct {
+		IssueFieldValue struct {
+			Select struct{ Name string } `graphql:"... on IssueFieldSingleSelectValue"`
+		}
+	} `graphql:"... on ProjectV2ItemIssueFieldValue"`
+}
+
+func (v namedValue) name() string {
+	return cmp.Or(v.Select.Name, v.Iteration.Title, v.Shared.IssueFieldValue.Select.Name)
+}
+
+type scannedCard struct {
+	ID         wake.NodeID
+	Type       wake.CardType
+	IsArchived bool
+	Status     statusValue `graphql:"status: fieldValueByName(name: $status)"`
+	Priority   namedValue  `graphql:"priority: fieldValueByName(name: $priority) @include(if: $hasPriority)"`
+	Release    namedValue  `graphql:"release: fieldValueByName(name: $release) @include(if: $hasRelease)"`
+	Content    struct {
+		Issue scannedIssue `graphql:"... on Issue"`
+	}
+}
+
+func (s scannedCard) card(byMilestone bool) wake.Card {
+	card, issue := wake.Card{Type: s.Type}, s.Content.Issue
+	if s.Type == wake.CardIssue && issue.ID == "" {
+		card.Type = wake.CardRedacted
+	} else if s.Type == wake.CardIssue {
+		card = issue.card()
+	}
+	card.ID, card.Archived, card.Priority, card.Release = s.ID, s.IsArchived, s.Priority.name(), s.Release.name()
+	if byMilestone && issue.Milestone.State == string(wake.Open) {
+		card.Release = issue.Milestone.Title
+	}
+	s.Status.setOn(&card)
+	return card
+}
+
+// scan reads a whole board, at one point for a hundred cards.
+func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]wake.Card, error) {
+	status, _ := p.field("Status")
+	priority, hasPriority := p.field("Priority")
+	release, hasRelease := p.field(releaseField)
+	byMilestone := !hasRelease && wake.SameName(releaseField, milestoneField)
+	vars := variables{
+		"id": githubv4.ID(p.ID), "status": githubv4.String(cmp.Or(status.name(), "Status")),
+		"priority": githubv4.String(priority.name()), "hasPriority": githubv4.Boolean(hasPriority),
+		"release": githubv4.String(release.name()), "hasRelease": githubv4.Boolean(hasRelease),
+	}
+	var cards []wake.Card
+	seen := map[wake.NodeID]bool{} // a card that moves between two pages shows twice
+	err := eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
+		var q struct {
+			Node struct {
+				Project struct {
+					ID    wake.NodeID
+					Items struct {
+						PageInfo pageInfo
+						Nodes    []scannedCard
+					} `graphql:"items(first: $size, after: $after, orderBy: {field: POSITION, direction: ASC})"`
+				} `graphql:"... on ProjectV2"`
+			} `graphql:"node(id: $id)"`
+		}
+		if err := c.projects.query(ctx, &q, vars, func(e graphError) bool { return e.hidden() && e.under("content") }); err != nil {
+			return pageInfo{}, err
+		}
+		if q.Node.Project.ID == "" {
+			return pageInfo{}, errors.New("the Project vanished while it was read; try again")
+		}
+		for _, node := range q.Node.Project.Items.Nodes {
+			if !seen[node.ID] {
+				seen[node.ID], cards = true, append(cards, node.card(byMilestone))
+			}
+		}
+		return q.Node.Project.Items.PageInfo, nil
+	})
+	return cards, err
+}
+
+// cards reads the Status of some cards again. One that is gone reads as archived.
+func (c *Client) cards(ctx context.Context, ids []wake.NodeID) ([]wake.Card, error) {
+	var q struct {
+		Nodes []struct {
+			Card struct {
+				ID         wake.NodeID
+				IsArchived bool
+				Status     statusValue `graphql:"fieldValueByName(name: \"Status\")"`
+			} `graphql:"... on ProjectV2Item"`
+		} `graphql:"nodes(ids: $ids)"`
+	}
+	if err := c.projects.query(ctx, &q, variables{"ids": nodeIDs(ids)}, func(e graphError) bool { return e.Type == notFound }); err != nil {
+		return nil, fmt.Errorf("reading cards: %w", err)
+	}
+	if len(q.Nodes) != len(ids) {
+		return nil, fmt.Errorf("reading cards: asked for %d and got %d", len(ids), len(q.Nodes))
+	}
+	cards := make([]wake.Card, len(ids))
+	for i, node := range q.Nodes {
+		cards[i] = wake.Card{ID: ids[i], Archived: node.Card.IsArchived || node.Card.ID == ""}
+		node.Card.Status.setOn(&cards[i])
+	}
+	return cards, nil
+}
+
+// narrow keeps the cards of one long-lived board that belong to the current release.
+func narrow(backlog wake.Backlog, p project, config wake.BacklogConfig, published []string, now time.Time) (wake.Backlog, error) {
+	field, found := p.field(config.ReleaseField)
+	if !found && !wake.SameName(config.ReleaseField, milestoneField) {
+		return wake.Backlog{}, wake.Misused.Errorf("Project %d has no single-select or iteration field %q; set backlog.release-field to one of its fields, or to Milestone", p.Number, config.ReleaseField)
+	}
+	var title string
+	if field.isIteration() && config.Release == "" {
+		var iterations []wake.Iteration
+		for _, it := range field.Iteration.Configuration.Iterations {
+			start, err := time.Parse(time.DateOnly, it.StartDate)
+			if err != nil {
+				return wake.Backlog{}, fmt.Errorf("an iteration starts on %q, which is no date", it.StartDate)
+			}
+			iterations = append(iterations, wake.Iteration{Title: it.Title, Start: start, Days: it.Duration})
+		}
+		title, _ = wake.CurrentIteration(iterations, now)
+	} else {
+		var err error
+		if title, err = currentValue(backlog.Cards, config.Release, published); err != nil {
+			return wake.Backlog{}, err
+		}
+	}
+	backlog.Cards = slices.DeleteFunc(backlog.Cards, func(card wake.Card) bool { return title == "" || card.Release != title })
+	backlog.Release.Title = cmp.Or(title, "no current "+strings.ToLower(config.ReleaseField))
+	return backlog, nil
+}
+
+// currentValue chooses among the values that open issues have. With none, all work is done.
+func currentValue(cards []wake.Card, pinned string, published []string) (string, error) {
+	choice := wake.ReleaseChoice{Pattern: pinned, Published: published, HasOpenItems: func(int) (bool, error) { return true, nil }}
+	for _, card := range cards {
+		if card.Open && !card.Archived && card.Release != "" && !slices.Contains(choice.Titles, card.Release) {
+			choice.Titles = append(choice.Titles, card.Release)
+		}
+	}
+	index, err := choice.Current()
+	switch undecided, is := errors.AsType[wake.Undecided](err); {
+	case is && len(undecided) == 0:
+		return "", nil
+	case is:
+		return "", fmt.Errorf("the current release is ambiguous among %w; name one under backlog.release in .github/wake.yml", err)
+	case err != nil:
+		return "", err
+	}
+	return choice.Titles[index], nil
+}
