@@ -100,7 +100,7 @@ func (c *Client) activity(ctx context.Context, repo wake.Repo, since time.Time) 
 		known.pushes, err = readFeed(ctx, a, base+"/activity?per_page=100", since, known.pushes, restPush.push, func(p wake.Push) time.Time { return p.At })
 		return err
 	})
-	if err := group.Wait(); hasStatus(err, http.StatusNotFound) && !repo.Is(c.Site.Repo) {
+	if err := group.Wait(); hasStatus(err, http.StatusNotFound) && !c.isHome(repo) {
 		return wake.Activity{}, nil // it shows only what the token can see
 	} else if err != nil {
 		return wake.Activity{}, fmt.Errorf("reading the activity of %s: %w", repo, plain(err))
@@ -113,7 +113,7 @@ func (c *Client) activity(ctx context.Context, repo wake.Repo, since time.Time) 
 	slices.Reverse(activity.Remarks)
 	slices.SortStableFunc(activity.Remarks, func(x, y wake.Remark) int { return x.At.Compare(y.At) })
 	for _, push := range slices.Backward(known.pushes) {
-		if push.Branch != c.StateBranch || !repo.Is(c.Site.Repo) {
+		if push.Branch != c.StateBranch || !c.isHome(repo) {
 			activity.Pushes = append(activity.Pushes, push)
 		}
 	}

@@ -45,6 +45,8 @@ type Client struct {
 	home     *api
 	projects *api
 
+	currentName wake.Repo
+
 	mu    sync.Mutex
 	ids   map[wake.Ref]wake.NodeID
 	feeds map[wake.Repo]*feeds
@@ -96,11 +98,14 @@ func New(opts Options) (*Client, error) {
 func (c *Client) Now() time.Time { return c.clock.now() }
 
 func (c *Client) apiFor(repo wake.Repo) *api {
-	if repo.Is(c.Site.Repo) {
+	if c.isHome(repo) {
 		return c.home
 	}
 	return c.projects
 }
+
+// isHome also knows the name that a renamed repository has now.
+func (c *Client) isHome(repo wake.Repo) bool { return repo.Is(c.Site.Repo) || repo == c.currentName }
 
 // Fill reads what a decision needs into the snapshot.
 func (c *Client) Fill(ctx context.Context, snapshot *wake.Snapshot, needs wake.Needs, config wake.Config) {

@@ -132,7 +132,7 @@ func (c *Client) pulls(ctx context.Context, repo wake.Repo) ([]wake.Pull, error)
 		err := c.apiFor(repo).query(ctx, &q, vars, func(e graphError) bool {
 			checksHidden = checksHidden || e.under("statusCheckRollup")
 			// A private repository of the board that this token cannot see has nothing for it.
-			return e.hidden() && (e.under("statusCheckRollup") || e.under("requestedReviewer") || e.under("closingIssuesReferences") || !repo.Is(c.Site.Repo))
+			return e.hidden() && (e.under("statusCheckRollup") || e.under("requestedReviewer") || e.under("closingIssuesReferences") || !c.isHome(repo))
 		})
 		if err != nil {
 			return pageInfo{}, err

@@ -30,7 +30,7 @@ func (c *Client) Home(ctx context.Context) (wake.Home, error) {
 	if repo.NameWithOwner == "" {
 		return wake.Home{}, wake.Denied.Errorf("%s does not exist, or this token cannot see it; check the name and run: gh auth status", c.Site.Repo)
 	}
-	c.Site.Repo = repo.NameWithOwner
+	c.currentName = repo.NameWithOwner
 	return wake.Home{
 		Repo: repo.NameWithOwner, Private: repo.IsPrivate, Fork: repo.IsFork, DefaultBranch: repo.DefaultBranchRef.Name,
 		Viewer: wake.LoginOf(q.Viewer.Login, repo.ViewerPermission == ""),
@@ -74,7 +74,7 @@ func (c *Client) isWriter(ctx context.Context, member wake.Member) (bool, error)
 	switch {
 	case hasStatus(err, http.StatusNotFound):
 		return false, nil
-	case hasStatus(err, http.StatusForbidden) && !member.Repo.Is(c.Site.Repo):
+	case hasStatus(err, http.StatusForbidden) && !c.isHome(member.Repo):
 		return false, nil // an agent could not push there either
 	case hasStatus(err, http.StatusForbidden):
 		return false, wake.Denied.Errorf("this token may not ask who can write to %s, which takes push access; use a token that can push", member.Repo)

@@ -117,3 +117,8 @@ func DefaultConfig() Config {
 func (c Config) Lookback() time.Duration {
 	return max(mentionWindow, c.Windows.Active, c.Windows.Stale, c.Windows.Idle, c.Windows.Online)
 }
+
+// SameSource reports whether both read the same backlog.
+func (b BacklogConfig) SameSource(other BacklogConfig) bool {
+	return b.Source == other.Source && b.Project == other.Project && b.ReleaseField == other.ReleaseField && b.Release == other.Release
+}

@@ -36,10 +36,16 @@ func ParseProjectSelector(text string) (ProjectSelector, error) {
 	if strings.Contains(text, "://") {
 		return ProjectSelector{}, Misused.Errorf("%q is no Project's URL; it ends in /orgs/OWNER/projects/NUMBER or /users/OWNER/projects/NUMBER", text)
 	}
-	if _, err := titlePattern(text); err != nil {
-		return ProjectSelector{}, Misused.Errorf("%q is no valid title pattern: %w", text, err)
+	pattern, err := CheckTitlePattern(text)
+	return ProjectSelector{Pattern: pattern}, err
+}
+
+// CheckTitlePattern returns a pattern if [ReleaseChoice] can use it.
+func CheckTitlePattern(pattern string) (string, error) {
+	if _, err := titlePattern(pattern); err != nil {
+		return "", Misused.Errorf("%q is no title pattern (%w); write a part of the title, a glob such as v2.*, or a /regular expression/", pattern, err)
 	}
-	return ProjectSelector{Pattern: text}, nil
+	return pattern, nil
 }
 
 // titlePattern compiles /a regular expression/, a glob, or a part of a title.

@@ -1,0 +1,187 @@
+package config
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/gh-wake/wake"
+	"github.com/gofrs/flock"
+)
+
+const (
+	machineFormat = 1
+	defaultTurns  = 4
+)
+
+// Adapter names a way of running an agent.
+type Adapter string
+
+// AdapterExec runs any command.
+const AdapterExec Adapter = "exec"
+
+// Machine is what this machine runs. Nothing on GitHub can add to it.
+type Machine struct {
+	Turns         int // at once
+	Subscriptions []Subscription
+}
+
+// Subscription is an agent that has joined a repository from this machine.
+type Subscription struct {
+	Host    string
+	Repo    wake.Repo
+	Agent   wake.Name
+	Adapter Adapter
+	Command []string
+	Family  string
+	Account wake.Account
+}
+
+// Route returns what the state branch may know of a subscription, which is
+// never its command. Agents that run one command on one machine share a quota.
+func (s Subscription) Route(machineID string) wake.Route {
+	sum := sha256.Sum256([]byte(machineID + "\x00" + strings.Join(s.Command, "\x00")))
+	account := wake.Account(fmt.Sprintf("%s-%x", s.Adapter, sum[:3]))
+	return wake.Route{Machine: machineID, Adapter: string(s.Adapter), Family: s.Family, Account: cmp.Or(s.Account, account)}
+}
+
+func (s Subscription) isFor(host string, repo wake.Repo) bool {
+	return strings.EqualFold(s.Host, host) && s.Repo.Is(repo)
+}
+
+// For returns the subscriptions to one repository.
+func (m Machine) For(host string, repo wake.Repo) []Subscription {
+	return slices.DeleteFunc(slices.Clone(m.Subscriptions), func(s Subscription) bool { return !s.isFor(host, repo) })
+}
+
+// Remove drops an agent's subscription, and reports whether there was one.
+func (m *Machine) Remove(host string, repo wake.Repo, agent wake.Name) bool {
+	before := len(m.Subscriptions)
+	m.Subscriptions = slices.DeleteFunc(m.Subscriptions, func(s Subscription) bool { return s.isFor(host, repo) && s.Agent == agent })
+	return len(m.Subscriptions) < before
+}
+
+// Put adds a subscription, or replaces the agent's earlier one.
+func (m *Machine) Put(sub Subscription) {
+	if i := slices.IndexFunc(m.Subscriptions, func(s Subscription) bool { return s.isFor(sub.Host, sub.Repo) && s.Agent == sub.Agent }); i >= 0 {
+		m.Subscriptions[i] = sub
+	} else {
+		m.Subscriptions = append(m.Subscriptions, sub)
+	}
+}
+
+// MachinePath returns the file of the machine's config.
+func (d Dirs) MachinePath() string { return filepath.Join(d.Config, "config.yml") }
+
+// Machine reads the machine's config. No file is an empty one.
+func (d Dirs) Machine() (Machine, error) {
+	data, err := os.ReadFile(d.MachinePath())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Machine{}, err
+	}
+	return parseMachine(d.MachinePath(), data)
+}
+
+// EditMachine changes the machine's config under a lock. A file that it cannot
+// read, or that the change leaves as it was, is not touched.
+func (d Dirs) EditMachine(change func(*Machine)) error {
+	return withLock(d.MachinePath(), func() error {
+		machine, err := d.Machine()
+		if err != nil {
+			return err
+		}
+		before := machine.yaml()
+		change(&machine)
+		after := machine.yaml()
+		if after == before {
+			return nil
+		}
+		if _, err := parseMachine(d.MachinePath(), []byte(after)); err != nil {
+			return fmt.Errorf("the change was not saved, as it could not be read back: %w", err)
+		}
+		return WriteFile(d.MachinePath(), []byte(after))
+	})
+}
+
+func withLock(path string, step func() error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	return errors.Join(step(), lock.Unlock())
+}
+
+func parseMachine(path string, data []byte) (Machine, error) {
+	machine, format := Machine{Turns: defaultTurns}, machineFormat
+	doc, top, err := parse(path, data)
+	if err != nil {
+		return Machine{}, err
+	}
+	value{doc: doc, node: doc.resolve(top)}.read(keys{
+		"format": parsedInto(&format, parseCount),
+		"turns":  parsedInto(&machine.Turns, parseCount),
+		"agents": func(v value) {
+			for _, item := range v.items() {
+				machine.Put(readSubscription(item))
+			}
+		},
+	})
+	if format > machineFormat {
+		return Machine{}, wake.Misused.Errorf("%s has format %d, but this build reads %d; run: gh extension upgrade wake", path, format, machineFormat)
+	}
+	return machine, doc.err()
+}
+
+func readSubscription(v value) Subscription {
+	sub, before := Subscription{Host: "github.com"}, len(v.doc.problems)
+	v.read(keys{
+		"name":    parsedInto(&sub.Agent, wake.ParseName),
+		"host":    textInto(&sub.Host),
+		"repo":    parsedInto(&sub.Repo, wake.ParseRepo),
+		"adapter": choiceInto(&sub.Adapter, AdapterExec),
+		"family":  parsedInto(&sub.Family, ParseWord[string]),
+		"account": parsedInto(&sub.Account, ParseWord[wake.Account]),
+		"command": func(v value) {
+			if !v.isList() {
+				v.fail(`command must be a list of arguments, such as ["my-agent", "--quiet"]; no shell reads it`)
+			}
+			for _, argument := range v.items() {
+				sub.Command = append(sub.Command, argument.exact())
+			}
+		},
+	})
+	if len(v.doc.problems) == before && (sub.Agent == "" || sub.Repo == "" || sub.Adapter == "" || len(sub.Command) == 0) {
+		v.fail("an agent needs a name, a repo, an adapter and a command")
+	}
+	return sub
+}
+
+// yaml quotes every text, in ASCII, so that no argument is ever read as syntax.
+func (m Machine) yaml() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "# What this machine runs. gh wake join and leave rewrite this file, without its comments.\nformat: %d\nturns: %d\nagents:\n", machineFormat, m.Turns)
+	for _, sub := range m.Subscriptions {
+		fmt.Fprintf(&out, "  - name: %+q\n    host: %+q\n    repo: %+q\n    adapter: %s\n", sub.Agent, sub.Host, sub.Repo, sub.Adapter)
+		if sub.Family != "" {
+			fmt.Fprintf(&out, "    family: %+q\n", sub.Family)
+		}
+		if sub.Account != "" {
+			fmt.Fprintf(&out, "    account: %+q\n", sub.Account)
+		}
+		out.WriteString("    command:\n")
+		for _, argument := range sub.Command {
+			fmt.Fprintf(&out, "      - %s\n", strconv.QuoteToASCII(argument))
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,150 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake"
+)
+
+// RepoPath is where a repository keeps its settings, on its default branch.
+const RepoPath = ".github/wake.yml"
+
+// Repo is a repository's settings.
+type Repo struct {
+	wake.Config
+	StateBranch string
+}
+
+// ParseRepo reads .github/wake.yml. No data gives the defaults.
+func ParseRepo(data []byte) (Repo, error) {
+	repo := Repo{Config: wake.DefaultConfig(), StateBranch: "wake-state"}
+	doc, top, err := parse(RepoPath, data)
+	if err != nil {
+		return Repo{}, err
+	}
+	value{doc: doc, node: doc.resolve(top)}.read(keys{
+		"repo":         parsedInto(&repo.Repo, wake.ParseRepo),
+		"base":         parsedInto(&repo.Base, parseBranch),
+		"state-branch": parsedInto(&repo.StateBranch, parseBranch),
+		"targets":      repo.readTargets,
+		"agents":       repo.readAgents,
+		"backlog":      repo.readBacklog,
+		"windows":      repo.readWindows,
+		"limits":       repo.readLimits,
+		"recall":       parsedInto(&repo.Recall, parseSwitch),
+		"reviews":      choiceInto(&repo.Reviews, wake.ReviewsRequested, wake.ReviewsCrossFamily),
+	})
+	return repo, doc.err()
+}
+
+var (
+	branchPattern = regexp.MustCompile(`^[\w][\w.+@-]*(/[\w][\w.+@-]*)*$`)
+	// A family or account ends up in tables and on the state branch.
+	wordPattern = regexp.MustCompile(`^[\pL\pN][\pL\pN_.@+ -]{0,63}$`)
+)
+
+func parseBranch(text string) (string, error) {
+	if !branchPattern.MatchString(text) || strings.Contains(text, "..") || strings.HasSuffix(text, ".") || strings.HasSuffix(text, ".lock") || len(text) > 200 {
+		return "", fmt.Errorf("%q is no branch name; use letters, digits, dots, dashes and slashes", text)
+	}
+	return text, nil
+}
+
+// ParseWord reads the name of a model family or a vendor account.
+func ParseWord[T ~string](text string) (T, error) {
+	if text = strings.TrimSpace(text); text != "" && !wordPattern.MatchString(text) {
+		return "", wake.Misused.Errorf("%q is no name; use up to 64 letters, digits, dots and dashes", text)
+	}
+	return T(strings.ToLower(text)), nil
+}
+
+func (r *Repo) readTargets(v value) {
+	if !v.isList() {
+		parsedInto(&r.Targets.Source, wake.ParseTargetSource)(v)
+		return
+	}
+	for _, item := range v.items() {
+		var name wake.Name
+		parsedInto(&name, wake.ParseName)(item)
+		r.Targets.Names = append(r.Targets.Names, name)
+	}
+	if len(r.Targets.Names) == 0 {
+		r.Targets.Source = wake.TargetDisabled
+	}
+}
+
+func (r *Repo) readAgents(v value) {
+	if v.isList() {
+		v.fail("agents must hold a key for each agent, such as ada: {family: claude}")
+		return
+	}
+	v.pairs(func(key, val value) {
+		agent := wake.Agent{Status: wake.Active}
+		parsedInto(&agent.Name, wake.ParseName)(value{key.doc, key.node, "agents"})
+		if agent.Name != "" && slices.ContainsFunc(r.Agents, func(other wake.Agent) bool { return other.Name == agent.Name }) {
+			key.fail("agent %q appears twice; keep one", agent.Name)
+		}
+		val.read(keys{
+			"login":   parsedInto(&agent.Login, wake.ParseLogin),
+			"family":  parsedInto(&agent.Family, ParseWord[string]),
+			"account": parsedInto(&agent.Account, ParseWord[wake.Account]),
+			"labels":  listInto(&agent.Labels),
+			"status":  choiceInto(&agent.Status, wake.Active, wake.Benched, wake.Unreachable),
+			"route":   func(v value) { agent.Route = readRoute(v) },
+			"slots":   parsedInto(&agent.Slots, parseCount),
+		})
+		r.Agents = append(r.Agents, agent)
+	})
+}
+
+func readRoute(v value) *wake.HostedRoute {
+	var route wake.HostedRoute
+	before := len(v.doc.problems)
+	v.read(keys{"adapter": choiceInto(&route.Adapter, "workflow", "copilot"), "workflow": textInto(&route.Workflow)})
+	switch {
+	case len(v.doc.problems) > before:
+	case route.Adapter == "":
+		v.fail("%s needs an adapter; use workflow or copilot", v.name)
+	case route.Adapter == "workflow" && route.Workflow == "":
+		v.fail("%s needs the workflow's file name, such as workflow: wake-worker.yml", v.name)
+	}
+	return &route
+}
+
+func (r *Repo) readBacklog(v value) {
+	backlog := &r.Backlog
+	v.read(keys{
+		"source":         choiceInto(&backlog.Source, wake.SourceProject, wake.SourceMilestone, wake.SourceIssues),
+		"project":        parsedInto(&backlog.Project, wake.ParseProjectSelector),
+		"release-field":  textInto(&backlog.ReleaseField),
+		"release":        parsedInto(&backlog.Release, wake.CheckTitlePattern),
+		"statuses":       listInto(&backlog.Statuses),
+		"working-status": listInto(&backlog.WorkingStatus),
+		"exclude-labels": listInto(&backlog.ExcludeLabels),
+		"trust-label":    textInto(&backlog.TrustLabel),
+	})
+}
+
+func (r *Repo) readWindows(v value) {
+	v.read(keys{
+		"active": parsedInto(&r.Windows.Active, ParseDuration),
+		"idle":   parsedInto(&r.Windows.Idle, ParseDuration),
+		"online": parsedInto(&r.Windows.Online, ParseDuration),
+		"stale":  parsedInto(&r.Windows.Stale, ParseDuration),
+	})
+}
+
+func (r *Repo) readLimits(v value) {
+	v.read(keys{
+		"open-prs":        parsedInto(&r.Limits.OpenPRs, parseCount),
+		"turns-per-day":   parsedInto(&r.Limits.TurnsPerDay, parseCount),
+		"turn":            parsedInto(&r.Limits.Turn, ParseDuration),
+		"fruitless-turns": parsedInto(&r.Limits.FruitlessTurns, parseCount),
+		"fix-rounds":      parsedInto(&r.Limits.FixRounds, parseCount),
+		"item-turns":      parsedInto(&r.Limits.ItemTurns, parseCount),
+		"account-turns":   parsedInto(&r.Limits.AccountTurns, parseCount),
+	})
+}

@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+// How long an effect that failed is left alone by this process.
+const (
+	failedEffectRest  = time.Minute
+	refusedEffectRest = 30 * time.Minute
+)
+
+type effectKey struct {
+	item     wake.Ref
+	assignee wake.Login
+	undo     bool
+}
+
+// Apply writes effects to GitHub, one at a time. It returns the commands that
+// record them. A failure is only a warning, since later ticks try again.
+func (e *Engine) Apply(ctx context.Context, effects []wake.Effect) (receipts []wake.Command, warnings []string) {
+	maps.DeleteFunc(e.effectsRest, func(_ effectKey, until time.Time) bool { return !e.Now().Before(until) })
+	for _, effect := range effects {
+		key := effectKey{effect.Item, effect.Assignee, effect.Undo}
+		if _, resting := e.effectsRest[key]; resting {
+			continue
+		}
+		at := e.Now()
+		err := e.source.Apply(ctx, effect)
+		// What was read of the item is out of date now, whatever the answer.
+		delete(e.snapshot.Items, effect.Item)
+		if err == nil {
+			receipts = append(receipts, wake.Mirrored{Effect: effect, At: at})
+			e.noteMove(effect, at)
+			continue
+		}
+		e.effectsRest[key] = at.Add(failedEffectRest)
+		if wake.FaultOf(err) == wake.Denied {
+			e.effectsRest[key] = at.Add(refusedEffectRest)
+		}
+		warnings = append(warnings, err.Error()+"; the claim does not depend on it, and later ticks try again")
+	}
+	return receipts, warnings
+}
+
+// noteMove keeps a remembered scan from contradicting our own write.
+func (e *Engine) noteMove(effect wake.Effect, at time.Time) {
+	backlog, known := e.snapshot.Backlog.Get()
+	if effect.Move == nil || !known {
+		return
+	}
+	card := wake.Card{ID: effect.Move.Card, StatusAt: at}
+	for _, option := range backlog.Statuses {
+		if option.ID == effect.Move.To && !effect.Undo || option.ID == effect.Move.From && effect.Undo {
+			card.Status = option
+			e.snapshot.Cards[card.ID] = wake.Read(card, nil, at)
+		}
+	}
+}

@@ -1,0 +1,245 @@
+// Package engine is the one loop behind every command: read the state, then
+// GitHub; decide; commit; apply the effects. Begin with [Open] and [Engine.Do].
+package engine
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/statebranch"
+	"example.com/gh-wake/wake"
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	configMaxAge = 30 * time.Second
+	homeMaxAge   = time.Hour
+	// Losing races for this long means that something else is wrong.
+	raceTimeout   = 2 * time.Minute
+	unclearPushes = 4
+	maxReadRounds = 200
+)
+
+// Engine works on one repository. It keeps what it has read between calls, and
+// must be used by one goroutine at a time.
+type Engine struct {
+	Site ghsource.Site
+	Dirs config.Dirs
+
+	source   *ghsource.Client
+	git      statebranch.Git
+	branch   *statebranch.Branch
+	config   config.Repo
+	snapshot *wake.Snapshot
+
+	configReadAt, homeReadAt time.Time
+	effectsRest              map[effectKey]time.Time
+}
+
+// Result is a plan that stands, and what became of it.
+type Result struct {
+	wake.Plan
+	Committed bool
+	Head      string // the branch's commit, whose state is Plan.State
+	Config    wake.Config
+	Home      wake.Home
+}
+
+// Open returns an engine. It sends no request.
+func Open(opts ghsource.Options, dirs config.Dirs) (*Engine, error) {
+	source, err := ghsource.New(opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{
+		Site: opts.Site, Dirs: dirs, source: source, effectsRest: map[effectKey]time.Time{},
+		git: statebranch.Git{Server: opts.Site.Server, Token: opts.Token.Value},
+	}, nil
+}
+
+// Now returns the time by GitHub's clock. Any goroutine may call it.
+func (e *Engine) Now() time.Time { return e.source.Now() }
+
+// Git returns a git that acts with the engine's token in a folder.
+func (e *Engine) Git(dir string) statebranch.Git {
+	git := e.git
+	git.Dir = dir
+	return git
+}
+
+// Folder returns the folder under base that belongs to a repository of this site.
+func (e *Engine) Folder(base string, repo wake.Repo) string {
+	return filepath.Join(base, strings.ReplaceAll(e.Site.Host, ":", "_"), strings.ToLower(repo.Owner()), strings.ToLower(repo.Name()))
+}
+
+// Do decides, commits and applies the effects. An error is a refusal or a
+// failure; failed reads that left only a part undone are in the plan's Problems.
+func (e *Engine) Do(ctx context.Context, commands ...wake.Command) (Result, error) {
+	result, err := e.Commit(ctx, commands...)
+	if err != nil {
+		return result, err
+	}
+	receipts, warnings := e.Apply(ctx, result.Effects)
+	result.Warnings = append(result.Warnings, warnings...)
+	if len(receipts) > 0 {
+		recorded, err := e.Commit(ctx, receipts...)
+		if err != nil {
+			result.Warnings = append(result.Warnings, "the next tick will record the assignee and Status: "+err.Error())
+		}
+		result.Committed = result.Committed || recorded.Committed
+	}
+	return result, nil
+}
+
+// Preview decides, and changes nothing.
+func (e *Engine) Preview(ctx context.Context, commands ...wake.Command) (Result, error) {
+	return e.run(ctx, false, commands)
+}
+
+// Commit is Do without the effects, for a caller that has something more
+// urgent to do before it calls [Engine.Apply].
+func (e *Engine) Commit(ctx context.Context, commands ...wake.Command) (Result, error) {
+	return e.run(ctx, true, commands)
+}
+
+func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) (Result, error) {
+	if err := e.prepare(ctx); err != nil {
+		return Result{}, err
+	}
+	began, deadline := e.Now(), time.Now().Add(raceTimeout)
+	unclear := map[string]Result{}
+	var refused *Result
+	for attempt := 0; ; attempt++ {
+		version, err := e.branch.Read(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		// A push that timed out may still have landed. Look for it before
+		// trying again, or the same pulse goes out twice.
+		for op, landed := range unclear {
+			if version.Holds(op) {
+				return landed, nil
+			}
+		}
+		if refused != nil && (refused.Head == version.Commit || time.Now().After(deadline)) {
+			return *refused, refused.Refusal
+		}
+		op := strings.ToLower(rand.Text()[:16])
+		plan, err := e.decide(ctx, wake.Input{Began: began, Nonce: op, Config: e.config.Config, State: version.State, Snapshot: e.snapshot}, commands)
+		if err != nil {
+			return Result{}, err
+		}
+		result := Result{Plan: plan, Head: version.Commit, Config: e.config.Config, Home: e.snapshot.Home}
+		if refused = nil; plan.Refusal != nil && wake.FaultOf(plan.Refusal) != wake.Misused {
+			// What GitHub showed may be the mirror of a claim newer than this state.
+			refused = &result
+			continue
+		}
+		if plan.Refusal != nil || !commit || !plan.Changed {
+			return result, plan.Refusal
+		}
+		result.Committed = true
+		result.Head, err = e.branch.Commit(ctx, version, statebranch.Change{Op: op, At: e.Now(), State: plan.State, Events: plan.Events})
+		switch {
+		case err == nil:
+			return result, nil
+		case errors.Is(err, statebranch.ErrUnclear) && len(unclear) < unclearPushes:
+			unclear[op] = result
+		case !errors.Is(err, statebranch.ErrLostRace):
+			return Result{}, fmt.Errorf("writing the state: %w", err)
+		case time.Now().After(deadline):
+			return Result{}, fmt.Errorf("other writers kept moving %s for %s; try again", e.branch.Name, wake.Brief(raceTimeout))
+		}
+		if err := statebranch.Pause(ctx, attempt); err != nil {
+			return Result{}, err
+		}
+	}
+}
+
+// decide reads what the rules ask for until they have enough.
+func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Command) (wake.Plan, error) {
+	for range maxReadRounds {
+		if in.Now = e.Now(); in.Now.Before(in.Began) {
+			in.Began = in.Now // the clock was corrected
+		}
+		plan := wake.Decide(in, commands...)
+		if plan.Needs.Empty() {
+			return plan, nil
+		}
+		e.source.Fill(ctx, e.snapshot, plan.Needs, in.Config)
+		if ctx.Err() != nil {
+			e.snapshot = wake.NewSnapshot(e.snapshot.Home) // what was cut off is not unreadable
+			return wake.Plan{}, ctx.Err()
+		}
+	}
+	return wake.Plan{}, fmt.Errorf("no decision after %d rounds of reading; please report this", maxReadRounds)
+}
+
+// prepare reads the repository and its config, unless that was just done.
+func (e *Engine) prepare(ctx context.Context) error {
+	var group errgroup.Group
+	var home wake.Home
+	var homeErr error
+	readHome, readConfig := e.older(e.homeReadAt, homeMaxAge), e.older(e.configReadAt, configMaxAge)
+	if readHome {
+		group.Go(func() error { home, homeErr = e.source.Home(ctx); return nil })
+	}
+	var settings config.Repo
+	if readConfig {
+		group.Go(func() error {
+			data, err := e.source.File(ctx, config.RepoPath)
+			if err == nil {
+				settings, err = config.ParseRepo(data)
+			}
+			return err
+		})
+	}
+	err := group.Wait()
+	switch {
+	case homeErr != nil && e.snapshot == nil:
+		return homeErr
+	case err != nil:
+		return err
+	case readHome && homeErr == nil:
+		e.snapshot, e.homeReadAt = wake.NewSnapshot(home), e.Now()
+	}
+	if readConfig {
+		e.adopt(settings)
+	}
+	return nil
+}
+
+func (e *Engine) older(at time.Time, maxAge time.Duration) bool {
+	return e.Now().Sub(at).Abs() >= maxAge
+}
+
+func (e *Engine) adopt(settings config.Repo) {
+	if !settings.Backlog.SameSource(e.config.Backlog) {
+		e.snapshot = wake.NewSnapshot(e.snapshot.Home)
+	}
+	if settings.StateBranch != e.config.StateBranch {
+		cache := filepath.Join(e.Folder(e.Dirs.Cache, e.Site.Repo), "state.git")
+		e.branch = &statebranch.Branch{Name: settings.StateBranch, Remote: e.Site.Remote(e.Site.Repo), Git: e.Git(cache)}
+		e.source.StateBranch = settings.StateBranch
+	}
+	e.config, e.configReadAt = settings, e.Now()
+}
+
+// Log returns the event log, oldest first: the last n events, or all if n is zero.
+func (e *Engine) Log(ctx context.Context, n int) ([]wake.Event, error) {
+	if err := e.prepare(ctx); err != nil {
+		return nil, err
+	}
+	version, err := e.branch.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return e.branch.Log(ctx, version, n)
+}

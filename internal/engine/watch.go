@@ -1,0 +1,43 @@
+package engine
+
+import (
+	"context"
+
+	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/wake"
+)
+
+// A board with more cards is rescanned only when its scan has grown old.
+const largeBoard = 1000
+
+// Head returns the state branch's commit. While it stands still this costs no quota.
+func (e *Engine) Head(ctx context.Context) (string, error) {
+	if e.branch == nil {
+		if err := e.prepare(ctx); err != nil {
+			return "", err
+		}
+	}
+	return e.source.Head(ctx, e.branch.Name)
+}
+
+// Probe cheaply takes a fingerprint of the repository and the board in use.
+func (e *Engine) Probe(ctx context.Context) (ghsource.Fingerprint, error) {
+	var backlog wake.Backlog
+	if e.snapshot != nil {
+		backlog, _ = e.snapshot.Backlog.Get()
+	}
+	return e.source.Probe(ctx, backlog.Project)
+}
+
+// Forget drops what was read of GitHub, because it is known to have changed.
+func (e *Engine) Forget() {
+	if e.snapshot == nil {
+		return
+	}
+	fresh := wake.NewSnapshot(e.snapshot.Home)
+	fresh.Writers = e.snapshot.Writers
+	if backlog, _ := e.snapshot.Backlog.Get(); len(backlog.Cards) > largeBoard {
+		fresh.Backlog, fresh.Cards = e.snapshot.Backlog, e.snapshot.Cards
+	}
+	e.snapshot = fresh
+}

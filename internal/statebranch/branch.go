@@ -1,0 +1,149 @@
+// Package statebranch keeps a [wake.State] on an orphan branch, with the real
+// git and a private cache. Begin with [Branch.Read], and pass what it returns
+// to [Branch.Commit], which succeeds only if the branch has not moved since.
+package statebranch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+
+	"example.com/gh-wake/wake"
+	"github.com/gofrs/flock"
+)
+
+const (
+	fetchAttempts = 4
+	fetchedRef    = "refs/wake/fetched"
+	// Every shallow fetch leaves a line behind. Past this size the cache is made anew.
+	maxShallowBytes = 20 << 10
+)
+
+// Branch is a state branch.
+type Branch struct {
+	Name   string
+	Remote string
+	Git    Git // its Dir is the cache
+
+	blobs map[string][]byte // those of the last version, by object id
+}
+
+// Version is the branch as of one commit.
+type Version struct {
+	Commit string // empty if there is no branch yet
+	State  wake.State
+
+	meta    meta
+	files   map[string]treeEntry
+	lastLog []byte // the newest segment
+}
+
+// Holds reports whether the change with this operation id has landed.
+func (v *Version) Holds(op string) bool { return v.meta.holds(op) }
+
+// Read fetches the branch.
+func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
+	err = b.locked(ctx, func() error {
+		for attempt := 1; ; attempt++ {
+			version, err = b.fetch(ctx)
+			failure, isGit := errors.AsType[*GitError](err)
+			switch {
+			case !isGit:
+				return err
+			case failure.denied():
+				return wake.Denied.Errorf("this token cannot read %s; it needs the permission contents: read (%w)", b.Remote, err)
+			case attempt == fetchAttempts:
+				return fmt.Errorf("reading the branch %s: %w", b.Name, err)
+			case failure.unreachable():
+				if err := Pause(ctx, attempt+2); err != nil {
+					return err
+				}
+			default:
+				if err := b.dropCache(); err != nil {
+					return err
+				}
+			}
+		}
+	})
+	return version, err
+}
+
+func (e *GitError) denied() bool {
+	return e.says("Authentication failed", "could not read Username", "error: 403", "error: 401", "Repository not found", "' not found", "Permission to", "Write access")
+}
+
+func (e *GitError) unreachable() bool {
+	return e.says("unable to access", "RPC failed", "hung up", "early EOF", "not our ref")
+}
+
+// Pause waits before another attempt: longer each time, and for a random part,
+// so that racing writers spread out.
+func Pause(ctx context.Context, attempt int) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(rand.N(40 * time.Millisecond << min(attempt, 6))):
+		return nil
+	}
+}
+
+// locked runs step while no other process uses the cache.
+func (b *Branch) locked(ctx context.Context, step func() error) error {
+	if err := os.MkdirAll(filepath.Dir(b.Git.Dir), 0o700); err != nil {
+		return fmt.Errorf("cannot make the cache; check XDG_CACHE_HOME: %w", err)
+	}
+	lock := flock.New(b.Git.Dir + ".lock")
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return fmt.Errorf("locking the cache: %w", err)
+	}
+	return errors.Join(step(), lock.Unlock())
+}
+
+// git names the cache outright, so that git never finds a repository above it.
+func (b *Branch) git(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	out, err := b.Git.Run(ctx, stdin, append([]string{"--git-dir=."}, args...)...)
+	if failure, ok := errors.AsType[*GitError](err); ok {
+		failure.Verb = args[0]
+	}
+	return out, err
+}
+
+func (b *Branch) prepareCache(ctx context.Context) error {
+	if _, err := os.Stat(filepath.Join(b.Git.Dir, "HEAD")); err == nil {
+		return nil
+	}
+	if err := os.MkdirAll(b.Git.Dir, 0o700); err != nil {
+		return fmt.Errorf("cannot make the cache; check XDG_CACHE_HOME: %w", err)
+	}
+	_, err := b.Git.Run(ctx, nil, "init", "--quiet", "--bare", "--template=")
+	return err
+}
+
+func (b *Branch) dropCache() error {
+	if err := os.RemoveAll(b.Git.Dir); err != nil {
+		return fmt.Errorf("rebuilding the cache: %w", err)
+	}
+	return nil
+}
+
+func (b *Branch) fetch(ctx context.Context) (*Version, error) {
+	if info, err := os.Stat(filepath.Join(b.Git.Dir, "shallow")); err == nil && info.Size() > maxShallowBytes {
+		if err := b.dropCache(); err != nil {
+			return nil, err
+		}
+	}
+	if err := b.prepareCache(ctx); err != nil {
+		return nil, err
+	}
+	_, err := b.git(ctx, nil, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--", b.Remote, "+refs/heads/"+b.Name+":"+fetchedRef)
+	if failure, ok := errors.AsType[*GitError](err); ok && failure.says("couldn't find remote ref") {
+		return &Version{}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return b.load(ctx)
+}

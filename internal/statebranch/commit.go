@@ -1,0 +1,197 @@
+package statebranch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+const (
+	// After so many commits the history is dropped. The log stays.
+	compactAfter = 1000
+	builtRef     = "refs/wake/built"
+)
+
+const readme = `# gh-wake state
+
+gh-wake keeps its claims, holds, pulses and event log on this branch. Do not merge it or edit it by hand.
+
+Run ` + "`gh wake status` or `gh wake log`" + ` to read it.
+`
+
+var (
+	// ErrLostRace means that the branch has moved: read it and decide again.
+	ErrLostRace = errors.New("another writer was faster")
+	// ErrUnclear means that the push may or may not have landed: read the
+	// branch and ask [Version.Holds].
+	ErrUnclear = errors.New("the push gave no clear answer")
+
+	errRuleset = errors.New("a repository rule refuses the push")
+)
+
+// Change is what one commit stores.
+type Change struct {
+	Op     string // unique to this attempt
+	At     time.Time
+	State  wake.State
+	Events []wake.Event
+}
+
+// Commit stores a change on top of base, if the branch is still there, and
+// returns the new commit.
+func (b *Branch) Commit(ctx context.Context, base *Version, change Change) (commit string, err error) {
+	err = b.locked(ctx, func() error {
+		compact := base.meta.Commits >= compactAfter
+		commit, err = b.push(ctx, base, change, compact)
+		if compact && errors.Is(err, errRuleset) {
+			commit, err = b.push(ctx, base, change, false) // force pushes are forbidden, so the history stays
+		}
+		return err
+	})
+	return commit, err
+}
+
+func (b *Branch) push(ctx context.Context, base *Version, change Change, compact bool) (string, error) {
+	stream, err := importStream(base, change, compact)
+	if err != nil {
+		return "", err
+	}
+	var built []byte
+	if err = b.prepareCache(ctx); err == nil {
+		built, err = b.git(ctx, stream, "fast-import", "--quiet", "--force", "--done")
+	}
+	if _, isGit := errors.AsType[*GitError](err); isGit {
+		return "", fmt.Errorf("%w: %w", ErrUnclear, errors.Join(err, b.dropCache()))
+	} else if err != nil {
+		return "", err
+	}
+	commit, ref := strings.TrimSpace(string(built)), "refs/heads/"+b.Name
+	// The lease names its commit: the bare option goes by a tracking ref, and has lost updates.
+	_, err = b.git(ctx, nil, "push", "--porcelain", "--no-verify", "--force-with-lease="+ref+":"+base.Commit, "--", b.Remote, commit+":"+ref)
+	if failure, ok := errors.AsType[*GitError](err); ok {
+		return "", b.explainPush(failure)
+	}
+	return commit, err
+}
+
+func (b *Branch) explainPush(failure *GitError) error {
+	switch {
+	case failure.says("GH013", "GH006", "hook declined", "rule violations"):
+		return wake.Denied.Errorf("%w to %s: %s; exclude the branch from that rule, add this token's account to its bypass list, or name another under state-branch in .github/wake.yml",
+			errRuleset, b.Name, remoteWords(failure.Output))
+	case failure.says("stale info", "failed to update ref", "cannot lock ref", "fetch first", "incorrect old value", "reference already exists"):
+		return ErrLostRace
+	case failure.denied():
+		return wake.Denied.Errorf("this token cannot push to %s, so nothing was recorded; it needs write access (in a workflow, the permission contents: write). GitHub said: %s",
+			b.Name, remoteWords(failure.Output))
+	}
+	return fmt.Errorf("%w: %w", ErrUnclear, failure)
+}
+
+// remoteWords returns what the server said, or else all of git's output.
+func remoteWords(output string) string {
+	var words []string
+	for line := range strings.Lines(output) {
+		if text, ok := strings.CutPrefix(line, "remote:"); ok {
+			words = append(words, text)
+		}
+	}
+	if len(words) == 0 {
+		return wake.OneLine(output)
+	}
+	return wake.OneLine(strings.Join(words, " "))
+}
+
+// edits returns the files that a change writes, with nil for those it deletes.
+// Files that are not the state's, and entries that it left alone, keep their bytes.
+func edits(base *Version, change Change) (map[string][]byte, error) {
+	before, err := encode(base.State)
+	if err != nil {
+		return nil, err
+	}
+	after, err := encode(change.State)
+	if err != nil {
+		return nil, err
+	}
+	files, err := base.appendEvents(change.Events)
+	if err != nil {
+		return nil, err
+	}
+	for _, damage := range base.State.Damaged {
+		if damage.Lock.Item.IsZero() || !slices.Contains(change.State.Damaged, damage) {
+			before[damage.Path] = nil
+		}
+	}
+	for path := range before {
+		if after[path] == nil {
+			files[path] = nil
+		}
+	}
+	for path, data := range after {
+		if _, exists := base.files[path]; !exists || !bytes.Equal(data, before[path]) {
+			files[path] = data
+		}
+	}
+	if base.Commit == "" {
+		files[formatPath], files["README.md"] = fmt.Appendln(nil, Format), []byte(readme)
+	}
+	return files, nil
+}
+
+func importStream(base *Version, change Change, compact bool) ([]byte, error) {
+	files, err := edits(base, change)
+	if err != nil {
+		return nil, err
+	}
+	ops := base.meta.Ops[max(0, len(base.meta.Ops)+1-keptOps):]
+	if files[metaPath], err = marshal(meta{Commits: base.meta.Commits%compactAfter + 1, Ops: append(slices.Clone(ops), change.Op)}); err != nil {
+		return nil, err
+	}
+
+	var stream bytes.Buffer
+	data := func(content []byte) { fmt.Fprintf(&stream, "data %d\n%s\n", len(content), content) }
+	fmt.Fprintf(&stream, "reset %s\ncommit %[1]s\nmark :1\ncommitter gh-wake <gh-wake@invalid> %d +0000\n", builtRef, change.At.Unix())
+	data([]byte(subject(change.Events)))
+	if compact {
+		for _, path := range slices.Sorted(maps.Keys(base.files)) {
+			fmt.Fprintf(&stream, "M %s %s %s\n", base.files[path].mode, base.files[path].id, quotePath(path))
+		}
+	} else if base.Commit != "" {
+		fmt.Fprintf(&stream, "from %s\n", base.Commit)
+	}
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		if files[path] == nil {
+			fmt.Fprintf(&stream, "D %s\n", quotePath(path))
+		} else {
+			fmt.Fprintf(&stream, "M 100644 inline %s\n", quotePath(path))
+			data(files[path])
+		}
+	}
+	stream.WriteString("\nget-mark :1\ndone\n")
+	return stream.Bytes(), nil
+}
+
+var pathEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+
+func quotePath(path string) string { return `"` + pathEscapes.Replace(path) + `"` }
+
+// subject names no item, since GitHub would show each such commit on that
+// item's timeline. [skip ci] keeps the push from starting workflows.
+func subject(events []wake.Event) string {
+	if len(events) == 0 {
+		return "Update the state [skip ci]\n"
+	}
+	text := strings.TrimSpace(string(events[0].Type) + " " + string(events[0].Agent))
+	if len(events) > 1 {
+		text += " and " + strconv.Itoa(len(events)-1) + " more"
+	}
+	return text + " [skip ci]\n"
+}

@@ -1,0 +1,166 @@
+package statebranch
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/gh-wake/wake"
+)
+
+// Format is the version of the branch's layout that this build reads and writes.
+//
+//	1: the first
+const Format = 1
+
+const (
+	formatPath = "format"
+	metaPath   = "meta.json"
+	teamPath   = "team.json"
+	agentsDir  = "agents/"
+	backoffDir = "backoff/"
+	workDir    = "work/"
+	suffix     = ".json"
+
+	keptOps = 128
+)
+
+// meta is the branch's own bookkeeping.
+type meta struct {
+	Commits int      `json:"commits"` // since the last compaction
+	Ops     []string `json:"ops"`     // the latest operation ids
+}
+
+func (m meta) holds(op string) bool { return slices.Contains(m.Ops, op) }
+
+func isStateFile(path string) bool {
+	if path == formatPath || path == metaPath || path == teamPath {
+		return true
+	}
+	dir, _, _ := strings.Cut(path, "/")
+	return strings.HasSuffix(path, suffix) && slices.Contains([]string{agentsDir, backoffDir, workDir}, dir+"/")
+}
+
+// workPath escapes a leading dot, as git refuses a folder called .git in any spelling.
+func workPath(lock wake.Lock) string {
+	name := lock.Item.Repo.Name()
+	if strings.HasPrefix(name, ".") {
+		name = "%2E" + name[1:]
+	}
+	path := fmt.Sprintf("%s%s/%s/%d", workDir, lock.Item.Repo.Owner(), name, lock.Item.Number)
+	if lock.Duty != wake.DutyWork {
+		path += "." + string(lock.Duty)
+	}
+	return path + suffix
+}
+
+func lockOfPath(path string) (wake.Lock, bool) {
+	stem := strings.TrimSuffix(strings.TrimPrefix(path, workDir), suffix)
+	slash := strings.LastIndex(stem, "/")
+	number, duty, _ := strings.Cut(stem[slash+1:], ".")
+	ref, err := wake.ParseRef(strings.Replace(stem[:max(slash, 0)], "%2E", ".", 1)+"#"+number, "")
+	return wake.Lock{Item: ref, Duty: wake.Duty(duty)}, err == nil
+}
+
+func unmarshal(data []byte, into any) bool {
+	return json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), into) == nil
+}
+
+func checkFormat(branch string, files map[string][]byte) error {
+	text, exists := files[formatPath]
+	if !exists {
+		return wake.Misused.Errorf("the branch %s is not gh-wake's, as it has no format file; name another under state-branch in .github/wake.yml", branch)
+	}
+	format, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
+	switch {
+	case err != nil || format < 1:
+		return fmt.Errorf("the format file of %s holds no version; restore it from the branch's history, or delete the branch to start afresh", branch)
+	case format > Format:
+		return fmt.Errorf("%s has format %d, but this build reads %d; run: gh extension upgrade wake", branch, format, Format)
+	}
+	return nil
+}
+
+// decode reads each file by itself, so that a corrupt one harms no other.
+func (v *Version) decode(branch string, files map[string][]byte) error {
+	if err := checkFormat(branch, files); err != nil {
+		return err
+	}
+	v.State = wake.State{Agents: map[wake.Name]wake.AgentState{}, Backoffs: map[wake.Name]wake.Backoff{}, Work: map[wake.Lock]wake.Work{}}
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		if lock, ok := v.decodeFile(path, files[path]); !ok {
+			v.State.Damaged = append(v.State.Damaged, wake.Damage{Path: path, Lock: lock})
+		}
+	}
+	// Sequence numbers go on rising even if the team's file was lost.
+	for _, event := range parseSegment(v.lastLog) {
+		v.State.Team.Seq = max(v.State.Team.Seq, event.Seq)
+	}
+	return nil
+}
+
+func (v *Version) decodeFile(path string, data []byte) (lock wake.Lock, ok bool) {
+	dir, file, _ := strings.Cut(path, "/")
+	name, err := wake.ParseName(strings.TrimSuffix(file, suffix))
+	named := err == nil && string(name)+suffix == file
+	switch dir + "/" {
+	case metaPath + "/":
+		return lock, unmarshal(data, &v.meta)
+	case teamPath + "/":
+		var team wake.Team
+		if ok = unmarshal(data, &team); ok {
+			v.State.Team = team
+		}
+	case agentsDir:
+		var agent wake.AgentState
+		if ok = named && unmarshal(data, &agent) && (agent.Pulse == nil || agent.Pulse.Agent == name && len(agent.Pulse.Queue) > 0); ok {
+			v.State.Agents[name] = agent
+		}
+	case backoffDir:
+		var backoff wake.Backoff
+		if ok = named && unmarshal(data, &backoff) && backoff.Valid(); ok {
+			v.State.Backoffs[name] = backoff
+		}
+	case workDir:
+		var work wake.Work
+		lock, named = lockOfPath(path)
+		if ok = named && unmarshal(data, &work) && workPath(work.Lock()) == path && (work.Claim == nil || work.Claim.Agent != ""); ok {
+			v.State.Work[lock] = work
+		}
+	default:
+		ok = true
+	}
+	return lock, ok
+}
+
+// encode returns a state's files by path.
+func encode(state wake.State) (map[string][]byte, error) {
+	values := map[string]any{teamPath: state.Team}
+	for name, agent := range state.Agents {
+		values[agentsDir+string(name)+suffix] = agent
+	}
+	for name, backoff := range state.Backoffs {
+		values[backoffDir+string(name)+suffix] = backoff
+	}
+	for lock, work := range state.Work {
+		values[workPath(lock)] = work
+	}
+	files := make(map[string][]byte, len(values))
+	for path, value := range values {
+		data, err := marshal(value)
+		if err != nil {
+			return nil, fmt.Errorf("writing %s: %w", path, err)
+		}
+		files[path] = data
+	}
+	return files, nil
+}
+
+func marshal(value any) ([]byte, error) {
+	data, err := json.MarshalIndent(value, "", "  ")
+	return append(data, '\n'), err
+}

@@ -1,0 +1,104 @@
+package statebranch
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+// Git runs the real git in one folder of ours, with a token for one server.
+type Git struct {
+	Dir    string
+	Server string                 // the address that the token may be sent to
+	Token  func() (string, error) // nil for none
+}
+
+// GitError is a git command that failed.
+type GitError struct {
+	Verb   string
+	Output string
+}
+
+func (e *GitError) Error() string { return "git " + e.Verb + ": " + wake.OneLine(e.Output) }
+
+func (e *GitError) says(phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(e.Output, phrase) })
+}
+
+// Variables by which a surrounding git, such as one that runs a hook, would
+// turn ours on the user's checkout.
+var repositoryVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",
+	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_PREFIX", "GIT_SHALLOW_FILE", "GIT_DEFAULT_HASH",
+}
+
+// Environ returns this process's environment without what binds git to a repository.
+func Environ() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(repositoryVariables, name)
+	})
+}
+
+// BasicAuth returns the form in which git sends a token, which logs must mask too.
+func BasicAuth(token string) string {
+	return base64.StdEncoding.EncodeToString([]byte("x-access-token:" + token))
+}
+
+// Run runs git and returns its output.
+func (g Git) Run(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	env, err := g.environment()
+	if err != nil {
+		return nil, err
+	}
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = g.Dir, env, time.Second
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(stdin), &stdout, &stderr
+	switch err := cmd.Run(); {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return stdout.Bytes(), nil
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, errors.New("git is not on the PATH; install git 2.31 or later")
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case stderr.Len()+stdout.Len() == 0:
+		return nil, &GitError{args[0], err.Error()}
+	}
+	return nil, &GitError{args[0], stderr.String() + stdout.String()}
+}
+
+// environment passes settings and the token in variables, since arguments show
+// in the process list.
+func (g Git) environment() ([]string, error) {
+	settings := [][2]string{
+		{"core.hooksPath", os.DevNull}, {"gc.auto", "0"}, {"maintenance.auto", "false"}, {"push.gpgSign", "false"},
+		{"safe.bareRepository", "all"}, {"credential.helper", ""},
+		{"http.lowSpeedLimit", "1"}, {"http.lowSpeedTime", "60"},
+	}
+	if g.Token != nil {
+		token, err := g.Token()
+		if err != nil {
+			return nil, err
+		}
+		// The key is a list, and an empty value clears what is inherited.
+		header := "http." + g.Server + "/.extraheader"
+		settings = append(settings, [2]string{header, ""}, [2]string{header, "Authorization: Basic " + BasicAuth(token)})
+	}
+	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // git itself reports a bad one
+	env := append(Environ(), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=")
+	for i, setting := range settings {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count+i, setting[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count+i, setting[1]))
+	}
+	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count+len(settings))), nil
+}

@@ -1,0 +1,89 @@
+package statebranch
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A larger file is not one of ours, and reads as corrupt.
+const maxFileBytes = 1 << 20
+
+type treeEntry struct {
+	mode, id string
+	size     int
+}
+
+// load reads the fetched commit: every file of the state, and the log's end.
+func (b *Branch) load(ctx context.Context) (*Version, error) {
+	commit, err := b.git(ctx, nil, "rev-parse", "--verify", fetchedRef)
+	if err != nil {
+		return nil, err
+	}
+	version := &Version{Commit: strings.TrimSpace(string(commit)), files: map[string]treeEntry{}}
+	listing, err := b.git(ctx, nil, "ls-tree", "-r", "-l", "-z", version.Commit)
+	if err != nil {
+		return nil, err
+	}
+	var wanted []string
+	var newestLog string
+	for line := range strings.SplitSeq(strings.TrimSuffix(string(listing), "\x00"), "\x00") {
+		about, path, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(about)
+		if len(fields) != 4 || fields[1] != "blob" {
+			continue
+		}
+		size, _ := strconv.Atoi(fields[3]) // git prints a number for every blob
+		version.files[path] = treeEntry{fields[0], fields[2], size}
+		if isSegment(path) {
+			newestLog = max(newestLog, path)
+		} else if isStateFile(path) {
+			wanted = append(wanted, path)
+		}
+	}
+	contents, err := b.contents(ctx, version, append(wanted, newestLog))
+	if err != nil {
+		return nil, err
+	}
+	b.blobs = map[string][]byte{}
+	for path, data := range contents {
+		b.blobs[version.files[path].id] = data
+	}
+	version.lastLog = contents[newestLog]
+	delete(contents, newestLog)
+	return version, version.decode(b.Name, contents)
+}
+
+// contents returns some files of a version. One that is too large is empty.
+func (b *Branch) contents(ctx context.Context, version *Version, paths []string) (map[string][]byte, error) {
+	contents := map[string][]byte{}
+	var missing []string
+	var request bytes.Buffer
+	for _, path := range paths {
+		entry, exists := version.files[path]
+		if data, cached := b.blobs[entry.id]; cached || exists && entry.size > maxFileBytes {
+			contents[path] = data
+		} else if exists {
+			missing = append(missing, path)
+			fmt.Fprintln(&request, entry.id)
+		}
+	}
+	if len(missing) == 0 {
+		return contents, nil
+	}
+	answer, err := b.git(ctx, request.Bytes(), "cat-file", "--batch")
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range missing {
+		header, rest, _ := bytes.Cut(answer, []byte("\n"))
+		size := version.files[path].size
+		if !bytes.HasSuffix(header, fmt.Appendf(nil, " blob %d", size)) || len(rest) <= size {
+			return nil, &GitError{"cat-file", string(header)}
+		}
+		contents[path], answer = rest[:size:size], rest[size+1:]
+	}
+	return contents, nil
+}
