@@ -177,10 +177,13 @@ func queryAliased[T any](ctx context.Context, a *api, vars variables, fields []s
 	return values, nil
 }
 
+// graphID is a plain string, since githubv4 names a variable's type after its Go type.
+func graphID(id wake.NodeID) githubv4.ID { return string(id) }
+
 func nodeIDs(ids []wake.NodeID) []githubv4.ID {
 	list := make([]githubv4.ID, len(ids))
 	for i, id := range ids {
-		list[i] = id
+		list[i] = graphID(id)
 	}
 	return list
 }

@@ -109,7 +109,7 @@ func (c *Client) Probe(ctx context.Context, project wake.NodeID) (Fingerprint, e
 		} `graphql:"node(id: $id) @include(if: $board)"`
 	}
 	vars := repoVariables(c.Site.Repo)
-	vars["id"], vars["board"] = githubv4.ID(project), githubv4.Boolean(project != "")
+	vars["id"], vars["board"] = graphID(project), githubv4.Boolean(project != "")
 	if err := c.projects.query(ctx, &q, vars, graphError.hidden); err != nil {
 		return Fingerprint{}, fmt.Errorf("probing %s for changes: %w", c.Site.Repo, err)
 	}

@@ -75,7 +75,7 @@ func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]wa
 	release, hasRelease := p.field(releaseField)
 	byMilestone := !hasRelease && wake.SameName(releaseField, milestoneField)
 	vars := variables{
-		"id": githubv4.ID(p.ID), "status": githubv4.String(cmp.Or(status.name(), "Status")),
+		"id": graphID(p.ID), "status": githubv4.String(cmp.Or(status.name(), "Status")),
 		"priority": githubv4.String(priority.name()), "hasPriority": githubv4.Boolean(hasPriority),
 		"release": githubv4.String(release.name()), "hasRelease": githubv4.Boolean(hasRelease),
 	}

@@ -61,3 +61,16 @@ func (l Login) IsBot() bool { return strings.HasSuffix(string(l), botSuffix) }
 
 // handle is what follows the @ in a mention.
 func (l Login) handle() string { return strings.TrimSuffix(string(l), botSuffix) }
+
+// ParseNames reads names that are separated by commas or spaces.
+func ParseNames(text string) ([]Name, error) {
+	var names []Name
+	for _, field := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+		name, err := ParseName(field)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, name)
+	}
+	return names, nil
+}

@@ -11,16 +11,14 @@ const keptSpans = 12
 
 // Turn is a taken pulse: all that a bridge needs to run the agent.
 type Turn struct {
-	Pulse      Pulse
-	Entry      Entry
-	URL        string // of the item
-	Generation int64
-	Home       Repo
-	Branch     string // to commit on; empty where the turn only reads
-	From       string // what the worktree starts from, unless Branch exists
-	Base       string // what a pull request goes to; empty for the default branch
-	Draft      Ref    // the unfinished pull request of a claim
-	OwnLogin   bool
+	Pulse  Pulse
+	Entry  Entry
+	URL    string // of the item
+	Home   Repo
+	Branch string // to commit on; empty where the turn only reads
+	From   string // what the worktree starts from, unless Branch exists
+	Base   string // what a pull request goes to; empty for another repository's default branch
+	Draft  Ref    // the unfinished pull request of a claim
 	// SameLogin means that the agent acts as the pull request's author, whom
 	// GitHub does not let approve it.
 	SameLogin bool
@@ -32,10 +30,11 @@ type Turn struct {
 type Take struct {
 	Agent   Name
 	Machine string
+	Slots   int // the turns that the machine runs at once
 }
 
 func (c Take) apply(d *decision) error {
-	if !d.state.Agents[c.Agent].Pulse.Waiting() || d.inherited() != "" {
+	if !d.state.Agents[c.Agent].Pulse.Waiting() || d.inherited() != "" || d.disabled() != "" || d.runningAt(c.Machine) >= c.Slots {
 		return nil
 	}
 	d.settle()
@@ -57,6 +56,15 @@ func (c Take) apply(d *decision) error {
 		d.endPulse(agent.Name, NoSend, "its work has gone")
 	}
 	return nil
+}
+
+func (d *decision) runningAt(machine string) (running int) {
+	for _, state := range d.state.Agents {
+		if state.Pulse.live() && state.Pulse.Machine == machine {
+			running++
+		}
+	}
+	return running
 }
 
 // stillFree returns the entries of a pulse that the agent could start now.
@@ -100,11 +108,12 @@ func (d *decision) take(agent member, pulse Pulse, entry Entry, machine string) 
 
 	item, _ := d.item(entry.Item)
 	turn := Turn{
-		Pulse: pulse, Entry: entry, URL: item.URL, Generation: work.Claim.Generation, Home: d.home,
-		Branch: work.Branch, OwnLogin: agent.own != "" && agent.own == work.Login, TimeLimit: d.Config.Limits.Turn,
+		Pulse: pulse, Entry: entry, URL: item.URL, Home: d.home,
+		Branch: work.Branch, TimeLimit: d.Config.Limits.Turn,
 	}
 	if entry.Item.Repo == d.home {
-		turn.Base, turn.From = d.Config.Base, d.Config.Base
+		turn.Base = cmp.Or(d.Config.Base, d.Snapshot.Home.DefaultBranch)
+		turn.From = turn.Base
 	}
 	if isPull {
 		turn.Base, turn.SameLogin = pull.Base, pull.Author == work.Login || pull.Author == cmp.Or(agent.Login, work.Login)

@@ -34,7 +34,7 @@ func ParseRepo(data []byte) (Repo, error) {
 		"backlog":      repo.readBacklog,
 		"windows":      repo.readWindows,
 		"limits":       repo.readLimits,
-		"recall":       parsedInto(&repo.Recall, parseSwitch),
+		"recall":       parsedInto(&repo.Recall, ParseSwitch),
 		"reviews":      choiceInto(&repo.Reviews, wake.ReviewsRequested, wake.ReviewsCrossFamily),
 	})
 	return repo, doc.err()

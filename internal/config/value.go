@@ -168,7 +168,8 @@ func choiceInto[T ~string](target *T, options ...T) func(value) {
 	})
 }
 
-func parseSwitch(text string) (bool, error) {
+// ParseSwitch reads on or off, in any of their usual spellings.
+func ParseSwitch(text string) (bool, error) {
 	switch strings.ToLower(text) {
 	case "on", "true", "yes":
 		return true, nil

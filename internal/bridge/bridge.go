@@ -1,0 +1,196 @@
+// Package bridge is the local loop that takes pulses and runs this machine's
+// agents. Begin with [Run].
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/dispatch"
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/wake"
+	"github.com/gofrs/flock"
+)
+
+const (
+	// DefaultPoll is how often a bridge looks at the state branch.
+	DefaultPoll = 5 * time.Second
+	// Turns that start together are recorded in one commit, if they start within this time.
+	startWindow     = 2 * time.Second
+	shutdownTimeout = 30 * time.Second
+)
+
+// ErrRunning means that this machine already has a bridge for the repository.
+var ErrRunning = errors.New("another bridge on this machine already serves this repository")
+
+// Observer is told what a bridge does, from one goroutine.
+type Observer interface {
+	Ticked(report *wake.TickReport)
+	Took(turn wake.Turn)
+	Ended(record dispatch.Record)
+	Warn(message string)
+}
+
+// Options configure [Run].
+type Options struct {
+	Engine   *engine.Engine
+	Observer Observer
+	Targets  []wake.Name
+	Poll     time.Duration
+	// Once ticks once, runs at most one turn for each agent, and returns.
+	Once bool
+}
+
+type bridge struct {
+	Options
+	dispatcher *dispatch.Dispatcher
+	machineID  string
+	machine    config.Machine
+	agents     []config.Subscription
+
+	last    engine.Result // the newest that is known of the state branch
+	turns   map[wake.Name]*turn
+	updates chan update
+	ran     map[wake.Name]bool
+
+	// What waits to be committed.
+	pending  []wake.Command
+	receipts []dispatch.Record
+
+	watch    watch
+	problems []error
+}
+
+// Run serves a repository until the context ends. It then stops the turns that
+// it started and records them.
+func Run(ctx context.Context, opts Options) error {
+	b := &bridge{Options: opts, dispatcher: dispatch.New(opts.Engine), turns: map[wake.Name]*turn{}, updates: make(chan update), ran: map[wake.Name]bool{}}
+	b.Poll = cmp.Or(b.Poll, DefaultPoll)
+	if err := b.loadMachine(); err != nil {
+		return err
+	}
+	if len(b.agents) == 0 {
+		return wake.Misused.Errorf("no agent has joined %s on this machine; run: gh wake join AGENT --adapter exec -- COMMAND", b.Engine.Site.Repo)
+	}
+	release, err := b.lock()
+	if err != nil {
+		return err
+	}
+	defer release()
+	if b.machineID, err = b.Engine.Dirs.MachineID(); err != nil {
+		return err
+	}
+	// This also sets the clock, by which old turns are judged.
+	if b.last, err = b.Engine.Preview(ctx); err != nil {
+		return err
+	}
+	b.recoverJournal(ctx)
+	err = b.loop(ctx)
+	return errors.Join(append(b.problems, err, b.shutDown(ctx))...)
+}
+
+func (b *bridge) lock() (release func(), err error) {
+	if err := os.MkdirAll(b.dispatcher.Journal.Dir, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot make the journal; check XDG_STATE_HOME: %w", err)
+	}
+	lock := flock.New(filepath.Join(b.dispatcher.Journal.Dir, "bridge.lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, ErrRunning
+	}
+	return func() { _ = lock.Unlock() }, nil // the process's end releases it too
+}
+
+// loadMachine reads the config anew, so that join and leave need no restart.
+func (b *bridge) loadMachine() error {
+	machine, err := b.Engine.Dirs.Machine()
+	if err != nil {
+		return err
+	}
+	agents := machine.For(b.Engine.Site.Host, b.Engine.Site.Repo)
+	for _, before := range b.agents {
+		if _, still := subscriptionOf(agents, before.Agent); !still {
+			// A commit of ours may have crossed that of gh wake leave.
+			b.pending = append(b.pending, wake.Leave{Agent: before.Agent, Machine: b.machineID})
+		}
+	}
+	b.machine, b.agents = machine, agents
+	return nil
+}
+
+func subscriptionOf(agents []config.Subscription, name wake.Name) (config.Subscription, bool) {
+	for _, sub := range agents {
+		if sub.Agent == name {
+			return sub, true
+		}
+	}
+	return config.Subscription{}, false
+}
+
+func (b *bridge) loop(ctx context.Context) error {
+	poll := time.NewTicker(b.Poll)
+	defer poll.Stop()
+	if !b.Once {
+		b.probe(ctx)
+	}
+	// A first step that is refused would be refused all night.
+	if err := b.step(ctx, true); err != nil && (b.Once || wake.FaultOf(err) != wake.Failed) {
+		return err
+	}
+	var startsDue <-chan time.Time
+	for ctx.Err() == nil && (!b.Once || b.running() > 0) {
+		due, tick := false, false
+		select {
+		case <-ctx.Done():
+		case <-startsDue:
+			due = true
+		case u := <-b.updates:
+			b.receive(u)
+			if due = u.record != nil || b.allStarted(); !due && startsDue == nil {
+				startsDue = time.After(startWindow)
+			}
+			tick = u.record != nil
+		case <-poll.C:
+			due, tick = b.look(ctx)
+		}
+		if due && ctx.Err() == nil {
+			startsDue = nil
+			_ = b.step(ctx, tick && !b.Once) // it has warned, and what is pending stays so
+		}
+	}
+	return nil
+}
+
+// shutDown ends the turns and commits what is left.
+func (b *bridge) shutDown(ctx context.Context) error {
+	for b.running() > 0 {
+		for _, t := range b.turns {
+			t.stop(dispatch.Stopped("its bridge was stopped"))
+		}
+		b.receive(<-b.updates)
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
+	defer cancel()
+	if len(b.pending)+len(b.receipts) > 0 {
+		result, err := b.Engine.Do(ctx, b.waiting()...)
+		if err != nil {
+			return fmt.Errorf("the receipts stay in the journal for the next bridge: %w", err)
+		}
+		b.landed(result)
+	}
+	b.tidy(ctx)
+	return nil
+}
+
+func (b *bridge) tidy(ctx context.Context) {
+	if err := b.dispatcher.Tidy(ctx, b.last.State); err != nil {
+		b.Observer.Warn(err.Error())
+	}
+}

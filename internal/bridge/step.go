@@ -1,0 +1,102 @@
+package bridge
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/wake"
+)
+
+// step makes one commit of all that is due: receipts, a tick, and the takes
+// that follow from it. Then it starts the new turns.
+func (b *bridge) step(ctx context.Context, tick bool) error {
+	b.drain()
+	hadReceipts := len(b.receipts) > 0
+	commands := b.waiting()
+	self := make([]wake.Name, len(b.agents))
+	for i, sub := range b.agents {
+		self[i] = sub.Agent
+		commands = append(commands, wake.Join{Agent: sub.Agent, Route: sub.Route(b.machineID), Serving: true})
+	}
+	if tick = tick || hadReceipts && !b.Once; tick {
+		commands = append(commands, wake.Tick{Targets: b.Targets, Self: self})
+	}
+	for _, sub := range b.free() {
+		commands = append(commands, wake.Take{Agent: sub.Agent, Machine: b.machineID, Slots: b.machine.Turns})
+	}
+	result, err := b.Engine.Commit(ctx, commands...)
+	if err != nil {
+		b.watch.failed(b.Engine.Now())
+		if ctx.Err() == nil && (!b.Once || b.running() > 0) {
+			b.Observer.Warn(err.Error())
+		}
+		return err
+	}
+	b.landed(result)
+	b.watch.stepped(b.Engine.Now(), result, tick)
+	if result.Tick != nil {
+		b.Observer.Ticked(result.Tick)
+	}
+	for _, taken := range result.Turns {
+		b.start(ctx, taken)
+	}
+	b.stopLostTurns()
+	b.disown()
+
+	// Mirrors come after the starts, which they must never delay.
+	mirrored, warnings := b.Engine.Apply(ctx, result.Effects)
+	b.pending = append(b.pending, mirrored...)
+	for _, warning := range warnings {
+		b.Observer.Warn(warning)
+	}
+	if hadReceipts && len(result.Turns) == 0 {
+		b.watch.probeSoon() // the turn may have unblocked something
+	}
+	if tick && b.allStarted() {
+		b.tidy(ctx)
+	}
+	return nil
+}
+
+func (b *bridge) waiting() []wake.Command {
+	commands := slices.Clone(b.pending)
+	for _, record := range b.receipts {
+		commands = append(commands, *record.Receipt)
+	}
+	return commands
+}
+
+// landed forgets what a commit has stored.
+func (b *bridge) landed(result engine.Result) {
+	for _, record := range b.receipts {
+		record.Landed = true
+		if err := b.dispatcher.Journal.Save(record); err != nil {
+			b.Observer.Warn(err.Error())
+		}
+	}
+	b.last, b.pending, b.receipts = result, nil, nil
+	for _, warning := range result.Warnings {
+		b.Observer.Warn(warning)
+	}
+	for _, problem := range result.Problems {
+		if !b.Once {
+			b.Observer.Warn(problem.Error())
+		} else if !slices.ContainsFunc(b.problems, func(known error) bool { return known.Error() == problem.Error() }) {
+			b.problems = append(b.problems, problem)
+		}
+	}
+}
+
+// free lists the agents that may take a pulse, the longest waiting first, so
+// that none starves where there are more agents than slots.
+func (b *bridge) free() []config.Subscription {
+	free := slices.DeleteFunc(slices.Clone(b.agents), func(sub config.Subscription) bool {
+		return b.turns[sub.Agent] != nil || b.Once && b.ran[sub.Agent]
+	})
+	seenAt := func(sub config.Subscription) time.Time { return b.last.State.Agents[sub.Agent].SeenAt }
+	slices.SortStableFunc(free, func(x, y config.Subscription) int { return seenAt(x).Compare(seenAt(y)) })
+	return free
+}

@@ -1,0 +1,167 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/internal/dispatch"
+	"example.com/gh-wake/wake"
+)
+
+// turn is one that runs on this machine.
+type turn struct {
+	pulse   wake.PulseID
+	takenAt time.Time
+	limit   time.Duration
+	started bool
+	stop    context.CancelCauseFunc
+	// survivor is set if an earlier bridge started it. It is only watched then.
+	survivor *dispatch.Record
+}
+
+// update is a turn's news: it has started or, with a record, ended.
+type update struct {
+	agent  wake.Name
+	record *dispatch.Record
+	err    error
+}
+
+func (b *bridge) start(ctx context.Context, taken wake.Turn) {
+	agent := taken.Pulse.Agent
+	sub, _ := subscriptionOf(b.agents, agent)
+	// Only shutDown ends it, so that it ends with a reason.
+	ctx, stop := context.WithCancelCause(context.WithoutCancel(ctx))
+	b.turns[agent], b.ran[agent] = &turn{pulse: taken.Pulse.ID, takenAt: taken.Pulse.TakenAt, limit: taken.TimeLimit, stop: stop}, true
+	b.Observer.Took(taken)
+	go func() {
+		defer stop(nil)
+		// The news of the start must not hold the turn up while the bridge is committing.
+		told := make(chan struct{})
+		started := false
+		record, err := b.dispatcher.Run(ctx, taken, sub, func() {
+			started = true
+			go func() { b.updates <- update{agent: agent}; close(told) }()
+		})
+		if started {
+			<-told
+		}
+		b.updates <- update{agent, &record, err}
+	}()
+}
+
+func (b *bridge) receive(u update) {
+	if u.err != nil {
+		b.Observer.Warn(u.err.Error())
+	}
+	if u.record == nil {
+		b.turns[u.agent].started = true
+		b.pending = append(b.pending, wake.Started{Agent: u.agent, Pulse: b.turns[u.agent].pulse})
+		return
+	}
+	if t := b.turns[u.agent]; t != nil && t.pulse == u.record.Pulse {
+		delete(b.turns, u.agent)
+	}
+	b.receipts = append(b.receipts, *u.record)
+	b.Observer.Ended(*u.record)
+}
+
+// drain takes all news that is waiting, so that one commit serves it all.
+func (b *bridge) drain() {
+	for {
+		select {
+		case u := <-b.updates:
+			b.receive(u)
+		default:
+			return
+		}
+	}
+}
+
+// running counts the turns that this bridge started.
+func (b *bridge) running() (count int) {
+	for _, t := range b.turns {
+		if t.survivor == nil {
+			count++
+		}
+	}
+	return count
+}
+
+func (b *bridge) allStarted() bool {
+	for _, t := range b.turns {
+		if !t.started {
+			return false
+		}
+	}
+	return true
+}
+
+// whyStop returns the reason for which a turn must end, if there is one.
+func (b *bridge) whyStop(agent wake.Name, t *turn) error {
+	switch pulse := b.last.State.Agents[agent].Pulse; {
+	// By GitHub's clock, as a timer stands still while the machine sleeps.
+	case b.Engine.Now().Sub(t.takenAt) > t.limit:
+		return dispatch.Overdue(t.limit)
+	case pulse == nil || pulse.ID != t.pulse:
+		return dispatch.Stopped("it has lost its claim")
+	case pulse.Stop != "":
+		return dispatch.Stopped(pulse.Stop)
+	}
+	return nil
+}
+
+func (b *bridge) stopLostTurns() {
+	for agent, t := range b.turns {
+		if cause := b.whyStop(agent, t); cause != nil {
+			t.stop(cause)
+		}
+	}
+}
+
+// recoverJournal picks up what an earlier bridge left: receipts that never
+// landed, and turns that never got one.
+func (b *bridge) recoverJournal(ctx context.Context) {
+	records, err := b.dispatcher.Journal.Records()
+	if err != nil {
+		b.Observer.Warn(err.Error())
+	}
+	for _, record := range records {
+		switch {
+		case record.Landed:
+		case record.Receipt != nil:
+			b.receipts = append(b.receipts, record)
+		default:
+			b.turns[record.Agent] = &turn{pulse: record.Pulse, takenAt: record.TakenAt, limit: record.TimeLimit, started: true, stop: func(error) {}, survivor: &record}
+			if b.reapSurvivors(ctx); b.turns[record.Agent] != nil {
+				b.pending = append(b.pending, wake.Started{Agent: record.Agent, Pulse: record.Pulse})
+				b.Observer.Warn(fmt.Sprintf("%s is still in a turn on %s that an earlier bridge started, and gets no other until it ends", record.Agent, record.Entry.Item))
+			}
+		}
+	}
+	b.disown()
+}
+
+func (b *bridge) reapSurvivors(ctx context.Context) {
+	for agent, t := range b.turns {
+		if t.survivor != nil && (!b.dispatcher.Survives(*t.survivor) || b.whyStop(agent, t) != nil) {
+			record, err := b.dispatcher.Recover(ctx, *t.survivor)
+			b.receive(update{agent, &record, err})
+		}
+	}
+}
+
+// disown gives up a pulse that this machine took but knows nothing of, because
+// it crashed or lost the answer just after the commit.
+func (b *bridge) disown() {
+	for agent, state := range b.last.State.Agents {
+		pulse := state.Pulse
+		if pulse == nil || pulse.Machine != b.machineID || b.turns[agent] != nil {
+			continue
+		}
+		if !slices.ContainsFunc(b.receipts, func(r dispatch.Record) bool { return r.Pulse == pulse.ID }) {
+			b.pending = append(b.pending, wake.Finish{Agent: agent, Pulse: pulse.ID, Outcome: wake.Lost, Detail: "its bridge ended before it began", Stopped: true})
+		}
+	}
+}

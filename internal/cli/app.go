@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/view"
+	"example.com/gh-wake/wake"
+)
+
+// app is what all commands share.
+type app struct {
+	screen view.Screen
+	repo   string
+	as     string
+	parsed bool // the command line was understood
+	format format
+
+	opened *engine.Engine
+}
+
+func (a *app) engine() (*engine.Engine, error) {
+	if a.opened != nil {
+		return a.opened, nil
+	}
+	// In a turn, WAKE_REPO names the repository of the state, whichever the item is in.
+	site, err := ghsource.Locate(cmp.Or(a.repo, os.Getenv("WAKE_REPO")))
+	if err != nil {
+		return nil, err
+	}
+	dirs, err := config.FindDirs()
+	if err != nil {
+		return nil, err
+	}
+	opts := ghsource.Options{Site: site, Token: ghsource.HostToken(site.Host), Notify: a.warn}
+	if token := os.Getenv("WAKE_PROJECT_TOKEN"); token != "" {
+		opts.ProjectToken = ghsource.StaticToken(token)
+	}
+	a.opened, err = engine.Open(opts, dirs)
+	return a.opened, err
+}
+
+func (a *app) warn(message string) { a.screen.Remark("warning: %s", message) }
+
+// do runs a command for real, and preview without changing anything.
+func (a *app) do(ctx context.Context, command wake.Command) (engine.Result, error) {
+	return a.run(ctx, (*engine.Engine).Do, command)
+}
+
+func (a *app) preview(ctx context.Context, command wake.Command) (engine.Result, error) {
+	return a.run(ctx, (*engine.Engine).Preview, command)
+}
+
+func (a *app) run(ctx context.Context, method func(*engine.Engine, context.Context, ...wake.Command) (engine.Result, error), command wake.Command) (engine.Result, error) {
+	e, err := a.engine()
+	if err != nil {
+		return engine.Result{}, err
+	}
+	result, err := method(e, ctx, command)
+	for _, warning := range result.Warnings {
+		a.warn(warning)
+	}
+	return result, err
+}
+
+// done is the JSON of a command whose result is only a message.
+type done struct {
+	Committed bool   `json:"committed"`
+	Message   string `json:"message"`
+}
+
+// steer runs a command and prints what it did.
+func (a *app) steer(ctx context.Context, command wake.Command) error {
+	result, err := a.do(ctx, command)
+	if err != nil {
+		return err
+	}
+	return a.say(result, result.Notes...)
+}
+
+func (a *app) say(result engine.Result, notes ...string) error {
+	return errors.Join(a.print(done{result.Committed, strings.Join(notes, "\n")}, func() error {
+		for _, note := range notes {
+			a.screen.Line("%s", note)
+		}
+		return nil
+	}), errors.Join(result.Problems...))
+}
+
+// declared returns the agent named by --as or WAKE_AGENT, or nothing for a person.
+func (a *app) declared() (wake.Name, error) {
+	if text := cmp.Or(a.as, os.Getenv("WAKE_AGENT")); text != "" {
+		return wake.ParseName(text)
+	}
+	return "", nil
+}
+
+// self returns the declared agent, or else those that have joined on this machine.
+func (a *app) self() ([]wake.Name, error) {
+	if name, err := a.declared(); name != "" || err != nil {
+		return []wake.Name{name}, err
+	}
+	e, err := a.engine()
+	if err != nil {
+		return nil, err
+	}
+	machine, err := e.Dirs.Machine()
+	var names []wake.Name
+	for _, sub := range machine.For(e.Site.Host, e.Site.Repo) {
+		names = append(names, sub.Agent)
+	}
+	return names, err
+}
+
+// speaker returns the one agent that a command is for.
+func (a *app) speaker() (wake.Name, error) {
+	names, err := a.self()
+	if err != nil {
+		return "", err
+	}
+	if len(names) != 1 {
+		return "", wake.Misused.Errorf("which agent is speaking? Pass --as AGENT, or set WAKE_AGENT")
+	}
+	return names[0], nil
+}
+
+func (a *app) item(text string) (wake.Ref, error) {
+	e, err := a.engine()
+	if err != nil {
+		return wake.Ref{}, err
+	}
+	return wake.ParseRef(text, e.Site.Repo)
+}
+
+// optionalName reads the agent that a command may be given.
+func optionalName(args []string) (wake.Name, error) {
+	if len(args) == 0 {
+		return "", nil
+	}
+	return wake.ParseName(args[0])
+}

@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"os"
+
+	"example.com/gh-wake/internal/cli/demo"
+	"github.com/spf13/cobra"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var login string
+	cmd := &cobra.Command{
+		Use:     "demo",
+		Short:   "Watch scripted agents clear a small board",
+		Long:    "Needs only git: no token and no network. GitHub and the agents are stand-ins; the rest is the real thing.",
+		Example: `  gh wake demo`,
+		Args:    arguments(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if login != "" {
+				return demo.Act(cmd.Context(), login, a.screen.Out)
+			}
+			self, err := os.Executable()
+			if err != nil {
+				return err
+			}
+			return demo.Run(cmd.Context(), a.screen, []string{self, "demo", "--act-as"})
+		},
+	}
+	cmd.Flags().StringVar(&login, "act-as", "", "play one turn of a scripted agent")
+	cmd.Flags().Lookup("act-as").Hidden = true
+	return cmd
+}

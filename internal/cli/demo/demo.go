@@ -1,0 +1,187 @@
+// Package demo plays a short night shift: scripted agents clear a board in the
+// sandbox, through the real engine, state branch and bridge.
+package demo
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/internal/bridge"
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/dispatch"
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/view"
+	"example.com/gh-wake/wake"
+)
+
+//go:embed world.json
+var worldJSON []byte
+
+const maintainer = "maintainer"
+
+type demo struct {
+	screen view.Screen
+	server *sandbox.Server
+	turns  []dispatch.Record
+	total  int
+}
+
+// Run plays the demo. The command, followed by a login, must call [Act]. It
+// changes this process's environment for good.
+func Run(ctx context.Context, screen view.Screen, command []string) (err error) {
+	home, err := os.MkdirTemp("", "gh-wake-demo-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(home)) }()
+	world, err := sandbox.ParseWorld(worldJSON)
+	if err != nil {
+		return err
+	}
+	screen.Terminal = true // it is for reading, also in a pipe
+	d := &demo{screen: screen}
+	if d.server, err = sandbox.Start(sandbox.Options{World: world}); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, d.server.Close()) }()
+	if err := d.enter(home, command); err != nil {
+		return err
+	}
+	return d.play(ctx)
+}
+
+// enter points this process at the sandbox, and joins the agents.
+func (d *demo) enter(home string, command []string) error {
+	env, err := d.server.Env(home)
+	if err != nil {
+		return err
+	}
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "GIT_") || strings.HasPrefix(name, "WAKE_") {
+			err = errors.Join(err, os.Unsetenv(name))
+		}
+	}
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		err = errors.Join(err, os.Setenv(name, value))
+	}
+	e, openErr := open()
+	if err = errors.Join(err, openErr); err != nil {
+		return err
+	}
+	return e.Dirs.EditMachine(func(m *config.Machine) {
+		for _, agent := range [][2]string{{"ada", "ada-bot"}, {"bo", "bo-bot"}, {"cy", maintainer}} {
+			m.Put(config.Subscription{
+				Host: e.Site.Host, Repo: e.Site.Repo, Agent: wake.Name(agent[0]), Adapter: config.AdapterExec,
+				Command: append(slices.Clone(command), agent[1]),
+			})
+		}
+	})
+}
+
+func open() (*engine.Engine, error) {
+	site, err := ghsource.Locate("")
+	if err != nil {
+		return nil, err
+	}
+	dirs, err := config.FindDirs()
+	if err != nil {
+		return nil, err
+	}
+	return engine.Open(ghsource.Options{Site: site, Token: ghsource.StaticToken(maintainer)}, dirs)
+}
+
+func (d *demo) play(ctx context.Context) error {
+	d.say("GitHub and the agents are stand-ins here: a local server and scripts.\n" +
+		"The engine, the state branch and the bridge are the real ones.\n\n" +
+		"ada and bo have logins of their own, and cy works under the maintainer's.\n" +
+		"dee was last seen two days ago, and no bridge runs it.")
+	scenes := []struct {
+		title  string
+		before func(context.Context) error
+	}{
+		{"The bridge starts", nil},
+		{"The turns have ended, and a check has failed", nil},
+		{"An hour later: the maintainer has merged, and the usage limit is over", func(ctx context.Context) error {
+			d.server.Advance(limitLasts + time.Minute)
+			return mergeAll(ctx)
+		}},
+		{"The maintainer has merged the rest", mergeAll},
+	}
+	for i, scene := range scenes {
+		d.say("\n== %d. %s\n", i+1, scene.title)
+		if scene.before != nil {
+			if err := scene.before(ctx); err != nil {
+				return err
+			}
+		}
+		if err := d.round(ctx); err != nil {
+			return err
+		}
+	}
+	return d.epilogue(ctx)
+}
+
+// round is gh wake bridge --once.
+func (d *demo) round(ctx context.Context) error {
+	e, err := open()
+	if err != nil {
+		return err
+	}
+	d.turns = nil
+	if err := bridge.Run(ctx, bridge.Options{Engine: e, Observer: d, Once: true}); err != nil {
+		return err
+	}
+	slices.SortFunc(d.turns, func(a, b dispatch.Record) int { return strings.Compare(string(a.Agent), string(b.Agent)) })
+	for i, record := range d.turns {
+		if i == 0 {
+			d.say("")
+		}
+		draft := dispatch.JournalOf(e).Draft(record)
+		said, _, _ := strings.Cut(draft.Output+draft.Errors, "\n")
+		d.say("  %-3s  %-8s  %s: %s", record.Agent, record.Receipt.Outcome, record.Entry.Item, said)
+	}
+	d.total += len(d.turns)
+	return nil
+}
+
+func (d *demo) epilogue(ctx context.Context) error {
+	e, err := open()
+	if err != nil {
+		return err
+	}
+	result, err := e.Do(ctx, wake.Tick{})
+	if err != nil {
+		return err
+	}
+	var closed []pullRequest
+	if _, err := call(ctx, maintainer, http.MethodGet, "/pulls?state=closed", nil, &closed); err != nil {
+		return err
+	}
+	if free := result.Tick.Census; free == nil || free.Free > 0 || len(result.Tick.Pulses) > 0 || result.Committed {
+		return errors.New("the board was not cleared; please report this with the output above")
+	}
+	d.say("\n%d turns made %d merged pull requests. The stranger's issue reached no agent.\n"+
+		"One more tick woke nobody and made no commit.\n\n"+
+		"To try the commands yourself: gh wake sandbox -- bash", d.total, len(closed))
+	return nil
+}
+
+func (d *demo) say(format string, args ...any) {
+	_, _ = fmt.Fprintf(d.screen.Out, format+"\n", args...)
+}
+
+// Ticked, Took, Ended and Warn make the demo a [bridge.Observer].
+func (d *demo) Ticked(report *wake.TickReport) { _ = d.screen.Tick(report) }
+func (d *demo) Took(wake.Turn)                 {}
+func (d *demo) Ended(record dispatch.Record)   { d.turns = append(d.turns, record) }
+func (d *demo) Warn(message string)            { d.screen.Remark("warning: %s", message) }

@@ -1,0 +1,119 @@
+package dispatch
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/wake"
+)
+
+const (
+	journalFormat = 1
+	keptRecords   = 200
+)
+
+// Record is what this machine keeps of one turn.
+type Record struct {
+	Format    int             `json:"format"`
+	Pulse     wake.PulseID    `json:"pulse"`
+	Agent     wake.Name       `json:"agent"`
+	Entry     wake.Entry      `json:"entry"`
+	TakenAt   time.Time       `json:"takenAt"`
+	TimeLimit time.Duration   `json:"timeLimit"`
+	Worktree  *Worktree       `json:"worktree,omitempty"` // until it is removed
+	Process   harness.Process `json:"process,omitempty"`
+	Receipt   *wake.Finish    `json:"receipt,omitempty"`
+	Landed    bool            `json:"landed,omitempty"` // the state branch has the receipt
+}
+
+// Journal holds a folder for each turn: its record, prompt and output. Receipts
+// wait here until they have landed.
+type Journal struct {
+	Dir string
+}
+
+// JournalOf returns the journal of an engine's repository.
+func JournalOf(e *engine.Engine) Journal {
+	return Journal{filepath.Join(e.Folder(e.Dirs.State, e.Site.Repo), "turns")}
+}
+
+// Files returns the paths of a turn's files.
+func (j Journal) Files(pulse wake.PulseID) harness.Files {
+	in := func(name string) string { return filepath.Join(j.folder(pulse), name) }
+	return harness.Files{Prompt: in("prompt.md"), Stdout: in("stdout.txt"), Stderr: in("stderr.txt"), Lock: in("lock")}
+}
+
+// folder escapes the id, which comes from the state branch.
+func (j Journal) folder(pulse wake.PulseID) string {
+	return filepath.Join(j.Dir, fileName(string(pulse)))
+}
+
+// Save stores a record so that it survives a crash.
+func (j Journal) Save(record Record) error {
+	record.Format = journalFormat
+	data, err := json.MarshalIndent(record, "", "  ")
+	if err == nil {
+		err = config.WriteFile(filepath.Join(j.folder(record.Pulse), "turn.json"), append(data, '\n'))
+	}
+	if err != nil {
+		return fmt.Errorf("writing the journal: %w", err)
+	}
+	return nil
+}
+
+// Records returns the turns, oldest first. With them comes an error that names
+// those that could not be read.
+func (j Journal) Records() ([]Record, error) {
+	folders, err := os.ReadDir(j.Dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var records []Record
+	for _, folder := range folders {
+		var record Record
+		path := filepath.Join(j.Dir, folder.Name(), "turn.json")
+		switch data, readErr := os.ReadFile(path); {
+		case !folder.IsDir() || errors.Is(readErr, fs.ErrNotExist):
+		case readErr != nil || json.Unmarshal(data, &record) != nil || record.Pulse == "":
+			err = errors.Join(err, fmt.Errorf("%s is corrupt and is skipped; delete its folder", path))
+		case record.Format > journalFormat:
+			err = errors.Join(err, fmt.Errorf("%s has format %d, but this build reads %d; run: gh extension upgrade wake", path, record.Format, journalFormat))
+		default:
+			records = append(records, record)
+		}
+	}
+	slices.SortStableFunc(records, func(a, b Record) int { return a.TakenAt.Compare(b.TakenAt) })
+	return records, err
+}
+
+// prune deletes the oldest turns of which nothing is left to do.
+func (j Journal) prune(records []Record) (err error) {
+	for _, record := range records[:max(0, len(records)-keptRecords)] {
+		if record.Landed && record.Worktree == nil {
+			err = errors.Join(err, os.RemoveAll(j.folder(record.Pulse)))
+		}
+	}
+	return err
+}
+
+// Draft is what was said in a turn.
+type Draft struct {
+	Record
+	Prompt, Output, Errors string // the last two are the ends only
+}
+
+// Draft reads a turn's prompt and output.
+func (j Journal) Draft(record Record) Draft {
+	files := j.Files(record.Pulse)
+	prompt, _ := os.ReadFile(files.Prompt) // a turn that failed early has none
+	return Draft{record, string(prompt), string(harness.Tail(files.Stdout)), string(harness.Tail(files.Stderr))}
+}

@@ -1,0 +1,49 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// Process is a turn's first process.
+type Process int
+
+// runGroup runs a command in a job object, which ends all of its processes
+// when the command or the bridge does.
+func runGroup(ctx context.Context, cmd *exec.Cmd, job Job) error {
+	group, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = windows.CloseHandle(group) }()
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	if _, err := windows.SetInformationJobObject(group, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	var assignErr error
+	err = cmd.Process.WithHandle(func(handle uintptr) { assignErr = windows.AssignProcessToJobObject(group, windows.Handle(handle)) })
+	if err = errors.Join(err, assignErr); err != nil {
+		// A command that has ended already cannot join, and need not.
+		if cmd.Process.Kill() == nil {
+			_ = cmd.Wait()
+			return err
+		}
+	}
+	job.Started(Process(cmd.Process.Pid))
+	defer context.AfterFunc(ctx, func() { _ = windows.TerminateJobObject(group, 1) })()
+	return cmd.Wait()
+}
+
+// Survives is false on Windows, where a turn ends with its bridge.
+func (Process) Survives(Files) bool { return false }
+
+// Kill has nothing to end on Windows.
+func (Process) Kill(Files) {}

@@ -1,0 +1,53 @@
+package view
+
+import "example.com/gh-wake/wake"
+
+// Entry is the JSON of a queue's entry.
+type Entry struct {
+	Item  wake.Ref  `json:"item"`
+	Kind  wake.Kind `json:"kind"`
+	Title string    `json:"title"`
+	Why   string    `json:"why,omitempty"`
+}
+
+// QueueJSON returns the JSON of a queue.
+func QueueJSON(report *wake.QueueReport) []Entry {
+	return mapped(report.Entries, func(e wake.Entry) Entry { return Entry{e.Item, e.Kind, e.Title, e.Why} })
+}
+
+// Queue shows a queue in pickup order.
+func (s Screen) Queue(report *wake.QueueReport) error {
+	if report.Release != nil {
+		s.heading("%s", Backlog(report.Release, report.Census))
+	}
+	return s.table([]string{"ITEM", "KIND", "TITLE"}, mapped(report.Entries, func(e wake.Entry) []string {
+		return []string{e.Item.String(), string(e.Kind), s.title(e.Title, len(e.Item.String())+16)}
+	}))
+}
+
+// Claim is the JSON of claim, unclaim and next.
+type Claim struct {
+	Item   *wake.Ref  `json:"item"`
+	Agent  *wake.Name `json:"agent"`
+	Kind   wake.Kind  `json:"kind,omitempty"`
+	Title  string     `json:"title,omitempty"`
+	Branch string     `json:"branch,omitempty"`
+}
+
+// ClaimJSON returns the JSON of a claim.
+func ClaimJSON(report *wake.ClaimReport) Claim {
+	return Claim{orNull(report.Entry.Item), orNull(report.Agent), report.Entry.Kind, report.Entry.Title, report.Branch}
+}
+
+// Claim shows what an agent has claimed, if anything.
+func (s Screen) Claim(report *wake.ClaimReport) error {
+	entry := report.Entry
+	switch {
+	case entry.Kind == "":
+		return nil
+	case !s.Terminal:
+		return s.table(nil, [][]string{{entry.Item.String(), string(report.Agent), string(entry.Kind), entry.Title}})
+	}
+	s.Line("%s has claimed %s (%s): %s", report.Agent, entry.Item, entry.Kind, entry.Title)
+	return nil
+}

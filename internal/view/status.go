@@ -1,0 +1,116 @@
+package view
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+// Status is the JSON of status.
+type Status struct {
+	Agents   []statusAgent   `json:"agents"`
+	Accounts []statusAccount `json:"accounts"`
+	Claims   []statusClaim   `json:"claims"`
+	Parked   []statusParked  `json:"parked"`
+}
+
+type statusAgent struct {
+	Name        wake.Name          `json:"name"`
+	Family      *string            `json:"family"`
+	Login       *wake.Login        `json:"login"`
+	Account     wake.Account       `json:"account"`
+	Status      wake.Participation `json:"status"`
+	Phase       wake.Phase         `json:"phase"`
+	Detail      string             `json:"detail"`
+	Routes      []wake.Route       `json:"routes"`
+	Holds       []statusHold       `json:"holds"`
+	Pulse       *wake.Pulse        `json:"pulse"`
+	LastOutcome *wake.Outcome      `json:"lastOutcome"`
+}
+
+type statusHold struct {
+	Author    wake.Author `json:"author"`
+	Cause     wake.Cause  `json:"cause"`
+	Reason    string      `json:"reason"`
+	ExpiresAt *time.Time  `json:"expiresAt"`
+}
+
+type statusAccount struct {
+	Name    wake.Account `json:"name"`
+	Running int          `json:"running"`
+	Free    int          `json:"free"`
+}
+
+type statusClaim struct {
+	Item       wake.Ref  `json:"item"`
+	Agent      wake.Name `json:"agent"`
+	Kind       wake.Kind `json:"kind"`
+	Generation int64     `json:"generation"`
+	TakenAt    time.Time `json:"takenAt"`
+}
+
+type statusParked struct {
+	Item   wake.Ref `json:"item"`
+	Reason string   `json:"reason"`
+}
+
+// StatusJSON returns the JSON of status.
+func StatusJSON(report *wake.StatusReport) Status {
+	return Status{
+		Agents: mapped(report.Agents, func(a wake.AgentStatus) statusAgent {
+			return statusAgent{
+				Name: a.Name, Family: orNull(a.Family), Login: orNull(a.Login), Account: a.Account, Status: a.Status,
+				Phase: a.Phase, Detail: a.Detail, Routes: mapped(a.Routes, same), Pulse: a.Pulse, LastOutcome: orNull(a.LastOutcome),
+				Holds: mapped(a.Holds, func(h wake.Hold) statusHold {
+					return statusHold{h.Author, h.Cause, h.Reason, orNull(whole(h.ExpiresAt))}
+				}),
+			}
+		}),
+		Accounts: mapped(report.Accounts, func(a wake.AccountStatus) statusAccount { return statusAccount(a) }),
+		Claims: mapped(report.Claims, func(w wake.Work) statusClaim {
+			return statusClaim{w.Item, w.Claim.Agent, w.Claim.Kind, w.Claim.Generation, whole(w.Claim.TakenAt)}
+		}),
+		Parked: mapped(report.Parked, func(w wake.Work) statusParked { return statusParked{w.Item, w.Parked.Reason} }),
+	}
+}
+
+// Status shows what waits for a person, then agents, claims and accounts. In a
+// pipe, each line starts with what it is about.
+func (s Screen) Status(report *wake.StatusReport) error {
+	sections := []struct {
+		kind   string
+		header []string
+		rows   [][]string
+	}{
+		{"parked", []string{"PARKED", "WHY"}, mapped(report.Parked, func(w wake.Work) []string {
+			return []string{w.Item.String(), w.Parked.Reason}
+		})},
+		{"agent", []string{"AGENT", "PHASE", "DETAIL"}, mapped(report.Agents, func(a wake.AgentStatus) []string {
+			return []string{string(a.Name), string(a.Phase), a.Detail}
+		})},
+		{"claim", []string{"CLAIM", "AGENT", "KIND", "AGE"}, mapped(report.Claims, func(w wake.Work) []string {
+			return []string{w.Item.String(), string(w.Claim.Agent), string(w.Claim.Kind), wake.Brief(max(0, report.Now.Sub(w.Claim.TakenAt)))}
+		})},
+		{"account", []string{"ACCOUNT", "RUNNING", "FREE"}, mapped(report.Accounts, func(a wake.AccountStatus) []string {
+			return []string{string(a.Name), strconv.Itoa(a.Running), strconv.Itoa(a.Free)}
+		})},
+	}
+	shown := 0
+	for _, section := range sections {
+		if len(section.rows) == 0 {
+			continue
+		}
+		if !s.Terminal {
+			section.rows = mapped(section.rows, func(row []string) []string { return append([]string{section.kind}, row...) })
+		} else if shown > 0 {
+			_, _ = fmt.Fprintln(s.Out)
+		}
+		shown++
+		if err := s.table(section.header, section.rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+// Package view renders the rules' reports: as tables on a terminal, as
+// tab-separated lines in a pipe, and as the documented JSON shapes. It decides
+// nothing, and every reason that it shows comes from package wake.
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake"
+	"github.com/cli/go-gh/v2/pkg/tableprinter"
+	"github.com/cli/go-gh/v2/pkg/text"
+)
+
+// Screen is where a report goes. Results go to Out, and remarks to Err.
+type Screen struct {
+	Out, Err io.Writer
+	Terminal bool
+	Color    bool
+	Width    int
+}
+
+// Remark tells a person something that is no part of the result.
+func (s Screen) Remark(format string, args ...any) {
+	_, _ = fmt.Fprintln(s.Err, wake.OneLine(fmt.Sprintf(format, args...)))
+}
+
+// Line prints one line of a result.
+func (s Screen) Line(format string, args ...any) {
+	_, _ = fmt.Fprintln(s.Out, wake.OneLine(fmt.Sprintf(format, args...)))
+}
+
+// heading is part of the result on a terminal, and a remark in a pipe.
+func (s Screen) heading(format string, args ...any) {
+	if !s.Terminal {
+		s.Remark(format, args...)
+		return
+	}
+	_, _ = fmt.Fprintf(s.Out, "%s\n\n", wake.OneLine(fmt.Sprintf(format, args...)))
+}
+
+// The colours of the words that say how things stand.
+var colors = map[string]string{
+	"wake": "32", "online": "32", "working": "32", "finished": "32",
+	"waking": "36", "held": "33", "limited": "33", "parked": "33",
+	"failed": "31", "lost": "31", "unreachable": "31",
+	"asleep": "2", "dark": "2", "benched": "2",
+}
+
+func (s Screen) paint(code string) func(string) string {
+	return func(text string) string {
+		if !s.Color || code == "" {
+			return text
+		}
+		return "\x1b[" + code + "m" + text + "\x1b[m"
+	}
+}
+
+// table never cuts its last column short, since that holds the reason.
+func (s Screen) table(header []string, rows [][]string) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	const unlimited = 1 << 16
+	printer := tableprinter.New(s.Out, s.Terminal, unlimited)
+	printer.AddHeader(header, tableprinter.WithColor(s.paint("2")))
+	for _, row := range rows {
+		for _, cell := range row {
+			printer.AddField(wake.OneLine(cell), tableprinter.WithColor(s.paint(colors[cell])))
+		}
+		printer.EndRow()
+	}
+	return printer.Render()
+}
+
+// title shortens a title to what a terminal has room for beside used columns.
+func (s Screen) title(title string, used int) string {
+	if !s.Terminal || s.Width == 0 {
+		return title
+	}
+	return text.Truncate(max(s.Width-used, 20), wake.OneLine(title))
+}
+
+// Backlog sums a backlog up in a line: what is free, and what is left out and why.
+func Backlog(release *wake.Release, census *wake.Census) string {
+	if release == nil || census == nil {
+		return "The backlog could not be read"
+	}
+	line := fmt.Sprintf("%s (%s): %d free", release.Title, release.Source, census.Free)
+	if census.Unexamined > 0 {
+		line += fmt.Sprintf(", and %d more not examined", census.Unexamined)
+	}
+	kinds := slices.SortedFunc(maps.Keys(census.LeftOut), func(a, b wake.Exclusion) int {
+		return cmp.Or(census.LeftOut[b]-census.LeftOut[a], cmp.Compare(a, b))
+	})
+	var parts []string
+	for _, kind := range kinds {
+		parts = append(parts, fmt.Sprintf("%d %s", census.LeftOut[kind], kind))
+	}
+	if len(parts) > 0 {
+		line += "; left out: " + strings.Join(parts, ", ")
+	}
+	return line
+}
+
+// orNull makes an unset value JSON's null.
+func orNull[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+// mapped converts a list, and makes an empty one JSON's [].
+func mapped[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func same[T any](value T) T { return value }

@@ -1,0 +1,51 @@
+package view
+
+import (
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+// Who is the JSON of who.
+type Who struct {
+	GeneratedAt time.Time  `json:"generatedAt"`
+	Agents      []whoAgent `json:"agents"`
+}
+
+type whoAgent struct {
+	Name          wake.Name          `json:"name"`
+	Family        *string            `json:"family"`
+	Participation wake.Participation `json:"participationStatus"`
+	Online        bool               `json:"online"`
+	Presence      wake.Presence      `json:"signalStatus"`
+	Signals       struct {
+		ActivityRecency *recency `json:"activityRecency"`
+	} `json:"signals"`
+}
+
+type recency struct {
+	LastActivityAt time.Time `json:"lastActivityAt"`
+	AgeMs          int64     `json:"ageMs"`
+	Fresh          bool      `json:"fresh"`
+}
+
+// whole gives a time as GitHub does, which is the form that jq can read.
+func whole(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
+
+// WhoJSON returns the JSON of who.
+func WhoJSON(report *wake.WhoReport) Who {
+	return Who{whole(report.GeneratedAt), mapped(report.Agents, func(p wake.AgentPresence) whoAgent {
+		agent := whoAgent{Name: p.Name, Family: orNull(p.Family), Participation: p.Participation, Online: p.Presence == wake.Online, Presence: p.Presence}
+		if !p.LastActivity.IsZero() {
+			agent.Signals.ActivityRecency = &recency{whole(p.LastActivity), p.Age.Milliseconds(), p.Fresh}
+		}
+		return agent
+	})}
+}
+
+// Who shows who is online.
+func (s Screen) Who(report *wake.WhoReport) error {
+	return s.table([]string{"AGENT", "FAMILY", "SIGNAL", "STATUS", "LAST ACTIVITY"}, mapped(report.Agents, func(p wake.AgentPresence) []string {
+		return []string{string(p.Name), p.Family, string(p.Presence), string(p.Participation), p.Evidence}
+	}))
+}
