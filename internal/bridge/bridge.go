@@ -141,9 +141,11 @@ func (b *bridge) loop(ctx context.Context) error {
 		b.probe(ctx)
 	}
 	// A first step that is refused would be refused all night.
-	if err := b.step(ctx, true); err != nil && (b.Once || wake.FaultOf(err) != wake.Failed) {
+	err := b.step(ctx, true)
+	if err != nil && (b.Once || wake.FaultOf(err) != wake.Failed) {
 		return err
 	}
+	b.warn(ctx, err)
 	var startsDue <-chan time.Time
 	for ctx.Err() == nil && (!b.Once || b.running() > 0) {
 		due, tick := false, false
@@ -156,13 +158,12 @@ func (b *bridge) loop(ctx context.Context) error {
 			if due = u.record != nil || b.allStarted(); !due && startsDue == nil {
 				startsDue = time.After(startWindow)
 			}
-			tick = u.record != nil
 		case <-poll.C:
 			due, tick = b.look(ctx)
 		}
 		if due && ctx.Err() == nil {
 			startsDue = nil
-			_ = b.step(ctx, tick && !b.Once) // it has warned, and what is pending stays so
+			b.warn(ctx, b.step(ctx, tick && !b.Once))
 		}
 	}
 	return nil
@@ -190,7 +191,12 @@ func (b *bridge) shutDown(ctx context.Context) error {
 }
 
 func (b *bridge) tidy(ctx context.Context) {
-	if err := b.dispatcher.Tidy(ctx, b.last.State); err != nil {
+	b.warn(ctx, b.dispatcher.Tidy(ctx, b.last.State))
+}
+
+// warn reports a failure that the bridge outlives, unless shutting down caused it.
+func (b *bridge) warn(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
 		b.Observer.Warn(err.Error())
 	}
 }

@@ -21,7 +21,8 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 		self[i] = sub.Agent
 		commands = append(commands, wake.Join{Agent: sub.Agent, Route: sub.Route(b.machineID), Serving: true})
 	}
-	if tick = tick || hadReceipts && !b.Once; tick {
+	// Any commit may take in another machine's, which may have freed work.
+	if tick = tick || !b.Once && (hadReceipts || len(b.free()) > 0); tick {
 		commands = append(commands, wake.Tick{Targets: b.Targets, Self: self})
 	}
 	for _, sub := range b.free() {
@@ -30,9 +31,6 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	result, err := b.Engine.Commit(ctx, commands...)
 	if err != nil {
 		b.watch.failed(b.Engine.Now())
-		if ctx.Err() == nil && (!b.Once || b.running() > 0) {
-			b.Observer.Warn(err.Error())
-		}
 		return err
 	}
 	b.landed(result)
@@ -55,7 +53,8 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	if hadReceipts && len(result.Turns) == 0 {
 		b.watch.probeSoon() // the turn may have unblocked something
 	}
-	if tick && b.allStarted() {
+	if tick && b.allStarted() && !b.Engine.Now().Before(b.watch.tidyAt) {
+		b.watch.tidyAt = b.Engine.Now().Add(tickEvery)
 		b.tidy(ctx)
 	}
 	return nil

@@ -18,9 +18,9 @@ const (
 
 // watch knows when a bridge must next look at GitHub. Its times are GitHub's.
 type watch struct {
-	probeAt, tickAt time.Time
-	fingerprint     ghsource.Fingerprint
-	settled         bool // the fingerprint can be trusted to change
+	probeAt, tickAt, tidyAt time.Time
+	fingerprint             ghsource.Fingerprint
+	settled                 bool // the fingerprint can be trusted to change
 
 	failures int
 	retryAt  time.Time
@@ -54,24 +54,20 @@ func earliest(a, b time.Time) time.Time {
 // look polls, and reports whether a step is due and whether it should tick.
 func (b *bridge) look(ctx context.Context) (due, tick bool) {
 	before := b.agents
-	if err := b.loadMachine(); err != nil {
-		b.Observer.Warn(err.Error())
-	}
+	b.warn(ctx, b.loadMachine())
 	head, err := b.Engine.Head(ctx)
 	b.stopLostTurns()
 	b.reapSurvivors(ctx)
 	now := b.Engine.Now()
 	switch {
 	case err != nil:
-		if ctx.Err() == nil {
-			b.Observer.Warn(err.Error())
-		}
+		b.warn(ctx, err)
 		return false, false
 	case b.watch.failures > 0:
 		return !now.Before(b.watch.retryAt), true
 	}
 	moved := head != b.last.Head
-	tick = !now.Before(b.watch.tickAt) || moved && len(b.free()) > 0 || !reflect.DeepEqual(before, b.agents)
+	tick = !now.Before(b.watch.tickAt) || !reflect.DeepEqual(before, b.agents)
 	if !b.Once && !now.Before(b.watch.probeAt) && b.probe(ctx) {
 		b.Engine.Forget()
 		tick = true
@@ -86,9 +82,7 @@ func (b *bridge) probe(ctx context.Context) bool {
 	now := b.Engine.Now()
 	b.watch.probeAt = now.Add(probeEvery)
 	if err != nil {
-		if ctx.Err() == nil {
-			b.Observer.Warn(err.Error())
-		}
+		b.warn(ctx, err)
 		return false
 	}
 	changed := fingerprint != b.watch.fingerprint || !b.watch.settled

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 	"time"
 
 	"example.com/gh-wake/internal/brief"
@@ -24,6 +25,8 @@ const inspectTimeout = 30 * time.Second
 type Dispatcher struct {
 	Journal Journal
 	engine  *engine.Engine
+
+	branches sync.Map // by repository and branch, a channel that a turn fills while it is there
 }
 
 // New returns a dispatcher. It uses only those methods of the engine that any
@@ -66,6 +69,19 @@ func (d *Dispatcher) deliver(ctx context.Context, turn wake.Turn, sub config.Sub
 	if err := d.Journal.Save(*record); err != nil {
 		return harness.Report{}, err
 	}
+	// After the deadline the pulse counts as lost, and another machine may have the item.
+	setup, cancel := context.WithTimeout(ctx, wake.StartDeadline-inspectTimeout)
+	defer cancel()
+	leave, err := d.enter(setup, turn)
+	if err != nil {
+		return harness.Report{}, err
+	}
+	defer leave()
+	tree, err := d.clone(turn.Entry.Item.Repo).prepare(setup, turn)
+	if err != nil {
+		return harness.Report{}, err
+	}
+	record.Worktree, turn.Base = &tree, tree.baseBranch()
 	files := d.Journal.Files(record.Pulse)
 	prompt, err := brief.Compose(turn)
 	if err == nil {
@@ -74,20 +90,28 @@ func (d *Dispatcher) deliver(ctx context.Context, turn wake.Turn, sub config.Sub
 	if err != nil {
 		return harness.Report{}, err
 	}
-	// After the deadline the pulse counts as lost, and another machine may have the item.
-	setup, cancel := context.WithTimeout(ctx, wake.StartDeadline-inspectTimeout)
-	defer cancel()
-	tree, err := d.clone(turn.Entry.Item.Repo).prepare(setup, turn)
-	if err != nil {
-		return harness.Report{}, err
-	}
-	record.Worktree = &tree
 	var adapter harness.Adapter = harness.Exec{Command: sub.Command}
 	return adapter.Deliver(ctx, harness.Job{Dir: tree.Dir, Env: d.environment(turn, tree), Files: files, Started: func(process harness.Process) {
 		record.Process = process
 		_ = d.Journal.Save(*record) // the lock alone still shows a survivor
 		started()
 	}}), nil
+}
+
+// enter waits until no other turn is in the branch's worktree: one that has just
+// lost its claim takes a moment to end.
+func (d *Dispatcher) enter(ctx context.Context, turn wake.Turn) (leave func(), err error) {
+	if turn.Branch == "" {
+		return func() {}, nil
+	}
+	stored, _ := d.branches.LoadOrStore(string(turn.Entry.Item.Repo)+":"+turn.Branch, make(chan struct{}, 1))
+	seat, _ := stored.(chan struct{})
+	select {
+	case seat <- struct{}{}:
+		return func() { <-seat }, nil
+	case <-ctx.Done():
+		return nil, errors.New("another turn is still running in it")
+	}
 }
 
 func (d *Dispatcher) environment(turn wake.Turn, tree Worktree) []string {

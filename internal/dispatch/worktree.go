@@ -3,20 +3,13 @@ package dispatch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
-	"github.com/gofrs/flock"
 )
-
-const fetchAttempts = 3
 
 // Worktree is the checkout of one turn.
 type Worktree struct {
@@ -27,85 +20,7 @@ type Worktree struct {
 	Safe  string    `json:"safe,omitempty"` // a commit of it that was seen to be pushed
 }
 
-// clone is the bridge's own copy of a repository. The user's checkout is never touched.
-type clone struct {
-	repo   wake.Repo
-	remote string
-	folder string
-	git    statebranch.Git
-}
-
-func (d *Dispatcher) clone(repo wake.Repo) clone {
-	folder := d.engine.Folder(d.engine.Dirs.State, repo)
-	return clone{repo, d.engine.Site.Remote(repo), folder, d.engine.Git(filepath.Join(folder, "repo.git"))}
-}
-
-func (c clone) in(ctx context.Context, dir string, args ...string) (string, error) {
-	git := c.git
-	git.Dir = dir
-	out, err := git.Run(ctx, nil, args...)
-	return strings.TrimSpace(string(out)), err
-}
-
-func (c clone) run(ctx context.Context, args ...string) (string, error) {
-	return c.in(ctx, c.git.Dir, args...)
-}
-
-func (c clone) has(ctx context.Context, ref string) bool {
-	_, err := c.run(ctx, "show-ref", "--verify", "--quiet", ref)
-	return err == nil
-}
-
-func (c clone) locked(ctx context.Context, step func() error) error {
-	if err := os.MkdirAll(c.git.Dir, 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(c.git.Dir + ".lock")
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return err
-	}
-	return errors.Join(step(), lock.Unlock())
-}
-
-func (c clone) update(ctx context.Context) error {
-	steps := [][]string{{"config", "remote.origin.url", c.remote}}
-	if _, err := os.Stat(filepath.Join(c.git.Dir, "HEAD")); err != nil {
-		steps = [][]string{{"init", "--quiet", "--bare", "--template="}, {"remote", "add", "origin", c.remote}}
-		if _, err := exec.LookPath("gh"); err == nil {
-			// It comes after the user's own helpers, and lets the agent push where there are none.
-			steps = append(steps, []string{"config", "credential." + c.git.Server + ".helper", "!gh auth git-credential"})
-		}
-	} else if url, _ := c.run(ctx, "config", "remote.origin.url"); url == c.remote {
-		steps = nil
-	}
-	for _, args := range steps {
-		if _, err := c.run(ctx, args...); err != nil {
-			return err
-		}
-	}
-	for attempt := 1; ; attempt++ {
-		_, err := c.run(ctx, "fetch", "--quiet", "--prune", "origin")
-		if err == nil || attempt == fetchAttempts {
-			return err
-		}
-		if err := statebranch.Pause(ctx, attempt+3); err != nil {
-			return err
-		}
-	}
-}
-
-// remoteRef returns the ref of a branch on GitHub, or of its default branch.
-func (c clone) remoteRef(ctx context.Context, branch string) (string, error) {
-	ref := "refs/remotes/origin/" + cmp.Or(branch, "HEAD")
-	switch {
-	case c.has(ctx, ref):
-		return ref, nil
-	case branch == "":
-		_, err := c.run(ctx, "remote", "set-head", "origin", "--auto")
-		return ref, err
-	}
-	return "", fmt.Errorf("%s has no branch %q; push it, or change base in .github/wake.yml", c.repo, branch)
-}
+func (w Worktree) baseBranch() string { return strings.TrimPrefix(w.Base, remoteRefs) }
 
 // prepare returns a worktree for a turn: the one its branch already has, or a new one.
 func (c clone) prepare(ctx context.Context, turn wake.Turn) (tree Worktree, err error) {
@@ -117,7 +32,7 @@ func (c clone) prepare(ctx context.Context, turn wake.Turn) (tree Worktree, err 
 		if tree.Base, err = c.remoteRef(ctx, turn.Base); err != nil {
 			return err
 		}
-		from, err := c.remoteRef(ctx, turn.From)
+		from, err := c.remoteRef(ctx, cmp.Or(turn.From, tree.baseBranch()))
 		if err != nil {
 			return err
 		}
@@ -139,7 +54,7 @@ func (c clone) prepare(ctx context.Context, turn wake.Turn) (tree Worktree, err 
 }
 
 func (c clone) checkOut(ctx context.Context, branch, from string) (string, error) {
-	local, pushed := "refs/heads/"+branch, "refs/remotes/origin/"+branch
+	local, pushed := "refs/heads/"+branch, remoteRefs+branch
 	if _, err := c.run(ctx, "check-ref-format", local); err != nil || strings.HasPrefix(branch, "-") {
 		return "", fmt.Errorf("%q is no usable branch name; rename the branch", branch)
 	}

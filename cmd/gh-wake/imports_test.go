@@ -1,0 +1,81 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const module = "example.com/gh-wake/"
+
+var fronts = []string{"internal/bridge", "internal/view"}
+
+// mayImport is the table of docs/architecture.md. A package may also import
+// what its imports may.
+var mayImport = map[string][]string{
+	"wake":                 nil,
+	"ghsource":             {"wake"},
+	"internal/config":      {"wake"},
+	"internal/statebranch": {"wake"},
+	"internal/engine":      {"wake", "ghsource", "internal/config", "internal/statebranch"},
+	"internal/brief":       {"wake"},
+	"internal/harness":     {"wake"},
+	"internal/dispatch":    {"internal/engine", "internal/brief", "internal/harness"},
+	"internal/bridge":      {"internal/dispatch"},
+	"internal/view":        {"wake"},
+	"internal/action":      fronts,
+	"internal/cli/demo":    append([]string{"internal/sandbox"}, fronts...),
+	"internal/cli":         {"internal/action", "internal/cli/demo"},
+	"internal/sandbox":     nil,
+	"cmd/gh-wake":          {"internal/cli"},
+}
+
+func allowed(from, to string) bool {
+	return slices.ContainsFunc(mayImport[from], func(next string) bool { return next == to || allowed(next, to) })
+}
+
+// The rules and the prompt are pure: no I/O, clock or randomness.
+var (
+	purePackages = []string{"wake", "internal/brief"}
+	impure       = []string{"os", "net", "syscall", "log", "math/rand", "crypto/rand", "io/fs", "path/filepath"}
+)
+
+func TestImportsFollowTheTable(t *testing.T) {
+	root, seen := filepath.Join("..", ".."), map[string]bool{}
+	err := filepath.WalkDir(root, func(file string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
+			return err
+		}
+		from := path.Dir(strings.TrimPrefix(filepath.ToSlash(file), "../../"))
+		if _, listed := mayImport[from]; !listed {
+			t.Errorf("%s is not in the table", from)
+		}
+		seen[from] = true
+		parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range parsed.Imports {
+			name, _ := strconv.Unquote(spec.Path.Value)
+			if to, ours := strings.CutPrefix(name, module); ours && !allowed(from, to) {
+				t.Errorf("%s may not import %s", file, to)
+			}
+			if slices.Contains(purePackages, from) && slices.ContainsFunc(impure, func(p string) bool { return name == p || strings.HasPrefix(name, p+"/") }) {
+				t.Errorf("%s must be pure, but imports %s", file, name)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(seen) != len(mayImport) {
+		t.Errorf("found %d packages, but the table has %d", len(seen), len(mayImport))
+	}
+}

@@ -1,0 +1,172 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"example.com/gh-wake/internal/sandbox"
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// How long a test waits for a background process before it gives up.
+const patience = time.Minute
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"gh-wake": main, "agent": agentMain})
+}
+
+// TestScripts runs what a user types, each script in a sandbox of its own. A
+// script's world is its world.json, or else testdata/world.json; its wake.yml
+// replaces the world's.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		Setup:               setUpScript,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"api": apiCommand, "advance": advanceCommand, "exits": exitsCommand, "await": awaitCommand, "requests": requestsCommand,
+		},
+	})
+}
+
+// stage is a running sandbox and its request log.
+type stage struct {
+	*sandbox.Server
+	env []string
+
+	mu  sync.Mutex
+	log bytes.Buffer
+}
+
+func (s *stage) Write(line []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.log.Write(line)
+}
+
+func startStage(world sandbox.World, home string) (s *stage, err error) {
+	s = &stage{}
+	if s.Server, err = sandbox.Start(sandbox.Options{World: world, Log: s}); err != nil {
+		return nil, err
+	}
+	s.env, err = s.Env(home)
+	s.env = append(s.env, "HOME="+home, "GORACE=atexit_sleep_ms=0")
+	return s, err
+}
+
+func readWorld(path string) (sandbox.World, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return sandbox.World{}, err
+	}
+	return sandbox.ParseWorld(data)
+}
+
+type stageKey struct{}
+
+func setUpScript(env *testscript.Env) error {
+	world, err := readWorld(filepath.Join(env.WorkDir, "world.json"))
+	if errors.Is(err, os.ErrNotExist) {
+		world, err = readWorld("testdata/world.json")
+	}
+	if err != nil {
+		return err
+	}
+	if settings, err := os.ReadFile(filepath.Join(env.WorkDir, "wake.yml")); err == nil {
+		world.Files = map[string]string{".github/wake.yml": string(settings)}
+	}
+	s, err := startStage(world, filepath.Join(env.WorkDir, "home"))
+	if err != nil {
+		return err
+	}
+	env.Defer(func() { _ = s.Close() })
+	env.Vars, env.Values[stageKey{}] = append(env.Vars, s.env...), s
+	return nil
+}
+
+func stageOf(ts *testscript.TestScript) *stage { return ts.Value(stageKey{}).(*stage) }
+
+// request calls the sandbox as a login. A path without a leading slash is the repository's.
+func request(getenv func(string) string, login, method, path, body string) (string, error) {
+	if !strings.HasPrefix(path, "/") {
+		path = "/repos/" + getenv("GH_REPO") + "/" + path
+	}
+	req, err := http.NewRequest(method, getenv("GITHUB_API_URL")+path, strings.NewReader(body))
+	if err != nil {
+		return "", err
+	}
+	req.Header.Set("Authorization", "Bearer "+login)
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = resp.Body.Close() }()
+	answer, err := io.ReadAll(resp.Body)
+	if err == nil && resp.StatusCode >= http.StatusBadRequest {
+		err = fmt.Errorf("%s %s: %s: %s", method, path, resp.Status, answer)
+	}
+	return string(answer), err
+}
+
+// api LOGIN METHOD PATH [BODY]
+func apiCommand(ts *testscript.TestScript, _ bool, args []string) {
+	answer, err := request(ts.Getenv, args[0], args[1], args[2], strings.Join(args[3:], ""))
+	ts.Check(err)
+	_, _ = fmt.Fprintln(ts.Stdout(), answer)
+}
+
+// advance DURATION moves GitHub's clock.
+func advanceCommand(ts *testscript.TestScript, _ bool, args []string) {
+	span, err := time.ParseDuration(args[0])
+	ts.Check(err)
+	stageOf(ts).Advance(span)
+}
+
+// exits CODE COMMAND...
+func exitsCommand(ts *testscript.TestScript, _ bool, args []string) {
+	if code := exitCode(ts.Exec(args[1], args[2:]...)); strconv.Itoa(code) != args[0] {
+		ts.Fatalf("the exit code is %d, want %s", code, args[0])
+	}
+}
+
+func exitCode(err error) int {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode()
+	} else if err != nil {
+		return -1
+	}
+	return 0
+}
+
+// await REGEXP COMMAND... repeats a command until its output matches.
+func awaitCommand(ts *testscript.TestScript, _ bool, args []string) {
+	pattern := regexp.MustCompile("(?m)" + args[0])
+	for pause := 50 * time.Millisecond; pause < patience/5; pause += pause / 4 {
+		time.Sleep(pause)
+		if ts.Exec(args[1], args[2:]...) == nil && pattern.MatchString(ts.ReadFile("stdout")) {
+			return
+		}
+	}
+	ts.Fatalf("no output matched %q", args[0])
+}
+
+// requests prints the request log since its last use.
+func requestsCommand(ts *testscript.TestScript, _ bool, _ []string) {
+	s := stageOf(ts)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, _ = fmt.Fprintln(ts.Stdout(), s.log.String())
+	s.log.Reset()
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func TestRealGH(t *testing.T) {
+	needProgram(t, "gh")
+	t.Parallel()
+	u := newUser(t, defaultWorld(t))
+	expect(t, "gh api", strings.Fields(u.run("gh", "api", "repos/acme/app/issues/1", "--jq", ".state")), "open")
+
+	extension := u
+	extension.dir = filepath.Join(t.TempDir(), "gh-wake")
+	program, err := exec.LookPath("gh-wake")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Mkdir(extension.dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Link(program, filepath.Join(extension.dir, filepath.Base(program))); err != nil {
+		t.Fatal(err)
+	}
+	extension.run("gh", "extension", "install", ".")
+
+	// Without the addresses that Actions sets, it must find GitHub as gh does.
+	u = u.with("GITHUB_API_URL=", "GITHUB_GRAPHQL_URL=", "GITHUB_SERVER_URL=")
+	expect(t, "gh wake tick", strings.Fields(u.run("gh", "wake", "tick", "--jq", ".committed, (.pulses[] | .agent, .item)")),
+		"true", "ada", "acme/app#2", "bo", "acme/app#1")
+	u.run("gh", "wake", "claim", "2", "--as", "ada")
+	expect(t, "the claim as gh project item-list shows it",
+		strings.Fields(u.run("gh", "project", "item-list", "2", "--owner", "acme", "--format", "json", "--jq", `.items[] | select(.content.number == 2) | .status, .assignees[]`)),
+		"In", "Progress", "ada-bot")
+}
+
+func TestActionUnderAct(t *testing.T) {
+	needProgram(t, "act")
+	if runtime.GOOS == "windows" {
+		t.Skip("act runs no job on a Windows host without Docker")
+	}
+	t.Parallel()
+	root, err := filepath.Abs(filepath.Join("..", ".."))
+	if err != nil {
+		t.Fatal(err)
+	}
+	workflow, err := os.ReadFile(filepath.Join(root, "docs", "examples", "wake-workflow.yml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	world := defaultWorld(t)
+	world.Files[".github/workflows/wake.yml"] = string(workflow)
+	u := newUser(t, world)
+
+	// The Action builds from source, with this machine's Go caches.
+	goEnv := []string{"GOCACHE", "GOMODCACHE", "GOFLAGS"}
+	values, err := exec.Command("go", append([]string{"env"}, goEnv...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	args := []string{
+		"schedule", "-P", "ubuntu-latest=-self-hosted", "--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1",
+		"--local-repository", "OWNER/gh-wake@v1=" + root, "-s", "GITHUB_TOKEN=github-actions[bot]", "-s", "WAKE_PROJECT_TOKEN=board-reader",
+		"--env", "GITHUB_REPOSITORY=acme/app", "--env", "GOPROXY=off",
+	}
+	for i, value := range strings.Split(string(values), "\n")[:len(goEnv)] {
+		args = append(args, "--env", goEnv[i]+"="+value)
+	}
+	for _, name := range []string{"GITHUB_API_URL", "GITHUB_GRAPHQL_URL", "GITHUB_SERVER_URL"} {
+		args = append(args, "--env", name+"="+u.getenv(name))
+	}
+	output := u.with("ACT_DISABLE_VERSION_CHECK=1", "GH_TOKEN=", "GH_REPO=").run("act", args...)
+
+	for _, want := range []string{"Woke ada,bo", "| ada | wake |", "Job succeeded"} {
+		if !strings.Contains(output, want) {
+			t.Errorf("act's output lacks %q:\n%s", want, output)
+		}
+	}
+	if strings.Contains(output, "board-reader") {
+		t.Errorf("act's output shows the project token:\n%s", output)
+	}
+	expect(t, "pulses on the state branch", u.lines(`.[] | .event, .agent`, "log"), "pulse.sent", "ada", "pulse.sent", "bo")
+}

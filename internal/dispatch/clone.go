@@ -1,0 +1,102 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/internal/statebranch"
+	"example.com/gh-wake/wake"
+	"github.com/gofrs/flock"
+)
+
+const (
+	fetchAttempts = 3
+	remoteRefs    = "refs/remotes/origin/"
+)
+
+// clone is the bridge's own copy of a repository. The user's checkout is never touched.
+type clone struct {
+	repo   wake.Repo
+	remote string
+	folder string
+	git    statebranch.Git
+}
+
+func (d *Dispatcher) clone(repo wake.Repo) clone {
+	folder := d.engine.Folder(d.engine.Dirs.State, repo)
+	return clone{repo, d.engine.Site.Remote(repo), folder, d.engine.Git(filepath.Join(folder, "repo.git"))}
+}
+
+func (c clone) in(ctx context.Context, dir string, args ...string) (string, error) {
+	git := c.git
+	git.Dir = dir
+	out, err := git.Run(ctx, nil, args...)
+	return strings.TrimSpace(string(out)), err
+}
+
+func (c clone) run(ctx context.Context, args ...string) (string, error) {
+	return c.in(ctx, c.git.Dir, args...)
+}
+
+func (c clone) has(ctx context.Context, ref string) bool {
+	_, err := c.run(ctx, "show-ref", "--verify", "--quiet", ref)
+	return err == nil
+}
+
+func (c clone) locked(ctx context.Context, step func() error) error {
+	if err := os.MkdirAll(c.git.Dir, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(c.git.Dir + ".lock")
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return err
+	}
+	return errors.Join(step(), lock.Unlock())
+}
+
+func (c clone) update(ctx context.Context) error {
+	steps := [][]string{{"config", "remote.origin.url", c.remote}}
+	if _, err := os.Stat(filepath.Join(c.git.Dir, "HEAD")); err != nil {
+		steps = [][]string{{"init", "--quiet", "--bare", "--template="}, {"remote", "add", "origin", c.remote}}
+		if _, err := exec.LookPath("gh"); err == nil {
+			// It comes after the user's own helpers, and lets the agent push where there are none.
+			steps = append(steps, []string{"config", "credential." + c.git.Server + ".helper", "!gh auth git-credential"})
+		}
+	} else if url, _ := c.run(ctx, "config", "remote.origin.url"); url == c.remote {
+		steps = nil
+	}
+	for _, args := range steps {
+		if _, err := c.run(ctx, args...); err != nil {
+			return err
+		}
+	}
+	for attempt := 1; ; attempt++ {
+		_, err := c.run(ctx, "fetch", "--quiet", "--prune", "origin")
+		if err == nil || attempt == fetchAttempts {
+			return err
+		}
+		if err := statebranch.Pause(ctx, attempt+3); err != nil {
+			return err
+		}
+	}
+}
+
+// remoteRef returns the ref of a branch on GitHub, or of its default branch.
+func (c clone) remoteRef(ctx context.Context, branch string) (string, error) {
+	if branch == "" {
+		if _, err := c.run(ctx, "remote", "set-head", "origin", "--auto"); err != nil {
+			return "", err
+		}
+		return c.run(ctx, "symbolic-ref", remoteRefs+"HEAD")
+	}
+	if !c.has(ctx, remoteRefs+branch) {
+		return "", fmt.Errorf("%s has no branch %q; push it, or change base in .github/wake.yml", c.repo, branch)
+	}
+	return remoteRefs + branch, nil
+}

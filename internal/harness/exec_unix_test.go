@@ -1,0 +1,80 @@
+//go:build !windows
+
+package harness_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/wake"
+)
+
+func newJob(t *testing.T) harness.Job {
+	t.Helper()
+	dir := t.TempDir()
+	in := func(name string) string { return filepath.Join(dir, name) }
+	if err := os.WriteFile(in("prompt"), []byte("hello\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return harness.Job{
+		Dir: dir, Env: []string{"PATH=" + os.Getenv("PATH")}, Started: func(harness.Process) {},
+		Files: harness.Files{Prompt: in("prompt"), Stdout: in("out"), Stderr: in("err"), Lock: in("lock")},
+	}
+}
+
+func TestExecReportsHowATurnEnded(t *testing.T) {
+	const (
+		block = `{"type":"wake-readiness","ready":false}`
+		limit = `{"type":"wake-readiness","ready":false,"cause":"usage-limit"}`
+	)
+	for _, test := range []struct {
+		name, script    string
+		want            wake.Outcome
+		envelope, setup bool
+	}{
+		{name: "the prompt is on stdin", script: `test "$(cat)" = hello`, want: wake.Finished},
+		{name: "a failure", script: `exit 3`, want: wake.TurnFailed},
+		{name: "a missing program is the machine's fault", script: `no-such-program`, want: wake.TurnFailed, setup: true},
+		{name: "an envelope after much output", script: `head -c 3000000 /dev/zero; printf '\n%s\r\n\n' '` + block + `'`, want: wake.Finished, envelope: true},
+		{name: "a usage limit outranks the exit code", script: `echo '` + limit + `'; exit 1`, want: wake.Limited, envelope: true},
+		{name: "an envelope that is not last", script: `echo '` + limit + `'; echo bye`, want: wake.Finished},
+		{name: "an envelope in prose", script: `echo 'I could say ` + limit + `'`, want: wake.Finished},
+		{name: "an envelope on stderr", script: `echo '` + limit + `' >&2`, want: wake.Finished},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			got := harness.Exec{Command: []string{"sh", "-c", test.script}}.Deliver(t.Context(), newJob(t))
+			if got.Outcome != test.want || (got.Envelope != nil) != test.envelope || got.Setup != test.setup {
+				t.Errorf("got %+v; want outcome %s, envelope %t, setup %t", got, test.want, test.envelope, test.setup)
+			}
+		})
+	}
+}
+
+func TestATurnLeavesNoProcessBehind(t *testing.T) {
+	for name, script := range map[string]string{"when it exits": "sleep 600 &", "when it is stopped": "sleep 600 & wait"} {
+		t.Run(name, func(t *testing.T) {
+			ctx, stop := context.WithCancel(t.Context())
+			defer stop()
+			job := newJob(t)
+			job.Started = func(process harness.Process) {
+				if !process.Survives(job.Files) {
+					t.Error("a running turn does not show as one")
+				}
+				if name == "when it is stopped" {
+					stop()
+				}
+			}
+			harness.Exec{Command: []string{"sh", "-c", script}}.Deliver(ctx, job)
+			// With no id, only the lock that every process of the turn inherits is asked.
+			for deadline := time.Now().Add(30 * time.Second); harness.Process(0).Survives(job.Files); time.Sleep(5 * time.Millisecond) {
+				if time.Now().After(deadline) {
+					t.Fatal("a process of the turn is still there")
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,42 @@
+package view_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"example.com/gh-wake/internal/view"
+	"example.com/gh-wake/wake"
+)
+
+func TestQueueOnATerminalAndInAPipe(t *testing.T) {
+	report := &wake.QueueReport{Entries: []wake.Entry{
+		{Item: wake.Ref{Repo: "acme/app", Number: 2}, Kind: wake.KindFix, Title: "a\tb\nc\x1b[2Jd\u202ee"},
+	}}
+	for terminal, want := range map[bool]string{
+		false: "acme/app#2\tfix\ta b c [2Jd e\n",
+		true:  "ITEM        KIND  TITLE\nacme/app#2  fix   a b c [2Jd e\n",
+	} {
+		var out strings.Builder
+		if err := (view.Screen{Out: &out, Terminal: terminal, Width: 80}).Queue(report); err != nil || out.String() != want {
+			t.Errorf("terminal %t: got %q, %v; want %q", terminal, out.String(), err, want)
+		}
+	}
+}
+
+// The documented keys are always present, and an empty list is [].
+func TestEmptyJSON(t *testing.T) {
+	for want, value := range map[string]any{
+		`{"release":{"source":"project","title":null},"counts":{"openPrCount":null,"unassignedCurrentReleaseCount":null},"leftOut":null,"idleOut":[],"agents":[],"pulses":[],"committed":false}`: view.TickJSON(&wake.TickReport{}, wake.SourceProject, false),
+		`{"agents":[],"accounts":[],"claims":[],"parked":[]}`: view.StatusJSON(&wake.StatusReport{}),
+		`{"item":null,"agent":"ada"}`:                         view.ClaimJSON(&wake.ClaimReport{Agent: "ada"}),
+		`[]`:                                                  view.QueueJSON(&wake.QueueReport{}),
+		`[{"seq":1,"at":"0001-01-01T00:00:00Z","event":"hold.set","agent":null,"item":null,"outcome":null,"pulse":null,"detail":null}]`: view.LogJSON([]wake.Event{{Seq: 1, Type: wake.EventHoldSet}}),
+		`{"generatedAt":"0001-01-01T00:00:00Z","agents":[{"name":"ada","family":null,"participationStatus":"active","online":false,"signalStatus":"dark","signals":{"activityRecency":null}}]}`: view.WhoJSON(
+			&wake.WhoReport{Agents: []wake.AgentPresence{{Name: "ada", Participation: wake.Active, Presence: wake.Dark}}}),
+	} {
+		if got, err := json.Marshal(value); err != nil || string(got) != want {
+			t.Errorf("got  %s, %v\nwant %s", got, err, want)
+		}
+	}
+}
