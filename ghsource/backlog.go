@@ -66,7 +66,11 @@ type issuePage struct {
 
 func (p issuePage) addTo(backlog *wake.Backlog) pageInfo {
 	for _, issue := range p.Issues.Nodes {
-		backlog.Cards = append(backlog.Cards, issue.card())
+		card := issue.card()
+		if issue.ID == "" {
+			card = wake.Card{Type: wake.CardRedacted}
+		}
+		backlog.Cards = append(backlog.Cards, card)
 	}
 	return p.Issues.PageInfo
 }

@@ -20,6 +20,8 @@ import (
 const (
 	maxPage = 100
 	minPage = 25
+
+	shortAnswer = 1 << 10 // bytes
 )
 
 // variables are a query's, in the form that githubv4 takes.
@@ -68,17 +70,22 @@ func (list graphErrors) timedOut() bool {
 
 // takeGraphErrors removes the errors from a GraphQL answer and returns them.
 func takeGraphErrors(req *http.Request, resp *http.Response) graphErrors {
-	if !isGraphQL(req) || resp.StatusCode != http.StatusOK || !bytes.Contains(bodyOf(resp), []byte(`"errors"`)) {
+	body := bodyOf(resp)
+	// A long answer that names no errors is not worth parsing twice.
+	if !isGraphQL(req) || resp.StatusCode != http.StatusOK || len(body) > shortAnswer && !bytes.Contains(body, []byte(`"errors"`)) {
 		return nil
 	}
 	var answer struct {
 		Data   json.RawMessage `json:"data,omitempty"`
 		Errors graphErrors     `json:"errors,omitempty"`
 	}
-	if json.Unmarshal(bodyOf(resp), &answer) != nil {
+	if json.Unmarshal(body, &answer) != nil {
 		return nil // githubv4 reports it
 	}
 	found := answer.Errors
+	if len(found) == 0 && (answer.Data == nil || string(answer.Data) == "null") {
+		found = graphErrors{{Message: "GitHub's answer holds no data; try again later"}}
+	}
 	answer.Errors = nil
 	if rest, err := json.Marshal(answer); err == nil {
 		hold(resp, rest)
@@ -140,6 +147,7 @@ type pageInfo struct {
 // that times out is asked for again at half the size.
 func eachPage(ctx context.Context, size int, vars variables, read func(context.Context) (pageInfo, error)) error {
 	ctx = withOptions(ctx, func(o *callOptions) { o.attempts = 2 })
+	var after githubv4.String
 	vars["after"] = (*githubv4.String)(nil)
 	for {
 		vars["size"] = githubv4.Int(size)
@@ -149,8 +157,10 @@ func eachPage(ctx context.Context, size int, vars variables, read func(context.C
 			size /= 2
 		case err != nil || !page.HasNextPage:
 			return err
+		case page.EndCursor == after:
+			return errors.New("GitHub gave the same page twice; try again later")
 		default:
-			vars["after"] = &page.EndCursor
+			after, vars["after"] = page.EndCursor, &page.EndCursor
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"example.com/gh-wake/wake"
@@ -120,7 +121,7 @@ func (n itemNode) item() wake.Item {
 	item := wake.Item{
 		Ref: wake.Ref{Repo: issue.Repository.NameWithOwner, Number: issue.Number}, ID: issue.ID, IsPull: n.Typename == "PullRequest",
 		Title: issue.Title, URL: issue.URL, State: cmp.Or(issue.State, n.Pull.State), Author: issue.Author.login(),
-		Private: issue.Repository.IsPrivate, ClosedAt: timeOf(issue.ClosedAt), NotPlanned: issue.StateReason == "NOT_PLANNED",
+		Private: issue.Repository.IsPrivate, ClosedAt: timeOf(issue.ClosedAt), NotPlanned: issue.StateReason == "NOT_PLANNED" || issue.StateReason == "DUPLICATE",
 		OpenSubIssues: issue.SubIssuesSummary.Total - issue.SubIssuesSummary.Completed,
 	}
 	if issue.Parent.IssueDependenciesSummary.TotalBlockedBy > 0 {
@@ -148,7 +149,9 @@ func (n itemNode) item() wake.Item {
 		}
 	}
 	for _, node := range issue.TimelineItems.Nodes {
-		item.Changes = append(item.Changes, node.change())
+		if change := node.change(); change.Kind != "" {
+			item.Changes = append(item.Changes, change)
+		}
 	}
 	if at := issue.LastEditedAt; at != nil {
 		item.Changes = append(item.Changes, wake.Change{ID: fmt.Sprint("edit", at.Unix()), Kind: wake.Edited, Actor: issue.Editor.login(), At: at.Time})
@@ -186,7 +189,11 @@ func (a *api) details(ctx context.Context, ids []wake.NodeID) (map[wake.NodeID]w
 			Nodes []itemNode `graphql:"nodes(ids: $ids)"`
 		}
 		batch := ids[:min(size, len(ids))]
+		hiddenParent := map[string]bool{} // by index
 		err := a.query(ctx, &q, variables{"ids": nodeIDs(batch)}, func(e graphError) bool {
+			if e.under("parent") && len(e.Path) > 1 {
+				hiddenParent[string(e.Path[1])] = true
+			}
 			return e.Type == notFound || e.hidden() && (e.under("blockedBy") || e.under("parent"))
 		})
 		if errors.Is(err, errUnavailable) && len(batch) > minPage {
@@ -195,9 +202,13 @@ func (a *api) details(ctx context.Context, ids []wake.NodeID) (map[wake.NodeID]w
 		} else if err != nil {
 			return nil, err
 		}
-		for _, node := range q.Nodes {
-			if node.Issue.ID != "" {
-				found[node.Issue.ID] = node.item()
+		if len(q.Nodes) != len(batch) {
+			return nil, fmt.Errorf("asked for %d and got %d; try again later", len(batch), len(q.Nodes))
+		}
+		for i, node := range q.Nodes {
+			if item := node.item(); item.ID != "" {
+				item.HiddenBlockers = item.HiddenBlockers || hiddenParent[strconv.Itoa(i)]
+				found[item.ID] = item
 			}
 		}
 		ids = ids[len(batch):]
@@ -233,34 +244,4 @@ func (c *Client) resolve(ctx context.Context, refs []wake.Ref) ([]wake.NodeID, e
 		ids[i], c.ids[refs[i]] = nodes[j].Node.ID, nodes[j].Node.ID
 	}
 	return ids, nil
-}
-
-// assigned lists the open issues of some logins in one repository, oldest first.
-func (c *Client) assigned(ctx context.Context, members []wake.Member) ([][]wake.Ref, error) {
-	repo := members[0].Repo
-	vars, fields := repoVariables(repo), make([]string, len(members))
-	for i, member := range members {
-		vars[fmt.Sprint("login", i)] = githubv4.String(member.Login)
-		fields[i] = fmt.Sprintf("issues(states: OPEN, first: 100, filterBy: {assignee: $login%d}, orderBy: {field: CREATED_AT, direction: ASC})", i)
-	}
-	type issues struct {
-		Nodes []struct {
-			ID     wake.NodeID
-			Number int
-		}
-	}
-	lists, err := queryAliased[issues](ctx, c.apiFor(repo), vars, fields, func(e graphError) bool { return e.Type == notFound })
-	if err != nil {
-		return nil, fmt.Errorf("reading the assigned issues of %s: %w", repo, err)
-	}
-	refs := make([][]wake.Ref, len(members))
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for i, list := range lists {
-		for _, issue := range list.Nodes {
-			ref := wake.Ref{Repo: repo, Number: issue.Number}
-			refs[i], c.ids[ref] = append(refs[i], ref), issue.ID
-		}
-	}
-	return refs, nil
 }

@@ -114,7 +114,10 @@ func (c *Client) currentProject(ctx context.Context, home wake.Home, config wake
 		return wake.Backlog{}, err
 	}
 	chosen := candidates[index]
-	status, _ := chosen.field("Status")
+	status, _ := chosen.field(statusField)
+	c.mu.Lock()
+	c.statusField = cmp.Or(status.name(), statusField)
+	c.mu.Unlock()
 	priority, _ := chosen.field("Priority")
 	backlog := wake.Backlog{
 		Release: wake.Release{Title: chosen.Title, Private: !chosen.Public}, Project: chosen.ID,
@@ -123,7 +126,17 @@ func (c *Client) currentProject(ctx context.Context, home wake.Home, config wake
 	if config.ReleaseField == "" {
 		return backlog, nil
 	}
-	return narrow(backlog, chosen, config, published, c.Now())
+	backlog, err = narrow(backlog, chosen, config, published, c.Now())
+	if _, lists := errors.AsType[wake.Undecided](err); lists && c.tooPrivate(home, chosen) {
+		err = fmt.Errorf("the current release is ambiguous among the values of %s on a private Project; name one under backlog.release in .github/wake.yml", config.ReleaseField)
+	}
+	return backlog, err
+}
+
+// tooPrivate reports whether a Project's title and fields must stay out of
+// errors. Whoever can read the repository can read the Action's log.
+func (c *Client) tooPrivate(home wake.Home, p project) bool {
+	return c.PublicLog && !home.Private && !p.Public
 }
 
 // candidateProjects returns the Project that a number names, or else the open linked ones.
@@ -172,13 +185,12 @@ func (c *Client) candidateProjects(ctx context.Context, repo wake.Repo, selector
 }
 
 func (c *Client) explainUndecided(home wake.Home, selector wake.ProjectSelector, open []project, undecided wake.Undecided) error {
-	// Whoever can read the repository can read the Action's log.
 	list := func(titles []string) string {
 		var shown []string
 		for _, p := range open {
 			if slices.Contains(titles, p.Title) || titles == nil {
 				title := fmt.Sprintf("%q", p.Title)
-				if c.PublicLog && !home.Private && !p.Public {
+				if c.tooPrivate(home, p) {
 					title = "a private Project"
 				}
 				shown = append(shown, fmt.Sprintf("%s (number %d)", title, p.Number))

@@ -132,12 +132,16 @@ func (c *Client) pulls(ctx context.Context, repo wake.Repo) ([]wake.Pull, error)
 		err := c.apiFor(repo).query(ctx, &q, vars, func(e graphError) bool {
 			checksHidden = checksHidden || e.under("statusCheckRollup")
 			// A private repository of the board that this token cannot see has nothing for it.
-			return e.hidden() && (e.under("statusCheckRollup") || e.under("requestedReviewer") || e.under("closingIssuesReferences") || !c.isHome(repo))
+			unseen := e.Type == notFound && !e.under("pullRequests") && !c.isHome(repo)
+			return unseen || e.hidden() && (e.under("statusCheckRollup") || e.under("requestedReviewer") || e.under("closingIssuesReferences"))
 		})
 		if err != nil {
 			return pageInfo{}, err
 		}
 		for _, node := range q.Repository.PullRequests.Nodes {
+			if node.ID == "" {
+				continue
+			}
 			pull := node.pull(repo)
 			if pull.Checks == wake.ChecksFailed {
 				failing, failingIDs = append(failing, len(pulls)), append(failingIDs, node.ID)

@@ -66,8 +66,9 @@ func limitError(name resource, until time.Time) error {
 	return fmt.Errorf("waiting for quota until %s: GitHub's %s rate limit is reached", until.Format(time.RFC3339), name)
 }
 
-// observe notes an answer's quota, and says how long to wait if it was limited.
-func (q *quotas) observe(req *http.Request, resp *http.Response, found graphErrors, now time.Time) (wait time.Duration, limited bool) {
+// observe notes an answer's quota, and says how long to wait if it was limited:
+// as long as GitHub says, or else the fallback.
+func (q *quotas) observe(req *http.Request, resp *http.Response, found graphErrors, now time.Time, fallback time.Duration) (wait time.Duration, limited bool) {
 	number := func(header string) (int, bool) {
 		value, err := strconv.Atoi(resp.Header.Get(header))
 		// go-github would refuse requests by these, going by the local clock.
@@ -93,5 +94,5 @@ func (q *quotas) observe(req *http.Request, resp *http.Response, found graphErro
 	case exhausted:
 		return max(time.Second, reset.Sub(now)), true
 	}
-	return time.Minute, true
+	return fallback, true
 }

@@ -4,10 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"time"
 
 	"example.com/gh-wake/wake"
-	"github.com/shurcooL/githubv4"
 )
 
 // Home reads the repository and who the token is.
@@ -82,50 +80,4 @@ func (c *Client) isWriter(ctx context.Context, member wake.Member) (bool, error)
 		return false, fmt.Errorf("reading who can write to %s: %w", member.Repo, plain(err))
 	}
 	return level.GetPermission() == "admin" || level.GetPermission() == "write", nil
-}
-
-// Fingerprint changes when something on GitHub has probably changed.
-type Fingerprint struct {
-	issues, pulls, board time.Time
-	cards                int
-}
-
-// Probe takes a fingerprint for a point or two. It misses new blockers and
-// finished checks, so a caller must also read again on a timer.
-func (c *Client) Probe(ctx context.Context, project wake.NodeID) (Fingerprint, error) {
-	type newest struct {
-		Nodes []struct{ UpdatedAt githubv4.DateTime }
-	}
-	var q struct {
-		Repository struct {
-			Issues       newest `graphql:"issues(first: 1, orderBy: {field: UPDATED_AT, direction: DESC})"`
-			PullRequests newest `graphql:"pullRequests(first: 1, orderBy: {field: UPDATED_AT, direction: DESC})"`
-		} `graphql:"repository(owner: $owner, name: $name)"`
-		Node struct {
-			Project struct {
-				UpdatedAt githubv4.DateTime
-				Items     struct{ TotalCount int } `graphql:"items(first: 1)"`
-			} `graphql:"... on ProjectV2"`
-		} `graphql:"node(id: $id) @include(if: $board)"`
-	}
-	vars := repoVariables(c.Site.Repo)
-	vars["id"], vars["board"] = graphID(project), githubv4.Boolean(project != "")
-	if err := c.projects.query(ctx, &q, vars, graphError.hidden); err != nil {
-		return Fingerprint{}, fmt.Errorf("probing %s for changes: %w", c.Site.Repo, err)
-	}
-	found := Fingerprint{board: q.Node.Project.UpdatedAt.UTC(), cards: q.Node.Project.Items.TotalCount}
-	for _, issue := range q.Repository.Issues.Nodes {
-		found.issues = issue.UpdatedAt.UTC()
-	}
-	for _, pull := range q.Repository.PullRequests.Nodes {
-		found.pulls = pull.UpdatedAt.UTC()
-	}
-	return found, nil
-}
-
-// Settled reports whether the newest change is old enough that no later one
-// can hide behind the same whole second.
-func (f Fingerprint) Settled(now time.Time) bool {
-	horizon := now.Add(-2 * time.Second)
-	return f.issues.Before(horizon) && f.pulls.Before(horizon) && f.board.Before(horizon)
 }

@@ -65,9 +65,6 @@ func sleep(ctx context.Context, span time.Duration) error {
 
 func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx, options := req.Context(), optionsOf(req.Context())
-	if _, err := r.token.Value(); err != nil {
-		return nil, err
-	}
 	if err := r.quotas.check(resourceOf(req), options.polling, r.clock.now()); err != nil {
 		return nil, err
 	}
@@ -76,6 +73,10 @@ func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
 		attempts = options.attempts
 	}
 	for attempt, waits := 1, 0; ; attempt++ {
+		token, err := r.token.Value()
+		if err != nil {
+			return nil, err
+		}
 		resp, err := r.send(req)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -83,14 +84,14 @@ func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
 		pause := firstPause<<(attempt-1) + rand.N(firstPause)
 		if err == nil {
 			found := takeGraphErrors(req, resp)
-			wait, limited := r.quotas.observe(req, resp, found, r.clock.now())
+			wait, limited := r.quotas.observe(req, resp, found, r.clock.now(), time.Minute<<waits)
 			switch {
 			case limited && (wait > maxLimitWait || waits == maxAttempts-1):
 				return nil, r.quotas.pause(resourceOf(req), r.clock.now().Add(wait))
 			case limited:
 				r.notify(fmt.Sprintf("waiting %s for GitHub's rate limit", wake.Brief(wait)))
 				pause, waits, attempt = wait, waits+1, attempt-1
-			case resp.StatusCode == http.StatusUnauthorized && attempt < attempts && r.token.renew():
+			case resp.StatusCode == http.StatusUnauthorized && attempt < attempts && r.token.renew(token):
 				pause = 0
 			case resp.StatusCode == http.StatusUnauthorized:
 				return nil, wake.Denied.Errorf("GitHub refused the token (401); run gh auth login, or set GH_TOKEN to a valid one")

@@ -5,15 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
-	"time"
 
 	"example.com/gh-wake/wake"
 	"github.com/shurcooL/githubv4"
 )
 
-const milestoneField = "Milestone"
+const (
+	statusField    = "Status"
+	milestoneField = "Milestone"
+)
 
 type statusValue struct {
 	Select struct {
@@ -55,7 +55,7 @@ type scannedCard struct {
 
 func (s scannedCard) card(byMilestone bool) wake.Card {
 	card, issue := wake.Card{Type: s.Type}, s.Content.Issue
-	if s.Type == wake.CardIssue && issue.ID == "" {
+	if s.ID == "" || s.Type == wake.CardIssue && issue.ID == "" {
 		card.Type = wake.CardRedacted
 	} else if s.Type == wake.CardIssue {
 		card = issue.card()
@@ -70,12 +70,12 @@ func (s scannedCard) card(byMilestone bool) wake.Card {
 
 // scan reads a whole board, at one point for a hundred cards.
 func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]wake.Card, error) {
-	status, _ := p.field("Status")
+	status, _ := p.field(statusField)
 	priority, hasPriority := p.field("Priority")
 	release, hasRelease := p.field(releaseField)
 	byMilestone := !hasRelease && wake.SameName(releaseField, milestoneField)
 	vars := variables{
-		"id": graphID(p.ID), "status": githubv4.String(cmp.Or(status.name(), "Status")),
+		"id": graphID(p.ID), "status": githubv4.String(cmp.Or(status.name(), statusField)),
 		"priority": githubv4.String(priority.name()), "hasPriority": githubv4.Boolean(hasPriority),
 		"release": githubv4.String(release.name()), "hasRelease": githubv4.Boolean(hasRelease),
 	}
@@ -100,7 +100,7 @@ func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]wa
 			return pageInfo{}, errors.New("the Project vanished while it was read; try again")
 		}
 		for _, node := range q.Node.Project.Items.Nodes {
-			if !seen[node.ID] {
+			if !seen[node.ID] || node.ID == "" {
 				seen[node.ID], cards = true, append(cards, node.card(byMilestone))
 			}
 		}
@@ -116,11 +116,14 @@ func (c *Client) cards(ctx context.Context, ids []wake.NodeID) ([]wake.Card, err
 			Card struct {
 				ID         wake.NodeID
 				IsArchived bool
-				Status     statusValue `graphql:"fieldValueByName(name: \"Status\")"`
+				Status     statusValue `graphql:"fieldValueByName(name: $status)"`
 			} `graphql:"... on ProjectV2Item"`
 		} `graphql:"nodes(ids: $ids)"`
 	}
-	if err := c.projects.query(ctx, &q, variables{"ids": nodeIDs(ids)}, func(e graphError) bool { return e.Type == notFound }); err != nil {
+	c.mu.Lock()
+	vars := variables{"ids": nodeIDs(ids), "status": githubv4.String(c.statusField)}
+	c.mu.Unlock()
+	if err := c.projects.query(ctx, &q, vars, func(e graphError) bool { return e.Type == notFound }); err != nil {
 		return nil, fmt.Errorf("reading cards: %w", err)
 	}
 	if len(q.Nodes) != len(ids) {
@@ -132,52 +135,4 @@ func (c *Client) cards(ctx context.Context, ids []wake.NodeID) ([]wake.Card, err
 		node.Card.Status.setOn(&cards[i])
 	}
 	return cards, nil
-}
-
-// narrow keeps the cards of one long-lived board that belong to the current release.
-func narrow(backlog wake.Backlog, p project, config wake.BacklogConfig, published []string, now time.Time) (wake.Backlog, error) {
-	field, found := p.field(config.ReleaseField)
-	if !found && !wake.SameName(config.ReleaseField, milestoneField) {
-		return wake.Backlog{}, wake.Misused.Errorf("Project %d has no single-select or iteration field %q; set backlog.release-field to one of its fields, or to Milestone", p.Number, config.ReleaseField)
-	}
-	var title string
-	if field.isIteration() && config.Release == "" {
-		var iterations []wake.Iteration
-		for _, it := range field.Iteration.Configuration.Iterations {
-			start, err := time.Parse(time.DateOnly, it.StartDate)
-			if err != nil {
-				return wake.Backlog{}, fmt.Errorf("an iteration starts on %q, which is no date", it.StartDate)
-			}
-			iterations = append(iterations, wake.Iteration{Title: it.Title, Start: start, Days: it.Duration})
-		}
-		title, _ = wake.CurrentIteration(iterations, now)
-	} else {
-		var err error
-		if title, err = currentValue(backlog.Cards, config.Release, published); err != nil {
-			return wake.Backlog{}, err
-		}
-	}
-	backlog.Cards = slices.DeleteFunc(backlog.Cards, func(card wake.Card) bool { return title == "" || card.Release != title })
-	backlog.Release.Title = cmp.Or(title, "no current "+strings.ToLower(config.ReleaseField))
-	return backlog, nil
-}
-
-// currentValue chooses among the values that open issues have. With none, all work is done.
-func currentValue(cards []wake.Card, pinned string, published []string) (string, error) {
-	choice := wake.ReleaseChoice{Pattern: pinned, Published: published, HasOpenItems: func(int) (bool, error) { return true, nil }}
-	for _, card := range cards {
-		if card.Open && !card.Archived && card.Release != "" && !slices.Contains(choice.Titles, card.Release) {
-			choice.Titles = append(choice.Titles, card.Release)
-		}
-	}
-	index, err := choice.Current()
-	switch undecided, is := errors.AsType[wake.Undecided](err); {
-	case is && len(undecided) == 0:
-		return "", nil
-	case is:
-		return "", fmt.Errorf("the current release is ambiguous among %w; name one under backlog.release in .github/wake.yml", err)
-	case err != nil:
-		return "", err
-	}
-	return choice.Titles[index], nil
 }

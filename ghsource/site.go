@@ -5,12 +5,10 @@ import (
 	"net/url"
 	"os"
 	"strings"
-	"sync"
 
 	"example.com/gh-wake/wake"
 	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/cli/go-gh/v2/pkg/repository"
-	"golang.org/x/oauth2"
 )
 
 // Site is a repository and the addresses of the GitHub that holds it.
@@ -29,12 +27,13 @@ func (s Site) Remote(repo wake.Repo) string { return s.Server + "/" + string(rep
 // GH_REPO, else the current folder's git remote. The addresses that Actions
 // sets (GITHUB_API_URL and its siblings) outrank those of the host.
 func Locate(name string) (Site, error) {
-	found, err := repository.Current()
+	var found repository.Repository
+	var err error
 	if name = cmp.Or(name, os.Getenv("GH_REPO")); name != "" {
 		if found, err = repository.Parse(name); err != nil {
 			return Site{}, wake.Misused.Errorf("%q is no repository; write it as [HOST/]OWNER/REPO", name)
 		}
-	} else if err != nil {
+	} else if found, err = repository.Current(); err != nil {
 		return Site{}, wake.Misused.Errorf("no repository found here; run this in a clone, pass -R OWNER/REPO or set GH_REPO")
 	}
 	repo, err := wake.ParseRepo(found.Owner + "/" + found.Name)
@@ -66,51 +65,4 @@ func siteOf(host string) Site {
 		scheme = "http://"
 	}
 	return Site{Host: host, Server: scheme + host, REST: scheme + "api." + host, GraphQL: scheme + "api." + host + "/graphql"}
-}
-
-// Token is a credential that is read again after GitHub has refused it.
-type Token struct {
-	read func() string
-
-	mu    sync.Mutex
-	value string
-}
-
-// StaticToken returns a token that never changes.
-func StaticToken(value string) *Token { return &Token{read: func() string { return value }} }
-
-// HostToken returns the token that gh would use for a host.
-func HostToken(host string) *Token {
-	return &Token{read: func() string { value, _ := auth.TokenForHost(host); return value }}
-}
-
-// Value returns the token's text.
-func (t *Token) Value() (string, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.value == "" {
-		t.value = strings.TrimSpace(t.read())
-	}
-	if t.value == "" {
-		return "", wake.Denied.Errorf("not logged in to GitHub; run gh auth login, or set GH_TOKEN")
-	}
-	return t.value, nil
-}
-
-// Token makes it an [oauth2.TokenSource].
-func (t *Token) Token() (*oauth2.Token, error) {
-	value, err := t.Value()
-	if err != nil {
-		return nil, err
-	}
-	return &oauth2.Token{AccessToken: value}, nil
-}
-
-// renew reads the token again and reports whether it has changed.
-func (t *Token) renew() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	refused := t.value
-	t.value = strings.TrimSpace(t.read())
-	return t.value != refused
 }

@@ -1,0 +1,93 @@
+package ghsource
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+func activityOf(t *testing.T, c *Client) wake.Fact[wake.Activity] {
+	return fill(t, c, wake.Needs{Activity: []wake.Repo{app}}).Activity[app]
+}
+
+func TestActivityHoldsRemarksAndPushesButNotTheStateBranch(t *testing.T) {
+	h := serve(t, `"issues": [{"number":1, "author":"ghost"}]`)
+	h.Advance(time.Minute)
+	comment := h.do("ada-bot", "POST R/issues/1/comments", `{"body":"First"}`)
+	h.Advance(time.Minute)
+	h.do("github-actions", "POST R/issues/1/comments", `{"body":"Over to @ada-bot"}`)
+	h.Advance(time.Minute)
+	h.do("ada-bot", fmt.Sprintf("PATCH R/issues/comments/%.0f", comment["id"]), `{"body":"Changed"}`)
+	c := h.client("owner")
+	main, err := c.Head(t.Context(), "main")
+	check(t, err)
+	for _, branch := range []string{"wake-state", "wake/issue-1"} {
+		h.do("ada-bot", "POST R/git/refs", fmt.Sprintf(`{"ref":"refs/heads/%s", "sha":%q}`, branch, main))
+	}
+
+	activity := known(t, activityOf(t, c))
+	var got []string
+	for _, r := range activity.Remarks {
+		got = append(got, fmt.Sprintf("%s|%s|%s|%v|edited=%t", r.Kind, r.Item, r.Author, r.Mentions, r.Edited && r.Kind == wake.Comment))
+	}
+	equal(t, "remarks", got, []string{
+		"opening|acme/app#1||[]|edited=false", "comment|acme/app#1|ada-bot|[]|edited=true", "comment|acme/app#1|github-actions[bot]|[ada-bot]|edited=false",
+	})
+	got = nil
+	for _, push := range activity.Pushes {
+		if push.Actor == "ada-bot" {
+			got = append(got, push.Branch+" "+push.Commit)
+		}
+	}
+	equal(t, "pushes", got, []string{"wake/issue-1 " + main})
+}
+
+func TestActivityIsPagedOnceAndThenPolledForFree(t *testing.T) {
+	var comments []string
+	for i := range 250 {
+		comments = append(comments, fmt.Sprintf(`{"createdAt":"2026-01-10T11:%02d:00Z"}`, i/7)) // pages end within one second's comments
+	}
+	h := serve(t, `"now":"2026-01-10T12:00:00Z", "issues": [{"number":1, "comments": [`+strings.Join(comments, ",")+`]}]`)
+	c := h.client("owner")
+	wantComments := func(want int) {
+		t.Helper()
+		remarks := known(t, activityOf(t, c)).Remarks[1:]
+		ids := map[string]bool{}
+		for _, remark := range remarks {
+			ids[remark.ID] = true
+		}
+		equal(t, "comments, and distinct ones", []int{len(remarks), len(ids)}, []int{want, want})
+		equal(t, "oldest first", slices.IsSortedFunc(remarks, func(a, b wake.Remark) int { return a.At.Compare(b.At) }), true)
+	}
+	wantComments(250)
+	equal(t, "pages", len(h.sent("/issues/comments")), 3)
+
+	h.Advance(time.Minute)
+	wantComments(250)
+	for _, r := range h.sent("") {
+		equal(t, r.Path, r.Status, http.StatusNotModified)
+	}
+
+	h.do("owner", "POST R/issues/1/comments", `{"body":"One more"}`)
+	wantComments(251)
+	equal(t, "pages after one new comment", len(h.sent("/issues/comments")), 1)
+}
+
+func TestActivityStopsPagingAtTheLookback(t *testing.T) {
+	h := serve(t, boardOf(250)) // opened 30 days ago
+	equal(t, "remarks", len(known(t, activityOf(t, h.client("owner"))).Remarks), 100)
+}
+
+func TestOneFailedListMakesTheActivityUnknown(t *testing.T) {
+	h := serve(t, boardOf(1))
+	for _, status := range []int{403, 404, 502} {
+		h.fault(`{}`)
+		h.fault(fmt.Sprintf(`{"match":"/activity", "status":%d, "count":99}`, status))
+		equal(t, fmt.Sprint("known after ", status), isKnown(activityOf(t, h.client("owner"))), false)
+	}
+}

@@ -1,0 +1,60 @@
+package ghsource
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+// narrow keeps the cards of one long-lived board that belong to the current release.
+func narrow(backlog wake.Backlog, p project, config wake.BacklogConfig, published []string, now time.Time) (wake.Backlog, error) {
+	field, found := p.field(config.ReleaseField)
+	if !found && !wake.SameName(config.ReleaseField, milestoneField) {
+		return wake.Backlog{}, wake.Misused.Errorf("Project %d has no single-select or iteration field %q; set backlog.release-field to one of its fields, or to Milestone", p.Number, config.ReleaseField)
+	}
+	var title string
+	if field.isIteration() && config.Release == "" {
+		var iterations []wake.Iteration
+		for _, it := range field.Iteration.Configuration.Iterations {
+			start, err := time.Parse(time.DateOnly, it.StartDate)
+			if err != nil {
+				return wake.Backlog{}, fmt.Errorf("an iteration starts on %q, which is no date", it.StartDate)
+			}
+			iterations = append(iterations, wake.Iteration{Title: it.Title, Start: start, Days: it.Duration})
+		}
+		title, _ = wake.CurrentIteration(iterations, now)
+	} else {
+		var err error
+		if title, err = currentValue(backlog.Cards, config.Release, published); err != nil {
+			return wake.Backlog{}, err
+		}
+	}
+	backlog.Cards = slices.DeleteFunc(backlog.Cards, func(card wake.Card) bool { return title == "" || card.Release != title })
+	backlog.Release.Title = cmp.Or(title, "no current "+strings.ToLower(config.ReleaseField))
+	return backlog, nil
+}
+
+// currentValue chooses among the values that open issues have. With none, all work is done.
+func currentValue(cards []wake.Card, pinned string, published []string) (string, error) {
+	choice := wake.ReleaseChoice{Pattern: pinned, Published: published, HasOpenItems: func(int) (bool, error) { return true, nil }}
+	for _, card := range cards {
+		if card.Open && !card.Archived && card.Release != "" && !slices.Contains(choice.Titles, card.Release) {
+			choice.Titles = append(choice.Titles, card.Release)
+		}
+	}
+	index, err := choice.Current()
+	switch undecided, is := errors.AsType[wake.Undecided](err); {
+	case is && len(undecided) == 0:
+		return "", nil
+	case is:
+		return "", fmt.Errorf("the current release is ambiguous among %w; name one under backlog.release in .github/wake.yml", err)
+	case err != nil:
+		return "", err
+	}
+	return choice.Titles[index], nil
+}

@@ -1,0 +1,70 @@
+package ghsource
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"example.com/gh-wake/wake"
+	"github.com/shurcooL/githubv4"
+)
+
+// Fingerprint changes when something on GitHub has probably changed.
+type Fingerprint struct {
+	issues, pulls, board time.Time
+	cards                int
+}
+
+type newestChange struct {
+	Nodes []struct{ UpdatedAt githubv4.DateTime }
+}
+
+func (n newestChange) at() time.Time {
+	if len(n.Nodes) == 0 {
+		return time.Time{}
+	}
+	return n.Nodes[0].UpdatedAt.UTC()
+}
+
+type probedRepo struct {
+	Issues       newestChange `graphql:"issues(first: 1, orderBy: {field: UPDATED_AT, direction: DESC})"`
+	PullRequests newestChange `graphql:"pullRequests(first: 1, orderBy: {field: UPDATED_AT, direction: DESC})"`
+}
+
+// Probe takes a fingerprint for a point. It misses new blockers and finished
+// checks, so a caller must also read again on a timer.
+func (c *Client) Probe(ctx context.Context, project wake.NodeID) (Fingerprint, error) {
+	var q struct {
+		Repository probedRepo `graphql:"repository(owner: $owner, name: $name)"`
+		Node       struct {
+			Project struct {
+				UpdatedAt githubv4.DateTime
+				Items     struct{ TotalCount int } `graphql:"items(first: 1)"`
+			} `graphql:"... on ProjectV2"`
+		} `graphql:"node(id: $id)"`
+	}
+	var err error
+	if vars := repoVariables(c.Site.Repo); project != "" {
+		vars["id"] = graphID(project)
+		err = c.projects.query(ctx, &q, vars, graphError.hidden)
+	} else {
+		// Naming a field of Projects fails the whole query for a token without that scope.
+		var boardless struct {
+			Repository probedRepo `graphql:"repository(owner: $owner, name: $name)"`
+		}
+		err = c.home.query(ctx, &boardless, vars, nil)
+		q.Repository = boardless.Repository
+	}
+	if err != nil {
+		return Fingerprint{}, fmt.Errorf("probing %s for changes: %w", c.Site.Repo, err)
+	}
+	board := q.Node.Project
+	return Fingerprint{issues: q.Repository.Issues.at(), pulls: q.Repository.PullRequests.at(), board: board.UpdatedAt.UTC(), cards: board.Items.TotalCount}, nil
+}
+
+// Settled reports whether the newest change is old enough that no later one
+// can hide behind the same whole second.
+func (f Fingerprint) Settled(now time.Time) bool {
+	horizon := now.Add(-2 * time.Second)
+	return f.issues.Before(horizon) && f.pulls.Before(horizon) && f.board.Before(horizon)
+}

@@ -1,0 +1,80 @@
+package ghsource
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+func TestHome(t *testing.T) {
+	h := serve(t, `"private":true, "fork":true`)
+	for token, viewer := range map[string]wake.Login{"Owner": "owner", "github-actions": "github-actions[bot]"} {
+		home, err := h.client(token).Home(t.Context())
+		check(t, err)
+		equal(t, token, home, wake.Home{Repo: app, Private: true, Fork: true, DefaultBranch: "main", Viewer: viewer})
+	}
+	_, err := h.client("stranger").Home(t.Context())
+	fails(t, err, wake.Denied, "acme/app", "gh auth status")
+}
+
+func TestFileAndHead(t *testing.T) {
+	h := serve(t, `"files": {".github/wake.yml": "recall: off\n"}`)
+	c := h.client("owner")
+	for path, want := range map[string][]byte{".github/wake.yml": []byte("recall: off\n"), "missing.yml": nil} {
+		data, err := c.File(t.Context(), path)
+		check(t, err)
+		equal(t, path, data, want)
+	}
+	_, err := c.File(t.Context(), ".github")
+	fails(t, err, wake.Misused, "is a folder")
+
+	for branch, length := range map[string]int{"main": 40, "wake-state": 0} {
+		for range 2 {
+			head, err := c.Head(t.Context(), branch)
+			check(t, err)
+			equal(t, "the length of the head of "+branch, len(head), length)
+		}
+	}
+	equal(t, "the second poll", h.sent("heads/main")[1].Status, http.StatusNotModified)
+}
+
+func TestOnlyThosePermittedToPushAreWriters(t *testing.T) {
+	h := serve(t, "")
+	for login, want := range map[wake.Login]bool{"owner": true, "keeper": true, "ada-bot": true, "triager": false, "stranger": false} {
+		member := wake.Member{Repo: app, Login: login}
+		equal(t, string(login), known(t, fill(t, h.client("github-actions"), wake.Needs{Writers: []wake.Member{member}}).Writers[member]), want)
+	}
+	_, err := h.client("triager").isWriter(t.Context(), wake.Member{Repo: app, Login: "owner"})
+	fails(t, err, wake.Denied, "push access")
+}
+
+func TestProbeSeesChangesForOnePoint(t *testing.T) {
+	h := serve(t, mixedBoard)
+	c := h.client("owner")
+	board := h.board(c)
+	probe := func() Fingerprint {
+		h.sent("")
+		found, err := c.Probe(t.Context(), board.Project)
+		check(t, err)
+		requests := h.sent("")
+		equal(t, "requests and points", []int{len(requests), requests[0].Points}, []int{1, 1})
+		return found
+	}
+	for name, change := range map[string]func(){
+		"a new issue":           func() { h.do("owner", "POST R/issues", `{"title":"New"}`) },
+		"an edited pull":        func() { h.do("owner", "PATCH R/pulls/5", `{"title":"Other"}`) },
+		"a card in a new place": func() { check(t, c.Apply(t.Context(), moveOf(board, 1))) },
+	} {
+		before := probe()
+		h.Advance(time.Minute)
+		equal(t, "at rest", probe(), before)
+		equal(t, "settled at rest", before.Settled(c.Now()), true)
+		changedAt := c.Now()
+		change()
+		after := probe()
+		equal(t, name+" shows", after != before, true)
+		equal(t, name+" is settled at once", after.Settled(changedAt), false)
+	}
+}

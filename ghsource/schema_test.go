@@ -1,0 +1,93 @@
+package ghsource
+
+import (
+	"cmp"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/gh-wake/wake"
+)
+
+func schemaPath(t *testing.T) string {
+	path := cmp.Or(os.Getenv("WAKE_TEST_SCHEMA"), filepath.Join("..", "..", "shared", "reference", "github-schema.graphql"))
+	if _, err := os.Stat(path); err != nil {
+		stop := t.Skipf
+		if os.Getenv("CI") == "true" {
+			stop = t.Fatalf
+		}
+		stop("GitHub's GraphQL schema is missing (%v); set WAKE_TEST_SCHEMA to its path", err)
+	}
+	return path
+}
+
+// querySites lists where the package builds a query or a mutation.
+func querySites(t *testing.T) (sites []string) {
+	paths, err := filepath.Glob("*.go")
+	check(t, err)
+	files, senders := token.NewFileSet(), []string{"query", "queryAliased", "Query", "Mutate"}
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+		file, err := parser.ParseFile(files, path, nil, 0)
+		check(t, err)
+		ast.Inspect(file, func(node ast.Node) bool {
+			switch n := node.(type) {
+			case *ast.FuncDecl:
+				return !slices.Contains(senders, n.Name.Name) // it only passes its caller's query on
+			case *ast.CallExpr:
+				if slices.Contains(senders, calledName(n.Fun)) {
+					sites = append(sites, files.Position(n.Pos()).String())
+				}
+			}
+			return true
+		})
+	}
+	return sites
+}
+
+func calledName(function ast.Expr) string {
+	switch f := function.(type) {
+	case *ast.Ident:
+		return f.Name
+	case *ast.SelectorExpr:
+		return f.Sel.Name
+	case *ast.IndexExpr:
+		return calledName(f.X)
+	}
+	return ""
+}
+
+func TestEveryQueryIsValidAgainstGitHubsSchema(t *testing.T) {
+	h := serveChecked(t, mixedBoard, schemaPath(t))
+	c, ctx := h.client("owner"), t.Context()
+	// An aliased query is sent only once, since its text varies with what it asks for.
+	itemOf(t, c, ref(1))
+	member := wake.Member{Repo: app, Login: "ada-bot"}
+	known(t, fill(t, c, wake.Needs{Assigned: []wake.Member{member}}).Assigned[member])
+
+	for _, config := range []wake.BacklogConfig{selecting(t, "1"), {Source: wake.SourceMilestone}, {Source: wake.SourceIssues}} {
+		_, err := h.backlog(c, config)
+		check(t, err)
+	}
+	board := h.board(c)
+	card := board.Cards[0].ID
+	known(t, fill(t, c, wake.Needs{Cards: []wake.NodeID{card}}).Cards[card])
+	known(t, pullsOf(t, c, app))
+	for _, project := range []wake.NodeID{board.Project, ""} {
+		_, err := c.Probe(ctx, project)
+		check(t, err)
+	}
+	check(t, c.Apply(ctx, moveOf(board, 1)))
+
+	queries := map[string]bool{}
+	for _, r := range h.sent("/graphql") {
+		queries[r.Query] = true
+	}
+	if sites := querySites(t); len(queries) != len(sites) {
+		t.Errorf("this test sent %d distinct queries, but the package has %d; make it send each of:\n%s", len(queries), len(sites), strings.Join(sites, "\n"))
+	}
+}
