@@ -119,7 +119,7 @@ func (b *Branch) prepareCache(ctx context.Context) error {
 	if err := os.MkdirAll(b.Git.Dir, 0o700); err != nil {
 		return fmt.Errorf("cannot make the cache; check XDG_CACHE_HOME: %w", err)
 	}
-	_, err := b.Git.Run(ctx, nil, "init", "--quiet", "--bare", "--template=")
+	_, err := b.Git.Run(ctx, nil, "init", "--quiet", "--bare", "--template=", "--object-format=sha1")
 	return err
 }
 

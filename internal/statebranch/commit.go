@@ -46,7 +46,7 @@ type Change struct {
 }
 
 // Commit stores a change on top of base, if the branch is still there, and
-// returns the new commit.
+// returns the new commit. With [ErrUnclear] that is the one that may have landed.
 func (b *Branch) Commit(ctx context.Context, base *Version, change Change) (commit string, err error) {
 	err = b.locked(ctx, func() error {
 		compact := base.meta.Commits >= compactAfter
@@ -77,7 +77,9 @@ func (b *Branch) push(ctx context.Context, base *Version, change Change, compact
 	// The lease names its commit: the bare option goes by a tracking ref, and has lost updates.
 	_, err = b.git(ctx, nil, "push", "--porcelain", "--no-verify", "--force-with-lease="+ref+":"+base.Commit, "--", b.Remote, commit+":"+ref)
 	if failure, ok := errors.AsType[*GitError](err); ok {
-		return "", b.explainPush(failure)
+		if err = b.explainPush(failure); !errors.Is(err, ErrUnclear) {
+			return "", err
+		}
 	}
 	return commit, err
 }

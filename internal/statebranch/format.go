@@ -37,12 +37,18 @@ type meta struct {
 
 func (m meta) holds(op string) bool { return slices.Contains(m.Ops, op) }
 
+// isStateFile reports whether this build would write such a path. Any other
+// file is somebody else's, and is kept as it is.
 func isStateFile(path string) bool {
-	if path == formatPath || path == metaPath || path == teamPath {
-		return true
+	switch dir, file, _ := strings.Cut(path, "/"); dir + "/" {
+	case agentsDir, backoffDir:
+		name, err := wake.ParseName(strings.TrimSuffix(file, suffix))
+		return err == nil && string(name)+suffix == file
+	case workDir:
+		lock := lockOfPath(path)
+		return !lock.Item.IsZero() && workPath(lock) == path && slices.Contains([]wake.Duty{wake.DutyWork, wake.DutyReview, wake.DutyReply}, lock.Duty)
 	}
-	dir, _, _ := strings.Cut(path, "/")
-	return strings.HasSuffix(path, suffix) && slices.Contains([]string{agentsDir, backoffDir, workDir}, dir+"/")
+	return path == formatPath || path == metaPath || path == teamPath
 }
 
 // workPath escapes a leading dot, as git refuses a folder called .git in any spelling.
@@ -58,12 +64,13 @@ func workPath(lock wake.Lock) string {
 	return path + suffix
 }
 
-func lockOfPath(path string) (wake.Lock, bool) {
+// lockOfPath returns a lock without an item if the path names none.
+func lockOfPath(path string) wake.Lock {
 	stem := strings.TrimSuffix(strings.TrimPrefix(path, workDir), suffix)
 	slash := strings.LastIndex(stem, "/")
 	number, duty, _ := strings.Cut(stem[slash+1:], ".")
-	ref, err := wake.ParseRef(strings.Replace(stem[:max(slash, 0)], "%2E", ".", 1)+"#"+number, "")
-	return wake.Lock{Item: ref, Duty: wake.Duty(duty)}, err == nil
+	ref, _ := wake.ParseRef(strings.Replace(stem[:max(slash, 0)], "%2E", ".", 1)+"#"+number, "")
+	return wake.Lock{Item: ref, Duty: wake.Duty(duty)}
 }
 
 func unmarshal(data []byte, into any) bool {
@@ -71,12 +78,12 @@ func unmarshal(data []byte, into any) bool {
 }
 
 func checkFormat(branch string, files map[string][]byte) error {
-	text, exists := files[formatPath]
-	if !exists {
-		return wake.Misused.Errorf("the branch %s is not gh-wake's, as it has no format file; name another under state-branch in .github/wake.yml", branch)
-	}
+	text, hasFormat := files[formatPath]
+	_, hasMeta := files[metaPath]
 	format, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
 	switch {
+	case !hasFormat || err != nil && !hasMeta: // a project may have a script of that name
+		return wake.Misused.Errorf("the branch %s is not gh-wake's, as it has no format file with a version; name another under state-branch in .github/wake.yml", branch)
 	case err != nil || format < 1:
 		return fmt.Errorf("the format file of %s holds no version; restore it from the branch's history, or delete the branch to start afresh", branch)
 	case format > Format:
@@ -96,17 +103,12 @@ func (v *Version) decode(branch string, files map[string][]byte) error {
 			v.State.Damaged = append(v.State.Damaged, wake.Damage{Path: path, Lock: lock})
 		}
 	}
-	// Sequence numbers go on rising even if the team's file was lost.
-	for _, event := range parseSegment(v.lastLog) {
-		v.State.Team.Seq = max(v.State.Team.Seq, event.Seq)
-	}
 	return nil
 }
 
 func (v *Version) decodeFile(path string, data []byte) (lock wake.Lock, ok bool) {
 	dir, file, _ := strings.Cut(path, "/")
-	name, err := wake.ParseName(strings.TrimSuffix(file, suffix))
-	named := err == nil && string(name)+suffix == file
+	name := wake.Name(strings.TrimSuffix(file, suffix))
 	switch dir + "/" {
 	case metaPath + "/":
 		return lock, unmarshal(data, &v.meta)
@@ -117,18 +119,18 @@ func (v *Version) decodeFile(path string, data []byte) (lock wake.Lock, ok bool)
 		}
 	case agentsDir:
 		var agent wake.AgentState
-		if ok = named && unmarshal(data, &agent) && (agent.Pulse == nil || agent.Pulse.Agent == name && len(agent.Pulse.Queue) > 0); ok {
+		if ok = unmarshal(data, &agent) && (agent.Pulse == nil || agent.Pulse.Agent == name && len(agent.Pulse.Queue) > 0); ok {
 			v.State.Agents[name] = agent
 		}
 	case backoffDir:
 		var backoff wake.Backoff
-		if ok = named && unmarshal(data, &backoff) && backoff.Valid(); ok {
+		if ok = unmarshal(data, &backoff) && backoff.Valid(); ok {
 			v.State.Backoffs[name] = backoff
 		}
 	case workDir:
 		var work wake.Work
-		lock, named = lockOfPath(path)
-		if ok = named && unmarshal(data, &work) && workPath(work.Lock()) == path && (work.Claim == nil || work.Claim.Agent != ""); ok {
+		lock = lockOfPath(path)
+		if ok = unmarshal(data, &work) && workPath(work.Lock()) == path && (work.Claim == nil || work.Claim.Agent != ""); ok {
 			v.State.Work[lock] = work
 		}
 	default:

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/gh-wake/wake"
@@ -23,8 +24,25 @@ func segmentPath(seq int64) string {
 	return fmt.Sprintf("log/%04d/%09d.jsonl", segment/folderSegments, segment*segmentEvents+1)
 }
 
-func isSegment(path string) bool {
-	return strings.HasPrefix(path, "log/") && strings.HasSuffix(path, ".jsonl")
+// segmentStart returns a segment's first sequence number, or zero for any other file.
+func segmentStart(path string) int64 {
+	seq, err := strconv.ParseInt(strings.TrimSuffix(path[strings.LastIndex(path, "/")+1:], ".jsonl"), 10, 64)
+	if err != nil || seq < 1 || segmentPath(seq) != path {
+		return 0
+	}
+	return seq
+}
+
+func isSegment(path string) bool { return segmentStart(path) > 0 }
+
+// lastSeq returns a number after which new events go into the newest segment
+// or a later one, even if none of its lines can be read.
+func lastSeq(path string, segment []byte) int64 {
+	seq := max(0, segmentStart(path)-1)
+	for _, event := range parseSegment(segment) {
+		seq = max(seq, event.Seq)
+	}
+	return seq
 }
 
 // parseSegment skips a line that it cannot read.

@@ -53,7 +53,12 @@ func (b *Branch) load(ctx context.Context) (*Version, error) {
 	}
 	version.lastLog = contents[newestLog]
 	delete(contents, newestLog)
-	return version, version.decode(b.Name, contents)
+	if err := version.decode(b.Name, contents); err != nil {
+		return nil, err
+	}
+	// Sequence numbers go on rising even if the team's file was lost.
+	version.State.Team.Seq = max(version.State.Team.Seq, lastSeq(newestLog, version.lastLog))
+	return version, nil
 }
 
 // contents returns some files of a version. One that is too large is empty.

@@ -1,0 +1,145 @@
+package statebranch
+
+import (
+	"crypto/rand"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/wake"
+)
+
+const branchName = "wake-state"
+
+var noon = time.Date(2026, 1, 10, 12, 0, 0, 0, time.UTC)
+
+func TestMain(m *testing.M) {
+	// The developer's own git settings must not decide a test.
+	for name, value := range map[string]string{"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1"} {
+		if err := os.Setenv(name, value); err != nil {
+			panic(err)
+		}
+	}
+	m.Run()
+}
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func wantError(t *testing.T, err error, fault wake.Fault, words ...string) {
+	t.Helper()
+	for _, word := range words {
+		if err == nil || wake.FaultOf(err) != fault || !strings.Contains(err.Error(), word) {
+			t.Fatalf("got fault %d: %v\nwant fault %d with %q", wake.FaultOf(err), err, fault, word)
+		}
+	}
+}
+
+// remote is a repository that several machines share.
+type remote struct {
+	t               *testing.T
+	server, address string
+	own             *Branch // for steps that need no cache of their own
+}
+
+func localRemote(t *testing.T) remote {
+	t.Parallel()
+	r := remote{t: t, address: t.TempDir()}
+	r.git(r.address, "init", "--quiet", "--bare", "--template=")
+	r.own = r.machine("owner")
+	return r
+}
+
+func hostedRemote(t *testing.T, world sandbox.World) remote {
+	world.Users = []sandbox.User{{Login: "owner", Role: "admin"}, {Login: "ada-bot", Role: "write"}, {Login: "reader", Role: "read"}}
+	server := must(sandbox.Start(sandbox.Options{World: world}))(t)
+	t.Cleanup(func() { must(0, server.Close())(t) })
+	r := remote{t: t, server: server.URL(), address: server.URL() + "/acme/app.git"}
+	r.own = r.machine("owner")
+	return r
+}
+
+func (r remote) gitAs(login, dir string) Git {
+	return Git{Dir: dir, Server: r.server, Token: func() (string, error) { return login, nil }}
+}
+
+func (r remote) git(dir string, args ...string) string {
+	r.t.Helper()
+	args = append([]string{"-c", "user.name=Owner", "-c", "user.email=owner@example.com"}, args...)
+	return strings.TrimSpace(string(must(r.gitAs("owner", dir).Run(r.t.Context(), nil, args...))(r.t)))
+}
+
+// machine returns the branch as seen from a new cache.
+func (r remote) machine(login string) *Branch {
+	return &Branch{Name: branchName, Remote: r.address, Git: r.gitAs(login, filepath.Join(r.t.TempDir(), "state.git"))}
+}
+
+func (r remote) read() *Version { return must(r.own.Read(r.t.Context()))(r.t) }
+
+func (r remote) clone() string {
+	dir := r.t.TempDir()
+	r.git(dir, "clone", "--quiet", "--template=", "--branch", branchName, r.address, ".")
+	return dir
+}
+
+// edit commits files to the branch, as a person might.
+func (r remote) edit(files map[string]string) {
+	dir := r.clone()
+	for path, text := range files {
+		must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o700))(r.t)
+		must(0, os.WriteFile(filepath.Join(dir, path), []byte(text), 0o600))(r.t)
+	}
+	r.git(dir, "add", ".")
+	r.git(dir, "commit", "--quiet", "-m", "By hand")
+	r.git(dir, "push", "--quiet")
+}
+
+func (r remote) commits() string { return r.git(r.clone(), "rev-list", "--count", "HEAD") }
+
+// logging returns a change that only adds n events.
+func logging(base *Version, n int) Change {
+	change := Change{Op: rand.Text(), At: noon, State: base.State}
+	for range n {
+		change.State.Team.Seq++
+		change.Events = append(change.Events, wake.Event{Seq: change.State.Team.Seq, At: noon, Type: wake.EventCheckin, Agent: "ada", Item: issue})
+	}
+	return change
+}
+
+func tryLogging(t *testing.T, b *Branch, n int) error {
+	base, err := b.Read(t.Context())
+	if err == nil {
+		_, err = b.Commit(t.Context(), base, logging(base, n))
+	}
+	return err
+}
+
+func (r remote) log(n int) { r.t.Helper(); must(0, tryLogging(r.t, r.own, n))(r.t) }
+
+func (r remote) store(state wake.State) {
+	must(r.own.Commit(r.t.Context(), r.read(), Change{Op: rand.Text(), At: noon, State: state}))(r.t)
+}
+
+// wantLog checks that the last n events are numbered from first to last, without a gap.
+func (r remote) wantLog(n int, first, last int64) {
+	r.t.Helper()
+	events := must(r.own.Log(r.t.Context(), r.read(), n))(r.t)
+	if int64(len(events)) != last-first+1 {
+		r.t.Fatalf("got %d events, want those from %d to %d", len(events), first, last)
+	}
+	for i, event := range events {
+		if event.Seq != first+int64(i) {
+			r.t.Fatalf("event %d has the number %d, want %d", i, event.Seq, first+int64(i))
+		}
+	}
+}
