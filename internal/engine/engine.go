@@ -15,12 +15,9 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
-	"golang.org/x/sync/errgroup"
 )
 
 const (
-	configMaxAge = 30 * time.Second
-	homeMaxAge   = time.Hour
 	// Losing races for this long means that something else is wrong.
 	raceTimeout   = 2 * time.Minute
 	unclearPushes = 4
@@ -116,6 +113,7 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 	began, deadline := e.Now(), time.Now().Add(raceTimeout)
 	unclear := map[string]Result{}
 	var refused *Result
+	var pushErr error
 	for attempt := 0; ; attempt++ {
 		version, err := e.branch.Read(ctx)
 		if err != nil {
@@ -127,6 +125,9 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 			if version.Holds(op) {
 				return landed, nil
 			}
+		}
+		if len(unclear) == unclearPushes {
+			return Result{}, fmt.Errorf("writing the state: %w; try again later", pushErr)
 		}
 		if refused != nil && (refused.Head == version.Commit || time.Now().After(deadline)) {
 			return *refused, refused.Refusal
@@ -150,8 +151,8 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 		switch {
 		case err == nil:
 			return result, nil
-		case errors.Is(err, statebranch.ErrUnclear) && len(unclear) < unclearPushes:
-			unclear[op] = result
+		case errors.Is(err, statebranch.ErrUnclear):
+			unclear[op], pushErr = result, err
 		case !errors.Is(err, statebranch.ErrLostRace):
 			return Result{}, fmt.Errorf("writing the state: %w", err)
 		case time.Now().After(deadline):
@@ -180,56 +181,6 @@ func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Comm
 		}
 	}
 	return wake.Plan{}, fmt.Errorf("no decision after %d rounds of reading; please report this", maxReadRounds)
-}
-
-// prepare reads the repository and its config, unless that was just done.
-func (e *Engine) prepare(ctx context.Context) error {
-	var group errgroup.Group
-	var home wake.Home
-	var homeErr error
-	readHome, readConfig := e.older(e.homeReadAt, homeMaxAge), e.older(e.configReadAt, configMaxAge)
-	if readHome {
-		group.Go(func() error { home, homeErr = e.source.Home(ctx); return nil })
-	}
-	var settings config.Repo
-	if readConfig {
-		group.Go(func() error {
-			data, err := e.source.File(ctx, config.RepoPath)
-			if err == nil {
-				settings, err = config.ParseRepo(data)
-			}
-			return err
-		})
-	}
-	err := group.Wait()
-	switch {
-	case homeErr != nil && e.snapshot == nil:
-		return homeErr
-	case err != nil:
-		return err
-	case readHome && homeErr == nil:
-		e.snapshot, e.homeReadAt = wake.NewSnapshot(home), e.Now()
-	}
-	if readConfig {
-		e.adopt(settings)
-	}
-	return nil
-}
-
-func (e *Engine) older(at time.Time, maxAge time.Duration) bool {
-	return e.Now().Sub(at).Abs() >= maxAge
-}
-
-func (e *Engine) adopt(settings config.Repo) {
-	if !settings.Backlog.SameSource(e.config.Backlog) {
-		e.snapshot = wake.NewSnapshot(e.snapshot.Home)
-	}
-	if settings.StateBranch != e.config.StateBranch {
-		cache := filepath.Join(e.Folder(e.Dirs.Cache, e.Site.Repo), "state.git")
-		e.branch = &statebranch.Branch{Name: settings.StateBranch, Remote: e.Site.Remote(e.Site.Repo), Git: e.Git(cache)}
-		e.source.StateBranch = settings.StateBranch
-	}
-	e.config, e.configReadAt = settings, e.Now()
 }
 
 // Log returns the event log, oldest first: the last n events, or all if n is zero.

@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/statebranch"
+	"example.com/gh-wake/wake"
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	configMaxAge = 30 * time.Second
+	homeMaxAge   = time.Hour
+)
+
+// prepare reads the repository and its config, unless that was just done.
+func (e *Engine) prepare(ctx context.Context) error {
+	var group errgroup.Group
+	var home wake.Home
+	var homeErr error
+	readHome, readConfig := e.older(e.homeReadAt, homeMaxAge), e.older(e.configReadAt, configMaxAge)
+	if readHome {
+		group.Go(func() error { home, homeErr = e.source.Home(ctx); return nil })
+	}
+	var settings config.Repo
+	if readConfig {
+		group.Go(func() error {
+			data, err := e.source.File(ctx, config.RepoPath)
+			if err == nil {
+				settings, err = config.ParseRepo(data)
+			}
+			return err
+		})
+	}
+	err := group.Wait()
+	switch {
+	case homeErr != nil && e.snapshot == nil:
+		return homeErr
+	case err != nil:
+		return err
+	case readHome && homeErr == nil:
+		e.snapshot, e.homeReadAt = wake.NewSnapshot(home), e.Now()
+	}
+	if readConfig {
+		e.adopt(settings)
+	}
+	return nil
+}
+
+func (e *Engine) older(at time.Time, maxAge time.Duration) bool {
+	return e.Now().Sub(at).Abs() >= maxAge
+}
+
+func (e *Engine) adopt(settings config.Repo) {
+	if !settings.Backlog.SameSource(e.config.Backlog) {
+		e.snapshot = wake.NewSnapshot(e.snapshot.Home)
+	}
+	if settings.StateBranch != e.config.StateBranch {
+		cache := filepath.Join(e.Folder(e.Dirs.Cache, e.Site.Repo), "state.git")
+		e.branch = &statebranch.Branch{Name: settings.StateBranch, Remote: e.Site.Remote(e.Site.Repo), Git: e.Git(cache)}
+		e.source.StateBranch = settings.StateBranch
+	}
+	e.config, e.configReadAt = settings, e.Now()
+}
