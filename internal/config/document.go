@@ -24,14 +24,12 @@ const (
 	maxBytes    = 128 << 10
 	maxNesting  = 16
 	maxProblems = 20
-	// Aliases can make a small file mean a huge one.
-	maxVisits = 100_000
 )
 
 // document is a YAML file that is being read.
 type document struct {
 	path     string
-	anchors  map[string]ast.Node
+	aliases  map[*ast.AliasNode]ast.Node
 	visits   int
 	problems []error
 }
@@ -39,24 +37,24 @@ type document struct {
 // parse returns the top node of a file, which is nil if the file says nothing.
 func parse(path string, data []byte) (*document, ast.Node, error) {
 	if len(data) > maxBytes {
-		return nil, nil, wake.Misused.Errorf("%s has %d kB, and the limit is %d kB; shorten it", path, len(data)>>10, maxBytes>>10)
+		return nil, nil, wake.Misused.Errorf("%s:1:1: this file has %d kB, and the limit is %d kB; shorten it", path, len(data)>>10, maxBytes>>10)
 	}
 	text, err := normalize(data)
 	if err != nil {
 		return nil, nil, wake.Misused.Errorf("%s:%w", path, err)
 	}
-	doc := &document{path: path, anchors: map[string]ast.Node{}}
+	doc := &document{path: path, aliases: map[*ast.AliasNode]ast.Node{}}
 	tokens := lexer.Tokenize(text)
 	if deep := tooDeep(tokens); deep != nil {
 		doc.failAt(deep, "this is nested more than %d levels deep; flatten it", maxNesting)
 		return nil, nil, doc.err()
 	}
-	file, err := parser.Parse(tokens, 0)
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey()) // pairs reports those better
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		doc.failAt(syntax.GetToken(), "this is no valid YAML: %s; %s", wake.OneLine(syntax.GetMessage()), hint(text, syntax.GetToken()))
 		return nil, nil, doc.err()
 	} else if err != nil {
-		return nil, nil, wake.Misused.Errorf("%s: %w", path, err)
+		return nil, nil, wake.Misused.Errorf("%s:1:1: this is no valid YAML: %w; %s", path, err, hint(text, nil))
 	}
 	var top ast.Node
 	for _, part := range file.Docs {
@@ -68,11 +66,7 @@ func parse(path string, data []byte) (*document, ast.Node, error) {
 			return nil, nil, doc.err()
 		}
 		top = part.Body
-		for _, node := range ast.Filter(ast.AnchorType, top) {
-			if anchor, ok := node.(*ast.AnchorNode); ok {
-				doc.anchors[anchor.Name.GetToken().Value] = anchor.Value
-			}
-		}
+		ast.Walk(aliasBinder{doc, map[string]ast.Node{}}, top)
 	}
 	return doc, top, nil
 }
@@ -126,6 +120,8 @@ func hint(text string, at *token.Token) string {
 		line = lines[at.Position.Line-1]
 	}
 	switch {
+	case strings.HasPrefix(strings.TrimSpace(line), "```"):
+		return "remove the ``` lines that were pasted with it"
 	case strings.Contains(line, "\t"):
 		return "indent with spaces, not tabs"
 	case strings.Contains(line, "@") || strings.Contains(line, "[bot]") || strings.Contains(line, "*"):
@@ -148,36 +144,8 @@ func (d *document) failAt(at *token.Token, format string, args ...any) {
 		line, column = at.Position.Line, at.Position.Column
 	}
 	if len(d.problems) < maxProblems {
-		d.problems = append(d.problems, wake.Misused.Errorf("%s:%d:%d: %s", d.path, line, column, fmt.Sprintf(format, args...)))
+		d.problems = append(d.problems, wake.Misused.Errorf("%s:%d:%d: %s", d.path, line, column, strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", " ")))
 	}
 }
 
 func (d *document) err() error { return errors.Join(d.problems...) }
-
-// resolve follows anchors, aliases and tags. It returns nil for an empty value.
-func (d *document) resolve(node ast.Node) ast.Node {
-	for hops := 0; node != nil; hops++ {
-		if d.visits++; d.visits > maxVisits || hops > maxNesting {
-			if d.visits == maxVisits+1 || hops > maxNesting {
-				d.fail(node, "aliases make this file too large; write the values out")
-			}
-			return nil
-		}
-		switch n := node.(type) {
-		case *ast.NullNode:
-			return nil
-		case *ast.AnchorNode:
-			node = n.Value
-		case *ast.TagNode:
-			node = n.Value
-		case *ast.AliasNode:
-			name := n.Value.GetToken().Value
-			if node = d.anchors[name]; node == nil {
-				d.fail(n, `*%s refers to no anchor; if it is a pattern, put it in "quotes"`, name)
-			}
-		default:
-			return node
-		}
-	}
-	return nil
-}

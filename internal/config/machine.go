@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/gh-wake/wake"
@@ -84,7 +83,7 @@ func (d Dirs) MachinePath() string { return filepath.Join(d.Config, "config.yml"
 func (d Dirs) Machine() (Machine, error) {
 	data, err := os.ReadFile(d.MachinePath())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Machine{}, err
+		return Machine{}, fmt.Errorf("cannot read this machine's config: %w; check its permissions and XDG_CONFIG_HOME", err)
 	}
 	return parseMachine(d.MachinePath(), data)
 }
@@ -103,8 +102,10 @@ func (d Dirs) EditMachine(change func(*Machine)) error {
 		if after == before {
 			return nil
 		}
-		if _, err := parseMachine(d.MachinePath(), []byte(after)); err != nil {
+		if reread, err := parseMachine(d.MachinePath(), []byte(after)); err != nil {
 			return fmt.Errorf("the change was not saved, as it could not be read back: %w", err)
+		} else if reread.yaml() != after {
+			return wake.Misused.Errorf("the change was not saved, as %s would not give it back exactly; use only UTF-8 text in the command, or put the command in a script", d.MachinePath())
 		}
 		return WriteFile(d.MachinePath(), []byte(after))
 	})
@@ -119,69 +120,4 @@ func withLock(path string, step func() error) error {
 		return err
 	}
 	return errors.Join(step(), lock.Unlock())
-}
-
-func parseMachine(path string, data []byte) (Machine, error) {
-	machine, format := Machine{Turns: defaultTurns}, machineFormat
-	doc, top, err := parse(path, data)
-	if err != nil {
-		return Machine{}, err
-	}
-	value{doc: doc, node: doc.resolve(top)}.read(keys{
-		"format": parsedInto(&format, parseCount),
-		"turns":  parsedInto(&machine.Turns, parseCount),
-		"agents": func(v value) {
-			for _, item := range v.items() {
-				machine.Put(readSubscription(item))
-			}
-		},
-	})
-	if format > machineFormat {
-		return Machine{}, wake.Misused.Errorf("%s has format %d, but this build reads %d; run: gh extension upgrade wake", path, format, machineFormat)
-	}
-	return machine, doc.err()
-}
-
-func readSubscription(v value) Subscription {
-	sub, before := Subscription{Host: "github.com"}, len(v.doc.problems)
-	v.read(keys{
-		"name":    parsedInto(&sub.Agent, wake.ParseName),
-		"host":    textInto(&sub.Host),
-		"repo":    parsedInto(&sub.Repo, wake.ParseRepo),
-		"adapter": choiceInto(&sub.Adapter, AdapterExec),
-		"family":  parsedInto(&sub.Family, ParseWord[string]),
-		"account": parsedInto(&sub.Account, ParseWord[wake.Account]),
-		"command": func(v value) {
-			if !v.isList() {
-				v.fail(`command must be a list of arguments, such as ["my-agent", "--quiet"]; no shell reads it`)
-			}
-			for _, argument := range v.items() {
-				sub.Command = append(sub.Command, argument.exact())
-			}
-		},
-	})
-	if len(v.doc.problems) == before && (sub.Agent == "" || sub.Repo == "" || sub.Adapter == "" || len(sub.Command) == 0) {
-		v.fail("an agent needs a name, a repo, an adapter and a command")
-	}
-	return sub
-}
-
-// yaml quotes every text, in ASCII, so that no argument is ever read as syntax.
-func (m Machine) yaml() string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "# What this machine runs. gh wake join and leave rewrite this file, without its comments.\nformat: %d\nturns: %d\nagents:\n", machineFormat, m.Turns)
-	for _, sub := range m.Subscriptions {
-		fmt.Fprintf(&out, "  - name: %+q\n    host: %+q\n    repo: %+q\n    adapter: %s\n", sub.Agent, sub.Host, sub.Repo, sub.Adapter)
-		if sub.Family != "" {
-			fmt.Fprintf(&out, "    family: %+q\n", sub.Family)
-		}
-		if sub.Account != "" {
-			fmt.Fprintf(&out, "    account: %+q\n", sub.Account)
-		}
-		out.WriteString("    command:\n")
-		for _, argument := range sub.Command {
-			fmt.Fprintf(&out, "      - %s\n", strconv.QuoteToASCII(argument))
-		}
-	}
-	return out.String()
 }

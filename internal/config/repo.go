@@ -3,7 +3,6 @@ package config
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"example.com/gh-wake/wake"
@@ -78,13 +77,15 @@ func (r *Repo) readTargets(v value) {
 
 func (r *Repo) readAgents(v value) {
 	if v.isList() {
-		v.fail("agents must hold a key for each agent, such as ada: {family: claude}")
+		v.fail("agents must hold a key for each agent; write entries such as ada: {family: claude}")
 		return
 	}
-	v.pairs(func(key, val value) {
+	named := map[wake.Name]bool{}
+	for _, entry := range v.pairs(strings.ToLower) {
+		key, val := entry.key, entry.val
 		agent := wake.Agent{Status: wake.Active}
 		parsedInto(&agent.Name, wake.ParseName)(value{key.doc, key.node, "agents"})
-		if agent.Name != "" && slices.ContainsFunc(r.Agents, func(other wake.Agent) bool { return other.Name == agent.Name }) {
+		if agent.Name != "" && named[agent.Name] {
 			key.fail("agent %q appears twice; keep one", agent.Name)
 		}
 		val.read(keys{
@@ -96,8 +97,8 @@ func (r *Repo) readAgents(v value) {
 			"route":   func(v value) { agent.Route = readRoute(v) },
 			"slots":   parsedInto(&agent.Slots, parseCount),
 		})
-		r.Agents = append(r.Agents, agent)
-	})
+		r.Agents, named[agent.Name] = append(r.Agents, agent), true
+	}
 }
 
 func readRoute(v value) *wake.HostedRoute {
@@ -109,7 +110,7 @@ func readRoute(v value) *wake.HostedRoute {
 	case route.Adapter == "":
 		v.fail("%s needs an adapter; use workflow or copilot", v.name)
 	case route.Adapter == "workflow" && route.Workflow == "":
-		v.fail("%s needs the workflow's file name, such as workflow: wake-worker.yml", v.name)
+		v.fail("%s needs the workflow's file name; add one such as workflow: wake-worker.yml", v.name)
 	}
 	return &route
 }

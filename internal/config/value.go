@@ -4,20 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"example.com/gh-wake/wake"
 	"github.com/goccy/go-yaml/ast"
-)
-
-const (
-	day         = 24 * time.Hour
-	maxDuration = 3650 * day
-	maxCount    = 1_000_000
 )
 
 // value is a node together with what errors call it.
@@ -30,49 +21,63 @@ type value struct {
 func (v value) fail(format string, args ...any) { v.doc.fail(v.node, format, args...) }
 
 func (v value) child(name string, node ast.Node) value {
-	return value{v.doc, v.doc.resolve(node), strings.TrimPrefix(v.name+"."+name, ".")}
+	return value{v.doc, v.doc.resolve(node), strings.TrimPrefix(v.name+"."+wake.OneLine(name), ".")}
 }
 
-// pairs visits a mapping's entries, those merged in with << first.
-func (v value) pairs(visit func(key, val value)) { v.mergedPairs(0, visit) }
+type pair struct{ key, val value }
 
-func (v value) mergedPairs(depth int, visit func(key, val value)) {
-	if v.node == nil {
-		return
-	}
-	mapping, ok := v.node.(*ast.MappingNode)
-	if !ok || depth > maxNesting {
-		v.fail("%s must hold keys and values, written key: value", cmp.Or(v.name, "the file"))
-		return
-	}
-	for _, pair := range mapping.Values {
-		if pair.Key.IsMergeKey() {
-			value{v.doc, v.doc.resolve(pair.Value), v.name}.mergedPairs(depth+1, visit)
+// pairs returns a mapping's entries, and those merged in with << that it does
+// not override. Two keys are the same if fold makes them so.
+func (v value) pairs(fold func(string) string) []pair {
+	var pairs []pair
+	taken := map[string]bool{}
+	var collect func(from value, depth int)
+	collect = func(from value, depth int) {
+		mapping, ok := from.node.(*ast.MappingNode)
+		if !ok {
+			from.fail("%s must hold keys and values; write them as key: value", cmp.Or(v.name, "the file"))
+			return
+		} else if depth > maxNesting {
+			from.fail("aliases merge this into itself, or too deeply; write the values out")
+			return
+		}
+		var merged []value
+		own := map[string]bool{}
+		for _, entry := range mapping.Values {
+			if entry.Key.IsMergeKey() {
+				merged = append(merged, value{v.doc, v.doc.resolve(entry.Value), v.name}.items()...)
+				continue
+			}
+			key := value{v.doc, entry.Key, "a key"}
+			text := key.text()
+			name := fold(text)
+			if own[name] {
+				key.fail("%q appears twice; keep one", text)
+			} else if !taken[name] {
+				pairs = append(pairs, pair{key, v.child(text, entry.Value)})
+			}
+			own[name], taken[name] = true, true
+		}
+		for _, source := range merged {
+			collect(source, depth+1)
 		}
 	}
-	seen := map[string]bool{}
-	for _, pair := range mapping.Values {
-		key := value{v.doc, pair.Key, "a key"}
-		if pair.Key.IsMergeKey() {
-			continue
-		}
-		name := key.text()
-		if seen[strings.ToLower(name)] {
-			key.fail("%q appears twice; keep one", name)
-			continue
-		}
-		seen[strings.ToLower(name)] = true
-		visit(key, v.child(name, pair.Value))
+	if v.node != nil {
+		collect(v, 0)
 	}
+	return pairs
 }
+
+func foldKey(key string) string { return strings.ReplaceAll(strings.ToLower(key), "_", "-") }
 
 // keys says what to do with each key that a mapping may hold.
 type keys map[string]func(value)
 
 // read hands each entry to its reader. An empty value leaves the default.
 func (v value) read(known keys) {
-	v.pairs(func(key, val value) {
-		reader, ok := known[strings.ReplaceAll(strings.ToLower(key.text()), "_", "-")]
+	for _, entry := range v.pairs(foldKey) {
+		key, val := entry.key, entry.val
+		reader, ok := known[foldKey(key.text())]
 		if !ok {
 			where := ""
 			if v.name != "" {
@@ -82,7 +87,7 @@ func (v value) read(known keys) {
 		} else if val.node != nil {
 			reader(val)
 		}
-	})
+	}
 }
 
 func oneOf[T ~string](options []T) string {
@@ -109,7 +114,7 @@ func (v value) exact() string {
 	case ast.ScalarNode:
 		return node.GetToken().Value
 	}
-	v.fail("%s must be a single value, not a list or keys", v.name)
+	v.fail("%s must be a single value, not a list or keys; write one value, in quotes if it holds brackets or a colon", v.name)
 	return ""
 }
 
@@ -120,7 +125,9 @@ func (v value) isList() bool { _, is := v.node.(*ast.SequenceNode); return is }
 // items returns a list's entries. A single value is a list of one.
 func (v value) items() []value {
 	list, ok := v.node.(*ast.SequenceNode)
-	if !ok {
+	if v.node == nil {
+		return nil
+	} else if !ok {
 		return []value{v}
 	}
 	var items []value
@@ -166,52 +173,4 @@ func choiceInto[T ~string](target *T, options ...T) func(value) {
 		}
 		return "", fmt.Errorf("%q is not allowed; use %s", text, oneOf(options))
 	})
-}
-
-// ParseSwitch reads on or off, in any of their usual spellings.
-func ParseSwitch(text string) (bool, error) {
-	switch strings.ToLower(text) {
-	case "on", "true", "yes":
-		return true, nil
-	case "off", "false", "no":
-		return false, nil
-	}
-	return false, fmt.Errorf("%q is not allowed; use on or off", text)
-}
-
-func parseCount(text string) (int, error) {
-	count, err := strconv.Atoi(text)
-	if err != nil || count < 1 || count > maxCount {
-		return 0, fmt.Errorf("%q is not allowed; use a whole number from 1 to %d", text, maxCount)
-	}
-	return count, nil
-}
-
-var (
-	durationPart  = regexp.MustCompile(`^(\d{1,9}(?:\.\d{1,9})?)\s*([a-z]+)\s*`)
-	durationUnits = map[string]time.Duration{
-		"ms": time.Millisecond,
-		"s":  time.Second, "sec": time.Second, "secs": time.Second, "second": time.Second, "seconds": time.Second,
-		"m": time.Minute, "min": time.Minute, "mins": time.Minute, "minute": time.Minute, "minutes": time.Minute,
-		"h": time.Hour, "hr": time.Hour, "hrs": time.Hour, "hour": time.Hour, "hours": time.Hour,
-		"d": day, "day": day, "days": day,
-	}
-)
-
-// ParseDuration reads a span of time such as 90m, 1h30m, 2 hours or 3d.
-func ParseDuration(text string) (time.Duration, error) {
-	var total float64
-	for rest := strings.ToLower(strings.TrimSpace(text)); rest != ""; {
-		match := durationPart.FindStringSubmatch(rest)
-		if match == nil || durationUnits[match[2]] == 0 {
-			total = 0
-			break
-		}
-		amount, _ := strconv.ParseFloat(match[1], 64) // the pattern allows only numbers
-		total, rest = total+amount*float64(durationUnits[match[2]]), rest[len(match[0]):]
-	}
-	if total < 1 || total > float64(maxDuration) {
-		return 0, wake.Misused.Errorf("%q is no duration above zero and up to ten years; write it like 90m, 2h or 3d", text)
-	}
-	return time.Duration(total), nil
 }

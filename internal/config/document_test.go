@@ -1,0 +1,113 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/gh-wake/wake"
+)
+
+// A problem is a position, a cause and, after a semicolon, the next step.
+var problemShape = regexp.MustCompile(`^.*\.yml:\d+:\d+: .+; .+$`)
+
+func wantProblems(t *testing.T, err error, words ...string) {
+	t.Helper()
+	if err == nil || wake.FaultOf(err) != wake.Misused {
+		t.Fatalf("got %v, want a config error with %q", err, words)
+	}
+	for problem := range strings.SplitSeq(err.Error(), "\n") {
+		if !problemShape.MatchString(problem) {
+			t.Errorf("%.300q lacks a position, a cause or a next step", problem)
+		}
+	}
+	for _, word := range words {
+		if !strings.Contains(err.Error(), word) {
+			t.Errorf("%.300q lacks %q", err, word)
+		}
+	}
+}
+
+func TestEveryErrorHasItsPositionCauseAndNextStep(t *testing.T) {
+	for _, tc := range [][3]string{
+		{"recall: on\nagnets: {}", `2:1: unknown key "agnets"`, "use agents, backlog"},
+		{"backlog:\n  sauce: issues", `2:3: unknown key "sauce" under backlog`, "source"},
+		{"agents:\r\n  ada: {famly: x}", `2:9: unknown key "famly" under agents.ada`, "family"},
+		{"agents:\n  ada: {status: bench}", `2:17: agents.ada.status: "bench"`, "use active, benched or unreachable"},
+		{"agents:\n  ada: {}\n  Ada: {}", `3:3: "Ada" appears twice`, "keep one"},
+		{"agents:\n  ada: {}\n  \"@ada\": {}", `3:3: agent "ada" appears twice`, "keep one"},
+		{"limits:\n  open-prs: 1\n  open_prs: 2", `3:3: "open_prs" appears twice`, "keep one"},
+		{"recall: on\nrecall: off", "2:1: ", "keep one"},
+		{"agents: [ada]", "1:9: agents must hold a key for each agent", "such as"},
+		{"agents:\n  a/b: {}", `2:3: agents: "a/b" is no agent name`, "letters"},
+		{"agents:\n  ada: claude", "2:8: agents.ada must hold keys", "key: value"},
+		{"agents:\n  c: {route: {adapter: workflow}}", "2:14: agents.c.route needs the workflow", "wake-worker.yml"},
+		{"agents:\n  c: {route: {workflow: w.yml}}", "2:14: agents.c.route needs an adapter", "copilot"},
+		{"agents:\n  ada:\n    login: @ada", "3:12: this is no valid YAML", `"quotes"`},
+		{"agents:\n\tada: {}", "2:1: ", "spaces, not tabs"},
+		{"targets: everyone", `1:10: targets: `, "subscribers"},
+		{"repo: app", `1:7: repo: "app"`, "owner/name"},
+		{"repo: [a, b]", "1:7: repo must be a single value", "write"},
+		{"state-branch: --force", `1:15: state-branch: "--force"`, "letters"},
+		{"recall: maybe", `1:9: recall: "maybe"`, "on or off"},
+		{"windows: {idle: 15}", `1:17: windows.idle: "15"`, "like 90m"},
+		{"windows: {idle: -5m}", `1:17: windows.idle: "-5m"`, "above zero"},
+		{"windows: {idle: 999999999d}", "1:17: ", "ten years"},
+		{"limits: {open-prs: 0}", `1:20: limits.open-prs: "0"`, "from 1"},
+		{"backlog:\n  statuses: Todo, Ready", "2:13: backlog.statuses must be a list", "[Todo, Ready]"},
+		{"backlog:\n  project: /(/", "2:12: backlog.project", "glob"},
+		{"backlog:\n  project: *v2", "2:12: *v2 refers to no anchor", `"quotes"`},
+		{"backlog:\n  trust-label: caf\xe9", "2:1: this line is not UTF-8", "save"},
+		{"recall: on\n---\nrecall: off", "3:1: a second YAML document", "remove"},
+		{"```yaml\nrecall: on\n```", "1:1: this is no valid YAML", "remove the ``` lines"},
+		{"just words", "1:1: the file must hold keys", "key: value"},
+		{"r\x00e\x00p\x00o\x00", "1:1: this is not text", "UTF-8"},
+	} {
+		t.Run(tc[1], func(t *testing.T) {
+			_, err := ParseRepo([]byte(tc[0]))
+			wantProblems(t, err, ".github/wake.yml:"+tc[1], tc[2])
+		})
+	}
+}
+
+func TestAllProblemsAreReportedAtOnce(t *testing.T) {
+	_, err := ParseRepo([]byte("recall: 1\nreviews: 2\nother: 3"))
+	wantProblems(t, err, ":1:9:", ":2:10:", ":3:1:")
+}
+
+func TestBombsAreRefused(t *testing.T) {
+	var stairs, laughs strings.Builder
+	laughs.WriteString("agents:\n  a0: &a0 {family: x}\n")
+	for i := range 14 {
+		fmt.Fprintf(&laughs, "  a%d: &a%[1]d\n    <<: [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9)+"*a0")
+	}
+	for i := range 300 {
+		stairs.WriteString(strings.Repeat(" ", i) + "a:\n")
+	}
+	for name, tc := range map[string][2]string{
+		"size":                {strings.Repeat("#\n", 1<<20), "limit is 128 kB"},
+		"brackets":            {"targets: " + strings.Repeat("[", 100_000), "nested"},
+		"dashes":              {strings.Repeat("- ", 50_000) + "a", "nested"},
+		"indentation":         {stairs.String(), "nested"},
+		"tags":                {"repo: " + strings.Repeat("!a ", 30_000) + "a", "no valid YAML"},
+		"merges of merges":    {laughs.String(), "aliases"},
+		"a merge into itself": {"backlog: &a\n  <<: *a", "aliases"},
+		"a long text, often":  {"backlog:\n  trust-label: &a " + strings.Repeat("x", 60_000) + "\n  statuses: [" + strings.Repeat("*a, ", 2000) + "b]", "aliases"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := ParseRepo([]byte(tc[0]))
+			wantProblems(t, err, tc[1])
+		})
+	}
+}
+
+func FuzzParseRepo(f *testing.F) {
+	f.Add(example)
+	f.Add("agents:\n  a: &x\n    labels:\n      - !!str |\n        l\n  ? b\n  : {<<: *x}\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := ParseRepo([]byte(text)); err != nil {
+			wantProblems(t, err)
+		}
+	})
+}
