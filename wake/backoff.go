@@ -24,6 +24,10 @@ func (b Backoff) hold() Hold {
 	switch b.After {
 	case Expired:
 		reason = "its last pulse went unread"
+	case Lost:
+		reason = "its last turns were lost"
+	case NoSend:
+		reason = "its bridge had nothing to send"
 	case Finished:
 		reason = "its last turn made no progress"
 	}

@@ -52,7 +52,7 @@ func (d *decision) loadBoard() *board {
 		} else {
 			b.ranked = append(b.ranked, card)
 		}
-		if repo := card.Item.Repo; card.Open && repo != d.home && !d.tooPrivate(card.Private) && len(b.repos) < maxBoardRepos && !slices.Contains(b.repos, repo) {
+		if repo := card.Item.Repo; card.Open && repo != "" && repo != d.home && !d.tooPrivate(card.Private) && len(b.repos) < maxBoardRepos && !slices.Contains(b.repos, repo) {
 			b.repos = append(b.repos, repo)
 		}
 	}

@@ -1,6 +1,7 @@
 package wake
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,7 +12,10 @@ func branchOf(issue Ref) string { return branchPrefix + strconv.Itoa(issue.Numbe
 
 func issueOfBranch(repo Repo, branch string) Ref {
 	digits, ok := strings.CutPrefix(branch, branchPrefix)
-	if number, err := strconv.Atoi(digits); ok && err == nil {
+	if !ok {
+		return Ref{}
+	}
+	if number, err := strconv.Atoi(digits); err == nil {
 		return Ref{repo, number}
 	}
 	return Ref{}
@@ -32,11 +36,12 @@ const (
 
 func (d *decision) claimsOf(name Name) []Work {
 	var claims []Work
-	for _, lock := range d.locks() {
-		if work := d.state.Work[lock]; work.Claim != nil && work.Claim.Agent == name {
+	for _, work := range d.state.Work {
+		if work.Claim != nil && work.Claim.Agent == name {
 			claims = append(claims, work)
 		}
 	}
+	slices.SortFunc(claims, func(a, b Work) int { return compareLocks(a.Lock(), b.Lock()) })
 	return claims
 }
 
@@ -84,9 +89,12 @@ func (d *decision) endClaim(lock Lock, how ending, detail string) {
 		return
 	}
 	d.log(Event{Type: EventClaimEnded, Agent: work.Claim.Agent, Item: work.Item, Outcome: string(how), Detail: detail})
-	work.Claim = nil
-	if how == endUnclaimed || how == endStale || how == endParked {
+	work.Claim, work.EndedAt = nil, d.Now
+	switch how {
+	case endUnclaimed, endStale, endParked:
 		work.Mirror = work.Mirror.undone()
+	case endClosed:
+		work.Mirror = nil // what is not written by now must not be
 	}
 	d.putWork(work)
 	d.pushMirror(lock)

@@ -159,7 +159,7 @@ func (d *decision) clearDamage(ref Ref) bool {
 	if len(intact) == len(d.state.Damaged) {
 		return false
 	}
-	d.state.Damaged, d.plan.Changed = intact, true
+	d.state.Damaged, d.plan.Changed, d.memo = intact, true, memo{}
 	d.note("Cleared the corrupt record of %s", ref)
 	return true
 }

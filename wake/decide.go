@@ -83,16 +83,25 @@ type decision struct {
 	board    *board
 	threads  map[Repo]map[Ref][]Remark
 	mentions map[Repo][]Remark
+	indexes  map[Repo]*pullIndex
 	traces   *traces
+	memo     memo
 
-	dealing map[Name]bool // while a tick deals: the agents that it may wake
+	dealing map[Name]bool // while a tick deals: the agents that it may wake or has just woken
 }
 
 func newDecision(in Input) *decision {
 	d := &decision{
 		Input: in, state: in.State.clone(), home: in.Snapshot.Home.Repo,
 		asked: map[any]bool{}, reported: map[string]bool{},
-		threads: map[Repo]map[Ref][]Remark{}, mentions: map[Repo][]Remark{},
+		threads: map[Repo]map[Ref][]Remark{}, mentions: map[Repo][]Remark{}, indexes: map[Repo]*pullIndex{},
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.state.Agents)) {
+		if state := d.state.Agents[name]; state.Pulse != nil && len(state.Pulse.Queue) == 0 {
+			d.warn("the pulse of %s on the state branch is corrupt and reads as none", name)
+			state.Pulse = nil
+			d.state.Agents[name] = state
+		}
 	}
 	for _, damage := range in.State.Damaged {
 		if damage.Lock.Item.IsZero() {
@@ -141,7 +150,7 @@ func (d *decision) putAgent(name Name, state AgentState) {
 }
 
 func (d *decision) putWork(work Work) {
-	d.state.Work[work.Lock()] = work
+	d.state.Work[work.Lock()], d.memo = work, memo{}
 	d.plan.Changed = true
 }
 
@@ -154,9 +163,11 @@ func (d *decision) work(lock Lock) Work {
 }
 
 func (d *decision) locks() []Lock {
-	return slices.SortedFunc(maps.Keys(d.state.Work), func(a, b Lock) int {
-		return cmp.Or(compareRefs(a.Item, b.Item), cmp.Compare(a.Duty, b.Duty))
-	})
+	return slices.SortedFunc(maps.Keys(d.state.Work), compareLocks)
+}
+
+func compareLocks(a, b Lock) int {
+	return cmp.Or(compareRefs(a.Item, b.Item), cmp.Compare(a.Duty, b.Duty))
 }
 
 // age never goes below zero, although two machines' clocks may differ by a second.

@@ -17,19 +17,39 @@ func (s State) NextDue(config Config, now time.Time) (due time.Time) {
 	for _, backoff := range s.Backoffs {
 		consider(backoff.Until)
 	}
+	// A span that must be exceeded is over a second later.
+	after := func(start time.Time, span time.Duration) { consider(start.Add(span + time.Second)) }
+	for _, work := range s.Work {
+		if claim := work.Claim; claim != nil {
+			after(latest(claim.TakenAt, s.Agents[claim.Agent].SeenAt), config.Windows.Stale)
+		} else if work.Pull.IsZero() {
+			consider(work.DeliveredAt.Add(deliveryGrace))
+		}
+	}
 	for _, agent := range s.Agents {
 		for _, hold := range agent.Holds {
 			consider(hold.ExpiresAt)
 		}
-		if agent.Pulse.Waiting() {
-			consider(agent.Pulse.SentAt.Add(pulseHeadStart))
-			consider(agent.Pulse.ExpiresAt)
+		switch pulse := agent.Pulse; {
+		case pulse.Waiting():
+			consider(pulse.SentAt.Add(pulseHeadStart))
+			consider(pulse.ExpiresAt)
+		case pulse.live():
+			after(pulse.overdueAt(config.Limits), 0)
+		}
+		if !agent.TurnSince.IsZero() {
+			after(latest(agent.TurnSince, agent.SeenAt), config.Limits.Turn)
+		}
+		if len(agent.TurnsToday) >= config.Limits.TurnsPerDay {
+			for _, startedAt := range agent.TurnsToday {
+				consider(startedAt.Add(turnsWindow))
+			}
 		}
 		if agent.Recall != nil {
 			consider(agent.Recall.NextAt)
 		}
 		if agent.TurnEnd == nil || agent.Prompted {
-			consider(agent.SeenAt.Add(config.Windows.Idle + time.Second))
+			after(agent.SeenAt, config.Windows.Idle)
 		}
 	}
 	return due

@@ -68,7 +68,7 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 	switch work := d.work(lock); {
 	case receipt.Committed && lock.Duty == DutyWork || sawItem && d.progressed(work, item, span):
 		made = progressMade
-	case sawFeed && sawPulls && sawItem:
+	case sawFeed && sawPulls && sawItem && !d.hasUnknownSpeaker(lock.Item):
 		made = progressNone
 	}
 
@@ -76,17 +76,34 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 	if receipt.Outcome == Finished && made == progressNone {
 		detail = "no progress"
 	}
+	lostAgain := receipt.Outcome == Lost && d.state.Agents[agent.Name].LastOutcome == Lost
 	d.endPulse(agent.Name, receipt.Outcome, detail)
-	if receipt.Outcome != Lost {
-		state := d.state.Agents[agent.Name]
-		state.SeenAt, state.TurnEnd, state.TurnSince, state.Prompted = endedAt, &end, time.Time{}, false
-		if receipt.Outcome != Limited {
-			state.LimitStrikes = 0
-		}
-		d.putAgent(agent.Name, state)
+	if receipt.Outcome == Lost {
+		end = span.Start // its real end is unknown, so whatever it did keeps its grace
 	}
+	d.recordTurnEnd(agent.Name, end, receipt.Outcome)
 	d.judgeAgent(agent, lock, receipt, made)
+	// These count against nobody, and would otherwise repeat without a pause.
+	if (lostAgain || receipt.Outcome == NoSend) && made != progressMade && !receipt.Setup && !receipt.Stopped {
+		d.backOff(agent.Name, receipt.Outcome)
+	}
 	d.judgeWork(pulse, item, receipt, made)
+}
+
+// recordTurnEnd makes an agent idle at once, unless it has checked in since or
+// a person has prompted it meanwhile.
+func (d *decision) recordTurnEnd(name Name, end Moment, outcome Outcome) {
+	state := d.state.Agents[name]
+	if !state.SeenAt.After(end.At.Add(clockSlack)) {
+		state.SeenAt, state.TurnEnd = end.At, &end
+		if !state.Prompted {
+			state.TurnSince = time.Time{}
+		}
+	}
+	if outcome != Limited && outcome != Lost {
+		state.LimitStrikes = 0
+	}
+	d.putAgent(name, state)
 }
 
 func (d *decision) closeSpan(lock Lock, name Name, end Moment) Span {
@@ -136,6 +153,9 @@ func (d *decision) judgeAgent(agent member, lock Lock, receipt Finish, made prog
 	if envelope := receipt.Envelope; envelope != nil && (envelope.Agent == "" || envelope.Agent == agent.Name) {
 		d.applyEnvelope(agent, Author(agent.Name), *envelope, d.Now)
 	}
+	if receipt.Outcome == Limited && !slices.ContainsFunc(d.holds(agent), func(h Hold) bool { return h.Author == Author(agent.Name) }) {
+		d.applyEnvelope(agent, Author(agent.Name), Envelope{UsageLimit: true, Reason: receipt.Detail}, d.Now)
+	}
 	state := d.state.Agents[agent.Name]
 	switch {
 	case receipt.Setup:
@@ -175,7 +195,7 @@ func (d *decision) judgeWork(pulse Pulse, item Item, receipt Finish, made progre
 	case work.Counts.Fruitless >= limits.FruitlessTurns:
 		d.park(lock, plural(work.Counts.Fruitless, "turn")+" in a row made no progress")
 	case work.Counts.Turns >= limits.ItemTurns:
-		d.park(lock, plural(work.Counts.Turns, "turn")+" without a word from a person")
+		d.park(lock, work.Counts.unattended())
 	case !kind.opensPull():
 		d.endClaim(lock, endDone, "")
 	case receipt.Setup && work.Counts.Turns == 0:

@@ -6,29 +6,29 @@ import (
 	"time"
 )
 
-// trouble is why a pull request needs its owner again.
+// trouble is why a pull request needs its owner again. The zero value is none.
 type trouble struct {
 	why   string
 	url   string
 	since time.Time
 }
 
-func (d *decision) troubleOf(pull Pull) (trouble, bool) {
+func (d *decision) troubleOf(pull Pull) trouble {
 	pushedAt := d.pushedAt(pull)
 	if remark, ok := d.feedbackOn(pull); ok {
 		verb := "commented"
 		if remark.Verdict == RequestChanges {
 			verb = "asked for changes"
 		}
-		return trouble{fmt.Sprintf("%s %s", d.whoWrote(remark), verb), remark.URL, remark.At}, true
+		return trouble{fmt.Sprintf("%s %s", d.whoWrote(remark), verb), remark.URL, remark.At}
 	}
 	switch {
 	case pull.Checks == ChecksFailed:
-		return trouble{why: "its checks failed", since: pushedAt}, true
+		return trouble{why: "its checks failed", since: pushedAt}
 	case pull.Conflicting:
-		return trouble{why: "it conflicts with " + pull.Base, since: pushedAt}, true
+		return trouble{why: "it conflicts with " + pull.Base, since: pushedAt}
 	}
-	return trouble{}, false
+	return trouble{}
 }
 
 // feedbackOn returns what a writer said since the last push and the owner has
@@ -97,12 +97,17 @@ func (d *decision) fixes(agent member) []Entry {
 }
 
 func (d *decision) fixNeeded(pull Pull) (trouble, bool) {
+	found := remember(&d.memo.troubles, pull.Ref, func() trouble { return d.findFix(pull) })
+	return found, found.why != ""
+}
+
+func (d *decision) findFix(pull Pull) trouble {
 	if issue, ok := d.issueWork(pull); ok {
 		if issue.Claim != nil || issue.Parked != nil {
-			return trouble{}, false // whoever has the issue has its pull request
+			return trouble{} // whoever has the issue has its pull request
 		}
 		if pull.Draft && issue.Pull.IsZero() {
-			return trouble{why: "it was left as a draft", since: d.pushedAt(pull)}, true
+			return trouble{why: "it was left as a draft", since: d.pushedAt(pull)}
 		}
 	}
 	return d.troubleOf(pull)
@@ -111,7 +116,7 @@ func (d *decision) fixNeeded(pull Pull) (trouble, bool) {
 // abandoned reports whether anyone may take a fix: its owner has departed, or
 // has left it undone for the stale time and is not about to be woken for it.
 func (d *decision) abandoned(pull Pull, owner member, found trouble) bool {
-	if !d.ownTraces().known {
+	if !d.traced(owner.Name) {
 		return false
 	}
 	if _, listed := d.roster().byName[owner.Name]; !listed || d.participation(owner) != Active {

@@ -47,16 +47,15 @@ func (d *decision) holdParties(about, as Name) (agent member, author Author, err
 			return member{}, "", err
 		}
 	}
-	viewer := d.Snapshot.Home.Viewer
-	if as == "" && (agent.own == "" || agent.own != viewer) {
-		return agent, person(viewer), nil
+	if as = d.speaking(as); as == "" {
+		return agent, person(d.Snapshot.Home.Viewer), nil
 	}
-	self, err := d.speaker(cmp.Or(as, agent.Name))
+	self, err := d.speaker(as)
 	if err != nil {
 		return member{}, "", err
 	}
 	if self.Name != agent.Name {
-		return member{}, "", Denied.Errorf("%s is an agent and may hold or resume only itself; a person runs this without --as and WAKE_AGENT", self.Name)
+		return member{}, "", Denied.Errorf("%s is an agent and may hold or resume only itself; a person runs this under their own login, without --as and WAKE_AGENT", self.Name)
 	}
 	return agent, Author(self.Name), nil
 }
@@ -75,7 +74,7 @@ func (c Resume) apply(d *decision) error {
 	}
 	// An envelope posted earlier must not outlive this by being swept later.
 	d.leniently(d.sweep)
-	lifted := 0
+	var lifted int
 	switch {
 	case c.Agent == "":
 		lifted = len(without(d.state.Team.Holds, d.expired))

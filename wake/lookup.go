@@ -101,13 +101,18 @@ func (d *decision) trusted(repo Repo, login Login) bool {
 	return is
 }
 
-// openPull finds a pull request among the open ones.
-func (d *decision) openPull(ref Ref) (Pull, bool) {
-	pulls, _ := d.pulls(ref.Repo)
-	if i := slices.IndexFunc(pulls, func(p Pull) bool { return p.Ref == ref }); i >= 0 {
-		return pulls[i], true
+// roleUnknown reports whether login can be neither trusted nor ruled out.
+func (d *decision) roleUnknown(repo Repo, login Login) bool {
+	if d.roster().logins[login] {
+		return false
 	}
-	return Pull{}, false
+	_, known := d.writer(repo, login)
+	return !known
+}
+
+// mayBeWriter errs on the side of leaving an item alone.
+func (d *decision) mayBeWriter(repo Repo, login Login) bool {
+	return d.trusted(repo, login) || d.roleUnknown(repo, login)
 }
 
 // allPulls returns the open pull requests of the watched repositories.

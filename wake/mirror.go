@@ -122,7 +122,7 @@ func (d *decision) pushMirror(lock Lock) {
 	}
 	// What is only observed rides along with the next change.
 	work.Mirror = mirror.orNil()
-	d.state.Work[lock] = work
+	d.state.Work[lock], d.memo = work, memo{}
 }
 
 func (d *decision) pushAssignment(ref Ref, assign Assignment, undo bool) *Assignment {

@@ -17,8 +17,8 @@ func (c Nudge) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
-	if c.Force && c.As != "" {
-		return Denied.Errorf("%s is an agent, and only a person may force a pulse; run this without --as and WAKE_AGENT", c.As)
+	if as := d.speaking(c.As); c.Force && as != "" {
+		return Denied.Errorf("%s is an agent, and only a person may force a pulse; run this under your own login, without --as and WAKE_AGENT", as)
 	}
 	if why := cmp.Or(d.inherited(), d.disabled()); why != "" {
 		return Failed.Errorf("%s was not woken: %s", agent.Name, why)

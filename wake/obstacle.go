@@ -88,7 +88,9 @@ func (d *decision) cardObstacle(card Card) obstacle {
 
 // backlogObstacle says why nobody can pick an item from the backlog.
 func (d *decision) backlogObstacle(item Item) obstacle {
-	return firstObstacle(item, d.notOpen, d.locked, d.offBoard, d.takenByPerson, d.delivered, d.labelled, d.blocked, d.untrusted)
+	return remember(&d.memo.obstacles, item.Ref, func() obstacle {
+		return firstObstacle(item, d.notOpen, d.locked, d.offBoard, d.takenByPerson, d.delivered, d.labelled, d.blocked, d.untrusted)
+	})
 }
 
 func (d *decision) notOpen(item Item) obstacle {
@@ -142,15 +144,14 @@ func (d *decision) takenByPerson(item Item) obstacle {
 }
 
 func (d *decision) delivered(item Item) obstacle {
-	work := d.state.Work[Lock{Item: item.Ref}]
+	work := d.work(Lock{Item: item.Ref})
 	if !work.Pull.IsZero() || !work.DeliveredAt.IsZero() && d.age(work.DeliveredAt) < deliveryGrace {
 		return because(ExcludedDelivered, "has just had a pull request")
 	}
-	pulls, known := d.pulls(item.Ref.Repo)
-	if !known {
+	if _, known := d.pulls(item.Ref.Repo); !known {
 		return because(ExcludedUnreadable, "cannot be judged, as the open pull requests are unreadable")
 	}
-	for _, pull := range pulls {
+	for _, pull := range d.pullsNear(work) {
 		// The list may know of a link before the issue does, and of one by branch.
 		if d.linked(pull, work) || slices.Contains(pull.Closes, item.Ref) && d.mayBeWriter(item.Ref.Repo, pull.Author) {
 			return because(ExcludedDelivered, "has the open pull request %s", pull.Ref)
@@ -166,15 +167,6 @@ func (d *decision) delivered(item Item) obstacle {
 		}
 	}
 	return obstacle{}
-}
-
-// mayBeWriter errs on the side of leaving an item alone.
-func (d *decision) mayBeWriter(repo Repo, login Login) bool {
-	if d.roster().logins[login] {
-		return true
-	}
-	is, known := d.writer(repo, login)
-	return is || !known
 }
 
 func (d *decision) labelled(item Item) obstacle {

@@ -1,6 +1,9 @@
 package wake
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Counts are the turns spent on an item since a person last touched it.
 type Counts struct {
@@ -8,6 +11,8 @@ type Counts struct {
 	Fruitless int `json:"fruitless,omitempty"` // in a row
 	FixRounds int `json:"fixRounds,omitempty"`
 }
+
+func (c Counts) unattended() string { return plural(c.Turns, "turn") + " without a word from a person" }
 
 // Parking sets an item aside until a person looks at it.
 type Parking struct {
@@ -42,20 +47,31 @@ func (d *decision) settleParking(work Work) {
 
 // touched reports whether a writer, in person, has done something to an item since a moment.
 func (d *decision) touched(ref Ref, since Moment) bool {
-	if slices.ContainsFunc(d.thread(ref), func(remark Remark) bool {
-		return remark.Kind != Opening && since.precedes(remark.ID, remark.At) && d.byPerson(remark)
-	}) {
+	work := d.state.Work[Lock{Item: ref}]
+	if pull, opened := d.pullOf(work); d.spokenTo(ref, since) || opened && d.spokenTo(pull.Ref, since) {
 		return true
 	}
 	item, _ := d.item(ref)
-	work := d.state.Work[Lock{Item: ref}]
 	return slices.ContainsFunc(item.Changes, func(change Change) bool {
-		_, byAgent := d.roster().byLogin[change.Actor]
 		// Mirrors assign and unassign under a person's token.
 		mirrored := change.Kind == Unassigned || change.Kind == Assigned && (work.Parked == nil || work.Mirror.assigns(change.Assignee))
-		return !byAgent && !mirrored && since.precedes(change.ID, change.At) &&
-			d.inTurn(ref, change.Actor, change.ID, change.At) == "" && d.trusted(ref.Repo, change.Actor)
+		return !mirrored && since.precedes(change.ID, change.At) && d.actedInPerson(ref, change.Actor, change.ID, change.At)
 	})
+}
+
+// spokenTo reports whether a writer, in person, has written on an item or asked for its review.
+func (d *decision) spokenTo(ref Ref, since Moment) bool {
+	pull, _ := d.openPull(ref)
+	return slices.ContainsFunc(d.thread(ref), func(remark Remark) bool {
+		return remark.Kind != Opening && since.precedes(remark.ID, remark.At) && d.byPerson(remark)
+	}) || slices.ContainsFunc(pull.Requests, func(request ReviewRequest) bool {
+		return since.precedes("", request.At) && d.actedInPerson(ref, request.By, "", request.At)
+	})
+}
+
+func (d *decision) actedInPerson(ref Ref, actor Login, id string, at time.Time) bool {
+	_, byAgent := d.roster().byLogin[actor]
+	return !byAgent && d.inTurn(ref, actor, id, at) == "" && d.trusted(ref.Repo, actor)
 }
 
 func (d *decision) touchedSinceLastTurn(work Work) bool {
@@ -70,8 +86,8 @@ type Retry struct {
 
 func (c Retry) apply(d *decision) error {
 	ref := d.spelled(c.Item)
-	if c.As != "" {
-		return Denied.Errorf("%s is an agent, and only a person may retry %s; run this without --as and WAKE_AGENT", c.As, ref)
+	if as := d.speaking(c.As); as != "" {
+		return Denied.Errorf("%s is an agent, and only a person may retry %s; run this under your own login, without --as and WAKE_AGENT", as, ref)
 	}
 	retried := false
 	for _, duty := range []Duty{DutyWork, DutyReview, DutyReply} {

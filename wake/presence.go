@@ -54,7 +54,7 @@ func (d *decision) seen(name Name) AgentState {
 		state.TurnSince = time.Time{} // its end was never reported
 	}
 	state.SeenAt, state.TurnEnd, state.Recall, state.Unanswered = d.Now, nil, nil, false
-	d.team = nil
+	d.forgetRoster()
 	return state
 }
 
@@ -76,7 +76,7 @@ func (c Join) apply(d *decision) error {
 	if !slices.Contains(state.Routes, c.Route) {
 		state.Routes = with(without(state.Routes, func(r Route) bool { return r.Machine == c.Route.Machine }), c.Route)
 		d.putAgent(name, state)
-		d.team = nil
+		d.forgetRoster()
 		d.log(Event{Type: EventJoined, Agent: name, Detail: c.Route.Adapter})
 	}
 	// Pulses went unread because no bridge was listening. One is now.
@@ -108,7 +108,7 @@ func (c Leave) apply(d *decision) error {
 	}
 	state.Routes = routes
 	d.putAgent(c.Agent, state)
-	d.team = nil
+	d.forgetRoster()
 	d.log(Event{Type: EventLeft, Agent: c.Agent})
 	if len(routes) == 0 && state.Pulse != nil && !state.Pulse.live() {
 		d.endPulse(c.Agent, NoSend, "the agent left")

@@ -11,7 +11,14 @@ func (d *decision) linked(pull Pull, work Work) bool {
 		return false
 	}
 	onBranch := !pull.FromFork && pull.Ref.Repo == work.Item.Repo && pull.Head == work.Branch
-	return pull.Ref == work.Pull || onBranch || slices.Contains(pull.Closes, work.Item) && d.worksUnder(work, pull.Author)
+	return pull.Ref == work.Pull || onBranch || slices.Contains(pull.Closes, work.Item) && d.openedFor(pull, work)
+}
+
+// openedFor reports whether the owner of some work opened a pull request. Under
+// a shared login, one opened after the claim ended is the person's.
+func (d *decision) openedFor(pull Pull, work Work) bool {
+	afterClaim := work.Claim == nil && !work.EndedAt.IsZero() && pull.CreatedAt.After(work.EndedAt.Add(clockSlack))
+	return d.worksUnder(work, pull.Author) && (!afterClaim || pull.Author == d.member(work.Owner).own)
 }
 
 // issueWork returns the record of the issue that a pull request came from.
@@ -27,8 +34,7 @@ func (d *decision) issueWork(pull Pull) (Work, bool) {
 
 // pullOf returns the open pull request of some work, a ready one before a draft.
 func (d *decision) pullOf(work Work) (found Pull, ok bool) {
-	pulls, _ := d.pulls(work.Item.Repo)
-	for _, pull := range pulls {
+	for _, pull := range d.pullsNear(work) {
 		if d.linked(pull, work) && (!ok || found.Draft) {
 			found, ok = pull, true
 		}
@@ -49,6 +55,10 @@ func (d *decision) pullAuthor(pull Pull) Name {
 
 // owner returns the agent to whom a pull request's fixes go.
 func (d *decision) owner(pull Pull) Name {
+	return remember(&d.memo.owners, pull.Ref, func() Name { return d.findOwner(pull) })
+}
+
+func (d *decision) findOwner(pull Pull) Name {
 	if owner := d.state.Work[Lock{Item: pull.Ref}].Owner; owner != "" {
 		return owner
 	}
@@ -61,11 +71,8 @@ func (d *decision) owner(pull Pull) Name {
 // pushedAt returns when a pull request's head arrived. The commit's own date
 // stands in where the feed no longer shows the push.
 func (d *decision) pushedAt(pull Pull) time.Time {
-	activity, _ := d.activity(pull.Ref.Repo)
-	for _, push := range slices.Backward(activity.Pushes) {
-		if !pull.FromFork && push.Branch == pull.Head && push.Commit == pull.Commit {
-			return push.At
-		}
+	if at, seen := d.headPush(pull); seen {
+		return at
 	}
 	return pull.CommittedAt
 }
@@ -73,6 +80,7 @@ func (d *decision) pushedAt(pull Pull) time.Time {
 // sincePush returns the comments and reviews that concern a pull request's head.
 func (d *decision) sincePush(pull Pull) []Remark {
 	pushedAt := d.pushedAt(pull)
+	_, sawPush := d.headPush(pull)
 	// A turn that ended with this head came after all that it had seen.
 	var handled *Moment
 	if spans := d.state.Work[Lock{Item: pull.Ref}].Spans; len(spans) > 0 {
@@ -85,7 +93,8 @@ func (d *decision) sincePush(pull Pull) []Remark {
 		case remark.Kind == Opening:
 			return true
 		case remark.Kind == Review && remark.Commit != pull.Commit:
-			return true
+			// It was begun before the push. What it asks for stands if it was sent after.
+			return remark.Verdict == Approve || !sawPush || !remark.At.After(pushedAt)
 		}
 		return remark.At.Before(pushedAt) || handled != nil && !handled.precedes(remark.ID, remark.At)
 	})

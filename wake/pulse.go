@@ -70,6 +70,7 @@ type Pulse struct {
 	Queue          []Entry   `json:"queue"`
 	Tally
 	Forced    bool      `json:"forced,omitempty"`
+	Explicit  bool      `json:"explicit,omitempty"` // an explicit list of targets outranked targets: disabled
 	SentAt    time.Time `json:"sentAt"`
 	ExpiresAt time.Time `json:"expiresAt"`
 
@@ -85,6 +86,18 @@ func (p *Pulse) live() bool { return p != nil && !p.TakenAt.IsZero() }
 
 // Waiting reports whether there is a pulse that no bridge has taken.
 func (p *Pulse) Waiting() bool { return p != nil && p.TakenAt.IsZero() }
+
+// overdueAt returns when a taken pulse is given up as lost.
+func (p *Pulse) overdueAt(limits Limits) time.Time {
+	if p.StartedAt.IsZero() {
+		return p.TakenAt.Add(StartDeadline)
+	}
+	return p.StartedAt.Add(limits.Turn + StartDeadline)
+}
+
+func (d *decision) hasHeadStart(pulse *Pulse) bool {
+	return pulse.Waiting() && d.age(pulse.SentAt) < pulseHeadStart
+}
 
 func expectedAction(entry Entry) string {
 	switch entry.Kind {
@@ -105,6 +118,7 @@ func (d *decision) send(pulse Pulse) Pulse {
 	sum := sha256.Sum256(fmt.Append(nil, d.Nonce, pulse.Agent, d.state.Team.Seq))
 	pulse.ID = PulseID("p" + hex.EncodeToString(sum[:6]))
 	pulse.ExpectedAction = expectedAction(pulse.Queue[0])
+	pulse.Explicit = d.disabled() != ""
 	pulse.SentAt, pulse.ExpiresAt = d.Now, d.Now.Add(pulseLife)
 	state := d.state.Agents[pulse.Agent]
 	state.Pulse = &pulse
@@ -128,6 +142,19 @@ func (d *decision) endPulse(name Name, outcome Outcome, detail string) {
 	d.log(event)
 }
 
+// cancelPulse ends a waiting pulse that has lost its purpose. If its bridge has
+// had the time to take it and did not, it still counts as unanswered.
+func (d *decision) cancelPulse(name Name, why string, ignored bool) {
+	recalled := d.state.Agents[name].Pulse.Type == PulseRecall
+	d.endPulse(name, NoSend, why)
+	state := d.state.Agents[name]
+	state.Unanswered = ignored
+	if recalled && !ignored {
+		state.Recall = state.Recall.cancelled(d.Now)
+	}
+	d.putAgent(name, state)
+}
+
 // settlePulse ends a pulse that nobody took, or whose turn is overdue.
 func (d *decision) settlePulse(name Name) {
 	switch pulse := d.state.Agents[name].Pulse; {
@@ -136,9 +163,10 @@ func (d *decision) settlePulse(name Name) {
 		if !d.Now.Before(pulse.ExpiresAt) {
 			d.expire(name, *pulse)
 		}
-	case pulse.StartedAt.IsZero() && d.age(pulse.TakenAt) > StartDeadline:
+	case !d.Now.After(pulse.overdueAt(d.Config.Limits)):
+	case pulse.StartedAt.IsZero():
 		d.closeTurn(*pulse, Finish{Outcome: Lost, Detail: "its turn did not start within " + Brief(StartDeadline)})
-	case d.age(latest(pulse.TakenAt, pulse.StartedAt)) > d.Config.Limits.Turn+StartDeadline:
+	default:
 		d.closeTurn(*pulse, Finish{Outcome: Lost, Detail: "its bridge sent no receipt"})
 	}
 }

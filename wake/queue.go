@@ -88,7 +88,7 @@ func (d *decision) continuations(agent member) []Entry {
 			continue
 		}
 		item, ok := d.item(work.Item)
-		if !ok || firstObstacle(item, d.notOpen, d.labelled, d.blocked).Kind != "" {
+		if !ok || firstObstacle(item, d.notOpen, d.labelled, d.blocked).Kind != "" || d.wasUnassigned(work, item) || !d.stillTrusted(agent, item) {
 			continue
 		}
 		if pull, opened := d.pullOf(work); !opened || pull.Draft {

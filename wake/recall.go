@@ -16,6 +16,14 @@ type Recall struct {
 	GaveUp bool      `json:"gaveUp,omitempty"`
 }
 
+// cancelled takes the latest recall back, so that the next need not wait for it.
+func (r *Recall) cancelled(now time.Time) *Recall {
+	if r == nil || r.Count <= 1 {
+		return nil
+	}
+	return &Recall{Since: r.Since, Count: r.Count - 1, NextAt: now}
+}
+
 // unansweredRecall returns an agent's recall unless it has shown up since.
 func (d *decision) unansweredRecall(name Name) *Recall {
 	recall := d.state.Agents[name].Recall
@@ -59,7 +67,7 @@ func (d *decision) nextRecall(name Name) *Recall {
 // never was.
 func (d *decision) settleRecall(name Name) {
 	state := d.state.Agents[name]
-	if state.Recall == nil || !d.ownTraces().known {
+	if state.Recall == nil || !d.traced(name) {
 		return
 	}
 	switch recall := d.unansweredRecall(name); {

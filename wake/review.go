@@ -52,14 +52,19 @@ func (d *decision) needsOtherFamily(agent member, pull Pull, all []Pull) bool {
 	if family := d.member(owner).Family; owner == "" || family == "" || strings.EqualFold(family, agent.Family) {
 		return false
 	}
+	return remember(&d.memo.unreviewed, pull.Ref, func() bool { return d.awaitsReview(pull, all) })
+}
+
+// awaitsReview reports whether a pull request is finished, green and unreviewed.
+func (d *decision) awaitsReview(pull Pull, all []Pull) bool {
 	if issue, _ := d.issueWork(pull); issue.Claim != nil || d.state.Work[Lock{Item: pull.Ref}].Claim != nil {
 		return false // it is still being worked on
 	}
-	if _, troubled := d.troubleOf(pull); troubled || !d.green(pull, all) {
+	if d.troubleOf(pull).why != "" || !d.green(pull, all) {
 		return false
 	}
 	return !slices.ContainsFunc(d.sincePush(pull), func(remark Remark) bool {
-		return isReview(remark) && d.voice(remark) != owner && d.speaksToAgents(remark)
+		return isReview(remark) && d.voice(remark) != d.owner(pull) && d.mayBeWriter(pull.Ref.Repo, remark.Author)
 	})
 }
 

@@ -52,6 +52,8 @@ func (d *decision) roster() *roster {
 	return r
 }
 
+func (d *decision) forgetRoster() { d.team, d.memo = nil, memo{} }
+
 func newMember(agent Agent, routes []Route) member {
 	for _, route := range routes {
 		agent.Family = cmp.Or(agent.Family, route.Family)
@@ -99,6 +101,12 @@ func (d *decision) speaker(name Name) (member, error) {
 		return newMember(Agent{Name: name}, nil), nil
 	}
 	return m, err
+}
+
+// speaking returns the agent behind a command, or nothing for a person. An
+// agent's own token gives it away even if it does not name itself.
+func (d *decision) speaking(as Name) Name {
+	return cmp.Or(as, d.roster().byLogin[d.Snapshot.Home.Viewer])
 }
 
 // member describes a stored name, also one that has left the roster.

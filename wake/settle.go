@@ -27,7 +27,8 @@ func (d *decision) settle() {
 	pulls, _ := d.allPulls()
 	for _, pull := range pulls {
 		if reason := d.outOfRounds(pull); reason != "" && d.state.Work[Lock{Item: pull.Ref}].Parked == nil {
-			if _, needed := d.fixNeeded(pull); needed {
+			// A failed read may hide the word from a person that resets the rounds.
+			if _, needed := d.fixNeeded(pull); needed && len(d.plan.Problems) == 0 {
 				d.park(Lock{Item: pull.Ref}, reason)
 			}
 		}
@@ -45,6 +46,9 @@ func (d *decision) settleWork(lock Lock) {
 		d.settleClosed(work, item)
 	case work.Claim != nil:
 		d.settleClaim(work, item)
+		if ended := d.work(lock); ended.Claim == nil {
+			d.settleDelivery(ended, item)
+		}
 		d.pushMirror(lock)
 	default:
 		if work.Parked != nil {
@@ -66,6 +70,7 @@ func (d *decision) settleClosed(work Work, item Item) {
 	d.endClaim(work.Lock(), endClosed, "")
 	d.plan.Changed = d.plan.Changed || work.Parked != nil
 	delete(d.state.Work, work.Lock())
+	d.memo = memo{}
 }
 
 func (d *decision) settleClaim(work Work, item Item) {
@@ -81,7 +86,7 @@ func (d *decision) settleClaim(work Work, item Item) {
 	}
 	switch {
 	case claim.Kind.opensPull() && d.deliver(work, item):
-	case !d.ownTraces().known:
+	case !d.traced(claim.Agent):
 	case !claim.Kind.opensPull() && !slices.ContainsFunc(d.duties(d.member(claim.Agent)), func(e Entry) bool { return e.lock() == lock }):
 		if len(d.plan.Problems) == 0 {
 			d.endClaim(lock, endDone, "")
@@ -103,7 +108,7 @@ func (d *decision) deliver(work Work, item Item) bool {
 	}
 	for _, closer := range item.Closers {
 		pull, listed := d.openPull(closer.Ref)
-		ready := closer.State == Open && (listed && !pull.Draft || closer.Ref.Repo != work.Item.Repo && !listed && !d.waiting())
+		ready := closer.State == Open && listed && !pull.Draft
 		merged := closer.State == Merged && !closer.ClosedAt.Before(work.Claim.TakenAt.Add(-clockSlack))
 		if ref.IsZero() && (ready || merged) && d.trusted(work.Item.Repo, closer.Author) {
 			ref = closer.Ref
@@ -138,6 +143,9 @@ func (d *decision) settleDelivery(work Work, item Item) {
 	if pull.State == Closed || reopened {
 		work.Mirror = work.Mirror.undone()
 		d.putWork(work)
+		if work.Parked == nil && work.Counts.Turns >= d.Config.Limits.ItemTurns && !d.touchedSinceLastTurn(work) {
+			d.park(work.Lock(), work.Counts.unattended())
+		}
 		return
 	}
 	d.putWork(work)

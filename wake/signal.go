@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// The day of limits.turns-per-day slides.
+const turnsWindow = 24 * time.Hour
+
 // Signal is one condition of waking, with its evidence.
 type Signal struct {
 	On       bool
@@ -34,7 +37,7 @@ func (d *decision) active(agent member) Signal {
 		last = received
 	}
 	switch {
-	case last.at.IsZero() && !d.ownTraces().known:
+	case last.at.IsZero() && !d.traced(agent.Name):
 		return no("its activity could not be read")
 	case last.at.IsZero():
 		return no("no activity seen")
@@ -48,7 +51,7 @@ func (d *decision) idle(agent member) Signal {
 	if running, ok := d.runningTurn(agent.Name); ok {
 		return no("%s", running)
 	}
-	if !d.ownTraces().known {
+	if !d.traced(agent.Name) {
 		return no("its activity could not be read, so it may be working")
 	}
 	state, last := d.state.Agents[agent.Name], d.lastOwn(agent.Name)
@@ -94,8 +97,11 @@ func (d *decision) ready(agent member, skipHolds bool) Signal {
 	}
 	limits := d.Config.Limits
 	if turns := d.turnsToday(agent.Name); len(turns) >= limits.TurnsPerDay {
-		until := turns[len(turns)-limits.TurnsPerDay].Add(24 * time.Hour)
-		return no("resting until %s after %s in a day (limits.turns-per-day)", stamp(until), plural(len(turns), "turn"))
+		until := ""
+		if limits.TurnsPerDay > 0 {
+			until = " until " + stamp(turns[len(turns)-limits.TurnsPerDay].Add(turnsWindow))
+		}
+		return no("resting%s after %s in a day (limits.turns-per-day)", until, plural(len(turns), "turn"))
 	}
 	if _, itself := d.runningTurn(agent.Name); !itself && d.runningOn(agent.Account) >= limits.AccountTurns {
 		return no("account %s already runs %s (limits.account-turns)", agent.Account, plural(limits.AccountTurns, "turn"))
@@ -104,7 +110,7 @@ func (d *decision) ready(agent member, skipHolds bool) Signal {
 }
 
 func (d *decision) turnsToday(name Name) []time.Time {
-	return without(d.state.Agents[name].TurnsToday, func(at time.Time) bool { return d.age(at) >= 24*time.Hour })
+	return without(d.state.Agents[name].TurnsToday, func(at time.Time) bool { return d.age(at) >= turnsWindow })
 }
 
 func (d *decision) runningOn(account Account) (running int) {

@@ -61,7 +61,9 @@ func ParseSpeech(body string) Speech {
 			speech.Tagged, speech.Verdict = name, Verdict(strings.ToLower(match[2]))
 		}
 	}
-	if speech.Envelope = ParseEnvelope(tagPattern.ReplaceAllString(body, "")); speech.Envelope != nil {
+	// Indented code would pass for an envelope once trimmed, but leaves no prose.
+	if envelope := ParseEnvelope(tagPattern.ReplaceAllString(body, "")); envelope != nil && strings.Contains(prose, "{") {
+		speech.Envelope = envelope
 		return speech
 	}
 	for _, match := range mentionPattern.FindAllStringSubmatch(prose, -1) {

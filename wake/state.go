@@ -80,12 +80,13 @@ type Lock struct {
 
 // Work is what is stored about one lock, from its first claim until the item closes.
 type Work struct {
-	Item   Ref    `json:"item"`
-	Duty   Duty   `json:"duty,omitempty"`
-	Owner  Name   `json:"owner,omitempty"`
-	Login  Login  `json:"login,omitempty"` // whose token took the last claim
-	Branch string `json:"branch,omitempty"`
-	Claim  *Lease `json:"claim,omitempty"`
+	Item    Ref       `json:"item"`
+	Duty    Duty      `json:"duty,omitempty"`
+	Owner   Name      `json:"owner,omitempty"`
+	Login   Login     `json:"login,omitempty"` // whose token took the last claim
+	Branch  string    `json:"branch,omitempty"`
+	Claim   *Lease    `json:"claim,omitempty"`
+	EndedAt time.Time `json:"endedAt,omitzero"` // when its last claim ended
 
 	Pull        Ref       `json:"pull,omitzero"`  // of an issue: the pull request that ended its claim
 	Issue       Ref       `json:"issue,omitzero"` // of a pull request: that issue

@@ -28,11 +28,9 @@ func (d *decision) sweep() {
 		if remark.Envelope == nil || remark.Kind != Comment || remark.Edited || remark.At.Before(from) || applied {
 			continue
 		}
-		if _, known := d.writer(d.home, remark.Author); !known {
+		if d.roleUnknown(d.home, remark.Author) {
 			cursor = from // come back to it
-			break
-		}
-		if agent, author, ok := d.envelopeParties(remark); ok {
+		} else if agent, author, ok := d.envelopeParties(remark); ok {
 			d.applyEnvelope(agent, author, *remark.Envelope, remark.At)
 			d.state.Team.Applied = with(d.state.Team.Applied, Applied{remark.ID, remark.At})
 		}

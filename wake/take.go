@@ -34,18 +34,22 @@ type Take struct {
 }
 
 func (c Take) apply(d *decision) error {
-	if !d.state.Agents[c.Agent].Pulse.Waiting() || d.inherited() != "" || d.disabled() != "" || d.runningAt(c.Machine) >= c.Slots {
+	if !d.state.Agents[c.Agent].Pulse.Waiting() || d.inherited() != "" || d.runningAt(c.Machine) >= c.Slots {
 		return nil
 	}
 	d.settle()
 	agent := d.member(c.Agent)
 	waiting := d.state.Agents[agent.Name].Pulse
-	if waiting == nil || !d.ownTraces().known {
+	if waiting == nil || !d.traced(agent.Name) {
+		return nil
+	}
+	if why := d.disabled(); why != "" && !waiting.Explicit {
+		d.cancelPulse(agent.Name, why, false)
 		return nil
 	}
 	for _, gate := range []Signal{d.idle(agent), d.ready(agent, waiting.Forced)} {
 		if !gate.On {
-			d.endPulse(agent.Name, NoSend, gate.Evidence)
+			d.cancelPulse(agent.Name, gate.Evidence, false)
 			return nil
 		}
 	}
@@ -53,7 +57,7 @@ func (c Take) apply(d *decision) error {
 	if len(free) > 0 && d.reread(free[0].Item) {
 		d.take(agent, *waiting, free[0], c.Machine)
 	} else if len(free) == 0 && len(d.plan.Problems) == 0 {
-		d.endPulse(agent.Name, NoSend, "its work has gone")
+		d.cancelPulse(agent.Name, "its work has gone", false)
 	}
 	return nil
 }

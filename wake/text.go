@@ -14,7 +14,7 @@ const maxReasonRunes = 300
 var (
 	secretPattern = regexp.MustCompile(`\b(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{16,}|sk-[\w-]{16,}|xox[a-z]-[\w-]{10,}|AKIA[0-9A-Z]{16}|AIza[\w-]{30,}|eyJ[\w-]{10,}\.[\w.-]{10,})|(?i:\b(?:bearer|basic)\s+[\w+/=.-]{16,})|(?i:\b\w*(?:token|secret|password|api_?key)\w*=\S+)`)
 	userinfo      = regexp.MustCompile(`://[^/\s@]+@`)
-	pathPattern   = regexp.MustCompile(`(^|[\s"'(=])(?:~[/\\]|/[\w.@-]+/|[A-Za-z]:\\)[^\s"')]*`)
+	pathPattern   = regexp.MustCompile(`(^|[\s"'\x60(\[<=:,])(?:~[/\\]|/[\w.@-]+/|[A-Za-z]:\\|file://)[^\s"'\x60)\]>]*`)
 )
 
 // scrub makes free text fit for the state branch, which everyone who can read

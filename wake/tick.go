@@ -111,7 +111,7 @@ func (d *decision) newTable() *table {
 		pulse := d.state.Agents[m.Name].Pulse
 		if _, running := d.runningTurn(m.Name); running {
 			t.accounts[m.Account]++
-		} else if pulse != nil && d.age(pulse.SentAt) < pulseHeadStart {
+		} else if d.hasHeadStart(pulse) {
 			d.count(t, m, pulse.Queue[0])
 		}
 	}
@@ -137,6 +137,9 @@ func (d *decision) dealingOrder(seats []*seat, t *table) []*seat {
 		return 0
 	}
 	d.dealing = map[Name]bool{}
+	for name, state := range d.state.Agents {
+		d.dealing[name] = d.hasHeadStart(state.Pulse) && !state.Unanswered
+	}
 	load := maps.Clone(t.accounts)
 	for i := range order {
 		rest := order[i:]
@@ -232,6 +235,6 @@ func (d *decision) retireEmptyPulse(agent member) {
 		return
 	}
 	if len(d.stillFree(agent, *pulse)) == 0 && len(d.plan.Problems) == 0 {
-		d.endPulse(agent.Name, NoSend, "its work has gone")
+		d.cancelPulse(agent.Name, "its work has gone", !d.hasHeadStart(pulse))
 	}
 }

@@ -16,6 +16,7 @@ type deed struct {
 type trace struct {
 	own      []deed // the newest, and any close enough to it to be newer in truth
 	received deed
+	doubtful bool // a remark may be its own, or hold it, but the author's role is unreadable
 }
 
 type traces struct {
@@ -76,7 +77,21 @@ func (d *decision) ownTraces() *traces {
 	return all
 }
 
+// traced reports whether all that an agent did lately could be read.
+func (d *decision) traced(name Name) bool {
+	all := d.ownTraces()
+	return all.known && !all.of(name).doubtful
+}
+
 func (d *decision) traceRemark(all *traces, remark Remark) {
+	about := remark.Tagged
+	if about == "" && remark.Envelope != nil {
+		named, _ := d.roster().find(remark.Envelope.Agent)
+		about = named.Name
+	}
+	if about != "" && d.roleUnknown(remark.Item.Repo, remark.Author) {
+		all.of(about).doubtful = true
+	}
 	name := d.voice(remark)
 	switch {
 	case name == "" || remark.Envelope != nil:

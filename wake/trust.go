@@ -10,7 +10,7 @@ func (d *decision) untrusted(item Item) obstacle {
 	if d.trusted(item.Ref.Repo, item.Author) {
 		return obstacle{}
 	}
-	if _, known := d.writer(item.Ref.Repo, item.Author); !known {
+	if d.roleUnknown(item.Ref.Repo, item.Author) {
 		return because(ExcludedUnreadable, "cannot be judged, as its author's role is unreadable")
 	}
 	label := d.Config.Backlog.TrustLabel
@@ -46,6 +46,16 @@ func (d *decision) assignment(agent member, item Item) (Change, bool) {
 		return Change{}, d.trusted(item.Ref.Repo, item.Author)
 	}
 	return change, d.trusted(item.Ref.Repo, change.Actor) && (d.trusted(item.Ref.Repo, item.Author) || d.vouches(item, change))
+}
+
+// stillTrusted reports whether a claimed item may go into another prompt: a
+// stranger can edit it between two turns.
+func (d *decision) stillTrusted(agent member, item Item) bool {
+	if d.untrusted(item).Kind == "" {
+		return true
+	}
+	_, assigned := d.assignment(agent, item)
+	return assigned
 }
 
 func lastChange(item Item, matches func(Change) bool) (Change, bool) {

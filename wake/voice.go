@@ -66,6 +66,13 @@ func (d *decision) byPerson(remark Remark) bool {
 	return d.voice(remark) == "" && d.speaksToAgents(remark)
 }
 
+// hasUnknownSpeaker reports whether a marked remark on an item cannot be attributed.
+func (d *decision) hasUnknownSpeaker(ref Ref) bool {
+	return slices.ContainsFunc(d.thread(ref), func(remark Remark) bool {
+		return remark.Tagged != "" && d.roleUnknown(ref.Repo, remark.Author)
+	})
+}
+
 // mentionedIn reports whether a remark addresses an agent. A shared login
 // addresses its person, so such an agent goes by its name.
 func (m member) mentionedIn(remark Remark) bool {

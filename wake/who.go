@@ -48,6 +48,8 @@ func (c Who) apply(d *decision) error {
 		if last := d.lastOwn(agent.Name); !last.at.IsZero() {
 			line.LastActivity, line.Age, line.Evidence = last.at, d.age(last.at), d.ago(last)
 			line.Presence, line.Fresh = Offline, line.Age <= d.Config.Windows.Online
+		} else if !d.traced(agent.Name) {
+			line.Evidence = "its activity could not be read"
 		}
 		if line.Participation != Active {
 			line.Presence = Offline

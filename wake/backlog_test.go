@@ -1,0 +1,90 @@
+package wake_test
+
+import (
+	"testing"
+
+	"example.com/gh-wake/wake"
+)
+
+// leftOut checks why item 1, the board's only one, cannot be picked up.
+func leftOut(s *scenario, want wake.Exclusion) {
+	s.t.Helper()
+	report := s.preview(wake.Queue{}).Queue
+	if want == "" {
+		equal(s.t, "the backlog", describe(report.Entries), "backlog 1")
+	} else if len(report.Entries) > 0 || report.Census.LeftOut[want] != 1 {
+		s.t.Fatalf("got %v and %v, want it left out as %q", report.Entries, report.Census.LeftOut, want)
+	}
+}
+
+func TestBacklogExclusions(t *testing.T) {
+	item := func(s *scenario) *wake.Item { return s.items[ref(1)] }
+	play(t, withItems(1, ada), leftOut, []story[wake.Exclusion]{
+		{"free", nothing, ""},
+		{"a draft", func(s *scenario) { s.cards[0].Type = wake.CardDraft }, wake.ExcludedDraft},
+		{"a pull request", func(s *scenario) { s.cards[0].Type = wake.CardPull }, wake.ExcludedPull},
+		{"redacted", func(s *scenario) { s.cards[0].Type = wake.CardRedacted }, wake.ExcludedRedacted},
+		{"private, in a public repository", func(s *scenario) { s.cards[0].Private = true }, wake.ExcludedPrivate},
+		{"private, in a private repository", func(s *scenario) { s.cards[0].Private, s.home.Private = true, true }, ""},
+		{"closed", func(s *scenario) { s.end(1, wake.Closed) }, wake.ExcludedClosed},
+		{"closed since the scan", func(s *scenario) { item(s).State = wake.Closed }, wake.ExcludedClosed},
+		{"archived", func(s *scenario) { s.cards[0].Archived = true }, wake.ExcludedArchived},
+		{"in another column", func(s *scenario) { s.move(1, icebox) }, wake.ExcludedStatus},
+		{"in no column", func(s *scenario) { s.move(1, wake.Option{}) }, wake.ExcludedStatus},
+		{"assigned", func(s *scenario) { s.change(1, writer, wake.Assigned, "carol") }, wake.ExcludedAssigned},
+		{"claimed", func(s *scenario) { s.claim("ada", 1) }, wake.ExcludedClaimed},
+		{"a writer's pull request closes it", func(s *scenario) { s.pull(100, coworker, 1) }, wake.ExcludedDelivered},
+		{"a stranger's pull request closes it", func(s *scenario) { s.pull(100, stranger, 1) }, ""},
+		{"a pull request was closed", func(s *scenario) { s.pull(100, adaBot, 1); s.end(100, wake.Closed) }, ""},
+		{"an agent's pull request was merged", func(s *scenario) { s.pull(100, adaBot, 1); s.end(100, wake.Merged) }, wake.ExcludedDelivered},
+		{"and a person has spoken since", func(s *scenario) {
+			s.pull(100, adaBot, 1)
+			s.end(100, wake.Merged)
+			s.wait(minute)
+			s.comment(1, writer, "more to do")
+		}, ""},
+		{"an excluded label", func(s *scenario) { item(s).Labels = []string{"Epic"} }, wake.ExcludedLabel},
+		{"an open blocker", func(s *scenario) { item(s).Blockers = []wake.Ref{ref(9)} }, wake.ExcludedBlocked},
+		{"a hidden blocker", func(s *scenario) { item(s).HiddenBlockers = true }, wake.ExcludedBlocked},
+		{"a blocked parent", func(s *scenario) { item(s).BlockedParent, s.offBoard(8).Blockers = ref(8), []wake.Ref{ref(9)} }, wake.ExcludedBlocked},
+		{"a hidden parent", func(s *scenario) { item(s).BlockedParent = ref(8) }, wake.ExcludedBlocked},
+		{"a parent that is blocked no more", func(s *scenario) { item(s).BlockedParent = s.offBoard(8).Ref }, ""},
+		{"an open sub-issue", func(s *scenario) { item(s).OpenSubIssues = 1 }, wake.ExcludedSubIssues},
+		{"a corrupt record", func(s *scenario) { s.state.Damaged = []wake.Damage{{Lock: wake.Lock{Item: ref(1)}}} }, wake.ExcludedUnreadable},
+	})
+}
+
+func TestBacklogRanksByPriorityThenUnblockingThenPosition(t *testing.T) {
+	s := withItems(2, ada)(t)
+	s.issue(3).card.Unblocks = 9
+	s.issue(4).card.Priority = "P1"
+	unblocking := s.issue(5).card
+	unblocking.Priority, unblocking.Unblocks = "P1", 1
+	s.issue(6).card.Priority = "P0"
+	s.wantQueue("", "backlog 6, backlog 5, backlog 4, backlog 3, backlog 1, backlog 2")
+}
+
+func TestLabelsLimitWhatAnAgentTakes(t *testing.T) {
+	s := withItems(1, wake.Agent{Name: "ada", Labels: []string{"backend"}})(t)
+	contains(t, s.verdict("ada").Reason, "labels (backend)")
+	s.issue(2).Labels = []string{"Backend"}
+	s.wantQueue("ada", "backlog 2")
+}
+
+func TestALongBoardIsReadOnlyAsFarAsNeeded(t *testing.T) {
+	s := withItems(1000, ada)(t)
+	for number := range 150 {
+		s.items[ref(number+1)].OpenSubIssues = 1
+	}
+	in, plan := s.input(wake.Tick{})
+	equal(t, "first entry", plan.Tick.Pulses[0].Queue[0].Item, ref(151))
+	equal(t, "details read", len(in.Snapshot.Items), 200)
+	equal(t, "upper bound", plan.Tick.Tally.UpperBound, true)
+}
+
+func TestADraftCardNamesNoRepositoryToWatch(t *testing.T) {
+	s := team(t, ada)
+	s.cards = append(s.cards, &wake.Card{ID: "draft", Type: wake.CardDraft, Open: true})
+	in, _ := s.input(wake.Tick{})
+	equal(t, "repositories read", len(in.Snapshot.Pulls), 1)
+}

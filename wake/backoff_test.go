@@ -1,0 +1,40 @@
+package wake_test
+
+import (
+	"testing"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+func TestBackoffDoublesUpToFourHoursAndExpires(t *testing.T) {
+	s := withItems(1, ada)(t)
+	s.config.Windows.Active = 7 * day
+	for _, minutes := range []time.Duration{1, 2, 4, 8, 16, 32, 64, 128, 240, 240} {
+		s.wantWakes("ada backlog 1")
+		s.wait(30 * minute)
+		s.wantWakes("")
+		s.wantHeldFor("ada", minutes*minute)
+		s.wait(minutes * minute)
+	}
+}
+
+func TestBackoff(t *testing.T) {
+	failed := wake.Finish{Outcome: wake.TurnFailed}
+	twice := func(s *scenario) { s.turn("ada", failed); s.wait(minute); s.turn("ada", failed) }
+	play(t, withItems(2, ada, bo), heldFor("ada"), []story[time.Duration]{
+		{"follows a failed turn", func(s *scenario) { s.turn("ada", failed) }, minute},
+		{"follows a fruitless turn", func(s *scenario) { s.turn("ada", wake.Finish{}) }, minute},
+		{"takes no check-in for progress", func(s *scenario) { s.start("ada"); s.do(wake.Checkin{Agent: "ada"}); s.finish("ada", wake.Finish{}) }, minute},
+		{"doubles", twice, 2 * minute},
+		{"is per agent", func(s *scenario) { s.turn("bo", failed) }, 0},
+		{"spares a stopped turn", func(s *scenario) { s.turn("ada", wake.Finish{Outcome: wake.TurnFailed, Stopped: true}) }, 0},
+		{"is lifted by a person", func(s *scenario) { twice(s); s.do(wake.Resume{Agent: "ada"}) }, 0},
+		{"starts anew after progress", func(s *scenario) {
+			twice(s)
+			s.wait(2 * minute)
+			s.turn("ada", wake.Finish{Committed: true})
+			s.turn("ada", failed)
+		}, minute},
+	})
+}

@@ -1,0 +1,92 @@
+package wake_test
+
+import (
+	"testing"
+
+	"example.com/gh-wake/wake"
+)
+
+// delivered sets up a team whose first agent owns the green pull request 100.
+func delivered(author wake.Login, agents ...wake.Agent) func(testing.TB) *scenario {
+	return func(t testing.TB) *scenario {
+		s := team(t, agents...)
+		s.deliver(agents[0].Name, author)
+		return s
+	}
+}
+
+func checks(state wake.Checks) step { return func(s *scenario) { s.pulls[0].Checks = state } }
+
+func TestFix(t *testing.T) {
+	askForChanges := func(s *scenario) { s.review(s.pulls[0], coworker, wake.RequestChanges); s.wait(minute) }
+	stories := []story[string]{
+		{"green", nothing, ""},
+		{"failed checks", checks(wake.ChecksFailed), "fix 100"},
+		{"pending checks", checks(wake.ChecksPending), ""},
+		{"cancelled checks", checks(wake.ChecksCancelled), ""},
+		{"a conflict", func(s *scenario) { s.pulls[0].Conflicting = true }, "fix 100"},
+		{"a change request", askForChanges, "fix 100"},
+		{"a change request, then a push", func(s *scenario) { askForChanges(s); s.push(s.pulls[0], adaBot) }, ""},
+		{"a change request, then approval", func(s *scenario) { askForChanges(s); s.review(s.pulls[0], coworker, wake.Approve) }, ""},
+		{"a change request that was begun before the push", func(s *scenario) {
+			before := *s.pulls[0]
+			s.push(s.pulls[0], adaBot)
+			s.wait(minute)
+			s.review(&before, coworker, wake.RequestChanges)
+		}, "fix 100"},
+		{"a change request, then a push in the same second", func(s *scenario) {
+			s.review(s.pulls[0], coworker, wake.RequestChanges)
+			s.push(s.pulls[0], adaBot)
+		}, ""},
+		{"a writer's comment", func(s *scenario) { s.comment(100, writer, "why?") }, "fix 100"},
+		{"an answered comment", func(s *scenario) { s.comment(100, writer, "why?"); s.comment(100, writer, wake.Tag("ada", "")) }, ""},
+		{"a command", func(s *scenario) { s.comment(100, writer, "/wake status") }, ""},
+		{"a bot's comment", func(s *scenario) { s.comment(100, "coverage[bot]", "90%") }, ""},
+		{"a stranger's change request", func(s *scenario) { s.review(s.pulls[0], stranger, wake.RequestChanges) }, ""},
+	}
+	t.Run("own login", func(t *testing.T) { play(t, delivered(adaBot, ada), queueOf("ada"), stories) })
+	t.Run("shared login", func(t *testing.T) { play(t, delivered(writer, wake.Agent{Name: "ada"}), queueOf("ada"), stories) })
+}
+
+func TestAnyoneMayTakeAFixThatItsOwnerLeft(t *testing.T) {
+	failing := func(t testing.TB) *scenario {
+		s := delivered(adaBot, ada, bo)(t)
+		s.pulls[0].Checks = wake.ChecksFailed
+		return s
+	}
+	play(t, failing, wakes, []story[string]{
+		{"the owner is free", func(s *scenario) { s.wait(150 * minute) }, "ada fix 100"},
+		{"the owner is held", func(s *scenario) { s.do(wake.SetHold{Agent: "ada"}); s.wait(hour) }, ""},
+		{"for longer than the stale time", func(s *scenario) { s.do(wake.SetHold{Agent: "ada"}); s.wait(2 * hour) }, "bo fix 100"},
+		{"the owner is benched", func(s *scenario) { s.config.Agents[0].Status = wake.Benched }, "bo fix 100"},
+	})
+}
+
+func TestAPersonsPullRequestIsNotTheFormerClaimants(t *testing.T) {
+	s := withItems(1, bo)(t)
+	s.claim("bo", 1)
+	s.do(wake.Unclaim{Item: ref(1)})
+	s.wait(hour)
+	s.pull(100, writer, 1).Draft = true
+	s.wantQueue("bo", "")
+}
+
+func TestADraftLeftByAStaleClaimIsAFix(t *testing.T) {
+	s := withItems(1, bo)(t)
+	s.claim("bo", 1)
+	s.pull(100, writer, 1).Draft = true
+	s.wait(150 * minute)
+	s.wantWakes("bo fix 100")
+}
+
+func TestAnUnmarkedCommentDuringATurnWakesNobody(t *testing.T) {
+	s := delivered(writer, bo)(t)
+	s.comment(100, writer, "please rename it")
+	s.start("bo")
+	s.push(s.pulls[0], writer)
+	s.comment(100, writer, "renamed")
+	s.finish("bo", wake.Finish{})
+	s.wantWakes("")
+	s.comment(100, writer, "and this too") // in the same second, but after the turn
+	s.wantWakes("bo fix 100")
+}

@@ -1,0 +1,264 @@
+package wake_test
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+const (
+	home     wake.Repo  = "acme/app"
+	writer   wake.Login = "alice" // whose token the bridge uses
+	coworker wake.Login = "carol" // another writer
+	stranger wake.Login = "mallory"
+)
+
+var (
+	icebox     = wake.Option{ID: "icebox", Name: "Icebox"}
+	todo       = wake.Option{ID: "todo", Name: "📋 To Do"}
+	inProgress = wake.Option{ID: "doing", Name: "In Progress"}
+	inReview   = wake.Option{ID: "review", Name: "In review"}
+	columns    = []wake.Option{icebox, todo, inProgress, inReview}
+)
+
+// source is a kind of fact that can be made unreadable.
+type source string
+
+const (
+	backlogSource  source = "backlog"
+	cardSource     source = "cards"
+	itemSource     source = "items"
+	pullSource     source = "pulls"
+	activitySource source = "activity"
+	assignedSource source = "assigned"
+	roleSource     source = "roles"
+)
+
+var sources = []source{backlogSource, cardSource, itemSource, pullSource, activitySource, assignedSource, roleSource}
+
+// github is a fake that answers [wake.Needs]. Like the real one, it stamps
+// events in whole seconds while the clock has milliseconds.
+type github struct {
+	now     time.Time
+	home    wake.Home
+	items   map[wake.Ref]*wake.Item
+	cards   []*wake.Card
+	pulls   []*wake.Pull
+	remarks []wake.Remark
+	pushes  []wake.Push
+	down    source
+	hidden  wake.Repo // a repository that the token cannot read
+	lastID  int
+}
+
+// issue is an item with its card, so that a test can change either.
+type issue struct {
+	*wake.Item
+	card *wake.Card
+}
+
+func ref(number int) wake.Ref { return wake.Ref{Repo: home, Number: number} }
+
+func (g *github) wait(span time.Duration) { g.now = g.now.Add(span) }
+
+func (g *github) second() time.Time { return g.now.Truncate(time.Second) }
+
+func (g *github) newID() string {
+	g.lastID++
+	return fmt.Sprint("id", g.lastID)
+}
+
+// issue puts a writer's issue into the board's ready column.
+func (g *github) issue(number int) issue {
+	item := &wake.Item{Ref: ref(number), State: wake.Open, Author: writer}
+	card := &wake.Card{ID: wake.NodeID(g.newID()), Type: wake.CardIssue, Item: item.Ref, Open: true, Status: todo}
+	g.items[item.Ref], g.cards = item, append(g.cards, card)
+	return issue{item, card}
+}
+
+func (g *github) issues(count int) {
+	for number := range count {
+		g.issue(number + 1)
+	}
+}
+
+// offBoard opens an issue that is no backlog item.
+func (g *github) offBoard(number int) *wake.Item {
+	g.items[ref(number)] = &wake.Item{Ref: ref(number), State: wake.Open, Author: writer}
+	return g.items[ref(number)]
+}
+
+// pull opens a green pull request.
+func (g *github) pull(number int, author wake.Login, closes ...int) *wake.Pull {
+	pull := &wake.Pull{
+		Ref: ref(number), Author: author, CreatedAt: g.second(), Head: fmt.Sprint("topic-", number), Base: "main",
+		Commit: g.newID(), CommittedAt: g.second(), Checks: wake.ChecksPassed,
+	}
+	for _, closed := range closes {
+		pull.Closes = append(pull.Closes, ref(closed))
+		item := g.items[ref(closed)]
+		item.Closers = with(item.Closers, wake.Closer{Ref: pull.Ref, State: wake.Open, Author: author})
+	}
+	g.items[pull.Ref] = &wake.Item{Ref: pull.Ref, IsPull: true, State: wake.Open, Author: author}
+	g.pulls = append(g.pulls, pull)
+	return pull
+}
+
+func with[T any](list []T, item T) []T { return append(slices.Clone(list), item) }
+
+// end closes or merges an item. A merge closes no issue by itself.
+func (g *github) end(number int, state wake.ItemState) {
+	ended := g.items[ref(number)]
+	ended.State, ended.ClosedAt = state, g.second()
+	g.pulls = slices.DeleteFunc(g.pulls, func(p *wake.Pull) bool { return p.Ref == ended.Ref })
+	for _, card := range g.cards {
+		card.Open = card.Open && card.Item != ended.Ref
+	}
+	for _, item := range g.items {
+		item.Closers = slices.Clone(item.Closers)
+		for i, closer := range item.Closers {
+			if closer.Ref == ended.Ref {
+				item.Closers[i].State, item.Closers[i].ClosedAt = state, g.second()
+			}
+		}
+	}
+}
+
+func (g *github) comment(number int, author wake.Login, body string) *wake.Remark {
+	g.remarks = append(g.remarks, wake.Remark{
+		ID: g.newID(), Kind: wake.Comment, Item: ref(number), Author: author, At: g.second(), Speech: wake.ParseSpeech(body),
+	})
+	return &g.remarks[len(g.remarks)-1]
+}
+
+func (g *github) review(pull *wake.Pull, author wake.Login, verdict wake.Verdict) *wake.Remark {
+	review := g.comment(pull.Ref.Number, author, "")
+	review.Kind, review.Verdict, review.Commit = wake.Review, verdict, pull.Commit
+	pull.Requests = slices.DeleteFunc(slices.Clone(pull.Requests), func(r wake.ReviewRequest) bool { return r.Reviewer == author })
+	return review
+}
+
+func (g *github) requestReview(pull *wake.Pull, by, reviewer wake.Login) {
+	pull.Requests = with(pull.Requests, wake.ReviewRequest{Reviewer: reviewer, By: by, At: g.second()})
+}
+
+func (g *github) push(pull *wake.Pull, actor wake.Login) {
+	pull.Commit, pull.CommittedAt = g.newID(), g.second()
+	g.pushes = append(g.pushes, wake.Push{Actor: actor, Branch: pull.Head, Commit: pull.Commit, At: g.second()})
+}
+
+// change does something to an issue and adds it to the timeline. The subject
+// is the label or the assignee.
+func (g *github) change(number int, actor wake.Login, kind wake.ChangeKind, subject string) {
+	item := g.items[ref(number)]
+	change := wake.Change{ID: g.newID(), Kind: kind, Actor: actor, At: g.second()}
+	switch login := wake.Login(subject); kind {
+	case wake.Assigned:
+		change.Assignee, item.Assignees = login, with(remove(item.Assignees, login), login)
+	case wake.Unassigned:
+		change.Assignee, item.Assignees = login, remove(item.Assignees, login)
+	case wake.Labeled:
+		change.Label, item.Labels = subject, with(item.Labels, subject)
+	case wake.Unlabeled:
+		change.Label, item.Labels = subject, remove(item.Labels, subject)
+	}
+	item.Changes = with(item.Changes, change)
+}
+
+func remove[T comparable](list []T, item T) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(other T) bool { return other == item })
+}
+
+func (g *github) move(number int, column wake.Option) {
+	for _, card := range g.cards {
+		if card.Item == ref(number) {
+			card.Status, card.StatusAt = column, g.second()
+		}
+	}
+}
+
+func (g *github) apply(effect wake.Effect) {
+	switch number := effect.Item.Number; {
+	case effect.Move != nil:
+		id := effect.Move.To
+		if effect.Undo {
+			id = effect.Move.From
+		}
+		g.move(number, columns[slices.IndexFunc(columns, func(o wake.Option) bool { return o.ID == id })])
+	case effect.Undo:
+		g.change(number, g.home.Viewer, wake.Unassigned, string(effect.Assignee))
+	default:
+		g.change(number, g.home.Viewer, wake.Assigned, string(effect.Assignee))
+	}
+}
+
+func read[T any](g *github, from source, repo wake.Repo, value T) wake.Fact[T] {
+	if g.down == from || repo == g.hidden {
+		return wake.Read(value, errors.New("could not read "+string(from)), g.now)
+	}
+	return wake.Read(value, nil, g.now)
+}
+
+func (g *github) fill(snapshot *wake.Snapshot, needs wake.Needs) {
+	if needs.Backlog {
+		snapshot.Backlog = read(g, backlogSource, home, g.backlog())
+	}
+	for _, id := range needs.Cards {
+		card := g.cards[slices.IndexFunc(g.cards, func(c *wake.Card) bool { return c.ID == id })]
+		snapshot.Cards[id] = read(g, cardSource, home, *card)
+	}
+	for _, wanted := range needs.Items {
+		item := wake.Item{Ref: wanted, State: wake.Missing}
+		if found, ok := g.items[wanted]; ok {
+			item = *found
+		}
+		snapshot.Items[wanted] = read(g, itemSource, wanted.Repo, item)
+	}
+	for _, repo := range needs.Pulls {
+		snapshot.Pulls[repo] = read(g, pullSource, repo, g.openPulls(repo))
+	}
+	for _, repo := range needs.Activity {
+		var activity wake.Activity
+		if repo == home {
+			activity = wake.Activity{Remarks: slices.Clone(g.remarks), Pushes: slices.Clone(g.pushes)}
+		}
+		snapshot.Activity[repo] = read(g, activitySource, repo, activity)
+	}
+	for _, member := range needs.Assigned {
+		snapshot.Assigned[member] = read(g, assignedSource, member.Repo, g.assignedTo(member))
+	}
+	for _, member := range needs.Writers {
+		snapshot.Writers[member] = read(g, roleSource, member.Repo, member.Login == writer || member.Login == coworker)
+	}
+}
+
+func (g *github) backlog() wake.Backlog {
+	backlog := wake.Backlog{Project: "board", StatusField: "status", Statuses: columns, Priorities: []string{"P0", "P1"}}
+	for _, card := range g.cards {
+		backlog.Cards = append(backlog.Cards, *card)
+	}
+	return backlog
+}
+
+func (g *github) openPulls(repo wake.Repo) (pulls []wake.Pull) {
+	for _, pull := range g.pulls {
+		if pull.Ref.Repo == repo {
+			pulls = append(pulls, *pull)
+		}
+	}
+	return pulls
+}
+
+func (g *github) assignedTo(member wake.Member) (refs []wake.Ref) {
+	for item := range maps.Values(g.items) {
+		if item.Ref.Repo == member.Repo && item.State == wake.Open && slices.Contains(item.Assignees, member.Login) {
+			refs = append(refs, item.Ref)
+		}
+	}
+	slices.SortFunc(refs, func(a, b wake.Ref) int { return a.Number - b.Number })
+	return refs
+}

@@ -1,0 +1,105 @@
+package wake_test
+
+import (
+	"testing"
+
+	"example.com/gh-wake/wake"
+)
+
+func turns(count int, receipt wake.Finish) step {
+	return func(s *scenario) {
+		for range count {
+			s.wait(10 * minute)
+			s.turn("ada", receipt)
+		}
+	}
+}
+
+func parked(number int) func(*scenario, bool) {
+	return func(s *scenario, want bool) { s.tick(); s.wantParked(number, want) }
+}
+
+func TestParking(t *testing.T) {
+	fruitless, fruitful := wake.Finish{}, wake.Finish{Committed: true}
+	play(t, withItems(1, ada), parked(1), []story[bool]{
+		{"two fruitless turns", turns(2, fruitless), false},
+		{"three fruitless turns", turns(3, fruitless), true},
+		{"progress in between", func(s *scenario) { turns(2, fruitless)(s); turns(1, fruitful)(s); turns(2, fruitless)(s) }, false},
+		{"a person in between", func(s *scenario) { turns(2, fruitless)(s); s.comment(1, writer, "try X"); turns(2, fruitless)(s) }, false},
+		{"a broken set-up", func(s *scenario) {
+			turns(2, fruitless)(s)
+			turns(1, wake.Finish{Outcome: wake.TurnFailed, Setup: true})(s)
+		}, false},
+		{"nine turns", turns(9, fruitful), false},
+		{"ten turns", turns(10, fruitful), true},
+		{"ten pull requests that came to nothing", func(s *scenario) {
+			for number := 100; number < 110; number++ {
+				s.start("ada")
+				s.pull(number, adaBot, 1)
+				s.finish("ada", fruitful)
+				s.end(number, wake.Closed)
+				s.wait(10 * minute)
+			}
+		}, true},
+	})
+}
+
+func TestUnparking(t *testing.T) {
+	withDraft := func(t testing.TB) *scenario {
+		s := withItems(1, ada)(t)
+		s.start("ada")
+		s.pull(100, adaBot, 1).Draft = true
+		s.finish("ada", wake.Finish{})
+		turns(3, wake.Finish{})(s)
+		s.wantParked(1, true)
+		return s
+	}
+	play(t, withDraft, parked(1), []story[bool]{
+		{"not by time or by undoing the mirror", func(s *scenario) { s.wait(day) }, true},
+		{"by a writer's comment in the same second", func(s *scenario) { s.comment(1, writer, "try X") }, false},
+		{"by a writer's comment on its pull request", func(s *scenario) { s.comment(100, writer, "try X") }, false},
+		{"by a writer's edit", func(s *scenario) { s.change(1, writer, wake.Edited, "") }, false},
+		{"by retry", func(s *scenario) { s.do(wake.Retry{Item: ref(1)}) }, false},
+		{"not by a stranger", func(s *scenario) { s.comment(1, stranger, "try X"); strangerEdits(s) }, true},
+		{"not by an agent", func(s *scenario) { s.comment(1, adaBot, "hm"); s.comment(1, writer, wake.Tag("ada", "")) }, true},
+	})
+}
+
+func TestFixRounds(t *testing.T) {
+	threeRounds := func(t testing.TB) *scenario {
+		s := delivered(adaBot, ada)(t)
+		s.pulls[0].Checks = wake.ChecksFailed
+		for range 3 {
+			s.start("ada")
+			s.push(s.pulls[0], adaBot)
+			s.finish("ada", wake.Finish{})
+			s.wait(minute)
+		}
+		return s
+	}
+	play(t, threeRounds, parked(100), []story[bool]{
+		{"it still fails", nothing, true},
+		{"it passes at last", checks(wake.ChecksPassed), false},
+		{"a writer has spoken", func(s *scenario) { s.comment(100, writer, "try X") }, false},
+		{"a writer may have spoken", func(s *scenario) { s.comment(100, writer, "try X"); s.down = roleSource }, false},
+	})
+}
+
+func TestAskingAgainUnparksAReview(t *testing.T) {
+	s := team(t, ada)
+	s.requestReview(s.pull(100, coworker), coworker, adaBot)
+	turns(3, wake.Finish{})(s)
+	s.wait(hour)
+	s.wantWakes("")
+	s.pulls[0].Requests = nil
+	s.requestReview(s.pulls[0], coworker, adaBot)
+	s.wantWakes("ada review 100")
+}
+
+func TestAnIssueThatOutlivesItsMergedPullRequestWaitsForAPerson(t *testing.T) {
+	s := delivered(writer, bo)(t)
+	s.end(100, wake.Merged)
+	s.wait(hour)
+	s.wantWakes("")
+	s.wantParked(1, true)
+}

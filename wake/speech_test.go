@@ -1,0 +1,49 @@
+package wake_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+func TestParseSpeech(t *testing.T) {
+	tag := wake.Tag("bo", "")
+	for body, want := range map[string]wake.Speech{
+		"@Ada, @bo. And **@ada** again":                {Mentions: []string{"ada", "bo"}},
+		"ada@example.com, @acme/team, `@ada`":          {},
+		"> @ada\n\n```\n@ada\n/wake who\n```":          {},
+		"Hello\r\n/wake status":                        {Command: true},
+		"/wakeful, or say /wake status":                {},
+		"/wake status\n\n" + tag:                       {Tagged: "bo"},
+		"Good. " + wake.Tag("bo", wake.Approve):        {Tagged: "bo", Verdict: wake.Approve},
+		"> " + tag + "\n\n`" + tag + "`":               {},
+		grant + "\n" + tag:                             {Tagged: "bo", Envelope: &wake.Envelope{Ready: true}},
+		tag + "\n" + grant:                             {Tagged: "bo", Envelope: &wake.Envelope{Ready: true}},
+		"@ada\n\n" + strings.Repeat(">", 60_000) + "x": {},
+	} {
+		if got := wake.ParseSpeech(body); !reflect.DeepEqual(got, want) {
+			t.Errorf("%.60q means %+v, want %+v", body, got, want)
+		}
+	}
+}
+
+func TestParseEnvelope(t *testing.T) {
+	const head = `{"type":"wake-readiness",`
+	for text, want := range map[string]*wake.Envelope{
+		head + `"ready":false,"expiresAt":"2030-01-07T09:00:00Z"}`: {ExpiresAt: time.Date(2030, 1, 7, 9, 0, 0, 0, time.UTC)},
+		head + `"ready":false,"expiresAt":"soon","reason":"r"}`:    {Reason: "r"},
+		head + `"ready":false` + usageLimit + aboutAda + `}`:       {UsageLimit: true, Agent: "ada"},
+		head + `"ready":"false"}`:                                  nil,
+		head + `"reason":"r"}`:                                     nil,
+		head + `"ready":false,"agent":"../x"}`:                     nil,
+		grant + grant:                                              nil,
+		"[" + grant + "]":                                          nil,
+	} {
+		if got := wake.ParseEnvelope(text); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s gave %+v, want %+v", text, got, want)
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package wake_test
+
+import (
+	"testing"
+
+	"example.com/gh-wake/wake"
+)
+
+func TestWho(t *testing.T) {
+	presence := func(s *scenario, want wake.Presence) {
+		plan := s.preview(wake.Who{})
+		equal(s.t, "presence", plan.Who.Agents[0].Presence, want)
+		equal(s.t, "changed", plan.Changed, false)
+	}
+	play(t, func(t testing.TB) *scenario { return listed(t, ada) }, presence, []story[wake.Presence]{
+		{"fresh", func(s *scenario) { s.do(wake.Checkin{Agent: "ada"}); s.wait(15 * minute) }, wake.Online},
+		{"stale", func(s *scenario) { s.comment(1, adaBot, "hi"); s.wait(16 * minute) }, wake.Offline},
+		{"absent", nothing, wake.Dark},
+		{"only subscribed", func(s *scenario) { s.join("ada") }, wake.Dark},
+		{"only mentioned", func(s *scenario) { s.comment(1, writer, "@ada-bot") }, wake.Dark},
+		{"benched, though fresh", func(s *scenario) { s.config.Agents[0].Status = wake.Benched; s.comment(1, adaBot, "hi") }, wake.Offline},
+		{"unreachable and absent", func(s *scenario) { s.config.Agents[0].Status = wake.Unreachable }, wake.Offline},
+	})
+}
+
+func TestWhoFiltersByFamily(t *testing.T) {
+	agents := team(t, ada, bo).preview(wake.Who{Family: "Codex"}).Who.Agents
+	equal(t, "agents", len(agents), 1)
+	equal(t, "name", agents[0].Name, "bo")
+	equal(t, "age", agents[0].Age, 20*minute)
+}
+
+func TestWhoSaysWhenItCannotSee(t *testing.T) {
+	s := listed(t, ada)
+	s.comment(1, adaBot, "hi")
+	s.down = activitySource
+	line := s.preview(wake.Who{}).Who.Agents[0]
+	equal(t, "presence", line.Presence, wake.Dark)
+	contains(t, line.Evidence, "could not be read")
+}
