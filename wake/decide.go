@@ -82,7 +82,7 @@ type decision struct {
 	team     *roster
 	board    *board
 	threads  map[Repo]map[Ref][]Remark
-	mentions map[Repo][]Remark
+	mentions map[Repo]map[string][]Remark
 	indexes  map[Repo]*pullIndex
 	traces   *traces
 	memo     memo
@@ -94,7 +94,7 @@ func newDecision(in Input) *decision {
 	d := &decision{
 		Input: in, state: in.State.clone(), home: in.Snapshot.Home.Repo,
 		asked: map[any]bool{}, reported: map[string]bool{},
-		threads: map[Repo]map[Ref][]Remark{}, mentions: map[Repo][]Remark{}, indexes: map[Repo]*pullIndex{},
+		threads: map[Repo]map[Ref][]Remark{}, mentions: map[Repo]map[string][]Remark{}, indexes: map[Repo]*pullIndex{},
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.state.Agents)) {
 		if state := d.state.Agents[name]; state.Pulse != nil && len(state.Pulse.Queue) == 0 {

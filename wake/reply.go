@@ -15,8 +15,8 @@ const (
 func (d *decision) mentionsOf(agent member) []Remark {
 	var found []Remark
 	for _, repo := range d.watched() {
-		for _, remark := range d.mentioning(repo) {
-			if agent.mentionedIn(remark) && d.age(remark.At) <= mentionWindow && d.callsOn(agent, remark) {
+		for _, remark := range d.mentioning(repo, agent.handle()) {
+			if d.age(remark.At) <= mentionWindow && d.callsOn(agent, remark) {
 				found = append(found, remark)
 			}
 		}
@@ -24,13 +24,18 @@ func (d *decision) mentionsOf(agent member) []Remark {
 	return found
 }
 
-func (d *decision) mentioning(repo Repo) []Remark {
-	remarks, ok := d.mentions[repo]
+func (d *decision) mentioning(repo Repo, handle string) []Remark {
+	byHandle, ok := d.mentions[repo]
 	if !ok {
-		remarks = without(d.remarks(repo), func(remark Remark) bool { return len(remark.Mentions) == 0 })
-		d.mentions[repo] = remarks
+		byHandle = map[string][]Remark{}
+		for _, remark := range d.remarks(repo) {
+			for _, mentioned := range remark.Mentions {
+				byHandle[mentioned] = append(byHandle[mentioned], remark)
+			}
+		}
+		d.mentions[repo] = byHandle
 	}
-	return remarks
+	return byHandle[handle]
 }
 
 // callsOn leaves out an agent's own words, and those that only the time of a

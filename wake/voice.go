@@ -73,11 +73,13 @@ func (d *decision) hasUnknownSpeaker(ref Ref) bool {
 	})
 }
 
-// mentionedIn reports whether a remark addresses an agent. A shared login
+// handle is what follows the @ that addresses an agent. A shared login
 // addresses its person, so such an agent goes by its name.
-func (m member) mentionedIn(remark Remark) bool {
+func (m member) handle() string {
 	if m.own != "" {
-		return slices.Contains(remark.Mentions, m.own.handle())
+		return m.own.handle()
 	}
-	return slices.Contains(remark.Mentions, string(m.Name))
+	return string(m.Name)
 }
+
+func (m member) mentionedIn(remark Remark) bool { return slices.Contains(remark.Mentions, m.handle()) }
