@@ -24,6 +24,8 @@ const (
 	maxBytes    = 128 << 10
 	maxNesting  = 16
 	maxProblems = 20
+	// The parser's time grows with the square of a mapping's keys.
+	maxKeys = 5000
 )
 
 // document is a YAML file that is being read.
@@ -47,6 +49,10 @@ func parse(path string, data []byte) (*document, ast.Node, error) {
 	tokens := lexer.Tokenize(text)
 	if deep := tooDeep(tokens); deep != nil {
 		doc.failAt(deep, "this is nested more than %d levels deep; flatten it", maxNesting)
+		return nil, nil, doc.err()
+	}
+	if excess := tooManyKeys(tokens); excess != nil {
+		doc.failAt(excess, "this file has more than %d keys; shorten it", maxKeys)
 		return nil, nil, doc.err()
 	}
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey()) // pairs reports those better
@@ -87,6 +93,18 @@ func normalize(data []byte) (string, error) {
 		lines[i] = strings.TrimRight(strings.ToValidUTF8(line, "?"), " \t\x1a")
 	}
 	return strings.Join(lines, "\n"), nil
+}
+
+func tooManyKeys(tokens token.Tokens) *token.Token {
+	var count int
+	for _, t := range tokens {
+		if t.Type == token.MappingValueType || t.Type == token.MappingKeyType {
+			if count++; count > maxKeys {
+				return t
+			}
+		}
+	}
+	return nil
 }
 
 func tooDeep(tokens token.Tokens) *token.Token {

@@ -87,6 +87,7 @@ func TestBombsAreRefused(t *testing.T) {
 	}
 	for name, tc := range map[string][2]string{
 		"size":                {strings.Repeat("#\n", 1<<20), "limit is 128 kB"},
+		"keys":                {strings.Repeat("a:\n", 40_000), "more than 5000 keys"},
 		"brackets":            {"targets: " + strings.Repeat("[", 100_000), "nested"},
 		"dashes":              {strings.Repeat("- ", 50_000) + "a", "nested"},
 		"indentation":         {stairs.String(), "nested"},
