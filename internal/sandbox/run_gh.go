@@ -31,7 +31,7 @@ const ghGitConfigFormat = `[include]
 func (s *Server) wrapGH(root string) error {
 	gh, err := exec.LookPath("gh")
 	if err != nil || runtime.GOOS == "windows" {
-		return nil
+		return nil //nolint:nilerr // gh is optional
 	}
 	dir := filepath.Join(root, "gh")
 	// A link would break an outer sandbox's wrapper, which looks beside itself.
