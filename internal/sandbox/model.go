@@ -35,6 +35,7 @@ type repository struct {
 	events         []*event
 	activity       []*activity
 	rulesets       []Ruleset
+	workflows      map[string]Workflow // by file name
 
 	git       bareRepo
 	refs      map[string]string // commit by full ref name

@@ -29,7 +29,7 @@ type route struct {
 	handle  func(*restCall) (*reply, error)
 }
 
-var restRoutes = slices.Concat(accountRoutes, repositoryRoutes, commentRoutes, issueRoutes, relationRoutes, pullRoutes, planningRoutes, checkRoutes)
+var restRoutes = slices.Concat(accountRoutes, repositoryRoutes, commentRoutes, issueRoutes, relationRoutes, pullRoutes, planningRoutes, checkRoutes, workflowRoutes)
 
 func (r route) match(method string, segments []string) (params map[string]string, ok bool) {
 	wantedMethod, path, _ := strings.Cut(r.pattern, " ")

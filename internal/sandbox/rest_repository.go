@@ -22,6 +22,7 @@ var repositoryRoutes = []route{
 	{"POST R/git/refs", roleWrite, (*restCall).createRef},
 	{"DELETE R/git/refs/{ref...}", roleWrite, (*restCall).deleteRef},
 	{"GET R/rules/branches/{branch...}", roleRead, (*restCall).listRules},
+	{"GET R/rulesets/{id}", roleRead, (*restCall).getRuleset},
 	{"GET R/activity", roleRead, (*restCall).listActivity},
 	{"POST R/actions/workflows/{file}/dispatches", roleWrite, (*restCall).dispatchWorkflow},
 }
@@ -198,17 +199,6 @@ func (c *restCall) deleteRef() (*reply, error) {
 		return nil, unprocessable("Cannot delete the default branch")
 	}
 	return noContent(), c.changeRef(refUpdate{ref, c.repo.refs[ref], zeroSHA})
-}
-
-func (c *restCall) listRules() (*reply, error) {
-	type ruleJSON struct {
-		Type       string `json:"type"`
-		SourceType string `json:"ruleset_source_type"`
-		Source     string `json:"ruleset_source"`
-	}
-	return listed(c, c.repo.rulesFor(nil, branchRef(c.params["branch"])), func(rule string) ruleJSON {
-		return ruleJSON{rule, "Repository", c.repo.fullName()}
-	})
 }
 
 type activityJSON struct {

@@ -29,13 +29,16 @@ func (set Ruleset) covers(branch string) bool {
 	})
 }
 
+func (set Ruleset) bypassedBy(actor *account) bool {
+	return actor != nil && slices.Contains(convert(set.Bypass, accountKey), accountKey(actor.login))
+}
+
 // rulesFor lists the rules that bind actor on ref. A nil actor bypasses none.
 func (r *repository) rulesFor(actor *account, ref string) []string {
 	var rules []string
 	branch, isBranch := strings.CutPrefix(ref, branchPrefix)
 	for _, set := range r.rulesets {
-		bypasses := actor != nil && slices.Contains(convert(set.Bypass, accountKey), accountKey(actor.login))
-		if isBranch && !bypasses && set.covers(branch) {
+		if isBranch && !set.bypassedBy(actor) && set.covers(branch) {
 			rules = append(rules, set.Rules...)
 		}
 	}

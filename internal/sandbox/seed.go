@@ -101,6 +101,11 @@ func (s *seeder) addRepository(spec OtherRepo, dir string) error {
 
 func (s *seeder) furnishMain(r *repository) {
 	r.fork, r.rulesets = s.world.Fork, s.world.Rulesets
+	r.workflows = map[string]Workflow{}
+	for _, workflow := range s.world.Workflows {
+		workflow.Runs = convert(workflow.Runs, func(run WorkflowRun) WorkflowRun { run.CreatedAt = s.at(run.CreatedAt); return run })
+		r.workflows[workflow.File] = workflow
+	}
 	for index, tag := range s.world.Releases {
 		age := time.Duration(len(s.world.Releases)-index) * time.Hour
 		published := &release{repo: r, tag: tag, name: tag, author: s.viewer, createdAt: s.longAgo().Add(-age)}

@@ -27,6 +27,7 @@ type World struct {
 	Pulls      []Pull            `json:"pulls,omitempty"`
 	Others     []OtherRepo       `json:"others,omitempty"`
 	Rulesets   []Ruleset         `json:"rulesets,omitempty"`
+	Workflows  []Workflow        `json:"workflows,omitempty"`
 }
 
 // User is an account. A login that no User lists is a stranger.
@@ -150,6 +151,21 @@ type Ruleset struct {
 	// Rules are creation, update, deletion, non_fast_forward or pull_request.
 	Rules  []string `json:"rules"`
 	Bypass []string `json:"bypass,omitempty"` // logins
+}
+
+// Workflow is the history of a file in .github/workflows. Without one, such a
+// file is active and has never run.
+type Workflow struct {
+	File  string        `json:"file"`
+	State string        `json:"state,omitempty"` // active, disabled_manually, disabled_inactivity or disabled_fork
+	Runs  []WorkflowRun `json:"runs,omitempty"`
+}
+
+// WorkflowRun is a completed run of a workflow.
+type WorkflowRun struct {
+	Event      string    `json:"event,omitempty"`      // schedule, if left out
+	Conclusion string    `json:"conclusion,omitempty"` // success, if left out
+	CreatedAt  time.Time `json:"createdAt,omitzero"`
 }
 
 // ParseWorld reads a world from JSON and reports every mistake that it finds.

@@ -54,6 +54,12 @@ func (w World) check() error {
 	for _, set := range w.Rulesets {
 		c.ruleset(set)
 	}
+	for _, workflow := range w.Workflows {
+		where := fmt.Sprintf("workflow %q", workflow.File)
+		_, exists := w.Files[workflowFolder+workflow.File]
+		c.require(exists, "%s is not among the files; add %s%s", where, workflowFolder, workflow.File)
+		c.oneOf(where, "state", workflow.State, "active", "disabled_manually", "disabled_inactivity", "disabled_fork")
+	}
 	return errors.Join(c.problems...)
 }
 
