@@ -129,12 +129,8 @@ func readFeed[Wire, T any](ctx context.Context, a *api, address string, since ti
 	}
 	var fresh []T
 	for page, next := 0, address; page < maxFeedPages; page++ {
-		req, err := a.rest.NewRequest(http.MethodGet, next, nil)
-		if err != nil {
-			return nil, err
-		}
 		var entries []Wire
-		resp, err := a.rest.Do(ctx, req, &entries)
+		resp, err := a.get(ctx, next, &entries)
 		if err != nil {
 			return nil, err
 		}

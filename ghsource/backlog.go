@@ -11,7 +11,17 @@ import (
 	"github.com/shurcooL/githubv4"
 )
 
-func (c *Client) backlog(ctx context.Context, home wake.Home, config wake.BacklogConfig) (backlog wake.Backlog, err error) {
+// ErrNoRelease matches the error of a backlog whose board or milestone is
+// missing or ambiguous, which another config would cure.
+var ErrNoRelease = errors.New("no current release")
+
+type noRelease struct{ error }
+
+func (e noRelease) Unwrap() error      { return e.error }
+func (noRelease) Is(target error) bool { return target == ErrNoRelease }
+
+// Backlog reads the current release's cards.
+func (c *Client) Backlog(ctx context.Context, home wake.Home, config wake.BacklogConfig) (backlog wake.Backlog, err error) {
 	switch config.Source {
 	case wake.SourceIssues:
 		backlog, err = c.openIssues(ctx, home.Repo)
@@ -115,10 +125,9 @@ type milestone struct {
 	Issues struct{ TotalCount int } `graphql:"issues(states: OPEN, first: 1)"`
 }
 
-func (c *Client) currentMilestone(ctx context.Context, repo wake.Repo, pinned string) (wake.Backlog, error) {
-	var open []milestone
-	choice, vars := wake.ReleaseChoice{Pattern: pinned}, repoVariables(repo)
-	err := eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
+func (c *Client) openMilestones(ctx context.Context, repo wake.Repo) (open []milestone, published []string, err error) {
+	vars := repoVariables(repo)
+	err = eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
 		var q struct {
 			Repository struct {
 				Releases   releases `graphql:"releases(first: 100, orderBy: {field: CREATED_AT, direction: DESC})"`
@@ -131,20 +140,28 @@ func (c *Client) currentMilestone(ctx context.Context, repo wake.Repo, pinned st
 		if err := c.home.query(ctx, &q, vars, nil); err != nil {
 			return pageInfo{}, err
 		}
-		open, choice.Published = append(open, q.Repository.Milestones.Nodes...), q.Repository.Releases.published()
+		open, published = append(open, q.Repository.Milestones.Nodes...), q.Repository.Releases.published()
 		return q.Repository.Milestones.PageInfo, nil
 	})
-	if err != nil {
-		return wake.Backlog{}, err
-	}
-	current, err := chooseMilestone(repo, open, choice)
-	if err != nil {
-		return wake.Backlog{}, err
-	}
+	return open, published, err
+}
 
-	backlog := wake.Backlog{Release: wake.Release{Title: current.Title}}
-	vars["number"] = githubv4.Int(current.Number)
-	err = eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
+func (c *Client) currentMilestone(ctx context.Context, repo wake.Repo, pinned string) (wake.Backlog, error) {
+	open, published, err := c.openMilestones(ctx, repo)
+	if err != nil {
+		return wake.Backlog{}, err
+	}
+	current, err := chooseMilestone(repo, open, wake.ReleaseChoice{Pattern: pinned, Published: published})
+	if err != nil {
+		return wake.Backlog{}, noRelease{err}
+	}
+	return c.milestoneIssues(ctx, repo, current)
+}
+
+func (c *Client) milestoneIssues(ctx context.Context, repo wake.Repo, m milestone) (wake.Backlog, error) {
+	backlog, vars := wake.Backlog{Release: wake.Release{Title: m.Title}}, repoVariables(repo)
+	vars["number"] = githubv4.Int(m.Number)
+	err := eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
 		var q struct {
 			Repository struct {
 				Milestone issuePage `graphql:"milestone(number: $number)"`

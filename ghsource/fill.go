@@ -31,7 +31,7 @@ func (c *Client) Fill(ctx context.Context, snapshot *wake.Snapshot, needs wake.N
 	home := snapshot.Home
 	if needs.Backlog {
 		run(func() func() {
-			backlog, err := c.backlog(ctx, home, config.Backlog)
+			backlog, err := c.Backlog(ctx, home, config.Backlog)
 			return func() { snapshot.Backlog = wake.Read(backlog, err, at) }
 		})
 	}

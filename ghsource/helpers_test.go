@@ -167,7 +167,7 @@ func (h *hub) fault(spec string) { h.do("owner", "POST /_sandbox/fault", spec) }
 func (h *hub) backlog(c *Client, config wake.BacklogConfig) (wake.Backlog, error) {
 	home, err := c.Home(h.t.Context())
 	check(h.t, err)
-	return c.backlog(h.t.Context(), home, config)
+	return c.Backlog(h.t.Context(), home, config)
 }
 
 func (h *hub) board(c *Client) wake.Backlog {

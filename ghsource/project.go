@@ -105,7 +105,7 @@ func (c *Client) currentProject(ctx context.Context, home wake.Home, config wake
 	}
 	index, err := choice.Current()
 	if undecided, is := errors.AsType[wake.Undecided](err); is {
-		return wake.Backlog{}, c.explainUndecided(home, config.Project, candidates, undecided)
+		return wake.Backlog{}, noRelease{c.explainUndecided(home, config.Project, candidates, undecided)}
 	} else if err != nil {
 		return wake.Backlog{}, err
 	}

@@ -50,7 +50,7 @@ func (q *quotas) check(name resource, polling bool, now time.Time) error {
 	switch current := q.update(name, func(*quota) {}); {
 	case now.Before(current.pausedUntil):
 		return limitError(name, current.pausedUntil)
-	case !polling && now.Before(current.reset) && current.remaining*100 < current.limit*reservePercent:
+	case !polling && now.Before(current.reset) && (Quota{Limit: current.limit, Remaining: current.remaining}).InReserve():
 		return fmt.Errorf("waiting for quota until %s: %d of %d %s points are left, and gh-wake leaves the last %d%% alone",
 			current.reset.Format(time.RFC3339), current.remaining, current.limit, name, reservePercent)
 	}

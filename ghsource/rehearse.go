@@ -1,0 +1,122 @@
+package ghsource
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+// Trial is how one kind of read went.
+type Trial struct {
+	Read   string
+	Source wake.BacklogSource // set if only that source needs it
+	Lacks  string             // what there was none of, so that it was not sent
+	Err    error
+}
+
+type rehearsal struct {
+	*Client
+	repo   wake.Repo
+	trials []Trial
+}
+
+// Rehearse sends every kind of read once, whatever the config needs, and goes
+// on past failures. inUse is the backlog, as far as it is known.
+func (c *Client) Rehearse(ctx context.Context, home wake.Home, inUse wake.Backlog) []Trial {
+	r := &rehearsal{Client: c, repo: home.Repo}
+	issues, err := c.openIssues(ctx, r.repo)
+	r.note("open issues", wake.SourceIssues, err)
+	r.tryMilestones(ctx)
+	r.tryBoard(ctx, inUse)
+	r.tryDetails(ctx, slices.Concat(inUse.Cards, issues.Cards))
+
+	member := wake.Member{Repo: r.repo, Login: home.Viewer}
+	_, err = c.assigned(ctx, []wake.Member{member})
+	r.note("assigned issues", "", err)
+	_, err = c.isWriter(ctx, member)
+	r.note("permissions", "", err)
+	_, err = c.activity(ctx, r.repo, c.Now().Add(-time.Hour))
+	r.note("activity", "", err)
+	_, err = c.Probe(ctx, "")
+	r.note("changes", "", err)
+	_, err = c.Head(ctx, c.StateBranch)
+	r.note("the state branch's head", "", err)
+	return r.trials
+}
+
+func (r *rehearsal) note(read string, source wake.BacklogSource, err error) {
+	r.trials = append(r.trials, Trial{Read: read, Source: source, Err: err})
+}
+
+func (r *rehearsal) skip(lacks string, reads ...string) {
+	for _, read := range reads {
+		r.trials = append(r.trials, Trial{Read: read, Lacks: lacks})
+	}
+}
+
+func (r *rehearsal) tryMilestones(ctx context.Context) {
+	open, _, err := r.openMilestones(ctx, r.repo)
+	r.note("milestones", wake.SourceMilestone, err)
+	if len(open) == 0 {
+		r.skip("milestone", "a milestone's issues")
+		return
+	}
+	_, err = r.milestoneIssues(ctx, r.repo, open[0])
+	r.note("a milestone's issues", wake.SourceMilestone, err)
+}
+
+func (r *rehearsal) tryBoard(ctx context.Context, board wake.Backlog) {
+	linked, _, err := r.candidateProjects(ctx, r.repo, wake.ProjectSelector{})
+	r.note("linked Projects", wake.SourceProject, err)
+	// A number that names no Project tries the query just as well.
+	_, _, err = r.candidateProjects(ctx, r.repo, wake.ProjectSelector{Number: 1})
+	r.note("a Project by number", wake.SourceProject, err)
+	switch err = nil; {
+	case board.Project != "": // it has just been scanned
+	case len(linked) > 0:
+		board.Project = linked[0].ID
+		board.Cards, err = r.scan(ctx, linked[0], "")
+	default:
+		r.skip("board", "a board", "a board's changes", "cards")
+		return
+	}
+	r.note("a board", wake.SourceProject, err)
+	_, err = r.Probe(ctx, board.Project)
+	r.note("a board's changes", wake.SourceProject, err)
+	i := slices.IndexFunc(board.Cards, func(card wake.Card) bool { return card.ID != "" })
+	if i < 0 {
+		r.skip("card", "cards")
+		return
+	}
+	_, err = r.cards(ctx, []wake.NodeID{board.Cards[i].ID})
+	r.note("cards", wake.SourceProject, err)
+}
+
+func (r *rehearsal) tryDetails(ctx context.Context, cards []wake.Card) {
+	pulls, err := r.pulls(ctx, r.repo)
+	r.note("pull requests", "", err)
+	var refs []wake.Ref
+	if len(pulls) > 0 {
+		refs = append(refs, pulls[0].Ref)
+	}
+	if i := slices.IndexFunc(cards, func(card wake.Card) bool { return card.Open && r.isHome(card.Item.Repo) }); i >= 0 {
+		refs = append(refs, wake.Ref{Repo: r.repo, Number: cards[i].Item.Number})
+	}
+	if len(refs) == 0 {
+		r.skip("open item", "items", "checks")
+		return
+	}
+	r.mu.Lock()
+	delete(r.ids, refs[0]) // so that it is looked up by number
+	r.mu.Unlock()
+	items, err := r.items(ctx, refs)
+	r.note("items", "", err)
+	if len(items) == 0 || items[0].ID == "" {
+		r.skip("readable item", "checks")
+		return
+	}
+	_, err = r.home.onlyCancelled(ctx, []wake.NodeID{items[0].ID})
+	r.note("checks", "", err)
+}
