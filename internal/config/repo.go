@@ -11,6 +11,19 @@ import (
 // RepoPath is where a repository keeps its settings, on its default branch.
 const RepoPath = ".github/wake.yml"
 
+// WorkflowPath is where gh wake init puts the workflow.
+const WorkflowPath = ".github/workflows/wake.yml"
+
+// SchemaPath is where gh-wake's own repository keeps the JSON Schema of the settings.
+const SchemaPath = "wake.schema.json"
+
+// SameText reports whether two files are the same but for their line ends,
+// which git may have changed in a checkout.
+func SameText(a, b []byte) bool {
+	unix := strings.NewReplacer("\r\n", "\n")
+	return unix.Replace(string(a)) == unix.Replace(string(b))
+}
+
 // Repo is a repository's settings.
 type Repo struct {
 	wake.Config
