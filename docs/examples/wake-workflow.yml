@@ -1,31 +1,37 @@
-# Save as .github/workflows/wake.yml, and replace OWNER with where gh-wake is kept.
+# gh wake init writes this to .github/workflows/wake.yml, with OWNER filled in.
 name: wake
 
 on:
   schedule:
     - cron: "23 * * * *" # off the hour, when GitHub drops the fewest runs
+  issue_comment:
+    types: [created]
   workflow_dispatch:
 
 permissions: {}
 
-concurrency:
-  group: wake
-
 jobs:
   tick:
+    name: Tick
+    if: github.event_name != 'issue_comment' || contains(github.event.comment.body, '/wake')
     runs-on: ubuntu-latest
     timeout-minutes: 10
+    # A newer run cancels a waiting one, and applies the commands that it missed.
+    # The group is the job's, so that other comments cancel nothing.
+    concurrency:
+      group: wake
     permissions:
       contents: write # the state branch
-      issues: write # the assignee that mirrors a claim
-      pull-requests: read
-      checks: read
-      statuses: read
+      issues: write # the assignee that mirrors a claim, and replies to /wake
+      pull-requests: write # reactions and replies to /wake
+      checks: read # failed checks
+      statuses: read # the same, from outside Actions
     steps:
       - id: wake
-        uses: OWNER/gh-wake@v1
+        uses: OWNER/gh-wake@v1 # zizmor: ignore[unpinned-uses] a commit's hash is safer
         with:
-          project-token: ${{ secrets.WAKE_PROJECT_TOKEN }}
+          # The workflow's own token can never read Projects.
+          project-token: ${{ secrets.WAKE_PROJECT_TOKEN }} # zizmor: ignore[secrets-outside-env] every run needs it
       - if: steps.wake.outputs.woken != ''
         env:
           WOKEN: ${{ steps.wake.outputs.woken }}

@@ -1,0 +1,81 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+func (x *exam) token(ctx context.Context) {
+	var err error
+	if x.home, err = x.source.Home(ctx); err != nil {
+		x.fail(err)
+		return
+	}
+	x.pass("%s reads %s on %s", x.home.Viewer, x.home.Repo, x.engine.Site.Host)
+}
+
+func (x *exam) quota(ctx context.Context) {
+	quotas, err := x.source.Quotas(ctx)
+	if err != nil {
+		x.explain(Warning, err)
+	} else if quotas == nil {
+		x.pass("this server has no rate limits")
+	}
+	for _, q := range quotas {
+		const left = "%d of %d %s points are left"
+		if q.InReserve() {
+			x.broken(wake.Failed, "wait until "+q.Reset.Format(time.RFC3339)+", or give gh-wake a token of another account",
+				left+", which gh-wake leaves to your other tools", q.Remaining, q.Limit, q.API)
+		} else {
+			x.pass(left, q.Remaining, q.Limit, q.API)
+		}
+	}
+}
+
+func (x *exam) scopes(ctx context.Context) {
+	access, err := x.source.Access(ctx)
+	if err != nil {
+		x.fail(err)
+		return
+	}
+	x.access = &access
+	x.judgeScopes(access.Scopes, access.ProjectScopes)
+}
+
+func (x *exam) judgeScopes(scopes, projectScopes []string) {
+	switch {
+	case scopes == nil:
+		x.pass("this kind of token lists none, so the reads tell what it may do")
+	case !slices.Contains(scopes, "repo") && (x.home.Private || !slices.Contains(scopes, "public_repo")):
+		x.broken(wake.Denied, "gh auth refresh -s repo", "the token lacks the scope repo, so it cannot write the state")
+	default:
+		x.pass("%s", strings.Join(scopes, ", "))
+	}
+	const cure = "gh auth refresh -s project, or give that scope to WAKE_PROJECT_TOKEN"
+	switch {
+	case x.guessed || x.settings.Backlog.Source != wake.SourceProject || projectScopes == nil || slices.Contains(projectScopes, "project"):
+	case slices.Contains(projectScopes, "read:project"):
+		x.warn(cure, "with only read:project, a claim does not move its card")
+	default:
+		x.broken(wake.Denied, cure, "the token lacks the scope project, so it cannot read the board")
+	}
+}
+
+func (x *exam) push(context.Context) {
+	switch {
+	case x.access == nil:
+		x.note(Skipped, "", "the token's rights could not be read")
+	case x.access.Archived:
+		x.broken(wake.Denied, "unarchive it in its settings", "%s is archived, so nobody can push", x.home.Repo)
+	case x.access.Push:
+		x.pass("%s may push", x.home.Viewer)
+	case x.home.Viewer.IsBot():
+		x.warn("see that it has the permission contents: write", "GitHub does not tell whether an App may push")
+	default:
+		x.broken(wake.Denied, "ask for write access, or use another account: gh auth switch", "%s may not push to %s", x.home.Viewer, x.settings.StateBranch)
+	}
+}

@@ -1,0 +1,111 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/view"
+	"example.com/gh-wake/wake"
+)
+
+func (x *exam) config(ctx context.Context) {
+	if !x.online() {
+		x.localConfig(nil, false)
+		return
+	}
+	published, readErr := x.source.File(ctx, config.RepoPath)
+	err := readErr
+	if err == nil {
+		x.settings, err = config.ParseRepo(published)
+	}
+	switch {
+	case err != nil:
+		x.fail(err)
+		x.settings, _ = config.ParseRepo(nil) // the defaults always parse
+		x.guessed = true
+	case published == nil:
+		x.pass("%s has no %s, so the defaults apply", x.home.Repo, config.RepoPath)
+	case x.home.Fork && !x.settings.Repo.Is(x.home.Repo):
+		x.warn("set repo: "+string(x.home.Repo)+" in it", "this is a fork, where an inherited %s wakes nobody", config.RepoPath)
+	case x.settings.Targets.Source == wake.TargetDisabled:
+		x.warn("remove that line, or set targets: team", "targets: disabled in %s wakes nobody", config.RepoPath)
+	default:
+		x.pass("%s on %s is valid", config.RepoPath, x.home.DefaultBranch)
+	}
+	x.rehearsal = x.engine.Rehearse(x.home, x.settings)
+	x.localConfig(published, readErr == nil)
+}
+
+// localConfig looks at the checkout's file, which people take for the one that counts.
+func (x *exam) localConfig(published []byte, comparable bool) {
+	top, found := checkoutTop()
+	if !found {
+		return
+	}
+	misnamed := filepath.Join(top, ".github", "wake.yaml")
+	if _, err := os.Stat(misnamed); err == nil {
+		x.warn("rename it to "+config.RepoPath, ".github/wake.yaml is never read")
+	}
+	local, err := os.ReadFile(filepath.Join(top, filepath.FromSlash(config.RepoPath)))
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || err == nil && comparable && config.SameText(local, published):
+		return
+	case err != nil:
+		x.warn("check its permissions", "%v", err)
+		return
+	case comparable:
+		x.warn("commit and push it, or git pull", "this checkout's %s differs from the one on %s, and only that one counts", config.RepoPath, x.home.DefaultBranch)
+	}
+	if _, err := config.ParseRepo(local); err != nil {
+		x.check = "local config"
+		x.explain(Warning, err)
+	}
+}
+
+func checkoutTop() (string, bool) {
+	dir, err := os.Getwd()
+	for below := ""; err == nil && dir != below; below, dir = dir, filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir, true
+		}
+	}
+	return "", false
+}
+
+func (x *exam) board(ctx context.Context) {
+	if x.guessed {
+		x.note(Skipped, "", "the config could not be read")
+		return
+	}
+	var err error
+	if x.backlog, err = x.rehearsal.Backlog(ctx); err != nil {
+		x.fail(err)
+		return
+	}
+	var columns []string
+	for _, option := range x.backlog.Statuses {
+		columns = append(columns, option.Name)
+	}
+	hasAny := func(names []string) bool {
+		return slices.ContainsFunc(columns, func(column string) bool {
+			return slices.ContainsFunc(names, func(name string) bool { return wake.SameName(column, name) })
+		})
+	}
+	if wanted := x.settings.Backlog; columns != nil && !hasAny(wanted.Statuses) {
+		x.broken(wake.Misused, "name the ready ones under backlog.statuses in "+config.RepoPath, "none of the board's columns %q counts as ready", columns)
+		return
+	} else if columns != nil && len(wanted.WorkingStatus) > 0 && !hasAny(wanted.WorkingStatus) {
+		x.warn("name a column under backlog.working-status in "+config.RepoPath, "a claim moves no card, as none of %q stands for work under way", columns)
+	}
+	result, err := x.rehearsal.Preview(ctx, wake.Queue{Limit: 1})
+	if err = errors.Join(append(result.Problems, err)...); err != nil {
+		x.fail(err)
+		return
+	}
+	x.pass("%s", view.Backlog(result.Queue.Release, result.Queue.Census))
+}

@@ -1,0 +1,123 @@
+// Package doctor is gh wake doctor: it checks a setup, changes nothing, and
+// gives each finding its cure. Begin with [Examine].
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/wake"
+)
+
+// Status says how a check came out.
+type Status string
+
+// The statuses.
+const (
+	OK      Status = "ok"
+	Skipped Status = "skipped"
+	Warning Status = "warning" // it works, though maybe not as meant
+	Broken  Status = "broken"
+)
+
+// Finding is what one check found.
+type Finding struct {
+	Check  string `json:"check"`
+	Status Status `json:"status"`
+	Detail string `json:"detail"`
+	Cure   string `json:"cure"` // empty if there is nothing to cure
+}
+
+// Report is all findings.
+type Report struct {
+	Repo     wake.Repo `json:"repo"`
+	OK       bool      `json:"ok"`
+	Findings []Finding `json:"findings"`
+	// Fault is the gravest among what is broken, or zero.
+	Fault wake.Fault `json:"-"`
+}
+
+// exam is what the checks have learnt so far.
+type exam struct {
+	engine *engine.Engine
+	source *ghsource.Client
+	report Report
+	check  string // the one that is running
+
+	home      wake.Home
+	access    *ghsource.Access // nil if unreadable
+	settings  config.Repo
+	guessed   bool // the settings are the defaults, as the real ones are unreadable
+	rehearsal *engine.Rehearsal
+	backlog   wake.Backlog
+	state     *wake.State // nil if unreadable
+
+	branchExists bool
+}
+
+// Examine runs every check, and goes on past failures.
+func Examine(ctx context.Context, e *engine.Engine) Report {
+	x := &exam{engine: e, source: e.Source(), report: Report{Repo: e.Site.Repo}}
+	for _, check := range []struct {
+		name    string
+		run     func(context.Context)
+		offline bool // it has something to say even if the repository is unreadable
+	}{
+		{"token", x.token, true}, {"quota", x.quota, false}, {"config", x.config, true},
+		{"scopes", x.scopes, false}, {"backlog", x.board, false}, {"state", x.stateBranch, false},
+		{"push", x.push, false}, {"rulesets", x.rulesets, false}, {"workflow", x.workflow, false},
+		{"routes", x.routes, true}, {"reads", x.reads, false},
+	} {
+		if x.check = check.name; check.offline || x.online() {
+			check.run(ctx)
+		} else {
+			x.note(Skipped, "", "the repository could not be read")
+		}
+	}
+	x.report.OK = x.report.Fault == 0
+	return x.report
+}
+
+func (x *exam) online() bool { return x.home.Repo != "" }
+
+func (x *exam) note(status Status, cure, format string, args ...any) {
+	x.report.Findings = append(x.report.Findings, Finding{x.check, status, wake.OneLine(fmt.Sprintf(format, args...)), wake.OneLine(cure)})
+}
+
+func (x *exam) pass(format string, args ...any) { x.note(OK, "", format, args...) }
+
+func (x *exam) warn(cure, format string, args ...any) { x.note(Warning, cure, format, args...) }
+
+func (x *exam) broken(fault wake.Fault, cure, format string, args ...any) {
+	x.report.Fault = max(x.report.Fault, fault)
+	x.note(Broken, cure, format, args...)
+}
+
+func (x *exam) fail(err error) {
+	x.report.Fault = max(x.report.Fault, wake.FaultOf(err))
+	x.explain(Broken, err)
+}
+
+// Our errors give the cause, and then the next step after a semicolon or a
+// full stop outside quotes.
+var causeAndCure = regexp.MustCompile(`^((?:"(?:[^"\\]|\\.)*"|[^"])+?)[;.] (.+)$`)
+
+func (x *exam) explain(status Status, err error) {
+	fallback := "run this again; if it stays, GitHub does not answer as gh-wake expects, so please report this line"
+	if wake.FaultOf(err) == wake.Denied {
+		fallback = "give the token read access to it, or use another: gh auth login"
+	}
+	for line := range strings.Lines(err.Error()) {
+		cause, cure := wake.OneLine(line), ""
+		if match := causeAndCure.FindStringSubmatch(cause); match != nil {
+			cause, cure = match[1], match[2]
+		}
+		x.note(status, cmp.Or(cure, fallback), "%s", cause)
+	}
+}

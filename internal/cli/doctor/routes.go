@@ -1,0 +1,94 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os/exec"
+	"slices"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/wake"
+)
+
+// How much of the log is searched for what a receipt said.
+const recentEvents = 500
+
+func (x *exam) routes(ctx context.Context) {
+	machine, err := x.engine.Dirs.Machine()
+	if err != nil {
+		x.fail(err)
+	}
+	local := machine.For(x.engine.Site.Host, x.engine.Site.Repo)
+	for _, sub := range local {
+		x.localRoute(sub)
+	}
+	if x.state == nil {
+		x.note(Skipped, "", "the receipts are on the state branch, which could not be read")
+		return
+	}
+	routed := map[wake.Name]bool{}
+	for name, agent := range x.state.Agents {
+		if len(agent.Routes) > 0 {
+			routed[name] = true
+		}
+	}
+	for _, agent := range x.settings.Agents {
+		if agent.Route != nil {
+			routed[agent.Name] = true
+		} else if !routed[agent.Name] && agent.Status == wake.Active {
+			x.warn(joinLine(agent.Name), "%s has no route, so nothing delivers its pulses", agent.Name)
+		}
+	}
+	if len(routed)+len(local)+len(x.settings.Agents) == 0 {
+		x.warn(joinLine("ada"), "no agent has joined")
+	}
+	events, err := x.rehearsal.Log(ctx, recentEvents)
+	if err != nil {
+		x.explain(Warning, err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(routed)) {
+		x.lastReceipt(name, events)
+	}
+}
+
+func joinLine(name wake.Name) string {
+	return fmt.Sprintf("gh wake join %s --adapter exec -- COMMAND", name)
+}
+
+func (x *exam) localRoute(sub config.Subscription) {
+	program := string(sub.Adapter)
+	if len(sub.Command) > 0 {
+		program = sub.Command[0]
+	}
+	if _, err := exec.LookPath(program); err != nil {
+		x.broken(wake.Failed, "install it, or name another: "+joinLine(sub.Agent), "%s cannot run on this machine: %v", sub.Agent, err)
+	} else {
+		x.pass("%s runs %s on this machine", sub.Agent, program)
+	}
+}
+
+func (x *exam) lastReceipt(name wake.Name, events []wake.Event) {
+	agent := x.state.Agents[name]
+	if agent.LastOutcome == "" {
+		x.pass("%s has no receipt yet", name)
+		return
+	}
+	receipt := fmt.Sprintf("the last receipt of %s, %s, is %s", name, x.ago(agent.LastEndedAt), agent.LastOutcome)
+	for _, event := range slices.Backward(events) {
+		if event.Type == wake.EventPulseEnded && event.Agent == name {
+			if event.Detail != "" && event.Outcome == string(agent.LastOutcome) {
+				receipt += ": " + event.Detail
+			}
+			break
+		}
+	}
+	switch agent.LastOutcome {
+	case wake.Expired, wake.Lost:
+		x.warn("keep gh wake bridge running on its machine", "%s", receipt)
+	case wake.TurnFailed:
+		x.warn("read its output in gh wake bridge, and see: gh wake why "+string(name), "%s", receipt)
+	default:
+		x.pass("%s", receipt)
+	}
+}

@@ -1,0 +1,56 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/wake"
+)
+
+func (x *exam) stateBranch(ctx context.Context) {
+	branch := x.settings.StateBranch
+	result, err := x.rehearsal.Preview(ctx)
+	if err != nil {
+		x.fail(err)
+		return
+	}
+	if result.Head == "" {
+		x.state = &wake.State{}
+		x.pass("%s does not exist yet; the first write makes it", branch)
+		return
+	}
+	x.state, x.branchExists = &result.State, true
+	x.pass("%s is readable", branch)
+	for _, damage := range result.State.Damaged {
+		x.warn("revert the commit that changed it by hand, or delete the file", "%s on %s is damaged", damage.Path, branch)
+	}
+}
+
+// The rules that refuse an ordinary push of an unsigned commit.
+var forbidsPushes = []string{"update", "pull_request", "required_signatures", "required_status_checks", "required_deployments", "merge_queue", "workflows", "code_scanning"}
+
+func (x *exam) rulesets(ctx context.Context) {
+	branch := x.settings.StateBranch
+	rules, err := x.source.Rules(ctx, branch)
+	if err != nil {
+		x.explain(Warning, err)
+		return
+	}
+	cure := "exclude " + branch + " from that ruleset, add each account that runs gh-wake to its bypass list, or name another branch under state-branch in " + config.RepoPath
+	before := len(x.report.Findings)
+	for _, rule := range rules {
+		forbids := slices.Contains(forbidsPushes, rule.Type) || rule.Type == "creation" && !x.branchExists
+		switch {
+		case forbids && rule.Bypassed:
+			x.warn(cure, "%s bypasses the rule %s of %q on %s, but the workflow and other accounts may not", x.home.Viewer, rule.Type, rule.Ruleset, branch)
+		case forbids:
+			x.broken(wake.Denied, cure, "the rule %s of %q refuses pushes to %s", rule.Type, rule.Ruleset, branch)
+		case rule.Type == "non_fast_forward" && !rule.Bypassed:
+			x.warn(cure, "%q forbids force pushes, so the history of %s is never compacted", rule.Ruleset, branch)
+		}
+	}
+	if len(x.report.Findings) == before {
+		x.pass("none is in the way of %s", branch)
+	}
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"example.com/gh-wake/internal/cli/setup"
+	"github.com/cli/go-gh/v2/pkg/term"
+	"github.com/spf13/cobra"
+)
+
+type initOptions struct {
+	setup.Options
+	yes bool
+}
+
+func (a *app) initCommand() *cobra.Command {
+	var opts initOptions
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Set a repository up",
+		Long: `Finds the backlog, writes .github/wake.yml and an hourly workflow at the top of the checkout,
+and shows the queue that they give. On a terminal it asks; elsewhere it takes the likeliest answers.
+
+A workflow needs an extra token to read a Project. The sources milestone and issues need none,
+and neither does a bridge.`,
+		Example: `  gh wake init
+  gh wake init --yes --commit
+  gh wake init --project 7 --status Ready
+  gh wake init --source issues --bridge-only`,
+		Args: arguments(),
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.setUp(cmd.Context(), opts) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.Source, "source", "", "the `kind` of backlog: project, milestone or issues")
+	flags.StringVar(&opts.Project, "project", "", "the `board`: auto, a number, a URL or a part of its title")
+	flags.StringSliceVar(&opts.Statuses, "status", nil, "the board's `columns` that are ready")
+	flags.StringVar(&opts.Release, "milestone", "", "the `title` of the milestone that is the backlog")
+	flags.StringVar(&opts.Action, "action", "", "where the workflow finds gh-wake, as `OWNER/REPO@REF` (default where it was installed from)")
+	flags.BoolVar(&opts.BridgeOnly, "bridge-only", false, "write no workflow")
+	flags.BoolVar(&opts.Commit, "commit", false, "commit only these files, and push them to the default branch")
+	flags.BoolVar(&opts.Force, "force", false, "replace files that exist")
+	flags.BoolVarP(&opts.yes, "yes", "y", false, "ask nothing, and take the defaults")
+	return cmd
+}
+
+func (a *app) setUp(ctx context.Context, opts initOptions) error {
+	e, err := a.engine()
+	if err != nil {
+		return err
+	}
+	wizard := setup.Wizard{Options: opts.Options, Engine: e, Screen: a.screen, Busy: a.busy}
+	if !opts.yes && a.screen.Terminal && term.IsTerminal(os.Stdin) && os.Getenv("GH_PROMPT_DISABLED") == "" {
+		wizard.Asker = setup.NewAsker(os.Stdin, a.screen.Err)
+	}
+	return wizard.Run(ctx)
+}

@@ -1,0 +1,73 @@
+package setup
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"example.com/gh-wake/wake"
+)
+
+// Asker puts questions to a person. The zero Asker takes every default.
+type Asker struct {
+	in  *bufio.Reader
+	out io.Writer
+}
+
+// NewAsker returns an Asker that asks on out and reads lines from in.
+func NewAsker(in io.Reader, out io.Writer) Asker { return Asker{bufio.NewReader(in), out} }
+
+func (a Asker) present() bool { return a.in != nil }
+
+// choose returns an option's index. The first is the default.
+func (a Asker) choose(ctx context.Context, question string, options []string) (int, error) {
+	if !a.present() || len(options) == 1 {
+		return 0, nil
+	}
+	prompt := "\n" + wake.OneLine(question) + "\n"
+	for i, option := range options {
+		prompt += fmt.Sprintf("  %d. %s\n", i+1, wake.OneLine(option))
+	}
+	for prompt += "Choose [1]: "; ; prompt = fmt.Sprintf("Type a number from 1 to %d: ", len(options)) {
+		answer, err := a.ask(ctx, prompt)
+		if err != nil || answer == "" {
+			return 0, err
+		}
+		if number, _ := strconv.Atoi(answer); number >= 1 && number <= len(options) {
+			return number - 1, nil
+		}
+	}
+}
+
+// confirm defaults to no.
+func (a Asker) confirm(ctx context.Context, question string) (bool, error) {
+	if !a.present() {
+		return false, nil
+	}
+	answer, err := a.ask(ctx, "\n"+wake.OneLine(question)+" [y/N] ")
+	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes"), err
+}
+
+// ask reads in the background, since a read cannot be interrupted.
+func (a Asker) ask(ctx context.Context, prompt string) (string, error) {
+	_, _ = io.WriteString(a.out, prompt)
+	lines := make(chan string, 1)
+	go func() {
+		defer close(lines)
+		if line, err := a.in.ReadString('\n'); err == nil {
+			lines <- line
+		}
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case line, answered := <-lines:
+		if !answered {
+			return "", wake.Misused.Errorf("the input ended before an answer; run this again, or pass --yes to take the defaults")
+		}
+		return strings.TrimSpace(line), nil
+	}
+}

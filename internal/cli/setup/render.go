@@ -1,0 +1,74 @@
+package setup
+
+import (
+	_ "embed"
+	"hash/crc32"
+	"regexp"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/wake"
+)
+
+var (
+	//go:embed wake.yml.tmpl
+	settingsTemplate string
+	//go:embed workflow.yml.tmpl
+	workflowTemplate string
+)
+
+func settingsFile(repo wake.Repo, b backlog, action Action) file {
+	return render(config.RepoPath, settingsTemplate, struct {
+		backlog
+		Repo   string
+		Schema string
+	}{b, string(repo), action.schemaURL()})
+}
+
+func workflowFile(action Action, minute int, projectToken bool) file {
+	return render(config.WorkflowPath, workflowTemplate, struct {
+		Action       Action
+		Minute       int
+		ProjectToken bool
+	}{action, minute, projectToken})
+}
+
+// render's delimiters leave a workflow's own ${{ }} alone.
+func render(path, text string, data any) file {
+	var out strings.Builder
+	// A checkout on Windows may have changed the templates' line ends.
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	parsed := template.Must(template.New(path).Delims("<<", ">>").Funcs(template.FuncMap{"yaml": scalar}).Parse(text))
+	if err := parsed.Execute(&out, data); err != nil {
+		panic(err) // the templates and their data are fixed
+	}
+	return file{path, out.String()}
+}
+
+var plainScalar = regexp.MustCompile(`^(?:[1-9]\d*|[A-Za-z][\w.-]*/[\w.-]+)$`)
+
+// scalar quotes all but a number or a repository. YAML knows each of Go's escapes.
+func scalar(text string) string {
+	if plainScalar.MatchString(text) {
+		return text
+	}
+	return strconv.Quote(text)
+}
+
+// exactly returns a pattern that matches this title. An equal title wins, so
+// it is the title itself unless that would not be accepted.
+func exactly(title string) string {
+	if _, err := wake.CheckTitlePattern(title); err != nil {
+		return "^" + regexp.QuoteMeta(title) + "$"
+	}
+	return title
+}
+
+// minuteOf spreads repositories over the hour, away from its start and its
+// half, when GitHub drops the most runs.
+func minuteOf(repo wake.Repo) int {
+	minutes := []int{7, 11, 13, 17, 19, 23, 37, 41, 43, 47, 53}
+	return minutes[crc32.ChecksumIEEE([]byte(repo))%uint32(len(minutes))]
+}

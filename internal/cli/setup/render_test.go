@@ -1,0 +1,63 @@
+package setup
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/wake"
+)
+
+var example = Action{publicHost, "OWNER/gh-wake", "v1"}
+
+func TestTheExampleIsWhatInitWrites(t *testing.T) {
+	data, err := os.ReadFile(filepath.Join("..", "..", "..", "docs", "examples", "wake-workflow.yml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, documented, _ := strings.Cut(string(data), "\n")
+	if want := workflowFile(example, 23, true).text; !config.SameText([]byte(documented), []byte(want)) {
+		t.Errorf("below its first line, the example should be:\n%s", want)
+	}
+}
+
+func TestWorkflowsPassTheLinters(t *testing.T) {
+	pinned := Action{publicHost, "OWNER/gh-wake", strings.Repeat("0a", 20)}
+	for _, linter := range [][]string{{"actionlint"}, {"zizmor", "--offline"}} {
+		t.Run(linter[0], func(t *testing.T) {
+			if _, err := exec.LookPath(linter[0]); err != nil && os.Getenv("CI") != "true" {
+				t.Skip(err)
+			}
+			for _, workflow := range []file{workflowFile(example, 7, true), workflowFile(pinned, 53, false)} {
+				path := filepath.Join(t.TempDir(), "wake.yml")
+				if err := os.WriteFile(path, []byte(workflow.text), 0o600); err != nil {
+					t.Fatal(err)
+				}
+				if output, err := exec.Command(linter[0], append(linter[1:], path)...).CombinedOutput(); err != nil {
+					t.Errorf("%v:\n%s", err, output)
+				}
+			}
+		})
+	}
+}
+
+func TestTitlesStayTextInTheConfig(t *testing.T) {
+	for _, title := range []string{
+		"<b>x</b> | @all", "::error::x", "\x1b[31mred", "a\nlimits: {open-prs: 99}", `say "hi" \ 'there' # no`,
+		"${{ secrets.X }}", "[a, b]", "*alias", "null", "1.10", "🚀 Ready", "a\u2028b\u202ec", "(costs $", "a\x7fb\u0085c\U000e0001d",
+	} {
+		written := settingsFile("acme/app", backlog{Source: wake.SourceMilestone, Release: exactly(title), Statuses: []string{title, "Todo"}}, example)
+		settings, err := config.ParseRepo([]byte(written.text))
+		if err != nil || !slices.Equal(settings.Backlog.Statuses, []string{title, "Todo"}) || strings.Contains(written.text, "\x1b") {
+			t.Errorf("%q came back as %q (%v) from:\n%s", title, settings.Backlog.Statuses, err, written.text)
+		}
+		choice := wake.ReleaseChoice{Titles: []string{"other", title}, Pattern: settings.Backlog.Release}
+		if index, err := choice.Current(); err != nil || index != 1 {
+			t.Errorf("the pattern %q does not find %q: %v", choice.Pattern, title, err)
+		}
+	}
+}

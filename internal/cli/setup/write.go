@@ -1,0 +1,78 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/wake"
+)
+
+// file is one of the checkout's, by its path from the top.
+type file struct{ path, text string }
+
+func pathsOf(files []file) (paths []string) {
+	for _, f := range files {
+		paths = append(paths, f.path)
+	}
+	return paths
+}
+
+// write writes no file unless it may write them all. A link cannot lead it out of the checkout.
+func (w *Wizard) write(ctx context.Context, checkout checkout, files []file) error {
+	root, err := os.OpenRoot(checkout.top)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	var changed []file
+	for _, f := range files {
+		old, err := root.ReadFile(f.path)
+		where := "here"
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			if old, err = w.Engine.Source().File(ctx, f.path); err != nil {
+				return err
+			}
+			where = "on " + w.home.DefaultBranch + ", though not here"
+		case err != nil:
+			return fmt.Errorf("cannot read %s: %w; move it away", f.path, err)
+		case config.SameText(old, []byte(f.text)):
+			continue
+		}
+		if len(old) > 0 && !config.SameText(old, []byte(f.text)) {
+			if err := w.mayReplace(ctx, f.path+" already exists "+where); err != nil {
+				return err
+			}
+		}
+		changed = append(changed, f)
+	}
+	for _, f := range files {
+		if !slices.Contains(changed, f) {
+			w.Screen.Remark("%s is up to date", f.path)
+			continue
+		}
+		if err := errors.Join(root.MkdirAll(path.Dir(f.path), 0o777), root.WriteFile(f.path, []byte(f.text), 0o666)); err != nil {
+			return fmt.Errorf("cannot write %s: %s; check the folder's permissions", f.path, strings.ReplaceAll(err.Error(), "\n", ", "))
+		}
+		w.Screen.Remark("Wrote %s", f.path)
+	}
+	return nil
+}
+
+func (w *Wizard) mayReplace(ctx context.Context, exists string) error {
+	if w.Force {
+		return nil
+	}
+	agreed, err := w.Asker.confirm(ctx, exists+". Replace it?")
+	if err == nil && !agreed {
+		return wake.Misused.Errorf("%s, so nothing was written; pass --force to replace it, or check it with: gh wake doctor", exists)
+	}
+	return err
+}
