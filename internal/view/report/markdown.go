@@ -1,0 +1,135 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/handoff"
+	"example.com/gh-wake/wake"
+)
+
+const barCells = 60
+
+type markdown struct {
+	Report
+	text strings.Builder
+}
+
+// Markdown writes the report so that it can be read as it is, or posted on GitHub.
+func (r Report) Markdown(out io.Writer) error {
+	m := &markdown{Report: r}
+	m.line("# Agents' report for %s\n\n%s", literal(r.Repo), r.period())
+	m.waiting()
+	m.line("\n## In figures\n")
+	for _, f := range r.figures() {
+		if f.Note != "" {
+			f.Value += " (" + f.Note + ")"
+		}
+		m.line("- %s: %s", f.Label, f.Value)
+	}
+	m.agents()
+	m.deliveries()
+	m.wasted()
+	_, err := io.WriteString(out, m.text.String())
+	return err
+}
+
+func (m *markdown) line(format string, args ...any) { fmt.Fprintf(&m.text, format+"\n", args...) }
+
+func (m *markdown) row(cells ...string) { m.line("| %s |", strings.Join(cells, " | ")) }
+
+func (m *markdown) header(cells ...string) {
+	m.row(cells...)
+	m.line("|%s", strings.Repeat("---|", len(cells)))
+}
+
+func literal[T ~string](text T) string { return handoff.Literal(string(text)) }
+
+func (m *markdown) link(item wake.Ref) string { return fmt.Sprintf("[%s](%s)", item, m.ItemURL(item)) }
+
+func (m *markdown) waiting() {
+	m.line("\n## Waiting for a person\n")
+	for _, wait := range m.Waiting {
+		subject := literal(wait.Subject())
+		if !wait.Item.IsZero() {
+			subject = m.link(wait.Item)
+		}
+		if wait.Title != "" {
+			subject += " " + literal(wait.Title)
+		}
+		m.line("- **%s** %s: %s. Run `%s`", wait.Kind, subject, literal(wait.Why), wake.OneLine(wait.Cure))
+	}
+	for _, problem := range m.Problems {
+		m.line("- **This list may be incomplete:** %s", literal(problem))
+	}
+	if len(m.Waiting)+len(m.Problems) == 0 {
+		m.line("Nothing.")
+	}
+}
+
+func (m *markdown) agents() {
+	m.line("\n## Agents\n")
+	if len(m.Night.Agents) == 0 {
+		m.line("There are none yet. To add one, run `gh wake join`.")
+		return
+	}
+	from, to := m.clock(m.Night.From), m.clock(m.Night.To)
+	m.line("```text\n%s%*s", from, barCells-len(from), to)
+	for _, agent := range m.Night.Agents {
+		m.line("%s  %s", m.bar(agent.Timeline), wake.OneLine(string(agent.Name)))
+	}
+	var legend []string
+	for _, s := range states {
+		legend = append(legend, s.Glyph+" "+s.Label)
+	}
+	m.line("\n%s\n```\n", strings.Join(legend, "   "))
+	m.header("Agent", "Working", "Work waiting", "No work", "Held", "Turns", "Wasted", "Pull requests")
+	for _, agent := range m.Night.Agents {
+		cells := []string{literal(agent.Name)}
+		for _, s := range states {
+			cells = append(cells, spent(agent, s.Doing))
+		}
+		m.row(append(cells, fmt.Sprint(agent.Turns), fmt.Sprint(agent.Wasted), fmt.Sprint(agent.Deliveries))...)
+	}
+}
+
+// bar gives each cell the state that fills most of it.
+func (m *markdown) bar(timeline []wake.Stretch) string {
+	var bar strings.Builder
+	cell := m.length() / barCells
+	for i := range time.Duration(barCells) {
+		shares, top := map[wake.Doing]time.Duration{}, wake.DoingNothing
+		for _, s := range timeline {
+			shares[s.Doing] += max(0, min(s.To.Sub(m.Night.From), (i+1)*cell)-max(s.From.Sub(m.Night.From), i*cell))
+			if shares[s.Doing] > shares[top] {
+				top = s.Doing
+			}
+		}
+		bar.WriteString(stateOf(top).Glyph)
+	}
+	return bar.String()
+}
+
+func (m *markdown) deliveries() {
+	if len(m.Night.Deliveries) == 0 {
+		return
+	}
+	m.line("\n## Pull requests\n")
+	m.header("At", "Agent", "Pull request", "For")
+	for _, d := range m.Night.Deliveries {
+		m.row(m.clock(d.At), literal(d.Agent), m.link(d.Pull), m.link(d.Issue))
+	}
+}
+
+func (m *markdown) wasted() {
+	if len(m.Night.Wasted) == 0 {
+		return
+	}
+	m.line("\n## Wasted turns\n")
+	m.header("At", "Agent", "Work", "Took", "Why")
+	for _, turn := range m.Night.Wasted {
+		m.row(m.clock(turn.From), literal(turn.Agent), literal(turn.Entry.Kind)+" "+m.link(turn.Entry.Item), wake.Brief(turn.To.Sub(turn.From)), literal(turn.Why()))
+	}
+}

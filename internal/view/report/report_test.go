@@ -1,0 +1,91 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/gh-wake/wake"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+)
+
+func hour(h int) time.Time { return time.Date(2026, 3, 1, h, 0, 0, 0, time.UTC) }
+
+// reportOf has text in every place that takes somebody's.
+func reportOf(text string) Report {
+	item := wake.Ref{Repo: "acme/app", Number: 2}
+	return Report{
+		Repo: "acme/app", Zone: time.UTC, Problems: []string{text},
+		ItemURL: func(ref wake.Ref) string { return fmt.Sprint("https://example.com/", ref.Number) },
+		Waiting: []wake.Wait{{Kind: wake.WaitParked, Item: item, Title: text, Why: text, Cure: "gh wake retry 2"}},
+		Night: wake.Night{
+			From: hour(0), To: hour(6), Turns: 2,
+			Wasted: []wake.NightTurn{{Agent: "ada", Entry: wake.Entry{Item: item, Kind: wake.KindFix}, From: hour(1), To: hour(2), Outcome: wake.TurnFailed, Detail: text}},
+			Agents: []wake.AgentNight{{Name: "ada", Turns: 2, Wasted: 1, Timeline: []wake.Stretch{
+				{Doing: wake.DoingWait, From: hour(0), To: hour(1)},
+				{Doing: wake.DoingWork, From: hour(1), To: hour(4)},
+				{Doing: wake.DoingHeld, From: hour(4), To: hour(6)},
+			}}},
+		},
+	}
+}
+
+func rendered(t *testing.T, render func(io.Writer) error, wants ...string) string {
+	t.Helper()
+	var out strings.Builder
+	if err := render(&out); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range wants {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("%q is missing from:\n%s", want, &out)
+		}
+	}
+	return out.String()
+}
+
+func (r Report) encode(out io.Writer) error { return json.NewEncoder(out).Encode(r.JSON()) }
+
+func TestEveryFormatShowsTheNight(t *testing.T) {
+	r := reportOf("text")
+	bar := strings.Repeat("▒", 10) + strings.Repeat("█", 30) + strings.Repeat("x", 20)
+	rendered(t, r.Markdown, bar+"  ada", "| ada | 3h | 1h | – | 2h | 2 | 1 | 0 |", "Cost: unknown", "Wasted turns: 1 of 2 (1h in all)")
+	rendered(t, r.HTML, `class="working" style="width: 50.000%" title="01:00 to 04:00: working"`, "<li>2h held</li>", "Cost</dt><dd><b>unknown")
+	rendered(t, r.encode, `"cost":null`, `"medianSeconds":null`, `"pullRequests":[]`, `{"held":7200,"idle":0,"waiting":3600,"working":10800}`)
+}
+
+func TestAnEmptyNight(t *testing.T) {
+	r := Report{Zone: time.UTC}
+	rendered(t, r.Markdown, "Nothing.", "gh wake join")
+	rendered(t, r.HTML, "Nothing.", "gh wake join")
+	rendered(t, r.encode, `"agents":[]`, `"waiting":[]`)
+}
+
+func TestTextStaysText(t *testing.T) {
+	r := reportOf("<script>a</script> <img src=x> [b](c) `d` | @all\x1b[2J\n::error::e")
+	markdown, page := rendered(t, r.Markdown), rendered(t, r.HTML, "&lt;script&gt;a")
+	var posted bytes.Buffer
+	if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(markdown), &posted); err != nil {
+		t.Fatal(err)
+	}
+	// A | that ended its cell would cut the fourth one short.
+	if n := strings.Count(posted.String(), "error"); n != 4 {
+		t.Errorf("%d of 4 texts are whole:\n%s", n, &posted)
+	}
+	markup := regexp.MustCompile(`[^\\]<(script|img)|href="c"|raw HTML|\x1b|(?m)^\s*::`)
+	for format, text := range map[string]string{"Markdown": markdown, "rendered Markdown": posted.String(), "HTML": page} {
+		if found := markup.FindString(text); found != "" {
+			t.Errorf("the %s has %q:\n%s", format, found, text)
+		}
+	}
+	// GitHub looks for mentions in the rendered text, outside code.
+	if outside := regexp.MustCompile(`<code>.*?</code>`).ReplaceAllString(posted.String(), ""); strings.Contains(outside, "@all") {
+		t.Errorf("posting it would mention @all:\n%s", &posted)
+	}
+}

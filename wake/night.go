@@ -1,0 +1,155 @@
+package wake
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Night is what the log says of a span of time.
+type Night struct {
+	From, To   time.Time
+	Agents     []AgentNight
+	Deliveries []Delivery  // oldest first
+	Wasted     []NightTurn // oldest first
+	Turns      int
+	Unanswered int // pulses that no bridge took
+	ToWake     Delays
+}
+
+// AgentNight is one agent's part of a [Night].
+type AgentNight struct {
+	Name                      Name
+	Timeline                  []Stretch // covers the night without a gap
+	Turns, Wasted, Deliveries int
+}
+
+// Delivery is a pull request that ended an agent's claim.
+type Delivery struct {
+	Pull, Issue Ref
+	Agent       Name
+	At          time.Time
+}
+
+// NightTurn is a pulse that a bridge took.
+type NightTurn struct {
+	Agent    Name
+	Entry    Entry
+	From, To time.Time
+	Outcome  Outcome // empty while it runs
+	Detail   string
+
+	started, fruitless bool
+}
+
+// Delays sums up how long work waited for a free agent.
+type Delays struct {
+	Count           int
+	Median, Longest time.Duration
+}
+
+// NightLog is what a [Night] is computed from.
+type NightLog struct {
+	// Events is the whole log, oldest first: a hold or turn may have begun long before From.
+	Events   []Event
+	Roster   []Agent
+	Limits   Limits
+	From, To time.Time
+}
+
+// Night computes the night. It begins no earlier than the log, before which nothing is known.
+func (l NightLog) Night() Night {
+	night := Night{From: l.From, To: l.To}
+	if len(l.Events) > 0 && l.Events[0].At.After(l.From) {
+		night.From = earlierOf(l.Events[0].At, l.To)
+	}
+	var delays []time.Duration
+	for _, agent := range l.agents() {
+		story := l.replay(agent)
+		timeline := timelineOf(story.stretches)
+		line := AgentNight{Name: agent.Name, Timeline: clipTimeline(timeline, night.From, night.To)}
+		for _, turn := range story.turns {
+			if turn.To.Before(night.From) {
+				continue
+			}
+			line.Turns++
+			if turn.wasted() {
+				line.Wasted++
+				night.Wasted = append(night.Wasted, turn)
+			}
+			if turn.started && !turn.From.Before(night.From) {
+				delays = append(delays, waitedBefore(timeline, turn.From))
+			}
+		}
+		night.Turns += line.Turns
+		night.Agents = append(night.Agents, line)
+	}
+	slices.SortStableFunc(night.Wasted, func(a, b NightTurn) int { return a.From.Compare(b.From) })
+	night.ToWake = delaysOf(delays)
+	for _, event := range l.Events {
+		if !event.At.Before(night.From) {
+			night.count(event)
+		}
+	}
+	return night
+}
+
+// agents returns the roster, then whoever did something that night and has left since.
+func (l NightLog) agents() []Agent {
+	agents := slices.Clone(l.Roster)
+	for _, event := range l.Events {
+		if event.Agent != "" && !event.At.Before(l.From) && !slices.ContainsFunc(agents, func(a Agent) bool { return a.Name == event.Agent }) {
+			agents = append(agents, Agent{Name: event.Agent})
+		}
+	}
+	return agents
+}
+
+func (n *Night) count(event Event) {
+	switch {
+	case event.Type == EventPulseEnded && Outcome(event.Outcome) == Expired:
+		n.Unanswered++
+	case event.Type == EventClaimEnded && event.Outcome == string(endDelivered):
+		pull, err := ParseRef(event.Detail, event.Item.Repo)
+		// One pull request may close several issues, or be delivered again after a spell as a draft.
+		if err != nil || slices.ContainsFunc(n.Deliveries, func(d Delivery) bool { return d.Pull == pull }) {
+			return
+		}
+		n.Deliveries = append(n.Deliveries, Delivery{Pull: pull, Issue: event.Item, Agent: event.Agent, At: event.At})
+		if i := slices.IndexFunc(n.Agents, func(a AgentNight) bool { return a.Name == event.Agent }); i >= 0 {
+			n.Agents[i].Deliveries++
+		}
+	}
+}
+
+// wasted spares a turn that met a usage limit, which counts against nobody.
+func (t NightTurn) wasted() bool {
+	return t.Outcome == TurnFailed || t.Outcome == Lost || t.Outcome == Finished && t.fruitless
+}
+
+// Why says in a few words how a turn ended.
+func (t NightTurn) Why() string {
+	if t.Outcome == Finished || t.Detail == "" {
+		return cmp.Or(t.Detail, string(t.Outcome))
+	}
+	return string(t.Outcome) + ": " + t.Detail
+}
+
+// Spent returns how long the agent was in a state.
+func (a AgentNight) Spent(doing Doing) (total time.Duration) {
+	for _, stretch := range a.Timeline {
+		if stretch.Doing == doing {
+			total += stretch.To.Sub(stretch.From)
+		}
+	}
+	return total
+}
+
+func delaysOf(delays []time.Duration) Delays {
+	n := len(delays)
+	if n == 0 {
+		return Delays{}
+	}
+	slices.Sort(delays)
+	return Delays{Count: n, Median: (delays[(n-1)/2] + delays[n/2]) / 2, Longest: delays[n-1]}
+}
