@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"example.com/gh-wake/internal/view/live"
+	"example.com/gh-wake/wake"
+	"github.com/cli/go-gh/v2/pkg/term"
+	"github.com/spf13/cobra"
+)
+
+func (a *app) watchCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "watch",
+		Short: "Watch the agents live, and hold, resume or wake them",
+		Long: `Shows what waits for a person, each agent's signals and reason, running turns, queues and
+recent pulses. Watching wakes nobody: that takes a bridge or a tick. Press ? for the keys.`,
+		Example: `  gh wake watch
+  gh wake watch -R acme/app`,
+		Args: arguments(),
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.watch(cmd.Context()) },
+	}
+}
+
+func (a *app) watch(ctx context.Context) error {
+	if !term.IsTerminal(os.Stdin) || !term.IsTerminal(os.Stdout) || os.Getenv("TERM") == "dumb" {
+		return wake.Misused.Errorf("gh wake watch needs a terminal for its input and output; in a script or a pipe, run: gh wake status")
+	}
+	feed := &watchFeed{}
+	a.notify = feed.warn
+	e, err := a.engine()
+	if err != nil {
+		return err
+	}
+	tick, tickErr := a.ownTick()
+	as, err := a.declared()
+	if err = cmp.Or(err, tickErr); err != nil {
+		return err
+	}
+	feed.engine, feed.tick, feed.itemURL = e, tick, itemURL(e.Site)
+	// The view cancels what is under way as it ends. Wait, so that no git is left behind.
+	defer feed.turn.Lock()
+	return live.Run(ctx, live.Options{Source: feed, Repo: e.Site.Repo, As: as, Color: a.screen.Color})
+}

@@ -1,0 +1,123 @@
+package live
+
+import (
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"example.com/gh-wake/wake"
+)
+
+const holdSpan = time.Hour
+
+// binding is a line of the key map, which feeds both dispatch and help.
+type binding struct {
+	keys []string
+	hint string // for the last line; empty to leave it out
+	help string
+	run  func(*model) tea.Cmd
+}
+
+func keyMap() []binding {
+	return []binding{
+		{[]string{"?"}, "help", "show or hide this help", func(m *model) tea.Cmd { m.helping = !m.helping; return nil }},
+		{[]string{"q", "ctrl+c"}, "quit", "quit", (*model).quit},
+		{[]string{"j", "down"}, "down", "go to the next row", func(m *model) tea.Cmd { return m.move(1) }},
+		{[]string{"k", "up"}, "up", "go to the previous row", func(m *model) tea.Cmd { return m.move(-1) }},
+		{[]string{"tab"}, "", "go to the next section", (*model).nextSection},
+		{[]string{"h"}, "hold", "hold the row's agent for " + wake.Brief(holdSpan), onAgent(func(agent, as wake.Name) wake.Command {
+			return wake.SetHold{Agent: agent, For: holdSpan, As: as}
+		})},
+		{[]string{"r"}, "resume", "resume the row's agent", onAgent(func(agent, as wake.Name) wake.Command {
+			return wake.Resume{Agent: agent, As: as}
+		})},
+		{[]string{"p"}, "pulse", "wake the row's agent now", onAgent(func(agent, as wake.Name) wake.Command {
+			return wake.Nudge{Agent: agent, As: as}
+		})},
+		{[]string{"H"}, "", "hold every agent until resumed", func(m *model) tea.Cmd { return m.steer(wake.SetHold{As: m.As}) }},
+		{[]string{"R"}, "", "resume every agent", func(m *model) tea.Cmd { return m.steer(wake.Resume{As: m.As}) }},
+		{[]string{"o", "enter"}, "open", "open the row's item in the browser", (*model).open},
+		{[]string{"g", "ctrl+r"}, "refresh", "read everything from GitHub again", (*model).refresh},
+	}
+}
+
+func (m *model) press(key string) tea.Cmd {
+	// The help hides the cursor, so no key may act on its row.
+	if m.helping && key != "ctrl+c" {
+		key = "?"
+	}
+	for _, b := range keyMap() {
+		if slices.Contains(b.keys, key) {
+			return b.run(m)
+		}
+	}
+	return nil
+}
+
+func (m *model) quit() tea.Cmd {
+	if !m.steering || m.leaving {
+		return tea.Quit
+	}
+	m.leaving = true
+	m.tell("Finishing the last command; press q again to quit at once", false)
+	return nil
+}
+
+func (m *model) move(step int) tea.Cmd {
+	m.cursor = max(0, min(m.cursor+step, len(m.rows)-1))
+	return nil
+}
+
+func (m *model) nextSection() tea.Cmd {
+	next := 0
+	for _, s := range m.sections {
+		if next <= m.cursor {
+			next += len(s.rows)
+		}
+	}
+	m.cursor = next % max(1, len(m.rows))
+	return nil
+}
+
+func onAgent(command func(agent, as wake.Name) wake.Command) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd {
+		agent := m.selected().agent
+		if agent == "" {
+			m.tell("This row names no agent; move to one that does, or press ? for the keys", true)
+			return nil
+		}
+		return m.steer(command(agent, m.As))
+	}
+}
+
+func (m *model) steer(command wake.Command) tea.Cmd {
+	// Commands run side by side, so a resume could overtake the hold before it.
+	if m.steering {
+		m.tell("The last command is still under way; press the key again when it is done", true)
+		return nil
+	}
+	m.steering = true
+	m.tell("Sending…", false)
+	return func() tea.Msg {
+		said, err := m.Source.Steer(m.ctx, command)
+		return steered{said, err}
+	}
+}
+
+func (m *model) open() tea.Cmd {
+	item := m.selected().item
+	if item.IsZero() {
+		m.tell("This row names no issue or pull request; move to one that does", true)
+		return nil
+	}
+	m.tell("Opening "+item.String()+" in the browser", false)
+	return func() tea.Msg { return opened{m.Source.Open(item)} }
+}
+
+func (m *model) refresh() tea.Cmd {
+	if m.polls > 1 { // a key that is held down must not queue up reads
+		return nil
+	}
+	m.tell("Reading everything from GitHub again", false)
+	return m.poll(true)
+}

@@ -1,0 +1,182 @@
+package live
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"example.com/gh-wake/wake"
+	"github.com/charmbracelet/x/ansi"
+)
+
+const (
+	detailLines = 6
+	// A shorter terminal shows no details, and only a taller one blank lines.
+	detailHeight, airyHeight = 20, 32
+)
+
+func (m *model) View() tea.View {
+	v := tea.NewView(m.render())
+	v.AltScreen = true
+	return v
+}
+
+func (m *model) render() string {
+	top, bottom := m.header(), m.footer()
+	room := max(0, m.height-len(top)-len(bottom))
+	var body []string
+	if m.helping {
+		body = m.help()
+	} else {
+		body = m.body(room)
+	}
+	body = append(body, make([]string, room)...)[:room]
+	lines := slices.Concat(top, body, bottom)
+	lines = lines[:min(len(lines), max(0, m.height))]
+	for i, line := range lines {
+		lines[i] = ansi.Truncate(strings.TrimRight(line, " "), m.width, "…")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (m *model) header() []string {
+	now, status := m.Source.Now(), m.paint("reading GitHub…", quiet)
+	if m.frame != nil {
+		age := "as of " + wake.Brief(max(0, now.Sub(m.frame.Status.Now))) + " ago"
+		status = m.paint("live, "+age, quiet)
+		if m.failure != nil || now.Sub(m.checkedAt) > staleAfter {
+			status = m.paint("STALE, "+age, bad)
+		}
+	}
+	lines := []string{m.paint(string(m.Repo), strong) + "  " + status}
+	switch {
+	case m.failure != nil:
+		lines = append(lines, m.wrap("Trying again after: "+m.failure.Error(), bad, 3)...)
+	case m.frame != nil && len(m.frame.Problems) > 0:
+		lines = append(lines, m.wrap("Incomplete: "+strings.Join(m.frame.Problems, "; "), bad, 2)...)
+	}
+	return lines
+}
+
+func (m *model) footer() (lines []string) {
+	if m.height >= detailHeight && !m.helping && len(m.rows) > 0 {
+		lines = append([]string{m.paint(strings.Repeat("─", m.width), quiet)}, m.details()...)
+	}
+	if m.notice.text != "" && m.Source.Now().Sub(m.notice.at) < noticeLife {
+		t := strong
+		if m.notice.bad {
+			t = bad
+		}
+		// It covers the last details, so that the rows above stay where they are.
+		said := m.wrap(m.notice.text, t, 3)
+		lines = append(lines[:max(0, len(lines)-len(said))], said...)
+	}
+	var hints []string
+	for _, b := range keyMap() {
+		if b.hint != "" {
+			hints = append(hints, m.paint(b.keys[0], strong)+" "+m.paint(b.hint, quiet))
+		}
+	}
+	return append(lines, strings.Join(hints, "  "))
+}
+
+func (m *model) details() (lines []string) {
+	details := m.selected().details
+	for i, detail := range details {
+		lines = append(lines, m.wrap(detail, normal, max(1, detailLines-len(lines)-len(details[i+1:])))...)
+	}
+	return append(lines, make([]string, detailLines)...)[:detailLines]
+}
+
+func (m *model) help() []string {
+	lines := []string{m.paint("KEYS", strong) + "  " + m.paint("any key goes back", quiet)}
+	for _, b := range keyMap() {
+		lines = append(lines, "  "+padded(strings.Join(b.keys, ", "), 12)+b.help)
+	}
+	return lines
+}
+
+func (m *model) body(room int) (lines []string) {
+	gap := 0
+	if m.height >= airyHeight {
+		gap = 1
+	}
+	shares := shareOut(room-len(m.sections)*(1+gap), m.sections)
+	cursor, cursorLine := m.cursor, 0
+	for i, s := range m.sections {
+		first := 0
+		lines = append(lines, make([]string, gap)...)
+		if cursor >= 0 && cursor < len(s.rows) {
+			first = max(0, cursor-shares[i]+1)
+			cursorLine = len(lines) + 1 + cursor - first
+		}
+		lines = append(lines, m.section(s, first, shares[i], cursor)...)
+		cursor -= len(s.rows)
+	}
+	// Where not even a row of each section fits, the whole body scrolls.
+	return lines[min(len(lines), max(0, cursorLine-room+1)):]
+}
+
+// shareOut deals lines to the sections in rounds, in which the first two, which
+// a person acts on, get double. Each gets one whatever the room.
+func shareOut(room int, sections []section) []int {
+	shares := make([]int, len(sections))
+	for round, dealt := 0, true; dealt; round++ {
+		dealt = false
+		for i, s := range sections {
+			want := 1
+			if round > 0 && i < 2 {
+				want = 2
+			}
+			if round > 0 {
+				want = max(0, min(want, room))
+			}
+			want = min(want, len(s.rows)-shares[i])
+			shares[i], room, dealt = shares[i]+want, room-want, dealt || want > 0
+		}
+	}
+	return shares
+}
+
+func (m *model) section(s section, first, count, cursor int) []string {
+	remark := s.remark
+	if count < len(s.rows) {
+		remark = joined(" · ", fmt.Sprintf("%d–%d of %d", first+1, first+count, len(s.rows)), remark)
+	}
+	lines := []string{m.paint(s.title, strong) + "  " + m.paint(remark, quiet)}
+	var widths []int
+	for _, r := range s.rows {
+		for i, c := range r.cells {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], min(ansi.StringWidth(wake.OneLine(c.text)), m.width/3))
+		}
+	}
+	for i := first; i < first+count; i++ {
+		lines = append(lines, m.row(s.rows[i], widths, i == cursor))
+	}
+	return lines
+}
+
+func (m *model) row(r row, widths []int, selected bool) string {
+	line := "  "
+	if selected {
+		line = m.paint(">", strong) + " "
+	}
+	if !r.since.IsZero() {
+		line += padded(m.paint(wake.Brief(max(0, m.Source.Now().Sub(r.since))), quiet), 6) + " "
+	}
+	for i, c := range r.cells {
+		if selected && c.tone == normal {
+			c.tone = strong
+		}
+		text := m.paint(c.text, c.tone)
+		if i < len(r.cells)-1 {
+			text = padded(ansi.Truncate(text, widths[i], "…"), widths[i]+2)
+		}
+		line += text
+	}
+	return line
+}

@@ -1,0 +1,50 @@
+// Package live is the terminal view of gh wake watch. Begin with [Run]. It only
+// renders: every verdict and reason comes from package wake, through a [Source].
+package live
+
+import (
+	"context"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"example.com/gh-wake/wake"
+)
+
+// Frame is everything that the view shows.
+type Frame struct {
+	wake.OverviewReport
+	Recent   []wake.Event // oldest first
+	Problems []string     // failed reads, for which a part may be missing
+}
+
+// Source is where frames come from and commands go. Any goroutine may call it.
+type Source interface {
+	// Poll returns a new frame, or nil if the last one still stands.
+	Poll(ctx context.Context, afresh bool) (*Frame, error)
+	// Steer runs a command and says what it did.
+	Steer(ctx context.Context, command wake.Command) (string, error)
+	Open(item wake.Ref) error
+	// Warning returns what was last warned of, once. It never blocks.
+	Warning() string
+	// Now is GitHub's time. It never blocks.
+	Now() time.Time
+}
+
+// Options configure the view.
+type Options struct {
+	Source Source
+	Repo   wake.Repo
+	As     wake.Name // the agent that presses the keys; empty for a person
+	Color  bool
+}
+
+// Run shows the view on the terminal until a key or the context ends it.
+func Run(ctx context.Context, opts Options) error {
+	reads, cancel := context.WithCancel(ctx)
+	defer cancel()
+	_, err := tea.NewProgram(newModel(reads, opts), tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}

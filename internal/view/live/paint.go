@@ -1,0 +1,63 @@
+package live
+
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"example.com/gh-wake/wake"
+	"github.com/charmbracelet/x/ansi"
+)
+
+type tone int
+
+const (
+	normal tone = iota
+	strong
+	quiet
+	good
+	busy
+	attention
+	bad
+)
+
+// These are the terminal's own colours, on its own background, so that they suit
+// a light theme as well as a dark one.
+var styles = map[tone]lipgloss.Style{
+	strong:    lipgloss.NewStyle().Bold(true),
+	quiet:     lipgloss.NewStyle().Faint(true),
+	good:      lipgloss.NewStyle().Foreground(lipgloss.Green),
+	busy:      lipgloss.NewStyle().Foreground(lipgloss.Cyan),
+	attention: lipgloss.NewStyle().Foreground(lipgloss.Magenta),
+	bad:       lipgloss.NewStyle().Foreground(lipgloss.Red),
+}
+
+var toneOf = map[string]tone{
+	"wake": good, "working": good, "finished": good,
+	"waking": busy, "sent": busy, "taken": busy, "started": busy,
+	"held": attention, "limited": attention,
+	"failed": bad, "lost": bad, "expired": bad, "unreachable": bad,
+	"asleep": quiet, "benched": quiet, "no-send": quiet,
+}
+
+// paint is the one way onto the screen, so nobody's text can steer the terminal.
+func (m *model) paint(text string, t tone) string {
+	if text = wake.OneLine(text); !m.Color || t == normal || text == "" {
+		return text
+	}
+	return styles[t].Render(text)
+}
+
+// wrap paints text on as many lines as it needs, up to a limit.
+func (m *model) wrap(text string, t tone, limit int) (lines []string) {
+	for line := range strings.Lines(ansi.Wrap(wake.OneLine(text), max(m.width, 1), "")) {
+		lines = append(lines, m.paint(line, t))
+	}
+	if len(lines) > limit {
+		lines = append(lines[:limit-1], lines[limit-1]+" "+lines[limit])
+	}
+	return lines
+}
+
+func padded(text string, width int) string {
+	return text + strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
+}

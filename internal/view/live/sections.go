@@ -1,0 +1,161 @@
+package live
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/internal/view"
+	"example.com/gh-wake/wake"
+)
+
+type section struct {
+	title, remark string
+	rows          []row
+}
+
+type row struct {
+	id      string // the same from frame to frame
+	agent   wake.Name
+	item    wake.Ref
+	since   time.Time // shown as an age before the cells, unless zero
+	cells   []cell
+	details []string // shown while the row is selected
+}
+
+type cell struct {
+	text string
+	tone tone
+}
+
+func plain[T ~string](text T) cell { return cell{text: string(text)} }
+
+// word is a cell that says how things stand.
+func word[T ~string](text T) cell { return cell{string(text), toneOf[string(text)]} }
+
+func sectionsOf(f *Frame) []section {
+	optional := func(s section) bool { return len(s.rows) == 0 && s.remark == "" }
+	return slices.DeleteFunc([]section{waiting(f), agents(f), running(f), queues(f), pulses(f)}, optional)
+}
+
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+func waiting(f *Frame) section {
+	s := section{title: "WAITING FOR A PERSON"}
+	for _, w := range f.Status.Waiting {
+		s.rows = append(s.rows, row{
+			id: fmt.Sprint("wait ", w.Kind, w.Subject()), agent: w.Agent, item: w.Item,
+			cells:   []cell{{string(w.Kind), attention}, plain(w.Subject()), plain(joined(": ", w.Title, w.Why))},
+			details: []string{joined(" ", w.Subject(), w.Title), w.Why, "Run: " + w.Cure},
+		})
+	}
+	if len(s.rows) == 0 && len(f.Problems) == 0 {
+		s.remark = "nothing"
+	}
+	return s
+}
+
+func agentRowID(name wake.Name) string { return "agent " + string(name) }
+
+func agents(f *Frame) section {
+	s := section{title: "AGENTS"}
+	for i, agent := range f.Status.Agents {
+		verdict := f.Verdicts[i]
+		phase := word(agent.Phase)
+		if verdict.Wake {
+			phase = word("wake")
+		}
+		r := row{id: agentRowID(agent.Name), agent: agent.Name, cells: []cell{plain(agent.Name), phase}}
+		r.details = []string{fmt.Sprintf("%s: %s", agent.Name, verdict.Reason)}
+		if change := verdict.Change.Describe(f.Status.Now); change != "" {
+			r.details[0] += ". This changes " + change
+		}
+		r.addSignal("active", verdict.Signals.Active)
+		r.addSignal("idle", verdict.Signals.Idle)
+		r.addSignal("ready", verdict.Signals.Ready)
+		r.cells = append(r.cells, plain(verdict.Reason))
+		var queue []string
+		for _, entry := range verdict.Queue {
+			queue, r.item = append(queue, entry.String()), cmp.Or(r.item, entry.Item)
+		}
+		if agent.Pulse != nil {
+			r.item = cmp.Or(agent.Pulse.Claimed.Item, r.item)
+		}
+		r.details = append(r.details, "queue: "+cmp.Or(strings.Join(queue, ", "), "empty"))
+		s.rows = append(s.rows, r)
+	}
+	if len(s.rows) == 0 {
+		s.remark = "none yet; list them in .github/wake.yml, or run gh wake join"
+	}
+	return s
+}
+
+func (r *row) addSignal(name string, signal wake.Signal) {
+	mark := cell{"✗" + name, quiet}
+	if signal.On {
+		mark = cell{"✓" + name, good}
+	}
+	r.cells, r.details = append(r.cells, mark), append(r.details, mark.text+": "+signal.Evidence)
+}
+
+func running(f *Frame) section {
+	s := section{title: "RUNNING TURNS"}
+	for _, agent := range f.Status.Agents {
+		if agent.Phase != wake.PhaseWorking {
+			continue
+		}
+		r := row{id: "turn " + string(agent.Name), agent: agent.Name, details: []string{fmt.Sprintf("%s: %s", agent.Name, agent.Detail)}}
+		doing := agent.Detail
+		if pulse := agent.Pulse; pulse != nil && !pulse.Waiting() {
+			r.item, r.since, doing = pulse.Claimed.Item, pulse.TakenAt, pulse.ExpectedAction
+		}
+		r.cells = []cell{plain(agent.Name), plain(doing)}
+		s.rows = append(s.rows, r)
+	}
+	return s
+}
+
+// queues lists what is some agent's own, then what anyone may take.
+func queues(f *Frame) section {
+	s := section{title: "QUEUES", remark: joined("; ", f.Queue.Remark, view.Backlog(f.Queue.Release, f.Queue.Census))}
+	add := func(agent wake.Name, entry wake.Entry) {
+		s.rows = append(s.rows, row{
+			id: fmt.Sprint("entry ", agent, " ", entry), agent: agent, item: entry.Item,
+			cells:   []cell{plain(cmp.Or(agent, "anyone")), plain(entry.Kind), plain(entry.Item.String()), plain(joined(": ", entry.Title, entry.Why))},
+			details: []string{joined(" ", entry.String(), entry.Title), entry.Why},
+		})
+	}
+	for _, verdict := range f.Verdicts {
+		for _, entry := range verdict.Queue {
+			if entry.Kind != wake.KindBacklog {
+				add(verdict.Name, entry)
+			}
+		}
+	}
+	for _, entry := range f.Queue.Entries {
+		add("", entry)
+	}
+	return s
+}
+
+// pulses lists each pulse by its latest event, newest first.
+func pulses(f *Frame) section {
+	s, listed := section{title: "RECENT PULSES"}, map[wake.PulseID]bool{"": true}
+	for _, event := range slices.Backward(f.Recent) {
+		if listed[event.Pulse] {
+			continue
+		}
+		listed[event.Pulse] = true
+		stage := cmp.Or(event.Outcome, strings.TrimPrefix(string(event.Type), "pulse."))
+		s.rows = append(s.rows, row{
+			id: "pulse " + string(event.Pulse), agent: event.Agent, item: event.Item, since: event.At,
+			cells:   []cell{plain(event.Agent), word(stage), plain(event.Item.String()), plain(event.Detail)},
+			details: []string{fmt.Sprintf("pulse %s to %s for %s", event.Pulse, event.Agent, event.Item), joined(": ", stage, event.Detail)},
+		})
+	}
+	return s
+}
