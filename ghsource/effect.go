@@ -4,13 +4,15 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"example.com/gh-wake/wake"
 	"github.com/google/go-github/v62/github"
 	"github.com/shurcooL/githubv4"
 )
 
-// Apply writes one effect. A token that may not gives a [wake.Denied] error.
+// Apply writes one effect of a mirror. A token that may not gives a [wake.Denied] error.
 func (c *Client) Apply(ctx context.Context, effect wake.Effect) error {
 	if effect.Move != nil {
 		if err := c.move(ctx, *effect.Move, effect.Undo); err != nil {
@@ -57,4 +59,33 @@ func (c *Client) move(ctx context.Context, move wake.Move, undo bool) error {
 		Value: githubv4.ProjectV2FieldValue{SingleSelectOptionID: &option},
 	}
 	return c.projects.graphCall(ctx, nil, func(ctx context.Context) error { return c.projects.graph.Mutate(ctx, &m, input, nil) })
+}
+
+// React shows on a comment that its commands were applied or refused.
+func (c *Client) React(ctx context.Context, item wake.Ref, answer wake.Answer) error {
+	react := c.home.rest.Reactions.CreateIssueCommentReaction
+	if strings.HasPrefix(answer.Comment, inlinePrefix) {
+		react = c.home.rest.Reactions.CreatePullRequestCommentReaction
+	}
+	reaction := "+1"
+	if answer.Refused {
+		reaction = "confused"
+	}
+	id, err := strconv.ParseInt(strings.TrimLeft(answer.Comment, commentPrefix+inlinePrefix), 10, 64)
+	if err == nil {
+		_, _, err = react(ctx, item.Repo.Owner(), item.Repo.Name(), id, reaction)
+	}
+	if err != nil {
+		return fmt.Errorf("reacting to a command in %s: %w", item, plain(err))
+	}
+	return nil
+}
+
+// Comment posts a comment. It tries once, since a request whose answer was lost may have posted it.
+func (c *Client) Comment(ctx context.Context, item wake.Ref, body string) error {
+	ctx = withOptions(ctx, func(o *callOptions) { o.attempts = 1 })
+	if _, _, err := c.home.rest.Issues.CreateComment(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number, &github.IssueComment{Body: &body}); err != nil {
+		return fmt.Errorf("replying in %s: %w", item, plain(err))
+	}
+	return nil
 }

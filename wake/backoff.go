@@ -42,7 +42,7 @@ func (d *decision) backOff(name Name, after Outcome) {
 	backoff.Strikes++
 	backoff.Until, backoff.After = d.Now.Add(doubled(firstBackoff, maxBackoff, backoff.Strikes)), after
 	d.state.Backoffs[name] = backoff
-	d.log(Event{Type: EventHoldSet, Agent: name, Outcome: string(CauseBackoff), Detail: backoff.hold().String()})
+	d.log(Event{Type: EventHoldSet, Agent: name, Outcome: string(CauseBackoff), Detail: backoff.hold().String(), Until: backoff.Until})
 }
 
 func (d *decision) clearBackoff(name Name) {

@@ -109,37 +109,6 @@ func (d *decision) freeItems(n int, wanted func(Item) bool) []Item {
 	return free
 }
 
-// Census counts a backlog's items: those that can be picked up, and the rest
-// by what keeps them out.
-type Census struct {
-	Free       int
-	Unexamined int // may be free too; their details were not worth the cost
-	LeftOut    map[Exclusion]int
-}
-
-func (d *decision) census() *Census {
-	b := d.loadBoard()
-	if b == nil {
-		return nil
-	}
-	if b.examined == 0 {
-		d.examineMore(b, maxExamined)
-	}
-	census := &Census{Unexamined: len(b.ranked) - b.examined, LeftOut: cloneMap(b.leftOut)}
-	for _, card := range b.ranked[:b.examined] {
-		kind := ExcludedUnreadable
-		if item, ok := d.item(card.Item); ok {
-			kind = d.backlogObstacle(item).Kind
-		}
-		if kind == "" {
-			census.Free++
-		} else {
-			census.LeftOut[kind]++
-		}
-	}
-	return census
-}
-
 // cardOf returns an item's card as it was last read.
 func (d *decision) cardOf(ref Ref) (Card, bool) {
 	b := d.loadBoard()

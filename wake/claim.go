@@ -68,7 +68,7 @@ func (d *decision) claim(agent member, entry Entry) Work {
 			work.Issue = issue.Item
 		}
 	}
-	work.Owner, work.Login = agent.Name, d.Snapshot.Home.Viewer
+	work.Owner, work.Login = agent.Name, d.actor()
 	generation := d.log(Event{Type: EventClaimTaken, Agent: agent.Name, Item: entry.Item, Detail: string(entry.Kind)})
 	work.Claim = &Lease{Agent: agent.Name, Generation: generation, Kind: entry.Kind, TakenAt: d.Now}
 	if entry.Kind.opensPull() {

@@ -79,6 +79,9 @@ func (d *decision) claimByHand(agent member, entry Entry) error {
 	if d.isNewItem(entry) && d.waitingPulls() >= d.Config.Limits.OpenPRs {
 		return Failed.Errorf("%s cannot be claimed: %s", entry.Item, d.tooManyPulls())
 	}
+	if _, known := d.roster().byName[agent.Name]; !known && len(d.roster().members) > 0 {
+		d.warn("%s is a new name, and is on the roster from now on; if it is a typo, unclaim and run: gh wake leave %[1]s", agent.Name)
+	}
 	if d.state.Work[entry.lock()].Claim == nil {
 		d.putAgent(agent.Name, d.seen(agent.Name))
 	}
@@ -137,10 +140,7 @@ func (c Unclaim) apply(d *decision) error {
 		case c.As != "" && claim.Agent != report.Agent:
 			other = cmp.Or(other, claim.Agent)
 		default:
-			if pulse := d.state.Agents[claim.Agent].Pulse; pulse == nil || pulse.ID != c.Pulse {
-				d.stopTurn(lock, "its claim was given up")
-			}
-			d.leniently(func() { d.endClaim(lock, endUnclaimed, "") })
+			d.leniently(func() { d.giveUp(lock, c.Pulse) })
 			d.note("%s no longer claims %s", claim.Agent, ref)
 			report.Agent, ended = cmp.Or(report.Agent, claim.Agent), true
 		}
@@ -152,6 +152,20 @@ func (c Unclaim) apply(d *decision) error {
 		d.note("Nobody claims %s", ref)
 	}
 	return nil
+}
+
+// giveUp ends a claim. An agent that declines the item of its own turn would be
+// woken for it again at once, so the item is parked.
+func (d *decision) giveUp(lock Lock, by PulseID) {
+	work := d.work(lock)
+	declined := d.inLiveTurn(work) && d.state.Agents[work.Claim.Agent].Pulse.ID == by
+	if !declined {
+		d.stopTurn(lock, "its claim was given up")
+	}
+	d.endClaim(lock, endUnclaimed, "")
+	if declined {
+		d.park(lock, string(work.Claim.Agent)+" gave it back, and needs a person; see its comments")
+	}
 }
 
 func (d *decision) clearDamage(ref Ref) bool {

@@ -41,11 +41,13 @@ type Plan struct {
 	Effects []Effect
 	Turns   []Turn
 
-	Tick    *TickReport
-	Queue   *QueueReport
-	Who     *WhoReport
-	Status  *StatusReport
-	Claimed *ClaimReport
+	Tick     *TickReport
+	Queue    *QueueReport
+	Who      *WhoReport
+	Status   *StatusReport
+	Claimed  *ClaimReport
+	Overview *OverviewReport
+	Why      *WhyReport
 }
 
 // Decide applies the commands in order. It changes none of its input.
@@ -56,6 +58,7 @@ func Decide(in Input, commands ...Command) Plan {
 			return Plan{Needs: d.plan.Needs, Refusal: err, State: in.State}
 		}
 	}
+	d.answerQuestions()
 	d.plan.State = in.State
 	if d.plan.Changed {
 		if d.state.Team.SweptTo.IsZero() {
@@ -77,6 +80,9 @@ type decision struct {
 	reported map[string]bool // problems and warnings already listed
 	lenient  bool            // a failed read is only a warning
 	settled  bool
+	swept    bool
+	order    *order  // set while a comment's commands are applied
+	nudged   []Pulse // sent by those commands
 
 	// Derived on first use.
 	team     *roster

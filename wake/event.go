@@ -1,6 +1,9 @@
 package wake
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // EventType says what an event records.
 type EventType string
@@ -20,6 +23,7 @@ const (
 	EventJoined       EventType = "agent.joined"
 	EventLeft         EventType = "agent.left"
 	EventCheckin      EventType = "agent.checkin"
+	EventCommand      EventType = "comment.obeyed"
 	EventUnreachable  EventType = "agent.unreachable"
 )
 
@@ -33,6 +37,11 @@ type Event struct {
 	Outcome string    `json:"outcome,omitempty"` // the pulse's outcome, the claim's ending or the hold's cause
 	Pulse   PulseID   `json:"pulse,omitempty"`
 	Detail  string    `json:"detail,omitempty"`
+
+	Until     time.Time `json:"until,omitzero"`      // of a hold: its expiry
+	Account   Account   `json:"account,omitempty"`   // of a usage limit: whom it holds
+	Since     time.Time `json:"since,omitzero"`      // of a sent pulse: when its first entry became work, if known
+	Fruitless bool      `json:"fruitless,omitempty"` // of an ended pulse: its turn made no progress
 }
 
 // log appends an event and returns its sequence number.
@@ -42,4 +51,26 @@ func (d *decision) log(event Event) int64 {
 	d.plan.Events = append(d.plan.Events, event)
 	d.plan.Changed = true
 	return event.Seq
+}
+
+var eventTypes = []EventType{
+	EventPulseSent, EventPulseTaken, EventPulseStarted, EventPulseEnded, EventClaimTaken, EventClaimEnded, EventHoldSet, EventHoldCleared,
+	EventParked, EventUnparked, EventJoined, EventLeft, EventCheckin, EventUnreachable, EventCommand,
+}
+
+// ParseEventTypes reads the names of events. The part before the dot stands for all that start so.
+func ParseEventTypes(names []string) (types []EventType, err error) {
+	for _, name := range names {
+		name, before := strings.TrimSuffix(fold(name), ".*"), len(types)
+		var known []string
+		for _, candidate := range eventTypes {
+			if known = append(known, string(candidate)); strings.HasPrefix(string(candidate)+".", name+".") {
+				types = append(types, candidate)
+			}
+		}
+		if len(types) == before {
+			return nil, Misused.Errorf("%q is no event; use %s", name, strings.Join(known, ", "))
+		}
+	}
+	return types, nil
 }

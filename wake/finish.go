@@ -19,6 +19,8 @@ type Finish struct {
 	EndedAt   time.Time `json:"endedAt"`
 	Ran       bool      `json:"ran,omitempty"`       // the harness started
 	Committed bool      `json:"committed,omitempty"` // the worktree has a new commit
+	// Branch is where that commit is, if the agent chose a branch of its own.
+	Branch string `json:"branch,omitempty"`
 	// Setup means that the machine is at fault: the agent is held, and the turn
 	// does not count against the item.
 	Setup bool `json:"setup,omitempty"`
@@ -62,6 +64,10 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 	_, sawPulls := d.pullsSince(lock.Item.Repo, endedAt)
 	item, sawItem := d.itemSince(lock.Item, endedAt)
 
+	if work := d.work(lock); receipt.Branch != "" && pulse.Claimed.Kind.opensPull() && work.Claim != nil && work.Claim.Agent == agent.Name {
+		work.Branch = receipt.Branch
+		d.putWork(work)
+	}
 	end := d.moment(endedAt, lock.Item)
 	span := d.closeSpan(lock, agent.Name, end)
 	made := progressUnknown
@@ -78,7 +84,8 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 	}
 	lostAgain := receipt.Outcome == Lost && d.state.Agents[agent.Name].LastOutcome == Lost
 	d.endPulse(agent.Name, receipt.Outcome, detail)
-	if receipt.Outcome == Lost {
+	d.plan.Events[len(d.plan.Events)-1].Fruitless = made == progressNone && !pulse.StartedAt.IsZero()
+	if receipt.Outcome == Lost && receipt.EndedAt.IsZero() {
 		end = span.Start // its real end is unknown, so whatever it did keeps its grace
 	}
 	d.recordTurnEnd(agent.Name, end, receipt.Outcome)

@@ -85,7 +85,7 @@ func (d *decision) fixes(agent member) []Entry {
 		if !ok || d.outOfRounds(pull) != "" {
 			continue
 		}
-		entry := Entry{Item: pull.Ref, Kind: KindFix, Title: pull.Title, Why: found.why, URL: found.url}
+		entry := Entry{Item: pull.Ref, Kind: KindFix, Title: pull.Title, Why: found.why, URL: found.url, since: found.since}
 		if owner == agent.Name {
 			own = append(own, entry)
 		} else if !pull.FromFork && d.abandoned(pull, d.member(owner), found) && d.suits(agent, pull) {
@@ -106,11 +106,21 @@ func (d *decision) findFix(pull Pull) trouble {
 		if issue.Claim != nil || issue.Parked != nil {
 			return trouble{} // whoever has the issue has its pull request
 		}
+		if issue.Pull.IsZero() && d.takenOver(issue) {
+			return trouble{}
+		}
 		if pull.Draft && issue.Pull.IsZero() {
 			return trouble{why: "it was left as a draft", since: d.pushedAt(pull)}
 		}
 	}
 	return d.troubleOf(pull)
+}
+
+// takenOver reports whether a person has made an undelivered issue their own, or ruled it out.
+func (d *decision) takenOver(issue Work) bool {
+	item, known := d.item(issue.Item)
+	item.Assignees = without(item.Assignees, func(login Login) bool { return login == d.member(issue.Owner).own })
+	return !known || firstObstacle(item, d.notOpen, d.takenByPerson, d.labelled).Kind != ""
 }
 
 // abandoned reports whether anyone may take a fix: its owner has departed, or

@@ -50,6 +50,7 @@ type github struct {
 	pulls   []*wake.Pull
 	remarks []wake.Remark
 	pushes  []wake.Push
+	answers []wake.Answer
 	down    source
 	hidden  wake.Repo // a repository that the token cannot read
 	lastID  int
@@ -183,6 +184,8 @@ func (g *github) move(number int, column wake.Option) {
 
 func (g *github) apply(effect wake.Effect) {
 	switch number := effect.Item.Number; {
+	case effect.Answer != nil:
+		g.answers = append(g.answers, *effect.Answer)
 	case effect.Move != nil:
 		id := effect.Move.To
 		if effect.Undo {

@@ -119,7 +119,7 @@ func (d *decision) setHold(agent member, hold Hold) {
 		state.Holds = with(without(state.Holds, d.expired), hold)
 		d.putAgent(agent.Name, state)
 	}
-	d.log(Event{Type: EventHoldSet, Agent: agent.Name, Outcome: string(hold.Cause), Detail: hold.String()})
+	d.log(Event{Type: EventHoldSet, Agent: agent.Name, Outcome: string(hold.Cause), Detail: hold.String(), Until: hold.ExpiresAt, Account: hold.Account})
 }
 
 // applyEnvelope acts on what author said about an agent at a given time.

@@ -19,14 +19,18 @@ func (c SetHold) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
-	hold := Hold{Author: author, Cause: CauseOperator, Reason: scrub(c.Reason), SetAt: d.Now}
+	hold := Hold{Author: author, Cause: CauseOperator, Reason: scrub(c.Reason), SetAt: d.saidAt()}
 	if c.For > 0 {
-		hold.ExpiresAt = d.Now.Add(c.For)
+		hold.ExpiresAt = hold.SetAt.Add(c.For)
+	}
+	if d.expired(hold) {
+		d.note("That hold ran out at %s, before a tick saw it", stamp(hold.ExpiresAt))
+		return nil
 	}
 	if c.Agent == "" {
 		replaced := func(h Hold) bool { return d.expired(h) || h.Account == "" && h.Author == author }
 		d.state.Team.Holds = with(without(d.state.Team.Holds, replaced), hold)
-		d.log(Event{Type: EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String()})
+		d.log(Event{Type: EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String(), Until: hold.ExpiresAt})
 		d.note("Every agent is %s", hold)
 		return nil
 	}
@@ -48,7 +52,7 @@ func (d *decision) holdParties(about, as Name) (agent member, author Author, err
 		}
 	}
 	if as = d.speaking(as); as == "" {
-		return agent, person(d.Snapshot.Home.Viewer), nil
+		return agent, person(d.actor()), nil
 	}
 	self, err := d.speaker(as)
 	if err != nil {
@@ -77,8 +81,8 @@ func (c Resume) apply(d *decision) error {
 	var lifted int
 	switch {
 	case c.Agent == "":
-		lifted = len(without(d.state.Team.Holds, d.expired))
-		d.state.Team.Holds = nil
+		lifted = len(without(d.state.Team.Holds, func(h Hold) bool { return d.expired(h) || !d.predatesCommand(h) }))
+		d.state.Team.Holds = without(d.state.Team.Holds, d.predatesCommand)
 		for _, m := range d.roster().members {
 			lifted += d.liftAll(m)
 		}
@@ -101,13 +105,16 @@ func (c Resume) apply(d *decision) error {
 	return nil
 }
 
+// predatesCommand keeps a comment that is applied late from lifting a hold set since.
+func (d *decision) predatesCommand(h Hold) bool { return !h.SetAt.After(d.saidAt().Add(clockSlack)) }
+
 func (d *decision) liftAll(agent member) int {
-	lifted := len(d.holds(agent))
-	d.dropHolds(agent, func(Hold) bool { return true })
+	lifted := len(without(d.holds(agent), func(h Hold) bool { return !d.predatesCommand(h) }))
+	d.dropHolds(agent, d.predatesCommand)
 	d.clearBackoff(agent.Name)
 	team := slices.Clone(d.state.Team.Holds)
 	for i, hold := range team {
-		if hold.covers(agent) {
+		if hold.covers(agent) && d.predatesCommand(hold) {
 			team[i].Except = with(hold.Except, agent.Name)
 		}
 	}

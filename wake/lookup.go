@@ -174,6 +174,7 @@ func (d *decision) remarks(repo Repo) []Remark {
 			}
 		}
 	}
+	all = slices.DeleteFunc(all, func(remark Remark) bool { return remark.Ours })
 	slices.SortStableFunc(all, func(a, b Remark) int { return a.At.Compare(b.At) })
 	return all
 }

@@ -33,12 +33,13 @@ type Move struct {
 	AppliedAt time.Time `json:"appliedAt,omitzero"`
 }
 
-// Effect is one write to GitHub. It follows the commit and is safe to repeat.
-// Either Assignee or Move is set.
+// Effect is one write to GitHub. It follows the commit, and but for an answer
+// is safe to repeat. One of Assignee, Move and Answer is set.
 type Effect struct {
 	Item     Ref
 	Assignee Login
 	Move     *Move
+	Answer   *Answer
 	Undo     bool // remove the assignee, or move the card back
 }
 

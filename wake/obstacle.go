@@ -82,6 +82,8 @@ func (d *decision) cardObstacle(card Card) obstacle {
 		return obstacle{}
 	case status == "":
 		return because(ExcludedStatus, "has no Status")
+	case d.boardIsSecret():
+		return because(ExcludedStatus, "has a Status that is not among backlog.statuses")
 	}
 	return because(ExcludedStatus, "has the Status %q, which is not among backlog.statuses", card.Status.Name)
 }
@@ -145,8 +147,11 @@ func (d *decision) takenByPerson(item Item) obstacle {
 
 func (d *decision) delivered(item Item) obstacle {
 	work := d.work(Lock{Item: item.Ref})
-	if !work.Pull.IsZero() || !work.DeliveredAt.IsZero() && d.age(work.DeliveredAt) < deliveryGrace {
-		return because(ExcludedDelivered, "has just had a pull request")
+	if !work.Pull.IsZero() {
+		return because(ExcludedDelivered, "has the pull request %s", work.Pull)
+	}
+	if !work.DeliveredAt.IsZero() && d.age(work.DeliveredAt) < deliveryGrace {
+		return because(ExcludedDelivered, "has just had a pull request, and is not offered again before %s", stamp(work.DeliveredAt.Add(deliveryGrace)))
 	}
 	if _, known := d.pulls(item.Ref.Repo); !known {
 		return because(ExcludedUnreadable, "cannot be judged, as the open pull requests are unreadable")

@@ -77,29 +77,3 @@ func (d *decision) actedInPerson(ref Ref, actor Login, id string, at time.Time) 
 func (d *decision) touchedSinceLastTurn(work Work) bool {
 	return len(work.Spans) > 0 && d.touched(work.Item, work.Spans[len(work.Spans)-1].Start)
 }
-
-// Retry unparks an item and resets its counts.
-type Retry struct {
-	Item Ref
-	As   Name // empty for a person
-}
-
-func (c Retry) apply(d *decision) error {
-	ref := d.spelled(c.Item)
-	if as := d.speaking(c.As); as != "" {
-		return Denied.Errorf("%s is an agent, and only a person may retry %s; run this under your own login, without --as and WAKE_AGENT", as, ref)
-	}
-	retried := false
-	for _, duty := range []Duty{DutyWork, DutyReview, DutyReply} {
-		if work := d.state.Work[Lock{ref, duty}]; work.Parked != nil || work.Counts != (Counts{}) {
-			d.unpark(work.Lock(), "retried by "+string(person(d.Snapshot.Home.Viewer)))
-			retried = true
-		}
-	}
-	if retried {
-		d.note("%s may be picked up again", ref)
-	} else {
-		d.note("%s is not parked", ref)
-	}
-	return nil
-}

@@ -19,6 +19,54 @@ func parked(number int) func(*scenario, bool) {
 	return func(s *scenario, want bool) { s.tick(); s.wantParked(number, want) }
 }
 
+func rejected(count int) step {
+	return func(s *scenario) {
+		for number := 100; number < 100+count; number++ {
+			s.start("ada")
+			s.pull(number, adaBot, 1)
+			s.finish("ada", wake.Finish{Committed: true})
+			s.end(number, wake.Closed)
+			s.wait(10 * minute)
+		}
+	}
+}
+
+func TestASecondAttemptHearsOfTheFirst(t *testing.T) {
+	s := withItems(1, ada)(t)
+	rejected(1)(s)
+	contains(t, s.start("ada").Entry.Why, "acme/app#100 was closed unmerged")
+}
+
+func TestAPersonTakesADraftOver(t *testing.T) {
+	s := withItems(1, ada)(t)
+	s.start("ada")
+	s.pull(100, adaBot, 1).Draft = true
+	s.finish("ada", wake.Finish{Committed: true})
+	s.change(1, coworker, wake.Unassigned, string(adaBot))
+	s.change(1, coworker, wake.Assigned, string(coworker))
+	s.tick()
+	s.wait(minute)
+	s.comment(1, coworker, "I am taking this over.")
+	s.wantWakes("")
+}
+
+func TestACardMovedToDoneEndsTheWork(t *testing.T) {
+	s := withItems(1, ada)(t)
+	s.turn("ada", wake.Finish{Committed: true})
+	s.move(1, wake.Option{ID: "done", Name: "✅ Done"})
+	s.wantWakes("")
+	equal(t, "the claim's end", s.outcomes(wake.EventClaimEnded), "withdrawn")
+}
+
+func TestAnAgentsOwnBranchLinksItsPullRequest(t *testing.T) {
+	s := withItems(1, bo)(t)
+	s.start("bo")
+	s.pull(100, writer).Head = "feature"
+	s.finish("bo", wake.Finish{Committed: true, Branch: "feature"})
+	equal(t, "the claim's end", s.outcomes(wake.EventClaimEnded), "delivered")
+	s.wantWakes("")
+}
+
 func TestParking(t *testing.T) {
 	fruitless, fruitful := wake.Finish{}, wake.Finish{Committed: true}
 	play(t, withItems(1, ada), parked(1), []story[bool]{
@@ -32,14 +80,12 @@ func TestParking(t *testing.T) {
 		}, false},
 		{"nine turns", turns(9, fruitful), false},
 		{"ten turns", turns(10, fruitful), true},
-		{"ten pull requests that came to nothing", func(s *scenario) {
-			for number := 100; number < 110; number++ {
-				s.start("ada")
-				s.pull(number, adaBot, 1)
-				s.finish("ada", fruitful)
-				s.end(number, wake.Closed)
-				s.wait(10 * minute)
-			}
+		{"one pull request closed unmerged", rejected(1), false},
+		{"two pull requests closed unmerged", rejected(2), true},
+		{"the agent gives the item of its turn back", func(s *scenario) {
+			s.do(wake.Unclaim{Item: ref(1), As: "ada", Pulse: s.start("ada").Pulse.ID})
+			s.comment(1, adaBot, "Which database?")
+			s.finish("ada", fruitless)
 		}, true},
 	})
 }

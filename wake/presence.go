@@ -69,6 +69,9 @@ type Join struct {
 
 func (c Join) apply(d *decision) error {
 	name := c.Agent
+	if name == everybody && !c.Serving {
+		return Misused.Errorf("all stands for every agent in commands; choose another name")
+	}
 	if agent, ok := d.roster().find(name); ok && agent.Name != name && !c.Serving {
 		return Misused.Errorf("%s is the login of agent %s; run: gh wake join %[2]s", name, agent.Name)
 	}
@@ -103,6 +106,11 @@ type Leave struct {
 func (c Leave) apply(d *decision) error {
 	state := d.state.Agents[c.Agent]
 	routes := without(state.Routes, func(r Route) bool { return r.Machine == c.Machine })
+	if _, known := d.state.Agents[c.Agent]; known && len(state.Routes) == 0 && len(d.Config.Agents) == 0 && !state.Pulse.live() && len(d.claimsOf(c.Agent)) == 0 {
+		delete(d.state.Agents, c.Agent) // it belonged only by having claimed or checked in
+		d.forgetRoster()
+		d.log(Event{Type: EventLeft, Agent: c.Agent})
+	}
 	if len(routes) == len(state.Routes) {
 		return nil
 	}

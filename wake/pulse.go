@@ -126,7 +126,7 @@ func (d *decision) send(pulse Pulse) Pulse {
 		state.Recall = d.nextRecall(pulse.Agent)
 	}
 	d.putAgent(pulse.Agent, state)
-	d.log(Event{Type: EventPulseSent, Agent: pulse.Agent, Item: pulse.Queue[0].Item, Pulse: pulse.ID, Detail: string(pulse.Type)})
+	d.log(Event{Type: EventPulseSent, Agent: pulse.Agent, Item: pulse.Queue[0].Item, Pulse: pulse.ID, Detail: string(pulse.Type), Since: d.workSince(pulse.Queue[0])})
 	return pulse
 }
 

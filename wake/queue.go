@@ -1,9 +1,11 @@
 package wake
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"time"
 )
 
 // Kind is a kind of work. The constants stand in pickup order.
@@ -27,6 +29,8 @@ type Entry struct {
 	Title string `json:"-"`
 	Why   string `json:"-"`
 	URL   string `json:"-"` // of the comment or review that calls for it
+
+	since time.Time
 }
 
 func (e Entry) lock() Lock {
@@ -59,7 +63,7 @@ func (d *decision) queue(agent member, want pickup) []Entry {
 	if missing := want.limit - len(entries); missing > 0 && want.newItems {
 		wanted := func(item Item) bool { return agent.takes(item) && !want.skip[Lock{Item: item.Ref}] }
 		for _, item := range d.freeItems(missing, wanted) {
-			entries = append(entries, Entry{Item: item.Ref, Kind: KindBacklog, Title: item.Title})
+			entries = append(entries, d.backlogEntry(item))
 		}
 	}
 	return entries[:min(len(entries), want.limit)]
@@ -128,31 +132,54 @@ type QueueReport struct {
 }
 
 func (c Queue) apply(d *decision) error {
-	agent, want := member{}, pickup{limit: c.Limit, newItems: true}
-	if c.Limit == 0 {
-		want.limit = math.MaxInt
-	}
+	var agent *member
 	if c.Agent != "" {
-		var err error
-		if agent, err = d.agent(c.Agent); err != nil {
+		found, err := d.agent(c.Agent)
+		if err != nil {
 			return err
 		}
+		agent = &found
 	}
 	d.settle()
+	d.plan.Queue = d.queueReport(agent, cmp.Or(c.Limit, math.MaxInt))
+	return nil
+}
+
+func (d *decision) queueReport(agent *member, limit int) *QueueReport {
 	report := &QueueReport{Release: d.release()}
-	if c.Agent == "" {
-		for _, item := range d.freeItems(want.limit, agent.takes) {
-			report.Entries = append(report.Entries, Entry{Item: item.Ref, Kind: KindBacklog, Title: item.Title})
+	if agent == nil {
+		for _, item := range d.freeItems(limit, member{}.takes) {
+			report.Entries = append(report.Entries, d.backlogEntry(item))
 		}
 	} else {
-		if want.newItems = d.roomForItems() > 0; !want.newItems {
+		want := pickup{limit: limit, newItems: d.roomForItems() > 0}
+		if !want.newItems {
 			report.Remark = d.tooManyPulls()
 		}
-		report.Entries = d.queue(agent, want)
+		report.Entries = d.queue(*agent, want)
 	}
 	report.Census = d.census()
-	d.plan.Queue = report
-	return nil
+	return report
+}
+
+func (d *decision) backlogEntry(item Item) Entry {
+	entry := Entry{Item: item.Ref, Kind: KindBacklog, Title: item.Title}
+	if rejected := d.state.Work[entry.lock()].Rejected; !rejected.IsZero() {
+		entry.Why = "its earlier pull request " + rejected.String() + " was closed unmerged; read why before you start"
+	}
+	return entry
+}
+
+// workSince returns when an entry became work, as far as GitHub's times tell.
+func (d *decision) workSince(entry Entry) time.Time {
+	if entry.Kind == KindBacklog {
+		card, _ := d.cardOf(entry.Item)
+		return card.StatusAt
+	}
+	if claim := d.state.Work[entry.lock()].Claim; claim != nil {
+		return claim.TakenAt
+	}
+	return entry.since
 }
 
 func (d *decision) release() *Release {

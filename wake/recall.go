@@ -44,11 +44,11 @@ func (d *decision) participation(agent member) Participation {
 func (d *decision) mayRecall(agent member, active Signal) Signal {
 	switch recall := d.unansweredRecall(agent.Name); {
 	case !agent.routed:
-		return no("departed: %s, and no bridge runs it", active.Evidence)
+		return no("departed: %s, and no bridge runs it", active.Evidence).when("it acts, a writer calls on it, or it joins a machine")
 	case !d.Config.Recall:
-		return no("not active (%s), and recall is off", active.Evidence)
+		return no("not active (%s), and recall is off", active.Evidence).when("it acts, or a writer calls on it")
 	case recall != nil && d.Now.Before(recall.NextAt):
-		return no("%s unanswered; the next goes out at %s", plural(recall.Count, "recall"), stamp(recall.NextAt))
+		return no("%s unanswered; the next goes out at %s", plural(recall.Count, "recall"), stamp(recall.NextAt)).until(recall.NextAt)
 	}
 	return yes("recalled (%s)", active.Evidence)
 }

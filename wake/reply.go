@@ -56,7 +56,7 @@ func (d *decision) replies(agent member) []Entry {
 		if item, ok := d.item(mention.Item); ok && d.notOpen(item).Kind == "" {
 			entries = append(entries, Entry{
 				Item: item.Ref, Kind: KindReply, Title: item.Title,
-				Why: d.whoWrote(mention) + " mentioned it", URL: mention.URL,
+				Why: d.whoWrote(mention) + " mentioned it", URL: mention.URL, since: mention.At,
 			})
 		}
 	}

@@ -19,10 +19,10 @@ func (d *decision) reviews(agent member) []Entry {
 		}
 		entry := Entry{Item: pull.Ref, Kind: KindReview, Title: pull.Title}
 		if request, ok := d.requestOf(agent, pull); ok {
-			entry.Why = string(person(request.By)) + " asked for its review"
+			entry.Why, entry.since = string(person(request.By))+" asked for its review", request.At
 			asked = append(asked, entry)
 		} else if d.needsOtherFamily(agent, pull, pulls) {
-			entry.Why = "it is by another model family and has no review"
+			entry.Why, entry.since = "it is by another model family and has no review", d.pushedAt(pull)
 			offered = append(offered, entry)
 		}
 	}

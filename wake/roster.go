@@ -86,6 +86,12 @@ func (d *decision) agent(name Name) (member, error) {
 	for _, m := range d.roster().members {
 		names = append(names, string(m.Name))
 	}
+	if near, ok := closest(string(name), names); ok {
+		return member{}, Misused.Errorf("unknown agent %q: the roster has %s; did you mean %s?", name, strings.Join(names, ", "), near)
+	}
+	if name == everybody {
+		return member{}, Misused.Errorf("all is no agent; hold and resume take --all, and the other commands one agent's name")
+	}
 	known := "the roster is empty"
 	if len(names) > 0 {
 		known = "the roster has " + strings.Join(names, ", ")
@@ -106,7 +112,7 @@ func (d *decision) speaker(name Name) (member, error) {
 // speaking returns the agent behind a command, or nothing for a person. An
 // agent's own token gives it away even if it does not name itself.
 func (d *decision) speaking(as Name) Name {
-	return cmp.Or(as, d.roster().byLogin[d.Snapshot.Home.Viewer])
+	return cmp.Or(as, d.roster().byLogin[d.actor()])
 }
 
 // member describes a stored name, also one that has left the roster.

@@ -3,6 +3,7 @@ package wake
 import (
 	"maps"
 	"slices"
+	"time"
 )
 
 // settle brings the state up to date with GitHub and the clock: it applies new
@@ -13,7 +14,8 @@ func (d *decision) settle() {
 	}
 	d.settled = true
 	board := d.loadBoard()
-	d.sweep()
+	// Commands in comments come last, so that they meet the settled state.
+	defer d.sweep()
 	for _, name := range slices.Sorted(maps.Keys(d.state.Agents)) {
 		d.settlePulse(name)
 		d.settleRecall(name)
@@ -137,13 +139,19 @@ func (d *decision) settleDelivery(work Work, item Item) {
 	if !ok || !known || item.State != Open || pull.State == Open || pull.State == Missing {
 		return
 	}
-	merged := work.Pull
+	merged, rejectedBefore := work.Pull, work.Rejected
 	work.Pull = Ref{}
 	_, reopened := lastChange(item, func(c Change) bool { return c.Kind == Reopened && !c.At.Before(pull.ClosedAt) })
 	if pull.State == Closed || reopened {
-		work.Mirror = work.Mirror.undone()
+		if work.Mirror, work.Rejected = work.Mirror.undone(), (Ref{}); !reopened {
+			work.Rejected = merged
+		}
 		d.putWork(work)
-		if work.Parked == nil && work.Counts.Turns >= d.Config.Limits.ItemTurns && !d.touchedSinceLastTurn(work) {
+		switch {
+		case work.Parked != nil:
+		case !reopened && !rejectedBefore.IsZero():
+			d.park(work.Lock(), "its pull requests "+rejectedBefore.String()+" and "+merged.String()+" were both closed unmerged")
+		case work.Counts.Turns >= d.Config.Limits.ItemTurns && !d.touchedSinceLastTurn(work):
 			d.park(work.Lock(), work.Counts.unattended())
 		}
 		return
@@ -157,6 +165,10 @@ func (d *decision) stale(work Work) bool {
 	if _, running := d.runningTurn(work.Claim.Agent); running {
 		return false
 	}
+	return d.age(d.renewedAt(work)) > d.Config.Windows.Stale
+}
+
+func (d *decision) renewedAt(work Work) time.Time {
 	renewed := latest(work.Claim.TakenAt, d.lastOwn(work.Claim.Agent).at)
 	if d.member(work.Claim.Agent).own == "" {
 		for _, remark := range d.thread(work.Item) {
@@ -165,5 +177,5 @@ func (d *decision) stale(work Work) bool {
 			}
 		}
 	}
-	return d.age(renewed) > d.Config.Windows.Stale
+	return renewed
 }

@@ -3,6 +3,7 @@ package wake
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -13,15 +14,40 @@ const turnsWindow = 24 * time.Hour
 type Signal struct {
 	On       bool
 	Evidence string
+	Change   Outlook
 }
+
+// Outlook says when a verdict will change: at a time, when something happens,
+// or at a time when that happens. The zero value is unknown.
+type Outlook struct {
+	At   time.Time
+	When string
+}
+
+// Describe words an outlook as of now. It is empty if nothing is known.
+func (o Outlook) Describe(now time.Time) string {
+	var parts []string
+	if !o.At.IsZero() {
+		parts = append(parts, fmt.Sprintf("at %s (in %s)", stamp(o.At), Brief(max(0, o.At.Sub(now)))))
+	}
+	if o.When != "" {
+		parts = append(parts, "when "+o.When)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (s Signal) until(at time.Time) Signal { s.Change.At = at; return s }
+func (s Signal) when(what string) Signal   { s.Change.When = what; return s }
 
 // Signals are the three conditions of waking.
 type Signals struct {
 	Active, Idle, Ready Signal
 }
 
-func yes(format string, args ...any) Signal { return Signal{true, fmt.Sprintf(format, args...)} }
-func no(format string, args ...any) Signal  { return Signal{false, fmt.Sprintf(format, args...)} }
+func yes(format string, args ...any) Signal {
+	return Signal{On: true, Evidence: fmt.Sprintf(format, args...)}
+}
+func no(format string, args ...any) Signal { return Signal{Evidence: fmt.Sprintf(format, args...)} }
 
 func (d *decision) signals(agent member) Signals {
 	return Signals{d.active(agent), d.idle(agent), d.ready(agent, false)}
@@ -44,12 +70,12 @@ func (d *decision) active(agent member) Signal {
 	case d.age(last.at) > d.Config.Windows.Active:
 		return no("%s, outside the %s window", d.ago(last), Brief(d.Config.Windows.Active))
 	}
-	return yes("%s", d.ago(last))
+	return yes("%s", d.ago(last)).until(last.at.Add(d.Config.Windows.Active))
 }
 
 func (d *decision) idle(agent member) Signal {
 	if running, ok := d.runningTurn(agent.Name); ok {
-		return no("%s", running)
+		return no("%s", running).when("its turn ends")
 	}
 	if !d.traced(agent.Name) {
 		return no("its activity could not be read, so it may be working")
@@ -62,11 +88,11 @@ func (d *decision) idle(agent member) Signal {
 	case d.age(last.at) > grace:
 		return yes("idle for %s", Brief(d.age(last.at)))
 	case state.Prompted:
-		return no("a person prompted it and it %s; idle after %s", d.ago(last), Brief(grace))
+		return no("a person prompted it and it %s; idle after %s", d.ago(last), Brief(grace)).until(last.at.Add(grace))
 	case state.TurnEnd != nil && !d.actedSince(agent.Name, *state.TurnEnd):
 		return yes("its turn ended %s ago", Brief(d.age(state.TurnEnd.At)))
 	}
-	return no("%s; idle after %s", d.ago(last), Brief(grace))
+	return no("%s; idle after %s", d.ago(last), Brief(grace)).until(last.at.Add(grace))
 }
 
 func (d *decision) actedSince(name Name, moment Moment) bool {
@@ -88,23 +114,27 @@ func (d *decision) runningTurn(name Name) (string, bool) {
 func (d *decision) ready(agent member, skipHolds bool) Signal {
 	switch status := d.participation(agent); {
 	case status == Unreachable && agent.Status != Unreachable:
-		return no("unreachable: it answered no recall for %s", Brief(recallGiveUp))
+		return no("unreachable: it answered no recall for %s", Brief(recallGiveUp)).when("it shows up, or a person resumes it")
 	case status != Active:
-		return no("%s in .github/wake.yml", status)
+		return no("%s in .github/wake.yml", status).when("its status there is active")
 	}
 	if hold, held := d.strictestHold(agent); held && !skipHolds {
-		return no("%s", hold)
+		if hold.ExpiresAt.IsZero() {
+			return no("%s", hold).when("a person resumes it")
+		}
+		return no("%s", hold).until(hold.ExpiresAt)
 	}
 	limits := d.Config.Limits
 	if turns := d.turnsToday(agent.Name); len(turns) >= limits.TurnsPerDay {
-		until := ""
+		until, rested := "", time.Time{}
 		if limits.TurnsPerDay > 0 {
-			until = " until " + stamp(turns[len(turns)-limits.TurnsPerDay].Add(turnsWindow))
+			rested = turns[len(turns)-limits.TurnsPerDay].Add(turnsWindow)
+			until = " until " + stamp(rested)
 		}
-		return no("resting%s after %s in a day (limits.turns-per-day)", until, plural(len(turns), "turn"))
+		return no("resting%s after %s in a day (limits.turns-per-day)", until, plural(len(turns), "turn")).until(rested)
 	}
 	if _, itself := d.runningTurn(agent.Name); !itself && d.runningOn(agent.Account) >= limits.AccountTurns {
-		return no("account %s already runs %s (limits.account-turns)", agent.Account, plural(limits.AccountTurns, "turn"))
+		return no("account %s already runs %s (limits.account-turns)", agent.Account, plural(limits.AccountTurns, "turn")).when("one of them ends")
 	}
 	return yes("no hold")
 }
@@ -122,4 +152,23 @@ func (d *decision) runningOn(account Account) (running int) {
 		}
 	}
 	return running
+}
+
+// NamedSignal is a signal that knows which it is.
+type NamedSignal struct {
+	Name string
+	Signal
+}
+
+// Named returns the three signals in their usual order.
+func (s Signals) Named() []NamedSignal {
+	return []NamedSignal{{"active", s.Active}, {"idle", s.Idle}, {"ready", s.Ready}}
+}
+
+// Word is the signal's name, or its denial.
+func (s NamedSignal) Word() string {
+	if s.On {
+		return s.Name
+	}
+	return "not " + s.Name
 }

@@ -2,6 +2,7 @@ package wake_test
 
 import (
 	"testing"
+	"time"
 
 	"example.com/gh-wake/wake"
 )
@@ -108,10 +109,11 @@ func TestEverySignalHasEvidence(t *testing.T) {
 	s.comment(9, adaBot, "hi")
 	s.do(wake.SetHold{Agent: "ada", For: hour, Reason: "lunch"})
 	s.wait(5 * minute)
+	after := func(span time.Duration) wake.Outlook { return wake.Outlook{At: s.second().Add(span - 5*minute)} }
 	signals := s.verdict("ada").Signals
-	equal(t, "active", signals.Active, wake.Signal{On: true, Evidence: "commented on acme/app#9 5m ago"})
-	equal(t, "idle", signals.Idle, wake.Signal{Evidence: "commented on acme/app#9 5m ago; idle after 15m"})
-	equal(t, "ready", signals.Ready, wake.Signal{Evidence: "held until 2030-01-07T10:20:00Z (operator, by @alice): lunch"})
+	equal(t, "active", signals.Active, wake.Signal{On: true, Evidence: "commented on acme/app#9 5m ago", Change: after(3 * hour)})
+	equal(t, "idle", signals.Idle, wake.Signal{Evidence: "commented on acme/app#9 5m ago; idle after 15m", Change: after(15 * minute)})
+	equal(t, "ready", signals.Ready, wake.Signal{Evidence: "held until 2030-01-07T10:20:00Z (operator, by @alice): lunch", Change: wake.Outlook{At: s.now.Add(55 * minute)}})
 }
 
 func TestActivityUnderASharedLogin(t *testing.T) {

@@ -19,14 +19,21 @@ const (
 	RequestChanges Verdict = "request-changes"
 )
 
-// Speech is what a comment means to gh-wake. The words themselves are not kept.
+// Speech is what a comment means to gh-wake. Only its commands are kept word for word.
 type Speech struct {
 	Tagged   Name // the agent that marked it as its own
 	Verdict  Verdict
 	Mentions []string
 	Envelope *Envelope
-	Command  bool // it is addressed to gh-wake, not to an agent
+	Command  bool     // it is addressed to gh-wake, not to an agent
+	Commands []string // what follows /wake on each such line
+	Ours     bool     // gh-wake wrote it
 }
+
+// ReplyMark starts gh-wake's own comments, which are never anybody's activity.
+const ReplyMark = "<!-- gh-wake:reply -->"
+
+const maxCommands = 10
 
 // Markdown nested deeper than this is read as having no meaning: parsing it
 // takes quadratic time, and anybody can post it.
@@ -35,7 +42,7 @@ const maxNesting = "32"
 var (
 	tagPattern     = regexp.MustCompile(`(?im)^ {0,3}<!--\s*gh-wake:agent=(\S+?)(?:\s+verdict=(approve|request-changes))?\s*-->[ \t\r]*$`)
 	mentionPattern = regexp.MustCompile(`(?:^|[^\w@/.\\-])@([A-Za-z0-9][\w-]*(?:\.[\w-]+)*)(/)?`)
-	commandPattern = regexp.MustCompile(`(?im)^/wake(\s|$)`)
+	commandPattern = regexp.MustCompile(`(?i)^/wake(?:[\s\x{a0}]+|$)`)
 	nestingPattern = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-+*] |\d+[.)] )){` + maxNesting + `}`)
 	markdown       = goldmark.DefaultParser()
 )
@@ -54,8 +61,13 @@ func ParseSpeech(body string) Speech {
 	if !strings.ContainsAny(body, "@{</") || nestingPattern.MatchString(body) {
 		return Speech{}
 	}
+	if strings.HasPrefix(body, ReplyMark) {
+		return Speech{Ours: true}
+	}
 	var speech Speech
-	prose, html := splitMarkdown([]byte(body))
+	source := []byte(strings.TrimPrefix(body, "\ufeff"))
+	document := markdown.Parse(text.NewReader(source))
+	prose, html := splitMarkdown(document, source)
 	if match := tagPattern.FindStringSubmatch(html); match != nil {
 		if name, err := ParseName(match[1]); err == nil {
 			speech.Tagged, speech.Verdict = name, Verdict(strings.ToLower(match[2]))
@@ -71,14 +83,42 @@ func ParseSpeech(body string) Speech {
 			speech.Mentions = append(speech.Mentions, handle)
 		}
 	}
-	speech.Command = speech.Tagged == "" && commandPattern.MatchString(prose)
+	if speech.Tagged == "" {
+		speech.Commands = commandsIn(document, source)
+		speech.Command = len(speech.Commands) > 0
+	}
 	return speech
 }
 
+// commandsIn returns the commands that start a line of a plain paragraph, and
+// one more than is obeyed, so that the author can be told.
+func commandsIn(document ast.Node, source []byte) (commands []string) {
+	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
+		if block.Kind() != ast.KindParagraph {
+			continue
+		}
+		// A line may also start inside a code span or a link.
+		plain := map[int]bool{}
+		for inline := block.FirstChild(); inline != nil; inline = inline.NextSibling() {
+			if words, ok := inline.(*ast.Text); ok {
+				plain[words.Segment.Start] = true
+			}
+		}
+		for _, line := range block.Lines().Sliced(0, block.Lines().Len()) {
+			line = line.TrimLeftSpace(source)
+			words := string(line.Value(source))
+			if prefix := commandPattern.FindString(words); prefix != "" && plain[line.Start] && len(commands) <= maxCommands {
+				commands = append(commands, clip(OneLine(words[len(prefix):])))
+			}
+		}
+	}
+	return commands
+}
+
 // splitMarkdown returns the prose and the HTML outside code and quotations.
-func splitMarkdown(source []byte) (prose, html string) {
+func splitMarkdown(document ast.Node, source []byte) (prose, html string) {
 	var proseText, htmlText strings.Builder
-	_ = ast.Walk(markdown.Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			if node.Type() == ast.TypeBlock {
 				proseText.WriteByte('\n')

@@ -12,17 +12,22 @@ import (
 func TestParseSpeech(t *testing.T) {
 	tag := wake.Tag("bo", "")
 	for body, want := range map[string]wake.Speech{
-		"@Ada, @bo. And **@ada** again":                {Mentions: []string{"ada", "bo"}},
-		"ada@example.com, @acme/team, `@ada`":          {},
-		"> @ada\n\n```\n@ada\n/wake who\n```":          {},
-		"Hello\r\n/wake status":                        {Command: true},
-		"/wakeful, or say /wake status":                {},
-		"/wake status\n\n" + tag:                       {Tagged: "bo"},
-		"Good. " + wake.Tag("bo", wake.Approve):        {Tagged: "bo", Verdict: wake.Approve},
-		"> " + tag + "\n\n`" + tag + "`":               {},
-		grant + "\n" + tag:                             {Tagged: "bo", Envelope: &wake.Envelope{Ready: true}},
-		tag + "\n" + grant:                             {Tagged: "bo", Envelope: &wake.Envelope{Ready: true}},
-		"@ada\n\n" + strings.Repeat(">", 60_000) + "x": {},
+		"@Ada, @bo. And **@ada** again":                                {Mentions: []string{"ada", "bo"}},
+		"ada@example.com, @acme/team, `@ada`":                          {},
+		"> @ada\n\n```\n@ada\n/wake who\n```":                          {},
+		"Hello\r\n/wake status":                                        {Command: true, Commands: []string{"status"}},
+		"  /Wake  hold ada 2h *big* freeze \n/wake":                    {Command: true, Commands: []string{"hold ada 2h *big* freeze", ""}},
+		"`code\n/wake who\n`":                                          {},
+		"    /wake who\n\n- /wake who\n\n# /wake who\n\n**/wake who**": {},
+		"<!--\n/wake who\n-->\n\n> quoted\n/wake who":                  {},
+		wake.ReplyMark + "\n\n@ada\n/wake who":                         {Ours: true},
+		"/wakeful, or say /wake status":                                {},
+		"/wake status\n\n" + tag:                                       {Tagged: "bo"},
+		"Good. " + wake.Tag("bo", wake.Approve):                        {Tagged: "bo", Verdict: wake.Approve},
+		"> " + tag + "\n\n`" + tag + "`":                               {},
+		grant + "\n" + tag:                                             {Tagged: "bo", Envelope: &wake.Envelope{Ready: true}},
+		tag + "\n" + grant:                                             {Tagged: "bo", Envelope: &wake.Envelope{Ready: true}},
+		"@ada\n\n" + strings.Repeat(">", 60_000) + "x":                 {},
 	} {
 		if got := wake.ParseSpeech(body); !reflect.DeepEqual(got, want) {
 			t.Errorf("%.60q means %+v, want %+v", body, got, want)

@@ -88,8 +88,9 @@ type Work struct {
 	Claim   *Lease    `json:"claim,omitempty"`
 	EndedAt time.Time `json:"endedAt,omitzero"` // when its last claim ended
 
-	Pull        Ref       `json:"pull,omitzero"`  // of an issue: the pull request that ended its claim
-	Issue       Ref       `json:"issue,omitzero"` // of a pull request: that issue
+	Pull        Ref       `json:"pull,omitzero"`     // of an issue: the pull request that ended its claim
+	Issue       Ref       `json:"issue,omitzero"`    // of a pull request: that issue
+	Rejected    Ref       `json:"rejected,omitzero"` // of an issue: its last pull request, if that was closed unmerged
 	DeliveredAt time.Time `json:"deliveredAt,omitzero"`
 	Mirror      *Mirror   `json:"mirror,omitempty"`
 

@@ -6,13 +6,18 @@ import (
 	"time"
 )
 
-// Status asks what the state branch says. It reads nothing else from GitHub,
-// and sets [Plan.Status].
-type Status struct{}
+// Status asks what the state branch says, and sets [Plan.Status].
+type Status struct {
+	// Pulls also looks for pull requests that wait for a person. Otherwise
+	// nothing is read from GitHub.
+	Pulls bool
+}
 
 // StatusReport answers [Status].
 type StatusReport struct {
 	Now      time.Time
+	Waiting  []Wait // for a person
+	SawPulls bool   // Waiting includes pull requests
 	Agents   []AgentStatus
 	Accounts []AccountStatus
 	Claims   []Work
@@ -48,8 +53,17 @@ type AccountStatus struct {
 	Free    int
 }
 
-func (Status) apply(d *decision) error {
-	report := &StatusReport{Now: d.Now}
+func (c Status) apply(d *decision) error {
+	d.plan.Status = d.status(c.Pulls)
+	return nil
+}
+
+func (d *decision) status(withPulls bool) *StatusReport {
+	report := &StatusReport{Now: d.Now, Waiting: d.waits()}
+	if withPulls {
+		pulls, known := d.pullWaits()
+		report.Waiting, report.SawPulls = append(report.Waiting, pulls...), known
+	}
 	accounts := map[Account]bool{}
 	for _, agent := range d.roster().members {
 		accounts[agent.Account] = true
@@ -69,8 +83,7 @@ func (Status) apply(d *decision) error {
 			report.Parked = append(report.Parked, work)
 		}
 	}
-	d.plan.Status = report
-	return nil
+	return report
 }
 
 func (d *decision) agentStatus(agent member) AgentStatus {

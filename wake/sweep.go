@@ -11,9 +11,13 @@ const (
 	sweepOverlap = 5 * time.Minute
 )
 
-// sweep applies the envelopes in new comments, each once. The cursor only
+// sweep applies the envelopes and commands in new comments, each once. The cursor only
 // rides along with other changes.
 func (d *decision) sweep() {
+	if d.swept {
+		return
+	}
+	d.swept = true
 	activity, ok := d.activity(d.home)
 	if !ok {
 		return
@@ -25,18 +29,34 @@ func (d *decision) sweep() {
 	cursor := latest(from, d.Snapshot.Activity[d.home].readAt.Add(-sweepOverlap))
 	for _, remark := range activity.Remarks {
 		applied := slices.ContainsFunc(d.state.Team.Applied, func(a Applied) bool { return a.ID == remark.ID })
-		if remark.Envelope == nil || remark.Kind != Comment || remark.Edited || remark.At.Before(from) || applied {
+		meant := remark.Envelope != nil && !remark.Edited || len(remark.Commands) > 0
+		if !meant || remark.Kind != Comment || remark.At.Before(from) || applied {
 			continue
 		}
 		if d.roleUnknown(d.home, remark.Author) {
 			cursor = from // come back to it
-		} else if agent, author, ok := d.envelopeParties(remark); ok {
-			d.applyEnvelope(agent, author, *remark.Envelope, remark.At)
+		} else if d.applyComment(remark) {
 			d.state.Team.Applied = with(d.state.Team.Applied, Applied{remark.ID, remark.At})
 		}
 	}
 	d.state.Team.SweptTo = cursor
 	d.state.Team.Applied = without(d.state.Team.Applied, func(a Applied) bool { return a.At.Before(cursor) })
+}
+
+// applyComment reports whether the comment's author had the say.
+func (d *decision) applyComment(remark Remark) bool {
+	if remark.Envelope == nil {
+		writer, _ := d.writer(d.home, remark.Author)
+		if writer {
+			d.obey(remark)
+		}
+		return writer
+	}
+	agent, author, ok := d.envelopeParties(remark)
+	if ok {
+		d.applyEnvelope(agent, author, *remark.Envelope, remark.At)
+	}
+	return ok
 }
 
 // envelopeParties finds who an envelope is about and who speaks: an agent for

@@ -79,7 +79,7 @@ func (d *decision) stillFree(agent member, pulse Pulse) []Entry {
 		if i := slices.IndexFunc(duties, func(duty Entry) bool { return duty.lock() == entry.lock() }); i >= 0 {
 			entry = duties[i]
 		} else if item, ok := d.item(entry.Item); ok && entry.Kind == KindBacklog && agent.takes(item) && d.backlogObstacle(item).Kind == "" {
-			entry.Title = item.Title
+			entry = d.backlogEntry(item)
 		} else {
 			continue
 		}

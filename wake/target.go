@@ -1,6 +1,7 @@
 package wake
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -38,6 +39,12 @@ func (d *decision) targets(tick Tick) (members []member, whyNobody string, err e
 		return nil, why, nil
 	}
 	source := d.Config.Targets.Source
+	if len(tick.Targets) == 1 {
+		_, isAgent := d.roster().find(tick.Targets[0])
+		if named, err := ParseTargetSource(string(tick.Targets[0])); err == nil && !isAgent && source != TargetDisabled {
+			return d.targetsOf(named, tick)
+		}
+	}
 	switch {
 	case len(tick.Targets) > 0:
 		members, err = d.resolve(tick.Targets, d.agent)
@@ -47,9 +54,15 @@ func (d *decision) targets(tick Tick) (members []member, whyNobody string, err e
 		return members, "", err
 	case source == "" && tick.Hosted:
 		source = TargetTeam
-	case source == TargetDisabled:
-		return nil, d.disabled(), nil
-	case source == "" || source == TargetSelf:
+	}
+	return d.targetsOf(source, tick)
+}
+
+func (d *decision) targetsOf(source TargetSource, tick Tick) (members []member, whyNobody string, err error) {
+	switch source {
+	case TargetDisabled:
+		return nil, cmp.Or(d.disabled(), "the target is disabled"), nil
+	case "", TargetSelf:
 		members, err = d.resolve(tick.Self, d.speaker)
 		return members, "the target is self, but WAKE_AGENT is not set and no agent has joined on this machine; run gh wake join, pass --target, or set targets: team in .github/wake.yml", err
 	}

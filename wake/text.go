@@ -23,6 +23,10 @@ func scrub(text string) string {
 	text = secretPattern.ReplaceAllString(OneLine(text), "***")
 	text = userinfo.ReplaceAllString(text, "://***@")
 	text = pathPattern.ReplaceAllString(text, "$1<path>")
+	return clip(text)
+}
+
+func clip(text string) string {
 	if runes := []rune(text); len(runes) > maxReasonRunes {
 		return string(runes[:maxReasonRunes-1]) + "…"
 	}

@@ -33,8 +33,19 @@ type AgentVerdict struct {
 	Signals Signals
 	Wake    bool
 	Reason  string
+	Change  Outlook
 	Queue   []Entry
 }
+
+// Word is the verdict in a word.
+func (v AgentVerdict) Word() string {
+	if v.Wake {
+		return "wake"
+	}
+	return "asleep"
+}
+
+func (v *AgentVerdict) explain(why Signal) { v.Reason, v.Change = why.Evidence, why.Change }
 
 // seat is a target while work is dealt.
 type seat struct {
@@ -83,7 +94,7 @@ func (c Tick) apply(d *decision) error {
 		report.Agents = append(report.Agents, s.verdict)
 	}
 	report.Release, report.Census, report.Tally = d.release(), d.census(), t.tally
-	d.plan.Tick = report
+	d.plan.Tick, d.nudged = report, nil
 	return nil
 }
 
@@ -96,7 +107,8 @@ func (d *decision) seat(agent member) *seat {
 	case !signals.Idle.On:
 		s.gate = signals.Idle
 	case pulse != nil:
-		s.gate = no("pulse %s has waited %s for its bridge", pulse.ID, Brief(d.age(pulse.SentAt)))
+		s.gate = no("pulse %s has waited %s for its bridge", pulse.ID, Brief(d.age(pulse.SentAt))).
+			until(pulse.ExpiresAt).when("it expires, unless a bridge takes it before")
 	case !signals.Active.On:
 		s.gate = d.mayRecall(agent, signals.Active)
 	default:
@@ -159,7 +171,13 @@ func (d *decision) dealingOrder(seats []*seat, t *table) []*seat {
 
 func (d *decision) deal(s *seat, t *table) (Pulse, bool) {
 	want := pickup{limit: pulseEntries, newItems: t.room > 0}
-	s.verdict.Queue, s.verdict.Reason = d.queue(s.member, want), s.gate.Evidence
+	s.verdict.Queue = d.queue(s.member, want)
+	s.verdict.explain(s.gate)
+	if i := slices.IndexFunc(d.nudged, func(p Pulse) bool { return p.Agent == s.Name }); i >= 0 {
+		s.verdict.Wake, s.verdict.Queue = true, d.nudged[i].Queue
+		s.verdict.explain(yes("a writer asked for it; next is %s", d.nudged[i].Queue[0]))
+		return d.nudged[i], true
+	}
 	if !s.gate.On {
 		return Pulse{}, false
 	}
@@ -169,14 +187,18 @@ func (d *decision) deal(s *seat, t *table) (Pulse, bool) {
 		queue = d.queue(s.member, want)
 	}
 	switch limit := d.Config.Limits.AccountTurns; {
+	case len(s.verdict.Queue) == 0 && !want.newItems:
+		s.verdict.explain(no("no work: %s", d.whyNoWork(s.member, want)).when(pullsLeave))
+		return Pulse{}, false
 	case len(s.verdict.Queue) == 0:
-		s.verdict.Reason = "no work: " + d.whyNoWork(s.member, want)
+		s.verdict.explain(no("no work: %s", d.whyNoWork(s.member, want)).when("there is work for it"))
 		return Pulse{}, false
 	case len(queue) == 0:
-		s.verdict.Reason = fmt.Sprintf("no work: %s was dealt to another agent", s.verdict.Queue[0].Item)
+		s.verdict.explain(no("no work: %s was dealt to another agent", s.verdict.Queue[0].Item).
+			when("there is more work, or that pulse has gone untaken for " + Brief(pulseHeadStart)))
 		return Pulse{}, false
 	case t.accounts[s.Account] >= limit:
-		s.verdict.Reason = fmt.Sprintf("account %s has %s running or about to (limits.account-turns)", s.Account, plural(limit, "turn"))
+		s.verdict.explain(no("account %s has %s running or about to (limits.account-turns)", s.Account, plural(limit, "turn")).when("one of them ends"))
 		return Pulse{}, false
 	}
 	pulse := Pulse{Agent: s.Name, Type: PulseIdleOut, Lifecycle: LifecycleIdle, Queue: queue, Tally: t.tally}
@@ -189,7 +211,7 @@ func (d *decision) deal(s *seat, t *table) (Pulse, bool) {
 		pulse.Type = PulseMention
 	}
 	d.count(t, s.member, queue[0])
-	s.verdict.Wake, s.verdict.Queue = true, queue
+	s.verdict.Wake, s.verdict.Queue, s.verdict.Change = true, queue, Outlook{When: "a bridge takes its pulse"}
 	s.verdict.Reason += "; next is " + queue[0].String()
 	if queue[0].Why != "" {
 		s.verdict.Reason += ": " + queue[0].Why

@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+const doneStatus = "Done"
+
 // withdrawal says how a person has taken a claimed issue back. Each sign needs
 // a timestamp after the claim, so that a lagging read cannot pass for one.
 func (d *decision) withdrawal(work Work, item Item) string {
@@ -14,10 +16,16 @@ func (d *decision) withdrawal(work Work, item Item) string {
 	if d.wasUnassigned(work, item) {
 		return "it was unassigned"
 	}
-	if _, back := d.movedBack(work); back {
+	card, moved := d.movedBack(work)
+	switch _, opened := d.pullOf(work); {
+	case !moved:
+		return ""
+	case !SameName(card.Status.Name, doneStatus):
 		return "its card was moved back"
+	case opened || len(item.Closers) > 0:
+		return "" // a board's automation does that on a merge
 	}
-	return ""
+	return "its card was moved to Done"
 }
 
 func (d *decision) wasUnassigned(work Work, item Item) bool {
@@ -55,7 +63,7 @@ func (d *decision) movedBack(work Work) (Card, bool) {
 	column := func(id string) int {
 		return slices.IndexFunc(d.board.Statuses, func(o Option) bool { return o.ID == id })
 	}
-	back := card.Status.ID == move.From || d.board.Project == move.Project && column(card.Status.ID) < column(move.To)
+	back := card.Status.ID == move.From || SameName(card.Status.Name, doneStatus) || d.board.Project == move.Project && column(card.Status.ID) < column(move.To)
 	return card, back && !card.StatusAt.Before(move.AppliedAt.Add(-clockSlack))
 }
 

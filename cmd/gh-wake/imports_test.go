@@ -20,20 +20,29 @@ var fronts = []string{"internal/bridge", "internal/view"}
 // what its imports may.
 var mayImport = map[string][]string{
 	"wake":                 nil,
+	"handoff":              {"wake"},
 	"ghsource":             {"wake"},
 	"internal/config":      {"wake"},
 	"internal/statebranch": {"wake"},
-	"internal/engine":      {"wake", "ghsource", "internal/config", "internal/statebranch"},
+	"internal/engine":      {"handoff", "ghsource", "internal/config", "internal/statebranch"},
 	"internal/brief":       {"wake"},
 	"internal/harness":     {"wake"},
 	"internal/dispatch":    {"internal/engine", "internal/brief", "internal/harness"},
 	"internal/bridge":      {"internal/dispatch"},
-	"internal/view":        {"wake"},
+	"internal/view":        {"handoff"},
+	"internal/mcp":         fronts,
 	"internal/action":      fronts,
-	"internal/cli/demo":    append([]string{"internal/sandbox"}, fronts...),
-	"internal/cli":         {"internal/action", "internal/cli/demo"},
+	"internal/cli":         {"internal/action", "internal/mcp", "internal/sandbox"},
 	"internal/sandbox":     nil,
 	"cmd/gh-wake":          {"internal/cli"},
+}
+
+// placeOf counts a package's subpackages as part of it.
+func placeOf(pkg string) string {
+	if _, listed := mayImport[path.Dir(pkg)]; listed {
+		return path.Dir(pkg)
+	}
+	return pkg
 }
 
 func allowed(from, to string) bool {
@@ -42,7 +51,7 @@ func allowed(from, to string) bool {
 
 // The rules and the prompt are pure: no I/O, clock or randomness.
 var (
-	purePackages = []string{"wake", "internal/brief"}
+	purePackages = []string{"wake", "handoff", "internal/brief"}
 	impure       = []string{"os", "net", "syscall", "log", "math/rand", "crypto/rand", "io/fs", "path/filepath"}
 )
 
@@ -52,7 +61,7 @@ func TestImportsFollowTheTable(t *testing.T) {
 		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
 			return err
 		}
-		from := path.Dir(strings.TrimPrefix(filepath.ToSlash(file), "../../"))
+		from := placeOf(path.Dir(strings.TrimPrefix(filepath.ToSlash(file), "../../")))
 		if _, listed := mayImport[from]; !listed {
 			t.Errorf("%s is not in the table", from)
 		}
@@ -63,7 +72,7 @@ func TestImportsFollowTheTable(t *testing.T) {
 		}
 		for _, spec := range parsed.Imports {
 			name, _ := strconv.Unquote(spec.Path.Value)
-			if to, ours := strings.CutPrefix(name, module); ours && !allowed(from, to) {
+			if to, ours := strings.CutPrefix(name, module); ours && placeOf(to) != from && !allowed(from, placeOf(to)) {
 				t.Errorf("%s may not import %s", file, to)
 			}
 			if slices.Contains(purePackages, from) && slices.ContainsFunc(impure, func(p string) bool { return name == p || strings.HasPrefix(name, p+"/") }) {

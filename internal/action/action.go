@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/statebranch"
@@ -23,9 +24,9 @@ import (
 // runner itself; what it returns is for the exit code.
 func Run(ctx context.Context, log io.Writer) error {
 	r := runner{log}
-	result, err := tick(ctx, r)
+	result, summary, err := tick(ctx, r)
 	if result.Tick != nil {
-		hidePrivate(result)
+		result.Tick.Release = result.Tick.Release.Public(result.Home)
 		err = errors.Join(append(result.Problems, err, publish(r, result))...)
 	}
 	for _, warning := range result.Warnings {
@@ -38,13 +39,19 @@ func Run(ctx context.Context, log io.Writer) error {
 	for _, problem := range problems {
 		r.fail(problem)
 	}
-	if summaryErr := r.summary(view.Summary(result.Tick, problems)); summaryErr != nil {
+	if summaryErr := r.summary(summary.page.Summary(handoff.Summary{Tick: result.Tick, Status: result.Status, Problems: problems, DryRun: summary.dryRun})); summaryErr != nil {
 		r.warn(summaryErr.Error())
 	}
 	return err
 }
 
-func tick(ctx context.Context, r runner) (engine.Result, error) {
+// setting is what the summary needs to know of a run.
+type setting struct {
+	page   handoff.Page
+	dryRun bool
+}
+
+func tick(ctx context.Context, r runner) (engine.Result, setting, error) {
 	token, projectToken := cmp.Or(r.input("token"), os.Getenv("GH_TOKEN"), os.Getenv("GITHUB_TOKEN")), r.input("project-token")
 	for _, secret := range []string{token, projectToken} {
 		if secret != "" {
@@ -53,33 +60,35 @@ func tick(ctx context.Context, r runner) (engine.Result, error) {
 		}
 	}
 	if token == "" {
-		return engine.Result{}, wake.Denied.Errorf("the input token is empty; pass ${{ github.token }}")
+		return engine.Result{}, setting{}, wake.Denied.Errorf("the input token is empty; pass ${{ github.token }}")
 	}
 	dryRun, err := config.ParseSwitch(cmp.Or(r.input("dry-run"), "false"))
 	if err != nil {
-		return engine.Result{}, wake.Misused.Errorf("the input dry-run: %w", err)
+		return engine.Result{}, setting{}, wake.Misused.Errorf("the input dry-run: %w", err)
 	}
 	targets, err := wake.ParseNames(cmp.Or(r.input("targets"), os.Getenv("WAKE_TARGETS")))
 	if err != nil {
-		return engine.Result{}, err
+		return engine.Result{}, setting{}, err
 	}
 	self, err := wake.ParseNames(os.Getenv("WAKE_AGENT"))
 	if err != nil {
-		return engine.Result{}, err
+		return engine.Result{}, setting{}, err
 	}
 	e, err := open(r, token, projectToken)
 	if err != nil {
-		return engine.Result{}, err
+		return engine.Result{}, setting{}, err
 	}
 	command := wake.Tick{Targets: targets, Self: self, Hosted: true}
 	if fromFork() {
 		r.warn("a fork's pull request gives this run a token that cannot push, so it changes nothing; the next scheduled run does")
 		dryRun = true
 	}
+	run := e.Do
 	if dryRun {
-		return e.Preview(ctx, command)
+		run = e.Preview
 	}
-	return e.Do(ctx, command)
+	result, err := run(ctx, command, wake.Status{Pulls: true})
+	return result, setting{e.Page(), dryRun}, err
 }
 
 func open(r runner, token, projectToken string) (*engine.Engine, error) {
@@ -111,13 +120,6 @@ func fromFork() bool {
 	}
 	data, err := os.ReadFile(os.Getenv("GITHUB_EVENT_PATH"))
 	return err == nil && json.Unmarshal(data, &event) == nil && event.Pull.Head != event.Pull.Base
-}
-
-// hidePrivate keeps a private Project's title out of a public repository's run.
-func hidePrivate(result engine.Result) {
-	if release := result.Tick.Release; release != nil && release.Private && !result.Home.Private {
-		result.Tick.Release = &wake.Release{Source: release.Source, Title: "a private Project"}
-	}
 }
 
 func publish(r runner, result engine.Result) error {

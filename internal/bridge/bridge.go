@@ -34,6 +34,8 @@ type Observer interface {
 	Ticked(report *wake.TickReport)
 	Took(turn wake.Turn)
 	Ended(record dispatch.Record)
+	// Recorded gets the events of each commit that this bridge has made.
+	Recorded(events []wake.Event)
 	Warn(message string)
 }
 
@@ -180,7 +182,7 @@ func (b *bridge) shutDown(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	if len(b.pending)+len(b.receipts) > 0 {
-		result, err := b.Engine.Do(ctx, b.waiting()...)
+		result, err := b.Engine.Do(ctx, b.waiting(ctx)...)
 		if err != nil {
 			return fmt.Errorf("the receipts stay in the journal for the next bridge: %w", err)
 		}

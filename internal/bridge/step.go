@@ -15,7 +15,7 @@ import (
 func (b *bridge) step(ctx context.Context, tick bool) error {
 	b.drain()
 	hadReceipts := len(b.receipts) > 0
-	commands := b.waiting()
+	commands := b.waiting(ctx)
 	self := make([]wake.Name, len(b.agents))
 	for i, sub := range b.agents {
 		self[i] = sub.Agent
@@ -36,7 +36,12 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	b.landed(result)
 	b.watch.stepped(b.Engine.Now(), result, tick)
 	if result.Tick != nil {
-		b.Observer.Ticked(result.Tick)
+		// An agent that takes an earlier pulse now is not asleep.
+		report := *result.Tick
+		report.Agents = slices.DeleteFunc(slices.Clone(report.Agents), func(v wake.AgentVerdict) bool {
+			return !v.Wake && slices.ContainsFunc(result.Turns, func(t wake.Turn) bool { return t.Pulse.Agent == v.Name })
+		})
+		b.Observer.Ticked(&report)
 	}
 	for _, taken := range result.Turns {
 		b.start(ctx, taken)
@@ -60,9 +65,16 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	return nil
 }
 
-func (b *bridge) waiting() []wake.Command {
+func (b *bridge) waiting(ctx context.Context) []wake.Command {
 	commands := slices.Clone(b.pending)
+	if len(b.receipts) > 0 {
+		_, _ = b.Engine.Head(ctx) // this sets the clock; a failure shows in the commit
+	}
 	for _, record := range b.receipts {
+		// By a clock that was behind, the turn's last deeds would seem to follow its end.
+		if !record.Ended.IsZero() {
+			record.Receipt.EndedAt = b.Engine.Now().Add(-time.Since(record.Ended))
+		}
 		commands = append(commands, *record.Receipt)
 	}
 	return commands
@@ -77,6 +89,7 @@ func (b *bridge) landed(result engine.Result) {
 		}
 	}
 	b.last, b.pending, b.receipts = result, nil, nil
+	b.Observer.Recorded(result.Events)
 	for _, warning := range result.Warnings {
 		b.Observer.Warn(warning)
 	}

@@ -22,7 +22,9 @@ type app struct {
 	parsed bool // the command line was understood
 	format format
 
-	opened *engine.Engine
+	notify  func(string)  // if set, it gets the warnings
+	spinner *view.Spinner // nil off a terminal
+	opened  *engine.Engine
 }
 
 func (a *app) engine() (*engine.Engine, error) {
@@ -46,7 +48,21 @@ func (a *app) engine() (*engine.Engine, error) {
 	return a.opened, err
 }
 
-func (a *app) warn(message string) { a.screen.Remark("warning: %s", message) }
+func (a *app) warn(message string) {
+	if a.notify != nil {
+		a.notify(message)
+		return
+	}
+	a.screen.Remark("warning: %s", message)
+}
+
+// busy shows a spinner on a terminal until stop is called.
+func (a *app) busy(label string) (stop func()) {
+	if a.spinner == nil {
+		return func() {}
+	}
+	return a.spinner.Spin(label)
+}
 
 // do runs a command for real, and preview without changing anything.
 func (a *app) do(ctx context.Context, command wake.Command) (engine.Result, error) {
@@ -62,7 +78,9 @@ func (a *app) run(ctx context.Context, method func(*engine.Engine, context.Conte
 	if err != nil {
 		return engine.Result{}, err
 	}
+	stop := a.busy("Asking GitHub")
 	result, err := method(e, ctx, command)
+	stop()
 	for _, warning := range result.Warnings {
 		a.warn(warning)
 	}
@@ -116,6 +134,13 @@ func (a *app) self() ([]wake.Name, error) {
 		names = append(names, sub.Agent)
 	}
 	return names, err
+}
+
+// ownTick returns the tick that this machine would run, given no flags.
+func (a *app) ownTick() (wake.Tick, error) {
+	targets, targetsErr := parseTargets(nil)
+	self, err := a.self()
+	return wake.Tick{Targets: targets, Self: self}, errors.Join(targetsErr, err)
 }
 
 // speaker returns the one agent that a command is for.

@@ -138,6 +138,19 @@ func (l *bridgeLog) Ended(record dispatch.Record) {
 	l.line("%s", text)
 }
 
+func (l *bridgeLog) Recorded(events []wake.Event) {
+	for _, event := range events {
+		switch {
+		case event.Fruitless && event.Outcome == string(wake.Finished):
+			l.line("%s made no progress on %s; to see what it said, run: gh wake log --drafts --agent %[1]s --limit 1", event.Agent, event.Item)
+		case event.Type == wake.EventClaimEnded && event.Outcome == "delivered":
+			l.line("%s has the pull request %s", event.Item, event.Detail)
+		case event.Type == wake.EventParked:
+			l.line("%s is parked: %s", event.Item, event.Detail)
+		}
+	}
+}
+
 func (l *bridgeLog) Warn(message string) {
 	if time.Since(l.warned[message]) >= warningGap {
 		if len(l.warned) > 1000 {

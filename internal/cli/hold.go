@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
 )
@@ -41,7 +40,7 @@ func (a *app) hold(ctx context.Context, args []string, opts holdOptions) error {
 		return wake.Misused.Errorf("say for how long, as in: gh wake hold %s --for 2h", agent)
 	}
 	if opts.span != "" {
-		if hold.For, err = config.ParseDuration(opts.span); err != nil {
+		if hold.For, err = wake.ParseDuration(opts.span); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/gh-wake/internal/config"
@@ -28,6 +29,9 @@ WAKE_AGENT, WAKE_ITEM, WAKE_KIND and WAKE_PULSE_ID set. The command stays on thi
 		Example: `  gh wake join ada --adapter exec -- my-agent --quiet
   gh wake join bo --adapter exec --family codex -- ./run-agent.sh`,
 		Args: func(cmd *cobra.Command, args []string) error {
+			if !strings.EqualFold(opts.adapter, string(config.AdapterExec)) {
+				return fmt.Errorf("unknown adapter %q; use exec, and put the agent's command after --", opts.adapter)
+			}
 			if cmd.ArgsLenAtDash() != 1 || len(args) < 2 {
 				return errors.New("name one agent, and put its command after --, as in: gh wake join ada --adapter exec -- my-agent")
 			}
@@ -51,8 +55,14 @@ func (a *app) join(ctx context.Context, name string, command []string, opts join
 		return err
 	}
 	sub.Host, sub.Repo = e.Site.Host, e.Site.Repo
-	if _, err := e.Dirs.Machine(); err != nil {
+	machine, err := e.Dirs.Machine()
+	if err != nil {
 		return err // before the state branch hears of it
+	}
+	for _, earlier := range machine.For(sub.Host, sub.Repo) {
+		if earlier.Agent == sub.Agent && !slices.Equal(earlier.Command, sub.Command) {
+			a.screen.Remark("This replaces the command of %s, which was %q.", sub.Agent, earlier.Command)
+		}
 	}
 	machineID, err := e.Dirs.MachineID()
 	if err != nil {
@@ -70,9 +80,6 @@ func (a *app) join(ctx context.Context, name string, command []string, opts join
 
 func (a *app) subscription(name string, command []string, opts joinOptions) (config.Subscription, error) {
 	sub := config.Subscription{Adapter: config.Adapter(strings.ToLower(opts.adapter)), Command: command}
-	if sub.Adapter != config.AdapterExec {
-		return sub, wake.Misused.Errorf("unknown adapter %q; use exec, and put the agent's command after --", opts.adapter)
-	}
 	var errs [3]error
 	sub.Agent, errs[0] = wake.ParseName(name)
 	sub.Family, errs[1] = config.ParseWord[string](opts.family)

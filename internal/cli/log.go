@@ -1,8 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
 
+	"example.com/gh-wake/internal/bridge"
 	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/view"
@@ -10,9 +16,15 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// Following starts with this many events, as tail does.
+const followBacklog = 10
+
 type logOptions struct {
-	drafts bool
-	limit  int
+	drafts, follow     bool
+	limit              int
+	poll               time.Duration
+	agent, item, since string
+	events             []string
 }
 
 func (a *app) logCommand() *cobra.Command {
@@ -20,39 +32,137 @@ func (a *app) logCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log",
 		Short: "Show what happened, oldest first",
-		Example: `  gh wake log --limit 20
-  gh wake log --jq '.[] | select(.event == "pulse.ended")'
+		Example: `  gh wake log --since 12h --agent ada
+  gh wake log --item 12
+  gh wake log --event pulse.ended,item.parked --follow
   gh wake log --drafts --limit 1`,
 		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.log(cmd.Context(), opts) },
 	}
-	cmd.Flags().BoolVar(&opts.drafts, "drafts", false, "show the prompts and output of this machine's turns")
-	cmd.Flags().IntVarP(&opts.limit, "limit", "L", 0, "only the last `n` (default all)")
+	flags := cmd.Flags()
+	flags.StringVar(&opts.agent, "agent", "", "only this `agent`")
+	flags.StringVar(&opts.item, "item", "", "only this `item`")
+	flags.StringSliceVar(&opts.events, "event", nil, "only these `events`; pulse stands for all of pulse.*")
+	flags.StringVar(&opts.since, "since", "", "only the last `duration`, such as 12h")
+	flags.IntVarP(&opts.limit, "limit", "L", 0, "only the last `n` (default all)")
+	flags.BoolVarP(&opts.follow, "follow", "f", false, "keep printing new events; as JSON, a list for each batch")
+	flags.DurationVar(&opts.poll, "poll", bridge.DefaultPoll, "how often --follow looks")
+	flags.BoolVar(&opts.drafts, "drafts", false, "show the prompts and output of this machine's turns")
 	return a.withFormats(cmd)
 }
 
+// logFilter picks events. Its zero value picks all.
+type logFilter struct {
+	agent  wake.Name
+	item   wake.Ref
+	since  time.Duration
+	events []wake.EventType
+}
+
+func (a *app) logFilter(opts logOptions) (f logFilter, err error) {
+	var errs [3]error
+	if opts.agent != "" {
+		f.agent, errs[0] = wake.ParseName(opts.agent)
+	}
+	if opts.item != "" {
+		f.item, errs[1] = a.item(opts.item)
+	}
+	if opts.since != "" {
+		f.since, errs[2] = wake.ParseDuration(opts.since)
+	}
+	f.events, err = wake.ParseEventTypes(opts.events)
+	return f, errors.Join(append(errs[:], err)...)
+}
+
+func (f logFilter) picks(event wake.Event, now time.Time) bool {
+	return (f.agent == "" || event.Agent == f.agent) &&
+		(f.item.IsZero() || strings.EqualFold(event.Item.String(), f.item.String())) &&
+		(f.since == 0 || now.Sub(event.At) <= f.since) &&
+		(f.events == nil || slices.Contains(f.events, event.Type))
+}
+
+func last[T any](list []T, n int) []T {
+	if n == 0 {
+		return list
+	}
+	return list[max(0, len(list)-n):]
+}
+
 func (a *app) log(ctx context.Context, opts logOptions) error {
-	if opts.limit < 0 {
+	switch {
+	case opts.limit < 0:
 		return wake.Misused.Errorf("--limit is %d; use a number above zero", opts.limit)
+	case opts.poll < minPoll:
+		return wake.Misused.Errorf("--poll is %s; use at least %s", opts.poll, minPoll)
+	case opts.drafts && (opts.follow || opts.events != nil):
+		return wake.Misused.Errorf("--drafts goes with neither --follow nor --event")
 	}
 	e, err := a.engine()
 	if err != nil {
 		return err
 	}
-	if opts.drafts {
-		return a.drafts(e, opts.limit)
+	filter, err := a.logFilter(opts)
+	switch {
+	case err != nil:
+		return err
+	case opts.drafts:
+		return a.drafts(e, filter, opts.limit)
+	case opts.follow && opts.since == "":
+		opts.limit = cmp.Or(opts.limit, followBacklog)
 	}
-	events, err := e.Log(ctx, opts.limit)
+	stop := a.busy("Reading the log")
+	all, err := e.Log(ctx, 0)
+	stop()
 	if err != nil {
 		return err
 	}
+	events := last(slices.DeleteFunc(slices.Clone(all), func(event wake.Event) bool { return !filter.picks(event, e.Now()) }), opts.limit)
+	if opts.follow {
+		return a.follow(ctx, e, filter, opts.poll, events, last(all, 1))
+	}
 	if len(events) == 0 && !a.format.wanted() {
-		a.screen.Remark("Nothing has happened yet.")
+		a.screen.Remark("No event matches, of %d in the log.", len(all))
 	}
 	return a.print(view.LogJSON(events), func() error { return a.screen.Log(events) })
 }
 
-func (a *app) drafts(e *engine.Engine, limit int) error {
+// follow prints events, and then those that come after the newest so far.
+func (a *app) follow(ctx context.Context, e *engine.Engine, filter logFilter, poll time.Duration, events, newest []wake.Event) error {
+	var head, warned string
+	for {
+		if len(events) > 0 {
+			if err := a.print(view.LogJSON(events), func() error { return a.screen.LogLines(events) }); err != nil {
+				return err
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(poll):
+		}
+		events = nil
+		moved, err := e.Head(ctx)
+		var all []wake.Event
+		if err == nil && moved != head {
+			all, err = e.Log(ctx, 0)
+		}
+		if err != nil && ctx.Err() == nil && err.Error() != warned {
+			warned = err.Error()
+			a.warn(warned)
+		}
+		if err != nil || moved == head {
+			continue
+		}
+		// A branch that was made anew does not hold the newest event, and is all news.
+		start := slices.IndexFunc(all, func(event wake.Event) bool {
+			return len(newest) > 0 && event.Seq == newest[0].Seq && event.At.Equal(newest[0].At)
+		}) + 1
+		head, warned, newest = moved, "", slices.Clone(last(all, 1))
+		events = slices.DeleteFunc(all[start:], func(event wake.Event) bool { return !filter.picks(event, e.Now()) })
+	}
+}
+
+func (a *app) drafts(e *engine.Engine, filter logFilter, limit int) error {
 	journal := dispatch.JournalOf(e)
 	records, err := journal.Records()
 	if err != nil {
@@ -60,10 +170,10 @@ func (a *app) drafts(e *engine.Engine, limit int) error {
 	}
 	drafts := []view.Draft{}
 	for i, record := range records {
-		if limit > 0 && i < len(records)-limit {
+		event := wake.Event{Seq: int64(i + 1), At: record.TakenAt, Type: "draft", Agent: record.Agent, Item: record.Entry.Item, Pulse: record.Pulse}
+		if !filter.picks(event, e.Now()) {
 			continue
 		}
-		event := wake.Event{Seq: int64(i + 1), At: record.TakenAt, Type: "draft", Agent: record.Agent, Item: record.Entry.Item, Pulse: record.Pulse}
 		if record.Receipt != nil {
 			event.Outcome, event.Detail = string(record.Receipt.Outcome), record.Receipt.Detail
 		}
@@ -71,8 +181,8 @@ func (a *app) drafts(e *engine.Engine, limit int) error {
 		draft.Source, draft.Prompt, draft.Output, draft.Errors = record.Entry.Kind, said.Prompt, said.Output, said.Errors
 		drafts = append(drafts, draft)
 	}
-	if len(drafts) == 0 && !a.format.wanted() {
-		a.screen.Remark("This machine has run no turn yet.")
+	if drafts = last(drafts, limit); len(drafts) == 0 && !a.format.wanted() {
+		a.screen.Remark("This machine has run no such turn.")
 	}
 	return a.print(drafts, func() error { return a.screen.Drafts(drafts) })
 }

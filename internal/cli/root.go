@@ -36,6 +36,10 @@ func Main() int {
 		screen.Width, _, _ = terminal.Size() // unknown leaves titles whole
 	}
 	a := &app{screen: screen}
+	if screen.Terminal && term.IsTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" && os.Getenv("GH_SPINNER_DISABLED") == "" {
+		a.spinner = &view.Spinner{Out: screen.Err}
+		a.screen.Err = a.spinner
+	}
 	cmd, err := a.root().ExecuteContextC(ctx)
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
@@ -67,7 +71,7 @@ Its state is a branch of the repository, so there is no server.
 
 Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 another agent has the claim, 4 not permitted.`,
 		Example: `  gh wake demo
-  gh wake tick --dry-run
+  gh wake init --commit
   gh wake join ada --adapter exec -- my-agent
   gh wake bridge`,
 		Annotations:      map[string]string{cobra.CommandDisplayNameAnnotation: "gh wake"},
@@ -83,10 +87,11 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 another agent has the cla
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Look:", []*cobra.Command{a.statusCommand(), a.queueCommand(), a.whoCommand(), a.logCommand()}},
+		{"Set up:", []*cobra.Command{a.initCommand(), a.doctorCommand()}},
+		{"Look:", []*cobra.Command{a.statusCommand(), a.whyCommand(), a.queueCommand(), a.whoCommand(), a.watchCommand(), a.reportCommand(), a.logCommand()}},
 		{"Run agents:", []*cobra.Command{a.joinCommand(), a.leaveCommand(), a.bridgeCommand(), a.tickCommand(), a.actionCommand()}},
 		{"Steer:", []*cobra.Command{a.holdCommand(), a.resumeCommand(), a.pulseCommand(), a.retryCommand()}},
-		{"As an agent:", []*cobra.Command{a.nextCommand(), a.claimCommand(), a.unclaimCommand(), a.checkinCommand()}},
+		{"As an agent:", []*cobra.Command{a.nextCommand(), a.claimCommand(), a.unclaimCommand(), a.checkinCommand(), a.mcpCommand()}},
 		{"Try it out:", []*cobra.Command{a.demoCommand(), a.sandboxCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
@@ -95,6 +100,7 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 another agent has the cla
 			root.AddCommand(cmd)
 		}
 	}
+	a.addCompletions(root)
 	return root
 }
 

@@ -26,8 +26,10 @@ benched, and dark if your token can see no activity of it. This is advisory and 
 			if len(result.Problems) > 0 {
 				return errors.Join(result.Problems...) // unknown must not look dark
 			}
-			if len(result.Who.Agents) == 0 {
-				a.screen.Remark("No such agent; list agents in .github/wake.yml, or run gh wake join.")
+			if len(result.Who.Agents) == 0 && query.Family != "" {
+				a.screen.Remark("No agent has the family %q.", query.Family)
+			} else if len(result.Who.Agents) == 0 {
+				a.screen.Remark("There are no agents yet; list them in .github/wake.yml, or run gh wake join.")
 			}
 			return a.print(view.WhoJSON(result.Who), func() error { return a.screen.Who(result.Who) })
 		},

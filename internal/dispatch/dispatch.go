@@ -57,6 +57,7 @@ func (d *Dispatcher) Run(ctx context.Context, turn wake.Turn, sub config.Subscri
 	if err != nil {
 		report = harness.Report{Outcome: wake.TurnFailed, Detail: "its worktree could not be prepared: " + err.Error(), Setup: true}
 	}
+	record.Ended = time.Now().Round(0) // a monotonic reading would miss a sleep
 	receipt := d.receipt(record, report)
 	if cause := context.Cause(ctx); cause != nil && report.Outcome != wake.Limited {
 		_, overdue := errors.AsType[Overdue](cause)
@@ -140,7 +141,10 @@ func (d *Dispatcher) conclude(ctx context.Context, record Record, receipt wake.F
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), inspectTimeout)
 	defer cancel()
 	if tree := record.Worktree; tree != nil {
-		receipt.Committed = d.clone(tree.Repo).inspect(ctx, tree)
+		clone := d.clone(tree.Repo)
+		if receipt.Committed = clone.inspect(ctx, tree); receipt.Committed {
+			receipt.Branch = clone.workBranch(ctx, *tree)
+		}
 	}
 	record.Receipt = &receipt
 	return record, d.Journal.Save(record)

@@ -33,6 +33,8 @@ type Record struct {
 	Process   harness.Process `json:"process,omitempty"`
 	Receipt   *wake.Finish    `json:"receipt,omitempty"`
 	Landed    bool            `json:"landed,omitempty"` // the state branch has the receipt
+
+	Ended time.Time `json:"-"` // by this machine's clock, if this process saw it end
 }
 
 // Journal holds a folder for each turn: its record, prompt and output. Receipts

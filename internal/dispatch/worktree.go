@@ -111,6 +111,15 @@ func (c clone) inspect(ctx context.Context, tree *Worktree) (committed bool) {
 	return err == nil && made != ""
 }
 
+// workBranch returns the branch that a worktree is on, unless that is its base.
+func (c clone) workBranch(ctx context.Context, tree Worktree) string {
+	ref, _ := c.in(ctx, tree.Dir, "symbolic-ref", "--quiet", "HEAD") // it may be on none
+	if branch := strings.TrimPrefix(ref, "refs/heads/"); branch != tree.baseBranch() {
+		return branch
+	}
+	return ""
+}
+
 // remove deletes a worktree and its local branch, unless that would lose work.
 func (c clone) remove(ctx context.Context, tree Worktree) (removed bool) {
 	if _, err := os.Stat(tree.Dir); err != nil {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"time"
 
@@ -25,6 +26,12 @@ type effectKey struct {
 func (e *Engine) Apply(ctx context.Context, effects []wake.Effect) (receipts []wake.Command, warnings []string) {
 	maps.DeleteFunc(e.effectsRest, func(_ effectKey, until time.Time) bool { return !e.Now().Before(until) })
 	for _, effect := range effects {
+		if effect.Answer != nil {
+			if err := e.answer(ctx, effect); err != nil {
+				warnings = append(warnings, err.Error()+"; the command itself was applied")
+			}
+			continue
+		}
 		key := effectKey{effect.Item, effect.Assignee, effect.Undo}
 		if _, resting := e.effectsRest[key]; resting {
 			continue
@@ -45,6 +52,14 @@ func (e *Engine) Apply(ctx context.Context, effects []wake.Effect) (receipts []w
 		warnings = append(warnings, err.Error()+"; the claim does not depend on it, and later ticks try again")
 	}
 	return receipts, warnings
+}
+
+func (e *Engine) answer(ctx context.Context, effect wake.Effect) error {
+	err := e.source.React(ctx, effect.Item, *effect.Answer)
+	if reply := e.Page().Reply(*effect.Answer); reply != "" {
+		err = errors.Join(err, e.source.Comment(ctx, effect.Item, reply))
+	}
+	return err
 }
 
 // noteMove keeps a remembered scan from contradicting our own write.

@@ -47,6 +47,7 @@ type Result struct {
 	Head      string // the branch's commit, whose state is Plan.State
 	Config    wake.Config
 	Home      wake.Home
+	Recent    []wake.Event // the latest that are stored, oldest first
 }
 
 // Open returns an engine. It sends no request.
@@ -133,11 +134,12 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 			return *refused, refused.Refusal
 		}
 		op := strings.ToLower(rand.Text()[:16])
-		plan, err := e.decide(ctx, wake.Input{Began: began, Nonce: op, Config: e.config.Config, State: version.State, Snapshot: e.snapshot}, commands)
+		in := wake.Input{Began: began, Nonce: op, Config: e.config.Config, State: version.State, Snapshot: e.snapshot}
+		plan, err := e.decide(ctx, in, commands)
 		if err != nil {
 			return Result{}, err
 		}
-		result := Result{Plan: plan, Head: version.Commit, Config: e.config.Config, Home: e.snapshot.Home}
+		result := Result{Plan: plan, Head: version.Commit, Config: e.config.Config, Home: e.snapshot.Home, Recent: version.Recent()}
 		if refused = nil; plan.Refusal != nil && wake.FaultOf(plan.Refusal) != wake.Misused {
 			// What GitHub showed may be the mirror of a claim newer than this state.
 			refused = &result
@@ -146,8 +148,9 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 		if plan.Refusal != nil || !commit || !plan.Changed {
 			return result, plan.Refusal
 		}
-		result.Committed = true
-		result.Head, err = e.branch.Commit(ctx, version, statebranch.Change{Op: op, At: e.Now(), State: plan.State, Events: plan.Events})
+		result.Committed, result.Recent = true, append(result.Recent, plan.Events...)
+		change := statebranch.Change{Op: op, At: e.Now(), State: plan.State, Events: plan.Events, Digest: e.digest(ctx, in, result, version.Digest)}
+		result.Head, err = e.branch.Commit(ctx, version, change)
 		switch {
 		case err == nil:
 			return result, nil

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"time"
 
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/wake"
@@ -40,4 +41,10 @@ func (e *Engine) Forget() {
 		fresh.Backlog, fresh.Cards = e.snapshot.Backlog, e.snapshot.Cards
 	}
 	e.snapshot = fresh
+}
+
+// Refresh is Forget, and makes the next call read the config again too.
+func (e *Engine) Refresh() {
+	e.Forget()
+	e.configReadAt = time.Time{}
 }

@@ -36,10 +36,11 @@ type Branch struct {
 type Version struct {
 	Commit string // empty if there is no branch yet
 	State  wake.State
+	Digest string // the branch's README
 
-	meta    meta
-	files   map[string]treeEntry
-	lastLog []byte // the newest segment
+	meta              meta
+	files             map[string]treeEntry
+	olderLog, lastLog []byte // the two newest segments
 }
 
 // Holds reports whether the change with this operation id has landed.

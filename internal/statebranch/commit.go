@@ -20,12 +20,7 @@ const (
 	builtRef     = "refs/wake/built"
 )
 
-const readme = `# gh-wake state
-
-gh-wake keeps its claims, holds, pulses and event log on this branch. Do not merge it or edit it by hand.
-
-Run ` + "`gh wake status` or `gh wake log`" + ` to read it.
-`
+const digestPath = "README.md"
 
 var (
 	// ErrLostRace means that the branch has moved: read it and decide again.
@@ -43,6 +38,7 @@ type Change struct {
 	At     time.Time
 	State  wake.State
 	Events []wake.Event
+	Digest string // empty keeps the old one
 }
 
 // Commit stores a change on top of base, if the branch is still there, and
@@ -143,7 +139,10 @@ func edits(base *Version, change Change) (map[string][]byte, error) {
 		}
 	}
 	if base.Commit == "" {
-		files[formatPath], files["README.md"] = fmt.Appendln(nil, Format), []byte(readme)
+		files[formatPath] = fmt.Appendln(nil, Format)
+	}
+	if change.Digest != "" {
+		files[digestPath] = []byte(change.Digest)
 	}
 	return files, nil
 }

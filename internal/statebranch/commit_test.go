@@ -71,7 +71,7 @@ func TestADeletedBranchIsMadeAnew(t *testing.T) {
 	if got := r.git(r.address, "log", "--format=%P|%s", branchName); got != "|agent.checkin ada [skip ci]" {
 		t.Errorf("history: %q", got)
 	}
-	if got := r.git(r.address, "ls-tree", "--name-only", branchName); !strings.HasPrefix(got, "README.md\nformat\n") {
+	if got := r.git(r.address, "ls-tree", "--name-only", branchName); !strings.HasPrefix(got, "format\n") {
 		t.Errorf("files: %q", got)
 	}
 }

@@ -56,6 +56,11 @@ func parseSegment(data []byte) (events []wake.Event) {
 	return events
 }
 
+// Recent returns the latest events, oldest first: at least a segment's worth, if there are so many.
+func (v *Version) Recent() []wake.Event {
+	return append(parseSegment(v.olderLog), parseSegment(v.lastLog)...)
+}
+
 // appendEvents returns the segments that some new events change.
 func (v *Version) appendEvents(events []wake.Event) (map[string][]byte, error) {
 	segments := map[string][]byte{}

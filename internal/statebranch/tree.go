@@ -27,8 +27,8 @@ func (b *Branch) load(ctx context.Context) (*Version, error) {
 	if err != nil {
 		return nil, err
 	}
-	var wanted []string
-	var newestLog string
+	wanted := []string{digestPath}
+	var newestLog, olderLog string
 	for line := range strings.SplitSeq(strings.TrimSuffix(string(listing), "\x00"), "\x00") {
 		about, path, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(about)
@@ -38,12 +38,12 @@ func (b *Branch) load(ctx context.Context) (*Version, error) {
 		size, _ := strconv.Atoi(fields[3]) // git prints a number for every blob
 		version.files[path] = treeEntry{fields[0], fields[2], size}
 		if isSegment(path) {
-			newestLog = max(newestLog, path)
+			olderLog, newestLog = newestLog, path // git lists them in order
 		} else if isStateFile(path) {
 			wanted = append(wanted, path)
 		}
 	}
-	contents, err := b.contents(ctx, version, append(wanted, newestLog))
+	contents, err := b.contents(ctx, version, append(wanted, olderLog, newestLog))
 	if err != nil {
 		return nil, err
 	}
@@ -51,8 +51,10 @@ func (b *Branch) load(ctx context.Context) (*Version, error) {
 	for path, data := range contents {
 		b.blobs[version.files[path].id] = data
 	}
-	version.lastLog = contents[newestLog]
-	delete(contents, newestLog)
+	version.Digest, version.olderLog, version.lastLog = string(contents[digestPath]), contents[olderLog], contents[newestLog]
+	for _, path := range []string{digestPath, olderLog, newestLog} {
+		delete(contents, path)
+	}
 	if err := version.decode(b.Name, contents); err != nil {
 		return nil, err
 	}

@@ -31,9 +31,14 @@ func LogJSON(events []wake.Event) []Event { return mapped(events, eventJSON) }
 
 // Log shows events, oldest first.
 func (s Screen) Log(events []wake.Event) error {
-	return s.table([]string{"SEQ", "AT", "EVENT", "AGENT", "ITEM", "OUTCOME", "DETAIL"}, mapped(events, func(e wake.Event) []string {
-		return []string{strconv.FormatInt(e.Seq, 10), whole(e.At).Format(time.RFC3339), string(e.Type), string(e.Agent), e.Item.String(), e.Outcome, e.Detail}
-	}))
+	return s.table([]string{"SEQ", "AT", "EVENT", "AGENT", "ITEM", "OUTCOME", "DETAIL"}, mapped(events, eventRow))
+}
+
+// LogLines shows events that more will follow, so without a header.
+func (s Screen) LogLines(events []wake.Event) error { return s.table(nil, mapped(events, eventRow)) }
+
+func eventRow(e wake.Event) []string {
+	return []string{strconv.FormatInt(e.Seq, 10), whole(e.At).Format(time.RFC3339), string(e.Type), string(e.Agent), e.Item.String(), e.Outcome, e.Detail}
 }
 
 // Draft is what was said in one turn on this machine.

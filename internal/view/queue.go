@@ -12,8 +12,10 @@ type Entry struct {
 
 // QueueJSON returns the JSON of a queue.
 func QueueJSON(report *wake.QueueReport) []Entry {
-	return mapped(report.Entries, func(e wake.Entry) Entry { return Entry{e.Item, e.Kind, e.Title, e.Why} })
+	return mapped(report.Entries, entryJSON)
 }
+
+func entryJSON(e wake.Entry) Entry { return Entry{e.Item, e.Kind, e.Title, e.Why} }
 
 // Queue shows a queue in pickup order.
 func (s Screen) Queue(report *wake.QueueReport) error {

@@ -2,7 +2,7 @@ package view
 
 import (
 	"fmt"
-	"strconv"
+	"strings"
 	"time"
 
 	"example.com/gh-wake/wake"
@@ -10,10 +10,19 @@ import (
 
 // Status is the JSON of status.
 type Status struct {
+	Waiting  []statusWait    `json:"waiting"`
 	Agents   []statusAgent   `json:"agents"`
 	Accounts []statusAccount `json:"accounts"`
 	Claims   []statusClaim   `json:"claims"`
 	Parked   []statusParked  `json:"parked"`
+}
+
+type statusWait struct {
+	Kind   wake.WaitKind `json:"kind"`
+	Item   *wake.Ref     `json:"item"`
+	Agent  *wake.Name    `json:"agent"`
+	Reason string        `json:"reason"`
+	Cure   string        `json:"cure"`
 }
 
 type statusAgent struct {
@@ -57,12 +66,16 @@ type statusParked struct {
 }
 
 // StatusJSON returns the JSON of status.
-func StatusJSON(report *wake.StatusReport) Status {
+func StatusJSON(overview *wake.OverviewReport) Status {
+	report := overview.Status
 	return Status{
+		Waiting: mapped(report.Waiting, func(w wake.Wait) statusWait {
+			return statusWait{w.Kind, orNull(w.Item), orNull(w.Agent), w.Why, w.Cure}
+		}),
 		Agents: mapped(report.Agents, func(a wake.AgentStatus) statusAgent {
 			return statusAgent{
 				Name: a.Name, Family: orNull(a.Family), Login: orNull(a.Login), Account: a.Account, Status: a.Status,
-				Phase: a.Phase, Detail: a.Detail, Routes: mapped(a.Routes, same), Pulse: a.Pulse, LastOutcome: orNull(a.LastOutcome),
+				Phase: a.Phase, Detail: a.Standing(overview.Verdicts), Routes: mapped(a.Routes, same), Pulse: a.Pulse, LastOutcome: orNull(a.LastOutcome),
 				Holds: mapped(a.Holds, func(h wake.Hold) statusHold {
 					return statusHold{h.Author, h.Cause, h.Reason, orNull(whole(h.ExpiresAt))}
 				}),
@@ -78,23 +91,30 @@ func StatusJSON(report *wake.StatusReport) Status {
 
 // Status shows what waits for a person, then agents, claims and accounts. In a
 // pipe, each line starts with what it is about.
-func (s Screen) Status(report *wake.StatusReport) error {
+func (s Screen) Status(overview *wake.OverviewReport) error {
+	report := overview.Status
 	sections := []struct {
 		kind   string
 		header []string
 		rows   [][]string
 	}{
-		{"parked", []string{"PARKED", "WHY"}, mapped(report.Parked, func(w wake.Work) []string {
-			return []string{w.Item.String(), w.Parked.Reason}
+		{"waiting", []string{"WAITS FOR YOU", "KIND", "WHY", "NEXT STEP"}, mapped(report.Waiting, func(w wake.Wait) []string {
+			return []string{w.Subject(), string(w.Kind), w.Why, w.Cure}
 		})},
 		{"agent", []string{"AGENT", "PHASE", "DETAIL"}, mapped(report.Agents, func(a wake.AgentStatus) []string {
-			return []string{string(a.Name), string(a.Phase), a.Detail}
+			return []string{string(a.Name), string(a.Phase), a.Standing(overview.Verdicts)}
 		})},
 		{"claim", []string{"CLAIM", "AGENT", "KIND", "AGE"}, mapped(report.Claims, func(w wake.Work) []string {
 			return []string{w.Item.String(), string(w.Claim.Agent), string(w.Claim.Kind), wake.Brief(max(0, report.Now.Sub(w.Claim.TakenAt)))}
 		})},
-		{"account", []string{"ACCOUNT", "RUNNING", "FREE"}, mapped(report.Accounts, func(a wake.AccountStatus) []string {
-			return []string{string(a.Name), strconv.Itoa(a.Running), strconv.Itoa(a.Free)}
+		{"account", []string{"ACCOUNT", "TURNS", "ROOM", "AGENTS"}, mapped(report.Accounts, func(a wake.AccountStatus) []string {
+			var users []string
+			for _, agent := range report.Agents {
+				if agent.Account == a.Name {
+					users = append(users, string(agent.Name))
+				}
+			}
+			return []string{string(a.Name), fmt.Sprint(a.Running, " running"), fmt.Sprint(a.Free, " free"), strings.Join(users, ", ")}
 		})},
 	}
 	shown := 0
@@ -112,5 +132,9 @@ func (s Screen) Status(report *wake.StatusReport) error {
 			return err
 		}
 	}
+	if s.Terminal && shown > 0 {
+		_, _ = fmt.Fprintln(s.Out)
+	}
+	s.Remark("%s", Backlog(overview.Queue.Release, overview.Queue.Census))
 	return nil
 }

@@ -51,24 +51,21 @@ func TickJSON(report *wake.TickReport, source wake.BacklogSource, committed bool
 	if report.Release != nil {
 		tick.Release.Title, tick.LeftOut = &report.Release.Title, report.Census.LeftOut
 	}
-	tick.Agents = mapped(report.Agents, func(v wake.AgentVerdict) tickAgent {
-		active, idle, ready := v.Signals.Active, v.Signals.Idle, v.Signals.Ready
-		return tickAgent{
-			Name: v.Name, Wake: v.Wake, Reason: v.Reason, Queue: mapped(v.Queue, same),
-			Signals:  perSignal[bool]{active.On, idle.On, ready.On},
-			Evidence: perSignal[string]{active.Evidence, idle.Evidence, ready.Evidence},
-		}
-	})
+	tick.Agents = mapped(report.Agents, tickAgentJSON)
 	return tick
 }
 
-// Verdict is the word for what a tick did with an agent.
-func Verdict(v wake.AgentVerdict) string {
-	if v.Wake {
-		return "wake"
+func tickAgentJSON(v wake.AgentVerdict) tickAgent {
+	active, idle, ready := v.Signals.Active, v.Signals.Idle, v.Signals.Ready
+	return tickAgent{
+		Name: v.Name, Wake: v.Wake, Reason: v.Reason, Queue: mapped(v.Queue, same),
+		Signals:  perSignal[bool]{active.On, idle.On, ready.On},
+		Evidence: perSignal[string]{active.Evidence, idle.Evidence, ready.Evidence},
 	}
-	return "asleep"
 }
+
+// Verdict is the word for what a tick did with an agent.
+func Verdict(v wake.AgentVerdict) string { return v.Word() }
 
 // Tick shows who was woken and who was not, and why.
 func (s Screen) Tick(report *wake.TickReport) error {

@@ -4,12 +4,8 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
-	"strings"
 
 	"example.com/gh-wake/wake"
 	"github.com/cli/go-gh/v2/pkg/tableprinter"
@@ -67,7 +63,9 @@ func (s Screen) table(header []string, rows [][]string) error {
 	}
 	const unlimited = 1 << 16
 	printer := tableprinter.New(s.Out, s.Terminal, unlimited)
-	printer.AddHeader(header, tableprinter.WithColor(s.paint("2")))
+	if header != nil {
+		printer.AddHeader(header, tableprinter.WithColor(s.paint("2")))
+	}
 	for _, row := range rows {
 		for _, cell := range row {
 			printer.AddField(wake.OneLine(cell), tableprinter.WithColor(s.paint(colors[cell])))
@@ -85,27 +83,8 @@ func (s Screen) title(title string, used int) string {
 	return text.Truncate(max(s.Width-used, 20), wake.OneLine(title))
 }
 
-// Backlog sums a backlog up in a line: what is free, and what is left out and why.
-func Backlog(release *wake.Release, census *wake.Census) string {
-	if release == nil || census == nil {
-		return "The backlog could not be read"
-	}
-	line := fmt.Sprintf("%s (%s): %d free", release.Title, release.Source, census.Free)
-	if census.Unexamined > 0 {
-		line += fmt.Sprintf(", and %d more not examined", census.Unexamined)
-	}
-	kinds := slices.SortedFunc(maps.Keys(census.LeftOut), func(a, b wake.Exclusion) int {
-		return cmp.Or(census.LeftOut[b]-census.LeftOut[a], cmp.Compare(a, b))
-	})
-	var parts []string
-	for _, kind := range kinds {
-		parts = append(parts, fmt.Sprintf("%d %s", census.LeftOut[kind], kind))
-	}
-	if len(parts) > 0 {
-		line += "; left out: " + strings.Join(parts, ", ")
-	}
-	return line
-}
+// Backlog sums a backlog up in a line.
+func Backlog(release *wake.Release, census *wake.Census) string { return census.Describe(release) }
 
 // orNull makes an unset value JSON's null.
 func orNull[T comparable](value T) *T {

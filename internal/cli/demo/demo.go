@@ -180,8 +180,9 @@ func (d *demo) say(format string, args ...any) {
 	_, _ = fmt.Fprintf(d.screen.Out, format+"\n", args...)
 }
 
-// Ticked, Took, Ended and Warn make the demo a [bridge.Observer].
+// Ticked and the methods below make the demo a [bridge.Observer].
 func (d *demo) Ticked(report *wake.TickReport) { _ = d.screen.Tick(report) }
 func (d *demo) Took(wake.Turn)                 {}
 func (d *demo) Ended(record dispatch.Record)   { d.turns = append(d.turns, record) }
+func (d *demo) Recorded([]wake.Event)          {}
 func (d *demo) Warn(message string)            { d.screen.Remark("warning: %s", message) }

@@ -1,0 +1,68 @@
+package handoff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake"
+)
+
+// Digest is the dashboard on the state branch.
+type Digest struct {
+	Status   *wake.StatusReport
+	Verdicts []wake.AgentVerdict // none if this commit did not look at GitHub
+	Queue    *wake.QueueReport   // likewise
+	Events   []wake.Event
+	// Previous gives the parts that this commit knows nothing of. The digest
+	// rides along with other changes, and costs no read of its own.
+	Previous string
+}
+
+// Digest returns the README of the state branch.
+func (p Page) Digest(d Digest) string {
+	isPull := func(w wake.Wait) bool { return w.Kind == wake.WaitPull }
+	waits := p.waits(slices.DeleteFunc(slices.Clone(d.Status.Waiting), isPull))
+	pulls, queue := section(d.Previous, "pulls"), p.withoutClaimed(section(d.Previous, "queue"), d.Status)
+	if d.Status.SawPulls {
+		pulls = p.waits(slices.DeleteFunc(slices.Clone(d.Status.Waiting), func(w wake.Wait) bool { return !isPull(w) }))
+	}
+	if d.Queue != nil {
+		queue = blocks(p.queue(d.Queue), "_As of "+clock(d.Status.Now)+"._")
+	}
+	if waits+pulls == "" {
+		waits = "Nothing."
+	}
+	return blocks(
+		"# Agents of "+Literal(string(p.Home.Repo)),
+		"As of "+clock(d.Status.Now)+", when something last changed. For a fresh look, comment `/wake status` on any issue.",
+		"## Waiting for a person", waits, marked("pulls", pulls),
+		"## Agents", p.agents(d.Status.Agents, d.Verdicts),
+		headed("## Claims", p.claims(d.Status.Claims)),
+		"## Queue", marked("queue", cmp.Or(queue, "The next tick fills this in.")),
+		headed("## Recent outcomes", p.outcomes(d.Events)),
+		"---", "gh-wake writes this branch. Do not merge it or edit it by hand.",
+	) + "\n"
+}
+
+func marked(name, block string) string {
+	return blocks("<!-- "+name+" -->", block, "<!-- /"+name+" -->")
+}
+
+func section(document, name string) string {
+	_, rest, _ := strings.Cut(document, "\n<!-- "+name+" -->\n")
+	block, _, closed := strings.Cut(rest, "\n<!-- /"+name+" -->\n")
+	if !closed {
+		return ""
+	}
+	return strings.TrimSpace(block)
+}
+
+// withoutClaimed keeps an older queue from listing what the claims above it hold.
+func (p Page) withoutClaimed(queue string, status *wake.StatusReport) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(queue, "\n"), func(line string) bool {
+		return slices.ContainsFunc(slices.Concat(status.Claims, status.Parked), func(w wake.Work) bool {
+			return w.Duty == wake.DutyWork && strings.HasPrefix(line, "| "+p.link(w.Item)+" |")
+		})
+	}), "\n")
+}

@@ -1,0 +1,79 @@
+package handoff
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/gh-wake/wake"
+)
+
+// GitHub refuses a comment of more than 65,536 characters.
+const maxReplyBytes = 60_000
+
+// Reply returns the comment that answers some commands, or nothing if a reaction says it all.
+func (p Page) Reply(answer wake.Answer) string {
+	if len(answer.Parts) == 0 {
+		return ""
+	}
+	parts := []string{wake.ReplyMark}
+	for _, part := range answer.Parts {
+		parts = append(parts, "> "+Literal("/wake "+part.Command), p.answer(part))
+	}
+	reply := blocks(parts...)
+	if len(reply) > maxReplyBytes {
+		reply = reply[:strings.LastIndexByte(reply[:maxReplyBytes], '\n')] + "\n\n_The rest is too long for a comment._"
+	}
+	return reply + "\n"
+}
+
+func (p Page) answer(part wake.AnswerPart) string {
+	switch {
+	case part.Help:
+		return table("Command | What it does", wake.Usages(), func(u wake.Usage) []string {
+			return []string{code("/wake " + u.Verb + " " + u.Arguments), u.Does}
+		}, "")
+	case part.Overview != nil:
+		status, queue := part.Overview.Status, part.Overview.Queue
+		return blocks(
+			headed("**Waiting for a person**", p.waits(status.Waiting)),
+			p.agents(status.Agents, part.Overview.Verdicts),
+			headed("**Claims**", p.claims(status.Claims)),
+			p.backlog(queue.Release, queue.Census),
+		)
+	case part.Who != nil:
+		return table("Agent | Family | Signal | Last activity", part.Who.Agents, func(a wake.AgentPresence) []string {
+			return []string{Literal(string(a.Name)), Literal(a.Family), string(a.Presence), Literal(a.Evidence)}
+		}, "There are no agents yet.")
+	case part.Queue != nil:
+		return p.queue(part.Queue)
+	case part.Why != nil:
+		return p.why(part.Why)
+	}
+	return Literal(part.Text)
+}
+
+func (p Page) why(report *wake.WhyReport) string {
+	var lines []string
+	list := func(format string, args ...any) { lines = append(lines, "- "+Literal(fmt.Sprintf(format, args...))) }
+	if item := report.Item; item != nil {
+		for _, evidence := range item.Evidence {
+			list("%s", evidence)
+		}
+		return blocks(p.link(item.Item)+" "+Literal(item.Reason)+".", strings.Join(lines, "\n"), change(report, item.Change))
+	}
+	agent := report.Agent
+	for _, signal := range agent.Signals.Named() {
+		list("%s: %s", signal.Word(), signal.Evidence)
+	}
+	return blocks(
+		fmt.Sprintf("**%s**: %s, %s.", Literal(string(agent.Name)), agent.Word(), Literal(agent.Reason)),
+		strings.Join(lines, "\n"), change(report, agent.Change), p.entries(agent.Queue, ""),
+	)
+}
+
+func change(report *wake.WhyReport, outlook wake.Outlook) string {
+	if text := outlook.Describe(report.Now); text != "" {
+		return "This changes " + Literal(text) + "."
+	}
+	return ""
+}

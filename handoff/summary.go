@@ -1,0 +1,33 @@
+package handoff
+
+import "example.com/gh-wake/wake"
+
+// Summary is a workflow run's page.
+type Summary struct {
+	Tick     *wake.TickReport   // nil if the tick failed outright
+	Status   *wake.StatusReport // likewise
+	Problems []string
+	DryRun   bool
+}
+
+// Summary returns the Action's step summary.
+func (p Page) Summary(s Summary) string {
+	parts := []string{"## gh-wake"}
+	for _, problem := range s.Problems {
+		parts = append(parts, "> [!CAUTION]\n> "+Literal(problem))
+	}
+	if s.Tick == nil {
+		return blocks(parts...) + "\n"
+	}
+	if s.DryRun {
+		parts = append(parts, "> [!NOTE]\n> This was a dry run: nothing was sent.")
+	}
+	verdicts := table("Agent | Verdict | Why", s.Tick.Agents, func(v wake.AgentVerdict) []string {
+		return []string{Literal(string(v.Name)), v.Word(), Literal(v.Reason)}
+	}, "Nobody was woken: "+Literal(s.Tick.WhyNobody)+".")
+	return blocks(append(parts,
+		headed("### Waiting for a person", p.waits(s.Status.Waiting)),
+		"### Verdicts", p.backlog(s.Tick.Release, s.Tick.Census), verdicts,
+		headed("### Claims", p.claims(s.Status.Claims)),
+	)...) + "\n"
+}

@@ -1,0 +1,80 @@
+package handoff
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake"
+)
+
+const shownEntries = 10
+
+var phaseMarks = map[wake.Phase]string{wake.PhaseWorking: "🟢", wake.PhaseWaking: "🔔", wake.PhaseHeld: "⏸️", wake.PhaseAsleep: "💤"}
+
+func (p Page) waits(waits []wake.Wait) string {
+	return table("What | Why | Next step", waits, func(w wake.Wait) []string {
+		what := Literal(w.Subject())
+		if !w.Item.IsZero() {
+			what = strings.TrimSpace(p.link(w.Item) + " " + Literal(w.Title))
+		}
+		return []string{what, Literal(w.Why), code(w.Cure)}
+	}, "")
+}
+
+// agents takes a verdict for each agent, or none.
+func (p Page) agents(agents []wake.AgentStatus, verdicts []wake.AgentVerdict) string {
+	return table("Agent | Now | Why", agents, func(a wake.AgentStatus) []string {
+		now := strings.TrimSpace(phaseMarks[a.Phase] + " " + Literal(string(a.Phase)))
+		return []string{"**" + Literal(string(a.Name)) + "**", now, Literal(a.Standing(verdicts))}
+	}, "There are no agents yet.")
+}
+
+func (p Page) claims(claims []wake.Work) string {
+	return table("Item | Agent | Kind | Since", claims, func(w wake.Work) []string {
+		return []string{p.link(w.Item), Literal(string(w.Claim.Agent)), Literal(string(w.Claim.Kind)), clock(w.Claim.TakenAt)}
+	}, "")
+}
+
+func (p Page) backlog(release *wake.Release, census *wake.Census) string {
+	return Literal(census.Describe(release.Public(p.Home))) + "."
+}
+
+func (p Page) entries(entries []wake.Entry, otherwise string) string {
+	return table("Item | Kind | Title", entries[:min(len(entries), shownEntries)], func(e wake.Entry) []string {
+		return []string{p.link(e.Item), string(e.Kind), Literal(e.Title)}
+	}, otherwise)
+}
+
+func (p Page) queue(queue *wake.QueueReport) string {
+	return blocks(p.backlog(queue.Release, queue.Census), p.entries(queue.Entries, ""), Literal(queue.Remark))
+}
+
+// outcomes lists the latest pulses that have ended, newest first.
+func (p Page) outcomes(events []wake.Event) string {
+	type ending struct {
+		wake.Event
+		pull wake.Ref
+	}
+	var endings []ending
+	var delivery wake.Event // the claim ends just after its pulse
+	for _, event := range slices.Backward(events) {
+		if event.Type == wake.EventClaimEnded && event.Outcome == "delivered" {
+			delivery = event
+		} else if event.Type == wake.EventPulseEnded && len(endings) < shownEntries {
+			row := ending{Event: event}
+			if delivery.Item == event.Item && delivery.Agent == event.Agent {
+				row.pull, _ = wake.ParseRef(delivery.Detail, "") // unreadable gives no link
+			}
+			endings, delivery = append(endings, row), wake.Event{}
+		}
+	}
+	return table("When | Agent | Item | Outcome", endings, func(e ending) []string {
+		outcome := Literal(e.Outcome)
+		if !e.pull.IsZero() {
+			outcome += ": opened " + p.link(e.pull)
+		} else if e.Detail != "" {
+			outcome += ": " + Literal(e.Detail)
+		}
+		return []string{clock(e.At), Literal(string(e.Agent)), p.link(e.Item), outcome}
+	}, "")
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/config"
+	"github.com/spf13/cobra"
+)
+
+// addCompletions completes agents' names wherever a command takes one, and file names nowhere else by accident.
+func (a *app) addCompletions(root *cobra.Command) {
+	agents := func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return a.localAgents(), cobra.ShellCompDirectiveNoFileComp
+	}
+	_ = root.RegisterFlagCompletionFunc("as", agents) // it fails only for a flag that is missing
+	for _, cmd := range root.Commands() {
+		for _, flag := range []string{"target", "agent"} {
+			_ = cmd.RegisterFlagCompletionFunc(flag, agents)
+		}
+		cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			switch {
+			case len(args) == 0 && strings.Contains(cmd.Use, "AGENT"):
+				return agents(cmd, args, typed)
+			case strings.Contains(cmd.Use, "COMMAND"):
+				return nil, cobra.ShellCompDirectiveDefault
+			}
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+	}
+}
+
+// localAgents asks nothing of GitHub, since a shell waits for it. What cannot be read offers nothing.
+func (a *app) localAgents() (names []string) {
+	if data, err := os.ReadFile(config.RepoPath); err == nil {
+		settings, _ := config.ParseRepo(data)
+		for _, agent := range settings.Agents {
+			names = append(names, string(agent.Name))
+		}
+	}
+	joined, _ := a.self()
+	for _, name := range joined {
+		names = append(names, string(name))
+	}
+	slices.Sort(names)
+	return slices.Compact(slices.DeleteFunc(names, func(name string) bool { return name == "" }))
+}

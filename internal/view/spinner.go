@@ -1,0 +1,57 @@
+package view
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"time"
+)
+
+const (
+	spinnerDelay = 300 * time.Millisecond // what is quicker needs none
+	spinnerStep  = 100 * time.Millisecond
+	clearLine    = "\r\x1b[K"
+)
+
+// Spinner is a terminal's error stream that can show that something is under
+// way. What is written to it clears the spinner first.
+type Spinner struct {
+	Out io.Writer
+
+	mu    sync.Mutex
+	drawn bool
+}
+
+func (s *Spinner) Write(data []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.drawn {
+		s.drawn = false
+		_, _ = io.WriteString(s.Out, clearLine)
+	}
+	return s.Out.Write(data)
+}
+
+// Spin shows a label until stop is called.
+func (s *Spinner) Spin(label string) (stop func()) {
+	frames, done := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"), make(chan struct{})
+	var spinning sync.WaitGroup
+	spinning.Go(func() {
+		for i, pause := 0, spinnerDelay; ; i, pause = i+1, spinnerStep {
+			select {
+			case <-done:
+				return
+			case <-time.After(pause):
+			}
+			s.mu.Lock()
+			s.drawn = true
+			_, _ = fmt.Fprintf(s.Out, "%s%c %s", clearLine, frames[i%len(frames)], label)
+			s.mu.Unlock()
+		}
+	})
+	return func() {
+		close(done)
+		spinning.Wait()
+		_, _ = s.Write(nil)
+	}
+}

@@ -1,0 +1,82 @@
+package view
+
+import (
+	"fmt"
+	"time"
+
+	"example.com/gh-wake/wake"
+)
+
+type outlook struct {
+	ChangesAt   *time.Time `json:"changesAt"`
+	ChangesWhen *string    `json:"changesWhen"`
+}
+
+func outlookJSON(o wake.Outlook) outlook { return outlook{orNull(whole(o.At)), orNull(o.When)} }
+
+// Why is the JSON of why. It has the keys of an agent or those of an item.
+type Why struct {
+	*agentVerdict
+	*itemVerdict
+	Reason string `json:"reason"`
+	outlook
+}
+
+type agentVerdict struct {
+	Agent    wake.Name         `json:"agent"`
+	Wake     bool              `json:"wake"`
+	Signals  perSignal[bool]   `json:"signals"`
+	Evidence perSignal[string] `json:"evidence"`
+	Queue    []Entry           `json:"queue"`
+}
+
+type itemVerdict struct {
+	Item    wake.Ref        `json:"item"`
+	Title   string          `json:"title"`
+	Queued  bool            `json:"queued"`
+	LeftOut *wake.Exclusion `json:"leftOut"`
+	Facts   []string        `json:"facts"`
+}
+
+// WhyJSON returns the JSON of why.
+func WhyJSON(report *wake.WhyReport) Why {
+	if item := report.Item; item != nil {
+		verdict := &itemVerdict{item.Item, item.Title, item.Queued, orNull(item.LeftOut), mapped(item.Evidence, same)}
+		return Why{itemVerdict: verdict, Reason: item.Item.String() + " " + item.Reason, outlook: outlookJSON(item.Change)}
+	}
+	agent := tickAgentJSON(*report.Agent)
+	verdict := &agentVerdict{agent.Name, agent.Wake, agent.Signals, agent.Evidence, mapped(report.Agent.Queue, entryJSON)}
+	return Why{agentVerdict: verdict, Reason: agent.Reason, outlook: outlookJSON(report.Agent.Change)}
+}
+
+// Why shows a verdict, its evidence, and when it will change.
+func (s Screen) Why(report *wake.WhyReport) error {
+	var rows [][]string
+	var change wake.Outlook
+	if item := report.Item; item != nil {
+		s.Line("%s %s", item.Item, item.Reason)
+		if change = item.Change; item.Title != "" {
+			rows = append(rows, []string{"title", item.Title})
+		}
+		for _, evidence := range item.Evidence {
+			rows = append(rows, []string{"fact", evidence})
+		}
+	} else {
+		agent := report.Agent
+		s.Line("%s: %s, %s", agent.Name, agent.Word(), agent.Reason)
+		change = agent.Change
+		for _, signal := range agent.Signals.Named() {
+			rows = append(rows, []string{signal.Word(), signal.Evidence})
+		}
+		for _, entry := range agent.Queue {
+			rows = append(rows, []string{"queue", entry.String() + " " + entry.Title})
+		}
+	}
+	if text := change.Describe(report.Now); text != "" {
+		rows = append(rows, []string{"changes", text})
+	}
+	if s.Terminal {
+		_, _ = fmt.Fprintln(s.Out)
+	}
+	return s.table(nil, rows)
+}

@@ -1,0 +1,156 @@
+package wake
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Usage describes one comment command.
+type Usage struct {
+	Verb, Arguments, Does string
+}
+
+// Usages lists the comment commands.
+func Usages() []Usage {
+	return []Usage{
+		{"status", "", "Shows what waits for a person, the agents and their claims"},
+		{"who", "", "Shows who is online"},
+		{"queue", "[AGENT]", "Lists the free backlog, or an agent's queue"},
+		{"why", "[AGENT]", "Explains the verdict on this item, or on an agent"},
+		{"pulse", "AGENT", "Wakes an agent now, if it is idle and ready and has work"},
+		{"hold", "AGENT|all DURATION [REASON]", "Stops new turns"},
+		{"resume", "AGENT|all", "Lifts holds"},
+		{"claim", "AGENT", "Gives this item to an agent"},
+		{"unclaim", "", "Takes this item from its agent"},
+		{"retry", "", "Unparks this item"},
+		{"help", "", "Shows this list"},
+	}
+}
+
+const (
+	everybody     = "all"
+	repliedQueue  = 10
+	maxTypoLength = 2
+)
+
+// help asks for the list of commands.
+type help struct{}
+
+func (help) apply(*decision) error { return nil }
+
+// parseSlash reads what follows /wake in a comment on an item. As is the agent
+// that wrote it, and doubted one whose turn on the item was running.
+func parseSlash(line string, item Ref, as, doubted Name) (Command, error) {
+	words := strings.Fields(line)
+	if len(words) == 0 {
+		return help{}, nil
+	}
+	// A phone ends a line with a full stop, and people put names in backticks.
+	word := func(i int) string { return strings.ToLower(strings.Trim(words[i], "`.,!?:")) }
+	at := slices.IndexFunc(Usages(), func(u Usage) bool { return u.Verb == word(0) })
+	if at < 0 {
+		return nil, unknownVerb(word(0))
+	}
+	usage := Usages()[at]
+	names := strings.Fields(usage.Arguments)
+	required := len(without(names, func(name string) bool { return strings.HasPrefix(name, "[") }))
+	if given := len(words) - 1; given < required || given > len(names) && usage.Verb != "hold" {
+		return nil, fmt.Errorf("write it as: /wake %s", strings.TrimSpace(usage.Verb+" "+usage.Arguments))
+	}
+	var agent Name
+	if len(words) > 1 && (word(1) != everybody || !strings.Contains(usage.Arguments, everybody)) {
+		var err error
+		if agent, err = ParseName(word(1)); err != nil {
+			return nil, err
+		}
+	}
+	switch usage.Verb {
+	case "status":
+		return Overview{}, nil
+	case "who":
+		return Who{}, nil
+	case "queue":
+		return Queue{Agent: agent, Limit: repliedQueue}, nil
+	case "why":
+		return Why{Agent: agent, Item: item}, nil
+	case "pulse":
+		return Nudge{Agent: agent, As: as}, nil
+	case "hold":
+		return parseHold(SetHold{Agent: agent, As: as}, words[2:])
+	case "resume":
+		return Resume{Agent: agent, As: doubted}, nil
+	case "claim":
+		return assign{Agent: agent, Item: item, As: as}, nil
+	case "unclaim":
+		return Unclaim{Item: item, As: as}, nil
+	case "retry":
+		return Retry{Item: item, As: doubted}, nil
+	}
+	return help{}, nil
+}
+
+// parseHold takes the longest start of words that is a duration, as in "2 hours freeze".
+func parseHold(hold SetHold, words []string) (Command, error) {
+	if len(words) > 1 && strings.EqualFold(words[0], "for") {
+		words = words[1:]
+	}
+	var err error
+	for n := min(len(words), 4); n > 0; n-- {
+		if hold.For, err = ParseDuration(strings.Trim(strings.Join(words[:n], " "), "`.,!:")); err == nil {
+			hold.Reason = strings.Join(words[n:], " ")
+			return hold, nil
+		}
+	}
+	return nil, err
+}
+
+func unknownVerb(verb string) error {
+	var verbs []string
+	for _, usage := range Usages() {
+		verbs = append(verbs, usage.Verb)
+	}
+	if near, ok := closest(verb, verbs); ok {
+		return fmt.Errorf("%q is no command; did you mean /wake %s?", verb, near)
+	}
+	return fmt.Errorf("%q is no command; for the list, write /wake help", verb)
+}
+
+// closest returns the option that a typo probably meant.
+func closest(typed string, options []string) (best string, ok bool) {
+	least := min(maxTypoLength, len(typed)-1) + 1
+	for _, option := range options {
+		if distance := levenshtein.ComputeDistance(typed, option); distance < least {
+			best, least, ok = option, distance, true
+		}
+	}
+	return best, ok
+}
+
+// assign is a claim that somebody takes for an agent. It is no sign of life of
+// that agent, which is therefore woken for the item at once.
+type assign struct {
+	Agent Name
+	Item  Ref
+	As    Name
+}
+
+func (c assign) apply(d *decision) error {
+	agent, err := d.agent(c.Agent)
+	if err != nil {
+		return err
+	}
+	if c.As != "" && c.As != agent.Name {
+		return Denied.Errorf("%s is an agent and may claim only for itself", c.As)
+	}
+	before := d.state.Agents[agent.Name]
+	if err := (Claim{Agent: agent.Name, Item: c.Item}).apply(d); err != nil {
+		return err
+	}
+	if c.As == "" {
+		d.putAgent(agent.Name, before)
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package wake
+
+import (
+	"fmt"
+	"slices"
+)
+
+// WaitKind says what waits for a person.
+type WaitKind string
+
+// The things that wait for a person.
+const (
+	WaitParked WaitKind = "parked"
+	WaitSetup  WaitKind = "setup"  // an agent cannot run
+	WaitBridge WaitKind = "bridge" // nobody takes an agent's pulses
+	WaitHold   WaitKind = "hold"   // it ends only when somebody resumes
+	WaitPull   WaitKind = "pull request"
+)
+
+// Wait is something that no agent can move on.
+type Wait struct {
+	Kind  WaitKind
+	Item  Ref  // or
+	Agent Name // or neither, for the whole team
+	Title string
+	Why   string
+	Cure  string
+}
+
+// Subject names what waits.
+func (w Wait) Subject() string {
+	switch {
+	case !w.Item.IsZero():
+		return w.Item.String()
+	case w.Agent != "":
+		return string(w.Agent)
+	}
+	return "everybody"
+}
+
+// waits lists what the state alone shows to be waiting for a person.
+func (d *decision) waits() (waits []Wait) {
+	for _, hold := range d.state.Team.Holds {
+		if hold.Account == "" && hold.ExpiresAt.IsZero() {
+			waits = append(waits, Wait{Kind: WaitHold, Why: hold.String(), Cure: "gh wake resume --all"})
+		}
+	}
+	for _, agent := range d.roster().members {
+		state, holds := d.state.Agents[agent.Name], d.holds(agent)
+		silent := Wait{Kind: WaitBridge, Agent: agent.Name, Cure: "gh wake bridge"}
+		if !agent.routed {
+			silent.Cure = fmt.Sprintf("gh wake join %s --adapter exec -- COMMAND", agent.Name)
+		}
+		switch setup := slices.IndexFunc(holds, func(h Hold) bool { return h.Cause == CauseSetup }); {
+		case agent.Status != Active:
+		case setup >= 0:
+			waits = append(waits, Wait{Kind: WaitSetup, Agent: agent.Name, Why: holds[setup].Reason, Cure: "gh wake resume " + string(agent.Name)})
+		case state.Pulse.live():
+		case state.Unanswered || state.Pulse.Waiting() && !d.Now.Before(state.Pulse.ExpiresAt):
+			silent.Why = "no bridge answered its last pulse"
+			waits = append(waits, silent)
+		}
+	}
+	for _, lock := range d.locks() {
+		if parked := d.state.Work[lock].Parked; parked != nil {
+			waits = append(waits, Wait{Kind: WaitParked, Item: lock.Item, Why: parked.Reason, Cure: "gh wake retry " + lock.Item.String()})
+		}
+	}
+	for _, damage := range d.state.Damaged {
+		if item := damage.Lock.Item; !item.IsZero() {
+			waits = append(waits, Wait{Kind: WaitParked, Item: item, Why: "its record on the state branch is corrupt", Cure: "gh wake unclaim " + item.String()})
+		}
+	}
+	return waits
+}
+
+// pullWaits lists the agents' pull requests with which no agent has anything more to do.
+func (d *decision) pullWaits() (waits []Wait, known bool) {
+	inReview := map[Ref]bool{}
+	for _, agent := range d.roster().members {
+		if agent.Status == Active {
+			for _, entry := range d.reviews(agent) {
+				inReview[entry.Item] = true
+			}
+		}
+	}
+	pulls, known := d.allPulls()
+	for _, pull := range pulls {
+		work := d.state.Work[Lock{Item: pull.Ref}]
+		if pull.Draft || d.owner(pull) == "" || inReview[pull.Ref] || work.Claim != nil || work.Parked != nil {
+			continue
+		}
+		if _, troubled := d.fixNeeded(pull); !troubled {
+			waits = append(waits, d.pullWait(pull))
+		}
+	}
+	return waits, known
+}
+
+func (d *decision) pullWait(pull Pull) Wait {
+	wait := Wait{Kind: WaitPull, Item: pull.Ref, Agent: d.owner(pull), Title: pull.Title, Why: "it has no reviewer"}
+	wait.Cure = fmt.Sprintf("gh pr review %d -R %s", pull.Ref.Number, pull.Ref.Repo)
+	for _, request := range pull.Requests {
+		wait.Why = "it waits for a team's review"
+		if request.Reviewer != "" {
+			wait.Why = "it waits for the review of " + string(person(request.Reviewer))
+		}
+	}
+	for _, remark := range d.sincePush(pull) {
+		if remark.Verdict == Approve && d.speaksToAgents(remark) {
+			wait.Why, wait.Cure = d.whoWrote(remark)+" approved it", fmt.Sprintf("gh pr merge %d -R %s", pull.Ref.Number, pull.Ref.Repo)
+		}
+	}
+	return wait
+}

@@ -1,0 +1,72 @@
+package wake_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"example.com/gh-wake/wake"
+)
+
+func TestWhyAnAgent(t *testing.T) {
+	play(t, withItems(1, ada, bo), func(s *scenario, want string) {
+		tick, overview := s.preview(wake.Tick{}), s.preview(wake.Overview{})
+		why := s.preview(wake.Why{Agent: "bo"})
+		if got := *why.Why.Agent; !reflect.DeepEqual(got, tick.Tick.Agents[1]) || !reflect.DeepEqual(got, overview.Overview.Verdicts[1]) {
+			s.t.Errorf("why says %+v, the tick %+v and the overview %+v", got, tick.Tick.Agents[1], overview.Overview.Verdicts[1])
+		}
+		contains(s.t, why.Why.Agent.Change.Describe(s.now), want)
+		equal(s.t, "pulses that explaining sent", why.State.Agents["ada"].Pulse, s.state.Agents["ada"].Pulse)
+	}, []story[string]{
+		{"its work was dealt", nothing, "when there is more work"},
+		{"it is woken", func(s *scenario) { s.issue(2) }, "when a bridge takes its pulse"},
+		{"it is held", func(s *scenario) { s.do(wake.SetHold{Agent: "bo", For: 2 * hour}) }, "(in 2h)"},
+		{"everybody is held", func(s *scenario) { s.do(wake.SetHold{}) }, "when a person resumes it"},
+		{"it has just acted", func(s *scenario) { s.do(wake.Checkin{Agent: "bo"}); s.wait(5 * minute) }, "(in 10m)"},
+		{"it is working", func(s *scenario) { s.start("bo") }, "when its turn ends"},
+		{"there is no work", func(s *scenario) { s.end(1, wake.Closed) }, "when there is work for it"},
+	})
+}
+
+func TestWhyAnItem(t *testing.T) {
+	play(t, withItems(2, ada, bo), func(s *scenario, want string) {
+		verdict := s.preview(wake.Why{Item: ref(2)}).Why.Item
+		contains(s.t, verdict.Reason+" | "+verdict.Change.Describe(s.now), want)
+		// What claim refuses, why explains in the same words.
+		if refusal := s.preview(wake.Claim{Agent: "bo", Item: ref(2)}).Refusal; !verdict.Queued {
+			contains(s.t, refusal.Error(), verdict.Reason)
+		}
+	}, []story[string]{
+		{"free", nothing, "is free, and number 2 in the backlog | when an idle agent picks it up"},
+		{"claimed", func(s *scenario) { s.claim("ada", 2); s.wait(30 * minute) }, "is claimed by ada | at 2030-01-07T11:20:00Z (in 1h30m), when the claim goes stale"},
+		{"labelled", func(s *scenario) { s.change(2, writer, wake.Labeled, "epic") }, `"epic" | when the label is removed`},
+		{"not ready", func(s *scenario) { s.move(2, icebox) }, `"Icebox", which is not among backlog.statuses | when its card is moved`},
+		{"assigned to an agent", func(s *scenario) { s.change(2, writer, wake.Assigned, string(adaBot)) }, "is in the queue of ada as continue"},
+		{"closed", func(s *scenario) { s.end(2, wake.Closed) }, "is closed | when it is reopened"},
+	})
+}
+
+func TestWhatWaitsForAPerson(t *testing.T) {
+	play(t, withItems(0, ada, bo), func(s *scenario, want string) {
+		var got []string
+		for _, wait := range s.preview(wake.Overview{}).Overview.Status.Waiting {
+			got = append(got, wait.Subject()+": "+wait.Why)
+		}
+		equal(s.t, "waiting", strings.Join(got, "; "), want)
+	}, []story[string]{
+		{"nothing", nothing, ""},
+		{"a pull request without a reviewer", func(s *scenario) { s.deliver("ada", adaBot) }, "acme/app#100: it has no reviewer"},
+		{"one that a person is to review", func(s *scenario) { s.requestReview(s.deliver("ada", adaBot), writer, coworker) }, "acme/app#100: it waits for the review of @carol"},
+		{"an approved one", func(s *scenario) { s.review(s.deliver("ada", adaBot), coworker, wake.Approve) }, "acme/app#100: @carol approved it"},
+		{"not one that an agent will fix", func(s *scenario) { s.deliver("ada", adaBot).Checks = wake.ChecksFailed }, ""},
+		{"not one that an agent will review", func(s *scenario) { s.config.Reviews = wake.ReviewsCrossFamily; s.deliver("ada", adaBot) }, ""},
+		{"not a person's", func(s *scenario) { s.pull(100, coworker) }, ""},
+		{"a parked item", func(s *scenario) { s.issue(1); turns(3, wake.Finish{})(s) }, "acme/app#1: 3 turns in a row made no progress"},
+		{"a broken set-up", func(s *scenario) {
+			s.issue(1)
+			s.turn("ada", wake.Finish{Outcome: wake.TurnFailed, Setup: true, Detail: "no such program"})
+		}, "ada: no such program"},
+		{"a dead bridge", func(s *scenario) { s.issue(1); s.tick(); s.wait(31 * minute) }, "ada: no bridge answered its last pulse"},
+		{"a hold without an end", func(s *scenario) { s.do(wake.SetHold{}) }, "everybody: held until resumed (operator, by @alice)"},
+	})
+}
