@@ -67,11 +67,11 @@ func New(opts Options) (*Client, error) {
 		opts.Notify = func(string) {}
 	}
 	c := &Client{Options: opts, clock: &clock{}, sleep: sleep, statusField: statusField, ids: map[wake.Ref]wake.NodeID{}, feeds: map[wake.Repo]*feeds{}}
-	connect := func(token *Token) *api {
+	connect := func(token *Token, refused string) *api {
 		client := &http.Client{
 			Transport: &retrier{
 				next:  &oauth2.Transport{Source: token, Base: newETagCache(http.DefaultTransport, c.clock)},
-				token: token, clock: c.clock, notify: opts.Notify,
+				token: token, refused: refused, clock: c.clock, notify: opts.Notify,
 				sleep: func(ctx context.Context, span time.Duration) error { return c.sleep(ctx, span) },
 			},
 			// The transport adds the token to every request, so none may leave the API's host.
@@ -86,10 +86,10 @@ func New(opts Options) (*Client, error) {
 		rest.BaseURL, rest.UserAgent = base, "gh-wake"
 		return &api{rest, githubv4.NewEnterpriseClient(opts.Site.GraphQL, client)}
 	}
-	c.home = connect(opts.Token)
+	c.home = connect(opts.Token, "GitHub refused the token (401); run gh auth login, or set GH_TOKEN to a valid one")
 	c.projects = c.home
 	if opts.ProjectToken != nil {
-		c.projects = connect(opts.ProjectToken)
+		c.projects = connect(opts.ProjectToken, "GitHub refused the token for Projects (401); replace WAKE_PROJECT_TOKEN, or the Action's project-token, with a valid one")
 	}
 	return c, nil
 }

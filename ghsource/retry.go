@@ -46,12 +46,13 @@ func withOptions(ctx context.Context, change func(*callOptions)) context.Context
 // retrier repeats requests through passing faults and rate limits. Every
 // request of this package is safe to repeat.
 type retrier struct {
-	next   http.RoundTripper
-	token  *Token
-	clock  *clock
-	notify func(string)
-	sleep  func(context.Context, time.Duration) error
-	quotas quotas
+	next    http.RoundTripper
+	token   *Token
+	refused string // what to say of a 401
+	clock   *clock
+	notify  func(string)
+	sleep   func(context.Context, time.Duration) error
+	quotas  quotas
 }
 
 func sleep(ctx context.Context, span time.Duration) error {
@@ -94,7 +95,7 @@ func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
 			case resp.StatusCode == http.StatusUnauthorized && attempt < attempts && r.token.renew(token):
 				pause = 0
 			case resp.StatusCode == http.StatusUnauthorized:
-				return nil, wake.Denied.Errorf("GitHub refused the token (401); run gh auth login, or set GH_TOKEN to a valid one")
+				return nil, wake.Denied.Errorf("%s", r.refused)
 			case resp.StatusCode >= http.StatusInternalServerError && resp.StatusCode != http.StatusNotImplemented:
 				err = fmt.Errorf("HTTP %d", resp.StatusCode)
 			case found.timedOut():
