@@ -122,11 +122,11 @@ func (w *Wizard) boards(ctx context.Context) (offers []offer, err error) {
 	const cure = "To use a board, run gh auth refresh -s project, and pass --project NUMBER if it is not linked."
 	boards, err := w.Engine.Source().Boards(ctx)
 	switch {
-	case err != nil && wake.FaultOf(err) != wake.Denied:
-		return nil, err
-	case err != nil:
+	case wake.FaultOf(err) == wake.Denied:
 		w.Screen.Remark("This token cannot read Projects. %s", cure)
 		return nil, nil
+	case err != nil:
+		return nil, err
 	case len(boards) == 0:
 		w.Screen.Remark("No open Project is linked to %s, or this token cannot read Projects. %s", w.home.Repo, cure)
 		return nil, nil

@@ -72,7 +72,8 @@ func explainPush(err error, branch string) error {
 	says := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(err.Error(), phrase) })
 	}
-	fault, cure := wake.Denied, ""
+	var cure string
+	fault := wake.Denied
 	switch {
 	case says("`workflow` scope", "`workflows` permission"):
 		cure = "pushing a workflow takes the workflow scope; run gh auth refresh -s workflow, then git push"

@@ -104,7 +104,7 @@ func (w *Wizard) cost() string {
 }
 
 func (w *Wizard) explainWorkflow(backlog backlog) {
-	w.Screen.Remark("The workflow runs hourly and on /wake comments: %s. To do without it, pass --bridge-only.", w.cost())
+	w.Screen.Remark("The workflow runs hourly and on /wake comments: %s. It is optional (--bridge-only).", w.cost())
 	if backlog.needsProjects() {
 		w.Screen.Remark("A workflow's own token can never read Projects. Make a classic token with the scopes project and repo, and store it: gh secret set WAKE_PROJECT_TOKEN")
 		w.Screen.Remark("--source milestone and --source issues need no such token, and a bridge uses your own login.")
