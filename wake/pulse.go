@@ -99,6 +99,10 @@ func (d *decision) hasHeadStart(pulse *Pulse) bool {
 	return pulse.Waiting() && d.age(pulse.SentAt) < pulseHeadStart
 }
 
+func (d *decision) describeWaiting(pulse *Pulse) string {
+	return fmt.Sprintf("a pulse for %s has waited %s for its bridge", pulse.Queue[0], Brief(d.age(pulse.SentAt)))
+}
+
 func expectedAction(entry Entry) string {
 	switch entry.Kind {
 	case KindFix:

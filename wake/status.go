@@ -103,7 +103,7 @@ func (d *decision) agentStatus(agent member) AgentStatus {
 		line.Phase, line.Detail = PhaseHeld, ready.Evidence
 	case state.Pulse != nil && d.Now.Before(state.Pulse.ExpiresAt):
 		line.Phase = PhaseWaking
-		line.Detail = "a pulse for " + state.Pulse.Queue[0].String() + " has waited " + Brief(d.age(state.Pulse.SentAt)) + " for its bridge"
+		line.Detail = d.describeWaiting(state.Pulse)
 	case state.LastOutcome != "":
 		line.Detail = "its last pulse ended " + Brief(d.age(state.LastEndedAt)) + " ago: " + string(state.LastOutcome)
 	case !agent.routed:

@@ -107,7 +107,7 @@ func (d *decision) seat(agent member) *seat {
 	case !signals.Idle.On:
 		s.gate = signals.Idle
 	case pulse != nil:
-		s.gate = no("pulse %s has waited %s for its bridge", pulse.ID, Brief(d.age(pulse.SentAt))).
+		s.gate = no("%s", d.describeWaiting(pulse)).
 			until(pulse.ExpiresAt).when("it expires, unless a bridge takes it before")
 	case !signals.Active.On:
 		s.gate = d.mayRecall(agent, signals.Active)
