@@ -150,11 +150,14 @@ func pulses(f *Frame) section {
 			continue
 		}
 		listed[event.Pulse] = true
-		stage := cmp.Or(event.Outcome, strings.TrimPrefix(string(event.Type), "pulse."))
+		stage := word(cmp.Or(event.Outcome, strings.TrimPrefix(string(event.Type), "pulse.")))
+		if event.Fruitless && stage.tone == good {
+			stage.tone = attention
+		}
 		s.rows = append(s.rows, row{
 			id: "pulse " + string(event.Pulse), agent: event.Agent, item: event.Item, since: event.At,
-			cells:   []cell{plain(event.Agent), word(stage), plain(event.Item.String()), plain(event.Detail)},
-			details: []string{fmt.Sprintf("pulse %s to %s for %s", event.Pulse, event.Agent, event.Item), joined(": ", stage, event.Detail)},
+			cells:   []cell{plain(event.Agent), stage, plain(event.Item.String()), plain(event.Detail)},
+			details: []string{fmt.Sprintf("pulse %s to %s for %s", event.Pulse, event.Agent, event.Item), joined(": ", stage.text, event.Detail)},
 		})
 	}
 	return s

@@ -78,7 +78,7 @@ func (r Report) clock(t time.Time) string {
 }
 
 func spent(agent wake.AgentNight, doing wake.Doing) string {
-	if span := agent.Spent(doing); span > 0 {
+	if span := agent.Spent(doing); span >= time.Second {
 		return wake.Brief(span)
 	}
 	return "–"
