@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,7 +66,7 @@ func TestActionUnderAct(t *testing.T) {
 		t.Fatal(err)
 	}
 	args := []string{
-		"schedule", "-P", "ubuntu-latest=-self-hosted", "--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1",
+		"-P", "ubuntu-latest=-self-hosted", "--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1",
 		"--local-repository", "OWNER/gh-wake@v1=" + root, "-s", "GITHUB_TOKEN=github-actions[bot]", "-s", "WAKE_PROJECT_TOKEN=board-reader",
 		"--env", "GITHUB_REPOSITORY=acme/app", "--env", "GOPROXY=off",
 	}
@@ -74,7 +76,10 @@ func TestActionUnderAct(t *testing.T) {
 	for _, name := range []string{"GITHUB_API_URL", "GITHUB_GRAPHQL_URL", "GITHUB_SERVER_URL"} {
 		args = append(args, "--env", name+"="+u.getenv(name))
 	}
-	output := u.with("ACT_DISABLE_VERSION_CHECK=1", "GH_TOKEN=", "GH_REPO=").run("act", args...)
+	act := func(event ...string) string {
+		return u.with("ACT_DISABLE_VERSION_CHECK=1", "GH_TOKEN=", "GH_REPO=").run("act", append(event, args...)...)
+	}
+	output := act("schedule")
 
 	for _, want := range []string{"Woke ada,bo", "| ada | wake |", "Job succeeded"} {
 		if !strings.Contains(output, want) {
@@ -85,4 +90,19 @@ func TestActionUnderAct(t *testing.T) {
 		t.Errorf("act's output shows the project token:\n%s", output)
 	}
 	expect(t, "pulses on the state branch", u.lines(`.[] | .event, .agent`, "log"), "pulse.sent", "ada", "pulse.sent", "bo")
+
+	for _, comment := range []struct {
+		body      string
+		startsJob bool
+	}{{"Thanks!", false}, {"/wake hold bo 1h", true}} {
+		payload, event := fmt.Sprintf(`{"body":%q}`, comment.body), filepath.Join(t.TempDir(), "event.json")
+		_, err := request(u.getenv, "owner", "POST", "issues/1/comments", payload)
+		if err = errors.Join(err, os.WriteFile(event, []byte(`{"action":"created","comment":`+payload+`}`), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		if output := act("issue_comment", "--eventpath", event); strings.Contains(output, "Job succeeded") != comment.startsJob {
+			t.Errorf("%q should start a job: %t; act's output:\n%s", comment.body, comment.startsJob, output)
+		}
+	}
+	expect(t, "holds", u.lines(`.[].agent`, "log", "--event", "hold.set"), "bo")
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"example.com/gh-wake/ghsource"
-	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/view/report"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
@@ -37,7 +36,7 @@ work to wake, and the wasted turns. It changes nothing.`,
 }
 
 func (a *app) report(ctx context.Context, opts reportOptions) error {
-	span, err := config.ParseDuration(opts.since)
+	span, err := wake.ParseDuration(opts.since)
 	if err != nil {
 		return fmt.Errorf("--since: %w", err)
 	}
