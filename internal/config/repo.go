@@ -144,10 +144,10 @@ func (r *Repo) readBacklog(v value) {
 
 func (r *Repo) readWindows(v value) {
 	v.read(keys{
-		"active": parsedInto(&r.Windows.Active, ParseDuration),
-		"idle":   parsedInto(&r.Windows.Idle, ParseDuration),
-		"online": parsedInto(&r.Windows.Online, ParseDuration),
-		"stale":  parsedInto(&r.Windows.Stale, ParseDuration),
+		"active": parsedInto(&r.Windows.Active, wake.ParseDuration),
+		"idle":   parsedInto(&r.Windows.Idle, wake.ParseDuration),
+		"online": parsedInto(&r.Windows.Online, wake.ParseDuration),
+		"stale":  parsedInto(&r.Windows.Stale, wake.ParseDuration),
 	})
 }
 
@@ -155,7 +155,7 @@ func (r *Repo) readLimits(v value) {
 	v.read(keys{
 		"open-prs":        parsedInto(&r.Limits.OpenPRs, parseCount),
 		"turns-per-day":   parsedInto(&r.Limits.TurnsPerDay, parseCount),
-		"turn":            parsedInto(&r.Limits.Turn, ParseDuration),
+		"turn":            parsedInto(&r.Limits.Turn, wake.ParseDuration),
 		"fruitless-turns": parsedInto(&r.Limits.FruitlessTurns, parseCount),
 		"fix-rounds":      parsedInto(&r.Limits.FixRounds, parseCount),
 		"item-turns":      parsedInto(&r.Limits.ItemTurns, parseCount),

@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
-
-	"example.com/gh-wake/wake"
 )
 
 const maxCount = 1_000_000
@@ -29,6 +26,3 @@ func parseCount(text string) (int, error) {
 	}
 	return count, nil
 }
-
-// ParseDuration is [wake.ParseDuration].
-func ParseDuration(text string) (time.Duration, error) { return wake.ParseDuration(text) }
