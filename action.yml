@@ -45,7 +45,6 @@ runs:
       shell: bash
       env:
         GOTOOLCHAIN: auto
-        CGO_ENABLED: "0"
       run: |
         if ! command -v go >/dev/null; then
           echo "::error::gh-wake is built from source and needs Go; use ubuntu-latest, or add actions/setup-go before it"

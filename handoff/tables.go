@@ -24,7 +24,8 @@ func (p Page) waits(waits []wake.Wait) string {
 // agents takes a verdict for each agent, or none.
 func (p Page) agents(agents []wake.AgentStatus, verdicts []wake.AgentVerdict) string {
 	return table("Agent | Now | Why", agents, func(a wake.AgentStatus) []string {
-		now := strings.TrimSpace(phaseMarks[a.Phase] + " " + Literal(string(a.Phase)))
+		word := a.Word(verdicts)
+		now := strings.TrimSpace(phaseMarks[wake.Phase(word)] + " " + Literal(word))
 		return []string{"**" + Literal(string(a.Name)) + "**", now, Literal(a.Standing(verdicts))}
 	}, "There are no agents yet.")
 }

@@ -56,9 +56,13 @@ func (d *decision) obey(remark Remark) {
 	d.order = &order{remark.Author, remark.At}
 	for i, line := range remark.Commands {
 		part, err := d.obeyLine(remark, line, i)
+		event := Event{Type: EventCommand, Item: remark.Item, Outcome: "applied", Detail: scrub(string(person(remark.Author)) + ": " + line)}
 		if err != nil {
-			answer.Refused, part = true, AnswerPart{Text: d.publicly(err)}
+			answer.Refused, part, event.Outcome = true, AnswerPart{Text: d.publicly(err)}, "refused"
+		} else if part.question != nil {
+			event.Outcome = "answered"
 		}
+		d.log(event)
 		if part.Command = line; part.Text != "" || part.question != nil {
 			answer.Parts = append(answer.Parts, part)
 		}
@@ -68,7 +72,6 @@ func (d *decision) obey(remark Remark) {
 	}
 	d.order = nil
 	d.plan.Effects = append(d.plan.Effects, Effect{Item: remark.Item, Answer: answer})
-	d.log(Event{Type: EventCommand, Item: remark.Item, Detail: "by " + string(person(remark.Author))})
 }
 
 func (d *decision) obeyLine(remark Remark, line string, index int) (AnswerPart, error) {

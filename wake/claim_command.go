@@ -58,6 +58,8 @@ func (d *decision) refuseClaim(ref Ref, found obstacle) error {
 	}
 	_, known := d.item(ref)
 	switch {
+	case holder != nil && d.order != nil:
+		return Taken.Errorf("%s is claimed by %s; to take it back, write: /wake unclaim", ref, holder.Agent)
 	case holder != nil:
 		return Taken.Errorf("%s is claimed by %s; for the next free item, run: gh wake next", ref, holder.Agent)
 	case len(d.plan.Problems) > 0 && (!known || found.Kind == "" || found.Kind == ExcludedUnreadable):

@@ -93,7 +93,7 @@ type decision struct {
 	traces   *traces
 	memo     memo
 
-	dealing map[Name]bool // while a tick deals: the agents that it may wake or has just woken
+	dealing map[Name]bool // the agents that the latest tick, real or imagined, could wake
 }
 
 func newDecision(in Input) *decision {

@@ -1,6 +1,7 @@
 package wake
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -23,7 +24,7 @@ const (
 	EventJoined       EventType = "agent.joined"
 	EventLeft         EventType = "agent.left"
 	EventCheckin      EventType = "agent.checkin"
-	EventCommand      EventType = "comment.obeyed"
+	EventCommand      EventType = "comment.command"
 	EventUnreachable  EventType = "agent.unreachable"
 )
 
@@ -52,6 +53,9 @@ func (d *decision) log(event Event) int64 {
 	d.plan.Changed = true
 	return event.Seq
 }
+
+// EventTypes lists the types of event.
+func EventTypes() []EventType { return slices.Clone(eventTypes) }
 
 var eventTypes = []EventType{
 	EventPulseSent, EventPulseTaken, EventPulseStarted, EventPulseEnded, EventClaimTaken, EventClaimEnded, EventHoldSet, EventHoldCleared,

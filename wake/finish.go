@@ -203,10 +203,10 @@ func (d *decision) judgeWork(pulse Pulse, item Item, receipt Finish, made progre
 		d.park(lock, plural(work.Counts.Fruitless, "turn")+" in a row made no progress")
 	case work.Counts.Turns >= limits.ItemTurns:
 		d.park(lock, work.Counts.unattended())
+	case receipt.Setup && (work.Counts.Turns == 0 || !kind.opensPull()):
+		d.endClaim(lock, endUnclaimed, "its agent could not start")
 	case !kind.opensPull():
 		d.endClaim(lock, endDone, "")
-	case receipt.Setup && work.Counts.Turns == 0:
-		d.endClaim(lock, endUnclaimed, "its agent could not start")
 	}
 }
 

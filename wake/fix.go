@@ -139,7 +139,9 @@ func (d *decision) abandoned(pull Pull, owner member, found trouble) bool {
 	if spans := d.state.Work[Lock{Item: pull.Ref}].Spans; len(spans) > 0 {
 		since = latest(since, spans[len(spans)-1].Start.At)
 	}
-	return d.age(since) > d.Config.Windows.Stale && !d.dealing[owner.Name]
+	state := d.state.Agents[owner.Name]
+	woken := d.hasHeadStart(state.Pulse) && !state.Unanswered || d.dealing[owner.Name] && state.Pulse == nil
+	return d.age(since) > d.Config.Windows.Stale && !woken
 }
 
 // suits reports whether a pull request's issue has a label that the agent is limited to.

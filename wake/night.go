@@ -60,7 +60,9 @@ type NightLog struct {
 // Night computes the night. It begins no earlier than the log, before which nothing is known.
 func (l NightLog) Night() Night {
 	night := Night{From: l.From, To: l.To}
-	if len(l.Events) > 0 && l.Events[0].At.After(l.From) {
+	if len(l.Events) == 0 {
+		night.From = l.To // nothing is known, which is not the same as no work
+	} else if l.Events[0].At.After(l.From) {
 		night.From = earlierOf(l.Events[0].At, l.To)
 	}
 	var delays []time.Duration

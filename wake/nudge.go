@@ -58,6 +58,8 @@ func (d *decision) manualGate(agent member, signals Signals) error {
 	switch {
 	case !signals.Idle.On:
 		return Failed.Errorf("%s was not woken: %s", agent.Name, signals.Idle.Evidence)
+	case !signals.Ready.On && d.ready(agent, true).On && d.order != nil:
+		return Failed.Errorf("%s was not woken: %s; to lift that, write: /wake resume %[1]s", agent.Name, signals.Ready.Evidence)
 	case !signals.Ready.On && d.ready(agent, true).On:
 		return Failed.Errorf("%s was not woken: %s; lift that with gh wake resume %[1]s, or pass --force", agent.Name, signals.Ready.Evidence)
 	case !signals.Ready.On:

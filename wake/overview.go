@@ -77,6 +77,11 @@ func (d *decision) verdictIn(report *TickReport, agent member) AgentVerdict {
 	return s.verdict
 }
 
+// foresee learns whom the next tick will wake, so that a queue leaves them their own fixes as that tick does.
+func (d *decision) foresee() {
+	d.leniently(func() { _, _ = d.verdicts(Tick{}, nil) }) // bad targets are the tick's to report
+}
+
 // imagine runs a step and takes back all that it changed. What it needed to read stays needed.
 func (d *decision) imagine(step func()) {
 	state, plan, nudged := d.state, d.plan, d.nudged
@@ -85,6 +90,14 @@ func (d *decision) imagine(step func()) {
 	plan.Needs, plan.Problems, plan.Warnings = d.plan.Needs, d.plan.Problems, d.plan.Warnings
 	d.state, d.plan, d.nudged = state, plan, nudged
 	d.forgetRoster()
+}
+
+// Word is the word of its verdict where that wakes it, and else its phase.
+func (a AgentStatus) Word(verdicts []AgentVerdict) string {
+	if i := slices.IndexFunc(verdicts, func(v AgentVerdict) bool { return v.Name == a.Name && v.Wake }); i >= 0 {
+		return verdicts[i].Word()
+	}
+	return string(a.Phase)
 }
 
 // Standing says in a line how an agent stands. That is the reason of its verdict

@@ -140,7 +140,9 @@ func (c Queue) apply(d *decision) error {
 		}
 		agent = &found
 	}
-	d.settle()
+	if d.settle(); agent != nil {
+		d.foresee()
+	}
 	d.plan.Queue = d.queueReport(agent, cmp.Or(c.Limit, math.MaxInt))
 	return nil
 }

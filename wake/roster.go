@@ -86,11 +86,11 @@ func (d *decision) agent(name Name) (member, error) {
 	for _, m := range d.roster().members {
 		names = append(names, string(m.Name))
 	}
+	if name == everybody {
+		return member{}, Misused.Errorf("all is no agent; only hold and resume take it, and this command needs one agent's name")
+	}
 	if near, ok := closest(string(name), names); ok {
 		return member{}, Misused.Errorf("unknown agent %q: the roster has %s; did you mean %s?", name, strings.Join(names, ", "), near)
-	}
-	if name == everybody {
-		return member{}, Misused.Errorf("all is no agent; hold and resume take --all, and the other commands one agent's name")
 	}
 	known := "the roster is empty"
 	if len(names) > 0 {

@@ -60,6 +60,9 @@ func parseSlash(line string, item Ref, as, doubted Name) (Command, error) {
 	if given := len(words) - 1; given < required || given > len(names) && usage.Verb != "hold" {
 		return nil, fmt.Errorf("write it as: /wake %s", strings.TrimSpace(usage.Verb+" "+usage.Arguments))
 	}
+	if usage.Verb == "why" && len(words) > 1 {
+		return ParseWhy(word(1), item.Repo)
+	}
 	var agent Name
 	if len(words) > 1 && (word(1) != everybody || !strings.Contains(usage.Arguments, everybody)) {
 		var err error
@@ -75,7 +78,7 @@ func parseSlash(line string, item Ref, as, doubted Name) (Command, error) {
 	case "queue":
 		return Queue{Agent: agent, Limit: repliedQueue}, nil
 	case "why":
-		return Why{Agent: agent, Item: item}, nil
+		return Why{Item: item}, nil
 	case "pulse":
 		return Nudge{Agent: agent, As: as}, nil
 	case "hold":

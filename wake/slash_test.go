@@ -40,6 +40,8 @@ func TestCommentCommandsAreAnsweredOnce(t *testing.T) {
 		{"a mistyped verb", says(coworker, "/wake stauts"), `refused: "stauts" is no command; did you mean /wake status?`},
 		{"an unknown verb", says(coworker, "/wake dance"), `refused: "dance" is no command; for the list, write /wake help`},
 		{"a mistyped agent", says(coworker, "/wake why adda"), `refused: unknown agent "adda": the roster has ada, bo; did you mean ada?`},
+		{"advice that works from a phone", func(s *scenario) { s.claim("bo", 1); says(coworker, "/wake claim ada")(s) },
+			"refused: acme/app#1 is claimed by bo; to take it back, write: /wake unclaim"},
 		{"a missing argument", says(coworker, "/wake hold ada"), "refused: write it as: /wake hold AGENT|all DURATION [REASON]"},
 		{"an argument too many", says(coworker, "/wake unclaim 7"), "refused: write it as: /wake unclaim"},
 		{"nothing came of it", says(coworker, "/wake retry"), "ok: acme/app#1 is not parked"},

@@ -35,14 +35,16 @@ type AgentVerdict struct {
 	Reason  string
 	Change  Outlook
 	Queue   []Entry
+
+	phase Phase
 }
 
-// Word is the verdict in a word.
+// Word is the verdict in a word: wake, or else the agent's [Phase].
 func (v AgentVerdict) Word() string {
 	if v.Wake {
 		return "wake"
 	}
-	return "asleep"
+	return string(cmp.Or(v.phase, PhaseAsleep))
 }
 
 func (v *AgentVerdict) explain(why Signal) { v.Reason, v.Change = why.Evidence, why.Change }
@@ -76,6 +78,7 @@ func (c Tick) apply(d *decision) error {
 		report.WhyNobody = whyNobody
 	}
 	var seats []*seat
+	d.dealing = nil
 	for _, agent := range targets {
 		d.retireEmptyPulse(agent)
 		seats = append(seats, d.seat(agent))
@@ -89,7 +92,6 @@ func (c Tick) apply(d *decision) error {
 			report.Pulses = append(report.Pulses, pulse)
 		}
 	}
-	d.dealing = nil
 	for _, s := range seats {
 		report.Agents = append(report.Agents, s.verdict)
 	}
@@ -100,7 +102,7 @@ func (c Tick) apply(d *decision) error {
 
 func (d *decision) seat(agent member) *seat {
 	s := &seat{member: agent, idleFrom: d.lastOwn(agent.Name).at}
-	s.verdict = AgentVerdict{Name: agent.Name, Signals: d.signals(agent)}
+	s.verdict = AgentVerdict{Name: agent.Name, Signals: d.signals(agent), phase: d.agentStatus(agent).Phase}
 	switch signals, pulse := s.verdict.Signals, d.state.Agents[agent.Name].Pulse; {
 	case !signals.Ready.On && !pulse.live():
 		s.gate = signals.Ready
@@ -149,9 +151,6 @@ func (d *decision) dealingOrder(seats []*seat, t *table) []*seat {
 		return 0
 	}
 	d.dealing = map[Name]bool{}
-	for name, state := range d.state.Agents {
-		d.dealing[name] = d.hasHeadStart(state.Pulse) && !state.Unanswered
-	}
 	load := maps.Clone(t.accounts)
 	for i := range order {
 		rest := order[i:]

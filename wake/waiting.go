@@ -54,7 +54,7 @@ func (d *decision) waits() (waits []Wait) {
 		switch setup := slices.IndexFunc(holds, func(h Hold) bool { return h.Cause == CauseSetup }); {
 		case agent.Status != Active:
 		case setup >= 0:
-			waits = append(waits, Wait{Kind: WaitSetup, Agent: agent.Name, Why: holds[setup].Reason, Cure: "gh wake resume " + string(agent.Name)})
+			waits = append(waits, Wait{Kind: WaitSetup, Agent: agent.Name, Why: holds[setup].Reason, Cure: "gh wake doctor"})
 		case state.Pulse.live():
 		case state.Unanswered || state.Pulse.Waiting() && !d.Now.Before(state.Pulse.ExpiresAt):
 			silent.Why = "no bridge answered its last pulse"

@@ -51,7 +51,12 @@ func (c Why) apply(d *decision) (err error) {
 func (d *decision) why(c Why) (*WhyReport, error) {
 	if c.Agent == "" {
 		d.settle()
-		return &WhyReport{Now: d.Now, Item: d.itemVerdict(d.spelled(c.Item))}, nil
+		d.foresee()
+		ref := d.spelled(c.Item)
+		if item, _ := d.item(ref); item.State == Missing {
+			return nil, Failed.Errorf("%s %s", ref, d.notOpen(item).Why)
+		}
+		return &WhyReport{Now: d.Now, Item: d.itemVerdict(ref)}, nil
 	}
 	agent, err := d.agent(c.Agent)
 	if err != nil {
@@ -149,7 +154,15 @@ func (d *decision) itemEvidence(item Item) (evidence []string) {
 	if claim := work.Claim; claim != nil {
 		add("%s claimed it %s ago", claim.Agent, Brief(d.age(claim.TakenAt)))
 	} else if work.Owner != "" {
-		add("its owner is %s", work.Owner)
+		add("%s had it last", work.Owner)
+	}
+	for _, login := range item.Assignees {
+		add("assigned to %s", person(login))
+	}
+	for _, closer := range item.Closers {
+		if closer.State == Open && closer.Ref.Repo == item.Ref.Repo {
+			add("the open pull request %s would close it", closer.Ref)
+		}
 	}
 	if counts := work.Counts; counts.Turns > 0 {
 		add("%s since a person touched it, the last %d without progress", plural(counts.Turns, "turn"), counts.Fruitless)

@@ -70,3 +70,16 @@ func TestWhatWaitsForAPerson(t *testing.T) {
 		{"a hold without an end", func(s *scenario) { s.do(wake.SetHold{}) }, "everybody: held until resumed (operator, by @alice)"},
 	})
 }
+
+func TestAnOwnerWhoIsWokenKeepsItsFixInEveryView(t *testing.T) {
+	s := team(t, ada, bo)
+	s.deliver("ada", adaBot).Checks = wake.ChecksFailed
+	s.wait(150 * minute)
+	s.wantQueue("bo", "")
+	s.wantWakes("ada fix 100")
+	s.wantQueue("bo", "")
+	equal(t, "what next claims", s.do(wake.Next{Agent: "bo"}).Claimed.Entry.Kind, "")
+	equal(t, "the word", s.preview(wake.Why{Agent: "ada"}).Why.Agent.Word(), "waking")
+	s.wait(3 * minute)
+	s.wantQueue("bo", "fix 100")
+}

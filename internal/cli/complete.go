@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
 )
 
@@ -15,7 +16,14 @@ func (a *app) addCompletions(root *cobra.Command) {
 		return a.localAgents(), cobra.ShellCompDirectiveNoFileComp
 	}
 	_ = root.RegisterFlagCompletionFunc("as", agents) // it fails only for a flag that is missing
+	choices := map[string][]string{"adapter": {string(config.AdapterExec)}, "source": {"project", "milestone", "issues"}, "turn": {"start", "end"}}
+	for _, event := range wake.EventTypes() {
+		choices["event"] = append(choices["event"], string(event))
+	}
 	for _, cmd := range root.Commands() {
+		for flag, values := range choices {
+			_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+		}
 		for _, flag := range []string{"target", "agent"} {
 			_ = cmd.RegisterFlagCompletionFunc(flag, agents)
 		}

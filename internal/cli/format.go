@@ -3,13 +3,16 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 
 	"example.com/gh-wake/wake"
+	"github.com/cli/go-gh/v2/pkg/asciisanitizer"
 	"github.com/cli/go-gh/v2/pkg/jq"
 	"github.com/cli/go-gh/v2/pkg/jsonpretty"
 	"github.com/cli/go-gh/v2/pkg/template"
 	"github.com/itchyny/gojq"
 	"github.com/spf13/cobra"
+	"golang.org/x/text/transform"
 )
 
 // format is how a result is to be printed.
@@ -55,10 +58,12 @@ func (a *app) print(result any, plain func() error) error {
 	if !a.format.wanted() {
 		return plain()
 	}
+	// As in gh, control characters become visible, or --jq would hand them to the terminal.
 	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
+	inert := transform.NewWriter(&data, &asciisanitizer.Sanitizer{JSON: true})
+	encoder := json.NewEncoder(inert)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(result); err != nil {
+	if err := errors.Join(encoder.Encode(result), inert.Close()); err != nil {
 		return err
 	}
 	out := a.screen.Out

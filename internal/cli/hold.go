@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
@@ -36,7 +37,7 @@ func (a *app) hold(ctx context.Context, args []string, opts holdOptions) error {
 		return err
 	}
 	hold := wake.SetHold{Agent: agent, As: as, Reason: opts.reason}
-	if opts.span == "" && !opts.all {
+	if opts.span == "" && agent != "" {
 		return wake.Misused.Errorf("say for how long, as in: gh wake hold %s --for 2h", agent)
 	}
 	if opts.span != "" {
@@ -69,6 +70,9 @@ func (a *app) resumeCommand() *cobra.Command {
 }
 
 func (a *app) holdParties(args []string, all bool) (agent, as wake.Name, err error) {
+	if len(args) > 0 && strings.EqualFold(args[0], "all") { // as in a comment
+		args, all = nil, true
+	}
 	if all == (len(args) > 0) {
 		return "", "", wake.Misused.Errorf("name one agent, or pass --all")
 	}

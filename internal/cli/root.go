@@ -108,6 +108,8 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 another agent has the cla
 func arguments(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
+		case len(args) > len(names) && cmd.Flags().Changed("json"):
+			return fmt.Errorf("--json takes no fields and prints them all; to pick one, pass --jq .%s", strings.Split(args[len(args)-1], ",")[0])
 		case len(args) > len(names):
 			return fmt.Errorf("%s does not take the argument %q", cmd.CommandPath(), args[len(names)])
 		case len(args) < len(names) && !strings.HasPrefix(names[len(args)], "["):

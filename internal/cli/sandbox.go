@@ -21,7 +21,7 @@ func (a *app) sandboxCommand() *cobra.Command {
 		Use:   "sandbox [flags] -- COMMAND...",
 		Short: "Run a command against a local stand-in for GitHub",
 		Long:  "COMMAND runs in a fresh clone, with gh, git and gh-wake pointed at the stand-in. A token there is a login.",
-		Example: `  gh wake sandbox -- gh-wake tick --dry-run
+		Example: `  gh wake sandbox -- gh-wake queue
   gh wake sandbox --world world.json -- bash`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {

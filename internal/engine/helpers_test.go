@@ -42,7 +42,9 @@ type stage struct {
 func newStage(t *testing.T) *stage {
 	t.Parallel()
 	s := &stage{T: t, hooks: map[string]func(){}}
-	server, err := sandbox.Start(sandbox.Options{World: sandbox.DefaultWorld()})
+	world := sandbox.DefaultWorld()
+	world.Files[".github/wake.yml"] = "targets: team\nagents:\n  ada: {login: ada-bot, family: claude}\n  bo: {login: bo-bot, family: codex}\n"
+	server, err := sandbox.Start(sandbox.Options{World: world})
 	s.ok(err)
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: strings.TrimPrefix(server.URL(), "http://")})
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"reflect"
 	"sync"
 
@@ -44,7 +45,7 @@ func Serve(ctx context.Context, opts Options) error {
 	add(s, mcp, &sdk.Tool{Name: "claim_item", Annotations: writes, Description: "Claim one item, or with release give your claim up. A refusal says who has it, or why it cannot be picked up."}, s.claim)
 	add(s, mcp, &sdk.Tool{Name: "list_queue", Annotations: reads, Description: "List an agent's work in pickup order, or with no agent the free backlog. It claims nothing."}, s.queue)
 	add(s, mcp, &sdk.Tool{Name: "why", Annotations: reads, Description: "Explain why an agent is or is not woken, or why an item can or cannot be picked up, and when that changes."}, s.why)
-	return mcp.Run(ctx, &sdk.StdioTransport{})
+	return mcp.Run(ctx, newTransport(os.Stdin, os.Stdout))
 }
 
 func add[In, Out any](s *server, mcp *sdk.Server, tool *sdk.Tool, answer func(context.Context, *engine.Engine, In) (Out, error)) {

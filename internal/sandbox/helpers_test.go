@@ -21,6 +21,7 @@ const repoPath = "/repos/acme/app"
 // teamWorld is the default world with a pull request and more kinds of user.
 func teamWorld() World {
 	w := DefaultWorld()
+	w.Files[".github/wake.yml"] = "targets: team\n"
 	w.Now = time.Date(2026, 1, 10, 12, 0, 0, 0, time.UTC)
 	w.Users = append(w.Users, User{Login: "reader", Role: "read"})
 	w.Pulls = []Pull{{

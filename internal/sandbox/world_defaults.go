@@ -8,7 +8,7 @@ import (
 
 const defaultBranch = "main"
 
-// DefaultWorld is a small team with one board, for use when no world is given.
+// DefaultWorld is a repository with one board that is not set up yet, for use when no world is given.
 func DefaultWorld() World {
 	card := func(number int, status, priority string) Item {
 		return Item{Number: number, Fields: map[string]string{"Status": status, "Priority": priority}}
@@ -22,10 +22,7 @@ func DefaultWorld() World {
 			{Login: "bo-bot", Role: "write"},
 			{Login: "github-actions", Role: "write", Bot: true, NoProjects: true},
 		},
-		Files: map[string]string{
-			"README.md":        "# app\n",
-			".github/wake.yml": "targets: team\nagents:\n  ada: {login: ada-bot, family: claude}\n  bo: {login: bo-bot, family: codex}\n",
-		},
+		Files:    map[string]string{"README.md": "# app\n"},
 		Releases: []string{"v1.0.0"},
 		Projects: []Project{{
 			Number: 1,

@@ -102,7 +102,7 @@ func (s Screen) Status(overview *wake.OverviewReport) error {
 			return []string{w.Subject(), string(w.Kind), w.Why, w.Cure}
 		})},
 		{"agent", []string{"AGENT", "PHASE", "DETAIL"}, mapped(report.Agents, func(a wake.AgentStatus) []string {
-			return []string{string(a.Name), string(a.Phase), a.Standing(overview.Verdicts)}
+			return []string{string(a.Name), a.Word(overview.Verdicts), a.Standing(overview.Verdicts)}
 		})},
 		{"claim", []string{"CLAIM", "AGENT", "KIND", "AGE"}, mapped(report.Claims, func(w wake.Work) []string {
 			return []string{w.Item.String(), string(w.Claim.Agent), string(w.Claim.Kind), wake.Brief(max(0, report.Now.Sub(w.Claim.TakenAt)))}

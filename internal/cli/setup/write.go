@@ -47,6 +47,7 @@ func (w *Wizard) write(ctx context.Context, checkout checkout, files []file) err
 			continue
 		}
 		if len(old) > 0 && !config.SameText(old, []byte(f.text)) {
+			w.showLoss(f, old)
 			if err := w.mayReplace(ctx, f.path+" already exists "+where); err != nil {
 				return err
 			}
@@ -64,6 +65,20 @@ func (w *Wizard) write(ctx context.Context, checkout checkout, files []file) err
 		w.Screen.Remark("Wrote %s", f.path)
 	}
 	return nil
+}
+
+// showLoss prints the lines that replacing a file would drop.
+func (w *Wizard) showLoss(f file, old []byte) {
+	heading := "The new " + f.path + " lacks these lines of the old one:"
+	for line := range strings.Lines(string(old)) {
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") && !strings.Contains(f.text, line) {
+			if heading != "" {
+				w.Screen.Remark("%s", heading)
+			}
+			heading = ""
+			w.Screen.Remark("- %s", line)
+		}
+	}
 }
 
 func (w *Wizard) mayReplace(ctx context.Context, exists string) error {
