@@ -216,7 +216,10 @@ func (a someActor) login() wake.Login { return wake.LoginOf(a.Actor.Login, a.Typ
 
 type itemRef struct {
 	Number     int
-	Repository struct{ NameWithOwner wake.Repo }
+	Repository struct {
+		NameWithOwner wake.Repo
+		IsPrivate     bool
+	}
 }
 
 func (r itemRef) ref() wake.Ref { return wake.Ref{Repo: r.Repository.NameWithOwner, Number: r.Number} }

@@ -124,8 +124,14 @@ func (n itemNode) item() wake.Item {
 		Private: issue.Repository.IsPrivate, ClosedAt: timeOf(issue.ClosedAt), NotPlanned: issue.StateReason == "NOT_PLANNED" || issue.StateReason == "DUPLICATE",
 		OpenSubIssues: issue.SubIssuesSummary.Total - issue.SubIssuesSummary.Completed,
 	}
+	related := func(other itemRef) wake.Ref {
+		if other.Repository.IsPrivate && other.Repository.NameWithOwner != item.Ref.Repo {
+			item.PrivateKin = append(item.PrivateKin, other.ref())
+		}
+		return other.ref()
+	}
 	if issue.Parent.IssueDependenciesSummary.TotalBlockedBy > 0 {
-		item.BlockedParent = issue.Parent.ref()
+		item.BlockedParent = related(issue.Parent.itemRef)
 	}
 	for _, assignee := range issue.AssignedActors.Nodes {
 		item.Assignees = append(item.Assignees, assignee.login())
@@ -139,13 +145,13 @@ func (n itemNode) item() wake.Item {
 			readable++
 		}
 		if blocker.State == wake.Open {
-			item.Blockers = append(item.Blockers, blocker.ref())
+			item.Blockers = append(item.Blockers, related(blocker.itemRef))
 		}
 	}
 	item.HiddenBlockers = readable < max(len(issue.BlockedBy.Nodes), issue.IssueDependenciesSummary.TotalBlockedBy)
 	for _, pull := range issue.Closers.Nodes {
 		if pull.State != "" {
-			item.Closers = append(item.Closers, wake.Closer{Ref: pull.ref(), State: pull.State, Author: pull.Author.login(), ClosedAt: timeOf(pull.ClosedAt)})
+			item.Closers = append(item.Closers, wake.Closer{Ref: related(pull.itemRef), State: pull.State, Author: pull.Author.login(), ClosedAt: timeOf(pull.ClosedAt)})
 		}
 	}
 	for _, node := range issue.TimelineItems.Nodes {

@@ -108,3 +108,14 @@ func TestAssignedListsOpenIssuesOfAllLoginsAtOnce(t *testing.T) {
 	}
 	equal(t, "requests", len(h.sent("")), 1)
 }
+
+func TestKinInPrivateRepositoriesAreMarked(t *testing.T) {
+	h := serve(t, `"issues": [{"number":1}], "others": [{"repo":"acme/secret", "private":true, "issues":[{"number":4}]}]`)
+	var blocker struct{ ID int64 }
+	c := h.client("owner")
+	if _, err := c.home.get(t.Context(), "repos/acme/secret/issues/4", &blocker); err != nil {
+		t.Fatal(err)
+	}
+	h.do("owner", "POST R/issues/1/dependencies/blocked_by", fmt.Sprintf(`{"issue_id":%d}`, blocker.ID))
+	equal(t, "private kin", itemOf(t, c, ref(1)).PrivateKin, []wake.Ref{{Repo: "acme/secret", Number: 4}})
+}

@@ -166,12 +166,24 @@ func (d *decision) delivered(item Item) obstacle {
 		_, byAgent := d.roster().byLogin[closer.Author]
 		switch {
 		case closer.State == Open && d.mayBeWriter(item.Ref.Repo, closer.Author):
-			return because(ExcludedDelivered, "has the open pull request %s", closer.Ref)
+			return because(ExcludedDelivered, "has the open pull request %s", d.nameKin(item, closer.Ref))
 		case closer.State == Merged && byAgent && !d.touched(item.Ref, Moment{At: closer.ClosedAt.Add(-clockSlack), Blind: true}):
-			return because(ExcludedDelivered, "stayed open after %s was merged, and waits for a person", closer.Ref)
+			return because(ExcludedDelivered, "stayed open after %s was merged, and waits for a person", d.nameKin(item, closer.Ref))
 		}
 	}
 	return obstacle{}
+}
+
+// secretKin reports whether naming a related item would reveal a private repository.
+func (d *decision) secretKin(item Item, kin Ref) bool {
+	return d.tooPrivate(slices.Contains(item.PrivateKin, kin))
+}
+
+func (d *decision) nameKin(item Item, kin Ref) string {
+	if d.secretKin(item, kin) {
+		return "(in a private repository)"
+	}
+	return kin.String()
 }
 
 func (d *decision) labelled(item Item) obstacle {
@@ -184,7 +196,7 @@ func (d *decision) labelled(item Item) obstacle {
 func (d *decision) blocked(item Item) obstacle {
 	switch {
 	case len(item.Blockers) > 0:
-		return because(ExcludedBlocked, "is blocked by %s", item.Blockers[0])
+		return because(ExcludedBlocked, "is blocked by %s", d.nameKin(item, item.Blockers[0]))
 	case item.HiddenBlockers:
 		return because(ExcludedBlocked, "has a blocker that this token cannot read")
 	case item.OpenSubIssues > 0:
@@ -194,7 +206,7 @@ func (d *decision) blocked(item Item) obstacle {
 	}
 	parent, ok := d.item(item.BlockedParent)
 	if !ok || parent.State == Missing || parent.HiddenBlockers || len(parent.Blockers) > 0 {
-		return because(ExcludedBlocked, "waits for a blocker of its parent %s", item.BlockedParent)
+		return because(ExcludedBlocked, "waits for a blocker of its parent %s", d.nameKin(item, item.BlockedParent))
 	}
 	return obstacle{}
 }

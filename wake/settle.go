@@ -112,7 +112,7 @@ func (d *decision) deliver(work Work, item Item) bool {
 		pull, listed := d.openPull(closer.Ref)
 		ready := closer.State == Open && listed && !pull.Draft
 		merged := closer.State == Merged && !closer.ClosedAt.Before(work.Claim.TakenAt.Add(-clockSlack))
-		if ref.IsZero() && (ready || merged) && d.trusted(work.Item.Repo, closer.Author) {
+		if ref.IsZero() && (ready || merged) && !d.secretKin(item, closer.Ref) && d.trusted(work.Item.Repo, closer.Author) {
 			ref = closer.Ref
 		}
 	}

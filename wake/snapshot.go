@@ -169,6 +169,7 @@ type Item struct {
 	HiddenBlockers bool
 	BlockedParent  Ref // the parent, if it has or had blockers
 	OpenSubIssues  int
+	PrivateKin     []Ref // the blockers, parent and closers that are in other, private repositories
 	Closers        []Closer
 	Changes        []Change // the latest, oldest first
 }

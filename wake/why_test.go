@@ -83,3 +83,20 @@ func TestAnOwnerWhoIsWokenKeepsItsFixInEveryView(t *testing.T) {
 	s.wait(3 * minute)
 	s.wantQueue("bo", "fix 100")
 }
+
+func TestAPublicRepositoryNamesNoPrivateKin(t *testing.T) {
+	s, secret := withItems(0, ada)(t), wake.Ref{Repo: "acme/secret", Number: 4}
+	item := s.issue(1)
+	item.Blockers, item.PrivateKin = []wake.Ref{secret}, []wake.Ref{secret}
+	equal(t, "in public", s.preview(wake.Why{Item: ref(1)}).Why.Item.Reason, "is blocked by (in a private repository)")
+
+	item.Blockers = nil
+	s.claim("ada", 1)
+	item.Closers = []wake.Closer{{Ref: secret, State: wake.Merged, Author: adaBot, ClosedAt: s.now}}
+	s.tick()
+	equal(t, "the stored pull request", s.work(1).Pull, wake.Ref{})
+
+	s.home.Private = true
+	s.tick()
+	equal(t, "the one stored in private", s.work(1).Pull, secret)
+}

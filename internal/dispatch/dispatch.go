@@ -55,7 +55,10 @@ func (d *Dispatcher) Run(ctx context.Context, turn wake.Turn, sub config.Subscri
 
 	report, err := d.deliver(ctx, turn, sub, &record, started)
 	if err != nil {
-		report = harness.Report{Outcome: wake.TurnFailed, Detail: "its worktree could not be prepared: " + err.Error(), Setup: true}
+		// An outage is no fault of the machine's, and gets a backoff instead of a hold.
+		failure, byGit := errors.AsType[*statebranch.GitError](err)
+		outage := byGit && failure.Unreachable() && !failure.Denied()
+		report = harness.Report{Outcome: wake.TurnFailed, Detail: "its worktree could not be prepared: " + err.Error(), Setup: !outage}
 	}
 	record.Ended = time.Now().Round(0) // a monotonic reading would miss a sleep
 	receipt := d.receipt(record, report)

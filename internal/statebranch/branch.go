@@ -55,11 +55,11 @@ func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
 			switch {
 			case !isGit:
 				return err
-			case failure.denied():
+			case failure.Denied():
 				return wake.Denied.Errorf("this token cannot read %s; it needs the permission contents: read (%w)", b.Remote, err)
 			case attempt == fetchAttempts:
 				return fmt.Errorf("reading the branch %s: %w", b.Name, err)
-			case failure.unreachable():
+			case failure.Unreachable():
 				if err := Pause(ctx, attempt+2); err != nil {
 					return err
 				}
@@ -73,11 +73,13 @@ func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
 	return version, err
 }
 
-func (e *GitError) denied() bool {
+// Denied reports whether the server refused the token.
+func (e *GitError) Denied() bool {
 	return e.says("Authentication failed", "could not read Username", "error: 403", "error: 401", "Repository not found", "' not found", "Permission to", "Write access")
 }
 
-func (e *GitError) unreachable() bool {
+// Unreachable reports whether the server gave no usable answer, which may pass.
+func (e *GitError) Unreachable() bool {
 	return e.says("unable to access", "RPC failed", "hung up", "early EOF", "not our ref")
 }
 

@@ -87,7 +87,7 @@ func (b *Branch) explainPush(failure *GitError) error {
 			errRuleset, b.Name, remoteWords(failure.Output))
 	case failure.says("stale info", "failed to update ref", "cannot lock ref", "fetch first", "incorrect old value", "reference already exists"):
 		return ErrLostRace
-	case failure.denied():
+	case failure.Denied():
 		return wake.Denied.Errorf("this token cannot push to %s, so nothing was recorded; it needs write access (in a workflow, the permission contents: write). GitHub said: %s",
 			b.Name, remoteWords(failure.Output))
 	}
