@@ -41,3 +41,17 @@ func (c *clock) observe(header http.Header, sent, received time.Time) {
 	c.synced = true
 	c.offset = min(max(c.offset, date.Sub(received)), date.Add(time.Second).Sub(sent))
 }
+
+// Two processes' copies of a clock that shows whole seconds differ by less than this.
+const maxDisagreement = 2 * time.Second
+
+// CatchUp moves the clock on to a time that another process has already seen,
+// so that what is read from now on counts as later than what that one stored.
+// A time that is too far ahead for rounding to explain is ignored.
+func (c *Client) CatchUp(seen time.Time) {
+	if behind := seen.Sub(c.Now()); behind > 0 && behind <= maxDisagreement {
+		c.clock.mu.Lock()
+		defer c.clock.mu.Unlock()
+		c.clock.offset, c.clock.last = c.clock.offset+behind, seen
+	}
+}

@@ -29,3 +29,13 @@ func TestTheClockFollowsACorrectionButNoJitter(t *testing.T) {
 	equal(t, "after an answer without a date", time.Since(c.now()).Round(time.Hour), 5*time.Hour)
 	equal(t, "after a correction", time.Since(observe(-9*time.Hour)).Round(time.Hour), 9*time.Hour)
 }
+
+func TestCatchUpCoversRoundingOnly(t *testing.T) {
+	c := &Client{clock: &clock{synced: true}}
+	near, far := c.Now().Add(1900*time.Millisecond), c.Now().Add(time.Hour)
+	c.CatchUp(near)
+	c.CatchUp(far)
+	if now := c.Now(); now.Before(near) || !now.Before(far) {
+		t.Errorf("the clock shows %s, want it past %s and before %s", now, near, far)
+	}
+}

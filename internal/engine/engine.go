@@ -111,7 +111,8 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 	if err := e.prepare(ctx); err != nil {
 		return Result{}, err
 	}
-	began, deadline := e.Now(), time.Now().Add(raceTimeout)
+	var began time.Time
+	deadline := time.Now().Add(raceTimeout)
 	unclear := map[string]Result{}
 	var refused *Result
 	var pushErr error
@@ -119,6 +120,9 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 		version, err := e.branch.Read(ctx)
 		if err != nil {
 			return Result{}, err
+		}
+		if e.source.CatchUp(version.At()); attempt == 0 {
+			began = e.Now()
 		}
 		// A push that timed out may still have landed. Look for it before
 		// trying again, or the same pulse goes out twice.

@@ -43,6 +43,9 @@ type Version struct {
 	olderLog, lastLog []byte // the two newest segments
 }
 
+// At returns when the commit was made, by its writer's copy of GitHub's clock.
+func (v *Version) At() time.Time { return v.meta.At }
+
 // Holds reports whether the change with this operation id has landed.
 func (v *Version) Holds(op string) bool { return v.meta.holds(op) }
 

@@ -153,7 +153,7 @@ func importStream(base *Version, change Change, compact bool) ([]byte, error) {
 		return nil, err
 	}
 	ops := base.meta.Ops[max(0, len(base.meta.Ops)+1-keptOps):]
-	if files[metaPath], err = marshal(meta{Commits: base.meta.Commits%compactAfter + 1, Ops: append(slices.Clone(ops), change.Op)}); err != nil {
+	if files[metaPath], err = marshal(meta{At: change.At, Commits: base.meta.Commits%compactAfter + 1, Ops: append(slices.Clone(ops), change.Op)}); err != nil {
 		return nil, err
 	}
 

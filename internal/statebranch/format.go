@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"example.com/gh-wake/wake"
 )
@@ -31,8 +32,9 @@ const (
 
 // meta is the branch's own bookkeeping.
 type meta struct {
-	Commits int      `json:"commits"` // since the last compaction
-	Ops     []string `json:"ops"`     // the latest operation ids
+	At      time.Time `json:"at"`      // of the commit, finer than git keeps it
+	Commits int       `json:"commits"` // since the last compaction
+	Ops     []string  `json:"ops"`     // the latest operation ids
 }
 
 func (m meta) holds(op string) bool { return slices.Contains(m.Ops, op) }
