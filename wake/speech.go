@@ -25,7 +25,6 @@ type Speech struct {
 	Verdict  Verdict
 	Mentions []string
 	Envelope *Envelope
-	Command  bool     // it is addressed to gh-wake, not to an agent
 	Commands []string // what follows /wake on each such line
 	Ours     bool     // gh-wake wrote it
 }
@@ -85,7 +84,6 @@ func ParseSpeech(body string) Speech {
 	}
 	if speech.Tagged == "" {
 		speech.Commands = commandsIn(document, source)
-		speech.Command = len(speech.Commands) > 0
 	}
 	return speech
 }

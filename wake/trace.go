@@ -94,7 +94,7 @@ func (d *decision) traceRemark(all *traces, remark Remark) {
 	}
 	name := d.voice(remark)
 	switch {
-	case name == "" || remark.Envelope != nil || remark.Command && d.declaredVoice(remark) == "":
+	case name == "" || remark.Envelope != nil || len(remark.Commands) > 0 && d.declaredVoice(remark) == "":
 	case remark.Kind == Opening:
 		all.of(name).did("", remark.At, "opened %s", remark.Item)
 	case remark.Kind == Review:

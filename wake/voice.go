@@ -58,7 +58,7 @@ func (d *decision) relatedLocks(ref Ref) []Lock {
 // speaksToAgents reports whether a remark is a writer's or an agent's, and is
 // not meant for gh-wake itself.
 func (d *decision) speaksToAgents(remark Remark) bool {
-	return remark.Envelope == nil && !remark.Command && d.trusted(remark.Item.Repo, remark.Author)
+	return remark.Envelope == nil && len(remark.Commands) == 0 && d.trusted(remark.Item.Repo, remark.Author)
 }
 
 // byPerson reports whether a writer, and no agent, wrote a remark.

@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"time"
 
-	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/engine"
 )
 
@@ -19,8 +18,7 @@ const (
 // watch knows when a bridge must next look at GitHub. Its times are GitHub's.
 type watch struct {
 	probeAt, tickAt, tidyAt time.Time
-	fingerprint             ghsource.Fingerprint
-	settled                 bool // the fingerprint can be trusted to change
+	changes                 engine.Changes
 
 	failures int
 	retryAt  time.Time
@@ -85,7 +83,5 @@ func (b *bridge) probe(ctx context.Context) bool {
 		b.warn(ctx, err)
 		return false
 	}
-	changed := fingerprint != b.watch.fingerprint || !b.watch.settled
-	b.watch.fingerprint, b.watch.settled = fingerprint, fingerprint.Settled(now)
-	return changed
+	return b.watch.changes.Observe(fingerprint, now)
 }

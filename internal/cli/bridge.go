@@ -107,14 +107,14 @@ func (l *bridgeLog) news(topic, text string) {
 
 func (l *bridgeLog) Ticked(report *wake.TickReport) {
 	if report.Release != nil {
-		l.news("", view.Backlog(report.Release, report.Census))
+		l.news("", report.Census.Describe(report.Release))
 	}
 	if report.WhyNobody != "" {
 		l.news("!", "nobody is woken: "+report.WhyNobody)
 	}
 	for _, v := range report.Agents {
 		if v.Wake || l.said[string(v.Name)] != "working" {
-			l.news(string(v.Name), fmt.Sprintf("%s %s: %s", v.Name, view.Verdict(v), v.Reason))
+			l.news(string(v.Name), fmt.Sprintf("%s %s: %s", v.Name, v.Word(), v.Reason))
 		}
 	}
 }

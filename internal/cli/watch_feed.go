@@ -42,8 +42,7 @@ type watchFeed struct {
 
 	turn            sync.Mutex // guards the engine and all below
 	head            string
-	fingerprint     ghsource.Fingerprint
-	settled         bool // the fingerprint can be trusted to change
+	changes         engine.Changes
 	probeAt, readAt time.Time
 	failure         error // of the last read, which stands until readAt
 }
@@ -82,7 +81,7 @@ func (f *watchFeed) failed(err error) error {
 }
 
 // probe reports whether GitHub may have changed, if it is time to ask.
-func (f *watchFeed) probe(ctx context.Context) (changed bool) {
+func (f *watchFeed) probe(ctx context.Context) bool {
 	if f.Now().Before(f.probeAt) {
 		return false
 	}
@@ -92,9 +91,7 @@ func (f *watchFeed) probe(ctx context.Context) (changed bool) {
 		f.warn(err.Error())
 		return false
 	}
-	changed = !f.settled || fingerprint != f.fingerprint
-	f.fingerprint, f.settled = fingerprint, fingerprint.Settled(f.Now())
-	return changed
+	return f.changes.Observe(fingerprint, f.Now())
 }
 
 func (f *watchFeed) read(ctx context.Context) (*live.Frame, error) {

@@ -2,17 +2,14 @@ package dispatch
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
-	"github.com/gofrs/flock"
 )
 
 const (
@@ -53,11 +50,7 @@ func (c clone) locked(ctx context.Context, step func() error) error {
 	if err := os.MkdirAll(c.git.Dir, 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(c.git.Dir + ".lock")
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return err
-	}
-	return errors.Join(step(), lock.Unlock())
+	return c.git.Locked(ctx, step)
 }
 
 func (c clone) update(ctx context.Context) error {

@@ -30,6 +30,19 @@ func (e *Engine) Probe(ctx context.Context) (ghsource.Fingerprint, error) {
 	return e.source.Probe(ctx, backlog.Project)
 }
 
+// Changes tells from a series of probes whether GitHub has changed.
+type Changes struct {
+	last    ghsource.Fingerprint
+	settled bool // last can be trusted to change
+}
+
+// Observe reports whether GitHub may have changed since the probe before.
+func (c *Changes) Observe(fingerprint ghsource.Fingerprint, now time.Time) bool {
+	changed := !c.settled || fingerprint != c.last
+	c.last, c.settled = fingerprint, fingerprint.Settled(now)
+	return changed
+}
+
 // Forget drops what was read of GitHub, because it is known to have changed.
 func (e *Engine) Forget() {
 	if e.snapshot == nil {

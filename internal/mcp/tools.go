@@ -80,7 +80,7 @@ func (s *server) queue(ctx context.Context, e *engine.Engine, in queueInput) (ou
 	if err != nil {
 		return out, err
 	}
-	return queueOutput{view.QueueJSON(result.Queue), view.Backlog(result.Queue.Release, result.Queue.Census)}, nil
+	return queueOutput{view.QueueJSON(result.Queue), result.Queue.Census.Describe(result.Queue.Release)}, nil
 }
 
 type whyInput struct {

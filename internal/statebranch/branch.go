@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
-	"github.com/gofrs/flock"
 )
 
 const (
@@ -102,11 +101,7 @@ func (b *Branch) locked(ctx context.Context, step func() error) error {
 	if err := os.MkdirAll(filepath.Dir(b.Git.Dir), 0o700); err != nil {
 		return fmt.Errorf("cannot make the cache; check XDG_CACHE_HOME: %w", err)
 	}
-	lock := flock.New(b.Git.Dir + ".lock")
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return fmt.Errorf("locking the cache: %w", err)
-	}
-	return errors.Join(step(), lock.Unlock())
+	return b.Git.Locked(ctx, step)
 }
 
 // git names the cache outright, so that git never finds a repository above it.

@@ -20,7 +20,7 @@ func entryJSON(e wake.Entry) Entry { return Entry{e.Item, e.Kind, e.Title, e.Why
 // Queue shows a queue in pickup order.
 func (s Screen) Queue(report *wake.QueueReport) error {
 	if report.Release != nil {
-		s.heading("%s", Backlog(report.Release, report.Census))
+		s.heading("%s", report.Census.Describe(report.Release))
 	}
 	return s.table([]string{"ITEM", "KIND", "TITLE"}, mapped(report.Entries, func(e wake.Entry) []string {
 		return []string{e.Item.String(), string(e.Kind), s.title(e.Title, len(e.Item.String())+16)}

@@ -135,6 +135,6 @@ func (s Screen) Status(overview *wake.OverviewReport) error {
 	if s.Terminal && shown > 0 {
 		_, _ = fmt.Fprintln(s.Out)
 	}
-	s.Remark("%s", Backlog(overview.Queue.Release, overview.Queue.Census))
+	s.Remark("%s", overview.Queue.Census.Describe(overview.Queue.Release))
 	return nil
 }

@@ -64,15 +64,12 @@ func tickAgentJSON(v wake.AgentVerdict) tickAgent {
 	}
 }
 
-// Verdict is the word for what a tick did with an agent.
-func Verdict(v wake.AgentVerdict) string { return v.Word() }
-
 // Tick shows who was woken and who was not, and why.
 func (s Screen) Tick(report *wake.TickReport) error {
 	if report.Release != nil {
-		s.heading("%s", Backlog(report.Release, report.Census))
+		s.heading("%s", report.Census.Describe(report.Release))
 	}
 	return s.table([]string{"AGENT", "VERDICT", "WHY"}, mapped(report.Agents, func(v wake.AgentVerdict) []string {
-		return []string{string(v.Name), Verdict(v), v.Reason}
+		return []string{string(v.Name), v.Word(), v.Reason}
 	}))
 }

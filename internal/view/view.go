@@ -83,9 +83,6 @@ func (s Screen) title(title string, used int) string {
 	return text.Truncate(max(s.Width-used, 20), wake.OneLine(title))
 }
 
-// Backlog sums a backlog up in a line.
-func Backlog(release *wake.Release, census *wake.Census) string { return census.Describe(release) }
-
 // orNull makes an unset value JSON's null.
 func orNull[T comparable](value T) *T {
 	var zero T

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 )
 
@@ -107,5 +106,5 @@ func (x *exam) board(ctx context.Context) {
 		x.fail(err)
 		return
 	}
-	x.pass("%s", view.Backlog(result.Queue.Release, result.Queue.Census))
+	x.pass("%s", result.Queue.Census.Describe(result.Queue.Release))
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 )
 
@@ -121,7 +120,7 @@ func running(f *Frame) section {
 
 // queues lists what is some agent's own, then what anyone may take.
 func queues(f *Frame) section {
-	s := section{title: "QUEUES", remark: joined("; ", f.Queue.Remark, view.Backlog(f.Queue.Release, f.Queue.Census))}
+	s := section{title: "QUEUES", remark: joined("; ", f.Queue.Remark, f.Queue.Census.Describe(f.Queue.Release))}
 	add := func(agent wake.Name, entry wake.Entry) {
 		s.rows = append(s.rows, row{
 			id: fmt.Sprint("entry ", agent, " ", entry), agent: agent, item: entry.Item,
