@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
 	"github.com/google/go-github/v62/github"
@@ -141,8 +142,8 @@ func (l *live) blockers(t *testing.T) {
 	l.soon(t, "they show none", blockedBy(0))
 }
 
-func (l *live) git(t *testing.T) statebranch.Git {
-	return statebranch.Git{Dir: t.TempDir(), Server: l.Site.Server, Token: l.Token.Value}
+func (l *live) git(t *testing.T) git.Repo {
+	return git.Repo{Dir: t.TempDir(), Server: l.Site.Server, Token: l.Token.Value}
 }
 
 func (l *live) staleLease(t *testing.T) {

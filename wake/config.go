@@ -17,7 +17,10 @@ type Config struct {
 	Hours   Hours
 	Brief   BriefConfig
 	Chains  ChainConfig
-	Reports *bool // whether agents' reports are posted; nil for in private repositories only
+	Reports *bool    // whether agents' reports are posted; nil for in private repositories only
+	Protect []string // patterns of paths, beside the ones that are always protected
+	// CISecrets means that workflows may run agents' branches with secrets.
+	CISecrets bool
 }
 
 // ChainConfig holds for every chain.

@@ -55,6 +55,7 @@ type Plan struct {
 	Why         *WhyReport
 	Handoffs    []Handoff
 	Material    *Material
+	Reading     *Reading
 	Chains      []Chain
 	Definitions []Definition
 }

@@ -46,6 +46,10 @@ type Finish struct {
 	// Sunset is set if its context is full. It is empty if the agent could write none.
 	Sunset *Notes `json:"sunset,omitempty"`
 	Report string `json:"report,omitempty"` // the agent's wake-report block
+	// Submission is set if the turn's work was pushed, or is an answer.
+	Submission *Submission `json:"submission,omitempty"`
+	// Protected is set instead if that work needs a writer's allow first.
+	Protected *ProtectedChange `json:"protected,omitempty"`
 }
 
 func (c Finish) apply(d *decision) error {

@@ -8,6 +8,8 @@ type Leftovers struct {
 	Commits []string `json:"commits,omitempty"` // each a short id and its subject, newest first
 	Edits   []string `json:"edits,omitempty"`   // paths in the repository
 	More    int      `json:"more,omitempty"`    // commits and edits that are not listed
+	Saved   string   `json:"saved,omitempty"`   // the ref on GitHub from which any machine can go on
+	Refused []string `json:"refused,omitempty"` // why the guard or GitHub did not take the work
 }
 
 func (l *Leftovers) public() *Leftovers {

@@ -29,6 +29,10 @@ type Turn struct {
 	SunsetAt  time.Time     // no session from before this is resumed
 	// Hosted means that the worktree goes with its runner, so what is not pushed is lost.
 	Hosted bool
+	// Allowed are the protected files that a writer has let this item's work have.
+	Allowed []Content
+	// Resubmit is set if finished work only waited for that, and so needs no model.
+	Resubmit *Submission
 }
 
 // Take takes an agent's waiting pulse and claims its first entry that is still

@@ -58,9 +58,9 @@ func agentStep(step, value string) error {
 	case "edit":
 		return os.WriteFile(cmp.Or(value, os.Getenv("WAKE_PULSE_ID")+".txt"), []byte(rand.Text()), 0o600)
 	case "commit":
-		return cmp.Or(agentStep("edit", ""), git("add", "."), git("commit", "-qm", "Work"))
+		return cmp.Or(agentStep("edit", ""), runGit("add", "."), runGit("commit", "-qm", "Work"))
 	case "push":
-		return cmp.Or(agentStep("commit", ""), git("push", "-q"))
+		return cmp.Or(agentStep("commit", ""), runGit("push", "-q"))
 	case "pr", "draft":
 		return cmp.Or(agentStep("push", ""), post("/pulls", map[string]any{
 			"title": "Work on " + number, "head": os.Getenv("WAKE_BRANCH"), "base": os.Getenv("WAKE_BASE"), "body": "Closes #" + number, "draft": step == "draft",
@@ -114,7 +114,7 @@ func waitFor(path string) error {
 	return fmt.Errorf("%s never came", path)
 }
 
-func git(args ...string) error {
+func runGit(args ...string) error {
 	if output, err := exec.Command("git", args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("git %s: %w: %s", args[0], err, output)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/dispatch"
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/statebranch"
 	"github.com/goccy/go-yaml"
 	"github.com/rogpeppe/go-internal/testscript"
@@ -117,8 +118,8 @@ func reopenState(t *testing.T, check func(error), u user, dir string) {
 		u.run("git", args...)
 	}
 	branch := func(name string) (*statebranch.Branch, *statebranch.Version) {
-		git := statebranch.Git{Dir: filepath.Join(t.TempDir(), "cache.git"), Server: u.getenv("GITHUB_SERVER_URL"), Token: func() (string, error) { return "owner", nil }}
-		b := &statebranch.Branch{Name: name, Remote: remote, Git: git}
+		cache := git.Repo{Dir: filepath.Join(t.TempDir(), "cache.git"), Server: u.getenv("GITHUB_SERVER_URL"), Token: func() (string, error) { return "owner", nil }}
+		b := &statebranch.Branch{Name: name, Remote: remote, Git: cache}
 		version, err := b.Read(t.Context())
 		check(err)
 		return b, version

@@ -11,8 +11,8 @@ import (
 
 	"example.com/gh-wake/internal/bridge"
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
 )
 
@@ -32,7 +32,7 @@ func readInputs(r runner) (in inputs, err error) {
 	for _, secret := range []string{in.token, in.projectToken, in.copilotToken} {
 		if secret != "" {
 			r.mask(secret)
-			r.mask(statebranch.BasicAuth(secret))
+			r.mask(git.BasicAuth(secret))
 		}
 	}
 	if in.token == "" {

@@ -8,8 +8,8 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/dispatch"
-	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/session"
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
 )
@@ -49,7 +49,7 @@ func hook(kind config.Adapter) session.Answer {
 	named, _ := wake.ParseName(os.Getenv("WAKE_AGENT")) // without one, the folder decides
 	sub, answer := dispatch.NoteEvent(dirs, kind, named, event)
 	if self, err := os.Executable(); err == nil && sub != nil && dispatch.BindingOf(dirs, *sub).HasUnsent() {
-		_ = harness.Detach(self, "hook", "--send", "--repo", sub.Host+"/"+string(sub.Repo), "--as", string(sub.Agent)) // the bridge sends them too
+		_ = proc.Detach(self, "hook", "--send", "--repo", sub.Host+"/"+string(sub.Repo), "--as", string(sub.Agent)) // the bridge sends them too
 	}
 	return answer
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/filelock"
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
 )
@@ -25,7 +26,7 @@ type clone struct {
 	repo   wake.Repo
 	remote string
 	folder string
-	git    statebranch.Git
+	git    git.Repo
 	// unwanted is a branch not to fetch. That of the state moves with every turn, and has a long history.
 	unwanted string
 }

@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/internal/statebranch"
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
 )
 
@@ -103,7 +104,7 @@ func (d *delivery) job() harness.Job {
 	return harness.Job{
 		Pulse: d.record.Pulse, Agent: d.record.Agent, Entry: d.turn.Entry, Budget: d.turn.Budget,
 		Env: d.environment(d.turn, d.sub), Files: d.Journal.Files(d.record.Pulse), Edges: d.link.Edges,
-		Spawned: func(process harness.Process) { d.note(func(r *Record) { r.Process = process }) },
+		Spawned: func(process proc.Group) { d.note(func(r *Record) { r.Process = process }) },
 		Started: func(harness.SessionID) {
 			d.note(func(r *Record) { r.Started = true })
 			d.link.Started()
@@ -144,7 +145,7 @@ func (d *delivery) moveIn(ctx context.Context, job *harness.Job) error {
 
 func (d *Dispatcher) environment(turn wake.Turn, sub config.Subscription) []string {
 	host := d.engine.Site.Host
-	env := append(harness.Environment(sub, statebranch.Environ()),
+	env := append(harness.Environment(sub, git.Environ()),
 		"WAKE_AGENT="+string(turn.Pulse.Agent), "WAKE_ITEM="+turn.Entry.Item.String(),
 		"WAKE_KIND="+string(turn.Entry.Kind), "WAKE_PULSE_ID="+string(turn.Pulse.ID),
 		"WAKE_BRANCH="+turn.Branch, "WAKE_BASE="+turn.Base, fmt.Sprintf("WAKE_REPO=%s/%s", host, turn.Home),
@@ -166,7 +167,7 @@ func watchBranch(ctx context.Context, sub config.Subscription, turn wake.Turn) (
 	newest := func() string {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), inspectTimeout)
 		defer cancel()
-		commit, _ := statebranch.Git{Dir: sub.Checkout}.Run(ctx, nil, "rev-list", "-1", "--ignore-missing", "refs/heads/"+turn.Branch, "--not", remoteRefs+turn.Base, remoteRefs+"HEAD", "--")
+		commit, _ := git.Repo{Dir: sub.Checkout}.Run(ctx, nil, "rev-list", "-1", "--ignore-missing", "refs/heads/"+turn.Branch, "--not", remoteRefs+turn.Base, remoteRefs+"HEAD", "--")
 		return string(commit)
 	}
 	before := newest()

@@ -11,8 +11,8 @@ import (
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
 )
 
@@ -58,7 +58,7 @@ func (d *Dispatcher) Run(ctx context.Context, turn wake.Turn, sub config.Subscri
 	report, err := (&delivery{Dispatcher: d, turn: turn, sub: sub, link: link, record: &record}).run(ctx)
 	if err != nil {
 		// An outage is no fault of the machine's, and gets a backoff instead of a hold.
-		failure, byGit := errors.AsType[*statebranch.GitError](err)
+		failure, byGit := errors.AsType[*git.Error](err)
 		outage := byGit && failure.Unreachable() && !failure.Denied() || errors.Is(err, context.DeadlineExceeded)
 		report = harness.Report{Outcome: wake.TurnFailed, Detail: err.Error(), Setup: !outage, Outage: outage}
 	}

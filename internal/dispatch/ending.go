@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/brief"
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
 )
 
@@ -49,7 +49,7 @@ func (d *delivery) hasDeclared(ctx context.Context) bool {
 
 // LeftoversIn lists what a checkout holds that is not pushed. It is nil outside one.
 func LeftoversIn(ctx context.Context, dir string) *wake.Leftovers {
-	git := statebranch.Git{Dir: dir}
+	git := git.Repo{Dir: dir}
 	commits, err := git.Run(ctx, nil, "log", "-z", "--format=%h %s", "--no-show-signature", "HEAD", "--not", "--remotes", "--")
 	if err != nil {
 		return nil

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/statebranch"
+	"example.com/gh-wake/internal/git"
 	"github.com/gofrs/flock"
 )
 
@@ -47,7 +47,7 @@ func (f Footprint) Activity() (bridges []string, turns []Record) {
 		}
 		records, _ := journal.Records() // a corrupt one tells of no turn
 		for _, record := range records {
-			if record.Receipt == nil && (served || record.Process.Survives(journal.Files(record.Pulse))) {
+			if record.Receipt == nil && (served || record.Process.Survives(journal.Files(record.Pulse).Lock)) {
 				turns = append(turns, record)
 			}
 		}
@@ -82,7 +82,7 @@ func (f Footprint) Unpushed(ctx context.Context) (kept []Kept) {
 		folders = append(folders, filepath.Dir(filepath.Dir(path)))
 	}
 	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
-		c := clone{folder: folder, git: statebranch.Git{Dir: filepath.Join(folder, "repo.git")}}
+		c := clone{folder: folder, git: git.Repo{Dir: filepath.Join(folder, "repo.git")}}
 		kept = append(kept, c.unpushed(ctx, pushed)...)
 	}
 	return kept

@@ -15,6 +15,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
 )
 
@@ -32,7 +33,7 @@ type Record struct {
 	TakenAt    time.Time       `json:"takenAt"`
 	TimeLimit  time.Duration   `json:"timeLimit"`
 	Worktree   *Worktree       `json:"worktree,omitempty"` // until it is removed
-	Process    harness.Process `json:"process,omitempty"`
+	Process    proc.Group      `json:"process,omitempty"`
 	Adapter    config.Adapter  `json:"adapter,omitempty"`
 	Started    bool            `json:"started,omitempty"`
 	Session    harness.Session `json:"session,omitzero"`  // for the next turn on the item
@@ -133,7 +134,7 @@ func (j Journal) Unrecorded(records []Record) (pulses []wake.PulseID) {
 	folders, _ := os.ReadDir(j.Dir) // reading the records has reported it
 	for _, folder := range folders {
 		pulse := wake.PulseID(folder.Name())
-		if !slices.ContainsFunc(records, func(r Record) bool { return r.Pulse == pulse }) && harness.Process(0).Survives(j.Files(pulse)) {
+		if !slices.ContainsFunc(records, func(r Record) bool { return r.Pulse == pulse }) && proc.Group(0).Survives(j.Files(pulse).Lock) {
 			pulses = append(pulses, pulse)
 		}
 	}

@@ -7,29 +7,29 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/internal/statebranch"
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/wake"
 )
 
 func TestADamagedCloneIsMendedAndKeepsItsWork(t *testing.T) {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	git := func(t *testing.T, dir string, args ...string) {
+	runGit := func(t *testing.T, dir string, args ...string) {
 		t.Helper()
-		if _, err := (statebranch.Git{Dir: dir}).Run(t.Context(), nil, append([]string{"-c", "user.name=Owner", "-c", "user.email=owner@example.com"}, args...)...); err != nil {
+		if _, err := (git.Repo{Dir: dir}).Run(t.Context(), nil, append([]string{"-c", "user.name=Owner", "-c", "user.email=owner@example.com"}, args...)...); err != nil {
 			t.Fatal(err)
 		}
 	}
 	remote := t.TempDir()
-	git(t, remote, "init", "--initial-branch=main")
+	runGit(t, remote, "init", "--initial-branch=main")
 	if err := os.WriteFile(filepath.Join(remote, "file"), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	git(t, remote, "add", ".")
-	git(t, remote, "commit", "-m", "First")
-	git(t, remote, "branch", "wake-state")
+	runGit(t, remote, "add", ".")
+	runGit(t, remote, "commit", "-m", "First")
+	runGit(t, remote, "branch", "wake-state")
 
 	folder := t.TempDir()
-	c := clone{remote: remote, folder: folder, unwanted: "wake-state", git: statebranch.Git{Dir: filepath.Join(folder, "repo.git"), Server: "https://example.com"}}
+	c := clone{remote: remote, folder: folder, unwanted: "wake-state", git: git.Repo{Dir: filepath.Join(folder, "repo.git"), Server: "https://example.com"}}
 	prepare := func(t *testing.T, branch string) Worktree {
 		t.Helper()
 		tree, err := c.prepare(t.Context(), wake.Turn{Branch: branch, Base: "main"})
@@ -41,7 +41,7 @@ func TestADamagedCloneIsMendedAndKeepsItsWork(t *testing.T) {
 		}
 		return tree
 	}
-	git(t, prepare(t, "unpushed").Dir, "commit", "--allow-empty", "-m", "Work")
+	runGit(t, prepare(t, "unpushed").Dir, "commit", "--allow-empty", "-m", "Work")
 	work := prepare(t, "unpushed").Start
 	if err := os.Remove(filepath.Join(prepare(t, "half-made").Dir, "file")); err != nil {
 		t.Fatal(err)

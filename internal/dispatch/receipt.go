@@ -6,6 +6,7 @@ import (
 
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
 )
 
@@ -38,16 +39,16 @@ func (d *Dispatcher) conclude(ctx context.Context, record Record, receipt wake.F
 
 // Survives reports whether the turn of an earlier bridge is still running.
 func (d *Dispatcher) Survives(record Record) bool {
-	return record.Process.Survives(d.Journal.Files(record.Pulse))
+	return record.Process.Survives(d.Journal.Files(record.Pulse).Lock)
 }
 
 // Abandon ends the processes of a turn of which nothing else is known.
-func (d *Dispatcher) Abandon(pulse wake.PulseID) { harness.Process(0).Kill(d.Journal.Files(pulse)) }
+func (d *Dispatcher) Abandon(pulse wake.PulseID) { proc.Group(0).Kill(d.Journal.Files(pulse).Lock) }
 
 // Recover ends the turn of an earlier bridge, and writes the receipt that it never got.
 func (d *Dispatcher) Recover(ctx context.Context, record Record) (Record, error) {
 	files := d.Journal.Files(record.Pulse)
-	record.Process.Kill(files)
+	record.Process.Kill(files.Lock)
 	report := harness.Replay(record.Adapter, harness.Job{Files: files, Env: os.Environ(), Resume: record.Session})
 	record.Started = record.Started || report.Session.ID != ""
 	if report.Session.ID == "" && report.Outcome == wake.Lost {

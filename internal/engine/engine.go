@@ -14,6 +14,7 @@ import (
 
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
 )
@@ -37,7 +38,7 @@ type Engine struct {
 	KeepScan bool
 
 	source   *ghsource.Client
-	git      statebranch.Git
+	git      git.Repo
 	branch   *statebranch.Branch
 	config   config.Repo
 	snapshot *wake.Snapshot
@@ -66,7 +67,7 @@ func Open(opts ghsource.Options, dirs config.Dirs) (*Engine, error) {
 	}
 	return &Engine{
 		Site: opts.Site, Dirs: dirs, source: source, effectsRest: map[effectKey]time.Time{},
-		git: statebranch.Git{Server: opts.Site.Server, Token: opts.Token.Value},
+		git: git.Repo{Server: opts.Site.Server, Token: opts.Token.Value},
 	}, nil
 }
 
@@ -74,7 +75,7 @@ func Open(opts ghsource.Options, dirs config.Dirs) (*Engine, error) {
 func (e *Engine) Now() time.Time { return e.source.Now() }
 
 // Git returns a git that acts with the engine's token in a folder.
-func (e *Engine) Git(dir string) statebranch.Git {
+func (e *Engine) Git(dir string) git.Repo {
 	git := e.git
 	git.Dir = dir
 	return git

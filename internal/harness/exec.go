@@ -7,6 +7,7 @@ import (
 	"os/exec"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
 )
 
@@ -21,7 +22,7 @@ type execAdapter struct{ config.Subscription }
 
 func (e execAdapter) Deliver(ctx context.Context, job Job) Report {
 	spawned := job.Spawned
-	job.Spawned = func(process Process) {
+	job.Spawned = func(process proc.Group) {
 		spawned(process)
 		job.Started("")
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
 	"github.com/gofrs/flock"
 )
@@ -28,7 +29,7 @@ func briefSaying(t *testing.T, body string) brief.Brief {
 
 func TestNoHarnessStartsWithoutABrief(t *testing.T) {
 	job := newJob(t)
-	job.Brief, job.Spawned = brief.Brief{}, func(harness.Process) { t.Error("it was started") }
+	job.Brief, job.Spawned = brief.Brief{}, func(proc.Group) { t.Error("it was started") }
 	if got := run(t.Context(), t, shell("true"), job); got.Outcome != wake.TurnFailed {
 		t.Errorf("got %+v", got)
 	}
@@ -40,7 +41,7 @@ func newJob(t *testing.T) harness.Job {
 	in := func(name string) string { return filepath.Join(dir, name) }
 	return harness.Job{
 		Brief: briefSaying(t, "hello"),
-		Dir:   dir, Env: []string{"PATH=" + os.Getenv("PATH")}, Spawned: func(harness.Process) {}, Started: func(harness.SessionID) {},
+		Dir:   dir, Env: []string{"PATH=" + os.Getenv("PATH")}, Spawned: func(proc.Group) {}, Started: func(harness.SessionID) {},
 		Files: harness.Files{Prompt: in("prompt"), Stdout: in("out"), Stderr: in("err"), Lock: in("lock")},
 	}
 }
@@ -61,7 +62,7 @@ func run(ctx context.Context, t *testing.T, sub config.Subscription, job harness
 // With no id, only the lock that every process of the turn inherits is asked.
 func wantNoProcess(t *testing.T, job harness.Job) {
 	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); harness.Process(0).Survives(job.Files); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); proc.Group(0).Survives(job.Files.Lock); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("a process of the turn is still there")
 		}
@@ -109,8 +110,8 @@ func TestATurnLeavesNoProcessBehind(t *testing.T) {
 			ctx, stop := context.WithCancel(t.Context())
 			defer stop()
 			job := newJob(t)
-			job.Spawned = func(process harness.Process) {
-				if !process.Survives(job.Files) {
+			job.Spawned = func(process proc.Group) {
+				if !process.Survives(job.Files.Lock) {
 					t.Error("a running turn does not show as one")
 				}
 				if name == "when it is stopped" {
@@ -131,7 +132,7 @@ func TestATurnWaitsForALockThatIsStillShared(t *testing.T) {
 		t.Fatal(err)
 	}
 	time.AfterFunc(moment, func() { _ = lock.Unlock() })
-	job.Spawned = func(harness.Process) {
+	job.Spawned = func(proc.Group) {
 		if lock.Locked() {
 			t.Error("it was started beside the lock's holder")
 		}

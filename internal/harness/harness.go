@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/brief"
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
 )
 
@@ -30,7 +31,7 @@ type Job struct {
 	// Edges brings the agent's own check-ins, for an adapter that gets no receipt.
 	Edges <-chan wake.TurnEdge
 
-	Spawned func(Process)
+	Spawned func(proc.Group)
 	// Started is called once, when the harness has shown that the turn began.
 	Started func(SessionID)
 

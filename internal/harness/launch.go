@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"example.com/gh-wake/internal/proc"
 	"io"
 	"os"
 	"os/exec"
@@ -35,7 +36,7 @@ func execute(ctx context.Context, argv []string, job Job, stdin *os.File) error 
 		defer func() { _ = file.Close() }() // only the command wrote to it
 		*stream = file
 	}
-	return runGroup(ctx, cmd, job)
+	return proc.Run(ctx, cmd, job.Files.Lock, job.Spawned)
 }
 
 // converse runs a command while talk writes its input and reads its output. The
@@ -70,7 +71,7 @@ func converse(ctx context.Context, argv []string, job Job, talk func(input io.Wr
 // empty folder, and leaves no process behind.
 func Filter(ctx context.Context, argv, env []string, dir, text string) (string, error) {
 	in := func(name string) string { return filepath.Join(dir, "."+name) }
-	job := Job{Dir: dir, Env: env, Files: Files{Stdout: in("out"), Stderr: in("err"), Lock: in("lock")}, Spawned: func(Process) {}}
+	job := Job{Dir: dir, Env: env, Files: Files{Stdout: in("out"), Stderr: in("err"), Lock: in("lock")}, Spawned: func(proc.Group) {}}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go newWatchdog(Limits{Output: keptBytes}, job.Files).run(ctx, stop)
@@ -90,14 +91,4 @@ func send(input io.WriteCloser, text string) {
 		_, _ = io.WriteString(input, text)
 		_ = input.Close()
 	}()
-}
-
-// Detach starts a command that outlives this process and shares nothing with it.
-func Detach(argv ...string) error {
-	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.SysProcAttr = os.TempDir(), detached()
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	return cmd.Process.Release()
 }

@@ -8,6 +8,7 @@ import (
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/proc"
 )
 
 const outputLimit = 24 << 20
@@ -23,7 +24,7 @@ func printedBy(kind config.Adapter, line string) reader {
 		report := harness.Run(tb.Context(), adapter, harness.Job{
 			Brief: brief.HandoffRequest(brief.Library{}), Env: []string{"PATH=" + os.Getenv("PATH")}, Limits: harness.Limits{Output: outputLimit},
 			Files:   harness.Files{Prompt: path + ".prompt", Stdout: path + ".out", Stderr: path + ".err", Lock: path + ".lock"},
-			Spawned: func(harness.Process) {}, Started: func(harness.SessionID) {},
+			Spawned: func(proc.Group) {}, Started: func(harness.SessionID) {},
 		})
 		return report.Detail + report.Denied
 	}

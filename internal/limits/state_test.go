@@ -6,11 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/statebranch"
 )
 
 func readState(tb testing.TB, path string) string {
-	branch := statebranch.Branch{Name: "wake-state", Remote: path, Git: statebranch.Git{Dir: path + ".cache"}}
+	branch := statebranch.Branch{Name: "wake-state", Remote: path, Git: git.Repo{Dir: path + ".cache"}}
 	version, err := branch.Read(tb.Context())
 	if err != nil {
 		return err.Error()
@@ -25,7 +26,7 @@ type repository struct {
 }
 
 func (r repository) git(stdin string, args ...string) string {
-	out, err := statebranch.Git{Dir: r.dir}.Run(r.tb.Context(), []byte(stdin), args...)
+	out, err := git.Repo{Dir: r.dir}.Run(r.tb.Context(), []byte(stdin), args...)
 	check(r.tb, err)
 	return strings.TrimSpace(string(out))
 }

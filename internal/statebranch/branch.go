@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/filelock"
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/wake"
 )
 
@@ -27,7 +28,7 @@ const (
 type Branch struct {
 	Name   string
 	Remote string
-	Git    Git // its Dir is the cache
+	Git    git.Repo // its Dir is the cache
 
 	blobs map[string][]byte // those of the last version, by object id
 }
@@ -54,7 +55,7 @@ func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
 	err = b.locked(ctx, func() error {
 		for attempt := 1; ; attempt++ {
 			version, err = b.fetch(ctx)
-			failure, isGit := errors.AsType[*GitError](err)
+			failure, isGit := errors.AsType[*git.Error](err)
 			switch {
 			case !isGit:
 				return err
@@ -97,18 +98,18 @@ func (b *Branch) locked(ctx context.Context, step func() error) error {
 
 // git names the cache outright, so that git never finds a repository above it.
 func (b *Branch) git(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
-	git := b.Git
+	cache := b.Git
 	switch args[0] {
 	case "fetch":
-		git.maxObject = maxObjectBytes
+		cache.MaxObject = maxObjectBytes
 	case "ls-tree":
-		git.maxOutput = maxListingBytes
+		cache.MaxOutput = maxListingBytes
 	}
-	out, err := git.Run(ctx, stdin, append([]string{"--git-dir=."}, args...)...)
-	if errors.Is(err, errOutputCut) {
+	out, err := cache.Run(ctx, stdin, append([]string{"--git-dir=."}, args...)...)
+	if errors.Is(err, git.ErrOutputCut) {
 		return nil, b.overgrown(errTooManyPaths)
-	} else if failure, ok := errors.AsType[*GitError](err); ok {
-		if failure.Verb = args[0]; failure.says("attempting to allocate") {
+	} else if failure, ok := errors.AsType[*git.Error](err); ok {
+		if failure.Verb = args[0]; failure.Says("attempting to allocate") {
 			return nil, b.overgrown(errObjectTooLarge)
 		}
 	}
@@ -143,7 +144,7 @@ func (b *Branch) fetch(ctx context.Context) (*Version, error) {
 		return nil, err
 	}
 	_, err := b.git(ctx, nil, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--", b.Remote, "+refs/heads/"+b.Name+":"+fetchedRef)
-	if failure, ok := errors.AsType[*GitError](err); ok && failure.says("couldn't find remote ref") {
+	if failure, ok := errors.AsType[*git.Error](err); ok && failure.Says("couldn't find remote ref") {
 		return &Version{}, nil
 	} else if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/sandbox"
 )
 
@@ -55,7 +56,7 @@ func TestTheTokenIsNeverInArgumentsOrOnDisk(t *testing.T) {
 			return err
 		}
 		data, err := os.ReadFile(path)
-		if bytes.Contains(data, []byte(token)) || bytes.Contains(data, []byte(BasicAuth(token))) {
+		if bytes.Contains(data, []byte(token)) || bytes.Contains(data, []byte(git.BasicAuth(token))) {
 			t.Errorf("%s holds the token", path)
 		}
 		return err

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/wake"
 )
 
@@ -64,7 +65,7 @@ func (b *Branch) push(ctx context.Context, base *Version, change Change, compact
 	if err = b.prepareCache(ctx); err == nil {
 		built, err = b.git(ctx, stream, "fast-import", "--quiet", "--force", "--done")
 	}
-	if _, isGit := errors.AsType[*GitError](err); isGit {
+	if _, isGit := errors.AsType[*git.Error](err); isGit {
 		return "", fmt.Errorf("%w: %w", ErrUnclear, errors.Join(err, b.dropCache()))
 	} else if err != nil {
 		return "", err
@@ -72,7 +73,7 @@ func (b *Branch) push(ctx context.Context, base *Version, change Change, compact
 	commit, ref := strings.TrimSpace(string(built)), "refs/heads/"+b.Name
 	// The lease names its commit: the bare option goes by a tracking ref, and has lost updates.
 	_, err = b.git(ctx, nil, "push", "--porcelain", "--no-verify", "--force-with-lease="+ref+":"+base.Commit, "--", b.Remote, commit+":"+ref)
-	if failure, ok := errors.AsType[*GitError](err); ok {
+	if failure, ok := errors.AsType[*git.Error](err); ok {
 		if err = b.explainPush(failure); !errors.Is(err, ErrUnclear) {
 			return "", err
 		}
@@ -80,12 +81,12 @@ func (b *Branch) push(ctx context.Context, base *Version, change Change, compact
 	return commit, err
 }
 
-func (b *Branch) explainPush(failure *GitError) error {
+func (b *Branch) explainPush(failure *git.Error) error {
 	switch {
-	case failure.says("GH013", "GH006", "hook declined", "rule violations"):
+	case failure.Says("GH013", "GH006", "hook declined", "rule violations"):
 		return wake.Denied.Errorf("%w to %s: %s; exclude the branch from that rule, add this token's account to its bypass list, or name another under state-branch in .github/wake.yml",
 			errRuleset, b.Name, remoteWords(failure.Output))
-	case failure.says("stale info", "failed to update ref", "cannot lock ref", "fetch first", "incorrect old value", "reference already exists"):
+	case failure.Says("stale info", "failed to update ref", "cannot lock ref", "fetch first", "incorrect old value", "reference already exists"):
 		return ErrLostRace
 	case failure.Denied():
 		return wake.Denied.Errorf("this token cannot push to %s, so nothing was recorded; it needs write access (in a workflow, the permission contents: write). GitHub said: %s",

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/sandbox"
 	"example.com/gh-wake/wake"
 )
@@ -69,8 +70,8 @@ func hostedRemote(t testing.TB, world sandbox.World) remote {
 	return r
 }
 
-func (r remote) gitAs(login, dir string) Git {
-	return Git{Dir: dir, Server: r.server, Token: func() (string, error) { return login, nil }}
+func (r remote) gitAs(login, dir string) git.Repo {
+	return git.Repo{Dir: dir, Server: r.server, Token: func() (string, error) { return login, nil }}
 }
 
 func (r remote) git(dir string, args ...string) string {

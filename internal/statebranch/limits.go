@@ -2,7 +2,6 @@ package statebranch
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 
 	"example.com/gh-wake/internal/jsonsize"
@@ -32,8 +31,6 @@ var (
 	errStateTooLarge  = fmt.Errorf("more than %d MiB of state", maxStateBytes>>20)
 	errTooManyEntries = fmt.Errorf("more than %d list entries", maxStateEntries)
 	errFileTooLarge   = fmt.Errorf("it has more than %d MiB", maxFileBytes>>20)
-
-	errOutputCut = errors.New("git printed too much")
 )
 
 func (b *Branch) overgrown(excess error) error {
@@ -72,18 +69,4 @@ func checkWritable(before, after map[string][]byte) error {
 		return fmt.Errorf("the state was not stored, as it has more than %d MiB or %d list entries; delete the files of ended chains from the branch", maxStateBytes>>21, maxStateEntries/2)
 	}
 	return nil
-}
-
-// cappedBuffer ends a command that prints more than its limit. Zero is none.
-type cappedBuffer struct {
-	kept  bytes.Buffer
-	limit int
-	cut   bool
-}
-
-func (c *cappedBuffer) Write(data []byte) (int, error) {
-	if c.cut = c.limit > 0 && c.kept.Len()+len(data) > c.limit; c.cut {
-		return 0, errOutputCut
-	}
-	return c.kept.Write(data)
 }

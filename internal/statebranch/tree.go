@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"example.com/gh-wake/internal/git"
 	"fmt"
 	"strconv"
 	"strings"
@@ -105,7 +106,7 @@ func (b *Branch) contents(ctx context.Context, version *Version, paths []string)
 		header, rest, _ := bytes.Cut(answer, []byte("\n"))
 		size := version.files[path].size
 		if !bytes.HasSuffix(header, fmt.Appendf(nil, " blob %d", size)) || len(rest) <= size {
-			return nil, &GitError{"cat-file", string(header)}
+			return nil, &git.Error{Verb: "cat-file", Output: string(header)}
 		}
 		contents[path], answer = rest[:size:size], rest[size+1:]
 	}

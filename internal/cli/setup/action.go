@@ -99,14 +99,14 @@ func clonedFrom(ctx context.Context, folder string) (Action, bool) {
 	if _, err := os.Stat(filepath.Join(folder, ".git")); err != nil {
 		return Action{}, false // git would find a repository above it
 	}
-	address, _ := git(ctx, folder, "remote", "get-url", "origin") // a failure fails to parse
+	address, _ := runGit(ctx, folder, "remote", "get-url", "origin") // a failure fails to parse
 	origin, err := repository.Parse(address)
 	if err != nil || !strings.Contains(address, ":") {
 		return Action{}, false
 	}
-	commit, err := git(ctx, folder, "merge-base", "HEAD", "origin/HEAD")
+	commit, err := runGit(ctx, folder, "merge-base", "HEAD", "origin/HEAD")
 	if err != nil {
-		commit, _ = git(ctx, folder, "merge-base", "HEAD", "@{upstream}")
+		commit, _ = runGit(ctx, folder, "merge-base", "HEAD", "@{upstream}")
 	}
 	return parseAction(origin.Host, origin.Owner+"/"+origin.Name+"@"+commit)
 }

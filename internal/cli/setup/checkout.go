@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/internal/statebranch"
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/wake"
 )
 
@@ -22,15 +22,15 @@ type checkout struct {
 
 // findCheckout takes the repository by each name that it has had.
 func findCheckout(ctx context.Context, names ...wake.Repo) (checkout, error) {
-	top, err := git(ctx, "", "rev-parse", "--show-toplevel")
+	top, err := runGit(ctx, "", "rev-parse", "--show-toplevel")
 	if err != nil {
 		return checkout{}, wake.Misused.Errorf("this folder is in no checkout (%w); run: gh repo clone %s", err, names[0])
 	}
-	prefix, err := git(ctx, "", "rev-parse", "--show-prefix")
+	prefix, err := runGit(ctx, "", "rev-parse", "--show-prefix")
 	if err != nil {
 		return checkout{}, err
 	}
-	remotes, err := git(ctx, top, "remote", "-v")
+	remotes, err := runGit(ctx, top, "remote", "-v")
 	if err != nil {
 		return checkout{}, err
 	}
@@ -56,20 +56,20 @@ func (c checkout) publishLine(paths []string) string {
 	return fmt.Sprintf("git add %s && git commit -m %q %s && git push", list, commitMessage, list)
 }
 
-// git runs the user's git as they would, with their identity, credentials and hooks.
-func git(ctx context.Context, dir string, args ...string) (string, error) {
+// runGit runs the user's git as they would, with their identity, credentials and hooks.
+func runGit(ctx context.Context, dir string, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, statebranch.Environ(), &stdout, &stderr, time.Second
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, git.Environ(), &stdout, &stderr, time.Second
 	switch err := cmd.Run(); {
 	case err == nil:
 		return strings.TrimSpace(stdout.String()), nil
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case stderr.Len() == 0:
-		return "", &statebranch.GitError{Verb: args[0], Output: err.Error()}
+		return "", &git.Error{Verb: args[0], Output: err.Error()}
 	}
-	return "", &statebranch.GitError{Verb: args[0], Output: stderr.String()}
+	return "", &git.Error{Verb: args[0], Output: stderr.String()}
 }
 
 // CheckoutOf returns the top of the user's clone of a repository, which the current folder must be in.

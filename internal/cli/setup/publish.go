@@ -13,7 +13,7 @@ const commitMessage = "Set up gh-wake"
 
 // publish commits the paths and nothing else, and pushes them to the default branch.
 func (w *Wizard) publish(ctx context.Context, c checkout, paths []string) error {
-	branch, _ := git(ctx, c.top, "symbolic-ref", "--quiet", "--short", "HEAD") // empty if detached
+	branch, _ := runGit(ctx, c.top, "symbolic-ref", "--quiet", "--short", "HEAD") // empty if detached
 	if want := w.home.DefaultBranch; branch == "" || want != "" && branch != want {
 		return wake.Misused.Errorf("the files are written but not committed, as the checkout is not on %s; switch to it and run this again, or open a pull request with them", want)
 	}
@@ -27,7 +27,7 @@ func (w *Wizard) publish(ctx context.Context, c checkout, paths []string) error 
 	if err := c.commit(ctx, paths); err != nil {
 		return fmt.Errorf("the files are written but not committed: %w", err)
 	}
-	if _, err := git(ctx, c.top, "push", "--quiet", "--no-follow-tags", "--", c.remote, "HEAD:refs/heads/"+branch); err != nil {
+	if _, err := runGit(ctx, c.top, "push", "--quiet", "--no-follow-tags", "--", c.remote, "HEAD:refs/heads/"+branch); err != nil {
 		return explainPush(err, branch)
 	}
 	return nil
@@ -39,12 +39,12 @@ func (c checkout) pushesOnly(ctx context.Context, paths []string, branch, tip st
 	// Before the first commit, HEAD is missing.
 	args := []string{"log", "--format=", "--name-only", "--no-renames", "-m", "--ignore-missing", "HEAD"}
 	if tip != "" {
-		if _, err := git(ctx, c.top, "merge-base", "--is-ancestor", tip, "HEAD"); err != nil {
+		if _, err := runGit(ctx, c.top, "merge-base", "--is-ancestor", tip, "HEAD"); err != nil {
 			return fmt.Errorf("the files are written but not committed, as %s has moved on GitHub; run git pull, then this again", branch)
 		}
 		args = append(args, "^"+tip)
 	}
-	touched, err := git(ctx, c.top, append(args, "--")...)
+	touched, err := runGit(ctx, c.top, append(args, "--")...)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (c checkout) pushesOnly(ctx context.Context, paths []string, branch, tip st
 
 func (c checkout) commit(ctx context.Context, paths []string) error {
 	onPaths := func(args ...string) (string, error) {
-		return git(ctx, c.top, slices.Concat(args, []string{"--"}, paths)...)
+		return runGit(ctx, c.top, slices.Concat(args, []string{"--"}, paths)...)
 	}
 	if _, err := onPaths("add"); err != nil {
 		return err

@@ -1,4 +1,5 @@
-package statebranch
+// Package git runs the real git in a folder of ours. It knows nothing of agents.
+package git
 
 import (
 	"bytes"
@@ -16,35 +17,39 @@ import (
 	"example.com/gh-wake/wake"
 )
 
-// Git runs the real git in one folder of ours, with a token for one server.
-type Git struct {
+// Repo runs the real git in one folder of ours, with a token for one server.
+type Repo struct {
 	Dir    string
 	Server string                 // the address that the token may be sent to
 	Token  func() (string, error) // nil for none
 
-	maxObject, maxOutput int // in bytes; zero for no limit
+	MaxObject, MaxOutput int // in bytes; zero for no limit
 }
 
-// GitError is a git command that failed.
-type GitError struct {
+// ErrOutputCut means that git printed more than [Repo.MaxOutput].
+var ErrOutputCut = errors.New("git printed too much")
+
+// Error is a git command that failed.
+type Error struct {
 	Verb   string
 	Output string
 }
 
-func (e *GitError) Error() string { return "git " + e.Verb + ": " + wake.OneLine(e.Output) }
+func (e *Error) Error() string { return "git " + e.Verb + ": " + wake.OneLine(e.Output) }
 
-func (e *GitError) says(phrases ...string) bool {
+// Says reports whether git printed one of the phrases.
+func (e *Error) Says(phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(e.Output, phrase) })
 }
 
 // Denied reports whether the server refused the token.
-func (e *GitError) Denied() bool {
-	return e.says("Authentication failed", "could not read Username", "error: 403", "error: 401", "Repository not found", "' not found", "Permission to", "Write access")
+func (e *Error) Denied() bool {
+	return e.Says("Authentication failed", "could not read Username", "error: 403", "error: 401", "Repository not found", "' not found", "Permission to", "Write access")
 }
 
 // Unreachable reports whether the server gave no usable answer, which may pass.
-func (e *GitError) Unreachable() bool {
-	return e.says("unable to access", "RPC failed", "hung up", "early EOF", "not our ref")
+func (e *Error) Unreachable() bool {
+	return e.Says("unable to access", "RPC failed", "hung up", "early EOF", "not our ref")
 }
 
 // Variables by which a surrounding git, such as one that runs a hook, would
@@ -68,20 +73,20 @@ func BasicAuth(token string) string {
 }
 
 // Run runs git and returns its output.
-func (g Git) Run(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+func (g Repo) Run(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
 	env, err := g.environment()
 	if err != nil {
 		return nil, err
 	}
 	var stderr bytes.Buffer
-	capped := cappedBuffer{limit: g.maxOutput}
+	capped := cappedBuffer{limit: g.MaxOutput}
 	stdout := &capped.kept
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = g.Dir, env, time.Second
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(stdin), &capped, &stderr
 	switch err := cmd.Run(); {
 	case capped.cut:
-		return nil, errOutputCut
+		return nil, ErrOutputCut
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		return stdout.Bytes(), nil
 	case errors.Is(err, exec.ErrNotFound):
@@ -89,14 +94,14 @@ func (g Git) Run(ctx context.Context, stdin []byte, args ...string) ([]byte, err
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case stderr.Len()+stdout.Len() == 0:
-		return nil, &GitError{args[0], err.Error()}
+		return nil, &Error{args[0], err.Error()}
 	}
-	return nil, &GitError{args[0], stderr.String() + stdout.String()}
+	return nil, &Error{args[0], stderr.String() + stdout.String()}
 }
 
 // environment passes settings and the token in variables, since arguments show
 // in the process list.
-func (g Git) environment() ([]string, error) {
+func (g Repo) environment() ([]string, error) {
 	settings := [][2]string{
 		{"core.hooksPath", os.DevNull}, {"gc.auto", "0"}, {"maintenance.auto", "false"}, {"push.gpgSign", "false"},
 		{"safe.bareRepository", "all"}, {"credential.helper", ""},
@@ -113,10 +118,10 @@ func (g Git) environment() ([]string, error) {
 	}
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // git itself reports a bad one
 	env := append(Environ(), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=")
-	if g.maxObject > 0 {
+	if g.MaxObject > 0 {
 		// Git then gives up at an object's header. Over the threshold it would unpack it piece by piece.
-		env = append(env, "GIT_ALLOC_LIMIT="+strconv.Itoa(g.maxObject+1))
-		settings = append(settings, [2]string{"core.bigFileThreshold", "4095m"}, [2]string{"core.deltaBaseCacheLimit", strconv.Itoa(g.maxObject)})
+		env = append(env, "GIT_ALLOC_LIMIT="+strconv.Itoa(g.MaxObject+1))
+		settings = append(settings, [2]string{"core.bigFileThreshold", "4095m"}, [2]string{"core.deltaBaseCacheLimit", strconv.Itoa(g.MaxObject)})
 		// Many people have raised this one, and git allocates all of it.
 		settings = append(settings, [2]string{"http.postBuffer", "1m"})
 	}
@@ -124,4 +129,18 @@ func (g Git) environment() ([]string, error) {
 		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count+i, setting[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count+i, setting[1]))
 	}
 	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count+len(settings))), nil
+}
+
+// cappedBuffer ends a command that prints more than its limit. Zero is none.
+type cappedBuffer struct {
+	kept  bytes.Buffer
+	limit int
+	cut   bool
+}
+
+func (c *cappedBuffer) Write(data []byte) (int, error) {
+	if c.cut = c.limit > 0 && c.kept.Len()+len(data) > c.limit; c.cut {
+		return 0, ErrOutputCut
+	}
+	return c.kept.Write(data)
 }

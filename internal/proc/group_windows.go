@@ -1,4 +1,4 @@
-package harness
+package proc
 
 import (
 	"context"
@@ -10,12 +10,12 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Process is a turn's first process.
-type Process int
+// Group is a command's first process.
+type Group int
 
-// runGroup runs a command in a job object, which ends all of its processes
+// Run runs a command in a job object, which ends all of its processes
 // when the command or the bridge does.
-func runGroup(ctx context.Context, cmd *exec.Cmd, job Job) error {
+func Run(ctx context.Context, cmd *exec.Cmd, lockPath string, spawned func(Group)) error {
 	group, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return err
@@ -38,7 +38,7 @@ func runGroup(ctx context.Context, cmd *exec.Cmd, job Job) error {
 			return err
 		}
 	}
-	job.Spawned(Process(cmd.Process.Pid))
+	spawned(Group(cmd.Process.Pid))
 	defer context.AfterFunc(ctx, func() { _ = windows.TerminateJobObject(group, 1) })()
 	return cmd.Wait()
 }
@@ -48,7 +48,7 @@ func detached() *syscall.SysProcAttr {
 }
 
 // Survives is false on Windows, where a turn ends with its bridge.
-func (Process) Survives(Files) bool { return false }
+func (Group) Survives(string) bool { return false }
 
 // Kill has nothing to end on Windows.
-func (Process) Kill(Files) {}
+func (Group) Kill(string) {}

@@ -1,6 +1,6 @@
 //go:build !linux && !darwin && !windows
 
-package harness
+package proc
 
 // processesWith finds nothing here, so only a turn's group is ended.
 func processesWith(string) []int { return nil }

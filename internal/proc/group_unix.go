@@ -1,6 +1,6 @@
 //go:build !windows
 
-package harness
+package proc
 
 import (
 	"bytes"
@@ -20,8 +20,8 @@ const (
 	sweeps = 20
 )
 
-// Process is a turn's process group.
-type Process int
+// Group is a process group.
+type Group int
 
 // takeLock waits a moment, as any process that we fork shares an earlier run's lock until its exec.
 func takeLock(lock *os.File) error {
@@ -32,9 +32,9 @@ func takeLock(lock *os.File) error {
 	}
 }
 
-// runGroup runs a command as a process group that ends with it.
-func runGroup(ctx context.Context, cmd *exec.Cmd, job Job) error {
-	lock, err := os.OpenFile(job.Files.Lock, os.O_RDWR|os.O_CREATE, 0o600)
+// Run runs a command as a process group that ends with it.
+func Run(ctx context.Context, cmd *exec.Cmd, lockPath string, spawned func(Group)) error {
+	lock, err := os.OpenFile(lockPath, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
@@ -44,13 +44,13 @@ func runGroup(ctx context.Context, cmd *exec.Cmd, job Job) error {
 	}
 	// Its own session also keeps it from stopping on a read of our terminal.
 	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{lock}, detached()
-	cmd.Env = append(slices.Clip(cmd.Env), mark(job.Files))
+	cmd.Env = append(slices.Clip(cmd.Env), mark(lockPath))
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	group := Process(cmd.Process.Pid)
-	defer group.end(job.Files)
-	job.Spawned(group)
+	group := Group(cmd.Process.Pid)
+	defer group.end(lockPath)
+	spawned(group)
 
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
@@ -71,21 +71,21 @@ func runGroup(ctx context.Context, cmd *exec.Cmd, job Job) error {
 
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-func (p Process) signal(signal syscall.Signal) {
+func (p Group) signal(signal syscall.Signal) {
 	if p > 1 {
 		_ = syscall.Kill(-int(p), signal) // it may be gone already
 	}
 }
 
 // mark is a variable that shows a process to descend from a turn.
-func mark(files Files) string { return "WAKE_TURN=" + files.Lock }
+func mark(lockPath string) string { return "WAKE_TURN=" + lockPath }
 
 // end kills the group, and then what has left it: harnesses run their tools in
 // sessions of their own.
-func (p Process) end(files Files) {
+func (p Group) end(lockPath string) {
 	p.signal(syscall.SIGKILL)
 	for range sweeps {
-		strays := processesWith(mark(files))
+		strays := processesWith(mark(lockPath))
 		if len(strays) == 0 {
 			return
 		}
@@ -102,8 +102,8 @@ func hasVariable(environment []byte, variable string) bool {
 
 // Survives reports whether a turn that an earlier bridge started still runs.
 // The lock tells it from a stranger that has since got the same id.
-func (p Process) Survives(files Files) bool {
-	lock, err := os.Open(files.Lock)
+func (p Group) Survives(lockPath string) bool {
+	lock, err := os.Open(lockPath)
 	if err != nil {
 		return false
 	}
@@ -113,9 +113,9 @@ func (p Process) Survives(files Files) bool {
 }
 
 // Kill ends a surviving turn.
-func (p Process) Kill(files Files) {
-	if !p.Survives(files) {
+func (p Group) Kill(lockPath string) {
+	if !p.Survives(lockPath) {
 		p = 0 // the id may be a stranger's by now
 	}
-	p.end(files)
+	p.end(lockPath)
 }

@@ -1,0 +1,18 @@
+// Package proc runs a tree of processes that ends with its command. Begin with
+// [Run]. It knows nothing of agents.
+package proc
+
+import (
+	"os"
+	"os/exec"
+)
+
+// Detach starts a command that outlives this process and shares nothing with it.
+func Detach(argv ...string) error {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir, cmd.SysProcAttr = os.TempDir(), detached()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	return cmd.Process.Release()
+}

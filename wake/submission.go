@@ -1,0 +1,41 @@
+package wake
+
+// Submission is work that has passed the guard and asks for a pull request.
+type Submission struct {
+	// Declared means that the agent ran submit. Otherwise the title and body are made from its commits.
+	Declared bool   `json:"declared,omitempty"`
+	Title    string `json:"title,omitempty"`
+	Body     string `json:"body,omitempty"`
+
+	Branch string `json:"branch,omitempty"`
+	Base   string `json:"base,omitempty"`
+	// Head is the commit that Branch has on GitHub. It is empty where the result is an answer or a plan.
+	Head     string `json:"head,omitempty"`
+	Template string `json:"template,omitempty"` // the repository's, for pull requests
+	Size     Size   `json:"size,omitzero"`
+}
+
+// Size is how much a branch changes, counted from its base.
+type Size struct {
+	Commits int `json:"commits"`
+	Files   int `json:"files"`
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
+}
+
+// Content is one version of a file. A deleted file has only a path.
+type Content struct {
+	Path string `json:"path"`
+	Mode string `json:"mode,omitempty"`
+	Blob string `json:"blob,omitempty"`
+}
+
+// ProtectedChange is a submission that is not pushed until a writer allows its protected files.
+type ProtectedChange struct {
+	Contents []Content `json:"contents"`
+	// Patch shows those files' changes. PatchRef is the ref on GitHub that holds all of the work as a patch.
+	Patch    string `json:"patch,omitempty"`
+	PatchRef string `json:"patchRef,omitempty"`
+	// Submission has no Head, as nothing is pushed yet.
+	Submission Submission `json:"submission"`
+}
