@@ -1,5 +1,7 @@
 package wake
 
+import "unicode/utf8"
+
 // Submission is work that has passed the guard and asks for a pull request.
 type Submission struct {
 	// Declared means that the agent ran submit. Otherwise the title and body are made from its commits.
@@ -38,4 +40,21 @@ type ProtectedChange struct {
 	PatchRef string `json:"patchRef,omitempty"`
 	// Submission has no Head, as nothing is pushed yet.
 	Submission Submission `json:"submission"`
+}
+
+// GitHub's own limit, in characters.
+const maxTitleLength = 256
+
+// GitHub takes 65,536 characters, and the template and the evidence need room too.
+const maxTextBytes = 50_000
+
+// Check refuses a title or text that would have to be cut.
+func (s Submission) Check() error {
+	if utf8.RuneCountInString(s.Title) > maxTitleLength {
+		return Misused.Errorf("the title has more than %d characters; shorten it", maxTitleLength)
+	}
+	if len(s.Body) > maxTextBytes {
+		return Misused.Errorf("the text has more than %d bytes; shorten it", maxTextBytes)
+	}
+	return nil
 }

@@ -57,6 +57,9 @@ type Result struct {
 	Config    wake.Config
 	Home      wake.Home
 	Recent    []wake.Event // the latest that are stored, oldest first
+	// Sent has a receipt for each write that the commands of [Engine.Do] put into the
+	// outbox, in their order. One with an Err still waits there.
+	Sent []wake.Sent
 }
 
 // Open returns an engine. It sends no request.
