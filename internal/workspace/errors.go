@@ -1,0 +1,125 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/proof"
+)
+
+// ConflictError means that somebody changed the branch on GitHub, and the work does not fit on top.
+// Save still takes the work, and the next Prepare keeps it aside and tells the agent.
+type ConflictError struct {
+	Branch string
+	Cause  string
+}
+
+func (e *ConflictError) Error() string {
+	return fmt.Sprintf("%s was changed on GitHub during the turn, and %s; the next turn starts from GitHub's commits",
+		e.Branch, e.Cause)
+}
+
+// GuardError means that the commits which were about to be pushed do not pass the guard.
+type GuardError struct{ Verdict proof.Verdict }
+
+func (e *GuardError) Error() string {
+	if len(e.Verdict.Refusals) > 0 {
+		return e.Verdict.Refusals[0].String()
+	}
+	return fmt.Sprintf("%q is protected; a writer must run gh wake allow", e.Verdict.Protected[0].Path)
+}
+
+// PushError is a push that GitHub did not take.
+type PushError struct {
+	Reason Reason
+	Fault  Fault
+	Ref    string
+	Detail string // GitHub's own words
+	cure   string
+	cause  error
+}
+
+func (e *PushError) Error() string {
+	return fmt.Sprintf("GitHub did not take the push of %s (%s); %s", e.Ref, e.Detail, e.cure)
+}
+
+func (e *PushError) Unwrap() error { return e.cause }
+
+// Reason is why a push failed.
+type Reason string
+
+const (
+	Ruleset            Reason = "ruleset"
+	PushProtection     Reason = "push-protection"
+	WorkflowPermission Reason = "workflow-permission"
+	Denied             Reason = "denied"
+	Unreachable        Reason = "unreachable"
+	Unsigned           Reason = "unsigned"
+	Rejected           Reason = "rejected" // for a reason that is not known here
+)
+
+// Fault says who can cure a failed push.
+type Fault string
+
+const (
+	FaultAgent Fault = "agent" // by changing its commits
+	FaultSetup Fault = "setup" // a person, by changing a token or a rule
+	FaultNone  Fault = "none"  // it may pass by itself
+)
+
+// The first row with a phrase in git's output counts. Push protection has a ruleset's code too.
+var pushFailures = []struct {
+	phrases []string
+	reason  Reason
+	fault   Fault
+	cure    string
+}{
+	{[]string{"GITHUB PUSH PROTECTION", "Push cannot contain secrets"}, PushProtection, FaultAgent,
+		"rewrite the commit that it names without the secret"},
+	{[]string{"Unable to determine if workflow"}, Unreachable, FaultNone, "try again"},
+	{[]string{"refusing to allow"}, WorkflowPermission, FaultSetup,
+		"use a token that may change workflows, for example by: gh auth refresh --scopes workflow"},
+	{[]string{"verified signatures"}, Unsigned, FaultSetup,
+		"set commit.gpgSign and a key that GitHub knows in this machine's git config"},
+	{[]string{"GH007"}, Rejected, FaultSetup, "set user.email in the checkout to your noreply address"},
+	{[]string{"must not contain merge commits", "Commit message", "File path", "File extension", "File size", "GH001"},
+		Ruleset, FaultAgent, "rewrite the commits so that they keep that rule"},
+	{[]string{"GH013", "GH006", "rule violations", "protected branch"}, Ruleset, FaultSetup,
+		"leave the agents' branches out of that rule"},
+}
+
+// pushError sorts a failure of git. Other errors stay as they are.
+func pushError(ref string, err error) error {
+	failure, ok := errors.AsType[*git.Error](err)
+	if !ok {
+		return err
+	}
+	sorted := &PushError{Ref: ref, Detail: serverWords(failure.Output), cause: err}
+	for _, row := range pushFailures {
+		if failure.Says(row.phrases...) {
+			sorted.Reason, sorted.Fault, sorted.cure = row.reason, row.fault, row.cure
+			return sorted
+		}
+	}
+	switch {
+	case failure.Denied():
+		sorted.Reason, sorted.Fault, sorted.cure = Denied, FaultSetup, "sign in with a login that can write: gh auth login"
+	case failure.Unreachable() || failure.Says("cannot lock ref", "Internal Server Error", "dial tcp"):
+		sorted.Reason, sorted.Fault, sorted.cure = Unreachable, FaultNone, "try again"
+	default:
+		sorted.Reason, sorted.Fault, sorted.cure = Rejected, FaultSetup, "check the repository's rules and this login"
+	}
+	return sorted
+}
+
+func serverWords(output string) string {
+	var words []string
+	for line := range strings.Lines(output) {
+		if !strings.HasPrefix(line, "To ") && !strings.HasPrefix(line, "error: failed to push") {
+			words = append(words, strings.Fields(strings.TrimPrefix(line, "remote:"))...)
+		}
+	}
+	return fmt.Sprintf("%.1000s", strings.Join(words, " "))
+}
