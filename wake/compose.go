@@ -20,18 +20,32 @@ type Material struct {
 	Standing Standing
 	Handoffs []Handoff
 	Lineage  *Lineage // of a chain's task
+	Issue    *Related // what the pull request of a fix or review is for
+	Parent   *Related // of the item or else of Issue; it has no Body
+	// Hidden counts the pieces of a stranger's text that GitHub does not show, which are left out.
+	Hidden int
 	// Withheld means that the title and body are a stranger's, and Partial that some text could not be read.
 	Withheld, Partial bool
 }
 
+// Related is another item that bears on a turn. Only its reference is set unless its text is trusted.
+type Related struct {
+	Item  Ref    `json:"item"`
+	Title string `json:"title,omitempty"`
+	Body  string `json:"body,omitempty"`
+}
+
 // Quote is a remark with its words.
 type Quote struct {
-	By      string
-	At      time.Time
-	URL     string
-	Path    string // the file of a comment on a diff
-	Verdict Verdict
-	Body    string
+	// ID is what Say takes as its Thread. Only a comment on a diff has one.
+	ID      string    `json:"id,omitempty"`
+	By      string    `json:"by"`
+	At      time.Time `json:"at"`
+	URL     string    `json:"url"`
+	Path    string    `json:"path,omitempty"` // the file of a comment on a diff
+	Line    int       `json:"line,omitempty"` // zero if it is on the whole file, or the line is gone
+	Verdict Verdict   `json:"verdict,omitempty"`
+	Body    string    `json:"body"`
 }
 
 // Compose looks at the work of a taken turn once more, as it is now. It sets

@@ -117,7 +117,35 @@ func (i *issue) dependenciesSummary() dependenciesSummary {
 	return dependenciesSummary{len(filter(i.blockedBy, isOpen)), len(filter(i.blocking, isOpen)), len(i.blockedBy), len(i.blocking)}
 }
 
-var closingKeyword = regexp.MustCompile(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+(?:([\w.-]+/[\w.-]+)?#|https?://[^/\s]+/([\w.-]+/[\w.-]+)/issues/)(\d+)\b`)
+var closingKeyword = regexp.MustCompile(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+` +
+	`(?:([\w.-]+/[\w.-]+)?#|gh-|https?://[^/\s]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/)(\d+)\b`)
+
+// Reference names an item. Repo is empty for the repository at hand.
+type Reference struct {
+	Repo   string
+	Number int
+}
+
+// ClosingReferences returns what a pull request's body or a commit's message says that it closes.
+func ClosingReferences(text string) (found []Reference) {
+	for _, match := range closingKeyword.FindAllStringSubmatch(text, -1) {
+		number, _ := strconv.Atoi(match[3])
+		found = append(found, Reference{cmp.Or(match[1], match[2]), number})
+	}
+	return found
+}
+
+// closedByText returns the items that a text in r closes, among those that its author can see.
+func (h *hub) closedByText(r *repository, author *account, text string) (targets []*issue) {
+	for _, ref := range ClosingReferences(text) {
+		name := cmp.Or(ref.Repo, r.fullName())
+		other := find(h.repos, func(r *repository) bool { return strings.EqualFold(r.fullName(), name) })
+		if other != nil && (other == r || other.visibleTo(author)) && other.byNumber[ref.Number] != nil {
+			targets = append(targets, other.byNumber[ref.Number])
+		}
+	}
+	return targets
+}
 
 // relink works out which issues a pull request closes. Keywords count only
 // into the default branch.
@@ -126,13 +154,8 @@ func (h *hub) relink(i *issue) {
 		return
 	}
 	targets := slices.Clone(i.pull.linkedByHand)
-	for _, match := range closingKeyword.FindAllStringSubmatch(i.body, -1) {
-		name := cmp.Or(match[1], match[2], i.repo.fullName())
-		r := find(h.repos, func(r *repository) bool { return strings.EqualFold(r.fullName(), name) })
-		number, _ := strconv.Atoi(match[3])
-		if i.pull.base == defaultBranch && r != nil && (r == i.repo || r.visibleTo(i.author)) {
-			targets = append(targets, r.byNumber[number])
-		}
+	if i.pull.base == defaultBranch {
+		targets = append(targets, h.closedByText(i.repo, i.author, i.body)...)
 	}
 	for _, old := range i.pull.closes {
 		old.closedBy = without(old.closedBy, i)
