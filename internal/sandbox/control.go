@@ -15,10 +15,12 @@ func (s *Server) serveControl(req *request, name string) *reply {
 		err = s.advanceAsAsked(req.body)
 	case "POST fault":
 		err = s.faults.add(req.body)
+	case "POST log":
+		err = s.setJobLog(req.body)
 	case "POST token":
 		return s.mintToken(req.body)
 	default:
-		err = notFound("The sandbox's own routes are POST /_sandbox/advance, /_sandbox/fault and /_sandbox/token.")
+		err = notFound("The sandbox's own routes are POST /_sandbox/advance, /_sandbox/fault, /_sandbox/log and /_sandbox/token.")
 	}
 	if err != nil {
 		return errorReply(err)

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -11,16 +12,26 @@ type apiError struct {
 	status  int
 	kind    string // GraphQL's error type
 	message string
+	about   subject // of a validation's failure
+}
+
+// subject is what REST says that a validation's failure is about.
+type subject struct{ resource, code, field string }
+
+var aboutPull = subject{resource: "PullRequest"}
+
+func (s subject) invalid(format string, args ...any) error {
+	return &apiError{http.StatusUnprocessableEntity, "UNPROCESSABLE", fmt.Sprintf(format, args...), s}
 }
 
 func (e *apiError) Error() string { return e.message }
 
 func notFound(format string, args ...any) error {
-	return &apiError{http.StatusNotFound, "NOT_FOUND", fmt.Sprintf(format, args...)}
+	return &apiError{status: http.StatusNotFound, kind: "NOT_FOUND", message: fmt.Sprintf(format, args...)}
 }
 
 func forbidden(format string, args ...any) error {
-	return &apiError{http.StatusForbidden, "FORBIDDEN", fmt.Sprintf(format, args...)}
+	return &apiError{status: http.StatusForbidden, kind: "FORBIDDEN", message: fmt.Sprintf(format, args...)}
 }
 
 func unprocessable(format string, args ...any) error {
@@ -28,7 +39,7 @@ func unprocessable(format string, args ...any) error {
 }
 
 func refusal(status int, format string, args ...any) error {
-	return &apiError{status, "UNPROCESSABLE", fmt.Sprintf(format, args...)}
+	return &apiError{status: status, kind: "UNPROCESSABLE", message: fmt.Sprintf(format, args...)}
 }
 
 func notImplemented(format string, args ...any) error {
@@ -56,8 +67,10 @@ type errorJSON struct {
 }
 
 type errorDetailJSON struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
+	Resource string `json:"resource,omitempty"`
+	Code     string `json:"code"`
+	Field    string `json:"field,omitempty"`
+	Message  string `json:"message"`
 }
 
 const restDocs = "https://docs.github.com/rest"
@@ -66,7 +79,8 @@ func errorReply(err error) *reply {
 	e := asAPIError(err)
 	body := errorJSON{Message: e.message, DocumentationURL: restDocs, Status: fmt.Sprint(e.status)}
 	if e.status == http.StatusUnprocessableEntity {
-		body.Message, body.Errors = "Validation Failed", []errorDetailJSON{{Code: "custom", Message: e.message}}
+		detail := errorDetailJSON{e.about.resource, cmp.Or(e.about.code, "custom"), e.about.field, e.message}
+		body.Message, body.Errors = "Validation Failed", []errorDetailJSON{detail}
 	}
 	return jsonReply(e.status, body)
 }

@@ -83,6 +83,12 @@ func (b bareRepo) isAncestor(ancestor, descendant string) bool {
 	return err == nil
 }
 
+// messages lists those of the commits that head has and base lacks, oldest first.
+func (b bareRepo) messages(base, head string) []string {
+	out, _ := b.output("log", "--reverse", "-z", "--format=%B", base+".."+head) // A new branch has no base.
+	return convert(strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), strings.TrimSpace)
+}
+
 type mergePair struct{ base, head string }
 
 // mergeTree gives the tree of a merge, or none if the sides conflict.

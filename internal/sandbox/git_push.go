@@ -12,11 +12,14 @@ type refUpdate struct{ ref, before, after string }
 type push struct {
 	updates  []refUpdate
 	sideband bool
+	pack     []byte
 }
 
 func parsePush(body []byte) push {
 	var p push
+	commands := len(flushPacket)
 	for _, line := range packets(body) {
+		commands += len(packet(line))
 		command, capabilities, _ := strings.Cut(line, "\x00")
 		p.sideband = p.sideband || strings.Contains(capabilities, "side-band")
 		// The other lines name a shallow clone's boundary.
@@ -24,6 +27,7 @@ func parsePush(body []byte) push {
 			p.updates = append(p.updates, refUpdate{ref: words[2], before: words[0], after: words[1]})
 		}
 	}
+	p.pack = body[min(commands, len(body)):]
 	return p
 }
 
@@ -53,6 +57,9 @@ func (s *Server) receivePush(req *request, repo *repository) *reply {
 			settings = []string{"receive.denyNonFastForwards=true"}
 		}
 	}
+	if refused := s.refuseWorkflowChange(req, repo, p); refused != nil {
+		return refused
+	}
 	answer := runBackend(req, repo, receivePack, settings...)
 	report := p.report(answer.body)
 	landed := filter(p.updates, func(u refUpdate) bool { return slices.Contains(report, "ok "+u.ref) })
@@ -77,14 +84,20 @@ func (s *Server) receivePush(req *request, repo *repository) *reply {
 
 // decline refuses the whole push in the words of a GitHub ruleset.
 func (p push) decline(ref, rule string) *reply {
+	explanation := "error: GH013: Repository rule violations found for " + ref + ".\n\n- " + ruleViolations[rule] + "\n\n"
+	return p.refuse("push declined due to repository rule violations", explanation)
+}
+
+func (p push) refuse(reason, explanation string) *reply {
 	body := packet("unpack ok\n")
 	for _, update := range p.updates {
-		body += packet("ng " + update.ref + " push declined due to repository rule violations\n")
+		body += packet("ng " + update.ref + " " + reason + "\n")
 	}
 	body += flushPacket
 	if p.sideband {
-		explanation := "error: GH013: Repository rule violations found for " + ref + ".\n\n- " + ruleViolations[rule] + "\n\n"
-		body = packet("\x02"+explanation) + packet("\x01"+body) + flushPacket
+		if body = packet("\x01"+body) + flushPacket; explanation != "" {
+			body = packet("\x02"+explanation) + body
+		}
 	}
 	return &reply{status: http.StatusOK, header: http.Header{"Content-Type": {"application/x-git-receive-pack-result"}}, body: []byte(body)}
 }

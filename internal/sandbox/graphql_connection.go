@@ -20,7 +20,7 @@ func parseCursor(cursor string) (int, error) {
 	digits, ok := strings.CutPrefix(string(decoded), cursorPrefix)
 	index, err := strconv.Atoi(digits)
 	if !ok || err != nil || index < 0 {
-		return 0, &apiError{http.StatusUnprocessableEntity, "INVALID_CURSOR_ARGUMENTS", "`" + cursor + "` does not appear to be a valid cursor."}
+		return 0, &apiError{status: http.StatusUnprocessableEntity, kind: "INVALID_CURSOR_ARGUMENTS", message: "`" + cursor + "` does not appear to be a valid cursor."}
 	}
 	return index, nil
 }

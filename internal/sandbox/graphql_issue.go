@@ -123,7 +123,15 @@ func (g *graph) commentObject(c *comment) *object {
 	if c.review != nil {
 		typeName = "PullRequestReviewComment"
 	}
+	var line, replyTo any
+	if c.line > 0 {
+		line = c.line
+	}
+	if c.replyTo != nil {
+		replyTo = lazily(g.commentObject, c.replyTo)
+	}
 	return &object{typeName, fields{
+		"line": line, "replyTo": replyTo,
 		"id": c.nodeID, "databaseId": c.id, "fullDatabaseId": strconv.FormatInt(c.id, 10), "body": c.body, "url": g.commentURL(c),
 		"createdAt": c.createdAt, "updatedAt": c.updatedAt, "lastEditedAt": editedAt, "includesCreatedEdit": c.editor != nil,
 		"authorAssociation": c.issue.repo.association(c.author), "viewerDidAuthor": c.author == g.actor,

@@ -24,7 +24,7 @@ const (
 
 func checkBody(body string) error {
 	if utf8.RuneCountInString(body) > maxBodyLength {
-		return unprocessable("Body is too long (maximum is %d characters)", maxBodyLength)
+		return subject{"IssueComment", "unprocessable", "data"}.invalid("Body is too long (maximum is %d characters)", maxBodyLength)
 	}
 	return nil
 }
@@ -36,7 +36,10 @@ func checkText(title, body string) error {
 	if utf8.RuneCountInString(title) > maxTitleLength {
 		return unprocessable("Title is too long (maximum is %d characters)", maxTitleLength)
 	}
-	return checkBody(body)
+	if utf8.RuneCountInString(body) > maxBodyLength {
+		return subject{resource: "Issue", field: "body"}.invalid("body is too long (maximum is %d characters)", maxBodyLength)
+	}
+	return nil
 }
 
 func (i *issue) touch(at time.Time) { i.updatedAt = later(i.updatedAt, at) }

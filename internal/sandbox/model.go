@@ -37,6 +37,8 @@ type repository struct {
 	events         []*event
 	activity       []*activity
 	rulesets       []Ruleset
+	actions        Actions
+	largeFiles     map[string][]byte   // Git LFS objects by id
 	workflows      map[string]Workflow // by file name
 
 	git       bareRepo
@@ -89,6 +91,7 @@ type pull struct {
 	draft            bool
 	baseMoved        bool     // nobody has asked since whether it merges
 	conflictingSHA   string   // a head that the world declares to conflict
+	inventedSHA      string   // a head that stands for changes which the world does not describe
 	linkedByHand     []*issue // the world's "closes"
 	closes           []*issue
 	requests         []*account
@@ -104,6 +107,8 @@ type comment struct {
 	body                 string
 	createdAt, updatedAt time.Time
 	path, commitSHA      string // of an inline review comment
+	line                 int
+	replyTo              *comment
 	review               *review
 	reactions            []*reaction
 }
@@ -204,11 +209,14 @@ type commit struct {
 // check is a check run or a commit status.
 type check struct {
 	entity
-	name     string
-	says     string // a status's description, or the title of a run's output
-	isStatus bool
-	state    string // a run's conclusion, or its status until it has one
-	at       time.Time
+	name        string
+	says        string // a status's description, or the title of a run's output
+	isStatus    bool
+	state       string // a run's conclusion, or its status until it has one
+	at          time.Time
+	summary     string
+	annotations []annotationJSON
+	log         *string // of a run that is a job of Actions
 }
 
 type project struct {

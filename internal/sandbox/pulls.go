@@ -22,6 +22,8 @@ func (h *hub) createPull(by act, r *repository, proposal pullProposal) (*issue, 
 	p := &pull{head: head, base: proposal.Base, draft: proposal.Draft}
 	p.headSHA, p.baseSHA = r.refs[branchRef(p.head)], r.refs[branchRef(p.base)]
 	switch {
+	case r.barsFromPulls(by.actor):
+		return nil, forbidden("GitHub Actions is not permitted to create or approve pull requests.")
 	case by.actor.role == roleNone:
 		return nil, unprocessable("must be a collaborator")
 	case p.headSHA == "":
@@ -29,9 +31,9 @@ func (h *hub) createPull(by act, r *repository, proposal pullProposal) (*issue, 
 	case p.baseSHA == "":
 		return nil, unprocessable("Base ref must be a branch; there is no %q", proposal.Base)
 	case r.hasOpenPull(p):
-		return nil, unprocessable("A pull request already exists for %s:%s.", r.owner.login, p.head)
+		return nil, aboutPull.invalid("A pull request already exists for %s:%s.", r.owner.login, p.head)
 	case r.git.isAncestor(p.headSHA, p.baseSHA):
-		return nil, unprocessable("No commits between %s and %s", p.base, p.head)
+		return nil, aboutPull.invalid("No commits between %s and %s", p.base, p.head)
 	}
 	if err := checkText(proposal.Title, proposal.Body); err != nil {
 		return nil, err
@@ -179,6 +181,9 @@ func (h *hub) merge(by act, i *issue, request mergeRequest) error {
 		parents = append(parents, p.headSHA)
 	}
 	title := cmp.Or(request.Title, fmt.Sprintf("%s (#%d)", i.title, i.number))
+	if method != "merge" && request.Message == "" {
+		request.Message = strings.Join(r.git.messages(p.baseSHA, p.headSHA), "\n\n")
+	}
 	sha, err := r.git.commitTree(by, tree, strings.TrimSpace(title+"\n\n"+request.Message), parents...)
 	if err != nil {
 		return err

@@ -55,6 +55,11 @@ func (h *hub) refMoved(by act, r *repository, kind string, update refUpdate) err
 			i.pull.baseSHA, i.pull.baseMoved = tip, true
 		}
 	}
+	if branch == defaultBranch {
+		for _, message := range r.git.messages(update.before, update.after) {
+			h.closeAll(by, h.closedByText(r, by.actor, message))
+		}
+	}
 	return nil
 }
 

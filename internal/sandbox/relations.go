@@ -168,9 +168,16 @@ func (h *hub) relink(i *issue) {
 	}
 }
 
+// closeLinked also closes a pull request that the body names, although it is never listed as linked.
 func (h *hub) closeLinked(by act, merged *issue) {
-	for _, target := range merged.pull.closes {
-		if merged.pull.base == defaultBranch && isOpen(target) {
+	if merged.pull.base == defaultBranch {
+		h.closeAll(by, slices.Concat(merged.pull.closes, h.closedByText(merged.repo, merged.author, merged.body)))
+	}
+}
+
+func (h *hub) closeAll(by act, targets []*issue) {
+	for _, target := range targets {
+		if isOpen(target) {
 			h.close(by, target, "")
 		}
 	}

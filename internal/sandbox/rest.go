@@ -15,10 +15,11 @@ import (
 type restCall struct {
 	*hub
 	*request
-	limits *limiter
-	params map[string]string
-	repo   *repository // for {owner}/{repo}
-	issue  *issue      // for {issue} or {pull}
+	limits  *limiter
+	storage *storage
+	params  map[string]string
+	repo    *repository // for {owner}/{repo}
+	issue   *issue      // for {issue} or {pull}
 }
 
 // route is "METHOD /path" and its handler. In the path, R stands for
@@ -29,7 +30,7 @@ type route struct {
 	handle  func(*restCall) (*reply, error)
 }
 
-var restRoutes = slices.Concat(accountRoutes, repositoryRoutes, commentRoutes, issueRoutes, relationRoutes, pullRoutes, planningRoutes, releaseRoutes, checkRoutes, workflowRoutes)
+var restRoutes = slices.Concat(accountRoutes, repositoryRoutes, commentRoutes, issueRoutes, relationRoutes, pullRoutes, planningRoutes, releaseRoutes, checkRoutes, workflowRoutes, actionRoutes)
 
 func (r route) match(method string, segments []string) (params map[string]string, ok bool) {
 	wantedMethod, path, _ := strings.Cut(r.pattern, " ")
@@ -66,7 +67,7 @@ func (s *Server) serveREST(req *request) *reply {
 	if refused := s.limits.throttle(req.actor, asked); refused != nil {
 		return s.limits.stamp(refused, quota)
 	}
-	answer, err := (&restCall{hub: s.hub, request: req, limits: s.limits}).run()
+	answer, err := (&restCall{hub: s.hub, request: req, limits: s.limits, storage: s.storage}).run()
 	if err != nil {
 		answer = errorReply(err)
 	}

@@ -5,6 +5,12 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
+)
+
+const (
+	maxAnnotations = 50
+	maxDescription = 140
 )
 
 var checkRoutes = []route{
@@ -34,15 +40,27 @@ type checkRunJSON struct {
 	Status     string          `json:"status"`
 	Conclusion *string         `json:"conclusion"`
 	Output     checkOutputJSON `json:"output"`
+	App        appJSON         `json:"app"`
 }
 
 type checkOutputJSON struct {
-	Title *string `json:"title"`
+	Title       *string          `json:"title"`
+	Summary     *string          `json:"summary"`
+	Count       int              `json:"annotations_count"`
+	Annotations []annotationJSON `json:"annotations,omitempty"` // only in a request
+}
+
+type appJSON struct {
+	Slug string `json:"slug"`
 }
 
 func checkRunAsJSON(sha string, c *check) checkRunJSON {
 	status, conclusion := c.runStatus()
-	return checkRunJSON{c.id, c.name, sha, strings.ToLower(status), nullText(strings.ToLower(conclusion)), checkOutputJSON{nullText(c.says)}}
+	output, app := checkOutputJSON{Title: nullText(c.says), Summary: nullText(c.summary), Count: len(c.annotations)}, appJSON{"outside-ci"}
+	if c.log != nil {
+		app.Slug = "github-actions"
+	}
+	return checkRunJSON{c.id, c.name, sha, strings.ToLower(status), nullText(strings.ToLower(conclusion)), output, app}
 }
 
 // checksAt finds a commit, and either its statuses or its check runs.
@@ -63,6 +81,9 @@ func (c *restCall) postStatus() (*reply, error) {
 	status := &check{name: cmp.Or(asked.Context, "default"), says: *cmp.Or(asked.Description, new("")), isStatus: true, state: strings.ToUpper(asked.State), at: c.now()}
 	if !slices.Contains(statusStates, status.state) {
 		return nil, unprocessable("state must be error, failure, pending or success")
+	}
+	if utf8.RuneCountInString(status.says) > maxDescription {
+		return nil, subject{resource: "Status", field: "description"}.invalid("description is too long (maximum is %d characters)", maxDescription)
 	}
 	c.setCheck(c.repo, sha, status)
 	return created(statusAsJSON(status))
@@ -107,6 +128,10 @@ func (c *restCall) postCheckRun() (*reply, error) {
 	run := &check{name: asked.Name, says: *cmp.Or(asked.Output.Title, new("")), state: strings.ToUpper(state), at: c.now()}
 	if run.name == "" || !slices.Contains(allowed, run.state) {
 		return nil, unprocessable("A check run needs a name, and a conclusion unless it is queued or in_progress")
+	}
+	run.summary, run.annotations = *cmp.Or(asked.Output.Summary, new("")), asked.Output.Annotations
+	if len(run.annotations) > maxAnnotations {
+		return nil, unprocessable("No more than %d annotations can be given in one request", maxAnnotations)
 	}
 	c.setCheck(c.repo, sha, run)
 	return created(checkRunAsJSON(sha, run))

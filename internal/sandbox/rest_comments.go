@@ -23,6 +23,8 @@ var commentRoutes = []route{
 		return c.listComments(filter(c.repo.reviewComments, func(each *comment) bool { return each.issue == c.issue }))
 	}},
 	{"POST R/pulls/{pull}/comments", roleRead, (*restCall).postReviewComment},
+	{"POST R/pulls/{pull}/comments/{id}/replies", roleRead, (*restCall).postReviewComment},
+	{"GET R/pulls/comments/{id}", roleRead, (*restCall).getReviewComment},
 }
 
 type commentJSON struct {
@@ -39,12 +41,17 @@ type commentJSON struct {
 	ReviewID          int64     `json:"pull_request_review_id,omitempty"`
 	Path              string    `json:"path,omitempty"`
 	CommitID          string    `json:"commit_id,omitempty"`
+	Line              int       `json:"line,omitempty"`
+	ReplyTo           int64     `json:"in_reply_to_id,omitempty"`
 }
 
 func (c *restCall) commentJSON(from *comment) commentJSON {
 	rendered := commentJSON{
 		ID: from.id, NodeID: from.nodeID, Body: from.body, User: c.userJSON(from.author), AuthorAssociation: c.repo.association(from.author),
 		CreatedAt: from.createdAt, UpdatedAt: from.updatedAt, HTMLURL: c.commentURL(from), Path: from.path, CommitID: from.commitSHA,
+	}
+	if rendered.Line = from.line; from.replyTo != nil {
+		rendered.ReplyTo = from.replyTo.id
 	}
 	if from.review == nil {
 		rendered.IssueURL = c.apiURL(c.repo, "/issues/%d", from.issue.number)
@@ -148,19 +155,4 @@ func (c *restCall) react(target *comment) (*reply, error) {
 
 func (c *restCall) reactionJSON(r *reaction) reactionJSON {
 	return reactionJSON{r.id, r.content, c.userJSON(r.author)}
-}
-
-// postReviewComment wraps the comment in a review of its own, as GitHub does.
-func (c *restCall) postReviewComment() (*reply, error) {
-	var asked inlineComment
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
-	if asked.Path == "" || asked.CommitID == "" {
-		return nil, unprocessable("path and commit_id are required")
-	}
-	if _, err := c.submitReview(c.act(), c.issue, reviewRequest{Event: "COMMENT", CommitID: asked.CommitID, Comments: []inlineComment{asked}}); err != nil {
-		return nil, err
-	}
-	return created(c.commentJSON(c.repo.reviewComments[len(c.repo.reviewComments)-1]))
 }

@@ -19,6 +19,9 @@ type inlineComment struct {
 	Body     string `json:"body"`
 	Path     string `json:"path"`
 	CommitID string `json:"commit_id"`
+	Line     int    `json:"line"`
+	Side     string `json:"side"`
+	ReplyTo  int64  `json:"in_reply_to"`
 }
 
 func (h *hub) submitReview(by act, i *issue, request reviewRequest) (*review, error) {
@@ -28,6 +31,8 @@ func (h *hub) submitReview(by act, i *issue, request reviewRequest) (*review, er
 		return nil, notImplemented("pending reviews; give an event")
 	case state == "":
 		return nil, unprocessable("event must be APPROVE, REQUEST_CHANGES or COMMENT")
+	case state == "APPROVED" && i.repo.barsFromPulls(by.actor):
+		return nil, unprocessable("GitHub Actions is not permitted to approve pull requests.")
 	case by.actor == i.author && state == "APPROVED":
 		return nil, unprocessable("Can not approve your own pull request")
 	case by.actor == i.author && state == "CHANGES_REQUESTED":
@@ -39,16 +44,14 @@ func (h *hub) submitReview(by act, i *issue, request reviewRequest) (*review, er
 	}
 	problem := checkBody(request.Body)
 	for _, inline := range request.Comments {
-		problem = cmp.Or(problem, checkComment(inline.Body))
+		problem = cmp.Or(problem, checkComment(inline.Body), i.checkPlace(reviewed.sha, inline))
 	}
 	if problem != nil {
 		return nil, problem
 	}
 	r := h.insertReview(by, i, &review{state: state, body: request.Body, commitSHA: reviewed.sha})
 	for _, inline := range request.Comments {
-		c := &comment{issue: i, author: by.actor, body: inline.Body, createdAt: by.at, updatedAt: by.at, path: inline.Path, commitSHA: r.commitSHA, review: r}
-		c.entity = h.register("PRRC", c)
-		i.repo.reviewComments = append(i.repo.reviewComments, c)
+		h.insertInline(r, &comment{body: inline.Body, path: inline.Path, line: inline.Line, commitSHA: r.commitSHA})
 	}
 	return r, nil
 }

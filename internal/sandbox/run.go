@@ -58,6 +58,10 @@ func (s *Server) prepare(root string, command Command) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
+	home, err := emptyHome(filepath.Join(root, "user"))
+	if err != nil {
+		return nil, err
+	}
 	clone, bin := filepath.Join(root, "work", s.hub.repos[0].name), filepath.Join(root, "bin")
 	if err := s.Clone(clone); err != nil {
 		return nil, err
@@ -68,6 +72,7 @@ func (s *Server) prepare(root string, command Command) (*exec.Cmd, error) {
 	cmd := exec.Command(locate(command.Args[0], bin), command.Args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = clone, command.Stdin, command.Stdout, command.Stderr
 	cmd.Env = append(filter(os.Environ(), isHarmless), overrides...)
+	cmd.Env = append(cmd.Env, home...)
 	cmd.Env = append(cmd.Env, "PWD="+clone, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	cmd.WaitDelay = time.Second // A child left behind may hold the output open.
 	return cmd, nil

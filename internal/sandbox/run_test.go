@@ -71,3 +71,12 @@ func TestRunNamesAMissingProgram(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRunGivesAnEmptyHomeAndKeepsToolchains(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("RUSTUP_HOME", "")
+	must(t, os.Mkdir(home+"/.rustup", 0o700))
+	_, out := runScript(t, `cd; echo "holds [$(ls -A)] and $RUSTUP_HOME"`)
+	wantText(t, out, "holds [] and "+home+"/.rustup")
+}

@@ -72,6 +72,7 @@ func (s *seeder) addRepository(spec OtherRepo, dir string) error {
 		owner: s.account(ownerLogin), name: name, private: spec.Private, isMain: len(s.repos) == 0,
 		createdAt: s.longAgo(), git: bareRepo(dir), byNumber: map[int]*issue{},
 		commits: map[string]*commit{}, checks: map[string][]*check{}, conflicts: map[mergePair]bool{},
+		largeFiles: map[string][]byte{},
 	}
 	if r.owner == nil {
 		return fmt.Errorf("the owner cannot be %q, which stands for a deleted account", ghostLogin)
@@ -102,7 +103,7 @@ func (s *seeder) addRepository(spec OtherRepo, dir string) error {
 }
 
 func (s *seeder) furnishMain(r *repository) {
-	r.fork, r.rulesets = s.world.Fork, s.world.Rulesets
+	r.fork, r.rulesets, r.actions = s.world.Fork, s.world.Rulesets, s.world.Actions
 	r.workflows = map[string]Workflow{}
 	for _, workflow := range s.world.Workflows {
 		workflow.Runs = convert(workflow.Runs, func(run WorkflowRun) WorkflowRun { run.CreatedAt = s.at(run.CreatedAt); return run })
@@ -184,13 +185,13 @@ func (s *seeder) addPull(r *repository, spec Pull, history seededBranch) {
 	if !spec.Fork {
 		s.recordActivity(act{i.author, pushed}, r, "push", refUpdate{branchRef(p.head), history.parent, history.head})
 	}
-	r.conflicts[mergePair{p.baseSHA, p.headSHA}] = false
+	r.conflicts[mergePair{p.baseSHA, p.headSHA}], p.inventedSHA = false, p.headSHA
 	if spec.Conflicting {
 		p.conflictingSHA = p.headSHA
 	}
 	if spec.Checks != "" {
 		state := strings.Replace(spec.Checks, "PENDING", "IN_PROGRESS", 1)
-		s.setCheck(r, p.headSHA, &check{name: "ci", state: state, at: pushed})
+		s.setCheck(r, p.headSHA, &check{name: "ci", state: state, at: pushed, log: nullText(spec.CheckLog)})
 	}
 	s.addReviews(i, spec, history)
 	switch itemState(spec.State) {

@@ -39,10 +39,11 @@ type Server struct {
 	faults faultList
 	delay  time.Duration
 
-	mu     sync.Mutex // guards the rest
-	tokens map[string]installationToken
-	hub    *hub
-	limits *limiter
+	mu      sync.Mutex // guards the rest
+	tokens  map[string]installationToken
+	hub     *hub
+	limits  *limiter
+	storage *storage
 }
 
 // Start serves opts.World on a free loopback port. The caller must Close it.
@@ -61,6 +62,7 @@ func Start(opts Options) (*Server, error) {
 	}
 	s := &Server{url: "http://" + listener.Addr().String(), schema: schema, clock: &clock{}, log: &requestLog{out: opts.Log}, delay: opts.Latency, tokens: map[string]installationToken{}}
 	s.limits = &limiter{clock: s.clock, off: opts.NoLimits, windows: map[windowKey]*window{}}
+	s.storage = &storage{clock: s.clock, url: s.url, addresses: map[string]signedAddress{}}
 	if s.dir, err = os.MkdirTemp("", "gh-wake-server-"); err != nil {
 		return nil, errors.Join(fmt.Errorf("make a folder for the repositories: %w", err), listener.Close())
 	}
@@ -139,8 +141,10 @@ func (s *Server) answer(req *request) *reply {
 	if control, ok := strings.CutPrefix(req.URL.Path, "/_sandbox/"); ok {
 		return s.serveControl(req, control)
 	}
-	if err := s.authenticate(req); err != nil {
-		return errorReply(err)
+	if !strings.HasPrefix(req.URL.Path, storagePath) {
+		if err := s.authenticate(req); err != nil {
+			return errorReply(err)
+		}
 	}
 	fault := s.faults.take(req)
 	if fault == nil {
@@ -159,6 +163,12 @@ func (s *Server) isOwnHost(host string) bool {
 func (s *Server) dispatch(req *request) *reply {
 	if match := gitPathPattern.FindStringSubmatch(req.URL.Path); match != nil {
 		return s.serveGit(req, match[1], match[2])
+	}
+	if match := lfsPathPattern.FindStringSubmatch(req.URL.Path); match != nil {
+		return s.serveLFS(req, match[1], match[2])
+	}
+	if strings.HasPrefix(req.URL.Path, storagePath) {
+		return s.serveStorage(req)
 	}
 	if req.graphQL != nil {
 		return s.serveGraphQL(req)

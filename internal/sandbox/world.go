@@ -30,6 +30,15 @@ type World struct {
 	Others     []OtherRepo       `json:"others,omitempty"`
 	Rulesets   []Ruleset         `json:"rulesets,omitempty"`
 	Workflows  []Workflow        `json:"workflows,omitempty"`
+	Actions    Actions           `json:"actions,omitzero"`
+}
+
+// Actions is the main repository's settings for the token of a workflow.
+type Actions struct {
+	// DefaultPermissions is what the token of a workflow without permissions may do: read, if left out, or write.
+	DefaultPermissions string `json:"defaultPermissions,omitempty"`
+	// NoPulls keeps it from creating and approving pull requests.
+	NoPulls bool `json:"noPulls,omitempty"`
 }
 
 // User is an account. A login that no User lists is a stranger.
@@ -118,7 +127,8 @@ type Pull struct {
 	Fork           bool            `json:"fork,omitempty"` // the head is in the author's fork
 	PushedAt       time.Time       `json:"pushedAt,omitzero"`
 	Closes         []int           `json:"closes,omitempty"`
-	Checks         string          `json:"checks,omitempty"` // SUCCESS, FAILURE, PENDING or CANCELLED
+	Checks         string          `json:"checks,omitempty"`   // SUCCESS, FAILURE, PENDING or CANCELLED
+	CheckLog       string          `json:"checkLog,omitempty"` // makes that check a job of Actions
 	Conflicting    bool            `json:"conflicting,omitempty"`
 	Assignees      []string        `json:"assignees,omitempty"`
 	Labels         []string        `json:"labels,omitempty"`

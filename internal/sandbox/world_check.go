@@ -35,6 +35,7 @@ func (w World) check() error {
 	c.login("viewer", w.Viewer)
 	c.users(w.Users)
 	c.files(w.Files)
+	c.oneOf("actions", "defaultPermissions", w.Actions.DefaultPermissions, "read", "write")
 	for i, tag := range w.Releases {
 		c.require(validRefName(tag), "release %q is not a valid tag name", tag)
 		c.require(slices.Index(w.Releases, tag) == i, "release %q is listed twice", tag)
