@@ -12,7 +12,7 @@ import (
 	"example.com/gh-wake/internal/bridge"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/git"
-	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/wake"
 )
 
@@ -72,7 +72,7 @@ func readWorker(r runner) (*bridge.Worker, error) {
 	command, commandErr := parseArguments("command", r.input("command"))
 	err := errors.Join(agentErr, adapterErr, profileErr, commandErr)
 
-	sub := config.Subscription{Agent: agent, Adapter: adapter, Command: command, Permissions: profile, Allow: lines(r.input("allow"))}
+	sub := config.Subscription{Agent: agent, Adapter: adapter, Command: command, Permissions: profile}
 	for _, line := range lines(r.input("setup")) {
 		step, stepErr := parseArguments("setup", line)
 		sub.Setup, err = append(sub.Setup, step), errors.Join(err, stepErr)
@@ -81,7 +81,7 @@ func readWorker(r runner) (*bridge.Worker, error) {
 		return nil, err
 	}
 	// On a runner, a key in the environment is the only login.
-	sub.BillingEnv = harness.BillingVariables(config.Subscription{Adapter: adapter, Command: command})
+	sub.BillingEnv = catalog.Of(sub).Login.Billing
 	machine := "run-" + os.Getenv("GITHUB_RUN_ID") + "-" + strings.ToLower(rand.Text()[:6])
 	return &bridge.Worker{Subscription: sub, Pulse: wake.PulseID(r.input("pulse")), Machine: machine}, nil
 }

@@ -24,14 +24,16 @@ func (a *app) joinCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "join AGENT [--adapter NAME] [-- COMMAND...]",
 		Short: "Let this machine run an agent",
-		Long: `Finds the harness, asks what it may do, and checks that it starts. Joining again changes only what
-is named: --allow, --copy and --billing-env add to their lists, and '' empties one.
+		Long: `Finds the harness, asks what it may do, proves its confinement, and lets it sign in there. Joining again
+changes only what is named: --read, --write, --env, --host, --copy and --billing-env add to their lists,
+and '' empties one.
 
 After -- comes the harness's program, or only options for it. With the adapter exec it is any command,
 which gets the prompt on standard input and WAKE_AGENT, WAKE_ITEM, WAKE_KIND and WAKE_PULSE_ID.
 All of this stays on this machine.`,
 		Example: `  gh wake join ada
-  gh wake join ada --adapter claude --allow 'go test' --copy .env --setup 'npm ci'
+  gh wake join ada --adapter claude --copy .env --setup 'npm ci'
+  gh wake join ada --read ~/.npmrc --env DATABASE_URL --host localhost:5432
   gh wake join bo --adapter codex -- --model gpt-5
   gh wake join cy --adapter claude --session
   gh wake join di --adapter exec -- ./run-agent.sh`,
@@ -55,18 +57,22 @@ All of this stays on this machine.`,
 	flags.StringVar(&opts.Adapter, "adapter", "", "its `name`: claude, codex, codex-app-server, antigravity, gemini, copilot, opencode, acp, exec, osascript or webhook (default exec with a command, else what is installed)")
 	flags.StringVar(&opts.Family, "family", "", "its model `family`, unless .github/wake.yml names one")
 	flags.StringVar(&opts.Account, "account", "", "the `name` of the vendor quota that it shares (default one for each harness on this machine)")
-	flags.StringVar(&opts.Permissions, "permissions", "", "what it may do, as a `profile`: workspace (the default), settings or bypass")
-	flags.StringArrayVar(&opts.Allow, "allow", nil, "the first `words` of a command that it may run besides git and gh")
+	flags.StringVar(&opts.Permissions, "permissions", "", "what it may do, as a `profile`: workspace (confined, the default), settings or bypass")
+	flags.StringArrayVar(&opts.Read, "read", nil, "a `path` that it may read besides its workspace")
+	flags.StringArrayVar(&opts.Write, "write", nil, "a `path` or socket that it may write besides its workspace")
+	flags.StringArrayVar(&opts.Env, "env", nil, "the `name` of a variable that it gets")
+	flags.StringArrayVar(&opts.Hosts, "host", nil, "a local, private or listed `host[:port]` that it may reach")
+	flags.StringVar(&opts.Network, "network", "", "which `hosts` it may reach: open (the default), or listed for only its model and each --host")
 	flags.StringArrayVar(&opts.BillingEnv, "billing-env", nil, "let it have this `variable`, which changes who pays")
-	flags.StringArrayVar(&opts.Copy, "copy", nil, "a `path` or pattern to copy from this checkout into each worktree")
-	flags.StringArrayVar(&opts.Setup, "setup", nil, "a `command` to run once in each worktree; no shell reads it")
+	flags.StringArrayVar(&opts.Copy, "copy", nil, "a `path` or pattern to copy from this checkout into each workspace")
+	flags.StringArrayVar(&opts.Setup, "setup", nil, "a `command` to run once in each workspace; no shell reads it")
 	flags.StringVar(&opts.compose, "compose", "", "a `command` that may reword each draft, or answer NO_SEND")
 	flags.BoolVar(&opts.session, "session", false, "wake the session that you have open in this checkout, and start none")
 	flags.StringVar(&opts.URL, "url", "", "the `address` of a webhook")
 	flags.StringVar(&opts.SecretFile, "secret-file", "", "the `file` with the secret that signs a webhook")
 	flags.StringVar(&opts.App, "app", "", "the bundle `id` of the app that osascript pastes into")
 	flags.StringArrayVar(&opts.notify, "notify", nil, "a `command` of this machine that is told what waits for a person")
-	flags.BoolVar(&opts.noCheck, "no-check", false, "do not start the harness")
+	flags.BoolVar(&opts.noCheck, "no-check", false, "do not try the confinement, start the harness or sign in")
 	flags.BoolVarP(&opts.yes, "yes", "y", false, "ask nothing, and take the defaults")
 	return a.withFormats(cmd)
 }
@@ -89,12 +95,16 @@ func (a *app) join(ctx context.Context, name string, opts joinOptions) error {
 		return err
 	}
 	earlier, _ := machine.Find(e.Site.Host, e.Site.Repo, agent)
-	sub, err := join.Wizard{Options: opts.Options, Asker: a.asker(opts.yes)}.Subscription(ctx, earlier)
+	asker := a.asker(opts.yes)
+	sub, err := join.Wizard{Options: opts.Options, Asker: asker, Dirs: e.Dirs}.Subscription(ctx, earlier)
 	if err == nil && !opts.noCheck {
-		err = a.examine(ctx, e.Dirs, sub)
+		err = a.examine(ctx, e.Dirs, sub, asker.Present())
 	}
 	if err != nil {
 		return err
+	}
+	for _, doubt := range join.GrantDoubts(sub) {
+		a.warn(doubt.String())
 	}
 	if len(earlier.Command) > 0 && !slices.Equal(earlier.Command, sub.Command) {
 		a.screen.Remark("This replaces the command of %s, which was %q.", agent, earlier.Command)
@@ -128,22 +138,4 @@ func (o joinOptions) notifyCommand(earlier []string) ([]string, error) {
 		return nil, wake.Misused.Errorf("--notify: %w", err)
 	}
 	return command, nil
-}
-
-func (a *app) examine(ctx context.Context, dirs config.Dirs, sub config.Subscription) error {
-	stop := a.busy("Starting the harness")
-	runs, doubts, err := join.Examine(ctx, dirs, sub)
-	stop()
-	switch {
-	case err != nil && sub.Adapter == config.AdapterExec: // it may be a script that is yet to be written
-		a.warn(fmt.Sprintf("%v; the bridge will hold %s unless it can run that", err, sub.Agent))
-	case err != nil:
-		return wake.Misused.Errorf("%s has not joined, as it cannot run: %w; mend that, or pass --no-check", sub.Agent, err)
-	case sub.Adapter != config.AdapterExec:
-		a.screen.Remark("%s runs %s.", sub.Agent, runs)
-	}
-	for _, doubt := range doubts {
-		a.warn(doubt.What + "; " + doubt.Cure)
-	}
-	return nil
 }

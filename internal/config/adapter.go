@@ -32,9 +32,9 @@ type Profile string
 
 // The permission profiles.
 const (
-	ProfileWorkspace Profile = "workspace" // edit the worktree, and run [Subscription.Allowed]
-	ProfileSettings  Profile = "settings"  // what the harness's own settings allow
-	ProfileBypass    Profile = "bypass"    // anything
+	ProfileWorkspace Profile = "workspace" // anything, inside the confinement
+	ProfileSettings  Profile = "settings"  // what the harness's own settings allow, unconfined
+	ProfileBypass    Profile = "bypass"    // anything, unconfined
 )
 
 // Profiles lists the permission profiles, the default first.
@@ -42,3 +42,17 @@ func Profiles() []Profile { return []Profile{ProfileWorkspace, ProfileSettings, 
 
 // ParseProfile reads a permission profile.
 func ParseProfile(text string) (Profile, error) { return parseChoice(text, Profiles()) }
+
+// Network says which hosts a confined agent can reach.
+type Network string
+
+// The networks.
+const (
+	NetworkOpen   Network = "open"   // the internet, its model and [Subscription.Hosts]
+	NetworkListed Network = "listed" // only its model and those hosts
+)
+
+// ParseNetwork reads the name of a network.
+func ParseNetwork(text string) (Network, error) {
+	return parseChoice(text, []Network{NetworkOpen, NetworkListed})
+}

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	machineFormat = 1
+	// Format 2 has the grants of the confinement, and no allow.
+	machineFormat = 2
 	defaultTurns  = 4
 )
 

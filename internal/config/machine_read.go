@@ -81,7 +81,12 @@ func readSubscription(v value) Subscription {
 		"command":     func(v value) { sub.Command = readCommand(v) },
 		"compose":     func(v value) { sub.Compose = readCommandLine(v) },
 		"permissions": choiceInto(&sub.Permissions, Profiles()...),
-		"allow":       eachInto(&sub.Allow, ParseAllowed),
+		"allow":       func(value) {}, // of format 1: every command is now allowed, inside the confinement
+		"read":        eachInto(&sub.Read, ParseGrantedPath),
+		"write":       eachInto(&sub.Write, ParseGrantedPath),
+		"env":         eachInto(&sub.Env, ParseGrantedVariable),
+		"hosts":       eachInto(&sub.Hosts, ParseGrantedHost),
+		"network":     parsedInto(&sub.Network, ParseNetwork),
 		"billing-env": eachInto(&sub.BillingEnv, ParseVariable),
 		"checkout":    textInto(&sub.Checkout),
 		"copy":        eachInto(&sub.Copy, ParsePattern),

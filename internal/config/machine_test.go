@@ -82,7 +82,7 @@ func TestAMergedCommandIsReplacedNotExtended(t *testing.T) {
 func TestAnUnreadableMachineConfigIsLeftAlone(t *testing.T) {
 	for text, want := range map[string]string{
 		"agents: [":                                            "no valid YAML",
-		"colour: red\nformat: 2\n":                             "config.yml:2:9: this file has format 2, but this build reads 1; run: gh extension upgrade wake",
+		"colour: red\nformat: 3\n":                             "config.yml:2:9: this file has format 3, but this build reads 2; run: gh extension upgrade wake",
 		"agents:\n  - name: ada\n":                             "config.yml:2:5: this agent has no repo",
 		handWritten + "turnz: 2\n":                             `config.yml:4:1: unknown key "turnz"`,
 		"agents: [{command: ls -l}]":                           "no shell reads it",
@@ -130,4 +130,67 @@ func TestTheMachinesFilesFollowXDGAndItsIDStays(t *testing.T) {
 	wantSame(t, []any{id != "", err}, []any{true, nil})
 	again, err := dirs.MachineID()
 	wantSame(t, []any{again, err}, []any{id, nil})
+}
+
+const formatOne = `# What this machine runs. gh wake join and leave rewrite this file, without its comments.
+format: 1
+turns: 2
+notify: ["say"]
+agents:
+  - name: "ada"
+    host: "git.example.com"
+    repo: "acme/app"
+    adapter: claude
+    family: "claude"
+    command:
+      - "claude"
+    permissions: "workspace"
+    allow:
+      - "go test"
+    billing-env:
+      - "ANTHROPIC_API_KEY"
+    setup:
+      - ["npm", "ci"]
+  - name: "bo"
+    host: "github.com"
+    repo: "acme/app"
+    adapter: exec
+    command:
+      - "run"
+`
+
+func TestFormatOneOpensWholeAndLosesOnlyAllow(t *testing.T) {
+	dirs := machineWith(t, formatOne)
+	machine, err := dirs.Machine()
+	wantSame(t, err, nil)
+	wantSame(t, []bool{machine.Subscriptions[0].Confined(), machine.Subscriptions[1].Confined()}, []bool{true, true})
+	wantFile(t, dirs, formatOne)
+
+	wantSame(t, dirs.EditMachine(func(m *Machine) { m.Turns = 3 }), nil)
+	wantFile(t, dirs, strings.NewReplacer("format: 1\nturns: 2", "format: 2\nturns: 3", "    allow:\n      - \"go test\"\n", "").Replace(formatOne))
+}
+
+func TestGrantsComeBackExactly(t *testing.T) {
+	dirs, sub := Dirs{Config: t.TempDir()}, subscription("ada", "run")
+	sub.Read, sub.Write = []string{filepath.Join(dirs.Config, "a: b #c")}, []string{filepath.Join(dirs.Config, "zoë  1")}
+	sub.Env, sub.Hosts, sub.Network = []string{"npm_config_registry"}, []string{"*.example.com", "[::1]:5432"}, NetworkListed
+	wantSame(t, dirs.EditMachine(func(m *Machine) { m.Put(sub) }), nil)
+	machine, err := dirs.Machine()
+	wantSame(t, []any{machine.Subscriptions, err}, []any{[]Subscription{sub}, nil})
+}
+
+func TestABadGrantIsRefusedWithItsCure(t *testing.T) {
+	for keys, want := range map[string]string{
+		"read: [data]":                         "no absolute path",
+		"env: [gh_token]":                      "GH_TOKEN would give the agent your rights on GitHub",
+		"env: [KEY=hunter2]":                   "a variable's name alone",
+		"env: [PATH]":                          "sets PATH itself",
+		"hosts: ['https://example.com/a']":     "HOST or HOST:PORT",
+		"network: closed":                      "listed",
+		"permissions: settings":                "a plain command has no settings",
+		"permissions: bypass, hosts: [a.test]": "this agent has none",
+	} {
+		_, err := machineWith(t, "agents: [{name: ada, repo: acme/app, adapter: exec, command: [run], "+keys+"}]").Machine()
+		wantProblems(t, err, want)
+	}
 }

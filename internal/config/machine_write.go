@@ -36,7 +36,11 @@ func (s Subscription) writeTo(out *strings.Builder) {
 	text("account", string(s.Account))
 	list("command", quoted(s.Command))
 	text("permissions", string(s.Permissions))
-	list("allow", quoted(s.Allow))
+	list("read", quoted(s.Read))
+	list("write", quoted(s.Write))
+	list("env", quoted(s.Env))
+	list("hosts", quoted(s.Hosts))
+	text("network", string(s.Network))
 	list("billing-env", quoted(s.BillingEnv))
 	if s.Session {
 		out.WriteString("    session: true\n")

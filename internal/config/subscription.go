@@ -23,8 +23,13 @@ type Subscription struct {
 	Account wake.Account
 
 	Permissions Profile
-	Allow       []string // commands by their first words
 	BillingEnv  []string // the variables that may change who pays; others are withheld
+
+	// What a confined agent gets beyond its workspace.
+	Read, Write []string // absolute paths
+	Env         []string // the names of variables
+	Hosts       []string // HOST[:PORT]
+	Network     Network
 
 	// Checkout is the user's own. Copy is relative to it, and an open session works in it.
 	Checkout string
@@ -64,8 +69,26 @@ func (s Subscription) Route(machineID string) wake.Route {
 // HasWorktrees reports whether the bridge starts the agent, in a worktree of its own.
 func (s Subscription) HasWorktrees() bool { return !s.Session && !s.Adapter.Remote() }
 
-// Allowed lists the commands of the workspace profile, by their first words.
-func (s Subscription) Allowed() []string { return append([]string{"git", "gh"}, s.Allow...) }
+// Confined reports whether the operating system confines the agent's turns.
+func (s Subscription) Confined() bool {
+	return s.HasWorktrees() && cmp.Or(s.Permissions, ProfileWorkspace) == ProfileWorkspace
+}
+
+// Profiles lists the profiles that the agent can have, the default first.
+func (s Subscription) Profiles() []Profile {
+	switch {
+	case !s.HasWorktrees():
+		return nil
+	case s.Adapter == AdapterExec:
+		return []Profile{ProfileWorkspace, ProfileBypass}
+	}
+	return Profiles()
+}
+
+// HasGrants reports whether anything about the confinement was chosen.
+func (s Subscription) HasGrants() bool {
+	return len(s.Read)+len(s.Write)+len(s.Env)+len(s.Hosts) > 0 || s.Network == NetworkListed
+}
 
 // Check finds settings that do not go together. It names them by their keys,
 // which are also the flags of join.
@@ -85,7 +108,9 @@ func (s Subscription) Check() error {
 		{s.Checkout != "" && !filepath.IsAbs(s.Checkout), "checkout must be an absolute path"},
 		{s.SecretFile != "" && !filepath.IsAbs(s.SecretFile), "secret-file must be an absolute path"},
 		{!s.HasWorktrees() && len(s.Copy)+len(s.Setup) > 0, "copy and setup prepare a worktree, and this agent gets none; remove them"},
-		{!s.TakesPermissions() && (s.Permissions != "" || len(s.Allow) > 0), "permissions and allow have no effect on this agent, which has its own; remove them"},
+		{!s.HasWorktrees() && s.Permissions != "", "permissions have no effect on this agent, which has its own; remove them"},
+		{s.Adapter == AdapterExec && s.Permissions == ProfileSettings, "a plain command has no settings; choose the permissions workspace or bypass"},
+		{!s.Confined() && s.HasGrants(), "read, write, env, hosts and network shape the confinement, and this agent has none; remove them"},
 	} {
 		if rule.broken {
 			return errors.New(rule.says)
@@ -93,6 +118,3 @@ func (s Subscription) Check() error {
 	}
 	return nil
 }
-
-// TakesPermissions reports whether gh-wake tells the harness what it may do.
-func (s Subscription) TakesPermissions() bool { return s.HasWorktrees() && s.Adapter != AdapterExec }

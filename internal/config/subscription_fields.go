@@ -16,7 +16,6 @@ import (
 
 var (
 	shellOperator = regexp.MustCompile(`^(&&?|\|\|?|;|\d?[<>]>?(&\d)?)$`)
-	allowedWords  = regexp.MustCompile(`^[\w./][\w./:=@+ -]*$`)
 	variableName  = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
@@ -30,15 +29,6 @@ func ParseCommand(line string) ([]string, error) {
 		return nil, fmt.Errorf("%q needs a shell, and none reads it; give each command by itself, or write: sh -c '…'", line)
 	}
 	return command, nil
-}
-
-// ParseAllowed reads the first words of a command that an agent may run.
-func ParseAllowed(text string) (string, error) {
-	words := strings.Join(strings.Fields(strings.TrimSuffix(strings.TrimSpace(text), " *")), " ")
-	if !allowedWords.MatchString(words) {
-		return "", fmt.Errorf("%q is not allowed; give the first words of one command, such as \"go test\"", text)
-	}
-	return words, nil
 }
 
 // ParseVariable reads the name of an environment variable. Its error leaves the text out, which may be a key.

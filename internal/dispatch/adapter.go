@@ -7,6 +7,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/harness/session"
 )
 
@@ -27,5 +28,5 @@ func AdapterOf(dirs config.Dirs, sub config.Subscription) (harness.Adapter, erro
 	if sub.Session {
 		return session.Adapter{Subscription: sub, Binding: BindingOf(dirs, sub)}, nil
 	}
-	return harness.New(sub)
+	return catalog.New(sub)
 }

@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/wake"
 )
 
@@ -129,7 +130,7 @@ func (d *Dispatcher) library(ctx context.Context, order Order) (library brief.Li
 		return library, err
 	}
 	var rulesErr, skillsErr error
-	library.Files, rulesErr = own.rules(ctx, func(present []string) []string { return harness.Loads(order.Subscription, present) })
+	library.Files, rulesErr = own.rules(ctx, catalog.Of(order.Subscription).Loaded)
 	if settings.Skills == nil {
 		library.Skills, skillsErr = own.skills(ctx, skillFolders)
 	} else {

@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
 )
@@ -134,7 +135,7 @@ func (d *delivery) moveIn(ctx context.Context, job *harness.Job) error {
 	if err != nil {
 		return err
 	}
-	job.Dir, job.GitDirs, job.Env = tree.Dir, []string{clone.git.Dir, own}, append(d.environment(d.turn, d.sub), "PWD="+tree.Dir)
+	job.Dir, job.Env = tree.Dir, append(d.environment(d.turn, d.sub), "PWD="+tree.Dir)
 	job.Resume = d.Journal.sessionFor(d.turn, d.sub.Adapter)
 	d.record.Session = job.Resume
 	if d.turn.Entry.Kind == wake.KindReply || !tree.Repo.Is(d.turn.Home) {
@@ -145,7 +146,7 @@ func (d *delivery) moveIn(ctx context.Context, job *harness.Job) error {
 
 func (d *Dispatcher) environment(turn wake.Turn, sub config.Subscription) []string {
 	host := d.engine.Site.Host
-	env := append(harness.Environment(sub, git.Environ()),
+	env := append(catalog.Environment(sub, git.Environ()),
 		"WAKE_AGENT="+string(turn.Pulse.Agent), "WAKE_ITEM="+turn.Entry.Item.String(),
 		"WAKE_KIND="+string(turn.Entry.Kind), "WAKE_PULSE_ID="+string(turn.Pulse.ID),
 		"WAKE_BRANCH="+turn.Branch, "WAKE_BASE="+turn.Base, fmt.Sprintf("WAKE_REPO=%s/%s", host, turn.Home),

@@ -5,7 +5,9 @@ import (
 	"os"
 
 	"example.com/gh-wake/internal/brief"
+	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
 )
@@ -49,7 +51,7 @@ func (d *Dispatcher) Abandon(pulse wake.PulseID) { proc.Group(0).Kill(d.Journal.
 func (d *Dispatcher) Recover(ctx context.Context, record Record) (Record, error) {
 	files := d.Journal.Files(record.Pulse)
 	record.Process.Kill(files.Lock)
-	report := harness.Replay(record.Adapter, harness.Job{Files: files, Env: os.Environ(), Resume: record.Session})
+	report := catalog.Replay(config.Subscription{Agent: record.Agent, Adapter: record.Adapter}, harness.Job{Files: files, Env: os.Environ(), Resume: record.Session})
 	record.Started = record.Started || report.Session.ID != ""
 	if report.Session.ID == "" && report.Outcome == wake.Lost {
 		report.Session = record.Session

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -17,47 +18,57 @@ import (
 
 const checkTimeout = 30 * time.Second
 
-// LoggedOut means that a harness starts, but has no login.
-type LoggedOut struct {
-	Cure string
+// ProgramName returns a program's name without its folder and extension.
+func ProgramName(path string) string {
+	return strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 }
 
-func (LoggedOut) Error() string { return "it says that it is not logged in" }
+// Program returns the command that reaches the harness itself. The user's own arguments
+// are meant for a turn, unless a wrapper needs them.
+func (d Descriptor) Program(sub config.Subscription) []string {
+	if d.Name != "" && ProgramName(sub.Command[0]) == d.Command[0] {
+		return sub.Command[:1]
+	}
+	return sub.Command
+}
 
-// Check starts a known harness without a model call, and returns its version.
-// Of any other program it only checks that it is there.
-func Check(ctx context.Context, sub config.Subscription, env []string) (version string, err error) {
-	if len(sub.Command) == 0 {
-		return "", nil
-	}
-	known := identify(sub)
-	if _, err := exec.LookPath(sub.Command[0]); err != nil || known.Name == "" {
-		return "", err
-	}
-	// The user's own arguments are meant for a turn, unless a wrapper needs them to reach the harness.
-	if programName(sub.Command[0]) == known.Command[0] {
-		sub.Command = sub.Command[:1]
-	}
-	if version, err = Ask(ctx, with(sub.Command, "--version"), env); err != nil || known.loginStatus == nil {
-		return version, err
-	}
-	hasKey := slices.ContainsFunc(known.billing, func(name string) bool { return lookup(env, name) != "" })
-	if _, err := Ask(ctx, with(sub.Command, known.loginStatus...), env); err != nil && !hasKey {
-		return version, LoggedOut{known.login}
-	}
-	return version, nil
+// HasKey reports whether an environment has a variable that pays for the harness's turns.
+func (d Descriptor) HasKey(env []string) bool {
+	return slices.ContainsFunc(slices.Concat(d.Login.Variables, d.Login.Billing), func(name string) bool {
+		return Lookup(env, name) != ""
+	})
 }
 
 // Ask returns the first line that a short command prints.
 func Ask(ctx context.Context, argv, env []string) (string, error) {
+	return Job{Dir: os.TempDir(), Env: env}.Ask(ctx, argv)
+}
+
+// Ask runs a short command as the job's harness would run, and returns the first line that it prints.
+func (j Job) Ask(ctx context.Context, argv []string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = os.TempDir(), env, &stdout, &stderr, time.Second
-	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return "", fmt.Errorf("%w: %s", cmp.Or(ctx.Err(), err), cmp.Or(lastLine(stderr.Bytes()), "it said nothing"))
+	cmd, err := j.command(argv)
+	if err != nil {
+		return "", err
 	}
-	first, _, _ := strings.Cut(strings.TrimSpace(stdout.String()), "\n")
-	return strings.TrimSpace(first), nil
+	var stdout, stderr boundedBuffer
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second
+	if err = cmd.Start(); err == nil {
+		defer context.AfterFunc(ctx, func() { _ = cmd.Process.Kill() })() // it may be gone already
+		err = cmd.Wait()
+	}
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return "", fmt.Errorf("%w: %s", cmp.Or(ctx.Err(), err), cmp.Or(lastLine(stderr.kept), "it said nothing"))
+	}
+	first, _, _ := bytes.Cut(bytes.TrimSpace(stdout.kept), []byte("\n"))
+	return string(bytes.TrimSpace(first)), nil
+}
+
+// boundedBuffer keeps the start of what it is given.
+type boundedBuffer struct{ kept []byte }
+
+func (b *boundedBuffer) Write(p []byte) (int, error) {
+	b.kept = append(b.kept, p[:min(len(p), KeptBytes-len(b.kept))]...)
+	return len(p), nil
 }

@@ -6,9 +6,9 @@ import (
 	"example.com/gh-wake/wake"
 )
 
-// awaitCheckins follows a turn that runs out of our sight. That its prompt was
+// AwaitCheckins follows a turn that runs out of our sight. That its prompt was
 // accepted proves nothing, so only the agent's own check-in starts it.
-func awaitCheckins(ctx context.Context, job Job) Report {
+func AwaitCheckins(ctx context.Context, job Job) Report {
 	for {
 		select {
 		case <-ctx.Done():

@@ -17,6 +17,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/wake"
 )
 
@@ -147,7 +148,7 @@ func standIn(t *testing.T, adapter config.Adapter, act string) (config.Subscript
 	if err != nil {
 		t.Fatal(err)
 	}
-	sub, job := config.Subscription{Adapter: adapter, Command: []string{self}}, newJob(t)
+	sub, job := config.Subscription{Adapter: adapter, Command: []string{self}, Permissions: config.ProfileSettings}, newJob(t)
 	job.Env = append(job.Env, "FAKE_KIND="+string(adapter), "FAKE_ACT="+act)
 	if adapter == config.AdapterOsascript || adapter == config.AdapterWebhook {
 		server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }))
@@ -184,22 +185,8 @@ func TestATurnIsReadFromItsFilesAfterTheBridgeCrashed(t *testing.T) {
 		for act, want := range map[string]wake.Outcome{"done": wake.Finished, "limit": wake.Limited, "crash": wake.Lost} {
 			sub, job := standIn(t, adapter, act)
 			live := run(t.Context(), t, sub, job)
-			if got := harness.Replay(adapter, job); got.Outcome != want || got.Session != live.Session || got.Spend != live.Spend {
+			if got := catalog.Replay(sub, job); got.Outcome != want || got.Session != live.Session || got.Spend != live.Spend {
 				t.Errorf("%s %s: got %+v; want %s, and otherwise %+v", adapter, act, got, want, live)
-			}
-		}
-	}
-}
-
-func TestNoProfileButBypassBypassesPermissions(t *testing.T) {
-	for adapter, bypass := range map[config.Adapter]string{
-		config.AdapterClaude: "bypassPermissions", config.AdapterCodex: "danger-full-access", config.AdapterAntigravity: "--dangerously-skip-permissions",
-	} {
-		for _, profile := range []config.Profile{"", config.ProfileWorkspace, config.ProfileSettings, config.ProfileBypass} {
-			job := newJob(t)
-			run(t.Context(), t, config.Subscription{Adapter: adapter, Command: []string{"echo"}, Permissions: profile}, job)
-			if arguments := string(harness.Tail(job.Files.Stdout)); arguments == "" || strings.Contains(arguments, bypass) != (profile == config.ProfileBypass) {
-				t.Errorf("%s with the profile %q gets: %s", adapter, profile, arguments)
 			}
 		}
 	}

@@ -10,9 +10,9 @@ const keptDenials, maxDenialBytes = 5, 200
 
 var plainWord = regexp.MustCompile(`^[a-z][a-z-]{0,19}$`)
 
-// deny notes a refused tool. Of a command it keeps the first words only, as the
+// Deny notes a refused tool. Of a command it keeps the first words only, as the
 // report leaves the machine.
-func (r *Report) deny(what string) {
+func (r *Report) Deny(what string) {
 	words := strings.Fields(head(what, maxDenialBytes))
 	if len(words) > 1 && plainWord.MatchString(words[1]) {
 		words = words[:2]

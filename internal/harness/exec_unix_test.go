@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
 	"github.com/gofrs/flock"
@@ -52,7 +53,7 @@ func shell(script string) config.Subscription {
 
 func run(ctx context.Context, t *testing.T, sub config.Subscription, job harness.Job) harness.Report {
 	t.Helper()
-	adapter, err := harness.New(sub)
+	adapter, err := catalog.New(sub)
 	if err != nil {
 		t.Fatal(err)
 	}

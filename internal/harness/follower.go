@@ -20,7 +20,7 @@ type follower struct {
 func (f follower) Read(p []byte) (int, error) {
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		last := closed(f.done)
-		if last && closed(f.abort) && f.behind() > keptBytes {
+		if last && closed(f.abort) && f.behind() > KeptBytes {
 			return 0, io.EOF
 		}
 		if n, err := f.file.Read(p); n > 0 || last || !errors.Is(err, io.EOF) {

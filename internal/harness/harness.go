@@ -1,8 +1,9 @@
-// Package harness runs an agent for one turn. Begin with [New] and [Run]. Each
-// adapter is a file behind the [Adapter] interface.
+// Package harness runs an agent for one turn. Begin with [Run]. Each harness is a
+// folder below this one with a [Descriptor], and the package catalog lists them.
 package harness
 
 import (
+	"os/exec"
 	"time"
 
 	"example.com/gh-wake/internal/brief"
@@ -18,11 +19,13 @@ type Job struct {
 	Entry wake.Entry
 	Brief brief.Brief
 
-	Dir     string   // the worktree
-	GitDirs []string // outside Dir, and written by a commit
-	Env     []string
-	Files   Files
-	Resume  Session // zero for a fresh one
+	Dir string // the workspace
+	// Launch makes a command inside the confinement. Without it, commands run plainly.
+	Launch func(dir string, argv []string, env ...string) (*exec.Cmd, error)
+	Env    []string // the whole environment or, with Launch, what the turn adds to it
+	Tools  Tools
+	Files  Files
+	Resume Session // zero for a fresh one
 	// OnlyResume means that a fresh session could not answer.
 	OnlyResume bool
 	Budget     wake.Dollars // zero for no limit
@@ -37,6 +40,21 @@ type Job struct {
 
 	prompt string
 	watch  *watchdog
+}
+
+// Prompt returns the text to deliver.
+func (j Job) Prompt() string { return j.prompt }
+
+// Confined reports whether the harness runs inside the confinement, where it need ask for nothing.
+func (j Job) Confined() bool { return j.Launch != nil }
+
+func (j Job) command(argv []string) (*exec.Cmd, error) {
+	if j.Confined() {
+		return j.Launch(j.Dir, argv, j.environment()...)
+	}
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env = j.Dir, j.environment()
+	return cmd, nil
 }
 
 // Heard notes a sign of work, after which silence counts toward [Limits.Stall].

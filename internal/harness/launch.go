@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"example.com/gh-wake/internal/proc"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"example.com/gh-wake/internal/proc"
 )
 
 // A harness whose input was closed gets this long to save its session and exit.
@@ -22,9 +22,21 @@ func Execute(ctx context.Context, argv []string, job Job) error {
 	return execute(ctx, argv, job, nil)
 }
 
+// ExecuteWithPrompt is [Execute] with the prompt's file on standard input.
+func ExecuteWithPrompt(ctx context.Context, argv []string, job Job) error {
+	prompt, err := os.Open(job.Files.Prompt)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = prompt.Close() }()
+	return execute(ctx, argv, job, prompt)
+}
+
 func execute(ctx context.Context, argv []string, job Job, stdin *os.File) error {
-	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = job.Dir, job.Env
+	cmd, err := job.command(argv)
+	if err != nil {
+		return err
+	}
 	if stdin != nil {
 		cmd.Stdin = stdin
 	}
@@ -74,7 +86,7 @@ func Filter(ctx context.Context, argv, env []string, dir, text string) (string, 
 	job := Job{Dir: dir, Env: env, Files: Files{Stdout: in("out"), Stderr: in("err"), Lock: in("lock")}, Spawned: func(proc.Group) {}}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	go newWatchdog(Limits{Output: keptBytes}, job.Files).run(ctx, stop)
+	go newWatchdog(Limits{Output: KeptBytes}, job.Files).run(ctx, stop)
 	err := converse(ctx, argv, job, func(input io.WriteCloser, output io.Reader) {
 		send(input, text)
 		_, _ = io.Copy(io.Discard, output) // until it has ended

@@ -13,10 +13,13 @@ import (
 
 // A line past these is skipped. Events that matter are far smaller.
 const (
-	maxLineBytes  = 8 << 20
+	MaxLineBytes  = 8 << 20
 	maxLineDepth  = 200
 	maxLineValues = 50_000
 )
+
+// Objects yields the lines of a text that may be JSON objects. Each is valid until the next.
+func Objects(text []byte) iter.Seq[[]byte] { return objects(bytes.NewReader(text), nil) }
 
 // objects yields the lines that may be JSON objects. Each is valid until the next.
 // The watchdog hears of those that pass a limit.
@@ -26,7 +29,7 @@ func objects(from io.Reader, watch *watchdog) iter.Seq[[]byte] {
 		var line bytes.Buffer
 		for {
 			part, err := reader.ReadSlice('\n')
-			if line.Len() <= maxLineBytes {
+			if line.Len() <= MaxLineBytes {
 				line.Write(part)
 			}
 			if errors.Is(err, bufio.ErrBufferFull) {
@@ -48,8 +51,8 @@ func objects(from io.Reader, watch *watchdog) iter.Seq[[]byte] {
 
 func limitPassed(line []byte) string {
 	switch size := jsonsize.Of(line); {
-	case len(line) > maxLineBytes:
-		return fmt.Sprintf("%d MiB", maxLineBytes>>20)
+	case len(line) > MaxLineBytes:
+		return fmt.Sprintf("%d MiB", MaxLineBytes>>20)
 	case size.Depth > maxLineDepth:
 		return fmt.Sprintf("%d levels", maxLineDepth)
 	case size.Entries+size.Members > maxLineValues:

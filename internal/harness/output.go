@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	tailBytes = 16 << 10
-	// The journal keeps this much of the end of each file.
-	keptBytes = 1 << 20
+	// TailBytes is how much [Tail] returns.
+	TailBytes = 16 << 10
+	// KeptBytes is how much of the end of each file the journal keeps.
+	KeptBytes = 1 << 20
 )
 
 // Files are the paths of a turn's own files.
@@ -20,9 +21,10 @@ type Files struct {
 }
 
 // Tail returns the end of a turn's file, or nothing if it cannot be read.
-func Tail(path string) []byte { return lastBytes(path, tailBytes) }
+func Tail(path string) []byte { return LastBytes(path, TailBytes) }
 
-func lastBytes(path string, count int64) []byte {
+// LastBytes is [Tail] for any count of bytes.
+func LastBytes(path string, count int64) []byte {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil
@@ -60,8 +62,8 @@ func (f Files) size() int64 { return sizeOf(f.Stdout) + sizeOf(f.Stderr) }
 // trim keeps a night's output from filling the disk.
 func (f Files) trim() {
 	for _, path := range []string{f.Stdout, f.Stderr} {
-		if sizeOf(path) > keptBytes {
-			_ = os.WriteFile(path, append([]byte("[the start was cut]\n"), lastBytes(path, keptBytes)...), 0o600) // it is only a log
+		if sizeOf(path) > KeptBytes {
+			_ = os.WriteFile(path, append([]byte("[the start was cut]\n"), LastBytes(path, KeptBytes)...), 0o600) // it is only a log
 		}
 	}
 }

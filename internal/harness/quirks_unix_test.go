@@ -3,9 +3,7 @@
 package harness_test
 
 import (
-	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,6 +11,8 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/claude"
+	"example.com/gh-wake/internal/harness/codex"
 	"example.com/gh-wake/wake"
 )
 
@@ -71,21 +71,6 @@ func TestAnACPAgentOfAnotherVersionIsNotPrompted(t *testing.T) {
 	}
 }
 
-func TestOpenCodeIsMadeToAskUnderTheWorkspaceProfile(t *testing.T) {
-	for profile, asks := range map[config.Profile]bool{"": true, config.ProfileWorkspace: true, config.ProfileSettings: false} {
-		job := newJob(t)
-		env, err := exec.LookPath("env")
-		program := filepath.Join(job.Dir, "opencode")
-		if err = errors.Join(err, os.Symlink(env, program)); err != nil {
-			t.Fatal(err)
-		}
-		run(t.Context(), t, config.Subscription{Adapter: config.AdapterACP, Command: []string{program}, Permissions: profile}, job)
-		if got := string(harness.Tail(job.Files.Stdout)); got == "" || strings.Contains(got, `OPENCODE_PERMISSION={"bash":"ask"`) != asks {
-			t.Errorf("the profile %q gets: %s", profile, got)
-		}
-	}
-}
-
 func TestAntigravityIsToldOfItsWorktree(t *testing.T) {
 	job := newJob(t)
 	run(t.Context(), t, config.Subscription{Adapter: config.AdapterAntigravity, Command: []string{"echo"}}, job)
@@ -106,7 +91,7 @@ func TestTheAppServerIsToldTheUsersModel(t *testing.T) {
 }
 
 func TestAHooksErrorIsJudgedByItsName(t *testing.T) {
-	for name, want := range map[harness.ClaudeError]blame{"model_not_found": machine, "invalid_request": machine, "account_on_hold": machine, "overloaded": vendor, "rate_limit": vendor} {
+	for name, want := range map[claude.Error]blame{"model_not_found": machine, "invalid_request": machine, "account_on_hold": machine, "overloaded": vendor, "rate_limit": vendor} {
 		if got := name.Report("text", time.Time{}); blameOf(got) != want {
 			t.Errorf("%s: got %+v, want it answered for by %s", name, got, want)
 		}
@@ -120,7 +105,7 @@ func TestAQuotaWithoutWindowsLeavesCodexsReset(t *testing.T) {
 {"payload":{"type":"task_complete","turn_id":"u","error":{"codex_error_info":"usage_limit_exceeded"}}}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := harness.CodexTurn(path, "u"); got.Envelope == nil || got.Envelope.ExpiresAt.Unix() != fakeReset {
+	if got, _ := codex.Turn(path, "u"); got.Envelope == nil || got.Envelope.ExpiresAt.Unix() != fakeReset {
 		t.Errorf("got %+v", got)
 	}
 }

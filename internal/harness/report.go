@@ -30,68 +30,74 @@ type Report struct {
 	Session Session
 	Spend   wake.Spend // of this turn alone
 	Message string     // the agent's last
+
+	loggedOut bool
 }
 
 // Fault returns the report of a turn that failed through the machine's fault.
 func Fault(format string, args ...any) (report Report) {
-	report.blameMachine(fmt.Sprintf(format, args...))
+	report.BlameMachine(fmt.Sprintf(format, args...))
 	return report
 }
 
-func (r *Report) blameMachine(detail string) {
+// BlameMachine reports a failure that only a person at this machine can mend.
+func (r *Report) BlameMachine(detail string) {
 	r.Outcome, r.Detail, r.Setup = wake.TurnFailed, detail, true
 }
 
-func (r *Report) outage(detail string) {
+// BlameVendor reports an outage.
+func (r *Report) BlameVendor(detail string) {
 	r.Outcome, r.Detail, r.Outage = wake.TurnFailed, detail, true
 }
 
-// gaveUp reports a turn that its harness ended for a reason of its own.
-func (r *Report) gaveUp(reason string) {
+// GaveUp reports a turn that its harness ended for a reason of its own.
+func (r *Report) GaveUp(reason string) {
 	r.Outcome, r.Detail = wake.TurnFailed, "its harness gave up: "+reason
 }
 
-func (r *Report) loggedOut(cure string) {
-	r.blameMachine("its harness is not logged in, or its key was refused; " + cure)
+// LoggedOut reports a missing or refused login.
+func (r *Report) LoggedOut(cure string) {
+	r.BlameMachine("its harness is not logged in, or its key was refused; " + cure)
+	r.loggedOut = true
 }
 
-// limit reports a usage limit. Its reset is zero where the vendor names none.
-func (r *Report) limit(reason string, reset time.Time) {
+// Limit reports a usage limit. Its reset is zero where the vendor names none.
+func (r *Report) Limit(reason string, reset time.Time) {
 	r.Outcome, r.Detail = wake.Limited, reason
 	r.Envelope = &wake.Envelope{UsageLimit: true, Reason: reason, ExpiresAt: reset}
 }
 
-// finish reports a turn by the agent's last message, which may end in an envelope.
-func (r *Report) finish(message string) {
+// Finish reports a turn by the agent's last message, which may end in an envelope.
+func (r *Report) Finish(message string) {
 	r.Outcome, r.Message, r.Envelope = wake.Finished, message, wake.ParseEnvelope(lastLine([]byte(message)))
 	if e := r.Envelope; e != nil && !e.Ready && e.UsageLimit {
 		r.Outcome, r.Detail = wake.Limited, e.Reason
 	} else {
-		r.noticeLimit(lastLine([]byte(message)))
+		r.NoticeLimit(lastLine([]byte(message)))
 	}
 }
 
-// refused reports a vendor's error, which is never the item's fault. The status
+// Refused reports a vendor's error, which is never the item's fault. The status
 // is HTTP's, or zero if it is unknown.
-func (r *Report) refused(status int, text, login string) {
+func (r *Report) Refused(status int, text, login string) {
 	switch detail := "its model's service failed: " + text; {
 	case status == http.StatusUnauthorized:
-		r.loggedOut(login)
+		r.LoggedOut(login)
 	case status >= 400 && status < 500 && status != http.StatusRequestTimeout && status != http.StatusTooManyRequests:
-		r.blameMachine(detail)
+		r.BlameMachine(detail)
 	default:
-		r.outage(detail)
+		r.BlameVendor(detail)
 	}
 }
 
-// overflowed reports a session that has outgrown its model, and drops it.
-func (r *Report) overflowed(resumed bool) {
+// Overflowed reports a session that has outgrown its model, and drops it.
+func (r *Report) Overflowed(resumed bool) {
 	r.Outcome, r.Detail, r.Session = wake.TurnFailed, "its context is full, so the next turn starts afresh", Session{}
 	r.Full, r.Stopped = true, resumed // a fresh one that overflows may well do so again
 }
 
-// crashed reports a harness that ended without a word on its turn.
-func (r *Report) crashed(exit error, started bool, files Files) {
+// Crashed reports a harness that ended without a word on its turn.
+func (r *Report) Crashed(exit error, started bool, files Files) {
 	status, exited := errors.AsType[*exec.ExitError](exit)
 	how := "exit status 0"
 	if exited {
@@ -103,11 +109,11 @@ func (r *Report) crashed(exit error, started bool, files Files) {
 		said = output
 	}
 	switch {
-	case r.noticeLimit(output) || r.noticeLimit(lastLine(errs)):
+	case r.NoticeLimit(output) || r.NoticeLimit(lastLine(errs)):
 	case exit != nil && !exited:
-		r.blameMachine(fmt.Sprintf("its command did not start: %v", exit))
+		r.BlameMachine(fmt.Sprintf("its command did not start: %v", exit))
 	case !started:
-		r.blameMachine(strings.TrimSuffix("its harness ended with "+how+" before its turn began: "+said, ": "))
+		r.BlameMachine(strings.TrimSuffix("its harness ended with "+how+" before its turn began: "+said, ": "))
 	default:
 		r.Outcome, r.Detail = wake.TurnFailed, "its harness ended with "+how+" in the middle of its turn"
 	}
@@ -115,14 +121,14 @@ func (r *Report) crashed(exit error, started bool, files Files) {
 
 func head(text string, size int) string { return strings.ToValidUTF8(text[:min(len(text), size)], "") }
 
-// plausible drops figures that no turn can have, a session that could not be resumed, and the rest of a long reason.
-func (r Report) plausible() Report {
+// Plausible drops figures that no turn can have, a session that could not be resumed, and the rest of a long reason.
+func (r Report) Plausible() Report {
 	if !r.Session.ID.Usable() {
 		r.Session = Session{}
 	}
-	r.Detail = head(r.Detail, tailBytes)
+	r.Detail = head(r.Detail, TailBytes)
 	if r.Envelope != nil {
-		r.Envelope.Reason = head(r.Envelope.Reason, tailBytes)
+		r.Envelope.Reason = head(r.Envelope.Reason, TailBytes)
 	}
 	for _, spend := range []*wake.Spend{&r.Spend, &r.Session.Total} {
 		for _, tokens := range []*int64{&spend.Input, &spend.Output, &spend.Context, &spend.Window} {
@@ -139,7 +145,7 @@ func (r Report) plausible() Report {
 
 // Answered returns the report of a turn that ended with a message.
 func Answered(message string) (report Report) {
-	report.finish(message)
+	report.Finish(message)
 	return report
 }
 
@@ -148,10 +154,18 @@ func Interrupted() Report {
 	return Report{Outcome: wake.TurnFailed, Detail: "a person interrupted it", Stopped: true, Interrupted: true}
 }
 
-// unixTime takes zero for no time, and also what is no count of seconds.
-func unixTime(seconds int64) time.Time {
+// UnixTime takes zero for no time, and also what is no count of seconds.
+func UnixTime(seconds int64) time.Time {
 	if seconds <= 0 || seconds > 1e10 {
 		return time.Time{}
 	}
 	return time.Unix(seconds, 0).UTC()
+}
+
+// Aftermath reports a turn by the envelope that ends its output, if any.
+func Aftermath(files Files, otherwise wake.Outcome) (report Report) {
+	if report.Finish(string(LastBytes(files.Stdout, KeptBytes))); report.Outcome == wake.Finished {
+		report.Outcome = otherwise
+	}
+	return report
 }

@@ -21,8 +21,8 @@ type Session struct {
 	Total wake.Spend `json:"total,omitzero"`
 }
 
-// account sets the session, and the turn's share of totals that a harness counts by session.
-func (r *Report) account(id SessionID, total wake.Spend, before Session) {
+// Account sets the session, and the turn's share of totals that a harness counts by session.
+func (r *Report) Account(id SessionID, total wake.Spend, before Session) {
 	r.Session = Session{ID: id, Total: total}
 	if id != before.ID {
 		return

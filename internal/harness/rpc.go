@@ -9,7 +9,8 @@ import (
 	"strconv"
 )
 
-const invalidParams, methodNotFound = -32602, -32601
+// The error codes of JSON-RPC with which a client refuses a request.
+const InvalidParams, MethodNotFound = -32602, -32601
 
 // rpcMessage is a request, a notification or an answer of JSON-RPC.
 type rpcMessage struct {
@@ -18,59 +19,72 @@ type rpcMessage struct {
 	Method  string          `json:"method,omitempty"`
 	Params  json.RawMessage `json:"params,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
-	Error   *rpcError       `json:"error,omitempty"`
+	Error   *RPCError       `json:"error,omitempty"`
 }
 
-type rpcError struct {
+// RPCError is the refusal of a request.
+type RPCError struct {
 	Code    int             `json:"code"`
 	Message string          `json:"message"`
 	Data    json.RawMessage `json:"data,omitempty"`
 }
 
-func (e *rpcError) Error() string { return e.Message }
+func (e *RPCError) Error() string { return e.Message }
 
-// rpcClient is our side of a conversation in one of the two JSON-RPC protocols.
-type rpcClient interface {
-	run(peer *rpcPeer) error
-	notice(method string, params json.RawMessage)
-	// serve answers at once, as nobody attends the turn.
-	serve(method string, params json.RawMessage) (result any, refusal *rpcError)
-	conclude(err, exit error) Report
+// RPCClient is our side of a conversation in one of the two JSON-RPC protocols.
+type RPCClient interface {
+	// Version is the value of the member jsonrpc. Codex has none.
+	Version() string
+	Run(peer *RPCPeer) error
+	Notice(method string, params json.RawMessage)
+	// Serve answers at once, as nobody attends the turn.
+	Serve(method string, params json.RawMessage) (result any, refusal *RPCError)
+	Conclude(err, exit error) Report
 }
 
-// rpcPeer takes a harness's messages one at a time, in their order. The ACP library's
+// RPCPeer takes a harness's messages one at a time, in their order. The ACP library's
 // connection would not do: it closes on a burst of 1,024 notifications, as when a long
 // session is loaded, and drops an answer that the harness's exit follows at once.
-type rpcPeer struct {
-	client  rpcClient
-	version string // Codex has none
-	out     io.Writer
-	next    func() ([]byte, bool)
-	calls   int
+type RPCPeer struct {
+	client RPCClient
+	out    io.Writer
+	next   func() ([]byte, bool)
+	calls  int
 }
 
-// deliverRPC runs a command for as long as a client talks to it.
-func deliverRPC(ctx context.Context, argv []string, job Job, peer rpcPeer) Report {
+// DeliverRPC runs a command for as long as a client talks to it.
+func DeliverRPC(ctx context.Context, argv []string, job Job, client RPCClient) Report {
 	var err error
-	exit := converse(ctx, argv, job, func(input io.WriteCloser, output io.Reader) { err = peer.talk(input, objects(output, job.watch)) })
-	return peer.client.conclude(err, exit)
+	exit := converse(ctx, argv, job, func(input io.WriteCloser, output io.Reader) {
+		err = Talk(client, input, objects(output, job.watch))
+	})
+	return client.Conclude(err, exit)
 }
 
-func (p rpcPeer) talk(out io.Writer, lines iter.Seq[[]byte]) error {
+// Talk runs a client's conversation with a harness that prints these lines.
+func Talk(client RPCClient, out io.Writer, lines iter.Seq[[]byte]) error {
 	next, stop := iter.Pull(lines)
 	defer stop()
-	p.out, p.next = out, next
-	return p.client.run(&p)
+	return client.Run(&RPCPeer{client: client, out: out, next: next})
+}
+
+// Notify sends a notification without parameters.
+func (p *RPCPeer) Notify(method string) { p.send(rpcMessage{Method: method}) }
+
+// Receive hands the next message to the client.
+func (p *RPCPeer) Receive() error {
+	_, err := p.receive()
+	return err
 }
 
 // send ignores a failure. A harness that is gone may have left last words to read.
-func (p *rpcPeer) send(message rpcMessage) {
-	message.Version = p.version
+func (p *RPCPeer) send(message rpcMessage) {
+	message.Version = p.client.Version()
 	_ = json.NewEncoder(p.out).Encode(message)
 }
 
-// call waits for a request's answer. The harness's refusal is an [*rpcError].
-func (p *rpcPeer) call(method string, params, result any) (err error) {
+// Call waits for a request's answer. The harness's refusal is an [*RPCError].
+func (p *RPCPeer) Call(method string, params, result any) (err error) {
 	p.calls++
 	request := rpcMessage{ID: json.RawMessage(strconv.Itoa(p.calls)), Method: method}
 	if request.Params, err = json.Marshal(params); err != nil {
@@ -93,7 +107,7 @@ func (p *rpcPeer) call(method string, params, result any) (err error) {
 }
 
 // receive hands the next message to the client, unless it is an answer.
-func (p *rpcPeer) receive() (message rpcMessage, err error) {
+func (p *RPCPeer) receive() (message rpcMessage, err error) {
 	line, more := p.next()
 	if !more {
 		return message, io.EOF
@@ -101,9 +115,9 @@ func (p *rpcPeer) receive() (message rpcMessage, err error) {
 	switch _ = json.Unmarshal(line, &message); { // what has another shape stays empty
 	case message.Method == "":
 	case message.ID == nil:
-		p.client.notice(message.Method, message.Params)
+		p.client.Notice(message.Method, message.Params)
 	default:
-		result, refusal := p.client.serve(message.Method, message.Params)
+		result, refusal := p.client.Serve(message.Method, message.Params)
 		answer := rpcMessage{ID: message.ID, Error: refusal}
 		if refusal == nil {
 			answer.Result, err = json.Marshal(result)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 
-	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake"
 )
 
@@ -31,9 +30,12 @@ func Run(ctx context.Context, adapter Adapter, job Job) Report {
 	}
 	if fault, ok := errors.AsType[misconduct](context.Cause(ctx)); ok && report.Outcome != wake.Limited {
 		report.Outage, report.Stopped = false, false
-		report.blameMachine(string(fault))
+		report.BlameMachine(string(fault))
 	}
 	watch.explain(&report)
+	if report.loggedOut && job.Confined() {
+		MarkLoggedOut(job.Getenv(FolderVariable))
+	}
 	return report
 }
 
@@ -44,16 +46,14 @@ func deliver(ctx context.Context, adapter Adapter, job Job) Report {
 	if err := os.WriteFile(job.Files.Prompt, []byte(job.prompt), 0o600); err != nil {
 		return Fault("its prompt cannot be written: %v", err)
 	}
-	return adapter.Deliver(ctx, job).plausible()
+	return adapter.Deliver(ctx, job).Plausible()
 }
 
-// Replay reports a turn whose bridge crashed, from its files alone.
-func Replay(adapter config.Adapter, job Job) Report {
+// Replay reports a turn whose bridge crashed, from its files alone. The adapter may be nil.
+func Replay(adapter Adapter, job Job) Report {
 	defer job.Files.trim()
-	if dialect := dialectOf(config.Subscription{Adapter: adapter}); dialect != nil {
-		return streamer{dialect}.replay(job).plausible()
+	if stream, ok := adapter.(Stream); ok {
+		return stream.replay(job).Plausible()
 	}
-	report := aftermath(job.Files, wake.Lost)
-	report.GoesOn = adapter.Remote()
-	return report
+	return Aftermath(job.Files, wake.Lost)
 }

@@ -4,43 +4,48 @@ import (
 	"context"
 	"io"
 	"os"
+	"slices"
 
 	"example.com/gh-wake/wake"
 )
 
-// dialect is a harness that takes one prompt and prints its events as JSON lines.
-type dialect interface {
-	argv(ctx context.Context, job Job) []string
-	input(prompt string) string
-	transcript() transcript
+// Dialect is a harness that takes one prompt and prints its events as JSON lines.
+type Dialect interface {
+	// Command returns the command line, and the variables that it needs besides the job's.
+	Command(ctx context.Context, job Job) (argv, env []string)
+	Input(prompt string) string
+	Transcript() Transcript
 }
 
-// transcript gathers the events of one run.
-type transcript interface {
-	// read takes a line, and reports whether it is a sign of work.
-	read(line []byte) (working bool)
-	// session is empty until the turn has begun.
-	session() SessionID
-	ended() bool
-	// report has no outcome if the harness gave none.
-	report(job Job) Report
+// Transcript gathers the events of one run.
+type Transcript interface {
+	// Read takes a line, and reports whether it is a sign of work.
+	Read(line []byte) (working bool)
+	// Session is empty until the turn has begun.
+	Session() SessionID
+	Ended() bool
+	// Report has no outcome if the harness gave none.
+	Report(job Job) Report
 }
 
-// streamer is the adapter of a dialect.
-type streamer struct{ dialect }
+// Stream is the adapter of a dialect.
+type Stream struct{ Dialect }
 
-func (s streamer) Deliver(ctx context.Context, job Job) Report {
+// Deliver implements [Adapter].
+func (s Stream) Deliver(ctx context.Context, job Job) Report {
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
 	forgotten := false
-	events := s.transcript()
-	exit := converse(ctx, s.argv(ctx, job), job, func(input io.WriteCloser, output io.Reader) {
-		send(input, s.input(job.prompt))
+	events := s.Transcript()
+	argv, env := s.Command(ctx, job)
+	job.Env = slices.Concat(job.Env, env)
+	exit := converse(ctx, argv, job, func(input io.WriteCloser, output io.Reader) {
+		send(input, s.Input(job.prompt))
 		for line := range objects(output, job.watch) {
-			if events.read(line) {
-				job.watch.heard(events.ended())
+			if events.Read(line) {
+				job.watch.heard(events.Ended())
 			}
-			id := events.session()
+			id := events.Session()
 			// agy takes an unknown session for a wish to start afresh, and that needs the whole brief.
 			if forgotten = id != "" && job.Resume.ID != "" && id != job.Resume.ID; forgotten {
 				abandon()
@@ -53,22 +58,22 @@ func (s streamer) Deliver(ctx context.Context, job Job) Report {
 	if forgotten {
 		return Fault("its harness no longer has the session")
 	}
-	report := events.report(job)
+	report := events.Report(job)
 	if report.Outcome == "" {
-		report.crashed(exit, events.session() != "", job.Files)
+		report.Crashed(exit, events.Session() != "", job.Files)
 	}
 	return report
 }
 
-func (s streamer) replay(job Job) Report {
-	events := s.transcript()
+func (s Stream) replay(job Job) Report {
+	events := s.Transcript()
 	if output, err := os.Open(job.Files.Stdout); err == nil {
 		defer func() { _ = output.Close() }()
 		for line := range objects(output, job.watch) {
-			events.read(line)
+			events.Read(line)
 		}
 	}
-	report := events.report(job)
+	report := events.Report(job)
 	if report.Outcome == "" {
 		report.Outcome = wake.Lost
 	}

@@ -8,6 +8,7 @@ import (
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/proc"
 )
 
@@ -19,7 +20,7 @@ func printedBy(kind config.Adapter, line string) reader {
 		if _, err := exec.LookPath("sh"); err != nil && os.Getenv("CI") != "true" {
 			tb.Skip("sh is not on the PATH")
 		}
-		adapter, err := harness.New(config.Subscription{Adapter: kind, Command: []string{"sh", "-c", line, path}})
+		adapter, err := catalog.New(config.Subscription{Adapter: kind, Permissions: config.ProfileSettings, Command: []string{"sh", "-c", line, path}})
 		check(tb, err)
 		report := harness.Run(tb.Context(), adapter, harness.Job{
 			Brief: brief.HandoffRequest(brief.Library{}), Env: []string{"PATH=" + os.Getenv("PATH")}, Limits: harness.Limits{Output: outputLimit},
@@ -48,9 +49,6 @@ func outputInputs() (all []input) {
 	waits := printedBy(config.AdapterACP, `read -r hello; cat "$0"; read -r answer`)
 	return append(all,
 		input{"output that floods", file(once(`{"a":"`), times(outputLimit, "x")), printedBy(config.AdapterClaude, `cat "$0"; sleep 60`), "more than 24 MiB of output"},
-		input{"output that asks to run nested subshells", asks(once("git status; "), times(65_000, "(")), waits, "git"},
-		input{"output that asks to run nested sums", asks(once("git status $"), times(65_000, "(")), waits, "git status"},
-		input{"output that asks to run a long pipeline", asks(times(20_000, "gh|"), once("make")), waits, "gh|gh"},
-		input{"output that asks to run nested commands", asks(once("git status "), times(32_000, "$(")), waits, "git status"},
+		input{"output that asks to run a long line", asks(once("git status "), times(1<<20, "$(")), waits, "git status"},
 	)
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"github.com/cli/go-gh/v2/pkg/auth"
 	ghconfig "github.com/cli/go-gh/v2/pkg/config"
 )
@@ -21,7 +21,7 @@ func withheld(machine config.Machine) (warnings []string) {
 	for _, sub := range machine.Subscriptions {
 		names = append(names, sub.BillingEnv...)
 		if sub.HasWorktrees() {
-			names = append(names, harness.LoginVariables(sub)...)
+			names = append(names, catalog.Of(sub).Login.Variables...)
 		}
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {

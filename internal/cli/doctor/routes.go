@@ -10,6 +10,7 @@ import (
 
 	"example.com/gh-wake/internal/cli/join"
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/wake"
 )
@@ -64,8 +65,11 @@ func joinLine(name wake.Name) string {
 }
 
 func (x *exam) localRoute(ctx context.Context, sub config.Subscription) {
-	runs, doubts, err := join.Examine(ctx, x.engine.Dirs, sub)
-	if err != nil {
+	result, err := join.Examine(ctx, x.engine.Dirs, sub)
+	if _, unconfinable := errors.AsType[confine.Unavailable](err); unconfinable {
+		x.note(Skipped, "", "the harness of %s was not started, as it cannot be confined", sub.Agent)
+		return
+	} else if err != nil {
 		cure := "install it, or name another: " + joinLine(sub.Agent)
 		if errors.Is(err, fs.ErrPermission) {
 			cure = "make it executable with chmod +x, and run: gh wake resume " + string(sub.Agent)
@@ -73,8 +77,11 @@ func (x *exam) localRoute(ctx context.Context, sub config.Subscription) {
 		x.broken(wake.Failed, cure, "%s cannot run on this machine: %v", sub.Agent, err)
 		return
 	}
-	x.pass("%s runs %s on this machine", sub.Agent, runs)
-	for _, doubt := range doubts {
+	x.pass("%s runs %s on this machine", sub.Agent, result.Runs)
+	if result.SignIn {
+		x.warn("run this in a terminal: "+joinLine(sub.Agent), "the harness of %s is not logged in inside its confinement", sub.Agent)
+	}
+	for _, doubt := range result.Doubts {
 		x.warn(doubt.Cure, "%s", doubt.What)
 	}
 }

@@ -5,23 +5,22 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/wake"
 )
 
 // Advice lists what a person should know of an agent that has just joined.
 func Advice(sub config.Subscription, limits wake.Limits) (lines []string) {
-	if sub.TakesPermissions() {
-		line := fmt.Sprintf("%s may (%s): %s.", sub.Agent, sub.Permissions, permits(sub, sub.Permissions))
-		if sub.Permissions == config.ProfileWorkspace && len(sub.Allow) == 0 && (sub.Adapter == config.AdapterClaude || sub.Adapter == config.AdapterACP) {
-			line += fmt.Sprintf(" To let it run your tests: gh wake join %s --allow 'make test'", sub.Agent)
-		}
-		lines = append(lines, line)
+	if sub.HasWorktrees() {
+		lines = append(lines, fmt.Sprintf("%s may (%s): %s.", sub.Agent, sub.Permissions, permits(sub.Permissions)))
+	}
+	if sub.HasGrants() {
+		lines = append(lines, "It is granted: "+Grants(sub)+".")
 	}
 	if len(sub.BillingEnv) > 0 {
 		lines = append(lines, fmt.Sprintf("Its turns are billed through %s.", strings.Join(sub.BillingEnv, ", ")))
 	}
-	if limits.MoneyPerDay > 0 && (sub.Session || !harness.ReportsCost(sub)) {
+	if limits.MoneyPerDay > 0 && (sub.Session || !catalog.Of(sub).TellsCost) {
 		lines = append(lines, "Its harness reports no cost, so limits.money-per-day does not bound it; limits.turns-per-day does.")
 	}
 	if sub.Session {
@@ -31,16 +30,30 @@ func Advice(sub config.Subscription, limits wake.Limits) (lines []string) {
 }
 
 // permits says in words what a profile lets a harness do.
-func permits(sub config.Subscription, profile config.Profile) string {
-	switch adapter := sub.Adapter; {
-	case profile == config.ProfileBypass:
-		return "anything that you can, without asking"
-	case profile == config.ProfileSettings:
-		return "what the harness's own settings allow"
-	case adapter == config.AdapterAntigravity:
-		return "what permissions.allow in its own settings allows, as it takes no list from outside"
-	case adapter == config.AdapterCodex || adapter == config.AdapterCodexAppServer:
-		return "run any command in Codex's sandbox, which lets it change its worktree and use the network"
+func permits(profile config.Profile) string {
+	switch profile {
+	case config.ProfileBypass:
+		return "anything that you can, unconfined and without asking"
+	case config.ProfileSettings:
+		return "what the harness's own settings allow, unconfined"
 	}
-	return "edit its worktree, and run " + strings.Join(sub.Allowed(), ", ")
+	return "run anything in its workspace, confined and without your credentials"
+}
+
+// Grants says in words what a confined agent gets beyond its workspace.
+func Grants(sub config.Subscription) string {
+	var parts []string
+	list := func(what string, values []string) {
+		if len(values) > 0 {
+			parts = append(parts, what+" "+strings.Join(values, ", "))
+		}
+	}
+	list("reading", sub.Read)
+	list("writing", sub.Write)
+	list("the variables", sub.Env)
+	list("the hosts", sub.Hosts)
+	if sub.Network == config.NetworkListed {
+		parts = append(parts, "no other host but its model's")
+	}
+	return strings.Join(parts, "; ")
 }

@@ -1,11 +1,11 @@
 package join
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness/home"
 )
 
 // ParseLocalCommand reads a command line of this machine's, whose paths are those of the current folder.
@@ -21,21 +21,11 @@ func ParseLocalCommand(line string) ([]string, error) {
 func anchor(command []string) (anchored []string, err error) {
 	anchored = slices.Clone(command)
 	for i, argument := range command {
-		if i == 0 && filepath.Base(argument) != argument || i > 0 && isScript(argument) {
+		if i == 0 && filepath.Base(argument) != argument || i > 0 && home.IsScript(argument) {
 			if anchored[i], err = filepath.Abs(argument); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return anchored, nil
-}
-
-// isScript reports whether an argument names a script here, as in "sh agent.sh".
-func isScript(argument string) bool {
-	switch filepath.Ext(argument) {
-	case ".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".rb", ".pl", ".ps1":
-		info, err := os.Stat(argument)
-		return err == nil && info.Mode().IsRegular()
-	}
-	return false
 }

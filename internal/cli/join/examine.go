@@ -2,10 +2,10 @@ package join
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +13,8 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/harness/hooks"
 	"example.com/gh-wake/wake"
 )
@@ -22,40 +24,93 @@ type Doubt struct {
 	What, Cure string
 }
 
-// Examine starts a subscription's harness without a model call, and says what it runs.
+func (d Doubt) String() string { return d.What + "; " + d.Cure }
+
+// Result is what [Examine] found.
+type Result struct {
+	Runs   string
+	Doubts []Doubt
+	// SignIn means that the harness is confined, and its login there is due.
+	SignIn bool
+}
+
+func (r *Result) doubt(cure, format string, args ...any) {
+	r.Doubts = append(r.Doubts, Doubt{fmt.Sprintf(format, args...), cure})
+}
+
+// Examine starts a subscription's harness as a turn would, but without a model call.
 // An error means that no turn could start.
-func Examine(ctx context.Context, dirs config.Dirs, sub config.Subscription) (runs string, doubts []Doubt, err error) {
+func Examine(ctx context.Context, dirs config.Dirs, sub config.Subscription) (result Result, err error) {
 	if _, err := dispatch.AdapterOf(dirs, sub); err != nil || len(sub.Command) == 0 {
-		return "through its webhook", nil, err
+		return Result{Runs: "through its webhook"}, err
 	}
-	runs = sub.Command[0]
-	version, err := harness.Check(ctx, sub, harness.Environment(sub, os.Environ()))
+	result.Runs = sub.Command[0]
+	known, version := catalog.Of(sub), ""
+	switch _, err = exec.LookPath(sub.Command[0]); {
+	case err != nil || known.Name == "":
+	case sub.Confined():
+		version, err = result.startInside(ctx, home.Of(dirs, sub), sub)
+	default:
+		version, err = result.startPlainly(ctx, known, sub)
+	}
 	if version != "" {
-		runs += " " + wake.OneLine(version)
+		result.Runs += " " + wake.OneLine(version)
 	}
-	if out, ok := errors.AsType[harness.LoggedOut](err); ok {
-		doubts, err = append(doubts, Doubt{fmt.Sprintf("%s starts, but %v", sub.Command[0], out), out.Cure}), nil
-	}
-	doubts = append(doubts, commandDoubts(sub)...)
+	result.Doubts = append(result.Doubts, commandDoubts(sub)...)
 	if sub.Session {
-		return runs, append(doubts, hookDoubts(sub.Adapter)...), err
+		result.Doubts = append(result.Doubts, hookDoubts(sub.Adapter)...)
+		return result, err
 	}
-	for _, name := range harness.Withheld(sub, os.Environ()) {
-		doubts = append(doubts, Doubt{
-			fmt.Sprintf("%s is set and would switch billing away from the harness's own login, so %s does not get it", name, sub.Agent),
-			fmt.Sprintf("to pay that way, run: gh wake join %s --billing-env %s", sub.Agent, name),
-		})
-	}
+	result.billing(dirs, sub)
 	for _, pattern := range sub.Copy {
 		if found, _ := fs.Glob(os.DirFS(sub.Checkout), pattern); len(found) == 0 {
-			doubts = append(doubts, Doubt{fmt.Sprintf("%s has no %s to copy, so no turn can start", sub.Checkout, pattern), fmt.Sprintf("create it, or run: gh wake join %s --copy ''", sub.Agent)})
+			cure := fmt.Sprintf("create it, or run: gh wake join %s --copy ''", sub.Agent)
+			result.doubt(cure, "%s has no %s to copy, so no turn can start", sub.Checkout, pattern)
 		}
 	}
-	return runs, doubts, err
+	return result, err
+}
+
+func (r *Result) startInside(ctx context.Context, private home.Home, sub config.Subscription) (version string, err error) {
+	status, err := private.Check(ctx)
+	if r.SignIn = status.LoggedOut; status.Obstacle != "" {
+		cause, cure, _ := strings.Cut(status.Obstacle, "; ")
+		r.doubt(cure, "no turn of %s can start: %s", sub.Agent, cause)
+	}
+	if len(status.Left) > 0 {
+		cure := fmt.Sprintf("if its model needs that, put it in a variable, and run: gh wake join %s --billing-env NAME", sub.Agent)
+		r.doubt(cure, "no secret is copied from your own settings, so %s lacks %s", sub.Agent, strings.Join(status.Left, " and "))
+	}
+	return status.Version, err
+}
+
+func (r *Result) startPlainly(ctx context.Context, known harness.Descriptor, sub config.Subscription) (version string, err error) {
+	program, env := known.Program(sub), known.Environment(sub, os.Environ())
+	if version, err = harness.Ask(ctx, harness.With(program, "--version"), env); err != nil || known.Login.Status == nil {
+		return version, err
+	}
+	if _, failure := harness.Ask(ctx, harness.With(program, known.Login.Status...), env); failure != nil && !known.HasKey(env) {
+		r.doubt(known.Login.Cure, "%s starts, but it says that it is not logged in", sub.Command[0])
+	}
+	return version, nil
+}
+
+// billing names the variables that a turn does not get although they are set, and could with --billing-env.
+func (r *Result) billing(dirs config.Dirs, sub config.Subscription) {
+	withheld := catalog.Of(sub).Withheld(sub, os.Environ())
+	if sub.Confined() {
+		settings, _ := home.Of(dirs, sub).Settings() // the check has told of that
+		settled := slices.Concat(settings.Keys, settings.Refused, config.GitHubTokenVariables())
+		withheld = slices.DeleteFunc(withheld, func(name string) bool { return slices.Contains(settled, name) })
+	}
+	for _, name := range withheld {
+		cure := fmt.Sprintf("to pay that way, run: gh wake join %s --billing-env %s", sub.Agent, name)
+		r.doubt(cure, "%s is set and would switch billing away from the harness's own login, so %s does not get it", name, sub.Agent)
+	}
 }
 
 func commandDoubts(sub config.Subscription) (doubts []Doubt) {
-	for _, known := range harness.Harnesses() {
+	for _, known := range catalog.Named() {
 		if sub.Adapter == config.AdapterExec && filepath.Base(sub.Command[0]) == known.Command[0] {
 			doubts = append(doubts, Doubt{
 				fmt.Sprintf("as a plain command, %s resumes no session and tells no reset time", known.Name),
@@ -64,7 +119,7 @@ func commandDoubts(sub config.Subscription) (doubts []Doubt) {
 		}
 	}
 	loose := slices.IndexFunc(sub.Command, func(word string) bool { return strings.HasPrefix(word, "--dangerously-") || word == "--yolo" })
-	if sub.TakesPermissions() && sub.Permissions != config.ProfileBypass && loose >= 0 {
+	if sub.Permissions == config.ProfileSettings && loose >= 0 {
 		doubts = append(doubts, Doubt{sub.Command[loose] + " overrides the permission profile", "remove it, or say so with --permissions bypass"})
 	}
 	if sub.Adapter == config.AdapterClaude && sub.Permissions == config.ProfileBypass && os.Geteuid() == 0 && os.Getenv("IS_SANDBOX") == "" {

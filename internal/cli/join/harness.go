@@ -8,6 +8,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/wake"
 )
 
@@ -36,7 +37,7 @@ func (w Wizard) withHarness(ctx context.Context, earlier config.Subscription) (c
 	case len(command) == 0 && adapter == earlier.Adapter && (adapter != config.AdapterACP || usual == nil):
 		return earlier, nil
 	case len(command) > 0 && strings.HasPrefix(command[0], "-") && adapter == earlier.Adapter && adapter != config.AdapterExec && len(earlier.Command) > 0:
-		_, usual = harness.Defaults(earlier)
+		usual = catalog.Of(earlier).Command
 		command = slices.Concat(earlier.Command[:1], usual[min(1, len(usual)):], command)
 	case (len(command) == 0 || strings.HasPrefix(command[0], "-")) && usual == nil && adapter != config.AdapterWebhook:
 		return earlier, wake.Misused.Errorf("put the agent's command after --, as in: gh wake join %s --adapter %s -- my-agent", earlier.Agent, adapter)
@@ -47,10 +48,12 @@ func (w Wizard) withHarness(ctx context.Context, earlier config.Subscription) (c
 	}
 	sub := earlier
 	if sub.Adapter != adapter {
-		sub = config.Subscription{Host: sub.Host, Repo: sub.Repo, Agent: sub.Agent, Adapter: adapter, Checkout: sub.Checkout, Copy: sub.Copy, Setup: sub.Setup, Allow: sub.Allow, Compose: sub.Compose}
+		// These were chosen for the harness, and the rest for the repository.
+		sub.Adapter, sub.Permissions, sub.BillingEnv, sub.Session = adapter, "", nil, false
+		sub.URL, sub.SecretFile, sub.App = "", "", ""
 	}
 	sub.Command, err = anchor(command)
-	sub.Family, _ = harness.Defaults(sub)
+	sub.Family = catalog.Of(sub).Family
 	sub.Account = ""
 	return sub, err
 }
@@ -58,16 +61,15 @@ func (w Wizard) withHarness(ctx context.Context, earlier config.Subscription) (c
 // resolve takes the name of an adapter or of a harness, and returns the usual command too.
 func resolve(name string) (config.Adapter, []string, error) {
 	var names []string
-	for _, known := range harness.Harnesses() {
+	for _, known := range catalog.Named() {
 		if known.Name == name || known.Command[0] == name {
-			return known.Adapter, known.Command, nil
+			return known.Adapters[0], known.Command, nil
 		}
 		names = append(names, known.Name)
 	}
 	for _, adapter := range config.Adapters() {
 		if string(adapter) == name {
-			_, usual := harness.Defaults(config.Subscription{Adapter: adapter})
-			return adapter, usual, nil
+			return adapter, catalog.Of(config.Subscription{Adapter: adapter}).Command, nil
 		} else if !slices.Contains(names, string(adapter)) {
 			names = append(names, string(adapter))
 		}
@@ -79,10 +81,10 @@ func resolve(name string) (config.Adapter, []string, error) {
 }
 
 // detect finds the harness on the PATH. Among several it never guesses whose bill it is.
-func (w Wizard) detect(ctx context.Context, agent wake.Name) (harness.Known, error) {
-	installed := harness.Installed()
+func (w Wizard) detect(ctx context.Context, agent wake.Name) (harness.Descriptor, error) {
+	installed := catalog.Installed()
 	if w.Session != nil && *w.Session {
-		installed = slices.DeleteFunc(installed, func(k harness.Known) bool { return !slices.Contains(config.SessionAdapters(), k.Adapter) })
+		installed = slices.DeleteFunc(installed, func(k harness.Descriptor) bool { return !slices.Contains(config.SessionAdapters(), k.Adapters[0]) })
 	}
 	var names []string
 	for _, known := range installed {
@@ -93,9 +95,9 @@ func (w Wizard) detect(ctx context.Context, agent wake.Name) (harness.Known, err
 	}
 	switch {
 	case len(installed) == 0:
-		return harness.Known{}, wake.Misused.Errorf("no harness is on the PATH; install Claude Code or Codex, or put the agent's command after --, as in: gh wake join %s -- my-agent", agent)
+		return harness.Descriptor{}, wake.Misused.Errorf("no harness is on the PATH; install Claude Code or Codex, or put the agent's command after --, as in: gh wake join %s -- my-agent", agent)
 	case len(installed) > 1 && !w.Asker.Present():
-		return harness.Known{}, wake.Misused.Errorf("this machine has %s; choose one, as in: gh wake join %s --adapter %s", strings.Join(names, ", "), agent, names[0])
+		return harness.Descriptor{}, wake.Misused.Errorf("this machine has %s; choose one, as in: gh wake join %s --adapter %s", strings.Join(names, ", "), agent, names[0])
 	}
 	choice, err := w.Asker.Choose(ctx, fmt.Sprintf("Which harness runs %s?", agent), names)
 	return installed[choice], err

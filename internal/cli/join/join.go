@@ -19,7 +19,9 @@ import (
 type Options struct {
 	Adapter, Family, Account, Permissions string
 	Command                               []string
-	Allow, BillingEnv, Copy, Setup        []string
+	Read, Write, Env, Hosts               []string
+	Network                               string
+	BillingEnv, Copy, Setup               []string
 	Session                               *bool   // nil leaves it as it was
 	Compose                               *string // likewise
 	URL, SecretFile, App                  string
@@ -29,6 +31,7 @@ type Options struct {
 type Wizard struct {
 	Options
 	Asker setup.Asker
+	Dirs  config.Dirs
 }
 
 // Subscription changes of an agent's earlier subscription only what is named.
@@ -41,18 +44,30 @@ func (w Wizard) Subscription(ctx context.Context, earlier config.Subscription) (
 	if err := w.applyFlags(&sub); err != nil {
 		return sub, wake.Misused.Errorf("%w", err)
 	}
-	if w.Session != nil && *w.Session || len(w.Copy) > 0 {
-		if sub.Checkout, err = setup.CheckoutOf(ctx, sub.Repo); err != nil {
-			return sub, err
-		}
+	if sub.Checkout, err = w.checkout(ctx, sub); err != nil {
+		return sub, err
 	}
 	if err := sub.Check(); err != nil {
 		return sub, wake.Misused.Errorf("%w", err)
+	} else if err := refusalOf(w.Dirs, sub); err != nil {
+		return sub, err
 	}
-	if sub.TakesPermissions() && sub.Permissions == "" {
+	if sub.HasWorktrees() && sub.Permissions == "" {
 		err = w.askPermissions(ctx, &sub)
 	}
 	return sub, err
+}
+
+// checkout returns the clone that join runs in, from which a workspace gets its git identity and hooks.
+func (w Wizard) checkout(ctx context.Context, sub config.Subscription) (string, error) {
+	here, err := setup.CheckoutOf(ctx, sub.Repo)
+	switch {
+	case w.Session != nil && *w.Session || len(w.Copy) > 0:
+		return here, err
+	case err != nil || !sub.HasWorktrees() || len(sub.Copy) > 0: // its copies are in the earlier one
+		return sub.Checkout, ctx.Err()
+	}
+	return here, nil
 }
 
 func (w Wizard) applyFlags(sub *config.Subscription) error {
@@ -60,11 +75,12 @@ func (w Wizard) applyFlags(sub *config.Subscription) error {
 		sub.Session = *w.Session
 	}
 	// What this kind of agent cannot use goes, unless it is asked for again.
-	if !sub.TakesPermissions() {
-		sub.Permissions, sub.Allow = "", nil
-	}
 	if !sub.HasWorktrees() {
-		sub.Copy, sub.Setup = nil, nil
+		sub.Permissions, sub.Copy, sub.Setup = "", nil, nil
+	}
+	profileErr := set("permissions", &sub.Permissions, w.Permissions, config.ParseProfile)
+	if !sub.Confined() {
+		sub.Read, sub.Write, sub.Env, sub.Hosts, sub.Network = nil, nil, nil, nil, ""
 	}
 	if len(w.Setup) > 0 {
 		sub.Setup = nil // their order matters
@@ -72,10 +88,14 @@ func (w Wizard) applyFlags(sub *config.Subscription) error {
 	errs := []error{
 		set("family", &sub.Family, w.Family, config.ParseWord[string]),
 		set("account", &sub.Account, w.Account, config.ParseWord[wake.Account]),
-		set("permissions", &sub.Permissions, w.Permissions, config.ParseProfile),
+		profileErr,
 		set("url", &sub.URL, w.URL, config.ParseWebhook),
 		set("secret-file", &sub.SecretFile, w.SecretFile, filepath.Abs),
-		add("allow", &sub.Allow, w.Allow, config.ParseAllowed),
+		add("read", &sub.Read, w.Read, parsePath),
+		add("write", &sub.Write, w.Write, parsePath),
+		add("env", &sub.Env, w.Env, config.ParseGrantedVariable),
+		add("host", &sub.Hosts, w.Hosts, config.ParseGrantedHost),
+		set("network", &sub.Network, w.Network, config.ParseNetwork),
 		add("billing-env", &sub.BillingEnv, w.BillingEnv, config.ParseVariable),
 		add("copy", &sub.Copy, w.Copy, config.ParsePattern),
 	}
@@ -119,11 +139,15 @@ func add(flag string, list *[]string, texts []string, parse func(string) (string
 }
 
 func (w Wizard) askPermissions(ctx context.Context, sub *config.Subscription) error {
+	if sub.HasGrants() {
+		sub.Permissions = config.ProfileWorkspace
+		return nil
+	}
 	var choices []string
-	for _, profile := range config.Profiles() {
-		choices = append(choices, string(profile)+": "+permits(*sub, profile))
+	for _, profile := range sub.Profiles() {
+		choices = append(choices, string(profile)+": "+permits(profile))
 	}
 	choice, err := w.Asker.Choose(ctx, fmt.Sprintf("What may %s do while nobody watches?", sub.Agent), choices)
-	sub.Permissions = config.Profiles()[choice]
+	sub.Permissions = sub.Profiles()[choice]
 	return err
 }

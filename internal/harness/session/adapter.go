@@ -9,6 +9,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/wake"
 )
 
@@ -47,7 +48,7 @@ func (a Adapter) send(ctx context.Context, open state, job harness.Job) error {
 	}
 	// codex queue may start the daemon that the user's sessions share, which must outlive the turn.
 	argv := slices.Concat(a.Subscription.Command, []string{"queue", "--thread", string(open.Session), "--message", wakeLine(job)})
-	if _, err := harness.Ask(ctx, argv, harness.Environment(a.Subscription, os.Environ())); err != nil {
+	if _, err := harness.Ask(ctx, argv, catalog.Environment(a.Subscription, os.Environ())); err != nil {
 		return fmt.Errorf("codex queue: %w", err)
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/claude"
 	"example.com/gh-wake/wake"
 )
 
@@ -46,11 +47,11 @@ type turn struct {
 
 // pendingWake is the pulse that a bridge is waiting on.
 type pendingWake struct {
-	Pulse   wake.PulseID        `json:"pulse"`
-	Brief   string              `json:"brief"` // its path
-	Started bool                `json:"started,omitempty"`
-	Report  *harness.Report     `json:"report,omitempty"`
-	Failure harness.ClaudeError `json:"failure,omitempty"`
+	Pulse   wake.PulseID    `json:"pulse"`
+	Brief   string          `json:"brief"` // its path
+	Started bool            `json:"started,omitempty"`
+	Report  *harness.Report `json:"report,omitempty"`
+	Failure claude.Error    `json:"failure,omitempty"`
 }
 
 func (b Binding) path() string { return filepath.Join(b.Dir, "session.json") }

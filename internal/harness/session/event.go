@@ -9,6 +9,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/claude"
 	"example.com/gh-wake/wake"
 )
 
@@ -36,15 +37,15 @@ func Events(adapter config.Adapter) []EventName {
 
 // Event is what a hook is told.
 type Event struct {
-	Name       EventName           `json:"hook_event_name"`
-	Session    harness.SessionID   `json:"session_id"`
-	Dir        string              `json:"cwd"`
-	Transcript string              `json:"transcript_path"`
-	Turn       string              `json:"turn_id"`
-	Prompt     string              `json:"prompt"`
-	Message    string              `json:"last_assistant_message"`
-	Error      harness.ClaudeError `json:"error"`
-	Subagent   string              `json:"agent_id"`
+	Name       EventName         `json:"hook_event_name"`
+	Session    harness.SessionID `json:"session_id"`
+	Dir        string            `json:"cwd"`
+	Transcript string            `json:"transcript_path"`
+	Turn       string            `json:"turn_id"`
+	Prompt     string            `json:"prompt"`
+	Message    string            `json:"last_assistant_message"`
+	Error      claude.Error      `json:"error"`
+	Subagent   string            `json:"agent_id"`
 
 	adapter config.Adapter
 	inbox   inbox

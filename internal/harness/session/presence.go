@@ -5,6 +5,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/codex"
 )
 
 // Presence says whether a session can be woken.
@@ -54,7 +55,7 @@ func (s *state) settle() (changed bool) {
 	case s.Adapter == config.AdapterClaude:
 		report, changed = harness.Interrupted(), claudeRests(*s)
 	default:
-		report, changed = harness.CodexTurn(s.Transcript, s.Turn.ID)
+		report, changed = codex.Turn(s.Transcript, s.Turn.ID)
 	}
 	if changed {
 		s.endTurn(report)

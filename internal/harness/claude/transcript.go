@@ -1,67 +1,35 @@
-package harness
+package claude
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
-	"fmt"
 	"strings"
 	"time"
 
-	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/wake"
 )
 
-const claudeLogin = "run claude auth login"
-
-// claude is Claude Code, headless.
-type claude struct{ config.Subscription }
-
-func (c claude) argv(_ context.Context, job Job) []string {
-	argv := with(c.Command, "-p", "--output-format", "stream-json", "--verbose", "--permission-prompts", "none")
-	if job.Resume.ID != "" {
-		argv = append(argv, "--resume="+string(job.Resume.ID))
-	}
-	if job.Budget > 0 {
-		argv = append(argv, fmt.Sprintf("--max-budget-usd=%.2f", float64(job.Budget)))
-	}
-	switch c.Permissions {
-	case config.ProfileSettings:
-	case config.ProfileBypass:
-		argv = append(argv, "--permission-mode", "bypassPermissions")
-	default:
-		argv = append(argv, "--permission-mode", "acceptEdits", "--allowedTools")
-		for _, command := range c.Allowed() {
-			argv = append(argv, "Bash("+command+" *)")
-		}
-	}
-	return argv
-}
-
-func (claude) input(prompt string) string { return prompt }
-
-func (claude) transcript() transcript { return &claudeTranscript{} }
-
-type claudeUsage struct {
+type usage struct {
 	Input        int64 `json:"input_tokens"`
 	Output       int64 `json:"output_tokens"`
 	CacheRead    int64 `json:"cache_read_input_tokens"`
 	CacheWritten int64 `json:"cache_creation_input_tokens"`
 }
 
-func (u claudeUsage) input() int64 { return u.Input + u.CacheRead + u.CacheWritten }
+func (u usage) input() int64 { return u.Input + u.CacheRead + u.CacheWritten }
 
-type claudeEvent struct {
-	Type    string    `json:"type"`
-	Subtype string    `json:"subtype"`
-	Session SessionID `json:"session_id"`
+type event struct {
+	Type    string            `json:"type"`
+	Subtype string            `json:"subtype"`
+	Session harness.SessionID `json:"session_id"`
 
 	// Of an assistant's message.
-	Parent  string      `json:"parent_tool_use_id"`
-	Error   ClaudeError `json:"error"`
+	Parent  string `json:"parent_tool_use_id"`
+	Error   Error  `json:"error"`
 	Message struct {
-		Model string      `json:"model"`
-		Usage claudeUsage `json:"usage"`
+		Model string `json:"model"`
+		Usage usage  `json:"usage"`
 	} `json:"message"`
 
 	RateLimit struct {
@@ -76,7 +44,7 @@ type claudeEvent struct {
 	Reason    string       `json:"terminal_reason"`
 	APIError  string       `json:"api_error"`
 	APIStatus int          `json:"api_error_status"`
-	Usage     claudeUsage  `json:"usage"`
+	Usage     usage        `json:"usage"`
 	Cost      wake.Dollars `json:"total_cost_usd"`
 	Models    map[string]struct {
 		Window int64 `json:"contextWindow"`
@@ -89,18 +57,19 @@ type claudeEvent struct {
 	} `json:"permission_denials"`
 }
 
-type claudeTranscript struct {
-	id      SessionID
+type transcript struct {
+	login   string // the cure for a missing one
+	id      harness.SessionID
 	model   string
-	failure ClaudeError
+	failure Error
 	reset   time.Time
 	spend   wake.Spend
-	result  claudeEvent
+	result  event
 	over    bool
 }
 
-func (t *claudeTranscript) read(line []byte) bool {
-	var event claudeEvent
+func (t *transcript) Read(line []byte) bool {
+	var event event
 	_ = json.Unmarshal(line, &event) // other events give some of these names other shapes
 	switch event.Type {
 	case "system":
@@ -110,7 +79,7 @@ func (t *claudeTranscript) read(line []byte) bool {
 		return event.Subtype != "api_retry"
 	case "rate_limit_event":
 		if t.reset = (time.Time{}); event.RateLimit.Status == "rejected" {
-			t.reset = unixTime(event.RateLimit.ResetsAt)
+			t.reset = harness.UnixTime(event.RateLimit.ResetsAt)
 		}
 		return false
 	case "assistant":
@@ -129,37 +98,37 @@ func (t *claudeTranscript) read(line []byte) bool {
 	return event.Type != ""
 }
 
-func (t *claudeTranscript) session() SessionID { return t.id }
+func (t *transcript) Session() harness.SessionID { return t.id }
 
-func (t *claudeTranscript) ended() bool { return t.over }
+func (t *transcript) Ended() bool { return t.over }
 
-func (t *claudeTranscript) report(job Job) Report {
-	result, report := t.result, Report{Spend: t.spend}
+func (t *transcript) Report(job harness.Job) harness.Report {
+	result, report := t.result, harness.Report{Spend: t.spend}
 	for _, model := range result.Models {
 		report.Spend.Window = max(report.Spend.Window, model.Window)
 	}
 	report.Spend.Window = cmp.Or(result.Models[t.model].Window, report.Spend.Window) // a proxy may answer under another name
-	report.account(t.id, wake.Spend{Cost: t.spend.Cost}, job.Resume)
+	report.Account(t.id, wake.Spend{Cost: t.spend.Cost}, job.Resume)
 	for _, denial := range result.Denials {
-		report.deny(cmp.Or(denial.Input.Command, denial.Tool))
+		report.Deny(cmp.Or(denial.Input.Command, denial.Tool))
 	}
 	switch text := cmp.Or(result.Result, strings.Join(result.Errors, "; "), result.Subtype); {
 	case !t.over:
 	case result.APIError == "usage_limit_reached":
-		report.limit(text, t.reset)
-	case result.IsError && t.reset.IsZero() && t.failure == "" && report.noticeLimit(text):
+		report.Limit(text, t.reset)
+	case result.IsError && t.reset.IsZero() && t.failure == "" && report.NoticeLimit(text):
 	case t.id == "":
-		report.blameMachine("its harness ended before its turn began: " + text)
+		report.BlameMachine("its harness ended before its turn began: " + text)
 	case !result.IsError:
-		report.finish(result.Result)
+		report.Finish(result.Result)
 	case result.Reason == "prompt_too_long":
-		report.overflowed(t.id == job.Resume.ID)
+		report.Overflowed(t.id == job.Resume.ID)
 	case result.Reason == "budget_exhausted":
 		report.Outcome, report.Detail, report.Stopped = wake.TurnFailed, "it has spent all that limits.money-per-day leaves to this turn", true
 	case t.failure != "" || result.Reason == "api_error":
-		t.failure.explain(&report, result.APIStatus, text, t.reset)
+		t.failure.explain(&report, result.APIStatus, text, t.reset, t.login)
 	default:
-		report.gaveUp(cmp.Or(result.Reason, result.Subtype))
+		report.GaveUp(cmp.Or(result.Reason, result.Subtype))
 	}
 	return report
 }

@@ -1,4 +1,5 @@
-package harness
+// Package webhook posts a signed prompt to an address from the machine's config.
+package webhook
 
 import (
 	"bytes"
@@ -18,6 +19,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/wake"
 )
 
@@ -26,10 +28,14 @@ const (
 	minSecretBytes = 16
 )
 
-// webhook posts a signed prompt to an address from the machine's config.
+// Descriptor describes the adapter webhook.
+func Descriptor() harness.Descriptor {
+	return harness.Descriptor{Adapters: []config.Adapter{config.AdapterWebhook}, New: newWebhook}
+}
+
 type webhook struct{ url, secret string }
 
-func newWebhook(sub config.Subscription) (Adapter, error) {
+func newWebhook(sub config.Subscription) (harness.Adapter, error) {
 	text, err := os.ReadFile(sub.SecretFile)
 	if err != nil {
 		return nil, fmt.Errorf("the webhook's secret cannot be read: %w", err)
@@ -50,8 +56,8 @@ type webhookBody struct {
 	Prompt string       `json:"prompt"`
 }
 
-func (w webhook) request(ctx context.Context, job Job) (*http.Request, error) {
-	body, err := json.Marshal(webhookBody{job.Pulse, job.Agent, job.Entry.Item, job.Entry.Kind, time.Now().UTC().Truncate(time.Second), job.prompt})
+func (w webhook) request(ctx context.Context, job harness.Job) (*http.Request, error) {
+	body, err := json.Marshal(webhookBody{job.Pulse, job.Agent, job.Entry.Item, job.Entry.Kind, time.Now().UTC().Truncate(time.Second), job.Prompt()})
 	if err != nil {
 		return nil, err
 	}
@@ -69,33 +75,33 @@ func (w webhook) request(ctx context.Context, job Job) (*http.Request, error) {
 }
 
 // Deliver sends once. A second try could start a second turn.
-func (w webhook) Deliver(ctx context.Context, job Job) (report Report) {
+func (w webhook) Deliver(ctx context.Context, job harness.Job) (report harness.Report) {
 	request, err := w.request(ctx, job)
 	if err != nil {
-		return Fault("its webhook cannot be called: %v", err)
+		return harness.Fault("its webhook cannot be called: %v", err)
 	}
 	// A redirect would take the prompt to an address that nobody configured.
 	client := http.Client{Timeout: webhookTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if err != nil {
 		_ = os.WriteFile(job.Files.Stderr, []byte(withoutURL(err).Error()+"\n"), 0o600) // it names the host, so it stays here
-		report.outage("its webhook did not answer")
+		report.BlameVendor("its webhook did not answer")
 		return report
 	}
-	answer, _ := io.ReadAll(io.LimitReader(response.Body, tailBytes))
+	answer, _ := io.ReadAll(io.LimitReader(response.Body, harness.TailBytes))
 	_ = response.Body.Close()
 	_ = os.WriteFile(job.Files.Stdout, answer, 0o600) // it is only a log
 
 	switch status, detail := response.StatusCode, "its webhook answered "+strconv.Itoa(response.StatusCode); {
 	case status == http.StatusTooManyRequests:
-		report.limit(detail, retryAfter(response.Header.Get("Retry-After")))
+		report.Limit(detail, retryAfter(response.Header.Get("Retry-After")))
 	case status >= http.StatusInternalServerError:
-		report.outage(detail)
+		report.BlameVendor(detail)
 	case status >= http.StatusMultipleChoices:
-		report.blameMachine(detail + "; check its address and secret")
+		report.BlameMachine(detail + "; check its address and secret")
 	default:
-		if report.finish(string(answer)); report.Envelope == nil || report.Envelope.Ready {
-			return awaitCheckins(ctx, job)
+		if report.Finish(string(answer)); report.Envelope == nil || report.Envelope.Ready {
+			return harness.AwaitCheckins(ctx, job)
 		}
 		if report.Outcome == wake.Finished {
 			report.Outcome, report.Detail = wake.NoSend, "its webhook said that it is not ready"

@@ -1,4 +1,4 @@
-package harness
+package codex
 
 import (
 	"cmp"
@@ -8,23 +8,23 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/gh-wake/internal/harness"
 )
 
-const codexLogin = "run codex login"
-
-// codexError is why a turn of Codex failed.
-type codexError struct {
+// turnError is why a turn of Codex failed.
+type turnError struct {
 	Message string
-	Info    codexErrorInfo
+	Info    errorInfo
 }
 
-// codexErrorInfo is a name, or an object whose only key is one.
-type codexErrorInfo struct {
+// errorInfo is a name, or an object whose only key is one.
+type errorInfo struct {
 	name   string // in lower case and without underscores, as rollouts and the app-server differ in those
 	status int
 }
 
-func (i *codexErrorInfo) UnmarshalJSON(data []byte) error {
+func (i *errorInfo) UnmarshalJSON(data []byte) error {
 	var detailed map[string]struct {
 		Camel int `json:"httpStatusCode"`
 		Snake int `json:"http_status_code"`
@@ -38,34 +38,34 @@ func (i *codexErrorInfo) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func (e codexError) explain(report *Report, reset time.Time, resumed bool) {
+func (e turnError) explain(report *harness.Report, reset time.Time, resumed bool, login string) {
 	switch name := e.Info.name; {
 	// The prose is all there is where the rollout cannot be found.
 	case name == "usagelimitexceeded" || name == "" && (strings.Contains(e.Message, "hit your usage limit") || strings.HasPrefix(e.Message, "Quota exceeded")):
-		report.limit(e.Message, reset)
+		report.Limit(e.Message, reset)
 	case name == "contextwindowexceeded":
-		report.overflowed(resumed)
+		report.Overflowed(resumed)
 	case name == "unauthorized":
-		report.loggedOut(codexLogin)
+		report.LoggedOut(login)
 	case strings.HasSuffix(name, "spendlimitexceeded") || name == "modelnotfound" || name == "badrequest" || name == "sandboxerror" || name == "toomanydenials":
-		report.refused(http.StatusBadRequest, e.Message, codexLogin)
+		report.Refused(http.StatusBadRequest, e.Message, login)
 	case strings.HasPrefix(e.Message, "Missing environment variable"):
-		report.loggedOut(e.Message)
+		report.LoggedOut(e.Message)
 	default:
-		report.refused(cmp.Or(e.Info.status, statusIn(e.Message)), e.Message, codexLogin)
+		report.Refused(cmp.Or(e.Info.status, harness.StatusIn(e.Message)), e.Message, login)
 	}
 }
 
-// codexWindow is one of an account's usage windows.
-type codexWindow struct {
+// usageWindow is one of an account's usage windows.
+type usageWindow struct {
 	usedPercent float64
 	resetsAt    int64
 }
 
-// codexReset returns when the last of the spent windows resets. Codex also tells
+// lastReset returns when the last of the spent windows resets. Codex also tells
 // of quotas that have no windows, and those leave what was known.
-func codexReset(known time.Time, windows ...codexWindow) time.Time {
-	if !slices.ContainsFunc(windows, func(window codexWindow) bool { return window != codexWindow{} }) {
+func lastReset(known time.Time, windows ...usageWindow) time.Time {
+	if !slices.ContainsFunc(windows, func(window usageWindow) bool { return window != usageWindow{} }) {
 		return known
 	}
 	var latest int64
@@ -74,5 +74,5 @@ func codexReset(known time.Time, windows ...codexWindow) time.Time {
 			latest = max(latest, window.resetsAt)
 		}
 	}
-	return unixTime(latest)
+	return harness.UnixTime(latest)
 }

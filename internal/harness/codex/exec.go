@@ -1,44 +1,40 @@
-package harness
+package codex
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/wake"
 )
 
-// codex is codex exec.
-type codex struct{ config.Subscription }
+// execDialect is codex exec.
+type execDialect struct{ config.Subscription }
 
-func (c codex) argv(_ context.Context, job Job) []string {
-	argv := with(c.Command, "exec", "--json", "-c", "approval_policy=never")
-	switch c.Permissions {
-	case config.ProfileSettings:
-	case config.ProfileBypass:
+func (c execDialect) Command(_ context.Context, job harness.Job) (argv, env []string) {
+	argv = slices.Concat(c.Subscription.Command, []string{"exec", "--json", "-c", "approval_policy=never"}, overrides(job))
+	if job.Confined() || c.Permissions == config.ProfileBypass {
 		argv = append(argv, "-s", "danger-full-access")
-	default:
-		// Without these the sandbox can neither commit nor push.
-		argv = append(argv, "-s", "workspace-write", "-c", "sandbox_workspace_write.network_access=true")
-		for _, dir := range job.GitDirs {
-			argv = append(argv, "--add-dir", dir)
-		}
 	}
 	if job.Resume.ID != "" {
 		argv = append(argv, "resume", string(job.Resume.ID))
 	}
-	return append(argv, "-")
+	return append(argv, "-"), nil
 }
 
-func (codex) input(prompt string) string { return prompt }
+func (execDialect) Input(prompt string) string { return prompt }
 
-func (codex) transcript() transcript { return &codexTranscript{} }
+func (c execDialect) Transcript() harness.Transcript {
+	return &transcript{login: harness.LoginCure(c.Subscription, ownLogin)}
+}
 
-type codexEvent struct {
-	Type   string    `json:"type"`
-	Thread SessionID `json:"thread_id"`
+type execEvent struct {
+	Type   string            `json:"type"`
+	Thread harness.SessionID `json:"thread_id"`
 	Item   struct {
 		Type     string `json:"type"`
 		Text     string `json:"text"`
@@ -46,33 +42,34 @@ type codexEvent struct {
 		Status   string `json:"status"`
 		ExitCode *int   `json:"exit_code"`
 	} `json:"item"`
-	Usage codexUsage `json:"usage"`
+	Usage tokenUsage `json:"usage"`
 	Error struct {
 		Message string `json:"message"`
 	} `json:"error"`
 }
 
-type codexUsage struct {
+type tokenUsage struct {
 	Input  int64 `json:"input_tokens"`
 	Output int64 `json:"output_tokens"`
 	Total  int64 `json:"total_tokens"`
 }
 
-type codexTranscript struct {
-	thread, running SessionID
+type transcript struct {
+	login           string // the cure for a missing one
+	thread, running harness.SessionID
 	message         string
-	denials         Report
-	end             codexEvent
+	denials         harness.Report
+	end             execEvent
 }
 
-func (t *codexTranscript) read(line []byte) bool {
-	var event codexEvent
+func (t *transcript) Read(line []byte) bool {
+	var event execEvent
 	_ = json.Unmarshal(line, &event) // other events give some of these names other shapes
 	switch item := event.Item; {
 	case event.Type == "" || event.Type == "error" || item.Type == "error":
 		return false
 	case event.Type == "thread.started":
-		*t = codexTranscript{thread: event.Thread}
+		*t = transcript{login: t.login, thread: event.Thread}
 	case event.Type == "turn.started":
 		t.running = t.thread
 	case event.Type == "turn.completed" || event.Type == "turn.failed":
@@ -81,27 +78,27 @@ func (t *codexTranscript) read(line []byte) bool {
 	case item.Type == "agent_message":
 		t.message = item.Text
 	case item.Type == "command_execution" && item.Status != "completed" && item.ExitCode == nil:
-		t.denials.deny(withoutShell(item.Command))
+		t.denials.Deny(withoutShell(item.Command))
 	}
 	return true
 }
 
-func (t *codexTranscript) session() SessionID { return t.running }
+func (t *transcript) Session() harness.SessionID { return t.running }
 
-func (t *codexTranscript) ended() bool { return t.end.Type != "" }
+func (t *transcript) Ended() bool { return t.end.Type != "" }
 
-func (t *codexTranscript) report(job Job) Report {
-	rollout := readRollout(findRollout(job.Env, t.thread))
+func (t *transcript) Report(job harness.Job) harness.Report {
+	rollout := parseRollout(rolloutOf(job.Env, t.thread))
 	usage := cmp.Or(t.end.Usage, rollout.total)
 	total := wake.Spend{Input: usage.Input, Output: usage.Output}
-	report := Report{Spend: total, Denied: t.denials.Denied}
+	report := harness.Report{Spend: total, Denied: t.denials.Denied}
 	report.Spend.Context, report.Spend.Window = rollout.context, rollout.window
-	report.account(t.running, total, job.Resume)
+	report.Account(t.running, total, job.Resume)
 	switch t.end.Type {
 	case "turn.completed":
-		report.finish(t.message)
+		report.Finish(t.message)
 	case "turn.failed":
-		codexError{Message: t.end.Error.Message, Info: rollout.failure.Info}.explain(&report, rollout.reset, t.running == job.Resume.ID)
+		turnError{Message: t.end.Error.Message, Info: rollout.failure.Info}.explain(&report, rollout.reset, t.running == job.Resume.ID, t.login)
 	}
 	return report
 }

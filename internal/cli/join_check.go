@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/gh-wake/internal/cli/join"
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/internal/harness/home"
+	"example.com/gh-wake/wake"
+)
+
+// examine makes sure that a turn of the agent can start, and lets it sign in if a person attends.
+func (a *app) examine(ctx context.Context, dirs config.Dirs, sub config.Subscription, attended bool) error {
+	stop := a.busy("Starting the harness")
+	result, err := join.Examine(ctx, dirs, sub)
+	stop()
+	switch {
+	case err != nil && sub.Adapter == config.AdapterExec: // it may be a script that is yet to be written
+		a.warn(fmt.Sprintf("%v; the bridge will hold %s unless it can run that", err, sub.Agent))
+	case err != nil:
+		return wake.Misused.Errorf("%s has not joined, as it cannot run: %w; mend that, or pass --no-check", sub.Agent, err)
+	case sub.Adapter != config.AdapterExec:
+		a.screen.Remark("%s runs %s.", sub.Agent, result.Runs)
+	}
+	for _, doubt := range result.Doubts {
+		a.warn(doubt.String())
+	}
+	if result.SignIn {
+		a.signIn(ctx, dirs, sub, attended)
+	}
+	return ctx.Err()
+}
+
+// signIn never undoes a join: the agent is held until it has a login.
+func (a *app) signIn(ctx context.Context, dirs config.Dirs, sub config.Subscription, attended bool) {
+	known, private := catalog.Of(sub), home.Of(dirs, sub)
+	again := fmt.Sprintf("run this in a terminal: gh wake join %s", sub.Agent)
+	if variables := known.Login.Variables; len(variables) > 0 {
+		again = fmt.Sprintf("set %s, or %s", variables[0], again)
+	}
+	if !attended {
+		a.warn(fmt.Sprintf("%s is not logged in inside its confinement, and never uses your own login; %s", sub.Agent, again))
+		return
+	}
+	a.screen.Remark("%s now signs in to %s, once for this repository. %s", sub.Agent, known.Name, known.Login.Hint)
+	if err := private.SignIn(ctx); err != nil {
+		a.warn(fmt.Sprintf("the login of %s failed (%v); %s", sub.Agent, err, again))
+	} else if status, err := private.Check(ctx); err != nil || status.LoggedOut {
+		a.warn(fmt.Sprintf("%s is still not logged in; %s", sub.Agent, again))
+	}
+}

@@ -1,0 +1,100 @@
+package claude
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/harness"
+)
+
+const folderVariable, accountFile = "CLAUDE_CONFIG_DIR", ".claude.json"
+
+func keys() []string { return []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"} }
+
+func providers() []string {
+	return []string{
+		"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
+		"CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_MANTLE",
+	}
+}
+
+func choices() []string {
+	return []string{
+		"ANTHROPIC_BASE_URL", "ANTHROPIC_*_BASE_URL", "ANTHROPIC_MODEL", "ANTHROPIC_*_MODEL", "CLAUDE_CODE_SUBAGENT_MODEL",
+		"ANTHROPIC_VERTEX_PROJECT_ID", "ANTHROPIC_FOUNDRY_RESOURCE", "CLOUD_ML_REGION", "AWS_REGION", "CLAUDE_CODE_SKIP_*_AUTH",
+		"CLAUDE_CODE_EFFORT_LEVEL", "CLAUDE_CODE_MAX_*", "MAX_THINKING_TOKENS", "API_TIMEOUT_MS",
+		"CLAUDE_CODE_DISABLE_*", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "DISABLE_PROMPT_CACHING",
+	}
+}
+
+func folder() harness.Folder {
+	return harness.Folder{
+		Variable: folderVariable,
+		Keep:     []string{".credentials.json", accountFile, "projects", "tasks"},
+		Drop:     []string{"projects/*/memory"}, // it is loaded as instructions
+		Choices:  choices(),
+		Hosts:    []string{"api.anthropic.com:443", "platform.claude.com:443", "claude.com:443", "claude.ai:443"},
+		Settings: settings,
+	}
+}
+
+// choice is the part of settings.json that a confined turn gets.
+type choice struct {
+	Model    string            `json:"model,omitempty"`
+	Effort   string            `json:"effortLevel,omitempty"`
+	Thinking *bool             `json:"alwaysThinkingEnabled,omitempty"`
+	Models   map[string]string `json:"modelOverrides,omitempty"`
+	Env      map[string]scalar `json:"env,omitempty"`
+}
+
+// scalar is a variable's value, which people also write as a number.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(s)) != nil {
+		*s = scalar(data)
+	}
+	return nil
+}
+
+// account is the part of .claude.json that its login wrote. The rest can name MCP servers.
+type account struct {
+	Account json.RawMessage `json:"oauthAccount,omitempty"`
+	User    string          `json:"userID,omitempty"`
+	Key     string          `json:"primaryApiKey,omitempty"`
+}
+
+func settings(owner harness.Owner) (made harness.Settings, err error) {
+	own := owner.Dir(folderVariable, ".claude")
+	var users struct {
+		choice
+		KeyHelper string `json:"apiKeyHelper"`
+	}
+	if err := harness.ReadSettings(filepath.Join(own, "settings.json"), &users, harness.DecodeJSON); err != nil {
+		return made, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(users.Env)) {
+		switch {
+		case slices.Contains(keys(), name):
+			made.Left = append(made.Left, name)
+			delete(users.Env, name)
+		case !harness.Matches(name, append(choices(), providers()...)):
+			delete(users.Env, name)
+		case strings.HasSuffix(name, "_URL"):
+			users.Env[name] = scalar(made.Reach(string(users.Env[name])))
+		}
+	}
+	if users.KeyHelper != "" {
+		made.Left = append(made.Left, "apiKeyHelper")
+	}
+	var stored account
+	_ = json.Unmarshal(owner.Stored(accountFile), &stored) // Claude Code fetches what is missing
+	made.Share("", own, "CLAUDE.md", "rules", "skills", "agents", "commands")
+	made.Env = []string{"DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1"}
+	err = errors.Join(made.PutJSON("settings.json", users.choice), made.PutJSON(accountFile, stored))
+	return made, err
+}

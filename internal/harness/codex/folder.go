@@ -1,0 +1,106 @@
+package codex
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"example.com/gh-wake/internal/harness"
+	"github.com/pelletier/go-toml/v2"
+)
+
+const folderVariable = "CODEX_HOME"
+
+func folder() harness.Folder {
+	return harness.Folder{
+		Variable: folderVariable,
+		Keep:     []string{"auth.json", "installation_id", "sessions", "archived_sessions", "state_*.sqlite*", "thread_history_*.sqlite*"},
+		Choices:  []string{"OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT", "CODEX_OSS_BASE_URL"},
+		Hosts:    []string{"chatgpt.com:443", "api.openai.com:443", "auth.openai.com:443"},
+		Settings: settings,
+	}
+}
+
+// choice is the part of config.toml, or of one of its profiles, that chooses a model.
+type choice struct {
+	Model      string `toml:"model,omitempty"`
+	Provider   string `toml:"model_provider,omitempty"`
+	Effort     string `toml:"model_reasoning_effort,omitempty"`
+	Verbosity  string `toml:"model_verbosity,omitempty"`
+	Tier       string `toml:"service_tier,omitempty"`
+	Window     int64  `toml:"model_context_window,omitempty"`
+	CompactAt  int64  `toml:"model_auto_compact_token_limit,omitempty"`
+	OpenAIURL  string `toml:"openai_base_url,omitempty"`
+	ChatGPTURL string `toml:"chatgpt_base_url,omitempty"`
+}
+
+type provider struct {
+	Name          string            `toml:"name,omitempty"`
+	URL           string            `toml:"base_url,omitempty"`
+	Wire          string            `toml:"wire_api,omitempty"`
+	Key           string            `toml:"env_key,omitempty"`
+	HeaderKeys    map[string]string `toml:"env_http_headers,omitempty"`
+	Query         query             `toml:"query_params,omitempty"`
+	UsesLogin     bool              `toml:"requires_openai_auth,omitempty"`
+	Retries       *int              `toml:"request_max_retries,omitempty"`
+	StreamRetries *int              `toml:"stream_max_retries,omitempty"`
+	IdleTimeout   int64             `toml:"stream_idle_timeout_ms,omitempty"`
+
+	// These may be secrets, and are read only to name them.
+	Token   string            `toml:"experimental_bearer_token,omitempty"`
+	Headers map[string]string `toml:"http_headers,omitempty"`
+}
+
+type query struct {
+	Version string `toml:"api-version,omitempty"`
+}
+
+type configFile struct {
+	choice
+	Profile   string              `toml:"profile,omitempty"`
+	Updates   bool                `toml:"check_for_update_on_startup"`
+	Store     string              `toml:"cli_auth_credentials_store"`
+	Profiles  map[string]choice   `toml:"profiles,omitempty"`
+	Providers map[string]provider `toml:"model_providers,omitempty"`
+}
+
+// Codex knows where these providers listen on the user's machine.
+var localProviders = map[string]string{"ollama": "http://localhost:11434", "lmstudio": "http://localhost:1234"}
+
+func settings(owner harness.Owner) (made harness.Settings, err error) {
+	own := owner.Dir(folderVariable, ".codex")
+	var file configFile
+	if err := harness.ReadSettings(filepath.Join(own, "config.toml"), &file, toml.Unmarshal); err != nil {
+		return made, err
+	}
+	file.Updates, file.Store = false, "file"
+	file.OpenAIURL, file.ChatGPTURL = made.Reach(file.OpenAIURL), made.Reach(file.ChatGPTURL)
+	profile := file.Profiles[cmp.Or(option(owner.Command, "--profile", "-p"), file.Profile)]
+	name := cmp.Or(override(owner.Command, "model_provider"), profile.Provider, file.Provider)
+	if chosen, custom := file.Providers[name]; custom {
+		file.Providers = map[string]provider{name: withoutSecrets(chosen, &made)}
+		if chosen.Key != "" && harness.Lookup(owner.AllVariables, chosen.Key) == "" {
+			made.Obstacle = "its harness is not logged in, as " + chosen.Key + " is not set; set it where the bridge runs"
+		}
+	} else {
+		file.Providers, made.NeedsNoLogin = nil, made.Reach(localProviders[name]) != ""
+	}
+	made.Share("", own, "AGENTS.md", "AGENTS.override.md", "skills")
+	made.Share(harness.InHome+".agents/", filepath.Join(owner.Home, ".agents"), "skills")
+	text, err := toml.Marshal(file)
+	made.Files = map[string][]byte{"config.toml": text}
+	return made, err
+}
+
+func withoutSecrets(p provider, made *harness.Settings) provider {
+	if p.Token != "" {
+		made.Left = append(made.Left, "experimental_bearer_token")
+	}
+	if len(p.Headers) > 0 {
+		made.Left = append(made.Left, "http_headers")
+	}
+	p.URL, p.Token, p.Headers = made.Reach(p.URL), "", nil
+	made.Keys, made.NeedsNoLogin = append(slices.Sorted(maps.Values(p.HeaderKeys)), p.Key), !p.UsesLogin
+	return p
+}

@@ -1,0 +1,53 @@
+// Package copilot runs GitHub Copilot CLI, over the Agent Client Protocol.
+package copilot
+
+import (
+	"encoding/json"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/acp"
+)
+
+// Descriptor describes Copilot CLI. It has no login inside, as the token of its /login can write every repository.
+func Descriptor() harness.Descriptor {
+	return harness.Descriptor{
+		Name: "copilot", Adapters: []config.Adapter{config.AdapterACP}, Family: "copilot", Command: []string{"copilot", "--acp"},
+		New:    acp.Agent{Options: options, IgnoresServers: true}.New,
+		Login:  harness.Login{Billing: []string{tokenVariable, "GH_TOKEN", "GITHUB_TOKEN", providerVariable}, Cure: acp.OwnLogin},
+		Folder: folder(), Loads: []string{"CLAUDE.md", "AGENTS.md"}, LoadsAll: true,
+	}
+}
+
+func options(_ config.Subscription, job harness.Job) (arguments, env []string) {
+	if job.Confined() {
+		// Its built-in server would read GitHub with the model's token, past the verbs.
+		arguments = []string{"--allow-all", "--no-ask-user", "--disable-builtin-mcps"}
+	}
+	if len(job.Tools.Command) > 0 {
+		arguments = append(arguments, "--additional-mcp-config", mcpConfig(job))
+	}
+	return arguments, nil
+}
+
+type server struct {
+	Type    string            `json:"type"`
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Env     map[string]string `json:"env"`
+	Tools   []string          `json:"tools"`
+	Timeout int64             `json:"timeout"`
+}
+
+// mcpConfig leaves it to Copilot to fill in the variables' values.
+func mcpConfig(job harness.Job) string {
+	command, env := job.Tools.Command, map[string]string{}
+	for _, name := range job.ToolVariables() {
+		env[name] = "${" + name + "}"
+	}
+	tools := server{"local", command[0], command[1:], env, []string{"*"}, harness.ToolTimeout.Milliseconds()}
+	text, _ := json.Marshal(struct { // strings always can
+		Servers map[string]server `json:"mcpServers"`
+	}{map[string]server{harness.ToolsName: tools}})
+	return string(text)
+}

@@ -1,0 +1,64 @@
+package copilot
+
+import (
+	"path/filepath"
+	"strings"
+
+	"example.com/gh-wake/internal/harness"
+)
+
+const (
+	folderVariable   = "COPILOT_HOME"
+	tokenVariable    = "COPILOT_GITHUB_TOKEN"
+	providerVariable = "COPILOT_PROVIDER_BASE_URL"
+
+	tokenCure = "make a fine-grained token at https://github.com/settings/personal-access-tokens/new " +
+		"with only the account permission Copilot Requests, and set " + tokenVariable + " to it"
+)
+
+func folder() harness.Folder {
+	return harness.Folder{
+		Variable: folderVariable,
+		Keep:     []string{"session-state", "session-store.db*"},
+		Choices: []string{
+			"COPILOT_MODEL", "COPILOT_OFFLINE", "COPILOT_PROVIDER_TYPE", "COPILOT_PROVIDER_WIRE_*", "COPILOT_PROVIDER_MODEL_ID",
+			"COPILOT_PROVIDER_AZURE_API_VERSION", "COPILOT_PROVIDER_MAX_*_TOKENS", "COPILOT_GH_HOST",
+		},
+		Hosts:    []string{"*.githubcopilot.com:443", "api.github.com:443"},
+		Settings: settings,
+	}
+}
+
+func settings(owner harness.Owner) (made harness.Settings, err error) {
+	own := owner.Dir(folderVariable, ".copilot")
+	var choice struct {
+		Model  string `json:"model,omitempty"`
+		Effort string `json:"effortLevel,omitempty"`
+	}
+	if err := harness.ReadSettings(filepath.Join(own, "settings.json"), &choice, harness.DecodeJSON); err != nil {
+		return made, err
+	}
+	made.Share("", own, "copilot-instructions.md", "instructions", "skills", "agents")
+	made.Share(harness.InHome+".agents/", filepath.Join(owner.Home, ".agents"), "skills")
+	made.Env = []string{"COPILOT_AUTO_UPDATE=false"}
+	signIn(owner, &made)
+	err = made.PutJSON("settings.json", choice)
+	return made, err
+}
+
+// signIn passes no token that is known to write. What a fine-grained one may do cannot be seen from here.
+func signIn(owner harness.Owner, made *harness.Settings) {
+	made.Refused = []string{tokenVariable}
+	switch token := harness.Lookup(owner.AllVariables, tokenVariable); {
+	case owner.Getenv(providerVariable) != "":
+		made.Keys, made.NeedsNoLogin = []string{"COPILOT_PROVIDER_API_KEY", "COPILOT_PROVIDER_BEARER_TOKEN"}, true
+	case token == "":
+		made.Obstacle = "a confined Copilot CLI gets no login that can write to GitHub, and it has no other; " + tokenCure
+	case !strings.HasPrefix(token, "github_pat_"):
+		made.Obstacle = tokenVariable + " holds no fine-grained token, so it may write to GitHub; " + tokenCure
+	case owner.IsBridges(token):
+		made.Obstacle = tokenVariable + " holds the token with which gh-wake writes to GitHub; " + tokenCure
+	default:
+		made.Refused, made.Keys = nil, []string{tokenVariable}
+	}
+}

@@ -1,0 +1,67 @@
+package harness
+
+import (
+	"slices"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness/hostile"
+)
+
+// Descriptor is all that gh-wake knows of one harness.
+type Descriptor struct {
+	// Name is that of a vendor's program, such as gemini. It is empty for an adapter that runs any.
+	Name     string
+	Adapters []config.Adapter // the usual one first
+	Family   string
+	Command  []string // the program, and what makes it speak the adapter's protocol
+
+	New func(config.Subscription) (Adapter, error)
+
+	Login     Login
+	Folder    Folder
+	TellsCost bool
+	Loads     []string // of its instruction files, the first that is there or, with LoadsAll, each
+	LoadsAll  bool
+}
+
+// Login says how a harness signs in.
+type Login struct {
+	Variables []string // each may be its only login
+	Billing   []string // each would change who pays, so it is withheld until the user opts in
+	Status    []string // the arguments with which it fails when logged out
+	Cure      string   // for an unconfined one that is logged out
+
+	// These hold inside the confinement, where no browser can call back.
+	Start []string // the arguments of its paste or device-code flow; nil if it has none
+	Env   []string // what that flow needs
+	Hint  string   // what the person must do in it
+	Files []string // where in its folder the login may be, if it has no Status
+}
+
+// Loaded returns those of a repository's instruction files that the harness reads unasked.
+func (d Descriptor) Loaded(present []string) []string {
+	loaded := slices.DeleteFunc(slices.Clone(d.Loads), func(name string) bool { return !slices.Contains(present, name) })
+	if d.LoadsAll {
+		return loaded
+	}
+	return loaded[:min(1, len(loaded))]
+}
+
+// LoggedOutFile is in a harness's folder from a turn whose login was refused until the next turn.
+const LoggedOutFile = "wake-logged-out"
+
+// MarkLoggedOut tells the next join to sign in again, although a login is stored.
+func MarkLoggedOut(dir string) {
+	if folder, err := hostile.Open(dir); err == nil {
+		defer folder.Close()
+		_ = folder.Write(LoggedOutFile, []byte("\n")) // the next refusal tries again
+	}
+}
+
+// LoginCure says how an agent signs in again. A confined one never uses the user's own login.
+func LoginCure(sub config.Subscription, own string) string {
+	if sub.Confined() {
+		return "run: gh wake join " + string(sub.Agent)
+	}
+	return own
+}

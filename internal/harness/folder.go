@@ -1,0 +1,129 @@
+package harness
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"example.com/gh-wake/internal/config"
+	"github.com/tailscale/hujson"
+)
+
+// FolderVariable names a confined harness's folder in the environment of its turn.
+const FolderVariable = "WAKE_HARNESS_FOLDER"
+
+// InHome begins a name that is in the private HOME, and not in the harness's folder.
+const InHome = "~/"
+
+// Folder describes the folder that a confined harness has in place of the user's own.
+// Names in it are written with slashes.
+type Folder struct {
+	Variable string            // it moves the harness's folder
+	Links    map[string]string // for one without: from a name in HOME to a name in the folder
+	Keep     []string          // patterns of its login and sessions; all else goes before each turn
+	Drop     []string          // patterns that go although they are below one of those
+	Choices  []string          // patterns of the variables that choose a model; none holds a secret
+	Hosts    []string          // its vendor's
+
+	// Settings derives a turn's settings from the user's own. It writes nothing.
+	Settings func(Owner) (Settings, error)
+}
+
+// Owner is the person whose harness runs confined.
+type Owner struct {
+	config.Subscription
+	Home    string   // their real one
+	Environ []string // without the billing variables that are withheld
+	// AllVariables has those too.
+	AllVariables []string
+	// Stored reads a file that earlier turns left in the folder. It is hostile, and nil if it is missing.
+	Stored func(name string) []byte
+	// IsBridges reports whether a token is one with which gh-wake itself writes to GitHub.
+	IsBridges func(token string) bool
+}
+
+// Settings are what a confined harness starts a turn with.
+type Settings struct {
+	Files  map[string][]byte // by their names in the folder
+	Shared map[string]string // the user's own instructions and skills, likewise; they may be missing
+	Env    []string          // NAME=value
+	Keys   []string          // the names of further variables that hold its login
+	URLs   []string          // where its model is
+	// Refused names variables that it does not get, even if the user opts in.
+	Refused []string
+	// Obstacle says why no turn can start, and the cure.
+	Obstacle string
+	// NeedsNoLogin means that its provider takes no stored login.
+	NeedsNoLogin bool
+	// Left names the secrets in the user's own settings, which are not copied.
+	Left []string
+}
+
+// Getenv returns a variable of the owner's.
+func (o Owner) Getenv(name string) string { return Lookup(o.Environ, name) }
+
+// Dir returns the folder that a variable names, or else one in the owner's home.
+func (o Owner) Dir(variable string, inHome ...string) string {
+	dir, _ := filepath.Abs(cmp.Or(o.Getenv(variable), filepath.Join(o.Home, filepath.Join(inHome...))))
+	return dir
+}
+
+// Share offers the named files and folders of the user's own folder, under a prefix in the private one.
+func (s *Settings) Share(prefix, own string, names ...string) {
+	if s.Shared == nil {
+		s.Shared = map[string]string{}
+	}
+	for _, name := range names {
+		s.Shared[prefix+name] = filepath.Join(own, filepath.FromSlash(name))
+	}
+}
+
+// PutJSON adds a file.
+func (s *Settings) PutJSON(name string, content any) (err error) {
+	if s.Files == nil {
+		s.Files = map[string][]byte{}
+	}
+	s.Files[name], err = json.MarshalIndent(content, "", "  ")
+	return err
+}
+
+// Reach notes where a model is, and returns the address unless it holds a login.
+func (s *Settings) Reach(address string) string {
+	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
+		s.Left = append(s.Left, "the login in the address of "+parsed.Host)
+		parsed.User = nil
+		address = parsed.String()
+	}
+	if address != "" {
+		s.URLs = append(s.URLs, address)
+	}
+	return address
+}
+
+// ReadSettings decodes a file of the user's own settings. A missing or empty one leaves the value alone.
+func ReadSettings(path string, into any, decode func([]byte, any) error) error {
+	data, err := config.ReadFile(path)
+	if data = bytes.TrimPrefix(data, []byte("\ufeff")); err == nil && len(bytes.TrimSpace(data)) > 0 {
+		err = decode(data, into)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		first, _, _ := strings.Cut(err.Error(), "\n")
+		return fmt.Errorf("your choice of model cannot be read from %s (%s); mend that file", path, head(first, maxDenialBytes))
+	}
+	return nil
+}
+
+// DecodeJSON is [json.Unmarshal] for settings, which may have comments.
+func DecodeJSON(data []byte, into any) error {
+	plain, err := hujson.Standardize(append(data, '\n'))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(plain, into)
+}

@@ -1,0 +1,36 @@
+// Package gemini runs Gemini CLI, over the Agent Client Protocol.
+package gemini
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/acp"
+)
+
+// Descriptor describes Gemini CLI.
+func Descriptor() harness.Descriptor {
+	return harness.Descriptor{
+		Name: "gemini", Adapters: []config.Adapter{config.AdapterACP}, Family: "gemini", Command: []string{"gemini", "--acp"},
+		New: acp.Agent{Options: options}.New,
+		Login: harness.Login{
+			Variables: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Cure: acp.OwnLogin,
+			Start: []string{}, Env: []string{"NO_BROWSER=true"}, Files: []string{googleLogin, storedKey},
+			Hint: "Sign in, and then type /quit.",
+		},
+		Folder: folder(),
+	}
+}
+
+func options(sub config.Subscription, job harness.Job) (arguments, env []string) {
+	// It refuses a second choice of mode. With the user's own, each question is answered with yes.
+	chosen := slices.ContainsFunc(sub.Command, func(word string) bool {
+		return word == "-y" || word == "--yolo" || strings.HasPrefix(word, "--approval-mode")
+	})
+	if job.Confined() && !chosen {
+		return []string{"--approval-mode=yolo"}, nil
+	}
+	return nil, nil
+}

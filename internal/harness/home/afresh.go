@@ -1,0 +1,97 @@
+package home
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/hostile"
+)
+
+// A harness or its shell loads these from HOME by itself. Setup and tests can write
+// there too, and what they left would run with the model's login.
+var loadedFromHome = []string{
+	".agents", ".claude", ".claude.json", ".codex", ".copilot", ".gemini", ".opencode", ".mcp.json", ".env", ".node_modules", ".node_libraries",
+	".profile", ".bash_profile", ".bash_login", ".bash_logout", ".bashrc", ".zshenv", ".zprofile", ".zshrc", ".zlogin", ".zlogout",
+}
+
+// write gives the harness its settings and the links to what the user shares.
+func (h Home) write(files map[string][]byte, shared map[string]string, afresh bool) error {
+	home, err := open(h.Dir())
+	if err != nil {
+		return err
+	}
+	defer home.Close()
+	folder, err := open(h.Folder())
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if afresh {
+		err = sweep(folder, ".", h.harness.Folder)
+		for _, name := range loadedFromHome {
+			err = errors.Join(err, home.Remove(name))
+		}
+	}
+	for name, target := range h.harness.Folder.Links {
+		err = errors.Join(err, folder.MakeDir(target), home.Link(name, filepath.Join(h.Folder(), target)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(shared)) {
+		if inHome, ok := strings.CutPrefix(name, harness.InHome); ok {
+			err = errors.Join(err, home.Link(inHome, shared[name]))
+		} else {
+			err = errors.Join(err, folder.Link(name, shared[name]))
+		}
+	}
+	for name, content := range files {
+		err = errors.Join(err, folder.Write(name, content))
+	}
+	return err
+}
+
+func open(dir string) (hostile.Folder, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return hostile.Folder{}, err
+	} else if err := os.Chmod(dir, 0o700); err != nil { // a turn can lock its own folder
+		return hostile.Folder{}, err
+	}
+	return hostile.Open(dir)
+}
+
+// sweep removes all below a folder but the harness's login and sessions, and those too if they are links or pipes.
+func sweep(folder hostile.Folder, dir string, rules harness.Folder) (err error) {
+	for _, entry := range folder.Names(dir, 0) {
+		name := path.Join(dir, entry)
+		kind, _ := folder.Type(name)
+		kept := (kind.IsDir() || kind.IsRegular()) && isBelow(name, rules.Keep) && !harness.Matches(name, rules.Drop)
+		switch {
+		case kind.IsDir() && (leadsTo(name, rules.Keep) || kept && leadsTo(name, rules.Drop)):
+			err = errors.Join(err, folder.MakeDir(name), sweep(folder, name, rules))
+		case !kept:
+			err = errors.Join(err, folder.Remove(name))
+		}
+	}
+	return err
+}
+
+// isBelow reports whether a name, or a folder above it, fits one of the patterns.
+func isBelow(name string, patterns []string) bool {
+	return name != "." && (harness.Matches(name, patterns) || isBelow(path.Dir(name), patterns))
+}
+
+// leadsTo reports whether one of the patterns can fit a name below a folder.
+func leadsTo(dir string, patterns []string) bool {
+	for _, pattern := range patterns {
+		for above := path.Dir(pattern); above != "."; above = path.Dir(above) {
+			if harness.Matches(dir, []string{above}) {
+				return true
+			}
+		}
+	}
+	return false
+}

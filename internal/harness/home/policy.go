@@ -1,0 +1,114 @@
+package home
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/confine"
+	"example.com/gh-wake/internal/harness"
+)
+
+// Policy returns what setup and the steps in a workspace may reach: the caches,
+// the toolchains and the user's grants. It has nothing of the model's login.
+func (h Home) Policy() (confine.Policy, error) {
+	policy := confine.Policy{
+		Home: h.Dir(), Read: slices.Clone(h.sub.Read), Write: slices.Clone(h.sub.Write), Env: h.variables(h.granted()),
+		Hide: Hidden(h.dirs, h.sub.Checkout), Listed: h.sub.Network == config.NetworkListed,
+	}
+	// On a runner of one's own, its toolchains are below its hidden install folder.
+	if tools := os.Getenv("RUNNER_TOOL_CACHE"); tools != "" {
+		policy.Read = append(policy.Read, tools)
+	}
+	for _, command := range h.sub.Setup {
+		admit(&policy, command)
+	}
+	for _, text := range h.sub.Hosts {
+		host, err := confine.ParseHost(text)
+		if err != nil {
+			return confine.Policy{}, err
+		}
+		policy.Hosts = append(policy.Hosts, host)
+	}
+	return policy, nil
+}
+
+// HarnessPolicy returns what the harness may reach, which is also its login and its model. It
+// removes all that earlier turns left in the harness's settings, and writes them afresh.
+func (h Home) HarnessPolicy() (confine.Policy, error) {
+	settings, err := h.Settings()
+	if err != nil {
+		return confine.Policy{}, err
+	} else if settings.Obstacle != "" {
+		return confine.Policy{}, errors.New(settings.Obstacle)
+	}
+	return h.harnessPolicy(settings, true)
+}
+
+func (h Home) harnessPolicy(settings harness.Settings, afresh bool) (confine.Policy, error) {
+	policy, err := h.Policy()
+	if err != nil {
+		return policy, err
+	}
+	admit(&policy, h.sub.Command)
+	choices := h.variables(h.choices())
+	policy.Env = slices.Concat(choices, policy.Env, h.variables(h.logins(settings)), settings.Env, h.Env())
+	policy.Hosts = append(policy.Hosts, h.modelHosts(settings, policy.Env)...)
+	if h.Folder() == "" {
+		return policy, nil
+	}
+	shared := h.shared(settings.Shared)
+	if err := h.write(settings.Files, shared, afresh); err != nil {
+		return policy, fmt.Errorf("its harness's settings cannot be written (%w); remove %s, and run: gh wake join %s", err, h.base(), h.sub.Agent)
+	}
+	policy.Write, policy.Read = append(policy.Write, h.Folder()), append(policy.Read, readable(shared)...)
+	return policy, nil
+}
+
+// Settings returns what the harness's next turn would start with.
+func (h Home) Settings() (harness.Settings, error) {
+	if h.harness.Folder.Settings == nil {
+		return harness.Settings{}, nil
+	}
+	own, err := os.UserHomeDir()
+	if err != nil {
+		return harness.Settings{}, fmt.Errorf("your own settings cannot be found (%w); set HOME", err)
+	}
+	return h.harness.Folder.Settings(harness.Owner{
+		Subscription: h.sub, Home: own, Environ: h.harness.Environment(h.sub, h.environ), AllVariables: h.environ,
+		Stored: h.stored, IsBridges: h.IsBridges,
+	})
+}
+
+// modelHosts returns where the model may be. Only a list needs the vendor's own hosts, which are public.
+func (h Home) modelHosts(settings harness.Settings, env []string) (hosts []confine.Host) {
+	var names []string
+	if h.sub.Network == config.NetworkListed {
+		names = slices.Clone(h.harness.Folder.Hosts)
+	}
+	addresses, known := slices.Clone(settings.URLs), slices.Concat(h.harness.Folder.Choices, h.harness.Login.Billing)
+	for _, entry := range env {
+		if name, value, _ := strings.Cut(entry, "="); strings.HasSuffix(name, "_URL") && harness.Matches(name, known) {
+			addresses = append(addresses, value)
+		}
+	}
+	for _, address := range addresses {
+		if parsed, err := url.Parse(address); err == nil && parsed.Hostname() != "" {
+			usual := map[string]string{"http": "80", "ws": "80"}[parsed.Scheme]
+			names = append(names, net.JoinHostPort(parsed.Hostname(), cmp.Or(parsed.Port(), usual, "443")))
+		}
+	}
+	for _, name := range names {
+		// The harness itself tells of an address that is none.
+		if host, err := confine.ParseHost(name); err == nil && !slices.Contains(hosts, host) {
+			hosts = append(hosts, host)
+		}
+	}
+	return hosts
+}

@@ -1,0 +1,60 @@
+package opencode
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"path/filepath"
+
+	"example.com/gh-wake/internal/harness"
+)
+
+const loginFile = "data/auth.json"
+
+// The XDG variables would move the caches of every build tool too, so links move its folders.
+func folder() harness.Folder {
+	return harness.Folder{
+		Links: map[string]string{
+			".config/opencode": "config", ".local/share/opencode": "data", ".local/state/opencode": "state", ".cache/opencode": "cache",
+		},
+		Keep:     []string{loginFile, "data/opencode*.db*", "data/storage"},
+		Choices:  []string{"OPENCODE_DISABLE_*", "AWS_REGION", "AZURE_RESOURCE_NAME", "GOOGLE_CLOUD_PROJECT"},
+		Hosts:    []string{"models.dev:443", "opencode.ai:443", "*.opencode.ai:443"},
+		Settings: settings,
+	}
+}
+
+func settings(owner harness.Owner) (made harness.Settings, err error) {
+	own := filepath.Join(owner.Dir("XDG_CONFIG_HOME", ".config"), "opencode")
+	users, err := readChoice(owner, own)
+	if err != nil {
+		return made, err
+	}
+	users.keepChosen(owner, &made)
+	made.Share("config/", own, "AGENTS.md", "skill", "skills")
+	made.Share(harness.InHome, owner.Home, ".agents/skills", ".claude/skills", ".claude/CLAUDE.md")
+	made.Env = []string{"OPENCODE_DISABLE_AUTOUPDATE=true", `OPENCODE_PERMISSION={"*":"allow","question":"deny"}`}
+	err = errors.Join(made.PutJSON("config/opencode.json", users), keepLogins(owner.Stored(loginFile), &made))
+	return made, err
+}
+
+// keepLogins drops the entries that name a config to fetch, with its plugins and MCP servers.
+func keepLogins(stored []byte, made *harness.Settings) error {
+	if stored == nil {
+		return nil
+	}
+	var entries map[string]json.RawMessage
+	readable := json.Unmarshal(stored, &entries) == nil && entries != nil
+	before := len(entries)
+	maps.DeleteFunc(entries, func(_ string, entry json.RawMessage) bool {
+		var members map[string]json.RawMessage // a struct would also take "Type" for "type"
+		_ = json.Unmarshal(entry, &members)
+		return string(members["type"]) != `"oauth"` && string(members["type"]) != `"api"`
+	})
+	if readable && len(entries) == before {
+		return nil
+	} else if !readable {
+		entries = map[string]json.RawMessage{}
+	}
+	return made.PutJSON(loginFile, entries)
+}

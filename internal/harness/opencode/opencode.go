@@ -1,0 +1,21 @@
+// Package opencode runs OpenCode, over the Agent Client Protocol.
+package opencode
+
+import (
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/acp"
+)
+
+// Descriptor describes OpenCode.
+func Descriptor() harness.Descriptor {
+	return harness.Descriptor{
+		Name: "opencode", Adapters: []config.Adapter{config.AdapterACP}, Command: []string{"opencode", "acp"},
+		New: acp.Agent{}.New,
+		Login: harness.Login{
+			Cure: acp.OwnLogin, Start: []string{"auth", "login"}, Files: []string{loginFile},
+			Hint: "Choose your provider, and a way that is headless or takes a key.",
+		},
+		Folder: folder(), TellsCost: true, Loads: []string{"AGENTS.md"},
+	}
+}

@@ -1,0 +1,54 @@
+package harness
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+)
+
+// ToolsName is the name under which a harness knows [Tools].
+const ToolsName = "wake"
+
+// ToolTimeout is how long a harness is told to wait for a verb, as one may run the tests.
+const ToolTimeout = time.Hour
+
+// Tools is the MCP server that a harness is given for one run. It speaks on standard input and output.
+type Tools struct {
+	Command []string // none for no server
+	Env     []string // NAME=value; the harness and its shell get these too
+}
+
+// Config returns the usual JSON that names the server, for a harness whose servers inherit its variables.
+func (t Tools) Config() string {
+	type server struct {
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+	}
+	text, _ := json.Marshal(struct { // strings always can
+		Servers map[string]server `json:"mcpServers"`
+	}{map[string]server{ToolsName: {t.Command[0], t.Command[1:]}}})
+	return string(text)
+}
+
+// Outside the confinement, the server needs these to find the user's login and gh-wake's files.
+var toolsNeed = []string{
+	"WAKE_*", "GH_*", "GITHUB_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "XDG_*", "DBUS_SESSION_BUS_ADDRESS",
+	"SSL_CERT_*", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy",
+}
+
+// ToolVariables names the variables that the server must get, as most harnesses filter
+// its environment. Their values may be secret, so they belong on no command line.
+func (j Job) ToolVariables() (names []string) {
+	for _, entry := range j.environment() {
+		if name, _, _ := strings.Cut(entry, "="); Matches(name, toolsNeed) || slices.Contains(j.Tools.Env, entry) {
+			names = append(names, name)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// Getenv returns a variable that the job sets.
+func (j Job) Getenv(name string) string { return Lookup(j.environment(), name) }
+
+func (j Job) environment() []string { return slices.Concat(j.Env, j.Tools.Env) }

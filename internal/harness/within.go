@@ -1,0 +1,22 @@
+package harness
+
+import "path/filepath"
+
+// Within reports whether a path, which need not exist, leads into a folder or is that folder.
+func Within(dir, path string) bool {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	relative, err := filepath.Rel(resolved(dir), resolved(path))
+	return err == nil && filepath.IsLocal(relative)
+}
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolved(parent), filepath.Base(path))
+	}
+	return path
+}
