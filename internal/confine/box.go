@@ -1,61 +1,157 @@
 package confine
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/gh-wake/internal/confine/helper"
+	"example.com/gh-wake/internal/confine/proxy"
 )
 
-// Box runs commands under one policy.
-type Box struct{ temp string }
-
-var errNoMechanism = Unavailable{"this build has no mechanism that confines", "use --permissions bypass"}
-
-// Open prepares a box.
-func Open(context.Context, Policy) (*Box, error) { return nil, errNoMechanism }
-
-// Command returns a confined command that has not started.
-func (*Box) Command(dir string, argv []string, env ...string) (*exec.Cmd, error) {
-	return nil, errNoMechanism
+// Box runs commands under one policy. It is safe for use by several goroutines.
+type Box struct {
+	machine
+	policy    Policy
+	mechanism mechanism
+	files     view
+	temp      string
+	spec      helper.Spec // what all of its commands share
+	proxy     *proxy.Proxy
+	line      *line
+	close     func() error
 }
 
-// Interactive returns a confined command for the user's terminal.
-func (*Box) Interactive(dir string, argv []string) (*exec.Cmd, error) { return nil, errNoMechanism }
+// A mechanism is one way to confine, as this machine offers it.
+type mechanism interface {
+	name() Mechanism
+	// describe tells the helper how to enforce the box's policy, or says why that cannot be done.
+	describe(*Box) (helper.Spec, error)
+	// gaps is what it leaves open.
+	gaps(*Box) []Gap
+}
 
-// Temp is the private temp folder.
+var mainWasCalled bool
+
+// Main returns at once, unless this process is a helper of a confined command.
+// It must be the first call in main, and in the TestMain of a test that opens a box.
+func Main() {
+	helper.Main()
+	probeMain()
+	mainWasCalled = true
+}
+
+// Open prepares a box, which the caller must close. The context bounds only the
+// opening. If this machine cannot enforce the policy, the error is [Unavailable].
+func Open(ctx context.Context, policy Policy) (*Box, error) {
+	m, err := thisMachine()
+	if err != nil {
+		return nil, err
+	}
+	return open(ctx, m, policy)
+}
+
+func open(ctx context.Context, m machine, policy Policy) (_ *Box, err error) {
+	b := &Box{machine: m, policy: policy}
+	if !mainWasCalled {
+		return nil, errors.New("this program cannot be its own helper; call confine.Main first in main or TestMain")
+	} else if b.mechanism, err = choose(ctx, m); err != nil {
+		return nil, err
+	} else if err = policy.check(); err != nil {
+		return nil, err
+	} else if err = prepareHome(m, policy.Home); err != nil {
+		return nil, fmt.Errorf("prepare the private home: %w", err)
+	} else if b.temp, err = makeTemp(); err != nil {
+		return nil, fmt.Errorf("make a private temp folder: %w", err)
+	}
+	if err := b.prepare(); err != nil {
+		return nil, errors.Join(err, removeTemp(b.temp))
+	}
+	b.close = sync.OnceValue(func() error { return errors.Join(b.line.close(), removeTemp(b.temp)) })
+	return b, nil
+}
+
+func (p Policy) check() error {
+	for _, path := range slices.Concat([]string{p.Home}, p.Read, p.Write, p.Hide, p.Path) {
+		if !filepath.IsAbs(path) || strings.ContainsRune(path, 0) {
+			return fmt.Errorf("%.200q is not an absolute path; write it in full", path)
+		}
+	}
+	return checkVariables(p.Env)
+}
+
+func (b *Box) prepare() error {
+	files, search, err := plan(b.machine, b.policy, b.temp)
+	if err != nil {
+		return err
+	}
+	b.files = files
+	if b.spec, err = b.mechanism.describe(b); err != nil {
+		return err
+	}
+	b.spec.Env = environment(b.machine, b.policy, files, b.temp, search)
+	b.proxy = proxy.New(proxy.Rules{Granted: b.policy.grants, Listed: b.policy.Listed})
+	b.line, err = openLine(b.serve)
+	return err
+}
+
+// Command returns a confined command that has not started. It runs in dir, or with
+// "" in [Box.Temp], and has the variables in env on top of the box's.
+//
+// The caller may set the standard streams and append to Env. No other open file gets
+// inside. SIGTERM and the like are passed on, and SIGKILL ends all that is inside. The
+// exit status is the command's, or 128 plus the signal that ended it. It is 127 if the
+// program is not found, 126 if that cannot be run and 125 if it could not be confined.
+func (b *Box) Command(dir string, argv []string, env ...string) (*exec.Cmd, error) {
+	return b.command(b.spec, dir, argv, env)
+}
+
+// Interactive is like [Box.Command], on this process's standard streams. The command
+// sees a terminal of its own, which is joined to the user's.
+func (b *Box) Interactive(dir string, argv []string) (*exec.Cmd, error) {
+	spec := b.spec
+	spec.Terminal = true
+	cmd, err := b.command(spec, dir, argv, nil)
+	if err == nil {
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	}
+	return cmd, err
+}
+
+func (b *Box) command(spec helper.Spec, dir string, argv, env []string) (*exec.Cmd, error) {
+	spec.Dir, spec.Env = cmp.Or(dir, b.temp), b.withoutTokens(slices.Concat(spec.Env, env))
+	if len(argv) == 0 || argv[0] == "" {
+		return nil, errors.New("there is no command to confine; name a program")
+	} else if _, err := os.Stat(spec.Dir); err != nil {
+		return nil, fmt.Errorf("the folder to run %s in is missing: %w", argv[0], err)
+	} else if !filepath.IsAbs(spec.Dir) || !b.files.shows(spec.Dir) {
+		return nil, fmt.Errorf("%s cannot run in %s, which is outside the confinement; grant that folder", argv[0], dir)
+	} else if err := checkVariables(env); err != nil {
+		return nil, err
+	}
+	self, err := helper.Self()
+	if err != nil {
+		return nil, err
+	}
+	spec.Loopback = b.loopback()
+	args, frontEnv, err := spec.Front(argv)
+	if err != nil {
+		return nil, err
+	}
+	return &exec.Cmd{
+		Path: self, Args: append([]string{b.self}, args...), Env: frontEnv, ExtraFiles: []*os.File{b.line.inner},
+	}, nil
+}
+
+// Temp is a private, writable folder with the same short path inside and outside. Close removes it.
 func (b *Box) Temp() string { return b.temp }
 
-// Advice tells what the box refused.
-func (*Box) Advice(output []byte) []Denial { return nil }
-
-// Close ends what still runs.
-func (*Box) Close() error { return nil }
-
-// Denial is something that a box refused.
-type Denial struct {
-	What  string // such as "reading /home/ada/.npmrc"
-	Flag  string // --read, --write, --host or --env
-	Value string
-}
-
-func (d Denial) String() string {
-	return "the confinement refused " + d.What + "; to let it through, join with " + d.Flag + " " + d.Value
-}
-
-// Report is what [Check] found.
-type Report struct {
-	Mechanism Mechanism
-	Held      []string // what was tried and refused, such as "reading a file in the home folder"
-	Open      []Gap    // what a confined command can still do
-}
-
-// Gap is something that the confinement leaves open.
-type Gap struct {
-	What, Cure string
-	Ends       bool // credentials are within reach, so this ends the confinement
-}
-
-// Check tries a policy on canaries of its own.
-func Check(context.Context, Policy) (Report, error) { return Report{}, errNoMechanism }
-
-// Main returns at once, unless this process is the helper of a confined command.
-func Main() {}
+// Close kills what still runs in the box, and waits for that.
+func (b *Box) Close() error { return b.close() }

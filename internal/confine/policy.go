@@ -4,6 +4,9 @@ package confine
 
 // Policy says what a confined command may reach, besides the system and the
 // toolchains. Paths are absolute. One in Read, Hide or Path need not exist.
+//
+// A grant below a writable folder adds nothing: it is writable already, and its
+// links are not followed, as an earlier command could have made them.
 type Policy struct {
 	Home     string   // private, lasting and writable; it is HOME inside, and Open makes it
 	Read     []string // files or folders; each keeps its path inside

@@ -4,8 +4,10 @@ package proc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"slices"
@@ -13,28 +15,40 @@ import (
 	"time"
 )
 
-const (
-	// A harness gets this long to save its work after it was asked to end.
+// Tests shorten these.
+var (
+	// A command gets this long to save its work after it was asked to end.
 	stopGrace = 5 * time.Second
-	// A stray process may fork while it is being killed.
-	sweeps = 20
+	lockWait  = 5 * time.Second
 )
+
+// A process may fork while it is being killed, so one look for them is not enough.
+const sweeps = 20
 
 // Group is a process group.
 type Group int
 
-// takeLock waits a moment, as any process that we fork shares an earlier run's lock until its exec.
+// takeLock waits a moment. Any child of this process shares an earlier run's
+// lock between its fork and its exec.
 func takeLock(lock *os.File) error {
-	for deadline := time.Now().Add(5 * time.Second); ; time.Sleep(5 * time.Millisecond) {
-		if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) || time.Now().After(deadline) {
+	for deadline := time.Now().Add(lockWait); ; time.Sleep(5 * time.Millisecond) {
+		err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
 			return err
+		} else if time.Now().After(deadline) {
+			return fmt.Errorf("an earlier command still holds %s; wait for it to end: %w", lock.Name(), err)
 		}
 	}
 }
 
-// Run runs a command as a process group that ends with it.
+// Run runs a command as a process group, and ends all of its processes when it ends.
+// When the context ends, the group gets SIGTERM, and SIGKILL five seconds later.
+//
+// The command inherits a lock on the file at lockPath, after its own ExtraFiles, so
+// that [Group.Survives] can tell whether it still runs. It cannot write through that.
+// Run calls spawned, if that is not nil, once the command has started.
 func Run(ctx context.Context, cmd *exec.Cmd, lockPath string, spawned func(Group)) error {
-	lock, err := os.OpenFile(lockPath, os.O_RDWR|os.O_CREATE, 0o600)
+	lock, err := os.OpenFile(lockPath, os.O_RDONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
@@ -42,15 +56,19 @@ func Run(ctx context.Context, cmd *exec.Cmd, lockPath string, spawned func(Group
 	if err := takeLock(lock); err != nil {
 		return err
 	}
-	// Its own session also keeps it from stopping on a read of our terminal.
-	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{lock}, detached()
+	cmd.ExtraFiles = append(slices.Clip(cmd.ExtraFiles), lock)
 	cmd.Env = append(slices.Clip(cmd.Env), mark(lockPath))
+	// A session of its own makes it a group, and keeps it from stopping when it reads this terminal.
+	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
+	cmd.SysProcAttr.Setsid = true
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	group := Group(cmd.Process.Pid)
 	defer group.end(lockPath)
-	spawned(group)
+	if spawned != nil {
+		spawned(group)
+	}
 
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
@@ -77,15 +95,19 @@ func (p Group) signal(signal syscall.Signal) {
 	}
 }
 
-// mark is a variable that shows a process to descend from a turn.
+// mark is a variable that shows a process to descend from one run.
 func mark(lockPath string) string { return "WAKE_TURN=" + lockPath }
 
-// end kills the group, and then what has left it: harnesses run their tools in
-// sessions of their own.
+// end kills the group, and then the processes that have left it for sessions of their own.
 func (p Group) end(lockPath string) {
 	p.signal(syscall.SIGKILL)
+	KillMarked(mark(lockPath))
+}
+
+// KillMarked kills the user's processes that were started with a variable, written NAME=value.
+func KillMarked(variable string) {
 	for range sweeps {
-		strays := processesWith(mark(lockPath))
+		strays := processesWith(variable)
 		if len(strays) == 0 {
 			return
 		}
@@ -100,8 +122,8 @@ func hasVariable(environment []byte, variable string) bool {
 	return bytes.Contains(append([]byte{0}, environment...), []byte("\x00"+variable+"\x00"))
 }
 
-// Survives reports whether a turn that an earlier bridge started still runs.
-// The lock tells it from a stranger that has since got the same id.
+// Survives reports whether a command that an earlier process started still runs.
+// The lock tells it from another that has since got the same id. The group 0 stands for an unknown id.
 func (p Group) Survives(lockPath string) bool {
 	lock, err := os.Open(lockPath)
 	if err != nil {
@@ -112,10 +134,10 @@ func (p Group) Survives(lockPath string) bool {
 	return held && (p == 0 || syscall.Kill(-int(p), 0) == nil)
 }
 
-// Kill ends a surviving turn.
+// Kill ends what is left of a command that an earlier process started.
 func (p Group) Kill(lockPath string) {
 	if !p.Survives(lockPath) {
-		p = 0 // the id may be a stranger's by now
+		p = 0 // the id may be another process's by now
 	}
 	p.end(lockPath)
 }

@@ -14,7 +14,7 @@ import (
 type Group int
 
 // Run runs a command in a job object, which ends all of its processes
-// when the command or the bridge does.
+// when the command or this process does.
 func Run(ctx context.Context, cmd *exec.Cmd, lockPath string, spawned func(Group)) error {
 	group, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
@@ -23,14 +23,18 @@ func Run(ctx context.Context, cmd *exec.Cmd, lockPath string, spawned func(Group
 	defer func() { _ = windows.CloseHandle(group) }()
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	if _, err := windows.SetInformationJobObject(group, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+	_, err = windows.SetInformationJobObject(group, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err != nil {
 		return err
 	}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	var assignErr error
-	err = cmd.Process.WithHandle(func(handle uintptr) { assignErr = windows.AssignProcessToJobObject(group, windows.Handle(handle)) })
+	err = cmd.Process.WithHandle(func(handle uintptr) {
+		assignErr = windows.AssignProcessToJobObject(group, windows.Handle(handle))
+	})
 	if err = errors.Join(err, assignErr); err != nil {
 		// A command that has ended already cannot join, and need not.
 		if cmd.Process.Kill() == nil {
@@ -38,7 +42,9 @@ func Run(ctx context.Context, cmd *exec.Cmd, lockPath string, spawned func(Group
 			return err
 		}
 	}
-	spawned(Group(cmd.Process.Pid))
+	if spawned != nil {
+		spawned(Group(cmd.Process.Pid))
+	}
 	defer context.AfterFunc(ctx, func() { _ = windows.TerminateJobObject(group, 1) })()
 	return cmd.Wait()
 }
@@ -47,7 +53,7 @@ func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }
 
-// Survives is false on Windows, where a turn ends with its bridge.
+// Survives is false on Windows, where a command ends with the process that ran it.
 func (Group) Survives(string) bool { return false }
 
 // Kill has nothing to end on Windows.

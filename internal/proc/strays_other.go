@@ -2,5 +2,5 @@
 
 package proc
 
-// processesWith finds nothing here, so only a turn's group is ended.
+// processesWith finds nothing here, so only a command's group is ended.
 func processesWith(string) []int { return nil }

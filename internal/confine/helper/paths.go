@@ -1,0 +1,16 @@
+package helper
+
+import (
+	"io/fs"
+	"strings"
+)
+
+// Within reports whether a clean path is a folder or lies below it. If the
+// folder ends in a slash, only what lies below it counts.
+func Within(path, folder string) bool {
+	rest, found := strings.CutPrefix(path, folder)
+	return found && (rest == "" || rest[0] == '/' || strings.HasSuffix(folder, "/"))
+}
+
+// IsProgram reports whether a file can be run.
+func IsProgram(info fs.FileInfo) bool { return info.Mode().IsRegular() && info.Mode()&0o111 != 0 }

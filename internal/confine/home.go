@@ -1,0 +1,116 @@
+package confine
+
+import (
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"example.com/gh-wake/internal/confine/helper"
+)
+
+// profile undoes what the system's own profile does to PATH in a login shell.
+const profile = "# gh-wake writes this file afresh. The system's profile may have reset PATH.\n" +
+	`if [ -n "${` + helper.PathVariable + `-}" ]; then export PATH="$` + helper.PathVariable + `"; fi` + "\n"
+
+// prepareHome writes the files that shells and version managers look for.
+// Earlier commands could put anything there, so no name in it is trusted.
+func prepareHome(m machine, home string) error {
+	if err := errors.Join(os.MkdirAll(home, 0o700), os.Chmod(home, 0o700)); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(home)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	files := map[string]string{".profile": profile, ".bash_profile": profile, ".zprofile": profile}
+	for _, path := range m.inHome(".tool-versions") {
+		if versions, err := os.ReadFile(path); err == nil {
+			files[filepath.Base(path)] = string(versions)
+		}
+	}
+	for _, name := range []string{".bashrc", ".bash_login", ".bash_logout", ".zshenv", ".zshrc", ".zlogin"} {
+		err = errors.Join(err, discard(root, name))
+	}
+	for name, text := range files {
+		err = errors.Join(err, replace(root, name, text))
+	}
+	return err
+}
+
+// discard frees a name. What cannot be removed can still be renamed.
+func discard(root *os.Root, name string) error {
+	if root.RemoveAll(name) == nil {
+		return nil
+	}
+	return root.Rename(name, name+"."+rand.Text())
+}
+
+// replace leaves a file that is right alone, as a shell of another box may be reading it.
+func replace(root *os.Root, name, text string) error {
+	if holds(root, name, text) {
+		return nil
+	} else if err := discard(root, name); err != nil {
+		return err
+	}
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil // another box is writing the same
+	} else if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}
+
+func holds(root *os.Root, name, text string) bool {
+	// A named pipe would block the opening.
+	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	held, err := io.ReadAll(io.LimitReader(file, int64(len(text))+1))
+	return err == nil && string(held) == text
+}
+
+// makeTemp makes a folder whose path is short, as that of a socket in it must fit in about 100 bytes.
+func makeTemp() (string, error) {
+	const longestParent = 30
+	parent := os.TempDir()
+	if len(parent) > longestParent || !filepath.IsAbs(parent) {
+		parent = "/tmp"
+	}
+	temp, err := os.MkdirTemp(parent, "wake-")
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(temp)
+}
+
+// removeTemp also removes folders that a command made read-only, as Go does with its modules.
+func removeTemp(temp string) error {
+	if os.RemoveAll(temp) == nil {
+		return nil
+	}
+	_ = os.Chmod(temp, 0o700) // a failure shows below
+	root, err := os.OpenRoot(temp)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	_ = fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = root.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(temp)
+}

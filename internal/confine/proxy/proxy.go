@@ -1,0 +1,164 @@
+// Package proxy is a confined command's way to the network: an HTTP proxy that
+// reaches the internet but not the machine or its neighbours. Begin with [New].
+package proxy
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/netip"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/net/http/httpproxy"
+)
+
+// Rules say what a proxy reaches.
+type Rules struct {
+	Granted func(Target) bool // reachable although local or private
+	Listed  bool              // nothing else is reachable
+}
+
+// Proxy serves CONNECT and plain HTTP.
+type Proxy struct {
+	rules    Rules
+	upstream func(*url.URL) (*url.URL, error)
+	resolve  func(context.Context, string) ([]netip.Addr, error)
+	own      func() ([]netip.Addr, error)
+
+	mutex   sync.Mutex
+	refused []Target
+}
+
+const (
+	headerTimeout = time.Minute
+	longestHeader = 64 << 10
+	refusalsKept  = 20
+)
+
+// New returns a proxy that goes through the one in this process's variables, if there is one.
+func New(rules Rules) *Proxy {
+	return &Proxy{rules: rules, upstream: httpproxy.FromEnvironment().ProxyFunc(), resolve: resolve, own: ownAddresses}
+}
+
+// Refused returns the targets that were refused last.
+func (p *Proxy) Refused() []Target {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return slices.Clone(p.refused)
+}
+
+var silent = log.New(io.Discard, "", 0)
+
+// Serve answers on a listener until the context ends, and then ends its connections.
+func (p *Proxy) Serve(ctx context.Context, listener net.Listener) {
+	transport := &http.Transport{
+		Proxy: func(r *http.Request) (*url.URL, error) { return routeOf(r.Context()).upstream, nil }, DialContext: dialRoute,
+		DisableCompression: true, IdleConnTimeout: headerTimeout, MaxIdleConns: 32,
+	}
+	defer transport.CloseIdleConnections()
+	plain := &httputil.ReverseProxy{
+		Rewrite:   func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery = r.In.URL.RawQuery },
+		Transport: transport, FlushInterval: -1, ErrorLog: silent, ModifyResponse: keepLoginOut,
+		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) { p.fail(w, err) },
+	}
+	server := &http.Server{
+		Handler:           http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { p.handle(ctx, w, r, plain) }),
+		ReadHeaderTimeout: headerTimeout, MaxHeaderBytes: longestHeader, ErrorLog: silent,
+	}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	_ = server.Serve(limit(listener)) // it ends by being closed
+}
+
+func (p *Proxy) handle(ctx context.Context, w http.ResponseWriter, r *http.Request, plain http.Handler) {
+	scheme, hostPort := "https", r.URL.Host
+	if r.Method != http.MethodConnect {
+		scheme, hostPort = r.URL.Scheme, withPort(r.URL)
+	}
+	target, err := parseTarget(hostPort)
+	// TRACE would send back what the user's proxy was told.
+	if err != nil || scheme != "http" && scheme != "https" || r.Method == http.MethodTrace {
+		http.Error(w, "this is gh-wake's proxy; send CONNECT HOST:PORT, or a request for a whole URL", http.StatusBadRequest)
+		return
+	}
+	way, err := p.route(ctx, scheme, target)
+	if err != nil {
+		p.fail(w, err)
+	} else if r.Method == http.MethodConnect {
+		p.connect(ctx, w, way, target)
+	} else {
+		plain.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), routeKey{}, way)))
+	}
+}
+
+func (p *Proxy) connect(ctx context.Context, w http.ResponseWriter, way route, target Target) {
+	outside, err := way.dial(ctx, target)
+	if err != nil {
+		p.fail(w, err)
+		return
+	}
+	defer func() { _ = outside.Close() }()
+	inside, early, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return
+	}
+	_, _ = io.WriteString(inside, "HTTP/1.1 200 Connection established\r\n\r\n") // a failure shows in the copy
+	join(ctx, buffered{inside, io.MultiReader(io.LimitReader(early, int64(early.Reader.Buffered())), inside)}, outside)
+}
+
+func (r route) dial(ctx context.Context, target Target) (net.Conn, error) {
+	if r.upstream != nil {
+		return tunnel(ctx, r.upstream, target)
+	}
+	return dialAny(ctx, r.addresses, target.Port)
+}
+
+type routeKey struct{}
+
+func routeOf(ctx context.Context) route {
+	way, _ := ctx.Value(routeKey{}).(route)
+	return way
+}
+
+// dialRoute connects a plain request to the addresses that were judged, or to the user's proxy.
+func dialRoute(ctx context.Context, network, address string) (net.Conn, error) {
+	way := routeOf(ctx)
+	if way.upstream != nil {
+		return (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, network, address)
+	}
+	target, err := parseTarget(address)
+	if err != nil {
+		return nil, err
+	}
+	return way.dial(ctx, target)
+}
+
+// keepLoginOut drops the error pages of the user's proxy, which may quote the request with its password.
+func keepLoginOut(response *http.Response) error {
+	upstream := routeOf(response.Request.Context()).upstream
+	if upstream != nil && upstream.User != nil && response.StatusCode >= http.StatusBadRequest {
+		_ = response.Body.Close()
+		response.Body, response.ContentLength, response.Header = http.NoBody, 0, http.Header{}
+	}
+	return nil
+}
+
+func (p *Proxy) fail(w http.ResponseWriter, err error) {
+	var refused refusal
+	if !errors.As(err, &refused) {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+	p.mutex.Lock()
+	if !slices.Contains(p.refused, refused.Target) {
+		p.refused = append(p.refused[max(0, len(p.refused)+1-refusalsKept):], refused.Target)
+	}
+	p.mutex.Unlock()
+	http.Error(w, err.Error(), http.StatusForbidden)
+}

@@ -1,0 +1,135 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Target is where a request wants to go.
+type Target struct {
+	Host string // in lower case
+	Port uint16
+}
+
+func (t Target) String() string { return net.JoinHostPort(t.Host, strconv.Itoa(int(t.Port))) }
+
+var plainName = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
+
+func parseTarget(hostPort string) (Target, error) {
+	const longestName = 253
+	host, port, splitErr := net.SplitHostPort(hostPort)
+	number, portErr := strconv.ParseUint(port, 10, 16)
+	host = strings.TrimSuffix(strings.ToLower(host), ".")
+	address, err := netip.ParseAddr(host)
+	if err == nil {
+		host = address.WithZone("").Unmap().String()
+	}
+	if splitErr != nil || portErr != nil || number == 0 || len(host) > longestName || err != nil && !plainName.MatchString(host) {
+		return Target{}, fmt.Errorf("%.80q is not HOST:PORT", hostPort)
+	}
+	return Target{host, uint16(number)}, nil
+}
+
+// refusal is the error of a target that the rules keep out.
+type refusal struct {
+	Target
+	why string
+}
+
+func (r refusal) Error() string {
+	return fmt.Sprintf("the confinement refused %s, which is %s; to let it through, join with --host %[1]s", r.Target, r.why)
+}
+
+// A route leads to a target, through the user's proxy or else to addresses that have been judged.
+type route struct {
+	upstream  *url.URL
+	addresses []netip.Addr
+}
+
+func (p *Proxy) route(ctx context.Context, scheme string, target Target) (route, error) {
+	granted := p.rules.Granted(target)
+	if p.rules.Listed && !granted {
+		return route{}, refusal{target, "not listed"} // not even its name leaves the machine
+	}
+	upstream, err := p.upstream(&url.URL{Scheme: scheme, Host: target.String()})
+	if err != nil {
+		return route{}, errUpstream // the error would show its password
+	}
+	if upstream != nil && granted {
+		return route{upstream: upstream}, nil
+	}
+	addresses, err := p.resolve(ctx, target.Host)
+	if err != nil {
+		// Behind a company's proxy, the machine may resolve no public name.
+		if upstream != nil && looksPublic(target.Host) {
+			return route{upstream: upstream}, nil
+		}
+		return route{}, fmt.Errorf("%s has no address", target.Host)
+	}
+	own, err := p.own()
+	if err != nil {
+		return route{}, fmt.Errorf("list the machine's addresses: %w", err)
+	}
+	open := slices.DeleteFunc(slices.Clone(addresses), func(address netip.Addr) bool {
+		return !granted && !public(address, own) && !p.rules.Granted(Target{address.Unmap().String(), target.Port})
+	})
+	// The user's proxy picks among the addresses by itself, so all of them must pass.
+	if len(open) == 0 || upstream != nil && len(open) < len(addresses) {
+		return route{}, refusal{target, "local or private"}
+	}
+	return route{upstream, open}, nil
+}
+
+func resolve(ctx context.Context, host string) ([]netip.Addr, error) {
+	return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+}
+
+const (
+	dialTimeout = 30 * time.Second
+	// One address that drops packets, as broken IPv6 does, must not hold up the next.
+	headStart = 300 * time.Millisecond
+)
+
+// dialAny returns the first connection that one of the addresses accepts.
+func dialAny(ctx context.Context, addresses []netip.Addr, port uint16) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	connected, failed := make(chan net.Conn), make(chan error, len(addresses))
+	try := func(address netip.Addr) {
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", netip.AddrPortFrom(address.Unmap(), port).String())
+		if err != nil {
+			failed <- err
+			return
+		}
+		select {
+		case connected <- conn:
+		case <-ctx.Done():
+			_ = conn.Close()
+			failed <- ctx.Err()
+		}
+	}
+	var failures []error
+	for started := 0; len(failures) < len(addresses); {
+		if started < len(addresses) {
+			go try(addresses[started])
+			started++
+		}
+		select {
+		case conn := <-connected:
+			return conn, nil
+		case err := <-failed:
+			failures = append(failures, err)
+		case <-time.After(headStart):
+		}
+	}
+	return nil, errors.Join(append(failures, errors.New("no address answered"))...)
+}
