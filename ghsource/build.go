@@ -119,7 +119,7 @@ func (b builder) ensure(ctx context.Context, issue wake.Blueprint) (ref wake.Ref
 		}
 	}
 	if ref.IsZero() {
-		ref, err = b.create(ctx, issue)
+		ref, err = b.createIssue(ctx, issue)
 	} else if !issue.Parent.IsZero() {
 		err = b.attach(ctx, ref, issue.Parent)
 	}
@@ -154,8 +154,8 @@ func (b builder) idOf(ctx context.Context, ref wake.Ref) (githubv4.ID, error) {
 	return graphID(ids[0]), nil
 }
 
-// create tries once, since a request whose answer was lost may have made the issue.
-func (b builder) create(ctx context.Context, issue wake.Blueprint) (wake.Ref, error) {
+// createIssue tries once, since a request whose answer was lost may have made the issue.
+func (b builder) createIssue(ctx context.Context, issue wake.Blueprint) (wake.Ref, error) {
 	repo := b.repos[issue.Repo]
 	input := githubv4.CreateIssueInput{RepositoryID: graphID(repo.ID), Title: githubv4.String(issue.Title), Body: new(githubv4.String(issue.Body))}
 	if !issue.Parent.IsZero() {

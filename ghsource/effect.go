@@ -11,40 +11,39 @@ import (
 	"github.com/shurcooL/githubv4"
 )
 
-// Apply writes one effect of a mirror, or a summons. A token that may not gives a [wake.Denied] error.
-func (c *Client) Apply(ctx context.Context, effect wake.Effect) error {
-	if effect.Summons != nil {
-		return c.summon(ctx, effect.Item, *effect.Summons)
-	}
-	if effect.Move != nil {
-		if err := c.move(ctx, *effect.Move, effect.Undo); err != nil {
-			return fmt.Errorf("moving the card of %s: %w", effect.Item, err)
-		}
-		return nil
-	}
+// Assign adds a mirror's assignee, or removes it. A token that may not gives a [wake.Denied] error.
+func (c *Client) Assign(ctx context.Context, effect wake.Assigning) error {
 	if err := c.assign(ctx, effect); err != nil {
 		return fmt.Errorf("changing the assignees of %s: %w", effect.Item, err)
 	}
 	return nil
 }
 
-func (c *Client) assign(ctx context.Context, effect wake.Effect) error {
+// Move moves a mirror's card, or moves it back.
+func (c *Client) Move(ctx context.Context, effect wake.Moving) error {
+	if err := c.move(ctx, effect.Move, effect.Undo); err != nil {
+		return fmt.Errorf("moving the card of %s: %w", effect.Item, err)
+	}
+	return nil
+}
+
+func (c *Client) assign(ctx context.Context, effect wake.Assigning) error {
 	repo, issues := effect.Item.Repo, c.apiFor(effect.Item.Repo).rest.Issues
-	if effect.Assignee == wake.Copilot && c.CopilotToken != nil {
+	if effect.Login == wake.Copilot && c.CopilotToken != nil {
 		issues = c.copilot.rest.Issues
 	}
 	change := issues.AddAssignees
 	if effect.Undo {
 		change = issues.RemoveAssignees
 	}
-	issue, _, err := change(ctx, repo.Owner(), repo.Name(), effect.Item.Number, []string{string(effect.Assignee)})
+	issue, _, err := change(ctx, repo.Owner(), repo.Name(), effect.Item.Number, []string{string(effect.Login)})
 	if err != nil {
 		return plain(err)
 	}
 	// GitHub answers with success also when it has ignored the request.
-	assigned := slices.ContainsFunc(issue.Assignees, func(u *github.User) bool { return loginOf(u) == effect.Assignee })
+	assigned := slices.ContainsFunc(issue.Assignees, func(u *github.User) bool { return loginOf(u) == effect.Login })
 	if assigned == effect.Undo {
-		return wake.Denied.Errorf("GitHub ignored the request for %s; both that login and this token need access to the repository", effect.Assignee)
+		return wake.Denied.Errorf("GitHub ignored the request for %s; both that login and this token need access to the repository", effect.Login)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func (l *live) errorShapes(t *testing.T) {
 	head, err := l.Head(ctx, l.mark)
 	check(t, err)
 	equal(t, "the head of a missing branch", head, "")
-	fails(t, l.Comment(ctx, l.task, strings.Repeat("x", 1<<19)), wake.Failed, "too long")
+	fails(t, comment(t, l.Client, l.task, strings.Repeat("x", 1<<19)), wake.Misused, "too long")
 	_, err = l.home.get(ctx, "user", nil)
 	equal(t, "/user is refused, as to an App alone", hasStatus(err, http.StatusForbidden), l.repo.Viewer.IsBot())
 	equal(t, "the clock is GitHub's", l.clock.synced, true)
@@ -81,18 +81,18 @@ func (l *live) costs(t *testing.T) {
 }
 
 func (l *live) assignments(t *testing.T) {
-	effect := wake.Effect{Item: l.task, Assignee: l.repo.Viewer}
+	effect := wake.Assigning{Item: l.task, Login: l.repo.Viewer}
 	if l.repo.Viewer.IsBot() {
-		fails(t, l.Apply(t.Context(), effect), wake.Denied) // an App cannot be assigned
+		fails(t, l.Assign(t.Context(), effect), wake.Denied) // an App cannot be assigned
 		return
 	}
-	check(t, l.Apply(t.Context(), effect))
+	check(t, l.Assign(t.Context(), effect))
 	member := wake.Member{Repo: l.repo.Repo, Login: l.repo.Viewer}
 	l.soon(t, "the issue is among the assigned ones", func() bool {
 		return slices.Contains(known(t, fill(t, l.Client, wake.Needs{Assigned: []wake.Member{member}}).Assigned[member]), l.task)
 	})
 	effect.Undo = true
-	check(t, l.Apply(t.Context(), effect))
+	check(t, l.Assign(t.Context(), effect))
 	l.soon(t, "its timeline ends with the unassignment", func() bool {
 		item := itemOf(t, l.Client, l.task)
 		return item.Assignees == nil && len(item.Changes) == 2 && item.Changes[1].Kind == wake.Unassigned && item.Changes[1].Actor == l.repo.Viewer
@@ -108,7 +108,7 @@ func (l *live) recent(t *testing.T) wake.Activity {
 func (l *live) comments(t *testing.T) {
 	for _, edited := range []bool{false, true} {
 		check(t, l.sleep(t.Context(), 2*time.Second)) // an edit shows only in whole seconds
-		check(t, l.Pin(t.Context(), l.task, l.mark, []wake.Login{l.repo.Viewer}, fmt.Sprint(l.mark, " ", edited)))
+		check(t, l.Pin(t.Context(), attempt(l.Client, l.repo.Viewer, l.task, 1), l.mark, []wake.Login{l.repo.Viewer}, fmt.Sprint(l.mark, " ", edited)))
 		l.soon(t, fmt.Sprint("the feed has the one comment, with edited ", edited), func() bool {
 			text, err := l.text(t.Context(), l.task)
 			check(t, err)
@@ -238,7 +238,7 @@ func (l *live) board(t *testing.T) {
 	before, err := l.Probe(ctx, project.ID)
 	check(t, err)
 	to := status.Select.Options[1]
-	check(t, l.Apply(ctx, wake.Effect{Item: l.task, Move: &wake.Move{Project: project.ID, Card: id, Field: status.Select.ID, To: to.ID}}))
+	check(t, l.Move(ctx, wake.Moving{Item: l.task, Move: wake.Move{Project: project.ID, Card: id, Field: status.Select.ID, To: to.ID}}))
 	l.soon(t, "the card is in its new column", func() bool { return card().Status == to })
 	l.soon(t, "a probe sees the move, which else waits for the timer", func() bool {
 		after, err := l.Probe(ctx, project.ID)

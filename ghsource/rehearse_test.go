@@ -25,7 +25,7 @@ func TestRehearsalSendsEveryQueryAndOnlyReads(t *testing.T) {
 	}
 	reads := slices.DeleteFunc(querySites(t), func(site string) bool {
 		file, _, _ := strings.Cut(site, ":")
-		return slices.Contains([]string{"effect.go", "build.go", "summon.go"}, file) // their reads belong to a write
+		return slices.Contains([]string{"effect.go", "build.go", "summon.go", "once.go", "publish.go"}, file) // their reads belong to a write
 	})
 	if len(queries) != len(reads) {
 		t.Errorf("Rehearse sent %d distinct queries, but the package has %d; make it send each of:\n%s", len(queries), len(reads), strings.Join(reads, "\n"))

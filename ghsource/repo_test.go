@@ -66,7 +66,7 @@ func TestProbeSeesChangesForOnePoint(t *testing.T) {
 	for name, change := range map[string]func(){
 		"a new issue":           func() { h.do("owner", "POST R/issues", `{"title":"New"}`) },
 		"an edited pull":        func() { h.do("owner", "PATCH R/pulls/5", `{"title":"Other"}`) },
-		"a card in a new place": func() { check(t, c.Apply(t.Context(), moveOf(board, 1))) },
+		"a card in a new place": func() { check(t, c.Move(t.Context(), moveOf(board, 1))) },
 	} {
 		before := probe()
 		h.Advance(time.Minute)

@@ -143,11 +143,11 @@ func TestAWriteThatIsTriedOnceStillGetsTheNewToken(t *testing.T) {
 	h := serve(t, `"issues": [{"number":1}]`)
 	minted := h.do("owner", "POST /_sandbox/token", `{"app":"github-actions"}`)["token"].(string)
 	h.Advance(time.Hour)
-	fails(t, h.client(minted).Comment(t.Context(), ref(1), "Hello"), wake.Denied, "App's", "an hour")
-	check(t, h.clientWith(Options{Token: &Token{value: minted, read: func() string { return "owner" }}}).Comment(t.Context(), ref(1), "Hello"))
+	fails(t, comment(t, h.client(minted), ref(1), "Hello"), wake.Denied, "App's", "an hour")
+	check(t, comment(t, h.clientWith(Options{Token: &Token{value: minted, read: func() string { return "owner" }}}), ref(1), "Hello"))
 }
 
 func TestARefusalSaysWhatWasInvalid(t *testing.T) {
 	h := serve(t, `"issues": [{"number":1}]`)
-	fails(t, h.client("owner").Comment(t.Context(), ref(1), strings.Repeat("x", 65537)), wake.Failed, "Body is too long", "422")
+	fails(t, comment(t, h.client("owner"), ref(1), strings.Repeat("x", 65537)), wake.Misused, "Body is too long", "422")
 }

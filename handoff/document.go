@@ -110,14 +110,22 @@ func leftovers(l *wake.Leftovers) (lines []string) {
 	switch {
 	case l == nil:
 		return []string{"Unpushed work: unknown, as its machine has not told"}
-	case len(l.Commits)+len(l.Edits) == 0:
+	case len(l.Commits)+len(l.Edits)+len(l.Refused) == 0 && l.Saved == "":
 		return []string{"Unpushed work: none on its machine"}
 	}
+	commitIs, editIs := "Unpushed commit, on its machine only: ", "Uncommitted edit, on its machine only: "
+	if l.Saved != "" {
+		commitIs, editIs = "Saved commit: ", "Saved edit: "
+		lines = append(lines, "Unfinished work: saved on GitHub at "+code(l.Saved)+", from where any machine can go on")
+	}
+	for _, why := range l.Refused {
+		lines = append(lines, "Refused: "+inline(why))
+	}
 	for _, commit := range l.Commits {
-		lines = append(lines, "Unpushed commit, on its machine only: "+inline(commit))
+		lines = append(lines, commitIs+inline(commit))
 	}
 	for _, path := range l.Edits {
-		lines = append(lines, "Uncommitted edit, on its machine only: "+code(path))
+		lines = append(lines, editIs+code(path))
 	}
 	if l.More > 0 {
 		lines = append(lines, fmt.Sprintf("%d more commits and edits are not listed", l.More))

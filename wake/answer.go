@@ -7,12 +7,24 @@ import (
 )
 
 // Answer is what a comment's commands get: a reaction, and at most one reply.
-// It follows the commit that marks them as applied, and is never repeated.
 type Answer struct {
+	Item    Ref
 	Comment string // the remark's id
 	Refused bool   // some command was
 	Parts   []AnswerPart
 }
+
+// Reply is the [Message] of an [Answer].
+type Reply struct {
+	Comment string `json:"comment"`
+	Refused bool   `json:"refused,omitempty"`
+	Text    string `json:"text,omitempty"` // empty if the reaction says it all
+}
+
+func (Reply) kind() messageKind     { return "reply" }
+func (Reply) describe(Write) string { return "the reply to a command" }
+
+func (Reply) wanted(d *decision, w Write) (still, known bool) { return d.whileThere(w) }
 
 // AnswerPart answers one command. A command that simply worked has none.
 type AnswerPart struct {
@@ -46,30 +58,38 @@ func (d *decision) publicly(err error) string {
 
 // answerQuestions comes last, so that a reply shows what the same tick has done.
 func (d *decision) answerQuestions() {
-	for _, effect := range d.plan.Effects {
-		if effect.Answer == nil {
-			continue
-		}
-		for i, part := range effect.Answer.Parts {
-			if part.question == nil {
-				continue
+	for _, answer := range d.plan.answers {
+		for i, part := range answer.Parts {
+			if part.question != nil {
+				var refused bool
+				answer.Parts[i], refused = d.answerQuestion(part)
+				answer.Refused = answer.Refused || refused
 			}
-			d.imagine(func() {
-				d.plan.Overview, d.plan.Who, d.plan.Queue, d.plan.Why = nil, nil, nil, nil
-				d.plan.Chains, d.plan.Definitions, d.plan.Notes = nil, nil, nil
-				if err := part.question.apply(d); err != nil {
-					effect.Answer.Refused, part.Text = true, d.publicly(err)
-				}
-				switch part.question.(type) {
-				case Chains, SuggestChain:
-					if part.Text == "" {
-						part.Chains = &ChainsAnswer{d.plan.Chains, d.plan.Definitions, strings.Join(d.plan.Notes, "")}
-					}
-				}
-				_, part.Help = part.question.(help)
-				part.Overview, part.Who, part.Queue, part.Why = d.plan.Overview, d.plan.Who, d.plan.Queue, d.plan.Why
-			})
-			effect.Answer.Parts[i] = part
 		}
+		reply := Reply{Comment: answer.Comment, Refused: answer.Refused}
+		if d.WordAnswer != nil && !d.waiting() {
+			reply.Text = d.WordAnswer(answer)
+		}
+		d.enqueue(answer.Item, "", reply)
 	}
+	d.plan.answers = nil
+}
+
+func (d *decision) answerQuestion(part AnswerPart) (_ AnswerPart, refused bool) {
+	d.imagine(func() {
+		d.plan.Overview, d.plan.Who, d.plan.Queue, d.plan.Why = nil, nil, nil, nil
+		d.plan.Chains, d.plan.Definitions, d.plan.Notes = nil, nil, nil
+		if err := part.question.apply(d); err != nil {
+			refused, part.Text = true, d.publicly(err)
+		}
+		switch part.question.(type) {
+		case Chains, SuggestChain:
+			if part.Text == "" {
+				part.Chains = &ChainsAnswer{d.plan.Chains, d.plan.Definitions, strings.Join(d.plan.Notes, "")}
+			}
+		}
+		_, part.Help = part.question.(help)
+		part.Overview, part.Who, part.Queue, part.Why = d.plan.Overview, d.plan.Who, d.plan.Queue, d.plan.Why
+	})
+	return part, refused
 }

@@ -72,7 +72,7 @@ type Chain struct {
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	Build     *Build    `json:"build,omitempty"` // while some of its issues are missing
 	Shown     string    `json:"shown,omitempty"` // a hash of what its issue shows
-	ShowAt    time.Time `json:"showAt,omitzero"` // when a failed write of that is tried again
+
 }
 
 // Wave is some tasks that run in parallel.

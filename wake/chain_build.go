@@ -57,7 +57,7 @@ func (d *decision) orderBuild(chain *Chain) {
 		build.Logins = with(without(build.Logins, func(login Login) bool { return login == viewer }), viewer)
 	}
 	chain.Build = &build
-	order := &BuildOrder{Chain: chain.Name, Run: chain.Run, Authors: build.Logins, Since: chain.StartedAt.Add(-time.Minute), Until: build.Until.Add(-buildLease / 4)}
+	order := BuildOrder{Chain: chain.Name, Run: chain.Run, Authors: build.Logins, Since: chain.StartedAt.Add(-time.Minute), Until: build.Until.Add(-buildLease / 4)}
 	for _, p := range chain.places() {
 		if order.All++; p.node().Placed {
 			order.Done++
@@ -73,7 +73,8 @@ func (d *decision) orderBuild(chain *Chain) {
 	if build.Failures == 0 {
 		chain.Why = fmt.Sprintf("has %d of its %d issues so far", order.Done, order.All)
 	}
-	d.plan.Effects = with(without(d.plan.Effects, func(e Effect) bool { return e.Build != nil && e.Build.Chain == chain.Name }), Effect{Item: chain.Item, Build: order})
+	dropEffects(d, func(earlier BuildOrder) bool { return earlier.Chain == chain.Name })
+	d.plan.Effects = append(d.plan.Effects, order)
 }
 
 func (d *decision) blueprint(p place) Blueprint {

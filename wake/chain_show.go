@@ -5,20 +5,34 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
-	"time"
 )
-
-const showAgainAfter = 10 * time.Minute
 
 // SummaryMark starts the one comment that sums a chain up.
 const SummaryMark = ReplyMark + "\n<!-- gh-wake:chain-summary -->"
 
-// ChainPage asks for a chain's issue to show how it stands. Repeating it changes nothing.
+// ChainPage is the [Message] that has a chain's issue show how it stands. Repeating it changes nothing.
 type ChainPage struct {
-	Chain   Chain
-	Summary bool    // its last wave has ended
-	Authors []Login // whose earlier summary it may replace
-	Close   []Ref   // the issues of what is complete, and last the chain's own
+	Run     string  `json:"run"`
+	Chain   Chain   `json:"-"`                 // as it stands when the page is sent; zero if it is gone
+	Summary bool    `json:"summary,omitempty"` // its last wave has ended
+	Authors []Login `json:"authors"`           // whose earlier summary it may replace
+	Close   []Ref   `json:"close,omitempty"`   // the issues of what is complete, and last the chain's own
+}
+
+func (ChainPage) kind() messageKind     { return "chain-page" }
+func (ChainPage) describe(Write) string { return "the page of a chain" }
+
+func (p ChainPage) replace(earlier Message) (Message, bool) {
+	old, _ := earlier.(ChainPage)
+	p.Close = slices.Concat(without(old.Close, func(ref Ref) bool { return slices.Contains(p.Close, ref) }), p.Close)
+	return p, old.Run == p.Run
+}
+
+func (d *decision) withChain(page ChainPage) ChainPage {
+	if chain, ok := newest(d.state.Chains, func(c Chain) bool { return c.Run == page.Run }); ok {
+		page.Chain = chain.clone()
+	}
+	return page
 }
 
 func shortHash(parts ...any) string {
@@ -33,17 +47,16 @@ func (d *decision) showChains() {
 		for _, p := range chain.places() {
 			stages = append(stages, p.node().Stage, p.node().Asked, p.task != nil && p.task.Waiting)
 		}
-		// A write that failed is tried again by a later tick.
-		due := (d.plan.Changed || d.plan.Tick != nil) && !d.Now.Before(chain.ShowAt)
+		due := d.plan.Changed || d.plan.Tick != nil
 		if shown := shortHash(stages...); due && shown != chain.Shown && !chain.Item.IsZero() && (chain.Build == nil || chain.Ended()) {
-			chain.Shown, chain.ShowAt, d.plan.Changed = shown, time.Time{}, true
-			d.plan.Effects = append(d.plan.Effects, Effect{Item: chain.Item, Page: d.pageOf(chain)})
+			chain.Shown = shown
+			d.enqueue(chain.Item, "", d.pageOf(chain))
 		}
 	}
 }
 
-func (d *decision) pageOf(chain *Chain) *ChainPage {
-	page := &ChainPage{Authors: []Login{d.Snapshot.Home.Viewer, "github-actions" + botSuffix}}
+func (d *decision) pageOf(chain *Chain) ChainPage {
+	page := ChainPage{Run: chain.Run, Authors: []Login{d.Snapshot.Home.Viewer, actionsBot}}
 	for login := range d.roster().logins {
 		page.Authors = append(page.Authors, login)
 	}
@@ -64,24 +77,5 @@ func (d *decision) pageOf(chain *Chain) *ChainPage {
 	if chain.Stage == StageComplete {
 		page.Close = append(page.Close, chain.Item)
 	}
-	page.Chain = chain.clone()
 	return page
-}
-
-// Unshown records that a [ChainPage] could not be written.
-type Unshown struct {
-	Page ChainPage
-}
-
-func (c Unshown) apply(d *decision) error {
-	for _, chain := range d.chains() {
-		if chain.Run != c.Page.Chain.Run {
-			continue
-		}
-		for i := range chain.Waves {
-			chain.Waves[i].Closed = chain.Waves[i].Closed && !slices.Contains(c.Page.Close, chain.Waves[i].Item)
-		}
-		chain.Shown, chain.ShowAt, d.plan.Changed = "", d.Now.Add(showAgainAfter), true
-	}
-	return nil
 }

@@ -45,6 +45,8 @@ func (d *decision) followTask(p place) {
 	case task.Stage.done():
 	case d.mergedFor(p, item) && !d.inLiveTurn(work):
 		d.moveFor(p, StageComplete, pullMerged)
+	case parked != nil && parked.Awaits != "":
+		d.move(p, StageRunning, "waits for a person: "+parked.Reason)
 	case parked != nil:
 		d.move(p, StageFailed, parked.Reason)
 	case task.Stage == StageFailed:
@@ -142,9 +144,9 @@ func (d *decision) judgeTask(pulse Pulse, item Item, receipt Finish) {
 	if receipt.Report != "" && d.Config.PostsReports(item.Private) {
 		p.task.SetReport(receipt.Report)
 	}
-	died := (receipt.Outcome == Lost || receipt.Outcome == TurnFailed) && receipt.counted() && !pulse.StartedAt.IsZero()
+	died := (receipt.Outcome == Lost || receipt.Outcome == TurnFailed) && receipt.counted() && !pulse.StartedAt.IsZero() && !pulse.Resubmits
 	switch p.task.Pull = cmp.Or(work.Pull, p.task.Pull); {
-	case work.Claim == nil || work.Claim.Agent != pulse.Agent || work.Item != p.task.Item:
+	case work.Claim == nil || work.Claim.Agent != pulse.Agent || work.Item != p.task.Item || d.publishing(work.Item):
 	case p.task.Stage == StageStale && !died:
 		d.reap(p, p.task.Why)
 	case died:

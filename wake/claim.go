@@ -10,7 +10,8 @@ const branchPrefix = "wake/issue-"
 func branchOf(issue Ref) string { return branchPrefix + strconv.Itoa(issue.Number) }
 
 func issueOfBranch(repo Repo, branch string) Ref {
-	digits, ok := strings.CutPrefix(branch, branchPrefix)
+	// git allows no wake/issue-1 beside a branch called wake.
+	digits, ok := strings.CutPrefix(strings.Replace(branch, "wake-", "wake/", 1), branchPrefix)
 	if !ok {
 		return Ref{}
 	}
@@ -31,6 +32,8 @@ const (
 	endStale     ending = "stale"
 	endWithdrawn ending = "withdrawn"
 	endParked    ending = "parked"
+	endWaiting   ending = "waiting"  // for a person's word, after which it goes on
+	endAnswered  ending = "answered" // its result is no commit
 )
 
 func (d *decision) claimsOf(name Name) []Work {
@@ -54,6 +57,10 @@ func (d *decision) reread(ref Ref) bool {
 
 // claim gives an agent the lock of an entry that was found free.
 func (d *decision) claim(agent member, entry Entry) Work {
+	return d.claimUnder(d.actor(), agent, entry)
+}
+
+func (d *decision) claimUnder(login Login, agent member, entry Entry) Work {
 	work := d.work(entry.lock())
 	if work.Claim != nil {
 		return work
@@ -64,11 +71,11 @@ func (d *decision) claim(agent member, entry Entry) Work {
 			work.Issue = issue.Item
 		}
 	}
-	if work.Owner != agent.Name {
+	if work.Owner != agent.Name && !work.Leftovers.saved() {
 		work.Leftovers = nil // they are on another's machine, and its handoff names them
 	}
 	work.Declines = without(work.Declines, func(v Decline) bool { return v.Agent == agent.Name })
-	work.Owner, work.Login = agent.Name, d.actor()
+	work.Owner, work.Login = agent.Name, login
 	generation := d.log(Event{Type: EventClaimTaken, Agent: agent.Name, Item: entry.Item, Detail: string(entry.Kind)})
 	work.Claim = &Lease{Agent: agent.Name, Generation: generation, Kind: entry.Kind, TakenAt: d.Now}
 	if entry.Kind.opensPull() {
@@ -76,6 +83,8 @@ func (d *decision) claim(agent member, entry Entry) Work {
 		work.Mirror = d.wantedMirror(agent, work)
 	} else if pull, ok := d.openPull(entry.Item); ok && entry.Kind == KindFix && !pull.FromFork {
 		work.Branch = pull.Head
+	} else if entry.Kind == KindReview {
+		work.Claim.Head = pull.Commit
 	}
 	d.putWork(work)
 	if d.pushMirror(work.Lock()); entry.Kind.opensPull() {
@@ -93,7 +102,7 @@ func (d *decision) endClaim(lock Lock, how ending, detail string) {
 	d.log(Event{Type: EventClaimEnded, Agent: work.Claim.Agent, Item: work.Item, Outcome: string(how), Detail: detail})
 	work.Claim, work.EndedAt = nil, d.Now
 	switch how {
-	case endUnclaimed, endStale, endParked:
+	case endUnclaimed, endStale, endParked, endAnswered:
 		work.Mirror = work.Mirror.undone()
 	case endClosed:
 		work.Mirror = nil // what is not written by now must not be

@@ -163,6 +163,7 @@ func (d *decision) giveUp(lock Lock, by PulseID) {
 	if !declined {
 		d.stopTurn(lock, "its claim was given up")
 	}
+	d.stopPublishing(lock.Item)
 	d.endClaim(lock, endUnclaimed, "")
 	if declined {
 		d.park(lock, string(work.Claim.Agent)+" gave it back, and needs a person; see its comments")

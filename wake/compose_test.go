@@ -134,7 +134,7 @@ func TestReportsArePostedInPrivateRepositoriesUnlessConfigured(t *testing.T) {
 		private bool
 		reports *bool
 		want    string
-	}{{true, nil, "[{ada see <path> [owner]}]"}, {false, nil, "[]"}, {false, new(true), "[{ada see <path> [owner]}]"}, {true, new(false), "[]"}} {
+	}{{true, nil, "[{ada see <path> [owner github-actions[bot]]}]"}, {false, nil, "[]"}, {false, new(true), "[{ada see <path> [owner github-actions[bot]]}]"}, {true, new(false), "[]"}} {
 		s := withItems(1, ada)(t)
 		s.home.Private, s.home.Viewer, s.items[ref(1)].Private, s.config.Reports = test.private, "owner", test.private, test.reports
 		s.turn("ada", wake.Finish{Report: "see ~/notes"})

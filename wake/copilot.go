@@ -42,11 +42,11 @@ func (d *decision) assignCopilot(ref Ref) {
 	if !d.inLiveTurn(work) || d.Snapshot.Home.OnlyAppToken {
 		return
 	}
-	summons := Summons{Agent: work.Claim.Agent, Pulse: d.state.Agents[work.Claim.Agent].Pulse.ID}
+	summons := Summons{Item: ref, Agent: work.Claim.Agent, Pulse: d.state.Agents[work.Claim.Agent].Pulse.ID}
 	if ref.Repo == d.home {
 		summons.Branch = d.Config.Base
 	}
-	d.plan.Effects = append(d.plan.Effects, Effect{Item: ref, Assignee: Copilot, Summons: &summons})
+	d.plan.Effects = append(d.plan.Effects, summons)
 }
 
 // assignable lists the work that an assignment can deliver: issues on which nothing has begun.

@@ -21,6 +21,11 @@ type Input struct {
 	ConfigError error
 	// KeepScan means that it is another bridge's turn to scan a large board.
 	KeepScan bool
+	// Process takes the leases on the outbox. Ended are those of its machine that hold one and have died.
+	Process Process
+	Ended   []Process
+	// WordAnswer renders the reply to a comment's commands, which is stored as it will be posted.
+	WordAnswer func(Answer) string
 }
 
 // Command is a verb. Each is documented with what it adds to the [Plan].
@@ -45,6 +50,7 @@ type Plan struct {
 	Events  []Event
 	Effects []Effect
 	Turns   []Turn
+	Queued  []string // the keys of the writes that were put into the outbox
 
 	Tick        *TickReport
 	Queue       *QueueReport
@@ -58,6 +64,9 @@ type Plan struct {
 	Reading     *Reading
 	Chains      []Chain
 	Definitions []Definition
+
+	answers []Answer // to be worded at the end
+	due     []string // the keys of the writes to be tried again
 }
 
 // Decide applies the commands in order. It changes none of its input.
@@ -76,6 +85,7 @@ func Decide(in Input, commands ...Command) Plan {
 	}
 	d.answerQuestions()
 	d.showChains()
+	d.sendOutbox()
 	d.plan.State = in.State
 	if d.plan.Changed {
 		if d.state.Team.SweptTo.IsZero() {

@@ -5,10 +5,7 @@ func (d *decision) deliver(work Work, item Item) bool {
 	var ref Ref
 	if pull, ok := d.pullOf(work); ok && !pull.Draft {
 		ref = pull.Ref
-		if record := d.work(Lock{Item: ref}); record.Owner == "" {
-			record.Owner, record.Login, record.Issue = work.Owner, work.Login, work.Item
-			d.putWork(record)
-		}
+		d.adoptPull(work, ref)
 	}
 	for _, closer := range item.Closers {
 		pull, listed := d.openPull(closer.Ref)
@@ -21,10 +18,22 @@ func (d *decision) deliver(work Work, item Item) bool {
 	if ref.IsZero() {
 		return false
 	}
-	work.Pull, work.DeliveredAt = ref, d.Now
-	d.putWork(work)
-	d.endClaim(work.Lock(), endDelivered, ref.String())
+	d.deliverPull(work, ref)
 	return true
+}
+
+// adoptPull gives a pull request the owner of its issue.
+func (d *decision) adoptPull(issue Work, pull Ref) {
+	if record := d.work(Lock{Item: pull}); record.Owner == "" {
+		record.Owner, record.Login, record.Issue = issue.Owner, issue.Login, issue.Item
+		d.putWork(record)
+	}
+}
+
+func (d *decision) deliverPull(issue Work, pull Ref) {
+	issue.Pull, issue.DeliveredAt = pull, d.Now
+	d.putWork(issue)
+	d.endClaim(issue.Lock(), endDelivered, pull.String())
 }
 
 // settleDelivery follows the pull request of an issue that is still open.

@@ -35,6 +35,8 @@
 //   - Comments: speech, envelope and slash read them; thread, voice, change and
 //     trust say who spoke and may; sweep, order and answer act; notice asks a
 //     person.
+//   - Writing to GitHub: outbox* stores and sends; verb* are an agent's words;
+//     publish and protected hand in its work; mark finds all of it again.
 //   - Handoffs: sunset, handoff*, notes, leftovers, standing, pickup.
 //   - Chains: chain*, from chain_start by chain_build to chain_settle.
 //   - Questions: status, waiting, overview, glance, who, why, night*.

@@ -18,8 +18,10 @@ func (s State) NextDue(config Config, now time.Time) (due time.Time) {
 	for _, agent := range config.Agents {
 		consider(agent.Hours.opensAt(now))
 	}
-	for _, notice := range s.Team.Unposted {
-		consider(notice.At.Add(noticeGap))
+	for _, w := range s.Outbox {
+		for _, at := range w.nextDue() {
+			consider(at)
+		}
 	}
 	for _, backoff := range s.Backoffs {
 		consider(backoff.Until)
@@ -34,7 +36,7 @@ func (s State) NextDue(config Config, now time.Time) (due time.Time) {
 		}
 	}
 	for _, chain := range s.Chains {
-		if consider(chain.ShowAt); chain.Ended() {
+		if chain.Ended() {
 			continue
 		}
 		if chain.Build != nil {

@@ -30,8 +30,8 @@ type Finish struct {
 	// the turn does not count against the item.
 	Outage   bool      `json:"outage,omitempty"`
 	Envelope *Envelope `json:"envelope,omitempty"`
-	// Denied names what the agent was not permitted to do. It is the machine's
-	// fault if the turn then made no progress.
+	// Denied says what the agent was not permitted to do, and which flag would allow it.
+	// It is the machine's fault if the turn then made no progress.
 	Denied string `json:"denied,omitempty"`
 	Spend  Spend  `json:"spend,omitzero"`
 	// Interrupted means that a person broke it off, and so is at the keyboard.
@@ -60,6 +60,7 @@ func (c Finish) apply(d *decision) error {
 			d.applyEnvelope(d.member(c.Agent), Author(c.Agent), *e, d.Now)
 		}
 		d.amendLost(c)
+		d.publishLate(c)
 		return nil
 	}
 	if c.Ran {
@@ -68,6 +69,19 @@ func (c Finish) apply(d *decision) error {
 	d.closeTurn(*d.state.Agents[c.Agent].Pulse, c)
 	d.announcePulls()
 	return nil
+}
+
+// publishLate opens the pull request of a turn that was given up as lost, if its agent still has the item.
+func (d *decision) publishLate(receipt Finish) {
+	died, found := newest(d.state.Handoffs[receipt.Agent], func(h Handoff) bool { return h.Pulse == receipt.Pulse && h.Cause == SunsetDied })
+	if !found || len(died.Work) == 0 || receipt.Submission == nil || receipt.Submission.Head == "" {
+		return
+	}
+	work := d.work(Lock{Item: died.Work[0].Item})
+	untouched := len(work.Spans) > 0 && !work.Spans[len(work.Spans)-1].Start.At.After(died.At) && !d.inLiveTurn(work)
+	if d.holdsClaim(receipt.Agent, work.Lock()) && work.Claim.Kind.opensPull() && untouched && !d.publishing(work.Item) {
+		d.leniently(func() { d.handIn(work, receipt) })
+	}
 }
 
 // progress is what a turn achieved.
@@ -87,19 +101,18 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 	_, sawPulls := d.pullsSince(lock.Item.Repo, endedAt)
 	item, sawItem := d.itemSince(lock.Item, endedAt)
 
-	if work := d.work(lock); receipt.Branch != "" && pulse.Claimed.Kind.opensPull() && work.Claim != nil && work.Claim.Agent == agent.Name {
-		work.Branch = receipt.Branch
-		d.putWork(work)
-	}
-	if work, tracked := d.state.Work[lock]; tracked && lock.Duty == DutyWork && !pulse.StartedAt.IsZero() {
-		work.Leftovers = receipt.Leftovers.public()
-		d.putWork(work)
-	}
+	d.noteWork(pulse, receipt)
 	d.postReport(agent.Name, item, receipt.Report)
 	end := d.moment(endedAt, lock.Item)
 	span := d.closeSpan(lock, agent.Name, end)
+	handedIn := d.holdsClaim(agent.Name, lock) && !pulse.Asked && item.State != Closed && d.handIn(d.work(lock), receipt)
+	refused := receipt.Leftovers.refused() && receipt.Submission == nil
 	made := progressUnknown
 	switch work := d.work(lock); {
+	case handedIn || pulse.Asked || pulse.answered():
+		made = progressMade
+	case refused && item.State != Closed && item.State != Merged:
+		made = progressNone
 	case receipt.Committed && lock.Duty == DutyWork || sawItem && d.progressed(work, item, span):
 		made = progressMade
 	case sawFeed && sawPulls && sawItem && !d.hasUnknownSpeaker(lock.Item):
@@ -108,13 +121,15 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 
 	switch {
 	case receipt.Outcome != Finished || made != progressNone:
+	case refused:
+		receipt.Detail = "its work was refused: " + receipt.Leftovers.Refused[0]
 	case receipt.Denied != "":
 		receipt.Outcome, receipt.Setup = TurnFailed, true
-		receipt.Detail = "it made no progress, and was not permitted: " + receipt.Denied + "; allow that with " + agent.whereToAllow()
+		receipt.Detail = "it made no progress, and was not permitted: " + receipt.Denied
 	default:
 		receipt.Detail = "no progress"
 	}
-	if receipt.Outcome == Finished && pulse.Claimed.Kind == KindFix {
+	if receipt.Outcome == Finished && pulse.Claimed.Kind == KindFix && !refused && !pulse.Asked && !pulse.Resubmits {
 		d.finishSpan(lock, span)
 	}
 	again := receipt.Outcome == d.state.Agents[agent.Name].LastOutcome
@@ -125,7 +140,9 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 		end = span.Start // its real end is unknown, so whatever it did keeps its grace
 	}
 	d.recordTurnEnd(agent.Name, end, receipt)
-	d.judgeAgent(agent, pulse, receipt, made)
+	if !pulse.Resubmits || receipt.Setup || receipt.Outage {
+		d.judgeAgent(agent, pulse, receipt, made)
+	}
 	// These count against nobody, and would otherwise repeat without a pause.
 	repeats := receipt.Outcome == Lost && again && !receipt.Stopped || receipt.Outcome == NoSend && (again || !receipt.Stopped)
 	if repeats && made != progressMade && !receipt.Setup {
@@ -141,10 +158,35 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 	d.renewGivingUp(pulse)
 	d.judgeWork(pulse, item, receipt, made)
 	d.judgeTask(pulse, item, receipt)
-	if receipt.Outcome == Finished {
+	if receipt.Outcome == Finished && !pulse.Resubmits {
 		d.markRead(pulse)
 	}
 	d.handOverTurn(pulse, item, receipt)
+}
+
+// noteWork keeps where a turn has left its work.
+func (d *decision) noteWork(pulse Pulse, receipt Finish) {
+	work, tracked := d.state.Work[pulse.Claimed.lock()]
+	if !tracked || work.Duty != DutyWork {
+		return
+	}
+	if receipt.Branch != "" && pulse.Claimed.Kind.opensPull() && d.holdsClaim(pulse.Agent, work.Lock()) {
+		work.Branch = receipt.Branch
+	}
+	ran := !pulse.StartedAt.IsZero()
+	if ran || pulse.Resubmits && receipt.Outcome == Finished {
+		work.Leftovers = receipt.Leftovers.public()
+	}
+	// A held change has one try without its agent, or a failure would repeat for ever. Its files stay allowed.
+	if (ran || pulse.Resubmits) && receipt.counted() && receipt.Submission == nil && work.Parked == nil {
+		work.Protected = nil
+	}
+	d.putWork(work)
+}
+
+// answered reports whether the turn has posted the review or reply that it was for.
+func (p Pulse) answered() bool {
+	return p.Claimed.Kind == KindReview && p.Used.Reviews > 0 || p.Claimed.Kind == KindReply && p.Used.Comments > 0
 }
 
 // recordTurnEnd makes an agent idle at once, unless it has checked in since or

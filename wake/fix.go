@@ -1,6 +1,7 @@
 package wake
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -95,7 +96,20 @@ func (d *decision) findFix(pull Pull) trouble {
 			return trouble{why: "it was left as a draft", since: d.pushedAt(pull)}
 		}
 	}
-	return d.troubleOf(pull)
+	return cmp.Or(d.troubleOf(pull), d.unpublishedFix(pull))
+}
+
+// unpublishedFix is the trouble of a fix that its agent has finished, and that is not on GitHub.
+func (d *decision) unpublishedFix(pull Pull) trouble {
+	switch work := d.state.Work[Lock{Item: pull.Ref}]; {
+	case work.Protected != nil && work.Protected.Allowed:
+		return trouble{why: "a writer has allowed its protected change", since: work.EndedAt}
+	case work.Protected != nil:
+		return trouble{why: "its protected change was not allowed", since: work.EndedAt}
+	case work.Leftovers.refused():
+		return trouble{why: "its last fix was refused", since: work.EndedAt}
+	}
+	return trouble{}
 }
 
 // takenOver reports whether a person has made an undelivered issue their own, or ruled it out.

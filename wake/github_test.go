@@ -61,6 +61,10 @@ type github struct {
 	down    source
 	hidden  wake.Repo // a repository that the token cannot read
 	lastID  int
+
+	worded   map[string]wake.Answer
+	sent     []wake.Write
+	writeErr error // the answer to every write of the outbox
 }
 
 // issue is an item with its card, so that a test can change either.
@@ -191,30 +195,94 @@ func (g *github) move(number int, column wake.Option) {
 	}
 }
 
-func (g *github) apply(effect wake.Effect) {
-	switch number := effect.Item.Number; {
-	case effect.Answer != nil:
-		g.answers = append(g.answers, *effect.Answer)
-	case effect.Page != nil:
-		g.pages = append(g.pages, *effect.Page)
-		for _, item := range effect.Page.Close {
+// apply carries out a mirror's write or one of the outbox, and returns its receipt.
+func (g *github) apply(effect wake.Effect) wake.Command {
+	switch e := effect.(type) {
+	case wake.Write:
+		if g.writeErr != nil {
+			return wake.Sent{Write: e, Err: g.writeErr}
+		}
+		return g.send(e)
+	case wake.Moving:
+		id := e.Move.To
+		if e.Undo {
+			id = e.Move.From
+		}
+		g.move(e.Item.Number, columns[slices.IndexFunc(columns, func(o wake.Option) bool { return o.ID == id })])
+	case wake.Summons:
+		g.change(e.Item.Number, g.home.Viewer, wake.Assigned, string(wake.Copilot))
+	case wake.Assigning:
+		kind := wake.Assigned
+		if e.Undo {
+			kind = wake.Unassigned
+		}
+		g.change(e.Item.Number, g.home.Viewer, kind, string(e.Login))
+	}
+	return wake.Mirrored{Effect: effect, At: g.now}
+}
+
+// send posts what the rules read back with the marks that the real senders give it.
+func (g *github) send(w wake.Write) wake.Sent {
+	sent := wake.Sent{Write: w, At: g.second()}
+	post := func(body string) { sent.Remarks = []string{g.comment(w.Item.Number, g.home.Viewer, body).ID} }
+	g.sent = append(g.sent, w)
+	switch message := w.Message.(type) {
+	case wake.Reply:
+		g.answers = append(g.answers, g.worded[message.Comment])
+	case wake.ChainPage:
+		g.pages = append(g.pages, message)
+		for _, item := range message.Close {
 			g.end(item.Number, wake.Closed)
 		}
-	case effect.Report != nil:
-		g.reports = append(g.reports, *effect.Report)
-	case effect.Notice != nil:
-		g.notices = append(g.notices, *effect.Notice)
-	case effect.Move != nil:
-		id := effect.Move.To
-		if effect.Undo {
-			id = effect.Move.From
-		}
-		g.move(number, columns[slices.IndexFunc(columns, func(o wake.Option) bool { return o.ID == id })])
-	case effect.Undo:
-		g.change(number, g.home.Viewer, wake.Unassigned, string(effect.Assignee))
-	default:
-		g.change(number, g.home.Viewer, wake.Assigned, string(effect.Assignee))
+	case wake.Report:
+		g.reports = append(g.reports, message)
+	case wake.Notice:
+		g.notices = append(g.notices, message)
+	case wake.ProtectedNote:
+		post(wake.ReplyMark + "\n\n" + wake.KeyMark(w.Key))
+	case wake.AgentComment:
+		post(wake.RelayMark(w, "", "") + "\n\n" + message.Text)
+	case wake.Question:
+		post(wake.RelayMark(w, "", "") + "\n\n" + message.Text)
+	case wake.AgentReview:
+		post(wake.RelayMark(w, message.Verdict, message.Head) + "\n\n" + message.Text)
+	case wake.NewIssue:
+		filed := g.issue(g.freeNumber(50))
+		filed.Title, filed.Author, filed.CreatedAt, sent.Made = message.Title, g.home.Viewer, g.second(), filed.Ref
+	case wake.PullRequest:
+		sent.Made, sent.Opened = g.publish(w, message)
 	}
+	return sent
+}
+
+// publish numbers new pull requests from 100.
+func (g *github) publish(w wake.Write, message wake.PullRequest) (made wake.Ref, opened bool) {
+	for _, pull := range g.pulls {
+		if pull.Ref == message.Pull || pull.Head == message.Branch {
+			pull.Draft = pull.Draft && !slices.Contains(message.Readies, pull.Author)
+			return pull.Ref, false
+		}
+	}
+	pull := g.pull(g.freeNumber(100), g.home.Viewer, message.Issue.Number)
+	pull.Head, pull.Commit = message.Branch, message.Head
+	g.comment(pull.Ref.Number, g.home.Viewer, wake.RelayMark(w, "", "")).Kind = wake.Opening
+	return pull.Ref, true
+}
+
+func (g *github) freeNumber(from int) int {
+	for g.items[ref(from)] != nil {
+		from++
+	}
+	return from
+}
+
+// word keeps an answer as it is, so that a test can look into it.
+func (g *github) word(answer wake.Answer) string {
+	if g.worded == nil {
+		g.worded = map[string]wake.Answer{}
+	}
+	g.worded[answer.Comment] = answer
+	return ""
 }
 
 func read[T any](g *github, from source, repo wake.Repo, value T) wake.Fact[T] {

@@ -48,9 +48,7 @@ func (h Handoff) covers(ref Ref) bool {
 
 // unpushed narrows a handoff to the work of which some is on its machine only.
 func (h Handoff) unpushed() Handoff {
-	h.Work = without(h.Work, func(s Standing) bool {
-		return s.Leftovers == nil || len(s.Leftovers.Commits)+len(s.Leftovers.Edits) == 0
-	})
+	h.Work = without(h.Work, func(s Standing) bool { return !s.Leftovers.stranded() })
 	return h
 }
 

@@ -29,8 +29,10 @@ type Dispatch struct {
 }
 
 // Summons is the [Effect] that starts a hosted agent: it dispatches a workflow,
-// or with none assigns the effect's item to Copilot. Answer it with [Summoned].
+// or with none assigns the item to Copilot. Answer it with [Summoned], and an
+// assignment that has worked with [Mirrored].
 type Summons struct {
+	Item     Ref
 	Agent    Name
 	Pulse    PulseID
 	Workflow string
@@ -71,13 +73,13 @@ func (d *decision) dispatch(pulse Pulse, workflow string) {
 	}
 	pulse.Dispatch = &next
 	d.putPulse(pulse)
-	summons := Summons{Agent: pulse.Agent, Pulse: pulse.ID, Workflow: workflow, Branch: d.Snapshot.Home.DefaultBranch}
-	d.plan.Effects = append(d.plan.Effects, Effect{Item: pulse.Queue[0].Item, Summons: &summons})
+	summons := Summons{Item: pulse.Queue[0].Item, Agent: pulse.Agent, Pulse: pulse.ID, Workflow: workflow, Branch: d.Snapshot.Home.DefaultBranch}
+	d.plan.Effects = append(d.plan.Effects, summons)
 }
 
 // dropSummons drops the summons of a pulse that needs none any more.
 func (d *decision) dropSummons(id PulseID) {
-	d.plan.Effects = without(d.plan.Effects, func(e Effect) bool { return e.Summons != nil && e.Summons.Pulse == id })
+	dropEffects(d, func(s Summons) bool { return s.Pulse == id })
 }
 
 // Summoned records GitHub's answer to a [Summons]. A refusal, which is an Err
@@ -130,10 +132,3 @@ func (c Dispatch) String() string {
 }
 
 func runsCommand(workflow string) string { return "gh run list --workflow " + workflow }
-
-func (m member) whereToAllow() string {
-	if m.hostedBy(HostedWorkflow) {
-		return "the input allow in " + m.Route.Workflow
-	}
-	return "gh wake join --allow"
-}

@@ -24,14 +24,13 @@ func hosted(items int, agents ...wake.Agent) func(testing.TB) *scenario {
 }
 
 // summon plays GitHub's answer to a summons.
-func (s *scenario) summon(effect wake.Effect) {
-	s.summonses = append(s.summonses, *effect.Summons)
-	if s.summonErr != nil || effect.Assignee == "" {
-		s.do(wake.Summoned{Summons: *effect.Summons, Err: s.summonErr})
+func (s *scenario) summon(summons wake.Summons) {
+	s.summonses = append(s.summonses, summons)
+	if s.summonErr != nil || summons.Workflow != "" {
+		s.do(wake.Summoned{Summons: summons, Err: s.summonErr})
 		return
 	}
-	s.apply(effect)
-	s.do(wake.Mirrored{Effect: effect, At: s.now})
+	s.do(s.apply(summons))
 }
 
 // run plays the run that the latest dispatch for an agent started, and returns its turns.
@@ -88,7 +87,7 @@ func TestStopEndsTheTurnsOfAllSlots(t *testing.T) {
 func TestARunTakesExactlyItsPulse(t *testing.T) {
 	s := hosted(2, cloud(1))(t)
 	first := s.tick().Tick.Pulses[0].ID
-	equal(t, "the dispatch", s.summonses[0], wake.Summons{Agent: "cloud", Pulse: first, Workflow: "worker.yml", Branch: "main"})
+	equal(t, "the dispatch", s.summonses[0], wake.Summons{Item: ref(1), Agent: "cloud", Pulse: first, Workflow: "worker.yml", Branch: "main"})
 	equal(t, "phase after the dispatch", s.status().Agents[0].Phase, wake.PhaseWaking)
 	equal(t, "the first run's turn is hosted", s.run("cloud")[0].Hosted, true)
 	equal(t, "turns of a second run", len(s.run("cloud")), 0)

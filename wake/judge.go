@@ -55,7 +55,7 @@ func (d *decision) judgeWork(pulse Pulse, item Item, receipt Finish, made progre
 	if !tracked || work.Parked != nil || work.Claim != nil && work.Claim.Agent != pulse.Agent {
 		return
 	}
-	if receipt.counted() && !pulse.StartedAt.IsZero() {
+	if receipt.counted() && !pulse.StartedAt.IsZero() && !pulse.Resubmits && !pulse.Asked {
 		work.Counts = work.Counts.after(kind, receipt.Outcome, made)
 		d.putWork(work)
 	}
@@ -63,7 +63,7 @@ func (d *decision) judgeWork(pulse Pulse, item Item, receipt Finish, made progre
 	switch {
 	case item.State != "" && item.State != Open:
 		d.endClaim(lock, endClosed, "")
-	case kind.opensPull() && work.Claim != nil && d.deliver(work, item):
+	case kind.opensPull() && work.Claim != nil && d.deliver(work, item), d.publishing(lock.Item):
 	case work.Counts.Fruitless >= limits.FruitlessTurns:
 		d.park(lock, plural(work.Counts.Fruitless, "turn")+" in a row made no progress")
 	case work.Counts.Turns >= limits.ItemTurns:

@@ -2,7 +2,7 @@ package wake
 
 const maxLeftovers = 10
 
-// Leftovers are what a worktree holds that GitHub does not.
+// Leftovers are what a workspace holds that its branch on GitHub does not.
 type Leftovers struct {
 	Branch  string   `json:"branch,omitempty"`
 	Commits []string `json:"commits,omitempty"` // each a short id and its subject, newest first
@@ -16,7 +16,10 @@ func (l *Leftovers) public() *Leftovers {
 	if l == nil {
 		return nil
 	}
-	public := Leftovers{Branch: scrub(l.Branch), More: l.More}
+	public := Leftovers{Branch: scrub(l.Branch), More: l.More, Saved: scrub(l.Saved)}
+	for _, why := range l.Refused[:min(len(l.Refused), maxLeftovers)] {
+		public.Refused = append(public.Refused, scrub(why))
+	}
 	list := func(entries []string) (kept []string) {
 		public.More += max(0, len(entries)-maxLeftovers)
 		for _, entry := range entries[:min(len(entries), maxLeftovers)] {
@@ -26,6 +29,25 @@ func (l *Leftovers) public() *Leftovers {
 	}
 	public.Commits, public.Edits = list(l.Commits), list(l.Edits)
 	return &public
+}
+
+func (l *Leftovers) saved() bool   { return l != nil && l.Saved != "" }
+func (l *Leftovers) refused() bool { return l != nil && len(l.Refused) > 0 }
+
+// stranded reports whether some work is on its machine only.
+func (l *Leftovers) stranded() bool { return l != nil && !l.saved() && len(l.Commits)+len(l.Edits) > 0 }
+
+// evidence says, for why, what became of the last turn's work.
+func (l *Leftovers) evidence() (lines []string) {
+	if l.saved() {
+		lines = append(lines, "its unfinished work is saved on GitHub, at "+l.Saved)
+	}
+	if l.refused() {
+		for _, why := range l.Refused {
+			lines = append(lines, "its last work was refused: "+why)
+		}
+	}
+	return lines
 }
 
 // noteLeftovers keeps them with the work on their branch, or else with the agent's only claim.

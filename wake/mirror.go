@@ -72,7 +72,7 @@ func (d *decision) wantedMirror(agent member, work Work) *Mirror {
 		login = Copilot // which only its turn assigns
 	}
 	if left := earlier.Assign; left != nil && left.Login != login && slices.Contains(item.Assignees, left.Login) {
-		d.plan.Effects = append(d.plan.Effects, Effect{Item: work.Item, Assignee: left.Login, Undo: true})
+		d.plan.Effects = append(d.plan.Effects, Assigning{Item: work.Item, Login: left.Login, Undo: true})
 	}
 	if login != "" && !login.IsBot() && (earlier.assigns(login) || !slices.Contains(item.Assignees, login)) {
 		mirror.Assign = &Assignment{Login: login}
@@ -87,9 +87,8 @@ func (d *decision) wantedMirror(agent member, work Work) *Mirror {
 		mirror.Move = &Move{Project: d.board.Project, Card: card.ID, Field: d.board.StatusField, From: card.Status.ID, To: working.ID}
 	}
 	// An undo that was on its way no longer is.
-	d.plan.Effects = without(d.plan.Effects, func(e Effect) bool {
-		return e.Item == work.Item && e.Undo && (e.Move != nil && mirror.Move != nil || mirror.assigns(e.Assignee))
-	})
+	dropEffects(d, func(e Moving) bool { return e.Item == work.Item && e.Undo && mirror.Move != nil })
+	dropEffects(d, func(e Assigning) bool { return e.Item == work.Item && e.Undo && mirror.assigns(e.Login) })
 	return mirror.orNil()
 }
 
@@ -113,9 +112,9 @@ func (d *decision) pushMirror(lock Lock) {
 		return
 	}
 	mirror := *work.Mirror
-	d.plan.Effects = without(d.plan.Effects, func(e Effect) bool {
-		return e.Item == work.Item && (e.Move != nil || mirror.assigns(e.Assignee))
-	})
+	dropEffects(d, func(e Moving) bool { return e.Item == work.Item })
+	dropEffects(d, func(e Assigning) bool { return e.Item == work.Item && mirror.assigns(e.Login) })
+	dropEffects(d, func(e Summons) bool { return e.Item == work.Item && e.Workflow == "" && mirror.assigns(Copilot) })
 	if assign := mirror.Assign; assign != nil && (mirror.Undo || assign.AppliedAt.IsZero()) {
 		mirror.Assign = d.pushAssignment(work.Item, *assign, mirror.Undo)
 	}
@@ -138,7 +137,7 @@ func (d *decision) pushAssignment(ref Ref, assign Assignment, undo bool) *Assign
 	case !undo && assign.Login == Copilot:
 		d.assignCopilot(ref)
 	default:
-		d.plan.Effects = append(d.plan.Effects, Effect{Item: ref, Assignee: assign.Login, Undo: undo})
+		d.plan.Effects = append(d.plan.Effects, Assigning{Item: ref, Login: assign.Login, Undo: undo})
 	}
 	return &assign
 }
@@ -152,7 +151,7 @@ func (d *decision) pushMove(ref Ref, move Move, undo bool) *Move {
 	switch {
 	case !ok:
 	case card.Status.ID == from && !card.Archived:
-		d.plan.Effects = append(d.plan.Effects, Effect{Item: ref, Move: &move, Undo: undo})
+		d.plan.Effects = append(d.plan.Effects, Moving{Item: ref, Move: move, Undo: undo})
 	case card.Status.ID == to && !undo:
 		move.AppliedAt = card.StatusAt
 	default:
@@ -161,32 +160,45 @@ func (d *decision) pushMove(ref Ref, move Move, undo bool) *Move {
 	return &move
 }
 
-// Mirrored records that an effect has reached GitHub.
+// Mirrored records that an [Assigning], a [Moving] or Copilot's [Summons] has reached GitHub.
 type Mirrored struct {
 	Effect Effect
 	At     time.Time // just before the write
 }
 
 func (c Mirrored) apply(d *decision) error {
-	work := d.work(Lock{Item: c.Effect.Item})
-	if work.Mirror == nil || work.Mirror.Undo != c.Effect.Undo {
-		return nil // overtaken; the next tick looks again
+	switch e := c.Effect.(type) {
+	case Summons:
+		return Mirrored{Assigning{Item: e.Item, Login: Copilot}, c.At}.apply(d)
+	case Assigning:
+		d.changeMirror(e.Item, e.Undo, func(mirror *Mirror) {
+			if mirror.assigns(e.Login) && e.Undo {
+				mirror.Assign = nil
+			} else if mirror.assigns(e.Login) {
+				mirror.Assign = &Assignment{Login: e.Login, AppliedAt: c.At}
+			}
+		})
+	case Moving:
+		d.changeMirror(e.Item, e.Undo, func(mirror *Mirror) {
+			if e.Undo {
+				mirror.Move = nil
+			} else if mirror.Move != nil {
+				move := *mirror.Move
+				move.AppliedAt, mirror.Move = c.At, &move
+			}
+		})
+	}
+	return nil
+}
+
+func (d *decision) changeMirror(ref Ref, undo bool, change func(*Mirror)) {
+	work := d.work(Lock{Item: ref})
+	if work.Mirror == nil || work.Mirror.Undo != undo {
+		return // overtaken; the next tick looks again
 	}
 	mirror := *work.Mirror
-	switch moved := c.Effect.Move != nil && mirror.Move != nil; {
-	case moved && mirror.Undo:
-		mirror.Move = nil
-	case moved:
-		move := *mirror.Move
-		move.AppliedAt, mirror.Move = c.At, &move
-	case mirror.assigns(c.Effect.Assignee) && mirror.Undo:
-		mirror.Assign = nil
-	case mirror.assigns(c.Effect.Assignee):
-		mirror.Assign = &Assignment{Login: c.Effect.Assignee, AppliedAt: c.At}
-	default:
-		return nil
+	if change(&mirror); mirror != *work.Mirror {
+		work.Mirror = mirror.orNil()
+		d.putWork(work)
 	}
-	work.Mirror = mirror.orNil()
-	d.putWork(work)
-	return nil
 }

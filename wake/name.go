@@ -14,6 +14,9 @@ type Login string
 
 const botSuffix = "[bot]"
 
+// actionsBot is the login of a workflow's own token.
+const actionsBot Login = "github-actions" + botSuffix
+
 var (
 	namePattern  = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,63}$`)
 	loginPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,99}(\[bot\])?$`)

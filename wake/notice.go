@@ -6,19 +6,15 @@ import (
 	"time"
 )
 
-const (
-	noticeTries = 5
-	noticeGap   = 5 * time.Minute
-)
-
 // Notice says once, in a comment on an item, that something waits for a person.
 type Notice struct {
 	Kind  WaitKind  `json:"kind"`
 	Item  Ref       `json:"item"`
 	Agent Name      `json:"agent,omitempty"`
 	Why   string    `json:"why"`
-	At    time.Time `json:"at"` // of its latest try
-	Tries int       `json:"tries"`
+	At    time.Time `json:"at"`
+	// Unmarked means that a build without keys may have posted it already.
+	Unmarked bool `json:"unmarked,omitempty"`
 }
 
 // Cure returns the command with which a person moves it on.
@@ -30,6 +26,12 @@ func (n Notice) Cure() string {
 		return "gh wake chain approve " + n.Item.String()
 	case WaitPull:
 		return reviewCommand(n.Item)
+	case WaitProtected:
+		return "gh wake allow " + n.Item.String()
+	case WaitQuestion:
+		return issueCommand("comment", n.Item)
+	case WaitAnswer:
+		return issueCommand("close", n.Item)
 	}
 	return "gh wake retry " + n.Item.String()
 }
@@ -42,13 +44,8 @@ func NoticeOf(event Event) Notice {
 // announce is called only where a wait begins, and its commit is what makes it happen once.
 func (d *decision) announce(notice Notice) {
 	d.log(Event{Type: EventAnnounced, Agent: notice.Agent, Item: notice.Item, Outcome: string(notice.Kind), Detail: notice.Why})
-	d.post(notice)
-}
-
-func (d *decision) post(notice Notice) {
 	notice.At = d.Now
-	notice.Tries++
-	d.plan.Effects = append(d.plan.Effects, Effect{Item: notice.Item, Notice: &notice})
+	d.enqueue(notice.Item, "", notice)
 }
 
 // announcePulls announces the delivered pull requests that nobody has been asked to review.
@@ -59,7 +56,10 @@ func (d *decision) announcePulls() {
 			return false
 		}
 		pull, open := d.openPull(ref)
-		return open && len(pull.Requests) == 0 && pull.Checks != ChecksPending
+		all, _ := d.allPulls()
+		// One that gh-wake has just opened has had no time to start its checks.
+		early := work.Opened && pull.Checks == ChecksNone && !d.green(pull, all)
+		return open && len(pull.Requests) == 0 && pull.Checks != ChecksPending && !early
 	}
 	if !slices.ContainsFunc(d.locks(), func(lock Lock) bool { return news(lock.Item) }) {
 		return
@@ -76,42 +76,28 @@ func (d *decision) announcePulls() {
 	}
 }
 
-// Unposted records that a notice's comment failed, so that a later tick tries again.
-type Unposted struct {
-	Notice Notice
+func (Notice) kind() messageKind     { return "notice" }
+func (Notice) describe(Write) string { return "the comment that says what waits for a person" }
+
+func (n Notice) replace(earlier Message) (Message, bool) {
+	old, _ := earlier.(Notice)
+	return n, old.Kind == n.Kind && old.Agent == n.Agent && (n.Kind != WaitApproval || old.Why == n.Why)
 }
 
-func (c Unposted) apply(d *decision) error {
-	same := func(n Notice) bool { return n.Kind == c.Notice.Kind && n.Item == c.Notice.Item }
-	if c.Notice.Tries < noticeTries && !slices.ContainsFunc(d.state.Team.Unposted, same) {
-		d.state.Team.Unposted, d.plan.Changed = with(d.state.Team.Unposted, c.Notice), true
+func (n Notice) wanted(d *decision, _ Write) (still, known bool) {
+	if n.Kind == WaitPull {
+		if _, known := d.pulls(n.Item.Repo); !known {
+			return false, false
+		}
 	}
-	return nil
-}
-
-// repost tries the failed notices again. It looks first, as a request whose
-// answer was lost may have posted one.
-func (d *decision) repost() {
-	d.state.Team.Unposted = without(d.state.Team.Unposted, func(notice Notice) bool {
-		if d.age(notice.At) < noticeGap {
-			return false
-		}
-		activity, known := d.activitySince(notice.Item.Repo, notice.At.Add(time.Minute))
-		if known && notice.Kind == WaitPull {
-			_, known = d.pullsSince(notice.Item.Repo, notice.At)
-		}
-		if !known {
-			return false
-		}
-		posted := slices.ContainsFunc(activity.Remarks, func(r Remark) bool {
-			return r.Ours && r.Item == notice.Item && !r.At.Before(notice.At.Add(-clockSlack))
-		})
-		if !posted && d.stillWaits(notice) {
-			d.post(notice)
-		}
-		d.plan.Changed = true
-		return true
+	if !n.Unmarked {
+		return d.stillWaits(n), true
+	}
+	activity, known := d.activity(n.Item.Repo)
+	posted := slices.ContainsFunc(activity.Remarks, func(r Remark) bool {
+		return r.Ours && r.Key == "" && r.Item == n.Item && !r.At.Before(n.At.Add(-clockSlack))
 	})
+	return !posted && d.stillWaits(n), known
 }
 
 func (d *decision) stillWaits(notice Notice) bool {

@@ -1,9 +1,11 @@
 package wake_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/gh-wake/wake"
 )
@@ -78,61 +80,51 @@ func TestANoticesCommentLeavesTheItemParked(t *testing.T) {
 	s.wantParked(1, true)
 }
 
-// postFails tells the rules that the latest notice was not posted.
-func postFails(s *scenario) {
-	last := len(s.notices) - 1
-	failed := wake.Unposted{Notice: s.notices[last]}
-	s.notices = s.notices[:last]
-	s.do(failed)
-	equal(s.t, "a repeated failure changed the state", s.do(failed).Changed, false)
+var errOutage = errors.New("GitHub did not answer")
+
+// failing runs a step during which no write of the outbox gets through.
+func failing(first step) step {
+	return func(s *scenario) {
+		s.writeErr = errOutage
+		first(s)
+		s.writeErr = nil
+	}
 }
 
 func TestAFailedPostIsTriedAgain(t *testing.T) {
 	failed := func(first step, then ...step) step {
 		return func(s *scenario) {
-			for _, step := range append([]step{first, postFails}, then...) {
+			for _, step := range append([]step{failing(first)}, then...) {
 				step(s)
 			}
 		}
+	}
+	// As format 1 kept it, after a build without keys had tried it.
+	migrated := func(s *scenario) {
+		notice, _ := s.state.Outbox[0].Message.(wake.Notice)
+		s.state.Outbox = []wake.Write{wake.UnpostedNotice(notice)}
 	}
 	play(t, withItems(1, ada), announced, []story[string]{
 		{"of a parked item", failed(parkOne), "parked 1"},
 		{"of a setup hold", failed(breakSetup), "setup 1"},
 		{"of a pull request", failed(deliverOne), "pull request 100"},
-		{"not if only its answer was lost", failed(parkOne, func(s *scenario) { s.comment(1, writer, wake.ReplyMark) }), ""},
-		{"not while that cannot be told", failed(parkOne, func(s *scenario) { s.down = activitySource }), ""},
-		{"but afterwards", failed(parkOne, func(s *scenario) { s.down = activitySource; announced(s, ""); s.down = "" }), "parked 1"},
-		{"also after an outage of the pull requests", failed(deliverOne, func(s *scenario) { s.down = pullSource; announced(s, ""); s.down = "" }), "pull request 100"},
+		{"of an older build", failed(parkOne, migrated), "parked 1"},
+		{"not if only its answer was lost", failed(parkOne, migrated, func(s *scenario) { s.comment(1, writer, wake.ReplyMark) }), ""},
+		{"not while that cannot be told", failed(parkOne, migrated, func(s *scenario) { s.down = activitySource }), ""},
+		{"after an outage of the pull requests", failed(deliverOne, func(s *scenario) { s.down = pullSource; announced(s, ""); s.down = "" }), "pull request 100"},
 		{"not after a retry", failed(parkOne, func(s *scenario) { s.do(wake.Retry{Item: ref(1)}) }), ""},
 		{"not after a resume", failed(breakSetup, func(s *scenario) { s.do(wake.Resume{Agent: "ada"}) }), ""},
 		{"not after a merge", failed(deliverOne, func(s *scenario) { s.end(100, wake.Merged); s.end(1, wake.Closed) }), ""},
 		{"not once it has a reviewer", failed(deliverOne, func(s *scenario) { s.requestReview(s.pulls[0], writer, coworker) }), ""},
 		{"once, if it was parked anew meanwhile", failed(parkOne, func(s *scenario) {
 			s.config.Limits.FruitlessTurns = 1
-			s.do(wake.Retry{Item: ref(1)}, wake.Resume{Agent: "ada"})
+			s.comment(1, coworker, "Try again.")
+			s.remarks[0].At = s.now.Add(3 * time.Second)
+			s.wait(5 * time.Second)
+			s.do(wake.Resume{Agent: "ada"})
 			s.turn("ada", wake.Finish{})
-			s.comment(1, writer, wake.ReplyMark)
 		}), "parked 1"},
 	})
-}
-
-func TestAPostIsTriedFiveTimesFiveMinutesApart(t *testing.T) {
-	s := withItems(1, ada)(t)
-	parkOne(s)
-	for range 4 {
-		postFails(s)
-		due := s.now.Add(5 * minute)
-		s.now = due.Add(-1)
-		s.tick()
-		equal(t, "posted early", len(s.notices), 0)
-		equal(t, "next due", s.state.NextDue(s.config, s.now), due)
-		s.now = due
-		s.tick()
-		equal(t, "posted", len(s.notices), 1)
-	}
-	postFails(s)
-	announced(s, "")
-	equal(t, "logged", s.outcomes(wake.EventAnnounced), "parked")
 }
 
 func TestTheLogAndStatusTellWhatWasAnnounced(t *testing.T) {
@@ -146,7 +138,6 @@ func TestTheLogAndStatusTellWhatWasAnnounced(t *testing.T) {
 				logged = wake.NoticeOf(event)
 			}
 		}
-		logged.Tries = 1
 		equal(s.t, "the log's notice", logged, posted)
 	}, []story[string]{
 		{"a parked item", parkOne, "gh wake retry acme/app#1"},

@@ -1,6 +1,7 @@
 package wake
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -25,6 +26,7 @@ const (
 	ExcludedStatus      Exclusion = "not ready"
 	ExcludedClaimed     Exclusion = "claimed"
 	ExcludedParked      Exclusion = "parked"
+	ExcludedWaiting     Exclusion = "waits for a person"
 	ExcludedAssigned    Exclusion = "assigned"
 	ExcludedDelivered   Exclusion = "has a pull request"
 	ExcludedLabel       Exclusion = "excluded label"
@@ -110,13 +112,17 @@ func (d *decision) notOpen(item Item) obstacle {
 	return obstacle{}
 }
 
-func (d *decision) locked(item Item) obstacle { return d.lockObstacle(Lock{Item: item.Ref}, "") }
+func (d *decision) locked(item Item) obstacle {
+	return cmp.Or(d.lockObstacle(Lock{Item: item.Ref}, ""), d.beingFiled(item))
+}
 
 // lockObstacle says why an agent cannot have a lock.
 func (d *decision) lockObstacle(lock Lock, agent Name) obstacle {
 	switch work := d.state.Work[lock]; {
 	case work.Claim != nil && work.Claim.Agent != agent:
 		return because(ExcludedClaimed, "is claimed by %s", work.Claim.Agent)
+	case work.Parked != nil && work.Parked.Awaits != "":
+		return because(ExcludedWaiting, "waits for a person: %s; comment on it, or run: %s", work.Parked.Reason, parkingWait(work).Cure)
 	case work.Parked != nil:
 		return because(ExcludedParked, "is parked: %s; comment on it, or run: gh wake retry %s", work.Parked.Reason, lock.Item)
 	case slices.ContainsFunc(d.state.Damaged, func(damage Damage) bool { return damage.Lock == lock }):
@@ -152,6 +158,9 @@ func (d *decision) delivered(item Item) obstacle {
 	work := d.work(Lock{Item: item.Ref})
 	if !work.Pull.IsZero() {
 		return because(ExcludedDelivered, "has the pull request %s", work.Pull)
+	}
+	if d.publishing(item.Ref) {
+		return because(ExcludedDelivered, "has a pull request on its way to GitHub")
 	}
 	if !work.DeliveredAt.IsZero() && d.age(work.DeliveredAt) < deliveryGrace {
 		return because(ExcludedDelivered, "has just had a pull request, and is not offered again before %s", stamp(work.DeliveredAt.Add(deliveryGrace)))

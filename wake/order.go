@@ -8,6 +8,7 @@ import (
 
 // order is a writer's comment while its commands are applied.
 type order struct {
+	id     string
 	author Login
 	at     time.Time
 }
@@ -30,8 +31,8 @@ func (d *decision) saidAt() time.Time {
 
 // obey applies a writer's commands, and prepares their answer.
 func (d *decision) obey(remark Remark) {
-	answer := &Answer{Comment: remark.ID}
-	d.order = &order{remark.Author, remark.At}
+	answer := Answer{Item: remark.Item, Comment: remark.ID}
+	d.order = &order{remark.ID, remark.Author, remark.At}
 	for i, line := range remark.Commands {
 		part, err := d.obeyLine(remark, line, i)
 		event := Event{Type: EventCommand, Item: remark.Item, Outcome: "applied", Detail: scrub(string(person(remark.Author)) + ": " + line)}
@@ -49,7 +50,7 @@ func (d *decision) obey(remark Remark) {
 		}
 	}
 	d.order = nil
-	d.plan.Effects = append(d.plan.Effects, Effect{Item: remark.Item, Answer: answer})
+	d.plan.answers = with(d.plan.answers, answer)
 }
 
 func (d *decision) obeyLine(remark Remark, line string, index int) (AnswerPart, error) {

@@ -19,6 +19,8 @@ type Parking struct {
 	Reason string `json:"reason"`
 	Since  Moment `json:"since"`
 	Column string `json:"column,omitempty"` // where a person moved its card; moving it on unparks it
+	// Awaits is set where nothing has gone wrong, and says what a person is asked for.
+	Awaits WaitKind `json:"awaits,omitempty"`
 }
 
 func (d *decision) park(lock Lock, reason string) {
@@ -36,9 +38,13 @@ func (d *decision) parkQuietly(lock Lock, reason string) {
 
 func (d *decision) unpark(lock Lock, why string) {
 	work := d.work(lock)
+	goesOn := work.Parked != nil && (work.Parked.Awaits == WaitQuestion || work.Parked.Awaits == WaitProtected)
 	work.Parked, work.Counts, work.Declines = nil, Counts{}, nil
 	d.putWork(work)
 	d.log(Event{Type: EventUnparked, Item: work.Item, Detail: why})
+	if goesOn {
+		d.handBack(lock)
+	}
 }
 
 func (d *decision) settleParking(work Work) {

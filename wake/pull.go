@@ -53,6 +53,13 @@ func (d *decision) pullAuthor(pull Pull) Name {
 	return ""
 }
 
+// openedByUs reports whether gh-wake opened a pull request, or is about to hear that it has.
+func (d *decision) openedByUs(pull Pull) bool {
+	return d.state.Work[Lock{Item: pull.Ref}].Opened || waitsInOutbox(d, func(w Write, message PullRequest) bool {
+		return w.Item.Repo == pull.Ref.Repo && message.Branch == pull.Head
+	})
+}
+
 // owner returns the agent to whom a pull request's fixes go.
 func (d *decision) owner(pull Pull) Name {
 	return remember(&d.memo.owners, pull.Ref, func() Name { return d.findOwner(pull) })
@@ -89,7 +96,7 @@ func (d *decision) sincePush(pull Pull) []Remark {
 		case byTurn && remark.Verdict == "":
 			// The turn came after all that it had seen, and may have missed the rest.
 			return !turn.Start.precedes(remark.ID, remark.At)
-		case remark.Kind == Review && remark.Commit != pull.Commit:
+		case remark.Kind == Review && remark.Commit != pull.Commit, remark.Head != "" && remark.Head != pull.Commit:
 			// It was begun before the push. What it asks for stands if it was sent after.
 			return remark.Verdict == Approve || !sawPush || !remark.At.After(pushedAt)
 		}
@@ -100,16 +107,23 @@ func (d *decision) sincePush(pull Pull) []Remark {
 // turnThatPushed returns the turn on a pull request during which its head was pushed.
 func (d *decision) turnThatPushed(pull Pull) (Span, bool) {
 	pushedAt := d.pushedAt(pull)
-	for _, span := range slices.Backward(d.state.Work[Lock{Item: pull.Ref}].Spans) {
-		if span.Head != pull.Commit && !pushedAt.Before(span.Start.At.Add(-clockSlack)) {
-			return span, span.End == nil || !pushedAt.After(span.End.At.Add(clockSlack))
+	spans := d.state.Work[Lock{Item: pull.Ref}].Spans
+	for i, span := range slices.Backward(spans) {
+		if span.Head == pull.Commit || pushedAt.Before(span.Start.At.Add(-clockSlack)) {
+			continue
 		}
+		during := span.End == nil || !pushedAt.After(span.End.At.Add(clockSlack))
+		// gh-wake's own push answers only what the turn that made the commits had seen.
+		if maker, ok := newest(spans[:i+1], func(s Span) bool { return !s.Resubmit }); ok {
+			span = maker
+		}
+		return span, during
 	}
 	return Span{}, false
 }
 
 // waitingPulls counts the agents' pull requests that wait for review.
-func (d *decision) waitingPulls() int { return len(d.pullsThatAre(handedIn)) }
+func (d *decision) waitingPulls() int { return len(d.pullsThatAre(handedIn)) + d.unseenPulls() }
 
 // roomForItems returns how many new items may start. Once a pull request
 // waits, running turns count as the ones they will open, so that the team

@@ -85,16 +85,16 @@ func (d *decision) duties(agent member) []Entry {
 		}
 	}
 	entries = append(append(entries, d.continuations(agent)...), d.tasks(agent)...)
-	if len(d.records().declines[agent.Name]) == 0 {
+	if len(d.records().declines[agent.Name])+len(d.state.Outbox) == 0 {
 		return entries
 	}
-	return without(entries, func(e Entry) bool { return d.declined(agent.Name, e) })
+	return without(entries, func(e Entry) bool { return d.declined(agent.Name, e) || d.speechWaits(agent.Name, e) })
 }
 
 func (d *decision) continuations(agent member) []Entry {
 	var entries []Entry
 	for _, work := range d.claimsOf(agent.Name) {
-		if !work.Claim.Kind.opensPull() {
+		if !work.Claim.Kind.opensPull() || d.publishing(work.Item) {
 			continue
 		}
 		item, ok := d.item(work.Item)

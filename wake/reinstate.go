@@ -11,7 +11,7 @@ const reinstateGrace = time.Minute
 
 // Reinstate reports that the state branch has lost commits, and puts back from
 // an earlier reading what keeps two agents off one item: the items' records,
-// the running turns and the agents that are gone. What is newer on the branch stays.
+// the running turns and the agents that are gone, and also the outbox. What is newer on the branch stays.
 type Reinstate struct {
 	Earlier State
 }
@@ -21,6 +21,13 @@ func (c Reinstate) apply(d *decision) error {
 	for lock, work := range c.Earlier.Work {
 		if work.changedAt().After(d.state.Work[lock].changedAt()) {
 			d.putWork(work)
+		}
+	}
+	// A write may have been sent since, so its key is looked for first.
+	for _, w := range c.Earlier.Outbox {
+		if _, stored := d.write(w.Key); !stored {
+			w.Attempts++
+			d.state.Outbox = with(d.state.Outbox, w)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Earlier.Agents)) {

@@ -1,6 +1,6 @@
 package wake
 
-// Retry unparks an item and resets its counts. A pull request stands for its issue too.
+// Retry unparks an item, resets its counts and sends its failed writes again. A pull request stands for its issue too.
 type Retry struct {
 	Item Ref
 	As   Name // empty for a person
@@ -30,8 +30,9 @@ func (c Retry) apply(d *decision) error {
 		default:
 			continue
 		}
-		d.unpark(lock, "retried by "+string(person(d.actor())))
+		d.leniently(func() { d.unpark(lock, "retried by "+string(person(d.actor()))) })
 	}
+	d.retryWrites(ref)
 	switch {
 	case len(d.plan.Notes) > notes:
 	case item.State == Missing:

@@ -86,7 +86,7 @@ func (d *decision) awaitsReview(pull Pull, all []Pull) bool {
 		return false
 	}
 	return !slices.ContainsFunc(d.sincePush(pull), func(remark Remark) bool {
-		return isReview(remark) && !d.byOwner(pull, remark) && d.mayBeWriter(pull.Ref.Repo, remark.Author)
+		return isReview(remark) && !d.byOwner(pull, remark) && (d.mayBeWriter(pull.Ref.Repo, remark.Author) || d.relayedFor(remark) != "")
 	})
 }
 

@@ -38,6 +38,7 @@ type scenario struct {
 	readOnly bool           // the token may apply no effect
 	cache    *wake.Snapshot // if set, facts outlive an operation
 	keepScan bool
+	ended    []wake.Process
 
 	summonses []wake.Summons
 	summonErr error // GitHub's answer to each
@@ -73,6 +74,7 @@ func team(t testing.TB, agents ...wake.Agent) *scenario {
 func (s *scenario) input(commands ...wake.Command) (wake.Input, wake.Plan) {
 	s.t.Helper()
 	in := wake.Input{Now: s.now, Began: s.now, Nonce: s.newID(), Machine: "laptop", Config: s.config, State: s.state, Snapshot: s.cache, KeepScan: s.keepScan}
+	in.WordAnswer, in.Ended = s.word, s.ended
 	if in.Snapshot == nil {
 		in.Snapshot = wake.NewSnapshot(s.home)
 	}
@@ -97,24 +99,25 @@ func (s *scenario) preview(commands ...wake.Command) wake.Plan {
 func (s *scenario) commit(plan wake.Plan) wake.Plan {
 	s.t.Helper()
 	s.state, s.events = plan.State, append(s.events, plan.Events...)
-	var summonses []wake.Effect // last, as a receipt of theirs may undo the others
-	if !s.readOnly {
-		for _, effect := range plan.Effects {
-			if effect.Summons != nil {
-				summonses = append(summonses, effect)
-				continue
+	var summonses []wake.Summons // last, as a receipt of theirs may undo the others
+	for _, effect := range plan.Effects {
+		switch effect := effect.(type) {
+		case wake.Summons:
+			summonses = append(summonses, effect)
+		case wake.BuildOrder:
+			if !s.readOnly {
+				s.do(s.build(effect))
 			}
-			if effect.Build != nil {
-				s.do(s.build(*effect.Build))
-				continue
-			}
-			if s.apply(effect); effect.Page == nil {
-				s.do(wake.Mirrored{Effect: effect, At: s.now})
+		default:
+			if !s.readOnly {
+				s.do(s.apply(effect))
 			}
 		}
 	}
-	for _, effect := range summonses {
-		s.summon(effect)
+	for _, summons := range summonses {
+		if !s.readOnly {
+			s.summon(summons)
+		}
 	}
 	return plan
 }

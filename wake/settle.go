@@ -91,7 +91,7 @@ func (d *decision) settleClaim(work Work, item Item) {
 	}
 	switch {
 	case claim.Kind.opensPull() && d.deliver(work, item):
-	case !d.traced(claim.Agent):
+	case d.publishing(work.Item), !d.traced(claim.Agent):
 	case !claim.Kind.opensPull() && !slices.ContainsFunc(d.duties(d.member(claim.Agent)), func(e Entry) bool { return e.lock() == lock }):
 		if len(d.plan.Problems) == 0 {
 			d.endClaim(lock, endDone, "")

@@ -52,11 +52,11 @@ func TestADenial(t *testing.T) {
 	judged := func(s *scenario, want verdict) {
 		equal(s.t, "the verdict", verdict{s.outcomes(wake.EventPulseEnded), s.outcomes(wake.EventHoldSet), s.work(1).Counts}, want)
 	}
-	denied := wake.Finish{Denied: "go test"}
+	denied := wake.Finish{Denied: "writing to /opt; allow that with --write"}
 	play(t, withItems(1, ada), judged, []story[verdict]{
 		{"without progress is the machine's fault", func(s *scenario) {
 			s.turn("ada", denied)
-			contains(s.t, s.verdict("ada").Reason, "was not permitted: go test; allow that with gh wake join --allow")
+			contains(s.t, s.verdict("ada").Reason, "was not permitted: writing to /opt; allow that with --write")
 		}, verdict{"failed", "setup", wake.Counts{}}},
 		{"with progress is nobody's", turns(1, wake.Finish{Denied: "go test", Committed: true}), verdict{"finished", "", wake.Counts{Turns: 1}}},
 		{"is not judged while progress is unknown", func(s *scenario) {

@@ -133,15 +133,17 @@ func (e *engineModel) apply(effects []wake.Effect) (receipts []wake.Command) {
 	for _, effect := range effects {
 		at := e.hub.now
 		e.spend(requestTime)
-		e.hub.apply(effect)
-		if e.touch(); effect.Notice != nil {
-			continue
+		receipt := e.hub.apply(effect)
+		switch e.touch(); effect := effect.(type) {
+		case wake.Assigning:
+			delete(e.snapshot.Items, effect.Item)
+			receipt = wake.Mirrored{Effect: effect, At: at}
+		case wake.Moving:
+			delete(e.snapshot.Items, effect.Item)
+			e.hub.fill(e.snapshot, wake.Needs{Cards: []wake.NodeID{effect.Move.Card}})
+			receipt = wake.Mirrored{Effect: effect, At: at}
 		}
-		delete(e.snapshot.Items, effect.Item)
-		if move := effect.Move; move != nil {
-			e.hub.fill(e.snapshot, wake.Needs{Cards: []wake.NodeID{move.Card}})
-		}
-		receipts = append(receipts, wake.Mirrored{Effect: effect, At: at})
+		receipts = append(receipts, receipt)
 	}
 	return receipts
 }

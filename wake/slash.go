@@ -25,7 +25,8 @@ func Usages() []Usage {
 		{"resume", "AGENT|all", "Lifts holds"},
 		{"claim", "AGENT", "Gives this item to an agent"},
 		{"unclaim", "", "Takes this item from its agent"},
-		{"retry", "", "Unparks this item"},
+		{"retry", "", "Unparks this item, and sends its failed writes again"},
+		{"allow", "", "Lets the protected change that is shown here be pushed"},
 		{"sunset", "AGENT [SUMMARY]", "Ends an agent's session with a handoff"},
 		{"chain", "VERB [NAME] [PART]", "Starts, shows or steers a chain"},
 		{"help", "", "Shows this list"},
@@ -99,6 +100,8 @@ func parseSlash(line string, item Ref, as, doubted Name) (Command, error) {
 		return Sunset{Agent: agent, Notes: Notes{Summary: strings.TrimSpace(line[len(sunsetStart.FindString(line)):])}, As: as}, nil
 	case "retry":
 		return Retry{Item: item, As: doubted}, nil
+	case "allow":
+		return Allow{Item: item, As: doubted}, nil
 	}
 	return help{}, nil
 }

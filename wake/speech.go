@@ -28,6 +28,8 @@ type Speech struct {
 	Envelope *Envelope
 	Commands []string // what follows /wake on each such line
 	Ours     bool     // gh-wake wrote it
+	Key      string   // of the write that made it
+	Head     string   // the commit that a relayed verdict is about
 }
 
 // ReplyMark starts gh-wake's own comments, which are never anybody's activity.
@@ -66,17 +68,17 @@ func Tag(agent Name, verdict Verdict) string {
 // ParseSpeech reads a comment's Markdown. What stands in code or a quotation
 // means nothing.
 func ParseSpeech(body string) Speech {
-	if !strings.ContainsAny(body, "@{</") || nestingPattern.MatchString(body) {
-		return Speech{}
-	}
 	if strings.HasPrefix(body, ReplyMark) {
-		return Speech{Ours: true}
+		return Speech{Ours: true, Key: lastKey(body)}
 	}
-	var speech Speech
+	speech := relayedSpeech(body)
+	if !strings.ContainsAny(body, "@{</") || nestingPattern.MatchString(body) {
+		return speech
+	}
 	source := []byte(strings.TrimPrefix(body, "\ufeff"))
 	document := parserFor(body).Parse(text.NewReader(source))
 	prose, html := splitMarkdown(document, source)
-	if match := tagPattern.FindStringSubmatch(html); match != nil {
+	if match := tagPattern.FindStringSubmatch(html); match != nil && speech.Tagged == "" {
 		if name, err := ParseName(match[1]); err == nil {
 			speech.Tagged, speech.Verdict = name, Verdict(strings.ToLower(match[2]))
 		}

@@ -14,6 +14,7 @@ type State struct {
 	Work     map[Lock]Work
 	Handoffs map[Name][]Handoff // oldest first
 	Chains   []Chain            // oldest first
+	Outbox   []Write            // oldest first
 	Damaged  []Damage
 }
 
@@ -33,11 +34,10 @@ func (d Damage) String() string {
 
 // Team is the state that belongs to no one agent or item.
 type Team struct {
-	Seq      int64     `json:"seq"`
-	Holds    []Hold    `json:"holds,omitempty"`
-	SweptTo  time.Time `json:"sweptTo,omitzero"`
-	Applied  []Applied `json:"applied,omitempty"`
-	Unposted []Notice  `json:"unposted,omitempty"`
+	Seq     int64     `json:"seq"`
+	Holds   []Hold    `json:"holds,omitempty"`
+	SweptTo time.Time `json:"sweptTo,omitzero"`
+	Applied []Applied `json:"applied,omitempty"`
 }
 
 // Applied remembers a comment that has had its effect.
@@ -111,7 +111,9 @@ type Work struct {
 	Rejected    Ref       `json:"rejected,omitzero"` // of an issue: its last pull request, if that was closed unmerged
 	DeliveredAt time.Time `json:"deliveredAt,omitzero"`
 	Announced   bool      `json:"announced,omitempty"` // of a pull request: that it has no reviewer
-	Mirror      *Mirror   `json:"mirror,omitempty"`
+	// Opened means that gh-wake opened the item for an agent.
+	Opened bool    `json:"opened,omitempty"`
+	Mirror *Mirror `json:"mirror,omitempty"`
 
 	Spans  []Span   `json:"spans,omitempty"`
 	Counts Counts   `json:"counts,omitzero"`
@@ -119,6 +121,10 @@ type Work struct {
 
 	Leftovers *Leftovers `json:"leftovers,omitempty"` // as of its last turn's end
 	Declines  []Decline  `json:"declines,omitempty"`
+
+	Protected *HeldChange `json:"protected,omitempty"`
+	Allowed   []Content   `json:"allowed,omitempty"` // the protected files that a writer has let it have
+	Relays    []Relay     `json:"relays,omitempty"`
 }
 
 // Lease is a live claim.
@@ -127,6 +133,8 @@ type Lease struct {
 	Generation int64     `json:"generation"`
 	Kind       Kind      `json:"kind"`
 	TakenAt    time.Time `json:"takenAt"`
+	Head       string    `json:"head,omitempty"` // the commit to review
+	Used       Used      `json:"used,omitzero"`  // outside turns
 }
 
 // Lock returns the key under which w is stored.

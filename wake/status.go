@@ -81,7 +81,7 @@ func (d *decision) status(withPulls bool) *StatusReport {
 	for _, lock := range d.locks() {
 		if work := d.state.Work[lock]; work.Claim != nil {
 			report.Claims = append(report.Claims, work)
-		} else if work.Parked != nil {
+		} else if work.Parked != nil && work.Parked.Awaits == "" {
 			report.Parked = append(report.Parked, work)
 		}
 	}

@@ -1,6 +1,6 @@
 package wake
 
-import "unicode/utf8"
+import "cmp"
 
 // Submission is work that has passed the guard and asks for a pull request.
 type Submission struct {
@@ -50,11 +50,5 @@ const maxTextBytes = 50_000
 
 // Check refuses a title or text that would have to be cut.
 func (s Submission) Check() error {
-	if utf8.RuneCountInString(s.Title) > maxTitleLength {
-		return Misused.Errorf("the title has more than %d characters; shorten it", maxTitleLength)
-	}
-	if len(s.Body) > maxTextBytes {
-		return Misused.Errorf("the text has more than %d bytes; shorten it", maxTextBytes)
-	}
-	return nil
+	return cmp.Or(checkTitle(s.Title), checkText("the text", s.Body, maxTextBytes, false))
 }

@@ -127,6 +127,17 @@ func (d *decision) handOverTurn(pulse Pulse, item Item, receipt Finish) {
 	d.handOver(handoff, lock.Item)
 }
 
+// amendHandoffs names a new pull request in the handoff that was written while it was in the outbox.
+func (d *decision) amendHandoffs(w Write, pull Ref) {
+	for _, h := range d.state.Handoffs[w.Agent] {
+		if i := slices.IndexFunc(h.Work, func(s Standing) bool { return s.Item == w.Item }); i >= 0 && !h.At.Before(w.At) {
+			h.Work = slices.Clone(h.Work)
+			h.Work[i].Pull, h.Work[i].Claimed = pull, false
+			d.putHandoff(h)
+		}
+	}
+}
+
 // amendLost adds what a bridge reports of a turn that was given up as lost.
 func (d *decision) amendLost(receipt Finish) {
 	h, found := newest(d.state.Handoffs[receipt.Agent], func(h Handoff) bool { return h.Pulse == receipt.Pulse })

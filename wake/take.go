@@ -130,6 +130,8 @@ func (d *decision) take(agent member, pulse Pulse, entry Entry, machine string) 
 	}
 	pulse.Machine, pulse.Claimed, pulse.TakenAt = machine, Entry{Item: entry.Item, Kind: entry.Kind}, d.Now
 	pulse.ExpectedAction = expectedAction(entry)
+	resubmit := d.resubmission(d.work(entry.lock()))
+	pulse.Resubmits = resubmit != nil
 	budget := d.budget(agent)
 	if agent.hostedBy(HostedWorkflow) && agent.Slots > 1 {
 		pulse.Budget = budget
@@ -148,14 +150,18 @@ func (d *decision) take(agent member, pulse Pulse, entry Entry, machine string) 
 	draft, hasDraft := d.pullOf(work)
 	work.Login = d.Snapshot.Home.Viewer
 	work.Spans = with(work.Spans[max(0, len(work.Spans)+1-keptSpans):],
-		Span{Agent: agent.Name, Login: work.Login, Start: d.moment(d.Now, entry.Item), Head: cmp.Or(pull.Commit, draft.Commit)})
+		Span{Agent: agent.Name, Login: work.Login, Start: d.moment(d.Now, entry.Item), Head: cmp.Or(pull.Commit, draft.Commit), Resubmit: pulse.Resubmits})
+	if entry.Kind == KindReview {
+		claim := *work.Claim
+		claim.Head, work.Claim = pull.Commit, &claim
+	}
 	d.putWork(work)
 
 	item, _ := d.item(entry.Item)
 	turn := Turn{
 		Pulse: pulse, Entry: entry, URL: item.URL, Home: d.home, Private: item.Private,
 		Branch: work.Branch, TimeLimit: d.Config.Limits.Turn, Stall: d.Config.Limits.Stall, Budget: budget,
-		Hosted: agent.Route != nil && !joined,
+		Hosted: agent.Route != nil && !joined, Allowed: d.allowedFor(work), Resubmit: resubmit,
 	}
 	turn.SunsetAt = d.state.SunsetOf(agent.Name)
 	if entry.Item.Repo == d.home {
@@ -187,7 +193,9 @@ func (c Started) apply(d *decision) error {
 	}
 	pulse := *state.Pulse
 	pulse.StartedAt, state.Pulse = d.Now, &pulse
-	state.TurnsToday = with(d.turnsToday(c.Agent), d.Now)
+	if !pulse.Resubmits {
+		state.TurnsToday = with(d.turnsToday(c.Agent), d.Now)
+	}
 	d.putAgent(c.Agent, state)
 	d.log(Event{Type: EventPulseStarted, Agent: c.Agent, Item: pulse.Claimed.Item, Pulse: pulse.ID})
 	return nil

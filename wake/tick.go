@@ -55,7 +55,7 @@ func (c Tick) apply(d *decision) error {
 	if d.inherited() == "" {
 		d.settle()
 		d.announcePulls()
-		d.repost()
+		d.reviewOutbox(func(Write) bool { return true })
 	}
 	if len(targets) == 0 {
 		report.WhyNobody = whyNobody

@@ -67,7 +67,7 @@ func (d *decision) ownTraces() *traces {
 			d.traceRemark(all, remark)
 		}
 		for _, pull := range pulls {
-			if name := d.pullAuthor(pull); name != "" {
+			if name := d.pullAuthor(pull); name != "" && !d.openedByUs(pull) {
 				all.of(name).did("", pull.CreatedAt, "opened %s", pull.Ref)
 			}
 		}
@@ -95,6 +95,7 @@ func (d *decision) traceRemark(all *traces, remark Remark) {
 	name := d.voice(remark)
 	switch {
 	case name == "" || remark.Envelope != nil || len(remark.Commands) > 0 && d.declaredVoice(remark) == "":
+	case remark.Key != "" || d.relayedFor(remark) != "": // gh-wake may post it long after the turn
 	case remark.Kind == Opening:
 		all.of(name).did("", remark.At, "opened %s", remark.Item)
 	case remark.Kind == Review:

@@ -8,7 +8,7 @@ func (d *decision) untrusted(item Item) obstacle {
 		return obstacle{}
 	}
 	// Only its author, which is our own token, and writers can edit such an issue.
-	if p, placed := d.placeOf(item.Ref); placed && p.node().Made {
+	if p, placed := d.placeOf(item.Ref); placed && p.node().Made || d.state.Work[Lock{Item: item.Ref}].Opened {
 		return obstacle{}
 	}
 	if d.roleUnknown(item.Ref.Repo, item.Author) {

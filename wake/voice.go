@@ -13,9 +13,13 @@ func (d *decision) voice(remark Remark) Name {
 	return d.inTurn(remark.Item, remark.Author, remark.ID, remark.At)
 }
 
-// declaredVoice goes by the login and the tag alone.
+// declaredVoice goes by the login and the tag alone. What gh-wake has posted for an
+// agent is that agent's, also under the login of another.
 func (d *decision) declaredVoice(remark Remark) Name {
-	if name, ok := d.roster().byLogin[remark.Author]; ok {
+	if name := d.relayedFor(remark); name != "" {
+		return name
+	}
+	if name, ok := d.roster().byLogin[remark.Author]; ok && remark.Key == "" {
 		return name
 	}
 	if remark.Tagged != "" && d.trusted(remark.Item.Repo, remark.Author) {
@@ -30,7 +34,7 @@ func (d *decision) declaredVoice(remark Remark) Name {
 func (d *decision) inTurn(ref Ref, login Login, id string, at time.Time) Name {
 	for _, lock := range d.relatedLocks(ref) {
 		for _, span := range d.state.Work[lock].Spans {
-			if span.covers(login, id, at) {
+			if span.covers(login, id, at) && !span.Resubmit {
 				return span.Agent
 			}
 		}
@@ -58,7 +62,7 @@ func (d *decision) relatedLocks(ref Ref) []Lock {
 // speaksToAgents reports whether a remark is a writer's or an agent's, and is
 // not meant for gh-wake itself.
 func (d *decision) speaksToAgents(remark Remark) bool {
-	return remark.Envelope == nil && len(remark.Commands) == 0 && d.trusted(remark.Item.Repo, remark.Author)
+	return remark.Envelope == nil && len(remark.Commands) == 0 && (d.trusted(remark.Item.Repo, remark.Author) || d.relayedFor(remark) != "")
 }
 
 // byPerson reports whether a writer, and no agent, wrote a remark.
@@ -94,6 +98,8 @@ type Span struct {
 	Head  string  `json:"head,omitempty"` // the pull request's commit at the start
 	// Finished means that it was a fix that ran to its end, and so has read the comments before it.
 	Finished bool `json:"finished,omitempty"`
+	// Resubmit means that no agent ran, and so nothing was read.
+	Resubmit bool `json:"resubmit,omitempty"`
 }
 
 func (s Span) covers(login Login, id string, at time.Time) bool {

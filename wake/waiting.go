@@ -18,6 +18,12 @@ const (
 	WaitPull     WaitKind = "pull request"
 	WaitApproval WaitKind = "approval" // of a chain's gate
 	WaitChain    WaitKind = "chain"    // a task cannot start
+
+	WaitWrite     WaitKind = "write"     // it keeps failing
+	WaitProtected WaitKind = "protected" // a change needs a writer's allow
+	WaitQuestion  WaitKind = "question"
+	WaitAnswer    WaitKind = "answer" // an issue's result is no commit
+	WaitFiled     WaitKind = "filed"  // an agent's issue needs a person to vouch for it
 )
 
 // Wait is something that no agent can move on.
@@ -43,6 +49,7 @@ func (w Wait) Subject() string {
 
 // waits lists what the state alone shows to be waiting for a person.
 func (d *decision) waits() (waits []Wait) {
+	waits = append(d.parkedFor(WaitProtected, WaitQuestion), d.outboxWaits()...)
 	for _, hold := range d.state.Team.Holds {
 		if hold.Account == "" && hold.ExpiresAt.IsZero() {
 			waits = append(waits, Wait{Kind: WaitHold, Why: hold.String(), Cure: "gh wake resume --all"})
@@ -65,17 +72,22 @@ func (d *decision) waits() (waits []Wait) {
 			waits = append(waits, d.muteComposer(agent.Name)...)
 		}
 	}
-	for _, lock := range d.locks() {
-		if parked := d.state.Work[lock].Parked; parked != nil {
-			waits = append(waits, Wait{Kind: WaitParked, Item: lock.Item, Why: parked.Reason, Cure: "gh wake retry " + lock.Item.String()})
-		}
-	}
+	waits = append(waits, d.parkedFor(WaitParked, WaitAnswer)...)
 	for _, damage := range d.state.Damaged {
 		if item := damage.Lock.Item; !item.IsZero() {
 			waits = append(waits, Wait{Kind: WaitParked, Item: item, Why: "its record on the state branch is corrupt", Cure: "gh wake unclaim " + item.String()})
 		}
 	}
-	return append(waits, d.chainWaits()...)
+	return slices.Concat(waits, d.chainWaits(), d.parkedFor(WaitFiled))
+}
+
+func (d *decision) parkedFor(kinds ...WaitKind) (waits []Wait) {
+	for _, lock := range d.locks() {
+		if work := d.state.Work[lock]; work.Parked != nil && slices.Contains(kinds, parkingWait(work).Kind) {
+			waits = append(waits, parkingWait(work))
+		}
+	}
+	return waits
 }
 
 // muteComposer is the wait of an agent whose composer turns work down without saying so.

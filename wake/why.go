@@ -169,7 +169,12 @@ func (d *decision) itemEvidence(item Item) (evidence []string) {
 	} else if counts.Turns > 0 {
 		add("%s since a person touched it", plural(counts.Turns, "turn"))
 	}
-	return append(evidence, d.declinesOf(item.Ref)...)
+	for _, w := range d.state.Outbox {
+		if w.Item == item.Ref {
+			add("%s", strings.TrimSuffix(w.String()+" is in the outbox: "+w.Failure, ": "))
+		}
+	}
+	return slices.Concat(evidence, work.Leftovers.evidence(), d.declinesOf(item.Ref))
 }
 
 const pullsLeave = "one of the agents' pull requests is merged or closed"
@@ -180,6 +185,7 @@ var exclusionEnds = map[Exclusion]string{
 	ExcludedElsewhere: "it is added to the current release",
 	ExcludedStatus:    "its card is moved to a ready column",
 	ExcludedParked:    "a writer comments on it or retries it",
+	ExcludedWaiting:   "a writer comments on it or runs that",
 	ExcludedAssigned:  "it is unassigned",
 	ExcludedDelivered: "that pull request is closed",
 	ExcludedLabel:     "the label is removed",

@@ -107,6 +107,7 @@ func (d *decision) withdraw(work Work, item Item, how string) {
 	}
 	reason := "withdrawn by a person: " + how
 	d.stopTurn(work.Lock(), reason)
+	d.stopPublishing(work.Item)
 	d.endClaim(work.Lock(), endWithdrawn, how)
 	d.parkQuietly(work.Lock(), reason)
 	if moved && !card.Archived {

@@ -19,7 +19,7 @@ type Aside struct {
 
 // Aside returns one that starts from what the engine has read. Another goroutine may then use it.
 func (e *Engine) Aside(result Result) *Aside {
-	r := &Rehearsal{Engine{Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, branch: e.branch, config: e.config, snapshot: e.snapshot.Clone()}}
+	r := &Rehearsal{Engine{Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, branch: e.branch, config: e.config, snapshot: e.snapshot.Clone()}}
 	return &Aside{result.Home, result.Config, e.branch.Name, r, result.State}
 }
 

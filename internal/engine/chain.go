@@ -53,11 +53,14 @@ func (e *Engine) build(ctx context.Context, order wake.BuildOrder) wake.Built {
 	return receipt
 }
 
-func (e *Engine) show(ctx context.Context, page wake.ChainPage) error {
-	root := page.Chain.Item
+func (e *Engine) showChain(ctx context.Context, w wake.Write, page wake.ChainPage) error {
+	if page.Chain.Run == "" {
+		return nil // a new run has taken its place
+	}
+	root := w.Item
 	err := e.source.EditBody(ctx, root, func(body string) (string, error) { return e.Page().WithChain(body, page.Chain) })
 	if page.Summary {
-		err = errors.Join(err, e.source.Pin(ctx, root, wake.SummaryMark, page.Authors, e.Page().ChainSummary(page.Chain)))
+		err = errors.Join(err, e.source.Pin(ctx, w, wake.SummaryMark, page.Authors, e.Page().ChainSummary(page.Chain)))
 	}
 	for _, item := range page.Close {
 		err = errors.Join(err, e.source.Close(ctx, item))

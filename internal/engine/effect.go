@@ -2,112 +2,154 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"example.com/gh-wake/wake"
 )
 
-// How long an effect that failed is left alone by this process.
+// How long a mirror's write that failed is left alone by this process. It is not in the outbox:
+// it must be decided anew from what GitHub shows, and a token that may not write it is no fault.
 const (
-	failedEffectRest  = time.Minute
-	refusedEffectRest = 30 * time.Minute
+	failedMirrorPause  = time.Minute
+	refusedMirrorPause = 30 * time.Minute
 )
 
-type effectKey struct {
-	item     wake.Ref
-	assignee wake.Login
-	undo     bool
+// Do decides, commits and applies the effects. An error is a refusal or a
+// failure; failed reads that left only a part undone are in the plan's Problems.
+func (e *Engine) Do(ctx context.Context, commands ...wake.Command) (Result, error) {
+	result, err := e.Commit(ctx, commands...)
+	if err != nil {
+		return result, err
+	}
+	// A receipt may have effects of its own: a pull request is announced, and a refused summons is undone.
+	for round, effects := 0, result.Effects; round < effectRounds || slices.ContainsFunc(effects, goesOn); round++ {
+		receipts, sent, warnings := e.apply(ctx, effects)
+		result.Sent = append(result.Sent, slices.DeleteFunc(sent, func(s wake.Sent) bool { return !slices.Contains(result.Queued, s.Write.Key) })...)
+		if result.Warnings = append(result.Warnings, warnings...); len(receipts) == 0 {
+			break
+		}
+		recorded, err := e.Commit(ctx, receipts...)
+		if err != nil {
+			result.Warnings = append(result.Warnings, "the next tick will record what was written to GitHub: "+err.Error())
+			break
+		}
+		result.Committed, result.Problems = result.Committed || recorded.Committed, append(result.Problems, recorded.Problems...)
+		result.Events, effects = append(result.Events, recorded.Events...), recorded.Effects
+	}
+	return result, nil
 }
 
-// Apply writes effects to GitHub, one at a time. It returns the commands that
-// record them. A failure is only a warning, since later ticks try again. That
-// of a summons is left to its receipt.
-func (e *Engine) Apply(ctx context.Context, effects []wake.Effect) (receipts []wake.Command, warnings []string) {
-	maps.DeleteFunc(e.effectsRest, func(_ effectKey, until time.Time) bool { return !e.Now().Before(until) })
-	for _, effect := range effects {
-		if effect.Answer != nil {
-			if err := e.answer(ctx, effect); err != nil {
-				warnings = append(warnings, err.Error()+"; the command itself was applied")
-			}
-			continue
-		}
-		if effect.Build != nil {
-			receipts = append(receipts, e.build(ctx, *effect.Build))
-			continue
-		}
-		if page := effect.Page; page != nil {
-			if err := e.show(ctx, *page); err != nil {
-				receipts, warnings = append(receipts, wake.Unshown{Page: *page}), append(warnings, err.Error()+"; the chain goes on, and a later tick tries again")
-			}
-			continue
-		}
-		if report := effect.Report; report != nil {
-			if err := e.source.Pin(ctx, effect.Item, wake.ReportMark, report.Authors, e.Page().Report(*report, e.Now())); err != nil {
-				warnings = append(warnings, err.Error()+"; gh wake log --drafts has the report")
-			}
-			continue
-		}
-		if effect.Notice != nil {
-			err := e.source.Comment(ctx, effect.Item, e.Page().Notice(*effect.Notice))
-			if err != nil {
-				warnings = append(warnings, err.Error()+"; gh wake status shows what waits for a person")
-			}
-			if err != nil && wake.FaultOf(err) != wake.Denied {
-				receipts = append(receipts, wake.Unposted{Notice: *effect.Notice})
-			}
-			continue
-		}
-		if effect.Summons != nil && effect.Summons.Workflow != "" {
-			receipts = append(receipts, wake.Summoned{Summons: *effect.Summons, Err: e.source.Apply(ctx, effect)})
-			continue
-		}
-		key := effectKey{effect.Item, effect.Assignee, effect.Undo}
-		if _, resting := e.effectsRest[key]; resting {
-			continue
-		}
-		at := e.Now()
-		err := e.source.Apply(ctx, effect)
-		// What was read of the item is out of date now, whatever the answer.
-		delete(e.snapshot.Items, effect.Item)
-		if err == nil {
-			receipts = append(receipts, wake.Mirrored{Effect: effect, At: at})
-			e.noteMove(effect, at)
-			continue
-		}
-		if effect.Summons != nil && wake.FaultOf(err) != wake.Failed {
-			receipts = append(receipts, wake.Summoned{Summons: *effect.Summons, Err: err})
-			continue
-		}
-		e.effectsRest[key] = at.Add(failedEffectRest)
-		if wake.FaultOf(err) == wake.Denied {
-			e.effectsRest[key] = at.Add(refusedEffectRest)
-		}
-		warnings = append(warnings, err.Error()+"; the claim does not depend on it, and later ticks try again")
+// goesOn reports whether an effect is of a kind that comes to an end by itself. A mirror that fails would not.
+func goesOn(effect wake.Effect) bool {
+	switch effect.(type) {
+	case wake.BuildOrder, wake.Write:
+		return true
 	}
-	return receipts, warnings
+	return false
 }
 
-func (e *Engine) answer(ctx context.Context, effect wake.Effect) error {
-	err := e.source.React(ctx, effect.Item, *effect.Answer)
-	if reply := e.Page().Reply(*effect.Answer); reply != "" {
-		err = errors.Join(err, e.source.Comment(ctx, effect.Item, reply))
+// Flush commits the receipts that a [Engine.Patient] engine or a fork has kept. Call it before the process ends.
+func (e *Engine) Flush(ctx context.Context) error {
+	if len(e.process.kept(false)) == 0 {
+		return nil
 	}
+	defer func(patient bool) { e.Patient = patient }(e.Patient)
+	e.Patient = false
+	_, err := e.Do(ctx)
 	return err
 }
 
-// noteMove keeps a remembered scan from contradicting our own write.
-func (e *Engine) noteMove(effect wake.Effect, at time.Time) {
-	backlog, known := e.snapshot.Backlog.Get()
-	if effect.Move == nil || !known {
-		return
-	}
-	card := wake.Card{ID: effect.Move.Card, StatusAt: at}
-	for _, option := range backlog.Statuses {
-		if option.ID == effect.Move.To && !effect.Undo || option.ID == effect.Move.From && effect.Undo {
-			card.Status = option
-			e.snapshot.Cards[card.ID] = wake.Read(card, nil, at)
+// Apply writes effects to GitHub, one at a time. It returns the commands that record them, which may
+// have effects of their own. A failure is only a warning, since later ticks try again.
+func (e *Engine) Apply(ctx context.Context, effects []wake.Effect) (receipts []wake.Command, warnings []string) {
+	receipts, _, warnings = e.apply(ctx, effects)
+	return receipts, warnings
+}
+
+func (e *Engine) apply(ctx context.Context, effects []wake.Effect) (receipts []wake.Command, sent []wake.Sent, warnings []string) {
+	for _, effect := range effects {
+		var receipt wake.Command
+		var warning string
+		switch effect := effect.(type) {
+		case wake.Write:
+			s := e.send(ctx, effect)
+			if sent = append(sent, s); s.Err != nil {
+				warning = unsent(s)
+			}
+			if e.Patient && s.CanWait() {
+				e.process.keep(s)
+			} else {
+				receipt = s
+			}
+		case wake.BuildOrder:
+			receipt = e.build(ctx, effect)
+		case wake.Summons:
+			receipt, warning = e.summon(ctx, effect)
+		case wake.Assigning:
+			receipt, warning = e.mirror(effect, effect.Item, func() error { return e.source.Assign(ctx, effect) })
+		case wake.Moving:
+			receipt, warning = e.move(ctx, effect)
+		}
+		if receipt != nil {
+			receipts = append(receipts, receipt)
+		}
+		if warning != "" {
+			warnings = append(warnings, warning)
 		}
 	}
+	return receipts, sent, warnings
+}
+
+// summon leaves a failure to its receipt, but for a passing one of Copilot's assignment, which is a mirror too.
+func (e *Engine) summon(ctx context.Context, summons wake.Summons) (receipt wake.Command, warning string) {
+	if summons.Workflow != "" {
+		return wake.Summoned{Summons: summons, Err: e.source.Summon(ctx, summons)}, ""
+	}
+	var refusal error
+	receipt, warning = e.mirror(summons, summons.Item, func() error {
+		err := e.source.Summon(ctx, summons)
+		if wake.FaultOf(err) != wake.Failed {
+			refusal = err
+		}
+		return err
+	})
+	if refusal != nil {
+		return wake.Summoned{Summons: summons, Err: refusal}, ""
+	}
+	return receipt, warning
+}
+
+func (e *Engine) mirror(effect wake.Effect, item wake.Ref, write func() error) (receipt wake.Command, warning string) {
+	at := e.Now()
+	maps.DeleteFunc(e.mirrorPauses, func(_ wake.Effect, until time.Time) bool { return !at.Before(until) })
+	if _, paused := e.mirrorPauses[effect]; paused {
+		return nil, ""
+	}
+	err := write()
+	// What was read of the item is out of date now, whatever the answer.
+	delete(e.snapshot.Items, item)
+	if err == nil {
+		return wake.Mirrored{Effect: effect, At: at}, ""
+	}
+	e.mirrorPauses[effect] = at.Add(failedMirrorPause)
+	if wake.FaultOf(err) == wake.Denied {
+		e.mirrorPauses[effect] = at.Add(refusedMirrorPause)
+	}
+	return nil, err.Error() + "; the claim does not depend on it, and later ticks try again"
+}
+
+// move also keeps a remembered scan from contradicting our own write.
+func (e *Engine) move(ctx context.Context, moving wake.Moving) (receipt wake.Command, warning string) {
+	at, column := e.Now(), moving.Move.To
+	if moving.Undo {
+		column = moving.Move.From
+	}
+	receipt, warning = e.mirror(moving, moving.Item, func() error { return e.source.Move(ctx, moving) })
+	backlog, _ := e.snapshot.Backlog.Get()
+	if i := slices.IndexFunc(backlog.Statuses, func(o wake.Option) bool { return o.ID == column }); i >= 0 && receipt != nil {
+		e.snapshot.Cards[moving.Move.Card] = wake.Read(wake.Card{ID: moving.Move.Card, Status: backlog.Statuses[i], StatusAt: at}, nil, at)
+	}
+	return receipt, warning
 }

@@ -36,6 +36,8 @@ type Engine struct {
 	Progress func(done, all int)
 	// KeepScan is as in [wake.Input].
 	KeepScan bool
+	// Patient keeps the receipts that nothing depends on for the next commit, to save a push. See [Engine.Flush].
+	Patient bool
 
 	source   *ghsource.Client
 	git      git.Repo
@@ -46,7 +48,8 @@ type Engine struct {
 
 	configReadAt, homeReadAt time.Time
 	machineID                string
-	effectsRest              map[effectKey]time.Time
+	process                  *process
+	mirrorPauses             map[wake.Effect]time.Time
 }
 
 // Result is a plan that stands, and what became of it.
@@ -69,7 +72,7 @@ func Open(opts ghsource.Options, dirs config.Dirs) (*Engine, error) {
 		return nil, err
 	}
 	return &Engine{
-		Site: opts.Site, Dirs: dirs, source: source, effectsRest: map[effectKey]time.Time{},
+		Site: opts.Site, Dirs: dirs, source: source, process: newProcess(dirs.State), mirrorPauses: map[wake.Effect]time.Time{},
 		git: git.Repo{Server: opts.Site.Server, Token: opts.Token.Value},
 	}, nil
 }
@@ -89,36 +92,10 @@ func (e *Engine) Folder(base string, repo wake.Repo) string {
 	return filepath.Join(base, strings.ReplaceAll(e.Site.Host, ":", "_"), strings.ToLower(repo.Owner()), strings.ToLower(repo.Name()))
 }
 
-// Do decides, commits and applies the effects. An error is a refusal or a
-// failure; failed reads that left only a part undone are in the plan's Problems.
-func (e *Engine) Do(ctx context.Context, commands ...wake.Command) (Result, error) {
-	result, err := e.Commit(ctx, commands...)
-	if err != nil {
-		return result, err
-	}
-	// A receipt may have effects of its own: a refused summons is undone and announced.
-	for round, effects := 0, result.Effects; round < effectRounds || slices.ContainsFunc(effects, isChains); round++ {
-		receipts, warnings := e.Apply(ctx, effects)
-		if result.Warnings = append(result.Warnings, warnings...); len(receipts) == 0 {
-			break
-		}
-		recorded, err := e.Commit(ctx, receipts...)
-		if err != nil {
-			result.Warnings = append(result.Warnings, "the next tick will record what was written to GitHub: "+err.Error())
-		}
-		result.Committed, result.Problems = result.Committed || recorded.Committed, append(result.Problems, recorded.Problems...)
-		effects = recorded.Effects
-	}
-	return result, nil
-}
-
 func isTick(command wake.Command) bool {
 	_, is := command.(wake.Tick)
 	return is
 }
-
-// isChains reports whether an effect is one of those that go on until a chain is built and shown.
-func isChains(effect wake.Effect) bool { return effect.Build != nil || effect.Page != nil }
 
 // Preview decides, and changes nothing.
 func (e *Engine) Preview(ctx context.Context, commands ...wake.Command) (Result, error) {
@@ -139,6 +116,27 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 	if configErr != nil && commit && slices.ContainsFunc(commands, isTick) {
 		_, _ = e.Do(ctx, wake.Brake{}) // the refusal that follows is the greater news
 	}
+	var kept []wake.Command
+	if commit && configErr == nil {
+		kept = e.process.kept(e.Patient)
+	}
+	result, err := e.race(ctx, commit, configErr, kept, commands)
+	if err == nil && result.Committed {
+		e.process.forget(kept)
+	}
+	return result, err
+}
+
+func (e *Engine) input(state wake.State, commits bool) wake.Input {
+	machine := e.machine(commits)
+	return wake.Input{
+		Machine: machine, Config: e.config.Config, State: state, Snapshot: e.snapshot, KeepScan: e.KeepScan,
+		Process: e.process.name(machine), Ended: e.process.ended(machine, state.Outbox), WordAnswer: e.Page().Reply,
+	}
+}
+
+// race decides and commits until no other writer comes between.
+func (e *Engine) race(ctx context.Context, commit bool, configErr error, kept, commands []wake.Command) (Result, error) {
 	var began time.Time
 	deadline := time.Now().Add(raceTimeout)
 	unclear := map[string]Result{}
@@ -169,8 +167,9 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 			return *refused, refused.Refusal
 		}
 		op := strings.ToLower(rand.Text()[:16])
-		in := wake.Input{Began: began, Nonce: op, Machine: e.machine(commit), Config: e.config.Config, ConfigError: configErr, State: version.State, Snapshot: e.snapshot, KeepScan: e.KeepScan}
-		plan, err := e.decide(ctx, in, append(e.noticeLoss(version, commit && configErr == nil), commands...))
+		in := e.input(version.State, commit)
+		in.Began, in.Nonce, in.ConfigError = began, op, configErr
+		plan, err := e.decide(ctx, in, slices.Concat(e.noticeLoss(version, commit && configErr == nil), kept, commands))
 		if err != nil {
 			return Result{}, err
 		}
@@ -182,6 +181,9 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 		}
 		if plan.Refusal != nil || !commit || !plan.Changed {
 			return result, plan.Refusal
+		}
+		if len(plan.State.Outbox) > 0 && !e.process.showAlive(in.Process) {
+			continue // its leases must not say that a lock stands for it
 		}
 		result.Committed, result.Recent = true, append(result.Recent, plan.Events...)
 		change := statebranch.Change{Op: op, At: e.Now(), State: plan.State, Events: plan.Events, Digest: e.digest(ctx, in, result, version.Digest)}

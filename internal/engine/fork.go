@@ -4,13 +4,15 @@ import (
 	"time"
 
 	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/wake"
 )
 
 // Fork returns an engine for another goroutine, which starts from what this one has read.
-// Call it from the goroutine that uses this one.
+// Call it from the goroutine that uses this one. The fork is [Engine.Patient], and the receipts
+// that it keeps land with the next commit of either.
 func (e *Engine) Fork() *Engine {
 	fork := *e
-	fork.Progress, fork.effectsRest = nil, map[effectKey]time.Time{}
+	fork.Progress, fork.Patient, fork.mirrorPauses = nil, true, map[wake.Effect]time.Time{}
 	if e.snapshot != nil {
 		fork.snapshot = e.snapshot.Clone()
 	}

@@ -17,7 +17,7 @@ type Rehearsal struct{ engine Engine }
 
 // Rehearse returns a rehearsal that shares the engine's client.
 func (e *Engine) Rehearse(home wake.Home, settings config.Repo) *Rehearsal {
-	r := &Rehearsal{Engine{Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, snapshot: wake.NewSnapshot(home)}}
+	r := &Rehearsal{Engine{Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, snapshot: wake.NewSnapshot(home)}}
 	r.engine.adopt(settings)
 	return r
 }

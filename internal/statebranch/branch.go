@@ -39,6 +39,7 @@ type Version struct {
 	State  wake.State
 	Digest string // the branch's README
 
+	format            int
 	meta              meta
 	files             map[string]treeEntry
 	olderLog, lastLog []byte // the two newest segments

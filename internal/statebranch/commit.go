@@ -142,8 +142,9 @@ func edits(base *Version, change Change) (map[string][]byte, error) {
 			files[path] = data
 		}
 	}
-	if base.Commit == "" {
-		files[formatPath] = fmt.Appendln(nil, Format)
+	if base.format < Format {
+		// From now on an older build refuses the branch, as it would drop what it does not know.
+		files[formatPath], files[teamPath] = fmt.Appendln(nil, Format), after[teamPath]
 	}
 	if change.Digest != "" {
 		files[digestPath] = []byte(change.Digest)

@@ -13,10 +13,11 @@ import (
 	"example.com/gh-wake/wake"
 )
 
-// Format is the version of the branch's layout that this build reads and writes.
+// Format is the version of the branch's layout that this build writes. It reads the earlier ones too.
 //
 //	1: the first
-const Format = 1
+//	2: the outbox; protected changes, questions, filed issues and saved work in the items' records
+const Format = 2
 
 const (
 	formatPath = "format"
@@ -26,6 +27,7 @@ const (
 	backoffDir = "backoff/"
 	handoffDir = "handoffs/"
 	chainDir   = "chains/"
+	outboxDir  = "outbox/"
 	workDir    = "work/"
 	suffix     = ".json"
 
@@ -45,7 +47,7 @@ func (m meta) holds(op string) bool { return slices.Contains(m.Ops, op) }
 // file is somebody else's, and is kept as it is.
 func isStateFile(path string) bool {
 	switch dir, file, _ := strings.Cut(path, "/"); dir + "/" {
-	case agentsDir, backoffDir, handoffDir, chainDir:
+	case agentsDir, backoffDir, handoffDir, chainDir, outboxDir:
 		name, err := wake.ParseName(strings.TrimSuffix(file, suffix))
 		return err == nil && string(name)+suffix == file
 	case workDir:
@@ -81,24 +83,24 @@ func unmarshal(data []byte, into any) bool {
 	return json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), into) == nil
 }
 
-func checkFormat(branch string, files map[string][]byte) error {
+func readFormat(branch string, files map[string][]byte) (int, error) {
 	text, hasFormat := files[formatPath]
 	_, hasMeta := files[metaPath]
 	format, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
 	switch {
 	case !hasFormat || err != nil && !hasMeta: // a project may have a script of that name
-		return wake.Misused.Errorf("the branch %s is not gh-wake's, as it has no format file with a version; name another under state-branch in .github/wake.yml", branch)
+		return 0, wake.Misused.Errorf("the branch %s is not gh-wake's, as it has no format file with a version; name another under state-branch in .github/wake.yml", branch)
 	case err != nil || format < 1:
-		return fmt.Errorf("the format file of %s holds no version; restore it from the branch's history, or delete the branch to start afresh", branch)
+		return 0, fmt.Errorf("the format file of %s holds no version; restore it from the branch's history, or delete the branch to start afresh", branch)
 	case format > Format:
-		return fmt.Errorf("%s has format %d, but this build reads %d; run: gh extension upgrade wake", branch, format, Format)
+		return 0, fmt.Errorf("%s has format %d, but this build reads %d; run: gh extension upgrade wake", branch, format, Format)
 	}
-	return nil
+	return format, nil
 }
 
 // decode reads each file by itself, so that a corrupt one harms no other.
-func (v *Version) decode(branch string, files map[string][]byte) error {
-	if err := checkFormat(branch, files); err != nil {
+func (v *Version) decode(branch string, files map[string][]byte) (err error) {
+	if v.format, err = readFormat(branch, files); err != nil {
 		return err
 	}
 	excesses, allEntries := map[string]error{}, 0
@@ -123,6 +125,7 @@ func (v *Version) decode(branch string, files map[string][]byte) error {
 		}
 	}
 	slices.SortStableFunc(v.State.Chains, func(a, b wake.Chain) int { return a.StartedAt.Compare(b.StartedAt) })
+	slices.SortStableFunc(v.State.Outbox, func(a, b wake.Write) int { return a.At.Compare(b.At) })
 	return nil
 }
 
@@ -136,6 +139,12 @@ func (v *Version) decodeFile(path string, data []byte) (lock wake.Lock, ok bool)
 		var team wake.Team
 		if ok = unmarshal(data, &team) && team.Seq < maxSeq; ok {
 			v.State.Team = team
+			v.migrateTeam(data)
+		}
+	case outboxDir:
+		var write wake.Write
+		if ok = unmarshal(data, &write) && write.Key == string(name); ok {
+			v.State.Outbox = append(v.State.Outbox, write)
 		}
 	case agentsDir:
 		var agent wake.AgentState
@@ -186,6 +195,9 @@ func encode(state wake.State) (map[string][]byte, error) {
 	}
 	for _, chain := range state.Chains {
 		values[chainDir+chain.Name+suffix] = chain
+	}
+	for _, write := range state.Outbox {
+		values[outboxDir+write.Key+suffix] = write
 	}
 	for lock, work := range state.Work {
 		values[workPath(lock)] = work

@@ -1,0 +1,63 @@
+package ghsource
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"example.com/gh-wake/wake"
+	"github.com/google/go-github/v62/github"
+)
+
+// FileIssue opens the issue of a write, unless an earlier attempt has, and links it to its parent and blockers.
+// The receipt names the issue also when a link has failed.
+func (c *Client) FileIssue(ctx context.Context, w wake.Write, issue wake.NewIssue, body string) (sent wake.Sent, err error) {
+	repo, address := w.Item.Repo, "repos/"+string(w.Item.Repo)+"/issues"
+	var made sentPost
+	var found bool
+	if w.Repeats() {
+		made, found, err = c.searchKey(ctx, w, address+"?state=all&sort=created&direction=desc&", true)
+	}
+	if err == nil && !found {
+		err = c.apiFor(repo).post(once(ctx), address, github.IssueRequest{Title: &issue.Title, Body: &body}, &made)
+	}
+	if err != nil {
+		return sent, fmt.Errorf("opening an issue in %s: %w", repo, refusal(err))
+	}
+	sent = wake.Sent{Made: wake.Ref{Repo: repo, Number: made.Number}, URL: made.HTMLURL, At: made.CreatedAt}
+	switch err = c.linkIssue(ctx, sent.Made, made.ID, issue); {
+	case hasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity):
+		return sent, fmt.Errorf("%s is open, but lacks a link, as %w: %w; add it by hand", sent.Made, wake.ErrPointless, plain(err))
+	case err != nil:
+		return sent, fmt.Errorf("linking %s: %w", sent.Made, plain(err))
+	}
+	return sent, nil
+}
+
+func (c *Client) linkIssue(ctx context.Context, ref wake.Ref, id int64, issue wake.NewIssue) error {
+	if !issue.Parent.IsZero() {
+		if err := c.link(ctx, issue.Parent, "sub_issues", "sub_issue_id", id); err != nil {
+			return err
+		}
+	}
+	for _, blocker := range issue.BlockedBy {
+		other, _, err := c.apiFor(blocker.Repo).rest.Issues.Get(ctx, blocker.Repo.Owner(), blocker.Repo.Name(), blocker.Number)
+		if err == nil {
+			err = c.link(ctx, ref, "dependencies/blocked_by", "issue_id", other.GetID())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// link adds an issue to one of another's lists. It looks first, as GitHub refuses a link that is there.
+func (c *Client) link(ctx context.Context, owner wake.Ref, list, field string, id int64) error {
+	address := fmt.Sprintf("repos/%s/issues/%d/%s", owner.Repo, owner.Number, list)
+	_, linked, err := c.search(ctx, owner.Repo, address+"?", func(p sentPost) (is, past bool) { return p.ID == id, false })
+	if err != nil || linked {
+		return err
+	}
+	return c.apiFor(owner.Repo).post(once(ctx), address, map[string]int64{field: id}, nil)
+}

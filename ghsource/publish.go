@@ -1,0 +1,136 @@
+package ghsource
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/gh-wake/wake"
+	"github.com/google/go-github/v62/github"
+	"github.com/shurcooL/githubv4"
+)
+
+// PullText writes the words of a pull request.
+type PullText interface {
+	Pull(w wake.Write, pull wake.PullRequest) (body string)
+	UpdatePull(w wake.Write, pull wake.PullRequest, title, body string) (newTitle, newBody string)
+}
+
+type publisher struct {
+	*Client
+	wake.PullRequest
+	write wake.Write
+	repo  wake.Repo
+	pulls *github.PullRequestsService
+	text  PullText
+}
+
+// Publish opens the pull request of a write, or brings the one that is open up to date.
+func (c *Client) Publish(ctx context.Context, w wake.Write, message wake.PullRequest, text PullText) (wake.Sent, error) {
+	p := publisher{c, message, w, w.Item.Repo, c.apiFor(w.Item.Repo).rest.PullRequests, text}
+	pull, err := p.find(ctx)
+	if err == nil && pull == nil {
+		if pull, err = p.open(ctx); err == nil {
+			return p.receipt(pull, true), nil
+		} else if says(err, "A pull request already exists") {
+			if pull, err = p.find(ctx); err == nil && pull == nil {
+				err = errors.New("GitHub says that there is one, but does not list it yet")
+			}
+		}
+	}
+	if err != nil {
+		return wake.Sent{}, p.explain(err)
+	}
+	// Only gh-wake writes such marks: an agent's are disarmed, and a stranger's are not believed.
+	ours := wake.IsRelayed(pull.GetBody())
+	if ours {
+		ours, err = p.mayWrite(ctx, loginOf(pull.GetUser()))
+	}
+	if err == nil && pull.GetState() == "open" {
+		err = p.update(ctx, pull, ours)
+	}
+	if err != nil {
+		return wake.Sent{}, fmt.Errorf("updating %s#%d: %w", p.repo, pull.GetNumber(), refusal(err))
+	}
+	return p.receipt(pull, ours), nil
+}
+
+func (p publisher) receipt(pull *github.PullRequest, ours bool) wake.Sent {
+	return wake.Sent{Made: wake.Ref{Repo: p.repo, Number: pull.GetNumber()}, Opened: ours, URL: pull.GetHTMLURL(), At: pull.GetCreatedAt().Time}
+}
+
+// mayWrite takes a bot's word too, as only one that may write can open a pull request from this repository's branch.
+func (p publisher) mayWrite(ctx context.Context, author wake.Login) (bool, error) {
+	if author.IsBot() || slices.Contains(p.write.Logins(), author) {
+		return true, nil
+	}
+	return p.isWriter(ctx, wake.Member{Repo: p.repo, Login: author})
+}
+
+// find returns the branch's open pull request, or the one that an earlier attempt opened and a person has closed since.
+func (p publisher) find(ctx context.Context) (*github.PullRequest, error) {
+	if !p.Pull.IsZero() {
+		pull, _, err := p.pulls.Get(ctx, p.repo.Owner(), p.repo.Name(), p.Pull.Number)
+		return pull, err
+	}
+	options := &github.PullRequestListOptions{State: "all", Head: p.repo.Owner() + ":" + p.Branch, ListOptions: github.ListOptions{PerPage: maxPage}}
+	pulls, _, err := p.pulls.List(ctx, p.repo.Owner(), p.repo.Name(), options)
+	if i := slices.IndexFunc(pulls, func(pull *github.PullRequest) bool { return pull.GetState() == "open" }); i >= 0 {
+		return pulls[i], nil
+	}
+	for _, pull := range pulls {
+		if wake.HasKey(pull.GetBody(), p.write.Key) {
+			if ours, err := p.isSender(ctx, p.write, loginOf(pull.GetUser())); ours || err != nil {
+				return pull, err
+			}
+		}
+	}
+	return nil, err
+}
+
+func (p publisher) open(ctx context.Context) (*github.PullRequest, error) {
+	base := p.Base
+	if base == "" {
+		repo, _, err := p.apiFor(p.repo).rest.Repositories.Get(ctx, p.repo.Owner(), p.repo.Name())
+		if err != nil {
+			return nil, err
+		}
+		base = repo.GetDefaultBranch()
+	}
+	proposal := &github.NewPullRequest{Title: &p.Title, Head: &p.Branch, Base: &base, Body: new(p.text.Pull(p.write, p.PullRequest))}
+	// This is safe to repeat at once, as GitHub refuses a second pull request of a branch.
+	pull, _, err := p.pulls.Create(ctx, p.repo.Owner(), p.repo.Name(), proposal)
+	return pull, err
+}
+
+func (p publisher) update(ctx context.Context, pull *github.PullRequest, ours bool) error {
+	if title, body := p.text.UpdatePull(p.write, p.PullRequest, pull.GetTitle(), pull.GetBody()); ours && body != pull.GetBody() {
+		edit := &github.PullRequest{Body: &body}
+		if title != pull.GetTitle() {
+			edit.Title = &title
+		}
+		if _, _, err := p.pulls.Edit(ctx, p.repo.Owner(), p.repo.Name(), pull.GetNumber(), edit); err != nil {
+			return err
+		}
+	}
+	if !pull.GetDraft() || len(p.Readies) == 0 || !ours && !slices.Contains(p.Readies, loginOf(pull.GetUser())) {
+		return nil
+	}
+	var m struct {
+		Ready struct {
+			PullRequest struct{ IsDraft bool }
+		} `graphql:"markPullRequestReadyForReview(input: $input)"`
+	}
+	return p.apiFor(p.repo).mutate(ctx, &m, githubv4.MarkPullRequestReadyForReviewInput{PullRequestID: graphID(wake.NodeID(pull.GetNodeID()))})
+}
+
+func (p publisher) explain(err error) error {
+	switch {
+	case says(err, "No commits between"):
+		return fmt.Errorf("%w: %s has no commit that its base lacks", wake.ErrPointless, p.Branch)
+	case says(err, "GitHub Actions is not permitted to create"):
+		return wake.Denied.Errorf(`workflows may not open pull requests in %s; under Settings, Actions, General, switch on "Allow GitHub Actions to create and approve pull requests", or run gh wake tick under your own login`, p.repo)
+	}
+	return fmt.Errorf("opening the pull request of %s: %w", p.Branch, refusal(err))
+}

@@ -1,0 +1,90 @@
+package handoff
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"example.com/gh-wake/wake"
+)
+
+const (
+	maxPatchBytes = 40_000
+	maxPathsBytes = 10_000
+	// No fence is longer. A line with more backticks in a row has them spelled out.
+	maxFence = 20
+)
+
+var (
+	backticks   = regexp.MustCompile("`+")
+	patchHandle = regexp.MustCompile(`(^|[^\w@])@(\w)`)
+)
+
+// Protected returns the comment that shows a protected change to the writers.
+func (p Page) Protected(w wake.Write, note wake.ProtectedNote) string {
+	var paths strings.Builder
+	for _, path := range note.Paths {
+		paths.WriteString("- " + Literal(spelledOut(path)) + "\n")
+	}
+	list, listCut := firstLines(paths.String(), maxPathsBytes)
+	patch, patchCut := firstLines(inert(note.Patch), maxPatchBytes)
+	var rest string
+	if note.Cut || patchCut || listCut {
+		rest = "**This is only the start. Read the rest before you allow it.** "
+	}
+	if note.PatchRef != "" {
+		rest += fmt.Sprintf("All of the work is a patch at %s, which runs nowhere. To get it, run %s.", code(note.PatchRef), code("git fetch origin "+note.PatchRef))
+	}
+	return blocks(
+		wake.ReplyMark,
+		fmt.Sprintf("**%s has changed protected files, so nothing is pushed until a writer allows it:**", Literal(string(w.Agent))),
+		list, fenced("diff", patch), rest,
+		fmt.Sprintf("To allow exactly these contents, comment `/wake allow` here, or run %s. Any other comment sends the work back to the agent.",
+			code("gh wake allow "+w.Item.String())),
+	) + "\n"
+}
+
+// inert hides nothing of a patch from its reader, and keeps it from bots that do not know a code block from prose.
+func inert(patch string) string {
+	patch = backticks.ReplaceAllStringFunc(spelledOut(patch), func(run string) string {
+		if len(run) < maxFence {
+			return run
+		}
+		return fmt.Sprintf("⟨%d backticks⟩", len(run))
+	})
+	return patchHandle.ReplaceAllString(patch, "$1@\u2060$2")
+}
+
+// spelledOut names the characters that would not show.
+func spelledOut(text string) string {
+	var shown strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		if r == '\n' || r == '\t' || unicode.IsPrint(r) && !unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+			shown.WriteRune(r)
+		} else {
+			fmt.Fprintf(&shown, "⟨%U⟩", r)
+		}
+	}
+	return shown.String()
+}
+
+// fenced makes a code block that its text cannot end.
+func fenced(language, text string) string {
+	if text == "" {
+		return ""
+	}
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + language + "\n" + text + "\n" + fence
+}
+
+// firstLines returns the whole lines of a text that fit into so many bytes.
+func firstLines(text string, limit int) (lines string, cut bool) {
+	if len(text) <= limit {
+		return strings.TrimRight(text, "\n"), false
+	}
+	return text[:max(0, strings.LastIndexByte(text[:limit], '\n'))], true
+}

@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"example.com/gh-wake/handoff"
+	"example.com/gh-wake/wake"
+)
+
+var errLeaseOver = errors.New("its turn to be sent ran out")
+
+// send makes one attempt at a write, and ends it before another process may begin the next.
+func (e *Engine) send(ctx context.Context, w wake.Write) wake.Sent {
+	left := w.Sending.Deadline().Sub(e.Now())
+	if left <= 0 {
+		return wake.Sent{Write: w, Err: errLeaseOver}
+	}
+	ctx, cancel := context.WithTimeout(ctx, left)
+	defer cancel()
+	receipt, err := e.sendMessage(ctx, w)
+	receipt.Write, receipt.Err = w, err
+	return receipt
+}
+
+func (e *Engine) sendMessage(ctx context.Context, w wake.Write) (wake.Sent, error) {
+	page := e.Page()
+	switch message := w.Message.(type) {
+	case wake.Notice:
+		return e.source.Post(ctx, w, handoff.Keyed(page.Notice(message), w))
+	case wake.ProtectedNote:
+		return e.source.Post(ctx, w, handoff.Keyed(page.Protected(w, message), w))
+	case wake.Reply:
+		return e.sendReply(ctx, w, message)
+	case wake.Report:
+		return wake.Sent{}, e.source.Pin(ctx, w, wake.ReportMark, message.Authors, page.Report(message, w.At))
+	case wake.ChainPage:
+		return wake.Sent{}, e.showChain(ctx, w, message)
+	case wake.PullRequest:
+		return e.source.Publish(ctx, w, message, page)
+	case wake.AgentComment:
+		if message.Thread != "" {
+			return e.source.PostInThread(ctx, w, message.Thread, page.Comment(w, message))
+		}
+		return e.source.Post(ctx, w, page.Comment(w, message))
+	case wake.Question:
+		return e.source.Post(ctx, w, page.Question(w, message))
+	case wake.AgentReview:
+		return e.source.PostReview(ctx, w, message, page.Review(w, message))
+	case wake.NewIssue:
+		return e.source.FileIssue(ctx, w, message, page.Issue(w, message))
+	}
+	return wake.Sent{}, fmt.Errorf("%s has no sender; please report this", w)
+}
+
+// sendReply posts the text also if the reaction fails.
+func (e *Engine) sendReply(ctx context.Context, w wake.Write, reply wake.Reply) (wake.Sent, error) {
+	reactErr := e.source.React(ctx, w.Item, reply)
+	if reply.Text == "" {
+		return wake.Sent{}, reactErr
+	}
+	receipt, err := e.source.Post(ctx, w, handoff.Keyed(reply.Text, w))
+	return receipt, errors.Join(err, reactErr)
+}
+
+func unsent(receipt wake.Sent) string {
+	if errors.Is(receipt.Err, wake.ErrPointless) {
+		return fmt.Sprintf("%s was given up: %v", receipt.Write, receipt.Err)
+	}
+	return fmt.Sprintf("%v; %s stays in the outbox, and a later tick tries again", receipt.Err, receipt.Write)
+}
