@@ -28,6 +28,7 @@ type Folder struct {
 	Links    map[string]string // for one without: from a name in HOME to a name in the folder
 	Keep     []string          // patterns of its login and sessions; all else goes before each turn
 	Drop     []string          // patterns that go although they are below one of those
+	InHome   []string          // what it may load from HOME, which also goes
 	Choices  []string          // patterns of the variables that choose a model; none holds a secret
 	Hosts    []string          // its vendor's
 
@@ -38,6 +39,7 @@ type Folder struct {
 // Owner is the person whose harness runs confined.
 type Owner struct {
 	config.Subscription
+	Folder  string   // the private one
 	Home    string   // their real one
 	Environ []string // without the billing variables that are withheld
 	// AllVariables has those too.

@@ -19,15 +19,18 @@ type Tools struct {
 	Env     []string // NAME=value; the harness and its shell get these too
 }
 
-// Config returns the usual JSON that names the server, for a harness whose servers inherit its variables.
-func (t Tools) Config() string {
-	type server struct {
-		Command string   `json:"command"`
-		Args    []string `json:"args"`
-	}
-	text, _ := json.Marshal(struct { // strings always can
-		Servers map[string]server `json:"mcpServers"`
-	}{map[string]server{ToolsName: {t.Command[0], t.Command[1:]}}})
+// Server is an MCP server as most harnesses' settings have it.
+type Server struct {
+	Command string   `json:"command"`
+	Args    []string `json:"args"`
+}
+
+// Server returns the command in that form.
+func (t Tools) Server() Server { return Server{t.Command[0], t.Command[1:]} }
+
+// ToolsConfig returns the usual JSON around a [Server], or around a struct that adds a harness's own keys to one.
+func ToolsConfig[S any](server S) string {
+	text, _ := json.Marshal(map[string]map[string]S{"mcpServers": {ToolsName: server}}) // plain values always can
 	return string(text)
 }
 

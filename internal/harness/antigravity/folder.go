@@ -51,5 +51,5 @@ func offerTools(job harness.Job) error {
 		return err
 	}
 	defer folder.Close()
-	return folder.Write(serversFile, []byte(job.Tools.Config()))
+	return folder.Write(serversFile, []byte(harness.ToolsConfig(job.Tools.Server())))
 }

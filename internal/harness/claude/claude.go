@@ -48,9 +48,15 @@ func (d dialect) Command(_ context.Context, job harness.Job) (argv, env []string
 		env = []string{"IS_SANDBOX=1"} // without it, root cannot bypass the prompts
 	}
 	if len(job.Tools.Command) > 0 {
-		argv = append(argv, "--mcp-config", job.Tools.Config())
+		argv = append(argv, "--mcp-config", harness.ToolsConfig(server{job.Tools.Server(), true}))
 	}
 	return argv, env
+}
+
+// server names no variable, as it inherits Claude Code's.
+type server struct {
+	harness.Server
+	AlwaysLoad bool `json:"alwaysLoad"` // or else a model sees its tools only after a search
 }
 
 func (dialect) Input(prompt string) string { return prompt }

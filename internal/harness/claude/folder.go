@@ -36,6 +36,7 @@ func folder() harness.Folder {
 		Variable: folderVariable,
 		Keep:     []string{".credentials.json", accountFile, "projects", "tasks"},
 		Drop:     []string{"projects/*/memory"}, // it is loaded as instructions
+		InHome:   []string{".claude", ".claude.json"},
 		Choices:  choices(),
 		Hosts:    []string{"api.anthropic.com:443", "platform.claude.com:443", "claude.com:443", "claude.ai:443"},
 		Settings: settings,
@@ -94,7 +95,8 @@ func settings(owner harness.Owner) (made harness.Settings, err error) {
 	var stored account
 	_ = json.Unmarshal(owner.Stored(accountFile), &stored) // Claude Code fetches what is missing
 	made.Share("", own, "CLAUDE.md", "rules", "skills", "agents", "commands")
-	made.Env = []string{"DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1"}
+	// The account's connectors may include one that writes to GitHub.
+	made.Env = []string{"DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "ENABLE_CLAUDEAI_MCP_SERVERS=false"}
 	err = errors.Join(made.PutJSON("settings.json", users.choice), made.PutJSON(accountFile, stored))
 	return made, err
 }

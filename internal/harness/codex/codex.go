@@ -16,7 +16,8 @@ func Descriptor() harness.Descriptor {
 		Name: "codex", Adapters: []config.Adapter{config.AdapterCodex, config.AdapterCodexAppServer},
 		Family: "codex", Command: []string{"codex"}, New: newAdapter,
 		Login: harness.Login{
-			Billing: []string{"CODEX_API_KEY"}, Status: []string{"login", "status"}, Cure: ownLogin,
+			Variables: []string{"CODEX_ACCESS_TOKEN"},
+			Billing:   []string{"CODEX_API_KEY"}, Status: []string{"login", "status"}, Cure: ownLogin,
 			Start: []string{"login", "--device-auth"}, Hint: "Open the address that it shows, and enter the code there.",
 		},
 		Folder: folder(), Loads: []string{"AGENTS.md"},
@@ -40,6 +41,10 @@ func overrides(job harness.Job) (options []string) {
 		set("allow_login_shell", false) // /etc/profile would replace the PATH
 		set("shell_environment_policy.inherit", "all")
 		set("shell_environment_policy.ignore_default_excludes", true)
+		set("features.apps", false) // the account's connectors may include one that writes to GitHub
+		set("features.plugins", false)
+	} else if path := job.Getenv("PATH"); path != "" {
+		set("shell_environment_policy.set.PATH", path)
 	}
 	if command := job.Tools.Command; len(command) > 0 {
 		const server = "mcp_servers." + harness.ToolsName

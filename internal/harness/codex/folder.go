@@ -16,13 +16,14 @@ func folder() harness.Folder {
 	return harness.Folder{
 		Variable: folderVariable,
 		Keep:     []string{"auth.json", "installation_id", "sessions", "archived_sessions", "state_*.sqlite*", "thread_history_*.sqlite*"},
+		InHome:   []string{".codex"},
 		Choices:  []string{"OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT", "CODEX_OSS_BASE_URL"},
 		Hosts:    []string{"chatgpt.com:443", "api.openai.com:443", "auth.openai.com:443"},
 		Settings: settings,
 	}
 }
 
-// choice is the part of config.toml, or of one of its profiles, that chooses a model.
+// choice is the part of config.toml that chooses a model.
 type choice struct {
 	Model      string `toml:"model,omitempty"`
 	Provider   string `toml:"model_provider,omitempty"`
@@ -58,10 +59,8 @@ type query struct {
 
 type configFile struct {
 	choice
-	Profile   string              `toml:"profile,omitempty"`
 	Updates   bool                `toml:"check_for_update_on_startup"`
 	Store     string              `toml:"cli_auth_credentials_store"`
-	Profiles  map[string]choice   `toml:"profiles,omitempty"`
 	Providers map[string]provider `toml:"model_providers,omitempty"`
 }
 
@@ -71,13 +70,20 @@ var localProviders = map[string]string{"ollama": "http://localhost:11434", "lmst
 func settings(owner harness.Owner) (made harness.Settings, err error) {
 	own := owner.Dir(folderVariable, ".codex")
 	var file configFile
-	if err := harness.ReadSettings(filepath.Join(own, "config.toml"), &file, toml.Unmarshal); err != nil {
-		return made, err
+	made.Files = map[string][]byte{}
+	layers := []string{"config.toml"}
+	if profile := option(owner.Command, "--profile", "-p"); profile != "" {
+		layers = append(layers, filepath.Base(profile)+".config.toml")
+	}
+	for _, name := range layers {
+		if err := harness.ReadSettings(filepath.Join(own, name), &file, toml.Unmarshal); err != nil {
+			return made, err
+		}
+		made.Files[name] = nil // the first gets what all say
 	}
 	file.Updates, file.Store = false, "file"
 	file.OpenAIURL, file.ChatGPTURL = made.Reach(file.OpenAIURL), made.Reach(file.ChatGPTURL)
-	profile := file.Profiles[cmp.Or(option(owner.Command, "--profile", "-p"), file.Profile)]
-	name := cmp.Or(override(owner.Command, "model_provider"), profile.Provider, file.Provider)
+	name := cmp.Or(override(owner.Command, "model_provider"), file.Provider)
 	if chosen, custom := file.Providers[name]; custom {
 		file.Providers = map[string]provider{name: withoutSecrets(chosen, &made)}
 		if chosen.Key != "" && harness.Lookup(owner.AllVariables, chosen.Key) == "" {
@@ -88,8 +94,7 @@ func settings(owner harness.Owner) (made harness.Settings, err error) {
 	}
 	made.Share("", own, "AGENTS.md", "AGENTS.override.md", "skills")
 	made.Share(harness.InHome+".agents/", filepath.Join(owner.Home, ".agents"), "skills")
-	text, err := toml.Marshal(file)
-	made.Files = map[string][]byte{"config.toml": text}
+	made.Files["config.toml"], err = toml.Marshal(file)
 	return made, err
 }
 

@@ -2,8 +2,6 @@
 package copilot
 
 import (
-	"encoding/json"
-
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/acp"
@@ -31,9 +29,7 @@ func options(_ config.Subscription, job harness.Job) (arguments, env []string) {
 }
 
 type server struct {
-	Type    string            `json:"type"`
-	Command string            `json:"command"`
-	Args    []string          `json:"args"`
+	harness.Server
 	Env     map[string]string `json:"env"`
 	Tools   []string          `json:"tools"`
 	Timeout int64             `json:"timeout"`
@@ -41,13 +37,9 @@ type server struct {
 
 // mcpConfig leaves it to Copilot to fill in the variables' values.
 func mcpConfig(job harness.Job) string {
-	command, env := job.Tools.Command, map[string]string{}
+	env := map[string]string{}
 	for _, name := range job.ToolVariables() {
 		env[name] = "${" + name + "}"
 	}
-	tools := server{"local", command[0], command[1:], env, []string{"*"}, harness.ToolTimeout.Milliseconds()}
-	text, _ := json.Marshal(struct { // strings always can
-		Servers map[string]server `json:"mcpServers"`
-	}{map[string]server{harness.ToolsName: tools}})
-	return string(text)
+	return harness.ToolsConfig(server{job.Tools.Server(), env, []string{"*"}, harness.ToolTimeout.Milliseconds()})
 }

@@ -20,6 +20,7 @@ func folder() harness.Folder {
 	return harness.Folder{
 		Variable: folderVariable,
 		Keep:     []string{"session-state", "session-store.db*"},
+		InHome:   []string{".copilot", ".claude", ".cache/copilot", "Library/Caches/copilot"},
 		Choices: []string{
 			"COPILOT_MODEL", "COPILOT_OFFLINE", "COPILOT_PROVIDER_TYPE", "COPILOT_PROVIDER_WIRE_*", "COPILOT_PROVIDER_MODEL_ID",
 			"COPILOT_PROVIDER_AZURE_API_VERSION", "COPILOT_PROVIDER_MAX_*_TOKENS", "COPILOT_GH_HOST",
@@ -40,7 +41,9 @@ func settings(owner harness.Owner) (made harness.Settings, err error) {
 	}
 	made.Share("", own, "copilot-instructions.md", "instructions", "skills", "agents")
 	made.Share(harness.InHome+".agents/", filepath.Join(owner.Home, ".agents"), "skills")
-	made.Env = []string{"COPILOT_AUTO_UPDATE=false"}
+	// It runs the copy of itself that it unpacks into its cache, so that must not last.
+	cache := filepath.Join(owner.Folder, "cache")
+	made.Env = []string{"COPILOT_AUTO_UPDATE=false", "COPILOT_CACHE_HOME=" + cache, "COPILOT_PKG_CACHE_HOME=" + cache}
 	signIn(owner, &made)
 	err = made.PutJSON("settings.json", choice)
 	return made, err

@@ -23,6 +23,7 @@ func folder() harness.Folder {
 			googleLogin, storedKey, ".gemini/google_accounts.json", ".gemini/installation_id", ".gemini/projects.json",
 			".gemini/tmp/*/chats", ".gemini/tmp/*/.project_root", ".gemini/history/*/.project_root",
 		},
+		InHome: []string{".gemini", ".env"},
 		Choices: []string{
 			"GEMINI_MODEL", "GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "GOOGLE_GENAI_USE_*", "GOOGLE_GENAI_API_VERSION",
 			"GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_PROJECT_ID", "GOOGLE_CLOUD_LOCATION",
@@ -75,7 +76,7 @@ func settings(owner harness.Owner) (made harness.Settings, err error) {
 		made.Left = append(made.Left, "the variables in .gemini/.env")
 	}
 	made.Share("", own, ".gemini/GEMINI.md", ".gemini/skills", ".agents/skills")
-	made.Env = []string{"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_SANDBOX=false"}
+	made.Env = []string{"GEMINI_SANDBOX=false"}
 	err = made.PutJSON(".gemini/settings.json", file)
 	return made, err
 }

@@ -30,7 +30,12 @@ func options(sub config.Subscription, job harness.Job) (arguments, env []string)
 		return word == "-y" || word == "--yolo" || strings.HasPrefix(word, "--approval-mode")
 	})
 	if job.Confined() && !chosen {
-		return []string{"--approval-mode=yolo"}, nil
+		arguments = []string{"--approval-mode=yolo"}
 	}
-	return nil, nil
+	if job.Confined() || sub.Permissions == config.ProfileBypass {
+		// It starts no MCP server in a folder that it does not trust, and where
+		// GITHUB_SHA is set, it hides nearly every variable from its shell.
+		env = []string{"GEMINI_CLI_TRUST_WORKSPACE=true", "GITHUB_SHA="}
+	}
+	return arguments, env
 }

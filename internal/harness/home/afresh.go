@@ -13,12 +13,9 @@ import (
 	"example.com/gh-wake/internal/harness/hostile"
 )
 
-// A harness or its shell loads these from HOME by itself. Setup and tests can write
+// Most harnesses load these from HOME by themselves. Setup and tests can write
 // there too, and what they left would run with the model's login.
-var loadedFromHome = []string{
-	".agents", ".claude", ".claude.json", ".codex", ".copilot", ".gemini", ".opencode", ".mcp.json", ".env", ".node_modules", ".node_libraries",
-	".profile", ".bash_profile", ".bash_login", ".bash_logout", ".bashrc", ".zshenv", ".zprofile", ".zshrc", ".zlogin", ".zlogout",
-}
+var loadedFromHome = []string{".agents", ".node_modules", ".node_libraries"}
 
 // write gives the harness its settings and the links to what the user shares.
 func (h Home) write(files map[string][]byte, shared map[string]string, afresh bool) error {
@@ -34,7 +31,7 @@ func (h Home) write(files map[string][]byte, shared map[string]string, afresh bo
 	defer folder.Close()
 	if afresh {
 		err = sweep(folder, ".", h.harness.Folder)
-		for _, name := range loadedFromHome {
+		for _, name := range slices.Concat(loadedFromHome, h.harness.Folder.InHome) {
 			err = errors.Join(err, home.Remove(name))
 		}
 	}

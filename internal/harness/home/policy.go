@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,12 +19,18 @@ import (
 // Policy returns what setup and the steps in a workspace may reach: the caches,
 // the toolchains and the user's grants. It has nothing of the model's login.
 func (h Home) Policy() (confine.Policy, error) {
+	for _, path := range slices.Concat(h.sub.Read, h.sub.Write) {
+		// join refuses these, but the config can be written by hand, and a link can change.
+		if holds := Exposes(h.dirs, path); holds != "" {
+			return confine.Policy{}, fmt.Errorf("the grant of %s would hand over %s; grant something narrower, or choose --permissions bypass", path, holds)
+		}
+	}
 	policy := confine.Policy{
 		Home: h.Dir(), Read: slices.Clone(h.sub.Read), Write: slices.Clone(h.sub.Write), Env: h.variables(h.granted()),
 		Hide: Hidden(h.dirs, h.sub.Checkout), Listed: h.sub.Network == config.NetworkListed,
 	}
 	// On a runner of one's own, its toolchains are below its hidden install folder.
-	if tools := os.Getenv("RUNNER_TOOL_CACHE"); tools != "" {
+	if tools := os.Getenv("RUNNER_TOOL_CACHE"); filepath.IsAbs(tools) {
 		policy.Read = append(policy.Read, tools)
 	}
 	for _, command := range h.sub.Setup {
@@ -81,7 +88,7 @@ func (h Home) Settings() (harness.Settings, error) {
 		return harness.Settings{}, fmt.Errorf("your own settings cannot be found (%w); set HOME", err)
 	}
 	return h.harness.Folder.Settings(harness.Owner{
-		Subscription: h.sub, Home: own, Environ: h.harness.Environment(h.sub, h.environ), AllVariables: h.environ,
+		Subscription: h.sub, Folder: h.Folder(), Home: own, Environ: h.harness.Environment(h.sub, h.environ), AllVariables: h.environ,
 		Stored: h.stored, IsBridges: h.IsBridges,
 	})
 }

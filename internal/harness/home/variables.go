@@ -1,7 +1,7 @@
 package home
 
 import (
-	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,12 +13,12 @@ import (
 )
 
 var (
-	gitHubToken = regexp.MustCompile(`\b(gh[pousr]_|github_pat_)\w+`)
-	secretName  = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL|HEADERS|_PAT$|DSN`)
+	gitHubToken       = regexp.MustCompile(`\b(gh[pousr]_|github_pat_)\w+`)
+	secretName        = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL|HEADERS|_PAT$|DSN`)
+	passwordInAddress = regexp.MustCompile(`:[^/@\s]+@|(?i)password=`)
+	// With a digit in it, such a word is taken for a key, whatever its variable's name.
+	longWord = regexp.MustCompile(`[A-Za-z0-9+_]{20,}|[0-9a-f-]{36}`)
 )
-
-// A value this long with no space in it is taken for a key, whatever its name.
-const keyLength = 24
 
 // LooksLikeGitHubs reports whether a value holds what looks like a token for GitHub.
 func LooksLikeGitHubs(value string) bool { return gitHubToken.MatchString(value) }
@@ -73,28 +73,42 @@ func (h Home) logins(settings harness.Settings) []string {
 	})
 }
 
-// Variables names the user's variables that a turn gets: those that choose a model, and the rest, which may be secret.
-func (h Home) Variables() (choices, others []string) {
+// Variables returns the user's variables that a turn gets, as NAME=value: the plain
+// ones, such as NODE_ENV=development or a choice of model, and those that may be secret.
+func (h Home) Variables() (plain, secret []string) {
 	settings, _ := h.Settings() // without them no turn starts
-	return h.choices(), append(h.granted(), h.logins(settings)...)
-}
-
-// Secrets returns what must not leave in a commit or a comment: the values of the
-// variables that a turn gets, but for plain ones such as NODE_ENV=development.
-func (h Home) Secrets() (values []string) {
-	choices, others := h.Variables()
-	for _, name := range append(choices, others...) {
-		value := harness.Lookup(h.environ, name)
-		address, err := url.Parse(value)
-		switch {
-		case err == nil && address.Host != "":
-			if password, _ := address.User.Password(); password != "" || secretName.MatchString(name) {
-				values = append(values, value)
-			}
-		case value == "" || filepath.IsAbs(value) && strings.Count(value, "/") > 2 || slices.Contains(choices, name):
-		case secretName.MatchString(name) || len(value) >= keyLength && !strings.Contains(value, " "):
-			values = append(values, value)
+	choices := h.choices()
+	for _, entry := range h.variables(slices.Concat(choices, h.granted(), h.logins(settings))) {
+		name, value, _ := strings.Cut(entry, "=")
+		if slices.Contains(choices, name) && !holdsKey(value) || !MaybeSecret(name, value) {
+			plain = append(plain, entry)
+		} else {
+			secret = append(secret, entry)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(values)))
+	return plain, secret
+}
+
+// Secrets returns the values of the secret [Home.Variables], which must not leave in a commit or a comment.
+func (h Home) Secrets() (values []string) {
+	_, secret := h.Variables()
+	for _, entry := range secret {
+		_, value, _ := strings.Cut(entry, "=")
+		values = append(values, value)
+	}
+	return values
+}
+
+// MaybeSecret judges a variable by its name and by the shape of its value.
+func MaybeSecret(name, value string) bool {
+	if _, err := os.Stat(value); err == nil && filepath.IsAbs(value) {
+		return false
+	}
+	return secretName.MatchString(name) || holdsKey(value)
+}
+
+func holdsKey(value string) bool {
+	return passwordInAddress.MatchString(value) || slices.ContainsFunc(longWord.FindAllString(value, -1), func(word string) bool {
+		return strings.ContainsAny(word, "0123456789")
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"strings"
 	"syscall"
 )
 
@@ -63,8 +64,16 @@ func (f Folder) Type(name string) (fs.FileMode, bool) {
 	return info.Mode().Type(), true
 }
 
-// Remove removes an entry with all that is below it.
+// Remove removes an entry with all that is below it. A link in the place of a parent goes instead.
 func (f Folder) Remove(name string) error {
+	parent := "."
+	for part := range strings.SplitSeq(path.Dir(name), "/") {
+		parent = path.Join(parent, part)
+		if kind, exists := f.Type(parent); exists && !kind.IsDir() {
+			return f.root.Remove(parent)
+		}
+		_ = f.root.Chmod(parent, 0o700) // the removal tells if it mattered
+	}
 	if f.root.RemoveAll(name) == nil {
 		return nil
 	}

@@ -18,10 +18,18 @@ func folder() harness.Folder {
 			".config/opencode": "config", ".local/share/opencode": "data", ".local/state/opencode": "state", ".cache/opencode": "cache",
 		},
 		Keep:     []string{loginFile, "data/opencode*.db*", "data/storage"},
+		InHome:   []string{".opencode", ".claude"},
 		Choices:  []string{"OPENCODE_DISABLE_*", "AWS_REGION", "AZURE_RESOURCE_NAME", "GOOGLE_CLOUD_PROJECT"},
 		Hosts:    []string{"models.dev:443", "opencode.ai:443", "*.opencode.ai:443"},
 		Settings: settings,
 	}
+}
+
+type configFile struct {
+	choice
+	Experimental struct {
+		Timeout int64 `json:"mcp_timeout"`
+	} `json:"experimental"`
 }
 
 func settings(owner harness.Owner) (made harness.Settings, err error) {
@@ -31,10 +39,12 @@ func settings(owner harness.Owner) (made harness.Settings, err error) {
 		return made, err
 	}
 	users.keepChosen(owner, &made)
+	file := configFile{choice: users}
+	file.Experimental.Timeout = harness.ToolTimeout.Milliseconds()
 	made.Share("config/", own, "AGENTS.md", "skill", "skills")
 	made.Share(harness.InHome, owner.Home, ".agents/skills", ".claude/skills", ".claude/CLAUDE.md")
 	made.Env = []string{"OPENCODE_DISABLE_AUTOUPDATE=true", `OPENCODE_PERMISSION={"*":"allow","question":"deny"}`}
-	err = errors.Join(made.PutJSON("config/opencode.json", users), keepLogins(owner.Stored(loginFile), &made))
+	err = errors.Join(made.PutJSON("config/opencode.json", file), keepLogins(owner.Stored(loginFile), &made))
 	return made, err
 }
 
