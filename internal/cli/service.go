@@ -76,7 +76,7 @@ func (a *app) installService(ctx context.Context, dirs config.Dirs, background *
 	if err != nil {
 		return err
 	}
-	spec, warnings, err := background.Describe(machine)
+	spec, warnings, err := background.Describe(dirs, machine)
 	if err != nil {
 		return err
 	}

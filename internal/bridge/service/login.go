@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
+	"strings"
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/internal/harness/home"
 	"github.com/cli/go-gh/v2/pkg/auth"
 	ghconfig "github.com/cli/go-gh/v2/pkg/config"
 )
@@ -16,20 +19,37 @@ import (
 var tokenVariables = []string{"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
 
 // withheld warns of the keys that the bridge would use in this shell.
-func withheld(machine config.Machine) (warnings []string) {
+func withheld(dirs config.Dirs, machine config.Machine, carried []Variable) (warnings []string) {
 	names := []string{"WAKE_PROJECT_TOKEN"}
 	for _, sub := range machine.Subscriptions {
-		names = append(names, sub.BillingEnv...)
-		if sub.HasWorktrees() {
-			names = append(names, catalog.Of(sub).Login.Variables...)
+		switch {
+		case sub.Confined():
+			plain, secret := home.Of(dirs, sub).Variables()
+			for _, entry := range append(plain, secret...) {
+				name, _, _ := strings.Cut(entry, "=")
+				names = append(names, name)
+			}
+		case sub.HasWorktrees():
+			names = slices.Concat(names, sub.BillingEnv, catalog.Of(sub).Login.Variables)
 		}
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if os.Getenv(name) != "" {
-			warnings = append(warnings, name+" is not written to disk, so the service runs without it; use a stored login instead")
+		if os.Getenv(name) != "" && !slices.ContainsFunc(carried, func(v Variable) bool { return v.Name == name }) {
+			warnings = append(warnings, name+" is not written to disk, so the service runs without it; use a stored login instead"+lendingCure(name))
 		}
 	}
 	return warnings
+}
+
+// lendingCure says how the system's service manager can hold a variable in memory.
+func lendingCure(name string) string {
+	switch runtime.GOOS {
+	case "linux":
+		return ", or before the service starts, run: systemctl --user import-environment " + name
+	case "darwin":
+		return fmt.Sprintf(`, or before the service starts, run: launchctl setenv %s "$%[1]s"`, name)
+	}
+	return ""
 }
 
 // LoginWarnings names the hosts for which a service would find no GitHub login.

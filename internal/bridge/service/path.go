@@ -30,11 +30,14 @@ func needs(machine config.Machine) []need {
 }
 
 // searchPath adds the folder of each program that is named by its path, where
-// its interpreter often is. Relative folders go: they would mean a worktree.
-func searchPath(path string, needs []need) string {
+// its interpreter often is. Relative folders go: they would mean a workspace.
+func searchPath(path string, needs []need, confines bool) string {
 	folders := filepath.SplitList(path)
 	for _, need := range needs {
-		folders = append(folders, filepath.Dir(need.program))
+		// A confined turn can read the folders of PATH, and a script may lie among any files.
+		if folder := filepath.Dir(need.program); filepath.Base(folder) == "bin" || !confines {
+			folders = append(folders, folder)
+		}
 	}
 	var kept []string
 	for _, folder := range folders {

@@ -39,7 +39,7 @@ func (s Spec) path() string {
 
 // Describe returns the service that would run this binary as the present shell
 // does, and warns of what it would lack.
-func (s *Service) Describe(machine config.Machine) (spec Spec, warnings []string, err error) {
+func (s *Service) Describe(dirs config.Dirs, machine config.Machine) (spec Spec, warnings []string, err error) {
 	if len(machine.Subscriptions) == 0 {
 		return Spec{}, nil, wake.Misused.Errorf("no agent has joined on this machine, so a service would have nothing to run; first run: gh wake join AGENT")
 	}
@@ -49,8 +49,10 @@ func (s *Service) Describe(machine config.Machine) (spec Spec, warnings []string
 	}
 	spec = Spec{Program: program, BuiltAt: info.ModTime().UTC(), Log: s.folder.log()}
 	spec.Env, warnings = carry(os.Environ())
-	spec.Env = append(spec.Env, Variable{"PATH", searchPath(os.Getenv("PATH"), needs(machine))})
-	return spec, append(warnings, withheld(machine)...), spec.check()
+	spec.Env = append(spec.Env, forConfinedTurns(dirs, machine, spec.Env)...)
+	confines := slices.ContainsFunc(machine.Subscriptions, config.Subscription.Confined)
+	spec.Env = append(spec.Env, Variable{"PATH", searchPath(os.Getenv("PATH"), needs(machine), confines)})
+	return spec, append(warnings, withheld(dirs, machine, spec.Env)...), spec.check()
 }
 
 func (s Spec) check() error {

@@ -2,8 +2,11 @@ package service
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"example.com/gh-wake/internal/config"
 )
 
 func TestSpecIsChecked(t *testing.T) {
@@ -42,5 +45,35 @@ func TestOnlySettingsAreCarried(t *testing.T) {
 func TestPathGainsTheAgentsFolders(t *testing.T) {
 	bin, own := t.TempDir(), t.TempDir()
 	path := strings.Join([]string{".", bin, "", "node_modules/.bin", bin}, string(filepath.ListSeparator))
-	expect(t, filepath.SplitList(searchPath(path, []need{{program: "git"}, {program: filepath.Join(own, "agent")}})), bin, own)
+	expect(t, filepath.SplitList(searchPath(path, []need{{program: "git"}, {program: filepath.Join(own, "agent")}}, false)), bin, own)
+	tools := filepath.Join(own, "bin")
+	expect(t, filepath.SplitList(searchPath("", []need{{program: filepath.Join(own, "agent")}, {program: filepath.Join(tools, "codex")}}, true)), tools)
+}
+
+func TestAConfinedTurnGetsItsVariablesButNoSecretIsWritten(t *testing.T) {
+	plain := []Variable{{"ANTHROPIC_MODEL", "opus"}, {"NODE_ENV", "test"}, {"WAKE_CONFINEMENT", "landlock"}, {"GOPROXY", "https://mirror.test"}}
+	secret := []Variable{{"NPM_TOKEN", "hunter2"}, {"DATABASE_URL", "postgres://me:hunter2@db/app"}, {"CLAUDE_CODE_OAUTH_TOKEN", "hunter2"}}
+	others := []Variable{{"PIP_INDEX_URL", "https://hunter2@mirror.test"}, {"UNRELATED", "hunter2"}, {"CLAUDE_CONFIG_DIR", t.TempDir()}}
+	for _, v := range slices.Concat(plain, secret, others) {
+		t.Setenv(v.Name, v.Value)
+	}
+	dirs := config.Dirs{State: t.TempDir()}
+	machine := config.Machine{Subscriptions: []config.Subscription{
+		{Agent: "ada", Adapter: config.AdapterClaude, Command: []string{"claude"}, Env: []string{"NODE_ENV", "NPM_TOKEN", "DATABASE_URL"}},
+	}}
+	carried := forConfinedTurns(dirs, machine, nil)
+	warnings := strings.Join(withheld(dirs, machine, carried), "\n")
+	for _, v := range plain {
+		if !slices.Contains(carried, v) || strings.Contains(warnings, v.Name) {
+			t.Errorf("%s is not carried: %s", v.Name, warnings)
+		}
+	}
+	for _, v := range secret {
+		if !strings.Contains(warnings, v.Name+" is not written to disk") {
+			t.Errorf("no warning names %s: %s", v.Name, warnings)
+		}
+	}
+	if i := slices.IndexFunc(carried, func(v Variable) bool { return strings.Contains(v.Value, "hunter2") }); i >= 0 {
+		t.Errorf("%s is written to disk", carried[i].Name)
+	}
 }
