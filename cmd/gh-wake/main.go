@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"example.com/gh-wake/internal/cli"
+	"example.com/gh-wake/internal/confine"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() {
+	confine.Main()
+	os.Exit(cli.Main())
+}

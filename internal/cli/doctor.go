@@ -11,8 +11,9 @@ func (a *app) doctorCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
 		Use:   "doctor",
 		Short: "Check the setup, and say how to cure what is wrong",
-		Long: `Checks the token, the quota, the config, the backlog, the state branch, the workflow and the agents' routes,
-and sends each kind of read to GitHub once. It changes nothing, and exits with 0 unless something is broken.`,
+		Long: `Checks the token, the quota, the config, the backlog, the state branch, the workflow, the confinement and the
+agents' routes, and sends each kind of read to GitHub once. It changes nothing,
+and exits with 0 unless something is broken.`,
 		Example: `  gh wake doctor
   gh wake doctor --jq '.findings[] | select(.status == "broken") | .cure'`,
 		Args: arguments(),

@@ -72,7 +72,7 @@ All of this stays on this machine.`,
 	flags.StringVar(&opts.SecretFile, "secret-file", "", "the `file` with the secret that signs a webhook")
 	flags.StringVar(&opts.App, "app", "", "the bundle `id` of the app that osascript pastes into")
 	flags.StringArrayVar(&opts.notify, "notify", nil, "a `command` of this machine that is told what waits for a person")
-	flags.BoolVar(&opts.noCheck, "no-check", false, "do not try the confinement, start the harness or sign in")
+	flags.BoolVar(&opts.noCheck, "no-check", false, "do not start the harness, or let it sign in")
 	flags.BoolVarP(&opts.yes, "yes", "y", false, "ask nothing, and take the defaults")
 	return a.withFormats(cmd)
 }
@@ -97,14 +97,14 @@ func (a *app) join(ctx context.Context, name string, opts joinOptions) error {
 	earlier, _ := machine.Find(e.Site.Host, e.Site.Repo, agent)
 	asker := a.asker(opts.yes)
 	sub, err := join.Wizard{Options: opts.Options, Asker: asker, Dirs: e.Dirs}.Subscription(ctx, earlier)
+	if err == nil {
+		err = a.prove(ctx, e.Dirs, sub)
+	}
 	if err == nil && !opts.noCheck {
 		err = a.examine(ctx, e.Dirs, sub, asker.Present())
 	}
 	if err != nil {
 		return err
-	}
-	for _, doubt := range join.GrantDoubts(sub) {
-		a.warn(doubt.String())
 	}
 	if len(earlier.Command) > 0 && !slices.Equal(earlier.Command, sub.Command) {
 		a.screen.Remark("This replaces the command of %s, which was %q.", agent, earlier.Command)

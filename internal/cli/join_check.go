@@ -33,6 +33,33 @@ func (a *app) examine(ctx context.Context, dirs config.Dirs, sub config.Subscrip
 	return ctx.Err()
 }
 
+// prove fails closed, and names each grant that reaches far.
+func (a *app) prove(ctx context.Context, dirs config.Dirs, sub config.Subscription) error {
+	if !sub.Confined() {
+		return nil
+	}
+	stop := a.busy("Trying the confinement")
+	report, err := join.Prove(ctx, dirs, sub)
+	stop()
+	if err != nil {
+		return wake.Failed.Errorf("%s has not joined, as it cannot be confined: %w", sub.Agent, err)
+	}
+	remark := fmt.Sprintf("%s is confined by %s.", sub.Agent, report.Mechanism)
+	if len(report.Open) > 0 {
+		remark += " To see what that leaves open: gh wake doctor"
+	}
+	a.screen.Remark("%s", remark)
+	for _, gap := range report.Open {
+		if gap.Ends {
+			a.warn(gap.What + "; " + gap.Cure)
+		}
+	}
+	for _, doubt := range join.GrantDoubts(sub, report.Open) {
+		a.warn(doubt.String())
+	}
+	return nil
+}
+
 // signIn never undoes a join: the agent is held until it has a login.
 func (a *app) signIn(ctx context.Context, dirs config.Dirs, sub config.Subscription, attended bool) {
 	known, private := catalog.Of(sub), home.Of(dirs, sub)

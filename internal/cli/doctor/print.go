@@ -25,9 +25,9 @@ func (r Report) Print(screen view.Screen) error {
 		if screen.Color {
 			sign = "\x1b[" + marks[f.Status].color + "m" + sign + "\x1b[m"
 		}
-		fmt.Fprintf(&out, "%s %-9s %s\n", sign, f.Check, f.Detail)
+		fmt.Fprintf(&out, "%s %-11s %s\n", sign, f.Check, f.Detail)
 		if f.Cure != "" {
-			fmt.Fprintf(&out, "%11s → %s\n", "", f.Cure)
+			fmt.Fprintf(&out, "%13s → %s\n", "", f.Cure)
 		}
 	}
 	_, err := fmt.Fprint(screen.Out, out.String())

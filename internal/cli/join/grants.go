@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/harness/home"
-	"example.com/gh-wake/wake"
 )
 
 // parsePath also takes a path that is relative to the current folder.
@@ -22,39 +22,17 @@ func parsePath(text string) (string, error) {
 	return config.ParseGrantedPath(text)
 }
 
-// Refusals lists the grants that would hand an agent its person's rights on GitHub, or gh-wake's own files.
-func Refusals(dirs config.Dirs, sub config.Subscription) (refusals []Doubt) {
-	refuse := func(flag, value, holds string) {
-		refusals = append(refusals, Doubt{
-			fmt.Sprintf("--%s %s would hand %s %s", flag, value, sub.Agent, holds),
-			fmt.Sprintf("grant something narrower after --%s '', or choose --permissions bypass", flag),
-		})
-	}
-	for _, path := range sub.Read {
-		if holds := home.Exposes(dirs, path); holds != "" {
-			refuse("read", path, holds)
-		}
-	}
-	for _, path := range sub.Write {
-		if holds := home.Exposes(dirs, path); holds != "" {
-			refuse("write", path, holds)
-		}
+// checkGrants refuses what would hand an agent its person's rights on GitHub, or gh-wake's own files.
+func checkGrants(dirs config.Dirs, sub config.Subscription) error {
+	private := home.Of(dirs, sub)
+	if _, err := private.Policy(); err != nil {
+		return err
 	}
 	for _, name := range sub.Env {
-		if home.Of(dirs, sub).IsBridges(os.Getenv(name)) {
-			refuse("env", name, "your token for GitHub")
-		}
-	}
-	return refusals
-}
-
-func refusalOf(dirs config.Dirs, sub config.Subscription) error {
-	if refusals := Refusals(dirs, sub); len(refusals) > 0 {
-		return wake.Misused.Errorf("%s", refusals[0])
-	}
-	for _, name := range sub.Env {
-		if slices.Contains(catalog.Of(sub).Login.Billing, name) {
-			return wake.Misused.Errorf("%s changes who pays, and setup and tests must not have it; use --billing-env %[1]s", name)
+		if private.IsBridges(os.Getenv(name)) {
+			return fmt.Errorf("%s holds your token for GitHub; leave it out, or choose --permissions bypass", name)
+		} else if slices.Contains(catalog.Of(sub).Login.Billing, name) {
+			return fmt.Errorf("%s changes who pays, and setup and tests must not have it; use --billing-env %[1]s", name)
 		}
 	}
 	return nil
@@ -68,7 +46,8 @@ var credentials = []string{
 }
 
 // GrantDoubts names the grants that reach further than they may seem to, or nowhere.
-func GrantDoubts(sub config.Subscription) (doubts []Doubt) {
+// It leaves out the paths of which a gap has told.
+func GrantDoubts(sub config.Subscription, told []confine.Gap) (doubts []Doubt) {
 	doubt := func(flag, format string, args ...any) {
 		cure := fmt.Sprintf("if that is not meant, run: gh wake join %s --%s ''", sub.Agent, flag)
 		doubts = append(doubts, Doubt{fmt.Sprintf(format, args...), cure})
@@ -78,11 +57,10 @@ func GrantDoubts(sub config.Subscription) (doubts []Doubt) {
 		if i >= len(sub.Read) {
 			flag = "write"
 		}
-		switch info, err := os.Stat(path); {
+		switch _, err := os.Stat(path); {
+		case slices.ContainsFunc(told, func(gap confine.Gap) bool { return strings.Contains(gap.What, flag+" "+path+" ") }):
 		case err != nil:
 			doubt(flag, "%s is granted to %s, but does not exist", path, sub.Agent)
-		case info.Mode()&os.ModeSocket != 0 && isContainerSocket(path):
-			doubt(flag, "%s ends the confinement of %s: a container can mount any file of this machine", path, sub.Agent)
 		case heldIn(path) != "":
 			doubt(flag, "%s can read the credentials in %s, and send them anywhere", sub.Agent, heldIn(path))
 		case flag == "write" && runsLater(sub, path):
@@ -97,10 +75,6 @@ func GrantDoubts(sub config.Subscription) (doubts []Doubt) {
 		}
 	}
 	return doubts
-}
-
-func isContainerSocket(path string) bool {
-	return harness.Matches(filepath.Base(path), []string{"docker*.sock", "podman*.sock", "containerd*.sock"})
 }
 
 // heldIn returns a place with credentials that a grant shows.

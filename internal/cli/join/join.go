@@ -47,10 +47,8 @@ func (w Wizard) Subscription(ctx context.Context, earlier config.Subscription) (
 	if sub.Checkout, err = w.checkout(ctx, sub); err != nil {
 		return sub, err
 	}
-	if err := sub.Check(); err != nil {
+	if err := cmp.Or(sub.Check(), checkGrants(w.Dirs, sub)); err != nil {
 		return sub, wake.Misused.Errorf("%w", err)
-	} else if err := refusalOf(w.Dirs, sub); err != nil {
-		return sub, err
 	}
 	if sub.HasWorktrees() && sub.Permissions == "" {
 		err = w.askPermissions(ctx, &sub)
