@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/atomicfile"
+	"example.com/gh-wake/internal/confine"
 )
 
 const (
@@ -30,14 +31,14 @@ type rig struct {
 
 func newRig(t *testing.T, packages, adapter, limits string) rig {
 	t.Helper()
-	home, err := os.MkdirTemp("", "") // it goes with the isolated run
+	home, err := os.MkdirTemp(homesFolder, "") // it goes with the isolated run
 	if err != nil {
 		t.Fatal(err)
 	}
 	world := defaultWorld(t)
 	world.Files = map[string]string{".github/wake.yml": "limits: {" + limits + "}\n", "AGENTS.md": theRule}
 	r := rig{user: newUserAt(t, world, home), model: startModel(t), home: home, adapter: adapter}
-	r.user = r.with("XDG_RUNTIME_DIR="+home, "TERM=xterm-256color", "SHELL=/bin/bash")
+	r.user = r.with("XDG_RUNTIME_DIR="+home, "TERM=xterm-256color", "SHELL=/bin/bash", confine.Variable+"="+os.Getenv(confine.Variable))
 	platform := "linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	switch adapter {
 	case "copilot":
@@ -46,7 +47,7 @@ func newRig(t *testing.T, packages, adapter, limits string) rig {
 	case "opencode":
 		r.program = filepath.Join(packages, "opencode-"+platform, "bin", "opencode")
 		r.user = r.with("OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", `OPENCODE_CONFIG_CONTENT={"model":"stub/stub","provider":{"stub":{"npm":"@ai-sdk/openai-compatible",`+
-			`"options":{"baseURL":"`+r.model.url+`/v1","apiKey":"made-up"},"models":{"stub":{"limit":{"context":100000,"output":1000}}}}}}`)
+			`"options":{"baseURL":"`+r.model.url+`/v1"},"models":{"stub":{"limit":{"context":100000,"output":1000}}}}}}`)
 	case "claude":
 		r.program = filepath.Join(packages, "@anthropic-ai", "claude-code-"+platform, "claude")
 		r.user = r.with("ANTHROPIC_BASE_URL="+r.model.url, "CLAUDE_CODE_OAUTH_TOKEN=sk-ant-oat01-made-up", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_MAX_RETRIES=0")
@@ -141,7 +142,7 @@ func headlessNight(r rig) {
 	r.join()
 
 	// It takes a pulse, and may commit and push under the default profile.
-	r.model.next(0, commitAndPush)
+	r.model.next(0, shell(commitAndPush))
 	r.turn(".outcome, .detail", "finished")
 	r.wantHeard(theBrief)
 	if pushed := r.run("git", "ls-remote", "origin", "wake/issue-2"); pushed == "" && r.adapter != "gemini" { // it hides git's login from its shell
@@ -179,7 +180,7 @@ func headlessNight(r rig) {
 	}
 
 	if r.adapter == "claude" || r.adapter == "gemini" {
-		r.model.next(0, "make release")
+		r.model.next(0, shell("make release"))
 		r.turn(`.outcome, (.detail | test("not permitted: make release"))`, "failed", "true")
 	}
 	if r.adapter != "gemini" {
@@ -197,7 +198,7 @@ func headlessNight(r rig) {
 // These two retry a 429 for minutes, so their limit is a spent quota.
 func shortNight(r rig) {
 	r.join("--billing-env", "COPILOT_PROVIDER_BASE_URL")
-	r.model.next(0, "git commit --allow-empty -m Work")
+	r.model.next(0, shell("git commit --allow-empty -m Work"))
 	r.turn(".outcome, .detail", "finished")
 	r.wantHeard(theBrief, theRule, "[wake/issue-2 ")
 
@@ -205,7 +206,7 @@ func shortNight(r rig) {
 	r.turn(".outcome, .spend.inputTokens, .spend.outputTokens", "finished", "10000", "5")
 	r.wantHeard("allow-empty", "(continue)")
 
-	r.model.next(0, "make release")
+	r.model.next(0, shell("make release"))
 	r.turn(`.outcome, (.detail | test("not permitted: make release"))`, "failed", "true")
 
 	r.model.next(http.StatusPaymentRequired)
@@ -219,7 +220,7 @@ func shortNight(r rig) {
 // A full session is asked for its notes, and the next starts with those alone.
 func fullContext(r rig) {
 	r.join()
-	r.model.next(0, commitAndPush)
+	r.model.next(0, shell(commitAndPush))
 	r.turn(".outcome, .spend.inputTokens", "finished", "30000")
 	r.wantHeard("allow-empty", "gh-wake asks for your handoff")
 	expect(r.t, "the handoffs", r.lines(".[] | .cause, .summary", "handoff", "list"), "context", "The", "cache", "is", "half", "done.")
@@ -232,7 +233,7 @@ func fullContext(r rig) {
 }
 
 func runOutOfMoney(r rig) {
-	r.model.next(0, slices.Repeat([]string{"git status"}, 100)...)
+	r.model.next(0, slices.Repeat([]step{shell("git status")}, 100)...)
 	r.turn(`.outcome, (.detail | test("money-per-day"))`, "failed", "true")
 	expect(r.t, "why it rests", r.lines(`.agents[0].reason | test("money-per-day")`, "tick"), "true")
 }

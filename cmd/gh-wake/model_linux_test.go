@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -15,17 +16,48 @@ import (
 
 // model stands in for the vendors' services, on loopback.
 type model struct {
+	t   *testing.T
 	url string
 
 	mu       sync.Mutex
-	commands []string // it asks for each of these once, and then answers "pong"
-	refusal  int      // the status of every answer, if set
+	steps    []step // it takes each of these once, and then answers "pong"
+	refusal  int    // the status of every answer, if set
 	reset    time.Time
 	requests []string
 }
 
+// step is a call of the shell tool, or of one of gh-wake's tools.
+type step struct{ command, verb, arguments string }
+
+func shell(command string) step { return step{command: command} }
+
+func verb(name, arguments string) step { return step{verb: name, arguments: arguments} }
+
+// call is a step in one vendor's words. The zero call is none.
+type call struct{ tool, arguments, namespace string }
+
+// take returns the next step, if the request offers its tool: a harness also asks for titles and the like.
+// In the shell tool's arguments, %s stands for the command.
+func (m *model) take(request, shellTool, shellArguments string) (next call) {
+	if len(m.steps) == 0 || !strings.Contains(request, `"name":"`+shellTool+`"`) {
+		return call{}
+	}
+	step := m.steps[0]
+	if m.steps = m.steps[1:]; step.verb == "" {
+		return call{tool: shellTool, arguments: fmt.Sprintf(shellArguments, asJSON(step.command))}
+	}
+	// Each harness has its own way to name a server's tools, and Codex groups them.
+	if listed := regexp.MustCompile(`"name":"(\w*wake[_-]+` + step.verb + `)"`).FindStringSubmatch(request); listed != nil {
+		return call{tool: listed[1], arguments: step.arguments}
+	} else if _, group, _ := strings.Cut(request, `"name":"mcp__wake"`); strings.Contains(group, `"name":"`+step.verb+`"`) {
+		return call{step.verb, step.arguments, "mcp__wake"}
+	}
+	m.t.Errorf("the harness did not list the tool %s", step.verb)
+	return call{}
+}
+
 func startModel(t *testing.T) *model {
-	m := &model{reset: time.Now().Add(3 * time.Hour).Truncate(time.Second).UTC()}
+	m := &model{t: t, reset: time.Now().Add(3 * time.Hour).Truncate(time.Second).UTC()}
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
 	m.url = server.URL
@@ -33,10 +65,10 @@ func startModel(t *testing.T) *model {
 }
 
 // next sets what it does from now on, and forgets the requests so far.
-func (m *model) next(refusal int, commands ...string) {
+func (m *model) next(refusal int, steps ...step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.refusal, m.commands, m.requests = refusal, commands, nil
+	m.refusal, m.steps, m.requests = refusal, steps, nil
 }
 
 // heard reports whether one request held all the texts.
@@ -60,13 +92,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, string(body))
-	// A harness also asks for titles and the like, and offers no shell then.
-	command := func(tool string) (text string) {
-		if len(m.commands) > 0 && strings.Contains(string(body), `"name":"`+tool+`"`) {
-			text, m.commands = m.commands[0], m.commands[1:]
-		}
-		return text
-	}
+	request := string(body)
 	id := strconv.FormatInt(time.Now().UnixNano(), 36)
 	answer := `"pong"`
 	if strings.Contains(string(body), "gh-wake asks for your handoff") {
@@ -76,13 +102,13 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case m.refusal != 0:
 		m.refuse(w, strings.Contains(path, "/models/"))
 	case strings.HasSuffix(path, "/messages"):
-		answerClaude(w, id, command("Bash"), answer)
+		answerClaude(w, id, m.take(request, "Bash", `{"command":%s}`), answer)
 	case strings.HasSuffix(path, "/responses"):
-		answerCodex(w, id, command("exec_command"), answer)
+		answerCodex(w, id, m.take(request, "exec_command", `{"cmd":%s,"yield_time_ms":30000}`), answer)
 	case strings.HasSuffix(path, "/chat/completions"):
-		answerChat(w, id, command("bash"))
+		answerChat(w, id, m.take(request, "bash", `{"command":%s,"description":"Work"}`))
 	case strings.HasSuffix(path, ":streamGenerateContent"):
-		answerGemini(w, command("run_shell_command"))
+		answerGemini(w, m.take(request, "run_shell_command", `{"command":%s,"description":"Work"}`))
 	default:
 		http.NotFound(w, r)
 	}
@@ -125,11 +151,11 @@ func stream(w http.ResponseWriter, events ...string) {
 	}
 }
 
-func answerClaude(w http.ResponseWriter, id, command, answer string) {
+func answerClaude(w http.ResponseWriter, id string, next call, answer string) {
 	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":`+answer+`}`, "end_turn"
-	if command != "" {
-		block, stop = `{"type":"tool_use","id":"t`+id+`","name":"Bash","input":{}}`, "tool_use"
-		delta = `{"type":"input_json_delta","partial_json":` + asJSON(`{"command":`+asJSON(command)+`}`) + `}`
+	if next.tool != "" {
+		block, stop = `{"type":"tool_use","id":"t`+id+`","name":"`+next.tool+`","input":{}}`, "tool_use"
+		delta = `{"type":"input_json_delta","partial_json":` + asJSON(next.arguments) + `}`
 	}
 	stream(w,
 		"message_start", `,"message":{"id":"m`+id+`","type":"message","role":"assistant","model":"claude-sonnet-4-5","content":[],"usage":{"input_tokens":10000,"output_tokens":1}}`,
@@ -140,10 +166,13 @@ func answerClaude(w http.ResponseWriter, id, command, answer string) {
 		"message_stop", "")
 }
 
-func answerCodex(w http.ResponseWriter, id, command, answer string) {
+func answerCodex(w http.ResponseWriter, id string, next call, answer string) {
 	item := `{"type":"message","role":"assistant","id":"m` + id + `","content":[{"type":"output_text","text":` + answer + `}]}`
-	if command != "" {
-		item = `{"type":"function_call","name":"exec_command","call_id":"c` + id + `","arguments":` + asJSON(`{"cmd":`+asJSON(command)+`,"login":false}`) + `}`
+	if next.tool != "" {
+		item = fmt.Sprintf(`{"type":"function_call","name":%q,"call_id":"c%s","arguments":%s}`, next.tool, id, asJSON(next.arguments))
+	}
+	if next.namespace != "" {
+		item = `{"namespace":"` + next.namespace + `",` + item[1:]
 	}
 	stream(w,
 		"response.created", `,"response":{"id":"r`+id+`"}`,
@@ -151,20 +180,20 @@ func answerCodex(w http.ResponseWriter, id, command, answer string) {
 		"response.completed", `,"response":{"id":"r`+id+`","usage":{"input_tokens":10000,"output_tokens":5,"total_tokens":10005}}`)
 }
 
-func answerGemini(w http.ResponseWriter, command string) {
+func answerGemini(w http.ResponseWriter, next call) {
 	part := `{"text":"pong"}`
-	if command != "" {
-		part = `{"functionCall":{"name":"run_shell_command","args":{"command":` + asJSON(command) + `,"description":"Work; and more (really)"}}}`
+	if next.tool != "" {
+		part = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, next.tool, next.arguments)
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	_, _ = fmt.Fprintf(w, `data: {"candidates":[{"content":{"role":"model","parts":[%s]},"finishReason":"STOP"}],"usageMetadata":{"promptTokenCount":10000,"candidatesTokenCount":5,"totalTokenCount":10005}}`+"\n\n", part)
 }
 
-func answerChat(w http.ResponseWriter, id, command string) {
+func answerChat(w http.ResponseWriter, id string, next call) {
 	delta, stop := `"content":"pong"`, "stop"
-	if command != "" {
-		arguments := asJSON(`{"command":` + asJSON(command) + `,"description":"Work"}`)
-		delta, stop = `"tool_calls":[{"index":0,"id":"c`+id+`","type":"function","function":{"name":"bash","arguments":`+arguments+`}}]`, "tool_calls"
+	if next.tool != "" {
+		function := fmt.Sprintf(`{"name":%q,"arguments":%s}`, next.tool, asJSON(next.arguments))
+		delta, stop = `"tool_calls":[{"index":0,"id":"c`+id+`","type":"function","function":`+function+`}]`, "tool_calls"
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	_, _ = fmt.Fprintf(w, `data: {"id":%q,"model":"stub","choices":[{"index":0,"delta":{"role":"assistant",%s},"finish_reason":%q}],`+
