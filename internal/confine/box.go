@@ -60,9 +60,7 @@ func Open(ctx context.Context, policy Policy) (*Box, error) {
 
 func open(ctx context.Context, m machine, policy Policy) (_ *Box, err error) {
 	b := &Box{machine: m, policy: policy}
-	if !mainWasCalled {
-		return nil, errors.New("this program cannot be its own helper; call confine.Main first in main or TestMain")
-	} else if b.mechanism, err = choose(ctx, m); err != nil {
+	if b.mechanism, err = ready(ctx, m); err != nil {
 		return nil, err
 	} else if err = policy.check(); err != nil {
 		return nil, err
@@ -76,6 +74,13 @@ func open(ctx context.Context, m machine, policy Policy) (_ *Box, err error) {
 	}
 	b.close = sync.OnceValue(func() error { return errors.Join(b.line.close(), removeTemp(b.temp)) })
 	return b, nil
+}
+
+func ready(ctx context.Context, m machine) (mechanism, error) {
+	if !mainWasCalled {
+		return nil, errors.New("this program cannot be its own helper; call confine.Main first in main or TestMain")
+	}
+	return choose(ctx, m)
 }
 
 func (p Policy) check() error {
@@ -97,7 +102,7 @@ func (b *Box) prepare() error {
 		return err
 	}
 	b.spec.Env = environment(b.machine, b.policy, files, b.temp, search)
-	b.proxy = proxy.New(proxy.Rules{Granted: b.policy.grants, Listed: b.policy.Listed})
+	b.proxy = proxy.New(proxy.Rules{Granted: b.policy.grants, Listed: b.policy.Listed}, b.variable)
 	b.line, err = openLine(b.serve)
 	return err
 }

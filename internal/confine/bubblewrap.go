@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"example.com/gh-wake/internal/confine/helper"
 )
@@ -36,7 +37,10 @@ func mounts(files view) (args []string) {
 	for _, folder := range scratchFolders {
 		args = append(args, "--tmpfs", folder)
 	}
-	covered := []string{"/"}
+	covered := append([]string{"/"}, standIns(files)...)
+	for _, folder := range covered[1:] {
+		args = append(args, "--tmpfs", folder)
+	}
 	for _, path := range files.paths() {
 		info, err := os.Lstat(path)
 		switch rule := files.rules[path]; {
@@ -65,6 +69,20 @@ func mounts(files view) (args []string) {
 		args = append(args, "--remount-ro", path)
 	}
 	return args
+}
+
+// standIns are the folders in the scratch folders that exist inside only because they lead to a grant.
+func standIns(files view) (folders []string) {
+	for _, path := range slices.Concat(files.paths(), slices.Collect(maps.Keys(files.links))) {
+		for _, scratch := range scratchFolders {
+			below, isBelow := strings.CutPrefix(path, scratch+"/")
+			if first, _, deep := strings.Cut(below, "/"); isBelow && deep && files.at(scratch+"/"+first) < readable {
+				folders = append(folders, scratch+"/"+first)
+			}
+		}
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
 }
 
 func (bubblewrap) gaps(*Box) []Gap { return nil }

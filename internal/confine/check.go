@@ -39,16 +39,20 @@ func Check(ctx context.Context, policy Policy) (Report, error) {
 }
 
 func check(ctx context.Context, m machine, policy Policy) (Report, error) {
-	b, err := open(ctx, m, policy)
-	if err != nil {
+	// Planting starts this program again, so it too needs what Open checks first.
+	if _, err := ready(ctx, m); err != nil {
 		return Report{}, err
 	}
-	defer func() { _ = b.Close() }()
 	planted, remove, err := plant(m)
 	defer remove()
 	if err != nil {
 		return Report{}, fmt.Errorf("plant the canaries: %w", err)
 	}
+	b, err := open(ctx, m, policy)
+	if err != nil {
+		return Report{}, err
+	}
+	defer func() { _ = b.Close() }()
 	outside := planted.tryAll()
 	inside, err := b.probe(ctx, planted)
 	if err != nil {

@@ -97,7 +97,7 @@ func probeMain() {
 		}
 	}
 	if err != nil {
-		os.Exit(1)
+		syscall.Exit(1)
 	}
-	os.Exit(0)
+	syscall.Exit(0)
 }

@@ -61,13 +61,20 @@ func (p planner) showToolchains() {
 // installMarks are what only the root of an installed toolchain has.
 var installMarks = []string{
 	"pyvenv.cfg", "conda-meta", "lib/node_modules", "pkg/tool", "lib/modules", "lib/rustlib", "lib/ruby", "Cellar",
-	"bin/m2.conf", "include/node",
+	"bin/m2.conf", "include/node", "shims",
+}
+
+// rootOf returns the folder above one of programs, and whether that may be an install that is still hidden.
+func (p planner) rootOf(bin string) (root string, possible bool) {
+	root, name := filepath.Dir(bin), filepath.Base(bin)
+	return root, (name == "bin" || name == "shims") && p.at(root) < readable && !p.holdsMore(root)
 }
 
 // showInstall shows the toolchain that a bin folder is part of.
 func (p planner) showInstall(bin string, why origin) {
-	root := filepath.Dir(bin)
-	if filepath.Base(bin) != "bin" || p.at(root) >= readable || p.holdsMore(root) || has(root, ".git") {
+	root, possible := p.rootOf(bin)
+	// A version manager is often a clone. Any other clone is a project of the user's.
+	if isManager := has(root, "shims") && has(root, "versions"); !possible || has(root, ".git") && !isManager {
 		return
 	}
 	python, _ := filepath.Glob(filepath.Join(root, "lib", "python3*", "os.py")) // a strange name matches nothing
@@ -81,8 +88,8 @@ func (p planner) showInstall(bin string, why origin) {
 
 // showLibraries shows what the programs in an unknown bin folder are likely to load, unless that is a project's.
 func (p planner) showLibraries(bin string) {
-	root := filepath.Dir(bin)
-	if filepath.Base(bin) != "bin" || p.at(root) >= readable || p.holdsMore(root) || has(root, ".git") {
+	root, possible := p.rootOf(bin)
+	if !possible || has(root, ".git") {
 		return
 	}
 	for _, name := range []string{"lib", "lib64", "libexec", "include"} {

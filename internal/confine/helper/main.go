@@ -16,11 +16,12 @@ func Main() {
 	if len(os.Args) < 3 {
 		return
 	}
+	// In a build with the race detector, os.Exit would wait a second.
 	switch os.Args[1] {
 	case frontArgument:
-		os.Exit(run(front))
+		syscall.Exit(run(front))
 	case keeperArgument:
-		os.Exit(run(keep))
+		syscall.Exit(run(keep))
 	}
 }
 

@@ -3,6 +3,7 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -42,9 +44,11 @@ const (
 	refusalsKept  = 20
 )
 
-// New returns a proxy that goes through the one in this process's variables, if there is one.
-func New(rules Rules) *Proxy {
-	return &Proxy{rules: rules, upstream: httpproxy.FromEnvironment().ProxyFunc(), resolve: resolve, own: ownAddresses}
+// New returns a proxy. It goes through the user's own, if their variables name one.
+func New(rules Rules, getenv func(string) string) *Proxy {
+	either := func(name string) string { return cmp.Or(getenv(name), getenv(strings.ToLower(name))) }
+	own := httpproxy.Config{HTTPProxy: either("HTTP_PROXY"), HTTPSProxy: either("HTTPS_PROXY"), NoProxy: either("NO_PROXY")}
+	return &Proxy{rules: rules, upstream: own.ProxyFunc(), resolve: resolve, own: ownAddresses}
 }
 
 // Refused returns the targets that were refused last.
