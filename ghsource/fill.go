@@ -27,6 +27,7 @@ func (c *Client) Fill(ctx context.Context, snapshot *wake.Snapshot, needs wake.N
 	}
 	readEach(ctx, f, needs.Pulls, snapshot.Pulls, c.pulls)
 	readEach(ctx, f, needs.Texts, snapshot.Texts, c.text)
+	readEach(ctx, f, needs.Checks, snapshot.Checks, c.checks)
 	readEach(ctx, f, needs.Releases, snapshot.Releases, c.releases)
 	readEach(ctx, f, needs.Labelled, snapshot.Labelled, func(ctx context.Context, label string) ([]wake.Ref, error) {
 		return c.labelled(ctx, home.Repo, label)

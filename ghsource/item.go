@@ -68,7 +68,7 @@ func (n itemNode) item() wake.Item {
 	issue := n.Issue
 	item := wake.Item{
 		Ref: issue.ref(), ID: issue.ID, IsPull: n.Typename == "PullRequest",
-		Title: issue.Title, URL: issue.URL, State: cmp.Or(issue.State, n.Pull.State), Author: issue.Author.login(),
+		Title: wake.VisibleLine(issue.Title), URL: issue.URL, State: cmp.Or(issue.State, n.Pull.State), Author: issue.Author.login(),
 		Private: issue.Repository.IsPrivate, CreatedAt: issue.CreatedAt.Time, ClosedAt: timeOf(issue.ClosedAt), NotPlanned: issue.StateReason == "NOT_PLANNED" || issue.StateReason == "DUPLICATE",
 		Revision: issue.revision(), OpenSubIssues: issue.revision().OpenSubIssues,
 	}
@@ -77,6 +77,9 @@ func (n itemNode) item() wake.Item {
 			item.PrivateKin = append(item.PrivateKin, other.ref())
 		}
 		return other.ref()
+	}
+	if issue.Parent.Number > 0 {
+		item.Parent, item.ParentPrivate = issue.Parent.ref(), issue.Parent.Repository.IsPrivate
 	}
 	if issue.Parent.IssueDependenciesSummary.TotalBlockedBy > 0 {
 		item.BlockedParent = related(issue.Parent.itemRef)

@@ -82,7 +82,7 @@ var (
 
 func (n pullNode) pull(repo wake.Repo) wake.Pull {
 	pull := wake.Pull{
-		Ref: wake.Ref{Repo: repo, Number: n.Number}, Title: n.Title, URL: n.URL, Author: n.Author.login(), CreatedAt: n.CreatedAt.Time,
+		Ref: wake.Ref{Repo: repo, Number: n.Number}, Title: wake.VisibleLine(n.Title), URL: n.URL, Author: n.Author.login(), CreatedAt: n.CreatedAt.Time,
 		Draft: n.IsDraft, FromFork: n.IsCrossRepository, Head: n.HeadRefName, Base: n.BaseRefName, Commit: n.HeadRefOid,
 		CommittedAt: n.CreatedAt.Time, Conflicting: n.Mergeable == "CONFLICTING", Checks: rollups[n.StatusCheckRollup.State],
 	}

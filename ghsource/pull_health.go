@@ -61,7 +61,8 @@ func (a *api) failures(ctx context.Context, ids []wake.NodeID) ([]failure, error
 		found[i].onlyCancelled = has("CANCELLED", "ACTION_REQUIRED", "STALE") && !has(failedStates...)
 		for _, check := range contexts.Nodes {
 			if slices.Contains(failedStates, check.Run.Conclusion+check.Status.State) {
-				found[i].checks = append(found[i].checks, wake.Check{Name: check.Run.Name + check.Status.Context, Says: check.Run.Title + check.Status.Description})
+				name, says := check.Run.Name+check.Status.Context, check.Run.Title+check.Status.Description
+				found[i].checks = append(found[i].checks, wake.Check{Name: wake.VisibleLine(name), Says: wake.VisibleLine(says)})
 			}
 		}
 	}

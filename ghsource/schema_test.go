@@ -79,6 +79,8 @@ func TestEveryQueryIsValidAgainstGitHubsSchema(t *testing.T) {
 	_, err := c.home.conflicts(ctx, []wake.NodeID{board.Cards[0].ItemID})
 	check(t, err)
 	known(t, fill(t, c, wake.Needs{Texts: []wake.Ref{ref(1)}}).Texts[ref(1)])
+	_, _, err = c.WorkflowFiles(ctx, app)
+	check(t, err)
 	for _, project := range []wake.NodeID{board.Project, ""} {
 		_, err := c.Probe(ctx, project)
 		check(t, err)

@@ -1,6 +1,7 @@
 package ghsource
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,7 +25,43 @@ type wordsNode struct {
 	Body         string
 	LastEditedAt *githubv4.DateTime
 	Editor       actor
-	Comments     struct{ Nodes []commentNode } `graphql:"comments(last: 100)"`
+	Labels       struct{ Nodes []struct{ Name string } } `graphql:"labels(first: 100)"`
+	Comments     struct {
+		TotalCount int
+		Nodes      []struct {
+			commentNode
+			LastEditedAt *githubv4.DateTime
+			IsMinimized  bool
+		}
+	} `graphql:"comments(last: 100)"`
+}
+
+type pullWordsNode struct {
+	wordsNode
+	IsDraft                              bool
+	HeadRefName, HeadRefOid, BaseRefName string
+	Mergeable                            string
+	Closes                               struct{ Nodes []itemRef } `graphql:"closingIssuesReferences(first: 10)"`
+	// Each answer in a thread is a review of its own.
+	Reviews struct {
+		TotalCount int
+		Nodes      []reviewWordsNode
+	} `graphql:"reviews(last: 100)"`
+}
+
+type reviewWordsNode struct {
+	reviewNode
+	Comments struct {
+		TotalCount int
+		Nodes      []struct {
+			commentNode
+			Path    string
+			Line    int
+			ReplyTo struct {
+				FullDatabaseID string `graphql:"fullDatabaseId"`
+			}
+		}
+	} `graphql:"comments(first: 50)"`
 }
 
 // text reads the words of one item, for one point.
@@ -32,47 +69,69 @@ func (c *Client) text(ctx context.Context, ref wake.Ref) (wake.Text, error) {
 	var q struct {
 		Repository struct {
 			Item struct {
-				Issue wordsNode `graphql:"... on Issue"`
-				Pull  struct {
-					wordsNode
-					Reviews struct {
-						Nodes []struct {
-							reviewNode
-							Comments struct {
-								Nodes []struct {
-									commentNode
-									Path string
-								}
-							} `graphql:"comments(first: 50)"`
-						}
-					} `graphql:"reviews(last: 30)"`
-				} `graphql:"... on PullRequest"`
+				Issue wordsNode     `graphql:"... on Issue"`
+				Pull  pullWordsNode `graphql:"... on PullRequest"`
 			} `graphql:"issueOrPullRequest(number: $number)"`
 		} `graphql:"repository(owner: $owner, name: $name)"`
 	}
 	vars := repoVariables(ref.Repo)
 	vars["number"] = githubv4.Int(ref.Number)
-	if err := c.apiFor(ref.Repo).query(ctx, &q, vars, graphError.missing); err != nil {
+	tolerated := func(e graphError) bool { return e.missing() || e.hidden() && e.under("closingIssuesReferences") }
+	if err := c.apiFor(ref.Repo).query(ctx, &q, vars, tolerated); err != nil {
 		return wake.Text{}, fmt.Errorf("reading the text of %s: %w", ref, err)
 	}
 	// githubv4 fills a field in every fragment that selects it.
-	words := q.Repository.Item.Pull
-	text := wake.Text{Body: words.Body, EditedAt: timeOf(words.LastEditedAt), Editor: words.Editor.login()}
-	for _, comment := range words.Comments.Nodes {
-		text.Posts = append(text.Posts, comment.post(ref, commentPrefix))
+	return q.Repository.Item.Pull.text(ref), nil
+}
+
+func (n pullWordsNode) text(ref wake.Ref) wake.Text {
+	text := wake.Text{
+		Body: n.Body, EditedAt: timeOf(n.LastEditedAt), Editor: n.Editor.login(), Branch: n.branch(ref.Repo),
+		Older: n.Comments.TotalCount - len(n.Comments.Nodes) + n.Reviews.TotalCount - len(n.Reviews.Nodes),
 	}
-	for _, review := range words.Reviews.Nodes {
-		remark, counts := review.remark(ref)
-		if !counts {
-			continue
-		}
-		text.Posts = append(text.Posts, wake.Post{Remark: remark, Body: review.Body, Review: remark.ID})
-		for _, comment := range review.Comments.Nodes {
-			post := comment.post(ref, inlinePrefix)
-			post.Path, post.Review = comment.Path, remark.ID
-			text.Posts = append(text.Posts, post)
-		}
+	for _, label := range n.Labels.Nodes {
+		text.Labels = append(text.Labels, wake.VisibleLine(label.Name))
+	}
+	for _, comment := range n.Comments.Nodes {
+		post := comment.post(ref, commentPrefix)
+		post.EditedAt, post.Folded = timeOf(comment.LastEditedAt), comment.IsMinimized
+		text.Posts = append(text.Posts, post)
+	}
+	for _, review := range n.Reviews.Nodes {
+		text.Posts = append(text.Posts, review.posts(ref)...)
+		text.Older += review.Comments.TotalCount - len(review.Comments.Nodes)
 	}
 	slices.SortStableFunc(text.Posts, func(a, b wake.Post) int { return a.At.Compare(b.At) })
-	return text, nil
+	return text
+}
+
+func (n pullWordsNode) branch(repo wake.Repo) wake.Branch {
+	branch := wake.Branch{
+		Head: wake.VisibleLine(n.HeadRefName), Commit: n.HeadRefOid, Base: n.BaseRefName,
+		Draft: n.IsDraft, Conflicting: n.Mergeable == "CONFLICTING",
+	}
+	for _, issue := range n.Closes.Nodes {
+		if issue.Number > 0 {
+			branch.Closes = append(branch.Closes, issue.ref())
+		}
+		if issue.Repository.IsPrivate && !issue.ref().Repo.Is(repo) {
+			branch.PrivateKin = append(branch.PrivateKin, issue.ref())
+		}
+	}
+	return branch
+}
+
+func (n reviewWordsNode) posts(pull wake.Ref) []wake.Post {
+	remark, counts := n.remark(pull)
+	if !counts {
+		return nil
+	}
+	posts := []wake.Post{{Remark: remark, Body: n.Body, Review: remark.ID}}
+	for _, comment := range n.Comments.Nodes {
+		post := comment.post(pull, inlinePrefix)
+		post.Path, post.Line, post.Review = wake.VisibleLine(comment.Path), comment.Line, remark.ID
+		post.Thread = inlinePrefix + cmp.Or(comment.ReplyTo.FullDatabaseID, comment.FullDatabaseID)
+		posts = append(posts, post)
+	}
+	return posts
 }

@@ -13,6 +13,8 @@ func (p Page) Notice(notice wake.Notice) string {
 	switch notice.Kind {
 	case wake.WaitSetup:
 		text = fmt.Sprintf("**%s needs a person to mend its set-up:** %s.\n\nThis item is not at fault. Once that is mended, run %s.", agent, why, cure)
+	case wake.WaitCISecrets:
+		text = ciSecretsNotice(why)
 	case wake.WaitApproval:
 		text = fmt.Sprintf("**%s.** To give it, comment `/wake chain approve` here, or run %s.", why, cure)
 	case wake.WaitPull:

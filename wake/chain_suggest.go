@@ -32,6 +32,7 @@ func (d *decision) draftChain(ref Ref) (draft Chain, why string, err error) {
 	if found := cmp.Or(d.notOpen(item), d.untrusted(item)); found.Kind != "" && (found.Kind != ExcludedUntrusted || labelling.ID == "" || !d.vouches(item, labelling)) {
 		return draft, "", Failed.Errorf("%s %s", ref, found.Why)
 	}
+	text.Body = d.forBrief(&Material{}, ref.Repo, item.Author, text.Body)
 	draft.Node = Node{Name: "issue-" + strconv.Itoa(ref.Number), Title: item.Title, Item: item.Ref, Body: cut(text.Body, maxGoalBytes)}
 	if draft.Waves, why = DraftChain(text.Body, d.home); why == "" {
 		return draft, "", Failed.Errorf("%s does not look like a chain; give it sub-issues, headings such as \"Phase 1\", or a list of %d steps or tasks", ref, leastSteps)

@@ -28,16 +28,9 @@ type Material struct {
 	Withheld, Partial bool
 }
 
-// Related is another item that bears on a turn. Only its reference is set unless its text is trusted.
-type Related struct {
-	Item  Ref    `json:"item"`
-	Title string `json:"title,omitempty"`
-	Body  string `json:"body,omitempty"`
-}
-
 // Quote is a remark with its words.
 type Quote struct {
-	// ID is what Say takes as its Thread. Only a comment on a diff has one.
+	// ID is what [Say] takes as its Thread. The comments of one thread on a diff share it, and no other has one.
 	ID      string    `json:"id,omitempty"`
 	By      string    `json:"by"`
 	At      time.Time `json:"at"`
@@ -117,7 +110,7 @@ func (d *decision) material(turn Turn) *Material {
 	m := &Material{Turn: turn, Labels: item.Labels, Handoffs: d.inheritance(agent.Name, turn.Entry), Partial: !known || !read}
 	item = withEditOf(item, text)
 	if known && d.vouchedFor(item) {
-		m.Turn.Entry.Title, m.Body = item.Title, text.Body
+		m.Turn.Entry.Title, m.Body = item.Title, d.forBrief(m, ref.Repo, item.Author, text.Body)
 	} else if known || !turn.Entry.Kind.opensPull() {
 		m.Turn.Entry.Title, m.Withheld = "", known
 	}
@@ -125,7 +118,8 @@ func (d *decision) material(turn Turn) *Material {
 		m.Standing = Standing{}
 	}
 	m.Lineage = d.lineage(ref)
-	m.Cause, m.Thread = d.quotes(agent, turn.Entry, text)
+	m.Cause, m.Thread = d.quotes(m, agent, item, text)
+	d.relate(m, item, text)
 	return m
 }
 
@@ -158,12 +152,14 @@ func (d *decision) recheck(agent member, entry *Entry, item Item, known bool) (g
 	return map[Kind]string{KindFix: "it needs no fix any more", KindReview: "it needs no review any more", KindReply: "the mention has been answered"}[entry.Kind]
 }
 
-func (d *decision) quotes(agent member, entry Entry, text Text) (cause, thread []Quote) {
+func (d *decision) quotes(m *Material, agent member, item Item, text Text) (cause, thread []Quote) {
+	entry := m.Turn.Entry
 	for _, post := range text.Posts {
-		if post.Ours || !d.speaksToAgents(post.Remark) || post.Body == "" && post.Verdict == "" {
+		if post.Ours || post.Body == "" && post.Verdict == "" || !d.speaksToAgents(post.Remark) && !d.vouchCovers(item, post) {
 			continue
 		}
-		quote := Quote{By: d.whoWrote(post.Remark), At: post.At, URL: post.URL, Path: post.Path, Verdict: post.Verdict, Body: post.Body}
+		quote := d.quote(post)
+		quote.Body = d.forBrief(m, entry.Item.Repo, post.Author, post.Body)
 		// A review's comments on the diff are part of what it asks for.
 		feedback := entry.Kind == KindFix && entry.URL != "" && d.voice(post.Remark) != agent.Name && (!post.At.Before(entry.since) || post.Review != "" && post.Review == reviewAt(text, entry.URL))
 		if post.URL == entry.URL || feedback {

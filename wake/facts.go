@@ -104,6 +104,8 @@ type Item struct {
 	Labels         []string
 	Blockers       []Ref // the open ones
 	HiddenBlockers bool
+	Parent         Ref
+	ParentPrivate  bool
 	BlockedParent  Ref // the parent, if it has or had blockers
 	OpenSubIssues  int
 	PrivateKin     []Ref // the blockers, parent and closers that are in other, private repositories
@@ -152,6 +154,7 @@ const (
 	ChecksPending   Checks = "pending"
 	ChecksFailed    Checks = "failed"
 	ChecksCancelled Checks = "cancelled"
+	ChecksSkipped   Checks = "skipped" // only of a single check
 )
 
 // Check is one that has failed.
@@ -216,22 +219,6 @@ type Remark struct {
 	Commit  string // what a review looked at
 	Outline string // why an opening looks like a chain, if it does
 	Speech
-}
-
-// Text is the words of one item, whoever wrote them.
-type Text struct {
-	Body     string
-	EditedAt time.Time
-	Editor   Login
-	Posts    []Post // the latest, oldest first
-}
-
-// Post is a remark with its words.
-type Post struct {
-	Remark
-	Body   string
-	Path   string // the file of a comment on a diff
-	Review string // the id of the review that it is, or is part of
 }
 
 // Push is a change of a branch.

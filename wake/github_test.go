@@ -65,6 +65,8 @@ type github struct {
 	worded   map[string]wake.Answer
 	sent     []wake.Write
 	writeErr error // the answer to every write of the outbox
+
+	words words
 }
 
 // issue is an item with its card, so that a test can change either.
@@ -321,15 +323,7 @@ func (g *github) fill(snapshot *wake.Snapshot, needs wake.Needs) {
 	for _, member := range needs.Assigned {
 		snapshot.Assigned[member] = read(g, assignedSource, member.Repo, g.assignedTo(member))
 	}
-	for _, wanted := range needs.Texts {
-		text := wake.Text{Body: "the body of " + wanted.String()}
-		for _, remark := range g.remarks {
-			if remark.Item == wanted && remark.Kind != wake.Opening {
-				text.Posts = append(text.Posts, wake.Post{Remark: remark, Body: "by " + string(remark.Author)})
-			}
-		}
-		snapshot.Texts[wanted] = read(g, itemSource, wanted.Repo, text)
-	}
+	g.fillWords(snapshot, needs)
 	if needs.Definitions {
 		snapshot.Definitions = read(g, itemSource, home, g.defined)
 	}

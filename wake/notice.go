@@ -22,6 +22,8 @@ func (n Notice) Cure() string {
 	switch n.Kind {
 	case WaitSetup:
 		return "gh wake resume " + string(n.Agent)
+	case WaitCISecrets:
+		return CISecretsCure
 	case WaitApproval:
 		return "gh wake chain approve " + n.Item.String()
 	case WaitPull:

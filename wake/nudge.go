@@ -41,8 +41,11 @@ func (c Nudge) apply(d *decision) error {
 	}
 	t := d.newTable()
 	want := queuePart{limit: pulseEntries, newItems: t.room > 0, skip: t.dealt}
-	queue := d.queue(agent, want)
-	if len(queue) == 0 {
+	queue, exposed := d.dealable(agent, want, d.queue(agent, want))
+	if len(queue) == 0 && exposed != nil {
+		d.note("%s was not woken: %s", agent.Name, exposed.signal().Evidence)
+		return nil
+	} else if len(queue) == 0 {
 		d.note("%s was not woken, as there is no work: %s", agent.Name, d.whyNoWork(agent, want))
 		return nil
 	}

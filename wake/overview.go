@@ -38,6 +38,7 @@ func (c Overview) apply(d *decision) (err error) {
 		report.Hints = d.hints()
 	}
 	if report.Verdicts, err = d.verdicts(c.Tick, agents); err == nil {
+		report.Status.Waiting = withExposures(report.Status.Waiting, report.Verdicts)
 		d.plan.Overview = report
 	}
 	return err

@@ -34,7 +34,9 @@ type Snapshot struct {
 	Assigned map[Member]Fact[[]Ref] // open issues
 	Writers  map[Member]Fact[bool]
 	Texts    map[Ref]Fact[Text]
+	Checks   map[Commit]Fact[[]CheckResult]
 
+	Workflows   map[Repo]Fact[Workflows]
 	Definitions Fact[[]Definition]
 	SubIssues   map[Ref]Fact[[]Ref]
 	Releases    map[Repo]Fact[[]string] // the published tags
@@ -54,7 +56,9 @@ func NewSnapshot(home Home) *Snapshot {
 		Assigned: map[Member]Fact[[]Ref]{},
 		Writers:  map[Member]Fact[bool]{},
 		Texts:    map[Ref]Fact[Text]{},
+		Checks:   map[Commit]Fact[[]CheckResult]{},
 
+		Workflows: map[Repo]Fact[Workflows]{},
 		SubIssues: map[Ref]Fact[[]Ref]{},
 		Releases:  map[Repo]Fact[[]string]{},
 		Labelled:  map[string]Fact[[]Ref]{},
@@ -71,7 +75,9 @@ type Needs struct {
 	Assigned []Member
 	Writers  []Member
 	Texts    []Ref
+	Checks   []Commit
 
+	Workflows   []Repo
 	Definitions bool
 	SubIssues   []Ref
 	Releases    []Repo
@@ -80,6 +86,7 @@ type Needs struct {
 
 // Empty reports whether the decision had all that it needed.
 func (n Needs) Empty() bool {
-	listed := len(n.Cards) + len(n.Items) + len(n.Pulls) + len(n.Activity) + len(n.Assigned) + len(n.Writers) + len(n.Texts) + len(n.SubIssues) + len(n.Releases) + len(n.Labelled)
+	listed := len(n.Cards) + len(n.Items) + len(n.Pulls) + len(n.Activity) + len(n.Assigned) + len(n.Writers) + len(n.Texts) +
+		len(n.Checks) + len(n.Workflows) + len(n.SubIssues) + len(n.Releases) + len(n.Labelled)
 	return listed == 0 && !n.Backlog && !n.Definitions
 }

@@ -38,6 +38,7 @@ type Team struct {
 	Holds   []Hold    `json:"holds,omitempty"`
 	SweptTo time.Time `json:"sweptTo,omitzero"`
 	Applied []Applied `json:"applied,omitempty"`
+	Exposed []Exposed `json:"exposed,omitempty"` // one for each repository
 }
 
 // Applied remembers a comment that has had its effect.

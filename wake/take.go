@@ -114,7 +114,7 @@ func (d *decision) stillFree(agent member, pulse Pulse) []Entry {
 			}
 			continue
 		}
-		if room || !d.isNewItem(entry) {
+		if (room || !d.isNewItem(entry)) && d.exposure(agent, entry) == nil {
 			free = append(free, entry)
 		}
 	}

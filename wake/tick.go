@@ -33,7 +33,8 @@ type AgentVerdict struct {
 	Change  Outlook
 	Queue   []Entry
 
-	phase Phase
+	phase   Phase
+	exposed *Exposed
 }
 
 // Word is the verdict in a word: wake, or else the agent's [Phase].

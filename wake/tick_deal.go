@@ -111,7 +111,11 @@ func (d *decision) deal(s *seat, t *table) (Pulse, bool) {
 		want.skip = t.dealt
 		queue = d.queue(s.member, want)
 	}
+	queue, s.verdict.exposed = d.dealable(s.member, want, queue)
 	switch limit := d.turnsAtOnce(s.Account); {
+	case len(queue) == 0 && s.verdict.exposed != nil:
+		s.verdict.explain(s.verdict.exposed.signal())
+		return Pulse{}, false
 	case len(s.verdict.Queue) == 0 && !want.newItems:
 		s.verdict.explain(no("no work: %s", d.whyNoWork(s.member, want)).when(pullsLeave))
 		return Pulse{}, false

@@ -1,6 +1,9 @@
 package wake
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // untrusted keeps a stranger's words from becoming a prompt on somebody's laptop.
 func (d *decision) untrusted(item Item) obstacle {
@@ -103,4 +106,28 @@ func (d *decision) titleOf(item Item) string {
 // vouchedFor reports whether an item's own text may go into a prompt.
 func (d *decision) vouchedFor(item Item) bool {
 	return d.untrusted(item).Kind == "" || slices.ContainsFunc(d.roster().members, func(m member) bool { return m.own != "" && d.stillTrusted(m, item) })
+}
+
+// vouchedAt returns when a writer last vouched for a stranger's issue, by its label or by assigning an agent.
+func (d *decision) vouchedAt(item Item) (at time.Time) {
+	label := d.Config.Backlog.TrustLabel
+	if _, carries := firstShared(item.Labels, []string{label}); carries {
+		if labelling, ok := lastLabelling(item, label); ok && d.vouches(item, labelling) {
+			at = labelling.At
+		}
+	}
+	for _, agent := range d.roster().members {
+		if change, ok := d.assignment(agent, item); ok && agent.own != "" {
+			at = latest(at, change.At)
+		}
+	}
+	return at
+}
+
+// vouchCovers reports whether a post is the reporter's, and stood there as it is when a writer vouched for the issue.
+func (d *decision) vouchCovers(item Item, post Post) bool {
+	if post.Author == "" || post.Author != item.Author || post.Folded || item.IsPull || d.trusted(item.Ref.Repo, post.Author) {
+		return false
+	}
+	return latest(post.At, post.EditedAt).Before(d.vouchedAt(item))
 }

@@ -21,8 +21,17 @@ const maxBodyBytes = 4 * 65536
 // a label, alt text, unused definitions, footnotes, math and diagrams, a
 // fence's info string, a table's surplus cells, invisible characters, and
 // blocks that are too tangled to parse. A text that hides nothing keeps its form.
-func Visible(markdown string) (text string, removed int) {
-	page := &visiblePage{source: []byte(lineEnds.Replace(strings.TrimPrefix(cut(markdown, maxBodyBytes), "\ufeff")))}
+func Visible(markdown string) (text string, removed int) { return visibleOf(markdown, false) }
+
+var ownMark = regexp.MustCompile(`(?m)^<!-- gh-wake:[^<>\n]*-->$`)
+
+// visibleOf keeps a writer's math and diagrams, and does not count the marks that we add to an agent's words.
+func visibleOf(markdown string, byWriter bool) (text string, removed int) {
+	markdown = lineEnds.Replace(strings.TrimPrefix(cut(markdown, maxBodyBytes), "\ufeff"))
+	if byWriter {
+		markdown = strings.Trim(ownMark.ReplaceAllString(markdown, ""), "\n")
+	}
+	page := &visiblePage{source: []byte(markdown), keepsDrawings: byWriter}
 	text = page.render()
 	// The page is built from what shows, so whatever was overlooked is missing from it.
 	if page.removed == 0 && lettersOf(text) == lettersOf(string(page.source)) {
@@ -75,10 +84,11 @@ func withoutInvisible(words string) (visible string, removed int) {
 
 // visiblePage writes a document again, from the parts that GitHub shows.
 type visiblePage struct {
-	source  []byte
-	removed int
-	linked  map[string]bool
-	html    htmlState
+	source        []byte
+	keepsDrawings bool
+	removed       int
+	linked        map[string]bool
+	html          htmlState
 }
 
 func (p *visiblePage) render() string {
@@ -164,7 +174,7 @@ func (p *visiblePage) codeBlock(node ast.Node) string {
 	if fenced, ok := node.(*ast.FencedCodeBlock); ok && fenced.Info != nil {
 		info := strings.TrimSpace(string(fenced.Info.Value(p.source)))
 		language = append(strings.Fields(info), "")[0]
-		if drawnBlock.MatchString(html.UnescapeString(language)) {
+		if !p.keepsDrawings && drawnBlock.MatchString(html.UnescapeString(language)) {
 			return p.drop()
 		} else if !languageName.MatchString(language) {
 			language = ""

@@ -34,7 +34,7 @@ func (p *visiblePage) inlines(parent ast.Node) string {
 		all.WriteString(piece)
 	}
 	words := all.String()
-	if !strings.Contains(words, "$") {
+	if p.keepsDrawings || !strings.Contains(words, "$") {
 		return words
 	}
 	prose := []byte(words)

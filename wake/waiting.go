@@ -55,6 +55,7 @@ func (d *decision) waits() (waits []Wait) {
 			waits = append(waits, Wait{Kind: WaitHold, Why: hold.String(), Cure: "gh wake resume --all"})
 		}
 	}
+	waits = append(waits, d.exposureWaits()...)
 	for _, agent := range d.roster().members {
 		state, holds := d.state.Agents[agent.Name], d.holds(agent)
 		stopped := slices.IndexFunc(state.Holds, func(h Hold) bool { return h.ExpiresAt.IsZero() })

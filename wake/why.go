@@ -107,6 +107,7 @@ func (d *decision) itemVerdict(ref Ref) *ItemVerdict {
 	for _, duty := range duties {
 		verdict.Evidence = append(verdict.Evidence, "it "+duty)
 	}
+	d.explainExposure(verdict)
 	return verdict
 }
 

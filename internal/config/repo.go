@@ -35,6 +35,8 @@ func ParseRepo(data []byte) (Repo, error) {
 		"chains":       repo.readChains,
 		"brief":        repo.readBrief,
 		"reports":      parsedInto(&repo.Reports, parseReports),
+		"protect":      eachInto(&repo.Protect, parseProtected),
+		"ci-secrets":   parsedInto(&repo.CISecrets, parseCISecrets),
 		"recall":       parsedInto(&repo.Recall, ParseSwitch),
 		"reviews":      choiceInto(&repo.Reviews, wake.ReviewsRequested, wake.ReviewsCrossFamily),
 	})

@@ -232,6 +232,7 @@ func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Comm
 			definitions, err := e.definitions(ctx)
 			e.snapshot.Definitions = wake.Read(definitions, err, at)
 		}
+		e.fillWorkflows(ctx, plan.Needs.Workflows)
 		e.source.Fill(ctx, e.snapshot, plan.Needs, in.Config)
 		if ctx.Err() != nil {
 			e.snapshot = wake.NewSnapshot(e.snapshot.Home) // what was cut off is not unreadable

@@ -1,0 +1,34 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake"
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// parseProtected takes a backslash for Windows' separator, as no pattern needs an escape.
+func parseProtected(text string) (string, error) {
+	if _, err := within(text, maxPatternRunes); err != nil {
+		return "", err
+	}
+	pattern := strings.Trim(strings.TrimPrefix(strings.ReplaceAll(text, `\`, "/"), "./"), "/")
+	switch {
+	case strings.HasPrefix(pattern, "!"):
+		return "", fmt.Errorf("%q is not allowed, as nothing can be taken out of the protected paths; remove it", text)
+	case pattern == "" || pattern == "." || slices.Contains(strings.Split(pattern, "/"), "..") || wake.OneLine(pattern) != pattern:
+		return "", fmt.Errorf("%q is not allowed; give a path inside the repository, such as deploy/**", text)
+	case !doublestar.ValidatePattern(pattern):
+		return "", fmt.Errorf("%q is no valid pattern; close its brackets and braces, as in deploy/*.{yml,json}", text)
+	}
+	return pattern, nil
+}
+
+func parseCISecrets(text string) (bool, error) {
+	if allow := strings.EqualFold(text, "allow"); allow || strings.EqualFold(text, "ask") {
+		return allow, nil
+	}
+	return false, fmt.Errorf("%q is not allowed; use allow or ask", text)
+}

@@ -1,0 +1,163 @@
+package config
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake"
+	"github.com/goccy/go-yaml/ast"
+)
+
+// ParseWorkflow reads a workflow of GitHub Actions, within the limits of our
+// own files. It checks nothing that is GitHub's to check, and never fails: a
+// file that it cannot read has a Problem.
+func ParseWorkflow(path string, data []byte) wake.Workflow {
+	workflow := wake.Workflow{File: path}
+	root, err := parse(path, data)
+	if err == nil {
+		top := root.fields()
+		workflow.Name, workflow.Triggers = cmp.Or(top["name"].scalar(), path), readTriggers(top["on"])
+		shared := secretsIn(top["env"], 0)
+		for _, entry := range top["jobs"].entries() {
+			job := readJob(entry.val)
+			job.ID, job.Permissions = strings.ToLower(entry.key.exact()), cmp.Or(job.Permissions, readPermissions(top["permissions"]))
+			if job.Calls == "" { // a called workflow does not get its caller's env
+				job.Secrets = append(job.Secrets, shared...)
+			}
+			job.Secrets = slices.Compact(slices.Sorted(slices.Values(job.Secrets)))
+			workflow.Jobs = append(workflow.Jobs, job)
+		}
+		err = root.doc.err()
+	}
+	if err != nil {
+		first, _, _ := strings.Cut(err.Error(), "\n")
+		cause, _, _ := strings.Cut(first, "; ")
+		return wake.Workflow{File: path, Problem: "line " + strings.TrimPrefix(cause, path+":")}
+	}
+	return workflow
+}
+
+// entries returns a mapping's pairs. Keys that differ in case are different, as the names of variables are.
+func (v value) entries() []pair { return v.pairs(func(key string) string { return key }) }
+
+func (v value) fields() map[string]value {
+	fields := map[string]value{}
+	for _, entry := range v.entries() {
+		fields[foldKey(entry.key.exact())] = entry.val
+	}
+	return fields
+}
+
+func (v value) isMapping() bool { _, is := v.node.(*ast.MappingNode); return is }
+
+// scalar is empty for a list or keys.
+func (v value) scalar() string {
+	if v.isList() || v.isMapping() {
+		return ""
+	}
+	return strings.TrimSpace(v.exact())
+}
+
+func (v value) scalars() (all []string) {
+	for _, item := range v.items() {
+		all = append(all, item.text())
+	}
+	return all
+}
+
+func readTriggers(on value) (triggers []wake.Trigger) {
+	if !on.isMapping() {
+		for _, event := range on.scalars() {
+			triggers = append(triggers, wake.Trigger{Event: strings.ToLower(event)})
+		}
+		return triggers
+	}
+	for _, entry := range on.entries() {
+		trigger := wake.Trigger{Event: strings.ToLower(entry.key.exact())}
+		if entry.val.isMapping() {
+			filters := entry.val.fields()
+			trigger.Branches, trigger.IgnoredBranches = filters["branches"].scalars(), filters["branches-ignore"].scalars()
+			trigger.Tags, trigger.Workflows = filters["tags"].node != nil || filters["tags-ignore"].node != nil, filters["workflows"].scalars()
+		}
+		triggers = append(triggers, trigger)
+	}
+	return triggers
+}
+
+func readJob(v value) wake.Job {
+	fields := v.fields()
+	job := wake.Job{
+		If: fields["if"].exact(), Permissions: readPermissions(fields["permissions"]), Secrets: secretsIn(v, 0),
+		Calls: fields["uses"].scalar(), InheritsSecrets: strings.EqualFold(fields["secrets"].scalar(), "inherit"),
+		Environment: fields["environment"].scalar(),
+	}
+	if fields["environment"].isMapping() {
+		job.Environment = fields["environment"].fields()["name"].scalar()
+	}
+	for _, id := range fields["needs"].scalars() {
+		job.Needs = append(job.Needs, strings.ToLower(id))
+	}
+	for _, item := range fields["steps"].items() {
+		keys := item.fields()
+		step := wake.Step{Uses: keys["uses"].scalar(), Run: keys["run"].scalar()}
+		if keys["with"].isMapping() {
+			step.Ref = keys["with"].fields()["ref"].scalar()
+		}
+		job.Steps = append(job.Steps, step)
+	}
+	return job
+}
+
+// readPermissions takes whatever is not plainly reading for writing.
+func readPermissions(v value) *wake.Permissions {
+	if v.node == nil {
+		return nil
+	}
+	permissions := &wake.Permissions{}
+	if !v.isMapping() {
+		if !strings.EqualFold(v.scalar(), "read-all") {
+			permissions.Writes = []string{"write-all"}
+		}
+		return permissions
+	}
+	for _, entry := range v.entries() {
+		if level := strings.ToLower(entry.val.scalar()); level != "read" && level != "none" {
+			permissions.Writes = append(permissions.Writes, entry.key.exact())
+		}
+	}
+	return permissions
+}
+
+var (
+	expression = regexp.MustCompile(`\$\{\{(?:'[^']*'|[^'}]|\}[^}])*`)
+	// A text in quotes is matched only to be passed over.
+	secretUse = regexp.MustCompile(`(?i)'[^']*'|(?:^|[^\w.'-])(secrets)(?:\s*\.\s*([\w-]+)|\s*\[\s*'([\w-]+)'\s*\]|[^\w-]|$)`)
+)
+
+// secretsIn lists the secrets that the expressions below a value use, but for the job's own token.
+func secretsIn(v value, depth int) (names []string) {
+	switch {
+	case v.node == nil:
+	case depth > maxNesting:
+		v.fail("aliases lead in a circle, or more than %d levels deep; write the value out", maxNesting)
+	case v.isMapping():
+		for _, entry := range v.entries() {
+			names = append(names, secretsIn(entry.val, depth+1)...)
+		}
+	case v.isList():
+		for _, item := range v.items() {
+			names = append(names, secretsIn(item, depth+1)...)
+		}
+	default:
+		for _, code := range expression.FindAllString(v.exact(), -1) {
+			for _, use := range secretUse.FindAllStringSubmatch(code, -1) {
+				if name := strings.ToUpper(cmp.Or(use[2], use[3], wake.EverySecret)); use[1] != "" && name != "GITHUB_TOKEN" {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return names
+}
