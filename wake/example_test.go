@@ -32,6 +32,9 @@ func ExampleDecide() {
 		for _, repo := range plan.Needs.Pulls {
 			snapshot.Pulls[repo] = wake.Read([]wake.Pull{}, nil, now)
 		}
+		for _, repo := range plan.Needs.Workflows {
+			snapshot.Workflows[repo] = wake.Read(wake.Workflows{}, nil, now)
+		}
 		for _, repo := range plan.Needs.Activity {
 			snapshot.Activity[repo] = wake.Read(wake.Activity{}, nil, now)
 		}

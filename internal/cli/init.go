@@ -21,7 +21,10 @@ func (a *app) initCommand() *cobra.Command {
 and shows the queue that they give. On a terminal it asks; elsewhere it takes the likeliest answers.
 
 A workflow needs an extra token to read a Project. The sources milestone and issues need none,
-and neither does a bridge.`,
+and neither does a bridge.
+
+Where a workflow would run an agent's branch with a secret or a token that can write, init names it
+and asks. --yes does not allow that; --ci-secrets allow does.`,
 		Example: `  gh wake init
   gh wake init --yes --commit
   gh wake init --project 7 --status Ready
@@ -39,6 +42,7 @@ and neither does a bridge.`,
 	flags.BoolVar(&opts.BridgeOnly, "bridge-only", false, "write no workflow")
 	flags.BoolVar(&opts.Hosted, "hosted", false, "add an agent that runs in GitHub Actions, with its worker workflow")
 	flags.StringSliceVar(&opts.Chains, "chain", nil, "add an example chain by its `name`: sprint or evolve")
+	flags.StringVar(&opts.CISecrets, "ci-secrets", "", "whether workflows may run agents' branches with secrets: `allow` or ask")
 	flags.BoolVar(&opts.Commit, "commit", false, "commit only these files, and push them to the default branch")
 	flags.BoolVar(&opts.Force, "force", false, "replace files that exist")
 	flags.BoolVarP(&opts.yes, "yes", "y", false, "ask nothing, and take the defaults")

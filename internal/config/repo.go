@@ -36,7 +36,7 @@ func ParseRepo(data []byte) (Repo, error) {
 		"brief":        repo.readBrief,
 		"reports":      parsedInto(&repo.Reports, parseReports),
 		"protect":      eachInto(&repo.Protect, parseProtected),
-		"ci-secrets":   parsedInto(&repo.CISecrets, parseCISecrets),
+		"ci-secrets":   parsedInto(&repo.CISecrets, ParseCISecrets),
 		"recall":       parsedInto(&repo.Recall, ParseSwitch),
 		"reviews":      choiceInto(&repo.Reviews, wake.ReviewsRequested, wake.ReviewsCrossFamily),
 	})

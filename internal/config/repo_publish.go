@@ -26,7 +26,8 @@ func parseProtected(text string) (string, error) {
 	return pattern, nil
 }
 
-func parseCISecrets(text string) (bool, error) {
+// ParseCISecrets reads the value of ci-secrets, and reports whether it allows them.
+func ParseCISecrets(text string) (bool, error) {
 	if allow := strings.EqualFold(text, "allow"); allow || strings.EqualFold(text, "ask") {
 		return allow, nil
 	}

@@ -25,6 +25,9 @@ func (x *exam) hosted(ctx context.Context) {
 			x.worker(ctx, agent.Name, agent.Route.Workflow)
 		}
 	}
+	if x.online() {
+		x.actionsPulls(ctx)
+	}
 }
 
 func (x *exam) copilot(ctx context.Context, name wake.Name) {

@@ -22,6 +22,7 @@ type Options struct {
 	Source, Project, Release string
 	Statuses, Chains         []string
 	Action                   string // OWNER/REPO@REF
+	CISecrets                string // allow or ask
 	BridgeOnly, Hosted       bool
 	Force, Commit            bool
 }
@@ -44,6 +45,9 @@ func (w *Wizard) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if _, err := config.ParseCISecrets(cmp.Or(w.CISecrets, "ask")); err != nil {
+		return wake.Misused.Errorf("--ci-secrets: %w", err)
+	}
 	action, err := w.findAction(ctx)
 	if err != nil {
 		return err
@@ -62,7 +66,8 @@ func (w *Wizard) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if existing, _ := w.Engine.Source().File(ctx, config.RepoPath); len(chains) > 0 && existing != nil {
+	existing, _ := w.Engine.Source().File(ctx, config.RepoPath) // writing the files reports a failure
+	if len(chains) > 0 && existing != nil {
 		return w.addChains(ctx, checkout, chains)
 	}
 	backlog, err := w.chooseBacklog(ctx, wanted)
@@ -73,7 +78,14 @@ func (w *Wizard) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	ciSecrets, err := w.chooseCISecrets(ctx, existing)
+	if err != nil {
+		return err
+	}
 	settings := settingsFile(w.home.Repo, backlog, action, mode)
+	if ciSecrets {
+		settings.text = withCISecrets(settings.text)
+	}
 	files := append([]file{settings}, chains...)
 	flow := workflow{Action: action, Host: w.Engine.Site.Host, Minute: minuteOf(w.home.Repo), ProjectToken: backlog.needsProjects(), Hosted: mode == hosted}
 	if mode != bridgeOnly {

@@ -24,9 +24,12 @@ func pathsOf(files []file) (paths []string) {
 	return paths
 }
 
-// keepsAllOf reports whether a file is an old one, or only adds the schema's line,
-// as when init is run again with --action.
+// keepsAllOf reports whether a file is an old one, or only adds the schema's line or ci-secrets,
+// as when init is run again with --action or --ci-secrets.
 func (f file) keepsAllOf(old []byte) bool {
+	if strings.Contains(f.text, ciSecretsLine) {
+		old = []byte(withCISecrets(string(old)))
+	}
 	first, rest, _ := strings.Cut(f.text, "\n")
 	return config.SameText(old, []byte(f.text)) || strings.Contains(first, "$schema=") && config.SameText(old, []byte(rest))
 }

@@ -1,0 +1,47 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+
+	"example.com/gh-wake/wake"
+)
+
+// ciSecrets looks at what CI would give an agent's branch.
+func (x *exam) ciSecrets(ctx context.Context) {
+	if x.guessed {
+		x.note(Skipped, "", "the config could not be read")
+		return
+	}
+	workflows, err := x.engine.Workflows(ctx, x.home.Repo)
+	switch exposures := workflows.Exposures("", x.settings.Base); {
+	case err != nil && x.settings.CISecrets:
+		x.explain(Warning, err)
+	case err != nil:
+		x.fail(err)
+	case len(exposures) == 0:
+		x.pass("no workflow would run an agent's branch with a secret or a token that can write")
+	case x.settings.CISecrets:
+		x.pass("%s, as ci-secrets allows", exposures)
+	default:
+		for _, exposure := range exposures {
+			x.broken(wake.Misused, exposures.Cure(), "no turn that builds starts, as %s", exposure)
+		}
+	}
+}
+
+// actionsPulls looks at the switch without which a worker's first turn is paid for and opens nothing.
+func (x *exam) actionsPulls(ctx context.Context) {
+	if !slices.ContainsFunc(x.settings.Agents, func(agent wake.Agent) bool {
+		return agent.Status == wake.Active && agent.Route != nil && agent.Route.Adapter == wake.HostedWorkflow
+	}) {
+		return
+	}
+	switch settings, known, err := x.source.TokenSettings(ctx, x.home.Repo); {
+	case err != nil:
+		x.explain(Warning, err)
+	case known && !settings.OpenPulls:
+		x.warn("switch on Settings > Actions > General > Allow GitHub Actions to create and approve pull requests, or give the worker another token",
+			"a workflow's own token may not open pull requests here, and hosted agents need that")
+	}
+}

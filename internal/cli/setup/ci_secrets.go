@@ -1,0 +1,133 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/view"
+	"example.com/gh-wake/wake"
+)
+
+const (
+	ciSecretsLine     = "ci-secrets: allow # workflows may run agents' branches with secrets"
+	ciSecretsQuestion = "Let workflows run agents' code with that, before anybody has looked at the code?"
+	ciSecretsUnknown  = "Whether a workflow would give agents' branches a secret is not known: %v"
+)
+
+// AskCISecrets names the workflows that would run an agent's branch with a secret or a token that
+// can write, and offers to allow that in the config of the checkout that the current folder is in.
+// It says nothing where there is none, or where the default branch allows it. What cannot be read
+// is only remarked on, as a tick checks again.
+func AskCISecrets(ctx context.Context, e *engine.Engine, screen view.Screen, asker Asker) error {
+	published, err := e.Source().File(ctx, config.RepoPath)
+	if err != nil {
+		screen.Remark(ciSecretsUnknown, err)
+		return ctx.Err()
+	}
+	settings, _ := config.ParseRepo(published) // a broken file is every other command's news
+	if settings.CISecrets {
+		return nil
+	}
+	exposures := showExposures(ctx, e, screen, settings.Base)
+	if len(exposures) == 0 {
+		return ctx.Err()
+	}
+	found, err := findCheckout(ctx, e.Site.Repo)
+	agreed := false
+	if err == nil {
+		if agreed, err = asker.Confirm(ctx, ciSecretsQuestion+" This adds ci-secrets: allow to "+config.RepoPath+"."); err != nil {
+			return err
+		}
+	}
+	if !agreed {
+		remarkWait(screen, exposures)
+		return nil
+	}
+	if err := found.allowCISecrets(published); err != nil {
+		return fmt.Errorf("%w; %s by hand", err, wake.CISecretsCure)
+	}
+	screen.Remark("Wrote %s. It counts once it is on the default branch:", config.RepoPath)
+	screen.Remark("%s", found.publishLine([]string{config.RepoPath}))
+	return nil
+}
+
+func showExposures(ctx context.Context, e *engine.Engine, screen view.Screen, base string) wake.Exposures {
+	workflows, err := e.Workflows(ctx, e.Site.Repo)
+	if err != nil {
+		screen.Remark(ciSecretsUnknown, err)
+		return nil
+	}
+	exposures := workflows.Exposures("", base)
+	for _, exposure := range exposures {
+		screen.Remark("%s.", exposure)
+	}
+	return exposures
+}
+
+func remarkWait(screen view.Screen, exposures wake.Exposures) {
+	screen.Remark("Until that is allowed, agents only review and reply. To go on, %s.", exposures.Cure())
+}
+
+// chooseCISecrets takes the flag, then what the default branch says, and then asks.
+func (w *Wizard) chooseCISecrets(ctx context.Context, published []byte) (allow bool, err error) {
+	settings, _ := config.ParseRepo(published) // a broken file is about to be replaced
+	if allow = settings.CISecrets; w.CISecrets != "" {
+		allow, _ = config.ParseCISecrets(w.CISecrets) // Run has checked it
+	}
+	exposures := showExposures(ctx, w.Engine, w.Screen, "")
+	if len(exposures) > 0 && !allow && w.CISecrets == "" {
+		if allow, err = w.Asker.Confirm(ctx, ciSecretsQuestion); err != nil {
+			return false, err
+		}
+	}
+	if len(exposures) > 0 && allow {
+		w.Screen.Remark("The config allows that, by ci-secrets: allow.")
+	} else if len(exposures) > 0 {
+		remarkWait(w.Screen, exposures)
+	}
+	return allow, nil
+}
+
+// allowCISecrets adds the key to the checkout's config, and keeps the rest of it as it is.
+func (c checkout) allowCISecrets(published []byte) error {
+	root, err := os.OpenRoot(c.top)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	old, err := root.ReadFile(config.RepoPath)
+	if missing := errors.Is(err, fs.ErrNotExist); missing && published != nil {
+		return fmt.Errorf("this checkout lacks the default branch's %s", config.RepoPath)
+	} else if err != nil && !missing {
+		return err
+	}
+	text := withCISecrets(string(old))
+	if settings, err := config.ParseRepo([]byte(text)); err != nil || !settings.CISecrets {
+		return fmt.Errorf("a line cannot be added to %s as it is written", config.RepoPath)
+	}
+	return errors.Join(root.MkdirAll(path.Dir(config.RepoPath), 0o777), root.WriteFile(config.RepoPath, []byte(text), 0o666))
+}
+
+var ciSecretsKey = regexp.MustCompile(`(?im)^(\x{feff}?)ci[-_]secrets\s*:[^\r\n]*`)
+
+func withCISecrets(text string) string {
+	if ciSecretsKey.MatchString(text) {
+		return ciSecretsKey.ReplaceAllString(text, "${1}"+ciSecretsLine)
+	}
+	end := "\n"
+	if strings.Contains(text, "\r\n") {
+		end = "\r\n"
+	}
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += end
+	}
+	return text + ciSecretsLine + end
+}
