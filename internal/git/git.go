@@ -3,10 +3,12 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -24,7 +26,30 @@ type Repo struct {
 	Token  func() (string, error) // nil for none
 
 	MaxObject, MaxOutput int // in bytes; zero for no limit
+
+	env      []string
+	settings [][2]string
 }
+
+// In returns the same git in another folder.
+func (g Repo) In(dir string) Repo {
+	g.Dir = dir
+	return g
+}
+
+// With returns a git that has one more setting, which outranks every config file.
+func (g Repo) With(key, value string) Repo {
+	g.settings = append(slices.Clip(g.settings), [2]string{key, value})
+	return g
+}
+
+// WithEnv returns a git that has more variables, each as NAME=value.
+func (g Repo) WithEnv(env ...string) Repo {
+	g.env = slices.Concat(g.env, env)
+	return g
+}
+
+const maxErrorText = 64 << 10
 
 // ErrOutputCut means that git printed more than [Repo.MaxOutput].
 var ErrOutputCut = errors.New("git printed too much")
@@ -44,7 +69,8 @@ func (e *Error) Says(phrases ...string) bool {
 
 // Denied reports whether the server refused the token.
 func (e *Error) Denied() bool {
-	return e.Says("Authentication failed", "could not read Username", "error: 403", "error: 401", "Repository not found", "' not found", "Permission to", "Write access")
+	return e.Says("Authentication failed", "could not read Username", "error: 403", "error: 401",
+		"Repository not found", "' not found", "Permission to", "Write access")
 }
 
 // Unreachable reports whether the server gave no usable answer, which may pass.
@@ -74,29 +100,39 @@ func BasicAuth(token string) string {
 
 // Run runs git and returns its output.
 func (g Repo) Run(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
-	env, err := g.environment()
-	if err != nil {
+	stdout := Buffer{Limit: g.MaxOutput}
+	err := g.stream(ctx, bytes.NewReader(stdin), &stdout, args, stdout.String)
+	if stdout.Cut {
+		return nil, ErrOutputCut
+	} else if err != nil {
 		return nil, err
 	}
-	var stderr bytes.Buffer
-	capped := cappedBuffer{limit: g.MaxOutput}
-	stdout := &capped.kept
+	return stdout.kept.Bytes(), nil
+}
+
+// Stream runs git on input and output that need not fit in memory.
+func (g Repo) Stream(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) error {
+	return g.stream(ctx, stdin, stdout, args, func() string { return "" })
+}
+
+func (g Repo) stream(ctx context.Context, in io.Reader, out io.Writer, args []string, printed func() string) error {
+	env, err := g.environment()
+	if err != nil {
+		return err
+	}
+	stderr := Buffer{Limit: maxErrorText, Drain: true}
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = g.Dir, env, time.Second
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(stdin), &capped, &stderr
-	switch err := cmd.Run(); {
-	case capped.cut:
-		return nil, ErrOutputCut
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, &stderr
+	switch err = cmd.Run(); {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		return stdout.Bytes(), nil
+		return nil
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("git is not on the PATH; install git 2.31 or later")
+		return errors.New("git is not on the PATH; install git 2.31 or later")
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case stderr.Len()+stdout.Len() == 0:
-		return nil, &Error{args[0], err.Error()}
+		return ctx.Err()
 	}
-	return nil, &Error{args[0], stderr.String() + stdout.String()}
+	return &Error{args[0], cmp.Or(stderr.String()+printed(), err.Error())}
 }
 
 // environment passes settings and the token in variables, since arguments show
@@ -121,26 +157,15 @@ func (g Repo) environment() ([]string, error) {
 	if g.MaxObject > 0 {
 		// Git then gives up at an object's header. Over the threshold it would unpack it piece by piece.
 		env = append(env, "GIT_ALLOC_LIMIT="+strconv.Itoa(g.MaxObject+1))
-		settings = append(settings, [2]string{"core.bigFileThreshold", "4095m"}, [2]string{"core.deltaBaseCacheLimit", strconv.Itoa(g.MaxObject)})
+		settings = append(settings, [2]string{"core.bigFileThreshold", "4095m"},
+			[2]string{"core.deltaBaseCacheLimit", strconv.Itoa(g.MaxObject)})
 		// Many people have raised this one, and git allocates all of it.
 		settings = append(settings, [2]string{"http.postBuffer", "1m"})
 	}
+	env, settings = append(env, g.env...), append(settings, g.settings...)
 	for i, setting := range settings {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count+i, setting[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count+i, setting[1]))
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count+i, setting[0]),
+			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count+i, setting[1]))
 	}
 	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count+len(settings))), nil
-}
-
-// cappedBuffer ends a command that prints more than its limit. Zero is none.
-type cappedBuffer struct {
-	kept  bytes.Buffer
-	limit int
-	cut   bool
-}
-
-func (c *cappedBuffer) Write(data []byte) (int, error) {
-	if c.cut = c.limit > 0 && c.kept.Len()+len(data) > c.limit; c.cut {
-		return 0, ErrOutputCut
-	}
-	return c.kept.Write(data)
 }

@@ -43,7 +43,12 @@ type Refusal struct {
 	Line   int    `json:"line,omitempty"`
 	Cause  string `json:"cause"`
 	Cure   string `json:"cure"`
+
+	file string
 }
+
+// File is the path as git has it. Unlike Path it may hold a secret, and so is never stored or shown.
+func (r Refusal) File() string { return r.file }
 
 // Kind is a sort of refusal.
 type Kind string
