@@ -42,7 +42,7 @@ type PushError struct {
 }
 
 func (e *PushError) Error() string {
-	return fmt.Sprintf("GitHub did not take the push of %s (%s); %s", e.Ref, e.Detail, e.cure)
+	return fmt.Sprintf("%s could not be pushed (%s); %s", e.Ref, e.Detail, e.cure)
 }
 
 func (e *PushError) Unwrap() error { return e.cause }
@@ -106,7 +106,7 @@ func pushError(ref string, err error) error {
 	switch {
 	case failure.Denied():
 		sorted.Reason, sorted.Fault, sorted.cure = Denied, FaultSetup, "sign in with a login that can write: gh auth login"
-	case failure.Unreachable() || failure.Says("cannot lock ref", "Internal Server Error", "dial tcp"):
+	case failure.Unreachable() || failure.Says("cannot lock ref", "stale info", "Internal Server Error", "dial tcp"):
 		sorted.Reason, sorted.Fault, sorted.cure = Unreachable, FaultNone, "try again"
 	default:
 		sorted.Reason, sorted.Fault, sorted.cure = Rejected, FaultSetup, "check the repository's rules and this login"

@@ -1,0 +1,100 @@
+package inside
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/proof"
+)
+
+// NoLFS is said wherever git-lfs is missed.
+const NoLFS = "This repository uses Git LFS, but git-lfs is not installed, so its large files are only pointers; " +
+	"install git-lfs to get them."
+
+func (r *repo) checkOut(s git.Script) {
+	// Every object is borrowed already, so this copies refs alone.
+	s.On(s.Repo.With("protocol.file.allow", "always")).Run("fetch", "--quiet", "--prune", "--no-write-fetch-head",
+		"--no-recurse-submodules", r.Mirror, "+refs/heads/*:refs/remotes/origin/*")
+	r.write(s, "refs/remotes/origin/HEAD", "ref: refs/remotes/origin/"+r.Default+"\n")
+	for _, revision := range r.Keep {
+		if commit := s.Resolve(revision); commit != "" {
+			r.keep(s, commit)
+		}
+	}
+	if exists(r.gitPath("info/sparse-checkout")) && r.To != "" {
+		s.Fail(os.RemoveAll(r.gitPath("info/sparse-checkout")))
+		s.Fail(os.RemoveAll(r.gitPath("index")))
+	}
+	if r.To != "" {
+		r.moveTo(s, r.To)
+	}
+	r.checkOutSubmodules(s)
+	if r.LFS && !hasLFS() {
+		r.warn(NoLFS)
+	} else if r.LFS {
+		s.Works("lfs", "checkout") // for files that were pointers in an earlier turn
+	}
+	r.noteOtherWork(s)
+}
+
+// KeptBranch is the name under which a commit is kept aside.
+func KeptBranch(commit string) string { return fmt.Sprintf("%s%.10s", KeptPrefix, commit) }
+
+func (r *repo) keep(s git.Script, commit string) string {
+	s.Run("update-ref", "refs/heads/"+KeptBranch(commit), commit)
+	return KeptBranch(commit)
+}
+
+// moveTo puts the branch, the index and the files at a commit. Edits must have been committed before.
+func (r *repo) moveTo(s git.Script, commit string) {
+	if exists(r.gitPath("index")) {
+		r.spareLargeEdits(s)
+	}
+	// A file that cannot be downloaded stays a pointer.
+	s.On(s.Repo.With("checkout.workers", "0").With("lfs.url", fileURL(r.Mirror)).With("lfs.skipDownloadErrors", "true")).
+		Run("read-tree", "--reset", "-u", commit)
+	r.point(s, commit)
+}
+
+// point puts HEAD on the branch and the branch at a commit.
+func (r *repo) point(s git.Script, commit string) {
+	if r.Branch == "" {
+		s.Run("update-ref", "--no-deref", "HEAD", commit)
+		return
+	}
+	s.Run("update-ref", r.ref(), commit)
+	r.write(s, "HEAD", "ref: "+r.ref()+"\n")
+}
+
+// spareLargeEdits renames the edited files that were too large to be committed.
+func (r *repo) spareLargeEdits(s git.Script) {
+	for _, name := range git.Split(s.Feed("", "diff-files", "--name-only", "-z", "--ignore-submodules"), "\x00") {
+		path := filepath.Join(r.Dir, name)
+		if info, err := os.Lstat(path); err == nil && info.Size() > proof.MaxFile && !exists(path+".kept") &&
+			!s.Works("diff", "--quiet", "--no-ext-diff", "--no-textconv", "--", ":(literal)"+name) {
+			s.Fail(os.Rename(path, path+".kept"))
+			r.note("%q was too large to be committed, and is now %q.", name, name+".kept")
+		}
+	}
+}
+
+// noteOtherWork names the commits that are in the workspace but not on its branch.
+func (r *repo) noteOtherWork(s git.Script) {
+	var names []string
+	for name, tip := range s.Refs("refs/heads/") {
+		if name != r.Branch && (strings.HasPrefix(name, KeptPrefix) || s.Any(r.own(tip, "HEAD"))) {
+			names = append(names, name)
+		}
+	}
+	if slices.Sort(names); len(names) > 0 {
+		r.note("These local branches hold commits that are not on %s, and are not published: %s. "+
+			"Take what you need from them, and then delete them.", r.Branch, strings.Join(names[:min(len(names), 20)], ", "))
+	}
+	if exists(r.gitPath("refs/stash")) {
+		r.note("The stash holds edits, which are not published; see git stash list.")
+	}
+}

@@ -1,0 +1,109 @@
+package inside
+
+import (
+	"fmt"
+	"net/url"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"example.com/gh-wake/internal/git"
+)
+
+// lasting matches the settings that outlive a turn: what git found out about the file
+// system, and what setup or the agent has set up and that names no command.
+const lasting = `^(core\.(filemode|symlinks|ignorecase|precomposeunicode|hookspath)` +
+	`|submodule\..*\.(url|active)|branch\..*\.(remote|merge))$`
+
+// pushURL has git run git-remote-wake, which says how work is published.
+const pushURL = "wake::"
+
+var lfsFilter = [][2]string{
+	{"filter.lfs.process", "git-lfs filter-process"}, {"filter.lfs.required", "true"},
+	{"filter.lfs.clean", "git-lfs clean -- %f"}, {"filter.lfs.smudge", "git-lfs smudge -- %f"},
+}
+
+// withoutLFS undoes a filter in the user's settings, which would fail every checkout.
+var withoutLFS = [][2]string{
+	{"filter.lfs.process", ""}, {"filter.lfs.required", "false"}, {"filter.lfs.clean", ""}, {"filter.lfs.smudge", ""},
+}
+
+// config returns the text of the repository's settings, which are written afresh at every step.
+func (r *repo) config(s git.Script) string {
+	var c configText
+	old := s.On(s.Repo.In(filepath.Dir(r.Dir))).Try()
+	kept := old.Feed("", "config", "--file", r.gitPath("config"), "--no-includes", "-z", "--get-regexp", lasting)
+	for _, record := range git.Split(kept, "\x00") {
+		if key, value, ok := strings.Cut(record, "\n"); ok && !strings.HasPrefix(key, "branch."+r.Branch+".") {
+			if key != "core.hookspath" || r.Hooks == "" {
+				c.set(key, value)
+			}
+		}
+	}
+	c.set("core.logAllRefUpdates", "true")
+	c.set("gc.auto", "0")
+	c.set("maintenance.auto", "false")
+	c.set("user.name", r.Name)
+	c.set("user.email", r.Email)
+	if r.Hooks != "" {
+		c.set("core.hooksPath", r.Hooks)
+	}
+	c.set("remote.origin.url", r.Remote)
+	c.set("remote.origin.fetch", "+refs/heads/*:refs/remotes/origin/*")
+	if r.Branch != "" {
+		// With an upstream of its own name, a bare git push does the right thing.
+		c.set("branch."+r.Branch+".remote", "origin")
+		c.set("branch."+r.Branch+".merge", r.ref())
+	}
+	for _, setting := range filter() {
+		c.set(setting[0], setting[1])
+	}
+	if r.Confined {
+		r.confine(&c)
+	} else if _, err := exec.LookPath("gh"); err == nil && r.Server != "" {
+		// It comes after the user's own helpers, and lets the agent push where there are none.
+		c.set("credential."+r.Server+".helper", "!gh auth git-credential")
+	}
+	return c.String()
+}
+
+func (r *repo) confine(c *configText) {
+	c.set("url."+filepath.ToSlash(r.Mirror)+".insteadOf", r.Remote)
+	c.set("remote.origin.pushurl", pushURL)
+	if r.Server != "" {
+		c.set("url."+pushURL+".pushInsteadOf", r.Server+"/")
+	}
+	c.set("commit.gpgSign", "false")
+	c.set("tag.gpgSign", "false")
+	c.set("lfs.url", fileURL(r.Mirror))
+	c.set("lfs.skipDownloadErrors", "true")
+}
+
+func filter() [][2]string {
+	if hasLFS() {
+		return lfsFilter
+	}
+	return withoutLFS
+}
+
+func hasLFS() bool {
+	_, err := exec.LookPath("git-lfs")
+	return err == nil
+}
+
+func fileURL(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+// configText is a config file. Writing it at once saves a process for each setting.
+type configText struct{ strings.Builder }
+
+func (c *configText) set(key, value string) {
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
+	first, last := strings.Index(key, "."), strings.LastIndex(key, ".")
+	section := key[:first]
+	if first < last {
+		section += ` "` + quote(key[first+1:last]) + `"`
+	}
+	fmt.Fprintf(c, "[%s]\n\t%s = \"%s\"\n", section, key[last+1:], quote(value))
+}

@@ -1,0 +1,193 @@
+// Package inside does all git work in an agent's repository. For a confined agent it runs
+// in a confined process of its own, so nothing that it reports or sends may be trusted.
+package inside
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/proof"
+)
+
+const (
+	// Argument makes this program serve one request.
+	Argument = "workspace-step"
+	// Limit is how long a step may take.
+	Limit = 15 * time.Minute
+	// KeptPrefix begins the names of the branches that hold what could not be reconciled.
+	KeptPrefix = "kept/"
+	// DamagedPrefix begins the names of the folders in .git that hold an earlier, unusable .git.
+	DamagedPrefix = "damaged-"
+
+	maxReport = 1 << 20
+)
+
+// Step is what a request asks for.
+type Step string
+
+const (
+	CheckOut Step = "check-out" // put the branch and the files at a commit
+	Collect  Step = "collect"   // commit what is left, return to the branch, and send the commits
+	Peek     Step = "peek"      // send the same, and change no ref, file or index
+	Export   Step = "export"    // send HEAD of a user's own checkout
+	Import   Step = "import"    // send the work in an earlier version's worktree
+)
+
+// Request is a step, with all that it needs to know.
+type Request struct {
+	Step     Step
+	Dir      string
+	Branch   string // empty for a detached head
+	Confined bool
+
+	Mirror, Remote, Server, Default string
+	Borrows                         []string // folders of objects
+	Name, Email, Hooks              string
+	Exclude                         []string // patterns that git ignores
+
+	At    string   // the commit at which it was left
+	Base  string   // the base's commit
+	Known []string // commits that the receiver has
+
+	To      string   // for CheckOut; if empty, branch and files stay as they are
+	Keep    []string // for CheckOut: revisions that each get a branch under KeptPrefix
+	Modules []Module // for CheckOut
+	LFS     bool     // for CheckOut
+
+	Legacy Legacy // for Import
+}
+
+// Module is a submodule whose mirror is lent.
+type Module struct{ Name, Path, URL, Mirror string }
+
+// Legacy is a branch in an earlier version's clone. Worktree may be empty.
+type Legacy struct{ GitDir, Worktree, Tip, Head string }
+
+// Report is the first line of a step's output. A pack follows it, if Pack says so.
+type Report struct {
+	Error     string
+	Head      string
+	Pack      bool
+	Pushed    string          // the last commit that this repository pushed to the branch itself
+	Published []string        // the commits of submodules that their remotes have
+	Refusals  []proof.Refusal // for what was too large to send
+	Notes     []string
+	Warnings  []string
+}
+
+// Main serves a request and exits, if this process was started for that.
+func Main() {
+	if len(os.Args) != 2 || os.Args[1] != Argument {
+		return
+	}
+	var request Request
+	err := json.NewDecoder(os.Stdin).Decode(&request)
+	if err == nil {
+		err = Serve(context.Background(), request, os.Stdout)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// repo is the agent's repository during one step.
+type repo struct {
+	Request
+	report Report
+	out    io.Writer
+	sent   bool
+}
+
+// Serve does a step, and writes its report and commits.
+func Serve(ctx context.Context, request Request, out io.Writer) error {
+	ctx, cancel := context.WithTimeout(ctx, Limit)
+	defer cancel()
+	r := &repo{Request: request, out: out}
+	s := r.script(ctx)
+	switch r.Step {
+	case CheckOut:
+		r.withRepair(s, r.checkOut)
+	case Collect:
+		r.withRepair(s, r.collect)
+		r.send(s)
+	case Peek:
+		r.peek(s)
+		r.send(s)
+	case Export:
+		r.export(s)
+		r.send(s)
+	case Import:
+		s.Scratch(append(r.Borrows, filepath.Join(r.Legacy.GitDir, "objects")), r.importLegacy)
+	default:
+		s.Fail(fmt.Errorf("%q is no step of this build; restart the bridge", r.Step))
+	}
+	if r.sent {
+		return s.Err()
+	}
+	if err := s.Err(); err != nil {
+		r.report = Report{Error: err.Error()}
+	}
+	return json.NewEncoder(out).Encode(r.report)
+}
+
+// ReadReport reads a step's report, and leaves the reader at the pack.
+func ReadReport(output io.Reader) (report Report, pack io.Reader, err error) {
+	reader := bufio.NewReaderSize(output, maxReport)
+	line, err := reader.ReadSlice('\n')
+	if err != nil || json.Unmarshal(line, &report) != nil {
+		return report, nil, errors.New("its answer cannot be read")
+	}
+	if report.Error != "" {
+		return report, nil, errors.New(report.Error)
+	}
+	return report, reader, nil
+}
+
+func (r *repo) script(ctx context.Context) git.Script {
+	return git.Repo{Dir: r.Dir}.
+		// A broken .git must not make git look for a repository further up.
+		WithEnv("GIT_CEILING_DIRECTORIES="+filepath.Dir(r.Dir), "GIT_NO_REPLACE_OBJECTS=1", "GIT_OPTIONAL_LOCKS=0",
+			"GIT_DEFAULT_REF_FORMAT=files", "GIT_DEFAULT_HASH=sha1", "GIT_EDITOR=true").
+		With("core.fsmonitor", "").With("user.name", r.Name).With("user.email", r.Email).
+		With("submodule.recurse", "false").With("commit.gpgSign", "false").Script(ctx)
+}
+
+func (r *repo) gitPath(name string) string {
+	return filepath.Join(r.Dir, ".git", filepath.FromSlash(name))
+}
+
+func (r *repo) ref() string { return "refs/heads/" + r.Branch }
+
+func (r *repo) note(format string, args ...any) {
+	r.report.Notes = append(r.report.Notes, fmt.Sprintf(format, args...))
+}
+
+// warn tells both the agent and the person.
+func (r *repo) warn(format string, args ...any) {
+	r.note(format, args...)
+	r.report.Warnings = append(r.report.Warnings, fmt.Sprintf(format, args...))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// readFile returns nothing for what is no plain file, since reading a named pipe would never end.
+func readFile(path string) string {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > proof.MaxTotal {
+		return ""
+	}
+	text, _ := os.ReadFile(path) // an unreadable file counts as empty
+	return string(text)
+}

@@ -1,0 +1,69 @@
+package inside
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/proof"
+)
+
+// send writes the report, and a pack of the objects that the receiver lacks.
+func (r *repo) send(s git.Script) {
+	span := git.Since(r.report.Head, r.Known...)
+	objects := s.Objects(span)
+	if large := tooLarge(objects); len(large) > 0 {
+		span.Head = r.standIn(s, span, large)
+		r.report.Head, objects = span.Head, s.Objects(span)
+	}
+	r.report.Pack, r.report.Published = len(objects) > 0, r.published(s, span.Head)
+	r.report.Notes = r.report.Notes[:min(len(r.report.Notes), maxListed)]
+	if s.Err() != nil || !r.report.Pack {
+		return
+	}
+	var list strings.Builder
+	for _, object := range objects {
+		list.WriteString(object.ID + "\n")
+	}
+	r.sent = true
+	s.Fail(json.NewEncoder(r.out).Encode(r.report))
+	s.Fail(s.Repo.Stream(s.Context(), strings.NewReader(list.String()), r.out,
+		"pack-objects", "--quiet", "--stdout", "--window=0", "--compression=1"))
+}
+
+// tooLarge returns the sizes of the files that must stay behind, the largest first, for the rest to be within the limits.
+func tooLarge(objects []git.Object) map[string]int64 {
+	large := map[string]int64{}
+	var total int64
+	for _, object := range slices.SortedFunc(slices.Values(objects), func(a, b git.Object) int { return cmp.Compare(a.Size, b.Size) }) {
+		if total += object.Size; object.Type == "blob" && (object.Size > proof.MaxFile || total > proof.MaxTotal) {
+			large[object.ID] = object.Size
+		}
+	}
+	return large
+}
+
+// standIn refuses the large files, and returns one commit with the rest of the work, so that this can be saved.
+func (r *repo) standIn(s git.Script, span git.Range, large map[string]int64) string {
+	commits := s.Commits(span)
+	for _, commit := range commits {
+		for _, change := range s.Changes(commit.FirstParent(), commit.ID) {
+			if size, ok := large[change.New.ID]; ok {
+				r.refuse(proof.Oversized(commit.ID, change.Path, size))
+			}
+		}
+	}
+	if len(commits) == 0 {
+		return span.Head
+	}
+	rest := commits[len(commits)-1]
+	if rest.Parents, rest.Signed = s.Footing(span), false; len(rest.Parents) == 0 {
+		rest.Parents = []string{r.At}
+	}
+	rest.Tree = s.Revert(rest.Tree, slices.DeleteFunc(s.Changes(rest.Parents[0], rest.ID), func(change git.Change) bool {
+		return large[change.New.ID] == 0
+	}))
+	return s.WriteCommit(rest)
+}

@@ -1,0 +1,98 @@
+package workspace
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/workspace/inside"
+	"example.com/gh-wake/internal/workspace/mirror"
+)
+
+// modules returns the submodules that may be fetched with the token: those of the
+// default branch that are on the same server. Any other branch's list may be an agent's.
+func (w *Workspace) modules(s git.Script) (modules []inside.Module) {
+	listing := w.inMirror(s).Try().Feed("", "config", "--blob", "HEAD:.gitmodules", "--no-includes", "-z", "--list")
+	settings := map[string]string{}
+	var names []string
+	for _, record := range git.Split(listing, "\x00") {
+		key, value, _ := strings.Cut(strings.TrimPrefix(record, "submodule."), "\n")
+		if name, ok := strings.CutSuffix(key, ".url"); ok && filepath.IsLocal(name) {
+			names = append(names, name)
+		}
+		settings[key] = value
+	}
+	for _, name := range names {
+		if repo, ok := w.store.onServer(settings[name+".url"]); ok {
+			modules = append(modules, inside.Module{
+				Name: name, Path: settings[name+".path"], URL: w.store.server() + "/" + repo + ".git",
+				Mirror: filepath.Join(w.store.Folder, modulesName, fileName(strings.ToLower(repo))+".git"),
+			})
+		}
+	}
+	return modules
+}
+
+// server is the remote without its owner and name.
+func (st Store) server() string {
+	parts := strings.Split(filepath.ToSlash(st.Remote), "/")
+	return strings.Join(parts[:max(len(parts)-2, 0)], "/")
+}
+
+// onServer returns OWNER/NAME for the address of a repository on the store's server.
+func (st Store) onServer(address string) (repo string, ok bool) {
+	prefixes := []string{st.server() + "/"}
+	if server, err := url.Parse(st.server()); err == nil && server.Host != "" {
+		prefixes = append(prefixes, "git@"+server.Hostname()+":", "ssh://git@"+server.Hostname()+"/")
+	}
+	if strings.HasPrefix(address, "../") {
+		repo = path.Join(strings.TrimPrefix(filepath.ToSlash(st.Remote), prefixes[0]), address)
+	}
+	for _, prefix := range prefixes {
+		if len(address) > len(prefix) && strings.EqualFold(address[:len(prefix)], prefix) {
+			repo = address[len(prefix):]
+		}
+	}
+	repo = strings.TrimSuffix(strings.TrimSuffix(repo, "/"), ".git")
+	ok, _ = regexp.MatchString(`^\w[\w.-]*/[\w.-]+$`, repo) // the pattern is valid
+	return repo, ok && !strings.HasSuffix(repo, "/..")
+}
+
+func (w *Workspace) moduleMirror(module inside.Module) mirror.Mirror {
+	return mirror.Mirror{Git: w.store.Git.In(module.Mirror), Remote: module.URL}
+}
+
+func (w *Workspace) fetchModules(s git.Script, prepared *Prepared) (fetched []inside.Module) {
+	for _, module := range w.modules(s) {
+		if err := w.moduleMirror(module).Fetch(s.Context()); err != nil {
+			prepared.warn(fmt.Sprintf("The submodule %q could not be fetched (%.300s); let the bridge's login read %s.",
+				module.Path, err, module.URL))
+		}
+		if _, err := os.Stat(module.Mirror); err == nil {
+			fetched = append(fetched, module)
+		}
+	}
+	return fetched
+}
+
+// hasCommit asks a submodule's mirror. For one on another server, whose address an agent may
+// have chosen, nothing is asked from outside, and the workspace's own word counts.
+func (w *Workspace) hasCommit(s git.Script, path, commit string) bool {
+	for _, module := range w.modules(s) {
+		if module.Path != path {
+			continue
+		}
+		mirror := w.moduleMirror(module)
+		has := func() bool {
+			return s.On(mirror.Git).Try().Run("for-each-ref", "--count=1", "--contains", commit) != ""
+		}
+		return has() || mirror.Fetch(s.Context()) == nil && has()
+	}
+	return slices.Contains(w.tree().Published, commit) || slices.Contains(w.peeked, commit)
+}

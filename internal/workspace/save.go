@@ -1,0 +1,202 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/proof"
+	"example.com/gh-wake/internal/workspace/history"
+)
+
+const (
+	savedRefs = "refs/wake/saved/"
+	maxSaves  = 10 // that one Prepare reads
+)
+
+// Each save has a ref of its own, so two machines never overwrite each other's.
+func (w *Workspace) savePrefix() string { return savedRefs + fileName(w.state.Branch) + "/" }
+
+// Save keeps unfinished work on GitHub, where it starts no CI: as commits if the guard finds nothing,
+// and else as a patch without what it refused. The ref is empty if GitHub has it all. It is safe to repeat.
+func (w *Workspace) Save(ctx context.Context, work Work, verdict proof.Verdict, opts PushOptions) (ref string, err error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if err := w.isCollected(work); err != nil || w.state.Branch == "" {
+		return "", err
+	}
+	s := w.script(ctx)
+	tips := w.tips(s)
+	if !s.Any(w.position().Own(tips)) {
+		return "", s.Err()
+	}
+	// The caller's verdict may be of an earlier head, or hold what only GitHub refused.
+	found := w.guard(s, w.state.Head, tips, opts.Rules)
+	asPatch, refusals := !verdict.Clean() || !found.Clean() || len(w.tree().Refusals) > 0, w.tree().Refusals
+	if !asPatch {
+		w.state.advance(w.rewrite(s, tips, opts.Disarm, false))
+	}
+	saved, content := history.Save{Position: w.state.Position}, w.state.Head
+	if asPatch {
+		content, saved.Patch = w.patch(s, tips, opts, refusals)
+	}
+	id := saved.Write(s, content, w.user.person(w.headDate(s)))
+	if err := w.commit(s); err != nil {
+		return "", err
+	}
+	ref = fmt.Sprintf("%s%.12s", w.savePrefix(), id)
+	if err := w.send(s, content, tips, "+"+id+":"+ref); err != nil {
+		return "", pushError(ref, err)
+	}
+	w.state.Saves = append(slices.DeleteFunc(w.state.Saves, func(old save) bool { return old.Ref == ref }),
+		save{Ref: ref, Head: w.state.Head, Partial: asPatch && len(saved.Patch.LeftOut) > 0})
+	w.dropSaves(s, ref)
+	return ref, w.commit(s)
+}
+
+// headDate dates a save, so that saving the same work twice gives the same commit.
+func (w *Workspace) headDate(s git.Script) string {
+	for _, head := range s.Commits(git.Since(w.state.Head), "-1") {
+		return head.Committer.Date
+	}
+	return ""
+}
+
+// patch squashes the work into one commit, and takes out of that each file that the guard refuses.
+func (w *Workspace) patch(s git.Script, tips history.Tips, opts PushOptions, left []proof.Refusal) (string, *history.Patch) {
+	own, by := w.position().Own(tips), w.user.person(w.headDate(s))
+	patch := &history.Patch{Parents: s.Footing(own), Message: w.patchMessage(s, own, opts)}
+	if len(patch.Parents) == 0 {
+		patch.Parents = []string{tips.Target()}
+	}
+	squash := git.Commit{Tree: w.state.Head + "^{tree}", Parents: patch.Parents, Message: patch.Message, Author: by, Committer: by}
+	// The patch holds none of its parents' own commits, so those are not judged.
+	judge := func(commit string) (refusals []proof.Refusal) {
+		return slices.DeleteFunc(w.guard(s, commit, tips, opts.Rules).Refusals, func(r proof.Refusal) bool {
+			return r.Commit != "" && r.Commit != commit
+		})
+	}
+	content := s.WriteCommit(squash)
+	if refusals := judge(content); len(refusals) > 0 {
+		refused := map[string]bool{}
+		for _, refusal := range refusals {
+			refused[refusal.File()], refusal.Commit = true, ""
+			left = append(slices.Clip(left), refusal)
+		}
+		squash.Tree = s.Revert(content, slices.DeleteFunc(s.Changes(patch.Parents[0], content), func(change git.Change) bool {
+			return !refused[change.Path]
+		}))
+		if content = s.WriteCommit(squash); len(judge(content)) > 0 {
+			s.Fail(&GuardError{proof.Verdict{Refusals: refusals[:min(len(refusals), maxRefusals)]}})
+		}
+	}
+	scanner := opts.Rules.Secrets.With(w.copies().Values...)
+	for _, refusal := range left[:min(len(left), maxRefusals)] {
+		patch.LeftOut = append(patch.LeftOut, disarmed(opts, scanner.Redact(fmt.Sprintf("%q %s", refusal.Path, refusal.Cause))))
+	}
+	return content, patch
+}
+
+func (w *Workspace) patchMessage(s git.Script, own git.Range, opts PushOptions) string {
+	var messages []string
+	for _, commit := range s.Commits(own, "--no-merges", "--max-count=100") {
+		messages = append(messages, strings.TrimSpace(commit.Message))
+	}
+	message := opts.Rules.Secrets.With(w.copies().Values...).Redact(cmp.Or(strings.Join(messages, "\n\n"), "Merge"))
+	return disarmed(opts, fmt.Sprintf("%.20000s\n", message))
+}
+
+func disarmed(opts PushOptions, text string) string {
+	if opts.Disarm == nil {
+		return text
+	}
+	return opts.Disarm(text)
+}
+
+// dropSaves deletes the saves whose work is in the head, which GitHub has just got. One that stays is tried again.
+func (w *Workspace) dropSaves(s git.Script, keep string) {
+	done := func(old save) bool { return !old.Apart && old.Ref != keep }
+	args := slices.Concat(pushCommand, []string{w.store.Remote})
+	for _, old := range w.state.Saves {
+		if done(old) {
+			args = append(args, ":"+old.Ref)
+		}
+	}
+	if slices.ContainsFunc(w.state.Saves, done) && s.Works(args...) {
+		w.state.Saves = slices.DeleteFunc(w.state.Saves, done)
+	}
+}
+
+// takenOver returns the saved heads from which another machine has gone on. It has then
+// deleted their refs, and its own result stands for them, however it has changed them.
+func (w *Workspace) takenOver(s git.Script, tips history.Tips) (heads []string) {
+	refs := w.inMirror(s).Refs(w.savePrefix())
+	gone := func(old save) bool { return refs[strings.TrimPrefix(old.Ref, w.savePrefix())] == "" }
+	listed := len(w.state.Saves)
+	for _, old := range w.state.Saves {
+		if gone(old) {
+			listed--
+		}
+	}
+	for _, old := range w.state.Saves {
+		if gone(old) && !old.Apart && (tips.Branch != w.state.Seen || len(refs) > listed) {
+			if heads = append(heads, old.Head); old.Partial {
+				w.state.Aside = remember(w.state.Aside, old.Head)
+			}
+		}
+	}
+	w.state.Saves = slices.DeleteFunc(w.state.Saves, gone)
+	return heads
+}
+
+// takeSaves goes on from what other machines have saved.
+func (w *Workspace) takeSaves(s git.Script, tips history.Tips, prepared *Prepared) {
+	refs, read := w.inMirror(s).Refs(w.savePrefix()), 0
+	for _, name := range slices.Sorted(maps.Keys(refs)) {
+		ref := w.savePrefix() + name
+		if read == maxSaves || slices.ContainsFunc(w.state.Saves, func(old save) bool { return old.Ref == ref }) {
+			continue
+		}
+		read++
+		err := w.takeSave(s, refs[name], tips, prepared)
+		if err != nil {
+			prepared.warn(fmt.Sprintf("The work that is saved at %s could not be taken in, as %s. "+
+				"To read it, run: git fetch origin %s", ref, err, ref))
+		}
+		w.state.Saves = append(w.state.Saves, save{Ref: ref, Head: w.state.Head, Apart: err != nil})
+	}
+}
+
+func (w *Workspace) takeSave(s git.Script, id string, tips history.Tips, prepared *Prepared) error {
+	saved, err := history.ReadSave(s, id)
+	if err != nil || s.Contains(w.state.Head, saved.Head) {
+		return err
+	}
+	theirs, err := saved.Restore(s, id, tips, w.user.person(""))
+	if err != nil {
+		return err
+	}
+	ours := w.position()
+	theirs.Known = slices.Concat(theirs.Known, ours.Known)
+	aligned := w.align(s, theirs, tips)
+	if aligned.Conflict != nil {
+		return errors.New("the branch has changed since, and " + aligned.Conflict.Error())
+	}
+	head := aligned.Head
+	if s.Any(ours.Own(tips)) && !s.Contains(head, ours.Head) {
+		if head, err = history.Replay(s, git.Since(head, append(tips.All(), ours.Head)...), ours.Head, tips); err != nil {
+			return errors.New("this machine has other work, and " + err.Error())
+		}
+	}
+	w.state.advance(head)
+	prepared.note("Unfinished work that another machine had saved is on the branch; go on from it.")
+	if saved.Patch != nil && len(saved.Patch.LeftOut) > 0 {
+		prepared.note(fmt.Sprintf("It lacks the changes that the guard refused: %.2000s.", strings.Join(saved.Patch.LeftOut, "; ")))
+	}
+	return nil
+}

@@ -1,0 +1,225 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/proof"
+	"example.com/gh-wake/internal/workspace/history"
+	"example.com/gh-wake/internal/workspace/lfs"
+	"example.com/gh-wake/internal/workspace/mirror"
+	"github.com/gofrs/flock"
+)
+
+// Workspace is an item's repository, locked for one turn. Its methods are safe for concurrent use.
+type Workspace struct {
+	store  Store
+	spec   Spec
+	side   side
+	folder string
+	dir    string
+	lock   *flock.Flock
+	user   user
+
+	mutex sync.Mutex
+	state state
+	// peeked are the submodules' commits that the last Peek found to be published.
+	peeked []string
+}
+
+// Open fetches, waits for the workspace's lock, and makes its folders.
+func (st Store) Open(ctx context.Context, spec Spec) (*Workspace, error) {
+	if spec.Confined {
+		return st.open(ctx, spec, confined)
+	}
+	return st.open(ctx, spec, unconfined)
+}
+
+func (st Store) open(ctx context.Context, spec Spec, side side) (*Workspace, error) {
+	name := fileName(cmp.Or(spec.Name, spec.Branch))
+	if name == "" {
+		return nil, errors.New("a workspace needs a name or a branch")
+	} else if side == checkout {
+		name += "." + string(checkout)
+	}
+	w := &Workspace{store: st, spec: spec, side: side, folder: filepath.Join(st.Folder, workspacesName, name)}
+	w.dir = treeDir(w.folder, side, st.Repo.Name())
+	var err error
+	if w.lock, err = st.lock(ctx, w.folder); err != nil {
+		return nil, err
+	}
+	if err = st.Fetch(ctx); err == nil {
+		err = w.load(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
+// treeDir ends in the repository's name, which tools such as npm take for the project's.
+func treeDir(folder string, side side, repo string) string {
+	return filepath.Join(folder, string(side), cmp.Or(strings.ToLower(repo), "repo"))
+}
+
+func (w *Workspace) load(ctx context.Context) (err error) {
+	if w.state, err = readState(w.folder); errors.Is(err, errNewerState) {
+		return err
+	} else if err != nil {
+		// The repository is collected afresh, so no work is lost with the file.
+		w.state = state{}
+	}
+	s := w.script(ctx)
+	s.Fail(git.InitBare(s.Repo.Dir, w.store.mirror().Objects()))
+	if branch := w.spec.Branch; branch != "" && (branch[0] == '-' || !s.Works("check-ref-format", mirror.Heads+branch)) {
+		s.Fail(fmt.Errorf("%q is no usable branch name; rename the branch", branch))
+	}
+	if w.state.Spec.Branch != w.spec.Branch {
+		w.state.Branch = ""
+	}
+	w.state.Format, w.state.Spec, w.user = stateFormat, w.spec, readUser(s, w.spec)
+	if tips := w.tips(s); w.state.Head == "" {
+		w.state.Position = history.Position{Head: tips.Target(), Start: tips.From, Seen: tips.Branch}
+	}
+	if w.side != checkout {
+		s.Fail(w.makeFolders())
+	}
+	return w.commit(s)
+}
+
+func (w *Workspace) makeFolders() error {
+	if info, err := os.Lstat(w.dir); err == nil && !info.IsDir() {
+		// A link in its place would lend whatever it leads to.
+		if err := os.Remove(w.dir); err != nil {
+			return err
+		}
+	}
+	for _, dir := range []string{w.dir, filepath.Join(w.store.Folder, modulesName), filepath.Join(w.record(), "lfs")} {
+		if err := errors.Join(os.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700)); err != nil {
+			return err
+		}
+	}
+	if entries, err := os.ReadDir(w.dir); err != nil || len(entries) > 0 {
+		return err
+	}
+	*w.tree() = tree{Moving: true}
+	return nil
+}
+
+// Dir is where the agent works. It is the same in every turn.
+func (w *Workspace) Dir() string { return w.dir }
+
+// Branch is the branch that is really used. It differs from the spec's where GitHub cannot have that name.
+func (w *Workspace) Branch() string {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.state.Branch
+}
+
+// Base is the name of the branch that the work goes to.
+func (w *Workspace) Base() string { return cmp.Or(w.spec.Base, w.store.mirror().Default()) }
+
+// Grants are what the agent, its setup and the launcher of every step need.
+func (w *Workspace) Grants() (read, write []string) {
+	read = []string{w.store.Mirror().Dir, filepath.Join(w.store.Folder, modulesName),
+		filepath.Join(w.record(), "objects"), filepath.Join(w.record(), "lfs")}
+	if program, err := os.Executable(); err == nil {
+		read = append(read, program)
+	}
+	return read, []string{w.dir}
+}
+
+// Close lets another turn have the workspace.
+func (w *Workspace) Close() error { return w.lock.Unlock() }
+
+func (w *Workspace) record() string { return filepath.Join(w.folder, recordName) }
+
+func (w *Workspace) script(ctx context.Context) git.Script {
+	record := w.store.Git.In(w.record())
+	record.MaxOutput = 2 * proof.MaxTotal // a patch is larger than its files
+	return record.Script(ctx)
+}
+
+func (w *Workspace) inMirror(s git.Script) git.Script { return s.On(w.store.Mirror()) }
+
+func (w *Workspace) lfs() lfs.Store {
+	return lfs.Store{Remote: w.store.Remote, Mirror: w.store.Mirror().Dir, Own: w.record()}
+}
+
+func (w *Workspace) tree() *tree {
+	if w.state.Trees == nil {
+		w.state.Trees = map[side]*tree{}
+	}
+	if w.state.Trees[w.side] == nil {
+		w.state.Trees[w.side] = &tree{}
+	}
+	return w.state.Trees[w.side]
+}
+
+// commit stores the state. After a failure it returns to the stored one, as the answers since were not real.
+func (w *Workspace) commit(s git.Script) error {
+	if s.Err() == nil {
+		s.Fail(writeJSON(filepath.Join(w.folder, stateName), w.state))
+	}
+	if s.Err() != nil {
+		if stored, err := readState(w.folder); err == nil {
+			w.state = stored
+		}
+	}
+	return s.Err()
+}
+
+// tips reads the mirror, and chooses the branch's name anew if GitHub can no longer have it.
+func (w *Workspace) tips(s git.Script) history.Tips {
+	branches, from := w.inMirror(s).Refs(mirror.Heads), cmp.Or(w.spec.From, w.Base())
+	if branches[w.Base()] == "" {
+		s.Fail(w.store.noBranch(w.spec.Base))
+	} else if branches[from] == "" && w.state.Head == "" {
+		s.Fail(w.store.noBranch(from))
+	}
+	if w.spec.Branch != "" {
+		w.state.Branch = usableName(cmp.Or(w.state.Branch, w.spec.Branch), branches, w.store.StateBranch)
+	}
+	return history.Tips{
+		Branch: branches[w.state.Branch], Base: branches[w.Base()], From: cmp.Or(branches[from], branches[w.Base()]),
+	}
+}
+
+// usableName avoids a name that git cannot have beside another: wake/issue-2 beside wake, or wake/issue-2/x.
+func usableName(name string, branches map[string]string, stateBranch string) string {
+	clashes := func(name string) bool {
+		nested := func(other string) bool {
+			return strings.HasPrefix(name, other+"/") || strings.HasPrefix(other, name+"/")
+		}
+		for other := range branches {
+			if nested(other) {
+				return true
+			}
+		}
+		return nested(stateBranch)
+	}
+	flat := strings.ReplaceAll(name, "/", "-")
+	for n := 1; clashes(name); n++ {
+		if name = flat; n > 1 {
+			name = fmt.Sprintf("%s-v%d", flat, n)
+		}
+	}
+	return name
+}
+
+// position is the work, with every commit that its branch is known to have had on GitHub.
+func (w *Workspace) position() history.Position {
+	position := w.state.Position
+	if w.state.Branch != "" {
+		position.Known = slices.Concat(position.Known, w.store.mirror().FormerTips(w.state.Branch))
+	}
+	return position
+}
