@@ -16,9 +16,9 @@ type Place string
 
 // The places.
 const (
-	Worktree Place = "worktree" // which the bridge has made for the turn
-	Session  Place = "session"  // a person's open one, in their checkout
-	Remote   Place = "remote"   // out of the bridge's sight, so the agent checks in
+	Workspace Place = "workspace" // which the bridge has made for the turn
+	Session   Place = "session"   // a person's open one, in their checkout
+	Remote    Place = "remote"    // out of the bridge's sight, so the agent checks in
 )
 
 // Sources are what a brief is made of.
@@ -28,6 +28,10 @@ type Sources struct {
 	Place   Place
 	Budget  int    // bytes
 	Message string // the composer's
+
+	Confined bool
+	Begun    bool     // its workspace holds earlier work
+	Notes    []string // what it should know of its workspace
 }
 
 // Brief is a prompt in two forms: for a fresh session, and for one that has had the standing parts.
@@ -72,6 +76,15 @@ func Enrich(sources Sources) (Brief, error) {
 	}
 	news := slices.DeleteFunc(slices.Clone(all), func(s section) bool { return s.standing })
 	return Brief{fit(all, sources.Budget), fit(news, sources.Budget)}, nil
+}
+
+// Refused returns the brief that sends a turn's work back. A session that has had this one gets only the reasons.
+func (b Brief) Refused(reasons []string) Brief {
+	refusal := section{name: "refusal", body: "gh-wake did not publish your work:\n\n" + bullets(reasons) + "\n\n" +
+		"Every commit is read, so a later commit that takes something out again does not help. Rewrite the commits " +
+		"(git commit --amend, or git reset --soft and a new commit), check with gh wake verify, and end your turn."}
+	part := refusal.part(len(refusal.body))
+	return Brief{append([]Part{part}, b.fresh...), []Part{part}}
 }
 
 // HandoffRequest asks the session of a turn for its notes.

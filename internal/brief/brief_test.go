@@ -26,7 +26,7 @@ type change = func(*brief.Sources)
 
 func enrich(t *testing.T, change change) brief.Brief {
 	t.Helper()
-	sources := brief.Sources{Place: brief.Worktree, Budget: 16_000}
+	sources := brief.Sources{Place: brief.Workspace, Budget: 16_000}
 	sources.Turn = wake.Turn{
 		Pulse: wake.Pulse{ID: "p1", Agent: "ada", Type: wake.PulseIdleOut, ExpectedAction: "do the thing"},
 		Entry: wake.Entry{Item: item(12), Kind: wake.KindBacklog, Title: "Add search"},

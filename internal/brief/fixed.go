@@ -24,13 +24,40 @@ var prompt = template.Must(template.New("").Funcs(template.FuncMap{
 // facts is what the templates see.
 type facts struct {
 	wake.Turn
-	Place          Place
-	Begun, IsDraft bool
+	Place                    Place
+	Confined, Begun, IsDraft bool
+}
+
+// InWorkspace reports whether the bridge has made the folder, and set the turn's variables.
+func (f facts) InWorkspace() bool { return f.Place == Workspace }
+
+// Target names the item for read, where the bridge sets no variables.
+func (f facts) Target() string {
+	if f.InWorkspace() {
+		return ""
+	}
+	return fmt.Sprintf(" '%s'%s", f.Entry.Item, f.Flags())
+}
+
+// About names it for the other verbs.
+func (f facts) About() string {
+	if f.InWorkspace() {
+		return ""
+	}
+	return " --item" + f.Target()
+}
+
+// Diff returns the command that shows a pull request's change. It holds no branch's name, which is somebody's text.
+func (f facts) Diff() string {
+	if f.InWorkspace() {
+		return fmt.Sprintf(`git diff "origin/$WAKE_BASE"...origin/pull/%d`, f.Entry.Item.Number)
+	}
+	return fmt.Sprintf("gh pr diff %d -R %s", f.Entry.Item.Number, f.Entry.Item.Repo)
 }
 
 // Flags returns what a gh wake command needs where the bridge sets no variables.
 func (f facts) Flags() string {
-	if f.Place == Worktree {
+	if f.InWorkspace() {
 		return ""
 	}
 	return fmt.Sprintf(" -R %s --as %s", f.Home, f.Pulse.Agent)
@@ -39,7 +66,7 @@ func (f facts) Flags() string {
 // fixedTexts returns what gh-wake itself says, by the name of its template.
 func fixedTexts(s Sources) (map[string]string, error) {
 	texts := map[string]string{}
-	known := facts{s.Turn, s.Place, s.Turn.Entry.Kind == wake.KindContinue || len(s.Handoffs) > 0, s.Standing.Draft}
+	known := facts{s.Turn, s.Place, s.Confined, s.Begun || s.Turn.Entry.Kind == wake.KindContinue || len(s.Handoffs) > 0, s.Standing.Draft}
 	for _, name := range []string{"pulse", "draft", "steps", "rules", "counts"} {
 		var out strings.Builder
 		if err := prompt.ExecuteTemplate(&out, name, known); err != nil {

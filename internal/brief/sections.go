@@ -18,12 +18,13 @@ func sections(s Sources) ([]section, error) {
 		return nil, err
 	}
 	item, builds := s.Turn.Entry.Item, s.Turn.Entry.Kind != wake.KindReply && s.Turn.Entry.Kind != wake.KindReview
-	onGitHub := "the rest is at " + s.Turn.URL
+	onGitHub := "for all of it, use gh wake read"
 	all := []section{
 		{name: "pulse", body: fixed["pulse"]},
 		{name: "message", heading: "Message", body: quoted(s.Message), rank: rankMessage, rest: "it was too long"},
 		{name: "cause", heading: "What woke you", body: remarks(s.Cause), rank: rankCause, rest: onGitHub},
 		{name: "state", heading: "Where it stands", body: standing(s.Standing), rank: rankCause, rest: onGitHub},
+		{name: "workspace", heading: "Your workspace", body: bullets(s.Notes), rank: rankCause, rest: "see git status and git branch"},
 		{name: "steps", heading: "Steps", body: fixed["steps"]},
 	}
 	for _, h := range slices.Backward(s.Handoffs) {
@@ -31,7 +32,7 @@ func sections(s Sources) ([]section, error) {
 	}
 	all = append(all,
 		section{name: "item", heading: "The text of " + item.String(), body: itemText(s.Material), rank: rankItem, rest: onGitHub},
-		section{name: "chain", heading: "Its chain", body: lineage(s.Lineage), rank: rankThread, rest: "for all of it, run: gh wake chain status"},
+		section{name: "chain", heading: "Its chain", body: lineage(s.Lineage), rank: rankThread, rest: "for the rest, use gh wake read on the items named"},
 		section{name: "thread", heading: "Its other comments, newest first", body: remarks(reversed(s.Thread)), rank: rankThread, rest: onGitHub},
 	)
 	for _, file := range s.Files {
@@ -74,7 +75,7 @@ func itemText(m wake.Material) string {
 	case m.Withheld:
 		return "It is by somebody without write access, and is left out."
 	case m.Partial:
-		return "It could not be read just now. Read it, and its comments, on GitHub."
+		return "It could not be read just now. Read it, and its comments, with gh wake read."
 	}
 	return quoted(m.Body)
 }
@@ -104,7 +105,15 @@ func standing(s wake.Standing) string {
 	if s.Pull.IsZero() {
 		return ""
 	}
-	return inert("- " + strings.Join(handoff.Facts(s), "\n- "))
+	return bullets(handoff.Facts(s))
+}
+
+func bullets(lines []string) string {
+	var list strings.Builder
+	for _, line := range lines {
+		list.WriteString("- " + wake.OneLine(line) + "\n")
+	}
+	return inert(list.String())
 }
 
 func reversed(quotes []wake.Quote) []wake.Quote {

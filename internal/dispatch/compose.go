@@ -70,7 +70,7 @@ func placeOf(sub config.Subscription) brief.Place {
 	case sub.Session:
 		return brief.Session
 	case sub.HasWorktrees():
-		return brief.Worktree
+		return brief.Workspace
 	}
 	return brief.Remote
 }
