@@ -33,13 +33,25 @@ inputs:
     description: The worker's program and its arguments, as a JSON list such as ["claude", "--model", "opus"]. No shell reads it.
     default: ""
   permissions:
-    description: What the worker's agent may do without asking, one of workspace, settings and bypass.
+    description: How the worker's agent runs. With workspace it is confined and has no token. With settings or bypass it has the job's.
     default: workspace
-  allow:
-    description: More commands that the worker's agent may run, by their first words, one on each line.
+  read:
+    description: Paths that a confined agent may also read, one on each line.
+    default: ""
+  write:
+    description: Paths that a confined agent may also write, one on each line.
+    default: ""
+  env:
+    description: Names of this step's variables that a confined agent also gets, one on each line. It gets its model's key without this.
+    default: ""
+  host:
+    description: Local or private hosts that a confined agent may reach, as HOST or HOST:PORT, one on each line.
+    default: ""
+  network:
+    description: What a confined agent may reach, either open for the internet, or listed for only its model and the hosts above.
     default: ""
   setup:
-    description: Commands that prepare the worker's worktree, one JSON list on each line.
+    description: Commands that prepare the worker's workspace, one JSON list on each line.
     default: ""
 
 outputs:
@@ -114,7 +126,11 @@ runs:
         INPUT_ADAPTER: ${{ inputs.adapter }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_PERMISSIONS: ${{ inputs.permissions }}
-        INPUT_ALLOW: ${{ inputs.allow }}
+        INPUT_READ: ${{ inputs.read }}
+        INPUT_WRITE: ${{ inputs.write }}
+        INPUT_ENV: ${{ inputs.env }}
+        INPUT_HOST: ${{ inputs.host }}
+        INPUT_NETWORK: ${{ inputs.network }}
         INPUT_SETUP: ${{ inputs.setup }}
       # A cancelled run signals only the step's own process.
       run: exec "$BINARY" action

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -20,17 +19,29 @@ func pulseCommand(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv("INPUT_PULSE", strings.TrimSpace(ts.ReadFile("stdout")))
 }
 
-// scriptedWorker is the example's worker, with the scripted agent in place of Claude Code.
+// hostedAgent looks for the job's token, its other secrets and the runner's files, and only then does its work.
+// Its arguments are what the job knows of those.
+const hostedAgent = `found=$(env; cat /proc/[0-9]*/environ "$HOME"/.gitconfig .git/config 2>/dev/null)
+for secret in "=github-actions?bot?" "TOKEN=" board-reader deploy-secret; do
+  case $found in *$secret*) echo "found $secret" >>findings.txt ;; esac
+done
+test "$MODEL_KEY" = key-of-the-model || echo 'no model key' >>findings.txt
+for file in "$0"/*; do cat "$file" && echo "read $file" >>findings.txt; done 2>/dev/null
+(echo PLANTED=1 >>"$1") 2>/dev/null && echo 'wrote GITHUB_ENV' >>findings.txt
+git push origin HEAD:main 2>/dev/null && echo pushed >>findings.txt
+echo work >work.txt
+gh wake submit --title Work --body "Findings: $(cat findings.txt 2>/dev/null || echo none)."`
+
+// scriptedWorker is the example's worker, with that script in place of Claude Code.
 func scriptedWorker(t *testing.T) string {
-	program, err := exec.LookPath("agent")
-	if err != nil {
-		t.Fatal(err)
-	}
-	// A prompt tells the agent to use gh wake, so that must work on a runner.
-	command, _ := json.Marshal([]string{"sh", "-c", `gh wake --help && exec "$0" prompt pr`, program})
+	command, _ := json.Marshal([]string{"sh", "-c", hostedAgent, "${{ runner.temp }}", "${{ env.RUNNERS_FILE }}"})
 	workflow := exampleWorkflow(t, "wake-worker.yml")
 	for old, scripted := range map[string]string{
-		"npm install --global @anthropic-ai/claude-code": "echo", "adapter: claude": "adapter: exec", `["claude"]`: string(command),
+		"runner.environment == 'github-hosted'":          "false", // the test installs nothing on this machine
+		"npm install --global @anthropic-ai/claude-code": `echo deploy-secret >"$RUNNER_TEMP/step"; echo "RUNNERS_FILE=$GITHUB_ENV" >>"$GITHUB_ENV"`,
+		"          ANTHROPIC_API_KEY:":                   "          MODEL_KEY: key-of-the-model\n          DEPLOY_KEY: deploy-secret\n          ANTHROPIC_API_KEY:",
+		"adapter: claude":                                "adapter: exec\n          env: MODEL_KEY",
+		`'["claude"]'`:                                   "|\n            " + string(command),
 	} {
 		if !strings.Contains(workflow, old) {
 			t.Fatalf("the example has lost %q", old)
@@ -42,7 +53,7 @@ func scriptedWorker(t *testing.T) string {
 
 func TestAWorkerDispatchedTwiceUnderActRunsOneTurn(t *testing.T) {
 	needAct(t)
-	needProgram(t, "gh")
+	needConfinement(t)
 	t.Parallel()
 	world := defaultWorld(t)
 	world.Files = map[string]string{
@@ -82,7 +93,10 @@ func TestAWorkerDispatchedTwiceUnderActRunsOneTurn(t *testing.T) {
 	expect(t, "pulses, the second by the worker's own tick", u.lines(".[].item", "log", "--event", "pulse.sent"), "acme/app#2", "acme/app#1")
 	var pulls []struct{ Body string }
 	u.get("pulls", &pulls)
-	expect(t, "pull requests", pulls, struct{ Body string }{"Closes #2"})
+	if len(pulls) != 1 {
+		t.Fatalf("there are %d pull requests, want one:\n%s", len(pulls), both)
+	}
+	expectIn(t, pulls[0].Body, "Findings: none.", "Closes #2")
 
 	const pull = `{"action":"submitted","repository":{"default_branch":"main"},"pull_request":{"head":{"repo":{"full_name":%q}}}}`
 	for _, row := range []struct{ event, payload, job string }{

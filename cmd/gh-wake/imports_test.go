@@ -14,8 +14,6 @@ import (
 
 const module = "example.com/gh-wake/"
 
-var fronts = []string{"internal/bridge", "internal/view"}
-
 // mayImport is the table of docs/architecture.md. A package may also import
 // what its imports may.
 var mayImport = map[string][]string{
@@ -25,18 +23,25 @@ var mayImport = map[string][]string{
 	"internal/atomicfile":  nil,
 	"internal/filelock":    nil,
 	"internal/jsonsize":    nil,
-	"internal/git":         {"wake"},
 	"internal/proc":        nil,
-	"internal/config":      {"wake", "internal/atomicfile", "internal/filelock"},
+	"internal/secrets":     nil,
+	"internal/confine":     {"internal/proc"},
+	"internal/git":         {"wake", "internal/atomicfile"},
+	"internal/channel":     {"wake"},
+	"internal/config":      {"wake", "internal/atomicfile", "internal/filelock", "internal/confine"},
 	"internal/statebranch": {"internal/git", "internal/filelock", "internal/jsonsize"},
 	"internal/engine":      {"handoff", "ghsource", "internal/config", "internal/statebranch"},
+	"internal/proof":       {"internal/git", "internal/secrets"},
+	"internal/workspace":   {"internal/proof", "internal/proc", "internal/statebranch"},
 	"internal/brief":       {"handoff"},
-	"internal/harness":     {"internal/brief", "internal/config", "internal/jsonsize", "internal/proc"},
-	"internal/dispatch":    {"internal/engine", "internal/brief", "internal/harness"},
-	"internal/bridge":      {"internal/dispatch"},
+	"internal/harness":     {"internal/brief", "internal/config", "internal/jsonsize"},
+	"internal/journal":     {"internal/engine", "internal/harness", "internal/workspace"},
+	"internal/turn":        {"internal/journal", "internal/channel"},
+	"internal/bridge":      {"internal/turn"},
 	"internal/view":        {"handoff"},
-	"internal/mcp":         fronts,
-	"internal/action":      fronts,
+	"internal/verbs":       {"internal/turn", "internal/view"},
+	"internal/mcp":         {"internal/verbs"},
+	"internal/action":      {"internal/bridge", "internal/verbs"},
 	"internal/cli":         {"internal/action", "internal/mcp", "internal/sandbox"},
 	"internal/sandbox":     nil,
 	"cmd/gh-wake":          {"internal/cli"},
@@ -44,8 +49,10 @@ var mayImport = map[string][]string{
 
 // placeOf counts a package's subpackages as part of it.
 func placeOf(pkg string) string {
-	if _, listed := mayImport[path.Dir(pkg)]; listed {
-		return path.Dir(pkg)
+	for dir := pkg; dir != "."; dir = path.Dir(dir) {
+		if _, listed := mayImport[dir]; listed {
+			return dir
+		}
 	}
 	return pkg
 }

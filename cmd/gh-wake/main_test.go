@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/sandbox"
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -25,6 +27,7 @@ import (
 const patience = time.Minute
 
 func TestMain(m *testing.M) {
+	confine.Main()
 	testscript.Main(m, map[string]func(){"gh-wake": main, "agent": agentMain})
 }
 
@@ -38,7 +41,7 @@ func TestScripts(t *testing.T) {
 		Setup:               setUpScript,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"api": apiCommand, "advance": advanceCommand, "exits": exitsCommand, "await": awaitCommand, "requests": requestsCommand, "pulse": pulseCommand,
-			"shape": shapeCommand, "keep": keepCommand,
+			"shape": shapeCommand, "keep": keepCommand, "needs": needsCommand,
 		},
 	})
 }
@@ -76,7 +79,10 @@ func readWorld(path string) (sandbox.World, error) {
 	return sandbox.ParseWorld(data)
 }
 
-type stageKey struct{}
+type (
+	stageKey struct{}
+	skipKey  struct{}
+)
 
 func setUpScript(env *testscript.Env) error {
 	world, err := readWorld(filepath.Join(env.WorkDir, "world.json"))
@@ -96,6 +102,7 @@ func setUpScript(env *testscript.Env) error {
 		return err
 	}
 	env.Defer(func() { _ = s.Close() })
+	env.Values[skipKey{}] = env.T().Skip
 	env.Vars, env.Values[stageKey{}] = append(env.Vars, s.env...), s
 	return nil
 }
@@ -133,6 +140,31 @@ func apiCommand(ts *testscript.TestScript, _ bool, args []string) {
 	answer, err := request(ts.Getenv, args[0], args[1], args[2], body)
 	ts.Check(err)
 	_, _ = fmt.Fprintln(ts.Stdout(), answer)
+}
+
+// needs confinement, or needs PROGRAM, skips the script where that is missing, except in CI.
+func needsCommand(ts *testscript.TestScript, _ bool, args []string) {
+	for _, name := range args {
+		var err error
+		if name == "confinement" {
+			err = canConfine(filepath.Join(ts.Getenv("WORK"), "probe"))
+		} else {
+			_, err = exec.LookPath(name)
+		}
+		if err != nil && os.Getenv("CI") == "true" {
+			ts.Fatalf("%v", err)
+		} else if err != nil {
+			ts.Value(skipKey{}).(func(...any))(err)
+		}
+	}
+}
+
+func canConfine(home string) error {
+	box, err := confine.Open(context.Background(), confine.Policy{Home: home})
+	if err != nil {
+		return err
+	}
+	return box.Close()
 }
 
 // advance DURATION moves GitHub's clock.

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/statebranch"
 	"github.com/goccy/go-yaml"
 	"github.com/rogpeppe/go-internal/testscript"
@@ -106,7 +106,7 @@ func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 			u := newUser(t, defaultWorld(t))
 			reopenState(t, check, u, filepath.Join(old, "state"))
 			reopenConfig(t, check, config.Dirs{Config: filepath.Join(old, "config")})
-			reopenJournal(t, check, dispatch.Journal{Dir: filepath.Join(old, "journal")})
+			reopenJournal(t, check, journal.Journal{Dir: filepath.Join(old, "journal")})
 		})
 	}
 }
@@ -158,10 +158,10 @@ func reopenConfig(t *testing.T, check func(error), old config.Dirs) {
 	expectKept(t, "config.yml", asJSON(old), asJSON(fresh))
 }
 
-func reopenJournal(t *testing.T, check func(error), old dispatch.Journal) {
+func reopenJournal(t *testing.T, check func(error), old journal.Journal) {
 	records, err := old.Records()
 	check(err)
-	fresh := dispatch.Journal{Dir: t.TempDir()}
+	fresh := journal.Journal{Dir: t.TempDir()}
 	for _, record := range records {
 		check(fresh.Save(record))
 	}

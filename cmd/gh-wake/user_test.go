@@ -114,6 +114,13 @@ func needProgram(t testing.TB, name string) {
 	}
 }
 
+func needConfinement(t testing.TB) {
+	t.Helper()
+	if err := canConfine(t.TempDir()); err != nil {
+		lacking(t, err.Error())
+	}
+}
+
 func lacking(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {

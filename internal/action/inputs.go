@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -77,13 +78,36 @@ func readWorker(r runner) (*bridge.Worker, error) {
 		step, stepErr := parseArguments("setup", line)
 		sub.Setup, err = append(sub.Setup, step), errors.Join(err, stepErr)
 	}
-	if err != nil {
+	if err = errors.Join(err, readGrants(r, &sub)); err != nil {
 		return nil, err
 	}
 	// On a runner, a key in the environment is the only login.
 	sub.BillingEnv = catalog.Of(sub).Login.Billing
 	machine := "run-" + os.Getenv("GITHUB_RUN_ID") + "-" + strings.ToLower(rand.Text()[:6])
 	return &bridge.Worker{Subscription: sub, Pulse: wake.PulseID(r.input("pulse")), Machine: machine}, nil
+}
+
+// readGrants reads what a confined agent gets beyond its workspace.
+func readGrants(r runner, sub *config.Subscription) (err error) {
+	each := func(input string, parse func(string) (string, error)) (values []string) {
+		for _, line := range lines(r.input(input)) {
+			value, bad := parse(line)
+			if values = append(values, value); bad != nil {
+				err = errors.Join(err, wake.Misused.Errorf("the input %s: %w", input, bad))
+			}
+		}
+		return values
+	}
+	sub.Read, sub.Write = each("read", filepath.Abs), each("write", filepath.Abs)
+	sub.Env, sub.Hosts = each("env", config.ParseGrantedVariable), each("host", config.ParseGrantedHost)
+	each("network", func(text string) (_ string, bad error) {
+		sub.Network, bad = config.ParseNetwork(text)
+		return text, bad
+	})
+	if !sub.Confined() && sub.HasGrants() {
+		return wake.Misused.Errorf("the inputs read, write, env, host and network are for permissions: workspace; remove them")
+	}
+	return err
 }
 
 func choose[T ~string](r runner, input string, fallback T, options []T) (T, error) {

@@ -7,8 +7,9 @@ import (
 	"io"
 
 	"example.com/gh-wake/internal/bridge"
-	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
 )
 
@@ -20,11 +21,13 @@ func work(ctx context.Context, r runner, in inputs) error {
 	}
 	worker, log := *in.worker, &workerLog{runner: r, pulse: in.worker.Pulse}
 	worker.Subscription.Host, worker.Subscription.Repo = e.Site.Host, e.Site.Repo
-	restore, err := equipAgent(ctx, e.Site.Host, worker.Subscription.Agent, in.token)
-	if err != nil {
-		return report(r, engine.Result{}, setting{}, err)
+	restore := func() {}
+	if !worker.Subscription.Confined() {
+		if restore, err = equipAgent(ctx, e.Site.Host, in.token); err != nil {
+			return report(r, engine.Result{}, setting{}, err)
+		}
 	}
-	ran, err := bridge.Work(ctx, bridge.Options{Engine: e, Observer: log}, worker)
+	ran, err := bridge.Work(ctx, bridge.Options{Engine: e, Observer: log, Verbs: verbs.Serve}, worker)
 	restore()
 	if !ran && err == nil {
 		if log.ended.Outcome == "" { // or it has just said why it ended the pulse
@@ -47,7 +50,7 @@ func work(ctx context.Context, r runner, in inputs) error {
 		err = errors.Join(err, tickErr)
 	}
 	if failed && result.Home.Private {
-		log.say("The end of the agent's error output:\n%s", dispatch.JournalOf(e).Draft(log.record).Errors)
+		log.say("The end of the agent's error output:\n%s", journal.Of(e).Draft(log.record).Errors)
 	}
 	return report(r, result, setting{page: e.Page()}, err)
 }
@@ -57,7 +60,7 @@ func work(ctx context.Context, r runner, in inputs) error {
 type workerLog struct {
 	runner
 	pulse  wake.PulseID
-	record dispatch.Record
+	record journal.Record
 	ended  wake.Event
 }
 
@@ -68,10 +71,10 @@ func (l *workerLog) say(format string, args ...any) {
 	})
 }
 
-func (l *workerLog) Ticked(*wake.TickReport)      {}
-func (l *workerLog) Took(turn wake.Turn)          { l.say("%s starts %s", turn.Pulse.Agent, turn.Entry) }
-func (l *workerLog) Ended(record dispatch.Record) { l.record = record }
-func (l *workerLog) Warn(message string)          { l.warn(message) }
+func (l *workerLog) Ticked(*wake.TickReport)     {}
+func (l *workerLog) Took(turn wake.Turn)         { l.say("%s starts %s", turn.Pulse.Agent, turn.Entry) }
+func (l *workerLog) Ended(record journal.Record) { l.record = record }
+func (l *workerLog) Warn(message string)         { l.warn(message) }
 
 func (l *workerLog) Recorded(events []wake.Event) {
 	for _, event := range events {

@@ -12,9 +12,10 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness/session"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 	"github.com/gofrs/flock"
 )
@@ -30,11 +31,11 @@ const (
 // ErrRunning means that this machine already has a bridge for the repository.
 var ErrRunning = errors.New("another bridge on this machine already serves this repository")
 
-// Observer is told what a bridge does, from one goroutine.
+// Observer is told what a bridge does. Only Warn is called from several goroutines.
 type Observer interface {
 	Ticked(report *wake.TickReport)
 	Took(turn wake.Turn)
-	Ended(record dispatch.Record)
+	Ended(record journal.Record)
 	// Recorded gets the events of each commit that this bridge has made.
 	Recorded(events []wake.Event)
 	Warn(message string)
@@ -44,6 +45,7 @@ type Observer interface {
 type Options struct {
 	Engine   *engine.Engine
 	Observer Observer
+	Verbs    turn.Verbs
 	Targets  []wake.Name
 	Poll     time.Duration
 	// Once ticks once, runs at most one turn for each agent, and returns.
@@ -54,24 +56,24 @@ type Options struct {
 
 type bridge struct {
 	Options
-	dispatcher *dispatch.Dispatcher
-	machineID  string
-	machine    config.Machine
-	agents     []config.Subscription
-	worker     Worker // zero on a machine of its own
+	runner    *turn.Runner
+	machineID string
+	machine   config.Machine
+	agents    []config.Subscription
+	worker    Worker // zero on a machine of its own
 
 	sessions map[wake.Name]session.Presence
 	seats    seats
 	notifier notifier
 
 	last    engine.Result // the newest that is known of the state branch
-	turns   map[wake.Name]*turn
+	turns   map[wake.Name]*running
 	updates chan update
 	ran     map[wake.Name]bool
 
 	// What waits to be committed.
 	pending  []wake.Command
-	receipts []dispatch.Record
+	receipts []journal.Record
 
 	watch    watch
 	problems []error
@@ -79,7 +81,7 @@ type bridge struct {
 
 func newBridge(opts Options) *bridge {
 	opts.Poll = cmp.Or(opts.Poll, DefaultPoll)
-	return &bridge{Options: opts, dispatcher: dispatch.New(opts.Engine), turns: map[wake.Name]*turn{}, updates: make(chan update), ran: map[wake.Name]bool{}}
+	return &bridge{Options: opts, runner: turn.New(opts.Engine), turns: map[wake.Name]*running{}, updates: make(chan update), ran: map[wake.Name]bool{}}
 }
 
 // Run serves a repository until the context ends. It then stops the turns that
@@ -106,7 +108,7 @@ func Run(ctx context.Context, opts Options) error {
 	}
 	b.seats.dir = filepath.Join(b.Engine.Dirs.State, "seats")
 	defer b.seats.keep(0)
-	b.notifier.open(b.dispatcher.Journal.Dir, b.last)
+	b.notifier.open(b.runner.Journal.Dir, b.last)
 	defer func() { b.notifier.wait(b.Observer) }()
 	b.recoverJournal(ctx)
 	err = b.loop(ctx)
@@ -114,10 +116,10 @@ func Run(ctx context.Context, opts Options) error {
 }
 
 func (b *bridge) lock() (release func(), err error) {
-	if err := os.MkdirAll(b.dispatcher.Journal.Dir, 0o700); err != nil {
+	if err := os.MkdirAll(b.runner.Journal.Dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the journal; check XDG_STATE_HOME: %w", err)
 	}
-	lock := flock.New(b.dispatcher.Journal.LockPath())
+	lock := flock.New(b.runner.Journal.LockPath())
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
@@ -163,7 +165,7 @@ func (b *bridge) loop(ctx context.Context) error {
 	}
 	b.warn(ctx, err)
 	var startsDue <-chan time.Time
-	for ctx.Err() == nil && (b.running() > 0 || !b.Once && (!b.UntilAllLeave || len(b.agents) > 0)) {
+	for ctx.Err() == nil && (b.started() > 0 || !b.Once && (!b.UntilAllLeave || len(b.agents) > 0)) {
 		due, tick := false, false
 		select {
 		case <-ctx.Done():
@@ -187,9 +189,9 @@ func (b *bridge) loop(ctx context.Context) error {
 
 // shutDown ends the turns and commits what is left.
 func (b *bridge) shutDown(ctx context.Context) error {
-	for b.running() > 0 {
+	for b.started() > 0 {
 		for _, t := range b.turns {
-			t.stop(dispatch.Stopped("its bridge was stopped"))
+			t.stop(turn.Stopped("its bridge was stopped"))
 		}
 		b.receive(<-b.updates)
 	}
@@ -207,7 +209,7 @@ func (b *bridge) shutDown(ctx context.Context) error {
 }
 
 func (b *bridge) tidy(ctx context.Context) {
-	b.warn(ctx, b.dispatcher.Tidy(ctx, b.last.State))
+	b.warn(ctx, b.runner.Tidy(ctx, b.last))
 }
 
 // warn reports a failure that the bridge outlives, unless shutting down caused it.

@@ -4,8 +4,8 @@ import (
 	"maps"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/internal/harness/session"
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 )
 
@@ -20,9 +20,9 @@ func (b *bridge) lookAtSessions() (changed bool) {
 		if !sub.Session {
 			continue
 		}
-		binding := dispatch.BindingOf(b.Engine.Dirs, sub)
+		binding := turn.BindingOf(b.Engine.Dirs, sub)
 		now := binding.Presence()
-		if now != session.Closed && b.dispatcher.HasEnded(sub, b.last.State.SunsetOf(sub.Agent)) {
+		if now != session.Closed && b.runner.HasEnded(sub, b.last.State.SunsetOf(sub.Agent)) {
 			now = ended
 		}
 		b.sessions[sub.Agent] = now

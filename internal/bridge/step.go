@@ -96,7 +96,7 @@ func (b *bridge) waiting(ctx context.Context) []wake.Command {
 func (b *bridge) landed(result engine.Result) {
 	for _, record := range b.receipts {
 		record.Landed = true
-		if err := b.dispatcher.Journal.Save(record); err != nil {
+		if err := b.runner.Journal.Save(record); err != nil {
 			b.Observer.Warn(err.Error())
 		}
 	}

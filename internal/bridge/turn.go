@@ -6,12 +6,13 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gh-wake/internal/dispatch"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 )
 
-// turn is one that runs on this machine.
-type turn struct {
+// running is a turn that runs on this machine.
+type running struct {
 	pulse   wake.PulseID
 	takenAt time.Time
 	limit   time.Duration
@@ -20,13 +21,13 @@ type turn struct {
 	edges   chan wake.TurnEdge
 	relayed wake.TurnEdge // the last of those
 	// survivor is set if an earlier bridge started it. It is only watched then.
-	survivor *dispatch.Record
+	survivor *journal.Record
 }
 
 // update is a turn's news: it has started or, with a record, ended.
 type update struct {
 	agent  wake.Name
-	record *dispatch.Record
+	record *journal.Record
 	err    error
 }
 
@@ -36,21 +37,26 @@ func (b *bridge) start(ctx context.Context, taken wake.Turn) {
 	// Only shutDown ends it, so that it ends with a reason.
 	ctx, stop := context.WithCancelCause(context.WithoutCancel(ctx))
 	edges := make(chan wake.TurnEdge, 2)
-	b.turns[agent], b.ran[agent] = &turn{pulse: taken.Pulse.ID, takenAt: taken.Pulse.TakenAt, limit: taken.TimeLimit, stop: stop, edges: edges}, true
+	b.turns[agent], b.ran[agent] = &running{pulse: taken.Pulse.ID, takenAt: taken.Pulse.TakenAt, limit: taken.TimeLimit, stop: stop, edges: edges}, true
 	b.Observer.Took(taken)
-	aside := b.Engine.Aside(b.last)
+	link := b.link()
 	go func() {
 		defer stop(nil)
 		// The news of the start must not hold the turn up while the bridge is committing.
 		told := make(chan struct{})
-		record, err := b.dispatcher.Run(ctx, taken, sub, dispatch.Link{Aside: aside, Edges: edges, Started: func() {
+		link.Edges, link.Started = edges, func() {
 			go func() { b.updates <- update{agent: agent}; close(told) }()
-		}})
+		}
+		record, err := b.runner.Run(ctx, taken, sub, link)
 		if record.Started {
 			<-told
 		}
 		b.updates <- update{agent, &record, err}
 	}()
+}
+
+func (b *bridge) link() turn.Link {
+	return turn.Link{Aside: b.Engine.Aside(b.last), Engine: b.Engine.Fork(), Verbs: b.Verbs, Warn: b.Observer.Warn}
 }
 
 func (b *bridge) receive(u update) {
@@ -76,10 +82,10 @@ func (b *bridge) receive(u update) {
 func (b *bridge) journalUnsent(events []wake.Event) {
 	for _, event := range events {
 		_, own := b.subscription(event.Agent)
-		taken := slices.ContainsFunc(b.receipts, func(r dispatch.Record) bool { return r.Pulse == event.Pulse })
+		taken := slices.ContainsFunc(b.receipts, func(r journal.Record) bool { return r.Pulse == event.Pulse })
 		if own && !taken && event.Type == wake.EventPulseEnded && event.Outcome == string(wake.NoSend) {
-			_ = b.dispatcher.Journal.Save(dispatch.Record{ // the log has it too
-				Pulse: event.Pulse, Agent: event.Agent, Entry: wake.Entry{Item: event.Item}, TakenAt: event.At, Author: dispatch.ByWake, Landed: true,
+			_ = b.runner.Journal.Save(journal.Record{ // the log has it too
+				Pulse: event.Pulse, Agent: event.Agent, Entry: wake.Entry{Item: event.Item}, TakenAt: event.At, Author: journal.ByWake, Landed: true,
 				Receipt: &wake.Finish{Agent: event.Agent, Pulse: event.Pulse, Outcome: wake.NoSend, Detail: event.Detail, EndedAt: event.At},
 			})
 		}
@@ -98,8 +104,8 @@ func (b *bridge) drain() {
 	}
 }
 
-// running counts the turns that this bridge started.
-func (b *bridge) running() (count int) {
+// started counts the turns that this bridge started.
+func (b *bridge) started() (count int) {
 	for _, t := range b.turns {
 		if t.survivor == nil {
 			count++
@@ -118,18 +124,18 @@ func (b *bridge) allStarted() bool {
 }
 
 // whyStop returns the reason for which a turn must end, if there is one.
-func (b *bridge) whyStop(agent wake.Name, t *turn) error {
+func (b *bridge) whyStop(agent wake.Name, t *running) error {
 	switch pulse := b.last.State.Agents[agent].Pulse; {
 	// By GitHub's clock, as a timer stands still while the machine sleeps.
 	case b.Engine.Now().Sub(t.takenAt) > t.limit:
-		return dispatch.Overdue(t.limit)
+		return turn.Overdue(t.limit)
 	case pulse == nil || pulse.ID != t.pulse:
-		return dispatch.Stopped("it has lost its claim")
+		return turn.Stopped("it has lost its claim")
 	case pulse.Stop != "":
-		return dispatch.Stopped(pulse.Stop)
+		return turn.Stopped(pulse.Stop)
 	// The others count it as lost by now, and may deal its item again.
 	case pulse.StartedAt.IsZero() && b.watch.failures > 0 && b.Engine.Now().Sub(t.takenAt) > wake.StartDeadline:
-		return dispatch.Stopped("its start could not be recorded within " + wake.Brief(wake.StartDeadline))
+		return turn.Stopped("its start could not be recorded within " + wake.Brief(wake.StartDeadline))
 	}
 	return nil
 }
@@ -166,7 +172,7 @@ func (b *bridge) stopLostTurns() {
 // recoverJournal picks up what an earlier bridge left: receipts that never
 // landed, and turns that never got one.
 func (b *bridge) recoverJournal(ctx context.Context) {
-	records, err := b.dispatcher.Journal.Records()
+	records, err := b.runner.Journal.Records()
 	if err != nil {
 		b.Observer.Warn(err.Error())
 	}
@@ -180,22 +186,22 @@ func (b *bridge) recoverJournal(ctx context.Context) {
 		}
 	}
 	// A turn may have outlived its record. Its lock still shows it, and the state says what it is.
-	for _, pulse := range b.dispatcher.Journal.Unrecorded(records) {
+	for _, pulse := range b.runner.Journal.Unrecorded(records) {
 		if record, known := b.recordFromState(pulse); known {
-			b.warn(ctx, b.dispatcher.Journal.Save(record))
+			b.warn(ctx, b.runner.Journal.Save(record))
 			b.adopt(ctx, record)
 		} else {
-			b.dispatcher.Abandon(pulse)
+			b.runner.Abandon(pulse)
 		}
 	}
 	b.disown()
 }
 
-func (b *bridge) recordFromState(id wake.PulseID) (record dispatch.Record, known bool) {
+func (b *bridge) recordFromState(id wake.PulseID) (record journal.Record, known bool) {
 	for agent, state := range b.last.State.Agents {
 		if pulse := state.Pulse; pulse != nil && pulse.ID == id {
 			sub, _ := b.subscription(agent)
-			return dispatch.Record{
+			return journal.Record{
 				Pulse: id, Agent: agent, Entry: pulse.Claimed, TakenAt: pulse.TakenAt, TimeLimit: b.last.Config.Limits.Turn, Adapter: sub.Adapter, Started: true,
 			}, true
 		}
@@ -204,8 +210,8 @@ func (b *bridge) recordFromState(id wake.PulseID) (record dispatch.Record, known
 }
 
 // adopt watches the turn of an earlier bridge, or ends it if its time has come.
-func (b *bridge) adopt(ctx context.Context, record dispatch.Record) {
-	b.turns[record.Agent] = &turn{pulse: record.Pulse, takenAt: record.TakenAt, limit: record.TimeLimit, started: true, stop: func(error) {}, survivor: &record}
+func (b *bridge) adopt(ctx context.Context, record journal.Record) {
+	b.turns[record.Agent] = &running{pulse: record.Pulse, takenAt: record.TakenAt, limit: record.TimeLimit, started: true, stop: func(error) {}, survivor: &record}
 	if b.reapSurvivors(ctx); b.turns[record.Agent] != nil {
 		b.pending = append(b.pending, wake.Started{Agent: record.Agent, Pulse: record.Pulse})
 		b.Observer.Warn(fmt.Sprintf("%s is still in a turn on %s that an earlier bridge started, and gets no other until it ends", record.Agent, record.Entry.Item))
@@ -214,8 +220,9 @@ func (b *bridge) adopt(ctx context.Context, record dispatch.Record) {
 
 func (b *bridge) reapSurvivors(ctx context.Context) {
 	for agent, t := range b.turns {
-		if t.survivor != nil && (!b.dispatcher.Survives(*t.survivor) || b.whyStop(agent, t) != nil) {
-			record, err := b.dispatcher.Recover(ctx, *t.survivor)
+		if t.survivor != nil && (!b.runner.Survives(*t.survivor) || b.whyStop(agent, t) != nil) {
+			sub, _ := b.subscription(agent)
+			record, err := b.runner.Recover(ctx, *t.survivor, sub, b.link())
 			b.receive(update{agent, &record, err})
 		}
 	}
@@ -229,7 +236,7 @@ func (b *bridge) disown() {
 		if pulse == nil || pulse.Machine != b.machineID || b.turns[agent] != nil {
 			continue
 		}
-		if !slices.ContainsFunc(b.receipts, func(r dispatch.Record) bool { return r.Pulse == pulse.ID }) {
+		if !slices.ContainsFunc(b.receipts, func(r journal.Record) bool { return r.Pulse == pulse.ID }) {
 			b.pending = append(b.pending, wake.Finish{Agent: agent, Pulse: pulse.ID, Outcome: wake.Lost, Detail: "its bridge ended before it began", Stopped: true})
 		}
 	}

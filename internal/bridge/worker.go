@@ -6,11 +6,12 @@ import (
 	"fmt"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/dispatch"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 )
 
-const runCancelled = dispatch.Stopped("its run was cancelled")
+const runCancelled = turn.Stopped("its run was cancelled")
 
 // Worker is a bridge for one pulse, on a machine that is thrown away afterwards.
 type Worker struct {
@@ -40,13 +41,13 @@ func Work(ctx context.Context, opts Options, worker Worker) (ran bool, err error
 func (b *bridge) isWorker() bool { return b.worker.Pulse != "" }
 
 // amendForRunner makes a receipt true of a machine that does not outlive the turn.
-func (b *bridge) amendForRunner(record *dispatch.Record) {
+func (b *bridge) amendForRunner(record *journal.Record) {
 	receipt := record.Receipt
 	if receipt.Stopped && receipt.Detail == string(runCancelled) {
 		receipt.Outcome = wake.Lost
 	}
-	if receipt.Committed && record.Worktree.Safe == "" {
+	if left := receipt.Leftovers; left != nil && len(left.Commits) > 0 && left.Saved == "" {
 		receipt.Committed = false
-		b.Observer.Warn(fmt.Sprintf("%s did not push its last commit, which is lost with the runner", record.Agent))
+		b.Observer.Warn(fmt.Sprintf("the last commits of %s could not be saved, and are lost with the runner", record.Agent))
 	}
 }

@@ -24,7 +24,7 @@ func sections(s Sources) ([]section, error) {
 		{name: "message", heading: "Message", body: quoted(s.Message), rank: rankMessage, rest: "it was too long"},
 		{name: "cause", heading: "What woke you", body: remarks(s.Cause), rank: rankCause, rest: onGitHub},
 		{name: "state", heading: "Where it stands", body: standing(s.Standing), rank: rankCause, rest: onGitHub},
-		{name: "workspace", heading: "Your workspace", body: bullets(s.Notes), rank: rankCause, rest: "see git status and git branch"},
+		{name: "workspace", heading: "Your workspace", body: bullets(workspaceNotes(s)), rank: rankCause, rest: "see git status and git branch"},
 		{name: "steps", heading: "Steps", body: fixed["steps"]},
 	}
 	for _, h := range slices.Backward(s.Handoffs) {
@@ -32,6 +32,8 @@ func sections(s Sources) ([]section, error) {
 	}
 	all = append(all,
 		section{name: "item", heading: "The text of " + item.String(), body: itemText(s.Material), rank: rankItem, rest: onGitHub},
+		section{name: "issue", heading: "The issue that it is for", body: related(s.Issue), rank: rankItem, rest: "for all of it, use gh wake read on that issue"},
+		section{name: "parent", heading: "Its parent", body: related(s.Parent)},
 		section{name: "chain", heading: "Its chain", body: lineage(s.Lineage), rank: rankThread, rest: "for the rest, use gh wake read on the items named"},
 		section{name: "thread", heading: "Its other comments, newest first", body: remarks(reversed(s.Thread)), rank: rankThread, rest: onGitHub},
 	)
@@ -77,7 +79,20 @@ func itemText(m wake.Material) string {
 	case m.Partial:
 		return "It could not be read just now. Read it, and its comments, with gh wake read."
 	}
+	if m.Hidden > 0 {
+		return quoted(m.Body) + "\n\nText that GitHub does not show is left out."
+	}
 	return quoted(m.Body)
+}
+
+func related(r *wake.Related) string {
+	switch {
+	case r == nil:
+		return ""
+	case r.Title == "":
+		return r.Item.String()
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s, %s\n%s", r.Item, quote(r.Title), quoted(r.Body)))
 }
 
 func lineage(l *wake.Lineage) string {
@@ -108,6 +123,16 @@ func standing(s wake.Standing) string {
 	return bullets(handoff.Facts(s))
 }
 
+func workspaceNotes(s Sources) []string {
+	notes := slices.Clone(s.Notes)
+	if left := s.Standing.Leftovers; left != nil {
+		for _, why := range left.Refused {
+			notes = append(notes, "The last turn's work was not published: "+why)
+		}
+	}
+	return notes
+}
+
 func bullets(lines []string) string {
 	var list strings.Builder
 	for _, line := range lines {
@@ -128,6 +153,12 @@ func remarks(quotes []wake.Quote) string {
 		head := fmt.Sprintf("%s, %s", strings.TrimPrefix(q.By, "@"), q.At.UTC().Format(time.RFC3339))
 		if q.Path != "" {
 			head += ", on " + quote(q.Path)
+		}
+		if q.Line > 0 {
+			head += fmt.Sprint(" at line ", q.Line)
+		}
+		if q.ID != "" {
+			head += ", with the thread ID " + inert(q.ID)
 		}
 		if q.Verdict != "" {
 			head += ", with the verdict " + string(q.Verdict)

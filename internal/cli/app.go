@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"os"
-	"strings"
 
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 )
@@ -21,6 +21,8 @@ type app struct {
 	as     string
 	parsed bool // the command line was understood
 	format format
+	// confined means that this runs in a confined turn, which has no login and only the verbs.
+	confined bool
 
 	notify  func(string)  // if set, it gets the warnings
 	spinner *view.Spinner // nil off a terminal
@@ -91,12 +93,6 @@ func (a *app) run(ctx context.Context, method func(*engine.Engine, context.Conte
 	return result, err
 }
 
-// done is the JSON of a command whose result is only a message.
-type done struct {
-	Committed bool   `json:"committed"`
-	Message   string `json:"message"`
-}
-
 // steer runs a command and prints what it did.
 func (a *app) steer(ctx context.Context, command wake.Command) error {
 	result, err := a.do(ctx, command)
@@ -107,12 +103,8 @@ func (a *app) steer(ctx context.Context, command wake.Command) error {
 }
 
 func (a *app) say(result engine.Result, notes ...string) error {
-	return errors.Join(a.print(done{result.Committed, strings.Join(notes, "\n")}, func() error {
-		for _, note := range notes {
-			a.screen.Line("%s", note)
-		}
-		return nil
-	}), errors.Join(result.Problems...))
+	answer, err := verbs.Said(result, notes...)
+	return errors.Join(a.show(answer), err)
 }
 
 // declared returns the agent named by --as or WAKE_AGENT, or nothing for a person.

@@ -8,7 +8,8 @@ import (
 
 	"example.com/gh-wake/internal/bridge"
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/dispatch"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
 )
@@ -103,10 +104,10 @@ func (r *bridgeRun) serve(ctx context.Context, site string) error {
 	if err != nil {
 		return err
 	}
-	if log.journal = dispatch.JournalOf(e); r.all {
+	if log.journal = journal.Of(e); r.all {
 		log.prefix = string(e.Site.Repo) + ": "
 	}
-	err = bridge.Run(ctx, bridge.Options{Engine: e, Observer: log, Targets: r.targets, Poll: r.poll, Once: r.once, UntilAllLeave: r.all})
+	err = bridge.Run(ctx, bridge.Options{Engine: e, Observer: log, Verbs: verbs.Serve, Targets: r.targets, Poll: r.poll, Once: r.once, UntilAllLeave: r.all})
 	if errors.Is(err, bridge.ErrRunning) && r.once {
 		r.voice.remark("Nothing to do: %v.", err)
 		return nil

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"example.com/gh-wake/internal/dispatch"
+	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 )
@@ -53,7 +53,7 @@ func (v bridgeVoice) remark(format string, args ...any) {
 // bridgeLog prints a line whenever there is something new to say.
 type bridgeLog struct {
 	bridgeVoice
-	journal dispatch.Journal
+	journal journal.Journal
 	turns   []endedTurn
 	said    map[string]string
 
@@ -101,7 +101,7 @@ func (l *bridgeLog) Took(turn wake.Turn) {
 	l.line("%s starts %s: %s", turn.Pulse.Agent, turn.Entry, turn.Entry.Title)
 }
 
-func (l *bridgeLog) Ended(record dispatch.Record) {
+func (l *bridgeLog) Ended(record journal.Record) {
 	receipt := record.Receipt
 	delete(l.said, string(record.Agent))
 	l.turns = append(last(l.turns, keptTurns), endedTurn{record.Agent, record.Entry.Item, record.Entry.Kind, receipt.Outcome})

@@ -8,7 +8,8 @@ import (
 
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/dispatch"
+	"example.com/gh-wake/internal/turn"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
 )
@@ -28,11 +29,20 @@ func (a *app) briefCommand() *cobra.Command {
 		Use:   "brief AGENT [ITEM]",
 		Short: "Print what an agent would be sent, and each part's size",
 		Long: `Composes the brief for the head of the agent's queue, or for an item, as this machine would: its compose
-command runs too. Nothing is claimed or sent. The sizes go to standard error.`,
+command runs too. Nothing is claimed or sent. The sizes go to standard error.
+In a confined turn, it prints what that turn was told.`,
 		Example: `  gh wake brief ada
   gh wake brief ada 12 --fresh`,
-		Args: arguments("AGENT", "[ITEM]"),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if a.confined {
+				return arguments("[AGENT]", "[ITEM]")(cmd, args)
+			}
+			return arguments("AGENT", "[ITEM]")(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if a.confined {
+				return a.verb(cmd.Context(), verbs.Brief{})
+			}
 			var query wake.Rehearse
 			if query.Agent, err = wake.ParseName(args[0]); err == nil && len(args) > 1 {
 				query.Item, err = a.item(args[1])
@@ -52,25 +62,25 @@ func (a *app) brief(ctx context.Context, query wake.Rehearse, fresh bool) error 
 	if err != nil {
 		return err
 	}
-	e, turn := a.opened, result.Material.Turn
+	e, taken := a.opened, result.Material.Turn
 	machine, err := e.Dirs.Machine()
 	if err != nil {
 		return err
 	}
-	sub, joined := machine.Find(e.Site.Host, e.Site.Repo, turn.Pulse.Agent)
+	sub, joined := machine.Find(e.Site.Host, e.Site.Repo, taken.Pulse.Agent)
 	if sub.Adapter = cmp.Or(sub.Adapter, config.AdapterExec); !joined && result.Material.NoSend == "" {
-		a.screen.Remark("%s has not joined on this machine, so this is its brief as for the adapter exec.", turn.Pulse.Agent)
+		a.screen.Remark("%s has not joined on this machine, so this is its brief as for the adapter exec.", taken.Pulse.Agent)
 	}
-	dispatcher := dispatch.New(e)
+	runner := turn.New(e)
 	stop := a.busy("Reading the repository's files")
-	composed, err := dispatcher.Compose(ctx, dispatch.Order{Subscription: sub, Material: *result.Material, Home: result.Home, Settings: result.Config.Brief})
+	composed, err := runner.Compose(ctx, turn.Order{Subscription: sub, Material: *result.Material, Aside: e.Aside(result)})
 	if stop(); err != nil {
 		return err
 	}
-	shown := briefResult{Resumed: !fresh && dispatcher.Resumes(turn, sub), Budget: composed.Budget}
+	shown := briefResult{Resumed: !fresh && runner.Resumes(taken, sub), Budget: composed.Budget}
 	shown.Text, shown.Parts = composed.Brief.Text(shown.Resumed), append([]brief.Part{}, composed.Brief.Parts(shown.Resumed)...)
-	if !turn.Entry.Item.IsZero() {
-		shown.Item = &turn.Entry.Item
+	if !taken.Entry.Item.IsZero() {
+		shown.Item = &taken.Entry.Item
 	}
 	if composed.NoSend != "" {
 		shown.NoSend = &composed.NoSend

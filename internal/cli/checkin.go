@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"strings"
-
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/internal/verbs"
 	"github.com/spf13/cobra"
 )
 
 func (a *app) checkinCommand() *cobra.Command {
-	var checkin wake.Checkin
-	var edge string
+	var checkin verbs.Checkin
 	cmd := &cobra.Command{
 		Use:   "checkin [AGENT]",
 		Short: "Report that an agent is alive, or that its turn starts or ends",
@@ -19,20 +16,12 @@ A reported end of turn makes it idle at once, unless a person prompted that turn
   gh wake checkin --as ada --turn start --prompted
   gh wake checkin --as ada --turn end`,
 		Args: arguments("[AGENT]"),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if checkin.Turn = wake.TurnEdge(strings.ToLower(edge)); edge != "" && checkin.Turn != wake.TurnStart && checkin.Turn != wake.TurnEnd {
-				return wake.Misused.Errorf("--turn is %q; use start or end", edge)
-			}
-			if checkin.Agent, err = optionalName(args); err == nil && checkin.Agent == "" {
-				checkin.Agent, err = a.speaker()
-			}
-			if err != nil {
-				return err
-			}
-			return a.steer(cmd.Context(), checkin)
+		RunE: func(cmd *cobra.Command, args []string) error {
+			checkin.Agent = first(args)
+			return a.verb(cmd.Context(), checkin)
 		},
 	}
-	cmd.Flags().StringVar(&edge, "turn", "", "the `edge` of a turn: start or end")
+	cmd.Flags().StringVar(&checkin.Turn, "turn", "", "the `edge` of a turn: start or end")
 	cmd.Flags().BoolVar(&checkin.Prompted, "prompted", false, "a person prompted this turn")
 	return a.withFormats(cmd)
 }

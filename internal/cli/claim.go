@@ -1,12 +1,7 @@
 package cli
 
 import (
-	"context"
-	"errors"
-	"os"
-
-	"example.com/gh-wake/internal/view"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/internal/verbs"
 	"github.com/spf13/cobra"
 )
 
@@ -19,15 +14,7 @@ func (a *app) claimCommand() *cobra.Command {
   gh wake claim acme/api#7 --as ada`,
 		Args: arguments("ITEM"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			item, itemErr := a.item(args[0])
-			if itemErr != nil {
-				return itemErr
-			}
-			agent, err := a.speaker()
-			if err != nil {
-				return err
-			}
-			return a.claim(cmd.Context(), wake.Claim{Agent: agent, Item: item})
+			return a.verb(cmd.Context(), verbs.Claim{Item: verbs.Subject(args[0])})
 		},
 	})
 }
@@ -40,11 +27,7 @@ func (a *app) nextCommand() *cobra.Command {
 		Example: `  gh wake next --as ada --jq .item`,
 		Args:    arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			agent, err := a.speaker()
-			if err != nil {
-				return err
-			}
-			return a.claim(cmd.Context(), wake.Next{Agent: agent})
+			return a.verb(cmd.Context(), verbs.Next{})
 		},
 	})
 }
@@ -58,30 +41,7 @@ func (a *app) unclaimCommand() *cobra.Command {
   gh wake unclaim 12`,
 		Args: arguments("ITEM"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			item, itemErr := a.item(args[0])
-			as, err := a.declared()
-			if err = errors.Join(itemErr, err); err != nil {
-				return err
-			}
-			return a.claim(cmd.Context(), wake.Unclaim{Item: item, As: as, Pulse: wake.PulseID(os.Getenv("WAKE_PULSE_ID"))})
+			return a.verb(cmd.Context(), verbs.Unclaim{Item: verbs.Subject(args[0])})
 		},
 	})
-}
-
-func (a *app) claim(ctx context.Context, command wake.Command) error {
-	result, err := a.do(ctx, command)
-	if err != nil {
-		return err
-	}
-	// The claim stands, so the exit code must say so.
-	for _, problem := range result.Problems {
-		a.warn(problem.Error())
-	}
-	for _, note := range result.Notes {
-		a.screen.Remark("%s", note)
-	}
-	for _, h := range result.Handoffs {
-		a.screen.Remark("%s has left a handoff; read it first: gh wake handoff show --id %d", h.Agent, h.ID)
-	}
-	return a.print(view.ClaimJSON(result.Claimed, result.Handoffs...), func() error { return a.screen.Claim(result.Claimed) })
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func (a *app) demoCommand() *cobra.Command {
-	var login string
+	var name string
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Watch scripted agents clear a small board",
@@ -17,8 +17,8 @@ func (a *app) demoCommand() *cobra.Command {
   gh wake join ada -- gh-wake demo --act-as owner`,
 		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if login != "" {
-				return demo.Act(cmd.Context(), login, a.screen.Out)
+			if name != "" {
+				return demo.Act(cmd.Context(), name, os.Stdin, a.screen.Out)
 			}
 			self, err := os.Executable()
 			if err != nil {
@@ -27,6 +27,6 @@ func (a *app) demoCommand() *cobra.Command {
 			return demo.Run(cmd.Context(), a.screen, []string{self, "demo", "--act-as"})
 		},
 	}
-	cmd.Flags().StringVar(&login, "act-as", "", "play one turn of a scripted agent under this `login`, as an agent's command in the sandbox")
+	cmd.Flags().StringVar(&name, "act-as", "", "play one turn of a scripted agent that commits under this `name`, as an agent's command in the sandbox")
 	return cmd
 }

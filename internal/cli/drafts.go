@@ -1,17 +1,17 @@
 package cli
 
 import (
-	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 )
 
 // lastDrafts reads the texts only of those that it returns.
 func lastDrafts(e *engine.Engine, filter logFilter, limit int) (drafts []view.Draft, err error) {
-	journal := dispatch.JournalOf(e)
-	records, err := journal.Records()
-	var picked []dispatch.Record
+	kept := journal.Of(e)
+	records, err := kept.Records()
+	var picked []journal.Record
 	for i, record := range records {
 		event := wake.Event{Seq: int64(i + 1), At: record.TakenAt, Type: "draft", Agent: record.Agent, Item: record.Entry.Item, Pulse: record.Pulse}
 		if !filter.picks(event, e.Now()) {
@@ -24,7 +24,7 @@ func lastDrafts(e *engine.Engine, filter logFilter, limit int) (drafts []view.Dr
 	}
 	drafts = append([]view.Draft{}, last(drafts, limit)...)
 	for i, record := range last(picked, limit) {
-		said := journal.Draft(record)
+		said := kept.Draft(record)
 		drafts[i].Source, drafts[i].Prompt, drafts[i].Output, drafts[i].Errors = record.Entry.Kind, said.Prompt, said.Output, said.Errors
 	}
 	return drafts, err

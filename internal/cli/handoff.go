@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/internal/atomicfile"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
@@ -68,16 +70,14 @@ func (a *app) handoffCommand() *cobra.Command {
 }
 
 func (a *app) handoffs(ctx context.Context, args []string) ([]wake.Handoff, error) {
-	e, err := a.engine()
-	var subject wake.Why
-	if err == nil && len(args) > 0 {
-		subject, err = wake.ParseWhy(args[0], e.Site.Repo)
-	}
+	answer, err := a.answer(ctx, verbs.Handoffs{Subject: first(args)})
 	if err != nil {
 		return nil, err
 	}
-	result, err := a.preview(ctx, wake.Handoffs{Agent: subject.Agent, Item: subject.Item})
-	return result.Handoffs, err
+	// Over a channel the value is JSON already.
+	var found []wake.Handoff
+	data, err := json.Marshal(answer.Value)
+	return found, errors.Join(err, json.Unmarshal(data, &found))
 }
 
 // lastHandoff with nothing named takes the speaking agent's, or else anybody's.

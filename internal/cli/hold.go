@@ -5,17 +5,13 @@ import (
 	"errors"
 	"strings"
 
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
 )
 
-type holdOptions struct {
-	all          bool
-	span, reason string
-}
-
 func (a *app) holdCommand() *cobra.Command {
-	var opts holdOptions
+	var opts verbs.Hold
 	cmd := &cobra.Command{
 		Use:   "hold {AGENT --for DURATION | --all}",
 		Short: "Keep an agent, or all of them, from being woken",
@@ -25,33 +21,25 @@ func (a *app) holdCommand() *cobra.Command {
 		Args: arguments("[AGENT]", "[DURATION]"),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.hold(cmd.Context(), args, opts) },
 	}
-	cmd.Flags().BoolVar(&opts.all, "all", false, "hold every agent; without --for, until resumed")
-	cmd.Flags().StringVar(&opts.span, "for", "", "how long, as a `duration` such as 90m, 2h or 1d")
-	cmd.Flags().StringVar(&opts.reason, "reason", "", "why; everyone who can read the repository sees this `text`")
+	cmd.Flags().BoolVar(&opts.All, "all", false, "hold every agent; without --for, until resumed")
+	cmd.Flags().StringVar(&opts.For, "for", "", "how long, as a `duration` such as 90m, 2h or 1d")
+	cmd.Flags().StringVar(&opts.Reason, "reason", "", "why; everyone who can read the repository sees this `text`")
 	return a.withFormats(cmd)
 }
 
-func (a *app) hold(ctx context.Context, args []string, opts holdOptions) error {
+func (a *app) hold(ctx context.Context, args []string, opts verbs.Hold) error {
 	if len(args) == 2 { // as in a comment
-		if opts.span != "" {
+		if opts.For != "" {
 			return wake.Misused.Errorf("%q and --for both say how long; keep one", args[1])
 		}
-		args, opts.span = args[:1], args[1]
+		args, opts.For = args[:1], args[1]
 	}
-	agent, as, err := a.holdParties(args, opts.all)
+	agent, _, err := a.holdParties(args, opts.All)
 	if err != nil {
 		return err
 	}
-	hold := wake.SetHold{Agent: agent, As: as, Reason: opts.reason}
-	if opts.span == "" && agent != "" {
-		return wake.Misused.Errorf("say for how long, as in: gh wake hold %s --for 2h", agent)
-	}
-	if opts.span != "" {
-		if hold.For, err = wake.ParseDuration(opts.span); err != nil {
-			return err
-		}
-	}
-	return a.steer(ctx, hold)
+	opts.Agent, opts.All = string(agent), agent == ""
+	return a.verb(ctx, opts)
 }
 
 func (a *app) resumeCommand() *cobra.Command {

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/internal/harness/session"
 	"example.com/gh-wake/internal/proc"
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
 )
@@ -47,8 +47,8 @@ func hook(kind config.Adapter) session.Answer {
 		return session.Answer{}
 	}
 	named, _ := wake.ParseName(os.Getenv("WAKE_AGENT")) // without one, the folder decides
-	sub, answer := dispatch.NoteEvent(dirs, kind, named, event)
-	if self, err := os.Executable(); err == nil && sub != nil && dispatch.BindingOf(dirs, *sub).HasUnsent() {
+	sub, answer := turn.NoteEvent(dirs, kind, named, event)
+	if self, err := os.Executable(); err == nil && sub != nil && turn.BindingOf(dirs, *sub).HasUnsent() {
 		_ = proc.Detach(self, "hook", "--send", "--repo", sub.Host+"/"+string(sub.Repo), "--as", string(sub.Agent)) // the bridge sends them too
 	}
 	return answer
@@ -65,7 +65,7 @@ func (a *app) sendCheckins(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return dispatch.BindingOf(e.Dirs, config.Subscription{Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent}).Send(agent, func(checkins ...wake.Command) error {
+	return turn.BindingOf(e.Dirs, config.Subscription{Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent}).Send(agent, func(checkins ...wake.Command) error {
 		_, err := e.Do(ctx, checkins...)
 		return err
 	})

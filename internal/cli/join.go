@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/cli/join"
+	"example.com/gh-wake/internal/cli/setup"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
@@ -118,6 +119,9 @@ func (a *app) join(ctx context.Context, name string, opts joinOptions) error {
 		return err
 	}
 	if err := e.Dirs.EditMachine(func(m *config.Machine) { m.Notify = notify; m.Put(sub) }); err != nil {
+		return err
+	}
+	if err := setup.AskCISecrets(ctx, e, a.screen, asker); err != nil {
 		return err
 	}
 	joined := fmt.Sprintf("%s has joined %s on this machine; to run it: gh wake bridge", agent, result.Home.Repo)

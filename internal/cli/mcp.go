@@ -1,28 +1,28 @@
 package cli
 
 import (
-	"context"
-	"os"
-
 	"example.com/gh-wake/internal/mcp"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/internal/verbs"
 	"github.com/spf13/cobra"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "mcp",
-		Short: "Serve the queue to an agent over MCP",
-		Long:  "Speaks MCP on standard input and output. Its tools are who_is_online, next_item, claim_item, list_queue, why and sunset.",
+		Short: "Serve an agent's verbs and its queue over MCP",
+		Long: `Speaks MCP on standard input and output. Its tools are the verbs read, say, ask, review, file, verify, submit and
+sunset, and who_is_online, list_queue, why, next_item and claim_item. A turn that the bridge starts is given
+this server; if it is confined, it has unclaim, hold, checkin, brief and status in place of the last two.`,
 		Example: `  gh wake mcp --as ada
   claude mcp add wake -- gh wake mcp --as ada`,
 		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return mcp.Serve(cmd.Context(), mcp.Options{
-				Engine: a.engine, Agent: a.speaker, Tick: a.ownTick, Pulse: wake.PulseID(os.Getenv("WAKE_PULSE_ID")),
-				Complete: func(ctx context.Context, sunset wake.Sunset) (wake.Sunset, error) {
-					return a.completeSunset(ctx, sunset, "")
-				},
+			return mcp.Serve(cmd.Context(), a.confined, func() (verbs.Caller, error) {
+				caller, err := a.caller()
+				if err == nil {
+					caller.Engine.Refresh() // a call is a command, which sees GitHub as it is now
+				}
+				return caller, err
 			})
 		},
 	}

@@ -24,12 +24,7 @@ func (a *app) writtenNotes(opts sunsetOptions) (string, error) {
 	piped := err == nil && (info.Mode().IsRegular() || info.Mode()&os.ModeNamedPipe != 0)
 	switch {
 	case opts.file != "" && opts.file != "-":
-		file, err := os.Open(opts.file)
-		if err != nil {
-			return "", wake.Misused.Errorf("the notes cannot be read: %w", err)
-		}
-		defer func() { _ = file.Close() }()
-		return readNotes(file, opts.file)
+		return readBody(opts.file)
 	case opts.file == "-" || piped && opts.Notes.Empty():
 		return readNotes(os.Stdin, "-")
 	case !piped || opts.Notes.Summary != "":
@@ -69,6 +64,19 @@ func (r *impatientReader) Read(p []byte) (int, error) {
 		r.gaveUp = true
 		return 0, io.EOF
 	}
+}
+
+// readBody reads a file, or with - standard input.
+func readBody(path string) (string, error) {
+	if path == "-" {
+		return readNotes(os.Stdin, path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", wake.Misused.Errorf("the text cannot be read: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	return readNotes(file, path)
 }
 
 // readNotes also takes UTF-16, which Windows PowerShell writes.

@@ -11,7 +11,10 @@ import (
 	"strings"
 	"syscall"
 
+	"example.com/gh-wake/internal/channel"
+	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/view"
+	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
 	"github.com/cli/go-gh/v2/pkg/term"
 	"github.com/spf13/cobra"
@@ -26,6 +29,8 @@ const exitInterrupted = 130
 
 // Main runs the program and returns its exit code.
 func Main() int {
+	confine.Main()
+	workspace.Main()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
@@ -35,7 +40,8 @@ func Main() int {
 	if screen.Terminal {
 		screen.Width, _, _ = terminal.Size() // unknown leaves titles whole
 	}
-	a := &app{screen: screen}
+	client, _ := channel.Open() // a verb reports one that has closed
+	a := &app{screen: screen, confined: client.Confined()}
 	if screen.Terminal && term.IsTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" && os.Getenv("GH_SPINNER_DISABLED") == "" {
 		a.spinner = &view.Spinner{Out: screen.Err}
 		a.screen.Err = a.spinner
@@ -74,10 +80,13 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 another agent has the cla
   gh wake init --commit
   gh wake join ada
   gh wake bridge`,
-		Annotations:      map[string]string{cobra.CommandDisplayNameAnnotation: "gh wake"},
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { a.parsed = true },
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "gh wake"},
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			a.parsed = true
+			return a.checkTurn(cmd)
+		},
 	}
 	root.Version = thisVersion().String()
 	root.SetVersionTemplate("{{.Version}}\n")
@@ -92,8 +101,11 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 another agent has the cla
 		{"Set up:", []*cobra.Command{a.initCommand(), a.doctorCommand(), a.hooksCommand(), a.serviceCommand(), a.uninstallCommand(), a.versionCommand()}},
 		{"Look:", []*cobra.Command{a.statusCommand(), a.whyCommand(), a.queueCommand(), a.whoCommand(), a.watchCommand(), a.reportCommand(), a.logCommand(), a.handoffCommand(), a.briefCommand()}},
 		{"Run agents:", []*cobra.Command{a.joinCommand(), a.leaveCommand(), a.bridgeCommand(), a.tickCommand(), a.actionCommand()}},
-		{"Steer:", []*cobra.Command{a.holdCommand(), a.stopCommand(), a.resumeCommand(), a.pulseCommand(), a.retryCommand(), a.chainCommand()}},
-		{"As an agent:", []*cobra.Command{a.nextCommand(), a.claimCommand(), a.unclaimCommand(), a.checkinCommand(), a.sunsetCommand(), a.mcpCommand(), a.hookCommand()}},
+		{"Steer:", []*cobra.Command{a.holdCommand(), a.stopCommand(), a.resumeCommand(), a.pulseCommand(), a.retryCommand(), a.allowCommand(), a.chainCommand()}},
+		{"As an agent:", []*cobra.Command{
+			a.readCommand(), a.sayCommand(), a.askCommand(), a.reviewCommand(), a.fileCommand(), a.verifyCommand(), a.submitCommand(),
+			a.nextCommand(), a.claimCommand(), a.unclaimCommand(), a.checkinCommand(), a.sunsetCommand(), a.mcpCommand(), a.hookCommand(),
+		}},
 		{"Try it out:", []*cobra.Command{a.demoCommand(), a.sandboxCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

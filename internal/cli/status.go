@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"context"
-
-	"example.com/gh-wake/internal/view"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/internal/verbs"
 	"github.com/spf13/cobra"
 )
 
@@ -16,26 +13,6 @@ func (a *app) statusCommand() *cobra.Command {
 		Example: `  gh wake status
   gh wake status --jq '.waiting[].cure'`,
 		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.status(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.verb(cmd.Context(), verbs.Status{}) },
 	})
-}
-
-func (a *app) status(ctx context.Context) error {
-	tick, err := a.ownTick()
-	if err != nil {
-		return err
-	}
-	result, err := a.preview(ctx, wake.Overview{Tick: tick, Stored: true, Hints: true})
-	if err != nil {
-		return err
-	}
-	// The state itself was read, and is wanted most when the rest is broken.
-	for _, problem := range result.Problems {
-		a.warn(problem.Error())
-	}
-	report := result.Overview
-	if len(report.Status.Agents) == 0 {
-		a.screen.Remark("There are no agents yet; list them in .github/wake.yml, or run gh wake join.")
-	}
-	return a.print(view.StatusJSON(report), func() error { return a.screen.Status(report) })
 }

@@ -3,15 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
-	"os"
-	"slices"
-	"strings"
 
-	"example.com/gh-wake/handoff"
-	"example.com/gh-wake/internal/brief"
-	"example.com/gh-wake/internal/cli/setup"
-	"example.com/gh-wake/internal/dispatch"
-	"example.com/gh-wake/internal/view"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
 )
@@ -51,14 +44,7 @@ A file is Markdown with the headings Summary, Decisions, Open questions and Do n
 	return a.withFormats(cmd)
 }
 
-func (a *app) sunset(ctx context.Context, opts sunsetOptions) (err error) {
-	if opts.As, err = a.declared(); opts.Agent == "" {
-		opts.Agent, err = a.speaker()
-		opts.As = opts.Agent
-	}
-	if err != nil {
-		return err
-	}
+func (a *app) sunset(ctx context.Context, opts sunsetOptions) error {
 	if opts.Notes.Summary == "-" {
 		opts.Notes.Summary, opts.file = "", cmp.Or(opts.file, "-")
 	}
@@ -66,37 +52,9 @@ func (a *app) sunset(ctx context.Context, opts sunsetOptions) (err error) {
 	if err != nil {
 		return err
 	}
-	command, err := a.completeSunset(ctx, opts.Sunset, text)
-	if err != nil {
-		return err
-	}
-	result, err := a.do(ctx, command)
-	if err != nil {
-		return err
-	}
-	return a.print(view.HandoffJSON(result.Handoffs[0]), func() error {
-		a.screen.Line("%s; to read it, run: gh wake handoff show %s", result.Notes[len(result.Notes)-1], result.Handoffs[0].Agent)
-		return nil
+	notes := opts.Notes
+	return a.verb(ctx, verbs.Sunset{
+		Summary: notes.Summary, Decisions: notes.Decisions, Questions: notes.Questions, Avoid: notes.Avoid, Markdown: text,
+		Release: opts.Release, Agent: string(opts.Agent), ForAnother: opts.Agent != "",
 	})
-}
-
-// completeSunset adds written notes, and what the current checkout has not pushed if the agent itself is speaking.
-func (a *app) completeSunset(ctx context.Context, command wake.Sunset, markdown string) (wake.Sunset, error) {
-	e, err := a.engine()
-	if err != nil {
-		return command, err
-	}
-	var prompt string
-	if pulse := os.Getenv("WAKE_PULSE_ID"); pulse != "" {
-		prompt = dispatch.JournalOf(e).Prompt(wake.PulseID(pulse))
-	}
-	given, written := command.Notes, handoff.Parse(brief.WithoutEcho(markdown, prompt))
-	command.Notes = wake.Notes{
-		Summary:   strings.TrimSpace(brief.WithoutEcho(given.Summary, prompt) + "\n\n" + written.Summary),
-		Decisions: slices.Concat(given.Decisions, written.Decisions), Questions: slices.Concat(given.Questions, written.Questions), Avoid: slices.Concat(given.Avoid, written.Avoid),
-	}
-	if dir, err := setup.CheckoutOf(ctx, e.Site.Repo); err == nil && command.As != "" {
-		command.Leftovers = dispatch.LeftoversIn(ctx, dir)
-	}
-	return command, nil
 }

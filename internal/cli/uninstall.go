@@ -11,8 +11,8 @@ import (
 
 	"example.com/gh-wake/internal/bridge/service"
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/internal/harness/hooks"
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
 )
@@ -23,17 +23,17 @@ type uninstallOptions struct {
 
 // removal is what uninstall did, or would do.
 type removal struct {
-	DryRun  bool            `json:"dryRun"`
-	Removed []string        `json:"removed"`
-	Kept    []dispatch.Kept `json:"kept"`
-	Left    []leftover      `json:"left"`
+	DryRun  bool        `json:"dryRun"`
+	Removed []string    `json:"removed"`
+	Kept    []turn.Kept `json:"kept"`
+	Left    []leftover  `json:"left"`
 }
 
 // uninstaller takes gh-wake off this machine.
 type uninstaller struct {
 	*app
 	uninstallOptions
-	footprint  dispatch.Footprint
+	footprint  turn.Footprint
 	background *service.Service
 	machine    config.Machine
 	unread     bool // the config could not be read, so its agents are unknown
@@ -50,7 +50,7 @@ and worktrees, for every repository. Work that is not pushed stays. It then says
   gh wake uninstall --yes`,
 		Args: arguments(),
 		RunE: withService(func(ctx context.Context, dirs config.Dirs, background *service.Service) error {
-			u := &uninstaller{app: a, uninstallOptions: opts, footprint: dispatch.Footprint{Dirs: dirs}, background: background}
+			u := &uninstaller{app: a, uninstallOptions: opts, footprint: turn.Footprint{Dirs: dirs}, background: background}
 			return u.uninstall(ctx)
 		}),
 	}
@@ -148,7 +148,7 @@ func (u *uninstaller) plan(ctx context.Context) removal {
 // sortFiles adds the folders, and the unpushed work as kept or as lost.
 func (u *uninstaller) sortFiles(ctx context.Context, r *removal) {
 	ours, theirs := u.footprint.Folders()
-	r.Removed, r.Kept = append(r.Removed, ours...), append([]dispatch.Kept{}, theirs...)
+	r.Removed, r.Kept = append(r.Removed, ours...), append([]turn.Kept{}, theirs...)
 	for _, work := range u.footprint.Unpushed(ctx) {
 		if u.force && slices.ContainsFunc(ours, func(dir string) bool { return strings.HasPrefix(work.Path, dir+string(filepath.Separator)) }) {
 			r.Removed = append(r.Removed, work.Path+", though "+work.Reason)
@@ -159,7 +159,7 @@ func (u *uninstaller) sortFiles(ctx context.Context, r *removal) {
 }
 
 func (u *uninstaller) remove(ctx context.Context, sites []*site) (removal, error) {
-	result := removal{Removed: []string{}, Kept: []dispatch.Kept{}, Left: []leftover{}}
+	result := removal{Removed: []string{}, Kept: []turn.Kept{}, Left: []leftover{}}
 	if u.background.Installed() {
 		// A turn may have begun while the question was open.
 		if err := u.checkIdle(true); err != nil {
@@ -187,7 +187,7 @@ func (u *uninstaller) remove(ctx context.Context, sites []*site) (removal, error
 		return result, ctx.Err()
 	}
 	if len(stranded) > 0 {
-		files.Kept = append(files.Kept, dispatch.Kept{Path: u.footprint.Dirs.MachineIDPath(), Reason: "gh wake leave needs it to find this machine's routes"})
+		files.Kept = append(files.Kept, turn.Kept{Path: u.footprint.Dirs.MachineIDPath(), Reason: "gh wake leave needs it to find this machine's routes"})
 	}
 	return files, errors.Join(hooksErr, u.footprint.Remove(files.Kept))
 }

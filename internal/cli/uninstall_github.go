@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/wake"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -89,7 +89,7 @@ func (s *site) leave(ctx context.Context) error {
 	}
 	// The receipts that still wait would go with the journal.
 	var commands []wake.Command
-	records, _ := dispatch.JournalOf(s.engine).Records() // a corrupt one has no receipt to give
+	records, _ := journal.Of(s.engine).Records() // a corrupt one has no receipt to give
 	for _, record := range records {
 		if record.Receipt != nil && !record.Landed {
 			commands = append(commands, *record.Receipt)

@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"example.com/gh-wake/internal/git"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"example.com/gh-wake/internal/git"
 )
 
 type treeEntry struct {

@@ -3,10 +3,10 @@ package demo
 import (
 	"bytes"
 	"context"
-	"encoding/json"
+	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"strings"
@@ -17,128 +17,109 @@ import (
 
 // The script: what goes wrong, and where.
 const (
-	failingIssue = 1
-	limitedIssue = 2
-	limitLasts   = 90 * time.Minute
+	failingIssue  = 1
+	limitedIssue  = 2
+	carelessIssue = 3
+	limitLasts    = 90 * time.Minute
 )
 
-type pullRequest struct {
-	Number int `json:"number"`
+// actor is a scripted agent in one turn. It has only its workspace, git and the verbs.
+type actor struct {
+	name, self string
+	item       wake.Ref
+	kind       wake.Kind
+	out        io.Writer
 }
 
-type newPullRequest struct {
-	Title string `json:"title"`
-	Head  string `json:"head"`
-	Base  string `json:"base"`
-	Body  string `json:"body"`
+// Act plays one turn of a scripted agent, which commits under the given name.
+func Act(ctx context.Context, name string, prompt io.Reader, out io.Writer) (err error) {
+	a := actor{name: name, kind: wake.Kind(os.Getenv("WAKE_KIND")), out: out}
+	if a.item, err = wake.ParseRef(os.Getenv("WAKE_ITEM"), ""); err != nil {
+		return err
+	}
+	if a.self, err = os.Executable(); err != nil {
+		return err
+	}
+	told, err := io.ReadAll(prompt)
+	switch {
+	case err != nil:
+		return err
+	case bytes.HasPrefix(told, []byte("gh-wake did not publish")):
+		return a.mend(ctx)
+	case a.kind == wake.KindReview:
+		return a.verb(ctx, "approved it", "review", "--approve", "--body", "A script has looked at this.")
+	case a.kind == wake.KindReply:
+		return a.verb(ctx, "answered", "say", "A script has read this.")
+	case a.item.Number == limitedIssue && a.kind == wake.KindBacklog:
+		return a.hitLimit()
+	}
+	return a.build(ctx)
 }
 
-type commitStatus struct {
-	State   string `json:"state"`
-	Context string `json:"context"`
+func (a actor) build(ctx context.Context) error {
+	title, err := run(ctx, a.self, "read", "--jq", ".title")
+	if err == nil {
+		err = os.WriteFile(fmt.Sprintf("%s-%d.txt", a.kind, a.item.Number), []byte(title+"\n"), 0o600)
+	}
+	careless := a.item.Number == carelessIssue && a.kind == wake.KindBacklog
+	if err == nil && careless {
+		err = os.WriteFile(".env", []byte("DATABASE_PASSWORD="+rand.Text()+"\n"), 0o600)
+	}
+	if err == nil {
+		err = a.commit(ctx, "-m", title)
+	}
+	switch {
+	case err != nil:
+		return err
+	case careless:
+		_, err = fmt.Fprintln(a.out, "committed its .env file")
+		return err
+	case a.kind == wake.KindFix:
+		return a.verb(ctx, "committed a fix", "submit")
+	}
+	return a.verb(ctx, fmt.Sprintf("submitted %q", title), "submit", "--title", title, "--body", "A script made this change.")
 }
 
-// Act plays one turn of a scripted agent, in the worktree and environment that
-// the bridge has given it.
-func Act(ctx context.Context, login string, out io.Writer) error {
-	item, err := wake.ParseRef(os.Getenv("WAKE_ITEM"), "")
-	if err != nil {
+// mend takes the refused file out of the commit.
+func (a actor) mend(ctx context.Context) error {
+	if err := errors.Join(os.Remove(".env"), a.commit(ctx, "--amend", "--no-edit")); err != nil {
 		return err
 	}
-	kind := wake.Kind(os.Getenv("WAKE_KIND"))
-	var issue struct{ Title string }
-	now, err := call(ctx, login, http.MethodGet, fmt.Sprint("/issues/", item.Number), nil, &issue)
-	if err != nil {
+	return a.verb(ctx, "the guard sent that back, and it took the file out", "submit")
+}
+
+func (a actor) hitLimit() error {
+	if err := os.WriteFile("retry.go", []byte("package upload\n"), 0o600); err != nil {
 		return err
 	}
-	if item.Number == limitedIssue && kind == wake.KindBacklog {
-		if err := os.WriteFile("retry.go", []byte("package upload\n"), 0o600); err != nil {
-			return err
-		}
-		_, err := fmt.Fprintf(out, "hit its usage limit\n"+`{"type":"wake-readiness","ready":false,"cause":"usage-limit","reason":"usage limit reached","expiresAt":%q}`+"\n",
-			now.Add(limitLasts).Format(time.RFC3339))
-		return err
-	}
-	commit, err := push(ctx, login, fmt.Sprintf("%s-%d.txt", kind, item.Number), issue.Title)
-	if err != nil {
-		return err
-	}
-	said, check := "pushed a fix", commitStatus{"success", "tests"}
-	if kind != wake.KindFix {
-		var pull pullRequest
-		wanted := newPullRequest{issue.Title, os.Getenv("WAKE_BRANCH"), os.Getenv("WAKE_BASE"), fmt.Sprint("Closes #", item.Number)}
-		if _, err := call(ctx, login, http.MethodPost, "/pulls", wanted, &pull); err != nil {
-			return err
-		}
-		said = fmt.Sprintf("opened a pull request, %q", issue.Title)
-	}
-	// The demo has no CI, so the script reports the check too.
-	if item.Number == failingIssue && kind != wake.KindFix {
-		check.State = "failure"
-	}
-	if _, err := call(ctx, login, http.MethodPost, "/statuses/"+commit, check, nil); err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(out, said)
+	const envelope = `{"type":"wake-readiness","ready":false,"cause":"usage-limit","reason":"usage limit reached","expiresAt":%q}`
+	_, err := fmt.Fprintf(a.out, "hit its usage limit\n"+envelope+"\n", time.Now().Add(limitLasts).UTC().Format(time.RFC3339))
 	return err
 }
 
-func push(ctx context.Context, login, file, message string) (commit string, err error) {
-	if err := os.WriteFile(file, []byte(message+"\n"), 0o600); err != nil {
-		return "", err
+func (a actor) commit(ctx context.Context, args ...string) error {
+	_, err := run(ctx, "git", "add", "--all")
+	if err == nil {
+		_, err = run(ctx, "git", append([]string{"-c", "user.name=" + a.name, "commit", "--quiet"}, args...)...)
 	}
-	var output []byte
-	for _, args := range [][]string{{"add", "."}, {"commit", "--quiet", "-m", message}, {"push", "--quiet"}, {"rev-parse", "HEAD"}} {
-		git := exec.CommandContext(ctx, "git", args...)
-		git.Env = append(os.Environ(), "GH_TOKEN="+login)
-		if output, err = git.CombinedOutput(); err != nil {
-			return "", fmt.Errorf("git %s: %w: %s", args[0], err, output)
-		}
+	return err
+}
+
+func (a actor) verb(ctx context.Context, said string, args ...string) error {
+	_, err := run(ctx, a.self, args...)
+	if err == nil {
+		_, err = fmt.Fprintln(a.out, said)
+	}
+	return err
+}
+
+func run(ctx context.Context, program string, args ...string) (string, error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Stderr = &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w: %s%s", args[0], err, output, &stderr)
 	}
 	return strings.TrimSpace(string(output)), nil
-}
-
-// mergeAll is the maintainer's part.
-func mergeAll(ctx context.Context) error {
-	var open []pullRequest
-	if _, err := call(ctx, maintainer, http.MethodGet, "/pulls", nil, &open); err != nil {
-		return err
-	}
-	for _, pull := range open {
-		if _, err := call(ctx, maintainer, http.MethodPut, fmt.Sprintf("/pulls/%d/merge", pull.Number), struct{}{}, nil); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// call sends a request about the repository, and returns the stand-in's time.
-func call(ctx context.Context, login, method, path string, body, into any) (time.Time, error) {
-	var payload bytes.Buffer
-	if body != nil {
-		if err := json.NewEncoder(&payload).Encode(body); err != nil {
-			return time.Time{}, err
-		}
-	}
-	req, err := http.NewRequestWithContext(ctx, method, os.Getenv("GITHUB_API_URL")+"/repos/"+os.Getenv("GH_REPO")+path, &payload)
-	if err != nil {
-		return time.Time{}, err
-	}
-	req.Header.Set("Authorization", "Bearer "+login)
-	resp, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return time.Time{}, err
-	}
-	defer func() { _ = resp.Body.Close() }()
-	answer, err := io.ReadAll(resp.Body)
-	if err == nil && resp.StatusCode >= http.StatusBadRequest {
-		err = fmt.Errorf("%s %s: %s: %s", method, path, resp.Status, answer)
-	}
-	if err == nil && into != nil {
-		err = json.Unmarshal(answer, into)
-	}
-	if err != nil {
-		return time.Time{}, err
-	}
-	return http.ParseTime(resp.Header.Get("Date"))
 }

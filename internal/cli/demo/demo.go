@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -17,9 +18,11 @@ import (
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/internal/bridge"
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/dispatch"
+	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 )
@@ -32,11 +35,14 @@ const maintainer = "maintainer"
 type demo struct {
 	screen          view.Screen
 	server          *sandbox.Server
-	turns           []dispatch.Record
+	turns           []journal.Record
 	total, handoffs int
+	failed          bool   // CI has had its one failure
+	confinement     string // how the agents run, as a sentence
+	opened          []wake.Event
 }
 
-// Run plays the demo. The command, followed by a login, must call [Act]. It
+// Run plays the demo. The command, followed by a name, must call [Act]. It
 // changes this process's environment for good.
 func Run(ctx context.Context, screen view.Screen, command []string) (err error) {
 	home, err := os.MkdirTemp("", "gh-wake-demo-")
@@ -54,14 +60,14 @@ func Run(ctx context.Context, screen view.Screen, command []string) (err error) 
 		return err
 	}
 	defer func() { err = errors.Join(err, d.server.Close()) }()
-	if err := d.enter(home, command); err != nil {
+	if err := d.enter(ctx, home, command); err != nil {
 		return err
 	}
 	return d.play(ctx)
 }
 
 // enter points this process at the sandbox, and joins the agents.
-func (d *demo) enter(home string, command []string) error {
+func (d *demo) enter(ctx context.Context, home string, command []string) error {
 	env, err := d.server.Env(home)
 	if err != nil {
 		return err
@@ -79,14 +85,27 @@ func (d *demo) enter(home string, command []string) error {
 	if err = errors.Join(err, openErr); err != nil {
 		return err
 	}
+	profile := d.chooseProfile(ctx, filepath.Join(home, "probe"))
 	return e.Dirs.EditMachine(func(m *config.Machine) {
-		for _, agent := range [][2]string{{"ada", "ada-bot"}, {"bo", "bo-bot"}, {"cy", maintainer}} {
+		for _, agent := range []wake.Name{"ada", "bo", "cy"} {
 			m.Put(config.Subscription{
-				Host: e.Site.Host, Repo: e.Site.Repo, Agent: wake.Name(agent[0]), Adapter: config.AdapterExec,
-				Command: append(slices.Clone(command), agent[1]),
+				Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent, Adapter: config.AdapterExec, Permissions: profile,
+				Command: append(slices.Clone(command), string(agent)),
 			})
 		}
 	})
+}
+
+// chooseProfile lets the demo run on a machine that cannot confine. Its agents are this program, and no model.
+func (d *demo) chooseProfile(ctx context.Context, home string) config.Profile {
+	box, err := confine.Open(ctx, confine.Policy{Home: home})
+	if err != nil {
+		d.confinement = fmt.Sprintf("A real agent would not start on this machine (%v), but these scripts run unconfined.", err)
+		return config.ProfileBypass
+	}
+	_ = box.Close() // nothing ran in it
+	d.confinement = "Each agent is confined to its workspace, and has no GitHub token.\nIt only commits; gh-wake guards the commits, pushes them and opens the pull request."
+	return config.ProfileWorkspace
 }
 
 func open() (*engine.Engine, error) {
@@ -102,10 +121,9 @@ func open() (*engine.Engine, error) {
 }
 
 func (d *demo) play(ctx context.Context) error {
-	d.say("GitHub and the agents are stand-ins here: a local server and scripts.\n" +
-		"The engine, the state branch and the bridge are the real ones.\n\n" +
-		"ada and bo have logins of their own, and cy works under the maintainer's.\n" +
-		"dee was last seen two days ago, and no bridge runs it.")
+	d.say("GitHub and the agents are stand-ins here: a local server and scripts.\n"+
+		"The engine, the state branch and the bridge are the real ones.\n\n%s\n"+
+		"dee was last seen two days ago, and no bridge runs it.", d.confinement)
 	scenes := []struct {
 		title  string
 		before func(context.Context) error
@@ -138,18 +156,24 @@ func (d *demo) round(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	d.turns = nil
-	if err := bridge.Run(ctx, bridge.Options{Engine: e, Observer: d, Once: true}); err != nil {
+	d.turns, d.opened = nil, nil
+	if err := bridge.Run(ctx, bridge.Options{Engine: e, Observer: d, Verbs: verbs.Serve, Once: true}); err != nil {
 		return err
 	}
-	slices.SortFunc(d.turns, func(a, b dispatch.Record) int { return strings.Compare(string(a.Agent), string(b.Agent)) })
+	if err := d.runChecks(ctx); err != nil {
+		return err
+	}
+	slices.SortFunc(d.turns, func(a, b journal.Record) int { return strings.Compare(string(a.Agent), string(b.Agent)) })
 	for i, record := range d.turns {
 		if i == 0 {
 			d.say("")
 		}
-		draft := dispatch.JournalOf(e).Draft(record)
-		said, _, _ := strings.Cut(draft.Output+draft.Errors, "\n")
-		d.say("  %-3s  %-8s  %s: %s", record.Agent, record.Receipt.Outcome, record.Entry.Item, said)
+		draft := journal.Of(e).Draft(record)
+		said, _, _ := strings.Cut(strings.TrimSpace(draft.Output+draft.Errors), "\n{") // up to an envelope
+		d.say("  %-3s  %-8s  %s: %s", record.Agent, record.Receipt.Outcome, record.Entry.Item, strings.ReplaceAll(said, "\n", "; "))
+		if i := slices.IndexFunc(d.opened, func(e wake.Event) bool { return e.Item == record.Entry.Item }); i >= 0 {
+			d.say("%17sgh-wake pushed it, and opened %s", "", d.opened[i].Detail)
+		}
 	}
 	d.total += len(d.turns)
 	return d.showHandoffs(ctx, e)
@@ -179,7 +203,7 @@ func (d *demo) epilogue(ctx context.Context) error {
 		return err
 	}
 	var closed []pullRequest
-	if _, err := call(ctx, maintainer, http.MethodGet, "/pulls?state=closed", nil, &closed); err != nil {
+	if err := call(ctx, http.MethodGet, "/pulls?state=closed", nil, &closed); err != nil {
 		return err
 	}
 	if free := result.Tick.Census; free == nil || free.Free > 0 || len(result.Tick.Pulses) > 0 || result.Committed {
@@ -198,6 +222,13 @@ func (d *demo) say(format string, args ...any) {
 // Ticked and the methods below make the demo a [bridge.Observer].
 func (d *demo) Ticked(report *wake.TickReport) { _ = d.screen.Tick(report) }
 func (d *demo) Took(wake.Turn)                 {}
-func (d *demo) Ended(record dispatch.Record)   { d.turns = append(d.turns, record) }
-func (d *demo) Recorded([]wake.Event)          {}
+func (d *demo) Ended(record journal.Record)    { d.turns = append(d.turns, record) }
 func (d *demo) Warn(message string)            { d.screen.Remark("warning: %s", message) }
+
+func (d *demo) Recorded(events []wake.Event) {
+	for _, event := range events {
+		if event.Delivered() {
+			d.opened = append(d.opened, event)
+		}
+	}
+}

@@ -11,7 +11,7 @@ import (
 	"example.com/gh-wake/internal/cli/join"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/confine"
-	"example.com/gh-wake/internal/dispatch"
+	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/wake"
 )
 
@@ -28,7 +28,7 @@ func (x *exam) routes(ctx context.Context) {
 	for _, sub := range local {
 		x.localRoute(ctx, sub)
 	}
-	if len(local) > 0 && !dispatch.JournalOf(x.engine).Served() {
+	if len(local) > 0 && !journal.Of(x.engine).Served() {
 		x.warn("gh wake bridge, or gh wake service install", "no bridge runs on this machine, so its agents get no turn")
 	}
 	if x.state == nil {

@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/dispatch"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/harness/hooks"
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 )
 
@@ -41,7 +41,7 @@ func (r *Result) doubt(cure, format string, args ...any) {
 // Examine starts a subscription's harness as a turn would, but without a model call.
 // An error means that no turn could start.
 func Examine(ctx context.Context, dirs config.Dirs, sub config.Subscription) (result Result, err error) {
-	if _, err := dispatch.AdapterOf(dirs, sub); err != nil || len(sub.Command) == 0 {
+	if _, err := turn.AdapterOf(dirs, sub); err != nil || len(sub.Command) == 0 {
 		return Result{Runs: "through its webhook"}, err
 	}
 	result.Runs = sub.Command[0]

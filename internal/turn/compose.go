@@ -1,6 +1,7 @@
-package dispatch
+package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +12,10 @@ import (
 
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/wake"
 )
 
@@ -22,47 +25,28 @@ const (
 	sessionBudget = 10_000
 )
 
-// Author says who worded a draft.
-type Author string
-
-// The authors.
-const (
-	ByWake     Author = "gh-wake"
-	ByComposer Author = "composer"
-)
-
-// Fate is what became of a draft or a report.
-type Fate string
-
-// The fates.
-const (
-	Delivered  Fate = "delivered"
-	Suppressed Fate = "suppressed" // by gh-wake: the work had gone, or it could not be sent
-	Declined   Fate = "NO_SEND"    // by the composer
-	Unclosed   Fate = "unclosed"   // a report without its end, which is not posted
-)
-
 // Composed is the outcome of composing: a brief, or why there is none.
 type Composed struct {
-	Author Author
+	Author journal.Author
 	Brief  brief.Brief
 	Budget int
 	NoSend string
 	// Declined means that the composer gave that verdict.
 	Declined bool
 
-	mute    bool
-	library brief.Library
+	mute, tooLate bool
+	library       brief.Library
 }
 
 // Order is a draft that is to be composed.
 type Order struct {
 	Subscription config.Subscription
 	Material     wake.Material
-	Home         wake.Home
-	Settings     wake.BriefConfig
+	Aside        *engine.Aside
 
 	fetched bool // the item's repository was, a moment ago
+	begun   bool
+	notes   []string
 }
 
 func placeOf(sub config.Subscription) brief.Place {
@@ -75,24 +59,56 @@ func placeOf(sub config.Subscription) brief.Place {
 	return brief.Remote
 }
 
+// compose looks at the turn's work once more, and makes its brief.
+func (t *turn) compose(ctx context.Context) (composed Composed, err error) {
+	defer func() { t.record.Author = cmp.Or(composed.Author, journal.ByWake) }()
+	aside := t.link.Aside
+	// The bridge may have learned of a sunset only in the commit that took this pulse.
+	if t.sub.Session && t.HasEnded(t.sub, t.taken.SunsetAt) {
+		return Composed{NoSend: "its open session has had its sunset"}, nil
+	}
+	plan, err := aside.Decide(ctx, wake.Compose{Turn: t.taken})
+	if err != nil {
+		return composed, fmt.Errorf("its work could not be looked at again: %w", err)
+	}
+	composed, err = t.Compose(ctx, Order{t.sub, *plan.Material, aside, t.changes != nil, t.begun, t.notes})
+	if err != nil || composed.NoSend != "" {
+		return composed, err
+	}
+	if composed.Author == journal.ByComposer {
+		// A composer takes its time. If the work cannot be read now, it stands as it did before.
+		if plan, err := aside.Decide(ctx, wake.Compose{Turn: t.taken}); err == nil {
+			composed.NoSend = plan.Material.NoSend
+		}
+	}
+	// By GitHub's clock, as a timer stands still while the machine sleeps.
+	if composed.NoSend == "" && t.engine.Now().Sub(t.record.TakenAt) > startWithin {
+		composed.NoSend, composed.tooLate = "its machine stood still until it was too late to start", true
+	}
+	return composed, nil
+}
+
 // Compose forms a message and decides whether to send it. An error means that nothing may be sent.
-func (d *Dispatcher) Compose(ctx context.Context, order Order) (Composed, error) {
-	composed := Composed{Author: ByWake, NoSend: order.Material.NoSend}
+func (r *Runner) Compose(ctx context.Context, order Order) (Composed, error) {
+	composed := Composed{Author: journal.ByWake, NoSend: order.Material.NoSend}
 	if composed.NoSend != "" {
 		return composed, nil
 	}
-	sources := brief.Sources{Material: order.Material, Place: placeOf(order.Subscription), Budget: order.Settings.Budget}
+	sources := brief.Sources{
+		Material: order.Material, Place: placeOf(order.Subscription), Budget: order.Aside.Config.Brief.Budget,
+		Confined: order.Subscription.Confined(), Begun: order.begun, Notes: order.notes,
+	}
 	if sources.Place == brief.Session {
 		sources.Budget = min(sources.Budget, sessionBudget)
 	}
-	d.addLocalReports(sources.Lineage)
+	r.addLocalReports(sources.Lineage)
 	var err error
-	if sources.Library, err = d.library(ctx, order); err != nil {
+	if sources.Library, err = r.library(ctx, order); err != nil {
 		return composed, err
 	}
 	if command := order.Subscription.Compose; len(command) > 0 {
-		composed.Author = ByComposer
-		composition, err := d.askComposer(ctx, order)
+		composed.Author = journal.ByComposer
+		composition, err := r.askComposer(ctx, order)
 		if sources.Message = composition.Message; err != nil || composition.NoSend != "" {
 			composed.NoSend, composed.Declined, composed.mute = composition.NoSend, err == nil, composition.Mute
 			return composed, err
@@ -104,11 +120,11 @@ func (d *Dispatcher) Compose(ctx context.Context, order Order) (Composed, error)
 }
 
 // addLocalReports brings in the earlier tasks' reports that were kept from the state branch.
-func (d *Dispatcher) addLocalReports(lineage *wake.Lineage) {
+func (r *Runner) addLocalReports(lineage *wake.Lineage) {
 	if lineage == nil || !slices.ContainsFunc(lineage.Earlier, func(t wake.Task) bool { return t.Report == "" }) {
 		return
 	}
-	records, _ := d.Journal.Records() // the bridge has warned of those that are corrupt
+	records, _ := r.Journal.Records() // the bridge has warned of those that are corrupt
 	for _, record := range slices.Backward(records) {
 		for i, task := range lineage.Earlier {
 			if item := record.Entry.Item; task.Report == "" && record.Receipt != nil && (item == task.Item || item == task.Pull) && record.Branch != "" {
@@ -119,12 +135,12 @@ func (d *Dispatcher) addLocalReports(lineage *wake.Lineage) {
 }
 
 // library takes rules and skills from the item's repository, and what is configured from home.
-func (d *Dispatcher) library(ctx context.Context, order Order) (library brief.Library, err error) {
-	repo, settings := order.Material.Turn.Entry.Item.Repo, order.Settings
-	own, err := d.shelfOf(ctx, repo, order.Home, order.fetched)
+func (r *Runner) library(ctx context.Context, order Order) (library brief.Library, err error) {
+	repo, settings := order.Material.Turn.Entry.Item.Repo, order.Aside.Config.Brief
+	own, err := r.shelfOf(ctx, repo, order.Aside, order.fetched)
 	home := own
-	if err == nil && !repo.Is(order.Home.Repo) {
-		home, err = d.shelfOf(ctx, order.Home.Repo, order.Home, false)
+	if err == nil && !repo.Is(order.Aside.Home.Repo) {
+		home, err = r.shelfOf(ctx, order.Aside.Home.Repo, order.Aside, false)
 	}
 	if err != nil {
 		return library, err
@@ -140,7 +156,7 @@ func (d *Dispatcher) library(ctx context.Context, order Order) (library brief.Li
 }
 
 // askComposer runs it in an empty folder, so that it finds no repository's settings or files.
-func (d *Dispatcher) askComposer(ctx context.Context, order Order) (brief.Composition, error) {
+func (r *Runner) askComposer(ctx context.Context, order Order) (brief.Composition, error) {
 	input, err := brief.ComposerInput(order.Material)
 	if err != nil {
 		return brief.Composition{}, err
@@ -153,7 +169,7 @@ func (d *Dispatcher) askComposer(ctx context.Context, order Order) (brief.Compos
 	ctx, cancel := context.WithTimeout(ctx, composerTimeout)
 	defer cancel()
 	command := order.Subscription.Compose
-	output, err := harness.Filter(ctx, command, d.environment(order.Material.Turn, order.Subscription), dir, input)
+	output, err := harness.Filter(ctx, command, r.plainEnvironment(order.Material.Turn, order.Subscription), dir, input)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		err = fmt.Errorf("it gave no answer in time, which is %s at most", wake.Brief(composerTimeout))
 	}
@@ -164,6 +180,6 @@ func (d *Dispatcher) askComposer(ctx context.Context, order Order) (brief.Compos
 }
 
 // Resumes reports whether a turn would go on in an earlier session.
-func (d *Dispatcher) Resumes(turn wake.Turn, sub config.Subscription) bool {
-	return sub.HasWorktrees() && d.Journal.sessionFor(turn, sub.Adapter).ID != ""
+func (r *Runner) Resumes(turn wake.Turn, sub config.Subscription) bool {
+	return sub.HasWorktrees() && r.Journal.SessionFor(turn, sub.Adapter).ID != ""
 }

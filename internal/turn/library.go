@@ -1,4 +1,4 @@
-package dispatch
+package turn
 
 import (
 	"bufio"
@@ -13,6 +13,8 @@ import (
 
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/wake"
 )
 
@@ -28,8 +30,9 @@ var (
 
 // shelf is the default branch of a repository. Nobody's pull request or worktree can add to a brief.
 type shelf struct {
-	clone
-	ref string
+	repo wake.Repo
+	git  git.Repo
+	ref  string
 }
 
 // list returns the files that are in some folders or have some paths, without the huge ones.
@@ -137,21 +140,19 @@ func (s shelf) missing(name, key, how string) error {
 }
 
 // shelfOf fetches a repository, unless that has just been done.
-func (d *Dispatcher) shelfOf(ctx context.Context, repo wake.Repo, home wake.Home, fetched bool) (found shelf, err error) {
-	found.clone = d.clone(repo)
+func (r *Runner) shelfOf(ctx context.Context, repo wake.Repo, aside *engine.Aside, fetched bool) (found shelf, err error) {
+	store := r.store(repo, aside)
+	found = shelf{repo: repo, git: store.Mirror()}
 	var branch string
-	if repo.Is(home.Repo) {
-		branch = home.DefaultBranch
+	if repo.Is(aside.Home.Repo) {
+		branch = aside.Home.DefaultBranch
 	}
-	err = found.locked(ctx, func() error {
-		if !fetched {
-			if err := found.update(ctx); err != nil {
-				return err
-			}
-		}
-		found.ref, err = found.remoteRef(ctx, branch)
-		return err
-	})
+	if !fetched {
+		err = store.Fetch(ctx)
+	}
+	if err == nil {
+		found.ref, err = store.Ref(ctx, branch)
+	}
 	if err != nil {
 		return found, fmt.Errorf("reading the files of %s: %w", repo, err)
 	}

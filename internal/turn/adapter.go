@@ -1,4 +1,4 @@
-package dispatch
+package turn
 
 import (
 	"path/filepath"
@@ -9,18 +9,19 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/harness/session"
+	"example.com/gh-wake/internal/journal"
 )
 
 // BindingOf returns the open session of a subscription. It needs no engine, so a hook may call it.
 func BindingOf(dirs config.Dirs, sub config.Subscription) session.Binding {
 	name := strings.ToLower(sub.Host + "/" + string(sub.Repo) + "/" + string(sub.Agent))
-	return session.Binding{Dir: filepath.Join(dirs.State, "sessions", fileName(name))}
+	return session.Binding{Dir: filepath.Join(dirs.State, "sessions", journal.FileName(name))}
 }
 
 // HasEnded reports whether an open session is from before a sunset. It compares
 // ages, as this machine's clock is not GitHub's.
-func (d *Dispatcher) HasEnded(sub config.Subscription, sunset time.Time) bool {
-	return !sunset.IsZero() && BindingOf(d.engine.Dirs, sub).Age() > d.engine.Now().Sub(sunset)
+func (r *Runner) HasEnded(sub config.Subscription, sunset time.Time) bool {
+	return !sunset.IsZero() && BindingOf(r.engine.Dirs, sub).Age() > r.engine.Now().Sub(sunset)
 }
 
 // AdapterOf returns what delivers a subscription's turns.

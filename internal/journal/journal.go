@@ -1,4 +1,6 @@
-package dispatch
+// Package journal is this machine's record of its turns: what each was told,
+// what it printed, and its receipt until that has landed. Begin with [Of].
+package journal
 
 import (
 	"cmp"
@@ -9,7 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
+	"strings"
 
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/config"
@@ -17,54 +19,14 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
+	"github.com/gofrs/flock"
 )
 
 const (
-	journalFormat = 1
+	// 1: the first. 2: a workspace, and what is to be published from it, in place of a worktree.
+	journalFormat = 2
 	keptRecords   = 200
 )
-
-// Record is what this machine keeps of one turn.
-type Record struct {
-	Format     int             `json:"format"`
-	Pulse      wake.PulseID    `json:"pulse"`
-	Agent      wake.Name       `json:"agent"`
-	Entry      wake.Entry      `json:"entry"`
-	TakenAt    time.Time       `json:"takenAt"`
-	TimeLimit  time.Duration   `json:"timeLimit"`
-	Worktree   *Worktree       `json:"worktree,omitempty"` // until it is removed
-	Process    proc.Group      `json:"process,omitempty"`
-	Adapter    config.Adapter  `json:"adapter,omitempty"`
-	Started    bool            `json:"started,omitempty"`
-	Session    harness.Session `json:"session,omitzero"`  // for the next turn on the item
-	Message    string          `json:"message,omitempty"` // the agent's last
-	Branch     string          `json:"branch,omitempty"`
-	Author     Author          `json:"author,omitempty"` // of its draft
-	ReportFate Fate            `json:"reportFate,omitempty"`
-	Receipt    *wake.Finish    `json:"receipt,omitempty"`
-	Landed     bool            `json:"landed,omitempty"` // the state branch has the receipt
-
-	Ended time.Time `json:"-"` // by this machine's clock, if this process saw it end
-
-	sunset         *wake.Notes
-	declined, mute bool
-}
-
-// Ran reports whether the turn began. A record without an adapter shows that by its process.
-func (r Record) Ran() bool { return r.Started || r.Adapter == "" && r.Process != 0 }
-
-// Fate returns what became of its draft, or nothing while that is open.
-func (r Record) Fate() Fate {
-	switch {
-	case r.Ran():
-		return Delivered
-	case r.Receipt == nil:
-		return ""
-	case r.Receipt.Declined:
-		return Declined
-	}
-	return Suppressed
-}
 
 // Journal holds a folder for each turn: its record, prompt and output. Receipts
 // wait here until they have landed.
@@ -72,8 +34,8 @@ type Journal struct {
 	Dir string
 }
 
-// JournalOf returns the journal of an engine's repository.
-func JournalOf(e *engine.Engine) Journal {
+// Of returns the journal of an engine's repository.
+func Of(e *engine.Engine) Journal {
 	return Journal{filepath.Join(e.Folder(e.Dirs.State, e.Site.Repo), "turns")}
 }
 
@@ -88,7 +50,7 @@ func (j Journal) Files(pulse wake.PulseID) harness.Files {
 
 // folder escapes the id, which comes from the state branch.
 func (j Journal) folder(pulse wake.PulseID) string {
-	return filepath.Join(j.Dir, fileName(string(pulse)))
+	return filepath.Join(j.Dir, FileName(string(pulse)))
 }
 
 // Save stores a record so that it survives a crash.
@@ -141,16 +103,31 @@ func (j Journal) Unrecorded(records []Record) (pulses []wake.PulseID) {
 	return pulses
 }
 
-// sessionFor returns the session of the agent's last turn on the same item or branch, unless a sunset has ended it.
-func (j Journal) sessionFor(turn wake.Turn, adapter config.Adapter) harness.Session {
+// lastOn returns the newest record of a turn's item or branch that matches.
+func (j Journal) lastOn(turn wake.Turn, matches func(Record) bool) Record {
 	records, _ := j.Records() // the bridge has warned of those that are corrupt
 	for _, record := range slices.Backward(records) {
-		sameWork := record.Entry.Item == turn.Entry.Item || turn.Branch != "" && record.Branch == turn.Branch && record.Entry.Item.Repo == turn.Entry.Item.Repo
-		if record.Agent == turn.Pulse.Agent && record.Adapter == adapter && record.Started && sameWork && !record.TakenAt.Before(turn.SunsetAt) {
-			return record.Session
+		sameBranch := turn.Branch != "" && record.Branch == turn.Branch && record.Entry.Item.Repo == turn.Entry.Item.Repo
+		if (record.Entry.Item == turn.Entry.Item || sameBranch) && record.Pulse != turn.Pulse.ID && matches(record) {
+			return record
 		}
 	}
-	return harness.Session{}
+	return Record{}
+}
+
+// SessionFor returns the session of the agent's last turn on the same item or branch, unless a sunset has ended it.
+func (j Journal) SessionFor(turn wake.Turn, adapter config.Adapter) harness.Session {
+	return j.lastOn(turn, func(r Record) bool {
+		return r.Agent == turn.Pulse.Agent && r.Adapter == adapter && r.Started && !r.TakenAt.Before(turn.SunsetAt)
+	}).Session
+}
+
+// LastWorkOn returns the work of the last turn that had the same item's workspace.
+func (j Journal) LastWorkOn(turn wake.Turn) Work {
+	if work := j.lastOn(turn, func(r Record) bool { return r.Work != nil && r.Branch != "" }).Work; work != nil {
+		return *work
+	}
+	return Work{}
 }
 
 // Prompt returns what a turn was told, or nothing.
@@ -159,10 +136,10 @@ func (j Journal) Prompt(pulse wake.PulseID) string {
 	return string(prompt)
 }
 
-// prune deletes the oldest turns of which nothing is left to do.
-func (j Journal) prune(records []Record) (err error) {
+// Prune deletes the oldest turns of which nothing is left to do.
+func (j Journal) Prune(records []Record) (err error) {
 	for _, record := range records[:max(0, len(records)-keptRecords)] {
-		if record.Landed && record.Worktree == nil {
+		if record.Landed && !record.Worktree.exists() {
 			err = errors.Join(err, os.RemoveAll(j.folder(record.Pulse)))
 		}
 	}
@@ -179,4 +156,28 @@ type Draft struct {
 func (j Journal) Draft(record Record) Draft {
 	files := j.Files(record.Pulse)
 	return Draft{record, j.Prompt(record.Pulse), cmp.Or(record.Message, string(harness.Tail(files.Stdout))), string(harness.Tail(files.Stderr))}
+}
+
+// Served reports whether a bridge is running for the journal's repository.
+func (j Journal) Served() bool {
+	lock := flock.New(j.LockPath(), flock.SetFlag(os.O_RDONLY))
+	free, err := lock.TryRLock()
+	_ = lock.Unlock() // the process's end releases it too
+	return !free && err == nil
+}
+
+// FileName escapes text into a name that every file system keeps apart from others.
+func FileName(text string) string {
+	var name strings.Builder
+	for _, b := range []byte(text) {
+		switch {
+		case b >= 'a' && b <= 'z', b >= '0' && b <= '9', b == '-':
+			name.WriteByte(b)
+		case b == '/':
+			name.WriteByte('_')
+		default:
+			fmt.Fprintf(&name, "+%02x", b)
+		}
+	}
+	return name.String()
 }

@@ -1,0 +1,150 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/internal/brief"
+	"example.com/gh-wake/internal/confine"
+	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/proc"
+	"example.com/gh-wake/wake"
+)
+
+const (
+	outputLimit    = 512 << 20
+	handoffTimeout = 4 * time.Minute
+)
+
+// agent is a turn's harness, which may be prompted several times in one session.
+type agent struct {
+	*turn
+	adapter harness.Adapter
+	job     harness.Job
+	library brief.Library
+	box     *confine.Box // nil if it is not confined
+	hangUp  func()       // ends its channel
+
+	report harness.Report // of its last prompt, with what all of them have spent
+	runs   int
+}
+
+// startAgent gives the harness its session, its confinement and its channel.
+func (t *turn) startAgent(ctx context.Context, composed Composed) (*agent, error) {
+	adapter, err := AdapterOf(t.engine.Dirs, t.sub)
+	if err != nil {
+		return nil, err
+	}
+	limits := harness.Limits{Start: (startWithin - time.Since(t.began)).Round(time.Second), Stall: t.taken.Stall, Output: outputLimit}
+	limits.Start = min(limits.Start, cmp.Or(limits.Stall, limits.Start))
+	a := &agent{turn: t, adapter: adapter, library: composed.library, hangUp: func() {}, job: harness.Job{
+		Pulse: t.record.Pulse, Agent: t.record.Agent, Entry: t.taken.Entry, Budget: t.taken.Budget, Limits: limits,
+		Env: t.environment(), Files: t.Journal.Files(t.record.Pulse), Edges: t.link.Edges,
+		Spawned: func(group proc.Group) { t.note(func(r *journal.Record) { r.Process = group }) },
+		Started: func(harness.SessionID) {
+			t.note(func(r *journal.Record) { r.Started = true })
+			t.link.Started()
+		},
+	}}
+	if t.changes == nil {
+		return a, nil
+	}
+	a.job.Dir, a.job.Resume = t.changes.space.Dir(), t.Journal.SessionFor(t.taken, t.sub.Adapter)
+	t.record.Session = a.job.Resume
+	return a, a.connect(ctx, composed.Brief)
+}
+
+// run gives the harness a prompt. A later one goes on in the same session.
+func (a *agent) run(ctx context.Context, prompt brief.Brief) {
+	before := a.report
+	a.report = harness.Run(ctx, a.adapter, a.nextJob(prompt))
+	a.report.Spend = added(before.Spend, a.report.Spend)
+	// The report of the work is in the first answer, and a mend has little to add.
+	if a.runs > 1 && brief.ReportIn(a.report.Message, "") == "" {
+		a.report.Message = before.Message + "\n\n" + a.report.Message
+	}
+	if a.changes != nil {
+		a.changes.forget()
+	}
+}
+
+func (a *agent) nextJob(prompt brief.Brief) harness.Job {
+	job := a.job
+	if a.runs++; a.runs > 1 {
+		job.Resume, job.Started = a.report.Session, func(harness.SessionID) {}
+		job.Files.Prompt = strings.TrimSuffix(job.Files.Prompt, ".md") + "-later.md"
+		if job.Budget > 0 {
+			job.Budget = max(job.Budget-a.report.Spend.Cost, 0.01) // zero would be no limit
+		}
+	}
+	job.Brief = prompt
+	return job
+}
+
+// added sums what two prompts have cost. The context is as the later one left it.
+func added(before, after wake.Spend) wake.Spend {
+	after.Input, after.Output, after.Cost = before.Input+after.Input, before.Output+after.Output, before.Cost+after.Cost
+	return after
+}
+
+// end asks a full session for its handoff, closes the channel, and returns the receipt.
+func (a *agent) end(ctx context.Context) wake.Finish {
+	var sunset *wake.Notes
+	// A person's own session is theirs to end.
+	if a.changes != nil && ctx.Err() == nil && (a.report.Full || a.link.Aside.Config.Limits.Context.Passed(a.report.Spend)) {
+		sunset = new(RedactNotes(a.askForHandoff(ctx), a.changes.rules.Secrets.Redact))
+		a.report.Session = harness.Session{} // whatever came of it, the next turn starts afresh
+	}
+	a.hangUp()
+	output := slices.Concat(harness.Tail(a.job.Files.Stdout), harness.Tail(a.job.Files.Stderr))
+	if advice := a.advice(a.box, output); advice != "" {
+		a.report.Denied = advice
+	} else if a.report.Denied != "" {
+		a.report.Denied += "; allow that in the harness's own settings, or join with --permissions workspace"
+	}
+	receipt := a.receipt(a.report)
+	receipt.Sunset = sunset
+	return receipt
+}
+
+func (a *agent) askForHandoff(ctx context.Context) wake.Notes {
+	if a.report.Session.ID == "" || a.report.Outcome != wake.Finished || a.hasDeclaredSunset(ctx) {
+		return wake.Notes{}
+	}
+	ctx, cancel := context.WithTimeout(ctx, handoffTimeout)
+	defer cancel()
+	prompt, _ := os.ReadFile(a.job.Files.Prompt) // without it, only less is taken for an echo
+	job := a.nextJob(brief.HandoffRequest(a.library))
+	job.OnlyResume = true
+	answer := harness.Run(ctx, a.adapter, job)
+	a.report.Spend = added(answer.Spend, a.report.Spend)
+	a.changes.forget()
+	if answer.Outcome == wake.Limited {
+		a.report.Envelope = answer.Envelope
+	}
+	if answer.Outcome != wake.Finished {
+		return wake.Notes{}
+	}
+	return brief.NotesIn(answer.Message, string(prompt)+job.Brief.Text(true))
+}
+
+func (a *agent) hasDeclaredSunset(ctx context.Context) bool {
+	state, _ := a.link.Aside.State(ctx) // if it is unknown, asking does no harm
+	return slices.ContainsFunc(state.Handoffs[a.record.Agent], func(h wake.Handoff) bool { return h.Pulse == a.record.Pulse })
+}
+
+// RedactNotes takes secrets out of each text of a handoff.
+func RedactNotes(notes wake.Notes, redact func(string) string) wake.Notes {
+	each := func(texts []string) (redacted []string) {
+		for _, text := range texts {
+			redacted = append(redacted, redact(text))
+		}
+		return redacted
+	}
+	return wake.Notes{Summary: redact(notes.Summary), Decisions: each(notes.Decisions), Questions: each(notes.Questions), Avoid: each(notes.Avoid)}
+}

@@ -1,0 +1,164 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/gh-wake/internal/confine"
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/proof"
+	"example.com/gh-wake/internal/secrets"
+	"example.com/gh-wake/internal/workspace"
+	"example.com/gh-wake/wake"
+)
+
+const listedCommits = 50
+
+// changes are the commits of one workspace, on their way through the guard to GitHub.
+type changes struct {
+	space *workspace.Workspace
+	box   *confine.Box // nil if the workspace is not confined
+	rules proof.Rules
+
+	mu   sync.Mutex // a verb may still be looking when the harness ends
+	last *guarded   // unless the agent has run since
+}
+
+// guarded is work with the guard's verdict on it.
+type guarded struct {
+	workspace.Work
+	Verdict proof.Verdict
+}
+
+func newChanges(space *workspace.Workspace, e *engine.Engine, config wake.Config, allowed []wake.Content, known []string) *changes {
+	return &changes{space: space, rules: proof.Rules{Secrets: Scanner(e).With(known...), Protect: config.Protect, Allowed: allowed}}
+}
+
+// No token of GitHub's is shorter, and a short value would be found in honest text.
+const leastTokenBytes = 20
+
+// Scanner returns one that also knows an engine's tokens.
+func Scanner(e *engine.Engine) *secrets.Scanner {
+	return secrets.New(slices.DeleteFunc(e.KnownSecrets(), func(token string) bool { return len(token) < leastTokenBytes })...)
+}
+
+func (c *changes) launcher() workspace.Launcher {
+	if c.box == nil {
+		return nil
+	}
+	return c.box.Command
+}
+
+// collect takes the work out of the workspace, once the agent has ended, and guards it.
+func (c *changes) collect(ctx context.Context) (guarded, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.last != nil {
+		return *c.last, nil
+	}
+	work, err := c.space.Collect(ctx, c.launcher())
+	if err != nil {
+		return guarded{}, err
+	}
+	found, err := c.guard(ctx, work)
+	if err == nil {
+		c.last = &found
+	}
+	return found, err
+}
+
+// peek guards the work as it is while the agent runs.
+func (c *changes) peek(ctx context.Context) (guarded, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	work, err := c.space.Peek(ctx, c.launcher())
+	if err != nil {
+		return guarded{}, err
+	}
+	return c.guard(ctx, work)
+}
+
+func (c *changes) guard(ctx context.Context, work workspace.Work) (guarded, error) {
+	verdict, err := c.space.Guard(ctx, work, c.rules)
+	return guarded{work, verdict}, err
+}
+
+func (c *changes) forget() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.last = nil
+}
+
+func (c *changes) pushOptions() workspace.PushOptions {
+	return workspace.PushOptions{Rules: c.rules, Disarm: wake.DisarmCommit}
+}
+
+// submission completes what the agent said of its work. It has no head until that is pushed.
+func (c *changes) submission(ctx context.Context, work guarded, words wake.Submission) wake.Submission {
+	words.Branch, words.Base, words.Size, words.Template = c.space.Branch(), work.Base, work.Size, c.space.Template(ctx)
+	if !words.Declared {
+		words.Title, words.Body = "", c.rules.Secrets.Redact("- "+strings.Join(work.Subjects[:min(len(work.Subjects), listedCommits)], "\n- "))
+	}
+	return words
+}
+
+// push puts clean work on its branch, unless it is there, and returns what asks for its pull request.
+func (c *changes) push(ctx context.Context, work guarded, words wake.Submission) (_ *wake.Submission, err error) {
+	submission := c.submission(ctx, work, words)
+	if work.OwnBranch != "" {
+		submission.Branch, submission.Head = work.OwnBranch, work.Head
+	} else if submission.Head, err = c.space.Push(ctx, c.launcher(), work.Work, c.pushOptions()); err != nil {
+		return nil, err
+	}
+	return &submission, nil
+}
+
+// save keeps work that is not pushed where another machine can go on with it, and says what it is.
+func (c *changes) save(ctx context.Context, work guarded) (*wake.Leftovers, error) {
+	leftovers := &wake.Leftovers{Branch: c.space.Branch(), Refused: work.refusals()}
+	if !work.unpushed() {
+		return leftovers, nil
+	}
+	for _, subject := range slices.Backward(work.Subjects) {
+		leftovers.Commits = append(leftovers.Commits, c.rules.Secrets.Redact(subject))
+	}
+	var err error
+	leftovers.Saved, err = c.space.Save(ctx, work.Work, work.Verdict, c.pushOptions())
+	return leftovers, err
+}
+
+func (c *changes) protected(ctx context.Context, work guarded, words wake.Submission, patchRef string) *wake.ProtectedChange {
+	return &wake.ProtectedChange{Contents: work.Verdict.Protected, Patch: work.Verdict.Patch, PatchRef: patchRef, Submission: c.submission(ctx, work, words)}
+}
+
+func (g guarded) unpushed() bool { return g.Ahead && !g.Pushed && g.OwnBranch == "" }
+
+func (g guarded) refusals() (texts []string) {
+	for _, refusal := range g.Verdict.Refusals {
+		texts = append(texts, refusal.String())
+	}
+	return texts
+}
+
+// Check is the guard's verdict, as verify and submit give it.
+type Check struct {
+	OK        bool      `json:"ok"`
+	Size      wake.Size `json:"size"`
+	Refusals  []string  `json:"refusals"`
+	Protected []string  `json:"protected"` // the paths that a writer must allow
+}
+
+func (g guarded) check() Check {
+	check := Check{OK: len(g.Verdict.Refusals) == 0, Size: g.Size, Refusals: append([]string{}, g.refusals()...), Protected: []string{}}
+	for _, content := range g.Verdict.Protected {
+		if !slices.Contains(check.Protected, content.Path) {
+			check.Protected = append(check.Protected, content.Path)
+		}
+	}
+	return check
+}
+
+var errNothingToSubmit = errors.New("there is no change and no answer to submit; commit your work, or give your answer with --body")

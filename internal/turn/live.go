@@ -1,0 +1,53 @@
+package turn
+
+import (
+	"context"
+
+	"example.com/gh-wake/internal/channel"
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/wake"
+)
+
+// Verbs returns what answers the calls on a turn's channel.
+type Verbs func(*Live) channel.Handler
+
+// Live is a running turn, as its agent's verbs see it.
+type Live struct {
+	Engine *engine.Engine
+	Turn   wake.Turn
+
+	turn  *turn
+	brief string
+}
+
+// Brief returns what the turn was told.
+func (l *Live) Brief() string { return l.brief }
+
+// Redact takes the secrets out of a text of the agent's.
+func (l *Live) Redact(text string) string { return l.turn.redact(text) }
+
+// Pause notes that the agent cannot go on for now, so that its work is only saved.
+func (l *Live) Pause() { l.turn.note(func(r *journal.Record) { r.Work.Paused = true }) }
+
+// Verify guards the workspace as it is now.
+func (l *Live) Verify(ctx context.Context) (Check, error) {
+	if l.Turn.Branch == "" {
+		return Check{}, wake.Misused.Errorf("a %s turn publishes no commits; use gh wake say or gh wake review", l.Turn.Entry.Kind)
+	}
+	work, err := l.turn.changes.peek(ctx)
+	return work.check(), err
+}
+
+// Submit keeps the pull request's title and text for the end of the turn, also where the guard refuses for now.
+func (l *Live) Submit(ctx context.Context, words wake.Submission) (Check, error) {
+	check, err := l.Verify(ctx)
+	if err != nil {
+		return check, err
+	}
+	if check.OK && check.Size.Commits == 0 && words.Body == "" {
+		return check, errNothingToSubmit
+	}
+	l.turn.note(func(r *journal.Record) { r.Work.Words = words })
+	return check, nil
+}

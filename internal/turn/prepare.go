@@ -1,0 +1,147 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"example.com/gh-wake/internal/confine"
+	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/home"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/proc"
+	"example.com/gh-wake/internal/workspace"
+	"example.com/gh-wake/wake"
+)
+
+const setupOutputLimit = 64 << 20
+
+// prepare gives the turn its workspace, in line with GitHub.
+func (t *turn) prepare(ctx context.Context) error {
+	if err := t.Journal.Save(t.record); err != nil || !t.sub.HasWorktrees() {
+		return err
+	}
+	work := journal.Work{Workspace: t.spec(), Allowed: t.taken.Allowed}
+	var prepared workspace.Prepared
+	err := t.open(ctx, work)
+	if err == nil {
+		prepared, err = t.bringIntoLine(ctx)
+	}
+	if err != nil {
+		t.changes = nil // there is nothing of this turn's to save
+		return fmt.Errorf("its workspace could not be prepared: %w", err)
+	}
+	for _, warning := range prepared.Warnings {
+		t.link.Warn(warning)
+	}
+	t.taken.Branch, t.taken.Base = t.changes.space.Branch(), t.changes.space.Base()
+	t.notes, t.begun = prepared.Notes, prepared.Begun
+	t.note(func(r *journal.Record) { r.Work = &work })
+	return nil
+}
+
+func (t *turn) spec() workspace.Spec {
+	entry, viewer := t.taken.Entry, t.link.Aside.Home.Viewer
+	spec := workspace.Spec{
+		Branch: t.taken.Branch, Base: t.taken.Base, From: t.taken.From, Confined: t.sub.Confined(),
+		Identity: workspace.Identity{Name: string(t.taken.Pulse.Agent), Email: string(viewer) + "@users.noreply." + t.engine.Site.Host},
+	}
+	if entry.Item.Repo.Is(t.taken.Home) {
+		spec.Checkout = t.sub.Checkout
+	}
+	if spec.Branch == "" {
+		spec.Name = fmt.Sprintf("%s-%d-%s", entry.Kind, entry.Item.Number, t.taken.Pulse.ID)
+	}
+	return spec
+}
+
+// open opens the workspace, and the confinement for all that runs there but the harness.
+func (t *turn) open(ctx context.Context, work journal.Work) error {
+	space, err := t.store(t.record.Entry.Item.Repo, t.link.Aside).Open(ctx, work.Workspace)
+	if err != nil {
+		return err
+	}
+	t.onClose(func() { _ = space.Close() }) // the process's end frees it too
+	t.changes = newChanges(space, t.link.Engine, t.link.Aside.Config, work.Allowed, home.Of(t.engine.Dirs, t.sub).Secrets())
+	if !work.Workspace.Confined {
+		return nil
+	}
+	box, err := t.box(ctx, space.Grants)
+	if err == nil {
+		t.changes.box = box
+	}
+	return err
+}
+
+// box returns a confinement that has the agent's caches and some folders, but not its model's login.
+func (t *turn) box(ctx context.Context, grants func() (read, write []string)) (*confine.Box, error) {
+	policy, err := home.Of(t.engine.Dirs, t.sub).Policy()
+	if err != nil {
+		return nil, err
+	}
+	return t.openBox(ctx, policy, grants)
+}
+
+func (t *turn) openBox(ctx context.Context, policy confine.Policy, grants func() (read, write []string)) (*confine.Box, error) {
+	read, write := grants()
+	policy.Read, policy.Write = append(read, policy.Read...), append(write, policy.Write...)
+	box, err := confine.Open(ctx, policy)
+	if err == nil {
+		t.onClose(func() { _ = box.Close() }) // the system clears a temp folder that stays
+	}
+	return box, err
+}
+
+func (t *turn) bringIntoLine(ctx context.Context) (workspace.Prepared, error) {
+	var launch workspace.Launcher
+	if t.sub.Confined() {
+		box, err := t.box(ctx, t.changes.space.PrepareGrants)
+		if err != nil {
+			return workspace.Prepared{}, err
+		}
+		launch = box.Command
+	}
+	return t.changes.space.Prepare(ctx, launch)
+}
+
+// setUp runs copy and setup, once for each workspace.
+func (t *turn) setUp(ctx context.Context) error {
+	if t.changes == nil || len(t.sub.Copy)+len(t.sub.Setup) == 0 {
+		return nil
+	}
+	space, recipe := t.changes.space, fmt.Sprintf("%q %q\n", t.sub.Copy, t.sub.Setup)
+	// A reply builds nothing, and copy and setup are meant for the repository that was joined.
+	if t.taken.Entry.Kind == wake.KindReply || !t.taken.Entry.Item.Repo.Is(t.taken.Home) || space.SetupDone(recipe) {
+		return nil
+	}
+	err := space.Copy(t.sub.Copy)
+	for _, command := range t.sub.Setup {
+		if err == nil {
+			err = t.runSetup(ctx, command)
+		}
+	}
+	if err != nil {
+		t.changes = nil // what a failed setup has left is no work of the agent's
+		return fmt.Errorf("its workspace could not be prepared: %w", err)
+	}
+	return space.MarkSetup(recipe)
+}
+
+func (t *turn) runSetup(ctx context.Context, command []string) error {
+	files, name := t.Journal.Files(t.record.Pulse), filepath.Base(command[0])
+	files.Stdout = files.Stderr // the other is the harness's alone
+	job := harness.Job{
+		Dir: t.changes.space.Dir(), Env: t.environment(), Files: files, Launch: t.changes.launcher(), Limits: harness.Limits{Output: setupOutputLimit},
+		Spawned: func(group proc.Group) { t.note(func(r *journal.Record) { r.Process = group }) },
+	}
+	switch err := harness.ExecuteWithin(ctx, command, job); {
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return fmt.Errorf("setup must end within %s, and %s did not; leave slow steps to the agent", wake.Brief(startWithin-harnessStart), name)
+	case err != nil:
+		advice := strings.TrimPrefix(t.advice(t.changes.box, harness.Tail(files.Stderr))+"; see its output with gh wake log --drafts", "; ")
+		return fmt.Errorf("the setup command %s failed (%w); %s", name, err, advice)
+	}
+	return nil
+}

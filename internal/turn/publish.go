@@ -1,0 +1,137 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/workspace"
+	"example.com/gh-wake/wake"
+)
+
+// Publishing may take this long, also at shutdown. A minute later the others would count the turn as lost.
+const publishTimeout = wake.StartDeadline - time.Minute
+
+func (t *turn) builds() bool { return t.changes != nil && t.record.Branch != "" }
+
+// submits reports whether a turn that ended so hands its work in.
+func (t *turn) submits(ctx context.Context, outcome wake.Outcome, envelope *wake.Envelope) (bool, error) {
+	// An agent that says it cannot go on has not finished, unless it has also said that it has.
+	paused := t.record.Work.Paused || envelope != nil && !envelope.Ready
+	if outcome != wake.Finished || paused && !t.record.Work.Words.Declared {
+		return false, nil
+	}
+	state, err := t.link.Aside.State(ctx)
+	return state.Submits(t.record.Agent, t.record.Pulse), err
+}
+
+// onlyNeedsPushing reports whether the work was finished earlier, and waited for a writer or for GitHub.
+func (t *turn) onlyNeedsPushing(ctx context.Context) bool {
+	words := t.taken.Resubmit
+	if last := t.Journal.LastWorkOn(t.taken); words == nil && last.Unpushed {
+		words = &last.Words
+	}
+	if words == nil || !t.builds() {
+		return false
+	}
+	work, err := t.changes.collect(ctx)
+	if err != nil || !work.Ahead || len(work.Verdict.Refusals) > 0 {
+		return false // the agent has to look at it
+	}
+	t.note(func(r *journal.Record) { r.Work.Words = *words })
+	return true
+}
+
+// refusalsToMend returns what the guard has against a submission, if its session can still change that.
+func (t *turn) refusalsToMend(ctx context.Context, report harness.Report) []string {
+	if !t.builds() || ctx.Err() != nil || report.Outcome != wake.Finished {
+		return nil
+	}
+	work, _ := t.changes.collect(ctx) // publishing meets the same error, and reports it
+	if len(work.Verdict.Refusals) == 0 || work.Head == t.refusedHead {
+		return nil
+	}
+	if submits, _ := t.submits(ctx, report.Outcome, report.Envelope); !submits {
+		return nil
+	}
+	t.refusedHead = work.Head // a session that then changes nothing is not asked again
+	return work.refusals()
+}
+
+// conclude publishes or saves the work, and stores the receipt. It is safe to repeat after a crash.
+func (t *turn) conclude(ctx context.Context, receipt wake.Finish) (journal.Record, error) {
+	if t.builds() {
+		ending := receipt
+		t.note(func(r *journal.Record) { r.Work.Ending = &ending })
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), publishTimeout)
+		defer cancel()
+		if err := t.publish(ctx, &receipt); err != nil {
+			t.failPublishing(&receipt, err)
+		}
+		t.record.Work.Ending = nil
+	}
+	// A monotonic reading would miss a sleep. The push belongs to the turn, so its end comes after.
+	if t.record.Receipt = &receipt; receipt.EndedAt.IsZero() {
+		t.record.Ended, receipt.EndedAt = time.Now().Round(0), t.engine.Now()
+	}
+	return t.record, t.Journal.Save(t.record)
+}
+
+func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
+	work, err := t.changes.collect(ctx)
+	if err != nil {
+		return fmt.Errorf("its work could not be taken out of its workspace, where it stays: %w", err)
+	}
+	words, isFix := t.record.Work.Words, t.record.Entry.Kind == wake.KindFix
+	receipt.Committed, receipt.Branch = work.Committed, work.OwnBranch
+	submits, err := t.submits(ctx, receipt.Outcome, receipt.Envelope)
+	switch {
+	case err != nil:
+		t.record.Work.Unpushed = words.Declared
+		err = fmt.Errorf("its work was not published, as its claim could not be checked: %w", err)
+	case !submits || !work.Verdict.Clean():
+	case !work.Ahead && words.Declared && words.Body != "" && !isFix:
+		receipt.Submission = &words
+	case work.unpushed() || work.Ahead && (words.Declared || !isFix):
+		if receipt.Submission, err = t.changes.push(ctx, work, words); err == nil {
+			receipt.Leftovers = &wake.Leftovers{Branch: receipt.Submission.Branch}
+			return nil
+		}
+		if refused, again := errors.AsType[*workspace.GuardError](err); again {
+			work.Verdict, err = refused.Verdict, nil // on top of a person's push, it reads differently
+		}
+	}
+	var saveErr error
+	if receipt.Leftovers, saveErr = t.changes.save(ctx, work); saveErr != nil {
+		t.link.Warn(fmt.Sprintf("the work of %s on %s is only on this machine: %v", t.record.Agent, t.record.Entry.Item, saveErr))
+	}
+	if submits && len(work.Verdict.Refusals) > 0 {
+		receipt.Detail = "the guard refused its work: " + work.refusals()[0]
+	} else if submits && len(work.Verdict.Protected) > 0 {
+		receipt.Protected = t.changes.protected(ctx, work, words, receipt.Leftovers.Saved)
+	}
+	return err
+}
+
+// failPublishing says in a receipt whose fault it is that work did not reach GitHub.
+func (t *turn) failPublishing(receipt *wake.Finish, err error) {
+	refusal, byGitHub := errors.AsType[*workspace.PushError](err)
+	_, conflict := errors.AsType[*workspace.ConflictError](err)
+	switch {
+	case receipt.Outcome != wake.Finished:
+		t.link.Warn(err.Error()) // how the turn ended is the greater news
+	case conflict:
+		receipt.Detail = err.Error()
+	case byGitHub && refusal.Fault == workspace.FaultAgent:
+		receipt.Detail, receipt.Leftovers.Refused = err.Error(), append(receipt.Leftovers.Refused, err.Error())
+	default:
+		// The work is done, so the next turn on it only pushes again.
+		t.record.Work.Unpushed = t.record.Work.Unpushed || byGitHub
+		receipt.Outcome, receipt.Detail = wake.TurnFailed, err.Error()
+		receipt.Outage = byGitHub && refusal.Fault == workspace.FaultNone || isOutage(err)
+		receipt.Setup = byGitHub && !receipt.Outage
+	}
+}

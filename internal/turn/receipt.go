@@ -1,0 +1,76 @@
+package turn
+
+import (
+	"context"
+	"errors"
+
+	"example.com/gh-wake/internal/brief"
+	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/wake"
+)
+
+const keptMessage = 16 << 10
+
+// receipt turns a harness's report into one, and notes in the record what only this machine may know.
+func (t *turn) receipt(report harness.Report) wake.Finish {
+	record := &t.record
+	record.Session, record.Message = report.Session, report.Message[max(0, len(report.Message)-keptMessage):]
+	receipt := wake.Finish{
+		Agent: record.Agent, Pulse: record.Pulse, Ran: record.Ran(), Outcome: report.Outcome, Detail: t.redact(report.Detail),
+		Envelope: report.Envelope, Denied: report.Denied, Spend: report.Spend,
+		Report: t.redact(brief.ReportIn(report.Message, t.Journal.Prompt(record.Pulse))),
+		Setup:  report.Setup, Stopped: report.Stopped, Outage: report.Outage, Interrupted: report.Interrupted, GoesOn: report.GoesOn && !report.Setup,
+	}
+	if envelope := receipt.Envelope; envelope != nil {
+		envelope.Reason = t.redact(envelope.Reason)
+	}
+	switch {
+	case receipt.Report != "" && t.link.Aside.Config.PostsReports(t.taken.Private):
+		record.ReportFate = journal.Delivered
+	case receipt.Report != "":
+		record.ReportFate = journal.Suppressed
+	case brief.HasUnclosedReport(report.Message):
+		record.ReportFate = journal.Unclosed
+	}
+	return receipt
+}
+
+// redact takes the secrets out of an agent's text, before it leaves the machine.
+func (t *turn) redact(text string) string {
+	if t.changes != nil {
+		return t.changes.rules.Secrets.Redact(text)
+	}
+	return Scanner(t.engine).Redact(text)
+}
+
+// unsent is the receipt of a turn that had nothing to say to its agent.
+func (t *turn) unsent(composed Composed) wake.Finish {
+	outcome := wake.NoSend
+	if composed.tooLate {
+		outcome = wake.Lost
+	}
+	t.changes = nil // the workspace is as it was
+	receipt := t.receipt(harness.Report{Outcome: outcome, Detail: composed.NoSend, Stopped: !composed.Declined})
+	receipt.Declined, receipt.Mute = composed.Declined, composed.mute
+	return receipt
+}
+
+// explain gives a receipt the cause for which its turn could not run, or was ended.
+func (t *turn) explain(ctx context.Context, receipt wake.Finish, err error) wake.Finish {
+	if err != nil {
+		receipt = t.receipt(harness.Report{Outcome: wake.TurnFailed, Detail: err.Error(), Setup: !isOutage(err), Outage: isOutage(err)})
+	}
+	if cause := context.Cause(ctx); cause != nil && receipt.Outcome != wake.Limited && receipt.Sunset == nil {
+		receipt.Outcome, receipt.Detail, receipt.Outage, receipt.Stopped = wake.TurnFailed, cause.Error(), false, !isOverdue(cause)
+		receipt.Setup = isOverdue(cause) && !t.record.Started
+	}
+	return receipt
+}
+
+// isOutage tells what is no fault of the machine's, and so gets a backoff in place of a hold.
+func isOutage(err error) bool {
+	failure, byGit := errors.AsType[*git.Error](err)
+	return byGit && failure.Unreachable() && !failure.Denied() || errors.Is(err, context.DeadlineExceeded)
+}

@@ -1,0 +1,65 @@
+package turn
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/internal/harness/home"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/proc"
+	"example.com/gh-wake/wake"
+)
+
+// Survives reports whether the turn of an earlier bridge is still running.
+func (r *Runner) Survives(record journal.Record) bool {
+	return record.Process.Survives(r.Journal.Files(record.Pulse).Lock)
+}
+
+// Abandon ends the processes of a turn of which nothing else is known.
+func (r *Runner) Abandon(pulse wake.PulseID) { proc.Group(0).Kill(r.Journal.Files(pulse).Lock) }
+
+// Recover ends the turn of an earlier bridge, publishes or saves its work, and writes the receipt that it never got.
+func (r *Runner) Recover(ctx context.Context, record journal.Record, sub config.Subscription, link Link) (journal.Record, error) {
+	record.Process.Kill(r.Journal.Files(record.Pulse).Lock)
+	t := &turn{Runner: r, sub: sub, link: link, record: record, taken: wake.Turn{Private: link.Aside.Home.Private}}
+	defer t.close()
+	if record.Work != nil && record.Branch != "" {
+		if err := t.open(ctx, *record.Work); err != nil {
+			t.changes = nil
+			link.Warn(fmt.Sprintf("the work of %s on %s stays in its workspace until its next turn: %v", record.Agent, record.Entry.Item, err))
+		}
+	}
+	var receipt wake.Finish
+	if record.Work != nil && record.Work.Ending != nil {
+		receipt = *record.Work.Ending
+	} else {
+		receipt = t.replay()
+	}
+	if limit := record.TakenAt.Add(record.TimeLimit); r.engine.Now().After(limit) {
+		receipt.EndedAt = limit // what was said later was said by a person
+	}
+	return t.conclude(ctx, receipt)
+}
+
+// replay makes the receipt from the harness's output alone.
+func (t *turn) replay() wake.Finish {
+	job := harness.Job{Files: t.Journal.Files(t.record.Pulse), Env: os.Environ(), Resume: t.record.Session}
+	if t.record.Work != nil && t.record.Work.Workspace.Confined {
+		job.Env = home.Of(t.engine.Dirs, t.sub).Env()
+	}
+	sub := t.sub
+	sub.Adapter = t.record.Adapter // the agent may have joined anew since
+	report := catalog.Replay(sub, job)
+	t.record.Started = t.record.Started || report.Session.ID != ""
+	if report.Outcome == wake.Lost {
+		report.Detail = "its bridge ended before it did"
+		if report.Session.ID == "" {
+			report.Session = t.record.Session
+		}
+	}
+	return t.receipt(report)
+}

@@ -1,0 +1,54 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/workspace"
+	"example.com/gh-wake/wake"
+)
+
+// store returns this machine's mirror and workspaces of a repository.
+func (r *Runner) store(repo wake.Repo, aside *engine.Aside) workspace.Store {
+	store := workspace.Store{Folder: r.engine.Folder(r.engine.Dirs.State, repo), Remote: r.engine.Site.Remote(repo), Repo: repo, Git: r.engine.Git("")}
+	if repo.Is(aside.Home.Repo) {
+		store.StateBranch = aside.StateBranch
+	}
+	records, _ := r.Journal.Records() // the bridge has warned of those that are corrupt
+	store.Pushed = journal.Pushed(records)
+	return store
+}
+
+// Tidy removes the workspaces of items that are done, unless they hold work
+// that GitHub lacks, and the oldest turns of the journal.
+func (r *Runner) Tidy(ctx context.Context, last engine.Result) error {
+	records, err := r.Journal.Records()
+	repos := []wake.Repo{last.Home.Repo}
+	for _, record := range records {
+		if repo := record.Entry.Item.Repo; !slices.ContainsFunc(repos, repo.Is) {
+			repos = append(repos, repo)
+		}
+	}
+	aside := r.engine.Aside(last)
+	for _, repo := range repos {
+		err = errors.Join(err, r.store(repo, aside).Tidy(ctx, func(spec workspace.Spec) bool { return needed(spec, repo, last.State, records) }))
+	}
+	return errors.Join(err, r.Journal.Prune(records))
+}
+
+// needed reports whether a workspace's item is still open, or its turn is not yet recorded.
+func needed(spec workspace.Spec, repo wake.Repo, state wake.State, records []journal.Record) bool {
+	for lock, work := range state.Work {
+		if lock.Item.Repo.Is(repo) && spec.Branch != "" && work.Branch == spec.Branch {
+			return true
+		}
+	}
+	return slices.ContainsFunc(records, func(record journal.Record) bool {
+		_, tracked := state.Work[wake.Lock{Item: record.Entry.Item}]
+		own := record.Entry.Item.Repo.Is(repo) && record.Branch == spec.Branch
+		return own && (!record.Landed || tracked && spec.Branch != "")
+	})
+}
