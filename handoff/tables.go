@@ -57,16 +57,17 @@ func (p Page) outcomes(events []wake.Event) string {
 		pull wake.Ref
 	}
 	var endings []ending
-	var delivery wake.Event // the claim ends just after its pulse
+	deliveries := map[wake.Ref]wake.Event{} // a claim ends after its pulse, once the pull request is open
 	for _, event := range slices.Backward(events) {
 		if event.Delivered() {
-			delivery = event
+			deliveries[event.Item] = event
 		} else if event.Type == wake.EventPulseEnded && len(endings) < shownEntries {
 			row := ending{Event: event}
-			if delivery.Item == event.Item && delivery.Agent == event.Agent {
+			if delivery := deliveries[event.Item]; delivery.Agent == event.Agent {
 				row.pull, _ = wake.ParseRef(delivery.Detail, "") // unreadable gives no link
 			}
-			endings, delivery = append(endings, row), wake.Event{}
+			endings = append(endings, row)
+			delete(deliveries, event.Item)
 		}
 	}
 	return table("When | Agent | Item | Outcome", endings, func(e ending) []string {

@@ -23,7 +23,6 @@ const (
 	EventUnparked     EventType = "item.unparked"
 	EventFiled        EventType = "item.filed"
 	EventAllowed      EventType = "item.allowed"
-	EventWriteStuck   EventType = "write.stuck"
 	EventWriteDropped EventType = "write.dropped"
 	EventJoined       EventType = "agent.joined"
 	EventLeft         EventType = "agent.left"
@@ -75,7 +74,7 @@ func EventTypes() []EventType { return slices.Clone(eventTypes) }
 var eventTypes = []EventType{
 	EventPulseSent, EventPulseTaken, EventPulseStarted, EventPulseEnded, EventClaimTaken, EventClaimEnded, EventHoldSet, EventHoldCleared,
 	EventParked, EventUnparked, EventJoined, EventLeft, EventCheckin, EventUnreachable, EventCommand, EventAnnounced, EventSunset,
-	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteStuck, EventWriteDropped,
+	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteDropped,
 }
 
 // ParseEventTypes reads the names of events. The part before the dot stands for all that start so.

@@ -105,6 +105,7 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 	d.postReport(agent.Name, item, receipt.Report)
 	end := d.moment(endedAt, lock.Item)
 	span := d.closeSpan(lock, agent.Name, end)
+	receipt.Ran = !pulse.Resubmits
 	handedIn := d.holdsClaim(agent.Name, lock) && !pulse.Asked && item.State != Closed && d.handIn(d.work(lock), receipt)
 	refused := receipt.Leftovers.refused() && receipt.Submission == nil
 	made := progressUnknown

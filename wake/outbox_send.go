@@ -173,17 +173,18 @@ func (d *decision) failWrite(w Write, err error) {
 	w.Sending, w.Failure = nil, scrub(err.Error())
 	if !w.Stuck && (refused || w.Attempts >= stuckAfter || sender.Failures >= stuckAfter) {
 		w.Stuck = true
-		d.log(Event{Type: EventWriteStuck, Agent: w.Agent, Item: w.Item, Outcome: string(w.Message.kind()), Detail: w.Failure})
+		d.log(Event{Type: EventAnnounced, Agent: w.Agent, Item: w.Item, Outcome: string(WaitWrite), Detail: w.whyStuck()})
 	}
 	d.putWrite(w)
 }
+
+func (w Write) whyStuck() string { return w.String() + " has not reached GitHub: " + w.Failure }
 
 // outboxWaits lists the writes that keep failing.
 func (d *decision) outboxWaits() (waits []Wait) {
 	for _, w := range d.state.Outbox {
 		if w.Stuck {
-			why := w.String() + " has not reached GitHub: " + w.Failure
-			waits = append(waits, Wait{Kind: WaitWrite, Item: w.Item, Agent: w.Agent, Why: why, Cure: "gh wake retry " + w.Item.String()})
+			waits = append(waits, Wait{Kind: WaitWrite, Item: w.Item, Agent: w.Agent, Why: w.whyStuck(), Cure: "gh wake retry " + w.Item.String()})
 		}
 	}
 	return waits

@@ -108,6 +108,8 @@ func TestAWriteThatKeepsFailingHeadsStatusAndIsGivenUpInTheEnd(t *testing.T) {
 	wait := s.wantWaits("write 1")[0]
 	equal(t, "why", wait.Why+"; "+wait.Cure, "a comment of bo has not reached GitHub: GitHub did not answer; gh wake retry acme/app#1")
 
+	equal(t, "announced", s.outcomes(wake.EventAnnounced), "write")
+
 	s.do(wake.Leave{Agent: "bo", Machine: "laptop"})
 	attempts := 0
 	for range 8 * 24 {

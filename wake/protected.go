@@ -50,8 +50,16 @@ func (d *decision) holdProtected(work Work, result Finish) {
 	submission.Template = cut(submission.Template, maxTemplateBytes)
 	work.Protected = &HeldChange{
 		Contents: change.Contents, PatchRef: change.PatchRef, Submission: submission, Report: result.Report, Cost: result.Spend.Cost,
-		Key: d.enqueue(work.Item, name, note), Since: d.moment(d.Now, work.Item),
+		Since: d.moment(d.Now, work.Item),
 	}
+	// A writer may have allowed these very contents while the turn ran.
+	allowed := d.allowedFor(work)
+	if result.Ran && len(allowed) > 0 && !slices.ContainsFunc(change.Contents, func(c Content) bool { return !slices.Contains(allowed, c) }) {
+		work.Protected.Allowed = true
+		d.putWork(work)
+		return
+	}
+	work.Protected.Key = d.enqueue(work.Item, name, note)
 	d.putWork(work)
 	d.setAside(work.Lock(), WaitProtected, string(name)+" changed "+describePaths(note.Paths)+", which a writer must allow")
 }

@@ -115,6 +115,19 @@ func TestAResubmissionThatFailsGoesToTheAgent(t *testing.T) {
 	nextTurn(s, "bo continue 1, 1 allowed")
 }
 
+func TestAnAllowDuringTheNextTurnIsNotAskedForAgain(t *testing.T) {
+	s := holding(t)
+	commenting(coworker, "Why is this needed?")(s)
+	s.start("bo")
+	s.wait(minute)
+	commenting(coworker, "/wake allow")(s)
+	s.tick()
+	s.finish("bo", protectedBy(workflowFile))
+	nextTurn(s, "bo continue 1, 1 allowed, resubmit Add it")
+	s.finish("bo", protectedBy(workflowFile)) // which must not go on for ever
+	s.wantWaits("protected 1")
+}
+
 func TestOtherContentsNeedAnotherAllow(t *testing.T) {
 	s := holding(t)
 	s.do(wake.Allow{Item: ref(1)})

@@ -64,30 +64,28 @@ type PullRequest struct {
 
 // handIn acts on the result of a claim, and reports whether that alone is progress.
 func (d *decision) handIn(work Work, result Finish) bool {
-	held := work.Protected
-	if held != nil && held.Allowed && !result.Ran {
+	if held := work.Protected; held != nil && held.Allowed && !result.Ran {
 		result.Report, result.Spend.Cost = held.Report, held.Cost
 	}
 	if item, known := d.item(work.Item); !known || !d.Config.PostsReports(item.Private) {
 		result.Report = ""
 	}
 	result.Report = cut(masked(cut(result.Report, maxReportBytes)), maxQuotedReportBytes)
-	switch submission := result.Submission; {
-	case result.Protected != nil && work.Duty == DutyWork:
+	if result.Protected != nil && work.Duty == DutyWork {
 		d.holdProtected(work, result)
 		return true
-	case submission == nil:
+	}
+	submission := result.Submission
+	if submission == nil {
 		return false
-	case submission.Head == "":
+	}
+	if work.Protected = nil; submission.Head != "" && work.Claim.Kind.opensPull() {
+		work.Branch = cmp.Or(submission.Branch, work.Branch)
+	}
+	if d.putWork(work); submission.Head == "" {
 		return submission.Declared && d.postResult(work, *submission)
-	case work.Duty != DutyWork:
-		return false
 	}
-	if work.Protected = nil; work.Claim.Kind.opensPull() {
-		work.Branch = cmp.Or(result.Submission.Branch, work.Branch)
-	}
-	d.putWork(work)
-	return d.propose(work, result)
+	return work.Duty == DutyWork && d.propose(work, result)
 }
 
 // propose asks for the pull request of pushed work. An issue's claim ends when that is there.
@@ -192,7 +190,7 @@ func (m PullRequest) arrived(d *decision, w Write, receipt Sent) {
 	record := d.work(Lock{Item: receipt.Made})
 	record.Opened = record.Opened || receipt.Opened
 	d.putWork(record)
-	if work.Pull != receipt.Made {
+	if work.Pull != receipt.Made && work.Rejected != receipt.Made { // or a tick has seen it first
 		d.deliverPull(work, receipt.Made)
 	}
 	if p, isTask := d.taskOf(m.Issue); isTask {

@@ -57,8 +57,12 @@ func (r Remark) onlyHalts() bool {
 // onlyHalts reports whether some commands are safe whatever the config says. A typo must not take the brake away.
 func onlyHalts(commands []Command) bool {
 	for _, command := range commands {
-		switch command.(type) {
+		switch command := command.(type) {
 		case Stop, SetHold, Brake:
+		case Sent: // of the answer to a halt
+			if _, delivers := command.Write.Message.(PullRequest); delivers {
+				return false
+			}
 		default:
 			return false
 		}

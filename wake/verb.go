@@ -66,7 +66,8 @@ func (d *decision) speakOn(name Name, ref Ref, id PulseID) (speaker, error) {
 	return s, nil
 }
 
-// claimToSpeak returns the agent's claim on an item. One that is asked for a fix, a review or a reply takes it now.
+// claimToSpeak returns the agent's claim on an item. One that is asked for a fix, a review
+// or a reply takes it now, and so does the owner of a pull request.
 func (d *decision) claimToSpeak(agent member, ref Ref) (Work, error) {
 	claims := without(d.claimsOf(agent.Name), func(w Work) bool { return !ref.IsZero() && w.Item != ref })
 	switch {
@@ -78,6 +79,9 @@ func (d *decision) claimToSpeak(agent member, ref Ref) (Work, error) {
 	duties := d.duties(agent)
 	if i := slices.IndexFunc(duties, func(e Entry) bool { return e.Item == ref && !e.Kind.opensPull() }); i >= 0 {
 		return d.claim(agent, duties[i]), nil
+	}
+	if pull, open := d.openPull(ref); open && d.owner(pull) == agent.Name && d.lockObstacle(Lock{Item: ref}, agent.Name).Kind == "" {
+		return d.claim(agent, Entry{Item: ref, Kind: KindFix}), nil
 	}
 	if len(d.plan.Problems) > 0 {
 		return Work{}, d.unreadable(ref.String())

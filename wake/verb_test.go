@@ -110,6 +110,14 @@ func TestAnAgentThatIsAskedNeedsNoTurn(t *testing.T) {
 	s.wantRefusal(say, wake.Denied, "nor was asked")
 }
 
+func TestAnOwnerMayPublishAFixThatItHasAnsweredAlready(t *testing.T) {
+	s := askedToFix(t)
+	s.do(wake.Say{Agent: "bo", Item: ref(100), Text: "I am on it."})
+	s.tick()
+	s.do(wake.Publish{Agent: "bo", Item: ref(100), Submission: submission(true)})
+	equal(t, "the update, and the claim", fmt.Sprint(lastSent[wake.PullRequest](s).Pull, s.work(100).Claim), "acme/app#100 <nil>")
+}
+
 func TestAQuestionFreesItsAgentUntilAWriterReplies(t *testing.T) {
 	asked := func(t testing.TB) *scenario {
 		s := withItems(1, bo, cy)(t)

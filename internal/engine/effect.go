@@ -37,6 +37,7 @@ func (e *Engine) Do(ctx context.Context, commands ...wake.Command) (Result, erro
 		}
 		result.Committed, result.Problems = result.Committed || recorded.Committed, append(result.Problems, recorded.Problems...)
 		result.Events, effects = append(result.Events, recorded.Events...), recorded.Effects
+		result.State, result.Head, result.Recent = recorded.State, recorded.Head, recorded.Recent
 	}
 	return result, nil
 }

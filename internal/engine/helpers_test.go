@@ -86,10 +86,15 @@ func (s *stage) watched() *engine.Engine { return s.open(s.front) }
 func (s *stage) other() *engine.Engine { return s.open(s.server.URL()) }
 
 func (s *stage) open(address string) *engine.Engine {
-	site := ghsource.Site{Repo: first.Repo, Host: "sandbox", REST: address, GraphQL: address + "/graphql", Server: address}
-	e, err := engine.Open(ghsource.Options{Site: site, Token: ghsource.StaticToken("owner")}, config.Dirs{Cache: s.TempDir()})
+	e, err := openAt(address, s.TempDir(), "")
 	s.ok(err)
 	return e
+}
+
+// openAt takes the folders of the cache and, if there is one, of the machine.
+func openAt(address, cache, machine string) (*engine.Engine, error) {
+	site := ghsource.Site{Repo: first.Repo, Host: "sandbox", REST: address, GraphQL: address + "/graphql", Server: address}
+	return engine.Open(ghsource.Options{Site: site, Token: ghsource.StaticToken("owner")}, config.Dirs{Cache: cache, State: machine})
 }
 
 func (s *stage) do(e *engine.Engine, commands ...wake.Command) engine.Result {

@@ -68,5 +68,8 @@ func unsent(receipt wake.Sent) string {
 	if errors.Is(receipt.Err, wake.ErrPointless) {
 		return fmt.Sprintf("%s was given up: %v", receipt.Write, receipt.Err)
 	}
+	if _, is := receipt.Write.Message.(wake.Reply); is {
+		return fmt.Sprintf("%v; the command itself was applied, and a later tick answers it", receipt.Err)
+	}
 	return fmt.Sprintf("%v; %s stays in the outbox, and a later tick tries again", receipt.Err, receipt.Write)
 }
