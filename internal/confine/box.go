@@ -40,10 +40,9 @@ type mechanism interface {
 
 var mainWasCalled bool
 
-// Main returns at once, unless this process is a helper of a confined command.
+// Main returns at once, unless this package has started this process as a helper.
 // It must be the first call in main, and in the TestMain of a test that opens a box.
 func Main() {
-	helper.Main()
 	probeMain()
 	mainWasCalled = true
 }

@@ -11,8 +11,9 @@ import (
 	"syscall"
 )
 
-// Main returns at once, unless this process is a front or a keeper.
-func Main() {
+// A front or a keeper never gets as far as main. Setting up the program's other
+// packages would more than double the time that a confined command takes to start.
+func init() {
 	if len(os.Args) < 3 {
 		return
 	}
