@@ -175,7 +175,7 @@ func (w *Workspace) describe(s git.Script, head string, tips history.Tips) Work 
 	}
 	// Catching up with GitHub is no commit of the agent's, but an unconfined agent's commits may be there already.
 	made := git.Since(head, w.state.TurnStart, tips.Base, tips.From)
-	if w.side == confined {
+	if w.side == confined && !w.state.Sent {
 		made.Not = append(made.Not, tips.Branch)
 	}
 	work.Ahead, work.Committed = true, w.spec.Branch != "" && s.Any(made)

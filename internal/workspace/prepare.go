@@ -32,7 +32,8 @@ func (w *Workspace) Prepare(ctx context.Context, launch Launcher) (Prepared, err
 		}
 		w.reconcile(s, tips, &prepared)
 	}
-	w.state.TurnStart, prepared.Begun = w.state.Head, s.Any(git.Since(w.state.Head, tips.Base))
+	w.state.TurnStart, w.state.Sent = w.state.Head, false
+	prepared.Begun = s.Any(git.Since(w.state.Head, tips.Base))
 	for _, refusal := range w.tree().Refusals {
 		prepared.note(fmt.Sprintf("Mend this first: %s.", refusal))
 	}

@@ -23,13 +23,14 @@ func TestATurnEndsOnGitHub(t *testing.T) {
 	if work := u.take(); work.Ahead || work.Committed {
 		t.Errorf("an untouched workspace has work: %+v", work)
 	}
-	u.run(`commit a; echo more >> README; echo new > b`)
+	u.run(`commit a; echo more >> README; echo new > b; mkdir node_modules; touch node_modules/x`)
 	work := u.take()
 	equal(t, "size", work.Size, wake.Size{Commits: 2, Files: 3, Added: 3})
 	equal(t, "first subject", work.Subjects[0], "a")
 	equal(t, "committed, ahead and not pushed", work.Committed && work.Ahead && !work.Pushed, true)
 	equal(t, "a repeated collection", u.take().Head, work.Head)
-	equal(t, "pushed", u.publish().take().Pushed, true)
+	work = u.publish().take()
+	equal(t, "pushed, and still this turn's", work.Pushed && work.Committed, true)
 	equal(t, "author", h.run(`git fetch -q; git log -1 --format=%ae origin/$0`, branch), "ada@example.com")
 
 	dir := u.Dir()

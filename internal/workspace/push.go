@@ -122,7 +122,7 @@ func (w *Workspace) pushOnce(s git.Script, opts PushOptions) error {
 	}
 	// The result is stored before it is pushed, so that a repeat signs nothing twice.
 	w.state.advance(w.rewrite(s, tips, opts.Disarm, w.user.signs))
-	if w.user.signs {
+	if w.state.Sent = true; w.user.signs {
 		w.state.Signed = w.state.Head
 	}
 	if w.commit(s) != nil || w.state.Head == tips.Branch {

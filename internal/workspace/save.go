@@ -37,15 +37,20 @@ func (w *Workspace) Save(ctx context.Context, work Work, verdict proof.Verdict, 
 	}
 	// The caller's verdict may be of an earlier head, or hold what only GitHub refused.
 	found := w.guard(s, w.state.Head, tips, opts.Rules)
-	asPatch, refusals := !verdict.Clean() || !found.Clean() || len(w.tree().Refusals) > 0, w.tree().Refusals
-	if !asPatch {
+	if verdict.Clean() && found.Clean() && len(w.tree().Refusals) == 0 {
 		w.state.advance(w.rewrite(s, tips, opts.Disarm, false))
+		ref, err = w.save(s, tips, w.state.Head, nil)
+		// What GitHub does not take as commits, such as a workflow, it may take as a patch.
+		if failure, ok := errors.AsType[*PushError](err); !ok || failure.Reason == Denied || failure.Reason == Unreachable {
+			return ref, err
+		}
 	}
-	saved, content := history.Save{Position: w.state.Position}, w.state.Head
-	if asPatch {
-		content, saved.Patch = w.patch(s, tips, opts, refusals)
-	}
-	id := saved.Write(s, content, w.user.person(w.headDate(s)))
+	content, patch := w.patch(s, tips, opts, w.tree().Refusals)
+	return w.save(s, tips, content, patch)
+}
+
+func (w *Workspace) save(s git.Script, tips history.Tips, content string, patch *history.Patch) (ref string, err error) {
+	id := history.Save{Position: w.state.Position, Patch: patch}.Write(s, content, w.user.person(w.headDate(s)))
 	if err := w.commit(s); err != nil {
 		return "", err
 	}
@@ -54,7 +59,7 @@ func (w *Workspace) Save(ctx context.Context, work Work, verdict proof.Verdict, 
 		return "", pushError(ref, err)
 	}
 	w.state.Saves = append(slices.DeleteFunc(w.state.Saves, func(old save) bool { return old.Ref == ref }),
-		save{Ref: ref, Head: w.state.Head, Partial: asPatch && len(saved.Patch.LeftOut) > 0})
+		save{Ref: ref, Head: w.state.Head, Partial: patch != nil && len(patch.LeftOut) > 0})
 	w.dropSaves(s, ref)
 	return ref, w.commit(s)
 }

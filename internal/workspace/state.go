@@ -38,11 +38,13 @@ type state struct {
 	Branch string `json:"branch,omitempty"` // as it is named on GitHub
 	history.Position
 
-	TurnStart string   `json:"turnStart,omitempty"`
-	Former    []string `json:"former,omitempty"` // earlier heads
-	Signed    string   `json:"signed,omitempty"` // the newest commit that was signed here
-	Aside     []string `json:"aside,omitempty"`  // commits that the next checkout must give a branch
-	Saves     []save   `json:"saves,omitempty"`
+	TurnStart string `json:"turnStart,omitempty"`
+	// Sent means that this turn has tried a push, so the branch's newest commits may be its own.
+	Sent   bool     `json:"sent,omitempty"`
+	Former []string `json:"former,omitempty"` // earlier heads
+	Signed string   `json:"signed,omitempty"` // the newest commit that was signed here
+	Aside  []string `json:"aside,omitempty"`  // commits that the next checkout must give a branch
+	Saves  []save   `json:"saves,omitempty"`
 
 	Trees map[side]*tree `json:"trees"`
 }

@@ -66,9 +66,9 @@ func (r *repo) repair(s git.Script) {
 	s.Fail(os.MkdirAll(r.gitPath("hooks"), 0o755))
 }
 
-// ExcludeText returns the file by which git ignores what was copied in, and a harness's own notes.
+// ExcludeText returns the file by which git ignores what was copied in, and what tools leave behind.
 func ExcludeText(patterns []string) string {
-	text := "**/.claude/settings.local.json\n"
+	text := "**/.claude/settings.local.json\nnode_modules/\n__pycache__/\n"
 	for _, pattern := range patterns {
 		text += "/" + pattern + "\n"
 	}
