@@ -109,7 +109,8 @@ func (g *guard) newSecret(file, text string, earlier []git.Entry) (secrets.Findi
 	olds := g.texts(earlier)
 	for _, found := range findings {
 		secret := text[found.Start:found.End]
-		if !slices.ContainsFunc(olds, func(old string) bool { return strings.Contains(old, secret) }) && !g.isPublished(secret) {
+		hadIt := func(old string) bool { return strings.Contains(old, secret) }
+		if !slices.ContainsFunc(olds, hadIt) && !g.isPublished(secret) {
 			return found, true
 		}
 	}
@@ -123,7 +124,7 @@ func (g *guard) isPublished(secret string) bool {
 	// Git takes each line as a pattern, and the first of a private key is that of every key.
 	longest := slices.MaxFunc(strings.Split(secret, "\n"), func(a, b string) int { return len(a) - len(b) })
 	grep := g.git.Try()
-	grep.Feed(longest, slices.Concat([]string{"grep", "--quiet", "--fixed-strings", "-f", "-"}, g.Trusted, []string{"--"})...)
+	grep.Feed(longest, slices.Concat([]string{"grep", "--quiet", "-F", "-f", "-"}, g.Trusted, []string{"--"})...)
 	g.onGitHub[secret] = grep.Err() == nil
 	return g.onGitHub[secret]
 }

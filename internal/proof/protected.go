@@ -132,7 +132,7 @@ func (g *guard) verdict(changes []protectedChange) Verdict {
 	}
 	verdict.Patch = g.Secrets.Redact(strings.ToValidUTF8(strings.ReplaceAll(patch.String(), "\x00", "\ufffd"), "\ufffd"))
 	if patch.Cut {
-		verdict.Patch += fmt.Sprintf("\n[cut at %d KB; read the rest in the saved patch before you allow it]\n", MaxPatch>>10)
+		verdict.Patch += fmt.Sprintf("\n[cut at %d KB; read the saved patch before you allow it]\n", MaxPatch>>10)
 	}
 	return verdict
 }

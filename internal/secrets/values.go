@@ -11,7 +11,8 @@ var (
 		return regexp.MustCompile(`([\w.-]+)["']?[ \t]*[=:][ \t]*("[^"\n]*"|'[^'\n]*'|[^\s"'{\[,][^\s,]*)`)
 	})
 	secretName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(key|token|secret|pass(word|wd|phrase)?|pwd|credentials?|auth|dsn|salt)(_base|_id)?$`)
+		return regexp.MustCompile(
+			`(?i)(key|token|secret|pass(word|wd|phrase)?|pwd|credentials?|auth|dsn|salt)(_base|_id)?$`)
 	})
 	passwordInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^\s:/@]*:([^\s/@]+)@`) })
 	token         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w+/=-]{20,}$`) })

@@ -5,20 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/gh-wake/internal/git"
-	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace/history"
 	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/internal/workspace/lfs"
-	"example.com/gh-wake/internal/workspace/mirror"
 	"example.com/gh-wake/internal/workspace/ondisk"
-	"example.com/gh-wake/wake"
 )
 
 // Collect commits the edits that the agent left, and takes its commits out. It is safe to repeat.
@@ -57,7 +51,8 @@ func (w *Workspace) Peek(ctx context.Context, launch Launcher) (Work, error) {
 // FromCheckout takes HEAD of the user's own checkout as a workspace's work. The checkout stays as it is.
 func (st Store) FromCheckout(ctx context.Context, dir string, spec Spec) (*Workspace, Work, error) {
 	user := git.Repo{Dir: dir}.Script(ctx)
-	top, gitDir := user.Run("rev-parse", "--show-toplevel"), user.Run("rev-parse", "--path-format=absolute", "--git-common-dir")
+	top := user.Run("rev-parse", "--show-toplevel")
+	gitDir := user.Run("rev-parse", "--path-format=absolute", "--git-common-dir")
 	if user.Resolve("HEAD") == "" {
 		return nil, Work{}, fmt.Errorf("%s is in no checkout with a commit; run this where the work is committed", dir)
 	}
@@ -164,42 +159,5 @@ func (w *Workspace) takeLFS(s git.Script, head string, tips history.Tips, gitDir
 	}
 	for _, pointer := range lfs.Added(s, git.Since(head, tips.All()...)) {
 		s.Fail(w.lfs().Take(folder, name, pointer))
-	}
-}
-
-func (w *Workspace) describe(s git.Script, head string, tips history.Tips) Work {
-	work := Work{Head: head, Base: w.Base(), Pushed: head == tips.Branch}
-	ahead := git.Since(head, tips.Base)
-	if work.Size.Commits = len(s.List(ahead)); work.Size.Commits == 0 {
-		return work
-	}
-	// Catching up with GitHub is no commit of the agent's, but an unconfined agent's commits may be there already.
-	made := git.Since(head, w.state.TurnStart, tips.Base, tips.From)
-	if w.side == confined && !w.state.Sent {
-		made.Not = append(made.Not, tips.Branch)
-	}
-	work.Ahead, work.Committed = true, w.spec.Branch != "" && s.Any(made)
-	work.Subjects = s.List(ahead, "--reverse", "--no-merges", "--max-count="+strconv.Itoa(proof.MaxCommits), "--format=%<(200,trunc)%s")
-	for i := range len(work.Subjects) / 2 {
-		work.Subjects[i] = strings.TrimSpace(work.Subjects[2*i+1]) // each follows a line with its commit
-	}
-	work.Subjects = work.Subjects[:len(work.Subjects)/2]
-	addChanges(&work.Size, s.Feed("", "diff-tree", "-r", "--numstat", "-M", cmp.Or(s.MergeBase(tips.Base, head), tips.Base), head))
-	if w.side != confined && !work.Pushed && work.Committed {
-		branches := w.inMirror(s).Refs(mirror.Heads)
-		for _, name := range slices.Sorted(maps.Keys(branches)) {
-			if branches[name] == head {
-				work.OwnBranch = cmp.Or(work.OwnBranch, name)
-			}
-		}
-	}
-	return work
-}
-
-func addChanges(size *wake.Size, numstat string) {
-	for line := range strings.Lines(numstat) {
-		var added, removed int
-		_, _ = fmt.Sscan(line, &added, &removed) // a binary file has no lines
-		size.Files, size.Added, size.Removed = size.Files+1, size.Added+added, size.Removed+removed
 	}
 }

@@ -68,7 +68,8 @@ func (w *Workspace) Copy(patterns []string) error {
 	names := slices.Sorted(maps.Keys(files))
 	record.add(source, names)
 	// The guard knows of a file before it is there.
-	if err := errors.Join(writeJSON(filepath.Join(w.folder, copiesName), record), exclude(target, record.Patterns)); err != nil {
+	err = errors.Join(writeJSON(filepath.Join(w.folder, copiesName), record), exclude(target, record.Patterns))
+	if err != nil {
 		return err
 	}
 	for _, name := range names {
@@ -155,21 +156,6 @@ func create(target ondisk.Folder, name string, mode fs.FileMode, content io.Read
 		return errors.Join(err, target.Remove(name))
 	}
 	return nil
-}
-
-// SetupDone reports whether this side's files were last set up by a recipe.
-func (w *Workspace) SetupDone(recipe string) bool {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return w.tree().Setup == recipe
-}
-
-// MarkSetup notes that a recipe has run to its end.
-func (w *Workspace) MarkSetup(recipe string) error {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.tree().Setup = recipe
-	return writeJSON(filepath.Join(w.folder, stateName), w.state)
 }
 
 // escapePattern returns the pattern that matches just one path.

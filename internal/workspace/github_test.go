@@ -91,7 +91,7 @@ func TestLFSFilesComeInAndGoOut(t *testing.T) {
 	u.saveWork()
 
 	other := begin(t, h.machine(), item)
-	equal(t, "a saved file", other.run(`wc -c < large.bin`), "11000000")
+	equal(t, "a saved file", other.run(`wc -c < large.bin | tr -d ' '`), "11000000")
 	other.run(`commit new.bin`)
 	other.publish()
 	u = u.next()

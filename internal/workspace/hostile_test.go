@@ -103,6 +103,16 @@ func TestAHugeCommitIsRefusedAndStays(t *testing.T) {
 	equal(t, "pushed once it is mended", h.subjects(branch), "a,b")
 }
 
+func TestAHugeEditSurvivesAPersonsPush(t *testing.T) {
+	h := newHub(t)
+	u := begin(t, h.machine(), item)
+	u.run(`commit data`)
+	u.publish().run(`dd if=/dev/zero of=data bs=1048576 seek=20 count=0 2>/dev/null`)
+	h.onBranch(`commit data theirs`)
+	u = u.next()
+	equal(t, "both", u.run(`cat data; wc -c < data.kept | tr -d ' '`), "theirs\n20971520")
+}
+
 func TestWhatAStepSendsIsNotTrusted(t *testing.T) {
 	u := begin(t, newHub(t).machine(), item)
 	blob := u.run(`dd if=/dev/zero of=huge bs=1048576 count=40 2>/dev/null; git add huge; commit a; git rev-parse HEAD:README`)

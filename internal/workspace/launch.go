@@ -37,7 +37,7 @@ func (w *Workspace) request(step inside.Step, tips history.Tips) inside.Request 
 		Mirror: mirror.Git.Dir, Remote: w.store.Remote, Server: w.store.Git.Server, Default: mirror.Default(),
 		Borrows: []string{filepath.Join(w.record(), "objects"), mirror.Objects()},
 		Name:    w.user.Name, Email: w.user.Email, Hooks: w.user.hooks, Exclude: w.copies().Patterns,
-		At: w.state.Head, Base: tips.Base,
+		At: w.state.Head, Base: tips.Base, SetupRuns: tree.SetupRuns,
 		Known: slices.Concat(tips.All(), w.state.Former, []string{w.state.Head, w.state.Start, tree.At}),
 	}
 	if step != inside.CheckOut && tree.At != "" {

@@ -130,7 +130,8 @@ func (w *Workspace) importLegacy(s git.Script, launch Launcher, tips history.Tip
 	}
 	w.takeLFS(s, report.Head, tips, found.GitDir)
 	w.takeLFS(s, report.Head, tips, w.gitDir())
-	pushed = slices.DeleteFunc(slices.Concat(pushed, w.store.Pushed), func(id string) bool { return !s.Contains(report.Head, id) })
+	unrelated := func(id string) bool { return !git.IsID(id) || !s.Contains(report.Head, id) }
+	pushed = slices.DeleteFunc(slices.Concat(pushed, w.store.Pushed), unrelated)
 	w.state.Known = remember(w.state.Known, pushed...)
 	if s.Any(w.position().Own(tips)) && report.Head != w.state.Head {
 		w.state.Aside = remember(w.state.Aside, report.Head)

@@ -63,7 +63,8 @@ func (sv survey) legacy(old legacy) legacyVerdict {
 		verdict.clone = unchecked(err)
 	case len(ahead) > 0:
 		verdict.clone = "it has unpushed commits on " + strings.Join(ahead, ", ")
-	case len(old.elsewhere) > 0 || slices.ContainsFunc(old.worktrees, func(t oldWorktree) bool { return verdict.worktrees[t] != "" }):
+	case len(old.elsewhere) > 0,
+		slices.ContainsFunc(old.worktrees, func(t oldWorktree) bool { return verdict.worktrees[t] != "" }):
 		verdict.clone = "a worktree that is kept needs it"
 	}
 	return verdict
@@ -104,7 +105,8 @@ func (sv survey) tidyLegacy(keep func(Spec) bool) (err error) {
 		return err
 	}
 	_ = sv.Root.Remove(oldWorktrees) // a file that somebody put there stays
-	return errors.Join(sv.Remove(oldClone), sv.Remove(oldClone+".lock"), sv.Remove(importedName), sv.Remove(importedName+".lock"))
+	return errors.Join(sv.Remove(oldClone), sv.Remove(oldClone+".lock"),
+		sv.Remove(importedName), sv.Remove(importedName+".lock"))
 }
 
 func (sv survey) keptLegacy() (kept []Kept) {

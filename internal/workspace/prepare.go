@@ -40,6 +40,7 @@ func (w *Workspace) Prepare(ctx context.Context, launch Launcher) (Prepared, err
 	request := w.request(inside.CheckOut, tips)
 	request.Modules, request.LFS = w.fetchModules(s, &prepared), w.fetchLFS(s, tips, &prepared)
 	prepared.add(w.checkOut(s, launch, request))
+	w.preparedAt, _ = w.fileTime() // without it, what setup writes counts as the agent's
 	return prepared, w.commit(s)
 }
 
@@ -65,7 +66,7 @@ func (w *Workspace) reconcile(s git.Script, tips history.Tips, prepared *Prepare
 		cause := fmt.Sprintf("%s has changed on GitHub, and %s", w.state.Branch, aligned.Conflict)
 		prepared.warn(keptNote(cause, before.Head))
 	case before.Seen != "" && tips.Branch == "":
-		prepared.note(fmt.Sprintf("%s was deleted on GitHub, so the commits that it had there are gone here too.", w.state.Branch))
+		prepared.note(fmt.Sprintf("%s was deleted on GitHub, so its pushed commits are gone here too.", w.state.Branch))
 	case aligned.Removed && before.Seen != "" && !s.Contains(tips.Branch, before.Seen):
 		prepared.note(fmt.Sprintf("Somebody has removed or rewritten commits of %s on GitHub. "+
 			"The workspace follows that; do not bring them back.", w.state.Branch))
@@ -103,7 +104,7 @@ func (w *Workspace) fetchLFS(s git.Script, tips history.Tips, prepared *Prepared
 		w.lfs().Fetch(s.Try(), w.state.Head) // GitHub lacks the files that were never pushed
 	}
 	if try.Err() != nil {
-		prepared.warn(fmt.Sprintf("Not every file in Git LFS could be fetched, so some are only pointers (%.300s).", try.Err()))
+		prepared.warn(fmt.Sprintf("Some files in Git LFS could not be fetched, and are only pointers (%.300s).", try.Err()))
 	}
 	return true
 }
@@ -117,7 +118,7 @@ func (w *Workspace) checkOut(s git.Script, launch Launcher, request inside.Reque
 		request.Keep, holdsMore = append([]string{"HEAD"}, request.Keep...), false
 	}
 	if !holdsMore {
-		request.To = head
+		request.To, request.Force = head, tree.Moving || w.spec.Branch == ""
 		tree.Moving = tree.Moving || tree.At == "" || len(s.Changes(tree.At, head)) > 0
 	}
 	if w.commit(s) != nil {

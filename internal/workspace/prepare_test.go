@@ -39,6 +39,22 @@ func TestATurnEndsOnGitHub(t *testing.T) {
 	equal(t, "begun, with no commit in this turn", u.prepared.Begun && !u.take().Committed, true)
 }
 
+func TestWhatSetupWritesIsNotTheAgentsWork(t *testing.T) {
+	h := newHub(t)
+	u := begin(t, h.machine(), Spec{Branch: branch})
+	u.run(`echo local >> README; echo made > lockfile; echo made > generated`)
+	must(t, u.MarkSetup("make"))
+	must(t, os.WriteFile(filepath.Join(u.Dir(), "generated"), []byte("mine"), 0o600))
+	equal(t, "files", u.take().Size.Files, 1)
+	u.publish()
+	h.onBranch(`commit p`)
+	u = u.next()
+	equal(t, "setup's edits in the next turn", u.run(`test -f p; git status --short | paste -sd, -`), "M README,?? lockfile")
+	must(t, u.Close())
+	tidy(t, u.store)
+	equal(t, "the workspace stays", exists(u.Dir()), false)
+}
+
 func TestTwoAgentsStashesStayApart(t *testing.T) {
 	store := newHub(t).machine()
 	ada, bo := begin(t, store, item), begin(t, store, Spec{Branch: "wake/issue-3", Confined: true})

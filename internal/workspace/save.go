@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,10 +13,7 @@ import (
 	"example.com/gh-wake/internal/workspace/history"
 )
 
-const (
-	savedRefs = "refs/wake/saved/"
-	maxSaves  = 10 // that one Prepare reads
-)
+const savedRefs = "refs/wake/saved/"
 
 // Each save has a ref of its own, so two machines never overwrite each other's.
 func (w *Workspace) savePrefix() string { return savedRefs + fileName(w.state.Branch) + "/" }
@@ -45,7 +41,7 @@ func (w *Workspace) Save(ctx context.Context, work Work, verdict proof.Verdict, 
 			return ref, err
 		}
 	}
-	content, patch := w.patch(s, tips, opts, w.tree().Refusals)
+	content, patch := w.patch(s, tips, opts)
 	return w.save(s, tips, content, patch)
 }
 
@@ -73,13 +69,14 @@ func (w *Workspace) headDate(s git.Script) string {
 }
 
 // patch squashes the work into one commit, and takes out of that each file that the guard refuses.
-func (w *Workspace) patch(s git.Script, tips history.Tips, opts PushOptions, left []proof.Refusal) (string, *history.Patch) {
-	own, by := w.position().Own(tips), w.user.person(w.headDate(s))
+func (w *Workspace) patch(s git.Script, tips history.Tips, opts PushOptions) (string, *history.Patch) {
+	own, by, left := w.position().Own(tips), w.user.person(w.headDate(s)), w.tree().Refusals
 	patch := &history.Patch{Parents: s.Footing(own), Message: w.patchMessage(s, own, opts)}
 	if len(patch.Parents) == 0 {
 		patch.Parents = []string{tips.Target()}
 	}
-	squash := git.Commit{Tree: w.state.Head + "^{tree}", Parents: patch.Parents, Message: patch.Message, Author: by, Committer: by}
+	squash := git.Commit{Tree: w.state.Head + "^{tree}", Parents: patch.Parents, Message: patch.Message,
+		Author: by, Committer: by}
 	// The patch holds none of its parents' own commits, so those are not judged.
 	judge := func(commit string) (refusals []proof.Refusal) {
 		return slices.DeleteFunc(w.guard(s, commit, tips, opts.Rules).Refusals, func(r proof.Refusal) bool {
@@ -93,16 +90,16 @@ func (w *Workspace) patch(s git.Script, tips history.Tips, opts PushOptions, lef
 			refused[refusal.File()], refusal.Commit = true, ""
 			left = append(slices.Clip(left), refusal)
 		}
-		squash.Tree = s.Revert(content, slices.DeleteFunc(s.Changes(patch.Parents[0], content), func(change git.Change) bool {
-			return !refused[change.Path]
-		}))
+		passed := func(change git.Change) bool { return !refused[change.Path] }
+		squash.Tree = s.Revert(content, slices.DeleteFunc(s.Changes(patch.Parents[0], content), passed))
 		if content = s.WriteCommit(squash); len(judge(content)) > 0 {
 			s.Fail(&GuardError{proof.Verdict{Refusals: refusals[:min(len(refusals), maxRefusals)]}})
 		}
 	}
 	scanner := opts.Rules.Secrets.With(w.copies().Values...)
 	for _, refusal := range left[:min(len(left), maxRefusals)] {
-		patch.LeftOut = append(patch.LeftOut, disarmed(opts, scanner.Redact(fmt.Sprintf("%q %s", refusal.Path, refusal.Cause))))
+		text := scanner.Redact(fmt.Sprintf("%q %s", refusal.Path, refusal.Cause))
+		patch.LeftOut = append(patch.LeftOut, disarmed(opts, text))
 	}
 	return content, patch
 }
@@ -135,73 +132,4 @@ func (w *Workspace) dropSaves(s git.Script, keep string) {
 	if slices.ContainsFunc(w.state.Saves, done) && s.Works(args...) {
 		w.state.Saves = slices.DeleteFunc(w.state.Saves, done)
 	}
-}
-
-// takenOver returns the saved heads from which another machine has gone on. It has then
-// deleted their refs, and its own result stands for them, however it has changed them.
-func (w *Workspace) takenOver(s git.Script, tips history.Tips) (heads []string) {
-	refs := w.inMirror(s).Refs(w.savePrefix())
-	gone := func(old save) bool { return refs[strings.TrimPrefix(old.Ref, w.savePrefix())] == "" }
-	listed := len(w.state.Saves)
-	for _, old := range w.state.Saves {
-		if gone(old) {
-			listed--
-		}
-	}
-	for _, old := range w.state.Saves {
-		if gone(old) && !old.Apart && (tips.Branch != w.state.Seen || len(refs) > listed) {
-			if heads = append(heads, old.Head); old.Partial {
-				w.state.Aside = remember(w.state.Aside, old.Head)
-			}
-		}
-	}
-	w.state.Saves = slices.DeleteFunc(w.state.Saves, gone)
-	return heads
-}
-
-// takeSaves goes on from what other machines have saved.
-func (w *Workspace) takeSaves(s git.Script, tips history.Tips, prepared *Prepared) {
-	refs, read := w.inMirror(s).Refs(w.savePrefix()), 0
-	for _, name := range slices.Sorted(maps.Keys(refs)) {
-		ref := w.savePrefix() + name
-		if read == maxSaves || slices.ContainsFunc(w.state.Saves, func(old save) bool { return old.Ref == ref }) {
-			continue
-		}
-		read++
-		err := w.takeSave(s, refs[name], tips, prepared)
-		if err != nil {
-			prepared.warn(fmt.Sprintf("The work that is saved at %s could not be taken in, as %s. "+
-				"To read it, run: git fetch origin %s", ref, err, ref))
-		}
-		w.state.Saves = append(w.state.Saves, save{Ref: ref, Head: w.state.Head, Apart: err != nil})
-	}
-}
-
-func (w *Workspace) takeSave(s git.Script, id string, tips history.Tips, prepared *Prepared) error {
-	saved, err := history.ReadSave(s, id)
-	if err != nil || s.Contains(w.state.Head, saved.Head) {
-		return err
-	}
-	theirs, err := saved.Restore(s, id, tips, w.user.person(""))
-	if err != nil {
-		return err
-	}
-	ours := w.position()
-	theirs.Known = slices.Concat(theirs.Known, ours.Known)
-	aligned := w.align(s, theirs, tips)
-	if aligned.Conflict != nil {
-		return errors.New("the branch has changed since, and " + aligned.Conflict.Error())
-	}
-	head := aligned.Head
-	if s.Any(ours.Own(tips)) && !s.Contains(head, ours.Head) {
-		if head, err = history.Replay(s, git.Since(head, append(tips.All(), ours.Head)...), ours.Head, tips); err != nil {
-			return errors.New("this machine has other work, and " + err.Error())
-		}
-	}
-	w.state.advance(head)
-	prepared.note("Unfinished work that another machine had saved is on the branch; go on from it.")
-	if saved.Patch != nil && len(saved.Patch.LeftOut) > 0 {
-		prepared.note(fmt.Sprintf("It lacks the changes that the guard refused: %.2000s.", strings.Join(saved.Patch.LeftOut, "; ")))
-	}
-	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace/history"
+	"example.com/gh-wake/internal/workspace/ondisk"
 )
 
 const (
@@ -58,7 +59,8 @@ type tree struct {
 	Pushed    string          `json:"pushed,omitempty"`    // the last commit that it pushed by itself
 	Refusals  []proof.Refusal `json:"refusals,omitempty"`  // for what it holds beyond At
 	Published []string        `json:"published,omitempty"` // submodules' commits that it got from their remotes
-	Setup     string          `json:"setup,omitempty"`
+	Setup     string          `json:"setup,omitempty"`     // the recipe
+	SetupRuns ondisk.Spans    `json:"setupRuns,omitempty"`
 }
 
 // save is a ref on GitHub that this workspace made or has read.

@@ -1,9 +1,11 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,7 +37,8 @@ func newSurvey(ctx context.Context, folder string, pushed []string) (survey, err
 	sv := survey{Folder: root, ctx: ctx, mirror: filepath.Join(folder, mirrorName, "objects")}
 	refs, _ := root.Refs(mirrorName) // without them, more is kept
 	maps.DeleteFunc(refs, func(ref, _ string) bool { return !strings.HasPrefix(ref, mirror.Heads) })
-	sv.published = slices.DeleteFunc(slices.AppendSeq(slices.Clone(pushed), maps.Values(refs)), func(id string) bool { return !git.IsID(id) })
+	pushed = slices.DeleteFunc(slices.Clone(pushed), func(id string) bool { return !git.IsID(id) })
+	sv.published = slices.AppendSeq(pushed, maps.Values(refs))
 	return sv, nil
 }
 
@@ -73,22 +76,35 @@ func (sv survey) workspace(dir string, st state) string {
 		ahead = st.Head != "" && unpushed(st.Head) || slices.ContainsFunc(st.Aside, unpushed)
 		var record copies
 		s.Fail(readJSON(filepath.Join(sv.Name(), dir, copiesName), &record))
-		for _, side := range []side{confined, unconfined} {
-			for _, entry := range sv.List(dir + "/" + string(side)) {
-				files := ondisk.Tree{Dir: dir + "/" + string(side) + "/" + entry.Name(), SameLFS: lfs.Same,
-					Exclude: inside.ExcludeText(record.Patterns)}
-				if ahead || edited || len(sv.List(files.Dir)) == 0 || st.Trees[side] != nil && st.Trees[side].Moving && st.Trees[side].At == "" {
-					continue
-				}
-				// An earlier head was replaced by the present one, unless it was kept aside.
-				files.Commit, ahead = sv.branches(s, files.Dir+"/.git", func(ref, commit string) bool {
-					return (strings.HasPrefix(ref, mirror.Heads+inside.KeptPrefix) || !slices.Contains(st.Former, commit)) && unpushed(commit)
-				})
+		// An earlier head was replaced by the present one, unless it was kept aside.
+		holdsWork := func(ref, commit string) bool {
+			replaced := slices.Contains(st.Former, commit) && !strings.HasPrefix(ref, mirror.Heads+inside.KeptPrefix)
+			return !replaced && unpushed(commit)
+		}
+		for _, files := range sv.trees(dir, st, record) {
+			if !ahead && !edited {
+				files.Commit, ahead = sv.branches(s, files.Dir+"/.git", holdsWork)
 				edited = !ahead && sv.Edited(s, files)
 			}
 		}
 	})
 	return reason(err, edited, ahead)
+}
+
+// trees returns those of a workspace's repositories that were ever checked out.
+func (sv survey) trees(dir string, st state, record copies) (trees []ondisk.Tree) {
+	for _, side := range []side{confined, unconfined} {
+		known := cmp.Or(st.Trees[side], &tree{})
+		for _, entry := range sv.List(path.Join(dir, string(side))) {
+			name := path.Join(dir, string(side), entry.Name())
+			if len(sv.List(name)) > 0 && (known.At != "" || !known.Moving) {
+				trees = append(trees, ondisk.Tree{
+					Dir: name, Exclude: inside.ExcludeText(record.Patterns), Others: known.SetupRuns, SameLFS: lfs.Same,
+				})
+			}
+		}
+	}
+	return trees
 }
 
 // branches returns a repository's HEAD, and whether that, a branch or the stash has unpushed commits.

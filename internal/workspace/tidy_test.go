@@ -62,7 +62,7 @@ func TestASaveGoesOnlyWhenItsWorkIsOnABranch(t *testing.T) {
 
 // oldLayout makes a clone and worktrees by the commands of the version before workspaces.
 const oldLayout = `git init -q --bare --template= repo.git; cd repo.git
-	git config remote.origin.url "$2"; git config remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
+	git config remote.origin.url "$0"; git config remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
 	git fetch -q --prune origin; mkdir info; echo /.env > info/exclude
 	tree() {
 		git update-ref refs/heads/wake/$1 origin/main ''
@@ -81,8 +81,9 @@ func TestAnEarlierVersionsWorkIsTakenIn(t *testing.T) {
 			h := newHub(t)
 			store, canary := h.machine(), filepath.Join(tempDir(t), "canary")
 			old := func(name string) string { return filepath.Join(store.Folder, name) }
-			shell(t, store.Folder, oldLayout+trap, canary, old("repo.git/trap"), h.remote)
+			shell(t, store.Folder, oldLayout, h.remote)
 			h.onBranch(`git reset -q --hard HEAD^`)
+			shell(t, old("repo.git"), `git fetch -q --prune origin; `+trap, canary, old("repo.git/trap"))
 			kept := func() (names []string) {
 				for _, each := range Unpushed(t.Context(), store.Folder) {
 					names = append(names, filepath.Base(each.Path))

@@ -109,7 +109,8 @@ func mergedIn(s git.Script, commit git.Commit, r git.Range, head string, tips Ti
 
 // Diff returns a patch that [Apply] takes.
 func Diff(s git.Script, from, to string) string {
-	return s.Feed("", "diff-tree", "-p", "--binary", "--full-index", "--no-renames", "--ignore-submodules=none", from, to, "--")
+	return s.Feed("", "diff-tree", "-p", "--binary", "--full-index", "--no-renames",
+		"--ignore-submodules=none", from, to, "--")
 }
 
 // Apply returns a commit's tree with a patch applied, by a three-way merge where that is needed.

@@ -51,12 +51,17 @@ func (r *repo) keep(s git.Script, commit string) string {
 
 // moveTo puts the branch, the index and the files at a commit. Edits must have been committed before.
 func (r *repo) moveTo(s git.Script, commit string) {
-	if exists(r.gitPath("index")) {
-		r.spareLargeEdits(s)
-	}
 	// A file that cannot be downloaded stays a pointer.
-	s.On(s.Repo.With("checkout.workers", "0").With("lfs.url", fileURL(r.Mirror)).With("lfs.skipDownloadErrors", "true")).
-		Run("read-tree", "--reset", "-u", commit)
+	files := s.On(s.Repo.With("checkout.workers", "0").
+		With("lfs.url", fileURL(r.Mirror)).With("lfs.skipDownloadErrors", "true"))
+	// Where it can, git keeps what setup has changed, and what was too large to be committed.
+	hasIndex := exists(r.gitPath("index"))
+	if r.Force || !hasIndex || !files.Works("read-tree", "-m", "-u", s.Try().Run("write-tree"), commit) {
+		if hasIndex {
+			r.spareLargeEdits(s)
+		}
+		files.Run("read-tree", "--reset", "-u", commit)
+	}
 	r.point(s, commit)
 }
 
@@ -92,7 +97,8 @@ func (r *repo) noteOtherWork(s git.Script) {
 	}
 	if slices.Sort(names); len(names) > 0 {
 		r.note("These local branches hold commits that are not on %s, and are not published: %s. "+
-			"Take what you need from them, and then delete them.", r.Branch, strings.Join(names[:min(len(names), 20)], ", "))
+			"Take what you need from them, and then delete them.",
+			r.Branch, strings.Join(names[:min(len(names), 20)], ", "))
 	}
 	if exists(r.gitPath("refs/stash")) {
 		r.note("The stash holds edits, which are not published; see git stash list.")

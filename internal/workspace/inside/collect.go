@@ -28,9 +28,13 @@ func (r *repo) place(s git.Script) place {
 	if name, ok := strings.CutPrefix(strings.TrimSpace(readFile(r.gitPath("HEAD"))), "ref: refs/heads/"); ok {
 		p.branch = name
 	}
-	p.halfway = exists(r.gitPath("rebase-merge")) || exists(r.gitPath("rebase-apply")) || p.head == "" && p.branch != r.Branch
+	p.halfway = r.rebasing() || p.head == "" && p.branch != r.Branch
 	p.head = cmp.Or(p.head, p.tip)
 	return p
+}
+
+func (r *repo) rebasing() bool {
+	return exists(r.gitPath("rebase-merge")) || exists(r.gitPath("rebase-apply"))
 }
 
 // own is the range of a commit's ancestors that were made here since the last collection.
@@ -48,7 +52,8 @@ func (r *repo) collect(s git.Script) {
 	r.quit(s)
 	switch stray := r.stray(p, all); {
 	case p.halfway:
-		r.note("A rebase or the like was left half done, and is undone. What it had reached is on the branch %s.", r.keep(s, all))
+		r.note("A rebase or the like was left half done, and is undone. What it had reached is on the branch %s.",
+			r.keep(s, all))
 		r.moveTo(s, p.tip)
 	case p.branch == r.Branch || r.continues(s, p, stray):
 		r.point(s, all)
@@ -99,7 +104,7 @@ func (r *repo) transplant(s git.Script, p place, stray git.Range) {
 
 // quit forgets an operation that is under way. Git itself first moves its automatic stash to the real one.
 func (r *repo) quit(s git.Script) {
-	if exists(r.gitPath("rebase-merge")) || exists(r.gitPath("rebase-apply")) {
+	if r.rebasing() {
 		s.Works("rebase", "--quit")
 	}
 	if exists(r.gitPath("MERGE_AUTOSTASH")) {
@@ -160,7 +165,8 @@ func (r *repo) importLegacy(s git.Script) {
 		s.Fail(os.MkdirAll(filepath.Join(s.Repo.Dir, "info"), 0o700))
 		exclude := readFile(filepath.Join(r.Legacy.GitDir, "info", "exclude")) + "\n" + ExcludeText(nil)
 		s.Fail(os.WriteFile(filepath.Join(s.Repo.Dir, "info", "exclude"), []byte(exclude), 0o600))
-		tree := s.Repo.In(r.Legacy.Worktree).WithEnv("GIT_WORK_TREE="+r.Legacy.Worktree).With("lfs.storage", r.gitPath("lfs"))
+		tree := s.Repo.In(r.Legacy.Worktree).WithEnv("GIT_WORK_TREE="+r.Legacy.Worktree).
+			With("lfs.storage", r.gitPath("lfs"))
 		for _, setting := range filter() {
 			tree = tree.With(setting[0], setting[1])
 		}

@@ -25,6 +25,7 @@ func (r *repo) commitEdits(s git.Script, head string) string {
 			r.note("%q is a repository of its own, and is not committed.", name)
 		case err != nil || !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0:
 			remove = append(remove, name)
+		case r.SetupRuns.Wrote(info):
 		case info.Size() <= proof.MaxFile && total+info.Size() <= proof.MaxTotal:
 			add, total = append(add, name), total+info.Size()
 		case hasLFS() && strings.HasSuffix(s.Run("check-attr", "filter", "--", name), ": lfs"):
@@ -54,7 +55,8 @@ func (r *repo) commitEdits(s git.Script, head string) string {
 // edited returns the paths whose files differ from the index. A submodule is left as it
 // was staged, since one that merely lags behind a merge would undo that merge's change.
 func (r *repo) edited(s git.Script) (names []string) {
-	status := s.Feed("", "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
+	status := s.Feed("", "status", "--porcelain=v2", "-z", "--no-renames",
+		"--untracked-files=all", "--ignore-submodules=all")
 	for _, record := range git.Split(status, "\x00") {
 		switch record[0] {
 		case '?':

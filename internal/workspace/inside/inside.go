@@ -15,6 +15,7 @@ import (
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
+	"example.com/gh-wake/internal/workspace/ondisk"
 )
 
 const (
@@ -51,13 +52,15 @@ type Request struct {
 	Mirror, Remote, Server, Default string
 	Borrows                         []string // folders of objects
 	Name, Email, Hooks              string
-	Exclude                         []string // patterns that git ignores
+	Exclude                         []string     // patterns that git ignores
+	SetupRuns                       ondisk.Spans // what was written then is not committed for the agent
 
 	At    string   // the commit at which it was left
 	Base  string   // the base's commit
 	Known []string // commits that the receiver has
 
 	To      string   // for CheckOut; if empty, branch and files stay as they are
+	Force   bool     // for CheckOut: the files are nobody's work
 	Keep    []string // for CheckOut: revisions that each get a branch under KeptPrefix
 	Modules []Module // for CheckOut
 	LFS     bool     // for CheckOut

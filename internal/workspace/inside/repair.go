@@ -108,7 +108,8 @@ func (r *repo) sweepPipes() {
 			return nil //nolint:nilerr // git cannot read it either
 		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
 			return fs.SkipDir
-		case entry.Type()&fs.ModeNamedPipe != 0 && (strings.HasPrefix(entry.Name(), ".git") || entry.Name() == ".lfsconfig"):
+		case entry.Type()&fs.ModeNamedPipe != 0 &&
+			(strings.HasPrefix(entry.Name(), ".git") || entry.Name() == ".lfsconfig"):
 			_ = os.Remove(path)
 		}
 		return nil

@@ -37,7 +37,8 @@ func (r *repo) send(s git.Script) {
 func tooLarge(objects []git.Object) map[string]int64 {
 	large := map[string]int64{}
 	var total int64
-	for _, object := range slices.SortedFunc(slices.Values(objects), func(a, b git.Object) int { return cmp.Compare(a.Size, b.Size) }) {
+	bySize := func(a, b git.Object) int { return cmp.Compare(a.Size, b.Size) }
+	for _, object := range slices.SortedFunc(slices.Values(objects), bySize) {
 		if total += object.Size; object.Type == "blob" && (object.Size > proof.MaxFile || total > proof.MaxTotal) {
 			large[object.ID] = object.Size
 		}

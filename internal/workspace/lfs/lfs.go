@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -179,7 +180,7 @@ func (st Store) Upload(s git.Script, r git.Range) {
 	if len(hashes) > 0 && !Installed() {
 		s.Fail(ErrNotInstalled)
 	}
-	for ; len(hashes) > 0; hashes = hashes[min(len(hashes), 100):] {
-		st.script(s, st.Own).Run(append([]string{"lfs", "push", "--object-id", "origin"}, hashes[:min(len(hashes), 100)]...)...)
+	for some := range slices.Chunk(hashes, 100) {
+		st.script(s, st.Own).Run(append([]string{"lfs", "push", "--object-id", "origin"}, some...)...)
 	}
 }

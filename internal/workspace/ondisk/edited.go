@@ -19,6 +19,7 @@ type Tree struct {
 	Dir     string
 	Commit  string
 	Exclude string // patterns of ignored files, beside those of its .gitignore files
+	Others  Spans  // what was written then is no work
 	// SameLFS reports whether a file is the one that an LFS pointer in a blob stands for.
 	SameLFS func(s git.Script, blob string, file *os.File) bool
 }
@@ -67,7 +68,7 @@ func (c comparison) compareLevel(dirs []string) (next []string, same bool) {
 			c.addToModel(name, entry)
 			want, isTracked := c.tracked[name]
 			switch delete(c.tracked, name); {
-			case name == ".git":
+			case name == ".git", c.byOthers(entry):
 			case isTracked && !c.equals(name, entry, want):
 				return nil, false
 			case isTracked:
@@ -91,6 +92,14 @@ func (c comparison) compareLevel(dirs []string) (next []string, same bool) {
 	return next, true
 }
 
+func (c comparison) byOthers(entry fs.DirEntry) bool {
+	if entry.IsDir() || len(c.Others) == 0 {
+		return false
+	}
+	info, err := entry.Info()
+	return err == nil && c.Others.Wrote(info)
+}
+
 func (c comparison) addToModel(name string, entry fs.DirEntry) {
 	if in := filepath.Join(c.model, name); entry.IsDir() && entry.Name() != ".git" {
 		c.git.Fail(os.MkdirAll(in, 0o700))
@@ -104,7 +113,8 @@ func (c comparison) ignored(names []string) []string {
 		return nil
 	}
 	model := c.git.Repo.In(c.model).WithEnv("GIT_WORK_TREE="+c.model).With("core.excludesFile", c.model+".exclude")
-	return git.Split(c.git.On(model).Try().Feed(git.Join(names, "\x00"), "check-ignore", "--no-index", "-z", "--stdin"), "\x00")
+	listing := c.git.On(model).Try().Feed(git.Join(names, "\x00"), "check-ignore", "--no-index", "-z", "--stdin")
+	return git.Split(listing, "\x00")
 }
 
 func (c comparison) equals(name string, entry fs.DirEntry, want git.Entry) bool {
