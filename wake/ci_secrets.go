@@ -39,6 +39,13 @@ func (d *decision) exposure(agent member, entry Entry) *Exposed {
 	return d.checkWorkflows(at)
 }
 
+// exposedSinceDealt takes the dealer's word for default permissions that this token cannot see.
+// Otherwise an admin's tick would deal the entry again each time that it is dropped here.
+func (d *decision) exposedSinceDealt(agent member, entry Entry) bool {
+	found := d.exposure(agent, entry)
+	return found != nil && (!found.byDefault || d.Snapshot.Workflows[entry.Item.Repo].value.DefaultToken == TokenWrites)
+}
+
 func (d *decision) checkWorkflows(at Exposed) *Exposed {
 	repo := at.Item.Repo
 	workflows, known := lookup(d, d.Snapshot.Workflows[repo], d.Began.Add(-feedMaxAge), repo, &d.plan.Needs.Workflows)

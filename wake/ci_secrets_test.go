@@ -115,6 +115,16 @@ func TestTokensThatSeeDifferentDefaultsDoNotUndoEachOther(t *testing.T) {
 	equal(t, "notices", len(s.notices), 1)
 }
 
+func TestAWorkerTakesWhatAnAdminsTickHasDealt(t *testing.T) {
+	for token, turns := range map[wake.DefaultToken]int{wake.TokenUnknown: 1, wake.TokenWrites: 0} {
+		s := withItems(1, ada)(t)
+		s.workflow(home, wake.TokenReads)
+		s.wantWakes("ada backlog 1")
+		s.workflow(home, token)
+		equal(t, "turns", len(s.do(wake.Tick{}, take("ada")).Turns), turns)
+	}
+}
+
 func TestWorkflowsAreReadOnlyForWorkThatWouldBePushed(t *testing.T) {
 	play(t, exposed, func(s *scenario, want int) {
 		s.words.workflowReads = 0

@@ -114,7 +114,7 @@ func (d *decision) stillFree(agent member, pulse Pulse) []Entry {
 			}
 			continue
 		}
-		if (room || !d.isNewItem(entry)) && d.exposure(agent, entry) == nil {
+		if (room || !d.isNewItem(entry)) && !d.exposedSinceDealt(agent, entry) {
 			free = append(free, entry)
 		}
 	}

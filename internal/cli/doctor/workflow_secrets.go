@@ -19,6 +19,7 @@ func (x *exam) ciSecrets(ctx context.Context) {
 		x.explain(Warning, err)
 	case err != nil:
 		x.fail(err)
+	case len(exposures) == 0 && x.unseenByActions(workflows):
 	case len(exposures) == 0:
 		x.pass("no workflow would run an agent's branch with a secret or a token that can write")
 	case x.settings.CISecrets:
@@ -30,11 +31,26 @@ func (x *exam) ciSecrets(ctx context.Context) {
 	}
 }
 
+// unseenByActions warns where hosted agents depend on default permissions, which a workflow's token cannot read.
+func (x *exam) unseenByActions(workflows wake.Workflows) bool {
+	workflows.DefaultToken = wake.TokenUnknown
+	exposures := workflows.Exposures("", x.settings.Base)
+	if len(exposures) == 0 || x.settings.CISecrets || !x.hasWorker() {
+		return false
+	}
+	x.warn(exposures.Cure(), "a tick in Actions starts no turn that builds, as %s", exposures)
+	return true
+}
+
+func (x *exam) hasWorker() bool {
+	return slices.ContainsFunc(x.settings.Agents, func(agent wake.Agent) bool {
+		return agent.Status == wake.Active && agent.Route != nil && agent.Route.Adapter == wake.HostedWorkflow
+	})
+}
+
 // actionsPulls looks at the switch without which a worker's first turn is paid for and opens nothing.
 func (x *exam) actionsPulls(ctx context.Context) {
-	if !slices.ContainsFunc(x.settings.Agents, func(agent wake.Agent) bool {
-		return agent.Status == wake.Active && agent.Route != nil && agent.Route.Adapter == wake.HostedWorkflow
-	}) {
+	if !x.hasWorker() {
 		return
 	}
 	switch settings, known, err := x.source.TokenSettings(ctx, x.home.Repo); {

@@ -36,7 +36,7 @@ func AskCISecrets(ctx context.Context, e *engine.Engine, screen view.Screen, ask
 	if settings.CISecrets {
 		return nil
 	}
-	exposures := showExposures(ctx, e, screen, settings.Base)
+	exposures := showExposures(ctx, e, screen, settings.Base, bridgeOnly)
 	if len(exposures) == 0 {
 		return ctx.Err()
 	}
@@ -59,11 +59,14 @@ func AskCISecrets(ctx context.Context, e *engine.Engine, screen view.Screen, ask
 	return nil
 }
 
-func showExposures(ctx context.Context, e *engine.Engine, screen view.Screen, base string) wake.Exposures {
+func showExposures(ctx context.Context, e *engine.Engine, screen view.Screen, base string, mode mode) wake.Exposures {
 	workflows, err := e.Workflows(ctx, e.Site.Repo)
 	if err != nil {
 		screen.Remark(ciSecretsUnknown, err)
 		return nil
+	}
+	if mode == hosted {
+		workflows.DefaultToken = wake.TokenUnknown // as it is to the tick of a workflow
 	}
 	exposures := workflows.Exposures("", base)
 	for _, exposure := range exposures {
@@ -77,12 +80,12 @@ func remarkWait(screen view.Screen, exposures wake.Exposures) {
 }
 
 // chooseCISecrets takes the flag, then what the default branch says, and then asks.
-func (w *Wizard) chooseCISecrets(ctx context.Context, published []byte) (allow bool, err error) {
+func (w *Wizard) chooseCISecrets(ctx context.Context, published []byte, mode mode) (allow bool, err error) {
 	settings, _ := config.ParseRepo(published) // a broken file is about to be replaced
 	if allow = settings.CISecrets; w.CISecrets != "" {
 		allow, _ = config.ParseCISecrets(w.CISecrets) // Run has checked it
 	}
-	exposures := showExposures(ctx, w.Engine, w.Screen, "")
+	exposures := showExposures(ctx, w.Engine, w.Screen, "", mode)
 	if len(exposures) > 0 && !allow && w.CISecrets == "" {
 		if allow, err = w.Asker.Confirm(ctx, ciSecretsQuestion); err != nil {
 			return false, err

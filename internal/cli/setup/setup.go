@@ -78,7 +78,7 @@ func (w *Wizard) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ciSecrets, err := w.chooseCISecrets(ctx, existing)
+	ciSecrets, err := w.chooseCISecrets(ctx, existing, mode)
 	if err != nil {
 		return err
 	}
