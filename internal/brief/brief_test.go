@@ -136,7 +136,7 @@ func TestAHugeTextCostsTheOtherPartsNothing(t *testing.T) {
 			t.Errorf("%d bytes of %s are cut", part.Cut, part.Name)
 		}
 	}
-	if text := made.Text(false); len(text) < 15_900 || !strings.Contains(text, "bytes are cut here: the rest is at https://") {
+	if text := made.Text(false); len(text) < 15_900 || !strings.Contains(text, "bytes are cut here: for all of it, use gh wake read") {
 		t.Errorf("the brief has %d bytes, or no mark", len(text))
 	}
 }
