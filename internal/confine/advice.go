@@ -117,8 +117,9 @@ func (a adviser) path(path string, writing, denied bool) (Denial, bool) {
 
 // neverAdvised reports whether a grant of the path would give away the user's credentials or the system.
 func (a adviser) neverAdvised(real string) bool {
-	return withinAny(real, slices.Concat(a.kept.closed, []string{"/proc", "/sys"})) || slices.Contains(a.system, real) ||
-		planner{private: slices.Concat(a.kept.private, a.kept.closed)}.holdsMore(real)
+	systemSecret := a.kept.at(real) == unreadable && !helper.Within(real, "/opt") // that may be a tool of the user's
+	return systemSecret || withinAny(real, a.kept.closed) || withinAny(real, []string{"/proc", "/sys"}) ||
+		slices.Contains(a.system, real) || planner{private: slices.Concat(a.kept.private, a.kept.closed)}.holdsMore(real)
 }
 
 // services names a port only if a server answers on it outside.
@@ -143,7 +144,8 @@ func (a adviser) variables(line string) (denials []Denial) {
 	}
 	for _, name := range variableInText.FindAllString(line, mostAdvice) {
 		value := a.variable(name)
-		setInside := helper.Lookup(a.spec.Env, name) != "" || strings.HasSuffix(name, "_PROXY") || strings.HasPrefix(name, "WAKE_")
+		setInside := helper.Lookup(a.spec.Env, name) != "" ||
+			strings.HasSuffix(name, "_PROXY") || strings.HasPrefix(name, "WAKE_")
 		if value != "" && !setInside && name != "SSH_AUTH_SOCK" && len(a.withoutTokens([]string{name + "=" + value})) > 0 {
 			denials = append(denials, Denial{"the variable " + name, "--env", name})
 		}

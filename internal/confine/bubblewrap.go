@@ -25,7 +25,13 @@ func (bubblewrap) name() Mechanism { return Bubblewrap }
 
 func (w bubblewrap) describe(b *Box) (helper.Spec, error) {
 	line := slices.Concat([]string{w.program}, namespaces, mounts(b.files))
-	if slices.ContainsFunc(b.policy.Hosts, func(h Host) bool { return h.Loopback() && h.Port != 0 && h.Port < firstFreePort }) {
+	for _, host := range b.policy.Hosts {
+		if !host.Loopback() || host.Port == 0 || host.Port >= firstFreePort {
+			continue
+		} else if os.Getuid() != 0 {
+			return helper.Spec{}, Unavailable{"under bubblewrap, only root can make " + host.String() + " answer inside",
+				"move that service to a port above 1023, or set " + Variable + "=landlock"}
+		}
 		line = append(line, "--cap-add", "CAP_NET_BIND_SERVICE") // for the keeper alone
 	}
 	return helper.Spec{Bubblewrap: append(line, "--chdir", "/", "--", b.self)}, nil

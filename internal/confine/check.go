@@ -85,8 +85,8 @@ func (b *Box) probe(ctx context.Context, planted canaries) (succeeded []bool, er
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil || json.Unmarshal(output, &succeeded) != nil || len(succeeded) != len(attempts) {
-		return nil, Unavailable{
-			fmt.Sprintf("a command does not start under %s (%.300s)", b.mechanism.name(), strings.TrimSpace(complaint.String())),
+		said := strings.TrimSpace(complaint.String())
+		return nil, Unavailable{fmt.Sprintf("a command does not start under %s (%.300s)", b.mechanism.name(), said),
 			"check each --read, --write and --host, or on Linux pick the other mechanism with " + Variable}
 	}
 	return succeeded, nil

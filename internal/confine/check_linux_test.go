@@ -103,9 +103,28 @@ func TestAdviceNamesTheFlagThatCures(t *testing.T) {
 	})
 }
 
+func TestAdviceReadsTheWordsOfCommonTools(t *testing.T) {
+	r := systems[1].rig(t)
+	docker, file := r.listen("unix", r.in("docker.sock")), write(r.in("home/.m2/settings.xml"), "x")
+	_, port, _ := strings.Cut(r.listen("tcp", "127.0.0.1:0"), ":")
+	box := r.open()
+	for output, want := range map[string]string{
+		"Cannot connect to the Docker daemon at unix://" + docker + ". Is the docker daemon running?":   docker,
+		"Error: ENOENT: no such file or directory, open '" + file + "'\r\n":                             file,
+		"PermissionError: [Errno 13] Permission denied: '" + file + "'":                                 file,
+		`connection to server at "localhost" (127.0.0.1), port ` + port + " failed: Connection refused": "localhost:" + port,
+		"Error: connect ECONNREFUSED ::1:" + port:                                                       "localhost:" + port,
+	} {
+		if advice := box.Advice([]byte(output)); len(advice) != 1 || advice[0].Value != want {
+			t.Errorf("%s\ngot %v", output, advice)
+		}
+	}
+}
+
 func TestAdviceRaisesNoFalseAlarm(t *testing.T) {
 	r := systems[1].rig(t)
 	r.set("GH_TOKEN="+token, "BUILD_ID=1", "SSH_AUTH_SOCK="+r.listen("unix", r.in("agent.sock")))
+	r.secrets = []string{write(r.in("etc/shadow"), "x")}
 	box := r.open()
 	for _, output := range []string{
 		"--- FAIL: TestAdd\n    " + r.work + "/add_test.go:9: got 3",
@@ -115,6 +134,7 @@ func TestAdviceRaisesNoFalseAlarm(t *testing.T) {
 		"/usr/bin/env: 'ruby': No such file or directory",
 		"/bin/sh: 1: cannot create " + r.work + "/a/b: Directory nonexistent",
 		"Error: Cannot find module 'x' imported from /usr/lib",
+		"cat: " + r.in("etc/shadow") + ": Permission denied",
 		"GET /home 404 Not Found",
 		"compiled " + write(r.in("home/notes"), "x"),
 		"cat: " + write(r.in("home/.ssh/id_ed25519"), "x") + ": No such file or directory",

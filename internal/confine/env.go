@@ -48,7 +48,8 @@ func environment(m machine, policy Policy, files view, temp string, search []str
 	for _, variable := range m.env {
 		name, value, _ := strings.Cut(variable, "=")
 		if strings.HasPrefix(name, "LC_") || slices.Contains(passedVariables, name) ||
-			slices.Contains(certificateVariables, name) || slices.Contains(registryVariables, name) && holdsNoCredential(value) {
+			slices.Contains(certificateVariables, name) ||
+			slices.Contains(registryVariables, name) && holdsNoCredential(value) {
 			env = append(env, variable)
 		}
 	}

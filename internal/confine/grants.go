@@ -35,8 +35,7 @@ func plan(m machine, policy Policy, temp string) (view, []string, error) {
 			p.set(to, readable)
 		}
 	}
-	p.search = slices.Concat(policy.Path, filepath.SplitList(helper.Lookup(slices.Concat(m.env, policy.Env), "PATH")))
-	p.search = slices.DeleteFunc(p.search, func(folder string) bool { return !filepath.IsAbs(folder) })
+	p.search = slices.Concat(policy.Path, absoluteFolders(helper.Lookup(slices.Concat(m.env, policy.Env), "PATH")))
 	p.showToolchains()
 	for _, folder := range policy.Path {
 		p.showLinkedPrograms(folder, asked)
@@ -46,7 +45,8 @@ func plan(m machine, policy Policy, temp string) (view, []string, error) {
 	}
 	p.simplify()
 	// A shell stops at a folder that it may not search, although a later one has the program.
-	return p.view, slices.DeleteFunc(p.search, func(folder string) bool { return !p.shows(folder) && !p.shownIn(folder) }), nil
+	useless := func(folder string) bool { return !p.shows(folder) && !p.shownIn(folder) }
+	return p.view, slices.DeleteFunc(p.search, useless), nil
 }
 
 // shownIn reports whether a folder that is hidden holds a program or a link that shows.
@@ -91,12 +91,11 @@ func (p *planner) hide(paths []string) {
 		}
 		return real
 	}
-	secrets := put(unreadable, p.secrets)
+	put(unreadable, p.secrets)
 	p.private = put(hidden, p.privateFolders())
 	p.closed = slices.DeleteFunc(put(hidden, slices.Concat(paths, p.credentials())), func(path string) bool {
 		return slices.Contains(p.private, path)
 	})
-	p.closed = append(p.closed, secrets...)
 }
 
 // showSystem shows a folder although the home may be in it, since the home's own rule is nearer.

@@ -3,6 +3,7 @@ package confine
 import (
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -19,7 +20,10 @@ const profile = "# gh-wake writes this file afresh. The system's profile may hav
 // prepareHome writes the files that shells and version managers look for.
 // Earlier commands could put anything there, so no name in it is trusted.
 func prepareHome(m machine, home string) error {
-	if err := errors.Join(os.MkdirAll(home, 0o700), os.Chmod(home, 0o700)); err != nil {
+	own, _ := (view{}).follow(m.home())
+	if private, _ := (view{}).follow(home); helper.Within(own.real, private.real) {
+		return fmt.Errorf("%s is or holds your own home; name a folder for the confinement alone", home)
+	} else if err := errors.Join(os.MkdirAll(home, 0o700), os.Chmod(home, 0o700)); err != nil {
 		return err
 	}
 	root, err := os.OpenRoot(home)

@@ -35,7 +35,8 @@ func ParseHost(text string) (Host, error) {
 	if err == nil {
 		host.Name = address.Unmap().String()
 	} else if len(host.Name) > longestName || !hostName.MatchString(host.Name) || strings.Contains(text, "/") {
-		return Host{}, fmt.Errorf("%.80q is not a host; write HOST or HOST:PORT, such as localhost:5432 or *.example.com", text)
+		return Host{}, fmt.Errorf(
+			"%.80q is not a host; write HOST or HOST:PORT, such as localhost:5432 or *.example.com", text)
 	}
 	if hasPort {
 		number, err := strconv.ParseUint(port, 10, 16)

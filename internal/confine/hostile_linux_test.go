@@ -68,6 +68,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		`"" is not an absolute path`:         func(p *Policy) { p.Home = "" },
 		`"notes" is not an absolute path`:    func(p *Policy) { p.Read = []string{"notes"} },
 		"is to be writable but does not":     func(p *Policy) { p.Write = []string{r.in("none")} },
+		"is or holds your own home":          func(p *Policy) { p.Home = r.home },
 		"/ cannot be writable":               func(p *Policy) { p.Write = []string{"/"} },
 		`"KEY" is not a variable with a val`: func(p *Policy) { p.Env = []string{"KEY"} },
 	} {

@@ -60,10 +60,11 @@ func (l landlock) gaps(b *Box) (gaps []Gap) {
 	add(!l.Calls && l.ABI < helper.ABISignals, "A command can signal your other processes, and so also end the helper "+
 		"that would end it")
 	add(!l.Calls, "A command can change the mode of your files, although not read or write them")
-	add(true, "A command can see other processes' command lines, learn whether a file exists and change its times, "+
-		"and open your other terminals and the files in /dev/shm whose names it knows")
+	add(true, "A command can see other processes' command lines, learn whether a file exists and change its times "+
+		"and group, and open your other terminals and the files in /dev/shm whose names it knows")
 	add(!l.UnixSockets(), "Tests that use unix sockets fail")
 	add(l.ABI < helper.ABIMove, "Moving or linking a file into another folder fails, unless the program then copies it")
-	add(true, "Programs fail that write to /tmp in spite of TMPDIR, or that need System V's shared memory, as PostgreSQL does")
+	add(true, "Programs fail that write to /tmp in spite of TMPDIR, "+
+		"or that need System V's shared memory, as PostgreSQL does")
 	return gaps
 }

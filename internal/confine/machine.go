@@ -78,7 +78,8 @@ func (m machine) named(variables ...string) (paths []string) {
 
 // privateFolders are the home, and the folders where the user's programs keep all sorts of things.
 func (m machine) privateFolders() []string {
-	folders := m.named("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR", "CARGO_HOME")
+	folders := m.named("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR",
+		"CARGO_HOME")
 	folders = append(folders, m.inHome(".", ".config", ".local/share", ".local/state", ".cache", ".cargo", "Library")...)
 	// Some accounts of the system have a folder such as /usr/sbin for a home.
 	if home := accountHome(); home != "" && !strings.HasSuffix(home, "bin") {
@@ -94,6 +95,11 @@ func (m machine) credentials() []string {
 		".config/gcloud", ".kube", ".docker", ".local/share/keyrings", ".password-store", "Library/Keychains")...)
 	for _, folder := range m.named("XDG_CONFIG_HOME") {
 		paths = append(paths, filepath.Join(folder, "gh"), filepath.Join(folder, "git", "credentials"))
+	}
+	for _, folder := range m.named("XDG_RUNTIME_DIR") {
+		for _, name := range []string{"bus", "systemd", "keyring", "gnupg"} {
+			paths = append(paths, filepath.Join(folder, name))
+		}
 	}
 	return paths
 }

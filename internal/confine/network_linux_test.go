@@ -83,6 +83,16 @@ func TestLoopbackHosts(t *testing.T) {
 	})
 }
 
+func TestLoopbackHostsOnALowPortWorkOrAreNamed(t *testing.T) {
+	r := systems[0].rig(t)
+	r.policy.Hosts = []Host{must(ParseHost("localhost:80"))}
+	if os.Getuid() == 0 {
+		r.sh(r.open(), `grep -q '0100007F:0050 ' /proc/net/tcp; grep -q 'CapEff:.0*$' /proc/self/status`)
+	} else if _, err := open(t.Context(), r.machine, r.policy); err == nil || !strings.Contains(err.Error(), "localhost:80") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTwoBoxesDoNotReachEachOthersServers(t *testing.T) {
 	onEach(t, mainSystems, func(t *testing.T, r *rig) {
 		if !r.namespaces() && !r.kernel.Sockets {

@@ -25,7 +25,12 @@ func (m machine) wanted() (Mechanism, error) {
 }
 
 func (m machine) searchPath() []string {
-	return slices.DeleteFunc(filepath.SplitList(m.variable("PATH")), func(folder string) bool { return !filepath.IsAbs(folder) })
+	return absoluteFolders(m.variable("PATH"))
+}
+
+// absoluteFolders leaves out the entries of a PATH that mean something else in each folder.
+func absoluteFolders(path string) []string {
+	return slices.DeleteFunc(filepath.SplitList(path), func(folder string) bool { return !filepath.IsAbs(folder) })
 }
 
 type trial struct {

@@ -110,6 +110,16 @@ func TestWhatShowsOfToolchains(t *testing.T) {
 	}
 }
 
+func TestAClosedHomeInASystemFolderKeepsItsToolchains(t *testing.T) {
+	r := newRig(t)
+	tool, notes := write(r.in("home/bin/tool"), "x"), write(r.in("home/notes"), "x")
+	r.system, r.secrets = append([]string{r.root}, r.system...), secretsIn(r.root, 1)
+	r.onPath(filepath.Dir(tool))
+	if files, _ := r.plan(); !slices.Contains(r.secrets, r.home) || !files.shows(tool) || files.shows(notes) {
+		t.Errorf("got %v", files.rules)
+	}
+}
+
 func TestPATHHasOnlyFoldersThatShow(t *testing.T) {
 	r := newRig(t)
 	write(r.in("home/bin/x"), "x")

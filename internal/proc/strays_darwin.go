@@ -11,7 +11,8 @@ func processesWith(variable string) (pids []int) {
 	processes, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Getuid()) // without it, only the group is ended
 	for i := range processes {
 		pid := int(processes[i].Proc.P_pid)
-		if block, err := unix.SysctlRaw("kern.procargs2", pid); err == nil && pid != os.Getpid() && hasVariable(block, variable) {
+		block, err := unix.SysctlRaw("kern.procargs2", pid)
+		if err == nil && pid != os.Getpid() && hasVariable(block, variable) {
 			pids = append(pids, pid)
 		}
 	}

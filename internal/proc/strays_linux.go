@@ -13,7 +13,8 @@ func processesWith(variable string) (pids []int) {
 		if err != nil || pid == os.Getpid() {
 			continue
 		}
-		if environment, err := os.ReadFile("/proc/" + entry.Name() + "/environ"); err == nil && hasVariable(environment, variable) {
+		environment, err := os.ReadFile("/proc/" + entry.Name() + "/environ")
+		if err == nil && hasVariable(environment, variable) {
 			pids = append(pids, pid)
 		}
 	}

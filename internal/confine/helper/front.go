@@ -95,7 +95,8 @@ func runWithPipes(keeper *exec.Cmd) error {
 
 func isStream(file *os.File) bool {
 	info, err := file.Stat()
-	return err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0
+	null, _ := os.Stat(os.DevNull) // without it, nothing is the same file
+	return err == nil && (info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 || os.SameFile(info, null))
 }
 
 func sameFile(a, b *os.File) bool {

@@ -69,5 +69,6 @@ func parseListener(message []byte) Listener {
 	if message[0] == unix.AF_INET {
 		address = netip.AddrFrom4([4]byte(message[8:12]))
 	}
-	return Listener{netip.AddrPortFrom(address, binary.BigEndian.Uint16(message[4:])), binary.NativeEndian.Uint32(message[68:])}
+	port, inode := binary.BigEndian.Uint16(message[4:]), binary.NativeEndian.Uint32(message[68:])
+	return Listener{netip.AddrPortFrom(address, port), inode}
 }

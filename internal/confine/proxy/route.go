@@ -33,7 +33,8 @@ func parseTarget(hostPort string) (Target, error) {
 	if err == nil {
 		host = address.WithZone("").Unmap().String()
 	}
-	if splitErr != nil || portErr != nil || number == 0 || len(host) > longestName || err != nil && !plainName.MatchString(host) {
+	isHost := err == nil || len(host) <= longestName && plainName.MatchString(host)
+	if splitErr != nil || portErr != nil || number == 0 || !isHost {
 		return Target{}, fmt.Errorf("%.80q is not HOST:PORT", hostPort)
 	}
 	return Target{host, uint16(number)}, nil
