@@ -132,6 +132,7 @@ func TestWhatAStepSendsIsNotTrusted(t *testing.T) {
 			t.Errorf("%s: %+v, %v", name, work, err)
 		}
 	}
+	equal(t, "what they left", shell(t, u.folder, `find . -name 'tmp_*' -o -name stream`), "")
 }
 
 func TestACommitThatGitHubWouldRejectStaysForTheAgentToMend(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/gh-wake/internal/git"
@@ -124,6 +125,7 @@ func receive(s git.Script, report inside.Report, pack io.Reader, known []string)
 	bounded.MaxObject, bounded.MaxOutput = maxObject, 2*maxObject
 	if report.Pack {
 		if err := bounded.Stream(s.Context(), pack, io.Discard, "index-pack", "--stdin", "--strict"); err != nil {
+			removePartialPacks(bounded.Dir)
 			if failure, ok := errors.AsType[*git.Error](err); ok && failure.Says("No space left") {
 				s.Fail(err)
 			}
@@ -141,6 +143,16 @@ func receive(s git.Script, report inside.Report, pack io.Reader, known []string)
 	// A tree that names another many times is small, and yet endless to read.
 	check.Run("ls-tree", "-r", "--name-only", report.Head)
 	return check.Err()
+}
+
+func removePartialPacks(gitDir string) {
+	packs := filepath.Join(gitDir, "objects", "pack")
+	entries, _ := os.ReadDir(packs) // they only take up room
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), "tmp_") {
+			_ = os.Remove(filepath.Join(packs, entry.Name()))
+		}
+	}
 }
 
 type limitedWriter struct {
