@@ -144,7 +144,7 @@ func (d *decision) judgeTask(pulse Pulse, item Item, receipt Finish) {
 	if receipt.Report != "" && d.Config.PostsReports(item.Private) {
 		p.task.SetReport(receipt.Report)
 	}
-	died := (receipt.Outcome == Lost || receipt.Outcome == TurnFailed) && receipt.counted() && !pulse.StartedAt.IsZero() && !pulse.Resubmits
+	died := (receipt.Outcome == Lost || receipt.Outcome == TurnFailed) && receipt.counted() && !pulse.StartedAt.IsZero()
 	switch p.task.Pull = cmp.Or(work.Pull, p.task.Pull); {
 	case work.Claim == nil || work.Claim.Agent != pulse.Agent || work.Item != p.task.Item || d.publishing(work.Item):
 	case p.task.Stage == StageStale && !died:

@@ -71,28 +71,6 @@ func (c Finish) apply(d *decision) error {
 	return nil
 }
 
-// publishLate opens the pull request of a turn that was given up as lost, if its agent still has the item.
-func (d *decision) publishLate(receipt Finish) {
-	died, found := newest(d.state.Handoffs[receipt.Agent], func(h Handoff) bool { return h.Pulse == receipt.Pulse && h.Cause == SunsetDied })
-	if !found || len(died.Work) == 0 || receipt.Submission == nil || receipt.Submission.Head == "" {
-		return
-	}
-	work := d.work(Lock{Item: died.Work[0].Item})
-	untouched := len(work.Spans) > 0 && !work.Spans[len(work.Spans)-1].Start.At.After(died.At) && !d.inLiveTurn(work)
-	if d.holdsClaim(receipt.Agent, work.Lock()) && work.Claim.Kind.opensPull() && untouched && !d.publishing(work.Item) {
-		d.leniently(func() { d.handIn(work, receipt) })
-	}
-}
-
-// progress is what a turn achieved.
-type progress int
-
-const (
-	progressUnknown progress = iota
-	progressNone
-	progressMade
-)
-
 func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 	agent, lock := d.member(pulse.Agent), pulse.Claimed.lock()
 	endedAt := earliest(cmp.Or(receipt.EndedAt, d.Now), d.Began)
@@ -101,20 +79,22 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 	_, sawPulls := d.pullsSince(lock.Item.Repo, endedAt)
 	item, sawItem := d.itemSince(lock.Item, endedAt)
 
+	receipt.Ran = !pulse.StartedAt.IsZero()
+	// A bridge may also push finished work again, after GitHub had failed.
+	pulse.Resubmits = pulse.Resubmits || !receipt.Ran && receipt.Submission != nil
 	d.noteWork(pulse, receipt)
 	d.postReport(agent.Name, item, receipt.Report)
 	end := d.moment(endedAt, lock.Item)
-	span := d.closeSpan(lock, agent.Name, end)
-	receipt.Ran = !pulse.Resubmits
+	span := d.closeSpan(pulse, end)
 	handedIn := d.holdsClaim(agent.Name, lock) && !pulse.Asked && item.State != Closed && d.handIn(d.work(lock), receipt)
 	refused := receipt.Leftovers.refused() && receipt.Submission == nil
 	made := progressUnknown
-	switch work := d.work(lock); {
+	switch closed := item.State == Closed || item.State == Merged; {
 	case handedIn || pulse.Asked || pulse.answered():
 		made = progressMade
-	case refused && item.State != Closed && item.State != Merged:
+	case refused && !closed:
 		made = progressNone
-	case receipt.Committed && lock.Duty == DutyWork || sawItem && d.progressed(work, item, span):
+	case receipt.Committed && lock.Duty == DutyWork || sawItem && d.progressed(d.work(lock), item, span):
 		made = progressMade
 	case sawFeed && sawPulls && sawItem && !d.hasUnknownSpeaker(lock.Item):
 		made = progressNone
@@ -165,31 +145,6 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 	d.handOverTurn(pulse, item, receipt)
 }
 
-// noteWork keeps where a turn has left its work.
-func (d *decision) noteWork(pulse Pulse, receipt Finish) {
-	work, tracked := d.state.Work[pulse.Claimed.lock()]
-	if !tracked || work.Duty != DutyWork {
-		return
-	}
-	if receipt.Branch != "" && pulse.Claimed.Kind.opensPull() && d.holdsClaim(pulse.Agent, work.Lock()) {
-		work.Branch = receipt.Branch
-	}
-	ran := !pulse.StartedAt.IsZero()
-	if ran || pulse.Resubmits && receipt.Outcome == Finished {
-		work.Leftovers = receipt.Leftovers.public()
-	}
-	// A held change has one try without its agent, or a failure would repeat for ever. Its files stay allowed.
-	if (ran || pulse.Resubmits) && receipt.counted() && receipt.Submission == nil && work.Parked == nil {
-		work.Protected = nil
-	}
-	d.putWork(work)
-}
-
-// answered reports whether the turn has posted the review or reply that it was for.
-func (p Pulse) answered() bool {
-	return p.Claimed.Kind == KindReview && p.Used.Reviews > 0 || p.Claimed.Kind == KindReply && p.Used.Comments > 0
-}
-
 // recordTurnEnd makes an agent idle at once, unless it has checked in since or
 // a person has prompted it meanwhile.
 func (d *decision) recordTurnEnd(name Name, end Moment, receipt Finish) {
@@ -206,14 +161,15 @@ func (d *decision) recordTurnEnd(name Name, end Moment, receipt Finish) {
 	d.putAgent(name, state)
 }
 
-func (d *decision) closeSpan(lock Lock, name Name, end Moment) Span {
-	work, tracked := d.state.Work[lock]
+func (d *decision) closeSpan(pulse Pulse, end Moment) Span {
+	name := pulse.Agent
+	work, tracked := d.state.Work[pulse.Claimed.lock()]
 	i := slices.IndexFunc(work.Spans, func(s Span) bool { return s.Agent == name && s.End == nil })
 	if !tracked || i < 0 {
 		return Span{Agent: name, Start: end}
 	}
 	work.Spans = slices.Clone(work.Spans)
-	work.Spans[i].End = &end
+	work.Spans[i].End, work.Spans[i].Resubmit = &end, pulse.Resubmits
 	d.putWork(work)
 	return work.Spans[i]
 }
@@ -225,30 +181,4 @@ func (d *decision) finishSpan(lock Lock, span Span) {
 		work.Spans[i].Finished = true
 		d.putWork(work)
 	}
-}
-
-// progressed looks on GitHub for what the turn was asked to do.
-func (d *decision) progressed(work Work, item Item, span Span) bool {
-	spoke := func(counts func(Remark) bool) bool {
-		return slices.ContainsFunc(d.thread(work.Item), func(remark Remark) bool {
-			return remark.Envelope == nil && counts(remark) && span.Start.precedes(remark.ID, remark.At) && d.voice(remark) == span.Agent
-		})
-	}
-	anything := func(remark Remark) bool { return remark.Kind != Opening }
-	switch {
-	case item.State == Closed || item.State == Merged:
-		return true
-	case work.Duty == DutyReview:
-		return spoke(isReview)
-	case work.Duty == DutyReply:
-		return spoke(anything)
-	case item.IsPull:
-		pull, open := d.openPull(work.Item)
-		_, troubled := d.fixNeeded(pull)
-		return open && (pull.Commit != span.Head || !troubled)
-	}
-	pull, opened := d.pullOf(work)
-	since := span.Start.At.Add(-clockSlack)
-	return opened && (!pull.Draft || pull.Commit != span.Head) ||
-		slices.ContainsFunc(item.Closers, func(c Closer) bool { return c.State == Merged && c.ClosedAt.After(since) })
 }

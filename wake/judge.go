@@ -55,7 +55,7 @@ func (d *decision) judgeWork(pulse Pulse, item Item, receipt Finish, made progre
 	if !tracked || work.Parked != nil || work.Claim != nil && work.Claim.Agent != pulse.Agent {
 		return
 	}
-	if receipt.counted() && !pulse.StartedAt.IsZero() && !pulse.Resubmits && !pulse.Asked {
+	if receipt.counted() && !pulse.StartedAt.IsZero() && !pulse.Asked {
 		work.Counts = work.Counts.after(kind, receipt.Outcome, made)
 		d.putWork(work)
 	}

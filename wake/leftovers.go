@@ -64,3 +64,22 @@ func (d *decision) noteLeftovers(name Name, leftovers *Leftovers) {
 		d.putWork(work)
 	}
 }
+
+// noteWork keeps where a turn has left its work.
+func (d *decision) noteWork(pulse Pulse, receipt Finish) {
+	work, tracked := d.state.Work[pulse.Claimed.lock()]
+	if !tracked || work.Duty != DutyWork {
+		return
+	}
+	if receipt.Branch != "" && pulse.Claimed.Kind.opensPull() && d.holdsClaim(pulse.Agent, work.Lock()) {
+		work.Branch = receipt.Branch
+	}
+	if receipt.Ran || pulse.Resubmits && receipt.Outcome == Finished {
+		work.Leftovers = receipt.Leftovers.public()
+	}
+	// A held change has one try without its agent, or a failure would repeat for ever. Its files stay allowed.
+	if (receipt.Ran || pulse.Resubmits) && receipt.counted() && receipt.Submission == nil && work.Parked == nil {
+		work.Protected = nil
+	}
+	d.putWork(work)
+}

@@ -9,11 +9,21 @@ func (d *decision) setAside(lock Lock, awaits WaitKind, reason string) {
 	if awaits == WaitAnswer {
 		how = endAnswered
 	}
+	d.noteAsked(lock)
 	d.endClaim(lock, how, string(awaits))
 	work := d.work(lock)
 	work.Parked = &Parking{Reason: scrub(reason), Since: d.moment(d.Now, lock.Item), Awaits: awaits}
 	d.putWork(work)
 	d.log(Event{Type: EventAnnounced, Agent: work.Owner, Item: lock.Item, Outcome: string(awaits), Detail: work.Parked.Reason})
+}
+
+// noteAsked marks the turn under a claim as one that has left its item to a person.
+func (d *decision) noteAsked(lock Lock) {
+	if work := d.work(lock); d.inLiveTurn(work) {
+		pulse := *d.state.Agents[work.Claim.Agent].Pulse
+		pulse.Asked = true
+		d.putPulse(pulse)
+	}
 }
 
 // handBack gives an issue that has waited for a person to its owner again, who has its
@@ -28,7 +38,10 @@ func (d *decision) handBack(lock Lock) {
 	card, onBoard := d.cardOf(lock.Item)
 	free := known && !d.takenOver(work) && firstObstacle(item, d.gated, d.blocked).Kind == "" && (!onBoard || d.cardObstacle(card).Kind == "")
 	if free && listed && d.participation(owner) == Active {
-		d.claimUnder(work.Login, owner, Entry{Item: lock.Item, Kind: KindContinue})
+		// It may have got a pull request meanwhile.
+		if claimed := d.claimUnder(work.Login, owner, Entry{Item: lock.Item, Kind: KindContinue}); !d.inLiveTurn(claimed) {
+			d.deliver(claimed, item)
+		}
 		return
 	}
 	work.Mirror = work.Mirror.undone()

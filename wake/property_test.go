@@ -41,11 +41,16 @@ func (c chaos) commands() []wake.Command {
 		Agent: agent, Pulse: pulse, Ran: true, Committed: pick(c, true, false),
 		Outcome: pick(c, wake.Finished, wake.Finished, wake.Finished, wake.TurnFailed, wake.Limited, wake.NoSend),
 	}
+	work := wake.Submission{Declared: pick(c, true, false), Body: "Done.", Head: pick(c, "h1", "h2", "")}
+	if finish.Outcome == wake.Finished {
+		finish.Submission, finish.Protected = pick(c, nil, &work), pick(c, nil, nil, nil, protectedBy(workflowFile).Protected)
+	}
+	verb := pick(c, append(verbs(agent, wake.Ref{}, pulse, "Hm")[:3], wake.Allow{Item: item}, wake.Publish{Agent: agent, Submission: &work})...)
 	other := pick[wake.Command](c,
 		wake.Claim{Agent: agent, Item: item}, wake.Next{Agent: agent}, wake.Unclaim{Item: item}, wake.Retry{Item: item},
 		wake.SetHold{Agent: agent, For: hour}, wake.Resume{Agent: agent}, wake.Nudge{Agent: agent, Force: true},
 		wake.Checkin{Agent: agent, Turn: pick(c, "", wake.TurnStart, wake.TurnEnd)}, wake.Started{Agent: agent, Pulse: pulse}, wake.Status{})
-	return pick(c, []wake.Command{other}, []wake.Command{take(agent)}, []wake.Command{finish}, []wake.Command{finish, wake.Tick{}, take(agent)})
+	return pick(c, []wake.Command{other}, []wake.Command{verb}, []wake.Command{take(agent)}, []wake.Command{finish}, []wake.Command{finish, wake.Tick{}, take(agent)})
 }
 
 func (c chaos) disturb() {
@@ -62,6 +67,7 @@ func (c chaos) disturb() {
 		func() { c.move(number, pick(c, todo, todo, icebox)) },
 		func() { c.pull(100+c.lastID, c.login(), number).Draft = pick(c, true, false) },
 		func() { c.down, c.readOnly = pick(c, "", "", "", pick(c, sources...)), pick(c, true, false, false) },
+		func() { c.writeErr = pick(c, nil, nil, errOutage) },
 	}
 	if len(c.pulls) > 0 {
 		pull := pick(c, c.pulls...)
@@ -78,7 +84,7 @@ func fingerprint(t testing.TB, state wake.State) string {
 	work := slices.SortedFunc(maps.Values(state.Work), func(a, b wake.Work) int {
 		return slices.Compare([]string{a.Item.String(), string(a.Duty)}, []string{b.Item.String(), string(b.Duty)})
 	})
-	text, err := json.Marshal([]any{state.Team, state.Agents, state.Backoffs, work})
+	text, err := json.Marshal([]any{state.Team, state.Agents, state.Backoffs, work, state.Outbox})
 	equal(t, "error", err, nil)
 	return string(text)
 }
@@ -95,7 +101,7 @@ func (c chaos) run(commands ...wake.Command) {
 	if activity, ok := in.Snapshot.Activity[home].Get(); ok {
 		equal(c.t, "the input feed is intact", reflect.DeepEqual(activity.Remarks, c.remarks), true)
 	}
-	c.commit(plan)
+	c.checkWrites(c.commit(plan).Turns)
 }
 
 // checkLog replays the events: each claim and pulse must end before the next begins.
@@ -126,11 +132,26 @@ func (c chaos) checkLog() {
 	}
 }
 
-// checkTurns makes sure that a turn runs only under its own claim, unless it was told to stop.
+// checkWrites makes sure that no write that got through is sent again, and that no turn works on what is handed in.
+func (c chaos) checkWrites(turns []wake.Turn) {
+	seen := map[string]bool{}
+	for _, w := range c.sent {
+		equal(c.t, w.String()+" was sent before", seen[w.Key], false)
+		seen[w.Key] = true
+	}
+	for _, w := range c.state.Outbox {
+		if pull, is := w.Message.(wake.PullRequest); is {
+			dealt := slices.ContainsFunc(turns, func(t wake.Turn) bool { return t.Entry.Item == pull.Issue && t.Branch != "" })
+			equal(c.t, pull.Issue.String()+" was dealt while it was being published", dealt, false)
+		}
+	}
+}
+
+// checkTurns makes sure that a turn runs only under its own claim, unless it has asked or was told to stop.
 func (c chaos) checkTurns() {
 	duties := map[wake.Kind]wake.Duty{wake.KindReview: wake.DutyReview, wake.KindReply: wake.DutyReply}
 	for name, agent := range c.state.Agents {
-		if pulse := agent.Pulse; pulse != nil && !pulse.Waiting() && pulse.Stop == "" {
+		if pulse := agent.Pulse; pulse != nil && !pulse.Waiting() && pulse.Stop == "" && !pulse.Asked {
 			claim := c.state.Work[wake.Lock{Item: pulse.Claimed.Item, Duty: duties[pulse.Claimed.Kind]}].Claim
 			equal(c.t, "a turn has its claim", claim != nil && claim.Agent == name, true)
 		}
@@ -147,8 +168,10 @@ func TestInvariantsHoldWhateverHappens(t *testing.T) {
 				c.run(c.commands()...)
 				c.checkTurns()
 				if pick(c, true, false, false) {
+					sent := len(c.sent)
 					c.run(wake.Tick{})
-					if second := c.preview(wake.Tick{}); second.Changed {
+					// What the first has written to GitHub may be work.
+					if second := c.preview(wake.Tick{}); second.Changed && len(c.sent) == sent {
 						t.Fatalf("a second tick logged %+v after %+v", second.Events, c.events[max(0, len(c.events)-6):])
 					}
 				}

@@ -97,7 +97,8 @@ func TestAllowCoversOnlyWhatWasShownBefore(t *testing.T) {
 func TestAResubmissionCountsTowardNoLimit(t *testing.T) {
 	s := holding(t)
 	s.do(wake.Allow{Item: ref(1)})
-	s.turn("bo", wake.Finish{Submission: submission(true)})
+	s.do(wake.Tick{}, take("bo"))
+	s.finish("bo", wake.Finish{Submission: submission(true)})
 	equal(t, "pull requests", len(s.pulls), 1)
 	equal(t, "counts and turns today", fmt.Sprint(s.work(1).Counts, len(s.state.Agents["bo"].TurnsToday)), "{0 0 0} 1")
 	equal(t, "allowed", s.work(1).Allowed[0], workflowFile)
@@ -105,6 +106,13 @@ func TestAResubmissionCountsTowardNoLimit(t *testing.T) {
 	s.wait(minute)
 	s.comment(100, coworker, "Rename it.")
 	nextTurn(s, "bo fix 100, 1 allowed")
+}
+
+func TestAResubmissionThatNeedsItsAgentCounts(t *testing.T) {
+	s := holding(t)
+	s.do(wake.Allow{Item: ref(1)})
+	s.turn("bo", wake.Finish{})
+	equal(t, "counts and turns today", fmt.Sprint(s.work(1).Counts, len(s.state.Agents["bo"].TurnsToday)), "{1 1 0} 2")
 }
 
 func TestAResubmissionThatFailsGoesToTheAgent(t *testing.T) {
@@ -131,7 +139,8 @@ func TestAnAllowDuringTheNextTurnIsNotAskedForAgain(t *testing.T) {
 func TestOtherContentsNeedAnotherAllow(t *testing.T) {
 	s := holding(t)
 	s.do(wake.Allow{Item: ref(1)})
-	s.turn("bo", protectedBy(wake.Content{Path: workflowFile.Path, Blob: "b2"}))
+	s.do(wake.Tick{}, take("bo"))
+	s.finish("bo", protectedBy(wake.Content{Path: workflowFile.Path, Blob: "b2"}))
 	s.wantWaits("protected 1")
 	equal(t, "allowed", fmt.Sprint(s.work(1).Allowed), fmt.Sprint([]wake.Content{workflowFile}))
 	nextTurn(s, "")

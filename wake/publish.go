@@ -50,18 +50,6 @@ func (c Publish) apply(d *decision) error {
 	return nil
 }
 
-// PullRequest is the [Message] that opens the pull request of a branch, or brings the open one up to date.
-type PullRequest struct {
-	Submission
-	// Issue is what it closes. Pull is set instead for a fix, which opens none.
-	Issue Ref `json:"issue,omitzero"`
-	Pull  Ref `json:"pull,omitzero"`
-	// Readies lists the logins whose draft it marks as ready for review.
-	Readies []Login `json:"readies,omitempty"`
-	Cost    Dollars `json:"costUsd,omitempty"` // of the last turn
-	Report  string  `json:"report,omitempty"`  // the agent's last, if it did not submit
-}
-
 // handIn acts on the result of a claim, and reports whether that alone is progress.
 func (d *decision) handIn(work Work, result Finish) bool {
 	if held := work.Protected; held != nil && held.Allowed && !result.Ran {
@@ -139,69 +127,15 @@ func (d *decision) postResult(work Work, submission Submission) bool {
 	return ends || answersComment || work.Duty == DutyReply
 }
 
-// publishing reports whether the pull request of an issue is still in the outbox.
-func (d *decision) publishing(issue Ref) bool {
-	return waitsInOutbox(d, func(_ Write, pull PullRequest) bool { return pull.Issue == issue })
-}
-
-// unseenPulls counts the pull requests in the outbox that are not among the open ones yet.
-func (d *decision) unseenPulls() (count int) {
-	for _, w := range d.state.Outbox {
-		if message, is := w.Message.(PullRequest); is && !message.Issue.IsZero() {
-			if pull, opened := d.pullOf(d.work(Lock{Item: w.Item})); !opened || pull.Draft {
-				count++
-			}
-		}
-	}
-	return count
-}
-
-// stopPublishing takes back a pull request that has not been opened yet.
-func (d *decision) stopPublishing(issue Ref) {
-	for _, w := range d.state.Outbox {
-		if message, is := w.Message.(PullRequest); is && message.Issue == issue && !d.onItsWay(w) {
-			d.removeWrite(w.Key)
-		}
-	}
-}
-
-func (PullRequest) kind() messageKind       { return "pull-request" }
-func (PullRequest) describe(w Write) string { return "the pull request of " + string(w.Agent) }
-
-func (PullRequest) wanted(d *decision, w Write) (still, known bool) { return d.whileOpen(w) }
-
-func (m PullRequest) replace(earlier Message) (Message, bool) {
-	if old, _ := earlier.(PullRequest); old.Declared && !m.Declared {
-		m.Declared, m.Title, m.Body, m.Readies, m.Report = true, old.Title, old.Body, old.Readies, ""
-	}
-	return m, true
-}
-
-func (m PullRequest) arrived(d *decision, w Write, receipt Sent) {
-	if m.Issue.IsZero() {
+// publishLate opens the pull request of a turn that was given up as lost, if its agent still has the item.
+func (d *decision) publishLate(receipt Finish) {
+	died, found := newest(d.state.Handoffs[receipt.Agent], func(h Handoff) bool { return h.Pulse == receipt.Pulse && h.Cause == SunsetDied })
+	if !found || len(died.Work) == 0 || receipt.Submission == nil || receipt.Submission.Head == "" {
 		return
 	}
-	d.pullsSince(w.Item.Repo, d.Began)
-	work, tracked := d.state.Work[Lock{Item: m.Issue}]
-	if !tracked {
-		return
-	}
-	d.adoptPull(work, receipt.Made)
-	record := d.work(Lock{Item: receipt.Made})
-	record.Opened = record.Opened || receipt.Opened
-	d.putWork(record)
-	if work.Pull != receipt.Made && work.Rejected != receipt.Made { // or a tick has seen it first
-		d.deliverPull(work, receipt.Made)
-	}
-	if p, isTask := d.taskOf(m.Issue); isTask {
-		p.task.Pull = receipt.Made
-	}
-	d.amendHandoffs(w, receipt.Made)
-	d.announcePulls()
-}
-
-func (m PullRequest) givenUp(d *decision, w Write, why string) {
-	if lock := (Lock{Item: m.Issue}); d.holdsClaim(w.Agent, lock) {
-		d.park(lock, "no pull request could be opened for "+m.Branch+": "+why)
+	work := d.work(Lock{Item: died.Work[0].Item})
+	untouched := len(work.Spans) > 0 && !work.Spans[len(work.Spans)-1].Start.At.After(died.At) && !d.inLiveTurn(work)
+	if d.holdsClaim(receipt.Agent, work.Lock()) && work.Claim.Kind.opensPull() && untouched && !d.publishing(work.Item) {
+		d.leniently(func() { d.handIn(work, receipt) })
 	}
 }

@@ -171,6 +171,22 @@ func TestPublishingOutsideATurnResetsNoLimit(t *testing.T) {
 	equal(t, "the counts", s.work(1).Counts, wake.Counts{Turns: 1, Fruitless: 1})
 }
 
+func TestAnOpenSessionSubmitsDuringItsTurn(t *testing.T) {
+	for want, publish := range map[string]wake.Publish{
+		"delivered": {Agent: "bo", Submission: submission(true)},
+		"answered":  {Agent: "bo", Submission: &wake.Submission{Declared: true, Body: "It works."}},
+		"waiting":   {Agent: "bo", Protected: protectedBy(workflowFile).Protected},
+	} {
+		s := withItems(1, bo)(t)
+		s.start("bo")
+		s.do(publish)
+		s.wait(minute)
+		s.finish("bo", wake.Finish{})
+		equal(t, "how the claim ended", s.outcomes(wake.EventClaimEnded), want)
+		equal(t, "the turn was fruitless", lastEvent(s, wake.EventPulseEnded).Fruitless, false)
+	}
+}
+
 func TestTheLateReceiptOfALostTurnIsPublishedOnce(t *testing.T) {
 	s := withItems(1, bo)(t)
 	late := submitted

@@ -84,8 +84,8 @@ type Pulse struct {
 	Budget    Dollars   `json:"budgetUsd,omitempty"` // what the agent's other slots must leave to this turn
 	Stop      string    `json:"stop,omitempty"`      // why its bridge must end the turn
 	Used      Used      `json:"used,omitzero"`
-	Asked     bool      `json:"asked,omitempty"` // its agent has put a question to a person
-	// Resubmits means that the turn only publishes allowed work. It starts no harness, and counts toward no limit.
+	Asked     bool      `json:"asked,omitempty"` // its agent has left the item to a person
+	// Resubmits means that the turn only publishes allowed work. Until a harness starts, it counts toward no limit.
 	Resubmits bool `json:"resubmits,omitempty"`
 }
 

@@ -150,7 +150,7 @@ func (d *decision) take(agent member, pulse Pulse, entry Entry, machine string) 
 	draft, hasDraft := d.pullOf(work)
 	work.Login = d.Snapshot.Home.Viewer
 	work.Spans = with(work.Spans[max(0, len(work.Spans)+1-keptSpans):],
-		Span{Agent: agent.Name, Login: work.Login, Start: d.moment(d.Now, entry.Item), Head: cmp.Or(pull.Commit, draft.Commit), Resubmit: pulse.Resubmits})
+		Span{Agent: agent.Name, Login: work.Login, Start: d.moment(d.Now, entry.Item), Head: cmp.Or(pull.Commit, draft.Commit)})
 	if entry.Kind == KindReview {
 		claim := *work.Claim
 		claim.Head, work.Claim = pull.Commit, &claim
@@ -192,10 +192,9 @@ func (c Started) apply(d *decision) error {
 		return nil
 	}
 	pulse := *state.Pulse
-	pulse.StartedAt, state.Pulse = d.Now, &pulse
-	if !pulse.Resubmits {
-		state.TurnsToday = with(d.turnsToday(c.Agent), d.Now)
-	}
+	// A resubmission that needs its agent after all is a turn like any other.
+	pulse.StartedAt, pulse.Resubmits, state.Pulse = d.Now, false, &pulse
+	state.TurnsToday = with(d.turnsToday(c.Agent), d.Now)
 	d.putAgent(c.Agent, state)
 	d.log(Event{Type: EventPulseStarted, Agent: c.Agent, Item: pulse.Claimed.Item, Pulse: pulse.ID})
 	return nil

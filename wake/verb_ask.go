@@ -45,18 +45,12 @@ func (c Ask) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
-	pulse := d.state.Agents[s.Name].Pulse
-	if s.inTurn && pulse.Asked {
+	if s.inTurn && d.state.Agents[s.Name].Pulse.Asked {
 		return Denied.Errorf("%s has asked its question already, and a turn has only one; end the turn now", s.Name)
 	} else if !d.holdsClaim(s.Name, s.lock) {
 		return Denied.Errorf("%s no longer claims %s, so no answer would reach it; end the turn now", s.Name, s.lock.Item)
 	} else if d.publishing(s.lock.Item) {
 		return Denied.Errorf("the work on %s is handed in already; ask on its pull request", s.lock.Item)
-	}
-	if s.inTurn {
-		asked := *pulse
-		asked.Asked = true
-		d.putPulse(asked)
 	}
 	text := c.Text + "\n"
 	for i, option := range c.Options {
@@ -66,6 +60,7 @@ func (c Ask) apply(d *decision) error {
 	if s.lock.Duty == DutyReply {
 		// The question is the reply that was asked for, so nothing is left to resume.
 		question.Mention = s.handle()
+		d.noteAsked(s.lock)
 		d.endClaim(s.lock, endDone, "")
 	} else {
 		d.leniently(func() { d.setAside(s.lock, WaitQuestion, string(s.Name)+" asks: "+c.Text) })
