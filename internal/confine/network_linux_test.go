@@ -21,7 +21,8 @@ func init() {
 	roles["get"] = func(urls []string) {
 		client := http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(must(url.Parse(os.Getenv("HTTPS_PROXY"))))}}
 		for _, address := range urls {
-			response := must(client.Get(address))
+			response, err := client.Get(address)
+			do(err)
 			fmt.Println(response.StatusCode, strings.TrimSpace(string(must(io.ReadAll(response.Body)))))
 			_ = response.Body.Close()
 		}

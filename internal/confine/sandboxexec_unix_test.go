@@ -80,9 +80,10 @@ func TestTheMacProfileKeepsToWhatIsKnownOfSeatbelt(t *testing.T) {
 		"a writable folder stays in place":  {"(deny file-write-unlink (literal </opt/wake/work>))"},
 		"the way to a grant can be checked": {"metadata (literal </Users>)", "metadata (literal </etc>)", "metadata (literal </opt/wake>)"},
 	} {
-		rest, found := spelledOut(false), false
+		rest := spelledOut(false)
 		for _, part := range inOrder {
-			if _, rest, found = strings.Cut(rest, part); !found {
+			_, after, found := strings.Cut(rest, part)
+			if rest = after; !found {
 				t.Errorf("%s, but it lacks %s", why, part)
 			}
 		}
@@ -94,6 +95,18 @@ func TestTheMacProfileEnforcesListed(t *testing.T) {
 	if !outward.MatchString(spelledOut(false)) || outward.MatchString(spelledOut(true)) ||
 		!strings.Contains(spelledOut(true), `(allow network-outbound (remote ip "localhost:*"))`) {
 		t.Errorf("got:\n%s", spelledOut(true))
+	}
+}
+
+func TestTheMacCommandLineAndItsGaps(t *testing.T) {
+	var mac mechanism = sandboxExec{}
+	box := &Box{files: macFiles(), policy: Policy{Listed: true}}
+	line := must(mac.describe(box)).SandboxExec
+	if line[0] != "/usr/bin/sandbox-exec" || line[1] != "-p" || !strings.Contains(line[2], listedNetwork) || line[3] != "-DP0=/System" {
+		t.Errorf("got %q", line)
+	}
+	if gaps := mac.gaps(box); !strings.Contains(gaps[0].What, "loopback") {
+		t.Errorf("got %v", gaps)
 	}
 }
 
