@@ -109,3 +109,14 @@ func TestAQuotaWithoutWindowsLeavesCodexsReset(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestPlainOutputHasWhatCommandsPrintedAndNotTheCommands(t *testing.T) {
+	files := newJob(t).Files
+	event := `{"item":{"command":"/bin/bash -c mkdir","aggregated_output":"one\ncat: /a: No such file"}}`
+	if err := os.WriteFile(files.Stdout, []byte("a banner\n"+event+"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := string(files.PlainOutput()); got != "a banner\none\ncat: /a: No such file\n\n" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -36,7 +36,7 @@ func ToolsConfig[S any](server S) string {
 
 // Outside the confinement, the server needs these to find the user's login and gh-wake's files.
 var toolsNeed = []string{
-	"WAKE_*", "GH_*", "GITHUB_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "XDG_*", "DBUS_SESSION_BUS_ADDRESS",
+	"WAKE_*", "GH_*", "GIT_*", "GITHUB_*TOKEN", "GITHUB_*_URL", "XDG_*", "DBUS_SESSION_BUS_ADDRESS",
 	"SSL_CERT_*", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy",
 }
 

@@ -18,7 +18,7 @@ func folder() harness.Folder {
 		Keep:     []string{"auth.json", "installation_id", "sessions", "archived_sessions", "state_*.sqlite*", "thread_history_*.sqlite*"},
 		InHome:   []string{".codex"},
 		Choices:  []string{"OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT", "CODEX_OSS_BASE_URL"},
-		Hosts:    []string{"chatgpt.com:443", "api.openai.com:443", "auth.openai.com:443"},
+		Hosts:    []string{"chatgpt.com:443", "*.chatgpt.com:443", "api.openai.com:443", "auth.openai.com:443"},
 		Settings: settings,
 	}
 }
@@ -59,8 +59,11 @@ type query struct {
 
 type configFile struct {
 	choice
-	Updates   bool                `toml:"check_for_update_on_startup"`
-	Store     string              `toml:"cli_auth_credentials_store"`
+	Updates   bool   `toml:"check_for_update_on_startup"`
+	Store     string `toml:"cli_auth_credentials_store"`
+	Analytics struct {
+		Enabled *bool `toml:"enabled,omitempty"`
+	} `toml:"analytics,omitempty"`
 	Providers map[string]provider `toml:"model_providers,omitempty"`
 }
 

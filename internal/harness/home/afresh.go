@@ -2,7 +2,6 @@ package home
 
 import (
 	"errors"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -18,7 +17,7 @@ import (
 var loadedFromHome = []string{".agents", ".node_modules", ".node_libraries"}
 
 // write gives the harness its settings and the links to what the user shares.
-func (h Home) write(files map[string][]byte, shared map[string]string, afresh bool) error {
+func (h Home) write(files map[string][]byte, links map[string]string, afresh bool) error {
 	home, err := open(h.Dir())
 	if err != nil {
 		return err
@@ -38,15 +37,19 @@ func (h Home) write(files map[string][]byte, shared map[string]string, afresh bo
 	for name, target := range h.harness.Folder.Links {
 		err = errors.Join(err, folder.MakeDir(target), home.Link(name, filepath.Join(h.Folder(), target)))
 	}
-	for _, name := range slices.Sorted(maps.Keys(shared)) {
+	place := func(name string) (hostile.Folder, string) {
 		if inHome, ok := strings.CutPrefix(name, harness.InHome); ok {
-			err = errors.Join(err, home.Link(inHome, shared[name]))
-		} else {
-			err = errors.Join(err, folder.Link(name, shared[name]))
+			return home, inHome
 		}
+		return folder, name
+	}
+	for name, target := range links {
+		in, name := place(name)
+		err = errors.Join(err, in.Link(name, target))
 	}
 	for name, content := range files {
-		err = errors.Join(err, folder.Write(name, content))
+		in, name := place(name)
+		err = errors.Join(err, in.Write(name, content))
 	}
 	return err
 }

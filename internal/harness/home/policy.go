@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/url"
 	"os"
@@ -70,11 +71,12 @@ func (h Home) harnessPolicy(settings harness.Settings, afresh bool) (confine.Pol
 	if h.Folder() == "" {
 		return policy, nil
 	}
-	shared := h.shared(settings.Shared)
-	if err := h.write(settings.Files, shared, afresh); err != nil {
+	files, links := h.share(settings.Shared)
+	maps.Copy(files, settings.Files)
+	if err := h.write(files, links, afresh); err != nil {
 		return policy, fmt.Errorf("its harness's settings cannot be written (%w); remove %s, and run: gh wake join %s", err, h.base(), h.sub.Agent)
 	}
-	policy.Write, policy.Read = append(policy.Write, h.Folder()), append(policy.Read, readable(shared)...)
+	policy.Write, policy.Read = append(policy.Write, h.Folder()), append(policy.Read, slices.Sorted(maps.Values(links))...)
 	return policy, nil
 }
 

@@ -74,7 +74,8 @@ func TestATurnGetsTheUsersModelAndSkillsAndNothingElseOfTheirSettings(t *testing
 				t.Setenv(test.key, "its-key")
 			}
 			write(t, p.home, test.file, "\ufeff"+strings.ReplaceAll(test.text, "\n", "\r\n"))
-			instructions, skill := write(t, p.home, test.instructions, "Use tabs"), filepath.Dir(write(t, p.home, "dotfiles/tidy/SKILL.md", ""))
+			write(t, p.home, test.instructions, "Use tabs")
+			skill := filepath.Dir(write(t, p.home, "dotfiles/tidy/SKILL.md", ""))
 			skills := filepath.Dir(filepath.Join(p.home, test.skill))
 			must(t, os.MkdirAll(skills, 0o700))
 			must(t, os.Symlink(skill, filepath.Join(skills, "tidy")))
@@ -84,7 +85,7 @@ func TestATurnGetsTheUsersModelAndSkillsAndNothingElseOfTheirSettings(t *testing
 
 			plain, policy := p.policies(sub)
 			got := contents(t, home.Root(p.dirs)) + strings.Join(policy.Env, "\n")
-			if !strings.Contains(got, test.model) || strings.Contains(got, "secret") || !strings.Contains(got, "skills/tidy") {
+			if !strings.Contains(got, test.model) || strings.Contains(got, "secret") || !strings.Contains(got, "skills/tidy") || !strings.Contains(got, "Use tabs") {
 				t.Errorf("it gets:\n%s", got)
 			}
 			if !slices.Equal(hosts(policy), []string{test.host}) || len(plain.Hosts) > 0 {
@@ -93,7 +94,7 @@ func TestATurnGetsTheUsersModelAndSkillsAndNothingElseOfTheirSettings(t *testing
 			if test.key != "" && !slices.Contains(policy.Env, test.key+"=its-key") {
 				t.Errorf("it lacks %s", test.key)
 			}
-			if want := slices.Sorted(slices.Values([]string{instructions, skill})); !slices.Equal(policy.Read, want) {
+			if want := []string{skill}; !slices.Equal(policy.Read, want) {
 				t.Errorf("it reads %q, want %q", policy.Read, want)
 			}
 			sub.Network = config.NetworkListed
