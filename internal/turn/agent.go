@@ -101,7 +101,7 @@ func (a *agent) end(ctx context.Context) wake.Finish {
 		a.report.Session = harness.Session{} // whatever came of it, the next turn starts afresh
 	}
 	a.hangUp()
-	output := slices.Concat(harness.Tail(a.job.Files.Stdout), harness.Tail(a.job.Files.Stderr))
+	output := a.job.Files.PlainOutput()
 	if advice := a.advice(a.box, output); advice != "" {
 		a.report.Denied = advice
 	} else if a.report.Denied != "" {
