@@ -134,7 +134,7 @@ func (st Store) Take(from ondisk.Folder, gitDir string, p Pointer) error {
 	}
 	source, err := from.File(p.in(gitDir))
 	if err != nil {
-		return nil //nolint:nilerr // the guard refuses the pointer
+		return nil // the guard refuses the pointer
 	}
 	defer func() { _ = source.Close() }()
 	if err := os.MkdirAll(path.Dir(p.in(st.Own)), 0o700); err != nil {
