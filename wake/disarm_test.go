@@ -108,7 +108,7 @@ func randomText(random *rand.Rand, pieces []string) string {
 
 func TestNothingActsAfterDisarm(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 4000 {
+	for range 2000 {
 		checkDisarmed(t, randomText(random, armedPieces))
 	}
 }

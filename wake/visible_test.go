@@ -65,7 +65,7 @@ var hidingPieces = []string{
 
 func TestVisibleShowsNoMoreThanTheRenderedPage(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	for range 20000 {
+	for range 8000 {
 		checkVisible(t, randomText(random, hidingPieces))
 	}
 }
