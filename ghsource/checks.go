@@ -25,11 +25,13 @@ func (c *Client) checks(ctx context.Context, commit wake.Commit) ([]wake.CheckRe
 	api, owner, name := c.apiFor(commit.Repo), commit.Repo.Owner(), commit.Repo.Name()
 	runs, err := api.checkRuns(ctx, commit)
 	if hasStatus(err, http.StatusForbidden) {
-		return nil, wake.Denied.Errorf("this token may not read the checks of %s; give it checks: read, which a fine-grained token cannot have", commit.Repo)
+		return nil, wake.Denied.Errorf("this token may not read the checks of %s; "+
+			"give it checks: read, which a fine-grained token cannot have", commit.Repo)
 	}
 	var statuses *github.CombinedStatus
 	if err == nil {
-		statuses, _, err = api.rest.Repositories.GetCombinedStatus(ctx, owner, name, commit.SHA, &github.ListOptions{PerPage: maxPage})
+		page := &github.ListOptions{PerPage: maxPage}
+		statuses, _, err = api.rest.Repositories.GetCombinedStatus(ctx, owner, name, commit.SHA, page)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the checks of %s: %w", commit.Repo, plain(err))
@@ -95,7 +97,8 @@ func (a *api) explainFailure(ctx context.Context, repo wake.Repo, run *github.Ch
 	check.Summary = firstBytes(run.GetOutput().GetSummary(), maxSummaryBytes)
 	if run.GetOutput().GetAnnotationsCount() > 0 {
 		// They only add to the log, so it does no harm if they cannot be read.
-		notes, _, _ := a.rest.Checks.ListCheckRunAnnotations(ctx, repo.Owner(), repo.Name(), run.GetID(), &github.ListOptions{PerPage: maxPage})
+		page := &github.ListOptions{PerPage: maxPage}
+		notes, _, _ := a.rest.Checks.ListCheckRunAnnotations(ctx, repo.Owner(), repo.Name(), run.GetID(), page)
 		for _, note := range notes {
 			if note.GetAnnotationLevel() == "failure" && len(check.Annotations) < maxAnnotations {
 				check.Annotations = append(check.Annotations, wake.Annotation{

@@ -17,7 +17,8 @@ type commentNode struct {
 
 func (n commentNode) post(ref wake.Ref, prefix string) wake.Post {
 	return wake.Post{Body: n.Body, Remark: wake.Remark{
-		ID: prefix + n.FullDatabaseID, Kind: wake.Comment, Item: ref, URL: n.URL, Author: n.Author.login(), At: n.CreatedAt.Time, Speech: wake.ParseSpeech(n.Body),
+		ID: prefix + n.FullDatabaseID, Kind: wake.Comment, Item: ref, URL: n.URL,
+		Author: n.Author.login(), At: n.CreatedAt.Time, Speech: wake.ParseSpeech(n.Body),
 	}}
 }
 

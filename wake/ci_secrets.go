@@ -100,7 +100,8 @@ func (d *decision) skipBacklogOf(repo Repo, skip map[Lock]bool) (others bool) {
 }
 
 func (e *Exposed) signal() Signal {
-	return no("no turn that builds starts, as %s; %s", e.Why, e.Cure).when("the config says ci-secrets: allow, or the workflow changes")
+	return no("no turn that builds starts, as %s; %s", e.Why, e.Cure).
+		when("the config says ci-secrets: allow, or the workflow changes")
 }
 
 // recordExposure keeps the state in line with workflows that have been read for an entry anyway.

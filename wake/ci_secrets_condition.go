@@ -92,7 +92,8 @@ func (c *conditionReader) comparison() term {
 		right := c.operand()
 		isSwitch := func(t term) bool { return t == termTrue || t == termFalse }
 		// GitHub converts values of different types, which is left unknown here.
-		if sameType := left.isText() && right.isText() || isSwitch(left) && isSwitch(right); sameType && (operator == "==" || operator == "!=") {
+		sameType := left.isText() && right.isText() || isSwitch(left) && isSwitch(right)
+		if sameType && (operator == "==" || operator == "!=") {
 			return truth((left == right) == (operator == "=="))
 		}
 		return term{}

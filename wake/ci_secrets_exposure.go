@@ -99,7 +99,8 @@ func (p proposal) exposure(workflow Workflow) (exposure Exposure, found bool) {
 		case len(r.with) > 0:
 			return Exposure{File: workflow.File, Event: r.event, With: r.with}, true
 		case r.usesDefault && p.DefaultToken != TokenReads && !found:
-			exposure, found = Exposure{File: workflow.File, Event: r.event, With: []string{defaultTokens[p.DefaultToken]}, ByDefault: true}, true
+			token := []string{defaultTokens[p.DefaultToken]}
+			exposure, found = Exposure{File: workflow.File, Event: r.event, With: token, ByDefault: true}, true
 		}
 	}
 	return exposure, found
@@ -139,7 +140,8 @@ func (r *workflowRun) follow(workflow Workflow, from caller) {
 			r.add("more jobs than can be checked")
 			return
 		}
-		has := caller{secrets: from.secrets, inherits: from.inherits && job.InheritsSecrets, permissions: cmp.Or(job.Permissions, from.permissions)}
+		has := caller{secrets: from.secrets, inherits: from.inherits && job.InheritsSecrets}
+		has.permissions = cmp.Or(job.Permissions, from.permissions)
 		if from.inherits || job.Environment != "" {
 			has.secrets = slices.Concat(from.secrets, job.Secrets)
 		}
@@ -159,8 +161,8 @@ func (r *workflowRun) follow(workflow Workflow, from caller) {
 
 // called finds a reusable workflow of this repository. Any other may do anything with what it is given.
 func (r *workflowRun) called(job Job) (Workflow, bool) {
-	at := slices.IndexFunc(r.Files, func(w Workflow) bool { return strings.HasPrefix(job.Calls, "./") && path.Clean(job.Calls) == w.File })
-	if at < 0 {
+	at := slices.IndexFunc(r.Files, func(w Workflow) bool { return path.Clean(job.Calls) == w.File })
+	if at < 0 || !strings.HasPrefix(job.Calls, "./") {
 		return Workflow{}, false
 	}
 	return r.Files[at], true

@@ -124,9 +124,11 @@ func (p proposal) context(event string) map[string]term {
 
 var (
 	statusCheck = regexp.MustCompile(`(?i)\b(?:always|failure|cancelled|success)\s*\(`)
-	baseRef     = regexp.MustCompile(`^\$\{\{\s*github\.(?:sha|ref|base_ref|event\.pull_request\.base\.(?:sha|ref)|event\.repository\.default_branch)\s*\}\}$`)
-	fetchLine   = regexp.MustCompile(`\bgit\b.*\b(?:fetch|checkout|switch|pull|clone|merge|worktree)\b|\bgh\s+(?:pr|repo)\b.*\b(?:checkout|co|clone)\b|\b(?:tarball|zipball)\b`)
-	ghLine      = regexp.MustCompile("^\\s*(?:gh (?:api|pr|issue|workflow|label) [^;&|`(]*)?$")
+	baseRef     = regexp.MustCompile(`^\$\{\{\s*github\.(?:sha|ref|base_ref|` +
+		`event\.pull_request\.base\.(?:sha|ref)|event\.repository\.default_branch)\s*\}\}$`)
+	fetchLine = regexp.MustCompile(`\bgit\b.*\b(?:fetch|checkout|switch|pull|clone|merge|worktree)\b|` +
+		`\bgh\s+(?:pr|repo)\b.*\b(?:checkout|co|clone)\b|\b(?:tarball|zipball)\b`)
+	ghLine = regexp.MustCompile("^\\s*(?:gh (?:api|pr|issue|workflow|label) [^;&|`(]*)?$")
 	// These act on GitHub, and run none of the repository's code.
 	clerkAction = regexp.MustCompile(`(?i)^(?:actions/(?:labeler|github-script|add-to-project|first-interaction|stale)|` +
 		`dependabot/fetch-metadata|amannn/action-semantic-pull-request|release-drafter/release-drafter)@`)
@@ -141,7 +143,8 @@ func skippedJobs(jobs []Job, values map[string]term) map[string]bool {
 	for more := true; more; {
 		more = false
 		for _, job := range jobs {
-			if !skipped[job.ID] && slices.ContainsFunc(job.Needs, func(id string) bool { return skipped[id] }) && !statusCheck.MatchString(job.If) {
+			needsSkipped := slices.ContainsFunc(job.Needs, func(id string) bool { return skipped[id] })
+			if !skipped[job.ID] && needsSkipped && !statusCheck.MatchString(job.If) {
 				skipped[job.ID], more = true, true
 			}
 		}

@@ -58,30 +58,6 @@ func lettersOf(words string) string {
 	}, words)
 }
 
-func isInvisible(r rune) bool {
-	return r != '\n' && r != '\t' && r != '\r' &&
-		unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
-}
-
-// withoutInvisible counts a run of invisible characters as one. It keeps what joins emoji and the letters of some scripts.
-func withoutInvisible(words string) (visible string, removed int) {
-	var previous rune
-	dropping := false
-	visible = strings.Map(func(r rune) rune {
-		joins := (r == '\u200c' || r == '\u200d' || r == '\ufe0f') && previous > unicode.MaxLatin1 &&
-			(!isInvisible(previous) || previous == '\ufe0f' && r == '\u200d')
-		if joins || !isInvisible(r) {
-			previous, dropping = r, false
-			return r
-		}
-		if !dropping && r != '\u2060' { // Disarm's joiner hides nothing
-			removed, dropping = removed+1, true
-		}
-		return -1
-	}, words)
-	return Printable(visible), removed
-}
-
 // visiblePage writes a document again, from the parts that GitHub shows.
 type visiblePage struct {
 	source        []byte

@@ -155,13 +155,14 @@ func (p *visiblePage) rawHTML(source string) string {
 func (p *visiblePage) tag(token html.Token, raw string) string {
 	name, opens := token.Data, token.Type == html.StartTagToken || token.Type == html.SelfClosingTagToken
 	hiding := p.html.hiding
+	innermost := len(hiding) > 0 && hiding[len(hiding)-1] == name
 	switch {
 	case !opens && token.Type != html.EndTagToken:
 		return p.drop()
-	case !opens && len(hiding) > 0 && hiding[len(hiding)-1] == name:
+	case !opens && innermost:
 		p.html.hiding = hiding[:len(hiding)-1]
 		return ""
-	case opens && (slices.Contains(hidingElements, name) || hasAttribute(token, "hidden") || len(hiding) > 0 && hiding[len(hiding)-1] == name):
+	case opens && (slices.Contains(hidingElements, name) || hasAttribute(token, "hidden") || innermost):
 		p.html.hiding = append(hiding, name)
 		return p.drop()
 	case opens && name == "img":

@@ -22,7 +22,8 @@ func ParseWorkflow(path string, data []byte) wake.Workflow {
 		shared := secretsIn(top["env"], 0)
 		for _, entry := range top["jobs"].entries() {
 			job := readJob(entry.val)
-			job.ID, job.Permissions = strings.ToLower(entry.key.exact()), cmp.Or(job.Permissions, readPermissions(top["permissions"]))
+			job.ID = strings.ToLower(entry.key.exact())
+			job.Permissions = cmp.Or(job.Permissions, readPermissions(top["permissions"]))
 			if job.Calls == "" { // a called workflow does not get its caller's env
 				job.Secrets = append(job.Secrets, shared...)
 			}
@@ -79,7 +80,8 @@ func readTriggers(on value) (triggers []wake.Trigger) {
 		if entry.val.isMapping() {
 			filters := entry.val.fields()
 			trigger.Branches, trigger.IgnoredBranches = filters["branches"].scalars(), filters["branches-ignore"].scalars()
-			trigger.Tags, trigger.Workflows = filters["tags"].node != nil || filters["tags-ignore"].node != nil, filters["workflows"].scalars()
+			trigger.Tags = filters["tags"].node != nil || filters["tags-ignore"].node != nil
+			trigger.Workflows = filters["workflows"].scalars()
 		}
 		triggers = append(triggers, trigger)
 	}

@@ -28,9 +28,11 @@ func (s *Server) refuseWorkflowChange(req *request, repo *repository, p push) *r
 	if err != nil {
 		return textReply(http.StatusInternalServerError, err.Error())
 	}
-	defer os.RemoveAll(apart)
-	env := []string{"GIT_OBJECT_DIRECTORY=" + apart, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + filepath.Join(string(repo.git), "objects")}
-	if _, err := repo.git.run(gitCall{args: []string{"-c", "core.fsync=none", "index-pack", "--stdin", "--fix-thin"}, env: env, stdin: p.pack}); err != nil {
+	defer func() { _ = os.RemoveAll(apart) }()
+	objects := filepath.Join(string(repo.git), "objects")
+	env := []string{"GIT_OBJECT_DIRECTORY=" + apart, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + objects}
+	unpack := []string{"-c", "core.fsync=none", "index-pack", "--stdin", "--fix-thin"}
+	if _, err := repo.git.run(gitCall{args: unpack, env: env, stdin: p.pack}); err != nil {
 		return p.refuse("unpacker error", "")
 	}
 	for _, update := range p.updates {

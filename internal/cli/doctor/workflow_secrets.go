@@ -57,7 +57,8 @@ func (x *exam) actionsPulls(ctx context.Context) {
 	case err != nil:
 		x.explain(Warning, err)
 	case known && !settings.OpenPulls:
-		x.warn("switch on Settings > Actions > General > Allow GitHub Actions to create and approve pull requests, or give the worker another token",
+		x.warn("switch on Settings > Actions > General > Allow GitHub Actions to create and approve pull requests, "+
+			"or give the worker another token",
 			"a workflow's own token may not open pull requests here, and hosted agents need that")
 	}
 }
