@@ -86,7 +86,7 @@ func TestABigChainRunsByItselfOnTwoMachines(t *testing.T) {
 	for _, agents := range [][]string{{"ada", "cy"}, {"bo", "di"}} {
 		machine := u.with("XDG_CONFIG_HOME="+t.TempDir(), "XDG_STATE_HOME="+t.TempDir(), "XDG_CACHE_HOME="+t.TempDir(), "XDG_DATA_HOME="+t.TempDir())
 		for _, agent := range agents {
-			machine.run("gh-wake", "join", agent, "--adapter", "exec", "--", "agent", "trace=start", "die-once="+victim, "trace=end", "close")
+			machine.run("gh-wake", "join", agent, "--permissions", "bypass", "--", "agent", "trace=start", "die-once="+victim, "trace=end", "close")
 		}
 		bridges = append(bridges, machine.background("gh-wake", "bridge", "--poll", "500ms"))
 	}

@@ -63,7 +63,7 @@ func BenchmarkColdTick(b *testing.B) {
 				agents := agentLogins(10)
 				s := startMetered(b, program, costWorld(items, agents, true, "targets: team\n"), 50*time.Millisecond)
 				for _, agent := range agents {
-					s.machine(agent).run(program, "join", agent, "--adapter", "exec", "--", "true")
+					s.machine(agent).run(program, "join", agent, "--permissions", "bypass", "--", "true")
 				}
 				s.take()
 				pulses, took, memory := s.machine("owner").measure(program, "tick", "--jq", ".pulses | length")
@@ -90,7 +90,7 @@ func idleFleet(t testing.TB, program string, items int, agents []string, setting
 	var machines []user
 	for _, agent := range agents {
 		machines = append(machines, s.machine(agent))
-		machines[len(machines)-1].run(program, "join", agent, "--adapter", "exec", "--", "agent", "close")
+		machines[len(machines)-1].run(program, "join", agent, "--permissions", "bypass", "--", "agent", "close")
 	}
 	for i, u := range machines {
 		cmd, _ := s.bridge(u, time.Duration(max(10, len(agents)))*5*time.Millisecond)

@@ -52,7 +52,7 @@ func TestALaptopWorksOnEnterpriseHosts(t *testing.T) {
 
 			u.run("gh-wake", "init", "--commit")
 			expect(t, "queue", u.lines(".[].item", "queue"), c.queue...)
-			u.run("gh-wake", "join", "ada", "--", "sh", "-c", "gh-wake checkin && agent push")
+			u.run("gh-wake", "join", "ada", "--permissions", "bypass", "--", "sh", "-c", "gh-wake checkin && agent push")
 			u.run("gh-wake", "bridge", "--once")
 			expect(t, "turns", u.lines(`.[] | select(.event == "pulse.ended") | .item, .outcome, .detail // empty`, "log"), "acme/app#1", "finished")
 			findings := u.run("gh-wake", "doctor")
@@ -101,7 +101,7 @@ func TestABridgeOutlivesAnAppsToken(t *testing.T) {
 	site := startEnterprise(t, serverHost, "3.21", "{}")
 	site.logIn(site.appToken())
 	u := site.user.with("WORK=" + site.home)
-	u.run("gh-wake", "join", "ada", "--", "agent", "trace=started", "wait=renewed")
+	u.run("gh-wake", "join", "ada", "--permissions", "bypass", "--", "agent", "trace=started", "wait=renewed")
 	var output strings.Builder
 	bridge := exec.CommandContext(t.Context(), "gh-wake", "bridge", "--once")
 	bridge.Dir, bridge.Env, bridge.Stdout, bridge.Stderr = u.dir, u.env, &output, &output

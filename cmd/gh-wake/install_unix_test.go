@@ -68,7 +68,7 @@ func doMainJob(t *testing.T, u user, program ...string) {
 	wake := func(args ...string) string {
 		return u.run(program[0], append(program[1:len(program):len(program)], args...)...)
 	}
-	expect(t, "version", []string{wake("version")}, "gh-wake "+actionTag+" (state format 1)\n")
+	expect(t, "version", []string{wake("version")}, "gh-wake "+actionTag+" (state format 2)\n")
 	wake("init", "--commit")
 	wake("join", "ada", "--", "agent", "pr")
 	wake("bridge", "--once")

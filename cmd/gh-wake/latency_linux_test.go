@@ -67,7 +67,7 @@ func eachLatency(b *testing.B, settings string, run func(b *testing.B, s *metere
 			for b.Loop() {
 				s := startMetered(b, program, costWorld(100, []string{"ada"}, true, settings), latency)
 				u := s.machine("ada")
-				u.run(program, "join", "ada", "--adapter", "exec", "--", "sh", "-c", timedAgent)
+				u.run(program, "join", "ada", "--permissions", "bypass", "--", "sh", "-c", timedAgent)
 				run(b, s, u)
 			}
 			b.ReportMetric(0, "ns/op")
