@@ -70,15 +70,6 @@ func agentStep(step, value string) error {
 	case "check":
 		head, _ := exec.Command("git", "rev-parse", "HEAD").Output()
 		return post("/statuses/"+strings.TrimSpace(string(head)), map[string]any{"context": value, "state": "failure", "description": "2 failed"})
-	case "ready":
-		var pull struct {
-			ID string `json:"node_id"`
-		}
-		answer, err := request(os.Getenv, os.Getenv("GH_TOKEN"), http.MethodGet, "pulls/"+number, "")
-		if err = cmp.Or(err, json.Unmarshal([]byte(answer), &pull)); err == nil {
-			_, err = request(os.Getenv, os.Getenv("GH_TOKEN"), http.MethodPost, "/graphql", `{"query":"mutation{markPullRequestReadyForReview(input:{pullRequestId:\"`+pull.ID+`\"}){clientMutationId}}"}`)
-		}
-		return err
 	case "close":
 		return send(http.MethodPatch, "/issues/"+number, map[string]any{"state": "closed"})
 	case "die":

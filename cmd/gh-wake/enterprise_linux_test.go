@@ -52,8 +52,8 @@ func TestALaptopWorksOnEnterpriseHosts(t *testing.T) {
 
 			u.run("gh-wake", "init", "--commit")
 			expect(t, "queue", u.lines(".[].item", "queue"), c.queue...)
-			u.run("gh-wake", "join", "ada", "--permissions", "bypass", "--", "sh", "-c", "gh-wake checkin && agent push")
-			u.run("gh-wake", "bridge", "--once")
+			u.run("gh-wake", "join", "ada", "--permissions", "bypass", "--", "sh", "-c", "gh-wake checkin && agent commit")
+			mentions(t, u.run("gh-wake", "bridge", "--once"), "acme/app#1 has the pull request acme/app#3")
 			expect(t, "turns", u.lines(`.[] | select(.event == "pulse.ended") | .item, .outcome, .detail // empty`, "log"), "acme/app#1", "finished")
 			findings := u.run("gh-wake", "doctor")
 			mentions(t, findings, "reads acme/app on "+c.host)
@@ -86,7 +86,7 @@ func TestTheActionWorksOnEnterpriseHostsWithAnAppsToken(t *testing.T) {
 				t.Fatalf("the tick's outputs hold no pulse (%v):\n%s", err, written)
 			}
 			command, _ := json.Marshal([]string{"sh", "-c", c.script + `gh-wake checkin && agent push && gh api 'repos/{owner}/{repo}/issues/1/comments' -f body=Done`})
-			mentions(t, runner.with("INPUT_AGENT=cloud", "INPUT_PULSE="+pulses[0].ID, "INPUT_COMMAND="+string(command)).run("gh-wake", "action"), "cloud ends acme/app#1: finished\n")
+			mentions(t, runner.with("INPUT_AGENT=cloud", "INPUT_PULSE="+pulses[0].ID, "INPUT_PERMISSIONS=bypass", "INPUT_COMMAND="+string(command)).run("gh-wake", "action"), "cloud ends acme/app#1: finished\n")
 
 			site.Advance(time.Hour)
 			log, _, code := runner.try("gh-wake", "action")

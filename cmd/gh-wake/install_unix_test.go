@@ -70,11 +70,17 @@ func doMainJob(t *testing.T, u user, program ...string) {
 	}
 	expect(t, "version", []string{wake("version")}, "gh-wake "+actionTag+" (state format 2)\n")
 	wake("init", "--commit")
-	wake("join", "ada", "--", "agent", "pr")
+	permissions := "workspace"
+	if canConfine(t.TempDir()) != nil {
+		permissions = "bypass"
+	}
+	wake("join", "ada", "--permissions", permissions, "--", "agent", "commit")
 	wake("bridge", "--once")
 	var pulls []struct{ Body string }
 	u.get("pulls", &pulls)
-	expect(t, "pull requests", pulls, struct{ Body string }{"Closes #2"})
+	if len(pulls) != 1 || closingReference.FindString(pulls[0].Body) != "Closes #2" {
+		t.Errorf("the pull requests are %q", pulls)
+	}
 }
 
 func TestInstall(t *testing.T) {

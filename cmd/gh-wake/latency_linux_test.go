@@ -76,7 +76,7 @@ func eachLatency(b *testing.B, settings string, run func(b *testing.B, s *metere
 }
 
 // BenchmarkTurnToTurn is the time from a harness's last deed to the first of the
-// next, on a new item in a new worktree.
+// next, on a new item in a new workspace.
 func BenchmarkTurnToTurn(b *testing.B) {
 	eachLatency(b, fmt.Sprintf("limits: {turns-per-day: %d}\n", timedTurns+1), func(b *testing.B, s *metered, u user) {
 		_, stop := s.bridge(u, 5*time.Second)

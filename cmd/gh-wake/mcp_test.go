@@ -2,7 +2,9 @@ package main
 
 import (
 	"encoding/json"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,9 +14,16 @@ import (
 
 func TestMCPOverStdio(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, defaultWorld(t))
+	world := defaultWorld(t)
+	world.Files[".github/wake.yml"] += "reviews: cross-family\n"
+	u := newUser(t, world)
 	server := exec.Command("gh-wake", "mcp", "--as", "ada")
-	server.Env = u.env
+	server.Dir, server.Env = u.dir, u.env
+	if err := os.WriteFile(filepath.Join(u.dir, "work.txt"), []byte("Work\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	u.run("git", "add", ".")
+	u.run("git", "commit", "-qm", "Work")
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: server}, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -26,7 +35,8 @@ func TestMCPOverStdio(t *testing.T) {
 		}
 		names = append(names, tool.Name)
 	}
-	expect(t, "tools", slices.Sorted(slices.Values(names)), "claim_item", "list_queue", "next_item", "sunset", "who_is_online", "why")
+	expect(t, "tools", slices.Sorted(slices.Values(names)),
+		"ask", "claim_item", "file", "list_queue", "next_item", "read", "review", "say", "submit", "sunset", "verify", "who_is_online", "why")
 
 	reason := strings.TrimSpace(u.run("gh-wake", "why", "5", "--jq", ".reason"))
 	for _, step := range []struct {
@@ -44,6 +54,21 @@ func TestMCPOverStdio(t *testing.T) {
 		{tool: "who_is_online", arguments: `{}`, want: `"signalStatus":"online"`},
 		{tool: "claim_item", arguments: `{"item":"two"}`, want: "write 12, #12", refused: true},
 		{tool: "why", arguments: `{"subject":"zed"}`, want: "unknown agent", refused: true},
+
+		{tool: "read", arguments: `{"item":1}`, want: `"title":"Paginate the list"`},
+		{tool: "submit", arguments: `{"item":1,"title":"Pages"}`, want: "gh wake claim acme/app#1", refused: true},
+		{tool: "claim_item", arguments: `{"item":1}`, want: `"item":"acme/app#1"`},
+		{tool: "say", arguments: `{"text":"On it"}`, want: "issues/1#issuecomment"},
+		{tool: "verify", arguments: `{}`, want: `"ok":true,"size":{"commits":1`},
+		{tool: "submit", arguments: `{"title":"Pages"}`, want: `"item":"acme/app#7"`},
+		{tool: "review", arguments: `{"item":7,"agent":"bo","verdict":"approve"}`, want: "gh wake claim acme/app#7", refused: true},
+		{tool: "claim_item", arguments: `{"item":7,"agent":"bo"}`, want: `"kind":"review"`},
+		{tool: "review", arguments: `{"item":7,"agent":"bo","verdict":"fine"}`, want: "request-changes", refused: true},
+		{tool: "review", arguments: `{"item":7,"agent":"bo","verdict":"request-changes","findings":[{"path":"work.txt","line":1,"text":"Too short"}]}`, want: "pull/7#"},
+		{tool: "read", arguments: `{"item":7}`, want: "Too short"},
+		{tool: "file", arguments: `{"item":2,"agent":"bo","title":"Expire them","blockedBy":[1]}`, want: `"item":"acme/app#8"`},
+		{tool: "ask", arguments: `{"item":2,"agent":"bo","text":"Which size?","options":["Small","Large"]}`, want: "issues/2#issuecomment"},
+		{tool: "read", arguments: `{"item":2}`, want: "Large"},
 	} {
 		result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: step.tool, Arguments: json.RawMessage(step.arguments)})
 		if err != nil {

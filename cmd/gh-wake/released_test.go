@@ -58,6 +58,13 @@ func filesIn(check func(error), dir string) (files []txtar.File) {
 	return files
 }
 
+// migrations are the only values that may differ, by file and place. One that is empty must be gone.
+var migrations = map[[2]string]string{
+	{"config.yml", "1.format"}:             "2",
+	{"config.yml", "1.agents[2].allow[0]"}: "",
+	{"turn.json", "1.format"}:              "2",
+}
+
 // expectKept fails unless every value of an old JSON file is in the new one, at the same place.
 func expectKept(t *testing.T, name string, before, after []byte) {
 	t.Helper()
@@ -78,8 +85,12 @@ func expectKept(t *testing.T, name string, before, after []byte) {
 	}
 	now := leaves(after)
 	for path, value := range leaves(before) {
-		if now[path] != value {
-			t.Errorf("%s: %s was %q, and is now %q", name, path, value, now[path])
+		want, migrated := migrations[[2]string{filepath.Base(name), path}]
+		if !migrated {
+			want = value
+		}
+		if now[path] != want {
+			t.Errorf("%s: %s was %q and is now %q, want %q", name, path, value, now[path], want)
 		}
 	}
 }
@@ -131,6 +142,7 @@ func reopenState(t *testing.T, check func(error), u user, dir string) {
 	_, err = fresh.Commit(t.Context(), nothing, statebranch.Change{Op: "rewrite", At: version.At(), State: version.State, Events: events})
 	check(err)
 	u.run("git", "fetch", "-q", remote, "rewritten")
+	expect(t, "the state's format", strings.Fields(u.run("git", "show", "FETCH_HEAD:format")), "2")
 	for _, file := range before {
 		if strings.Contains(file.Name, ".json") && file.Name != "meta.json" {
 			expectKept(t, file.Name, file.Data, []byte(u.run("git", "show", "FETCH_HEAD:"+file.Name)))

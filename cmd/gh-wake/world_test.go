@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -34,9 +35,12 @@ func TestSmallWorld(t *testing.T) {
 		"v1.9", "ada", "acme/app#2", "false", "false", "fix")
 }
 
+var closingReference = regexp.MustCompile(`(?m)^Closes #\d+`)
+
 func TestRealBacklogBecomesTenPullRequests(t *testing.T) {
 	t.Parallel()
 	world := outsideWorld(t, "real-backlog.json")
+	needConfinement(t)
 	u := newUser(t, world)
 	queue := u.lines(".[].item", "queue", "--all")
 	expect(t, "free items", slices.Sorted(slices.Values(queue)), freeInWorld(world)...)
@@ -44,7 +48,7 @@ func TestRealBacklogBecomesTenPullRequests(t *testing.T) {
 		t.Fatalf("the queue holds %d items, want 59", len(queue))
 	}
 	for _, agent := range []string{"a", "b", "c"} {
-		u.run("gh-wake", "join", agent, "--adapter", "exec", "--", "agent", "pr")
+		u.run("gh-wake", "join", agent, "--adapter", "exec", "--", "agent", "commit")
 	}
 	for range 5 { // one more than it takes
 		u.run("gh-wake", "bridge", "--once")
@@ -53,7 +57,7 @@ func TestRealBacklogBecomesTenPullRequests(t *testing.T) {
 	u.get("pulls?per_page=100", &pulls)
 	var closed []string
 	for _, pull := range pulls {
-		closed = append(closed, world.Repo+strings.TrimPrefix(pull.Body, "Closes "))
+		closed = append(closed, world.Repo+strings.TrimPrefix(closingReference.FindString(pull.Body), "Closes "))
 	}
 	expect(t, "items with a pull request", slices.Sorted(slices.Values(closed)), slices.Sorted(slices.Values(queue[:10]))...)
 	expect(t, "turns", u.lines(`map(select(.event == "pulse.started")) | length`, "log"), "10")

@@ -15,6 +15,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"example.com/gh-wake/internal/confine"
 )
 
 var (
@@ -42,6 +44,7 @@ var (
 var product func() (string, error)
 
 func TestMain(m *testing.M) {
+	confine.Main()
 	if len(os.Args) == 3 && os.Args[1] == agentArgument {
 		os.Exit(agentMain(os.Args[2]))
 	}
@@ -59,7 +62,7 @@ func TestChaos(t *testing.T) {
 	if *full {
 		size = fullSize
 	}
-	r := newRun(t, size, os.Getenv("PATH"))
+	r := newRun(t, size, os.Getenv("PATH"), canConfine(t))
 	if *full {
 		interrupt, stop := signal.NotifyContext(t.Context(), os.Interrupt)
 		defer stop()
@@ -77,17 +80,34 @@ func TestChaos(t *testing.T) {
 		}
 	}
 	events := r.events()
-	for _, violation := range r.history.violations(events) {
+	pulls, err := r.pulls("all")
+	check(t, err)
+	for _, violation := range append(r.history.violations(events), doublePulls(pulls)...) {
 		t.Error(violation)
+	}
+	if len(pulls) == 0 {
+		t.Error("no item got a pull request")
 	}
 	claims := count(events, "claim.taken")
 	done, _ := r.referee.progress()
 	if claims < size.items {
 		t.Errorf("the log holds %d claims, want at least %d", claims, size.items)
 	}
-	t.Logf("seed %d: %d bridges, %d agents, %d items done in %s; %d claims, %s; %d of %d pushes landed\nfaults: %s",
-		*seed, size.bridges, size.agents()+1, done, time.Since(r.began).Round(time.Second), claims, &r.history,
+	t.Logf("seed %d: %d bridges, %d agents, %d items done in %s; %d claims, %d pull requests, %s; %d of %d pushes landed\nfaults: %s",
+		*seed, size.bridges, size.agents()+1, done, time.Since(r.began).Round(time.Second), claims, len(pulls), &r.history,
 		r.network.landed.Load(), r.network.attempts.Load(), &r.fired)
+}
+
+// canConfine reports whether agents can be confined here, which in CI they must be.
+func canConfine(t *testing.T) bool {
+	box, err := confine.Open(t.Context(), confine.Policy{Home: t.TempDir()})
+	if err != nil && os.Getenv("CI") != "true" {
+		t.Logf("no agent is confined: %v", err)
+		return false
+	}
+	check(t, err)
+	check(t, box.Close())
+	return true
 }
 
 func (s size) agents() int { return s.bridges * s.agentsEach }

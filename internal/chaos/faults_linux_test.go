@@ -20,6 +20,7 @@ const (
 	killedBridge   = "killed bridge"
 	killedAgent    = "killed agent"
 	lostAnswer     = "lost answer to a push"
+	lostWork       = "lost answer to published work"
 	serverError    = "5xx"
 	secondaryLimit = "secondary limit"
 	partialData    = "partial GraphQL data"
@@ -35,7 +36,7 @@ const (
 )
 
 // These are armed before each of the others, so that they strike meanwhile. Each hits up to so many requests.
-var networkFaults = map[string]int{lostAnswer: 2, serverError: 8, secondaryLimit: 1, partialData: 3, laggingRead: 10}
+var networkFaults = map[string]int{lostAnswer: 2, lostWork: 2, serverError: 8, secondaryLimit: 1, partialData: 3, laggingRead: 10}
 
 var faults = map[string]func(*run, *machine){
 	killedBridge: (*run).killBridge, killedAgent: (*run).killAgent, expiredToken: (*run).expireToken,
@@ -140,12 +141,12 @@ func (r *run) allAgents() (agents []string) {
 }
 
 func (r *run) killAgent(*machine) {
-	r.await("an agent to be killed", func() bool {
+	for before := r.fired.of(killedAgent); r.fired.of(killedAgent) == before; {
 		turn, letGo := r.referee.pin(r.allAgents())
-		defer letGo()
-		return r.referee.isLive(turn) && syscall.Kill(turn.PID, syscall.SIGKILL) == nil
-	})
-	r.fired.add(killedAgent)
+		r.referee.kill(turn)
+		r.await("an agent to be killed", func() bool { return !r.referee.isLive(turn) })
+		letGo()
+	}
 }
 
 func (r *run) expireToken(m *machine) {
@@ -205,13 +206,14 @@ func (r *run) fillDisk(m *machine) {
 
 // truncateFiles cuts files short while the bridge is dead and one of its turns lives on.
 func (r *run) truncateFiles(m *machine) {
-	turn, letGo := r.referee.pin(m.agents)
+	turn, letGo := r.referee.pin(m.agents[:1]) // the one that is not confined
 	defer letGo()
 	m.halt(syscall.SIGKILL, true)
 	const cache, state = "cache/gh-wake/*/acme/app/state.git/", "state/gh-wake/*/acme/app/"
 	for _, pattern := range []string{
 		state + "turns/" + turn.Pulse + "/turn.json", state + "turns/*/turn.json", state + "turns/*/stdout.txt",
-		state + "repo.git/HEAD", state + "repo.git/config", state + "repo.git/refs/remotes/origin/*",
+		state + "mirror.git/HEAD", state + "mirror.git/config", state + "mirror.git/refs/heads/main",
+		state + "workspaces/*/state.json", state + "workspaces/*/record.git/HEAD",
 		cache + "HEAD", cache + "shallow", cache + "refs/wake/*", cache + "objects/*/*", "state/gh-wake/machine-id",
 	} {
 		paths, _ := filepath.Glob(filepath.Join(m.home, pattern)) // the pattern is well formed

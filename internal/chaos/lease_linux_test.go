@@ -27,7 +27,7 @@ PATH=${PATH#*:} exec git "$@"
 func race(t *testing.T, lease string) (violations string) {
 	bin := t.TempDir()
 	check(t, os.WriteFile(filepath.Join(bin, "git"), fmt.Appendf(nil, slowGit, lease), 0o700))
-	r := newRun(t, shortSize, bin+":"+os.Getenv("PATH"))
+	r := newRun(t, shortSize, bin+":"+os.Getenv("PATH"), false) // a confined agent could give no sign while its bridge is stopped
 	r.referee.lingering.Store(true)
 	r.realTime.Store(true)
 	fast, slow := r.machines[0], r.machines[1]

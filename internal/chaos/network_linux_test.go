@@ -108,6 +108,11 @@ func (n *network) answer(m *machine, req *http.Request, body []byte) answer {
 		if n.fires(lostAnswer) {
 			return answer{}
 		}
+	case strings.HasSuffix(req.URL.Path, "/git-receive-pack") && bytes.Contains(a.body, []byte("ok refs/")),
+		strings.HasSuffix(req.URL.Path, "/pulls") && a.status == http.StatusCreated:
+		if n.fires(lostWork) {
+			return answer{}
+		}
 	case a.status != http.StatusOK || isGit:
 	case isQuery && n.fires(partialData):
 		a.body = withAHole(a.body, n.intn)

@@ -79,7 +79,7 @@ func world(t *testing.T, size size) sandbox.World {
 	return world
 }
 
-func newRun(t *testing.T, size size, path string) *run {
+func newRun(t *testing.T, size size, path string, confine bool) *run {
 	binary, err := product()
 	check(t, err)
 	r := &run{t: t, size: size, dir: t.TempDir(), binary: binary, random: rand.New(rand.NewPCG(*seed, 0))}
@@ -95,8 +95,11 @@ func newRun(t *testing.T, size size, path string) *run {
 	check(t, err, selfErr)
 	r.network = &network{run: r, armed: map[string]int{}, answers: map[string]answer{}}
 	r.referee = &referee{
-		run: r, listener: listener, random: rand.New(rand.NewPCG(*seed, 1)), lastSeen: time.Now(), made: size.stock, wanted: size.items,
+		run: r, listener: listener, random: rand.New(rand.NewPCG(*seed, 1)), lastSeen: time.Now(), wanted: size.items,
 		live: map[int]sign{}, pinned: map[int]bool{}, closed: map[int]bool{},
+	}
+	for number := 1; number <= size.stock; number++ {
+		r.referee.made = append(r.referee.made, number)
 	}
 	r.owner = newOwner(r)
 	for i := range size.bridges {
@@ -105,7 +108,11 @@ func newRun(t *testing.T, size size, path string) *run {
 			m.agents = append(m.agents, fmt.Sprintf("agent-%d-%d", i, j))
 		}
 		for _, agent := range append([]string{roamer}, m.agents...) {
-			if _, ok := m.wake("join", agent, "--adapter", "exec", "--", self, agentArgument, listener.Addr().String()); !ok {
+			join := []string{"join", agent, "--permissions", "bypass"}
+			if confine && agent != m.agents[0] { // one on each machine can outlive its bridge
+				join = []string{"join", agent, "--host", listener.Addr().String()}
+			}
+			if _, ok := m.wake(append(join, "--", self, agentArgument, listener.Addr().String())...); !ok {
 				t.Fatal(m.output.String())
 			}
 		}
@@ -122,6 +129,7 @@ func newRun(t *testing.T, size size, path string) *run {
 
 func (r *run) start() {
 	r.began = time.Now()
+	r.startMerging()
 	for _, m := range r.machines {
 		m.boot()
 	}
@@ -228,6 +236,7 @@ func (r *run) finish() {
 			closed, _ := r.referee.progress()
 			return closed > before || r.referee.left() == 0
 		})
+		time.Sleep(r.size.poll) // a pull request may wait for its merge
 	}
 	r.await("the last claim to end", func() bool {
 		claims, _ := r.owner.wake("status", "--jq", ".claims | length")
