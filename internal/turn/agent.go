@@ -65,7 +65,7 @@ func (a *agent) run(ctx context.Context, prompt brief.Brief) {
 	a.report = harness.Run(ctx, a.adapter, a.nextJob(prompt))
 	a.report.Spend = added(before.Spend, a.report.Spend)
 	// The report of the work is in the first answer, and a mend has little to add.
-	if a.runs > 1 && brief.ReportIn(a.report.Message, "") == "" {
+	if brief.ReportIn(before.Message, "") != "" && brief.ReportIn(a.report.Message, "") == "" {
 		a.report.Message = before.Message + "\n\n" + a.report.Message
 	}
 	if a.changes != nil {
