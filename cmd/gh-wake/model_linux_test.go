@@ -16,8 +16,9 @@ import (
 
 // model stands in for the vendors' services, on loopback.
 type model struct {
-	t   *testing.T
-	url string
+	t       *testing.T
+	url     string
+	accepts func(*http.Request) bool // nil takes any key
 
 	mu       sync.Mutex
 	steps    []step // it takes each of these once, and then answers "pong"
@@ -100,7 +101,9 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	switch path := r.URL.Path; {
 	case m.refusal != 0:
-		m.refuse(w, strings.Contains(path, "/models/"))
+		m.refuse(w, m.refusal, strings.Contains(path, "/models/"))
+	case m.accepts != nil && !m.accepts(r):
+		m.refuse(w, http.StatusUnauthorized, false)
 	case strings.HasSuffix(path, "/messages"):
 		answerClaude(w, id, m.take(request, "Bash", `{"command":%s}`), answer)
 	case strings.HasSuffix(path, "/responses"):
@@ -115,9 +118,9 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // refuse answers in the ways of all vendors at once.
-func (m *model) refuse(w http.ResponseWriter, forGemini bool) {
+func (m *model) refuse(w http.ResponseWriter, status int, forGemini bool) {
 	reset, body := strconv.FormatInt(m.reset.Unix(), 10), `{"type":"error","error":{"type":"authentication_error","message":"Invalid API key"}}`
-	if m.refusal == http.StatusTooManyRequests {
+	if status == http.StatusTooManyRequests {
 		for name, value := range map[string]string{
 			"anthropic-ratelimit-unified-status": "rejected", "anthropic-ratelimit-unified-reset": reset, "anthropic-ratelimit-unified-representative-claim": "five_hour",
 			"x-codex-primary-used-percent": "100", "x-codex-primary-window-minutes": "300", "x-codex-primary-reset-at": reset,
@@ -127,14 +130,14 @@ func (m *model) refuse(w http.ResponseWriter, forGemini bool) {
 		body = `{"type":"error","error":{"type":"usage_limit_reached","message":"spent","plan_type":"plus","resets_at":` + reset +
 			`,"details":[{"@type":"type.googleapis.com/google.rpc.QuotaFailure","violations":[{"quotaId":"RequestsPerDay"}]}]}}`
 	}
-	if m.refusal == http.StatusPaymentRequired {
+	if status == http.StatusPaymentRequired {
 		body = `{"error":{"code":"quota_exceeded","message":"You have exceeded your monthly quota"}}`
 	}
 	if forGemini {
-		body = strings.Replace(body, `"error":{`, fmt.Sprintf(`"error":{"code":%d,`, m.refusal), 1)
+		body = strings.Replace(body, `"error":{`, fmt.Sprintf(`"error":{"code":%d,`, status), 1)
 	}
 	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(m.refusal)
+	w.WriteHeader(status)
 	_, _ = io.WriteString(w, body)
 }
 
@@ -198,4 +201,17 @@ func answerChat(w http.ResponseWriter, id string, next call) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	_, _ = fmt.Fprintf(w, `data: {"id":%q,"model":"stub","choices":[{"index":0,"delta":{"role":"assistant",%s},"finish_reason":%q}],`+
 		`"usage":{"prompt_tokens":10000,"completion_tokens":5,"total_tokens":10005,"prompt_tokens_details":{"cached_tokens":6000}}}`+"\n\ndata: [DONE]\n\n", id, delta, stop)
+}
+
+// longest returns the request that has the most of the conversation.
+func (m *model) longest() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	longest := ""
+	for _, request := range m.requests {
+		if len(request) >= len(longest) {
+			longest = request
+		}
+	}
+	return longest
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/creack/pty"
 )
 
-// terminal is a harness that a person has open.
+// terminal is a program that a person has open.
 type terminal struct {
 	file *os.File
 
@@ -23,8 +23,8 @@ type terminal struct {
 	screen bytes.Buffer
 }
 
-func (r rig) openTerminal(arguments ...string) *terminal {
-	cmd := exec.Command(r.program, arguments...)
+func (r rig) openTerminal(program string, arguments ...string) *terminal {
+	cmd := exec.Command(program, arguments...)
 	cmd.Dir, cmd.Env = r.dir, r.env
 	file, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 160})
 	if err != nil {
@@ -75,7 +75,7 @@ func openSession(r rig) {
 	}
 
 	// A person's prompt checks in, and earns the full grace.
-	term := r.openTerminal(map[string][]string{"claude": {"--permission-mode", "acceptEdits", "hello"}, "codex": {"--dangerously-bypass-hook-trust", "hello"}}[r.adapter]...)
+	term := r.openTerminal(r.program, map[string][]string{"claude": {"--permission-mode", "acceptEdits", "hello"}, "codex": {"--dangerously-bypass-hook-trust", "hello"}}[r.adapter]...)
 	checkins := func() []string { return r.lines(`.[] | select(.event == "agent.checkin") | .outcome`, "log") }
 	r.await("the check-ins", func() bool { return slices.Contains(checkins(), "end") })
 	expect(r.t, "check-ins", checkins(), "start", "end")
