@@ -120,22 +120,25 @@ func waitsInOutbox[M Message](d *decision, matches func(Write, M) bool) bool {
 // It returns the keys of those that must wait for one that is.
 func (d *decision) mergeOutbox() (behind []string) {
 	var kept []Write
+	replaced := func(later *Write, earlier Write) bool {
+		message, _ := later.Message.(replacing)
+		if earlier.Item != later.Item || earlier.Message.kind() != message.kind() {
+			return false
+		}
+		both, ok := message.replace(earlier.Message)
+		if ok && d.onItsWay(earlier) {
+			behind = append(behind, later.Key)
+			return false
+		}
+		if ok {
+			later.Message, later.Senders, later.Failure, later.Stuck = both, earlier.Senders, earlier.Failure, earlier.Stuck
+		}
+		return ok
+	}
 	for _, later := range d.state.Outbox {
-		kept = without(kept, func(earlier Write) bool {
-			message, replaces := later.Message.(replacing)
-			if !replaces || earlier.Item != later.Item || earlier.Message.kind() != message.kind() {
-				return false
-			}
-			both, ok := message.replace(earlier.Message)
-			if ok && d.onItsWay(earlier) {
-				behind = append(behind, later.Key)
-				return false
-			}
-			if ok {
-				later.Message, later.Senders, later.Failure, later.Stuck = both, earlier.Senders, earlier.Failure, earlier.Stuck
-			}
-			return ok
-		})
+		if _, replaces := later.Message.(replacing); replaces {
+			kept = slices.DeleteFunc(kept, func(earlier Write) bool { return replaced(&later, earlier) })
+		}
 		kept = append(kept, later)
 	}
 	d.state.Outbox = kept

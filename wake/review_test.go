@@ -41,7 +41,7 @@ func TestCrossFamilyReview(t *testing.T) {
 func TestAgentsOnOneLoginReviewByComment(t *testing.T) {
 	s := crossFamily(t)
 	review := func(verdict wake.Verdict) {
-		equal(t, "same login", s.start("cy").SameLogin, true)
+		s.start("cy")
 		s.comment(100, writer, "Hm.\n\n"+wake.Tag("cy", verdict))
 		s.finish("cy", wake.Finish{})
 	}

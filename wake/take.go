@@ -20,9 +20,7 @@ type Turn struct {
 	From    string // what the worktree starts from, unless Branch exists
 	Base    string // what a pull request goes to; empty for another repository's default branch
 	Draft   Ref    // the unfinished pull request of a claim
-	// SameLogin means that the agent acts as the pull request's author, whom
-	// GitHub does not let approve it.
-	SameLogin bool
+
 	TimeLimit time.Duration
 	Stall     time.Duration // how long it may be silent
 	Budget    Dollars       // its share of what is left of the day's money; zero for no limit
@@ -169,7 +167,7 @@ func (d *decision) take(agent member, pulse Pulse, entry Entry, machine string) 
 		turn.From = turn.Base
 	}
 	if isPull {
-		turn.Base, turn.SameLogin = pull.Base, pull.Author == work.Login || pull.Author == cmp.Or(agent.Login, work.Login)
+		turn.Base = pull.Base
 		// A fork's code is a stranger's, and a harness may run what it finds in a checkout.
 		if !pull.FromFork {
 			turn.From = pull.Head

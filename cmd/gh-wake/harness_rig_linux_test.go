@@ -151,7 +151,6 @@ func (r rig) wantHeard(texts ...string) {
 		longest := r.model.longest()
 		missing := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.Contains(longest, text) })
 		r.t.Errorf("no request to the model held all of %q; the longest lacks %q\n%s", texts, missing, r.stdout())
-		os.WriteFile("/tmp/zz-"+filepath.Base(r.t.Name()), []byte(longest), 0o600) //DEBUG
 	}
 }
 

@@ -72,7 +72,7 @@ func TestBriefsMatchTheirGoldenFiles(t *testing.T) {
 		"refused": enrich(t, fix).Refused([]string{"a1b2c3d adds .env; take it out"}).Text(true),
 		"fix-resumed": enrich(t, fix).Text(true),
 		"review-remote": enrich(t, func(s *brief.Sources) {
-			s.Place, s.Turn.Entry.Kind, s.Turn.Branch, s.Turn.SameLogin, s.Turn.Entry.Title, s.Withheld = brief.Remote, wake.KindReview, "", true, "", true
+			s.Place, s.Turn.Entry.Kind, s.Turn.Branch, s.Turn.Entry.Title, s.Withheld = brief.Remote, wake.KindReview, "", "", true
 			s.Protocols = map[brief.Protocol]string{"deepen": "", "verify": "Run make check."}
 		}).Text(false),
 		"handoff-request": brief.HandoffRequest(brief.Library{}).Text(true),

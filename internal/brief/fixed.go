@@ -50,7 +50,7 @@ func (f facts) About() string {
 // Diff returns the command that shows a pull request's change. It holds no branch's name, which is somebody's text.
 func (f facts) Diff() string {
 	if f.InWorkspace() {
-		return fmt.Sprintf(`git diff "origin/$WAKE_BASE"...origin/pull/%d`, f.Entry.Item.Number)
+		return fmt.Sprintf(`git diff "origin/$WAKE_BASE"...pull/%d/head`, f.Entry.Item.Number)
 	}
 	return fmt.Sprintf("gh pr diff %d -R %s", f.Entry.Item.Number, f.Entry.Item.Repo)
 }

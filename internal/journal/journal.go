@@ -11,11 +11,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
@@ -50,7 +50,7 @@ func (j Journal) Files(pulse wake.PulseID) harness.Files {
 
 // folder escapes the id, which comes from the state branch.
 func (j Journal) folder(pulse wake.PulseID) string {
-	return filepath.Join(j.Dir, FileName(string(pulse)))
+	return filepath.Join(j.Dir, filename.Escape(string(pulse)))
 }
 
 // Save stores a record so that it survives a crash.
@@ -164,20 +164,4 @@ func (j Journal) Served() bool {
 	free, err := lock.TryRLock()
 	_ = lock.Unlock() // the process's end releases it too
 	return !free && err == nil
-}
-
-// FileName escapes text into a name that every file system keeps apart from others.
-func FileName(text string) string {
-	var name strings.Builder
-	for _, b := range []byte(text) {
-		switch {
-		case b >= 'a' && b <= 'z', b >= '0' && b <= '9', b == '-':
-			name.WriteByte(b)
-		case b == '/':
-			name.WriteByte('_')
-		default:
-			fmt.Fprintf(&name, "+%02x", b)
-		}
-	}
-	return name.String()
 }

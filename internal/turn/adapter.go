@@ -6,16 +6,16 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/harness/session"
-	"example.com/gh-wake/internal/journal"
 )
 
 // BindingOf returns the open session of a subscription. It needs no engine, so a hook may call it.
 func BindingOf(dirs config.Dirs, sub config.Subscription) session.Binding {
 	name := strings.ToLower(sub.Host + "/" + string(sub.Repo) + "/" + string(sub.Agent))
-	return session.Binding{Dir: filepath.Join(dirs.State, "sessions", journal.FileName(name))}
+	return session.Binding{Dir: filepath.Join(dirs.State, "sessions", filename.Escape(name))}
 }
 
 // HasEnded reports whether an open session is from before a sunset. It compares

@@ -51,6 +51,9 @@ func (t *turn) spec() workspace.Spec {
 	if entry.Item.Repo.Is(t.taken.Home) {
 		spec.Checkout = t.sub.Checkout
 	}
+	if entry.Kind == wake.KindReview {
+		spec.Pull = entry.Item.Number
+	}
 	if spec.Branch == "" {
 		spec.Name = fmt.Sprintf("%s-%d-%s", entry.Kind, entry.Item.Number, t.taken.Pulse.ID)
 	}
@@ -116,17 +119,20 @@ func (t *turn) setUp(ctx context.Context) error {
 	if t.taken.Entry.Kind == wake.KindReply || !t.taken.Entry.Item.Repo.Is(t.taken.Home) || space.SetupDone(recipe) {
 		return nil
 	}
-	err := space.Copy(t.sub.Copy)
-	for _, command := range t.sub.Setup {
-		if err == nil {
-			err = t.runSetup(ctx, command)
+	err := space.SetUp(recipe, func() error {
+		err := space.Copy(t.sub.Copy)
+		for _, command := range t.sub.Setup {
+			if err == nil {
+				err = t.runSetup(ctx, command)
+			}
 		}
-	}
+		return err
+	})
 	if err != nil {
 		t.changes = nil // what a failed setup has left is no work of the agent's
 		return fmt.Errorf("its workspace could not be prepared: %w", err)
 	}
-	return space.MarkSetup(recipe)
+	return nil
 }
 
 func (t *turn) runSetup(ctx context.Context, command []string) error {

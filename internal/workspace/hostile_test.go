@@ -52,7 +52,7 @@ func TestAnEmptiedWorkspaceIsCheckedOutAgain(t *testing.T) {
 	u := begin(t, newHub(t).machine(), item)
 	u.run(`commit a`)
 	u.take()
-	must(t, u.MarkSetup("npm ci"))
+	must(t, u.SetUp("npm ci", func() error { return nil }))
 	equal(t, "setup", u.next().Close() == nil && u.SetupDone("npm ci") && !u.SetupDone("make"), true)
 	outside := tempDir(t)
 	must(t, errors.Join(os.RemoveAll(u.Dir()), os.Symlink(outside, u.Dir())))

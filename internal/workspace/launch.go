@@ -34,7 +34,7 @@ var errTooMuch = fmt.Errorf("it sent over %d MB", maxStream>>20)
 func (w *Workspace) request(step inside.Step, tips history.Tips) inside.Request {
 	mirror, tree := w.store.mirror(), w.tree()
 	request := inside.Request{
-		Step: step, Dir: w.dir, Branch: w.state.Branch, Confined: w.side == confined,
+		Step: step, Dir: w.dir, Branch: w.state.Branch, OnGitHub: tips.Branch != "", Confined: w.side == confined,
 		Mirror: mirror.Git.Dir, Remote: w.store.Remote, Server: w.store.Git.Server, Default: mirror.Default(),
 		Borrows: []string{filepath.Join(w.record(), "objects"), mirror.Objects()},
 		Name:    w.user.Name, Email: w.user.Email, Hooks: w.user.hooks, Exclude: w.copies().Patterns,

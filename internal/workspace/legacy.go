@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/workspace/history"
 	"example.com/gh-wake/internal/workspace/inside"
@@ -90,7 +91,7 @@ func (w *Workspace) pending() (found inside.Legacy, pushed []string, stray strin
 	for _, tree := range old.worktrees {
 		if dir := filepath.Join(w.store.Folder, tree.dir); tree.ref == ref {
 			found.Worktree, found.Head = dir, tree.head
-		} else if path.Base(tree.dir) == fileName(w.spec.Branch) {
+		} else if path.Base(tree.dir) == filename.Escape(w.spec.Branch) {
 			stray = dir
 		}
 	}

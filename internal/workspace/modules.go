@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/internal/workspace/mirror"
@@ -32,7 +33,7 @@ func (w *Workspace) modules(s git.Script) (modules []inside.Module) {
 		if repo, ok := w.store.onServer(settings[name+".url"]); ok {
 			modules = append(modules, inside.Module{
 				Name: name, Path: settings[name+".path"], URL: w.store.server() + "/" + repo + ".git",
-				Mirror: filepath.Join(w.store.Folder, modulesName, fileName(strings.ToLower(repo))+".git"),
+				Mirror: filepath.Join(w.store.Folder, modulesName, filename.Escape(strings.ToLower(repo))+".git"),
 			})
 		}
 	}

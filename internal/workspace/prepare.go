@@ -39,8 +39,8 @@ func (w *Workspace) Prepare(ctx context.Context, launch Launcher) (Prepared, err
 	}
 	request := w.request(inside.CheckOut, tips)
 	request.Modules, request.LFS = w.fetchModules(s, &prepared), w.fetchLFS(s, tips, &prepared)
+	request.Refspecs = w.spec.refspecs()
 	prepared.add(w.checkOut(s, launch, request))
-	w.preparedAt, _ = w.fileTime() // without it, what setup writes counts as the agent's
 	return prepared, w.commit(s)
 }
 

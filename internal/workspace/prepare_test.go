@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -42,8 +43,10 @@ func TestATurnEndsOnGitHub(t *testing.T) {
 func TestWhatSetupWritesIsNotTheAgentsWork(t *testing.T) {
 	h := newHub(t)
 	u := begin(t, h.machine(), Spec{Branch: branch})
-	u.run(`echo local >> README; echo made > lockfile; echo made > generated`)
-	must(t, u.MarkSetup("make"))
+	must(t, u.SetUp("make", func() error {
+		u.run(`echo local >> README; echo made > lockfile; echo made > generated`)
+		return nil
+	}))
 	must(t, os.WriteFile(filepath.Join(u.Dir(), "generated"), []byte("mine"), 0o600))
 	equal(t, "files", u.take().Size.Files, 1)
 	u.publish()
@@ -53,6 +56,36 @@ func TestWhatSetupWritesIsNotTheAgentsWork(t *testing.T) {
 	must(t, u.Close())
 	tidy(t, u.store)
 	equal(t, "the workspace stays", exists(u.Dir()), false)
+}
+
+func TestWhatAFailedOrKilledSetupLeavesIsNotTheAgentsWork(t *testing.T) {
+	u := begin(t, newHub(t).machine(), item)
+	if u.SetUp("make", func() error { u.run(`touch failed`); return os.ErrInvalid }) == nil || u.SetupDone("make") {
+		t.Error("a failed setup counts as done")
+	}
+	crashed := make(chan struct{})
+	go func() {
+		defer close(crashed)
+		_ = u.SetUp("make", func() error { u.run(`touch killed`); runtime.Goexit(); return nil })
+	}()
+	<-crashed
+	u = u.next()
+	u.run(`touch mine`)
+	u.take()
+	equal(t, "the committed files", u.run(`git diff --name-only origin/main HEAD`), "mine")
+}
+
+func TestANewBranchHasNoUpstreamUntilItIsPushed(t *testing.T) {
+	u := begin(t, newHub(t).machine(), item)
+	equal(t, "before", u.run(`commit a; git status -sb`), "## "+branch)
+	equal(t, "after", u.publish().next().run(`git status -sb`), "## "+branch+"...origin/"+branch)
+}
+
+func TestAReviewHasTheCommitsOfAFork(t *testing.T) {
+	h := newHub(t)
+	h.run(`git checkout -qb feature; commit feature; git push -q origin HEAD:refs/pull/6/head`)
+	u := begin(t, h.machine(), Spec{Name: "review-6", Pull: 6, Confined: true})
+	equal(t, "the change", u.run(`test ! -f feature; git diff --name-only origin/main...pull/6/head`), "feature")
 }
 
 func TestTwoAgentsStashesStayApart(t *testing.T) {

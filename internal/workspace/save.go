@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace/history"
@@ -16,7 +17,7 @@ import (
 const savedRefs = "refs/wake/saved/"
 
 // Each save has a ref of its own, so two machines never overwrite each other's.
-func (w *Workspace) savePrefix() string { return savedRefs + fileName(w.state.Branch) + "/" }
+func (w *Workspace) savePrefix() string { return savedRefs + filename.Escape(w.state.Branch) + "/" }
 
 // Save keeps unfinished work on GitHub, where it starts no CI: as commits if the guard finds nothing,
 // and else as a patch without what it refused. The ref is empty if GitHub has it all. It is safe to repeat.

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -18,21 +19,45 @@ func (w *Workspace) SetupDone(recipe string) bool {
 	return w.tree().Setup == recipe
 }
 
-// MarkSetup notes that setup has ended, with its recipe, or with none if it failed. The files that were
-// written since Prepare are not the agent's, and are not committed for it unless it changes them.
-func (w *Workspace) MarkSetup(recipe string) error {
+// SetUp runs the steps of a recipe. What they write is not the agent's, even if they fail or the
+// process dies, and is not committed for the agent unless it changes that.
+func (w *Workspace) SetUp(recipe string, steps func() error) error {
+	err := w.changeTree(func(tree *tree) (err error) {
+		tree.SetupFrom, err = w.endOfWrites()
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	failure := steps()
+	return errors.Join(failure, w.changeTree(func(tree *tree) error {
+		if failure == nil {
+			tree.Setup = recipe
+		}
+		return w.closeSetupRun()
+	}))
+}
+
+func (w *Workspace) changeTree(change func(*tree) error) error {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	tree := w.tree()
-	if tree.Setup = recipe; !w.preparedAt.IsZero() {
-		end, err := w.endOfWrites()
-		if err != nil {
-			return err
-		}
-		spans := append(tree.SetupRuns, ondisk.Span{From: w.preparedAt, To: end})
-		tree.SetupRuns = spans[max(len(spans)-remembered, 0):]
+	if err := change(w.tree()); err != nil {
+		return err
 	}
 	return writeJSON(filepath.Join(w.folder, stateName), w.state)
+}
+
+func (w *Workspace) closeSetupRun() error {
+	tree := w.tree()
+	if tree.SetupFrom.IsZero() {
+		return nil
+	}
+	end, err := w.endOfWrites()
+	if err == nil {
+		spans := append(tree.SetupRuns, ondisk.Span{From: tree.SetupFrom, To: end})
+		tree.SetupRuns, tree.SetupFrom = spans[max(len(spans)-remembered, 0):], time.Time{}
+	}
+	return err
 }
 
 // fileTime is the time that a file gets if it is written now, which lags behind the real one.

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"fmt"
 	"os/exec"
 
 	"example.com/gh-wake/internal/proof"
@@ -15,10 +16,20 @@ type Spec struct {
 	Branch string `json:"branch,omitempty"`
 	Base   string `json:"base,omitempty"` // where the work goes; the default branch if left out
 	From   string `json:"from,omitempty"` // where a new branch starts; the base if left out
+	// Pull is a pull request whose commits are wanted at refs/pull/N/head, also if it comes from a fork.
+	Pull int `json:"pull,omitempty"`
 	// Checkout is the user's own. It gives the identity, hooks and signing, and the files to copy.
 	Checkout string   `json:"checkout,omitempty"`
 	Confined bool     `json:"confined,omitempty"`
 	Identity Identity `json:"identity,omitzero"` // for a user whose git has none
+}
+
+// refspecs are what the workspace needs beside the branches.
+func (s Spec) refspecs() []string {
+	if s.Pull == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("+refs/pull/%d/head:refs/pull/%[1]d/head", s.Pull)}
 }
 
 // Identity is who commits.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/proof"
@@ -61,6 +62,7 @@ type tree struct {
 	Published []string        `json:"published,omitempty"` // submodules' commits that it got from their remotes
 	Setup     string          `json:"setup,omitempty"`     // the recipe
 	SetupRuns ondisk.Spans    `json:"setupRuns,omitempty"`
+	SetupFrom time.Time       `json:"setupFrom,omitzero"` // when a run began that has not ended
 }
 
 // save is a ref on GitHub that this workspace made or has read.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"example.com/gh-wake/internal/filelock"
@@ -94,20 +93,4 @@ func (st Store) lock(ctx context.Context, folder string) (*flock.Flock, error) {
 		case <-time.After(lockRetry):
 		}
 	}
-}
-
-// fileName escapes text into a name that every file system keeps apart from others.
-func fileName(text string) string {
-	var name strings.Builder
-	for _, b := range []byte(text) {
-		switch {
-		case b >= 'a' && b <= 'z', b >= '0' && b <= '9', b == '-':
-			name.WriteByte(b)
-		case b == '/':
-			name.WriteByte('_')
-		default:
-			fmt.Fprintf(&name, "+%02x", b)
-		}
-	}
-	return name.String()
 }

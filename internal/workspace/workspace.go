@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
+	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace/history"
@@ -32,8 +32,7 @@ type Workspace struct {
 	mutex sync.Mutex
 	state state
 	// peeked are the submodules' commits that the last Peek found to be published.
-	peeked     []string
-	preparedAt time.Time
+	peeked []string
 }
 
 // Open fetches, waits for the workspace's lock, and makes its folders.
@@ -45,7 +44,7 @@ func (st Store) Open(ctx context.Context, spec Spec) (*Workspace, error) {
 }
 
 func (st Store) open(ctx context.Context, spec Spec, side side) (*Workspace, error) {
-	name := fileName(cmp.Or(spec.Name, spec.Branch))
+	name := filename.Escape(cmp.Or(spec.Name, spec.Branch))
 	if name == "" {
 		return nil, errors.New("a workspace needs a name or a branch")
 	} else if side == checkout {
@@ -57,7 +56,7 @@ func (st Store) open(ctx context.Context, spec Spec, side side) (*Workspace, err
 	if w.lock, err = st.lock(ctx, w.folder); err != nil {
 		return nil, err
 	}
-	if err = st.Fetch(ctx); err == nil {
+	if err = st.mirror().Fetch(ctx, spec.refspecs()...); err == nil {
 		err = w.load(ctx)
 	}
 	if err != nil {
@@ -92,6 +91,7 @@ func (w *Workspace) load(ctx context.Context) (err error) {
 	}
 	if w.side != checkout {
 		s.Fail(w.makeFolders())
+		s.Fail(w.closeSetupRun()) // a crash may have cut one short
 	}
 	return w.commit(s)
 }

@@ -17,8 +17,9 @@ const NoLFS = "This repository uses Git LFS, but git-lfs is not installed, so it
 
 func (r *repo) checkOut(s git.Script) {
 	// Every object is borrowed already, so this copies refs alone.
-	s.On(s.Repo.With("protocol.file.allow", "always")).Run("fetch", "--quiet", "--prune", "--no-write-fetch-head",
-		"--no-recurse-submodules", r.Mirror, "+refs/heads/*:refs/remotes/origin/*")
+	fetch := []string{"fetch", "--quiet", "--prune", "--no-write-fetch-head", "--no-recurse-submodules",
+		r.Mirror, "+refs/heads/*:refs/remotes/origin/*"}
+	s.On(s.Repo.With("protocol.file.allow", "always")).Run(append(fetch, r.Refspecs...)...)
 	r.write(s, "refs/remotes/origin/HEAD", "ref: refs/remotes/origin/"+r.Default+"\n")
 	for _, revision := range r.Keep {
 		if commit := s.Resolve(revision); commit != "" {

@@ -50,8 +50,10 @@ func (r *repo) config(s git.Script) string {
 	}
 	c.set("remote.origin.url", r.Remote)
 	c.set("remote.origin.fetch", "+refs/heads/*:refs/remotes/origin/*")
-	if r.Branch != "" {
-		// With an upstream of its own name, a bare git push does the right thing.
+	// A bare git push goes to the branch of the same name.
+	c.set("push.default", "current")
+	// Git would call an upstream that GitHub does not have yet "gone".
+	if r.Branch != "" && r.OnGitHub {
 		c.set("branch."+r.Branch+".remote", "origin")
 		c.set("branch."+r.Branch+".merge", r.ref())
 	}

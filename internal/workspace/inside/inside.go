@@ -47,6 +47,7 @@ type Request struct {
 	Step     Step
 	Dir      string
 	Branch   string // empty for a detached head
+	OnGitHub bool   // the branch is there
 	Confined bool
 
 	Mirror, Remote, Server, Default string
@@ -59,11 +60,12 @@ type Request struct {
 	Base  string   // the base's commit
 	Known []string // commits that the receiver has
 
-	To      string   // for CheckOut; if empty, branch and files stay as they are
-	Force   bool     // for CheckOut: the files are nobody's work
-	Keep    []string // for CheckOut: revisions that each get a branch under KeptPrefix
-	Modules []Module // for CheckOut
-	LFS     bool     // for CheckOut
+	To       string   // for CheckOut; if empty, branch and files stay as they are
+	Force    bool     // for CheckOut: the files are nobody's work
+	Keep     []string // for CheckOut: revisions that each get a branch under KeptPrefix
+	Modules  []Module // for CheckOut
+	Refspecs []string // for CheckOut: what to fetch from the mirror beside its branches
+	LFS      bool     // for CheckOut
 
 	Legacy Legacy // for Import
 }

@@ -34,15 +34,15 @@ type Mirror struct {
 // Objects is the folder to borrow from.
 func (m Mirror) Objects() string { return filepath.Join(m.Git.Dir, "objects") }
 
-// Fetch makes, mends and updates the mirror.
-func (m Mirror) Fetch(ctx context.Context) error {
+// Fetch makes, mends and updates the mirror. It gets the branches, the saved work, and any further refspecs.
+func (m Mirror) Fetch(ctx context.Context, further ...string) error {
 	return filelock.With(ctx, m.Git.Dir, func() error {
 		mend(m.Git.Dir)
 		if err := git.InitBare(m.Git.Dir); err != nil {
 			return err
 		}
 		for attempt := 1; ; attempt++ {
-			err := m.fetchOnce(ctx)
+			err := m.fetchOnce(ctx, further)
 			if failure, ok := errors.AsType[*git.Error](err); !ok || failure.Denied() || attempt == fetchAttempts {
 				return err
 			}
@@ -53,7 +53,7 @@ func (m Mirror) Fetch(ctx context.Context) error {
 	})
 }
 
-func (m Mirror) fetchOnce(ctx context.Context) error {
+func (m Mirror) fetchOnce(ctx context.Context, further []string) error {
 	var both errgroup.Group
 	both.Go(func() error {
 		args := []string{"fetch", "--quiet", "--prune", "--no-write-fetch-head", "--no-recurse-submodules", m.Remote,
@@ -61,7 +61,7 @@ func (m Mirror) fetchOnce(ctx context.Context) error {
 		if m.Skip != "" {
 			args = append(args, "^"+Heads+m.Skip)
 		}
-		_, err := m.Git.With("core.logAllRefUpdates", "true").Run(ctx, nil, args...)
+		_, err := m.Git.With("core.logAllRefUpdates", "true").Run(ctx, nil, append(args, further...)...)
 		return err
 	})
 	listing, err := m.Git.Run(ctx, nil, "ls-remote", "--symref", m.Remote, "HEAD")
