@@ -28,6 +28,9 @@ var topics = map[string]string{
 	"report": "watching.md#the-report", "log": "state-format.md#events", "handoff": "handoffs.md", "sunset": "handoffs.md",
 	"brief": "briefs.md", "join": "adapters.md", "bridge": "bridge.md", "tick": "deciding.md", "action": "action.md",
 	"hold": "deciding.md#holds", "claim": "deciding.md#claims", "chain": "chains.md", "mcp": "steering.md#mcp", "sandbox": "sandbox.md",
+	"allow": "publishing.md#protected-paths", "verify": "publishing.md#the-guard", "submit": "publishing.md",
+	"read": "publishing.md#the-verbs", "say": "publishing.md#the-verbs", "ask": "publishing.md#the-verbs",
+	"review": "publishing.md#the-verbs", "file": "publishing.md#the-verbs",
 }
 
 func TestCommandReference(t *testing.T) {
