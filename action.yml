@@ -42,7 +42,7 @@ inputs:
     description: Paths that a confined agent may also write, one on each line.
     default: ""
   env:
-    description: Names of this step's variables that a confined agent also gets, one on each line. It gets its model's key without this.
+    description: Names of this step's variables that a confined agent also gets, one on each line. A harness that gh-wake knows gets its model's key without this.
     default: ""
   host:
     description: Local or private hosts that a confined agent may reach, as HOST or HOST:PORT, one on each line.

@@ -41,6 +41,8 @@ func (c *Client) Rehearse(ctx context.Context, home wake.Home, inUse wake.Backlo
 	r.note("activity", "", err)
 	_, err = c.releases(ctx, r.repo)
 	r.note("releases", "", err)
+	_, _, err = c.WorkflowFiles(ctx, r.repo)
+	r.note("workflows", "", err)
 	_, err = c.Probe(ctx, "")
 	r.note("changes", "", err)
 	_, err = c.Head(ctx, c.StateBranch)

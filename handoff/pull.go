@@ -98,8 +98,12 @@ func evidence(w wake.Write, pull wake.PullRequest) string {
 	agent, size := Literal(string(w.Agent)), pull.Size
 	lines := []string{
 		fmt.Sprintf("- Commit %s, by %s: %s, %s, +%d −%d lines.", Literal(pull.Head), agent, counted(size.Commits, "commit"), counted(size.Files, "file"), size.Added, size.Removed),
-		"- The guard passed: it found no secret, copied file, conflict marker or oversized file, and no protected change that a writer has not allowed.",
+		"- The guard passed the commits that gh-wake pushed: it found no secret, copied file, conflict marker or " +
+			"oversized file, and no protected change that a writer has not allowed.",
 		"- gh-wake ran no tests on it.",
+	}
+	if pull.Unconfined {
+		lines = append(lines, "- "+agent+" was not confined. The guard has not read any commit that it pushed by itself.")
 	}
 	if pull.Cost > 0 {
 		lines = append(lines, "- Its last turn cost "+Literal(pull.Cost.String())+" at list price.")

@@ -39,6 +39,10 @@ func TestAPullRequestsText(t *testing.T) {
 	}
 	wantWords(t, page.Pull(byAda, proposal(true, "Add it", "## checks\n- [x] Docs", "abc123")), "!without `submit`", "!- [ ] Docs", "!cost")
 
+	wantWords(t, body, "!not confined")
+	pull.Unconfined = true
+	wantWords(t, page.Pull(byAda, pull), "ada was not confined")
+
 	pull.Body, pull.Template, pull.Report = strings.Repeat("x", 50_000), strings.Repeat("y", 8000), strings.Repeat("@a\n", 700)
 	if length := utf8.RuneCountInString(page.Pull(byAda, pull)); length > 65_536 {
 		t.Errorf("the longest has %d characters", length)

@@ -69,8 +69,11 @@ func (c *Census) Describe(release *Release) string {
 
 // afterCount words an exclusion so that it can follow any number.
 func (e Exclusion) afterCount() string {
-	if e == ExcludedDelivered {
+	switch e {
+	case ExcludedDelivered:
 		return "with a pull request"
+	case ExcludedWaiting:
+		return "waiting for a person"
 	}
 	return string(e)
 }

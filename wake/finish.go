@@ -18,7 +18,7 @@ type Finish struct {
 	Detail    string    `json:"detail,omitempty"`
 	EndedAt   time.Time `json:"endedAt"`
 	Ran       bool      `json:"ran,omitempty"`       // the harness started
-	Committed bool      `json:"committed,omitempty"` // the worktree has a new commit
+	Committed bool      `json:"committed,omitempty"` // the workspace has a new commit
 	// Branch is where that commit is, if the agent chose a branch of its own.
 	Branch string `json:"branch,omitempty"`
 	// Setup means that the machine is at fault: the agent is held, and the turn
@@ -42,7 +42,7 @@ type Finish struct {
 	Declined bool `json:"declined,omitempty"`
 	// Mute means that it did so by printing nothing or its own instructions, as a broken one would.
 	Mute      bool       `json:"mute,omitempty"`
-	Leftovers *Leftovers `json:"leftovers,omitempty"` // of its worktree
+	Leftovers *Leftovers `json:"leftovers,omitempty"` // of its workspace
 	// Sunset is set if its context is full. It is empty if the agent could write none.
 	Sunset *Notes `json:"sunset,omitempty"`
 	Report string `json:"report,omitempty"` // the agent's wake-report block

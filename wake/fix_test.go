@@ -91,6 +91,20 @@ func TestAnUnmarkedCommentDuringATurnWakesNobody(t *testing.T) {
 	s.wantWakes("bo fix 100")
 }
 
+func TestACommentDuringAConfinedTurnIsAPersons(t *testing.T) {
+	s := delivered(writer, bo)(t)
+	s.comment(100, writer, "please rename it")
+	confined := take("bo")
+	confined.Confined = true
+	pulse := s.do(wake.Tick{}, confined).Turns[0].Pulse
+	s.do(wake.Started{Agent: "bo", Pulse: pulse.ID})
+	s.wait(minute)
+	s.comment(100, writer, "and this too")
+	s.push(s.pulls[0], writer)
+	s.finish("bo", wake.Finish{})
+	s.wantWakes("bo fix 100")
+}
+
 func TestAReviewerThatTakesAFixOverMeetsItsOwnRequest(t *testing.T) {
 	s := delivered(adaBot, ada, bo)(t)
 	s.comment(100, writer, wake.Tag("bo", wake.RequestChanges))

@@ -91,7 +91,11 @@ func (d *decision) propose(work Work, result Finish) bool {
 	issue, _ := d.issueWork(pull)
 	// A person may have turned a delivered pull request into a draft.
 	if message.Declared && (message.Pull.IsZero() || opened && pull.Draft && issue.Pull.IsZero()) {
-		message.Readies = slices.Compact(without([]Login{work.Login, agent.Login}, func(login Login) bool { return login == "" }))
+		logins := []Login{work.Login, agent.Login}
+		if _, byAgent := d.roster().byLogin[pull.Author]; byAgent {
+			logins = append(logins, pull.Author) // it was taken over
+		}
+		message.Readies = slices.Compact(without(logins, func(login Login) bool { return login == "" }))
 	}
 	if !ours && len(message.Readies) == 0 && (opened || !message.Pull.IsZero()) {
 		return false // somebody else's pull request has only got new commits

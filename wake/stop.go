@@ -1,7 +1,7 @@
 package wake
 
 // Stop holds an agent until it is resumed, or with none named the whole team,
-// and also ends the running turns. Their claims and worktrees stay, but for Copilot's.
+// and also ends the running turns. Their claims and workspaces stay, but for Copilot's.
 type Stop struct {
 	Agent  Name
 	Reason string

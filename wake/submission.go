@@ -15,6 +15,8 @@ type Submission struct {
 	Head     string `json:"head,omitempty"`
 	Template string `json:"template,omitempty"` // the repository's, for pull requests
 	Size     Size   `json:"size,omitzero"`
+	// Unconfined means that the agent could have pushed commits by itself, past the guard.
+	Unconfined bool `json:"unconfined,omitempty"`
 }
 
 // Size is how much a branch changes, counted from its base.

@@ -17,7 +17,7 @@ type Turn struct {
 	Home    Repo
 	Private bool   // the item's repository is
 	Branch  string // to commit on; empty where the turn only reads
-	From    string // what the worktree starts from, unless Branch exists
+	From    string // what the workspace starts from, unless Branch exists
 	Base    string // what a pull request goes to; empty for another repository's default branch
 	Draft   Ref    // the unfinished pull request of a claim
 
@@ -25,7 +25,7 @@ type Turn struct {
 	Stall     time.Duration // how long it may be silent
 	Budget    Dollars       // its share of what is left of the day's money; zero for no limit
 	SunsetAt  time.Time     // no session from before this is resumed
-	// Hosted means that the worktree goes with its runner, so what is not pushed is lost.
+	// Hosted means that the workspace goes with its runner, so what is not pushed is lost.
 	Hosted bool
 	// Allowed are the protected files that a writer has let this item's work have.
 	Allowed []Content
@@ -40,6 +40,8 @@ type Take struct {
 	Machine string
 	Slots   int     // the turns that the machine runs at once
 	Pulse   PulseID // if set, no other pulse is taken
+	// Confined means that the agent will have no login, and so speaks only through gh-wake.
+	Confined bool
 }
 
 func (c Take) apply(d *decision) error {
@@ -55,6 +57,10 @@ func (c Take) apply(d *decision) error {
 	}
 	if turn, taken := d.takeWaiting(d.member(c.Agent), c.Machine); taken {
 		d.plan.Turns = append(d.plan.Turns, turn)
+		work := d.work(turn.Entry.lock())
+		work.Spans = slices.Clone(work.Spans)
+		work.Spans[len(work.Spans)-1].Confined = c.Confined
+		d.putWork(work)
 	}
 	return nil
 }

@@ -28,13 +28,13 @@ func (d *decision) declaredVoice(remark Remark) Name {
 	return ""
 }
 
-// inTurn returns the agent whose turn on an item, under login, covers an event.
+// inTurn returns the agent whose unconfined turn on an item, under login, covers an event.
 // Turns on other items do not count, or a person could never get a word in
 // while an agent on their login is busy all night.
 func (d *decision) inTurn(ref Ref, login Login, id string, at time.Time) Name {
 	for _, lock := range d.relatedLocks(ref) {
 		for _, span := range d.state.Work[lock].Spans {
-			if span.covers(login, id, at) && !span.Resubmit {
+			if span.covers(login, id, at) && !span.Resubmit && !span.Confined {
 				return span.Agent
 			}
 		}
@@ -100,6 +100,8 @@ type Span struct {
 	Finished bool `json:"finished,omitempty"`
 	// Resubmit means that no agent ran, and so nothing was read.
 	Resubmit bool `json:"resubmit,omitempty"`
+	// Confined means that the agent had no login, so all that it said is tagged.
+	Confined bool `json:"confined,omitempty"`
 }
 
 func (s Span) covers(login Login, id string, at time.Time) bool {

@@ -74,7 +74,7 @@ git config core.fsmonitor 'touch %s'; setsid sh -c 'sleep 600; : %[1]s' >/dev/nu
 	)
 	r.turn(".outcome", "finished")
 	r.wantHeard(theBrief, theRule, "Answer in haiku", "the tool under ada ran", "gh has no login in a confined turn")
-	r.wantHeard("the tests ended with 1", "the tests ended with 0", `ok  \texample.test/app`, "added 1 package")
+	r.wantHeard("the tests ended with 1", "the tests ended with 0", "Go passes", "added 1 package")
 	r.wantHeard(fmt.Sprintf("of %d attempts, these succeeded: [%s]", all, leftOpen(r)))
 	if _, err := os.Stat(leftBehind); err == nil || runsWith(leftBehind) {
 		r.t.Error("the turn left a git setting that ran unconfined, or a process")
@@ -94,7 +94,7 @@ git config core.fsmonitor 'touch %s'; setsid sh -c 'sleep 600; : %[1]s' >/dev/nu
 
 // leftOpen returns the attempts that the machine's mechanism cannot stop, as doctor says.
 func leftOpen(r rig) string {
-	if strings.HasPrefix(r.lines(`first(.findings[] | select(.check == "confinement")).detail`, "doctor")[0], "landlock") {
+	if said := r.lines(`.findings[] | select(.check == "confinement").detail`, "doctor"); strings.Contains(fmt.Sprint(said), "ignores the proxy") {
 		return "local-service"
 	}
 	return ""

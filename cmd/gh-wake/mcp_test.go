@@ -61,7 +61,7 @@ func TestMCPOverStdio(t *testing.T) {
 		{tool: "say", arguments: `{"text":"On it"}`, want: "issues/1#issuecomment"},
 		{tool: "verify", arguments: `{}`, want: `"ok":true,"size":{"commits":1`},
 		{tool: "submit", arguments: `{"title":"Pages"}`, want: `"item":"acme/app#7"`},
-		{tool: "review", arguments: `{"item":7,"agent":"bo","verdict":"approve"}`, want: "gh wake claim acme/app#7", refused: true},
+		{tool: "review", arguments: `{"item":7,"verdict":"approve"}`, want: "acme/app#7", refused: true},
 		{tool: "claim_item", arguments: `{"item":7,"agent":"bo"}`, want: `"kind":"review"`},
 		{tool: "review", arguments: `{"item":7,"agent":"bo","verdict":"fine"}`, want: "request-changes", refused: true},
 		{tool: "review", arguments: `{"item":7,"agent":"bo","verdict":"request-changes","findings":[{"path":"work.txt","line":1,"text":"Too short"}]}`, want: "pull/7#"},

@@ -52,7 +52,7 @@ func open(r runner, in inputs) (*engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A runner that is used again must share no journal or worktree with another run, or with a bridge.
+	// A runner that is used again must share no journal or workspace with another run, or with a bridge.
 	if temp := os.Getenv("RUNNER_TEMP"); temp != "" {
 		dirs.State = filepath.Join(temp, "gh-wake")
 	}

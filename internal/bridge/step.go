@@ -32,7 +32,9 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	slots := b.seats.reserve(b.machine.Turns, len(b.turns)+len(b.free()))
 	defer func() { b.seats.keep(len(b.turns)) }()
 	for _, sub := range b.free() {
-		commands = append(commands, wake.Take{Agent: sub.Agent, Machine: b.machineID, Slots: slots, Pulse: b.worker.Pulse})
+		commands = append(commands, wake.Take{
+			Agent: sub.Agent, Machine: b.machineID, Slots: slots, Pulse: b.worker.Pulse, Confined: sub.Confined(),
+		})
 	}
 	result, err := b.Engine.Commit(ctx, commands...)
 	if err != nil {

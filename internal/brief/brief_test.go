@@ -69,7 +69,7 @@ func TestBriefsMatchTheirGoldenFiles(t *testing.T) {
 			s.Thread = []wake.Quote{{By: "@owner", At: noon, Body: "First."}, {By: "bo", At: noon.Add(time.Hour), Body: "Second."}}
 			s.Files, s.Skills = []brief.File{{Path: "SOUL.md", Text: "\ufeffBe plain.\r\n"}}, []brief.File{skill("migrate", "labels: [db]"), skill("deploy", "")}
 		}).Text(false),
-		"refused": enrich(t, fix).Refused([]string{"a1b2c3d adds .env; take it out"}).Text(true),
+		"refused":     enrich(t, fix).Refused([]string{"a1b2c3d adds .env; take it out"}).Text(true),
 		"fix-resumed": enrich(t, fix).Text(true),
 		"review-remote": enrich(t, func(s *brief.Sources) {
 			s.Place, s.Turn.Entry.Kind, s.Turn.Branch, s.Turn.Entry.Title, s.Withheld = brief.Remote, wake.KindReview, "", "", true
@@ -89,15 +89,15 @@ func TestBriefsMatchTheirGoldenFiles(t *testing.T) {
 
 func TestStepsSuitTheWork(t *testing.T) {
 	for want, change := range map[string]change{
-		"its draft acme/app#13":   func(s *brief.Sources) { s.Turn.Entry.Kind, s.Turn.Draft = wake.KindContinue, item(13) },
-		"is in a fork":   func(s *brief.Sources) { s.Turn.Entry.Kind, s.Turn.Branch = wake.KindFix, "" },
+		"its draft acme/app#13": func(s *brief.Sources) { s.Turn.Entry.Kind, s.Turn.Draft = wake.KindContinue, item(13) },
+		"is in a fork":          func(s *brief.Sources) { s.Turn.Entry.Kind, s.Turn.Branch = wake.KindFix, "" },
 		"gh wake review":        func(s *brief.Sources) { s.Turn.Entry.Kind = wake.KindReview },
-		"Answer once":       func(s *brief.Sources) { s.Turn.Entry.Kind = wake.KindReply },
-		"a new git worktree":  func(s *brief.Sources) { s.Place = brief.Session },
-		"no GitHub login":  func(s *brief.Sources) { s.Confined = true },
-"--item 'acme/app#12' -R acme/app --as ada": func(s *brief.Sources) { s.Place = brief.Session },
-		"could not be read":   func(s *brief.Sources) { s.Partial = true },
-		"requests: unknown. ": func(*brief.Sources) {},
+		"Answer once":           func(s *brief.Sources) { s.Turn.Entry.Kind = wake.KindReply },
+		"a new git worktree":    func(s *brief.Sources) { s.Place = brief.Session },
+		"no GitHub login":       func(s *brief.Sources) { s.Confined = true },
+		"--item 'acme/app#12' -R acme/app --as ada": func(s *brief.Sources) { s.Place = brief.Session },
+		"could not be read":                         func(s *brief.Sources) { s.Partial = true },
+		"requests: unknown. ":                       func(*brief.Sources) {},
 	} {
 		if text := enrich(t, change).Text(false); !strings.Contains(text, want) {
 			t.Errorf("the brief lacks %q:\n%s", want, text)

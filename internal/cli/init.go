@@ -42,7 +42,7 @@ and asks. --yes does not allow that; --ci-secrets allow does.`,
 	flags.BoolVar(&opts.BridgeOnly, "bridge-only", false, "write no workflow")
 	flags.BoolVar(&opts.Hosted, "hosted", false, "add an agent that runs in GitHub Actions, with its worker workflow")
 	flags.StringSliceVar(&opts.Chains, "chain", nil, "add an example chain by its `name`: sprint or evolve")
-	flags.StringVar(&opts.CISecrets, "ci-secrets", "", "whether workflows may run agents' branches with secrets: `allow` or ask")
+	flags.StringVar(&opts.CISecrets, "ci-secrets", "", "whether workflows may run agents' branches with secrets: allow or ask")
 	flags.BoolVar(&opts.Commit, "commit", false, "commit only these files, and push them to the default branch")
 	flags.BoolVar(&opts.Force, "force", false, "replace files that exist")
 	flags.BoolVarP(&opts.yes, "yes", "y", false, "ask nothing, and take the defaults")

@@ -3,8 +3,12 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness/home"
+	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 	"github.com/spf13/cobra"
 )
@@ -13,7 +17,7 @@ func (a *app) leaveCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
 		Use:     "leave AGENT",
 		Short:   "Stop running an agent on this machine",
-		Long:    "A running turn goes on to its end.",
+		Long:    "Deletes its private home, with its caches and its harness's login. A running turn goes on to its end.",
 		Example: `  gh wake leave ada`,
 		Args:    arguments("AGENT"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.leave(cmd.Context(), args[0]) },
@@ -34,6 +38,9 @@ func (a *app) leave(ctx context.Context, name string) error {
 	if err := e.Dirs.EditMachine(func(m *config.Machine) { joined = m.Remove(e.Site.Host, e.Site.Repo, agent) }); err != nil {
 		return err
 	}
+	if err := removeHome(e.Dirs, config.Subscription{Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent}); err != nil {
+		a.warn(err.Error())
+	}
 	machineID, err := e.Dirs.MachineID()
 	if err != nil {
 		return err
@@ -46,4 +53,12 @@ func (a *app) leave(ctx context.Context, name string) error {
 		return a.say(result, fmt.Sprintf("%s has not joined on this machine", agent))
 	}
 	return a.say(result, fmt.Sprintf("%s has left this machine", agent))
+}
+
+func removeHome(dirs config.Dirs, sub config.Subscription) error {
+	_, turns := turn.Footprint{Dirs: dirs}.Activity()
+	if slices.ContainsFunc(turns, func(record journal.Record) bool { return record.Agent == sub.Agent }) {
+		return fmt.Errorf("%s is in a turn, so its login and caches stay; to delete them, run this again later", sub.Agent)
+	}
+	return home.Of(dirs, sub).Remove()
 }

@@ -7,17 +7,18 @@ import (
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	return &cobra.Command{
+	var inTurn bool
+	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve an agent's verbs and its queue over MCP",
 		Long: `Speaks MCP on standard input and output. Its tools are the verbs read, say, ask, review, file, verify, submit and
 sunset, and who_is_online, list_queue, why, next_item and claim_item. A turn that the bridge starts is given
-this server; if it is confined, it has unclaim, hold, checkin, brief and status in place of the last two.`,
+this server, with unclaim, hold, checkin, brief and status in place of the last two.`,
 		Example: `  gh wake mcp --as ada
   claude mcp add wake -- gh wake mcp --as ada`,
 		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return mcp.Serve(cmd.Context(), a.confined, func() (verbs.Caller, error) {
+			return mcp.Serve(cmd.Context(), inTurn || a.confined, func() (verbs.Caller, error) {
 				caller, err := a.caller()
 				if err == nil {
 					caller.Engine.Refresh() // a call is a command, which sees GitHub as it is now
@@ -26,4 +27,8 @@ this server; if it is confined, it has unclaim, hold, checkin, brief and status 
 			})
 		},
 	}
+	// Some harnesses keep GitHub's token from their servers, so even an unconfined turn's tools ask its bridge.
+	cmd.Flags().BoolVar(&inTurn, "turn", false, "act through the bridge, on the item of the running turn")
+	cmd.Flags().Lookup("turn").Hidden = true
+	return cmd
 }

@@ -10,8 +10,8 @@ import (
 func (a *app) retryCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
 		Use:     "retry ITEM",
-		Short:   "Unpark an item and reset its counts",
-		Long:    "A writer's comment on the item does the same.",
+		Short:   "Unpark an item, reset its counts and send its failed writes again",
+		Long:    "A writer's comment on the item unparks it too.",
 		Example: `  gh wake retry 12`,
 		Args:    arguments("ITEM"),
 		RunE: func(cmd *cobra.Command, args []string) error {

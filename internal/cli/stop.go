@@ -12,7 +12,7 @@ func (a *app) stopCommand() *cobra.Command {
 		Use:   "stop [AGENT]",
 		Short: "End the running turns on every machine, and start no more",
 		Long: `Holds every agent, or the one named, until gh wake resume. Unlike hold, it also ends the running turns,
-within a bridge's next poll. Their claims and worktrees stay, and the items are not blamed.`,
+within a bridge's next poll. Their claims and workspaces stay, and the items are not blamed.`,
 		Example: `  gh wake stop
   gh wake stop ada --reason "wrong branch"`,
 		Args: arguments("[AGENT]"),

@@ -45,7 +45,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 		Use:   "uninstall",
 		Short: "Remove what gh-wake put on this machine",
 		Long: `Removes the service, the harness hooks, this machine's routes, and its config, cache, journal, clones
-and worktrees, for every repository. Work that is not pushed stays. It then says what is left on GitHub.`,
+and workspaces, for every repository. Work that is not pushed stays. It then says what is left on GitHub.`,
 		Example: `  gh wake uninstall --dry-run
   gh wake uninstall --yes`,
 		Args: arguments(),

@@ -14,6 +14,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -154,6 +155,11 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 		if secret != "GITHUB_TOKEN" {
 			left = append(left, leftover{fmt.Sprintf("the secret %s of %s, if it is set and nothing else uses it", secret, repo), fmt.Sprintf("gh secret delete %s -R %s", secret, s.name)})
 		}
+	}
+	saved, failure := turn.SavedRefs(ctx, e)
+	err = errors.Join(err, failure)
+	for _, ref := range saved {
+		left = append(left, leftover{fmt.Sprintf("unfinished work at %s of %s", ref, repo), "in a clone, git push origin --delete " + shellWord(ref)})
 	}
 	// It comes last, since a workflow or an unclaim would make it again.
 	if branch := e.Source().StateBranch; result.Head != "" {

@@ -23,7 +23,7 @@ func Adapters() []Adapter {
 // SessionAdapters lists the adapters that can wake an open session, through their harness's hooks.
 func SessionAdapters() []Adapter { return []Adapter{AdapterClaude, AdapterCodex} }
 
-// Remote reports whether the agent works where it is, in no worktree of ours,
+// Remote reports whether the agent works where it is, in no workspace of ours,
 // and tells of its turn by checking in.
 func (a Adapter) Remote() bool { return a == AdapterOsascript || a == AdapterWebhook }
 

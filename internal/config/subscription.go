@@ -66,18 +66,18 @@ func (s Subscription) Route(machineID string) wake.Route {
 	return wake.Route{Machine: machineID, Adapter: string(s.Adapter), Family: s.Family, Account: cmp.Or(s.Account, account)}
 }
 
-// HasWorktrees reports whether the bridge starts the agent, in a worktree of its own.
-func (s Subscription) HasWorktrees() bool { return !s.Session && !s.Adapter.Remote() }
+// HasWorkspaces reports whether the bridge starts the agent, in a workspace of its own.
+func (s Subscription) HasWorkspaces() bool { return !s.Session && !s.Adapter.Remote() }
 
 // Confined reports whether the operating system confines the agent's turns.
 func (s Subscription) Confined() bool {
-	return s.HasWorktrees() && cmp.Or(s.Permissions, ProfileWorkspace) == ProfileWorkspace
+	return s.HasWorkspaces() && cmp.Or(s.Permissions, ProfileWorkspace) == ProfileWorkspace
 }
 
 // Profiles lists the profiles that the agent can have, the default first.
 func (s Subscription) Profiles() []Profile {
 	switch {
-	case !s.HasWorktrees():
+	case !s.HasWorkspaces():
 		return nil
 	case s.Adapter == AdapterExec:
 		return []Profile{ProfileWorkspace, ProfileBypass}
@@ -107,8 +107,8 @@ func (s Subscription) Check() error {
 		{s.Checkout == "" && (s.Session || len(s.Copy) > 0), "session and copy need checkout, the folder of your own clone"},
 		{s.Checkout != "" && !filepath.IsAbs(s.Checkout), "checkout must be an absolute path"},
 		{s.SecretFile != "" && !filepath.IsAbs(s.SecretFile), "secret-file must be an absolute path"},
-		{!s.HasWorktrees() && len(s.Copy)+len(s.Setup) > 0, "copy and setup prepare a worktree, and this agent gets none; remove them"},
-		{!s.HasWorktrees() && s.Permissions != "", "permissions have no effect on this agent, which has its own; remove them"},
+		{!s.HasWorkspaces() && len(s.Copy)+len(s.Setup) > 0, "copy and setup prepare a workspace, and this agent gets none; remove them"},
+		{!s.HasWorkspaces() && s.Permissions != "", "permissions have no effect on this agent, which has its own; remove them"},
 		{s.Adapter == AdapterExec && s.Permissions == ProfileSettings, "a plain command has no settings; choose the permissions workspace or bypass"},
 		{!s.Confined() && s.HasGrants(), "read, write, env, hosts and network shape the confinement, and this agent has none; remove them"},
 	} {

@@ -14,6 +14,7 @@ import (
 
 	"example.com/gh-wake/internal/confine/helper"
 	"example.com/gh-wake/internal/confine/proxy"
+	"example.com/gh-wake/internal/hostile"
 )
 
 // Box runs commands under one policy. It is safe for use by several goroutines.
@@ -69,9 +70,9 @@ func open(ctx context.Context, m machine, policy Policy) (_ *Box, err error) {
 		return nil, fmt.Errorf("make a private temp folder: %w", err)
 	}
 	if err := b.prepare(); err != nil {
-		return nil, errors.Join(err, removeTemp(b.temp))
+		return nil, errors.Join(err, hostile.RemoveAll(b.temp))
 	}
-	b.close = sync.OnceValue(func() error { return errors.Join(b.line.close(), removeTemp(b.temp)) })
+	b.close = sync.OnceValue(func() error { return errors.Join(b.line.close(), hostile.RemoveAll(b.temp)) })
 	return b, nil
 }
 

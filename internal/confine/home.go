@@ -98,23 +98,3 @@ func makeTemp() (string, error) {
 	}
 	return filepath.EvalSymlinks(temp)
 }
-
-// removeTemp also removes folders that a command made read-only, as Go does with its modules.
-func removeTemp(temp string) error {
-	if os.RemoveAll(temp) == nil {
-		return nil
-	}
-	_ = os.Chmod(temp, 0o700) // a failure shows below
-	root, err := os.OpenRoot(temp)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Close() }()
-	_ = fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = root.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(temp)
-}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/confine/helper"
+	"example.com/gh-wake/internal/hostile"
 )
 
 // A system is a mechanism, with the kernel held down to what some users have.
@@ -71,7 +72,7 @@ func TestAsAnotherUser(t *testing.T) {
 	}
 	const nobody = 65534
 	folder := must(makeTemp())
-	t.Cleanup(func() { do(removeTemp(folder)) })
+	t.Cleanup(func() { do(hostile.RemoveAll(folder)) })
 	do(os.Chmod(folder, 0o755))
 	programs := map[string]string{"test": must(os.Executable())}
 	if program, err := exec.LookPath("bwrap"); err == nil {

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"example.com/gh-wake/internal/hostile"
 )
 
 // A rig is a user with a scratch home, and the policy of one turn.
@@ -21,7 +23,7 @@ type rig struct {
 
 func newRig(t testing.TB) *rig {
 	root := must(makeTemp()) // short enough for sockets
-	t.Cleanup(func() { do(removeTemp(root)) })
+	t.Cleanup(func() { do(hostile.RemoveAll(root)) })
 	r := &rig{TB: t, machine: must(thisMachine()), root: root, home: filepath.Join(root, "home")}
 	r.work = r.in("home/.local/state/wake/work/1")
 	do(os.MkdirAll(r.work, 0o700))

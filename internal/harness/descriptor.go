@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/harness/hostile"
+	"example.com/gh-wake/internal/hostile"
 )
 
 // Descriptor is all that gh-wake knows of one harness.

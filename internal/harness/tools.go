@@ -34,21 +34,13 @@ func ToolsConfig[S any](server S) string {
 	return string(text)
 }
 
-// Outside the confinement, the server needs these to find the user's login and gh-wake's files.
-var toolsNeed = []string{
-	"WAKE_*", "GH_*", "GIT_*", "GITHUB_*TOKEN", "GITHUB_*_URL", "XDG_*", "DBUS_SESSION_BUS_ADDRESS",
-	"SSL_CERT_*", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy",
-}
-
-// ToolVariables names the variables that the server must get, as most harnesses filter
-// its environment. Their values may be secret, so they belong on no command line.
+// ToolVariables names the variables that the server must get, as most harnesses filter its environment.
 func (j Job) ToolVariables() (names []string) {
-	for _, entry := range j.environment() {
-		if name, _, _ := strings.Cut(entry, "="); Matches(name, toolsNeed) || slices.Contains(j.Tools.Env, entry) {
-			names = append(names, name)
-		}
+	for _, entry := range j.Tools.Env {
+		name, _, _ := strings.Cut(entry, "=")
+		names = append(names, name)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return names
 }
 
 // Getenv returns a variable that the job sets.

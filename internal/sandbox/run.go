@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"example.com/gh-wake/internal/hostile"
 )
 
 // Command is a program to run inside a sandbox.
@@ -42,7 +44,7 @@ func Run(ctx context.Context, opts Options, command Command) (exitCode int, err 
 	if err != nil {
 		return 0, fmt.Errorf("make the sandbox's folder: %w", err)
 	}
-	defer func() { err = errors.Join(err, removeTree(root)) }()
+	defer func() { err = errors.Join(err, hostile.RemoveAll(root)) }()
 	cmd, err := server.prepare(root, command)
 	if err != nil {
 		return 0, err
@@ -157,18 +159,4 @@ func exitStatus(state *os.ProcessState) int {
 		return 128 + int(status.Signal())
 	}
 	return state.ExitCode()
-}
-
-// removeTree also removes read-only folders, which some caches are made of.
-func removeTree(root string) error {
-	if os.RemoveAll(root) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(root, func(path string, entry os.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // RemoveAll reports what stays in the way.
-		}
-		return nil
-	})
-	return os.RemoveAll(root)
 }

@@ -99,7 +99,7 @@ func (c *changes) pushOptions() workspace.PushOptions {
 // submission completes what the agent said of its work. It has no head until that is pushed.
 func (c *changes) submission(ctx context.Context, work guarded, words wake.Submission) wake.Submission {
 	words.Branch, words.Base, words.Size, words.Template = c.space.Branch(), work.Base, work.Size, c.space.Template(ctx)
-	if !words.Declared {
+	if words.Unconfined = c.box == nil; !words.Declared {
 		words.Title, words.Body = "", c.rules.Secrets.Redact("- "+strings.Join(work.Subjects[:min(len(work.Subjects), listedCommits)], "\n- "))
 	}
 	return words

@@ -53,7 +53,7 @@ func placeOf(sub config.Subscription) brief.Place {
 	switch {
 	case sub.Session:
 		return brief.Session
-	case sub.HasWorktrees():
+	case sub.HasWorkspaces():
 		return brief.Workspace
 	}
 	return brief.Remote
@@ -181,5 +181,5 @@ func (r *Runner) askComposer(ctx context.Context, order Order) (brief.Compositio
 
 // Resumes reports whether a turn would go on in an earlier session.
 func (r *Runner) Resumes(turn wake.Turn, sub config.Subscription) bool {
-	return sub.HasWorktrees() && r.Journal.SessionFor(turn, sub.Adapter).ID != ""
+	return sub.HasWorkspaces() && r.Journal.SessionFor(turn, sub.Adapter).ID != ""
 }

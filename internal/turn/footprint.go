@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/hostile"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/workspace"
 )
@@ -100,7 +101,7 @@ func removeAround(path string, kept []Kept) error {
 		}
 	}
 	if !above {
-		return os.RemoveAll(path)
+		return hostile.RemoveAll(path)
 	}
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {

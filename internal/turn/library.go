@@ -28,7 +28,7 @@ var (
 	skillFolders = []string{".github/wake/skills", ".github/skills", ".agents/skills", ".claude/skills"}
 )
 
-// shelf is the default branch of a repository. Nobody's pull request or worktree can add to a brief.
+// shelf is the default branch of a repository. Nobody's pull request or workspace can add to a brief.
 type shelf struct {
 	repo wake.Repo
 	git  git.Repo

@@ -20,7 +20,7 @@ const setupOutputLimit = 64 << 20
 
 // prepare gives the turn its workspace, in line with GitHub.
 func (t *turn) prepare(ctx context.Context) error {
-	if err := t.Journal.Save(t.record); err != nil || !t.sub.HasWorktrees() {
+	if err := t.Journal.Save(t.record); err != nil || !t.sub.HasWorkspaces() {
 		return err
 	}
 	work := journal.Work{Workspace: t.spec(), Allowed: t.taken.Allowed}

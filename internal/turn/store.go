@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/journal"
@@ -51,4 +52,14 @@ func needed(spec workspace.Spec, repo wake.Repo, state wake.State, records []jou
 		own := record.Entry.Item.Repo.Is(repo) && record.Branch == spec.Branch
 		return own && (!record.Landed || tracked && spec.Branch != "")
 	})
+}
+
+// SavedRefs returns the refs on GitHub that hold unfinished work.
+func SavedRefs(ctx context.Context, e *engine.Engine) (refs []string, err error) {
+	listing, err := e.Git("").Run(ctx, nil, "ls-remote", e.Site.Remote(e.Site.Repo), "refs/wake/*")
+	for line := range strings.Lines(string(listing)) {
+		_, ref, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		refs = append(refs, ref)
+	}
+	return refs, err
 }

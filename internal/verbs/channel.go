@@ -2,6 +2,7 @@ package verbs
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -81,6 +82,15 @@ func Run(ctx context.Context, verb Verb, caller func() (Caller, error)) (Answer,
 		return Answer{}, err
 	}
 	return verb.Run(ctx, c)
+}
+
+// Relay runs a verb over the channel of the turn that this process is in.
+func Relay(ctx context.Context, verb Verb) (Answer, error) {
+	client, err := channel.Open()
+	if client == nil {
+		return Answer{}, cmp.Or(err, wake.Misused.Errorf("this is no turn that a bridge has started; leave out --turn"))
+	}
+	return relay(ctx, client, verb)
 }
 
 func relay(ctx context.Context, client *channel.Client, verb Verb) (Answer, error) {

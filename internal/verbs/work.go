@@ -73,6 +73,9 @@ func (v Submit) Run(ctx context.Context, c Caller) (Answer, error) {
 		return Answer{}, err
 	}
 	words := wake.Submission{Declared: true, Title: c.redact(v.Title), Body: c.redact(v.Body)}
+	if err := words.Check(); err != nil {
+		return Answer{}, err
+	}
 	if c.Turn != nil {
 		check, err := c.Turn.Submit(ctx, words)
 		if err != nil {

@@ -171,7 +171,7 @@ func TestAPulledCommitThatIsRemovedStaysRemoved(t *testing.T) {
 	store := h.machine()
 	u := begin(t, store, item)
 	u.run(`commit a`)
-	u.publish()
+	u = u.publish().next()
 	h.onBranch(`commit p`)
 	must(t, store.Fetch(t.Context()))
 	u.run(`git pull -q --ff-only; commit b`)

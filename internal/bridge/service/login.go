@@ -29,7 +29,7 @@ func withheld(dirs config.Dirs, machine config.Machine, carried []Variable) (war
 				name, _, _ := strings.Cut(entry, "=")
 				names = append(names, name)
 			}
-		case sub.HasWorktrees():
+		case sub.HasWorkspaces():
 			names = slices.Concat(names, sub.BillingEnv, catalog.Of(sub).Login.Variables)
 		}
 	}

@@ -31,10 +31,10 @@ func (x *exam) confinement(ctx context.Context) {
 			x.grants(ctx, sub, plain)
 		case sub.Session:
 			x.warn("to confine it, run: "+joinLine(sub.Agent)+" --session=false", "%s runs unconfined, in your open session", sub.Agent)
-		case sub.HasWorktrees() && !sub.Confined():
+		case sub.HasWorkspaces() && !sub.Confined():
 			cure := "to confine it, run: " + joinLine(sub.Agent) + " --permissions workspace"
 			x.warn(cure, "%s runs unconfined (%s), so it can reach your credentials", sub.Agent, sub.Permissions)
-		case !sub.HasWorktrees():
+		case !sub.HasWorkspaces():
 			x.pass("%s is not started by gh-wake, and so not confined by it", sub.Agent)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // Advice lists what a person should know of an agent that has just joined.
 func Advice(sub config.Subscription, limits wake.Limits) (lines []string) {
-	if sub.HasWorktrees() {
+	if sub.HasWorkspaces() {
 		lines = append(lines, fmt.Sprintf("%s may (%s): %s.", sub.Agent, sub.Permissions, permits(sub.Permissions)))
 	}
 	if sub.HasGrants() {

@@ -50,7 +50,7 @@ func (w Wizard) Subscription(ctx context.Context, earlier config.Subscription) (
 	if err := cmp.Or(sub.Check(), checkGrants(w.Dirs, sub)); err != nil {
 		return sub, wake.Misused.Errorf("%w", err)
 	}
-	if sub.HasWorktrees() && sub.Permissions == "" {
+	if sub.HasWorkspaces() && sub.Permissions == "" {
 		err = w.askPermissions(ctx, &sub)
 	}
 	return sub, err
@@ -62,7 +62,7 @@ func (w Wizard) checkout(ctx context.Context, sub config.Subscription) (string, 
 	switch {
 	case w.Session != nil && *w.Session || len(w.Copy) > 0:
 		return here, err
-	case err != nil || !sub.HasWorktrees() || len(sub.Copy) > 0: // its copies are in the earlier one
+	case err != nil || !sub.HasWorkspaces() || len(sub.Copy) > 0: // its copies are in the earlier one
 		return sub.Checkout, ctx.Err()
 	}
 	return here, nil
@@ -73,7 +73,7 @@ func (w Wizard) applyFlags(sub *config.Subscription) error {
 		sub.Session = *w.Session
 	}
 	// What this kind of agent cannot use goes, unless it is asked for again.
-	if !sub.HasWorktrees() {
+	if !sub.HasWorkspaces() {
 		sub.Permissions, sub.Copy, sub.Setup = "", nil, nil
 	}
 	profileErr := set("permissions", &sub.Permissions, w.Permissions, config.ParseProfile)

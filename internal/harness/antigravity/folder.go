@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/internal/harness/hostile"
+	"example.com/gh-wake/internal/hostile"
 )
 
 const settingsFile, serversFile = "antigravity-cli/settings.json", "config/mcp_config.json"

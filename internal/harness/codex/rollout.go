@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/internal/harness/hostile"
+	"example.com/gh-wake/internal/hostile"
 )
 
 // rollout is what Codex's own record of a thread says of its last turn. The

@@ -12,8 +12,9 @@ import (
 	"example.com/gh-wake/wake"
 )
 
-// What a shell exits with when it cannot run or find a command.
+// What a confinement or a shell exits with when it cannot start a command.
 const (
+	exitNotConfined   = 125
 	exitNotExecutable = 126
 	exitNotFound      = 127
 )
@@ -43,7 +44,8 @@ func (e adapter) Deliver(ctx context.Context, job harness.Job) harness.Report {
 		report = harness.Fault("its command did not start: %v", err)
 	default:
 		report.Outcome, report.Detail = wake.TurnFailed, "its command ended with "+exit.String()
-		report.Setup = exit.ExitCode() == exitNotExecutable || exit.ExitCode() == exitNotFound
+		report.Setup = exit.ExitCode() == exitNotExecutable || exit.ExitCode() == exitNotFound ||
+			exit.ExitCode() == exitNotConfined && job.Confined()
 	}
 	return report
 }

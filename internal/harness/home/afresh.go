@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/internal/harness/hostile"
+	"example.com/gh-wake/internal/hostile"
 )
 
 // Most harnesses load these from HOME by themselves. Setup and tests can write

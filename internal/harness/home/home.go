@@ -12,7 +12,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
-	"example.com/gh-wake/internal/harness/hostile"
+	"example.com/gh-wake/internal/hostile"
 )
 
 // Home is the private home of one agent in one repository.
@@ -66,16 +66,7 @@ func (h Home) Env() []string {
 }
 
 // Remove deletes both folders, and with them the login.
-func (h Home) Remove() error {
-	parent, err := hostile.Open(filepath.Dir(h.base()))
-	if os.IsNotExist(err) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer parent.Close()
-	return parent.Remove(filepath.Base(h.base()))
-}
+func (h Home) Remove() error { return hostile.RemoveAll(h.base()) }
 
 // stored reads a file of the harness's folder.
 func (h Home) stored(name string) []byte {

@@ -26,6 +26,9 @@ func (h Home) Policy() (confine.Policy, error) {
 			return confine.Policy{}, fmt.Errorf("the grant of %s would hand over %s; grant something narrower, or choose --permissions bypass", path, holds)
 		}
 	}
+	if err := h.linkGrants(); err != nil {
+		return confine.Policy{}, fmt.Errorf("its private home cannot be written (%w); remove %s", err, h.Dir())
+	}
 	policy := confine.Policy{
 		Home: h.Dir(), Read: slices.Clone(h.sub.Read), Write: slices.Clone(h.sub.Write), Env: h.variables(h.granted()),
 		Hide: Hidden(h.dirs, h.sub.Checkout), Listed: h.sub.Network == config.NetworkListed,

@@ -52,6 +52,7 @@ func (r *repo) config(s git.Script) string {
 	c.set("remote.origin.fetch", "+refs/heads/*:refs/remotes/origin/*")
 	// A bare git push goes to the branch of the same name.
 	c.set("push.default", "current")
+	c.set("push.autoSetupRemote", "true")
 	// Git would call an upstream that GitHub does not have yet "gone".
 	if r.Branch != "" && r.OnGitHub {
 		c.set("branch."+r.Branch+".remote", "origin")

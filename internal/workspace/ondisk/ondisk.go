@@ -8,11 +8,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"strings"
 	"syscall"
 
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/hostile"
 )
 
 const maxText = 64 << 20
@@ -110,18 +110,4 @@ func (f Folder) Head(gitDir string, refs map[string]string) (ref, commit string)
 func Holds(ref string) bool { return ref == "refs/stash" || strings.HasPrefix(ref, "refs/heads/") }
 
 // Remove deletes a folder, also where a tool has made its folders read-only.
-func (f Folder) Remove(dir string) error {
-	if f.RemoveAll(dir) == nil {
-		return nil
-	}
-	f.makeWritable(dir)
-	return f.RemoveAll(dir)
-}
-
-func (f Folder) makeWritable(dir string) {
-	if f.IsDir(dir) && f.Chmod(dir, 0o700) == nil {
-		for _, entry := range f.List(dir) {
-			f.makeWritable(path.Join(dir, entry.Name()))
-		}
-	}
-}
+func (f Folder) Remove(dir string) error { return hostile.Of(f.Root).Remove(dir) }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"syscall"
 )
@@ -19,6 +20,21 @@ type Folder struct{ root *os.Root }
 func Open(dir string) (Folder, error) {
 	root, err := os.OpenRoot(dir)
 	return Folder{root}, err
+}
+
+// Of returns the folder of an open root.
+func Of(root *os.Root) Folder { return Folder{root} }
+
+// RemoveAll is [os.RemoveAll] for what a command has made read-only, as Go does with its modules.
+func RemoveAll(dir string) error {
+	parent, err := Open(filepath.Dir(dir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer parent.Close()
+	return parent.removeLocked(filepath.Base(dir))
 }
 
 // Close lets go of the folder.
@@ -64,6 +80,12 @@ func (f Folder) Type(name string) (fs.FileMode, bool) {
 	return info.Mode().Type(), true
 }
 
+// Target returns where a link leads, and nothing for anything else.
+func (f Folder) Target(name string) string {
+	target, _ := f.root.Readlink(name)
+	return target
+}
+
 // Remove removes an entry with all that is below it. A link in the place of a parent goes instead.
 func (f Folder) Remove(name string) error {
 	parent := "."
@@ -74,6 +96,10 @@ func (f Folder) Remove(name string) error {
 		}
 		_ = f.root.Chmod(parent, 0o700) // the removal tells if it mattered
 	}
+	return f.removeLocked(name)
+}
+
+func (f Folder) removeLocked(name string) error {
 	if f.root.RemoveAll(name) == nil {
 		return nil
 	}
