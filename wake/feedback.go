@@ -18,7 +18,9 @@ func (d *decision) feedbackOn(pull Pull) (Remark, bool) {
 		switch {
 		case remark.Envelope != nil:
 		case d.byOwner(pull, remark) && !d.callsOnOwnVoice(remark):
-			comments = nil
+			if !d.saidInAnUnfinishedTurn(pull, remark) {
+				comments = nil
+			}
 		case !d.speaksToAgents(remark):
 		case remark.Verdict == Approve:
 			requests, comments = without(requests, sameAuthor), without(comments, sameAuthor)
@@ -54,6 +56,13 @@ func (d *decision) byOwner(pull Pull, remark Remark) bool {
 func (d *decision) addressesOthers(remark Remark, name Name) bool {
 	return len(remark.Mentions) > 0 && !d.member(name).mentionedIn(remark) &&
 		slices.ContainsFunc(d.roster().members, func(m member) bool { return m.mentionedIn(remark) })
+}
+
+// saidInAnUnfinishedTurn reports whether a remark, such as "On it", comes from a fix that then failed or was handed over.
+func (d *decision) saidInAnUnfinishedTurn(pull Pull, remark Remark) bool {
+	return slices.ContainsFunc(d.state.Work[Lock{Item: pull.Ref}].Spans, func(s Span) bool {
+		return s.End != nil && !s.Finished && !s.Resubmit && s.covers(remark.Author, remark.ID, remark.At)
+	})
 }
 
 // readInATurn reports whether a finished turn on a pull request began after a remark.

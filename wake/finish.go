@@ -106,11 +106,12 @@ func (d *decision) closeTurn(pulse Pulse, receipt Finish) {
 		receipt.Detail = "its work was refused: " + receipt.Leftovers.Refused[0]
 	case receipt.Denied != "":
 		receipt.Outcome, receipt.Setup = TurnFailed, true
-		receipt.Detail = "it made no progress, and was not permitted: " + receipt.Denied
+		receipt.Detail = "it made no progress, and was not permitted: " + receipt.Denied + "; see gh wake log --drafts"
 	default:
 		receipt.Detail = "no progress"
 	}
-	if receipt.Outcome == Finished && pulse.Claimed.Kind == KindFix && !refused && !pulse.Asked && !pulse.Resubmits {
+	if receipt.Outcome == Finished && pulse.Claimed.Kind == KindFix && !refused && !pulse.Asked && !pulse.Resubmits &&
+		!d.state.declaredSunset(agent.Name, pulse.ID) {
 		d.finishSpan(lock, span)
 	}
 	again := receipt.Outcome == d.state.Agents[agent.Name].LastOutcome

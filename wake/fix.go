@@ -108,6 +108,8 @@ func (d *decision) unpublishedFix(pull Pull) trouble {
 		return trouble{why: "its protected change was not allowed", since: work.EndedAt}
 	case work.Leftovers.refused():
 		return trouble{why: "its last fix was refused", since: work.EndedAt}
+	case work.Leftovers.saved() || work.Leftovers.stranded() && len(work.Leftovers.Commits) > 0:
+		return trouble{why: "its last fix was not published", since: work.EndedAt}
 	}
 	return trouble{}
 }

@@ -105,6 +105,15 @@ func TestACommentDuringAConfinedTurnIsAPersons(t *testing.T) {
 	s.wantWakes("bo fix 100")
 }
 
+func TestAFixThatWasOnlySavedIsTakenUpAgain(t *testing.T) {
+	s := delivered(writer, bo)(t)
+	s.comment(100, writer, "please rename it")
+	s.start("bo")
+	s.push(s.pulls[0], coworker)
+	s.finish("bo", wake.Finish{Committed: true, Leftovers: &wake.Leftovers{Saved: "refs/wake/saved/a/b"}})
+	s.wantWakes("bo fix 100")
+}
+
 func TestAReviewerThatTakesAFixOverMeetsItsOwnRequest(t *testing.T) {
 	s := delivered(adaBot, ada, bo)(t)
 	s.comment(100, writer, wake.Tag("bo", wake.RequestChanges))

@@ -132,7 +132,7 @@ func (d *decision) describeWaiting(pulse *Pulse) string {
 func expectedAction(entry Entry) string {
 	switch entry.Kind {
 	case KindFix:
-		return fmt.Sprintf("fix pull request %s and push", entry.Item)
+		return fmt.Sprintf("fix pull request %s", entry.Item)
 	case KindReview:
 		return fmt.Sprintf("review pull request %s", entry.Item)
 	case KindReply:

@@ -121,8 +121,11 @@ func (s State) Submits(agent Name, id PulseID) bool {
 		return false
 	}
 	claim := s.Work[pulse.Claimed.lock()].Claim
-	sunset := slices.ContainsFunc(s.Handoffs[agent], func(h Handoff) bool { return h.Pulse == id && h.Cause == SunsetDeclared })
-	return claim != nil && claim.Agent == agent && !sunset
+	return claim != nil && claim.Agent == agent && !s.declaredSunset(agent, id)
+}
+
+func (s State) declaredSunset(agent Name, id PulseID) bool {
+	return slices.ContainsFunc(s.Handoffs[agent], func(h Handoff) bool { return h.Pulse == id && h.Cause == SunsetDeclared })
 }
 
 // checkText refuses a text that is too long, or empty although it is required.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Say comments on an agent's item.
@@ -13,6 +14,8 @@ type Say struct {
 	Pulse  PulseID // set if it comes from a turn, which must be live
 	Text   string
 	Thread string // the id of a review comment to answer
+	// ReadAt is when its turn last saw the item's comments. It is zero if that is unknown.
+	ReadAt time.Time
 }
 
 // AgentComment is the [Message] of [Say], and of a submission that is an answer.
@@ -30,11 +33,33 @@ func (c Say) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
+	if err := d.checkAllRead(s, c.ReadAt); err != nil {
+		return err
+	}
 	thread, err := d.reviewThread(s.lock.Item, strings.ToLower(strings.TrimSpace(c.Thread)))
 	if err = cmp.Or(err, d.use(&s, &s.used.Comments, maxTurnComments, "comment")); err != nil {
 		return err
 	}
 	d.enqueue(s.lock.Item, s.Name, AgentComment{Text: d.fitToPost(c.Text, maxTextBytes), Thread: thread})
+	return nil
+}
+
+// checkAllRead refuses an answer that would settle a person's comment which the agent has not seen.
+func (d *decision) checkAllRead(s speaker, readAt time.Time) error {
+	ref := s.lock.Item
+	if readAt.IsZero() || !s.inTurn || d.state.Agents[s.Name].Pulse.Claimed.Kind.opensPull() {
+		return nil
+	}
+	d.activitySince(ref.Repo, d.Began)
+	d.pullsSince(ref.Repo, d.Began)
+	spans := d.work(s.lock).Spans
+	for _, remark := range d.thread(ref) {
+		during := len(spans) > 0 && spans[len(spans)-1].Start.precedes(remark.ID, remark.At)
+		if during && !remark.At.Before(readAt.Truncate(time.Second)) && d.byPerson(remark) {
+			return Failed.Errorf("%s has just written on %s, so nothing was posted; run gh wake read, and then answer all of it",
+				person(remark.Author), ref)
+		}
+	}
 	return nil
 }
 

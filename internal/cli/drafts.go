@@ -26,6 +26,10 @@ func lastDrafts(e *engine.Engine, filter logFilter, limit int) (drafts []view.Dr
 	for i, record := range last(picked, limit) {
 		said := kept.Draft(record)
 		drafts[i].Source, drafts[i].Prompt, drafts[i].Output, drafts[i].Errors = record.Entry.Kind, said.Prompt, said.Output, said.Errors
+		// Only the journal has these with their paths.
+		if receipt := record.Receipt; receipt != nil && receipt.Denied != "" {
+			drafts[i].Errors += "\ngh-wake: it was not permitted: " + receipt.Denied
+		}
 	}
 	return drafts, err
 }

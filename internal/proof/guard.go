@@ -88,7 +88,7 @@ func (g *guard) withinLimits(span git.Range) bool {
 			Cause: fmt.Sprintf("has %d commits, and the limit is %d", commits, MaxCommits)})
 	case total > MaxTotal:
 		g.refuse(Refusal{Kind: TooLarge, Cure: "take generated files out of its commits",
-			Cause: fmt.Sprintf("adds %d MB, and the limit is %d MB", total>>20, MaxTotal>>20)})
+			Cause: fmt.Sprintf("adds %d MiB, and the limit is %d MiB", total>>20, MaxTotal>>20)})
 	}
 	return len(g.refusals) == 0
 }

@@ -82,9 +82,9 @@ func (r Refusal) String() string {
 
 // Oversized is the refusal of a file for its size. The commit is empty if the file is in none.
 func Oversized(commit, path string, size int64) Refusal {
-	cause := fmt.Sprintf("has %.1f MB, and the limit is %d MB", float64(size)/(1<<20), MaxFile>>20)
+	cause := fmt.Sprintf("has %.1f MiB, and the limit is %d MiB", float64(size)/(1<<20), MaxFile>>20)
 	if size <= MaxFile {
-		cause = fmt.Sprintf("brings the new files to over %d MB in all", MaxTotal>>20)
+		cause = fmt.Sprintf("brings the new files to over %d MiB in all", MaxTotal>>20)
 	}
 	cure := "take it out of every commit that has it, or track it with Git LFS"
 	if commit == "" {

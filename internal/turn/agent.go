@@ -97,7 +97,7 @@ func (a *agent) end(ctx context.Context) wake.Finish {
 	var sunset *wake.Notes
 	// A person's own session is theirs to end.
 	if a.changes != nil && ctx.Err() == nil && (a.report.Full || a.link.Aside.Config.Limits.Context.Passed(a.report.Spend)) {
-		sunset = new(RedactNotes(a.askForHandoff(ctx), a.changes.rules.Secrets.Redact))
+		sunset = new(RedactNotes(a.askForHandoff(ctx), a.changes.redact))
 		a.report.Session = harness.Session{} // whatever came of it, the next turn starts afresh
 	}
 	a.hangUp()

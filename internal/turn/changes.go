@@ -45,6 +45,11 @@ func Scanner(e *engine.Engine) *secrets.Scanner {
 	return secrets.New(slices.DeleteFunc(e.KnownSecrets(), func(token string) bool { return len(token) < leastTokenBytes })...)
 }
 
+// redact hides all that the guard would refuse in a file, also the values of the copied files.
+func (c *changes) redact(text string) string {
+	return c.rules.Secrets.With(c.space.CopiedSecrets()...).Redact(text)
+}
+
 func (c *changes) launcher() workspace.Launcher {
 	if c.box == nil {
 		return nil
@@ -100,7 +105,7 @@ func (c *changes) pushOptions() workspace.PushOptions {
 func (c *changes) submission(ctx context.Context, work guarded, words wake.Submission) wake.Submission {
 	words.Branch, words.Base, words.Size, words.Template = c.space.Branch(), work.Base, work.Size, c.space.Template(ctx)
 	if words.Unconfined = c.box == nil; !words.Declared {
-		words.Title, words.Body = "", c.rules.Secrets.Redact("- "+strings.Join(work.Subjects[:min(len(work.Subjects), listedCommits)], "\n- "))
+		words.Title, words.Body = "", c.redact("- "+strings.Join(work.Subjects[:min(len(work.Subjects), listedCommits)], "\n- "))
 	}
 	return words
 }
@@ -123,7 +128,7 @@ func (c *changes) save(ctx context.Context, work guarded) (*wake.Leftovers, erro
 		return leftovers, nil
 	}
 	for _, subject := range slices.Backward(work.Subjects) {
-		leftovers.Commits = append(leftovers.Commits, c.rules.Secrets.Redact(subject))
+		leftovers.Commits = append(leftovers.Commits, c.redact(subject))
 	}
 	var err error
 	leftovers.Saved, err = c.space.Save(ctx, work.Work, work.Verdict, c.pushOptions())
@@ -149,10 +154,12 @@ type Check struct {
 	Size      wake.Size `json:"size"`
 	Refusals  []string  `json:"refusals"`
 	Protected []string  `json:"protected"` // the paths that a writer must allow
+	Notes     []string  `json:"notes"`
 }
 
 func (g guarded) check() Check {
 	check := Check{OK: len(g.Verdict.Refusals) == 0, Size: g.Size, Refusals: append([]string{}, g.refusals()...), Protected: []string{}}
+	check.Notes = append([]string{}, g.Notes...)
 	for _, content := range g.Verdict.Protected {
 		if !slices.Contains(check.Protected, content.Path) {
 			check.Protected = append(check.Protected, content.Path)

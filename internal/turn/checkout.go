@@ -34,6 +34,8 @@ func (c Checkout) Submit(ctx context.Context, words wake.Submission) (check Chec
 	err = c.with(ctx, true, func(changes *changes, work guarded) (err error) {
 		switch check = work.check(); {
 		case !check.OK:
+		case !work.Ahead && work.LeavesOutEdits():
+			return wake.Misused.Errorf("the checkout has edits but no new commit; commit them, or stash them to submit only an answer")
 		case !work.Ahead && words.Body == "":
 			return errNothingToSubmit
 		case !work.Ahead:

@@ -1,7 +1,10 @@
 package turn
 
 import (
+	"cmp"
 	"context"
+	"sync/atomic"
+	"time"
 
 	"example.com/gh-wake/internal/channel"
 	"example.com/gh-wake/internal/engine"
@@ -17,9 +20,16 @@ type Live struct {
 	Engine *engine.Engine
 	Turn   wake.Turn
 
-	turn  *turn
-	brief string
+	turn   *turn
+	brief  string
+	readAt atomic.Pointer[time.Time]
 }
+
+// NoteRead records that the agent was shown its item as it stood at a time.
+func (l *Live) NoteRead(at time.Time) { l.readAt.Store(&at) }
+
+// ReadAt returns when the agent last saw its item. At first, that is when its turn was taken.
+func (l *Live) ReadAt() time.Time { return *cmp.Or(l.readAt.Load(), &l.Turn.Pulse.TakenAt) }
 
 // Brief returns what the turn was told.
 func (l *Live) Brief() string { return l.brief }

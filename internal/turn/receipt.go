@@ -40,7 +40,7 @@ func (t *turn) receipt(report harness.Report) wake.Finish {
 // redact takes the secrets out of an agent's text, before it leaves the machine.
 func (t *turn) redact(text string) string {
 	if t.changes != nil {
-		return t.changes.rules.Secrets.Redact(text)
+		return t.changes.redact(text)
 	}
 	return Scanner(t.engine).Redact(text)
 }

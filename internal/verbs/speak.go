@@ -23,9 +23,12 @@ func (v Read) Run(ctx context.Context, c Caller) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
+	began := c.Engine.Now()
 	result, err := c.Engine.Preview(ctx, wake.ReadItem{Agent: c.As, Item: item})
 	if err != nil {
 		return Answer{}, err
+	} else if c.Turn != nil && item.Number == c.Item.Number && item.Repo.Is(c.Item.Repo) {
+		c.Turn.NoteRead(began)
 	}
 	show := func(s view.Screen) error { return s.Text(handoff.RenderReading(*result.Reading)) }
 	return Answer{result.Reading, show, warnings(result.Warnings)}, errors.Join(result.Problems...)
@@ -44,7 +47,11 @@ func (v Say) Run(ctx context.Context, c Caller) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	return c.write(ctx, wake.Say{Agent: agent, Item: item, Pulse: c.Pulse, Text: c.redact(v.Text), Thread: v.Thread})
+	say := wake.Say{Agent: agent, Item: item, Pulse: c.Pulse, Text: c.redact(v.Text), Thread: v.Thread}
+	if c.Turn != nil {
+		say.ReadAt = c.Turn.ReadAt()
+	}
+	return c.write(ctx, say)
 }
 
 // Ask puts a question to a person.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/gh-wake/internal/turn"
@@ -56,7 +57,7 @@ func checked(check turn.Check, then ...string) (Answer, error) {
 	if len(check.Protected) > 0 {
 		said = append(said, "A writer must allow these files before they are pushed: "+strings.Join(check.Protected, ", "))
 	}
-	return Answer{Value: check, Show: lines(append(said, then...)...)}, nil
+	return Answer{Value: check, Show: lines(slices.Concat(said, check.Notes, then)...)}, nil
 }
 
 // Submit hands an agent's work in.
@@ -89,5 +90,7 @@ func (v Submit) Run(ctx context.Context, c Caller) (Answer, error) {
 	} else if !check.OK {
 		return checked(check)
 	}
-	return c.write(ctx, publish)
+	answer, err := c.write(ctx, publish)
+	answer.Remarks = append(answer.Remarks, check.Notes...)
+	return answer, err
 }

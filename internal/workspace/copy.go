@@ -40,6 +40,9 @@ func (w *Workspace) copies() (c copies) {
 	return c
 }
 
+// CopiedSecrets returns the secret values in the files that were copied in.
+func (w *Workspace) CopiedSecrets() []string { return w.copies().Values }
+
 // Copy brings in files of the user's checkout, such as .env, and leaves alone what the workspace
 // has already. Git ignores them, and the guard refuses them and the secrets in them.
 func (w *Workspace) Copy(patterns []string) error {

@@ -28,7 +28,7 @@ const (
 	maxObject = 32 << 20
 )
 
-var errTooMuch = fmt.Errorf("it sent over %d MB", maxStream>>20)
+var errTooMuch = fmt.Errorf("it sent over %d MiB", maxStream>>20)
 
 // request describes the workspace to a step.
 func (w *Workspace) request(step inside.Step, tips history.Tips) inside.Request {

@@ -3,8 +3,10 @@ package workspace
 import (
 	"fmt"
 	"os/exec"
+	"slices"
 
 	"example.com/gh-wake/internal/proof"
+	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/wake"
 )
 
@@ -63,6 +65,9 @@ type Work struct {
 	// Refusals are for what could not even leave the workspace. Head lacks it, and the guard repeats them.
 	Refusals []proof.Refusal `json:"refusals,omitempty"`
 }
+
+// LeavesOutEdits reports whether the user's checkout has edits that are not part of it.
+func (w Work) LeavesOutEdits() bool { return slices.Contains(w.Notes, inside.Uncommitted) }
 
 // PushOptions are for everything that goes to GitHub.
 type PushOptions struct {

@@ -54,6 +54,6 @@ func BenchmarkRefusingAGigabyte(b *testing.B) {
 	u.run(`dd if=/dev/zero of=huge bs=1048576 seek=1024 count=0 2>/dev/null; git -c core.compression=1 add huge
 		touch -t 200001010000 huge; git -c core.compression=1 add huge; commit a`)
 	for b.Loop() {
-		says(b, refusals(u.verdict()), "1024.0 MB")
+		says(b, refusals(u.verdict()), "1024.0 MiB")
 	}
 }

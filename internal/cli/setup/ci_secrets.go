@@ -92,7 +92,7 @@ func (w *Wizard) chooseCISecrets(ctx context.Context, published []byte, mode mod
 		}
 	}
 	if len(exposures) > 0 && allow {
-		w.Screen.Remark("The config allows that, by ci-secrets: allow.")
+		w.Screen.Remark("To allow that, the config needs ci-secrets: allow.")
 	} else if len(exposures) > 0 {
 		remarkWait(w.Screen, exposures)
 	}

@@ -148,9 +148,12 @@ func (r *repo) peek(s git.Script) {
 	}
 }
 
+// Uncommitted is the note on a user's checkout that has such edits.
+const Uncommitted = "The checkout has edits that are not committed, which are left out."
+
 func (r *repo) export(s git.Script) {
 	if r.report.Head = s.Run("rev-parse", "--verify", "HEAD^{commit}"); s.Run("status", "--porcelain") != "" {
-		r.note("The checkout has edits that are not committed, which are left out.")
+		r.note(Uncommitted)
 	}
 	log := s.Try().Run("reflog", "show", "--format=- %H %gs", "refs/remotes/origin/"+r.Branch, "--")
 	if pushes := git.ReflogTips(log, "update by push"); len(pushes) > 0 {
