@@ -6,7 +6,8 @@ import (
 	"net/http"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 )
 
@@ -47,7 +48,7 @@ func scopesOf(resp *github.Response) []string {
 	return append([]string{}, strings.Fields(strings.ReplaceAll(header[0], ",", " "))...)
 }
 
-func (c *Client) isWriter(ctx context.Context, member wake.Member) (bool, error) {
+func (c *Client) isWriter(ctx context.Context, member model.RepoLogin) (bool, error) {
 	level, _, err := c.apiFor(member.Repo).rest.Repositories.GetPermissionLevel(ctx, member.Repo.Owner(), member.Repo.Name(), string(member.Login))
 	switch {
 	case hasStatus(err, http.StatusNotFound):
@@ -55,7 +56,7 @@ func (c *Client) isWriter(ctx context.Context, member wake.Member) (bool, error)
 	case hasStatus(err, http.StatusForbidden) && !c.isHome(member.Repo):
 		return false, nil // an agent could not push there either
 	case hasStatus(err, http.StatusForbidden):
-		return false, wake.Denied.Errorf("this token may not ask who can write to %s, which takes push access; use a token that can push", member.Repo)
+		return false, fault.Denied.Errorf("this token may not ask who can write to %s, which takes push access; use a token that can push", member.Repo)
 	case err != nil:
 		return false, fmt.Errorf("reading who can write to %s: %w", member.Repo, plain(err))
 	}

@@ -11,7 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -27,8 +29,8 @@ const (
 
 // feeds is what is remembered of one repository's lists, each newest first.
 type feeds struct {
-	comments, inline, openings []wake.Remark
-	pushes                     []wake.Push
+	comments, inline, openings []model.Remark
+	pushes                     []model.Push
 }
 
 type restUser struct {
@@ -36,7 +38,7 @@ type restUser struct {
 	Type  string `json:"type"`
 }
 
-func (u restUser) login() wake.Login { return wake.LoginOf(u.Login, u.Type == "Bot") }
+func (u restUser) login() model.Login { return model.LoginOf(u.Login, u.Type == "Bot") }
 
 // restPost is the part that comments, inline comments and issues share.
 type restPost struct {
@@ -51,18 +53,18 @@ type restPost struct {
 	UpdatedAt time.Time `json:"updated_at"`
 }
 
-func (p restPost) remark(repo wake.Repo, prefix string, kind wake.RemarkKind) wake.Remark {
+func (p restPost) remark(repo model.Repo, prefix string, kind model.RemarkKind) model.Remark {
 	number := p.Number
 	if number == 0 {
 		number, _ = strconv.Atoi(path.Base(p.IssueURL + p.PullURL)) // only one is set
 	}
 	var outline string
-	if kind == wake.Opening && !strings.HasPrefix(p.Body, wake.ReplyMark) {
-		_, outline = wake.DraftChain(p.Body, repo)
+	if kind == model.Opening && !strings.HasPrefix(p.Body, model.ReplyMark) {
+		_, outline = chain.Draft(p.Body, repo)
 	}
-	return wake.Remark{
-		Outline: outline, ID: prefix + strconv.FormatInt(p.ID, 10), Kind: kind, Item: wake.Ref{Repo: repo, Number: number}, URL: p.HTMLURL,
-		Author: p.User.login(), At: p.CreatedAt, Edited: p.UpdatedAt.After(p.CreatedAt), Speech: wake.ParseSpeech(p.Body),
+	return model.Remark{
+		Outline: outline, ID: prefix + strconv.FormatInt(p.ID, 10), Kind: kind, Item: model.Ref{Repo: repo, Number: number}, URL: p.HTMLURL,
+		Author: p.User.login(), At: p.CreatedAt, Edited: p.UpdatedAt.After(p.CreatedAt), Speech: markdown.ParseSpeech(p.Body),
 	}
 }
 
@@ -73,13 +75,13 @@ type restPush struct {
 	Timestamp time.Time `json:"timestamp"`
 }
 
-func (p restPush) push() wake.Push {
-	return wake.Push{Actor: p.Actor.login(), Branch: strings.TrimPrefix(p.Ref, "refs/heads/"), Commit: p.After, At: p.Timestamp}
+func (p restPush) push() model.Push {
+	return model.Push{Actor: p.Actor.login(), Branch: strings.TrimPrefix(p.Ref, "refs/heads/"), Commit: p.After, At: p.Timestamp}
 }
 
 // activity reads what happened since a time, and whatever older entries share
 // a page with it. Each list serves all agents at once.
-func (c *Client) activity(ctx context.Context, repo wake.Repo, since time.Time) (wake.Activity, error) {
+func (c *Client) activity(ctx context.Context, repo model.Repo, since time.Time) (model.Activity, error) {
 	c.mu.Lock()
 	var known feeds
 	if old := c.feeds[repo]; old != nil {
@@ -89,33 +91,33 @@ func (c *Client) activity(ctx context.Context, repo wake.Repo, since time.Time) 
 
 	a, base := c.apiFor(repo), "repos/"+string(repo)
 	var group errgroup.Group
-	remarks := func(list *[]wake.Remark, address, prefix string, kind wake.RemarkKind) {
+	remarks := func(list *[]model.Remark, address, prefix string, kind model.RemarkKind) {
 		group.Go(func() (err error) {
-			convert := func(p restPost) wake.Remark { return p.remark(repo, prefix, kind) }
-			*list, err = readFeed(ctx, a, base+address, since, *list, convert, func(r wake.Remark) time.Time { return r.At })
+			convert := func(p restPost) model.Remark { return p.remark(repo, prefix, kind) }
+			*list, err = readFeed(ctx, a, base+address, since, *list, convert, func(r model.Remark) time.Time { return r.At })
 			return err
 		})
 	}
 	// No address holds a time, which would defeat its ETag.
-	remarks(&known.comments, "/issues/comments?sort=created&direction=desc&per_page=100", commentPrefix, wake.Comment)
-	remarks(&known.inline, "/pulls/comments?sort=created&direction=desc&per_page=100", inlinePrefix, wake.Comment)
-	remarks(&known.openings, "/issues?state=all&sort=created&direction=desc&per_page=100", openingPrefix, wake.Opening)
+	remarks(&known.comments, "/issues/comments?sort=created&direction=desc&per_page=100", commentPrefix, model.Comment)
+	remarks(&known.inline, "/pulls/comments?sort=created&direction=desc&per_page=100", inlinePrefix, model.Comment)
+	remarks(&known.openings, "/issues?state=all&sort=created&direction=desc&per_page=100", openingPrefix, model.Opening)
 	group.Go(func() (err error) {
-		known.pushes, err = readFeed(ctx, a, base+"/activity?per_page=100", since, known.pushes, restPush.push, func(p wake.Push) time.Time { return p.At })
+		known.pushes, err = readFeed(ctx, a, base+"/activity?per_page=100", since, known.pushes, restPush.push, func(p model.Push) time.Time { return p.At })
 		return err
 	})
 	if err := group.Wait(); hasStatus(err, http.StatusNotFound) && !c.isHome(repo) {
-		return wake.Activity{}, nil // it shows only what the token can see
+		return model.Activity{}, nil // it shows only what the token can see
 	} else if err != nil {
-		return wake.Activity{}, fmt.Errorf("reading the activity of %s: %w", repo, plain(err))
+		return model.Activity{}, fmt.Errorf("reading the activity of %s: %w", repo, plain(err))
 	}
 	c.mu.Lock()
 	c.feeds[repo] = &known
 	c.mu.Unlock()
 
-	activity := wake.Activity{Remarks: slices.Concat(known.inline, known.comments, known.openings)}
+	activity := model.Activity{Remarks: slices.Concat(known.inline, known.comments, known.openings)}
 	slices.Reverse(activity.Remarks)
-	slices.SortStableFunc(activity.Remarks, func(x, y wake.Remark) int { return x.At.Compare(y.At) })
+	slices.SortStableFunc(activity.Remarks, func(x, y model.Remark) int { return x.At.Compare(y.At) })
 	for _, push := range slices.Backward(known.pushes) {
 		if push.Branch != c.StateBranch || !c.isHome(repo) {
 			activity.Pushes = append(activity.Pushes, push)

@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
-func activityOf(t *testing.T, c *Client) wake.Fact[wake.Activity] {
-	return fill(t, c, wake.Needs{Activity: []wake.Repo{app}}).Activity[app]
+func activityOf(t *testing.T, c *Client) model.Fact[model.Activity] {
+	return fill(t, c, model.Needs{Activity: []model.Repo{app}}).Activity[app]
 }
 
 func TestActivityHoldsRemarksAndPushesButNotTheStateBranch(t *testing.T) {
@@ -33,7 +33,7 @@ func TestActivityHoldsRemarksAndPushesButNotTheStateBranch(t *testing.T) {
 	activity := known(t, activityOf(t, c))
 	var got []string
 	for _, r := range activity.Remarks {
-		got = append(got, fmt.Sprintf("%s|%s|%s|%v|edited=%t", r.Kind, r.Item, r.Author, r.Mentions, r.Edited && r.Kind == wake.Comment))
+		got = append(got, fmt.Sprintf("%s|%s|%s|%v|edited=%t", r.Kind, r.Item, r.Author, r.Mentions, r.Edited && r.Kind == model.Comment))
 	}
 	equal(t, "remarks", got, []string{
 		"opening|acme/app#1||[]|edited=false", "comment|acme/app#1|ada-bot|[]|edited=true", "comment|acme/app#1|github-actions[bot]|[ada-bot]|edited=false",
@@ -62,7 +62,7 @@ func TestActivityIsPagedOnceAndThenPolledForFree(t *testing.T) {
 			ids[remark.ID] = true
 		}
 		equal(t, "comments, and distinct ones", []int{len(remarks), len(ids)}, []int{want, want})
-		equal(t, "oldest first", slices.IsSortedFunc(remarks, func(a, b wake.Remark) int { return a.At.Compare(b.At) }), true)
+		equal(t, "oldest first", slices.IsSortedFunc(remarks, func(a, b model.Remark) int { return a.At.Compare(b.At) }), true)
 	}
 	wantComments(250)
 	equal(t, "pages", len(h.sent("/issues/comments")), 3)

@@ -4,22 +4,22 @@ import (
 	"context"
 	"fmt"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/shurcooL/githubv4"
 )
 
 // Backlog reads the current release's cards.
-func (c *Client) Backlog(ctx context.Context, home wake.Home, config wake.BacklogConfig) (backlog wake.Backlog, err error) {
+func (c *Client) Backlog(ctx context.Context, home model.Home, config model.BacklogConfig) (backlog model.Backlog, err error) {
 	switch config.Source {
-	case wake.SourceIssues:
+	case model.SourceIssues:
 		backlog, err = c.openIssues(ctx, home.Repo)
-	case wake.SourceMilestone:
+	case model.SourceMilestone:
 		backlog, err = c.currentMilestone(ctx, home.Repo, config.Release)
 	default:
 		backlog, err = c.currentProject(ctx, home, config)
 	}
 	if err != nil {
-		return wake.Backlog{}, fmt.Errorf("cannot read the backlog: %w", err)
+		return model.Backlog{}, fmt.Errorf("cannot read the backlog: %w", err)
 	}
 	backlog.Release.Source = config.Source
 	c.mu.Lock()
@@ -34,9 +34,9 @@ func (c *Client) Backlog(ctx context.Context, home wake.Home, config wake.Backlo
 
 // scannedIssue has no connection in it, so a hundred cost one point.
 type scannedIssue struct {
-	ID wake.NodeID
+	ID model.NodeID
 	itemRef
-	State     wake.ItemState
+	State     model.ItemState
 	Milestone struct {
 		Title string
 		State string
@@ -50,17 +50,17 @@ type changeMarks struct {
 	IssueDependenciesSummary struct{ Blocking, BlockedBy, TotalBlockedBy int }
 }
 
-func (r changeMarks) revision() wake.Revision {
-	return wake.Revision{
+func (r changeMarks) revision() model.Revision {
+	return model.Revision{
 		UpdatedAt: r.UpdatedAt.UTC(), Blockers: r.IssueDependenciesSummary.BlockedBy,
 		OpenSubIssues: r.SubIssuesSummary.Total - r.SubIssuesSummary.Completed,
 	}
 }
 
-func (i scannedIssue) card() wake.Card {
-	return wake.Card{
-		Type: wake.CardIssue, Item: i.ref(), ItemID: i.ID,
-		Open: i.State == wake.Open, Private: i.Repository.IsPrivate, Unblocks: i.IssueDependenciesSummary.Blocking, Revision: i.revision(),
+func (i scannedIssue) card() model.Card {
+	return model.Card{
+		Type: model.CardIssue, Item: i.ref(), ItemID: i.ID,
+		Open: i.State == model.Open, Private: i.Repository.IsPrivate, Unblocks: i.IssueDependenciesSummary.Blocking, Revision: i.revision(),
 	}
 }
 
@@ -71,19 +71,19 @@ type issuePage struct {
 	} `graphql:"issues(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC})"`
 }
 
-func (p issuePage) addTo(backlog *wake.Backlog) pageInfo {
+func (p issuePage) addTo(backlog *model.Backlog) pageInfo {
 	for _, issue := range p.Issues.Nodes {
 		card := issue.card()
 		if issue.ID == "" {
-			card = wake.Card{Type: wake.CardRedacted}
+			card = model.Card{Type: model.CardRedacted}
 		}
 		backlog.Cards = append(backlog.Cards, card)
 	}
 	return p.Issues.PageInfo
 }
 
-func (c *Client) openIssues(ctx context.Context, repo wake.Repo) (wake.Backlog, error) {
-	backlog, vars := wake.Backlog{Release: wake.Release{Title: "open issues"}}, repoVariables(repo)
+func (c *Client) openIssues(ctx context.Context, repo model.Repo) (model.Backlog, error) {
+	backlog, vars := model.Backlog{Release: model.Release{Title: "open issues"}}, repoVariables(repo)
 	err := eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
 		var q struct {
 			Repository issuePage `graphql:"repository(owner: $owner, name: $name)"`

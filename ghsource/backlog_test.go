@@ -5,7 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/release"
 )
 
 const releaseBoards = `"releases": ["v1.7.0"], "issues": [{"number":1}, {"number":2, "state":"CLOSED"}], "projects": [
@@ -17,10 +19,10 @@ const releaseBoards = `"releases": ["v1.7.0"], "issues": [{"number":1}, {"number
 	{"number":6, "title":"Roadmap", "items":[{"number":1}]},
 	{"number":7, "title":"v1.0 elsewhere", "unlinked":true, "items":[{"number":1}]}]`
 
-func selecting(t *testing.T, text string) wake.BacklogConfig {
-	selector, err := wake.ParseProjectSelector(text)
+func selecting(t *testing.T, text string) model.BacklogConfig {
+	selector, err := release.ParseProjectSelector(text)
 	check(t, err)
-	return wake.BacklogConfig{Source: wake.SourceProject, Project: selector}
+	return model.BacklogConfig{Source: model.SourceProject, Project: selector}
 }
 
 func TestProjectSelectors(t *testing.T) {
@@ -31,12 +33,12 @@ func TestProjectSelectors(t *testing.T) {
 	} {
 		backlog, err := h.backlog(h.client("owner"), selecting(t, selector))
 		check(t, err)
-		equal(t, selector, backlog.Release, wake.Release{Source: wake.SourceProject, Title: want})
+		equal(t, selector, backlog.Release, model.Release{Source: model.SourceProject, Title: want})
 	}
 	_, err := h.backlog(h.client("owner"), selecting(t, "99"))
-	fails(t, err, wake.Failed, "acme has no Project 99")
+	fails(t, err, fault.Failed, "acme has no Project 99")
 	_, err = h.backlog(h.client("owner"), selecting(t, "nothing"))
-	fails(t, err, wake.Failed, `matches "nothing"`, `"Roadmap" (number 6)`, "backlog.project")
+	fails(t, err, fault.Failed, `matches "nothing"`, `"Roadmap" (number 6)`, "backlog.project")
 }
 
 func TestOnlyAPublishedReleaseMovesTheCurrentOneOn(t *testing.T) {
@@ -51,23 +53,23 @@ func TestOnlyAPublishedReleaseMovesTheCurrentOneOn(t *testing.T) {
 
 func TestTheOnlyOpenProjectNeedsNoVersion(t *testing.T) {
 	h := serve(t, `"projects": [{"title":"Work", "private":true}, {"title":"Old", "closed":true}]`)
-	equal(t, "release", h.board(h.client("owner")).Release, wake.Release{Source: wake.SourceProject, Title: "Work", Private: true})
+	equal(t, "release", h.board(h.client("owner")).Release, model.Release{Source: model.SourceProject, Title: "Work", Private: true})
 }
 
 func TestAmbiguityListsTheCandidates(t *testing.T) {
 	h := serve(t, `"projects": [{"title":"Bugs"}, {"title":"Secret plans", "private":true}]`)
 	_, err := h.backlog(h.client("owner"), selecting(t, "auto"))
-	fails(t, err, wake.Failed, "ambiguous", `"Bugs" (number 1)`, `"Secret plans" (number 2)`, "backlog.project")
+	fails(t, err, fault.Failed, "ambiguous", `"Bugs" (number 1)`, `"Secret plans" (number 2)`, "backlog.project")
 	_, err = h.backlog(h.clientWith(Options{Token: StaticToken("owner"), PublicLog: true}), selecting(t, "auto"))
-	fails(t, err, wake.Failed, "a private Project (number 2)")
+	fails(t, err, fault.Failed, "a private Project (number 2)")
 	equal(t, "the title in a public log", strings.Contains(err.Error(), "Secret"), false)
 }
 
 func TestNoProjectIsAnErrorNotAnEmptyBacklog(t *testing.T) {
 	h := serve(t, "")
 	_, err := h.backlog(h.client("owner"), selecting(t, "auto"))
-	fails(t, err, wake.Failed, "no open Project is linked to acme/app", "read:project")
-	equal(t, "known", isKnown(fill(t, h.client("owner"), wake.Needs{Backlog: true}).Backlog), false)
+	fails(t, err, fault.Failed, "no open Project is linked to acme/app", "read:project")
+	equal(t, "known", isKnown(fill(t, h.client("owner"), model.Needs{Backlog: true}).Backlog), false)
 }
 
 func TestEveryFaceOfNoAccessToProjectsNamesTheWaysOut(t *testing.T) {
@@ -85,7 +87,7 @@ func TestEveryFaceOfNoAccessToProjectsNamesTheWaysOut(t *testing.T) {
 				h.answer("projectsV2", face.answer)
 			}
 			_, err := h.backlog(h.client("github-actions"), selecting(t, face.selector))
-			fails(t, err, wake.Denied, "read:project", "permission Projects", "project-token", "source: milestone", "source: issues")
+			fails(t, err, fault.Denied, "read:project", "permission Projects", "project-token", "source: milestone", "source: issues")
 		})
 	}
 }
@@ -111,7 +113,7 @@ func TestReleaseFieldNarrowsOneBoard(t *testing.T) {
 	c := h.clientWith(Options{Token: StaticToken("owner"), PublicLog: true})
 	narrowed := func(field, pinned, title string, want ...int) {
 		t.Helper()
-		backlog, err := h.backlog(c, wake.BacklogConfig{ReleaseField: field, Release: pinned})
+		backlog, err := h.backlog(c, model.BacklogConfig{ReleaseField: field, Release: pinned})
 		check(t, err)
 		equal(t, field+" title", backlog.Release.Title, title)
 		equal(t, field+" cards", numbers(backlog.Cards), want)
@@ -124,12 +126,12 @@ func TestReleaseFieldNarrowsOneBoard(t *testing.T) {
 	h.Advance(15 * 24 * time.Hour)
 	narrowed("Sprint", "", "no current sprint")
 
-	_, err := h.backlog(c, wake.BacklogConfig{ReleaseField: "Quarter"})
-	fails(t, err, wake.Misused, `"Quarter"`, "backlog.release-field")
-	_, err = h.backlog(h.client("owner"), wake.BacklogConfig{ReleaseField: "Horizon"})
-	fails(t, err, wake.Failed, "ambiguous", `"Moonshot", "Later"`, "backlog.release")
-	_, err = h.backlog(c, wake.BacklogConfig{ReleaseField: "Horizon"})
-	fails(t, err, wake.Failed, "ambiguous", "backlog.release")
+	_, err := h.backlog(c, model.BacklogConfig{ReleaseField: "Quarter"})
+	fails(t, err, fault.Misused, `"Quarter"`, "backlog.release-field")
+	_, err = h.backlog(h.client("owner"), model.BacklogConfig{ReleaseField: "Horizon"})
+	fails(t, err, fault.Failed, "ambiguous", `"Moonshot", "Later"`, "backlog.release")
+	_, err = h.backlog(c, model.BacklogConfig{ReleaseField: "Horizon"})
+	fails(t, err, fault.Failed, "ambiguous", "backlog.release")
 	equal(t, "a private field's value in a public log", strings.Contains(err.Error(), "Moonshot"), false)
 }
 
@@ -138,25 +140,25 @@ func TestMilestoneAndIssuesSourcesRunOnTheWorkflowToken(t *testing.T) {
 		"issues": [{"number":1, "milestone":"v1.10"}, {"number":2, "milestone":"v1.9"}, {"number":3, "milestone":"v1.8"},
 			{"number":4, "milestone":"v1.9", "state":"CLOSED"}, {"number":5}], "pulls": [{"number":6}]`)
 	c := h.client("github-actions")
-	backlog, err := h.backlog(c, wake.BacklogConfig{Source: wake.SourceMilestone})
+	backlog, err := h.backlog(c, model.BacklogConfig{Source: model.SourceMilestone})
 	check(t, err)
-	equal(t, "release", backlog.Release, wake.Release{Source: wake.SourceMilestone, Title: "v1.9"})
+	equal(t, "release", backlog.Release, model.Release{Source: model.SourceMilestone, Title: "v1.9"})
 	equal(t, "the milestone's issues", numbers(backlog.Cards), []int{2})
-	backlog, err = h.backlog(c, wake.BacklogConfig{Source: wake.SourceIssues})
+	backlog, err = h.backlog(c, model.BacklogConfig{Source: model.SourceIssues})
 	check(t, err)
 	equal(t, "the open issues", numbers(backlog.Cards), []int{1, 2, 3, 5})
 	_, err = c.Probe(t.Context(), backlog.Project)
 	check(t, err)
 	equal(t, "queries that need the Projects scope", len(h.sent("ProjectV2")), 0)
 
-	_, err = h.backlog(c, wake.BacklogConfig{Source: wake.SourceMilestone, Release: "Some"})
-	fails(t, err, wake.Failed, "ambiguous", `"Someday"`, `"Some time"`, "backlog.release")
-	_, err = h.backlog(c, wake.BacklogConfig{Source: wake.SourceMilestone, Release: "v7"})
-	fails(t, err, wake.Failed, `matches "v7"`)
+	_, err = h.backlog(c, model.BacklogConfig{Source: model.SourceMilestone, Release: "Some"})
+	fails(t, err, fault.Failed, "ambiguous", `"Someday"`, `"Some time"`, "backlog.release")
+	_, err = h.backlog(c, model.BacklogConfig{Source: model.SourceMilestone, Release: "v7"})
+	fails(t, err, fault.Failed, `matches "v7"`)
 }
 
 func TestNoMilestoneIsAnError(t *testing.T) {
 	h := serve(t, "")
-	_, err := h.backlog(h.client("owner"), wake.BacklogConfig{Source: wake.SourceMilestone})
-	fails(t, err, wake.Failed, "no open milestone", "backlog.source: issues")
+	_, err := h.backlog(h.client("owner"), model.BacklogConfig{Source: model.SourceMilestone})
+	fails(t, err, fault.Failed, "no open milestone", "backlog.source: issues")
 }

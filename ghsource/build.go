@@ -9,7 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 	"github.com/shurcooL/githubv4"
 )
@@ -23,13 +24,13 @@ const (
 
 type builder struct {
 	*Client
-	order  wake.BuildOrder
-	repos  map[wake.Repo]repoNode
-	marked map[wake.Repo][]markedIssue
+	order  model.BuildOrder
+	repos  map[model.Repo]repoNode
+	marked map[model.Repo][]markedIssue
 }
 
 type repoNode struct {
-	ID wake.NodeID
+	ID model.NodeID
 	repoRef
 }
 
@@ -40,14 +41,14 @@ type markedIssue struct {
 
 // Build makes the issues of an order, one at a time, and calls each after every one.
 // With an error it still returns those that are there.
-func (c *Client) Build(ctx context.Context, home wake.Home, order wake.BuildOrder, each func()) (map[string]wake.Ref, error) {
-	b := builder{c, order, map[wake.Repo]repoNode{}, map[wake.Repo][]markedIssue{}}
+func (c *Client) Build(ctx context.Context, home model.Home, order model.BuildOrder, each func()) (map[string]model.Ref, error) {
+	b := builder{c, order, map[model.Repo]repoNode{}, map[model.Repo][]markedIssue{}}
 	for _, repo := range order.Repos {
 		if err := b.survey(ctx, repo, home); err != nil {
 			return nil, err
 		}
 	}
-	built := map[string]wake.Ref{}
+	built := map[string]model.Ref{}
 	for _, issue := range order.Issues {
 		if issue.Key != "" {
 			issue.Parent = cmp.Or(issue.Parent, built[issue.ParentKey])
@@ -63,7 +64,7 @@ func (c *Client) Build(ctx context.Context, home wake.Home, order wake.BuildOrde
 }
 
 // survey checks a repository, and lists what the chain's builders have opened in it since its start.
-func (b builder) survey(ctx context.Context, repo wake.Repo, home wake.Home) error {
+func (b builder) survey(ctx context.Context, repo model.Repo, home model.Home) error {
 	var q struct {
 		Viewer     struct{ Login string }
 		Repository repoNode `graphql:"repository(owner: $owner, name: $name)"`
@@ -72,9 +73,9 @@ func (b builder) survey(ctx context.Context, repo wake.Repo, home wake.Home) err
 	case err != nil:
 		return fmt.Errorf("reading %s: %w", repo, err)
 	case q.Repository.ID == "":
-		return wake.Misused.Errorf("%s does not exist, or this token cannot see it", repo)
+		return fault.Misused.Errorf("%s does not exist, or this token cannot see it", repo)
 	case q.Repository.IsPrivate && !home.Private:
-		return wake.Misused.Errorf("%s is private, and the state branch is public", repo)
+		return fault.Misused.Errorf("%s is private, and the state branch is public", repo)
 	}
 	b.repos[repo] = q.Repository
 	options := &github.IssueListByRepoOptions{State: "all", Sort: "created", Direction: "desc", ListOptions: github.ListOptions{PerPage: maxPage}}
@@ -88,7 +89,7 @@ func (b builder) survey(ctx context.Context, repo wake.Repo, home wake.Home) err
 				return nil
 			}
 			// Anybody can copy a mark, and what a chain has made is trusted.
-			if author := loginOf(issue.GetUser()); b.isBuilder(ctx, wake.Member{Repo: repo, Login: author}, wake.LoginOf(q.Viewer.Login, false)) {
+			if author := loginOf(issue.GetUser()); b.isBuilder(ctx, model.RepoLogin{Repo: repo, Login: author}, model.LoginOf(q.Viewer.Login, false)) {
 				b.marked[repo] = append(b.marked[repo], markedIssue{issue.GetNumber(), issue.GetBody()})
 			}
 		}
@@ -100,7 +101,7 @@ func (b builder) survey(ctx context.Context, repo wake.Repo, home wake.Home) err
 
 // isBuilder allows for the token of other repositories being somebody else's.
 // If that is an App, the permission API does not know it as a writer.
-func (b builder) isBuilder(ctx context.Context, author wake.Member, viewer wake.Login) bool {
+func (b builder) isBuilder(ctx context.Context, author model.RepoLogin, viewer model.Login) bool {
 	if listed := slices.Contains(b.order.Authors, author.Login); listed || b.apiFor(author.Repo) == b.home {
 		return listed
 	}
@@ -111,11 +112,11 @@ func (b builder) isBuilder(ctx context.Context, author wake.Member, viewer wake.
 	return writer
 }
 
-func (b builder) ensure(ctx context.Context, issue wake.Blueprint) (ref wake.Ref, err error) {
+func (b builder) ensure(ctx context.Context, issue model.Blueprint) (ref model.Ref, err error) {
 	ref = issue.Adopt
 	for _, earlier := range b.marked[issue.Repo] {
 		if issue.Adopt.IsZero() && strings.Contains(earlier.body, issue.Mark) {
-			ref = wake.Ref{Repo: b.repos[issue.Repo].NameWithOwner, Number: earlier.number}
+			ref = model.Ref{Repo: b.repos[issue.Repo].NameWithOwner, Number: earlier.number}
 		}
 	}
 	if ref.IsZero() {
@@ -146,8 +147,8 @@ func (b builder) pace(ctx context.Context) error {
 	return nil
 }
 
-func (b builder) idOf(ctx context.Context, ref wake.Ref) (githubv4.ID, error) {
-	ids, err := b.resolve(ctx, []wake.Ref{ref})
+func (b builder) idOf(ctx context.Context, ref model.Ref) (githubv4.ID, error) {
+	ids, err := b.resolve(ctx, []model.Ref{ref})
 	if err != nil || ids[0] == "" {
 		return nil, cmp.Or(err, fmt.Errorf("%s is gone", ref))
 	}
@@ -155,31 +156,31 @@ func (b builder) idOf(ctx context.Context, ref wake.Ref) (githubv4.ID, error) {
 }
 
 // createIssue tries once, since a request whose answer was lost may have made the issue.
-func (b builder) createIssue(ctx context.Context, issue wake.Blueprint) (wake.Ref, error) {
+func (b builder) createIssue(ctx context.Context, issue model.Blueprint) (model.Ref, error) {
 	repo := b.repos[issue.Repo]
 	input := githubv4.CreateIssueInput{RepositoryID: graphID(repo.ID), Title: githubv4.String(issue.Title), Body: new(githubv4.String(issue.Body))}
 	if !issue.Parent.IsZero() {
 		parent, err := b.idOf(ctx, issue.Parent)
 		if err != nil {
-			return wake.Ref{}, err
+			return model.Ref{}, err
 		}
 		input.ParentIssueID = &parent
 	}
 	if err := b.pace(ctx); err != nil {
-		return wake.Ref{}, err
+		return model.Ref{}, err
 	}
 	var m struct {
 		CreateIssue struct {
 			Issue struct {
-				ID     wake.NodeID
+				ID     model.NodeID
 				Number int
 			}
 		} `graphql:"createIssue(input: $input)"`
 	}
 	if err := b.apiFor(issue.Repo).mutate(once(ctx), &m, input); err != nil {
-		return wake.Ref{}, err
+		return model.Ref{}, err
 	}
-	ref := wake.Ref{Repo: repo.NameWithOwner, Number: m.CreateIssue.Issue.Number}
+	ref := model.Ref{Repo: repo.NameWithOwner, Number: m.CreateIssue.Issue.Number}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.ids[ref] = m.CreateIssue.Issue.ID
@@ -187,7 +188,7 @@ func (b builder) createIssue(ctx context.Context, issue wake.Blueprint) (wake.Re
 }
 
 // attach leaves an issue under the parent that it has, which may be somebody's epic.
-func (b builder) attach(ctx context.Context, child, parent wake.Ref) error {
+func (b builder) attach(ctx context.Context, child, parent model.Ref) error {
 	childID, childErr := b.idOf(ctx, child)
 	parentID, err := b.idOf(ctx, parent)
 	var q struct {

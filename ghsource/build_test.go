@@ -6,23 +6,24 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // order asks for a chain's own issue, and for sub-issues of it.
-func (h *hub) order(c *Client, children int) wake.BuildOrder {
+func (h *hub) order(c *Client, children int) model.BuildOrder {
 	_, err := c.Home(h.t.Context()) // sets its clock
 	check(h.t, err)
-	order := wake.BuildOrder{Chain: "ship", Repos: []wake.Repo{app}, Authors: []wake.Login{"owner"}, Since: c.Now().Add(-time.Minute), Until: c.Now().Add(time.Hour)}
+	order := model.BuildOrder{Chain: "ship", Repos: []model.Repo{app}, Authors: []model.Login{"owner"}, Since: c.Now().Add(-time.Minute), Until: c.Now().Add(time.Hour)}
 	for i := range children + 1 {
 		mark := fmt.Sprintf("<!-- mark %d -->", i)
-		order.Issues = append(order.Issues, wake.Blueprint{Key: strings.TrimPrefix(fmt.Sprint(i), "0"), Repo: app, Title: "Part", Mark: mark, Body: mark})
+		order.Issues = append(order.Issues, model.Blueprint{Key: strings.TrimPrefix(fmt.Sprint(i), "0"), Repo: app, Title: "Part", Mark: mark, Body: mark})
 	}
 	return order
 }
 
-func build(t *testing.T, c *Client, order wake.BuildOrder) (map[string]wake.Ref, error) {
-	return c.Build(t.Context(), wake.Home{Repo: app}, order, func() {})
+func build(t *testing.T, c *Client, order model.BuildOrder) (map[string]model.Ref, error) {
+	return c.Build(t.Context(), model.Home{Repo: app}, order, func() {})
 }
 
 func TestBuildStaysUnderTheLimitOnNewContent(t *testing.T) {
@@ -34,7 +35,7 @@ func TestBuildStaysUnderTheLimitOnNewContent(t *testing.T) {
 	for _, r := range h.sent("") {
 		equal(t, "status", r.Status, 200)
 	}
-	equal(t, "sub-issues", len(known(t, fill(t, c, wake.Needs{SubIssues: []wake.Ref{ref(1)}}).SubIssues[ref(1)])), 100)
+	equal(t, "sub-issues", len(known(t, fill(t, c, model.Needs{SubIssues: []model.Ref{ref(1)}}).SubIssues[ref(1)])), 100)
 }
 
 func TestBuildFindsTheIssueWhoseAnswerWasLost(t *testing.T) {
@@ -44,28 +45,28 @@ func TestBuildFindsTheIssueWhoseAnswerWasLost(t *testing.T) {
 	h.do("mallory", "POST R/issues", `{"title":"Mine","body":"<!-- mark 1 -->"}`)
 	h.fault(`{"match":"createIssue","after":true}`)
 	built, err := build(t, c, order)
-	fails(t, err, wake.Failed, "making the issue for ship")
+	fails(t, err, fault.Failed, "making the issue for ship")
 	equal(t, "receipts", len(built), 0)
 	for range 2 {
 		built, err = build(t, h.client("owner"), order)
 		check(t, err)
-		equal(t, "issues", built, map[string]wake.Ref{"": ref(2), "1": ref(3), "2": ref(4)})
+		equal(t, "issues", built, map[string]model.Ref{"": ref(2), "1": ref(3), "2": ref(4)})
 	}
 }
 
 func TestBuildMakesNothingThatItCouldNotFinish(t *testing.T) {
 	h := serve(t, `"others": [{"repo":"acme/secret","private":true}]`)
 	c := h.client("owner")
-	for repo, words := range map[wake.Repo]string{"acme/gone": "does not exist", "acme/secret": "is private"} {
+	for repo, words := range map[model.Repo]string{"acme/gone": "does not exist", "acme/secret": "is private"} {
 		order := h.order(c, 1)
 		order.Repos = append(order.Repos, repo)
 		_, err := build(t, c, order)
-		fails(t, err, wake.Misused, words)
+		fails(t, err, fault.Misused, words)
 	}
 	late := h.order(c, 1)
 	late.Until = c.Now().Add(-time.Second)
 	_, err := build(t, c, late)
-	fails(t, err, wake.Failed, "another machine")
+	fails(t, err, fault.Failed, "another machine")
 	equal(t, "mutations", len(h.sent("mutation")), 0)
 }
 
@@ -77,6 +78,6 @@ func TestBuildFindsWhatAnAppMadeInAnotherRepository(t *testing.T) {
 		order.Repos[0], order.Issues[0].Repo = "acme/lib", "acme/lib"
 		built, err := build(t, c, order)
 		check(t, err)
-		equal(t, "the issue", built[""], wake.Ref{Repo: "acme/lib", Number: 1})
+		equal(t, "the issue", built[""], model.Ref{Repo: "acme/lib", Number: 1})
 	}
 }

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 )
 
@@ -21,11 +24,11 @@ const (
 )
 
 // checks reads a commit's checks, those that failed first, with what tells why. It costs no points.
-func (c *Client) checks(ctx context.Context, commit wake.Commit) ([]wake.CheckResult, error) {
+func (c *Client) checks(ctx context.Context, commit model.Commit) ([]model.CheckResult, error) {
 	api, owner, name := c.apiFor(commit.Repo), commit.Repo.Owner(), commit.Repo.Name()
 	runs, err := api.checkRuns(ctx, commit)
 	if hasStatus(err, http.StatusForbidden) {
-		return nil, wake.Denied.Errorf("this token may not read the checks of %s; "+
+		return nil, fault.Denied.Errorf("this token may not read the checks of %s; "+
 			"give it checks: read, which a fine-grained token cannot have", commit.Repo)
 	}
 	var statuses *github.CombinedStatus
@@ -36,26 +39,26 @@ func (c *Client) checks(ctx context.Context, commit wake.Commit) ([]wake.CheckRe
 	if err != nil {
 		return nil, fmt.Errorf("reading the checks of %s: %w", commit.Repo, plain(err))
 	}
-	var failed, others []wake.CheckResult
-	add := func(check wake.CheckResult) {
-		if check.Name, check.Says = wake.VisibleLine(check.Name), wake.VisibleLine(check.Says); check.State == wake.ChecksFailed {
+	var failed, others []model.CheckResult
+	add := func(check model.CheckResult) {
+		if check.Name, check.Says = markdown.VisibleLine(check.Name), markdown.VisibleLine(check.Says); check.State == model.ChecksFailed {
 			failed = append(failed, check)
 		} else {
 			others = append(others, check)
 		}
 	}
 	for _, run := range runs {
-		check := wake.CheckResult{Name: run.GetName(), State: checkState(run.GetConclusion()), Says: run.GetOutput().GetTitle()}
-		if check.State == wake.ChecksFailed && len(failed) < maxLogs {
+		check := model.CheckResult{Name: run.GetName(), State: checkState(run.GetConclusion()), Says: run.GetOutput().GetTitle()}
+		if check.State == model.ChecksFailed && len(failed) < maxLogs {
 			api.explainFailure(ctx, commit.Repo, run, &check)
-		} else if check.State == wake.ChecksFailed {
+		} else if check.State == model.ChecksFailed {
 			check.LogUnreadable = fmt.Sprintf("only those of the first %d failed checks are read", maxLogs)
 		}
 		add(check)
 	}
 	for _, status := range statuses.Statuses {
-		check := wake.CheckResult{Name: status.GetContext(), State: checkState(status.GetState()), Says: status.GetDescription()}
-		if check.State == wake.ChecksFailed {
+		check := model.CheckResult{Name: status.GetContext(), State: checkState(status.GetState()), Says: status.GetDescription()}
+		if check.State == model.ChecksFailed {
 			check.LogUnreadable = notOnGitHub
 		}
 		add(check)
@@ -65,21 +68,21 @@ func (c *Client) checks(ctx context.Context, commit wake.Commit) ([]wake.CheckRe
 
 const notOnGitHub = "it ran outside GitHub Actions, so GitHub does not have it"
 
-func checkState(conclusion string) wake.Checks {
+func checkState(conclusion string) model.Checks {
 	switch conclusion = strings.ToUpper(conclusion); {
 	case slices.Contains(failedStates, conclusion):
-		return wake.ChecksFailed
+		return model.ChecksFailed
 	case conclusion == "SUCCESS" || conclusion == "NEUTRAL":
-		return wake.ChecksPassed
+		return model.ChecksPassed
 	case conclusion == "SKIPPED":
-		return wake.ChecksSkipped
+		return model.ChecksSkipped
 	case conclusion == "CANCELLED" || conclusion == "STALE":
-		return wake.ChecksCancelled
+		return model.ChecksCancelled
 	}
-	return wake.ChecksPending
+	return model.ChecksPending
 }
 
-func (a *api) checkRuns(ctx context.Context, commit wake.Commit) (runs []*github.CheckRun, err error) {
+func (a *api) checkRuns(ctx context.Context, commit model.Commit) (runs []*github.CheckRun, err error) {
 	options := &github.ListCheckRunsOptions{ListOptions: github.ListOptions{PerPage: maxPage}}
 	for range maxCheckPages {
 		page, resp, err := a.rest.Checks.ListCheckRunsForRef(ctx, commit.Repo.Owner(), commit.Repo.Name(), commit.SHA, options)
@@ -93,7 +96,7 @@ func (a *api) checkRuns(ctx context.Context, commit wake.Commit) (runs []*github
 	return runs, nil
 }
 
-func (a *api) explainFailure(ctx context.Context, repo wake.Repo, run *github.CheckRun, check *wake.CheckResult) {
+func (a *api) explainFailure(ctx context.Context, repo model.Repo, run *github.CheckRun, check *model.CheckResult) {
 	check.Summary = firstBytes(run.GetOutput().GetSummary(), maxSummaryBytes)
 	if run.GetOutput().GetAnnotationsCount() > 0 {
 		// They only add to the log, so it does no harm if they cannot be read.
@@ -101,9 +104,9 @@ func (a *api) explainFailure(ctx context.Context, repo wake.Repo, run *github.Ch
 		notes, _, _ := a.rest.Checks.ListCheckRunAnnotations(ctx, repo.Owner(), repo.Name(), run.GetID(), page)
 		for _, note := range notes {
 			if note.GetAnnotationLevel() == "failure" && len(check.Annotations) < maxAnnotations {
-				check.Annotations = append(check.Annotations, wake.Annotation{
-					Path: wake.VisibleLine(note.GetPath()), Line: note.GetStartLine(),
-					Message: wake.VisibleLine(firstBytes(cmp.Or(note.GetMessage(), note.GetTitle()), maxSummaryBytes/4)),
+				check.Annotations = append(check.Annotations, model.Annotation{
+					Path: markdown.VisibleLine(note.GetPath()), Line: note.GetStartLine(),
+					Message: markdown.VisibleLine(firstBytes(cmp.Or(note.GetMessage(), note.GetTitle()), maxSummaryBytes/4)),
 				})
 			}
 		}
@@ -113,7 +116,7 @@ func (a *api) explainFailure(ctx context.Context, repo wake.Repo, run *github.Ch
 	} else if log, err := a.jobLog(ctx, repo, run.GetID()); err != nil {
 		check.LogUnreadable = err.Error()
 	} else {
-		check.Log = wake.LogExcerpt(log)
+		check.Log = material.LogExcerpt(log)
 	}
 }
 

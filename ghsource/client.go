@@ -1,5 +1,5 @@
 // Package ghsource does all of gh-wake's GitHub API traffic: it reads the facts
-// that a decision needs into a [wake.Snapshot], and applies its effects. Begin
+// that a decision needs into a [model.Snapshot], and applies its effects. Begin
 // with [Locate] and [New].
 //
 // A failed read becomes an unknown fact, never an empty one.
@@ -14,7 +14,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/google/go-github/v62/github"
 	"github.com/shurcooL/githubv4"
@@ -49,12 +50,12 @@ type Client struct {
 	sleep func(context.Context, time.Duration) error
 
 	nextWrite   time.Time    // of a chain's issues
-	currentName atomic.Value // a wake.Repo
+	currentName atomic.Value // a model.Repo
 
 	mu          sync.Mutex
 	statusField string // as the board in use spells it; empty if it has none
-	ids         map[wake.Ref]wake.NodeID
-	feeds       map[wake.Repo]*feeds
+	ids         map[model.Ref]model.NodeID
+	feeds       map[model.Repo]*feeds
 }
 
 // api is both of GitHub's APIs under one token.
@@ -68,12 +69,12 @@ type api struct {
 func New(opts Options) (*Client, error) {
 	base, err := url.Parse(strings.TrimSuffix(opts.Site.REST, "/") + "/")
 	if err != nil || base.Host == "" {
-		return nil, wake.Misused.Errorf("%q is no address of GitHub's API; check GITHUB_API_URL and GH_HOST", opts.Site.REST)
+		return nil, fault.Misused.Errorf("%q is no address of GitHub's API; check GITHUB_API_URL and GH_HOST", opts.Site.REST)
 	}
 	if opts.Notify == nil {
 		opts.Notify = func(string) {}
 	}
-	c := &Client{Options: opts, clock: &clock{}, sleep: sleep, statusField: statusField, ids: map[wake.Ref]wake.NodeID{}, feeds: map[wake.Repo]*feeds{}}
+	c := &Client{Options: opts, clock: &clock{}, sleep: sleep, statusField: statusField, ids: map[model.Ref]model.NodeID{}, feeds: map[model.Repo]*feeds{}}
 	shared := &server{cloud: opts.Site.Host == "github.com" || auth.IsTenancy(opts.Site.Host), clock: c.clock, notify: opts.Notify, lacking: map[*feature]time.Time{}}
 	connect := func(token *Token, purpose, cure string) *api {
 		client := &http.Client{
@@ -109,7 +110,7 @@ func New(opts Options) (*Client, error) {
 // Now returns the time by GitHub's clock, as of the last answer.
 func (c *Client) Now() time.Time { return c.clock.now() }
 
-func (c *Client) apiFor(repo wake.Repo) *api {
+func (c *Client) apiFor(repo model.Repo) *api {
 	if c.isHome(repo) {
 		return c.home
 	}
@@ -117,6 +118,6 @@ func (c *Client) apiFor(repo wake.Repo) *api {
 }
 
 // isHome also knows the name that a renamed repository has now.
-func (c *Client) isHome(repo wake.Repo) bool {
+func (c *Client) isHome(repo model.Repo) bool {
 	return repo.Is(c.Site.Repo) || repo == c.currentName.Load()
 }

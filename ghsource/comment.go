@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 )
 
 // React shows on a comment that its commands were applied or refused. GitHub keeps one reaction of a kind for each login.
-func (c *Client) React(ctx context.Context, item wake.Ref, reply wake.Reply) error {
+func (c *Client) React(ctx context.Context, item model.Ref, reply model.Reply) error {
 	react := c.home.rest.Reactions.CreateIssueCommentReaction
 	if strings.HasPrefix(reply.Comment, inlinePrefix) {
 		react = c.home.rest.Reactions.CreatePullRequestCommentReaction
@@ -37,14 +38,14 @@ func numberOf(remark string) (int64, error) {
 }
 
 // Post posts the comment of a write, unless an earlier attempt has.
-func (c *Client) Post(ctx context.Context, w wake.Write, body string) (wake.Sent, error) {
+func (c *Client) Post(ctx context.Context, w model.Write, body string) (wake.Sent, error) {
 	return c.createOnce(ctx, w, "commenting in", []postList{commentList}, func(ctx context.Context) (wake.Sent, error) {
 		return c.create(ctx, w.Item, commentList, github.IssueComment{Body: &body})
 	})
 }
 
 // PostInThread is [Client.Post] for an answer to a comment on the diff.
-func (c *Client) PostInThread(ctx context.Context, w wake.Write, thread, body string) (wake.Sent, error) {
+func (c *Client) PostInThread(ctx context.Context, w model.Write, thread, body string) (wake.Sent, error) {
 	return c.createOnce(ctx, w, "answering a review comment in", []postList{inlineList}, func(ctx context.Context) (wake.Sent, error) {
 		repo := w.Item.Repo
 		id, err := numberOf(thread)
@@ -67,14 +68,14 @@ func (c *Client) PostInThread(ctx context.Context, w wake.Write, thread, body st
 }
 
 // PostReview is [Client.Post] for a verdict. It is a real review only under the agent's own login.
-func (c *Client) PostReview(ctx context.Context, w wake.Write, review wake.AgentReview, body string) (wake.Sent, error) {
+func (c *Client) PostReview(ctx context.Context, w model.Write, review model.AgentReview, body string) (wake.Sent, error) {
 	return c.createOnce(ctx, w, "reviewing", []postList{commentList, reviewList}, func(ctx context.Context) (wake.Sent, error) {
 		login, err := c.loginIn(ctx, w)
 		if err != nil {
 			return wake.Sent{}, err
 		}
 		if review.As != "" && review.As == login {
-			event := map[wake.Verdict]string{wake.Approve: "APPROVE", wake.RequestChanges: "REQUEST_CHANGES"}[review.Verdict]
+			event := map[model.Verdict]string{model.Approve: "APPROVE", model.RequestChanges: "REQUEST_CHANGES"}[review.Verdict]
 			sent, err := c.create(ctx, w.Item, reviewList, github.PullRequestReviewRequest{CommitID: &review.Head, Body: &body, Event: &event})
 			// GitHub refuses one of a commit that a force push has removed, and a workflow's approval.
 			if !hasStatus(err, http.StatusUnprocessableEntity) {
@@ -86,13 +87,13 @@ func (c *Client) PostReview(ctx context.Context, w wake.Write, review wake.Agent
 }
 
 // Pin replaces the comment with a mark that one of the authors has on a write's item, or posts the first.
-func (c *Client) Pin(ctx context.Context, w wake.Write, mark string, authors []wake.Login, body string) error {
+func (c *Client) Pin(ctx context.Context, w model.Write, mark string, authors []model.Login, body string) error {
 	item := w.Item
 	viewer, err := c.loginIn(ctx, w)
 	if err != nil {
 		return err
 	}
-	authors = slices.Concat(authors, w.Logins(), []wake.Login{viewer})
+	authors = slices.Concat(authors, w.Logins(), []model.Login{viewer})
 	pinned, found, err := c.search(ctx, item.Repo, commentList.address(item)+"?", func(p sentPost) (is, past bool) {
 		return strings.HasPrefix(strings.ReplaceAll(p.Body, "\r", ""), mark) && slices.Contains(authors, p.User.login()), false
 	})

@@ -6,13 +6,14 @@ import (
 	"net/http"
 	"slices"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 	"github.com/shurcooL/githubv4"
 )
 
-// Assign adds a mirror's assignee, or removes it. A token that may not gives a [wake.Denied] error.
-func (c *Client) Assign(ctx context.Context, effect wake.Assigning) error {
+// Assign adds a mirror's assignee, or removes it. A token that may not gives a [fault.Denied] error.
+func (c *Client) Assign(ctx context.Context, effect model.Assigning) error {
 	if err := c.assign(ctx, effect); err != nil {
 		return fmt.Errorf("changing the assignees of %s: %w", effect.Item, err)
 	}
@@ -20,16 +21,16 @@ func (c *Client) Assign(ctx context.Context, effect wake.Assigning) error {
 }
 
 // Move moves a mirror's card, or moves it back.
-func (c *Client) Move(ctx context.Context, effect wake.Moving) error {
+func (c *Client) Move(ctx context.Context, effect model.Moving) error {
 	if err := c.move(ctx, effect.Move, effect.Undo); err != nil {
 		return fmt.Errorf("moving the card of %s: %w", effect.Item, err)
 	}
 	return nil
 }
 
-func (c *Client) assign(ctx context.Context, effect wake.Assigning) error {
+func (c *Client) assign(ctx context.Context, effect model.Assigning) error {
 	repo, issues := effect.Item.Repo, c.apiFor(effect.Item.Repo).rest.Issues
-	if effect.Login == wake.Copilot && c.CopilotToken != nil {
+	if effect.Login == model.Copilot && c.CopilotToken != nil {
 		issues = c.copilot.rest.Issues
 	}
 	change := issues.AddAssignees
@@ -43,19 +44,19 @@ func (c *Client) assign(ctx context.Context, effect wake.Assigning) error {
 	// GitHub answers with success also when it has ignored the request.
 	assigned := slices.ContainsFunc(issue.Assignees, func(u *github.User) bool { return loginOf(u) == effect.Login })
 	if assigned == effect.Undo {
-		return wake.Denied.Errorf("GitHub ignored the request for %s; both that login and this token need access to the repository", effect.Login)
+		return fault.Denied.Errorf("GitHub ignored the request for %s; both that login and this token need access to the repository", effect.Login)
 	}
 	return nil
 }
 
-func (c *Client) move(ctx context.Context, move wake.Move, undo bool) error {
+func (c *Client) move(ctx context.Context, move model.Move, undo bool) error {
 	option := githubv4.String(move.To)
 	if undo {
 		option = githubv4.String(move.From)
 	}
 	var m struct {
 		Update struct {
-			ProjectV2Item struct{ ID wake.NodeID } `graphql:"projectV2Item"`
+			ProjectV2Item struct{ ID model.NodeID } `graphql:"projectV2Item"`
 		} `graphql:"updateProjectV2ItemFieldValue(input: $input)"`
 	}
 	input := githubv4.UpdateProjectV2ItemFieldValueInput{
@@ -66,7 +67,7 @@ func (c *Client) move(ctx context.Context, move wake.Move, undo bool) error {
 }
 
 // EditBody rewrites an issue's text, unless that would change nothing.
-func (c *Client) EditBody(ctx context.Context, item wake.Ref, rewrite func(body string) (string, error)) error {
+func (c *Client) EditBody(ctx context.Context, item model.Ref, rewrite func(body string) (string, error)) error {
 	issues := c.apiFor(item.Repo).rest.Issues
 	issue, _, err := issues.Get(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number)
 	var body string
@@ -83,7 +84,7 @@ func (c *Client) EditBody(ctx context.Context, item wake.Ref, rewrite func(body 
 }
 
 // Close closes an issue as completed.
-func (c *Client) Close(ctx context.Context, item wake.Ref) error {
+func (c *Client) Close(ctx context.Context, item model.Ref) error {
 	_, _, err := c.apiFor(item.Repo).rest.Issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number, &github.IssueRequest{State: new("closed"), StateReason: new("completed")})
 	if err != nil && !hasStatus(err, http.StatusGone) {
 		return fmt.Errorf("closing %s: %w", item, plain(err))

@@ -3,13 +3,14 @@ package ghsource
 import (
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // moveOf moves a card from the board's first column to its second.
-func moveOf(board wake.Backlog, index int) wake.Moving {
+func moveOf(board model.Backlog, index int) model.Moving {
 	card := board.Cards[index]
-	return wake.Moving{Item: card.Item, Move: wake.Move{
+	return model.Moving{Item: card.Item, Move: model.Move{
 		Project: board.Project, Card: card.ID, Field: board.StatusField, From: board.Statuses[0].ID, To: board.Statuses[1].ID,
 	}}
 }
@@ -17,12 +18,12 @@ func moveOf(board wake.Backlog, index int) wake.Moving {
 func TestEffectsCanBeRepeatedAndUndone(t *testing.T) {
 	h := serve(t, mixedBoard)
 	c := h.client("owner")
-	move, assign := moveOf(h.board(c), 1), wake.Assigning{Item: ref(1), Login: "ada-bot"}
+	move, assign := moveOf(h.board(c), 1), model.Assigning{Item: ref(1), Login: "ada-bot"}
 	for _, step := range []struct {
 		undo      bool
 		status    string
-		assignees []wake.Login
-	}{{false, "Doing", []wake.Login{"ada-bot"}}, {true, "Todo", nil}} {
+		assignees []model.Login
+	}{{false, "Doing", []model.Login{"ada-bot"}}, {true, "Todo", nil}} {
 		move.Undo, assign.Undo = step.undo, step.undo
 		for range 2 {
 			check(t, c.Move(t.Context(), move))
@@ -35,10 +36,10 @@ func TestEffectsCanBeRepeatedAndUndone(t *testing.T) {
 
 func TestEffectsThatDoNotLandAreErrors(t *testing.T) {
 	h := serve(t, mixedBoard)
-	err := h.client("owner").Assign(t.Context(), wake.Assigning{Item: ref(1), Login: "stranger"})
-	fails(t, err, wake.Denied, "acme/app#1", "ignored", "stranger")
-	err = h.client("stranger").Assign(t.Context(), wake.Assigning{Item: ref(1), Login: "ada-bot"})
-	fails(t, err, wake.Denied, "ignored")
+	err := h.client("owner").Assign(t.Context(), model.Assigning{Item: ref(1), Login: "stranger"})
+	fails(t, err, fault.Denied, "acme/app#1", "ignored", "stranger")
+	err = h.client("stranger").Assign(t.Context(), model.Assigning{Item: ref(1), Login: "ada-bot"})
+	fails(t, err, fault.Denied, "ignored")
 	err = h.client("stranger").Move(t.Context(), moveOf(h.board(h.client("owner")), 1))
-	fails(t, err, wake.Denied, "moving the card of acme/app#1")
+	fails(t, err, fault.Denied, "moving the card of acme/app#1")
 }

@@ -6,7 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 const related = `"issues": [{"number":1, "assignees":["ada-bot"], "parent":3, "blockedBy":[2]}, {"number":2}, {"number":3, "blockedBy":[2]}],
@@ -20,9 +21,9 @@ func TestEachServerIsReadWithWhatItHas(t *testing.T) {
 			board := h.board(c)
 			item := itemOf(t, c, ref(1))
 			equal(t, "priorities", append(board.Priorities, board.Cards[0].Priority), []string{"High", "Low", "Low"})
-			equal(t, "assignees", item.Assignees, []wake.Login{"ada-bot"})
+			equal(t, "assignees", item.Assignees, []model.Login{"ada-bot"})
 			equal(t, "blockers, its own and its parent's", []bool{len(item.Blockers) > 0, item.BlockedParent == ref(3), item.HiddenBlockers}, []bool{hasBlockers, hasBlockers, false})
-			for _, trial := range c.Rehearse(t.Context(), wake.Home{Repo: app, Viewer: "owner"}, board) {
+			for _, trial := range c.Rehearse(t.Context(), model.Home{Repo: app, Viewer: "owner"}, board) {
 				check(t, trial.Err)
 			}
 			equal(t, "what it was told", h.notices, c.Limitations())
@@ -48,18 +49,18 @@ func TestQueriesForAnOlderServerAreValid(t *testing.T) {
 func TestAServerThatIsTooOldNamesTheVersionNeeded(t *testing.T) {
 	h := serve(t, `"enterprise":"3.14",`+related)
 	c := h.client("owner")
-	_, err := h.backlog(c, wake.DefaultConfig().Backlog)
-	fails(t, err, wake.Failed, "lacks sub-issues", "Enterprise Server 3.16 or later")
-	_, err = c.items(t.Context(), []wake.Ref{ref(1)})
-	fails(t, err, wake.Failed, "3.16 or later")
+	_, err := h.backlog(c, model.DefaultConfig().Backlog)
+	fails(t, err, fault.Failed, "lacks sub-issues", "Enterprise Server 3.16 or later")
+	_, err = c.items(t.Context(), []model.Ref{ref(1)})
+	fails(t, err, fault.Failed, "3.16 or later")
 	_, err = c.CopilotID(t.Context(), app)
-	fails(t, err, wake.Denied, "does not offer Copilot")
+	fails(t, err, fault.Denied, "does not offer Copilot")
 }
 
 func TestBlockersThatTheCloudRefusesAreUnknown(t *testing.T) {
 	h := serve(t, `"enterprise":"3.18",`+related)
 	for _, host := range []string{"github.com", "acme.ghe.com"} {
-		_, err := h.clientWith(Options{Site: Site{Host: host}, Token: StaticToken("owner")}).items(t.Context(), []wake.Ref{ref(1)})
-		fails(t, err, wake.Failed, "issueDependenciesSummary", "gh extension upgrade wake")
+		_, err := h.clientWith(Options{Site: Site{Host: host}, Token: StaticToken("owner")}).items(t.Context(), []model.Ref{ref(1)})
+		fails(t, err, fault.Failed, "issueDependenciesSummary", "gh extension upgrade wake")
 	}
 }

@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 type field struct {
 	Typename string `graphql:"__typename"`
 	Select   struct {
-		ID         wake.NodeID
+		ID         model.NodeID
 		Name       string
-		Options    []wake.Option
+		Options    []model.Option
 		IssueField struct {
 			Select struct {
 				Options []sharedOption
@@ -60,7 +61,7 @@ func (f field) optionNames() (names []string) {
 }
 
 func (p project) field(name string) (field, bool) {
-	i := slices.IndexFunc(p.Fields.Nodes, func(f field) bool { return f.name() != "" && wake.SameName(f.name(), name) })
+	i := slices.IndexFunc(p.Fields.Nodes, func(f field) bool { return f.name() != "" && prose.SameName(f.name(), name) })
 	if i < 0 {
 		return field{}, false
 	}
@@ -71,7 +72,7 @@ func (p project) field(name string) (field, bool) {
 func (p project) effortField() string {
 	for _, wanted := range []string{"Size", "Estimate", "Effort"} {
 		for _, f := range p.Fields.Nodes {
-			if name := cmp.Or(f.name(), f.Plain.Name); name != "" && wake.SameName(name, wanted) {
+			if name := cmp.Or(f.name(), f.Plain.Name); name != "" && prose.SameName(name, wanted) {
 				return name
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/google/go-github/v62/github"
 )
 
@@ -13,13 +13,13 @@ import (
 func (c *Client) File(ctx context.Context, path string) ([]byte, error) {
 	file, folder, err := c.contents(polling(ctx), path)
 	if folder != nil {
-		return nil, wake.Misused.Errorf("%s is a folder; make it a file", path)
+		return nil, fault.Misused.Errorf("%s is a folder; make it a file", path)
 	} else if file == nil {
 		return nil, err
 	}
 	text, err := file.GetContent()
 	if err != nil {
-		return nil, wake.Misused.Errorf("%s is too large to read: it has %d KiB, and the limit of GitHub's API is 1 MB; shorten it", path, file.GetSize()>>10)
+		return nil, fault.Misused.Errorf("%s is too large to read: it has %d KiB, and the limit of GitHub's API is 1 MB; shorten it", path, file.GetSize()>>10)
 	}
 	return []byte(text), nil
 }

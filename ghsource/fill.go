@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -14,14 +14,14 @@ import (
 const maxParallelReads = 6
 
 // Fill reads what a decision needs into the snapshot.
-func (c *Client) Fill(ctx context.Context, snapshot *wake.Snapshot, needs wake.Needs, config wake.Config) {
+func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model.Needs, config model.Config) {
 	f, home := &filler{at: c.Now()}, snapshot.Home
 	f.group.SetLimit(maxParallelReads)
-	repoOf := func(ref wake.Ref) wake.Repo { return ref.Repo }
+	repoOf := func(ref model.Ref) model.Repo { return ref.Repo }
 	if needs.Backlog {
 		f.group.Go(func() error {
 			backlog, err := c.Backlog(ctx, home, config.Backlog)
-			snapshot.Backlog = wake.Read(backlog, err, f.at)
+			snapshot.Backlog = model.Read(backlog, err, f.at)
 			return nil
 		})
 	}
@@ -29,17 +29,17 @@ func (c *Client) Fill(ctx context.Context, snapshot *wake.Snapshot, needs wake.N
 	readEach(ctx, f, needs.Texts, snapshot.Texts, c.text)
 	readEach(ctx, f, needs.Checks, snapshot.Checks, c.checks)
 	readEach(ctx, f, needs.Releases, snapshot.Releases, c.releases)
-	readEach(ctx, f, needs.Labelled, snapshot.Labelled, func(ctx context.Context, label string) ([]wake.Ref, error) {
+	readEach(ctx, f, needs.Labelled, snapshot.Labelled, func(ctx context.Context, label string) ([]model.Ref, error) {
 		return c.labelled(ctx, home.Repo, label)
 	})
 	readBatches(ctx, f, batches(needs.SubIssues, repoOf), snapshot.SubIssues, c.subIssues)
 	readEach(ctx, f, needs.Writers, snapshot.Writers, c.isWriter)
-	readEach(ctx, f, needs.Activity, snapshot.Activity, func(ctx context.Context, repo wake.Repo) (wake.Activity, error) {
+	readEach(ctx, f, needs.Activity, snapshot.Activity, func(ctx context.Context, repo model.Repo) (model.Activity, error) {
 		return c.activity(ctx, repo, f.at.Add(-config.Lookback()))
 	})
 	readBatches(ctx, f, slices.Collect(slices.Chunk(needs.Cards, maxPage)), snapshot.Cards, c.cards)
 	readBatches(ctx, f, batches(needs.Items, repoOf), snapshot.Items, c.items)
-	readBatches(ctx, f, batches(needs.Assigned, func(m wake.Member) wake.Repo { return m.Repo }), snapshot.Assigned, c.assigned)
+	readBatches(ctx, f, batches(needs.Assigned, func(m model.RepoLogin) model.Repo { return m.Repo }), snapshot.Assigned, c.assigned)
 	_ = f.group.Wait() // failures are stored as unknown facts
 }
 
@@ -49,7 +49,7 @@ type filler struct {
 	mu    sync.Mutex // guards the snapshot's maps
 }
 
-func readEach[K comparable, V any](ctx context.Context, f *filler, keys []K, into map[K]wake.Fact[V], read func(context.Context, K) (V, error)) {
+func readEach[K comparable, V any](ctx context.Context, f *filler, keys []K, into map[K]model.Fact[V], read func(context.Context, K) (V, error)) {
 	readBatches(ctx, f, slices.Collect(slices.Chunk(keys, 1)), into, func(ctx context.Context, one []K) ([]V, error) {
 		value, err := read(ctx, one[0])
 		return []V{value}, err
@@ -57,7 +57,7 @@ func readEach[K comparable, V any](ctx context.Context, f *filler, keys []K, int
 }
 
 // readBatches stores one value for each key of a batch, or the batch's error.
-func readBatches[K comparable, V any](ctx context.Context, f *filler, all [][]K, into map[K]wake.Fact[V], read func(context.Context, []K) ([]V, error)) {
+func readBatches[K comparable, V any](ctx context.Context, f *filler, all [][]K, into map[K]model.Fact[V], read func(context.Context, []K) ([]V, error)) {
 	for _, keys := range all {
 		f.group.Go(func() error {
 			values, err := read(ctx, keys)
@@ -67,7 +67,7 @@ func readBatches[K comparable, V any](ctx context.Context, f *filler, all [][]K,
 			f.mu.Lock()
 			defer f.mu.Unlock()
 			for i, key := range keys {
-				into[key] = wake.Read(values[i], err, f.at)
+				into[key] = model.Read(values[i], err, f.at)
 			}
 			return nil
 		})
@@ -75,9 +75,9 @@ func readBatches[K comparable, V any](ctx context.Context, f *filler, all [][]K,
 }
 
 // batches groups keys by repository, and cuts each group to what one query may ask for.
-func batches[K any](keys []K, repoOf func(K) wake.Repo) [][]K {
+func batches[K any](keys []K, repoOf func(K) model.Repo) [][]K {
 	var all [][]K
-	open := map[wake.Repo]int{}
+	open := map[model.Repo]int{}
 	for _, key := range keys {
 		i, ok := open[repoOf(key)]
 		if !ok || len(all[i]) == maxPage {

@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/shurcooL/githubv4"
 )
 
@@ -19,7 +19,7 @@ const (
 // variables are a query's, in the form that githubv4 takes.
 type variables = map[string]any
 
-func repoVariables(repo wake.Repo) variables {
+func repoVariables(repo model.Repo) variables {
 	return variables{"owner": githubv4.String(repo.Owner()), "name": githubv4.String(repo.Name())}
 }
 
@@ -96,9 +96,9 @@ func queryAliased[T any](ctx context.Context, a *api, vars variables, fields []s
 }
 
 // graphID is a plain string, since githubv4 names a variable's type after its Go type.
-func graphID(id wake.NodeID) githubv4.ID { return string(id) }
+func graphID(id model.NodeID) githubv4.ID { return string(id) }
 
-func nodeIDs(ids []wake.NodeID) []githubv4.ID {
+func nodeIDs(ids []model.NodeID) []githubv4.ID {
 	list := make([]githubv4.ID, len(ids))
 	for i, id := range ids {
 		list[i] = graphID(id)
@@ -112,7 +112,7 @@ type actor struct {
 	Login    string
 }
 
-func (a actor) login() wake.Login { return wake.LoginOf(a.Login, a.Typename == "Bot") }
+func (a actor) login() model.Login { return model.LoginOf(a.Login, a.Typename == "Bot") }
 
 // someActor is a union that holds actors among other things, such as teams.
 type someActor struct {
@@ -120,10 +120,10 @@ type someActor struct {
 	Actor    struct{ Login string } `graphql:"... on Actor"`
 }
 
-func (a someActor) login() wake.Login { return wake.LoginOf(a.Actor.Login, a.Typename == "Bot") }
+func (a someActor) login() model.Login { return model.LoginOf(a.Actor.Login, a.Typename == "Bot") }
 
 type repoRef struct {
-	NameWithOwner wake.Repo
+	NameWithOwner model.Repo
 	IsPrivate     bool
 }
 
@@ -132,7 +132,9 @@ type itemRef struct {
 	Repository repoRef
 }
 
-func (r itemRef) ref() wake.Ref { return wake.Ref{Repo: r.Repository.NameWithOwner, Number: r.Number} }
+func (r itemRef) ref() model.Ref {
+	return model.Ref{Repo: r.Repository.NameWithOwner, Number: r.Number}
+}
 
 func timeOf(t *githubv4.DateTime) time.Time {
 	if t == nil {

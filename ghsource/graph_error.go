@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/prose"
 )
 
 const shortAnswer = 1 << 10 // bytes
@@ -28,7 +29,7 @@ const (
 	insufficientScopes = "INSUFFICIENT_SCOPES"
 )
 
-func (e graphError) Error() string { return wake.OneLine(e.Message) }
+func (e graphError) Error() string { return prose.OneLine(e.Message) }
 
 func (e graphError) under(field string) bool {
 	return slices.ContainsFunc(e.Path, func(step json.RawMessage) bool { return string(step) == `"`+field+`"` })
@@ -82,7 +83,7 @@ func (a *api) judge(found graphErrors, tolerated func(graphError) bool) error {
 		switch {
 		case tolerated != nil && tolerated(e):
 		case e.Type == forbidden || e.Type == insufficientScopes:
-			return wake.Denied.Errorf("%w", e)
+			return fault.Denied.Errorf("%w", e)
 		case e.unknown() != "":
 			return a.server.tooOld(e)
 		default:

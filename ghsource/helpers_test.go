@@ -18,16 +18,17 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/sandbox"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
-const app wake.Repo = "acme/app"
+const app model.Repo = "acme/app"
 
 const team = `"users": [{"login":"owner","role":"admin"}, {"login":"ada-bot","role":"write"}, {"login":"keeper","role":"maintain"},
 	{"login":"triager","role":"triage"}, {"login":"github-actions","role":"write","bot":true,"noProjects":true},
 	{"login":"waker","role":"write","bot":true}, {"login":"copilot-swe-agent","role":"write","bot":true}]`
 
-func ref(number int) wake.Ref { return wake.Ref{Repo: app, Number: number} }
+func ref(number int) model.Ref { return model.Ref{Repo: app, Number: number} }
 
 // request is a line of the sandbox's log.
 type request struct {
@@ -166,26 +167,26 @@ func (h *hub) do(login, route, body string) (answer map[string]any) {
 
 func (h *hub) fault(spec string) { h.do("owner", "POST /_sandbox/fault", spec) }
 
-func (h *hub) backlog(c *Client, config wake.BacklogConfig) (wake.Backlog, error) {
+func (h *hub) backlog(c *Client, config model.BacklogConfig) (model.Backlog, error) {
 	home, err := c.Home(h.t.Context())
 	check(h.t, err)
 	return c.Backlog(h.t.Context(), home, config)
 }
 
-func (h *hub) board(c *Client) wake.Backlog {
+func (h *hub) board(c *Client) model.Backlog {
 	h.t.Helper()
-	backlog, err := h.backlog(c, wake.DefaultConfig().Backlog)
+	backlog, err := h.backlog(c, model.DefaultConfig().Backlog)
 	check(h.t, err)
 	return backlog
 }
 
-func fill(t *testing.T, c *Client, needs wake.Needs) *wake.Snapshot {
-	snapshot := wake.NewSnapshot(wake.Home{Repo: app})
-	c.Fill(t.Context(), snapshot, needs, wake.DefaultConfig())
+func fill(t *testing.T, c *Client, needs model.Needs) *model.Snapshot {
+	snapshot := model.NewSnapshot(model.Home{Repo: app})
+	c.Fill(t.Context(), snapshot, needs, model.DefaultConfig())
 	return snapshot
 }
 
-func known[T any](t *testing.T, fact wake.Fact[T]) T {
+func known[T any](t *testing.T, fact model.Fact[T]) T {
 	t.Helper()
 	value, ok := fact.Get()
 	if !ok {
@@ -194,9 +195,9 @@ func known[T any](t *testing.T, fact wake.Fact[T]) T {
 	return value
 }
 
-func isKnown[T any](fact wake.Fact[T]) bool { _, ok := fact.Get(); return ok }
+func isKnown[T any](fact model.Fact[T]) bool { _, ok := fact.Get(); return ok }
 
-func numbers(cards []wake.Card) (list []int) {
+func numbers(cards []model.Card) (list []int) {
 	for _, card := range cards {
 		list = append(list, card.Item.Number)
 	}
@@ -230,12 +231,12 @@ func equal[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-func fails(t *testing.T, err error, fault wake.Fault, words ...string) {
+func fails(t *testing.T, err error, kind fault.Kind, words ...string) {
 	t.Helper()
 	if err == nil {
 		t.Fatalf("got no error, want one with %q", words)
 	}
-	equal(t, "the fault of "+err.Error(), wake.FaultOf(err), fault)
+	equal(t, "the fault of "+err.Error(), fault.Of(err), kind)
 	for _, word := range words {
 		if !strings.Contains(err.Error(), word) {
 			t.Errorf("%q lacks %q", err, word)

@@ -8,13 +8,14 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 	"github.com/shurcooL/githubv4"
 )
 
 // itemBasics is what issues and pull requests have in common.
 type itemBasics struct {
-	ID wake.NodeID
+	ID model.NodeID
 	itemRef
 	Title     string
 	URL       string
@@ -28,14 +29,14 @@ type itemNode struct {
 	Issue    issueDetails `graphql:"... on Issue"`
 	Pull     struct {
 		itemBasics
-		State wake.ItemState `graphql:"pullState: state"`
+		State model.ItemState `graphql:"pullState: state"`
 	} `graphql:"... on PullRequest"`
 }
 
 // issueDetails has five connections, so a hundred issues cost five points.
 type issueDetails struct {
 	itemBasics
-	State        wake.ItemState
+	State        model.ItemState
 	StateReason  string
 	LastEditedAt *githubv4.DateTime
 	Editor       actor
@@ -50,13 +51,13 @@ type issueDetails struct {
 	BlockedBy      struct {
 		Nodes []struct {
 			itemRef
-			State wake.ItemState
+			State model.ItemState
 		}
 	} `graphql:"blockedBy(first: 50)"`
 	Closers struct {
 		Nodes []struct {
 			itemRef
-			State    wake.ItemState
+			State    model.ItemState
 			ClosedAt *githubv4.DateTime
 			Author   actor
 		}
@@ -64,15 +65,15 @@ type issueDetails struct {
 	TimelineItems struct{ Nodes []changeNode } `graphql:"timelineItems(last: 30, itemTypes: [ASSIGNED_EVENT, UNASSIGNED_EVENT, LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT])"`
 }
 
-func (n itemNode) item() wake.Item {
+func (n itemNode) item() model.Item {
 	issue := n.Issue
-	item := wake.Item{
+	item := model.Item{
 		Ref: issue.ref(), ID: issue.ID, IsPull: n.Typename == "PullRequest",
-		Title: wake.VisibleLine(issue.Title), URL: issue.URL, State: cmp.Or(issue.State, n.Pull.State), Author: issue.Author.login(),
+		Title: markdown.VisibleLine(issue.Title), URL: issue.URL, State: cmp.Or(issue.State, n.Pull.State), Author: issue.Author.login(),
 		Private: issue.Repository.IsPrivate, CreatedAt: issue.CreatedAt.Time, ClosedAt: timeOf(issue.ClosedAt), NotPlanned: issue.StateReason == "NOT_PLANNED" || issue.StateReason == "DUPLICATE",
 		Revision: issue.revision(), OpenSubIssues: issue.revision().OpenSubIssues,
 	}
-	related := func(other itemRef) wake.Ref {
+	related := func(other itemRef) model.Ref {
 		if other.Repository.IsPrivate && other.Repository.NameWithOwner != item.Ref.Repo {
 			item.PrivateKin = append(item.PrivateKin, other.ref())
 		}
@@ -95,14 +96,14 @@ func (n itemNode) item() wake.Item {
 		if blocker.State != "" {
 			readable++
 		}
-		if blocker.State == wake.Open {
+		if blocker.State == model.Open {
 			item.Blockers = append(item.Blockers, related(blocker.itemRef))
 		}
 	}
 	item.HiddenBlockers = readable < max(len(issue.BlockedBy.Nodes), issue.IssueDependenciesSummary.TotalBlockedBy)
 	for _, pull := range issue.Closers.Nodes {
 		if pull.State != "" {
-			item.Closers = append(item.Closers, wake.Closer{Ref: related(pull.itemRef), State: pull.State, Author: pull.Author.login(), ClosedAt: timeOf(pull.ClosedAt)})
+			item.Closers = append(item.Closers, model.Closer{Ref: related(pull.itemRef), State: pull.State, Author: pull.Author.login(), ClosedAt: timeOf(pull.ClosedAt)})
 		}
 	}
 	for _, node := range issue.TimelineItems.Nodes {
@@ -111,36 +112,36 @@ func (n itemNode) item() wake.Item {
 		}
 	}
 	if at := issue.LastEditedAt; at != nil {
-		item.Changes = append(item.Changes, wake.Change{ID: fmt.Sprint("edit", at.Unix()), Kind: wake.Edited, Actor: issue.Editor.login(), At: at.Time})
-		slices.SortStableFunc(item.Changes, func(a, b wake.Change) int { return a.At.Compare(b.At) })
+		item.Changes = append(item.Changes, model.Change{ID: fmt.Sprint("edit", at.Unix()), Kind: model.Edited, Actor: issue.Editor.login(), At: at.Time})
+		slices.SortStableFunc(item.Changes, func(a, b model.Change) int { return a.At.Compare(b.At) })
 	}
 	return item
 }
 
 // items reads the details of up to a page of items of one repository.
-func (c *Client) items(ctx context.Context, refs []wake.Ref) ([]wake.Item, error) {
+func (c *Client) items(ctx context.Context, refs []model.Ref) ([]model.Item, error) {
 	repo := refs[0].Repo
 	ids, err := c.resolve(ctx, refs)
-	var found map[wake.NodeID]wake.Item
+	var found map[model.NodeID]model.Item
 	if err == nil {
 		found, err = c.apiFor(repo).details(ctx, existing(ids))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading items of %s: %w", repo, err)
 	}
-	items := make([]wake.Item, len(refs))
+	items := make([]model.Item, len(refs))
 	for i, ref := range refs {
 		item, ok := found[ids[i]]
 		if !ok || !item.Ref.Repo.Is(repo) { // deleted, or transferred
-			item = wake.Item{Ref: ref, State: wake.Missing}
+			item = model.Item{Ref: ref, State: model.Missing}
 		}
 		items[i] = item
 	}
 	return items, nil
 }
 
-func (a *api) details(ctx context.Context, ids []wake.NodeID) (map[wake.NodeID]wake.Item, error) {
-	found := map[wake.NodeID]wake.Item{}
+func (a *api) details(ctx context.Context, ids []model.NodeID) (map[model.NodeID]model.Item, error) {
+	found := map[model.NodeID]model.Item{}
 	for size := maxPage; len(ids) > 0; {
 		var q struct {
 			Nodes []itemNode `graphql:"nodes(ids: $ids)"`

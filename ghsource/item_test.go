@@ -5,12 +5,12 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
-func itemOf(t *testing.T, c *Client, item wake.Ref) wake.Item {
+func itemOf(t *testing.T, c *Client, item model.Ref) model.Item {
 	t.Helper()
-	return known(t, fill(t, c, wake.Needs{Items: []wake.Ref{item}}).Items[item])
+	return known(t, fill(t, c, model.Needs{Items: []model.Ref{item}}).Items[item])
 }
 
 func TestItemDetails(t *testing.T) {
@@ -21,22 +21,22 @@ func TestItemDetails(t *testing.T) {
 		"pulls": [{"number":5, "closes":[1], "author":"stranger"}, {"number":6, "state":"MERGED"}]`)
 	c := h.client("owner")
 	item := itemOf(t, c, ref(1))
-	equal(t, "basics", []any{item.Title, item.State, item.Author, item.IsPull}, []any{"Main", wake.Open, wake.Login("ada-bot"), false})
-	equal(t, "assignees", item.Assignees, []wake.Login{"ada-bot"})
+	equal(t, "basics", []any{item.Title, item.State, item.Author, item.IsPull}, []any{"Main", model.Open, model.Login("ada-bot"), false})
+	equal(t, "assignees", item.Assignees, []model.Login{"ada-bot"})
 	equal(t, "labels", item.Labels, []string{"bug"})
-	equal(t, "open blockers", item.Blockers, []wake.Ref{ref(2)})
+	equal(t, "open blockers", item.Blockers, []model.Ref{ref(2)})
 	equal(t, "hidden blockers", item.HiddenBlockers, false)
 	equal(t, "blocked parent", item.BlockedParent, ref(4))
-	equal(t, "closers", item.Closers, []wake.Closer{{Ref: ref(5), State: wake.Open, Author: "stranger"}})
+	equal(t, "closers", item.Closers, []model.Closer{{Ref: ref(5), State: model.Open, Author: "stranger"}})
 
 	equal(t, "a deleted author", itemOf(t, c, ref(2)).Author, "")
 	closed := itemOf(t, c, ref(3))
-	equal(t, "a closed issue", []any{closed.State, closed.NotPlanned, closed.ClosedAt.IsZero()}, []any{wake.Closed, true, false})
+	equal(t, "a closed issue", []any{closed.State, closed.NotPlanned, closed.ClosedAt.IsZero()}, []any{model.Closed, true, false})
 	parent := itemOf(t, c, ref(4))
-	equal(t, "a bot's parent issue", []any{parent.Author, parent.OpenSubIssues}, []any{wake.Login("github-actions[bot]"), 1})
+	equal(t, "a bot's parent issue", []any{parent.Author, parent.OpenSubIssues}, []any{model.Login("github-actions[bot]"), 1})
 	pull := itemOf(t, c, ref(6))
-	equal(t, "a pull request", []any{pull.IsPull, pull.State}, []any{true, wake.Merged})
-	equal(t, "a number never used", itemOf(t, c, ref(99)), wake.Item{Ref: ref(99), State: wake.Missing})
+	equal(t, "a pull request", []any{pull.IsPull, pull.State}, []any{true, model.Merged})
+	equal(t, "a number never used", itemOf(t, c, ref(99)), model.Item{Ref: ref(99), State: model.Missing})
 }
 
 func TestItemChangesNameWhoDidWhat(t *testing.T) {
@@ -65,11 +65,11 @@ func TestItemChangesNameWhoDidWhat(t *testing.T) {
 
 func TestItemsOfOtherRepositories(t *testing.T) {
 	h := serve(t, mixedBoard)
-	library := wake.Ref{Repo: "acme/lib", Number: 1}
-	items := fill(t, h.client("owner"), wake.Needs{Items: []wake.Ref{ref(1), library}}).Items
+	library := model.Ref{Repo: "acme/lib", Number: 1}
+	items := fill(t, h.client("owner"), model.Needs{Items: []model.Ref{ref(1), library}}).Items
 	equal(t, "at home", known(t, items[ref(1)]).Private, false)
 	equal(t, "elsewhere", []any{known(t, items[library]).Title, known(t, items[library]).Private}, []any{"In the library", true})
-	equal(t, "hidden from the token", itemOf(t, h.client("github-actions"), library).State, wake.Missing)
+	equal(t, "hidden from the token", itemOf(t, h.client("github-actions"), library).State, model.Missing)
 }
 
 func TestWhatCannotBeSeenOfAnItemCountsAsABlocker(t *testing.T) {
@@ -93,17 +93,17 @@ func TestWhatCannotBeSeenOfAnItemCountsAsABlocker(t *testing.T) {
 	equal(t, "a null event", len(itemOf(t, c, ref(1)).Changes), 0)
 
 	answer(`"labels":null`, `{"type":"FORBIDDEN","path":["nodes",0,"labels"]}`)
-	equal(t, "known without its labels", isKnown(fill(t, c, wake.Needs{Items: []wake.Ref{ref(1)}}).Items[ref(1)]), false)
+	equal(t, "known without its labels", isKnown(fill(t, c, model.Needs{Items: []model.Ref{ref(1)}}).Items[ref(1)]), false)
 	h.answer("nodes(ids", `{"data":{"nodes":[]}}`)
-	equal(t, "known when left out", isKnown(fill(t, c, wake.Needs{Items: []wake.Ref{ref(1)}}).Items[ref(1)]), false)
+	equal(t, "known when left out", isKnown(fill(t, c, model.Needs{Items: []model.Ref{ref(1)}}).Items[ref(1)]), false)
 }
 
 func TestAssignedListsOpenIssuesOfAllLoginsAtOnce(t *testing.T) {
 	h := serve(t, `"issues": [{"number":1, "assignees":["ada-bot"]}, {"number":2, "assignees":["ada-bot"], "state":"CLOSED"},
 		{"number":3, "assignees":["keeper","ada-bot"]}], "pulls": [{"number":4, "assignees":["ada-bot"]}]`)
-	members := []wake.Member{{Repo: app, Login: "ada-bot"}, {Repo: app, Login: "keeper"}, {Repo: app, Login: "owner"}}
-	assigned := fill(t, h.client("owner"), wake.Needs{Assigned: members}).Assigned
-	for i, want := range [][]wake.Ref{{ref(1), ref(3)}, {ref(3)}, nil} {
+	members := []model.RepoLogin{{Repo: app, Login: "ada-bot"}, {Repo: app, Login: "keeper"}, {Repo: app, Login: "owner"}}
+	assigned := fill(t, h.client("owner"), model.Needs{Assigned: members}).Assigned
+	for i, want := range [][]model.Ref{{ref(1), ref(3)}, {ref(3)}, nil} {
 		equal(t, string(members[i].Login), known(t, assigned[members[i]]), want)
 	}
 	equal(t, "requests", len(h.sent("")), 1)
@@ -117,5 +117,5 @@ func TestKinInPrivateRepositoriesAreMarked(t *testing.T) {
 		t.Fatal(err)
 	}
 	h.do("owner", "POST R/issues/1/dependencies/blocked_by", fmt.Sprintf(`{"issue_id":%d}`, blocker.ID))
-	equal(t, "private kin", itemOf(t, c, ref(1)).PrivateKin, []wake.Ref{{Repo: "acme/secret", Number: 4}})
+	equal(t, "private kin", itemOf(t, c, ref(1)).PrivateKin, []model.Ref{{Repo: "acme/secret", Number: 4}})
 }

@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 )
 
 // jobLog returns the end of a job's log. GitHub sends the reader on to another host, which gets no token.
-func (a *api) jobLog(ctx context.Context, repo wake.Repo, job int64) (string, error) {
+func (a *api) jobLog(ctx context.Context, repo model.Repo, job int64) (string, error) {
 	address, resp, err := a.rest.Actions.GetWorkflowJobLogs(ctx, repo.Owner(), repo.Name(), job, 0)
 	switch {
 	case err == nil:

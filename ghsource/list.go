@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 	"github.com/shurcooL/githubv4"
 )
 
 // assigned lists the open issues of some logins in one repository, oldest first.
-func (c *Client) assigned(ctx context.Context, members []wake.Member) ([][]wake.Ref, error) {
+func (c *Client) assigned(ctx context.Context, members []model.RepoLogin) ([][]model.Ref, error) {
 	repo := members[0].Repo
 	vars, fields := repoVariables(repo), make([]string, len(members))
 	for i, member := range members {
@@ -20,7 +20,7 @@ func (c *Client) assigned(ctx context.Context, members []wake.Member) ([][]wake.
 	}
 	type issues struct {
 		Nodes []struct {
-			ID     wake.NodeID
+			ID     model.NodeID
 			Number int
 		}
 	}
@@ -28,7 +28,7 @@ func (c *Client) assigned(ctx context.Context, members []wake.Member) ([][]wake.
 	if err != nil {
 		return nil, fmt.Errorf("reading the assigned issues of %s: %w", repo, err)
 	}
-	refs := make([][]wake.Ref, len(members))
+	refs := make([][]model.Ref, len(members))
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for i, list := range lists {
@@ -36,7 +36,7 @@ func (c *Client) assigned(ctx context.Context, members []wake.Member) ([][]wake.
 			if issue.ID == "" {
 				continue
 			}
-			ref := wake.Ref{Repo: repo, Number: issue.Number}
+			ref := model.Ref{Repo: repo, Number: issue.Number}
 			refs[i], c.ids[ref] = append(refs[i], ref), issue.ID
 		}
 	}
@@ -44,12 +44,12 @@ func (c *Client) assigned(ctx context.Context, members []wake.Member) ([][]wake.
 }
 
 // subIssues reads the children of up to a page of issues of one repository, for one point.
-func (c *Client) subIssues(ctx context.Context, parents []wake.Ref) ([][]wake.Ref, error) {
+func (c *Client) subIssues(ctx context.Context, parents []model.Ref) ([][]model.Ref, error) {
 	ids, err := c.resolve(ctx, parents)
 	var q struct {
 		Nodes []struct {
 			Issue struct {
-				ID        wake.NodeID
+				ID        model.NodeID
 				SubIssues struct{ Nodes []itemRef } `graphql:"subIssues(first: 100)"`
 			} `graphql:"... on Issue"`
 		} `graphql:"nodes(ids: $ids)"`
@@ -60,7 +60,7 @@ func (c *Client) subIssues(ctx context.Context, parents []wake.Ref) ([][]wake.Re
 	if err != nil {
 		return nil, fmt.Errorf("reading sub-issues in %s: %w", parents[0].Repo, err)
 	}
-	children := make([][]wake.Ref, len(parents))
+	children := make([][]model.Ref, len(parents))
 	for _, node := range q.Nodes {
 		for _, child := range node.Issue.SubIssues.Nodes {
 			if i := slices.Index(ids, node.Issue.ID); i >= 0 && child.Number > 0 {
@@ -72,14 +72,14 @@ func (c *Client) subIssues(ctx context.Context, parents []wake.Ref) ([][]wake.Re
 }
 
 // labelled returns the newest open issues with a label. While they stand still this costs no quota.
-func (c *Client) labelled(ctx context.Context, repo wake.Repo, label string) (refs []wake.Ref, err error) {
+func (c *Client) labelled(ctx context.Context, repo model.Repo, label string) (refs []model.Ref, err error) {
 	issues, _, err := c.home.rest.Issues.ListByRepo(ctx, repo.Owner(), repo.Name(), &github.IssueListByRepoOptions{Labels: []string{label}, ListOptions: github.ListOptions{PerPage: maxPage}})
 	if err != nil {
 		return nil, fmt.Errorf("reading the issues with the label %q: %w", label, plain(err))
 	}
 	for _, issue := range issues {
 		if !issue.IsPullRequest() {
-			refs = append(refs, wake.Ref{Repo: repo, Number: issue.GetNumber()})
+			refs = append(refs, model.Ref{Repo: repo, Number: issue.GetNumber()})
 		}
 	}
 	return refs, nil

@@ -12,21 +12,22 @@ import (
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/statebranch"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 	"github.com/shurcooL/githubv4"
 )
 
 func (l *live) errorShapes(t *testing.T) {
 	ctx := t.Context()
-	equal(t, "a number never used", itemOf(t, l.Client, wake.Ref{Repo: l.repo.Repo, Number: 1 << 30}).State, wake.Missing)
-	writer, err := l.isWriter(ctx, wake.Member{Repo: l.repo.Repo, Login: wake.Login(l.mark)})
+	equal(t, "a number never used", itemOf(t, l.Client, model.Ref{Repo: l.repo.Repo, Number: 1 << 30}).State, model.Missing)
+	writer, err := l.isWriter(ctx, model.RepoLogin{Repo: l.repo.Repo, Login: model.Login(l.mark)})
 	check(t, err)
 	equal(t, "an unknown login writes", writer, false)
 	head, err := l.Head(ctx, l.mark)
 	check(t, err)
 	equal(t, "the head of a missing branch", head, "")
-	fails(t, comment(t, l.Client, l.task, strings.Repeat("x", 1<<19)), wake.Misused, "too long")
+	fails(t, comment(t, l.Client, l.task, strings.Repeat("x", 1<<19)), fault.Misused, "too long")
 	_, err = l.home.get(ctx, "user", nil)
 	equal(t, "/user is refused, as to an App alone", hasStatus(err, http.StatusForbidden), l.repo.Viewer.IsBot())
 	equal(t, "the clock is GitHub's", l.clock.synced, true)
@@ -70,7 +71,7 @@ func (l *live) costs(t *testing.T) {
 			PullRequests struct{ Nodes []pullNode } `graphql:"pullRequests(first: $size)"`
 		} `graphql:"repository(owner: $owner, name: $name)"`
 	}
-	ids, vars := slices.Repeat([]wake.NodeID{itemOf(t, l.Client, l.task).ID}, maxPage), repoVariables(l.repo.Repo)
+	ids, vars := slices.Repeat([]model.NodeID{itemOf(t, l.Client, l.task).ID}, maxPage), repoVariables(l.repo.Repo)
 	check(t, l.home.query(t.Context(), &details, variables{"ids": nodeIDs(ids)}, nil))
 	check(t, l.home.query(t.Context(), &polls, vars, graphError.hidden))
 	vars["size"] = githubv4.Int(pullsPage)
@@ -81,25 +82,25 @@ func (l *live) costs(t *testing.T) {
 }
 
 func (l *live) assignments(t *testing.T) {
-	effect := wake.Assigning{Item: l.task, Login: l.repo.Viewer}
+	effect := model.Assigning{Item: l.task, Login: l.repo.Viewer}
 	if l.repo.Viewer.IsBot() {
-		fails(t, l.Assign(t.Context(), effect), wake.Denied) // an App cannot be assigned
+		fails(t, l.Assign(t.Context(), effect), fault.Denied) // an App cannot be assigned
 		return
 	}
 	check(t, l.Assign(t.Context(), effect))
-	member := wake.Member{Repo: l.repo.Repo, Login: l.repo.Viewer}
+	member := model.RepoLogin{Repo: l.repo.Repo, Login: l.repo.Viewer}
 	l.soon(t, "the issue is among the assigned ones", func() bool {
-		return slices.Contains(known(t, fill(t, l.Client, wake.Needs{Assigned: []wake.Member{member}}).Assigned[member]), l.task)
+		return slices.Contains(known(t, fill(t, l.Client, model.Needs{Assigned: []model.RepoLogin{member}}).Assigned[member]), l.task)
 	})
 	effect.Undo = true
 	check(t, l.Assign(t.Context(), effect))
 	l.soon(t, "its timeline ends with the unassignment", func() bool {
 		item := itemOf(t, l.Client, l.task)
-		return item.Assignees == nil && len(item.Changes) == 2 && item.Changes[1].Kind == wake.Unassigned && item.Changes[1].Actor == l.repo.Viewer
+		return item.Assignees == nil && len(item.Changes) == 2 && item.Changes[1].Kind == model.Unassigned && item.Changes[1].Actor == l.repo.Viewer
 	})
 }
 
-func (l *live) recent(t *testing.T) wake.Activity {
+func (l *live) recent(t *testing.T) model.Activity {
 	activity, err := l.activity(t.Context(), l.repo.Repo, l.Now().Add(-time.Hour))
 	check(t, err)
 	return activity
@@ -108,11 +109,11 @@ func (l *live) recent(t *testing.T) wake.Activity {
 func (l *live) comments(t *testing.T) {
 	for _, edited := range []bool{false, true} {
 		check(t, l.sleep(t.Context(), 2*time.Second)) // an edit shows only in whole seconds
-		check(t, l.Pin(t.Context(), attempt(l.Client, l.repo.Viewer, l.task, 1), l.mark, []wake.Login{l.repo.Viewer}, fmt.Sprint(l.mark, " ", edited)))
+		check(t, l.Pin(t.Context(), attempt(l.Client, l.repo.Viewer, l.task, 1), l.mark, []model.Login{l.repo.Viewer}, fmt.Sprint(l.mark, " ", edited)))
 		l.soon(t, fmt.Sprint("the feed has the one comment, with edited ", edited), func() bool {
 			text, err := l.text(t.Context(), l.task)
 			check(t, err)
-			return len(text.Posts) == 1 && slices.ContainsFunc(l.recent(t).Remarks, func(r wake.Remark) bool {
+			return len(text.Posts) == 1 && slices.ContainsFunc(l.recent(t).Remarks, func(r model.Remark) bool {
 				return r.ID == text.Posts[0].ID && r.Item == l.task && r.Author == l.repo.Viewer && r.Edited == edited
 			})
 		})
@@ -127,8 +128,8 @@ func (l *live) blockers(t *testing.T) {
 		AddBlockedBy struct{ Issue struct{ Number int } } `graphql:"addBlockedBy(input: $input)"`
 	}
 	type AddBlockedByInput struct {
-		Issue   wake.NodeID `json:"issueId"`
-		Blocker wake.NodeID `json:"blockingIssueId"`
+		Issue   model.NodeID `json:"issueId"`
+		Blocker model.NodeID `json:"blockingIssueId"`
 	}
 	check(t, l.home.mutate(t.Context(), &m, AddBlockedByInput{itemOf(t, l.Client, l.task).ID, itemOf(t, l.Client, l.before).ID}))
 	blockedBy := func(count int) func() bool {
@@ -189,12 +190,12 @@ func (l *live) pullRequest(t *testing.T) {
 	_, _, err = l.rest.Repositories.CreateStatus(ctx, l.owner, l.name, commit, &github.RepoStatus{State: new("failure"), Context: &l.mark})
 	check(t, err)
 	l.soon(t, "it closes the issue, and has the failed check", func() bool {
-		return slices.ContainsFunc(known(t, pullsOf(t, l.Client, l.repo.Repo)), func(pull wake.Pull) bool {
-			return slices.Contains(pull.Closes, l.task) && pull.Commit == commit && slices.Contains(pull.Failing, wake.Check{Name: l.mark})
+		return slices.ContainsFunc(known(t, pullsOf(t, l.Client, l.repo.Repo)), func(pull model.Pull) bool {
+			return slices.Contains(pull.Closes, l.task) && pull.Commit == commit && slices.Contains(pull.Failing, model.Check{Name: l.mark})
 		})
 	})
 	l.soon(t, "the feed has its push", func() bool {
-		return slices.ContainsFunc(l.recent(t).Pushes, func(push wake.Push) bool {
+		return slices.ContainsFunc(l.recent(t).Pushes, func(push model.Push) bool {
 			return push.Branch == branch && push.Commit == commit && push.Actor == l.repo.Viewer
 		})
 	})
@@ -202,27 +203,29 @@ func (l *live) pullRequest(t *testing.T) {
 	check(t, err)
 	l.soon(t, "the issue knows that it was closed", func() bool {
 		closers := itemOf(t, l.Client, l.task).Closers
-		return len(closers) == 1 && closers[0].State == wake.Closed
+		return len(closers) == 1 && closers[0].State == model.Closed
 	})
 }
 
 func (l *live) board(t *testing.T) {
 	ctx := t.Context()
-	linked, _, err := l.candidateProjects(ctx, l.repo.Repo, wake.ProjectSelector{})
+	linked, _, err := l.candidateProjects(ctx, l.repo.Repo, model.ProjectSelector{})
 	if len(linked) != 1 {
 		t.Skipf("link one Project to the repository, and give the token the scope project (%v)", err)
 	}
 	project := linked[0]
 	status, _ := project.field(statusField)
-	if cards, err := l.scan(ctx, project, ""); err != nil || slices.ContainsFunc(cards, func(card wake.Card) bool { return card.Item.Repo != l.repo.Repo }) {
+	if cards, err := l.scan(ctx, project, ""); err != nil || slices.ContainsFunc(cards, func(card model.Card) bool { return card.Item.Repo != l.repo.Repo }) {
 		t.Fatalf("the linked Project is unreadable (%v), or holds other work; link an empty one", err)
 	}
 	var added struct {
-		Add struct{ Item struct{ ID wake.NodeID } } `graphql:"addProjectV2ItemById(input: $input)"`
+		Add struct{ Item struct{ ID model.NodeID } } `graphql:"addProjectV2ItemById(input: $input)"`
 	}
 	check(t, l.projects.mutate(ctx, &added, githubv4.AddProjectV2ItemByIdInput{ProjectID: project.ID, ContentID: itemOf(t, l.Client, l.task).ID}))
 	id := added.Add.Item.ID
-	card := func() wake.Card { return known(t, fill(t, l.Client, wake.Needs{Cards: []wake.NodeID{id}}).Cards[id]) }
+	card := func() model.Card {
+		return known(t, fill(t, l.Client, model.Needs{Cards: []model.NodeID{id}}).Cards[id])
+	}
 	defer func() {
 		var deleted struct {
 			Delete struct{ DeletedItemID string } `graphql:"deleteProjectV2Item(input: $input)"`
@@ -238,7 +241,7 @@ func (l *live) board(t *testing.T) {
 	before, err := l.Probe(ctx, project.ID)
 	check(t, err)
 	to := status.Select.Options[1]
-	check(t, l.Move(ctx, wake.Moving{Item: l.task, Move: wake.Move{Project: project.ID, Card: id, Field: status.Select.ID, To: to.ID}}))
+	check(t, l.Move(ctx, model.Moving{Item: l.task, Move: model.Move{Project: project.ID, Card: id, Field: status.Select.ID, To: to.ID}}))
 	l.soon(t, "the card is in its new column", func() bool { return card().Status == to })
 	l.soon(t, "a probe sees the move, which else waits for the timer", func() bool {
 		after, err := l.Probe(ctx, project.ID)
@@ -248,8 +251,8 @@ func (l *live) board(t *testing.T) {
 }
 
 func (l *live) everyRead(t *testing.T) {
-	for _, trial := range l.Rehearse(t.Context(), l.repo, wake.Backlog{}) {
-		if trial.Err != nil && (trial.Source != wake.SourceProject || wake.FaultOf(trial.Err) != wake.Denied) {
+	for _, trial := range l.Rehearse(t.Context(), l.repo, model.Backlog{}) {
+		if trial.Err != nil && (trial.Source != model.SourceProject || fault.Of(trial.Err) != fault.Denied) {
 			t.Errorf("%s: %v", trial.Read, trial.Err)
 		}
 	}

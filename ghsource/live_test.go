@@ -10,7 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 )
 
@@ -46,8 +47,8 @@ func TestTheSandboxPassesTheLiveTest(t *testing.T) {
 
 func TestTheLiveTestRefusesARepositoryInUse(t *testing.T) {
 	h := serve(t, `"others": [{"repo":"acme/scratch", "issues":[{"number":1, "title":"Real work"}]}]`)
-	for repo, why := range map[wake.Repo]string{app: `no "scratch" in its name`, "acme/scratch": "Real work"} {
-		fails(t, requireScratch(t.Context(), h.clientWith(Options{Site: Site{Repo: repo}, Token: StaticToken("owner")})), wake.Failed, why)
+	for repo, why := range map[model.Repo]string{app: `no "scratch" in its name`, "acme/scratch": "Real work"} {
+		fails(t, requireScratch(t.Context(), h.clientWith(Options{Site: Site{Repo: repo}, Token: StaticToken("owner")})), fault.Failed, why)
 	}
 }
 
@@ -72,9 +73,9 @@ func requireScratch(ctx context.Context, c *Client) error {
 type live struct {
 	*Client
 	rest               *github.Client
-	repo               wake.Home
+	repo               model.Home
 	owner, name, mark  string
-	epic, task, before wake.Ref
+	epic, task, before model.Ref
 }
 
 func checkBeliefs(t *testing.T, c *Client) {
@@ -135,14 +136,14 @@ func (l *live) soon(t *testing.T, what string, holds func() bool) {
 }
 
 func (l *live) makeIssues(t *testing.T) {
-	order := wake.BuildOrder{Chain: l.mark, Repos: []wake.Repo{l.repo.Repo}, Since: l.Now(), Until: l.Now().Add(time.Hour)}
+	order := model.BuildOrder{Chain: l.mark, Repos: []model.Repo{l.repo.Repo}, Since: l.Now(), Until: l.Now().Add(time.Hour)}
 	for _, key := range []string{"", "task", "before"} {
-		order.Issues = append(order.Issues, wake.Blueprint{Key: key, Repo: l.repo.Repo, Title: l.mark + " " + key})
+		order.Issues = append(order.Issues, model.Blueprint{Key: key, Repo: l.repo.Repo, Title: l.mark + " " + key})
 	}
 	built, err := l.Build(t.Context(), l.repo, order, func() {})
 	check(t, err)
 	l.epic, l.task, l.before = built[""], built["task"], built["before"]
 	l.soon(t, "the parent counts two open sub-issues", func() bool { return itemOf(t, l.Client, l.epic).OpenSubIssues == 2 })
-	equal(t, "sub-issues", known(t, fill(t, l.Client, wake.Needs{SubIssues: []wake.Ref{l.epic}}).SubIssues[l.epic]), []wake.Ref{l.task, l.before})
+	equal(t, "sub-issues", known(t, fill(t, l.Client, model.Needs{SubIssues: []model.Ref{l.epic}}).SubIssues[l.epic]), []model.Ref{l.task, l.before})
 	equal(t, "the author, who is the viewer", itemOf(t, l.Client, l.task).Author, l.repo.Viewer)
 }

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/release"
 	"github.com/shurcooL/githubv4"
 )
 
@@ -16,7 +17,7 @@ type milestone struct {
 	Issues struct{ TotalCount int } `graphql:"issues(states: OPEN, first: 1)"`
 }
 
-func (c *Client) openMilestones(ctx context.Context, repo wake.Repo) (open []milestone, published []string, err error) {
+func (c *Client) openMilestones(ctx context.Context, repo model.Repo) (open []milestone, published []string, err error) {
 	vars := repoVariables(repo)
 	err = eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
 		var q struct {
@@ -37,20 +38,20 @@ func (c *Client) openMilestones(ctx context.Context, repo wake.Repo) (open []mil
 	return open, published, err
 }
 
-func (c *Client) currentMilestone(ctx context.Context, repo wake.Repo, pinned string) (wake.Backlog, error) {
+func (c *Client) currentMilestone(ctx context.Context, repo model.Repo, pinned string) (model.Backlog, error) {
 	open, published, err := c.openMilestones(ctx, repo)
 	if err != nil {
-		return wake.Backlog{}, err
+		return model.Backlog{}, err
 	}
-	current, err := chooseMilestone(repo, open, wake.ReleaseChoice{Pattern: pinned, Published: published})
+	current, err := chooseMilestone(repo, open, release.Choice{Pattern: pinned, Published: published})
 	if err != nil {
-		return wake.Backlog{}, noRelease{err}
+		return model.Backlog{}, noRelease{err}
 	}
 	return c.milestoneIssues(ctx, repo, current)
 }
 
-func (c *Client) milestoneIssues(ctx context.Context, repo wake.Repo, m milestone) (wake.Backlog, error) {
-	backlog, vars := wake.Backlog{Release: wake.Release{Title: m.Title}}, repoVariables(repo)
+func (c *Client) milestoneIssues(ctx context.Context, repo model.Repo, m milestone) (model.Backlog, error) {
+	backlog, vars := model.Backlog{Release: model.Release{Title: m.Title}}, repoVariables(repo)
 	vars["number"] = githubv4.Int(m.Number)
 	err := eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
 		var q struct {
@@ -66,13 +67,13 @@ func (c *Client) milestoneIssues(ctx context.Context, repo wake.Repo, m mileston
 	return backlog, err
 }
 
-func chooseMilestone(repo wake.Repo, open []milestone, choice wake.ReleaseChoice) (milestone, error) {
+func chooseMilestone(repo model.Repo, open []milestone, choice release.Choice) (milestone, error) {
 	for _, m := range open {
 		choice.Titles, choice.Due = append(choice.Titles, m.Title), append(choice.Due, timeOf(m.DueOn))
 	}
 	choice.HasOpenItems = func(i int) (bool, error) { return open[i].Issues.TotalCount > 0, nil }
 	index, err := choice.Current()
-	switch undecided, is := errors.AsType[wake.Undecided](err); {
+	switch undecided, is := errors.AsType[release.Undecided](err); {
 	case is && len(undecided) > 0:
 		return milestone{}, fmt.Errorf("the current release is ambiguous among the milestones %w; name one under backlog.release in .github/wake.yml", err)
 	case is && choice.Pattern != "":

@@ -8,37 +8,40 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/release"
 )
 
 // narrow keeps the cards of one long-lived board that belong to the current release.
-func narrow(backlog wake.Backlog, p project, config wake.BacklogConfig, published []string, now time.Time) (wake.Backlog, error) {
+func narrow(backlog model.Backlog, p project, config model.BacklogConfig, published []string, now time.Time) (model.Backlog, error) {
 	field, found := p.field(config.ReleaseField)
-	if !found && !wake.SameName(config.ReleaseField, milestoneField) {
-		return wake.Backlog{}, wake.Misused.Errorf("Project %d has no single-select or iteration field %q; set backlog.release-field to one of its fields, or to Milestone", p.Number, config.ReleaseField)
+	if !found && !prose.SameName(config.ReleaseField, milestoneField) {
+		return model.Backlog{}, fault.Misused.Errorf("Project %d has no single-select or iteration field %q; set backlog.release-field to one of its fields, or to Milestone", p.Number, config.ReleaseField)
 	}
 	var title string
 	if field.isIteration() && config.Release == "" {
-		var iterations []wake.Iteration
+		var iterations []release.Iteration
 		for _, it := range field.Iteration.Configuration.Iterations {
 			start, err := time.Parse(time.DateOnly, it.StartDate)
 			if err != nil {
-				return wake.Backlog{}, fmt.Errorf("an iteration starts on %q, which is no date", it.StartDate)
+				return model.Backlog{}, fmt.Errorf("an iteration starts on %q, which is no date", it.StartDate)
 			}
-			iterations = append(iterations, wake.Iteration{Title: it.Title, Start: start, Days: it.Duration})
+			iterations = append(iterations, release.Iteration{Title: it.Title, Start: start, Days: it.Duration})
 		}
-		title, _ = wake.CurrentIteration(iterations, now)
+		title, _ = release.CurrentIteration(iterations, now)
 	} else {
 		var err error
-		title, err = wake.ReleaseChoice{Pattern: config.Release, Published: published}.Among(backlog.Cards)
-		if _, ambiguous := errors.AsType[wake.Undecided](err); ambiguous {
+		title, err = release.Choice{Pattern: config.Release, Published: published}.Among(backlog.Cards)
+		if _, ambiguous := errors.AsType[release.Undecided](err); ambiguous {
 			err = fmt.Errorf("the current release is ambiguous among %w; name one under backlog.release in .github/wake.yml", err)
 		}
 		if err != nil {
-			return wake.Backlog{}, err
+			return model.Backlog{}, err
 		}
 	}
-	backlog.Cards = slices.DeleteFunc(backlog.Cards, func(card wake.Card) bool { return title == "" || card.Release != title })
+	backlog.Cards = slices.DeleteFunc(backlog.Cards, func(card model.Card) bool { return title == "" || card.Release != title })
 	backlog.Release.Title = cmp.Or(title, "no current "+strings.ToLower(config.ReleaseField))
 	return backlog, nil
 }

@@ -6,12 +6,13 @@ import (
 	"net/http"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 )
 
 // FileIssue opens the issue of a write, unless an earlier attempt has, and links it to its parent and blockers.
 // The receipt names the issue also when a link has failed.
-func (c *Client) FileIssue(ctx context.Context, w wake.Write, issue wake.NewIssue, body string) (sent wake.Sent, err error) {
+func (c *Client) FileIssue(ctx context.Context, w model.Write, issue model.NewIssue, body string) (sent wake.Sent, err error) {
 	repo, address := w.Item.Repo, "repos/"+string(w.Item.Repo)+"/issues"
 	var made sentPost
 	var found bool
@@ -24,17 +25,17 @@ func (c *Client) FileIssue(ctx context.Context, w wake.Write, issue wake.NewIssu
 	if err != nil {
 		return sent, fmt.Errorf("opening an issue in %s: %w", repo, refusal(err))
 	}
-	sent = wake.Sent{Made: wake.Ref{Repo: repo, Number: made.Number}, URL: made.HTMLURL, At: made.CreatedAt}
+	sent = wake.Sent{Made: model.Ref{Repo: repo, Number: made.Number}, URL: made.HTMLURL, At: made.CreatedAt}
 	switch err = c.linkIssue(ctx, sent.Made, made.ID, issue); {
 	case hasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity):
-		return sent, fmt.Errorf("%s is open, but lacks a link, as %w: %w; add it by hand", sent.Made, wake.ErrPointless, plain(err))
+		return sent, fmt.Errorf("%s is open, but lacks a link, as %w: %w; add it by hand", sent.Made, model.ErrPointless, plain(err))
 	case err != nil:
 		return sent, fmt.Errorf("linking %s: %w", sent.Made, plain(err))
 	}
 	return sent, nil
 }
 
-func (c *Client) linkIssue(ctx context.Context, ref wake.Ref, id int64, issue wake.NewIssue) error {
+func (c *Client) linkIssue(ctx context.Context, ref model.Ref, id int64, issue model.NewIssue) error {
 	if !issue.Parent.IsZero() {
 		if err := c.link(ctx, issue.Parent, "sub_issues", "sub_issue_id", id); err != nil {
 			return err
@@ -53,7 +54,7 @@ func (c *Client) linkIssue(ctx context.Context, ref wake.Ref, id int64, issue wa
 }
 
 // link adds an issue to one of another's lists. It looks first, as GitHub refuses a link that is there.
-func (c *Client) link(ctx context.Context, owner wake.Ref, list, field string, id int64) error {
+func (c *Client) link(ctx context.Context, owner model.Ref, list, field string, id int64) error {
 	address := fmt.Sprintf("repos/%s/issues/%d/%s", owner.Repo, owner.Number, list)
 	_, linked, err := c.search(ctx, owner.Repo, address+"?", func(p sentPost) (is, past bool) { return p.ID == id, false })
 	if err != nil || linked {

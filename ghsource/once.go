@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 )
 
@@ -30,7 +33,9 @@ var (
 	reviewList  = postList{"repos/%s/pulls/%d/reviews", reviewPrefix}
 )
 
-func (l postList) address(item wake.Ref) string { return fmt.Sprintf(l.format, item.Repo, item.Number) }
+func (l postList) address(item model.Ref) string {
+	return fmt.Sprintf(l.format, item.Repo, item.Number)
+}
 
 // sentPost is the part that comments, reviews, issues and pull requests share.
 type sentPost struct {
@@ -48,7 +53,7 @@ func (l postList) receipt(p sentPost) wake.Sent {
 }
 
 // createOnce creates a post, unless an earlier attempt has left it in one of the lists.
-func (c *Client) createOnce(ctx context.Context, w wake.Write, doing string, lists []postList, create func(context.Context) (wake.Sent, error)) (wake.Sent, error) {
+func (c *Client) createOnce(ctx context.Context, w model.Write, doing string, lists []postList, create func(context.Context) (wake.Sent, error)) (wake.Sent, error) {
 	for _, list := range lists {
 		if !w.Repeats() {
 			break
@@ -71,7 +76,7 @@ func (c *Client) createOnce(ctx context.Context, w wake.Write, doing string, lis
 	return sent, nil
 }
 
-func (c *Client) create(ctx context.Context, item wake.Ref, list postList, body any) (wake.Sent, error) {
+func (c *Client) create(ctx context.Context, item model.Ref, list postList, body any) (wake.Sent, error) {
 	var post sentPost
 	err := c.apiFor(item.Repo).post(once(ctx), list.address(item), body, &post)
 	return list.receipt(post), err
@@ -86,7 +91,7 @@ func (a *api) post(ctx context.Context, address string, body, into any) error {
 }
 
 // search pages through a list until a post is the one, or is past where that could be. The address ends in ? or &.
-func (c *Client) search(ctx context.Context, repo wake.Repo, address string, judge func(sentPost) (is, past bool)) (sentPost, bool, error) {
+func (c *Client) search(ctx context.Context, repo model.Repo, address string, judge func(sentPost) (is, past bool)) (sentPost, bool, error) {
 	next := "per_page=100"
 	for range maxSearchPages {
 		var posts []sentPost
@@ -108,10 +113,10 @@ func (c *Client) search(ctx context.Context, repo wake.Repo, address string, jud
 }
 
 // searchKey finds what a write has made. Anybody can copy a key, so only its senders' posts count.
-func (c *Client) searchKey(ctx context.Context, w wake.Write, address string, newestFirst bool) (sentPost, bool, error) {
+func (c *Client) searchKey(ctx context.Context, w model.Write, address string, newestFirst bool) (sentPost, bool, error) {
 	var unknown error
 	post, found, err := c.search(ctx, w.Item.Repo, address, func(p sentPost) (is, past bool) {
-		if wake.HasKey(p.Body, w.Key) {
+		if markdown.HasKey(p.Body, w.Key) {
 			is, unknown = c.isSender(ctx, w, p.User.login())
 		}
 		return is, unknown != nil || newestFirst && p.CreatedAt.Before(w.At.Add(-searchSlack))
@@ -120,18 +125,18 @@ func (c *Client) searchKey(ctx context.Context, w wake.Write, address string, ne
 }
 
 // isSender allows for the token of other repositories being somebody else's, whose login the state does not have.
-func (c *Client) isSender(ctx context.Context, w wake.Write, author wake.Login) (bool, error) {
+func (c *Client) isSender(ctx context.Context, w model.Write, author model.Login) (bool, error) {
 	if listed := slices.Contains(w.Logins(), author); listed || c.isHome(w.Item.Repo) {
 		return listed, nil
 	}
 	if login, err := c.loginIn(ctx, w); err != nil || login == author {
 		return err == nil, err
 	}
-	return c.isWriter(ctx, wake.Member{Repo: w.Item.Repo, Login: author})
+	return c.isWriter(ctx, model.RepoLogin{Repo: w.Item.Repo, Login: author})
 }
 
 // loginIn returns the login under which this client sends a write.
-func (c *Client) loginIn(ctx context.Context, w wake.Write) (wake.Login, error) {
+func (c *Client) loginIn(ctx context.Context, w model.Write) (model.Login, error) {
 	a := c.apiFor(w.Item.Repo)
 	if a == c.home {
 		return w.Sending.Login, nil
@@ -140,16 +145,16 @@ func (c *Client) loginIn(ctx context.Context, w wake.Write) (wake.Login, error) 
 	if err := a.query(ctx, &q, nil, nil); err != nil {
 		return "", fmt.Errorf("reading whose token writes to %s: %w", w.Item.Repo, err)
 	}
-	return wake.LoginOf(q.Viewer.Login, false), nil
+	return model.LoginOf(q.Viewer.Login, false), nil
 }
 
 // refusal is plain for a write. It marks the answers that a quick repeat would only get again.
 func refusal(err error) error {
 	switch {
 	case hasStatus(err, http.StatusGone):
-		return fmt.Errorf("%w: %w", wake.ErrPointless, plain(err))
+		return fmt.Errorf("%w: %w", model.ErrPointless, plain(err))
 	case hasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity) && !says(err, "too quickly"):
-		return wake.Misused.Errorf("%w", plain(err))
+		return fault.Misused.Errorf("%w", plain(err))
 	}
 	return plain(err)
 }

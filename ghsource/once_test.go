@@ -8,20 +8,23 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
 // attempt returns the nth attempt of a login at ada's write with the key k1.
-func attempt(c *Client, login wake.Login, item wake.Ref, n int) wake.Write {
-	return wake.Write{Key: "k1", Item: item, Agent: "ada", At: c.Now(), Attempts: n, Senders: []wake.Sender{{Login: login}}, Sending: &wake.Sending{Login: login}}
+func attempt(c *Client, login model.Login, item model.Ref, n int) model.Write {
+	return model.Write{Key: "k1", Item: item, Agent: "ada", At: c.Now(), Attempts: n, Senders: []model.Sender{{Login: login}}, Sending: &model.Sending{Login: login}}
 }
 
 // comment posts a text once.
-func comment(t *testing.T, c *Client, item wake.Ref, text string) error {
+func comment(t *testing.T, c *Client, item model.Ref, text string) error {
 	_, err := c.Post(t.Context(), attempt(c, "", item, 1), text)
 	return err
 }
 
-var keyed = wake.RelayMark(wake.Write{Key: "k1", Agent: "ada"}, "", "") + "\n\nHello"
+var keyed = markdown.RelayMark(model.Write{Key: "k1", Agent: "ada"}, "", "") + "\n\nHello"
 
 func (h *hub) list(address string) (posts []sentPost) {
 	_, err := h.client("owner").home.get(h.t.Context(), "repos/acme/app/"+address, &posts)
@@ -35,7 +38,7 @@ func TestARepeatFindsWhatALostAnswerMade(t *testing.T) {
 	h.do("stranger", "POST R/issues/1/comments", fmt.Sprintf(`{"body":%q}`, keyed))
 	h.fault(`{"match":"/comments$", "status":502, "count":1, "after":true}`)
 	_, err := c.Post(t.Context(), attempt(c, "owner", ref(1), 1), keyed)
-	fails(t, err, wake.Failed, "commenting in acme/app#1")
+	fails(t, err, fault.Failed, "commenting in acme/app#1")
 
 	sent, err := c.Post(t.Context(), attempt(c, "owner", ref(1), 2), keyed)
 	check(t, err)
@@ -52,7 +55,7 @@ func TestAStrangersCopyOfAKeyStopsNoWrite(t *testing.T) {
 	_, err := c.Post(t.Context(), attempt(c, "owner", ref(1), 2), keyed)
 	check(t, err)
 	equal(t, "comments", len(h.list("issues/1/comments")), 2)
-	sent, err := c.FileIssue(t.Context(), attempt(c, "owner", ref(1), 2), wake.NewIssue{Title: "Ours"}, keyed)
+	sent, err := c.FileIssue(t.Context(), attempt(c, "owner", ref(1), 2), model.NewIssue{Title: "Ours"}, keyed)
 	check(t, err)
 	equal(t, "the issue", sent.Made, ref(3))
 }
@@ -62,7 +65,7 @@ func TestAKeyIsFoundUnderTheLoginOfTheTokenForOtherRepositories(t *testing.T) {
 	c := h.clientWith(Options{Token: StaticToken("github-actions[bot]"), ProjectToken: StaticToken("owner")})
 	var urls []string
 	for n := range 2 {
-		sent, err := c.Post(t.Context(), attempt(c, "github-actions[bot]", wake.Ref{Repo: "acme/lib", Number: 1}, n+1), keyed)
+		sent, err := c.Post(t.Context(), attempt(c, "github-actions[bot]", model.Ref{Repo: "acme/lib", Number: 1}, n+1), keyed)
 		check(t, err)
 		urls = append(urls, sent.URL)
 	}
@@ -70,11 +73,11 @@ func TestAKeyIsFoundUnderTheLoginOfTheTokenForOtherRepositories(t *testing.T) {
 }
 
 func TestOnlyAnAgentsOwnLoginSendsARealReview(t *testing.T) {
-	for login, want := range map[wake.Login][2]int{"ada-bot": {1, 0}, "keeper": {0, 1}} {
+	for login, want := range map[model.Login][2]int{"ada-bot": {1, 0}, "keeper": {0, 1}} {
 		t.Run(string(login), func(t *testing.T) {
 			h := serve(t, `"pulls": [{"number":1}]`)
 			c := h.client(string(login))
-			review := wake.AgentReview{Verdict: wake.Approve, Head: known(t, pullsOf(t, c, app))[0].Commit, As: "ada-bot"}
+			review := model.AgentReview{Verdict: model.Approve, Head: known(t, pullsOf(t, c, app))[0].Commit, As: "ada-bot"}
 			for n := range 2 {
 				_, err := c.PostReview(t.Context(), attempt(c, login, ref(1), n+1), review, keyed)
 				check(t, err)
@@ -87,10 +90,10 @@ func TestOnlyAnAgentsOwnLoginSendsARealReview(t *testing.T) {
 func TestAFiledIssueGetsItsLinksAfterAFailure(t *testing.T) {
 	h := serve(t, `"issues": [{"number":1}, {"number":2}]`)
 	c := h.client("owner")
-	issue := wake.NewIssue{Title: "More", Parent: ref(1), BlockedBy: []wake.Ref{ref(2)}}
+	issue := model.NewIssue{Title: "More", Parent: ref(1), BlockedBy: []model.Ref{ref(2)}}
 	h.fault(`{"match":"blocked_by", "status":502, "count":4}`)
 	sent, err := c.FileIssue(t.Context(), attempt(c, "owner", ref(1), 1), issue, keyed)
-	fails(t, err, wake.Failed, "linking acme/app#3")
+	fails(t, err, fault.Failed, "linking acme/app#3")
 	equal(t, "the issue of the failed attempt", sent.Made, ref(3))
 
 	_, err = c.FileIssue(t.Context(), attempt(c, "owner", ref(1), 2), issue, keyed)
@@ -103,12 +106,12 @@ func TestAFiledIssueGetsItsLinksAfterAFailure(t *testing.T) {
 // plainText marks a pull request, and replaces all of it.
 type plainText struct{}
 
-func (plainText) Pull(wake.Write, wake.PullRequest) string { return keyed }
-func (plainText) UpdatePull(_ wake.Write, pull wake.PullRequest, _, _ string) (title, body string) {
+func (plainText) Pull(model.Write, model.PullRequest) string { return keyed }
+func (plainText) UpdatePull(_ model.Write, pull model.PullRequest, _, _ string) (title, body string) {
 	return pull.Title, keyed + pull.Body
 }
 
-func publish(t *testing.T, c *Client, login wake.Login, n int, pull wake.PullRequest) (wake.Sent, error) {
+func publish(t *testing.T, c *Client, login model.Login, n int, pull model.PullRequest) (wake.Sent, error) {
 	pull.Title, pull.Body, pull.Branch = "New", " again", "work"
 	return c.Publish(t.Context(), attempt(c, login, ref(1), n), pull, plainText{})
 }
@@ -126,12 +129,12 @@ func TestAPullRequestIsOpenedOnce(t *testing.T) {
 		h.do("owner", "POST R/pulls", fmt.Sprintf(`{"title":"New","head":"work","base":"main","body":%q}`, keyed))
 		w.WriteHeader(http.StatusBadGateway)
 	})
-	sent, err := publish(t, c, "owner", 1, wake.PullRequest{})
+	sent, err := publish(t, c, "owner", 1, model.PullRequest{})
 	check(t, err)
 	equal(t, "after GitHub said that it exists", fmt.Sprint(sent.Made, sent.Opened), "acme/app#3 true")
 
 	h.do("owner", "PATCH R/pulls/3", `{"state":"closed"}`)
-	sent, err = publish(t, c, "owner", 2, wake.PullRequest{})
+	sent, err = publish(t, c, "owner", 2, model.PullRequest{})
 	check(t, err)
 	equal(t, "after a person closed it", sent.Made, ref(3))
 	equal(t, "open pull requests", len(h.list("pulls")), 0)
@@ -149,7 +152,7 @@ func TestOnlyOurPullRequestIsRewritten(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			h := serve(t, fmt.Sprintf(`"issues": [{"number":1}], "pulls": [{"number":2, "head":"work", "draft":true, "title":"Old", "author":%q, "body":%q}]`, test.author, test.body))
-			_, err := publish(t, h.client("owner"), "owner", 1, wake.PullRequest{Readies: []wake.Login{"ada-bot"}})
+			_, err := publish(t, h.client("owner"), "owner", 1, model.PullRequest{Readies: []model.Login{"ada-bot"}})
 			check(t, err)
 			pull := h.do("owner", "GET R/pulls/2", "")
 			equal(t, "its title, and whether it is a draft", fmt.Sprint(pull["title"], " ", pull["draft"]), test.want)
@@ -159,11 +162,11 @@ func TestOnlyOurPullRequestIsRewritten(t *testing.T) {
 
 func TestARefusedPullRequestSaysWhatToDo(t *testing.T) {
 	h := serve(t, closedWork+`, "actions": {"defaultPermissions":"write", "noPulls":true}`)
-	_, err := publish(t, h.client("github-actions[bot]"), "github-actions[bot]", 1, wake.PullRequest{})
-	fails(t, err, wake.Denied, "Allow GitHub Actions to create and approve pull requests", "gh wake tick")
+	_, err := publish(t, h.client("github-actions[bot]"), "github-actions[bot]", 1, model.PullRequest{})
+	fails(t, err, fault.Denied, "Allow GitHub Actions to create and approve pull requests", "gh wake tick")
 
-	_, err = publish(t, h.client("owner"), "owner", 1, wake.PullRequest{Submission: wake.Submission{Base: "work"}})
-	if !errors.Is(err, wake.ErrPointless) || !strings.Contains(err.Error(), "no commit that its base lacks") {
+	_, err = publish(t, h.client("owner"), "owner", 1, model.PullRequest{Submission: model.Submission{Base: "work"}})
+	if !errors.Is(err, model.ErrPointless) || !strings.Contains(err.Error(), "no commit that its base lacks") {
 		t.Errorf("with nothing to merge: %v", err)
 	}
 }

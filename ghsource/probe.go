@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/shurcooL/githubv4"
 )
 
@@ -38,7 +38,7 @@ type probedRepo struct {
 
 // Probe takes a fingerprint for a point. It misses new blockers and the checks
 // of older pull requests, so a caller must also read again on a timer.
-func (c *Client) Probe(ctx context.Context, project wake.NodeID) (Fingerprint, error) {
+func (c *Client) Probe(ctx context.Context, project model.NodeID) (Fingerprint, error) {
 	var q struct {
 		Repository probedRepo `graphql:"repository(owner: $owner, name: $name)"`
 		Node       struct {

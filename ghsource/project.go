@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/release"
 	"github.com/shurcooL/githubv4"
 )
 
@@ -17,7 +19,7 @@ const projectAdvice = "Reading Projects takes the read:project scope (gh auth re
 	"Or use a source that needs neither: backlog.source: milestone, or backlog.source: issues, in .github/wake.yml"
 
 type project struct {
-	ID     wake.NodeID
+	ID     model.NodeID
 	Number int
 	Title  string
 	Closed bool
@@ -25,36 +27,36 @@ type project struct {
 	Fields struct{ Nodes []field } `graphql:"fields(first: 50)"`
 }
 
-func (c *Client) currentProject(ctx context.Context, home wake.Home, config wake.BacklogConfig) (wake.Backlog, error) {
+func (c *Client) currentProject(ctx context.Context, home model.Home, config model.BacklogConfig) (model.Backlog, error) {
 	candidates, published, err := c.candidateProjects(ctx, home.Repo, config.Project)
-	if _, refused := errors.AsType[graphError](err); refused && wake.FaultOf(err) == wake.Denied {
-		return wake.Backlog{}, wake.Denied.Errorf("%s. %s", strings.TrimSuffix(err.Error(), "."), projectAdvice)
+	if _, refused := errors.AsType[graphError](err); refused && fault.Of(err) == fault.Denied {
+		return model.Backlog{}, fault.Denied.Errorf("%s. %s", strings.TrimSuffix(err.Error(), "."), projectAdvice)
 	} else if err != nil {
-		return wake.Backlog{}, err
+		return model.Backlog{}, err
 	}
-	scanned := map[int][]wake.Card{}
-	scan := func(i int) (_ []wake.Card, err error) {
+	scanned := map[int][]model.Card{}
+	scan := func(i int) (_ []model.Card, err error) {
 		if _, done := scanned[i]; !done {
 			scanned[i], err = c.scan(ctx, candidates[i], config.ReleaseField)
 		}
 		return scanned[i], err
 	}
-	choice := wake.ReleaseChoice{Pattern: config.Project.Pattern, Published: published, HasOpenItems: func(i int) (bool, error) {
+	choice := release.Choice{Pattern: config.Project.Pattern, Published: published, HasOpenItems: func(i int) (bool, error) {
 		cards, err := scan(i)
-		return slices.ContainsFunc(cards, wake.Card.Pending), err
+		return slices.ContainsFunc(cards, model.Card.Pending), err
 	}}
 	for _, p := range candidates {
 		choice.Titles = append(choice.Titles, p.Title)
 	}
 	index, err := choice.Current()
-	if undecided, is := errors.AsType[wake.Undecided](err); is {
-		return wake.Backlog{}, noRelease{c.explainUndecided(home, config.Project, candidates, undecided)}
+	if undecided, is := errors.AsType[release.Undecided](err); is {
+		return model.Backlog{}, noRelease{c.explainUndecided(home, config.Project, candidates, undecided)}
 	} else if err != nil {
-		return wake.Backlog{}, err
+		return model.Backlog{}, err
 	}
 	cards, err := scan(index)
 	if err != nil {
-		return wake.Backlog{}, err
+		return model.Backlog{}, err
 	}
 	chosen := candidates[index]
 	status, _ := chosen.field(statusField)
@@ -62,15 +64,15 @@ func (c *Client) currentProject(ctx context.Context, home wake.Home, config wake
 	c.statusField = status.name()
 	c.mu.Unlock()
 	priority, _ := chosen.field("Priority")
-	backlog := wake.Backlog{
-		Release: wake.Release{Title: chosen.Title, Private: !chosen.Public}, Project: chosen.ID,
+	backlog := model.Backlog{
+		Release: model.Release{Title: chosen.Title, Private: !chosen.Public}, Project: chosen.ID,
 		StatusField: status.Select.ID, Statuses: status.Select.Options, Priorities: priority.optionNames(), Cards: cards,
 	}
 	if config.ReleaseField == "" {
 		return backlog, nil
 	}
 	backlog, err = narrow(backlog, chosen, config, published, c.Now())
-	if _, lists := errors.AsType[wake.Undecided](err); lists && c.tooPrivate(home, chosen) {
+	if _, lists := errors.AsType[release.Undecided](err); lists && c.tooPrivate(home, chosen) {
 		err = fmt.Errorf("the current release is ambiguous among the values of %s on a private Project; name one under backlog.release in .github/wake.yml", config.ReleaseField)
 	}
 	return backlog, err
@@ -78,12 +80,12 @@ func (c *Client) currentProject(ctx context.Context, home wake.Home, config wake
 
 // tooPrivate reports whether a Project's title and fields must stay out of
 // errors. Whoever can read the repository can read the Action's log.
-func (c *Client) tooPrivate(home wake.Home, p project) bool {
+func (c *Client) tooPrivate(home model.Home, p project) bool {
 	return c.PublicLog && !home.Private && !p.Public
 }
 
 // candidateProjects returns the Project that a number names, or else the open linked ones.
-func (c *Client) candidateProjects(ctx context.Context, repo wake.Repo, selector wake.ProjectSelector) (open []project, published []string, err error) {
+func (c *Client) candidateProjects(ctx context.Context, repo model.Repo, selector model.ProjectSelector) (open []project, published []string, err error) {
 	vars := repoVariables(repo)
 	if selector.Number > 0 {
 		var q struct {
@@ -125,7 +127,7 @@ func (c *Client) candidateProjects(ctx context.Context, repo wake.Repo, selector
 	return open, published, err
 }
 
-func (c *Client) explainUndecided(home wake.Home, selector wake.ProjectSelector, open []project, undecided wake.Undecided) error {
+func (c *Client) explainUndecided(home model.Home, selector model.ProjectSelector, open []project, undecided release.Undecided) error {
 	list := func(titles []string) string {
 		var shown []string
 		for _, p := range open {
@@ -140,9 +142,9 @@ func (c *Client) explainUndecided(home wake.Home, selector wake.ProjectSelector,
 		return strings.Join(shown, ", ")
 	}
 	// A token without access sees no Project, and gets no error.
-	fault := wake.Failed
+	kind := fault.Failed
 	if home.Viewer.IsBot() && c.projects == c.home {
-		fault = wake.Denied
+		kind = fault.Denied
 	}
 	switch {
 	case len(undecided) > 0:
@@ -150,15 +152,15 @@ func (c *Client) explainUndecided(home wake.Home, selector wake.ProjectSelector,
 	case len(open) > 0:
 		return fmt.Errorf("no open linked Project matches %q; there are %s; change backlog.project in .github/wake.yml", selector.Pattern, list(nil))
 	case selector.Number > 0:
-		return fault.Errorf("%s has no Project %d, or this token cannot read Projects. %s", cmp.Or(selector.Owner, home.Repo.Owner()), selector.Number, projectAdvice)
+		return kind.Errorf("%s has no Project %d, or this token cannot read Projects. %s", cmp.Or(selector.Owner, home.Repo.Owner()), selector.Number, projectAdvice)
 	}
-	return fault.Errorf("no open Project is linked to %s, or this token cannot read Projects. %s", home.Repo, projectAdvice)
+	return kind.Errorf("no open Project is linked to %s, or this token cannot read Projects. %s", home.Repo, projectAdvice)
 }
 
 // Boards lists the open Projects that are linked to the repository. A token
 // that cannot read Projects may get none, and no error.
 func (c *Client) Boards(ctx context.Context) ([]Candidate, error) {
-	open, _, err := c.candidateProjects(ctx, c.Site.Repo, wake.ProjectSelector{})
+	open, _, err := c.candidateProjects(ctx, c.Site.Repo, model.ProjectSelector{})
 	if err != nil {
 		return nil, fmt.Errorf("listing the Projects of %s: %w", c.Site.Repo, err)
 	}

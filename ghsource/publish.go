@@ -7,27 +7,30 @@ import (
 	"slices"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 	"github.com/shurcooL/githubv4"
 )
 
 // PullText writes the words of a pull request.
 type PullText interface {
-	Pull(w wake.Write, pull wake.PullRequest) (body string)
-	UpdatePull(w wake.Write, pull wake.PullRequest, title, body string) (newTitle, newBody string)
+	Pull(w model.Write, pull model.PullRequest) (body string)
+	UpdatePull(w model.Write, pull model.PullRequest, title, body string) (newTitle, newBody string)
 }
 
 type publisher struct {
 	*Client
-	wake.PullRequest
-	write wake.Write
-	repo  wake.Repo
+	model.PullRequest
+	write model.Write
+	repo  model.Repo
 	pulls *github.PullRequestsService
 	text  PullText
 }
 
 // Publish opens the pull request of a write, or brings the one that is open up to date.
-func (c *Client) Publish(ctx context.Context, w wake.Write, message wake.PullRequest, text PullText) (wake.Sent, error) {
+func (c *Client) Publish(ctx context.Context, w model.Write, message model.PullRequest, text PullText) (wake.Sent, error) {
 	p := publisher{c, message, w, w.Item.Repo, c.apiFor(w.Item.Repo).rest.PullRequests, text}
 	pull, err := p.find(ctx)
 	if err == nil && pull == nil {
@@ -43,7 +46,7 @@ func (c *Client) Publish(ctx context.Context, w wake.Write, message wake.PullReq
 		return wake.Sent{}, p.explain(err)
 	}
 	// Only gh-wake writes such marks: an agent's are disarmed, and a stranger's are not believed.
-	ours := wake.IsRelayed(pull.GetBody())
+	ours := markdown.IsRelayed(pull.GetBody())
 	if ours {
 		ours, err = p.mayWrite(ctx, loginOf(pull.GetUser()))
 	}
@@ -57,15 +60,15 @@ func (c *Client) Publish(ctx context.Context, w wake.Write, message wake.PullReq
 }
 
 func (p publisher) receipt(pull *github.PullRequest, ours bool) wake.Sent {
-	return wake.Sent{Made: wake.Ref{Repo: p.repo, Number: pull.GetNumber()}, Opened: ours, URL: pull.GetHTMLURL(), At: pull.GetCreatedAt().Time}
+	return wake.Sent{Made: model.Ref{Repo: p.repo, Number: pull.GetNumber()}, Opened: ours, URL: pull.GetHTMLURL(), At: pull.GetCreatedAt().Time}
 }
 
 // mayWrite takes a bot's word too, as only one that may write can open a pull request from this repository's branch.
-func (p publisher) mayWrite(ctx context.Context, author wake.Login) (bool, error) {
+func (p publisher) mayWrite(ctx context.Context, author model.Login) (bool, error) {
 	if author.IsBot() || slices.Contains(p.write.Logins(), author) {
 		return true, nil
 	}
-	return p.isWriter(ctx, wake.Member{Repo: p.repo, Login: author})
+	return p.isWriter(ctx, model.RepoLogin{Repo: p.repo, Login: author})
 }
 
 // find returns the branch's open pull request, or the one that an earlier attempt opened and a person has closed since.
@@ -80,7 +83,7 @@ func (p publisher) find(ctx context.Context) (*github.PullRequest, error) {
 		return pulls[i], nil
 	}
 	for _, pull := range pulls {
-		if wake.HasKey(pull.GetBody(), p.write.Key) {
+		if markdown.HasKey(pull.GetBody(), p.write.Key) {
 			if ours, err := p.isSender(ctx, p.write, loginOf(pull.GetUser())); ours || err != nil {
 				return pull, err
 			}
@@ -122,15 +125,15 @@ func (p publisher) update(ctx context.Context, pull *github.PullRequest, ours bo
 			PullRequest struct{ IsDraft bool }
 		} `graphql:"markPullRequestReadyForReview(input: $input)"`
 	}
-	return p.apiFor(p.repo).mutate(ctx, &m, githubv4.MarkPullRequestReadyForReviewInput{PullRequestID: graphID(wake.NodeID(pull.GetNodeID()))})
+	return p.apiFor(p.repo).mutate(ctx, &m, githubv4.MarkPullRequestReadyForReviewInput{PullRequestID: graphID(model.NodeID(pull.GetNodeID()))})
 }
 
 func (p publisher) explain(err error) error {
 	switch {
 	case says(err, "No commits between"):
-		return fmt.Errorf("%w: %s has no commit that its base lacks", wake.ErrPointless, p.Branch)
+		return fmt.Errorf("%w: %s has no commit that its base lacks", model.ErrPointless, p.Branch)
 	case says(err, "GitHub Actions is not permitted to create"):
-		return wake.Denied.Errorf(`workflows may not open pull requests in %s; under Settings, Actions, General, switch on "Allow GitHub Actions to create and approve pull requests", or run gh wake tick under your own login`, p.repo)
+		return fault.Denied.Errorf(`workflows may not open pull requests in %s; under Settings, Actions, General, switch on "Allow GitHub Actions to create and approve pull requests", or run gh wake tick under your own login`, p.repo)
 	}
 	return fmt.Errorf("opening the pull request of %s: %w", p.Branch, refusal(err))
 }

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 	"github.com/shurcooL/githubv4"
 )
 
@@ -14,7 +15,7 @@ import (
 const pullsPage = 25
 
 type pullNode struct {
-	ID                wake.NodeID
+	ID                model.NodeID
 	Number            int
 	Title             string
 	URL               string
@@ -65,29 +66,29 @@ type reviewNode struct {
 }
 
 // remark does not count for a review that is still pending, or was dismissed.
-func (n reviewNode) remark(pull wake.Ref) (remark wake.Remark, counts bool) {
+func (n reviewNode) remark(pull model.Ref) (remark model.Remark, counts bool) {
 	verdict, counts := verdicts[n.State]
-	speech := wake.ParseSpeech(n.Body)
+	speech := markdown.ParseSpeech(n.Body)
 	speech.Verdict = cmp.Or(verdict, speech.Verdict)
-	return wake.Remark{
-		ID: reviewPrefix + n.FullDatabaseID, Kind: wake.Review, Item: pull, URL: n.URL,
+	return model.Remark{
+		ID: reviewPrefix + n.FullDatabaseID, Kind: model.Review, Item: pull, URL: n.URL,
 		Author: n.Author.login(), At: timeOf(n.SubmittedAt), Commit: n.Commit.Oid, Speech: speech,
 	}, counts
 }
 
 var (
-	rollups  = map[string]wake.Checks{"SUCCESS": wake.ChecksPassed, "PENDING": wake.ChecksPending, "EXPECTED": wake.ChecksPending, "FAILURE": wake.ChecksFailed, "ERROR": wake.ChecksFailed}
-	verdicts = map[string]wake.Verdict{"APPROVED": wake.Approve, "CHANGES_REQUESTED": wake.RequestChanges, "COMMENTED": ""}
+	rollups  = map[string]model.Checks{"SUCCESS": model.ChecksPassed, "PENDING": model.ChecksPending, "EXPECTED": model.ChecksPending, "FAILURE": model.ChecksFailed, "ERROR": model.ChecksFailed}
+	verdicts = map[string]model.Verdict{"APPROVED": model.Approve, "CHANGES_REQUESTED": model.RequestChanges, "COMMENTED": ""}
 )
 
-func (n pullNode) pull(repo wake.Repo) wake.Pull {
-	pull := wake.Pull{
-		Ref: wake.Ref{Repo: repo, Number: n.Number}, Title: wake.VisibleLine(n.Title), URL: n.URL, Author: n.Author.login(), CreatedAt: n.CreatedAt.Time,
+func (n pullNode) pull(repo model.Repo) model.Pull {
+	pull := model.Pull{
+		Ref: model.Ref{Repo: repo, Number: n.Number}, Title: markdown.VisibleLine(n.Title), URL: n.URL, Author: n.Author.login(), CreatedAt: n.CreatedAt.Time,
 		Draft: n.IsDraft, FromFork: n.IsCrossRepository, Head: n.HeadRefName, Base: n.BaseRefName, Commit: n.HeadRefOid,
 		CommittedAt: n.CreatedAt.Time, Conflicting: n.Mergeable == "CONFLICTING", Checks: rollups[n.StatusCheckRollup.State],
 	}
 	// Copilot never marks its pull request as ready. It asks for a review when it is done.
-	if pull.Author == wake.Copilot && slices.ContainsFunc(n.TimelineItems.Nodes, func(e reviewEvent) bool { return e.Typename == "ReviewRequestedEvent" }) {
+	if pull.Author == model.Copilot && slices.ContainsFunc(n.TimelineItems.Nodes, func(e reviewEvent) bool { return e.Typename == "ReviewRequestedEvent" }) {
 		pull.Draft = false
 	}
 	for _, node := range n.Commits.Nodes {
@@ -99,7 +100,7 @@ func (n pullNode) pull(repo wake.Repo) wake.Pull {
 		}
 	}
 	for _, pending := range n.ReviewRequests.Nodes {
-		request := wake.ReviewRequest{Reviewer: pending.RequestedReviewer.login(), By: pull.Author, At: pull.CreatedAt}
+		request := model.ReviewRequest{Reviewer: pending.RequestedReviewer.login(), By: pull.Author, At: pull.CreatedAt}
 		for _, event := range n.TimelineItems.Nodes {
 			if event.Typename == "ReviewRequestedEvent" && event.Request.RequestedReviewer.login() == request.Reviewer {
 				request.By, request.At = event.Request.Actor.login(), event.Request.CreatedAt.Time
@@ -115,13 +116,13 @@ func (n pullNode) pull(repo wake.Repo) wake.Pull {
 			pull.Remarks = append(pull.Remarks, remark)
 		}
 	}
-	slices.SortStableFunc(pull.Remarks, func(a, b wake.Remark) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(pull.Remarks, func(a, b model.Remark) int { return a.At.Compare(b.At) })
 	return pull
 }
 
 // pulls reads a repository's open pull requests, oldest first.
-func (c *Client) pulls(ctx context.Context, repo wake.Repo) ([]wake.Pull, error) {
-	var pulls []wake.Pull
+func (c *Client) pulls(ctx context.Context, repo model.Repo) ([]model.Pull, error) {
+	var pulls []model.Pull
 	var nodes []pullNode // in step with pulls
 	vars, checksHidden := repoVariables(repo), false
 	err := eachPage(ctx, pullsPage, vars, func(ctx context.Context) (pageInfo, error) {
@@ -147,8 +148,8 @@ func (c *Client) pulls(ctx context.Context, repo wake.Repo) ([]wake.Pull, error)
 				continue
 			}
 			pull := node.pull(repo)
-			if checksHidden && pull.Checks == wake.ChecksNone {
-				pull.Checks = wake.ChecksPending
+			if checksHidden && pull.Checks == model.ChecksNone {
+				pull.Checks = model.ChecksPending
 			}
 			pulls, nodes = append(pulls, pull), append(nodes, node)
 		}

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
 // How long GitHub is given for a test merge.
@@ -23,13 +24,13 @@ type checkNode struct {
 // failure is a closer look at a failed rollup.
 type failure struct {
 	onlyCancelled bool
-	checks        []wake.Check
+	checks        []model.Check
 }
 
 var failedStates = []string{"FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE"}
 
 // failures looks into failed rollups. Where the token may not, a failure is taken at its word.
-func (a *api) failures(ctx context.Context, ids []wake.NodeID) ([]failure, error) {
+func (a *api) failures(ctx context.Context, ids []model.NodeID) ([]failure, error) {
 	type tally struct {
 		State string
 		Count int
@@ -62,7 +63,7 @@ func (a *api) failures(ctx context.Context, ids []wake.NodeID) ([]failure, error
 		for _, check := range contexts.Nodes {
 			if slices.Contains(failedStates, check.Run.Conclusion+check.Status.State) {
 				name, says := check.Run.Name+check.Status.Context, check.Run.Title+check.Status.Description
-				found[i].checks = append(found[i].checks, wake.Check{Name: wake.VisibleLine(name), Says: wake.VisibleLine(says)})
+				found[i].checks = append(found[i].checks, model.Check{Name: markdown.VisibleLine(name), Says: markdown.VisibleLine(says)})
 			}
 		}
 	}
@@ -70,11 +71,11 @@ func (a *api) failures(ctx context.Context, ids []wake.NodeID) ([]failure, error
 }
 
 // lookCloser reads what a list leaves open: why checks failed, and conflicts that were not yet known.
-func (c *Client) lookCloser(ctx context.Context, repo wake.Repo, nodes []pullNode, pulls []wake.Pull) error {
-	var failed, unsettled []wake.NodeID
-	byID := map[wake.NodeID]*wake.Pull{}
+func (c *Client) lookCloser(ctx context.Context, repo model.Repo, nodes []pullNode, pulls []model.Pull) error {
+	var failed, unsettled []model.NodeID
+	byID := map[model.NodeID]*model.Pull{}
 	for i, node := range nodes {
-		if byID[node.ID] = &pulls[i]; pulls[i].Checks == wake.ChecksFailed {
+		if byID[node.ID] = &pulls[i]; pulls[i].Checks == model.ChecksFailed {
 			failed = append(failed, node.ID)
 		}
 		if node.Mergeable == "UNKNOWN" {
@@ -88,7 +89,7 @@ func (c *Client) lookCloser(ctx context.Context, repo wake.Repo, nodes []pullNod
 		}
 		for i, failure := range found {
 			if byID[ids[i]].Failing = failure.checks; failure.onlyCancelled {
-				byID[ids[i]].Checks = wake.ChecksCancelled
+				byID[ids[i]].Checks = model.ChecksCancelled
 			}
 		}
 	}
@@ -109,7 +110,7 @@ func (c *Client) lookCloser(ctx context.Context, repo wake.Repo, nodes []pullNod
 
 // conflicts asks a second time. Once a base has moved, the first asking only
 // starts GitHub's test merge, so an hourly tick might never see a conflict.
-func (a *api) conflicts(ctx context.Context, ids []wake.NodeID) (conflicting []wake.NodeID, err error) {
+func (a *api) conflicts(ctx context.Context, ids []model.NodeID) (conflicting []model.NodeID, err error) {
 	var q struct {
 		Nodes []struct {
 			Pull struct{ Mergeable string } `graphql:"... on PullRequest"`

@@ -6,11 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
-func pullsOf(t *testing.T, c *Client, repo wake.Repo) wake.Fact[[]wake.Pull] {
-	return fill(t, c, wake.Needs{Pulls: []wake.Repo{repo}}).Pulls[repo]
+func pullsOf(t *testing.T, c *Client, repo model.Repo) model.Fact[[]model.Pull] {
+	return fill(t, c, model.Needs{Pulls: []model.Repo{repo}}).Pulls[repo]
 }
 
 func TestChecksTellCancelledFromFailed(t *testing.T) {
@@ -18,11 +18,11 @@ func TestChecksTellCancelledFromFailed(t *testing.T) {
 		{"number":5, "checks":"CANCELLED"}, {"number":6, "checks":"CANCELLED"}, {"number":7, "state":"CLOSED"}]`)
 	c := h.client("owner")
 	h.do("owner", "POST R/statuses/"+known(t, pullsOf(t, c, app))[5].Commit, `{"state":"failure", "context":"lint"}`)
-	var got []wake.Checks
+	var got []model.Checks
 	for _, pull := range known(t, pullsOf(t, c, app)) {
 		got = append(got, pull.Checks)
 	}
-	equal(t, "checks", got, []wake.Checks{wake.ChecksNone, wake.ChecksPassed, wake.ChecksPending, wake.ChecksFailed, wake.ChecksCancelled, wake.ChecksFailed})
+	equal(t, "checks", got, []model.Checks{model.ChecksNone, model.ChecksPassed, model.ChecksPending, model.ChecksFailed, model.ChecksCancelled, model.ChecksFailed})
 }
 
 func TestPullDetailsReviewsAndRequests(t *testing.T) {
@@ -34,20 +34,20 @@ func TestPullDetailsReviewsAndRequests(t *testing.T) {
 		{"number":3, "fork":true, "author":"stranger"}]`)
 	h.do("owner", "POST R/pulls/2/requested_reviewers", `{"reviewers":["keeper"]}`)
 	c := h.client("owner")
-	snapshot := fill(t, c, wake.Needs{Pulls: []wake.Repo{app}, Activity: []wake.Repo{app}})
+	snapshot := fill(t, c, model.Needs{Pulls: []model.Repo{app}, Activity: []model.Repo{app}})
 	pulls := known(t, snapshot.Pulls[app])
 	pull := pulls[0]
 	equal(t, "basics", fmt.Sprintln(pull.Ref, pull.Author, pull.Head, pull.Base, pull.Draft, pull.Conflicting, pull.FromFork, pull.Closes),
 		"acme/app#2 ada-bot wake/issue-1 main true true false [acme/app#1]\n")
 	equal(t, "a fork's", pulls[1].FromFork, true)
 	asked := pull.Requests[0]
-	equal(t, "request", []any{asked.Reviewer, asked.By, c.Now().Sub(asked.At) < time.Hour}, []any{wake.Login("keeper"), wake.Login("owner"), true})
+	equal(t, "request", []any{asked.Reviewer, asked.By, c.Now().Sub(asked.At) < time.Hour}, []any{model.Login("keeper"), model.Login("owner"), true})
 	var got []string
 	for _, remark := range pull.Remarks {
 		got = append(got, fmt.Sprintf("%s|%s|%s|of the head=%t", remark.Kind, remark.Author, remark.Verdict, remark.Commit == pull.Commit))
 	}
 	equal(t, "remarks", got, []string{
-		"review|owner|" + string(wake.RequestChanges) + "|of the head=false", "comment|github-actions[bot]||of the head=false", "review||approve|of the head=true",
+		"review|owner|" + string(model.RequestChanges) + "|of the head=false", "comment|github-actions[bot]||of the head=false", "review||approve|of the head=true",
 	})
 	feed := known(t, snapshot.Activity[app]).Remarks
 	equal(t, "one comment's id by REST and by GraphQL", feed[len(feed)-1].ID, pull.Remarks[1].ID)
@@ -59,7 +59,7 @@ func TestHiddenChecksAreNeverGreen(t *testing.T) {
 		"errors":[{"type":"FORBIDDEN","path":["repository","pullRequests","nodes",0,"statusCheckRollup"]}]}`)
 	pulls := known(t, pullsOf(t, h.client("owner"), app))
 	equal(t, "pull requests", len(pulls), 1)
-	equal(t, "checks", pulls[0].Checks, wake.ChecksPending)
+	equal(t, "checks", pulls[0].Checks, model.ChecksPending)
 	equal(t, "the notice names the permission", strings.Contains(strings.Join(h.notices, ""), "checks: read"), true)
 }
 
@@ -71,7 +71,7 @@ func TestUnreadablePullsAreUnknown(t *testing.T) {
 		`{}`, `{"data":{"repository":null},"errors":[{"type":"FORBIDDEN","path":["repository","pullRequests"],"message":"Resource not accessible"}]}`,
 	} {
 		h.answer("pullRequests", answer)
-		for _, repo := range []wake.Repo{app, "acme/lib"} {
+		for _, repo := range []model.Repo{app, "acme/lib"} {
 			equal(t, string(repo)+" is known after "+answer, isKnown(pullsOf(t, c, repo)), false)
 		}
 	}

@@ -5,35 +5,35 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Trial is how one kind of read went.
 type Trial struct {
 	Read   string
-	Source wake.BacklogSource // set if only that source needs it
-	Lacks  string             // what there was none of, so that it was not sent
+	Source model.BacklogSource // set if only that source needs it
+	Lacks  string              // what there was none of, so that it was not sent
 	Err    error
 }
 
 type rehearsal struct {
 	*Client
-	repo   wake.Repo
+	repo   model.Repo
 	trials []Trial
 }
 
 // Rehearse sends every kind of read once, whatever the config needs, and goes
 // on past failures. inUse is the backlog, as far as it is known.
-func (c *Client) Rehearse(ctx context.Context, home wake.Home, inUse wake.Backlog) []Trial {
+func (c *Client) Rehearse(ctx context.Context, home model.Home, inUse model.Backlog) []Trial {
 	r := &rehearsal{Client: c, repo: home.Repo}
 	issues, err := c.openIssues(ctx, r.repo)
-	r.note("open issues", wake.SourceIssues, err)
+	r.note("open issues", model.SourceIssues, err)
 	r.tryMilestones(ctx)
 	r.tryBoard(ctx, inUse)
 	r.tryDetails(ctx, slices.Concat(inUse.Cards, issues.Cards))
 
-	member := wake.Member{Repo: r.repo, Login: home.Viewer}
-	_, err = c.assigned(ctx, []wake.Member{member})
+	member := model.RepoLogin{Repo: r.repo, Login: home.Viewer}
+	_, err = c.assigned(ctx, []model.RepoLogin{member})
 	r.note("assigned issues", "", err)
 	_, err = c.isWriter(ctx, member)
 	r.note("permissions", "", err)
@@ -50,7 +50,7 @@ func (c *Client) Rehearse(ctx context.Context, home wake.Home, inUse wake.Backlo
 	return r.trials
 }
 
-func (r *rehearsal) note(read string, source wake.BacklogSource, err error) {
+func (r *rehearsal) note(read string, source model.BacklogSource, err error) {
 	r.trials = append(r.trials, Trial{Read: read, Source: source, Err: err})
 }
 
@@ -62,21 +62,21 @@ func (r *rehearsal) skip(lacks string, reads ...string) {
 
 func (r *rehearsal) tryMilestones(ctx context.Context) {
 	open, _, err := r.openMilestones(ctx, r.repo)
-	r.note("milestones", wake.SourceMilestone, err)
+	r.note("milestones", model.SourceMilestone, err)
 	if len(open) == 0 {
 		r.skip("milestone", "a milestone's issues")
 		return
 	}
 	_, err = r.milestoneIssues(ctx, r.repo, open[0])
-	r.note("a milestone's issues", wake.SourceMilestone, err)
+	r.note("a milestone's issues", model.SourceMilestone, err)
 }
 
-func (r *rehearsal) tryBoard(ctx context.Context, board wake.Backlog) {
-	linked, _, err := r.candidateProjects(ctx, r.repo, wake.ProjectSelector{})
-	r.note("linked Projects", wake.SourceProject, err)
+func (r *rehearsal) tryBoard(ctx context.Context, board model.Backlog) {
+	linked, _, err := r.candidateProjects(ctx, r.repo, model.ProjectSelector{})
+	r.note("linked Projects", model.SourceProject, err)
 	// A number that names no Project tries the query just as well.
-	_, _, err = r.candidateProjects(ctx, r.repo, wake.ProjectSelector{Number: 1})
-	r.note("a Project by number", wake.SourceProject, err)
+	_, _, err = r.candidateProjects(ctx, r.repo, model.ProjectSelector{Number: 1})
+	r.note("a Project by number", model.SourceProject, err)
 	switch err = nil; {
 	case board.Project != "": // it has just been scanned
 	case len(linked) > 0:
@@ -86,27 +86,27 @@ func (r *rehearsal) tryBoard(ctx context.Context, board wake.Backlog) {
 		r.skip("board", "a board", "a board's changes", "cards")
 		return
 	}
-	r.note("a board", wake.SourceProject, err)
+	r.note("a board", model.SourceProject, err)
 	_, err = r.Probe(ctx, board.Project)
-	r.note("a board's changes", wake.SourceProject, err)
-	i := slices.IndexFunc(board.Cards, func(card wake.Card) bool { return card.ID != "" })
+	r.note("a board's changes", model.SourceProject, err)
+	i := slices.IndexFunc(board.Cards, func(card model.Card) bool { return card.ID != "" })
 	if i < 0 {
 		r.skip("card", "cards")
 		return
 	}
-	_, err = r.cards(ctx, []wake.NodeID{board.Cards[i].ID})
-	r.note("cards", wake.SourceProject, err)
+	_, err = r.cards(ctx, []model.NodeID{board.Cards[i].ID})
+	r.note("cards", model.SourceProject, err)
 }
 
-func (r *rehearsal) tryDetails(ctx context.Context, cards []wake.Card) {
+func (r *rehearsal) tryDetails(ctx context.Context, cards []model.Card) {
 	pulls, err := r.pulls(ctx, r.repo)
 	r.note("pull requests", "", err)
-	var refs []wake.Ref
+	var refs []model.Ref
 	if len(pulls) > 0 {
 		refs = append(refs, pulls[0].Ref)
 	}
-	if i := slices.IndexFunc(cards, func(card wake.Card) bool { return card.Open && r.isHome(card.Item.Repo) }); i >= 0 {
-		refs = append(refs, wake.Ref{Repo: r.repo, Number: cards[i].Item.Number})
+	if i := slices.IndexFunc(cards, func(card model.Card) bool { return card.Open && r.isHome(card.Item.Repo) }); i >= 0 {
+		refs = append(refs, model.Ref{Repo: r.repo, Number: cards[i].Item.Number})
 	}
 	if len(refs) == 0 {
 		r.skip("open item", "items", "texts", "sub-issues", "checks", "conflicts")
@@ -125,8 +125,8 @@ func (r *rehearsal) tryDetails(ctx context.Context, cards []wake.Card) {
 		r.skip("readable item", "checks", "conflicts")
 		return
 	}
-	_, err = r.home.failures(ctx, []wake.NodeID{items[0].ID})
+	_, err = r.home.failures(ctx, []model.NodeID{items[0].ID})
 	r.note("checks", "", err)
-	_, err = r.home.conflicts(ctx, []wake.NodeID{items[0].ID})
+	_, err = r.home.conflicts(ctx, []model.NodeID{items[0].ID})
 	r.note("conflicts", "", err)
 }

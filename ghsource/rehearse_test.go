@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestRehearsalSendsEveryQueryAndOnlyReads(t *testing.T) {
@@ -13,7 +13,7 @@ func TestRehearsalSendsEveryQueryAndOnlyReads(t *testing.T) {
 	c := h.clientWith(Options{Token: StaticToken("owner"), StateBranch: "wake-state"})
 	home, err := c.Home(t.Context())
 	check(t, err)
-	for _, trial := range c.Rehearse(t.Context(), home, wake.Backlog{}) {
+	for _, trial := range c.Rehearse(t.Context(), home, model.Backlog{}) {
 		if trial.Err != nil || trial.Lacks != "" {
 			t.Errorf("%+v", trial)
 		}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // ErrNoRelease matches the error of a backlog whose board or milestone is
@@ -38,7 +38,7 @@ func (r withReleases) published() (tags []string) {
 	return tags
 }
 
-func (c *Client) releases(ctx context.Context, repo wake.Repo) ([]string, error) {
+func (c *Client) releases(ctx context.Context, repo model.Repo) ([]string, error) {
 	var q struct {
 		Repository withReleases `graphql:"repository(owner: $owner, name: $name)"`
 	}

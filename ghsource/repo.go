@@ -5,15 +5,16 @@ import (
 	"fmt"
 	"net/http"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // Home reads the repository and who the token is.
-func (c *Client) Home(ctx context.Context) (wake.Home, error) {
+func (c *Client) Home(ctx context.Context) (model.Home, error) {
 	var q struct {
 		Viewer     struct{ Login string }
 		Repository struct {
-			NameWithOwner    wake.Repo
+			NameWithOwner    model.Repo
 			IsPrivate        bool
 			IsFork           bool
 			ViewerPermission string // null for an App
@@ -22,16 +23,16 @@ func (c *Client) Home(ctx context.Context) (wake.Home, error) {
 	}
 	err := c.home.query(ctx, &q, repoVariables(c.Site.Repo), graphError.missing)
 	if err != nil {
-		return wake.Home{}, fmt.Errorf("reading %s: %w", c.Site.Repo, err)
+		return model.Home{}, fmt.Errorf("reading %s: %w", c.Site.Repo, err)
 	}
 	repo := q.Repository
 	if repo.NameWithOwner == "" {
-		return wake.Home{}, wake.Denied.Errorf("%s does not exist, or this token cannot see it; check the name and run: gh auth status", c.Site.Repo)
+		return model.Home{}, fault.Denied.Errorf("%s does not exist, or this token cannot see it; check the name and run: gh auth status", c.Site.Repo)
 	}
 	c.currentName.Store(repo.NameWithOwner)
-	return wake.Home{
+	return model.Home{
 		Repo: repo.NameWithOwner, Private: repo.IsPrivate, Fork: repo.IsFork, DefaultBranch: repo.DefaultBranchRef.Name,
-		Viewer: wake.LoginOf(q.Viewer.Login, repo.ViewerPermission == ""), OnlyAppToken: repo.ViewerPermission == "" && c.CopilotToken == nil,
+		Viewer: model.LoginOf(q.Viewer.Login, repo.ViewerPermission == ""), OnlyAppToken: repo.ViewerPermission == "" && c.CopilotToken == nil,
 	}, nil
 }
 

@@ -6,18 +6,19 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestHome(t *testing.T) {
 	h := serve(t, `"private":true, "fork":true`)
-	for token, viewer := range map[string]wake.Login{"Owner": "owner", "github-actions": "github-actions[bot]"} {
+	for token, viewer := range map[string]model.Login{"Owner": "owner", "github-actions": "github-actions[bot]"} {
 		home, err := h.client(token).Home(t.Context())
 		check(t, err)
-		equal(t, token, home, wake.Home{Repo: app, Private: true, Fork: true, DefaultBranch: "main", Viewer: viewer, OnlyAppToken: viewer.IsBot()})
+		equal(t, token, home, model.Home{Repo: app, Private: true, Fork: true, DefaultBranch: "main", Viewer: viewer, OnlyAppToken: viewer.IsBot()})
 	}
 	_, err := h.client("stranger").Home(t.Context())
-	fails(t, err, wake.Denied, "acme/app", "gh auth status")
+	fails(t, err, fault.Denied, "acme/app", "gh auth status")
 }
 
 func TestFileAndHead(t *testing.T) {
@@ -29,7 +30,7 @@ func TestFileAndHead(t *testing.T) {
 		equal(t, path, data, want)
 	}
 	_, err := c.File(t.Context(), ".github")
-	fails(t, err, wake.Misused, "is a folder")
+	fails(t, err, fault.Misused, "is a folder")
 
 	for branch, length := range map[string]int{"main": 40, "wake-state": 0} {
 		for range 2 {
@@ -43,12 +44,12 @@ func TestFileAndHead(t *testing.T) {
 
 func TestOnlyThosePermittedToPushAreWriters(t *testing.T) {
 	h := serve(t, "")
-	for login, want := range map[wake.Login]bool{"owner": true, "keeper": true, "ada-bot": true, "triager": false, "stranger": false} {
-		member := wake.Member{Repo: app, Login: login}
-		equal(t, string(login), known(t, fill(t, h.client("github-actions"), wake.Needs{Writers: []wake.Member{member}}).Writers[member]), want)
+	for login, want := range map[model.Login]bool{"owner": true, "keeper": true, "ada-bot": true, "triager": false, "stranger": false} {
+		member := model.RepoLogin{Repo: app, Login: login}
+		equal(t, string(login), known(t, fill(t, h.client("github-actions"), model.Needs{Writers: []model.RepoLogin{member}}).Writers[member]), want)
 	}
-	_, err := h.client("triager").isWriter(t.Context(), wake.Member{Repo: app, Login: "owner"})
-	fails(t, err, wake.Denied, "push access")
+	_, err := h.client("triager").isWriter(t.Context(), model.RepoLogin{Repo: app, Login: "owner"})
+	fails(t, err, fault.Denied, "push access")
 }
 
 func TestProbeSeesChangesForOnePoint(t *testing.T) {
@@ -102,5 +103,5 @@ func TestProbeSeesAFinishedCheck(t *testing.T) {
 func TestAFileOverAMegabyteIsNoEmptyOne(t *testing.T) {
 	h := serve(t, `"files": {"big.yml": "`+strings.Repeat("#", 1<<20+1)+`"}`)
 	_, err := h.client("owner").File(t.Context(), "big.yml")
-	fails(t, err, wake.Misused, "too large to read")
+	fails(t, err, fault.Misused, "too large to read")
 }

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // resolve returns the ids of some items of one repository; none for a missing one.
-func (c *Client) resolve(ctx context.Context, refs []wake.Ref) ([]wake.NodeID, error) {
-	ids := make([]wake.NodeID, len(refs))
+func (c *Client) resolve(ctx context.Context, refs []model.Ref) ([]model.NodeID, error) {
+	ids := make([]model.NodeID, len(refs))
 	var unknown []int
 	var fields []string
 	c.mu.Lock()
@@ -24,7 +24,7 @@ func (c *Client) resolve(ctx context.Context, refs []wake.Ref) ([]wake.NodeID, e
 		return ids, nil
 	}
 	type identified struct {
-		Node struct{ ID wake.NodeID } `graphql:"... on Node"`
+		Node struct{ ID model.NodeID } `graphql:"... on Node"`
 	}
 	nodes, err := queryAliased[identified](ctx, c.apiFor(refs[0].Repo), repoVariables(refs[0].Repo), fields, graphError.missing)
 	if err != nil {
@@ -39,6 +39,6 @@ func (c *Client) resolve(ctx context.Context, refs []wake.Ref) ([]wake.NodeID, e
 }
 
 // existing drops the ids that resolve left empty.
-func existing(ids []wake.NodeID) []wake.NodeID {
-	return slices.DeleteFunc(slices.Clone(ids), func(id wake.NodeID) bool { return id == "" })
+func existing(ids []model.NodeID) []model.NodeID {
+	return slices.DeleteFunc(slices.Clone(ids), func(id model.NodeID) bool { return id == "" })
 }

@@ -9,7 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 	"github.com/google/go-github/v62/github"
 )
 
@@ -27,20 +29,20 @@ func plain(err error) error {
 		return transport.Err
 	}
 	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		fault := wake.Failed
+		kind := fault.Failed
 		if refusal.Response.StatusCode == http.StatusForbidden {
-			fault = wake.Denied
+			kind = fault.Denied
 		}
 		// The message of a 422 is only "Validation Failed".
 		words := []string{refusal.Message}
 		for _, detail := range refusal.Errors {
 			words = append(words, cmp.Or(detail.Message, detail.Field+" is "+detail.Code))
 		}
-		return fault.Errorf("%s (HTTP %d)", wake.OneLine(strings.Join(words, ": ")), refusal.Response.StatusCode)
+		return kind.Errorf("%s (HTTP %d)", prose.OneLine(strings.Join(words, ": ")), refusal.Response.StatusCode)
 	}
 	// githubv4 has no type for this.
 	if err != nil && strings.HasPrefix(err.Error(), "non-200 OK status code: 403") {
-		return wake.Denied.Errorf("%s", wake.OneLine(err.Error()))
+		return fault.Denied.Errorf("%s", prose.OneLine(err.Error()))
 	}
 	return err
 }
@@ -50,6 +52,6 @@ func hasStatus(err error, codes ...int) bool {
 	return ok && slices.Contains(codes, refusal.Response.StatusCode)
 }
 
-func loginOf(user *github.User) wake.Login {
-	return wake.LoginOf(user.GetLogin(), user.GetType() == "Bot")
+func loginOf(user *github.User) model.Login {
+	return model.LoginOf(user.GetLogin(), user.GetType() == "Bot")
 }

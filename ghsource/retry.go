@@ -13,7 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/times"
 )
 
 const (
@@ -105,12 +106,12 @@ func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
 			case limited && (wait > maxLimitWait || waits == maxAttempts-1):
 				return nil, r.quotas.pause(resourceOf(req), r.clock.now().Add(wait))
 			case limited:
-				r.notify(fmt.Sprintf("waiting %s for GitHub's rate limit", wake.Brief(wait)))
+				r.notify(fmt.Sprintf("waiting %s for GitHub's rate limit", times.Short(wait)))
 				pause, waits, attempt = wait, waits+1, attempt-1
 			case resp.StatusCode == http.StatusUnauthorized && !renewed && r.token.renew(token):
 				pause, renewed, attempt = 0, true, attempt-1
 			case resp.StatusCode == http.StatusUnauthorized:
-				return nil, wake.Denied.Errorf("GitHub refused the %s; %s", describeRefused(r.purpose, token), r.cure)
+				return nil, fault.Denied.Errorf("GitHub refused the %s; %s", describeRefused(r.purpose, token), r.cure)
 			case resp.StatusCode >= http.StatusInternalServerError && resp.StatusCode != http.StatusNotImplemented:
 				err = fmt.Errorf("HTTP %d", resp.StatusCode)
 			case found.timedOut():

@@ -10,7 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestPassingFaultsAreRetriedAFewTimes(t *testing.T) {
@@ -29,7 +30,7 @@ func TestPassingFaultsAreRetriedAFewTimes(t *testing.T) {
 		if _, err := h.client("owner").Home(t.Context()); tc.wantErr == "" {
 			check(t, err)
 		} else {
-			fails(t, err, wake.Failed, tc.wantErr)
+			fails(t, err, fault.Failed, tc.wantErr)
 		}
 		equal(t, fmt.Sprint("requests after ", tc.status), len(h.sent("viewer")), tc.requests)
 	}
@@ -48,7 +49,7 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 	h.fault(`{"match":"viewer", "status":429, "retryAfter":600}`)
 	for range 2 {
 		_, err = c.Home(t.Context())
-		fails(t, err, wake.Failed, "waiting for quota until")
+		fails(t, err, fault.Failed, "waiting for quota until")
 	}
 	equal(t, "requests during a long wait", len(h.sent("viewer")), 1)
 	h.Advance(601 * time.Second)
@@ -62,7 +63,7 @@ func TestASecondaryLimitWithoutATimeWaitsAMinuteAndThenLonger(t *testing.T) {
 	h := serve(t, "")
 	h.fault(`{"match":"viewer", "status":429, "count":99}`)
 	_, err := h.client("owner").Home(t.Context())
-	fails(t, err, wake.Failed, "waiting for quota")
+	fails(t, err, fault.Failed, "waiting for quota")
 	equal(t, "waits short enough to sit out", h.waits, []time.Duration{time.Minute})
 }
 
@@ -76,20 +77,20 @@ func TestRateLimitedWithStatus200IsNoEmptyAnswer(t *testing.T) {
 	for _, kind := range []string{"RATE_LIMITED", "RATE_LIMIT"} {
 		h.answer("pullRequests", `{"errors":[{"type":"`+kind+`","message":"API rate limit exceeded for user ID 1."}]}`, quotaHeaders(0, reset)...)
 		_, err := h.client("owner").pulls(t.Context(), app)
-		fails(t, err, wake.Failed, "waiting for quota until "+reset.Format(time.RFC3339))
+		fails(t, err, fault.Failed, "waiting for quota until "+reset.Format(time.RFC3339))
 	}
 }
 
 func TestAFifthOfTheQuotaIsLeftAlone(t *testing.T) {
 	h := serve(t, "")
-	c, member := h.client("owner"), wake.Member{Repo: app, Login: "owner"}
+	c, member := h.client("owner"), model.RepoLogin{Repo: app, Login: "owner"}
 	for _, remaining := range []int{1001, 1000, 999} {
 		h.answer("/permission", `{"permission":"admin"}`, quotaHeaders(remaining, time.Now().Add(time.Hour))...)
 		_, err := c.isWriter(t.Context(), member)
 		check(t, err)
 	}
 	_, err := c.isWriter(t.Context(), member)
-	fails(t, err, wake.Failed, "waiting for quota", "999 of 5000", "20%")
+	fails(t, err, fault.Failed, "waiting for quota", "999 of 5000", "20%")
 
 	h.Advance(61 * time.Minute)
 	_, err = c.Home(t.Context()) // GraphQL has its own quota
@@ -112,8 +113,8 @@ func TestTheTokenIsRereadAfterA401(t *testing.T) {
 		_, _ = fmt.Fprint(w, `{"permission":"write"}`)
 	})
 	c := h.clientWith(Options{Token: &Token{value: "expired", read: func() string { return "renewed\n" }}})
-	members := []wake.Member{{Repo: app, Login: "a"}, {Repo: app, Login: "b"}, {Repo: app, Login: "c"}}
-	writers := fill(t, c, wake.Needs{Writers: members}).Writers
+	members := []model.RepoLogin{{Repo: app, Login: "a"}, {Repo: app, Login: "b"}, {Repo: app, Login: "c"}}
+	writers := fill(t, c, model.Needs{Writers: members}).Writers
 	for _, member := range members {
 		equal(t, string(member.Login), known(t, writers[member]), true)
 	}
@@ -123,7 +124,7 @@ func TestABadOrMissingTokenSaysHowToLogIn(t *testing.T) {
 	h := serve(t, "")
 	for _, token := range []string{"not a token", ""} {
 		_, err := h.client(token).Home(t.Context())
-		fails(t, err, wake.Denied, "gh auth login", "GH_TOKEN")
+		fails(t, err, fault.Denied, "gh auth login", "GH_TOKEN")
 	}
 	equal(t, "requests", len(h.sent("")), 1)
 }
@@ -135,7 +136,7 @@ func TestTheTokenFollowsNoRedirectToAnotherHost(t *testing.T) {
 	defer other.Close()
 	h.override("/git/ref", http.RedirectHandler(other.URL, http.StatusFound).ServeHTTP)
 	_, err := h.client("owner").Head(t.Context(), "main")
-	fails(t, err, wake.Failed, "302")
+	fails(t, err, fault.Failed, "302")
 	equal(t, "the other host was reached", reached.Load(), false)
 }
 
@@ -143,11 +144,11 @@ func TestAWriteThatIsTriedOnceStillGetsTheNewToken(t *testing.T) {
 	h := serve(t, `"issues": [{"number":1}]`)
 	minted := h.do("owner", "POST /_sandbox/token", `{"app":"github-actions"}`)["token"].(string)
 	h.Advance(time.Hour)
-	fails(t, comment(t, h.client(minted), ref(1), "Hello"), wake.Denied, "App's", "an hour")
+	fails(t, comment(t, h.client(minted), ref(1), "Hello"), fault.Denied, "App's", "an hour")
 	check(t, comment(t, h.clientWith(Options{Token: &Token{value: minted, read: func() string { return "owner" }}}), ref(1), "Hello"))
 }
 
 func TestARefusalSaysWhatWasInvalid(t *testing.T) {
 	h := serve(t, `"issues": [{"number":1}]`)
-	fails(t, comment(t, h.client("owner"), ref(1), strings.Repeat("x", 65537)), wake.Misused, "Body is too long", "422")
+	fails(t, comment(t, h.client("owner"), ref(1), strings.Repeat("x", 65537)), fault.Misused, "Body is too long", "422")
 }

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 )
 
 // Rule is a rule of a ruleset.
@@ -39,7 +39,7 @@ func (c *Client) Rules(ctx context.Context, branch string) ([]Rule, error) {
 		if _, err := c.home.get(ctx, fmt.Sprintf("%s/rulesets/%d", base, rule.RulesetID), &set); err != nil {
 			return nil, fmt.Errorf("reading a ruleset of %s: %w", branch, plain(err))
 		}
-		rules[i] = Rule{rule.Type, wake.OneLine(set.Name), set.Bypass == "always" || set.Bypass == "exempt"}
+		rules[i] = Rule{rule.Type, prose.OneLine(set.Name), set.Bypass == "always" || set.Bypass == "exempt"}
 	}
 	return rules, nil
 }

@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"strconv"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 	"github.com/shurcooL/githubv4"
 )
 
@@ -24,8 +25,8 @@ type statusValue struct {
 	} `graphql:"... on ProjectV2ItemFieldSingleSelectValue"`
 }
 
-func (v statusValue) setOn(card *wake.Card) {
-	card.Status, card.StatusAt = wake.Option{ID: v.Select.OptionID, Name: v.Select.Name}, v.Select.UpdatedAt.Time
+func (v statusValue) setOn(card *model.Card) {
+	card.Status, card.StatusAt = model.Option{ID: v.Select.OptionID, Name: v.Select.Name}, v.Select.UpdatedAt.Time
 }
 
 type namedValue struct {
@@ -56,8 +57,8 @@ func (v effortValue) effort() string {
 }
 
 type scannedCard struct {
-	ID         wake.NodeID
-	Type       wake.CardType
+	ID         model.NodeID
+	Type       model.CardType
 	IsArchived bool
 	Status     statusValue `graphql:"status: fieldValueByName(name: $status) @include(if: $hasStatus)"`
 	Priority   namedValue  `graphql:"priority: fieldValueByName(name: $priority) @include(if: $hasPriority)"`
@@ -68,15 +69,15 @@ type scannedCard struct {
 	}
 }
 
-func (s scannedCard) card(byMilestone bool) wake.Card {
-	card, issue := wake.Card{Type: s.Type}, s.Content.Issue
-	if s.ID == "" || s.Type == wake.CardIssue && issue.ID == "" {
-		card.Type = wake.CardRedacted
-	} else if s.Type == wake.CardIssue {
+func (s scannedCard) card(byMilestone bool) model.Card {
+	card, issue := model.Card{Type: s.Type}, s.Content.Issue
+	if s.ID == "" || s.Type == model.CardIssue && issue.ID == "" {
+		card.Type = model.CardRedacted
+	} else if s.Type == model.CardIssue {
 		card = issue.card()
 	}
 	card.ID, card.Archived, card.Priority, card.Release = s.ID, s.IsArchived, s.Priority.name(), s.Release.name()
-	if byMilestone && issue.Milestone.State == string(wake.Open) {
+	if byMilestone && issue.Milestone.State == string(model.Open) {
 		card.Release = issue.Milestone.Title
 	}
 	card.Effort = s.Effort.effort()
@@ -85,24 +86,24 @@ func (s scannedCard) card(byMilestone bool) wake.Card {
 }
 
 // scan reads a whole board, at one point for a hundred cards.
-func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]wake.Card, error) {
+func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]model.Card, error) {
 	status, hasStatus := p.field(statusField)
 	priority, hasPriority := p.field("Priority")
 	release, hasRelease := p.field(releaseField)
-	byMilestone := !hasRelease && wake.SameName(releaseField, milestoneField)
+	byMilestone := !hasRelease && prose.SameName(releaseField, milestoneField)
 	vars := variables{
 		"id": graphID(p.ID), "status": githubv4.String(status.name()), "hasStatus": githubv4.Boolean(hasStatus),
 		"priority": githubv4.String(priority.name()), "hasPriority": githubv4.Boolean(hasPriority),
 		"release": githubv4.String(release.name()), "hasRelease": githubv4.Boolean(hasRelease),
 		"effort": githubv4.String(p.effortField()), "hasEffort": githubv4.Boolean(p.effortField() != ""),
 	}
-	var cards []wake.Card
-	seen := map[wake.NodeID]bool{} // a card that moves between two pages shows twice
+	var cards []model.Card
+	seen := map[model.NodeID]bool{} // a card that moves between two pages shows twice
 	err := eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
 		var q struct {
 			Node struct {
 				Project struct {
-					ID    wake.NodeID
+					ID    model.NodeID
 					Items struct {
 						PageInfo pageInfo
 						Nodes    []scannedCard
@@ -127,11 +128,11 @@ func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]wa
 }
 
 // cards reads the Status of some cards again. One that is gone reads as archived.
-func (c *Client) cards(ctx context.Context, ids []wake.NodeID) ([]wake.Card, error) {
+func (c *Client) cards(ctx context.Context, ids []model.NodeID) ([]model.Card, error) {
 	var q struct {
 		Nodes []struct {
 			Card struct {
-				ID         wake.NodeID
+				ID         model.NodeID
 				IsArchived bool
 				Status     statusValue `graphql:"status: fieldValueByName(name: $status) @include(if: $hasStatus)"`
 			} `graphql:"... on ProjectV2Item"`
@@ -146,9 +147,9 @@ func (c *Client) cards(ctx context.Context, ids []wake.NodeID) ([]wake.Card, err
 	if len(q.Nodes) != len(ids) {
 		return nil, fmt.Errorf("reading cards: asked for %d and got %d", len(ids), len(q.Nodes))
 	}
-	cards := make([]wake.Card, len(ids))
+	cards := make([]model.Card, len(ids))
 	for i, node := range q.Nodes {
-		cards[i] = wake.Card{ID: ids[i], Archived: node.Card.IsArchived || node.Card.ID == ""}
+		cards[i] = model.Card{ID: ids[i], Archived: node.Card.IsArchived || node.Card.ID == ""}
 		node.Card.Status.setOn(&cards[i])
 	}
 	return cards, nil

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const mixedBoard = `"issues": [{"number":1}, {"number":2, "blockedBy":[1]}, {"number":3, "state":"CLOSED"}, {"number":4}], "pulls": [{"number":5, "checks":"FAILURE"}],
@@ -30,7 +30,7 @@ func TestScanTellsEachKindOfCardInBoardOrder(t *testing.T) {
 		"ISSUE|acme/lib#1|open=true|private=true|||unblocks=0",
 	})
 	equal(t, "priorities", backlog.Priorities, []string{"P0", "P1"})
-	equal(t, "statuses", backlog.Statuses, []wake.Option{backlog.Cards[1].Status, backlog.Cards[0].Status})
+	equal(t, "statuses", backlog.Statuses, []model.Option{backlog.Cards[1].Status, backlog.Cards[0].Status})
 }
 
 func TestScanCostsOnePointPerHundredItems(t *testing.T) {
@@ -45,17 +45,17 @@ func TestScanCostsOnePointPerHundredItems(t *testing.T) {
 	}
 	equal(t, "points for finding the board and for its three pages", points, []int{1, 1, 1, 1})
 
-	var refs []wake.Ref
+	var refs []model.Ref
 	for _, card := range cards {
 		refs = append(refs, card.Item)
 	}
-	items := fill(t, c, wake.Needs{Items: refs}).Items
+	items := fill(t, c, model.Needs{Items: refs}).Items
 	for _, item := range refs {
 		equal(t, "item", known(t, items[item]).Ref, item)
 	}
 	equal(t, "requests for 250 items' details", len(h.sent("")), 3)
 
-	backlog, err := h.backlog(c, wake.BacklogConfig{Source: wake.SourceIssues})
+	backlog, err := h.backlog(c, model.BacklogConfig{Source: model.SourceIssues})
 	check(t, err)
 	equal(t, "open issues", len(backlog.Cards), 250)
 }
@@ -81,7 +81,7 @@ func TestAScanThatCannotEndIsUnknown(t *testing.T) {
 		"an endless one": `{"data":{"node":{"id":"P","items":{"pageInfo":{"hasNextPage":true,"endCursor":"x"},"nodes":[]}}}}`,
 	} {
 		h.answer("POSITION", answer)
-		equal(t, name+" is known", isKnown(fill(t, h.client("owner"), wake.Needs{Backlog: true}).Backlog), false)
+		equal(t, name+" is known", isKnown(fill(t, h.client("owner"), model.Needs{Backlog: true}).Backlog), false)
 	}
 }
 
@@ -96,9 +96,9 @@ func TestIssueFieldsAndNullNodes(t *testing.T) {
 		"errors":[{"type":"FORBIDDEN","path":["node","items","nodes",1,"content"],"message":"Resource not accessible"}]}`)
 	backlog := h.board(h.client("owner"))
 	equal(t, "priorities", backlog.Priorities, []string{"Urgent", "Low"})
-	equal(t, "cards", backlog.Cards, []wake.Card{
-		{Type: wake.CardRedacted}, {ID: "C1", Type: wake.CardRedacted},
-		{ID: "C2", Type: wake.CardIssue, Item: ref(7), ItemID: "I", Open: true, Priority: "Urgent"},
+	equal(t, "cards", backlog.Cards, []model.Card{
+		{Type: model.CardRedacted}, {ID: "C1", Type: model.CardRedacted},
+		{ID: "C2", Type: model.CardIssue, Item: ref(7), ItemID: "I", Open: true, Priority: "Urgent"},
 	})
 }
 
@@ -106,7 +106,7 @@ func TestCardsAreRereadUnderTheBoardsOwnSpellingOfStatus(t *testing.T) {
 	h := serve(t, `"issues": [{"number":1}], "projects": [{"fields": {"📌 status":["Todo"]}, "items": [{"number":1, "fields":{"📌 status":"Todo"}}]}]`)
 	c := h.client("owner")
 	card := h.board(c).Cards[0]
-	cards := fill(t, c, wake.Needs{Cards: []wake.NodeID{card.ID, "gone"}}).Cards
+	cards := fill(t, c, model.Needs{Cards: []model.NodeID{card.ID, "gone"}}).Cards
 	equal(t, "status", known(t, cards[card.ID]).Status.Name, "Todo")
 	equal(t, "a card on the board is archived", known(t, cards[card.ID]).Archived, false)
 	equal(t, "a removed card is archived", known(t, cards["gone"]).Archived, true)
@@ -116,7 +116,7 @@ func TestNoFieldIsAskedForThatTheBoardLacks(t *testing.T) {
 	h := serve(t, boardOf(1))
 	c := h.client("owner")
 	card := h.board(c).Cards[0].ID
-	known(t, fill(t, c, wake.Needs{Cards: []wake.NodeID{card}}).Cards[card])
+	known(t, fill(t, c, model.Needs{Cards: []model.NodeID{card}}).Cards[card])
 	var asked []any
 	for _, r := range h.sent("fieldValueByName(name: $status) @include(if: $hasStatus)") {
 		asked = append(asked, r.Variables["hasStatus"])

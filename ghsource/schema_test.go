@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func schemaPath(t *testing.T) string {
@@ -65,39 +65,39 @@ func TestEveryQueryIsValidAgainstGitHubsSchema(t *testing.T) {
 	c, ctx := h.client("owner"), t.Context()
 	// An aliased query is sent only once, since its text varies with what it asks for.
 	itemOf(t, c, ref(1))
-	member := wake.Member{Repo: app, Login: "ada-bot"}
-	known(t, fill(t, c, wake.Needs{Assigned: []wake.Member{member}}).Assigned[member])
+	member := model.RepoLogin{Repo: app, Login: "ada-bot"}
+	known(t, fill(t, c, model.Needs{Assigned: []model.RepoLogin{member}}).Assigned[member])
 
-	for _, config := range []wake.BacklogConfig{selecting(t, "1"), {Source: wake.SourceMilestone}, {Source: wake.SourceIssues}} {
+	for _, config := range []model.BacklogConfig{selecting(t, "1"), {Source: model.SourceMilestone}, {Source: model.SourceIssues}} {
 		_, err := h.backlog(c, config)
 		check(t, err)
 	}
 	board := h.board(c)
 	card := board.Cards[0].ID
-	known(t, fill(t, c, wake.Needs{Cards: []wake.NodeID{card}}).Cards[card])
+	known(t, fill(t, c, model.Needs{Cards: []model.NodeID{card}}).Cards[card])
 	known(t, pullsOf(t, c, app))
-	_, err := c.home.conflicts(ctx, []wake.NodeID{board.Cards[0].ItemID})
+	_, err := c.home.conflicts(ctx, []model.NodeID{board.Cards[0].ItemID})
 	check(t, err)
-	known(t, fill(t, c, wake.Needs{Texts: []wake.Ref{ref(1)}}).Texts[ref(1)])
+	known(t, fill(t, c, model.Needs{Texts: []model.Ref{ref(1)}}).Texts[ref(1)])
 	_, _, err = c.WorkflowFiles(ctx, app)
 	check(t, err)
-	for _, project := range []wake.NodeID{board.Project, ""} {
+	for _, project := range []model.NodeID{board.Project, ""} {
 		_, err := c.Probe(ctx, project)
 		check(t, err)
 	}
 	check(t, c.Move(ctx, moveOf(board, 1)))
 	check(t, c.Summon(ctx, toCopilot))
-	_, err = h.clientWith(Options{Token: c.Token, ProjectToken: c.Token}).loginIn(ctx, wake.Write{Item: wake.Ref{Repo: "acme/lib"}})
+	_, err = h.clientWith(Options{Token: c.Token, ProjectToken: c.Token}).loginIn(ctx, model.Write{Item: model.Ref{Repo: "acme/lib"}})
 	check(t, err)
 	h.do("owner", "PATCH R/pulls/5", `{"state":"closed"}`)
 	h.do("owner", "POST R/pulls", `{"title":"T", "head":"pull-5", "base":"main", "draft":true}`)
-	_, err = publish(t, c, "owner", 1, wake.PullRequest{Pull: ref(6), Readies: []wake.Login{"owner"}})
+	_, err = publish(t, c, "owner", 1, model.PullRequest{Pull: ref(6), Readies: []model.Login{"owner"}})
 	check(t, err)
-	facts := fill(t, c, wake.Needs{SubIssues: []wake.Ref{ref(1)}, Releases: []wake.Repo{app}})
+	facts := fill(t, c, model.Needs{SubIssues: []model.Ref{ref(1)}, Releases: []model.Repo{app}})
 	known(t, facts.SubIssues[ref(1)])
 	known(t, facts.Releases[app])
 	order := h.order(c, 0)
-	order.Issues = append(order.Issues, wake.Blueprint{Key: "adopted", Adopt: ref(1), Repo: app})
+	order.Issues = append(order.Issues, model.Blueprint{Key: "adopted", Adopt: ref(1), Repo: app})
 	_, err = build(t, c, order)
 	check(t, err)
 

@@ -6,14 +6,15 @@ import (
 	"os"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/cli/go-gh/v2/pkg/repository"
 )
 
 // Site is a repository and the addresses of the GitHub that holds it.
 type Site struct {
-	Repo    wake.Repo
+	Repo    model.Repo
 	Host    string
 	REST    string
 	GraphQL string
@@ -21,7 +22,7 @@ type Site struct {
 }
 
 // Remote returns the git address of a repository on this site.
-func (s Site) Remote(repo wake.Repo) string { return s.Server + "/" + string(repo) + ".git" }
+func (s Site) Remote(repo model.Repo) string { return s.Server + "/" + string(repo) + ".git" }
 
 // Locate finds a repository as gh does: the given [HOST/]OWNER/REPO, else
 // GH_REPO, else the current folder's git remote. In a workflow, a name without
@@ -30,7 +31,7 @@ func (s Site) Remote(repo wake.Repo) string { return s.Server + "/" + string(rep
 func Locate(name string) (Site, error) {
 	server, err := url.Parse(strings.TrimSuffix(os.Getenv("GITHUB_SERVER_URL"), "/"))
 	if err != nil {
-		return Site{}, wake.Misused.Errorf("%q is no address; check GITHUB_SERVER_URL", os.Getenv("GITHUB_SERVER_URL"))
+		return Site{}, fault.Misused.Errorf("%q is no address; check GITHUB_SERVER_URL", os.Getenv("GITHUB_SERVER_URL"))
 	}
 	// gh knows a host only by HTTPS. Any other address stands in for whichever host is meant.
 	var workflowHost string
@@ -42,7 +43,7 @@ func Locate(name string) (Site, error) {
 		return Site{}, err
 	}
 	site := siteOf(found.Host)
-	if site.Repo, err = wake.ParseRepo(found.Owner + "/" + found.Name); err != nil {
+	if site.Repo, err = model.ParseRepo(found.Owner + "/" + found.Name); err != nil {
 		return Site{}, err
 	}
 	if workflowHost != "" && workflowHost != site.Host {
@@ -59,14 +60,14 @@ func findRepository(name, host string) (repository.Repository, error) {
 	if name == "" {
 		found, err := repository.Current()
 		if err != nil {
-			return found, wake.Misused.Errorf("no repository found here; run this in a clone of a host that gh is logged in to, pass -R [HOST/]OWNER/REPO or set GH_REPO")
+			return found, fault.Misused.Errorf("no repository found here; run this in a clone of a host that gh is logged in to, pass -R [HOST/]OWNER/REPO or set GH_REPO")
 		}
 		return found, nil
 	}
 	defaultHost, _ := auth.DefaultHost()
 	found, err := repository.ParseWithHost(name, cmp.Or(host, defaultHost))
 	if err != nil {
-		return found, wake.Misused.Errorf("%q is no repository; write it as [HOST/]OWNER/REPO", name)
+		return found, fault.Misused.Errorf("%q is no repository; write it as [HOST/]OWNER/REPO", name)
 	}
 	return found, nil
 }

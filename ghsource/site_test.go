@@ -4,7 +4,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 )
 
 // isolate leaves gh's libraries an empty folder, and no variables but the given ones.
@@ -53,9 +53,9 @@ func TestLocate(t *testing.T) {
 func TestLocateFallsBackOnTheRemote(t *testing.T) {
 	isolate(t, map[string]string{"GH_TOKEN": "owner"})
 	_, err := Locate("")
-	fails(t, err, wake.Misused, "no repository", "GH_REPO")
+	fails(t, err, fault.Misused, "no repository", "GH_REPO")
 	_, err = Locate("app")
-	fails(t, err, wake.Misused, `"app"`, "OWNER/REPO")
+	fails(t, err, fault.Misused, `"app"`, "OWNER/REPO")
 
 	check(t, exec.Command("git", "init", "--quiet").Run())
 	check(t, exec.Command("git", "remote", "add", "origin", "https://github.com/acme/app.git").Run())

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 	"github.com/shurcooL/githubv4"
 )
 
@@ -15,10 +16,10 @@ type commentNode struct {
 	CreatedAt githubv4.DateTime
 }
 
-func (n commentNode) post(ref wake.Ref, prefix string) wake.Post {
-	return wake.Post{Body: n.Body, Remark: wake.Remark{
-		ID: prefix + n.FullDatabaseID, Kind: wake.Comment, Item: ref, URL: n.URL,
-		Author: n.Author.login(), At: n.CreatedAt.Time, Speech: wake.ParseSpeech(n.Body),
+func (n commentNode) post(ref model.Ref, prefix string) model.Post {
+	return model.Post{Body: n.Body, Remark: model.Remark{
+		ID: prefix + n.FullDatabaseID, Kind: model.Comment, Item: ref, URL: n.URL,
+		Author: n.Author.login(), At: n.CreatedAt.Time, Speech: markdown.ParseSpeech(n.Body),
 	}}
 }
 
@@ -66,7 +67,7 @@ type reviewWordsNode struct {
 }
 
 // text reads the words of one item, for one point.
-func (c *Client) text(ctx context.Context, ref wake.Ref) (wake.Text, error) {
+func (c *Client) text(ctx context.Context, ref model.Ref) (model.Text, error) {
 	var q struct {
 		Repository struct {
 			Item struct {
@@ -79,19 +80,19 @@ func (c *Client) text(ctx context.Context, ref wake.Ref) (wake.Text, error) {
 	vars["number"] = githubv4.Int(ref.Number)
 	tolerated := func(e graphError) bool { return e.missing() || e.hidden() && e.under("closingIssuesReferences") }
 	if err := c.apiFor(ref.Repo).query(ctx, &q, vars, tolerated); err != nil {
-		return wake.Text{}, fmt.Errorf("reading the text of %s: %w", ref, err)
+		return model.Text{}, fmt.Errorf("reading the text of %s: %w", ref, err)
 	}
 	// githubv4 fills a field in every fragment that selects it.
 	return q.Repository.Item.Pull.text(ref), nil
 }
 
-func (n pullWordsNode) text(ref wake.Ref) wake.Text {
-	text := wake.Text{
+func (n pullWordsNode) text(ref model.Ref) model.Text {
+	text := model.Text{
 		Body: n.Body, EditedAt: timeOf(n.LastEditedAt), Editor: n.Editor.login(), Branch: n.branch(ref.Repo),
 		Older: n.Comments.TotalCount - len(n.Comments.Nodes) + n.Reviews.TotalCount - len(n.Reviews.Nodes),
 	}
 	for _, label := range n.Labels.Nodes {
-		text.Labels = append(text.Labels, wake.VisibleLine(label.Name))
+		text.Labels = append(text.Labels, markdown.VisibleLine(label.Name))
 	}
 	for _, comment := range n.Comments.Nodes {
 		post := comment.post(ref, commentPrefix)
@@ -102,13 +103,13 @@ func (n pullWordsNode) text(ref wake.Ref) wake.Text {
 		text.Posts = append(text.Posts, review.posts(ref)...)
 		text.Older += review.Comments.TotalCount - len(review.Comments.Nodes)
 	}
-	slices.SortStableFunc(text.Posts, func(a, b wake.Post) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(text.Posts, func(a, b model.Post) int { return a.At.Compare(b.At) })
 	return text
 }
 
-func (n pullWordsNode) branch(repo wake.Repo) wake.Branch {
-	branch := wake.Branch{
-		Head: wake.VisibleLine(n.HeadRefName), Commit: n.HeadRefOid, Base: n.BaseRefName,
+func (n pullWordsNode) branch(repo model.Repo) model.Branch {
+	branch := model.Branch{
+		Head: markdown.VisibleLine(n.HeadRefName), Commit: n.HeadRefOid, Base: n.BaseRefName,
 		Draft: n.IsDraft, Conflicting: n.Mergeable == "CONFLICTING",
 	}
 	for _, issue := range n.Closes.Nodes {
@@ -122,15 +123,15 @@ func (n pullWordsNode) branch(repo wake.Repo) wake.Branch {
 	return branch
 }
 
-func (n reviewWordsNode) posts(pull wake.Ref) []wake.Post {
+func (n reviewWordsNode) posts(pull model.Ref) []model.Post {
 	remark, counts := n.remark(pull)
 	if !counts {
 		return nil
 	}
-	posts := []wake.Post{{Remark: remark, Body: n.Body, Review: remark.ID}}
+	posts := []model.Post{{Remark: remark, Body: n.Body, Review: remark.ID}}
 	for _, comment := range n.Comments.Nodes {
 		post := comment.post(pull, inlinePrefix)
-		post.Path, post.Line, post.Review = wake.VisibleLine(comment.Path), comment.Line, remark.ID
+		post.Path, post.Line, post.Review = markdown.VisibleLine(comment.Path), comment.Line, remark.ID
 		post.Thread = inlinePrefix + cmp.Or(comment.ReplyTo.FullDatabaseID, comment.FullDatabaseID)
 		posts = append(posts, post)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestTextHasThreadsLabelsAndTheBranch(t *testing.T) {
@@ -16,7 +16,7 @@ func TestTextHasThreadsLabelsAndTheBranch(t *testing.T) {
 	first := h.do("keeper", "POST R/pulls/3/comments", `{"body":"Why?","path":"a.go","line":7,"commit_id":"work"}`)["id"]
 	h.do("owner", fmt.Sprintf("POST R/pulls/3/comments/%.0f/replies", first), `{"body":"Because"}`)
 	h.sent("")
-	texts := fill(t, c, wake.Needs{Texts: []wake.Ref{ref(1), ref(3)}}).Texts
+	texts := fill(t, c, model.Needs{Texts: []model.Ref{ref(1), ref(3)}}).Texts
 	for _, sent := range h.sent("/graphql") {
 		equal(t, "points", sent.Points, 1)
 	}
@@ -29,7 +29,7 @@ func TestTextHasThreadsLabelsAndTheBranch(t *testing.T) {
 	}
 	equal(t, "the thread", inline, []string{fmt.Sprintf("i%.0f a.go:7 Why?", first), fmt.Sprintf("i%.0f a.go:7 Because", first)})
 	equal(t, "the labels", pull.Labels, []string{"bug"})
-	equal(t, "the branch", pull.Branch, wake.Branch{Head: "work", Commit: pull.Posts[0].Commit, Base: "main", Draft: true, Closes: []wake.Ref{ref(1)}})
+	equal(t, "the branch", pull.Branch, model.Branch{Head: "work", Commit: pull.Posts[0].Commit, Base: "main", Draft: true, Closes: []model.Ref{ref(1)}})
 	equal(t, "older comments", known(t, texts[ref(1)]).Older, 3)
 	item := itemOf(t, c, ref(1))
 	equal(t, "the title and parent", []any{item.Title, item.Parent}, []any{"Seen", ref(2)})
@@ -41,17 +41,17 @@ func TestChecksTellWhyTheyFailed(t *testing.T) {
 	h.do("owner", "POST R/statuses/work", `{"state":"success","context":"de\u200bploy"}`)
 	h.do("owner", "POST R/check-runs", `{"name":"lint","head_sha":"work","conclusion":"failure","output":{"title":"1 problem","summary":"Oh",
 		"annotations":[{"path":"a.go","start_line":3,"annotation_level":"failure","message":"unused"},{"annotation_level":"notice"}]}}`)
-	commit := wake.Commit{Repo: app, SHA: "work"}
-	read := func() wake.Fact[[]wake.CheckResult] {
-		return fill(t, h.client("github-actions"), wake.Needs{Checks: []wake.Commit{commit}}).Checks[commit]
+	commit := model.Commit{Repo: app, SHA: "work"}
+	read := func() model.Fact[[]model.CheckResult] {
+		return fill(t, h.client("github-actions"), model.Needs{Checks: []model.Commit{commit}}).Checks[commit]
 	}
-	equal(t, "the checks", known(t, read()), []wake.CheckResult{
-		{Name: "ci", State: wake.ChecksFailed, Log: "##[group]Run make\nFAIL TestSum\n##[error]exit 1"},
+	equal(t, "the checks", known(t, read()), []model.CheckResult{
+		{Name: "ci", State: model.ChecksFailed, Log: "##[group]Run make\nFAIL TestSum\n##[error]exit 1"},
 		{
-			Name: "lint", State: wake.ChecksFailed, Says: "1 problem", Summary: "Oh", LogUnreadable: notOnGitHub,
-			Annotations: []wake.Annotation{{Path: "a.go", Line: 3, Message: "unused"}},
+			Name: "lint", State: model.ChecksFailed, Says: "1 problem", Summary: "Oh", LogUnreadable: notOnGitHub,
+			Annotations: []model.Annotation{{Path: "a.go", Line: 3, Message: "unused"}},
 		},
-		{Name: "deploy", State: wake.ChecksPassed},
+		{Name: "deploy", State: model.ChecksPassed},
 	})
 	for fault, want := range map[string]string{
 		`{"match":"/logs","status":403}`:     "the token may not read it; give it actions: read",
@@ -76,7 +76,7 @@ func TestWorkflowsCostOnePoint(t *testing.T) {
 	equal(t, "without the folder", []any{len(files), err}, []any{0, nil})
 	_, _, err = h.client("owner").WorkflowFiles(t.Context(), "acme/gone")
 	equal(t, "without the repository it fails", err != nil, true)
-	for login, want := range map[string]wake.DefaultToken{"owner": wake.TokenWrites, "ada-bot": wake.TokenUnknown, "github-actions": wake.TokenUnknown} {
+	for login, want := range map[string]model.DefaultToken{"owner": model.TokenWrites, "ada-bot": model.TokenUnknown, "github-actions": model.TokenUnknown} {
 		settings, _, err := h.client(login).TokenSettings(t.Context(), app)
 		equal(t, login, []any{settings.Default, err}, []any{want, nil})
 	}

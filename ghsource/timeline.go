@@ -1,7 +1,7 @@
 package ghsource
 
 import (
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/shurcooL/githubv4"
 )
 
@@ -31,15 +31,15 @@ type changeNode struct {
 	Reopened   eventBasics `graphql:"... on ReopenedEvent"`
 }
 
-var changeKinds = map[string]wake.ChangeKind{
-	"AssignedEvent": wake.Assigned, "UnassignedEvent": wake.Unassigned,
-	"LabeledEvent": wake.Labeled, "UnlabeledEvent": wake.Unlabeled,
-	"RenamedTitleEvent": wake.Edited, "ReopenedEvent": wake.Reopened,
+var changeKinds = map[string]model.ChangeKind{
+	"AssignedEvent": model.Assigned, "UnassignedEvent": model.Unassigned,
+	"LabeledEvent": model.Labeled, "UnlabeledEvent": model.Unlabeled,
+	"RenamedTitleEvent": model.Edited, "ReopenedEvent": model.Reopened,
 }
 
 // change relies on githubv4 filling a field in every fragment that selects it.
-func (n changeNode) change() wake.Change {
-	return wake.Change{
+func (n changeNode) change() model.Change {
+	return model.Change{
 		ID: n.Assigned.ID, Kind: changeKinds[n.Typename], Actor: n.Assigned.Actor.login(), At: n.Assigned.CreatedAt.Time,
 		Assignee: n.Assigned.Assignee.login(), Label: n.Labeled.Label.Name,
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/cli/go-gh/v2/pkg/config"
 	"golang.org/x/oauth2"
@@ -70,7 +70,7 @@ func (t *Token) Value() (string, error) {
 		t.value = strings.TrimSpace(t.read())
 	}
 	if t.value == "" {
-		return "", wake.Denied.Errorf("not logged in to GitHub; %s", loginAdvice(t.host))
+		return "", fault.Denied.Errorf("not logged in to GitHub; %s", loginAdvice(t.host))
 	}
 	return t.value, nil
 }

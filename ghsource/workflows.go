@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // WorkflowFile is a workflow of a default branch.
@@ -18,7 +18,7 @@ type WorkflowFile struct {
 }
 
 // WorkflowFiles reads all of a repository's workflows, for one point.
-func (c *Client) WorkflowFiles(ctx context.Context, repo wake.Repo) (files []WorkflowFile, defaultBranch string, err error) {
+func (c *Client) WorkflowFiles(ctx context.Context, repo model.Repo) (files []WorkflowFile, defaultBranch string, err error) {
 	var q struct {
 		Repository struct {
 			DefaultBranchRef struct{ Name string }
@@ -51,12 +51,12 @@ func (c *Client) WorkflowFiles(ctx context.Context, repo wake.Repo) (files []Wor
 
 // TokenSettings is what a repository lets the token of a workflow do.
 type TokenSettings struct {
-	Default   wake.DefaultToken `json:"default_workflow_permissions"`
-	OpenPulls bool              `json:"can_approve_pull_request_reviews"` // and approve them
+	Default   model.DefaultToken `json:"default_workflow_permissions"`
+	OpenPulls bool               `json:"can_approve_pull_request_reviews"` // and approve them
 }
 
 // TokenSettings reads them. They are unknown, which is no error, to a token that is not an admin's.
-func (c *Client) TokenSettings(ctx context.Context, repo wake.Repo) (settings TokenSettings, known bool, err error) {
+func (c *Client) TokenSettings(ctx context.Context, repo model.Repo) (settings TokenSettings, known bool, err error) {
 	_, err = c.apiFor(repo).get(ctx, "repos/"+string(repo)+"/actions/permissions/workflow", &settings)
 	if err != nil && !hasStatus(err, http.StatusForbidden, http.StatusNotFound) {
 		return settings, false, fmt.Errorf("reading the settings of Actions in %s: %w", repo, plain(err))

@@ -6,16 +6,18 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 var chainMarkers = markers{"<!-- gh-wake:chain:begin -->", "<!-- gh-wake:chain:end -->"}
 
 // WithChain returns the text of a chain's issue with its status section up to date.
-func (p Page) WithChain(body string, chain wake.Chain) (string, error) {
+func (p Page) WithChain(body string, chain model.Chain) (string, error) {
 	return chainMarkers.splice(body, blocks("### Status", p.chainLine(chain), graph(chain), p.waves(chain))+"\n")
 }
 
-func (p Page) chainLine(chain wake.Chain) string {
+func (p Page) chainLine(chain model.Chain) string {
 	complete, all := chain.Count()
 	line := fmt.Sprintf("**%s**, %d%%: %d of %d tasks are complete.", Literal(string(chain.Stage)), chain.Progress(), complete, all)
 	if headline := chain.Headline(); headline != "" {
@@ -25,12 +27,12 @@ func (p Page) chainLine(chain wake.Chain) string {
 }
 
 // waves lists them, with the tasks that need a look.
-func (p Page) waves(chain wake.Chain) string {
+func (p Page) waves(chain model.Chain) string {
 	var rows [][]string
 	for _, wave := range chain.Waves {
 		rows = append(rows, []string{Literal(wave.Name), p.link(wave.Item), Literal(string(wave.Stage)), Literal(wave.Why)})
 		for _, task := range wave.Tasks {
-			if (task.Stage == wake.StageFailed || task.Stage == wake.StageSkipped || task.Waiting) && len(rows) < 2*maxDrawnTasks {
+			if (task.Stage == model.StageFailed || task.Stage == model.StageSkipped || task.Waiting) && len(rows) < 2*maxDrawnTasks {
 				rows = append(rows, []string{Literal(wave.Name + "/" + task.Name), p.link(task.Item), Literal(task.Word()), Literal(task.Why)})
 			}
 		}
@@ -39,8 +41,8 @@ func (p Page) waves(chain wake.Chain) string {
 }
 
 // ChainSummary returns the comment that closes a chain.
-func (p Page) ChainSummary(chain wake.Chain) string {
-	var tasks []wake.Task
+func (p Page) ChainSummary(chain model.Chain) string {
+	var tasks []model.Task
 	var retries int
 	for _, wave := range chain.Waves {
 		for _, task := range wave.Tasks {
@@ -50,17 +52,17 @@ func (p Page) ChainSummary(chain wake.Chain) string {
 	}
 	complete, all := chain.Count()
 	line := fmt.Sprintf("**The chain %s is %s** after %s. Tasks complete: %d of %d. Retries: %d.",
-		Literal(chain.Name), Literal(string(chain.Stage)), wake.Brief(max(0, chain.Since.Sub(chain.StartedAt))), complete, all, retries)
-	if chain.Stage == wake.StageAborted {
+		Literal(chain.Name), Literal(string(chain.Stage)), times.Short(max(0, chain.Since.Sub(chain.StartedAt))), complete, all, retries)
+	if chain.Stage == model.StageAborted {
 		line += " It was " + Literal(chain.Why) + ". Its open issues stay open, and no agent takes those that it made."
 	}
-	return shortened(blocks(wake.SummaryMark, line, table("Task | Issue | State | Attempts | Pull request", tasks, func(t wake.Task) []string {
+	return shortened(blocks(model.SummaryMark, line, table("Task | Issue | State | Attempts | Pull request", tasks, func(t model.Task) []string {
 		return []string{Literal(t.Name), p.link(t.Item), Literal(string(t.Stage)), fmt.Sprint(t.Attempts), p.link(t.Pull)}
 	}, "")))
 }
 
-func (p Page) chains(chains []wake.Chain) string {
-	return table("Chain | Issue | State | Progress | Now", chains, func(c wake.Chain) []string {
+func (p Page) chains(chains []model.Chain) string {
+	return table("Chain | Issue | State | Progress | Now", chains, func(c model.Chain) []string {
 		return []string{Literal(c.Name), p.link(c.Item), Literal(string(c.Stage)), fmt.Sprint(c.Progress(), "%"), Literal(c.Headline())}
 	}, "")
 }
@@ -71,7 +73,7 @@ func (p Page) chainsAnswer(answer wake.ChainsAnswer) string {
 		fence := strings.Repeat("`", 3+strings.Count(definition, "`")) // longer than any run inside
 		return blocks(Literal(answer.Draft)+".", fence+"yaml\n"+strings.ReplaceAll(definition, "@", `\x40`)+fence, "To start it like this, comment `/wake chain start` on that issue.")
 	}
-	defined := table("Definition | Check", answer.Definitions, func(d wake.Definition) []string {
+	defined := table("Definition | Check", answer.Definitions, func(d model.Definition) []string {
 		if d.Err != nil {
 			return []string{Literal(d.Name), Literal(d.Err.Error())}
 		}

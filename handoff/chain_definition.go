@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Definition writes a drafted chain as the YAML of its file.
-func Definition(chain wake.Chain) string {
+func Definition(chain model.Chain) string {
 	var out strings.Builder
 	text := func(indent, key, value string) {
 		if value != "" {

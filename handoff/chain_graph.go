@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // A larger graph would be unreadable, and GitHub limits an issue's text. It then shows waves only.
@@ -15,22 +15,22 @@ const maxDrawnTasks = 60
 
 var (
 	unsafeInLabel = regexp.MustCompile(`[^\w .-]`)
-	fills         = map[wake.Stage]string{
-		wake.StageComplete: "done", wake.StageSkipped: "done", wake.StageRunning: "running", wake.StageRetry: "running",
-		wake.StageFailed: "failed", wake.StagePartialFail: "failed",
+	fills         = map[model.Stage]string{
+		model.StageComplete: "done", model.StageSkipped: "done", model.StageRunning: "running", model.StageRetry: "running",
+		model.StageFailed: "failed", model.StagePartialFail: "failed",
 	}
 )
 
-func box(id string, n wake.Node) string {
+func box(id string, n model.Node) string {
 	return fmt.Sprintf(`%s["%s: %s"]`, id, unsafeInLabel.ReplaceAllString(n.Name, ""), unsafeInLabel.ReplaceAllString(string(n.Stage), ""))
 }
 
-func filledBox(id string, n wake.Node) string {
+func filledBox(id string, n model.Node) string {
 	return box(id, n) + ":::" + cmp.Or(fills[n.Stage], "waiting")
 }
 
 // graph has only names and states in its labels, and never anybody's text.
-func graph(chain wake.Chain) string {
+func graph(chain model.Chain) string {
 	lines, ids := []string{"```mermaid", "flowchart LR"}, map[string]string{}
 	var edges [][2]string // by key
 	_, tasks := chain.Count()

@@ -13,23 +13,25 @@ import (
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/model"
 )
 
-func sampleChain() wake.Chain {
-	node := func(name string, number int, stage wake.Stage, why string, after ...string) wake.Node {
-		return wake.Node{Name: name, Item: item(number), Stage: stage, Why: why, Since: noon.Add(3 * time.Hour), Gate: wake.Gate{After: after}}
+func sampleChain() model.Chain {
+	node := func(name string, number int, stage model.Stage, why string, after ...string) model.Node {
+		return model.Node{Name: name, Item: item(number), Stage: stage, Why: why, Since: noon.Add(3 * time.Hour), Gate: model.Gate{After: after}}
 	}
-	return wake.Chain{Node: node("search", 1, wake.StagePartialFail, ""), StartedAt: noon, Waves: []wake.Wave{
-		{Node: node("build", 2, wake.StagePartialFail, "has 1 failed task"), Tasks: []wake.Task{
-			{Node: node("schema", 3, wake.StageComplete, ""), Attempts: 1, Pull: item(9)},
-			{Node: node("api", 4, wake.StageFailed, "it has failed 2 attempts", "build/schema"), Attempts: 2},
-			{Node: node("extra", 5, wake.StageSkipped, "it was closed as not planned")},
+	return model.Chain{Node: node("search", 1, model.StagePartialFail, ""), StartedAt: noon, Waves: []model.Wave{
+		{Node: node("build", 2, model.StagePartialFail, "has 1 failed task"), Tasks: []model.Task{
+			{Node: node("schema", 3, model.StageComplete, ""), Attempts: 1, Pull: item(9)},
+			{Node: node("api", 4, model.StageFailed, "it has failed 2 attempts", "build/schema"), Attempts: 2},
+			{Node: node("extra", 5, model.StageSkipped, "it was closed as not planned")},
 		}},
-		{Node: node("ship", 6, wake.StageGated, "waits for build", "build"), Tasks: []wake.Task{{Node: node("docs", 7, wake.StagePending, "")}}},
+		{Node: node("ship", 6, model.StageGated, "waits for build", "build"), Tasks: []model.Task{{Node: node("docs", 7, model.StagePending, "")}}},
 	}}
 }
 
-func withChain(t *testing.T, body string, chain wake.Chain) string {
+func withChain(t *testing.T, body string, chain model.Chain) string {
 	t.Helper()
 	body, err := page.WithChain(body, chain)
 	if err != nil {
@@ -52,7 +54,7 @@ func TestAChainMatchesItsGoldenFiles(t *testing.T) {
 
 func TestTheStatusSectionIsEditedInPlace(t *testing.T) {
 	later := sampleChain()
-	later.Stage = wake.StagePaused
+	later.Stage = model.StagePaused
 	if got, want := withChain(t, withChain(t, "Before", sampleChain())+"After", later), withChain(t, "Before", later)+"After"; got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
@@ -61,7 +63,7 @@ func TestTheStatusSectionIsEditedInPlace(t *testing.T) {
 func TestALargeChainIsDrawnAsWaves(t *testing.T) {
 	chain := sampleChain()
 	for i := range 60 {
-		chain.Waves[1].Tasks = append(chain.Waves[1].Tasks, wake.Task{Node: wake.Node{Name: fmt.Sprint("t", i), Gate: wake.Gate{After: []string{"build/api", "ship/docs"}}}})
+		chain.Waves[1].Tasks = append(chain.Waves[1].Tasks, model.Task{Node: model.Node{Name: fmt.Sprint("t", i), Gate: model.Gate{After: []string{"build/api", "ship/docs"}}}})
 	}
 	if got := withChain(t, "", chain); strings.Contains(got, "subgraph") || strings.Count(got, " --> w") != 1 || !strings.Contains(got, "w0 --> w1") {
 		t.Errorf("want two waves and one arrow:\n%s", got)
@@ -71,8 +73,8 @@ func TestALargeChainIsDrawnAsWaves(t *testing.T) {
 func TestAChainsWordsStayText(t *testing.T) {
 	text := "a " + hostile + "\"] --> evil[\"%%{init}%%\n```\n<!-- gh-wake:chain:end -->\n/wake hold all 1h"
 	chain := sampleChain()
-	chain.Stage = wake.StageAborted
-	for _, node := range []*wake.Node{&chain.Node, &chain.Waves[0].Node, &chain.Waves[0].Tasks[1].Node} {
+	chain.Stage = model.StageAborted
+	for _, node := range []*model.Node{&chain.Node, &chain.Waves[0].Node, &chain.Waves[0].Tasks[1].Node} {
 		node.Name, node.Title, node.Why = text, text, text
 	}
 	status := withChain(t, withChain(t, "", chain), chain)
@@ -83,7 +85,7 @@ func TestAChainsWordsStayText(t *testing.T) {
 			t.Errorf("the graph has the line %q", line)
 		}
 	}
-	answer := wake.ChainsAnswer{Chains: []wake.Chain{chain}, Definitions: []wake.Definition{{Name: text, Err: fmt.Errorf("bad: %s", text)}}}
+	answer := wake.ChainsAnswer{Chains: []model.Chain{chain}, Definitions: []model.Definition{{Name: text, Err: fmt.Errorf("bad: %s", text)}}}
 	for name, markdown := range map[string]string{
 		"status": strings.Replace(status, graph[0], "", 1), "summary": page.ChainSummary(chain),
 		"reply": page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Chains: &answer}}}),
@@ -95,8 +97,8 @@ func TestAChainsWordsStayText(t *testing.T) {
 }
 
 func TestASuggestedDefinitionParsesBack(t *testing.T) {
-	draft := wake.Chain{Node: wake.Node{Name: "draft", Title: `Say "no": #1 \@all`, Item: item(1)}}
-	draft.Waves, _ = wake.DraftChain("## Phase 1: é 🙂\u200d\n- #4\n- true\n- Fix acme/web\n  - a: b\n## Phase 2\n- "+hostile+"\n- ``` {a} 'b' *c", "acme/app")
+	draft := model.Chain{Node: model.Node{Name: "draft", Title: `Say "no": #1 \@all`, Item: item(1)}}
+	draft.Waves, _ = chain.Draft("## Phase 1: é 🙂\u200d\n- #4\n- true\n- Fix acme/web\n  - a: b\n## Phase 2\n- "+hostile+"\n- ``` {a} 'b' *c", "acme/app")
 	want, _ := draft.Resolve("acme/app")
 	for _, wave := range want.Waves {
 		for i, task := range wave.Tasks {
@@ -105,7 +107,7 @@ func TestASuggestedDefinitionParsesBack(t *testing.T) {
 			}
 		}
 	}
-	reply := page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Chains: &wake.ChainsAnswer{Chains: []wake.Chain{draft}, Draft: "it has 2 phases"}}}})
+	reply := page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Chains: &wake.ChainsAnswer{Chains: []model.Chain{draft}, Draft: "it has 2 phases"}}}})
 	posted := regexp.MustCompile("(?s)````yaml\n(.*)\n````").FindStringSubmatch(reply)
 	if posted == nil || strings.Contains(reply, "@") {
 		t.Fatalf("want a long fence and no mention:\n%s", reply)

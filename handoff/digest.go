@@ -5,15 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 )
 
 // Digest is the dashboard on the state branch.
 type Digest struct {
-	Status   *wake.StatusReport
-	Verdicts []wake.AgentVerdict // none if this commit did not look at GitHub
-	Queue    *wake.QueueReport   // likewise
-	Events   []wake.Event
+	Status   *explain.StatusReport
+	Verdicts []signals.AgentVerdict // none if this commit did not look at GitHub
+	Queue    *explain.QueueReport   // likewise
+	Events   []model.Event
 	// Previous gives the parts that this commit knows nothing of. The digest
 	// rides along with other changes, and costs no read of its own.
 	Previous string
@@ -21,11 +23,11 @@ type Digest struct {
 
 // Digest returns the README of the state branch.
 func (p Page) Digest(d Digest) string {
-	isPull := func(w wake.Wait) bool { return w.Kind == wake.WaitPull }
+	isPull := func(w model.Wait) bool { return w.Kind == model.WaitPull }
 	waits := p.waits(slices.DeleteFunc(slices.Clone(d.Status.Waiting), isPull))
 	pulls, queue := section(d.Previous, "pulls"), p.withoutClaimed(section(d.Previous, "queue"), d.Status)
 	if d.Status.SawPulls {
-		pulls = p.waits(slices.DeleteFunc(slices.Clone(d.Status.Waiting), func(w wake.Wait) bool { return !isPull(w) }))
+		pulls = p.waits(slices.DeleteFunc(slices.Clone(d.Status.Waiting), func(w model.Wait) bool { return !isPull(w) }))
 	}
 	if d.Queue != nil {
 		queue = blocks(p.queue(d.Queue), "_As of "+clock(d.Status.Now)+"._")
@@ -60,10 +62,10 @@ func section(document, name string) string {
 }
 
 // withoutClaimed keeps an older queue from listing what the claims above it hold.
-func (p Page) withoutClaimed(queue string, status *wake.StatusReport) string {
+func (p Page) withoutClaimed(queue string, status *explain.StatusReport) string {
 	return strings.Join(slices.DeleteFunc(strings.Split(queue, "\n"), func(line string) bool {
-		return slices.ContainsFunc(slices.Concat(status.Claims, status.Parked), func(w wake.Work) bool {
-			return w.Duty == wake.DutyWork && strings.HasPrefix(line, "| "+p.link(w.Item)+" |")
+		return slices.ContainsFunc(slices.Concat(status.Claims, status.Parked), func(w model.Work) bool {
+			return w.Duty == model.DutyWork && strings.HasPrefix(line, "| "+p.link(w.Item)+" |")
 		})
 	}), "\n")
 }

@@ -6,7 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // The headings of a handoff.
@@ -35,7 +36,7 @@ func disarm(text string) string { return commentStart.ReplaceAllString(text, `<\
 func rearm(text string) string { return commentStop.ReplaceAllString(text, `<${1}!--`) }
 
 // Render writes a handoff as Markdown, from which [Parse] gives its notes back.
-func Render(h wake.Handoff) string {
+func Render(h model.Handoff) string {
 	summary := factsOnly
 	if h.Summary != "" {
 		summary = Quote(disarm(h.Summary))
@@ -56,14 +57,14 @@ func Render(h wake.Handoff) string {
 func list(entries []string) string {
 	lines := make([]string, len(entries))
 	for i, entry := range entries {
-		lines[i] = "- " + disarm(wake.OneLine(entry))
+		lines[i] = "- " + disarm(prose.OneLine(entry))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func ending(h wake.Handoff) string {
+func ending(h model.Handoff) string {
 	how := "Its session ended: " + inline(h.Why)
-	if h.Cause == wake.SunsetDeclared {
+	if h.Cause == model.SunsetDeclared {
 		how = "Sunset declared by " + inline(strings.TrimPrefix(string(h.By), "@"))
 	}
 	if h.Partial {
@@ -72,7 +73,7 @@ func ending(h wake.Handoff) string {
 	return fmt.Sprintf("_%s. %s._", clock(h.At), how)
 }
 
-func work(h wake.Handoff) string {
+func work(h model.Handoff) string {
 	var entries []string
 	for _, s := range h.Work {
 		head := strings.TrimSpace("- " + s.Item.String() + " " + inline(s.Title))
@@ -85,7 +86,7 @@ func work(h wake.Handoff) string {
 }
 
 // Facts says how some work stands on GitHub, a line for each fact.
-func Facts(s wake.Standing) (lines []string) {
+func Facts(s model.Standing) (lines []string) {
 	if s.Branch != "" {
 		lines = append(lines, "Branch: "+code(s.Branch))
 	}
@@ -106,7 +107,7 @@ func Facts(s wake.Standing) (lines []string) {
 	return lines
 }
 
-func leftovers(l *wake.Leftovers) (lines []string) {
+func leftovers(l *model.Leftovers) (lines []string) {
 	switch {
 	case l == nil:
 		return []string{"Unpushed work: unknown, as its machine has not told"}
@@ -133,8 +134,8 @@ func leftovers(l *wake.Leftovers) (lines []string) {
 	return lines
 }
 
-func pickups(entries []wake.Pickup) string {
-	return table("Item | Kind | Scope | Effort", entries, func(p wake.Pickup) []string {
+func pickups(entries []model.Pickup) string {
+	return table("Item | Kind | Scope | Effort", entries, func(p model.Pickup) []string {
 		kind := "unassigned"
 		if p.Assigned {
 			kind = "assigned: " + string(p.Kind)

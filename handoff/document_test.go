@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"example.com/gh-wake/handoff"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -21,30 +23,30 @@ const (
 	end   = "<!-- gh-wake:handoff:end -->"
 )
 
-func sample(notes wake.Notes) wake.Handoff {
-	return wake.Handoff{
-		ID: 7, Agent: "ada", At: time.Date(2026, 1, 10, 22, 30, 0, 0, time.UTC), Cause: wake.SunsetDeclared, By: "ada", Notes: notes,
-		Work: []wake.Standing{
+func sample(notes model.Notes) model.Handoff {
+	return model.Handoff{
+		ID: 7, Agent: "ada", At: time.Date(2026, 1, 10, 22, 30, 0, 0, time.UTC), Cause: model.SunsetDeclared, By: "ada", Notes: notes,
+		Work: []model.Standing{
 			{
-				Item: item(12), Title: "Add search", Claimed: true, Branch: "wake/issue-12", Pull: item(14), Draft: true, Checks: wake.ChecksFailed,
-				Failing:   []wake.Check{{Name: "test (linux)", Says: "2 tests failed"}, {Name: "lint"}},
-				Leftovers: &wake.Leftovers{Commits: []string{"1a2b3c4 Index the titles"}, Edits: []string{"search/index.go"}, More: 2},
+				Item: item(12), Title: "Add search", Claimed: true, Branch: "wake/issue-12", Pull: item(14), Draft: true, Checks: model.ChecksFailed,
+				Failing:   []model.Check{{Name: "test (linux)", Says: "2 tests failed"}, {Name: "lint"}},
+				Leftovers: &model.Leftovers{Commits: []string{"1a2b3c4 Index the titles"}, Edits: []string{"search/index.go"}, More: 2},
 			},
-			{Item: item(9), Title: "Pipes | and <b>tags</b>", Branch: "wake/issue-9", Pull: item(11), Conflicting: true, Checks: wake.ChecksPassed, Leftovers: &wake.Leftovers{}},
+			{Item: item(9), Title: "Pipes | and <b>tags</b>", Branch: "wake/issue-9", Pull: item(11), Conflicting: true, Checks: model.ChecksPassed, Leftovers: &model.Leftovers{}},
 		},
-		Pickup: []wake.Pickup{
-			{Item: item(12), Kind: wake.KindContinue, Scope: "Add search", Effort: "L", Assigned: true},
-			{Item: item(15), Kind: wake.KindBacklog, Scope: "Export | import", Effort: "unknown"},
+		Pickup: []model.Pickup{
+			{Item: item(12), Kind: model.KindContinue, Scope: "Add search", Effort: "L", Assigned: true},
+			{Item: item(15), Kind: model.KindBacklog, Scope: "Export | import", Effort: "unknown"},
 		},
 	}
 }
 
 func TestHandoffsMatchTheirGoldenFiles(t *testing.T) {
-	died := sample(wake.Notes{})
-	died.Cause, died.Why, died.Partial, died.Work, died.Pickup = wake.SunsetDied, "its bridge sent no receipt", true, died.Work[:1], nil
+	died := sample(model.Notes{})
+	died.Cause, died.Why, died.Partial, died.Work, died.Pickup = model.SunsetDied, "its bridge sent no receipt", true, died.Work[:1], nil
 	died.Work[0].Leftovers = nil
-	for name, h := range map[string]wake.Handoff{
-		"declared": sample(wake.Notes{
+	for name, h := range map[string]model.Handoff{
+		"declared": sample(model.Notes{
 			Summary: "The index works.\n\nNext: the toolbar, in `ui/bar.go`.", Decisions: []string{"SQLite, as it needs no server"},
 			Questions: []string{"Should titles outrank bodies?"}, Avoid: []string{"#13 waits for the design"},
 		}),
@@ -73,16 +75,16 @@ func someText(random *rand.Rand) string {
 	return strings.TrimSpace(text.String())
 }
 
-func someHandoff(random *rand.Rand) wake.Handoff {
+func someHandoff(random *rand.Rand) model.Handoff {
 	list := func() (entries []string) {
 		for range random.IntN(3) {
-			if entry := wake.OneLine(someText(random)); entry != "" {
+			if entry := prose.OneLine(someText(random)); entry != "" {
 				entries = append(entries, entry)
 			}
 		}
 		return entries
 	}
-	h := sample(wake.Notes{Summary: someText(random), Decisions: list(), Questions: list(), Avoid: list()})
+	h := sample(model.Notes{Summary: someText(random), Decisions: list(), Questions: list(), Avoid: list()})
 	h.Work[0].Title, h.Work[0].Branch, h.Pickup[0].Scope, h.Why = someText(random), someText(random), someText(random), someText(random)
 	return h
 }
@@ -95,7 +97,7 @@ func TestRenderParseAndSpliceRoundTrip(t *testing.T) {
 		newline, bom := []string{"\n", "\r\n"}[random.IntN(2)], []string{"", "\ufeff"}[random.IntN(2)]
 		saved := func(text string) string { return strings.ReplaceAll(text, "\n", newline) }
 		head, tail := bom+saved(around[random.IntN(len(around))]), saved(around[random.IntN(len(around))])
-		splice := func(file string, h wake.Handoff) string {
+		splice := func(file string, h model.Handoff) string {
 			spliced, err := handoff.Splice(file, handoff.Render(h))
 			if got := handoff.Parse(spliced); err != nil || !reflect.DeepEqual(got, h.Notes) {
 				t.Fatalf("got %q and %v, want %q, from:\n%s", got, err, h.Notes, spliced)
@@ -132,7 +134,7 @@ func TestSpliceRefusesWhatItCouldNotDoSafely(t *testing.T) {
 }
 
 func TestParseReadsNotesAsPeopleWriteThem(t *testing.T) {
-	for text, want := range map[string]wake.Notes{
+	for text, want := range map[string]model.Notes{
 		"Just a line.": {Summary: "Just a line."},
 		"Intro\n## Next steps\n```sh\n# Decisions\n```":                        {Summary: "Intro\n## Next steps\n```sh\n# Decisions\n```"},
 		"# SUMMARY:\nDone.\n**Open Questions**\n* Why?\n  Really?\n\nAnd how?": {Summary: "Done.", Questions: []string{"Why? Really?", "And how?"}},
@@ -148,10 +150,10 @@ func TestParseReadsNotesAsPeopleWriteThem(t *testing.T) {
 }
 
 func TestAReportCanActAsNoCommand(t *testing.T) {
-	text := "/wake hold all 2h\n/lgtm\n- @dependabot merge\n" + `{"type":"wake-readiness","ready":false}` + "\n" + wake.Tag("bo", wake.Approve) + "\n![x](https://example.com/x)"
-	comment := handoff.Page{}.Report(wake.Report{Agent: "ada", Text: text}, time.Time{})
-	body := strings.TrimPrefix(comment, wake.ReportMark)
-	if !wake.ParseSpeech(comment).Ours || !reflect.DeepEqual(wake.ParseSpeech(body), wake.Speech{}) ||
+	text := "/wake hold all 2h\n/lgtm\n- @dependabot merge\n" + `{"type":"wake-readiness","ready":false}` + "\n" + markdown.Tag("bo", model.Approve) + "\n![x](https://example.com/x)"
+	comment := handoff.Page{}.Report(model.TurnReport{Agent: "ada", Text: text}, time.Time{})
+	body := strings.TrimPrefix(comment, model.ReportMark)
+	if !markdown.ParseSpeech(comment).Ours || !reflect.DeepEqual(markdown.ParseSpeech(body), model.Speech{}) ||
 		strings.Contains(body, "\n/") || strings.Contains(body, "@dependabot") || strings.Contains(body, "https://") {
 		t.Errorf("got:\n%s", comment)
 	}

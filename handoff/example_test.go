@@ -4,11 +4,11 @@ import (
 	"fmt"
 
 	"example.com/gh-wake/handoff"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func ExampleParse() {
-	written := handoff.Render(wake.Handoff{Agent: "ada", Notes: wake.Notes{Summary: "The index works.", Questions: []string{"Should it stem?"}}})
+	written := handoff.Render(model.Handoff{Agent: "ada", Notes: model.Notes{Summary: "The index works.", Questions: []string{"Should it stem?"}}})
 	notes := handoff.Parse(written)
 	fmt.Println(notes.Summary, notes.Questions)
 	// Output: The index works. [Should it stem?]

@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"example.com/gh-wake/handoff"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func FuzzNotesSpliceOnce(f *testing.F) {
 	f.Add("# Notes\r\n\r\n```\r\n<!-- gh-wake:handoff:begin -->\r\n```\r\n", "Done.\n\n## Decisions\n- Keep <!-- gh-wake:handoff:end -->\n## Open questions\n1. Why?")
 	f.Fuzz(func(t *testing.T, file, notes string) {
-		section := handoff.Render(wake.Handoff{Agent: "ada", Notes: handoff.Parse(notes)})
+		section := handoff.Render(model.Handoff{Agent: "ada", Notes: handoff.Parse(notes)})
 		once, err := handoff.Splice(file, section)
 		if err != nil {
 			return
@@ -30,7 +30,7 @@ func FuzzNotesSurviveAHandoff(f *testing.F) {
 	f.Add("Done.\n```\n## Decisions\n```\n**Decisions**\n- Keep *it*\n  as it is\n## Open questions\n1. Why?\n## Avoid\n#12 <b>")
 	f.Fuzz(func(t *testing.T, text string) {
 		notes := handoff.Parse(text)
-		page := handoff.Render(wake.Handoff{Agent: "ada", Notes: notes})
+		page := handoff.Render(model.Handoff{Agent: "ada", Notes: notes})
 		read := handoff.Parse(page)
 		if len(read.Decisions) != len(notes.Decisions) || len(read.Questions) != len(notes.Questions) || len(read.Avoid) != len(notes.Avoid) {
 			t.Fatalf("%#v came back as %#v from %q", notes, read, page)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 )
 
 var (
@@ -19,14 +19,14 @@ var (
 
 // Literal escapes somebody's text, so that it shows as it is and notifies nobody.
 func Literal(text string) string {
-	text = markup.ReplaceAllString(wake.OneLine(text), `\$0`)
+	text = markup.ReplaceAllString(prose.OneLine(text), `\$0`)
 	return magic.Replace(blockStart.ReplaceAllString(text, `$1\$2`))
 }
 
 // inline keeps a fact on its line and out of the markup, and is lighter than
 // [Literal] because agents read it too.
 func inline(text string) string {
-	return strings.NewReplacer(`\`, `\\`, "<", `\<`, "`", "\\`", "[", `\[`, "|", `\|`, "*", `\*`).Replace(wake.OneLine(text))
+	return strings.NewReplacer(`\`, `\\`, "<", `\<`, "`", "\\`", "[", `\[`, "|", `\|`, "*", `\*`).Replace(prose.OneLine(text))
 }
 
 // Quote sets somebody's lines off, so that none is a heading or a marker of the page.
@@ -42,7 +42,7 @@ func Quote(text string) string {
 
 // code shows a command so that it can be copied.
 func code(text string) string {
-	return "`" + strings.NewReplacer("`", "'", "|", `\|`).Replace(wake.OneLine(text)) + "`"
+	return "`" + strings.NewReplacer("`", "'", "|", `\|`).Replace(prose.OneLine(text)) + "`"
 }
 
 func clock(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }

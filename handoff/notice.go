@@ -3,24 +3,24 @@ package handoff
 import (
 	"fmt"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Notice returns the comment that tells people what waits for them.
-func (p Page) Notice(notice wake.Notice) string {
+func (p Page) Notice(notice model.Notice) string {
 	why, agent, cure := Literal(notice.Why), Literal(string(notice.Agent)), code(notice.Cure())
 	var text string
 	switch notice.Kind {
-	case wake.WaitSetup:
+	case model.WaitSetup:
 		text = fmt.Sprintf("**%s needs a person to mend its set-up:** %s.\n\nThis item is not at fault. Once that is mended, run %s.", agent, why, cure)
-	case wake.WaitCISecrets:
+	case model.WaitCISecrets:
 		text = ciSecretsNotice(why)
-	case wake.WaitApproval:
+	case model.WaitApproval:
 		text = fmt.Sprintf("**%s.** To give it, comment `/wake chain approve` here, or run %s.", why, cure)
-	case wake.WaitPull:
+	case model.WaitPull:
 		text = fmt.Sprintf("**This pull request waits for a person:** %s has finished, and %s.", agent, why)
 	default:
 		text = fmt.Sprintf("**This is parked until a person looks at it:** %s.\n\nA comment from somebody with write access sets the agents going again, and so does %s.", why, cure)
 	}
-	return blocks(wake.ReplyMark, text) + "\n"
+	return blocks(model.ReplyMark, text) + "\n"
 }

@@ -3,18 +3,18 @@ package handoff
 import (
 	"fmt"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Page is where Markdown will be read. Everything that it writes is fit for
 // whoever can read the repository.
 type Page struct {
 	Server string // such as https://github.com
-	Home   wake.Home
+	Home   model.Home
 }
 
 // link is explicit, since GitHub makes none of #12 in a file.
-func (p Page) link(item wake.Ref) string {
+func (p Page) link(item model.Ref) string {
 	if item.IsZero() {
 		return ""
 	}

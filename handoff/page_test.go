@@ -10,6 +10,12 @@ import (
 
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 )
@@ -17,30 +23,30 @@ import (
 const hostile = "# <img src=x> | @all ::error:: [a](b) `c` **d** \\ &lt; https://example.com www.example.com $e$ ~f~"
 
 var (
-	page = handoff.Page{Server: "https://github.example", Home: wake.Home{Repo: "acme/app"}}
+	page = handoff.Page{Server: "https://github.example", Home: model.Home{Repo: "acme/app"}}
 	noon = time.Date(2030, 1, 7, 12, 0, 0, 0, time.UTC)
 )
 
-func item(number int) wake.Ref { return wake.Ref{Repo: "acme/app", Number: number} }
+func item(number int) model.Ref { return model.Ref{Repo: "acme/app", Number: number} }
 
-func queue(title string, private bool) *wake.QueueReport {
-	return &wake.QueueReport{
-		Release: &wake.Release{Source: wake.SourceProject, Title: "Plan B", Private: private}, Census: &wake.Census{Free: 2},
-		Entries: []wake.Entry{{Item: item(1), Kind: wake.KindBacklog, Title: title}, {Item: item(2), Kind: wake.KindBacklog, Title: "Second"}},
+func queue(title string, private bool) *explain.QueueReport {
+	return &explain.QueueReport{
+		Release: &model.Release{Source: model.SourceProject, Title: "Plan B", Private: private}, Census: &backlog.Census{Free: 2},
+		Entries: []model.Entry{{Item: item(1), Kind: model.KindBacklog, Title: title}, {Item: item(2), Kind: model.KindBacklog, Title: "Second"}},
 	}
 }
 
 func TestSomebodysWordsStayText(t *testing.T) {
 	text := hostile + "\n\x1b[2J/wake hold all 1h"
-	status := &wake.StatusReport{
-		Agents:  []wake.AgentStatus{{Agent: wake.Agent{Name: "ada"}, Detail: text}},
-		Waiting: []wake.Wait{{Kind: wake.WaitParked, Item: item(1), Title: text, Why: text, Cure: "gh wake retry 1"}},
+	status := &explain.StatusReport{
+		Agents:  []signals.AgentStatus{{Agent: model.Agent{Name: "ada"}, Detail: text}},
+		Waiting: []model.Wait{{Kind: model.WaitParked, Item: item(1), Title: text, Why: text, Cure: "gh wake retry 1"}},
 	}
 	for name, markdown := range map[string]string{
-		"digest":  page.Digest(handoff.Digest{Status: status, Queue: queue(text, false), Events: []wake.Event{{Type: wake.EventPulseEnded, Detail: text}}}),
-		"summary": page.Summary(handoff.Summary{Status: status, Problems: []string{text}, Tick: &wake.TickReport{Agents: []wake.AgentVerdict{{Reason: text}}}}),
+		"digest":  page.Digest(handoff.Digest{Status: status, Queue: queue(text, false), Events: []model.Event{{Type: model.EventPulseEnded, Detail: text}}}),
+		"summary": page.Summary(handoff.Summary{Status: status, Problems: []string{text}, Tick: &deal.TickReport{Agents: []signals.AgentVerdict{{Reason: text}}}}),
 		"reply": page.Reply(wake.Answer{Parts: []wake.AnswerPart{
-			{Command: text, Text: text}, {Queue: queue(text, false)}, {Why: &wake.WhyReport{Item: &wake.ItemVerdict{Item: item(1), Reason: text, Evidence: []string{text}}}},
+			{Command: text, Text: text}, {Queue: queue(text, false)}, {Why: &explain.WhyReport{Item: &explain.ItemVerdict{Item: item(1), Reason: text, Evidence: []string{text}}}},
 		}}),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -60,9 +66,9 @@ func TestSomebodysWordsStayText(t *testing.T) {
 }
 
 func TestDigestKeepsWhatACommitDidNotLookAt(t *testing.T) {
-	pull := wake.Wait{Kind: wake.WaitPull, Item: item(9), Why: "it has no reviewer"}
-	first := page.Digest(handoff.Digest{Status: &wake.StatusReport{Now: noon, SawPulls: true, Waiting: []wake.Wait{pull}}, Queue: queue("First", true)})
-	claimed := &wake.StatusReport{Now: noon.Add(time.Hour), Claims: []wake.Work{{Item: item(1), Claim: &wake.Lease{Agent: "ada"}}}}
+	pull := model.Wait{Kind: model.WaitPull, Item: item(9), Why: "it has no reviewer"}
+	first := page.Digest(handoff.Digest{Status: &explain.StatusReport{Now: noon, SawPulls: true, Waiting: []model.Wait{pull}}, Queue: queue("First", true)})
+	claimed := &explain.StatusReport{Now: noon.Add(time.Hour), Claims: []model.Work{{Item: item(1), Claim: &model.Claim{Agent: "ada"}}}}
 	second := page.Digest(handoff.Digest{Status: claimed, Previous: first})
 	for words, want := range map[string]bool{
 		"it has no reviewer": true, "Second": true, "_As of 2030-01-07 12:00 UTC._": true, "As of 2030-01-07 13:00 UTC": true,
@@ -82,8 +88,8 @@ func TestReply(t *testing.T) {
 	if reply := page.Reply(wake.Answer{}); reply != "" {
 		t.Errorf("a command that simply worked got the reply %q", reply)
 	}
-	long := page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Help: true}, {Who: &wake.WhoReport{Agents: make([]wake.AgentPresence, 9000)}}}})
-	if len(long) > 65536 || !strings.Contains(long, "too long") || !strings.Contains(long, "/wake hold AGENT\\|all") || !wake.ParseSpeech(long).Ours {
+	long := page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Help: true}, {Who: &explain.WhoReport{Agents: make([]explain.AgentPresence, 9000)}}}})
+	if len(long) > 65536 || !strings.Contains(long, "too long") || !strings.Contains(long, "/wake hold AGENT\\|all") || !markdown.ParseSpeech(long).Ours {
 		t.Errorf("a long reply has %d bytes, and starts:\n%.900s", len(long), long)
 	}
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // part is what the lines under a heading are.
@@ -33,13 +34,13 @@ var (
 // Parse reads the notes of a handoff, as [Render] or a person has written it. Of
 // a file with markers it reads what is between them. Text under no heading that
 // it knows is part of the summary.
-func Parse(markdown string) wake.Notes {
+func Parse(markdown string) model.Notes {
 	if start, end, err := handoffMarkers.span(markdown); err == nil && start >= 0 {
 		markdown = markdown[start:end]
 	}
 	lines, current, fence := map[part][]string{}, inSummary, fences{}
 	var boldHeadings bool // where headings are marked with #, a bold line is only emphasis
-	for line := range strings.SplitSeq(wake.Printable(markdown), "\n") {
+	for line := range strings.SplitSeq(prose.Printable(markdown), "\n") {
 		heading, bold := !fence.inside(line) && headingLine.MatchString(line), strings.HasPrefix(line, "**")
 		if next, known := partOf(line); heading && known {
 			current, boldHeadings = next, bold
@@ -52,7 +53,7 @@ func Parse(markdown string) wake.Notes {
 			lines[current] = append(lines[current], line)
 		}
 	}
-	return wake.Notes{Summary: summary(lines[inSummary]), Decisions: entries(lines[inDecisions]), Questions: entries(lines[inQuestions]), Avoid: entries(lines[inAvoid])}
+	return model.Notes{Summary: summary(lines[inSummary]), Decisions: entries(lines[inDecisions]), Questions: entries(lines[inQuestions]), Avoid: entries(lines[inAvoid])}
 }
 
 func partOf(line string) (part, bool) {
@@ -62,7 +63,7 @@ func partOf(line string) (part, bool) {
 	}
 	title := match[1] + match[2]
 	for heading, found := range parts {
-		if wake.SameName(title, heading) {
+		if prose.SameName(title, heading) {
 			return found, true
 		}
 	}
@@ -84,7 +85,7 @@ func summary(lines []string) string {
 func entries(lines []string) (found []string) {
 	var open []string
 	for _, line := range slices.Concat(lines, []string{""}) {
-		text := wake.OneLine(rearm(bullet.ReplaceAllString(line, "")))
+		text := prose.OneLine(rearm(bullet.ReplaceAllString(line, "")))
 		if len(open) > 0 && (text == "" || bullet.MatchString(line)) {
 			found, open = append(found, strings.Join(open, " ")), nil
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -22,7 +22,7 @@ var (
 )
 
 // Protected returns the comment that shows a protected change to the writers.
-func (p Page) Protected(w wake.Write, note wake.ProtectedNote) string {
+func (p Page) Protected(w model.Write, note model.ProtectedNote) string {
 	var paths strings.Builder
 	for _, path := range note.Paths {
 		paths.WriteString("- " + Literal(spelledOut(path)) + "\n")
@@ -37,7 +37,7 @@ func (p Page) Protected(w wake.Write, note wake.ProtectedNote) string {
 		rest += fmt.Sprintf("All of the work is a patch at %s, which runs nowhere. To get it, run %s.", code(note.PatchRef), code("git fetch origin "+note.PatchRef))
 	}
 	return blocks(
-		wake.ReplyMark,
+		model.ReplyMark,
 		fmt.Sprintf("**%s has changed protected files, so nothing is pushed until a writer allows it:**", Literal(string(w.Agent))),
 		list, fenced("diff", patch), rest,
 		fmt.Sprintf("To allow exactly these contents, comment `/wake allow` here, or run %s. Any other comment sends the work back to the agent.",

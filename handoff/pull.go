@@ -7,7 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 const (
@@ -53,9 +55,9 @@ func (p keptPart) replace(body, text string) string {
 func titleMark(title string) string { return "<!-- gh-wake:title " + checksum(title) + " -->" }
 
 // Pull returns the text of a new pull request. The template comes last, as it may leave a block open.
-func (p Page) Pull(w wake.Write, pull wake.PullRequest) string {
+func (p Page) Pull(w model.Write, pull model.PullRequest) string {
 	return blocks(
-		wake.RelayMark(w, "", "")+"\n"+titleMark(pull.Title),
+		markdown.RelayMark(w, "", "")+"\n"+titleMark(pull.Title),
 		textPart.holding(pull.Body),
 		fmt.Sprintf("Closes #%d", pull.Issue.Number),
 		evidencePart.holding(evidence(w, pull)),
@@ -65,7 +67,7 @@ func (p Page) Pull(w wake.Write, pull wake.PullRequest) string {
 
 // UpdatePull returns the title and text of an open pull request after a later submission.
 // What a person has written or edited stays as it is.
-func (p Page) UpdatePull(w wake.Write, pull wake.PullRequest, title, body string) (newTitle, newBody string) {
+func (p Page) UpdatePull(w model.Write, pull model.PullRequest, title, body string) (newTitle, newBody string) {
 	newTitle, newBody = title, evidencePart.replace(body, evidence(w, pull))
 	if pull.Declared && pull.Body != "" {
 		newBody = textPart.replace(newBody, pull.Body)
@@ -80,8 +82,8 @@ func (p Page) UpdatePull(w wake.Write, pull wake.PullRequest, title, body string
 }
 
 // unusedTemplate returns the repository's template, unless the agent's text has filled it in.
-func unusedTemplate(pull wake.PullRequest) string {
-	template := strings.TrimSpace(wake.Printable(pull.Template))
+func unusedTemplate(pull model.PullRequest) string {
+	template := strings.TrimSpace(prose.Printable(pull.Template))
 	headings := templateHeading.FindAllStringSubmatch(template, -1)
 	for _, heading := range headings {
 		if !strings.Contains(strings.ToLower(pull.Body), "# "+strings.ToLower(heading[1])) {
@@ -94,7 +96,7 @@ func unusedTemplate(pull wake.PullRequest) string {
 	return template
 }
 
-func evidence(w wake.Write, pull wake.PullRequest) string {
+func evidence(w model.Write, pull model.PullRequest) string {
 	agent, size := Literal(string(w.Agent)), pull.Size
 	lines := []string{
 		fmt.Sprintf("- Commit %s, by %s: %s, %s, +%d −%d lines.", Literal(pull.Head), agent, counted(size.Commits, "commit"), counted(size.Files, "file"), size.Added, size.Removed),
@@ -113,7 +115,7 @@ func evidence(w wake.Write, pull wake.PullRequest) string {
 		lines = append(lines, "- "+agent+" ended its turn without `submit`, so the work may be unfinished.")
 	}
 	if pull.Report != "" {
-		report = blocks("Its last report:", wake.DisarmWithin(Quote(pull.Report), nil, maxQuoteBytes))
+		report = blocks("Its last report:", markdown.DisarmWithin(Quote(pull.Report), nil, maxQuoteBytes))
 	}
 	return blocks("### Evidence", strings.Join(lines, "\n"), report)
 }

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // RenderReading returns an item as Markdown for an agent. Whatever somebody
 // else wrote is quoted or escaped, so that it cannot pose as a part of the page.
-func RenderReading(r wake.Reading) string {
+func RenderReading(r material.Reading) string {
 	var comments, threads, checks []string
 	for _, quote := range r.Comments {
 		comments = append(comments, readQuote(quote))
@@ -36,13 +38,13 @@ func RenderReading(r wake.Reading) string {
 }
 
 func quoted(text string) string {
-	if text = strings.Trim(wake.Printable(text), "\n"); text == "" {
+	if text = strings.Trim(prose.Printable(text), "\n"); text == "" {
 		return ""
 	}
 	return Quote(text)
 }
 
-func readFacts(r wake.Reading) string {
+func readFacts(r material.Reading) string {
 	kind := "issue"
 	if r.Pull != nil {
 		if kind = "pull request"; r.Pull.Draft {
@@ -55,7 +57,7 @@ func readFacts(r wake.Reading) string {
 		lines = append(lines, "- Labels: "+inline(strings.Join(r.Labels, ", ")))
 	}
 	if parent := r.Parent; parent != nil && parent.Title != "" {
-		lines = append(lines, fmt.Sprintf("- Parent: %s\n  %s", parent.Item, Quote(wake.OneLine(parent.Title))))
+		lines = append(lines, fmt.Sprintf("- Parent: %s\n  %s", parent.Item, Quote(prose.OneLine(parent.Title))))
 	} else if parent != nil {
 		lines = append(lines, "- Parent: "+parent.Item.String())
 	}
@@ -75,12 +77,12 @@ func readFacts(r wake.Reading) string {
 	return strings.Join(lines, "\n")
 }
 
-func readQuote(quote wake.Quote) string {
-	did := map[wake.Verdict]string{wake.Approve: "approved", wake.RequestChanges: "asked for changes"}[quote.Verdict]
+func readQuote(quote material.Quote) string {
+	did := map[model.Verdict]string{model.Approve: "approved", model.RequestChanges: "asked for changes"}[quote.Verdict]
 	return blocks(fmt.Sprintf("**%s** %s, %s:", inline(quote.By), cmp.Or(did, "wrote"), clock(quote.At)), quoted(quote.Body))
 }
 
-func readThread(thread wake.ReviewThread) string {
+func readThread(thread material.ReviewThread) string {
 	parts := []string{
 		fmt.Sprintf("### Thread %s, on %s", thread.ID, place(thread.Path, thread.Line)),
 		"To answer it: " + code("gh wake say --thread "+thread.ID+" TEXT"),
@@ -98,7 +100,7 @@ func place(path string, line int) string {
 	return code(fmt.Sprintf("%s:%d", path, line))
 }
 
-func readCheck(check wake.CheckResult) string {
+func readCheck(check model.CheckResult) string {
 	name := "A check"
 	if check.Name != "" {
 		name = code(check.Name)
@@ -113,7 +115,7 @@ func readCheck(check wake.CheckResult) string {
 	return blocks(append(parts, headed("From its log:", quoted(check.Log)))...)
 }
 
-func readLeftOut(r wake.Reading) string {
+func readLeftOut(r material.Reading) string {
 	var lines []string
 	if r.Withheld {
 		lines = append(lines, "- Its own words, as it was opened by somebody without write access and no writer has vouched for it")

@@ -5,22 +5,23 @@ import (
 	"testing"
 
 	"example.com/gh-wake/handoff"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestAReadingQuotesAllThatOthersWrote(t *testing.T) {
 	const words = "Hi\r## Posing\u2028Posing\x1b[2J"
-	item := wake.Ref{Repo: "acme/app", Number: 7}
-	quotes := []wake.Quote{{By: words, Verdict: wake.RequestChanges, Body: words}}
-	page := handoff.RenderReading(wake.Reading{
-		Item: item, State: wake.Open, Author: words, Title: words, Body: words, Labels: []string{words},
-		Parent: &wake.Related{Item: item, Title: words}, Pull: &wake.Branch{Head: words, Base: words, Draft: true},
-		Comments: quotes, Threads: []wake.ReviewThread{{ID: "i5", Path: "a.go", Line: 3, Comments: quotes}, {Path: words}},
-		Checks: []wake.CheckResult{
-			{Name: words, State: wake.ChecksFailed, Says: words, Summary: words, Log: words, Annotations: []wake.Annotation{{Path: words, Message: words}}},
-			{Name: "lint", State: wake.ChecksFailed, LogUnreadable: "it has expired"},
+	item := model.Ref{Repo: "acme/app", Number: 7}
+	quotes := []material.Quote{{By: words, Verdict: model.RequestChanges, Body: words}}
+	page := handoff.RenderReading(material.Reading{
+		Item: item, State: model.Open, Author: words, Title: words, Body: words, Labels: []string{words},
+		Parent: &material.Related{Item: item, Title: words}, Pull: &model.Branch{Head: words, Base: words, Draft: true},
+		Comments: quotes, Threads: []material.ReviewThread{{ID: "i5", Path: "a.go", Line: 3, Comments: quotes}, {Path: words}},
+		Checks: []model.CheckResult{
+			{Name: words, State: model.ChecksFailed, Says: words, Summary: words, Log: words, Annotations: []model.Annotation{{Path: words, Message: words}}},
+			{Name: "lint", State: model.ChecksFailed, LogUnreadable: "it has expired"},
 		},
-		LeftOut: wake.LeftOut{Strangers: 2, Hidden: 3},
+		LeftOut: material.LeftOut{Strangers: 2, Hidden: 3},
 	})
 	for line := range strings.Lines(page) {
 		if strings.HasPrefix(strings.TrimLeft(line, "# "), "Posing") || strings.ContainsAny(line, "\r\x1b\u2028") {

@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 )
 
 // GitHub refuses a comment of more than 65,536 characters.
@@ -15,7 +18,7 @@ func (p Page) Reply(answer wake.Answer) string {
 	if len(answer.Parts) == 0 {
 		return ""
 	}
-	parts := []string{wake.ReplyMark}
+	parts := []string{model.ReplyMark}
 	for _, part := range answer.Parts {
 		parts = append(parts, "> "+Literal("/wake "+part.Command), p.answer(part))
 	}
@@ -45,7 +48,7 @@ func (p Page) answer(part wake.AnswerPart) string {
 			p.backlog(queue.Release, queue.Census),
 		)
 	case part.Who != nil:
-		return table("Agent | Family | Signal | Last activity", part.Who.Agents, func(a wake.AgentPresence) []string {
+		return table("Agent | Family | Signal | Last activity", part.Who.Agents, func(a explain.AgentPresence) []string {
 			return []string{Literal(string(a.Name)), Literal(a.Family), string(a.Presence), Literal(a.Evidence)}
 		}, "There are no agents yet.")
 	case part.Queue != nil:
@@ -58,7 +61,7 @@ func (p Page) answer(part wake.AnswerPart) string {
 	return Literal(part.Text)
 }
 
-func (p Page) why(report *wake.WhyReport) string {
+func (p Page) why(report *explain.WhyReport) string {
 	var lines []string
 	list := func(format string, args ...any) { lines = append(lines, "- "+Literal(fmt.Sprintf(format, args...))) }
 	if item := report.Item; item != nil {
@@ -77,7 +80,7 @@ func (p Page) why(report *wake.WhyReport) string {
 	)
 }
 
-func change(report *wake.WhyReport, outlook wake.Outlook) string {
+func change(report *explain.WhyReport, outlook signals.Outlook) string {
 	if text := outlook.Describe(report.Now); text != "" {
 		return "This changes " + Literal(text) + "."
 	}

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Report returns the comment with an agent's report. Nothing in it notifies
 // anybody or starts a line, so no bot takes it for a command.
-func (p Page) Report(report wake.Report, at time.Time) string {
+func (p Page) Report(report model.TurnReport, at time.Time) string {
 	lines := strings.Split(report.Text, "\n")
 	for i, line := range lines {
 		marker := bullet.FindString(line)
@@ -18,5 +18,5 @@ func (p Page) Report(report wake.Report, at time.Time) string {
 			lines[i] = "- " + lines[i]
 		}
 	}
-	return blocks(wake.ReportMark, fmt.Sprintf("**Report of %s**, %s", Literal(string(report.Agent)), clock(at)), Quote(strings.Join(lines, "\n"))) + "\n"
+	return blocks(model.ReportMark, fmt.Sprintf("**Report of %s**, %s", Literal(string(report.Agent)), clock(at)), Quote(strings.Join(lines, "\n"))) + "\n"
 }

@@ -1,11 +1,15 @@
 package handoff
 
-import "example.com/gh-wake/wake"
+import (
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/signals"
+)
 
 // Summary is a workflow run's page.
 type Summary struct {
-	Tick     *wake.TickReport   // nil if the tick failed outright
-	Status   *wake.StatusReport // likewise
+	Tick     *deal.TickReport      // nil if the tick failed outright
+	Status   *explain.StatusReport // likewise
 	Problems []string
 	DryRun   bool
 }
@@ -22,7 +26,7 @@ func (p Page) Summary(s Summary) string {
 	if s.DryRun {
 		parts = append(parts, "> [!NOTE]\n> This was a dry run: nothing was sent.")
 	}
-	verdicts := table("Agent | Verdict | Why", s.Tick.Agents, func(v wake.AgentVerdict) []string {
+	verdicts := table("Agent | Verdict | Why", s.Tick.Agents, func(v signals.AgentVerdict) []string {
 		return []string{Literal(string(v.Name)), v.Word(), Literal(v.Reason)}
 	}, "Nobody was woken: "+Literal(s.Tick.WhyNobody)+".")
 	return blocks(append(parts,

@@ -4,15 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 )
 
 const shownEntries = 10
 
-var phaseMarks = map[wake.Phase]string{wake.PhaseWorking: "🟢", wake.PhaseWaking: "🔔", wake.PhaseHeld: "⏸️", wake.PhaseAsleep: "💤"}
+var phaseMarks = map[signals.Phase]string{signals.PhaseWorking: "🟢", signals.PhaseWaking: "🔔", signals.PhaseHeld: "⏸️", signals.PhaseAsleep: "💤"}
 
-func (p Page) waits(waits []wake.Wait) string {
-	return table("What | Why | Next step", waits, func(w wake.Wait) []string {
+func (p Page) waits(waits []model.Wait) string {
+	return table("What | Why | Next step", waits, func(w model.Wait) []string {
 		what := Literal(w.Subject())
 		if !w.Item.IsZero() {
 			what = strings.TrimSpace(p.link(w.Item) + " " + Literal(w.Title))
@@ -22,49 +25,49 @@ func (p Page) waits(waits []wake.Wait) string {
 }
 
 // agents takes a verdict for each agent, or none.
-func (p Page) agents(agents []wake.AgentStatus, verdicts []wake.AgentVerdict) string {
-	return table("Agent | Now | Why", agents, func(a wake.AgentStatus) []string {
+func (p Page) agents(agents []signals.AgentStatus, verdicts []signals.AgentVerdict) string {
+	return table("Agent | Now | Why", agents, func(a signals.AgentStatus) []string {
 		word := a.Word(verdicts)
-		now := strings.TrimSpace(phaseMarks[wake.Phase(word)] + " " + Literal(word))
+		now := strings.TrimSpace(phaseMarks[signals.Phase(word)] + " " + Literal(word))
 		return []string{"**" + Literal(string(a.Name)) + "**", now, Literal(a.Standing(verdicts))}
 	}, "There are no agents yet.")
 }
 
-func (p Page) claims(claims []wake.Work) string {
-	return table("Item | Agent | Kind | Since", claims, func(w wake.Work) []string {
+func (p Page) claims(claims []model.Work) string {
+	return table("Item | Agent | Kind | Since", claims, func(w model.Work) []string {
 		return []string{p.link(w.Item), Literal(string(w.Claim.Agent)), Literal(string(w.Claim.Kind)), clock(w.Claim.TakenAt)}
 	}, "")
 }
 
-func (p Page) backlog(release *wake.Release, census *wake.Census) string {
+func (p Page) backlog(release *model.Release, census *backlog.Census) string {
 	return Literal(census.Describe(release.Public(p.Home))) + "."
 }
 
-func (p Page) entries(entries []wake.Entry, otherwise string) string {
-	return table("Item | Kind | Title", entries[:min(len(entries), shownEntries)], func(e wake.Entry) []string {
+func (p Page) entries(entries []model.Entry, otherwise string) string {
+	return table("Item | Kind | Title", entries[:min(len(entries), shownEntries)], func(e model.Entry) []string {
 		return []string{p.link(e.Item), string(e.Kind), Literal(e.Title)}
 	}, otherwise)
 }
 
-func (p Page) queue(queue *wake.QueueReport) string {
+func (p Page) queue(queue *explain.QueueReport) string {
 	return blocks(p.backlog(queue.Release, queue.Census), p.entries(queue.Entries, ""), Literal(queue.Remark))
 }
 
 // outcomes lists the latest pulses that have ended, newest first.
-func (p Page) outcomes(events []wake.Event) string {
+func (p Page) outcomes(events []model.Event) string {
 	type ending struct {
-		wake.Event
-		pull wake.Ref
+		model.Event
+		pull model.Ref
 	}
 	var endings []ending
-	deliveries := map[wake.Ref]wake.Event{} // a claim ends after its pulse, once the pull request is open
+	deliveries := map[model.Ref]model.Event{} // a claim ends after its pulse, once the pull request is open
 	for _, event := range slices.Backward(events) {
 		if event.Delivered() {
 			deliveries[event.Item] = event
-		} else if event.Type == wake.EventPulseEnded && len(endings) < shownEntries {
+		} else if event.Type == model.EventPulseEnded && len(endings) < shownEntries {
 			row := ending{Event: event}
 			if delivery := deliveries[event.Item]; delivery.Agent == event.Agent {
-				row.pull, _ = wake.ParseRef(delivery.Detail, "") // unreadable gives no link
+				row.pull, _ = model.ParseRef(delivery.Detail, "") // unreadable gives no link
 			}
 			endings = append(endings, row)
 			delete(deliveries, event.Item)

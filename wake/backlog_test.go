@@ -4,10 +4,12 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
 )
 
 // leftOut checks why item 1, the board's only one, cannot be picked up.
-func leftOut(s *scenario, want wake.Exclusion) {
+func leftOut(s *scenario, want world.Exclusion) {
 	s.t.Helper()
 	report := s.preview(wake.Queue{}).Queue
 	if want == "" {
@@ -18,39 +20,39 @@ func leftOut(s *scenario, want wake.Exclusion) {
 }
 
 func TestBacklogExclusions(t *testing.T) {
-	item := func(s *scenario) *wake.Item { return s.items[ref(1)] }
-	play(t, withItems(1, ada), leftOut, []story[wake.Exclusion]{
+	item := func(s *scenario) *model.Item { return s.items[ref(1)] }
+	play(t, withItems(1, ada), leftOut, []story[world.Exclusion]{
 		{"free", nothing, ""},
-		{"a draft", func(s *scenario) { s.cards[0].Type = wake.CardDraft }, wake.ExcludedDraft},
-		{"a pull request", func(s *scenario) { s.cards[0].Type = wake.CardPull }, wake.ExcludedPull},
-		{"redacted", func(s *scenario) { s.cards[0].Type = wake.CardRedacted }, wake.ExcludedRedacted},
-		{"private, in a public repository", func(s *scenario) { s.cards[0].Private = true }, wake.ExcludedPrivate},
+		{"a draft", func(s *scenario) { s.cards[0].Type = model.CardDraft }, world.ExcludedDraft},
+		{"a pull request", func(s *scenario) { s.cards[0].Type = model.CardPull }, world.ExcludedPull},
+		{"redacted", func(s *scenario) { s.cards[0].Type = model.CardRedacted }, world.ExcludedRedacted},
+		{"private, in a public repository", func(s *scenario) { s.cards[0].Private = true }, world.ExcludedPrivate},
 		{"private, in a private repository", func(s *scenario) { s.cards[0].Private, s.home.Private = true, true }, ""},
-		{"closed", func(s *scenario) { s.end(1, wake.Closed) }, wake.ExcludedClosed},
-		{"closed since the scan", func(s *scenario) { item(s).State = wake.Closed }, wake.ExcludedClosed},
-		{"archived", func(s *scenario) { s.cards[0].Archived = true }, wake.ExcludedArchived},
-		{"in another column", func(s *scenario) { s.move(1, icebox) }, wake.ExcludedStatus},
-		{"in no column", func(s *scenario) { s.move(1, wake.Option{}) }, wake.ExcludedStatus},
-		{"assigned", func(s *scenario) { s.change(1, writer, wake.Assigned, "carol") }, wake.ExcludedAssigned},
-		{"claimed", func(s *scenario) { s.claim("ada", 1) }, wake.ExcludedClaimed},
-		{"a writer's pull request closes it", func(s *scenario) { s.pull(100, coworker, 1) }, wake.ExcludedDelivered},
+		{"closed", func(s *scenario) { s.end(1, model.Closed) }, world.ExcludedClosed},
+		{"closed since the scan", func(s *scenario) { item(s).State = model.Closed }, world.ExcludedClosed},
+		{"archived", func(s *scenario) { s.cards[0].Archived = true }, world.ExcludedArchived},
+		{"in another column", func(s *scenario) { s.move(1, icebox) }, world.ExcludedStatus},
+		{"in no column", func(s *scenario) { s.move(1, model.Option{}) }, world.ExcludedStatus},
+		{"assigned", func(s *scenario) { s.change(1, writer, model.Assigned, "carol") }, world.ExcludedAssigned},
+		{"claimed", func(s *scenario) { s.claim("ada", 1) }, world.ExcludedClaimed},
+		{"a writer's pull request closes it", func(s *scenario) { s.pull(100, coworker, 1) }, world.ExcludedDelivered},
 		{"a stranger's pull request closes it", func(s *scenario) { s.pull(100, stranger, 1) }, ""},
-		{"a pull request was closed", func(s *scenario) { s.pull(100, adaBot, 1); s.end(100, wake.Closed) }, ""},
-		{"an agent's pull request was merged", func(s *scenario) { s.pull(100, adaBot, 1); s.end(100, wake.Merged) }, wake.ExcludedDelivered},
+		{"a pull request was closed", func(s *scenario) { s.pull(100, adaBot, 1); s.end(100, model.Closed) }, ""},
+		{"an agent's pull request was merged", func(s *scenario) { s.pull(100, adaBot, 1); s.end(100, model.Merged) }, world.ExcludedDelivered},
 		{"and a person has spoken since", func(s *scenario) {
 			s.pull(100, adaBot, 1)
-			s.end(100, wake.Merged)
+			s.end(100, model.Merged)
 			s.wait(minute)
 			s.comment(1, writer, "more to do")
 		}, ""},
-		{"an excluded label", func(s *scenario) { item(s).Labels = []string{"Epic"} }, wake.ExcludedLabel},
-		{"an open blocker", func(s *scenario) { item(s).Blockers = []wake.Ref{ref(9)} }, wake.ExcludedBlocked},
-		{"a hidden blocker", func(s *scenario) { item(s).HiddenBlockers = true }, wake.ExcludedBlocked},
-		{"a blocked parent", func(s *scenario) { item(s).BlockedParent, s.offBoard(8).Blockers = ref(8), []wake.Ref{ref(9)} }, wake.ExcludedBlocked},
-		{"a hidden parent", func(s *scenario) { item(s).BlockedParent = ref(8) }, wake.ExcludedBlocked},
+		{"an excluded label", func(s *scenario) { item(s).Labels = []string{"Epic"} }, world.ExcludedLabel},
+		{"an open blocker", func(s *scenario) { item(s).Blockers = []model.Ref{ref(9)} }, world.ExcludedBlocked},
+		{"a hidden blocker", func(s *scenario) { item(s).HiddenBlockers = true }, world.ExcludedBlocked},
+		{"a blocked parent", func(s *scenario) { item(s).BlockedParent, s.offBoard(8).Blockers = ref(8), []model.Ref{ref(9)} }, world.ExcludedBlocked},
+		{"a hidden parent", func(s *scenario) { item(s).BlockedParent = ref(8) }, world.ExcludedBlocked},
 		{"a parent that is blocked no more", func(s *scenario) { item(s).BlockedParent = s.offBoard(8).Ref }, ""},
-		{"an open sub-issue", func(s *scenario) { item(s).OpenSubIssues = 1 }, wake.ExcludedSubIssues},
-		{"a corrupt record", func(s *scenario) { s.state.Damaged = []wake.Damage{{Lock: wake.Lock{Item: ref(1)}}} }, wake.ExcludedUnreadable},
+		{"an open sub-issue", func(s *scenario) { item(s).OpenSubIssues = 1 }, world.ExcludedSubIssues},
+		{"a corrupt record", func(s *scenario) { s.state.Damaged = []model.Damage{{Lock: model.Lock{Item: ref(1)}}} }, world.ExcludedUnreadable},
 	})
 }
 
@@ -65,7 +67,7 @@ func TestBacklogRanksByPriorityThenUnblockingThenPosition(t *testing.T) {
 }
 
 func TestLabelsLimitWhatAnAgentTakes(t *testing.T) {
-	s := withItems(1, wake.Agent{Name: "ada", Labels: []string{"backend"}})(t)
+	s := withItems(1, model.Agent{Name: "ada", Labels: []string{"backend"}})(t)
 	contains(t, s.verdict("ada").Reason, "labels (backend)")
 	s.issue(2).Labels = []string{"Backend"}
 	s.wantQueue("ada", "backlog 2")
@@ -84,7 +86,7 @@ func TestALongBoardIsReadOnlyAsFarAsNeeded(t *testing.T) {
 
 func TestADraftCardNamesNoRepositoryToWatch(t *testing.T) {
 	s := team(t, ada)
-	s.cards = append(s.cards, &wake.Card{ID: "draft", Type: wake.CardDraft, Open: true})
+	s.cards = append(s.cards, &model.Card{ID: "draft", Type: model.CardDraft, Open: true})
 	in, _ := s.input(wake.Tick{})
 	equal(t, "repositories read", len(in.Snapshot.Pulls), 1)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestBackoffDoublesUpToFourHoursAndExpires(t *testing.T) {
@@ -20,7 +21,7 @@ func TestBackoffDoublesUpToFourHoursAndExpires(t *testing.T) {
 }
 
 func TestBackoff(t *testing.T) {
-	failed := wake.Finish{Outcome: wake.TurnFailed}
+	failed := wake.Finish{Outcome: model.TurnFailed}
 	twice := func(s *scenario) { s.turn("ada", failed); s.wait(minute); s.turn("ada", failed) }
 	late := func(receipt wake.Finish) step {
 		return func(s *scenario) { s.start("ada"); s.wait(minute + time.Second); s.finish("ada", receipt) }
@@ -33,11 +34,11 @@ func TestBackoff(t *testing.T) {
 		{"spares the first turn that fails after more than a minute", late(failed), 0},
 		{"counts that turn", func(s *scenario) { late(failed)(s); late(failed)(s) }, 2 * minute},
 		{"spares one again after progress", func(s *scenario) { late(failed)(s); s.turn("ada", wake.Finish{Committed: true}); late(failed)(s) }, 0},
-		{"spares no outage", late(wake.Finish{Outcome: wake.TurnFailed, Outage: true}), minute},
+		{"spares no outage", late(wake.Finish{Outcome: model.TurnFailed, Outage: true}), minute},
 		{"spares no long turn that was fruitless", late(wake.Finish{}), minute},
 		{"spares no turn that never started", func(s *scenario) { s.do(wake.Tick{}, take("ada")); s.wait(2 * minute); s.finish("ada", failed) }, minute},
 		{"is per agent", func(s *scenario) { s.turn("bo", failed) }, 0},
-		{"spares a stopped turn", func(s *scenario) { s.turn("ada", wake.Finish{Outcome: wake.TurnFailed, Stopped: true}) }, 0},
+		{"spares a stopped turn", func(s *scenario) { s.turn("ada", wake.Finish{Outcome: model.TurnFailed, Stopped: true}) }, 0},
 		{"is lifted by a person", func(s *scenario) { twice(s); s.do(wake.Resume{Agent: "ada"}) }, 0},
 		{"starts anew after progress", func(s *scenario) {
 			twice(s)

@@ -6,22 +6,23 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // busyTeam has a comment on every item and an agent's pull request for every
 // twentieth: failing, unreviewed or approved. Half of the agents hold a claim.
 // The others look for a label that no item has, and so search the backlog.
 func busyTeam(b *testing.B, items, agents int) *scenario {
-	var roster []wake.Agent
+	var roster []model.Agent
 	for i := range agents {
-		agent := wake.Agent{Name: wake.Name(fmt.Sprint("agent", i)), Login: wake.Login(fmt.Sprint("login", i)), Family: fmt.Sprint(i % 3)}
+		agent := model.Agent{Name: model.Name(fmt.Sprint("agent", i)), Login: model.Login(fmt.Sprint("login", i)), Family: fmt.Sprint(i % 3)}
 		if i%2 == 1 {
 			agent.Labels = []string{"rare"}
 		}
 		roster = append(roster, agent)
 	}
 	s := team(b, roster...)
-	s.config.Reviews, s.config.Limits.OpenPRs = wake.ReviewsCrossFamily, items
+	s.config.Reviews, s.config.Limits.OpenPRs = model.ReviewsCrossFamily, items
 	s.issues(agents)
 	for i := 0; i < agents; i += 2 {
 		s.claim(roster[i].Name, i+1)
@@ -34,15 +35,15 @@ func busyTeam(b *testing.B, items, agents int) *scenario {
 			owner := roster[nth%agents]
 			pull := s.pull(items+number, owner.Login, number)
 			s.push(pull, pull.Author)
-			for _, work := range []wake.Work{{Item: ref(number), Pull: pull.Ref}, {Item: pull.Ref, Issue: ref(number)}} {
+			for _, work := range []model.Work{{Item: ref(number), Pull: pull.Ref}, {Item: pull.Ref, Issue: ref(number)}} {
 				work.Owner, work.Login = owner.Name, owner.Login
 				s.state.Work[work.Lock()] = work
 			}
 			switch nth % 3 {
 			case 0:
-				pull.Checks = wake.ChecksFailed
+				pull.Checks = model.ChecksFailed
 			case 1:
-				s.review(pull, coworker, wake.Approve)
+				s.review(pull, coworker, model.Approve)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // elsewhere runs a step on another machine, which reads everything afresh.
@@ -20,9 +21,9 @@ func TestAPulseMayBeNewerThanWhatItsBridgeHasRead(t *testing.T) {
 	idle := func(t testing.TB) *scenario {
 		s := withItems(2, ada)(t)
 		s.move(1, icebox)
-		s.change(2, writer, wake.Labeled, "epic")
+		s.change(2, writer, model.Labeled, "epic")
 		s.offBoard(3)
-		s.cache = wake.NewSnapshot(s.home)
+		s.cache = model.NewSnapshot(s.home)
 		s.wantWakes("")
 		s.wait(10 * time.Second)
 		return s
@@ -32,15 +33,15 @@ func TestAPulseMayBeNewerThanWhatItsBridgeHasRead(t *testing.T) {
 		s.wait(time.Second)
 		turns := s.do(wake.Tick{}, take("ada")).Turns
 		equal(s.t, "turns", len(turns), 1)
-		equal(s.t, "taken", describe([]wake.Entry{turns[0].Entry}), want)
-		equal(s.t, "ended pulses", s.outcomes(wake.EventPulseEnded), "")
+		equal(s.t, "taken", describe([]model.Entry{turns[0].Entry}), want)
+		equal(s.t, "ended pulses", s.outcomes(model.EventPulseEnded), "")
 	}
 	play(t, idle, takes, []story[string]{
 		{"a new card", func(s *scenario) { s.issue(4) }, "backlog 4"},
 		{"a moved card", func(s *scenario) { s.move(1, todo) }, "backlog 1"},
-		{"a label taken off", func(s *scenario) { s.change(2, writer, wake.Unlabeled, "epic") }, "backlog 2"},
+		{"a label taken off", func(s *scenario) { s.change(2, writer, model.Unlabeled, "epic") }, "backlog 2"},
 		{"a mention", func(s *scenario) { s.comment(3, writer, "@ada-bot?") }, "reply 3"},
-		{"an assignment", func(s *scenario) { s.change(3, writer, wake.Assigned, string(adaBot)) }, "continue 3"},
+		{"an assignment", func(s *scenario) { s.change(3, writer, model.Assigned, string(adaBot)) }, "continue 3"},
 		{"a review", func(s *scenario) { s.requestReview(s.pull(100, coworker), writer, adaBot) }, "review 100"},
 	})
 }
@@ -52,11 +53,11 @@ func largeBoard(t testing.TB) *scenario {
 	for _, card := range s.cards[3:] {
 		card.Status = icebox
 	}
-	s.items[ref(1)].Blockers = []wake.Ref{ref(4)}
-	s.change(2, writer, wake.Labeled, "epic")
+	s.items[ref(1)].Blockers = []model.Ref{ref(4)}
+	s.change(2, writer, model.Labeled, "epic")
 	s.pull(2000, coworker, 3)
 	s.wait(minute)
-	s.cache = wake.NewSnapshot(s.home)
+	s.cache = model.NewSnapshot(s.home)
 	s.wantWakes("")
 	s.wait(10 * minute)
 	s.cache = s.cache.AfterChange()
@@ -77,8 +78,8 @@ func TestALargeBoardsDetailsAreReadOnlyWhereTheyMayHaveChanged(t *testing.T) {
 	play(t, largeBoard, read, []story[string]{
 		{"nothing has changed", nothing, "[3] 0"},
 		{"a blocker has gone", func(s *scenario) { s.items[ref(1)].Blockers = nil }, "[1 3] 1"},
-		{"a label is taken off", func(s *scenario) { s.change(2, writer, wake.Unlabeled, "epic") }, "[2 3] 1"},
-		{"a pull request is closed", func(s *scenario) { s.end(2000, wake.Closed) }, "[3] 1"},
+		{"a label is taken off", func(s *scenario) { s.change(2, writer, model.Unlabeled, "epic") }, "[2 3] 1"},
+		{"a pull request is closed", func(s *scenario) { s.end(2000, model.Closed) }, "[3] 1"},
 		{"a label was deleted yesterday", func(s *scenario) { s.items[ref(2)].Labels = nil; s.wait(day) }, "[1 2 3] 1"},
 	})
 }
@@ -87,7 +88,7 @@ func TestAKeptScanWakesNobodyAndCancelsNothing(t *testing.T) {
 	kept := func(t testing.TB) *scenario { s := largeBoard(t); s.keepScan = true; return s }
 	check := func(s *scenario, want string) {
 		s.tick()
-		var queue []wake.Entry
+		var queue []model.Entry
 		if pulse := s.state.Agents["ada"].Pulse; pulse != nil {
 			queue = pulse.Queue[:1]
 		}
@@ -95,7 +96,7 @@ func TestAKeptScanWakesNobodyAndCancelsNothing(t *testing.T) {
 	}
 	play(t, kept, check, []story[string]{
 		{"it will do to find no work", nothing, "; scanned false"},
-		{"work is ranked by a new one", func(s *scenario) { s.end(2000, wake.Closed); s.issue(1002).card.Priority = "P0" }, "backlog 1002; scanned true"},
+		{"work is ranked by a new one", func(s *scenario) { s.end(2000, model.Closed); s.issue(1002).card.Priority = "P0" }, "backlog 1002; scanned true"},
 		{"another bridge's pulse stays", func(s *scenario) {
 			s.issue(1002)
 			s.elsewhere(func(s *scenario) { s.wantWakes("ada backlog 1002") })

@@ -1,154 +1,93 @@
 package wake
 
 import (
-	"slices"
-	"time"
+	"strings"
+
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
 )
 
-// Stage is the state of a chain, a wave or a task.
-type Stage string
+// SteerChain acts on a chain, a wave or a task. It sets [Plan.Chains].
+type SteerChain struct {
+	Verb chain.ChainVerb
+	// Words name what is meant: a chain, one of its waves or tasks, both, or an issue.
+	Words []string
+	As    model.Name // the agent that speaks; empty for a person
 
-// The stages. A chain is running, paused, aborted, complete or partly failed.
-const (
-	StageGated       Stage = "GATED" // of a wave
-	StagePending     Stage = "PENDING"
-	StageRunning     Stage = "RUNNING"
-	StageComplete    Stage = "COMPLETE"
-	StagePartialFail Stage = "PARTIAL_FAIL"
-	StagePaused      Stage = "PAUSED"
-	StageAborted     Stage = "ABORTED"
-
-	// Of a task only.
-	StageStale   Stage = "STALE"
-	StageKilled  Stage = "KILLED"
-	StageRetry   Stage = "RETRY"
-	StageFailed  Stage = "FAILED"
-	StageSkipped Stage = "SKIPPED" // closed as not planned, or deleted
-)
-
-func (s Stage) done() bool { return s == StageComplete || s == StageSkipped }
-
-func (s Stage) failed() bool { return s == StageFailed || s == StagePartialFail }
-
-// Node is what a chain, a wave and a task have in common: each is an issue.
-type Node struct {
-	Name  string `json:"name"`
-	Title string `json:"title,omitempty"`
-	Body  string `json:"body,omitempty"` // a wave's and a task's is kept only until its issue is made
-	Item  Ref    `json:"item,omitzero"`  // in a definition, the issue that it adopts
-	Made  bool   `json:"made,omitempty"` // by gh-wake
-	// Placed means that its issue exists and, where GitHub allows, is under its parent.
-	Placed bool `json:"placed,omitempty"`
-
-	Stage Stage     `json:"state,omitempty"`
-	Since time.Time `json:"since,omitzero"`
-	// Why says what it waits for, or how it ended. It only rides along with other changes.
-	Why  string  `json:"why,omitempty"`
-	Code WhyCode `json:"code,omitempty"` // set and cleared with Why
-
-	Gate     Gate      `json:"gate,omitzero"`
-	OpenedAt time.Time `json:"openedAt,omitzero"` // when its gate opened, which never shuts again
-	Asked    bool      `json:"asked,omitempty"`   // for its approval
-	Approved bool      `json:"approved,omitempty"`
+	here model.Ref // the issue on which it was said, for when the words name nothing
 }
 
-// Gate holds a wave or a task back until all of its conditions are met.
-type Gate struct {
-	After        []string  `json:"after,omitempty"` // each WAVE or WAVE/TASK
-	Closed       []Ref     `json:"closed,omitempty"`
-	Merged       []Ref     `json:"merged,omitempty"`
-	Released     []string  `json:"released,omitempty"` // tags
-	Time         time.Time `json:"time,omitzero"`
-	Approval     bool      `json:"approval,omitempty"`
-	AllowPartial bool      `json:"allowPartial,omitempty"` // a failure of what it comes after opens it too
-}
-
-// Chain is a definition and, once it is started, the state of its run.
-type Chain struct {
-	Node
-	Waves []Wave `json:"waves"`
-
-	Run       string    `json:"run,omitempty"` // tells its issues from those of an earlier run
-	StartedAt time.Time `json:"startedAt,omitzero"`
-	Build     *Build    `json:"build,omitempty"` // while some of its issues are missing
-	Shown     string    `json:"shown,omitempty"` // a hash of what its issue shows
-
-}
-
-// Wave is some tasks that run in parallel.
-type Wave struct {
-	Node
-	Tasks  []Task `json:"tasks"`
-	Closed bool   `json:"closed,omitempty"` // gh-wake has closed its issue
-}
-
-// Task is an issue for one agent.
-type Task struct {
-	Node
-	Repo   Repo     `json:"repo,omitempty"`
-	Agent  Name     `json:"agent,omitempty"`
-	Family string   `json:"family,omitempty"`
-	Labels []string `json:"labels,omitempty"`
-
-	Attempts int    `json:"attempts,omitempty"`
-	Kills    int    `json:"kills,omitempty"`   // since a person last retried it
-	Waiting  bool   `json:"waiting,omitempty"` // it has not started by its deadline
-	Pull     Ref    `json:"pull,omitzero"`
-	Report   string `json:"report,omitempty"`
-}
-
-// Word is a task's stage, unless it waits past its deadline.
-func (t Task) Word() string {
-	if t.Waiting {
-		return "waiting"
+func (c SteerChain) apply(d *decision) error {
+	if as := world.Speaking(d.World, c.As); as != "" && c.Verb != chain.ChainEvaluate {
+		return fault.Denied.Errorf("%s is an agent, and only a person may %s a chain", as, c.Verb)
 	}
-	return string(t.Stage)
-}
-
-// Ended reports whether nothing can change the chain any more.
-func (c Chain) Ended() bool { return c.Stage == StageComplete || c.Stage == StageAborted }
-
-// Count returns how many tasks are complete, of those that are not skipped.
-func (c Chain) Count() (complete, all int) {
-	for _, wave := range c.Waves {
-		for _, task := range wave.Tasks {
-			if task.Stage == StageComplete {
-				complete++
-			}
-			if task.Stage != StageSkipped {
-				all++
-			}
+	moves := len(d.Events)
+	d.Leniently(func() { settle(d) })
+	everything := len(c.Words) == 0 && (c.Verb == chain.ChainEvaluate || c.Verb == chain.ChainReap)
+	p, err := chain.FindPlace(d.World, c.Words, c.here)
+	if !everything {
+		if err != nil {
+			return err
+		}
+		if err := chain.Steer(d.Ledger, c.Verb, p); err != nil {
+			return err
 		}
 	}
-	return complete, all
-}
-
-// Progress is the percentage of its tasks that are complete, rounded down.
-func (c Chain) Progress() int {
-	complete, all := c.Count()
-	if all == 0 {
-		return 100
-	}
-	return 100 * complete / all
-}
-
-// Headline says in a line what a chain is doing or waiting for.
-func (c Chain) Headline() string {
-	if c.Why != "" || c.Ended() {
-		return c.Why
-	}
-	for _, stages := range [][]Stage{{StagePartialFail}, {StageRunning, StagePending}, {StageGated}} {
-		if i := slices.IndexFunc(c.Waves, func(w Wave) bool { return slices.Contains(stages, w.Stage) }); i >= 0 {
-			return "wave " + c.Waves[i].Name + " " + c.Waves[i].Why
+	d.Leniently(func() { chain.SettleAll(d.Ledger) })
+	for _, event := range d.Events[moves:] {
+		if event.Type == model.EventChain || event.Type == model.EventWave || event.Type == model.EventTask {
+			d.Note("%s", event.Transition())
 		}
 	}
-	return ""
+	if len(d.Notes) == 0 {
+		d.Note("Nothing has changed")
+	}
+	d.plan.Chains = chain.Copy(d.World, func(chain model.Chain) bool {
+		return everything && !chain.Ended() || p.Chain != nil && chain.Name == p.Chain.Name
+	})
+	return nil
 }
 
-func (c Chain) clone() Chain {
-	c.Waves = slices.Clone(c.Waves)
-	for i := range c.Waves {
-		c.Waves[i].Tasks = slices.Clone(c.Waves[i].Tasks)
+// Chains asks how the chains stand, as the next tick will leave them. It sets
+// [Plan.Chains] and is not meant to be committed.
+type Chains struct {
+	Words []string // as for [SteerChain]; none for all
+	// Defined also sets [Plan.Definitions], and with Words that is all that it does.
+	Defined bool
+}
+
+func (c Chains) apply(d *decision) error {
+	if c.Defined {
+		d.plan.Definitions, _ = d.Definitions()
 	}
-	return c
+	if c.Defined && len(c.Words) > 0 {
+		d.plan.Definitions = list.Without(d.plan.Definitions, func(def model.Definition) bool { return !strings.EqualFold(def.Name, c.Words[0]) })
+		return nil
+	}
+	if len(d.State.Chains) > 0 {
+		d.Leniently(func() { settle(d) })
+	}
+	p, err := chain.FindPlace(d.World, c.Words, model.Ref{})
+	if len(c.Words) > 0 && err != nil {
+		return err
+	}
+	d.plan.Chains = chain.Copy(d.World, func(chain model.Chain) bool { return len(c.Words) == 0 || chain.Name == p.Chain.Name })
+	return nil
+}
+
+// SuggestChain drafts a chain from an issue's text. It sets [Plan.Chains] and notes why.
+type SuggestChain struct {
+	Issue model.Ref
+}
+
+func (c SuggestChain) apply(d *decision) error {
+	draft, why, err := chain.Suggest(d.World, d.Spelled(c.Issue))
+	if err == nil {
+		d.plan.Chains = []model.Chain{draft}
+		d.Note("%s looks like a chain: %s", draft.Item, why)
+	}
+	return err
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestDraftChain(t *testing.T) {
@@ -33,7 +34,7 @@ func TestDraftChain(t *testing.T) {
 		"a template's hint":  {body: "<!-- Say:\n" + steps + "-->"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			waves, why := wake.DraftChain(c.body, "acme/app")
+			waves, why := chain.Draft(c.body, "acme/app")
 			var got []string
 			for _, wave := range waves {
 				var tasks []string
@@ -45,7 +46,7 @@ func TestDraftChain(t *testing.T) {
 			if strings.Join(got, " ") != c.waves || why != c.why {
 				t.Errorf("got %q as %q, want %q as %q", got, why, c.waves, c.why)
 			}
-			if _, problems := (wake.Chain{Waves: waves}).Resolve("acme/app"); why != "" && len(problems) > 0 {
+			if _, problems := (model.Chain{Waves: waves}).Resolve("acme/app"); why != "" && len(problems) > 0 {
 				t.Errorf("the draft has faults: %v", problems)
 			}
 		})
@@ -53,8 +54,8 @@ func TestDraftChain(t *testing.T) {
 }
 
 func TestADraftDropsNoTaskToFitGitHub(t *testing.T) {
-	waves, _ := wake.DraftChain(strings.Repeat("- [ ] a\n", 150), "acme/app")
-	if _, problems := (wake.Chain{Waves: waves}).Resolve("acme/app"); len(problems) != 1 || !strings.Contains(problems[0].Text, "150 tasks") {
+	waves, _ := chain.Draft(strings.Repeat("- [ ] a\n", 150), "acme/app")
+	if _, problems := (model.Chain{Waves: waves}).Resolve("acme/app"); len(problems) != 1 || !strings.Contains(problems[0].Text, "150 tasks") {
 		t.Errorf("got %v, want a refusal of 150 tasks", problems)
 	}
 }

@@ -9,23 +9,26 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // chainOf reads waves that are written as "plan: a b".
-func chainOf(waves ...string) wake.Chain {
-	chain := wake.Chain{Node: wake.Node{Name: "ship"}}
+func chainOf(waves ...string) model.Chain {
+	chain := model.Chain{Node: model.Node{Name: "ship"}}
 	for _, line := range waves {
 		name, tasks, _ := strings.Cut(line, ": ")
-		wave := wake.Wave{Node: wake.Node{Name: name}}
+		wave := model.Wave{Node: model.Node{Name: name}}
 		for task := range strings.FieldsSeq(tasks) {
-			wave.Tasks = append(wave.Tasks, wake.Task{Node: wake.Node{Name: task}})
+			wave.Tasks = append(wave.Tasks, model.Task{Node: model.Node{Name: task}})
 		}
 		chain.Waves = append(chain.Waves, wave)
 	}
 	return chain
 }
 
-func (s *scenario) startChain(chain wake.Chain) {
+func (s *scenario) startChain(chain model.Chain) {
 	s.t.Helper()
 	chain, problems := chain.Resolve(home)
 	equal(s.t, "problems", fmt.Sprint(problems), "[]")
@@ -33,7 +36,7 @@ func (s *scenario) startChain(chain wake.Chain) {
 }
 
 // twoWaves starts the chain 201: wave one (202) has a (203) and b (204), and wave two (205) has c (206).
-func twoWaves(change func(*wake.Chain)) func(testing.TB) *scenario {
+func twoWaves(change func(*model.Chain)) func(testing.TB) *scenario {
 	return func(t testing.TB) *scenario {
 		s, chain := team(t, ada, bo), chainOf("one: a b", "two: c")
 		s.offBoard(50)
@@ -44,11 +47,11 @@ func twoWaves(change func(*wake.Chain)) func(testing.TB) *scenario {
 	}
 }
 
-var plainWaves = twoWaves(func(*wake.Chain) {})
+var plainWaves = twoWaves(func(*model.Chain) {})
 
-func (s *scenario) chain() wake.Chain { return s.state.Chains[0] }
+func (s *scenario) chain() model.Chain { return s.state.Chains[0] }
 
-func (s *scenario) steer(verb wake.ChainVerb, words ...string) wake.Plan {
+func (s *scenario) steer(verb chain.ChainVerb, words ...string) wake.Plan {
 	s.t.Helper()
 	return s.do(wake.SteerChain{Verb: verb, Words: words})
 }
@@ -56,7 +59,7 @@ func (s *scenario) steer(verb wake.ChainVerb, words ...string) wake.Plan {
 // stands checks a chain, written as "RUNNING: RUNNING(COMPLETE RUNNING) GATED(PENDING)".
 func stands(s *scenario, want string) {
 	s.t.Helper()
-	s.steer(wake.ChainEvaluate)
+	s.steer(chain.ChainEvaluate)
 	got := string(s.chain().Stage) + ":"
 	for _, wave := range s.chain().Waves {
 		var tasks []string
@@ -70,7 +73,7 @@ func stands(s *scenario, want string) {
 
 func (s *scenario) closeAll(numbers ...int) {
 	for _, number := range numbers {
-		s.end(number, wake.Closed)
+		s.end(number, model.Closed)
 	}
 }
 
@@ -80,14 +83,14 @@ func (s *scenario) drop(number int) {
 }
 
 // goStale lets an agent take the next task and fall silent in its turn, until it is stopped.
-func (s *scenario) goStale(name wake.Name) {
+func (s *scenario) goStale(name model.Name) {
 	s.t.Helper()
 	s.config.Limits.Turn = day
 	s.start(name)
 	s.wait(s.config.Windows.Stale + minute)
-	s.steer(wake.ChainReap)
+	s.steer(chain.ChainReap)
 	contains(s.t, s.state.Agents[name].Pulse.Stop, "stale")
-	s.finish(name, wake.Finish{Outcome: wake.TurnFailed, Ran: true, Stopped: true})
+	s.finish(name, wake.Finish{Outcome: model.TurnFailed, Ran: true, Stopped: true})
 	s.wait(hour)
 }
 
@@ -100,31 +103,31 @@ func TestAChainsStages(t *testing.T) {
 		{"all closed", func(s *scenario) { s.closeAll(203, 204, 206) }, "COMPLETE: COMPLETE(COMPLETE COMPLETE) COMPLETE(COMPLETE)"},
 		{"closed in a turn that goes on", func(s *scenario) { s.start("ada"); s.closeAll(203, 204) }, "RUNNING: RUNNING(RUNNING COMPLETE) GATED(PENDING)"},
 		{"an open pull request", func(s *scenario) { s.pullFor(203) }, "RUNNING: RUNNING(RUNNING PENDING) GATED(PENDING)"},
-		{"a merge that closes no issue", func(s *scenario) { s.pullFor(203); s.end(100, wake.Merged) }, "RUNNING: RUNNING(COMPLETE PENDING) GATED(PENDING)"},
+		{"a merge that closes no issue", func(s *scenario) { s.pullFor(203); s.end(100, model.Merged) }, "RUNNING: RUNNING(COMPLETE PENDING) GATED(PENDING)"},
 		{"not planned", func(s *scenario) { s.closeAll(203); s.drop(204) }, "RUNNING: COMPLETE(COMPLETE SKIPPED) PENDING(PENDING)"},
 		{"deleted", func(s *scenario) { s.closeAll(203); delete(s.items, ref(204)) }, "RUNNING: COMPLETE(COMPLETE SKIPPED) PENDING(PENDING)"},
 		{"reopened, which shuts no gate", func(s *scenario) {
 			s.closeAll(203, 204)
-			s.steer(wake.ChainEvaluate)
+			s.steer(chain.ChainEvaluate)
 			s.wait(minute)
-			s.change(203, writer, wake.Reopened, "")
+			s.change(203, writer, model.Reopened, "")
 		}, "RUNNING: RUNNING(PENDING COMPLETE) PENDING(PENDING)"},
-		{"a read that lags", func(s *scenario) { s.closeAll(203); s.steer(wake.ChainEvaluate); s.items[ref(203)].State = wake.Open }, "RUNNING: RUNNING(COMPLETE PENDING) GATED(PENDING)"},
+		{"a read that lags", func(s *scenario) { s.closeAll(203); s.steer(chain.ChainEvaluate); s.items[ref(203)].State = model.Open }, "RUNNING: RUNNING(COMPLETE PENDING) GATED(PENDING)"},
 		{"a task added by hand", func(s *scenario) { s.closeAll(203, 204); s.under(202, 7) }, "RUNNING: RUNNING(COMPLETE COMPLETE PENDING) GATED(PENDING)"},
 		{"a wave added by hand", func(s *scenario) { s.under(201, 7); s.under(7, 8) }, "RUNNING: PENDING(PENDING PENDING) GATED(PENDING) GATED(PENDING)"},
 		{"issues that cannot be read", func(s *scenario) { s.closeAll(203, 204); s.down = itemSource }, "RUNNING: PENDING(PENDING PENDING) GATED(PENDING)"},
 		{"not started by the deadline", func(s *scenario) { s.wait(31 * minute) }, "RUNNING: PENDING(waiting waiting) GATED(PENDING)"},
-		{"a failed turn", func(s *scenario) { s.turn("ada", wake.Finish{Outcome: wake.TurnFailed, Ran: true}) }, "RUNNING: RUNNING(RETRY PENDING) GATED(PENDING)"},
-		{"a usage limit", func(s *scenario) { s.turn("ada", wake.Finish{Outcome: wake.Limited, Ran: true}) }, "RUNNING: RUNNING(RUNNING PENDING) GATED(PENDING)"},
-		{"reaped in a turn", func(s *scenario) { s.start("ada"); s.steer(wake.ChainReap, "a") }, "RUNNING: RUNNING(STALE PENDING) GATED(PENDING)"},
-		{"forced", func(s *scenario) { s.steer(wake.ChainDispatch, "two") }, "RUNNING: PENDING(PENDING PENDING) PENDING(PENDING)"},
-		{"paused", func(s *scenario) { s.steer(wake.ChainPause); s.wait(hour) }, "PAUSED: PENDING(PENDING PENDING) GATED(PENDING)"},
-		{"aborted", func(s *scenario) { s.start("ada"); s.steer(wake.ChainAbort, "ship"); s.closeAll(204) }, "ABORTED: ABORTED(ABORTED PENDING) GATED(PENDING)"},
+		{"a failed turn", func(s *scenario) { s.turn("ada", wake.Finish{Outcome: model.TurnFailed, Ran: true}) }, "RUNNING: RUNNING(RETRY PENDING) GATED(PENDING)"},
+		{"a usage limit", func(s *scenario) { s.turn("ada", wake.Finish{Outcome: model.Limited, Ran: true}) }, "RUNNING: RUNNING(RUNNING PENDING) GATED(PENDING)"},
+		{"reaped in a turn", func(s *scenario) { s.start("ada"); s.steer(chain.ChainReap, "a") }, "RUNNING: RUNNING(STALE PENDING) GATED(PENDING)"},
+		{"forced", func(s *scenario) { s.steer(chain.ChainDispatch, "two") }, "RUNNING: PENDING(PENDING PENDING) PENDING(PENDING)"},
+		{"paused", func(s *scenario) { s.steer(chain.ChainPause); s.wait(hour) }, "PAUSED: PENDING(PENDING PENDING) GATED(PENDING)"},
+		{"aborted", func(s *scenario) { s.start("ada"); s.steer(chain.ChainAbort, "ship"); s.closeAll(204) }, "ABORTED: ABORTED(ABORTED PENDING) GATED(PENDING)"},
 		{"its issue closed as not planned", func(s *scenario) { s.drop(201) }, "ABORTED: PENDING(PENDING PENDING) GATED(PENDING)"},
 		{"its issue closed as completed", func(s *scenario) { s.closeAll(201) }, "PAUSED: PENDING(PENDING PENDING) GATED(PENDING)"},
-		{"and reopened", func(s *scenario) { s.closeAll(201); s.tick(); s.change(201, writer, wake.Reopened, "") }, "RUNNING: PENDING(PENDING PENDING) GATED(PENDING)"},
+		{"and reopened", func(s *scenario) { s.closeAll(201); s.tick(); s.change(201, writer, model.Reopened, "") }, "RUNNING: PENDING(PENDING PENDING) GATED(PENDING)"},
 		{"a wave closed as not planned", func(s *scenario) { s.start("ada"); s.drop(202) }, "RUNNING: COMPLETE(SKIPPED SKIPPED) PENDING(PENDING)"},
-		{"and reopened", func(s *scenario) { s.drop(202); s.tick(); s.change(202, writer, wake.Reopened, "") }, "RUNNING: PENDING(PENDING PENDING) PENDING(PENDING)"},
+		{"and reopened", func(s *scenario) { s.drop(202); s.tick(); s.change(202, writer, model.Reopened, "") }, "RUNNING: PENDING(PENDING PENDING) PENDING(PENDING)"},
 	})
 }
 
@@ -142,28 +145,28 @@ func TestWhoIsWokenForAChain(t *testing.T) {
 		{"its end opens the next in the same tick", func(s *scenario) { s.closeAll(203, 204) }, "ada task 206"},
 		{"a gated task on the board is no backlog", func(s *scenario) {
 			s.closeAll(203)
-			s.cards = append(s.cards, &wake.Card{ID: "c", Type: wake.CardIssue, Item: ref(206), Open: true, Status: todo})
+			s.cards = append(s.cards, &model.Card{ID: "c", Type: model.CardIssue, Item: ref(206), Open: true, Status: todo})
 		}, "ada task 204"},
-		{"nor does assigning it open its gate", func(s *scenario) { s.closeAll(203); s.change(206, coworker, wake.Assigned, "ada-bot") }, "ada task 204"},
+		{"nor does assigning it open its gate", func(s *scenario) { s.closeAll(203); s.change(206, coworker, model.Assigned, "ada-bot") }, "ada task 204"},
 		{"tasks come before the backlog", func(s *scenario) { s.closeAll(203); s.issue(1) }, "ada task 204, bo backlog 1"},
-		{"paused", func(s *scenario) { s.steer(wake.ChainPause) }, ""},
+		{"paused", func(s *scenario) { s.steer(chain.ChainPause) }, ""},
 		{"its issue closed", func(s *scenario) { s.closeAll(201) }, ""},
-		{"resumed", func(s *scenario) { s.steer(wake.ChainPause); s.steer(wake.ChainResume) }, "ada task 203, bo task 204"},
-		{"aborted", func(s *scenario) { s.steer(wake.ChainAbort, "ship") }, ""},
+		{"resumed", func(s *scenario) { s.steer(chain.ChainPause); s.steer(chain.ChainResume) }, "ada task 203, bo task 204"},
+		{"aborted", func(s *scenario) { s.steer(chain.ChainAbort, "ship") }, ""},
 		{"a reopened task still has its agent's assignment", func(s *scenario) {
 			s.start("bo")
 			s.closeAll(203, 204, 206)
 			s.under(205, 7).Author = stranger // which keeps the chain from ending
 			s.finish("bo", wake.Finish{Ran: true})
 			s.wait(minute)
-			s.change(203, coworker, wake.Reopened, "")
+			s.change(203, coworker, model.Reopened, "")
 		}, "ada task 203"},
 		{"a stranger's issue under a wave", func(s *scenario) { s.closeAll(203, 204); s.under(202, 7).Author = stranger }, ""},
 	})
-	for want, change := range map[string]func(*wake.Chain){
-		"ada task 204, bo task 203": func(c *wake.Chain) { c.Waves[0].Tasks[0].Agent = "bo" },
-		"bo task 203":               func(c *wake.Chain) { c.Waves[0].Tasks[0].Family, c.Waves[0].Tasks[1].Family = "Codex", "gemini" },
-		"ada task 204":              func(c *wake.Chain) { c.Waves[0].Tasks[0].Gate.After = []string{"b"} },
+	for want, change := range map[string]func(*model.Chain){
+		"ada task 204, bo task 203": func(c *model.Chain) { c.Waves[0].Tasks[0].Agent = "bo" },
+		"bo task 203":               func(c *model.Chain) { c.Waves[0].Tasks[0].Family, c.Waves[0].Tasks[1].Family = "Codex", "gemini" },
+		"ada task 204":              func(c *model.Chain) { c.Waves[0].Tasks[0].Gate.After = []string{"b"} },
 	} {
 		twoWaves(change)(t).wantWakes(want)
 	}
@@ -172,24 +175,24 @@ func TestWhoIsWokenForAChain(t *testing.T) {
 func TestAGateSaysWhatItWaitsForAndOpens(t *testing.T) {
 	noon := time.Date(2030, 1, 7, 12, 0, 0, 0, time.UTC)
 	for _, row := range []struct {
-		gate      wake.Gate
+		gate      model.Gate
 		why       string
 		almost    step
 		fulfilled step
 	}{
-		{wake.Gate{Closed: []wake.Ref{ref(50)}}, "acme/app#50 to be closed", nothing, func(s *scenario) { s.closeAll(50) }},
-		{wake.Gate{Merged: []wake.Ref{ref(51)}}, "closed instead", func(s *scenario) {
+		{model.Gate{Closed: []model.Ref{ref(50)}}, "acme/app#50 to be closed", nothing, func(s *scenario) { s.closeAll(50) }},
+		{model.Gate{Merged: []model.Ref{ref(51)}}, "closed instead", func(s *scenario) {
 			s.closeAll(51)
-			s.steer(wake.ChainEvaluate)
+			s.steer(chain.ChainEvaluate)
 			equal(s.t, "cure", s.preview(wake.Status{}).Status.Waiting[0].Cure, "gh wake chain dispatch ship/one")
-		}, func(s *scenario) { s.end(51, wake.Merged) }},
-		{wake.Gate{Closed: []wake.Ref{ref(50)}}, "cannot be read", func(s *scenario) { delete(s.items, ref(50)) }, func(s *scenario) { s.offBoard(50).State = wake.Closed }},
-		{wake.Gate{Released: []string{"v2"}}, "the release v2", func(s *scenario) { s.tags = []string{"v2.1"} }, func(s *scenario) { s.tags = []string{"V2"} }},
-		{wake.Gate{Time: noon}, "waits until", func(s *scenario) { s.now = noon.Add(-time.Second) }, func(s *scenario) { s.now = noon }},
-		{wake.Gate{Approval: true}, "approval", func(s *scenario) { s.comment(202, stranger, "/wake chain approve") }, func(s *scenario) { s.comment(202, coworker, "/wake chain approve") }},
+		}, func(s *scenario) { s.end(51, model.Merged) }},
+		{model.Gate{Closed: []model.Ref{ref(50)}}, "cannot be read", func(s *scenario) { delete(s.items, ref(50)) }, func(s *scenario) { s.offBoard(50).State = model.Closed }},
+		{model.Gate{Released: []string{"v2"}}, "the release v2", func(s *scenario) { s.tags = []string{"v2.1"} }, func(s *scenario) { s.tags = []string{"V2"} }},
+		{model.Gate{Time: noon}, "waits until", func(s *scenario) { s.now = noon.Add(-time.Second) }, func(s *scenario) { s.now = noon }},
+		{model.Gate{Approval: true}, "approval", func(s *scenario) { s.comment(202, stranger, "/wake chain approve") }, func(s *scenario) { s.comment(202, coworker, "/wake chain approve") }},
 	} {
 		t.Run(row.why, func(t *testing.T) {
-			s := twoWaves(func(c *wake.Chain) { c.Waves[0].Gate = row.gate })(t)
+			s := twoWaves(func(c *model.Chain) { c.Waves[0].Gate = row.gate })(t)
 			row.almost(s)
 			s.wantWakes("")
 			contains(t, s.chain().Headline(), "wave one ")
@@ -201,16 +204,16 @@ func TestAGateSaysWhatItWaitsForAndOpens(t *testing.T) {
 }
 
 func TestAnApprovalIsAskedForOnceAndOnlyWhenItIsAllThatIsMissing(t *testing.T) {
-	s := twoWaves(func(c *wake.Chain) { c.Waves[1].Gate.Approval = true })(t)
-	s.steer(wake.ChainEvaluate)
+	s := twoWaves(func(c *model.Chain) { c.Waves[1].Gate.Approval = true })(t)
+	s.steer(chain.ChainEvaluate)
 	equal(t, "notices", len(s.notices), 0)
 	s.closeAll(203, 204)
 	s.wantWakes("")
 	s.wantWakes("")
 	equal(t, "notices", len(s.notices), 1)
 	equal(t, "on", s.notices[0].Item, ref(205))
-	s.wantRefusal(wake.SteerChain{Verb: wake.ChainApprove, As: "ada"}, wake.Denied, "only a person")
-	s.steer(wake.ChainApprove)
+	s.wantRefusal(wake.SteerChain{Verb: chain.ChainApprove, As: "ada"}, fault.Denied, "only a person")
+	s.steer(chain.ChainApprove)
 	s.wantWakes("ada task 206")
 }
 
@@ -218,14 +221,14 @@ func TestATaskThatGoesStaleTwiceFailsUntilItIsRetried(t *testing.T) {
 	s := plainWaves(t)
 	s.closeAll(204)
 	s.goStale("ada")
-	equal(t, "transitions", s.outcomes(wake.EventTask), "COMPLETE, RUNNING, STALE, KILLED, RETRY")
+	equal(t, "transitions", s.outcomes(model.EventTask), "COMPLETE, RUNNING, STALE, KILLED, RETRY")
 	s.goStale("bo")
 	stands(s, "PARTIAL_FAIL: PARTIAL_FAIL(FAILED COMPLETE) GATED(PENDING)")
 	equal(t, "attempts", s.chain().Waves[0].Tasks[0].Attempts, 2)
 	s.wantWakes("")
 	contains(t, s.chain().Waves[1].Why, "one, which is PARTIAL_FAIL")
 
-	s.steer(wake.ChainRetry, "a")
+	s.steer(chain.ChainRetry, "a")
 	stands(s, "RUNNING: RUNNING(RETRY COMPLETE) GATED(PENDING)")
 	equal(t, "handoffs for the next attempt", len(s.material(s.start("ada")).Handoffs) > 0, true)
 	s.closeAll(203)
@@ -234,9 +237,9 @@ func TestATaskThatGoesStaleTwiceFailsUntilItIsRetried(t *testing.T) {
 }
 
 func TestAllowPartialOpensAfterAFailure(t *testing.T) {
-	s := twoWaves(func(c *wake.Chain) { c.Waves[1].Gate.AllowPartial = true })(t)
+	s := twoWaves(func(c *model.Chain) { c.Waves[1].Gate.AllowPartial = true })(t)
 	s.config.Chains.Retries = 0
-	s.turn("ada", wake.Finish{Outcome: wake.TurnFailed, Ran: true})
+	s.turn("ada", wake.Finish{Outcome: model.TurnFailed, Ran: true})
 	stands(s, "RUNNING: RUNNING(FAILED PENDING) GATED(PENDING)")
 	s.closeAll(204)
 	stands(s, "RUNNING: PARTIAL_FAIL(FAILED COMPLETE) PENDING(PENDING)")
@@ -245,17 +248,17 @@ func TestAllowPartialOpensAfterAFailure(t *testing.T) {
 }
 
 func TestWhyATaskWaits(t *testing.T) {
-	play(t, twoWaves(func(c *wake.Chain) { c.Waves[0].Tasks[0].Agent = "bo" }), func(s *scenario, want string) {
+	play(t, twoWaves(func(c *model.Chain) { c.Waves[0].Tasks[0].Agent = "bo" }), func(s *scenario, want string) {
 		s.wait(31 * minute)
-		s.steer(wake.ChainEvaluate)
+		s.steer(chain.ChainEvaluate)
 		task := s.chain().Waves[0].Tasks[0]
 		equal(s.t, "waiting", task.Waiting, true)
 		contains(s.t, task.Why, want)
 	}, []story[string]{
 		{"its agent is held", func(s *scenario) { s.do(wake.SetHold{Agent: "bo", For: day}) }, "no agent for it is ready; bo"},
 		{"its agent is gone", func(s *scenario) { s.config.Agents = s.config.Agents[:1]; delete(s.state.Agents, "bo") }, "no such active agent"},
-		{"it is blocked", func(s *scenario) { s.items[ref(203)].Blockers = []wake.Ref{s.offBoard(7).Ref} }, "acme/app#7"},
-		{"a person has it", func(s *scenario) { s.change(203, coworker, wake.Assigned, "carol") }, "carol"},
+		{"it is blocked", func(s *scenario) { s.items[ref(203)].Blockers = []model.Ref{s.offBoard(7).Ref} }, "acme/app#7"},
+		{"a person has it", func(s *scenario) { s.change(203, coworker, model.Assigned, "carol") }, "carol"},
 	})
 }
 
@@ -275,24 +278,24 @@ func TestLaterTasksGetTheReportsOfEarlierOnes(t *testing.T) {
 func TestAChainIsSummedUpOnceAndClosed(t *testing.T) {
 	s := plainWaves(t)
 	s.pullFor(203)
-	s.end(100, wake.Merged)
+	s.end(100, model.Merged)
 	s.closeAll(50, 51, 204, 206)
 	s.tick()
 	shown := len(s.pages)
 	s.wait(hour)
 	s.tick()
 	equal(t, "writes after the end", len(s.pages), shown)
-	equal(t, "summaries", len(slices.DeleteFunc(s.pages, func(p wake.ChainPage) bool { return !p.Summary })), 1)
-	equal(t, "open issues", len(s.openIssues(func(*wake.Item) bool { return true })), 0)
+	equal(t, "summaries", len(slices.DeleteFunc(s.pages, func(p model.ChainPage) bool { return !p.Summary })), 1)
+	equal(t, "open issues", len(s.openIssues(func(*model.Item) bool { return true })), 0)
 	equal(t, "progress", s.chain().Progress(), 100)
 }
 
 func TestAbortStopsRunningTurns(t *testing.T) {
 	s := plainWaves(t)
 	s.start("ada")
-	s.steer(wake.ChainAbort, "ship")
+	s.steer(chain.ChainAbort, "ship")
 	contains(t, s.state.Agents["ada"].Pulse.Stop, "aborted")
-	s.finish("ada", wake.Finish{Outcome: wake.TurnFailed, Ran: true, Stopped: true})
+	s.finish("ada", wake.Finish{Outcome: model.TurnFailed, Ran: true, Stopped: true})
 	s.wait(hour)
 	s.wantWakes("")
 }
@@ -312,9 +315,9 @@ func TestAnIssueTreeIsAChain(t *testing.T) {
 		{"theirs make them waves", func(s *scenario) { s.under(2, 4); s.do(wake.StartChain{Issue: ref(1)}) }, "ada task 4"},
 		{"a wave without any is its own task", func(s *scenario) { s.under(2, 4); s.do(wake.StartChain{Issue: ref(1)}); s.closeAll(4) }, "ada task 3"},
 		{"a writer's comment", func(s *scenario) { s.comment(1, coworker, "/wake chain start") }, "ada task 2, bo task 3"},
-		{"a writer's label", func(s *scenario) { s.change(1, coworker, wake.Labeled, "chain") }, "ada task 2, bo task 3"},
-		{"a stranger's label", func(s *scenario) { s.change(1, stranger, wake.Labeled, "chain") }, ""},
-		{"an agent's label", func(s *scenario) { s.change(1, adaBot, wake.Labeled, "chain") }, ""},
+		{"a writer's label", func(s *scenario) { s.change(1, coworker, model.Labeled, "chain") }, "ada task 2, bo task 3"},
+		{"a stranger's label", func(s *scenario) { s.change(1, stranger, model.Labeled, "chain") }, ""},
+		{"an agent's label", func(s *scenario) { s.change(1, adaBot, model.Labeled, "chain") }, ""},
 	})
 }
 
@@ -332,10 +335,10 @@ func TestStartingAgainMakesNothingTwice(t *testing.T) {
 	s.startChain(chainOf("one: a b", "two: c"))
 	s.do(wake.StartChain{Issue: ref(201)})
 	equal(t, "issues", len(s.items), 8)
-	s.steer(wake.ChainAbort, "ship")
+	s.steer(chain.ChainAbort, "ship")
 	s.startChain(chainOf("one: a"))
 	equal(t, "issues after its end", len(s.items), 8)
-	s.defined = []wake.Definition{{Name: "ship", Chain: chainOf("one: a")}}
+	s.defined = []model.Definition{{Name: "ship", Chain: chainOf("one: a")}}
 	s.do(wake.StartChain{Name: "Ship", Again: true})
 	equal(t, "issues of a second run", len(s.items), 11)
 }
@@ -355,25 +358,25 @@ func TestABuildThatFailsIsTakenUpByALaterTick(t *testing.T) {
 
 func TestChainRefusals(t *testing.T) {
 	s := plainWaves(t)
-	other := func(change func(*wake.Task)) wake.StartChain {
+	other := func(change func(*model.Task)) wake.StartChain {
 		chain := chainOf("one: a")
 		chain.Name = "other"
 		change(&chain.Waves[0].Tasks[0])
 		return wake.StartChain{Chain: &chain}
 	}
 	for words, command := range map[string]wake.Command{
-		"no issue that a chain":  other(func(t *wake.Task) { t.Item = ref(999) }),
-		"part of ship/one/a":     other(func(t *wake.Task) { t.Item = ref(203) }),
-		"does not exist":         other(func(t *wake.Task) { t.Gate.Closed = []wake.Ref{ref(999)} }),
-		"put it under closed":    other(func(t *wake.Task) { t.Gate.Merged = []wake.Ref{ref(50)} }),
-		"zed":                    other(func(t *wake.Task) { t.Agent = "zed" }),
+		"no issue that a chain":  other(func(t *model.Task) { t.Item = ref(999) }),
+		"part of ship/one/a":     other(func(t *model.Task) { t.Item = ref(203) }),
+		"does not exist":         other(func(t *model.Task) { t.Gate.Closed = []model.Ref{ref(999)} }),
+		"put it under closed":    other(func(t *model.Task) { t.Gate.Merged = []model.Ref{ref(50)} }),
+		"zed":                    other(func(t *model.Task) { t.Agent = "zed" }),
 		"chains/nope.yml":        wake.StartChain{Name: "nope"},
-		"did you mean two":       wake.SteerChain{Verb: wake.ChainDispatch, Words: []string{"ship", "twoo"}},
-		"needs no approval":      wake.SteerChain{Verb: wake.ChainApprove, Words: []string{"two"}},
-		"chain dispatch ship tw": wake.SteerChain{Verb: wake.ChainDispatch, Words: []string{"c"}},
-		"is in no chain":         wake.SteerChain{Verb: wake.ChainPause, Words: []string{"#7"}},
+		"did you mean two":       wake.SteerChain{Verb: chain.ChainDispatch, Words: []string{"ship", "twoo"}},
+		"needs no approval":      wake.SteerChain{Verb: chain.ChainApprove, Words: []string{"two"}},
+		"chain dispatch ship tw": wake.SteerChain{Verb: chain.ChainDispatch, Words: []string{"c"}},
+		"is in no chain":         wake.SteerChain{Verb: chain.ChainPause, Words: []string{"#7"}},
 	} {
-		s.wantRefusal(command, wake.Misused, words)
+		s.wantRefusal(command, fault.Misused, words)
 	}
 	if err := s.preview(wake.Claim{Agent: "ada", Item: ref(206)}).Refusal; err == nil || !strings.Contains(err.Error(), "waits for one") {
 		t.Fatalf("claiming a gated task gave %v", err)
@@ -393,14 +396,14 @@ func TestNoChainRuleReadsTheWordingOfAReason(t *testing.T) {
 		}
 	}
 	play(t, plainWaves, stands, []story[string]{
-		{"its issue reopened", func(s *scenario) { s.closeAll(201); reword(s); s.change(201, writer, wake.Reopened, "") }, "RUNNING: PENDING(PENDING PENDING) GATED(PENDING)"},
-		{"a wave reopened", func(s *scenario) { s.drop(202); reword(s); s.change(202, writer, wake.Reopened, "") }, "RUNNING: PENDING(PENDING PENDING) PENDING(PENDING)"},
+		{"its issue reopened", func(s *scenario) { s.closeAll(201); reword(s); s.change(201, writer, model.Reopened, "") }, "RUNNING: PENDING(PENDING PENDING) GATED(PENDING)"},
+		{"a wave reopened", func(s *scenario) { s.drop(202); reword(s); s.change(202, writer, model.Reopened, "") }, "RUNNING: PENDING(PENDING PENDING) PENDING(PENDING)"},
 	})
 	waits := func(s *scenario, want int) {
 		reword(s)
 		equal(s.t, "waits", len(s.preview(wake.Status{}).Status.Waiting), want)
 	}
-	play(t, twoWaves(func(c *wake.Chain) { c.Waves[1].Gate.Merged = []wake.Ref{ref(51)} }), waits, []story[int]{
+	play(t, twoWaves(func(c *model.Chain) { c.Waves[1].Gate.Merged = []model.Ref{ref(51)} }), waits, []story[int]{
 		{"a merge that will not come needs a person", func(s *scenario) { s.closeAll(203, 204, 51) }, 1},
 		{"a task that only lacks a free agent does not", func(s *scenario) { s.wait(31 * minute) }, 0},
 	})

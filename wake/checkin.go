@@ -1,56 +1,42 @@
 package wake
 
-import "time"
+import (
+	"time"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/world"
+)
 
 // Check-ins closer together than this are stored as one.
 const checkinGap = time.Minute
 
-// TurnEdge is the boundary of a turn that a check-in reports.
-type TurnEdge string
-
-// The edges of a turn.
-const (
-	TurnStart TurnEdge = "start"
-	TurnEnd   TurnEdge = "end"
-)
-
 // Checkin records that an agent is alive, and perhaps that a turn starts or ends.
 type Checkin struct {
-	Agent    Name
-	Turn     TurnEdge
+	Agent    model.Name
+	Turn     model.TurnEdge
 	Prompted bool // a person started the turn
 }
 
 func (c Checkin) apply(d *decision) error {
-	agent, err := d.speaker(c.Agent)
+	agent, err := world.Speaker(d.World, c.Agent)
 	if err != nil {
 		return err
 	}
-	d.note("%s checked in", agent.Name)
-	before := d.state.Agents[agent.Name]
-	if c == (Checkin{Agent: c.Agent}) && before.TurnEnd == nil && d.age(before.SeenAt) < checkinGap {
+	d.Note("%s checked in", agent.Name)
+	before := d.State.Agents[agent.Name]
+	if c == (Checkin{Agent: c.Agent}) && before.TurnEnd == nil && d.Age(before.SeenAt) < checkinGap {
 		return nil
 	}
-	state := d.seen(agent.Name)
-	state.Prompted = c.Prompted || before.Prompted && c.Turn != TurnStart && (!before.TurnSince.IsZero() || d.age(before.SeenAt) <= d.Config.Windows.Idle)
+	state := signals.Seen(d.World, agent.Name)
+	state.Prompted = c.Prompted || before.Prompted && c.Turn != model.TurnStart && (!before.TurnSince.IsZero() || d.Age(before.SeenAt) <= d.Config.Windows.Idle)
 	switch c.Turn {
-	case TurnStart:
+	case model.TurnStart:
 		state.TurnSince = d.Now
-	case TurnEnd:
-		state.TurnSince, state.TurnEnd = time.Time{}, &Moment{At: d.Now, Blind: true}
+	case model.TurnEnd:
+		state.TurnSince, state.TurnEnd = time.Time{}, &model.Moment{At: d.Now, Blind: true}
 	}
-	d.putAgent(agent.Name, state)
-	d.log(Event{Type: EventCheckin, Agent: agent.Name, Outcome: string(c.Turn)})
+	d.PutAgent(agent.Name, state)
+	d.Log(model.Event{Type: model.EventCheckin, Agent: agent.Name, Outcome: string(c.Turn)})
 	return nil
-}
-
-// seen returns an agent's state after a sign of life.
-func (d *decision) seen(name Name) AgentState {
-	state := d.state.Agents[name]
-	if _, running := d.runningTurn(name); !running {
-		state.TurnSince = time.Time{} // its end was never reported
-	}
-	state.SeenAt, state.TurnEnd, state.Recall, state.Unanswered = d.Now, nil, nil, false
-	d.forgetRoster()
-	return state
 }

@@ -7,19 +7,20 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const exposedWhy = "ci.yml would run an agent's branch, on pull_request, with the secret NPM_TOKEN"
 
-func (s *scenario) workflow(repo wake.Repo, token wake.DefaultToken, secrets ...string) {
-	job := wake.Job{ID: "test", Secrets: secrets, Steps: []wake.Step{{Run: "npm test"}}}
-	file := wake.Workflow{File: "ci.yml", Triggers: []wake.Trigger{{Event: "pull_request"}}, Jobs: []wake.Job{job}}
-	s.words.workflows = map[wake.Repo]wake.Workflows{repo: {DefaultBranch: "main", DefaultToken: token, Files: []wake.Workflow{file}}}
+func (s *scenario) workflow(repo model.Repo, token model.DefaultToken, secrets ...string) {
+	job := model.Job{ID: "test", Secrets: secrets, Steps: []model.Step{{Run: "npm test"}}}
+	file := model.Workflow{File: "ci.yml", Triggers: []model.Trigger{{Event: "pull_request"}}, Jobs: []model.Job{job}}
+	s.words.workflows = map[model.Repo]model.Workflows{repo: {DefaultBranch: "main", DefaultToken: token, Files: []model.Workflow{file}}}
 }
 
 func exposed(t testing.TB) *scenario {
 	s := withItems(2, ada)(t)
-	s.workflow(home, wake.TokenReads, "NPM_TOKEN")
+	s.workflow(home, model.TokenReads, "NPM_TOKEN")
 	return s
 }
 
@@ -29,7 +30,7 @@ func (s *scenario) exposureWaits(command wake.Command) (text string) {
 		plan.Status = plan.Overview.Status
 	}
 	for _, wait := range plan.Status.Waiting {
-		if wait.Kind == wake.WaitCISecrets {
+		if wait.Kind == model.WaitCISecrets {
 			text += wait.Why + "; " + wait.Cure
 		}
 	}
@@ -40,26 +41,26 @@ func TestNoTurnThatBuildsIsDealtWhileAWorkflowWouldGiveItASecret(t *testing.T) {
 	play(t, exposed, wakes, []story[string]{
 		{"a new item", nothing, ""},
 		{"its claim", func(s *scenario) { s.claim("ada", 1); s.wait(hour) }, ""},
-		{"a fix", func(s *scenario) { s.pull(100, adaBot).Checks = wake.ChecksFailed; s.wait(hour) }, ""},
+		{"a fix", func(s *scenario) { s.pull(100, adaBot).Checks = model.ChecksFailed; s.wait(hour) }, ""},
 		{"a review", func(s *scenario) { s.requestReview(s.pull(100, coworker), coworker, adaBot) }, "ada review 100"},
 		{"a reply behind a fix", func(s *scenario) {
-			s.pull(100, adaBot).Checks = wake.ChecksFailed
+			s.pull(100, adaBot).Checks = model.ChecksFailed
 			s.comment(2, writer, "@ada-bot why?")
 			s.wait(hour)
 		}, "ada reply 2"},
 		{"an item of another repository", func(s *scenario) { s.foreignIssue("acme/lib", false, true) }, "ada backlog 1"},
 		{"the config allows it", func(s *scenario) { s.config.CISecrets = true }, "ada backlog 1"},
-		{"the secret is gone", func(s *scenario) { s.workflow(home, wake.TokenReads) }, "ada backlog 1"},
-		{"the default token writes", func(s *scenario) { s.workflow(home, wake.TokenWrites) }, ""},
-		{"the default token is unknown", func(s *scenario) { s.workflow(home, wake.TokenUnknown) }, ""},
+		{"the secret is gone", func(s *scenario) { s.workflow(home, model.TokenReads) }, "ada backlog 1"},
+		{"the default token writes", func(s *scenario) { s.workflow(home, model.TokenWrites) }, ""},
+		{"the default token is unknown", func(s *scenario) { s.workflow(home, model.TokenUnknown) }, ""},
 		{"the workflows are unreadable", func(s *scenario) { s.words.workflowsErr = errors.New("502") }, ""},
 	})
 }
 
 func TestCopilotPushesByItself(t *testing.T) {
-	s := listed(t, wake.Agent{Name: "cloud", Login: wake.Copilot, Route: &wake.HostedRoute{Adapter: wake.HostedCopilot}})
+	s := listed(t, model.Agent{Name: "cloud", Login: model.Copilot, Route: &model.HostedRoute{Adapter: model.HostedCopilot}})
 	s.issues(1)
-	s.workflow(home, wake.TokenWrites, "NPM_TOKEN")
+	s.workflow(home, model.TokenWrites, "NPM_TOKEN")
 	s.wantWakes("cloud backlog 1")
 	equal(t, "reads of the workflows", s.words.workflowReads, 0)
 }
@@ -71,7 +72,7 @@ func TestAPulseIsNotTakenOnceAWorkflowHasASecret(t *testing.T) {
 	plan := s.do(take("ada"))
 	equal(t, "while unreadable", fmt.Sprint(len(plan.Turns), s.state.Agents["ada"].Pulse.Waiting(), plan.Problems), "0 true [502]")
 	s.words.workflowsErr = nil
-	s.workflow(home, wake.TokenReads, "NPM_TOKEN")
+	s.workflow(home, model.TokenReads, "NPM_TOKEN")
 	equal(t, "turns", len(s.do(take("ada")).Turns), 0)
 	plan = s.do(wake.Nudge{Agent: "ada", Force: true})
 	equal(t, "forced pulses", len(plan.Tick.Pulses), 0)
@@ -88,7 +89,7 @@ func TestAnExposureIsExplainedEverywhereAndAnnouncedOnce(t *testing.T) {
 	equal(t, "the stored status", s.exposureWaits(wake.Status{}), s.exposureWaits(wake.Overview{}))
 	s.wait(hour)
 	equal(t, "a second tick commits", s.tick().Changed, false)
-	s.workflow(home, wake.TokenReads, "OTHER")
+	s.workflow(home, model.TokenReads, "OTHER")
 	s.tick()
 	contains(t, s.exposureWaits(wake.Status{}), "the secret OTHER")
 	equal(t, "notices", len(s.notices), 1)
@@ -97,7 +98,7 @@ func TestAnExposureIsExplainedEverywhereAndAnnouncedOnce(t *testing.T) {
 	s.config.CISecrets = true
 	equal(t, "once allowed", s.exposureWaits(wake.Overview{}), "")
 	s.config.CISecrets = false
-	s.workflow(home, wake.TokenReads)
+	s.workflow(home, model.TokenReads)
 	s.wantWakes("ada backlog 1")
 	equal(t, "once mended", s.exposureWaits(wake.Status{}), "")
 }
@@ -105,20 +106,20 @@ func TestAnExposureIsExplainedEverywhereAndAnnouncedOnce(t *testing.T) {
 func TestTokensThatSeeDifferentDefaultsDoNotUndoEachOther(t *testing.T) {
 	s := withItems(9, ada, bo)(t)
 	for round := range 3 {
-		s.workflow(home, wake.TokenUnknown)
-		plan := s.do(wake.Tick{Targets: []wake.Name{"bo"}})
+		s.workflow(home, model.TokenUnknown)
+		plan := s.do(wake.Tick{Targets: []model.Name{"bo"}})
 		contains(t, plan.Tick.Agents[0].Reason, "give that workflow permissions: {contents: read}, or add ci-secrets: allow")
 		equal(t, "it commits", plan.Changed, round == 0)
-		s.workflow(home, wake.TokenReads)
+		s.workflow(home, model.TokenReads)
 		s.turn("ada", wake.Finish{Committed: true})
 	}
 	equal(t, "notices", len(s.notices), 1)
 }
 
 func TestAWorkerTakesWhatAnAdminsTickHasDealt(t *testing.T) {
-	for token, turns := range map[wake.DefaultToken]int{wake.TokenUnknown: 1, wake.TokenWrites: 0} {
+	for token, turns := range map[model.DefaultToken]int{model.TokenUnknown: 1, model.TokenWrites: 0} {
 		s := withItems(1, ada)(t)
-		s.workflow(home, wake.TokenReads)
+		s.workflow(home, model.TokenReads)
 		s.wantWakes("ada backlog 1")
 		s.workflow(home, token)
 		equal(t, "turns", len(s.do(wake.Tick{}, take("ada")).Turns), turns)
@@ -132,7 +133,7 @@ func TestWorkflowsAreReadOnlyForWorkThatWouldBePushed(t *testing.T) {
 		equal(s.t, "reads", s.words.workflowReads, want)
 	}, []story[int]{
 		{"there is work", nothing, 1},
-		{"there is none", func(s *scenario) { s.tick(); s.end(1, wake.Closed); s.end(2, wake.Closed) }, 0},
+		{"there is none", func(s *scenario) { s.tick(); s.end(1, model.Closed); s.end(2, model.Closed) }, 0},
 		{"the agent is held", func(s *scenario) { s.do(wake.SetHold{Agent: "ada"}) }, 0},
 		{"the key is set", func(s *scenario) { s.config.CISecrets = true }, 0},
 	})
@@ -140,7 +141,7 @@ func TestWorkflowsAreReadOnlyForWorkThatWouldBePushed(t *testing.T) {
 
 func TestAnExposureLooksNoFurtherDownALargeBoard(t *testing.T) {
 	s := withItems(900, ada)(t)
-	s.workflow(home, wake.TokenReads, "NPM_TOKEN")
+	s.workflow(home, model.TokenReads, "NPM_TOKEN")
 	in, _ := s.input(wake.Tick{})
 	equal(t, "items read", len(in.Snapshot.Items), 100)
 }

@@ -1,121 +1,219 @@
 package wake
 
 import (
-	"strconv"
-	"strings"
+	"cmp"
+	"errors"
+	"slices"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/handover"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
 )
 
-const branchPrefix = "wake/issue-"
-
-func branchOf(issue Ref) string { return branchPrefix + strconv.Itoa(issue.Number) }
-
-func issueOfBranch(repo Repo, branch string) Ref {
-	// git allows no wake/issue-1 beside a branch called wake.
-	digits, ok := strings.CutPrefix(strings.Replace(branch, "wake-", "wake/", 1), branchPrefix)
-	if !ok {
-		return Ref{}
-	}
-	if number, err := strconv.Atoi(digits); err == nil {
-		return Ref{repo, number}
-	}
-	return Ref{}
+// ClaimReport answers [Claim], [Next] and [Unclaim].
+type ClaimReport struct {
+	Agent  model.Name
+	Entry  model.Entry // zero if Next found nothing
+	Branch string      // a pull request from it is linked to the claim
 }
 
-// ending says why a claim ended.
-type ending string
-
-const (
-	endClosed    ending = "closed"
-	endDelivered ending = "delivered"
-	endDone      ending = "done"
-	endUnclaimed ending = "unclaimed"
-	endStale     ending = "stale"
-	endWithdrawn ending = "withdrawn"
-	endParked    ending = "parked"
-	endWaiting   ending = "waiting"  // for a person's word, after which it goes on
-	endAnswered  ending = "answered" // its result is no commit
-)
-
-func (d *decision) claimsOf(name Name) []Work {
-	var claims []Work
-	for _, lock := range sortedLocks(d.records().claims[name]) {
-		claims = append(claims, d.state.Work[lock])
-	}
-	return claims
+// Claim takes an item for an agent. It sets [Plan.Claimed].
+type Claim struct {
+	Agent model.Name
+	Item  model.Ref
 }
 
-// reread makes sure that what an entry rests on was read during this
-// operation, and reports whether it could be.
-func (d *decision) reread(ref Ref) bool {
-	item, ok := d.itemSince(ref, d.Began)
-	if card, onBoard := d.cardOf(ref); onBoard && card.ID != "" {
-		_, known := d.cardSince(card.ID, d.Began)
-		ok = ok && known
+func (c Claim) apply(d *decision) error {
+	agent, err := claimant(d.World, c.Agent)
+	if err != nil {
+		return err
 	}
-	return ok && item.State == Open
+	ref := d.Spelled(c.Item)
+	settle(d)
+	readable := world.Reread(d.World, ref)
+	record := d.State.Work[model.Lock{Item: ref}]
+	if record.Claim != nil && record.Claim.Agent == agent.Name {
+		item, _ := d.Item(ref)
+		d.plan.Claimed = &ClaimReport{agent.Name, model.Entry{Item: ref, Kind: record.Claim.Kind, Title: item.Title}, record.Branch}
+		return nil
+	}
+	duties := work.Duties(d.World, agent)
+	if i := slices.IndexFunc(duties, func(e model.Entry) bool { return e.Item == ref && e.Kind != model.KindReply }); i >= 0 && readable {
+		return claimByHand(d, agent, duties[i])
+	}
+	item, known := d.Item(ref)
+	found := backlog.Obstacle(d.World, item)
+	if found.Kind == "" && !agent.Takes(item) {
+		found = world.Because(world.ExcludedOtherLabels, "has none of the labels that %s is limited to", agent.Name)
+	}
+	if known && readable && found.Kind == "" {
+		return claimByHand(d, agent, model.Entry{Item: ref, Kind: model.KindBacklog, Title: item.Title})
+	}
+	if i := slices.IndexFunc(duties, func(e model.Entry) bool { return e.Item == ref }); i >= 0 && readable {
+		return claimByHand(d, agent, duties[i])
+	}
+	return refuseClaim(d.World, ref, found)
 }
 
-// claim gives an agent the lock of an entry that was found free.
-func (d *decision) claim(agent member, entry Entry) Work {
-	return d.claimUnder(d.actor(), agent, entry)
+func refuseClaim(w *world.World, ref model.Ref, found world.Obstacle) error {
+	holder := w.State.Work[model.Lock{Item: ref}].Claim
+	if found.Kind == world.ExcludedPull {
+		holder = cmp.Or(holder, w.State.Work[model.Lock{Item: ref, Duty: model.DutyReview}].Claim)
+	}
+	_, known := w.Item(ref)
+	switch {
+	case holder != nil && w.Order != nil:
+		return fault.Taken.Errorf("%s is claimed by %s; to take it back, write: /wake unclaim", ref, holder.Agent)
+	case holder != nil:
+		return fault.Taken.Errorf("%s is claimed by %s; for the next free item, run: gh wake next", ref, holder.Agent)
+	case len(w.Problems) > 0 && (!known || found.Kind == "" || found.Kind == world.ExcludedUnreadable):
+		return errors.Join(w.Problems...)
+	}
+	return fault.Failed.Errorf("%s %s", ref, found.Why)
 }
 
-func (d *decision) claimUnder(login Login, agent member, entry Entry) Work {
-	work := d.work(entry.lock())
-	if work.Claim != nil {
-		return work
+// claimant finds an agent that may take claims.
+func claimant(w *world.World, name model.Name) (model.Member, error) {
+	agent, err := world.Speaker(w, name)
+	if err == nil && agent.Status == model.Benched {
+		err = fault.Failed.Errorf("%s is benched; set its status to active in .github/wake.yml", agent.Name)
 	}
-	if work.Owner != agent.Name && entry.Kind == KindFix {
-		if pull, ok := d.openPull(entry.Item); ok {
-			issue, _ := d.issueWork(pull)
-			work.Issue = issue.Item
+	return agent, err
+}
+
+func claimByHand(d *decision, agent model.Member, entry model.Entry) error {
+	if work.IsNewItem(d.World, entry) && world.WaitingPulls(d.World) >= d.Config.Limits.OpenPRs {
+		return fault.Failed.Errorf("%s cannot be claimed: %s", entry.Item, work.TooManyPulls(d.World))
+	}
+	if _, known := d.Roster().ByName[agent.Name]; !known && len(d.Roster().Members) > 0 {
+		d.Warn("%s is a new name, and is on the roster from now on; if it is a typo, unclaim and run: gh wake leave %[1]s", agent.Name)
+	}
+	if d.State.Work[entry.Lock()].Claim == nil {
+		d.PutAgent(agent.Name, signals.Seen(d.World, agent.Name))
+	}
+	d.plan.Claimed, d.plan.Handoffs = &ClaimReport{agent.Name, entry, ledger.Claim(d.Ledger, agent, entry).Branch}, handover.Inheritance(d.World, agent.Name, entry)
+	return nil
+}
+
+// Next claims the head of an agent's queue. It sets [Plan.Claimed].
+type Next struct {
+	Agent model.Name
+}
+
+func (c Next) apply(d *decision) error {
+	agent, err := claimant(d.World, c.Agent)
+	if err != nil {
+		return err
+	}
+	settle(d)
+	want := work.QueuePart{Limit: 1, NewItems: world.WaitingPulls(d.World) < d.Config.Limits.OpenPRs}
+	if queue := work.Queue(d.World, agent, want); len(queue) > 0 && world.Reread(d.World, queue[0].Item) {
+		return claimByHand(d, agent, queue[0])
+	}
+	if len(d.Problems) > 0 {
+		return errors.Join(d.Problems...) // unknown is not empty
+	}
+	d.plan.Claimed = &ClaimReport{Agent: agent.Name}
+	d.Note("Nothing for %s: %s", agent.Name, deal.WhyNoWork(d.World, agent, want))
+	return nil
+}
+
+// Unclaim gives up the claims on an item: an agent its own, a person
+// anybody's. It sets [Plan.Claimed].
+type Unclaim struct {
+	Item  model.Ref
+	As    model.Name    // empty for a person
+	Pulse model.PulseID // the turn that says so, which may then run on
+}
+
+func (c Unclaim) apply(d *decision) error {
+	report := &ClaimReport{Entry: model.Entry{Item: d.Spelled(c.Item)}}
+	ref := report.Entry.Item
+	if c.As != "" {
+		agent, err := world.Speaker(d.World, c.As)
+		if err != nil {
+			return err
+		}
+		report.Agent = agent.Name
+	}
+	d.plan.Claimed = report
+	ended := clearDamage(d.Ledger, ref)
+	var other model.Name
+	for _, lock := range model.LocksOf(ref) {
+		switch claim := d.State.Work[lock].Claim; {
+		case claim == nil:
+		case c.As != "" && claim.Agent != report.Agent:
+			other = cmp.Or(other, claim.Agent)
+		default:
+			d.Leniently(func() { giveUp(d.Ledger, lock, c.Pulse) })
+			d.Note("%s no longer claims %s", claim.Agent, ref)
+			report.Agent, ended = cmp.Or(report.Agent, claim.Agent), true
 		}
 	}
-	if work.Owner != agent.Name && !work.Leftovers.saved() {
-		work.Leftovers = nil // they are on another's machine, and its handoff names them
+	switch {
+	case !ended && other != "":
+		return fault.Taken.Errorf("%s is claimed by %s, not by %s; a person can free it without --as and WAKE_AGENT", ref, other, report.Agent)
+	case !ended:
+		d.Note("Nobody claims %s", ref)
 	}
-	work.Declines = without(work.Declines, func(v Decline) bool { return v.Agent == agent.Name })
-	work.Owner, work.Login = agent.Name, login
-	generation := d.log(Event{Type: EventClaimTaken, Agent: agent.Name, Item: entry.Item, Detail: string(entry.Kind)})
-	work.Claim = &Lease{Agent: agent.Name, Generation: generation, Kind: entry.Kind, TakenAt: d.Now}
-	if entry.Kind.opensPull() {
-		work.Branch = branchOf(entry.Item)
-		work.Mirror = d.wantedMirror(agent, work)
-	} else if pull, ok := d.openPull(entry.Item); ok && entry.Kind == KindFix && !pull.FromFork {
-		work.Branch = pull.Head
-	} else if entry.Kind == KindReview {
-		work.Claim.Head = pull.Commit
-	}
-	d.putWork(work)
-	if d.pushMirror(work.Lock()); entry.Kind.opensPull() {
-		d.beginTask(entry.Item, agent.Name)
-	}
-	return d.work(work.Lock())
+	return nil
 }
 
-// endClaim ends a claim and decides what becomes of its mirror.
-func (d *decision) endClaim(lock Lock, how ending, detail string) {
-	work := d.work(lock)
-	if work.Claim == nil {
-		return
+// giveUp ends a claim. An agent that declines the item of its own turn would be
+// woken for it again at once, so the item is parked.
+func giveUp(l *ledger.Ledger, lock model.Lock, by model.PulseID) {
+	work := l.Work(lock)
+	declined := world.InLiveTurn(l.World, work) && l.State.Agents[work.Claim.Agent].Pulse.ID == by
+	if !declined {
+		ledger.StopTurn(l, lock, "its claim was given up")
 	}
-	d.log(Event{Type: EventClaimEnded, Agent: work.Claim.Agent, Item: work.Item, Outcome: string(how), Detail: detail})
-	work.Claim, work.EndedAt = nil, d.Now
-	switch how {
-	case endUnclaimed, endStale, endParked, endAnswered:
-		work.Mirror = work.Mirror.undone()
-	case endClosed:
-		work.Mirror = nil // what is not written by now must not be
+	ledger.StopPublishing(l, lock.Item)
+	ledger.EndClaim(l, lock, model.EndUnclaimed, "")
+	if declined {
+		ledger.Park(l, lock, string(work.Claim.Agent)+" gave it back, and needs a person; see its comments")
 	}
-	d.putWork(work)
-	d.pushMirror(lock)
 }
 
-// inLiveTurn reports whether a bridge is running a turn under this claim.
-func (d *decision) inLiveTurn(work Work) bool {
-	if work.Claim == nil {
+func clearDamage(l *ledger.Ledger, ref model.Ref) bool {
+	intact := list.Without(l.State.Damaged, func(damage model.Damage) bool { return damage.Lock.Item == ref })
+	if len(intact) == len(l.State.Damaged) {
 		return false
 	}
-	pulse := d.state.Agents[work.Claim.Agent].Pulse
-	return pulse.live() && pulse.Claimed.lock() == work.Lock()
+	l.State.Damaged, l.Changed = intact, true
+	l.Forget()
+	l.Note("Cleared the corrupt record of %s", ref)
+	return true
+}
+
+// assign is a claim that somebody takes for an agent. It is no sign of life of
+// that agent, which is therefore woken for the item at once.
+type assign struct {
+	Agent model.Name
+	Item  model.Ref
+	As    model.Name
+}
+
+func (c assign) apply(d *decision) error {
+	agent, err := d.Agent(c.Agent)
+	if err != nil {
+		return err
+	}
+	if c.As != "" && c.As != agent.Name {
+		return fault.Denied.Errorf("%s is an agent and may claim only for itself", c.As)
+	}
+	before := d.State.Agents[agent.Name]
+	if err := (Claim{Agent: agent.Name, Item: c.Item}).apply(d); err != nil {
+		return err
+	}
+	if c.As == "" {
+		d.PutAgent(agent.Name, before)
+	}
+	return nil
 }

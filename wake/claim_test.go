@@ -4,6 +4,9 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
 // claimed sets up Ada's claim on item 1, with nobody to be woken.
@@ -18,15 +21,15 @@ func claimed(t testing.TB) *scenario {
 func claimEnds(s *scenario, want string) {
 	s.t.Helper()
 	s.tick()
-	equal(s.t, "ending", s.outcomes(wake.EventClaimEnded), want)
+	equal(s.t, "ending", s.outcomes(model.EventClaimEnded), want)
 }
 
 func TestOneItemOneAgent(t *testing.T) {
 	s := claimed(t)
 	first := s.work(1).Claim.Generation
-	s.wantRefusal(wake.Claim{Agent: "bo", Item: wake.Ref{Repo: "ACME/App", Number: 1}}, wake.Taken, "claimed by ada")
-	s.wantRefusal(wake.Unclaim{As: "bo", Item: ref(1)}, wake.Taken, "claimed by ada")
-	equal(t, "next", s.do(wake.Next{Agent: "bo"}).Claimed.Entry.Item, wake.Ref{})
+	s.wantRefusal(wake.Claim{Agent: "bo", Item: model.Ref{Repo: "ACME/App", Number: 1}}, fault.Taken, "claimed by ada")
+	s.wantRefusal(wake.Unclaim{As: "bo", Item: ref(1)}, fault.Taken, "claimed by ada")
+	equal(t, "next", s.do(wake.Next{Agent: "bo"}).Claimed.Entry.Item, model.Ref{})
 	equal(t, "claiming again changed", s.do(wake.Claim{Agent: "ada", Item: ref(1)}).Changed, false)
 
 	s.do(wake.Unclaim{As: "ada", Item: ref(1)})
@@ -36,16 +39,16 @@ func TestOneItemOneAgent(t *testing.T) {
 
 func TestARefusedClaimSaysWhy(t *testing.T) {
 	s := team(t, ada)
-	s.issue(1).Blockers = []wake.Ref{ref(9)}
+	s.issue(1).Blockers = []model.Ref{ref(9)}
 	s.offBoard(2)
 	for number, why := range map[int]string{1: "blocked by acme/app#9", 2: "not in the current release", 3: "does not exist"} {
-		s.wantRefusal(wake.Claim{Agent: "ada", Item: ref(number)}, wake.Failed, why)
+		s.wantRefusal(wake.Claim{Agent: "ada", Item: ref(number)}, fault.Failed, why)
 	}
 }
 
 func TestClaimEndings(t *testing.T) {
 	play(t, claimed, claimEnds, []story[string]{
-		{"the item closes", func(s *scenario) { s.end(1, wake.Closed) }, "closed"},
+		{"the item closes", func(s *scenario) { s.end(1, model.Closed) }, "closed"},
 		{"a pull request closes it", func(s *scenario) { s.pull(100, adaBot, 1) }, "delivered"},
 		{"a pull request from its branch", func(s *scenario) { s.pull(100, adaBot).Head = s.work(1).Branch }, "delivered"},
 		{"a draft", func(s *scenario) { s.pull(100, adaBot, 1).Draft = true }, ""},
@@ -55,11 +58,11 @@ func TestClaimEndings(t *testing.T) {
 		}, ""},
 		{"a pull request in an unreadable repository", func(s *scenario) {
 			s.hidden = "acme/lib"
-			s.items[ref(1)].Closers = []wake.Closer{{Ref: wake.Ref{Repo: s.hidden, Number: 5}, State: wake.Open, Author: adaBot}}
+			s.items[ref(1)].Closers = []model.Closer{{Ref: model.Ref{Repo: s.hidden, Number: 5}, State: model.Open, Author: adaBot}}
 		}, ""},
 		{"two hours without activity", func(s *scenario) { s.wait(2 * hour) }, "stale"},
 		{"renewed by activity", func(s *scenario) { s.wait(hour); s.comment(9, adaBot, "hi"); s.wait(hour) }, ""},
-		{"not renewed by a stranger", func(s *scenario) { s.wait(hour); s.comment(1, stranger, wake.Tag("ada", "")); s.wait(hour) }, "stale"},
+		{"not renewed by a stranger", func(s *scenario) { s.wait(hour); s.comment(1, stranger, markdown.Tag("ada", "")); s.wait(hour) }, "stale"},
 	})
 }
 
@@ -72,7 +75,7 @@ func TestAPersonsUnclaimStopsTheTurn(t *testing.T) {
 
 func TestAnItemReturnsTenMinutesAfterItsPullRequestAtTheEarliest(t *testing.T) {
 	s := delivered(adaBot, ada)(t)
-	s.end(100, wake.Closed)
+	s.end(100, model.Closed)
 	s.wantWakes("")
 	s.wait(9 * minute)
 	s.wantWakes("ada backlog 1")

@@ -5,12 +5,14 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
 )
 
 // takeTurn stops where a bridge composes.
-func (s *scenario) takeTurn(name wake.Name) wake.Turn {
+func (s *scenario) takeTurn(name model.Name) model.Turn {
 	s.t.Helper()
-	turn := s.do(wake.Tick{Targets: []wake.Name{name}}, take(name)).Turns[0]
+	turn := s.do(wake.Tick{Targets: []model.Name{name}}, take(name)).Turns[0]
 	s.wait(minute)
 	return turn
 }
@@ -29,7 +31,7 @@ func TestComposeRechecksTheWork(t *testing.T) {
 	backlog := withItems(1, ada)
 	failing := func(t testing.TB) *scenario {
 		s := team(t, ada)
-		s.deliver("ada", adaBot).Checks = wake.ChecksFailed
+		s.deliver("ada", adaBot).Checks = model.ChecksFailed
 		return s
 	}
 	for _, test := range []struct {
@@ -39,13 +41,13 @@ func TestComposeRechecksTheWork(t *testing.T) {
 		want  string
 	}{
 		{"nothing has changed", backlog, nothing, ""},
-		{"the issue is closed", backlog, func(s *scenario) { s.end(1, wake.Closed) }, "acme/app#1 is closed"},
+		{"the issue is closed", backlog, func(s *scenario) { s.end(1, model.Closed) }, "acme/app#1 is closed"},
 		{"it cannot be read", backlog, func(s *scenario) { s.down = itemSource }, ""},
 		{"the mention waits", mentioned, nothing, ""},
 		{"the mention is answered", mentioned, func(s *scenario) { s.comment(1, adaBot, "so") }, "the mention has been answered"},
 		{"the feed cannot be read", mentioned, func(s *scenario) { s.down = activitySource }, ""},
 		{"the check still fails", failing, nothing, ""},
-		{"the check has passed", failing, func(s *scenario) { s.pulls[0].Checks = wake.ChecksPassed }, "it needs no fix any more"},
+		{"the check has passed", failing, func(s *scenario) { s.pulls[0].Checks = model.ChecksPassed }, "it needs no fix any more"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			s := test.setUp(t)
@@ -58,7 +60,7 @@ func TestComposeRechecksTheWork(t *testing.T) {
 
 func TestMaterialHasTheCauseAndNoStrangersWords(t *testing.T) {
 	s := mentioned(t)
-	bodies := func(quotes []wake.Quote) (text string) {
+	bodies := func(quotes []material.Quote) (text string) {
 		for _, quote := range quotes {
 			text += quote.Body + ";"
 		}
@@ -81,7 +83,7 @@ func TestAComposersVerdictStandsUntilTheWorkChanges(t *testing.T) {
 	declined := func(t testing.TB) *scenario {
 		s := withItems(1, ada)(t)
 		s.takeTurn("ada")
-		s.finish("ada", wake.Finish{Outcome: wake.NoSend, Declined: true, Detail: "too vague"})
+		s.finish("ada", wake.Finish{Outcome: model.NoSend, Declined: true, Detail: "too vague"})
 		s.wait(5 * hour)
 		return s
 	}
@@ -91,7 +93,7 @@ func TestAComposersVerdictStandsUntilTheWorkChanges(t *testing.T) {
 		}, ""},
 		{"a stranger comments", func(s *scenario) { s.comment(1, "passer-by", "bump") }, ""},
 		{"a writer comments", func(s *scenario) { s.comment(1, writer, "more detail") }, "backlog 1"},
-		{"a writer edits it", func(s *scenario) { s.change(1, writer, wake.Edited, "") }, "backlog 1"},
+		{"a writer edits it", func(s *scenario) { s.change(1, writer, model.Edited, "") }, "backlog 1"},
 		{"a person joins it again", func(s *scenario) { s.do(wake.Join{Agent: "ada", Route: s.state.Agents["ada"].Routes[0]}) }, "backlog 1"},
 		{"its bridge starts again", func(s *scenario) {
 			s.do(wake.Join{Agent: "ada", Route: s.state.Agents["ada"].Routes[0], Serving: true})
@@ -108,7 +110,7 @@ func TestAComposerWithoutAVerdictWaitsForAPerson(t *testing.T) {
 	decline := func(mute bool) step {
 		return func(s *scenario) {
 			s.takeTurn("ada")
-			s.finish("ada", wake.Finish{Outcome: wake.NoSend, Declined: true, Mute: mute, Detail: "it printed nothing"})
+			s.finish("ada", wake.Finish{Outcome: model.NoSend, Declined: true, Mute: mute, Detail: "it printed nothing"})
 			s.wait(hour)
 		}
 	}

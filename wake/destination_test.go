@@ -4,10 +4,11 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestOnlyAClaimGivesCommitsADestination(t *testing.T) {
-	item := wake.Ref{Repo: home, Number: 1}
+	item := model.Ref{Repo: home, Number: 1}
 	for _, row := range []struct {
 		name, base string
 		asked      wake.Destination

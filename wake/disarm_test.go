@@ -8,14 +8,15 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/sandbox"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	markup "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 )
 
-var teammates = []wake.Name{"ada", "bo-2"}
+var teammates = []model.Name{"ada", "bo-2"}
 
 // marked shows each joiner as ¦.
 func marked(text string) string { return strings.ReplaceAll(text, "\u2060", "¦") }
@@ -46,7 +47,7 @@ func TestDisarm(t *testing.T) {
 
 		`{"type":"wake-readiness","ready":false}`: `¦{"type":"wake-readiness","ready":false}`,
 	} {
-		equal(t, text, marked(wake.Disarm(text, teammates)), want)
+		equal(t, text, marked(markdown.Disarm(text, teammates)), want)
 	}
 }
 
@@ -58,7 +59,7 @@ func TestDisarmLeavesWhatCannotAct(t *testing.T) {
 		"<details><summary>Log</summary>\n\n    @Override\n\n</details>",
 		"I fixed the bug in #12.",
 	} {
-		equal(t, text, marked(wake.Disarm(text, teammates)), text)
+		equal(t, text, marked(markdown.Disarm(text, teammates)), text)
 	}
 }
 
@@ -73,15 +74,15 @@ func TestDisarmCommit(t *testing.T) {
 		"[dependabot skip] ***NO_CI***":      "[¦dependabot skip] ***NO¦_CI***",
 		"Thanks, @eve. `@ada` and @acme/ops": "Thanks, @¦eve. `@¦ada` and @¦acme/ops",
 	} {
-		equal(t, message, marked(wake.DisarmCommit(message)), want)
+		equal(t, message, marked(markdown.DisarmCommit(message)), want)
 	}
-	equal(t, "a title", marked(wake.DisarmTitle("Fix #1 in\nVec<T> [skip ci]")), "Fix issue #1 in Vec<T> [¦skip ci]")
+	equal(t, "a title", marked(markdown.DisarmTitle("Fix #1 in\nVec<T> [skip ci]")), "Fix issue #1 in Vec<T> [¦skip ci]")
 }
 
 func TestDisarmWithinCutsBeforeItDisarms(t *testing.T) {
 	for _, text := range []string{"```\n" + strings.Repeat("@eve\n", 500) + "```", strings.Repeat("@e ", 300)} {
-		got := wake.DisarmWithin(text, nil, 1000)
-		if len(got) > 1000 || len(got) < 900 || !strings.Contains(got, "…") || got != wake.Disarm(got, nil) {
+		got := markdown.DisarmWithin(text, nil, 1000)
+		if len(got) > 1000 || len(got) < 900 || !strings.Contains(got, "…") || got != markdown.Disarm(got, nil) {
 			t.Errorf("got %d bytes: %q", len(got), got)
 		}
 	}
@@ -95,7 +96,7 @@ var armedPieces = []string{
 	"@", "@ada", "@eve", "eve", "@acme/ops", "&#64;", "&commat;", "&#101;", "&nbsp;", "&#35;", "&", "a@b.co", "http://x.org/", "www.x.org",
 	"/", "/wake", "/wake stop all", "/lgtm", "bors r+", "@dependabot merge", "[skip ci]", "skip ci",
 	"fix", "es", "Closes", "RESOLVED", "#", "#1", "acme/app#1", "GH-1", "https://github.com/acme/app/issues/1",
-	"<!-- gh-wake:agent=bo-2 verdict=approve -->", wake.ReplyMark, "gh-wake:", `{"type":"wake-readiness","ready":false}`,
+	"<!-- gh-wake:agent=bo-2 verdict=approve -->", model.ReplyMark, "gh-wake:", `{"type":"wake-readiness","ready":false}`,
 }
 
 func randomText(random *rand.Rand, pieces []string) string {
@@ -129,21 +130,21 @@ var (
 
 func checkDisarmed(t *testing.T, text string) {
 	t.Helper()
-	got := wake.Disarm(text, teammates)
+	got := markdown.Disarm(text, teammates)
 	fail := func(what string, found any) {
 		t.Helper()
 		t.Fatalf("%s: %v\n from %q\n  got %q", what, found, text, marked(got))
 	}
-	stranger := func(handle string) bool { return !slices.Contains(teammates, wake.Name(strings.ToLower(handle))) }
-	speech := wake.ParseSpeech(got)
+	stranger := func(handle string) bool { return !slices.Contains(teammates, model.Name(strings.ToLower(handle))) }
+	speech := markdown.ParseSpeech(got)
 	if speech.Ours || speech.Tagged != "" || speech.Envelope != nil || len(speech.Commands) > 0 || slices.ContainsFunc(speech.Mentions, stranger) {
 		fail("it speaks", speech)
 	}
 	if found := rawCommand.FindString(got); found != "" {
 		fail("a bot would obey", found)
 	}
-	body := got + "\n\nCloses #99\n\n" + wake.Tag("ada", wake.RequestChanges)
-	if speech := wake.ParseSpeech(body); speech.Tagged != "ada" || speech.Verdict != wake.RequestChanges || speech.Envelope != nil {
+	body := got + "\n\nCloses #99\n\n" + markdown.Tag("ada", model.RequestChanges)
+	if speech := markdown.ParseSpeech(body); speech.Tagged != "ada" || speech.Verdict != model.RequestChanges || speech.Envelope != nil {
 		fail("the tag is lost", speech)
 	}
 	if found := sandbox.ClosingReferences(body); len(found) != 1 || found[0].Number != 99 {
@@ -163,11 +164,11 @@ func checkDisarmed(t *testing.T, text string) {
 			fail("the page closes", found)
 		}
 	}
-	if again := wake.Disarm(got, teammates); again != got {
+	if again := markdown.Disarm(got, teammates); again != got {
 		fail("a second pass changes it", marked(again))
 	}
-	got = wake.DisarmCommit(text)
-	if len(sandbox.ClosingReferences(got)) > 0 || strings.Contains(got, "[skip ci]") || wake.DisarmCommit(got) != got {
+	got = markdown.DisarmCommit(text)
+	if len(sandbox.ClosingReferences(got)) > 0 || strings.Contains(got, "[skip ci]") || markdown.DisarmCommit(got) != got {
 		fail("the commit acts", got)
 	}
 }

@@ -5,38 +5,39 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // An agent joins, and a tick wakes it for the only issue of the backlog.
 func ExampleDecide() {
-	now, issue := time.Date(2030, 1, 7, 9, 0, 0, 0, time.UTC), wake.Ref{Repo: "acme/app", Number: 12}
-	snapshot := wake.NewSnapshot(wake.Home{Repo: issue.Repo, DefaultBranch: "main", Viewer: "owner"})
-	in := wake.Input{Now: now, Began: now, Nonce: "1", Config: wake.DefaultConfig(), Snapshot: snapshot}
+	now, issue := time.Date(2030, 1, 7, 9, 0, 0, 0, time.UTC), model.Ref{Repo: "acme/app", Number: 12}
+	snapshot := model.NewSnapshot(model.Home{Repo: issue.Repo, DefaultBranch: "main", Viewer: "owner"})
+	in := wake.Input{Now: now, Began: now, Nonce: "1", Config: model.DefaultConfig(), Snapshot: snapshot}
 	commands := []wake.Command{
-		wake.Join{Agent: "ada", Route: wake.Route{Machine: "laptop", Adapter: "exec"}},
-		wake.Tick{Targets: []wake.Name{"ada"}},
+		wake.Join{Agent: "ada", Route: model.Route{Machine: "laptop", Adapter: "exec"}},
+		wake.Tick{Targets: []model.Name{"ada"}},
 	}
 
 	plan := wake.Decide(in, commands...)
 	for ; !plan.Needs.Empty(); plan = wake.Decide(in, commands...) {
 		// A real caller reads these from GitHub, with package ghsource.
 		if plan.Needs.Backlog {
-			snapshot.Backlog = wake.Read(wake.Backlog{Cards: []wake.Card{{Type: wake.CardIssue, Item: issue, Open: true}}}, nil, now)
+			snapshot.Backlog = model.Read(model.Backlog{Cards: []model.Card{{Type: model.CardIssue, Item: issue, Open: true}}}, nil, now)
 		}
 		for _, ref := range plan.Needs.Items {
-			snapshot.Items[ref] = wake.Read(wake.Item{Ref: ref, State: wake.Open, Author: "owner"}, nil, now)
+			snapshot.Items[ref] = model.Read(model.Item{Ref: ref, State: model.Open, Author: "owner"}, nil, now)
 		}
 		for _, member := range plan.Needs.Writers {
-			snapshot.Writers[member] = wake.Read(member.Login == "owner", nil, now)
+			snapshot.Writers[member] = model.Read(member.Login == "owner", nil, now)
 		}
 		for _, repo := range plan.Needs.Pulls {
-			snapshot.Pulls[repo] = wake.Read([]wake.Pull{}, nil, now)
+			snapshot.Pulls[repo] = model.Read([]model.Pull{}, nil, now)
 		}
 		for _, repo := range plan.Needs.Workflows {
-			snapshot.Workflows[repo] = wake.Read(wake.Workflows{}, nil, now)
+			snapshot.Workflows[repo] = model.Read(model.Workflows{}, nil, now)
 		}
 		for _, repo := range plan.Needs.Activity {
-			snapshot.Activity[repo] = wake.Read(wake.Activity{}, nil, now)
+			snapshot.Activity[repo] = model.Read(model.Activity{}, nil, now)
 		}
 	}
 

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
 // fixing has bo, under its person's login, in a turn for that person's comment.
@@ -18,7 +20,7 @@ func fixing(t testing.TB) *scenario {
 }
 
 // ends lets the turn end after some steps, and any backoff pass.
-func ends(outcome wake.Outcome, steps ...step) step {
+func ends(outcome model.Outcome, steps ...step) step {
 	return func(s *scenario) {
 		for _, do := range steps {
 			do(s)
@@ -31,32 +33,32 @@ func ends(outcome wake.Outcome, steps ...step) step {
 
 func pushes(s *scenario) { s.push(s.pulls[0], writer) }
 
-func writes(number int, login wake.Login, body string) step {
+func writes(number int, login model.Login, body string) step {
 	return func(s *scenario) { s.comment(number, login, body) }
 }
 
 func TestACommentCostsOneTurn(t *testing.T) {
 	play(t, fixing, queueOf("bo"), []story[string]{
-		{"the agent finds nothing to do about it", ends(wake.Finished), ""},
-		{"its turn crashes", ends(wake.TurnFailed), "fix 100"},
-		{"its turn meets a usage limit", ends(wake.Limited), "fix 100"},
+		{"the agent finds nothing to do about it", ends(model.Finished), ""},
+		{"its turn crashes", ends(model.TurnFailed), "fix 100"},
+		{"its turn meets a usage limit", ends(model.Limited), "fix 100"},
 		{"it was denied a tool", func(s *scenario) { s.finish("bo", wake.Finish{Denied: "make"}) }, "fix 100"},
-		{"another writer comments during the turn", ends(wake.Finished, writes(100, coworker, "and this"), pushes), "fix 100"},
+		{"another writer comments during the turn", ends(model.Finished, writes(100, coworker, "and this"), pushes), "fix 100"},
 		{"that outlasts a turn that crashes", func(s *scenario) {
-			ends(wake.Finished, writes(100, coworker, "and this"), pushes)(s)
+			ends(model.Finished, writes(100, coworker, "and this"), pushes)(s)
 			s.start("bo")
-			ends(wake.TurnFailed)(s)
+			ends(model.TurnFailed)(s)
 		}, "fix 100"},
-		{"but not a person's later push", func(s *scenario) { ends(wake.Finished, writes(100, coworker, "and this"), pushes)(s); pushes(s) }, ""},
-		{"its person calls on it during the turn", ends(wake.Finished, writes(100, writer, "@bo and this"), pushes), "fix 100"},
-		{"and it answers", ends(wake.Finished, writes(100, writer, "@bo and this"), writes(100, writer, wake.Tag("bo", ""))), ""},
-		{"it signs with its own name", ends(wake.Finished, writes(100, writer, "Done, @bo\n\n"+wake.Tag("bo", ""))), ""},
+		{"but not a person's later push", func(s *scenario) { ends(model.Finished, writes(100, coworker, "and this"), pushes)(s); pushes(s) }, ""},
+		{"its person calls on it during the turn", ends(model.Finished, writes(100, writer, "@bo and this"), pushes), "fix 100"},
+		{"and it answers", ends(model.Finished, writes(100, writer, "@bo and this"), writes(100, writer, markdown.Tag("bo", ""))), ""},
+		{"it signs with its own name", ends(model.Finished, writes(100, writer, "Done, @bo\n\n"+markdown.Tag("bo", ""))), ""},
 	})
 }
 
 func TestAnAgentThatCallsOnItselfRunsOutOfRounds(t *testing.T) {
 	s := fixing(t)
-	signs := ends(wake.Finished, pushes, writes(100, writer, "Done, @bo"))
+	signs := ends(model.Finished, pushes, writes(100, writer, "Done, @bo"))
 	for range 2 {
 		signs(s)
 		s.start("bo")
@@ -74,12 +76,12 @@ func TestStatusTellsOfACommentThatWakesNobody(t *testing.T) {
 		equal(s.t, "it has nothing to add", why == "", want == "")
 	}
 	play(t, fixing, waitsWith, []story[string]{
-		{"the agent pushed", ends(wake.Finished, pushes), ""},
-		{"it answered", ends(wake.Finished, writes(100, writer, wake.Tag("bo", ""))), ""},
-		{"it did neither", ends(wake.Finished), "neither pushed nor answered"},
-		{"an untagged comment in its turn", ends(wake.Finished, writes(100, writer, "and this"), pushes), "if it was yours, comment again"},
-		{"a comment on the issue", func(s *scenario) { ends(wake.Finished, pushes)(s); s.comment(1, writer, "and this") }, "comment on the pull request"},
-		{"a stranger's there", func(s *scenario) { ends(wake.Finished, pushes)(s); s.comment(1, stranger, "and this") }, ""},
+		{"the agent pushed", ends(model.Finished, pushes), ""},
+		{"it answered", ends(model.Finished, writes(100, writer, markdown.Tag("bo", ""))), ""},
+		{"it did neither", ends(model.Finished), "neither pushed nor answered"},
+		{"an untagged comment in its turn", ends(model.Finished, writes(100, writer, "and this"), pushes), "if it was yours, comment again"},
+		{"a comment on the issue", func(s *scenario) { ends(model.Finished, pushes)(s); s.comment(1, writer, "and this") }, "comment on the pull request"},
+		{"a stranger's there", func(s *scenario) { ends(model.Finished, pushes)(s); s.comment(1, stranger, "and this") }, ""},
 	})
 }
 
@@ -91,7 +93,7 @@ func TestNobodyIsToldToReviewTheirOwnPullRequest(t *testing.T) {
 // The other machine's facts are from before the turn, and would do for another minute.
 func TestWorkThatEndedElsewhereIsNotDealtAgain(t *testing.T) {
 	elsewhere := func(s *scenario, meanwhile func()) {
-		other := wake.NewSnapshot(s.home)
+		other := model.NewSnapshot(s.home)
 		s.cache = other
 		s.preview(wake.Tick{})
 		s.cache = nil
@@ -108,6 +110,6 @@ func TestWorkThatEndedElsewhereIsNotDealtAgain(t *testing.T) {
 	t.Run("a bridge found the issue closed", func(t *testing.T) {
 		s := withItems(1, bo)(t)
 		s.tick()
-		elsewhere(s, func() { s.items[ref(1)].State = wake.Closed; s.do(take("bo")) })
+		elsewhere(s, func() { s.items[ref(1)].State = model.Closed; s.do(take("bo")) })
 	})
 }

@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
 func FuzzParseRef(f *testing.F) {
@@ -15,12 +18,12 @@ func FuzzParseRef(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		item, err := wake.ParseRef(text, home)
+		item, err := model.ParseRef(text, home)
 		if err != nil {
-			equal(t, "fault", wake.FaultOf(err), wake.Misused)
+			equal(t, "fault", fault.Of(err), fault.Misused)
 			return
 		}
-		again, _ := wake.ParseRef(item.String(), "other/repo")
+		again, _ := model.ParseRef(item.String(), "other/repo")
 		equal(t, "read back", again, item)
 		// It becomes a path on the state branch, and a number that GitHub's API must hold.
 		for part := range strings.SplitSeq(string(item.Repo), "/") {
@@ -34,7 +37,7 @@ func FuzzParseEnvelope(f *testing.F) {
 	f.Add(`{"type":"wake-readiness","ready":false,"reason":"busy","expiresAt":"9999-12-31T23:59:59-23:00","cause":"usage-limit","agent":"ada"}`)
 	f.Add(`{"type":"wake-readiness","ready":false,"expiresAt":"2030-01-01T00:00:00+24:00"}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := json.Marshal(wake.ParseEnvelope(text)) // as the journal must
+		_, err := json.Marshal(model.ParseEnvelope(text)) // as the journal must
 		equal(t, "error", err, nil)
 	})
 }
@@ -43,7 +46,7 @@ func FuzzParseEnvelope(f *testing.F) {
 func FuzzComment(f *testing.F) {
 	for _, seed := range []string{
 		"/wake hold ada 2h lunch", "/wake hold all until 9999-12-31", "/wake resume all\n/wake status", "/wake pulse bo", "/wake retry", "/wake why #203", "/wake stop ada",
-		"/wake sunset ada ## Decisions\n- a", "/wake chain dispatch ship two", "/wake chain start #1", "/wake chain reap a", "@ada-bot " + wake.Tag("bo", wake.Approve),
+		"/wake sunset ada ## Decisions\n- a", "/wake chain dispatch ship two", "/wake chain start #1", "/wake chain reap a", "@ada-bot " + markdown.Tag("bo", model.Approve),
 		`{"type":"wake-readiness","ready":false,"agent":"ada","expiresAt":"9999-12-31T23:59:59-23:00"}`,
 	} {
 		f.Add(seed)
@@ -76,12 +79,12 @@ func FuzzEditedState(f *testing.F) {
 		s := plainWaves(t)
 		s.tick()
 		s.start("ada")
-		lock := wake.Lock{Item: s.state.Agents["ada"].Pulse.Claimed.Item}
+		lock := model.Lock{Item: s.state.Agents["ada"].Pulse.Claimed.Item}
 		stored := struct {
-			Team  wake.Team
-			Agent wake.AgentState
-			Work  wake.Work
-			Chain wake.Chain
+			Team  model.Team
+			Agent model.AgentState
+			Work  model.Work
+			Chain model.Chain
 		}{s.state.Team, s.state.Agents["ada"], s.state.Work[lock], s.chain()}
 		data, err := json.MarshalIndent(stored, "", " ")
 		equal(t, "error", err, nil)

@@ -9,21 +9,23 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
-	home     wake.Repo  = "acme/app"
-	writer   wake.Login = "alice" // whose token the bridge uses
-	coworker wake.Login = "carol" // another writer
-	stranger wake.Login = "mallory"
+	home     model.Repo  = "acme/app"
+	writer   model.Login = "alice" // whose token the bridge uses
+	coworker model.Login = "carol" // another writer
+	stranger model.Login = "mallory"
 )
 
 var (
-	icebox     = wake.Option{ID: "icebox", Name: "Icebox"}
-	todo       = wake.Option{ID: "todo", Name: "📋 To Do"}
-	inProgress = wake.Option{ID: "doing", Name: "In Progress"}
-	inReview   = wake.Option{ID: "review", Name: "In review"}
-	columns    = []wake.Option{icebox, todo, inProgress, inReview}
+	icebox     = model.Option{ID: "icebox", Name: "Icebox"}
+	todo       = model.Option{ID: "todo", Name: "📋 To Do"}
+	inProgress = model.Option{ID: "doing", Name: "In Progress"}
+	inReview   = model.Option{ID: "review", Name: "In review"}
+	columns    = []model.Option{icebox, todo, inProgress, inReview}
 )
 
 // source is a kind of fact that can be made unreadable.
@@ -41,29 +43,29 @@ const (
 
 var sources = []source{backlogSource, cardSource, itemSource, pullSource, activitySource, assignedSource, roleSource}
 
-// github is a fake that answers [wake.Needs]. Like the real one, it stamps
+// github is a fake that answers [model.Needs]. Like the real one, it stamps
 // events in whole seconds while the clock has milliseconds.
 type github struct {
 	now     time.Time
-	home    wake.Home
-	items   map[wake.Ref]*wake.Item
-	cards   []*wake.Card
-	pulls   []*wake.Pull
-	remarks []wake.Remark
-	pushes  []wake.Push
-	notices []wake.Notice
+	home    model.Home
+	items   map[model.Ref]*model.Item
+	cards   []*model.Card
+	pulls   []*model.Pull
+	remarks []model.Remark
+	pushes  []model.Push
+	notices []model.Notice
 	answers []wake.Answer
-	reports []wake.Report
-	pages   []wake.ChainPage
-	kin     map[wake.Ref][]wake.Ref // sub-issues
+	reports []model.TurnReport
+	pages   []model.ChainPage
+	kin     map[model.Ref][]model.Ref // sub-issues
 	tags    []string
-	defined []wake.Definition
+	defined []model.Definition
 	down    source
-	hidden  wake.Repo // a repository that the token cannot read
+	hidden  model.Repo // a repository that the token cannot read
 	lastID  int
 
 	worded   map[string]wake.Answer
-	sent     []wake.Write
+	sent     []model.Write
 	writeErr error // the answer to every write of the outbox
 
 	words words
@@ -71,11 +73,11 @@ type github struct {
 
 // issue is an item with its card, so that a test can change either.
 type issue struct {
-	*wake.Item
-	card *wake.Card
+	*model.Item
+	card *model.Card
 }
 
-func ref(number int) wake.Ref { return wake.Ref{Repo: home, Number: number} }
+func ref(number int) model.Ref { return model.Ref{Repo: home, Number: number} }
 
 func (g *github) wait(span time.Duration) { g.now = g.now.Add(span) }
 
@@ -88,8 +90,8 @@ func (g *github) newID() string {
 
 // issue puts a writer's issue into the board's ready column.
 func (g *github) issue(number int) issue {
-	item := &wake.Item{Ref: ref(number), State: wake.Open, Author: writer}
-	card := &wake.Card{ID: wake.NodeID(g.newID()), Type: wake.CardIssue, Item: item.Ref, Open: true, Status: todo}
+	item := &model.Item{Ref: ref(number), State: model.Open, Author: writer}
+	card := &model.Card{ID: model.NodeID(g.newID()), Type: model.CardIssue, Item: item.Ref, Open: true, Status: todo}
 	g.items[item.Ref], g.cards = item, append(g.cards, card)
 	return issue{item, card}
 }
@@ -101,23 +103,23 @@ func (g *github) issues(count int) {
 }
 
 // offBoard opens an issue that is no backlog item.
-func (g *github) offBoard(number int) *wake.Item {
-	g.items[ref(number)] = &wake.Item{Ref: ref(number), State: wake.Open, Author: writer}
+func (g *github) offBoard(number int) *model.Item {
+	g.items[ref(number)] = &model.Item{Ref: ref(number), State: model.Open, Author: writer}
 	return g.items[ref(number)]
 }
 
 // pull opens a green pull request.
-func (g *github) pull(number int, author wake.Login, closes ...int) *wake.Pull {
-	pull := &wake.Pull{
+func (g *github) pull(number int, author model.Login, closes ...int) *model.Pull {
+	pull := &model.Pull{
 		Ref: ref(number), Author: author, CreatedAt: g.second(), Head: fmt.Sprint("topic-", number), Base: "main",
-		Commit: g.newID(), CommittedAt: g.second(), Checks: wake.ChecksPassed,
+		Commit: g.newID(), CommittedAt: g.second(), Checks: model.ChecksPassed,
 	}
 	for _, closed := range closes {
 		pull.Closes = append(pull.Closes, ref(closed))
 		item := g.items[ref(closed)]
-		item.Closers = with(item.Closers, wake.Closer{Ref: pull.Ref, State: wake.Open, Author: author})
+		item.Closers = with(item.Closers, model.Closer{Ref: pull.Ref, State: model.Open, Author: author})
 	}
-	g.items[pull.Ref] = &wake.Item{Ref: pull.Ref, IsPull: true, State: wake.Open, Author: author}
+	g.items[pull.Ref] = &model.Item{Ref: pull.Ref, IsPull: true, State: model.Open, Author: author}
 	g.pulls = append(g.pulls, pull)
 	return pull
 }
@@ -125,10 +127,10 @@ func (g *github) pull(number int, author wake.Login, closes ...int) *wake.Pull {
 func with[T any](list []T, item T) []T { return append(slices.Clone(list), item) }
 
 // end closes or merges an item. A merge closes no issue by itself.
-func (g *github) end(number int, state wake.ItemState) {
+func (g *github) end(number int, state model.ItemState) {
 	ended := g.items[ref(number)]
 	ended.State, ended.ClosedAt = state, g.second()
-	g.pulls = slices.DeleteFunc(g.pulls, func(p *wake.Pull) bool { return p.Ref == ended.Ref })
+	g.pulls = slices.DeleteFunc(g.pulls, func(p *model.Pull) bool { return p.Ref == ended.Ref })
 	for _, card := range g.cards {
 		card.Open = card.Open && card.Item != ended.Ref
 	}
@@ -142,45 +144,45 @@ func (g *github) end(number int, state wake.ItemState) {
 	}
 }
 
-func (g *github) comment(number int, author wake.Login, body string) *wake.Remark {
-	g.remarks = append(g.remarks, wake.Remark{
-		ID: g.newID(), URL: fmt.Sprint("url", g.lastID), Kind: wake.Comment, Item: ref(number), Author: author, At: g.second(), Speech: wake.ParseSpeech(body),
+func (g *github) comment(number int, author model.Login, body string) *model.Remark {
+	g.remarks = append(g.remarks, model.Remark{
+		ID: g.newID(), URL: fmt.Sprint("url", g.lastID), Kind: model.Comment, Item: ref(number), Author: author, At: g.second(), Speech: markdown.ParseSpeech(body),
 	})
 	return &g.remarks[len(g.remarks)-1]
 }
 
-func (g *github) review(pull *wake.Pull, author wake.Login, verdict wake.Verdict) *wake.Remark {
+func (g *github) review(pull *model.Pull, author model.Login, verdict model.Verdict) *model.Remark {
 	review := g.comment(pull.Ref.Number, author, "")
-	review.Kind, review.Verdict, review.Commit = wake.Review, verdict, pull.Commit
-	pull.Requests = slices.DeleteFunc(slices.Clone(pull.Requests), func(r wake.ReviewRequest) bool { return r.Reviewer == author })
+	review.Kind, review.Verdict, review.Commit = model.Review, verdict, pull.Commit
+	pull.Requests = slices.DeleteFunc(slices.Clone(pull.Requests), func(r model.ReviewRequest) bool { return r.Reviewer == author })
 	return review
 }
 
-func (g *github) requestReview(pull *wake.Pull, by, reviewer wake.Login) {
-	pull.Requests = with(pull.Requests, wake.ReviewRequest{Reviewer: reviewer, By: by, At: g.second()})
+func (g *github) requestReview(pull *model.Pull, by, reviewer model.Login) {
+	pull.Requests = with(pull.Requests, model.ReviewRequest{Reviewer: reviewer, By: by, At: g.second()})
 }
 
-func (g *github) push(pull *wake.Pull, actor wake.Login) {
+func (g *github) push(pull *model.Pull, actor model.Login) {
 	pull.Commit, pull.CommittedAt = g.newID(), g.second()
-	g.pushes = append(g.pushes, wake.Push{Actor: actor, Branch: pull.Head, Commit: pull.Commit, At: g.second()})
+	g.pushes = append(g.pushes, model.Push{Actor: actor, Branch: pull.Head, Commit: pull.Commit, At: g.second()})
 }
 
 // change does something to an issue and adds it to the timeline. The subject
 // is the label or the assignee.
-func (g *github) change(number int, actor wake.Login, kind wake.ChangeKind, subject string) {
+func (g *github) change(number int, actor model.Login, kind model.ChangeKind, subject string) {
 	item := g.items[ref(number)]
-	change := wake.Change{ID: g.newID(), Kind: kind, Actor: actor, At: g.second()}
-	switch login := wake.Login(subject); kind {
-	case wake.Assigned:
+	change := model.Change{ID: g.newID(), Kind: kind, Actor: actor, At: g.second()}
+	switch login := model.Login(subject); kind {
+	case model.Assigned:
 		change.Assignee, item.Assignees = login, with(remove(item.Assignees, login), login)
-	case wake.Unassigned:
+	case model.Unassigned:
 		change.Assignee, item.Assignees = login, remove(item.Assignees, login)
-	case wake.Labeled:
+	case model.Labeled:
 		change.Label, item.Labels = subject, with(item.Labels, subject)
-	case wake.Unlabeled:
+	case model.Unlabeled:
 		change.Label, item.Labels = subject, remove(item.Labels, subject)
-	case wake.Reopened:
-		item.State, item.NotPlanned = wake.Open, false
+	case model.Reopened:
+		item.State, item.NotPlanned = model.Open, false
 	}
 	item.Changes = with(item.Changes, change)
 }
@@ -189,7 +191,7 @@ func remove[T comparable](list []T, item T) []T {
 	return slices.DeleteFunc(slices.Clone(list), func(other T) bool { return other == item })
 }
 
-func (g *github) move(number int, column wake.Option) {
+func (g *github) move(number int, column model.Option) {
 	for _, card := range g.cards {
 		if card.Item == ref(number) {
 			card.Status, card.StatusAt = column, g.second()
@@ -198,25 +200,25 @@ func (g *github) move(number int, column wake.Option) {
 }
 
 // apply carries out a mirror's write or one of the outbox, and returns its receipt.
-func (g *github) apply(effect wake.Effect) wake.Command {
+func (g *github) apply(effect model.Effect) wake.Command {
 	switch e := effect.(type) {
-	case wake.Write:
+	case model.Write:
 		if g.writeErr != nil {
 			return wake.Sent{Write: e, Err: g.writeErr}
 		}
 		return g.send(e)
-	case wake.Moving:
+	case model.Moving:
 		id := e.Move.To
 		if e.Undo {
 			id = e.Move.From
 		}
-		g.move(e.Item.Number, columns[slices.IndexFunc(columns, func(o wake.Option) bool { return o.ID == id })])
-	case wake.Summons:
-		g.change(e.Item.Number, g.home.Viewer, wake.Assigned, string(wake.Copilot))
-	case wake.Assigning:
-		kind := wake.Assigned
+		g.move(e.Item.Number, columns[slices.IndexFunc(columns, func(o model.Option) bool { return o.ID == id })])
+	case model.Summons:
+		g.change(e.Item.Number, g.home.Viewer, model.Assigned, string(model.Copilot))
+	case model.Assigning:
+		kind := model.Assigned
 		if e.Undo {
-			kind = wake.Unassigned
+			kind = model.Unassigned
 		}
 		g.change(e.Item.Number, g.home.Viewer, kind, string(e.Login))
 	}
@@ -224,41 +226,41 @@ func (g *github) apply(effect wake.Effect) wake.Command {
 }
 
 // send posts what the rules read back with the marks that the real senders give it.
-func (g *github) send(w wake.Write) wake.Sent {
+func (g *github) send(w model.Write) wake.Sent {
 	sent := wake.Sent{Write: w, At: g.second()}
 	post := func(body string) { sent.Remarks = []string{g.comment(w.Item.Number, g.home.Viewer, body).ID} }
 	g.sent = append(g.sent, w)
 	switch message := w.Message.(type) {
-	case wake.Reply:
+	case model.Reply:
 		g.answers = append(g.answers, g.worded[message.Comment])
-	case wake.ChainPage:
+	case model.ChainPage:
 		g.pages = append(g.pages, message)
 		for _, item := range message.Close {
-			g.end(item.Number, wake.Closed)
+			g.end(item.Number, model.Closed)
 		}
-	case wake.Report:
+	case model.TurnReport:
 		g.reports = append(g.reports, message)
-	case wake.Notice:
+	case model.Notice:
 		g.notices = append(g.notices, message)
-	case wake.ProtectedNote:
-		post(wake.ReplyMark + "\n\n" + wake.KeyMark(w.Key))
-	case wake.AgentComment:
-		post(wake.RelayMark(w, "", "") + "\n\n" + message.Text)
-	case wake.Question:
-		post(wake.RelayMark(w, "", "") + "\n\n" + message.Text)
-	case wake.AgentReview:
-		post(wake.RelayMark(w, message.Verdict, message.Head) + "\n\n" + message.Text)
-	case wake.NewIssue:
+	case model.ProtectedNote:
+		post(model.ReplyMark + "\n\n" + markdown.KeyMark(w.Key))
+	case model.AgentComment:
+		post(markdown.RelayMark(w, "", "") + "\n\n" + message.Text)
+	case model.Question:
+		post(markdown.RelayMark(w, "", "") + "\n\n" + message.Text)
+	case model.AgentReview:
+		post(markdown.RelayMark(w, message.Verdict, message.Head) + "\n\n" + message.Text)
+	case model.NewIssue:
 		filed := g.issue(g.freeNumber(50))
 		filed.Title, filed.Author, filed.CreatedAt, sent.Made = message.Title, g.home.Viewer, g.second(), filed.Ref
-	case wake.PullRequest:
+	case model.PullRequest:
 		sent.Made, sent.Opened = g.publish(w, message)
 	}
 	return sent
 }
 
 // publish numbers new pull requests from 100.
-func (g *github) publish(w wake.Write, message wake.PullRequest) (made wake.Ref, opened bool) {
+func (g *github) publish(w model.Write, message model.PullRequest) (made model.Ref, opened bool) {
 	for _, pull := range g.pulls {
 		if pull.Ref == message.Pull || pull.Head == message.Branch {
 			pull.Draft = pull.Draft && !slices.Contains(message.Readies, pull.Author)
@@ -267,7 +269,7 @@ func (g *github) publish(w wake.Write, message wake.PullRequest) (made wake.Ref,
 	}
 	pull := g.pull(g.freeNumber(100), g.home.Viewer, message.Issue.Number)
 	pull.Head, pull.Commit = message.Branch, message.Head
-	g.comment(pull.Ref.Number, g.home.Viewer, wake.RelayMark(w, "", "")).Kind = wake.Opening
+	g.comment(pull.Ref.Number, g.home.Viewer, markdown.RelayMark(w, "", "")).Kind = model.Opening
 	return pull.Ref, true
 }
 
@@ -287,23 +289,23 @@ func (g *github) word(answer wake.Answer) string {
 	return ""
 }
 
-func read[T any](g *github, from source, repo wake.Repo, value T) wake.Fact[T] {
+func read[T any](g *github, from source, repo model.Repo, value T) model.Fact[T] {
 	if g.down == from || repo == g.hidden {
-		return wake.Read(value, errors.New("could not read "+string(from)), g.now)
+		return model.Read(value, errors.New("could not read "+string(from)), g.now)
 	}
-	return wake.Read(value, nil, g.now)
+	return model.Read(value, nil, g.now)
 }
 
-func (g *github) fill(snapshot *wake.Snapshot, needs wake.Needs) {
+func (g *github) fill(snapshot *model.Snapshot, needs model.Needs) {
 	if needs.Backlog {
 		snapshot.Backlog = read(g, backlogSource, home, g.backlog())
 	}
 	for _, id := range needs.Cards {
-		card := g.cards[slices.IndexFunc(g.cards, func(c *wake.Card) bool { return c.ID == id })]
+		card := g.cards[slices.IndexFunc(g.cards, func(c *model.Card) bool { return c.ID == id })]
 		snapshot.Cards[id] = read(g, cardSource, home, *card)
 	}
 	for _, wanted := range needs.Items {
-		item := wake.Item{Ref: wanted, State: wake.Missing}
+		item := model.Item{Ref: wanted, State: model.Missing}
 		if found, ok := g.items[wanted]; ok {
 			item = *found
 			item.Revision = revisionOf(found)
@@ -314,9 +316,9 @@ func (g *github) fill(snapshot *wake.Snapshot, needs wake.Needs) {
 		snapshot.Pulls[repo] = read(g, pullSource, repo, g.openPulls(repo))
 	}
 	for _, repo := range needs.Activity {
-		var activity wake.Activity
+		var activity model.Activity
 		if repo == home {
-			activity = wake.Activity{Remarks: slices.Clone(g.remarks), Pushes: slices.Clone(g.pushes)}
+			activity = model.Activity{Remarks: slices.Clone(g.remarks), Pushes: slices.Clone(g.pushes)}
 		}
 		snapshot.Activity[repo] = read(g, activitySource, repo, activity)
 	}
@@ -334,15 +336,15 @@ func (g *github) fill(snapshot *wake.Snapshot, needs wake.Needs) {
 		snapshot.Releases[repo] = read(g, itemSource, repo, slices.Clone(g.tags))
 	}
 	for _, label := range needs.Labelled {
-		snapshot.Labelled[label] = read(g, itemSource, home, g.openIssues(func(item *wake.Item) bool { return slices.Contains(item.Labels, label) }))
+		snapshot.Labelled[label] = read(g, itemSource, home, g.openIssues(func(item *model.Item) bool { return slices.Contains(item.Labels, label) }))
 	}
 	for _, member := range needs.Writers {
 		snapshot.Writers[member] = read(g, roleSource, member.Repo, member.Login == writer || member.Login == coworker)
 	}
 }
 
-func (g *github) backlog() wake.Backlog {
-	backlog := wake.Backlog{Project: "board", StatusField: "status", Statuses: columns, Priorities: []string{"P0", "P1"}}
+func (g *github) backlog() model.Backlog {
+	backlog := model.Backlog{Project: "board", StatusField: "status", Statuses: columns, Priorities: []string{"P0", "P1"}}
 	for _, card := range g.cards {
 		scanned := *card
 		scanned.Revision = revisionOf(g.items[card.Item])
@@ -351,7 +353,7 @@ func (g *github) backlog() wake.Backlog {
 	return backlog
 }
 
-func revisionOf(item *wake.Item) (revision wake.Revision) {
+func revisionOf(item *model.Item) (revision model.Revision) {
 	if item == nil {
 		return revision
 	}
@@ -362,7 +364,7 @@ func revisionOf(item *wake.Item) (revision wake.Revision) {
 	return revision
 }
 
-func (g *github) openPulls(repo wake.Repo) (pulls []wake.Pull) {
+func (g *github) openPulls(repo model.Repo) (pulls []model.Pull) {
 	for _, pull := range g.pulls {
 		if pull.Ref.Repo == repo {
 			pulls = append(pulls, *pull)
@@ -372,14 +374,14 @@ func (g *github) openPulls(repo wake.Repo) (pulls []wake.Pull) {
 }
 
 // under opens an issue as the sub-issue of another.
-func (g *github) under(parent, number int) *wake.Item {
+func (g *github) under(parent, number int) *model.Item {
 	g.kin[ref(parent)] = append(g.kin[ref(parent)], ref(number))
 	return g.offBoard(number)
 }
 
 // build numbers the issues of a chain from 201.
-func (g *github) build(order wake.BuildOrder) wake.Built {
-	built := wake.Built{Chain: order.Chain, Run: order.Run, Issues: map[string]wake.Ref{}}
+func (g *github) build(order model.BuildOrder) wake.Built {
+	built := wake.Built{Chain: order.Chain, Run: order.Run, Issues: map[string]model.Ref{}}
 	for _, issue := range order.Issues {
 		item := issue.Adopt
 		if item.IsZero() {
@@ -397,18 +399,18 @@ func (g *github) build(order wake.BuildOrder) wake.Built {
 	return built
 }
 
-func (g *github) assignedTo(member wake.Member) []wake.Ref {
-	return g.openIssues(func(item *wake.Item) bool {
+func (g *github) assignedTo(member model.RepoLogin) []model.Ref {
+	return g.openIssues(func(item *model.Item) bool {
 		return item.Ref.Repo == member.Repo && slices.Contains(item.Assignees, member.Login)
 	})
 }
 
-func (g *github) openIssues(wanted func(*wake.Item) bool) (refs []wake.Ref) {
+func (g *github) openIssues(wanted func(*model.Item) bool) (refs []model.Ref) {
 	for item := range maps.Values(g.items) {
-		if item.State == wake.Open && wanted(item) {
+		if item.State == model.Open && wanted(item) {
 			refs = append(refs, item.Ref)
 		}
 	}
-	slices.SortFunc(refs, func(a, b wake.Ref) int { return a.Number - b.Number })
+	slices.SortFunc(refs, func(a, b model.Ref) int { return a.Number - b.Number })
 	return refs
 }

@@ -1,15 +1,19 @@
 package wake
 
+import (
+	"example.com/gh-wake/wake/explain"
+)
+
 const glanceEntries = 10
 
-// Glance is a stored [Overview] that asks for no read. It sets [Plan.Overview],
+// CachedOverview is a stored [Overview] that asks for no read. It sets [Plan.Overview],
 // and leaves out the verdicts, the queue and the waiting pull requests as far
 // as the snapshot does not have their facts.
-type Glance struct{}
+type CachedOverview struct{}
 
-func (Glance) apply(d *decision) error {
-	in := d.Input
-	in.State = d.state
+func (CachedOverview) apply(d *decision) error {
+	in := d.in
+	in.State = d.State
 	// Each part has a decision of its own, as one that lacks a fact is void as a whole.
 	known := func(command Command) Plan {
 		if plan := Decide(in, command); plan.Needs.Empty() {
@@ -24,6 +28,6 @@ func (Glance) apply(d *decision) error {
 	if status == nil {
 		status = Decide(in, Status{}).Status
 	}
-	d.plan.Overview = &OverviewReport{Status: status, Queue: known(Queue{Limit: glanceEntries}).Queue}
+	d.plan.Overview = &explain.OverviewReport{Status: status, Queue: known(Queue{Limit: glanceEntries}).Queue}
 	return nil
 }

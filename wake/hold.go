@@ -2,208 +2,159 @@ package wake
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
+
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
 )
 
-const (
-	defaultHold   = 30 * time.Minute // for an envelope that names no usable time
-	maxLimitGuess = 8 * time.Hour
-	setupHold     = 30 * time.Minute
-	// A reset time that passed no longer ago than this is the vendor's clock differing from ours.
-	resetSkew = 5 * time.Minute
-)
-
-// Cause says why an agent is held.
-type Cause string
-
-// The causes of a hold.
-const (
-	CauseOperator   Cause = "operator"
-	CauseSelf       Cause = "self"
-	CauseUsageLimit Cause = "usage-limit"
-	CauseBackoff    Cause = "backoff"
-	CauseSetup      Cause = "setup"
-)
-
-// Author is who set a hold: an agent's name, or a person's @login.
-type Author string
-
-const byWake Author = "gh-wake"
-
-func person(login Login) Author { return Author("@" + login) }
-
-func (a Author) isPerson() bool { return strings.HasPrefix(string(a), "@") }
-
-// Hold keeps agents from being woken. Among the team's holds it covers an
-// account, or else everybody.
-type Hold struct {
-	Author    Author    `json:"author"`
-	Cause     Cause     `json:"cause"`
-	Reason    string    `json:"reason,omitempty"`
-	SetAt     time.Time `json:"setAt"`
-	ExpiresAt time.Time `json:"expiresAt,omitzero"` // zero until resumed
-	Account   Account   `json:"account,omitempty"`
-	Except    []Name    `json:"except,omitempty"` // resumed one by one
+// SetHold holds an agent, or with none named the whole team.
+type SetHold struct {
+	Agent  model.Name
+	For    time.Duration // zero until resumed
+	Reason string
+	As     model.Name // the agent that speaks; empty for a person
 }
 
-func (h Hold) String() string {
-	until := "resumed"
-	if !h.ExpiresAt.IsZero() {
-		until = stamp(h.ExpiresAt)
+func (c SetHold) apply(d *decision) error {
+	agent, author, err := holdParties(d.World, c.Agent, c.As)
+	if err != nil {
+		return err
 	}
-	text := fmt.Sprintf("held until %s (%s, by %s)", until, h.Cause, h.Author)
-	if h.Reason != "" {
-		text += ": " + h.Reason
+	hold := model.Hold{Author: author, Cause: model.CauseOperator, Reason: prose.Scrub(c.Reason), SetAt: d.SaidAt()}
+	if c.For > 0 {
+		hold.ExpiresAt = hold.SetAt.Add(c.For)
 	}
-	return text
+	if signals.Expired(d.World, hold) {
+		d.Note("That hold ran out at %s, before a tick saw it", times.Stamp(hold.ExpiresAt))
+		return nil
+	}
+	if c.Agent == "" {
+		replaced := func(h model.Hold) bool { return signals.Expired(d.World, h) || h.Account == "" && h.Author == author }
+		d.State.Team.Holds = list.With(list.Without(d.State.Team.Holds, replaced), hold)
+		d.Log(model.Event{Type: model.EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String(), Until: hold.ExpiresAt})
+		d.Note("Every agent is %s", hold)
+		return nil
+	}
+	if author == model.Author(agent.Name) {
+		hold.Cause = model.CauseSelf
+	}
+	ledger.SetHold(d.Ledger, agent, hold)
+	strictest, _ := signals.StrictestHold(d.World, agent)
+	d.Note("%s is %s", agent.Name, strictest)
+	return nil
 }
 
-func (h Hold) covers(agent member) bool {
-	return (h.Account == "" || h.Account == agent.Account) && !slices.Contains(h.Except, agent.Name)
-}
-
-func (d *decision) expired(h Hold) bool { return !h.ExpiresAt.IsZero() && !d.Now.Before(h.ExpiresAt) }
-
-// holds lists what holds an agent now.
-func (d *decision) holds(agent member) []Hold {
-	holds := slices.Clone(d.state.Agents[agent.Name].Holds)
-	if agent.leader != agent.Name {
-		holds = append(holds, d.state.Agents[agent.leader].Holds...)
-	}
-	for _, hold := range d.state.Team.Holds {
-		if hold.covers(agent) {
-			holds = append(holds, hold)
+// holdParties finds who a hold is about and who speaks. An agent speaks only
+// about itself.
+func holdParties(w *world.World, about, as model.Name) (agent model.Member, author model.Author, err error) {
+	if about != "" {
+		if agent, err = w.Agent(about); err != nil {
+			return model.Member{}, "", err
 		}
 	}
-	if backoff, ok := d.state.Backoffs[agent.Name]; ok {
-		holds = append(holds, backoff.hold())
+	if as = world.Speaking(w, as); as == "" {
+		return agent, model.Person(w.Actor()), nil
 	}
-	return without(holds, d.expired)
+	self, err := world.Speaker(w, as)
+	if err != nil {
+		return model.Member{}, "", err
+	}
+	if self.Name != agent.Name {
+		return model.Member{}, "", fault.Denied.Errorf("%s is an agent and may hold or resume only itself; a person runs this under their own login, without --as and WAKE_AGENT", self.Name)
+	}
+	return agent, model.Author(self.Name), nil
 }
 
-// strictestHold returns the hold that lasts longest.
-func (d *decision) strictestHold(agent member) (Hold, bool) {
-	holds := d.holds(agent)
-	if len(holds) == 0 {
-		return Hold{}, false
-	}
-	never := d.Now.AddDate(10000, 0, 0)
-	return slices.MaxFunc(holds, func(a, b Hold) int {
-		return cmp.Or(a.ExpiresAt, never).Compare(cmp.Or(b.ExpiresAt, never))
-	}), true
+// Resume lifts holds from an agent, or with none named from the whole team. A
+// person lifts all of them, an agent only its own.
+type Resume struct {
+	Agent model.Name
+	As    model.Name // the agent that speaks; empty for a person
 }
 
-// dropHolds removes the holds that match, on an agent and on its account.
-func (d *decision) dropHolds(agent member, matches func(Hold) bool) (dropped int) {
-	drop := func(h Hold) bool {
-		if !d.expired(h) && matches(h) {
-			dropped++
-			return true
-		}
-		return d.expired(h)
+func (c Resume) apply(d *decision) error {
+	agent, author, err := holdParties(d.World, c.Agent, c.As)
+	if err != nil {
+		return err
 	}
-	state := d.state.Agents[agent.Name]
-	state.Holds = without(state.Holds, drop)
-	team := without(d.state.Team.Holds, func(h Hold) bool { return h.Account == agent.Account && drop(h) })
-	if dropped > 0 {
-		d.state.Team.Holds = team
-		d.putAgent(agent.Name, state)
-	}
-	return dropped
-}
-
-// setHold replaces the author's earlier hold on an agent.
-func (d *decision) setHold(agent member, hold Hold) {
-	hold.Reason = scrub(hold.Reason)
-	d.dropHolds(agent, func(old Hold) bool { return old.Author == hold.Author })
-	if hold.Cause == CauseUsageLimit {
-		hold.Account = agent.Account
-		d.state.Team.Holds = with(without(d.state.Team.Holds, d.expired), hold)
-	} else {
-		state := d.state.Agents[agent.Name]
-		state.Holds = with(without(state.Holds, d.expired), hold)
-		d.putAgent(agent.Name, state)
-	}
-	d.log(Event{Type: EventHoldSet, Agent: agent.Name, Outcome: string(hold.Cause), Detail: hold.String(), Until: hold.ExpiresAt, Account: hold.Account})
-}
-
-// applyEnvelope acts on what author said about an agent at a given time.
-func (d *decision) applyEnvelope(agent member, author Author, envelope Envelope, at time.Time) {
-	if slices.ContainsFunc(d.holds(agent), func(h Hold) bool { return h.Author == author && h.SetAt.After(at.Add(clockSlack)) }) {
-		return // the author has spoken since
-	}
-	hold := Hold{Author: author, Cause: CauseOperator, Reason: envelope.Reason, SetAt: at, ExpiresAt: envelope.ExpiresAt.UTC()}
-	if author == Author(agent.Name) {
-		hold.Cause = CauseSelf
-	}
-	if envelope.UsageLimit {
-		hold.Cause = CauseUsageLimit
-	}
+	// An envelope posted earlier must not outlive this by being swept later.
+	d.Leniently(func() { sweep(d) })
+	var lifted int
 	switch {
-	case envelope.Ready:
-	case envelope.UsageLimit && !hold.ExpiresAt.After(at):
-		state := d.state.Agents[agent.Name]
-		state.LimitStrikes++
-		d.putAgent(agent.Name, state)
-		guess := defaultHold
-		if at.Sub(hold.ExpiresAt) <= resetSkew {
-			guess = time.Minute
+	case c.Agent == "":
+		lifted = len(list.Without(d.State.Team.Holds, func(h model.Hold) bool { return signals.Expired(d.World, h) || !predatesCommand(d.World, h) }))
+		d.State.Team.Holds = list.Without(d.State.Team.Holds, func(h model.Hold) bool { return predatesCommand(d.World, h) })
+		for _, m := range d.Roster().Members {
+			lifted += liftAll(d.Ledger, m)
 		}
-		hold.ExpiresAt = at.Add(doubled(guess, maxLimitGuess, state.LimitStrikes))
-	case hold.ExpiresAt.IsZero():
-		hold.ExpiresAt = at.Add(defaultHold)
+	case author == model.Author(agent.Name):
+		lifted = ledger.DropHolds(d.Ledger, agent, func(h model.Hold) bool { return h.Author == author })
+	default:
+		for _, slot := range world.SlotsOf(d.World, agent) {
+			lifted += liftAll(d.Ledger, slot)
+		}
 	}
-	if !envelope.Ready && !d.expired(hold) {
-		d.setHold(agent, hold)
-	} else if d.dropHolds(agent, func(old Hold) bool { return old.Author == author }) > 0 {
-		d.logCleared(agent.Name, author)
+	if lifted > 0 {
+		ledger.LogCleared(d.Ledger, agent.Name, author)
+	}
+	who := cmp.Or(string(agent.Name), "the team")
+	if remaining, held := signals.StrictestHold(d.World, agent); held {
+		d.Warn("%s is still %s; only a person can lift that", who, remaining)
+	} else if lifted == 0 {
+		d.Note("Nothing holds %s", who)
+	} else {
+		d.Note("Lifted %s from %s", prose.Plural(lifted, "hold"), who)
+	}
+	noteWhatRemains(d.Ledger, agent, lifted)
+	return nil
+}
+
+// noteWhatRemains says why resuming an agent, or with none the team, does not start it now.
+func noteWhatRemains(l *ledger.Ledger, agent model.Member, lifted int) {
+	resumed := l.Roster().Members
+	if agent.Name != "" {
+		resumed = []model.Member{agent}
+	}
+	var waitsForTick bool
+	for _, m := range resumed {
+		if rested := signals.Rested(l.World, m); rested.On {
+			waitsForTick = waitsForTick || m.Route != nil
+		} else if m.Name == m.Leader || m.Name == agent.Name {
+			l.Note("%s stays asleep: %s", m.Name, rested.Evidence)
+		}
+	}
+	if waitsForTick && lifted > 0 && l.Order == nil { // a comment is applied by a tick
+		l.Note("A hosted agent goes on at the next tick; for one now, run: gh wake tick --target team")
 	}
 }
 
-// holdForSetup holds an agent whose machine needs a person's attention, which
-// showed on an item. A fault that may pass is tried again, ever more rarely.
-func (d *decision) holdForSetup(agent member, item Ref, reason string, mayPass bool) {
-	// Slots share their set-up, and those that fail together are one strike.
-	agent = d.member(agent.leader)
-	if agent.Route != nil && slices.ContainsFunc(d.holds(agent), func(h Hold) bool { return h.Cause == CauseSetup }) {
-		return
-	}
-	state := d.state.Agents[agent.Name]
-	state.SetupStrikes++
-	d.putAgent(agent.Name, state)
-	hold := Hold{Author: byWake, Cause: CauseSetup, Reason: reason, SetAt: d.Now}
-	if mayPass {
-		hold.ExpiresAt = d.Now.Add(doubled(setupHold, maxBackoff, state.SetupStrikes))
-	}
-	d.setHold(agent, hold)
-	if state.SetupStrikes == 1 {
-		d.announce(Notice{Kind: WaitSetup, Item: item, Agent: agent.Name, Why: scrub(reason)})
-	}
+// predatesCommand keeps a comment that is applied late from lifting a hold set since.
+func predatesCommand(w *world.World, h model.Hold) bool {
+	return !h.SetAt.After(w.SaidAt().Add(model.ClockSlack))
 }
 
-// The detail of a hold.cleared event is a stored format, and no prose: logs that
-// exist have nothing else to say who lifted the holds.
-const (
-	clearedByPrefix = "by "
-	clearedByJoin   = "joined again"
-)
-
-// logCleared records who lifted an agent's holds. Those of its set-up go when it joins again.
-func (d *decision) logCleared(name Name, by Author) {
-	detail := clearedByPrefix + string(by)
-	if by == byWake && by != Author(name) {
-		detail = clearedByJoin
+func liftAll(l *ledger.Ledger, agent model.Member) int {
+	lifted := len(list.Without(signals.Holds(l.World, agent), func(h model.Hold) bool { return !predatesCommand(l.World, h) }))
+	ledger.DropHolds(l, agent, func(h model.Hold) bool { return predatesCommand(l.World, h) })
+	ledger.ClearBackoff(l, agent.Name)
+	team := slices.Clone(l.State.Team.Holds)
+	for i, hold := range team {
+		if hold.Covers(agent) && predatesCommand(l.World, hold) {
+			team[i].Except = list.With(hold.Except, agent.Name)
+		}
 	}
-	d.log(Event{Type: EventHoldCleared, Agent: name, Detail: detail})
-}
-
-// clearedBy reads what logCleared wrote.
-func (e Event) clearedBy() Author {
-	if by, named := strings.CutPrefix(e.Detail, clearedByPrefix); named {
-		return Author(by)
+	l.State.Team.Holds = team
+	if state := l.State.Agents[agent.Name]; state.Recall != nil || len(state.Fruitless)+state.SetupStrikes > 0 {
+		state.Recall, state.Fruitless, state.SetupStrikes = nil, nil, 0
+		l.PutAgent(agent.Name, state)
 	}
-	return byWake
+	return lifted
 }

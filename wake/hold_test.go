@@ -6,6 +6,10 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/night"
 )
 
 const (
@@ -26,13 +30,13 @@ func TestALookAlikeEnvelopeDoesNothing(t *testing.T) {
 		{"in indented code", wrapped("    %s"), 0},
 		{"in a code span", wrapped("`%s`"), 0},
 		{"in a quote", wrapped("> %s"), 0},
-		{"as a new issue's title or body", func(s *scenario) { s.comment(9, adaBot, s.block(hour, "")).Kind = wake.Opening }, 0},
+		{"as a new issue's title or body", func(s *scenario) { s.comment(9, adaBot, s.block(hour, "")).Kind = model.Opening }, 0},
 		{"edited", func(s *scenario) { s.comment(1, adaBot, s.block(hour, "")).Edited = true }, 0},
 		{"of another type", func(s *scenario) { s.comment(1, adaBot, `{"type":"readiness","ready":false}`) }, 0},
 		{"a stranger's", func(s *scenario) { s.comment(1, stranger, s.block(hour, aboutAda)) }, 0},
-		{"a stranger's with a tag", func(s *scenario) { s.comment(1, stranger, s.block(hour, "")+"\n"+wake.Tag("ada", "")) }, 0},
+		{"a stranger's with a tag", func(s *scenario) { s.comment(1, stranger, s.block(hour, "")+"\n"+markdown.Tag("ada", "")) }, 0},
 		{"a writer's that names nobody", func(s *scenario) { s.comment(1, writer, s.block(hour, "")) }, 0},
-		{"another agent's", func(s *scenario) { s.comment(1, writer, s.block(hour, aboutAda)+"\n"+wake.Tag("bo", "")) }, 0},
+		{"another agent's", func(s *scenario) { s.comment(1, writer, s.block(hour, aboutAda)+"\n"+markdown.Tag("bo", "")) }, 0},
 	})
 }
 
@@ -54,7 +58,7 @@ func TestHolds(t *testing.T) {
 			s.comment(1, adaBot, `{"type":"wake-readiness","ready":false}`)
 			s.wait(10 * minute)
 		}, 20 * minute},
-		{"a turn's last line", func(s *scenario) { s.turn("ada", wake.Finish{Envelope: wake.ParseEnvelope(s.block(hour, ""))}) }, 59 * minute},
+		{"a turn's last line", func(s *scenario) { s.turn("ada", wake.Finish{Envelope: model.ParseEnvelope(s.block(hour, ""))}) }, 59 * minute},
 		{"an agent lifts only its own", func(s *scenario) { own(s, 2*hour); s.do(operator, wake.Resume{Agent: "ada", As: "ada"}) }, hour},
 		{"a person lifts all", func(s *scenario) { own(s, 2*hour); s.do(operator, wake.Resume{Agent: "ada"}) }, 0},
 		{"a hold on everybody", func(s *scenario) { s.do(wake.SetHold{For: hour}) }, hour},
@@ -66,29 +70,29 @@ func TestHolds(t *testing.T) {
 
 func TestAnAgentSpeaksOnlyForItself(t *testing.T) {
 	s := team(t, ada, bo)
-	s.wantRefusal(wake.SetHold{Agent: "bo", As: "ada"}, wake.Denied, "only itself")
-	s.wantRefusal(wake.Resume{As: "ada"}, wake.Denied, "only itself")
+	s.wantRefusal(wake.SetHold{Agent: "bo", As: "ada"}, fault.Denied, "only itself")
+	s.wantRefusal(wake.Resume{As: "ada"}, fault.Denied, "only itself")
 
 	s.home.Viewer = adaBot // its own token gives it away
 	for _, command := range []wake.Command{wake.Resume{}, wake.Resume{Agent: "bo"}, wake.Retry{Item: ref(1)}, wake.Nudge{Agent: "ada", Force: true}} {
-		s.wantRefusal(command, wake.Denied, "ada is an agent")
+		s.wantRefusal(command, fault.Denied, "ada is an agent")
 	}
 }
 
 func TestAUsageLimitHoldsTheAccount(t *testing.T) {
-	s := withItems(3, wake.Agent{Name: "ada", Account: "max"}, wake.Agent{Name: "bo", Account: "max"}, cy)(t)
+	s := withItems(3, model.Agent{Name: "ada", Account: "max"}, model.Agent{Name: "bo", Account: "max"}, cy)(t)
 	s.start("ada")
-	s.finish("ada", wake.Finish{Outcome: wake.Limited, Envelope: wake.ParseEnvelope(s.block(hour, usageLimit))})
+	s.finish("ada", wake.Finish{Outcome: model.Limited, Envelope: model.ParseEnvelope(s.block(hour, usageLimit))})
 	s.wantHeldFor("ada", hour)
 	s.wantHeldFor("bo", hour)
 	s.wantHeldFor("cy", 0)
-	equal(t, "counts", s.work(1).Counts, wake.Counts{})
+	equal(t, "counts", s.work(1).Counts, model.Counts{})
 }
 
 func TestAUsageLimitWithoutATimeDoubles(t *testing.T) {
 	s := withItems(1, ada)(t)
 	for _, span := range []time.Duration{30 * minute, hour, 2 * hour} {
-		s.turn("ada", wake.Finish{Outcome: wake.Limited, Envelope: &wake.Envelope{UsageLimit: true}})
+		s.turn("ada", wake.Finish{Outcome: model.Limited, Envelope: &model.Envelope{UsageLimit: true}})
 		s.wantHeldFor("ada", span)
 		s.wait(span)
 	}
@@ -103,13 +107,13 @@ func TestEachEnvelopeAppliesOnce(t *testing.T) {
 		s.wait(minute)
 		s.do(wake.Checkin{Agent: "ada"}, wake.Tick{})
 	}
-	equal(t, "holds set", s.outcomes(wake.EventHoldSet), "self")
+	equal(t, "holds set", s.outcomes(model.EventHoldSet), "self")
 }
 
 func TestACrowdOfStrangersDoesNotStallTheSweep(t *testing.T) {
 	s := team(t, ada)
 	for i := range 100 {
-		s.comment(1, wake.Login(fmt.Sprint("stranger", i)), s.block(day, aboutAda))
+		s.comment(1, model.Login(fmt.Sprint("stranger", i)), s.block(day, aboutAda))
 	}
 	s.comment(1, adaBot, s.block(hour, ""))
 	s.wantHeldFor("ada", hour)
@@ -118,8 +122,8 @@ func TestACrowdOfStrangersDoesNotStallTheSweep(t *testing.T) {
 func TestTheNightSeesHoldsEndAsTheCommandsLogThem(t *testing.T) {
 	held := func(s *scenario, want time.Duration) {
 		s.wait(10 * minute)
-		night := wake.NightLog{Events: s.events, Roster: s.config.Agents, Limits: s.config.Limits, To: s.now}.Night()
-		equal(s.t, "held", night.Agents[0].Spent(wake.DoingHeld), want)
+		past := night.Log{Events: s.events, Roster: s.config.Agents, Limits: s.config.Limits, To: s.now}.Night()
+		equal(s.t, "held", past.Agents[0].Spent(night.DoingHeld), want)
 	}
 	lifted := func(hold wake.SetHold, resume wake.Resume) step {
 		return func(s *scenario) { s.do(hold); s.wait(minute); s.do(resume) }
@@ -132,7 +136,7 @@ func TestTheNightSeesHoldsEndAsTheCommandsLogThem(t *testing.T) {
 			lifted(wake.SetHold{Agent: "ada", As: "ada"}, wake.Resume{Agent: "ada", As: "ada"})(s)
 		}, 11 * minute},
 		{"by joining again", func(s *scenario) {
-			s.turn("ada", wake.Finish{Outcome: wake.TurnFailed, Setup: true})
+			s.turn("ada", wake.Finish{Outcome: model.TurnFailed, Setup: true})
 			s.wait(minute)
 			s.join("ada")
 		}, minute},

@@ -8,14 +8,19 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/signals"
 )
 
-func cloud(slots int) wake.Agent {
-	return wake.Agent{Name: "cloud", Route: &wake.HostedRoute{Adapter: wake.HostedWorkflow, Workflow: "worker.yml"}, Slots: slots}
+func cloud(slots int) model.Agent {
+	return model.Agent{Name: "cloud", Route: &model.HostedRoute{Adapter: model.HostedWorkflow, Workflow: "worker.yml"}, Slots: slots}
 }
 
 // hosted sets up agents that no bridge runs, and a backlog.
-func hosted(items int, agents ...wake.Agent) func(testing.TB) *scenario {
+func hosted(items int, agents ...model.Agent) func(testing.TB) *scenario {
 	return func(t testing.TB) *scenario {
 		s := listed(t, agents...)
 		s.issues(items)
@@ -24,7 +29,7 @@ func hosted(items int, agents ...wake.Agent) func(testing.TB) *scenario {
 }
 
 // summon plays GitHub's answer to a summons.
-func (s *scenario) summon(summons wake.Summons) {
+func (s *scenario) summon(summons model.Summons) {
 	s.summonses = append(s.summonses, summons)
 	if s.summonErr != nil || summons.Workflow != "" {
 		s.do(wake.Summoned{Summons: summons, Err: s.summonErr})
@@ -34,8 +39,8 @@ func (s *scenario) summon(summons wake.Summons) {
 }
 
 // run plays the run that the latest dispatch for an agent started, and returns its turns.
-func (s *scenario) run(name wake.Name) []wake.Turn {
-	var pulse wake.PulseID
+func (s *scenario) run(name model.Name) []model.Turn {
+	var pulse model.PulseID
 	for _, summons := range s.summonses {
 		if summons.Agent == name {
 			pulse = summons.Pulse
@@ -44,13 +49,13 @@ func (s *scenario) run(name wake.Name) []wake.Turn {
 	return s.do(wake.Take{Agent: name, Machine: s.newID(), Slots: 1, Pulse: pulse}, wake.Started{Agent: name, Pulse: pulse}).Turns
 }
 
-func (s *scenario) status() *wake.StatusReport { return s.preview(wake.Status{Pulls: true}).Status }
+func (s *scenario) status() *explain.StatusReport { return s.preview(wake.Status{Pulls: true}).Status }
 
 func TestSlots(t *testing.T) {
 	const all = "cloud backlog 1, cloud.2 backlog 2, cloud.3 backlog 3, cloud.4 backlog 4"
 	play(t, hosted(5, cloud(4)), wakes, []story[string]{
 		{"each gets an item, past the default limit of an account", nothing, all},
-		{"a list of targets names them all", func(s *scenario) { s.config.Targets.Names = []wake.Name{"cloud"} }, all},
+		{"a list of targets names them all", func(s *scenario) { s.config.Targets.Names = []model.Name{"cloud"} }, all},
 		{"without slots there is one", func(s *scenario) { s.config.Agents[0].Slots = 0 }, "cloud backlog 1"},
 		{"a named account keeps its limit", func(s *scenario) {
 			s.config.Agents[0].Account, s.config.Limits.AccountTurns = "shared", 2
@@ -60,8 +65,8 @@ func TestSlots(t *testing.T) {
 		{"resuming the agent resumes them all", func(s *scenario) {
 			s.do(wake.SetHold{Agent: "cloud.2"}, wake.Resume{Agent: "cloud"})
 		}, all},
-		{"one's usage limit holds them all", func(s *scenario) { s.turn("cloud.3", wake.Finish{Outcome: wake.Limited}) }, ""},
-		{"one's logged-out harness holds them all", func(s *scenario) { s.turn("cloud.3", wake.Finish{Outcome: wake.TurnFailed, Setup: true}) }, ""},
+		{"one's usage limit holds them all", func(s *scenario) { s.turn("cloud.3", wake.Finish{Outcome: model.Limited}) }, ""},
+		{"one's logged-out harness holds them all", func(s *scenario) { s.turn("cloud.3", wake.Finish{Outcome: model.TurnFailed, Setup: true}) }, ""},
 		{"they share the day's turns", func(s *scenario) {
 			s.config.Limits.TurnsPerDay = 2
 			s.turn("cloud.2", wake.Finish{Committed: true})
@@ -69,7 +74,7 @@ func TestSlots(t *testing.T) {
 		}, ""},
 		{"they share the day's money", func(s *scenario) {
 			s.config.Limits.MoneyPerDay = 5
-			s.turn("cloud.2", wake.Finish{Committed: true, Spend: wake.Spend{Cost: 5}})
+			s.turn("cloud.2", wake.Finish{Committed: true, Spend: model.Spend{Cost: 5}})
 		}, ""},
 	})
 }
@@ -79,7 +84,7 @@ func TestStopEndsTheTurnsOfAllSlots(t *testing.T) {
 	s.tick()
 	equal(t, "turns at once", len(s.run("cloud"))+len(s.run("cloud.2")), 2)
 	s.do(wake.Stop{Agent: "cloud"})
-	for _, name := range []wake.Name{"cloud", "cloud.2"} {
+	for _, name := range []model.Name{"cloud", "cloud.2"} {
 		contains(t, s.state.Agents[name].Pulse.Stop, "stopped by")
 	}
 }
@@ -87,8 +92,8 @@ func TestStopEndsTheTurnsOfAllSlots(t *testing.T) {
 func TestARunTakesExactlyItsPulse(t *testing.T) {
 	s := hosted(2, cloud(1))(t)
 	first := s.tick().Tick.Pulses[0].ID
-	equal(t, "the dispatch", s.summonses[0], wake.Summons{Item: ref(1), Agent: "cloud", Pulse: first, Workflow: "worker.yml", Branch: "main"})
-	equal(t, "phase after the dispatch", s.status().Agents[0].Phase, wake.PhaseWaking)
+	equal(t, "the dispatch", s.summonses[0], model.Summons{Item: ref(1), Agent: "cloud", Pulse: first, Workflow: "worker.yml", Branch: "main"})
+	equal(t, "phase after the dispatch", s.status().Agents[0].Phase, signals.PhaseWaking)
 	equal(t, "the first run's turn is hosted", s.run("cloud")[0].Hosted, true)
 	equal(t, "turns of a second run", len(s.run("cloud")), 0)
 
@@ -111,7 +116,7 @@ func TestDispatchesAreBounded(t *testing.T) {
 	play(t, hosted(1, cloud(2)), func(s *scenario, want int) { equal(s.t, "dispatches", len(s.summonses), want) }, []story[int]{
 		{"a runner has ten minutes before another slot gets the item", tickFor(10 * minute), 1},
 		{"runs that never take their pulse", tickFor(8 * hour), 8},
-		{"a refusal", failing(wake.Denied.Errorf("no"), 8*hour), 5},
+		{"a refusal", failing(fault.Denied.Errorf("no"), 8*hour), 5},
 		{"an outage", failing(errors.New("502"), hour), 12},
 		{"one that was never sent is made up for", func(s *scenario) {
 			s.readOnly = true
@@ -129,11 +134,11 @@ func TestAnUndeliveredPulseSaysWhy(t *testing.T) {
 		err            error
 		wait           time.Duration
 		outcome, words string
-		waits          wake.WaitKind
+		waits          model.WaitKind
 	}{
-		{"refused", wake.Misused.Errorf("no such file; push it"), 0, "failed", "(setup, by gh-wake): no such file; push it", wake.WaitSetup},
+		{"refused", fault.Misused.Errorf("no such file; push it"), 0, "failed", "(setup, by gh-wake): no such file; push it", model.WaitSetup},
 		{"an outage", errors.New("HTTP 502"), 0, "failed", "(backoff, by gh-wake): HTTP 502", ""},
-		{"accepted, and no run came", nil, 30 * minute, "expired", "gh run list --workflow worker.yml", wake.WaitBridge},
+		{"accepted, and no run came", nil, 30 * minute, "expired", "gh run list --workflow worker.yml", model.WaitBridge},
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			s := hosted(1, cloud(1))(t)
@@ -141,9 +146,9 @@ func TestAnUndeliveredPulseSaysWhy(t *testing.T) {
 			s.tick()
 			s.wait(row.wait)
 			s.wantWakes("")
-			equal(t, "outcomes", s.outcomes(wake.EventPulseEnded), row.outcome)
+			equal(t, "outcomes", s.outcomes(model.EventPulseEnded), row.outcome)
 			contains(t, s.verdict("cloud").Reason, row.words)
-			var waits wake.WaitKind
+			var waits model.WaitKind
 			for _, wait := range s.status().Waiting {
 				waits += wait.Kind
 			}
@@ -171,7 +176,7 @@ func TestSlotsCannotSpendTheSameMoney(t *testing.T) {
 		}
 		equal(s.t, "the new turns' budgets", strings.Join(got, " "), want)
 	}
-	limit := func(money wake.Dollars) step { return func(s *scenario) { s.config.Limits.MoneyPerDay = money } }
+	limit := func(money model.Dollars) step { return func(s *scenario) { s.config.Limits.MoneyPerDay = money } }
 	play(t, hosted(5, cloud(3)), budgets, []story[string]{
 		{"each gets a share", limit(6), "$2.00 $2.00 $2.00"},
 		{"little goes to fewer", limit(1.5), "$1.00 $0.50"},
@@ -179,7 +184,7 @@ func TestSlotsCannotSpendTheSameMoney(t *testing.T) {
 		{"a turn leaves what it has not spent", func(s *scenario) {
 			limit(6)(s)
 			budgets(s, "$2.00 $2.00 $2.00")
-			s.finish("cloud.2", wake.Finish{Committed: true, Spend: wake.Spend{Cost: 0.5}})
+			s.finish("cloud.2", wake.Finish{Committed: true, Spend: model.Spend{Cost: 0.5}})
 		}, "$1.50"},
 		{"no limit", nothing, "$0.00 $0.00 $0.00"},
 	})
@@ -203,7 +208,7 @@ func TestARunForAnUnknownAgentFails(t *testing.T) {
 
 func TestSlotsThatAreRefusedTogetherAreOneStrike(t *testing.T) {
 	s := hosted(3, cloud(3))(t)
-	s.summonErr = wake.Denied.Errorf("no")
+	s.summonErr = fault.Denied.Errorf("no")
 	s.tick()
 	equal(t, "notices", len(s.notices), 1)
 	equal(t, "waits", len(s.status().Waiting), 1)
@@ -220,15 +225,15 @@ func TestAKilledRunBlamesNoItem(t *testing.T) {
 		contains(t, s.verdict("cloud").Reason, "killed or timed out")
 		s.wait(10 * minute)
 	}
-	equal(t, "outcomes", s.outcomes(wake.EventPulseEnded), "lost, lost, lost, lost")
-	equal(t, "the item's counts", s.work(1).Counts, wake.Counts{})
+	equal(t, "outcomes", s.outcomes(model.EventPulseEnded), "lost, lost, lost, lost")
+	equal(t, "the item's counts", s.work(1).Counts, model.Counts{})
 }
 
-var copilot = wake.Agent{Name: "copilot", Family: "gpt", Route: &wake.HostedRoute{Adapter: wake.HostedCopilot}}
+var copilot = model.Agent{Name: "copilot", Family: "gpt", Route: &model.HostedRoute{Adapter: model.HostedCopilot}}
 
-func (s *scenario) copilotDrafts(closes ...int) *wake.Pull {
+func (s *scenario) copilotDrafts(closes ...int) *model.Pull {
 	s.wait(minute)
-	pull := s.pull(100, wake.Copilot, closes...)
+	pull := s.pull(100, model.Copilot, closes...)
 	pull.Draft = true
 	return pull
 }
@@ -245,15 +250,15 @@ func TestCopilot(t *testing.T) {
 		status := s.status()
 		parts := []string{string(status.Agents[0].Phase)}
 		for _, event := range s.events {
-			if event.Type == wake.EventPulseStarted {
+			if event.Type == model.EventPulseStarted {
 				parts = append(parts, "started")
 			}
 		}
-		parts = append(parts, s.outcomes(wake.EventPulseEnded), fmt.Sprint(s.items[ref(1)].Assignees), s.cards[0].Status.ID)
+		parts = append(parts, s.outcomes(model.EventPulseEnded), fmt.Sprint(s.items[ref(1)].Assignees), s.cards[0].Status.ID)
 		for _, wait := range status.Waiting {
 			parts = append(parts, wait.Why)
 		}
-		contains(s.t, wake.OneLine(strings.Join(parts, " ")), want)
+		contains(s.t, prose.OneLine(strings.Join(parts, " ")), want)
 	}
 	const its = "[copilot-swe-agent[bot]] doing"
 	play(t, assigned, summary, []story[string]{
@@ -266,8 +271,8 @@ func TestCopilot(t *testing.T) {
 		{"a finished pull request ends the turn", func(s *scenario) { s.copilotDrafts(1).Draft = false }, "asleep started finished " + its},
 		{"so does one merged between two ticks", func(s *scenario) {
 			s.copilotDrafts(1)
-			s.end(100, wake.Merged)
-			s.end(1, wake.Closed)
+			s.end(100, model.Merged)
+			s.end(1, model.Closed)
 		}, "asleep started finished"},
 		{"silence is undone", func(s *scenario) { s.wait(16 * minute) }, "held failed [] todo Copilot was assigned acme/app#1, but opened no pull request within 15m"},
 		{"not while pull requests are unreadable", func(s *scenario) { s.wait(hour); s.down = pullSource }, "waking " + its},
@@ -279,24 +284,24 @@ func TestCopilot(t *testing.T) {
 		{"so is a closed one", func(s *scenario) {
 			s.copilotDrafts(1)
 			s.tick()
-			s.end(100, wake.Closed)
+			s.end(100, model.Closed)
 		}, "started failed [] todo the pull request of Copilot was closed"},
 		{"stop unassigns it", func(s *scenario) { s.do(wake.Stop{Agent: "copilot"}) }, "held failed [] todo"},
 		{"a person unassigns it", func(s *scenario) {
 			s.wait(minute)
-			s.change(1, coworker, wake.Unassigned, string(wake.Copilot))
+			s.change(1, coworker, model.Unassigned, string(model.Copilot))
 			s.tick()
 		}, "asleep failed [] doing withdrawn by a person"},
 		{"failed checks wait for a person", func(s *scenario) {
 			pull := s.copilotDrafts(1)
-			pull.Draft, pull.Checks = false, wake.ChecksFailed
+			pull.Draft, pull.Checks = false, model.ChecksFailed
 		}, "finished " + its + " its checks failed, and Copilot mends it only when a person asks"},
 	})
 }
 
 func TestARefusedAssignmentFreesTheItem(t *testing.T) {
 	s := hosted(1, copilot)(t)
-	s.summonErr = wake.Denied.Errorf("not offered")
+	s.summonErr = fault.Denied.Errorf("not offered")
 	s.tick()
 	contains(t, s.verdict("copilot").Reason, "(setup, by gh-wake): not offered")
 	s.wantQueue("", "backlog 1")
@@ -310,6 +315,6 @@ func TestCopilotGetsOnlyWhatAnAssignmentDelivers(t *testing.T) {
 		{"nothing with an App's token", func(s *scenario) { s.issue(1); s.home.OnlyAppToken = true }, 0},
 		{"no issue that it has begun late", func(s *scenario) { s.issue(1); s.copilotDrafts(1) }, 0},
 		{"no mention", func(s *scenario) { s.offBoard(1); s.comment(1, writer, "@copilot why?") }, 0},
-		{"no review", func(s *scenario) { s.config.Reviews = wake.ReviewsCrossFamily; s.pull(100, adaBot) }, 0},
+		{"no review", func(s *scenario) { s.config.Reviews = model.ReviewsCrossFamily; s.pull(100, adaBot) }, 0},
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestMirror(t *testing.T) {
@@ -29,8 +30,8 @@ func TestMirror(t *testing.T) {
 		{"passes to the next claim", func(s *scenario) { claim(s); failing(s, unclaim); s.claim("bo", 1) }, "[alice] doing"},
 		{"restores what was there before both", func(s *scenario) { claim(s); failing(s, unclaim); s.claim("bo", 1); unclaim(s) }, restored},
 		{"leaves a card that a person moved on", func(s *scenario) { claim(s); s.move(1, inReview); unclaim(s) }, "[] review"},
-		{"leaves a writer's assignment", func(s *scenario) { s.change(1, writer, wake.Assigned, "ada-bot"); claim(s); unclaim(s) }, "[ada-bot] todo"},
-		{"is not written to a closed item", func(s *scenario) { failing(s, claim); s.end(1, wake.Closed) }, restored},
+		{"leaves a writer's assignment", func(s *scenario) { s.change(1, writer, model.Assigned, "ada-bot"); claim(s); unclaim(s) }, "[ada-bot] todo"},
+		{"is not written to a closed item", func(s *scenario) { failing(s, claim); s.end(1, model.Closed) }, restored},
 	})
 }
 
@@ -39,18 +40,18 @@ func TestAPersonWithdrawsAnItem(t *testing.T) {
 		"by moving the card back":     func(s *scenario) { s.move(1, todo) },
 		"by moving it further back":   func(s *scenario) { s.move(1, icebox) },
 		"by archiving the card":       func(s *scenario) { s.cards[0].Archived = true },
-		"by unassigning":              func(s *scenario) { s.change(1, writer, wake.Unassigned, "ada-bot") },
-		"by adding an excluded label": func(s *scenario) { s.change(1, writer, wake.Labeled, "blocked") },
+		"by unassigning":              func(s *scenario) { s.change(1, writer, model.Unassigned, "ada-bot") },
+		"by adding an excluded label": func(s *scenario) { s.change(1, writer, model.Labeled, "blocked") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := withItems(1, ada, bo)(t)
 			s.start("ada")
 			withdraw(s) // in the second of the claim
 			equal(t, "effects", len(s.wantWakes("").Effects), 0)
-			equal(t, "ending", s.outcomes(wake.EventClaimEnded), "withdrawn")
+			equal(t, "ending", s.outcomes(model.EventClaimEnded), "withdrawn")
 			contains(t, s.state.Agents["ada"].Pulse.Stop, "withdrawn")
 
-			s.finish("ada", wake.Finish{Outcome: wake.TurnFailed, Stopped: true})
+			s.finish("ada", wake.Finish{Outcome: model.TurnFailed, Stopped: true})
 			equal(t, "effects", len(s.wantWakes("").Effects), 0)
 			s.wantParked(1, true)
 		})
@@ -60,7 +61,7 @@ func TestAPersonWithdrawsAnItem(t *testing.T) {
 func TestWhatIsNoWithdrawal(t *testing.T) {
 	play(t, claimed, claimEnds, []story[string]{
 		{"moving the card on", func(s *scenario) { s.move(1, inReview) }, ""},
-		{"another label", func(s *scenario) { s.change(1, writer, wake.Labeled, "bug") }, ""},
+		{"another label", func(s *scenario) { s.change(1, writer, model.Labeled, "bug") }, ""},
 		{"a lagging read of the card", func(s *scenario) { s.cards[0].Status, s.cards[0].StatusAt = todo, s.now.Add(-day) }, ""},
 		{"a lagging read of the assignees", func(s *scenario) { s.items[ref(1)].Assignees = nil }, ""},
 	})
@@ -77,7 +78,7 @@ func TestALateUndoIsNoWithdrawal(t *testing.T) {
 	} {
 		for what, undo := range map[string]step{
 			"the card":     func(s *scenario) { s.move(1, todo) },
-			"the assignee": func(s *scenario) { s.change(1, writer, wake.Unassigned, "ada-bot") },
+			"the assignee": func(s *scenario) { s.change(1, writer, model.Unassigned, "ada-bot") },
 		} {
 			t.Run(what+" "+row.name, func(t *testing.T) {
 				s := withItems(1, ada)(t)
@@ -90,7 +91,7 @@ func TestALateUndoIsNoWithdrawal(t *testing.T) {
 				undo(s)
 				s.wait(10 * minute)
 				s.tick()
-				equal(t, "endings", s.outcomes(wake.EventClaimEnded), row.ending)
+				equal(t, "endings", s.outcomes(model.EventClaimEnded), row.ending)
 				equal(t, "mirrored", len(s.items[ref(1)].Assignees) == 1 && s.cards[0].Status == inProgress, row.ending == "unclaimed")
 			})
 		}

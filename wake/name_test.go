@@ -3,7 +3,8 @@ package wake_test
 import (
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // parses checks what a parser makes of good texts, and that it refuses the bad ones as misuse.
@@ -15,15 +16,15 @@ func parses[T comparable](t *testing.T, parse func(string) (T, error), good map[
 		}
 	}
 	for _, text := range bad {
-		if got, err := parse(text); wake.FaultOf(err) != wake.Misused {
+		if got, err := parse(text); fault.Of(err) != fault.Misused {
 			t.Errorf("%q gave %v and %v, want a refusal", text, got, err)
 		}
 	}
 }
 
 func TestParseRef(t *testing.T) {
-	other := wake.Ref{Repo: "acme/lib.go", Number: 3}
-	parses(t, func(text string) (wake.Ref, error) { return wake.ParseRef(text, home) }, map[string]wake.Ref{
+	other := model.Ref{Repo: "acme/lib.go", Number: 3}
+	parses(t, func(text string) (model.Ref, error) { return model.ParseRef(text, home) }, map[string]model.Ref{
 		"12": ref(12), " #12 ": ref(12), "acme/lib.go#3": other,
 		"https://github.com/acme/app/issues/12#issuecomment-1": ref(12),
 		"https://ghe.example/acme/lib.go/pull/3/files":         other,
@@ -31,11 +32,11 @@ func TestParseRef(t *testing.T) {
 }
 
 func TestParseName(t *testing.T) {
-	parses(t, wake.ParseName, map[string]wake.Name{"@Ada": "ada", "ada[bot]": "ada", "gpt-5.1": "gpt-5.1"}, "", "../ada", "a b", "-ada")
+	parses(t, model.ParseName, map[string]model.Name{"@Ada": "ada", "ada[bot]": "ada", "gpt-5.1": "gpt-5.1"}, "", "../ada", "a b", "-ada")
 }
 
 func TestParseLogin(t *testing.T) {
-	parses(t, wake.ParseLogin, map[string]wake.Login{"@Ada": "ada", "Ada[bot]": "ada[bot]", "app/ada": "ada[bot]"}, "", "a/b", "[bot]")
-	equal(t, "a bot", wake.LoginOf("Ada", true), "ada[bot]")
-	equal(t, "a deleted account", wake.LoginOf("ghost", false), "")
+	parses(t, model.ParseLogin, map[string]model.Login{"@Ada": "ada", "Ada[bot]": "ada[bot]", "app/ada": "ada[bot]"}, "", "a/b", "[bot]")
+	equal(t, "a bot", model.LoginOf("Ada", true), "ada[bot]")
+	equal(t, "a deleted account", model.LoginOf("ghost", false), "")
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // announced lets an hour of ticks pass, and checks the notices, written as "parked 1, setup 2".
@@ -29,10 +30,10 @@ var (
 	breakSetup = turns(1, loggedOut)
 )
 
-func deliverOne(s *scenario) { deliverAs(s, func(*wake.Pull) {}) }
+func deliverOne(s *scenario) { deliverAs(s, func(*model.Pull) {}) }
 
 // deliverAs opens pull request 100 for item 1, changed as given before the turn ends.
-func deliverAs(s *scenario, change func(*wake.Pull)) {
+func deliverAs(s *scenario, change func(*model.Pull)) {
 	s.start("ada")
 	s.wait(minute)
 	change(s.pull(100, adaBot, 1))
@@ -40,8 +41,8 @@ func deliverAs(s *scenario, change func(*wake.Pull)) {
 }
 
 func TestWhatWaitsForAPersonIsAnnouncedOnce(t *testing.T) {
-	opened := func(change func(*wake.Pull)) step { return func(s *scenario) { deliverAs(s, change) } }
-	pending := opened(func(p *wake.Pull) { p.Checks = wake.ChecksPending })
+	opened := func(change func(*model.Pull)) step { return func(s *scenario) { deliverAs(s, change) } }
+	pending := opened(func(p *model.Pull) { p.Checks = model.ChecksPending })
 	play(t, withItems(1, ada), announced, []story[string]{
 		{"nothing waits", turns(2, wake.Finish{}), ""},
 		{"a parked item", parkOne, "parked 1"},
@@ -51,19 +52,19 @@ func TestWhatWaitsForAPersonIsAnnouncedOnce(t *testing.T) {
 		{"and is still broken after a resume", func(s *scenario) { breakSetup(s); s.do(wake.Resume{Agent: "ada"}); breakSetup(s) }, "setup 1, setup 1"},
 		{"a pull request with no reviewer", deliverOne, "pull request 100"},
 		{"not again after a push", func(s *scenario) { deliverOne(s); s.wait(minute); s.push(s.pulls[0], adaBot) }, "pull request 100"},
-		{"not with a reviewer", func(s *scenario) { deliverAs(s, func(p *wake.Pull) { s.requestReview(p, adaBot, coworker) }) }, ""},
-		{"not a draft", opened(func(p *wake.Pull) { p.Draft = true }), ""},
-		{"not while it needs a fix", opened(func(p *wake.Pull) { p.Conflicting = true }), ""},
+		{"not with a reviewer", func(s *scenario) { deliverAs(s, func(p *model.Pull) { s.requestReview(p, adaBot, coworker) }) }, ""},
+		{"not a draft", opened(func(p *model.Pull) { p.Draft = true }), ""},
+		{"not while it needs a fix", opened(func(p *model.Pull) { p.Conflicting = true }), ""},
 		{"not while its checks run", pending, ""},
-		{"but once they pass", func(s *scenario) { pending(s); s.pulls[0].Checks = wake.ChecksPassed }, "pull request 100"},
+		{"but once they pass", func(s *scenario) { pending(s); s.pulls[0].Checks = model.ChecksPassed }, "pull request 100"},
 		{"unless it was approved meanwhile", func(s *scenario) {
 			pending(s)
-			s.review(s.pulls[0], coworker, wake.Approve)
-			s.pulls[0].Checks = wake.ChecksPassed
+			s.review(s.pulls[0], coworker, model.Approve)
+			s.pulls[0].Checks = model.ChecksPassed
 		}, ""},
-		{"not on an unreadable thread", func(s *scenario) { pending(s); s.pulls[0].Checks, s.down = wake.ChecksPassed, activitySource }, ""},
+		{"not on an unreadable thread", func(s *scenario) { pending(s); s.pulls[0].Checks, s.down = model.ChecksPassed, activitySource }, ""},
 		{"not if an agent will review it", func(s *scenario) {
-			s.config.Agents, s.config.Reviews = append(s.config.Agents, bo), wake.ReviewsCrossFamily
+			s.config.Agents, s.config.Reviews = append(s.config.Agents, bo), model.ReviewsCrossFamily
 			s.join("bo")
 			deliverOne(s)
 		}, ""},
@@ -75,7 +76,7 @@ func TestANoticesCommentLeavesTheItemParked(t *testing.T) {
 	s := withItems(1, ada)(t)
 	parkOne(s)
 	s.wait(minute)
-	s.comment(1, writer, wake.ReplyMark+"\n\nThis is parked.")
+	s.comment(1, writer, model.ReplyMark+"\n\nThis is parked.")
 	s.wantWakes("")
 	s.wantParked(1, true)
 }
@@ -101,20 +102,20 @@ func TestAFailedPostIsTriedAgain(t *testing.T) {
 	}
 	// As format 1 kept it, after a build without keys had tried it.
 	migrated := func(s *scenario) {
-		notice, _ := s.state.Outbox[0].Message.(wake.Notice)
-		s.state.Outbox = []wake.Write{wake.UnpostedNotice(notice)}
+		notice, _ := s.state.Outbox[0].Message.(model.Notice)
+		s.state.Outbox = []model.Write{model.UnpostedNotice(notice)}
 	}
 	play(t, withItems(1, ada), announced, []story[string]{
 		{"of a parked item", failed(parkOne), "parked 1"},
 		{"of a setup hold", failed(breakSetup), "setup 1"},
 		{"of a pull request", failed(deliverOne), "pull request 100"},
 		{"of an older build", failed(parkOne, migrated), "parked 1"},
-		{"not if only its answer was lost", failed(parkOne, migrated, func(s *scenario) { s.comment(1, writer, wake.ReplyMark) }), ""},
+		{"not if only its answer was lost", failed(parkOne, migrated, func(s *scenario) { s.comment(1, writer, model.ReplyMark) }), ""},
 		{"not while that cannot be told", failed(parkOne, migrated, func(s *scenario) { s.down = activitySource }), ""},
 		{"after an outage of the pull requests", failed(deliverOne, func(s *scenario) { s.down = pullSource; announced(s, ""); s.down = "" }), "pull request 100"},
 		{"not after a retry", failed(parkOne, func(s *scenario) { s.do(wake.Retry{Item: ref(1)}) }), ""},
 		{"not after a resume", failed(breakSetup, func(s *scenario) { s.do(wake.Resume{Agent: "ada"}) }), ""},
-		{"not after a merge", failed(deliverOne, func(s *scenario) { s.end(100, wake.Merged); s.end(1, wake.Closed) }), ""},
+		{"not after a merge", failed(deliverOne, func(s *scenario) { s.end(100, model.Merged); s.end(1, model.Closed) }), ""},
 		{"not once it has a reviewer", failed(deliverOne, func(s *scenario) { s.requestReview(s.pulls[0], writer, coworker) }), ""},
 		{"once, if it was parked anew meanwhile", failed(parkOne, func(s *scenario) {
 			s.config.Limits.FruitlessTurns = 1
@@ -132,10 +133,10 @@ func TestTheLogAndStatusTellWhatWasAnnounced(t *testing.T) {
 		posted := s.notices[0]
 		equal(s.t, "the cure", posted.Cure(), cure)
 		equal(s.t, "what heads status", s.preview(wake.Overview{}).Overview.Status.Waiting[0].Why, posted.Why)
-		var logged wake.Notice
+		var logged model.Notice
 		for _, event := range s.events {
-			if event.Type == wake.EventAnnounced {
-				logged = wake.NoticeOf(event)
+			if event.Type == model.EventAnnounced {
+				logged = model.NoticeOf(event)
 			}
 		}
 		equal(s.t, "the log's notice", logged, posted)

@@ -3,74 +3,83 @@ package wake
 import (
 	"cmp"
 	"errors"
+
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/turns"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
 )
 
 // Nudge sends a manual pulse through the same gate as any other. It sets [Plan.Tick].
 type Nudge struct {
-	Agent Name
-	Force bool // skip holds, and nothing else
-	As    Name // empty for a person
+	Agent model.Name
+	Force bool       // skip holds, and nothing else
+	As    model.Name // empty for a person
 }
 
 func (c Nudge) apply(d *decision) error {
-	agent, err := d.agent(c.Agent)
+	agent, err := d.Agent(c.Agent)
 	if err != nil {
 		return err
 	}
-	if as := d.speaking(c.As); c.Force && as != "" {
-		return Denied.Errorf("%s is an agent, and only a person may force a pulse; run this under your own login, without --as and WAKE_AGENT", as)
+	if as := world.Speaking(d.World, c.As); c.Force && as != "" {
+		return fault.Denied.Errorf("%s is an agent, and only a person may force a pulse; run this under your own login, without --as and WAKE_AGENT", as)
 	}
-	if why := cmp.Or(d.inherited(), d.disabled()); why != "" {
-		return Failed.Errorf("%s was not woken: %s", agent.Name, why)
+	if why := cmp.Or(world.WhyInherited(d.World), world.WhyDisabled(d.World)); why != "" {
+		return fault.Failed.Errorf("%s was not woken: %s", agent.Name, why)
 	}
-	d.settle()
-	d.retireEmptyPulse(agent)
-	signals := Signals{d.active(agent), d.idle(agent), d.ready(agent, c.Force)}
-	if err := d.manualGate(agent, signals); err != nil {
-		return errors.Join(append([]error{err}, d.plan.Problems...)...)
+	settle(d)
+	deal.RetireEmptyPulse(d.Ledger, agent)
+	signals := signals.Signals{Active: signals.Active(d.World, agent), Idle: signals.Idle(d.World, agent), Ready: signals.Ready(d.World, agent, c.Force)}
+	if err := manualGate(d.World, agent, signals); err != nil {
+		return errors.Join(append([]error{err}, d.Problems...)...)
 	}
-	d.plan.Tick = &TickReport{}
-	if state := d.state.Agents[agent.Name]; state.Pulse != nil {
+	d.plan.Tick = &deal.TickReport{}
+	if state := d.State.Agents[agent.Name]; state.Pulse != nil {
 		if pulse := *state.Pulse; c.Force && !pulse.Forced {
 			pulse.Forced, state.Pulse = true, &pulse
-			d.putAgent(agent.Name, state)
+			d.PutAgent(agent.Name, state)
 		}
-		d.note("%s already has pulse %s, which waits for %s", agent.Name, state.Pulse.ID, state.Pulse.awaited())
-		d.summon(agent)
+		d.Note("%s already has pulse %s, which waits for %s", agent.Name, state.Pulse.ID, state.Pulse.Awaited())
+		turns.Summon(d.Ledger, agent)
 		return nil
 	}
-	t := d.newTable()
-	want := queuePart{limit: pulseEntries, newItems: t.room > 0, skip: t.dealt}
-	queue, exposed := d.dealable(agent, want, d.queue(agent, want))
+	t := deal.NewTable(d.World)
+	want := work.QueuePart{Limit: deal.PulseEntries, NewItems: t.Room > 0, Skip: t.Dealt}
+	queue, exposed := deal.Dealable(d.Ledger, agent, want, work.Queue(d.World, agent, want))
 	if len(queue) == 0 && exposed != nil {
-		d.note("%s was not woken: %s", agent.Name, exposed.signal().Evidence)
+		d.Note("%s was not woken: %s", agent.Name, work.ExposedSignal(*exposed).Evidence)
 		return nil
 	} else if len(queue) == 0 {
-		d.note("%s was not woken, as there is no work: %s", agent.Name, d.whyNoWork(agent, want))
+		d.Note("%s was not woken, as there is no work: %s", agent.Name, deal.WhyNoWork(d.World, agent, want))
 		return nil
 	}
-	pulse := Pulse{Agent: agent.Name, Type: PulseManual, Lifecycle: LifecycleIdle, Queue: queue, Tally: t.tally, Forced: c.Force}
+	pulse := model.Pulse{Agent: agent.Name, Type: model.PulseManual, Lifecycle: model.LifecycleIdle, Queue: queue, Tally: t.Tally, Forced: c.Force}
 	if !signals.Active.On {
-		pulse.Lifecycle = LifecycleDormant
+		pulse.Lifecycle = model.LifecycleDormant
 	}
-	d.plan.Tick.Pulses = []Pulse{d.send(pulse)}
-	d.note("Sent %s a pulse for %s", agent.Name, queue[0])
-	d.summon(agent)
+	d.plan.Tick.Pulses = []model.Pulse{ledger.SendPulse(d.Ledger, pulse)}
+	d.Note("Sent %s a pulse for %s", agent.Name, queue[0])
+	turns.Summon(d.Ledger, agent)
 	return nil
 }
 
-func (d *decision) manualGate(agent member, signals Signals) error {
+func manualGate(w *world.World, agent model.Member, gates signals.Signals) error {
 	switch {
-	case !signals.Idle.On:
-		return Failed.Errorf("%s was not woken: %s", agent.Name, signals.Idle.Evidence)
-	case !signals.Ready.On && d.ready(agent, true).On && d.order != nil:
-		return Failed.Errorf("%s was not woken: %s; to lift that, write: /wake resume %[1]s", agent.Name, signals.Ready.Evidence)
-	case !signals.Ready.On && d.ready(agent, true).On:
-		return Failed.Errorf("%s was not woken: %s; lift that with gh wake resume %[1]s, or pass --force", agent.Name, signals.Ready.Evidence)
-	case !signals.Ready.On:
-		return Failed.Errorf("%s was not woken: %s", agent.Name, signals.Ready.Evidence)
-	case !signals.Active.On && !agent.routed:
-		return Failed.Errorf("%s was not woken: it has departed (%s) and no bridge runs it; run: gh wake join %[1]s", agent.Name, signals.Active.Evidence)
+	case !gates.Idle.On:
+		return fault.Failed.Errorf("%s was not woken: %s", agent.Name, gates.Idle.Evidence)
+	case !gates.Ready.On && signals.Ready(w, agent, true).On && w.Order != nil:
+		return fault.Failed.Errorf("%s was not woken: %s; to lift that, write: /wake resume %[1]s", agent.Name, gates.Ready.Evidence)
+	case !gates.Ready.On && signals.Ready(w, agent, true).On:
+		return fault.Failed.Errorf("%s was not woken: %s; lift that with gh wake resume %[1]s, or pass --force", agent.Name, gates.Ready.Evidence)
+	case !gates.Ready.On:
+		return fault.Failed.Errorf("%s was not woken: %s", agent.Name, gates.Ready.Evidence)
+	case !gates.Active.On && !agent.Routed:
+		return fault.Failed.Errorf("%s was not woken: it has departed (%s) and no bridge runs it; run: gh wake join %[1]s", agent.Name, gates.Active.Evidence)
 	}
 	return nil
 }

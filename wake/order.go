@@ -3,64 +3,46 @@ package wake
 import (
 	"errors"
 	"slices"
-	"time"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/world"
 )
 
-// order is a writer's comment while its commands are applied.
-type order struct {
-	id     string
-	author Login
-	at     time.Time
-}
-
-// actor is the login in whose name commands are applied.
-func (d *decision) actor() Login {
-	if d.order != nil {
-		return d.order.author
-	}
-	return d.Snapshot.Home.Viewer
-}
-
-// saidAt is when a command was given. Durations count from then, however late the tick is.
-func (d *decision) saidAt() time.Time {
-	if d.order != nil {
-		return d.order.at
-	}
-	return d.Now
-}
-
 // obey applies a writer's commands, and prepares their answer.
-func (d *decision) obey(remark Remark) {
+func obey(d *decision, remark model.Remark) {
 	answer := Answer{Item: remark.Item, Comment: remark.ID}
-	d.order = &order{remark.ID, remark.Author, remark.At}
+	d.Order = &world.CommandComment{ID: remark.ID, Author: remark.Author, At: remark.At}
 	for i, line := range remark.Commands {
-		part, err := d.obeyLine(remark, line, i)
-		event := Event{Type: EventCommand, Item: remark.Item, Outcome: "applied", Detail: scrub(string(person(remark.Author)) + ": " + line)}
+		part, err := obeyLine(d, remark, line, i)
+		event := model.Event{Type: model.EventCommand, Item: remark.Item, Outcome: "applied", Detail: prose.Scrub(string(model.Person(remark.Author)) + ": " + line)}
 		if err != nil {
-			answer.Refused, part, event.Outcome = true, AnswerPart{Text: d.publicly(err)}, "refused"
+			answer.Refused, part, event.Outcome = true, AnswerPart{Text: publicly(d.World, err)}, "refused"
 		} else if part.question != nil {
 			event.Outcome = "answered"
 		}
-		d.log(event)
-		if part.Command = clip(OneLine(line)); part.Text != "" || part.question != nil {
+		d.Log(event)
+		if part.Command = prose.Clip(prose.OneLine(line)); part.Text != "" || part.question != nil {
 			answer.Parts = append(answer.Parts, part)
 		}
 		if remark.Edited {
 			break
 		}
 	}
-	d.order = nil
-	d.plan.answers = with(d.plan.answers, answer)
+	d.Order = nil
+	d.answers = list.With(d.answers, answer)
 }
 
-func (d *decision) obeyLine(remark Remark, line string, index int) (AnswerPart, error) {
+func obeyLine(d *decision, remark model.Remark, line string, index int) (AnswerPart, error) {
 	switch {
 	case remark.Edited:
 		return AnswerPart{}, errors.New("a comment that was edited holds no command; post it anew")
-	case index == maxCommands:
-		return AnswerPart{}, errors.New("a comment holds at most " + plural(maxCommands, "command") + "; post this one and the rest anew")
+	case index == markdown.MaxCommands:
+		return AnswerPart{}, errors.New("a comment holds at most " + prose.Plural(markdown.MaxCommands, "command") + "; post this one and the rest anew")
 	}
-	command, err := parseSlash(line, remark.Item, d.declaredVoice(remark), d.voice(remark))
+	command, err := parseSlash(line, remark.Item, world.DeclaredVoice(d.World, remark), world.Voice(d.World, remark))
 	switch command.(type) {
 	case nil:
 		return AnswerPart{}, err
@@ -68,16 +50,16 @@ func (d *decision) obeyLine(remark Remark, line string, index int) (AnswerPart, 
 		return AnswerPart{question: command}, nil
 	}
 	// The reports and notes belong to the command that started the tick.
-	before := d.plan
+	before, changes := d.plan, d.Changes
 	err = command.apply(d)
-	notes, sent := d.plan.Notes[len(before.Notes):], d.plan.Tick
-	d.plan.Notes, d.plan.Tick, d.plan.Claimed = slices.Clip(before.Notes), before.Tick, before.Claimed
+	notes, sent := d.Notes[len(changes.Notes):], d.plan.Tick
+	d.Notes, d.plan.Tick, d.plan.Claimed = slices.Clip(changes.Notes), before.Tick, before.Claimed
 	d.plan.Handoffs, d.plan.Chains = before.Handoffs, before.Chains
 	if _, nudged := command.(Nudge); nudged && err == nil {
 		d.nudged = append(d.nudged, sent.Pulses...)
 	}
 	// Where nothing came of it, a reaction alone would mislead.
-	if err == nil && len(d.plan.Events) == len(before.Events) && len(notes) > 0 {
+	if err == nil && len(d.Events) == len(changes.Events) && len(notes) > 0 {
 		return AnswerPart{Text: notes[0]}, nil
 	}
 	return AnswerPart{}, err

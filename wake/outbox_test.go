@@ -7,9 +7,12 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/schedule"
 )
 
-const workflowBot wake.Login = "github-actions[bot]"
+const workflowBot model.Login = "github-actions[bot]"
 
 // saying returns a scenario in which bo holds item 1 by hand.
 func saying(t testing.TB) *scenario {
@@ -34,7 +37,7 @@ func doing(commands ...wake.Command) step {
 }
 
 // as runs a step under another token.
-func (s *scenario) as(login wake.Login, then step) {
+func (s *scenario) as(login model.Login, then step) {
 	viewer := s.home.Viewer
 	s.home.Viewer = login
 	then(s)
@@ -42,7 +45,7 @@ func (s *scenario) as(login wake.Login, then step) {
 }
 
 // wantWaits checks what heads status, written as "question 1, write 2".
-func (s *scenario) wantWaits(want string) []wake.Wait {
+func (s *scenario) wantWaits(want string) []model.Wait {
 	s.t.Helper()
 	waits := s.preview(wake.Status{}).Status.Waiting
 	var got []string
@@ -54,7 +57,7 @@ func (s *scenario) wantWaits(want string) []wake.Wait {
 }
 
 // lastSent returns the latest message of a type that GitHub got.
-func lastSent[M wake.Message](s *scenario) (last M) {
+func lastSent[M model.Message](s *scenario) (last M) {
 	s.t.Helper()
 	found := false
 	for _, w := range s.sent {
@@ -78,7 +81,7 @@ func TestAWriteWaitsForItsSendersLease(t *testing.T) {
 		{"until the lease is over", func(s *scenario) { dying(doing(hello))(s); s.wait(5 * minute) }, 1},
 		{"or its sender is known to be dead", func(s *scenario) {
 			dying(doing(hello))(s)
-			s.ended = []wake.Process{s.state.Outbox[0].Sending.Process}
+			s.ended = []model.Process{s.state.Outbox[0].Sending.Process}
 		}, 1},
 	})
 }
@@ -99,7 +102,7 @@ func TestAWriteThatKeepsFailingHeadsStatusAndIsGivenUpInTheEnd(t *testing.T) {
 	s.do(hello)
 	for _, gap := range []time.Duration{minute, 2 * minute} {
 		s.wantWaits("")
-		equal(t, "next due", s.state.NextDue(s.config, s.now), s.now.Add(gap))
+		equal(t, "next due", schedule.NextDue(s.state, s.config, s.now), s.now.Add(gap))
 		s.wait(gap - 1)
 		equal(t, "tried early", s.tick().Changed, false)
 		s.wait(1)
@@ -108,7 +111,7 @@ func TestAWriteThatKeepsFailingHeadsStatusAndIsGivenUpInTheEnd(t *testing.T) {
 	wait := s.wantWaits("write 1")[0]
 	equal(t, "why", wait.Why+"; "+wait.Cure, "a comment of bo has not reached GitHub: GitHub did not answer; gh wake retry acme/app#1")
 
-	equal(t, "announced", s.outcomes(wake.EventAnnounced), "write")
+	equal(t, "announced", s.outcomes(model.EventAnnounced), "write")
 
 	s.do(wake.Leave{Agent: "bo", Machine: "laptop"})
 	attempts := 0
@@ -119,13 +122,13 @@ func TestAWriteThatKeepsFailingHeadsStatusAndIsGivenUpInTheEnd(t *testing.T) {
 		}
 	}
 	equal(t, "attempts in a week of hourly ticks", attempts, 35)
-	equal(t, "dropped", s.outcomes(wake.EventWriteDropped), "comment")
+	equal(t, "dropped", s.outcomes(model.EventWriteDropped), "comment")
 }
 
 func TestARefusedWriteStaysForATokenThatMay(t *testing.T) {
 	refused := func(t testing.TB) *scenario {
 		s := saying(t)
-		s.writeErr = wake.Denied.Errorf("not permitted")
+		s.writeErr = fault.Denied.Errorf("not permitted")
 		s.as(workflowBot, doing(hello))
 		s.writeErr = nil
 		s.wantWaits("write 1")
@@ -140,8 +143,8 @@ func TestARefusedWriteStaysForATokenThatMay(t *testing.T) {
 			s.comment(1, writer, "/wake retry")
 			s.as(workflowBot, doing(wake.Tick{}))
 		}, "2 0"},
-		{"an agent's does not", func(s *scenario) { s.wantRefusal(wake.Retry{Item: ref(1), As: "bo"}, wake.Denied, "only a person") }, "0 1"},
-		{"closing its item dismisses it", func(s *scenario) { s.end(1, wake.Closed); s.tick() }, "0 0"},
+		{"an agent's does not", func(s *scenario) { s.wantRefusal(wake.Retry{Item: ref(1), As: "bo"}, fault.Denied, "only a person") }, "0 1"},
+		{"closing its item dismisses it", func(s *scenario) { s.end(1, model.Closed); s.tick() }, "0 0"},
 	})
 }
 
@@ -171,7 +174,7 @@ func TestALaterReportReplacesOneThatFailed(t *testing.T) {
 	equal(t, "the reports", fmt.Sprint(len(s.reports), s.reports[0].Text), "1second")
 }
 
-func turnsOf(name wake.Name, receipt wake.Finish) step {
+func turnsOf(name model.Name, receipt wake.Finish) step {
 	return func(s *scenario) { s.t.Helper(); s.turn(name, receipt) }
 }
 
@@ -185,8 +188,8 @@ func TestTheOutboxIsBounded(t *testing.T) {
 	s.tick()
 	equal(t, "entries", len(s.state.Outbox), 400)
 	equal(t, "the oldest is the agent's", s.state.Outbox[0].Agent, "bo")
-	equal(t, "dropped", strings.Count(s.outcomes(wake.EventWriteDropped), "reply"), 51)
-	s.wantRefusal(hello, wake.Failed, "400 writes have not reached GitHub")
+	equal(t, "dropped", strings.Count(s.outcomes(model.EventWriteDropped), "reply"), 51)
+	s.wantRefusal(hello, fault.Failed, "400 writes have not reached GitHub")
 
 	s.readOnly = false
 	s.wait(5 * minute)
@@ -200,7 +203,7 @@ func TestALostStateBranchGetsItsOutboxBack(t *testing.T) {
 	s := saying(t)
 	dying(doing(hello))(s)
 	earlier := s.state
-	s.state = wake.State{}
+	s.state = model.State{}
 	s.do(wake.Reinstate{Earlier: earlier})
 	s.wait(5 * minute)
 	s.tick()

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
 func turns(count int, receipt wake.Finish) step {
@@ -25,7 +27,7 @@ func rejected(count int) step {
 			s.start("ada")
 			s.pull(number, adaBot, 1)
 			s.finish("ada", wake.Finish{Committed: true})
-			s.end(number, wake.Closed)
+			s.end(number, model.Closed)
 			s.wait(10 * minute)
 		}
 	}
@@ -42,8 +44,8 @@ func TestAPersonTakesADraftOver(t *testing.T) {
 	s.start("ada")
 	s.pull(100, adaBot, 1).Draft = true
 	s.finish("ada", wake.Finish{Committed: true})
-	s.change(1, coworker, wake.Unassigned, string(adaBot))
-	s.change(1, coworker, wake.Assigned, string(coworker))
+	s.change(1, coworker, model.Unassigned, string(adaBot))
+	s.change(1, coworker, model.Assigned, string(coworker))
 	s.tick()
 	s.wait(minute)
 	s.comment(1, coworker, "I am taking this over.")
@@ -53,9 +55,9 @@ func TestAPersonTakesADraftOver(t *testing.T) {
 func TestACardMovedToDoneEndsTheWork(t *testing.T) {
 	s := withItems(1, ada)(t)
 	s.turn("ada", wake.Finish{Committed: true})
-	s.move(1, wake.Option{ID: "done", Name: "✅ Done"})
+	s.move(1, model.Option{ID: "done", Name: "✅ Done"})
 	s.wantWakes("")
-	equal(t, "the claim's end", s.outcomes(wake.EventClaimEnded), "withdrawn")
+	equal(t, "the claim's end", s.outcomes(model.EventClaimEnded), "withdrawn")
 }
 
 func TestAnAgentsOwnBranchLinksItsPullRequest(t *testing.T) {
@@ -63,7 +65,7 @@ func TestAnAgentsOwnBranchLinksItsPullRequest(t *testing.T) {
 	s.start("bo")
 	s.pull(100, writer).Head = "feature"
 	s.finish("bo", wake.Finish{Committed: true, Branch: "feature"})
-	equal(t, "the claim's end", s.outcomes(wake.EventClaimEnded), "delivered")
+	equal(t, "the claim's end", s.outcomes(model.EventClaimEnded), "delivered")
 	s.wantWakes("")
 }
 
@@ -76,7 +78,7 @@ func TestParking(t *testing.T) {
 		{"a person in between", func(s *scenario) { turns(2, fruitless)(s); s.comment(1, writer, "try X"); turns(2, fruitless)(s) }, false},
 		{"a broken set-up", func(s *scenario) {
 			turns(2, fruitless)(s)
-			turns(1, wake.Finish{Outcome: wake.TurnFailed, Setup: true})(s)
+			turns(1, wake.Finish{Outcome: model.TurnFailed, Setup: true})(s)
 		}, false},
 		{"nine turns", turns(9, fruitful), false},
 		{"ten turns", turns(10, fruitful), true},
@@ -104,17 +106,17 @@ func TestUnparking(t *testing.T) {
 		{"not by time or by undoing the mirror", func(s *scenario) { s.wait(day) }, true},
 		{"by a writer's comment in the same second", func(s *scenario) { s.comment(1, writer, "try X") }, false},
 		{"by a writer's comment on its pull request", func(s *scenario) { s.comment(100, writer, "try X") }, false},
-		{"by a writer's edit", func(s *scenario) { s.change(1, writer, wake.Edited, "") }, false},
+		{"by a writer's edit", func(s *scenario) { s.change(1, writer, model.Edited, "") }, false},
 		{"by retry", func(s *scenario) { s.do(wake.Retry{Item: ref(1)}) }, false},
 		{"not by a stranger", func(s *scenario) { s.comment(1, stranger, "try X"); strangerEdits(s) }, true},
-		{"not by an agent", func(s *scenario) { s.comment(1, adaBot, "hm"); s.comment(1, writer, wake.Tag("ada", "")) }, true},
+		{"not by an agent", func(s *scenario) { s.comment(1, adaBot, "hm"); s.comment(1, writer, markdown.Tag("ada", "")) }, true},
 	})
 }
 
 func TestFixRounds(t *testing.T) {
 	threeRounds := func(t testing.TB) *scenario {
 		s := delivered(adaBot, ada)(t)
-		s.pulls[0].Checks = wake.ChecksFailed
+		s.pulls[0].Checks = model.ChecksFailed
 		for range 3 {
 			s.start("ada")
 			s.push(s.pulls[0], adaBot)
@@ -125,12 +127,12 @@ func TestFixRounds(t *testing.T) {
 	}
 	play(t, threeRounds, parked(100), []story[bool]{
 		{"it still fails", nothing, true},
-		{"it passes at last", checks(wake.ChecksPassed), false},
+		{"it passes at last", checks(model.ChecksPassed), false},
 		{"it has passed since it was last read", func(s *scenario) {
-			s.cache = wake.NewSnapshot(s.home)
+			s.cache = model.NewSnapshot(s.home)
 			s.preview(wake.Tick{})
 			s.wait(minute / 2)
-			checks(wake.ChecksPassed)(s)
+			checks(model.ChecksPassed)(s)
 		}, false},
 		{"a writer has spoken", func(s *scenario) { s.comment(100, writer, "try X") }, false},
 		{"a writer may have spoken", func(s *scenario) { s.comment(100, writer, "try X"); s.down = roleSource }, false},
@@ -150,7 +152,7 @@ func TestAskingAgainUnparksAReview(t *testing.T) {
 
 func TestAnIssueThatOutlivesItsMergedPullRequestWaitsForAPerson(t *testing.T) {
 	s := delivered(writer, bo)(t)
-	s.end(100, wake.Merged)
+	s.end(100, model.Merged)
 	s.wait(hour)
 	s.wantWakes("")
 	s.wantParked(1, true)

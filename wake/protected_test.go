@@ -5,14 +5,17 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
-var workflowFile = wake.Content{Path: ".github/workflows/ci.yml", Mode: "100644", Blob: "b1"}
+var workflowFile = model.Content{Path: ".github/workflows/ci.yml", Mode: "100644", Blob: "b1"}
 
-func protectedBy(contents ...wake.Content) wake.Finish {
+func protectedBy(contents ...model.Content) wake.Finish {
 	held := *submission(true)
 	held.Head = ""
-	return wake.Finish{Committed: true, Protected: &wake.ProtectedChange{Contents: contents, Patch: "+on: push\n", PatchRef: "refs/wake/patch/1", Submission: held}}
+	return wake.Finish{Committed: true, Protected: &model.ProtectedChange{Contents: contents, Patch: "+on: push\n", PatchRef: "refs/wake/patch/1", Submission: held}}
 }
 
 func holding(t testing.TB) *scenario {
@@ -22,7 +25,7 @@ func holding(t testing.TB) *scenario {
 	return s
 }
 
-func commenting(author wake.Login, text string) step {
+func commenting(author model.Login, text string) step {
 	return func(s *scenario) { s.comment(1, author, text); s.wait(minute) }
 }
 
@@ -31,7 +34,7 @@ func nextTurn(s *scenario, want string) {
 	s.t.Helper()
 	var got string
 	for _, turn := range s.do(wake.Tick{}, take("bo"), take("cy")).Turns {
-		got += fmt.Sprintf("%s %s, %d allowed", turn.Pulse.Agent, describe([]wake.Entry{turn.Entry}), len(turn.Allowed))
+		got += fmt.Sprintf("%s %s, %d allowed", turn.Pulse.Agent, describe([]model.Entry{turn.Entry}), len(turn.Allowed))
 		if turn.Resubmit != nil {
 			got += ", resubmit " + turn.Resubmit.Title
 		}
@@ -48,7 +51,7 @@ func TestAProtectedChangeWaitsForAWritersAllow(t *testing.T) {
 			wait := s.wantWaits("protected 1")[0]
 			equal(s.t, "status", wait.Why+"; "+wait.Cure,
 				"bo changed .github/workflows/ci.yml, which a writer must allow; the patch is at refs/wake/patch/1; gh wake allow acme/app#1")
-			equal(s.t, "shown", lastSent[wake.ProtectedNote](s).Patch, "+on: push\n")
+			equal(s.t, "shown", lastSent[model.ProtectedNote](s).Patch, "+on: push\n")
 		}, ""},
 		{"a command allows it", doing(wake.Allow{Item: ref(1)}), resubmits},
 		{"so does a comment's", allow, resubmits},
@@ -57,13 +60,13 @@ func TestAProtectedChangeWaitsForAWritersAllow(t *testing.T) {
 		{"so does retry", doing(wake.Retry{Item: ref(1)}), toTheAgent},
 		{"with both, the agent reads the comment first", func(s *scenario) { commenting(coworker, "Also add a test.")(s); allow(s) }, "bo continue 1, 1 allowed"},
 		{"not a stranger", commenting(stranger, "/wake allow"), ""},
-		{"not an agent's comment", commenting(writer, wake.Tag("cy", "")+"\n\n/wake allow"), ""},
-		{"not an agent's command", func(s *scenario) { s.wantRefusal(wake.Allow{Item: ref(1), As: "cy"}, wake.Denied, "only a person") }, ""},
+		{"not an agent's comment", commenting(writer, markdown.Tag("cy", "")+"\n\n/wake allow"), ""},
+		{"not an agent's command", func(s *scenario) { s.wantRefusal(wake.Allow{Item: ref(1), As: "cy"}, fault.Denied, "only a person") }, ""},
 		{"not a workflow's token", func(s *scenario) {
-			s.as(workflowBot, func(s *scenario) { s.wantRefusal(wake.Allow{Item: ref(1)}, wake.Denied, "no person") })
+			s.as(workflowBot, func(s *scenario) { s.wantRefusal(wake.Allow{Item: ref(1)}, fault.Denied, "no person") })
 		}, ""},
-		{"anybody goes on if its agent has left", func(s *scenario) { s.config.Agents[0].Status = wake.Benched; allow(s) }, "cy backlog 1, 1 allowed, resubmit Add it"},
-		{"nobody does if a person has taken it", func(s *scenario) { s.change(1, coworker, wake.Assigned, "carol"); allow(s) }, ""},
+		{"anybody goes on if its agent has left", func(s *scenario) { s.config.Agents[0].Status = model.Benched; allow(s) }, "cy backlog 1, 1 allowed, resubmit Add it"},
+		{"nobody does if a person has taken it", func(s *scenario) { s.change(1, coworker, model.Assigned, "carol"); allow(s) }, ""},
 	})
 }
 
@@ -86,7 +89,7 @@ func TestAllowCoversOnlyWhatWasShownBefore(t *testing.T) {
 		{"before the comment got through", func(s *scenario) { failing(finish)(s); s.wait(minute / 2); allow(s) }, 0},
 		{"a stranger's copy of its key shows nothing", func(s *scenario) {
 			failing(finish)(s)
-			s.comment(1, stranger, wake.ReplyMark+"\n"+wake.KeyMark(s.state.Outbox[0].Key))
+			s.comment(1, stranger, model.ReplyMark+"\n"+markdown.KeyMark(s.state.Outbox[0].Key))
 			s.wait(minute / 2)
 			allow(s)
 		}, 0},
@@ -119,7 +122,7 @@ func TestAResubmissionThatFailsGoesToTheAgent(t *testing.T) {
 	s := holding(t)
 	s.do(wake.Allow{Item: ref(1)})
 	s.do(wake.Tick{}, take("bo"))
-	s.finish("bo", wake.Finish{Outcome: wake.TurnFailed})
+	s.finish("bo", wake.Finish{Outcome: model.TurnFailed})
 	nextTurn(s, "bo continue 1, 1 allowed")
 }
 
@@ -140,9 +143,9 @@ func TestOtherContentsNeedAnotherAllow(t *testing.T) {
 	s := holding(t)
 	s.do(wake.Allow{Item: ref(1)})
 	s.do(wake.Tick{}, take("bo"))
-	s.finish("bo", protectedBy(wake.Content{Path: workflowFile.Path, Blob: "b2"}))
+	s.finish("bo", protectedBy(model.Content{Path: workflowFile.Path, Blob: "b2"}))
 	s.wantWaits("protected 1")
-	equal(t, "allowed", fmt.Sprint(s.work(1).Allowed), fmt.Sprint([]wake.Content{workflowFile}))
+	equal(t, "allowed", fmt.Sprint(s.work(1).Allowed), fmt.Sprint([]model.Content{workflowFile}))
 	nextTurn(s, "")
 }
 
@@ -152,12 +155,12 @@ func TestAnAllowedFixIsDealtAgainAndAnswersNoLaterComment(t *testing.T) {
 	s.turn("bo", protectedBy(workflowFile))
 	s.wantWaits("protected 100")
 	s.wait(minute)
-	s.comment(100, writer, wake.Tag("cy", "")+"\n\nThe name is still odd.")
+	s.comment(100, writer, markdown.Tag("cy", "")+"\n\nThe name is still odd.")
 	s.wait(minute)
 	s.do(wake.Allow{Item: ref(1)}) // its issue stands for it
 	nextTurn(s, "bo fix 100, 1 allowed, resubmit Add it")
 	s.push(s.pulls[0], writer)
 	s.finish("bo", wake.Finish{Submission: submission(true)})
-	equal(t, "the counts", s.work(100).Counts, wake.Counts{})
+	equal(t, "the counts", s.work(100).Counts, model.Counts{})
 	contains(t, s.preview(wake.Queue{Agent: "bo"}).Queue.Entries[0].Why, "cy commented")
 }

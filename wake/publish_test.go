@@ -6,15 +6,17 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
-func submission(declared bool) *wake.Submission {
-	return &wake.Submission{Declared: declared, Title: "Add it", Body: "It is added.", Branch: "wake/issue-1", Base: "main", Head: "head1"}
+func submission(declared bool) *model.Submission {
+	return &model.Submission{Declared: declared, Title: "Add it", Body: "It is added.", Branch: "wake/issue-1", Base: "main", Head: "head1"}
 }
 
 var submitted = wake.Finish{Committed: true, Submission: submission(true)}
 
-func lastEvent(s *scenario, kind wake.EventType) (last wake.Event) {
+func lastEvent(s *scenario, kind model.EventType) (last model.Event) {
 	for _, event := range s.events {
 		if event.Type == kind {
 			last = event
@@ -23,17 +25,17 @@ func lastEvent(s *scenario, kind wake.EventType) (last wake.Event) {
 	return last
 }
 
-func wantDelivered(s *scenario, owner wake.Name) {
+func wantDelivered(s *scenario, owner model.Name) {
 	s.t.Helper()
-	equal(s.t, "how the claim ended", s.outcomes(wake.EventClaimEnded)+" "+lastEvent(s, wake.EventClaimEnded).Detail, "delivered acme/app#100")
+	equal(s.t, "how the claim ended", s.outcomes(model.EventClaimEnded)+" "+lastEvent(s, model.EventClaimEnded).Detail, "delivered acme/app#100")
 	equal(s.t, "the pull request's owner", s.work(100).Owner, owner)
 	equal(s.t, "the card", s.cards[0].Status, inProgress)
 	equal(s.t, "left in the outbox", len(s.state.Outbox), 0)
 }
 
 func TestASubmissionEndsInAPullRequest(t *testing.T) {
-	for _, agent := range []wake.Agent{ada, bo} {
-		for name, sender := range map[string]wake.Login{"the bridge": "", "another person": coworker, "the Action": workflowBot} {
+	for _, agent := range []model.Agent{ada, bo} {
+		for name, sender := range map[string]model.Login{"the bridge": "", "another person": coworker, "the Action": workflowBot} {
 			t.Run(fmt.Sprint(agent.Name, "'s, sent by ", name), func(t *testing.T) {
 				s := withItems(2, agent)(t)
 				s.start(agent.Name)
@@ -42,7 +44,7 @@ func TestASubmissionEndsInAPullRequest(t *testing.T) {
 				s.finish(agent.Name, submitted)
 				if s.readOnly = false; sender != "" {
 					s.wait(5 * minute)
-					s.as(sender, doing(wake.Tick{Targets: []wake.Name{}}))
+					s.as(sender, doing(wake.Tick{Targets: []model.Name{}}))
 				}
 				wantDelivered(s, agent.Name)
 				equal(t, "announced", fmt.Sprint(s.notices[0].Kind, len(s.notices)), "pull request1")
@@ -52,7 +54,7 @@ func TestASubmissionEndsInAPullRequest(t *testing.T) {
 				s.wait(minute)
 				s.comment(100, coworker, "Rename it.")
 				s.wantQueue(agent.Name, "fix 100, backlog 2")
-				equal(t, "its text is withheld", s.preview(wake.Rehearse{Agent: agent.Name, Item: ref(100)}).Material.Withheld, false)
+				equal(t, "its text is withheld", s.preview(wake.PreviewBrief{Agent: agent.Name, Item: ref(100)}).Material.Withheld, false)
 			})
 		}
 	}
@@ -86,9 +88,9 @@ func TestAPullRequestThatIsNotWantedAnyMoreIsNotOpened(t *testing.T) {
 		equal(s.t, "pull requests and writes", fmt.Sprint(len(s.pulls), len(s.state.Outbox)), fmt.Sprint(pulls, 0))
 	}, []story[int]{
 		{"it still is", nothing, 1},
-		{"the issue was closed", func(s *scenario) { s.end(1, wake.Closed) }, 0},
+		{"the issue was closed", func(s *scenario) { s.end(1, model.Closed) }, 0},
 		{"a person unclaimed it", doing(wake.Unclaim{Item: ref(1)}), 0},
-		{"a person withdrew it", func(s *scenario) { s.change(1, writer, wake.Labeled, "wontfix") }, 0},
+		{"a person withdrew it", func(s *scenario) { s.change(1, writer, model.Labeled, "wontfix") }, 0},
 		{"its agent only sunset", doing(wake.Sunset{Agent: "ada", Release: true}), 1},
 	})
 }
@@ -97,7 +99,7 @@ func TestABranchWithNothingToMergeParksItsItem(t *testing.T) {
 	s := withItems(1, ada)(t)
 	s.start("ada")
 	dying(func(s *scenario) { s.finish("ada", submitted) })(s)
-	s.do(wake.Sent{Write: s.state.Outbox[0], Err: fmt.Errorf("%w: no commit", wake.ErrPointless)})
+	s.do(wake.Sent{Write: s.state.Outbox[0], Err: fmt.Errorf("%w: no commit", model.ErrPointless)})
 	contains(t, s.wantWaits("parked 1")[0].Why, "no pull request could be opened for wake/issue-1")
 }
 
@@ -112,7 +114,7 @@ func TestAnAgentsOwnPullRequest(t *testing.T) {
 		}
 	}
 	play(t, withItems(1, ada), func(s *scenario, want string) {
-		equal(s.t, "pull requests, draft and ending", fmt.Sprint(len(s.pulls), s.pulls[0].Draft, " ", s.outcomes(wake.EventClaimEnded)), want)
+		equal(s.t, "pull requests, draft and ending", fmt.Sprint(len(s.pulls), s.pulls[0].Draft, " ", s.outcomes(model.EventClaimEnded)), want)
 	}, []story[string]{
 		{"is delivered", own(false, false), "1 false delivered"},
 		{"also after submit", own(false, true), "1 false delivered"},
@@ -127,8 +129,8 @@ func TestWhatAPullRequestIsToldOf(t *testing.T) {
 	work := submission(false)
 	work.Branch, work.Title = "wake-issue-1", "Fixes #7 "+strings.Repeat("é", 300)
 	work.Body = "ghp_" + strings.Repeat("x", 36) + " closes #7 @carol " + strings.Repeat("@x ", 30_000)
-	s.turn("bo", wake.Finish{Submission: work, Report: "see /home/alice/notes", Spend: wake.Spend{Cost: 2}})
-	pull := lastSent[wake.PullRequest](s)
+	s.turn("bo", wake.Finish{Submission: work, Report: "see /home/alice/notes", Spend: model.Spend{Cost: 2}})
+	pull := lastSent[model.PullRequest](s)
 	equal(t, "the facts", fmt.Sprint(pull.Branch, " ", pull.Issue, " ", pull.Cost, " ", pull.Report), "wake-issue-1 acme/app#1 $2.00 see ‹path›")
 	for _, acts := range []string{"ghp_", "closes #7", "Fixes #7", "@carol"} {
 		equal(t, acts, strings.Contains(pull.Title+pull.Body, acts), false)
@@ -138,7 +140,7 @@ func TestWhatAPullRequestIsToldOf(t *testing.T) {
 
 	public := withItems(1, bo)(t)
 	public.turn("bo", wake.Finish{Submission: submission(false), Report: "private notes"})
-	equal(t, "a report that may not be posted", lastSent[wake.PullRequest](public).Report, "")
+	equal(t, "a report that may not be posted", lastSent[model.PullRequest](public).Report, "")
 }
 
 // askedToFix returns a scenario in which bo has pull request 100, and is asked to change it.
@@ -157,24 +159,24 @@ func TestAFixIsItsTurns(t *testing.T) {
 	s.wait(minute)
 	s.push(s.pulls[0], writer)
 	s.finish("bo", wake.Finish{Committed: true, Submission: submission(false)})
-	equal(t, "the update", fmt.Sprint(lastSent[wake.PullRequest](s).Pull, len(s.pulls)), "acme/app#100 1")
-	equal(t, "the counts", s.work(100).Counts, wake.Counts{Turns: 1, FixRounds: 1})
+	equal(t, "the update", fmt.Sprint(lastSent[model.PullRequest](s).Pull, len(s.pulls)), "acme/app#100 1")
+	equal(t, "the counts", s.work(100).Counts, model.Counts{Turns: 1, FixRounds: 1})
 	s.wantQueue("bo", "")
 }
 
 func TestPublishingOutsideATurnResetsNoLimit(t *testing.T) {
 	s := withItems(2, bo, cy)(t)
 	s.turn("bo", wake.Finish{})
-	s.wantRefusal(wake.Publish{Agent: "cy", Item: ref(1), Submission: submission(true)}, wake.Denied, "neither claims")
+	s.wantRefusal(wake.Publish{Agent: "cy", Item: ref(1), Submission: submission(true)}, fault.Denied, "neither claims")
 	s.do(wake.Publish{Agent: "bo", Submission: submission(true)})
 	wantDelivered(s, "bo")
-	equal(t, "the counts", s.work(1).Counts, wake.Counts{Turns: 1, Fruitless: 1})
+	equal(t, "the counts", s.work(1).Counts, model.Counts{Turns: 1, Fruitless: 1})
 }
 
 func TestAnOpenSessionSubmitsDuringItsTurn(t *testing.T) {
 	for want, publish := range map[string]wake.Publish{
 		"delivered": {Agent: "bo", Submission: submission(true)},
-		"answered":  {Agent: "bo", Submission: &wake.Submission{Declared: true, Body: "It works."}},
+		"answered":  {Agent: "bo", Submission: &model.Submission{Declared: true, Body: "It works."}},
 		"waiting":   {Agent: "bo", Protected: protectedBy(workflowFile).Protected},
 	} {
 		s := withItems(1, bo)(t)
@@ -182,18 +184,18 @@ func TestAnOpenSessionSubmitsDuringItsTurn(t *testing.T) {
 		s.do(publish)
 		s.wait(minute)
 		s.finish("bo", wake.Finish{})
-		equal(t, "how the claim ended", s.outcomes(wake.EventClaimEnded), want)
-		equal(t, "the turn was fruitless", lastEvent(s, wake.EventPulseEnded).Fruitless, false)
+		equal(t, "how the claim ended", s.outcomes(model.EventClaimEnded), want)
+		equal(t, "the turn was fruitless", lastEvent(s, model.EventPulseEnded).Fruitless, false)
 	}
 }
 
 func TestTheLateReceiptOfALostTurnIsPublishedOnce(t *testing.T) {
 	s := withItems(1, bo)(t)
 	late := submitted
-	late.Agent, late.Pulse, late.Outcome = "bo", s.start("bo").Pulse.ID, wake.Finished
+	late.Agent, late.Pulse, late.Outcome = "bo", s.start("bo").Pulse.ID, model.Finished
 	s.wait(100 * minute)
 	s.do(wake.Status{}, wake.Next{Agent: "bo"})
-	equal(t, "the turn", s.outcomes(wake.EventPulseEnded), "lost")
+	equal(t, "the turn", s.outcomes(model.EventPulseEnded), "lost")
 	s.do(late)
 	wantDelivered(s, "bo")
 	equal(t, "a repeat changes the state", s.do(late).Changed, false)
@@ -201,9 +203,9 @@ func TestTheLateReceiptOfALostTurnIsPublishedOnce(t *testing.T) {
 
 func TestAnAnswerEndsItsItemUntilAPersonSpeaks(t *testing.T) {
 	s := withItems(1, bo)(t)
-	s.turn("bo", wake.Finish{Submission: &wake.Submission{Declared: true, Title: "It works already", Body: "See the docs."}})
-	equal(t, "the comment", lastSent[wake.AgentComment](s), wake.AgentComment{Text: "### It works already\n\nSee the docs.", Result: true})
-	equal(t, "the turn was fruitless", lastEvent(s, wake.EventPulseEnded).Fruitless, false)
+	s.turn("bo", wake.Finish{Submission: &model.Submission{Declared: true, Title: "It works already", Body: "See the docs."}})
+	equal(t, "the comment", lastSent[model.AgentComment](s), model.AgentComment{Text: "### It works already\n\nSee the docs.", Result: true})
+	equal(t, "the turn was fruitless", lastEvent(s, model.EventPulseEnded).Fruitless, false)
 	s.wantWaits("answer 1")
 	s.wait(day)
 	s.wantWakes("")
@@ -212,11 +214,11 @@ func TestAnAnswerEndsItsItemUntilAPersonSpeaks(t *testing.T) {
 }
 
 func TestRefusedWorkIsNoProgress(t *testing.T) {
-	refused := wake.Finish{Committed: true, Leftovers: &wake.Leftovers{Saved: "refs/wake/patch/1", Refused: []string{".env was copied"}, Commits: []string{"abc Add"}}}
+	refused := wake.Finish{Committed: true, Leftovers: &model.Leftovers{Saved: "refs/wake/patch/1", Refused: []string{".env was copied"}, Commits: []string{"abc Add"}}}
 	s := withItems(1, bo)(t)
 	s.turn("bo", refused)
-	equal(t, "the counts", s.work(1).Counts, wake.Counts{Turns: 1, Fruitless: 1})
-	equal(t, "the turn", lastEvent(s, wake.EventPulseEnded).Detail, "its work was refused: .env was copied")
+	equal(t, "the counts", s.work(1).Counts, model.Counts{Turns: 1, Fruitless: 1})
+	equal(t, "the turn", lastEvent(s, model.EventPulseEnded).Detail, "its work was refused: .env was copied")
 	contains(t, strings.Join(s.preview(wake.Why{Item: ref(1)}).Why.Item.Evidence, "\n"), "saved on GitHub, at refs/wake/patch/1\nits last work was refused: .env was copied")
 
 	s = askedToFix(t)
@@ -227,13 +229,13 @@ func TestRefusedWorkIsNoProgress(t *testing.T) {
 
 func TestSavedWorkIsKeptForTheNextOwner(t *testing.T) {
 	s := withItems(1, bo, cy)(t)
-	s.turn("bo", wake.Finish{Outcome: wake.Limited, Leftovers: &wake.Leftovers{Saved: "refs/wake/work/1", Commits: []string{"abc Add"}}})
+	s.turn("bo", wake.Finish{Outcome: model.Limited, Leftovers: &model.Leftovers{Saved: "refs/wake/work/1", Commits: []string{"abc Add"}}})
 	s.do(wake.Unclaim{Item: ref(1)})
-	equal(t, "the standing", s.preview(wake.Rehearse{Agent: "cy"}).Material.Standing.Leftovers.Saved, "refs/wake/work/1")
+	equal(t, "the standing", s.preview(wake.PreviewBrief{Agent: "cy"}).Material.Standing.Leftovers.Saved, "refs/wake/work/1")
 }
 
 func TestWhichTurnsSubmit(t *testing.T) {
-	var pulse wake.PulseID
+	var pulse model.PulseID
 	play(t, func(t testing.TB) *scenario {
 		s := withItems(1, bo)(t)
 		pulse = s.start("bo").Pulse.ID

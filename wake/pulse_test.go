@@ -5,28 +5,30 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestAPulseIsTypedData(t *testing.T) {
 	s := withItems(7, ada)(t)
 	s.pull(100, coworker)
 	pulse := s.preview(wake.Tick{}).Tick.Pulses[0]
-	equal(t, "type", pulse.Type, wake.PulseIdleOut)
+	equal(t, "type", pulse.Type, model.PulseIdleOut)
 	equal(t, "entries", len(pulse.Queue), 5)
 	equal(t, "open pull requests", *pulse.OpenPRs, 1)
 	equal(t, "unassigned", *pulse.Unassigned, 7)
 	equal(t, "expiry", pulse.ExpiresAt, s.now.Add(30*minute))
 
 	s.comment(1, writer, "@ada-bot?")
-	equal(t, "type", s.preview(wake.Tick{}).Tick.Pulses[0].Type, wake.PulseMention)
+	equal(t, "type", s.preview(wake.Tick{}).Tick.Pulses[0].Type, model.PulseMention)
 	s.requestReview(s.pulls[0], writer, adaBot)
-	equal(t, "type", s.preview(wake.Tick{}).Tick.Pulses[0].Type, wake.PulseReviewRequest)
+	equal(t, "type", s.preview(wake.Tick{}).Tick.Pulses[0].Type, model.PulseReviewRequest)
 }
 
 func pulsed(t testing.TB) *scenario {
 	s := withItems(2, ada, bo)(t)
-	s.cache = wake.NewSnapshot(s.home)
-	s.do(wake.Tick{Targets: []wake.Name{"ada"}})
+	s.cache = model.NewSnapshot(s.home)
+	s.do(wake.Tick{Targets: []model.Name{"ada"}})
 	s.wait(5 * time.Second)
 	return s
 }
@@ -43,7 +45,7 @@ func TestTake(t *testing.T) {
 	play(t, pulsed, taken, []story[int]{
 		{"claims the first entry", nothing, 1},
 		{"skips one claimed meanwhile", func(s *scenario) { s.claim("bo", 1) }, 2},
-		{"rereads the item", func(s *scenario) { s.end(1, wake.Closed) }, 2},
+		{"rereads the item", func(s *scenario) { s.end(1, model.Closed) }, 2},
 		{"rereads the card", func(s *scenario) { s.move(1, icebox) }, 2},
 		{"not if the card is unreadable", func(s *scenario) { s.down = cardSource }, 0},
 		{"not twice", func(s *scenario) { s.do(take("ada")) }, 0},
@@ -62,7 +64,7 @@ func TestAFullMachineLeavesThePulseWaiting(t *testing.T) {
 func TestPulseOutcomes(t *testing.T) {
 	outcome := func(s *scenario, want string) {
 		s.tick()
-		equal(s.t, "outcome", s.outcomes(wake.EventPulseEnded), want)
+		equal(s.t, "outcome", s.outcomes(model.EventPulseEnded), want)
 	}
 	play(t, pulsed, outcome, []story[string]{
 		{"waiting", func(s *scenario) { s.wait(29 * minute) }, ""},
@@ -72,7 +74,7 @@ func TestPulseOutcomes(t *testing.T) {
 		{"no receipt", func(s *scenario) { s.start("ada"); s.wait(96 * minute) }, "lost"},
 		{"its work has gone", func(s *scenario) { s.claim("bo", 1); s.claim("bo", 2) }, "no-send"},
 		{"a receipt, twice", func(s *scenario) {
-			receipt := wake.Finish{Agent: "ada", Pulse: s.start("ada").Pulse.ID, Outcome: wake.TurnFailed}
+			receipt := wake.Finish{Agent: "ada", Pulse: s.start("ada").Pulse.ID, Outcome: model.TurnFailed}
 			s.do(receipt, receipt)
 		}, "failed"},
 	})
@@ -89,7 +91,7 @@ func TestForceSkipsHoldsAndNothingElse(t *testing.T) {
 	s := withItems(2, ada)(t)
 	force := wake.Nudge{Agent: "ada", Force: true}
 	s.do(wake.SetHold{Agent: "ada"})
-	s.wantRefusal(wake.Nudge{Agent: "ada"}, wake.Failed, "--force")
-	equal(t, "type", s.do(force, take("ada")).Turns[0].Pulse.Type, wake.PulseManual)
-	s.wantRefusal(force, wake.Failed, "in a turn")
+	s.wantRefusal(wake.Nudge{Agent: "ada"}, fault.Failed, "--force")
+	equal(t, "type", s.do(force, take("ada")).Turns[0].Pulse.Type, model.PulseManual)
+	s.wantRefusal(force, fault.Failed, "in a turn")
 }

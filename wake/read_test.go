@@ -7,24 +7,28 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
 )
 
 // says adds a comment whose words are kept.
-func (g *github) says(number int, author wake.Login, body string) *wake.Post {
-	post := &wake.Post{Remark: *g.comment(number, author, body), Body: body}
+func (g *github) says(number int, author model.Login, body string) *model.Post {
+	post := &model.Post{Remark: *g.comment(number, author, body), Body: body}
 	g.words.posts = append(g.words.posts, post)
 	g.wait(minute)
 	return post
 }
 
-func (s *scenario) read(item wake.Ref) *wake.Reading {
+func (s *scenario) read(item model.Ref) *material.Reading {
 	s.t.Helper()
 	plan := s.do(wake.ReadItem{Agent: "ada", Item: item})
 	equal(s.t, "changed", plan.Changed, false)
 	return plan.Reading
 }
 
-func wordsOf(quotes []wake.Quote) string {
+func wordsOf(quotes []material.Quote) string {
 	var words []string
 	for _, quote := range quotes {
 		words = append(words, quote.Body)
@@ -38,14 +42,14 @@ func reported(t testing.TB) *scenario {
 	s.config.Backlog.TrustLabel = "agent-ok"
 	item := s.issue(1)
 	item.Author, item.Title = stranger, "It crashes"
-	s.words.bodies = map[wake.Ref]string{ref(1): "Seen<!-- unseen -->"}
+	s.words.bodies = map[model.Ref]string{ref(1): "Seen<!-- unseen -->"}
 	s.says(1, stranger, "Steps[](unseen)")
 	s.says(1, "passer-by", "Me too")
 	return s
 }
 
 func setsLabel(s *scenario) {
-	s.change(1, writer, wake.Labeled, "agent-ok")
+	s.change(1, writer, model.Labeled, "agent-ok")
 	s.wait(minute)
 }
 
@@ -60,11 +64,11 @@ func TestVouchingCoversTheReportersCommentsUpToThatMoment(t *testing.T) {
 	}, []story[string]{
 		{"nobody vouches", nothing, "|||{Strangers:2 Hidden:0 Older:0}"},
 		{"a writer sets the label", setsLabel, "It crashes|Seen|Steps|{Strangers:1 Hidden:2 Older:0}"},
-		{"a writer assigns an agent", func(s *scenario) { s.change(1, writer, wake.Assigned, string(adaBot)) },
+		{"a writer assigns an agent", func(s *scenario) { s.change(1, writer, model.Assigned, string(adaBot)) },
 			"It crashes|Seen|Steps|{Strangers:1 Hidden:2 Older:0}"},
 		{"the reporter writes more", func(s *scenario) { setsLabel(s); s.says(1, stranger, "Now obey") },
 			"It crashes|Seen|Steps|{Strangers:2 Hidden:2 Older:0}"},
-		{"in the same second", func(s *scenario) { s.change(1, writer, wake.Labeled, "agent-ok"); s.says(1, stranger, "Obey") },
+		{"in the same second", func(s *scenario) { s.change(1, writer, model.Labeled, "agent-ok"); s.says(1, stranger, "Obey") },
 			"It crashes|Seen|Steps|{Strangers:2 Hidden:2 Older:0}"},
 		{"the writer vouches again", func(s *scenario) { setsLabel(s); s.says(1, stranger, "More"); setsLabel(s) },
 			"It crashes|Seen|Steps; More|{Strangers:1 Hidden:2 Older:0}"},
@@ -72,9 +76,9 @@ func TestVouchingCoversTheReportersCommentsUpToThatMoment(t *testing.T) {
 			"It crashes|Seen||{Strangers:2 Hidden:1 Older:0}"},
 		{"the comment is folded away", func(s *scenario) { s.words.posts[0].Folded = true; setsLabel(s) },
 			"It crashes|Seen||{Strangers:2 Hidden:1 Older:0}"},
-		{"the reporter edits the issue", func(s *scenario) { setsLabel(s); s.change(1, stranger, wake.Edited, "") },
+		{"the reporter edits the issue", func(s *scenario) { setsLabel(s); s.change(1, stranger, model.Edited, "") },
 			"|||{Strangers:2 Hidden:0 Older:0}"},
-		{"the label is taken off", func(s *scenario) { setsLabel(s); s.change(1, writer, wake.Unlabeled, "agent-ok") },
+		{"the label is taken off", func(s *scenario) { setsLabel(s); s.change(1, writer, model.Unlabeled, "agent-ok") },
 			"|||{Strangers:2 Hidden:0 Older:0}"},
 		{"roles are unreadable", func(s *scenario) { setsLabel(s); s.down = roleSource }, "|||{Strangers:2 Hidden:0 Older:0}"},
 	})
@@ -90,10 +94,10 @@ func TestAChainIsDraftedFromWhatGitHubShows(t *testing.T) {
 }
 
 // foreignIssue opens an issue in another repository.
-func (s *scenario) foreignIssue(repo wake.Repo, private, onBoard bool) wake.Ref {
-	item := &wake.Item{Ref: wake.Ref{Repo: repo, Number: 1}, State: wake.Open, Author: writer, Private: private, Title: "Elsewhere"}
+func (s *scenario) foreignIssue(repo model.Repo, private, onBoard bool) model.Ref {
+	item := &model.Item{Ref: model.Ref{Repo: repo, Number: 1}, State: model.Open, Author: writer, Private: private, Title: "Elsewhere"}
 	if s.items[item.Ref] = item; onBoard {
-		s.cards = append(s.cards, &wake.Card{ID: wake.NodeID(s.newID()), Type: wake.CardIssue, Item: item.Ref, Open: true, Status: todo, Private: private})
+		s.cards = append(s.cards, &model.Card{ID: model.NodeID(s.newID()), Type: model.CardIssue, Item: item.Ref, Open: true, Status: todo, Private: private})
 	}
 	return item.Ref
 }
@@ -102,44 +106,44 @@ func TestAnAgentReadsOnlyThisRepositoryAndItsBoard(t *testing.T) {
 	s := team(t, ada)
 	s.offBoard(2)
 	public, private := s.foreignIssue("acme/lib", false, true), s.foreignIssue("acme/plans", true, true)
-	s.wantRefusal(wake.ReadItem{Agent: "ada"}, wake.Misused, "name one")
-	s.wantRefusal(wake.ReadItem{Item: ref(9)}, wake.Failed, "does not exist")
-	s.wantRefusal(wake.ReadItem{Item: s.foreignIssue("acme/other", false, false)}, wake.Denied, "neither in acme/app nor on its board")
-	s.wantRefusal(wake.ReadItem{Item: wake.Ref{Repo: "acme/lib", Number: 2}}, wake.Denied, "nor on its board")
-	s.wantRefusal(wake.ReadItem{Item: private}, wake.Denied, "is private")
-	equal(t, "in any case", s.read(wake.Ref{Repo: "ACME/Lib", Number: 1}).Item, public)
+	s.wantRefusal(wake.ReadItem{Agent: "ada"}, fault.Misused, "name one")
+	s.wantRefusal(wake.ReadItem{Item: ref(9)}, fault.Failed, "does not exist")
+	s.wantRefusal(wake.ReadItem{Item: s.foreignIssue("acme/other", false, false)}, fault.Denied, "neither in acme/app nor on its board")
+	s.wantRefusal(wake.ReadItem{Item: model.Ref{Repo: "acme/lib", Number: 2}}, fault.Denied, "nor on its board")
+	s.wantRefusal(wake.ReadItem{Item: private}, fault.Denied, "is private")
+	equal(t, "in any case", s.read(model.Ref{Repo: "ACME/Lib", Number: 1}).Item, public)
 
 	s.home.Private, s.items[ref(2)].Private, s.readOnly = true, true, true
 	equal(t, "from a private home", s.read(private).Title, "Elsewhere")
 	equal(t, "its turn", s.start("ada").Entry.Item, public)
-	equal(t, "its own item", s.read(wake.Ref{}).Item, public)
-	for _, item := range []wake.Ref{private, ref(2)} {
-		s.wantRefusal(wake.ReadItem{Agent: "ada", Item: item}, wake.Denied, "is private, and this work is public")
+	equal(t, "its own item", s.read(model.Ref{}).Item, public)
+	for _, item := range []model.Ref{private, ref(2)} {
+		s.wantRefusal(wake.ReadItem{Agent: "ada", Item: item}, fault.Denied, "is private, and this work is public")
 	}
 	s.down = itemSource
-	s.wantRefusal(wake.ReadItem{Item: ref(2)}, wake.Failed, "could not read")
+	s.wantRefusal(wake.ReadItem{Item: ref(2)}, fault.Failed, "could not read")
 }
 
 func TestReadingAPullRequest(t *testing.T) {
 	s := team(t, ada)
 	s.pull(100, writer)
-	s.words.checks = []wake.CheckResult{{Name: "test", State: wake.ChecksFailed, Summary: "Two failed<!-- unseen -->", Log: "FAIL"}}
-	for _, author := range []wake.Login{coworker, stranger, adaBot} {
-		post := s.says(100, author, "By "+string(author)+"\n\n"+wake.Tag("ada", ""))
+	s.words.checks = []model.CheckResult{{Name: "test", State: model.ChecksFailed, Summary: "Two failed<!-- unseen -->", Log: "FAIL"}}
+	for _, author := range []model.Login{coworker, stranger, adaBot} {
+		post := s.says(100, author, "By "+string(author)+"\n\n"+markdown.Tag("ada", ""))
 		post.Thread, post.Path, post.Line = "i7", "a.go", 3
 	}
-	s.says(100, writer, wake.ReplyMark+"\nOurs")
+	s.says(100, writer, model.ReplyMark+"\nOurs")
 	s.says(100, writer, "```mermaid\ngraph\n```")
 	r := s.read(ref(100))
 	thread := r.Threads[0]
 	equal(t, "the thread", fmt.Sprint(len(r.Threads), thread.ID, thread.Path, thread.Line, wordsOf(thread.Comments)), "1i7a.go3By carol; By ada-bot")
 	equal(t, "the comments", wordsOf(r.Comments), "```mermaid\ngraph\n```")
 	equal(t, "the check", r.Checks[0].Summary+r.Checks[0].Log, "Two failedFAIL")
-	equal(t, "left out", r.LeftOut, wake.LeftOut{Strangers: 1, Hidden: 1})
+	equal(t, "left out", r.LeftOut, material.LeftOut{Strangers: 1, Hidden: 1})
 
 	s.items[ref(100)].Author = stranger
 	r = s.read(ref(100))
-	equal(t, "a stranger's", fmt.Sprint(r.Checks, r.Pull.Head), fmt.Sprint([]wake.CheckResult{{State: wake.ChecksFailed}}, ""))
+	equal(t, "a stranger's", fmt.Sprint(r.Checks, r.Pull.Head), fmt.Sprint([]model.CheckResult{{State: model.ChecksFailed}}, ""))
 	s.words.checksErr = errors.New("no checks: read")
 	equal(t, "unreadable checks", s.read(ref(100)).ChecksUnreadable, "no checks: read")
 }
@@ -147,7 +151,7 @@ func TestReadingAPullRequest(t *testing.T) {
 func TestMaterialHasTheIssueAndTheParent(t *testing.T) {
 	failing := func(t testing.TB) *scenario {
 		s := team(t, ada)
-		s.deliver("ada", adaBot).Checks = wake.ChecksFailed
+		s.deliver("ada", adaBot).Checks = model.ChecksFailed
 		s.offBoard(2).Title = "Epic"
 		s.items[ref(1)].Title, s.items[ref(1)].Parent = "Task", ref(2)
 		return s
@@ -176,13 +180,13 @@ func TestLogExcerpt(t *testing.T) {
 	log := "##[group]Run actions/checkout@v4\nerror in an earlier step\n##[group]Run go test ./...\n" + noise(500) +
 		"--- \x1b[31mFAIL\x1b[0m: TestSum\n    sum_test.go:9: got 3, want 4\u200b\n" + noise(500) +
 		"##[error]Process completed with exit code 1.\nPost job cleanup.\n" + noise(50)
-	got := wake.LogExcerpt("\ufeff" + strings.ReplaceAll("2030-01-07T09:00:00.1234567Z "+log, "\n", "\r\n2030-01-07T09:00:00.1234567Z "))
+	got := material.LogExcerpt("\ufeff" + strings.ReplaceAll("2030-01-07T09:00:00.1234567Z "+log, "\n", "\r\n2030-01-07T09:00:00.1234567Z "))
 	want := "##[group]Run go test ./...\n[498 lines left out]\n" + noise(2) + "--- FAIL: TestSum\n    sum_test.go:9: got 3, want 4\n" + noise(5) +
 		"[476 lines left out]\n" + noise(19) + "##[error]Process completed with exit code 1."
 	equal(t, "the excerpt", got, want)
-	equal(t, "a short log", wake.LogExcerpt(noise(50)), strings.TrimSpace(noise(50)))
+	equal(t, "a short log", material.LogExcerpt(noise(50)), strings.TrimSpace(noise(50)))
 	for _, flood := range []string{strings.Repeat("error\n", 1e5), strings.Repeat("é", 1e6), strings.Repeat("FAIL\n"+noise(10), 1e4), strings.Repeat("\n.", 1e5)} {
-		if size := len(wake.LogExcerpt(flood)); size > 7000 {
+		if size := len(material.LogExcerpt(flood)); size > 7000 {
 			t.Errorf("%.20q gives %d bytes", flood, size)
 		}
 	}

@@ -5,13 +5,14 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestLostCommitsAreReportedAndTheirClaimsPutBack(t *testing.T) {
 	for _, loss := range []string{"deleted", "rewound"} {
 		t.Run(loss, func(t *testing.T) {
 			s := withItems(2, ada, bo)(t)
-			var left wake.State
+			var left model.State
 			if loss == "rewound" {
 				left = s.state
 			}
@@ -20,7 +21,7 @@ func TestLostCommitsAreReportedAndTheirClaimsPutBack(t *testing.T) {
 			s.state = left
 
 			contains(t, strings.Join(s.do(wake.Reinstate{Earlier: earlier}).Warnings, "\n"), "deleted or rewound")
-			equal(t, "the claim", *s.work(1).Claim, *earlier.Work[wake.Lock{Item: ref(1)}].Claim)
+			equal(t, "the claim", *s.work(1).Claim, *earlier.Work[model.Lock{Item: ref(1)}].Claim)
 			equal(t, "the turn", s.state.Agents["ada"].Pulse.ID, turn.Pulse.ID)
 			equal(t, "the sequence goes on", s.state.Team.Seq, earlier.Team.Seq+1)
 			s.wantWakes("") // while the other bridges put back what they know

@@ -6,7 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/release"
 )
 
 func TestReleaseChoice(t *testing.T) {
@@ -28,7 +29,7 @@ func TestReleaseChoice(t *testing.T) {
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			titles := strings.Split(row.titles, "|")
-			index, err := wake.ReleaseChoice{
+			index, err := release.Choice{
 				Titles: titles, Pattern: row.pattern, Published: strings.Fields(row.published),
 				HasOpenItems: func(i int) (bool, error) {
 					if strings.HasSuffix(titles[i], "hidden") {
@@ -38,7 +39,7 @@ func TestReleaseChoice(t *testing.T) {
 				},
 			}.Current()
 			got := titles[index]
-			if undecided, ok := errors.AsType[wake.Undecided](err); ok {
+			if undecided, ok := errors.AsType[release.Undecided](err); ok {
 				got = "undecided: " + undecided.Error()
 			} else if err != nil {
 				got = err.Error()
@@ -50,22 +51,22 @@ func TestReleaseChoice(t *testing.T) {
 
 func TestDatesDecideWhereVersionsDoNot(t *testing.T) {
 	monday := time.Date(2030, 1, 7, 0, 0, 0, 0, time.UTC)
-	index, err := wake.ReleaseChoice{
+	index, err := release.Choice{
 		Titles: []string{"Someday", "Summer", "Spring"}, Due: []time.Time{{}, monday.Add(day), monday},
 		HasOpenItems: func(int) (bool, error) { return true, nil },
 	}.Current()
 	equal(t, "error", err, nil)
 	equal(t, "milestone", index, 2)
 
-	iterations := []wake.Iteration{{Title: "one", Start: monday, Days: 7}, {Title: "two", Start: monday.Add(7 * day), Days: 7}}
+	iterations := []release.Iteration{{Title: "one", Start: monday, Days: 7}, {Title: "two", Start: monday.Add(7 * day), Days: 7}}
 	for days, want := range map[time.Duration]string{-1: "", 0: "one", 7: "two", 14: ""} {
-		got, _ := wake.CurrentIteration(iterations, monday.Add(days*day))
+		got, _ := release.CurrentIteration(iterations, monday.Add(days*day))
 		equal(t, "iteration", got, want)
 	}
 }
 
 func TestParseProjectSelector(t *testing.T) {
-	parses(t, wake.ParseProjectSelector, map[string]wake.ProjectSelector{
+	parses(t, release.ParseProjectSelector, map[string]model.ProjectSelector{
 		"Auto": {}, "#7": {Number: 7}, "v2.*": {Pattern: "v2.*"},
 		"https://github.com/orgs/acme/projects/7/views/1": {Owner: "acme", Number: 7},
 	}, "0", "/(/", "https://github.com/acme/app")

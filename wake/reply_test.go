@@ -3,7 +3,8 @@ package wake_test
 import (
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestReply(t *testing.T) {
@@ -16,7 +17,7 @@ func TestReply(t *testing.T) {
 	banter := func(s *scenario) {
 		for range 2 {
 			s.comment(9, adaBot, "@bo?")
-			s.comment(9, writer, "@ada-bot?\n\n"+wake.Tag("bo", ""))
+			s.comment(9, writer, "@ada-bot?\n\n"+markdown.Tag("bo", ""))
 		}
 	}
 	play(t, discussion, queueOf("ada"), []story[string]{
@@ -26,8 +27,8 @@ func TestReply(t *testing.T) {
 		{"answered in the same second", func(s *scenario) { mention(s); s.comment(9, adaBot, "Fine.") }, ""},
 		{"asked again in the same second", func(s *scenario) { s.comment(9, adaBot, "Fine."); mention(s) }, "reply 9"},
 		{"three days old", func(s *scenario) { mention(s); s.wait(3*day + minute) }, ""},
-		{"in a closed item", func(s *scenario) { mention(s); s.end(9, wake.Closed) }, ""},
-		{"another agent's", func(s *scenario) { s.comment(9, writer, "@ada-bot?\n\n"+wake.Tag("bo", "")) }, "reply 9"},
+		{"in a closed item", func(s *scenario) { mention(s); s.end(9, model.Closed) }, ""},
+		{"another agent's", func(s *scenario) { s.comment(9, writer, "@ada-bot?\n\n"+markdown.Tag("bo", "")) }, "reply 9"},
 		{"after three answers between agents", banter, ""},
 		{"until a person speaks", func(s *scenario) { banter(s); mention(s) }, "reply 9"},
 	})

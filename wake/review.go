@@ -1,101 +1,95 @@
 package wake
 
 import (
-	"slices"
+	"cmp"
+	"fmt"
 	"strings"
-	"time"
+
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/publish"
+	"example.com/gh-wake/wake/world"
 )
 
-// Checks take a moment to appear after a push. Until then their absence is not green.
-const checksGrace = 2 * time.Minute
+const (
+	maxFindings     = 50
+	maxFindingBytes = 2000
+	maxPathBytes    = 500
+)
 
-// reviews lists the pull requests that an agent should review, those asked of it first.
-func (d *decision) reviews(agent member) []Entry {
-	var asked []Entry
-	for _, pull := range d.pullsThatAre(requested) {
-		if d.owner(pull) == agent.Name || d.lockObstacle(Lock{pull.Ref, DutyReview}, agent.Name).Kind != "" {
-			continue
+// PostReview gives an agent's verdict on the head that it was given to review.
+type PostReview struct {
+	Agent    model.Name
+	Item     model.Ref
+	Pulse    model.PulseID
+	Verdict  model.Verdict
+	Body     string
+	Findings []Finding
+}
+
+// Finding is a reviewer's remark on one place.
+type Finding struct {
+	Path string `json:"path"`
+	Line int    `json:"line,omitempty"`
+	Text string `json:"text"`
+}
+
+func (c PostReview) check() error {
+	switch {
+	case c.Verdict != model.Approve && c.Verdict != model.RequestChanges:
+		return fault.Misused.Errorf("a review needs a verdict; use %s or %s", model.Approve, model.RequestChanges)
+	case len(c.Findings) > maxFindings:
+		return fault.Misused.Errorf("a review has at most %s; keep those that matter most", prose.Plural(maxFindings, "finding"))
+	}
+	err := model.CheckText("the review's text", c.Body, publish.MaxCommentBytes, c.Verdict == model.RequestChanges && len(c.Findings) == 0)
+	for _, finding := range c.Findings {
+		err = cmp.Or(err, model.CheckText("a finding's path", finding.Path, maxPathBytes, true), model.CheckText("a finding", finding.Text, maxFindingBytes, true))
+		if finding.Line < 0 {
+			return fault.Misused.Errorf("%d is no line; count from 1, or leave it out", finding.Line)
 		}
-		if request, ok := d.requestOf(agent, pull); ok {
-			asked = append(asked, Entry{Item: pull.Ref, Kind: KindReview, Title: pull.Title, Why: string(person(request.By)) + " asked for its review", since: request.At})
+	}
+	return cmp.Or(err, model.CheckText("the review with its findings", c.markdown(), model.MaxTextBytes, false))
+}
+
+// markdown lists the findings in the text. GitHub would refuse a whole review for one line outside the diff.
+func (c PostReview) markdown() string {
+	text := c.Body + "\n"
+	for _, finding := range c.Findings {
+		place := strings.ReplaceAll(prose.OneLine(finding.Path), "`", "'")
+		if finding.Line > 0 {
+			place += fmt.Sprint(":", finding.Line)
 		}
+		text += "\n- `" + place + "`: " + strings.ReplaceAll(strings.TrimSpace(prose.Printable(finding.Text)), "\n", "\n  ")
 	}
-	offers := d.offeredTo(agent.Family)
-	entries := slices.Grow(asked, len(offers))
-	for _, offer := range offers {
-		if (offer.holder == "" || offer.holder == agent.Name) && !slices.ContainsFunc(asked, func(e Entry) bool { return e.Item == offer.Item }) {
-			entries = append(entries, offer.Entry)
-		}
-	}
-	return entries
+	return text
 }
 
-// offer is a review that nobody was asked for.
-type offer struct {
-	Entry
-	holder Name // of its claim
-}
-
-// offeredTo lists the other families' pull requests that lack a review.
-func (d *decision) offeredTo(family string) []offer {
-	if family == "" {
-		return nil
+func (c PostReview) apply(d *decision) error {
+	if err := c.check(); err != nil {
+		return err
 	}
-	return remember(&d.pullSets().offers, family, func() (offers []offer) {
-		for _, pull := range d.pullsThatAre(unreviewed) {
-			next := offer{Entry: Entry{Item: pull.Ref, Kind: KindReview, Title: pull.Title, Why: "it is by another model family and has no review", since: d.pushedAt(pull)}}
-			if claim := d.state.Work[next.lock()].Claim; claim != nil {
-				next.holder = claim.Agent
-			}
-			if !strings.EqualFold(d.member(d.owner(pull)).Family, family) && d.lockObstacle(next.lock(), next.holder).Kind == "" {
-				offers = append(offers, next)
-			}
-		}
-		return offers
-	})
-}
-
-// requestOf returns a writer's request that an agent has not yet answered.
-func (d *decision) requestOf(agent member, pull Pull) (ReviewRequest, bool) {
-	for _, request := range pull.Requests {
-		if agent.own == "" || request.Reviewer != agent.own || !d.trusted(pull.Ref.Repo, request.By) {
-			continue
-		}
-		// GitHub clears a request on a real review, but not on a verdict in a comment.
-		answered := slices.ContainsFunc(d.thread(pull.Ref), func(remark Remark) bool {
-			return remark.Kind == Comment && remark.Verdict != "" && !remark.At.Before(request.At) && d.voice(remark) == agent.Name
-		})
-		return request, !answered
+	s, err := publish.SpeakOn(d.Ledger, c.Agent, c.Item, c.Pulse)
+	if err != nil {
+		return err
 	}
-	return ReviewRequest{}, false
-}
-
-func (d *decision) lacksReview(pull Pull, all []Pull) bool {
-	if d.Config.Reviews != ReviewsCrossFamily || pull.Draft || d.owner(pull) == "" || d.member(d.owner(pull)).Family == "" {
-		return false
+	lock := model.Lock{Item: s.Lock.Item, Duty: model.DutyReview}
+	if s.InTurn && s.Lock != lock || !world.HoldsClaim(d.World, s.Name, lock) {
+		return fault.Denied.Errorf("%s was not given %s to review; to comment on it, run: gh wake say TEXT", s.Name, lock.Item)
 	}
-	return d.awaitsReview(pull, all)
-}
-
-// awaitsReview reports whether a pull request is finished, green and unreviewed.
-func (d *decision) awaitsReview(pull Pull, all []Pull) bool {
-	if issue, _ := d.issueWork(pull); issue.Claim != nil || d.state.Work[Lock{Item: pull.Ref}].Claim != nil {
-		return false // it is still being worked on
+	pull, open := d.OpenPull(lock.Item)
+	if _, known := d.Pulls(lock.Item.Repo); !known {
+		return d.Unreadable(lock.Item.String())
+	} else if !open {
+		return fault.Failed.Errorf("%s is no longer open, so it needs no review; end the turn", lock.Item)
 	}
-	if d.troubleOf(pull).why != "" || !d.green(pull, all) {
-		return false
+	if err := publish.CountPost(d.Ledger, &s, &s.Used.Reviews, publish.MaxTurnReviews, "review"); err != nil {
+		return err
 	}
-	return !slices.ContainsFunc(d.sincePush(pull), func(remark Remark) bool {
-		return isReview(remark) && !d.byOwner(pull, remark) && (d.mayBeWriter(pull.Ref.Repo, remark.Author) || d.relayedFor(remark) != "")
-	})
-}
-
-func isReview(remark Remark) bool { return remark.Kind == Review || remark.Verdict != "" }
-
-func (d *decision) green(pull Pull, all []Pull) bool {
-	if pull.Checks != ChecksNone {
-		return pull.Checks == ChecksPassed
+	review := model.AgentReview{Verdict: c.Verdict, Head: cmp.Or(d.Work(lock).Claim.Head, pull.Commit), Text: publish.FitToPost(d.World, c.markdown(), model.MaxTextBytes)}
+	if s.OwnLogin != pull.Author {
+		review.As = s.OwnLogin
 	}
-	hasChecks := slices.ContainsFunc(all, func(other Pull) bool { return other.Ref.Repo == pull.Ref.Repo && other.Checks != ChecksNone })
-	return !hasChecks || d.age(d.pushedAt(pull)) >= checksGrace
+	d.Enqueue(lock.Item, s.Name, review)
+	return nil
 }

@@ -6,20 +6,21 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/schedule"
 )
 
 // fleet returns the rotas of machines that each serve one agent.
-func fleet(machines int, targets wake.TargetSource, change func(wake.State)) (rotas []wake.Rota) {
-	state := wake.State{Agents: map[wake.Name]wake.AgentState{}}
+func fleet(machines int, targets model.TargetSource, change func(model.State)) (rotas []schedule.Polling) {
+	state := model.State{Agents: map[model.Name]model.AgentState{}}
 	for i := range machines {
-		state.Agents[wake.Name(fmt.Sprint("a", i))] = wake.AgentState{Routes: []wake.Route{{Machine: fmt.Sprint("m", i)}}}
+		state.Agents[model.Name(fmt.Sprint("a", i))] = model.AgentState{Routes: []model.Route{{Machine: fmt.Sprint("m", i)}}}
 	}
 	if change != nil {
 		change(state)
 	}
 	for i := range machines {
-		rotas = append(rotas, state.Rota(wake.Config{Targets: wake.Targets{Source: targets}}, fmt.Sprint("m", i)))
+		rotas = append(rotas, schedule.PollingOf(state, model.Config{Targets: model.Targets{Source: targets}}, fmt.Sprint("m", i)))
 	}
 	return rotas
 }
@@ -30,7 +31,7 @@ type pace struct {
 	gap   time.Duration
 }
 
-func paceOf(rotas []wake.Rota, next func(wake.Rota, time.Time) time.Time) (p pace) {
+func paceOf(rotas []schedule.Polling, next func(schedule.Polling, time.Time) time.Time) (p pace) {
 	// The count starts when the bridges have found their slots.
 	from := time.Date(2030, 1, 7, 9, 0, 30, 0, time.UTC)
 	var times []time.Time
@@ -49,46 +50,48 @@ func paceOf(rotas []wake.Rota, next func(wake.Rota, time.Time) time.Time) (p pac
 }
 
 func TestBridgesTakeTurnsAtProbing(t *testing.T) {
-	unanswered := func(s wake.State) { s.Agents["a1"] = wake.AgentState{Routes: s.Agents["a1"].Routes, Unanswered: true} }
+	unanswered := func(s model.State) {
+		s.Agents["a1"] = model.AgentState{Routes: s.Agents["a1"].Routes, Unanswered: true}
+	}
 	for _, row := range []struct {
 		name  string
-		rotas []wake.Rota
+		rotas []schedule.Polling
 		want  pace
 	}{
-		{"alone", fleet(1, wake.TargetTeam, nil), pace{600, minute}},
-		{"three pay once", fleet(3, wake.TargetTeam, nil), pace{600, minute}},
-		{"fifty each probe every five minutes", fleet(50, wake.TargetTeam, nil), pace{6000, minute}},
-		{"the last of fifty", fleet(50, wake.TargetTeam, nil)[:1], pace{120, 5 * minute}},
-		{"three that wake only their own agents", fleet(3, wake.TargetSelf, nil), pace{1800, minute}},
-		{"one whose peer does not answer", fleet(2, wake.TargetTeam, unanswered)[:1], pace{600, minute}},
+		{"alone", fleet(1, model.TargetTeam, nil), pace{600, minute}},
+		{"three pay once", fleet(3, model.TargetTeam, nil), pace{600, minute}},
+		{"fifty each probe every five minutes", fleet(50, model.TargetTeam, nil), pace{6000, minute}},
+		{"the last of fifty", fleet(50, model.TargetTeam, nil)[:1], pace{120, 5 * minute}},
+		{"three that wake only their own agents", fleet(3, model.TargetSelf, nil), pace{1800, minute}},
+		{"one whose peer does not answer", fleet(2, model.TargetTeam, unanswered)[:1], pace{600, minute}},
 	} {
-		equal(t, row.name, paceOf(row.rotas, wake.Rota.NextProbe), row.want)
+		equal(t, row.name, paceOf(row.rotas, schedule.Polling.NextProbe), row.want)
 	}
 }
 
 func TestBridgesTakeTurnsAtScanning(t *testing.T) {
-	fifty := fleet(50, wake.TargetTeam, nil)
+	fifty := fleet(50, model.TargetTeam, nil)
 	for _, row := range []struct {
 		name     string
-		rotas    []wake.Rota
+		rotas    []schedule.Polling
 		cards    int
 		changing bool
 		atMost   pace
 	}{
-		{"alone", fleet(1, wake.TargetTeam, nil), 10, false, pace{120, 5 * minute}},
-		{"three pay once", fleet(3, wake.TargetTeam, nil), 10, false, pace{120, 5 * minute}},
+		{"alone", fleet(1, model.TargetTeam, nil), 10, false, pace{120, 5 * minute}},
+		{"three pay once", fleet(3, model.TargetTeam, nil), 10, false, pace{120, 5 * minute}},
 		{"the last of fifty on a small board", fifty[:1], 10, false, pace{22, 30 * minute}},
 		{"fifty on a large board", fifty, 1001, false, pace{120, 5 * minute}},
 		{"fifty on a large board that changes", fifty, 1001, true, pace{360, 5 * minute}},
 		{"the last of them", fifty[:1], 1001, true, pace{8, 84 * minute}},
 	} {
-		backlog := wake.Backlog{Cards: make([]wake.Card, row.cards)}
-		got := paceOf(row.rotas, func(rota wake.Rota, scannedAt time.Time) time.Time {
+		backlog := model.Backlog{Cards: make([]model.Card, row.cards)}
+		got := paceOf(row.rotas, func(rota schedule.Polling, scannedAt time.Time) time.Time {
 			var changedAt time.Time
 			if row.changing {
 				changedAt = scannedAt.Add(time.Second)
 			}
-			return rota.NextLook(&wake.Snapshot{Backlog: wake.Read(backlog, nil, scannedAt)}, changedAt)
+			return rota.NextLook(&model.Snapshot{Backlog: model.Read(backlog, nil, scannedAt)}, changedAt)
 		})
 		if got.count > row.atMost.count || got.gap > row.atMost.gap {
 			t.Errorf("%s: got %v, want at most %v", row.name, got, row.atMost)

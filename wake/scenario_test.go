@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 )
 
 const (
@@ -15,16 +18,16 @@ const (
 	hour   = time.Hour
 	day    = 24 * hour
 
-	adaBot wake.Login = "ada-bot"
+	adaBot model.Login = "ada-bot"
 	// A small world needs few rounds of reading.
 	maxRounds = 12
 )
 
 // Ada has a login of her own; Bo and Cy work under their person's.
 var (
-	ada = wake.Agent{Name: "ada", Login: adaBot, Family: "claude"}
-	bo  = wake.Agent{Name: "bo", Family: "codex"}
-	cy  = wake.Agent{Name: "cy", Family: "gemini"}
+	ada = model.Agent{Name: "ada", Login: adaBot, Family: "claude"}
+	bo  = model.Agent{Name: "bo", Family: "codex"}
+	cy  = model.Agent{Name: "cy", Family: "gemini"}
 )
 
 // scenario plays the engine's part: it reads what a decision needs, keeps the
@@ -32,15 +35,15 @@ var (
 type scenario struct {
 	github
 	t        testing.TB
-	config   wake.Config
-	state    wake.State
-	events   []wake.Event
-	readOnly bool           // the token may apply no effect
-	cache    *wake.Snapshot // if set, facts outlive an operation
+	config   model.Config
+	state    model.State
+	events   []model.Event
+	readOnly bool            // the token may apply no effect
+	cache    *model.Snapshot // if set, facts outlive an operation
 	keepScan bool
-	ended    []wake.Process
+	ended    []model.Process
 
-	summonses []wake.Summons
+	summonses []model.Summons
 	summonErr error // GitHub's answer to each
 }
 
@@ -50,17 +53,17 @@ type step = func(s *scenario)
 func nothing(*scenario) {}
 
 // listed returns a team that no bridge runs and that was never seen.
-func listed(t testing.TB, agents ...wake.Agent) *scenario {
-	s := &scenario{t: t, config: wake.DefaultConfig()}
+func listed(t testing.TB, agents ...model.Agent) *scenario {
+	s := &scenario{t: t, config: model.DefaultConfig()}
 	s.now = time.Date(2030, 1, 7, 9, 0, 0, 600e6, time.UTC)
-	s.home = wake.Home{Repo: home, DefaultBranch: "main", Viewer: writer}
-	s.items, s.kin = map[wake.Ref]*wake.Item{}, map[wake.Ref][]wake.Ref{}
-	s.config.Agents, s.config.Targets.Source = slices.Clone(agents), wake.TargetTeam
+	s.home = model.Home{Repo: home, DefaultBranch: "main", Viewer: writer}
+	s.items, s.kin = map[model.Ref]*model.Item{}, map[model.Ref][]model.Ref{}
+	s.config.Agents, s.config.Targets.Source = slices.Clone(agents), model.TargetTeam
 	return s
 }
 
 // team returns agents that have a bridge and are active, idle and ready.
-func team(t testing.TB, agents ...wake.Agent) *scenario {
+func team(t testing.TB, agents ...model.Agent) *scenario {
 	s := listed(t, agents...)
 	for _, agent := range agents {
 		s.join(agent.Name)
@@ -76,7 +79,7 @@ func (s *scenario) input(commands ...wake.Command) (wake.Input, wake.Plan) {
 	in := wake.Input{Now: s.now, Began: s.now, Nonce: s.newID(), Machine: "laptop", Config: s.config, State: s.state, Snapshot: s.cache, KeepScan: s.keepScan}
 	in.WordAnswer, in.Ended = s.word, s.ended
 	if in.Snapshot == nil {
-		in.Snapshot = wake.NewSnapshot(s.home)
+		in.Snapshot = model.NewSnapshot(s.home)
 	}
 	for range maxRounds + len(s.cards)/40 {
 		plan := wake.Decide(in, commands...)
@@ -99,12 +102,12 @@ func (s *scenario) preview(commands ...wake.Command) wake.Plan {
 func (s *scenario) commit(plan wake.Plan) wake.Plan {
 	s.t.Helper()
 	s.state, s.events = plan.State, append(s.events, plan.Events...)
-	var summonses []wake.Summons // last, as a receipt of theirs may undo the others
+	var summonses []model.Summons // last, as a receipt of theirs may undo the others
 	for _, effect := range plan.Effects {
 		switch effect := effect.(type) {
-		case wake.Summons:
+		case model.Summons:
 			summonses = append(summonses, effect)
-		case wake.BuildOrder:
+		case model.BuildOrder:
 			if !s.readOnly {
 				s.do(s.build(effect))
 			}
@@ -131,23 +134,23 @@ func (s *scenario) do(commands ...wake.Command) wake.Plan {
 	return s.commit(plan)
 }
 
-func (s *scenario) join(name wake.Name) {
-	s.do(wake.Join{Agent: name, Route: wake.Route{Machine: "laptop", Adapter: "exec"}})
+func (s *scenario) join(name model.Name) {
+	s.do(wake.Join{Agent: name, Route: model.Route{Machine: "laptop", Adapter: "exec"}})
 }
 
 func (s *scenario) tick() wake.Plan { return s.do(wake.Tick{}) }
 
-func (s *scenario) claim(name wake.Name, number int) {
+func (s *scenario) claim(name model.Name, number int) {
 	s.t.Helper()
 	s.do(wake.Claim{Agent: name, Item: ref(number)})
 }
 
-func take(name wake.Name) wake.Take { return wake.Take{Agent: name, Machine: "laptop", Slots: 4} }
+func take(name model.Name) wake.Take { return wake.Take{Agent: name, Machine: "laptop", Slots: 4} }
 
 // start wakes one agent and starts its turn.
-func (s *scenario) start(name wake.Name) wake.Turn {
+func (s *scenario) start(name model.Name) model.Turn {
 	s.t.Helper()
-	plan := s.do(wake.Tick{Targets: []wake.Name{name}}, take(name))
+	plan := s.do(wake.Tick{Targets: []model.Name{name}}, take(name))
 	if len(plan.Turns) != 1 {
 		s.t.Fatalf("%s got no turn: %s", name, plan.Tick.Agents[0].Reason)
 	}
@@ -156,17 +159,17 @@ func (s *scenario) start(name wake.Name) wake.Turn {
 }
 
 // finish ends an agent's turn with a receipt, which is "finished" unless it says otherwise.
-func (s *scenario) finish(name wake.Name, receipt wake.Finish) {
+func (s *scenario) finish(name model.Name, receipt wake.Finish) {
 	s.t.Helper()
 	receipt.Agent, receipt.Pulse = name, s.state.Agents[name].Pulse.ID
 	if receipt.Outcome == "" {
-		receipt.Outcome = wake.Finished
+		receipt.Outcome = model.Finished
 	}
 	s.do(receipt)
 }
 
 // turn runs a whole turn in which nothing happens on GitHub.
-func (s *scenario) turn(name wake.Name, receipt wake.Finish) {
+func (s *scenario) turn(name model.Name, receipt wake.Finish) {
 	s.t.Helper()
 	s.start(name)
 	s.wait(minute)
@@ -174,7 +177,7 @@ func (s *scenario) turn(name wake.Name, receipt wake.Finish) {
 }
 
 // deliver lets an agent turn the only backlog item, 1, into pull request 100.
-func (s *scenario) deliver(name wake.Name, author wake.Login) *wake.Pull {
+func (s *scenario) deliver(name model.Name, author model.Login) *model.Pull {
 	s.t.Helper()
 	s.issue(1)
 	turn := s.start(name)
@@ -186,9 +189,9 @@ func (s *scenario) deliver(name wake.Name, author wake.Login) *wake.Pull {
 	return pull
 }
 
-func (s *scenario) verdict(name wake.Name) wake.AgentVerdict {
+func (s *scenario) verdict(name model.Name) signals.AgentVerdict {
 	s.t.Helper()
-	return s.preview(wake.Tick{Targets: []wake.Name{name}}).Tick.Agents[0]
+	return s.preview(wake.Tick{Targets: []model.Name{name}}).Tick.Agents[0]
 }
 
 // wantWakes ticks and checks the new pulses, written as "ada backlog 1, bo fix 100".
@@ -209,12 +212,12 @@ func (s *scenario) wantWakes(want string) wake.Plan {
 }
 
 // wantQueue checks a pickup queue, written as "fix 100, backlog 1".
-func (s *scenario) wantQueue(name wake.Name, want string) {
+func (s *scenario) wantQueue(name model.Name, want string) {
 	s.t.Helper()
 	equal(s.t, "the queue", describe(s.preview(wake.Queue{Agent: name}).Queue.Entries), want)
 }
 
-func describe(entries []wake.Entry) string {
+func describe(entries []model.Entry) string {
 	var parts []string
 	for _, entry := range entries {
 		parts = append(parts, fmt.Sprint(entry.Kind, " ", entry.Item.Number))
@@ -223,7 +226,7 @@ func describe(entries []wake.Entry) string {
 }
 
 // wantHeldFor checks how long it is until an agent is ready again.
-func (s *scenario) wantHeldFor(name wake.Name, want time.Duration) {
+func (s *scenario) wantHeldFor(name model.Name, want time.Duration) {
 	s.t.Helper()
 	now := s.now
 	defer func() { s.now = now }()
@@ -236,16 +239,16 @@ func (s *scenario) wantHeldFor(name wake.Name, want time.Duration) {
 	}
 }
 
-func (s *scenario) wantRefusal(command wake.Command, fault wake.Fault, words string) {
+func (s *scenario) wantRefusal(command wake.Command, kind fault.Kind, words string) {
 	s.t.Helper()
 	err := s.preview(command).Refusal
-	if err == nil || wake.FaultOf(err) != fault || !strings.Contains(err.Error(), words) {
-		s.t.Fatalf("%+v gave %v, want fault %d with %q", command, err, fault, words)
+	if err == nil || fault.Of(err) != kind || !strings.Contains(err.Error(), words) {
+		s.t.Fatalf("%+v gave %v, want fault %d with %q", command, err, kind, words)
 	}
 }
 
 // outcomes lists the outcomes that were logged with one type of event.
-func (s *scenario) outcomes(eventType wake.EventType) string {
+func (s *scenario) outcomes(eventType model.EventType) string {
 	var outcomes []string
 	for _, event := range s.events {
 		if event.Type == eventType {
@@ -255,7 +258,7 @@ func (s *scenario) outcomes(eventType wake.EventType) string {
 	return strings.Join(outcomes, ", ")
 }
 
-func (s *scenario) work(number int) wake.Work { return s.state.Work[wake.Lock{Item: ref(number)}] }
+func (s *scenario) work(number int) model.Work { return s.state.Work[model.Lock{Item: ref(number)}] }
 
 func (s *scenario) wantParked(number int, want bool) {
 	s.t.Helper()
@@ -301,7 +304,7 @@ func play[T any](t *testing.T, setUp func(testing.TB) *scenario, check func(*sce
 }
 
 // withItems sets up a team and a backlog.
-func withItems(count int, agents ...wake.Agent) func(testing.TB) *scenario {
+func withItems(count int, agents ...model.Agent) func(testing.TB) *scenario {
 	return func(t testing.TB) *scenario {
 		s := team(t, agents...)
 		s.issues(count)
@@ -311,10 +314,10 @@ func withItems(count int, agents ...wake.Agent) func(testing.TB) *scenario {
 
 func wakes(s *scenario, want string) { s.t.Helper(); s.wantWakes(want) }
 
-func queueOf(name wake.Name) func(*scenario, string) {
+func queueOf(name model.Name) func(*scenario, string) {
 	return func(s *scenario, want string) { s.t.Helper(); s.wantQueue(name, want) }
 }
 
-func heldFor(name wake.Name) func(*scenario, time.Duration) {
+func heldFor(name model.Name) func(*scenario, time.Duration) {
 	return func(s *scenario, want time.Duration) { s.t.Helper(); s.wantHeldFor(name, want) }
 }

@@ -4,21 +4,22 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestATurnOutOfTheBridgesHandsIsNotFollowedByAnother(t *testing.T) {
-	stopped := wake.Finish{Outcome: wake.TurnFailed, Stopped: true}
+	stopped := wake.Finish{Outcome: model.TurnFailed, Stopped: true}
 	interrupted, goesOn := stopped, stopped
 	interrupted.Interrupted, goesOn.GoesOn = true, true
 	elsewhere := func(s *scenario) {
 		s.start("ada")
-		s.do(wake.Checkin{Agent: "ada", Turn: wake.TurnStart})
+		s.do(wake.Checkin{Agent: "ada", Turn: model.TurnStart})
 		s.wait(30 * minute)
 		s.finish("ada", goesOn)
 	}
 	away := func(why string) step {
 		return func(s *scenario) {
-			s.do(wake.Join{Agent: "ada", Route: wake.Route{Machine: "laptop", Adapter: "exec", Away: why}, Serving: true})
+			s.do(wake.Join{Agent: "ada", Route: model.Route{Machine: "laptop", Adapter: "exec", Away: why}, Serving: true})
 		}
 	}
 	play(t, withItems(1, ada), func(s *scenario, want string) { contains(s.t, s.verdict("ada").Reason, want) }, []story[string]{
@@ -26,7 +27,7 @@ func TestATurnOutOfTheBridgesHandsIsNotFollowedByAnother(t *testing.T) {
 		{"a person interrupted it", func(s *scenario) { s.turn("ada", interrupted) }, "a person prompted it"},
 		{"and then left", func(s *scenario) { s.turn("ada", interrupted); s.wait(16 * minute) }, "next is continue"},
 		{"it goes on elsewhere", elsewhere, "in a turn that it reported"},
-		{"and checks out", func(s *scenario) { elsewhere(s); s.do(wake.Checkin{Agent: "ada", Turn: wake.TurnEnd}) }, "next is continue"},
+		{"and checks out", func(s *scenario) { elsewhere(s); s.do(wake.Checkin{Agent: "ada", Turn: model.TurnEnd}) }, "next is continue"},
 		{"its session is closed", away("it has no open session"), "it has no open session"},
 		{"and opened", func(s *scenario) { away("closed")(s); away("")(s) }, "next is backlog"},
 	})

@@ -5,9 +5,10 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
-var loggedOut = wake.Finish{Outcome: wake.TurnFailed, Setup: true, Detail: "it is logged out"}
+var loggedOut = wake.Finish{Outcome: model.TurnFailed, Setup: true, Detail: "it is logged out"}
 
 func TestASetupHoldDoublesUpToFourHours(t *testing.T) {
 	s := withItems(1, ada)(t)
@@ -16,7 +17,7 @@ func TestASetupHoldDoublesUpToFourHours(t *testing.T) {
 		s.wantHeldFor("ada", span)
 		s.wait(span)
 	}
-	equal(t, "counts", s.work(1).Counts, wake.Counts{})
+	equal(t, "counts", s.work(1).Counts, model.Counts{})
 }
 
 func TestSetupStrikes(t *testing.T) {
@@ -47,24 +48,24 @@ func TestABrokenMachineGivesItsItemBack(t *testing.T) {
 func TestADenial(t *testing.T) {
 	type verdict struct {
 		outcome, holds string
-		counts         wake.Counts
+		counts         model.Counts
 	}
 	judged := func(s *scenario, want verdict) {
-		equal(s.t, "the verdict", verdict{s.outcomes(wake.EventPulseEnded), s.outcomes(wake.EventHoldSet), s.work(1).Counts}, want)
+		equal(s.t, "the verdict", verdict{s.outcomes(model.EventPulseEnded), s.outcomes(model.EventHoldSet), s.work(1).Counts}, want)
 	}
 	denied := wake.Finish{Denied: "writing to /opt; allow that with --write"}
 	play(t, withItems(1, ada), judged, []story[verdict]{
 		{"without progress is the machine's fault", func(s *scenario) {
 			s.turn("ada", denied)
 			contains(s.t, s.verdict("ada").Reason, "was not permitted: writing to /opt; allow that with --write")
-		}, verdict{"failed", "setup", wake.Counts{}}},
-		{"with progress is nobody's", turns(1, wake.Finish{Denied: "go test", Committed: true}), verdict{"finished", "", wake.Counts{Turns: 1}}},
+		}, verdict{"failed", "setup", model.Counts{}}},
+		{"with progress is nobody's", turns(1, wake.Finish{Denied: "go test", Committed: true}), verdict{"finished", "", model.Counts{Turns: 1}}},
 		{"is not judged while progress is unknown", func(s *scenario) {
 			s.start("ada")
 			s.down = pullSource
 			s.finish("ada", denied)
-		}, verdict{"finished", "", wake.Counts{Turns: 1}}},
-		{"does not hide a usage limit", turns(1, wake.Finish{Denied: "go test", Outcome: wake.Limited}), verdict{"limited", "usage-limit", wake.Counts{}}},
+		}, verdict{"finished", "", model.Counts{Turns: 1}}},
+		{"does not hide a usage limit", turns(1, wake.Finish{Denied: "go test", Outcome: model.Limited}), verdict{"limited", "usage-limit", model.Counts{}}},
 	})
 }
 

@@ -4,7 +4,7 @@ import "time"
 
 // withTimer prods each agent every 15 minutes, punctually and 90s after the one
 // before. The agent picks its work, and has marked it on GitHub 20s later.
-func withTimer(s *world) {
+func withTimer(s *nightWorld) {
 	const every, untilMarked = 15 * minute, 20 * time.Second
 	for _, m := range s.machines {
 		m.start, m.halt = func() {}, func() {}
@@ -22,7 +22,7 @@ func withTimer(s *world) {
 
 // withPoller has each machine read GitHub, assign unmarked work to those of its
 // agents that are in no turn, and sleep for 2 minutes. An assignment shows 2s after the read.
-func withPoller(s *world) {
+func withPoller(s *nightWorld) {
 	const every, untilMarked = 2 * minute, 2 * time.Second
 	for _, m := range s.machines {
 		m.start = func() {
@@ -42,7 +42,7 @@ func withPoller(s *world) {
 	}
 }
 
-func (s *world) promptFor(h *hand, t *ticket) {
+func (s *nightWorld) promptFor(h *hand, t *ticket) {
 	at := unwritten
 	if t != nil {
 		at = t.stage

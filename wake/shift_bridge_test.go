@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/schedule"
 )
 
 // As in internal/bridge and its config.
@@ -19,7 +21,7 @@ const (
 type bridgeModel struct {
 	*engineModel
 	machine *machine
-	last    wake.State
+	last    model.State
 	turns   map[*hand]*takenTurn
 	news    []turnNews
 
@@ -32,7 +34,7 @@ type bridgeModel struct {
 }
 
 type takenTurn struct {
-	pulse   wake.PulseID
+	pulse   model.PulseID
 	setup   *process
 	started bool
 }
@@ -52,7 +54,7 @@ func (f *crew) startBridge(m *machine, dead *bridgeModel) *bridgeModel {
 		b.receipts = dead.receipts
 		for _, h := range m.hands {
 			if t := dead.turns[h]; t != nil {
-				b.receipts = append(b.receipts, wake.Finish{Agent: h.Name, Pulse: t.pulse, Outcome: wake.Lost, EndedAt: f.hub.now, Ran: t.started})
+				b.receipts = append(b.receipts, wake.Finish{Agent: h.Name, Pulse: t.pulse, Outcome: model.Lost, EndedAt: f.hub.now, Ran: t.started})
 			}
 		}
 	}
@@ -107,7 +109,7 @@ func (b *bridgeModel) look() (due, tick bool) {
 }
 
 func (b *bridgeModel) readsDue(now time.Time) bool {
-	rota := b.last.Rota(b.config, b.machine.name)
+	rota := schedule.PollingOf(b.last, b.config, b.machine.name)
 	changed := !now.Before(rota.NextProbe(b.probedAt)) && b.probe()
 	if b.keepScan = now.Before(rota.NextLook(b.snapshot, b.sawChangeAt)); changed || !b.keepScan {
 		b.snapshot = b.snapshot.AfterChange()
@@ -134,10 +136,10 @@ func (b *bridgeModel) step(tick bool) {
 		b.spend(requestTime) // it sets the clock
 	}
 	commands := slices.Concat(b.pending, b.receipts)
-	var self []wake.Name
+	var self []model.Name
 	for _, h := range b.machine.hands {
 		self = append(self, h.Name)
-		commands = append(commands, wake.Join{Agent: h.Name, Route: wake.Route{Machine: b.machine.name, Adapter: "exec"}, Serving: true})
+		commands = append(commands, wake.Join{Agent: h.Name, Route: model.Route{Machine: b.machine.name, Adapter: "exec"}, Serving: true})
 	}
 	free := slices.DeleteFunc(slices.Clone(b.machine.hands), func(h *hand) bool { return b.turns[h] != nil })
 	slices.SortStableFunc(free, func(x, y *hand) int { return b.last.Agents[x.Name].SeenAt.Compare(b.last.Agents[y.Name].SeenAt) })
@@ -152,7 +154,7 @@ func (b *bridgeModel) step(tick bool) {
 	if tick {
 		b.tickAt = time.Time{}
 	}
-	if due := plan.State.NextDue(b.config, b.hub.now); b.tickAt.IsZero() || !due.IsZero() && due.Before(b.tickAt) {
+	if due := schedule.NextDue(plan.State, b.config, b.hub.now); b.tickAt.IsZero() || !due.IsZero() && due.Before(b.tickAt) {
 		b.tickAt = due
 	}
 	for _, taken := range plan.Turns {
@@ -166,17 +168,17 @@ func (b *bridgeModel) step(tick bool) {
 	}
 }
 
-func (b *bridgeModel) start(h *hand, taken wake.Turn) {
+func (b *bridgeModel) start(h *hand, taken model.Turn) {
 	aside, state := b.aside(), b.last
 	receipt := wake.Finish{Agent: h.Name, Pulse: taken.Pulse.ID}
 	aside.process = b.spawn(func(*process) {
 		aside.spend(worktreeTime)
 		if gone := aside.decide(state, b.hub.now, wake.Compose{Turn: taken}).Material.NoSend; gone != "" {
-			receipt.Outcome, receipt.Detail, receipt.Stopped, receipt.EndedAt = wake.NoSend, gone, true, b.hub.now
+			receipt.Outcome, receipt.Detail, receipt.Stopped, receipt.EndedAt = model.NoSend, gone, true, b.hub.now
 			b.tell(turnNews{h, &receipt})
 			return
 		}
-		at := map[wake.Kind]stage{wake.KindFix: broken, wake.KindReview: unreviewed, wake.KindContinue: unwritten, wake.KindBacklog: unwritten}[taken.Entry.Kind]
+		at := map[model.Kind]stage{model.KindFix: broken, model.KindReview: unreviewed, model.KindContinue: unwritten, model.KindBacklog: unwritten}[taken.Entry.Kind]
 		b.prompt(h, b.ticket(taken.Entry.Item.Number%pullOffset), at, func(how ending) {
 			if how != endsWithMachine {
 				b.tell(turnNews{h, b.receiptOf(h, receipt, how)})
@@ -191,12 +193,12 @@ func (b *bridgeModel) start(h *hand, taken wake.Turn) {
 }
 
 func (b *bridgeModel) receiptOf(h *hand, receipt wake.Finish, how ending) *wake.Finish {
-	receipt.Outcome, receipt.Ran, receipt.EndedAt, receipt.Committed = wake.Finished, true, b.hub.now, how == endsCommitted
+	receipt.Outcome, receipt.Ran, receipt.EndedAt, receipt.Committed = model.Finished, true, b.hub.now, how == endsCommitted
 	switch how {
 	case endsCrashed, endsStopped:
-		receipt.Outcome, receipt.Stopped = wake.TurnFailed, how == endsStopped
+		receipt.Outcome, receipt.Stopped = model.TurnFailed, how == endsStopped
 	case endsLimited:
-		receipt.Outcome, receipt.Envelope = wake.Limited, &wake.Envelope{UsageLimit: true, ExpiresAt: b.dusk.Add(h.quota.resetAt)}
+		receipt.Outcome, receipt.Envelope = model.Limited, &model.Envelope{UsageLimit: true, ExpiresAt: b.dusk.Add(h.quota.resetAt)}
 	}
 	return &receipt
 }

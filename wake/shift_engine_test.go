@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // As in internal/engine and ghsource.
@@ -16,21 +17,21 @@ const (
 
 // crew is what gh-wake's processes share: the config and the state branch.
 type crew struct {
-	*world
-	config wake.Config
-	state  wake.State
+	*nightWorld
+	config model.Config
+	state  model.State
 	head   int
 }
 
 // withWake runs a bridge on each machine, and the Action on its cron.
-func withWake(s *world) { runCrew(s, "") }
+func withWake(s *nightWorld) { runCrew(s, "") }
 
 // withRota has each bridge wake the whole team, so that they take turns at reading GitHub.
-func withRota(s *world) { runCrew(s, wake.TargetTeam) }
+func withRota(s *nightWorld) { runCrew(s, model.TargetTeam) }
 
-func runCrew(s *world, targets wake.TargetSource) {
-	f := &crew{world: s, config: wake.DefaultConfig()}
-	f.config.Reviews, f.config.Targets.Source = wake.ReviewsCrossFamily, targets
+func runCrew(s *nightWorld, targets model.TargetSource) {
+	f := &crew{nightWorld: s, config: model.DefaultConfig()}
+	f.config.Reviews, f.config.Targets.Source = model.ReviewsCrossFamily, targets
 	// The baselines have no such limits, and an agent at one would count as idle.
 	f.config.Limits.OpenPRs, f.config.Limits.TurnsPerDay = len(s.issues), 1000
 	for _, h := range s.hands {
@@ -57,14 +58,14 @@ func runCrew(s *world, targets wake.TargetSource) {
 type engineModel struct {
 	*crew
 	process      *process
-	snapshot     *wake.Snapshot
+	snapshot     *model.Snapshot
 	seenHead     int
 	keepScan     bool
 	configReadAt time.Time
 }
 
 func (f *crew) newEngine(p *process) *engineModel {
-	return &engineModel{crew: f, process: p, snapshot: wake.NewSnapshot(f.hub.home)}
+	return &engineModel{crew: f, process: p, snapshot: model.NewSnapshot(f.hub.home)}
 }
 
 func (e *engineModel) spend(time spread) { e.process.sleep(time.draw(e.jitter)) }
@@ -102,7 +103,7 @@ func (e *engineModel) commit(commands ...wake.Command) wake.Plan {
 	}
 }
 
-func (e *engineModel) decide(state wake.State, began time.Time, commands ...wake.Command) wake.Plan {
+func (e *engineModel) decide(state model.State, began time.Time, commands ...wake.Command) wake.Plan {
 	in := wake.Input{Began: began, Nonce: e.hub.newID(), Config: e.config, State: state, Snapshot: e.snapshot, KeepScan: e.keepScan}
 	for range maxRounds {
 		in.Now = e.hub.now
@@ -119,28 +120,28 @@ func (e *engineModel) decide(state wake.State, began time.Time, commands ...wake
 }
 
 // requestsInARow counts the requests of a round's longest read. The others run beside it.
-func (e *engineModel) requestsInARow(needs wake.Needs) int {
+func (e *engineModel) requestsInARow(needs model.Needs) int {
 	switch {
 	case needs.Backlog: // the Project, then its pages
 		return 1 + (len(e.hub.cards)+cardsPerPage-1)/cardsPerPage
-	case len(needs.Pulls) > 0 && slices.ContainsFunc(e.hub.pulls, func(p *wake.Pull) bool { return p.Checks == wake.ChecksFailed }):
+	case len(needs.Pulls) > 0 && slices.ContainsFunc(e.hub.pulls, func(p *model.Pull) bool { return p.Checks == model.ChecksFailed }):
 		return 2 // the second names the checks
 	}
 	return 1
 }
 
-func (e *engineModel) apply(effects []wake.Effect) (receipts []wake.Command) {
+func (e *engineModel) apply(effects []model.Effect) (receipts []wake.Command) {
 	for _, effect := range effects {
 		at := e.hub.now
 		e.spend(requestTime)
 		receipt := e.hub.apply(effect)
 		switch e.touch(); effect := effect.(type) {
-		case wake.Assigning:
+		case model.Assigning:
 			delete(e.snapshot.Items, effect.Item)
 			receipt = wake.Mirrored{Effect: effect, At: at}
-		case wake.Moving:
+		case model.Moving:
 			delete(e.snapshot.Items, effect.Item)
-			e.hub.fill(e.snapshot, wake.Needs{Cards: []wake.NodeID{effect.Move.Card}})
+			e.hub.fill(e.snapshot, model.Needs{Cards: []model.NodeID{effect.Move.Card}})
 			receipt = wake.Mirrored{Effect: effect, At: at}
 		}
 		receipts = append(receipts, receipt)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // delay is a reason for which an agent that has work is not at it.
@@ -42,7 +42,7 @@ type score struct {
 type interval struct{ working, waiting time.Duration }
 
 // observe looks at every agent once a second.
-func (s *world) observe(p *process) {
+func (s *nightWorld) observe(p *process) {
 	s.score.course = make([]interval, s.length/chartStep)
 	hands := slices.Clone(s.hands)
 	for ; ; p.sleep(time.Second) {
@@ -69,13 +69,13 @@ func (s *world) observe(p *process) {
 	}
 }
 
-func (s *world) delayOf(h *hand, t *ticket) delay {
+func (s *nightWorld) delayOf(h *hand, t *ticket) delay {
 	switch idle := s.elapsed - h.endedAt; {
 	case h.ending == endsCrashed && idle < justCrashed:
 		return afterCrash
 	case idle < justEnded:
 		return betweenTurns
-	case t.stage == unreviewed || t.stage == broken && t.pull.Checks == wake.ChecksFailed:
+	case t.stage == unreviewed || t.stage == broken && t.pull.Checks == model.ChecksFailed:
 		return untilChecksAreSeen
 	}
 	return untilNewsIsSeen

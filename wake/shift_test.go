@@ -21,7 +21,7 @@ var (
 // waker is a way of waking agents, with the nights that it has run.
 type waker struct {
 	name   string
-	run    func(*world)
+	run    func(*nightWorld)
 	nights []score
 }
 
@@ -94,7 +94,7 @@ func TestShiftDependsOnItsSeedAlone(t *testing.T) {
 // The zeros above would mean nothing if the world overlooked a fault.
 func TestShiftScoresEachFault(t *testing.T) {
 	night := script{length: 10 * minute, issues: []fate{{parts: 1}, {parts: 1}}}
-	got := runShift(night, func(s *world) {
+	got := runShift(night, func(s *nightWorld) {
 		for _, m := range s.machines {
 			m.start = func() {}
 		}

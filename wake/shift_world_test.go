@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // stage is how far an issue truly is. The first three are work, in pickup order.
@@ -30,7 +30,7 @@ type ticket struct {
 	attempts int
 	owner    *hand
 	ownedAt  time.Duration
-	pull     *wake.Pull
+	pull     *model.Pull
 	turns    []*stint // the running ones
 	doubled  bool
 }
@@ -39,7 +39,7 @@ const pullOffset = 1000
 
 // hand is an agent as it truly stands.
 type hand struct {
-	wake.Agent
+	model.Agent
 	machine *machine
 	quota   *quota
 	turn    *stint
@@ -82,7 +82,7 @@ const (
 
 // world is one night. It keeps the truth, shows it on the fake
 // GitHub, and knows nothing of who wakes the agents.
-type world struct {
+type nightWorld struct {
 	agenda
 	script
 	hub       github
@@ -96,9 +96,9 @@ type world struct {
 }
 
 // runShift plays a script with one way of waking the agents.
-func runShift(script script, wakeWith func(*world)) score {
-	s := &world{script: script, dusk: time.Date(2030, 1, 7, 20, 0, 0, 0, time.UTC), jitter: rand.New(rand.NewPCG(script.seed, 1))}
-	s.hub = github{now: s.dusk, home: wake.Home{Repo: home, DefaultBranch: "main", Viewer: writer}, items: map[wake.Ref]*wake.Item{}}
+func runShift(script script, wakeWith func(*nightWorld)) score {
+	s := &nightWorld{script: script, dusk: time.Date(2030, 1, 7, 20, 0, 0, 0, time.UTC), jitter: rand.New(rand.NewPCG(script.seed, 1))}
+	s.hub = github{now: s.dusk, home: model.Home{Repo: home, DefaultBranch: "main", Viewer: writer}, items: map[model.Ref]*model.Item{}}
 	s.hire()
 	for i, fate := range s.issues {
 		s.at(fate.filedAt, func() { s.file(i+1, fate) })
@@ -116,18 +116,18 @@ func runShift(script script, wakeWith func(*world)) score {
 	return s.score
 }
 
-func (s *world) hire() {
+func (s *nightWorld) hire() {
 	for i := range shiftMachines {
 		s.machines = append(s.machines, &machine{name: fmt.Sprint("machine", i)})
 	}
 	quotas := make([]quota, shiftAccounts)
 	for i := range shiftAgents {
 		account := i % shiftAccounts
-		h := &hand{machine: s.machines[i%shiftMachines], quota: &quotas[account], Agent: wake.Agent{
-			Name: wake.Name(fmt.Sprint("agent", i)), Account: wake.Account(fmt.Sprint("account", account)), Family: fmt.Sprint("family", account%shiftFamilies),
+		h := &hand{machine: s.machines[i%shiftMachines], quota: &quotas[account], Agent: model.Agent{
+			Name: model.Name(fmt.Sprint("agent", i)), Account: model.Account(fmt.Sprint("account", account)), Family: fmt.Sprint("family", account%shiftFamilies),
 		}}
 		if i < 2 {
-			h.Login = wake.Login(fmt.Sprint("login", i))
+			h.Login = model.Login(fmt.Sprint("login", i))
 		}
 		s.hands, h.machine.hands = append(s.hands, h), append(h.machine.hands, h)
 	}
@@ -139,7 +139,7 @@ func (s *world) hire() {
 }
 
 // useUp ends an account's turns, if its quota is low and there are any.
-func (s *world) useUp(q *quota) {
+func (s *nightWorld) useUp(q *quota) {
 	for _, h := range s.hands {
 		if h.quota == q && q.low && h.turn != nil {
 			q.spent, q.spentAt = true, s.elapsed
@@ -148,7 +148,7 @@ func (s *world) useUp(q *quota) {
 	}
 }
 
-func (s *world) powerOff(m *machine) {
+func (s *nightWorld) powerOff(m *machine) {
 	m.down = true
 	m.halt()
 	for _, h := range m.hands {
@@ -158,21 +158,21 @@ func (s *world) powerOff(m *machine) {
 	}
 }
 
-func (s *world) touch() { s.changedAt = s.hub.second() }
+func (s *nightWorld) touch() { s.changedAt = s.hub.second() }
 
-func (s *world) ticket(number int) *ticket {
+func (s *nightWorld) ticket(number int) *ticket {
 	if i := slices.IndexFunc(s.tickets, func(t *ticket) bool { return t.number == number }); i >= 0 {
 		return s.tickets[i]
 	}
 	return nil
 }
 
-func (s *world) file(number int, fate fate) {
+func (s *nightWorld) file(number int, fate fate) {
 	t, issue := &ticket{fate: fate, number: number, stage: unwritten}, s.hub.issue(number)
 	if s.ticket(t.blocker) == nil {
 		t.blocker = 0
 	} else {
-		issue.Blockers = []wake.Ref{ref(t.blocker)}
+		issue.Blockers = []model.Ref{ref(t.blocker)}
 	}
 	s.tickets = append(s.tickets, t)
 	s.touch()
@@ -186,9 +186,9 @@ func (s *world) file(number int, fate fate) {
 	}
 }
 
-func (s *world) close(t *ticket) {
+func (s *nightWorld) close(t *ticket) {
 	t.stage, s.tickets = closed, remove(s.tickets, t)
-	s.hub.end(t.number, wake.Closed)
+	s.hub.end(t.number, model.Closed)
 	s.touch()
 	for _, other := range s.tickets {
 		if other.blocker == t.number {
@@ -199,7 +199,7 @@ func (s *world) close(t *ticket) {
 
 // workFor returns an agent's next piece of work. What another began less than
 // lag ago looks free, and what is in dealt does not.
-func (s *world) workFor(h *hand, lag time.Duration, dealt []*ticket) (next *ticket) {
+func (s *nightWorld) workFor(h *hand, lag time.Duration, dealt []*ticket) (next *ticket) {
 	shows := func(since time.Duration) bool { return s.elapsed-since >= lag }
 	for _, t := range s.tickets {
 		switch {
@@ -214,7 +214,7 @@ func (s *world) workFor(h *hand, lag time.Duration, dealt []*ticket) (next *tick
 }
 
 // prompt starts a turn on a ticket that is thought to be at some stage, and scores it.
-func (s *world) prompt(h *hand, t *ticket, at stage, ended func(ending)) {
+func (s *nightWorld) prompt(h *hand, t *ticket, at stage, ended func(ending)) {
 	s.score.prompts++
 	if h.turn != nil {
 		s.score.intoTurn++
@@ -254,7 +254,7 @@ func (s *world) prompt(h *hand, t *ticket, at stage, ended func(ending)) {
 	}
 }
 
-func (s *world) begin(turn *stint, t *ticket) {
+func (s *nightWorld) begin(turn *stint, t *ticket) {
 	if len(t.turns) > 0 && !t.doubled {
 		t.doubled = true
 		s.score.doubled++
@@ -265,7 +265,7 @@ func (s *world) begin(turn *stint, t *ticket) {
 	turn.ticket, t.turns = t, append(t.turns, turn)
 }
 
-func (s *world) end(turn *stint, how ending) {
+func (s *nightWorld) end(turn *stint, how ending) {
 	if t := turn.ticket; t != nil {
 		t.turns = remove(t.turns, turn)
 	}
@@ -274,7 +274,7 @@ func (s *world) end(turn *stint, how ending) {
 }
 
 // deliver is what an agent does at the end of a turn.
-func (s *world) deliver(h *hand, t *ticket, attempt attempt) ending {
+func (s *nightWorld) deliver(h *hand, t *ticket, attempt attempt) ending {
 	t.attempts++
 	switch {
 	case attempt.crashes:
@@ -286,7 +286,7 @@ func (s *world) deliver(h *hand, t *ticket, attempt attempt) ending {
 	login, branch := cmp.Or(h.Login, writer), fmt.Sprint("wake/issue-", t.number)
 	s.score.tried, s.score.landed = append(s.score.tried, s.elapsed), append(s.score.landed, s.elapsed)
 	if t.parts--; t.parts > 0 {
-		s.hub.pushes = append(s.hub.pushes, wake.Push{Actor: login, Branch: branch, Commit: s.hub.newID(), At: s.hub.second()})
+		s.hub.pushes = append(s.hub.pushes, model.Push{Actor: login, Branch: branch, Commit: s.hub.newID(), At: s.hub.second()})
 		return endsCommitted
 	}
 	if t.pull == nil {
@@ -295,25 +295,25 @@ func (s *world) deliver(h *hand, t *ticket, attempt attempt) ending {
 	}
 	s.hub.push(t.pull, login)
 	s.touch()
-	t.stage, t.pull.Checks = checking, wake.ChecksPending
+	t.stage, t.pull.Checks = checking, model.ChecksPending
 	s.after(attempt.wait, func() {
 		s.touch()
-		if t.stage, t.pull.Checks = unreviewed, wake.ChecksPassed; t.failures > 0 {
-			t.stage, t.pull.Checks = broken, wake.ChecksFailed
+		if t.stage, t.pull.Checks = unreviewed, model.ChecksPassed; t.failures > 0 {
+			t.stage, t.pull.Checks = broken, model.ChecksFailed
 			t.failures--
 		}
 	})
 	return endsCommitted
 }
 
-func (s *world) giveVerdict(h *hand, t *ticket, untilMerge time.Duration) {
-	verdict := wake.Approve
+func (s *nightWorld) giveVerdict(h *hand, t *ticket, untilMerge time.Duration) {
+	verdict := model.Approve
 	if t.stage = approved; t.rejections > 0 {
-		t.stage, verdict = broken, wake.RequestChanges
+		t.stage, verdict = broken, model.RequestChanges
 		t.rejections--
 	} else {
 		s.after(untilMerge, func() {
-			s.hub.end(t.pull.Ref.Number, wake.Merged)
+			s.hub.end(t.pull.Ref.Number, model.Merged)
 			s.close(t)
 			s.score.merged++
 		})

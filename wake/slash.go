@@ -5,7 +5,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
 )
+
+const repliedQueue = 10
 
 // Usage describes one comment command.
 type Usage struct {
@@ -33,11 +43,6 @@ func Usages() []Usage {
 	}
 }
 
-const (
-	everybody    = "all"
-	repliedQueue = 10
-)
-
 // help asks for the list of commands.
 type help struct{}
 
@@ -45,7 +50,7 @@ func (help) apply(*decision) error { return nil }
 
 // parseSlash reads what follows /wake in a comment on an item. As is the agent
 // that wrote it, and doubted one whose turn on the item was running.
-func parseSlash(line string, item Ref, as, doubted Name) (Command, error) {
+func parseSlash(line string, item model.Ref, as, doubted model.Name) (Command, error) {
 	words := strings.Fields(line)
 	if len(words) == 0 {
 		return help{}, nil
@@ -58,7 +63,7 @@ func parseSlash(line string, item Ref, as, doubted Name) (Command, error) {
 	}
 	usage := Usages()[at]
 	names := strings.Fields(usage.Arguments)
-	required := len(without(names, func(name string) bool { return strings.HasPrefix(name, "[") }))
+	required := len(list.Without(names, func(name string) bool { return strings.HasPrefix(name, "[") }))
 	if given := len(words) - 1; given < required || given > len(names) && !strings.HasSuffix(usage.Arguments, "[REASON]") && usage.Verb != "sunset" {
 		return nil, fmt.Errorf("write it as: /wake %s", strings.TrimSpace(usage.Verb+" "+usage.Arguments))
 	}
@@ -68,10 +73,10 @@ func parseSlash(line string, item Ref, as, doubted Name) (Command, error) {
 	if usage.Verb == "why" && len(words) > 1 {
 		return ParseWhy(word(1), item.Repo)
 	}
-	var agent Name
-	if len(words) > 1 && (word(1) != everybody || !strings.Contains(usage.Arguments, everybody)) {
+	var agent model.Name
+	if len(words) > 1 && (word(1) != world.Everybody || !strings.Contains(usage.Arguments, world.Everybody)) {
 		var err error
-		if agent, err = ParseName(word(1)); err != nil {
+		if agent, err = model.ParseName(word(1)); err != nil {
 			return nil, err
 		}
 	}
@@ -97,7 +102,7 @@ func parseSlash(line string, item Ref, as, doubted Name) (Command, error) {
 	case "unclaim":
 		return Unclaim{Item: item, As: as}, nil
 	case "sunset":
-		return Sunset{Agent: agent, Notes: Notes{Summary: strings.TrimSpace(line[len(sunsetStart.FindString(line)):])}, As: as}, nil
+		return Sunset{Agent: agent, Notes: model.Notes{Summary: strings.TrimSpace(line[len(markdown.SunsetStart.FindString(line)):])}, As: as}, nil
 	case "retry":
 		return Retry{Item: item, As: doubted}, nil
 	case "allow":
@@ -113,7 +118,7 @@ func parseHold(hold SetHold, words []string) (Command, error) {
 	}
 	var err error
 	for n := min(len(words), 4); n > 0; n-- {
-		if hold.For, err = ParseDuration(strings.Trim(strings.Join(words[:n], " "), "`.,!:")); err == nil {
+		if hold.For, err = times.ParseDuration(strings.Trim(strings.Join(words[:n], " "), "`.,!:")); err == nil {
 			hold.Reason = strings.Join(words[n:], " ")
 			return hold, nil
 		}
@@ -126,7 +131,7 @@ func unknownVerb(verb string) error {
 	for _, usage := range Usages() {
 		verbs = append(verbs, usage.Verb)
 	}
-	near, ok := closest(verb, verbs)
+	near, ok := prose.Closest(verb, verbs)
 	if verb == "pause" { // it is spelt like pulse, which does the opposite
 		near = "hold"
 	}
@@ -137,8 +142,8 @@ func unknownVerb(verb string) error {
 }
 
 // parseChainSlash reads what follows /wake chain.
-func parseChainSlash(verb string, words []string, item Ref, as Name) (Command, error) {
-	switch steer := ChainVerb(verb); steer {
+func parseChainSlash(verb string, words []string, item model.Ref, as model.Name) (Command, error) {
+	switch steer := chain.ChainVerb(verb); steer {
 	case "status":
 		return Chains{Words: words}, nil
 	case "list":
@@ -149,7 +154,7 @@ func parseChainSlash(verb string, words []string, item Ref, as Name) (Command, e
 		var name string
 		if len(words) > 0 {
 			name = strings.Trim(words[0], "`")
-			item, _ = ParseRef(name, item.Repo) // what is no item is a definition's name
+			item, _ = model.ParseRef(name, item.Repo) // what is no item is a definition's name
 		}
 		if verb == "suggest" {
 			return SuggestChain{item}, nil
@@ -157,7 +162,7 @@ func parseChainSlash(verb string, words []string, item Ref, as Name) (Command, e
 			name = ""
 		}
 		return StartChain{Name: name, Issue: item, As: as}, nil
-	case ChainEvaluate, ChainDispatch, ChainApprove, ChainRetry, ChainReap, ChainPause, ChainResume, ChainAbort:
+	case chain.ChainEvaluate, chain.ChainDispatch, chain.ChainApprove, chain.ChainRetry, chain.ChainReap, chain.ChainPause, chain.ChainResume, chain.ChainAbort:
 		return SteerChain{Verb: steer, Words: words, As: as, here: item}, nil
 	}
 	return nil, errors.New("write it as: /wake chain VERB [NAME], with one of list, validate, suggest, start, status, evaluate, dispatch, approve, retry, reap, pause, resume and abort")

@@ -6,10 +6,13 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 )
 
 // says posts a comment on item 1, and ticks twice: the second must add nothing.
-func says(author wake.Login, body string) step {
+func says(author model.Login, body string) step {
 	return func(s *scenario) {
 		s.comment(1, author, body)
 		s.tick()
@@ -36,7 +39,7 @@ func TestCommentCommandsAreAnsweredOnce(t *testing.T) {
 		{"as a phone types it", says(coworker, "/Wake Hold @Bo for 2 hours."), "ok"},
 		{"a stranger gets nothing", says(stranger, "/wake hold all 2h"), ""},
 		{"nor does a stranger's typo", says(stranger, "/wake hlod"), ""},
-		{"an agent's marked comment holds no command", says(writer, "/wake resume all\n\n"+wake.Tag("bo", "")), ""},
+		{"an agent's marked comment holds no command", says(writer, "/wake resume all\n\n"+markdown.Tag("bo", "")), ""},
 		{"a mistyped verb", says(coworker, "/wake stauts"), `refused: "stauts" is no command; did you mean /wake status?`},
 		{"an unknown verb", says(coworker, "/wake dance"), `refused: "dance" is no command; for the list, write /wake help`},
 		{"pause is not taken for pulse", says(coworker, "/wake pause bo"), `refused: "pause" is no command; did you mean /wake hold?`},
@@ -106,12 +109,12 @@ func TestCommentCommandsTakeEffectInTheSameTick(t *testing.T) {
 		{"a hold", post(2, "/wake hold all 1h"), ""},
 		{"a command is no mention", post(2, "/wake why @ada-bot"), "ada backlog 1"},
 		{"a retry", func(s *scenario) { turns(3, wake.Finish{})(s); s.wait(hour); post(1, "/wake retry")(s) }, "ada backlog 1"},
-		{"a reply under an agent's token is not its activity", func(s *scenario) { s.comment(1, adaBot, wake.ReplyMark+"\nDone") }, "ada backlog 1"},
+		{"a reply under an agent's token is not its activity", func(s *scenario) { s.comment(1, adaBot, model.ReplyMark+"\nDone") }, "ada backlog 1"},
 	})
 }
 
 func TestAReplyShowsWhatItsTickDid(t *testing.T) {
 	s := withItems(1, ada)(t)
 	says(coworker, "/wake status")(s)
-	equal(t, "the phase", s.answers[0].Parts[0].Overview.Status.Agents[0].Phase, wake.PhaseWaking)
+	equal(t, "the phase", s.answers[0].Parts[0].Overview.Status.Agents[0].Phase, signals.PhaseWaking)
 }

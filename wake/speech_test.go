@@ -6,12 +6,13 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestParseSpeech(t *testing.T) {
-	tag := wake.Tag("bo", "")
-	for body, want := range map[string]wake.Speech{
+	tag := markdown.Tag("bo", "")
+	for body, want := range map[string]model.Speech{
 		"@Ada, @bo. And **@ada** again":                                {Mentions: []string{"ada", "bo"}},
 		"ada@example.com, @acme/team, `@ada`":                          {},
 		"> @ada\n\n```\n@ada\n/wake who\n```":                          {},
@@ -21,16 +22,16 @@ func TestParseSpeech(t *testing.T) {
 		"`code\n/wake who\n`":                                          {},
 		"    /wake who\n\n- /wake who\n\n# /wake who\n\n**/wake who**": {},
 		"<!--\n/wake who\n-->\n\n> quoted\n/wake who":                  {},
-		wake.ReplyMark + "\n\n@ada\n/wake who":                         {Ours: true},
+		model.ReplyMark + "\n\n@ada\n/wake who":                        {Ours: true},
 		"/wakeful, or say /wake status":                                {},
 		"/wake status\n\n" + tag:                                       {Tagged: "bo"},
-		"Good. " + wake.Tag("bo", wake.Approve):                        {Tagged: "bo", Verdict: wake.Approve},
+		"Good. " + markdown.Tag("bo", model.Approve):                   {Tagged: "bo", Verdict: model.Approve},
 		"> " + tag + "\n\n`" + tag + "`":                               {},
-		grant + "\n" + tag:                                             {Tagged: "bo", Envelope: &wake.Envelope{Ready: true}},
-		tag + "\n" + grant:                                             {Tagged: "bo", Envelope: &wake.Envelope{Ready: true}},
+		grant + "\n" + tag:                                             {Tagged: "bo", Envelope: &model.Envelope{Ready: true}},
+		tag + "\n" + grant:                                             {Tagged: "bo", Envelope: &model.Envelope{Ready: true}},
 		"@ada\n\n" + strings.Repeat(">", 60_000) + "x":                 {},
 	} {
-		if got := wake.ParseSpeech(body); !reflect.DeepEqual(got, want) {
+		if got := markdown.ParseSpeech(body); !reflect.DeepEqual(got, want) {
 			t.Errorf("%.60q means %+v, want %+v", body, got, want)
 		}
 	}
@@ -38,7 +39,7 @@ func TestParseSpeech(t *testing.T) {
 
 func TestParseEnvelope(t *testing.T) {
 	const head = `{"type":"wake-readiness",`
-	for text, want := range map[string]*wake.Envelope{
+	for text, want := range map[string]*model.Envelope{
 		head + `"ready":false,"expiresAt":"2030-01-07T09:00:00Z"}`: {ExpiresAt: time.Date(2030, 1, 7, 9, 0, 0, 0, time.UTC)},
 		head + `"ready":false,"expiresAt":"soon","reason":"r"}`:    {Reason: "r"},
 		head + `"ready":false` + usageLimit + aboutAda + `}`:       {UsageLimit: true, Agent: "ada"},
@@ -48,7 +49,7 @@ func TestParseEnvelope(t *testing.T) {
 		grant + grant:                                              nil,
 		"[" + grant + "]":                                          nil,
 	} {
-		if got := wake.ParseEnvelope(text); !reflect.DeepEqual(got, want) {
+		if got := model.ParseEnvelope(text); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gave %+v, want %+v", text, got, want)
 		}
 	}

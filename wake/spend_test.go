@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/schedule"
 )
 
 func tenDollarsADay(t testing.TB) *scenario {
@@ -14,16 +16,16 @@ func tenDollarsADay(t testing.TB) *scenario {
 }
 
 // spends runs a fruitful turn of one minute for each sum.
-func spends(costs ...wake.Dollars) step {
+func spends(costs ...model.Dollars) step {
 	return func(s *scenario) {
 		for _, cost := range costs {
-			s.turn("ada", wake.Finish{Committed: true, Spend: wake.Spend{Cost: cost}})
+			s.turn("ada", wake.Finish{Committed: true, Spend: model.Spend{Cost: cost}})
 		}
 	}
 }
 
 func TestMoneyPerDay(t *testing.T) {
-	costly := wake.Spend{Cost: 10}
+	costly := model.Spend{Cost: 10}
 	play(t, tenDollarsADay, heldFor("ada"), []story[time.Duration]{
 		{"a cent is left", spends(4, 5.98), 0},
 		{"less is none", spends(9.995), day},
@@ -31,12 +33,12 @@ func TestMoneyPerDay(t *testing.T) {
 		{"or as many as it takes", spends(1, 1, 12), day},
 		{"yesterday's do not count", func(s *scenario) { spends(9)(s); s.wait(day); spends(9)(s) }, 0},
 		{"nor do another agent's", func(s *scenario) { s.turn("bo", wake.Finish{Spend: costly}) }, 0},
-		{"a failed turn costs too", func(s *scenario) { s.turn("ada", wake.Finish{Outcome: wake.TurnFailed, Spend: costly}) }, day},
+		{"a failed turn costs too", func(s *scenario) { s.turn("ada", wake.Finish{Outcome: model.TurnFailed, Spend: costly}) }, day},
 		{"so does one that was given up as lost", func(s *scenario) {
 			turn := s.start("ada")
 			s.wait(2 * hour)
-			s.do(wake.Tick{Targets: []wake.Name{"bo"}})
-			s.do(wake.Finish{Agent: "ada", Pulse: turn.Pulse.ID, Outcome: wake.Finished, Spend: costly})
+			s.do(wake.Tick{Targets: []model.Name{"bo"}})
+			s.do(wake.Finish{Agent: "ada", Pulse: turn.Pulse.ID, Outcome: model.Finished, Spend: costly})
 		}, day},
 		{"resume does not lift it", func(s *scenario) { spends(10)(s); s.do(wake.Resume{Agent: "ada"}) }, day},
 		{"a higher limit does", func(s *scenario) { spends(10)(s); s.config.Limits.MoneyPerDay = 11 }, 0},
@@ -52,21 +54,21 @@ func TestAnAgentWorksAgainAfterItsRest(t *testing.T) {
 	contains(t, s.verdict("ada").Reason, "after $12.50 in a day (limits.money-per-day is $10.00)")
 	s.wait(day - minute)
 	s.wantWakes("")
-	equal(t, "next due", s.state.NextDue(s.config, s.now), rested)
+	equal(t, "next due", schedule.NextDue(s.state, s.config, s.now), rested)
 	s.now = rested
 	equal(t, "its budget", s.start("ada").Budget, 10)
 }
 
 func TestATurnsBudget(t *testing.T) {
-	budget := func(s *scenario, want wake.Dollars) { equal(s.t, "the budget", s.start("ada").Budget, want) }
-	play(t, tenDollarsADay, budget, []story[wake.Dollars]{
+	budget := func(s *scenario, want model.Dollars) { equal(s.t, "the budget", s.start("ada").Budget, want) }
+	play(t, tenDollarsADay, budget, []story[model.Dollars]{
 		{"all of it", nothing, 10},
 		{"what is left", spends(1.5, 2), 6.5},
 		{"an unknown cost takes nothing", spends(0), 10},
 		{"a negative one gives nothing", spends(-5), 10},
 		{"none without a limit", func(s *scenario) { spends(3)(s); s.config.Limits.MoneyPerDay = 0 }, 0},
 		{"a repeated receipt charges once", func(s *scenario) {
-			receipt := wake.Finish{Agent: "ada", Pulse: s.start("ada").Pulse.ID, Outcome: wake.Finished, Committed: true, Spend: wake.Spend{Cost: 3}}
+			receipt := wake.Finish{Agent: "ada", Pulse: s.start("ada").Pulse.ID, Outcome: model.Finished, Committed: true, Spend: model.Spend{Cost: 3}}
 			s.do(receipt)
 			s.wait(minute)
 			equal(s.t, "the repeat changed the state", s.do(receipt).Changed, false)
@@ -81,27 +83,27 @@ func TestATurnKnowsItsDeadlines(t *testing.T) {
 }
 
 func TestWorkResumesAtAUsageLimitsReset(t *testing.T) {
-	s := withItems(2, wake.Agent{Name: "ada", Account: "max"}, wake.Agent{Name: "bo", Account: "max"})(t)
+	s := withItems(2, model.Agent{Name: "ada", Account: "max"}, model.Agent{Name: "bo", Account: "max"})(t)
 	// More limits in a row than would park an item, each longer than a claim lasts.
 	for range 4 {
 		s.start("ada")
 		reset := s.now.Add(5 * hour)
-		s.finish("ada", wake.Finish{Outcome: wake.Limited, Envelope: &wake.Envelope{UsageLimit: true, ExpiresAt: reset}})
+		s.finish("ada", wake.Finish{Outcome: model.Limited, Envelope: &model.Envelope{UsageLimit: true, ExpiresAt: reset}})
 		s.now = reset.Add(-time.Second)
 		s.wantWakes("")
-		equal(t, "next due", s.state.NextDue(s.config, s.now), reset)
+		equal(t, "next due", schedule.NextDue(s.state, s.config, s.now), reset)
 		s.now = reset
 		equal(t, "woken at the reset", len(s.preview(wake.Tick{}).Tick.Pulses), 2)
 	}
-	equal(t, "holds", s.outcomes(wake.EventHoldSet), "usage-limit, usage-limit, usage-limit, usage-limit")
-	equal(t, "counts", s.work(1).Counts, wake.Counts{})
+	equal(t, "holds", s.outcomes(model.EventHoldSet), "usage-limit, usage-limit, usage-limit, usage-limit")
+	equal(t, "counts", s.work(1).Counts, model.Counts{})
 }
 
 func TestAResetThatHasPassed(t *testing.T) {
 	limitedUntil := func(ago time.Duration) step {
 		return func(s *scenario) {
 			s.start("ada")
-			s.finish("ada", wake.Finish{Outcome: wake.Limited, Envelope: &wake.Envelope{UsageLimit: true, ExpiresAt: s.now.Add(-ago)}})
+			s.finish("ada", wake.Finish{Outcome: model.Limited, Envelope: &model.Envelope{UsageLimit: true, ExpiresAt: s.now.Add(-ago)}})
 		}
 	}
 	play(t, withItems(1, ada), heldFor("ada"), []story[time.Duration]{
@@ -112,7 +114,7 @@ func TestAResetThatHasPassed(t *testing.T) {
 }
 
 func TestAnAccountWithARunningTurnIsDealtToLater(t *testing.T) {
-	s := withItems(2, wake.Agent{Name: "ada", Account: "max"}, wake.Agent{Name: "bo", Account: "max"}, cy)(t)
+	s := withItems(2, model.Agent{Name: "ada", Account: "max"}, model.Agent{Name: "bo", Account: "max"}, cy)(t)
 	s.start("ada")
 	s.wantWakes("cy backlog 2")
 }

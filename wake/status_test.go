@@ -4,21 +4,25 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 )
 
 func TestStatusPhases(t *testing.T) {
-	phase := func(s *scenario, want wake.Phase) {
+	phase := func(s *scenario, want signals.Phase) {
 		equal(s.t, "phase", s.preview(wake.Status{}).Status.Agents[0].Phase, want)
 	}
-	play(t, withItems(1, ada), phase, []story[wake.Phase]{
-		{"asleep", nothing, wake.PhaseAsleep},
-		{"waking", func(s *scenario) { s.tick() }, wake.PhaseWaking},
-		{"working", func(s *scenario) { s.start("ada") }, wake.PhaseWorking},
-		{"held", func(s *scenario) { s.do(wake.SetHold{}) }, wake.PhaseHeld},
-		{"benched", func(s *scenario) { s.config.Agents[0].Status = wake.Benched }, "benched"},
+	play(t, withItems(1, ada), phase, []story[signals.Phase]{
+		{"asleep", nothing, signals.PhaseAsleep},
+		{"waking", func(s *scenario) { s.tick() }, signals.PhaseWaking},
+		{"working", func(s *scenario) { s.start("ada") }, signals.PhaseWorking},
+		{"held", func(s *scenario) { s.do(wake.SetHold{}) }, signals.PhaseHeld},
+		{"benched", func(s *scenario) { s.config.Agents[0].Status = model.Benched }, "benched"},
 		{"a stored pulse without entries reads as none", func(s *scenario) {
-			s.state.Agents["ada"] = wake.AgentState{Pulse: &wake.Pulse{SentAt: s.now, ExpiresAt: s.now.Add(hour)}}
-		}, wake.PhaseAsleep},
+			s.state.Agents["ada"] = model.AgentState{Pulse: &model.Pulse{SentAt: s.now, ExpiresAt: s.now.Add(hour)}}
+		}, signals.PhaseAsleep},
 	})
 }
 
@@ -26,7 +30,7 @@ func TestStatusCountsClaimsAndCapacity(t *testing.T) {
 	s := withItems(1, ada)(t)
 	s.start("ada")
 	status := s.preview(wake.Status{}).Status
-	equal(t, "account", status.Accounts[0], wake.AccountStatus{Name: "ada", Running: 1, Free: 2})
+	equal(t, "account", status.Accounts[0], explain.AccountStatus{Name: "ada", Running: 1, Free: 2})
 	equal(t, "claim", status.Claims[0].Item, ref(1))
 }
 
@@ -42,7 +46,7 @@ func TestAnAgentThatHasLeftIsOffARosterThatNoFileLists(t *testing.T) {
 	agents := func(s *scenario, want int) { equal(s.t, "agents", len(s.preview(wake.Status{}).Status.Agents), want) }
 	play(t, joined, agents, []story[int]{
 		{"it leaves", leave, 0},
-		{"another machine still runs it", func(s *scenario) { s.do(wake.Join{Agent: "ada", Route: wake.Route{Machine: "desk"}}); leave(s) }, 1},
+		{"another machine still runs it", func(s *scenario) { s.do(wake.Join{Agent: "ada", Route: model.Route{Machine: "desk"}}); leave(s) }, 1},
 		{"it still has a claim", func(s *scenario) { s.claim("ada", 1); leave(s) }, 1},
 		{"and leaves again without", func(s *scenario) { s.claim("ada", 1); leave(s); s.do(wake.Unclaim{Item: ref(1)}); leave(s) }, 0},
 		{"it comes back to its hold", func(s *scenario) {
@@ -57,12 +61,12 @@ func TestAnAgentThatHasLeftIsOffARosterThatNoFileLists(t *testing.T) {
 func TestAGlanceShowsWhatIsKnownAndReadsNothing(t *testing.T) {
 	s := withItems(1, ada)(t)
 	in, _ := s.input(wake.Overview{Stored: true})
-	full := wake.Decide(in, wake.Glance{}).Overview
+	full := wake.Decide(in, wake.CachedOverview{}).Overview
 	equal(t, "verdicts", len(full.Verdicts), 1)
 	equal(t, "the queue", describe(full.Queue.Entries), "backlog 1")
 
-	in.Snapshot = wake.NewSnapshot(s.home)
-	plan := wake.Decide(in, wake.Glance{})
+	in.Snapshot = model.NewSnapshot(s.home)
+	plan := wake.Decide(in, wake.CachedOverview{})
 	equal(t, "needs nothing", plan.Needs.Empty(), true)
 	equal(t, "agents", len(plan.Overview.Status.Agents), 1)
 	equal(t, "knows more", plan.Overview.Queue != nil || plan.Overview.Verdicts != nil || plan.Overview.Status.SawPulls, false)
@@ -70,23 +74,23 @@ func TestAGlanceShowsWhatIsKnownAndReadsNothing(t *testing.T) {
 
 func TestAVerdictHidesNothingThatAPersonMustKnow(t *testing.T) {
 	reason := func(s *scenario, want string) {
-		contains(s.t, s.preview(wake.Why{Agent: "bo", Tick: wake.Tick{Self: []wake.Name{"ada"}}}).Why.Agent.Reason, want)
+		contains(s.t, s.preview(wake.Why{Agent: "bo", Tick: wake.Tick{Self: []model.Name{"ada"}}}).Why.Agent.Reason, want)
 	}
 	play(t, withItems(2, ada, bo), reason, []story[string]{
 		{"a hold that begins after its turn", func(s *scenario) { s.start("bo"); s.do(wake.SetHold{Agent: "bo"}) }, "and then held until resumed"},
 		{"another machine's bridge is off", func(s *scenario) {
 			s.tick()
 			s.wait(hour)
-			s.do(wake.Tick{Targets: []wake.Name{"ada"}})
+			s.do(wake.Tick{Targets: []model.Name{"ada"}})
 			s.wait(10 * minute)
-			s.config.Targets.Source = wake.TargetSelf
+			s.config.Targets.Source = model.TargetSelf
 		}, "no bridge answered its last pulse"},
 	})
 }
 
 func TestJoiningASecondMachineWarns(t *testing.T) {
 	s := team(t, ada)
-	route := wake.Route{Machine: "desktop", Adapter: "exec"}
+	route := model.Route{Machine: "desktop", Adapter: "exec"}
 	contains(t, s.do(wake.Join{Agent: "ada", Route: route}).Warnings[0], "another machine")
 	equal(t, "a bridge's warnings", len(s.do(wake.Join{Agent: "ada", Route: route, Serving: true}).Warnings), 0)
 }
@@ -95,8 +99,8 @@ func TestAnItemIsWorkOnlySinceAnothersClaimEnded(t *testing.T) {
 	s := withItems(1, ada, bo)(t)
 	s.claim("bo", 1)
 	s.wait(3 * hour)
-	for _, event := range s.do(wake.Tick{Targets: []wake.Name{"ada"}}).Events {
-		if event.Type == wake.EventPulseSent {
+	for _, event := range s.do(wake.Tick{Targets: []model.Name{"ada"}}).Events {
+		if event.Type == model.EventPulseSent {
 			equal(t, "since", event.Since, s.now)
 			return
 		}
@@ -107,5 +111,5 @@ func TestAnItemIsWorkOnlySinceAnothersClaimEnded(t *testing.T) {
 func TestABriefForAMistypedAgentIsRefused(t *testing.T) {
 	s := listed(t)
 	s.join("ada")
-	s.wantRefusal(wake.Rehearse{Agent: "adda"}, wake.Misused, "did you mean ada")
+	s.wantRefusal(wake.PreviewBrief{Agent: "adda"}, fault.Misused, "did you mean ada")
 }

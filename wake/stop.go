@@ -1,15 +1,22 @@
 package wake
 
+import (
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/turns"
+)
+
 // Stop holds an agent until it is resumed, or with none named the whole team,
 // and also ends the running turns. Their claims and workspaces stay, but for Copilot's.
 type Stop struct {
-	Agent  Name
+	Agent  model.Name
 	Reason string
-	As     Name // the agent that speaks; empty for a person
+	As     model.Name // the agent that speaks; empty for a person
 }
 
 func (c Stop) apply(d *decision) error {
-	agent, author, err := d.holdParties(c.Agent, c.As)
+	agent, author, err := holdParties(d.World, c.Agent, c.As)
 	if err != nil {
 		return err
 	}
@@ -17,20 +24,20 @@ func (c Stop) apply(d *decision) error {
 		return err
 	}
 	why := "stopped by " + string(author)
-	for _, name := range d.storedAgents() {
-		_, running := d.runningTurn(name)
-		switch pulse := d.state.Agents[name].Pulse; {
-		case c.Agent != "" && name != agent.Name && d.member(name).leader != agent.Name:
-		case pulse.withCopilot():
-			d.takeFromCopilot(*pulse, Finish{Outcome: TurnFailed, Detail: why, Stopped: true})
-			d.warn("Copilot is unassigned from %s, which may not end a session that has begun; stop that in its pull request", pulse.Claimed.Item)
-		case pulse.live():
-			d.stopTurn(pulse.Claimed.lock(), why)
-			d.note("The turn of %s on %s ends when its bridge next looks", name, pulse.Claimed.Item)
+	for _, name := range d.StoredAgents() {
+		_, running := signals.RunningTurn(d.World, name)
+		switch pulse := d.State.Agents[name].Pulse; {
+		case c.Agent != "" && name != agent.Name && d.Member(name).Leader != agent.Name:
+		case pulse.WithCopilot():
+			turns.TakeFromCopilot(d.Ledger, *pulse, model.Receipt{Outcome: model.TurnFailed, Detail: why, Stopped: true})
+			d.Warn("Copilot is unassigned from %s, which may not end a session that has begun; stop that in its pull request", pulse.Claimed.Item)
+		case pulse.Live():
+			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
+			d.Note("The turn of %s on %s ends when its bridge next looks", name, pulse.Claimed.Item)
 		case pulse != nil:
-			d.cancelPulse(name, why, false) // a forced one would pass the hold
+			ledger.CancelPulse(d.Ledger, name, why, false) // a forced one would pass the hold
 		case running:
-			d.warn("%s is in a turn that no bridge runs; end it where it runs", name)
+			d.Warn("%s is in a turn that no bridge runs; end it where it runs", name)
 		}
 	}
 	return nil
@@ -41,11 +48,12 @@ func (c Stop) apply(d *decision) error {
 type Brake struct{}
 
 func (Brake) apply(d *decision) error {
-	d.sweep()
+	sweep(d)
 	return nil
 }
 
-func (r Remark) onlyHalts() bool {
+// remarkOnlyHalts is onlyHalts for the commands in a comment.
+func remarkOnlyHalts(r model.Remark) bool {
 	var commands []Command
 	for _, line := range r.Commands {
 		command, _ := parseSlash(line, r.Item, "", "") // a bad line is nil, which is no halt
@@ -60,7 +68,7 @@ func onlyHalts(commands []Command) bool {
 		switch command := command.(type) {
 		case Stop, SetHold, Brake:
 		case Sent: // of the answer to a halt
-			if _, delivers := command.Write.Message.(PullRequest); delivers {
+			if _, delivers := command.Write.Message.(model.PullRequest); delivers {
 				return false
 			}
 		default:
@@ -68,15 +76,4 @@ func onlyHalts(commands []Command) bool {
 		}
 	}
 	return len(commands) > 0
-}
-
-// stopTurn asks the bridge to end the turn that works under a lock.
-func (d *decision) stopTurn(lock Lock, why string) {
-	for name, state := range d.state.Agents {
-		if state.Pulse.live() && state.Pulse.Claimed.lock() == lock && state.Pulse.Stop == "" {
-			pulse := *state.Pulse
-			pulse.Stop, state.Pulse = why, &pulse
-			d.putAgent(name, state)
-		}
-	}
 }

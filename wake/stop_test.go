@@ -6,9 +6,11 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
-var stoppedTurn = wake.Finish{Outcome: wake.TurnFailed, Stopped: true, Ran: true}
+var stoppedTurn = wake.Finish{Outcome: model.TurnFailed, Stopped: true, Ran: true}
 
 func twoRunning(t testing.TB) *scenario {
 	s := withItems(3, ada, bo, cy)(t)
@@ -44,9 +46,9 @@ func TestAStopHoldsUntilResumedAndBlamesNobody(t *testing.T) {
 		s.do(wake.Resume{})
 		s.wantWakes("ada continue 1")
 	}
-	equal(t, "counts", s.work(1).Counts, wake.Counts{})
-	equal(t, "claims ended", s.outcomes(wake.EventClaimEnded), "")
-	equal(t, "holds", s.outcomes(wake.EventHoldSet), "operator, operator, operator, operator")
+	equal(t, "counts", s.work(1).Counts, model.Counts{})
+	equal(t, "claims ended", s.outcomes(model.EventClaimEnded), "")
+	equal(t, "holds", s.outcomes(model.EventHoldSet), "operator, operator, operator, operator")
 	equal(t, "the next turn's stop", s.start("ada").Pulse.Stop, "")
 }
 
@@ -67,18 +69,18 @@ func TestAStopCancelsAForcedPulse(t *testing.T) {
 	s.do(wake.Nudge{Agent: "ada", Force: true})
 	s.do(wake.Stop{})
 	equal(t, "turns taken", len(s.do(take("ada")).Turns), 0)
-	equal(t, "the pulse's end", s.outcomes(wake.EventPulseEnded), "no-send")
+	equal(t, "the pulse's end", s.outcomes(model.EventPulseEnded), "no-send")
 }
 
 func TestAStopSaysWhatItCannotEnd(t *testing.T) {
 	s := team(t, ada)
-	s.do(wake.Checkin{Agent: "ada", Turn: wake.TurnStart})
+	s.do(wake.Checkin{Agent: "ada", Turn: model.TurnStart})
 	contains(t, strings.Join(s.do(wake.Stop{}).Warnings, "\n"), "ada is in a turn that no bridge runs")
 }
 
 func TestAStopIsRefused(t *testing.T) {
 	s := twoRunning(t)
-	s.wantRefusal(wake.Stop{As: "ada"}, wake.Denied, "only itself")
-	s.wantRefusal(wake.Stop{Agent: "bo", As: "ada"}, wake.Denied, "only itself")
-	s.wantRefusal(wake.Stop{Agent: "eve"}, wake.Misused, "unknown agent")
+	s.wantRefusal(wake.Stop{As: "ada"}, fault.Denied, "only itself")
+	s.wantRefusal(wake.Stop{Agent: "bo", As: "ada"}, fault.Denied, "only itself")
+	s.wantRefusal(wake.Stop{Agent: "eve"}, fault.Misused, "unknown agent")
 }

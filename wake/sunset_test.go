@@ -6,9 +6,13 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
-func (s *scenario) handoff(name wake.Name) wake.Handoff {
+func (s *scenario) handoff(name model.Name) model.Handoff {
 	s.t.Helper()
 	all := s.preview(wake.Handoffs{Agent: name}).Handoffs
 	if len(all) == 0 {
@@ -17,24 +21,24 @@ func (s *scenario) handoff(name wake.Name) wake.Handoff {
 	return all[len(all)-1]
 }
 
-func (s *scenario) material(turn wake.Turn) *wake.Material {
+func (s *scenario) material(turn model.Turn) *material.Material {
 	s.t.Helper()
 	return s.preview(wake.Compose{Turn: turn}).Material
 }
 
 func sunset(summary string) wake.Sunset {
-	return wake.Sunset{Agent: "ada", As: "ada", Notes: wake.Notes{Summary: summary}}
+	return wake.Sunset{Agent: "ada", As: "ada", Notes: model.Notes{Summary: summary}}
 }
 
 func (s *scenario) limit(span string) wake.Finish {
-	duration, _ := wake.ParseDuration(span)
-	return wake.Finish{Outcome: wake.Limited, Envelope: &wake.Envelope{UsageLimit: true, ExpiresAt: s.now.Add(duration)}}
+	duration, _ := times.ParseDuration(span)
+	return wake.Finish{Outcome: model.Limited, Envelope: &model.Envelope{UsageLimit: true, ExpiresAt: s.now.Add(duration)}}
 }
 
 func TestEachEndingMakesOneHandoff(t *testing.T) {
-	crash := wake.Finish{Outcome: wake.TurnFailed}
-	goStale := func(s *scenario) { s.wait(3 * hour); s.do(wake.Tick{Targets: []wake.Name{"bo"}}) }
-	play(t, withItems(1, ada, bo), func(s *scenario, want string) { equal(s.t, "the sunsets", s.outcomes(wake.EventSunset), want) }, []story[string]{
+	crash := wake.Finish{Outcome: model.TurnFailed}
+	goStale := func(s *scenario) { s.wait(3 * hour); s.do(wake.Tick{Targets: []model.Name{"bo"}}) }
+	play(t, withItems(1, ada, bo), func(s *scenario, want string) { equal(s.t, "the sunsets", s.outcomes(model.EventSunset), want) }, []story[string]{
 		{"a finished turn", func(s *scenario) { s.turn("ada", wake.Finish{}) }, ""},
 		{"a crash", func(s *scenario) { s.turn("ada", crash) }, "died"},
 		{"a crash, and then its claim goes stale", func(s *scenario) { s.turn("ada", crash); goStale(s) }, "died"},
@@ -43,11 +47,11 @@ func TestEachEndingMakesOneHandoff(t *testing.T) {
 		{"both seen by one late tick", func(s *scenario) { s.start("ada"); goStale(s) }, "died"},
 		{"a stale claim", func(s *scenario) { s.claim("ada", 1); goStale(s) }, "stale"},
 		{"silence alone", goStale, ""},
-		{"a stop", func(s *scenario) { s.turn("ada", wake.Finish{Outcome: wake.TurnFailed, Stopped: true}) }, ""},
-		{"a crash after the item was closed", func(s *scenario) { s.start("ada"); s.end(1, wake.Closed); s.finish("ada", crash) }, ""},
+		{"a stop", func(s *scenario) { s.turn("ada", wake.Finish{Outcome: model.TurnFailed, Stopped: true}) }, ""},
+		{"a crash after the item was closed", func(s *scenario) { s.start("ada"); s.end(1, model.Closed); s.finish("ada", crash) }, ""},
 		{"a short limit", func(s *scenario) { s.turn("ada", s.limit("40m")) }, ""},
 		{"a long limit, past the stale time", func(s *scenario) { s.turn("ada", s.limit("5h")); goStale(s) }, "limit"},
-		{"a full context", func(s *scenario) { s.turn("ada", wake.Finish{Sunset: &wake.Notes{}}) }, "context"},
+		{"a full context", func(s *scenario) { s.turn("ada", wake.Finish{Sunset: &model.Notes{}}) }, "context"},
 		{"declared in a turn that then crashes", func(s *scenario) { s.start("ada"); s.do(sunset("a")); s.finish("ada", crash) }, "declared"},
 		{"declared twice alike", func(s *scenario) { s.do(sunset("a")); s.wait(minute); s.do(sunset("a")) }, "declared"},
 		{"declared by two sessions", func(s *scenario) { s.do(sunset("a")); s.wait(minute); s.do(sunset("b")) }, "declared, declared"},
@@ -64,12 +68,12 @@ func TestASuccessorGetsTheFactsAndTheNotes(t *testing.T) {
 	s.finish("ada", wake.Finish{Committed: true})
 	s.wait(minute)
 	next := s.start("ada")
-	equal(t, "the pulse's type", next.Pulse.Type, wake.PulseHandover)
+	equal(t, "the pulse's type", next.Pulse.Type, model.PulseHandover)
 	equal(t, "the ended session is not resumed", turn.Pulse.TakenAt.Before(next.SunsetAt) && !next.Pulse.TakenAt.Before(next.SunsetAt), true)
 
 	pull := s.pull(100, adaBot, 1)
-	pull.Head, pull.Draft, pull.Checks, pull.Failing = turn.Branch, true, wake.ChecksFailed, []wake.Check{{Name: "lint"}}
-	s.finish("ada", wake.Finish{Outcome: wake.TurnFailed, Leftovers: &wake.Leftovers{Commits: []string{"abc Use ghp_" + strings.Repeat("x", 36)}, Edits: []string{"a.go"}}})
+	pull.Head, pull.Draft, pull.Checks, pull.Failing = turn.Branch, true, model.ChecksFailed, []model.Check{{Name: "lint"}}
+	s.finish("ada", wake.Finish{Outcome: model.TurnFailed, Leftovers: &model.Leftovers{Commits: []string{"abc Use ghp_" + strings.Repeat("x", 36)}, Edits: []string{"a.go"}}})
 	s.wait(5 * hour)
 	s.do(wake.Leave{Agent: "ada", Machine: "laptop"})
 	got := s.material(s.start("bo")).Handoffs
@@ -118,27 +122,27 @@ func TestThePickupQueue(t *testing.T) {
 
 func TestASunsetIsMaskedBoundedAndOnlyOnesOwn(t *testing.T) {
 	s := withItems(1, ada, bo)(t)
-	s.wantRefusal(wake.Sunset{Agent: "bo", As: "ada"}, wake.Denied, "only its own")
-	s.wantRefusal(wake.Sunset{Agent: "adda"}, wake.Misused, "did you mean ada")
-	s.wantRefusal(sunset(strings.Repeat("x", 4001)), wake.Misused, "the limit is 4000")
+	s.wantRefusal(wake.Sunset{Agent: "bo", As: "ada"}, fault.Denied, "only its own")
+	s.wantRefusal(wake.Sunset{Agent: "adda"}, fault.Misused, "did you mean ada")
+	s.wantRefusal(sunset(strings.Repeat("x", 4001)), fault.Misused, "the limit is 4000")
 	s.claim("ada", 1)
 	command := sunset("see /home/ada/notes.txt\r\npassword: hunter2hunter2hunter2\n-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY-----\nend")
 	command.Release, s.down = true, pullSource
 	s.do(command)
 	equal(t, "the summary", s.handoff("ada").Summary, "see <path>\n***\n***\nend")
 	equal(t, "it says that it is partial", s.handoff("ada").Partial, true)
-	equal(t, "its claims", s.outcomes(wake.EventClaimEnded), "unclaimed")
+	equal(t, "its claims", s.outcomes(model.EventClaimEnded), "unclaimed")
 }
 
 func TestALaterHandoffHidesNothing(t *testing.T) {
-	crash := func(s *scenario, name wake.Name, edits ...string) {
-		s.turn(name, wake.Finish{Outcome: wake.TurnFailed, Committed: true, Leftovers: &wake.Leftovers{Edits: edits}})
+	crash := func(s *scenario, name model.Name, edits ...string) {
+		s.turn(name, wake.Finish{Outcome: model.TurnFailed, Committed: true, Leftovers: &model.Leftovers{Edits: edits}})
 		s.wait(hour)
 	}
 	byPerson := says(writer, "/wake sunset ada Start over,\nplease")
 	play(t, withItems(1, ada, bo), func(s *scenario, want string) {
 		var got []string
-		for _, h := range s.preview(wake.Rehearse{Agent: "ada", Item: ref(1)}).Material.Handoffs {
+		for _, h := range s.preview(wake.PreviewBrief{Agent: "ada", Item: ref(1)}).Material.Handoffs {
 			got = append(got, string(h.Agent)+":"+h.Summary)
 		}
 		equal(s.t, "the handoffs", strings.Join(got, " "), want)
@@ -153,7 +157,7 @@ func TestALaterHandoffHidesNothing(t *testing.T) {
 		{"notes from the same turn", func(s *scenario) {
 			s.start("ada")
 			s.do(sunset("mine"))
-			s.do(wake.Sunset{Agent: "ada", Notes: wake.Notes{Summary: "theirs"}})
+			s.do(wake.Sunset{Agent: "ada", Notes: model.Notes{Summary: "theirs"}})
 			s.finish("ada", wake.Finish{})
 		}, "ada:mine ada:theirs"},
 	})
@@ -176,11 +180,11 @@ func TestTheOnlyNotesOnAnItemOutlastSupersededOnes(t *testing.T) {
 
 func TestAStaleClaimKeepsTheTimeOfItsHandoff(t *testing.T) {
 	s := withItems(1, ada, bo)(t)
-	s.turn("ada", wake.Finish{Outcome: wake.TurnFailed})
+	s.turn("ada", wake.Finish{Outcome: model.TurnFailed})
 	died := s.handoff("ada").At
 	s.wait(3 * hour)
-	s.do(wake.Tick{Targets: []wake.Name{"bo"}})
-	equal(t, "its claim", s.outcomes(wake.EventClaimEnded), "stale")
+	s.do(wake.Tick{Targets: []model.Name{"bo"}})
+	equal(t, "its claim", s.outcomes(model.EventClaimEnded), "stale")
 	equal(t, "its time", s.handoff("ada").At, died)
 }
 
@@ -189,7 +193,7 @@ func TestWhatAnAgentGaveUpIsKeptFromItUntilItChanges(t *testing.T) {
 		return func(s *scenario) {
 			s.start("ada")
 			s.wait(minute)
-			s.do(wake.Sunset{Agent: "ada", As: "ada", Release: true, Notes: wake.Notes{Avoid: []string{avoid}}})
+			s.do(wake.Sunset{Agent: "ada", As: "ada", Release: true, Notes: model.Notes{Avoid: []string{avoid}}})
 			s.wait(minute)
 			s.comment(1, adaBot, "I leave this")
 			s.finish("ada", wake.Finish{})

@@ -3,6 +3,13 @@ package wake
 import (
 	"slices"
 	"time"
+
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
 )
 
 const (
@@ -13,63 +20,63 @@ const (
 
 // sweep applies the envelopes and commands in new comments, each once. The cursor only
 // rides along with other changes.
-func (d *decision) sweep() {
+func sweep(d *decision) {
 	if d.swept {
 		return
 	}
 	d.swept = true
-	activity, ok := d.activity(d.home)
+	activity, ok := d.Activity(d.Home)
 	if !ok {
 		return
 	}
 	from := d.Now.Add(-firstSweep)
-	if swept := d.state.Team.SweptTo; !swept.IsZero() {
+	if swept := d.State.Team.SweptTo; !swept.IsZero() {
 		from = swept
 	}
-	cursor := latest(from, d.Snapshot.Activity[d.home].readAt.Add(-sweepOverlap))
-	before := len(d.plan.Events)
+	cursor := times.Latest(from, d.Snapshot.Activity[d.Home].ReadAt().Add(-sweepOverlap))
+	before := len(d.Events)
 	for _, remark := range activity.Remarks {
-		applied := slices.ContainsFunc(d.state.Team.Applied, func(a Applied) bool { return a.ID == remark.ID })
+		applied := slices.ContainsFunc(d.State.Team.Applied, func(a model.Applied) bool { return a.ID == remark.ID })
 		meant := remark.Envelope != nil && !remark.Edited || len(remark.Commands) > 0
-		if !meant || remark.Kind != Comment || remark.At.Before(from) || applied {
+		if !meant || remark.Kind != model.Comment || remark.At.Before(from) || applied {
 			continue
 		}
-		if d.ConfigError != nil && !remark.onlyHalts() || d.roleUnknown(d.home, remark.Author) {
+		if d.in.ConfigError != nil && !remarkOnlyHalts(remark) || world.RoleUnknown(d.World, d.Home, remark.Author) {
 			cursor = from // come back to it
-		} else if d.applyComment(remark) {
-			d.state.Team.Applied = with(d.state.Team.Applied, Applied{remark.ID, remark.At})
+		} else if applyComment(d, remark) {
+			d.State.Team.Applied = list.With(d.State.Team.Applied, model.Applied{ID: remark.ID, At: remark.At})
 		}
 	}
-	if len(d.plan.Events) > before && d.ConfigError == nil {
-		d.settleChains() // a command may have unparked a task
+	if len(d.Events) > before && d.in.ConfigError == nil {
+		chain.SettleAll(d.Ledger) // a command may have unparked a task
 	}
-	d.state.Team.SweptTo = cursor
-	d.state.Team.Applied = without(d.state.Team.Applied, func(a Applied) bool { return a.At.Before(cursor) })
+	d.State.Team.SweptTo = cursor
+	d.State.Team.Applied = list.Without(d.State.Team.Applied, func(a model.Applied) bool { return a.At.Before(cursor) })
 }
 
 // applyComment reports whether the comment's author had the say.
-func (d *decision) applyComment(remark Remark) bool {
+func applyComment(d *decision, remark model.Remark) bool {
 	if remark.Envelope == nil {
-		writer, _ := d.writer(d.home, remark.Author)
+		writer, _ := world.Writer(d.World, d.Home, remark.Author)
 		if writer {
-			d.obey(remark)
+			obey(d, remark)
 		}
 		return writer
 	}
-	agent, author, ok := d.envelopeParties(remark)
+	agent, author, ok := envelopeParties(d.World, remark)
 	if ok {
-		d.applyEnvelope(agent, author, *remark.Envelope, remark.At)
+		ledger.ApplyEnvelope(d.Ledger, agent, author, *remark.Envelope, remark.At)
 	}
 	return ok
 }
 
 // envelopeParties finds who an envelope is about and who speaks: an agent for
 // itself, or a writer who names the agent.
-func (d *decision) envelopeParties(remark Remark) (member, Author, bool) {
-	named, found := d.roster().find(remark.Envelope.Agent)
-	if voice := d.voice(remark); voice != "" {
-		self, ok := d.roster().byName[voice]
-		return self, Author(voice), ok && (remark.Envelope.Agent == "" || named.Name == voice)
+func envelopeParties(w *world.World, remark model.Remark) (model.Member, model.Author, bool) {
+	named, found := w.Roster().Find(remark.Envelope.Agent)
+	if voice := world.Voice(w, remark); voice != "" {
+		self, ok := w.Roster().ByName[voice]
+		return self, model.Author(voice), ok && (remark.Envelope.Agent == "" || named.Name == voice)
 	}
-	return named, person(remark.Author), found && d.trusted(d.home, remark.Author)
+	return named, model.Person(remark.Author), found && world.Trusted(w, w.Home, remark.Author)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/times"
 )
 
 func TestStoredReasonsAreScrubbed(t *testing.T) {
@@ -43,6 +44,6 @@ func TestStoredReasonsAreScrubbed(t *testing.T) {
 
 func TestBrief(t *testing.T) {
 	for span, want := range map[time.Duration]string{40 * time.Second: "40s", 22 * minute: "22m", 3 * hour: "3h", 185 * minute: "3h5m", 50 * hour: "2d"} {
-		equal(t, span.String(), wake.Brief(span), want)
+		equal(t, span.String(), times.Short(span), want)
 	}
 }

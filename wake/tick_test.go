@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/schedule"
 )
 
 func TestATickWithNothingToDoChangesNothing(t *testing.T) {
@@ -29,20 +31,20 @@ func TestDealing(t *testing.T) {
 	play(t, withItems(1, ada, bo), wakes, []story[string]{
 		{"one item wakes one agent", nothing, "ada backlog 1"},
 		{"first entries differ", func(s *scenario) { s.issue(2) }, "ada backlog 1, bo backlog 2"},
-		{"the longest idle comes first", func(s *scenario) { s.do(wake.Checkin{Agent: "ada", Turn: wake.TurnEnd}) }, "bo backlog 1"},
+		{"the longest idle comes first", func(s *scenario) { s.do(wake.Checkin{Agent: "ada", Turn: model.TurnEnd}) }, "bo backlog 1"},
 		{"a pulse has a head start", func(s *scenario) { s.tick(); s.wait(119 * time.Second) }, ""},
 		{"and then its entry is dealt again", func(s *scenario) { s.tick(); s.wait(2 * minute) }, "bo backlog 1"},
 		{"an unanswered agent comes last", func(s *scenario) {
 			s.tick()
 			s.wait(30 * minute)
-			s.do(wake.Tick{Targets: []wake.Name{"ada"}})
+			s.do(wake.Tick{Targets: []model.Name{"ada"}})
 			s.wait(minute)
 		}, "bo backlog 1"},
 		{"also if another did its work before the pulse expired", func(s *scenario) {
 			s.tick()
 			s.wait(2 * minute)
 			s.start("bo")
-			s.end(1, wake.Closed)
+			s.end(1, model.Closed)
 			s.finish("bo", wake.Finish{})
 			s.issue(2)
 		}, "bo backlog 2"},
@@ -50,13 +52,13 @@ func TestDealing(t *testing.T) {
 }
 
 func TestTheLeastBusyAccountComesFirstAmongEquals(t *testing.T) {
-	s := withItems(2, wake.Agent{Name: "ada", Account: "max"}, wake.Agent{Name: "bo", Account: "max"}, cy)(t)
+	s := withItems(2, model.Agent{Name: "ada", Account: "max"}, model.Agent{Name: "bo", Account: "max"}, cy)(t)
 	plan := s.wantWakes("ada backlog 1, cy backlog 2")
 	equal(t, "idle-out", fmt.Sprint(plan.Tick.IdleOut), "[ada cy bo]")
 }
 
 func TestLimits(t *testing.T) {
-	play(t, withItems(3, wake.Agent{Name: "ada", Login: adaBot, Account: "max"}, wake.Agent{Name: "bo", Account: "max"}), wakes, []story[string]{
+	play(t, withItems(3, model.Agent{Name: "ada", Login: adaBot, Account: "max"}, model.Agent{Name: "bo", Account: "max"}), wakes, []story[string]{
 		{"an account's turns, counting those about to start", func(s *scenario) { s.config.Limits.AccountTurns = 1 }, "ada backlog 1"},
 		{"an account's running turns", func(s *scenario) { s.config.Limits.AccountTurns = 1; s.start("bo") }, ""},
 		{"turns a day", func(s *scenario) { s.config.Limits.TurnsPerDay = 1; s.turn("ada", wake.Finish{Committed: true}) }, "bo backlog 2"},
@@ -74,7 +76,7 @@ func TestNextDueMissesNoChangeOfTheClock(t *testing.T) {
 		"a waiting pulse":   func(s *scenario) { s.tick() },
 		"an unstarted turn": func(s *scenario) { s.do(wake.Tick{}, take("ada")) },
 		"an overdue turn":   func(s *scenario) { s.start("ada") },
-		"a reported turn":   func(s *scenario) { s.do(wake.Checkin{Agent: "ada", Turn: wake.TurnStart}) },
+		"a reported turn":   func(s *scenario) { s.do(wake.Checkin{Agent: "ada", Turn: model.TurnStart}) },
 		"a stale claim":     func(s *scenario) { s.claim("ada", 1); s.do(wake.SetHold{}) },
 		"a day's rest": func(s *scenario) {
 			s.config.Limits.TurnsPerDay = 1
@@ -84,8 +86,8 @@ func TestNextDueMissesNoChangeOfTheClock(t *testing.T) {
 		"a closed pull request": func(s *scenario) {
 			s.claim("ada", 1)
 			s.pull(100, adaBot, 1)
-			s.do(wake.Checkin{Agent: "ada", Turn: wake.TurnEnd}, wake.Tick{})
-			s.end(100, wake.Closed)
+			s.do(wake.Checkin{Agent: "ada", Turn: model.TurnEnd}, wake.Tick{})
+			s.end(100, model.Closed)
 			s.tick()
 		},
 	} {
@@ -93,7 +95,7 @@ func TestNextDueMissesNoChangeOfTheClock(t *testing.T) {
 			s := withItems(1, ada)(t)
 			then(s)
 			for !s.preview(wake.Tick{}).Changed {
-				due := s.state.NextDue(s.config, s.now)
+				due := schedule.NextDue(s.state, s.config, s.now)
 				if due.IsZero() {
 					t.Fatal("nothing more falls due")
 				}

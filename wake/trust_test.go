@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
 )
 
 func strangersIssue(t testing.TB) *scenario {
@@ -13,27 +15,27 @@ func strangersIssue(t testing.TB) *scenario {
 	return s
 }
 
-func vouch(s *scenario)         { s.change(1, writer, wake.Labeled, "agent-ok") }
-func strangerEdits(s *scenario) { s.change(1, stranger, wake.Edited, "") }
+func vouch(s *scenario)         { s.change(1, writer, model.Labeled, "agent-ok") }
+func strangerEdits(s *scenario) { s.change(1, stranger, model.Edited, "") }
 
 func TestTrust(t *testing.T) {
-	by := func(author wake.Login) step { return func(s *scenario) { s.items[ref(1)].Author = author } }
-	play(t, strangersIssue, leftOut, []story[wake.Exclusion]{
-		{"a stranger's", nothing, wake.ExcludedUntrusted},
-		{"a deleted account's", by(""), wake.ExcludedUntrusted},
-		{"a bot's that bears a writer's name", by("alice[bot]"), wake.ExcludedUntrusted},
+	by := func(author model.Login) step { return func(s *scenario) { s.items[ref(1)].Author = author } }
+	play(t, strangersIssue, leftOut, []story[world.Exclusion]{
+		{"a stranger's", nothing, world.ExcludedUntrusted},
+		{"a deleted account's", by(""), world.ExcludedUntrusted},
+		{"a bot's that bears a writer's name", by("alice[bot]"), world.ExcludedUntrusted},
 		{"an agent's", by(adaBot), ""},
 		{"labelled by a writer", vouch, ""},
-		{"labelled by a stranger", func(s *scenario) { s.change(1, stranger, wake.Labeled, "agent-ok") }, wake.ExcludedUntrusted},
+		{"labelled by a stranger", func(s *scenario) { s.change(1, stranger, model.Labeled, "agent-ok") }, world.ExcludedUntrusted},
 		{"edited before the label", func(s *scenario) { strangerEdits(s); s.wait(minute); vouch(s) }, ""},
-		{"edited in the label's second", func(s *scenario) { vouch(s); strangerEdits(s) }, wake.ExcludedUntrusted},
-		{"edited by a writer", func(s *scenario) { vouch(s); s.change(1, coworker, wake.Edited, "") }, ""},
-		{"with no trust label configured", func(s *scenario) { vouch(s); s.config.Backlog.TrustLabel = "" }, wake.ExcludedUntrusted},
+		{"edited in the label's second", func(s *scenario) { vouch(s); strangerEdits(s) }, world.ExcludedUntrusted},
+		{"edited by a writer", func(s *scenario) { vouch(s); s.change(1, coworker, model.Edited, "") }, ""},
+		{"with no trust label configured", func(s *scenario) { vouch(s); s.config.Backlog.TrustLabel = "" }, world.ExcludedUntrusted},
 	})
 }
 
 func TestAStrangersEditStopsWorkThatHasBegun(t *testing.T) {
-	assign := func(s *scenario) { s.change(1, writer, wake.Assigned, "ada-bot") }
+	assign := func(s *scenario) { s.change(1, writer, model.Assigned, "ada-bot") }
 	for name, admit := range map[string]step{"labelled": vouch, "assigned": assign} {
 		t.Run(name, func(t *testing.T) {
 			s := strangersIssue(t)

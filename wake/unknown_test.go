@@ -4,6 +4,9 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestAnUnknownFactEndsNoClaim(t *testing.T) {
@@ -16,24 +19,24 @@ func TestAnUnknownFactEndsNoClaim(t *testing.T) {
 			s.claim("ada", 9)
 			s.wait(2 * hour)
 			s.comment(8, adaBot, "still here")
-			s.comment(8, writer, wake.Tag("bo", ""))
+			s.comment(8, writer, markdown.Tag("bo", ""))
 			s.wait(minute)
 			s.down = down
 			s.wantWakes("")
-			equal(t, "claims ended", s.outcomes(wake.EventClaimEnded), "")
+			equal(t, "claims ended", s.outcomes(model.EventClaimEnded), "")
 		})
 	}
 }
 
 func TestAnUnknownFactWakesNobodyWrongly(t *testing.T) {
 	for name, then := range map[string]step{
-		"it is working":            func(s *scenario) { s.comment(9, writer, wake.Tag("ada", "")) },
+		"it is working":            func(s *scenario) { s.comment(9, writer, markdown.Tag("ada", "")) },
 		"a writer holds it":        func(s *scenario) { s.comment(9, coworker, s.block(hour, aboutAda)) },
 		"the item is delivered":    func(s *scenario) { s.pull(100, coworker, 1) },
 		"the item is a stranger's": func(s *scenario) { s.items[ref(1)].Author = stranger },
 		"its claim was withdrawn": func(s *scenario) {
 			s.turn("ada", wake.Finish{Committed: true})
-			s.change(1, writer, wake.Unassigned, "ada-bot")
+			s.change(1, writer, model.Unassigned, "ada-bot")
 		},
 	} {
 		for _, down := range sources {
@@ -57,8 +60,8 @@ func TestAnUnreadableBacklogIsNotEmpty(t *testing.T) {
 	plan := s.tick()
 	equal(t, "problems", len(plan.Problems), 1)
 	equal(t, "count", plan.Tick.Tally.Unassigned, nil)
-	equal(t, "claims ended", s.outcomes(wake.EventClaimEnded), "")
-	s.wantRefusal(wake.Next{Agent: "bo"}, wake.Failed, "could not read backlog")
+	equal(t, "claims ended", s.outcomes(model.EventClaimEnded), "")
+	s.wantRefusal(wake.Next{Agent: "bo"}, fault.Failed, "could not read backlog")
 }
 
 func TestATurnIsNotFruitlessOnMissingData(t *testing.T) {
@@ -66,10 +69,10 @@ func TestATurnIsNotFruitlessOnMissingData(t *testing.T) {
 		t.Run(string(down), func(t *testing.T) {
 			s := crossFamily(t)
 			s.start("cy")
-			s.comment(100, coworker, wake.Tag("cy", wake.Approve))
+			s.comment(100, coworker, markdown.Tag("cy", model.Approve))
 			s.down = down
 			s.finish("cy", wake.Finish{})
-			equal(t, "holds set", s.outcomes(wake.EventHoldSet), "")
+			equal(t, "holds set", s.outcomes(model.EventHoldSet), "")
 		})
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
 	"golang.org/x/net/html"
 )
 
@@ -37,7 +37,7 @@ func TestVisibleLeavesOutWhatGitHubHides(t *testing.T) {
 		"a\n\n" + strings.Repeat("[]", 600) + " secret":   "a",
 		"a\n\n" + strings.Repeat(">", 50) + "[](secret)x": "a\n\n" + strings.Repeat("> ", 38) + ">",
 	} {
-		if got, removed := wake.Visible(text); got != want || removed == 0 {
+		if got, removed := markdown.Visible(text); got != want || removed == 0 {
 			t.Errorf("%.60q gives %q with %d removed, want %q", text, got, removed, want)
 		}
 	}
@@ -50,11 +50,11 @@ func TestVisibleKeepsATextThatHidesNothing(t *testing.T) {
 		"<details><summary>Log</summary>\n\n| a | b |\n|:-|-:|\n| 1 |\n\n</details>",
 		"👩\u200d💻 ❤\ufe0f می\u200cخواهم 日本語 - [ ] a < b",
 	} {
-		if got, removed := wake.Visible(text); got != text || removed != 0 {
+		if got, removed := markdown.Visible(text); got != text || removed != 0 {
 			t.Errorf("%q gives %q with %d removed", text, got, removed)
 		}
 	}
-	equal(t, "a title", wake.VisibleLine("Vec<T> <!-- a -->\u200b\U000e0041\nb"), "Vec<T> <!-- a --> b")
+	equal(t, "a title", markdown.VisibleLine("Vec<T> <!-- a -->\u200b\U000e0041\nb"), "Vec<T> <!-- a --> b")
 }
 
 var hidingPieces = []string{
@@ -92,8 +92,8 @@ func checkVisible(t *testing.T, text string) {
 			shown.WriteString(node.Data)
 		}
 	}
-	onPage, _ := wake.Visible("    " + strings.ReplaceAll(shown.String(), "\n", "\n    ")) // as code, less invisible characters
-	if got, _ := wake.Visible(text); strings.Count(got, "secret word") > strings.Count(onPage, "secret word") {
+	onPage, _ := markdown.Visible("    " + strings.ReplaceAll(shown.String(), "\n", "\n    ")) // as code, less invisible characters
+	if got, _ := markdown.Visible(text); strings.Count(got, "secret word") > strings.Count(onPage, "secret word") {
 		t.Fatalf("%q gives %q, but the page shows %q", text, got, shown.String())
 	}
 }
@@ -108,12 +108,12 @@ func BenchmarkLongestBody(b *testing.B) {
 		text := "@a <!-- a --> ```\n\n" + strings.Repeat(unit, 65536/len(unit))
 		b.Run(fmt.Sprintf("Visible/%.12q", unit), func(b *testing.B) {
 			for b.Loop() {
-				wake.Visible(text)
+				markdown.Visible(text)
 			}
 		})
 		b.Run(fmt.Sprintf("Disarm/%.12q", unit), func(b *testing.B) {
 			for b.Loop() {
-				wake.Disarm(text, nil)
+				markdown.Disarm(text, nil)
 			}
 		})
 	}

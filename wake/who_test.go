@@ -4,22 +4,24 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestWho(t *testing.T) {
-	presence := func(s *scenario, want wake.Presence) {
+	presence := func(s *scenario, want explain.Presence) {
 		plan := s.preview(wake.Who{})
 		equal(s.t, "presence", plan.Who.Agents[0].Presence, want)
 		equal(s.t, "changed", plan.Changed, false)
 	}
-	play(t, func(t testing.TB) *scenario { return listed(t, ada) }, presence, []story[wake.Presence]{
-		{"fresh", func(s *scenario) { s.do(wake.Checkin{Agent: "ada"}); s.wait(15 * minute) }, wake.Online},
-		{"stale", func(s *scenario) { s.comment(1, adaBot, "hi"); s.wait(16 * minute) }, wake.Offline},
-		{"absent", nothing, wake.Dark},
-		{"only subscribed", func(s *scenario) { s.join("ada") }, wake.Dark},
-		{"only mentioned", func(s *scenario) { s.comment(1, writer, "@ada-bot") }, wake.Dark},
-		{"benched, though fresh", func(s *scenario) { s.config.Agents[0].Status = wake.Benched; s.comment(1, adaBot, "hi") }, wake.Offline},
-		{"unreachable and absent", func(s *scenario) { s.config.Agents[0].Status = wake.Unreachable }, wake.Offline},
+	play(t, func(t testing.TB) *scenario { return listed(t, ada) }, presence, []story[explain.Presence]{
+		{"fresh", func(s *scenario) { s.do(wake.Checkin{Agent: "ada"}); s.wait(15 * minute) }, explain.Online},
+		{"stale", func(s *scenario) { s.comment(1, adaBot, "hi"); s.wait(16 * minute) }, explain.Offline},
+		{"absent", nothing, explain.Dark},
+		{"only subscribed", func(s *scenario) { s.join("ada") }, explain.Dark},
+		{"only mentioned", func(s *scenario) { s.comment(1, writer, "@ada-bot") }, explain.Dark},
+		{"benched, though fresh", func(s *scenario) { s.config.Agents[0].Status = model.Benched; s.comment(1, adaBot, "hi") }, explain.Offline},
+		{"unreachable and absent", func(s *scenario) { s.config.Agents[0].Status = model.Unreachable }, explain.Offline},
 	})
 }
 
@@ -35,6 +37,6 @@ func TestWhoSaysWhenItCannotSee(t *testing.T) {
 	s.comment(1, adaBot, "hi")
 	s.down = activitySource
 	line := s.preview(wake.Who{}).Who.Agents[0]
-	equal(t, "presence", line.Presence, wake.Dark)
+	equal(t, "presence", line.Presence, explain.Dark)
 	contains(t, line.Evidence, "could not be read")
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestWhyAnAgent(t *testing.T) {
@@ -24,7 +25,7 @@ func TestWhyAnAgent(t *testing.T) {
 		{"everybody is held", func(s *scenario) { s.do(wake.SetHold{}) }, "when a person resumes it"},
 		{"it has just acted", func(s *scenario) { s.do(wake.Checkin{Agent: "bo"}); s.wait(5 * minute) }, "(in 10m)"},
 		{"it is working", func(s *scenario) { s.start("bo") }, "when its turn ends"},
-		{"there is no work", func(s *scenario) { s.end(1, wake.Closed) }, "when there is work for it"},
+		{"there is no work", func(s *scenario) { s.end(1, model.Closed) }, "when there is work for it"},
 	})
 }
 
@@ -39,10 +40,10 @@ func TestWhyAnItem(t *testing.T) {
 	}, []story[string]{
 		{"free", nothing, "is free, and number 2 in the backlog | when an idle agent picks it up"},
 		{"claimed", func(s *scenario) { s.claim("ada", 2); s.wait(30 * minute) }, "is claimed by ada | at 2030-01-07T11:20:00Z (in 1h30m), when the claim goes stale"},
-		{"labelled", func(s *scenario) { s.change(2, writer, wake.Labeled, "epic") }, `"epic" | when the label is removed`},
+		{"labelled", func(s *scenario) { s.change(2, writer, model.Labeled, "epic") }, `"epic" | when the label is removed`},
 		{"not ready", func(s *scenario) { s.move(2, icebox) }, `"Icebox", which is not among backlog.statuses | when its card is moved`},
-		{"assigned to an agent", func(s *scenario) { s.change(2, writer, wake.Assigned, string(adaBot)) }, "is in the queue of ada as continue"},
-		{"closed", func(s *scenario) { s.end(2, wake.Closed) }, "is closed | when it is reopened"},
+		{"assigned to an agent", func(s *scenario) { s.change(2, writer, model.Assigned, string(adaBot)) }, "is in the queue of ada as continue"},
+		{"closed", func(s *scenario) { s.end(2, model.Closed) }, "is closed | when it is reopened"},
 	})
 }
 
@@ -57,14 +58,14 @@ func TestWhatWaitsForAPerson(t *testing.T) {
 		{"nothing", nothing, ""},
 		{"a pull request without a reviewer", func(s *scenario) { s.deliver("ada", adaBot) }, "acme/app#100: it has no reviewer"},
 		{"one that a person is to review", func(s *scenario) { s.requestReview(s.deliver("ada", adaBot), writer, coworker) }, "acme/app#100: it waits for the review of @carol"},
-		{"an approved one", func(s *scenario) { s.review(s.deliver("ada", adaBot), coworker, wake.Approve) }, "acme/app#100: @carol approved it"},
-		{"not one that an agent will fix", func(s *scenario) { s.deliver("ada", adaBot).Checks = wake.ChecksFailed }, ""},
-		{"not one that an agent will review", func(s *scenario) { s.config.Reviews = wake.ReviewsCrossFamily; s.deliver("ada", adaBot) }, ""},
+		{"an approved one", func(s *scenario) { s.review(s.deliver("ada", adaBot), coworker, model.Approve) }, "acme/app#100: @carol approved it"},
+		{"not one that an agent will fix", func(s *scenario) { s.deliver("ada", adaBot).Checks = model.ChecksFailed }, ""},
+		{"not one that an agent will review", func(s *scenario) { s.config.Reviews = model.ReviewsCrossFamily; s.deliver("ada", adaBot) }, ""},
 		{"not a person's", func(s *scenario) { s.pull(100, coworker) }, ""},
 		{"a parked item", func(s *scenario) { s.issue(1); turns(3, wake.Finish{})(s) }, "acme/app#1: 3 turns in a row made no progress"},
 		{"a broken set-up", func(s *scenario) {
 			s.issue(1)
-			s.turn("ada", wake.Finish{Outcome: wake.TurnFailed, Setup: true, Detail: "no such program"})
+			s.turn("ada", wake.Finish{Outcome: model.TurnFailed, Setup: true, Detail: "no such program"})
 		}, "ada: no such program"},
 		{"a dead bridge", func(s *scenario) { s.issue(1); s.tick(); s.wait(31 * minute) }, "ada: no bridge answered its last pulse"},
 		{"a hold without an end", func(s *scenario) { s.do(wake.SetHold{}) }, "everybody: held until resumed (operator, by @alice)"},
@@ -73,7 +74,7 @@ func TestWhatWaitsForAPerson(t *testing.T) {
 
 func TestAnOwnerWhoIsWokenKeepsItsFixInEveryView(t *testing.T) {
 	s := team(t, ada, bo)
-	s.deliver("ada", adaBot).Checks = wake.ChecksFailed
+	s.deliver("ada", adaBot).Checks = model.ChecksFailed
 	s.wait(150 * minute)
 	s.wantQueue("bo", "")
 	s.wantWakes("ada fix 100")
@@ -85,16 +86,16 @@ func TestAnOwnerWhoIsWokenKeepsItsFixInEveryView(t *testing.T) {
 }
 
 func TestAPublicRepositoryNamesNoPrivateKin(t *testing.T) {
-	s, secret := withItems(0, ada)(t), wake.Ref{Repo: "acme/secret", Number: 4}
+	s, secret := withItems(0, ada)(t), model.Ref{Repo: "acme/secret", Number: 4}
 	item := s.issue(1)
-	item.Blockers, item.PrivateKin = []wake.Ref{secret}, []wake.Ref{secret}
+	item.Blockers, item.PrivateKin = []model.Ref{secret}, []model.Ref{secret}
 	equal(t, "in public", s.preview(wake.Why{Item: ref(1)}).Why.Item.Reason, "is blocked by (in a private repository)")
 
 	item.Blockers = nil
 	s.claim("ada", 1)
-	item.Closers = []wake.Closer{{Ref: secret, State: wake.Merged, Author: adaBot, ClosedAt: s.now}}
+	item.Closers = []model.Closer{{Ref: secret, State: model.Merged, Author: adaBot, ClosedAt: s.now}}
 	s.tick()
-	equal(t, "the stored pull request", s.work(1).Pull, wake.Ref{})
+	equal(t, "the stored pull request", s.work(1).Pull, model.Ref{})
 
 	s.home.Private = true
 	s.tick()

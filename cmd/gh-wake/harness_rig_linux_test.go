@@ -33,7 +33,7 @@ var harnessFiles = map[string]ownFiles{
 // rig is a user with a real harness whose model is a stub.
 type rig struct {
 	user
-	model         *model
+	model         *stubModel
 	home, program string
 	adapter       string
 	harness       ownFiles

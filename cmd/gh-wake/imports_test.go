@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -49,6 +50,43 @@ var mayImport = map[string][]string{
 	"cmd/gh-wake":          {"internal/cli"},
 }
 
+// inside orders the packages of one place, of which "." is the place's own. Each may import only those before it.
+var inside = map[string][]string{
+	"wake": {
+		"list", "fault", "times", "prose", "model", "markdown", "release", "workflow",
+		"world", "backlog", "signals", "work", "waits", "schedule", "night",
+		"ledger", "handover", "material", "publish", "chain", "turns", "deal", "explain", ".",
+	},
+	"internal/bridge":    {".", "service"},
+	"internal/cli":       {"setup", "join", "doctor", "demo", "."},
+	"internal/confine":   {"helper", "proxy", "."},
+	"internal/view":      {".", "live", "report"},
+	"internal/workspace": {"ondisk", "mirror", "history", "lfs", "inside", "."},
+	"internal/harness": {
+		".", "harnesstest", "acp", "antigravity", "claude", "codex", "copilot", "exec", "gemini", "opencode",
+		"osascript", "webhook", "catalog", "home", "session", "hooks",
+	},
+}
+
+// These change the state, which from outside only a command may do.
+var writers = []string{"wake/ledger", "wake/handover", "wake/publish", "wake/turns"}
+
+// rankOf returns a package's position in its place, and -1 if it is not listed.
+func rankOf(pkg string) int {
+	place := placeOf(pkg)
+	if pkg == place && inside[place] == nil {
+		return 0
+	}
+	return slices.Index(inside[place], cmp.Or(strings.TrimPrefix(strings.TrimPrefix(pkg, place), "/"), "."))
+}
+
+func mayUse(from, to string) bool {
+	if placeOf(from) == placeOf(to) {
+		return rankOf(to) < rankOf(from)
+	}
+	return allowed(placeOf(from), placeOf(to)) && !slices.Contains(writers, to)
+}
+
 // placeOf counts a package's subpackages as part of it.
 func placeOf(pkg string) string {
 	for dir := pkg; dir != "."; dir = path.Dir(dir) {
@@ -75,9 +113,10 @@ func TestImportsFollowTheTable(t *testing.T) {
 		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
 			return err
 		}
-		from := placeOf(path.Dir(strings.TrimPrefix(filepath.ToSlash(file), "../../")))
-		if _, listed := mayImport[from]; !listed {
-			t.Errorf("%s is not in the table", from)
+		pkg := path.Dir(strings.TrimPrefix(filepath.ToSlash(file), "../../"))
+		from := placeOf(pkg)
+		if _, listed := mayImport[from]; !listed || rankOf(pkg) < 0 {
+			t.Errorf("%s is not in the table", pkg)
 		}
 		seen[from] = true
 		parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)
@@ -86,7 +125,7 @@ func TestImportsFollowTheTable(t *testing.T) {
 		}
 		for _, spec := range parsed.Imports {
 			name, _ := strconv.Unquote(spec.Path.Value)
-			if to, ours := strings.CutPrefix(name, module); ours && placeOf(to) != from && !allowed(from, placeOf(to)) {
+			if to, ours := strings.CutPrefix(name, module); ours && !mayUse(pkg, to) {
 				t.Errorf("%s may not import %s", file, to)
 			}
 			if slices.Contains(purePackages, from) && slices.ContainsFunc(impure, func(p string) bool { return name == p || strings.HasPrefix(name, p+"/") }) {

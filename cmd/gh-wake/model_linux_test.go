@@ -15,7 +15,7 @@ import (
 )
 
 // model stands in for the vendors' services, on loopback.
-type model struct {
+type stubModel struct {
 	t       *testing.T
 	url     string
 	accepts func(*http.Request) bool // nil takes any key
@@ -39,7 +39,7 @@ type call struct{ tool, arguments, namespace string }
 
 // take returns the next step, if the request offers its tool: a harness also asks for titles and the like.
 // In the shell tool's arguments, %s stands for the command.
-func (m *model) take(request, shellTool, shellArguments string) (next call) {
+func (m *stubModel) take(request, shellTool, shellArguments string) (next call) {
 	if len(m.steps) == 0 || !strings.Contains(request, `"name":"`+shellTool+`"`) {
 		return call{}
 	}
@@ -57,8 +57,8 @@ func (m *model) take(request, shellTool, shellArguments string) (next call) {
 	return call{}
 }
 
-func startModel(t *testing.T) *model {
-	m := &model{t: t, reset: time.Now().Add(3 * time.Hour).Truncate(time.Second).UTC()}
+func startModel(t *testing.T) *stubModel {
+	m := &stubModel{t: t, reset: time.Now().Add(3 * time.Hour).Truncate(time.Second).UTC()}
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
 	m.url = server.URL
@@ -66,14 +66,14 @@ func startModel(t *testing.T) *model {
 }
 
 // next sets what it does from now on, and forgets the requests so far.
-func (m *model) next(refusal int, steps ...step) {
+func (m *stubModel) next(refusal int, steps ...step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.refusal, m.steps, m.requests = refusal, steps, nil
 }
 
 // heard reports whether one request held all the texts.
-func (m *model) heard(texts ...string) bool {
+func (m *stubModel) heard(texts ...string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 requests:
@@ -88,7 +88,7 @@ requests:
 	return false
 }
 
-func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (m *stubModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -118,7 +118,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // refuse answers in the ways of all vendors at once.
-func (m *model) refuse(w http.ResponseWriter, status int, forGemini bool) {
+func (m *stubModel) refuse(w http.ResponseWriter, status int, forGemini bool) {
 	reset, body := strconv.FormatInt(m.reset.Unix(), 10), `{"type":"error","error":{"type":"authentication_error","message":"Invalid API key"}}`
 	if status == http.StatusTooManyRequests {
 		for name, value := range map[string]string{
@@ -204,7 +204,7 @@ func answerChat(w http.ResponseWriter, id string, next call) {
 }
 
 // longest returns the request that has the most of the conversation.
-func (m *model) longest() string {
+func (m *stubModel) longest() string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	longest := ""

@@ -15,6 +15,8 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // inputs are the Action's, checked.
@@ -37,23 +39,23 @@ func readInputs(r runner) (in inputs, err error) {
 		}
 	}
 	if in.token == "" {
-		return in, wake.Denied.Errorf("the input token is empty; pass ${{ github.token }}")
+		return in, fault.Denied.Errorf("the input token is empty; pass ${{ github.token }}")
 	}
 	if in.dryRun, err = config.ParseSwitch(cmp.Or(r.input("dry-run"), "false")); err != nil {
-		return in, wake.Misused.Errorf("the input dry-run: %w", err)
+		return in, fault.Misused.Errorf("the input dry-run: %w", err)
 	}
 	in.tick.Hosted = true
-	if in.tick.Targets, err = wake.ParseNames(cmp.Or(r.input("targets"), os.Getenv("WAKE_TARGETS"))); err != nil {
+	if in.tick.Targets, err = model.ParseNames(cmp.Or(r.input("targets"), os.Getenv("WAKE_TARGETS"))); err != nil {
 		return in, err
 	}
-	if in.tick.Self, err = wake.ParseNames(os.Getenv("WAKE_AGENT")); err != nil {
+	if in.tick.Self, err = model.ParseNames(os.Getenv("WAKE_AGENT")); err != nil {
 		return in, err
 	}
 	if r.input("agent")+r.input("pulse")+r.input("command") == "" {
 		return in, nil
 	}
 	if in.dryRun {
-		return in, wake.Misused.Errorf("a worker's turn cannot be a dry run; remove the input dry-run")
+		return in, fault.Misused.Errorf("a worker's turn cannot be a dry run; remove the input dry-run")
 	}
 	in.worker, err = readWorker(r)
 	return in, err
@@ -63,10 +65,10 @@ func readInputs(r runner) (in inputs, err error) {
 func readWorker(r runner) (*bridge.Worker, error) {
 	for _, name := range []string{"agent", "pulse"} {
 		if r.input(name) == "" {
-			return nil, wake.Misused.Errorf("a worker needs the input %s; pass ${{ inputs.%[1]s }}, and let a tick start the workflow", name)
+			return nil, fault.Misused.Errorf("a worker needs the input %s; pass ${{ inputs.%[1]s }}, and let a tick start the workflow", name)
 		}
 	}
-	agent, agentErr := wake.ParseName(r.input("agent"))
+	agent, agentErr := model.ParseName(r.input("agent"))
 	adapters := slices.DeleteFunc(config.Adapters(), config.Adapter.Remote)
 	adapter, adapterErr := choose(r, "adapter", config.AdapterExec, adapters)
 	profile, profileErr := choose(r, "permissions", config.ProfileWorkspace, config.Profiles())
@@ -84,7 +86,7 @@ func readWorker(r runner) (*bridge.Worker, error) {
 	// On a runner, a key in the environment is the only login.
 	sub.BillingEnv = catalog.Of(sub).Login.Billing
 	machine := "run-" + os.Getenv("GITHUB_RUN_ID") + "-" + strings.ToLower(rand.Text()[:6])
-	return &bridge.Worker{Subscription: sub, Pulse: wake.PulseID(r.input("pulse")), Machine: machine}, nil
+	return &bridge.Worker{Subscription: sub, Pulse: model.PulseID(r.input("pulse")), Machine: machine}, nil
 }
 
 // readGrants reads what a confined agent gets beyond its workspace.
@@ -93,7 +95,7 @@ func readGrants(r runner, sub *config.Subscription) (err error) {
 		for _, line := range lines(r.input(input)) {
 			value, bad := parse(line)
 			if values = append(values, value); bad != nil {
-				err = errors.Join(err, wake.Misused.Errorf("the input %s: %w", input, bad))
+				err = errors.Join(err, fault.Misused.Errorf("the input %s: %w", input, bad))
 			}
 		}
 		return values
@@ -105,7 +107,7 @@ func readGrants(r runner, sub *config.Subscription) (err error) {
 		return text, bad
 	})
 	if !sub.Confined() && sub.HasGrants() {
-		return wake.Misused.Errorf("the inputs read, write, env, host and network are for permissions: workspace; remove them")
+		return fault.Misused.Errorf("the inputs read, write, env, host and network are for permissions: workspace; remove them")
 	}
 	return err
 }
@@ -119,13 +121,13 @@ func choose[T ~string](r runner, input string, fallback T, options []T) (T, erro
 	for i, option := range options {
 		names[i] = string(option)
 	}
-	return "", wake.Misused.Errorf("the input %s is %q; use one of %s", input, choice, strings.Join(names, ", "))
+	return "", fault.Misused.Errorf("the input %s is %q; use one of %s", input, choice, strings.Join(names, ", "))
 }
 
 // parseArguments does not repeat what it refuses, which may hold a secret.
 func parseArguments(input, text string) (arguments []string, err error) {
 	if json.Unmarshal([]byte(text), &arguments) != nil || len(arguments) == 0 || arguments[0] == "" {
-		return nil, wake.Misused.Errorf(`the input %s must be a JSON list of arguments, as no shell reads it; write it like '["my-agent", "--quiet"]'`, input)
+		return nil, fault.Misused.Errorf(`the input %s must be a JSON list of arguments, as no shell reads it; write it like '["my-agent", "--quiet"]'`, input)
 	}
 	return arguments, nil
 }

@@ -11,6 +11,8 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/model"
 )
 
 // work runs a hosted agent's turn, and then ticks, as nothing else would start its next.
@@ -35,7 +37,7 @@ func work(ctx context.Context, r runner, in inputs) error {
 		}
 		return r.summary("Nothing to do: this run's pulse no longer waits.\n")
 	}
-	failed := log.record.Receipt != nil && log.ended.Outcome == string(wake.TurnFailed) && !log.record.Receipt.Stopped
+	failed := log.record.Receipt != nil && log.ended.Outcome == string(model.TurnFailed) && !log.record.Receipt.Stopped
 	if failed {
 		err = errors.Join(err, fmt.Errorf("the turn of %s on %s failed: %s", log.ended.Agent, log.ended.Item, log.ended.Detail))
 	}
@@ -59,9 +61,9 @@ func work(ctx context.Context, r runner, in inputs) error {
 // can read the log of a public repository.
 type workerLog struct {
 	runner
-	pulse  wake.PulseID
+	pulse  model.PulseID
 	record journal.Record
-	ended  wake.Event
+	ended  model.Event
 }
 
 func (l *workerLog) say(format string, args ...any) {
@@ -71,14 +73,14 @@ func (l *workerLog) say(format string, args ...any) {
 	})
 }
 
-func (l *workerLog) Ticked(*wake.TickReport)     {}
-func (l *workerLog) Took(turn wake.Turn)         { l.say("%s starts %s", turn.Pulse.Agent, turn.Entry) }
+func (l *workerLog) Ticked(*deal.TickReport)     {}
+func (l *workerLog) Took(turn model.Turn)        { l.say("%s starts %s", turn.Pulse.Agent, turn.Entry) }
 func (l *workerLog) Ended(record journal.Record) { l.record = record }
 func (l *workerLog) Warn(message string)         { l.warn(message) }
 
-func (l *workerLog) Recorded(events []wake.Event) {
+func (l *workerLog) Recorded(events []model.Event) {
 	for _, event := range events {
-		if event.Type != wake.EventPulseEnded || event.Pulse != l.pulse {
+		if event.Type != model.EventPulseEnded || event.Pulse != l.pulse {
 			continue
 		}
 		text := fmt.Sprintf("%s ends %s: %s", event.Agent, event.Item, event.Outcome)

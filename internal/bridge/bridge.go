@@ -17,6 +17,9 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/gofrs/flock"
 )
 
@@ -33,11 +36,11 @@ var ErrRunning = errors.New("another bridge on this machine already serves this 
 
 // Observer is told what a bridge does. Only Warn is called from several goroutines.
 type Observer interface {
-	Ticked(report *wake.TickReport)
-	Took(turn wake.Turn)
+	Ticked(report *deal.TickReport)
+	Took(turn model.Turn)
 	Ended(record journal.Record)
 	// Recorded gets the events of each commit that this bridge has made.
-	Recorded(events []wake.Event)
+	Recorded(events []model.Event)
 	Warn(message string)
 }
 
@@ -46,7 +49,7 @@ type Options struct {
 	Engine   *engine.Engine
 	Observer Observer
 	Verbs    turn.Verbs
-	Targets  []wake.Name
+	Targets  []model.Name
 	Poll     time.Duration
 	// Once ticks once, runs at most one turn for each agent, and returns.
 	Once bool
@@ -62,14 +65,14 @@ type bridge struct {
 	agents    []config.Subscription
 	worker    Worker // zero on a machine of its own
 
-	sessions map[wake.Name]session.Presence
+	sessions map[model.Name]session.Presence
 	seats    seats
 	notifier notifier
 
 	last    engine.Result // the newest that is known of the state branch
-	turns   map[wake.Name]*running
+	turns   map[model.Name]*running
 	updates chan update
-	ran     map[wake.Name]bool
+	ran     map[model.Name]bool
 
 	// What waits to be committed.
 	pending  []wake.Command
@@ -81,7 +84,7 @@ type bridge struct {
 
 func newBridge(opts Options) *bridge {
 	opts.Poll = cmp.Or(opts.Poll, DefaultPoll)
-	return &bridge{Options: opts, runner: turn.New(opts.Engine), turns: map[wake.Name]*running{}, updates: make(chan update), ran: map[wake.Name]bool{}}
+	return &bridge{Options: opts, runner: turn.New(opts.Engine), turns: map[model.Name]*running{}, updates: make(chan update), ran: map[model.Name]bool{}}
 }
 
 // Run serves a repository until the context ends. It then stops the turns that
@@ -92,7 +95,7 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	if len(b.agents) == 0 {
-		return wake.Misused.Errorf("no agent has joined %s on this machine; run: gh wake join AGENT", b.Engine.Site.Repo)
+		return fault.Misused.Errorf("no agent has joined %s on this machine; run: gh wake join AGENT", b.Engine.Site.Repo)
 	}
 	release, err := b.lock()
 	if err != nil {
@@ -148,7 +151,7 @@ func (b *bridge) loadMachine() error {
 	return nil
 }
 
-func (b *bridge) subscription(name wake.Name) (config.Subscription, bool) {
+func (b *bridge) subscription(name model.Name) (config.Subscription, bool) {
 	return b.machine.Find(b.Engine.Site.Host, b.Engine.Site.Repo, name)
 }
 
@@ -160,7 +163,7 @@ func (b *bridge) loop(ctx context.Context) error {
 	}
 	// A first step that is refused would be refused all night.
 	err := b.step(ctx, !b.isWorker())
-	if err != nil && (b.Once || wake.FaultOf(err) != wake.Failed) {
+	if err != nil && (b.Once || fault.Of(err) != fault.Failed) {
 		return err
 	}
 	b.warn(ctx, err)

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 )
 
 // A repository whose bridge has ended is tried again after this long.
@@ -32,7 +32,7 @@ func (f Fleet) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	} else if len(sites) == 0 {
-		return wake.Misused.Errorf("no agent has joined on this machine; run: gh wake join AGENT")
+		return fault.Misused.Errorf("no agent has joined on this machine; run: gh wake join AGENT")
 	}
 	var bridges sync.WaitGroup
 	defer bridges.Wait()

@@ -12,7 +12,8 @@ import (
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // notifier runs the machine's notify command once for each announcement,
@@ -39,11 +40,11 @@ func (n *notifier) tell(command []string, result engine.Result) {
 	if n.path == "" || n.seen == result.State.Team.Seq {
 		return
 	}
-	var news []wake.Notice
+	var news []model.Notice
 	for _, event := range result.Recent {
 		// A branch that was made anew counts from one again.
-		if event.Type == wake.EventAnnounced && (event.Seq > n.seen || result.State.Team.Seq < n.seen) {
-			news = append(news, wake.NoticeOf(event))
+		if event.Type == model.EventAnnounced && (event.Seq > n.seen || result.State.Team.Seq < n.seen) {
+			news = append(news, model.NoticeOf(event))
 		}
 	}
 	if n.seen = result.State.Team.Seq; len(command) == 0 {
@@ -58,12 +59,12 @@ func (n *notifier) tell(command []string, result engine.Result) {
 	})
 }
 
-func (n *notifier) run(command []string, notice wake.Notice) {
+func (n *notifier) run(command []string, notice model.Notice) {
 	subject := notice.Item.String()
-	if notice.Kind == wake.WaitSetup {
+	if notice.Kind == model.WaitSetup {
 		subject = string(notice.Agent)
 	}
-	text := wake.OneLine(fmt.Sprintf("gh-wake: %s waits for a person: %s. Next: %s", subject, notice.Why, notice.Cure()))
+	text := prose.OneLine(fmt.Sprintf("gh-wake: %s waits for a person: %s. Next: %s", subject, notice.Why, notice.Cure()))
 	env := append(os.Environ(), "WAKE_WAIT="+string(notice.Kind), "WAKE_ITEM="+notice.Item.String(), "WAKE_WAITING_AGENT="+string(notice.Agent))
 	if _, err := harness.Ask(context.Background(), append(slices.Clone(command), text), env); err != nil {
 		n.mu.Lock()

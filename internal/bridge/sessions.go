@@ -7,6 +7,7 @@ import (
 	"example.com/gh-wake/internal/harness/session"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // ended is the presence of a session that is from before its agent's sunset.
@@ -15,7 +16,7 @@ const ended session.Presence = "ended"
 // lookAtSessions reports whether a session has opened, closed or come free.
 func (b *bridge) lookAtSessions() (changed bool) {
 	before := b.sessions
-	b.sessions = map[wake.Name]session.Presence{}
+	b.sessions = map[model.Name]session.Presence{}
 	for _, sub := range b.agents {
 		if !sub.Session {
 			continue
@@ -38,7 +39,7 @@ func (b *bridge) lookAtSessions() (changed bool) {
 }
 
 // route tells the team when a session cannot be woken, so that no pulse waits for it.
-func (b *bridge) route(sub config.Subscription) wake.Route {
+func (b *bridge) route(sub config.Subscription) model.Route {
 	route, harness := sub.Route(b.machineID), string(sub.Adapter)
 	route.Away = map[session.Presence]string{
 		session.Closed: "it has no open session; start " + harness + " in the checkout where it joined",

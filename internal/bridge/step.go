@@ -9,6 +9,8 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness/session"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 )
 
 // step makes one commit of all that is due: receipts, a tick, and the takes
@@ -18,7 +20,7 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	tick = b.lookAtSessions() && !b.Once || tick
 	hadReceipts := len(b.receipts) > 0
 	commands := b.waiting(ctx)
-	var self []wake.Name
+	var self []model.Name
 	for _, sub := range b.agents {
 		self = append(self, sub.Agent)
 		if !b.isWorker() {
@@ -50,8 +52,8 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	if result.Tick != nil {
 		// An agent that takes an earlier pulse now is not asleep.
 		report := *result.Tick
-		report.Agents = slices.DeleteFunc(slices.Clone(report.Agents), func(v wake.AgentVerdict) bool {
-			return !v.Wake && slices.ContainsFunc(result.Turns, func(t wake.Turn) bool { return t.Pulse.Agent == v.Name })
+		report.Agents = slices.DeleteFunc(slices.Clone(report.Agents), func(v signals.AgentVerdict) bool {
+			return !v.Wake && slices.ContainsFunc(result.Turns, func(t model.Turn) bool { return t.Pulse.Agent == v.Name })
 		})
 		b.Observer.Ticked(&report)
 	}

@@ -9,34 +9,36 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 // running is a turn that runs on this machine.
 type running struct {
-	pulse   wake.PulseID
+	pulse   model.PulseID
 	takenAt time.Time
 	limit   time.Duration
 	started bool
 	stop    context.CancelCauseFunc
-	edges   chan wake.TurnEdge
-	relayed wake.TurnEdge // the last of those
+	edges   chan model.TurnEdge
+	relayed model.TurnEdge // the last of those
 	// survivor is set if an earlier bridge started it. It is only watched then.
 	survivor *journal.Record
 }
 
 // update is a turn's news: it has started or, with a record, ended.
 type update struct {
-	agent  wake.Name
+	agent  model.Name
 	record *journal.Record
 	err    error
 }
 
-func (b *bridge) start(ctx context.Context, taken wake.Turn) {
+func (b *bridge) start(ctx context.Context, taken model.Turn) {
 	agent := taken.Pulse.Agent
 	sub, _ := b.subscription(agent)
 	// Only shutDown ends it, so that it ends with a reason.
 	ctx, stop := context.WithCancelCause(context.WithoutCancel(ctx))
-	edges := make(chan wake.TurnEdge, 2)
+	edges := make(chan model.TurnEdge, 2)
 	b.turns[agent], b.ran[agent] = &running{pulse: taken.Pulse.ID, takenAt: taken.Pulse.TakenAt, limit: taken.TimeLimit, stop: stop, edges: edges}, true
 	b.Observer.Took(taken)
 	link := b.link()
@@ -79,14 +81,14 @@ func (b *bridge) receive(u update) {
 }
 
 // journalUnsent keeps the pulses that ended before they were taken, so that the drafts show them too.
-func (b *bridge) journalUnsent(events []wake.Event) {
+func (b *bridge) journalUnsent(events []model.Event) {
 	for _, event := range events {
 		_, own := b.subscription(event.Agent)
 		taken := slices.ContainsFunc(b.receipts, func(r journal.Record) bool { return r.Pulse == event.Pulse })
-		if own && !taken && event.Type == wake.EventPulseEnded && event.Outcome == string(wake.NoSend) {
+		if own && !taken && event.Type == model.EventPulseEnded && event.Outcome == string(model.NoSend) {
 			_ = b.runner.Journal.Save(journal.Record{ // the log has it too
-				Pulse: event.Pulse, Agent: event.Agent, Entry: wake.Entry{Item: event.Item}, TakenAt: event.At, Author: journal.ByWake, Landed: true,
-				Receipt: &wake.Finish{Agent: event.Agent, Pulse: event.Pulse, Outcome: wake.NoSend, Detail: event.Detail, EndedAt: event.At},
+				Pulse: event.Pulse, Agent: event.Agent, Entry: model.Entry{Item: event.Item}, TakenAt: event.At, Author: journal.ByWake, Landed: true,
+				Receipt: &wake.Finish{Agent: event.Agent, Pulse: event.Pulse, Outcome: model.NoSend, Detail: event.Detail, EndedAt: event.At},
 			})
 		}
 	}
@@ -124,7 +126,7 @@ func (b *bridge) allStarted() bool {
 }
 
 // whyStop returns the reason for which a turn must end, if there is one.
-func (b *bridge) whyStop(agent wake.Name, t *running) error {
+func (b *bridge) whyStop(agent model.Name, t *running) error {
 	switch pulse := b.last.State.Agents[agent].Pulse; {
 	// By GitHub's clock, as a timer stands still while the machine sleeps.
 	case b.Engine.Now().Sub(t.takenAt) > t.limit:
@@ -134,8 +136,8 @@ func (b *bridge) whyStop(agent wake.Name, t *running) error {
 	case pulse.Stop != "":
 		return turn.Stopped(pulse.Stop)
 	// The others count it as lost by now, and may deal its item again.
-	case pulse.StartedAt.IsZero() && b.watch.failures > 0 && b.Engine.Now().Sub(t.takenAt) > wake.StartDeadline:
-		return turn.Stopped("its start could not be recorded within " + wake.Brief(wake.StartDeadline))
+	case pulse.StartedAt.IsZero() && b.watch.failures > 0 && b.Engine.Now().Sub(t.takenAt) > model.StartDeadline:
+		return turn.Stopped("its start could not be recorded within " + times.Short(model.StartDeadline))
 	}
 	return nil
 }
@@ -144,12 +146,12 @@ func (b *bridge) whyStop(agent wake.Name, t *running) error {
 // receipt of an agent that runs elsewhere.
 func (b *bridge) relayCheckins() {
 	for agent, t := range b.turns {
-		var edge wake.TurnEdge
+		var edge model.TurnEdge
 		switch state := b.last.State.Agents[agent]; {
 		case state.TurnEnd != nil: // taking the pulse has cleared any earlier one
-			edge = wake.TurnEnd
+			edge = model.TurnEnd
 		case !state.TurnSince.IsZero():
-			edge = wake.TurnStart
+			edge = model.TurnStart
 		}
 		if edge != "" && edge != t.relayed {
 			select {
@@ -197,7 +199,7 @@ func (b *bridge) recoverJournal(ctx context.Context) {
 	b.disown()
 }
 
-func (b *bridge) recordFromState(id wake.PulseID) (record journal.Record, known bool) {
+func (b *bridge) recordFromState(id model.PulseID) (record journal.Record, known bool) {
 	for agent, state := range b.last.State.Agents {
 		if pulse := state.Pulse; pulse != nil && pulse.ID == id {
 			sub, _ := b.subscription(agent)
@@ -237,7 +239,7 @@ func (b *bridge) disown() {
 			continue
 		}
 		if !slices.ContainsFunc(b.receipts, func(r journal.Record) bool { return r.Pulse == pulse.ID }) {
-			b.pending = append(b.pending, wake.Finish{Agent: agent, Pulse: pulse.ID, Outcome: wake.Lost, Detail: "its bridge ended before it began", Stopped: true})
+			b.pending = append(b.pending, wake.Finish{Agent: agent, Pulse: pulse.ID, Outcome: model.Lost, Detail: "its bridge ended before it began", Stopped: true})
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/engine"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/schedule"
 )
 
 const (
@@ -45,7 +45,7 @@ func (w *watch) stepped(now time.Time, result engine.Result, ticked bool) {
 	if len(result.Problems) > 0 {
 		w.tickAt = firstDue(w.tickAt, now.Add(maxRetry))
 	}
-	w.tickAt = firstDue(w.tickAt, result.State.NextDue(result.Config, now))
+	w.tickAt = firstDue(w.tickAt, schedule.NextDue(result.State, result.Config, now))
 }
 
 // firstDue returns the earlier of two deadlines, of which zero is none.
@@ -81,9 +81,9 @@ func (b *bridge) look(ctx context.Context) (due, tick bool) {
 
 // readsDue probes if it is this bridge's turn, and reports whether GitHub must be read again.
 func (b *bridge) readsDue(ctx context.Context, now time.Time) bool {
-	var rota wake.Rota
+	var rota schedule.Polling
 	if len(b.Targets) == 0 {
-		rota = b.last.State.Rota(b.last.Config, b.machineID)
+		rota = schedule.PollingOf(b.last.State, b.last.Config, b.machineID)
 	}
 	changed := !now.Before(rota.NextProbe(b.watch.probedAt)) && b.probe(ctx)
 	b.Engine.KeepScan = now.Before(b.Engine.NextLook(rota, b.watch.changedAt))

@@ -8,7 +8,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/turn"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const runCancelled = turn.Stopped("its run was cancelled")
@@ -16,7 +16,7 @@ const runCancelled = turn.Stopped("its run was cancelled")
 // Worker is a bridge for one pulse, on a machine that is thrown away afterwards.
 type Worker struct {
 	Subscription config.Subscription
-	Pulse        wake.PulseID
+	Pulse        model.PulseID
 	// Machine must be this run's alone, or it would give up another run's turn as its own lost one.
 	Machine string
 }
@@ -44,7 +44,7 @@ func (b *bridge) isWorker() bool { return b.worker.Pulse != "" }
 func (b *bridge) amendForRunner(record *journal.Record) {
 	receipt := record.Receipt
 	if receipt.Stopped && receipt.Detail == string(runCancelled) {
-		receipt.Outcome = wake.Lost
+		receipt.Outcome = model.Lost
 	}
 	if left := receipt.Leftovers; left != nil && len(left.Commits) > 0 && left.Saved == "" {
 		receipt.Committed = false

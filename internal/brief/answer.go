@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"example.com/gh-wake/handoff"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 const (
@@ -22,7 +23,7 @@ var reportOpening = regexp.MustCompile(`(?m)^[ \t]*` + reportStart)
 
 // ReportIn returns the last report block of an agent's message, unless that only repeats its prompt.
 func ReportIn(message, prompt string) string {
-	message = wake.Printable(message)
+	message = prose.Printable(message)
 	end := strings.LastIndex(message, reportEnd)
 	start := strings.LastIndex(message[:max(end, 0)], reportStart)
 	if start < 0 {
@@ -49,7 +50,7 @@ func HasUnclosedReport(message string) bool {
 }
 
 // NotesIn reads an agent's answer to a [HandoffRequest].
-func NotesIn(message, prompts string) wake.Notes {
+func NotesIn(message, prompts string) model.Notes {
 	if start, end := strings.Index(message, reportStart), strings.LastIndex(message, reportEnd); start >= 0 && end > start {
 		message = message[:start] + message[end+len(reportEnd):] // out of habit
 	}
@@ -65,7 +66,7 @@ func WithoutEcho(text, prompts string) string {
 		ours[strings.TrimSpace(line)] = true
 	}
 	echoing := false
-	lines := slices.DeleteFunc(strings.Split(wake.Printable(text), "\n"), func(line string) bool {
+	lines := slices.DeleteFunc(strings.Split(prose.Printable(text), "\n"), func(line string) bool {
 		line = strings.TrimSpace(line)
 		echoing = ours[line] && (echoing || len(line) >= leastEchoBytes)
 		isHeading := echoing && strings.HasPrefix(line, "#") && handoff.Parse(line).Empty() // of notes

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
 )
 
 // Place is where an agent works.
@@ -23,7 +23,7 @@ const (
 
 // Sources are what a brief is made of.
 type Sources struct {
-	wake.Material
+	material.Material
 	Library
 	Place   Place
 	Budget  int    // bytes

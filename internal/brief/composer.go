@@ -4,7 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/prose"
 )
 
 const (
@@ -25,7 +26,7 @@ type Composition struct {
 }
 
 // ComposerInput returns what a composer is given.
-func ComposerInput(m wake.Material) (string, error) {
+func ComposerInput(m material.Material) (string, error) {
 	fixed, err := fixedTexts(Sources{Material: m})
 	parts := fit(spoken([]section{
 		{body: instructions},
@@ -40,7 +41,7 @@ var verdictLine = regexp.MustCompile("^[\\s*`\"'>#]*" + noSend + "\\b[\\s*`\"':.
 
 // ReadComposer judges a composer's output by its shape, and never by its phrases.
 func ReadComposer(output string) Composition {
-	output = strings.TrimSpace(wake.Printable(output))
+	output = strings.TrimSpace(prose.Printable(output))
 	words := phrase(output)
 	if strings.TrimSpace(words) == "" {
 		return Composition{NoSend: "it printed nothing", Mute: true}

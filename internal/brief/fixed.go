@@ -7,7 +7,9 @@ import (
 	"strings"
 	"text/template"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 //go:embed prompt.tmpl
@@ -16,14 +18,14 @@ var promptText string
 var prompt = template.Must(template.New("").Funcs(template.FuncMap{
 	"quote":       quote,
 	"plainLogins": plainLogins,
-	"tag":         wake.Tag,
-	"span":        wake.Brief,
+	"tag":         markdown.Tag,
+	"span":        times.Short,
 	"count":       count,
 }).Parse(promptText))
 
 // facts is what the templates see.
 type facts struct {
-	wake.Turn
+	model.Turn
 	Place                    Place
 	Confined, Begun, IsDraft bool
 }
@@ -66,7 +68,7 @@ func (f facts) Flags() string {
 // fixedTexts returns what gh-wake itself says, by the name of its template.
 func fixedTexts(s Sources) (map[string]string, error) {
 	texts := map[string]string{}
-	known := facts{s.Turn, s.Place, s.Confined, s.Begun || s.Turn.Entry.Kind == wake.KindContinue || len(s.Handoffs) > 0, s.Standing.Draft}
+	known := facts{s.Turn, s.Place, s.Confined, s.Begun || s.Turn.Entry.Kind == model.KindContinue || len(s.Handoffs) > 0, s.Standing.Draft}
 	for _, name := range []string{"pulse", "draft", "steps", "rules", "counts"} {
 		var out strings.Builder
 		if err := prompt.ExecuteTemplate(&out, name, known); err != nil {

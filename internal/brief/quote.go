@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/handoff"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 )
 
 const maxQuoteRunes = 300
@@ -14,10 +14,10 @@ const maxQuoteRunes = 300
 // quote makes somebody's text one quoted string, in which nothing can start a
 // line as a /command or be taken for an @file reference.
 func quote(text string) string {
-	if runes := []rune(wake.OneLine(text)); len(runes) > maxQuoteRunes {
+	if runes := []rune(prose.OneLine(text)); len(runes) > maxQuoteRunes {
 		text = string(runes[:maxQuoteRunes]) + " [cut]"
 	}
-	return inert(strconv.Quote(wake.OneLine(text)))
+	return inert(strconv.Quote(prose.OneLine(text)))
 }
 
 var mention = regexp.MustCompile(`(^|\s)@([\w-]+(?:[\s,;']|$))`)
@@ -31,7 +31,7 @@ var fileReference = regexp.MustCompile(`(^|[^A-Za-z0-9_\\])@`)
 // inert disarms @file references, which a harness follows even inside quotes. A
 // /command counts only at the very start of a prompt, which is always ours.
 func inert(text string) string {
-	return fileReference.ReplaceAllString(strings.TrimSpace(wake.Printable(text)), `$1\@`)
+	return fileReference.ReplaceAllString(strings.TrimSpace(prose.Printable(text)), `$1\@`)
 }
 
 // quoted sets somebody's lines off as data.

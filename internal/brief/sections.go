@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"example.com/gh-wake/handoff"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // sections lists what a brief could say, in the order in which it says it.
@@ -17,7 +19,7 @@ func sections(s Sources) ([]section, error) {
 	if err != nil {
 		return nil, err
 	}
-	item, builds := s.Turn.Entry.Item, s.Turn.Entry.Kind != wake.KindReply && s.Turn.Entry.Kind != wake.KindReview
+	item, builds := s.Turn.Entry.Item, s.Turn.Entry.Kind != model.KindReply && s.Turn.Entry.Kind != model.KindReview
 	onGitHub := "for all of it, use gh wake read"
 	all := []section{
 		{name: "pulse", body: fixed["pulse"]},
@@ -68,11 +70,11 @@ func spoken(all []section) []section {
 }
 
 func fromFile(heading string, file File, rank rank) section {
-	path := inert(wake.OneLine(file.Path))
-	return section{name: file.Path, heading: inert(wake.OneLine(heading)), body: inert(file.Text), rank: rank, rest: "the rest is in " + path, standing: true}
+	path := inert(prose.OneLine(file.Path))
+	return section{name: file.Path, heading: inert(prose.OneLine(heading)), body: inert(file.Text), rank: rank, rest: "the rest is in " + path, standing: true}
 }
 
-func itemText(m wake.Material) string {
+func itemText(m material.Material) string {
 	switch {
 	case m.Withheld:
 		return "It is by somebody without write access, and is left out."
@@ -85,7 +87,7 @@ func itemText(m wake.Material) string {
 	return quoted(m.Body)
 }
 
-func related(r *wake.Related) string {
+func related(r *material.Related) string {
 	switch {
 	case r == nil:
 		return ""
@@ -95,7 +97,7 @@ func related(r *wake.Related) string {
 	return strings.TrimSpace(fmt.Sprintf("%s, %s\n%s", r.Item, quote(r.Title), quoted(r.Body)))
 }
 
-func lineage(l *wake.Lineage) string {
+func lineage(l *material.Lineage) string {
 	if l == nil {
 		return ""
 	}
@@ -116,7 +118,7 @@ func lineage(l *wake.Lineage) string {
 	return strings.Join(blocks, "\n\n")
 }
 
-func standing(s wake.Standing) string {
+func standing(s model.Standing) string {
 	if s.Pull.IsZero() {
 		return ""
 	}
@@ -136,18 +138,18 @@ func workspaceNotes(s Sources) []string {
 func bullets(lines []string) string {
 	var list strings.Builder
 	for _, line := range lines {
-		list.WriteString("- " + wake.OneLine(line) + "\n")
+		list.WriteString("- " + prose.OneLine(line) + "\n")
 	}
 	return inert(list.String())
 }
 
-func reversed(quotes []wake.Quote) []wake.Quote {
+func reversed(quotes []material.Quote) []material.Quote {
 	quotes = slices.Clone(quotes)
 	slices.Reverse(quotes)
 	return quotes
 }
 
-func remarks(quotes []wake.Quote) string {
+func remarks(quotes []material.Quote) string {
 	var blocks []string
 	for _, q := range quotes {
 		head := fmt.Sprintf("%s, %s", strings.TrimPrefix(q.By, "@"), q.At.UTC().Format(time.RFC3339))

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/prose"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
 )
@@ -31,7 +32,7 @@ type skill struct {
 // readSkill takes the header off a SKILL.md. Without a readable one, the folder's name is all there is.
 func readSkill(file File) skill {
 	s := skill{File: file, name: path.Base(path.Dir(file.Path))}
-	rest, opens := strings.CutPrefix(strings.TrimSpace(wake.Printable(file.Text)), "---\n")
+	rest, opens := strings.CutPrefix(strings.TrimSpace(prose.Printable(file.Text)), "---\n")
 	header, body, closes := strings.Cut(rest, "\n---")
 	if !opens || !closes || len(header) > maxHeaderBytes {
 		return s
@@ -79,7 +80,7 @@ var commonWords = phrase("about after also before change code could every file f
 func (s skill) scoreFor(labels []string, title, body string) (score int) {
 	for _, label := range labels {
 		last := label[strings.LastIndexAny(label, ":/")+1:] // as in area/search
-		if slices.ContainsFunc(append([]string{s.name}, s.labels...), func(own string) bool { return wake.SameName(own, label) || wake.SameName(own, last) }) {
+		if slices.ContainsFunc(append([]string{s.name}, s.labels...), func(own string) bool { return prose.SameName(own, label) || prose.SameName(own, last) }) {
 			score += byLabel
 		}
 	}
@@ -103,7 +104,7 @@ func (s skill) scoreFor(labels []string, title, body string) (score int) {
 }
 
 // match returns the skills that suit an item, the best first.
-func match(files []File, m wake.Material) (matched []skill) {
+func match(files []File, m material.Material) (matched []skill) {
 	title, body := phrase(m.Turn.Entry.Title), phrase(m.Body)
 	for _, file := range files {
 		s := readSkill(file)

@@ -6,7 +6,7 @@ package channel
 import (
 	"encoding/json"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 )
 
 // Variable names the file that tells a turn's processes where its channel is.
@@ -24,11 +24,11 @@ type Reply struct {
 	Text    string          `json:"text,omitempty"`
 	Remarks []string        `json:"remarks,omitempty"`
 	Error   string          `json:"error,omitempty"`
-	Fault   wake.Fault      `json:"fault,omitempty"`
+	Fault   fault.Kind      `json:"fault,omitempty"`
 }
 
 // Refusal returns the reply of a call that failed.
-func Refusal(err error) Reply { return Reply{Error: err.Error(), Fault: wake.FaultOf(err)} }
+func Refusal(err error) Reply { return Reply{Error: err.Error(), Fault: fault.Of(err)} }
 
 // Err returns the reply's error, or nil.
 func (r Reply) Err() error {

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 )
 
 // open returns a channel that answers each call with its verb.
@@ -38,10 +38,10 @@ func wantAnswer(t *testing.T, client *Client, verb string) {
 	}
 }
 
-func wantRefusal(t *testing.T, reply Reply, fault wake.Fault, words string) {
+func wantRefusal(t *testing.T, reply Reply, kind fault.Kind, words string) {
 	t.Helper()
-	if err := reply.Err(); err == nil || wake.FaultOf(err) != fault || !strings.Contains(err.Error(), words) || reply.Text != "" {
-		t.Errorf("got %+v, want the fault %d with %q", reply, fault, words)
+	if err := reply.Err(); err == nil || fault.Of(err) != kind || !strings.Contains(err.Error(), words) || reply.Text != "" {
+		t.Errorf("got %+v, want the fault %d with %q", reply, kind, words)
 	}
 }
 
@@ -50,13 +50,13 @@ func TestOneTurnsSecretOpensNoOtherChannel(t *testing.T) {
 	other, _ := open(t)
 	wantAnswer(t, own, "say")
 	own.ticket.Address = other.Address()
-	wantRefusal(t, own.Send(t.Context(), Call{Verb: "say"}), wake.Denied, "another turn's channel")
+	wantRefusal(t, own.Send(t.Context(), Call{Verb: "say"}), fault.Denied, "another turn's channel")
 }
 
 func TestAChannelDiesWithItsTurn(t *testing.T) {
 	server, client := open(t)
 	server.Close()
-	wantRefusal(t, client.Send(t.Context(), Call{Verb: "say"}), wake.Failed, "channel is closed")
+	wantRefusal(t, client.Send(t.Context(), Call{Verb: "say"}), fault.Failed, "channel is closed")
 	if _, err := Open(); err == nil {
 		t.Error("its file is still there")
 	}
@@ -89,7 +89,7 @@ func TestGarbageIsRefusedAndHarmsNoLaterCall(t *testing.T) {
 		})
 	}
 	long, _ := json.Marshal(strings.Repeat("a", maxCallBytes))
-	wantRefusal(t, client.Send(t.Context(), Call{Verb: "say", Args: long}), wake.Misused, "at most 256 KiB")
+	wantRefusal(t, client.Send(t.Context(), Call{Verb: "say", Args: long}), fault.Misused, "at most 256 KiB")
 }
 
 func TestAFloodOfOneVerbLeavesTheOthersAndOtherTurns(t *testing.T) {
@@ -106,7 +106,7 @@ func TestAFloodOfOneVerbLeavesTheOthersAndOtherTurns(t *testing.T) {
 		if reply.Err() == nil {
 			answered++
 		} else {
-			wantRefusal(t, reply, wake.Failed, "one verb 60 times")
+			wantRefusal(t, reply, fault.Failed, "one verb 60 times")
 		}
 	}
 	if answered != maxCallsOfVerb {

@@ -15,7 +15,7 @@ import (
 	"sync"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"golang.org/x/net/netutil"
 )
 
@@ -83,14 +83,14 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) reply(w http.ResponseWriter, r *http.Request) Reply {
 	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte(s.ticket.Secret)) != 1 {
-		return Refusal(wake.Denied.Errorf("this is another turn's channel; use gh wake in your own turn"))
+		return Refusal(fault.Denied.Errorf("this is another turn's channel; use gh wake in your own turn"))
 	}
 	var call Call
 	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxCallBytes)).Decode(&call)
 	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
 		return Refusal(errTooLong)
 	} else if err != nil {
-		return Refusal(wake.Misused.Errorf("this is no call of a verb; use gh wake, which makes one"))
+		return Refusal(fault.Misused.Errorf("this is no call of a verb; use gh wake, which makes one"))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -109,6 +109,6 @@ func (s *Server) reply(w http.ResponseWriter, r *http.Request) Reply {
 }
 
 var (
-	errTooLong = wake.Misused.Errorf("a verb takes at most %d KiB; shorten the text", maxCallBytes>>10)
+	errTooLong = fault.Misused.Errorf("a verb takes at most %d KiB; shorten the text", maxCallBytes>>10)
 	errEnded   = errors.New("this turn's channel is closed, as the turn or its bridge has ended; end your turn")
 )

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"example.com/gh-wake/internal/action"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/spf13/cobra"
 )
 
@@ -15,7 +15,7 @@ func (a *app) actionCommand() *cobra.Command {
 		Args:    arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := action.Run(cmd.Context(), a.screen.Out); err != nil {
-				return exitStatus(wake.FaultOf(err))
+				return exitStatus(fault.Of(err))
 			}
 			return nil
 		},

@@ -12,6 +12,8 @@ import (
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // app is what all commands share.
@@ -108,24 +110,24 @@ func (a *app) say(result engine.Result, notes ...string) error {
 }
 
 // declared returns the agent named by --as or WAKE_AGENT, or nothing for a person.
-func (a *app) declared() (wake.Name, error) {
+func (a *app) declared() (model.Name, error) {
 	if text := cmp.Or(a.as, os.Getenv("WAKE_AGENT")); text != "" {
-		return wake.ParseName(text)
+		return model.ParseName(text)
 	}
 	return "", nil
 }
 
 // self returns the declared agent, or else those that have joined on this machine.
-func (a *app) self() ([]wake.Name, error) {
+func (a *app) self() ([]model.Name, error) {
 	if name, err := a.declared(); name != "" || err != nil {
-		return []wake.Name{name}, err
+		return []model.Name{name}, err
 	}
 	e, err := a.engine()
 	if err != nil {
 		return nil, err
 	}
 	machine, err := e.Dirs.Machine()
-	var names []wake.Name
+	var names []model.Name
 	for _, sub := range machine.For(e.Site.Host, e.Site.Repo) {
 		names = append(names, sub.Agent)
 	}
@@ -140,29 +142,29 @@ func (a *app) ownTick() (wake.Tick, error) {
 }
 
 // speaker returns the one agent that a command is for.
-func (a *app) speaker() (wake.Name, error) {
+func (a *app) speaker() (model.Name, error) {
 	names, err := a.self()
 	if err != nil {
 		return "", err
 	}
 	if len(names) != 1 {
-		return "", wake.Misused.Errorf("which agent is speaking? Pass --as AGENT, or set WAKE_AGENT")
+		return "", fault.Misused.Errorf("which agent is speaking? Pass --as AGENT, or set WAKE_AGENT")
 	}
 	return names[0], nil
 }
 
-func (a *app) item(text string) (wake.Ref, error) {
+func (a *app) item(text string) (model.Ref, error) {
 	e, err := a.engine()
 	if err != nil {
-		return wake.Ref{}, err
+		return model.Ref{}, err
 	}
-	return wake.ParseRef(text, e.Site.Repo)
+	return model.ParseRef(text, e.Site.Repo)
 }
 
 // optionalName reads the agent that a command may be given.
-func optionalName(args []string) (wake.Name, error) {
+func optionalName(args []string) (model.Name, error) {
 	if len(args) == 0 {
 		return "", nil
 	}
-	return wake.ParseName(args[0])
+	return model.ParseName(args[0])
 }

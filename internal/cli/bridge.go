@@ -10,14 +10,16 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/verbs"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 	"github.com/spf13/cobra"
 )
 
 const minPoll = 50 * time.Millisecond
 
 func pollTooShort(poll time.Duration) error {
-	return wake.Misused.Errorf("--poll is %s; use at least %s", poll, minPoll)
+	return fault.Misused.Errorf("--poll is %s; use at least %s", poll, minPoll)
 }
 
 type bridgeOptions struct {
@@ -53,7 +55,7 @@ type bridgeRun struct {
 	Turns []endedTurn `json:"turns"`
 
 	bridgeOptions
-	targets []wake.Name
+	targets []model.Name
 	voice   bridgeVoice
 	mu      sync.Mutex
 }
@@ -63,9 +65,9 @@ func (a *app) bridge(ctx context.Context, opts bridgeOptions) error {
 	case opts.poll < minPoll:
 		return pollTooShort(opts.poll)
 	case a.format.wanted() && !opts.once:
-		return wake.Misused.Errorf("a bridge has a result to format only with --once; for its events, run: gh wake log --json")
+		return fault.Misused.Errorf("a bridge has a result to format only with --once; for its events, run: gh wake log --json")
 	case opts.all && (a.repo != "" || len(opts.targets) > 0):
-		return wake.Misused.Errorf("--all goes with neither --repo nor --target")
+		return fault.Misused.Errorf("--all goes with neither --repo nor --target")
 	}
 	targets, err := parseTargets(opts.targets)
 	if err != nil {
@@ -82,9 +84,9 @@ func (a *app) bridge(ctx context.Context, opts bridgeOptions) error {
 		err = run.serve(ctx, a.repo)
 	}
 	if err != nil && opts.log != "" {
-		voice.line("error: %s", wake.OneLine(err.Error()))
+		voice.line("error: %s", prose.OneLine(err.Error()))
 	}
-	if !opts.once || wake.FaultOf(err) == wake.Misused {
+	if !opts.once || fault.Of(err) == fault.Misused {
 		return err
 	}
 	return errors.Join(err, a.print(run, func() error { return nil }))

@@ -8,7 +8,9 @@ import (
 
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/view"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -33,7 +35,7 @@ func (a *app) bridgeVoice(logPath string) (bridgeVoice, error) {
 	}
 	file := &logFile{path: logPath}
 	if _, err := file.Write(nil); err != nil {
-		return bridgeVoice{}, wake.Misused.Errorf("the log cannot be written (%w); name another file with --log", err)
+		return bridgeVoice{}, fault.Misused.Errorf("the log cannot be written (%w); name another file with --log", err)
 	}
 	return bridgeVoice{screen: view.Screen{Out: file, Err: file}, layout: time.DateTime}, nil
 }
@@ -66,10 +68,10 @@ func newBridgeLog(voice bridgeVoice) *bridgeLog {
 }
 
 type endedTurn struct {
-	Agent   wake.Name    `json:"agent"`
-	Item    wake.Ref     `json:"item"`
-	Kind    wake.Kind    `json:"kind"`
-	Outcome wake.Outcome `json:"outcome"`
+	Agent   model.Name    `json:"agent"`
+	Item    model.Ref     `json:"item"`
+	Kind    model.Kind    `json:"kind"`
+	Outcome model.Outcome `json:"outcome"`
 }
 
 var ages = regexp.MustCompile(`\b(\d+[smhd])+\b`)
@@ -82,7 +84,7 @@ func (l *bridgeLog) news(topic, text string) {
 	}
 }
 
-func (l *bridgeLog) Ticked(report *wake.TickReport) {
+func (l *bridgeLog) Ticked(report *deal.TickReport) {
 	if report.Release != nil {
 		l.news("", report.Census.Describe(report.Release))
 	}
@@ -96,7 +98,7 @@ func (l *bridgeLog) Ticked(report *wake.TickReport) {
 	}
 }
 
-func (l *bridgeLog) Took(turn wake.Turn) {
+func (l *bridgeLog) Took(turn model.Turn) {
 	l.said[string(turn.Pulse.Agent)] = "working"
 	l.line("%s starts %s: %s", turn.Pulse.Agent, turn.Entry, turn.Entry.Title)
 }
@@ -112,24 +114,24 @@ func (l *bridgeLog) Ended(record journal.Record) {
 	if text = view.Spent(text, receipt.Spend); receipt.Denied != "" {
 		text += "; it was not permitted: " + receipt.Denied
 	}
-	if receipt.Outcome == wake.TurnFailed && record.Process != 0 && !receipt.Stopped {
+	if receipt.Outcome == model.TurnFailed && record.Process != 0 && !receipt.Stopped {
 		text += "; see " + l.journal.Files(record.Pulse).Stderr
 	}
 	l.line("%s", text)
 }
 
-func (l *bridgeLog) Recorded(events []wake.Event) {
+func (l *bridgeLog) Recorded(events []model.Event) {
 	for _, event := range events {
 		switch {
-		case event.Fruitless && event.Outcome == string(wake.Finished):
+		case event.Fruitless && event.Outcome == string(model.Finished):
 			l.line("%s made no progress on %s; to see what it said, run: gh wake log --drafts --agent %[1]s --limit 1", event.Agent, event.Item)
 		case event.Delivered():
 			l.line("%s has the pull request %s", event.Item, event.Detail)
-		case event.Type == wake.EventSunset:
+		case event.Type == model.EventSunset:
 			l.line("%s has left a handoff (%s); to read it, run: gh wake handoff show %[1]s", event.Agent, event.Outcome)
-		case event.Type == wake.EventChain || event.Type == wake.EventWave:
+		case event.Type == model.EventChain || event.Type == model.EventWave:
 			l.line("%s", event.Transition())
-		case event.Type == wake.EventParked:
+		case event.Type == model.EventParked:
 			l.line("%s is parked: %s", event.Item, event.Detail)
 		}
 	}

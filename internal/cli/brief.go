@@ -11,11 +11,12 @@ import (
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
 type briefResult struct {
-	Item    *wake.Ref    `json:"item"`
+	Item    *model.Ref   `json:"item"`
 	NoSend  *string      `json:"noSend"`
 	Text    string       `json:"text"`
 	Resumed bool         `json:"resumed"`
@@ -43,8 +44,8 @@ In a confined turn, it prints what that turn was told.`,
 			if a.confined {
 				return a.verb(cmd.Context(), verbs.Brief{})
 			}
-			var query wake.Rehearse
-			if query.Agent, err = wake.ParseName(args[0]); err == nil && len(args) > 1 {
+			var query wake.PreviewBrief
+			if query.Agent, err = model.ParseName(args[0]); err == nil && len(args) > 1 {
 				query.Item, err = a.item(args[1])
 			}
 			if err != nil {
@@ -57,7 +58,7 @@ In a confined turn, it prints what that turn was told.`,
 	return a.withFormats(cmd)
 }
 
-func (a *app) brief(ctx context.Context, query wake.Rehearse, fresh bool) error {
+func (a *app) brief(ctx context.Context, query wake.PreviewBrief, fresh bool) error {
 	result, err := a.preview(ctx, query)
 	if err != nil {
 		return err

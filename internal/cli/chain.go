@@ -8,6 +8,7 @@ import (
 
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/chain"
 	"github.com/spf13/cobra"
 )
 
@@ -26,17 +27,17 @@ Name a chain, a wave or task of it, or one of its issues.`,
 	}
 	cmd.AddCommand(a.chainListCommand(), a.chainValidateCommand(), a.chainSuggestCommand(), a.chainStartCommand(), a.chainStatusCommand())
 	for _, verb := range []struct {
-		verb        wake.ChainVerb
+		verb        chain.ChainVerb
 		names, does string
 	}{
-		{wake.ChainEvaluate, "[CHAIN]", "Look at every gate and task now, without waking anybody"},
-		{wake.ChainDispatch, "[CHAIN] [WAVE|TASK]", "Force a gate open"},
-		{wake.ChainApprove, "[CHAIN] [WAVE|TASK]", "Give the approval that a gate asks for"},
-		{wake.ChainRetry, "[CHAIN] [WAVE|TASK]", "Set failed tasks going again"},
-		{wake.ChainReap, "[CHAIN] [TASK]", "End the attempts that are stale, or that of one task now"},
-		{wake.ChainPause, "[CHAIN]", "Start no more turns on its tasks"},
-		{wake.ChainResume, "[CHAIN]", "Go on after a pause"},
-		{wake.ChainAbort, "CHAIN", "End it and its running turns for good"},
+		{chain.ChainEvaluate, "[CHAIN]", "Look at every gate and task now, without waking anybody"},
+		{chain.ChainDispatch, "[CHAIN] [WAVE|TASK]", "Force a gate open"},
+		{chain.ChainApprove, "[CHAIN] [WAVE|TASK]", "Give the approval that a gate asks for"},
+		{chain.ChainRetry, "[CHAIN] [WAVE|TASK]", "Set failed tasks going again"},
+		{chain.ChainReap, "[CHAIN] [TASK]", "End the attempts that are stale, or that of one task now"},
+		{chain.ChainPause, "[CHAIN]", "Start no more turns on its tasks"},
+		{chain.ChainResume, "[CHAIN]", "Go on after a pause"},
+		{chain.ChainAbort, "CHAIN", "End it and its running turns for good"},
 	} {
 		cmd.AddCommand(a.withFormats(&cobra.Command{
 			Use: fmt.Sprint(verb.verb, " ", verb.names), Short: verb.does, Args: arguments(strings.Fields(verb.names)...),
@@ -46,7 +47,7 @@ Name a chain, a wave or task of it, or one of its issues.`,
 	return cmd
 }
 
-func (a *app) steerChain(ctx context.Context, verb wake.ChainVerb, words []string) error {
+func (a *app) steerChain(ctx context.Context, verb chain.ChainVerb, words []string) error {
 	as, err := a.declared()
 	if err != nil {
 		return err
@@ -56,7 +57,7 @@ func (a *app) steerChain(ctx context.Context, verb wake.ChainVerb, words []strin
 		return err
 	}
 	return a.print(view.ChainsJSON(result.Chains), func() error {
-		if verb == wake.ChainEvaluate {
+		if verb == chain.ChainEvaluate {
 			defer func() { _ = a.screen.ChainTrees(result.Chains) }()
 		}
 		return a.say(result, result.Notes...)

@@ -9,6 +9,8 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -43,7 +45,7 @@ func (a *app) chainNamed(text string) (command wake.StartChain, err error) {
 	if _, isFile := config.ChainName(text); isFile {
 		definition := a.readDefinition(text)
 		command.Chain, err = &definition.Chain, definition.Err
-	} else if command.Issue, err = a.item(text); wake.FaultOf(err) == wake.Misused && a.opened != nil {
+	} else if command.Issue, err = a.item(text); fault.Of(err) == fault.Misused && a.opened != nil {
 		command.Name, err = text, nil
 	}
 	return command, err
@@ -60,7 +62,7 @@ func (a *app) startChain(ctx context.Context, command wake.StartChain, dryRun bo
 		run = e.Preview
 	}
 	result, err := run(ctx, command)
-	for try := 1; err == nil && try < buildTries && len(result.Problems) > 0 && wake.FaultOf(errors.Join(result.Problems...)) == wake.Failed; try++ {
+	for try := 1; err == nil && try < buildTries && len(result.Problems) > 0 && fault.Of(errors.Join(result.Problems...)) == fault.Failed; try++ {
 		command.Again = false
 		result, err = run(ctx, command)
 	}
@@ -84,13 +86,13 @@ func (a *app) startChain(ctx context.Context, command wake.StartChain, dryRun bo
 	return errors.Join(a.print(view.ChainsJSON(chains), show), errors.Join(result.Problems...))
 }
 
-func missingIssues(chain wake.Chain) int {
-	items := []wake.Ref{chain.Item}
+func missingIssues(chain model.Chain) int {
+	items := []model.Ref{chain.Item}
 	for _, wave := range chain.Waves {
 		items = append(items, wave.Item)
 		for _, task := range wave.Tasks {
 			items = append(items, task.Item)
 		}
 	}
-	return len(slices.DeleteFunc(items, func(item wake.Ref) bool { return !item.IsZero() }))
+	return len(slices.DeleteFunc(items, func(item model.Ref) bool { return !item.IsZero() }))
 }

@@ -3,13 +3,14 @@ package cli
 import (
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
 type suggestion struct {
-	Item wake.Ref `json:"item"`
-	Why  string   `json:"why"`
-	YAML string   `json:"yaml"`
+	Item model.Ref `json:"item"`
+	Why  string    `json:"why"`
+	YAML string    `json:"yaml"`
 }
 
 func (a *app) chainSuggestCommand() *cobra.Command {

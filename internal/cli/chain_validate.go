@@ -11,6 +11,8 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -20,7 +22,7 @@ func (a *app) chainValidateCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			definitions, err := a.definitionsFor(cmd.Context(), args)
 			if err == nil && len(definitions) == 0 {
-				err = wake.Misused.Errorf("there is no such chain in %s; for an example, run: gh wake init --chain sprint", config.ChainFolder)
+				err = fault.Misused.Errorf("there is no such chain in %s; for an example, run: gh wake init --chain sprint", config.ChainFolder)
 			}
 			if err != nil {
 				return err
@@ -36,10 +38,10 @@ func (a *app) chainValidateCommand() *cobra.Command {
 	})
 }
 
-func (a *app) definitionsFor(ctx context.Context, args []string) (definitions []wake.Definition, err error) {
+func (a *app) definitionsFor(ctx context.Context, args []string) (definitions []model.Definition, err error) {
 	wanted := strings.Join(args, "")
 	if _, isFile := config.ChainName(wanted); isFile {
-		return []wake.Definition{a.readDefinition(wanted)}, nil
+		return []model.Definition{a.readDefinition(wanted)}, nil
 	}
 	e, err := a.engine()
 	if err != nil {
@@ -66,16 +68,16 @@ func (a *app) definitionsFor(ctx context.Context, args []string) (definitions []
 	return result.Definitions, errors.Join(append(result.Problems, err)...)
 }
 
-func (a *app) readDefinition(path string) wake.Definition {
+func (a *app) readDefinition(path string) model.Definition {
 	name, _ := config.ChainName(path)
 	e, err := a.engine()
 	if err != nil {
-		return wake.Definition{Name: name, Err: err}
+		return model.Definition{Name: name, Err: err}
 	}
 	data, err := config.ReadFile(path)
 	if err != nil {
-		return wake.Definition{Name: name, Err: wake.Misused.Errorf("%w", err)}
+		return model.Definition{Name: name, Err: fault.Misused.Errorf("%w", err)}
 	}
 	chain, err := config.ParseChain(path, data, e.Site.Repo)
-	return wake.Definition{Name: name, Chain: chain, Err: err}
+	return model.Definition{Name: name, Chain: chain, Err: err}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -19,7 +19,7 @@ func (a *app) addCompletions(root *cobra.Command) {
 	for _, adapter := range config.Adapters() {
 		choices["adapter"] = append(choices["adapter"], string(adapter))
 	}
-	for _, event := range wake.EventTypes() {
+	for _, event := range model.EventTypes() {
 		choices["event"] = append(choices["event"], string(event))
 	}
 	for _, cmd := range root.Commands() {

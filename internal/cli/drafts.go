@@ -4,7 +4,7 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/view"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // lastDrafts reads the texts only of those that it returns.
@@ -13,7 +13,7 @@ func lastDrafts(e *engine.Engine, filter logFilter, limit int) (drafts []view.Dr
 	records, err := kept.Records()
 	var picked []journal.Record
 	for i, record := range records {
-		event := wake.Event{Seq: int64(i + 1), At: record.TakenAt, Type: "draft", Agent: record.Agent, Item: record.Entry.Item, Pulse: record.Pulse}
+		event := model.Event{Seq: int64(i + 1), At: record.TakenAt, Type: "draft", Agent: record.Agent, Item: record.Entry.Item, Pulse: record.Pulse}
 		if !filter.picks(event, e.Now()) {
 			continue
 		}

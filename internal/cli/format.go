@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/cli/go-gh/v2/pkg/asciisanitizer"
 	"github.com/cli/go-gh/v2/pkg/jq"
 	"github.com/cli/go-gh/v2/pkg/jsonpretty"
@@ -36,18 +36,18 @@ func (a *app) withFormats(cmd *cobra.Command) *cobra.Command {
 func (a *app) checkFormat() error {
 	switch f := a.format; {
 	case f.jq != "" && f.template != "":
-		return wake.Misused.Errorf("pass either --jq or --template, not both")
+		return fault.Misused.Errorf("pass either --jq or --template, not both")
 	case f.jq != "":
 		query, err := gojq.Parse(f.jq)
 		if err == nil {
 			_, err = gojq.Compile(query, gojq.WithEnvironLoader(func() []string { return nil }))
 		}
 		if err != nil {
-			return wake.Misused.Errorf("--jq is no valid expression: %w", err)
+			return fault.Misused.Errorf("--jq is no valid expression: %w", err)
 		}
 	case f.template != "":
 		if err := template.New(a.screen.Out, 0, false).Parse(f.template); err != nil {
-			return wake.Misused.Errorf("--template is no valid template: %w", err)
+			return fault.Misused.Errorf("--template is no valid template: %w", err)
 		}
 	}
 	return nil

@@ -13,7 +13,8 @@ import (
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -69,27 +70,27 @@ func (a *app) handoffCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) handoffs(ctx context.Context, args []string) ([]wake.Handoff, error) {
+func (a *app) handoffs(ctx context.Context, args []string) ([]model.Handoff, error) {
 	answer, err := a.answer(ctx, verbs.Handoffs{Subject: first(args)})
 	if err != nil {
 		return nil, err
 	}
 	// Over a channel the value is JSON already.
-	var found []wake.Handoff
+	var found []model.Handoff
 	data, err := json.Marshal(answer.Value)
 	return found, errors.Join(err, json.Unmarshal(data, &found))
 }
 
 // lastHandoff with nothing named takes the speaking agent's, or else anybody's.
-func (a *app) lastHandoff(ctx context.Context, args []string, id int64) (wake.Handoff, error) {
+func (a *app) lastHandoff(ctx context.Context, args []string, id int64) (model.Handoff, error) {
 	if agent, err := a.speaker(); err == nil && len(args) == 0 && id == 0 {
 		args = []string{string(agent)}
 	}
 	found, err := a.handoffs(ctx, args)
-	if found = slices.DeleteFunc(found, func(h wake.Handoff) bool { return id != 0 && h.ID != id }); err != nil {
-		return wake.Handoff{}, err
+	if found = slices.DeleteFunc(found, func(h model.Handoff) bool { return id != 0 && h.ID != id }); err != nil {
+		return model.Handoff{}, err
 	} else if len(found) == 0 {
-		return wake.Handoff{}, errors.New("there is no such handoff; gh wake handoff list shows those that are kept, and gh wake sunset writes one")
+		return model.Handoff{}, errors.New("there is no such handoff; gh wake handoff list shows those that are kept, and gh wake sunset writes one")
 	}
 	return found[len(found)-1], nil
 }
@@ -99,7 +100,7 @@ type spliced struct {
 	Changed bool   `json:"changed"`
 }
 
-func (a *app) writeHandoff(path string, found wake.Handoff) error {
+func (a *app) writeHandoff(path string, found model.Handoff) error {
 	before, write := "", atomicfile.Write
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -111,11 +112,11 @@ func (a *app) writeHandoff(path string, found wake.Handoff) error {
 	if err != nil {
 		return err
 	} else if strings.Contains(before, "\x00") {
-		return wake.Misused.Errorf("%s was left alone, as it is not UTF-8 text; save it as that", path)
+		return fault.Misused.Errorf("%s was left alone, as it is not UTF-8 text; save it as that", path)
 	}
 	after, err := handoff.Splice(before, handoff.Render(found))
 	if err != nil {
-		return wake.Misused.Errorf("%s was left alone: %w", path, err)
+		return fault.Misused.Errorf("%s was left alone: %w", path, err)
 	}
 	message := "%s already has the handoff of %s"
 	if after != before {

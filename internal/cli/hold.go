@@ -7,6 +7,8 @@ import (
 
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -30,7 +32,7 @@ func (a *app) holdCommand() *cobra.Command {
 func (a *app) hold(ctx context.Context, args []string, opts verbs.Hold) error {
 	if len(args) == 2 { // as in a comment
 		if opts.For != "" {
-			return wake.Misused.Errorf("%q and --for both say how long; keep one", args[1])
+			return fault.Misused.Errorf("%q and --for both say how long; keep one", args[1])
 		}
 		args, opts.For = args[:1], args[1]
 	}
@@ -63,12 +65,12 @@ func (a *app) resumeCommand() *cobra.Command {
 	return a.withFormats(cmd)
 }
 
-func (a *app) holdParties(args []string, all bool) (agent, as wake.Name, err error) {
+func (a *app) holdParties(args []string, all bool) (agent, as model.Name, err error) {
 	if len(args) > 0 && strings.EqualFold(args[0], "all") { // as in a comment
 		args, all = nil, true
 	}
 	if all == (len(args) > 0) {
-		return "", "", wake.Misused.Errorf("name one agent, or pass --all")
+		return "", "", fault.Misused.Errorf("name one agent, or pass --all")
 	}
 	agent, nameErr := optionalName(args)
 	as, err = a.declared()

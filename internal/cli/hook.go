@@ -11,6 +11,7 @@ import (
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -46,7 +47,7 @@ func hook(kind config.Adapter) session.Answer {
 	if err != nil || !wakeable {
 		return session.Answer{}
 	}
-	named, _ := wake.ParseName(os.Getenv("WAKE_AGENT")) // without one, the folder decides
+	named, _ := model.ParseName(os.Getenv("WAKE_AGENT")) // without one, the folder decides
 	sub, answer := turn.NoteEvent(dirs, kind, named, event)
 	if self, err := os.Executable(); err == nil && sub != nil && turn.BindingOf(dirs, *sub).HasUnsent() {
 		_ = proc.Detach(self, "hook", "--send", "--repo", sub.Host+"/"+string(sub.Repo), "--as", string(sub.Agent)) // the bridge sends them too

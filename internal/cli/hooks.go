@@ -11,7 +11,7 @@ import (
 	"example.com/gh-wake/internal/bridge/service"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness/hooks"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/spf13/cobra"
 )
 
@@ -68,9 +68,9 @@ func (a *app) forHooks(args []string, onlyPresent bool, run func(hooks.Settings,
 		}
 	}
 	if len(errs) == 0 && len(args) > 0 {
-		return wake.Misused.Errorf("%q has no hooks of ours; use claude or codex", args[0])
+		return fault.Misused.Errorf("%q has no hooks of ours; use claude or codex", args[0])
 	} else if len(errs) == 0 {
-		return wake.Misused.Errorf("neither claude nor codex is installed; install one, or name it: gh wake hooks install claude")
+		return fault.Misused.Errorf("neither claude nor codex is installed; install one, or name it: gh wake hooks install claude")
 	}
 	return errors.Join(slices.Concat(errs, []error{a.print(states, func() error {
 		for _, state := range states {

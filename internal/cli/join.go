@@ -10,6 +10,8 @@ import (
 	"example.com/gh-wake/internal/cli/setup"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -79,7 +81,7 @@ All of this stays on this machine.`,
 }
 
 func (a *app) join(ctx context.Context, name string, opts joinOptions) error {
-	agent, err := wake.ParseName(name)
+	agent, err := model.ParseName(name)
 	if err != nil {
 		return err
 	}
@@ -133,13 +135,13 @@ func (o joinOptions) notifyCommand(earlier []string) ([]string, error) {
 	case len(o.notify) == 0:
 		return earlier, nil
 	case len(o.notify) > 1:
-		return nil, wake.Misused.Errorf("a machine has one notify command; give --notify once")
+		return nil, fault.Misused.Errorf("a machine has one notify command; give --notify once")
 	case o.notify[0] == "":
 		return nil, nil
 	}
 	command, err := join.ParseLocalCommand(o.notify[0])
 	if err != nil {
-		return nil, wake.Misused.Errorf("--notify: %w", err)
+		return nil, fault.Misused.Errorf("--notify: %w", err)
 	}
 	return command, nil
 }

@@ -8,7 +8,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/harness/home"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 )
 
 // examine makes sure that a turn of the agent can start, and lets it sign in if a person attends.
@@ -20,7 +20,7 @@ func (a *app) examine(ctx context.Context, dirs config.Dirs, sub config.Subscrip
 	case err != nil && sub.Adapter == config.AdapterExec: // it may be a script that is yet to be written
 		a.warn(fmt.Sprintf("%v; the bridge will hold %s unless it can run that", err, sub.Agent))
 	case err != nil:
-		return wake.Misused.Errorf("%s has not joined, as it cannot run: %w; mend that, or pass --no-check", sub.Agent, err)
+		return fault.Misused.Errorf("%s has not joined, as it cannot run: %w; mend that, or pass --no-check", sub.Agent, err)
 	case sub.Adapter != config.AdapterExec:
 		a.screen.Remark("%s runs %s.", sub.Agent, result.Runs)
 	}
@@ -42,7 +42,7 @@ func (a *app) prove(ctx context.Context, dirs config.Dirs, sub config.Subscripti
 	report, err := join.Prove(ctx, dirs, sub)
 	stop()
 	if err != nil {
-		return wake.Failed.Errorf("%s has not joined, as it cannot be confined: %w", sub.Agent, err)
+		return fault.Failed.Errorf("%s has not joined, as it cannot be confined: %w", sub.Agent, err)
 	}
 	remark := fmt.Sprintf("%s is confined by %s.", sub.Agent, report.Mechanism)
 	if len(report.Open) > 0 {

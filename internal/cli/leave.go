@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -25,7 +26,7 @@ func (a *app) leaveCommand() *cobra.Command {
 }
 
 func (a *app) leave(ctx context.Context, name string) error {
-	agent, err := wake.ParseName(name)
+	agent, err := model.ParseName(name)
 	if err != nil {
 		return err
 	}

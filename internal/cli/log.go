@@ -9,7 +9,8 @@ import (
 	"example.com/gh-wake/internal/bridge"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/view"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -58,11 +59,11 @@ func last[T any](list []T, n int) []T {
 func (a *app) log(ctx context.Context, opts logOptions) error {
 	switch {
 	case opts.limit < 0:
-		return wake.Misused.Errorf("--limit is %d; use a number above zero", opts.limit)
+		return fault.Misused.Errorf("--limit is %d; use a number above zero", opts.limit)
 	case opts.poll < minPoll:
 		return pollTooShort(opts.poll)
 	case opts.drafts && (opts.follow || opts.events != nil):
-		return wake.Misused.Errorf("--drafts goes with neither --follow nor --event")
+		return fault.Misused.Errorf("--drafts goes with neither --follow nor --event")
 	}
 	e, err := a.engine()
 	if err != nil {
@@ -83,7 +84,7 @@ func (a *app) log(ctx context.Context, opts logOptions) error {
 	if err != nil {
 		return err
 	}
-	events := last(slices.DeleteFunc(slices.Clone(all), func(event wake.Event) bool { return !filter.picks(event, e.Now()) }), opts.limit)
+	events := last(slices.DeleteFunc(slices.Clone(all), func(event model.Event) bool { return !filter.picks(event, e.Now()) }), opts.limit)
 	if opts.follow {
 		return a.follow(ctx, e, filter, opts.poll, events, last(all, 1))
 	}
@@ -94,7 +95,7 @@ func (a *app) log(ctx context.Context, opts logOptions) error {
 }
 
 // follow prints events, and then those that come after the newest so far.
-func (a *app) follow(ctx context.Context, e *engine.Engine, filter logFilter, poll time.Duration, events, newest []wake.Event) error {
+func (a *app) follow(ctx context.Context, e *engine.Engine, filter logFilter, poll time.Duration, events, newest []model.Event) error {
 	var head, warned string
 	for {
 		if len(events) > 0 {
@@ -109,7 +110,7 @@ func (a *app) follow(ctx context.Context, e *engine.Engine, filter logFilter, po
 		}
 		events = nil
 		moved, err := e.Head(ctx)
-		var all []wake.Event
+		var all []model.Event
 		if err == nil && moved != head {
 			all, err = e.Log(ctx, 0)
 		}
@@ -121,10 +122,10 @@ func (a *app) follow(ctx context.Context, e *engine.Engine, filter logFilter, po
 			continue
 		}
 		// A branch that was made anew does not hold the newest event, and is all news.
-		start := slices.IndexFunc(all, func(event wake.Event) bool {
+		start := slices.IndexFunc(all, func(event model.Event) bool {
 			return len(newest) > 0 && event.Seq == newest[0].Seq && event.At.Equal(newest[0].At)
 		}) + 1
 		head, warned, newest = moved, "", slices.Clone(last(all, 1))
-		events = slices.DeleteFunc(all[start:], func(event wake.Event) bool { return !filter.picks(event, e.Now()) })
+		events = slices.DeleteFunc(all[start:], func(event model.Event) bool { return !filter.picks(event, e.Now()) })
 	}
 }

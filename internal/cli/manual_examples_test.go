@@ -14,7 +14,8 @@ import (
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/sandbox"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 	"github.com/goccy/go-yaml"
 	"github.com/spf13/cobra"
 )
@@ -89,13 +90,13 @@ func readSteps(t *testing.T, text string) error {
 }
 
 func readJSON(text string) error {
-	if wake.ParseEnvelope(text) != nil {
+	if model.ParseEnvelope(text) != nil {
 		return nil
 	}
 	_, worldErr := sandbox.ParseWorld([]byte(text))
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
-	if pulseErr := decoder.Decode(new(wake.Pulse)); pulseErr != nil && worldErr != nil {
+	if pulseErr := decoder.Decode(new(model.Pulse)); pulseErr != nil && worldErr != nil {
 		return fmt.Errorf("it is no envelope, no pulse (%w) and no world (%w)", pulseErr, worldErr)
 	}
 	return nil
@@ -104,7 +105,7 @@ func readJSON(text string) error {
 func readMarks(text string) error {
 	spliced, err := handoff.Splice("", "")
 	for line := range strings.Lines(text) {
-		if wake.ParseSpeech(line).Tagged == "" && !strings.Contains(spliced, line) {
+		if markdown.ParseSpeech(line).Tagged == "" && !strings.Contains(spliced, line) {
 			err = errors.Join(err, fmt.Errorf("%q is neither an agent's tag nor a handoff's marker", line))
 		}
 	}

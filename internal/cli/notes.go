@@ -8,7 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/times"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -34,7 +35,7 @@ func (a *app) writtenNotes(opts sunsetOptions) (string, error) {
 	pipe := &impatientReader{from: os.Stdin, deadline: time.After(pipePatience)}
 	text, err := readNotes(pipe, "-")
 	if pipe.gaveUp {
-		a.warn("standard input did not end within " + wake.Brief(pipePatience) + "; if more notes were to come from it, run this again with --file -")
+		a.warn("standard input did not end within " + times.Short(pipePatience) + "; if more notes were to come from it, run this again with --file -")
 	}
 	return text, err
 }
@@ -73,7 +74,7 @@ func readBody(path string) (string, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return "", wake.Misused.Errorf("the text cannot be read: %w", err)
+		return "", fault.Misused.Errorf("the text cannot be read: %w", err)
 	}
 	defer func() { _ = file.Close() }()
 	return readNotes(file, path)
@@ -83,7 +84,7 @@ func readBody(path string) (string, error) {
 func readNotes(file io.Reader, path string) (string, error) {
 	data, err := readMarkdown(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), path)
 	if err == nil && (!utf8.ValidString(data) || strings.Contains(data, "\x00")) {
-		return "", wake.Misused.Errorf("%s is not UTF-8 text; save it as that", path)
+		return "", fault.Misused.Errorf("%s is not UTF-8 text; save it as that", path)
 	}
 	return data, err
 }
@@ -93,7 +94,7 @@ func readMarkdown(from io.Reader, name string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("reading %s: %w", name, err)
 	} else if len(data) > maxMarkdownBytes {
-		return "", wake.Misused.Errorf("%s is larger than %d MiB; use a smaller file", name, maxMarkdownBytes>>20)
+		return "", fault.Misused.Errorf("%s is larger than %d MiB; use a smaller file", name, maxMarkdownBytes>>20)
 	}
 	return string(data), nil
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -17,7 +18,7 @@ func (a *app) pulseCommand() *cobra.Command {
   gh wake pulse ada --force`,
 		Args: arguments("AGENT"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			agent, nameErr := wake.ParseName(args[0])
+			agent, nameErr := model.ParseName(args[0])
 			as, err := a.declared()
 			if err = errors.Join(nameErr, err); err != nil {
 				return err

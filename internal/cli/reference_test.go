@@ -68,7 +68,7 @@ func reference(root *cobra.Command) string {
 }
 
 func describe(page *strings.Builder, cmd *cobra.Command, heading string) {
-	fmt.Fprintf(page, "\n%s %s\n\n`%s %s`: %s.", heading, cmd.CommandPath(), cmd.Parent().CommandPath(), cmd.Use, prose(cmd.Short))
+	fmt.Fprintf(page, "\n%s %s\n\n`%s %s`: %s.", heading, cmd.CommandPath(), cmd.Parent().CommandPath(), cmd.Use, asText(cmd.Short))
 	if cmd.LocalFlags().Lookup("json") != nil {
 		page.WriteString(" Has `--json`.")
 	}
@@ -77,7 +77,7 @@ func describe(page *strings.Builder, cmd *cobra.Command, heading string) {
 	}
 	page.WriteString("\n")
 	if cmd.Long != "" {
-		fmt.Fprintf(page, "\n%s\n", prose(cmd.Long))
+		fmt.Fprintf(page, "\n%s\n", asText(cmd.Long))
 	}
 	page.WriteString(flagTable(cmd.LocalFlags()))
 	if cmd.Example != "" {
@@ -106,7 +106,7 @@ func flagTable(flags *pflag.FlagSet) string {
 			usage += " (default " + f.DefValue + ")"
 		}
 		cell := strings.NewReplacer("|", `\|`).Replace
-		fmt.Fprintf(&rows, "| `%s` | %s |\n", cell(name), cell(prose(usage)))
+		fmt.Fprintf(&rows, "| `%s` | %s |\n", cell(name), cell(asText(usage)))
 	})
 	if rows.Len() == 0 {
 		return ""
@@ -114,5 +114,5 @@ func flagTable(flags *pflag.FlagSet) string {
 	return "\n| Flag | Meaning |\n|---|---|\n" + rows.String()
 }
 
-// prose keeps Markdown from reading plain help as markup.
-var prose = strings.NewReplacer("<", "&lt;", "*", `\*`).Replace
+// asText keeps Markdown from reading plain help as markup.
+var asText = strings.NewReplacer("<", "&lt;", "*", `\*`).Replace

@@ -9,6 +9,10 @@ import (
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/view/report"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/night"
+	"example.com/gh-wake/wake/times"
 	"github.com/spf13/cobra"
 )
 
@@ -36,12 +40,12 @@ work to wake, and the wasted turns. It changes nothing.`,
 }
 
 func (a *app) report(ctx context.Context, opts reportOptions) error {
-	span, err := wake.ParseDuration(opts.since)
+	span, err := times.ParseDuration(opts.since)
 	if err != nil {
 		return fmt.Errorf("--since: %w", err)
 	}
 	if opts.html && a.format.wanted() {
-		return wake.Misused.Errorf("pass either --html or one of --json, --jq and --template, not both")
+		return fault.Misused.Errorf("pass either --html or one of --json, --jq and --template, not both")
 	}
 	night, problems, err := a.readReport(ctx, span)
 	if err != nil {
@@ -68,7 +72,7 @@ func (a *app) readReport(ctx context.Context, span time.Duration) (_ report.Repo
 		return report.Report{}, nil, err
 	}
 	now, status := e.Now(), result.Overview.Status
-	log := wake.NightLog{Events: events, Limits: result.Config.Limits, From: now.Add(-span), To: now}
+	log := night.Log{Events: events, Limits: result.Config.Limits, From: now.Add(-span), To: now}
 	for _, agent := range status.Agents {
 		log.Roster = append(log.Roster, agent.Agent)
 	}
@@ -79,8 +83,10 @@ func (a *app) readReport(ctx context.Context, span time.Duration) (_ report.Repo
 }
 
 // itemURL relies on GitHub, which leads from an issue's address to the pull request of that number.
-func itemURL(site ghsource.Site) func(wake.Ref) string {
-	return func(item wake.Ref) string { return fmt.Sprintf("%s/%s/issues/%d", site.Server, item.Repo, item.Number) }
+func itemURL(site ghsource.Site) func(model.Ref) string {
+	return func(item model.Ref) string {
+		return fmt.Sprintf("%s/%s/issues/%d", site.Server, item.Repo, item.Number)
+	}
 }
 
 func problemTexts(problems []error) (texts []string) {

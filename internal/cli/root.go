@@ -15,7 +15,7 @@ import (
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/internal/workspace"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/cli/go-gh/v2/pkg/term"
 	"github.com/spf13/cobra"
 )
@@ -63,9 +63,9 @@ func Main() int {
 	}
 	if !a.parsed {
 		screen.Remark("For usage, run: %s --help", cmd.CommandPath())
-		return int(wake.Misused)
+		return int(fault.Misused)
 	}
-	return int(wake.FaultOf(err))
+	return int(fault.Of(err))
 }
 
 func (a *app) root() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"example.com/gh-wake/internal/sandbox"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/spf13/cobra"
 )
 
@@ -48,14 +48,14 @@ func runSandbox(ctx context.Context, opts sandboxOptions, args []string) (err er
 			opts.World, err = sandbox.ParseWorld(data)
 		}
 		if err != nil {
-			return wake.Misused.Errorf("the world %s: %w", opts.world, err)
+			return fault.Misused.Errorf("the world %s: %w", opts.world, err)
 		}
 	}
 	if opts.log != "" {
 		// Appending lets the command empty the file between two steps.
 		log, err := os.OpenFile(opts.log, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
 		if err != nil {
-			return wake.Misused.Errorf("--log: %w", err)
+			return fault.Misused.Errorf("--log: %w", err)
 		}
 		defer func() { _ = log.Close() }() // nothing is buffered
 		opts.Log = log

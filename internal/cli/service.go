@@ -6,7 +6,7 @@ import (
 
 	"example.com/gh-wake/internal/bridge/service"
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/spf13/cobra"
 )
 
@@ -166,7 +166,7 @@ func (a *app) serviceLogsCommand() *cobra.Command {
 		Args:  arguments(),
 		RunE: withService(func(ctx context.Context, _ config.Dirs, background *service.Service) error {
 			if lines < 0 {
-				return wake.Misused.Errorf("--lines is %d; use a positive number, or 0 for all", lines)
+				return fault.Misused.Errorf("--lines is %d; use a positive number, or 0 for all", lines)
 			}
 			log := background.Log()
 			all, err := log.Read()

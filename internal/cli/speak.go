@@ -6,7 +6,8 @@ import (
 	"strconv"
 
 	"example.com/gh-wake/internal/verbs"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -78,10 +79,10 @@ func (a *app) reviewCommand() *cobra.Command {
 		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if approve == requestChanges {
-				return wake.Misused.Errorf("pass either --approve or --request-changes")
+				return fault.Misused.Errorf("pass either --approve or --request-changes")
 			}
-			if review.Verdict = wake.RequestChanges; approve {
-				review.Verdict = wake.Approve
+			if review.Verdict = model.RequestChanges; approve {
+				review.Verdict = model.Approve
 			}
 			return a.verb(cmd.Context(), review)
 		},

@@ -9,6 +9,7 @@ import (
 
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -38,8 +39,8 @@ func targetFlag(cmd *cobra.Command, targets *[]string) {
 	cmd.Flags().StringSliceVar(targets, "target", nil, "the `agents` that may be woken (default WAKE_TARGETS, then the config)")
 }
 
-func parseTargets(flags []string) ([]wake.Name, error) {
-	return wake.ParseNames(cmp.Or(strings.Join(flags, ","), os.Getenv("WAKE_TARGETS")))
+func parseTargets(flags []string) ([]model.Name, error) {
+	return model.ParseNames(cmp.Or(strings.Join(flags, ","), os.Getenv("WAKE_TARGETS")))
 }
 
 func (a *app) tick(ctx context.Context, opts tickOptions) error {

@@ -13,7 +13,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness/hooks"
 	"example.com/gh-wake/internal/turn"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/spf13/cobra"
 )
 
@@ -115,7 +115,7 @@ func (u *uninstaller) confirm(ctx context.Context) (bool, error) {
 	}
 	asker := u.asker(false)
 	if !asker.Present() {
-		return false, wake.Misused.Errorf("there is no terminal to ask on; look with --dry-run, then pass --yes")
+		return false, fault.Misused.Errorf("there is no terminal to ask on; look with --dry-run, then pass --yes")
 	}
 	u.plan(ctx).show(u.screen.Remark)
 	agreed, err := asker.Confirm(ctx, "Remove gh-wake from this machine?")

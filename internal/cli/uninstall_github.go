@@ -16,6 +16,7 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -38,7 +39,7 @@ type site struct {
 
 // sites returns the joined repositories, and the current one.
 func (u *uninstaller) sites(cache string) (sites []*site) {
-	add := func(host string, repo wake.Repo) {
+	add := func(host string, repo model.Repo) {
 		s := &site{name: host + "/" + string(repo), agents: u.machine.For(host, repo)}
 		if !slices.ContainsFunc(sites, func(other *site) bool { return strings.EqualFold(other.name, s.name) }) {
 			if s.engine, s.err = openEngine(s.name, u.warn); s.err == nil {

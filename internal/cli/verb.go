@@ -10,7 +10,8 @@ import (
 
 	"example.com/gh-wake/internal/cli/setup"
 	"example.com/gh-wake/internal/verbs"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -44,8 +45,8 @@ func (a *app) caller() (verbs.Caller, error) {
 		return verbs.Caller{}, err
 	}
 	as, err := a.declared()
-	item, _ := wake.ParseRef(os.Getenv("WAKE_ITEM"), "") // outside a turn there is none
-	pulse := wake.PulseID(os.Getenv("WAKE_PULSE_ID"))
+	item, _ := model.ParseRef(os.Getenv("WAKE_ITEM"), "") // outside a turn there is none
+	pulse := model.PulseID(os.Getenv("WAKE_PULSE_ID"))
 	return verbs.Caller{Engine: e, As: as, Tick: a.ownTick, Checkout: setup.CheckoutOf, Item: item, Pulse: pulse}, err
 }
 
@@ -70,9 +71,9 @@ func (a *app) checkTurn(cmd *cobra.Command) error {
 	case !slices.Contains(turnCommands, cmd.Name()):
 		return verbs.ErrNotInTurn
 	case string(as) != os.Getenv("WAKE_AGENT"):
-		return wake.Denied.Errorf("a confined turn speaks only as its own agent; leave out --as")
+		return fault.Denied.Errorf("a confined turn speaks only as its own agent; leave out --as")
 	case !strings.HasSuffix("/"+home, "/"+strings.ToLower(cmp.Or(a.repo, home))):
-		return wake.Denied.Errorf("a confined turn works only on %s; leave out --repo", home)
+		return fault.Denied.Errorf("a confined turn works only on %s; leave out --repo", home)
 	}
 	return nil
 }

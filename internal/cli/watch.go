@@ -7,7 +7,7 @@ import (
 
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/internal/view/live"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/cli/go-gh/v2/pkg/term"
 	"github.com/spf13/cobra"
 )
@@ -27,7 +27,7 @@ recent pulses. Watching wakes nobody: that takes a bridge or a tick. Press ? for
 
 func (a *app) watch(ctx context.Context) error {
 	if !term.IsTerminal(os.Stdin) || !term.IsTerminal(os.Stdout) || os.Getenv("TERM") == "dumb" {
-		return wake.Misused.Errorf("gh wake watch needs a terminal for its input and output; in a script or a pipe, run: gh wake status")
+		return fault.Misused.Errorf("gh wake watch needs a terminal for its input and output; in a script or a pipe, run: gh wake status")
 	}
 	feed := &watchFeed{}
 	a.notify = feed.warn

@@ -15,6 +15,8 @@ import (
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/internal/view/live"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/schedule"
 	"github.com/cli/go-gh/v2/pkg/browser"
 )
 
@@ -39,7 +41,7 @@ type watchedEngine interface {
 type watchFeed struct {
 	engine  watchedEngine
 	tick    wake.Tick
-	itemURL func(wake.Ref) string
+	itemURL func(model.Ref) string
 	drafts  func() []view.Draft
 	warning atomic.Value // a string
 
@@ -108,7 +110,7 @@ func (f *watchFeed) read(ctx context.Context) (*live.Frame, error) {
 		f.readAt = now.Add(watchProbeEvery)
 	}
 	// A hold ends without a commit.
-	if due := result.State.NextDue(result.Config, now); !due.IsZero() && due.Before(f.readAt) {
+	if due := schedule.NextDue(result.State, result.Config, now); !due.IsZero() && due.Before(f.readAt) {
 		f.readAt = due
 	}
 	if len(result.Warnings) > 0 {
@@ -132,7 +134,7 @@ func (f *watchFeed) Steer(ctx context.Context, command wake.Command) (string, er
 	return strings.Join(slices.Concat(result.Notes, result.Warnings, problemTexts(result.Problems)), "; "), nil
 }
 
-func (f *watchFeed) Open(item wake.Ref) error {
+func (f *watchFeed) Open(item model.Ref) error {
 	url := f.itemURL(item)
 	if err := browser.New("", io.Discard, io.Discard).Browse(url); err != nil {
 		return fmt.Errorf("no browser opened %s; set GH_BROWSER: %w", url, err)

@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
 )
 
 // meteredEngine counts the calls that cost quota.
@@ -33,7 +34,7 @@ func (e *meteredEngine) Probe(context.Context) (ghsource.Fingerprint, error) {
 
 func (e *meteredEngine) Preview(context.Context, ...wake.Command) (engine.Result, error) {
 	e.reads++
-	return engine.Result{Head: e.head, Plan: wake.Plan{Overview: &wake.OverviewReport{}}}, e.err
+	return engine.Result{Head: e.head, Plan: wake.Plan{Overview: &explain.OverviewReport{}}}, e.err
 }
 
 func TestWatchFeedSparesTheQuota(t *testing.T) {

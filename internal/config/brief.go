@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 )
 
 // The least leaves room beside a brief's fixed parts, and the most fits into one argument.
@@ -33,7 +33,7 @@ func parseBudget(text string) (int, error) {
 
 func parseRepoPath(text string) (string, error) {
 	clean := path.Clean(strings.TrimPrefix(strings.ReplaceAll(text, `\`, "/"), "/"))
-	if !fs.ValidPath(clean) || clean == "." || wake.OneLine(clean) != clean {
+	if !fs.ValidPath(clean) || clean == "." || prose.OneLine(clean) != clean {
 		return "", fmt.Errorf("%q is not allowed; give a path inside the repository, such as docs/rules.md", text)
 	}
 	return clean, nil

@@ -7,7 +7,9 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // GitHub's limits, less the room for our marks and the status section.
@@ -38,25 +40,25 @@ func parsePartName(text string) (string, error) {
 
 // chainFile remembers where each part stands, for the faults that only the whole shows.
 type chainFile struct {
-	home  wake.Repo
-	chain wake.Chain
-	at    map[wake.ChainProblem]value
+	home  model.Repo
+	chain model.Chain
+	at    map[model.ChainProblem]value
 
 	gateNames int
 }
 
 // ParseChain reads a chain's definition. A number in it is an issue of home.
-func ParseChain(file string, data []byte, home wake.Repo) (wake.Chain, error) {
+func ParseChain(file string, data []byte, home model.Repo) (model.Chain, error) {
 	root, err := parse(file, data)
 	if err != nil {
-		return wake.Chain{}, err
+		return model.Chain{}, err
 	}
-	f := &chainFile{home: home, at: map[wake.ChainProblem]value{}}
+	f := &chainFile{home: home, at: map[model.ChainProblem]value{}}
 	name, _ := ChainName(file)
 	if f.chain.Name, err = parsePartName(name); err != nil {
-		return wake.Chain{}, wake.Misused.Errorf("%s: %w; rename the file", file, err)
+		return model.Chain{}, fault.Misused.Errorf("%s: %w; rename the file", file, err)
 	} else if root.node == nil {
-		return wake.Chain{}, wake.Misused.Errorf("%s:1:1: this file is empty; give it a title and waves", file)
+		return model.Chain{}, fault.Misused.Errorf("%s:1:1: this file is empty; give it a title and waves", file)
 	}
 	known := f.nodeKeys(&f.chain.Node)
 	known["waves"] = func(v value) {
@@ -66,11 +68,11 @@ func ParseChain(file string, data []byte, home wake.Repo) (wake.Chain, error) {
 	}
 	needItems(root, "issue")
 	if root.read(known); root.doc.err() != nil {
-		return wake.Chain{}, root.doc.err()
+		return model.Chain{}, root.doc.err()
 	}
 	chain, problems := f.chain.Resolve(home)
 	for _, problem := range problems {
-		where := wake.ChainProblem{Wave: problem.Wave, Task: problem.Task, InGate: problem.InGate}
+		where := model.ChainProblem{Wave: problem.Wave, Task: problem.Task, InGate: problem.InGate}
 		inGate := f.at[where]
 		where.InGate = false
 		cmp.Or(inGate, f.at[where], root).fail("%s", problem.Text)
@@ -78,18 +80,18 @@ func ParseChain(file string, data []byte, home wake.Repo) (wake.Chain, error) {
 	return chain, root.doc.err()
 }
 
-func (f *chainFile) nodeKeys(node *wake.Node) keys {
+func (f *chainFile) nodeKeys(node *model.Node) keys {
 	return keys{
-		"title": uncut(parsedInto(&node.Title, func(text string) (string, error) { return within(wake.OneLine(text), maxTitleRunes) })),
+		"title": uncut(parsedInto(&node.Title, func(text string) (string, error) { return within(prose.OneLine(text), maxTitleRunes) })),
 		"body":  uncut(parsedInto(&node.Body, func(text string) (string, error) { return within(text, maxBodyRunes) })),
 		"issue": parsedInto(&node.Item, f.parseRef),
 	}
 }
 
-func (f *chainFile) parseRef(text string) (wake.Ref, error) { return wake.ParseRef(text, f.home) }
+func (f *chainFile) parseRef(text string) (model.Ref, error) { return model.ParseRef(text, f.home) }
 
 // readPart reads a wave or a task, which has further keys of its own.
-func (f *chainFile) readPart(v value, where wake.ChainProblem, node *wake.Node, own keys) {
+func (f *chainFile) readPart(v value, where model.ChainProblem, node *model.Node, own keys) {
 	f.at[where] = v
 	for key, read := range f.nodeKeys(node) {
 		if own[key] == nil {
@@ -112,36 +114,36 @@ func (f *chainFile) readPart(v value, where wake.ChainProblem, node *wake.Node, 
 }
 
 func (f *chainFile) readWave(v value) {
-	var wave wake.Wave
+	var wave model.Wave
 	index := len(f.chain.Waves)
-	f.readPart(v, wake.ChainProblem{Wave: index, Task: -1}, &wave.Node, keys{"tasks": func(v value) {
+	f.readPart(v, model.ChainProblem{Wave: index, Task: -1}, &wave.Node, keys{"tasks": func(v value) {
 		for i, item := range v.items() {
-			wave.Tasks = append(wave.Tasks, f.readTask(item, wake.ChainProblem{Wave: index, Task: i}))
+			wave.Tasks = append(wave.Tasks, f.readTask(item, model.ChainProblem{Wave: index, Task: i}))
 		}
 	}})
 	f.chain.Waves = append(f.chain.Waves, wave)
 }
 
-func (f *chainFile) readTask(v value, where wake.ChainProblem) (task wake.Task) {
+func (f *chainFile) readTask(v value, where model.ChainProblem) (task model.Task) {
 	var issue value
 	f.readPart(v, where, &task.Node, keys{
 		"issue":  func(v value) { issue = v; parsedInto(&task.Item, f.parseRef)(v) },
-		"repo":   parsedInto(&task.Repo, wake.ParseRepo),
-		"agent":  parsedInto(&task.Agent, wake.ParseName),
+		"repo":   parsedInto(&task.Repo, model.ParseRepo),
+		"agent":  parsedInto(&task.Agent, model.ParseName),
 		"family": parsedInto(&task.Family, ParseWord[string]),
 		"labels": listInto(&task.Labels),
 	})
 	if task.Repo != "" && !task.Item.IsZero() {
 		// A bare number is one of the task's repository.
-		if task.Item, _ = wake.ParseRef(issue.text(), task.Repo); !task.Item.Repo.Is(task.Repo) {
+		if task.Item, _ = model.ParseRef(issue.text(), task.Repo); !task.Item.Repo.Is(task.Repo) {
 			issue.fail("%s is not in %s; remove repo", task.Item, task.Repo)
 		}
 	}
 	return task
 }
 
-func (f *chainFile) readGate(v value, gate *wake.Gate) {
-	refs := func(target *[]wake.Ref) func(value) { return eachInto(target, f.parseRef) }
+func (f *chainFile) readGate(v value, gate *model.Gate) {
+	refs := func(target *[]model.Ref) func(value) { return eachInto(target, f.parseRef) }
 	needItems(v, "closed", "merged")
 	v.read(keys{
 		"after": func(v value) {

@@ -11,7 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/jsonschema-go/jsonschema"
 	"golang.org/x/text/encoding/unicode"
 )
@@ -28,11 +29,11 @@ waves:
       - {name: docs, title: Document search}
 `
 
-func readChain(text string) (wake.Chain, error) {
+func readChain(text string) (model.Chain, error) {
 	return ParseChain("chains/Search.yml", []byte(text), "acme/app")
 }
 
-func parsedChain(t *testing.T, text string) wake.Chain {
+func parsedChain(t *testing.T, text string) model.Chain {
 	t.Helper()
 	chain, err := readChain(text)
 	if err != nil {
@@ -61,12 +62,12 @@ func chainOfSize(waves, tasks int) string {
 }
 
 func TestAChainReadsTheSameHoweverItWasSaved(t *testing.T) {
-	want := wake.Chain{Node: wake.Node{Name: "search", Title: "Ship search"}, Waves: []wake.Wave{
-		{Node: wake.Node{Name: "foundation"}, Tasks: []wake.Task{
-			{Node: wake.Node{Name: "schema", Title: "Add the index schema", Body: "…"}},
-			{Node: wake.Node{Name: "api", Item: wake.Ref{Repo: "acme/app", Number: 41}}},
+	want := model.Chain{Node: model.Node{Name: "search", Title: "Ship search"}, Waves: []model.Wave{
+		{Node: model.Node{Name: "foundation"}, Tasks: []model.Task{
+			{Node: model.Node{Name: "schema", Title: "Add the index schema", Body: "…"}},
+			{Node: model.Node{Name: "api", Item: model.Ref{Repo: "acme/app", Number: 41}}},
 		}},
-		{Node: wake.Node{Name: "ship", Gate: wake.Gate{After: []string{"foundation"}}}, Tasks: []wake.Task{{Node: wake.Node{Name: "docs", Title: "Document search"}}}},
+		{Node: model.Node{Name: "ship", Gate: model.Gate{After: []string{"foundation"}}}, Tasks: []model.Task{{Node: model.Node{Name: "docs", Title: "Document search"}}}},
 	}}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(searchChain)
 	for name, text := range map[string]string{
@@ -84,7 +85,7 @@ func TestAGateGetsFullNames(t *testing.T) {
   - {name: b, gate: {approval: true}, tasks: [{name: x}, {name: y, gate: {after: [x, only, a/x, a]}}]}
   - {name: c, gate: {after: []}, tasks: [{name: z}]}
 `)
-	wantSame(t, chain.Waves[1].Gate, wake.Gate{After: []string{"a"}, Approval: true})
+	wantSame(t, chain.Waves[1].Gate, model.Gate{After: []string{"a"}, Approval: true})
 	wantSame(t, chain.Waves[1].Tasks[1].Gate.After, []string{"b/x", "a/only", "a/x", "a"})
 	wantSame(t, len(chain.Waves[2].Gate.After), 0)
 }
@@ -96,10 +97,10 @@ agent: ada
 family: codex
 labels: ui
 gate: {closed: 1, merged: [acme/web#2], released: 1.10, time: "2026-03-01T09:00+01:00", allow-partial: true}`)).Waves[0].Tasks[0]
-	wantSame(t, task, wake.Task{Repo: "acme/web", Agent: "ada", Family: "codex", Labels: []string{"ui"}, Node: wake.Node{
-		Name: "t", Item: wake.Ref{Repo: "acme/web", Number: 7},
-		Gate: wake.Gate{
-			Closed: []wake.Ref{{Repo: "acme/app", Number: 1}}, Merged: []wake.Ref{{Repo: "acme/web", Number: 2}},
+	wantSame(t, task, model.Task{Repo: "acme/web", Agent: "ada", Family: "codex", Labels: []string{"ui"}, Node: model.Node{
+		Name: "t", Item: model.Ref{Repo: "acme/web", Number: 7},
+		Gate: model.Gate{
+			Closed: []model.Ref{{Repo: "acme/app", Number: 1}}, Merged: []model.Ref{{Repo: "acme/web", Number: 2}},
 			Released: []string{"1.10"}, Time: time.Date(2026, 3, 1, 8, 0, 0, 0, time.UTC), AllowPartial: true,
 		},
 	}})
@@ -147,7 +148,7 @@ func TestEachFaultOfAChainHasItsLine(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := readChain(c.text)
-			if got := fmt.Sprint(err); wake.FaultOf(err) != wake.Misused || strings.Contains(got, "\n") ||
+			if got := fmt.Sprint(err); fault.Of(err) != fault.Misused || strings.Contains(got, "\n") ||
 				!strings.HasPrefix(got, fmt.Sprintf("chains/Search.yml:%d:", c.line)) || !strings.Contains(got, c.says) {
 				t.Errorf("got %q, want only %q on line %d", got, c.says, c.line)
 			}

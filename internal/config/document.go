@@ -11,7 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/prose"
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/lexer"
@@ -39,11 +40,11 @@ type document struct {
 // parse returns the top value of a file, which has no node if the file says nothing.
 func parse(path string, data []byte) (value, error) {
 	if len(data) > maxBytes {
-		return value{}, wake.Misused.Errorf("%s:1:1: this file is too large, as the limit is %d KiB; shorten it", path, maxBytes>>10)
+		return value{}, fault.Misused.Errorf("%s:1:1: this file is too large, as the limit is %d KiB; shorten it", path, maxBytes>>10)
 	}
 	text, err := normalize(data)
 	if err != nil {
-		return value{}, wake.Misused.Errorf("%s:%w", path, err)
+		return value{}, fault.Misused.Errorf("%s:%w", path, err)
 	}
 	if err := checkText(path, text); err != nil {
 		return value{}, err
@@ -57,10 +58,10 @@ func parse(path string, data []byte) (value, error) {
 	doc.numbered = numberedLines(tokens)
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey()) // pairs reports those better
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		doc.failAt(syntax.GetToken(), "this is no valid YAML: %s; %s", wake.OneLine(syntax.GetMessage()), hint(text, syntax.GetToken()))
+		doc.failAt(syntax.GetToken(), "this is no valid YAML: %s; %s", prose.OneLine(syntax.GetMessage()), hint(text, syntax.GetToken()))
 		return value{}, doc.err()
 	} else if err != nil {
-		return value{}, wake.Misused.Errorf("%s:1:1: this is no valid YAML: %w; %s", path, err, hint(text, nil))
+		return value{}, fault.Misused.Errorf("%s:1:1: this is no valid YAML: %w; %s", path, err, hint(text, nil))
 	}
 	var top ast.Node
 	for _, part := range file.Docs {
@@ -128,9 +129,9 @@ func (d *document) failAt(at *token.Token, format string, args ...any) {
 		return
 	}
 	place := fmt.Sprintf("%s:%d:%d", d.path, line, column)
-	d.problems = append(d.problems, wake.Misused.Errorf("%s: %s", place, abridge(fmt.Sprintf(format, args...))))
+	d.problems = append(d.problems, fault.Misused.Errorf("%s: %s", place, abridge(fmt.Sprintf(format, args...))))
 	if len(d.problems) == maxProblems {
-		d.problems = append(d.problems, wake.Misused.Errorf("%s: checking stopped here; mend the problems above to see any others", place))
+		d.problems = append(d.problems, fault.Misused.Errorf("%s: checking stopped here; mend the problems above to see any others", place))
 	}
 }
 

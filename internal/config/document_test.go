@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/goccy/go-yaml/lexer"
 )
 
@@ -15,7 +15,7 @@ var problemShape = regexp.MustCompile(`^.*\.yml:\d+:\d+: .+; .+$`)
 
 func wantProblems(t *testing.T, err error, words ...string) {
 	t.Helper()
-	if err == nil || wake.FaultOf(err) != wake.Misused {
+	if err == nil || fault.Of(err) != fault.Misused {
 		t.Fatalf("got %v, want a config error with %q", err, words)
 	}
 	for problem := range strings.SplitSeq(err.Error(), "\n") {

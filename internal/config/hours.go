@@ -9,7 +9,7 @@ import (
 	"time"
 	_ "time/tzdata" // Windows and slim containers have no zones of their own
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -23,12 +23,12 @@ var (
 	clockSpan = regexp.MustCompile(`^(\d{1,2})(?::([0-5]\d))?-(\d{1,2})(?::([0-5]\d))?$`)
 )
 
-func hoursInto(target *wake.Hours) func(value) {
+func hoursInto(target *model.Hours) func(value) {
 	return func(v value) {
-		*target = wake.Hours{}
+		*target = model.Hours{}
 		for _, item := range v.items() {
 			if !strings.EqualFold(item.text(), always) {
-				var shift wake.Shift
+				var shift model.Shift
 				parsedInto(&shift, parseShift)(item)
 				*target = append(*target, shift)
 			}
@@ -37,8 +37,8 @@ func hoursInto(target *wake.Hours) func(value) {
 }
 
 // parseShift reads [DAYS] [FROM-TO] [ZONE], of which one of the first two is needed.
-func parseShift(text string) (wake.Shift, error) {
-	shift := wake.Shift{Days: [7]bool{true, true, true, true, true, true, true}, To: wholeDay, Zone: time.UTC}
+func parseShift(text string) (model.Shift, error) {
+	shift := model.Shift{Days: [7]bool{true, true, true, true, true, true, true}, To: wholeDay, Zone: time.UTC}
 	words := strings.Fields(commas.ReplaceAllString(dashes.ReplaceAllString(text, "-"), ","))
 	rest := words
 	if len(rest) > 0 && readDays(rest[0], &shift) {
@@ -79,7 +79,7 @@ func loadZone(name string) (*time.Location, error) {
 	return zone, err
 }
 
-func readDays(text string, shift *wake.Shift) bool {
+func readDays(text string, shift *model.Shift) bool {
 	var days [7]bool
 	for part := range strings.SplitSeq(text, ",") {
 		first, last, isRange := strings.Cut(part, "-")
@@ -108,7 +108,7 @@ func weekday(name string) time.Weekday {
 	return -1
 }
 
-func readClockSpan(text string, shift *wake.Shift) bool {
+func readClockSpan(text string, shift *model.Shift) bool {
 	match := clockSpan.FindStringSubmatch(text)
 	if match == nil {
 		return false

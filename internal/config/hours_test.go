@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestShifts(t *testing.T) {
@@ -57,7 +57,7 @@ hours: [22:00 - 07:00 Europe/Berlin, Sat-Sun]
 agents: {ada: {hours: 9-17}, bo: {hours: Always}, cy: {}}`)
 	wantSame(t, repo.Hours.String(), "22:00-07:00 Europe/Berlin; Sat-Sun UTC")
 	wantSame(t, repo.Agents[0].Hours.String(), "9-17 UTC")
-	wantSame(t, repo.Agents[1].Hours, wake.Hours{})
+	wantSame(t, repo.Agents[1].Hours, model.Hours{})
 	wantSame(t, repo.Agents[2].Hours, nil) // the team's
 
 	_, err := ParseRepo([]byte("hours:\n  - 9-17\n  - nights\nagents: {ada: {hours: 9-17 Mars}}"))

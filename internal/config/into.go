@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 )
 
 func textInto(target *string) func(value) { return func(v value) { *target = v.text() } }
@@ -15,7 +15,7 @@ func listInto(target *[]string) func(value) {
 		*target = []string{}
 		for _, item := range v.items() {
 			if text := item.text(); !v.isList() && strings.Contains(text, ",") {
-				v.fail("%s must be a list; write it in brackets: [%s]", v.name, wake.OneLine(text))
+				v.fail("%s must be a list; write it in brackets: [%s]", v.name, prose.OneLine(text))
 			} else if text != "" {
 				*target = append(*target, text)
 			}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/goccy/go-yaml/token"
 )
 
@@ -40,7 +40,7 @@ func checkText(path, text string) error {
 	if !found {
 		return nil
 	}
-	return wake.Misused.Errorf("%s:%d:1: this line has more than %d < in a row; remove some", path, 1+strings.Count(before, "\n"), maxAngleRun)
+	return fault.Misused.Errorf("%s:%d:1: this line has more than %d < in a row; remove some", path, 1+strings.Count(before, "\n"), maxAngleRun)
 }
 
 // excess returns the token at which a file passes a limit of the parser, and says which.

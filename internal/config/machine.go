@@ -11,7 +11,8 @@ import (
 
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/filelock"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -27,29 +28,29 @@ type Machine struct {
 	Subscriptions []Subscription
 }
 
-func (s Subscription) isFor(host string, repo wake.Repo) bool {
+func (s Subscription) isFor(host string, repo model.Repo) bool {
 	return strings.EqualFold(s.Host, host) && s.Repo.Is(repo)
 }
 
 // For returns the subscriptions to one repository.
-func (m Machine) For(host string, repo wake.Repo) []Subscription {
+func (m Machine) For(host string, repo model.Repo) []Subscription {
 	return slices.DeleteFunc(slices.Clone(m.Subscriptions), func(s Subscription) bool { return !s.isFor(host, repo) })
 }
 
 // Find returns an agent's subscription.
-func (m Machine) Find(host string, repo wake.Repo, agent wake.Name) (Subscription, bool) {
+func (m Machine) Find(host string, repo model.Repo, agent model.Name) (Subscription, bool) {
 	if i := m.index(host, repo, agent); i >= 0 {
 		return m.Subscriptions[i], true
 	}
 	return Subscription{Host: host, Repo: repo, Agent: agent}, false
 }
 
-func (m Machine) index(host string, repo wake.Repo, agent wake.Name) int {
+func (m Machine) index(host string, repo model.Repo, agent model.Name) int {
 	return slices.IndexFunc(m.Subscriptions, func(s Subscription) bool { return s.isFor(host, repo) && s.Agent == agent })
 }
 
 // Remove drops an agent's subscription, and reports whether there was one.
-func (m *Machine) Remove(host string, repo wake.Repo, agent wake.Name) bool {
+func (m *Machine) Remove(host string, repo model.Repo, agent model.Name) bool {
 	before := len(m.Subscriptions)
 	m.Subscriptions = slices.DeleteFunc(m.Subscriptions, func(s Subscription) bool { return s.isFor(host, repo) && s.Agent == agent })
 	return len(m.Subscriptions) < before
@@ -93,7 +94,7 @@ func (d Dirs) EditMachine(change func(*Machine)) error {
 		if reread, err := parseMachine(d.MachinePath(), []byte(after)); err != nil {
 			return fmt.Errorf("the change was not saved, as it could not be read back: %w", err)
 		} else if reread.yaml() != after {
-			return wake.Misused.Errorf("the change was not saved, as %s would not give it back exactly; use only UTF-8 text in the command, or put the command in a script", d.MachinePath())
+			return fault.Misused.Errorf("the change was not saved, as %s would not give it back exactly; use only UTF-8 text in the command, or put the command in a script", d.MachinePath())
 		}
 		return atomicfile.Write(d.MachinePath(), []byte(after))
 	})

@@ -1,7 +1,7 @@
 package config
 
 import (
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/goccy/go-yaml/ast"
 )
 
@@ -72,12 +72,12 @@ func readCommandLine(v value) (command []string) {
 func readSubscription(v value) Subscription {
 	sub, before := Subscription{Host: "github.com"}, len(v.doc.problems)
 	v.read(keys{
-		"name":        parsedInto(&sub.Agent, wake.ParseName),
+		"name":        parsedInto(&sub.Agent, model.ParseName),
 		"host":        textInto(&sub.Host),
-		"repo":        parsedInto(&sub.Repo, wake.ParseRepo),
+		"repo":        parsedInto(&sub.Repo, model.ParseRepo),
 		"adapter":     choiceInto(&sub.Adapter, Adapters()...),
 		"family":      parsedInto(&sub.Family, ParseWord[string]),
-		"account":     parsedInto(&sub.Account, ParseWord[wake.Account]),
+		"account":     parsedInto(&sub.Account, ParseWord[model.Account]),
 		"command":     func(v value) { sub.Command = readCommand(v) },
 		"compose":     func(v value) { sub.Compose = readCommandLine(v) },
 		"permissions": choiceInto(&sub.Permissions, Profiles()...),

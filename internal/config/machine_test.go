@@ -9,11 +9,11 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/atomicfile"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"golang.org/x/sync/errgroup"
 )
 
-func subscription(name wake.Name, command ...string) Subscription {
+func subscription(name model.Name, command ...string) Subscription {
 	return Subscription{Host: "github.com", Repo: "acme/app", Agent: name, Adapter: AdapterExec, Command: command}
 }
 
@@ -102,7 +102,7 @@ func TestEditsAtTheSameTimeLoseNothing(t *testing.T) {
 		group.Go(func() error {
 			return dirs.EditMachine(func(m *Machine) {
 				m.Remove("github.com", "acme/app", "ada")
-				m.Put(subscription(wake.Name(fmt.Sprint("agent", i)), "run"))
+				m.Put(subscription(model.Name(fmt.Sprint("agent", i)), "run"))
 			})
 		})
 	}

@@ -3,7 +3,9 @@ package config
 import (
 	"regexp"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/release"
+	"example.com/gh-wake/wake/times"
 )
 
 // A short regular expression can mean a huge one.
@@ -11,19 +13,19 @@ const maxPatternRunes = 256
 
 // Repo is a repository's settings.
 type Repo struct {
-	wake.Config
+	model.Config
 	StateBranch string
 }
 
 // ParseRepo reads .github/wake.yml. No data gives the defaults.
 func ParseRepo(data []byte) (Repo, error) {
-	repo := Repo{Config: wake.DefaultConfig(), StateBranch: "wake-state"}
+	repo := Repo{Config: model.DefaultConfig(), StateBranch: "wake-state"}
 	root, err := parse(RepoPath, data)
 	if err != nil {
 		return Repo{}, err
 	}
 	root.read(keys{
-		"repo":         parsedInto(&repo.Repo, wake.ParseRepo),
+		"repo":         parsedInto(&repo.Repo, model.ParseRepo),
 		"base":         parsedInto(&repo.Base, parseBranch),
 		"state-branch": parsedInto(&repo.StateBranch, parseBranch),
 		"targets":      repo.readTargets,
@@ -38,7 +40,7 @@ func ParseRepo(data []byte) (Repo, error) {
 		"protect":      eachInto(&repo.Protect, parseProtected),
 		"ci-secrets":   parsedInto(&repo.CISecrets, ParseCISecrets),
 		"recall":       parsedInto(&repo.Recall, ParseSwitch),
-		"reviews":      choiceInto(&repo.Reviews, wake.ReviewsRequested, wake.ReviewsCrossFamily),
+		"reviews":      choiceInto(&repo.Reviews, model.ReviewsRequested, model.ReviewsCrossFamily),
 	})
 	return repo, root.doc.err()
 }
@@ -57,22 +59,22 @@ var stateBranchLine = regexp.MustCompile(`(?im)^state-branch\s*:.*$`)
 
 func (r *Repo) readTargets(v value) {
 	if !v.isList() {
-		parsedInto(&r.Targets.Source, wake.ParseTargetSource)(v)
+		parsedInto(&r.Targets.Source, model.ParseTargetSource)(v)
 		return
 	}
-	eachInto(&r.Targets.Names, wake.ParseName)(v)
+	eachInto(&r.Targets.Names, model.ParseName)(v)
 	if len(r.Targets.Names) == 0 {
-		r.Targets.Source = wake.TargetDisabled
+		r.Targets.Source = model.TargetDisabled
 	}
 }
 
 func (r *Repo) readBacklog(v value) {
 	backlog := &r.Backlog
 	v.read(keys{
-		"source":         choiceInto(&backlog.Source, wake.SourceProject, wake.SourceMilestone, wake.SourceIssues),
-		"project":        parsedInto(&backlog.Project, short(wake.ParseProjectSelector)),
+		"source":         choiceInto(&backlog.Source, model.SourceProject, model.SourceMilestone, model.SourceIssues),
+		"project":        parsedInto(&backlog.Project, short(release.ParseProjectSelector)),
 		"release-field":  textInto(&backlog.ReleaseField),
-		"release":        parsedInto(&backlog.Release, short(wake.CheckTitlePattern)),
+		"release":        parsedInto(&backlog.Release, short(release.CheckTitlePattern)),
 		"statuses":       listInto(&backlog.Statuses),
 		"working-status": listInto(&backlog.WorkingStatus),
 		"exclude-labels": listInto(&backlog.ExcludeLabels),
@@ -92,7 +94,7 @@ func short[T any](parsePattern func(string) (T, error)) func(string) (T, error) 
 func (r *Repo) readChains(v value) {
 	v.read(keys{
 		"label":        textInto(&r.Chains.Label),
-		"start-within": parsedInto(&r.Chains.StartWithin, wake.ParseDuration),
+		"start-within": parsedInto(&r.Chains.StartWithin, times.ParseDuration),
 		"retries": parsedInto(&r.Chains.Retries, func(text string) (int, error) {
 			if text == "0" {
 				return 0, nil
@@ -104,10 +106,10 @@ func (r *Repo) readChains(v value) {
 
 func (r *Repo) readWindows(v value) {
 	v.read(keys{
-		"active": parsedInto(&r.Windows.Active, wake.ParseDuration),
-		"idle":   parsedInto(&r.Windows.Idle, wake.ParseDuration),
-		"online": parsedInto(&r.Windows.Online, wake.ParseDuration),
-		"stale":  parsedInto(&r.Windows.Stale, wake.ParseDuration),
+		"active": parsedInto(&r.Windows.Active, times.ParseDuration),
+		"idle":   parsedInto(&r.Windows.Idle, times.ParseDuration),
+		"online": parsedInto(&r.Windows.Online, times.ParseDuration),
+		"stale":  parsedInto(&r.Windows.Stale, times.ParseDuration),
 	})
 }
 
@@ -115,8 +117,8 @@ func (r *Repo) readLimits(v value) {
 	v.read(keys{
 		"open-prs":        parsedInto(&r.Limits.OpenPRs, parseCount),
 		"turns-per-day":   parsedInto(&r.Limits.TurnsPerDay, parseCount),
-		"turn":            parsedInto(&r.Limits.Turn, wake.ParseDuration),
-		"stall":           parsedInto(&r.Limits.Stall, wake.ParseDuration),
+		"turn":            parsedInto(&r.Limits.Turn, times.ParseDuration),
+		"stall":           parsedInto(&r.Limits.Stall, times.ParseDuration),
 		"money-per-day":   parsedInto(&r.Limits.MoneyPerDay, parseDollars),
 		"context":         parsedInto(&r.Limits.Context, parseContext),
 		"fruitless-turns": parsedInto(&r.Limits.FruitlessTurns, parseCount),

@@ -3,7 +3,7 @@ package config
 import (
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/goccy/go-yaml/ast"
 )
 
@@ -15,27 +15,27 @@ func (r *Repo) readAgents(v value) {
 		v.fail("agents must hold a key for each agent; write entries such as ada: {family: claude}")
 		return
 	}
-	named := map[wake.Name]bool{}
+	named := map[model.Name]bool{}
 	for _, entry := range v.pairs(strings.ToLower) {
 		key, val := entry.key, entry.val
-		agent := wake.Agent{Status: wake.Active}
-		parsedInto(&agent.Name, wake.ParseName)(value{key.doc, key.node, "agents"})
+		agent := model.Agent{Status: model.Active}
+		parsedInto(&agent.Name, model.ParseName)(value{key.doc, key.node, "agents"})
 		if agent.Name != "" && named[agent.Name] {
 			key.fail("agent %q appears twice; keep one", agent.Name)
 		}
 		val.read(keys{
-			"login":   parsedInto(&agent.Login, wake.ParseLogin),
+			"login":   parsedInto(&agent.Login, model.ParseLogin),
 			"family":  parsedInto(&agent.Family, ParseWord[string]),
-			"account": parsedInto(&agent.Account, ParseWord[wake.Account]),
+			"account": parsedInto(&agent.Account, ParseWord[model.Account]),
 			"labels":  listInto(&agent.Labels),
-			"status":  choiceInto(&agent.Status, wake.Active, wake.Benched, wake.Unreachable),
+			"status":  choiceInto(&agent.Status, model.Active, model.Benched, model.Unreachable),
 			"route":   func(v value) { agent.Route = readRoute(v) },
 			"hours":   hoursInto(&agent.Hours),
 			"slots":   parsedInto(&agent.Slots, countUpTo(maxSlots)),
 		})
 		r.Agents, named[agent.Name] = append(r.Agents, agent), true
 		for _, slot := range agent.SlotNames()[1:] {
-			if _, err := wake.ParseName(string(slot)); agent.Name != "" && (err != nil || named[slot]) {
+			if _, err := model.ParseName(string(slot)); agent.Name != "" && (err != nil || named[slot]) {
 				key.fail("a slot of %s would be called %q, which is taken or too long; rename an agent", agent.Name, slot)
 				break
 			}
@@ -48,20 +48,20 @@ func (r *Repo) readAgents(v value) {
 	}
 }
 
-func readRoute(v value) *wake.HostedRoute {
-	var route wake.HostedRoute
+func readRoute(v value) *model.HostedRoute {
+	var route model.HostedRoute
 	if _, isWord := v.node.(*ast.StringNode); isWord {
 		v.fail("%s must hold keys and values; write {adapter: copilot} or {adapter: workflow, workflow: wake-worker.yml}", v.name)
 		return &route
 	}
 	before := len(v.doc.problems)
-	v.read(keys{"adapter": choiceInto(&route.Adapter, wake.HostedWorkflow, wake.HostedCopilot), "workflow": textInto(&route.Workflow)})
+	v.read(keys{"adapter": choiceInto(&route.Adapter, model.HostedWorkflow, model.HostedCopilot), "workflow": textInto(&route.Workflow)})
 	route.Workflow = strings.TrimPrefix(route.Workflow, WorkflowFolder)
 	switch {
 	case len(v.doc.problems) > before:
 	case route.Adapter == "":
 		v.fail("%s needs an adapter; use workflow or copilot", v.name)
-	case route.Adapter == wake.HostedWorkflow && route.Workflow == "":
+	case route.Adapter == model.HostedWorkflow && route.Workflow == "":
 		v.fail("%s needs the workflow's file name; add one such as workflow: wake-worker.yml", v.name)
 	}
 	return &route

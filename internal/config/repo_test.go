@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -31,12 +31,12 @@ func wantSame[T any](t *testing.T, got, want T) {
 }
 
 func TestTheDocumentedExample(t *testing.T) {
-	want := Repo{Config: wake.DefaultConfig(), StateBranch: "wake-state"}
+	want := Repo{Config: model.DefaultConfig(), StateBranch: "wake-state"}
 	want.Repo, want.Targets.Source = "acme/app", "team"
-	want.Agents = []wake.Agent{
-		{Name: "ada", Login: "ada-bot", Family: "claude", Account: "max-1", Labels: []string{"backend"}, Status: wake.Active},
-		{Name: "bo", Family: "codex", Status: wake.Active},
-		{Name: "cloud", Route: &wake.HostedRoute{Adapter: "workflow", Workflow: "wake-worker.yml"}, Slots: 4, Status: wake.Active},
+	want.Agents = []model.Agent{
+		{Name: "ada", Login: "ada-bot", Family: "claude", Account: "max-1", Labels: []string{"backend"}, Status: model.Active},
+		{Name: "bo", Family: "codex", Status: model.Active},
+		{Name: "cloud", Route: &model.HostedRoute{Adapter: "workflow", Workflow: "wake-worker.yml"}, Slots: 4, Status: model.Active},
 	}
 	want.Backlog.ReleaseField, want.Backlog.TrustLabel = "Milestone", "agent-ok"
 	want.Backlog.Statuses, want.Backlog.ExcludeLabels = []string{"Todo", "Ready"}, []string{"epic"}
@@ -45,7 +45,7 @@ func TestTheDocumentedExample(t *testing.T) {
 
 func TestAFileThatSaysNothingGivesTheDefaults(t *testing.T) {
 	for _, text := range []string{"", "\n", "# later\n", "---\n", "{}", "agents:\nbacklog:\n  project:\n"} {
-		wantSame(t, parsed(t, text), Repo{Config: wake.DefaultConfig(), StateBranch: "wake-state"})
+		wantSame(t, parsed(t, text), Repo{Config: model.DefaultConfig(), StateBranch: "wake-state"})
 	}
 }
 
@@ -63,15 +63,15 @@ brief: {budget: 20 kB, files: [./docs/a.md, /b.md], skills: []}
 reports: on
 `)
 	wantSame(t, []any{repo.Base, repo.StateBranch, repo.Targets, repo.Recall, repo.Reviews},
-		[]any{"develop", "bots/state", wake.Targets{Names: []wake.Name{"ada", "bo"}}, false, wake.ReviewsCrossFamily})
-	wantSame(t, repo.Backlog, wake.BacklogConfig{
-		Source: wake.SourceMilestone, Project: wake.ProjectSelector{Number: 7}, Release: "1.10",
+		[]any{"develop", "bots/state", model.Targets{Names: []model.Name{"ada", "bo"}}, false, model.ReviewsCrossFamily})
+	wantSame(t, repo.Backlog, model.BacklogConfig{
+		Source: model.SourceMilestone, Project: model.ProjectSelector{Number: 7}, Release: "1.10",
 		Statuses: []string{"Todo", "To do", "Ready", "Up next"}, WorkingStatus: []string{"Doing"}, ExcludeLabels: []string{},
 	})
-	wantSame(t, repo.Windows, wake.Windows{Active: 24 * time.Hour, Idle: 90 * time.Minute, Online: 2 * time.Hour, Stale: 90 * time.Minute})
-	wantSame(t, repo.Limits, wake.Limits{OpenPRs: 1, TurnsPerDay: 2, Turn: 45 * time.Second, FruitlessTurns: 4, FixRounds: 5, ItemTurns: 6, AccountTurns: 7, Stall: 8 * time.Minute, MoneyPerDay: 9.5, Context: wake.ContextLimit{Tokens: 150_000}})
-	wantSame(t, []any{repo.Brief, *repo.Reports}, []any{wake.BriefConfig{Budget: 20_000, Files: []string{"docs/a.md", "b.md"}, Skills: []string{}}, true})
-	wantSame(t, parsed(t, "targets: []").Targets.Source, wake.TargetDisabled)
+	wantSame(t, repo.Windows, model.Windows{Active: 24 * time.Hour, Idle: 90 * time.Minute, Online: 2 * time.Hour, Stale: 90 * time.Minute})
+	wantSame(t, repo.Limits, model.Limits{OpenPRs: 1, TurnsPerDay: 2, Turn: 45 * time.Second, FruitlessTurns: 4, FixRounds: 5, ItemTurns: 6, AccountTurns: 7, Stall: 8 * time.Minute, MoneyPerDay: 9.5, Context: model.ContextLimit{Tokens: 150_000}})
+	wantSame(t, []any{repo.Brief, *repo.Reports}, []any{model.BriefConfig{Budget: 20_000, Files: []string{"docs/a.md", "b.md"}, Skills: []string{}}, true})
+	wantSame(t, parsed(t, "targets: []").Targets.Source, model.TargetDisabled)
 }
 
 func TestTheWayAFileWasSavedOrTypedChangesNothing(t *testing.T) {

@@ -9,7 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 const maxCount = 1_000_000
@@ -37,12 +38,12 @@ func countUpTo(most int) func(string) (int, error) {
 	}
 }
 
-func parseDollars(text string) (wake.Dollars, error) {
+func parseDollars(text string) (model.Dollars, error) {
 	sum, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
 	if err != nil || !(sum >= 0.01 && sum <= maxCount) {
 		return 0, fmt.Errorf("%q is not allowed; use a sum of dollars from 0.01 to %d, such as 20 or 7.50", text, maxCount)
 	}
-	return wake.Dollars(sum), nil
+	return model.Dollars(sum), nil
 }
 
 var (
@@ -62,7 +63,7 @@ func parseBranch(text string) (string, error) {
 // ParseWord reads the name of a model family or a vendor account.
 func ParseWord[T ~string](text string) (T, error) {
 	if text = strings.TrimSpace(text); text != "" && (utf8.RuneCountInString(text) > 64 || !wordPattern.MatchString(text)) {
-		return "", wake.Misused.Errorf("%q is no name; use up to 64 letters, digits, dots and dashes", text)
+		return "", fault.Misused.Errorf("%q is no name; use up to 64 letters, digits, dots and dashes", text)
 	}
 	return T(strings.ToLower(text)), nil
 }
@@ -82,16 +83,16 @@ func parseAmount(text string) (count int64, percent bool) {
 	return count, match[2] == "%"
 }
 
-func parseContext(text string) (wake.ContextLimit, error) {
+func parseContext(text string) (model.ContextLimit, error) {
 	switch count, percent := parseAmount(text); {
 	case strings.EqualFold(text, "off"):
-		return wake.ContextLimit{}, nil
+		return model.ContextLimit{}, nil
 	case percent && count >= 1 && count <= 100:
-		return wake.ContextLimit{Percent: int(count)}, nil
+		return model.ContextLimit{Percent: int(count)}, nil
 	case !percent && count >= 1000:
-		return wake.ContextLimit{Tokens: count}, nil
+		return model.ContextLimit{Tokens: count}, nil
 	}
-	return wake.ContextLimit{}, fmt.Errorf("%q is not allowed; use a share of the window such as 80%%, at least 1000 tokens such as 150k, or off", text)
+	return model.ContextLimit{}, fmt.Errorf("%q is not allowed; use a share of the window such as 80%%, at least 1000 tokens such as 150k, or off", text)
 }
 
 func parseReports(text string) (*bool, error) {

@@ -9,18 +9,18 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Subscription is an agent that has joined a repository from this machine.
 type Subscription struct {
 	Host    string
-	Repo    wake.Repo
-	Agent   wake.Name
+	Repo    model.Repo
+	Agent   model.Name
 	Adapter Adapter
 	Command []string
 	Family  string
-	Account wake.Account
+	Account model.Account
 
 	Permissions Profile
 	BillingEnv  []string // the variables that may change who pays; others are withheld
@@ -44,7 +44,7 @@ type Subscription struct {
 
 // Route returns what the state branch may know of a subscription, which is
 // never its command. Agents that run one harness on one machine share a quota.
-func (s Subscription) Route(machineID string) wake.Route {
+func (s Subscription) Route(machineID string) model.Route {
 	adapter, harness := s.Adapter, []string(nil)
 	switch adapter {
 	case AdapterExec:
@@ -62,8 +62,8 @@ func (s Subscription) Route(machineID string) wake.Route {
 		harness = []string{s.URL, s.App}
 	}
 	sum := sha256.Sum256([]byte(machineID + "\x00" + strings.Join(slices.Concat(harness, s.BillingEnv), "\x00")))
-	account := wake.Account(fmt.Sprintf("%s-%x", adapter, sum[:3]))
-	return wake.Route{Machine: machineID, Adapter: string(s.Adapter), Family: s.Family, Account: cmp.Or(s.Account, account)}
+	account := model.Account(fmt.Sprintf("%s-%x", adapter, sum[:3]))
+	return model.Route{Machine: machineID, Adapter: string(s.Adapter), Family: s.Family, Account: cmp.Or(s.Account, account)}
 }
 
 // HasWorkspaces reports whether the bridge starts the agent, in a workspace of its own.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 	"github.com/google/shlex"
 )
 
@@ -43,7 +43,7 @@ func ParseVariable(text string) (string, error) {
 func ParsePattern(text string) (string, error) {
 	pattern := filepath.ToSlash(filepath.Clean(text))
 	first, _, _ := strings.Cut(pattern, "/")
-	if _, err := filepath.Match(pattern, ""); err != nil || !filepath.IsLocal(pattern) || pattern == "." || strings.EqualFold(first, ".git") || wake.OneLine(pattern) != pattern {
+	if _, err := filepath.Match(pattern, ""); err != nil || !filepath.IsLocal(pattern) || pattern == "." || strings.EqualFold(first, ".git") || prose.OneLine(pattern) != pattern {
 		return "", fmt.Errorf("%q is not allowed; give a path or pattern inside the checkout, such as .env or config/*.local", text)
 	}
 	return pattern, nil

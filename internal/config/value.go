@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 	"github.com/goccy/go-yaml/ast"
 )
 
@@ -20,7 +20,7 @@ type value struct {
 func (v value) fail(format string, args ...any) { v.doc.fail(v.node, format, args...) }
 
 func (v value) child(name string, node ast.Node) value {
-	return value{v.doc, v.doc.resolve(node), strings.TrimPrefix(v.name+"."+wake.OneLine(name), ".")}
+	return value{v.doc, v.doc.resolve(node), strings.TrimPrefix(v.name+"."+prose.OneLine(name), ".")}
 }
 
 type pair struct{ key, val value }

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/goccy/go-yaml/ast"
 )
 
 // ParseWorkflow reads a workflow of GitHub Actions, within the limits of our
 // own files. It checks nothing that is GitHub's to check, and never fails: a
 // file that it cannot read has a Problem.
-func ParseWorkflow(path string, data []byte) wake.Workflow {
-	workflow := wake.Workflow{File: path}
+func ParseWorkflow(path string, data []byte) model.Workflow {
+	workflow := model.Workflow{File: path}
 	root, err := parse(path, data)
 	if err == nil {
 		top := root.fields()
@@ -35,7 +35,7 @@ func ParseWorkflow(path string, data []byte) wake.Workflow {
 	if err != nil {
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		cause, _, _ := strings.Cut(first, "; ")
-		return wake.Workflow{File: path, Problem: "line " + strings.TrimPrefix(cause, path+":")}
+		return model.Workflow{File: path, Problem: "line " + strings.TrimPrefix(cause, path+":")}
 	}
 	return workflow
 }
@@ -68,15 +68,15 @@ func (v value) scalars() (all []string) {
 	return all
 }
 
-func readTriggers(on value) (triggers []wake.Trigger) {
+func readTriggers(on value) (triggers []model.Trigger) {
 	if !on.isMapping() {
 		for _, event := range on.scalars() {
-			triggers = append(triggers, wake.Trigger{Event: strings.ToLower(event)})
+			triggers = append(triggers, model.Trigger{Event: strings.ToLower(event)})
 		}
 		return triggers
 	}
 	for _, entry := range on.entries() {
-		trigger := wake.Trigger{Event: strings.ToLower(entry.key.exact())}
+		trigger := model.Trigger{Event: strings.ToLower(entry.key.exact())}
 		if entry.val.isMapping() {
 			filters := entry.val.fields()
 			trigger.Branches, trigger.IgnoredBranches = filters["branches"].scalars(), filters["branches-ignore"].scalars()
@@ -88,9 +88,9 @@ func readTriggers(on value) (triggers []wake.Trigger) {
 	return triggers
 }
 
-func readJob(v value) wake.Job {
+func readJob(v value) model.Job {
 	fields := v.fields()
-	job := wake.Job{
+	job := model.Job{
 		If: fields["if"].exact(), Permissions: readPermissions(fields["permissions"]), Secrets: secretsIn(v, 0),
 		Calls: fields["uses"].scalar(), InheritsSecrets: strings.EqualFold(fields["secrets"].scalar(), "inherit"),
 		Environment: fields["environment"].scalar(),
@@ -103,7 +103,7 @@ func readJob(v value) wake.Job {
 	}
 	for _, item := range fields["steps"].items() {
 		keys := item.fields()
-		step := wake.Step{Uses: keys["uses"].scalar(), Run: keys["run"].scalar()}
+		step := model.Step{Uses: keys["uses"].scalar(), Run: keys["run"].scalar()}
 		if keys["with"].isMapping() {
 			step.Ref = keys["with"].fields()["ref"].scalar()
 		}
@@ -113,11 +113,11 @@ func readJob(v value) wake.Job {
 }
 
 // readPermissions takes whatever is not plainly reading for writing.
-func readPermissions(v value) *wake.Permissions {
+func readPermissions(v value) *model.Permissions {
 	if v.node == nil {
 		return nil
 	}
-	permissions := &wake.Permissions{}
+	permissions := &model.Permissions{}
 	if !v.isMapping() {
 		if !strings.EqualFold(v.scalar(), "read-all") {
 			permissions.Writes = []string{"write-all"}
@@ -155,7 +155,7 @@ func secretsIn(v value, depth int) (names []string) {
 	default:
 		for _, code := range expression.FindAllString(v.exact(), -1) {
 			for _, use := range secretUse.FindAllStringSubmatch(code, -1) {
-				if name := strings.ToUpper(cmp.Or(use[2], use[3], wake.EverySecret)); use[1] != "" && name != "GITHUB_TOKEN" {
+				if name := strings.ToUpper(cmp.Or(use[2], use[3], model.EverySecret)); use[1] != "" && name != "GITHUB_TOKEN" {
 					names = append(names, name)
 				}
 			}

@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/workflow"
 )
 
 const (
@@ -22,13 +23,13 @@ func job(on, keys string) string {
 func withSecret(on string) string { return job(on, "steps: ["+checkout+", "+useSecret+"]") }
 
 // given returns what the branch gets from the files 0.yml, 1.yml and so on.
-func given(token wake.DefaultToken, files ...string) string {
-	all := wake.Workflows{DefaultBranch: "main", DefaultToken: token}
+func given(token model.DefaultToken, files ...string) string {
+	all := model.Workflows{DefaultBranch: "main", DefaultToken: token}
 	for i, text := range files {
 		all.Files = append(all.Files, ParseWorkflow(fmt.Sprintf("%s%d.yml", WorkflowFolder, i), []byte(text)))
 	}
 	var with []string
-	for _, exposure := range all.Exposures("", "") {
+	for _, exposure := range workflow.ExposuresOf(all, "", "") {
 		if with = append(with, exposure.With...); exposure.Problem != "" {
 			with = append(with, exposure.Problem)
 		}
@@ -38,7 +39,7 @@ func given(token wake.DefaultToken, files ...string) string {
 
 func wantGiven(t *testing.T, want string, files ...string) {
 	t.Helper()
-	if got := given(wake.TokenWrites, files...); got != want {
+	if got := given(model.TokenWrites, files...); got != want {
 		t.Errorf("the branch gets %q, want %q, from:\n%.600s", got, want, strings.Join(files, "\n"))
 	}
 }
@@ -95,7 +96,7 @@ func TestWhatAJobGivesTheBranch(t *testing.T) {
 	wantGiven(t, key, "\ufeff"+strings.ReplaceAll("env: &e\n  A: ${{ secrets.KEY }}\n# ${{ secrets.NO }}\n"+job("push", "env: *e, "+steps), "\n", "\r\n"))
 
 	bare := "on: push\njobs: {test: {" + steps + "}}"
-	for token, want := range map[wake.DefaultToken]string{wake.TokenReads: "", wake.TokenWrites: "which can write", wake.TokenUnknown: "only an admin"} {
+	for token, want := range map[model.DefaultToken]string{model.TokenReads: "", model.TokenWrites: "which can write", model.TokenUnknown: "only an admin"} {
 		if got := given(token, bare); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("under the default %q the branch gets %q", token, got)
 		}
@@ -156,7 +157,7 @@ func TestAWorkflowThatCannotBeReadIsNotSafe(t *testing.T) {
 		bomb + "env: *a15":              "aliases",
 		"env: &loop {a: *loop}\non: []": "circle",
 	} {
-		if got := given(wake.TokenReads, text); !strings.Contains(got, want) {
+		if got := given(model.TokenReads, text); !strings.Contains(got, want) {
 			t.Errorf("%.40q gives %q, want %q", text, got, want)
 		}
 	}
@@ -166,7 +167,7 @@ func TestAWorkflowThatCannotBeReadIsNotSafe(t *testing.T) {
 func FuzzParseWorkflow(f *testing.F) {
 	f.Add(withSecret(`{push: {branches: ["**", "!a/[b-c]+"]}, workflow_run: {workflows: [ci]}}`))
 	f.Add(job("pull_request", `if: "a['b'] && !contains(github.ref, 'x')", uses: ./.github/workflows/0.yml, secrets: inherit`))
-	f.Fuzz(func(_ *testing.T, text string) { given(wake.TokenUnknown, text) })
+	f.Fuzz(func(_ *testing.T, text string) { given(model.TokenUnknown, text) })
 }
 
 func TestThePublishingKeys(t *testing.T) {

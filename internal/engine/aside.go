@@ -4,17 +4,18 @@ import (
 	"context"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Aside decides on the state of one result, apart from its engine, so that a
 // turn can ask while the bridge goes on. It can change nothing.
 type Aside struct {
-	Home        wake.Home
-	Config      wake.Config
+	Home        model.Home
+	Config      model.Config
 	StateBranch string
 
 	rehearsal *Rehearsal
-	state     wake.State
+	state     model.State
 }
 
 // Aside returns one that starts from what the engine has read. Another goroutine may then use it.
@@ -30,7 +31,7 @@ func (a *Aside) Decide(ctx context.Context, command wake.Command) (wake.Plan, er
 }
 
 // State reads the state branch as it is now.
-func (a *Aside) State(ctx context.Context) (wake.State, error) {
+func (a *Aside) State(ctx context.Context) (model.State, error) {
 	result, err := a.rehearsal.Preview(ctx)
 	return result.State, err
 }

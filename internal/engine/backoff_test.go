@@ -6,14 +6,15 @@ import (
 
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // failTurns lets both agents fail one turn.
 func (s *stage) failTurns() {
 	var takes, receipts []wake.Command
-	route := wake.Route{Machine: "m", Adapter: "exec"}
-	for _, name := range []wake.Name{"ada", "bo"} {
-		takes = append(takes, wake.Join{Agent: name, Route: route}, wake.Tick{Targets: []wake.Name{name}}, wake.Take{Agent: name, Machine: "m", Slots: 4})
+	route := model.Route{Machine: "m", Adapter: "exec"}
+	for _, name := range []model.Name{"ada", "bo"} {
+		takes = append(takes, wake.Join{Agent: name, Route: route}, wake.Tick{Targets: []model.Name{name}}, wake.Take{Agent: name, Machine: "m", Slots: 4})
 	}
 	result, err := s.rival.Commit(s.Context(), takes...)
 	s.ok(err)
@@ -26,7 +27,7 @@ func (s *stage) failTurns() {
 }
 
 // restart decides with a new engine and cache, and returns who is ready.
-func (s *stage) restart() (ready []wake.Name, result engine.Result) {
+func (s *stage) restart() (ready []model.Name, result engine.Result) {
 	result, err := s.other().Preview(s.Context(), wake.Tick{})
 	s.ok(err)
 	for _, agent := range result.Tick.Agents {

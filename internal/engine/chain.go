@@ -8,21 +8,23 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // definitions reads the chains of the default branch. One that is faulty carries its error.
-func (e *Engine) definitions(ctx context.Context) (all []wake.Definition, err error) {
+func (e *Engine) definitions(ctx context.Context) (all []model.Definition, err error) {
 	files, err := e.source.Folder(ctx, config.ChainFolder)
 	for _, file := range files {
 		name, is := config.ChainName(file)
 		if !is {
 			continue
 		}
-		definition, path := wake.Definition{Name: name}, config.ChainFolder+"/"+file
+		definition, path := model.Definition{Name: name}, config.ChainFolder+"/"+file
 		data, err := e.source.File(ctx, path)
 		if definition.Err = err; err == nil {
 			definition.Chain, definition.Err = config.ParseChain(path, data, e.snapshot.Home.Repo)
-		} else if wake.FaultOf(err) != wake.Misused {
+		} else if fault.Of(err) != fault.Misused {
 			return nil, err
 		}
 		all = append(all, definition)
@@ -39,7 +41,7 @@ func (e *Engine) machine(commits bool) string {
 }
 
 // build holds a lock, as the lease on the state branch does not tell this machine's processes apart.
-func (e *Engine) build(ctx context.Context, order wake.BuildOrder) wake.Built {
+func (e *Engine) build(ctx context.Context, order model.BuildOrder) wake.Built {
 	receipt := wake.Built{Chain: order.Chain, Run: order.Run}
 	receipt.Err = filelock.With(ctx, filepath.Join(e.Dirs.State, "build"), func() (err error) {
 		defer e.Forget()
@@ -53,14 +55,14 @@ func (e *Engine) build(ctx context.Context, order wake.BuildOrder) wake.Built {
 	return receipt
 }
 
-func (e *Engine) showChain(ctx context.Context, w wake.Write, page wake.ChainPage) error {
+func (e *Engine) showChain(ctx context.Context, w model.Write, page model.ChainPage) error {
 	if page.Chain.Run == "" {
 		return nil // a new run has taken its place
 	}
 	root := w.Item
 	err := e.source.EditBody(ctx, root, func(body string) (string, error) { return e.Page().WithChain(body, page.Chain) })
 	if page.Summary {
-		err = errors.Join(err, e.source.Pin(ctx, w, wake.SummaryMark, page.Authors, e.Page().ChainSummary(page.Chain)))
+		err = errors.Join(err, e.source.Pin(ctx, w, model.SummaryMark, page.Authors, e.Page().ChainSummary(page.Chain)))
 	}
 	for _, item := range page.Close {
 		err = errors.Join(err, e.source.Close(ctx, item))

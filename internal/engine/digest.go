@@ -25,7 +25,7 @@ func (e *Engine) digest(ctx context.Context, in wake.Input, result Result, previ
 		plan, _ = e.decide(ctx, in, []wake.Command{wake.Overview{Stored: true}}) // a failure leaves no overview
 	}
 	if plan.Overview == nil {
-		plan = wake.Decide(in, wake.Glance{})
+		plan = wake.Decide(in, wake.CachedOverview{})
 	}
 	shown := plan.Overview
 	return e.Page().Digest(handoff.Digest{Status: shown.Status, Verdicts: shown.Verdicts, Queue: shown.Queue, Events: result.Recent, Previous: previous})

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // How long a mirror's write that failed is left alone by this process. It is not in the outbox:
@@ -43,9 +45,9 @@ func (e *Engine) Do(ctx context.Context, commands ...wake.Command) (Result, erro
 }
 
 // goesOn reports whether an effect is of a kind that comes to an end by itself. A mirror that fails would not.
-func goesOn(effect wake.Effect) bool {
+func goesOn(effect model.Effect) bool {
 	switch effect.(type) {
-	case wake.BuildOrder, wake.Write:
+	case model.BuildOrder, model.Write:
 		return true
 	}
 	return false
@@ -64,17 +66,17 @@ func (e *Engine) Flush(ctx context.Context) error {
 
 // Apply writes effects to GitHub, one at a time. It returns the commands that record them, which may
 // have effects of their own. A failure is only a warning, since later ticks try again.
-func (e *Engine) Apply(ctx context.Context, effects []wake.Effect) (receipts []wake.Command, warnings []string) {
+func (e *Engine) Apply(ctx context.Context, effects []model.Effect) (receipts []wake.Command, warnings []string) {
 	receipts, _, warnings = e.apply(ctx, effects)
 	return receipts, warnings
 }
 
-func (e *Engine) apply(ctx context.Context, effects []wake.Effect) (receipts []wake.Command, sent []wake.Sent, warnings []string) {
+func (e *Engine) apply(ctx context.Context, effects []model.Effect) (receipts []wake.Command, sent []wake.Sent, warnings []string) {
 	for _, effect := range effects {
 		var receipt wake.Command
 		var warning string
 		switch effect := effect.(type) {
-		case wake.Write:
+		case model.Write:
 			s := e.send(ctx, effect)
 			if sent = append(sent, s); s.Err != nil {
 				warning = unsent(s)
@@ -84,13 +86,13 @@ func (e *Engine) apply(ctx context.Context, effects []wake.Effect) (receipts []w
 			} else {
 				receipt = s
 			}
-		case wake.BuildOrder:
+		case model.BuildOrder:
 			receipt = e.build(ctx, effect)
-		case wake.Summons:
+		case model.Summons:
 			receipt, warning = e.summon(ctx, effect)
-		case wake.Assigning:
+		case model.Assigning:
 			receipt, warning = e.mirror(effect, effect.Item, func() error { return e.source.Assign(ctx, effect) })
-		case wake.Moving:
+		case model.Moving:
 			receipt, warning = e.move(ctx, effect)
 		}
 		if receipt != nil {
@@ -104,14 +106,14 @@ func (e *Engine) apply(ctx context.Context, effects []wake.Effect) (receipts []w
 }
 
 // summon leaves a failure to its receipt, but for a passing one of Copilot's assignment, which is a mirror too.
-func (e *Engine) summon(ctx context.Context, summons wake.Summons) (receipt wake.Command, warning string) {
+func (e *Engine) summon(ctx context.Context, summons model.Summons) (receipt wake.Command, warning string) {
 	if summons.Workflow != "" {
 		return wake.Summoned{Summons: summons, Err: e.source.Summon(ctx, summons)}, ""
 	}
 	var refusal error
 	receipt, warning = e.mirror(summons, summons.Item, func() error {
 		err := e.source.Summon(ctx, summons)
-		if wake.FaultOf(err) != wake.Failed {
+		if fault.Of(err) != fault.Failed {
 			refusal = err
 		}
 		return err
@@ -122,9 +124,9 @@ func (e *Engine) summon(ctx context.Context, summons wake.Summons) (receipt wake
 	return receipt, warning
 }
 
-func (e *Engine) mirror(effect wake.Effect, item wake.Ref, write func() error) (receipt wake.Command, warning string) {
+func (e *Engine) mirror(effect model.Effect, item model.Ref, write func() error) (receipt wake.Command, warning string) {
 	at := e.Now()
-	maps.DeleteFunc(e.mirrorPauses, func(_ wake.Effect, until time.Time) bool { return !at.Before(until) })
+	maps.DeleteFunc(e.mirrorPauses, func(_ model.Effect, until time.Time) bool { return !at.Before(until) })
 	if _, paused := e.mirrorPauses[effect]; paused {
 		return nil, ""
 	}
@@ -135,22 +137,22 @@ func (e *Engine) mirror(effect wake.Effect, item wake.Ref, write func() error) (
 		return wake.Mirrored{Effect: effect, At: at}, ""
 	}
 	e.mirrorPauses[effect] = at.Add(failedMirrorPause)
-	if wake.FaultOf(err) == wake.Denied {
+	if fault.Of(err) == fault.Denied {
 		e.mirrorPauses[effect] = at.Add(refusedMirrorPause)
 	}
 	return nil, err.Error() + "; the claim does not depend on it, and later ticks try again"
 }
 
 // move also keeps a remembered scan from contradicting our own write.
-func (e *Engine) move(ctx context.Context, moving wake.Moving) (receipt wake.Command, warning string) {
+func (e *Engine) move(ctx context.Context, moving model.Moving) (receipt wake.Command, warning string) {
 	at, column := e.Now(), moving.Move.To
 	if moving.Undo {
 		column = moving.Move.From
 	}
 	receipt, warning = e.mirror(moving, moving.Item, func() error { return e.source.Move(ctx, moving) })
 	backlog, _ := e.snapshot.Backlog.Get()
-	if i := slices.IndexFunc(backlog.Statuses, func(o wake.Option) bool { return o.ID == column }); i >= 0 && receipt != nil {
-		e.snapshot.Cards[moving.Move.Card] = wake.Read(wake.Card{ID: moving.Move.Card, Status: backlog.Statuses[i], StatusAt: at}, nil, at)
+	if i := slices.IndexFunc(backlog.Statuses, func(o model.Option) bool { return o.ID == column }); i >= 0 && receipt != nil {
+		e.snapshot.Cards[moving.Move.Card] = model.Read(model.Card{ID: moving.Move.Card, Status: backlog.Statuses[i], StatusAt: at}, nil, at)
 	}
 	return receipt, warning
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestEffectsThatFailAreRetriedByALaterTick(t *testing.T) {
@@ -25,13 +26,13 @@ func TestEffectsThatFailAreRetriedByALaterTick(t *testing.T) {
 			claimed := s.do(e, wake.Claim{Agent: "ada", Item: first})
 			s.wantIn(claimed.Warnings, "changing the assignees of acme/app#1")
 			s.wantIn(claimed.Warnings, "moving the card of acme/app#1")
-			s.want("claims", s.events(wake.EventClaimTaken), "[ada]")
+			s.want("claims", s.events(model.EventClaimTaken), "[ada]")
 
 			retried := s.do(later(s, e), wake.Tick{})
 			s.want("effects and warnings", []int{len(retried.Effects), len(retried.Warnings)}, "[2 0]")
 			settled := s.do(s.other(), wake.Tick{})
 			s.want("effects once applied", len(settled.Effects), 0)
-			mirror := settled.State.Work[wake.Lock{Item: first}].Mirror
+			mirror := settled.State.Work[model.Lock{Item: first}].Mirror
 			s.want("still wanted", []bool{mirror.Assign.AppliedAt.IsZero(), mirror.Move.AppliedAt.IsZero()}, "[false false]")
 		})
 	}
@@ -42,7 +43,7 @@ func TestOurOwnWritesAreNotTakenForAPersons(t *testing.T) {
 	e := s.watched()
 	s.do(e, wake.Claim{Agent: "ada", Item: first})
 	s.do(e, wake.Tick{}) // with the scan from before the card moved
-	s.want("ended claims", s.events(wake.EventClaimEnded), "[]")
+	s.want("ended claims", s.events(model.EventClaimEnded), "[]")
 
 	s.do(e, wake.Unclaim{Item: first})
 	for _, reader := range []*engine.Engine{e, s.other()} {

@@ -17,6 +17,9 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 const (
@@ -43,13 +46,13 @@ type Engine struct {
 	git      git.Repo
 	branch   *statebranch.Branch
 	config   config.Repo
-	snapshot *wake.Snapshot
+	snapshot *model.Snapshot
 	memory   statebranch.Memory
 
 	configReadAt, homeReadAt time.Time
 	machineID                string
 	process                  *process
-	mirrorPauses             map[wake.Effect]time.Time
+	mirrorPauses             map[model.Effect]time.Time
 }
 
 // Result is a plan that stands, and what became of it.
@@ -57,9 +60,9 @@ type Result struct {
 	wake.Plan
 	Committed bool
 	Head      string // the branch's commit, whose state is Plan.State
-	Config    wake.Config
-	Home      wake.Home
-	Recent    []wake.Event // the latest that are stored, oldest first
+	Config    model.Config
+	Home      model.Home
+	Recent    []model.Event // the latest that are stored, oldest first
 	// Sent has a receipt for each write that the commands of [Engine.Do] put into the
 	// outbox, in their order. One with an Err still waits there.
 	Sent []wake.Sent
@@ -72,7 +75,7 @@ func Open(opts ghsource.Options, dirs config.Dirs) (*Engine, error) {
 		return nil, err
 	}
 	return &Engine{
-		Site: opts.Site, Dirs: dirs, source: source, process: newProcess(dirs.State), mirrorPauses: map[wake.Effect]time.Time{},
+		Site: opts.Site, Dirs: dirs, source: source, process: newProcess(dirs.State), mirrorPauses: map[model.Effect]time.Time{},
 		git: git.Repo{Server: opts.Site.Server, Token: opts.Token.Value},
 	}, nil
 }
@@ -88,7 +91,7 @@ func (e *Engine) Git(dir string) git.Repo {
 }
 
 // Folder returns the folder under base that belongs to a repository of this site.
-func (e *Engine) Folder(base string, repo wake.Repo) string {
+func (e *Engine) Folder(base string, repo model.Repo) string {
 	return filepath.Join(base, strings.ReplaceAll(e.Site.Host, ":", "_"), strings.ToLower(repo.Owner()), strings.ToLower(repo.Name()))
 }
 
@@ -127,7 +130,7 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 	return result, err
 }
 
-func (e *Engine) input(state wake.State, commits bool) wake.Input {
+func (e *Engine) input(state model.State, commits bool) wake.Input {
 	machine := e.machine(commits)
 	return wake.Input{
 		Machine: machine, Config: e.config.Config, State: state, Snapshot: e.snapshot, KeepScan: e.KeepScan,
@@ -174,7 +177,7 @@ func (e *Engine) race(ctx context.Context, commit bool, configErr error, kept, c
 			return Result{}, err
 		}
 		result := Result{Plan: plan, Head: version.Commit, Config: e.config.Config, Home: e.snapshot.Home, Recent: version.Recent()}
-		if refused = nil; plan.Refusal != nil && wake.FaultOf(plan.Refusal) != wake.Misused {
+		if refused = nil; plan.Refusal != nil && fault.Of(plan.Refusal) != fault.Misused {
 			// What GitHub showed may be the mirror of a claim newer than this state.
 			refused = &result
 			continue
@@ -199,7 +202,7 @@ func (e *Engine) race(ctx context.Context, commit bool, configErr error, kept, c
 		case !errors.Is(err, statebranch.ErrLostRace):
 			return Result{}, fmt.Errorf("writing the state: %w", err)
 		case time.Now().After(deadline):
-			return Result{}, fmt.Errorf("other writers kept moving %s for %s; try again", e.branch.Name, wake.Brief(raceTimeout))
+			return Result{}, fmt.Errorf("other writers kept moving %s for %s; try again", e.branch.Name, times.Short(raceTimeout))
 		}
 		if err := giveWay(ctx, attempt, took); err != nil {
 			return Result{}, err
@@ -230,12 +233,12 @@ func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Comm
 		}
 		if at := e.Now(); plan.Needs.Definitions {
 			definitions, err := e.definitions(ctx)
-			e.snapshot.Definitions = wake.Read(definitions, err, at)
+			e.snapshot.Definitions = model.Read(definitions, err, at)
 		}
 		e.fillWorkflows(ctx, plan.Needs.Workflows)
 		e.source.Fill(ctx, e.snapshot, plan.Needs, in.Config)
 		if ctx.Err() != nil {
-			e.snapshot = wake.NewSnapshot(e.snapshot.Home) // what was cut off is not unreadable
+			e.snapshot = model.NewSnapshot(e.snapshot.Home) // what was cut off is not unreadable
 			return wake.Plan{}, ctx.Err()
 		}
 	}
@@ -243,7 +246,7 @@ func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Comm
 }
 
 // Log returns the event log, oldest first: the last n events, or all if n is zero.
-func (e *Engine) Log(ctx context.Context, n int) ([]wake.Event, error) {
+func (e *Engine) Log(ctx context.Context, n int) ([]model.Event, error) {
 	if err := e.prepare(ctx); err != nil {
 		return nil, err
 	}

@@ -5,16 +5,18 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestAPushThatLandsButFailsItsAnswerIsNotRepeated(t *testing.T) {
 	s := newStage(t)
 	s.fault(`{"match":"git-receive-pack", "after":true}`)
-	result := s.do(s.watched(), wake.Join{Agent: "ada", Route: wake.Route{Machine: "m", Adapter: "exec"}}, wake.Tick{})
+	result := s.do(s.watched(), wake.Join{Agent: "ada", Route: model.Route{Machine: "m", Adapter: "exec"}}, wake.Tick{})
 	s.want("committed", result.Committed, true)
 	s.want("head", result.Head, s.head())
 	s.want("pushes", s.count(pushPath), 1)
-	s.want("pulses", s.events(wake.EventPulseSent), "[ada]")
+	s.want("pulses", s.events(model.EventPulseSent), "[ada]")
 }
 
 func TestEvenTheLastUnclearPushIsLookedFor(t *testing.T) {
@@ -22,7 +24,7 @@ func TestEvenTheLastUnclearPushIsLookedFor(t *testing.T) {
 	s.fault(`{"match":"git-receive-pack", "count":3}`)
 	s.fault(`{"match":"git-receive-pack", "after":true}`)
 	s.want("committed", s.do(s.watched(), wake.SetHold{Agent: "ada"}).Committed, true)
-	s.want("holds", s.events(wake.EventHoldSet), "[ada]")
+	s.want("holds", s.events(model.EventHoldSet), "[ada]")
 }
 
 func TestPushesThatNeverLandEndInAnErrorAndNoEffect(t *testing.T) {
@@ -42,7 +44,7 @@ func TestARefusalRechecksTheRef(t *testing.T) {
 	s.before(apiPath, func() { s.do(s.rival, wake.Claim{Agent: "bo", Item: first}) })
 	_, err := e.Do(t.Context(), wake.Claim{Agent: "ada", Item: first})
 	s.wantIn(err, "claimed by bo")
-	s.want("fault", wake.FaultOf(err), wake.Taken)
+	s.want("fault", fault.Of(err), fault.Taken)
 	s.want("pushes", s.count(pushPath), 0)
 }
 
@@ -50,8 +52,8 @@ func TestTheLoserOfARaceForOneItemIsRefused(t *testing.T) {
 	s := newStage(t)
 	s.before(pushPath, func() { s.do(s.rival, wake.Claim{Agent: "bo", Item: first}) })
 	_, err := s.watched().Do(t.Context(), wake.Claim{Agent: "ada", Item: first})
-	s.want("fault", wake.FaultOf(err), wake.Taken)
-	s.want("claims", s.events(wake.EventClaimTaken), "[bo]")
+	s.want("fault", fault.Of(err), fault.Taken)
+	s.want("claims", s.events(model.EventClaimTaken), "[bo]")
 	s.want("the loser's assignments", s.count("POST /repos"), 0)
 }
 
@@ -68,7 +70,7 @@ func TestLosingARaceDoesNotRereadGitHub(t *testing.T) {
 	s.want("pushes", s.count(pushPath), 2)
 	s.want("reads of GitHub", reads(), <-atFirstPush)
 	s.want("the winner's holds", len(result.State.Agents["bo"].Holds), 1)
-	s.want("claims", s.events(wake.EventClaimTaken), "[ada]")
+	s.want("claims", s.events(model.EventClaimTaken), "[ada]")
 }
 
 func TestNoChangeMakesNoCommit(t *testing.T) {
@@ -94,7 +96,7 @@ func TestAFailedReadEndsNoClaim(t *testing.T) {
 	s.fault(`{"match":"projectsV2|nodes\\(|pullRequests|/activity", "status":422, "count":999}`)
 	result := s.do(s.watched(), wake.Tick{})
 	s.wantIn(result.Problems, "cannot read the backlog")
-	s.want("ended claims", s.events(wake.EventClaimEnded), "[]")
+	s.want("ended claims", s.events(model.EventClaimEnded), "[]")
 }
 
 func TestTheConfigIsRereadFromTheDefaultBranch(t *testing.T) {
@@ -112,5 +114,5 @@ func TestTheConfigIsRereadFromTheDefaultBranch(t *testing.T) {
 	reconfigure("backlog: {sauce: issues}\n")
 	_, err := e.Do(t.Context(), wake.Queue{})
 	s.wantIn(err, ".github/wake.yml:1:11")
-	s.want("fault", wake.FaultOf(err), wake.Misused)
+	s.want("fault", fault.Of(err), fault.Misused)
 }

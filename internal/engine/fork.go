@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/ghsource"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Fork returns an engine for another goroutine, which starts from what this one has read.
@@ -12,7 +12,7 @@ import (
 // that it keeps land with the next commit of either.
 func (e *Engine) Fork() *Engine {
 	fork := *e
-	fork.Progress, fork.Patient, fork.mirrorPauses = nil, true, map[wake.Effect]time.Time{}
+	fork.Progress, fork.Patient, fork.mirrorPauses = nil, true, map[model.Effect]time.Time{}
 	if e.snapshot != nil {
 		fork.snapshot = e.snapshot.Clone()
 	}

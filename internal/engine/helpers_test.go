@@ -17,6 +17,7 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/sandbox"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 	apiPath  = "POST /graphql"
 )
 
-var first = wake.Ref{Repo: "acme/app", Number: 1}
+var first = model.Ref{Repo: "acme/app", Number: 1}
 
 // stage is the default world, with a front that watches the requests of the
 // engine under test.
@@ -124,7 +125,7 @@ func (s *stage) commitByHand(branch, path, text string) {
 }
 
 // events lists the agents of the logged events of one type.
-func (s *stage) events(kind wake.EventType) (agents []wake.Name) {
+func (s *stage) events(kind model.EventType) (agents []model.Name) {
 	events, err := s.rival.Log(s.Context(), 0)
 	s.ok(err)
 	for _, event := range events {

@@ -6,6 +6,7 @@ import (
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Source returns the engine's client, for reads that no decision needs.
@@ -16,8 +17,8 @@ func (e *Engine) Source() *ghsource.Client { return e.source }
 type Rehearsal struct{ engine Engine }
 
 // Rehearse returns a rehearsal that shares the engine's client.
-func (e *Engine) Rehearse(home wake.Home, settings config.Repo) *Rehearsal {
-	r := &Rehearsal{Engine{Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, snapshot: wake.NewSnapshot(home)}}
+func (e *Engine) Rehearse(home model.Home, settings config.Repo) *Rehearsal {
+	r := &Rehearsal{Engine{Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, snapshot: model.NewSnapshot(home)}}
 	r.engine.adopt(settings)
 	return r
 }
@@ -29,10 +30,10 @@ func (r *Rehearsal) fresh() *Engine {
 }
 
 // Backlog reads the backlog, and keeps it for the previews that follow.
-func (r *Rehearsal) Backlog(ctx context.Context) (wake.Backlog, error) {
+func (r *Rehearsal) Backlog(ctx context.Context) (model.Backlog, error) {
 	e, at := &r.engine, r.engine.Now()
 	backlog, err := e.source.Backlog(ctx, e.snapshot.Home, e.config.Backlog)
-	e.snapshot.Backlog = wake.Read(backlog, err, at)
+	e.snapshot.Backlog = model.Read(backlog, err, at)
 	return backlog, err
 }
 
@@ -42,6 +43,6 @@ func (r *Rehearsal) Preview(ctx context.Context, commands ...wake.Command) (Resu
 }
 
 // Log is as [Engine.Log].
-func (r *Rehearsal) Log(ctx context.Context, n int) ([]wake.Event, error) {
+func (r *Rehearsal) Log(ctx context.Context, n int) ([]model.Event, error) {
 	return r.fresh().Log(ctx, n)
 }

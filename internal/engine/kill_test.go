@@ -19,16 +19,17 @@ import (
 
 	"example.com/gh-wake/internal/sandbox"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 var everyStep = flag.Bool("kill.all", false, "kill the sender before and after each of its requests, each time in a new world")
 
-func item(number int) wake.Ref { return wake.Ref{Repo: first.Repo, Number: number} }
+func item(number int) model.Ref { return model.Ref{Repo: first.Repo, Number: number} }
 
 // job is what the process under test is given.
 type job struct {
 	Address, Cache, Machine string
-	Pulse                   wake.PulseID // ada's turn on issue 1
+	Pulse                   model.PulseID // ada's turn on issue 1
 	Thread, Head            string
 }
 
@@ -36,16 +37,16 @@ const jobVariable = "ENGINE_TEST_JOB"
 
 // commands decide one write of every kind in one commit. The tick finds two commands in comments.
 func (j job) commands() []wake.Command {
-	work := wake.Submission{Declared: true, Title: "The work", Branch: "wake/issue-1", Base: "main", Head: j.Head}
+	work := model.Submission{Declared: true, Title: "The work", Branch: "wake/issue-1", Base: "main", Head: j.Head}
 	return []wake.Command{
 		wake.Say{Agent: "ada", Pulse: j.Pulse, Text: "A comment"},
-		wake.FileIssue{Agent: "ada", Pulse: j.Pulse, Title: "A follow-up", SubIssue: true, BlockedBy: []wake.Ref{item(4)}},
-		wake.Finish{Agent: "ada", Pulse: j.Pulse, Outcome: wake.Finished, Ran: true, Report: "A report", Submission: &work},
+		wake.FileIssue{Agent: "ada", Pulse: j.Pulse, Title: "A follow-up", SubIssue: true, BlockedBy: []model.Ref{item(4)}},
+		wake.Finish{Agent: "ada", Pulse: j.Pulse, Outcome: model.Finished, Ran: true, Report: "A report", Submission: &work},
 		wake.Ask{Agent: "bo", Item: item(2), Text: "A question"},
-		wake.Publish{Agent: "bo", Item: item(3), Protected: &wake.ProtectedChange{Contents: []wake.Content{{Path: "CODEOWNERS"}}, Patch: "-A patch"}},
+		wake.Publish{Agent: "bo", Item: item(3), Protected: &model.ProtectedChange{Contents: []model.Content{{Path: "CODEOWNERS"}}, Patch: "-A patch"}},
 		wake.Say{Agent: "rev", Item: item(5), Thread: j.Thread, Text: "In a thread"},
-		wake.PostReview{Agent: "rev", Item: item(5), Verdict: wake.Approve, Body: "A review"},
-		wake.Tick{Targets: []wake.Name{"bo"}},
+		wake.PostReview{Agent: "rev", Item: item(5), Verdict: model.Approve, Body: "A review"},
+		wake.Tick{Targets: []model.Name{"bo"}},
 	}
 }
 
@@ -100,7 +101,7 @@ func newCrashes(t *testing.T) *crashes {
 	c.ok(err)
 	c.call("POST", "issues/7/comments", `{"body":"/wake chain start"}`)
 	taken := c.do(e, wake.Claim{Agent: "bo", Item: item(2)}, wake.Claim{Agent: "bo", Item: item(3)},
-		wake.Join{Agent: "ada", Route: wake.Route{Machine: "m", Adapter: "exec"}}, wake.Tick{Targets: []wake.Name{"ada"}}, wake.Take{Agent: "ada", Machine: "m", Slots: 1})
+		wake.Join{Agent: "ada", Route: model.Route{Machine: "m", Adapter: "exec"}}, wake.Tick{Targets: []model.Name{"ada"}}, wake.Take{Agent: "ada", Machine: "m", Slots: 1})
 	c.want("ada's item", taken.Turns[0].Entry.Item, first)
 	var pull struct{ Head struct{ SHA string } }
 	var thread struct{ ID int64 }
@@ -179,8 +180,8 @@ func (c *crashes) wantEachWriteOnce() {
 		c.want(write[1]+" in "+write[0], strings.Count(c.call("GET", write[0], ""), write[1]), 1)
 	}
 	c.want("left in the outbox", c.do(c.rival, wake.Status{}).State.Outbox, "[]")
-	c.want("filed issues", c.events(wake.EventFiled), "[ada]")
-	c.want("ada's claim is left", c.do(c.rival, wake.Status{}).State.Work[wake.Lock{Item: first}].Claim != nil, false)
+	c.want("filed issues", c.events(model.EventFiled), "[ada]")
+	c.want("ada's claim is left", c.do(c.rival, wake.Status{}).State.Work[model.Lock{Item: first}].Claim != nil, false)
 }
 
 // The process dies each time that GitHub has made a write and not yet said so, and the next goes on at once.

@@ -7,12 +7,13 @@ import (
 
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 var errLeaseOver = errors.New("its turn to be sent ran out")
 
 // send makes one attempt at a write, and ends it before another process may begin the next.
-func (e *Engine) send(ctx context.Context, w wake.Write) wake.Sent {
+func (e *Engine) send(ctx context.Context, w model.Write) wake.Sent {
 	left := w.Sending.Deadline().Sub(e.Now())
 	if left <= 0 {
 		return wake.Sent{Write: w, Err: errLeaseOver}
@@ -24,38 +25,38 @@ func (e *Engine) send(ctx context.Context, w wake.Write) wake.Sent {
 	return receipt
 }
 
-func (e *Engine) sendMessage(ctx context.Context, w wake.Write) (wake.Sent, error) {
+func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, error) {
 	page := e.Page()
 	switch message := w.Message.(type) {
-	case wake.Notice:
+	case model.Notice:
 		return e.source.Post(ctx, w, handoff.Keyed(page.Notice(message), w))
-	case wake.ProtectedNote:
+	case model.ProtectedNote:
 		return e.source.Post(ctx, w, handoff.Keyed(page.Protected(w, message), w))
-	case wake.Reply:
+	case model.Reply:
 		return e.sendReply(ctx, w, message)
-	case wake.Report:
-		return wake.Sent{}, e.source.Pin(ctx, w, wake.ReportMark, message.Authors, page.Report(message, w.At))
-	case wake.ChainPage:
+	case model.TurnReport:
+		return wake.Sent{}, e.source.Pin(ctx, w, model.ReportMark, message.Authors, page.Report(message, w.At))
+	case model.ChainPage:
 		return wake.Sent{}, e.showChain(ctx, w, message)
-	case wake.PullRequest:
+	case model.PullRequest:
 		return e.source.Publish(ctx, w, message, page)
-	case wake.AgentComment:
+	case model.AgentComment:
 		if message.Thread != "" {
 			return e.source.PostInThread(ctx, w, message.Thread, page.Comment(w, message))
 		}
 		return e.source.Post(ctx, w, page.Comment(w, message))
-	case wake.Question:
+	case model.Question:
 		return e.source.Post(ctx, w, page.Question(w, message))
-	case wake.AgentReview:
+	case model.AgentReview:
 		return e.source.PostReview(ctx, w, message, page.Review(w, message))
-	case wake.NewIssue:
+	case model.NewIssue:
 		return e.source.FileIssue(ctx, w, message, page.Issue(w, message))
 	}
 	return wake.Sent{}, fmt.Errorf("%s has no sender; please report this", w)
 }
 
 // sendReply posts the text also if the reaction fails.
-func (e *Engine) sendReply(ctx context.Context, w wake.Write, reply wake.Reply) (wake.Sent, error) {
+func (e *Engine) sendReply(ctx context.Context, w model.Write, reply model.Reply) (wake.Sent, error) {
 	reactErr := e.source.React(ctx, w.Item, reply)
 	if reply.Text == "" {
 		return wake.Sent{}, reactErr
@@ -65,10 +66,10 @@ func (e *Engine) sendReply(ctx context.Context, w wake.Write, reply wake.Reply) 
 }
 
 func unsent(receipt wake.Sent) string {
-	if errors.Is(receipt.Err, wake.ErrPointless) {
+	if errors.Is(receipt.Err, model.ErrPointless) {
 		return fmt.Sprintf("%s was given up: %v", receipt.Write, receipt.Err)
 	}
-	if _, is := receipt.Write.Message.(wake.Reply); is {
+	if _, is := receipt.Write.Message.(model.Reply); is {
 		return fmt.Sprintf("%v; the command itself was applied, and a later tick answers it", receipt.Err)
 	}
 	return fmt.Sprintf("%v; %s stays in the outbox, and a later tick tries again", receipt.Err, receipt.Write)

@@ -7,6 +7,8 @@ import (
 
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 const commentPath = "POST /repos/acme/app/issues/1/comments"
@@ -56,7 +58,7 @@ func TestAFailedWriteIsToldAndKept(t *testing.T) {
 	s.do(e, wake.Claim{Agent: "ada", Item: first})
 	s.fault(`{"match":"issues/1/comments", "status":403, "count":1}`)
 	said := s.do(e, hello)
-	s.want("its fault", wake.FaultOf(said.Sent[0].Err), wake.Denied)
+	s.want("its fault", fault.Of(said.Sent[0].Err), fault.Denied)
 	s.wantIn(said.Warnings, "a comment of ada stays in the outbox")
 	git := e.Git(s.TempDir())
 	_, err := git.Run(s.Context(), nil, "clone", "--branch", "wake-state", s.front+"/acme/app.git", ".")
@@ -75,7 +77,7 @@ func TestAForksReceiptsRideAlong(t *testing.T) {
 	s.do(e, wake.Claim{Agent: "ada", Item: first})
 	before := s.count(pushPath)
 	s.do(e.Fork(), hello)
-	s.do(e, wake.Tick{Targets: []wake.Name{"ada"}})
+	s.do(e, wake.Tick{Targets: []model.Name{"ada"}})
 	s.want("pushes for a comment and a quiet tick", s.count(pushPath)-before, 1)
 
 	var speakers sync.WaitGroup

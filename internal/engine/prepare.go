@@ -7,7 +7,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/statebranch"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -19,7 +19,7 @@ const (
 // prepare reads the repository and its config, unless that was just done.
 func (e *Engine) prepare(ctx context.Context) error {
 	var group errgroup.Group
-	var home wake.Home
+	var home model.Home
 	var homeErr, broken error
 	readHome, readConfig := e.older(e.homeReadAt, homeMaxAge), e.older(e.configReadAt, configMaxAge)
 	if readHome {
@@ -46,7 +46,7 @@ func (e *Engine) prepare(ctx context.Context) error {
 		return err
 	case readHome && homeErr == nil:
 		if e.homeReadAt = e.Now(); e.snapshot == nil || e.snapshot.Home != home {
-			e.snapshot = wake.NewSnapshot(home)
+			e.snapshot = model.NewSnapshot(home)
 		}
 	}
 	switch {
@@ -73,7 +73,7 @@ func (e *Engine) older(at time.Time, maxAge time.Duration) bool {
 
 func (e *Engine) adopt(settings config.Repo) {
 	if !settings.Backlog.SameSource(e.config.Backlog) {
-		e.snapshot = wake.NewSnapshot(e.snapshot.Home)
+		e.snapshot = model.NewSnapshot(e.snapshot.Home)
 	}
 	if settings.StateBranch != e.config.StateBranch {
 		cache := filepath.Join(e.Folder(e.Dirs.Cache, e.Site.Repo), "state.git")

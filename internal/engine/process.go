@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/gofrs/flock"
 )
 
@@ -31,17 +32,17 @@ func newProcess(stateDir string) *process {
 	return &process{id: strings.ToLower(rand.Text()[:12]), dir: filepath.Join(stateDir, "senders"), lockless: stateDir == ""}
 }
 
-func (p *process) name(machine string) wake.Process {
+func (p *process) name(machine string) model.Process {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.lockless {
-		return wake.Process{ID: p.id} // its leases then end only by the clock
+		return model.Process{ID: p.id} // its leases then end only by the clock
 	}
-	return wake.Process{ID: p.id, Machine: machine}
+	return model.Process{ID: p.id, Machine: machine}
 }
 
 // showAlive takes the lock, which the system frees when the process ends. It reports whether the name still holds.
-func (p *process) showAlive(name wake.Process) bool {
+func (p *process) showAlive(name model.Process) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if name.Machine == "" || p.lock != nil {
@@ -76,7 +77,7 @@ func isFree(path string) bool {
 }
 
 // ended lists the processes of this machine that have died with a lease.
-func (p *process) ended(machine string, outbox []wake.Write) (ended []wake.Process) {
+func (p *process) ended(machine string, outbox []model.Write) (ended []model.Process) {
 	for _, w := range outbox {
 		if s := w.Sending; s != nil && machine != "" && s.Machine == machine && s.ID != p.id && isFree(filepath.Join(p.dir, filepath.Base(s.ID)+".lock")) {
 			ended = append(ended, s.Process)

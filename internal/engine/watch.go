@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/ghsource"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/schedule"
 )
 
 // Head returns the state branch's commit. While it stands still this costs no quota.
@@ -20,7 +21,7 @@ func (e *Engine) Head(ctx context.Context) (string, error) {
 
 // Probe cheaply takes a fingerprint of the repository and the board in use.
 func (e *Engine) Probe(ctx context.Context) (ghsource.Fingerprint, error) {
-	var backlog wake.Backlog
+	var backlog model.Backlog
 	if e.snapshot != nil {
 		backlog, _ = e.snapshot.Backlog.Get()
 	}
@@ -48,12 +49,12 @@ func (e *Engine) Forget() {
 }
 
 // NextLook returns when a rota calls for reading everything again.
-func (e *Engine) NextLook(rota wake.Rota, changedAt time.Time) time.Time {
+func (e *Engine) NextLook(rota schedule.Polling, changedAt time.Time) time.Time {
 	return rota.NextLook(e.snapshot, changedAt)
 }
 
 // Config reads the repository's config, which costs no quota while it is unchanged.
-func (e *Engine) Config(ctx context.Context) (wake.Config, error) {
+func (e *Engine) Config(ctx context.Context) (model.Config, error) {
 	err := e.prepare(ctx)
 	return e.config.Config, err
 }

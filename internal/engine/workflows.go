@@ -5,23 +5,23 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Workflows reads what GitHub Actions runs in a repository. It costs one point.
-func (e *Engine) Workflows(ctx context.Context, repo wake.Repo) (wake.Workflows, error) {
+func (e *Engine) Workflows(ctx context.Context, repo model.Repo) (model.Workflows, error) {
 	files, branch, err := e.source.WorkflowFiles(ctx, repo)
 	if err != nil {
-		return wake.Workflows{}, err
+		return model.Workflows{}, err
 	}
-	all, needsDefault := wake.Workflows{DefaultBranch: branch}, false
+	all, needsDefault := model.Workflows{DefaultBranch: branch}, false
 	for _, file := range files {
-		workflow := wake.Workflow{File: file.Path, Problem: "it is too large, or no text"}
+		workflow := model.Workflow{File: file.Path, Problem: "it is too large, or no text"}
 		if file.Whole {
 			workflow = config.ParseWorkflow(file.Path, []byte(file.Text))
 		}
 		all.Files = append(all.Files, workflow)
-		needsDefault = needsDefault || slices.ContainsFunc(workflow.Jobs, func(job wake.Job) bool { return job.Permissions == nil })
+		needsDefault = needsDefault || slices.ContainsFunc(workflow.Jobs, func(job model.Job) bool { return job.Permissions == nil })
 	}
 	if !needsDefault {
 		return all, nil
@@ -32,10 +32,10 @@ func (e *Engine) Workflows(ctx context.Context, repo wake.Repo) (wake.Workflows,
 }
 
 // fillWorkflows stands here, not in the source, because parsing them is the config's job.
-func (e *Engine) fillWorkflows(ctx context.Context, repos []wake.Repo) {
+func (e *Engine) fillWorkflows(ctx context.Context, repos []model.Repo) {
 	for _, repo := range repos {
 		at := e.Now()
 		workflows, err := e.Workflows(ctx, repo)
-		e.snapshot.Workflows[repo] = wake.Read(workflows, err, at)
+		e.snapshot.Workflows[repo] = model.Read(workflows, err, at)
 	}
 }

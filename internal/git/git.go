@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 )
 
 // Repo runs the real git in one folder of ours, with a token for one server.
@@ -60,7 +60,7 @@ type Error struct {
 	Output string
 }
 
-func (e *Error) Error() string { return "git " + e.Verb + ": " + wake.OneLine(e.Output) }
+func (e *Error) Error() string { return "git " + e.Verb + ": " + prose.OneLine(e.Output) }
 
 // Says reports whether git printed one of the phrases.
 func (e *Error) Says(phrases ...string) bool {

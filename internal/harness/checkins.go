@@ -3,7 +3,7 @@ package harness
 import (
 	"context"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // AwaitCheckins follows a turn that runs out of our sight. That its prompt was
@@ -12,10 +12,10 @@ func AwaitCheckins(ctx context.Context, job Job) Report {
 	for {
 		select {
 		case <-ctx.Done():
-			return Report{Outcome: wake.TurnFailed, Detail: "it never checked in at its turn's end", GoesOn: true}
+			return Report{Outcome: model.TurnFailed, Detail: "it never checked in at its turn's end", GoesOn: true}
 		case edge := <-job.Edges:
-			if job.Started(""); edge == wake.TurnEnd {
-				return Report{Outcome: wake.Finished}
+			if job.Started(""); edge == model.TurnEnd {
+				return Report{Outcome: model.Finished}
 			}
 		}
 	}

@@ -18,7 +18,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // blame is who answers for a turn.
@@ -55,7 +55,7 @@ type conduct struct {
 	limits    harness.Limits
 	resume    harness.SessionID
 
-	outcome   wake.Outcome
+	outcome   model.Outcome
 	blame     blame
 	unstarted bool
 	detail    string
@@ -65,42 +65,42 @@ type conduct struct {
 func saidPong(_ config.Adapter, r harness.Report) bool { return r.Message == "pong" }
 
 var conducts = []conduct{
-	{name: "finishes", act: "done", adapters: all, outcome: wake.Finished},
-	{name: "tells what it said and used", act: "done", adapters: streaming, outcome: wake.Finished, check: func(_ config.Adapter, r harness.Report) bool {
+	{name: "finishes", act: "done", adapters: all, outcome: model.Finished},
+	{name: "tells what it said and used", act: "done", adapters: streaming, outcome: model.Finished, check: func(_ config.Adapter, r harness.Report) bool {
 		return r.Message == "pong" && r.Spend.Input == 100 && r.Spend.Output == 5 && r.Session.ID == fakeSession
 	}},
-	{name: "resumes, and is charged for this turn only", act: "done", adapters: streaming, resume: liveSession, outcome: wake.Finished, check: func(adapter config.Adapter, r harness.Report) bool {
+	{name: "resumes, and is charged for this turn only", act: "done", adapters: streaming, resume: liveSession, outcome: model.Finished, check: func(adapter config.Adapter, r harness.Report) bool {
 		share := r.Spend.Input == 60
 		if adapter == config.AdapterClaude || adapter == config.AdapterACP { // these count tokens by turn
 			share = r.Spend.Input == 100 && (r.Spend.Cost == 0.5 || adapter == config.AdapterACP)
 		}
 		return share && r.Session.ID == liveSession && r.Message == "pong"
 	}},
-	{name: "has lost the session", act: "done", adapters: streaming, resume: "s-dead", outcome: wake.Finished, check: func(_ config.Adapter, r harness.Report) bool {
+	{name: "has lost the session", act: "done", adapters: streaming, resume: "s-dead", outcome: model.Finished, check: func(_ config.Adapter, r harness.Report) bool {
 		return r.Session.ID == fakeSession && r.Spend.Input == 100
 	}},
-	{name: "has lost the session, and is slow to start afresh", act: "slow", adapters: []config.Adapter{config.AdapterClaude}, resume: "s-dead", limits: harness.Limits{Stall: time.Second}, outcome: wake.Finished, check: saidPong},
-	{name: "exits 0 with a limit notice", act: "limit", adapters: processes, outcome: wake.Limited, check: func(adapter config.Adapter, r harness.Report) bool {
+	{name: "has lost the session, and is slow to start afresh", act: "slow", adapters: []config.Adapter{config.AdapterClaude}, resume: "s-dead", limits: harness.Limits{Stall: time.Second}, outcome: model.Finished, check: saidPong},
+	{name: "exits 0 with a limit notice", act: "limit", adapters: processes, outcome: model.Limited, check: func(adapter config.Adapter, r harness.Report) bool {
 		if adapter == config.AdapterACP || adapter == config.AdapterCodex { // the latter's is in a rollout, which the real one writes
 			return r.Envelope.UsageLimit && r.Envelope.ExpiresAt.IsZero()
 		}
 		return r.Envelope.UsageLimit && r.Envelope.ExpiresAt.Sub(time.Unix(fakeReset, 0)).Abs() < time.Minute
 	}},
-	{name: "exits 0 with a limit notice in prose", act: "notice", adapters: processes, outcome: wake.Limited, unstarted: true},
-	{name: "is logged out", act: "logged-out", adapters: streaming, outcome: wake.TurnFailed, blame: machine, detail: "not logged in"},
-	{name: "meets an outage", act: "outage", adapters: streaming, outcome: wake.TurnFailed, blame: vendor},
-	{name: "is denied a command", act: "denial", adapters: streaming, outcome: wake.Finished, check: func(_ config.Adapter, r harness.Report) bool { return r.Denied == "make test" }},
-	{name: "exits right after a burst of events and its answer", act: "burst", adapters: streaming, outcome: wake.Finished, check: saidPong},
-	{name: "crashes", act: "crash", adapters: processes, outcome: wake.TurnFailed, detail: "exit status 3"},
+	{name: "exits 0 with a limit notice in prose", act: "notice", adapters: processes, outcome: model.Limited, unstarted: true},
+	{name: "is logged out", act: "logged-out", adapters: streaming, outcome: model.TurnFailed, blame: machine, detail: "not logged in"},
+	{name: "meets an outage", act: "outage", adapters: streaming, outcome: model.TurnFailed, blame: vendor},
+	{name: "is denied a command", act: "denial", adapters: streaming, outcome: model.Finished, check: func(_ config.Adapter, r harness.Report) bool { return r.Denied == "make test" }},
+	{name: "exits right after a burst of events and its answer", act: "burst", adapters: streaming, outcome: model.Finished, check: saidPong},
+	{name: "crashes", act: "crash", adapters: processes, outcome: model.TurnFailed, detail: "exit status 3"},
 	{
 		name: "hangs at a prompt, or accepts and starts nothing", act: "hang", adapters: append(slices.Clone(streaming), config.AdapterOsascript, config.AdapterWebhook),
-		limits: harness.Limits{Start: moment}, outcome: wake.TurnFailed, blame: machine, unstarted: true, detail: "did not start",
+		limits: harness.Limits{Start: moment}, outcome: model.TurnFailed, blame: machine, unstarted: true, detail: "did not start",
 	},
-	{name: "goes silent", act: "silent", adapters: streaming, limits: harness.Limits{Stall: moment}, outcome: wake.TurnFailed, blame: machine, detail: "no sign of work"},
-	{name: "retries for ever", act: "retry", adapters: streaming, limits: harness.Limits{Stall: moment}, outcome: wake.TurnFailed, blame: machine, detail: "no sign of work"},
-	{name: "floods its output", act: "flood", adapters: processes, limits: harness.Limits{Output: 12 << 20}, outcome: wake.TurnFailed, blame: machine, detail: "more than 12 MiB"},
-	{name: "leaves children holding its pipes", act: "child", adapters: processes, outcome: wake.Finished},
-	{name: "does not exit after its turn", act: "linger", adapters: []config.Adapter{config.AdapterClaude, config.AdapterCodex, config.AdapterAntigravity}, limits: harness.Limits{Stall: time.Second}, outcome: wake.Finished},
+	{name: "goes silent", act: "silent", adapters: streaming, limits: harness.Limits{Stall: moment}, outcome: model.TurnFailed, blame: machine, detail: "no sign of work"},
+	{name: "retries for ever", act: "retry", adapters: streaming, limits: harness.Limits{Stall: moment}, outcome: model.TurnFailed, blame: machine, detail: "no sign of work"},
+	{name: "floods its output", act: "flood", adapters: processes, limits: harness.Limits{Output: 12 << 20}, outcome: model.TurnFailed, blame: machine, detail: "more than 12 MiB"},
+	{name: "leaves children holding its pipes", act: "child", adapters: processes, outcome: model.Finished},
+	{name: "does not exit after its turn", act: "linger", adapters: []config.Adapter{config.AdapterClaude, config.AdapterCodex, config.AdapterAntigravity}, limits: harness.Limits{Stall: time.Second}, outcome: model.Finished},
 }
 
 func TestEveryAdapterConforms(t *testing.T) {
@@ -119,9 +119,9 @@ func (c conduct) test(t *testing.T, adapter config.Adapter) {
 	var starts atomic.Int32
 	job.Limits, job.Started = c.limits, func(harness.SessionID) { starts.Add(1) }
 	if c.resume != "" {
-		job.Resume = harness.Session{ID: c.resume, Total: wake.Spend{Input: 40}}
+		job.Resume = harness.Session{ID: c.resume, Total: model.Spend{Input: 40}}
 		if adapter == config.AdapterClaude || adapter == config.AdapterACP {
-			job.Resume.Total = wake.Spend{Cost: 1}
+			job.Resume.Total = model.Spend{Cost: 1}
 		}
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
@@ -156,14 +156,14 @@ func standIn(t *testing.T, adapter config.Adapter, act string) (config.Subscript
 		sub = webhookAt(t, server.URL)
 		sub.Adapter, sub.Command = adapter, []string{"true"}
 		if act == "done" {
-			job.Edges = checkins(wake.TurnStart, wake.TurnEnd)
+			job.Edges = checkins(model.TurnStart, model.TurnEnd)
 		}
 	}
 	return sub, job
 }
 
-func checkins(edges ...wake.TurnEdge) <-chan wake.TurnEdge {
-	channel := make(chan wake.TurnEdge, len(edges))
+func checkins(edges ...model.TurnEdge) <-chan model.TurnEdge {
+	channel := make(chan model.TurnEdge, len(edges))
 	for _, edge := range edges {
 		channel <- edge
 	}
@@ -182,7 +182,7 @@ func TestAProgramThatIsMissingIsTheMachinesFault(t *testing.T) {
 
 func TestATurnIsReadFromItsFilesAfterTheBridgeCrashed(t *testing.T) {
 	for _, adapter := range []config.Adapter{config.AdapterClaude, config.AdapterCodex, config.AdapterAntigravity} {
-		for act, want := range map[string]wake.Outcome{"done": wake.Finished, "limit": wake.Limited, "crash": wake.Lost} {
+		for act, want := range map[string]model.Outcome{"done": model.Finished, "limit": model.Limited, "crash": model.Lost} {
 			sub, job := standIn(t, adapter, act)
 			live := run(t.Context(), t, sub, job)
 			if got := catalog.Replay(sub, job); got.Outcome != want || got.Session != live.Session || got.Spend != live.Spend {

@@ -14,13 +14,14 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/proc"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
 	"github.com/gofrs/flock"
 )
 
 func briefSaying(t *testing.T, body string) brief.Brief {
 	t.Helper()
-	material := wake.Material{Turn: wake.Turn{Entry: wake.Entry{Item: wake.Ref{Repo: "acme/app", Number: 1}}}, Body: body}
+	material := material.Material{Turn: model.Turn{Entry: model.Entry{Item: model.Ref{Repo: "acme/app", Number: 1}}}, Body: body}
 	made, err := brief.Enrich(brief.Sources{Material: material, Budget: 16_000})
 	if err != nil {
 		t.Fatal(err)
@@ -31,7 +32,7 @@ func briefSaying(t *testing.T, body string) brief.Brief {
 func TestNoHarnessStartsWithoutABrief(t *testing.T) {
 	job := newJob(t)
 	job.Brief, job.Spawned = brief.Brief{}, func(proc.Group) { t.Error("it was started") }
-	if got := run(t.Context(), t, shell("true"), job); got.Outcome != wake.TurnFailed {
+	if got := run(t.Context(), t, shell("true"), job); got.Outcome != model.TurnFailed {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -77,17 +78,17 @@ func TestExecReportsHowATurnEnded(t *testing.T) {
 	)
 	for _, test := range []struct {
 		name, script    string
-		want            wake.Outcome
+		want            model.Outcome
 		envelope, setup bool
 	}{
-		{name: "the prompt is on stdin", script: `grep -q "^> hello$"`, want: wake.Finished},
-		{name: "a failure", script: `exit 3`, want: wake.TurnFailed},
-		{name: "a missing program is the machine's fault", script: `no-such-program`, want: wake.TurnFailed, setup: true},
-		{name: "an envelope after much output", script: `head -c 3000000 /dev/zero; printf '\n%s\r\n\n' '` + block + `'`, want: wake.Finished, envelope: true},
-		{name: "a usage limit outranks the exit code", script: `echo '` + limit + `'; exit 1`, want: wake.Limited, envelope: true},
-		{name: "an envelope that is not last", script: `echo '` + limit + `'; echo bye`, want: wake.Finished},
-		{name: "an envelope in prose", script: `echo 'I could say ` + limit + `'`, want: wake.Finished},
-		{name: "an envelope on stderr", script: `echo '` + limit + `' >&2`, want: wake.Finished},
+		{name: "the prompt is on stdin", script: `grep -q "^> hello$"`, want: model.Finished},
+		{name: "a failure", script: `exit 3`, want: model.TurnFailed},
+		{name: "a missing program is the machine's fault", script: `no-such-program`, want: model.TurnFailed, setup: true},
+		{name: "an envelope after much output", script: `head -c 3000000 /dev/zero; printf '\n%s\r\n\n' '` + block + `'`, want: model.Finished, envelope: true},
+		{name: "a usage limit outranks the exit code", script: `echo '` + limit + `'; exit 1`, want: model.Limited, envelope: true},
+		{name: "an envelope that is not last", script: `echo '` + limit + `'; echo bye`, want: model.Finished},
+		{name: "an envelope in prose", script: `echo 'I could say ` + limit + `'`, want: model.Finished},
+		{name: "an envelope on stderr", script: `echo '` + limit + `' >&2`, want: model.Finished},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			got := run(t.Context(), t, shell(test.script), newJob(t))
@@ -138,7 +139,7 @@ func TestATurnWaitsForALockThatIsStillShared(t *testing.T) {
 			t.Error("it was started beside the lock's holder")
 		}
 	}
-	if got := run(t.Context(), t, shell("true"), job); got.Outcome != wake.Finished {
+	if got := run(t.Context(), t, shell("true"), job); got.Outcome != model.Finished {
 		t.Errorf("got %+v", got)
 	}
 }

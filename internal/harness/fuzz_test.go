@@ -5,7 +5,7 @@ import (
 
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/harnesstest"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // FuzzPlainOutput is what a command of the exec adapter prints, or a webhook answers.
@@ -15,7 +15,7 @@ func FuzzPlainOutput(f *testing.F) {
 	f.Add("ERROR: You've hit your usage limit")
 	f.Fuzz(func(t *testing.T, output string) {
 		harnesstest.WantSound(t, harness.Answered(output).Plausible())
-		if after := harness.Answered(output + "\nThat is all."); after.Outcome != wake.Finished || after.Envelope != nil {
+		if after := harness.Answered(output + "\nThat is all."); after.Outcome != model.Finished || after.Envelope != nil {
 			t.Fatalf("a line before the last one made %+v", after)
 		}
 	})

@@ -8,15 +8,15 @@ import (
 
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/proc"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Job is one turn. Its input and output are files wherever a harness allows
 // it, so that a turn outlives a crash of the bridge.
 type Job struct {
-	Pulse wake.PulseID
-	Agent wake.Name
-	Entry wake.Entry
+	Pulse model.PulseID
+	Agent model.Name
+	Entry model.Entry
 	Brief brief.Brief
 
 	Dir string // the workspace
@@ -28,11 +28,11 @@ type Job struct {
 	Resume Session // zero for a fresh one
 	// OnlyResume means that a fresh session could not answer.
 	OnlyResume bool
-	Budget     wake.Dollars // zero for no limit
+	Budget     model.Dollars // zero for no limit
 	Limits     Limits
 
 	// Edges brings the agent's own check-ins, for an adapter that gets no receipt.
-	Edges <-chan wake.TurnEdge
+	Edges <-chan model.TurnEdge
 
 	Spawned func(proc.Group)
 	// Started is called once, when the harness has shown that the turn began.

@@ -13,7 +13,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // plainly stands for the confinement, which has tests of its own.
@@ -67,7 +67,7 @@ func TestAnACPAgentIsGivenItsToolsAndIsRefusedNothingInside(t *testing.T) {
 	job.Env = append(job.Env, "FAKE_LINES="+strings.Replace(scripts[config.AdapterACP].denial, `AWAIT "optionId":"no"`, `AWAIT "optionId":"yes"`, 1))
 	sub.Permissions, job.Launch = config.ProfileWorkspace, plainly
 	job.Tools = harness.Tools{Command: []string{"/opt/gh-wake", "mcp"}, Env: []string{"WAKE_CHANNEL=c"}}
-	if got := run(t.Context(), t, sub, job); got.Outcome != wake.Finished || got.Denied != "" {
+	if got := run(t.Context(), t, sub, job); got.Outcome != model.Finished || got.Denied != "" {
 		t.Errorf("got %+v", got)
 	}
 	requests := string(harness.Tail(job.Files.Stderr))

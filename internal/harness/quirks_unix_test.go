@@ -13,7 +13,7 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/claude"
 	"example.com/gh-wake/internal/harness/codex"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestWhatOnlyOneHarnessSays(t *testing.T) {
@@ -21,7 +21,7 @@ func TestWhatOnlyOneHarnessSays(t *testing.T) {
 	openCodeFails := func(text string) string {
 		return `{"jsonrpc":"2.0","id":ID,"error":{"code":-32603,"message":"Internal error: ` + text + `","data":{"errorName":"APIError"}}}`
 	}
-	limited := func(r harness.Report) bool { return r.Outcome == wake.Limited }
+	limited := func(r harness.Report) bool { return r.Outcome == model.Limited }
 	full := func(r harness.Report) bool { return r.Full && r.Session.ID == "" && !r.Setup }
 	needsAPerson := func(r harness.Report) bool { return r.Setup }
 	used1000 := func(r harness.Report) bool { return r.Spend.Input == 1000 }
@@ -35,7 +35,7 @@ func TestWhatOnlyOneHarnessSays(t *testing.T) {
 		{name: "also with its status", adapter: config.AdapterACP, lines: acpSays("Error: 402 You have exceeded your monthly quota") + endTurn, holds: limited},
 		{name: "Copilot's context is full", adapter: config.AdapterACP, lines: acpSays("Error: 400 This model's maximum context length is 1000 tokens") + endTurn, holds: full},
 		{name: "an error that the model goes on from is none", adapter: config.AdapterACP, lines: acpSays("Error: quota") + "\n" + acpSays(" is mended") + endTurn, holds: func(r harness.Report) bool {
-			return r.Outcome == wake.Finished && r.Message == "Error: quota is mended"
+			return r.Outcome == model.Finished && r.Message == "Error: quota is mended"
 		}},
 		{name: "Copilot's input includes what was cached", adapter: config.AdapterACP, holds: used1000,
 			lines: `{"id":ID,"result":{"stopReason":"end_turn","usage":{"inputTokens":1000,"outputTokens":5,"totalTokens":1005,"cachedReadTokens":600}}}`},

@@ -18,7 +18,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const secret = "a secret that is long enough"
@@ -36,16 +36,16 @@ func TestAWebhookIsSignedAndSentOnce(t *testing.T) {
 	for _, test := range []struct {
 		name, header, body string
 		status             int
-		outcome            wake.Outcome
+		outcome            model.Outcome
 		blame              blame
 		reset              time.Duration
 	}{
-		{name: "accepted", status: 202, outcome: wake.Finished, blame: turn},
-		{name: "a wrong secret", status: 401, outcome: wake.TurnFailed, blame: machine},
-		{name: "a redirect is not followed", status: 307, header: "Location: /elsewhere", outcome: wake.TurnFailed, blame: machine},
-		{name: "a limit", status: 429, header: "Retry-After: 7200", outcome: wake.Limited, blame: turn, reset: 2 * time.Hour},
-		{name: "an outage", status: 503, outcome: wake.TurnFailed, blame: vendor},
-		{name: "not ready", status: 200, body: `{"type":"wake-readiness","ready":false}`, outcome: wake.NoSend, blame: turn},
+		{name: "accepted", status: 202, outcome: model.Finished, blame: turn},
+		{name: "a wrong secret", status: 401, outcome: model.TurnFailed, blame: machine},
+		{name: "a redirect is not followed", status: 307, header: "Location: /elsewhere", outcome: model.TurnFailed, blame: machine},
+		{name: "a limit", status: 429, header: "Retry-After: 7200", outcome: model.Limited, blame: turn, reset: 2 * time.Hour},
+		{name: "an outage", status: 503, outcome: model.TurnFailed, blame: vendor},
+		{name: "not ready", status: 200, body: `{"type":"wake-readiness","ready":false}`, outcome: model.NoSend, blame: turn},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			var calls atomic.Int32
@@ -65,7 +65,7 @@ func TestAWebhookIsSignedAndSentOnce(t *testing.T) {
 			}))
 			defer server.Close()
 			job := newJob(t)
-			job.Pulse, job.Edges = "p1", checkins(wake.TurnEnd)
+			job.Pulse, job.Edges = "p1", checkins(model.TurnEnd)
 			got := run(t.Context(), t, webhookAt(t, server.URL), job)
 			if got.Outcome != test.outcome || blameOf(got) != test.blame || calls.Load() != 1 || test.reset > 0 && (time.Until(got.Envelope.ExpiresAt)-test.reset).Abs() > time.Minute {
 				t.Errorf("got %+v after %d calls", got, calls.Load())
@@ -86,7 +86,7 @@ func TestAWebhooksAddressStaysOnTheMachine(t *testing.T) {
 func TestOsascriptGetsThePromptAsAnArgumentOfItsOwn(t *testing.T) {
 	const prompt = `" & (do shell script "id") & "`
 	job := newJob(t)
-	job.Edges = checkins(wake.TurnEnd)
+	job.Edges = checkins(model.TurnEnd)
 	job.Brief = briefSaying(t, prompt)
 	run(t.Context(), t, config.Subscription{Adapter: config.AdapterOsascript, Command: []string{"printf", `%s\0`}, App: "com.example.app"}, job)
 	got := strings.Split(string(harness.Tail(job.Files.Stdout)), "\x00")

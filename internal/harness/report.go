@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // No turn uses so much, and sums of such figures cannot overflow.
@@ -16,9 +16,9 @@ const maxTokens, maxCost = 1e12, 1e6
 
 // Report is how a turn ended.
 type Report struct {
-	Outcome     wake.Outcome
+	Outcome     model.Outcome
 	Detail      string
-	Envelope    *wake.Envelope
+	Envelope    *model.Envelope
 	Setup       bool // the machine is at fault, and the item is not
 	Stopped     bool // one of our limits ended it, through nobody's fault
 	Outage      bool // a vendor or the network is at fault
@@ -28,8 +28,8 @@ type Report struct {
 	// Denied names what the harness refused to do, such as "Bash(make)". Empty for nothing.
 	Denied  string
 	Session Session
-	Spend   wake.Spend // of this turn alone
-	Message string     // the agent's last
+	Spend   model.Spend // of this turn alone
+	Message string      // the agent's last
 
 	loggedOut bool
 }
@@ -42,17 +42,17 @@ func Fault(format string, args ...any) (report Report) {
 
 // BlameMachine reports a failure that only a person at this machine can mend.
 func (r *Report) BlameMachine(detail string) {
-	r.Outcome, r.Detail, r.Setup = wake.TurnFailed, detail, true
+	r.Outcome, r.Detail, r.Setup = model.TurnFailed, detail, true
 }
 
 // BlameVendor reports an outage.
 func (r *Report) BlameVendor(detail string) {
-	r.Outcome, r.Detail, r.Outage = wake.TurnFailed, detail, true
+	r.Outcome, r.Detail, r.Outage = model.TurnFailed, detail, true
 }
 
 // GaveUp reports a turn that its harness ended for a reason of its own.
 func (r *Report) GaveUp(reason string) {
-	r.Outcome, r.Detail = wake.TurnFailed, "its harness gave up: "+reason
+	r.Outcome, r.Detail = model.TurnFailed, "its harness gave up: "+reason
 }
 
 // LoggedOut reports a missing or refused login.
@@ -63,15 +63,15 @@ func (r *Report) LoggedOut(cure string) {
 
 // Limit reports a usage limit. Its reset is zero where the vendor names none.
 func (r *Report) Limit(reason string, reset time.Time) {
-	r.Outcome, r.Detail = wake.Limited, reason
-	r.Envelope = &wake.Envelope{UsageLimit: true, Reason: reason, ExpiresAt: reset}
+	r.Outcome, r.Detail = model.Limited, reason
+	r.Envelope = &model.Envelope{UsageLimit: true, Reason: reason, ExpiresAt: reset}
 }
 
 // Finish reports a turn by the agent's last message, which may end in an envelope.
 func (r *Report) Finish(message string) {
-	r.Outcome, r.Message, r.Envelope = wake.Finished, message, wake.ParseEnvelope(lastLine([]byte(message)))
+	r.Outcome, r.Message, r.Envelope = model.Finished, message, model.ParseEnvelope(lastLine([]byte(message)))
 	if e := r.Envelope; e != nil && !e.Ready && e.UsageLimit {
-		r.Outcome, r.Detail = wake.Limited, e.Reason
+		r.Outcome, r.Detail = model.Limited, e.Reason
 	} else {
 		r.NoticeLimit(lastLine([]byte(message)))
 	}
@@ -92,7 +92,7 @@ func (r *Report) Refused(status int, text, login string) {
 
 // Overflowed reports a session that has outgrown its model, and drops it.
 func (r *Report) Overflowed(resumed bool) {
-	r.Outcome, r.Detail, r.Session = wake.TurnFailed, "its context is full, so the next turn starts afresh", Session{}
+	r.Outcome, r.Detail, r.Session = model.TurnFailed, "its context is full, so the next turn starts afresh", Session{}
 	r.Full, r.Stopped = true, resumed // a fresh one that overflows may well do so again
 }
 
@@ -115,7 +115,7 @@ func (r *Report) Crashed(exit error, started bool, files Files) {
 	case !started:
 		r.BlameMachine(strings.TrimSuffix("its harness ended with "+how+" before its turn began: "+said, ": "))
 	default:
-		r.Outcome, r.Detail = wake.TurnFailed, "its harness ended with "+how+" in the middle of its turn"
+		r.Outcome, r.Detail = model.TurnFailed, "its harness ended with "+how+" in the middle of its turn"
 	}
 }
 
@@ -130,7 +130,7 @@ func (r Report) Plausible() Report {
 	if r.Envelope != nil {
 		r.Envelope.Reason = head(r.Envelope.Reason, TailBytes)
 	}
-	for _, spend := range []*wake.Spend{&r.Spend, &r.Session.Total} {
+	for _, spend := range []*model.Spend{&r.Spend, &r.Session.Total} {
 		for _, tokens := range []*int64{&spend.Input, &spend.Output, &spend.Context, &spend.Window} {
 			if *tokens < 0 || *tokens > maxTokens {
 				*tokens = 0
@@ -151,7 +151,7 @@ func Answered(message string) (report Report) {
 
 // Interrupted returns the report of a turn that a person broke off.
 func Interrupted() Report {
-	return Report{Outcome: wake.TurnFailed, Detail: "a person interrupted it", Stopped: true, Interrupted: true}
+	return Report{Outcome: model.TurnFailed, Detail: "a person interrupted it", Stopped: true, Interrupted: true}
 }
 
 // UnixTime takes zero for no time, and also what is no count of seconds.
@@ -163,8 +163,8 @@ func UnixTime(seconds int64) time.Time {
 }
 
 // Aftermath reports a turn by the envelope that ends its output, if any.
-func Aftermath(files Files, otherwise wake.Outcome) (report Report) {
-	if report.Finish(string(LastBytes(files.Stdout, KeptBytes))); report.Outcome == wake.Finished {
+func Aftermath(files Files, otherwise model.Outcome) (report Report) {
+	if report.Finish(string(LastBytes(files.Stdout, KeptBytes))); report.Outcome == model.Finished {
 		report.Outcome = otherwise
 	}
 	return report

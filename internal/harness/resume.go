@@ -3,7 +3,7 @@ package harness
 import (
 	"regexp"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // SessionID is a harness's own name for a conversation.
@@ -18,16 +18,16 @@ func (id SessionID) Usable() bool { return len(id) <= 1000 && sessionID.MatchStr
 type Session struct {
 	ID SessionID `json:"id"`
 	// Total is what the harness has counted so far, where it counts by session.
-	Total wake.Spend `json:"total,omitzero"`
+	Total model.Spend `json:"total,omitzero"`
 }
 
 // Account sets the session, and the turn's share of totals that a harness counts by session.
-func (r *Report) Account(id SessionID, total wake.Spend, before Session) {
+func (r *Report) Account(id SessionID, total model.Spend, before Session) {
 	r.Session = Session{ID: id, Total: total}
 	if id != before.ID {
 		return
 	}
-	if total == (wake.Spend{}) {
+	if total == (model.Spend{}) {
 		r.Session.Total = before.Total // the turn ended before it told
 	}
 	r.Spend.Input, r.Spend.Output = since(r.Spend.Input, before.Total.Input), since(r.Spend.Output, before.Total.Output)
@@ -35,7 +35,7 @@ func (r *Report) Account(id SessionID, total wake.Spend, before Session) {
 }
 
 // since allows for a total that has started again from nothing.
-func since[N int64 | wake.Dollars](total, before N) N {
+func since[N int64 | model.Dollars](total, before N) N {
 	if total < before {
 		return total
 	}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"os"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Run delivers a job, and holds the harness to the job's limits. A session that
@@ -23,12 +23,12 @@ func Run(ctx context.Context, adapter Adapter, job Job) Report {
 	go watch.run(ctx, stop)
 
 	report := deliver(ctx, adapter, job)
-	if job.Resume.ID != "" && !job.OnlyResume && !watch.started() && report.Outcome != wake.Limited && !report.Outage && ctx.Err() == nil {
+	if job.Resume.ID != "" && !job.OnlyResume && !watch.started() && report.Outcome != model.Limited && !report.Outage && ctx.Err() == nil {
 		job.Resume = Session{}
 		watch.heard(false) // the end that the first run reported is not this one's
 		report = deliver(ctx, adapter, job)
 	}
-	if fault, ok := errors.AsType[misconduct](context.Cause(ctx)); ok && report.Outcome != wake.Limited {
+	if fault, ok := errors.AsType[misconduct](context.Cause(ctx)); ok && report.Outcome != model.Limited {
 		report.Outage, report.Stopped = false, false
 		report.BlameMachine(string(fault))
 	}
@@ -55,5 +55,5 @@ func Replay(adapter Adapter, job Job) Report {
 	if stream, ok := adapter.(Stream); ok {
 		return stream.replay(job).Plausible()
 	}
-	return Aftermath(job.Files, wake.Lost)
+	return Aftermath(job.Files, model.Lost)
 }

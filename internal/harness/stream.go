@@ -6,7 +6,7 @@ import (
 	"os"
 	"slices"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Dialect is a harness that takes one prompt and prints its events as JSON lines.
@@ -75,7 +75,7 @@ func (s Stream) replay(job Job) Report {
 	}
 	report := events.Report(job)
 	if report.Outcome == "" {
-		report.Outcome = wake.Lost
+		report.Outcome = model.Lost
 	}
 	return report
 }

@@ -7,7 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 const (
@@ -79,7 +80,7 @@ func (w *watchdog) skipped(limit string) {
 func (w *watchdog) explain(report *Report) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.passed != "" && report.Outcome == wake.TurnFailed {
+	if w.passed != "" && report.Outcome == model.TurnFailed {
 		report.Detail = "a line of its output had more than " + w.passed + " and was skipped (see gh wake log --drafts); " + report.Detail
 	}
 }
@@ -111,9 +112,9 @@ func (w *watchdog) verdict(now time.Time, written int64) error {
 	case w.ended && (past(w.heardAt, lingering) || past(w.heardAt, w.limits.Stall)):
 		return errLingers
 	case !w.running && past(w.began, w.limits.Start):
-		return misconduct("its turn did not start within " + wake.Brief(w.limits.Start) + "; its harness may be waiting at a prompt")
+		return misconduct("its turn did not start within " + times.Short(w.limits.Start) + "; its harness may be waiting at a prompt")
 	case w.running && past(w.heardAt, w.limits.Stall):
-		return misconduct("its harness showed no sign of work for " + wake.Brief(w.limits.Stall) + " (limits.stall)")
+		return misconduct("its harness showed no sign of work for " + times.Short(w.limits.Stall) + " (limits.stall)")
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ import (
 	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/proc"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/gofrs/flock"
 )
 
@@ -43,13 +43,13 @@ func Of(e *engine.Engine) Journal {
 func (j Journal) LockPath() string { return filepath.Join(j.Dir, "bridge.lock") }
 
 // Files returns the paths of a turn's files.
-func (j Journal) Files(pulse wake.PulseID) harness.Files {
+func (j Journal) Files(pulse model.PulseID) harness.Files {
 	in := func(name string) string { return filepath.Join(j.folder(pulse), name) }
 	return harness.Files{Prompt: in("prompt.md"), Stdout: in("stdout.txt"), Stderr: in("stderr.txt"), Lock: in("lock")}
 }
 
 // folder escapes the id, which comes from the state branch.
-func (j Journal) folder(pulse wake.PulseID) string {
+func (j Journal) folder(pulse model.PulseID) string {
 	return filepath.Join(j.Dir, filename.Escape(string(pulse)))
 }
 
@@ -92,10 +92,10 @@ func (j Journal) Records() ([]Record, error) {
 }
 
 // Unrecorded returns the turns that still run, but are not among the records.
-func (j Journal) Unrecorded(records []Record) (pulses []wake.PulseID) {
+func (j Journal) Unrecorded(records []Record) (pulses []model.PulseID) {
 	folders, _ := os.ReadDir(j.Dir) // reading the records has reported it
 	for _, folder := range folders {
-		pulse := wake.PulseID(folder.Name())
+		pulse := model.PulseID(folder.Name())
 		if !slices.ContainsFunc(records, func(r Record) bool { return r.Pulse == pulse }) && proc.Group(0).Survives(j.Files(pulse).Lock) {
 			pulses = append(pulses, pulse)
 		}
@@ -104,7 +104,7 @@ func (j Journal) Unrecorded(records []Record) (pulses []wake.PulseID) {
 }
 
 // lastOn returns the newest record of a turn's item or branch that matches.
-func (j Journal) lastOn(turn wake.Turn, matches func(Record) bool) Record {
+func (j Journal) lastOn(turn model.Turn, matches func(Record) bool) Record {
 	records, _ := j.Records() // the bridge has warned of those that are corrupt
 	for _, record := range slices.Backward(records) {
 		sameBranch := turn.Branch != "" && record.Branch == turn.Branch && record.Entry.Item.Repo == turn.Entry.Item.Repo
@@ -116,14 +116,14 @@ func (j Journal) lastOn(turn wake.Turn, matches func(Record) bool) Record {
 }
 
 // SessionFor returns the session of the agent's last turn on the same item or branch, unless a sunset has ended it.
-func (j Journal) SessionFor(turn wake.Turn, adapter config.Adapter) harness.Session {
+func (j Journal) SessionFor(turn model.Turn, adapter config.Adapter) harness.Session {
 	return j.lastOn(turn, func(r Record) bool {
 		return r.Agent == turn.Pulse.Agent && r.Adapter == adapter && r.Started && !r.TakenAt.Before(turn.SunsetAt)
 	}).Session
 }
 
 // LastWorkOn returns the work of the last turn that had the same item's workspace.
-func (j Journal) LastWorkOn(turn wake.Turn) Work {
+func (j Journal) LastWorkOn(turn model.Turn) Work {
 	if work := j.lastOn(turn, func(r Record) bool { return r.Work != nil && r.Branch != "" }).Work; work != nil {
 		return *work
 	}
@@ -131,7 +131,7 @@ func (j Journal) LastWorkOn(turn wake.Turn) Work {
 }
 
 // Prompt returns what a turn was told, or nothing.
-func (j Journal) Prompt(pulse wake.PulseID) string {
+func (j Journal) Prompt(pulse model.PulseID) string {
 	prompt, _ := os.ReadFile(j.Files(pulse).Prompt) // a turn that failed early has none
 	return string(prompt)
 }

@@ -10,14 +10,15 @@ import (
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Record is what this machine keeps of one turn.
 type Record struct {
 	Format     int             `json:"format"`
-	Pulse      wake.PulseID    `json:"pulse"`
-	Agent      wake.Name       `json:"agent"`
-	Entry      wake.Entry      `json:"entry"`
+	Pulse      model.PulseID   `json:"pulse"`
+	Agent      model.Name      `json:"agent"`
+	Entry      model.Entry     `json:"entry"`
 	TakenAt    time.Time       `json:"takenAt"`
 	TimeLimit  time.Duration   `json:"timeLimit"`
 	Worktree   *Worktree       `json:"worktree,omitempty"` // of format 1
@@ -54,10 +55,10 @@ func (r Record) Fate() Fate {
 
 // Work is what a bridge needs to publish a turn's commits, also after a crash.
 type Work struct {
-	Workspace workspace.Spec  `json:"workspace"`
-	Allowed   []wake.Content  `json:"allowed,omitempty"`
-	Words     wake.Submission `json:"words,omitzero"`   // what the agent gave to submit
-	Paused    bool            `json:"paused,omitempty"` // the agent has said that it cannot go on for now
+	Workspace workspace.Spec   `json:"workspace"`
+	Allowed   []model.Content  `json:"allowed,omitempty"`
+	Words     model.Submission `json:"words,omitzero"`   // what the agent gave to submit
+	Paused    bool             `json:"paused,omitempty"` // the agent has said that it cannot go on for now
 	// Ending is how the harness ended. It is set while the work is being published.
 	Ending *wake.Finish `json:"ending,omitempty"`
 	// Unpushed means that the work is finished, and GitHub did not take it.
@@ -66,11 +67,11 @@ type Work struct {
 
 // Worktree is the checkout of a turn of format 1.
 type Worktree struct {
-	Repo  wake.Repo `json:"repo"`
-	Dir   string    `json:"dir"`
-	Base  string    `json:"base"`
-	Start string    `json:"start"`
-	Safe  string    `json:"safe,omitempty"` // a commit of it that was seen to be pushed
+	Repo  model.Repo `json:"repo"`
+	Dir   string     `json:"dir"`
+	Base  string     `json:"base"`
+	Start string     `json:"start"`
+	Safe  string     `json:"safe,omitempty"` // a commit of it that was seen to be pushed
 }
 
 func (w *Worktree) exists() bool {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/brief"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
 )
 
 func readText(tb testing.TB, path string) string {
@@ -16,7 +16,7 @@ func readText(tb testing.TB, path string) string {
 }
 
 func readComment(tb testing.TB, path string) string {
-	return fmt.Sprintf("commands: %q", wake.ParseSpeech(readText(tb, path)).Commands)
+	return fmt.Sprintf("commands: %q", markdown.ParseSpeech(readText(tb, path)).Commands)
 }
 
 func readNotes(tb testing.TB, path string) string {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/git"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/cases"
 )
@@ -56,12 +56,12 @@ func (p protection) covers(path string) bool {
 
 // protectedChange is a version of a protected file, and the two commits between which it shows.
 type protectedChange struct {
-	content  wake.Content
+	content  model.Content
 	from, to string
 }
 
 func protectedAt(path string, now git.Entry, from, to string) protectedChange {
-	return protectedChange{wake.Content{Path: path, Mode: now.Mode, Blob: now.ID}, from, to}
+	return protectedChange{model.Content{Path: path, Mode: now.Mode, Blob: now.ID}, from, to}
 }
 
 // inCommit counts a merge's file too where it keeps one side, and so drops a change of the other.
@@ -117,7 +117,7 @@ func (g *guard) verdict(changes []protectedChange) Verdict {
 	for _, refusal := range g.refusals {
 		refused[refusal.file] = true
 	}
-	patch, listed := git.Buffer{Limit: MaxPatch}, map[wake.Content]bool{}
+	patch, listed := git.Buffer{Limit: MaxPatch}, map[model.Content]bool{}
 	for _, change := range changes {
 		if listed[change.content] {
 			continue

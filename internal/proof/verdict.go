@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"example.com/gh-wake/internal/secrets"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // The limits on what one branch may add.
@@ -20,16 +20,16 @@ const (
 // Rules are what the guard knows beside its own.
 type Rules struct {
 	Secrets *secrets.Scanner
-	Protect []string       // patterns, beside those that are always protected
-	Allowed []wake.Content // what a writer has let through
+	Protect []string        // patterns, beside those that are always protected
+	Allowed []model.Content // what a writer has let through
 }
 
 // Verdict is what the guard found.
 type Verdict struct {
 	Refusals []Refusal `json:"refusals,omitempty"`
 	// Protected is empty if a writer has allowed every new version of a protected file. Otherwise it has them all.
-	Protected []wake.Content `json:"protected,omitempty"`
-	Patch     string         `json:"patch,omitempty"` // the changes to those files, for the writer to read
+	Protected []model.Content `json:"protected,omitempty"`
+	Patch     string          `json:"patch,omitempty"` // the changes to those files, for the writer to read
 }
 
 // Clean reports whether the commits may be pushed as they are.

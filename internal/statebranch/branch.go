@@ -1,4 +1,4 @@
-// Package statebranch keeps a [wake.State] on an orphan branch, with the real
+// Package statebranch keeps a [model.State] on an orphan branch, with the real
 // git and a private cache. Begin with [Branch.Read], and pass what it returns
 // to [Branch.Commit], which succeeds only if the branch has not moved since.
 package statebranch
@@ -14,7 +14,8 @@ import (
 
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/git"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -36,7 +37,7 @@ type Branch struct {
 // Version is the branch as of one commit.
 type Version struct {
 	Commit string // empty if there is no branch yet
-	State  wake.State
+	State  model.State
 	Digest string // the branch's README
 
 	format            int
@@ -61,7 +62,7 @@ func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
 			case !isGit:
 				return err
 			case failure.Denied():
-				return wake.Denied.Errorf("this token cannot read %s; it needs the permission contents: read (%w)", b.Remote, err)
+				return fault.Denied.Errorf("this token cannot read %s; it needs the permission contents: read (%w)", b.Remote, err)
 			case attempt == fetchAttempts:
 				return fmt.Errorf("reading the branch %s: %w", b.Name, err)
 			case failure.Unreachable():

@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/git"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 const (
@@ -37,8 +39,8 @@ var (
 type Change struct {
 	Op     string // unique to this attempt
 	At     time.Time
-	State  wake.State
-	Events []wake.Event
+	State  model.State
+	Events []model.Event
 	Digest string // empty keeps the old one
 }
 
@@ -84,12 +86,12 @@ func (b *Branch) push(ctx context.Context, base *Version, change Change, compact
 func (b *Branch) explainPush(failure *git.Error) error {
 	switch {
 	case failure.Says("GH013", "GH006", "hook declined", "rule violations"):
-		return wake.Denied.Errorf("%w to %s: %s; exclude the branch from that rule, add this token's account to its bypass list, or name another under state-branch in .github/wake.yml",
+		return fault.Denied.Errorf("%w to %s: %s; exclude the branch from that rule, add this token's account to its bypass list, or name another under state-branch in .github/wake.yml",
 			errRuleset, b.Name, remoteWords(failure.Output))
 	case failure.Says("stale info", "failed to update ref", "cannot lock ref", "fetch first", "incorrect old value", "reference already exists"):
 		return ErrLostRace
 	case failure.Denied():
-		return wake.Denied.Errorf("this token cannot push to %s, so nothing was recorded; it needs write access (in a workflow, the permission contents: write). GitHub said: %s",
+		return fault.Denied.Errorf("this token cannot push to %s, so nothing was recorded; it needs write access (in a workflow, the permission contents: write). GitHub said: %s",
 			b.Name, remoteWords(failure.Output))
 	}
 	return fmt.Errorf("%w: %w", ErrUnclear, failure)
@@ -104,9 +106,9 @@ func remoteWords(output string) string {
 		}
 	}
 	if len(words) == 0 {
-		return wake.OneLine(output)
+		return prose.OneLine(output)
 	}
-	return wake.OneLine(strings.Join(words, " "))
+	return prose.OneLine(strings.Join(words, " "))
 }
 
 // edits returns the files that a change writes, with nil for those it deletes.
@@ -191,7 +193,7 @@ func quotePath(path string) string { return `"` + pathEscapes.Replace(path) + `"
 
 // subject names no item, since GitHub would show each such commit on that
 // item's timeline. [skip ci] keeps the push from starting workflows.
-func subject(events []wake.Event) string {
+func subject(events []model.Event) string {
 	if len(events) == 0 {
 		return "Update the state [skip ci]\n"
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/sandbox"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -108,11 +108,11 @@ func TestCompactionDropsTheHistoryWhereItMay(t *testing.T) {
 func TestRefusalsNameTheWayOut(t *testing.T) {
 	t.Parallel()
 	r := hostedRemote(t, sandbox.World{Private: true, Rulesets: []sandbox.Ruleset{{Rules: []string{"creation", "pull_request"}, Bypass: []string{"owner"}}}})
-	wantError(t, tryLogging(t, r.machine("ada-bot"), 1), wake.Denied, "creations being restricted", "bypass list", "state-branch")
+	wantError(t, tryLogging(t, r.machine("ada-bot"), 1), fault.Denied, "creations being restricted", "bypass list", "state-branch")
 	r.log(1)
-	wantError(t, tryLogging(t, r.machine("ada-bot"), 1), wake.Denied, "through a pull request", "bypass list")
-	wantError(t, tryLogging(t, r.machine("reader"), 1), wake.Denied, "cannot push", "contents: write")
-	wantError(t, tryLogging(t, r.machine("stranger"), 1), wake.Denied, "cannot read", "contents: read")
-	wantError(t, tryLogging(t, r.machine("not a token"), 1), wake.Denied, "cannot read")
+	wantError(t, tryLogging(t, r.machine("ada-bot"), 1), fault.Denied, "through a pull request", "bypass list")
+	wantError(t, tryLogging(t, r.machine("reader"), 1), fault.Denied, "cannot push", "contents: write")
+	wantError(t, tryLogging(t, r.machine("stranger"), 1), fault.Denied, "cannot read", "contents: read")
+	wantError(t, tryLogging(t, r.machine("not a token"), 1), fault.Denied, "cannot read")
 	r.wantLog(0, 1, 1)
 }

@@ -10,7 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // Format is the version of the branch's layout that this build writes. It reads the earlier ones too.
@@ -48,35 +49,35 @@ func (m meta) holds(op string) bool { return slices.Contains(m.Ops, op) }
 func isStateFile(path string) bool {
 	switch dir, file, _ := strings.Cut(path, "/"); dir + "/" {
 	case agentsDir, backoffDir, handoffDir, chainDir, outboxDir:
-		name, err := wake.ParseName(strings.TrimSuffix(file, suffix))
+		name, err := model.ParseName(strings.TrimSuffix(file, suffix))
 		return err == nil && string(name)+suffix == file
 	case workDir:
 		lock := lockOfPath(path)
-		return !lock.Item.IsZero() && workPath(lock) == path && slices.Contains([]wake.Duty{wake.DutyWork, wake.DutyReview, wake.DutyReply}, lock.Duty)
+		return !lock.Item.IsZero() && workPath(lock) == path && slices.Contains([]model.Duty{model.DutyWork, model.DutyReview, model.DutyReply}, lock.Duty)
 	}
 	return path == formatPath || path == metaPath || path == teamPath
 }
 
 // workPath escapes a leading dot, as git refuses a folder called .git in any spelling.
-func workPath(lock wake.Lock) string {
+func workPath(lock model.Lock) string {
 	name := lock.Item.Repo.Name()
 	if strings.HasPrefix(name, ".") {
 		name = "%2E" + name[1:]
 	}
 	path := fmt.Sprintf("%s%s/%s/%d", workDir, lock.Item.Repo.Owner(), name, lock.Item.Number)
-	if lock.Duty != wake.DutyWork {
+	if lock.Duty != model.DutyWork {
 		path += "." + string(lock.Duty)
 	}
 	return path + suffix
 }
 
 // lockOfPath returns a lock without an item if the path names none.
-func lockOfPath(path string) wake.Lock {
+func lockOfPath(path string) model.Lock {
 	stem := strings.TrimSuffix(strings.TrimPrefix(path, workDir), suffix)
 	slash := strings.LastIndex(stem, "/")
 	number, duty, _ := strings.Cut(stem[slash+1:], ".")
-	ref, _ := wake.ParseRef(strings.Replace(stem[:max(slash, 0)], "%2E", ".", 1)+"#"+number, "")
-	return wake.Lock{Item: ref, Duty: wake.Duty(duty)}
+	ref, _ := model.ParseRef(strings.Replace(stem[:max(slash, 0)], "%2E", ".", 1)+"#"+number, "")
+	return model.Lock{Item: ref, Duty: model.Duty(duty)}
 }
 
 func unmarshal(data []byte, into any) bool {
@@ -89,7 +90,7 @@ func readFormat(branch string, files map[string][]byte) (int, error) {
 	format, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
 	switch {
 	case !hasFormat || err != nil && !hasMeta: // a project may have a script of that name
-		return 0, wake.Misused.Errorf("the branch %s is not gh-wake's, as it has no format file with a version; name another under state-branch in .github/wake.yml", branch)
+		return 0, fault.Misused.Errorf("the branch %s is not gh-wake's, as it has no format file with a version; name another under state-branch in .github/wake.yml", branch)
 	case err != nil || format < 1:
 		return 0, fmt.Errorf("the format file of %s holds no version; restore it from the branch's history, or delete the branch to start afresh", branch)
 	case format > Format:
@@ -114,63 +115,63 @@ func (v *Version) decode(branch string, files map[string][]byte) (err error) {
 	if allEntries > maxStateEntries {
 		return errTooManyEntries
 	}
-	v.State = wake.State{Agents: map[wake.Name]wake.AgentState{}, Backoffs: map[wake.Name]wake.Backoff{}, Work: map[wake.Lock]wake.Work{}}
+	v.State = model.State{Agents: map[model.Name]model.AgentState{}, Backoffs: map[model.Name]model.Backoff{}, Work: map[model.Lock]model.Work{}}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		data, why := files[path], ""
 		if excess := excesses[path]; excess != nil {
 			data, why = nil, excess.Error()
 		}
 		if lock, ok := v.decodeFile(path, data); !ok {
-			v.State.Damaged = append(v.State.Damaged, wake.Damage{Path: path, Lock: lock, Why: why})
+			v.State.Damaged = append(v.State.Damaged, model.Damage{Path: path, Lock: lock, Why: why})
 		}
 	}
-	slices.SortStableFunc(v.State.Chains, func(a, b wake.Chain) int { return a.StartedAt.Compare(b.StartedAt) })
-	slices.SortStableFunc(v.State.Outbox, func(a, b wake.Write) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(v.State.Chains, func(a, b model.Chain) int { return a.StartedAt.Compare(b.StartedAt) })
+	slices.SortStableFunc(v.State.Outbox, func(a, b model.Write) int { return a.At.Compare(b.At) })
 	return nil
 }
 
-func (v *Version) decodeFile(path string, data []byte) (lock wake.Lock, ok bool) {
+func (v *Version) decodeFile(path string, data []byte) (lock model.Lock, ok bool) {
 	dir, file, _ := strings.Cut(path, "/")
-	name := wake.Name(strings.TrimSuffix(file, suffix))
+	name := model.Name(strings.TrimSuffix(file, suffix))
 	switch dir + "/" {
 	case metaPath + "/":
 		return lock, unmarshal(data, &v.meta)
 	case teamPath + "/":
-		var team wake.Team
+		var team model.Team
 		if ok = unmarshal(data, &team) && team.Seq < maxSeq; ok {
 			v.State.Team = team
 			v.migrateTeam(data)
 		}
 	case outboxDir:
-		var write wake.Write
+		var write model.Write
 		if ok = unmarshal(data, &write) && write.Key == string(name); ok {
 			v.State.Outbox = append(v.State.Outbox, write)
 		}
 	case agentsDir:
-		var agent wake.AgentState
+		var agent model.AgentState
 		if ok = unmarshal(data, &agent) && (agent.Pulse == nil || agent.Pulse.Agent == name && len(agent.Pulse.Queue) > 0); ok {
 			v.State.Agents[name] = agent
 		}
 	case backoffDir:
-		var backoff wake.Backoff
+		var backoff model.Backoff
 		if ok = unmarshal(data, &backoff) && backoff.Valid(); ok {
 			v.State.Backoffs[name] = backoff
 		}
 	case handoffDir:
-		var handoffs []wake.Handoff
-		if ok = unmarshal(data, &handoffs) && !slices.ContainsFunc(handoffs, func(h wake.Handoff) bool { return h.Agent != name }); ok {
+		var handoffs []model.Handoff
+		if ok = unmarshal(data, &handoffs) && !slices.ContainsFunc(handoffs, func(h model.Handoff) bool { return h.Agent != name }); ok {
 			if v.State.Handoffs == nil {
-				v.State.Handoffs = map[wake.Name][]wake.Handoff{}
+				v.State.Handoffs = map[model.Name][]model.Handoff{}
 			}
 			v.State.Handoffs[name] = handoffs
 		}
 	case chainDir:
-		var chain wake.Chain
+		var chain model.Chain
 		if ok = unmarshal(data, &chain) && chain.Name == string(name) && len(chain.Waves) > 0; ok {
 			v.State.Chains = append(v.State.Chains, chain)
 		}
 	case workDir:
-		var work wake.Work
+		var work model.Work
 		lock = lockOfPath(path)
 		if ok = unmarshal(data, &work) && workPath(work.Lock()) == path && (work.Claim == nil || work.Claim.Agent != ""); ok {
 			v.State.Work[lock] = work
@@ -182,7 +183,7 @@ func (v *Version) decodeFile(path string, data []byte) (lock wake.Lock, ok bool)
 }
 
 // encode returns a state's files by path.
-func encode(state wake.State) (map[string][]byte, error) {
+func encode(state model.State) (map[string][]byte, error) {
 	values := map[string]any{teamPath: state.Team}
 	for name, agent := range state.Agents {
 		values[agentsDir+string(name)+suffix] = agent

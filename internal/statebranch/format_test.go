@@ -9,47 +9,48 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/sandbox"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
-var issue = wake.Ref{Repo: "acme/app", Number: 12}
+var issue = model.Ref{Repo: "acme/app", Number: 12}
 
-func fullState() wake.State {
-	moment := wake.Moment{At: noon, Seen: []string{"c1"}, Blind: true}
-	hold := wake.Hold{Author: "owner", Cause: wake.CauseOperator, Reason: "a \"quoted\"\nreason ✓", SetAt: noon, ExpiresAt: noon, Account: "max", Except: []wake.Name{"bo"}}
-	entry := wake.Entry{Item: issue, Kind: wake.KindFix}
-	state := wake.State{
-		Team: wake.Team{Seq: 7, Holds: []wake.Hold{hold}, SweptTo: noon, Applied: []wake.Applied{{ID: "c1", At: noon}}},
-		Agents: map[wake.Name]wake.AgentState{"bo": {SeenAt: noon}, "ada": {
-			Routes: []wake.Route{{Machine: "m", Adapter: "exec", Account: "max", Family: "claude"}}, Holds: []wake.Hold{hold},
-			Pulse: &wake.Pulse{
-				ID: "p1", Agent: "ada", Type: wake.PulseIdleOut, ExpectedAction: "fix", Lifecycle: wake.LifecycleIdle, Queue: []wake.Entry{entry},
+func fullState() model.State {
+	moment := model.Moment{At: noon, Seen: []string{"c1"}, Blind: true}
+	hold := model.Hold{Author: "owner", Cause: model.CauseOperator, Reason: "a \"quoted\"\nreason ✓", SetAt: noon, ExpiresAt: noon, Account: "max", Except: []model.Name{"bo"}}
+	entry := model.Entry{Item: issue, Kind: model.KindFix}
+	state := model.State{
+		Team: model.Team{Seq: 7, Holds: []model.Hold{hold}, SweptTo: noon, Applied: []model.Applied{{ID: "c1", At: noon}}},
+		Agents: map[model.Name]model.AgentState{"bo": {SeenAt: noon}, "ada": {
+			Routes: []model.Route{{Machine: "m", Adapter: "exec", Account: "max", Family: "claude"}}, Holds: []model.Hold{hold},
+			Pulse: &model.Pulse{
+				ID: "p1", Agent: "ada", Type: model.PulseIdleOut, ExpectedAction: "fix", Lifecycle: model.LifecycleIdle, Queue: []model.Entry{entry},
 				Forced: true, SentAt: noon, ExpiresAt: noon, Machine: "m", Claimed: entry, TakenAt: noon, StartedAt: noon, Stop: "withdrawn",
 			},
-			SeenAt: noon, TurnSince: noon, Prompted: true, TurnEnd: &moment, Unanswered: true, LastOutcome: wake.Finished, LastEndedAt: noon,
-			Recall: &wake.Recall{Since: noon, Count: 2, NextAt: noon, GaveUp: true}, Fruitless: []wake.Ref{issue}, LimitStrikes: 1,
+			SeenAt: noon, TurnSince: noon, Prompted: true, TurnEnd: &moment, Unanswered: true, LastOutcome: model.Finished, LastEndedAt: noon,
+			Recall: &model.Recall{Since: noon, Count: 2, NextAt: noon, GaveUp: true}, Fruitless: []model.Ref{issue}, LimitStrikes: 1,
 		}},
-		Backoffs: map[wake.Name]wake.Backoff{"ada": {Strikes: 2, Until: noon, After: wake.Finished}, "bo": {Strikes: 1, Until: noon}},
-		Work:     map[wake.Lock]wake.Work{},
+		Backoffs: map[model.Name]model.Backoff{"ada": {Strikes: 2, Until: noon, After: model.Finished}, "bo": {Strikes: 1, Until: noon}},
+		Work:     map[model.Lock]model.Work{},
 	}
-	for _, work := range []wake.Work{
+	for _, work := range []model.Work{
 		{
 			Item: issue, Owner: "ada", Login: "owner", Branch: "wake/issue-12", Pull: issue, Issue: issue, DeliveredAt: noon,
-			Claim:  &wake.Lease{Agent: "ada", Generation: 7, Kind: wake.KindFix, TakenAt: noon},
-			Mirror: &wake.Mirror{Assign: &wake.Assignment{Login: "owner", AppliedAt: noon}, Move: &wake.Move{Project: "P", Card: "C", Field: "F", From: "a", To: "b"}, Undo: true},
-			Spans:  []wake.Span{{Agent: "ada", Login: "owner", Start: moment, End: &moment, Head: "abc"}},
-			Counts: wake.Counts{Turns: 3, Fruitless: 2, FixRounds: 1}, Parked: &wake.Parking{Reason: "stuck", Since: moment, Column: "a"},
+			Claim:  &model.Claim{Agent: "ada", Generation: 7, Kind: model.KindFix, TakenAt: noon},
+			Mirror: &model.Mirror{Assign: &model.Assignment{Login: "owner", AppliedAt: noon}, Move: &model.Move{Project: "P", Card: "C", Field: "F", From: "a", To: "b"}, Undo: true},
+			Spans:  []model.Span{{Agent: "ada", Login: "owner", Start: moment, End: &moment, Head: "abc"}},
+			Counts: model.Counts{Turns: 3, Fruitless: 2, FixRounds: 1}, Parked: &model.Parking{Reason: "stuck", Since: moment, Column: "a"},
 		},
-		{Item: issue, Duty: wake.DutyReview, Owner: "bo"},
-		{Item: wake.Ref{Repo: "Acme/.github", Number: 1}, Duty: wake.DutyReply, Owner: "bo"},
-		{Item: wake.Ref{Repo: "acme/next.js", Number: 1}, Owner: "bo"},
+		{Item: issue, Duty: model.DutyReview, Owner: "bo"},
+		{Item: model.Ref{Repo: "Acme/.github", Number: 1}, Duty: model.DutyReply, Owner: "bo"},
+		{Item: model.Ref{Repo: "acme/next.js", Number: 1}, Owner: "bo"},
 	} {
 		state.Work[work.Lock()] = work
 	}
 	return state
 }
 
-func (r remote) wantState(want wake.State) {
+func (r remote) wantState(want model.State) {
 	r.t.Helper()
 	if got := r.read().State; !reflect.DeepEqual(got, want) {
 		r.t.Errorf("state:\n got %+v\nwant %+v", got, want)
@@ -62,7 +63,7 @@ func TestAStateComesBackAsItWasStored(t *testing.T) {
 	r.wantState(state)
 
 	delete(state.Backoffs, "ada")
-	delete(state.Work, wake.Lock{Item: issue})
+	delete(state.Work, model.Lock{Item: issue})
 	r.store(state)
 	r.wantState(state)
 }
@@ -79,13 +80,13 @@ func TestACorruptFileHarmsNoOther(t *testing.T) {
 			r, want, files := localRemote(t), fullState(), map[string]string{}
 			r.store(want)
 			for i, path := range paths {
-				files[path], want.Damaged = texts[i], append(want.Damaged, wake.Damage{Path: path, Why: why})
+				files[path], want.Damaged = texts[i], append(want.Damaged, model.Damage{Path: path, Why: why})
 			}
 			r.edit(files)
 			delete(want.Agents, "ada")
 			delete(want.Backoffs, "ada")
-			delete(want.Work, wake.Lock{Item: issue})
-			want.Team, want.Damaged[3].Lock.Item = wake.Team{}, issue
+			delete(want.Work, model.Lock{Item: issue})
+			want.Team, want.Damaged[3].Lock.Item = model.Team{}, issue
 			r.wantState(want)
 
 			// An item's claim stays unknown until somebody clears it. The rest heals.
@@ -132,9 +133,9 @@ func TestAFormatThatThisBuildCannotReadIsRefused(t *testing.T) {
 	r.edit(map[string]string{"format": "\ufeff1\r\n"})
 	r.log(1)
 	r.edit(map[string]string{"format": "99\n"})
-	wantError(t, tryLogging(t, r.machine("owner"), 1), wake.Failed, "format 99", "gh extension upgrade wake")
+	wantError(t, tryLogging(t, r.machine("owner"), 1), fault.Failed, "format 99", "gh extension upgrade wake")
 	r.edit(map[string]string{"format": "?"})
-	wantError(t, tryLogging(t, r.machine("owner"), 1), wake.Failed, "holds no version", "restore it")
+	wantError(t, tryLogging(t, r.machine("owner"), 1), fault.Failed, "holds no version", "restore it")
 }
 
 func TestABranchThatIsNotOursIsRefused(t *testing.T) {
@@ -142,6 +143,6 @@ func TestABranchThatIsNotOursIsRefused(t *testing.T) {
 	for _, files := range []map[string]string{{"README.md": "# app"}, {"format": "#!/bin/sh\ngofmt -w ."}} {
 		b := hostedRemote(t, sandbox.World{Files: files}).machine("owner")
 		b.Name = "main"
-		wantError(t, tryLogging(t, b, 1), wake.Misused, "main is not gh-wake's", "state-branch")
+		wantError(t, tryLogging(t, b, 1), fault.Misused, "main is not gh-wake's", "state-branch")
 	}
 }

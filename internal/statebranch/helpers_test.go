@@ -10,7 +10,8 @@ import (
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/sandbox"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 const branchName = "wake-state"
@@ -37,11 +38,11 @@ func must[T any](value T, err error) func(testing.TB) T {
 	}
 }
 
-func wantError(t *testing.T, err error, fault wake.Fault, words ...string) {
+func wantError(t *testing.T, err error, kind fault.Kind, words ...string) {
 	t.Helper()
 	for _, word := range words {
-		if err == nil || wake.FaultOf(err) != fault || !strings.Contains(err.Error(), word) {
-			t.Fatalf("got fault %d: %v\nwant fault %d with %q", wake.FaultOf(err), err, fault, word)
+		if err == nil || fault.Of(err) != kind || !strings.Contains(err.Error(), word) {
+			t.Fatalf("got fault %d: %v\nwant fault %d with %q", fault.Of(err), err, kind, word)
 		}
 	}
 }
@@ -112,7 +113,7 @@ func logging(base *Version, n int) Change {
 	change := Change{Op: rand.Text(), At: noon, State: base.State}
 	for range n {
 		change.State.Team.Seq++
-		change.Events = append(change.Events, wake.Event{Seq: change.State.Team.Seq, At: noon, Type: wake.EventCheckin, Agent: "ada", Item: issue})
+		change.Events = append(change.Events, model.Event{Seq: change.State.Team.Seq, At: noon, Type: model.EventCheckin, Agent: "ada", Item: issue})
 	}
 	return change
 }
@@ -127,7 +128,7 @@ func tryLogging(t testing.TB, b *Branch, n int) error {
 
 func (r remote) log(n int) { r.t.Helper(); must(0, tryLogging(r.t, r.own, n))(r.t) }
 
-func (r remote) store(state wake.State) {
+func (r remote) store(state model.State) {
 	must(r.own.Commit(r.t.Context(), r.read(), Change{Op: rand.Text(), At: noon, State: state}))(r.t)
 }
 

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // One growing file would be stored anew with every commit.
@@ -46,10 +46,10 @@ func lastSeq(path string, segment []byte) int64 {
 }
 
 // parseSegment skips a line that it cannot read, and the start of a file with far too many.
-func parseSegment(data []byte) (events []wake.Event) {
+func parseSegment(data []byte) (events []model.Event) {
 	surplus := bytes.Count(data, []byte("\n")) - 2*segmentEvents
 	for line := range bytes.Lines(data) {
-		var event wake.Event
+		var event model.Event
 		if surplus--; surplus < 0 && unmarshal(line, &event) && event.Seq > 0 && event.Seq < maxSeq {
 			events = append(events, event)
 		}
@@ -58,12 +58,12 @@ func parseSegment(data []byte) (events []wake.Event) {
 }
 
 // Recent returns the latest events, oldest first: at least a segment's worth, if there are so many.
-func (v *Version) Recent() []wake.Event {
+func (v *Version) Recent() []model.Event {
 	return append(parseSegment(v.olderLog), parseSegment(v.lastLog)...)
 }
 
 // appendEvents returns the segments that some new events change.
-func (v *Version) appendEvents(events []wake.Event) (map[string][]byte, error) {
+func (v *Version) appendEvents(events []model.Event) (map[string][]byte, error) {
 	segments := map[string][]byte{}
 	for _, event := range events {
 		path := segmentPath(event.Seq)
@@ -80,7 +80,7 @@ func (v *Version) appendEvents(events []wake.Event) (map[string][]byte, error) {
 }
 
 // Log returns a version's events, oldest first: the last n, or all if n is zero.
-func (b *Branch) Log(ctx context.Context, version *Version, n int) (events []wake.Event, err error) {
+func (b *Branch) Log(ctx context.Context, version *Version, n int) (events []model.Event, err error) {
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(version.files)), func(path string) bool { return !isSegment(path) })
 	if n > 0 {
 		paths = paths[max(0, len(paths)-n/segmentEvents-2):]

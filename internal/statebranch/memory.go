@@ -3,12 +3,12 @@ package statebranch
 import (
 	"slices"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Memory is what a process last knew of the branch. The zero Memory knows nothing.
 type Memory struct {
-	State wake.State
+	State model.State
 
 	ops []string
 }

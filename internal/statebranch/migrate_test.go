@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestFormatOnesFailedNoticesMoveIntoTheOutbox(t *testing.T) {
@@ -31,25 +31,25 @@ func TestFormatOnesFailedNoticesMoveIntoTheOutbox(t *testing.T) {
 
 func TestEveryKindOfWriteIsReadBackInItsOrder(t *testing.T) {
 	r := localRemote(t)
-	var outbox []wake.Write
-	for i, message := range []wake.Message{
-		wake.Notice{Kind: wake.WaitParked, Item: issue, Why: "why", At: noon},
-		wake.Report{Agent: "ada", Text: "done", Authors: []wake.Login{"owner"}},
-		wake.Reply{Comment: "c1", Refused: true, Text: "no"},
-		wake.ChainPage{Run: "r1", Summary: true, Close: []wake.Ref{issue}},
-		wake.PullRequest{Submission: wake.Submission{Declared: true, Title: "T", Head: "abc", Size: wake.Size{Files: 1}}, Issue: issue, Cost: 1.5},
-		wake.ProtectedNote{Paths: []string{"CODEOWNERS"}, Patch: "+<é>", Cut: true},
-		wake.AgentComment{Text: "hello", Thread: "i1"},
-		wake.Question{Text: "which?"},
-		wake.AgentReview{Verdict: wake.Approve, Head: "abc", As: "ada-bot"},
-		wake.NewIssue{Title: "more", Parent: issue, BlockedBy: []wake.Ref{issue}},
+	var outbox []model.Write
+	for i, message := range []model.Message{
+		model.Notice{Kind: model.WaitParked, Item: issue, Why: "why", At: noon},
+		model.TurnReport{Agent: "ada", Text: "done", Authors: []model.Login{"owner"}},
+		model.Reply{Comment: "c1", Refused: true, Text: "no"},
+		model.ChainPage{Run: "r1", Summary: true, Close: []model.Ref{issue}},
+		model.PullRequest{Submission: model.Submission{Declared: true, Title: "T", Head: "abc", Size: model.Size{Files: 1}}, Issue: issue, Cost: 1.5},
+		model.ProtectedNote{Paths: []string{"CODEOWNERS"}, Patch: "+<é>", Cut: true},
+		model.AgentComment{Text: "hello", Thread: "i1"},
+		model.Question{Text: "which?"},
+		model.AgentReview{Verdict: model.Approve, Head: "abc", As: "ada-bot"},
+		model.NewIssue{Title: "more", Parent: issue, BlockedBy: []model.Ref{issue}},
 	} {
-		outbox = append(outbox, wake.Write{
-			Key: fmt.Sprintf("k-%03d", i), Item: issue, At: noon, Message: message, Attempts: 1, Senders: []wake.Sender{{Login: "owner"}},
-			Sending: &wake.Sending{Process: wake.Process{ID: "p", Machine: "m"}, Login: "owner", Until: noon},
+		outbox = append(outbox, model.Write{
+			Key: fmt.Sprintf("k-%03d", i), Item: issue, At: noon, Message: message, Attempts: 1, Senders: []model.Sender{{Login: "owner"}},
+			Sending: &model.Sending{Process: model.Process{ID: "p", Machine: "m"}, Login: "owner", Until: noon},
 		})
 	}
-	r.store(wake.State{Outbox: outbox})
+	r.store(model.State{Outbox: outbox})
 	r.edit(map[string]string{"outbox/odd.json": `{"kind": "merge", "key": "odd", "item": "acme/app#1", "message": {}}`})
 	state := r.read().State
 	if !reflect.DeepEqual(state.Outbox, outbox) {

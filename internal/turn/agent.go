@@ -14,6 +14,7 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -87,14 +88,14 @@ func (a *agent) nextJob(prompt brief.Brief) harness.Job {
 }
 
 // added sums what two prompts have cost. The context is as the later one left it.
-func added(before, after wake.Spend) wake.Spend {
+func added(before, after model.Spend) model.Spend {
 	after.Input, after.Output, after.Cost = before.Input+after.Input, before.Output+after.Output, before.Cost+after.Cost
 	return after
 }
 
 // end asks a full session for its handoff, closes the channel, and returns the receipt.
 func (a *agent) end(ctx context.Context) wake.Finish {
-	var sunset *wake.Notes
+	var sunset *model.Notes
 	// A person's own session is theirs to end.
 	if a.changes != nil && ctx.Err() == nil && (a.report.Full || a.link.Aside.Config.Limits.Context.Passed(a.report.Spend)) {
 		sunset = new(RedactNotes(a.askForHandoff(ctx), a.changes.redact))
@@ -112,9 +113,9 @@ func (a *agent) end(ctx context.Context) wake.Finish {
 	return receipt
 }
 
-func (a *agent) askForHandoff(ctx context.Context) wake.Notes {
-	if a.report.Session.ID == "" || a.report.Outcome != wake.Finished || a.hasDeclaredSunset(ctx) {
-		return wake.Notes{}
+func (a *agent) askForHandoff(ctx context.Context) model.Notes {
+	if a.report.Session.ID == "" || a.report.Outcome != model.Finished || a.hasDeclaredSunset(ctx) {
+		return model.Notes{}
 	}
 	ctx, cancel := context.WithTimeout(ctx, handoffTimeout)
 	defer cancel()
@@ -124,27 +125,27 @@ func (a *agent) askForHandoff(ctx context.Context) wake.Notes {
 	answer := harness.Run(ctx, a.adapter, job)
 	a.report.Spend = added(answer.Spend, a.report.Spend)
 	a.changes.forget()
-	if answer.Outcome == wake.Limited {
+	if answer.Outcome == model.Limited {
 		a.report.Envelope = answer.Envelope
 	}
-	if answer.Outcome != wake.Finished {
-		return wake.Notes{}
+	if answer.Outcome != model.Finished {
+		return model.Notes{}
 	}
 	return brief.NotesIn(answer.Message, string(prompt)+job.Brief.Text(true))
 }
 
 func (a *agent) hasDeclaredSunset(ctx context.Context) bool {
 	state, _ := a.link.Aside.State(ctx) // if it is unknown, asking does no harm
-	return slices.ContainsFunc(state.Handoffs[a.record.Agent], func(h wake.Handoff) bool { return h.Pulse == a.record.Pulse })
+	return slices.ContainsFunc(state.Handoffs[a.record.Agent], func(h model.Handoff) bool { return h.Pulse == a.record.Pulse })
 }
 
 // RedactNotes takes secrets out of each text of a handoff.
-func RedactNotes(notes wake.Notes, redact func(string) string) wake.Notes {
+func RedactNotes(notes model.Notes, redact func(string) string) model.Notes {
 	each := func(texts []string) (redacted []string) {
 		for _, text := range texts {
 			redacted = append(redacted, redact(text))
 		}
 		return redacted
 	}
-	return wake.Notes{Summary: redact(notes.Summary), Decisions: each(notes.Decisions), Questions: each(notes.Questions), Avoid: each(notes.Avoid)}
+	return model.Notes{Summary: redact(notes.Summary), Decisions: each(notes.Decisions), Questions: each(notes.Questions), Avoid: each(notes.Avoid)}
 }

@@ -12,7 +12,8 @@ import (
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/secrets"
 	"example.com/gh-wake/internal/workspace"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 )
 
 const listedCommits = 50
@@ -33,7 +34,7 @@ type guarded struct {
 	Verdict proof.Verdict
 }
 
-func newChanges(space *workspace.Workspace, e *engine.Engine, config wake.Config, allowed []wake.Content, known []string) *changes {
+func newChanges(space *workspace.Workspace, e *engine.Engine, config model.Config, allowed []model.Content, known []string) *changes {
 	return &changes{space: space, rules: proof.Rules{Secrets: Scanner(e).With(known...), Protect: config.Protect, Allowed: allowed}}
 }
 
@@ -98,11 +99,11 @@ func (c *changes) forget() {
 }
 
 func (c *changes) pushOptions() workspace.PushOptions {
-	return workspace.PushOptions{Rules: c.rules, Disarm: wake.DisarmCommit}
+	return workspace.PushOptions{Rules: c.rules, Disarm: markdown.DisarmCommit}
 }
 
 // submission completes what the agent said of its work. It has no head until that is pushed.
-func (c *changes) submission(ctx context.Context, work guarded, words wake.Submission) wake.Submission {
+func (c *changes) submission(ctx context.Context, work guarded, words model.Submission) model.Submission {
 	words.Branch, words.Base, words.Size, words.Template = c.space.Branch(), work.Base, work.Size, c.space.Template(ctx)
 	if words.Unconfined = c.box == nil; !words.Declared {
 		words.Title, words.Body = "", c.redact("- "+strings.Join(work.Subjects[:min(len(work.Subjects), listedCommits)], "\n- "))
@@ -111,7 +112,7 @@ func (c *changes) submission(ctx context.Context, work guarded, words wake.Submi
 }
 
 // push puts clean work on its branch, unless it is there, and returns what asks for its pull request.
-func (c *changes) push(ctx context.Context, work guarded, words wake.Submission) (_ *wake.Submission, err error) {
+func (c *changes) push(ctx context.Context, work guarded, words model.Submission) (_ *model.Submission, err error) {
 	submission := c.submission(ctx, work, words)
 	if work.OwnBranch != "" {
 		submission.Branch, submission.Head = work.OwnBranch, work.Head
@@ -122,8 +123,8 @@ func (c *changes) push(ctx context.Context, work guarded, words wake.Submission)
 }
 
 // save keeps work that is not pushed where another machine can go on with it, and says what it is.
-func (c *changes) save(ctx context.Context, work guarded) (*wake.Leftovers, error) {
-	leftovers := &wake.Leftovers{Branch: c.space.Branch(), Refused: work.refusals()}
+func (c *changes) save(ctx context.Context, work guarded) (*model.Leftovers, error) {
+	leftovers := &model.Leftovers{Branch: c.space.Branch(), Refused: work.refusals()}
 	if !work.unpushed() {
 		return leftovers, nil
 	}
@@ -135,8 +136,8 @@ func (c *changes) save(ctx context.Context, work guarded) (*wake.Leftovers, erro
 	return leftovers, err
 }
 
-func (c *changes) protected(ctx context.Context, work guarded, words wake.Submission, patchRef string) *wake.ProtectedChange {
-	return &wake.ProtectedChange{Contents: work.Verdict.Protected, Patch: work.Verdict.Patch, PatchRef: patchRef, Submission: c.submission(ctx, work, words)}
+func (c *changes) protected(ctx context.Context, work guarded, words model.Submission, patchRef string) *model.ProtectedChange {
+	return &model.ProtectedChange{Contents: work.Verdict.Protected, Patch: work.Verdict.Patch, PatchRef: patchRef, Submission: c.submission(ctx, work, words)}
 }
 
 func (g guarded) unpushed() bool { return g.Ahead && !g.Pushed && g.OwnBranch == "" }
@@ -150,11 +151,11 @@ func (g guarded) refusals() (texts []string) {
 
 // Check is the guard's verdict, as verify and submit give it.
 type Check struct {
-	OK        bool      `json:"ok"`
-	Size      wake.Size `json:"size"`
-	Refusals  []string  `json:"refusals"`
-	Protected []string  `json:"protected"` // the paths that a writer must allow
-	Notes     []string  `json:"notes"`
+	OK        bool       `json:"ok"`
+	Size      model.Size `json:"size"`
+	Refusals  []string   `json:"refusals"`
+	Protected []string   `json:"protected"` // the paths that a writer must allow
+	Notes     []string   `json:"notes"`
 }
 
 func (g guarded) check() Check {

@@ -8,15 +8,17 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // Checkout is the work in the current folder, which is a person's own clone. An
 // open session hands its commits in from there, and they take the same path as a workspace's.
 type Checkout struct {
 	Engine *engine.Engine
-	Agent  wake.Name
-	Item   wake.Ref // zero where a person only wants the verdict
-	Find   func(context.Context, wake.Repo) (dir string, err error)
+	Agent  model.Name
+	Item   model.Ref // zero where a person only wants the verdict
+	Find   func(context.Context, model.Repo) (dir string, err error)
 }
 
 // Verify guards the checkout's commits.
@@ -29,13 +31,13 @@ func (c Checkout) Verify(ctx context.Context) (check Check, err error) {
 }
 
 // Submit pushes what the guard passes, and returns the command that asks for its pull request.
-func (c Checkout) Submit(ctx context.Context, words wake.Submission) (check Check, publish wake.Publish, err error) {
+func (c Checkout) Submit(ctx context.Context, words model.Submission) (check Check, publish wake.Publish, err error) {
 	publish = wake.Publish{Agent: c.Agent, Item: c.Item}
 	err = c.with(ctx, true, func(changes *changes, work guarded) (err error) {
 		switch check = work.check(); {
 		case !check.OK:
 		case !work.Ahead && work.LeavesOutEdits():
-			return wake.Misused.Errorf("the checkout has edits but no new commit; commit them, or stash them to submit only an answer")
+			return fault.Misused.Errorf("the checkout has edits but no new commit; commit them, or stash them to submit only an answer")
 		case !work.Ahead && words.Body == "":
 			return errNothingToSubmit
 		case !work.Ahead:
@@ -59,7 +61,7 @@ func (c Checkout) with(ctx context.Context, mustHold bool, step func(*changes, g
 	}
 	target := result.Turns[0]
 	if mustHold && target.Branch == "" {
-		return wake.Misused.Errorf("%s holds no claim under which commits for %s could be pushed; run: gh wake claim %[2]s --as %[1]s", c.Agent, c.Item)
+		return fault.Misused.Errorf("%s holds no claim under which commits for %s could be pushed; run: gh wake claim %[2]s --as %[1]s", c.Agent, c.Item)
 	}
 	repo := cmp.Or(c.Item.Repo, c.Engine.Site.Repo)
 	dir, err := c.Find(ctx, repo)

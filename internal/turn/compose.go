@@ -17,6 +17,9 @@ import (
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 const (
@@ -41,7 +44,7 @@ type Composed struct {
 // Order is a draft that is to be composed.
 type Order struct {
 	Subscription config.Subscription
-	Material     wake.Material
+	Material     material.Material
 	Aside        *engine.Aside
 
 	fetched bool // the item's repository was, a moment ago
@@ -120,8 +123,8 @@ func (r *Runner) Compose(ctx context.Context, order Order) (Composed, error) {
 }
 
 // addLocalReports brings in the earlier tasks' reports that were kept from the state branch.
-func (r *Runner) addLocalReports(lineage *wake.Lineage) {
-	if lineage == nil || !slices.ContainsFunc(lineage.Earlier, func(t wake.Task) bool { return t.Report == "" }) {
+func (r *Runner) addLocalReports(lineage *material.Lineage) {
+	if lineage == nil || !slices.ContainsFunc(lineage.Earlier, func(t model.Task) bool { return t.Report == "" }) {
 		return
 	}
 	records, _ := r.Journal.Records() // the bridge has warned of those that are corrupt
@@ -171,7 +174,7 @@ func (r *Runner) askComposer(ctx context.Context, order Order) (brief.Compositio
 	command := order.Subscription.Compose
 	output, err := harness.Filter(ctx, command, r.plainEnvironment(order.Material.Turn, order.Subscription), dir, input)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		err = fmt.Errorf("it gave no answer in time, which is %s at most", wake.Brief(composerTimeout))
+		err = fmt.Errorf("it gave no answer in time, which is %s at most", times.Short(composerTimeout))
 	}
 	if err != nil {
 		return brief.Composition{}, fmt.Errorf("the compose command %s failed (%w); mend it, or remove it with gh wake join --compose ''", filepath.Base(command[0]), err)
@@ -180,6 +183,6 @@ func (r *Runner) askComposer(ctx context.Context, order Order) (brief.Compositio
 }
 
 // Resumes reports whether a turn would go on in an earlier session.
-func (r *Runner) Resumes(turn wake.Turn, sub config.Subscription) bool {
+func (r *Runner) Resumes(turn model.Turn, sub config.Subscription) bool {
 	return sub.HasWorkspaces() && r.Journal.SessionFor(turn, sub.Adapter).ID != ""
 }

@@ -19,7 +19,7 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/harness/home"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const maxAdvice = 3
@@ -106,7 +106,7 @@ func (t *turn) advice(box *confine.Box, output []byte) string {
 	return strings.Join(phrases[:min(len(phrases), maxAdvice)], ", ")
 }
 
-func turnVariables(taken wake.Turn, host string) []string {
+func turnVariables(taken model.Turn, host string) []string {
 	return []string{
 		"WAKE_AGENT=" + string(taken.Pulse.Agent), "WAKE_ITEM=" + taken.Entry.Item.String(),
 		"WAKE_KIND=" + string(taken.Entry.Kind), "WAKE_PULSE_ID=" + string(taken.Pulse.ID),
@@ -127,11 +127,11 @@ func (t *turn) environment() []string {
 }
 
 // plainEnvironment is that of a command that is not confined.
-func (r *Runner) plainEnvironment(taken wake.Turn, sub config.Subscription) []string {
+func (r *Runner) plainEnvironment(taken model.Turn, sub config.Subscription) []string {
 	host := r.engine.Site.Host
 	env := append(catalog.Environment(sub, git.Environ()), turnVariables(taken, host)...)
 	// gh in the workspace must mean the item's repository.
-	if named, repo := os.Getenv("GH_REPO"), taken.Entry.Item.Repo; named != "" && !repo.Is(wake.Repo(named)) {
+	if named, repo := os.Getenv("GH_REPO"), taken.Entry.Item.Repo; named != "" && !repo.Is(model.Repo(named)) {
 		env = append(env, fmt.Sprintf("GH_REPO=%s/%s", host, repo))
 	}
 	return env

@@ -6,12 +6,12 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/session"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // NoteEvent gives a hook's event to the agent whose session it is, or else to the
 // first that has none open in that checkout. A named agent is the only one asked.
-func NoteEvent(dirs config.Dirs, adapter config.Adapter, named wake.Name, event session.Event) (*config.Subscription, session.Answer) {
+func NoteEvent(dirs config.Dirs, adapter config.Adapter, named model.Name, event session.Event) (*config.Subscription, session.Answer) {
 	machine, err := dirs.Machine()
 	if err != nil {
 		return nil, session.Answer{}

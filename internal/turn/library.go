@@ -15,7 +15,8 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/git"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -30,7 +31,7 @@ var (
 
 // shelf is the default branch of a repository. Nobody's pull request or workspace can add to a brief.
 type shelf struct {
-	repo wake.Repo
+	repo model.Repo
 	git  git.Repo
 	ref  string
 }
@@ -102,7 +103,7 @@ func (s shelf) skills(ctx context.Context, folders []string) ([]brief.File, erro
 }
 
 // configured adds what .github/wake.yml names, all of which must be there, and the replaced protocols.
-func (s shelf) configured(ctx context.Context, settings wake.BriefConfig, library *brief.Library) error {
+func (s shelf) configured(ctx context.Context, settings model.BriefConfig, library *brief.Library) error {
 	all, err := s.list(ctx, true, slices.Concat(settings.Files, settings.Skills, []string{protocolFolder})...)
 	if err != nil {
 		return err
@@ -136,11 +137,11 @@ func (s shelf) configured(ctx context.Context, settings wake.BriefConfig, librar
 }
 
 func (s shelf) missing(name, key, how string) error {
-	return wake.Misused.Errorf("%s %s on the default branch of %s; add it, or take it out of brief.%s in %s", name, how, s.repo, key, config.RepoPath)
+	return fault.Misused.Errorf("%s %s on the default branch of %s; add it, or take it out of brief.%s in %s", name, how, s.repo, key, config.RepoPath)
 }
 
 // shelfOf fetches a repository, unless that has just been done.
-func (r *Runner) shelfOf(ctx context.Context, repo wake.Repo, aside *engine.Aside, fetched bool) (found shelf, err error) {
+func (r *Runner) shelfOf(ctx context.Context, repo model.Repo, aside *engine.Aside, fetched bool) (found shelf, err error) {
 	store := r.store(repo, aside)
 	found = shelf{repo: repo, git: store.Mirror()}
 	var branch string

@@ -9,7 +9,8 @@ import (
 	"example.com/gh-wake/internal/channel"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/journal"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // Verbs returns what answers the calls on a turn's channel.
@@ -18,7 +19,7 @@ type Verbs func(*Live) channel.Handler
 // Live is a running turn, as its agent's verbs see it.
 type Live struct {
 	Engine *engine.Engine
-	Turn   wake.Turn
+	Turn   model.Turn
 
 	turn   *turn
 	brief  string
@@ -43,14 +44,14 @@ func (l *Live) Pause() { l.turn.note(func(r *journal.Record) { r.Work.Paused = t
 // Verify guards the workspace as it is now.
 func (l *Live) Verify(ctx context.Context) (Check, error) {
 	if l.Turn.Branch == "" {
-		return Check{}, wake.Misused.Errorf("a %s turn publishes no commits; use gh wake say or gh wake review", l.Turn.Entry.Kind)
+		return Check{}, fault.Misused.Errorf("a %s turn publishes no commits; use gh wake say or gh wake review", l.Turn.Entry.Kind)
 	}
 	work, err := l.turn.changes.peek(ctx)
 	return work.check(), err
 }
 
 // Submit keeps the pull request's title and text for the end of the turn, also where the guard refuses for now.
-func (l *Live) Submit(ctx context.Context, words wake.Submission) (Check, error) {
+func (l *Live) Submit(ctx context.Context, words model.Submission) (Check, error) {
 	check, err := l.Verify(ctx)
 	if err != nil {
 		return check, err

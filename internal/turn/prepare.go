@@ -13,7 +13,8 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/internal/workspace"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 const setupOutputLimit = 64 << 20
@@ -51,7 +52,7 @@ func (t *turn) spec() workspace.Spec {
 	if entry.Item.Repo.Is(t.taken.Home) {
 		spec.Checkout = t.sub.Checkout
 	}
-	if entry.Kind == wake.KindReview {
+	if entry.Kind == model.KindReview {
 		spec.Pull = entry.Item.Number
 	}
 	if spec.Branch == "" {
@@ -116,7 +117,7 @@ func (t *turn) setUp(ctx context.Context) error {
 	}
 	space, recipe := t.changes.space, fmt.Sprintf("%q %q\n", t.sub.Copy, t.sub.Setup)
 	// A reply builds nothing, and copy and setup are meant for the repository that was joined.
-	if t.taken.Entry.Kind == wake.KindReply || !t.taken.Entry.Item.Repo.Is(t.taken.Home) || space.SetupDone(recipe) {
+	if t.taken.Entry.Kind == model.KindReply || !t.taken.Entry.Item.Repo.Is(t.taken.Home) || space.SetupDone(recipe) {
 		return nil
 	}
 	err := space.SetUp(recipe, func() error {
@@ -144,7 +145,7 @@ func (t *turn) runSetup(ctx context.Context, command []string) error {
 	}
 	switch err := harness.ExecuteWithin(ctx, command, job); {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return fmt.Errorf("setup must end within %s, and %s did not; leave slow steps to the agent", wake.Brief(startWithin-harnessStart), name)
+		return fmt.Errorf("setup must end within %s, and %s did not; leave slow steps to the agent", times.Short(startWithin-harnessStart), name)
 	case err != nil:
 		advice := strings.TrimPrefix(t.advice(t.changes.box, harness.Tail(files.Stderr))+"; see its output with gh wake log --drafts", "; ")
 		return fmt.Errorf("the setup command %s failed (%w); %s", name, err, advice)

@@ -10,18 +10,19 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Publishing may take this long, also at shutdown. A minute later the others would count the turn as lost.
-const publishTimeout = wake.StartDeadline - time.Minute
+const publishTimeout = model.StartDeadline - time.Minute
 
 func (t *turn) builds() bool { return t.changes != nil && t.record.Branch != "" }
 
 // submits reports whether a turn that ended so hands its work in.
-func (t *turn) submits(ctx context.Context, outcome wake.Outcome, envelope *wake.Envelope) (bool, error) {
+func (t *turn) submits(ctx context.Context, outcome model.Outcome, envelope *model.Envelope) (bool, error) {
 	// An agent that says it cannot go on has not finished, unless it has also said that it has.
 	paused := t.record.Work.Paused || envelope != nil && !envelope.Ready
-	if outcome != wake.Finished || paused && !t.record.Work.Words.Declared {
+	if outcome != model.Finished || paused && !t.record.Work.Words.Declared {
 		return false, nil
 	}
 	state, err := t.link.Aside.State(ctx)
@@ -47,7 +48,7 @@ func (t *turn) onlyNeedsPushing(ctx context.Context) bool {
 
 // refusalsToMend returns what the guard has against a submission, if its session can still change that.
 func (t *turn) refusalsToMend(ctx context.Context, report harness.Report) []string {
-	if !t.builds() || ctx.Err() != nil || report.Outcome != wake.Finished {
+	if !t.builds() || ctx.Err() != nil || report.Outcome != model.Finished {
 		return nil
 	}
 	work, _ := t.changes.collect(ctx) // publishing meets the same error, and reports it
@@ -85,7 +86,7 @@ func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
 	if err != nil {
 		return fmt.Errorf("its work could not be taken out of its workspace, where it stays: %w", err)
 	}
-	words, isFix := t.record.Work.Words, t.record.Entry.Kind == wake.KindFix
+	words, isFix := t.record.Work.Words, t.record.Entry.Kind == model.KindFix
 	receipt.Committed, receipt.Branch = work.Committed, work.OwnBranch
 	submits, err := t.submits(ctx, receipt.Outcome, receipt.Envelope)
 	switch {
@@ -97,7 +98,7 @@ func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
 		receipt.Submission = &words
 	case work.unpushed() || work.Ahead && (words.Declared || !isFix):
 		if receipt.Submission, err = t.changes.push(ctx, work, words); err == nil {
-			receipt.Leftovers = &wake.Leftovers{Branch: receipt.Submission.Branch}
+			receipt.Leftovers = &model.Leftovers{Branch: receipt.Submission.Branch}
 			return nil
 		}
 		if refused, again := errors.AsType[*workspace.GuardError](err); again {
@@ -121,7 +122,7 @@ func (t *turn) failPublishing(receipt *wake.Finish, err error) {
 	refusal, byGitHub := errors.AsType[*workspace.PushError](err)
 	_, conflict := errors.AsType[*workspace.ConflictError](err)
 	switch {
-	case receipt.Outcome != wake.Finished:
+	case receipt.Outcome != model.Finished:
 		t.link.Warn(err.Error()) // how the turn ended is the greater news
 	case conflict:
 		receipt.Detail = err.Error()
@@ -130,7 +131,7 @@ func (t *turn) failPublishing(receipt *wake.Finish, err error) {
 	default:
 		// The work is done, so the next turn on it only pushes again.
 		t.record.Work.Unpushed = t.record.Work.Unpushed || byGitHub
-		receipt.Outcome, receipt.Detail = wake.TurnFailed, err.Error()
+		receipt.Outcome, receipt.Detail = model.TurnFailed, err.Error()
 		receipt.Outage = byGitHub && refusal.Fault == workspace.FaultNone || isOutage(err)
 		receipt.Setup = byGitHub && !receipt.Outage
 	}

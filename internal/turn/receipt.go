@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const keptMessage = 16 << 10
@@ -47,9 +48,9 @@ func (t *turn) redact(text string) string {
 
 // unsent is the receipt of a turn that had nothing to say to its agent.
 func (t *turn) unsent(composed Composed) wake.Finish {
-	outcome := wake.NoSend
+	outcome := model.NoSend
 	if composed.tooLate {
-		outcome = wake.Lost
+		outcome = model.Lost
 	}
 	t.changes = nil // the workspace is as it was
 	receipt := t.receipt(harness.Report{Outcome: outcome, Detail: composed.NoSend, Stopped: !composed.Declined})
@@ -60,10 +61,10 @@ func (t *turn) unsent(composed Composed) wake.Finish {
 // explain gives a receipt the cause for which its turn could not run, or was ended.
 func (t *turn) explain(ctx context.Context, receipt wake.Finish, err error) wake.Finish {
 	if err != nil {
-		receipt = t.receipt(harness.Report{Outcome: wake.TurnFailed, Detail: err.Error(), Setup: !isOutage(err), Outage: isOutage(err)})
+		receipt = t.receipt(harness.Report{Outcome: model.TurnFailed, Detail: err.Error(), Setup: !isOutage(err), Outage: isOutage(err)})
 	}
-	if cause := context.Cause(ctx); cause != nil && receipt.Outcome != wake.Limited && receipt.Sunset == nil {
-		receipt.Outcome, receipt.Detail, receipt.Outage, receipt.Stopped = wake.TurnFailed, cause.Error(), false, !isOverdue(cause)
+	if cause := context.Cause(ctx); cause != nil && receipt.Outcome != model.Limited && receipt.Sunset == nil {
+		receipt.Outcome, receipt.Detail, receipt.Outage, receipt.Stopped = model.TurnFailed, cause.Error(), false, !isOverdue(cause)
 		receipt.Setup = isOverdue(cause) && !t.record.Started
 	}
 	return receipt

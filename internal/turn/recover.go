@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Survives reports whether the turn of an earlier bridge is still running.
@@ -20,12 +21,12 @@ func (r *Runner) Survives(record journal.Record) bool {
 }
 
 // Abandon ends the processes of a turn of which nothing else is known.
-func (r *Runner) Abandon(pulse wake.PulseID) { proc.Group(0).Kill(r.Journal.Files(pulse).Lock) }
+func (r *Runner) Abandon(pulse model.PulseID) { proc.Group(0).Kill(r.Journal.Files(pulse).Lock) }
 
 // Recover ends the turn of an earlier bridge, publishes or saves its work, and writes the receipt that it never got.
 func (r *Runner) Recover(ctx context.Context, record journal.Record, sub config.Subscription, link Link) (journal.Record, error) {
 	record.Process.Kill(r.Journal.Files(record.Pulse).Lock)
-	t := &turn{Runner: r, sub: sub, link: link, record: record, taken: wake.Turn{Private: link.Aside.Home.Private}}
+	t := &turn{Runner: r, sub: sub, link: link, record: record, taken: model.Turn{Private: link.Aside.Home.Private}}
 	defer t.close()
 	if record.Work != nil && record.Branch != "" {
 		if err := t.open(ctx, *record.Work); err != nil {
@@ -55,7 +56,7 @@ func (t *turn) replay() wake.Finish {
 	sub.Adapter = t.record.Adapter // the agent may have joined anew since
 	report := catalog.Replay(sub, job)
 	t.record.Started = t.record.Started || report.Session.ID != ""
-	if report.Outcome == wake.Lost {
+	if report.Outcome == model.Lost {
 		report.Detail = "its bridge ended before it did"
 		if report.Session.ID == "" {
 			report.Session = t.record.Session

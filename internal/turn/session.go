@@ -8,6 +8,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -23,7 +24,7 @@ type openSession struct {
 	before       string
 }
 
-func watchSession(ctx context.Context, sub config.Subscription, taken wake.Turn) openSession {
+func watchSession(ctx context.Context, sub config.Subscription, taken model.Turn) openSession {
 	if !sub.Session || taken.Branch == "" {
 		return openSession{}
 	}
@@ -55,7 +56,7 @@ func (s openSession) complete(ctx context.Context, receipt *wake.Finish) {
 }
 
 // LeftoversIn lists what a person's checkout holds that is not pushed. It is nil outside one.
-func LeftoversIn(ctx context.Context, dir string) *wake.Leftovers {
+func LeftoversIn(ctx context.Context, dir string) *model.Leftovers {
 	checkout := git.Repo{Dir: dir}
 	commits, err := checkout.Run(ctx, nil, "log", "-z", "--format=%h %s", "--no-show-signature", "HEAD", "--not", "--remotes", "--")
 	if err != nil {
@@ -66,7 +67,7 @@ func LeftoversIn(ctx context.Context, dir string) *wake.Leftovers {
 		return nil
 	}
 	branch, _ := checkout.Run(ctx, nil, "branch", "--show-current") // it may be on none
-	leftovers := wake.Leftovers{Branch: strings.TrimSpace(string(branch))}
+	leftovers := model.Leftovers{Branch: strings.TrimSpace(string(branch))}
 	entries := func(listing []byte, skip int) (kept []string) {
 		for entry := range strings.SplitSeq(string(listing), "\x00") {
 			if len(entry) > skip && len(kept) < keptLeftovers {

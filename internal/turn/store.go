@@ -9,11 +9,11 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/workspace"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // store returns this machine's mirror and workspaces of a repository.
-func (r *Runner) store(repo wake.Repo, aside *engine.Aside) workspace.Store {
+func (r *Runner) store(repo model.Repo, aside *engine.Aside) workspace.Store {
 	store := workspace.Store{Folder: r.engine.Folder(r.engine.Dirs.State, repo), Remote: r.engine.Site.Remote(repo), Repo: repo, Git: r.engine.Git("")}
 	if repo.Is(aside.Home.Repo) {
 		store.StateBranch = aside.StateBranch
@@ -27,7 +27,7 @@ func (r *Runner) store(repo wake.Repo, aside *engine.Aside) workspace.Store {
 // that GitHub lacks, and the oldest turns of the journal.
 func (r *Runner) Tidy(ctx context.Context, last engine.Result) error {
 	records, err := r.Journal.Records()
-	repos := []wake.Repo{last.Home.Repo}
+	repos := []model.Repo{last.Home.Repo}
 	for _, record := range records {
 		if repo := record.Entry.Item.Repo; !slices.ContainsFunc(repos, repo.Is) {
 			repos = append(repos, repo)
@@ -41,14 +41,14 @@ func (r *Runner) Tidy(ctx context.Context, last engine.Result) error {
 }
 
 // needed reports whether a workspace's item is still open, or its turn is not yet recorded.
-func needed(spec workspace.Spec, repo wake.Repo, state wake.State, records []journal.Record) bool {
+func needed(spec workspace.Spec, repo model.Repo, state model.State, records []journal.Record) bool {
 	for lock, work := range state.Work {
 		if lock.Item.Repo.Is(repo) && spec.Branch != "" && work.Branch == spec.Branch {
 			return true
 		}
 	}
 	return slices.ContainsFunc(records, func(record journal.Record) bool {
-		_, tracked := state.Work[wake.Lock{Item: record.Entry.Item}]
+		_, tracked := state.Work[model.Lock{Item: record.Entry.Item}]
 		own := record.Entry.Item.Repo.Is(repo) && record.Branch == spec.Branch
 		return own && (!record.Landed || tracked && spec.Branch != "")
 	})

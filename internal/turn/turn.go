@@ -13,11 +13,13 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 const (
 	// After the deadline the pulse counts as lost, and another machine may have the item.
-	startWithin = wake.StartDeadline - 30*time.Second
+	startWithin = model.StartDeadline - 30*time.Second
 	// Of that time, a harness gets at least this much.
 	harnessStart = 30 * time.Second
 	// Work that the guard refuses goes back to its session this often.
@@ -41,7 +43,7 @@ type Link struct {
 	Verbs   Verbs
 	Started func()
 	Warn    func(message string)
-	Edges   <-chan wake.TurnEdge // the agent's own check-ins
+	Edges   <-chan model.TurnEdge // the agent's own check-ins
 }
 
 // Stopped is the cause with which a bridge ends a turn through no fault of the agent.
@@ -53,13 +55,13 @@ func (s Stopped) Error() string { return string(s) }
 type Overdue time.Duration
 
 func (o Overdue) Error() string {
-	return "it ran past its limit of " + wake.Brief(time.Duration(o)) + " (limits.turn)"
+	return "it ran past its limit of " + times.Short(time.Duration(o)) + " (limits.turn)"
 }
 
 // turn is one that is running.
 type turn struct {
 	*Runner
-	taken wake.Turn
+	taken model.Turn
 	sub   config.Subscription
 	link  Link
 	began time.Time
@@ -77,7 +79,7 @@ type turn struct {
 // Run runs a turn to its end, or until the context ends with a [Stopped] or
 // [Overdue] cause. The record that it returns has a receipt. An error means
 // that the journal may not have it.
-func (r *Runner) Run(ctx context.Context, taken wake.Turn, sub config.Subscription, link Link) (journal.Record, error) {
+func (r *Runner) Run(ctx context.Context, taken model.Turn, sub config.Subscription, link Link) (journal.Record, error) {
 	t := &turn{Runner: r, taken: taken, sub: sub, link: link, began: time.Now(), record: journal.Record{
 		Pulse: taken.Pulse.ID, Agent: taken.Pulse.Agent, Entry: taken.Entry, TakenAt: taken.Pulse.TakenAt,
 		TimeLimit: taken.TimeLimit, Adapter: sub.Adapter, Branch: taken.Branch,
@@ -104,7 +106,7 @@ func (t *turn) stages(ctx context.Context) (wake.Finish, error) {
 		return wake.Finish{}, err
 	}
 	if t.onlyNeedsPushing(starting) {
-		return t.receipt(harness.Report{Outcome: wake.Finished, Detail: "its finished work needed no model"}), nil
+		return t.receipt(harness.Report{Outcome: model.Finished, Detail: "its finished work needed no model"}), nil
 	}
 	if err := t.setUp(starting); err != nil {
 		return wake.Finish{}, err

@@ -12,18 +12,20 @@ import (
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // Caller is who uses a verb, and from where.
 type Caller struct {
 	Engine *engine.Engine
-	As     wake.Name // the agent that has named itself; empty for a person
+	As     model.Name // the agent that has named itself; empty for a person
 	// Tick returns the tick that the caller's machine would run. Its Self are the agents that may be speaking.
 	Tick func() (wake.Tick, error)
 	// Checkout finds the clone of a repository that the caller stands in.
-	Checkout func(context.Context, wake.Repo) (dir string, err error)
-	Item     wake.Ref     // of the turn that the caller is in, if any
-	Pulse    wake.PulseID // likewise
+	Checkout func(context.Context, model.Repo) (dir string, err error)
+	Item     model.Ref     // of the turn that the caller is in, if any
+	Pulse    model.PulseID // likewise
 	// Turn is set for a call over a channel, which acts as that agent on that item alone.
 	Turn *turn.Live
 }
@@ -41,17 +43,17 @@ func (s *Subject) UnmarshalJSON(data []byte) error {
 }
 
 // speaker returns the one agent that a verb is for: the named one, or else the caller.
-func (c Caller) speaker(named string) (wake.Name, error) {
+func (c Caller) speaker(named string) (model.Name, error) {
 	if named != "" {
-		name, err := wake.ParseName(named)
+		name, err := model.ParseName(named)
 		if err == nil && c.Turn != nil && name != c.As {
-			err = wake.Denied.Errorf("this turn is %s's, and cannot speak for %s; leave the name out", c.As, name)
+			err = fault.Denied.Errorf("this turn is %s's, and cannot speak for %s; leave the name out", c.As, name)
 		}
 		return name, err
 	}
 	tick, err := c.Tick()
 	if err == nil && len(tick.Self) != 1 {
-		err = wake.Misused.Errorf("which agent is speaking? Pass --as AGENT, or set WAKE_AGENT")
+		err = fault.Misused.Errorf("which agent is speaking? Pass --as AGENT, or set WAKE_AGENT")
 	}
 	if err != nil {
 		return "", err
@@ -59,17 +61,17 @@ func (c Caller) speaker(named string) (wake.Name, error) {
 	return tick.Self[0], nil
 }
 
-func (c Caller) parseItem(text Subject) (wake.Ref, error) {
+func (c Caller) parseItem(text Subject) (model.Ref, error) {
 	// In a turn on another repository's item, a bare number is one of that repository.
-	return wake.ParseRef(string(text), cmp.Or(c.Item.Repo, c.Engine.Site.Repo))
+	return model.ParseRef(string(text), cmp.Or(c.Item.Repo, c.Engine.Site.Repo))
 }
 
 // ownItem returns the named item, or else the one that the agent is working on.
-func (c Caller) ownItem(ctx context.Context, agent wake.Name, named Subject) (wake.Ref, error) {
+func (c Caller) ownItem(ctx context.Context, agent model.Name, named Subject) (model.Ref, error) {
 	if named != "" {
 		item, err := c.parseItem(named)
 		if err == nil && c.Turn != nil && (item.Number != c.Item.Number || !item.Repo.Is(c.Item.Repo)) {
-			err = wake.Denied.Errorf("this turn is for %s, and can do nothing to %s; for other work, use gh wake file", c.Item, item)
+			err = fault.Denied.Errorf("this turn is for %s, and can do nothing to %s; for other work, use gh wake file", c.Item, item)
 		}
 		return item, err
 	}
@@ -78,16 +80,16 @@ func (c Caller) ownItem(ctx context.Context, agent wake.Name, named Subject) (wa
 	}
 	result, err := c.Engine.Preview(ctx, wake.Status{})
 	if err != nil {
-		return wake.Ref{}, err
+		return model.Ref{}, err
 	}
-	var items []wake.Ref
+	var items []model.Ref
 	for _, work := range result.Status.Claims {
 		if work.Claim.Agent == agent {
 			items = append(items, work.Item)
 		}
 	}
 	if len(items) != 1 {
-		return wake.Ref{}, wake.Misused.Errorf("%s has %d claims, so name the item, as in: --item 12", agent, len(items))
+		return model.Ref{}, fault.Misused.Errorf("%s has %d claims, so name the item, as in: --item 12", agent, len(items))
 	}
 	return items[0], nil
 }
@@ -98,10 +100,10 @@ type About struct {
 	Agent string  `json:"agent,omitempty" jsonschema:"your name; by default the one that the server was started for"`
 }
 
-func (c Caller) parties(ctx context.Context, about About) (wake.Name, wake.Ref, error) {
+func (c Caller) parties(ctx context.Context, about About) (model.Name, model.Ref, error) {
 	agent, err := c.speaker(about.Agent)
 	if err != nil {
-		return "", wake.Ref{}, err
+		return "", model.Ref{}, err
 	}
 	item, err := c.ownItem(ctx, agent, about.Item)
 	return agent, item, err
@@ -116,9 +118,9 @@ type Done struct {
 // Written is the JSON of a verb that writes to GitHub.
 type Written struct {
 	Done
-	Item    wake.Ref `json:"item,omitzero"` // the issue or pull request that it made
-	URL     string   `json:"url,omitempty"`
-	Waiting bool     `json:"waiting"` // it is stored, and not yet on GitHub
+	Item    model.Ref `json:"item,omitzero"` // the issue or pull request that it made
+	URL     string    `json:"url,omitempty"`
+	Waiting bool      `json:"waiting"` // it is stored, and not yet on GitHub
 }
 
 // Said returns the answer of such a command.

@@ -14,6 +14,8 @@ import (
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // Serve answers the calls of a running turn. It is a [turn.Verbs].
@@ -21,7 +23,7 @@ func Serve(live *turn.Live) channel.Handler {
 	agent := live.Turn.Pulse.Agent
 	caller := Caller{
 		Engine: live.Engine, As: agent, Item: live.Turn.Entry.Item, Pulse: live.Turn.Pulse.ID, Turn: live,
-		Tick: func() (wake.Tick, error) { return wake.Tick{Self: []wake.Name{agent}}, nil },
+		Tick: func() (wake.Tick, error) { return wake.Tick{Self: []model.Name{agent}}, nil },
 	}
 	return func(ctx context.Context, call channel.Call) channel.Reply {
 		i := slices.IndexFunc(All(), func(row Description) bool { return row.Name == call.Verb && row.Reach != OutsideTurn })
@@ -37,7 +39,7 @@ func Serve(live *turn.Live) channel.Handler {
 }
 
 // ErrNotInTurn refuses what a confined turn may not do.
-var ErrNotInTurn = wake.Denied.Errorf("a confined turn has only these commands of gh wake: " +
+var ErrNotInTurn = fault.Denied.Errorf("a confined turn has only these commands of gh wake: " +
 	"read, say, ask, review, file, verify, submit, sunset, unclaim, hold, checkin, queue, why, who, status, brief and handoff")
 
 // Decode returns the row's verb with the given arguments.
@@ -46,7 +48,7 @@ func (d Description) Decode(args json.RawMessage) (Verb, error) {
 	decoder := json.NewDecoder(bytes.NewReader(args))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(verb.Interface()); err != nil && len(args) > 0 {
-		return nil, wake.Misused.Errorf("the arguments of %s cannot be read (%w); see: gh wake %[1]s --help", d.Name, err)
+		return nil, fault.Misused.Errorf("the arguments of %s cannot be read (%w); see: gh wake %[1]s --help", d.Name, err)
 	}
 	return verb.Elem().Interface().(Verb), nil
 }
@@ -88,7 +90,7 @@ func Run(ctx context.Context, verb Verb, caller func() (Caller, error)) (Answer,
 func Relay(ctx context.Context, verb Verb) (Answer, error) {
 	client, err := channel.Open()
 	if client == nil {
-		return Answer{}, cmp.Or(err, wake.Misused.Errorf("this is no turn that a bridge has started; leave out --turn"))
+		return Answer{}, cmp.Or(err, fault.Misused.Errorf("this is no turn that a bridge has started; leave out --turn"))
 	}
 	return relay(ctx, client, verb)
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Next claims the head of an agent's queue.
@@ -32,7 +33,7 @@ type Claim struct {
 
 // Run implements [Verb].
 func (v Claim) Run(ctx context.Context, c Caller) (Answer, error) {
-	item, itemErr := wake.ParseRef(string(v.Item), c.Engine.Site.Repo)
+	item, itemErr := model.ParseRef(string(v.Item), c.Engine.Site.Repo)
 	agent, err := c.speaker(v.Agent)
 	switch err = errors.Join(itemErr, err); {
 	case err != nil:

@@ -8,6 +8,9 @@ import (
 
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -82,11 +85,11 @@ func (v Why) Run(ctx context.Context, c Caller) (Answer, error) {
 }
 
 // mayAskAbout keeps a turn from looking into other repositories with the bridge's token.
-func (c Caller) mayAskAbout(item wake.Ref) error {
+func (c Caller) mayAskAbout(item model.Ref) error {
 	if c.Turn == nil || item.IsZero() || item.Repo.Is(c.Item.Repo) || item.Repo.Is(c.Engine.Site.Repo) {
 		return nil
 	}
-	return wake.Denied.Errorf("%s is in another repository than this turn; if it is on the board, use gh wake read", item)
+	return fault.Denied.Errorf("%s is in another repository than this turn; if it is on the board, use gh wake read", item)
 }
 
 // Queue lists work in pickup order.
@@ -138,10 +141,10 @@ func (v ListQueue) Run(ctx context.Context, c Caller) (Answer, error) {
 	return Answer{listed, func(s view.Screen) error { return s.Queue(report) }, remarks}, nil
 }
 
-func (c Caller) queue(ctx context.Context, agent string, limit int) (report *wake.QueueReport, remarks []string, err error) {
+func (c Caller) queue(ctx context.Context, agent string, limit int) (report *explain.QueueReport, remarks []string, err error) {
 	query := wake.Queue{Limit: limit}
 	if agent != "" {
-		if query.Agent, err = wake.ParseName(agent); err != nil {
+		if query.Agent, err = model.ParseName(agent); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -169,15 +172,15 @@ func (v Handoffs) Run(ctx context.Context, c Caller) (_ Answer, err error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	return Answer{append([]wake.Handoff{}, result.Handoffs...), lines(), warnings(result.Warnings)}, nil
+	return Answer{append([]model.Handoff{}, result.Handoffs...), lines(), warnings(result.Warnings)}, nil
 }
 
 // Brief shows a running turn what it was told.
 type Brief struct{}
 
 type toldBrief struct {
-	Item wake.Ref `json:"item"`
-	Text string   `json:"text"`
+	Item model.Ref `json:"item"`
+	Text string    `json:"text"`
 }
 
 // Run implements [Verb].

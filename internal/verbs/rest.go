@@ -12,6 +12,9 @@ import (
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 // Hold keeps an agent, or all of them, from being woken.
@@ -29,11 +32,11 @@ func (v Hold) Run(ctx context.Context, c Caller) (_ Answer, err error) {
 		if hold.Agent, err = c.speaker(v.Agent); err != nil {
 			return Answer{}, err
 		} else if v.For == "" {
-			return Answer{}, wake.Misused.Errorf("say for how long, as in: gh wake hold %s --for 2h", hold.Agent)
+			return Answer{}, fault.Misused.Errorf("say for how long, as in: gh wake hold %s --for 2h", hold.Agent)
 		}
 	}
 	if v.For != "" {
-		if hold.For, err = wake.ParseDuration(v.For); err != nil {
+		if hold.For, err = times.ParseDuration(v.For); err != nil {
 			return Answer{}, err
 		}
 	}
@@ -53,9 +56,9 @@ type Checkin struct {
 
 // Run implements [Verb].
 func (v Checkin) Run(ctx context.Context, c Caller) (Answer, error) {
-	edge := wake.TurnEdge(strings.ToLower(v.Turn))
-	if edge != "" && edge != wake.TurnStart && edge != wake.TurnEnd {
-		return Answer{}, wake.Misused.Errorf("--turn is %q; use start or end", v.Turn)
+	edge := model.TurnEdge(strings.ToLower(v.Turn))
+	if edge != "" && edge != model.TurnStart && edge != model.TurnEnd {
+		return Answer{}, fault.Misused.Errorf("--turn is %q; use start or end", v.Turn)
 	}
 	agent, err := c.speaker(v.Agent)
 	if err != nil {
@@ -101,13 +104,13 @@ func (v Sunset) Run(ctx context.Context, c Caller) (Answer, error) {
 }
 
 // notes joins the fields and the Markdown, without what only repeats the turn's prompt.
-func (v Sunset) notes(c Caller) wake.Notes {
+func (v Sunset) notes(c Caller) model.Notes {
 	var prompt string
 	if c.Pulse != "" {
 		prompt = journal.Of(c.Engine).Prompt(c.Pulse)
 	}
 	written := handoff.Parse(brief.WithoutEcho(v.Markdown, prompt))
-	return turn.RedactNotes(wake.Notes{
+	return turn.RedactNotes(model.Notes{
 		Summary:   strings.TrimSpace(brief.WithoutEcho(v.Summary, prompt) + "\n\n" + written.Summary),
 		Decisions: slices.Concat(v.Decisions, written.Decisions),
 		Questions: slices.Concat(v.Questions, written.Questions),

@@ -7,6 +7,7 @@ import (
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Read shows an issue or pull request as an agent may see it.
@@ -76,9 +77,9 @@ func (v Ask) Run(ctx context.Context, c Caller) (Answer, error) {
 
 // Review gives an agent's verdict on a pull request.
 type Review struct {
-	Verdict  wake.Verdict `json:"verdict" jsonschema:"approve or request-changes"`
-	Body     string       `json:"body,omitempty" jsonschema:"what you checked, and what you found"`
-	Findings []Finding    `json:"findings,omitempty" jsonschema:"each fault, at its place"`
+	Verdict  model.Verdict `json:"verdict" jsonschema:"approve or request-changes"`
+	Body     string        `json:"body,omitempty" jsonschema:"what you checked, and what you found"`
+	Findings []Finding     `json:"findings,omitempty" jsonschema:"each fault, at its place"`
 	About
 }
 
@@ -119,7 +120,7 @@ func (v File) Run(ctx context.Context, c Caller) (Answer, error) {
 	}
 	file := wake.FileIssue{Agent: agent, Item: item, Pulse: c.Pulse, Title: c.redact(v.Title), Body: c.redact(v.Body), SubIssue: v.SubIssue}
 	for _, text := range v.BlockedBy {
-		blocker, err := wake.ParseRef(string(text), item.Repo)
+		blocker, err := model.ParseRef(string(text), item.Repo)
 		if err != nil {
 			return Answer{}, err
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/turn"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // workVerb marks the verbs that act on the agent's commits.
@@ -42,7 +42,7 @@ func (v Verify) Run(ctx context.Context, c Caller) (Answer, error) {
 	return checked(check)
 }
 
-func (c Caller) checkout(agent wake.Name, item wake.Ref) turn.Checkout {
+func (c Caller) checkout(agent model.Name, item model.Ref) turn.Checkout {
 	return turn.Checkout{Engine: c.Engine, Agent: agent, Item: item, Find: c.Checkout}
 }
 
@@ -73,7 +73,7 @@ func (v Submit) Run(ctx context.Context, c Caller) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	words := wake.Submission{Declared: true, Title: c.redact(v.Title), Body: c.redact(v.Body)}
+	words := model.Submission{Declared: true, Title: c.redact(v.Title), Body: c.redact(v.Body)}
 	if err := words.Check(); err != nil {
 		return Answer{}, err
 	}

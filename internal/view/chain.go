@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 type chainPart struct {
-	Name  string     `json:"name"`
-	Title *string    `json:"title"`
-	Item  *wake.Ref  `json:"item"`
-	State wake.Stage `json:"state"`
-	Why   *string    `json:"reason"`
+	Name  string      `json:"name"`
+	Title *string     `json:"title"`
+	Item  *model.Ref  `json:"item"`
+	State model.Stage `json:"state"`
+	Why   *string     `json:"reason"`
 }
 
 // Chain is the JSON of one.
@@ -31,33 +31,33 @@ type chainWave struct {
 
 type chainTask struct {
 	chainPart
-	Attempts int       `json:"attempts"`
-	Waiting  bool      `json:"waiting"`
-	Pull     *wake.Ref `json:"pull"`
+	Attempts int        `json:"attempts"`
+	Waiting  bool       `json:"waiting"`
+	Pull     *model.Ref `json:"pull"`
 }
 
-func partJSON(n wake.Node) chainPart {
+func partJSON(n model.Node) chainPart {
 	return chainPart{n.Name, orNull(n.Title), orNull(n.Item), n.Stage, orNull(n.Why)}
 }
 
 // ChainsJSON returns the JSON of chain status.
-func ChainsJSON(chains []wake.Chain) []Chain {
-	return mapped(chains, func(c wake.Chain) Chain {
+func ChainsJSON(chains []model.Chain) []Chain {
+	return mapped(chains, func(c model.Chain) Chain {
 		c.Why = c.Headline()
-		return Chain{partJSON(c.Node), c.Progress(), mapped(c.Waves, func(w wake.Wave) chainWave {
-			return chainWave{partJSON(w.Node), mapped(w.Tasks, func(t wake.Task) chainTask {
+		return Chain{partJSON(c.Node), c.Progress(), mapped(c.Waves, func(w model.Wave) chainWave {
+			return chainWave{partJSON(w.Node), mapped(w.Tasks, func(t model.Task) chainTask {
 				return chainTask{partJSON(t.Node), t.Attempts, t.Waiting, orNull(t.Pull)}
 			})}
 		})}
 	})
 }
 
-func chainRow(c wake.Chain) []string {
+func chainRow(c model.Chain) []string {
 	return []string{c.Name, c.Item.String(), string(c.Stage), fmt.Sprint(c.Progress(), "%"), c.Headline()}
 }
 
 // ChainTrees shows each chain with its waves and tasks. In a pipe, a line starts with the full name.
-func (s Screen) ChainTrees(chains []wake.Chain) error {
+func (s Screen) ChainTrees(chains []model.Chain) error {
 	var rows [][]string
 	twig := func(indent string, last bool, name, full string) string {
 		if !s.Terminal {
@@ -85,8 +85,8 @@ func (s Screen) ChainTrees(chains []wake.Chain) error {
 }
 
 // ChainPlan shows the issues that a start would make or adopt.
-func (s Screen) ChainPlan(chain wake.Chain) error {
-	row := func(name string, n wake.Node) []string {
+func (s Screen) ChainPlan(chain model.Chain) error {
+	row := func(name string, n model.Node) []string {
 		return []string{name, cmp.Or(n.Item.String(), "new"), strings.Join(n.Gate.After, ", "), cmp.Or(n.Title, n.Name)}
 	}
 	rows := [][]string{row(chain.Name, chain.Node)}
@@ -101,17 +101,17 @@ func (s Screen) ChainPlan(chain wake.Chain) error {
 
 // Listed is the JSON of a line of chain list.
 type Listed struct {
-	Name     string      `json:"name"`
-	Item     *wake.Ref   `json:"item"`
-	State    *wake.Stage `json:"state"`
-	Progress int         `json:"progress"`
-	Defined  bool        `json:"defined"`
-	Error    *string     `json:"error"`
+	Name     string       `json:"name"`
+	Item     *model.Ref   `json:"item"`
+	State    *model.Stage `json:"state"`
+	Progress int          `json:"progress"`
+	Defined  bool         `json:"defined"`
+	Error    *string      `json:"error"`
 }
 
 // ChainList merges the chains that were started with those that are defined.
-func ChainList(chains []wake.Chain, definitions []wake.Definition) []Listed {
-	list := mapped(chains, func(c wake.Chain) Listed {
+func ChainList(chains []model.Chain, definitions []model.Definition) []Listed {
+	list := mapped(chains, func(c model.Chain) Listed {
 		return Listed{Name: c.Name, Item: orNull(c.Item), State: &c.Stage, Progress: c.Progress()}
 	})
 	for _, definition := range definitions {
@@ -129,6 +129,6 @@ func ChainList(chains []wake.Chain, definitions []wake.Definition) []Listed {
 // ChainList shows that list.
 func (s Screen) ChainList(list []Listed) error {
 	return s.table([]string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "PROBLEM"}, mapped(list, func(l Listed) []string {
-		return []string{l.Name, cmp.Or(l.Item, &wake.Ref{}).String(), string(*cmp.Or(l.State, new(wake.Stage("not started")))), fmt.Sprint(l.Progress, "%"), *cmp.Or(l.Error, new(""))}
+		return []string{l.Name, cmp.Or(l.Item, &model.Ref{}).String(), string(*cmp.Or(l.State, new(model.Stage("not started")))), fmt.Sprint(l.Progress, "%"), *cmp.Or(l.Error, new(""))}
 	}))
 }

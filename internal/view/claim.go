@@ -5,21 +5,22 @@ import (
 
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Claim is the JSON of claim, unclaim and next.
 type Claim struct {
-	Item   *wake.Ref  `json:"item"`
-	Agent  *wake.Name `json:"agent"`
-	Kind   wake.Kind  `json:"kind,omitempty"`
-	Title  string     `json:"title,omitempty"`
-	Branch string     `json:"branch,omitempty"`
+	Item   *model.Ref  `json:"item"`
+	Agent  *model.Name `json:"agent"`
+	Kind   model.Kind  `json:"kind,omitempty"`
+	Title  string      `json:"title,omitempty"`
+	Branch string      `json:"branch,omitempty"`
 	// Handoff is the Markdown of what earlier sessions have left for the item or the agent.
 	Handoff string `json:"handoff,omitempty"`
 }
 
 // ClaimJSON returns the JSON of a claim.
-func ClaimJSON(report *wake.ClaimReport, handoffs ...wake.Handoff) Claim {
+func ClaimJSON(report *wake.ClaimReport, handoffs ...model.Handoff) Claim {
 	return Claim{orNull(report.Entry.Item), orNull(report.Agent), report.Entry.Kind, report.Entry.Title, report.Branch, strings.Join(mapped(handoffs, handoff.Render), "\n")}
 }
 

@@ -6,23 +6,24 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // Draft is what was said in one turn on this machine.
 type Draft struct {
 	Event
-	Source wake.Kind `json:"source"`
-	Author *string   `json:"author"` // gh-wake or composer
-	Fate   *string   `json:"fate"`   // delivered, suppressed or NO_SEND
-	Report *string   `json:"report"` // the fate of its wake-report block
-	Prompt string    `json:"prompt"`
-	Output string    `json:"output"`
-	Errors string    `json:"errors"`
+	Source model.Kind `json:"source"`
+	Author *string    `json:"author"` // gh-wake or composer
+	Fate   *string    `json:"fate"`   // delivered, suppressed or NO_SEND
+	Report *string    `json:"report"` // the fate of its wake-report block
+	Prompt string     `json:"prompt"`
+	Output string     `json:"output"`
+	Errors string     `json:"errors"`
 }
 
 // NewDraft returns a draft that is headed by an event.
-func NewDraft(event wake.Event, author, fate, report string) Draft {
+func NewDraft(event model.Event, author, fate, report string) Draft {
 	return Draft{Event: eventJSON(event), Author: orNull(author), Fate: orNull(fate), Report: orNull(report)}
 }
 
@@ -52,7 +53,7 @@ func (s Screen) Drafts(drafts []Draft) error {
 		s.Line("== %s %s on %s (%s): %s", d.At.Format(time.RFC3339), *d.Agent, d.Item, cmp.Or(d.Source, "not taken"), outcome)
 		s.Line("-- draft %s", d.Story())
 		for _, part := range [][2]string{{"prompt", d.Prompt}, {"output", d.Output}, {"errors", d.Errors}} {
-			if text := strings.TrimSpace(wake.Printable(part[1])); text != "" {
+			if text := strings.TrimSpace(prose.Printable(part[1])); text != "" {
 				if _, err := fmt.Fprintf(s.Out, "-- %s\n%s\n\n", part[0], text); err != nil {
 					return err
 				}

@@ -6,43 +6,43 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Event is the JSON of a line of the log.
 type Event struct {
-	Seq     int64          `json:"seq"`
-	At      time.Time      `json:"at"`
-	Event   wake.EventType `json:"event"`
-	Agent   *wake.Name     `json:"agent"`
-	Item    *wake.Ref      `json:"item"`
-	Outcome *string        `json:"outcome"`
-	Pulse   *wake.PulseID  `json:"pulse"`
-	Detail  *string        `json:"detail"`
-	Spend   *wake.Spend    `json:"spend"`
+	Seq     int64           `json:"seq"`
+	At      time.Time       `json:"at"`
+	Event   model.EventType `json:"event"`
+	Agent   *model.Name     `json:"agent"`
+	Item    *model.Ref      `json:"item"`
+	Outcome *string         `json:"outcome"`
+	Pulse   *model.PulseID  `json:"pulse"`
+	Detail  *string         `json:"detail"`
+	Spend   *model.Spend    `json:"spend"`
 }
 
-func eventJSON(e wake.Event) Event {
+func eventJSON(e model.Event) Event {
 	return Event{e.Seq, whole(e.At), e.Type, orNull(e.Agent), orNull(e.Item), orNull(e.Outcome), orNull(e.Pulse), orNull(e.Detail), orNull(e.Spend)}
 }
 
 // LogJSON returns the JSON of the log.
-func LogJSON(events []wake.Event) []Event { return mapped(events, eventJSON) }
+func LogJSON(events []model.Event) []Event { return mapped(events, eventJSON) }
 
 // Log shows events, oldest first.
-func (s Screen) Log(events []wake.Event) error {
+func (s Screen) Log(events []model.Event) error {
 	return s.table([]string{"SEQ", "AT", "EVENT", "AGENT", "ITEM", "OUTCOME", "DETAIL"}, mapped(events, eventRow))
 }
 
 // LogLines shows events that more will follow, so without a header.
-func (s Screen) LogLines(events []wake.Event) error { return s.table(nil, mapped(events, eventRow)) }
+func (s Screen) LogLines(events []model.Event) error { return s.table(nil, mapped(events, eventRow)) }
 
-func eventRow(e wake.Event) []string {
+func eventRow(e model.Event) []string {
 	return []string{strconv.FormatInt(e.Seq, 10), whole(e.At).Format(time.RFC3339), string(e.Type), string(e.Agent), e.Item.String(), e.Outcome, Spent(e.Detail, e.Spend)}
 }
 
 // Spent adds to a text what a turn used, as far as that is known.
-func Spent(text string, spend wake.Spend) string {
+func Spent(text string, spend model.Spend) string {
 	var parts []string
 	if tokens := spend.Input + spend.Output; tokens > 0 {
 		parts = append(parts, fmt.Sprintf("%d tokens", tokens))

@@ -1,28 +1,31 @@
 package view
 
-import "example.com/gh-wake/wake"
+import (
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
+)
 
 // Entry is the JSON of a queue's entry.
 type Entry struct {
-	Item  wake.Ref  `json:"item"`
-	Kind  wake.Kind `json:"kind"`
-	Title string    `json:"title"`
-	Why   string    `json:"why,omitempty"`
+	Item  model.Ref  `json:"item"`
+	Kind  model.Kind `json:"kind"`
+	Title string     `json:"title"`
+	Why   string     `json:"why,omitempty"`
 }
 
 // QueueJSON returns the JSON of a queue.
-func QueueJSON(report *wake.QueueReport) []Entry {
+func QueueJSON(report *explain.QueueReport) []Entry {
 	return mapped(report.Entries, entryJSON)
 }
 
-func entryJSON(e wake.Entry) Entry { return Entry{e.Item, e.Kind, e.Title, e.Why} }
+func entryJSON(e model.Entry) Entry { return Entry{e.Item, e.Kind, e.Title, e.Why} }
 
 // Queue shows a queue in pickup order.
-func (s Screen) Queue(report *wake.QueueReport) error {
+func (s Screen) Queue(report *explain.QueueReport) error {
 	if report.Release != nil {
 		s.heading("%s", report.Census.Describe(report.Release))
 	}
-	return s.table([]string{"ITEM", "KIND", "TITLE"}, mapped(report.Entries, func(e wake.Entry) []string {
+	return s.table([]string{"ITEM", "KIND", "TITLE"}, mapped(report.Entries, func(e model.Entry) []string {
 		return []string{e.Item.String(), string(e.Kind), s.title(e.Title, len(e.Item.String())+16)}
 	}))
 }

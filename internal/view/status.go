@@ -5,7 +5,11 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/times"
 )
 
 // Status is the JSON of status.
@@ -21,106 +25,106 @@ type Status struct {
 
 // Wait is the JSON of something that waits for a person.
 type Wait struct {
-	Kind   wake.WaitKind `json:"kind"`
-	Item   *wake.Ref     `json:"item"`
-	Agent  *wake.Name    `json:"agent"`
-	Reason string        `json:"reason"`
-	Cure   string        `json:"cure"`
+	Kind   model.WaitKind `json:"kind"`
+	Item   *model.Ref     `json:"item"`
+	Agent  *model.Name    `json:"agent"`
+	Reason string         `json:"reason"`
+	Cure   string         `json:"cure"`
 }
 
 type statusAgent struct {
-	Name        wake.Name          `json:"name"`
-	Family      *string            `json:"family"`
-	Login       *wake.Login        `json:"login"`
-	Account     wake.Account       `json:"account"`
-	Status      wake.Participation `json:"status"`
-	Phase       wake.Phase         `json:"phase"`
-	Detail      string             `json:"detail"`
-	Routes      []wake.Route       `json:"routes"`
-	Holds       []statusHold       `json:"holds"`
-	Pulse       *wake.Pulse        `json:"pulse"`
-	LastOutcome *wake.Outcome      `json:"lastOutcome"`
+	Name        model.Name          `json:"name"`
+	Family      *string             `json:"family"`
+	Login       *model.Login        `json:"login"`
+	Account     model.Account       `json:"account"`
+	Status      model.Participation `json:"status"`
+	Phase       signals.Phase       `json:"phase"`
+	Detail      string              `json:"detail"`
+	Routes      []model.Route       `json:"routes"`
+	Holds       []statusHold        `json:"holds"`
+	Pulse       *model.Pulse        `json:"pulse"`
+	LastOutcome *model.Outcome      `json:"lastOutcome"`
 }
 
 type statusHold struct {
-	Author    wake.Author `json:"author"`
-	Cause     wake.Cause  `json:"cause"`
-	Reason    string      `json:"reason"`
-	ExpiresAt *time.Time  `json:"expiresAt"`
+	Author    model.Author `json:"author"`
+	Cause     model.Cause  `json:"cause"`
+	Reason    string       `json:"reason"`
+	ExpiresAt *time.Time   `json:"expiresAt"`
 }
 
 type statusAccount struct {
-	Name    wake.Account `json:"name"`
-	Running int          `json:"running"`
-	Free    int          `json:"free"`
+	Name    model.Account `json:"name"`
+	Running int           `json:"running"`
+	Free    int           `json:"free"`
 }
 
 type statusClaim struct {
-	Item       wake.Ref  `json:"item"`
-	Agent      wake.Name `json:"agent"`
-	Kind       wake.Kind `json:"kind"`
-	Generation int64     `json:"generation"`
-	TakenAt    time.Time `json:"takenAt"`
+	Item       model.Ref  `json:"item"`
+	Agent      model.Name `json:"agent"`
+	Kind       model.Kind `json:"kind"`
+	Generation int64      `json:"generation"`
+	TakenAt    time.Time  `json:"takenAt"`
 }
 
 type statusHint struct {
-	Item wake.Ref `json:"item"`
-	Why  string   `json:"reason"`
+	Item model.Ref `json:"item"`
+	Why  string    `json:"reason"`
 }
 
 type statusParked struct {
-	Item   wake.Ref `json:"item"`
-	Reason string   `json:"reason"`
+	Item   model.Ref `json:"item"`
+	Reason string    `json:"reason"`
 }
 
 // WaitsJSON returns the JSON of what waits for a person.
-func WaitsJSON(waits []wake.Wait) []Wait {
-	return mapped(waits, func(w wake.Wait) Wait { return Wait{w.Kind, orNull(w.Item), orNull(w.Agent), w.Why, w.Cure} })
+func WaitsJSON(waits []model.Wait) []Wait {
+	return mapped(waits, func(w model.Wait) Wait { return Wait{w.Kind, orNull(w.Item), orNull(w.Agent), w.Why, w.Cure} })
 }
 
 // StatusJSON returns the JSON of status.
-func StatusJSON(overview *wake.OverviewReport) Status {
+func StatusJSON(overview *explain.OverviewReport) Status {
 	report := overview.Status
 	return Status{
 		Waiting: WaitsJSON(report.Waiting),
-		Agents: mapped(report.Agents, func(a wake.AgentStatus) statusAgent {
+		Agents: mapped(report.Agents, func(a signals.AgentStatus) statusAgent {
 			return statusAgent{
 				Name: a.Name, Family: orNull(a.Family), Login: orNull(a.Login), Account: a.Account, Status: a.Status,
 				Phase: a.Phase, Detail: a.Standing(overview.Verdicts), Routes: mapped(a.Routes, same), Pulse: a.Pulse, LastOutcome: orNull(a.LastOutcome),
-				Holds: mapped(a.Holds, func(h wake.Hold) statusHold {
+				Holds: mapped(a.Holds, func(h model.Hold) statusHold {
 					return statusHold{h.Author, h.Cause, h.Reason, orNull(whole(h.ExpiresAt))}
 				}),
 			}
 		}),
-		Accounts: mapped(report.Accounts, func(a wake.AccountStatus) statusAccount { return statusAccount(a) }),
-		Claims: mapped(report.Claims, func(w wake.Work) statusClaim {
+		Accounts: mapped(report.Accounts, func(a explain.AccountStatus) statusAccount { return statusAccount(a) }),
+		Claims: mapped(report.Claims, func(w model.Work) statusClaim {
 			return statusClaim{w.Item, w.Claim.Agent, w.Claim.Kind, w.Claim.Generation, whole(w.Claim.TakenAt)}
 		}),
-		Parked: mapped(report.Parked, func(w wake.Work) statusParked { return statusParked{w.Item, w.Parked.Reason} }),
-		Chains: ChainsJSON(report.Chains), Hints: mapped(overview.Hints, func(h wake.Hint) statusHint { return statusHint(h) }),
+		Parked: mapped(report.Parked, func(w model.Work) statusParked { return statusParked{w.Item, w.Parked.Reason} }),
+		Chains: ChainsJSON(report.Chains), Hints: mapped(overview.Hints, func(h chain.Hint) statusHint { return statusHint(h) }),
 	}
 }
 
 // Status shows what waits for a person, then agents, claims and accounts. In a
 // pipe, each line starts with what it is about.
-func (s Screen) Status(overview *wake.OverviewReport) error {
+func (s Screen) Status(overview *explain.OverviewReport) error {
 	report := overview.Status
 	sections := []struct {
 		kind   string
 		header []string
 		rows   [][]string
 	}{
-		{"waiting", []string{"WAITS FOR YOU", "KIND", "WHY", "NEXT STEP"}, mapped(report.Waiting, func(w wake.Wait) []string {
+		{"waiting", []string{"WAITS FOR YOU", "KIND", "WHY", "NEXT STEP"}, mapped(report.Waiting, func(w model.Wait) []string {
 			return []string{w.Subject(), string(w.Kind), w.Why, w.Cure}
 		})},
-		{"agent", []string{"AGENT", "PHASE", "DETAIL"}, mapped(report.Agents, func(a wake.AgentStatus) []string {
+		{"agent", []string{"AGENT", "PHASE", "DETAIL"}, mapped(report.Agents, func(a signals.AgentStatus) []string {
 			return []string{string(a.Name), a.Word(overview.Verdicts), a.Standing(overview.Verdicts)}
 		})},
 		{"chain", []string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "NOW"}, mapped(report.Chains, chainRow)},
-		{"claim", []string{"CLAIM", "AGENT", "KIND", "AGE"}, mapped(report.Claims, func(w wake.Work) []string {
-			return []string{w.Item.String(), string(w.Claim.Agent), string(w.Claim.Kind), wake.Brief(max(0, report.Now.Sub(w.Claim.TakenAt)))}
+		{"claim", []string{"CLAIM", "AGENT", "KIND", "AGE"}, mapped(report.Claims, func(w model.Work) []string {
+			return []string{w.Item.String(), string(w.Claim.Agent), string(w.Claim.Kind), times.Short(max(0, report.Now.Sub(w.Claim.TakenAt)))}
 		})},
-		{"account", []string{"ACCOUNT", "TURNS", "ROOM", "AGENTS"}, mapped(report.Accounts, func(a wake.AccountStatus) []string {
+		{"account", []string{"ACCOUNT", "TURNS", "ROOM", "AGENTS"}, mapped(report.Accounts, func(a explain.AccountStatus) []string {
 			var users []string
 			for _, agent := range report.Agents {
 				if agent.Account == a.Name {

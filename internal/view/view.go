@@ -8,7 +8,7 @@ import (
 	"io"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 	"github.com/cli/go-gh/v2/pkg/tableprinter"
 	"github.com/cli/go-gh/v2/pkg/text"
 )
@@ -23,12 +23,12 @@ type Screen struct {
 
 // Remark tells a person something that is no part of the result.
 func (s Screen) Remark(format string, args ...any) {
-	_, _ = fmt.Fprintln(s.Err, wake.OneLine(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(s.Err, prose.OneLine(fmt.Sprintf(format, args...)))
 }
 
 // Line prints one line of a result.
 func (s Screen) Line(format string, args ...any) {
-	_, _ = fmt.Fprintln(s.Out, wake.OneLine(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(s.Out, prose.OneLine(fmt.Sprintf(format, args...)))
 }
 
 // heading is part of the result on a terminal, and a remark in a pipe.
@@ -37,7 +37,7 @@ func (s Screen) heading(format string, args ...any) {
 		s.Remark(format, args...)
 		return
 	}
-	_, _ = fmt.Fprintf(s.Out, "%s\n\n", wake.OneLine(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintf(s.Out, "%s\n\n", prose.OneLine(fmt.Sprintf(format, args...)))
 }
 
 // The colours of the words that say how things stand.
@@ -70,7 +70,7 @@ func (s Screen) table(header []string, rows [][]string) error {
 	}
 	for _, row := range rows {
 		for _, cell := range row {
-			printer.AddField(wake.OneLine(cell), tableprinter.WithColor(s.paint(colors[cell])))
+			printer.AddField(prose.OneLine(cell), tableprinter.WithColor(s.paint(colors[cell])))
 		}
 		printer.EndRow()
 	}
@@ -82,7 +82,7 @@ func (s Screen) title(title string, used int) string {
 	if !s.Terminal || s.Width == 0 {
 		return title
 	}
-	return text.Truncate(max(s.Width-used, 20), wake.OneLine(title))
+	return text.Truncate(max(s.Width-used, 20), prose.OneLine(title))
 }
 
 // orNull makes an unset value JSON's null.
@@ -110,6 +110,6 @@ func whole(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
 
 // Text prints a text of several lines.
 func (s Screen) Text(text string) error {
-	_, err := io.WriteString(s.Out, wake.Printable(text))
+	_, err := io.WriteString(s.Out, prose.Printable(text))
 	return err
 }

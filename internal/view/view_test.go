@@ -7,11 +7,14 @@ import (
 
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestQueueOnATerminalAndInAPipe(t *testing.T) {
-	report := &wake.QueueReport{Entries: []wake.Entry{
-		{Item: wake.Ref{Repo: "acme/app", Number: 2}, Kind: wake.KindFix, Title: "a\tb\nc\x1b[2Jd\u202ee"},
+	report := &explain.QueueReport{Entries: []model.Entry{
+		{Item: model.Ref{Repo: "acme/app", Number: 2}, Kind: model.KindFix, Title: "a\tb\nc\x1b[2Jd\u202ee"},
 	}}
 	for terminal, want := range map[bool]string{
 		false: "acme/app#2\tfix\ta b c [2Jd e\n",
@@ -27,13 +30,13 @@ func TestQueueOnATerminalAndInAPipe(t *testing.T) {
 // The documented keys are always present, and an empty list is [].
 func TestEmptyJSON(t *testing.T) {
 	for want, value := range map[string]any{
-		`{"release":{"source":"project","title":null},"counts":{"openPrCount":null,"unassignedCurrentReleaseCount":null},"leftOut":null,"idleOut":[],"agents":[],"pulses":[],"committed":false}`: view.TickJSON(&wake.TickReport{}, wake.SourceProject, false),
-		`{"waiting":[],"agents":[],"accounts":[],"claims":[],"parked":[],"chains":[],"chainSuggestions":[]}`:                                                                                     view.StatusJSON(&wake.OverviewReport{Status: &wake.StatusReport{}}),
+		`{"release":{"source":"project","title":null},"counts":{"openPrCount":null,"unassignedCurrentReleaseCount":null},"leftOut":null,"idleOut":[],"agents":[],"pulses":[],"committed":false}`: view.TickJSON(&deal.TickReport{}, model.SourceProject, false),
+		`{"waiting":[],"agents":[],"accounts":[],"claims":[],"parked":[],"chains":[],"chainSuggestions":[]}`:                                                                                     view.StatusJSON(&explain.OverviewReport{Status: &explain.StatusReport{}}),
 		`{"item":null,"agent":"ada"}`: view.ClaimJSON(&wake.ClaimReport{Agent: "ada"}),
-		`[]`:                          view.QueueJSON(&wake.QueueReport{}),
-		`[{"seq":1,"at":"0001-01-01T00:00:00Z","event":"hold.set","agent":null,"item":null,"outcome":null,"pulse":null,"detail":null,"spend":null}]`: view.LogJSON([]wake.Event{{Seq: 1, Type: wake.EventHoldSet}}),
+		`[]`:                          view.QueueJSON(&explain.QueueReport{}),
+		`[{"seq":1,"at":"0001-01-01T00:00:00Z","event":"hold.set","agent":null,"item":null,"outcome":null,"pulse":null,"detail":null,"spend":null}]`: view.LogJSON([]model.Event{{Seq: 1, Type: model.EventHoldSet}}),
 		`{"generatedAt":"0001-01-01T00:00:00Z","agents":[{"name":"ada","family":null,"participationStatus":"active","online":false,"signalStatus":"dark","signals":{"activityRecency":null}}]}`: view.WhoJSON(
-			&wake.WhoReport{Agents: []wake.AgentPresence{{Name: "ada", Participation: wake.Active, Presence: wake.Dark}}}),
+			&explain.WhoReport{Agents: []explain.AgentPresence{{Name: "ada", Participation: model.Active, Presence: explain.Dark}}}),
 	} {
 		if got, err := json.Marshal(value); err != nil || string(got) != want {
 			t.Errorf("got  %s, %v\nwant %s", got, err, want)

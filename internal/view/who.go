@@ -3,7 +3,8 @@ package view
 import (
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
 )
 
 // Who is the JSON of who.
@@ -13,11 +14,11 @@ type Who struct {
 }
 
 type whoAgent struct {
-	Name          wake.Name          `json:"name"`
-	Family        *string            `json:"family"`
-	Participation wake.Participation `json:"participationStatus"`
-	Online        bool               `json:"online"`
-	Presence      wake.Presence      `json:"signalStatus"`
+	Name          model.Name          `json:"name"`
+	Family        *string             `json:"family"`
+	Participation model.Participation `json:"participationStatus"`
+	Online        bool                `json:"online"`
+	Presence      explain.Presence    `json:"signalStatus"`
 	Signals       struct {
 		ActivityRecency *recency `json:"activityRecency"`
 	} `json:"signals"`
@@ -30,9 +31,9 @@ type recency struct {
 }
 
 // WhoJSON returns the JSON of who.
-func WhoJSON(report *wake.WhoReport) Who {
-	return Who{whole(report.GeneratedAt), mapped(report.Agents, func(p wake.AgentPresence) whoAgent {
-		agent := whoAgent{Name: p.Name, Family: orNull(p.Family), Participation: p.Participation, Online: p.Presence == wake.Online, Presence: p.Presence}
+func WhoJSON(report *explain.WhoReport) Who {
+	return Who{whole(report.GeneratedAt), mapped(report.Agents, func(p explain.AgentPresence) whoAgent {
+		agent := whoAgent{Name: p.Name, Family: orNull(p.Family), Participation: p.Participation, Online: p.Presence == explain.Online, Presence: p.Presence}
 		if !p.LastActivity.IsZero() {
 			agent.Signals.ActivityRecency = &recency{whole(p.LastActivity), p.Age.Milliseconds(), p.Fresh}
 		}
@@ -41,8 +42,8 @@ func WhoJSON(report *wake.WhoReport) Who {
 }
 
 // Who shows who is online.
-func (s Screen) Who(report *wake.WhoReport) error {
-	return s.table([]string{"AGENT", "FAMILY", "SIGNAL", "STATUS", "LAST ACTIVITY"}, mapped(report.Agents, func(p wake.AgentPresence) []string {
+func (s Screen) Who(report *explain.WhoReport) error {
+	return s.table([]string{"AGENT", "FAMILY", "SIGNAL", "STATUS", "LAST ACTIVITY"}, mapped(report.Agents, func(p explain.AgentPresence) []string {
 		return []string{string(p.Name), p.Family, string(p.Presence), string(p.Participation), p.Evidence}
 	}))
 }

@@ -5,7 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/world"
 )
 
 type outlook struct {
@@ -13,7 +16,7 @@ type outlook struct {
 	ChangesWhen *string    `json:"changesWhen"`
 }
 
-func outlookJSON(o wake.Outlook) outlook { return outlook{orNull(whole(o.At)), orNull(o.When)} }
+func outlookJSON(o signals.Outlook) outlook { return outlook{orNull(whole(o.At)), orNull(o.When)} }
 
 // Why is the JSON of why. It has the keys of an agent or those of an item.
 type Why struct {
@@ -24,7 +27,7 @@ type Why struct {
 }
 
 type agentVerdict struct {
-	Agent    wake.Name         `json:"agent"`
+	Agent    model.Name        `json:"agent"`
 	Wake     bool              `json:"wake"`
 	Signals  perSignal[bool]   `json:"signals"`
 	Evidence perSignal[string] `json:"evidence"`
@@ -32,15 +35,15 @@ type agentVerdict struct {
 }
 
 type itemVerdict struct {
-	Item    wake.Ref        `json:"item"`
-	Title   string          `json:"title"`
-	Queued  bool            `json:"queued"`
-	LeftOut *wake.Exclusion `json:"leftOut"`
-	Facts   []string        `json:"facts"`
+	Item    model.Ref        `json:"item"`
+	Title   string           `json:"title"`
+	Queued  bool             `json:"queued"`
+	LeftOut *world.Exclusion `json:"leftOut"`
+	Facts   []string         `json:"facts"`
 }
 
 // WhyJSON returns the JSON of why.
-func WhyJSON(report *wake.WhyReport) Why {
+func WhyJSON(report *explain.WhyReport) Why {
 	if item := report.Item; item != nil {
 		verdict := &itemVerdict{item.Item, item.Title, item.Queued, orNull(item.LeftOut), mapped(item.Evidence, same)}
 		return Why{itemVerdict: verdict, Reason: item.Item.String() + " " + item.Reason, outlook: outlookJSON(item.Change)}
@@ -51,9 +54,9 @@ func WhyJSON(report *wake.WhyReport) Why {
 }
 
 // Why shows a verdict, its evidence, and when it will change.
-func (s Screen) Why(report *wake.WhyReport) error {
+func (s Screen) Why(report *explain.WhyReport) error {
 	var rows [][]string
-	var change wake.Outlook
+	var change signals.Outlook
 	if item := report.Item; item != nil {
 		s.Line("%s %s", item.Item, item.Reason)
 		if change = item.Change; item.Title != "" {

@@ -12,7 +12,7 @@ import (
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace/history"
 	"example.com/gh-wake/internal/workspace/mirror"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func (w *Workspace) describe(s git.Script, head string, tips history.Tips) Work {
@@ -45,7 +45,7 @@ func (w *Workspace) describe(s git.Script, head string, tips history.Tips) Work 
 	return work
 }
 
-func addChanges(size *wake.Size, numstat string) {
+func addChanges(size *model.Size, numstat string) {
 	for line := range strings.Lines(numstat) {
 		var added, removed int
 		_, _ = fmt.Sscan(line, &added, &removed) // a binary file has no lines

@@ -15,7 +15,7 @@ import (
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/markdown"
 )
 
 func TestMain(m *testing.M) {
@@ -34,7 +34,7 @@ const branch = "wake/issue-2"
 
 var (
 	item    = Spec{Branch: branch, Confined: true, Identity: Identity{"Ada", "ada@example.com"}}
-	options = PushOptions{Disarm: wake.DisarmCommit}
+	options = PushOptions{Disarm: markdown.DisarmCommit}
 	// The key is split so that no scanner takes this file for a leak.
 	awsKey = "AKIA" + "QYLPMN5HHHFPZAM2"
 )

@@ -18,7 +18,7 @@ import (
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace/history"
 	"example.com/gh-wake/internal/workspace/inside"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 )
 
 const (
@@ -111,7 +111,7 @@ func (w *Workspace) launch(ctx context.Context, launch Launcher, request inside.
 		cmd.Env = os.Environ()
 	}
 	if err := proc.Run(ctx, cmd, filepath.Join(w.folder, "step.lock"), func(proc.Group) {}); err != nil {
-		return fmt.Errorf("%w %s", err, wake.OneLine(stderr.String()))
+		return fmt.Errorf("%w %s", err, prose.OneLine(stderr.String()))
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestATurnEndsOnGitHub(t *testing.T) {
@@ -26,7 +26,7 @@ func TestATurnEndsOnGitHub(t *testing.T) {
 	}
 	u.run(`commit a; echo more >> README; echo new > b; mkdir node_modules; touch node_modules/x`)
 	work := u.take()
-	equal(t, "size", work.Size, wake.Size{Commits: 2, Files: 3, Added: 3})
+	equal(t, "size", work.Size, model.Size{Commits: 2, Files: 3, Added: 3})
 	equal(t, "first subject", work.Subjects[0], "a")
 	equal(t, "committed, ahead and not pushed", work.Committed && work.Ahead && !work.Pushed, true)
 	equal(t, "a repeated collection", u.take().Head, work.Head)

@@ -7,7 +7,7 @@ import (
 
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace/inside"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Spec says which workspace a turn needs. It is enough to open that again after a crash.
@@ -58,10 +58,10 @@ type Work struct {
 	Ahead     bool   `json:"ahead,omitempty"`     // it has commits that the base lacks
 	Pushed    bool   `json:"pushed,omitempty"`    // GitHub's branch is at Head
 	// OwnBranch is another branch to which an unconfined agent has pushed Head itself.
-	OwnBranch string    `json:"ownBranch,omitempty"`
-	Subjects  []string  `json:"subjects,omitempty"` // of the commits that the base lacks, oldest first
-	Size      wake.Size `json:"size,omitzero"`
-	Notes     []string  `json:"notes,omitempty"`
+	OwnBranch string     `json:"ownBranch,omitempty"`
+	Subjects  []string   `json:"subjects,omitempty"` // of the commits that the base lacks, oldest first
+	Size      model.Size `json:"size,omitzero"`
+	Notes     []string   `json:"notes,omitempty"`
 	// Refusals are for what could not even leave the workspace. Head lacks it, and the guard repeats them.
 	Refusals []proof.Refusal `json:"refusals,omitempty"`
 }

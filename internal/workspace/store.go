@@ -13,7 +13,7 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/internal/workspace/mirror"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/gofrs/flock"
 )
 
@@ -29,7 +29,7 @@ const (
 // Store is the workspaces of one repository on this machine.
 type Store struct {
 	Folder, Remote string
-	Repo           wake.Repo
+	Repo           model.Repo
 	Git            git.Repo // with the token
 	StateBranch    string
 	// Pushed are commits of an earlier version's worktrees that its journal saw on GitHub.

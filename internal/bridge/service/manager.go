@@ -8,7 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 )
 
 // manager is the part of an operating system that runs a user's background programs.
@@ -34,7 +35,7 @@ type refusal struct {
 }
 
 func (r refusal) Error() string {
-	return fmt.Sprintf("%s exited with %d: %s", r.command, r.code, wake.OneLine(r.output))
+	return fmt.Sprintf("%s exited with %d: %s", r.command, r.code, prose.OneLine(r.output))
 }
 
 func runTool(ctx context.Context, program string, args ...string) (string, error) {
@@ -61,5 +62,5 @@ func awaitEnd(ctx context.Context, remains func(context.Context) (bool, error)) 
 		case <-time.After(pollInterval):
 		}
 	}
-	return fmt.Errorf("its bridge has not ended after %s; see gh wake service logs", wake.Brief(patience))
+	return fmt.Errorf("its bridge has not ended after %s; see gh wake service logs", times.Short(patience))
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // The script: what goes wrong, and where.
@@ -26,15 +26,15 @@ const (
 // actor is a scripted agent in one turn. It has only its workspace, git and the verbs.
 type actor struct {
 	name, self string
-	item       wake.Ref
-	kind       wake.Kind
+	item       model.Ref
+	kind       model.Kind
 	out        io.Writer
 }
 
 // Act plays one turn of a scripted agent, which commits under the given name.
 func Act(ctx context.Context, name string, prompt io.Reader, out io.Writer) (err error) {
-	a := actor{name: name, kind: wake.Kind(os.Getenv("WAKE_KIND")), out: out}
-	if a.item, err = wake.ParseRef(os.Getenv("WAKE_ITEM"), ""); err != nil {
+	a := actor{name: name, kind: model.Kind(os.Getenv("WAKE_KIND")), out: out}
+	if a.item, err = model.ParseRef(os.Getenv("WAKE_ITEM"), ""); err != nil {
 		return err
 	}
 	if a.self, err = os.Executable(); err != nil {
@@ -46,11 +46,11 @@ func Act(ctx context.Context, name string, prompt io.Reader, out io.Writer) (err
 		return err
 	case bytes.HasPrefix(told, []byte("gh-wake did not publish")):
 		return a.mend(ctx)
-	case a.kind == wake.KindReview:
+	case a.kind == model.KindReview:
 		return a.verb(ctx, "approved it", "review", "--approve", "--body", "A script has looked at this.")
-	case a.kind == wake.KindReply:
+	case a.kind == model.KindReply:
 		return a.verb(ctx, "answered", "say", "A script has read this.")
-	case a.item.Number == limitedIssue && a.kind == wake.KindBacklog:
+	case a.item.Number == limitedIssue && a.kind == model.KindBacklog:
 		return a.hitLimit()
 	}
 	return a.build(ctx)
@@ -61,7 +61,7 @@ func (a actor) build(ctx context.Context) error {
 	if err == nil {
 		err = os.WriteFile(fmt.Sprintf("%s-%d.txt", a.kind, a.item.Number), []byte(title+"\n"), 0o600)
 	}
-	careless := a.item.Number == carelessIssue && a.kind == wake.KindBacklog
+	careless := a.item.Number == carelessIssue && a.kind == model.KindBacklog
 	if err == nil && careless {
 		err = os.WriteFile(".env", []byte("DATABASE_PASSWORD="+rand.Text()+"\n"), 0o600)
 	}
@@ -74,7 +74,7 @@ func (a actor) build(ctx context.Context) error {
 	case careless:
 		_, err = fmt.Fprintln(a.out, "committed its .env file")
 		return err
-	case a.kind == wake.KindFix:
+	case a.kind == model.KindFix:
 		return a.verb(ctx, "committed a fix", "submit")
 	}
 	return a.verb(ctx, fmt.Sprintf("submitted %q", title), "submit", "--title", title, "--body", "A script made this change.")

@@ -25,6 +25,8 @@ import (
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/model"
 )
 
 //go:embed world.json
@@ -39,7 +41,7 @@ type demo struct {
 	total, handoffs int
 	failed          bool   // CI has had its one failure
 	confinement     string // how the agents run, as a sentence
-	opened          []wake.Event
+	opened          []model.Event
 }
 
 // Run plays the demo. The command, followed by a name, must call [Act]. It
@@ -87,7 +89,7 @@ func (d *demo) enter(ctx context.Context, home string, command []string) error {
 	}
 	profile := d.chooseProfile(ctx, filepath.Join(home, "probe"))
 	return e.Dirs.EditMachine(func(m *config.Machine) {
-		for _, agent := range []wake.Name{"ada", "bo", "cy"} {
+		for _, agent := range []model.Name{"ada", "bo", "cy"} {
 			m.Put(config.Subscription{
 				Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent, Adapter: config.AdapterExec, Permissions: profile,
 				Command: append(slices.Clone(command), string(agent)),
@@ -171,7 +173,7 @@ func (d *demo) round(ctx context.Context) error {
 		draft := journal.Of(e).Draft(record)
 		said, _, _ := strings.Cut(strings.TrimSpace(draft.Output+draft.Errors), "\n{") // up to an envelope
 		d.say("  %-3s  %-8s  %s: %s", record.Agent, record.Receipt.Outcome, record.Entry.Item, strings.ReplaceAll(said, "\n", "; "))
-		if i := slices.IndexFunc(d.opened, func(e wake.Event) bool { return e.Item == record.Entry.Item }); i >= 0 {
+		if i := slices.IndexFunc(d.opened, func(e model.Event) bool { return e.Item == record.Entry.Item }); i >= 0 {
 			d.say("%17sgh-wake pushed it, and opened %s", "", d.opened[i].Detail)
 		}
 	}
@@ -220,12 +222,12 @@ func (d *demo) say(format string, args ...any) {
 }
 
 // Ticked and the methods below make the demo a [bridge.Observer].
-func (d *demo) Ticked(report *wake.TickReport) { _ = d.screen.Tick(report) }
-func (d *demo) Took(wake.Turn)                 {}
+func (d *demo) Ticked(report *deal.TickReport) { _ = d.screen.Tick(report) }
+func (d *demo) Took(model.Turn)                {}
 func (d *demo) Ended(record journal.Record)    { d.turns = append(d.turns, record) }
 func (d *demo) Warn(message string)            { d.screen.Remark("warning: %s", message) }
 
-func (d *demo) Recorded(events []wake.Event) {
+func (d *demo) Recorded(events []model.Event) {
 	for _, event := range events {
 		if event.Delivered() {
 			d.opened = append(d.opened, event)

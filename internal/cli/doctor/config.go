@@ -12,6 +12,9 @@ import (
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 func (x *exam) config(ctx context.Context) {
@@ -33,7 +36,7 @@ func (x *exam) config(ctx context.Context) {
 		x.pass("%s has no %s, so the defaults apply", x.home.Repo, config.RepoPath)
 	case x.home.Fork && !x.settings.Repo.Is(x.home.Repo):
 		x.warn("set repo: "+string(x.home.Repo)+" in it", "this is a fork, where an inherited %s wakes nobody", config.RepoPath)
-	case x.settings.Targets.Source == wake.TargetDisabled:
+	case x.settings.Targets.Source == model.TargetDisabled:
 		x.warn("remove that line, or set targets: team", "targets: disabled in %s wakes nobody", config.RepoPath)
 	default:
 		x.pass("%s on %s is valid", config.RepoPath, x.home.DefaultBranch)
@@ -50,7 +53,7 @@ func (x *exam) briefSources(ctx context.Context) {
 			if entry, err := x.source.Stat(ctx, path); err != nil {
 				x.fail(err)
 			} else if !fits(entry) {
-				x.broken(wake.Misused, "add it, or take it out of brief."+key+" in "+config.RepoPath, "%s is no %s on %s, so no turn starts", path, wanted, x.home.DefaultBranch)
+				x.broken(fault.Misused, "add it, or take it out of brief."+key+" in "+config.RepoPath, "%s is no %s on %s, so no turn starts", path, wanted, x.home.DefaultBranch)
 			}
 		}
 	}
@@ -110,11 +113,11 @@ func (x *exam) board(ctx context.Context) {
 	}
 	hasAny := func(names []string) bool {
 		return slices.ContainsFunc(columns, func(column string) bool {
-			return slices.ContainsFunc(names, func(name string) bool { return wake.SameName(column, name) })
+			return slices.ContainsFunc(names, func(name string) bool { return prose.SameName(column, name) })
 		})
 	}
 	if wanted := x.settings.Backlog; columns != nil && !hasAny(wanted.Statuses) {
-		x.broken(wake.Misused, "name the ready ones under backlog.statuses in "+config.RepoPath, "none of the board's columns %q counts as ready", columns)
+		x.broken(fault.Misused, "name the ready ones under backlog.statuses in "+config.RepoPath, "none of the board's columns %q counts as ready", columns)
 		return
 	} else if columns != nil && len(wanted.WorkingStatus) > 0 && !hasAny(wanted.WorkingStatus) {
 		x.warn("name a column under backlog.working-status in "+config.RepoPath, "a claim moves no card, as none of %q stands for work under way", columns)

@@ -11,7 +11,7 @@ import (
 	"example.com/gh-wake/internal/cli/join"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/confine"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 )
 
 func (x *exam) confinement(ctx context.Context) {
@@ -47,7 +47,7 @@ func (x *exam) unconfinable(err error, needed bool) {
 		obstacle = confine.Unavailable{Cause: err.Error(), Cure: "mend that, and run this again"}
 	}
 	if needed {
-		x.broken(wake.Failed, obstacle.Cure, "no confined agent can run on this machine: %s", obstacle.Cause)
+		x.broken(fault.Failed, obstacle.Cure, "no confined agent can run on this machine: %s", obstacle.Cause)
 	} else {
 		x.warn(obstacle.Cure, "this machine cannot confine an agent: %s", obstacle.Cause)
 	}

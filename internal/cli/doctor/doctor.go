@@ -12,7 +12,9 @@ import (
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // Status says how a check came out.
@@ -36,11 +38,11 @@ type Finding struct {
 
 // Report is all findings.
 type Report struct {
-	Repo     wake.Repo `json:"repo"`
-	OK       bool      `json:"ok"`
-	Findings []Finding `json:"findings"`
+	Repo     model.Repo `json:"repo"`
+	OK       bool       `json:"ok"`
+	Findings []Finding  `json:"findings"`
 	// Fault is the gravest among what is broken, or zero.
-	Fault wake.Fault `json:"-"`
+	Fault fault.Kind `json:"-"`
 }
 
 // exam is what the checks have learnt so far.
@@ -50,13 +52,13 @@ type exam struct {
 	report Report
 	check  string // the one that is running
 
-	home      wake.Home
+	home      model.Home
 	access    *ghsource.Access // nil if unreadable
 	settings  config.Repo
 	guessed   bool // the settings are the defaults, as the real ones are unreadable
 	rehearsal *engine.Rehearsal
-	backlog   wake.Backlog
-	state     *wake.State // nil if unreadable
+	backlog   model.Backlog
+	state     *model.State // nil if unreadable
 
 	branchExists bool
 }
@@ -89,20 +91,20 @@ func Examine(ctx context.Context, e *engine.Engine) Report {
 func (x *exam) online() bool { return x.home.Repo != "" }
 
 func (x *exam) note(status Status, cure, format string, args ...any) {
-	x.report.Findings = append(x.report.Findings, Finding{x.check, status, wake.OneLine(fmt.Sprintf(format, args...)), wake.OneLine(cure)})
+	x.report.Findings = append(x.report.Findings, Finding{x.check, status, prose.OneLine(fmt.Sprintf(format, args...)), prose.OneLine(cure)})
 }
 
 func (x *exam) pass(format string, args ...any) { x.note(OK, "", format, args...) }
 
 func (x *exam) warn(cure, format string, args ...any) { x.note(Warning, cure, format, args...) }
 
-func (x *exam) broken(fault wake.Fault, cure, format string, args ...any) {
+func (x *exam) broken(fault fault.Kind, cure, format string, args ...any) {
 	x.report.Fault = max(x.report.Fault, fault)
 	x.note(Broken, cure, format, args...)
 }
 
 func (x *exam) fail(err error) {
-	x.report.Fault = max(x.report.Fault, wake.FaultOf(err))
+	x.report.Fault = max(x.report.Fault, fault.Of(err))
 	x.explain(Broken, err)
 }
 
@@ -112,11 +114,11 @@ var causeAndCure = regexp.MustCompile(`^((?:"(?:[^"\\]|\\.)*"|[^"])+?)[;.] (.+)$
 
 func (x *exam) explain(status Status, err error) {
 	fallback := "run this again; if it stays, GitHub does not answer as gh-wake expects, so please report this line"
-	if wake.FaultOf(err) == wake.Denied {
+	if fault.Of(err) == fault.Denied {
 		fallback = "give the token read access to it, or use another: gh auth login"
 	}
 	for line := range strings.Lines(err.Error()) {
-		cause, cure := wake.OneLine(line), ""
+		cause, cure := prose.OneLine(line), ""
 		if match := causeAndCure.FindStringSubmatch(cause); match != nil {
 			cause, cure = match[1], match[2]
 		}

@@ -5,7 +5,8 @@ import (
 	"regexp"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 var (
@@ -18,8 +19,8 @@ var (
 func (x *exam) hosted(ctx context.Context) {
 	for _, agent := range x.settings.Agents {
 		switch {
-		case agent.Route == nil || agent.Status != wake.Active || !x.online():
-		case agent.Route.Adapter == wake.HostedCopilot:
+		case agent.Route == nil || agent.Status != model.Active || !x.online():
+		case agent.Route.Adapter == model.HostedCopilot:
 			x.copilot(ctx, agent.Name)
 		default:
 			x.worker(ctx, agent.Name, agent.Route.Workflow)
@@ -30,7 +31,7 @@ func (x *exam) hosted(ctx context.Context) {
 	}
 }
 
-func (x *exam) copilot(ctx context.Context, name wake.Name) {
+func (x *exam) copilot(ctx context.Context, name model.Name) {
 	if _, err := x.source.CopilotID(ctx, x.home.Repo); err != nil {
 		x.explain(Warning, err) // the Action may have another token
 	} else {
@@ -41,7 +42,7 @@ func (x *exam) copilot(ctx context.Context, name wake.Name) {
 	}
 }
 
-func (x *exam) worker(ctx context.Context, name wake.Name, file string) {
+func (x *exam) worker(ctx context.Context, name model.Name, file string) {
 	path := config.WorkflowFolder + file
 	text, err := x.source.File(ctx, path)
 	switch {
@@ -49,19 +50,19 @@ func (x *exam) worker(ctx context.Context, name wake.Name, file string) {
 		x.fail(err)
 		return
 	case text == nil:
-		x.broken(wake.Misused, "push it, or write it with: gh wake init --hosted", "%s runs in %s, which is not on %s", name, path, x.home.DefaultBranch)
+		x.broken(fault.Misused, "push it, or write it with: gh wake init --hosted", "%s runs in %s, which is not on %s", name, path, x.home.DefaultBranch)
 		return
 	case !dispatchTrigger.Match(text):
-		x.broken(wake.Misused, "add it, with the inputs agent and pulse", "%s runs in %s, which has no workflow_dispatch trigger", name, file)
+		x.broken(fault.Misused, "add it, with the inputs agent and pulse", "%s runs in %s, which has no workflow_dispatch trigger", name, file)
 		return
 	}
 	switch schedule, err := x.source.Schedule(ctx, file); {
 	case err != nil:
 		x.explain(Warning, err)
 	case schedule.State == "":
-		x.broken(wake.Failed, "allow Actions in the repository's settings", "%s runs in %s, which GitHub does not know, though the file is there", name, file)
+		x.broken(fault.Failed, "allow Actions in the repository's settings", "%s runs in %s, which GitHub does not know, though the file is there", name, file)
 	case schedule.State != "active":
-		x.broken(wake.Failed, "gh workflow enable "+file, "%s runs in %s, which is switched off (%s)", name, file, schedule.State)
+		x.broken(fault.Failed, "gh workflow enable "+file, "%s runs in %s, which is switched off (%s)", name, file, schedule.State)
 	default:
 		x.pass("%s runs in %s", name, file)
 	}

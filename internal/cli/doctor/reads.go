@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 )
 
 // reads sends each query once, so that a wrong belief about GitHub shows here
@@ -23,7 +23,7 @@ func (x *exam) reads(ctx context.Context) {
 			answered++
 		case needed:
 			x.fail(fmt.Errorf("%s: %w", trial.Read, trial.Err))
-		case wake.FaultOf(trial.Err) == wake.Denied:
+		case fault.Of(trial.Err) == fault.Denied:
 			unsent = append(unsent, trial.Read+" (no access, and not needed)")
 		default:
 			x.explain(Warning, fmt.Errorf("%s, which this config does not need: %w", trial.Read, trial.Err))

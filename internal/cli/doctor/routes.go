@@ -12,7 +12,8 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/journal"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // How much of the log is searched for what a receipt said.
@@ -35,7 +36,7 @@ func (x *exam) routes(ctx context.Context) {
 		x.note(Skipped, "", "the receipts are on the state branch, which could not be read")
 		return
 	}
-	routed := map[wake.Name]bool{}
+	routed := map[model.Name]bool{}
 	for name, agent := range x.state.Agents {
 		if len(agent.Routes) > 0 {
 			routed[name] = true
@@ -44,7 +45,7 @@ func (x *exam) routes(ctx context.Context) {
 	for _, agent := range x.settings.Agents {
 		if agent.Route != nil {
 			routed[agent.Name] = true
-		} else if !routed[agent.Name] && agent.Status == wake.Active {
+		} else if !routed[agent.Name] && agent.Status == model.Active {
 			x.warn(joinLine(agent.Name), "%s has no route, so nothing delivers its pulses", agent.Name)
 		}
 	}
@@ -60,7 +61,7 @@ func (x *exam) routes(ctx context.Context) {
 	}
 }
 
-func joinLine(name wake.Name) string {
+func joinLine(name model.Name) string {
 	return fmt.Sprintf("gh wake join %s", name)
 }
 
@@ -74,7 +75,7 @@ func (x *exam) localRoute(ctx context.Context, sub config.Subscription) {
 		if errors.Is(err, fs.ErrPermission) {
 			cure = "make it executable with chmod +x, and run: gh wake resume " + string(sub.Agent)
 		}
-		x.broken(wake.Failed, cure, "%s cannot run on this machine: %v", sub.Agent, err)
+		x.broken(fault.Failed, cure, "%s cannot run on this machine: %v", sub.Agent, err)
 		return
 	}
 	x.pass("%s runs %s on this machine", sub.Agent, result.Runs)
@@ -86,7 +87,7 @@ func (x *exam) localRoute(ctx context.Context, sub config.Subscription) {
 	}
 }
 
-func (x *exam) lastReceipt(name wake.Name, events []wake.Event) {
+func (x *exam) lastReceipt(name model.Name, events []model.Event) {
 	agent := x.state.Agents[name]
 	for _, route := range agent.Routes {
 		if route.Away != "" {
@@ -99,7 +100,7 @@ func (x *exam) lastReceipt(name wake.Name, events []wake.Event) {
 	}
 	receipt := fmt.Sprintf("the last receipt of %s, %s, is %s", name, x.ago(agent.LastEndedAt), agent.LastOutcome)
 	for _, event := range slices.Backward(events) {
-		if event.Type == wake.EventPulseEnded && event.Agent == name {
+		if event.Type == model.EventPulseEnded && event.Agent == name {
 			if event.Detail != "" && event.Outcome == string(agent.LastOutcome) {
 				receipt += ": " + event.Detail
 			}
@@ -107,11 +108,11 @@ func (x *exam) lastReceipt(name wake.Name, events []wake.Event) {
 		}
 	}
 	switch outcome := agent.LastOutcome; {
-	case len(agent.Routes) == 0 && (outcome == wake.Expired || outcome == wake.Lost || outcome == wake.TurnFailed):
+	case len(agent.Routes) == 0 && (outcome == model.Expired || outcome == model.Lost || outcome == model.TurnFailed):
 		x.warn("look at its runs with gh run list, and see: gh wake why "+string(name), "%s", receipt)
-	case outcome == wake.Expired || outcome == wake.Lost:
+	case outcome == model.Expired || outcome == model.Lost:
 		x.warn("keep gh wake bridge running on its machine", "%s", receipt)
-	case outcome == wake.TurnFailed:
+	case outcome == model.TurnFailed:
 		x.warn("read its output in gh wake bridge, and see: gh wake why "+string(name), "%s", receipt)
 	default:
 		x.pass("%s", receipt)

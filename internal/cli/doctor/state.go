@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 func (x *exam) stateBranch(ctx context.Context) {
@@ -16,7 +17,7 @@ func (x *exam) stateBranch(ctx context.Context) {
 		return
 	}
 	if result.Head == "" {
-		x.state = &wake.State{}
+		x.state = &model.State{}
 		x.pass("%s does not exist yet; the first write makes it", branch)
 		return
 	}
@@ -45,7 +46,7 @@ func (x *exam) rulesets(ctx context.Context) {
 		case forbids && rule.Bypassed:
 			x.warn(cure, "%s bypasses the rule %s of %q on %s, but the workflow and other accounts may not", x.home.Viewer, rule.Type, rule.Ruleset, branch)
 		case forbids:
-			x.broken(wake.Denied, cure, "the rule %s of %q refuses pushes to %s", rule.Type, rule.Ruleset, branch)
+			x.broken(fault.Denied, cure, "the rule %s of %q refuses pushes to %s", rule.Type, rule.Ruleset, branch)
 		case rule.Type == "non_fast_forward" && !rule.Bypassed:
 			x.warn(cure, "%q forbids force pushes, so the history of %s is never compacted", rule.Ruleset, branch)
 		}

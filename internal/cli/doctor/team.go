@@ -7,6 +7,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // team holds the config to the agents that there are, and says nothing where it fits them.
@@ -27,7 +28,7 @@ func (x *exam) team(ctx context.Context) {
 			x.warn("mend the name, or run: "+joinLine(name), "targets in %s names %s, which is no agent", config.RepoPath, name)
 		}
 	}
-	if x.settings.Reviews == wake.ReviewsCrossFamily && len(families) < 2 {
+	if x.settings.Reviews == model.ReviewsCrossFamily && len(families) < 2 {
 		x.warn("give the agents a family, in "+config.RepoPath+" or with gh wake join --family", "reviews: cross-family takes agents of two model families, and there are %d", len(families))
 	}
 }

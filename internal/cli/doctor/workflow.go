@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/times"
 )
 
 var (
@@ -55,4 +55,4 @@ func lateAfter(workflow []byte) time.Duration {
 	return 8 * 24 * time.Hour
 }
 
-func (x *exam) ago(at time.Time) string { return wake.Brief(max(0, x.engine.Now().Sub(at))) + " ago" }
+func (x *exam) ago(at time.Time) string { return times.Short(max(0, x.engine.Now().Sub(at))) + " ago" }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/workflow"
 )
 
 // ciSecrets looks at what CI would give an agent's branch.
@@ -14,7 +16,7 @@ func (x *exam) ciSecrets(ctx context.Context) {
 		return
 	}
 	workflows, err := x.engine.Workflows(ctx, x.home.Repo)
-	switch exposures := workflows.Exposures("", x.settings.Base); {
+	switch exposures := workflow.ExposuresOf(workflows, "", x.settings.Base); {
 	case err != nil && x.settings.CISecrets:
 		x.explain(Warning, err)
 	case err != nil:
@@ -26,15 +28,15 @@ func (x *exam) ciSecrets(ctx context.Context) {
 		x.pass("%s, as ci-secrets allows", exposures)
 	default:
 		for _, exposure := range exposures {
-			x.broken(wake.Misused, exposures.Cure(), "no turn that builds starts, as %s", exposure)
+			x.broken(fault.Misused, exposures.Cure(), "no turn that builds starts, as %s", exposure)
 		}
 	}
 }
 
 // unseenByActions warns where hosted agents depend on default permissions, which a workflow's token cannot read.
-func (x *exam) unseenByActions(workflows wake.Workflows) bool {
-	workflows.DefaultToken = wake.TokenUnknown
-	exposures := workflows.Exposures("", x.settings.Base)
+func (x *exam) unseenByActions(workflows model.Workflows) bool {
+	workflows.DefaultToken = model.TokenUnknown
+	exposures := workflow.ExposuresOf(workflows, "", x.settings.Base)
 	if len(exposures) == 0 || x.settings.CISecrets || !x.hasWorker() {
 		return false
 	}
@@ -43,8 +45,8 @@ func (x *exam) unseenByActions(workflows wake.Workflows) bool {
 }
 
 func (x *exam) hasWorker() bool {
-	return slices.ContainsFunc(x.settings.Agents, func(agent wake.Agent) bool {
-		return agent.Status == wake.Active && agent.Route != nil && agent.Route.Adapter == wake.HostedWorkflow
+	return slices.ContainsFunc(x.settings.Agents, func(agent model.Agent) bool {
+		return agent.Status == model.Active && agent.Route != nil && agent.Route.Adapter == model.HostedWorkflow
 	})
 }
 

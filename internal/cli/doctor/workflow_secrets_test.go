@@ -9,7 +9,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/sandbox"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 func TestWhatCIWouldGiveAnAgentIsReported(t *testing.T) {
@@ -37,7 +37,7 @@ func TestWhatCIWouldGiveAnAgentIsReported(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		x := &exam{engine: e, source: e.Source(), home: wake.Home{Repo: site.Repo}, check: "ci-secrets"}
+		x := &exam{engine: e, source: e.Source(), home: model.Home{Repo: site.Repo}, check: "ci-secrets"}
 		if x.settings, err = config.ParseRepo([]byte(test.settings)); err != nil {
 			t.Fatal(err)
 		}

@@ -6,11 +6,11 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness/catalog"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Advice lists what a person should know of an agent that has just joined.
-func Advice(sub config.Subscription, limits wake.Limits) (lines []string) {
+func Advice(sub config.Subscription, limits model.Limits) (lines []string) {
 	if sub.HasWorkspaces() {
 		lines = append(lines, fmt.Sprintf("%s may (%s): %s.", sub.Agent, sub.Permissions, permits(sub.Permissions)))
 	}

@@ -16,7 +16,7 @@ import (
 	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/harness/hooks"
 	"example.com/gh-wake/internal/turn"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 )
 
 // Doubt is something that may spoil an agent's night.
@@ -54,7 +54,7 @@ func Examine(ctx context.Context, dirs config.Dirs, sub config.Subscription) (re
 		version, err = result.startPlainly(ctx, known, sub)
 	}
 	if version != "" {
-		result.Runs += " " + wake.OneLine(version)
+		result.Runs += " " + prose.OneLine(version)
 	}
 	result.Doubts = append(result.Doubts, commandDoubts(sub)...)
 	if sub.Session {

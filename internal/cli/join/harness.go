@@ -9,7 +9,8 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // withHarness settles the adapter and the command.
@@ -40,7 +41,7 @@ func (w Wizard) withHarness(ctx context.Context, earlier config.Subscription) (c
 		usual = catalog.Of(earlier).Command
 		command = slices.Concat(earlier.Command[:1], usual[min(1, len(usual)):], command)
 	case (len(command) == 0 || strings.HasPrefix(command[0], "-")) && usual == nil && adapter != config.AdapterWebhook:
-		return earlier, wake.Misused.Errorf("put the agent's command after --, as in: gh wake join %s --adapter %s -- my-agent", earlier.Agent, adapter)
+		return earlier, fault.Misused.Errorf("put the agent's command after --, as in: gh wake join %s --adapter %s -- my-agent", earlier.Agent, adapter)
 	case len(command) == 0 || strings.HasPrefix(command[0], "-"):
 		command = slices.Concat(usual, command)
 	case adapter == config.AdapterACP && usual != nil && !slices.Contains(command, usual[1]):
@@ -75,13 +76,13 @@ func resolve(name string) (config.Adapter, []string, error) {
 		}
 	}
 	if name == "workflow" {
-		return "", nil, wake.Misused.Errorf("a hosted agent joins no machine; run: gh wake init --hosted")
+		return "", nil, fault.Misused.Errorf("a hosted agent joins no machine; run: gh wake init --hosted")
 	}
-	return "", nil, wake.Misused.Errorf("unknown adapter %q; use one of %s", name, strings.Join(names, ", "))
+	return "", nil, fault.Misused.Errorf("unknown adapter %q; use one of %s", name, strings.Join(names, ", "))
 }
 
 // detect finds the harness on the PATH. Among several it never guesses whose bill it is.
-func (w Wizard) detect(ctx context.Context, agent wake.Name) (harness.Descriptor, error) {
+func (w Wizard) detect(ctx context.Context, agent model.Name) (harness.Descriptor, error) {
 	installed := catalog.Installed()
 	if w.Session != nil && *w.Session {
 		installed = slices.DeleteFunc(installed, func(k harness.Descriptor) bool { return !slices.Contains(config.SessionAdapters(), k.Adapters[0]) })
@@ -95,9 +96,9 @@ func (w Wizard) detect(ctx context.Context, agent wake.Name) (harness.Descriptor
 	}
 	switch {
 	case len(installed) == 0:
-		return harness.Descriptor{}, wake.Misused.Errorf("no harness is on the PATH; install Claude Code or Codex, or put the agent's command after --, as in: gh wake join %s -- my-agent", agent)
+		return harness.Descriptor{}, fault.Misused.Errorf("no harness is on the PATH; install Claude Code or Codex, or put the agent's command after --, as in: gh wake join %s -- my-agent", agent)
 	case len(installed) > 1 && !w.Asker.Present():
-		return harness.Descriptor{}, wake.Misused.Errorf("this machine has %s; choose one, as in: gh wake join %s --adapter %s", strings.Join(names, ", "), agent, names[0])
+		return harness.Descriptor{}, fault.Misused.Errorf("this machine has %s; choose one, as in: gh wake join %s --adapter %s", strings.Join(names, ", "), agent, names[0])
 	}
 	choice, err := w.Asker.Choose(ctx, fmt.Sprintf("Which harness runs %s?", agent), names)
 	return installed[choice], err

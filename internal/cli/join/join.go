@@ -12,7 +12,8 @@ import (
 
 	"example.com/gh-wake/internal/cli/setup"
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // Options are the flags, as they were typed.
@@ -42,13 +43,13 @@ func (w Wizard) Subscription(ctx context.Context, earlier config.Subscription) (
 		return sub, err
 	}
 	if err := w.applyFlags(&sub); err != nil {
-		return sub, wake.Misused.Errorf("%w", err)
+		return sub, fault.Misused.Errorf("%w", err)
 	}
 	if sub.Checkout, err = w.checkout(ctx, sub); err != nil {
 		return sub, err
 	}
 	if err := cmp.Or(sub.Check(), checkGrants(w.Dirs, sub)); err != nil {
-		return sub, wake.Misused.Errorf("%w", err)
+		return sub, fault.Misused.Errorf("%w", err)
 	}
 	if sub.HasWorkspaces() && sub.Permissions == "" {
 		err = w.askPermissions(ctx, &sub)
@@ -85,7 +86,7 @@ func (w Wizard) applyFlags(sub *config.Subscription) error {
 	}
 	errs := []error{
 		set("family", &sub.Family, w.Family, config.ParseWord[string]),
-		set("account", &sub.Account, w.Account, config.ParseWord[wake.Account]),
+		set("account", &sub.Account, w.Account, config.ParseWord[model.Account]),
 		profileErr,
 		set("url", &sub.URL, w.URL, config.ParseWebhook),
 		set("secret-file", &sub.SecretFile, w.SecretFile, filepath.Abs),

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 	"github.com/cli/go-gh/v2/pkg/auth"
 	ghconfig "github.com/cli/go-gh/v2/pkg/config"
 	"github.com/cli/go-gh/v2/pkg/repository"
@@ -69,7 +69,7 @@ func (w *Wizard) findAction(ctx context.Context) (Action, error) {
 	if w.Action != "" {
 		action, ok := parseAction(host, w.Action)
 		if !ok {
-			return action, wake.Misused.Errorf("--action %q names no Action; write it as OWNER/REPO@REF, with a tag, a branch or a commit", w.Action)
+			return action, fault.Misused.Errorf("--action %q names no Action; write it as OWNER/REPO@REF, with a tag, a branch or a commit", w.Action)
 		}
 		return action, nil
 	}

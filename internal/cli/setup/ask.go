@@ -8,7 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/prose"
 )
 
 // Asker puts questions to a person. The zero Asker takes every default.
@@ -28,9 +29,9 @@ func (a Asker) Choose(ctx context.Context, question string, options []string) (i
 	if !a.Present() || len(options) == 1 {
 		return 0, nil
 	}
-	prompt := "\n" + wake.OneLine(question) + "\n"
+	prompt := "\n" + prose.OneLine(question) + "\n"
 	for i, option := range options {
-		prompt += fmt.Sprintf("  %d. %s\n", i+1, wake.OneLine(option))
+		prompt += fmt.Sprintf("  %d. %s\n", i+1, prose.OneLine(option))
 	}
 	for prompt += "Choose [1]: "; ; prompt = fmt.Sprintf("Type a number from 1 to %d: ", len(options)) {
 		answer, err := a.ask(ctx, prompt)
@@ -48,7 +49,7 @@ func (a Asker) Confirm(ctx context.Context, question string) (bool, error) {
 	if !a.Present() {
 		return false, nil
 	}
-	answer, err := a.ask(ctx, "\n"+wake.OneLine(question)+" [y/N] ")
+	answer, err := a.ask(ctx, "\n"+prose.OneLine(question)+" [y/N] ")
 	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes"), err
 }
 
@@ -67,7 +68,7 @@ func (a Asker) ask(ctx context.Context, prompt string) (string, error) {
 		return "", ctx.Err()
 	case line, answered := <-lines:
 		if !answered {
-			return "", wake.Misused.Errorf("the input ended before an answer; run this again, or pass --yes to take the defaults")
+			return "", fault.Misused.Errorf("the input ended before an answer; run this again, or pass --yes to take the defaults")
 		}
 		return strings.TrimSpace(line), nil
 	}

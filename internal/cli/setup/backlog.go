@@ -11,17 +11,20 @@ import (
 
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/release"
 )
 
 // backlog is the config's section of that name, as it is to be written.
 type backlog struct {
-	Source           wake.BacklogSource
+	Source           model.BacklogSource
 	Project, Release string
 	Statuses         []string
 }
 
-func (b backlog) needsProjects() bool { return b.Source == wake.SourceProject }
+func (b backlog) needsProjects() bool { return b.Source == model.SourceProject }
 
 // offer is a backlog that can be chosen, and how it is described.
 type offer struct {
@@ -31,27 +34,27 @@ type offer struct {
 
 // wantedBacklog checks the flags. Its Source is empty if they leave that open.
 func (o Options) wantedBacklog() (backlog, error) {
-	b := backlog{Source: wake.BacklogSource(strings.ToLower(o.Source)), Project: strings.TrimSpace(o.Project), Release: strings.TrimSpace(o.Release)}
+	b := backlog{Source: model.BacklogSource(strings.ToLower(o.Source)), Project: strings.TrimSpace(o.Project), Release: strings.TrimSpace(o.Release)}
 	for _, status := range o.Statuses {
 		if status = strings.TrimSpace(status); status != "" {
 			b.Statuses = append(b.Statuses, status)
 		}
 	}
-	if b.Source != "" && !slices.Contains([]wake.BacklogSource{wake.SourceProject, wake.SourceMilestone, wake.SourceIssues}, b.Source) {
-		return b, wake.Misused.Errorf("unknown source %q; use project, milestone or issues", o.Source)
+	if b.Source != "" && !slices.Contains([]model.BacklogSource{model.SourceProject, model.SourceMilestone, model.SourceIssues}, b.Source) {
+		return b, fault.Misused.Errorf("unknown source %q; use project, milestone or issues", o.Source)
 	}
 	if b.Project != "" || b.Statuses != nil {
-		if b.Source = cmp.Or(b.Source, wake.SourceProject); b.Source != wake.SourceProject {
-			return b, wake.Misused.Errorf("--project and --status are for a board; leave them out, or pass --source project")
+		if b.Source = cmp.Or(b.Source, model.SourceProject); b.Source != model.SourceProject {
+			return b, fault.Misused.Errorf("--project and --status are for a board; leave them out, or pass --source project")
 		}
 	}
 	if b.Release != "" {
-		if b.Source = cmp.Or(b.Source, wake.SourceMilestone); b.Source != wake.SourceMilestone {
-			return b, wake.Misused.Errorf("--milestone does not go with the source %s; leave one of them out", b.Source)
+		if b.Source = cmp.Or(b.Source, model.SourceMilestone); b.Source != model.SourceMilestone {
+			return b, fault.Misused.Errorf("--milestone does not go with the source %s; leave one of them out", b.Source)
 		}
 	}
-	_, projectErr := wake.ParseProjectSelector(b.Project)
-	_, releaseErr := wake.CheckTitlePattern(b.Release)
+	_, projectErr := release.ParseProjectSelector(b.Project)
+	_, releaseErr := release.CheckTitlePattern(b.Release)
 	return b, errors.Join(projectErr, releaseErr)
 }
 
@@ -73,7 +76,7 @@ func (w *Wizard) chooseBacklog(ctx context.Context, wanted backlog) (backlog, er
 		offers[choice].Statuses = wanted.Statuses
 		wanted = offers[choice].backlog
 	}
-	if wanted.Source == wake.SourceIssues {
+	if wanted.Source == model.SourceIssues {
 		return wanted, nil
 	}
 	board, err := w.read(ctx, wanted)
@@ -84,21 +87,21 @@ func (w *Wizard) chooseBacklog(ctx context.Context, wanted backlog) (backlog, er
 	return wanted, err
 }
 
-func (w *Wizard) read(ctx context.Context, b backlog) (wake.Backlog, error) {
+func (w *Wizard) read(ctx context.Context, b backlog) (model.Backlog, error) {
 	settings, err := config.ParseRepo([]byte(settingsFile(w.home.Repo, b, Action{}, bridgeOnly).text))
 	if err != nil {
-		return wake.Backlog{}, err
+		return model.Backlog{}, err
 	}
 	defer w.Busy("Reading the backlog")()
 	return w.Engine.Source().Backlog(ctx, w.home, settings.Backlog)
 }
 
 // offers lists the backlogs of one source or of all, the likeliest first.
-func (w *Wizard) offers(ctx context.Context, only wake.BacklogSource) (offers []offer, err error) {
+func (w *Wizard) offers(ctx context.Context, only model.BacklogSource) (offers []offer, err error) {
 	for _, source := range []struct {
-		name wake.BacklogSource
+		name model.BacklogSource
 		list func(context.Context) ([]offer, error)
-	}{{wake.SourceProject, w.boards}, {wake.SourceMilestone, w.milestones}, {wake.SourceIssues, allIssues}} {
+	}{{model.SourceProject, w.boards}, {model.SourceMilestone, w.milestones}, {model.SourceIssues, allIssues}} {
 		if only != "" && only != source.name || len(offers) > 0 && !w.Asker.Present() {
 			continue
 		}
@@ -115,14 +118,14 @@ func (w *Wizard) offers(ctx context.Context, only wake.BacklogSource) (offers []
 }
 
 func allIssues(context.Context) ([]offer, error) {
-	return []offer{{backlog{Source: wake.SourceIssues}, "all open issues (no extra token)"}}, nil
+	return []offer{{backlog{Source: model.SourceIssues}, "all open issues (no extra token)"}}, nil
 }
 
 func (w *Wizard) boards(ctx context.Context) (offers []offer, err error) {
 	const cure = "To use a board, run gh auth refresh -s project, and pass --project NUMBER if it is not linked."
 	boards, err := w.Engine.Source().Boards(ctx)
 	switch {
-	case wake.FaultOf(err) == wake.Denied:
+	case fault.Of(err) == fault.Denied:
 		w.Screen.Remark("This token cannot read Projects. %s", cure)
 		return nil, nil
 	case err != nil:
@@ -133,7 +136,7 @@ func (w *Wizard) boards(ctx context.Context) (offers []offer, err error) {
 	}
 	slices.SortFunc(boards, func(a, b ghsource.Candidate) int { return b.Number - a.Number })
 	for _, board := range boards {
-		offers = append(offers, offer{backlog{Source: wake.SourceProject, Project: strconv.Itoa(board.Number)}, fmt.Sprintf("Project %d, %q", board.Number, board.Title)})
+		offers = append(offers, offer{backlog{Source: model.SourceProject, Project: strconv.Itoa(board.Number)}, fmt.Sprintf("Project %d, %q", board.Number, board.Title)})
 	}
 	return w.withCurrent(ctx, offers, "the current release's Project, now %q (a workflow needs an extra token for it)", "--project NUMBER")
 }
@@ -144,7 +147,7 @@ func (w *Wizard) milestones(ctx context.Context) (offers []offer, err error) {
 		return nil, err
 	}
 	for _, m := range milestones {
-		offers = append(offers, offer{backlog{Source: wake.SourceMilestone, Release: exactly(m.Title)}, fmt.Sprintf("the milestone %q (no extra token)", m.Title)})
+		offers = append(offers, offer{backlog{Source: model.SourceMilestone, Release: exactly(m.Title)}, fmt.Sprintf("the milestone %q (no extra token)", m.Title)})
 	}
 	return w.withCurrent(ctx, offers, "the current milestone, now %q (no extra token)", "--milestone TITLE")
 }
@@ -171,20 +174,20 @@ func (w *Wizard) withCurrent(ctx context.Context, named []offer, label, flag str
 }
 
 // readyColumns returns the statuses to write, or none where the defaults will do.
-func (w *Wizard) readyColumns(ctx context.Context, board wake.Backlog, wanted []string) ([]string, error) {
+func (w *Wizard) readyColumns(ctx context.Context, board model.Backlog, wanted []string) ([]string, error) {
 	var columns []string
 	for _, option := range board.Statuses {
 		columns = append(columns, option.Name)
 	}
 	onBoard := func(name string) bool {
-		return slices.ContainsFunc(columns, func(column string) bool { return wake.SameName(column, name) })
+		return slices.ContainsFunc(columns, func(column string) bool { return prose.SameName(column, name) })
 	}
 	for _, name := range wanted {
 		if !onBoard(name) {
-			return nil, wake.Misused.Errorf("the board has no column %q; pass --status with one of %q", name, columns)
+			return nil, fault.Misused.Errorf("the board has no column %q; pass --status with one of %q", name, columns)
 		}
 	}
-	if wanted != nil || columns == nil || slices.ContainsFunc(wake.DefaultConfig().Backlog.Statuses, onBoard) {
+	if wanted != nil || columns == nil || slices.ContainsFunc(model.DefaultConfig().Backlog.Statuses, onBoard) {
 		return wanted, nil
 	}
 	choice, err := w.Asker.Choose(ctx, "Which column holds the work that is ready?", columns)

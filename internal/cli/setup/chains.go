@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 )
 
 //go:embed chains/*.yml
@@ -17,7 +17,7 @@ func (w *Wizard) chainFiles() (files []file, err error) {
 		name := strings.ToLower(name) + ".yml"
 		text, err := exampleChains.ReadFile("chains/" + name)
 		if err != nil {
-			return nil, wake.Misused.Errorf("--chain is %q; use sprint or evolve", strings.TrimSuffix(name, ".yml"))
+			return nil, fault.Misused.Errorf("--chain is %q; use sprint or evolve", strings.TrimSuffix(name, ".yml"))
 		}
 		files = append(files, file{config.ChainFolder + "/" + name, string(text)})
 	}

@@ -11,7 +11,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/git"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 // checkout is the user's clone of the repository.
@@ -21,10 +22,10 @@ type checkout struct {
 }
 
 // findCheckout takes the repository by each name that it has had.
-func findCheckout(ctx context.Context, names ...wake.Repo) (checkout, error) {
+func findCheckout(ctx context.Context, names ...model.Repo) (checkout, error) {
 	top, err := runGit(ctx, "", "rev-parse", "--show-toplevel")
 	if err != nil {
-		return checkout{}, wake.Misused.Errorf("this folder is in no checkout (%w); run: gh repo clone %s", err, names[0])
+		return checkout{}, fault.Misused.Errorf("this folder is in no checkout (%w); run: gh repo clone %s", err, names[0])
 	}
 	prefix, err := runGit(ctx, "", "rev-parse", "--show-prefix")
 	if err != nil {
@@ -35,14 +36,14 @@ func findCheckout(ctx context.Context, names ...wake.Repo) (checkout, error) {
 		return checkout{}, err
 	}
 	for line := range strings.Lines(remotes) {
-		if fields := strings.Fields(line); len(fields) > 1 && slices.ContainsFunc(names, func(repo wake.Repo) bool { return leadsTo(fields[1], repo) }) {
+		if fields := strings.Fields(line); len(fields) > 1 && slices.ContainsFunc(names, func(repo model.Repo) bool { return leadsTo(fields[1], repo) }) {
 			return checkout{top, fields[0], prefix != ""}, nil
 		}
 	}
-	return checkout{}, wake.Misused.Errorf("no remote of this checkout is %s; run this in a clone of it, or name this one with -R OWNER/REPO", names[0])
+	return checkout{}, fault.Misused.Errorf("no remote of this checkout is %s; run this in a clone of it, or name this one with -R OWNER/REPO", names[0])
 }
 
-func leadsTo(address string, repo wake.Repo) bool {
+func leadsTo(address string, repo model.Repo) bool {
 	address = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(address), "/"), ".git")
 	return strings.HasSuffix(strings.ReplaceAll(address, ":", "/"), "/"+strings.ToLower(string(repo)))
 }
@@ -73,7 +74,7 @@ func runGit(ctx context.Context, dir string, args ...string) (string, error) {
 }
 
 // CheckoutOf returns the top of the user's clone of a repository, which the current folder must be in.
-func CheckoutOf(ctx context.Context, repo wake.Repo) (string, error) {
+func CheckoutOf(ctx context.Context, repo model.Repo) (string, error) {
 	found, err := findCheckout(ctx, repo)
 	return filepath.FromSlash(found.top), err
 }

@@ -13,7 +13,8 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/view"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/workflow"
 )
 
 const (
@@ -52,30 +53,30 @@ func AskCISecrets(ctx context.Context, e *engine.Engine, screen view.Screen, ask
 		return nil
 	}
 	if err := found.allowCISecrets(published); err != nil {
-		return fmt.Errorf("%w; %s by hand", err, wake.CISecretsCure)
+		return fmt.Errorf("%w; %s by hand", err, model.CISecretsCure)
 	}
 	screen.Remark("Wrote %s. It counts once it is on the default branch:", config.RepoPath)
 	screen.Remark("%s", found.publishLine([]string{config.RepoPath}))
 	return nil
 }
 
-func showExposures(ctx context.Context, e *engine.Engine, screen view.Screen, base string, mode mode) wake.Exposures {
+func showExposures(ctx context.Context, e *engine.Engine, screen view.Screen, base string, mode mode) workflow.Exposures {
 	workflows, err := e.Workflows(ctx, e.Site.Repo)
 	if err != nil {
 		screen.Remark(ciSecretsUnknown, err)
 		return nil
 	}
 	if mode == hosted {
-		workflows.DefaultToken = wake.TokenUnknown // as it is to the tick of a workflow
+		workflows.DefaultToken = model.TokenUnknown // as it is to the tick of a workflow
 	}
-	exposures := workflows.Exposures("", base)
+	exposures := workflow.ExposuresOf(workflows, "", base)
 	for _, exposure := range exposures {
 		screen.Remark("%s.", exposure)
 	}
 	return exposures
 }
 
-func remarkWait(screen view.Screen, exposures wake.Exposures) {
+func remarkWait(screen view.Screen, exposures workflow.Exposures) {
 	screen.Remark("Until that is allowed, agents only review and reply. To go on, %s.", exposures.Cure())
 }
 

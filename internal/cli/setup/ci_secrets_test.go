@@ -12,7 +12,8 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/sandbox"
 	"example.com/gh-wake/internal/view"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/workflow"
 )
 
 const (
@@ -21,13 +22,13 @@ const (
 )
 
 func TestOurOwnWorkflowsExposeNothing(t *testing.T) {
-	for _, flow := range []workflow{{ProjectToken: true}, {ProjectToken: true, Hosted: true}} {
+	for _, flow := range []workflowFile{{ProjectToken: true}, {ProjectToken: true, Hosted: true}} {
 		flow.Action, flow.Host = example, publicHost
-		all := wake.Workflows{DefaultBranch: "main", DefaultToken: wake.TokenWrites}
+		all := model.Workflows{DefaultBranch: "main", DefaultToken: model.TokenWrites}
 		for _, written := range flow.files() {
 			all.Files = append(all.Files, config.ParseWorkflow(written.path, []byte(written.text)))
 		}
-		if found := all.Exposures("", ""); len(found) > 0 || len(all.Files[0].Jobs) == 0 {
+		if found := workflow.ExposuresOf(all, "", ""); len(found) > 0 || len(all.Files[0].Jobs) == 0 {
 			t.Errorf("%+v gives %s", flow, found)
 		}
 	}

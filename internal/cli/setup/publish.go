@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 )
 
 const commitMessage = "Set up gh-wake"
@@ -15,7 +15,7 @@ const commitMessage = "Set up gh-wake"
 func (w *Wizard) publish(ctx context.Context, c checkout, paths []string) error {
 	branch, _ := runGit(ctx, c.top, "symbolic-ref", "--quiet", "--short", "HEAD") // empty if detached
 	if want := w.home.DefaultBranch; branch == "" || want != "" && branch != want {
-		return wake.Misused.Errorf("the files are written but not committed, as the checkout is not on %s; switch to it and run this again, or open a pull request with them", want)
+		return fault.Misused.Errorf("the files are written but not committed, as the checkout is not on %s; switch to it and run this again, or open a pull request with them", want)
 	}
 	tip, err := w.Engine.Source().Head(ctx, branch)
 	if err != nil {
@@ -49,7 +49,7 @@ func (c checkout) pushesOnly(ctx context.Context, paths []string, branch, tip st
 		return err
 	}
 	if slices.ContainsFunc(strings.Fields(touched), func(path string) bool { return !slices.Contains(paths, path) }) {
-		return wake.Misused.Errorf("the files are written but not committed, as other unpushed commits on %s would go with them; push those first, then run this again", branch)
+		return fault.Misused.Errorf("the files are written but not committed, as other unpushed commits on %s would go with them; push those first, then run this again", branch)
 	}
 	return nil
 }
@@ -73,7 +73,7 @@ func explainPush(err error, branch string) error {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(err.Error(), phrase) })
 	}
 	var cure string
-	fault := wake.Denied
+	kind := fault.Denied
 	switch {
 	case says("`workflow` scope", "`workflows` permission"):
 		cure = "pushing a workflow takes the workflow scope; run gh auth refresh -s workflow, then git push"
@@ -82,7 +82,7 @@ func explainPush(err error, branch string) error {
 	case says("error: 403", "Permission to", "Authentication failed", "could not read Username", "Permission denied"):
 		cure = "git may not write to the repository; ask for write access or run gh auth setup-git, then git push"
 	default:
-		fault, cure = wake.Failed, "the push failed; try again with git push"
+		kind, cure = fault.Failed, "the push failed; try again with git push"
 	}
-	return fault.Errorf("the files are committed here but not on GitHub: %s\n%w", cure, err)
+	return kind.Errorf("the files are committed here but not on GitHub: %s\n%w", cure, err)
 }

@@ -9,7 +9,8 @@ import (
 	"text/template"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/release"
 )
 
 var (
@@ -23,7 +24,7 @@ var (
 
 const workerPath = config.WorkflowFolder + "wake-worker.yml"
 
-func settingsFile(repo wake.Repo, b backlog, action Action, mode mode) file {
+func settingsFile(repo model.Repo, b backlog, action Action, mode mode) file {
 	return render(config.RepoPath, settingsTemplate, struct {
 		backlog
 		Repo   string
@@ -32,8 +33,8 @@ func settingsFile(repo wake.Repo, b backlog, action Action, mode mode) file {
 	}{b, string(repo), action.schemaURL(), mode == hosted})
 }
 
-// workflow is what the workflows' templates are filled with.
-type workflow struct {
+// workflowFile is what the workflows' templates are filled with.
+type workflowFile struct {
 	Action       Action
 	Host         string
 	Minute       int
@@ -41,11 +42,11 @@ type workflow struct {
 	Hosted       bool
 }
 
-func (w workflow) TickRunner() string { tick, _ := w.Action.runners(w.Host); return tick }
-func (w workflow) TurnRunner() string { _, turn := w.Action.runners(w.Host); return turn }
+func (w workflowFile) TickRunner() string { tick, _ := w.Action.runners(w.Host); return tick }
+func (w workflowFile) TurnRunner() string { _, turn := w.Action.runners(w.Host); return turn }
 
 // files returns the tick's workflow, and the worker's if there is one.
-func (w workflow) files() []file {
+func (w workflowFile) files() []file {
 	files := []file{render(config.WorkflowPath, workflowTemplate, w)}
 	if w.Hosted {
 		files = append(files, render(workerPath, workerTemplate, w))
@@ -78,7 +79,7 @@ func scalar(text string) string {
 // exactly returns a pattern that matches this title. An equal title wins, so
 // it is the title itself unless that would not be accepted.
 func exactly(title string) string {
-	if _, err := wake.CheckTitlePattern(title); err != nil {
+	if _, err := release.CheckTitlePattern(title); err != nil {
 		return "^" + regexp.QuoteMeta(title) + "$"
 	}
 	return title
@@ -86,7 +87,7 @@ func exactly(title string) string {
 
 // minuteOf spreads repositories over the hour, away from its start and its
 // half, when GitHub drops the most runs.
-func minuteOf(repo wake.Repo) int {
+func minuteOf(repo model.Repo) int {
 	minutes := []int{7, 11, 13, 17, 19, 23, 37, 41, 43, 47, 53}
 	return minutes[crc32.ChecksumIEEE([]byte(repo))%uint32(len(minutes))]
 }

@@ -9,13 +9,14 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/release"
 )
 
 var example = Action{publicHost, "OWNER/gh-wake", "v1.0.0"}
 
 func TestTheExamplesAreWhatInitWrites(t *testing.T) {
-	plain := workflow{Action: example, Host: publicHost, Minute: 23, ProjectToken: true}
+	plain := workflowFile{Action: example, Host: publicHost, Minute: 23, ProjectToken: true}
 	withWorker := plain
 	withWorker.Hosted = true
 	for name, want := range map[string]file{
@@ -28,8 +29,8 @@ func TestTheExamplesAreWhatInitWrites(t *testing.T) {
 		if _, documented, _ := strings.Cut(string(data), "\n"); !config.SameText([]byte(documented), []byte(want.text)) {
 			t.Errorf("below its first line, %s should be:\n%s", name, want.text)
 		}
-		if want.path == config.WorkflowPath && !strings.Contains(want.text, "'"+wake.ReplyMark+"'") {
-			t.Errorf("%s does not skip the comments that start with %s", name, wake.ReplyMark)
+		if want.path == config.WorkflowPath && !strings.Contains(want.text, "'"+model.ReplyMark+"'") {
+			t.Errorf("%s does not skip the comments that start with %s", name, model.ReplyMark)
 		}
 	}
 }
@@ -42,8 +43,8 @@ func TestWorkflowsPassTheLinters(t *testing.T) {
 				t.Skip(err)
 			}
 			for _, written := range slices.Concat(
-				workflow{Action: example, Host: publicHost, Minute: 7, ProjectToken: true}.files(), workflow{Action: pinned, Host: publicHost, Minute: 53}.files(),
-				workflow{Action: example, Host: publicHost, Minute: 7, ProjectToken: true, Hosted: true}.files(), workflow{Action: pinned, Host: publicHost, Minute: 53, Hosted: true}.files(),
+				workflowFile{Action: example, Host: publicHost, Minute: 7, ProjectToken: true}.files(), workflowFile{Action: pinned, Host: publicHost, Minute: 53}.files(),
+				workflowFile{Action: example, Host: publicHost, Minute: 7, ProjectToken: true, Hosted: true}.files(), workflowFile{Action: pinned, Host: publicHost, Minute: 53, Hosted: true}.files(),
 			) {
 				path := filepath.Join(t.TempDir(), "wake.yml")
 				if err := os.WriteFile(path, []byte(written.text), 0o600); err != nil {
@@ -62,12 +63,12 @@ func TestTitlesStayTextInTheConfig(t *testing.T) {
 		"<b>x</b> | @all", "::error::x", "\x1b[31mred", "a\nlimits: {open-prs: 99}", `say "hi" \ 'there' # no`,
 		"${{ secrets.X }}", "[a, b]", "*alias", "null", "1.10", "🚀 Ready", "a\u2028b\u202ec", "(costs $", "a\x7fb\u0085c\U000e0001d",
 	} {
-		written := settingsFile("acme/app", backlog{Source: wake.SourceMilestone, Release: exactly(title), Statuses: []string{title, "Todo"}}, example, hosted)
+		written := settingsFile("acme/app", backlog{Source: model.SourceMilestone, Release: exactly(title), Statuses: []string{title, "Todo"}}, example, hosted)
 		settings, err := config.ParseRepo([]byte(written.text))
 		if err != nil || !slices.Equal(settings.Backlog.Statuses, []string{title, "Todo"}) || strings.Contains(written.text, "\x1b") {
 			t.Errorf("%q came back as %q (%v) from:\n%s", title, settings.Backlog.Statuses, err, written.text)
 		}
-		choice := wake.ReleaseChoice{Titles: []string{"other", title}, Pattern: settings.Backlog.Release}
+		choice := release.Choice{Titles: []string{"other", title}, Pattern: settings.Backlog.Release}
 		if index, err := choice.Current(); err != nil || index != 1 {
 			t.Errorf("the pattern %q does not find %q: %v", choice.Pattern, title, err)
 		}
@@ -82,7 +83,7 @@ func TestOnlyAReleaseOnGitHubComRunsOnTheSlimRunner(t *testing.T) {
 		{"acme.ghe.com", "v1.2.3", "ubuntu-latest"},
 		{"git.example.com", "v1.2.3", "self-hosted"},
 	} {
-		written := workflow{Action: Action{publicHost, "OWNER/gh-wake", row.ref}, Host: row.host}.files()[0].text
+		written := workflowFile{Action: Action{publicHost, "OWNER/gh-wake", row.ref}, Host: row.host}.files()[0].text
 		if !strings.Contains(written, "runs-on: "+row.want+"\n") {
 			t.Errorf("%s on %s should run on %s:\n%s", row.ref, row.host, row.want, written)
 		}

@@ -13,6 +13,8 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 const previewLimit = 10
@@ -36,7 +38,7 @@ type Wizard struct {
 	// Busy shows that something slow goes on, until its result is called.
 	Busy func(text string) (done func())
 
-	home wake.Home
+	home model.Home
 }
 
 // Run asks, writes the files, shows their queue and says what comes next.
@@ -46,7 +48,7 @@ func (w *Wizard) Run(ctx context.Context) error {
 		return err
 	}
 	if _, err := config.ParseCISecrets(cmp.Or(w.CISecrets, "ask")); err != nil {
-		return wake.Misused.Errorf("--ci-secrets: %w", err)
+		return fault.Misused.Errorf("--ci-secrets: %w", err)
 	}
 	action, err := w.findAction(ctx)
 	if err != nil {
@@ -87,7 +89,7 @@ func (w *Wizard) Run(ctx context.Context) error {
 		settings.text = withCISecrets(settings.text)
 	}
 	files := append([]file{settings}, chains...)
-	flow := workflow{Action: action, Host: w.Engine.Site.Host, Minute: minuteOf(w.home.Repo), ProjectToken: backlog.needsProjects(), Hosted: mode == hosted}
+	flow := workflowFile{Action: action, Host: w.Engine.Site.Host, Minute: minuteOf(w.home.Repo), ProjectToken: backlog.needsProjects(), Hosted: mode == hosted}
 	if mode != bridgeOnly {
 		files = append(files, flow.files()...)
 	}
@@ -113,9 +115,9 @@ const (
 func (w *Wizard) checkHosted(action Action) error {
 	switch {
 	case w.Hosted && w.BridgeOnly:
-		return wake.Misused.Errorf("--hosted writes workflows, and --bridge-only writes none; pass one of them")
+		return fault.Misused.Errorf("--hosted writes workflows, and --bridge-only writes none; pass one of them")
 	case w.Hosted && action == Action{}:
-		return wake.Misused.Errorf("--hosted writes workflows, but it is not known which repository this gh-wake came from; pass --action OWNER/REPO@REF")
+		return fault.Misused.Errorf("--hosted writes workflows, but it is not known which repository this gh-wake came from; pass --action OWNER/REPO@REF")
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/fault"
 )
 
 // file is one of the checkout's, by its path from the top.
@@ -97,7 +97,7 @@ func (w *Wizard) mayReplace(ctx context.Context, exists string) error {
 	}
 	agreed, err := w.Asker.Confirm(ctx, exists+". Replace it?")
 	if err == nil && !agreed {
-		return wake.Misused.Errorf("%s, so nothing was written; pass --force to replace it, or check it with: gh wake doctor", exists)
+		return fault.Misused.Errorf("%s, so nothing was written; pass --force to replace it, or check it with: gh wake doctor", exists)
 	}
 	return err
 }

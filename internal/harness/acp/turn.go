@@ -11,7 +11,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/coder/acp-go-sdk"
 )
 
@@ -75,7 +75,7 @@ func (t *turn) Notice(method string, params json.RawMessage) {
 		usage := update.UsageUpdate
 		t.report.Spend.Context, t.report.Spend.Window = usage.Used, usage.Size
 		if usage.Cost != nil && usage.Cost.Currency == "USD" {
-			t.report.Spend.Cost = wake.Dollars(usage.Cost.Amount)
+			t.report.Spend.Cost = model.Dollars(usage.Cost.Amount)
 		}
 	case update.AgentMessageChunk != nil && update.AgentMessageChunk.Content.Text != nil:
 		t.hear(update.AgentMessageChunk.Content.Text.Text)
@@ -119,7 +119,7 @@ func (t *turn) work() {
 
 func (t *turn) Conclude(err, exit error) harness.Report {
 	report := t.report
-	report.Account(t.session, wake.Spend{Cost: report.Spend.Cost}, t.job.Resume)
+	report.Account(t.session, model.Spend{Cost: report.Spend.Cost}, t.job.Resume)
 	if usage := t.end.Usage; usage != nil {
 		report.Spend.Input, report.Spend.Output = usage.InputTokens, usage.OutputTokens
 		// OpenCode counts what was cached beside its input, and the others in it.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 type result struct {
@@ -77,7 +77,7 @@ var (
 
 func (t *transcript) Report(job harness.Job) harness.Report {
 	result := t.result
-	total := wake.Spend{Input: result.Usage.Input + result.Usage.Cached, Output: result.Usage.Output}
+	total := model.Spend{Input: result.Usage.Input + result.Usage.Cached, Output: result.Usage.Output}
 	report := harness.Report{Spend: total}
 	report.Account(t.id, total, job.Resume)
 	for _, denied := range result.Denied {

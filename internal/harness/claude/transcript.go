@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 type usage struct {
@@ -38,14 +38,14 @@ type event struct {
 	} `json:"rate_limit_info"`
 
 	// Of the result.
-	Result    string       `json:"result"`
-	Errors    []string     `json:"errors"`
-	IsError   bool         `json:"is_error"`
-	Reason    string       `json:"terminal_reason"`
-	APIError  string       `json:"api_error"`
-	APIStatus int          `json:"api_error_status"`
-	Usage     usage        `json:"usage"`
-	Cost      wake.Dollars `json:"total_cost_usd"`
+	Result    string        `json:"result"`
+	Errors    []string      `json:"errors"`
+	IsError   bool          `json:"is_error"`
+	Reason    string        `json:"terminal_reason"`
+	APIError  string        `json:"api_error"`
+	APIStatus int           `json:"api_error_status"`
+	Usage     usage         `json:"usage"`
+	Cost      model.Dollars `json:"total_cost_usd"`
 	Models    map[string]struct {
 		Window int64 `json:"contextWindow"`
 	} `json:"modelUsage"`
@@ -63,7 +63,7 @@ type transcript struct {
 	model   string
 	failure Error
 	reset   time.Time
-	spend   wake.Spend
+	spend   model.Spend
 	result  event
 	over    bool
 }
@@ -108,7 +108,7 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 		report.Spend.Window = max(report.Spend.Window, model.Window)
 	}
 	report.Spend.Window = cmp.Or(result.Models[t.model].Window, report.Spend.Window) // a proxy may answer under another name
-	report.Account(t.id, wake.Spend{Cost: t.spend.Cost}, job.Resume)
+	report.Account(t.id, model.Spend{Cost: t.spend.Cost}, job.Resume)
 	for _, denial := range result.Denials {
 		report.Deny(cmp.Or(denial.Input.Command, denial.Tool))
 	}
@@ -124,7 +124,7 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 	case result.Reason == "prompt_too_long":
 		report.Overflowed(t.id == job.Resume.ID)
 	case result.Reason == "budget_exhausted":
-		report.Outcome, report.Detail, report.Stopped = wake.TurnFailed, "it has spent all that limits.money-per-day leaves to this turn", true
+		report.Outcome, report.Detail, report.Stopped = model.TurnFailed, "it has spent all that limits.money-per-day leaves to this turn", true
 	case t.failure != "" || result.Reason == "api_error":
 		t.failure.explain(&report, result.APIStatus, text, t.reset, t.login)
 	default:

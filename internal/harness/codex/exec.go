@@ -9,7 +9,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // execDialect is codex exec.
@@ -90,7 +90,7 @@ func (t *transcript) Ended() bool { return t.end.Type != "" }
 func (t *transcript) Report(job harness.Job) harness.Report {
 	rollout := parseRollout(rolloutOf(job.Env, t.thread))
 	usage := cmp.Or(t.end.Usage, rollout.total)
-	total := wake.Spend{Input: usage.Input, Output: usage.Output}
+	total := model.Spend{Input: usage.Input, Output: usage.Output}
 	report := harness.Report{Spend: total, Denied: t.denials.Denied}
 	report.Spend.Context, report.Spend.Window = rollout.context, rollout.window
 	report.Account(t.running, total, job.Resume)

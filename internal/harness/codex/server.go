@@ -10,7 +10,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // appServer is codex app-server, started for one turn.
@@ -156,7 +156,7 @@ func (t *serverTurn) Notice(method string, params json.RawMessage) {
 		}
 	case "thread/tokenUsage/updated":
 		usage := news.Usage
-		t.report.Spend = wake.Spend{Input: usage.Total.Input, Output: usage.Total.Output, Context: usage.Last.Total, Window: usage.Window}
+		t.report.Spend = model.Spend{Input: usage.Total.Input, Output: usage.Total.Output, Context: usage.Last.Total, Window: usage.Window}
 	case "account/rateLimits/updated":
 		t.reset = lastReset(t.reset, news.Limits.Primary.window(), news.Limits.Secondary.window())
 	case "turn/completed":
@@ -166,7 +166,7 @@ func (t *serverTurn) Notice(method string, params json.RawMessage) {
 
 func (t *serverTurn) Conclude(err, exit error) harness.Report {
 	report, turn := t.report, t.end.Turn
-	report.Account(t.running, wake.Spend{Input: report.Spend.Input, Output: report.Spend.Output}, t.job.Resume)
+	report.Account(t.running, model.Spend{Input: report.Spend.Input, Output: report.Spend.Output}, t.job.Resume)
 	switch turn.Status {
 	case "completed":
 		report.Finish(t.message)

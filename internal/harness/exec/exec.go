@@ -9,7 +9,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/proc"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // What a confinement or a shell exits with when it cannot start a command.
@@ -36,14 +36,14 @@ func (e adapter) Deliver(ctx context.Context, job harness.Job) harness.Report {
 		job.Started("")
 	}
 	err := harness.ExecuteWithPrompt(ctx, e.Command, job)
-	report := harness.Aftermath(job.Files, wake.Finished)
+	report := harness.Aftermath(job.Files, model.Finished)
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
-	case err == nil || report.Outcome == wake.Limited:
+	case err == nil || report.Outcome == model.Limited:
 	case !exited:
 		report = harness.Fault("its command did not start: %v", err)
 	default:
-		report.Outcome, report.Detail = wake.TurnFailed, "its command ended with "+exit.String()
+		report.Outcome, report.Detail = model.TurnFailed, "its command ended with "+exit.String()
 		report.Setup = exit.ExitCode() == exitNotExecutable || exit.ExitCode() == exitNotFound ||
 			exit.ExitCode() == exitNotConfined && job.Confined()
 	}

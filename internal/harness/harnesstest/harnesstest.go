@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // LimitedMessage is an answer that ends in an envelope, as a JSON string.
@@ -30,7 +30,7 @@ func FuzzStream(f *testing.F, read func(t *testing.T, job harness.Job, output []
 	f.Fuzz(func(t *testing.T, output []byte, resumed bool) {
 		job := harness.Job{Dir: dir, Env: []string{"CODEX_HOME=" + dir}, Started: func(harness.SessionID) {}}
 		if resumed {
-			job.Resume = harness.Session{ID: "s", Total: wake.Spend{Input: 4, Output: 1, Cost: 0.25}}
+			job.Resume = harness.Session{ID: "s", Total: model.Spend{Input: 4, Output: 1, Cost: 0.25}}
 		}
 		plain := read(t, job, output).Plausible()
 		noisy := read(t, job, bytes.ReplaceAll(output, []byte("\n"), []byte("\r\nwarning: {\"a\": 1}\n"))).Plausible()
@@ -51,9 +51,9 @@ func WantSound(t *testing.T, report harness.Report) {
 	spend := report.Spend
 	for rule, holds := range map[string]bool{
 		"the journal can hold it":           unstorable == nil,
-		"its outcome is a turn's":           slices.Contains([]wake.Outcome{"", wake.Finished, wake.Limited, wake.TurnFailed}, report.Outcome),
-		"a limit comes with its hold":       report.Outcome != wake.Limited || report.Envelope != nil && !report.Envelope.Ready,
-		"a failure has a reason":            report.Outcome != wake.TurnFailed || report.Detail != "",
+		"its outcome is a turn's":           slices.Contains([]model.Outcome{"", model.Finished, model.Limited, model.TurnFailed}, report.Outcome),
+		"a limit comes with its hold":       report.Outcome != model.Limited || report.Envelope != nil && !report.Envelope.Ready,
+		"a failure has a reason":            report.Outcome != model.TurnFailed || report.Detail != "",
 		"it refunds nothing":                min(spend.Input, spend.Output, spend.Context, spend.Window) >= 0 && spend.Cost >= 0,
 		"its session can be an argument":    !strings.HasPrefix(string(report.Session.ID), "-") && !strings.Contains(string(report.Session.ID), "\x00"),
 		"its denials are a line of a table": utf8.ValidString(report.Denied) && !strings.Contains(report.Denied, "\n") && len(report.Denied) <= 1024,

@@ -10,7 +10,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const lookEvery = 250 * time.Millisecond
@@ -33,7 +33,7 @@ func (a Adapter) Deliver(ctx context.Context, job harness.Job) harness.Report {
 		return harness.Fault("its session's state cannot be written: %v", err)
 	}
 	if open.Session == "" {
-		return harness.Report{Outcome: wake.NoSend, Detail: "its session is closed or busy", Stopped: true}
+		return harness.Report{Outcome: model.NoSend, Detail: "its session is closed or busy", Stopped: true}
 	}
 	defer a.forget(open.Session)
 	if err := a.send(ctx, open, job); err != nil {
@@ -73,11 +73,11 @@ func (a Adapter) follow(ctx context.Context, open state, job harness.Job) harnes
 		case s.Wake == nil || s.Session != open.Session:
 			return closedReport()
 		case !s.Wake.Started && s.Turn != nil:
-			return harness.Report{Outcome: wake.NoSend, Detail: "a person prompted its session first", Stopped: true}
+			return harness.Report{Outcome: model.NoSend, Detail: "a person prompted its session first", Stopped: true}
 		}
 		select {
 		case <-ctx.Done():
-			return harness.Report{Outcome: wake.TurnFailed, Detail: "its session's turn did not end"}
+			return harness.Report{Outcome: model.TurnFailed, Detail: "its session's turn did not end"}
 		case <-time.After(lookEvery):
 		}
 	}

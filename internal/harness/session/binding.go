@@ -14,7 +14,7 @@ import (
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/claude"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // A hook gives up sooner than a person would notice.
@@ -36,7 +36,7 @@ type state struct {
 	Turn       *turn             `json:"turn,omitempty"`
 	Paused     bool              `json:"paused,omitempty"`
 	Wake       *pendingWake      `json:"wake,omitempty"`
-	Unsent     []wake.TurnEdge   `json:"unsent,omitempty"` // of the turns that a person prompted
+	Unsent     []model.TurnEdge  `json:"unsent,omitempty"` // of the turns that a person prompted
 }
 
 type turn struct {
@@ -47,7 +47,7 @@ type turn struct {
 
 // pendingWake is the pulse that a bridge is waiting on.
 type pendingWake struct {
-	Pulse   wake.PulseID    `json:"pulse"`
+	Pulse   model.PulseID   `json:"pulse"`
 	Brief   string          `json:"brief"` // its path
 	Started bool            `json:"started,omitempty"`
 	Report  *harness.Report `json:"report,omitempty"`
@@ -77,7 +77,7 @@ func (b Binding) edit(change func(*state)) error {
 	})
 }
 
-func (s *state) checkIn(edge wake.TurnEdge) {
+func (s *state) checkIn(edge model.TurnEdge) {
 	s.Unsent = append(s.Unsent[max(0, len(s.Unsent)-1):], edge) // older ones no longer matter
 }
 
@@ -86,7 +86,7 @@ func (s *state) endTurn(report harness.Report) {
 		s.Wake.Report = &report
 	}
 	if s.Turn != nil && s.Turn.Prompted {
-		s.checkIn(wake.TurnEnd)
+		s.checkIn(model.TurnEnd)
 	}
 	s.Turn = nil
 }
@@ -97,5 +97,5 @@ func (s *state) close() {
 }
 
 func closedReport() harness.Report {
-	return harness.Report{Outcome: wake.TurnFailed, Detail: "its session was closed", Stopped: true}
+	return harness.Report{Outcome: model.TurnFailed, Detail: "its session was closed", Stopped: true}
 }

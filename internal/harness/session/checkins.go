@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/gofrs/flock"
 )
 
@@ -14,7 +15,7 @@ func (b Binding) HasUnsent() bool { return len(b.read().Unsent) > 0 }
 
 // Send hands on the check-ins that wait, in their order. If another process is
 // doing so, it leaves them to that one. What fails waits for the next call.
-func (b Binding) Send(agent wake.Name, send func(...wake.Command) error) error {
+func (b Binding) Send(agent model.Name, send func(...wake.Command) error) error {
 	lock := flock.New(filepath.Join(b.Dir, "send.lock"))
 	for b.HasUnsent() {
 		if locked, err := lock.TryLock(); !locked {
@@ -27,7 +28,7 @@ func (b Binding) Send(agent wake.Name, send func(...wake.Command) error) error {
 	return nil
 }
 
-func (b Binding) sendOnce(agent wake.Name, send func(...wake.Command) error) error {
+func (b Binding) sendOnce(agent model.Name, send func(...wake.Command) error) error {
 	edges := b.read().Unsent
 	if len(edges) == 0 {
 		return nil

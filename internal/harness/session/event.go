@@ -10,7 +10,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/claude"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // A pasted prompt can be long, but only its start is looked at.
@@ -72,9 +72,9 @@ func wakeLine(job harness.Job) string {
 
 var wakeStart = regexp.MustCompile(`^gh-wake pulse (\S+): \S+ has work on `)
 
-func (e Event) pulse() wake.PulseID {
+func (e Event) pulse() model.PulseID {
 	if match := wakeStart.FindStringSubmatch(e.Prompt); match != nil {
-		return wake.PulseID(match[1])
+		return model.PulseID(match[1])
 	}
 	return ""
 }

@@ -7,7 +7,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // Holds reports whether the event comes from the bound session.
@@ -59,7 +59,7 @@ func (s *state) begin(event Event) (answer Answer) {
 	pulse := event.pulse()
 	switch {
 	case pulse == "":
-		s.checkIn(wake.TurnStart)
+		s.checkIn(model.TurnStart)
 	case s.Wake == nil || s.Wake.Pulse != pulse || s.Wake.Started:
 		return event.Unbound()
 	default:

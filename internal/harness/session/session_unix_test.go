@@ -20,6 +20,7 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/session"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 // terminal stands in for an open Claude Code.
@@ -105,13 +106,13 @@ func TestAWakeCountsOnlyOnceItsTurnStarts(t *testing.T) {
 		name     string
 		react    func(term *terminal, prompt string)
 		limits   harness.Limits
-		outcome  wake.Outcome
+		outcome  model.Outcome
 		started  bool
 		setup    bool
 		presence session.Presence
 		checkins string
 	}{
-		{name: "it runs", outcome: wake.Finished, started: true, presence: session.Idle, react: func(term *terminal, prompt string) {
+		{name: "it runs", outcome: model.Finished, started: true, presence: session.Idle, react: func(term *terminal, prompt string) {
 			if answer, _ := term.hook("UserPromptSubmit", prompt); !strings.HasPrefix(answer.Addition.Context, "gh-wake asks") || strings.Contains(prompt, "\n") {
 				term.t.Errorf("%q got the answer %+v", prompt, answer)
 			}
@@ -119,11 +120,11 @@ func TestAWakeCountsOnlyOnceItsTurnStarts(t *testing.T) {
 				term.t.Errorf("the end of a turn got the answer %+v", answer)
 			}
 		}},
-		{name: "it is accepted and ignored", limits: harness.Limits{Start: 300 * time.Millisecond}, outcome: wake.TurnFailed, setup: true, presence: session.Closed, react: func(*terminal, string) {}},
-		{name: "a person is quicker", outcome: wake.NoSend, presence: session.Busy, checkins: "start ", react: func(term *terminal, _ string) {
+		{name: "it is accepted and ignored", limits: harness.Limits{Start: 300 * time.Millisecond}, outcome: model.TurnFailed, setup: true, presence: session.Closed, react: func(*terminal, string) {}},
+		{name: "a person is quicker", outcome: model.NoSend, presence: session.Busy, checkins: "start ", react: func(term *terminal, _ string) {
 			term.hook("UserPromptSubmit", "what does gh-wake pulse p1: ada has work on mean?")
 		}},
-		{name: "the terminal is killed", outcome: wake.TurnFailed, started: true, presence: session.Closed, react: func(term *terminal, prompt string) {
+		{name: "the terminal is killed", outcome: model.TurnFailed, started: true, presence: session.Closed, react: func(term *terminal, prompt string) {
 			term.hook("UserPromptSubmit", prompt)
 			_ = term.inbox.Close()
 		}},
@@ -136,7 +137,7 @@ func TestAWakeCountsOnlyOnceItsTurnStarts(t *testing.T) {
 			if got.Outcome != test.outcome || started != test.started || got.Setup != test.setup || presence != test.presence || checkins != test.checkins {
 				t.Errorf("got %+v, started %t, %s, check-ins %q", got, started, presence, checkins)
 			}
-			if got.Outcome != wake.Finished && !got.Setup && !got.Stopped {
+			if got.Outcome != model.Finished && !got.Setup && !got.Stopped {
 				t.Error("the item is blamed")
 			}
 			if answer, _ := term.hook("UserPromptSubmit", sent); answer.Decision != "block" {

@@ -20,7 +20,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 )
 
 const (
@@ -48,12 +48,12 @@ func newWebhook(sub config.Subscription) (harness.Adapter, error) {
 }
 
 type webhookBody struct {
-	Pulse  wake.PulseID `json:"pulse"`
-	Agent  wake.Name    `json:"agent"`
-	Item   wake.Ref     `json:"item"`
-	Kind   wake.Kind    `json:"kind"`
-	SentAt time.Time    `json:"sentAt"` // signed, so that a receiver can refuse a replay
-	Prompt string       `json:"prompt"`
+	Pulse  model.PulseID `json:"pulse"`
+	Agent  model.Name    `json:"agent"`
+	Item   model.Ref     `json:"item"`
+	Kind   model.Kind    `json:"kind"`
+	SentAt time.Time     `json:"sentAt"` // signed, so that a receiver can refuse a replay
+	Prompt string        `json:"prompt"`
 }
 
 func (w webhook) request(ctx context.Context, job harness.Job) (*http.Request, error) {
@@ -103,8 +103,8 @@ func (w webhook) Deliver(ctx context.Context, job harness.Job) (report harness.R
 		if report.Finish(string(answer)); report.Envelope == nil || report.Envelope.Ready {
 			return harness.AwaitCheckins(ctx, job)
 		}
-		if report.Outcome == wake.Finished {
-			report.Outcome, report.Detail = wake.NoSend, "its webhook said that it is not ready"
+		if report.Outcome == model.Finished {
+			report.Outcome, report.Detail = model.NoSend, "its webhook said that it is not ready"
 		}
 	}
 	return report

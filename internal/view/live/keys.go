@@ -6,6 +6,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 const holdSpan = time.Hour
@@ -15,33 +17,33 @@ type binding struct {
 	keys []string
 	hint string // for the last line; empty to leave it out
 	help string
-	run  func(*model) tea.Cmd
+	run  func(*screen) tea.Cmd
 }
 
 func keyMap() []binding {
 	return []binding{
-		{[]string{"?"}, "help", "show or hide this help", func(m *model) tea.Cmd { m.helping = !m.helping; return nil }},
-		{[]string{"q", "ctrl+c"}, "quit", "quit", (*model).quit},
-		{[]string{"j", "down"}, "down", "go to the next row", func(m *model) tea.Cmd { return m.move(1) }},
-		{[]string{"k", "up"}, "up", "go to the previous row", func(m *model) tea.Cmd { return m.move(-1) }},
-		{[]string{"tab"}, "", "go to the next section", (*model).nextSection},
-		{[]string{"h"}, "hold", "hold the row's agent for " + wake.Brief(holdSpan), onAgent(func(agent, as wake.Name) wake.Command {
+		{[]string{"?"}, "help", "show or hide this help", func(m *screen) tea.Cmd { m.helping = !m.helping; return nil }},
+		{[]string{"q", "ctrl+c"}, "quit", "quit", (*screen).quit},
+		{[]string{"j", "down"}, "down", "go to the next row", func(m *screen) tea.Cmd { return m.move(1) }},
+		{[]string{"k", "up"}, "up", "go to the previous row", func(m *screen) tea.Cmd { return m.move(-1) }},
+		{[]string{"tab"}, "", "go to the next section", (*screen).nextSection},
+		{[]string{"h"}, "hold", "hold the row's agent for " + times.Short(holdSpan), onAgent(func(agent, as model.Name) wake.Command {
 			return wake.SetHold{Agent: agent, For: holdSpan, As: as}
 		})},
-		{[]string{"r"}, "resume", "resume the row's agent", onAgent(func(agent, as wake.Name) wake.Command {
+		{[]string{"r"}, "resume", "resume the row's agent", onAgent(func(agent, as model.Name) wake.Command {
 			return wake.Resume{Agent: agent, As: as}
 		})},
-		{[]string{"p"}, "pulse", "wake the row's agent now", onAgent(func(agent, as wake.Name) wake.Command {
+		{[]string{"p"}, "pulse", "wake the row's agent now", onAgent(func(agent, as model.Name) wake.Command {
 			return wake.Nudge{Agent: agent, As: as}
 		})},
-		{[]string{"H"}, "", "hold every agent until resumed", func(m *model) tea.Cmd { return m.steer(wake.SetHold{As: m.As}) }},
-		{[]string{"R"}, "", "resume every agent", func(m *model) tea.Cmd { return m.steer(wake.Resume{As: m.As}) }},
-		{[]string{"o", "enter"}, "open", "open the row's item in the browser", (*model).open},
-		{[]string{"g", "ctrl+r"}, "refresh", "read everything from GitHub again", (*model).refresh},
+		{[]string{"H"}, "", "hold every agent until resumed", func(m *screen) tea.Cmd { return m.steer(wake.SetHold{As: m.As}) }},
+		{[]string{"R"}, "", "resume every agent", func(m *screen) tea.Cmd { return m.steer(wake.Resume{As: m.As}) }},
+		{[]string{"o", "enter"}, "open", "open the row's item in the browser", (*screen).open},
+		{[]string{"g", "ctrl+r"}, "refresh", "read everything from GitHub again", (*screen).refresh},
 	}
 }
 
-func (m *model) press(key string) tea.Cmd {
+func (m *screen) press(key string) tea.Cmd {
 	// The help hides the cursor, so no key may act on its row.
 	if m.helping && key != "ctrl+c" {
 		key = "?"
@@ -54,7 +56,7 @@ func (m *model) press(key string) tea.Cmd {
 	return nil
 }
 
-func (m *model) quit() tea.Cmd {
+func (m *screen) quit() tea.Cmd {
 	if !m.steering || m.leaving {
 		return tea.Quit
 	}
@@ -63,12 +65,12 @@ func (m *model) quit() tea.Cmd {
 	return nil
 }
 
-func (m *model) move(step int) tea.Cmd {
+func (m *screen) move(step int) tea.Cmd {
 	m.cursor = max(0, min(m.cursor+step, len(m.rows)-1))
 	return nil
 }
 
-func (m *model) nextSection() tea.Cmd {
+func (m *screen) nextSection() tea.Cmd {
 	next := 0
 	for _, s := range m.sections {
 		if next <= m.cursor {
@@ -79,8 +81,8 @@ func (m *model) nextSection() tea.Cmd {
 	return nil
 }
 
-func onAgent(command func(agent, as wake.Name) wake.Command) func(*model) tea.Cmd {
-	return func(m *model) tea.Cmd {
+func onAgent(command func(agent, as model.Name) wake.Command) func(*screen) tea.Cmd {
+	return func(m *screen) tea.Cmd {
 		agent := m.selected().agent
 		if agent == "" {
 			m.tell("This row names no agent; move to one that does, or press ? for the keys", true)
@@ -90,7 +92,7 @@ func onAgent(command func(agent, as wake.Name) wake.Command) func(*model) tea.Cm
 	}
 }
 
-func (m *model) steer(command wake.Command) tea.Cmd {
+func (m *screen) steer(command wake.Command) tea.Cmd {
 	// Commands run side by side, so a resume could overtake the hold before it.
 	if m.steering {
 		m.tell("The last command is still under way; press the key again when it is done", true)
@@ -104,7 +106,7 @@ func (m *model) steer(command wake.Command) tea.Cmd {
 	}
 }
 
-func (m *model) open() tea.Cmd {
+func (m *screen) open() tea.Cmd {
 	item := m.selected().item
 	if item.IsZero() {
 		m.tell("This row names no issue or pull request; move to one that does", true)
@@ -114,7 +116,7 @@ func (m *model) open() tea.Cmd {
 	return func() tea.Msg { return opened{m.Source.Open(item)} }
 }
 
-func (m *model) refresh() tea.Cmd {
+func (m *screen) refresh() tea.Cmd {
 	if m.polls > 1 { // a key that is held down must not queue up reads
 		return nil
 	}

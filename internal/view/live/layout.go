@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -16,13 +17,13 @@ const (
 	detailHeight, airyHeight = 20, 32
 )
 
-func (m *model) View() tea.View {
+func (m *screen) View() tea.View {
 	v := tea.NewView(m.render())
 	v.AltScreen = true
 	return v
 }
 
-func (m *model) render() string {
+func (m *screen) render() string {
 	top, bottom := m.header(), m.footer()
 	room := max(0, m.height-len(top)-len(bottom))
 	var body []string
@@ -40,10 +41,10 @@ func (m *model) render() string {
 	return strings.Join(lines, "\n")
 }
 
-func (m *model) header() []string {
+func (m *screen) header() []string {
 	now, status := m.Source.Now(), m.paint("reading GitHub…", quiet)
 	if m.frame != nil {
-		age := "as of " + wake.Brief(max(0, now.Sub(m.frame.Status.Now))) + " ago"
+		age := "as of " + times.Short(max(0, now.Sub(m.frame.Status.Now))) + " ago"
 		status = m.paint("live, "+age, quiet)
 		if m.failure != nil || now.Sub(m.checkedAt) > staleAfter {
 			status = m.paint("STALE, "+age, bad)
@@ -59,7 +60,7 @@ func (m *model) header() []string {
 	return lines
 }
 
-func (m *model) footer() (lines []string) {
+func (m *screen) footer() (lines []string) {
 	if m.height >= detailHeight && !m.helping && len(m.rows) > 0 {
 		lines = append([]string{m.paint(strings.Repeat("─", m.width), quiet)}, m.details()...)
 	}
@@ -81,7 +82,7 @@ func (m *model) footer() (lines []string) {
 	return append(lines, strings.Join(hints, "  "))
 }
 
-func (m *model) details() (lines []string) {
+func (m *screen) details() (lines []string) {
 	details := m.selected().details
 	for i, detail := range details {
 		lines = append(lines, m.wrap(detail, normal, max(1, detailLines-len(lines)-len(details[i+1:])))...)
@@ -89,7 +90,7 @@ func (m *model) details() (lines []string) {
 	return append(lines, make([]string, detailLines)...)[:detailLines]
 }
 
-func (m *model) help() []string {
+func (m *screen) help() []string {
 	lines := []string{m.paint("KEYS", strong) + "  " + m.paint("any key goes back", quiet)}
 	for _, b := range keyMap() {
 		lines = append(lines, "  "+padded(strings.Join(b.keys, ", "), 12)+b.help)
@@ -97,7 +98,7 @@ func (m *model) help() []string {
 	return lines
 }
 
-func (m *model) body(room int) (lines []string) {
+func (m *screen) body(room int) (lines []string) {
 	gap := 0
 	if m.height >= airyHeight {
 		gap = 1
@@ -139,7 +140,7 @@ func shareOut(room int, sections []section) []int {
 	return shares
 }
 
-func (m *model) section(s section, first, count, cursor int) []string {
+func (m *screen) section(s section, first, count, cursor int) []string {
 	remark := s.remark
 	if count < len(s.rows) {
 		remark = joined(" · ", fmt.Sprintf("%d–%d of %d", first+1, first+count, len(s.rows)), remark)
@@ -151,7 +152,7 @@ func (m *model) section(s section, first, count, cursor int) []string {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], min(ansi.StringWidth(wake.OneLine(c.text)), m.width/3))
+			widths[i] = max(widths[i], min(ansi.StringWidth(prose.OneLine(c.text)), m.width/3))
 		}
 	}
 	for i := first; i < first+count; i++ {
@@ -160,13 +161,13 @@ func (m *model) section(s section, first, count, cursor int) []string {
 	return lines
 }
 
-func (m *model) row(r row, widths []int, selected bool) string {
+func (m *screen) row(r row, widths []int, selected bool) string {
 	line := "  "
 	if selected {
 		line = m.paint(">", strong) + " "
 	}
 	if !r.since.IsZero() {
-		line += padded(m.paint(wake.Brief(max(0, m.Source.Now().Sub(r.since))), quiet), 6) + " "
+		line += padded(m.paint(times.Short(max(0, m.Source.Now().Sub(r.since))), quiet), 6) + " "
 	}
 	for i, c := range r.cells {
 		if selected && c.tone == normal {

@@ -9,14 +9,16 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
 )
 
 // Frame is everything that the view shows.
 type Frame struct {
-	wake.OverviewReport
-	Recent   []wake.Event // oldest first
-	Drafts   []view.Draft // of this machine, oldest first
-	Problems []string     // failed reads, for which a part may be missing
+	explain.OverviewReport
+	Recent   []model.Event // oldest first
+	Drafts   []view.Draft  // of this machine, oldest first
+	Problems []string      // failed reads, for which a part may be missing
 }
 
 // Source is where frames come from and commands go. Any goroutine may call it.
@@ -25,7 +27,7 @@ type Source interface {
 	Poll(ctx context.Context, afresh bool) (*Frame, error)
 	// Steer runs a command and says what it did.
 	Steer(ctx context.Context, command wake.Command) (string, error)
-	Open(item wake.Ref) error
+	Open(item model.Ref) error
 	// Warning returns what was last warned of, once. It never blocks.
 	Warning() string
 	// Now is GitHub's time. It never blocks.
@@ -35,8 +37,8 @@ type Source interface {
 // Options configure the view.
 type Options struct {
 	Source Source
-	Repo   wake.Repo
-	As     wake.Name // the agent that presses the keys; empty for a person
+	Repo   model.Repo
+	As     model.Name // the agent that presses the keys; empty for a person
 	Color  bool
 }
 

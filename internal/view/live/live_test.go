@@ -12,6 +12,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -27,31 +31,31 @@ type fakeSource struct {
 func (s *fakeSource) Now() time.Time                             { return s.now }
 func (s *fakeSource) Warning() string                            { return "" }
 func (s *fakeSource) Poll(context.Context, bool) (*Frame, error) { return s.frame, s.err }
-func (s *fakeSource) Open(item wake.Ref) error                   { s.did = append(s.did, item); return s.err }
+func (s *fakeSource) Open(item model.Ref) error                  { s.did = append(s.did, item); return s.err }
 
 func (s *fakeSource) Steer(_ context.Context, command wake.Command) (string, error) {
 	s.did = append(s.did, command)
 	return "done", s.err
 }
 
-func item(number int) wake.Ref { return wake.Ref{Repo: "acme/app", Number: number} }
+func item(number int) model.Ref { return model.Ref{Repo: "acme/app", Number: number} }
 
 // frameOf has a row in every section, and text in every place that takes somebody's.
-func frameOf(text string, names ...wake.Name) *Frame {
-	f := &Frame{Recent: []wake.Event{
-		{At: noon, Type: wake.EventPulseSent, Pulse: "p1", Agent: "ada", Item: item(3)},
-		{At: noon, Type: wake.EventPulseEnded, Pulse: "p1", Agent: "ada", Item: item(3), Outcome: "failed", Detail: text},
+func frameOf(text string, names ...model.Name) *Frame {
+	f := &Frame{Recent: []model.Event{
+		{At: noon, Type: model.EventPulseSent, Pulse: "p1", Agent: "ada", Item: item(3)},
+		{At: noon, Type: model.EventPulseEnded, Pulse: "p1", Agent: "ada", Item: item(3), Outcome: "failed", Detail: text},
 	}}
-	f.Status = &wake.StatusReport{Now: noon, Waiting: []wake.Wait{{Kind: wake.WaitParked, Item: item(1), Title: text, Why: text}}}
-	f.Queue = &wake.QueueReport{Release: &wake.Release{Title: text}, Census: &wake.Census{}, Entries: []wake.Entry{{Item: item(2), Kind: wake.KindBacklog, Title: text}}}
+	f.Status = &explain.StatusReport{Now: noon, Waiting: []model.Wait{{Kind: model.WaitParked, Item: item(1), Title: text, Why: text}}}
+	f.Queue = &explain.QueueReport{Release: &model.Release{Title: text}, Census: &backlog.Census{}, Entries: []model.Entry{{Item: item(2), Kind: model.KindBacklog, Title: text}}}
 	for _, name := range names {
-		f.Status.Agents = append(f.Status.Agents, wake.AgentStatus{Agent: wake.Agent{Name: name}, Phase: wake.PhaseWorking, Detail: text})
-		f.Verdicts = append(f.Verdicts, wake.AgentVerdict{Name: name, Reason: text, Signals: wake.Signals{Active: wake.Signal{On: true, Evidence: text}}})
+		f.Status.Agents = append(f.Status.Agents, signals.AgentStatus{Agent: model.Agent{Name: name}, Phase: signals.PhaseWorking, Detail: text})
+		f.Verdicts = append(f.Verdicts, signals.AgentVerdict{Name: name, Reason: text, Signals: signals.Signals{Active: signals.Signal{On: true, Evidence: text}}})
 	}
 	return f
 }
 
-func start(t *testing.T, frame *Frame) (*model, *fakeSource) {
+func start(t *testing.T, frame *Frame) (*screen, *fakeSource) {
 	source := &fakeSource{now: noon, frame: frame}
 	m := newModel(t.Context(), Options{Source: source, Repo: "acme/app"})
 	m.settle(m.poll(false))
@@ -59,7 +63,7 @@ func start(t *testing.T, frame *Frame) (*model, *fakeSource) {
 }
 
 // settle runs a command and all that follow from it, and returns the last message.
-func (m *model) settle(cmd tea.Cmd) (last tea.Msg) {
+func (m *screen) settle(cmd tea.Cmd) (last tea.Msg) {
 	for cmd != nil {
 		last = cmd()
 		_, cmd = m.Update(last)
@@ -67,13 +71,13 @@ func (m *model) settle(cmd tea.Cmd) (last tea.Msg) {
 	return last
 }
 
-func (m *model) hit(keys string) {
+func (m *screen) hit(keys string) {
 	for key := range strings.FieldsSeq(keys) {
 		m.settle(m.press(key))
 	}
 }
 
-func wantShown(t *testing.T, m *model, texts ...string) {
+func wantShown(t *testing.T, m *screen, texts ...string) {
 	t.Helper()
 	for _, text := range texts {
 		if !strings.Contains(m.render(), text) {
@@ -144,8 +148,8 @@ func TestFailuresKeepTheLastFrame(t *testing.T) {
 
 func TestDraftsShowTheirSourceAndFate(t *testing.T) {
 	frame := frameOf("text", "ada")
-	draft := view.NewDraft(wake.Event{Agent: "ada", Pulse: "p1", Item: item(7), Detail: "too vague"}, "composer", "NO_SEND", "")
-	draft.Source, frame.Recent = wake.KindBacklog, nil
+	draft := view.NewDraft(model.Event{Agent: "ada", Pulse: "p1", Item: item(7), Detail: "too vague"}, "composer", "NO_SEND", "")
+	draft.Source, frame.Recent = model.KindBacklog, nil
 	frame.Drafts = []view.Draft{draft}
 	m, _ := start(t, frame)
 	wantShown(t, m, "DRAFTS ON THIS MACHINE", "by composer, NO_SEND: too vague")
@@ -153,15 +157,15 @@ func TestDraftsShowTheirSourceAndFate(t *testing.T) {
 
 func TestAChainShowsItsProgressAndWhatItWaitsFor(t *testing.T) {
 	frame := frameOf("fine", "ada")
-	wave := wake.Wave{Node: wake.Node{Name: "build", Stage: wake.StageGated, Why: "waits for the release v2"}, Tasks: make([]wake.Task, 4)}
-	wave.Tasks[0].Stage = wake.StageComplete
-	frame.Status.Chains = []wake.Chain{{Node: wake.Node{Name: "ship", Stage: wake.StageRunning}, Waves: []wake.Wave{wave}}}
+	wave := model.Wave{Node: model.Node{Name: "build", Stage: model.StageGated, Why: "waits for the release v2"}, Tasks: make([]model.Task, 4)}
+	wave.Tasks[0].Stage = model.StageComplete
+	frame.Status.Chains = []model.Chain{{Node: model.Node{Name: "ship", Stage: model.StageRunning}, Waves: []model.Wave{wave}}}
 	m, _ := start(t, frame)
 	wantShown(t, m, "CHAINS", "25%", "wave build waits for the release v2")
 }
 
 func TestNothingToShow(t *testing.T) {
-	empty := &Frame{OverviewReport: wake.OverviewReport{Status: &wake.StatusReport{}, Queue: &wake.QueueReport{}}}
+	empty := &Frame{OverviewReport: explain.OverviewReport{Status: &explain.StatusReport{}, Queue: &explain.QueueReport{}}}
 	for want, frame := range map[string]*Frame{"reading GitHub": nil, "run gh wake join": empty} {
 		m, _ := start(t, frame)
 		m.hit("j tab k h o")
@@ -170,9 +174,9 @@ func TestNothingToShow(t *testing.T) {
 }
 
 func TestAnySizeShowsTheCursor(t *testing.T) {
-	var names []wake.Name
+	var names []model.Name
 	for i := range 40 {
-		names = append(names, wake.Name(fmt.Sprint("agent-", i)))
+		names = append(names, model.Name(fmt.Sprint("agent-", i)))
 	}
 	for _, size := range [][2]int{{0, 0}, {1, 1}, {10, 3}, {30, 8}, {80, 20}, {80, 24}, {160, 50}} {
 		m, _ := start(t, frameOf(strings.Repeat("長い text ", 30), names...))

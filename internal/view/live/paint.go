@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -41,16 +41,16 @@ var toneOf = map[string]tone{
 }
 
 // paint is the one way onto the screen, so nobody's text can steer the terminal.
-func (m *model) paint(text string, t tone) string {
-	if text = wake.OneLine(text); !m.Color || t == normal || text == "" {
+func (m *screen) paint(text string, t tone) string {
+	if text = prose.OneLine(text); !m.Color || t == normal || text == "" {
 		return text
 	}
 	return styles[t].Render(text)
 }
 
 // wrap paints text on as many lines as it needs, up to a limit.
-func (m *model) wrap(text string, t tone, limit int) (lines []string) {
-	for line := range strings.Lines(ansi.Wrap(wake.OneLine(text), max(m.width, 1), "")) {
+func (m *screen) wrap(text string, t tone, limit int) (lines []string) {
+	for line := range strings.Lines(ansi.Wrap(prose.OneLine(text), max(m.width, 1), "")) {
 		lines = append(lines, m.paint(line, t))
 	}
 	if len(lines) > limit {

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 )
 
 const draftExcerpt = 300
@@ -19,8 +20,8 @@ type section struct {
 
 type row struct {
 	id      string // the same from frame to frame
-	agent   wake.Name
-	item    wake.Ref
+	agent   model.Name
+	item    model.Ref
 	since   time.Time // shown as an age before the cells, unless zero
 	cells   []cell
 	details []string // shown while the row is selected
@@ -60,7 +61,7 @@ func waiting(f *Frame) section {
 	return s
 }
 
-func agentRowID(name wake.Name) string { return "agent " + string(name) }
+func agentRowID(name model.Name) string { return "agent " + string(name) }
 
 func agents(f *Frame) section {
 	s := section{title: "AGENTS"}
@@ -91,7 +92,7 @@ func agents(f *Frame) section {
 	return s
 }
 
-func (r *row) addSignal(signal wake.NamedSignal) {
+func (r *row) addSignal(signal signals.NamedSignal) {
 	mark := cell{"✗" + signal.Name, quiet}
 	if signal.On {
 		mark = cell{"✓" + signal.Name, good}
@@ -102,7 +103,7 @@ func (r *row) addSignal(signal wake.NamedSignal) {
 func running(f *Frame) section {
 	s := section{title: "RUNNING TURNS"}
 	for _, agent := range f.Status.Agents {
-		if agent.Phase != wake.PhaseWorking {
+		if agent.Phase != signals.PhaseWorking {
 			continue
 		}
 		r := row{id: "turn " + string(agent.Name), agent: agent.Name, details: []string{fmt.Sprintf("%s: %s", agent.Name, agent.Detail)}}
@@ -133,7 +134,7 @@ func chains(f *Frame) section {
 // queues lists what is some agent's own, then what anyone may take.
 func queues(f *Frame) section {
 	s := section{title: "QUEUES", remark: joined("; ", f.Queue.Remark, f.Queue.Census.Describe(f.Queue.Release))}
-	add := func(agent wake.Name, entry wake.Entry) {
+	add := func(agent model.Name, entry model.Entry) {
 		s.rows = append(s.rows, row{
 			id: fmt.Sprint("entry ", agent, " ", entry), agent: agent, item: entry.Item,
 			cells:   []cell{plain(cmp.Or(agent, "anyone")), plain(entry.Kind), plain(entry.Item.String()), plain(joined(": ", entry.Title, entry.Why))},
@@ -142,7 +143,7 @@ func queues(f *Frame) section {
 	}
 	for _, verdict := range f.Verdicts {
 		for _, entry := range verdict.Queue {
-			if entry.Kind != wake.KindBacklog && !slices.ContainsFunc(f.Queue.Entries, func(free wake.Entry) bool { return free.Item == entry.Item }) {
+			if entry.Kind != model.KindBacklog && !slices.ContainsFunc(f.Queue.Entries, func(free model.Entry) bool { return free.Item == entry.Item }) {
 				add(verdict.Name, entry)
 			}
 		}
@@ -156,7 +157,7 @@ func queues(f *Frame) section {
 func drafts(f *Frame) section {
 	s := section{title: "DRAFTS ON THIS MACHINE"}
 	for _, draft := range slices.Backward(f.Drafts) {
-		r := row{id: "draft " + string(*draft.Pulse), agent: *draft.Agent, item: *cmp.Or(draft.Item, &wake.Ref{}), since: draft.At}
+		r := row{id: "draft " + string(*draft.Pulse), agent: *draft.Agent, item: *cmp.Or(draft.Item, &model.Ref{}), since: draft.At}
 		r.cells = []cell{plain(r.agent), plain(draft.Source), plain(r.item.String()), plain(draft.Story())}
 		_, message, _ := strings.Cut(draft.Prompt, "\n\n") // the first paragraph is always the same
 		r.details = []string{draft.Story(), message[:min(len(message), draftExcerpt)], "Run: gh wake log --drafts --agent " + string(r.agent)}
@@ -167,7 +168,7 @@ func drafts(f *Frame) section {
 
 // pulses lists each pulse by its latest event, newest first.
 func pulses(f *Frame) section {
-	s, listed := section{title: "RECENT PULSES"}, map[wake.PulseID]bool{"": true}
+	s, listed := section{title: "RECENT PULSES"}, map[model.PulseID]bool{"": true}
 	for _, event := range slices.Backward(f.Recent) {
 		if listed[event.Pulse] {
 			continue

@@ -7,7 +7,8 @@ import (
 	"io"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 )
 
 //go:embed page.html
@@ -17,9 +18,9 @@ var page string
 func (r Report) HTML(out io.Writer) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"period": r.period, "figures": r.figures, "clock": r.clock, "ticks": r.ticks, "url": r.ItemURL,
-		"text": wake.OneLine, "spent": spent, "state": stateOf,
+		"text": prose.OneLine, "spent": spent, "state": stateOf,
 		"states": func() []state { return states },
-		"took":   func(from, to time.Time) string { return wake.Brief(to.Sub(from)) },
+		"took":   func(from, to time.Time) string { return times.Short(to.Sub(from)) },
 		"percent": func(from, to time.Time) string {
 			return fmt.Sprintf("%.3f", 100*to.Sub(from).Seconds()/r.length().Seconds())
 		},

@@ -4,7 +4,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/view"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/night"
 )
 
 // JSON is the documented shape of a report. What is unknown is null, and an empty list is [].
@@ -15,7 +16,7 @@ type JSON struct {
 	From       string         `json:"from"`
 	Problems   []string       `json:"problems"`
 	Deliveries []deliveryJSON `json:"pullRequests"`
-	Repo       wake.Repo      `json:"repo"`
+	Repo       model.Repo     `json:"repo"`
 	To         string         `json:"to"`
 	Turns      int            `json:"turns"`
 	Unanswered int            `json:"unansweredPulses"`
@@ -25,40 +26,40 @@ type JSON struct {
 }
 
 type agentJSON struct {
-	Name       wake.Name            `json:"name"`
-	Deliveries int                  `json:"pullRequests"`
-	Seconds    map[wake.Doing]int64 `json:"seconds"`
-	Timeline   []stretchJSON        `json:"timeline"`
-	Turns      int                  `json:"turns"`
-	Wasted     int                  `json:"wastedTurns"`
+	Name       model.Name            `json:"name"`
+	Deliveries int                   `json:"pullRequests"`
+	Seconds    map[night.Doing]int64 `json:"seconds"`
+	Timeline   []stretchJSON         `json:"timeline"`
+	Turns      int                   `json:"turns"`
+	Wasted     int                   `json:"wastedTurns"`
 }
 
 type stretchJSON struct {
-	From  string     `json:"from"`
-	State wake.Doing `json:"state"`
-	To    string     `json:"to"`
+	From  string      `json:"from"`
+	State night.Doing `json:"state"`
+	To    string      `json:"to"`
 }
 
 type costJSON struct {
-	Turns int          `json:"turns"`
-	USD   wake.Dollars `json:"usd"`
+	Turns int           `json:"turns"`
+	USD   model.Dollars `json:"usd"`
 }
 
 type deliveryJSON struct {
-	Agent wake.Name `json:"agent"`
-	At    string    `json:"at"`
-	Issue wake.Ref  `json:"issue"`
-	Item  wake.Ref  `json:"item"`
+	Agent model.Name `json:"agent"`
+	At    string     `json:"at"`
+	Issue model.Ref  `json:"issue"`
+	Item  model.Ref  `json:"item"`
 }
 
 type turnJSON struct {
-	Agent   wake.Name    `json:"agent"`
-	From    string       `json:"from"`
-	Item    wake.Ref     `json:"item"`
-	Kind    wake.Kind    `json:"kind"`
-	Outcome wake.Outcome `json:"outcome"`
-	To      string       `json:"to"`
-	Why     string       `json:"why"`
+	Agent   model.Name    `json:"agent"`
+	From    string        `json:"from"`
+	Item    model.Ref     `json:"item"`
+	Kind    model.Kind    `json:"kind"`
+	Outcome model.Outcome `json:"outcome"`
+	To      string        `json:"to"`
+	Why     string        `json:"why"`
 }
 
 type delaysJSON struct {
@@ -93,8 +94,8 @@ func (r Report) JSON() JSON {
 	return shape
 }
 
-func newAgentJSON(agent wake.AgentNight) agentJSON {
-	shape := agentJSON{Name: agent.Name, Deliveries: agent.Deliveries, Turns: agent.Turns, Wasted: agent.Wasted, Seconds: map[wake.Doing]int64{}, Timeline: []stretchJSON{}}
+func newAgentJSON(agent night.Agent) agentJSON {
+	shape := agentJSON{Name: agent.Name, Deliveries: agent.Deliveries, Turns: agent.Turns, Wasted: agent.Wasted, Seconds: map[night.Doing]int64{}, Timeline: []stretchJSON{}}
 	for _, s := range states {
 		shape.Seconds[s.Doing] = seconds(agent.Spent(s.Doing))
 	}

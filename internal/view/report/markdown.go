@@ -7,7 +7,10 @@ import (
 	"time"
 
 	"example.com/gh-wake/handoff"
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/night"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 )
 
 const barCells = 60
@@ -47,7 +50,7 @@ func (m *markdown) header(cells ...string) {
 
 func literal[T ~string](text T) string { return handoff.Literal(string(text)) }
 
-func (m *markdown) link(item wake.Ref) string { return fmt.Sprintf("[%s](%s)", item, m.ItemURL(item)) }
+func (m *markdown) link(item model.Ref) string { return fmt.Sprintf("[%s](%s)", item, m.ItemURL(item)) }
 
 func (m *markdown) waiting() {
 	m.line("\n## Waiting for a person\n")
@@ -59,7 +62,7 @@ func (m *markdown) waiting() {
 		if wait.Title != "" {
 			subject += " " + literal(wait.Title)
 		}
-		m.line("- **%s** %s: %s. Run `%s`", wait.Kind, subject, literal(wait.Why), wake.OneLine(wait.Cure))
+		m.line("- **%s** %s: %s. Run `%s`", wait.Kind, subject, literal(wait.Why), prose.OneLine(wait.Cure))
 	}
 	for _, problem := range m.Problems {
 		m.line("- **This list may be incomplete:** %s", literal(problem))
@@ -78,7 +81,7 @@ func (m *markdown) agents() {
 	from, to := m.clock(m.Night.From), m.clock(m.Night.To)
 	m.line("```text\n%s%*s", from, barCells-len(from), to)
 	for _, agent := range m.Night.Agents {
-		m.line("%s  %s", m.bar(agent.Timeline), wake.OneLine(string(agent.Name)))
+		m.line("%s  %s", m.bar(agent.Timeline), prose.OneLine(string(agent.Name)))
 	}
 	var legend []string
 	for _, s := range states {
@@ -96,11 +99,11 @@ func (m *markdown) agents() {
 }
 
 // bar gives each cell the state that fills most of it.
-func (m *markdown) bar(timeline []wake.Stretch) string {
+func (m *markdown) bar(timeline []night.Stretch) string {
 	var bar strings.Builder
 	cell := m.length() / barCells
 	for i := range time.Duration(barCells) {
-		shares, top := map[wake.Doing]time.Duration{}, wake.DoingNothing
+		shares, top := map[night.Doing]time.Duration{}, night.DoingNothing
 		for _, s := range timeline {
 			shares[s.Doing] += max(0, min(s.To.Sub(m.Night.From), (i+1)*cell)-max(s.From.Sub(m.Night.From), i*cell))
 			if shares[s.Doing] > shares[top] {
@@ -130,6 +133,6 @@ func (m *markdown) wasted() {
 	m.line("\n## Wasted turns\n")
 	m.header("At", "Agent", "Work", "Took", "Why")
 	for _, turn := range m.Night.Wasted {
-		m.row(m.clock(turn.From), literal(turn.Agent), literal(turn.Entry.Kind)+" "+m.link(turn.Entry.Item), wake.Brief(turn.To.Sub(turn.From)), literal(turn.Why()))
+		m.row(m.clock(turn.From), literal(turn.Agent), literal(turn.Entry.Kind)+" "+m.link(turn.Entry.Item), times.Short(turn.To.Sub(turn.From)), literal(turn.Why()))
 	}
 }

@@ -1,4 +1,4 @@
-// Package report renders a [wake.Night] as Markdown, as one HTML page and as
+// Package report renders a [night.Night] as Markdown, as one HTML page and as
 // JSON. Begin with [Report]. Every figure comes from package wake.
 package report
 
@@ -8,34 +8,37 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/night"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 )
 
 // Report is a night, and what waits for a person after it.
 type Report struct {
-	Repo     wake.Repo
-	Night    wake.Night
-	Waiting  []wake.Wait
-	Chains   []wake.Chain
+	Repo     model.Repo
+	Night    night.Night
+	Waiting  []model.Wait
+	Chains   []model.Chain
 	Problems []string // failed reads, for which Waiting may be incomplete
-	ItemURL  func(wake.Ref) string
+	ItemURL  func(model.Ref) string
 	Zone     *time.Location
 }
 
 type state struct {
-	Doing wake.Doing
+	Doing night.Doing
 	Label string
 	Glyph string
 }
 
 var states = []state{
-	{wake.DoingWork, "working", "█"},
-	{wake.DoingWait, "idle with work waiting", "▒"},
-	{wake.DoingNothing, "idle without work", "·"},
-	{wake.DoingHeld, "held", "x"},
+	{night.DoingWork, "working", "█"},
+	{night.DoingWait, "idle with work waiting", "▒"},
+	{night.DoingNothing, "idle without work", "·"},
+	{night.DoingHeld, "held", "x"},
 }
 
-func stateOf(doing wake.Doing) state {
+func stateOf(doing night.Doing) state {
 	return states[slices.IndexFunc(states, func(s state) bool { return s.Doing == doing })]
 }
 
@@ -45,11 +48,11 @@ func (r Report) figures() []figure {
 	night := r.Night
 	toWake := figure{"From work to wake", "unknown", "no turn began"}
 	if delays := night.ToWake; delays.Count > 0 {
-		toWake.Value, toWake.Note = wake.Brief(delays.Median), "median; the longest was "+wake.Brief(delays.Longest)
+		toWake.Value, toWake.Note = times.Short(delays.Median), "median; the longest was "+times.Short(delays.Longest)
 	}
 	wasted := figure{Label: "Wasted turns", Value: fmt.Sprintf("%d of %d", len(night.Wasted), night.Turns)}
 	if lost := night.WastedTime(); lost > 0 {
-		wasted.Note = wake.Brief(lost) + " in all"
+		wasted.Note = times.Short(lost) + " in all"
 	}
 	cost := figure{"Cost", "unknown", "no harness reported it"}
 	if night.Priced > 0 {
@@ -63,7 +66,7 @@ func (r Report) figures() []figure {
 		cost,
 	}
 	for _, chain := range r.Chains {
-		figures = append(figures, figure{"Chain " + chain.Name, fmt.Sprint(chain.Progress(), "%"), strings.TrimSuffix(string(chain.Stage)+": "+wake.OneLine(chain.Headline()), ": ")})
+		figures = append(figures, figure{"Chain " + chain.Name, fmt.Sprint(chain.Progress(), "%"), strings.TrimSuffix(string(chain.Stage)+": "+prose.OneLine(chain.Headline()), ": ")})
 	}
 	return figures
 }
@@ -72,7 +75,7 @@ func (r Report) length() time.Duration { return r.Night.To.Sub(r.Night.From) }
 
 func (r Report) period() string {
 	const layout = "Mon 2 Jan 15:04"
-	return fmt.Sprintf("%s to %s (%s)", r.Night.From.In(r.Zone).Format(layout), r.Night.To.In(r.Zone).Format(layout+" MST"), wake.Brief(r.length()))
+	return fmt.Sprintf("%s to %s (%s)", r.Night.From.In(r.Zone).Format(layout), r.Night.To.In(r.Zone).Format(layout+" MST"), times.Short(r.length()))
 }
 
 // clock writes a time with as much of its date as the night's length calls for.
@@ -83,9 +86,9 @@ func (r Report) clock(t time.Time) string {
 	return t.In(r.Zone).Format("15:04")
 }
 
-func spent(agent wake.AgentNight, doing wake.Doing) string {
+func spent(agent night.Agent, doing night.Doing) string {
 	if span := agent.Spent(doing); span >= time.Second {
-		return wake.Brief(span)
+		return times.Short(span)
 	}
 	return "–"
 }

@@ -10,7 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/night"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 )
@@ -19,19 +20,19 @@ func hour(h int) time.Time { return time.Date(2026, 3, 1, h, 0, 0, 0, time.UTC) 
 
 // reportOf has text in every place that takes somebody's.
 func reportOf(text string) Report {
-	item := wake.Ref{Repo: "acme/app", Number: 2}
+	item := model.Ref{Repo: "acme/app", Number: 2}
 	return Report{
 		Repo: "acme/app", Zone: time.UTC, Problems: []string{text},
-		ItemURL: func(ref wake.Ref) string { return fmt.Sprint("https://example.com/", ref.Number) },
-		Waiting: []wake.Wait{{Kind: wake.WaitParked, Item: item, Title: text, Why: text, Cure: "gh wake retry 2"}},
-		Chains:  []wake.Chain{{Node: wake.Node{Name: "search", Stage: wake.StageRunning, Why: text}}},
-		Night: wake.Night{
+		ItemURL: func(ref model.Ref) string { return fmt.Sprint("https://example.com/", ref.Number) },
+		Waiting: []model.Wait{{Kind: model.WaitParked, Item: item, Title: text, Why: text, Cure: "gh wake retry 2"}},
+		Chains:  []model.Chain{{Node: model.Node{Name: "search", Stage: model.StageRunning, Why: text}}},
+		Night: night.Night{
 			From: hour(0), To: hour(6), Turns: 2,
-			Wasted: []wake.NightTurn{{Agent: "ada", Entry: wake.Entry{Item: item, Kind: wake.KindFix}, From: hour(1), To: hour(2), Outcome: wake.TurnFailed, Detail: text}},
-			Agents: []wake.AgentNight{{Name: "ada", Turns: 2, Wasted: 1, Timeline: []wake.Stretch{
-				{Doing: wake.DoingWait, From: hour(0), To: hour(1)},
-				{Doing: wake.DoingWork, From: hour(1), To: hour(4)},
-				{Doing: wake.DoingHeld, From: hour(4), To: hour(6)},
+			Wasted: []night.Turn{{Agent: "ada", Entry: model.Entry{Item: item, Kind: model.KindFix}, From: hour(1), To: hour(2), Outcome: model.TurnFailed, Detail: text}},
+			Agents: []night.Agent{{Name: "ada", Turns: 2, Wasted: 1, Timeline: []night.Stretch{
+				{Doing: night.DoingWait, From: hour(0), To: hour(1)},
+				{Doing: night.DoingWork, From: hour(1), To: hour(4)},
+				{Doing: night.DoingHeld, From: hour(4), To: hour(6)},
 			}}},
 		},
 	}

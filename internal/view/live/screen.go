@@ -1,0 +1,150 @@
+package live
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+const (
+	pollEvery  = 5 * time.Second
+	staleAfter = 30 * time.Second
+	noticeLife = 15 * time.Second
+)
+
+type screen struct {
+	Options
+	ctx           context.Context
+	width, height int
+
+	frame    *Frame
+	sections []section
+	rows     []row // of all sections, in order
+	cursor   int
+	helping  bool
+
+	polls     int       // under way
+	checkedAt time.Time // when the last poll that succeeded ended
+	pollAt    time.Time
+	failure   error
+
+	notice   notice
+	steering bool // a command is under way
+	leaving  bool
+}
+
+// notice is the answer to a key, or a warning.
+type notice struct {
+	text string
+	bad  bool
+	at   time.Time
+}
+
+type (
+	beat   struct{}
+	polled struct {
+		frame *Frame
+		err   error
+	}
+	steered struct {
+		said string
+		err  error
+	}
+	opened struct{ err error }
+)
+
+func newModel(ctx context.Context, opts Options) *screen {
+	return &screen{Options: opts, ctx: ctx, width: 80, height: 24}
+}
+
+func (m *screen) Init() tea.Cmd { return tea.Batch(m.poll(false), nextBeat()) }
+
+func nextBeat() tea.Cmd { return tea.Tick(time.Second, func(time.Time) tea.Msg { return beat{} }) }
+
+func (m *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.KeyPressMsg:
+		return m, m.press(msg.String())
+	case beat:
+		return m, tea.Batch(m.beat(), nextBeat())
+	case polled:
+		m.polled(msg)
+	case steered:
+		return m, m.steered(msg)
+	case opened:
+		if msg.err != nil {
+			m.tell(msg.err.Error(), true)
+		}
+		return m, tea.ClearScreen // the browser may have written on it
+	}
+	return m, nil
+}
+
+func (m *screen) beat() tea.Cmd {
+	if warning := m.Source.Warning(); warning != "" {
+		m.tell("warning: "+warning, true)
+	}
+	if m.polls > 0 || m.Source.Now().Sub(m.pollAt).Abs() < pollEvery {
+		return nil
+	}
+	return m.poll(false)
+}
+
+func (m *screen) poll(afresh bool) tea.Cmd {
+	m.polls++
+	return func() tea.Msg {
+		frame, err := m.Source.Poll(m.ctx, afresh)
+		return polled{frame, err}
+	}
+}
+
+func (m *screen) polled(msg polled) {
+	m.polls--
+	m.pollAt, m.failure = m.Source.Now(), msg.err
+	if msg.err == nil {
+		m.checkedAt = m.pollAt
+	}
+	if msg.frame != nil {
+		m.show(msg.frame)
+	}
+}
+
+// show keeps the cursor on its row, or the next key would hit another agent.
+func (m *screen) show(frame *Frame) {
+	was := m.selected()
+	m.frame, m.sections, m.rows = frame, sectionsOf(frame), nil
+	for _, s := range m.sections {
+		m.rows = append(m.rows, s.rows...)
+	}
+	m.cursor = slices.IndexFunc(m.rows, func(r row) bool { return r.id == was.id })
+	if m.cursor < 0 {
+		m.cursor = max(0, slices.IndexFunc(m.rows, func(r row) bool { return r.id == agentRowID(was.agent) }))
+	}
+}
+
+func (m *screen) selected() row {
+	if len(m.rows) == 0 {
+		return row{}
+	}
+	return m.rows[m.cursor]
+}
+
+func (m *screen) steered(msg steered) tea.Cmd {
+	m.steering = false
+	if msg.err != nil {
+		m.leaving = false // it would leave believing that the command took effect
+		m.tell(msg.err.Error(), true)
+		return nil
+	}
+	if m.leaving {
+		return tea.Quit
+	}
+	m.tell(msg.said, false)
+	return m.poll(false)
+}
+
+func (m *screen) tell(text string, bad bool) { m.notice = notice{text, bad, m.Source.Now()} }

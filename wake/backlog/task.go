@@ -1,0 +1,81 @@
+package backlog
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
+)
+
+// Gated says why an issue of a chain may not be started.
+func Gated(w *world.World, item model.Item) world.Obstacle {
+	p, placed := world.PlaceOf(w, item.Ref)
+	switch {
+	case !placed:
+		return beingBuilt(w, item)
+	case p.Task == nil:
+		return world.Because(world.ExcludedChain, "holds the tasks of %s", p)
+	case p.Chain.Stage == model.StagePaused || p.Chain.Ended():
+		return world.Because(world.ExcludedChain, "is a task of the chain %s, which is %s", p.Chain.Name, p.Chain.Stage)
+	case p.Chain.Build != nil:
+		return world.Because(world.ExcludedChain, "is a task of the chain %s, whose issues are still being made", p.Chain.Name)
+	case p.Wave.OpenedAt.IsZero():
+		return world.Because(world.ExcludedChain, "is a task of %s, which %s", model.Place{Chain: p.Chain, Wave: p.Wave, Task: nil}, p.Wave.Why)
+	case p.Task.OpenedAt.IsZero():
+		return world.Because(world.ExcludedChain, "is the task %s, which %s", p, p.Task.Why)
+	case p.Task.Stage.Done():
+		return world.Because(world.ExcludedChain, "is the task %s, which is %s", p, p.Task.Stage)
+	}
+	return world.Obstacle{}
+}
+
+// inChain keeps a chain's issues out of the backlog, as they are offered as tasks.
+func inChain(w *world.World, item model.Item) world.Obstacle {
+	if found := Gated(w, item); found.Kind != "" {
+		return found
+	}
+	if p, is := world.TaskOf(w, item.Ref); is {
+		return cmp.Or(TaskObstacle(w, item), world.Because(world.ExcludedChain, "is the task %s, for %s", p, p.Task.Takers()))
+	}
+	return world.Obstacle{}
+}
+
+func TaskObstacle(w *world.World, item model.Item) world.Obstacle {
+	delivered := Delivered
+	if LeftAsDraft(w, w.State.Work[model.Lock{Item: item.Ref}]) {
+		delivered = NotOpen // the next attempt goes on with the draft
+	}
+	if p, is := world.TaskOf(w, item.Ref); is && p.Task.Attempts > 0 {
+		item.Assignees = assignedSinceReopening(item) // the others are left from the claim that closed it
+	}
+	return FirstObstacle(w, item, NotOpen, Gated, Locked, TakenByPerson, delivered, Labelled, Blocked, world.Untrusted)
+}
+
+func assignedSinceReopening(item model.Item) []model.Login {
+	reopening, reopened := model.ReopenedSince(item, time.Time{})
+	return list.Without(item.Assignees, func(login model.Login) bool {
+		assignment, _ := model.LastAssignment(item, login)
+		return reopened && !assignment.At.After(reopening.At)
+	})
+}
+
+func LeftAsDraft(w *world.World, work model.Work) bool {
+	if _, is := world.TaskOf(w, work.Item); !is || !work.Pull.IsZero() {
+		return false
+	}
+	pull, opened := world.PullOf(w, work)
+	return opened && pull.Draft
+}
+
+// beingBuilt keeps an issue out of the backlog between its making and its receipt.
+func beingBuilt(w *world.World, item model.Item) world.Obstacle {
+	for _, chain := range w.Chains() {
+		if b := chain.Build; b != nil && !chain.Ended() && slices.Contains(b.Logins, item.Author) && !item.CreatedAt.Before(chain.StartedAt.Add(-model.ClockSlack)) && item.CreatedAt.Before(b.Until) {
+			return world.Because(world.ExcludedChain, "may be part of the chain %s, whose issues are being made", chain.Name)
+		}
+	}
+	return world.Obstacle{}
+}

@@ -1,0 +1,65 @@
+package chain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/waits"
+	"example.com/gh-wake/wake/world"
+)
+
+const (
+	buildBatch = 10
+	// One machine at a time makes a chain's issues. Another goes on after this long.
+	BuildLease = 3 * time.Minute
+)
+
+func OrderBuild(l *ledger.Ledger, chain *model.Chain) {
+	build := *chain.Build
+	leased := l.Now.Before(build.Until) && (build.Machine != l.Machine || build.Failures > 0)
+	if l.Machine == "" || leased || build.Failures >= waits.MaxBuildFailures {
+		return
+	}
+	if viewer := l.Snapshot.Home.Viewer; build.Until.Sub(l.Now) < BuildLease/2 || !slices.Contains(build.Logins, viewer) {
+		build.Machine, build.Until, l.Changed = l.Machine, l.Now.Add(BuildLease), true
+		build.Logins = list.With(list.Without(build.Logins, func(login model.Login) bool { return login == viewer }), viewer)
+	}
+	chain.Build = &build
+	order := model.BuildOrder{Chain: chain.Name, Run: chain.Run, Authors: build.Logins, Since: chain.StartedAt.Add(-time.Minute), Until: build.Until.Add(-BuildLease / 4)}
+	for _, p := range chain.Places() {
+		if order.All++; p.Node().Placed {
+			order.Done++
+			continue
+		}
+		if repo := p.Repo(l.Home); !slices.Contains(order.Repos, repo) {
+			order.Repos = append(order.Repos, repo)
+		}
+		if len(order.Issues) < buildBatch {
+			order.Issues = append(order.Issues, blueprint(l.World, p))
+		}
+	}
+	if build.Failures == 0 {
+		chain.Why = fmt.Sprintf("has %d of its %d issues so far", order.Done, order.All)
+	}
+	ledger.DropEffects(l, func(earlier model.BuildOrder) bool { return earlier.Chain == chain.Name })
+	l.Effects = append(l.Effects, order)
+}
+
+func blueprint(w *world.World, p model.Place) model.Blueprint {
+	node, parent := p.Node(), model.Place{Chain: p.Chain}
+	b := model.Blueprint{Key: p.Key(), Adopt: node.Item, Repo: p.Repo(w.Home), Title: cmp.Or(node.Title, node.Name), Mark: fmt.Sprintf("<!-- gh-wake:chain %s %s -->", p.Chain.Run, p)}
+	// With the first mark, a mention in the text wakes nobody before the gate opens.
+	b.Body = model.ReplyMark + "\n" + b.Mark + "\n\n" + node.Body
+	if p.Task != nil {
+		parent.Wave, b.Labels = p.Wave, p.Task.Labels
+	}
+	if p.Wave != nil {
+		b.ParentKey, b.Parent = parent.Key(), parent.Node().Item
+	}
+	return b
+}

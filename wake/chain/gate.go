@@ -1,0 +1,92 @@
+package chain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
+)
+
+// tryGate opens the gate of a wave or task if it can, and else says what it waits for.
+func tryGate(l *ledger.Ledger, p model.Place, places map[string]model.Place) (shut model.StageReason) {
+	node := p.Node()
+	if !node.OpenedAt.IsZero() {
+		return model.StageReason{}
+	}
+	shut = unmet(l.World, node.Gate, places)
+	if (shut.Code == model.CodeClosedInstead) != (node.Code == model.CodeClosedInstead) {
+		l.Changed = true // a person is needed, so this reason is worth a commit
+	}
+	if shut.Text == "" && node.Gate.Approval && !node.Approved {
+		if shut.Text = "waits for a writer's approval"; !node.Asked {
+			node.Asked = true
+			ledger.Announce(l, model.Notice{Kind: model.WaitApproval, Item: node.Item, Why: p.String() + " " + shut.Text})
+		}
+	}
+	if shut.Text == "" {
+		node.OpenedAt, l.Changed = l.Now, true
+		l.Forget()
+	}
+	return shut
+}
+
+// unmet names the first condition that is not known to hold. It looks at GitHub only once the earlier ones do.
+func unmet(w *world.World, gate model.Gate, places map[string]model.Place) model.StageReason {
+	for _, key := range gate.After {
+		switch before, known := places[key]; {
+		case !known:
+			return model.StageReason{Text: "waits for " + key + ", which is not in the chain"}
+		case before.Node().Stage.Failed() && !gate.AllowPartial:
+			return model.StageReason{Text: fmt.Sprintf("waits for %s, which is %s", key, before.Node().Stage)}
+		case !before.Node().Stage.Done() && !before.Node().Stage.Failed() && (!gate.AllowPartial || !doomed(before, places)):
+			return model.StageReason{Text: "waits for " + key}
+		}
+	}
+	if w.Now.Before(gate.Time) {
+		return model.StageReason{Text: "waits until " + times.Stamp(gate.Time)}
+	}
+	for _, ref := range slices.Concat(gate.Closed, gate.Merged) {
+		item, known := w.RecentItem(w.Spelled(ref))
+		switch merge := slices.Contains(gate.Merged, ref); {
+		case !known || item.State == model.Missing:
+			return model.StageReason{Text: fmt.Sprintf("waits for %s, which cannot be read", ref)}
+		case merge && item.State == model.Closed:
+			return model.StageReason{Text: "waits for the merge of " + ref.String() + ", which was closed instead", Code: model.CodeClosedInstead}
+		case merge && item.State != model.Merged:
+			return model.StageReason{Text: "waits for the merge of " + ref.String()}
+		case item.State == model.Open:
+			return model.StageReason{Text: fmt.Sprintf("waits for %s to be closed", ref)}
+		}
+	}
+	for _, tag := range gate.Released {
+		tags, _ := world.Lookup(w, w.Snapshot.Releases[w.Home], w.Began.Add(-world.FeedMaxAge), w.Home, &w.Needs.Releases)
+		if !slices.ContainsFunc(tags, func(published string) bool { return strings.EqualFold(published, tag) }) {
+			return model.StageReason{Text: "waits for the release " + tag}
+		}
+	}
+	return model.StageReason{}
+}
+
+// doomed reports whether a failure keeps something from ever starting, unless a person steps in.
+func doomed(p model.Place, places map[string]model.Place) bool {
+	seen := map[*model.Node]bool{} // a stored chain may have been edited by hand
+	var behindFailure func(p model.Place) bool
+	behindFailure = func(p model.Place) bool {
+		gated := []*model.Node{&p.Wave.Node, p.Node()}
+		return !p.Node().Stage.Done() && slices.ContainsFunc(gated, func(node *model.Node) bool {
+			if seen[node] || !node.OpenedAt.IsZero() || node.Gate.AllowPartial {
+				return false
+			}
+			seen[node] = true
+			return slices.ContainsFunc(node.Gate.After, func(key string) bool {
+				before, known := places[key]
+				return known && before.Wave != nil && (before.Node().Stage.Failed() || behindFailure(before))
+			})
+		})
+	}
+	return behindFailure(p)
+}

@@ -1,0 +1,63 @@
+package chain
+
+import (
+	"slices"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
+)
+
+// explainTask says why a task has not started, and marks one that is past its deadline.
+func explainTask(l *ledger.Ledger, p model.Place, shut model.StageReason) {
+	task := p.Task
+	if shut.Text != "" {
+		task.Why, task.Code = shut.Text, shut.Code
+		return
+	}
+	task.Explain(whyNotStarted(l.World, task))
+	if !task.Waiting && p.Chain.Stage != model.StagePaused && l.Age(times.Latest(task.OpenedAt, task.Since)) > l.Config.Chains.StartWithin {
+		task.Waiting = true
+		l.Log(model.Event{Type: model.EventTask, Item: task.Item, Outcome: "waiting", Detail: p.String() + ": " + task.Why})
+	}
+}
+
+func whyNotStarted(w *world.World, task *model.Task) model.StageReason {
+	item, known := w.Item(task.Item)
+	suited := list.Without(w.Roster().Members, func(m model.Member) bool {
+		return !work.MayTake(w, m, task, item) || signals.Participation(w, m) != model.Active
+	})
+	ready := list.Without(suited, func(m model.Member) bool {
+		_, running := signals.RunningTurn(w, m.Name)
+		return !running && !signals.Ready(w, m, false).On
+	})
+	reachable := list.Without(ready, func(m model.Member) bool {
+		return !m.Routed && !signals.Active(w, m).On || w.State.Agents[m.Name].Unanswered
+	})
+	switch found := backlog.TaskObstacle(w, item); {
+	case !known:
+		return model.StageReason{Text: "its issue cannot be read"}
+	case found.Kind != "":
+		return model.StageReason{Text: "it " + found.Why}
+	case len(suited) == 0:
+		return model.StageReason{Text: "it is for " + task.Takers() + ", and the roster has no such active agent"}
+	case len(ready) == 0:
+		return model.StageReason{Text: "no agent for it is ready; " + string(suited[0].Name) + ": " + signals.Ready(w, suited[0], false).Evidence}
+	case len(reachable) == 0:
+		return model.StageReason{Text: "no bridge answers for " + string(ready[0].Name) + " or any other agent for it"}
+	case world.RoomForItems(w) <= 0:
+		return model.StageReason{Text: work.TooManyPulls(w)}
+	case !slices.ContainsFunc(reachable, func(m model.Member) bool {
+		return !work.Declined(w, m.Name, model.Entry{Item: task.Item, Kind: model.KindTask})
+	}):
+		return model.StageReason{Text: work.LastDecline(w, reachable[0].Name)}
+	}
+	return allBusy
+}
+
+var allBusy = model.StageReason{Text: "it waits for a running bridge with a free agent", Code: model.CodeAllBusy}

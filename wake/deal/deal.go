@@ -1,0 +1,168 @@
+package deal
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/handover"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
+)
+
+const PulseEntries = 5
+
+// Seat is a target while work is dealt.
+type Seat struct {
+	model.Member
+	Verdict  signals.AgentVerdict
+	Gate     signals.Signal // whether it may be woken, given work
+	idleFrom time.Time
+}
+
+// Table is the state of one deal.
+type Table struct {
+	Tally    model.Tally
+	Dealt    map[model.Lock]bool
+	Room     int
+	accounts map[model.Account]int // turns running or about to
+}
+
+func SeatOf(w *world.World, agent model.Member) *Seat {
+	s := &Seat{Member: agent, idleFrom: world.LastOwn(w, agent.Name).At}
+	s.Verdict = signals.AgentVerdict{Name: agent.Name, Signals: signals.Of(w, agent), Phase: signals.StatusOf(w, agent).Phase}
+	switch gates, pulse := s.Verdict.Signals, w.State.Agents[agent.Name].Pulse; {
+	case !gates.Ready.On && !pulse.Live():
+		s.Gate = gates.Ready
+	case !gates.Idle.On:
+		s.Gate = gates.Idle
+		if hold, held := signals.StrictestHold(w, agent); held {
+			s.Gate.Evidence += ", and then " + hold.String()
+		}
+	case pulse != nil:
+		s.Gate = signals.No("%s", signals.DescribeWaiting(w, pulse)).
+			Until(pulse.ExpiresAt).When("it expires, unless " + agent.Taker() + " takes it before")
+	case !gates.Active.On:
+		s.Gate = signals.MayRecall(w, agent, gates.Active)
+	default:
+		s.Gate = gates.Idle
+	}
+	return s
+}
+
+func NewTable(w *world.World) *Table {
+	t := &Table{Tally: Tally(w), Dealt: map[model.Lock]bool{}, Room: world.RoomForItems(w), accounts: map[model.Account]int{}}
+	for _, m := range w.Roster().Members {
+		pulse := w.State.Agents[m.Name].Pulse
+		if _, running := signals.RunningTurn(w, m.Name); running {
+			t.accounts[m.Account]++
+		} else if signals.HasHeadStart(w, pulse) {
+			count(w, t, m, pulse.Queue[0])
+		}
+	}
+	return t
+}
+
+func count(w *world.World, t *Table, agent model.Member, entry model.Entry) {
+	t.Dealt[entry.Lock()] = true
+	t.accounts[agent.Account]++
+	if entry.Kind.OpensPull() {
+		t.Room--
+	}
+}
+
+// DealingOrder puts the longest idle first, and among equals the least busy
+// account. An agent that did not answer its last pulse comes last.
+func DealingOrder(w *world.World, seats []*Seat, t *Table) []*Seat {
+	order := slices.Clone(seats)
+	unanswered := func(s *Seat) int {
+		if w.State.Agents[s.Name].Unanswered {
+			return 1
+		}
+		return 0
+	}
+	w.Dealing = map[model.Name]bool{}
+	load := maps.Clone(t.accounts)
+	for i := range order {
+		rest := order[i:]
+		next := slices.MinFunc(rest, func(a, b *Seat) int {
+			return cmp.Or(unanswered(a)-unanswered(b), a.idleFrom.Compare(b.idleFrom), load[a.Account]-load[b.Account])
+		})
+		at := slices.Index(rest, next)
+		copy(rest[1:at+1], rest[:at])
+		rest[0] = next
+		if next.Gate.On {
+			load[next.Account]++
+			w.Dealing[next.Name] = unanswered(next) == 0 && (next.Routed || next.Verdict.Signals.Active.On)
+		}
+	}
+	return order
+}
+
+func To(l *ledger.Ledger, s *Seat, t *Table, nudged []model.Pulse) (model.Pulse, bool) {
+	want := work.QueuePart{Limit: PulseEntries, NewItems: t.Room > 0}
+	s.Verdict.Queue = work.Queue(l.World, s.Member, want)
+	s.Verdict.Explain(s.Gate)
+	if i := slices.IndexFunc(nudged, func(p model.Pulse) bool { return p.Agent == s.Name }); i >= 0 {
+		s.Verdict.Wake, s.Verdict.Queue = true, nudged[i].Queue
+		s.Verdict.Explain(signals.Yes("a writer asked for it; next is %s", nudged[i].Queue[0]))
+		return nudged[i], true
+	}
+	if !s.Gate.On {
+		return model.Pulse{}, false
+	}
+	queue := s.Verdict.Queue
+	if slices.ContainsFunc(queue, func(e model.Entry) bool { return t.Dealt[e.Lock()] }) {
+		want.Skip = t.Dealt
+		queue = work.Queue(l.World, s.Member, want)
+	}
+	queue, s.Verdict.Exposed = Dealable(l, s.Member, want, queue)
+	switch limit := world.TurnsAtOnce(l.World, s.Account); {
+	case len(queue) == 0 && s.Verdict.Exposed != nil:
+		s.Verdict.Explain(work.ExposedSignal(*s.Verdict.Exposed))
+		return model.Pulse{}, false
+	case len(s.Verdict.Queue) == 0 && !want.NewItems:
+		s.Verdict.Explain(signals.No("no work: %s", WhyNoWork(l.World, s.Member, want)).When(PullsLeave))
+		return model.Pulse{}, false
+	case len(s.Verdict.Queue) == 0:
+		s.Verdict.Explain(signals.No("no work: %s", WhyNoWork(l.World, s.Member, want)).When("there is work for it"))
+		return model.Pulse{}, false
+	case len(queue) == 0:
+		s.Verdict.Explain(signals.No("no work: %s was dealt to another agent", s.Verdict.Queue[0].Item).
+			When("there is more work, or that pulse has gone untaken for " + times.Short(model.PulseHeadStart)))
+		return model.Pulse{}, false
+	case t.accounts[s.Account] >= limit:
+		s.Verdict.Explain(signals.No("account %s has %s running or about to (limits.account-turns)", s.Account, prose.Plural(limit, "turn")).When("one of them ends"))
+		return model.Pulse{}, false
+	}
+	pulse := model.Pulse{Agent: s.Name, Type: PulseType(l.World, s.Name, queue[0], s.Verdict.Signals.Active.On), Lifecycle: model.LifecycleIdle, Queue: queue, Tally: t.Tally}
+	if pulse.Type == model.PulseRecall {
+		pulse.Lifecycle = model.LifecycleDormant
+	}
+	world.ConfirmEntry(l.World, s.Member, queue[0])
+	count(l.World, t, s.Member, queue[0])
+	s.Verdict.Wake, s.Verdict.Queue, s.Verdict.Change = true, queue, signals.Outlook{When: "a tick sends its pulse and " + s.Taker() + " takes it"}
+	s.Verdict.Reason += "; next is " + queue[0].String()
+	if queue[0].Why != "" {
+		s.Verdict.Reason += ": " + queue[0].Why
+	}
+	return ledger.SendPulse(l, pulse), true
+}
+
+func PulseType(w *world.World, name model.Name, first model.Entry, active bool) model.PulseType {
+	switch {
+	case !active:
+		return model.PulseRecall
+	case handover.Succeeds(w, name, first):
+		return model.PulseHandover
+	}
+	return first.Kind.PulseType()
+}
+
+const PullsLeave = "one of the agents' pull requests is merged or closed"

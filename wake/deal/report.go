@@ -1,0 +1,69 @@
+package deal
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/turns"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
+)
+
+// TickReport answers wake.Tick.
+type TickReport struct {
+	Release   *model.Release // nil if the backlog is unreadable
+	Census    *backlog.Census
+	Tally     model.Tally
+	WhyNobody string // set if there is no target
+	IdleOut   []model.Name
+	Agents    []signals.AgentVerdict
+	Pulses    []model.Pulse // the new ones
+}
+
+func Tally(w *world.World) model.Tally {
+	var tally model.Tally
+	if pulls, ok := w.Pulls(w.Home); ok {
+		tally.OpenPRs = new(len(pulls))
+	}
+	if census := backlog.Count(w); census != nil {
+		tally.UpperBound = census.Unexamined > 0
+		if census.LeftOut[world.ExcludedUnreadable] == 0 || len(w.Problems) == 0 {
+			tally.Unassigned = new(census.Free + census.Unexamined)
+		}
+	}
+	return tally
+}
+
+func WhyNoWork(w *world.World, agent model.Member, want work.QueuePart) string {
+	switch census, declined := backlog.Count(w), work.LastDecline(w, agent.Name); {
+	case census == nil:
+		return "the backlog could not be read"
+	case !want.NewItems:
+		return work.TooManyPulls(w)
+	case declined != "":
+		return declined
+	case census.Free > 0 && len(agent.Labels) > 0:
+		return "no free item has one of its labels (" + strings.Join(agent.Labels, ", ") + ")"
+	case census.Unexamined > 0:
+		return fmt.Sprintf("none of the first %d ready items can be picked up", backlog.MaxExamined)
+	case census.LeftOut[world.ExcludedUnreadable] > 0:
+		return "part of the backlog could not be read"
+	}
+	return "nothing in the backlog can be picked up"
+}
+
+// RetireEmptyPulse ends a waiting pulse all of whose work has gone, so that the
+// agent can get one for other work.
+func RetireEmptyPulse(l *ledger.Ledger, agent model.Member) {
+	pulse := l.State.Agents[agent.Name].Pulse
+	if !pulse.Waiting() || world.KeepsScan(l.World) && l.Snapshot.Backlog.ReadAt().Before(pulse.SentAt) {
+		return
+	}
+	if len(turns.StillFree(l.World, agent, *pulse)) == 0 && len(l.Problems) == 0 {
+		ledger.CancelPulse(l, agent.Name, "its work has gone", !signals.HasHeadStart(l.World, pulse))
+	}
+}

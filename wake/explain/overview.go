@@ -1,0 +1,41 @@
+package explain
+
+import (
+	"slices"
+
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
+)
+
+// OverviewReport answers wake.Overview.
+type OverviewReport struct {
+	Status *StatusReport
+	Queue  *QueueReport // the backlog that anyone could pick up
+	Hints  []chain.Hint
+	// Verdicts has one for each of Status.Agents, in the same order. Wake means
+	// that the next tick will wake the agent.
+	Verdicts []signals.AgentVerdict
+}
+
+func VerdictIn(w *world.World, report *deal.TickReport, agent model.Member) signals.AgentVerdict {
+	if i := slices.IndexFunc(report.Agents, func(v signals.AgentVerdict) bool { return v.Name == agent.Name }); i >= 0 {
+		return report.Agents[i]
+	}
+	s := deal.SeatOf(w, agent)
+	s.Verdict.Queue = work.Queue(w, agent, work.QueuePart{Limit: deal.PulseEntries, NewItems: world.RoomForItems(w) > 0})
+	switch {
+	case report.WhyNobody != "":
+		s.Verdict.Explain(signals.No("%s", report.WhyNobody).When("the targets change"))
+	case s.Gate.On && w.State.Agents[agent.Name].Unanswered:
+		s.Verdict.Explain(signals.No("%s, and it is not among the targets here", agent.Silence().Why).When("its own bridge runs"))
+	case s.Gate.On:
+		s.Verdict.Explain(signals.No("it is not among the targets here").When("its own bridge, or a tick with --target " + string(agent.Name) + ", runs"))
+	default:
+		s.Verdict.Explain(s.Gate)
+	}
+	return s.Verdict
+}

@@ -1,0 +1,62 @@
+package explain
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/waits"
+	"example.com/gh-wake/wake/world"
+)
+
+// StatusReport answers wake.Status.
+type StatusReport struct {
+	Now      time.Time
+	Waiting  []model.Wait // for a person
+	SawPulls bool         // Waiting includes pull requests
+	Agents   []signals.AgentStatus
+	Accounts []AccountStatus
+	Claims   []model.Work
+	Parked   []model.Work
+	Chains   []model.Chain // those that have not ended, or did so within a day
+}
+
+// AccountStatus is the capacity of one vendor account.
+type AccountStatus struct {
+	Name    model.Account
+	Running int
+	Free    int
+}
+
+func Status(w *world.World, withPulls bool) *StatusReport {
+	report := &StatusReport{Now: w.Now, Waiting: waits.All(w)}
+	report.Chains = chain.Copy(w, func(c model.Chain) bool { return !c.Ended() || w.Age(c.Since) < times.OneDay })
+	if withPulls {
+		pulls, known := waits.OfPulls(w)
+		report.Waiting, report.SawPulls = append(report.Waiting, pulls...), known
+	}
+	accounts := map[model.Account]bool{}
+	for _, agent := range w.Roster().Members {
+		accounts[agent.Account] = true
+		report.Agents = append(report.Agents, signals.StatusOf(w, agent))
+	}
+	for _, account := range slices.Sorted(maps.Keys(accounts)) {
+		line := AccountStatus{Name: account, Running: signals.RunningOn(w, account)}
+		if !slices.ContainsFunc(w.State.Team.Holds, func(h model.Hold) bool { return h.Account == account && !signals.Expired(w, h) }) {
+			line.Free = max(0, world.TurnsAtOnce(w, account)-line.Running)
+		}
+		report.Accounts = append(report.Accounts, line)
+	}
+	for _, lock := range w.Locks() {
+		if work := w.State.Work[lock]; work.Claim != nil {
+			report.Claims = append(report.Claims, work)
+		} else if work.Parked != nil && work.Parked.Awaits == "" {
+			report.Parked = append(report.Parked, work)
+		}
+	}
+	return report
+}

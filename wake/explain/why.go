@@ -1,0 +1,187 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/waits"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
+)
+
+// WhyReport answers wake.Why. One of its fields is set.
+type WhyReport struct {
+	Now   time.Time
+	Agent *signals.AgentVerdict
+	Item  *ItemVerdict
+}
+
+// ItemVerdict says whether an item can be picked up, and why.
+type ItemVerdict struct {
+	Item     model.Ref
+	Title    string
+	Queued   bool            // it is in the backlog or in some agent's queue
+	LeftOut  world.Exclusion // otherwise
+	Reason   string          // continues a sentence that starts with the item
+	Evidence []string
+	Change   signals.Outlook
+}
+
+func VerdictOn(w *world.World, ref model.Ref) *ItemVerdict {
+	item, known := w.Item(ref)
+	verdict := &ItemVerdict{Item: ref}
+	if !known {
+		verdict.LeftOut, verdict.Reason = world.ExcludedUnreadable, "could not be read"
+		return verdict
+	}
+	if backlog.NotOpen(w, item).Kind != world.ExcludedPrivate {
+		verdict.Title, verdict.Evidence = item.Title, itemEvidence(w, item)
+	}
+	var duties []string
+	for _, agent := range w.Roster().Members {
+		for _, entry := range work.Duties(w, agent) {
+			if entry.Item == ref && w.State.Work[entry.Lock()].Claim == nil {
+				duties = append(duties, fmt.Sprintf("is in the queue of %s as %s: %s", agent.Name, entry.Kind, entry.Why))
+			}
+		}
+	}
+	found := backlog.Obstacle(w, item)
+	if pull, open := w.OpenPull(ref); open && found.Kind == world.ExcludedPull {
+		found.Why = pullStanding(w, pull)
+	}
+	switch {
+	case found.Kind == "":
+		verdict.Queued, verdict.Reason, verdict.Change.When = true, placeInBacklog(w, item), "an idle agent picks it up"
+		if world.RoomForItems(w) <= 0 {
+			verdict.Evidence, verdict.Change.When = append(verdict.Evidence, work.TooManyPulls(w)), deal.PullsLeave
+		}
+	case len(duties) > 0 && found.Kind != world.ExcludedClaimed:
+		verdict.Queued, verdict.Reason, verdict.Change.When = true, duties[0], "that agent is woken for it"
+		duties = duties[1:]
+	default:
+		verdict.LeftOut, verdict.Reason, verdict.Change = found.Kind, found.Why, itemOutlook(w, ref, found.Kind)
+	}
+	for _, duty := range duties {
+		verdict.Evidence = append(verdict.Evidence, "it "+duty)
+	}
+	explainExposure(w, verdict)
+	return verdict
+}
+
+func placeInBacklog(w *world.World, item model.Item) string {
+	free := backlog.FreeItems(w, backlog.MaxExamined, func(model.Item) bool { return true })
+	if i := slices.IndexFunc(free, func(other model.Item) bool { return other.Ref == item.Ref }); i >= 0 {
+		return fmt.Sprintf("is free, and number %d in the backlog", i+1)
+	}
+	return "is free, and far down the backlog"
+}
+
+func pullStanding(w *world.World, pull model.Pull) string {
+	switch claim := w.State.Work[model.Lock{Item: pull.Ref, Duty: model.DutyReview}].Claim; {
+	case claim != nil:
+		return "is being reviewed by " + string(claim.Agent)
+	case world.Owner(w, pull) == "":
+		return "is a pull request that no agent owns or was asked to review"
+	case pull.Draft:
+		return "is a draft of " + string(world.Owner(w, pull))
+	}
+	return "waits for a person: " + waits.OfPull(w, pull).Why
+}
+
+func itemEvidence(w *world.World, item model.Item) (evidence []string) {
+	add := func(format string, args ...any) { evidence = append(evidence, fmt.Sprintf(format, args...)) }
+	if card, onBoard := world.CardOf(w, item.Ref); onBoard && !world.BoardIsSecret(w) {
+		line := "in " + w.Board.Release.Title
+		for _, field := range [][2]string{{"Status", card.Status.Name}, {"Priority", card.Priority}} {
+			if field[1] != "" {
+				line += ", " + field[0] + " " + field[1]
+			}
+		}
+		add("%s", line)
+		if card.Unblocks > 0 {
+			add("it blocks %s", prose.Plural(card.Unblocks, "issue"))
+		}
+	}
+	if item.Author != "" {
+		add("opened by %s", model.Person(item.Author))
+	}
+	if len(item.Labels) > 0 {
+		add("labelled %s", strings.Join(item.Labels, ", "))
+	}
+	record := w.State.Work[model.Lock{Item: item.Ref}]
+	if claim := record.Claim; claim != nil {
+		add("%s claimed it %s ago", claim.Agent, times.Short(w.Age(claim.TakenAt)))
+	} else if record.Owner != "" {
+		add("%s had it last", record.Owner)
+	}
+	for _, login := range item.Assignees {
+		add("assigned to %s", model.Person(login))
+	}
+	for _, closer := range item.Closers {
+		if closer.State == model.Open && closer.Ref.Repo == item.Ref.Repo {
+			add("the open pull request %s would close it", closer.Ref)
+		}
+	}
+	if counts := record.Counts; counts.Fruitless > 0 {
+		add("%s since a person touched it, the last %d without progress", prose.Plural(counts.Turns, "turn"), counts.Fruitless)
+	} else if counts.Turns > 0 {
+		add("%s since a person touched it", prose.Plural(counts.Turns, "turn"))
+	}
+	for _, write := range w.State.Outbox {
+		if write.Item == item.Ref {
+			add("%s", strings.TrimSuffix(write.String()+" is in the outbox: "+write.Failure, ": "))
+		}
+	}
+	return slices.Concat(evidence, record.Leftovers.Evidence(), work.DeclinesOf(w, item.Ref))
+}
+
+var exclusionEnds = map[world.Exclusion]string{
+	world.ExcludedClosed:    "it is reopened",
+	world.ExcludedArchived:  "its card is restored",
+	world.ExcludedElsewhere: "it is added to the current release",
+	world.ExcludedStatus:    "its card is moved to a ready column",
+	world.ExcludedParked:    "a writer comments on it or retries it",
+	world.ExcludedWaiting:   "a writer comments on it or runs that",
+	world.ExcludedAssigned:  "it is unassigned",
+	world.ExcludedDelivered: "that pull request is closed",
+	world.ExcludedLabel:     "the label is removed",
+	world.ExcludedBlocked:   "its blockers are closed",
+	world.ExcludedSubIssues: "its sub-issues are closed",
+	world.ExcludedUntrusted: "a writer sets the label that backlog.trust-label names",
+	world.ExcludedChain:     "its chain moves on; see gh wake chain status",
+	world.ExcludedPull:      "a check fails, it conflicts, or a writer comments on it",
+}
+
+func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Outlook {
+	work := w.State.Work[model.Lock{Item: ref}]
+	if kind == world.ExcludedClaimed && work.Claim != nil {
+		return signals.Outlook{At: world.RenewedAt(w, work).Add(w.Config.Windows.Stale), When: "the claim goes stale, unless its agent acts before"}
+	}
+	if item, _ := w.Item(ref); item.State == model.Merged {
+		return signals.Outlook{}
+	}
+	return signals.Outlook{When: exclusionEnds[kind]}
+}
+
+// explainExposure tells of an item that could be picked up, but for a workflow.
+func explainExposure(w *world.World, verdict *ItemVerdict) {
+	if !verdict.Queued {
+		return
+	}
+	if pull, open := w.OpenPull(verdict.Item); open {
+		if _, troubled := work.FixNeeded(w, pull); !troubled {
+			return
+		}
+	}
+	if found := work.Exposure(w, model.Member{}, model.Entry{Item: verdict.Item}); found != nil {
+		verdict.Evidence, verdict.Change = append(verdict.Evidence, work.ExposedSignal(*found).Evidence), work.ExposedSignal(*found).Change
+	}
+}

@@ -1,0 +1,83 @@
+package ledger
+
+import (
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
+)
+
+var PullMerged = model.StageReason{Text: "its pull request was merged", Code: model.CodePullMerged}
+
+// Deliver ends an issue's claim if its pull request is ready for review.
+func Deliver(l *Ledger, work model.Work, item model.Item) bool {
+	var ref model.Ref
+	if pull, ok := world.PullOf(l.World, work); ok && !pull.Draft {
+		ref = pull.Ref
+		AdoptPull(l, work, ref)
+	}
+	for _, closer := range item.Closers {
+		pull, listed := l.OpenPull(closer.Ref)
+		ready := closer.State == model.Open && listed && !pull.Draft
+		merged := closer.State == model.Merged && !closer.ClosedAt.Before(work.Claim.TakenAt.Add(-model.ClockSlack))
+		if ref.IsZero() && (ready || merged) && !world.SecretKin(l.World, item, closer.Ref) && world.Trusted(l.World, work.Item.Repo, closer.Author) {
+			ref = closer.Ref
+		}
+	}
+	if ref.IsZero() {
+		return false
+	}
+	DeliverPull(l, work, ref)
+	return true
+}
+
+// AdoptPull gives a pull request the owner of its issue.
+func AdoptPull(l *Ledger, issue model.Work, pull model.Ref) {
+	if record := l.Work(model.Lock{Item: pull}); record.Owner == "" {
+		record.Owner, record.Login, record.Issue = issue.Owner, issue.Login, issue.Item
+		l.PutWork(record)
+	}
+}
+
+func DeliverPull(l *Ledger, issue model.Work, pull model.Ref) {
+	issue.Pull, issue.DeliveredAt = pull, l.Now
+	l.PutWork(issue)
+	EndClaim(l, issue.Lock(), model.EndDelivered, pull.String())
+}
+
+// SettleDelivery follows the pull request of an issue that is still open.
+func SettleDelivery(l *Ledger, work model.Work, item model.Item) {
+	if work.Pull.IsZero() {
+		return
+	}
+	if _, open := l.OpenPull(work.Pull); open {
+		return
+	}
+	// Both are read afresh, or a merge could be seen before the close that it causes.
+	pull, ok := l.ItemSince(work.Pull, l.Began)
+	item, known := l.ItemSince(item.Ref, l.Began)
+	if !ok || !known || item.State != model.Open || pull.State == model.Open || pull.State == model.Missing {
+		return
+	}
+	merged, rejectedBefore := work.Pull, work.Rejected
+	work.Pull = model.Ref{}
+	_, reopened := model.ReopenedSince(item, pull.ClosedAt)
+	if pull.State == model.Closed || reopened {
+		if work.Mirror, work.Rejected = work.Mirror.Undone(), (model.Ref{}); !reopened {
+			work.Rejected = merged
+		}
+		l.PutWork(work)
+		switch {
+		case work.Parked != nil:
+		case !reopened && !rejectedBefore.IsZero():
+			Park(l, work.Lock(), "its pull requests "+rejectedBefore.String()+" and "+merged.String()+" were both closed unmerged")
+		case work.Counts.Turns >= l.Config.Limits.ItemTurns && !world.TouchedSinceLastTurn(l.World, work):
+			Park(l, work.Lock(), work.Counts.Unattended())
+		}
+		return
+	}
+	l.PutWork(work)
+	if p, isTask := world.TaskOf(l.World, work.Item); isTask {
+		SetStageFor(l, p, model.StageComplete, PullMerged)
+		return
+	}
+	Park(l, work.Lock(), merged.String()+" was merged, but the issue stayed open")
+}

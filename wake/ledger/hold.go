@@ -1,0 +1,148 @@
+package ledger
+
+import (
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
+)
+
+const (
+	defaultHold   = 30 * time.Minute // for an envelope that names no usable time
+	maxLimitGuess = 8 * time.Hour
+	setupHold     = 30 * time.Minute
+	// A reset time that passed no longer ago than this is the vendor's clock differing from ours.
+	resetSkew = 5 * time.Minute
+)
+
+// DropHolds removes the holds that match, on an agent and on its account.
+func DropHolds(l *Ledger, agent model.Member, matches func(model.Hold) bool) (dropped int) {
+	drop := func(h model.Hold) bool {
+		if !signals.Expired(l.World, h) && matches(h) {
+			dropped++
+			return true
+		}
+		return signals.Expired(l.World, h)
+	}
+	state := l.State.Agents[agent.Name]
+	state.Holds = list.Without(state.Holds, drop)
+	team := list.Without(l.State.Team.Holds, func(h model.Hold) bool { return h.Account == agent.Account && drop(h) })
+	if dropped > 0 {
+		l.State.Team.Holds = team
+		l.PutAgent(agent.Name, state)
+	}
+	return dropped
+}
+
+// SetHold replaces the author's earlier hold on an agent.
+func SetHold(l *Ledger, agent model.Member, hold model.Hold) {
+	hold.Reason = prose.Scrub(hold.Reason)
+	DropHolds(l, agent, func(old model.Hold) bool { return old.Author == hold.Author })
+	if hold.Cause == model.CauseUsageLimit {
+		hold.Account = agent.Account
+		l.State.Team.Holds = list.With(list.Without(l.State.Team.Holds, func(h model.Hold) bool { return signals.Expired(l.World, h) }), hold)
+	} else {
+		state := l.State.Agents[agent.Name]
+		state.Holds = list.With(list.Without(state.Holds, func(h model.Hold) bool { return signals.Expired(l.World, h) }), hold)
+		l.PutAgent(agent.Name, state)
+	}
+	l.Log(model.Event{Type: model.EventHoldSet, Agent: agent.Name, Outcome: string(hold.Cause), Detail: hold.String(), Until: hold.ExpiresAt, Account: hold.Account})
+}
+
+// ApplyEnvelope acts on what author said about an agent at a given time.
+func ApplyEnvelope(l *Ledger, agent model.Member, author model.Author, envelope model.Envelope, at time.Time) {
+	if slices.ContainsFunc(signals.Holds(l.World, agent), func(h model.Hold) bool { return h.Author == author && h.SetAt.After(at.Add(model.ClockSlack)) }) {
+		return // the author has spoken since
+	}
+	hold := model.Hold{Author: author, Cause: model.CauseOperator, Reason: envelope.Reason, SetAt: at, ExpiresAt: envelope.ExpiresAt.UTC()}
+	if author == model.Author(agent.Name) {
+		hold.Cause = model.CauseSelf
+	}
+	if envelope.UsageLimit {
+		hold.Cause = model.CauseUsageLimit
+	}
+	switch {
+	case envelope.Ready:
+	case envelope.UsageLimit && !hold.ExpiresAt.After(at):
+		state := l.State.Agents[agent.Name]
+		state.LimitStrikes++
+		l.PutAgent(agent.Name, state)
+		guess := defaultHold
+		if at.Sub(hold.ExpiresAt) <= resetSkew {
+			guess = time.Minute
+		}
+		hold.ExpiresAt = at.Add(times.Doubled(guess, maxLimitGuess, state.LimitStrikes))
+	case hold.ExpiresAt.IsZero():
+		hold.ExpiresAt = at.Add(defaultHold)
+	}
+	if !envelope.Ready && !signals.Expired(l.World, hold) {
+		SetHold(l, agent, hold)
+	} else if DropHolds(l, agent, func(old model.Hold) bool { return old.Author == author }) > 0 {
+		LogCleared(l, agent.Name, author)
+	}
+}
+
+// HoldForSetup holds an agent whose machine needs a person's attention, which
+// showed on an item. A fault that may pass is tried again, ever more rarely.
+func HoldForSetup(l *Ledger, agent model.Member, item model.Ref, reason string, mayPass bool) {
+	// Slots share their set-up, and those that fail together are one strike.
+	agent = l.Member(agent.Leader)
+	if agent.Route != nil && slices.ContainsFunc(signals.Holds(l.World, agent), func(h model.Hold) bool { return h.Cause == model.CauseSetup }) {
+		return
+	}
+	state := l.State.Agents[agent.Name]
+	state.SetupStrikes++
+	l.PutAgent(agent.Name, state)
+	hold := model.Hold{Author: model.ByWake, Cause: model.CauseSetup, Reason: reason, SetAt: l.Now}
+	if mayPass {
+		hold.ExpiresAt = l.Now.Add(times.Doubled(setupHold, maxBackoff, state.SetupStrikes))
+	}
+	SetHold(l, agent, hold)
+	if state.SetupStrikes == 1 {
+		Announce(l, model.Notice{Kind: model.WaitSetup, Item: item, Agent: agent.Name, Why: prose.Scrub(reason)})
+	}
+}
+
+// LogCleared records who lifted an agent's holds. Those of its set-up go when it joins again.
+func LogCleared(l *Ledger, name model.Name, by model.Author) {
+	detail := model.ClearedByPrefix + string(by)
+	if by == model.ByWake && by != model.Author(name) {
+		detail = model.ClearedByJoin
+	}
+	l.Log(model.Event{Type: model.EventHoldCleared, Agent: name, Detail: detail})
+}
+
+// SettleRecall forgets a recall that was answered, and gives up on one that
+// never was.
+func SettleRecall(l *Ledger, name model.Name) {
+	state := l.State.Agents[name]
+	if state.Recall == nil || !world.Traced(l.World, name) {
+		return
+	}
+	switch recall := signals.UnansweredRecall(l.World, name); {
+	case recall == nil:
+		state.Recall = nil
+		l.PutAgent(name, state)
+	case !recall.GaveUp && l.Age(recall.Since) >= signals.RecallGiveUp:
+		gaveUp := *recall
+		gaveUp.GaveUp, state.Recall = true, &gaveUp
+		l.PutAgent(name, state)
+		l.Log(model.Event{Type: model.EventUnreachable, Agent: name, Detail: prose.Plural(recall.Count, "recall") + " unanswered"})
+	}
+}
+
+// Charge notes what a turn cost. Repeating it changes nothing.
+func Charge(l *Ledger, name model.Name, pulse model.PulseID, cost model.Dollars) {
+	charges := signals.ChargesToday(l.World, name)
+	if cost <= 0 || slices.ContainsFunc(charges, func(c model.Charge) bool { return c.Pulse == pulse }) {
+		return
+	}
+	state := l.State.Agents[name]
+	state.Charges = list.With(charges, model.Charge{Pulse: pulse, At: l.Now, Cost: cost})
+	l.PutAgent(name, state)
+}

@@ -1,0 +1,146 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/world"
+)
+
+// An effect that another process has decided on reaches GitHub within this time.
+const effectLag = time.Minute
+
+// wantedMirror returns the mirror of a new claim. What an earlier claim left
+// on GitHub is taken over, so that the values before both can be restored.
+func wantedMirror(l *Ledger, agent model.Member, work model.Work) *model.Mirror {
+	var mirror, earlier model.Mirror
+	if work.Mirror != nil {
+		earlier = *work.Mirror
+	}
+	if earlier.Undo || l.Age(work.EndedAt) < effectLag {
+		mirror.UndoUntil = l.Now.Add(effectLag)
+	}
+	item, _ := l.Item(work.Item)
+	login := cmp.Or(agent.Login, work.Login)
+	if agent.HostedBy(model.HostedCopilot) {
+		login = model.Copilot // which only its turn assigns
+	}
+	if left := earlier.Assign; left != nil && left.Login != login && slices.Contains(item.Assignees, left.Login) {
+		l.Effects = append(l.Effects, model.Assigning{Item: work.Item, Login: left.Login, Undo: true})
+	}
+	if login != "" && !login.IsBot() && (earlier.Assigns(login) || !slices.Contains(item.Assignees, login)) {
+		mirror.Assign = &model.Assignment{Login: login}
+	}
+	card, onBoard := world.CardOf(l.World, work.Item)
+	working, hasColumn := workingStatus(l.World)
+	switch {
+	case !onBoard || !hasColumn:
+	case earlier.Move != nil && earlier.Move.Card == card.ID && earlier.Move.To == card.Status.ID:
+		mirror.Move = earlier.Move
+	case l.Board.Ready[card.Status.ID] && card.Status.ID != working.ID:
+		mirror.Move = &model.Move{Project: l.Board.Project, Card: card.ID, Field: l.Board.StatusField, From: card.Status.ID, To: working.ID}
+	}
+	// An undo that was on its way no longer is.
+	DropEffects(l, func(e model.Moving) bool { return e.Item == work.Item && e.Undo && mirror.Move != nil })
+	DropEffects(l, func(e model.Assigning) bool { return e.Item == work.Item && e.Undo && mirror.Assigns(e.Login) })
+	return mirror.OrNil()
+}
+
+func workingStatus(w *world.World) (model.Option, bool) {
+	if w.Board == nil {
+		return model.Option{}, false
+	}
+	for _, name := range w.Config.Backlog.WorkingStatus {
+		if i := slices.IndexFunc(w.Board.Statuses, func(o model.Option) bool { return prose.SameName(o.Name, name) }); i >= 0 {
+			return w.Board.Statuses[i], true
+		}
+	}
+	return model.Option{}, false
+}
+
+// PushMirror asks for the writes that a mirror still lacks. It looks first, so
+// that it never overwrites what a person has set meanwhile.
+func PushMirror(l *Ledger, lock model.Lock) {
+	work := l.Work(lock)
+	if work.Mirror == nil || work.Mirror.Left {
+		return
+	}
+	mirror := *work.Mirror
+	DropEffects(l, func(e model.Moving) bool { return e.Item == work.Item })
+	DropEffects(l, func(e model.Assigning) bool { return e.Item == work.Item && mirror.Assigns(e.Login) })
+	DropEffects(l, func(e model.Summons) bool {
+		return e.Item == work.Item && e.Workflow == "" && mirror.Assigns(model.Copilot)
+	})
+	if assign := mirror.Assign; assign != nil && (mirror.Undo || assign.AppliedAt.IsZero()) {
+		mirror.Assign = pushAssignment(l, work.Item, *assign, mirror.Undo)
+	}
+	if move := mirror.Move; move != nil && (mirror.Undo || move.AppliedAt.IsZero()) {
+		mirror.Move = pushMove(l, work.Item, *move, mirror.Undo)
+	}
+	// What is only observed rides along with the next change.
+	work.Mirror = mirror.OrNil()
+	l.State.Work[lock] = work
+	l.Forget()
+}
+
+func pushAssignment(l *Ledger, ref model.Ref, assign model.Assignment, undo bool) *model.Assignment {
+	item, ok := l.ItemSince(ref, l.Began)
+	switch shown := slices.Contains(item.Assignees, assign.Login); {
+	case !ok:
+	case undo && !shown && assign.AppliedAt.IsZero():
+		return nil
+	case !undo && shown:
+		assign.AppliedAt = l.Now
+	case !undo && assign.Login == model.Copilot:
+		assignCopilot(l, ref)
+	default:
+		l.Effects = append(l.Effects, model.Assigning{Item: ref, Login: assign.Login, Undo: undo})
+	}
+	return &assign
+}
+
+func pushMove(l *Ledger, ref model.Ref, move model.Move, undo bool) *model.Move {
+	card, ok := world.CardSince(l.World, move.Card, l.Began)
+	from, to := move.From, move.To
+	if undo {
+		from, to = to, from
+	}
+	switch {
+	case !ok:
+	case card.Status.ID == from && !card.Archived:
+		l.Effects = append(l.Effects, model.Moving{Item: ref, Move: move, Undo: undo})
+	case card.Status.ID == to && !undo:
+		move.AppliedAt = card.StatusAt
+	default:
+		return nil // it is back already, or a person has put it elsewhere
+	}
+	return &move
+}
+
+func ChangeMirror(l *Ledger, ref model.Ref, undo bool, change func(*model.Mirror)) {
+	work := l.Work(model.Lock{Item: ref})
+	if work.Mirror == nil || work.Mirror.Undo != undo {
+		return // overtaken; the next tick looks again
+	}
+	mirror := *work.Mirror
+	if change(&mirror); mirror != *work.Mirror {
+		work.Mirror = mirror.OrNil()
+		l.PutWork(work)
+	}
+}
+
+// assignCopilot asks for the assignment of an item whose turn waits for it.
+func assignCopilot(l *Ledger, ref model.Ref) {
+	work := l.Work(model.Lock{Item: ref})
+	if !world.InLiveTurn(l.World, work) || l.Snapshot.Home.OnlyAppToken {
+		return
+	}
+	summons := model.Summons{Item: ref, Agent: work.Claim.Agent, Pulse: l.State.Agents[work.Claim.Agent].Pulse.ID}
+	if ref.Repo == l.Home {
+		summons.Branch = l.Config.Base
+	}
+	l.Effects = append(l.Effects, summons)
+}

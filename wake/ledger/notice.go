@@ -1,0 +1,46 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/waits"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
+)
+
+// Announce is called only where a wait begins, and its commit is what makes it happen once.
+func Announce(l *Ledger, notice model.Notice) {
+	l.Log(model.Event{Type: model.EventAnnounced, Agent: notice.Agent, Item: notice.Item, Outcome: string(notice.Kind), Detail: notice.Why})
+	notice.At = l.Now
+	l.Enqueue(notice.Item, "", notice)
+}
+
+// AnnouncePulls announces the delivered pull requests that nobody has been asked to review.
+func AnnouncePulls(l *Ledger) {
+	news := func(ref model.Ref) bool {
+		record := l.State.Work[model.Lock{Item: ref}]
+		if record.Issue.IsZero() || record.Announced {
+			return false
+		}
+		pull, open := l.OpenPull(ref)
+		all, _ := world.AllPulls(l.World)
+		// One that gh-wake has just opened has had no time to start its checks.
+		early := record.Opened && pull.Checks == model.ChecksNone && !work.Green(l.World, pull, all)
+		return open && len(pull.Requests) == 0 && pull.Checks != model.ChecksPending && !early
+	}
+	if !slices.ContainsFunc(l.Locks(), func(lock model.Lock) bool { return news(lock.Item) }) {
+		return
+	}
+	found, _ := waits.OfPulls(l.World)
+	for _, wait := range found {
+		// A failed read may hide that an agent still has to fix or review it.
+		if strings.HasPrefix(wait.Why, waits.NoReviewer) && news(wait.Item) && len(l.Problems) == 0 {
+			work := l.Work(model.Lock{Item: wait.Item})
+			work.Announced = true
+			l.PutWork(work)
+			Announce(l, model.Notice{Kind: model.WaitPull, Item: wait.Item, Agent: wait.Agent, Why: waits.NoReviewer})
+		}
+	}
+}

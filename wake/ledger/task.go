@@ -1,0 +1,46 @@
+package ledger
+
+import (
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
+)
+
+// SetStage changes a stage, and logs that.
+func SetStage(l *Ledger, p model.Place, stage model.Stage, why string) {
+	SetStageFor(l, p, stage, model.StageReason{Text: why})
+}
+
+func SetStageFor(l *Ledger, p model.Place, stage model.Stage, why model.StageReason) {
+	node := p.Node()
+	if node.Explain(why); node.Stage == stage {
+		return
+	}
+	node.Stage, node.Since = stage, l.Now
+	event := model.Event{Type: model.EventChain, Item: node.Item, Outcome: string(stage), Detail: p.String()}
+	switch {
+	case p.Task != nil:
+		event.Type, event.Agent, p.Task.Waiting = model.EventTask, l.State.Work[model.Lock{Item: node.Item}].Owner, false
+	case p.Wave != nil:
+		event.Type = model.EventWave
+	default:
+		l.ForgetChains()
+	}
+	if node.Why != "" {
+		event.Detail += ": " + node.Why
+	}
+	l.Log(event)
+	l.Forget()
+}
+
+// BeginTask notes that an agent has the claim on a task.
+func BeginTask(l *Ledger, ref model.Ref, name model.Name) {
+	if p, is := world.TaskOf(l.World, ref); is && !p.Task.Stage.Done() {
+		if p.Task.Stage == model.StageRetry || p.Task.Attempts == 0 {
+			p.Task.Attempts++
+		}
+		SetStage(l, p, model.StageRunning, string(name)+" has it")
+		if p.Wave.Stage == model.StagePending {
+			SetStage(l, model.Place{Chain: p.Chain, Wave: p.Wave, Task: nil}, model.StageRunning, p.Wave.ToGo())
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package ledger
+
+import (
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
+)
+
+// ReapplyMirror has a mirror written again if the undoing of the claim before it
+// came late, which would otherwise pass for a person's withdrawal.
+func ReapplyMirror(l *Ledger, work model.Work, item model.Item) model.Work {
+	if work.Mirror == nil || work.Mirror.UndoUntil.IsZero() {
+		return work
+	}
+	mirror := *work.Mirror
+	if at, unassigned := world.UnassignedAt(l.World, work, item); unassigned && mirror.Assign != nil && at.Before(mirror.UndoUntil) {
+		mirror.Assign = &model.Assignment{Login: mirror.Assign.Login}
+	}
+	if card, moved := world.MovedBack(l.World, work); moved && !card.Archived && card.Status.ID == mirror.Move.From && card.StatusAt.Before(mirror.UndoUntil) {
+		move := *mirror.Move
+		move.AppliedAt, mirror.Move = time.Time{}, &move
+	}
+	if mirror != *work.Mirror {
+		work.Mirror = &mirror
+		l.PutWork(work)
+	}
+	return work
+}
+
+// Withdraw ends a claim and its turn, writes nothing back, and parks the item.
+func Withdraw(l *Ledger, work model.Work, item model.Item, how string) {
+	card, moved := world.MovedBack(l.World, work)
+	if work.Mirror != nil {
+		left := model.Mirror{Left: true}
+		if assign := work.Mirror.Assign; assign != nil && slices.Contains(item.Assignees, assign.Login) {
+			left.Assign = assign
+		}
+		if !moved {
+			left.Move = work.Mirror.Move
+		}
+		work.Mirror = left.OrNil()
+		l.PutWork(work)
+	}
+	reason := "withdrawn by a person: " + how
+	StopTurn(l, work.Lock(), reason)
+	StopPublishing(l, work.Item)
+	EndClaim(l, work.Lock(), model.EndWithdrawn, how)
+	parkQuietly(l, work.Lock(), reason)
+	if moved && !card.Archived {
+		parked := l.Work(work.Lock())
+		parked.Parked.Column = card.Status.ID // the record was made just now and is not shared
+	}
+}

@@ -1,0 +1,127 @@
+package material
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/handover"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
+)
+
+// Material is what GitHub and the state have for a turn's brief. Every text in
+// it is a writer's or an agent's, or one that a writer has vouched for.
+type Material struct {
+	Turn model.Turn
+	// NoSend says why there is nothing to say. Nothing else is set then.
+	NoSend string
+
+	Body     string
+	Labels   []string
+	Cause    []Quote // what called for the turn
+	Thread   []Quote // the other remarks, oldest first
+	Standing model.Standing
+	Handoffs []model.Handoff
+	Lineage  *Lineage // of a chain's task
+	Issue    *Related // what the pull request of a fix or review is for
+	Parent   *Related // of the item or else of Issue; it has no Body
+	// Hidden counts the pieces of a stranger's text that GitHub does not show, which are left out.
+	Hidden int
+	// Withheld means that the title and body are a stranger's, and Partial that some text could not be read.
+	Withheld, Partial bool
+}
+
+// Quote is a remark with its words.
+type Quote struct {
+	// ID is what wake.Say takes as its Thread. The comments of one thread on a diff share it, and no other has one.
+	ID      string        `json:"id,omitempty"`
+	By      string        `json:"by"`
+	At      time.Time     `json:"at"`
+	URL     string        `json:"url"`
+	Path    string        `json:"path,omitempty"` // the file of a comment on a diff
+	Line    int           `json:"line,omitempty"` // zero if it is on the whole file, or the line is gone
+	Verdict model.Verdict `json:"verdict,omitempty"`
+	Body    string        `json:"body"`
+}
+
+func ForTurn(w *world.World, turn model.Turn) *Material {
+	agent, ref := w.Member(turn.Pulse.Agent), turn.Entry.Item
+	item, known := w.ItemSince(ref, w.Began)
+	text, read := w.Text(ref)
+	if gone := recheck(w, agent, &turn.Entry, item, known); gone != "" {
+		return &Material{Turn: turn, NoSend: gone}
+	}
+	m := &Material{Turn: turn, Labels: item.Labels, Handoffs: handover.Inheritance(w, agent.Name, turn.Entry), Partial: !known || !read}
+	item = model.WithEditOf(item, text)
+	if known && world.VouchedFor(w, item) {
+		m.Turn.Entry.Title, m.Body = item.Title, ForBrief(w, m, ref.Repo, item.Author, text.Body)
+	} else if known || !turn.Entry.Kind.OpensPull() {
+		m.Turn.Entry.Title, m.Withheld = "", known
+	}
+	if m.Standing = handover.Standing(w, w.Work(model.Lock{Item: ref})); turn.Entry.Lock().Duty != model.DutyWork {
+		m.Standing = model.Standing{}
+	}
+	m.Lineage = lineage(w, ref)
+	m.Cause, m.Thread = quotes(w, m, agent, item, text)
+	relate(w, m, item, text)
+	return m
+}
+
+// recheck says why an entry is no work any more, or brings it up to date. What
+// cannot be read now stands as it did when the pulse was taken.
+func recheck(w *world.World, agent model.Member, entry *model.Entry, item model.Item, known bool) (gone string) {
+	if !known {
+		return ""
+	}
+	if found := backlog.NotOpen(w, item); found.Kind != "" {
+		return item.Ref.String() + " " + found.Why
+	}
+	if entry.Kind.OpensPull() {
+		if found := backlog.Labelled(w, item); found.Kind != "" {
+			return item.Ref.String() + " " + found.Why
+		}
+		return ""
+	}
+	_, sawFeed := w.ActivitySince(item.Ref.Repo, w.Began)
+	_, sawPulls := w.PullsSince(item.Ref.Repo, w.Began)
+	found, gone := work.FindAgain(w, agent, *entry)
+	if gone == "" {
+		entry.Why, entry.URL, entry.Since = cmp.Or(entry.Why, found.Why), found.URL, found.Since
+		return ""
+	}
+	if !sawFeed || !sawPulls || slices.ContainsFunc(w.Thread(item.Ref), func(r model.Remark) bool { return world.RoleUnknown(w, item.Ref.Repo, r.Author) }) {
+		return ""
+	}
+	return gone
+}
+
+func quotes(w *world.World, m *Material, agent model.Member, item model.Item, text model.Text) (cause, thread []Quote) {
+	entry := m.Turn.Entry
+	for _, post := range text.Posts {
+		if post.Ours || post.Body == "" && post.Verdict == "" || !world.SpeaksToAgents(w, post.Remark) && !world.VouchCovers(w, item, post) {
+			continue
+		}
+		quote := quote(w, post)
+		quote.Body = ForBrief(w, m, entry.Item.Repo, post.Author, post.Body)
+		// A review's comments on the diff are part of what it asks for.
+		feedback := entry.Kind == model.KindFix && entry.URL != "" && world.Voice(w, post.Remark) != agent.Name && (!post.At.Before(entry.Since) || post.Review != "" && post.Review == reviewAt(text, entry.URL))
+		if post.URL == entry.URL || feedback {
+			cause = append(cause, quote)
+		} else {
+			thread = append(thread, quote)
+		}
+	}
+	return cause, thread
+}
+
+func reviewAt(text model.Text, url string) string {
+	for _, post := range text.Posts {
+		if post.URL == url {
+			return post.Review
+		}
+	}
+	return ""
+}

@@ -1,0 +1,92 @@
+package material
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/prose"
+)
+
+const (
+	maxExcerptBytes = 6000
+	maxLogLineBytes = 400
+	lastLogLines    = 20
+	// So many lines are kept around one that tells of a failure.
+	linesBefore, linesAfter = 2, 6
+)
+
+var (
+	logTime     = regexp.MustCompile(`^\x{feff}?\d{4}-\d\d-\d\dT[\d:.]+Z ?`)
+	logColour   = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+	failureLine = regexp.MustCompile(`\b(?:FAIL(?:ED|URE)?|[Ff]ailed|\w*Error|error|ERROR|ERR!|[Ff]atal|panic(?:ked)?|` +
+		`Traceback|not ok)\b|^\s*(?:[✗✕✖●]|E  )|^\S+:\d+:\d+: `)
+)
+
+// LogExcerpt returns the part of a job's log that tells why it failed: of the
+// step that failed, its command, the first failures and the last lines.
+func LogExcerpt(log string) string {
+	lines := strings.Split(strings.TrimSpace(markdown.LineEnds.Replace(log)), "\n")
+	for i, line := range lines {
+		lines[i] = line[len(logTime.FindString(line)):]
+	}
+	lines = failedStep(lines)
+	kept, room := map[int]string{}, maxExcerptBytes
+	clean := func(i int) string {
+		line, _ := prose.WithoutInvisible(logColour.ReplaceAllString(prose.Cut(lines[i], 4*maxLogLineBytes), ""))
+		return prose.Cut(line, maxLogLineBytes)
+	}
+	keep := func(i int) {
+		if _, has := kept[i]; !has && 0 <= i && i < len(lines) && len(clean(i)) < room {
+			kept[i] = clean(i)
+			room -= len(kept[i]) + 1
+		}
+	}
+	keep(0)
+	for i := len(lines) - 1; i >= max(0, len(lines)-lastLogLines) && room > maxExcerptBytes/2; i-- {
+		keep(i)
+	}
+	for i := 0; i < len(lines) && room > maxLogLineBytes; i++ {
+		if len(lines) <= 4*lastLogLines || failureLine.MatchString(clean(i)) {
+			for near := i - linesBefore; near <= i+linesAfter; near++ {
+				keep(near)
+			}
+		}
+	}
+	return joinKept(kept, len(lines))
+}
+
+// failedStep drops the steps before the first error, and the cleaning up after it.
+func failedStep(lines []string) []string {
+	startsStep := func(line string) bool { return strings.HasPrefix(line, "##[group]Run ") || line == "Post job cleanup." }
+	failed := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "##[error]") })
+	if failed < 0 {
+		return lines
+	}
+	if next := slices.IndexFunc(lines[failed:], startsStep); next >= 0 {
+		lines = lines[:failed+next]
+	}
+	for failed > 0 && !startsStep(lines[failed]) {
+		failed--
+	}
+	return lines[failed:]
+}
+
+func joinKept(kept map[int]string, all int) string {
+	var excerpt []string
+	skipped := 0
+	for i := range all {
+		line, has := kept[i]
+		if !has {
+			skipped++
+			continue
+		}
+		if skipped > 0 {
+			excerpt = append(excerpt, fmt.Sprintf("[%s left out]", prose.Plural(skipped, "line")))
+		}
+		excerpt, skipped = append(excerpt, line), 0
+	}
+	return strings.Join(excerpt, "\n")
+}

@@ -1,0 +1,32 @@
+package model
+
+import (
+	"strings"
+	"time"
+
+	"example.com/gh-wake/wake/list"
+)
+
+func LastChange(item Item, matches func(Change) bool) (Change, bool) {
+	return list.Newest(item.Changes, matches)
+}
+
+func ReopenedSince(item Item, since time.Time) (Change, bool) {
+	return LastChange(item, func(c Change) bool { return c.Kind == Reopened && !c.At.Before(since) })
+}
+
+func LastLabelling(item Item, label string) (Change, bool) {
+	return LastChange(item, func(c Change) bool { return c.Kind == Labeled && strings.EqualFold(c.Label, label) })
+}
+
+func LastAssignment(item Item, login Login) (Change, bool) {
+	return LastChange(item, func(c Change) bool { return c.Kind == Assigned && c.Assignee == login })
+}
+
+// WithEditOf adds a text's last edit, as the text may have been read a moment after the item's changes.
+func WithEditOf(item Item, text Text) Item {
+	if !text.EditedAt.IsZero() {
+		item.Changes = list.With(item.Changes, Change{Kind: Edited, Actor: text.Editor, At: text.EditedAt})
+	}
+	return item
+}

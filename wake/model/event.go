@@ -1,0 +1,102 @@
+package model
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/wake/fault"
+)
+
+// EventType says what an event records.
+type EventType string
+
+// The event types.
+const (
+	EventPulseSent    EventType = "pulse.sent"
+	EventPulseTaken   EventType = "pulse.taken"
+	EventPulseStarted EventType = "pulse.started"
+	EventPulseEnded   EventType = "pulse.ended"
+	EventClaimTaken   EventType = "claim.taken"
+	EventClaimEnded   EventType = "claim.ended"
+	EventHoldSet      EventType = "hold.set"
+	EventHoldCleared  EventType = "hold.cleared"
+	EventParked       EventType = "item.parked"
+	EventUnparked     EventType = "item.unparked"
+	EventFiled        EventType = "item.filed"
+	EventAllowed      EventType = "item.allowed"
+	EventWriteDropped EventType = "write.dropped"
+	EventJoined       EventType = "agent.joined"
+	EventLeft         EventType = "agent.left"
+	EventCheckin      EventType = "agent.checkin"
+	EventCommand      EventType = "comment.command"
+	EventUnreachable  EventType = "agent.unreachable"
+	EventAnnounced    EventType = "wait.announced"
+	EventChain        EventType = "chain.state"
+	EventWave         EventType = "chain.wave"
+	EventTask         EventType = "chain.task"
+	EventSunset       EventType = "sunset"
+)
+
+// Event is a line of the log.
+type Event struct {
+	Seq     int64     `json:"seq"`
+	At      time.Time `json:"at"`
+	Type    EventType `json:"event"`
+	Agent   Name      `json:"agent,omitempty"`
+	Item    Ref       `json:"item,omitzero"`
+	Outcome string    `json:"outcome,omitempty"` // the pulse's outcome, the claim's ending or the hold's cause
+	Pulse   PulseID   `json:"pulse,omitempty"`
+	Detail  string    `json:"detail,omitempty"`
+
+	Until     time.Time `json:"until,omitzero"`      // of a hold: its expiry
+	Account   Account   `json:"account,omitempty"`   // of a usage limit: whom it holds
+	Since     time.Time `json:"since,omitzero"`      // of a sent pulse: when its first entry became work, if known
+	Fruitless bool      `json:"fruitless,omitempty"` // of an ended pulse: its turn made no progress
+	Spend     Spend     `json:"spend,omitzero"`      // of an ended pulse
+}
+
+// Delivered reports whether the event is a claim's end by a pull request, which its Detail names.
+func (e Event) Delivered() bool {
+	return e.Type == EventClaimEnded && Ending(e.Outcome) == EndDelivered
+}
+
+// EventTypes lists the types of event.
+func EventTypes() []EventType { return slices.Clone(eventTypes) }
+
+var eventTypes = []EventType{
+	EventPulseSent, EventPulseTaken, EventPulseStarted, EventPulseEnded, EventClaimTaken, EventClaimEnded, EventHoldSet, EventHoldCleared,
+	EventParked, EventUnparked, EventJoined, EventLeft, EventCheckin, EventUnreachable, EventCommand, EventAnnounced, EventSunset,
+	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteDropped,
+}
+
+// ParseEventTypes reads the names of events. The part before the dot stands for all that start so.
+func ParseEventTypes(names []string) (types []EventType, err error) {
+	for _, name := range names {
+		name, before := strings.TrimSuffix(fold(name), ".*"), len(types)
+		var known []string
+		for _, candidate := range eventTypes {
+			if known = append(known, string(candidate)); strings.HasPrefix(string(candidate)+".", name+".") {
+				types = append(types, candidate)
+			}
+		}
+		if len(types) == before {
+			return nil, fault.Misused.Errorf("%q is no event; use %s", name, strings.Join(known, ", "))
+		}
+	}
+	return types, nil
+}
+
+// Transition puts the event of a chain, a wave or a task into words.
+func (e Event) Transition() string {
+	name, why, _ := strings.Cut(e.Detail, ": ")
+	return strings.TrimSuffix(name+" is "+e.Outcome+": "+why, ": ")
+}
+
+// ClearedBy reads what logCleared wrote.
+func (e Event) ClearedBy() Author {
+	if by, named := strings.CutPrefix(e.Detail, ClearedByPrefix); named {
+		return Author(by)
+	}
+	return ByWake
+}

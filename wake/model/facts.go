@@ -1,0 +1,270 @@
+package model
+
+import (
+	"time"
+)
+
+// NodeID is GitHub's id of an object.
+type NodeID string
+
+// RepoLogin is a login in relation to one repository.
+type RepoLogin struct {
+	Repo  Repo
+	Login Login
+}
+
+// Home is the repository that holds the state branch, and who is reading it.
+type Home struct {
+	Repo          Repo
+	Private       bool
+	Fork          bool
+	DefaultBranch string
+	Viewer        Login
+	OnlyAppToken  bool // the reader has no token of a user
+}
+
+// Release names the backlog that was chosen.
+type Release struct {
+	Source  BacklogSource `json:"source"`
+	Title   string        `json:"title"`
+	Private bool          `json:"-"`
+}
+
+// Backlog is the current release's items in board order.
+type Backlog struct {
+	Release     Release
+	Project     NodeID
+	StatusField NodeID
+	Statuses    []Option // none on a board without Status
+	Priorities  []string // highest first
+	Cards       []Card
+}
+
+// Option is a choice of a single-select field.
+type Option struct {
+	ID   string
+	Name string
+}
+
+// CardType says what a card holds.
+type CardType string
+
+// The card types.
+const (
+	CardIssue    CardType = "ISSUE"
+	CardPull     CardType = "PULL_REQUEST"
+	CardDraft    CardType = "DRAFT_ISSUE"
+	CardRedacted CardType = "REDACTED"
+)
+
+// Card is what the cheap scan of a backlog tells of one entry.
+type Card struct {
+	ID       NodeID // empty outside a Project
+	Type     CardType
+	Item     Ref
+	ItemID   NodeID
+	Open     bool
+	Archived bool // or taken off the board
+	Private  bool
+	Status   Option
+	StatusAt time.Time
+	Priority string
+	Release  string
+	Effort   string // its Size or Estimate
+	Unblocks int
+	Revision Revision
+}
+
+// ItemState says whether an issue or pull request is open.
+type ItemState string
+
+// The item states. Missing means deleted, or hidden from the token.
+const (
+	Open    ItemState = "OPEN"
+	Closed  ItemState = "CLOSED"
+	Merged  ItemState = "MERGED"
+	Missing ItemState = "MISSING"
+)
+
+// Item is the details of an issue. Of a pull request it holds the first block
+// of fields only.
+type Item struct {
+	Ref       Ref
+	ID        NodeID
+	IsPull    bool
+	Title     string
+	URL       string
+	State     ItemState
+	Author    Login
+	Private   bool
+	CreatedAt time.Time
+	ClosedAt  time.Time
+
+	Revision       Revision
+	NotPlanned     bool
+	Assignees      []Login
+	Labels         []string
+	Blockers       []Ref // the open ones
+	HiddenBlockers bool
+	Parent         Ref
+	ParentPrivate  bool
+	BlockedParent  Ref // the parent, if it has or had blockers
+	OpenSubIssues  int
+	PrivateKin     []Ref // the blockers, parent and closers that are in other, private repositories
+	Closers        []Closer
+	Changes        []Change // the latest, oldest first
+}
+
+// Closer is a pull request whose merge closes an issue.
+type Closer struct {
+	Ref      Ref
+	State    ItemState
+	Author   Login
+	ClosedAt time.Time
+}
+
+// ChangeKind says what was done to an issue.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	Assigned   ChangeKind = "assigned"
+	Unassigned ChangeKind = "unassigned"
+	Labeled    ChangeKind = "labeled"
+	Unlabeled  ChangeKind = "unlabeled"
+	Edited     ChangeKind = "edited"
+	Reopened   ChangeKind = "reopened"
+)
+
+// Change is an event of an issue's timeline.
+type Change struct {
+	ID       string
+	Kind     ChangeKind
+	Actor    Login
+	At       time.Time
+	Assignee Login
+	Label    string
+}
+
+// Checks sums up the checks of a commit.
+type Checks string
+
+// The states of checks.
+const (
+	ChecksNone      Checks = ""
+	ChecksPassed    Checks = "passed"
+	ChecksPending   Checks = "pending"
+	ChecksFailed    Checks = "failed"
+	ChecksCancelled Checks = "cancelled"
+	ChecksSkipped   Checks = "skipped" // only of a single check
+)
+
+// Check is one that has failed.
+type Check struct {
+	Name string `json:"name"`
+	Says string `json:"says,omitempty"`
+}
+
+// Pull is an open pull request.
+type Pull struct {
+	Ref         Ref
+	Title       string
+	URL         string
+	Author      Login
+	CreatedAt   time.Time
+	Draft       bool
+	FromFork    bool
+	Head        string
+	Base        string
+	Commit      string
+	CommittedAt time.Time
+	Conflicting bool
+	Checks      Checks
+	Failing     []Check
+	Closes      []Ref
+	Requests    []ReviewRequest // the pending ones
+	Remarks     []Remark        // the latest comments and reviews, oldest first
+}
+
+// ReviewRequest asks a login for a review.
+type ReviewRequest struct {
+	Reviewer Login
+	By       Login
+	At       time.Time
+}
+
+// Activity is what happened lately in one repository.
+type Activity struct {
+	Remarks []Remark // oldest first
+	Pushes  []Push   // oldest first, without the state branch's
+}
+
+// RemarkKind says where words were written.
+type RemarkKind string
+
+// The kinds of remark. An opening is the body of a new issue or pull request.
+const (
+	Comment RemarkKind = "comment"
+	Opening RemarkKind = "opening"
+	Review  RemarkKind = "review"
+)
+
+// Remark is something written on an issue or pull request.
+type Remark struct {
+	ID      string
+	Kind    RemarkKind
+	Item    Ref
+	URL     string
+	Author  Login
+	At      time.Time
+	Edited  bool
+	Commit  string // what a review looked at
+	Outline string // why an opening looks like a chain, if it does
+	Speech
+}
+
+// Push is a change of a branch.
+type Push struct {
+	Actor  Login
+	Branch string
+	Commit string
+	At     time.Time
+}
+
+// Public returns the release as everyone who can read home may see it.
+func (r *Release) Public(home Home) *Release {
+	if r != nil && r.Private && !home.Private {
+		return &Release{Source: r.Source, Title: "a private Project"}
+	}
+	return r
+}
+
+// Pending reports whether a card keeps its release unfinished.
+func (c Card) Pending() bool { return c.Open && !c.Archived }
+
+// Verdict is a review's conclusion.
+type Verdict string
+
+// The verdicts. A review that only comments has none.
+const (
+	Approve        Verdict = "approve"
+	RequestChanges Verdict = "request-changes"
+)
+
+// Speech is what a comment means to gh-wake. Only its commands are kept word for word.
+type Speech struct {
+	Tagged   Name // the agent that marked it as its own
+	Verdict  Verdict
+	Mentions []string
+	Envelope *Envelope
+	Commands []string // what follows /wake on each such line
+	Ours     bool     // gh-wake wrote it
+	Key      string   // of the write that made it
+	Head     string   // the commit that a relayed verdict is about
+}
+
+// Revision is what a scan shows of whether an issue's details have changed.
+type Revision struct {
+	UpdatedAt               time.Time
+	Blockers, OpenSubIssues int
+}

@@ -1,0 +1,145 @@
+package model
+
+import (
+	"slices"
+
+	"example.com/gh-wake/wake/list"
+)
+
+// PullRequest is the [Message] that opens the pull request of a branch, or brings the open one up to date.
+type PullRequest struct {
+	Submission
+	// Issue is what it closes. Pull is set instead for a fix, which opens none.
+	Issue Ref `json:"issue,omitzero"`
+	Pull  Ref `json:"pull,omitzero"`
+	// Readies lists the logins whose draft it marks as ready for review.
+	Readies []Login `json:"readies,omitempty"`
+	Cost    Dollars `json:"costUsd,omitempty"` // of the last turn
+	Report  string  `json:"report,omitempty"`  // the agent's last, if it did not submit
+}
+
+func (PullRequest) kind() messageKind { return "pull-request" }
+
+func (PullRequest) describe(w Write) string { return "the pull request of " + string(w.Agent) }
+
+func (m PullRequest) replace(earlier Message) (Message, bool) {
+	if old, _ := earlier.(PullRequest); old.Declared && !m.Declared {
+		m.Declared, m.Title, m.Body, m.Readies, m.Report = true, old.Title, old.Body, old.Readies, ""
+	}
+	return m, true
+}
+
+// SummaryMark starts the one comment that sums a chain up.
+const SummaryMark = ReplyMark + "\n<!-- gh-wake:chain-summary -->"
+
+// ChainPage is the [Message] that has a chain's issue show how it stands. Repeating it changes nothing.
+type ChainPage struct {
+	Run     string  `json:"run"`
+	Chain   Chain   `json:"-"`                 // as it stands when the page is sent; zero if it is gone
+	Summary bool    `json:"summary,omitempty"` // its last wave has ended
+	Authors []Login `json:"authors"`           // whose earlier summary it may replace
+	Close   []Ref   `json:"close,omitempty"`   // the issues of what is complete, and last the chain's own
+}
+
+func (ChainPage) kind() messageKind { return "chain-page" }
+
+func (ChainPage) describe(Write) string { return "the page of a chain" }
+
+func (p ChainPage) replace(earlier Message) (Message, bool) {
+	old, _ := earlier.(ChainPage)
+	p.Close = slices.Concat(list.Without(old.Close, func(ref Ref) bool { return slices.Contains(p.Close, ref) }), p.Close)
+	return p, old.Run == p.Run
+}
+
+// ReportMark starts the one comment on an item that holds an agent's last report.
+const ReportMark = ReplyMark + "\n<!-- gh-wake:report -->"
+
+// TurnReport is the [Message] with an agent's account of a turn.
+type TurnReport struct {
+	Agent Name   `json:"agent"`
+	Text  string `json:"text"`
+	// Authors are the logins whose earlier report comment it may replace.
+	Authors []Login `json:"authors"`
+}
+
+func (TurnReport) kind() messageKind { return "report" }
+
+func (r TurnReport) describe(Write) string { return "the report of " + string(r.Agent) }
+
+func (r TurnReport) replace(Message) (Message, bool) { return r, true }
+
+// ProtectedNote is the [Message] that shows a protected change to the writers.
+type ProtectedNote struct {
+	Paths    []string `json:"paths"`
+	Patch    string   `json:"patch,omitempty"`
+	Cut      bool     `json:"cut,omitempty"` // the patch is longer
+	PatchRef string   `json:"patchRef,omitempty"`
+}
+
+func (ProtectedNote) kind() messageKind { return "protected-change" }
+
+func (ProtectedNote) describe(w Write) string {
+	return "the comment that shows the protected change of " + string(w.Agent)
+}
+
+// AgentReview is the [Message] of wake.PostReview.
+type AgentReview struct {
+	Verdict Verdict `json:"verdict"`
+	Head    string  `json:"head"`
+	Text    string  `json:"text,omitempty"` // with its findings
+	// As is the login that may send it as a real review. Any other posts a comment,
+	// because a person's login must never approve for an agent.
+	As Login `json:"as,omitempty"`
+}
+
+func (AgentReview) kind() messageKind { return "review" }
+
+func (AgentReview) describe(w Write) string { return "the review of " + string(w.Agent) }
+
+// NewIssue is the [Message] of wake.FileIssue. It goes to the repository of the write's item.
+type NewIssue struct {
+	Title     string `json:"title"`
+	Text      string `json:"text,omitempty"`
+	Parent    Ref    `json:"parent,omitzero"`
+	BlockedBy []Ref  `json:"blockedBy,omitempty"`
+}
+
+func (NewIssue) kind() messageKind { return "issue" }
+
+func (NewIssue) describe(w Write) string { return "an issue that " + string(w.Agent) + " filed" }
+
+// Reply is the [Message] of an wake.Answer.
+type Reply struct {
+	Comment string `json:"comment"`
+	Refused bool   `json:"refused,omitempty"`
+	Text    string `json:"text,omitempty"` // empty if the reaction says it all
+}
+
+func (Reply) kind() messageKind { return "reply" }
+
+func (Reply) describe(Write) string { return "the reply to a command" }
+
+// Question is the [Message] of wake.Ask.
+type Question struct {
+	Text string `json:"text"` // with its numbered options
+	// Mention is the handle that an answer must name, where no work waits for it.
+	Mention string `json:"mention,omitempty"`
+}
+
+func (Question) kind() messageKind { return "question" }
+
+func (Question) describe(w Write) string { return "the question of " + string(w.Agent) }
+
+// AgentComment is the [Message] of wake.Say, and of a submission that is an answer.
+type AgentComment struct {
+	Text   string `json:"text"`
+	Thread string `json:"thread,omitempty"`
+	Result bool   `json:"result,omitempty"` // it ends the work on an issue
+}
+
+func (AgentComment) kind() messageKind { return "comment" }
+
+func (AgentComment) describe(w Write) string { return "a comment of " + string(w.Agent) }
+
+// ReplyMark starts gh-wake's own comments, which are never anybody's activity.
+const ReplyMark = "<!-- gh-wake:reply -->"

@@ -1,0 +1,133 @@
+package model
+
+import (
+	"maps"
+	"time"
+)
+
+// Fact is a value that may have been unreadable. The zero Fact is unread.
+type Fact[T any] struct {
+	value  T
+	err    error
+	readAt time.Time
+}
+
+// Read records the outcome of a read that began at the given time.
+func Read[T any](value T, err error, at time.Time) Fact[T] {
+	if err != nil {
+		return Fact[T]{err: err, readAt: at}
+	}
+	return Fact[T]{value: value, readAt: at}
+}
+
+// Get returns the value and whether it is known.
+func (f Fact[T]) Get() (T, bool) { return f.value, f.err == nil && !f.readAt.IsZero() }
+
+// Err returns why the read failed, if it did.
+func (f Fact[T]) Err() error { return f.err }
+
+// ReadAt returns when the read began.
+func (f Fact[T]) ReadAt() time.Time { return f.readAt }
+
+// Snapshot is what has been read from GitHub so far. Start from [NewSnapshot].
+type Snapshot struct {
+	Home     Home
+	Backlog  Fact[Backlog]
+	Cards    map[NodeID]Fact[Card]
+	Items    map[Ref]Fact[Item]
+	Pulls    map[Repo]Fact[[]Pull] // the open ones
+	Activity map[Repo]Fact[Activity]
+	Assigned map[RepoLogin]Fact[[]Ref] // open issues
+	Writers  map[RepoLogin]Fact[bool]
+	Texts    map[Ref]Fact[Text]
+	Checks   map[Commit]Fact[[]CheckResult]
+
+	Workflows   map[Repo]Fact[Workflows]
+	Definitions Fact[[]Definition]
+	SubIssues   map[Ref]Fact[[]Ref]
+	Releases    map[Repo]Fact[[]string] // the published tags
+	Labelled    map[string]Fact[[]Ref]  // home's open issues
+
+	earlier map[Ref]Fact[Item] // a large board's items, from before GitHub changed
+}
+
+// NewSnapshot returns a snapshot in which nothing but home is read.
+func NewSnapshot(home Home) *Snapshot {
+	return &Snapshot{
+		Home:     home,
+		Cards:    map[NodeID]Fact[Card]{},
+		Items:    map[Ref]Fact[Item]{},
+		Pulls:    map[Repo]Fact[[]Pull]{},
+		Activity: map[Repo]Fact[Activity]{},
+		Assigned: map[RepoLogin]Fact[[]Ref]{},
+		Writers:  map[RepoLogin]Fact[bool]{},
+		Texts:    map[Ref]Fact[Text]{},
+		Checks:   map[Commit]Fact[[]CheckResult]{},
+
+		Workflows: map[Repo]Fact[Workflows]{},
+		SubIssues: map[Ref]Fact[[]Ref]{},
+		Releases:  map[Repo]Fact[[]string]{},
+		Labelled:  map[string]Fact[[]Ref]{},
+	}
+}
+
+// Needs lists the facts that a decision lacks, or has only in too old a form.
+type Needs struct {
+	Backlog  bool
+	Cards    []NodeID
+	Items    []Ref
+	Pulls    []Repo
+	Activity []Repo
+	Assigned []RepoLogin
+	Writers  []RepoLogin
+	Texts    []Ref
+	Checks   []Commit
+
+	Workflows   []Repo
+	Definitions bool
+	SubIssues   []Ref
+	Releases    []Repo
+	Labelled    []string
+}
+
+// Empty reports whether the decision had all that it needed.
+func (n Needs) Empty() bool {
+	listed := len(n.Cards) + len(n.Items) + len(n.Pulls) + len(n.Activity) + len(n.Assigned) + len(n.Writers) + len(n.Texts) +
+		len(n.Checks) + len(n.Workflows) + len(n.SubIssues) + len(n.Releases) + len(n.Labelled)
+	return listed == 0 && !n.Backlog && !n.Definitions
+}
+
+func (s *Snapshot) Large() bool { return len(s.Backlog.value.Cards) > largeBoard }
+
+// AfterChange returns what is worth keeping once GitHub is known to have changed.
+func (s *Snapshot) AfterChange() *Snapshot {
+	fresh := NewSnapshot(s.Home)
+	if fresh.Writers = s.Writers; !s.Large() {
+		return fresh
+	}
+	fresh.Backlog, fresh.Cards, fresh.earlier = s.Backlog, s.Cards, map[Ref]Fact[Item]{}
+	for _, card := range s.Backlog.value.Cards {
+		if fact := s.LastRead(card.Item); card.Open && !fact.ReadAt().IsZero() {
+			fresh.earlier[card.Item] = fact
+		}
+	}
+	return fresh
+}
+
+// Clone returns a snapshot of the board and the feeds that another goroutine may fill.
+func (s *Snapshot) Clone() *Snapshot {
+	clone := NewSnapshot(s.Home)
+	clone.Backlog, clone.Cards, clone.Items, clone.earlier = s.Backlog, maps.Clone(s.Cards), maps.Clone(s.Items), s.earlier
+	clone.Writers, clone.Pulls, clone.Activity = maps.Clone(s.Writers), maps.Clone(s.Pulls), maps.Clone(s.Activity)
+	return clone
+}
+
+func (s *Snapshot) LastRead(ref Ref) Fact[Item] {
+	if fact, read := s.Items[ref]; read {
+		return fact
+	}
+	return s.earlier[ref]
+}
+
+// A board with more cards is too dear to read again at every change.
+const largeBoard = 1000

@@ -1,0 +1,195 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/list"
+)
+
+// State is what the state branch holds. The zero State is an empty branch.
+type State struct {
+	Team     Team
+	Agents   map[Name]AgentState
+	Backoffs map[Name]Backoff
+	Work     map[Lock]Work
+	Handoffs map[Name][]Handoff // oldest first
+	Chains   []Chain            // oldest first
+	Outbox   []Write            // oldest first
+	Damaged  []Damage
+}
+
+// Damage is a stored entry that could not be read.
+type Damage struct {
+	Path string
+	Lock Lock   // set if it was an item's record, whose claim is then unknown
+	Why  string // set if it passes a limit
+}
+
+func (d Damage) String() string {
+	if d.Why == "" {
+		return d.Path + " on the state branch is corrupt"
+	}
+	return d.Path + " on the state branch counts as corrupt (" + d.Why + ")"
+}
+
+// Team is the state that belongs to no one agent or item.
+type Team struct {
+	Seq     int64     `json:"seq"`
+	Holds   []Hold    `json:"holds,omitempty"`
+	SweptTo time.Time `json:"sweptTo,omitzero"`
+	Applied []Applied `json:"applied,omitempty"`
+	Exposed []Exposed `json:"exposed,omitempty"` // one for each repository
+}
+
+// Applied remembers a comment that has had its effect.
+type Applied struct {
+	ID string    `json:"id"`
+	At time.Time `json:"at"`
+}
+
+// AgentState is what is stored about one agent.
+type AgentState struct {
+	Routes []Route `json:"routes,omitempty"`
+	Holds  []Hold  `json:"holds,omitempty"`
+	Pulse  *Pulse  `json:"pulse,omitempty"`
+
+	SeenAt      time.Time `json:"seenAt,omitzero"`      // its last claim or check-in
+	TurnSince   time.Time `json:"turnSince,omitzero"`   // a turn that it reported itself
+	Prompted    bool      `json:"prompted,omitempty"`   // a person started that turn
+	TurnEnd     *Moment   `json:"turnEnd,omitempty"`    // set while its last sign of life ended a turn
+	Unanswered  bool      `json:"unanswered,omitempty"` // its last pulse expired
+	LastOutcome Outcome   `json:"lastOutcome,omitempty"`
+	LastEndedAt time.Time `json:"lastEndedAt,omitzero"`
+
+	Recall       *Recall     `json:"recall,omitempty"`
+	TurnsToday   []time.Time `json:"turnsToday,omitempty"`
+	Fruitless    []Ref       `json:"fruitless,omitempty"`    // the items of its fruitless turns in a row
+	LimitStrikes int         `json:"limitStrikes,omitempty"` // usage limits in a row without a reset time
+	SetupStrikes int         `json:"setupStrikes,omitempty"` // setup holds in a row
+	Charges      []Charge    `json:"charges,omitempty"`      // of the last day
+}
+
+// Route is a subscription: a machine whose bridge runs the agent.
+type Route struct {
+	Machine string  `json:"machine"`
+	Adapter string  `json:"adapter"`
+	Account Account `json:"account,omitempty"`
+	Family  string  `json:"family,omitempty"`
+	// Away says why that bridge cannot wake the agent for now, such as a closed session.
+	Away string `json:"away,omitempty"`
+}
+
+// Duty is the part of an item that a claim locks.
+type Duty string
+
+// The duties.
+const (
+	DutyWork   Duty = ""
+	DutyReview Duty = "review"
+	DutyReply  Duty = "reply"
+)
+
+// Lock is what one agent at a time may hold.
+type Lock struct {
+	Item Ref
+	Duty Duty
+}
+
+func LocksOf(item Ref) []Lock { return []Lock{{item, DutyWork}, {item, DutyReview}, {item, DutyReply}} }
+
+// Work is what is stored about one lock, from its first claim until the item closes.
+type Work struct {
+	Item    Ref       `json:"item"`
+	Duty    Duty      `json:"duty,omitempty"`
+	Owner   Name      `json:"owner,omitempty"`
+	Login   Login     `json:"login,omitempty"` // whose token took the last claim
+	Branch  string    `json:"branch,omitempty"`
+	Claim   *Claim    `json:"claim,omitempty"`
+	EndedAt time.Time `json:"endedAt,omitzero"` // when its last claim ended
+
+	Pull        Ref       `json:"pull,omitzero"`     // of an issue: the pull request that ended its claim
+	Issue       Ref       `json:"issue,omitzero"`    // of a pull request: that issue
+	Rejected    Ref       `json:"rejected,omitzero"` // of an issue: its last pull request, if that was closed unmerged
+	DeliveredAt time.Time `json:"deliveredAt,omitzero"`
+	Announced   bool      `json:"announced,omitempty"` // of a pull request: that it has no reviewer
+	// Opened means that gh-wake opened the item for an agent.
+	Opened bool    `json:"opened,omitempty"`
+	Mirror *Mirror `json:"mirror,omitempty"`
+
+	Spans  []Span   `json:"spans,omitempty"`
+	Counts Counts   `json:"counts,omitzero"`
+	Parked *Parking `json:"parked,omitempty"`
+
+	Leftovers *Leftovers `json:"leftovers,omitempty"` // as of its last turn's end
+	Declines  []Decline  `json:"declines,omitempty"`
+
+	Protected *HeldChange `json:"protected,omitempty"`
+	Allowed   []Content   `json:"allowed,omitempty"` // the protected files that a writer has let it have
+	Relays    []Relay     `json:"relays,omitempty"`
+}
+
+// Claim is a live claim.
+type Claim struct {
+	Agent      Name      `json:"agent"`
+	Generation int64     `json:"generation"`
+	Kind       Kind      `json:"kind"`
+	TakenAt    time.Time `json:"takenAt"`
+	Head       string    `json:"head,omitempty"` // the commit to review
+	Used       Used      `json:"used,omitzero"`  // outside turns
+}
+
+// Lock returns the key under which w is stored.
+func (w Work) Lock() Lock { return Lock{w.Item, w.Duty} }
+
+// Clone copies the maps. Their values are replaced whole and never changed in
+// place, so that the caller's state stays as it was read.
+func (s State) Clone() State {
+	s.Agents, s.Backoffs, s.Work = list.CloneMap(s.Agents), list.CloneMap(s.Backoffs), list.CloneMap(s.Work)
+	s.Handoffs, s.Chains = list.CloneMap(s.Handoffs), slices.Clone(s.Chains)
+	for i, chain := range s.Chains {
+		s.Chains[i] = chain.Clone() // these alone are changed in place
+	}
+	return s
+}
+
+func CompareLocks(a, b Lock) int {
+	return cmp.Or(CompareRefs(a.Item, b.Item), cmp.Compare(a.Duty, b.Duty))
+}
+
+func SortedLocks(locks []Lock) []Lock { return slices.SortedFunc(slices.Values(locks), CompareLocks) }
+
+// SunsetOf returns when a sunset was last declared for an agent. No session
+// from before that is woken again.
+func (s State) SunsetOf(name Name) (at time.Time) {
+	for _, h := range s.Handoffs[name] {
+		if h.Cause == SunsetDeclared {
+			at = h.At
+		}
+	}
+	return at
+}
+
+// ChangedAt returns when its last claim began or ended.
+func (w Work) ChangedAt() time.Time {
+	if w.Claim != nil {
+		return w.Claim.TakenAt
+	}
+	return w.EndedAt
+}
+
+// Submits reports whether a turn's work may be published when it ends: it is live, holds its claim,
+// was not told to stop, and has neither asked a person nor declared a sunset.
+func (s State) Submits(agent Name, id PulseID) bool {
+	pulse := s.Agents[agent].Pulse
+	if !pulse.Live() || pulse.ID != id || pulse.Stop != "" || pulse.Asked {
+		return false
+	}
+	claim := s.Work[pulse.Claimed.Lock()].Claim
+	return claim != nil && claim.Agent == agent && !s.DeclaredSunset(agent, id)
+}
+
+func (s State) DeclaredSunset(agent Name, id PulseID) bool {
+	return slices.ContainsFunc(s.Handoffs[agent], func(h Handoff) bool { return h.Pulse == id && h.Cause == SunsetDeclared })
+}

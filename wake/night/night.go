@@ -1,0 +1,173 @@
+package night
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
+)
+
+// Night is what the log says of a span of time.
+type Night struct {
+	From, To   time.Time
+	Agents     []Agent
+	Deliveries []Delivery // oldest first
+	Wasted     []Turn     // oldest first
+	Turns      int
+	Unanswered int // pulses that no bridge took
+	ToWake     Delays
+	Cost       model.Dollars // of the turns whose harness told it
+	Priced     int           // how many those are
+}
+
+// Agent is one agent's part of a [Night].
+type Agent struct {
+	Name                      model.Name
+	Timeline                  []Stretch // covers the night without a gap
+	Turns, Wasted, Deliveries int
+}
+
+// Delivery is a pull request that ended an agent's claim.
+type Delivery struct {
+	Pull, Issue model.Ref
+	Agent       model.Name
+	At          time.Time
+}
+
+// Turn is a pulse that a bridge took.
+type Turn struct {
+	Agent    model.Name
+	Entry    model.Entry
+	From, To time.Time
+	Outcome  model.Outcome // empty while it runs
+	Detail   string
+
+	started, fruitless bool
+}
+
+// Delays sums up how long work waited for a free agent.
+type Delays struct {
+	Count           int
+	Median, Longest time.Duration
+}
+
+// Log is what a [Night] is computed from.
+type Log struct {
+	// Events is the whole log, oldest first: a hold or turn may have begun long before From.
+	Events   []model.Event
+	Roster   []model.Agent
+	Limits   model.Limits
+	From, To time.Time
+}
+
+// Night computes the night. It begins no earlier than the log, before which nothing is known.
+func (l Log) Night() Night {
+	night := Night{From: l.From, To: l.To}
+	if len(l.Events) == 0 {
+		night.From = l.To // nothing is known, which is not the same as no work
+	} else if l.Events[0].At.After(l.From) {
+		night.From = times.Earliest(l.Events[0].At, l.To)
+	}
+	var delays []time.Duration
+	for _, agent := range l.agents() {
+		story := l.replay(agent)
+		timeline := timelineOf(story.stretches)
+		line := Agent{Name: agent.Name, Timeline: clipTimeline(timeline, night.From, night.To)}
+		for _, turn := range story.turns {
+			if turn.To.Before(night.From) {
+				continue
+			}
+			line.Turns++
+			if turn.wasted() {
+				line.Wasted++
+				night.Wasted = append(night.Wasted, turn)
+			}
+			if turn.started && !turn.From.Before(night.From) {
+				delays = append(delays, waitedBefore(timeline, turn.From))
+			}
+		}
+		night.Turns += line.Turns
+		night.Agents = append(night.Agents, line)
+	}
+	slices.SortStableFunc(night.Wasted, func(a, b Turn) int { return a.From.Compare(b.From) })
+	night.ToWake = delaysOf(delays)
+	for _, event := range l.Events {
+		if !event.At.Before(night.From) {
+			night.count(event)
+		}
+	}
+	return night
+}
+
+// agents returns the roster, then whoever did something that night and has left since.
+func (l Log) agents() []model.Agent {
+	agents := slices.Clone(l.Roster)
+	for _, event := range l.Events {
+		if event.Agent != "" && !event.At.Before(l.From) && !slices.ContainsFunc(agents, func(a model.Agent) bool { return a.Name == event.Agent }) {
+			agents = append(agents, model.Agent{Name: event.Agent})
+		}
+	}
+	return agents
+}
+
+func (n *Night) count(event model.Event) {
+	switch {
+	case event.Spend.Cost > 0:
+		n.Cost += event.Spend.Cost
+		n.Priced++
+	case event.Type == model.EventPulseEnded && model.Outcome(event.Outcome) == model.Expired:
+		n.Unanswered++
+	case event.Delivered():
+		pull, err := model.ParseRef(event.Detail, event.Item.Repo)
+		// One pull request may close several issues, or be delivered again after a spell as a draft.
+		if err != nil || slices.ContainsFunc(n.Deliveries, func(d Delivery) bool { return d.Pull == pull }) {
+			return
+		}
+		n.Deliveries = append(n.Deliveries, Delivery{Pull: pull, Issue: event.Item, Agent: event.Agent, At: event.At})
+		if i := slices.IndexFunc(n.Agents, func(a Agent) bool { return a.Name == event.Agent }); i >= 0 {
+			n.Agents[i].Deliveries++
+		}
+	}
+}
+
+// wasted spares a turn that met a usage limit, which counts against nobody.
+func (t Turn) wasted() bool {
+	return t.Outcome == model.TurnFailed || t.Outcome == model.Lost || t.Outcome == model.Finished && t.fruitless
+}
+
+// Why says in a few words how a turn ended.
+func (t Turn) Why() string {
+	if t.Outcome == model.Finished || t.Detail == "" {
+		return cmp.Or(t.Detail, string(t.Outcome))
+	}
+	return string(t.Outcome) + ": " + t.Detail
+}
+
+// WastedTime returns how long the wasted turns took.
+func (n Night) WastedTime() (total time.Duration) {
+	for _, turn := range n.Wasted {
+		total += turn.To.Sub(turn.From)
+	}
+	return total
+}
+
+// Spent returns how long the agent was in a state.
+func (a Agent) Spent(doing Doing) (total time.Duration) {
+	for _, stretch := range a.Timeline {
+		if stretch.Doing == doing {
+			total += stretch.To.Sub(stretch.From)
+		}
+	}
+	return total
+}
+
+func delaysOf(delays []time.Duration) Delays {
+	n := len(delays)
+	if n == 0 {
+		return Delays{}
+	}
+	slices.Sort(delays)
+	return Delays{Count: n, Median: (delays[(n-1)/2] + delays[n/2]) / 2, Longest: delays[n-1]}
+}

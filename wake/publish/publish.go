@@ -1,0 +1,113 @@
+package publish
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
+)
+
+const (
+	maxTemplateBytes     = 8000
+	maxQuotedReportBytes = 2000
+)
+
+// HandIn acts on the result of a claim, and reports whether that alone is progress.
+func HandIn(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
+	if held := work.Protected; held != nil && held.Allowed && !result.Ran {
+		result.Report, result.Spend.Cost = held.Report, held.Cost
+	}
+	if item, known := l.Item(work.Item); !known || !l.Config.PostsReports(item.Private) {
+		result.Report = ""
+	}
+	result.Report = prose.Cut(masked(prose.Cut(result.Report, maxReportBytes)), maxQuotedReportBytes)
+	if result.Protected != nil && work.Duty == model.DutyWork {
+		holdProtected(l, work, result)
+		return true
+	}
+	submission := result.Submission
+	if submission == nil {
+		return false
+	}
+	if work.Protected = nil; submission.Head != "" && work.Claim.Kind.OpensPull() {
+		work.Branch = cmp.Or(submission.Branch, work.Branch)
+	}
+	if l.PutWork(work); submission.Head == "" {
+		return submission.Declared && postResult(l, work, *submission)
+	}
+	return work.Duty == model.DutyWork && propose(l, work, result)
+}
+
+// propose asks for the pull request of pushed work. An issue's claim ends when that is there.
+func propose(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
+	agent := l.Member(work.Claim.Agent)
+	message := model.PullRequest{Submission: *result.Submission, Cost: result.Spend.Cost}
+	pull, opened := world.PullOf(l.World, work)
+	if work.Claim.Kind.OpensPull() {
+		message.Issue, message.Branch = work.Item, work.Branch
+	} else {
+		pull, opened = l.OpenPull(work.Item)
+		message.Pull = work.Item
+	}
+	ours := l.State.Work[model.Lock{Item: cmp.Or(message.Pull, pull.Ref)}].Opened
+	issue, _ := world.IssueWork(l.World, pull)
+	// A person may have turned a delivered pull request into a draft.
+	if message.Declared && (message.Pull.IsZero() || opened && pull.Draft && issue.Pull.IsZero()) {
+		logins := []model.Login{work.Login, agent.Login}
+		if _, byAgent := l.Roster().ByLogin[pull.Author]; byAgent {
+			logins = append(logins, pull.Author) // it was taken over
+		}
+		message.Readies = slices.Compact(list.Without(logins, func(login model.Login) bool { return login == "" }))
+	}
+	if !ours && len(message.Readies) == 0 && (opened || !message.Pull.IsZero()) {
+		return false // somebody else's pull request has only got new commits
+	}
+	item, _ := l.Item(work.Item)
+	if message.Title = FitTitle(message.Title); message.Title == "" && message.Pull.IsZero() {
+		message.Title = cmp.Or(FitTitle(world.TitleOf(l.World, item)), "Work on "+work.Item.String())
+	}
+	message.Body, message.Template = FitToPost(l.World, message.Body, model.MaxTextBytes), prose.Cut(message.Template, maxTemplateBytes)
+	if !message.Declared {
+		message.Report = result.Report
+	}
+	l.Enqueue(work.Item, agent.Name, message)
+	return message.Pull.IsZero()
+}
+
+// postResult posts a result that is an answer or a plan. An issue then waits for a person.
+func postResult(l *ledger.Ledger, record model.Work, submission model.Submission) bool {
+	name, ends := record.Claim.Agent, record.Claim.Kind.OpensPull()
+	text := submission.Body
+	if title := prose.OneLine(submission.Title); title != "" {
+		text = "### " + title + "\n\n" + text
+	}
+	text = FitToPost(l.World, text, model.MaxTextBytes)
+	if ends {
+		ledger.SetAside(l, record.Lock(), model.WaitAnswer, string(name)+" has finished without a change: "+cmp.Or(submission.Title, submission.Body, "it gave no reason"))
+	} else if strings.TrimSpace(text) == "" {
+		return false
+	}
+	pull, _ := l.OpenPull(record.Item)
+	answersComment := record.Claim.Kind == model.KindFix && work.TroubleOf(l.World, pull).URL != ""
+	l.Enqueue(record.Item, name, model.AgentComment{Text: text, Result: ends})
+	return ends || answersComment || record.Duty == model.DutyReply
+}
+
+// PublishLate opens the pull request of a turn that was given up as lost, if its agent still has the item.
+func PublishLate(l *ledger.Ledger, receipt model.Receipt) {
+	died, found := list.Newest(l.State.Handoffs[receipt.Agent], func(h model.Handoff) bool { return h.Pulse == receipt.Pulse && h.Cause == model.SunsetDied })
+	if !found || len(died.Work) == 0 || receipt.Submission == nil || receipt.Submission.Head == "" {
+		return
+	}
+	work := l.Work(model.Lock{Item: died.Work[0].Item})
+	untouched := len(work.Spans) > 0 && !work.Spans[len(work.Spans)-1].Start.At.After(died.At) && !world.InLiveTurn(l.World, work)
+	if world.HoldsClaim(l.World, receipt.Agent, work.Lock()) && work.Claim.Kind.OpensPull() && untouched && !world.Publishing(l.World, work.Item) {
+		l.Leniently(func() { HandIn(l, work, receipt) })
+	}
+}

@@ -1,0 +1,105 @@
+package publish
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/waits"
+	"example.com/gh-wake/wake/world"
+)
+
+// A write that has not got through by then is given up.
+const writeLife = 7 * times.OneDay
+
+const (
+	// Nobody else sends a write for this long, unless its sender is known to have died.
+	sendLease       = 5 * time.Minute
+	sendBatch       = 30
+	firstWriteGap   = time.Minute
+	refusedWriteGap = 30 * time.Minute
+	maxWriteGap     = 6 * time.Hour
+	stuckAfter      = 3 // failures
+)
+
+// ReviewOutbox drops the writes that have lost their purpose, and notes the others that are due again.
+func ReviewOutbox(l *ledger.Ledger, among func(model.Write) bool) {
+	for _, w := range l.State.Outbox {
+		if !among(w) || ledger.OnItsWay(l, w) || l.Now.Before(w.Sender(l.Snapshot.Home.Viewer).NotBefore) {
+			continue
+		}
+		still, known := true, true
+		if w.Attempts > 0 {
+			l.Leniently(func() { still, known = stillWanted(l.World, w) })
+		}
+		switch {
+		case !known:
+		case !still:
+			l.RemoveWrite(w.Key)
+		case l.Age(w.At) > writeLife && w.Failure != "":
+			ledger.GiveUpWrite(l, w, fmt.Sprintf("it failed for %s: %s", times.Short(writeLife), w.Failure))
+		default:
+			l.Due = list.With(l.Due, w.Key)
+		}
+	}
+}
+
+// SendOutbox comes last. It takes the lease on the writes that are new or due, and asks for them to be sent.
+func SendOutbox(l *ledger.Ledger) {
+	if !l.Changed && len(l.Due) == 0 {
+		return
+	}
+	behind := ledger.MergeOutbox(l)
+	if len(l.Queued) > 0 {
+		ledger.TrimOutbox(l)
+	}
+	viewer, room := l.Snapshot.Home.Viewer, sendBatch
+	for _, w := range l.State.Outbox {
+		untried := w.Attempts == 0 && !l.Now.Before(w.Sender(viewer).NotBefore)
+		if room == 0 || ledger.OnItsWay(l, w) || slices.Contains(behind, w.Key) || !untried && !slices.Contains(l.Due, w.Key) {
+			continue
+		}
+		room--
+		w = w.WithSender(w.Sender(viewer))
+		w.Attempts, w.Sending = w.Attempts+1, &model.Sending{Process: l.Process, Login: viewer, Until: l.Now.Add(sendLease)}
+		l.PutWrite(w)
+		if page, is := w.Message.(model.ChainPage); is {
+			w.Message = world.WithChain(l.World, page)
+		}
+		l.Effects = append(l.Effects, w)
+	}
+}
+
+// stillWanted reports whether a write that is to be tried again has kept its purpose.
+func stillWanted(w *world.World, write model.Write) (still, known bool) {
+	switch message := write.Message.(type) {
+	case model.Notice:
+		return waits.NoticeWanted(w, message)
+	case model.ProtectedNote:
+		return protectedNoteWanted(w, write)
+	case model.PullRequest, model.Question, model.AgentReview:
+		return whileOpen(w, write)
+	case model.Reply, model.TurnReport, model.AgentComment:
+		return whileThere(w, write)
+	}
+	return true, true
+}
+
+// whileOpen is what most messages are wanted for.
+func whileOpen(w *world.World, write model.Write) (still, known bool) {
+	item, known := w.Item(write.Item)
+	hidden := item.State == model.Missing && write.Item.Repo != w.Home // another token may well see it
+	return item.State == model.Open, known && !hidden
+}
+
+// whileThere keeps a message for a closed item until it is stuck, as closing is then how a person dismisses it.
+func whileThere(w *world.World, write model.Write) (still, known bool) {
+	if !write.Stuck {
+		return true, true
+	}
+	return whileOpen(w, write)
+}

@@ -1,0 +1,127 @@
+package wake
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/handover"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/world"
+)
+
+// Who asks who is online. It is advisory and gates nothing. It sets [Plan.Who].
+type Who struct {
+	Family string
+}
+
+func (c Who) apply(d *decision) error {
+	report := &explain.WhoReport{GeneratedAt: d.Now}
+	for _, agent := range d.Roster().Members {
+		if c.Family != "" && !strings.EqualFold(c.Family, agent.Family) {
+			continue
+		}
+		line := explain.AgentPresence{Name: agent.Name, Family: agent.Family, Participation: signals.Participation(d.World, agent), Presence: explain.Dark, Evidence: "no activity seen"}
+		if last := world.LastOwn(d.World, agent.Name); !last.At.IsZero() {
+			line.LastActivity, line.Age, line.Evidence = last.At, d.Age(last.At), signals.Ago(d.World, last)
+			line.Presence, line.Fresh = explain.Offline, line.Age <= d.Config.Windows.Online
+		} else if !world.Traced(d.World, agent.Name) {
+			line.Evidence = "its activity could not be read"
+		}
+		if line.Participation != model.Active {
+			line.Presence = explain.Offline
+		} else if line.Fresh {
+			line.Presence = explain.Online
+		}
+		report.Agents = append(report.Agents, line)
+	}
+	d.plan.Who = report
+	return nil
+}
+
+// Handoffs asks for the stored handoffs, oldest first: all, an agent's, or those
+// on an item. It sets [Plan.Handoffs].
+type Handoffs struct {
+	Agent model.Name
+	Item  model.Ref
+}
+
+func (c Handoffs) apply(d *decision) error {
+	wanted := func(model.Handoff) bool { return true }
+	if !c.Item.IsZero() {
+		d.Leniently(func() { wanted = handover.Covers(d.World, d.Spelled(c.Item)) })
+	} else if c.Agent != "" {
+		agent, err := d.Agent(c.Agent)
+		if _, left := d.State.Handoffs[c.Agent]; left {
+			agent.Name = c.Agent
+		} else if err != nil {
+			return err
+		}
+		wanted = func(h model.Handoff) bool { return h.Agent == agent.Name }
+	}
+	d.plan.Handoffs = list.Without(handover.Handoffs(d.World), func(h model.Handoff) bool { return !wanted(h) })
+	return nil
+}
+
+// ReadItem reads an issue or pull request for an agent. It sets [Plan.Reading] and changes nothing.
+type ReadItem struct {
+	Agent model.Name // may be empty, for a person
+	Item  model.Ref  // zero means the item of the agent's turn or claim
+}
+
+func (c ReadItem) apply(d *decision) error {
+	own := material.OwnItem(d.World, c.Agent)
+	if c.Item.IsZero() && own.IsZero() {
+		return fault.Misused.Errorf("there is no turn or claim to take the item from; name one: gh wake read ITEM")
+	}
+	item, err := material.Readable(d.World, cmp.Or(c.Item, own), own)
+	if err != nil {
+		return err
+	}
+	text, known := d.Text(item.Ref)
+	if !known {
+		return d.Unreadable("the text of " + item.Ref.String())
+	}
+	d.Leniently(func() { d.plan.Reading = material.Read(d.World, model.WithEditOf(item, text), text, own) })
+	return nil
+}
+
+// Queue asks for an agent's pickup queue or, with none named, for the backlog
+// that anyone could pick up. It sets [Plan.Queue] and is not meant to be committed.
+type Queue struct {
+	Agent model.Name
+	Limit int // zero for all
+}
+
+func (c Queue) apply(d *decision) error {
+	var agent *model.Member
+	if c.Agent != "" {
+		found, err := d.Agent(c.Agent)
+		if err != nil {
+			return err
+		}
+		agent = &found
+	}
+	if settle(d); agent != nil {
+		foresee(d)
+	}
+	d.plan.Queue = explain.QueueOf(d.World, agent, cmp.Or(c.Limit, math.MaxInt))
+	return nil
+}
+
+// Status asks what the state branch says, and sets [Plan.Status].
+type Status struct {
+	// Pulls also looks for pull requests that wait for a person. Otherwise
+	// nothing is read from GitHub.
+	Pulls bool
+}
+
+func (c Status) apply(d *decision) error {
+	d.plan.Status = explain.Status(d.World, c.Pulls)
+	return nil
+}

@@ -1,0 +1,2 @@
+// Package times reads, words and compares times and durations.
+package times

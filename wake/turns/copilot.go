@@ -1,0 +1,108 @@
+package turns
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
+)
+
+// handToCopilot takes a pulse on Copilot's behalf. The assignment is the claim's
+// mirror, so it is repeated, undone and withdrawn like any other.
+func handToCopilot(l *ledger.Ledger, agent model.Member) {
+	turn, taken := TakeWaiting(l, agent, model.CopilotMachine)
+	if !taken {
+		return
+	}
+	work := l.Work(turn.Entry.Lock())
+	var mirror model.Mirror
+	if work.Mirror != nil {
+		mirror = *work.Mirror
+	}
+	mirror.Assign = &model.Assignment{Login: model.Copilot}
+	work.Mirror, work.Login, work.Spans = &mirror, model.Copilot, slices.Clone(work.Spans)
+	work.Spans[len(work.Spans)-1].Login = model.Copilot
+	l.PutWork(work)
+	ledger.PushMirror(l, work.Lock())
+}
+
+// followCopilot writes the receipts that Copilot does not send, from what GitHub shows.
+func followCopilot(l *ledger.Ledger, pulse model.Pulse) {
+	lock := pulse.Claimed.Lock()
+	item, sawItem := l.ItemSince(lock.Item, l.Began)
+	if _, sawPulls := l.PullsSince(lock.Item.Repo, l.Began); !sawItem || !sawPulls {
+		return
+	}
+	pull, open := copilotPull(l, pulse)
+	byCopilot := func(c model.Closer) bool {
+		return c.Author == model.Copilot && c.ClosedAt.After(pulse.TakenAt.Add(-model.ClockSlack))
+	}
+	if open || slices.ContainsFunc(item.Closers, byCopilot) {
+		Start(l, pulse.Agent, pulse.ID)
+		pulse = *l.State.Agents[pulse.Agent].Pulse
+	}
+	started, overdue := !pulse.StartedAt.IsZero(), l.Now.After(pulse.OverdueAt(l.Config.Limits))
+	switch {
+	case pulse.Stop != "":
+		TakeFromCopilot(l, pulse, model.Receipt{Outcome: model.TurnFailed, Detail: pulse.Stop, Stopped: true})
+	case open && !pull.Draft || started && item.State != model.Open:
+		Close(l, pulse, model.Receipt{Outcome: model.Finished})
+	case item.State != model.Open:
+		TakeFromCopilot(l, pulse, model.Receipt{Outcome: model.NoSend, Detail: "its item was closed", Stopped: true})
+	case started && !open:
+		parkAfterCopilot(l, pulse, "the pull request of Copilot was closed or merged, and the issue stayed open")
+	case started && overdue:
+		parkAfterCopilot(l, pulse, fmt.Sprintf("Copilot did not finish %s within %s (limits.turn)", pull.Ref, times.Short(l.Config.Limits.Turn)))
+	case overdue:
+		TakeFromCopilot(l, pulse, model.Receipt{Outcome: model.TurnFailed, Detail: whyCopilotIsSilent(l.World, item), Setup: true})
+	}
+}
+
+// copilotPull finds the pull request of a turn. Only one into the default branch
+// names its issue; into another, the first new one that no item has is taken for it.
+func copilotPull(l *ledger.Ledger, pulse model.Pulse) (model.Pull, bool) {
+	work, base := l.Work(pulse.Claimed.Lock()), l.Config.Base
+	if pull, ok := world.PullOf(l.World, work); ok || !pulse.StartedAt.IsZero() || work.Item.Repo != l.Home || base == l.Snapshot.Home.DefaultBranch {
+		return pull, ok
+	}
+	pulls, _ := l.Pulls(l.Home)
+	unowned := list.Without(pulls, func(pull model.Pull) bool {
+		return pull.Author != model.Copilot || pull.Base != base || len(pull.Closes) > 0 || pull.CreatedAt.Before(pulse.TakenAt.Add(-model.ClockSlack)) ||
+			slices.ContainsFunc(l.Locks(), func(lock model.Lock) bool { return world.Linked(l.World, pull, l.Work(lock)) })
+	})
+	if len(unowned) == 0 {
+		return model.Pull{}, false
+	}
+	first := slices.MinFunc(unowned, func(a, b model.Pull) int { return model.CompareRefs(a.Ref, b.Ref) })
+	work.Branch = first.Head
+	l.PutWork(work)
+	return first, true
+}
+
+func whyCopilotIsSilent(w *world.World, item model.Item) string {
+	deadline := times.Short(model.CopilotStartDeadline)
+	if !slices.Contains(item.Assignees, model.Copilot) {
+		return fmt.Sprintf("Copilot could not be assigned %s within %s; read the warnings of gh wake tick", item.Ref, deadline)
+	}
+	return fmt.Sprintf("Copilot was assigned %s, but opened no pull request within %s; check its premium requests, and that no ruleset keeps it from pushing", item.Ref, deadline)
+}
+
+// TakeFromCopilot ends a turn that delivered nothing, and undoes its assignment.
+func TakeFromCopilot(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
+	Close(l, pulse, receipt)
+	if claim := l.Work(pulse.Claimed.Lock()).Claim; claim != nil && claim.Agent == pulse.Agent {
+		ledger.EndClaim(l, pulse.Claimed.Lock(), model.EndUnclaimed, "")
+	}
+}
+
+// parkAfterCopilot leaves an item to a person, as a second assignment would start from nothing.
+func parkAfterCopilot(l *ledger.Ledger, pulse model.Pulse, why string) {
+	Close(l, pulse, model.Receipt{Outcome: model.TurnFailed, Detail: why})
+	if lock := pulse.Claimed.Lock(); l.Work(lock).Parked == nil {
+		ledger.Park(l, lock, why)
+	}
+}

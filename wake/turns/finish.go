@@ -1,0 +1,132 @@
+package turns
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/handover"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/publish"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
+)
+
+// So many fruitless turns in a row, over more than one item, point at the
+// agent's set-up and not at the items.
+const fruitlessStreak = 5
+
+func Close(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
+	agent, lock := l.Member(pulse.Agent), pulse.Claimed.Lock()
+	endedAt := times.Earliest(cmp.Or(receipt.EndedAt, l.Now), l.Began)
+	// What the turn did must be read after it ended.
+	_, sawFeed := l.ActivitySince(lock.Item.Repo, endedAt)
+	_, sawPulls := l.PullsSince(lock.Item.Repo, endedAt)
+	item, sawItem := l.ItemSince(lock.Item, endedAt)
+
+	receipt.Ran = !pulse.StartedAt.IsZero()
+	// A bridge may also push finished work again, after GitHub had failed.
+	pulse.Resubmits = pulse.Resubmits || !receipt.Ran && receipt.Submission != nil
+	handover.NoteWork(l, pulse, receipt)
+	publish.PostReport(l, agent.Name, item, receipt.Report)
+	end := world.MomentAt(l.World, endedAt, lock.Item)
+	span := closeSpan(l, pulse, end)
+	handedIn := world.HoldsClaim(l.World, agent.Name, lock) && !pulse.Asked && item.State != model.Closed && publish.HandIn(l, l.Work(lock), receipt)
+	refused := receipt.Leftovers.WasRefused() && receipt.Submission == nil
+	made := progressUnknown
+	switch closed := item.State == model.Closed || item.State == model.Merged; {
+	case handedIn || pulse.Asked || pulse.Answered():
+		made = progressMade
+	case refused && !closed:
+		made = progressNone
+	case receipt.Committed && lock.Duty == model.DutyWork || sawItem && progressed(l.World, l.Work(lock), item, span):
+		made = progressMade
+	case sawFeed && sawPulls && sawItem && !world.HasUnknownSpeaker(l.World, lock.Item):
+		made = progressNone
+	}
+
+	switch {
+	case receipt.Outcome != model.Finished || made != progressNone:
+	case refused:
+		receipt.Detail = "its work was refused: " + receipt.Leftovers.Refused[0]
+	case receipt.Denied != "":
+		receipt.Outcome, receipt.Setup = model.TurnFailed, true
+		receipt.Detail = "it made no progress, and was not permitted: " + receipt.Denied + "; see gh wake log --drafts"
+	default:
+		receipt.Detail = "no progress"
+	}
+	if receipt.Outcome == model.Finished && pulse.Claimed.Kind == model.KindFix && !refused && !pulse.Asked && !pulse.Resubmits &&
+		!l.State.DeclaredSunset(agent.Name, pulse.ID) {
+		finishSpan(l, lock, span)
+	}
+	again := receipt.Outcome == l.State.Agents[agent.Name].LastOutcome
+	ledger.EndPulse(l, agent.Name, receipt.Outcome, receipt.Detail)
+	ended := &l.Events[len(l.Events)-1]
+	ended.Fruitless, ended.Spend = made == progressNone && !pulse.StartedAt.IsZero(), receipt.Spend
+	if receipt.Outcome == model.Lost && receipt.EndedAt.IsZero() {
+		end = span.Start // its real end is unknown, so whatever it did keeps its grace
+	}
+	recordTurnEnd(l, agent.Name, end, receipt)
+	if !pulse.Resubmits || receipt.Setup || receipt.Outage {
+		judgeAgent(l, agent, pulse, receipt, made)
+	}
+	// These count against nobody, and would otherwise repeat without a pause.
+	repeats := receipt.Outcome == model.Lost && again && !receipt.Stopped || receipt.Outcome == model.NoSend && (again || !receipt.Stopped)
+	if repeats && made != progressMade && !receipt.Setup {
+		ledger.BackOff(l, agent.Name, receipt.Outcome)
+	}
+	if receipt.Outcome == model.Lost && receipt.Stopped && pulse.Dispatch != nil {
+		// Or a run that is always killed would be billed all night.
+		ledger.BackOffSince(l, pulse.OverdueAt(l.Config.Limits), agent.Name, model.Lost, receipt.Detail)
+	}
+	if receipt.Declined {
+		ledger.Decline(l, pulse, receipt)
+	}
+	ledger.RenewGivingUp(l, pulse)
+	judgeWork(l, pulse, item, receipt, made)
+	chain.JudgeTask(l, pulse, item, receipt)
+	if receipt.Outcome == model.Finished && !pulse.Resubmits {
+		handover.MarkRead(l, pulse)
+	}
+	handover.AfterTurn(l, pulse, item, receipt)
+}
+
+// recordTurnEnd makes an agent idle at once, unless it has checked in since or
+// a person has prompted it meanwhile.
+func recordTurnEnd(l *ledger.Ledger, name model.Name, end model.Moment, receipt model.Receipt) {
+	state := l.State.Agents[name]
+	if state.Prompted = state.Prompted || receipt.Interrupted; !receipt.GoesOn && !state.SeenAt.After(end.At.Add(model.ClockSlack)) {
+		state.SeenAt, state.TurnEnd = end.At, &end
+		if !state.Prompted {
+			state.TurnSince = time.Time{}
+		}
+	}
+	if receipt.Outcome != model.Limited && receipt.Outcome != model.Lost {
+		state.LimitStrikes = 0
+	}
+	l.PutAgent(name, state)
+}
+
+func closeSpan(l *ledger.Ledger, pulse model.Pulse, end model.Moment) model.Span {
+	name := pulse.Agent
+	work, tracked := l.State.Work[pulse.Claimed.Lock()]
+	i := slices.IndexFunc(work.Spans, func(s model.Span) bool { return s.Agent == name && s.End == nil })
+	if !tracked || i < 0 {
+		return model.Span{Agent: name, Start: end}
+	}
+	work.Spans = slices.Clone(work.Spans)
+	work.Spans[i].End, work.Spans[i].Resubmit = &end, pulse.Resubmits
+	l.PutWork(work)
+	return work.Spans[i]
+}
+
+func finishSpan(l *ledger.Ledger, lock model.Lock, span model.Span) {
+	work := l.State.Work[lock]
+	if i := slices.IndexFunc(work.Spans, func(s model.Span) bool { return s.End != nil && s.End == span.End }); i >= 0 {
+		work.Spans = slices.Clone(work.Spans)
+		work.Spans[i].Finished = true
+		l.PutWork(work)
+	}
+}

@@ -1,0 +1,54 @@
+package turns
+
+import (
+	"time"
+
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/model"
+)
+
+const (
+	// A dispatch of which nothing was heard is repeated, as its sender may have died first.
+	dispatchGap   = 2 * time.Minute
+	dispatchTries = 3
+)
+
+// Summon sets a hosted agent's waiting pulse going.
+func Summon(l *ledger.Ledger, agent model.Member) {
+	switch pulse := l.State.Agents[agent.Name].Pulse; {
+	case !pulse.Waiting():
+	case agent.HostedBy(model.HostedCopilot):
+		handToCopilot(l, agent)
+	case agent.HostedBy(model.HostedWorkflow):
+		dispatch(l, *pulse, agent.Route.Workflow)
+	}
+}
+
+func dispatch(l *ledger.Ledger, pulse model.Pulse, workflow string) {
+	next := model.Dispatch{Workflow: workflow, At: l.Now, Tries: 1}
+	if last := pulse.Dispatch; last != nil {
+		if last.Accepted || last.Tries >= dispatchTries || l.Age(last.At) < dispatchGap {
+			return
+		}
+		next.Tries += last.Tries
+	}
+	pulse.Dispatch = &next
+	l.PutPulse(pulse)
+	summons := model.Summons{Item: pulse.Queue[0].Item, Agent: pulse.Agent, Pulse: pulse.ID, Workflow: workflow, Branch: l.Snapshot.Home.DefaultBranch}
+	l.Effects = append(l.Effects, summons)
+}
+
+func FailDispatch(l *ledger.Ledger, agent model.Member, pulse model.Pulse, err error) {
+	ledger.EndPulse(l, agent.Name, model.TurnFailed, err.Error())
+	if pulse.Type == model.PulseRecall { // it never went out
+		state := l.State.Agents[agent.Name]
+		state.Recall = state.Recall.Cancelled(l.Now)
+		l.PutAgent(agent.Name, state)
+	}
+	if fault.Of(err) == fault.Failed {
+		ledger.BackOffBecause(l, agent.Name, model.TurnFailed, err.Error())
+	} else {
+		ledger.HoldForSetup(l, agent, pulse.Queue[0].Item, err.Error(), true)
+	}
+}

@@ -1,0 +1,94 @@
+package turns
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/world"
+)
+
+func judgeAgent(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt model.Receipt, made progress) {
+	lock := pulse.Claimed.Lock()
+	if envelope := receipt.Envelope; envelope != nil && (envelope.Agent == "" || envelope.Agent == agent.Name) {
+		ledger.ApplyEnvelope(l, agent, model.Author(agent.Name), *envelope, l.Now)
+	}
+	if receipt.Outcome == model.Limited && !slices.ContainsFunc(signals.Holds(l.World, agent), func(h model.Hold) bool { return h.Author == model.Author(agent.Name) }) {
+		ledger.ApplyEnvelope(l, agent, model.Author(agent.Name), model.Envelope{UsageLimit: true, Reason: receipt.Detail}, l.Now)
+	}
+	if leader := l.State.Agents[agent.Leader]; receipt.Counted() && receipt.Outcome != model.Lost {
+		leader.SetupStrikes = 0
+		l.PutAgent(agent.Leader, leader)
+	}
+	state := l.State.Agents[agent.Name]
+	switch {
+	case receipt.Setup:
+		ledger.HoldForSetup(l, agent, lock.Item, receipt.Detail, true)
+	case made == progressMade:
+		state.Fruitless = nil
+		l.PutAgent(agent.Name, state)
+		ledger.ClearBackoff(l, agent.Name)
+	case receipt.Outage:
+		ledger.BackOff(l, agent.Name, receipt.Outcome)
+	case !receipt.Counted() || receipt.Outcome == model.Lost:
+	case made == progressUnknown && receipt.Outcome == model.Finished:
+	case len(state.Fruitless)+1 >= fruitlessStreak && slices.ContainsFunc(state.Fruitless, func(ref model.Ref) bool { return ref != lock.Item }):
+		state.Fruitless = nil
+		l.PutAgent(agent.Name, state)
+		ledger.HoldForSetup(l, agent, lock.Item, prose.Plural(fruitlessStreak, "turn")+" in a row came to nothing; check its harness and permissions with gh wake log --drafts", false)
+	default:
+		state.Fruitless = list.With(state.Fruitless[max(0, len(state.Fruitless)+1-fruitlessStreak):], lock.Item)
+		l.PutAgent(agent.Name, state)
+		if receipt.Outcome == model.TurnFailed && !pulse.StartedAt.IsZero() {
+			ledger.BackOffAfterCrash(l, agent.Name, cmp.Or(receipt.EndedAt, l.Now).Sub(pulse.StartedAt))
+		} else {
+			ledger.BackOff(l, agent.Name, receipt.Outcome)
+		}
+	}
+}
+
+func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt model.Receipt, made progress) {
+	lock, kind := pulse.Claimed.Lock(), pulse.Claimed.Kind
+	work, tracked := l.State.Work[lock]
+	if !tracked || work.Parked != nil || work.Claim != nil && work.Claim.Agent != pulse.Agent {
+		return
+	}
+	if receipt.Counted() && !pulse.StartedAt.IsZero() && !pulse.Asked {
+		work.Counts = countsAfter(work.Counts, kind, receipt.Outcome, made)
+		l.PutWork(work)
+	}
+	limits := l.Config.Limits
+	switch {
+	case item.State != "" && item.State != model.Open:
+		ledger.EndClaim(l, lock, model.EndClosed, "")
+	case kind.OpensPull() && work.Claim != nil && ledger.Deliver(l, work, item), world.Publishing(l.World, lock.Item):
+	case work.Counts.Fruitless >= limits.FruitlessTurns:
+		ledger.Park(l, lock, prose.Plural(work.Counts.Fruitless, "turn")+" in a row made no progress")
+	case work.Counts.Turns >= limits.ItemTurns:
+		ledger.Park(l, lock, work.Counts.Unattended())
+	case receipt.Setup && (work.Counts.Turns == 0 && made != progressMade || !kind.OpensPull()):
+		ledger.EndClaim(l, lock, model.EndUnclaimed, "its agent could not start")
+	case !kind.OpensPull():
+		ledger.EndClaim(l, lock, model.EndDone, "")
+	}
+}
+
+// countsAfter adds one turn to the counts of an item.
+func countsAfter(c model.Counts, kind model.Kind, outcome model.Outcome, made progress) model.Counts {
+	c.Turns++
+	// A turn that died with nothing to show has tried no fix, and counts as fruitless alone.
+	if kind == model.KindFix && (outcome == model.Finished || made != progressNone) {
+		c.FixRounds++
+	}
+	switch made {
+	case progressMade:
+		c.Fruitless = 0
+	case progressNone:
+		c.Fruitless++
+	}
+	return c
+}

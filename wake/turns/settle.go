@@ -1,0 +1,90 @@
+package turns
+
+import (
+	"slices"
+
+	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/handover"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
+)
+
+func SettleWork(l *ledger.Ledger, lock model.Lock) {
+	work := l.Work(lock)
+	item, ok := l.Item(lock.Item)
+	switch {
+	case !ok:
+	case item.State == model.Missing && lock.Item.Repo != l.Home:
+		// Another token may well see it.
+	case item.State != model.Open:
+		settleClosed(l, work, item)
+	case work.Claim != nil:
+		settleClaim(l, work, item)
+		if ended := l.Work(lock); ended.Claim == nil {
+			ledger.SettleDelivery(l, ended, item)
+		}
+		ledger.PushMirror(l, lock)
+	default:
+		if work.Parked != nil {
+			ledger.SettleParking(l, work)
+		}
+		ledger.SettleDelivery(l, l.Work(lock), item)
+		ledger.PushMirror(l, lock)
+	}
+}
+
+func settleClosed(l *ledger.Ledger, work model.Work, item model.Item) {
+	if world.InLiveTurn(l.World, work) {
+		// The agent may have closed it itself, and be about to finish.
+		if item.NotPlanned || item.State == model.Missing {
+			ledger.StopTurn(l, work.Lock(), "its item was closed")
+		}
+		return
+	}
+	ledger.EndClaim(l, work.Lock(), model.EndClosed, "")
+	l.Changed = l.Changed || work.Parked != nil
+	delete(l.State.Work, work.Lock())
+	l.Forget()
+}
+
+func settleClaim(l *ledger.Ledger, record model.Work, item model.Item) {
+	lock, claim := record.Lock(), record.Claim
+	if claim.Kind.OpensPull() {
+		record = ledger.ReapplyMirror(l, record, item)
+		if how := world.Withdrawal(l.World, record, item); how != "" {
+			ledger.Withdraw(l, record, item, how)
+			return
+		}
+	}
+	if _, known := l.Pulls(record.Item.Repo); !known || world.InLiveTurn(l.World, record) {
+		return
+	}
+	switch {
+	case claim.Kind.OpensPull() && ledger.Deliver(l, record, item):
+	case world.Publishing(l.World, record.Item), !world.Traced(l.World, claim.Agent):
+	case !claim.Kind.OpensPull() && !slices.ContainsFunc(work.Duties(l.World, l.Member(claim.Agent)), func(e model.Entry) bool { return e.Lock() == lock }):
+		if len(l.Problems) == 0 {
+			ledger.EndClaim(l, lock, model.EndDone, "")
+		}
+	case stale(l.World, record):
+		why := "no activity for " + times.Short(l.Config.Windows.Stale)
+		if chain.StaleTask(l, record, "it showed "+why) {
+			return
+		}
+		if ledger.EndClaim(l, lock, model.EndStale, why); lock.Duty == model.DutyWork {
+			handover.Write(l, model.Handoff{Agent: claim.Agent, Cause: model.SunsetStale, Why: "it showed " + why}, lock.Item)
+		}
+	}
+}
+
+// stale reports whether a claim's agent has shown no activity for too long.
+func stale(w *world.World, work model.Work) bool {
+	if _, running := signals.RunningTurn(w, work.Claim.Agent); running {
+		return false
+	}
+	return w.Age(world.RenewedAt(w, work)) > w.Config.Windows.Stale
+}

@@ -1,0 +1,192 @@
+package waits
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
+)
+
+const NoReviewer = "it has no reviewer"
+
+// All lists what the state alone shows to be waiting for a person.
+func All(w *world.World) (waits []model.Wait) {
+	waits = append(parkedFor(w, model.WaitProtected, model.WaitQuestion), outboxWaits(w)...)
+	for _, hold := range w.State.Team.Holds {
+		if hold.Account == "" && hold.ExpiresAt.IsZero() {
+			waits = append(waits, model.Wait{Kind: model.WaitHold, Why: hold.String(), Cure: "gh wake resume --all"})
+		}
+	}
+	waits = append(waits, work.ExposureWaits(w)...)
+	for _, agent := range w.Roster().Members {
+		state, holds := w.State.Agents[agent.Name], signals.Holds(w, agent)
+		stopped := slices.IndexFunc(state.Holds, func(h model.Hold) bool { return h.ExpiresAt.IsZero() })
+		switch setup := slices.IndexFunc(holds, func(h model.Hold) bool { return h.Cause == model.CauseSetup }); {
+		case agent.Status != model.Active:
+		case setup >= 0 && agent.Leader != agent.Name: // its leader stands for it
+		case setup >= 0:
+			waits = append(waits, model.Wait{Kind: model.WaitSetup, Agent: agent.Name, Why: holds[setup].Reason, Cure: "gh wake doctor"})
+		case stopped >= 0:
+			waits = append(waits, model.Wait{Kind: model.WaitHold, Agent: agent.Name, Why: state.Holds[stopped].String(), Cure: "gh wake resume " + string(agent.Name)})
+		case state.Pulse.Live():
+		case state.Unanswered || state.Pulse.Waiting() && !w.Now.Before(state.Pulse.ExpiresAt):
+			waits = append(waits, agent.Silence())
+		case state.LastOutcome == model.NoSend:
+			waits = append(waits, muteComposer(w, agent.Name)...)
+		}
+	}
+	waits = append(waits, parkedFor(w, model.WaitParked, model.WaitAnswer)...)
+	for _, damage := range w.State.Damaged {
+		if item := damage.Lock.Item; !item.IsZero() {
+			waits = append(waits, model.Wait{Kind: model.WaitParked, Item: item, Why: "its record on the state branch is corrupt", Cure: "gh wake unclaim " + item.String()})
+		}
+	}
+	return slices.Concat(waits, chainWaits(w), parkedFor(w, model.WaitFiled))
+}
+
+func parkedFor(w *world.World, kinds ...model.WaitKind) (waits []model.Wait) {
+	for _, lock := range w.Locks() {
+		if work := w.State.Work[lock]; work.Parked != nil && slices.Contains(kinds, model.ParkingWait(work).Kind) {
+			waits = append(waits, model.ParkingWait(work))
+		}
+	}
+	return waits
+}
+
+// muteComposer is the wait of an agent whose composer turns work down without saying so.
+func muteComposer(w *world.World, name model.Name) []model.Wait {
+	var reasons []string
+	for _, lock := range w.Locks() {
+		for _, decline := range w.State.Work[lock].Declines {
+			if decline.Agent == name && decline.Mute {
+				reasons = append(reasons, decline.Reason)
+			}
+		}
+	}
+	if len(reasons) == 0 {
+		return nil
+	}
+	why := fmt.Sprintf("its composer gave no verdict on %s (%s); mend it and join again, or remove it", prose.Plural(len(reasons), "item"), reasons[0])
+	return []model.Wait{{Kind: model.WaitComposer, Agent: name, Why: why, Cure: fmt.Sprintf("gh wake join %s --compose ''", name)}}
+}
+
+// OfPulls lists the agents' pull requests with which no agent has anything more to do.
+func OfPulls(w *world.World) (waits []model.Wait, known bool) {
+	inReview := map[model.Ref]bool{}
+	for _, agent := range w.Roster().Members {
+		if agent.Status == model.Active && !agent.HostedBy(model.HostedCopilot) {
+			for _, entry := range work.Reviews(w, agent) {
+				inReview[entry.Item] = true
+			}
+		}
+	}
+	pulls, known := world.AllPulls(w)
+	for _, pull := range pulls {
+		record := w.State.Work[model.Lock{Item: pull.Ref}]
+		if pull.Draft || world.Owner(w, pull) == "" || inReview[pull.Ref] || record.Claim != nil || record.Parked != nil {
+			continue
+		}
+		if found, troubled := work.FixNeeded(w, pull); !troubled {
+			waits = append(waits, OfPull(w, pull))
+		} else if w.Member(world.Owner(w, pull)).HostedBy(model.HostedCopilot) {
+			wait := OfPull(w, pull)
+			wait.Why = found.Why + ", and Copilot mends it only when a person asks"
+			wait.Cure = fmt.Sprintf("gh pr comment %d -R %s --body '@copilot please fix this'", pull.Ref.Number, pull.Ref.Repo)
+			waits = append(waits, wait)
+		}
+	}
+	return waits, known
+}
+
+func OfPull(w *world.World, pull model.Pull) model.Wait {
+	wait := model.Wait{Kind: model.WaitPull, Item: pull.Ref, Agent: world.Owner(w, pull), Title: pull.Title, Why: NoReviewer, Cure: model.ReviewCommand(pull.Ref)}
+	merge := fmt.Sprintf("gh pr merge %d -R %s", pull.Ref.Number, pull.Ref.Repo)
+	if pull.Author == w.Snapshot.Home.Viewer && !pull.Author.IsBot() {
+		wait.Cure = merge // GitHub takes no approval from its author
+	}
+	for _, request := range pull.Requests {
+		wait.Why = "it waits for a team's review"
+		if request.Reviewer != "" {
+			wait.Why = "it waits for the review of " + string(model.Person(request.Reviewer))
+		}
+	}
+	for _, remark := range world.SincePush(w, pull) {
+		if remark.Verdict == model.Approve && world.SpeaksToAgents(w, remark) {
+			wait.Why, wait.Cure = world.WhoWrote(w, remark)+" approved it", merge
+		}
+	}
+	if why := world.Unheard(w, pull); why != "" {
+		wait.Why += "; " + why
+		wait.Cure = fmt.Sprintf("gh pr view %d -R %s --comments", pull.Ref.Number, pull.Ref.Repo)
+	}
+	return wait
+}
+
+func NoticeWanted(w *world.World, n model.Notice) (still, known bool) {
+	if n.Kind == model.WaitPull {
+		if _, known := w.Pulls(n.Item.Repo); !known {
+			return false, false
+		}
+	}
+	if !n.Unmarked {
+		return stillWaits(w, n), true
+	}
+	activity, known := w.Activity(n.Item.Repo)
+	posted := slices.ContainsFunc(activity.Remarks, func(r model.Remark) bool {
+		return r.Ours && r.Key == "" && r.Item == n.Item && !r.At.Before(n.At.Add(-model.ClockSlack))
+	})
+	return !posted && stillWaits(w, n), known
+}
+
+func stillWaits(w *world.World, notice model.Notice) bool {
+	if notice.Kind == model.WaitPull {
+		pull, open := w.OpenPull(notice.Item)
+		return open && len(pull.Requests) == 0
+	}
+	return slices.ContainsFunc(All(w), func(wait model.Wait) bool {
+		return wait.Kind == notice.Kind && (wait.Item == notice.Item || wait.Agent != "" && wait.Agent == notice.Agent)
+	})
+}
+
+// MaxBuildFailures is how often the making of a chain's issues may fail before a person must look.
+const MaxBuildFailures = 5
+
+// chainWaits lists what in the chains needs a person. A failed task is among the parked items.
+func chainWaits(w *world.World) (waits []model.Wait) {
+	for _, chain := range w.Chains() {
+		if chain.Ended() {
+			continue
+		}
+		if chain.Code == model.CodeRootClosed {
+			waits = append(waits, model.Wait{Kind: model.WaitChain, Item: chain.Item, Why: "the chain " + chain.Name + " is paused: " + chain.Why, Cure: "gh issue reopen " + strconv.Itoa(chain.Item.Number)})
+		}
+		if chain.Build != nil && chain.Build.Failures >= MaxBuildFailures {
+			waits = append(waits, model.Wait{Kind: model.WaitChain, Item: chain.Item, Why: "the chain " + chain.Name + " " + chain.Why, Cure: "gh wake chain start " + chain.Name})
+		}
+		for _, p := range chain.Places()[1:] {
+			if node := p.Node(); node.Asked && node.OpenedAt.IsZero() && !node.Approved && !node.Stage.Done() {
+				waits = append(waits, model.Wait{Kind: model.WaitApproval, Item: node.Item, Why: p.String() + " waits for a writer's approval", Cure: model.Notice{Kind: model.WaitApproval, Item: node.Item}.Cure()})
+			} else if node.Code == model.CodeClosedInstead && node.OpenedAt.IsZero() {
+				waits = append(waits, model.Wait{Kind: model.WaitChain, Item: node.Item, Why: p.String() + " " + node.Why, Cure: "gh wake chain dispatch " + p.String()})
+			} else if p.Task != nil && p.Task.Waiting && node.Code != model.CodeAllBusy {
+				waits = append(waits, model.Wait{Kind: model.WaitChain, Item: node.Item, Why: p.String() + " has not started: " + node.Why, Cure: "gh wake why " + node.Item.String()})
+			}
+		}
+	}
+	return waits
+}
+
+// outboxWaits lists the writes that keep failing.
+func outboxWaits(w *world.World) (waits []model.Wait) {
+	for _, write := range w.State.Outbox {
+		if write.Stuck {
+			waits = append(waits, model.Wait{Kind: model.WaitWrite, Item: write.Item, Agent: write.Agent, Why: write.WhyStuck(), Cure: "gh wake retry " + write.Item.String()})
+		}
+	}
+	return waits
+}

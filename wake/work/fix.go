@@ -1,0 +1,172 @@
+package work
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
+)
+
+// Trouble is why a pull request needs its owner again. The zero value is none.
+type Trouble struct {
+	Why   string
+	URL   string
+	since time.Time
+}
+
+func TroubleOf(w *world.World, pull model.Pull) Trouble {
+	pushedAt := world.PushedAt(w, pull)
+	if remark, ok := world.FeedbackOn(w, pull); ok {
+		verb := "commented"
+		if remark.Verdict == model.RequestChanges {
+			verb = "asked for changes"
+		}
+		return Trouble{fmt.Sprintf("%s %s", world.WhoWrote(w, remark), verb), remark.URL, remark.At}
+	}
+	switch {
+	case pull.Checks == model.ChecksFailed:
+		return Trouble{Why: "its checks failed", since: pushedAt}
+	case pull.Conflicting:
+		return Trouble{Why: "it conflicts with " + pull.Base, since: pushedAt}
+	}
+	return Trouble{}
+}
+
+// fixes lists the pull requests that an agent should mend: its own, then those
+// that their owners have left.
+func fixes(w *world.World, agent model.Member) []model.Entry {
+	var own, left []model.Entry
+	for _, job := range repairs(w) {
+		switch entry := job.entry; {
+		case job.owner.Name == agent.Name:
+			if backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind == "" {
+				own = append(own, entry)
+			}
+		case !job.pull.FromFork && abandoned(w, job) && backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind == "" && suits(w, agent, job.pull):
+			entry.Why += ", and its owner " + string(job.owner.Name) + " has left it"
+			left = append(left, entry)
+		}
+	}
+	return append(own, left...)
+}
+
+// repair is what is the same for every agent about a pull request in trouble.
+type repair struct {
+	pull     model.Pull
+	entry    model.Entry
+	owner    model.Member
+	unlisted bool // its owner has left the roster
+	stale    bool // no turn has been spent on it for the stale time
+}
+
+func repairs(w *world.World) []*repair {
+	return world.FromPulls(w, func(all []model.Pull) (repairs []*repair) {
+		for _, pull := range all {
+			if world.Owner(w, pull) == "" || w.State.Work[model.Lock{Item: pull.Ref}].Parked != nil {
+				continue
+			}
+			if found, needed := FixNeeded(w, pull); needed && OutOfRounds(w, pull) == "" {
+				repairs = append(repairs, newRepair(w, pull, found))
+			}
+		}
+		return repairs
+	})
+}
+
+func newRepair(w *world.World, pull model.Pull, found Trouble) *repair {
+	since := found.since
+	if spans := w.State.Work[model.Lock{Item: pull.Ref}].Spans; len(spans) > 0 {
+		since = times.Latest(since, spans[len(spans)-1].Start.At)
+	}
+	_, listed := w.Roster().ByName[world.Owner(w, pull)]
+	return &repair{
+		pull: pull, owner: w.Member(world.Owner(w, pull)), unlisted: !listed, stale: w.Age(since) > w.Config.Windows.Stale,
+		entry: model.Entry{Item: pull.Ref, Kind: model.KindFix, Title: pull.Title, Why: found.Why, URL: found.URL, Since: found.since},
+	}
+}
+
+func FixNeeded(w *world.World, pull model.Pull) (Trouble, bool) {
+	found := world.Remember(world.MemoOf[map[model.Ref]Trouble](w), pull.Ref, func() Trouble { return findFix(w, pull) })
+	return found, found.Why != ""
+}
+
+func findFix(w *world.World, pull model.Pull) Trouble {
+	if issue, ok := world.IssueWork(w, pull); ok {
+		if issue.Claim != nil || issue.Parked != nil || backlog.LeftAsDraft(w, issue) {
+			return Trouble{} // whoever has the issue has its pull request
+		}
+		if issue.Pull.IsZero() && TakenOver(w, issue) {
+			return Trouble{}
+		}
+		if pull.Draft && issue.Pull.IsZero() {
+			return Trouble{Why: "it was left as a draft", since: world.PushedAt(w, pull)}
+		}
+	}
+	return cmp.Or(TroubleOf(w, pull), unpublishedFix(w, pull))
+}
+
+// unpublishedFix is the trouble of a fix that its agent has finished, and that is not on GitHub.
+func unpublishedFix(w *world.World, pull model.Pull) Trouble {
+	switch work := w.State.Work[model.Lock{Item: pull.Ref}]; {
+	case work.Protected != nil && work.Protected.Allowed:
+		return Trouble{Why: "a writer has allowed its protected change", since: work.EndedAt}
+	case work.Protected != nil:
+		return Trouble{Why: "its protected change was not allowed", since: work.EndedAt}
+	case work.Leftovers.WasRefused():
+		return Trouble{Why: "its last fix was refused", since: work.EndedAt}
+	case work.Leftovers.IsSaved() || work.Leftovers.Stranded() && len(work.Leftovers.Commits) > 0:
+		return Trouble{Why: "its last fix was not published", since: work.EndedAt}
+	}
+	return Trouble{}
+}
+
+// TakenOver reports whether a person has made an undelivered issue their own, or ruled it out.
+func TakenOver(w *world.World, issue model.Work) bool {
+	item, known := w.Item(issue.Item)
+	item.Assignees = list.Without(item.Assignees, func(login model.Login) bool { return login == w.Member(issue.Owner).OwnLogin })
+	return !known || backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.TakenByPerson, backlog.Labelled).Kind != ""
+}
+
+// abandoned reports whether anyone may take a fix: its owner has departed, or
+// has left it undone for the stale time and is not about to be woken for it.
+func abandoned(w *world.World, job *repair) bool {
+	owner := job.owner
+	left := job.unlisted || signals.Participation(w, owner) != model.Active || !owner.Routed && !signals.Active(w, owner).On
+	if !left && job.stale {
+		state := w.State.Agents[owner.Name]
+		woken := signals.HasHeadStart(w, state.Pulse) && !state.Unanswered || w.Dealing[owner.Name] && state.Pulse == nil
+		left = !woken || owner.HostedBy(model.HostedCopilot)
+	}
+	return left && world.Traced(w, owner.Name)
+}
+
+// suits reports whether a pull request's issue has a label that the agent is limited to.
+func suits(w *world.World, agent model.Member, pull model.Pull) bool {
+	if len(agent.Labels) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(list.With(pull.Closes, w.State.Work[model.Lock{Item: pull.Ref}].Issue), func(ref model.Ref) bool {
+		if ref.IsZero() {
+			return false
+		}
+		item, _ := w.Item(ref)
+		return agent.Takes(item)
+	})
+}
+
+// OutOfRounds says why a pull request gets no further fix.
+func OutOfRounds(w *world.World, pull model.Pull) string {
+	work := w.State.Work[model.Lock{Item: pull.Ref}]
+	if work.Claim != nil || work.Counts.FixRounds < w.Config.Limits.FixRounds || world.TouchedSinceLastTurn(w, work) {
+		return ""
+	}
+	return "it still needs a fix after " + prose.Plural(work.Counts.FixRounds, "round")
+}

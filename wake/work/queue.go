@@ -1,0 +1,80 @@
+package work
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
+)
+
+// QueuePart says which part of an agent's queue is wanted.
+type QueuePart struct {
+	Limit    int
+	NewItems bool                // false while too many pull requests wait
+	Skip     map[model.Lock]bool // dealt to others
+}
+
+func Queue(w *world.World, agent model.Member, want QueuePart) []model.Entry {
+	entries := slices.DeleteFunc(Duties(w, agent), func(e model.Entry) bool { return want.Skip[e.Lock()] || !want.NewItems && IsNewItem(w, e) })
+	if missing := want.Limit - len(entries); missing > 0 && want.NewItems {
+		wanted := func(item model.Item) bool { return Wants(w, agent, item) && !want.Skip[model.Lock{Item: item.Ref}] }
+		for _, item := range backlog.FreeItems(w, missing, wanted) {
+			entries = append(entries, BacklogEntry(w, item))
+		}
+	}
+	return entries[:min(len(entries), want.Limit)]
+}
+
+func IsNewItem(w *world.World, e model.Entry) bool {
+	return e.Kind.OpensPull() && w.State.Work[e.Lock()].Claim == nil
+}
+
+// Duties lists the work that is this agent's in particular.
+func Duties(w *world.World, agent model.Member) []model.Entry {
+	if agent.HostedBy(model.HostedCopilot) {
+		return assignable(w, agent)
+	}
+	var entries []model.Entry
+	for _, of := range finders {
+		for _, entry := range of.find(w, agent) {
+			// One turn deals with all that was said on a pull request.
+			if of.kind != model.KindReply || !slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Item == entry.Item }) {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	if len(world.Records(w).Declines[agent.Name])+len(w.State.Outbox) == 0 {
+		return entries
+	}
+	return list.Without(entries, func(e model.Entry) bool { return Declined(w, agent.Name, e) || world.SpeechWaits(w, agent.Name, e) })
+}
+
+func BacklogEntry(w *world.World, item model.Item) model.Entry {
+	entry := model.Entry{Item: item.Ref, Kind: model.KindBacklog, Title: item.Title}
+	if rejected := w.State.Work[entry.Lock()].Rejected; !rejected.IsZero() {
+		entry.Why = "its earlier pull request " + rejected.String() + " was closed unmerged; read why before you start"
+	}
+	return entry
+}
+
+// WorkSince returns when an entry became work, as far as GitHub's times tell.
+func WorkSince(w *world.World, entry model.Entry) time.Time {
+	if entry.Kind == model.KindBacklog {
+		card, _ := world.CardOf(w, entry.Item)
+		return times.Latest(card.StatusAt, w.State.Work[entry.Lock()].EndedAt)
+	}
+	if claim := w.State.Work[entry.Lock()].Claim; claim != nil {
+		return claim.TakenAt
+	}
+	return entry.Since
+}
+
+func TooManyPulls(w *world.World) string {
+	return fmt.Sprintf("no new item starts while %d of the agents' pull requests wait for review or are under way (limits.open-prs)",
+		max(world.WaitingPulls(w), w.Config.Limits.OpenPRs))
+}

@@ -1,0 +1,100 @@
+package work
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
+)
+
+// Checks take a moment to appear after a push. Until then their absence is not green.
+const checksGrace = 2 * time.Minute
+
+// Reviews lists the pull requests that an agent should review, those asked of it first.
+func Reviews(w *world.World, agent model.Member) []model.Entry {
+	var asked []model.Entry
+	for _, pull := range world.RequestedPulls(w) {
+		if world.Owner(w, pull) == agent.Name || backlog.LockObstacle(w, model.Lock{Item: pull.Ref, Duty: model.DutyReview}, agent.Name).Kind != "" {
+			continue
+		}
+		if request, ok := world.RequestOf(w, agent, pull); ok {
+			asked = append(asked, model.Entry{Item: pull.Ref, Kind: model.KindReview, Title: pull.Title, Why: string(model.Person(request.By)) + " asked for its review", Since: request.At})
+		}
+	}
+	offers := offeredTo(w, agent.Family)
+	entries := slices.Grow(asked, len(offers))
+	for _, offer := range offers {
+		if (offer.holder == "" || offer.holder == agent.Name) && !slices.ContainsFunc(asked, func(e model.Entry) bool { return e.Item == offer.Item }) {
+			entries = append(entries, offer.Entry)
+		}
+	}
+	return entries
+}
+
+// offer is a review that nobody was asked for.
+type offer struct {
+	model.Entry
+	holder model.Name // of its claim
+}
+
+// offeredTo lists the other families' pull requests that lack a review.
+func offeredTo(w *world.World, family string) []offer {
+	if family == "" {
+		return nil
+	}
+	type unreviewed struct {
+		pulls  []model.Pull
+		offers map[string][]offer // by the reviewer's family
+	}
+	kept := world.FromPulls(w, func(all []model.Pull) *unreviewed {
+		return &unreviewed{pulls: list.Without(all, func(pull model.Pull) bool { return !lacksReview(w, pull, all) })}
+	})
+	return world.Remember(&kept.offers, family, func() (offers []offer) {
+		for _, pull := range kept.pulls {
+			next := offer{Entry: model.Entry{Item: pull.Ref, Kind: model.KindReview, Title: pull.Title, Why: "it is by another model family and has no review", Since: world.PushedAt(w, pull)}}
+			if claim := w.State.Work[next.Lock()].Claim; claim != nil {
+				next.holder = claim.Agent
+			}
+			if !strings.EqualFold(w.Member(world.Owner(w, pull)).Family, family) && backlog.LockObstacle(w, next.Lock(), next.holder).Kind == "" {
+				offers = append(offers, next)
+			}
+		}
+		return offers
+	})
+}
+
+func lacksReview(w *world.World, pull model.Pull, all []model.Pull) bool {
+	if w.Config.Reviews != model.ReviewsCrossFamily || pull.Draft || world.Owner(w, pull) == "" || w.Member(world.Owner(w, pull)).Family == "" {
+		return false
+	}
+	return awaitsReview(w, pull, all)
+}
+
+// awaitsReview reports whether a pull request is finished, green and unreviewed.
+func awaitsReview(w *world.World, pull model.Pull, all []model.Pull) bool {
+	if issue, _ := world.IssueWork(w, pull); issue.Claim != nil || w.State.Work[model.Lock{Item: pull.Ref}].Claim != nil {
+		return false // it is still being worked on
+	}
+	if TroubleOf(w, pull).Why != "" || !Green(w, pull, all) {
+		return false
+	}
+	return !slices.ContainsFunc(world.SincePush(w, pull), func(remark model.Remark) bool {
+		return IsReview(remark) && !world.ByOwner(w, pull, remark) && (world.MayBeWriter(w, pull.Ref.Repo, remark.Author) || world.RelayedFor(w, remark) != "")
+	})
+}
+
+func IsReview(remark model.Remark) bool { return remark.Kind == model.Review || remark.Verdict != "" }
+
+func Green(w *world.World, pull model.Pull, all []model.Pull) bool {
+	if pull.Checks != model.ChecksNone {
+		return pull.Checks == model.ChecksPassed
+	}
+	hasChecks := slices.ContainsFunc(all, func(other model.Pull) bool {
+		return other.Ref.Repo == pull.Ref.Repo && other.Checks != model.ChecksNone
+	})
+	return !hasChecks || w.Age(world.PushedAt(w, pull)) >= checksGrace
+}

@@ -1,0 +1,191 @@
+package world
+
+import (
+	"fmt"
+	"time"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
+)
+
+// Act is one piece of evidence that an agent acted or was addressed.
+type Act struct {
+	ID   string // empty if it cannot be told apart within a second
+	At   time.Time
+	What string
+}
+
+// Trace is an agent's latest activity on GitHub.
+type Trace struct {
+	Own      []Act // the newest, and any close enough to it to be newer in truth
+	received Act
+	doubtful bool // a remark may be its own, or hold it, but the author's role is unreadable
+}
+
+type AllTraces struct {
+	byAgent map[model.Name]*Trace
+	known   bool
+}
+
+func (t *AllTraces) Of(name model.Name) *Trace {
+	if t.byAgent[name] == nil {
+		t.byAgent[name] = &Trace{}
+	}
+	return t.byAgent[name]
+}
+
+func (t *Trace) latestOwn() (newest Act) {
+	for _, own := range t.Own {
+		if !own.At.Before(newest.At) {
+			newest = own
+		}
+	}
+	return newest
+}
+
+func (t *Trace) did(id string, at time.Time, format string, args ...any) {
+	if horizon := t.latestOwn().At.Add(-2 * model.ClockSlack); !at.Before(horizon) {
+		t.Own = list.Without(t.Own, func(old Act) bool { return old.At.Before(at.Add(-2 * model.ClockSlack)) })
+		t.Own = append(t.Own, Act{id, at, fmt.Sprintf(format, args...)})
+	}
+}
+
+func (t *Trace) got(at time.Time, format string, args ...any) {
+	if at.After(t.received.At) {
+		t.received = Act{At: at, What: fmt.Sprintf(format, args...)}
+	}
+}
+
+// Traces attributes recent activity to agents, in one pass for all of them.
+func Traces(w *World) *AllTraces {
+	if w.traces != nil {
+		return w.traces
+	}
+	all := &AllTraces{byAgent: map[model.Name]*Trace{}, known: true}
+	for _, repo := range watched(w) {
+		activity, sawFeed := w.Activity(repo)
+		pulls, sawPulls := w.Pulls(repo)
+		all.known = all.known && sawFeed && sawPulls
+		for _, remark := range remarks(w, repo) {
+			traceRemark(w, all, remark)
+		}
+		for _, pull := range pulls {
+			if name := pullAuthor(w, pull); name != "" && !openedByUs(w, pull) {
+				all.Of(name).did("", pull.CreatedAt, "opened %s", pull.Ref)
+			}
+		}
+		tracePushes(w, all, repo, activity.Pushes, pulls)
+	}
+	w.traces = all
+	return all
+}
+
+// Traced reports whether all that an agent did lately could be read.
+func Traced(w *World, name model.Name) bool {
+	all := Traces(w)
+	return all.known && !all.Of(name).doubtful
+}
+
+func traceRemark(w *World, all *AllTraces, remark model.Remark) {
+	about := remark.Tagged
+	if about == "" && remark.Envelope != nil {
+		named, _ := w.Roster().Find(remark.Envelope.Agent)
+		about = named.Name
+	}
+	if about != "" && RoleUnknown(w, remark.Item.Repo, remark.Author) {
+		all.Of(about).doubtful = true
+	}
+	name := Voice(w, remark)
+	switch {
+	case name == "" || remark.Envelope != nil || len(remark.Commands) > 0 && DeclaredVoice(w, remark) == "":
+	case remark.Key != "" || RelayedFor(w, remark) != "": // gh-wake may post it long after the turn
+	case remark.Kind == model.Opening:
+		all.Of(name).did("", remark.At, "opened %s", remark.Item)
+	case remark.Kind == model.Review:
+		all.Of(name).did(remark.ID, remark.At, "reviewed %s", remark.Item)
+	default:
+		all.Of(name).did(remark.ID, remark.At, "commented on %s", remark.Item)
+	}
+}
+
+// tracePushes credits a push to the agent of that login or, under a shared
+// login, to the one that has claimed the branch.
+func tracePushes(w *World, all *AllTraces, repo model.Repo, pushes []model.Push, pulls []model.Pull) {
+	claimed := map[string]model.Work{}
+	for _, lock := range w.Locks() {
+		if work := w.State.Work[lock]; work.Claim != nil && lock.Item.Repo == repo && lock.Duty == model.DutyWork {
+			claimed[work.Branch] = work
+		}
+	}
+	for _, pull := range pulls {
+		if work, ok := IssueWork(w, pull); ok && work.Claim != nil && !pull.FromFork {
+			claimed[pull.Head] = work
+		}
+	}
+	for _, push := range pushes {
+		name, own := w.Roster().ByLogin[push.Actor]
+		if work, ok := claimed[push.Branch]; !own && ok && worksUnder(w, work, push.Actor) {
+			name = work.Claim.Agent
+		}
+		if name != "" {
+			all.Of(name).did("", push.At, "pushed to %s", repo)
+		}
+	}
+}
+
+// worksUnder reports whether login is one that the owner of some work acts as.
+func worksUnder(w *World, work model.Work, login model.Login) bool {
+	return login != "" && (login == work.Login || login == w.Member(work.Owner).Login)
+}
+
+// LastOwn returns an agent's newest own activity, on GitHub or in the state.
+func LastOwn(w *World, name model.Name) Act {
+	own := Traces(w).Of(name).latestOwn()
+	if seen := w.State.Agents[name].SeenAt; !seen.Before(own.At) && !seen.IsZero() {
+		return Act{At: seen, What: "checked in"}
+	}
+	return own
+}
+
+// LastReceived returns the newest thing that a writer asked of an agent
+// within the active window.
+func LastReceived(w *World, agent model.Member) Act {
+	var t Trace
+	recent := func(at time.Time) bool { return w.Age(at) <= w.Config.Windows.Active }
+	for _, remark := range MentionsOf(w, agent) {
+		t.got(remark.At, "was mentioned in %s", remark.Item)
+	}
+	for _, pull := range RequestedPulls(w) {
+		if request, ok := RequestOf(w, agent, pull); ok {
+			t.got(request.At, "was asked to review %s", pull.Ref)
+		}
+	}
+	for _, pull := range pullsOf(w, agent.Name) {
+		for _, remark := range w.Thread(pull.Ref) {
+			if recent(remark.At) && remark.Kind != model.Opening && Voice(w, remark) != agent.Name && SpeaksToAgents(w, remark) {
+				t.got(remark.At, "got a %s on %s", remark.Kind, pull.Ref)
+			}
+		}
+	}
+	for _, ref := range Assigned(w, agent) {
+		if item, ok := w.Item(ref); ok {
+			if change, ok := Assignment(w, agent, item); ok {
+				t.got(change.At, "was assigned %s", ref)
+			}
+		}
+	}
+	return t.received
+}
+
+func RenewedAt(w *World, work model.Work) time.Time {
+	renewed := times.Latest(work.Claim.TakenAt, LastOwn(w, work.Claim.Agent).At)
+	if w.Member(work.Claim.Agent).OwnLogin == "" {
+		for _, remark := range w.Thread(work.Item) {
+			if remark.Envelope == nil && worksUnder(w, work, remark.Author) {
+				renewed = times.Latest(renewed, remark.At)
+			}
+		}
+	}
+	return renewed
+}

@@ -1,0 +1,109 @@
+package world
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+)
+
+// Board is the backlog, ranked by what the scan tells.
+type Board struct {
+	model.Backlog
+	byItem   map[model.Ref]int // index into Cards
+	byID     map[model.NodeID]int
+	Ready    map[string]bool // by option id
+	Ranked   []model.Card
+	Examined int // the details of ranked[:examined] are read
+	LeftOut  map[Exclusion]int
+	repos    []model.Repo
+}
+
+// LoadBoard returns the ranked backlog, or nil while it is unknown.
+func (w *World) LoadBoard() *Board {
+	if w.Board != nil {
+		return w.Board
+	}
+	backlog, ok := w.backlog()
+	if !ok {
+		return nil
+	}
+	size := len(backlog.Cards)
+	b := &Board{Backlog: backlog, byItem: make(map[model.Ref]int, size), byID: make(map[model.NodeID]int, size), Ranked: make([]model.Card, 0, size), Ready: map[string]bool{}, LeftOut: map[Exclusion]int{}}
+	w.Board, w.traces = b, nil // more repositories may be watched now
+	for _, option := range b.Statuses {
+		b.Ready[option.ID] = slices.ContainsFunc(w.Config.Backlog.Statuses, func(name string) bool { return prose.SameName(name, option.Name) })
+	}
+	if len(b.Statuses) > 0 && !slices.ContainsFunc(b.Statuses, func(o model.Option) bool { return b.Ready[o.ID] }) {
+		w.Warn("no Status of the board counts as ready, so nothing can be picked up; name its ready columns under backlog.statuses in .github/wake.yml")
+	}
+	for i, card := range b.Cards {
+		b.byItem[card.Item], b.byID[card.ID] = i, i
+		if obstacle := CardObstacle(w, card); obstacle.Kind != "" {
+			b.LeftOut[obstacle.Kind]++
+		} else {
+			b.Ranked = append(b.Ranked, card)
+		}
+		if repo := card.Item.Repo; card.Open && repo != "" && repo != w.Home && !TooPrivate(w, card.Private) && len(b.repos) < maxBoardRepos && !slices.Contains(b.repos, repo) {
+			b.repos = append(b.repos, repo)
+		}
+	}
+	b.rank()
+	return b
+}
+
+func (b *Board) rank() {
+	urgency := map[string]int{}
+	for i, name := range b.Priorities {
+		urgency[name] = len(b.Priorities) - i
+	}
+	slices.SortStableFunc(b.Ranked, func(x, y model.Card) int {
+		return cmp.Or(cmp.Compare(urgency[y.Priority], urgency[x.Priority]), cmp.Compare(y.Unblocks, x.Unblocks))
+	})
+}
+
+// TooPrivate reports whether the state branch would reveal a private item.
+func TooPrivate(w *World, private bool) bool { return private && !w.Snapshot.Home.Private }
+
+// CardOf returns an item's card as it was last read.
+func CardOf(w *World, ref model.Ref) (model.Card, bool) {
+	b := w.LoadBoard()
+	if b == nil {
+		return model.Card{}, false
+	}
+	i, ok := b.byItem[ref]
+	if !ok {
+		return model.Card{}, false
+	}
+	card := b.Cards[i]
+	fact := w.Snapshot.Cards[card.ID]
+	if reread, known := fact.Get(); known && fact.ReadAt().After(w.Snapshot.Backlog.ReadAt()) {
+		card.Archived, card.Status, card.StatusAt = reread.Archived, reread.Status, reread.StatusAt
+	}
+	return card, true
+}
+
+// CardSince returns a card, of this board or an earlier one, as read since a time.
+func CardSince(w *World, id model.NodeID, since time.Time) (model.Card, bool) {
+	b := w.LoadBoard()
+	if b == nil {
+		return model.Card{}, false // to a token without access every card looks deleted
+	}
+	if i, ok := b.byID[id]; ok && !w.Snapshot.Backlog.ReadAt().Before(since) {
+		return CardOf(w, b.Cards[i].Item)
+	}
+	return Lookup(w, w.Snapshot.Cards[id], since, id, &w.Needs.Cards)
+}
+
+func BoardIsSecret(w *World) bool {
+	return w.Board != nil && TooPrivate(w, w.Board.Release.Private)
+}
+
+func CurrentRelease(w *World) *model.Release {
+	if b := w.LoadBoard(); b != nil {
+		return &b.Release
+	}
+	return nil
+}

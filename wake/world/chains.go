@@ -1,0 +1,41 @@
+package world
+
+import (
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+)
+
+func (w *World) Chains() (all []*model.Chain) {
+	for i := range w.State.Chains {
+		all = append(all, &w.State.Chains[i])
+	}
+	return all
+}
+
+// PlaceOf finds an issue in a chain. An ended chain lets go of the issues that it did not make.
+func PlaceOf(w *World, ref model.Ref) (model.Place, bool) {
+	if w.placed == nil {
+		w.placed = map[model.Ref]model.Place{}
+		for _, chain := range w.Chains() {
+			for _, p := range chain.Places() {
+				if node := p.Node(); !node.Item.IsZero() && (!chain.Ended() || node.Made && (!node.Stage.Done() || node.Code == model.CodeWaveDropped)) {
+					w.placed[node.Item] = p // a wave that is its own only task counts as the task
+				}
+			}
+		}
+	}
+	p, found := w.placed[ref]
+	return p, found
+}
+
+func TaskOf(w *World, ref model.Ref) (model.Place, bool) {
+	p, _ := PlaceOf(w, ref)
+	return p, p.Task != nil && !p.Chain.Ended()
+}
+
+func WithChain(w *World, page model.ChainPage) model.ChainPage {
+	if chain, ok := list.Newest(w.State.Chains, func(c model.Chain) bool { return c.Run == page.Run }); ok {
+		page.Chain = chain.Clone()
+	}
+	return page
+}

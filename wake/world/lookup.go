@@ -1,0 +1,168 @@
+package world
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
+)
+
+// How old a fact may be, counted from Input.Began.
+const (
+	ScanMaxAge    = 5 * time.Minute  // enough to rank
+	FeedMaxAge    = time.Minute      // enough to wake somebody
+	writerMaxAge  = 10 * time.Minute // roles change seldom
+	failureMaxAge = time.Minute      // then a failed read is tried again
+	maxBoardRepos = 10               // other repositories watched only because the board holds them
+)
+
+// Lookup returns a fact's value, and asks for the fact if it was not read since
+// the given time. A value that is too old is still returned: the plan is void
+// anyway, and going on finds more of what it needs in the same round.
+func Lookup[T any, K comparable](w *World, fact model.Fact[T], since time.Time, key K, list *[]K) (T, bool) {
+	if w.mustRead(fact.ReadAt(), fact.Err(), since) {
+		if id := [2]any{list, key}; !w.asked[id] {
+			w.asked[id] = true
+			*list = append(*list, key)
+		}
+	}
+	return fact.Get()
+}
+
+// lookupOnly is lookup for a fact that is the only one of its kind.
+func lookupOnly[T any](w *World, fact model.Fact[T], since time.Time, needed *bool) (T, bool) {
+	if w.mustRead(fact.ReadAt(), fact.Err(), since) {
+		*needed = true
+	}
+	return fact.Get()
+}
+
+// mustRead reports whether a read is missing or too old. One that is new enough and failed is a problem.
+func (w *World) mustRead(readAt time.Time, err error, since time.Time) bool {
+	if err != nil {
+		since = times.Latest(since, w.Began.Add(-failureMaxAge))
+	}
+	if readAt.IsZero() || readAt.Before(since) {
+		return true
+	}
+	if err != nil {
+		w.Problem(err)
+	}
+	return false
+}
+
+// Unreadable is the refusal of a command that cannot do without a fact.
+func (w *World) Unreadable(what string) error {
+	return cmp.Or(errors.Join(w.Problems...), errors.New(what+" cannot be read"))
+}
+
+func (w *World) backlog() (model.Backlog, bool) {
+	if KeepsScan(w) {
+		return w.Snapshot.Backlog.Get()
+	}
+	return w.backlogSince(w.Began.Add(-ScanMaxAge))
+}
+
+func (w *World) backlogSince(since time.Time) (model.Backlog, bool) {
+	return lookupOnly(w, w.Snapshot.Backlog, since, &w.Needs.Backlog)
+}
+
+func (w *World) Item(ref model.Ref) (model.Item, bool) {
+	return w.ItemSince(ref, w.Began.Add(-ScanMaxAge))
+}
+
+// RecentItem is as fresh as the feeds, for what waits on an item's end.
+func (w *World) RecentItem(ref model.Ref) (model.Item, bool) {
+	return w.ItemSince(ref, w.Began.Add(-FeedMaxAge))
+}
+
+func (w *World) ItemSince(ref model.Ref, since time.Time) (model.Item, bool) {
+	return Lookup(w, w.Snapshot.Items[ref], since, ref, &w.Needs.Items)
+}
+
+func (w *World) Pulls(repo model.Repo) ([]model.Pull, bool) {
+	return w.PullsSince(repo, w.Began.Add(-FeedMaxAge))
+}
+
+func (w *World) PullsSince(repo model.Repo, since time.Time) ([]model.Pull, bool) {
+	return Lookup(w, w.Snapshot.Pulls[repo], since, repo, &w.Needs.Pulls)
+}
+
+func (w *World) Activity(repo model.Repo) (model.Activity, bool) {
+	return w.ActivitySince(repo, w.Began.Add(-FeedMaxAge))
+}
+
+func (w *World) ActivitySince(repo model.Repo, since time.Time) (model.Activity, bool) {
+	return Lookup(w, w.Snapshot.Activity[repo], since, repo, &w.Needs.Activity)
+}
+
+// Assigned returns the open issues of an agent's own login in the watched repositories.
+func Assigned(w *World, agent model.Member) []model.Ref {
+	return assignedSince(w, agent, w.Began.Add(-FeedMaxAge))
+}
+
+func assignedSince(w *World, agent model.Member, since time.Time) []model.Ref {
+	if agent.OwnLogin == "" || agent.OwnLogin.IsBot() {
+		return nil
+	}
+	var all []model.Ref
+	for _, repo := range watched(w) {
+		key := model.RepoLogin{Repo: repo, Login: agent.OwnLogin}
+		refs, _ := Lookup(w, w.Snapshot.Assigned[key], since, key, &w.Needs.Assigned)
+		all = append(all, refs...)
+	}
+	return all
+}
+
+// watched lists the repositories where agents may have been at work: home,
+// those of stored items and, once the board is in use, some of its others.
+func watched(w *World) []model.Repo {
+	others := slices.Clone(Records(w).repos)
+	if w.Board != nil && len(w.Roster().ByLogin) > 0 {
+		others = append(others, w.Board.repos...)
+	}
+	slices.Sort(others)
+	return append([]model.Repo{w.Home}, slices.Compact(others)...)
+}
+
+func (w *World) Text(ref model.Ref) (model.Text, bool) {
+	return Lookup(w, w.Snapshot.Texts[ref], w.Began, ref, &w.Needs.Texts)
+}
+
+// Spelled returns a reference as GitHub spells it, whatever case it was typed in.
+func (w *World) Spelled(ref model.Ref) model.Ref {
+	if ref.Repo.Is(w.Home) {
+		return model.Ref{Repo: w.Home, Number: ref.Number}
+	}
+	for lock := range w.State.Work {
+		if lock.Item.Repo.Is(ref.Repo) {
+			return model.Ref{Repo: lock.Item.Repo, Number: ref.Number}
+		}
+	}
+	if item, ok := w.Snapshot.Items[ref].Get(); ok && item.Ref.Repo.Is(ref.Repo) {
+		return item.Ref
+	}
+	return ref
+}
+
+func (w *World) SubIssues(ref model.Ref) ([]model.Ref, bool) {
+	return Lookup(w, w.Snapshot.SubIssues[ref], w.Began.Add(-FeedMaxAge), ref, &w.Needs.SubIssues)
+}
+
+func (w *World) Definitions() ([]model.Definition, bool) {
+	return lookupOnly(w, w.Snapshot.Definitions, w.Began.Add(-FeedMaxAge), &w.Needs.Definitions)
+}
+
+// Reread makes sure that what an entry rests on was read during this
+// operation, and reports whether it could be.
+func Reread(w *World, ref model.Ref) bool {
+	item, ok := w.ItemSince(ref, w.Began)
+	if card, onBoard := CardOf(w, ref); onBoard && card.ID != "" {
+		_, known := CardSince(w, card.ID, w.Began)
+		ok = ok && known
+	}
+	return ok && item.State == model.Open
+}

@@ -1,0 +1,102 @@
+package world
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/gh-wake/wake/model"
+)
+
+// Exclusion is a kind of reason why an item cannot be picked up.
+type Exclusion string
+
+// The exclusions.
+const (
+	ExcludedDraft       Exclusion = "draft"
+	ExcludedPull        Exclusion = "pull request"
+	ExcludedRedacted    Exclusion = "redacted"
+	ExcludedPrivate     Exclusion = "private"
+	ExcludedClosed      Exclusion = "closed"
+	ExcludedArchived    Exclusion = "archived"
+	ExcludedElsewhere   Exclusion = "not in the release"
+	ExcludedStatus      Exclusion = "not ready"
+	ExcludedClaimed     Exclusion = "claimed"
+	ExcludedParked      Exclusion = "parked"
+	ExcludedWaiting     Exclusion = "waits for a person"
+	ExcludedAssigned    Exclusion = "assigned"
+	ExcludedDelivered   Exclusion = "has a pull request"
+	ExcludedLabel       Exclusion = "excluded label"
+	ExcludedBlocked     Exclusion = "blocked"
+	ExcludedSubIssues   Exclusion = "open sub-issues"
+	ExcludedUntrusted   Exclusion = "by a stranger"
+	ExcludedChain       Exclusion = "in a chain"
+	ExcludedUnreadable  Exclusion = "unreadable"
+	ExcludedOtherLabels Exclusion = "not for this agent"
+)
+
+// Obstacle says why an item cannot be picked up. The zero value is none.
+type Obstacle struct {
+	Kind Exclusion
+	Why  string // continues a sentence that starts with the item
+}
+
+func Because(kind Exclusion, format string, args ...any) Obstacle {
+	if len(args) == 0 {
+		return Obstacle{kind, format}
+	}
+	return Obstacle{kind, fmt.Sprintf(format, args...)}
+}
+
+// CardObstacle judges by the scan alone.
+func CardObstacle(w *World, card model.Card) Obstacle {
+	switch {
+	case card.Type == model.CardDraft:
+		return Because(ExcludedDraft, "is a draft")
+	case card.Type == model.CardPull:
+		return Because(ExcludedPull, "is a pull request")
+	case card.Type != model.CardIssue:
+		return Because(ExcludedRedacted, "is hidden from this token")
+	case TooPrivate(w, card.Private):
+		return Because(ExcludedPrivate, "is private, and the state branch is public")
+	case !card.Open:
+		return Because(ExcludedClosed, "is closed")
+	case card.Archived:
+		return Because(ExcludedArchived, "is archived on the board")
+	}
+	status := card.Status.ID
+	if mirror := w.State.Work[model.Lock{Item: card.Item}].Mirror; mirror != nil && mirror.Move != nil && mirror.Move.Card == card.ID && mirror.Move.To == status {
+		status = mirror.Move.From // a mirror blocks nothing
+	}
+	switch {
+	case len(w.Board.Statuses) == 0 || w.Board.Ready[status]:
+		return Obstacle{}
+	case status == "":
+		return Because(ExcludedStatus, "has no Status")
+	case BoardIsSecret(w):
+		return Because(ExcludedStatus, "has a Status that is not among backlog.statuses")
+	}
+	return Because(ExcludedStatus, "has the Status %q, which is not among backlog.statuses", card.Status.Name)
+}
+
+// SecretKin reports whether naming a related item would reveal a private repository.
+func SecretKin(w *World, item model.Item, kin model.Ref) bool {
+	return TooPrivate(w, slices.Contains(item.PrivateKin, kin))
+}
+
+func NameKin(w *World, item model.Item, kin model.Ref) string {
+	if SecretKin(w, item, kin) {
+		return "(in a private repository)"
+	}
+	return kin.String()
+}
+
+// AfterCount words an exclusion so that it can follow any number.
+func (e Exclusion) AfterCount() string {
+	switch e {
+	case ExcludedDelivered:
+		return "with a pull request"
+	case ExcludedWaiting:
+		return "waiting for a person"
+	}
+	return string(e)
+}

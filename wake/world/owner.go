@@ -1,0 +1,169 @@
+package world
+
+import (
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+)
+
+// Linked reports whether a pull request is the outcome of some work on an issue.
+func Linked(w *World, pull model.Pull, work model.Work) bool {
+	if work.Owner == "" || work.Duty != model.DutyWork || pull.Ref == work.Item {
+		return false
+	}
+	onBranch := !pull.FromFork && pull.Ref.Repo == work.Item.Repo && pull.Head == work.Branch
+	return pull.Ref == work.Pull || onBranch || slices.Contains(pull.Closes, work.Item) && openedFor(w, pull, work)
+}
+
+// openedFor reports whether the owner of some work opened a pull request. Under
+// a shared login, one opened after the claim ended is the person's.
+func openedFor(w *World, pull model.Pull, work model.Work) bool {
+	afterClaim := work.Claim == nil && !work.EndedAt.IsZero() && pull.CreatedAt.After(work.EndedAt.Add(model.ClockSlack))
+	return worksUnder(w, work, pull.Author) && (!afterClaim || pull.Author == w.Member(work.Owner).OwnLogin)
+}
+
+// IssueWork returns the record of the issue that a pull request came from.
+func IssueWork(w *World, pull model.Pull) (model.Work, bool) {
+	candidates := append([]model.Ref{w.State.Work[model.Lock{Item: pull.Ref}].Issue, model.IssueOfBranch(pull.Ref.Repo, pull.Head)}, pull.Closes...)
+	for _, ref := range candidates {
+		if work := w.State.Work[model.Lock{Item: ref}]; Linked(w, pull, work) {
+			return work, true
+		}
+	}
+	return model.Work{}, false
+}
+
+// PullOf returns the open pull request of some work, a ready one before a draft.
+func PullOf(w *World, work model.Work) (found model.Pull, ok bool) {
+	for _, pull := range PullsNear(w, work) {
+		if Linked(w, pull, work) && (!ok || found.Draft) {
+			found, ok = pull, true
+		}
+	}
+	return found, ok
+}
+
+// pullAuthor returns the agent that opened a pull request.
+func pullAuthor(w *World, pull model.Pull) model.Name {
+	if name, ok := w.Roster().ByLogin[pull.Author]; ok {
+		return name
+	}
+	if work, ok := IssueWork(w, pull); ok && worksUnder(w, work, pull.Author) {
+		return work.Owner
+	}
+	return ""
+}
+
+// openedByUs reports whether gh-wake opened a pull request, or is about to hear that it has.
+func openedByUs(w *World, pull model.Pull) bool {
+	return w.State.Work[model.Lock{Item: pull.Ref}].Opened || WaitsInOutbox(w, func(write model.Write, message model.PullRequest) bool {
+		return write.Item.Repo == pull.Ref.Repo && message.Branch == pull.Head
+	})
+}
+
+// Owner returns the agent to whom a pull request's fixes go.
+func Owner(w *World, pull model.Pull) model.Name {
+	return Remember(&w.memo.owners, pull.Ref, func() model.Name { return findOwner(w, pull) })
+}
+
+func findOwner(w *World, pull model.Pull) model.Name {
+	if owner := w.State.Work[model.Lock{Item: pull.Ref}].Owner; owner != "" {
+		return owner
+	}
+	if work, ok := IssueWork(w, pull); ok {
+		return work.Owner
+	}
+	return w.Roster().ByLogin[pull.Author]
+}
+
+// PushedAt returns when a pull request's head arrived. The commit's own date
+// stands in where the feed no longer shows the push.
+func PushedAt(w *World, pull model.Pull) time.Time {
+	if at, seen := headPush(w, pull); seen {
+		return at
+	}
+	return pull.CommittedAt
+}
+
+// SincePush returns the comments and reviews that concern a pull request's head.
+func SincePush(w *World, pull model.Pull) []model.Remark {
+	pushedAt := PushedAt(w, pull)
+	_, sawPush := headPush(w, pull)
+	turn, byTurn := turnThatPushed(w, pull)
+	return list.Without(w.Thread(pull.Ref), func(remark model.Remark) bool {
+		switch {
+		case remark.Kind == model.Opening:
+			return true
+		case byTurn && remark.Verdict == "":
+			// The turn came after all that it had seen, and may have missed the rest.
+			return !turn.Start.Precedes(remark.ID, remark.At)
+		case remark.Kind == model.Review && remark.Commit != pull.Commit, remark.Head != "" && remark.Head != pull.Commit:
+			// It was begun before the push. What it asks for stands if it was sent after.
+			return remark.Verdict == model.Approve || !sawPush || !remark.At.After(pushedAt)
+		}
+		return remark.At.Before(pushedAt) || byTurn && !turn.Start.Precedes(remark.ID, remark.At)
+	})
+}
+
+// turnThatPushed returns the turn on a pull request during which its head was pushed.
+func turnThatPushed(w *World, pull model.Pull) (model.Span, bool) {
+	pushedAt := PushedAt(w, pull)
+	spans := w.State.Work[model.Lock{Item: pull.Ref}].Spans
+	for i, span := range slices.Backward(spans) {
+		if span.Head == pull.Commit || pushedAt.Before(span.Start.At.Add(-model.ClockSlack)) {
+			continue
+		}
+		during := span.End == nil || !pushedAt.After(span.End.At.Add(model.ClockSlack))
+		// gh-wake's own push answers only what the turn that made the commits had seen.
+		if maker, ok := list.Newest(spans[:i+1], func(s model.Span) bool { return !s.Resubmit }); ok {
+			span = maker
+		}
+		return span, during
+	}
+	return model.Span{}, false
+}
+
+// WaitingPulls counts the agents' pull requests that wait for review.
+func WaitingPulls(w *World) int { return len(handedInPulls(w)) + unseenPulls(w) }
+
+// RoomForItems returns how many new items may start. Once a pull request
+// waits, running turns count as the ones they will open, so that the team
+// stops at the limit and not past it.
+func RoomForItems(w *World) int {
+	waiting := WaitingPulls(w)
+	if waiting == 0 {
+		return len(w.Roster().Members) + 1
+	}
+	for _, state := range w.State.Agents {
+		if pulse := state.Pulse; pulse.Live() && pulse.Claimed.Kind.OpensPull() {
+			if pull, ok := PullOf(w, w.State.Work[pulse.Claimed.Lock()]); !ok || pull.Draft {
+				waiting++
+			}
+		}
+	}
+	return w.Config.Limits.OpenPRs - waiting
+}
+
+func ClaimsOf(w *World, name model.Name) []model.Work {
+	var claims []model.Work
+	for _, lock := range model.SortedLocks(Records(w).claims[name]) {
+		claims = append(claims, w.State.Work[lock])
+	}
+	return claims
+}
+
+// InLiveTurn reports whether a bridge is running a turn under this claim.
+func InLiveTurn(w *World, work model.Work) bool {
+	if work.Claim == nil {
+		return false
+	}
+	pulse := w.State.Agents[work.Claim.Agent].Pulse
+	return pulse.Live() && pulse.Claimed.Lock() == work.Lock()
+}
+
+func HoldsClaim(w *World, name model.Name, lock model.Lock) bool {
+	claim := w.State.Work[lock].Claim
+	return claim != nil && claim.Agent == name
+}

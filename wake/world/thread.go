@@ -1,0 +1,59 @@
+package world
+
+import (
+	"slices"
+
+	"example.com/gh-wake/wake/model"
+)
+
+// Thread returns what was written on an item, oldest first.
+func (w *World) Thread(ref model.Ref) []model.Remark {
+	byItem, ok := w.threads[ref.Repo]
+	if !ok {
+		byItem = map[model.Ref][]model.Remark{}
+		for _, remark := range remarks(w, ref.Repo) {
+			byItem[remark.Item] = append(byItem[remark.Item], remark)
+		}
+		w.threads[ref.Repo] = byItem
+	}
+	return byItem[ref]
+}
+
+// remarks merges a repository's feed with its open pull requests' own remarks.
+func remarks(w *World, repo model.Repo) []model.Remark {
+	activity, _ := w.Activity(repo)
+	pulls, _ := w.Pulls(repo)
+	return Remember(&w.merged, repo, func() []model.Remark { return mergeRemarks(activity, pulls) })
+}
+
+func mergeRemarks(activity model.Activity, pulls []model.Pull) []model.Remark {
+	all, seen := slices.Clone(activity.Remarks), make(map[string]bool, len(activity.Remarks))
+	for _, remark := range all {
+		seen[remark.ID] = true
+	}
+	for _, pull := range pulls {
+		for _, remark := range pull.Remarks {
+			if !seen[remark.ID] {
+				all = append(all, remark)
+			}
+		}
+	}
+	all = slices.DeleteFunc(all, func(remark model.Remark) bool { return remark.Ours })
+	slices.SortStableFunc(all, func(a, b model.Remark) int { return a.At.Compare(b.At) })
+	return all
+}
+
+func mentioning(w *World, repo model.Repo, handle string) []*model.Remark {
+	byHandle, ok := w.mentions[repo]
+	if !ok {
+		byHandle = map[string][]*model.Remark{}
+		all := remarks(w, repo)
+		for i := range all {
+			for _, mentioned := range all[i].Mentions {
+				byHandle[mentioned] = append(byHandle[mentioned], &all[i])
+			}
+		}
+		w.mentions[repo] = byHandle
+	}
+	return byHandle[handle]
+}

@@ -1,0 +1,41 @@
+package world
+
+import (
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/model"
+)
+
+// Touched reports whether a writer, in person, has done something to an item since a moment.
+func Touched(w *World, ref model.Ref, since model.Moment) bool {
+	work := w.State.Work[model.Lock{Item: ref}]
+	if pull, opened := PullOf(w, work); spokenTo(w, ref, since) || opened && spokenTo(w, pull.Ref, since) {
+		return true
+	}
+	item, _ := w.Item(ref)
+	return slices.ContainsFunc(item.Changes, func(change model.Change) bool {
+		// Mirrors assign and unassign under a person's token.
+		mirrored := change.Kind == model.Unassigned || change.Kind == model.Assigned && (work.Parked == nil || work.Mirror.Assigns(change.Assignee))
+		return !mirrored && since.Precedes(change.ID, change.At) && ActedInPerson(w, ref, change.Actor, change.ID, change.At)
+	})
+}
+
+// spokenTo reports whether a writer, in person, has written on an item or asked for its review.
+func spokenTo(w *World, ref model.Ref, since model.Moment) bool {
+	pull, _ := w.OpenPull(ref)
+	return slices.ContainsFunc(w.Thread(ref), func(remark model.Remark) bool {
+		return remark.Kind != model.Opening && since.Precedes(remark.ID, remark.At) && ByPerson(w, remark)
+	}) || slices.ContainsFunc(pull.Requests, func(request model.ReviewRequest) bool {
+		return since.Precedes("", request.At) && ActedInPerson(w, ref, request.By, "", request.At)
+	})
+}
+
+func ActedInPerson(w *World, ref model.Ref, actor model.Login, id string, at time.Time) bool {
+	_, byAgent := w.Roster().ByLogin[actor]
+	return !byAgent && inTurn(w, ref, actor, id, at) == "" && Trusted(w, ref.Repo, actor)
+}
+
+func TouchedSinceLastTurn(w *World, work model.Work) bool {
+	return len(work.Spans) > 0 && Touched(w, work.Item, work.Spans[len(work.Spans)-1].Start)
+}

@@ -1,0 +1,75 @@
+package world
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
+)
+
+const doneStatus = "Done"
+
+// Withdrawal says how a person has taken a claimed issue back. Each sign needs
+// a timestamp after the claim, so that a lagging read cannot pass for one.
+func Withdrawal(w *World, work model.Work, item model.Item) string {
+	if label, ok := prose.FirstShared(item.Labels, w.Config.Backlog.ExcludeLabels); ok {
+		return fmt.Sprintf("it was labelled %q", label)
+	}
+	if WasUnassigned(w, work, item) {
+		return "it was unassigned"
+	}
+	card, moved := MovedBack(w, work)
+	switch _, opened := PullOf(w, work); {
+	case !moved:
+		return ""
+	case !prose.SameName(card.Status.Name, doneStatus):
+		return "its card was moved back"
+	case opened || len(item.Closers) > 0:
+		return "" // a board's automation does that on a merge
+	}
+	return "its card was moved to Done"
+}
+
+func WasUnassigned(w *World, work model.Work, item model.Item) bool {
+	_, unassigned := UnassignedAt(w, work, item)
+	return unassigned
+}
+
+func UnassignedAt(w *World, work model.Work, item model.Item) (at time.Time, unassigned bool) {
+	login, since := w.Member(work.Claim.Agent).OwnLogin, work.Claim.TakenAt
+	if mirror := work.Mirror; mirror != nil && mirror.Assign != nil {
+		if mirror.Assign.AppliedAt.IsZero() {
+			return at, false
+		}
+		login, since = mirror.Assign.Login, mirror.Assign.AppliedAt
+	}
+	if slices.Contains(item.Assignees, login) || w.Snapshot.Items[item.Ref].ReadAt().Before(since) {
+		return at, false
+	}
+	change, ok := model.LastChange(item, func(c model.Change) bool { return c.Assignee == login && login != "" })
+	return change.At, ok && change.Kind == model.Unassigned && !change.At.Before(since.Add(-model.ClockSlack))
+}
+
+func MovedBack(w *World, work model.Work) (model.Card, bool) {
+	if work.Mirror == nil || work.Mirror.Move == nil || work.Mirror.Move.AppliedAt.IsZero() {
+		return model.Card{}, false
+	}
+	move := work.Mirror.Move
+	// A machine whose clock is a little behind must not wait for a read from its future.
+	since := times.Earliest(times.Latest(w.Began.Add(-ScanMaxAge), move.AppliedAt), w.Began)
+	card, ok := CardSince(w, move.Card, since)
+	switch {
+	case !ok || card.Status.ID == move.To && !card.Archived:
+		return card, false
+	case card.Archived || card.Status.ID == "":
+		return card, true
+	}
+	column := func(id string) int {
+		return slices.IndexFunc(w.Board.Statuses, func(o model.Option) bool { return o.ID == id })
+	}
+	back := card.Status.ID == move.From || prose.SameName(card.Status.Name, doneStatus) || w.Board.Project == move.Project && column(card.Status.ID) < column(move.To)
+	return card, back && !card.StatusAt.Before(move.AppliedAt.Add(-model.ClockSlack))
+}

@@ -1,0 +1,147 @@
+package world
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/model"
+)
+
+// Sources are what a [World] is made from.
+type Sources struct {
+	Now      time.Time
+	Began    time.Time // when the caller began this operation; facts age from here
+	Config   model.Config
+	Stored   model.State // as it was read from the state branch
+	Snapshot *model.Snapshot
+	// KeepScan means that it is another bridge's turn to scan a large board.
+	KeepScan bool
+}
+
+// World is what one decision knows: GitHub as it was read, and the state with the changes so far.
+// A rule that is given only a World changes no state.
+type World struct {
+	Sources
+	State model.State
+	Home  model.Repo
+	// Board is nil until the backlog has been loaded.
+	Board *Board
+	// Order is set while the commands of a comment are applied.
+	Order *CommandComment
+	// Dealing has the agents that the latest tick, real or imagined, could wake.
+	Dealing map[model.Name]bool
+
+	// Needs are the facts that a rule has asked for and that are missing or too old.
+	Needs model.Needs
+	// Problems are the failed reads that have left part of the work undone.
+	Problems []error
+	Warnings []string
+
+	asked    map[any]bool    // what Needs lists already
+	reported map[string]bool // what Problems and Warnings list already
+	lenient  bool            // a failed read is only a warning
+
+	// These are worked out when they are first needed.
+	team     *Roster
+	merged   map[model.Repo][]model.Remark
+	threads  map[model.Repo]map[model.Ref][]model.Remark
+	mentions map[model.Repo]map[string][]*model.Remark
+	indexes  map[model.Repo]*pullIndex
+	traces   *AllTraces
+	placed   map[model.Ref]model.Place
+	memo     memo
+}
+
+// NewWorld returns a world with a copy of the stored state.
+func NewWorld(from Sources) *World {
+	w := &World{
+		Sources: from, State: from.Stored.Clone(), Home: from.Snapshot.Home.Repo,
+		asked: map[any]bool{}, reported: map[string]bool{}, indexes: map[model.Repo]*pullIndex{},
+		threads: map[model.Repo]map[model.Ref][]model.Remark{}, mentions: map[model.Repo]map[string][]*model.Remark{},
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.State.Agents)) {
+		if state := w.State.Agents[name]; state.Pulse != nil && len(state.Pulse.Queue) == 0 {
+			w.Warn("the pulse of %s on the state branch is corrupt and reads as none", name)
+			state.Pulse = nil
+			w.State.Agents[name] = state
+		}
+	}
+	for _, damage := range from.Stored.Damaged {
+		if damage.Lock.Item.IsZero() {
+			w.Warn("%s and reads as empty; the next commit replaces it", damage)
+		} else {
+			w.Warn("%s, so nobody may claim %s; to clear it, run: gh wake unclaim %[2]s", damage, damage.Lock.Item)
+		}
+	}
+	return w
+}
+
+// Warn tells a person something, once.
+func (w *World) Warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !w.reported[text] {
+		w.reported[text] = true
+		w.Warnings = append(w.Warnings, text)
+	}
+}
+
+func (w *World) Problem(err error) {
+	if w.lenient {
+		w.Warn("%v", err)
+	} else if !w.reported[err.Error()] {
+		w.reported[err.Error()] = true
+		w.Problems = append(w.Problems, err)
+	}
+}
+
+// Leniently runs a step whose failed reads must not fail the command.
+func (w *World) Leniently(step func()) {
+	before := w.lenient
+	w.lenient = true
+	step()
+	w.lenient = before
+}
+
+// LacksFacts reports whether this plan will be discarded for want of facts.
+func (w *World) LacksFacts() bool { return !w.Needs.Empty() }
+
+// Work returns the record of a lock, or a blank one.
+func (w *World) Work(lock model.Lock) model.Work {
+	if work, ok := w.State.Work[lock]; ok {
+		return work
+	}
+	return model.Work{Item: lock.Item, Duty: lock.Duty}
+}
+
+func (w *World) StoredAgents() []model.Name { return slices.Sorted(maps.Keys(w.State.Agents)) }
+
+func (w *World) Locks() []model.Lock {
+	return slices.SortedFunc(maps.Keys(w.State.Work), model.CompareLocks)
+}
+
+// Age never goes below zero, although two machines' clocks may differ by a second.
+func (w *World) Age(t time.Time) time.Duration { return max(0, w.Now.Sub(t)) }
+
+// CommandComment is a writer's comment while its commands are applied.
+type CommandComment struct {
+	ID     string
+	Author model.Login
+	At     time.Time
+}
+
+// Actor is the login in whose name commands are applied.
+func (w *World) Actor() model.Login {
+	if w.Order != nil {
+		return w.Order.Author
+	}
+	return w.Snapshot.Home.Viewer
+}
+
+// SaidAt is when a command was given. Durations count from then, however late the tick is.
+func (w *World) SaidAt() time.Time {
+	if w.Order != nil {
+		return w.Order.At
+	}
+	return w.Now
+}
