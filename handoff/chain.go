@@ -67,7 +67,7 @@ func (p Page) chains(chains []model.Chain) string {
 	}, "")
 }
 
-func (p Page) chainsAnswer(answer wake.ChainsAnswer) string {
+func (p Page) chainsAnswer(answer wake.ChainsReport) string {
 	if answer.Draft != "" {
 		definition := Definition(answer.Chains[0])
 		fence := strings.Repeat("`", 3+strings.Count(definition, "`")) // longer than any run inside

@@ -85,10 +85,10 @@ func TestAChainsWordsStayText(t *testing.T) {
 			t.Errorf("the graph has the line %q", line)
 		}
 	}
-	answer := wake.ChainsAnswer{Chains: []model.Chain{chain}, Definitions: []model.Definition{{Name: text, Err: fmt.Errorf("bad: %s", text)}}}
+	answer := wake.ChainsReport{Chains: []model.Chain{chain}, Definitions: []model.Definition{{Name: text, Err: fmt.Errorf("bad: %s", text)}}}
 	for name, markdown := range map[string]string{
 		"status": strings.Replace(status, graph[0], "", 1), "summary": page.ChainSummary(chain),
-		"reply": page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Chains: &answer}}}),
+		"reply": page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Report: answer}}}),
 	} {
 		if !strings.Contains(markdown, handoff.Literal(text)) || strings.Contains(strings.ReplaceAll(markdown, handoff.Literal(text), ""), "img src") {
 			t.Errorf("the %s does not escape every text:\n%s", name, markdown)
@@ -107,7 +107,7 @@ func TestASuggestedDefinitionParsesBack(t *testing.T) {
 			}
 		}
 	}
-	reply := page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Chains: &wake.ChainsAnswer{Chains: []model.Chain{draft}, Draft: "it has 2 phases"}}}})
+	reply := page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Report: wake.ChainsReport{Chains: []model.Chain{draft}, Draft: "it has 2 phases"}}}})
 	posted := regexp.MustCompile("(?s)````yaml\n(.*)\n````").FindStringSubmatch(reply)
 	if posted == nil || strings.Contains(reply, "@") {
 		t.Fatalf("want a long fence and no mention:\n%s", reply)

@@ -46,7 +46,7 @@ func TestSomebodysWordsStayText(t *testing.T) {
 		"digest":  page.Digest(handoff.Digest{Status: status, Queue: queue(text, false), Events: []model.Event{{Type: model.EventPulseEnded, Detail: text}}}),
 		"summary": page.Summary(handoff.Summary{Status: status, Problems: []string{text}, Tick: &deal.TickReport{Agents: []signals.AgentVerdict{{Reason: text}}}}),
 		"reply": page.Reply(wake.Answer{Parts: []wake.AnswerPart{
-			{Command: text, Text: text}, {Queue: queue(text, false)}, {Why: &explain.WhyReport{Item: &explain.ItemVerdict{Item: item(1), Reason: text, Evidence: []string{text}}}},
+			{Command: text, Text: text}, {Report: queue(text, false)}, {Report: &explain.WhyReport{Item: &explain.ItemVerdict{Item: item(1), Reason: text, Evidence: []string{text}}}},
 		}}),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -88,7 +88,7 @@ func TestReply(t *testing.T) {
 	if reply := page.Reply(wake.Answer{}); reply != "" {
 		t.Errorf("a command that simply worked got the reply %q", reply)
 	}
-	long := page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Help: true}, {Who: &explain.WhoReport{Agents: make([]explain.AgentPresence, 9000)}}}})
+	long := page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Report: wake.Help{}}, {Report: &explain.WhoReport{Agents: make([]explain.AgentPresence, 9000)}}}})
 	if len(long) > 65536 || !strings.Contains(long, "too long") || !strings.Contains(long, "/wake hold AGENT\\|all") || !markdown.ParseSpeech(long).Ours {
 		t.Errorf("a long reply has %d bytes, and starts:\n%.900s", len(long), long)
 	}

@@ -33,30 +33,30 @@ func shortened(reply string) string {
 }
 
 func (p Page) answer(part wake.AnswerPart) string {
-	switch {
-	case part.Help:
+	switch report := part.Report.(type) {
+	case wake.Help:
 		return table("Command | What it does", wake.Usages(), func(u wake.Usage) []string {
 			return []string{code("/wake " + u.Verb + " " + u.Arguments), u.Does}
 		}, "")
-	case part.Overview != nil:
-		status, queue := part.Overview.Status, part.Overview.Queue
+	case *explain.OverviewReport:
+		status, queue := report.Status, report.Queue
 		return blocks(
 			headed("**Waiting for a person**", p.waits(status.Waiting)),
-			p.agents(status.Agents, part.Overview.Verdicts),
+			p.agents(status.Agents, report.Verdicts),
 			headed("**Chains**", p.chains(status.Chains)),
 			headed("**Claims**", p.claims(status.Claims)),
 			p.backlog(queue.Release, queue.Census),
 		)
-	case part.Who != nil:
-		return table("Agent | Family | Signal | Last activity", part.Who.Agents, func(a explain.AgentPresence) []string {
+	case *explain.WhoReport:
+		return table("Agent | Family | Signal | Last activity", report.Agents, func(a explain.AgentPresence) []string {
 			return []string{Literal(string(a.Name)), Literal(a.Family), string(a.Presence), Literal(a.Evidence)}
 		}, "There are no agents yet.")
-	case part.Queue != nil:
-		return p.queue(part.Queue)
-	case part.Chains != nil:
-		return p.chainsAnswer(*part.Chains)
-	case part.Why != nil:
-		return p.why(part.Why)
+	case *explain.QueueReport:
+		return p.queue(report)
+	case wake.ChainsReport:
+		return p.chainsAnswer(report)
+	case *explain.WhyReport:
+		return p.why(report)
 	}
 	return Literal(part.Text)
 }

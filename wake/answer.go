@@ -3,9 +3,7 @@ package wake
 import (
 	"errors"
 	"slices"
-	"strings"
 
-	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
 )
@@ -22,22 +20,10 @@ type Answer struct {
 type AnswerPart struct {
 	Command string // as it was written, after /wake
 	Text    string
-	Help    bool
-
-	Overview *explain.OverviewReport
-	Who      *explain.WhoReport
-	Queue    *explain.QueueReport
-	Why      *explain.WhyReport
-	Chains   *ChainsAnswer
+	// Report answers a question: it is a [Help], a [ChainsReport], or a report of overview, who, queue or why.
+	Report Report
 
 	question Command
-}
-
-// ChainsAnswer answers a question about chains.
-type ChainsAnswer struct {
-	Chains      []model.Chain
-	Definitions []model.Definition
-	Draft       string // why the only chain, which is a draft, is suggested
 }
 
 // publicly words an error for a reply. A failed read may name what the thread's readers must not see.
@@ -69,19 +55,11 @@ func answerQuestions(d *decision) {
 
 func answerQuestion(d *decision, part AnswerPart) (_ AnswerPart, refused bool) {
 	imagine(d, func() {
-		d.plan.Overview, d.plan.Who, d.plan.Queue, d.plan.Why = nil, nil, nil, nil
-		d.plan.Chains, d.plan.Definitions, d.Notes = nil, nil, nil
 		if err := part.question.apply(d); err != nil {
 			refused, part.Text = true, publicly(d.World, err)
+		} else {
+			part.Report = d.reports[len(d.reports)-1]
 		}
-		switch part.question.(type) {
-		case Chains, SuggestChain:
-			if part.Text == "" {
-				part.Chains = &ChainsAnswer{d.plan.Chains, d.plan.Definitions, strings.Join(d.Notes, "")}
-			}
-		}
-		_, part.Help = part.question.(help)
-		part.Overview, part.Who, part.Queue, part.Why = d.plan.Overview, d.plan.Who, d.plan.Queue, d.plan.Why
 	})
 	return part, refused
 }

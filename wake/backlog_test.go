@@ -11,7 +11,7 @@ import (
 // leftOut checks why item 1, the board's only one, cannot be picked up.
 func leftOut(s *scenario, want world.Exclusion) {
 	s.t.Helper()
-	report := s.preview(wake.Queue{}).Queue
+	report := queueIn(s.preview(wake.Queue{}))
 	if want == "" {
 		equal(s.t, "the backlog", describe(report.Entries), "backlog 1")
 	} else if len(report.Entries) > 0 || report.Census.LeftOut[want] != 1 {
@@ -79,9 +79,9 @@ func TestALongBoardIsReadOnlyAsFarAsNeeded(t *testing.T) {
 		s.items[ref(number+1)].OpenSubIssues = 1
 	}
 	in, plan := s.input(wake.Tick{})
-	equal(t, "first entry", plan.Tick.Pulses[0].Queue[0].Item, ref(151))
+	equal(t, "first entry", tickIn(plan).Pulses[0].Queue[0].Item, ref(151))
 	equal(t, "details read", len(in.Snapshot.Items), 200)
-	equal(t, "upper bound", plan.Tick.Tally.UpperBound, true)
+	equal(t, "upper bound", tickIn(plan).Tally.UpperBound, true)
 }
 
 func TestADraftCardNamesNoRepositoryToWatch(t *testing.T) {

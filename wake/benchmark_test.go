@@ -57,7 +57,7 @@ func BenchmarkDecideGrowth(b *testing.B) {
 	const factor = 10
 	ticker := func(items, agents int) func(times int) time.Duration {
 		in, plan := busyTeam(b, items, agents).input(wake.Tick{})
-		equal(b, "pulses", len(plan.Tick.Pulses), agents)
+		equal(b, "pulses", len(tickIn(plan).Pulses), agents)
 		return func(times int) time.Duration {
 			began := time.Now()
 			for range times {

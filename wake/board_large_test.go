@@ -73,7 +73,7 @@ func TestALargeBoardsDetailsAreReadOnlyWhereTheyMayHaveChanged(t *testing.T) {
 				numbers = append(numbers, number)
 			}
 		}
-		equal(s.t, "details read, and pulses", fmt.Sprint(numbers, len(plan.Tick.Pulses)), want)
+		equal(s.t, "details read, and pulses", fmt.Sprint(numbers, len(tickIn(plan).Pulses)), want)
 	}
 	play(t, largeBoard, read, []story[string]{
 		{"nothing has changed", nothing, "[3] 0"},

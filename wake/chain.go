@@ -1,6 +1,7 @@
 package wake
 
 import (
+	"fmt"
 	"strings"
 
 	"example.com/gh-wake/wake/chain"
@@ -10,7 +11,7 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
-// SteerChain acts on a chain, a wave or a task. It sets [Plan.Chains].
+// SteerChain acts on a chain, a wave or a task. It reports a [ChainsReport].
 type SteerChain struct {
 	Verb chain.ChainVerb
 	// Words name what is meant: a chain, one of its waves or tasks, both, or an issue.
@@ -45,26 +46,35 @@ func (c SteerChain) apply(d *decision) error {
 	if len(d.Notes) == 0 {
 		d.Note("Nothing has changed")
 	}
-	d.plan.Chains = chain.Copy(d.World, func(chain model.Chain) bool {
-		return everything && !chain.Ended() || p.Chain != nil && chain.Name == p.Chain.Name
-	})
+	d.report(ChainsReport{Chains: chain.Copy(d.World, func(each model.Chain) bool {
+		return everything && !each.Ended() || p.Chain != nil && each.Name == p.Chain.Name
+	})})
 	return nil
 }
 
-// Chains asks how the chains stand, as the next tick will leave them. It sets
-// [Plan.Chains] and is not meant to be committed.
+// ChainsReport answers a command about chains.
+type ChainsReport struct {
+	Chains      []model.Chain
+	Definitions []model.Definition
+	Draft       string // why the only chain, which is a draft, is suggested
+}
+
+// Chains asks how the chains stand, as the next tick will leave them. It reports
+// a [ChainsReport] and is not meant to be committed.
 type Chains struct {
 	Words []string // as for [SteerChain]; none for all
-	// Defined also sets [Plan.Definitions], and with Words that is all that it does.
+	// Defined also reports the definitions, and with Words that is all that it does.
 	Defined bool
 }
 
 func (c Chains) apply(d *decision) error {
+	var report ChainsReport
 	if c.Defined {
-		d.plan.Definitions, _ = d.Definitions()
+		report.Definitions, _ = d.Definitions()
 	}
 	if c.Defined && len(c.Words) > 0 {
-		d.plan.Definitions = list.Without(d.plan.Definitions, func(def model.Definition) bool { return !strings.EqualFold(def.Name, c.Words[0]) })
+		other := func(def model.Definition) bool { return !strings.EqualFold(def.Name, c.Words[0]) }
+		d.report(ChainsReport{Definitions: list.Without(report.Definitions, other)})
 		return nil
 	}
 	if len(d.State.Chains) > 0 {
@@ -74,11 +84,12 @@ func (c Chains) apply(d *decision) error {
 	if len(c.Words) > 0 && err != nil {
 		return err
 	}
-	d.plan.Chains = chain.Copy(d.World, func(chain model.Chain) bool { return len(c.Words) == 0 || chain.Name == p.Chain.Name })
+	report.Chains = chain.Copy(d.World, func(each model.Chain) bool { return len(c.Words) == 0 || each.Name == p.Chain.Name })
+	d.report(report)
 	return nil
 }
 
-// SuggestChain drafts a chain from an issue's text. It sets [Plan.Chains] and notes why.
+// SuggestChain drafts a chain from an issue's text. Its report is a [ChainsReport].
 type SuggestChain struct {
 	Issue model.Ref
 }
@@ -86,8 +97,8 @@ type SuggestChain struct {
 func (c SuggestChain) apply(d *decision) error {
 	draft, why, err := chain.Suggest(d.World, d.Spelled(c.Issue))
 	if err == nil {
-		d.plan.Chains = []model.Chain{draft}
-		d.Note("%s looks like a chain: %s", draft.Item, why)
+		why = fmt.Sprintf("%s looks like a chain: %s", draft.Item, why)
+		d.report(ChainsReport{Chains: []model.Chain{draft}, Draft: why})
 	}
 	return err
 }

@@ -95,7 +95,7 @@ func (r referee) checkGate(node model.Node) {
 }
 
 func (r referee) checkReasons() {
-	chain := r.preview(wake.Chains{}).Chains[0]
+	chain := chainsIn(r.preview(wake.Chains{})).Chains[0]
 	if !chain.Ended() && chain.Headline() == "" {
 		r.t.Fatalf("the chain is %s for no reason", chain.Stage)
 	}
@@ -108,7 +108,7 @@ func (r referee) checkReasons() {
 }
 
 func (r referee) approve(node model.Node) {
-	if node.Gate.Approval && !r.preview(wake.Chains{}).Chains[0].Ended() {
+	if node.Gate.Approval && !chainsIn(r.preview(wake.Chains{})).Chains[0].Ended() {
 		r.approved[node.Item] = true
 		r.steer(chain.ChainApprove, node.Item.String())
 	}

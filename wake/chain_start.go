@@ -13,7 +13,7 @@ import (
 
 // StartChain starts a chain: the one that is given, the one whose definition has a
 // name, or the one that an issue is. Repeating it only goes on making what is
-// missing. It sets [Plan.Chains].
+// missing. It reports a [ChainsReport].
 type StartChain struct {
 	Chain *model.Chain
 	Name  string
@@ -37,14 +37,14 @@ func (c StartChain) apply(d *decision) error {
 	})
 	if i >= 0 && (!c.Again || !d.State.Chains[i].Ended()) {
 		chain.GoOn(d.Ledger, &d.State.Chains[i])
-		d.plan.Chains = []model.Chain{d.State.Chains[i].Clone()}
+		d.report(ChainsReport{Chains: []model.Chain{d.State.Chains[i].Clone()}})
 		return nil
 	}
 	target, err := chainToStart(d.World, c)
 	if err = cmp.Or(err, chain.CheckAdopted(d.World, &target)); err != nil || d.LacksFacts() {
 		return err
 	}
-	d.plan.Chains = []model.Chain{chain.Begin(d.Ledger, target).Clone()}
+	d.report(ChainsReport{Chains: []model.Chain{chain.Begin(d.Ledger, target).Clone()}})
 	return nil
 }
 

@@ -184,7 +184,7 @@ func TestAGateSaysWhatItWaitsForAndOpens(t *testing.T) {
 		{model.Gate{Merged: []model.Ref{ref(51)}}, "closed instead", func(s *scenario) {
 			s.closeAll(51)
 			s.steer(chain.ChainEvaluate)
-			equal(s.t, "cure", s.preview(wake.Status{}).Status.Waiting[0].Cure, "gh wake chain dispatch ship/one")
+			equal(s.t, "cure", statusIn(s.preview(wake.Status{})).Waiting[0].Cure, "gh wake chain dispatch ship/one")
 		}, func(s *scenario) { s.end(51, model.Merged) }},
 		{model.Gate{Closed: []model.Ref{ref(50)}}, "cannot be read", func(s *scenario) { delete(s.items, ref(50)) }, func(s *scenario) { s.offBoard(50).State = model.Closed }},
 		{model.Gate{Released: []string{"v2"}}, "the release v2", func(s *scenario) { s.tags = []string{"v2.1"} }, func(s *scenario) { s.tags = []string{"V2"} }},
@@ -196,7 +196,7 @@ func TestAGateSaysWhatItWaitsForAndOpens(t *testing.T) {
 			row.almost(s)
 			s.wantWakes("")
 			contains(t, s.chain().Headline(), "wave one ")
-			contains(t, s.preview(wake.Chains{}).Chains[0].Headline(), row.why)
+			contains(t, chainsIn(s.preview(wake.Chains{})).Chains[0].Headline(), row.why)
 			row.fulfilled(s)
 			s.wantWakes("ada task 203, bo task 204")
 		})
@@ -401,7 +401,7 @@ func TestNoChainRuleReadsTheWordingOfAReason(t *testing.T) {
 	})
 	waits := func(s *scenario, want int) {
 		reword(s)
-		equal(s.t, "waits", len(s.preview(wake.Status{}).Status.Waiting), want)
+		equal(s.t, "waits", len(statusIn(s.preview(wake.Status{})).Waiting), want)
 	}
 	play(t, twoWaves(func(c *model.Chain) { c.Waves[1].Gate.Merged = []model.Ref{ref(51)} }), waits, []story[int]{
 		{"a merge that will not come needs a person", func(s *scenario) { s.closeAll(203, 204, 51) }, 1},

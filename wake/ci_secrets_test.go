@@ -26,10 +26,11 @@ func exposed(t testing.TB) *scenario {
 
 func (s *scenario) exposureWaits(command wake.Command) (text string) {
 	plan := s.preview(command)
-	if plan.Overview != nil {
-		plan.Status = plan.Overview.Status
+	status := statusIn(plan)
+	if overview := overviewIn(plan); overview != nil {
+		status = overview.Status
 	}
-	for _, wait := range plan.Status.Waiting {
+	for _, wait := range status.Waiting {
 		if wait.Kind == model.WaitCISecrets {
 			text += wait.Why + "; " + wait.Cure
 		}
@@ -75,7 +76,7 @@ func TestAPulseIsNotTakenOnceAWorkflowHasASecret(t *testing.T) {
 	s.workflow(home, model.TokenReads, "NPM_TOKEN")
 	equal(t, "turns", len(s.do(take("ada")).Turns), 0)
 	plan = s.do(wake.Nudge{Agent: "ada", Force: true})
-	equal(t, "forced pulses", len(plan.Tick.Pulses), 0)
+	equal(t, "forced pulses", len(tickIn(plan).Pulses), 0)
 	contains(t, plan.Notes[0], exposedWhy)
 }
 
@@ -83,9 +84,9 @@ func TestAnExposureIsExplainedEverywhereAndAnnouncedOnce(t *testing.T) {
 	s := exposed(t)
 	const told = exposedWhy + "; add ci-secrets: allow to .github/wake.yml"
 	contains(t, s.exposureWaits(wake.Overview{Stored: true}), told)
-	contains(t, strings.Join(s.preview(wake.Why{Item: ref(2)}).Why.Item.Evidence, "\n"), told)
-	contains(t, s.preview(wake.Why{Agent: "ada"}).Why.Agent.Reason, told)
-	contains(t, s.tick().Tick.Agents[0].Reason, told)
+	contains(t, strings.Join(whyIn(s.preview(wake.Why{Item: ref(2)})).Item.Evidence, "\n"), told)
+	contains(t, whyIn(s.preview(wake.Why{Agent: "ada"})).Agent.Reason, told)
+	contains(t, tickIn(s.tick()).Agents[0].Reason, told)
 	equal(t, "the stored status", s.exposureWaits(wake.Status{}), s.exposureWaits(wake.Overview{}))
 	s.wait(hour)
 	equal(t, "a second tick commits", s.tick().Changed, false)
@@ -108,7 +109,7 @@ func TestTokensThatSeeDifferentDefaultsDoNotUndoEachOther(t *testing.T) {
 	for round := range 3 {
 		s.workflow(home, model.TokenUnknown)
 		plan := s.do(wake.Tick{Targets: []model.Name{"bo"}})
-		contains(t, plan.Tick.Agents[0].Reason, "give that workflow permissions: {contents: read}, or add ci-secrets: allow")
+		contains(t, tickIn(plan).Agents[0].Reason, "give that workflow permissions: {contents: read}, or add ci-secrets: allow")
 		equal(t, "it commits", plan.Changed, round == 0)
 		s.workflow(home, model.TokenReads)
 		s.turn("ada", wake.Finish{Committed: true})

@@ -19,12 +19,13 @@ import (
 
 // ClaimReport answers [Claim], [Next] and [Unclaim].
 type ClaimReport struct {
-	Agent  model.Name
-	Entry  model.Entry // zero if Next found nothing
-	Branch string      // a pull request from it is linked to the claim
+	Agent    model.Name
+	Entry    model.Entry     // zero if Next found nothing
+	Branch   string          // a pull request from it is linked to the claim
+	Handoffs []model.Handoff // those that come with the item
 }
 
-// Claim takes an item for an agent. It sets [Plan.Claimed].
+// Claim takes an item for an agent. It reports a [ClaimReport].
 type Claim struct {
 	Agent model.Name
 	Item  model.Ref
@@ -41,7 +42,7 @@ func (c Claim) apply(d *decision) error {
 	record := d.State.Work[model.Lock{Item: ref}]
 	if record.Claim != nil && record.Claim.Agent == agent.Name {
 		item, _ := d.Item(ref)
-		d.plan.Claimed = &ClaimReport{agent.Name, model.Entry{Item: ref, Kind: record.Claim.Kind, Title: item.Title}, record.Branch}
+		d.report(&ClaimReport{agent.Name, model.Entry{Item: ref, Kind: record.Claim.Kind, Title: item.Title}, record.Branch, nil})
 		return nil
 	}
 	duties := work.Duties(d.World, agent)
@@ -98,11 +99,12 @@ func claimByHand(d *decision, agent model.Member, entry model.Entry) error {
 	if d.State.Work[entry.Lock()].Claim == nil {
 		d.PutAgent(agent.Name, signals.Seen(d.World, agent.Name))
 	}
-	d.plan.Claimed, d.plan.Handoffs = &ClaimReport{agent.Name, entry, ledger.Claim(d.Ledger, agent, entry).Branch}, handover.Inheritance(d.World, agent.Name, entry)
+	branch := ledger.Claim(d.Ledger, agent, entry).Branch
+	d.report(&ClaimReport{agent.Name, entry, branch, handover.Inheritance(d.World, agent.Name, entry)})
 	return nil
 }
 
-// Next claims the head of an agent's queue. It sets [Plan.Claimed].
+// Next claims the head of an agent's queue. It reports a [ClaimReport].
 type Next struct {
 	Agent model.Name
 }
@@ -120,13 +122,13 @@ func (c Next) apply(d *decision) error {
 	if len(d.Problems) > 0 {
 		return errors.Join(d.Problems...) // unknown is not empty
 	}
-	d.plan.Claimed = &ClaimReport{Agent: agent.Name}
+	d.report(&ClaimReport{Agent: agent.Name})
 	d.Note("Nothing for %s: %s", agent.Name, deal.WhyNoWork(d.World, agent, want))
 	return nil
 }
 
 // Unclaim gives up the claims on an item: an agent its own, a person
-// anybody's. It sets [Plan.Claimed].
+// anybody's. It reports a [ClaimReport].
 type Unclaim struct {
 	Item  model.Ref
 	As    model.Name    // empty for a person
@@ -143,7 +145,7 @@ func (c Unclaim) apply(d *decision) error {
 		}
 		report.Agent = agent.Name
 	}
-	d.plan.Claimed = report
+	d.report(report)
 	ended := clearDamage(d.Ledger, ref)
 	var other model.Name
 	for _, lock := range model.LocksOf(ref) {

@@ -29,11 +29,11 @@ func TestOneItemOneAgent(t *testing.T) {
 	first := s.work(1).Claim.Generation
 	s.wantRefusal(wake.Claim{Agent: "bo", Item: model.Ref{Repo: "ACME/App", Number: 1}}, fault.Taken, "claimed by ada")
 	s.wantRefusal(wake.Unclaim{As: "bo", Item: ref(1)}, fault.Taken, "claimed by ada")
-	equal(t, "next", s.do(wake.Next{Agent: "bo"}).Claimed.Entry.Item, model.Ref{})
+	equal(t, "next", claimedIn(s.do(wake.Next{Agent: "bo"})).Entry.Item, model.Ref{})
 	equal(t, "claiming again changed", s.do(wake.Claim{Agent: "ada", Item: ref(1)}).Changed, false)
 
 	s.do(wake.Unclaim{As: "ada", Item: ref(1)})
-	equal(t, "next", s.do(wake.Next{Agent: "bo"}).Claimed.Entry.Item, ref(1))
+	equal(t, "next", claimedIn(s.do(wake.Next{Agent: "bo"})).Entry.Item, ref(1))
 	equal(t, "the generation rose", s.work(1).Claim.Generation > first, true)
 }
 

@@ -13,14 +13,14 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
-// Compose looks at the work of a taken turn once more, as it is now. It sets
-// [Plan.Material] and is not meant to be committed.
+// Compose looks at the work of a taken turn once more, as it is now. It reports
+// a [material.Material] and is not meant to be committed.
 type Compose struct {
 	Turn model.Turn
 }
 
 func (c Compose) apply(d *decision) error {
-	d.Leniently(func() { d.plan.Material = material.ForTurn(d.World, c.Turn) })
+	d.Leniently(func() { d.report(material.ForTurn(d.World, c.Turn)) })
 	return nil
 }
 
@@ -43,7 +43,7 @@ func (c PreviewBrief) apply(d *decision) error {
 	settle(d)
 	entry, err := rehearsedEntry(d.World, agent, c.Item)
 	if err != nil || entry.Item.IsZero() {
-		d.plan.Material = &material.Material{NoSend: deal.WhyNoWork(d.World, agent, work.QueuePart{NewItems: world.RoomForItems(d.World) > 0})}
+		d.report(&material.Material{NoSend: deal.WhyNoWork(d.World, agent, work.QueuePart{NewItems: world.RoomForItems(d.World) > 0})})
 		return err
 	}
 	pulse := d.State.Agents[agent.Name].Pulse

@@ -97,7 +97,7 @@ func TestAComposersVerdictStandsUntilTheWorkChanges(t *testing.T) {
 		{"a person joins it again", func(s *scenario) { s.do(wake.Join{Agent: "ada", Route: s.state.Agents["ada"].Routes[0]}) }, "backlog 1"},
 		{"its bridge starts again", func(s *scenario) {
 			s.do(wake.Join{Agent: "ada", Route: s.state.Agents["ada"].Routes[0], Serving: true})
-			contains(s.t, fmt.Sprint(s.preview(wake.Why{Item: ref(1)}).Why.Item.Evidence), "it is kept from ada: its composer turned acme/app#1 down (too vague)")
+			contains(s.t, fmt.Sprint(whyIn(s.preview(wake.Why{Item: ref(1)})).Item.Evidence), "it is kept from ada: its composer turned acme/app#1 down (too vague)")
 		}, ""},
 		{"a person retries", func(s *scenario) { s.do(wake.Retry{Item: ref(1)}) }, "backlog 1"},
 	})
@@ -116,7 +116,7 @@ func TestAComposerWithoutAVerdictWaitsForAPerson(t *testing.T) {
 	}
 	play(t, withItems(2, ada), func(s *scenario, want string) {
 		var got string
-		for _, wait := range s.preview(wake.Status{}).Status.Waiting {
+		for _, wait := range statusIn(s.preview(wake.Status{})).Waiting {
 			got += wait.Cure
 		}
 		equal(s.t, "the cure", got, want)

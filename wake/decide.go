@@ -1,13 +1,13 @@
 package wake
 
 import (
+	"slices"
 	"time"
 
 	"example.com/gh-wake/wake/chain"
 	"example.com/gh-wake/wake/deal"
-	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/ledger"
-	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/publish"
 	"example.com/gh-wake/wake/world"
@@ -36,7 +36,7 @@ type Input struct {
 
 // Command is a verb. Each is documented with what it adds to the [Plan].
 type Command interface {
-	apply(w *decision) error
+	apply(d *decision) error
 }
 
 // Plan is what some commands come to. It stands only if Needs is empty.
@@ -58,18 +58,23 @@ type Plan struct {
 	Turns   []model.Turn
 	Queued  []string // the keys of the writes that were put into the outbox
 
-	Tick        *deal.TickReport
-	Queue       *explain.QueueReport
-	Who         *explain.WhoReport
-	Status      *explain.StatusReport
-	Claimed     *ClaimReport
-	Overview    *explain.OverviewReport
-	Why         *explain.WhyReport
-	Handoffs    []model.Handoff
-	Material    *material.Material
-	Reading     *material.Reading
-	Chains      []model.Chain
-	Definitions []model.Definition
+	// Reports has what the commands answer, in their order. See [ReportOf].
+	Reports []Report
+}
+
+// Report is what one command answers. Each command says of which type its report is.
+type Report any
+
+// ReportOf returns a plan's last report of one type, or the zero value if it has none.
+func ReportOf[R Report](plan Plan) R { return lastReport[R](plan.Reports) }
+
+func lastReport[R Report](reports []Report) (none R) {
+	for _, report := range slices.Backward(reports) {
+		if found, is := report.(R); is {
+			return found
+		}
+	}
+	return none
 }
 
 // Decide applies the commands in order. It changes none of its input.
@@ -87,11 +92,12 @@ func Decide(in Input, commands ...Command) Plan {
 		}
 	}
 	answerQuestions(d)
-	chain.Show(d.Ledger, d.plan.Tick != nil)
+	chain.Show(d.Ledger, lastReport[*deal.TickReport](d.reports) != nil)
 	publish.SendOutbox(d.Ledger)
-	plan := d.plan
-	plan.Needs, plan.Problems, plan.Warnings, plan.State = d.Needs, d.Problems, d.Warnings, in.State
-	plan.Changed, plan.Events, plan.Effects, plan.Notes, plan.Queued = d.Changed, d.Events, d.Effects, d.Notes, d.Queued
+	plan := Plan{
+		Needs: d.Needs, Problems: d.Problems, Warnings: d.Warnings, Notes: d.Notes, Changed: d.Changed, State: in.State,
+		Events: d.Events, Effects: d.Effects, Turns: d.turns, Queued: d.Queued, Reports: d.reports,
+	}
 	if d.Changed {
 		if d.State.Team.SweptTo.IsZero() {
 			d.State.Team.SweptTo = d.Now.Add(-firstSweep)
@@ -104,14 +110,17 @@ func Decide(in Input, commands ...Command) Plan {
 // decision is what the commands of one call of [Decide] work on.
 type decision struct {
 	*ledger.Ledger
-	in   Input
-	plan Plan // its turns and reports
+	in      Input
+	turns   []model.Turn
+	reports []Report
 
 	settled bool
 	swept   bool
 	answers []Answer      // to be worded at the end
 	nudged  []model.Pulse // sent by a comment's commands
 }
+
+func (d *decision) report(report Report) { d.reports = list.With(d.reports, report) }
 
 func newDecision(in Input) *decision {
 	seen := world.NewWorld(world.Sources{

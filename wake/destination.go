@@ -39,6 +39,6 @@ func (c Destination) apply(d *decision) error {
 			turn.Branch = draft.Head
 		}
 	}
-	d.plan.Turns = append(d.plan.Turns, turn)
+	d.turns = append(d.turns, turn)
 	return nil
 }

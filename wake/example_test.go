@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -41,7 +42,7 @@ func ExampleDecide() {
 		}
 	}
 
-	for _, pulse := range plan.Tick.Pulses {
+	for _, pulse := range wake.ReportOf[*deal.TickReport](plan).Pulses {
 		fmt.Printf("%s: %s\n", pulse.Agent, pulse.ExpectedAction)
 	}
 	fmt.Println("to be stored:", plan.Changed)

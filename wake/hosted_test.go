@@ -49,7 +49,9 @@ func (s *scenario) run(name model.Name) []model.Turn {
 	return s.do(wake.Take{Agent: name, Machine: s.newID(), Slots: 1, Pulse: pulse}, wake.Started{Agent: name, Pulse: pulse}).Turns
 }
 
-func (s *scenario) status() *explain.StatusReport { return s.preview(wake.Status{Pulls: true}).Status }
+func (s *scenario) status() *explain.StatusReport {
+	return statusIn(s.preview(wake.Status{Pulls: true}))
+}
 
 func TestSlots(t *testing.T) {
 	const all = "cloud backlog 1, cloud.2 backlog 2, cloud.3 backlog 3, cloud.4 backlog 4"
@@ -91,7 +93,7 @@ func TestStopEndsTheTurnsOfAllSlots(t *testing.T) {
 
 func TestARunTakesExactlyItsPulse(t *testing.T) {
 	s := hosted(2, cloud(1))(t)
-	first := s.tick().Tick.Pulses[0].ID
+	first := tickIn(s.tick()).Pulses[0].ID
 	equal(t, "the dispatch", s.summonses[0], model.Summons{Item: ref(1), Agent: "cloud", Pulse: first, Workflow: "worker.yml", Branch: "main"})
 	equal(t, "phase after the dispatch", s.status().Agents[0].Phase, signals.PhaseWaking)
 	equal(t, "the first run's turn is hosted", s.run("cloud")[0].Hosted, true)
@@ -169,7 +171,7 @@ func TestALateTickStartsTheNextRunAtOnce(t *testing.T) {
 func TestSlotsCannotSpendTheSameMoney(t *testing.T) {
 	budgets := func(s *scenario, want string) {
 		var got []string
-		for _, pulse := range s.tick().Tick.Pulses {
+		for _, pulse := range tickIn(s.tick()).Pulses {
 			for _, turn := range s.run(pulse.Agent) {
 				got = append(got, turn.Budget.String())
 			}
@@ -202,7 +204,7 @@ func TestResumeSaysWhyNothingStartsNow(t *testing.T) {
 
 func TestARunForAnUnknownAgentFails(t *testing.T) {
 	s := hosted(1, cloud(1))(t)
-	pulse := s.tick().Tick.Pulses[0].ID
+	pulse := tickIn(s.tick()).Pulses[0].ID
 	contains(t, fmt.Sprint(s.preview(wake.Take{Agent: "clod", Machine: "run", Slots: 1, Pulse: pulse}).Refusal), "cloud")
 }
 

@@ -14,7 +14,7 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
-// Nudge sends a manual pulse through the same gate as any other. It sets [Plan.Tick].
+// Nudge sends a manual pulse through the same gate as any other. It reports a [deal.TickReport].
 type Nudge struct {
 	Agent model.Name
 	Force bool       // skip holds, and nothing else
@@ -38,7 +38,8 @@ func (c Nudge) apply(d *decision) error {
 	if err := manualGate(d.World, agent, signals); err != nil {
 		return errors.Join(append([]error{err}, d.Problems...)...)
 	}
-	d.plan.Tick = &deal.TickReport{}
+	report := &deal.TickReport{}
+	d.report(report)
 	if state := d.State.Agents[agent.Name]; state.Pulse != nil {
 		if pulse := *state.Pulse; c.Force && !pulse.Forced {
 			pulse.Forced, state.Pulse = true, &pulse
@@ -62,7 +63,7 @@ func (c Nudge) apply(d *decision) error {
 	if !signals.Active.On {
 		pulse.Lifecycle = model.LifecycleDormant
 	}
-	d.plan.Tick.Pulses = []model.Pulse{ledger.SendPulse(d.Ledger, pulse)}
+	report.Pulses = []model.Pulse{ledger.SendPulse(d.Ledger, pulse)}
 	d.Note("Sent %s a pulse for %s", agent.Name, queue[0])
 	turns.Summon(d.Ledger, agent)
 	return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
@@ -46,15 +47,14 @@ func obeyLine(d *decision, remark model.Remark, line string, index int) (AnswerP
 	switch command.(type) {
 	case nil:
 		return AnswerPart{}, err
-	case help, Overview, Who, Queue, Why, Chains, SuggestChain:
+	case Help, Overview, Who, Queue, Why, Chains, SuggestChain:
 		return AnswerPart{question: command}, nil
 	}
 	// The reports and notes belong to the command that started the tick.
-	before, changes := d.plan, d.Changes
+	reports, changes := d.reports, d.Changes
 	err = command.apply(d)
-	notes, sent := d.Notes[len(changes.Notes):], d.plan.Tick
-	d.Notes, d.plan.Tick, d.plan.Claimed = slices.Clip(changes.Notes), before.Tick, before.Claimed
-	d.plan.Handoffs, d.plan.Chains = before.Handoffs, before.Chains
+	notes, sent := d.Notes[len(changes.Notes):], lastReport[*deal.TickReport](d.reports)
+	d.Notes, d.reports = slices.Clip(changes.Notes), reports
 	if _, nudged := command.(Nudge); nudged && err == nil {
 		d.nudged = append(d.nudged, sent.Pulses...)
 	}

@@ -47,7 +47,7 @@ func (s *scenario) as(login model.Login, then step) {
 // wantWaits checks what heads status, written as "question 1, write 2".
 func (s *scenario) wantWaits(want string) []model.Wait {
 	s.t.Helper()
-	waits := s.preview(wake.Status{}).Status.Waiting
+	waits := statusIn(s.preview(wake.Status{})).Waiting
 	var got []string
 	for _, wait := range waits {
 		got = append(got, fmt.Sprint(wait.Kind, " ", wait.Item.Number))

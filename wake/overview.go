@@ -11,7 +11,7 @@ import (
 const overviewEntries = 30
 
 // Overview asks for everything at once: the status, the backlog, and the
-// verdict that a tick would give each agent now. It sets [Plan.Overview] and is
+// verdict that a tick would give each agent now. It reports an [explain.OverviewReport] and is
 // not meant to be committed.
 type Overview struct {
 	// Tick says who the targets are. Where that is nobody by default, the whole
@@ -35,7 +35,7 @@ func (c Overview) apply(d *decision) (err error) {
 	}
 	if report.Verdicts, err = verdicts(d, c.Tick, agents); err == nil {
 		report.Status.Waiting = deal.WithExposures(report.Status.Waiting, report.Verdicts)
-		d.plan.Overview = report
+		d.report(report)
 	}
 	return err
 }
@@ -56,7 +56,7 @@ func verdicts(d *decision, tick Tick, agents []model.Member) (verdicts []signals
 			return
 		}
 		for _, agent := range agents {
-			verdicts = append(verdicts, explain.VerdictIn(d.World, d.plan.Tick, agent))
+			verdicts = append(verdicts, explain.VerdictIn(d.World, lastReport[*deal.TickReport](d.reports), agent))
 		}
 	})
 	return verdicts, err
@@ -69,7 +69,7 @@ func foresee(d *decision) {
 
 // imagine runs a step and takes back all that it changed. What it needed to read stays needed.
 func imagine(d *decision, step func()) {
-	plan, nudged, answers := d.plan, d.nudged, d.answers
+	before := *d
 	d.ImagineChanges(step)
-	d.plan, d.nudged, d.answers = plan, nudged, answers
+	d.turns, d.reports, d.nudged, d.answers = before.turns, before.reports, before.nudged, before.answers
 }

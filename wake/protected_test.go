@@ -162,5 +162,5 @@ func TestAnAllowedFixIsDealtAgainAndAnswersNoLaterComment(t *testing.T) {
 	s.push(s.pulls[0], writer)
 	s.finish("bo", wake.Finish{Submission: submission(true)})
 	equal(t, "the counts", s.work(100).Counts, model.Counts{})
-	contains(t, s.preview(wake.Queue{Agent: "bo"}).Queue.Entries[0].Why, "cy commented")
+	contains(t, queueIn(s.preview(wake.Queue{Agent: "bo"})).Entries[0].Why, "cy commented")
 }

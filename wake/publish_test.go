@@ -54,7 +54,7 @@ func TestASubmissionEndsInAPullRequest(t *testing.T) {
 				s.wait(minute)
 				s.comment(100, coworker, "Rename it.")
 				s.wantQueue(agent.Name, "fix 100, backlog 2")
-				equal(t, "its text is withheld", s.preview(wake.PreviewBrief{Agent: agent.Name, Item: ref(100)}).Material.Withheld, false)
+				equal(t, "its text is withheld", materialIn(s.preview(wake.PreviewBrief{Agent: agent.Name, Item: ref(100)})).Withheld, false)
 			})
 		}
 	}
@@ -70,7 +70,7 @@ func TestAnItemIsNotDealtWhileItsPullRequestIsInTheOutbox(t *testing.T) {
 		s.wantWakes("")
 	}
 	contains(t, s.verdict("bo").Reason, "limits.open-prs")
-	contains(t, strings.Join(s.preview(wake.Why{Item: ref(1)}).Why.Item.Evidence, "\n"), "the pull request of ada is in the outbox: GitHub did not answer")
+	contains(t, strings.Join(whyIn(s.preview(wake.Why{Item: ref(1)})).Item.Evidence, "\n"), "the pull request of ada is in the outbox: GitHub did not answer")
 	s.wantWaits("write 1")
 	s.writeErr = nil
 	s.do(wake.Retry{Item: ref(1)})
@@ -219,7 +219,7 @@ func TestRefusedWorkIsNoProgress(t *testing.T) {
 	s.turn("bo", refused)
 	equal(t, "the counts", s.work(1).Counts, model.Counts{Turns: 1, Fruitless: 1})
 	equal(t, "the turn", lastEvent(s, model.EventPulseEnded).Detail, "its work was refused: .env was copied")
-	contains(t, strings.Join(s.preview(wake.Why{Item: ref(1)}).Why.Item.Evidence, "\n"), "saved on GitHub, at refs/wake/patch/1\nits last work was refused: .env was copied")
+	contains(t, strings.Join(whyIn(s.preview(wake.Why{Item: ref(1)})).Item.Evidence, "\n"), "saved on GitHub, at refs/wake/patch/1\nits last work was refused: .env was copied")
 
 	s = askedToFix(t)
 	s.do(wake.Say{Agent: "bo", Pulse: s.start("bo").Pulse.ID, Text: "Done."})
@@ -231,7 +231,7 @@ func TestSavedWorkIsKeptForTheNextOwner(t *testing.T) {
 	s := withItems(1, bo, cy)(t)
 	s.turn("bo", wake.Finish{Outcome: model.Limited, Leftovers: &model.Leftovers{Saved: "refs/wake/work/1", Commits: []string{"abc Add"}}})
 	s.do(wake.Unclaim{Item: ref(1)})
-	equal(t, "the standing", s.preview(wake.PreviewBrief{Agent: "cy"}).Material.Standing.Leftovers.Saved, "refs/wake/work/1")
+	equal(t, "the standing", materialIn(s.preview(wake.PreviewBrief{Agent: "cy"})).Standing.Leftovers.Saved, "refs/wake/work/1")
 }
 
 func TestWhichTurnsSubmit(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 func TestAPulseIsTypedData(t *testing.T) {
 	s := withItems(7, ada)(t)
 	s.pull(100, coworker)
-	pulse := s.preview(wake.Tick{}).Tick.Pulses[0]
+	pulse := tickIn(s.preview(wake.Tick{})).Pulses[0]
 	equal(t, "type", pulse.Type, model.PulseIdleOut)
 	equal(t, "entries", len(pulse.Queue), 5)
 	equal(t, "open pull requests", *pulse.OpenPRs, 1)
@@ -20,9 +20,9 @@ func TestAPulseIsTypedData(t *testing.T) {
 	equal(t, "expiry", pulse.ExpiresAt, s.now.Add(30*minute))
 
 	s.comment(1, writer, "@ada-bot?")
-	equal(t, "type", s.preview(wake.Tick{}).Tick.Pulses[0].Type, model.PulseMention)
+	equal(t, "type", tickIn(s.preview(wake.Tick{})).Pulses[0].Type, model.PulseMention)
 	s.requestReview(s.pulls[0], writer, adaBot)
-	equal(t, "type", s.preview(wake.Tick{}).Tick.Pulses[0].Type, model.PulseReviewRequest)
+	equal(t, "type", tickIn(s.preview(wake.Tick{})).Pulses[0].Type, model.PulseReviewRequest)
 }
 
 func pulsed(t testing.TB) *scenario {

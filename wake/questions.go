@@ -15,7 +15,7 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
-// Who asks who is online. It is advisory and gates nothing. It sets [Plan.Who].
+// Who asks who is online. It is advisory and gates nothing. It reports an [explain.WhoReport].
 type Who struct {
 	Family string
 }
@@ -40,12 +40,12 @@ func (c Who) apply(d *decision) error {
 		}
 		report.Agents = append(report.Agents, line)
 	}
-	d.plan.Who = report
+	d.report(report)
 	return nil
 }
 
 // Handoffs asks for the stored handoffs, oldest first: all, an agent's, or those
-// on an item. It sets [Plan.Handoffs].
+// on an item. It reports a list of handoffs.
 type Handoffs struct {
 	Agent model.Name
 	Item  model.Ref
@@ -64,11 +64,11 @@ func (c Handoffs) apply(d *decision) error {
 		}
 		wanted = func(h model.Handoff) bool { return h.Agent == agent.Name }
 	}
-	d.plan.Handoffs = list.Without(handover.Handoffs(d.World), func(h model.Handoff) bool { return !wanted(h) })
+	d.report(list.Without(handover.Handoffs(d.World), func(h model.Handoff) bool { return !wanted(h) }))
 	return nil
 }
 
-// ReadItem reads an issue or pull request for an agent. It sets [Plan.Reading] and changes nothing.
+// ReadItem reads an issue or pull request for an agent. It reports a [material.Reading] and changes nothing.
 type ReadItem struct {
 	Agent model.Name // may be empty, for a person
 	Item  model.Ref  // zero means the item of the agent's turn or claim
@@ -87,12 +87,12 @@ func (c ReadItem) apply(d *decision) error {
 	if !known {
 		return d.Unreadable("the text of " + item.Ref.String())
 	}
-	d.Leniently(func() { d.plan.Reading = material.Read(d.World, model.WithEditOf(item, text), text, own) })
+	d.Leniently(func() { d.report(material.Read(d.World, model.WithEditOf(item, text), text, own)) })
 	return nil
 }
 
 // Queue asks for an agent's pickup queue or, with none named, for the backlog
-// that anyone could pick up. It sets [Plan.Queue] and is not meant to be committed.
+// that anyone could pick up. It reports an [explain.QueueReport] and is not meant to be committed.
 type Queue struct {
 	Agent model.Name
 	Limit int // zero for all
@@ -110,11 +110,11 @@ func (c Queue) apply(d *decision) error {
 	if settle(d); agent != nil {
 		foresee(d)
 	}
-	d.plan.Queue = explain.QueueOf(d.World, agent, cmp.Or(c.Limit, math.MaxInt))
+	d.report(explain.QueueOf(d.World, agent, cmp.Or(c.Limit, math.MaxInt)))
 	return nil
 }
 
-// Status asks what the state branch says, and sets [Plan.Status].
+// Status asks what the state branch says, and reports an [explain.StatusReport].
 type Status struct {
 	// Pulls also looks for pull requests that wait for a person. Otherwise
 	// nothing is read from GitHub.
@@ -122,6 +122,6 @@ type Status struct {
 }
 
 func (c Status) apply(d *decision) error {
-	d.plan.Status = explain.Status(d.World, c.Pulls)
+	d.report(explain.Status(d.World, c.Pulls))
 	return nil
 }

@@ -25,7 +25,7 @@ func (s *scenario) read(item model.Ref) *material.Reading {
 	s.t.Helper()
 	plan := s.do(wake.ReadItem{Agent: "ada", Item: item})
 	equal(s.t, "changed", plan.Changed, false)
-	return plan.Reading
+	return readingIn(plan)
 }
 
 func wordsOf(quotes []material.Quote) string {
@@ -88,7 +88,7 @@ func TestAChainIsDraftedFromWhatGitHubShows(t *testing.T) {
 	s := reported(t)
 	s.words.bodies[ref(1)] = "## Phase 1\n\n- [ ] One <!-- unseen -->\n- [ ] Two\n\n## Phase 2\n\n- [ ] Three ![unseen](a.png)\n- [ ] Four"
 	setsLabel(s)
-	draft := fmt.Sprintf("%+v", s.do(wake.SuggestChain{Issue: ref(1)}).Chains)
+	draft := fmt.Sprintf("%+v", chainsIn(s.do(wake.SuggestChain{Issue: ref(1)})).Chains)
 	contains(t, draft, "Three")
 	equal(t, "the draft has hidden text", strings.Contains(draft, "unseen"), false)
 }

@@ -18,7 +18,7 @@ func TestRecallDoublesUntilUnreachable(t *testing.T) {
 	s := dormant(t)
 	var hours []int
 	for elapsed := range 9 * 24 {
-		for _, pulse := range s.tick().Tick.Pulses {
+		for _, pulse := range tickIn(s.tick()).Pulses {
 			equal(t, "type", pulse.Type, model.PulseRecall)
 			hours = append(hours, elapsed)
 		}

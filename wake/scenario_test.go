@@ -152,7 +152,7 @@ func (s *scenario) start(name model.Name) model.Turn {
 	s.t.Helper()
 	plan := s.do(wake.Tick{Targets: []model.Name{name}}, take(name))
 	if len(plan.Turns) != 1 {
-		s.t.Fatalf("%s got no turn: %s", name, plan.Tick.Agents[0].Reason)
+		s.t.Fatalf("%s got no turn: %s", name, tickIn(plan).Agents[0].Reason)
 	}
 	s.do(wake.Started{Agent: name, Pulse: plan.Turns[0].Pulse.ID})
 	return plan.Turns[0]
@@ -191,7 +191,7 @@ func (s *scenario) deliver(name model.Name, author model.Login) *model.Pull {
 
 func (s *scenario) verdict(name model.Name) signals.AgentVerdict {
 	s.t.Helper()
-	return s.preview(wake.Tick{Targets: []model.Name{name}}).Tick.Agents[0]
+	return tickIn(s.preview(wake.Tick{Targets: []model.Name{name}})).Agents[0]
 }
 
 // wantWakes ticks and checks the new pulses, written as "ada backlog 1, bo fix 100".
@@ -199,10 +199,10 @@ func (s *scenario) wantWakes(want string) wake.Plan {
 	s.t.Helper()
 	plan := s.tick()
 	var got, reasons []string
-	for _, pulse := range plan.Tick.Pulses {
+	for _, pulse := range tickIn(plan).Pulses {
 		got = append(got, fmt.Sprint(pulse.Agent, " ", describe(pulse.Queue[:1])))
 	}
-	for _, verdict := range plan.Tick.Agents {
+	for _, verdict := range tickIn(plan).Agents {
 		reasons = append(reasons, verdict.Reason)
 	}
 	if got := strings.Join(got, ", "); got != want {
@@ -214,7 +214,7 @@ func (s *scenario) wantWakes(want string) wake.Plan {
 // wantQueue checks a pickup queue, written as "fix 100, backlog 1".
 func (s *scenario) wantQueue(name model.Name, want string) {
 	s.t.Helper()
-	equal(s.t, "the queue", describe(s.preview(wake.Queue{Agent: name}).Queue.Entries), want)
+	equal(s.t, "the queue", describe(queueIn(s.preview(wake.Queue{Agent: name})).Entries), want)
 }
 
 func describe(entries []model.Entry) string {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/schedule"
 )
@@ -173,7 +174,7 @@ func (b *bridgeModel) start(h *hand, taken model.Turn) {
 	receipt := wake.Finish{Agent: h.Name, Pulse: taken.Pulse.ID}
 	aside.process = b.spawn(func(*process) {
 		aside.spend(worktreeTime)
-		if gone := aside.decide(state, b.hub.now, wake.Compose{Turn: taken}).Material.NoSend; gone != "" {
+		if gone := wake.ReportOf[*material.Material](aside.decide(state, b.hub.now, wake.Compose{Turn: taken})).NoSend; gone != "" {
 			receipt.Outcome, receipt.Detail, receipt.Stopped, receipt.EndedAt = model.NoSend, gone, true, b.hub.now
 			b.tell(turnNews{h, &receipt})
 			return

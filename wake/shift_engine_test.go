@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -90,7 +91,7 @@ func (e *engineModel) commit(commands ...wake.Command) wake.Plan {
 		if e.seenHead = head; !plan.Changed {
 			return plan
 		}
-		if plan.Tick != nil {
+		if wake.ReportOf[*deal.TickReport](plan) != nil {
 			e.decide(plan.State, began, wake.Overview{Stored: true}) // for the digest
 		}
 		e.score.tried = append(e.score.tried, e.elapsed)

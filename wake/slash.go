@@ -43,17 +43,20 @@ func Usages() []Usage {
 	}
 }
 
-// help asks for the list of commands.
-type help struct{}
+// Help asks for the list of comment commands. It is its own report.
+type Help struct{}
 
-func (help) apply(*decision) error { return nil }
+func (c Help) apply(d *decision) error {
+	d.report(c)
+	return nil
+}
 
 // parseSlash reads what follows /wake in a comment on an item. As is the agent
 // that wrote it, and doubted one whose turn on the item was running.
 func parseSlash(line string, item model.Ref, as, doubted model.Name) (Command, error) {
 	words := strings.Fields(line)
 	if len(words) == 0 {
-		return help{}, nil
+		return Help{}, nil
 	}
 	// A phone ends a line with a full stop, and people put names in backticks.
 	word := func(i int) string { return strings.ToLower(strings.Trim(words[i], "`.,!?:")) }
@@ -108,7 +111,7 @@ func parseSlash(line string, item model.Ref, as, doubted model.Name) (Command, e
 	case "allow":
 		return Allow{Item: item, As: doubted}, nil
 	}
-	return help{}, nil
+	return Help{}, nil
 }
 
 // parseHold takes the longest start of words that is a duration, as in "2 hours freeze".

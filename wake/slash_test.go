@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
@@ -116,5 +117,5 @@ func TestCommentCommandsTakeEffectInTheSameTick(t *testing.T) {
 func TestAReplyShowsWhatItsTickDid(t *testing.T) {
 	s := withItems(1, ada)(t)
 	says(coworker, "/wake status")(s)
-	equal(t, "the phase", s.answers[0].Parts[0].Overview.Status.Agents[0].Phase, signals.PhaseWaking)
+	equal(t, "the phase", s.answers[0].Parts[0].Report.(*explain.OverviewReport).Status.Agents[0].Phase, signals.PhaseWaking)
 }

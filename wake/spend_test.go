@@ -93,7 +93,7 @@ func TestWorkResumesAtAUsageLimitsReset(t *testing.T) {
 		s.wantWakes("")
 		equal(t, "next due", schedule.NextDue(s.state, s.config, s.now), reset)
 		s.now = reset
-		equal(t, "woken at the reset", len(s.preview(wake.Tick{}).Tick.Pulses), 2)
+		equal(t, "woken at the reset", len(tickIn(s.preview(wake.Tick{})).Pulses), 2)
 	}
 	equal(t, "holds", s.outcomes(model.EventHoldSet), "usage-limit, usage-limit, usage-limit, usage-limit")
 	equal(t, "counts", s.work(1).Counts, model.Counts{})

@@ -12,7 +12,7 @@ import (
 
 func TestStatusPhases(t *testing.T) {
 	phase := func(s *scenario, want signals.Phase) {
-		equal(s.t, "phase", s.preview(wake.Status{}).Status.Agents[0].Phase, want)
+		equal(s.t, "phase", statusIn(s.preview(wake.Status{})).Agents[0].Phase, want)
 	}
 	play(t, withItems(1, ada), phase, []story[signals.Phase]{
 		{"asleep", nothing, signals.PhaseAsleep},
@@ -29,7 +29,7 @@ func TestStatusPhases(t *testing.T) {
 func TestStatusCountsClaimsAndCapacity(t *testing.T) {
 	s := withItems(1, ada)(t)
 	s.start("ada")
-	status := s.preview(wake.Status{}).Status
+	status := statusIn(s.preview(wake.Status{}))
 	equal(t, "account", status.Accounts[0], explain.AccountStatus{Name: "ada", Running: 1, Free: 2})
 	equal(t, "claim", status.Claims[0].Item, ref(1))
 }
@@ -43,7 +43,9 @@ func TestAnAgentThatHasLeftIsOffARosterThatNoFileLists(t *testing.T) {
 		return s
 	}
 	leave := func(s *scenario) { s.do(wake.Leave{Agent: "ada", Machine: "laptop"}) }
-	agents := func(s *scenario, want int) { equal(s.t, "agents", len(s.preview(wake.Status{}).Status.Agents), want) }
+	agents := func(s *scenario, want int) {
+		equal(s.t, "agents", len(statusIn(s.preview(wake.Status{})).Agents), want)
+	}
 	play(t, joined, agents, []story[int]{
 		{"it leaves", leave, 0},
 		{"another machine still runs it", func(s *scenario) { s.do(wake.Join{Agent: "ada", Route: model.Route{Machine: "desk"}}); leave(s) }, 1},
@@ -61,20 +63,20 @@ func TestAnAgentThatHasLeftIsOffARosterThatNoFileLists(t *testing.T) {
 func TestAGlanceShowsWhatIsKnownAndReadsNothing(t *testing.T) {
 	s := withItems(1, ada)(t)
 	in, _ := s.input(wake.Overview{Stored: true})
-	full := wake.Decide(in, wake.CachedOverview{}).Overview
+	full := overviewIn(wake.Decide(in, wake.CachedOverview{}))
 	equal(t, "verdicts", len(full.Verdicts), 1)
 	equal(t, "the queue", describe(full.Queue.Entries), "backlog 1")
 
 	in.Snapshot = model.NewSnapshot(s.home)
 	plan := wake.Decide(in, wake.CachedOverview{})
 	equal(t, "needs nothing", plan.Needs.Empty(), true)
-	equal(t, "agents", len(plan.Overview.Status.Agents), 1)
-	equal(t, "knows more", plan.Overview.Queue != nil || plan.Overview.Verdicts != nil || plan.Overview.Status.SawPulls, false)
+	equal(t, "agents", len(overviewIn(plan).Status.Agents), 1)
+	equal(t, "knows more", overviewIn(plan).Queue != nil || overviewIn(plan).Verdicts != nil || overviewIn(plan).Status.SawPulls, false)
 }
 
 func TestAVerdictHidesNothingThatAPersonMustKnow(t *testing.T) {
 	reason := func(s *scenario, want string) {
-		contains(s.t, s.preview(wake.Why{Agent: "bo", Tick: wake.Tick{Self: []model.Name{"ada"}}}).Why.Agent.Reason, want)
+		contains(s.t, whyIn(s.preview(wake.Why{Agent: "bo", Tick: wake.Tick{Self: []model.Name{"ada"}}})).Agent.Reason, want)
 	}
 	play(t, withItems(2, ada, bo), reason, []story[string]{
 		{"a hold that begins after its turn", func(s *scenario) { s.start("bo"); s.do(wake.SetHold{Agent: "bo"}) }, "and then held until resumed"},

@@ -12,7 +12,7 @@ import (
 )
 
 // Sunset ends an agent's session with a handoff. Its next turn starts afresh.
-// It sets [Plan.Handoffs].
+// It reports a list of handoffs.
 type Sunset struct {
 	Agent model.Name
 	Notes model.Notes
@@ -58,7 +58,7 @@ func (c Sunset) apply(d *decision) error {
 			d.Leniently(func() { ledger.ReleaseAtSunset(d.Ledger, work, handoff.Notes) })
 		}
 	}
-	d.plan.Handoffs = []model.Handoff{handoff}
+	d.report([]model.Handoff{handoff})
 	d.Note("The handoff of %s is stored, and its next turn starts afresh with it", agent.Name)
 	return nil
 }

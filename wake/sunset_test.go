@@ -14,7 +14,7 @@ import (
 
 func (s *scenario) handoff(name model.Name) model.Handoff {
 	s.t.Helper()
-	all := s.preview(wake.Handoffs{Agent: name}).Handoffs
+	all := handoffsIn(s.preview(wake.Handoffs{Agent: name}))
 	if len(all) == 0 {
 		s.t.Fatalf("%s has no handoff", name)
 	}
@@ -23,7 +23,7 @@ func (s *scenario) handoff(name model.Name) model.Handoff {
 
 func (s *scenario) material(turn model.Turn) *material.Material {
 	s.t.Helper()
-	return s.preview(wake.Compose{Turn: turn}).Material
+	return materialIn(s.preview(wake.Compose{Turn: turn}))
 }
 
 func sunset(summary string) wake.Sunset {
@@ -142,7 +142,7 @@ func TestALaterHandoffHidesNothing(t *testing.T) {
 	byPerson := says(writer, "/wake sunset ada Start over,\nplease")
 	play(t, withItems(1, ada, bo), func(s *scenario, want string) {
 		var got []string
-		for _, h := range s.preview(wake.PreviewBrief{Agent: "ada", Item: ref(1)}).Material.Handoffs {
+		for _, h := range materialIn(s.preview(wake.PreviewBrief{Agent: "ada", Item: ref(1)})).Handoffs {
 			got = append(got, string(h.Agent)+":"+h.Summary)
 		}
 		equal(s.t, "the handoffs", strings.Join(got, " "), want)

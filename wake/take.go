@@ -31,7 +31,7 @@ func (c Take) apply(d *decision) error {
 		return nil
 	}
 	if turn, taken := turns.TakeWaiting(d.Ledger, d.Member(c.Agent), c.Machine); taken {
-		d.plan.Turns = append(d.plan.Turns, turn)
+		d.turns = append(d.turns, turn)
 		work := d.Work(turn.Entry.Lock())
 		work.Spans = slices.Clone(work.Spans)
 		work.Spans[len(work.Spans)-1].Confined = c.Confined

@@ -32,7 +32,7 @@ func TestTargets(t *testing.T) {
 			s := listed(t, ada, bo, model.Agent{Name: "cy", Status: model.Benched})
 			s.join("dee")
 			s.config.Targets = row.config
-			report := s.do(row.tick).Tick
+			report := tickIn(s.do(row.tick))
 			var got names
 			for _, verdict := range report.Agents {
 				got = append(got, verdict.Name)

@@ -10,7 +10,7 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
-// Tick decides who to wake and for what. It sets [Plan.Tick].
+// Tick decides who to wake and for what. It reports a [deal.TickReport].
 type Tick struct {
 	Targets []model.Name // an explicit list, which outranks the config
 	Self    []model.Name // what the source self stands for
@@ -51,6 +51,7 @@ func (c Tick) apply(d *decision) error {
 		turns.Summon(d.Ledger, s.Member)
 	}
 	report.Release, report.Census, report.Tally = world.CurrentRelease(d.World), backlog.Count(d.World), t.Tally
-	d.plan.Tick, d.nudged = report, nil
+	d.nudged = nil
+	d.report(report)
 	return nil
 }

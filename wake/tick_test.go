@@ -54,7 +54,7 @@ func TestDealing(t *testing.T) {
 func TestTheLeastBusyAccountComesFirstAmongEquals(t *testing.T) {
 	s := withItems(2, model.Agent{Name: "ada", Account: "max"}, model.Agent{Name: "bo", Account: "max"}, cy)(t)
 	plan := s.wantWakes("ada backlog 1, cy backlog 2")
-	equal(t, "idle-out", fmt.Sprint(plan.Tick.IdleOut), "[ada cy bo]")
+	equal(t, "idle-out", fmt.Sprint(tickIn(plan).IdleOut), "[ada cy bo]")
 }
 
 func TestLimits(t *testing.T) {

@@ -59,7 +59,7 @@ func TestAnUnreadableBacklogIsNotEmpty(t *testing.T) {
 	s.down = backlogSource
 	plan := s.tick()
 	equal(t, "problems", len(plan.Problems), 1)
-	equal(t, "count", plan.Tick.Tally.Unassigned, nil)
+	equal(t, "count", tickIn(plan).Tally.Unassigned, nil)
 	equal(t, "claims ended", s.outcomes(model.EventClaimEnded), "")
 	s.wantRefusal(wake.Next{Agent: "bo"}, fault.Failed, "could not read backlog")
 }

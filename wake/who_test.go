@@ -11,7 +11,7 @@ import (
 func TestWho(t *testing.T) {
 	presence := func(s *scenario, want explain.Presence) {
 		plan := s.preview(wake.Who{})
-		equal(s.t, "presence", plan.Who.Agents[0].Presence, want)
+		equal(s.t, "presence", whoIn(plan).Agents[0].Presence, want)
 		equal(s.t, "changed", plan.Changed, false)
 	}
 	play(t, func(t testing.TB) *scenario { return listed(t, ada) }, presence, []story[explain.Presence]{
@@ -26,7 +26,7 @@ func TestWho(t *testing.T) {
 }
 
 func TestWhoFiltersByFamily(t *testing.T) {
-	agents := team(t, ada, bo).preview(wake.Who{Family: "Codex"}).Who.Agents
+	agents := whoIn(team(t, ada, bo).preview(wake.Who{Family: "Codex"})).Agents
 	equal(t, "agents", len(agents), 1)
 	equal(t, "name", agents[0].Name, "bo")
 	equal(t, "age", agents[0].Age, 20*minute)
@@ -36,7 +36,7 @@ func TestWhoSaysWhenItCannotSee(t *testing.T) {
 	s := listed(t, ada)
 	s.comment(1, adaBot, "hi")
 	s.down = activitySource
-	line := s.preview(wake.Who{}).Who.Agents[0]
+	line := whoIn(s.preview(wake.Who{})).Agents[0]
 	equal(t, "presence", line.Presence, explain.Dark)
 	contains(t, line.Evidence, "could not be read")
 }

@@ -9,8 +9,8 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// Why asks for the verdict on one agent or one item, with its evidence. It sets
-// [Plan.Why] and is not meant to be committed.
+// Why asks for the verdict on one agent or one item, with its evidence. It reports
+// an [explain.WhyReport] and is not meant to be committed.
 type Why struct {
 	Agent model.Name
 	Item  model.Ref
@@ -27,8 +27,9 @@ func ParseWhy(subject string, home model.Repo) (Why, error) {
 	return Why{Agent: agent}, err
 }
 
-func (c Why) apply(d *decision) (err error) {
-	d.plan.Why, err = why(d, c)
+func (c Why) apply(d *decision) error {
+	report, err := why(d, c)
+	d.report(report)
 	return err
 }
 

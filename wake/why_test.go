@@ -13,10 +13,10 @@ func TestWhyAnAgent(t *testing.T) {
 	play(t, withItems(1, ada, bo), func(s *scenario, want string) {
 		tick, overview := s.preview(wake.Tick{}), s.preview(wake.Overview{})
 		why := s.preview(wake.Why{Agent: "bo"})
-		if got := *why.Why.Agent; !reflect.DeepEqual(got, tick.Tick.Agents[1]) || !reflect.DeepEqual(got, overview.Overview.Verdicts[1]) {
-			s.t.Errorf("why says %+v, the tick %+v and the overview %+v", got, tick.Tick.Agents[1], overview.Overview.Verdicts[1])
+		if got := *whyIn(why).Agent; !reflect.DeepEqual(got, tickIn(tick).Agents[1]) || !reflect.DeepEqual(got, overviewIn(overview).Verdicts[1]) {
+			s.t.Errorf("why says %+v, the tick %+v and the overview %+v", got, tickIn(tick).Agents[1], overviewIn(overview).Verdicts[1])
 		}
-		contains(s.t, why.Why.Agent.Change.Describe(s.now), want)
+		contains(s.t, whyIn(why).Agent.Change.Describe(s.now), want)
 		equal(s.t, "pulses that explaining sent", why.State.Agents["ada"].Pulse, s.state.Agents["ada"].Pulse)
 	}, []story[string]{
 		{"its work was dealt", nothing, "when there is more work"},
@@ -31,7 +31,7 @@ func TestWhyAnAgent(t *testing.T) {
 
 func TestWhyAnItem(t *testing.T) {
 	play(t, withItems(2, ada, bo), func(s *scenario, want string) {
-		verdict := s.preview(wake.Why{Item: ref(2)}).Why.Item
+		verdict := whyIn(s.preview(wake.Why{Item: ref(2)})).Item
 		contains(s.t, verdict.Reason+" | "+verdict.Change.Describe(s.now), want)
 		// What claim refuses, why explains in the same words.
 		if refusal := s.preview(wake.Claim{Agent: "bo", Item: ref(2)}).Refusal; !verdict.Queued {
@@ -50,7 +50,7 @@ func TestWhyAnItem(t *testing.T) {
 func TestWhatWaitsForAPerson(t *testing.T) {
 	play(t, withItems(0, ada, bo), func(s *scenario, want string) {
 		var got []string
-		for _, wait := range s.preview(wake.Overview{}).Overview.Status.Waiting {
+		for _, wait := range overviewIn(s.preview(wake.Overview{})).Status.Waiting {
 			got = append(got, wait.Subject()+": "+wait.Why)
 		}
 		equal(s.t, "waiting", strings.Join(got, "; "), want)
@@ -79,8 +79,8 @@ func TestAnOwnerWhoIsWokenKeepsItsFixInEveryView(t *testing.T) {
 	s.wantQueue("bo", "")
 	s.wantWakes("ada fix 100")
 	s.wantQueue("bo", "")
-	equal(t, "what next claims", s.do(wake.Next{Agent: "bo"}).Claimed.Entry.Kind, "")
-	equal(t, "the word", s.preview(wake.Why{Agent: "ada"}).Why.Agent.Word(), "waking")
+	equal(t, "what next claims", claimedIn(s.do(wake.Next{Agent: "bo"})).Entry.Kind, "")
+	equal(t, "the word", whyIn(s.preview(wake.Why{Agent: "ada"})).Agent.Word(), "waking")
 	s.wait(3 * minute)
 	s.wantQueue("bo", "fix 100")
 }
@@ -89,7 +89,7 @@ func TestAPublicRepositoryNamesNoPrivateKin(t *testing.T) {
 	s, secret := withItems(0, ada)(t), model.Ref{Repo: "acme/secret", Number: 4}
 	item := s.issue(1)
 	item.Blockers, item.PrivateKin = []model.Ref{secret}, []model.Ref{secret}
-	equal(t, "in public", s.preview(wake.Why{Item: ref(1)}).Why.Item.Reason, "is blocked by (in a private repository)")
+	equal(t, "in public", whyIn(s.preview(wake.Why{Item: ref(1)})).Item.Reason, "is blocked by (in a private repository)")
 
 	item.Blockers = nil
 	s.claim("ada", 1)

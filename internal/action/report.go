@@ -10,6 +10,9 @@ import (
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/view"
+	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/explain"
 )
 
 // setting is what the summary needs to know of a run.
@@ -20,8 +23,9 @@ type setting struct {
 
 // report tells the runner of a tick, if there was one, and of all that went wrong.
 func report(r runner, result engine.Result, summary setting, err error) error {
-	if result.Tick != nil {
-		result.Tick.Release = result.Tick.Release.Public(result.Home)
+	tick := wake.ReportOf[*deal.TickReport](result.Plan)
+	if tick != nil {
+		tick.Release = tick.Release.Public(result.Home)
 		err = errors.Join(append(result.Problems, err, publish(r, result))...)
 	}
 	for _, warning := range result.Warnings {
@@ -34,14 +38,14 @@ func report(r runner, result engine.Result, summary setting, err error) error {
 	for _, problem := range problems {
 		r.fail(problem)
 	}
-	if summaryErr := r.summary(summary.page.Summary(handoff.Summary{Tick: result.Tick, Status: result.Status, Problems: problems, DryRun: summary.dryRun})); summaryErr != nil {
+	if summaryErr := r.summary(summary.page.Summary(handoff.Summary{Tick: tick, Status: wake.ReportOf[*explain.StatusReport](result.Plan), Problems: problems, DryRun: summary.dryRun})); summaryErr != nil {
 		r.warn(summaryErr.Error())
 	}
 	return err
 }
 
 func publish(r runner, result engine.Result) error {
-	report := result.Tick
+	report := wake.ReportOf[*deal.TickReport](result.Plan)
 	err := r.verbatim(func(log io.Writer) error {
 		screen := view.Screen{Out: log, Err: log, Terminal: true}
 		if report.WhyNobody != "" {

@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness/session"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 )
@@ -49,9 +50,9 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	}
 	b.landed(result)
 	b.watch.stepped(b.Engine.Now(), result, tick)
-	if result.Tick != nil {
+	if ticked := wake.ReportOf[*deal.TickReport](result.Plan); ticked != nil {
 		// An agent that takes an earlier pulse now is not asleep.
-		report := *result.Tick
+		report := *ticked
 		report.Agents = slices.DeleteFunc(slices.Clone(report.Agents), func(v signals.AgentVerdict) bool {
 			return !v.Wake && slices.ContainsFunc(result.Turns, func(t model.Turn) bool { return t.Pulse.Agent == v.Name })
 		})

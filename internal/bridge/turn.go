@@ -58,7 +58,7 @@ func (b *bridge) start(ctx context.Context, taken model.Turn) {
 }
 
 func (b *bridge) link() turn.Link {
-	return turn.Link{Aside: b.Engine.Aside(b.last), Engine: b.Engine.Fork(), Verbs: b.Verbs, Warn: b.Observer.Warn}
+	return turn.Link{Reader: b.Engine.Reader(b.last), Engine: b.Engine.Fork(), Verbs: b.Verbs, Warn: b.Observer.Warn}
 }
 
 func (b *bridge) receive(u update) {

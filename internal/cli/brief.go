@@ -11,6 +11,7 @@ import (
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
@@ -63,18 +64,19 @@ func (a *app) brief(ctx context.Context, query wake.PreviewBrief, fresh bool) er
 	if err != nil {
 		return err
 	}
-	e, taken := a.opened, result.Material.Turn
+	found := wake.ReportOf[*material.Material](result.Plan)
+	e, taken := a.opened, found.Turn
 	machine, err := e.Dirs.Machine()
 	if err != nil {
 		return err
 	}
 	sub, joined := machine.Find(e.Site.Host, e.Site.Repo, taken.Pulse.Agent)
-	if sub.Adapter = cmp.Or(sub.Adapter, config.AdapterExec); !joined && result.Material.NoSend == "" {
+	if sub.Adapter = cmp.Or(sub.Adapter, config.AdapterExec); !joined && found.NoSend == "" {
 		a.screen.Remark("%s has not joined on this machine, so this is its brief as for the adapter exec.", taken.Pulse.Agent)
 	}
 	runner := turn.New(e)
 	stop := a.busy("Reading the repository's files")
-	composed, err := runner.Compose(ctx, turn.Order{Subscription: sub, Material: *result.Material, Aside: e.Aside(result)})
+	composed, err := runner.Compose(ctx, turn.Order{Subscription: sub, Material: *found, Reader: e.Reader(result)})
 	if stop(); err != nil {
 		return err
 	}

@@ -56,9 +56,10 @@ func (a *app) steerChain(ctx context.Context, verb chain.ChainVerb, words []stri
 	if err != nil {
 		return err
 	}
-	return a.print(view.ChainsJSON(result.Chains), func() error {
+	chains := wake.ReportOf[wake.ChainsReport](result.Plan).Chains
+	return a.print(view.ChainsJSON(chains), func() error {
 		if verb == chain.ChainEvaluate {
-			defer func() { _ = a.screen.ChainTrees(result.Chains) }()
+			defer func() { _ = a.screen.ChainTrees(chains) }()
 		}
 		return a.say(result, result.Notes...)
 	})
@@ -72,10 +73,11 @@ func (a *app) chainStatusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(result.Chains) == 0 && !a.format.wanted() {
+			chains := wake.ReportOf[wake.ChainsReport](result.Plan).Chains
+			if len(chains) == 0 && !a.format.wanted() {
 				a.screen.Remark("No chain has been started; run gh wake chain list.")
 			}
-			return a.print(view.ChainsJSON(result.Chains), func() error { return a.screen.ChainTrees(result.Chains) })
+			return a.print(view.ChainsJSON(chains), func() error { return a.screen.ChainTrees(chains) })
 		},
 	})
 }
@@ -88,7 +90,8 @@ func (a *app) chainListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			list := view.ChainList(result.Chains, result.Definitions)
+			report := wake.ReportOf[wake.ChainsReport](result.Plan)
+			list := view.ChainList(report.Chains, report.Definitions)
 			if len(list) == 0 && !a.format.wanted() {
 				a.screen.Remark("There are no chains; for an example, run gh wake init --chain sprint.")
 			}

@@ -72,13 +72,13 @@ func (a *app) startChain(ctx context.Context, command wake.StartChain, dryRun bo
 	for _, warning := range result.Warnings {
 		a.warn(warning)
 	}
-	chains, notes := result.Chains, result.Notes
+	chains, notes := wake.ReportOf[wake.ChainsReport](result.Plan).Chains, result.Notes
 	show := func() error { return a.screen.ChainTrees(chains) }
 	if dryRun && len(notes) == 0 {
 		show = func() error { return a.screen.ChainPlan(chains[0]) }
 		notes = []string{fmt.Sprintf("This would make %d issues, at about one a second", missingIssues(chains[0]))}
 	} else if stored, err := e.Preview(ctx, wake.Chains{Words: []string{chains[0].Name}}); err == nil && !dryRun {
-		chains = stored.Chains
+		chains = wake.ReportOf[wake.ChainsReport](stored.Plan).Chains
 	}
 	for _, note := range notes {
 		a.screen.Remark("%s.", note)

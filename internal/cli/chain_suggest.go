@@ -25,7 +25,8 @@ func (a *app) chainSuggestCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			draft := suggestion{result.Chains[0].Item, result.Notes[0], handoff.Definition(result.Chains[0])}
+			report := wake.ReportOf[wake.ChainsReport](result.Plan)
+			draft := suggestion{report.Chains[0].Item, report.Draft, handoff.Definition(report.Chains[0])}
 			return a.print(draft, func() error {
 				defer a.screen.Remark("%s. Nothing was made; to start it like this, run: gh wake chain start %s", draft.Why, draft.Item)
 				return a.screen.Text(draft.YAML)

@@ -65,7 +65,7 @@ func (a *app) definitionsFor(ctx context.Context, args []string) (definitions []
 		return definitions, nil
 	}
 	result, err := a.preview(ctx, wake.Chains{Words: args, Defined: true})
-	return result.Definitions, errors.Join(append(result.Problems, err)...)
+	return wake.ReportOf[wake.ChainsReport](result.Plan).Definitions, errors.Join(append(result.Problems, err)...)
 }
 
 func (a *app) readDefinition(path string) model.Definition {

@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/view/report"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/night"
@@ -71,7 +72,7 @@ func (a *app) readReport(ctx context.Context, span time.Duration) (_ report.Repo
 	if err != nil {
 		return report.Report{}, nil, err
 	}
-	now, status := e.Now(), result.Overview.Status
+	now, status := e.Now(), wake.ReportOf[*explain.OverviewReport](result.Plan).Status
 	log := night.Log{Events: events, Limits: result.Config.Limits, From: now.Add(-span), To: now}
 	for _, agent := range status.Agents {
 		log.Roster = append(log.Roster, agent.Agent)

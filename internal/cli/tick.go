@@ -9,6 +9,7 @@ import (
 
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
@@ -60,7 +61,7 @@ func (a *app) tick(ctx context.Context, opts tickOptions) error {
 	if err != nil {
 		return err
 	}
-	report := result.Tick
+	report := wake.ReportOf[*deal.TickReport](result.Plan)
 	err = a.print(view.TickJSON(report, result.Config.Backlog.Source, result.Committed), func() error { return a.screen.Tick(report) })
 	if report.WhyNobody != "" {
 		a.screen.Remark("Nobody was woken: %s", report.WhyNobody)

@@ -15,6 +15,7 @@ import (
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/internal/view/live"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/schedule"
 	"github.com/cli/go-gh/v2/pkg/browser"
@@ -116,7 +117,7 @@ func (f *watchFeed) read(ctx context.Context) (*live.Frame, error) {
 	if len(result.Warnings) > 0 {
 		f.warn(strings.Join(result.Warnings, "; "))
 	}
-	frame := &live.Frame{OverviewReport: *result.Overview, Recent: result.Recent, Problems: problemTexts(result.Problems)}
+	frame := &live.Frame{OverviewReport: *wake.ReportOf[*explain.OverviewReport](result.Plan), Recent: result.Recent, Problems: problemTexts(result.Problems)}
 	if f.drafts != nil {
 		frame.Drafts = f.drafts()
 	}

@@ -34,7 +34,7 @@ func (e *meteredEngine) Probe(context.Context) (ghsource.Fingerprint, error) {
 
 func (e *meteredEngine) Preview(context.Context, ...wake.Command) (engine.Result, error) {
 	e.reads++
-	return engine.Result{Head: e.head, Plan: wake.Plan{Overview: &explain.OverviewReport{}}}, e.err
+	return engine.Result{Head: e.head, Plan: wake.Plan{Reports: []wake.Report{&explain.OverviewReport{}}}}, e.err
 }
 
 func TestWatchFeedSparesTheQuota(t *testing.T) {

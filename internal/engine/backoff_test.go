@@ -6,6 +6,7 @@ import (
 
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -30,7 +31,7 @@ func (s *stage) failTurns() {
 func (s *stage) restart() (ready []model.Name, result engine.Result) {
 	result, err := s.other().Preview(s.Context(), wake.Tick{})
 	s.ok(err)
-	for _, agent := range result.Tick.Agents {
+	for _, agent := range wake.ReportOf[*deal.TickReport](result.Plan).Agents {
 		if agent.Signals.Ready.On {
 			ready = append(ready, agent.Name)
 		}

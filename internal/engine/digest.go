@@ -5,6 +5,8 @@ import (
 
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/explain"
 )
 
 // Page returns a writer of Markdown for this repository's readers.
@@ -21,12 +23,12 @@ func (e *Engine) Page() handoff.Page {
 func (e *Engine) digest(ctx context.Context, in wake.Input, result Result, previous string) string {
 	in.State, in.Now, in.ConfigError = result.State, e.Now(), nil
 	var plan wake.Plan
-	if result.Tick != nil {
+	if wake.ReportOf[*deal.TickReport](result.Plan) != nil {
 		plan, _ = e.decide(ctx, in, []wake.Command{wake.Overview{Stored: true}}) // a failure leaves no overview
 	}
-	if plan.Overview == nil {
-		plan = wake.Decide(in, wake.CachedOverview{})
+	shown := wake.ReportOf[*explain.OverviewReport](plan)
+	if shown == nil {
+		shown = wake.ReportOf[*explain.OverviewReport](wake.Decide(in, wake.CachedOverview{}))
 	}
-	shown := plan.Overview
 	return e.Page().Digest(handoff.Digest{Status: shown.Status, Verdicts: shown.Verdicts, Queue: shown.Queue, Events: result.Recent, Previous: previous})
 }

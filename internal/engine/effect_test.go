@@ -6,6 +6,7 @@ import (
 
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -47,6 +48,6 @@ func TestOurOwnWritesAreNotTakenForAPersons(t *testing.T) {
 
 	s.do(e, wake.Unclaim{Item: first})
 	for _, reader := range []*engine.Engine{e, s.other()} {
-		s.want("the head of the queue", s.do(reader, wake.Queue{}).Queue.Entries[0].Item, first)
+		s.want("the head of the queue", wake.ReportOf[*explain.QueueReport](s.do(reader, wake.Queue{}).Plan).Entries[0].Item, first)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 )
@@ -108,9 +109,9 @@ func TestTheConfigIsRereadFromTheDefaultBranch(t *testing.T) {
 		_, err := e.Head(t.Context()) // brings the time
 		s.ok(err)
 	}
-	s.want("release", s.do(e, wake.Queue{}).Queue.Release.Title, "v1.1")
+	s.want("release", wake.ReportOf[*explain.QueueReport](s.do(e, wake.Queue{}).Plan).Release.Title, "v1.1")
 	reconfigure("backlog: {source: issues}\n")
-	s.want("release", s.do(e, wake.Queue{}).Queue.Release.Title, "open issues")
+	s.want("release", wake.ReportOf[*explain.QueueReport](s.do(e, wake.Queue{}).Plan).Release.Title, "open issues")
 	reconfigure("backlog: {sauce: issues}\n")
 	_, err := e.Do(t.Context(), wake.Queue{})
 	s.wantIn(err, ".github/wake.yml:1:11")

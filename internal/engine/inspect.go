@@ -12,25 +12,25 @@ import (
 // Source returns the engine's client, for reads that no decision needs.
 func (e *Engine) Source() *ghsource.Client { return e.source }
 
-// Rehearsal previews commands under a config that need not be on GitHub.
+// DryRun previews commands under a config that need not be on GitHub.
 // It can change nothing.
-type Rehearsal struct{ engine Engine }
+type DryRun struct{ engine Engine }
 
-// Rehearse returns a rehearsal that shares the engine's client.
-func (e *Engine) Rehearse(home model.Home, settings config.Repo) *Rehearsal {
-	r := &Rehearsal{Engine{Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, snapshot: model.NewSnapshot(home)}}
+// DryRun returns one that shares the engine's client.
+func (e *Engine) DryRun(home model.Home, settings config.Repo) *DryRun {
+	r := &DryRun{Engine{Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, snapshot: model.NewSnapshot(home)}}
 	r.engine.adopt(settings)
 	return r
 }
 
 // fresh marks the config and home as just read, so that GitHub's do not replace them.
-func (r *Rehearsal) fresh() *Engine {
+func (r *DryRun) fresh() *Engine {
 	r.engine.configReadAt, r.engine.homeReadAt = r.engine.Now(), r.engine.Now()
 	return &r.engine
 }
 
 // Backlog reads the backlog, and keeps it for the previews that follow.
-func (r *Rehearsal) Backlog(ctx context.Context) (model.Backlog, error) {
+func (r *DryRun) Backlog(ctx context.Context) (model.Backlog, error) {
 	e, at := &r.engine, r.engine.Now()
 	backlog, err := e.source.Backlog(ctx, e.snapshot.Home, e.config.Backlog)
 	e.snapshot.Backlog = model.Read(backlog, err, at)
@@ -38,11 +38,11 @@ func (r *Rehearsal) Backlog(ctx context.Context) (model.Backlog, error) {
 }
 
 // Preview is as [Engine.Preview].
-func (r *Rehearsal) Preview(ctx context.Context, commands ...wake.Command) (Result, error) {
+func (r *DryRun) Preview(ctx context.Context, commands ...wake.Command) (Result, error) {
 	return r.fresh().Preview(ctx, commands...)
 }
 
 // Log is as [Engine.Log].
-func (r *Rehearsal) Log(ctx context.Context, n int) ([]model.Event, error) {
+func (r *DryRun) Log(ctx context.Context, n int) ([]model.Event, error) {
 	return r.fresh().Log(ctx, n)
 }

@@ -97,7 +97,7 @@ func added(before, after model.Spend) model.Spend {
 func (a *agent) end(ctx context.Context) wake.Finish {
 	var sunset *model.Notes
 	// A person's own session is theirs to end.
-	if a.changes != nil && ctx.Err() == nil && (a.report.Full || a.link.Aside.Config.Limits.Context.Passed(a.report.Spend)) {
+	if a.changes != nil && ctx.Err() == nil && (a.report.Full || a.link.Reader.Config.Limits.Context.Passed(a.report.Spend)) {
 		sunset = new(RedactNotes(a.askForHandoff(ctx), a.changes.redact))
 		a.report.Session = harness.Session{} // whatever came of it, the next turn starts afresh
 	}
@@ -135,7 +135,7 @@ func (a *agent) askForHandoff(ctx context.Context) model.Notes {
 }
 
 func (a *agent) hasDeclaredSunset(ctx context.Context) bool {
-	state, _ := a.link.Aside.State(ctx) // if it is unknown, asking does no harm
+	state, _ := a.link.Reader.State(ctx) // if it is unknown, asking does no harm
 	return slices.ContainsFunc(state.Handoffs[a.record.Agent], func(h model.Handoff) bool { return h.Pulse == a.record.Pulse })
 }
 

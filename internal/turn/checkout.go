@@ -69,7 +69,7 @@ func (c Checkout) with(ctx context.Context, mustHold bool, step func(*changes, g
 		return err
 	}
 	spec := workspace.Spec{Branch: cmp.Or(target.Branch, "wake/verify"), Base: target.Base, Checkout: dir}
-	space, work, err := New(c.Engine).store(repo, c.Engine.Aside(result)).FromCheckout(ctx, dir, spec)
+	space, work, err := New(c.Engine).store(repo, c.Engine.Reader(result)).FromCheckout(ctx, dir, spec)
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ type Composed struct {
 type Order struct {
 	Subscription config.Subscription
 	Material     material.Material
-	Aside        *engine.Aside
+	Reader       *engine.Reader
 
 	fetched bool // the item's repository was, a moment ago
 	begun   bool
@@ -65,23 +65,23 @@ func placeOf(sub config.Subscription) brief.Place {
 // compose looks at the turn's work once more, and makes its brief.
 func (t *turn) compose(ctx context.Context) (composed Composed, err error) {
 	defer func() { t.record.Author = cmp.Or(composed.Author, journal.ByWake) }()
-	aside := t.link.Aside
+	reader := t.link.Reader
 	// The bridge may have learned of a sunset only in the commit that took this pulse.
 	if t.sub.Session && t.HasEnded(t.sub, t.taken.SunsetAt) {
 		return Composed{NoSend: "its open session has had its sunset"}, nil
 	}
-	plan, err := aside.Decide(ctx, wake.Compose{Turn: t.taken})
+	plan, err := reader.Decide(ctx, wake.Compose{Turn: t.taken})
 	if err != nil {
 		return composed, fmt.Errorf("its work could not be looked at again: %w", err)
 	}
-	composed, err = t.Compose(ctx, Order{t.sub, *plan.Material, aside, t.changes != nil, t.begun, t.notes})
+	composed, err = t.Compose(ctx, Order{t.sub, *wake.ReportOf[*material.Material](plan), reader, t.changes != nil, t.begun, t.notes})
 	if err != nil || composed.NoSend != "" {
 		return composed, err
 	}
 	if composed.Author == journal.ByComposer {
 		// A composer takes its time. If the work cannot be read now, it stands as it did before.
-		if plan, err := aside.Decide(ctx, wake.Compose{Turn: t.taken}); err == nil {
-			composed.NoSend = plan.Material.NoSend
+		if plan, err := reader.Decide(ctx, wake.Compose{Turn: t.taken}); err == nil {
+			composed.NoSend = wake.ReportOf[*material.Material](plan).NoSend
 		}
 	}
 	// By GitHub's clock, as a timer stands still while the machine sleeps.
@@ -98,7 +98,7 @@ func (r *Runner) Compose(ctx context.Context, order Order) (Composed, error) {
 		return composed, nil
 	}
 	sources := brief.Sources{
-		Material: order.Material, Place: placeOf(order.Subscription), Budget: order.Aside.Config.Brief.Budget,
+		Material: order.Material, Place: placeOf(order.Subscription), Budget: order.Reader.Config.Brief.Budget,
 		Confined: order.Subscription.Confined(), Begun: order.begun, Notes: order.notes,
 	}
 	if sources.Place == brief.Session {
@@ -139,11 +139,11 @@ func (r *Runner) addLocalReports(lineage *material.Lineage) {
 
 // library takes rules and skills from the item's repository, and what is configured from home.
 func (r *Runner) library(ctx context.Context, order Order) (library brief.Library, err error) {
-	repo, settings := order.Material.Turn.Entry.Item.Repo, order.Aside.Config.Brief
-	own, err := r.shelfOf(ctx, repo, order.Aside, order.fetched)
+	repo, settings := order.Material.Turn.Entry.Item.Repo, order.Reader.Config.Brief
+	own, err := r.shelfOf(ctx, repo, order.Reader, order.fetched)
 	home := own
-	if err == nil && !repo.Is(order.Aside.Home.Repo) {
-		home, err = r.shelfOf(ctx, order.Aside.Home.Repo, order.Aside, false)
+	if err == nil && !repo.Is(order.Reader.Home.Repo) {
+		home, err = r.shelfOf(ctx, order.Reader.Home.Repo, order.Reader, false)
 	}
 	if err != nil {
 		return library, err

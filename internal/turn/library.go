@@ -141,12 +141,12 @@ func (s shelf) missing(name, key, how string) error {
 }
 
 // shelfOf fetches a repository, unless that has just been done.
-func (r *Runner) shelfOf(ctx context.Context, repo model.Repo, aside *engine.Aside, fetched bool) (found shelf, err error) {
-	store := r.store(repo, aside)
+func (r *Runner) shelfOf(ctx context.Context, repo model.Repo, reader *engine.Reader, fetched bool) (found shelf, err error) {
+	store := r.store(repo, reader)
 	found = shelf{repo: repo, git: store.Mirror()}
 	var branch string
-	if repo.Is(aside.Home.Repo) {
-		branch = aside.Home.DefaultBranch
+	if repo.Is(reader.Home.Repo) {
+		branch = reader.Home.DefaultBranch
 	}
 	if !fetched {
 		err = store.Fetch(ctx)

@@ -44,7 +44,7 @@ func (t *turn) prepare(ctx context.Context) error {
 }
 
 func (t *turn) spec() workspace.Spec {
-	entry, viewer := t.taken.Entry, t.link.Aside.Home.Viewer
+	entry, viewer := t.taken.Entry, t.link.Reader.Home.Viewer
 	spec := workspace.Spec{
 		Branch: t.taken.Branch, Base: t.taken.Base, From: t.taken.From, Confined: t.sub.Confined(),
 		Identity: workspace.Identity{Name: string(t.taken.Pulse.Agent), Email: string(viewer) + "@users.noreply." + t.engine.Site.Host},
@@ -63,12 +63,12 @@ func (t *turn) spec() workspace.Spec {
 
 // open opens the workspace, and the confinement for all that runs there but the harness.
 func (t *turn) open(ctx context.Context, work journal.Work) error {
-	space, err := t.store(t.record.Entry.Item.Repo, t.link.Aside).Open(ctx, work.Workspace)
+	space, err := t.store(t.record.Entry.Item.Repo, t.link.Reader).Open(ctx, work.Workspace)
 	if err != nil {
 		return err
 	}
 	t.onClose(func() { _ = space.Close() }) // the process's end frees it too
-	t.changes = newChanges(space, t.link.Engine, t.link.Aside.Config, work.Allowed, home.Of(t.engine.Dirs, t.sub).Secrets())
+	t.changes = newChanges(space, t.link.Engine, t.link.Reader.Config, work.Allowed, home.Of(t.engine.Dirs, t.sub).Secrets())
 	if !work.Workspace.Confined {
 		return nil
 	}

@@ -25,7 +25,7 @@ func (t *turn) submits(ctx context.Context, outcome model.Outcome, envelope *mod
 	if outcome != model.Finished || paused && !t.record.Work.Words.Declared {
 		return false, nil
 	}
-	state, err := t.link.Aside.State(ctx)
+	state, err := t.link.Reader.State(ctx)
 	return state.Submits(t.record.Agent, t.record.Pulse), err
 }
 

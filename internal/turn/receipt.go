@@ -28,7 +28,7 @@ func (t *turn) receipt(report harness.Report) wake.Finish {
 		envelope.Reason = t.redact(envelope.Reason)
 	}
 	switch {
-	case receipt.Report != "" && t.link.Aside.Config.PostsReports(t.taken.Private):
+	case receipt.Report != "" && t.link.Reader.Config.PostsReports(t.taken.Private):
 		record.ReportFate = journal.Delivered
 	case receipt.Report != "":
 		record.ReportFate = journal.Suppressed

@@ -26,7 +26,7 @@ func (r *Runner) Abandon(pulse model.PulseID) { proc.Group(0).Kill(r.Journal.Fil
 // Recover ends the turn of an earlier bridge, publishes or saves its work, and writes the receipt that it never got.
 func (r *Runner) Recover(ctx context.Context, record journal.Record, sub config.Subscription, link Link) (journal.Record, error) {
 	record.Process.Kill(r.Journal.Files(record.Pulse).Lock)
-	t := &turn{Runner: r, sub: sub, link: link, record: record, taken: model.Turn{Private: link.Aside.Home.Private}}
+	t := &turn{Runner: r, sub: sub, link: link, record: record, taken: model.Turn{Private: link.Reader.Home.Private}}
 	defer t.close()
 	if record.Work != nil && record.Branch != "" {
 		if err := t.open(ctx, *record.Work); err != nil {

@@ -13,10 +13,10 @@ import (
 )
 
 // store returns this machine's mirror and workspaces of a repository.
-func (r *Runner) store(repo model.Repo, aside *engine.Aside) workspace.Store {
+func (r *Runner) store(repo model.Repo, reader *engine.Reader) workspace.Store {
 	store := workspace.Store{Folder: r.engine.Folder(r.engine.Dirs.State, repo), Remote: r.engine.Site.Remote(repo), Repo: repo, Git: r.engine.Git("")}
-	if repo.Is(aside.Home.Repo) {
-		store.StateBranch = aside.StateBranch
+	if repo.Is(reader.Home.Repo) {
+		store.StateBranch = reader.StateBranch
 	}
 	records, _ := r.Journal.Records() // the bridge has warned of those that are corrupt
 	store.Pushed = journal.Pushed(records)
@@ -33,9 +33,9 @@ func (r *Runner) Tidy(ctx context.Context, last engine.Result) error {
 			repos = append(repos, repo)
 		}
 	}
-	aside := r.engine.Aside(last)
+	reader := r.engine.Reader(last)
 	for _, repo := range repos {
-		err = errors.Join(err, r.store(repo, aside).Tidy(ctx, func(spec workspace.Spec) bool { return needed(spec, repo, last.State, records) }))
+		err = errors.Join(err, r.store(repo, reader).Tidy(ctx, func(spec workspace.Spec) bool { return needed(spec, repo, last.State, records) }))
 	}
 	return errors.Join(err, r.Journal.Prune(records))
 }

@@ -37,7 +37,7 @@ func New(e *engine.Engine) *Runner { return &Runner{Journal: journal.Of(e), engi
 
 // Link joins a running turn to its bridge.
 type Link struct {
-	Aside *engine.Aside
+	Reader *engine.Reader
 	// Engine is the turn's own, for its agent's verbs.
 	Engine  *engine.Engine
 	Verbs   Verbs

@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 )
@@ -83,7 +84,7 @@ func (c Caller) ownItem(ctx context.Context, agent model.Name, named Subject) (m
 		return model.Ref{}, err
 	}
 	var items []model.Ref
-	for _, work := range result.Status.Claims {
+	for _, work := range wake.ReportOf[*explain.StatusReport](result.Plan).Claims {
 		if work.Claim.Agent == agent {
 			items = append(items, work.Item)
 		}

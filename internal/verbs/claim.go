@@ -65,9 +65,10 @@ func (c Caller) claim(ctx context.Context, command wake.Command) (Answer, error)
 	}
 	// The claim stands, so the exit code must say so.
 	remarks := append(warnings(result.Warnings, result.Problems...), result.Notes...)
-	for _, h := range result.Handoffs {
+	claimed := wake.ReportOf[*wake.ClaimReport](result.Plan)
+	for _, h := range claimed.Handoffs {
 		remarks = append(remarks, fmt.Sprintf("%s has left a handoff; read it first: gh wake handoff show --id %d", h.Agent, h.ID))
 	}
-	show := func(s view.Screen) error { return s.Claim(result.Claimed) }
-	return Answer{view.ClaimJSON(result.Claimed, result.Handoffs...), show, remarks}, nil
+	show := func(s view.Screen) error { return s.Claim(claimed) }
+	return Answer{view.ClaimJSON(claimed), show, remarks}, nil
 }

@@ -30,12 +30,13 @@ func (v Who) Run(ctx context.Context, c Caller) (Answer, error) {
 		return Answer{}, err // unknown must not look dark
 	}
 	remarks := warnings(result.Warnings)
-	if len(result.Who.Agents) == 0 && v.Family != "" {
+	who := wake.ReportOf[*explain.WhoReport](result.Plan)
+	if len(who.Agents) == 0 && v.Family != "" {
 		remarks = append(remarks, fmt.Sprintf("No agent has the family %q.", v.Family))
-	} else if len(result.Who.Agents) == 0 {
+	} else if len(who.Agents) == 0 {
 		remarks = append(remarks, noAgents)
 	}
-	return Answer{view.WhoJSON(result.Who), func(s view.Screen) error { return s.Who(result.Who) }, remarks}, nil
+	return Answer{view.WhoJSON(who), func(s view.Screen) error { return s.Who(who) }, remarks}, nil
 }
 
 // Status shows what waits for a person, then agents, claims and accounts.
@@ -52,7 +53,7 @@ func (Status) Run(ctx context.Context, c Caller) (Answer, error) {
 		return Answer{}, err
 	}
 	// The state itself was read, and is wanted most when the rest is broken.
-	report, remarks := result.Overview, warnings(result.Warnings, result.Problems...)
+	report, remarks := wake.ReportOf[*explain.OverviewReport](result.Plan), warnings(result.Warnings, result.Problems...)
 	if len(report.Status.Agents) == 0 {
 		remarks = append(remarks, noAgents)
 	}
@@ -80,8 +81,9 @@ func (v Why) Run(ctx context.Context, c Caller) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	show := func(s view.Screen) error { return s.Why(result.Why) }
-	return Answer{view.WhyJSON(result.Why), show, warnings(result.Warnings)}, errors.Join(result.Problems...)
+	why := wake.ReportOf[*explain.WhyReport](result.Plan)
+	show := func(s view.Screen) error { return s.Why(why) }
+	return Answer{view.WhyJSON(why), show, warnings(result.Warnings)}, errors.Join(result.Problems...)
 }
 
 // mayAskAbout keeps a turn from looking into other repositories with the bridge's token.
@@ -149,10 +151,11 @@ func (c Caller) queue(ctx context.Context, agent string, limit int) (report *exp
 		}
 	}
 	result, err := c.Engine.Preview(ctx, query)
-	if err != nil || len(result.Problems) > 0 && len(result.Queue.Entries) == 0 {
+	queue := wake.ReportOf[*explain.QueueReport](result.Plan)
+	if err != nil || len(result.Problems) > 0 && len(queue.Entries) == 0 {
 		return nil, nil, errors.Join(append(result.Problems, err)...) // unknown must not look empty
 	}
-	return result.Queue, warnings(result.Warnings), errors.Join(result.Problems...)
+	return queue, warnings(result.Warnings), errors.Join(result.Problems...)
 }
 
 // Handoffs lists the handoffs of an agent or on an item, as they are stored.
@@ -172,7 +175,7 @@ func (v Handoffs) Run(ctx context.Context, c Caller) (_ Answer, err error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	return Answer{append([]model.Handoff{}, result.Handoffs...), lines(), warnings(result.Warnings)}, nil
+	return Answer{append([]model.Handoff{}, wake.ReportOf[[]model.Handoff](result.Plan)...), lines(), warnings(result.Warnings)}, nil
 }
 
 // Brief shows a running turn what it was told.

@@ -99,8 +99,9 @@ func (v Sunset) Run(ctx context.Context, c Caller) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	stored := fmt.Sprintf("%s; to read it, run: gh wake handoff show %s", result.Notes[len(result.Notes)-1], result.Handoffs[0].Agent)
-	return Answer{view.HandoffJSON(result.Handoffs[0]), lines(stored), warnings(result.Warnings)}, nil
+	handoffs := wake.ReportOf[[]model.Handoff](result.Plan)
+	stored := fmt.Sprintf("%s; to read it, run: gh wake handoff show %s", result.Notes[len(result.Notes)-1], handoffs[0].Agent)
+	return Answer{view.HandoffJSON(handoffs[0]), lines(stored), warnings(result.Warnings)}, nil
 }
 
 // notes joins the fields and the Markdown, without what only repeats the turn's prompt.

@@ -7,6 +7,7 @@ import (
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -31,8 +32,9 @@ func (v Read) Run(ctx context.Context, c Caller) (Answer, error) {
 	} else if c.Turn != nil && item.Number == c.Item.Number && item.Repo.Is(c.Item.Repo) {
 		c.Turn.NoteRead(began)
 	}
-	show := func(s view.Screen) error { return s.Text(handoff.RenderReading(*result.Reading)) }
-	return Answer{result.Reading, show, warnings(result.Warnings)}, errors.Join(result.Problems...)
+	reading := wake.ReportOf[*material.Reading](result.Plan)
+	show := func(s view.Screen) error { return s.Text(handoff.RenderReading(*reading)) }
+	return Answer{reading, show, warnings(result.Warnings)}, errors.Join(result.Problems...)
 }
 
 // Say comments on an agent's item.

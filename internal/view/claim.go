@@ -20,8 +20,8 @@ type Claim struct {
 }
 
 // ClaimJSON returns the JSON of a claim.
-func ClaimJSON(report *wake.ClaimReport, handoffs ...model.Handoff) Claim {
-	return Claim{orNull(report.Entry.Item), orNull(report.Agent), report.Entry.Kind, report.Entry.Title, report.Branch, strings.Join(mapped(handoffs, handoff.Render), "\n")}
+func ClaimJSON(report *wake.ClaimReport) Claim {
+	return Claim{orNull(report.Entry.Item), orNull(report.Agent), report.Entry.Kind, report.Entry.Title, report.Branch, strings.Join(mapped(report.Handoffs, handoff.Render), "\n")}
 }
 
 // Claim shows what an agent has claimed, if anything.

@@ -183,7 +183,8 @@ func (d *demo) round(ctx context.Context) error {
 
 func (d *demo) showHandoffs(ctx context.Context, e *engine.Engine) error {
 	result, err := e.Preview(ctx, wake.Handoffs{})
-	for _, h := range result.Handoffs[min(d.handoffs, len(result.Handoffs)):] {
+	handoffs := wake.ReportOf[[]model.Handoff](result.Plan)
+	for _, h := range handoffs[min(d.handoffs, len(handoffs)):] {
 		d.handoffs++
 		d.say("\nWhoever goes on with the work of %s will be given this:\n", h.Agent)
 		for line := range strings.Lines(handoff.Render(h)) {
@@ -208,7 +209,8 @@ func (d *demo) epilogue(ctx context.Context) error {
 	if err := call(ctx, http.MethodGet, "/pulls?state=closed", nil, &closed); err != nil {
 		return err
 	}
-	if free := result.Tick.Census; free == nil || free.Free > 0 || len(result.Tick.Pulses) > 0 || result.Committed {
+	tick := wake.ReportOf[*deal.TickReport](result.Plan)
+	if free := tick.Census; free == nil || free.Free > 0 || len(tick.Pulses) > 0 || result.Committed {
 		return errors.New("the board was not cleared; please report this with the output above")
 	}
 	d.say("\n%d turns made %d merged pull requests. The stranger's issue reached no agent.\n"+

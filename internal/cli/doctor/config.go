@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
@@ -41,7 +42,7 @@ func (x *exam) config(ctx context.Context) {
 	default:
 		x.pass("%s on %s is valid", config.RepoPath, x.home.DefaultBranch)
 	}
-	x.rehearsal = x.engine.Rehearse(x.home, x.settings)
+	x.rehearsal = x.engine.DryRun(x.home, x.settings)
 	x.briefSources(ctx)
 	x.localConfig(published, readErr == nil)
 }
@@ -127,5 +128,6 @@ func (x *exam) board(ctx context.Context) {
 		x.fail(err)
 		return
 	}
-	x.pass("%s", result.Queue.Census.Describe(result.Queue.Release))
+	queue := wake.ReportOf[*explain.QueueReport](result.Plan)
+	x.pass("%s", queue.Census.Describe(queue.Release))
 }

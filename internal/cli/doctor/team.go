@@ -7,6 +7,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -17,7 +18,7 @@ func (x *exam) team(ctx context.Context) {
 		return // the check called state has said so
 	}
 	var names, families []string
-	for _, agent := range result.Status.Agents {
+	for _, agent := range wake.ReportOf[*explain.StatusReport](result.Plan).Agents {
 		names = append(names, string(agent.Name), strings.ToLower(string(agent.Login)))
 		if family := strings.ToLower(agent.Family); family != "" && !slices.Contains(families, family) {
 			families = append(families, family)

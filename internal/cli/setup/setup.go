@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 )
@@ -173,12 +174,12 @@ func (w *Wizard) showQueue(ctx context.Context, written file) error {
 		return err
 	}
 	done := w.Busy("Reading the queue")
-	result, err := w.Engine.Rehearse(w.home, settings).Preview(ctx, wake.Queue{Limit: previewLimit})
+	result, err := w.Engine.DryRun(w.home, settings).Preview(ctx, wake.Queue{Limit: previewLimit})
 	done()
 	if err = cmp.Or(err, errors.Join(result.Problems...)); err != nil {
 		return fmt.Errorf("the files are written, but their queue could not be read: %w", err)
 	}
-	return w.Screen.Queue(result.Queue)
+	return w.Screen.Queue(wake.ReportOf[*explain.QueueReport](result.Plan))
 }
 
 func (w *Wizard) finish(ctx context.Context, checkout checkout, files []file, mode mode) (err error) {

@@ -4,9 +4,9 @@ import (
 	"example.com/gh-wake/wake/explain"
 )
 
-const glanceEntries = 10
+const cachedEntries = 10
 
-// CachedOverview is a stored [Overview] that asks for no read. It sets [Plan.Overview],
+// CachedOverview is a stored [Overview] that asks for no read. It reports an [explain.OverviewReport],
 // and leaves out the verdicts, the queue and the waiting pull requests as far
 // as the snapshot does not have their facts.
 type CachedOverview struct{}
@@ -21,13 +21,15 @@ func (CachedOverview) apply(d *decision) error {
 		}
 		return Plan{}
 	}
-	if d.plan.Overview = known(Overview{Stored: true}).Overview; d.plan.Overview != nil {
+	if overview := ReportOf[*explain.OverviewReport](known(Overview{Stored: true})); overview != nil {
+		d.report(overview)
 		return nil
 	}
-	status := known(Status{Pulls: true}).Status
+	status := ReportOf[*explain.StatusReport](known(Status{Pulls: true}))
 	if status == nil {
-		status = Decide(in, Status{}).Status
+		status = ReportOf[*explain.StatusReport](Decide(in, Status{}))
 	}
-	d.plan.Overview = &explain.OverviewReport{Status: status, Queue: known(Queue{Limit: glanceEntries}).Queue}
+	queue := ReportOf[*explain.QueueReport](known(Queue{Limit: cachedEntries}))
+	d.report(&explain.OverviewReport{Status: status, Queue: queue})
 	return nil
 }

@@ -1,0 +1,37 @@
+package engine
+
+import (
+	"context"
+
+	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
+)
+
+// Reader decides on the state of one result, apart from its engine, so that a
+// turn can ask while the bridge goes on. It can change nothing.
+type Reader struct {
+	Home        model.Home
+	Config      model.Config
+	StateBranch string
+
+	dryRun *DryRun
+	state  model.State
+}
+
+// Reader returns one that starts from what the engine has read. Another goroutine may then use it.
+func (e *Engine) Reader(result Result) *Reader {
+	r := &DryRun{Engine{Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, branch: e.branch, config: e.config, snapshot: e.snapshot.Clone()}}
+	return &Reader{result.Home, result.Config, e.branch.Name, r, result.State}
+}
+
+// Decide reads GitHub as far as the command needs it, but not the state branch.
+func (a *Reader) Decide(ctx context.Context, command wake.Command) (wake.Plan, error) {
+	e := &a.dryRun.engine
+	return e.decide(ctx, wake.Input{Began: e.Now(), Config: a.Config, State: a.state, Snapshot: e.snapshot, KeepScan: true}, []wake.Command{command})
+}
+
+// State reads the state branch as it is now.
+func (a *Reader) State(ctx context.Context) (model.State, error) {
+	result, err := a.dryRun.Preview(ctx)
+	return result.State, err
+}
