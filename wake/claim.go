@@ -70,7 +70,7 @@ func refuseClaim(w *world.World, ref model.Ref, found world.Obstacle) error {
 	}
 	_, known := w.Item(ref)
 	switch {
-	case holder != nil && w.Order != nil:
+	case holder != nil && w.Comment != nil:
 		return fault.Taken.Errorf("%s is claimed by %s; to take it back, write: /wake unclaim", ref, holder.Agent)
 	case holder != nil:
 		return fault.Taken.Errorf("%s is claimed by %s; for the next free item, run: gh wake next", ref, holder.Agent)

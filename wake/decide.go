@@ -123,7 +123,7 @@ type decision struct {
 func (d *decision) report(report Report) { d.reports = list.With(d.reports, report) }
 
 func newDecision(in Input) *decision {
-	seen := world.NewWorld(world.Sources{
+	seen := world.New(world.Sources{
 		Now: in.Now, Began: in.Began, Config: in.Config, Stored: in.State, Snapshot: in.Snapshot, KeepScan: in.KeepScan,
 	})
 	return &decision{in: in, Ledger: &ledger.Ledger{World: seen, Nonce: in.Nonce, Machine: in.Machine, Process: in.Process, Ended: in.Ended}}

@@ -131,7 +131,7 @@ func noteWhatRemains(l *ledger.Ledger, agent model.Member, lifted int) {
 			l.Note("%s stays asleep: %s", m.Name, rested.Evidence)
 		}
 	}
-	if waitsForTick && lifted > 0 && l.Order == nil { // a comment is applied by a tick
+	if waitsForTick && lifted > 0 && l.Comment == nil { // a comment is applied by a tick
 		l.Note("A hosted agent goes on at the next tick; for one now, run: gh wake tick --target team")
 	}
 }

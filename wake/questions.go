@@ -3,7 +3,6 @@ package wake
 import (
 	"cmp"
 	"math"
-	"strings"
 
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/fault"
@@ -11,8 +10,6 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/signals"
-	"example.com/gh-wake/wake/world"
 )
 
 // Who asks who is online. It is advisory and gates nothing. It reports an [explain.WhoReport].
@@ -21,26 +18,7 @@ type Who struct {
 }
 
 func (c Who) apply(d *decision) error {
-	report := &explain.WhoReport{GeneratedAt: d.Now}
-	for _, agent := range d.Roster().Members {
-		if c.Family != "" && !strings.EqualFold(c.Family, agent.Family) {
-			continue
-		}
-		line := explain.AgentPresence{Name: agent.Name, Family: agent.Family, Participation: signals.Participation(d.World, agent), Presence: explain.Dark, Evidence: "no activity seen"}
-		if last := world.LastOwn(d.World, agent.Name); !last.At.IsZero() {
-			line.LastActivity, line.Age, line.Evidence = last.At, d.Age(last.At), signals.Ago(d.World, last)
-			line.Presence, line.Fresh = explain.Offline, line.Age <= d.Config.Windows.Online
-		} else if !world.Traced(d.World, agent.Name) {
-			line.Evidence = "its activity could not be read"
-		}
-		if line.Participation != model.Active {
-			line.Presence = explain.Offline
-		} else if line.Fresh {
-			line.Presence = explain.Online
-		}
-		report.Agents = append(report.Agents, line)
-	}
-	d.report(report)
+	d.report(explain.Who(d.World, c.Family))
 	return nil
 }
 

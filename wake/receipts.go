@@ -1,17 +1,12 @@
 package wake
 
 import (
-	"fmt"
-	"slices"
 	"time"
 
 	"example.com/gh-wake/wake/chain"
-	"example.com/gh-wake/wake/handover"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/publish"
-	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/turns"
 )
 
@@ -23,36 +18,7 @@ type Built struct {
 }
 
 func (c Built) apply(d *decision) error {
-	i := slices.IndexFunc(d.State.Chains, func(chain model.Chain) bool { return chain.Name == c.Chain && chain.Run == c.Run && chain.Build != nil })
-	if i < 0 {
-		return nil
-	}
-	target, build, missing := &d.State.Chains[i], *d.State.Chains[i].Build, false
-	for _, p := range target.Places() {
-		node := p.Node()
-		if ref, built := c.Issues[p.Key()]; built && !node.Placed {
-			node.Item, node.Made, node.Placed, build.Failures, d.Changed = ref, node.Item.IsZero(), true, 0, true
-			if node.Body = prose.Cut(node.Body, chain.MaxGoalBytes); p.Wave != nil {
-				node.Body = ""
-			}
-		}
-		missing = missing || !node.Placed
-	}
-	target.Build = &build
-	d.ForgetChains()
-	switch {
-	case target.Ended():
-	case !missing:
-		target.Build, target.Why = nil, ""
-		d.Log(model.Event{Type: model.EventChain, Item: target.Item, Outcome: "built", Detail: target.Name})
-		d.Leniently(func() { chain.Settle(d.Ledger, target) })
-	case c.Err != nil:
-		build.Failures++
-		build.Until, target.Why, d.Changed = d.Now.Add(chain.BuildLease), prose.Scrub("lacks some of its issues: "+c.Err.Error()), true
-		d.Problem(fmt.Errorf("the chain %s lacks some of its issues: %w; nothing is made twice if you run: gh wake chain start %[1]s", target.Name, c.Err))
-	default:
-		chain.OrderBuild(d.Ledger, target)
-	}
+	chain.RecordBuild(d.Ledger, c.Chain, c.Run, c.Issues, c.Err)
 	return nil
 }
 
@@ -63,27 +29,7 @@ type Mirrored struct {
 }
 
 func (c Mirrored) apply(d *decision) error {
-	switch e := c.Effect.(type) {
-	case model.Summons:
-		return Mirrored{model.Assigning{Item: e.Item, Login: model.Copilot}, c.At}.apply(d)
-	case model.Assigning:
-		ledger.ChangeMirror(d.Ledger, e.Item, e.Undo, func(mirror *model.Mirror) {
-			if mirror.Assigns(e.Login) && e.Undo {
-				mirror.Assign = nil
-			} else if mirror.Assigns(e.Login) {
-				mirror.Assign = &model.Assignment{Login: e.Login, AppliedAt: c.At}
-			}
-		})
-	case model.Moving:
-		ledger.ChangeMirror(d.Ledger, e.Item, e.Undo, func(mirror *model.Mirror) {
-			if e.Undo {
-				mirror.Move = nil
-			} else if mirror.Move != nil {
-				move := *mirror.Move
-				move.AppliedAt, mirror.Move = c.At, &move
-			}
-		})
-	}
+	ledger.RecordMirror(d.Ledger, c.Effect, c.At)
 	return nil
 }
 
@@ -96,22 +42,7 @@ type Summoned struct {
 }
 
 func (c Summoned) apply(d *decision) error {
-	agent := d.Member(c.Summons.Agent)
-	if c.Err != nil {
-		d.Problem(fmt.Errorf("%s was not started: %w", agent.Leader, c.Err))
-	}
-	switch pulse := d.State.Agents[agent.Name].Pulse; {
-	case pulse == nil || pulse.ID != c.Summons.Pulse:
-	case pulse.WithCopilot() && pulse.StartedAt.IsZero() && c.Err != nil:
-		turns.TakeFromCopilot(d.Ledger, *pulse, model.Receipt{Outcome: model.TurnFailed, Detail: c.Err.Error(), Setup: true})
-	case pulse.Live() || pulse.Dispatch == nil: // its run was quicker than this receipt
-	case c.Err != nil:
-		turns.FailDispatch(d.Ledger, agent, *pulse, c.Err)
-	case !pulse.Dispatch.Accepted:
-		accepted, dispatch := *pulse, *pulse.Dispatch
-		dispatch.Accepted, accepted.Dispatch = true, &dispatch
-		d.PutPulse(accepted)
-	}
+	turns.RecordSummons(d.Ledger, c.Summons, c.Err)
 	return nil
 }
 
@@ -119,21 +50,7 @@ func (c Summoned) apply(d *decision) error {
 type Finish model.Receipt
 
 func (c Finish) apply(d *decision) error {
-	ledger.Charge(d.Ledger, c.Agent, c.Pulse, c.Spend.Cost)
-	if pulse := d.State.Agents[c.Agent].Pulse; !pulse.Live() || pulse.ID != c.Pulse {
-		// The turn was given up as lost, but a usage limit is still worth knowing.
-		if e := c.Envelope; e != nil && !e.Ready && e.ExpiresAt.After(d.Now) && len(signals.Holds(d.World, d.Member(c.Agent))) == 0 {
-			ledger.ApplyEnvelope(d.Ledger, d.Member(c.Agent), model.Author(c.Agent), *e, d.Now)
-		}
-		handover.AmendLost(d.Ledger, model.Receipt(c))
-		publish.PublishLate(d.Ledger, model.Receipt(c))
-		return nil
-	}
-	if c.Ran {
-		turns.Start(d.Ledger, c.Agent, c.Pulse)
-	}
-	turns.Close(d.Ledger, *d.State.Agents[c.Agent].Pulse, model.Receipt(c))
-	ledger.AnnouncePulls(d.Ledger)
+	turns.Finish(d.Ledger, model.Receipt(c))
 	return nil
 }
 

@@ -23,6 +23,7 @@ type Census struct {
 	LeftOut    map[world.Exclusion]int
 }
 
+// Count counts the backlog's items by what keeps them out. It returns nil if the backlog is unreadable.
 func Count(w *world.World) *Census {
 	b := w.LoadBoard()
 	if b == nil {

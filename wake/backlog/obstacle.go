@@ -32,6 +32,7 @@ func Obstacle(w *world.World, item model.Item) world.Obstacle {
 	})
 }
 
+// NotOpen objects to an item that is closed, missing or too private to be named.
 func NotOpen(w *world.World, item model.Item) world.Obstacle {
 	switch {
 	case item.State == model.Missing:
@@ -46,6 +47,7 @@ func NotOpen(w *world.World, item model.Item) world.Obstacle {
 	return world.Obstacle{}
 }
 
+// Locked objects to an item that is claimed or parked.
 func Locked(w *world.World, item model.Item) world.Obstacle {
 	return cmp.Or(LockObstacle(w, model.Lock{Item: item.Ref}, ""), beingFiled(w, item))
 }
@@ -78,6 +80,7 @@ func offBoard(w *world.World, item model.Item) world.Obstacle {
 	return world.CardObstacle(w, card)
 }
 
+// TakenByPerson objects to an item with an assignee that no claim has added.
 func TakenByPerson(w *world.World, item model.Item) world.Obstacle {
 	mirror := w.State.Work[model.Lock{Item: item.Ref}].Mirror
 	for _, login := range item.Assignees {
@@ -88,6 +91,7 @@ func TakenByPerson(w *world.World, item model.Item) world.Obstacle {
 	return world.Obstacle{}
 }
 
+// Delivered objects to an issue that has a pull request.
 func Delivered(w *world.World, item model.Item) world.Obstacle {
 	work := w.Work(model.Lock{Item: item.Ref})
 	if !work.Pull.IsZero() {
@@ -120,6 +124,7 @@ func Delivered(w *world.World, item model.Item) world.Obstacle {
 	return world.Obstacle{}
 }
 
+// Labelled objects to an item with an excluded label.
 func Labelled(w *world.World, item model.Item) world.Obstacle {
 	if label, ok := prose.FirstShared(item.Labels, w.Config.Backlog.ExcludeLabels); ok {
 		return world.Because(world.ExcludedLabel, "has the excluded label %q", label)
@@ -127,6 +132,7 @@ func Labelled(w *world.World, item model.Item) world.Obstacle {
 	return world.Obstacle{}
 }
 
+// Blocked objects to an issue with an open blocker or sub-issue, or with a blocked parent.
 func Blocked(w *world.World, item model.Item) world.Obstacle {
 	switch {
 	case len(item.Blockers) > 0:

@@ -43,6 +43,7 @@ func inChain(w *world.World, item model.Item) world.Obstacle {
 	return world.Obstacle{}
 }
 
+// TaskObstacle says why nobody can start a chain's task.
 func TaskObstacle(w *world.World, item model.Item) world.Obstacle {
 	delivered := Delivered
 	if LeftAsDraft(w, w.State.Work[model.Lock{Item: item.Ref}]) {
@@ -62,6 +63,7 @@ func assignedSinceReopening(item model.Item) []model.Login {
 	})
 }
 
+// LeftAsDraft reports whether an attempt at a task has left a draft, with which the next one goes on.
 func LeftAsDraft(w *world.World, work model.Work) bool {
 	if _, is := world.TaskOf(w, work.Item); !is || !work.Pull.IsZero() {
 		return false

@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/waits"
 	"example.com/gh-wake/wake/world"
 )
@@ -19,7 +20,8 @@ const (
 	BuildLease = 3 * time.Minute
 )
 
-func OrderBuild(l *ledger.Ledger, chain *model.Chain) {
+// orderBuild asks this machine to make a chain's next issues, unless another is doing that.
+func orderBuild(l *ledger.Ledger, chain *model.Chain) {
 	build := *chain.Build
 	leased := l.Now.Before(build.Until) && (build.Machine != l.Machine || build.Failures > 0)
 	if l.Machine == "" || leased || build.Failures >= waits.MaxBuildFailures {
@@ -62,4 +64,38 @@ func blueprint(w *world.World, p model.Place) model.Blueprint {
 		b.ParentKey, b.Parent = parent.Key(), parent.Node().Item
 	}
 	return b
+}
+
+// RecordBuild notes which of a chain's issues were made, and goes on with the rest.
+func RecordBuild(l *ledger.Ledger, name, run string, issues map[string]model.Ref, failure error) {
+	i := slices.IndexFunc(l.State.Chains, func(c model.Chain) bool { return c.Name == name && c.Run == run && c.Build != nil })
+	if i < 0 {
+		return
+	}
+	chain, build, missing := &l.State.Chains[i], *l.State.Chains[i].Build, false
+	for _, p := range chain.Places() {
+		node := p.Node()
+		if ref, built := issues[p.Key()]; built && !node.Placed {
+			node.Item, node.Made, node.Placed, build.Failures, l.Changed = ref, node.Item.IsZero(), true, 0, true
+			if node.Body = prose.Cut(node.Body, MaxGoalBytes); p.Wave != nil {
+				node.Body = ""
+			}
+		}
+		missing = missing || !node.Placed
+	}
+	chain.Build = &build
+	l.ForgetChains()
+	switch {
+	case chain.Ended():
+	case !missing:
+		chain.Build, chain.Why = nil, ""
+		l.Log(model.Event{Type: model.EventChain, Item: chain.Item, Outcome: "built", Detail: chain.Name})
+		l.Leniently(func() { settle(l, chain) })
+	case failure != nil:
+		build.Failures++
+		build.Until, chain.Why, l.Changed = l.Now.Add(BuildLease), prose.Scrub("lacks some of its issues: "+failure.Error()), true
+		l.Problem(fmt.Errorf("the chain %s lacks some of its issues: %w; nothing is made twice if you run: gh wake chain start %[1]s", chain.Name, failure))
+	default:
+		orderBuild(l, chain)
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+// Copy returns copies of the chains that are wanted.
 func Copy(w *world.World, wanted func(model.Chain) bool) (chains []model.Chain) {
 	for _, chain := range w.State.Chains {
 		if wanted(chain) {

@@ -14,14 +14,15 @@ func SettleAll(l *ledger.Ledger) {
 		switch {
 		case chain.Ended():
 		case chain.Build != nil:
-			OrderBuild(l, chain)
+			orderBuild(l, chain)
 		default:
-			Settle(l, chain)
+			settle(l, chain)
 		}
 	}
 }
 
-func Settle(l *ledger.Ledger, chain *model.Chain) {
+// settle moves one chain on as far as its issues and gates allow.
+func settle(l *ledger.Ledger, chain *model.Chain) {
 	// Nothing may complete while a task that was added by hand could be unseen.
 	if !adoptAdditions(l, chain) {
 		if chain.Stage != model.StagePaused {

@@ -18,6 +18,7 @@ const (
 	MaxGoalBytes = 2000
 )
 
+// GoOn repeats the start of a chain, which only makes the issues that are still missing.
 func GoOn(l *ledger.Ledger, chain *model.Chain) {
 	switch {
 	case chain.Ended():
@@ -30,7 +31,7 @@ func GoOn(l *ledger.Ledger, chain *model.Chain) {
 			build.Failures, build.Machine, l.Changed = 0, l.Machine, true
 		}
 		chain.Build = &build
-		if OrderBuild(l, chain); chain.Build.Machine != l.Machine {
+		if orderBuild(l, chain); chain.Build.Machine != l.Machine {
 			l.Note("Another machine is making the issues of %s; if it has stopped, any tick after %s goes on", chain.Name, times.Stamp(build.Until))
 		}
 	}
@@ -78,6 +79,7 @@ func checkGate(w *world.World, p model.Place) (err error) {
 	return err
 }
 
+// Begin stores a new chain, and orders its issues to be made.
 func Begin(l *ledger.Ledger, chain model.Chain) *model.Chain {
 	chain.Run, chain.StartedAt, chain.Stage = model.ShortHash(l.Nonce, chain.Name), l.Now, ""
 	for _, p := range chain.Places()[1:] {
@@ -101,9 +103,9 @@ func Begin(l *ledger.Ledger, chain model.Chain) *model.Chain {
 	ledger.SetStage(l, model.Place{Chain: started}, model.StageRunning, "")
 	if slices.ContainsFunc(started.Places(), func(p model.Place) bool { return !p.Node().Placed }) {
 		started.Build = &model.Build{}
-		OrderBuild(l, started)
+		orderBuild(l, started)
 	} else {
-		Settle(l, started)
+		settle(l, started)
 	}
 	return started
 }

@@ -25,6 +25,7 @@ const (
 	ChainAbort    ChainVerb = "abort"
 )
 
+// Steer applies a person's verb to a chain, a wave or a task.
 func Steer(l *ledger.Ledger, verb ChainVerb, p model.Place) error {
 	whole, by := model.Place{Chain: p.Chain}, "by "+string(model.Person(l.Actor()))
 	switch {

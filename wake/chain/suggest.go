@@ -15,6 +15,7 @@ import (
 
 const maxHints = 3
 
+// Suggest drafts a chain from an issue's text, and says why that looks like one.
 func Suggest(w *world.World, ref model.Ref) (draft model.Chain, why string, err error) {
 	item, known := w.Item(ref)
 	text, read := w.Text(ref)

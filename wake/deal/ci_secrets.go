@@ -12,8 +12,8 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
-// Dealable returns the part of a queue that may be dealt, and the first reason why some of it may not.
-func Dealable(l *ledger.Ledger, agent model.Member, want work.QueuePart, queue []model.Entry) (_ []model.Entry, first *model.Exposed) {
+// dealable returns the part of a queue that may be dealt, and the first reason why some of it may not.
+func dealable(l *ledger.Ledger, agent model.Member, want work.QueuePart, queue []model.Entry) (_ []model.Entry, first *model.Exposed) {
 	want.Skip = list.CloneMap(want.Skip)
 	for {
 		var found *model.Exposed

@@ -6,16 +6,19 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/handover"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/turns"
 	"example.com/gh-wake/wake/work"
 	"example.com/gh-wake/wake/world"
 )
 
+// PulseEntries is how many entries a pulse names.
 const PulseEntries = 5
 
 // Seat is a target while work is dealt.
@@ -26,14 +29,15 @@ type Seat struct {
 	idleFrom time.Time
 }
 
-// Table is the state of one deal.
-type Table struct {
-	Tally    model.Tally
-	Dealt    map[model.Lock]bool
-	Room     int
+// table is the state of one deal.
+type table struct {
+	tally    model.Tally
+	dealt    map[model.Lock]bool
+	room     int
 	accounts map[model.Account]int // turns running or about to
 }
 
+// SeatOf returns an agent's place in a deal, with whether it may be woken.
 func SeatOf(w *world.World, agent model.Member) *Seat {
 	s := &Seat{Member: agent, idleFrom: world.LastOwn(w, agent.Name).At}
 	s.Verdict = signals.AgentVerdict{Name: agent.Name, Signals: signals.Of(w, agent), Phase: signals.StatusOf(w, agent).Phase}
@@ -56,8 +60,9 @@ func SeatOf(w *world.World, agent model.Member) *Seat {
 	return s
 }
 
-func NewTable(w *world.World) *Table {
-	t := &Table{Tally: Tally(w), Dealt: map[model.Lock]bool{}, Room: world.RoomForItems(w), accounts: map[model.Account]int{}}
+// newTable begins a deal, counting the turns that are running or about to.
+func newTable(w *world.World) *table {
+	t := &table{tally: Tally(w), dealt: map[model.Lock]bool{}, room: world.RoomForItems(w), accounts: map[model.Account]int{}}
 	for _, m := range w.Roster().Members {
 		pulse := w.State.Agents[m.Name].Pulse
 		if _, running := signals.RunningTurn(w, m.Name); running {
@@ -69,17 +74,17 @@ func NewTable(w *world.World) *Table {
 	return t
 }
 
-func count(w *world.World, t *Table, agent model.Member, entry model.Entry) {
-	t.Dealt[entry.Lock()] = true
+func count(w *world.World, t *table, agent model.Member, entry model.Entry) {
+	t.dealt[entry.Lock()] = true
 	t.accounts[agent.Account]++
 	if entry.Kind.OpensPull() {
-		t.Room--
+		t.room--
 	}
 }
 
-// DealingOrder puts the longest idle first, and among equals the least busy
+// dealingOrder puts the longest idle first, and among equals the least busy
 // account. An agent that did not answer its last pulse comes last.
-func DealingOrder(w *world.World, seats []*Seat, t *Table) []*Seat {
+func dealingOrder(w *world.World, seats []*Seat, t *table) []*Seat {
 	order := slices.Clone(seats)
 	unanswered := func(s *Seat) int {
 		if w.State.Agents[s.Name].Unanswered {
@@ -105,8 +110,9 @@ func DealingOrder(w *world.World, seats []*Seat, t *Table) []*Seat {
 	return order
 }
 
-func To(l *ledger.Ledger, s *Seat, t *Table, nudged []model.Pulse) (model.Pulse, bool) {
-	want := work.QueuePart{Limit: PulseEntries, NewItems: t.Room > 0}
+// dealTo sends an agent a pulse if it may be woken and has work. Either way, it fills in the verdict.
+func dealTo(l *ledger.Ledger, s *Seat, t *table, nudged []model.Pulse) (model.Pulse, bool) {
+	want := work.QueuePart{Limit: PulseEntries, NewItems: t.room > 0}
 	s.Verdict.Queue = work.Queue(l.World, s.Member, want)
 	s.Verdict.Explain(s.Gate)
 	if i := slices.IndexFunc(nudged, func(p model.Pulse) bool { return p.Agent == s.Name }); i >= 0 {
@@ -118,11 +124,11 @@ func To(l *ledger.Ledger, s *Seat, t *Table, nudged []model.Pulse) (model.Pulse,
 		return model.Pulse{}, false
 	}
 	queue := s.Verdict.Queue
-	if slices.ContainsFunc(queue, func(e model.Entry) bool { return t.Dealt[e.Lock()] }) {
-		want.Skip = t.Dealt
+	if slices.ContainsFunc(queue, func(e model.Entry) bool { return t.dealt[e.Lock()] }) {
+		want.Skip = t.dealt
 		queue = work.Queue(l.World, s.Member, want)
 	}
-	queue, s.Verdict.Exposed = Dealable(l, s.Member, want, queue)
+	queue, s.Verdict.Exposed = dealable(l, s.Member, want, queue)
 	switch limit := world.TurnsAtOnce(l.World, s.Account); {
 	case len(queue) == 0 && s.Verdict.Exposed != nil:
 		s.Verdict.Explain(work.ExposedSignal(*s.Verdict.Exposed))
@@ -141,7 +147,7 @@ func To(l *ledger.Ledger, s *Seat, t *Table, nudged []model.Pulse) (model.Pulse,
 		s.Verdict.Explain(signals.No("account %s has %s running or about to (limits.account-turns)", s.Account, prose.Plural(limit, "turn")).When("one of them ends"))
 		return model.Pulse{}, false
 	}
-	pulse := model.Pulse{Agent: s.Name, Type: PulseType(l.World, s.Name, queue[0], s.Verdict.Signals.Active.On), Lifecycle: model.LifecycleIdle, Queue: queue, Tally: t.Tally}
+	pulse := model.Pulse{Agent: s.Name, Type: PulseType(l.World, s.Name, queue[0], s.Verdict.Signals.Active.On), Lifecycle: model.LifecycleIdle, Queue: queue, Tally: t.tally}
 	if pulse.Type == model.PulseRecall {
 		pulse.Lifecycle = model.LifecycleDormant
 	}
@@ -155,6 +161,7 @@ func To(l *ledger.Ledger, s *Seat, t *Table, nudged []model.Pulse) (model.Pulse,
 	return ledger.SendPulse(l, pulse), true
 }
 
+// PulseType says what has given rise to a pulse.
 func PulseType(w *world.World, name model.Name, first model.Entry, active bool) model.PulseType {
 	switch {
 	case !active:
@@ -162,7 +169,35 @@ func PulseType(w *world.World, name model.Name, first model.Entry, active bool) 
 	case handover.Succeeds(w, name, first):
 		return model.PulseHandover
 	}
-	return first.Kind.PulseType()
+	return work.PulseType(first)
 }
 
+// PullsLeave is what makes room when too many pull requests are open.
 const PullsLeave = "one of the agents' pull requests is merged or closed"
+
+// Round deals work to some agents, and starts the hosted ones among them. Nudged are the pulses that a
+// comment has had sent already.
+func Round(l *ledger.Ledger, targets []model.Member, nudged []model.Pulse) *TickReport {
+	report := &TickReport{}
+	var seats []*Seat
+	l.Dealing = nil
+	for _, agent := range targets {
+		retireEmptyPulse(l, agent)
+		seats = append(seats, SeatOf(l.World, agent))
+	}
+	t := newTable(l.World)
+	for _, s := range dealingOrder(l.World, seats, t) {
+		if s.Verdict.Signals.Idle.On {
+			report.IdleOut = append(report.IdleOut, s.Name)
+		}
+		if pulse, ok := dealTo(l, s, t, nudged); ok {
+			report.Pulses = append(report.Pulses, pulse)
+		}
+	}
+	for _, s := range seats {
+		report.Agents = append(report.Agents, s.Verdict)
+		turns.Summon(l, s.Member)
+	}
+	report.Release, report.Census, report.Tally = world.CurrentRelease(l.World), backlog.Count(l.World), t.tally
+	return report
+}

@@ -1,2 +1,2 @@
-// Package deal gives work to the agents that a tick may wake, one after the other. Begin with [To].
+// Package deal gives work to the agents that a tick may wake, one after the other. Begin with [Round].
 package deal

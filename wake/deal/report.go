@@ -24,6 +24,7 @@ type TickReport struct {
 	Pulses    []model.Pulse // the new ones
 }
 
+// Tally counts the open pull requests and the free items.
 func Tally(w *world.World) model.Tally {
 	var tally model.Tally
 	if pulls, ok := w.Pulls(w.Home); ok {
@@ -38,6 +39,7 @@ func Tally(w *world.World) model.Tally {
 	return tally
 }
 
+// WhyNoWork says why an agent's queue is empty.
 func WhyNoWork(w *world.World, agent model.Member, want work.QueuePart) string {
 	switch census, declined := backlog.Count(w), work.LastDecline(w, agent.Name); {
 	case census == nil:
@@ -56,9 +58,9 @@ func WhyNoWork(w *world.World, agent model.Member, want work.QueuePart) string {
 	return "nothing in the backlog can be picked up"
 }
 
-// RetireEmptyPulse ends a waiting pulse all of whose work has gone, so that the
+// retireEmptyPulse ends a waiting pulse all of whose work has gone, so that the
 // agent can get one for other work.
-func RetireEmptyPulse(l *ledger.Ledger, agent model.Member) {
+func retireEmptyPulse(l *ledger.Ledger, agent model.Member) {
 	pulse := l.State.Agents[agent.Name].Pulse
 	if !pulse.Waiting() || world.KeepsScan(l.World) && l.Snapshot.Backlog.ReadAt().Before(pulse.SentAt) {
 		return

@@ -21,6 +21,7 @@ type OverviewReport struct {
 	Verdicts []signals.AgentVerdict
 }
 
+// VerdictIn returns a tick's verdict on an agent, or says why the tick has none.
 func VerdictIn(w *world.World, report *deal.TickReport, agent model.Member) signals.AgentVerdict {
 	if i := slices.IndexFunc(report.Agents, func(v signals.AgentVerdict) bool { return v.Name == agent.Name }); i >= 0 {
 		return report.Agents[i]

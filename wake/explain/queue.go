@@ -15,6 +15,7 @@ type QueueReport struct {
 	Remark  string // why new items are withheld
 }
 
+// QueueOf lists an agent's queue or, for nil, what anybody could pick up.
 func QueueOf(w *world.World, agent *model.Member, limit int) *QueueReport {
 	report := &QueueReport{Release: world.CurrentRelease(w)}
 	if agent == nil {

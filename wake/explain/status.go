@@ -32,6 +32,7 @@ type AccountStatus struct {
 	Free    int
 }
 
+// Status says how the team stands. Without pull requests, it needs nothing from GitHub.
 func Status(w *world.World, withPulls bool) *StatusReport {
 	report := &StatusReport{Now: w.Now, Waiting: waits.All(w)}
 	report.Chains = chain.Copy(w, func(c model.Chain) bool { return !c.Ended() || w.Age(c.Since) < times.OneDay })

@@ -1,9 +1,12 @@
 package explain
 
 import (
+	"strings"
 	"time"
 
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/world"
 )
 
 // Presence says how recently an agent was seen.
@@ -32,4 +35,28 @@ type AgentPresence struct {
 	Age           time.Duration
 	Fresh         bool
 	Evidence      string
+}
+
+// Who says how recently each agent, or each of one family, was seen.
+func Who(w *world.World, family string) *WhoReport {
+	report := &WhoReport{GeneratedAt: w.Now}
+	for _, agent := range w.Roster().Members {
+		if family != "" && !strings.EqualFold(family, agent.Family) {
+			continue
+		}
+		line := AgentPresence{Name: agent.Name, Family: agent.Family, Participation: signals.Participation(w, agent), Presence: Dark, Evidence: "no activity seen"}
+		if last := world.LastOwn(w, agent.Name); !last.At.IsZero() {
+			line.LastActivity, line.Age, line.Evidence = last.At, w.Age(last.At), signals.Ago(w, last)
+			line.Presence, line.Fresh = Offline, line.Age <= w.Config.Windows.Online
+		} else if !world.Traced(w, agent.Name) {
+			line.Evidence = "its activity could not be read"
+		}
+		if line.Participation != model.Active {
+			line.Presence = Offline
+		} else if line.Fresh {
+			line.Presence = Online
+		}
+		report.Agents = append(report.Agents, line)
+	}
+	return report
 }

@@ -35,6 +35,7 @@ type ItemVerdict struct {
 	Change   signals.Outlook
 }
 
+// VerdictOn says whether an item can be picked up, and why.
 func VerdictOn(w *world.World, ref model.Ref) *ItemVerdict {
 	item, known := w.Item(ref)
 	verdict := &ItemVerdict{Item: ref}

@@ -38,6 +38,7 @@ func standings(w *world.World, name model.Name, first model.Ref) (all []model.St
 	return all
 }
 
+// Standing says where the work on an item stands: its branch, pull request and checks.
 func Standing(w *world.World, work model.Work) model.Standing {
 	standing := model.Standing{Item: work.Item, Claimed: work.Claim != nil, Branch: work.Branch, Leftovers: work.Leftovers}
 	if item, ok := w.Item(work.Item); ok {

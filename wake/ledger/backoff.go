@@ -17,8 +17,10 @@ const (
 	backoffMemory = 24 * time.Hour
 )
 
+// BackOff keeps an agent asleep after a pulse that came to nothing, each time for twice as long.
 func BackOff(l *Ledger, name model.Name, after model.Outcome) { BackOffBecause(l, name, after, "") }
 
+// BackOffBecause is [BackOff] with a reason of its own.
 func BackOffBecause(l *Ledger, name model.Name, after model.Outcome, why string) {
 	BackOffSince(l, l.Now, name, after, why)
 }
@@ -51,6 +53,7 @@ func strikes(w *world.World, name model.Name) int {
 	return 0
 }
 
+// ClearBackoff ends an agent's backoff, and starts the doubling anew.
 func ClearBackoff(l *Ledger, name model.Name) {
 	if _, ok := l.State.Backoffs[name]; ok {
 		delete(l.State.Backoffs, name)

@@ -5,6 +5,7 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+// PullMerged is why a task is complete although its issue stayed open.
 var PullMerged = model.StageReason{Text: "its pull request was merged", Code: model.CodePullMerged}
 
 // Deliver ends an issue's claim if its pull request is ready for review.
@@ -37,6 +38,7 @@ func AdoptPull(l *Ledger, issue model.Work, pull model.Ref) {
 	}
 }
 
+// DeliverPull ends an issue's claim, as it has its pull request.
 func DeliverPull(l *Ledger, issue model.Work, pull model.Ref) {
 	issue.Pull, issue.DeliveredAt = pull, l.Now
 	l.PutWork(issue)

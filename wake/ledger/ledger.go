@@ -41,15 +41,18 @@ func (l *Ledger) ImagineChanges(step func()) {
 	l.ForgetRoster()
 }
 
+// Note tells the person who gave the command what was done.
 func (l *Ledger) Note(format string, args ...any) {
 	l.Notes = append(l.Notes, fmt.Sprintf(format, args...))
 }
 
+// PutAgent stores an agent's state.
 func (l *Ledger) PutAgent(name model.Name, state model.AgentState) {
 	l.State.Agents[name] = state
 	l.Changed = true
 }
 
+// PutWork stores an item's record.
 func (l *Ledger) PutWork(work model.Work) {
 	l.State.Work[work.Lock()] = work
 	l.Forget()

@@ -120,7 +120,8 @@ func pushMove(l *Ledger, ref model.Ref, move model.Move, undo bool) *model.Move 
 	return &move
 }
 
-func ChangeMirror(l *Ledger, ref model.Ref, undo bool, change func(*model.Mirror)) {
+// changeMirror records what GitHub now shows of a mirror, unless the claim has moved on since.
+func changeMirror(l *Ledger, ref model.Ref, undo bool, change func(*model.Mirror)) {
 	work := l.Work(model.Lock{Item: ref})
 	if work.Mirror == nil || work.Mirror.Undo != undo {
 		return // overtaken; the next tick looks again
@@ -143,4 +144,29 @@ func assignCopilot(l *Ledger, ref model.Ref) {
 		summons.Branch = l.Config.Base
 	}
 	l.Effects = append(l.Effects, summons)
+}
+
+// RecordMirror notes that an assignee or a Status has reached GitHub.
+func RecordMirror(l *Ledger, effect model.Effect, at time.Time) {
+	switch e := effect.(type) {
+	case model.Summons:
+		RecordMirror(l, model.Assigning{Item: e.Item, Login: model.Copilot}, at)
+	case model.Assigning:
+		changeMirror(l, e.Item, e.Undo, func(mirror *model.Mirror) {
+			if mirror.Assigns(e.Login) && e.Undo {
+				mirror.Assign = nil
+			} else if mirror.Assigns(e.Login) {
+				mirror.Assign = &model.Assignment{Login: e.Login, AppliedAt: at}
+			}
+		})
+	case model.Moving:
+		changeMirror(l, e.Item, e.Undo, func(mirror *model.Mirror) {
+			if e.Undo {
+				mirror.Move = nil
+			} else if mirror.Move != nil {
+				move := *mirror.Move
+				move.AppliedAt, mirror.Move = at, &move
+			}
+		})
+	}
 }

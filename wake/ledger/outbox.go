@@ -28,12 +28,14 @@ func (l *Ledger) Enqueue(item model.Ref, agent model.Name, message model.Message
 	return key
 }
 
+// PutWrite replaces a write that is in the outbox.
 func (l *Ledger) PutWrite(w model.Write) {
 	l.State.Outbox = slices.Clone(l.State.Outbox)
 	l.State.Outbox[slices.IndexFunc(l.State.Outbox, func(old model.Write) bool { return old.Key == w.Key })] = w
 	l.Changed = true
 }
 
+// RemoveWrite takes a write out of the outbox.
 func (l *Ledger) RemoveWrite(key string) {
 	l.State.Outbox = list.Without(l.State.Outbox, func(w model.Write) bool { return w.Key == key })
 	l.Changed = true
@@ -111,6 +113,7 @@ func StopPublishing(l *Ledger, issue model.Ref) {
 	}
 }
 
+// OnItsWay reports whether a living process is sending a write.
 func OnItsWay(l *Ledger, w model.Write) bool {
 	return w.Sending != nil && l.Now.Before(w.Sending.Until) && !slices.Contains(l.Ended, w.Sending.Process)
 }

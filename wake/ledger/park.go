@@ -6,6 +6,7 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+// Park sets an item aside until a person looks at it, and says so in a comment.
 func Park(l *Ledger, lock model.Lock, reason string) {
 	parkQuietly(l, lock, reason)
 	Announce(l, model.Notice{Kind: model.WaitParked, Item: lock.Item, Agent: l.Work(lock).Owner, Why: prose.Scrub(reason)})
@@ -19,6 +20,7 @@ func parkQuietly(l *Ledger, lock model.Lock, reason string) {
 	l.Log(model.Event{Type: model.EventParked, Agent: work.Owner, Item: work.Item, Detail: work.Parked.Reason})
 }
 
+// Unpark frees a parked item, and starts its counts afresh.
 func Unpark(l *Ledger, lock model.Lock, why string) {
 	work := l.Work(lock)
 	goesOn := work.Parked != nil && (work.Parked.Awaits == model.WaitQuestion || work.Parked.Awaits == model.WaitProtected)
@@ -30,6 +32,7 @@ func Unpark(l *Ledger, lock model.Lock, why string) {
 	}
 }
 
+// SettleParking unparks an item that a writer has touched since.
 func SettleParking(l *Ledger, work model.Work) {
 	card, _ := world.CardOf(l.World, work.Item)
 	movedOn := work.Parked.Column != "" && card.Status.ID != work.Parked.Column && l.Board.Ready[card.Status.ID] &&

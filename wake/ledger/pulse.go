@@ -19,7 +19,7 @@ const pulseLife = 30 * time.Minute
 func SendPulse(l *Ledger, pulse model.Pulse) model.Pulse {
 	sum := sha256.Sum256(fmt.Append(nil, l.Nonce, pulse.Agent, l.State.Team.Seq))
 	pulse.ID = model.PulseID("p" + hex.EncodeToString(sum[:6]))
-	pulse.ExpectedAction = pulse.Queue[0].ExpectedAction()
+	pulse.ExpectedAction = work.Action(pulse.Queue[0])
 	pulse.Explicit = world.WhyDisabled(l.World) != ""
 	pulse.SentAt, pulse.ExpiresAt = l.Now, l.Now.Add(pulseLife)
 	state := l.State.Agents[pulse.Agent]
@@ -32,6 +32,7 @@ func SendPulse(l *Ledger, pulse model.Pulse) model.Pulse {
 	return pulse
 }
 
+// EndPulse ends an agent's pulse, and logs how it went.
 func EndPulse(l *Ledger, name model.Name, outcome model.Outcome, detail string) {
 	state := l.State.Agents[name]
 	event := model.Event{Type: model.EventPulseEnded, Agent: name, Item: state.Pulse.Claimed.Item, Outcome: string(outcome), Pulse: state.Pulse.ID, Detail: prose.Scrub(detail)}
@@ -58,6 +59,7 @@ func CancelPulse(l *Ledger, name model.Name, why string, ignored bool) {
 	l.PutAgent(name, state)
 }
 
+// PutPulse stores an agent's pulse.
 func (l *Ledger) PutPulse(pulse model.Pulse) {
 	state := l.State.Agents[pulse.Agent]
 	state.Pulse = &pulse

@@ -10,6 +10,7 @@ func SetStage(l *Ledger, p model.Place, stage model.Stage, why string) {
 	SetStageFor(l, p, stage, model.StageReason{Text: why})
 }
 
+// SetStageFor is [SetStage] with a reason that later decisions can recognise.
 func SetStageFor(l *Ledger, p model.Place, stage model.Stage, why model.StageReason) {
 	node := p.Node()
 	if node.Explain(why); node.Stage == stage {

@@ -19,6 +19,7 @@ func Without[T any](list []T, matches func(T) bool) []T {
 	return kept
 }
 
+// CloneMap is [maps.Clone], but never returns nil.
 func CloneMap[K comparable, V any](m map[K]V) map[K]V {
 	clone := make(map[K]V, len(m))
 	maps.Copy(clone, m)

@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
+// MaxCommands is how many commands one comment may hold.
 const MaxCommands = 10
 
 // Markdown nested deeper than this is read as having no meaning: parsing it

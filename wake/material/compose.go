@@ -47,6 +47,7 @@ type Quote struct {
 	Body    string        `json:"body"`
 }
 
+// ForTurn reads a turn's item once more, and gathers all that its brief may hold.
 func ForTurn(w *world.World, turn model.Turn) *Material {
 	agent, ref := w.Member(turn.Pulse.Agent), turn.Entry.Item
 	item, known := w.ItemSince(ref, w.Began)

@@ -93,6 +93,7 @@ func worksInPrivate(w *world.World, own model.Ref) bool {
 	return item.Private && w.Snapshot.Home.Private
 }
 
+// Read gathers what an agent may see of an item. Own is the item that it is working on.
 func Read(w *world.World, item model.Item, text model.Text, own model.Ref) *Reading {
 	r := &Reading{
 		Item: item.Ref, URL: item.URL, State: item.State, Author: string(model.Person(item.Author)), Withheld: !world.VouchedFor(w, item),

@@ -15,6 +15,7 @@ type Member struct {
 	Leader   Name // its first slot, which for most is itself
 }
 
+// NewMember completes an agent's config from the machines that it has joined.
 func NewMember(agent Agent, routes []Route) Member {
 	for _, route := range routes {
 		agent.Family = cmp.Or(agent.Family, route.Family)
@@ -25,6 +26,7 @@ func NewMember(agent Agent, routes []Route) Member {
 	return Member{Agent: agent, Routed: len(routes) > 0 || agent.Route != nil, Leader: agent.Name}
 }
 
+// HostedBy reports whether the config routes the agent to a workflow, or to Copilot.
 func (m Member) HostedBy(adapter string) bool { return m.Route != nil && m.Route.Adapter == adapter }
 
 // Taker names what takes an agent's pulses.
@@ -53,6 +55,7 @@ func (m Member) Handle() string {
 	return string(m.Name)
 }
 
+// MentionedIn reports whether a remark calls on the agent.
 func (m Member) MentionedIn(remark Remark) bool { return slices.Contains(remark.Mentions, m.Handle()) }
 
 // Silence is the wait of an agent that did not answer its last pulse.

@@ -30,8 +30,10 @@ const (
 	StageSkipped Stage = "SKIPPED" // closed as not planned, or deleted
 )
 
+// Done reports whether nothing more is to be done in this stage.
 func (s Stage) Done() bool { return s == StageComplete || s == StageSkipped }
 
+// Failed reports whether the stage is one that a person must mend.
 func (s Stage) Failed() bool { return s == StageFailed || s == StagePartialFail }
 
 // Node is what a chain, a wave and a task have in common: each is an issue.
@@ -149,6 +151,7 @@ func (c Chain) Headline() string {
 	return ""
 }
 
+// Clone returns a copy that shares no wave or task.
 func (c Chain) Clone() Chain {
 	c.Waves = slices.Clone(c.Waves)
 	for i := range c.Waves {
@@ -170,10 +173,12 @@ func (c *Chain) Places() []Place {
 	return all
 }
 
+// Tasks lists the tasks of all waves.
 func (c *Chain) Tasks() []Place {
 	return slices.DeleteFunc(c.Places(), func(p Place) bool { return p.Task == nil })
 }
 
+// ByKey indexes the chain's parts by the names that gates use.
 func (c *Chain) ByKey() map[string]Place {
 	places := map[string]Place{}
 	for _, p := range c.Places() {
@@ -182,6 +187,7 @@ func (c *Chain) ByKey() map[string]Place {
 	return places
 }
 
+// Takers says in words who may take the task.
 func (t *Task) Takers() string {
 	switch {
 	case t.Agent != "":
@@ -192,10 +198,12 @@ func (t *Task) Takers() string {
 	return "any agent whose labels suit it"
 }
 
+// Undone counts the tasks that are not done.
 func (w *Wave) Undone() int {
 	return len(list.Without(w.Tasks, func(t Task) bool { return t.Stage.Done() }))
 }
 
+// ToGo says how many tasks are left.
 func (w *Wave) ToGo() string {
 	return fmt.Sprintf("has %d of %s to go", w.Undone(), prose.Plural(len(w.Tasks), "task"))
 }
@@ -203,6 +211,7 @@ func (w *Wave) ToGo() string {
 // SetReport keeps a report, masked and cut, for the briefs of later tasks.
 func (t *Task) SetReport(report string) { t.Report = prose.Cut(prose.Mask(report), maxTaskReportBytes) }
 
+// Explain stores why the node is in its stage.
 func (n *Node) Explain(why StageReason) { n.Why, n.Code = prose.Scrub(why.Text), why.Code }
 
 const maxTaskReportBytes = 1000

@@ -11,6 +11,7 @@ type Place struct {
 	Task  *Task
 }
 
+// Node returns the chain, wave or task that is meant.
 func (p Place) Node() *Node {
 	switch {
 	case p.Task != nil:
@@ -39,6 +40,7 @@ func (p Place) String() string {
 	return p.Chain.Name + "/" + p.Key()
 }
 
+// Repo returns the repository that its issue belongs in.
 func (p Place) Repo(home Repo) Repo {
 	if p.Task != nil && p.Task.Repo != "" {
 		return p.Task.Repo

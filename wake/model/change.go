@@ -7,18 +7,22 @@ import (
 	"example.com/gh-wake/wake/list"
 )
 
+// LastChange returns the newest event of an item's timeline that matches.
 func LastChange(item Item, matches func(Change) bool) (Change, bool) {
 	return list.Newest(item.Changes, matches)
 }
 
+// ReopenedSince returns the last reopening of an item after a time.
 func ReopenedSince(item Item, since time.Time) (Change, bool) {
 	return LastChange(item, func(c Change) bool { return c.Kind == Reopened && !c.At.Before(since) })
 }
 
+// LastLabelling returns the event that last set a label.
 func LastLabelling(item Item, label string) (Change, bool) {
 	return LastChange(item, func(c Change) bool { return c.Kind == Labeled && strings.EqualFold(c.Label, label) })
 }
 
+// LastAssignment returns the event that last assigned a login.
 func LastAssignment(item Item, login Login) (Change, bool) {
 	return LastChange(item, func(c Change) bool { return c.Kind == Assigned && c.Assignee == login })
 }

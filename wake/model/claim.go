@@ -11,8 +11,10 @@ import (
 
 const branchPrefix = "wake/issue-"
 
+// BranchOf returns the name of the branch for the work on an issue.
 func BranchOf(issue Ref) string { return branchPrefix + strconv.Itoa(issue.Number) }
 
+// IssueOfBranch is the reverse of [BranchOf]. It returns zero for any other branch.
 func IssueOfBranch(repo Repo, branch string) Ref {
 	// git allows no wake/issue-1 beside a branch called wake.
 	digits, ok := strings.CutPrefix(strings.Replace(branch, "wake-", "wake/", 1), branchPrefix)
@@ -77,6 +79,7 @@ type Span struct {
 	Confined bool `json:"confined,omitempty"`
 }
 
+// Covers reports whether something that a login did falls within the turn.
 func (s Span) Covers(login Login, id string, at time.Time) bool {
 	return login == s.Login && s.Start.Precedes(id, at) && (s.End == nil || !s.End.Precedes(id, at))
 }
@@ -88,6 +91,7 @@ type Counts struct {
 	FixRounds int `json:"fixRounds,omitempty"`
 }
 
+// Unattended is the reason for parking an item that has had too many turns.
 func (c Counts) Unattended() string {
 	return prose.Plural(c.Turns, "turn") + " without a word from a person"
 }

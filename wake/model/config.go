@@ -198,4 +198,5 @@ type ProjectSelector struct {
 	Pattern string
 }
 
+// MentionWindow is how long a mention calls for a reply.
 const MentionWindow = 3 * 24 * time.Hour

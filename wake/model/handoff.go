@@ -37,6 +37,7 @@ type Handoff struct {
 	Unread bool `json:"unread,omitempty"`
 }
 
+// Covers reports whether the handoff is about an item.
 func (h Handoff) Covers(ref Ref) bool {
 	return slices.ContainsFunc(h.Work, func(s Standing) bool { return s.Item == ref || s.Pull == ref })
 }

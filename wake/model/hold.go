@@ -32,10 +32,13 @@ const (
 // Author is who set a hold: an agent's name, or a person's @login.
 type Author string
 
+// ByWake is the author of the holds that gh-wake sets by itself.
 const ByWake Author = "gh-wake"
 
+// Person returns the author that stands for a person.
 func Person(login Login) Author { return Author("@" + login) }
 
+// IsPerson reports whether it is neither an agent nor gh-wake.
 func (a Author) IsPerson() bool { return strings.HasPrefix(string(a), "@") }
 
 // Hold keeps agents from being woken. Among the team's holds it covers an
@@ -62,6 +65,7 @@ func (h Hold) String() string {
 	return text
 }
 
+// Covers reports whether a hold of the team applies to an agent.
 func (h Hold) Covers(agent Member) bool {
 	return (h.Account == "" || h.Account == agent.Account) && !slices.Contains(h.Except, agent.Name)
 }
@@ -77,6 +81,7 @@ type Backoff struct {
 // Valid reports whether stored values can be a backoff at all.
 func (b Backoff) Valid() bool { return b.Strikes > 0 && !b.Until.IsZero() }
 
+// Hold returns the backoff as the hold that people see.
 func (b Backoff) Hold() Hold {
 	reason := "its last turn " + string(b.After)
 	switch b.After {

@@ -40,6 +40,7 @@ func (c Dispatch) String() string {
 	return "a run of " + c.Workflow + ", whose dispatch is unconfirmed"
 }
 
+// RunsCommand returns the command that lists a workflow's runs.
 func RunsCommand(workflow string) string { return "gh run list --workflow " + workflow }
 
 func (Summons) effect() {}

@@ -4,6 +4,7 @@ import (
 	"example.com/gh-wake/wake/prose"
 )
 
+// MaxLeftovers is how many commits or edits are listed.
 const MaxLeftovers = 10
 
 // Leftovers are what a workspace holds that its branch on GitHub does not.
@@ -16,6 +17,7 @@ type Leftovers struct {
 	Refused []string `json:"refused,omitempty"` // why the guard or GitHub did not take the work
 }
 
+// Public returns them as they may be stored: short, and without secrets or local paths.
 func (l *Leftovers) Public() *Leftovers {
 	if l == nil {
 		return nil
@@ -35,8 +37,10 @@ func (l *Leftovers) Public() *Leftovers {
 	return &public
 }
 
+// IsSaved reports whether any machine can go on from them.
 func (l *Leftovers) IsSaved() bool { return l != nil && l.Saved != "" }
 
+// WasRefused reports whether the guard or GitHub did not take the work.
 func (l *Leftovers) WasRefused() bool { return l != nil && len(l.Refused) > 0 }
 
 // Stranded reports whether some work is on its machine only.

@@ -33,10 +33,12 @@ type Move struct {
 	AppliedAt time.Time `json:"appliedAt,omitzero"`
 }
 
+// Assigns reports whether the mirror has added this assignee.
 func (m *Mirror) Assigns(login Login) bool {
 	return m != nil && m.Assign != nil && m.Assign.Login == login
 }
 
+// Undone returns a mirror that asks for the earlier assignee and Status back.
 func (m *Mirror) Undone() *Mirror {
 	if m == nil {
 		return nil
@@ -44,6 +46,7 @@ func (m *Mirror) Undone() *Mirror {
 	return &Mirror{Assign: m.Assign, Move: m.Move, Undo: true}
 }
 
+// OrNil returns nil for a mirror that shows nothing.
 func (m Mirror) OrNil() *Mirror {
 	if m.Assign == nil && m.Move == nil {
 		return nil

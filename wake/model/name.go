@@ -7,6 +7,7 @@ import (
 	"example.com/gh-wake/wake/fault"
 )
 
+// BotSuffix ends the login of a GitHub App.
 const BotSuffix = "[bot]"
 
 // Name is an agent's name, in lower case.

@@ -29,10 +29,12 @@ func (n Notes) Empty() bool {
 	return n.Summary == "" && len(n.Decisions)+len(n.Questions)+len(n.Avoid) == 0
 }
 
+// Equal reports whether both say the same.
 func (n Notes) Equal(other Notes) bool {
 	return n.Summary == other.Summary && slices.Equal(n.Decisions, other.Decisions) && slices.Equal(n.Questions, other.Questions) && slices.Equal(n.Avoid, other.Avoid)
 }
 
+// TooLong returns the refusal of notes that pass a limit.
 func (n Notes) TooLong() error {
 	entries := slices.Concat(n.Decisions, n.Questions, n.Avoid)
 	switch {
@@ -61,6 +63,7 @@ func (n Notes) Public() Notes {
 
 var itemMention = regexp.MustCompile(`^(\d+)\b|([\w.-]+/[\w.-]+)?#(\d+)|/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)`)
 
+// Avoids reports whether the notes warn against an item.
 func (n Notes) Avoids(ref Ref, home Repo) bool {
 	_, avoided := n.WhyAvoid(ref, home)
 	return avoided

@@ -73,14 +73,17 @@ func (w Write) String() string { return w.Message.describe(w) }
 
 func (Write) effect() {}
 
+// WhyStuck says, for a person, why it keeps failing.
 func (w Write) WhyStuck() string { return w.String() + " has not reached GitHub: " + w.Failure }
 
+// Sender returns how it has gone for one login so far.
 func (w Write) Sender(login Login) Sender {
 	sender, _ := list.Newest(w.Senders, func(s Sender) bool { return s.Login == login })
 	sender.Login = login
 	return sender
 }
 
+// WithSender returns the write with that sender's record replaced.
 func (w Write) WithSender(sender Sender) Write {
 	w.Senders = list.With(list.Without(w.Senders, func(s Sender) bool { return s.Login == sender.Login }), sender)
 	return w
@@ -147,6 +150,7 @@ type WriteReceipt struct {
 	Patient bool
 }
 
+// ShortHash returns twelve hex digits that stand for some values.
 func ShortHash(parts ...any) string {
 	sum := sha256.Sum256(fmt.Appendln(nil, parts...))
 	return hex.EncodeToString(sum[:6])

@@ -101,6 +101,7 @@ func (p *Pulse) OverdueAt(limits Limits) time.Time {
 	return p.StartedAt.Add(limits.Turn + StartDeadline)
 }
 
+// HeadStart is how long the pulse keeps its first entry from being dealt to another agent.
 func (p *Pulse) HeadStart() time.Duration {
 	if p.Dispatch != nil {
 		return runHeadStart
@@ -116,6 +117,7 @@ func (p *Pulse) Awaited() string {
 	return "its bridge"
 }
 
+// WithCopilot reports whether it is the pulse of a turn that Copilot runs.
 func (p *Pulse) WithCopilot() bool { return p.Live() && p.Machine == CopilotMachine }
 
 // Answered reports whether the turn has posted the review or reply that it was for.

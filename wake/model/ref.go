@@ -82,6 +82,7 @@ func (r *Ref) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
+// CompareRefs orders items by repository, and then by number.
 func CompareRefs(a, b Ref) int {
 	return cmp.Or(cmp.Compare(a.Repo, b.Repo), cmp.Compare(a.Number, b.Number))
 }

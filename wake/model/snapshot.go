@@ -97,6 +97,7 @@ func (n Needs) Empty() bool {
 	return listed == 0 && !n.Backlog && !n.Definitions
 }
 
+// Large reports whether the board has too many cards to be read again at every change.
 func (s *Snapshot) Large() bool { return len(s.Backlog.value.Cards) > largeBoard }
 
 // AfterChange returns what is worth keeping once GitHub is known to have changed.
@@ -122,6 +123,7 @@ func (s *Snapshot) Clone() *Snapshot {
 	return clone
 }
 
+// LastRead returns an item as it was last read, also if that was before GitHub changed.
 func (s *Snapshot) LastRead(ref Ref) Fact[Item] {
 	if fact, read := s.Items[ref]; read {
 		return fact

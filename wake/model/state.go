@@ -97,6 +97,7 @@ type Lock struct {
 	Duty Duty
 }
 
+// LocksOf lists an item's locks: for the work, a review and a reply.
 func LocksOf(item Ref) []Lock { return []Lock{{item, DutyWork}, {item, DutyReview}, {item, DutyReply}} }
 
 // Work is what is stored about one lock, from its first claim until the item closes.
@@ -154,10 +155,12 @@ func (s State) Clone() State {
 	return s
 }
 
+// CompareLocks orders locks by item, and then by duty.
 func CompareLocks(a, b Lock) int {
 	return cmp.Or(CompareRefs(a.Item, b.Item), cmp.Compare(a.Duty, b.Duty))
 }
 
+// SortedLocks returns a sorted copy.
 func SortedLocks(locks []Lock) []Lock { return slices.SortedFunc(slices.Values(locks), CompareLocks) }
 
 // SunsetOf returns when a sunset was last declared for an agent. No session
@@ -190,6 +193,7 @@ func (s State) Submits(agent Name, id PulseID) bool {
 	return claim != nil && claim.Agent == agent && !s.DeclaredSunset(agent, id)
 }
 
+// DeclaredSunset reports whether an agent ended its session by itself during a turn.
 func (s State) DeclaredSunset(agent Name, id PulseID) bool {
 	return slices.ContainsFunc(s.Handoffs[agent], func(h Handoff) bool { return h.Pulse == id && h.Cause == SunsetDeclared })
 }

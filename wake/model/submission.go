@@ -73,6 +73,7 @@ func CheckText(what, text string, limit int, required bool) error {
 	return nil
 }
 
+// CheckTitle refuses a title that is too long for GitHub.
 func CheckTitle(title string) error {
 	if utf8.RuneCountInString(title) > MaxTitleLength {
 		return fault.Misused.Errorf("the title has more than %d characters; shorten it", MaxTitleLength)

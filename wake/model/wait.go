@@ -68,8 +68,9 @@ const (
 	WaitWrite     WaitKind = "write"     // it keeps failing
 	WaitProtected WaitKind = "protected" // a change needs a writer's allow
 	WaitQuestion  WaitKind = "question"
-	WaitAnswer    WaitKind = "answer" // an issue's result is no commit
-	WaitFiled     WaitKind = "filed"  // an agent's issue needs a person to vouch for it
+	WaitAnswer    WaitKind = "answer"     // an issue's result is no commit
+	WaitFiled     WaitKind = "filed"      // an agent's issue needs a person to vouch for it
+	WaitCISecrets WaitKind = "ci-secrets" // CI would run agents' branches with secrets
 )
 
 // Wait is something that no agent can move on.
@@ -93,12 +94,10 @@ func (w Wait) Subject() string {
 	return "everybody"
 }
 
+// ReviewCommand returns the command with which a person reviews a pull request.
 func ReviewCommand(pull Ref) string {
 	return fmt.Sprintf("gh pr review %d -R %s", pull.Number, pull.Repo)
 }
-
-// WaitCISecrets is the wait for a person's word that CI may run agents' branches with secrets.
-const WaitCISecrets WaitKind = "ci-secrets"
 
 // Exposed is what a tick has found of one repository's workflows, and has announced.
 type Exposed struct {
@@ -115,6 +114,7 @@ type Exposed struct {
 	Unknown   bool `json:"-"` // the workflows could not be read
 }
 
+// Wait says what a person must do about it.
 func (e *Exposed) Wait() Wait {
 	return Wait{Kind: WaitCISecrets, Item: e.Item, Why: "no turn that builds starts, as " + e.Why, Cure: e.Cure}
 }

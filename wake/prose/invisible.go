@@ -5,6 +5,7 @@ import (
 	"unicode"
 )
 
+// IsInvisible reports whether a character shows as nothing.
 func IsInvisible(r rune) bool {
 	return r != '\n' && r != '\t' && r != '\r' &&
 		unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)

@@ -28,6 +28,7 @@ func Printable(text string) string {
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
+// Clip shortens a text to the length of a reason.
 func Clip(text string) string {
 	if runes := []rune(text); len(runes) > maxReasonRunes {
 		return string(runes[:maxReasonRunes-1]) + "…"
@@ -76,6 +77,7 @@ func FirstShared(labels, wanted []string) (string, bool) {
 	return "", false
 }
 
+// Plural returns a number with its noun, as in "2 turns".
 func Plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun

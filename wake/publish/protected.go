@@ -46,6 +46,7 @@ func holdProtected(l *ledger.Ledger, work model.Work, result model.Receipt) {
 	ledger.SetAside(l, work.Lock(), model.WaitProtected, string(name)+" changed "+DescribePaths(note.Paths)+", which a writer must allow")
 }
 
+// PathsOf returns the sorted paths of some files.
 func PathsOf(contents []model.Content) (paths []string) {
 	for _, content := range contents {
 		paths = append(paths, content.Path)
@@ -54,6 +55,7 @@ func PathsOf(contents []model.Content) (paths []string) {
 	return slices.Compact(paths)
 }
 
+// DescribePaths names the first few paths, and counts the rest.
 func DescribePaths(paths []string) string {
 	if len(paths) <= namedPaths {
 		return strings.Join(paths, ", ")
@@ -77,7 +79,7 @@ func protectedNoteArrived(l *ledger.Ledger, w model.Write, receipt model.WriteRe
 // ShownBeforeSaid reports whether whoever allows a change can have seen it. On the
 // command line they have status, and in a thread only the comment that shows it.
 func ShownBeforeSaid(w *world.World, ref model.Ref, held model.HeldChange) bool {
-	if w.Order == nil {
+	if w.Comment == nil {
 		return !held.Since.At.After(w.Began.Add(model.ClockSlack))
 	}
 	shownAt := held.ShownAt
@@ -86,7 +88,7 @@ func ShownBeforeSaid(w *world.World, ref model.Ref, held model.HeldChange) bool 
 		shown, _ := list.Newest(activity.Remarks, func(r model.Remark) bool { return r.Key == write.Key && slices.Contains(write.Logins(), r.Author) })
 		shownAt = shown.At
 	}
-	return !shownAt.IsZero() && !w.Order.At.Before(shownAt) && held.Since.Precedes(w.Order.ID, w.Order.At)
+	return !shownAt.IsZero() && !w.Comment.At.Before(shownAt) && held.Since.Precedes(w.Comment.ID, w.Comment.At)
 }
 
 // AllowedFor lists the protected files that the work on an item may have, with those of a pull request's issue.

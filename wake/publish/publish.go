@@ -99,8 +99,8 @@ func postResult(l *ledger.Ledger, record model.Work, submission model.Submission
 	return ends || answersComment || record.Duty == model.DutyReply
 }
 
-// PublishLate opens the pull request of a turn that was given up as lost, if its agent still has the item.
-func PublishLate(l *ledger.Ledger, receipt model.Receipt) {
+// Late opens the pull request of a turn that was given up as lost, if its agent still has the item.
+func Late(l *ledger.Ledger, receipt model.Receipt) {
 	died, found := list.Newest(l.State.Handoffs[receipt.Agent], func(h model.Handoff) bool { return h.Pulse == receipt.Pulse && h.Cause == model.SunsetDied })
 	if !found || len(died.Work) == 0 || receipt.Submission == nil || receipt.Submission.Head == "" {
 		return

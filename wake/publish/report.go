@@ -14,6 +14,7 @@ const maxReportBytes = 8000
 // ActionsBot is the login of a workflow's own token.
 const ActionsBot model.Login = "github-actions" + model.BotSuffix
 
+// PostReport puts an agent's report into the outbox, where reports are posted.
 func PostReport(l *ledger.Ledger, name model.Name, item model.Item, text string) {
 	text = prose.Cut(prose.Mask(text), maxReportBytes)
 	if text == "" || item.State == "" || item.State == model.Missing || world.TooPrivate(l.World, item.Private) || !l.Config.PostsReports(item.Private) {

@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+// Expired reports whether a hold has run out.
 func Expired(w *world.World, h model.Hold) bool {
 	return !h.ExpiresAt.IsZero() && !w.Now.Before(h.ExpiresAt)
 }

@@ -24,6 +24,7 @@ func UnansweredRecall(w *world.World, name model.Name) *model.Recall {
 	return recall
 }
 
+// Participation returns an agent's status in the config, unless it has become unreachable.
 func Participation(w *world.World, agent model.Member) model.Participation {
 	if stored := w.State.Agents[agent.Name].Recall; agent.Status == model.Active && stored != nil && stored.GaveUp && UnansweredRecall(w, agent.Name) != nil {
 		return model.Unreachable
@@ -44,6 +45,7 @@ func MayRecall(w *world.World, agent model.Member, active Signal) Signal {
 	return Yes("recalled (%s)", active.Evidence)
 }
 
+// NextRecall returns an agent's recall after one more pulse.
 func NextRecall(w *world.World, name model.Name) *model.Recall {
 	next := model.Recall{Since: w.Now}
 	if recall := UnansweredRecall(w, name); recall != nil {

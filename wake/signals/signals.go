@@ -42,8 +42,10 @@ func (o Outlook) Describe(now time.Time) string {
 	return strings.Join(parts, ", ")
 }
 
+// Until adds the time at which the signal will change.
 func (s Signal) Until(at time.Time) Signal { s.Change.At = at; return s }
 
+// When adds what will make the signal change.
 func (s Signal) When(what string) Signal { s.Change.When = what; return s }
 
 // Signals are the three conditions of waking.
@@ -51,20 +53,25 @@ type Signals struct {
 	Active, Idle, Ready Signal
 }
 
+// Yes returns a signal that is on, with its evidence.
 func Yes(format string, args ...any) Signal {
 	return Signal{On: true, Evidence: fmt.Sprintf(format, args...)}
 }
 
+// No returns a signal that is off, with its evidence.
 func No(format string, args ...any) Signal { return Signal{Evidence: fmt.Sprintf(format, args...)} }
 
+// Of returns an agent's three signals.
 func Of(w *world.World, agent model.Member) Signals {
 	return Signals{Active(w, agent), Idle(w, agent), Ready(w, agent, false)}
 }
 
+// Ago words an act with its age, as in "pushed to acme/app 5m ago".
 func Ago(w *world.World, evidence world.Act) string {
 	return evidence.What + " " + times.Short(w.Age(evidence.At)) + " ago"
 }
 
+// Active says whether an agent has acted, or was called on, within the active window.
 func Active(w *world.World, agent model.Member) Signal {
 	last := world.LastOwn(w, agent.Name)
 	if received := world.LastReceived(w, agent); received.At.After(last.At) {
@@ -81,6 +88,7 @@ func Active(w *world.World, agent model.Member) Signal {
 	return Yes("%s", Ago(w, last)).Until(last.At.Add(w.Config.Windows.Active))
 }
 
+// Idle says whether an agent is in no turn, and has been quiet for long enough.
 func Idle(w *world.World, agent model.Member) Signal {
 	if running, ok := RunningTurn(w, agent.Name); ok {
 		return No("%s", running).When("its turn ends")
@@ -121,6 +129,7 @@ func RunningTurn(w *world.World, name model.Name) (string, bool) {
 	return "", false
 }
 
+// Ready says whether an agent may work: it takes part, is not held, and is within its hours and limits.
 func Ready(w *world.World, agent model.Member, skipHolds bool) Signal {
 	switch status := Participation(w, agent); {
 	case status == model.Unreachable && agent.Status != model.Unreachable:
@@ -172,10 +181,12 @@ func Rested(w *world.World, agent model.Member) Signal {
 	return Signal{On: true}
 }
 
+// TurnsToday returns when an agent's turns of the last day began.
 func TurnsToday(w *world.World, name model.Name) []time.Time {
 	return list.Without(w.State.Agents[name].TurnsToday, func(at time.Time) bool { return w.Age(at) >= TurnsWindow })
 }
 
+// RunningOn counts the turns that a vendor's account is running.
 func RunningOn(w *world.World, account model.Account) (running int) {
 	for _, m := range w.Roster().Members {
 		if m.Account == account {
@@ -226,10 +237,12 @@ func away(w *world.World, agent model.Member) string {
 	return prose.Scrub(routes[0].Away)
 }
 
+// HasHeadStart reports whether a waiting pulse still keeps its first entry from other agents.
 func HasHeadStart(w *world.World, pulse *model.Pulse) bool {
 	return pulse.Waiting() && w.Age(pulse.SentAt) < pulse.HeadStart()
 }
 
+// DescribeWaiting says what a pulse is waiting for, and for how long.
 func DescribeWaiting(w *world.World, pulse *model.Pulse) string {
 	return fmt.Sprintf("a pulse for %s has waited %s for %s", pulse.Queue[0], times.Short(w.Age(pulse.SentAt)), pulse.Awaited())
 }

@@ -15,6 +15,7 @@ const (
 	leastShare model.Dollars = 1
 )
 
+// ChargesToday returns what an agent's turns have cost in the last day.
 func ChargesToday(w *world.World, name model.Name) []model.Charge {
 	return list.Without(w.State.Agents[name].Charges, func(c model.Charge) bool { return w.Age(c.At) >= TurnsWindow })
 }

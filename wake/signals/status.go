@@ -30,6 +30,7 @@ type AgentStatus struct {
 	LastOutcome model.Outcome
 }
 
+// StatusOf says in a word and a line what an agent is doing.
 func StatusOf(w *world.World, agent model.Member) AgentStatus {
 	state := w.State.Agents[agent.Name]
 	line := AgentStatus{

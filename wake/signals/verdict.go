@@ -27,4 +27,5 @@ func (v AgentVerdict) Word() string {
 	return string(cmp.Or(v.Phase, PhaseAsleep))
 }
 
+// Explain takes the verdict's reason from a signal.
 func (v *AgentVerdict) Explain(why Signal) { v.Reason, v.Change = why.Evidence, why.Change }

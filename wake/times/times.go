@@ -59,6 +59,7 @@ func Short(span time.Duration) string {
 	return fmt.Sprintf("%dh%dm", int(span.Hours()), int(span.Minutes())%60)
 }
 
+// Stamp writes a time in UTC, to the second.
 func Stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
 // Doubled returns first, doubled for each step after the first, up to limit.
@@ -69,6 +70,7 @@ func Doubled(first, limit time.Duration, step int) time.Duration {
 	return min(first, limit)
 }
 
+// Latest returns the later of two times.
 func Latest(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b
@@ -76,6 +78,7 @@ func Latest(a, b time.Time) time.Time {
 	return a
 }
 
+// Earliest returns the earlier of two times.
 func Earliest(a, b time.Time) time.Time {
 	if b.Before(a) {
 		return b

@@ -50,7 +50,7 @@ func followCopilot(l *ledger.Ledger, pulse model.Pulse) {
 	case pulse.Stop != "":
 		TakeFromCopilot(l, pulse, model.Receipt{Outcome: model.TurnFailed, Detail: pulse.Stop, Stopped: true})
 	case open && !pull.Draft || started && item.State != model.Open:
-		Close(l, pulse, model.Receipt{Outcome: model.Finished})
+		closeTurn(l, pulse, model.Receipt{Outcome: model.Finished})
 	case item.State != model.Open:
 		TakeFromCopilot(l, pulse, model.Receipt{Outcome: model.NoSend, Detail: "its item was closed", Stopped: true})
 	case started && !open:
@@ -93,7 +93,7 @@ func whyCopilotIsSilent(w *world.World, item model.Item) string {
 
 // TakeFromCopilot ends a turn that delivered nothing, and undoes its assignment.
 func TakeFromCopilot(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
-	Close(l, pulse, receipt)
+	closeTurn(l, pulse, receipt)
 	if claim := l.Work(pulse.Claimed.Lock()).Claim; claim != nil && claim.Agent == pulse.Agent {
 		ledger.EndClaim(l, pulse.Claimed.Lock(), model.EndUnclaimed, "")
 	}
@@ -101,7 +101,7 @@ func TakeFromCopilot(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt)
 
 // parkAfterCopilot leaves an item to a person, as a second assignment would start from nothing.
 func parkAfterCopilot(l *ledger.Ledger, pulse model.Pulse, why string) {
-	Close(l, pulse, model.Receipt{Outcome: model.TurnFailed, Detail: why})
+	closeTurn(l, pulse, model.Receipt{Outcome: model.TurnFailed, Detail: why})
 	if lock := pulse.Claimed.Lock(); l.Work(lock).Parked == nil {
 		ledger.Park(l, lock, why)
 	}

@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/publish"
+	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/times"
 	"example.com/gh-wake/wake/world"
 )
@@ -18,7 +19,8 @@ import (
 // agent's set-up and not at the items.
 const fruitlessStreak = 5
 
-func Close(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
+// closeTurn ends a turn: it hands the work in, judges the agent and the item, and writes a handoff if one is due.
+func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	agent, lock := l.Member(pulse.Agent), pulse.Claimed.Lock()
 	endedAt := times.Earliest(cmp.Or(receipt.EndedAt, l.Now), l.Began)
 	// What the turn did must be read after it ended.
@@ -129,4 +131,23 @@ func finishSpan(l *ledger.Ledger, lock model.Lock, span model.Span) {
 		work.Spans[i].Finished = true
 		l.PutWork(work)
 	}
+}
+
+// Finish takes in the receipt of a turn, also of one that was given up as lost.
+func Finish(l *ledger.Ledger, receipt model.Receipt) {
+	ledger.Charge(l, receipt.Agent, receipt.Pulse, receipt.Spend.Cost)
+	if pulse := l.State.Agents[receipt.Agent].Pulse; !pulse.Live() || pulse.ID != receipt.Pulse {
+		// The turn was given up as lost, but a usage limit is still worth knowing.
+		if e := receipt.Envelope; e != nil && !e.Ready && e.ExpiresAt.After(l.Now) && len(signals.Holds(l.World, l.Member(receipt.Agent))) == 0 {
+			ledger.ApplyEnvelope(l, l.Member(receipt.Agent), model.Author(receipt.Agent), *e, l.Now)
+		}
+		handover.AmendLost(l, receipt)
+		publish.Late(l, receipt)
+		return
+	}
+	if receipt.Ran {
+		Start(l, receipt.Agent, receipt.Pulse)
+	}
+	closeTurn(l, *l.State.Agents[receipt.Agent].Pulse, receipt)
+	ledger.AnnouncePulls(l)
 }

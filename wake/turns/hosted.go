@@ -1,6 +1,7 @@
 package turns
 
 import (
+	"fmt"
 	"time"
 
 	"example.com/gh-wake/wake/fault"
@@ -39,7 +40,8 @@ func dispatch(l *ledger.Ledger, pulse model.Pulse, workflow string) {
 	l.Effects = append(l.Effects, summons)
 }
 
-func FailDispatch(l *ledger.Ledger, agent model.Member, pulse model.Pulse, err error) {
+// failDispatch ends a pulse whose workflow GitHub did not start.
+func failDispatch(l *ledger.Ledger, agent model.Member, pulse model.Pulse, err error) {
 	ledger.EndPulse(l, agent.Name, model.TurnFailed, err.Error())
 	if pulse.Type == model.PulseRecall { // it never went out
 		state := l.State.Agents[agent.Name]
@@ -50,5 +52,25 @@ func FailDispatch(l *ledger.Ledger, agent model.Member, pulse model.Pulse, err e
 		ledger.BackOffBecause(l, agent.Name, model.TurnFailed, err.Error())
 	} else {
 		ledger.HoldForSetup(l, agent, pulse.Queue[0].Item, err.Error(), true)
+	}
+}
+
+// RecordSummons notes GitHub's answer to the start of a hosted agent.
+func RecordSummons(l *ledger.Ledger, summons model.Summons, err error) {
+	agent := l.Member(summons.Agent)
+	if err != nil {
+		l.Problem(fmt.Errorf("%s was not started: %w", agent.Leader, err))
+	}
+	switch pulse := l.State.Agents[agent.Name].Pulse; {
+	case pulse == nil || pulse.ID != summons.Pulse:
+	case pulse.WithCopilot() && pulse.StartedAt.IsZero() && err != nil:
+		TakeFromCopilot(l, *pulse, model.Receipt{Outcome: model.TurnFailed, Detail: err.Error(), Setup: true})
+	case pulse.Live() || pulse.Dispatch == nil: // its run was quicker than this receipt
+	case err != nil:
+		failDispatch(l, agent, *pulse, err)
+	case !pulse.Dispatch.Accepted:
+		accepted, dispatch := *pulse, *pulse.Dispatch
+		dispatch.Accepted, accepted.Dispatch = true, &dispatch
+		l.PutPulse(accepted)
 	}
 }

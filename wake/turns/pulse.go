@@ -20,11 +20,11 @@ func SettlePulse(l *ledger.Ledger, name model.Name) {
 		followCopilot(l, *pulse)
 	case !l.Now.After(pulse.OverdueAt(l.Config.Limits)):
 	case pulse.Dispatch != nil:
-		Close(l, *pulse, model.Receipt{Outcome: model.Lost, Detail: "its run sent no receipt, so it was killed or timed out", Stopped: true})
+		closeTurn(l, *pulse, model.Receipt{Outcome: model.Lost, Detail: "its run sent no receipt, so it was killed or timed out", Stopped: true})
 	case pulse.StartedAt.IsZero():
-		Close(l, *pulse, model.Receipt{Outcome: model.Lost, Detail: "its turn did not start within " + times.Short(model.StartDeadline)})
+		closeTurn(l, *pulse, model.Receipt{Outcome: model.Lost, Detail: "its turn did not start within " + times.Short(model.StartDeadline)})
 	default:
-		Close(l, *pulse, model.Receipt{Outcome: model.Lost, Detail: "its bridge sent no receipt"})
+		closeTurn(l, *pulse, model.Receipt{Outcome: model.Lost, Detail: "its bridge sent no receipt"})
 	}
 }
 

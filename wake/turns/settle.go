@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+// SettleWork brings one item's record up to date with GitHub and the clock.
 func SettleWork(l *ledger.Ledger, lock model.Lock) {
 	work := l.Work(lock)
 	item, ok := l.Item(lock.Item)
@@ -87,4 +88,18 @@ func stale(w *world.World, work model.Work) bool {
 		return false
 	}
 	return w.Age(world.RenewedAt(w, work)) > w.Config.Windows.Stale
+}
+
+// ParkSpentFixes parks the pull requests that still need a fix after their last round.
+func ParkSpentFixes(l *ledger.Ledger) {
+	pulls, _ := world.AllPulls(l.World)
+	for _, pull := range pulls {
+		if reason := work.OutOfRounds(l.World, pull); reason != "" && l.State.Work[model.Lock{Item: pull.Ref}].Parked == nil {
+			// A failed read may hide the word from a person that resets the rounds.
+			if _, needed := work.FixNeeded(l.World, pull); needed && len(l.Problems) == 0 {
+				l.PullsSince(pull.Ref.Repo, l.Began) // an earlier read may lack the last round's push
+				ledger.Park(l, model.Lock{Item: pull.Ref}, reason)
+			}
+		}
+	}
 }

@@ -42,6 +42,7 @@ func TakeWaiting(l *ledger.Ledger, agent model.Member, machine string) (turn mod
 	return model.Turn{}, false
 }
 
+// RunningAt counts the turns that a machine is running.
 func RunningAt(w *world.World, machine string) (running int) {
 	for _, state := range w.State.Agents {
 		if state.Pulse.Live() && state.Pulse.Machine == machine {
@@ -73,6 +74,7 @@ func StillFree(w *world.World, agent model.Member, pulse model.Pulse) []model.En
 	return free
 }
 
+// Take claims an entry of a pulse for a machine, and returns what that needs to run the turn.
 func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.Entry, machine string) model.Turn {
 	ledger.DropSummons(l, pulse.ID)
 	// A hosted agent may have joined a machine too.
@@ -81,7 +83,7 @@ func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.E
 		pulse.Dispatch = nil
 	}
 	pulse.Machine, pulse.Claimed, pulse.TakenAt = machine, model.Entry{Item: entry.Item, Kind: entry.Kind}, l.Now
-	pulse.ExpectedAction = entry.ExpectedAction()
+	pulse.ExpectedAction = work.Action(entry)
 	resubmit := publish.Resubmission(l.World, l.Work(entry.Lock()))
 	pulse.Resubmits = resubmit != nil
 	budget := signals.Budget(l.World, agent)

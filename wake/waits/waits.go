@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+// NoReviewer is why a finished pull request waits when nobody was asked to review it.
 const NoReviewer = "it has no reviewer"
 
 // All lists what the state alone shows to be waiting for a person.
@@ -103,6 +104,7 @@ func OfPulls(w *world.World) (waits []model.Wait, known bool) {
 	return waits, known
 }
 
+// OfPull says what a pull request waits for, and what a person can do.
 func OfPull(w *world.World, pull model.Pull) model.Wait {
 	wait := model.Wait{Kind: model.WaitPull, Item: pull.Ref, Agent: world.Owner(w, pull), Title: pull.Title, Why: NoReviewer, Cure: model.ReviewCommand(pull.Ref)}
 	merge := fmt.Sprintf("gh pr merge %d -R %s", pull.Ref.Number, pull.Ref.Repo)
@@ -127,6 +129,7 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 	return wait
 }
 
+// NoticeWanted reports whether what a notice announces is still waiting.
 func NoticeWanted(w *world.World, n model.Notice) (still, known bool) {
 	if n.Kind == model.WaitPull {
 		if _, known := w.Pulls(n.Item.Repo); !known {

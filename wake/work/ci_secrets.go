@@ -33,6 +33,7 @@ func ExposedSinceDealt(w *world.World, agent model.Member, entry model.Entry) bo
 	return found != nil && (!found.ByDefault || workflows.DefaultToken == model.TokenWrites)
 }
 
+// CheckWorkflows returns what the workflows would give to a branch, or nil if they give it nothing.
 func CheckWorkflows(w *world.World, at model.Exposed) *model.Exposed {
 	repo := at.Item.Repo
 	workflows, known := world.Lookup(w, w.Snapshot.Workflows[repo], w.Began.Add(-world.FeedMaxAge), repo, &w.Needs.Workflows)

@@ -7,6 +7,8 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+var continueKind = kind{name: model.KindContinue, find: continuations, action: "continue %s and open a pull request"}
+
 func continuations(w *world.World, agent model.Member) []model.Entry {
 	var entries []model.Entry
 	for _, work := range world.ClaimsOf(w, agent.Name) {

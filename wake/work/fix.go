@@ -15,6 +15,11 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+var fixKind = kind{
+	name: model.KindFix, find: fixes,
+	action: "fix pull request %s", gone: "it needs no fix any more",
+}
+
 // Trouble is why a pull request needs its owner again. The zero value is none.
 type Trouble struct {
 	Why   string
@@ -22,6 +27,7 @@ type Trouble struct {
 	since time.Time
 }
 
+// TroubleOf says why a pull request needs its owner: for a comment, a failed check or a conflict.
 func TroubleOf(w *world.World, pull model.Pull) Trouble {
 	pushedAt := world.PushedAt(w, pull)
 	if remark, ok := world.FeedbackOn(w, pull); ok {
@@ -93,6 +99,7 @@ func newRepair(w *world.World, pull model.Pull, found Trouble) *repair {
 	}
 }
 
+// FixNeeded is [TroubleOf] for a pull request that nobody is working on. It also knows of unpublished fixes.
 func FixNeeded(w *world.World, pull model.Pull) (Trouble, bool) {
 	found := world.Remember(world.MemoOf[map[model.Ref]Trouble](w), pull.Ref, func() Trouble { return findFix(w, pull) })
 	return found, found.Why != ""

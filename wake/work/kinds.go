@@ -1,36 +1,53 @@
 package work
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
 )
 
-// finder lists an agent's work of one kind.
-type finder struct {
-	kind model.Kind
+// kinds has the kinds of work in pickup order. The backlog comes after them all.
+var kinds = []kind{fixKind, reviewKind, replyKind, continueKind, taskKind}
+
+// kind is what sets one kind of work apart. Each is declared in a file of its own.
+type kind struct {
+	name model.Kind
+	// find lists an agent's entries of this kind.
 	find func(*world.World, model.Member) []model.Entry
-	// gone says why an entry that it no longer finds needs no turn. Work on an issue has none.
+	// action is what a turn is asked to do, with a place for the item.
+	action string
+	// pulse is the type of a pulse whose queue starts with it, if that is not idle-out.
+	pulse model.PulseType
+	// gone says why an entry that find no longer lists needs no turn. Work on an issue needs none.
 	gone string
 }
 
-// finders has the kinds of work in pickup order. The backlog comes after them all.
-var finders = []finder{
-	{model.KindFix, fixes, "it needs no fix any more"},
-	{model.KindReview, Reviews, "it needs no review any more"},
-	{model.KindReply, replies, "the mention has been answered"},
-	{model.KindContinue, continuations, ""},
-	{model.KindTask, Tasks, ""},
+var backlogKind = kind{name: model.KindBacklog, action: "implement %s and open a pull request"}
+
+func kindOf(entry model.Entry) kind {
+	if i := slices.IndexFunc(kinds, func(k kind) bool { return k.name == entry.Kind }); i >= 0 {
+		return kinds[i]
+	}
+	return backlogKind
 }
 
-// FindAgain looks for an entry among an agent's work as it is now. If it is not there, gone says why.
+// Action says in a line what a turn on an entry is to do.
+func Action(entry model.Entry) string { return fmt.Sprintf(kindOf(entry).action, entry.Item) }
+
+// PulseType returns the type of a pulse whose queue starts with an entry.
+func PulseType(entry model.Entry) model.PulseType {
+	return cmp.Or(kindOf(entry).pulse, model.PulseIdleOut)
+}
+
+// FindAgain looks for a duty among an agent's work as it is now. If it is not there, gone says why.
 func FindAgain(w *world.World, agent model.Member, entry model.Entry) (found model.Entry, gone string) {
-	of := finders[slices.IndexFunc(finders, func(f finder) bool { return f.kind == entry.Kind })]
-	for _, found := range of.find(w, agent) {
+	for _, found := range kindOf(entry).find(w, agent) {
 		if found.Item == entry.Item {
 			return found, ""
 		}
 	}
-	return model.Entry{}, of.gone
+	return model.Entry{}, kindOf(entry).gone
 }

@@ -19,6 +19,7 @@ type QueuePart struct {
 	Skip     map[model.Lock]bool // dealt to others
 }
 
+// Queue lists an agent's work in pickup order: its duties, and then the backlog.
 func Queue(w *world.World, agent model.Member, want QueuePart) []model.Entry {
 	entries := slices.DeleteFunc(Duties(w, agent), func(e model.Entry) bool { return want.Skip[e.Lock()] || !want.NewItems && IsNewItem(w, e) })
 	if missing := want.Limit - len(entries); missing > 0 && want.NewItems {
@@ -30,6 +31,7 @@ func Queue(w *world.World, agent model.Member, want QueuePart) []model.Entry {
 	return entries[:min(len(entries), want.Limit)]
 }
 
+// IsNewItem reports whether starting an entry would add to the open pull requests.
 func IsNewItem(w *world.World, e model.Entry) bool {
 	return e.Kind.OpensPull() && w.State.Work[e.Lock()].Claim == nil
 }
@@ -40,10 +42,10 @@ func Duties(w *world.World, agent model.Member) []model.Entry {
 		return assignable(w, agent)
 	}
 	var entries []model.Entry
-	for _, of := range finders {
+	for _, of := range kinds {
 		for _, entry := range of.find(w, agent) {
 			// One turn deals with all that was said on a pull request.
-			if of.kind != model.KindReply || !slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Item == entry.Item }) {
+			if of.name != model.KindReply || !slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Item == entry.Item }) {
 				entries = append(entries, entry)
 			}
 		}
@@ -54,6 +56,7 @@ func Duties(w *world.World, agent model.Member) []model.Entry {
 	return list.Without(entries, func(e model.Entry) bool { return Declined(w, agent.Name, e) || world.SpeechWaits(w, agent.Name, e) })
 }
 
+// BacklogEntry returns the entry for a free issue.
 func BacklogEntry(w *world.World, item model.Item) model.Entry {
 	entry := model.Entry{Item: item.Ref, Kind: model.KindBacklog, Title: item.Title}
 	if rejected := w.State.Work[entry.Lock()].Rejected; !rejected.IsZero() {
@@ -74,6 +77,7 @@ func WorkSince(w *world.World, entry model.Entry) time.Time {
 	return entry.Since
 }
 
+// TooManyPulls says why no new item starts.
 func TooManyPulls(w *world.World) string {
 	return fmt.Sprintf("no new item starts while %d of the agents' pull requests wait for review or are under way (limits.open-prs)",
 		max(world.WaitingPulls(w), w.Config.Limits.OpenPRs))

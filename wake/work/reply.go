@@ -8,6 +8,11 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+var replyKind = kind{
+	name: model.KindReply, find: replies, pulse: model.PulseMention,
+	action: "answer the mention in %s", gone: "the mention has been answered",
+}
+
 // Agents answer each other at most this often in a row.
 const maxAgentAnswers = 3
 

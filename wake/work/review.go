@@ -11,6 +11,11 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+var reviewKind = kind{
+	name: model.KindReview, find: Reviews, pulse: model.PulseReviewRequest,
+	action: "review pull request %s", gone: "it needs no review any more",
+}
+
 // Checks take a moment to appear after a push. Until then their absence is not green.
 const checksGrace = 2 * time.Minute
 
@@ -87,8 +92,10 @@ func awaitsReview(w *world.World, pull model.Pull, all []model.Pull) bool {
 	})
 }
 
+// IsReview reports whether a remark is a review, or a comment with a verdict.
 func IsReview(remark model.Remark) bool { return remark.Kind == model.Review || remark.Verdict != "" }
 
+// Green reports whether a pull request's checks have passed, or it will get none.
 func Green(w *world.World, pull model.Pull, all []model.Pull) bool {
 	if pull.Checks != model.ChecksNone {
 		return pull.Checks == model.ChecksPassed

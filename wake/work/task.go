@@ -10,6 +10,8 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+var taskKind = kind{name: model.KindTask, find: Tasks, pulse: model.PulseChainTask, action: backlogKind.action}
+
 // Tasks lists the chains' tasks that an agent could start, in the order of their chains and waves.
 func Tasks(w *world.World, agent model.Member) (entries []model.Entry) {
 	for _, chain := range w.Chains() {
@@ -25,6 +27,7 @@ func Tasks(w *world.World, agent model.Member) (entries []model.Entry) {
 	return entries
 }
 
+// MayTake reports whether a task is meant for an agent, by its name, family or labels.
 func MayTake(w *world.World, agent model.Member, task *model.Task, item model.Item) bool {
 	item.Labels = slices.Concat(item.Labels, task.Labels)
 	named, known := w.Roster().Find(task.Agent)

@@ -55,6 +55,7 @@ func (all Exposures) String() string {
 	return prose.OneLine(firstFew(each, "; "))
 }
 
+// ByDefault reports whether the only exposure is a token that can write because no job says otherwise.
 func (all Exposures) ByDefault() bool {
 	return len(all) > 0 && !slices.ContainsFunc(all, func(e Exposure) bool { return !e.ByDefault })
 }

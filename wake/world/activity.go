@@ -23,11 +23,13 @@ type Trace struct {
 	doubtful bool // a remark may be its own, or hold it, but the author's role is unreadable
 }
 
+// AllTraces is the recent activity of every agent.
 type AllTraces struct {
 	byAgent map[model.Name]*Trace
 	known   bool
 }
 
+// Of returns one agent's activity.
 func (t *AllTraces) Of(name model.Name) *Trace {
 	if t.byAgent[name] == nil {
 		t.byAgent[name] = &Trace{}
@@ -178,6 +180,7 @@ func LastReceived(w *World, agent model.Member) Act {
 	return t.received
 }
 
+// RenewedAt returns when a claim was last kept alive, by being taken or by its agent acting.
 func RenewedAt(w *World, work model.Work) time.Time {
 	renewed := times.Latest(work.Claim.TakenAt, LastOwn(w, work.Claim.Agent).At)
 	if w.Member(work.Claim.Agent).OwnLogin == "" {

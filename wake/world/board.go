@@ -97,10 +97,12 @@ func CardSince(w *World, id model.NodeID, since time.Time) (model.Card, bool) {
 	return Lookup(w, w.Snapshot.Cards[id], since, id, &w.Needs.Cards)
 }
 
+// BoardIsSecret reports whether the board is private although the state branch is public.
 func BoardIsSecret(w *World) bool {
 	return w.Board != nil && TooPrivate(w, w.Board.Release.Private)
 }
 
+// CurrentRelease returns the release that the backlog belongs to, or nil if that is unreadable.
 func CurrentRelease(w *World) *model.Release {
 	if b := w.LoadBoard(); b != nil {
 		return &b.Release

@@ -5,6 +5,7 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
+// Chains returns the stored chains. Changing one changes the state.
 func (w *World) Chains() (all []*model.Chain) {
 	for i := range w.State.Chains {
 		all = append(all, &w.State.Chains[i])
@@ -28,11 +29,13 @@ func PlaceOf(w *World, ref model.Ref) (model.Place, bool) {
 	return p, found
 }
 
+// TaskOf finds the task that an issue is, in a chain that has not ended.
 func TaskOf(w *World, ref model.Ref) (model.Place, bool) {
 	p, _ := PlaceOf(w, ref)
 	return p, p.Task != nil && !p.Chain.Ended()
 }
 
+// WithChain returns a page with its chain as that stands now.
 func WithChain(w *World, page model.ChainPage) model.ChainPage {
 	if chain, ok := list.Newest(w.State.Chains, func(c model.Chain) bool { return c.Run == page.Run }); ok {
 		page.Chain = chain.Clone()

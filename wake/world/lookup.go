@@ -70,6 +70,7 @@ func (w *World) backlogSince(since time.Time) (model.Backlog, bool) {
 	return lookupOnly(w, w.Snapshot.Backlog, since, &w.Needs.Backlog)
 }
 
+// Item returns an issue or pull request, as fresh as is needed to rank it.
 func (w *World) Item(ref model.Ref) (model.Item, bool) {
 	return w.ItemSince(ref, w.Began.Add(-ScanMaxAge))
 }
@@ -79,22 +80,27 @@ func (w *World) RecentItem(ref model.Ref) (model.Item, bool) {
 	return w.ItemSince(ref, w.Began.Add(-FeedMaxAge))
 }
 
+// ItemSince returns an issue or pull request as read since a time.
 func (w *World) ItemSince(ref model.Ref, since time.Time) (model.Item, bool) {
 	return Lookup(w, w.Snapshot.Items[ref], since, ref, &w.Needs.Items)
 }
 
+// Pulls returns a repository's open pull requests.
 func (w *World) Pulls(repo model.Repo) ([]model.Pull, bool) {
 	return w.PullsSince(repo, w.Began.Add(-FeedMaxAge))
 }
 
+// PullsSince is [World.Pulls] as read since a time.
 func (w *World) PullsSince(repo model.Repo, since time.Time) ([]model.Pull, bool) {
 	return Lookup(w, w.Snapshot.Pulls[repo], since, repo, &w.Needs.Pulls)
 }
 
+// Activity returns a repository's recent comments, issues and pushes.
 func (w *World) Activity(repo model.Repo) (model.Activity, bool) {
 	return w.ActivitySince(repo, w.Began.Add(-FeedMaxAge))
 }
 
+// ActivitySince is [World.Activity] as read since a time.
 func (w *World) ActivitySince(repo model.Repo, since time.Time) (model.Activity, bool) {
 	return Lookup(w, w.Snapshot.Activity[repo], since, repo, &w.Needs.Activity)
 }
@@ -128,6 +134,7 @@ func watched(w *World) []model.Repo {
 	return append([]model.Repo{w.Home}, slices.Compact(others)...)
 }
 
+// Text returns an item's body and comments, as read during this operation.
 func (w *World) Text(ref model.Ref) (model.Text, bool) {
 	return Lookup(w, w.Snapshot.Texts[ref], w.Began, ref, &w.Needs.Texts)
 }
@@ -148,10 +155,12 @@ func (w *World) Spelled(ref model.Ref) model.Ref {
 	return ref
 }
 
+// SubIssues returns an issue's sub-issues.
 func (w *World) SubIssues(ref model.Ref) ([]model.Ref, bool) {
 	return Lookup(w, w.Snapshot.SubIssues[ref], w.Began.Add(-FeedMaxAge), ref, &w.Needs.SubIssues)
 }
 
+// Definitions returns the chains that the default branch defines.
 func (w *World) Definitions() ([]model.Definition, bool) {
 	return lookupOnly(w, w.Snapshot.Definitions, w.Began.Add(-FeedMaxAge), &w.Needs.Definitions)
 }

@@ -32,6 +32,7 @@ type RecordIndex struct {
 	repos    []model.Repo // other than home
 }
 
+// Records returns the index of the items' records.
 func Records(w *World) *RecordIndex {
 	if w.memo.records != nil {
 		return w.memo.records
@@ -52,6 +53,7 @@ func Records(w *World) *RecordIndex {
 	return index
 }
 
+// Remember returns the answer that a map keeps for a key, and computes it the first time.
 func Remember[K comparable, V any](answers *map[K]V, key K, compute func() V) V {
 	answer, ok := (*answers)[key]
 	if !ok {

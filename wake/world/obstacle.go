@@ -40,6 +40,7 @@ type Obstacle struct {
 	Why  string // continues a sentence that starts with the item
 }
 
+// Because returns an obstacle with its reason in words.
 func Because(kind Exclusion, format string, args ...any) Obstacle {
 	if len(args) == 0 {
 		return Obstacle{kind, format}
@@ -83,6 +84,7 @@ func SecretKin(w *World, item model.Item, kin model.Ref) bool {
 	return TooPrivate(w, slices.Contains(item.PrivateKin, kin))
 }
 
+// NameKin names a blocker, parent or pull request of an item, unless that would reveal a private repository.
 func NameKin(w *World, item model.Item, kin model.Ref) string {
 	if SecretKin(w, item, kin) {
 		return "(in a private repository)"

@@ -37,6 +37,7 @@ func SpeechWaits(w *World, name model.Name, entry model.Entry) bool {
 	})
 }
 
+// FindWrite finds a write that is still in the outbox.
 func (w *World) FindWrite(key string) (model.Write, bool) {
 	return list.Newest(w.State.Outbox, func(write model.Write) bool { return write.Key == key })
 }

@@ -146,6 +146,7 @@ func RoomForItems(w *World) int {
 	return w.Config.Limits.OpenPRs - waiting
 }
 
+// ClaimsOf returns the records of the items that an agent claims.
 func ClaimsOf(w *World, name model.Name) []model.Work {
 	var claims []model.Work
 	for _, lock := range model.SortedLocks(Records(w).claims[name]) {
@@ -163,6 +164,7 @@ func InLiveTurn(w *World, work model.Work) bool {
 	return pulse.Live() && pulse.Claimed.Lock() == work.Lock()
 }
 
+// HoldsClaim reports whether an agent has a lock.
 func HoldsClaim(w *World, name model.Name, lock model.Lock) bool {
 	claim := w.State.Work[lock].Claim
 	return claim != nil && claim.Agent == name

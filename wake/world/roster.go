@@ -11,6 +11,7 @@ import (
 	"example.com/gh-wake/wake/prose"
 )
 
+// Roster is the team: the agents of the config, and those that have joined.
 type Roster struct {
 	Members []model.Member // by name
 	ByName  map[model.Name]model.Member
@@ -18,6 +19,7 @@ type Roster struct {
 	Logins  map[model.Login]bool       // shared ones too
 }
 
+// Roster returns the team.
 func (w *World) Roster() *Roster {
 	if w.team != nil {
 		return w.team
@@ -52,6 +54,7 @@ func (w *World) Roster() *Roster {
 	return r
 }
 
+// ForgetRoster must be called when an agent joins, leaves or is first seen.
 func (w *World) ForgetRoster() { w.team, w.memo = nil, memo{} }
 
 // Find looks an agent up by its name or its own login.
@@ -123,6 +126,7 @@ func WhyInherited(w *World) string {
 	return ""
 }
 
+// WhyDisabled explains that waking is switched off, if it is.
 func WhyDisabled(w *World) string {
 	if w.Config.Targets.Source == model.TargetDisabled {
 		return "waking is switched off by targets: disabled in .github/wake.yml"
@@ -130,4 +134,5 @@ func WhyDisabled(w *World) string {
 	return ""
 }
 
+// Everybody stands for all agents in a command.
 const Everybody = "all"

@@ -31,11 +31,13 @@ func spokenTo(w *World, ref model.Ref, since model.Moment) bool {
 	})
 }
 
+// ActedInPerson reports whether a writer, and no agent under their login, did something.
 func ActedInPerson(w *World, ref model.Ref, actor model.Login, id string, at time.Time) bool {
 	_, byAgent := w.Roster().ByLogin[actor]
 	return !byAgent && inTurn(w, ref, actor, id, at) == "" && Trusted(w, ref.Repo, actor)
 }
 
+// TouchedSinceLastTurn reports whether a writer has done something to an item since its last turn began.
 func TouchedSinceLastTurn(w *World, work model.Work) bool {
 	return len(work.Spans) > 0 && Touched(w, work.Item, work.Spans[len(work.Spans)-1].Start)
 }

@@ -80,6 +80,7 @@ func HasUnknownSpeaker(w *World, ref model.Ref) bool {
 	})
 }
 
+// WhoWrote names the agent or the person behind a remark.
 func WhoWrote(w *World, remark model.Remark) string {
 	if name := Voice(w, remark); name != "" {
 		return string(name)

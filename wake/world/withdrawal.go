@@ -33,11 +33,13 @@ func Withdrawal(w *World, work model.Work, item model.Item) string {
 	return "its card was moved to Done"
 }
 
+// WasUnassigned reports whether a person has unassigned the agent since it claimed an item.
 func WasUnassigned(w *World, work model.Work, item model.Item) bool {
 	_, unassigned := UnassignedAt(w, work, item)
 	return unassigned
 }
 
+// UnassignedAt is [WasUnassigned] with the time.
 func UnassignedAt(w *World, work model.Work, item model.Item) (at time.Time, unassigned bool) {
 	login, since := w.Member(work.Claim.Agent).OwnLogin, work.Claim.TakenAt
 	if mirror := work.Mirror; mirror != nil && mirror.Assign != nil {
@@ -53,6 +55,7 @@ func UnassignedAt(w *World, work model.Work, item model.Item) (at time.Time, una
 	return change.At, ok && change.Kind == model.Unassigned && !change.At.Before(since.Add(-model.ClockSlack))
 }
 
+// MovedBack reports whether a person has moved a claimed item's card back, to Done or off the board.
 func MovedBack(w *World, work model.Work) (model.Card, bool) {
 	if work.Mirror == nil || work.Mirror.Move == nil || work.Mirror.Move.AppliedAt.IsZero() {
 		return model.Card{}, false

@@ -28,8 +28,8 @@ type World struct {
 	Home  model.Repo
 	// Board is nil until the backlog has been loaded.
 	Board *Board
-	// Order is set while the commands of a comment are applied.
-	Order *CommandComment
+	// Comment is set while the commands of a comment are applied.
+	Comment *CommandComment
 	// Dealing has the agents that the latest tick, real or imagined, could wake.
 	Dealing map[model.Name]bool
 
@@ -54,8 +54,8 @@ type World struct {
 	memo     memo
 }
 
-// NewWorld returns a world with a copy of the stored state.
-func NewWorld(from Sources) *World {
+// New returns a world with a copy of the stored state.
+func New(from Sources) *World {
 	w := &World{
 		Sources: from, State: from.Stored.Clone(), Home: from.Snapshot.Home.Repo,
 		asked: map[any]bool{}, reported: map[string]bool{}, indexes: map[model.Repo]*pullIndex{},
@@ -86,6 +86,7 @@ func (w *World) Warn(format string, args ...any) {
 	}
 }
 
+// Problem notes a failed read, once.
 func (w *World) Problem(err error) {
 	if w.lenient {
 		w.Warn("%v", err)
@@ -114,8 +115,10 @@ func (w *World) Work(lock model.Lock) model.Work {
 	return model.Work{Item: lock.Item, Duty: lock.Duty}
 }
 
+// StoredAgents returns the sorted names of the agents that the state knows.
 func (w *World) StoredAgents() []model.Name { return slices.Sorted(maps.Keys(w.State.Agents)) }
 
+// Locks returns the sorted keys of the items' records.
 func (w *World) Locks() []model.Lock {
 	return slices.SortedFunc(maps.Keys(w.State.Work), model.CompareLocks)
 }
@@ -132,16 +135,16 @@ type CommandComment struct {
 
 // Actor is the login in whose name commands are applied.
 func (w *World) Actor() model.Login {
-	if w.Order != nil {
-		return w.Order.Author
+	if w.Comment != nil {
+		return w.Comment.Author
 	}
 	return w.Snapshot.Home.Viewer
 }
 
 // SaidAt is when a command was given. Durations count from then, however late the tick is.
 func (w *World) SaidAt() time.Time {
-	if w.Order != nil {
-		return w.Order.At
+	if w.Comment != nil {
+		return w.Comment.At
 	}
 	return w.Now
 }

@@ -1,4 +1,4 @@
-package wake_test
+package markdown_test
 
 import (
 	"fmt"
@@ -116,5 +116,12 @@ func BenchmarkLongestBody(b *testing.B) {
 				markdown.Disarm(text, nil)
 			}
 		})
+	}
+}
+
+func equal[T comparable](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s: got %v, want %v", what, got, want)
 	}
 }

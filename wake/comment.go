@@ -15,7 +15,7 @@ import (
 // obey applies a writer's commands, and prepares their answer.
 func obey(d *decision, remark model.Remark) {
 	answer := Answer{Item: remark.Item, Comment: remark.ID}
-	d.Order = &world.CommandComment{ID: remark.ID, Author: remark.Author, At: remark.At}
+	d.Comment = &world.CommandComment{ID: remark.ID, Author: remark.Author, At: remark.At}
 	for i, line := range remark.Commands {
 		part, err := obeyLine(d, remark, line, i)
 		event := model.Event{Type: model.EventCommand, Item: remark.Item, Outcome: "applied", Detail: prose.Scrub(string(model.Person(remark.Author)) + ": " + line)}
@@ -32,7 +32,7 @@ func obey(d *decision, remark model.Remark) {
 			break
 		}
 	}
-	d.Order = nil
+	d.Comment = nil
 	d.answers = list.With(d.answers, answer)
 }
 

@@ -1,4 +1,4 @@
-package wake_test
+package markdown_test
 
 import (
 	"math/rand/v2"
