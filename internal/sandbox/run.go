@@ -68,7 +68,7 @@ func (s *Server) prepare(root string, command Command) (*exec.Cmd, error) {
 	if err := s.Clone(clone); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(installSelf(bin), s.wrapGH(root)); err != nil {
+	if err := errors.Join(installSelf(bin), hideServiceManager(bin), s.wrapGH(root)); err != nil {
 		return nil, fmt.Errorf("prepare the sandbox's PATH: %w", err)
 	}
 	cmd := exec.Command(locate(command.Args[0], bin), command.Args[1:]...)
@@ -94,11 +94,12 @@ func locate(program, bin string) string {
 }
 
 // isHarmless is false for a variable that could carry a real token, or lead to
-// a real repository.
+// a real repository or to a harness's real hooks.
 func isHarmless(entry string) bool {
 	entry = strings.ToUpper(entry)
 	return hasAnyPrefix(entry, "GIT_EXEC_PATH=", "GIT_TRACE", "GH_DEBUG=", "GH_PAGER=", "GH_FORCE_TTY=") ||
-		!hasAnyPrefix(entry, "GH_", "GITHUB_", "WAKE_", "GIT_", "INPUT_", "ACTIONS_", "SSH_ASKPASS=")
+		!hasAnyPrefix(entry, "GH_", "GITHUB_", "WAKE_", "GIT_", "INPUT_", "ACTIONS_", "SSH_ASKPASS=",
+			"CLAUDE_CONFIG_DIR=", "CODEX_HOME=")
 }
 
 func installSelf(bin string) error {
