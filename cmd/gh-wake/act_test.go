@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"example.com/gh-wake/internal/testenv"
 )
 
 func needAct(t *testing.T) {
@@ -91,6 +93,7 @@ func expectIn(t *testing.T, output string, wanted ...string) {
 }
 
 func TestActionUnderAct(t *testing.T) {
+	testenv.Long(t)
 	needAct(t)
 	t.Parallel()
 	world := defaultWorld(t)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/testenv"
 )
 
 const bigChainTeam = `backlog: {source: issues}
@@ -78,6 +79,7 @@ func bigChainWorld(t *testing.T) sandbox.World {
 }
 
 func TestABigChainRunsByItselfOnTwoMachines(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	work := t.TempDir()
 	u := newUser(t, bigChainWorld(t)).with("WORK=" + work)
@@ -144,6 +146,7 @@ func TestABigChainRunsByItselfOnTwoMachines(t *testing.T) {
 	first, second := turns["ada"]+turns["bo"], turns["cy"]+turns["di"]
 	if ended != 40 || first+second != 41 || min(first, second) < 8 {
 		t.Errorf("%d tasks took %d turns on one account and %d on the other, want 40 in 41, and a fair share each", ended, first, second)
+		t.Logf("the agents' record:\n%s\nthe bridges:\n%s\n%s", trace, bridges[0](), bridges[1]())
 	}
 	var comments []struct{ Body string }
 	if u.get("issues/1/comments", &comments); len(comments) != 1 || strings.Count(root.Body, "```mermaid") != 1 || !strings.Contains(root.Body, "100%") {

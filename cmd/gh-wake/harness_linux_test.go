@@ -8,9 +8,12 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"example.com/gh-wake/internal/testenv"
 )
 
 func TestRealHarnesses(t *testing.T) {
+	testenv.Long(t)
 	packages := isolated(t)
 	if packages == "" {
 		return

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"example.com/gh-wake/internal/testenv"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -52,6 +53,7 @@ func scriptedWorker(t *testing.T) string {
 }
 
 func TestAWorkerDispatchedTwiceUnderActRunsOneTurn(t *testing.T) {
+	testenv.Long(t)
 	needAct(t)
 	needConfinement(t)
 	t.Parallel()

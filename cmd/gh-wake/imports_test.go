@@ -28,6 +28,7 @@ var mayImport = map[string][]string{
 	"internal/jsonsize":    nil,
 	"internal/proc":        nil,
 	"internal/secrets":     nil,
+	"internal/testenv":     nil,
 	"internal/confine":     {"internal/proc", "internal/hostile"},
 	"internal/git":         {"wake", "internal/atomicfile"},
 	"internal/channel":     {"wake"},

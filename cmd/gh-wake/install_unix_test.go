@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/testenv"
 	"github.com/goccy/go-yaml"
 )
 
@@ -84,6 +85,7 @@ func doMainJob(t *testing.T, u user, program ...string) {
 }
 
 func TestInstall(t *testing.T) {
+	testenv.Long(t)
 	needProgram(t, "bash")
 	t.Parallel()
 	built := buildAndForget(t)

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/confine"
+	"example.com/gh-wake/internal/testenv"
 	"golang.org/x/sys/unix"
 )
 
@@ -42,9 +43,9 @@ func isolated(t *testing.T) (packages string) {
 	}
 	unshare := []string{"--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"}
 	if packages == "" {
-		lacking(t, "WAKE_TEST_HARNESSES names no node_modules folder with the agent CLIs")
+		testenv.Lacking(t, "WAKE_TEST_HARNESSES names no node_modules folder with the agent CLIs")
 	} else if output, err := exec.Command("unshare", append(unshare, "true")...).CombinedOutput(); err != nil {
-		lacking(t, "no network namespace can be made: "+err.Error()+" "+string(output))
+		testenv.Lacking(t, "no network namespace can be made: "+err.Error()+" "+string(output))
 	}
 	path := []string{"/usr/bin", "/bin"}
 	for _, name := range []string{"go", "npm", "node", "git"} {
@@ -70,7 +71,7 @@ func isolated(t *testing.T) (packages string) {
 	cmd := exec.Command("unshare", append(unshare, self, "-test.v", "-test.timeout=8m", "-test.run=^"+t.Name()+"$/"+subtests)...)
 	cmd.Env = []string{
 		"PATH=" + strings.Join(path, ":"), "HOME=" + scratch, "TMPDIR=" + scratch, stageVariable + "=root", "WAKE_TEST_HARNESSES=" + packages,
-		confine.Variable + "=" + os.Getenv(confine.Variable), "CI=" + os.Getenv("CI"),
+		confine.Variable + "=" + os.Getenv(confine.Variable), "CI=" + os.Getenv("CI"), "WAKE_TEST_LONG=1",
 	}
 	output, err := cmd.CombinedOutput()
 	if t.Logf("%s", output); err != nil || !strings.Contains(string(output), "--- PASS: "+t.Name()+"/") {

@@ -4,7 +4,6 @@ package main
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -19,9 +18,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/testenv"
 )
-
-var killAtEveryStep = flag.Bool("kill.all", false, "kill the bridge before and after each request that follows a turn, and not only after each write")
 
 // The agent's last deed is to note its commit in a folder that it shares with the test.
 const publishingAgent = `set -e
@@ -29,7 +27,7 @@ echo work >work.txt && git add . && git commit -qm Work
 gh wake submit --title 'The title'
 echo '<wake-report>The report</wake-report>'
 : >"$WORK/waiting"
-until test -e "$WORK/go"; do sleep 0.05; done
+for _ in $(seq 1200); do test -e "$WORK/go" && break; sleep 0.05; done
 git rev-parse HEAD >>"$WORK/runs"`
 
 // doomedBridge reaches GitHub through a proxy, which counts its requests from the end of its agent's turn.
@@ -138,7 +136,9 @@ func isWrite(request string) bool {
 	return strings.HasSuffix(request, "/git-receive-pack") || !strings.HasPrefix(request, "GET") && strings.Contains(request, " /repos/")
 }
 
+// The bridge is killed after each write. At full size it is killed before and after every request.
 func TestAFinishedTurnIsPublishedOnceWhereverItsBridgeIsKilled(t *testing.T) {
+	testenv.Long(t)
 	needConfinement(t)
 	t.Parallel()
 	unharmed := newDoomedBridge(t)
@@ -148,7 +148,7 @@ func TestAFinishedTurnIsPublishedOnceWhereverItsBridgeIsKilled(t *testing.T) {
 	}
 	for i, request := range requests {
 		for _, when := range []string{"before", "after"} {
-			if sampled := when == "before" && i == 0 || when == "after" && isWrite(request); !sampled && !*killAtEveryStep {
+			if sampled := when == "before" && i == 0 || when == "after" && isWrite(request); !sampled && !testenv.Full() {
 				continue
 			}
 			t.Run(fmt.Sprint(when, " request ", i+1), func(t *testing.T) {

@@ -20,6 +20,7 @@ import (
 
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/testenv"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -28,7 +29,11 @@ const patience = time.Minute
 
 func TestMain(m *testing.M) {
 	confine.Main()
-	testscript.Main(m, map[string]func(){"gh-wake": main, "agent": agentMain})
+	testscript.Main(testenv.Suite{M: m}, map[string]func(){"gh-wake": mortal(main), "agent": mortal(agentMain)})
+}
+
+func mortal(program func()) func() {
+	return func() { testenv.EndAfter(10 * time.Minute); program() }
 }
 
 // TestScripts runs what a user types, each script in a sandbox of its own. A
@@ -67,7 +72,8 @@ func startStage(world sandbox.World, home string) (s *stage, err error) {
 		return nil, err
 	}
 	s.env, err = s.Env(home)
-	s.env = append(s.env, "HOME="+home, "GORACE=atexit_sleep_ms=0")
+	// A bridge ends by a signal, so a data race in it must end it at once to be noticed.
+	s.env = append(s.env, "HOME="+home, "GORACE=atexit_sleep_ms=0 halt_on_error=1")
 	return s, err
 }
 

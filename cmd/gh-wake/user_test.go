@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/testenv"
 )
 
 // user runs programs against a sandbox, for tests that a script cannot express.
@@ -110,21 +111,13 @@ func expect[T comparable](t testing.TB, what string, got []T, want ...T) {
 func needProgram(t testing.TB, name string) {
 	t.Helper()
 	if _, err := exec.LookPath(name); err != nil {
-		lacking(t, name+" is not installed")
+		testenv.Lacking(t, name+" is not installed")
 	}
 }
 
 func needConfinement(t testing.TB) {
 	t.Helper()
 	if err := canConfine(t.TempDir()); err != nil {
-		lacking(t, err.Error())
+		testenv.Lacking(t, err)
 	}
-}
-
-func lacking(t testing.TB, what string) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatal(what)
-	}
-	t.Skip(what)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,13 +13,15 @@ import (
 	"example.com/gh-wake/internal/sandbox"
 )
 
-// outsideWorld reads a world that is kept beside the checkout, for its licence's sake.
+// outsideWorld reads a world that is kept outside the repository, for its licence's sake.
 func outsideWorld(t *testing.T, name string) sandbox.World {
 	t.Helper()
-	world, err := readWorld(filepath.Join("..", "..", "..", "shared", "worlds", name))
-	if errors.Is(err, os.ErrNotExist) {
-		t.Skipf("the world %s is not beside this checkout", name)
-	} else if err != nil {
+	folder := os.Getenv("WAKE_TEST_WORLDS")
+	if folder == "" {
+		t.Skipf("set WAKE_TEST_WORLDS to the absolute path of a folder with %s, which is not in this repository", name)
+	}
+	world, err := readWorld(filepath.Join(folder, name))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return world

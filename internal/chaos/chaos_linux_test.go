@@ -17,10 +17,10 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/confine"
+	"example.com/gh-wake/internal/testenv"
 )
 
 var (
-	full = flag.Bool("full", false, "run 8 bridges and 32 agents through 2,000 items")
 	seed = flag.Uint64("seed", 1, "the seed of the faults and of the agents' conduct")
 	keep = flag.String("keep", "", "write the bridges' output and the event log to this `folder`")
 )
@@ -54,16 +54,17 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	product = sync.OnceValues(func() (string, error) { return build(dir) })
-	m.Run()
+	testenv.Suite{M: m}.Run()
 }
 
 func TestChaos(t *testing.T) {
+	testenv.Long(t)
 	size := shortSize
-	if *full {
+	if testenv.Full() {
 		size = fullSize
 	}
 	r := newRun(t, size, os.Getenv("PATH"), canConfine(t))
-	if *full {
+	if testenv.Full() {
 		interrupt, stop := signal.NotifyContext(t.Context(), os.Interrupt)
 		defer stop()
 		context.AfterFunc(interrupt, func() { stop(); r.referee.windDown() })

@@ -238,8 +238,16 @@ func (r *run) deleteBranch(*machine) {
 
 func (r *run) rewindBranch(*machine) {
 	r.reset(rewoundBranch, func() string {
-		target := r.owner.head()
-		r.busy(r.machines...)
+		r.network.pushing.Lock()
+		target, before := r.owner.head(), map[*machine]int64{}
+		for _, m := range r.machines {
+			before[m] = m.answered.Load()
+		}
+		r.network.pushing.Unlock()
+		// A bridge can miss only a commit that it knows to have landed. After a lost answer it does not know.
+		for _, m := range r.machines {
+			r.await("an answered push of "+m.name, func() bool { return m.answered.Load() > before[m] })
+		}
 		return target
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"example.com/gh-wake/internal/testenv"
 )
 
 // slowGit puts another option in the place of the lease, and pushes only when the file "wait" is gone.
@@ -16,7 +18,7 @@ for argument do
 	case $argument in --force-with-lease*)
 		argument=%s
 		: >"$HOME/pushing"
-		while [ -e "$HOME/wait" ]; do sleep 0.05; done
+		for _ in $(seq 3600); do [ -e "$HOME/wait" ] || break; sleep 0.05; done
 	esac
 	set -- "$@" "$argument"
 done
@@ -49,6 +51,7 @@ func race(t *testing.T, lease string) (violations string) {
 }
 
 func TestTheCheckerFailsWithoutTheLease(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	found := race(t, "--force")
 	for _, want := range []string{"two holders at once", "is not in the log"} {
@@ -59,6 +62,7 @@ func TestTheCheckerFailsWithoutTheLease(t *testing.T) {
 }
 
 func TestTheSameRaceDoesNoHarmWithTheLease(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	if found := race(t, "$argument"); found != "" {
 		t.Error(found)

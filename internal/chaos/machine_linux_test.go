@@ -1,7 +1,6 @@
 package chaos
 
 import (
-	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -22,6 +21,11 @@ import (
 // The product asks gh for its token, and asks again after a 401.
 const tokenSource = "#!/bin/sh\ncat \"$HOME/token\"\n"
 
+const (
+	respawnPause = 200 * time.Millisecond
+	maxRespawns  = 200
+)
+
 // machine is a home folder with a way to GitHub, and perhaps a bridge.
 type machine struct {
 	*run
@@ -29,13 +33,15 @@ type machine struct {
 	env, agents       []string
 	token             atomic.Pointer[string] // the one that GitHub accepts
 	pushes            atomic.Int64           // that have landed on the state branch
+	answered          atomic.Int64           // those of them whose answer was not lost
 	triedAt           atomic.Int64           // when it began a push, unless that has landed
 
 	mu     sync.Mutex
-	output bytes.Buffer
+	output tail
 	bridge *os.Process
 	copy   io.Writer // of the output
 	down   bool      // it is not to be restarted
+	ends   int       // how often the bridge has ended by itself since the last boot
 	// When each agent's turn was announced, by GitHub's clock, until its process shows.
 	starting map[string]time.Time
 }
@@ -122,20 +128,20 @@ func (m *machine) needsTime() bool {
 func (m *machine) heard() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.output.Len()
+	return m.output.size()
 }
 
 func (m *machine) said(since int, pattern string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return regexp.MustCompile(pattern).Match(m.output.Bytes()[since:])
+	return regexp.MustCompile(pattern).Match(m.output.since(since))
 }
 
 // boot runs the bridge as a service would: again, if it ends by itself.
 func (m *machine) boot() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.down = false
+	m.down, m.ends = false, 0
 	m.spawn()
 }
 
@@ -160,9 +166,22 @@ func (m *machine) spawn() {
 		defer m.mu.Unlock()
 		clear(m.starting)
 		if m.bridge = nil; !m.down {
-			m.spawn()
+			time.AfterFunc(respawnPause, m.respawn)
 		}
 	}()
+}
+
+func (m *machine) respawn() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.down || m.bridge != nil { // it was halted or booted during the pause
+		return
+	}
+	if m.ends++; m.ends > maxRespawns {
+		m.t.Errorf("the bridge of %s keeps ending, and stays down", m.name)
+		return
+	}
+	m.spawn()
 }
 
 func (m *machine) pid() int {

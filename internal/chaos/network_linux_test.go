@@ -108,6 +108,7 @@ func (n *network) answer(m *machine, req *http.Request, body []byte) answer {
 		if n.fires(lostAnswer) {
 			return answer{}
 		}
+		m.answered.Add(1)
 	case strings.HasSuffix(req.URL.Path, "/git-receive-pack") && bytes.Contains(a.body, []byte("ok refs/")),
 		strings.HasSuffix(req.URL.Path, "/pulls") && a.status == http.StatusCreated:
 		if n.fires(lostWork) {

@@ -113,7 +113,7 @@ func newRun(t *testing.T, size size, path string, confine bool) *run {
 				join = []string{"join", agent, "--host", listener.Addr().String()}
 			}
 			if _, ok := m.wake(append(join, "--", self, agentArgument, listener.Addr().String())...); !ok {
-				t.Fatal(m.output.String())
+				t.Fatal(string(m.output.kept))
 			}
 		}
 		r.machines = append(r.machines, m)
@@ -152,7 +152,7 @@ func (r *run) stopBridges() {
 
 func (r *run) saveOutput() {
 	for _, m := range slices.Concat(r.machines, r.owner.people, []*machine{r.owner.machine}) {
-		if output := m.output.Bytes(); *keep == "" && r.t.Failed() {
+		if output := m.output.kept; *keep == "" && r.t.Failed() {
 			r.t.Logf("the end of %s:\n%s", m.name, output[max(0, len(output)-3000):])
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/gh-wake/internal/testenv"
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/tools/txtar"
 	"mvdan.cc/sh/v3/expand"
@@ -23,7 +24,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"gh-wake": func() { os.Exit(Main()) }})
+	testscript.Main(testenv.Suite{M: m}, map[string]func(){"gh-wake": func() {
+		testenv.EndAfter(10 * time.Minute)
+		os.Exit(Main())
+	}})
 }
 
 // unrunnable lists the commands that the sandbox cannot run. They are only parsed.
@@ -38,6 +42,7 @@ var unrunnable = []struct{ pattern, why string }{
 // TestManualSessions runs the shell examples of each section, in their order,
 // in a sandbox of its own, and looks for the shown output in the real one.
 func TestManualSessions(t *testing.T) {
+	testenv.Long(t)
 	bin := barePath(t)
 	preludes := map[string]string{}
 	for _, file := range txtar.Parse([]byte(readText(t, "testdata/manual.txtar"))).Files {
@@ -114,10 +119,10 @@ func barePath(t *testing.T) string {
 	bin := t.TempDir()
 	for _, name := range []string{"gh-wake", "gh", "git", "bash", "sh", "cat", "curl", "ln", "mkdir"} {
 		program, err := exec.LookPath(name)
-		if err != nil && os.Getenv("CI") != "true" {
-			t.Skipf("%s is not installed", name)
+		if err != nil {
+			testenv.Lacking(t, err)
 		}
-		if err = errors.Join(err, os.Symlink(program, filepath.Join(bin, name))); err != nil {
+		if err := os.Symlink(program, filepath.Join(bin, name)); err != nil {
 			t.Fatal(err)
 		}
 	}

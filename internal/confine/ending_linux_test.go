@@ -129,7 +129,7 @@ func TestNothingOutlives(t *testing.T) {
 func TestRunGivesACommandItsGraceAndNoLock(t *testing.T) {
 	onEach(t, mainSystems, func(t *testing.T, r *rig) {
 		script := `ls -l /proc/$$/fd/ /proc/$PPID/fd/ >files 2>&1; trap 'sleep 0.1; echo "$ADDED" >saved; exit 7' TERM
-			echo ready; while :; do sleep 0.05; done`
+			echo ready; for _ in $(seq 1200); do sleep 0.05; done`
 		cmd := must(r.open().Command(r.work, []string{"sh", "-c", script}))
 		cmd.Env = append(cmd.Env, "ADDED=later")
 		started, allEnded := watch(t, cmd)

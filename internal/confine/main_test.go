@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"example.com/gh-wake/internal/testenv"
 )
 
 // roles are what this test program can be started as, inside a box or beside it.
@@ -13,9 +16,10 @@ var roles = map[string]func(args []string){}
 func TestMain(m *testing.M) {
 	Main()
 	if len(os.Args) > 1 && roles[os.Args[1]] != nil {
+		testenv.EndAfter(2 * time.Minute)
 		roles[os.Args[1]](os.Args[2:])
 	}
-	os.Exit(m.Run())
+	testenv.Suite{M: m}.Run()
 }
 
 func must[T any](value T, err error) T {
@@ -42,13 +46,4 @@ func link(path, target string) string {
 	do(os.MkdirAll(filepath.Dir(path), 0o755))
 	do(os.Symlink(target, path))
 	return path
-}
-
-// missing skips a test that this machine cannot run, but fails it in CI.
-func missing(t testing.TB, what any) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatal(what)
-	}
-	t.Skip(what)
 }

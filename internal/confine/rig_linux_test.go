@@ -12,6 +12,7 @@ import (
 
 	"example.com/gh-wake/internal/confine/helper"
 	"example.com/gh-wake/internal/hostile"
+	"example.com/gh-wake/internal/testenv"
 )
 
 // A system is a mechanism, with the kernel held down to what some users have.
@@ -43,7 +44,7 @@ func (s system) rig(t testing.TB) *rig {
 		r.onPath(filepath.Dir(link(r.in("tools/bwrap"), program)))
 	}
 	if _, err := choose(context.Background(), r.machine); err != nil {
-		missing(t, err)
+		testenv.Lacking(t, err)
 	}
 	return r
 }
@@ -60,7 +61,7 @@ func onEach(t *testing.T, systems []system, test func(t *testing.T, r *rig)) {
 func (r *rig) need(name string) {
 	program, err := exec.LookPath(name)
 	if err != nil {
-		missing(r, err)
+		testenv.Lacking(r, err)
 	}
 	r.onPath(filepath.Dir(program))
 }
@@ -87,7 +88,7 @@ func TestAsAnotherUser(t *testing.T) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	output, err := cmd.CombinedOutput()
 	if cmd.ProcessState == nil {
-		missing(t, err)
+		testenv.Lacking(t, err)
 	} else if err != nil || !slices.ContainsFunc(strings.Split(string(output), "\n"), func(line string) bool {
 		return strings.HasPrefix(line, "--- PASS: TestTheTable")
 	}) {

@@ -38,7 +38,7 @@ func TestInteractiveHasATerminalOfItsOwn(t *testing.T) {
 		defer func() { _ = user.Close() }()
 		do(pty.Setsize(user, &pty.Winsize{Rows: 33, Cols: 77}))
 		cmd := must(r.open().Interactive(r.work, []string{"sh", "-ec",
-			`stty size; read code </dev/tty; trap 'exit 9' INT; echo "got $code"; while :; do sleep 0.05; done`}))
+			`stty size; read code </dev/tty; trap 'exit 9' INT; echo "got $code"; for _ in $(seq 1200); do sleep 0.05; done`}))
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = users, users, users
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 		do(cmd.Start())

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"example.com/gh-wake/internal/testenv"
 )
 
 type tree = map[string]string
@@ -113,6 +115,7 @@ func (r *rig) serveRegistry(served tree) (downloads *atomic.Int32) {
 }
 
 func TestProjectsInstallAndTestWithWarmCaches(t *testing.T) {
+	testenv.Long(t)
 	buildCache := t.TempDir() // compiling Go's library once is slow enough
 	for _, p := range projects {
 		t.Run(p.program, func(t *testing.T) {

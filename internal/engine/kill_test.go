@@ -2,7 +2,6 @@ package engine_test
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -18,11 +17,10 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/testenv"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/model"
 )
-
-var everyStep = flag.Bool("kill.all", false, "kill the sender before and after each of its requests, each time in a new world")
 
 func item(number int) model.Ref { return model.Ref{Repo: first.Repo, Number: number} }
 
@@ -205,8 +203,8 @@ func TestEachWriteHappensOnceAlthoughItsSenderIsKilledAfterIt(t *testing.T) {
 }
 
 func TestEachWriteHappensOnceWhereverItsSenderIsKilled(t *testing.T) {
-	if !*everyStep {
-		t.Skip("it takes minutes; run it with -kill.all")
+	if !testenv.Full() {
+		t.Skip("it takes minutes; run it with WAKE_TEST_LONG=full")
 	}
 	t.Parallel()
 	for step, more := 1, true; more; step++ {

@@ -107,7 +107,7 @@ func TestALongReportKeepsItsStart(t *testing.T) {
 }
 
 func TestATurnLeavesNoProcessBehind(t *testing.T) {
-	for name, script := range map[string]string{"when it exits": "sleep 600 &", "when it is stopped": "sleep 600 & wait"} {
+	for name, script := range map[string]string{"when it exits": "sleep 120 &", "when it is stopped": "sleep 120 & wait"} {
 		t.Run(name, func(t *testing.T) {
 			ctx, stop := context.WithCancel(t.Context())
 			defer stop()

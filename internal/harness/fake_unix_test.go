@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/testenv"
 )
 
 const (
@@ -26,10 +27,11 @@ const (
 // The test binary is also every harness, so that each is a real process.
 func TestMain(m *testing.M) {
 	if adapter := os.Getenv("FAKE_KIND"); adapter != "" {
+		testenv.EndAfter(2 * time.Minute) // some hang, retry or flood until they are stopped
 		(&fake{adapter: config.Adapter(adapter), act: os.Getenv("FAKE_ACT"), in: bufio.NewReader(os.Stdin), session: fakeSession}).main()
 		syscall.Exit(0) // also after a failure, which must not pass for success
 	}
-	os.Exit(m.Run())
+	testenv.Suite{M: m}.Run()
 }
 
 // A script is what a harness prints, with SESSION for its id and ID for the request's.
@@ -164,7 +166,7 @@ func (f *fake) main() {
 		os.Exit(3)
 	case "child":
 		for _, leavesGroup := range []bool{false, true} {
-			child := exec.Command("sleep", "3600")
+			child := exec.Command("sleep", "120")
 			child.Stdin, child.Stdout, child.Stderr, child.SysProcAttr = os.Stdin, os.Stdout, os.Stderr, &syscall.SysProcAttr{Setsid: leavesGroup}
 			child.ExtraFiles = []*os.File{os.NewFile(3, "lock")}
 			if child.Start() != nil {

@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"example.com/gh-wake/internal/testenv"
 )
 
 // TestMain lets this program play a process that leaves its group.
@@ -24,7 +26,7 @@ func TestMain(m *testing.M) {
 		time.Sleep(time.Minute)
 		return
 	}
-	os.Exit(m.Run())
+	testenv.Suite{M: m}.Run()
 }
 
 // A run is a script whose output ends only when all of its processes have.
@@ -67,7 +69,7 @@ func (r run) whenReady(then func(group Group, stop func())) (rest string, err er
 func stopIt(_ Group, stop func()) { stop() }
 
 func TestAStoppedCommandMaySaveItsWork(t *testing.T) {
-	r := newRun(t, `trap 'sleep 0.1; echo saved; exit 3' TERM; echo ready; while :; do sleep 0.05; done`)
+	r := newRun(t, `trap 'sleep 0.1; echo saved; exit 3' TERM; echo ready; for _ in $(seq 1200); do sleep 0.05; done`)
 	if rest, _ := r.whenReady(stopIt); rest != "saved\n" || r.cmd.ProcessState.ExitCode() != 3 {
 		t.Errorf("got %q and %v", rest, r.cmd.ProcessState)
 	}

@@ -15,6 +15,7 @@ import (
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
+	"example.com/gh-wake/internal/testenv"
 	"example.com/gh-wake/wake/markdown"
 )
 
@@ -27,7 +28,7 @@ func TestMain(m *testing.M) {
 		}
 	}
 	_, _ = os.Setenv("GIT_CONFIG_GLOBAL", os.DevNull), os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	os.Exit(m.Run())
+	testenv.Suite{M: m}.Run()
 }
 
 const branch = "wake/issue-2"
@@ -269,9 +270,7 @@ func tidy(t testing.TB, store Store) {
 
 func need(t testing.TB, there bool, what string) {
 	t.Helper()
-	if !there && os.Getenv("CI") == "true" {
-		t.Fatalf("this test needs %s", what)
-	} else if !there {
-		t.Skipf("this test needs %s", what)
+	if !there {
+		testenv.Lacking(t, "this test needs "+what)
 	}
 }
