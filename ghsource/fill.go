@@ -15,7 +15,7 @@ const maxParallelReads = 6
 
 // Fill reads what a decision needs into the snapshot.
 func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model.Needs, config model.Config) {
-	f, home := &filler{at: c.Now()}, snapshot.Home
+	f, home := &filler{snapshot: snapshot, at: c.Now()}, snapshot.Home
 	f.group.SetLimit(maxParallelReads)
 	repoOf := func(ref model.Ref) model.Repo { return ref.Repo }
 	if needs.Backlog {
@@ -26,12 +26,18 @@ func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model
 		})
 	}
 	readEach(ctx, f, needs.Pulls, snapshot.Pulls, c.pulls)
-	readEach(ctx, f, needs.Texts, snapshot.Texts, c.text)
-	readEach(ctx, f, needs.Checks, snapshot.Checks, c.checks)
-	readEach(ctx, f, needs.Releases, snapshot.Releases, c.releases)
-	readEach(ctx, f, needs.Labelled, snapshot.Labelled, func(ctx context.Context, label string) ([]model.Ref, error) {
-		return c.labelled(ctx, home.Repo, label)
-	})
+	for _, query := range needs.Queries {
+		switch q := query.(type) {
+		case model.TextOf:
+			answer(f, q, func() (model.Text, error) { return c.text(ctx, q.Item) })
+		case model.ChecksOf:
+			answer(f, q, func() ([]model.CheckResult, error) { return c.checks(ctx, q.Commit) })
+		case model.PublishedTags:
+			answer(f, q, func() ([]string, error) { return c.releases(ctx, home.Repo) })
+		case model.LabelledIssues:
+			answer(f, q, func() ([]model.Ref, error) { return c.labelled(ctx, home.Repo, q.Label) })
+		}
+	}
 	readBatches(ctx, f, batches(needs.SubIssues, repoOf), snapshot.SubIssues, c.subIssues)
 	readEach(ctx, f, needs.Writers, snapshot.Writers, c.isWriter)
 	readEach(ctx, f, needs.Activity, snapshot.Activity, func(ctx context.Context, repo model.Repo) (model.Activity, error) {
@@ -44,9 +50,21 @@ func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model
 }
 
 type filler struct {
-	group errgroup.Group
-	at    time.Time
-	mu    sync.Mutex // guards the snapshot's maps
+	snapshot *model.Snapshot
+	group    errgroup.Group
+	at       time.Time
+	mu       sync.Mutex // guards the snapshot's maps
+}
+
+// answer reads the fact of one query, beside the other reads.
+func answer[V any](f *filler, query model.QueryFor[V], read func() (V, error)) {
+	f.group.Go(func() error {
+		value, err := read()
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		model.Answer(f.snapshot, query, model.Read(value, err, f.at))
+		return nil
+	})
 }
 
 func readEach[K comparable, V any](ctx context.Context, f *filler, keys []K, into map[K]model.Fact[V], read func(context.Context, K) (V, error)) {

@@ -16,11 +16,10 @@ func TestTextHasThreadsLabelsAndTheBranch(t *testing.T) {
 	first := h.do("keeper", "POST R/pulls/3/comments", `{"body":"Why?","path":"a.go","line":7,"commit_id":"work"}`)["id"]
 	h.do("owner", fmt.Sprintf("POST R/pulls/3/comments/%.0f/replies", first), `{"body":"Because"}`)
 	h.sent("")
-	texts := fill(t, c, model.Needs{Texts: []model.Ref{ref(1), ref(3)}}).Texts
 	for _, sent := range h.sent("/graphql") {
 		equal(t, "points", sent.Points, 1)
 	}
-	pull := known(t, texts[ref(3)])
+	pull := known(t, ask(t, c, model.TextOf{Item: ref(3)}))
 	var inline []string
 	for _, post := range pull.Posts {
 		if post.Thread != "" {
@@ -30,7 +29,7 @@ func TestTextHasThreadsLabelsAndTheBranch(t *testing.T) {
 	equal(t, "the thread", inline, []string{fmt.Sprintf("i%.0f a.go:7 Why?", first), fmt.Sprintf("i%.0f a.go:7 Because", first)})
 	equal(t, "the labels", pull.Labels, []string{"bug"})
 	equal(t, "the branch", pull.Branch, model.Branch{Head: "work", Commit: pull.Posts[0].Commit, Base: "main", Draft: true, Closes: []model.Ref{ref(1)}})
-	equal(t, "older comments", known(t, texts[ref(1)]).Older, 3)
+	equal(t, "older comments", known(t, ask(t, c, model.TextOf{Item: ref(1)})).Older, 3)
 	item := itemOf(t, c, ref(1))
 	equal(t, "the title and parent", []any{item.Title, item.Parent}, []any{"Seen", ref(2)})
 }
@@ -43,7 +42,7 @@ func TestChecksTellWhyTheyFailed(t *testing.T) {
 		"annotations":[{"path":"a.go","start_line":3,"annotation_level":"failure","message":"unused"},{"annotation_level":"notice"}]}}`)
 	commit := model.Commit{Repo: app, SHA: "work"}
 	read := func() model.Fact[[]model.CheckResult] {
-		return fill(t, h.client("github-actions"), model.Needs{Checks: []model.Commit{commit}}).Checks[commit]
+		return ask(t, h.client("github-actions"), model.ChecksOf{Commit: commit})
 	}
 	equal(t, "the checks", known(t, read()), []model.CheckResult{
 		{Name: "ci", State: model.ChecksFailed, Log: "##[group]Run make\nFAIL TestSum\n##[error]exit 1"},
@@ -80,4 +79,9 @@ func TestWorkflowsCostOnePoint(t *testing.T) {
 		settings, _, err := h.client(login).TokenSettings(t.Context(), app)
 		equal(t, login, []any{settings.Default, err}, []any{want, nil})
 	}
+}
+
+func ask[V any](t *testing.T, c *Client, query model.QueryFor[V]) model.Fact[V] {
+	t.Helper()
+	return model.FactOf(fill(t, c, model.Needs{Queries: []model.Query{query}}), query)
 }

@@ -35,7 +35,7 @@ func shortened(reply string) string {
 func (p Page) answer(part wake.AnswerPart) string {
 	switch report := part.Report.(type) {
 	case wake.Help:
-		return table("Command | What it does", wake.Usages(), func(u wake.Usage) []string {
+		return table("Command | What it does", wake.CommentCommands, func(u wake.CommentCommand) []string {
 			return []string{code("/wake " + u.Verb + " " + u.Arguments), u.Does}
 		}, "")
 	case *explain.OverviewReport:

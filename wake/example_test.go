@@ -34,8 +34,10 @@ func ExampleDecide() {
 		for _, repo := range plan.Needs.Pulls {
 			snapshot.Pulls[repo] = model.Read([]model.Pull{}, nil, now)
 		}
-		for _, repo := range plan.Needs.Workflows {
-			snapshot.Workflows[repo] = model.Read(model.Workflows{}, nil, now)
+		for _, query := range plan.Needs.Queries {
+			if workflows, is := query.(model.WorkflowsOf); is {
+				model.Answer(snapshot, workflows, model.Read(model.Workflows{}, nil, now))
+			}
 		}
 		for _, repo := range plan.Needs.Activity {
 			snapshot.Activity[repo] = model.Read(model.Activity{}, nil, now)

@@ -326,17 +326,8 @@ func (g *github) fill(snapshot *model.Snapshot, needs model.Needs) {
 		snapshot.Assigned[member] = read(g, assignedSource, member.Repo, g.assignedTo(member))
 	}
 	g.fillWords(snapshot, needs)
-	if needs.Definitions {
-		snapshot.Definitions = read(g, itemSource, home, g.defined)
-	}
 	for _, parent := range needs.SubIssues {
 		snapshot.SubIssues[parent] = read(g, itemSource, parent.Repo, slices.Clone(g.kin[parent]))
-	}
-	for _, repo := range needs.Releases {
-		snapshot.Releases[repo] = read(g, itemSource, repo, slices.Clone(g.tags))
-	}
-	for _, label := range needs.Labelled {
-		snapshot.Labelled[label] = read(g, itemSource, home, g.openIssues(func(item *model.Item) bool { return slices.Contains(item.Labels, label) }))
 	}
 	for _, member := range needs.Writers {
 		snapshot.Writers[member] = read(g, roleSource, member.Repo, member.Login == writer || member.Login == coworker)

@@ -20,15 +20,23 @@ type words struct {
 }
 
 func (g *github) fillWords(snapshot *model.Snapshot, needs model.Needs) {
-	for _, wanted := range needs.Texts {
-		snapshot.Texts[wanted] = read(g, itemSource, wanted.Repo, g.text(wanted))
-	}
-	for _, commit := range needs.Checks {
-		snapshot.Checks[commit] = model.Read(g.words.checks, g.words.checksErr, g.now)
-	}
-	for _, repo := range needs.Workflows {
-		g.words.workflowReads++
-		snapshot.Workflows[repo] = model.Read(g.words.workflows[repo], g.words.workflowsErr, g.now)
+	for _, query := range needs.Queries {
+		switch q := query.(type) {
+		case model.TextOf:
+			model.Answer(snapshot, q, read(g, itemSource, q.Item.Repo, g.text(q.Item)))
+		case model.ChecksOf:
+			model.Answer(snapshot, q, model.Read(g.words.checks, g.words.checksErr, g.now))
+		case model.WorkflowsOf:
+			g.words.workflowReads++
+			model.Answer(snapshot, q, model.Read(g.words.workflows[q.Repo], g.words.workflowsErr, g.now))
+		case model.ChainDefinitions:
+			model.Answer(snapshot, q, read(g, itemSource, home, g.defined))
+		case model.PublishedTags:
+			model.Answer(snapshot, q, read(g, itemSource, home, slices.Clone(g.tags)))
+		case model.LabelledIssues:
+			labelled := g.openIssues(func(item *model.Item) bool { return slices.Contains(item.Labels, q.Label) })
+			model.Answer(snapshot, q, read(g, itemSource, home, labelled))
+		}
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake/chain"
-	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
@@ -17,30 +16,55 @@ import (
 
 const repliedQueue = 10
 
-// Usage describes one comment command.
-type Usage struct {
+// CommentCommand is one command that a writer can give in a comment.
+type CommentCommand struct {
 	Verb, Arguments, Does string
+
+	build func(slashLine) (Command, error)
 }
 
-// Usages lists the comment commands.
-func Usages() []Usage {
-	return []Usage{
-		{"status", "", "Shows what waits for a person, the agents and their claims"},
-		{"who", "", "Shows who is online"},
-		{"queue", "[AGENT]", "Lists the free backlog, or an agent's queue"},
-		{"why", "[AGENT]", "Explains the verdict on this item, or on an agent"},
-		{"pulse", "AGENT", "Wakes an agent now, if it is idle and ready and has work"},
-		{"hold", "AGENT|all DURATION [REASON]", "Stops new turns"},
-		{"stop", "AGENT|all [REASON]", "Ends the running turns too, and holds until resumed"},
-		{"resume", "AGENT|all", "Lifts holds"},
-		{"claim", "AGENT", "Gives this item to an agent"},
-		{"unclaim", "", "Takes this item from its agent"},
-		{"retry", "", "Unparks this item, and sends its failed writes again"},
-		{"allow", "", "Lets the protected change that is shown here be pushed"},
-		{"sunset", "AGENT [SUMMARY]", "Ends an agent's session with a handoff"},
-		{"chain", "VERB [NAME] [PART]", "Starts, shows or steers a chain"},
-		{"help", "", "Shows this list"},
-	}
+// slashLine is what follows /wake in a comment on an item.
+type slashLine struct {
+	text  string
+	words []string // after the verb
+	item  model.Ref
+	agent model.Name // that its first word names; empty for all
+	// as is the agent that wrote it, and doubted one whose turn on the item was running.
+	as, doubted model.Name
+}
+
+// CommentCommands lists the commands of /wake.
+var CommentCommands = []CommentCommand{
+	{"status", "", "Shows what waits for a person, the agents and their claims",
+		func(slashLine) (Command, error) { return Overview{}, nil }},
+	{"who", "", "Shows who is online",
+		func(slashLine) (Command, error) { return Who{}, nil }},
+	{"queue", "[AGENT]", "Lists the free backlog, or an agent's queue",
+		func(s slashLine) (Command, error) { return Queue{Agent: s.agent, Limit: repliedQueue}, nil }},
+	{"why", "[AGENT]", "Explains the verdict on this item, or on an agent", parseWhySlash},
+	{"pulse", "AGENT", "Wakes an agent now, if it is idle and ready and has work",
+		func(s slashLine) (Command, error) { return Nudge{Agent: s.agent, As: s.as}, nil }},
+	{"hold", "AGENT|all DURATION [REASON]", "Stops new turns",
+		func(s slashLine) (Command, error) { return parseHold(SetHold{Agent: s.agent, As: s.as}, s.words[1:]) }},
+	{"stop", "AGENT|all [REASON]", "Ends the running turns too, and holds until resumed",
+		func(s slashLine) (Command, error) { return Stop{s.agent, strings.Join(s.words[1:], " "), s.as}, nil }},
+	{"resume", "AGENT|all", "Lifts holds",
+		func(s slashLine) (Command, error) { return Resume{Agent: s.agent, As: s.doubted}, nil }},
+	{"claim", "AGENT", "Gives this item to an agent",
+		func(s slashLine) (Command, error) { return assign{Agent: s.agent, Item: s.item, As: s.as}, nil }},
+	{"unclaim", "", "Takes this item from its agent",
+		func(s slashLine) (Command, error) { return Unclaim{Item: s.item, As: s.as}, nil }},
+	{"retry", "", "Unparks this item, and sends its failed writes again",
+		func(s slashLine) (Command, error) { return Retry{Item: s.item, As: s.doubted}, nil }},
+	{"allow", "", "Lets the protected change that is shown here be pushed",
+		func(s slashLine) (Command, error) { return Allow{Item: s.item, As: s.doubted}, nil }},
+	{"sunset", "AGENT [SUMMARY]", "Ends an agent's session with a handoff", parseSunsetSlash},
+	{"chain", "VERB [NAME] [PART]", "Starts, shows or steers a chain",
+		func(s slashLine) (Command, error) {
+			return parseChainSlash(bare(s.words[0]), s.words[1:], s.item, s.doubted)
+		}},
+	{"help", "", "Shows this list",
+		func(slashLine) (Command, error) { return Help{}, nil }},
 }
 
 // Help asks for the list of comment commands. It is its own report.
@@ -51,67 +75,51 @@ func (c Help) apply(d *decision) error {
 	return nil
 }
 
-// parseSlash reads what follows /wake in a comment on an item. As is the agent
-// that wrote it, and doubted one whose turn on the item was running.
-func parseSlash(line string, item model.Ref, as, doubted model.Name) (Command, error) {
+// parseSlash reads what follows /wake in a comment on an item.
+func parseSlash(line string, item model.Ref, as, doubted model.Name) (_ Command, err error) {
 	words := strings.Fields(line)
 	if len(words) == 0 {
 		return Help{}, nil
 	}
-	// A phone ends a line with a full stop, and people put names in backticks.
-	word := func(i int) string { return strings.ToLower(strings.Trim(words[i], "`.,!?:")) }
-	at := slices.IndexFunc(Usages(), func(u Usage) bool { return u.Verb == word(0) })
+	at := slices.IndexFunc(CommentCommands, func(c CommentCommand) bool { return c.Verb == bare(words[0]) })
 	if at < 0 {
-		return nil, unknownVerb(word(0))
+		return nil, unknownVerb(bare(words[0]))
 	}
-	usage := Usages()[at]
-	names := strings.Fields(usage.Arguments)
-	required := len(list.Without(names, func(name string) bool { return strings.HasPrefix(name, "[") }))
-	if given := len(words) - 1; given < required || given > len(names) && !strings.HasSuffix(usage.Arguments, "[REASON]") && usage.Verb != "sunset" {
-		return nil, fmt.Errorf("write it as: /wake %s", strings.TrimSpace(usage.Verb+" "+usage.Arguments))
+	command, said := CommentCommands[at], slashLine{text: line, words: words[1:], item: item, as: as, doubted: doubted}
+	if !command.takes(len(said.words)) {
+		return nil, fmt.Errorf("write it as: /wake %s", strings.TrimSpace(command.Verb+" "+command.Arguments))
 	}
-	if usage.Verb == "chain" {
-		return parseChainSlash(word(1), words[2:], item, doubted)
-	}
-	if usage.Verb == "why" && len(words) > 1 {
-		return ParseWhy(word(1), item.Repo)
-	}
-	var agent model.Name
-	if len(words) > 1 && (word(1) != world.Everybody || !strings.Contains(usage.Arguments, world.Everybody)) {
-		var err error
-		if agent, err = model.ParseName(word(1)); err != nil {
-			return nil, err
+	// What why is asked about may be an item too.
+	if len(said.words) > 0 && strings.Contains(command.Arguments, "AGENT") && command.Verb != "why" {
+		if name := bare(said.words[0]); name != world.Everybody || !strings.Contains(command.Arguments, "|all") {
+			if said.agent, err = model.ParseName(name); err != nil {
+				return nil, err
+			}
 		}
 	}
-	switch usage.Verb {
-	case "status":
-		return Overview{}, nil
-	case "who":
-		return Who{}, nil
-	case "queue":
-		return Queue{Agent: agent, Limit: repliedQueue}, nil
-	case "why":
-		return Why{Item: item}, nil
-	case "pulse":
-		return Nudge{Agent: agent, As: as}, nil
-	case "hold":
-		return parseHold(SetHold{Agent: agent, As: as}, words[2:])
-	case "stop":
-		return Stop{Agent: agent, Reason: strings.Join(words[2:], " "), As: as}, nil
-	case "resume":
-		return Resume{Agent: agent, As: doubted}, nil
-	case "claim":
-		return assign{Agent: agent, Item: item, As: as}, nil
-	case "unclaim":
-		return Unclaim{Item: item, As: as}, nil
-	case "sunset":
-		return Sunset{Agent: agent, Notes: model.Notes{Summary: strings.TrimSpace(line[len(markdown.SunsetStart.FindString(line)):])}, As: as}, nil
-	case "retry":
-		return Retry{Item: item, As: doubted}, nil
-	case "allow":
-		return Allow{Item: item, As: doubted}, nil
+	return command.build(said)
+}
+
+// takes reports whether so many words fit the command's arguments. A reason or a summary may be of any length.
+func (c CommentCommand) takes(words int) bool {
+	most, optional := len(strings.Fields(c.Arguments)), strings.Count(c.Arguments, "[")
+	endsInText := strings.HasSuffix(c.Arguments, "[REASON]") || strings.HasSuffix(c.Arguments, "[SUMMARY]")
+	return words >= most-optional && (words <= most || endsInText)
+}
+
+// bare strips a word, as a phone ends a line with a full stop, and people put names in backticks.
+func bare(word string) string { return strings.ToLower(strings.Trim(word, "`.,!?:")) }
+
+func parseWhySlash(s slashLine) (Command, error) {
+	if len(s.words) == 0 {
+		return Why{Item: s.item}, nil
 	}
-	return Help{}, nil
+	return ParseWhy(bare(s.words[0]), s.item.Repo)
+}
+
+func parseSunsetSlash(s slashLine) (Command, error) {
+	summary := strings.TrimSpace(s.text[len(markdown.SunsetStart.FindString(s.text)):])
+	return Sunset{Agent: s.agent, Notes: model.Notes{Summary: summary}, As: s.as}, nil
 }
 
 // parseHold takes the longest start of words that is a duration, as in "2 hours freeze".
@@ -131,8 +139,8 @@ func parseHold(hold SetHold, words []string) (Command, error) {
 
 func unknownVerb(verb string) error {
 	var verbs []string
-	for _, usage := range Usages() {
-		verbs = append(verbs, usage.Verb)
+	for _, command := range CommentCommands {
+		verbs = append(verbs, command.Verb)
 	}
 	near, ok := prose.Closest(verb, verbs)
 	if verb == "pause" { // it is spelt like pulse, which does the opposite

@@ -231,11 +231,7 @@ func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Comm
 		if plan.Needs.Empty() {
 			return plan, nil
 		}
-		if at := e.Now(); plan.Needs.Definitions {
-			definitions, err := e.definitions(ctx)
-			e.snapshot.Definitions = model.Read(definitions, err, at)
-		}
-		e.fillWorkflows(ctx, plan.Needs.Workflows)
+		e.fillParsed(ctx, plan.Needs.Queries)
 		e.source.Fill(ctx, e.snapshot, plan.Needs, in.Config)
 		if ctx.Err() != nil {
 			e.snapshot = model.NewSnapshot(e.snapshot.Home) // what was cut off is not unreadable

@@ -31,11 +31,18 @@ func (e *Engine) Workflows(ctx context.Context, repo model.Repo) (model.Workflow
 	return all, err
 }
 
-// fillWorkflows stands here, not in the source, because parsing them is the config's job.
-func (e *Engine) fillWorkflows(ctx context.Context, repos []model.Repo) {
-	for _, repo := range repos {
+// fillParsed reads the facts that are files. They are read here, and not in the source, because parsing them is
+// the config's job.
+func (e *Engine) fillParsed(ctx context.Context, queries []model.Query) {
+	for _, query := range queries {
 		at := e.Now()
-		workflows, err := e.Workflows(ctx, repo)
-		e.snapshot.Workflows[repo] = model.Read(workflows, err, at)
+		switch query := query.(type) {
+		case model.WorkflowsOf:
+			workflows, err := e.Workflows(ctx, query.Repo)
+			model.Answer(e.snapshot, query, model.Read(workflows, err, at))
+		case model.ChainDefinitions:
+			definitions, err := e.definitions(ctx)
+			model.Answer(e.snapshot, query, model.Read(definitions, err, at))
+		}
 	}
 }

@@ -63,7 +63,7 @@ func unmet(w *world.World, gate model.Gate, places map[string]model.Place) model
 		}
 	}
 	for _, tag := range gate.Released {
-		tags, _ := world.Lookup(w, w.Snapshot.Releases[w.Home], w.Began.Add(-world.FeedMaxAge), w.Home, &w.Needs.Releases)
+		tags, _ := world.Ask(w, model.PublishedTags{}, w.Began.Add(-world.FeedMaxAge))
 		if !slices.ContainsFunc(tags, func(published string) bool { return strings.EqualFold(published, tag) }) {
 			return model.StageReason{Text: "waits for the release " + tag}
 		}

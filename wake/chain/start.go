@@ -116,7 +116,7 @@ func StartLabelled(l *ledger.Ledger) {
 	if label == "" {
 		return
 	}
-	refs, _ := world.Lookup(l.World, l.Snapshot.Labelled[label], l.Began.Add(-world.FeedMaxAge), label, &l.Needs.Labelled)
+	refs, _ := world.Ask(l.World, model.LabelledIssues{Label: label}, l.Began.Add(-world.FeedMaxAge))
 	for _, ref := range refs {
 		if _, placed := world.PlaceOf(l.World, ref); placed || slices.ContainsFunc(l.State.Chains, func(c model.Chain) bool { return c.Item == ref }) {
 			continue

@@ -54,7 +54,8 @@ func recordExposure(l *ledger.Ledger, entry model.Entry, found *model.Exposed) {
 		l.State.Team.Exposed = list.With(list.Without(all, func(e model.Exposed) bool { return e.Item.Repo == record.Item.Repo }), record)
 		l.Changed = true
 	}
-	if _, known := l.Snapshot.Workflows[entry.Item.Repo].Get(); !known || l.Config.CISecrets || entry.Lock().Duty != model.DutyWork {
+	_, known := model.FactOf(l.Snapshot, model.WorkflowsOf{Repo: entry.Item.Repo}).Get()
+	if !known || l.Config.CISecrets || entry.Lock().Duty != model.DutyWork {
 		return
 	}
 	if at < 0 || all[at].Lifted {

@@ -145,8 +145,8 @@ func readPull(w *world.World, r *Reading, branch model.Branch, own model.Ref) {
 		return slices.Contains(branch.PrivateKin, issue) && !worksInPrivate(w, own)
 	})...)
 	key := model.Commit{Repo: r.Item.Repo, SHA: branch.Commit}
-	checks, known := world.Lookup(w, w.Snapshot.Checks[key], w.Began, key, &w.Needs.Checks)
-	if err := w.Snapshot.Checks[key].Err(); !known && err != nil {
+	checks, known := world.Ask(w, model.ChecksOf{Commit: key}, w.Began)
+	if err := model.FactOf(w.Snapshot, model.ChecksOf{Commit: key}).Err(); !known && err != nil {
 		r.ChecksUnreadable = err.Error()
 	}
 	for _, check := range checks {

@@ -1,10 +1,25 @@
 package model
 
 import (
+	"encoding/json"
 	"slices"
 
 	"example.com/gh-wake/wake/list"
 )
+
+// messageKinds has every kind of [Message], so that a stored one can be read again.
+var messageKinds = map[messageKind]func(json.RawMessage) (Message, error){
+	Notice{}.kind():        decodeMessage[Notice],
+	TurnReport{}.kind():    decodeMessage[TurnReport],
+	Reply{}.kind():         decodeMessage[Reply],
+	ChainPage{}.kind():     decodeMessage[ChainPage],
+	PullRequest{}.kind():   decodeMessage[PullRequest],
+	ProtectedNote{}.kind(): decodeMessage[ProtectedNote],
+	AgentComment{}.kind():  decodeMessage[AgentComment],
+	Question{}.kind():      decodeMessage[Question],
+	AgentReview{}.kind():   decodeMessage[AgentReview],
+	NewIssue{}.kind():      decodeMessage[NewIssue],
+}
 
 // PullRequest is the [Message] that opens the pull request of a branch, or brings the open one up to date.
 type PullRequest struct {

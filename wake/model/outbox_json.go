@@ -8,19 +8,6 @@ import (
 // messageKind is the name under which a type of [Message] is stored.
 type messageKind string
 
-var messageKinds = map[messageKind]func(json.RawMessage) (Message, error){
-	Notice{}.kind():        decodeMessage[Notice],
-	TurnReport{}.kind():    decodeMessage[TurnReport],
-	Reply{}.kind():         decodeMessage[Reply],
-	ChainPage{}.kind():     decodeMessage[ChainPage],
-	PullRequest{}.kind():   decodeMessage[PullRequest],
-	ProtectedNote{}.kind(): decodeMessage[ProtectedNote],
-	AgentComment{}.kind():  decodeMessage[AgentComment],
-	Question{}.kind():      decodeMessage[Question],
-	AgentReview{}.kind():   decodeMessage[AgentReview],
-	NewIssue{}.kind():      decodeMessage[NewIssue],
-}
-
 func decodeMessage[M Message](data json.RawMessage) (Message, error) {
 	var message M
 	err := json.Unmarshal(data, &message)

@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// A board with more cards is too dear to read again at every change.
+const largeBoard = 1000
+
 // Fact is a value that may have been unreadable. The zero Fact is unread.
 type Fact[T any] struct {
 	value  T
@@ -31,70 +34,52 @@ func (f Fact[T]) ReadAt() time.Time { return f.readAt }
 
 // Snapshot is what has been read from GitHub so far. Start from [NewSnapshot].
 type Snapshot struct {
-	Home     Home
-	Backlog  Fact[Backlog]
-	Cards    map[NodeID]Fact[Card]
-	Items    map[Ref]Fact[Item]
-	Pulls    map[Repo]Fact[[]Pull] // the open ones
-	Activity map[Repo]Fact[Activity]
-	Assigned map[RepoLogin]Fact[[]Ref] // open issues
-	Writers  map[RepoLogin]Fact[bool]
-	Texts    map[Ref]Fact[Text]
-	Checks   map[Commit]Fact[[]CheckResult]
+	Home      Home
+	Backlog   Fact[Backlog]
+	Cards     map[NodeID]Fact[Card]
+	Items     map[Ref]Fact[Item]
+	Pulls     map[Repo]Fact[[]Pull] // the open ones
+	Activity  map[Repo]Fact[Activity]
+	Assigned  map[RepoLogin]Fact[[]Ref] // open issues
+	Writers   map[RepoLogin]Fact[bool]
+	SubIssues map[Ref]Fact[[]Ref]
 
-	Workflows   map[Repo]Fact[Workflows]
-	Definitions Fact[[]Definition]
-	SubIssues   map[Ref]Fact[[]Ref]
-	Releases    map[Repo]Fact[[]string] // the published tags
-	Labelled    map[string]Fact[[]Ref]  // home's open issues
-
+	answers map[Query]any      // each a Fact
 	earlier map[Ref]Fact[Item] // a large board's items, from before GitHub changed
 }
 
 // NewSnapshot returns a snapshot in which nothing but home is read.
 func NewSnapshot(home Home) *Snapshot {
 	return &Snapshot{
-		Home:     home,
-		Cards:    map[NodeID]Fact[Card]{},
-		Items:    map[Ref]Fact[Item]{},
-		Pulls:    map[Repo]Fact[[]Pull]{},
-		Activity: map[Repo]Fact[Activity]{},
-		Assigned: map[RepoLogin]Fact[[]Ref]{},
-		Writers:  map[RepoLogin]Fact[bool]{},
-		Texts:    map[Ref]Fact[Text]{},
-		Checks:   map[Commit]Fact[[]CheckResult]{},
-
-		Workflows: map[Repo]Fact[Workflows]{},
+		Home:      home,
+		Cards:     map[NodeID]Fact[Card]{},
+		Items:     map[Ref]Fact[Item]{},
+		Pulls:     map[Repo]Fact[[]Pull]{},
+		Activity:  map[Repo]Fact[Activity]{},
+		Assigned:  map[RepoLogin]Fact[[]Ref]{},
+		Writers:   map[RepoLogin]Fact[bool]{},
 		SubIssues: map[Ref]Fact[[]Ref]{},
-		Releases:  map[Repo]Fact[[]string]{},
-		Labelled:  map[string]Fact[[]Ref]{},
+		answers:   map[Query]any{},
 	}
 }
 
 // Needs lists the facts that a decision lacks, or has only in too old a form.
 type Needs struct {
-	Backlog  bool
-	Cards    []NodeID
-	Items    []Ref
-	Pulls    []Repo
-	Activity []Repo
-	Assigned []RepoLogin
-	Writers  []RepoLogin
-	Texts    []Ref
-	Checks   []Commit
-
-	Workflows   []Repo
-	Definitions bool
-	SubIssues   []Ref
-	Releases    []Repo
-	Labelled    []string
+	Backlog   bool
+	Cards     []NodeID
+	Items     []Ref
+	Pulls     []Repo
+	Activity  []Repo
+	Assigned  []RepoLogin
+	Writers   []RepoLogin
+	SubIssues []Ref
+	Queries   []Query
 }
 
 // Empty reports whether the decision had all that it needed.
 func (n Needs) Empty() bool {
-	listed := len(n.Cards) + len(n.Items) + len(n.Pulls) + len(n.Activity) + len(n.Assigned) + len(n.Writers) + len(n.Texts) +
-		len(n.Checks) + len(n.Workflows) + len(n.SubIssues) + len(n.Releases) + len(n.Labelled)
-	return listed == 0 && !n.Backlog && !n.Definitions
+	listed := len(n.Cards) + len(n.Items) + len(n.Pulls) + len(n.Activity) + len(n.Assigned) + len(n.Writers)
+	return listed+len(n.SubIssues)+len(n.Queries) == 0 && !n.Backlog
 }
 
 // Large reports whether the board has too many cards to be read again at every change.
@@ -130,6 +115,3 @@ func (s *Snapshot) LastRead(ref Ref) Fact[Item] {
 	}
 	return s.earlier[ref]
 }
-
-// A board with more cards is too dear to read again at every change.
-const largeBoard = 1000

@@ -29,17 +29,17 @@ func Exposure(w *world.World, agent model.Member, entry model.Entry) *model.Expo
 // Otherwise an admin's tick would deal the entry again each time that it is dropped here.
 func ExposedSinceDealt(w *world.World, agent model.Member, entry model.Entry) bool {
 	found := Exposure(w, agent, entry)
-	workflows, _ := w.Snapshot.Workflows[entry.Item.Repo].Get()
+	workflows, _ := model.FactOf(w.Snapshot, model.WorkflowsOf{Repo: entry.Item.Repo}).Get()
 	return found != nil && (!found.ByDefault || workflows.DefaultToken == model.TokenWrites)
 }
 
 // CheckWorkflows returns what the workflows would give to a branch, or nil if they give it nothing.
 func CheckWorkflows(w *world.World, at model.Exposed) *model.Exposed {
 	repo := at.Item.Repo
-	workflows, known := world.Lookup(w, w.Snapshot.Workflows[repo], w.Began.Add(-world.FeedMaxAge), repo, &w.Needs.Workflows)
+	workflows, known := world.Ask(w, model.WorkflowsOf{Repo: repo}, w.Began.Add(-world.FeedMaxAge))
 	all := workflow.ExposuresOf(workflows, at.Branch, at.Base)
 	switch {
-	case w.Snapshot.Workflows[repo].ReadAt().IsZero():
+	case model.FactOf(w.Snapshot, model.WorkflowsOf{Repo: repo}).ReadAt().IsZero():
 		return nil // this plan is void, and going on finds the rest of what it needs
 	case !known:
 		at.Why, at.Cure, at.Unknown = "the workflows of "+string(repo)+" could not be read", "try again, or "+model.CISecretsCure, true

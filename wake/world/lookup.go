@@ -19,10 +19,10 @@ const (
 	maxBoardRepos = 10               // other repositories watched only because the board holds them
 )
 
-// Lookup returns a fact's value, and asks for the fact if it was not read since
+// lookup returns a fact's value, and asks for the fact if it was not read since
 // the given time. A value that is too old is still returned: the plan is void
 // anyway, and going on finds more of what it needs in the same round.
-func Lookup[T any, K comparable](w *World, fact model.Fact[T], since time.Time, key K, list *[]K) (T, bool) {
+func lookup[T any, K comparable](w *World, fact model.Fact[T], since time.Time, key K, list *[]K) (T, bool) {
 	if w.mustRead(fact.ReadAt(), fact.Err(), since) {
 		if id := [2]any{list, key}; !w.asked[id] {
 			w.asked[id] = true
@@ -32,12 +32,9 @@ func Lookup[T any, K comparable](w *World, fact model.Fact[T], since time.Time, 
 	return fact.Get()
 }
 
-// lookupOnly is lookup for a fact that is the only one of its kind.
-func lookupOnly[T any](w *World, fact model.Fact[T], since time.Time, needed *bool) (T, bool) {
-	if w.mustRead(fact.ReadAt(), fact.Err(), since) {
-		*needed = true
-	}
-	return fact.Get()
+// Ask returns the fact for a query as read since a time, and whether it is known.
+func Ask[V any](w *World, query model.QueryFor[V], since time.Time) (V, bool) {
+	return lookup(w, model.FactOf(w.Snapshot, query), since, model.Query(query), &w.Needs.Queries)
 }
 
 // mustRead reports whether a read is missing or too old. One that is new enough and failed is a problem.
@@ -67,7 +64,9 @@ func (w *World) backlog() (model.Backlog, bool) {
 }
 
 func (w *World) backlogSince(since time.Time) (model.Backlog, bool) {
-	return lookupOnly(w, w.Snapshot.Backlog, since, &w.Needs.Backlog)
+	fact := w.Snapshot.Backlog
+	w.Needs.Backlog = w.mustRead(fact.ReadAt(), fact.Err(), since) || w.Needs.Backlog
+	return fact.Get()
 }
 
 // Item returns an issue or pull request, as fresh as is needed to rank it.
@@ -82,7 +81,7 @@ func (w *World) RecentItem(ref model.Ref) (model.Item, bool) {
 
 // ItemSince returns an issue or pull request as read since a time.
 func (w *World) ItemSince(ref model.Ref, since time.Time) (model.Item, bool) {
-	return Lookup(w, w.Snapshot.Items[ref], since, ref, &w.Needs.Items)
+	return lookup(w, w.Snapshot.Items[ref], since, ref, &w.Needs.Items)
 }
 
 // Pulls returns a repository's open pull requests.
@@ -92,7 +91,7 @@ func (w *World) Pulls(repo model.Repo) ([]model.Pull, bool) {
 
 // PullsSince is [World.Pulls] as read since a time.
 func (w *World) PullsSince(repo model.Repo, since time.Time) ([]model.Pull, bool) {
-	return Lookup(w, w.Snapshot.Pulls[repo], since, repo, &w.Needs.Pulls)
+	return lookup(w, w.Snapshot.Pulls[repo], since, repo, &w.Needs.Pulls)
 }
 
 // Activity returns a repository's recent comments, issues and pushes.
@@ -102,7 +101,7 @@ func (w *World) Activity(repo model.Repo) (model.Activity, bool) {
 
 // ActivitySince is [World.Activity] as read since a time.
 func (w *World) ActivitySince(repo model.Repo, since time.Time) (model.Activity, bool) {
-	return Lookup(w, w.Snapshot.Activity[repo], since, repo, &w.Needs.Activity)
+	return lookup(w, w.Snapshot.Activity[repo], since, repo, &w.Needs.Activity)
 }
 
 // Assigned returns the open issues of an agent's own login in the watched repositories.
@@ -117,7 +116,7 @@ func assignedSince(w *World, agent model.Member, since time.Time) []model.Ref {
 	var all []model.Ref
 	for _, repo := range watched(w) {
 		key := model.RepoLogin{Repo: repo, Login: agent.OwnLogin}
-		refs, _ := Lookup(w, w.Snapshot.Assigned[key], since, key, &w.Needs.Assigned)
+		refs, _ := lookup(w, w.Snapshot.Assigned[key], since, key, &w.Needs.Assigned)
 		all = append(all, refs...)
 	}
 	return all
@@ -136,7 +135,7 @@ func watched(w *World) []model.Repo {
 
 // Text returns an item's body and comments, as read during this operation.
 func (w *World) Text(ref model.Ref) (model.Text, bool) {
-	return Lookup(w, w.Snapshot.Texts[ref], w.Began, ref, &w.Needs.Texts)
+	return Ask(w, model.TextOf{Item: ref}, w.Began)
 }
 
 // Spelled returns a reference as GitHub spells it, whatever case it was typed in.
@@ -157,12 +156,12 @@ func (w *World) Spelled(ref model.Ref) model.Ref {
 
 // SubIssues returns an issue's sub-issues.
 func (w *World) SubIssues(ref model.Ref) ([]model.Ref, bool) {
-	return Lookup(w, w.Snapshot.SubIssues[ref], w.Began.Add(-FeedMaxAge), ref, &w.Needs.SubIssues)
+	return lookup(w, w.Snapshot.SubIssues[ref], w.Began.Add(-FeedMaxAge), ref, &w.Needs.SubIssues)
 }
 
 // Definitions returns the chains that the default branch defines.
 func (w *World) Definitions() ([]model.Definition, bool) {
-	return lookupOnly(w, w.Snapshot.Definitions, w.Began.Add(-FeedMaxAge), &w.Needs.Definitions)
+	return Ask(w, model.ChainDefinitions{}, w.Began.Add(-FeedMaxAge))
 }
 
 // Reread makes sure that what an entry rests on was read during this

@@ -73,7 +73,7 @@ func Writer(w *World, repo model.Repo, login model.Login) (is, known bool) {
 		return isAgent, true
 	}
 	key := model.RepoLogin{Repo: repo, Login: login}
-	return Lookup(w, w.Snapshot.Writers[key], w.Began.Add(-writerMaxAge), key, &w.Needs.Writers)
+	return lookup(w, w.Snapshot.Writers[key], w.Began.Add(-writerMaxAge), key, &w.Needs.Writers)
 }
 
 // Trusted reports whether login is known to be an agent's or a writer's.

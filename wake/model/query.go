@@ -1,0 +1,53 @@
+package model
+
+// Query names one fact that is read by itself. A new sort of fact needs only its type here, and its case
+// where the needs are filled. The facts that every tick reads in bulk have tables in the [Snapshot] instead.
+type Query interface{ query() }
+
+// QueryFor is a [Query] whose fact is a V.
+type QueryFor[V any] interface {
+	Query
+	value(V)
+}
+
+// gives makes the struct that embeds it a [QueryFor].
+type gives[V any] struct{}
+
+func (gives[V]) query()  {}
+func (gives[V]) value(V) {}
+
+type (
+	// TextOf asks for an item's body and comments.
+	TextOf struct {
+		gives[Text]
+		Item Ref
+	}
+	// ChecksOf asks for a commit's checks, with the logs of those that failed.
+	ChecksOf struct {
+		gives[[]CheckResult]
+		Commit Commit
+	}
+	// WorkflowsOf asks what GitHub Actions runs in a repository.
+	WorkflowsOf struct {
+		gives[Workflows]
+		Repo Repo
+	}
+	// LabelledIssues asks for the open issues of home that have a label.
+	LabelledIssues struct {
+		gives[[]Ref]
+		Label string
+	}
+	// PublishedTags asks for the tags of home's published releases.
+	PublishedTags struct{ gives[[]string] }
+	// ChainDefinitions asks for the chains that home's default branch defines.
+	ChainDefinitions struct{ gives[[]Definition] }
+)
+
+// FactOf returns what a snapshot has for a query.
+func FactOf[V any](s *Snapshot, query QueryFor[V]) Fact[V] {
+	fact, _ := s.answers[query].(Fact[V])
+	return fact
+}
+
+// Answer stores the fact that was read for a query.
+func Answer[V any](s *Snapshot, query QueryFor[V], fact Fact[V]) { s.answers[query] = fact }
