@@ -1,5 +1,9 @@
-// Package bridge is the local loop that takes pulses and runs this machine's
-// agents. Begin with [Run].
+// Package bridge is the loop that runs this machine's agents. A pulse is an offer of
+// work to one agent, stored on the state branch. The bridge sends pulses (a tick),
+// takes those of its own agents, runs a turn for each, and commits how it ended (its receipt).
+//
+// Begin with [Run]. The loop reaches GitHub, the turns and the journal through the
+// interfaces in needs.go, so the tests run it in memory on a virtual clock.
 package bridge
 
 import (
@@ -11,6 +15,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness/session"
@@ -57,72 +62,90 @@ type Options struct {
 	UntilAllLeave bool
 }
 
+// bridge belongs to one goroutine. Each turn has another, and reports through updates.
 type bridge struct {
 	Options
-	runner    *turn.Runner
+	repo        repository
+	runner      runner
+	journal     records
+	readMachine func() (config.Machine, error)
+	site        ghsource.Site
+	dirs        config.Dirs
+
 	machineID string
 	machine   config.Machine
-	agents    []config.Subscription
-	worker    Worker // zero on a machine of its own
+	agents    []config.Subscription // those of the machine that have joined this repository
+	onlyPulse model.PulseID         // set for a [Worker]
 
 	sessions map[model.Name]session.Presence
-	seats    seats
+	slots    slots
 	notifier notifier
 
 	last    engine.Result // the newest that is known of the state branch
 	turns   map[model.Name]*running
 	updates chan update
-	ran     map[model.Name]bool
+	ran     map[model.Name]bool // who has had a turn
 
-	// What waits to be committed.
+	// These wait for the next commit.
 	pending  []wake.Command
 	receipts []journal.Record
 
 	watch    watch
-	problems []error
+	problems []error // with Once, the failed reads, which Run returns
 }
 
 func newBridge(opts Options) *bridge {
+	e := opts.Engine
 	opts.Poll = cmp.Or(opts.Poll, DefaultPoll)
-	return &bridge{Options: opts, runner: turn.New(opts.Engine), turns: map[model.Name]*running{}, updates: make(chan update), ran: map[model.Name]bool{}}
+	return &bridge{
+		Options: opts, site: e.Site, dirs: e.Dirs,
+		repo: &liveRepository{Engine: e}, runner: turn.New(e), journal: journal.Of(e), readMachine: e.Dirs.Machine,
+		turns: map[model.Name]*running{}, updates: make(chan update), ran: map[model.Name]bool{},
+	}
 }
 
 // Run serves a repository until the context ends. It then stops the turns that
 // it started and records them.
 func Run(ctx context.Context, opts Options) error {
-	b := newBridge(opts)
+	b, onDisk := newBridge(opts), journal.Of(opts.Engine)
 	if err := b.loadMachine(); err != nil {
 		return err
 	}
 	if len(b.agents) == 0 {
-		return fault.Misused.Errorf("no agent has joined %s on this machine; run: gh wake join AGENT", b.Engine.Site.Repo)
+		return fault.Misused.Errorf("no agent has joined %s on this machine; run: gh wake join AGENT", b.site.Repo)
 	}
-	release, err := b.lock()
+	release, err := lock(onDisk)
 	if err != nil {
 		return err
 	}
 	defer release()
-	if b.machineID, err = b.Engine.Dirs.MachineID(); err != nil {
+	if b.machineID, err = b.dirs.MachineID(); err != nil {
 		return err
 	}
-	// This also sets the clock, by which old turns are judged.
-	if b.last, err = b.Engine.Preview(ctx); err != nil {
+	b.slots.dir, b.notifier.path = filepath.Join(b.dirs.State, "seats"), filepath.Join(onDisk.Dir, "notified")
+	return b.serve(ctx)
+}
+
+// serve takes over from the machine's last bridge, loops, and shuts down.
+func (b *bridge) serve(ctx context.Context) (err error) {
+	// This also learns GitHub's time, by which the last bridge's turns are judged.
+	if b.last, err = b.repo.Preview(ctx); err != nil {
 		return err
 	}
-	b.seats.dir = filepath.Join(b.Engine.Dirs.State, "seats")
-	defer b.seats.keep(0)
-	b.notifier.open(b.runner.Journal.Dir, b.last)
-	defer func() { b.notifier.wait(b.Observer) }()
+	defer b.slots.keep(0)
+	b.notifier.open(b.last)
+	defer b.notifier.wait(b.Observer)
 	b.recoverJournal(ctx)
 	err = b.loop(ctx)
 	return errors.Join(append(b.problems, err, b.shutDown(ctx))...)
 }
 
-func (b *bridge) lock() (release func(), err error) {
-	if err := os.MkdirAll(b.runner.Journal.Dir, 0o700); err != nil {
+// lock keeps a second bridge away from the journal.
+func lock(j journal.Journal) (release func(), err error) {
+	if err := os.MkdirAll(j.Dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the journal; check XDG_STATE_HOME: %w", err)
 	}
-	lock := flock.New(b.runner.Journal.LockPath())
+	lock := flock.New(j.LockPath())
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
@@ -133,42 +156,40 @@ func (b *bridge) lock() (release func(), err error) {
 
 // loadMachine reads the config anew, so that join and leave need no restart.
 func (b *bridge) loadMachine() error {
-	if b.isWorker() {
-		return nil
-	}
-	machine, err := b.Engine.Dirs.Machine()
+	machine, err := b.readMachine()
 	if err != nil {
 		return err
 	}
 	b.machine = machine
 	for _, before := range b.agents {
 		if _, still := b.subscription(before.Agent); !still {
-			// A commit of ours may have crossed that of gh wake leave.
+			// gh wake leave has committed this too, but a later step of ours may have joined the agent again.
 			b.pending = append(b.pending, wake.Leave{Agent: before.Agent, Machine: b.machineID})
 		}
 	}
-	b.agents = machine.For(b.Engine.Site.Host, b.Engine.Site.Repo)
+	b.agents = machine.For(b.site.Host, b.site.Repo)
 	return nil
 }
 
 func (b *bridge) subscription(name model.Name) (config.Subscription, bool) {
-	return b.machine.Find(b.Engine.Site.Host, b.Engine.Site.Repo, name)
+	return b.machine.Find(b.site.Host, b.site.Repo, name)
 }
 
+// loop waits for news from a turn or for the next poll, and makes a step if one is due.
 func (b *bridge) loop(ctx context.Context) error {
 	poll := time.NewTicker(b.Poll)
 	defer poll.Stop()
 	if !b.Once {
 		b.probe(ctx)
 	}
-	// A first step that is refused would be refused all night.
 	err := b.step(ctx, !b.isWorker())
+	// A failure may pass, but a first step that is refused would be refused all night.
 	if err != nil && (b.Once || fault.Of(err) != fault.Failed) {
 		return err
 	}
 	b.warn(ctx, err)
-	var startsDue <-chan time.Time
-	for ctx.Err() == nil && (b.started() > 0 || !b.Once && (!b.UntilAllLeave || len(b.agents) > 0)) {
+	var startsDue <-chan time.Time // nil unless a turn has started and waits for others to start
+	for ctx.Err() == nil && (b.ownTurns() > 0 || !b.Once && (!b.UntilAllLeave || len(b.agents) > 0)) {
 		due, tick := false, false
 		select {
 		case <-ctx.Done():
@@ -180,7 +201,7 @@ func (b *bridge) loop(ctx context.Context) error {
 				startsDue = time.After(startWindow)
 			}
 		case <-poll.C:
-			due, tick = b.look(ctx)
+			due, tick = b.poll(ctx)
 		}
 		if due && ctx.Err() == nil {
 			startsDue = nil
@@ -192,7 +213,7 @@ func (b *bridge) loop(ctx context.Context) error {
 
 // shutDown ends the turns and commits what is left.
 func (b *bridge) shutDown(ctx context.Context) error {
-	for b.started() > 0 {
+	for b.ownTurns() > 0 {
 		for _, t := range b.turns {
 			t.stop(turn.Stopped("its bridge was stopped"))
 		}
@@ -201,11 +222,11 @@ func (b *bridge) shutDown(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	if len(b.pending)+len(b.receipts) > 0 {
-		result, err := b.Engine.Do(ctx, b.waiting(ctx)...)
+		result, err := b.repo.Do(ctx, b.uncommitted(ctx)...)
 		if err != nil {
 			return fmt.Errorf("the receipts stay in the journal for the next bridge: %w", err)
 		}
-		b.landed(result)
+		b.afterCommit(result)
 	}
 	b.tidy(ctx)
 	return nil
@@ -215,7 +236,7 @@ func (b *bridge) tidy(ctx context.Context) {
 	b.warn(ctx, b.runner.Tidy(ctx, b.last))
 }
 
-// warn reports a failure that the bridge outlives, unless shutting down caused it.
+// warn reports a failure that does not end the bridge, unless shutting down caused it.
 func (b *bridge) warn(ctx context.Context, err error) {
 	if err != nil && ctx.Err() == nil {
 		b.Observer.Warn(err.Error())

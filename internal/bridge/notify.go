@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
@@ -19,23 +18,23 @@ import (
 // notifier runs the machine's notify command once for each announcement,
 // whichever machine or workflow made it.
 type notifier struct {
-	path string // of the number of the last event that was looked at
-	seen int64
+	path string // of the file that keeps seen; empty for a worker, which notifies nobody
+	seen int64  // the number of the last event that was looked at
 
 	running sync.WaitGroup
 	mu      sync.Mutex
 	failed  []string
 }
 
-func (n *notifier) open(dir string, last engine.Result) {
-	n.path = filepath.Join(dir, "notified")
-	stored, _ := os.ReadFile(n.path) // without it, what came before is no news
+func (n *notifier) open(last engine.Result) {
+	stored, _ := os.ReadFile(n.path) // without the file, only events from here on are news
 	var err error
 	if n.seen, err = strconv.ParseInt(string(stored), 10, 64); err != nil {
 		n.seen = last.State.Team.Seq
 	}
 }
 
+// tell runs the command, in the background, for the announcements that are new in a result.
 func (n *notifier) tell(command []string, result engine.Result) {
 	if n.path == "" || n.seen == result.State.Team.Seq {
 		return
@@ -64,8 +63,10 @@ func (n *notifier) run(command []string, notice model.Notice) {
 	if notice.Kind == model.WaitSetup {
 		subject = string(notice.Agent)
 	}
-	text := prose.OneLine(fmt.Sprintf("gh-wake: %s waits for a person: %s. Next: %s", subject, notice.Why, notice.Cure()))
-	env := append(os.Environ(), "WAKE_WAIT="+string(notice.Kind), "WAKE_ITEM="+notice.Item.String(), "WAKE_WAITING_AGENT="+string(notice.Agent))
+	text := prose.OneLine(
+		fmt.Sprintf("gh-wake: %s waits for a person: %s. Next: %s", subject, notice.Why, notice.Cure()))
+	env := append(os.Environ(),
+		"WAKE_WAIT="+string(notice.Kind), "WAKE_ITEM="+notice.Item.String(), "WAKE_WAITING_AGENT="+string(notice.Agent))
 	if _, err := harness.Ask(context.Background(), append(slices.Clone(command), text), env); err != nil {
 		n.mu.Lock()
 		defer n.mu.Unlock()

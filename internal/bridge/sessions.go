@@ -10,7 +10,7 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// ended is the presence of a session that is from before its agent's sunset.
+// ended is the presence of an open session whose agent has since handed off its work (a sunset).
 const ended session.Presence = "ended"
 
 // lookAtSessions reports whether a session has opened, closed or come free.
@@ -21,21 +21,24 @@ func (b *bridge) lookAtSessions() (changed bool) {
 		if !sub.Session {
 			continue
 		}
-		binding := turn.BindingOf(b.Engine.Dirs, sub)
+		binding := turn.BindingOf(b.dirs, sub)
 		now := binding.Presence()
 		if now != session.Closed && b.runner.HasEnded(sub, b.last.State.SunsetOf(sub.Agent)) {
 			now = ended
 		}
 		b.sessions[sub.Agent] = now
-		// These are what a hook could not send, or an end that no hook was told of.
+		// The binding holds the check-ins that a hook could not send, and a turn's end that no hook saw.
+		// While commits fail, they are safer there than in memory.
 		if b.watch.failures == 0 {
-			_ = binding.Send(sub.Agent, func(checkins ...wake.Command) error { // they stay in its file then
+			_ = binding.Send(sub.Agent, func(checkins ...wake.Command) error {
 				b.pending = append(b.pending, checkins...)
 				return nil
 			})
 		}
 	}
-	return !maps.EqualFunc(before, b.sessions, func(was, is session.Presence) bool { return was == is || was == session.Idle && is == session.Busy })
+	return !maps.EqualFunc(before, b.sessions, func(was, is session.Presence) bool {
+		return was == is || was == session.Idle && is == session.Busy
+	})
 }
 
 // route tells the team when a session cannot be woken, so that no pulse waits for it.

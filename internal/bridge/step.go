@@ -17,10 +17,10 @@ import (
 // step makes one commit of all that is due: receipts, a tick, and the takes
 // that follow from it. Then it starts the new turns.
 func (b *bridge) step(ctx context.Context, tick bool) error {
-	b.drain()
+	b.receiveAll()
 	tick = b.lookAtSessions() && !b.Once || tick
 	hadReceipts := len(b.receipts) > 0
-	commands := b.waiting(ctx)
+	commands := b.uncommitted(ctx)
 	var self []model.Name
 	for _, sub := range b.agents {
 		self = append(self, sub.Agent)
@@ -28,84 +28,86 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 			commands = append(commands, wake.Join{Agent: sub.Agent, Route: b.route(sub), Serving: true})
 		}
 	}
-	// Any commit may take in another machine's, which may have freed work.
-	if tick = tick || !b.Once && (hadReceipts || len(b.free()) > 0); tick {
+	// Another machine's commit may have freed work, so tick whenever an agent could take some.
+	if tick = tick || !b.Once && (hadReceipts || len(b.freeAgents()) > 0); tick {
 		commands = append(commands, wake.Tick{Targets: b.Targets, Self: self})
 	}
-	slots := b.seats.reserve(b.machine.Turns, len(b.turns)+len(b.free()))
-	defer func() { b.seats.keep(len(b.turns)) }()
-	for _, sub := range b.free() {
+	limit := b.slots.reserve(b.machine.Turns, len(b.turns)+len(b.freeAgents()))
+	defer func() { b.slots.keep(len(b.turns)) }()
+	for _, sub := range b.freeAgents() {
 		commands = append(commands, wake.Take{
-			Agent: sub.Agent, Machine: b.machineID, Slots: slots, Pulse: b.worker.Pulse, Confined: sub.Confined(),
+			Agent: sub.Agent, Machine: b.machineID, Slots: limit, Pulse: b.onlyPulse, Confined: sub.Confined(),
 		})
 	}
-	result, err := b.Engine.Commit(ctx, commands...)
+	result, err := b.repo.Commit(ctx, commands...)
 	if err != nil {
-		b.watch.failed(b.Engine.Now())
-		if result.Head != "" { // a refusal has read the state, which may say stop
+		b.watch.failed(b.repo.Now())
+		if result.Head != "" { // the state was read before the refusal, and may say that a turn must stop
 			b.last.State = result.State
 			b.stopLostTurns()
 		}
 		return err
 	}
-	b.landed(result)
-	b.watch.stepped(b.Engine.Now(), result, tick)
+	b.afterCommit(result)
+	b.watch.stepped(b.repo.Now(), result, tick)
 	if ticked := wake.ReportOf[*deal.TickReport](result.Plan); ticked != nil {
-		// An agent that takes an earlier pulse now is not asleep.
+		// The tick did not wake an agent that already had a pulse. Do not report it as asleep if it takes that.
 		report := *ticked
 		report.Agents = slices.DeleteFunc(slices.Clone(report.Agents), func(v signals.AgentVerdict) bool {
-			return !v.Wake && slices.ContainsFunc(result.Turns, func(t model.Turn) bool { return t.Pulse.Agent == v.Name })
+			takes := func(t model.Turn) bool { return t.Pulse.Agent == v.Name }
+			return !v.Wake && slices.ContainsFunc(result.Turns, takes)
 		})
 		b.Observer.Ticked(&report)
 	}
 	for _, taken := range result.Turns {
 		b.start(ctx, taken)
 	}
-	b.seats.keep(len(b.turns)) // before the effects, which may be slow
+	b.slots.keep(len(b.turns)) // before the effects, which may be slow
 	b.stopLostTurns()
 	b.relayCheckins()
-	b.disown()
+	b.giveUpUnknownPulses()
 
-	// Mirrors come after the starts, which they must never delay.
-	mirrored, warnings := b.Engine.Apply(ctx, result.Effects)
-	b.pending = append(b.pending, mirrored...)
+	// The writes to GitHub, such as assignees and cards, come after the starts so that they never delay one.
+	written, warnings := b.repo.Apply(ctx, result.Effects)
+	b.pending = append(b.pending, written...)
 	for _, warning := range warnings {
 		b.Observer.Warn(warning)
 	}
 	if hadReceipts && len(result.Turns) == 0 {
 		b.watch.probeSoon() // the turn may have unblocked something
 	}
-	if tick && b.allStarted() && !b.Engine.Now().Before(b.watch.tidyAt) {
-		b.watch.tidyAt = b.Engine.Now().Add(tidyEvery)
+	if tick && b.allStarted() && !b.repo.Now().Before(b.watch.tidyAt) {
+		b.watch.tidyAt = b.repo.Now().Add(tidyEvery)
 		b.tidy(ctx)
 	}
 	return nil
 }
 
-func (b *bridge) waiting(ctx context.Context) []wake.Command {
+// uncommitted returns the commands and receipts that wait for a commit.
+func (b *bridge) uncommitted(ctx context.Context) []wake.Command {
 	commands := slices.Clone(b.pending)
 	if len(b.receipts) > 0 {
-		_, _ = b.Engine.Head(ctx) // this sets the clock; a failure shows in the commit
+		_, _ = b.repo.Head(ctx) // to learn GitHub's time; a failure shows in the commit
 	}
 	for _, record := range b.receipts {
-		// By a clock that was behind, the turn's last deeds would seem to follow its end.
+		// Date the end anew. If our idea of GitHub's time was behind, the agent's last push would seem to follow it.
 		if !record.Ended.IsZero() {
-			record.Receipt.EndedAt = b.Engine.Now().Add(-time.Since(record.Ended))
+			record.Receipt.EndedAt = b.repo.Now().Add(-time.Since(record.Ended))
 		}
 		commands = append(commands, *record.Receipt)
 	}
 	return commands
 }
 
-// landed forgets what a commit has stored.
-func (b *bridge) landed(result engine.Result) {
+// afterCommit stops holding what a commit has stored, and passes its news on.
+func (b *bridge) afterCommit(result engine.Result) {
 	for _, record := range b.receipts {
 		record.Landed = true
-		if err := b.runner.Journal.Save(record); err != nil {
+		if err := b.journal.Save(record); err != nil {
 			b.Observer.Warn(err.Error())
 		}
 	}
-	b.journalUnsent(result.Events)
+	b.journalUntaken(result.Events)
 	b.last, b.pending, b.receipts = result, nil, nil
 	b.Observer.Recorded(result.Events)
 	b.notifier.tell(b.machine.Notify, result)
@@ -113,19 +115,21 @@ func (b *bridge) landed(result engine.Result) {
 		b.Observer.Warn(warning)
 	}
 	for _, problem := range result.Problems {
+		same := func(known error) bool { return known.Error() == problem.Error() }
 		if !b.Once {
 			b.Observer.Warn(problem.Error())
-		} else if !slices.ContainsFunc(b.problems, func(known error) bool { return known.Error() == problem.Error() }) {
+		} else if !slices.ContainsFunc(b.problems, same) {
 			b.problems = append(b.problems, problem)
 		}
 	}
 }
 
-// free lists the agents that may take a pulse, the longest waiting first, so
+// freeAgents lists the agents that may take a pulse, the longest waiting first, so
 // that none starves where there are more agents than slots.
-func (b *bridge) free() []config.Subscription {
+func (b *bridge) freeAgents() []config.Subscription {
 	free := slices.DeleteFunc(slices.Clone(b.agents), func(sub config.Subscription) bool {
-		return b.turns[sub.Agent] != nil || b.Once && b.ran[sub.Agent] || sub.Session && b.sessions[sub.Agent] != session.Idle
+		return b.turns[sub.Agent] != nil || b.Once && b.ran[sub.Agent] ||
+			sub.Session && b.sessions[sub.Agent] != session.Idle
 	})
 	seenAt := func(sub config.Subscription) time.Time { return b.last.State.Agents[sub.Agent].SeenAt }
 	slices.SortStableFunc(free, func(x, y config.Subscription) int { return seenAt(x).Compare(seenAt(y)) })

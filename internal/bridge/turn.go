@@ -20,9 +20,9 @@ type running struct {
 	limit   time.Duration
 	started bool
 	stop    context.CancelCauseFunc
-	edges   chan model.TurnEdge
-	relayed model.TurnEdge // the last of those
-	// survivor is set if an earlier bridge started it. It is only watched then.
+	edges   chan model.TurnEdge // tells the turn that its agent has checked in with a start or an end
+	relayed model.TurnEdge      // the last that was sent there
+	// survivor is set for a turn that an earlier bridge started. This one only watches it.
 	survivor *journal.Record
 }
 
@@ -33,13 +33,17 @@ type update struct {
 	err    error
 }
 
+// start runs a turn in a goroutine of its own.
 func (b *bridge) start(ctx context.Context, taken model.Turn) {
 	agent := taken.Pulse.Agent
 	sub, _ := b.subscription(agent)
-	// Only shutDown ends it, so that it ends with a reason.
+	// The turn ends only through stop, not with the bridge's context, so that its receipt has a reason.
 	ctx, stop := context.WithCancelCause(context.WithoutCancel(ctx))
 	edges := make(chan model.TurnEdge, 2)
-	b.turns[agent], b.ran[agent] = &running{pulse: taken.Pulse.ID, takenAt: taken.Pulse.TakenAt, limit: taken.TimeLimit, stop: stop, edges: edges}, true
+	b.turns[agent] = &running{
+		pulse: taken.Pulse.ID, takenAt: taken.Pulse.TakenAt, limit: taken.TimeLimit, stop: stop, edges: edges,
+	}
+	b.ran[agent] = true
 	b.Observer.Took(taken)
 	link := b.link()
 	go func() {
@@ -58,9 +62,12 @@ func (b *bridge) start(ctx context.Context, taken model.Turn) {
 }
 
 func (b *bridge) link() turn.Link {
-	return turn.Link{Reader: b.Engine.Reader(b.last), Engine: b.Engine.Fork(), Verbs: b.Verbs, Warn: b.Observer.Warn}
+	link := b.repo.Link(b.last)
+	link.Verbs, link.Warn = b.Verbs, b.Observer.Warn
+	return link
 }
 
+// receive keeps a turn's news for the next commit.
 func (b *bridge) receive(u update) {
 	if u.err != nil {
 		b.Observer.Warn(u.err.Error())
@@ -74,28 +81,32 @@ func (b *bridge) receive(u update) {
 		delete(b.turns, u.agent)
 	}
 	if b.isWorker() {
-		b.amendForRunner(u.record)
+		b.amendForWorker(u.record)
 	}
 	b.receipts = append(b.receipts, *u.record)
 	b.Observer.Ended(*u.record)
 }
 
-// journalUnsent keeps the pulses that ended before they were taken, so that the drafts show them too.
-func (b *bridge) journalUnsent(events []model.Event) {
+// journalUntaken keeps the pulses that ended before they were taken, for gh wake log --drafts.
+func (b *bridge) journalUntaken(events []model.Event) {
 	for _, event := range events {
 		_, own := b.subscription(event.Agent)
 		taken := slices.ContainsFunc(b.receipts, func(r journal.Record) bool { return r.Pulse == event.Pulse })
 		if own && !taken && event.Type == model.EventPulseEnded && event.Outcome == string(model.NoSend) {
-			_ = b.runner.Journal.Save(journal.Record{ // the log has it too
-				Pulse: event.Pulse, Agent: event.Agent, Entry: model.Entry{Item: event.Item}, TakenAt: event.At, Author: journal.ByWake, Landed: true,
-				Receipt: &wake.Finish{Agent: event.Agent, Pulse: event.Pulse, Outcome: model.NoSend, Detail: event.Detail, EndedAt: event.At},
+			_ = b.journal.Save(journal.Record{ // if this fails, the event log still has it
+				Pulse: event.Pulse, Agent: event.Agent, Entry: model.Entry{Item: event.Item}, TakenAt: event.At,
+				Author: journal.ByWake, Landed: true,
+				Receipt: &wake.Finish{
+					Agent: event.Agent, Pulse: event.Pulse,
+					Outcome: model.NoSend, Detail: event.Detail, EndedAt: event.At,
+				},
 			})
 		}
 	}
 }
 
-// drain takes all news that is waiting, so that one commit serves it all.
-func (b *bridge) drain() {
+// receiveAll takes all news that is waiting, so that one commit serves it all.
+func (b *bridge) receiveAll() {
 	for {
 		select {
 		case u := <-b.updates:
@@ -106,8 +117,8 @@ func (b *bridge) drain() {
 	}
 }
 
-// started counts the turns that this bridge started.
-func (b *bridge) started() (count int) {
+// ownTurns counts the running turns that are not survivors.
+func (b *bridge) ownTurns() (count int) {
 	for _, t := range b.turns {
 		if t.survivor == nil {
 			count++
@@ -129,14 +140,14 @@ func (b *bridge) allStarted() bool {
 func (b *bridge) whyStop(agent model.Name, t *running) error {
 	switch pulse := b.last.State.Agents[agent].Pulse; {
 	// By GitHub's clock, as a timer stands still while the machine sleeps.
-	case b.Engine.Now().Sub(t.takenAt) > t.limit:
+	case b.repo.Now().Sub(t.takenAt) > t.limit:
 		return turn.Overdue(t.limit)
 	case pulse == nil || pulse.ID != t.pulse:
 		return turn.Stopped("it has lost its claim")
 	case pulse.Stop != "":
 		return turn.Stopped(pulse.Stop)
-	// The others count it as lost by now, and may deal its item again.
-	case pulse.StartedAt.IsZero() && b.watch.failures > 0 && b.Engine.Now().Sub(t.takenAt) > model.StartDeadline:
+	// The other machines count it as lost by now, and may give its item to another agent.
+	case pulse.StartedAt.IsZero() && b.watch.failures > 0 && b.repo.Now().Sub(t.takenAt) > model.StartDeadline:
 		return turn.Stopped("its start could not be recorded within " + times.Short(model.StartDeadline))
 	}
 	return nil
@@ -157,7 +168,7 @@ func (b *bridge) relayCheckins() {
 			select {
 			case t.edges <- edge:
 				t.relayed = edge
-			default: // its adapter has receipts of its own
+			default: // nobody reads them, since its adapter sees the start and the end by itself
 			}
 		}
 	}
@@ -174,7 +185,7 @@ func (b *bridge) stopLostTurns() {
 // recoverJournal picks up what an earlier bridge left: receipts that never
 // landed, and turns that never got one.
 func (b *bridge) recoverJournal(ctx context.Context) {
-	records, err := b.runner.Journal.Records()
+	records, err := b.journal.Records()
 	if err != nil {
 		b.Observer.Warn(err.Error())
 	}
@@ -188,15 +199,15 @@ func (b *bridge) recoverJournal(ctx context.Context) {
 		}
 	}
 	// A turn may have outlived its record. Its lock still shows it, and the state says what it is.
-	for _, pulse := range b.runner.Journal.Unrecorded(records) {
+	for _, pulse := range b.journal.Unrecorded(records) {
 		if record, known := b.recordFromState(pulse); known {
-			b.warn(ctx, b.runner.Journal.Save(record))
+			b.warn(ctx, b.journal.Save(record))
 			b.adopt(ctx, record)
 		} else {
 			b.runner.Abandon(pulse)
 		}
 	}
-	b.disown()
+	b.giveUpUnknownPulses()
 }
 
 func (b *bridge) recordFromState(id model.PulseID) (record journal.Record, known bool) {
@@ -204,7 +215,8 @@ func (b *bridge) recordFromState(id model.PulseID) (record journal.Record, known
 		if pulse := state.Pulse; pulse != nil && pulse.ID == id {
 			sub, _ := b.subscription(agent)
 			return journal.Record{
-				Pulse: id, Agent: agent, Entry: pulse.Claimed, TakenAt: pulse.TakenAt, TimeLimit: b.last.Config.Limits.Turn, Adapter: sub.Adapter, Started: true,
+				Pulse: id, Agent: agent, Entry: pulse.Claimed, TakenAt: pulse.TakenAt,
+				TimeLimit: b.last.Config.Limits.Turn, Adapter: sub.Adapter, Started: true,
 			}, true
 		}
 	}
@@ -213,14 +225,20 @@ func (b *bridge) recordFromState(id model.PulseID) (record journal.Record, known
 
 // adopt watches the turn of an earlier bridge, or ends it if its time has come.
 func (b *bridge) adopt(ctx context.Context, record journal.Record) {
-	b.turns[record.Agent] = &running{pulse: record.Pulse, takenAt: record.TakenAt, limit: record.TimeLimit, started: true, stop: func(error) {}, survivor: &record}
-	if b.reapSurvivors(ctx); b.turns[record.Agent] != nil {
+	b.turns[record.Agent] = &running{
+		pulse: record.Pulse, takenAt: record.TakenAt, limit: record.TimeLimit,
+		started: true, stop: func(error) {}, survivor: &record,
+	}
+	if b.recoverSurvivors(ctx); b.turns[record.Agent] != nil {
 		b.pending = append(b.pending, wake.Started{Agent: record.Agent, Pulse: record.Pulse})
-		b.Observer.Warn(fmt.Sprintf("%s is still in a turn on %s that an earlier bridge started, and gets no other until it ends", record.Agent, record.Entry.Item))
+		b.Observer.Warn(fmt.Sprintf(
+			"%s is still in a turn on %s that an earlier bridge started, and gets no other until it ends",
+			record.Agent, record.Entry.Item))
 	}
 }
 
-func (b *bridge) reapSurvivors(ctx context.Context) {
+// recoverSurvivors makes the receipts of the survivors that have ended or must end.
+func (b *bridge) recoverSurvivors(ctx context.Context) {
 	for agent, t := range b.turns {
 		if t.survivor != nil && (!b.runner.Survives(*t.survivor) || b.whyStop(agent, t) != nil) {
 			sub, _ := b.subscription(agent)
@@ -230,16 +248,19 @@ func (b *bridge) reapSurvivors(ctx context.Context) {
 	}
 }
 
-// disown gives up a pulse that this machine took but knows nothing of, because
+// giveUpUnknownPulses ends the pulses that this machine took but knows nothing of, because
 // it crashed or lost the answer just after the commit.
-func (b *bridge) disown() {
+func (b *bridge) giveUpUnknownPulses() {
 	for agent, state := range b.last.State.Agents {
 		pulse := state.Pulse
 		if pulse == nil || pulse.Machine != b.machineID || b.turns[agent] != nil {
 			continue
 		}
 		if !slices.ContainsFunc(b.receipts, func(r journal.Record) bool { return r.Pulse == pulse.ID }) {
-			b.pending = append(b.pending, wake.Finish{Agent: agent, Pulse: pulse.ID, Outcome: model.Lost, Detail: "its bridge ended before it began", Stopped: true})
+			b.pending = append(b.pending, wake.Finish{
+				Agent: agent, Pulse: pulse.ID, Outcome: model.Lost, Stopped: true,
+				Detail: "its bridge ended before it began",
+			})
 		}
 	}
 }

@@ -12,18 +12,17 @@ import (
 const (
 	tidyEvery = 5 * time.Minute
 	maxRetry  = time.Minute
-	// The news of a claim's mirror waits this long to share a push with the turn's start.
-	mirrorWait = 10 * time.Second
+	// Pending commands wait this long after a take, so that they share a push with the turn's start.
+	pendingWait = 10 * time.Second
 )
 
 // watch knows when a bridge must next look at GitHub. Its times are GitHub's.
 type watch struct {
 	probedAt, changedAt time.Time
-	tookAt              time.Time
+	tookAt              time.Time // when a pulse was last taken
 	tickAt, tidyAt      time.Time // tickAt is zero while nothing is due by the clock
-	changes             engine.Changes
 
-	failures int
+	failures int // of commits, in a row
 	retryAt  time.Time
 }
 
@@ -34,6 +33,7 @@ func (w *watch) failed(now time.Time) {
 
 func (w *watch) probeSoon() { w.probedAt = time.Time{} }
 
+// stepped notes a step that succeeded, and when the clock next calls for a tick.
 func (w *watch) stepped(now time.Time, result engine.Result, ticked bool) {
 	w.failures = 0
 	if len(result.Turns) > 0 {
@@ -56,16 +56,17 @@ func firstDue(a, b time.Time) time.Time {
 	return a
 }
 
-// look polls, and reports whether a step is due and whether it should tick.
-func (b *bridge) look(ctx context.Context) (due, tick bool) {
+// poll looks at the machine's config, its sessions and the state branch's head.
+// It reports whether a step is due, and whether that should tick.
+func (b *bridge) poll(ctx context.Context) (due, tick bool) {
 	before := b.agents
 	b.warn(ctx, b.loadMachine())
 	b.notifier.report(b.Observer)
 	sessionsChanged := b.lookAtSessions()
-	head, err := b.Engine.Head(ctx)
+	head, err := b.repo.Head(ctx)
 	b.stopLostTurns()
-	b.reapSurvivors(ctx)
-	now := b.Engine.Now()
+	b.recoverSurvivors(ctx)
+	now := b.repo.Now()
 	switch {
 	case err != nil:
 		b.warn(ctx, err)
@@ -74,21 +75,24 @@ func (b *bridge) look(ctx context.Context) (due, tick bool) {
 		return !now.Before(b.watch.retryAt), true
 	}
 	moved := head != b.last.Head
-	tick = !b.Once && (b.readsDue(ctx, now) || !b.watch.tickAt.IsZero() && !now.Before(b.watch.tickAt) || !reflect.DeepEqual(before, b.agents) || sessionsChanged)
-	writes := len(b.receipts) > 0 || len(b.pending) > 0 && (b.allStarted() || now.Sub(b.watch.tookAt) >= mirrorWait)
-	return tick || moved || writes || b.seatCameFree(), tick
+	timeHasCome := !b.watch.tickAt.IsZero() && !now.Before(b.watch.tickAt)
+	agentsChanged := sessionsChanged || !reflect.DeepEqual(before, b.agents)
+	tick = !b.Once && (b.mustReadAgain(ctx, now) || timeHasCome || agentsChanged)
+	writes := len(b.receipts) > 0 || len(b.pending) > 0 && (b.allStarted() || now.Sub(b.watch.tookAt) >= pendingWait)
+	return tick || moved || writes || b.slotCameFree(), tick
 }
 
-// readsDue probes if it is this bridge's turn, and reports whether GitHub must be read again.
-func (b *bridge) readsDue(ctx context.Context, now time.Time) bool {
-	var rota schedule.Polling
+// mustReadAgain probes if it is this bridge's turn, and reports whether GitHub must be read again.
+func (b *bridge) mustReadAgain(ctx context.Context, now time.Time) bool {
+	var polling schedule.Polling
 	if len(b.Targets) == 0 {
-		rota = schedule.PollingOf(b.last.State, b.last.Config, b.machineID)
+		polling = schedule.PollingOf(b.last.State, b.last.Config, b.machineID)
 	}
-	changed := !now.Before(rota.NextProbe(b.watch.probedAt)) && b.probe(ctx)
-	b.Engine.KeepScan = now.Before(b.Engine.NextLook(rota, b.watch.changedAt))
-	if changed || !b.Engine.KeepScan {
-		b.Engine.Forget()
+	changed := !now.Before(polling.NextProbe(b.watch.probedAt)) && b.probe(ctx)
+	fresh := now.Before(b.repo.NextLook(polling, b.watch.changedAt))
+	b.repo.SetKeepScan(fresh)
+	if changed || !fresh {
+		b.repo.Forget()
 		return true
 	}
 	return false
@@ -96,17 +100,15 @@ func (b *bridge) readsDue(ctx context.Context, now time.Time) bool {
 
 // probe reports whether GitHub or the config may have changed since the last probe.
 func (b *bridge) probe(ctx context.Context) bool {
-	config, configErr := b.Engine.Config(ctx)
-	fingerprint, err := b.Engine.Probe(ctx)
-	now := b.Engine.Now()
-	b.watch.probedAt = now
+	config, configErr := b.repo.Config(ctx)
+	changed, err := b.repo.Changed(ctx)
+	b.watch.probedAt = b.repo.Now()
 	if err != nil {
 		b.warn(ctx, err)
 		return false
 	}
-	changed := b.watch.changes.Observe(fingerprint, now)
 	if changed {
-		b.watch.changedAt = now
+		b.watch.changedAt = b.watch.probedAt
 	}
 	return changed || configErr != nil || !reflect.DeepEqual(config, b.last.Config) // the tick reports the error
 }

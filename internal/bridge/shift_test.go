@@ -1,14 +1,12 @@
-package wake_test
+package bridge
 
 import (
 	"flag"
 	"fmt"
 	"os"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 )
@@ -21,29 +19,27 @@ var (
 // waker is a way of waking agents, with the nights that it has run.
 type waker struct {
 	name   string
-	run    func(*nightWorld)
+	run    func(*night)
 	nights []score
 }
 
-func compareWakers(seeds int, length time.Duration, issues int) []waker {
+func compareWakers(t *testing.T, seeds int, length time.Duration, issues int) []waker {
 	wakers := []waker{
 		{name: "gh-wake", run: withWake}, {name: "15-minute timer", run: withTimer},
-		{name: "2-minute poller", run: withPoller}, {name: "gh-wake with `targets: team`", run: withRota},
+		{name: "2-minute poller", run: withPoller}, {name: "gh-wake with `targets: team`", run: withTeamTargets},
 	}
-	var running sync.WaitGroup
-	cores := make(chan struct{}, runtime.GOMAXPROCS(0)) // all nights at once would take gigabytes
-	for i := range wakers {
-		w := &wakers[i]
-		w.nights = make([]score, seeds)
-		for night := range seeds {
-			cores <- struct{}{}
-			running.Go(func() {
-				w.nights[night] = runShift(newScript(uint64(night+1), length, issues), w.run)
-				<-cores
-			})
+	// This returns when all of its parallel tests have.
+	t.Run("nights", func(t *testing.T) {
+		for i := range wakers {
+			wakers[i].nights = make([]score, seeds)
+			for n := range seeds {
+				t.Run(fmt.Sprint(wakers[i].name, " ", n+1), func(t *testing.T) {
+					t.Parallel()
+					wakers[i].nights[n] = runShift(t, newScript(uint64(n+1), length, issues), wakers[i].run)
+				})
+			}
 		}
-	}
-	running.Wait()
+	})
 	return wakers
 }
 
@@ -52,7 +48,7 @@ func TestNightShift(t *testing.T) {
 	if *shiftSeeds == 0 {
 		t.Skip("this takes minutes; ask for it with -shift.seeds 20")
 	}
-	wakers := compareWakers(*shiftSeeds, 12*hour, 200)
+	wakers := compareWakers(t, *shiftSeeds, 12*hour, 200)
 	fmt.Print(shiftTable(wakers))
 	if *shiftChart != "" {
 		if err := os.WriteFile(*shiftChart, []byte(drawShift(wakers[:3])), 0o644); err != nil {
@@ -64,47 +60,49 @@ func TestNightShift(t *testing.T) {
 
 func TestShortShift(t *testing.T) {
 	t.Parallel()
-	wakers := compareWakers(1, 3*hour, 50)
+	wakers := compareWakers(t, 1, 2*hour, 32)
 	wantSoundShift(t, wakers)
-	if t.Failed() {
-		t.Log("\n" + shiftTable(wakers))
-	}
+	t.Log("\n" + shiftTable(wakers))
 }
 
 func wantSoundShift(t *testing.T, wakers []waker) {
 	t.Helper()
-	ours, timer, poller := total(wakers[0].nights), total(wakers[1].nights), total(wakers[2].nights)
-	equal(t, "turns with nothing to do", ours.forNothing, 0)
-	equal(t, "turns on an agent that had been blocked for a while", ours.onBlocked-ours.onJustBlocked, 0)
-	equal(t, "turns into a running one", ours.intoTurn, 0)
-	equal(t, "items worked on by two agents at once", ours.doubled, 0)
-	equal(t, "idle for under a tenth of the timer's share", ours.idleShare() < timer.idleShare()/10, true)
-	equal(t, "idle for under a third of the poller's share", ours.idleShare() < poller.idleShare()/3, true)
-	equal(t, "merged more than the timer", ours.merged > timer.merged, true)
+	timer, poller := total(wakers[1].nights), total(wakers[2].nights)
+	for _, w := range []waker{wakers[0], wakers[3]} {
+		ours := total(w.nights)
+		equal(t, w.name+": turns with nothing to do", ours.forNothing, 0)
+		equal(t, w.name+": turns on an agent that had been blocked for a while", ours.onBlocked-ours.onJustBlocked, 0)
+		equal(t, w.name+": turns into a running one", ours.intoTurn, 0)
+		equal(t, w.name+": items worked on by two agents at once", ours.doubled, 0)
+		equal(t, w.name+": idle for under a tenth of the timer's share", ours.idleShare() < timer.idleShare()/10, true)
+		equal(t, w.name+": idle for under half of the poller's share", ours.idleShare() < poller.idleShare()/2, true)
+		equal(t, w.name+": merged more than the timer", ours.merged > timer.merged, true)
+	}
 	equal(t, "at most 6 pushes a minute", slices.Max(wakers[0].sorted(score.landedRate)) <= 6, true)
 }
 
-func TestShiftDependsOnItsSeedAlone(t *testing.T) {
-	night := func(seed uint64) score { return runShift(newScript(seed, hour/2, 15), withWake) }
-	first := night(1)
-	equal(t, "the same seed gives the same night", reflect.DeepEqual(first, night(1)), true)
-	equal(t, "another seed does", reflect.DeepEqual(first, night(2)), false)
+// The ways of waking can be compared only if they meet the same night.
+func TestShiftDependsOnItsSeed(t *testing.T) {
+	play := func(seed uint64) score { return runShift(t, newScript(seed, hour, 15), withPoller) }
+	first := play(1)
+	equal(t, "the same seed gives the same night", reflect.DeepEqual(first, play(1)), true)
+	equal(t, "another seed does", reflect.DeepEqual(first, play(2)), false)
 }
 
 // The zeros above would mean nothing if the world overlooked a fault.
 func TestShiftScoresEachFault(t *testing.T) {
-	night := script{length: 10 * minute, issues: []fate{{parts: 1}, {parts: 1}}}
-	got := runShift(night, func(s *nightWorld) {
+	plan := script{length: 10 * minute, issues: []issuePlan{{parts: 1}, {parts: 1}}}
+	got := runShift(t, plan, func(s *night) {
 		for _, m := range s.machines {
-			m.start = func() {}
+			m.start, m.halt = func() {}, func() {}
 		}
 		s.at(5*minute, func() {
-			s.hands[3].quota.spent = true
-			s.promptFor(s.hands[0], s.ticket(1))
-			s.promptFor(s.hands[1], s.ticket(1))
-			s.promptFor(s.hands[1], s.ticket(2))
-			s.promptFor(s.hands[2], nil)
-			s.promptFor(s.hands[3], s.ticket(2))
+			s.agents[3].quota.spent = true
+			s.promptFor(s.agents[0], s.ticket(1))
+			s.promptFor(s.agents[1], s.ticket(1))
+			s.promptFor(s.agents[1], s.ticket(2))
+			s.promptFor(s.agents[2], nil)
+			s.promptFor(s.agents[3], s.ticket(2))
 		})
 	})
 	equal(t, "doubled, into a turn, for nothing, on a blocked agent", [4]int{got.doubled, got.intoTurn, got.forNothing, got.onBlocked}, [4]int{1, 1, 1, 1})

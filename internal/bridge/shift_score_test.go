@@ -1,4 +1,4 @@
-package wake_test
+package bridge
 
 import (
 	"cmp"
@@ -35,43 +35,57 @@ type score struct {
 	prompts, forNothing, onBlocked, intoTurn int
 	onJustBlocked                            int // those of onBlocked that crossed the news of the limit
 	doubled, merged                          int
-	tried, landed                            []time.Duration // everybody's pushes, with and without those that lost a race
+	tried, landed                            []time.Time // everybody's pushes, with and without those that lost a race
 }
 
 // interval sums the agents' time over one step of the chart.
 type interval struct{ working, waiting time.Duration }
 
-// observe looks at every agent once a second.
-func (s *nightWorld) observe(p *process) {
+// observe looks at every agent once a second, and ends the night.
+func (s *night) observe() score {
 	s.score.course = make([]interval, s.length/chartStep)
-	hands := slices.Clone(s.hands)
-	for ; ; p.sleep(time.Second) {
-		now := &s.score.course[s.elapsed/chartStep]
-		slices.SortStableFunc(hands, func(a, b *hand) int { return cmp.Compare(b.endedAt, a.endedAt) })
-		var dealt []*ticket
-		for _, h := range hands {
-			if h.machine.down || h.quota.spent {
-				continue
-			}
-			if s.score.ready += time.Second; h.turn != nil {
-				now.working += time.Second
-				s.score.working += time.Second
-			} else if s.workFor(h, 0, nil) != nil {
-				s.score.waitingAll += time.Second
-				if t := s.workFor(h, 0, dealt); t != nil {
-					dealt = append(dealt, t)
-					now.waiting += time.Second
-					s.score.waiting += time.Second
-					s.score.waitingBy[s.delayOf(h, t)] += time.Second
-				}
+	agents := slices.Clone(s.agents)
+	for time.Sleep(time.Second / 2); s.elapsed() < s.length; time.Sleep(time.Second) {
+		s.Lock()
+		// Work counts for the agent that has been idle for the shortest time.
+		slices.SortStableFunc(agents, func(a, b *agent) int { return cmp.Compare(b.endedAt, a.endedAt) })
+		s.countSecond(agents)
+		s.Unlock()
+	}
+	s.Lock()
+	defer s.Unlock()
+	s.over, s.score.tried, s.score.landed = true, s.tried, s.landed
+	for _, m := range s.machines {
+		s.powerOff(m)
+	}
+	return s.score
+}
+
+func (s *night) countSecond(agents []*agent) {
+	now := &s.score.course[s.elapsed()/chartStep]
+	var dealt []*ticket
+	for _, a := range agents {
+		if a.machine.down || a.quota.spent {
+			continue
+		}
+		if s.score.ready += time.Second; a.turn != nil {
+			now.working += time.Second
+			s.score.working += time.Second
+		} else if s.workFor(a, 0, nil) != nil {
+			s.score.waitingAll += time.Second
+			if t := s.workFor(a, 0, dealt); t != nil {
+				dealt = append(dealt, t)
+				now.waiting += time.Second
+				s.score.waiting += time.Second
+				s.score.waitingBy[s.delayOf(a, t)] += time.Second
 			}
 		}
 	}
 }
 
-func (s *nightWorld) delayOf(h *hand, t *ticket) delay {
-	switch idle := s.elapsed - h.endedAt; {
-	case h.ending == endsCrashed && idle < justCrashed:
+func (s *night) delayOf(a *agent, t *ticket) delay {
+	switch idle := s.elapsed() - a.endedAt; {
+	case a.ending == endsCrashed && idle < justCrashed:
 		return afterCrash
 	case idle < justEnded:
 		return betweenTurns
@@ -85,10 +99,10 @@ func (s score) triedRate() float64  { return pushRate(s.tried) }
 func (s score) landedRate() float64 { return pushRate(s.landed) }
 
 // pushRate returns the pushes a minute in the busiest ten minutes.
-func pushRate(pushes []time.Duration) float64 {
+func pushRate(pushes []time.Time) float64 {
 	most, first := 0, 0
 	for last, at := range pushes {
-		for at-pushes[first] >= 10*minute {
+		for at.Sub(pushes[first]) >= 10*minute {
 			first++
 		}
 		most = max(most, last-first+1)

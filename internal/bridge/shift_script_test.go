@@ -1,4 +1,4 @@
-package wake_test
+package bridge
 
 import (
 	"math"
@@ -13,18 +13,8 @@ const (
 	shiftFamilies = 3
 )
 
-// spread is a span of time that is drawn evenly between two bounds.
-type spread struct{ least, most time.Duration }
-
-func (s spread) draw(dice *rand.Rand) time.Duration {
-	return s.least + time.Duration(dice.Int64N(int64(s.most-s.least)))
-}
-
-// How long things take. These are assumptions, not measurements of GitHub.
+// How long things take, besides those of memory_test.go. These are assumptions too.
 var (
-	requestTime  = spread{200 * time.Millisecond, 600 * time.Millisecond}
-	fetchTime    = spread{400 * time.Millisecond, time.Second}
-	pushTime     = spread{800 * time.Millisecond, 1800 * time.Millisecond}
 	worktreeTime = spread{500 * time.Millisecond, 2 * time.Second}
 	harnessTime  = spread{time.Second, 3 * time.Second} // until it reports its start
 	checksTime   = spread{2 * minute, 10 * minute}
@@ -37,14 +27,14 @@ var (
 type script struct {
 	seed    uint64
 	length  time.Duration
-	issues  []fate
+	issues  []issuePlan
 	limits  []outage // of an account
 	reboots []outage // of a machine
 	crons   []time.Duration
 }
 
-// fate is what an issue has in store.
-type fate struct {
+// issuePlan is what an issue has in store.
+type issuePlan struct {
 	filedAt    time.Duration
 	droppedAt  time.Duration // a person closes it then, if nobody has begun it; zero for never
 	blocker    int
@@ -73,7 +63,7 @@ func newScript(seed uint64, length time.Duration, issues int) script {
 	// The backlog runs dry before each batch, and then only single issues trickle in.
 	batches := []time.Duration{part(0.40, 0.48), part(0.72, 0.78)}
 	for i := range issues {
-		f := fate{parts: 1 + streak(0.2), failures: streak(0.25), rejections: min(1, streak(0.2))}
+		f := issuePlan{parts: 1 + streak(0.2), failures: streak(0.25), rejections: min(1, streak(0.2))}
 		switch share := float64(i) / float64(issues); {
 		case share >= 0.85:
 			f.filedAt = part(0, 0.9)
