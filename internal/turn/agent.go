@@ -25,14 +25,15 @@ const (
 // agent is a turn's harness, which may be prompted several times in one session.
 type agent struct {
 	*turn
-	adapter harness.Adapter
-	job     harness.Job
-	library brief.Library
-	box     *confine.Box // nil if it is not confined
-	hangUp  func()       // ends its channel
+	adapter      harness.Adapter
+	job          harness.Job
+	library      brief.Library
+	box          *confine.Box // nil if it is not confined
+	closeChannel func()
 
-	report harness.Report // of its last prompt, with what all of them have spent
-	runs   int
+	report      harness.Report // of its last prompt, with what all of them have spent
+	runs        int
+	refusedHead string // the commit that the guard last sent back
 }
 
 // startAgent gives the harness its session, its confinement and its channel.
@@ -43,25 +44,25 @@ func (t *turn) startAgent(ctx context.Context, composed Composed) (*agent, error
 	}
 	limits := harness.Limits{Start: (startWithin - time.Since(t.began)).Round(time.Second), Stall: t.taken.Stall, Output: outputLimit}
 	limits.Start = min(limits.Start, cmp.Or(limits.Stall, limits.Start))
-	a := &agent{turn: t, adapter: adapter, library: composed.library, hangUp: func() {}, job: harness.Job{
+	a := &agent{turn: t, adapter: adapter, library: composed.library, closeChannel: func() {}, job: harness.Job{
 		Pulse: t.record.Pulse, Agent: t.record.Agent, Entry: t.taken.Entry, Budget: t.taken.Budget, Limits: limits,
 		Env: t.environment(), Files: t.Journal.Files(t.record.Pulse), Edges: t.link.Edges,
-		Spawned: func(group proc.Group) { t.note(func(r *journal.Record) { r.Process = group }) },
+		Spawned: func(group proc.Group) { t.updateRecord(func(r *journal.Record) { r.Process = group }) },
 		Started: func(harness.SessionID) {
-			t.note(func(r *journal.Record) { r.Started = true })
+			t.updateRecord(func(r *journal.Record) { r.Started = true })
 			t.link.Started()
 		},
 	}}
 	if t.changes == nil {
 		return a, nil
 	}
-	a.job.Dir, a.job.Resume = t.changes.space.Dir(), t.Journal.SessionFor(t.taken, t.sub.Adapter)
+	a.job.Dir, a.job.Resume = t.space.Dir(), t.Journal.SessionFor(t.taken, t.sub.Adapter)
 	t.record.Session = a.job.Resume
 	return a, a.connect(ctx, composed.Brief)
 }
 
-// run gives the harness a prompt. A later one goes on in the same session.
-func (a *agent) run(ctx context.Context, prompt brief.Brief) {
+// prompt gives the harness a prompt, and waits for its answer. A later one resumes the same session.
+func (a *agent) prompt(ctx context.Context, prompt brief.Brief) {
 	before := a.report
 	a.report = harness.Run(ctx, a.adapter, a.nextJob(prompt))
 	a.report.Spend = added(before.Spend, a.report.Spend)
@@ -93,7 +94,7 @@ func added(before, after model.Spend) model.Spend {
 	return after
 }
 
-// end asks a full session for its handoff, closes the channel, and returns the receipt.
+// end asks for a handoff if the session has used up its context, closes the channel, and returns the receipt.
 func (a *agent) end(ctx context.Context) wake.Finish {
 	var sunset *model.Notes
 	// A person's own session is theirs to end.
@@ -101,7 +102,7 @@ func (a *agent) end(ctx context.Context) wake.Finish {
 		sunset = new(RedactNotes(a.askForHandoff(ctx), a.changes.redact))
 		a.report.Session = harness.Session{} // whatever came of it, the next turn starts afresh
 	}
-	a.hangUp()
+	a.closeChannel()
 	output := a.job.Files.PlainOutput()
 	if advice := a.advice(a.box, output); advice != "" {
 		a.report.Denied = advice
@@ -119,7 +120,7 @@ func (a *agent) askForHandoff(ctx context.Context) model.Notes {
 	}
 	ctx, cancel := context.WithTimeout(ctx, handoffTimeout)
 	defer cancel()
-	prompt, _ := os.ReadFile(a.job.Files.Prompt) // without it, only less is taken for an echo
+	prompt, _ := os.ReadFile(a.job.Files.Prompt) // it only serves to drop what the answer repeats of it
 	job := a.nextJob(brief.HandoffRequest(a.library))
 	job.OnlyResume = true
 	answer := harness.Run(ctx, a.adapter, job)
@@ -135,7 +136,7 @@ func (a *agent) askForHandoff(ctx context.Context) model.Notes {
 }
 
 func (a *agent) hasDeclaredSunset(ctx context.Context) bool {
-	state, _ := a.link.Reader.State(ctx) // if it is unknown, asking does no harm
+	state, _ := a.reader.State(ctx) // if it is unknown, asking does no harm
 	return slices.ContainsFunc(state.Handoffs[a.record.Agent], func(h model.Handoff) bool { return h.Pulse == a.record.Pulse })
 }
 

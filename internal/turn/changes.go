@@ -18,14 +18,26 @@ import (
 
 const listedCommits = 50
 
+// commitStore is the part of a [workspace.Workspace] that hands out its commits and pushes them.
+type commitStore interface {
+	Branch() string
+	CopiedSecrets() []string
+	Template(context.Context) string
+	Collect(context.Context, workspace.Launcher) (workspace.Work, error)
+	Peek(context.Context, workspace.Launcher) (workspace.Work, error)
+	Guard(context.Context, workspace.Work, proof.Rules) (proof.Verdict, error)
+	Push(context.Context, workspace.Launcher, workspace.Work, workspace.PushOptions) (head string, err error)
+	Save(context.Context, workspace.Work, proof.Verdict, workspace.PushOptions) (ref string, err error)
+}
+
 // changes are the commits of one workspace, on their way through the guard to GitHub.
 type changes struct {
-	space *workspace.Workspace
+	space commitStore
 	box   *confine.Box // nil if the workspace is not confined
 	rules proof.Rules
 
 	mu   sync.Mutex // a verb may still be looking when the harness ends
-	last *guarded   // unless the agent has run since
+	last *guarded   // what collect last found; nil once the agent has run again
 }
 
 // guarded is work with the guard's verdict on it.
@@ -34,14 +46,14 @@ type guarded struct {
 	Verdict proof.Verdict
 }
 
-func newChanges(space *workspace.Workspace, e *engine.Engine, config model.Config, allowed []model.Content, known []string) *changes {
+func newChanges(space commitStore, e *engine.Engine, config model.Config, allowed []model.Content, known []string) *changes {
 	return &changes{space: space, rules: proof.Rules{Secrets: Scanner(e).With(known...), Protect: config.Protect, Allowed: allowed}}
 }
 
 // No token of GitHub's is shorter, and a short value would be found in honest text.
 const leastTokenBytes = 20
 
-// Scanner returns one that also knows an engine's tokens.
+// Scanner returns a scanner for secrets that also knows an engine's tokens.
 func Scanner(e *engine.Engine) *secrets.Scanner {
 	return secrets.New(slices.DeleteFunc(e.KnownSecrets(), func(token string) bool { return len(token) < leastTokenBytes })...)
 }
@@ -92,6 +104,7 @@ func (c *changes) guard(ctx context.Context, work workspace.Work) (guarded, erro
 	return guarded{work, verdict}, err
 }
 
+// forget makes the next collect look at the workspace again.
 func (c *changes) forget() {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -33,22 +33,22 @@ type Composed struct {
 	Author journal.Author
 	Brief  brief.Brief
 	Budget int
-	NoSend string
-	// Declined means that the composer gave that verdict.
+	NoSend string // why the agent is not prompted
+	// Declined means that NoSend is the verdict of the composer, the command that join --compose names.
 	Declined bool
 
 	mute, tooLate bool
 	library       brief.Library
 }
 
-// Order is a draft that is to be composed.
+// Order is what a brief is composed from.
 type Order struct {
 	Subscription config.Subscription
 	Material     material.Material
 	Reader       *engine.Reader
 
-	fetched bool // the item's repository was, a moment ago
-	begun   bool
+	fetched bool // the item's repository was fetched a moment ago
+	begun   bool // the workspace holds earlier work
 	notes   []string
 }
 
@@ -65,22 +65,24 @@ func placeOf(sub config.Subscription) brief.Place {
 // compose looks at the turn's work once more, and makes its brief.
 func (t *turn) compose(ctx context.Context) (composed Composed, err error) {
 	defer func() { t.record.Author = cmp.Or(composed.Author, journal.ByWake) }()
-	reader := t.link.Reader
 	// The bridge may have learned of a sunset only in the commit that took this pulse.
 	if t.sub.Session && t.HasEnded(t.sub, t.taken.SunsetAt) {
 		return Composed{NoSend: "its open session has had its sunset"}, nil
 	}
-	plan, err := reader.Decide(ctx, wake.Compose{Turn: t.taken})
+	plan, err := t.reader.Decide(ctx, wake.Compose{Turn: t.taken})
 	if err != nil {
 		return composed, fmt.Errorf("its work could not be looked at again: %w", err)
 	}
-	composed, err = t.Compose(ctx, Order{t.sub, *wake.ReportOf[*material.Material](plan), reader, t.changes != nil, t.begun, t.notes})
+	composed, err = t.Compose(ctx, Order{
+		Subscription: t.sub, Material: *wake.ReportOf[*material.Material](plan), Reader: t.link.Reader,
+		fetched: t.changes != nil, begun: t.begun, notes: t.notes,
+	})
 	if err != nil || composed.NoSend != "" {
 		return composed, err
 	}
 	if composed.Author == journal.ByComposer {
 		// A composer takes its time. If the work cannot be read now, it stands as it did before.
-		if plan, err := reader.Decide(ctx, wake.Compose{Turn: t.taken}); err == nil {
+		if plan, err := t.reader.Decide(ctx, wake.Compose{Turn: t.taken}); err == nil {
 			composed.NoSend = wake.ReportOf[*material.Material](plan).NoSend
 		}
 	}
@@ -91,7 +93,7 @@ func (t *turn) compose(ctx context.Context) (composed Composed, err error) {
 	return composed, nil
 }
 
-// Compose forms a message and decides whether to send it. An error means that nothing may be sent.
+// Compose makes a brief, or says why none is to be sent. An error means that nothing may be sent.
 func (r *Runner) Compose(ctx context.Context, order Order) (Composed, error) {
 	composed := Composed{Author: journal.ByWake, NoSend: order.Material.NoSend}
 	if composed.NoSend != "" {
@@ -122,7 +124,7 @@ func (r *Runner) Compose(ctx context.Context, order Order) (Composed, error) {
 	return composed, err
 }
 
-// addLocalReports brings in the earlier tasks' reports that were kept from the state branch.
+// addLocalReports fills in those reports of a chain's earlier tasks that only this machine's journal has.
 func (r *Runner) addLocalReports(lineage *material.Lineage) {
 	if lineage == nil || !slices.ContainsFunc(lineage.Earlier, func(t model.Task) bool { return t.Report == "" }) {
 		return
@@ -137,13 +139,13 @@ func (r *Runner) addLocalReports(lineage *material.Lineage) {
 	}
 }
 
-// library takes rules and skills from the item's repository, and what is configured from home.
+// library takes rules and skills from the item's repository, and what the config names from the joined one.
 func (r *Runner) library(ctx context.Context, order Order) (library brief.Library, err error) {
 	repo, settings := order.Material.Turn.Entry.Item.Repo, order.Reader.Config.Brief
-	own, err := r.shelfOf(ctx, repo, order.Reader, order.fetched)
+	own, err := r.defaultBranchOf(ctx, repo, order.Reader, order.fetched)
 	home := own
 	if err == nil && !repo.Is(order.Reader.Home.Repo) {
-		home, err = r.shelfOf(ctx, order.Reader.Home.Repo, order.Reader, false)
+		home, err = r.defaultBranchOf(ctx, order.Reader.Home.Repo, order.Reader, false)
 	}
 	if err != nil {
 		return library, err
@@ -158,7 +160,7 @@ func (r *Runner) library(ctx context.Context, order Order) (library brief.Librar
 	return library, errors.Join(rulesErr, skillsErr, home.configured(ctx, settings, &library))
 }
 
-// askComposer runs it in an empty folder, so that it finds no repository's settings or files.
+// askComposer runs the composer in an empty folder, so that it finds no repository's settings or files.
 func (r *Runner) askComposer(ctx context.Context, order Order) (brief.Composition, error) {
 	input, err := brief.ComposerInput(order.Material)
 	if err != nil {

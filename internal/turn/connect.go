@@ -47,8 +47,8 @@ func (a *agent) connect(ctx context.Context, told brief.Brief) error {
 	if err != nil {
 		return err
 	}
-	a.hangUp = sync.OnceFunc(server.Close)
-	a.onClose(a.hangUp)
+	a.closeChannel = sync.OnceFunc(server.Close)
+	a.onClose(a.closeChannel)
 	variable := channel.Variable + "=" + ticket
 	a.job.Tools = harness.Tools{Command: []string{self, "mcp", "--turn"}, Env: append(turnVariables(a.taken, a.engine.Site.Host), variable)}
 	a.job.Env = append(a.job.Env, variable)
@@ -72,6 +72,7 @@ func installShims(bin, self string) error {
 	return err
 }
 
+// confine lets the harness reach its workspace, its own home, the shims in bin and the channel's address.
 func (a *agent) confine(ctx context.Context, bin, address string) error {
 	private := home.Of(a.engine.Dirs, a.sub)
 	policy, err := private.HarnessPolicy()
@@ -83,7 +84,7 @@ func (a *agent) confine(ctx context.Context, bin, address string) error {
 		return err
 	}
 	policy.Path, policy.Hosts = append([]string{bin}, policy.Path...), append(policy.Hosts, bridge)
-	if a.box, err = a.openBox(ctx, policy, a.changes.space.Grants); err != nil {
+	if a.box, err = a.openBox(ctx, policy, a.space.Grants); err != nil {
 		return err
 	}
 	a.job.Launch, a.job.Env = a.box.Command, append(private.Env(), a.job.Env...)
@@ -121,7 +122,7 @@ func (t *turn) environment() []string {
 	}
 	env := t.plainEnvironment(t.taken, t.sub)
 	if t.changes != nil {
-		env = append(env, "PWD="+t.changes.space.Dir())
+		env = append(env, "PWD="+t.space.Dir())
 	}
 	return env
 }

@@ -29,20 +29,20 @@ var (
 	skillFolders = []string{".github/wake/skills", ".github/skills", ".agents/skills", ".claude/skills"}
 )
 
-// shelf is the default branch of a repository. Nobody's pull request or workspace can add to a brief.
-type shelf struct {
+// defaultBranch reads a brief's files. Only merged ones count, so no pull request or workspace can add to a brief.
+type defaultBranch struct {
 	repo model.Repo
 	git  git.Repo
 	ref  string
 }
 
 // list returns the files that are in some folders or have some paths, without the huge ones.
-func (s shelf) list(ctx context.Context, recursive bool, paths ...string) (found []string, err error) {
+func (b defaultBranch) list(ctx context.Context, recursive bool, paths ...string) (found []string, err error) {
 	args := []string{"--literal-pathspecs", "ls-tree", "-z", "--long"}
 	if recursive {
 		args = append(args, "-r")
 	}
-	listing, err := s.git.Run(ctx, nil, slices.Concat(args, []string{s.ref, "--"}, paths)...)
+	listing, err := b.git.Run(ctx, nil, slices.Concat(args, []string{b.ref, "--"}, paths)...)
 	for entry := range strings.SplitSeq(string(listing), "\x00") {
 		about, name, _ := strings.Cut(entry, "\t")
 		if fields := strings.Fields(about); len(fields) == 4 && fields[1] == "blob" && !strings.Contains(name, "\n") {
@@ -55,11 +55,11 @@ func (s shelf) list(ctx context.Context, recursive bool, paths ...string) (found
 }
 
 // read follows links inside the repository, and leaves out what leads nowhere.
-func (s shelf) read(ctx context.Context, paths []string) (files []brief.File, err error) {
+func (b defaultBranch) read(ctx context.Context, paths []string) (files []brief.File, err error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	out, err := s.git.Run(ctx, []byte(s.ref+":"+strings.Join(paths, "\n"+s.ref+":")+"\n"), "cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks")
+	out, err := b.git.Run(ctx, []byte(b.ref+":"+strings.Join(paths, "\n"+b.ref+":")+"\n"), "cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks")
 	answers := bufio.NewReader(bytes.NewReader(out))
 	for _, name := range paths {
 		header, _ := answers.ReadString('\n')
@@ -75,8 +75,8 @@ func (s shelf) read(ctx context.Context, paths []string) (files []brief.File, er
 }
 
 // rules returns the usual files at the top, whatever their case, that a harness has not loaded.
-func (s shelf) rules(ctx context.Context, loads func(present []string) []string) ([]brief.File, error) {
-	top, err := s.list(ctx, false)
+func (b defaultBranch) rules(ctx context.Context, loads func(present []string) []string) ([]brief.File, error) {
+	top, err := b.list(ctx, false)
 	if err != nil {
 		return nil, err
 	}
@@ -86,29 +86,29 @@ func (s shelf) rules(ctx context.Context, loads func(present []string) []string)
 			wanted = append(wanted, top[i])
 		}
 	}
-	files, err := s.read(ctx, wanted)
+	files, err := b.read(ctx, wanted)
 	return brief.Unloaded(files, loads(wanted)), err
 }
 
-func (s shelf) skills(ctx context.Context, folders []string) ([]brief.File, error) {
+func (b defaultBranch) skills(ctx context.Context, folders []string) ([]brief.File, error) {
 	if len(folders) == 0 {
 		return nil, nil
 	}
-	all, err := s.list(ctx, true, folders...)
+	all, err := b.list(ctx, true, folders...)
 	if err != nil {
 		return nil, err
 	}
 	all = slices.DeleteFunc(all, func(name string) bool { return !strings.EqualFold(path.Base(name), "SKILL.md") })
-	return s.read(ctx, all[:min(len(all), maxSkillFiles)])
+	return b.read(ctx, all[:min(len(all), maxSkillFiles)])
 }
 
 // configured adds what .github/wake.yml names, all of which must be there, and the replaced protocols.
-func (s shelf) configured(ctx context.Context, settings model.BriefConfig, library *brief.Library) error {
-	all, err := s.list(ctx, true, slices.Concat(settings.Files, settings.Skills, []string{protocolFolder})...)
+func (b defaultBranch) configured(ctx context.Context, settings model.BriefConfig, library *brief.Library) error {
+	all, err := b.list(ctx, true, slices.Concat(settings.Files, settings.Skills, []string{protocolFolder})...)
 	if err != nil {
 		return err
 	}
-	files, err := s.read(ctx, slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+	files, err := b.read(ctx, slices.DeleteFunc(slices.Clone(all), func(name string) bool {
 		return !slices.Contains(settings.Files, name) && path.Dir(name) != protocolFolder
 	}))
 	if err != nil {
@@ -117,14 +117,14 @@ func (s shelf) configured(ctx context.Context, settings model.BriefConfig, libra
 	for _, name := range settings.Files {
 		i := slices.IndexFunc(files, func(file brief.File) bool { return file.Path == name })
 		if i < 0 {
-			return s.missing(name, "files", "is no file of at most 1 MiB")
+			return b.missing(name, "files", "is no file of at most 1 MiB")
 		} else if !slices.ContainsFunc(ruleFiles, func(usual string) bool { return strings.EqualFold(usual, name) }) {
 			library.Files = append(library.Files, files[i])
 		}
 	}
 	for _, folder := range settings.Skills {
 		if !slices.ContainsFunc(all, func(name string) bool { return strings.HasPrefix(name, folder+"/") }) {
-			return s.missing(folder, "skills", "is no folder")
+			return b.missing(folder, "skills", "is no folder")
 		}
 	}
 	library.Protocols = map[brief.Protocol]string{}
@@ -136,14 +136,14 @@ func (s shelf) configured(ctx context.Context, settings model.BriefConfig, libra
 	return nil
 }
 
-func (s shelf) missing(name, key, how string) error {
-	return fault.Misused.Errorf("%s %s on the default branch of %s; add it, or take it out of brief.%s in %s", name, how, s.repo, key, config.RepoPath)
+func (b defaultBranch) missing(name, key, how string) error {
+	return fault.Misused.Errorf("%s %s on the default branch of %s; add it, or take it out of brief.%s in %s", name, how, b.repo, key, config.RepoPath)
 }
 
-// shelfOf fetches a repository, unless that has just been done.
-func (r *Runner) shelfOf(ctx context.Context, repo model.Repo, reader *engine.Reader, fetched bool) (found shelf, err error) {
+// defaultBranchOf fetches a repository first, unless that has just been done.
+func (r *Runner) defaultBranchOf(ctx context.Context, repo model.Repo, reader *engine.Reader, fetched bool) (found defaultBranch, err error) {
 	store := r.store(repo, reader)
-	found = shelf{repo: repo, git: store.Mirror()}
+	found = defaultBranch{repo: repo, git: store.Mirror()}
 	var branch string
 	if repo.Is(reader.Home.Repo) {
 		branch = reader.Home.DefaultBranch

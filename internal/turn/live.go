@@ -39,7 +39,7 @@ func (l *Live) Brief() string { return l.brief }
 func (l *Live) Redact(text string) string { return l.turn.redact(text) }
 
 // Pause notes that the agent cannot go on for now, so that its work is only saved.
-func (l *Live) Pause() { l.turn.note(func(r *journal.Record) { r.Work.Paused = true }) }
+func (l *Live) Pause() { l.turn.updateRecord(func(r *journal.Record) { r.Work.Paused = true }) }
 
 // Verify guards the workspace as it is now.
 func (l *Live) Verify(ctx context.Context) (Check, error) {
@@ -59,6 +59,6 @@ func (l *Live) Submit(ctx context.Context, words model.Submission) (Check, error
 	if check.OK && check.Size.Commits == 0 && words.Body == "" {
 		return check, errNothingToSubmit
 	}
-	l.turn.note(func(r *journal.Record) { r.Work.Words = words })
+	l.turn.updateRecord(func(r *journal.Record) { r.Work.Words = words })
 	return check, nil
 }

@@ -19,7 +19,7 @@ import (
 
 const setupOutputLimit = 64 << 20
 
-// prepare gives the turn its workspace, in line with GitHub.
+// prepare gives the turn its workspace, up to date with GitHub.
 func (t *turn) prepare(ctx context.Context) error {
 	if err := t.Journal.Save(t.record); err != nil || !t.sub.HasWorkspaces() {
 		return err
@@ -28,7 +28,7 @@ func (t *turn) prepare(ctx context.Context) error {
 	var prepared workspace.Prepared
 	err := t.open(ctx, work)
 	if err == nil {
-		prepared, err = t.bringIntoLine(ctx)
+		prepared, err = t.catchUp(ctx)
 	}
 	if err != nil {
 		t.changes = nil // there is nothing of this turn's to save
@@ -37,9 +37,9 @@ func (t *turn) prepare(ctx context.Context) error {
 	for _, warning := range prepared.Warnings {
 		t.link.Warn(warning)
 	}
-	t.taken.Branch, t.taken.Base = t.changes.space.Branch(), t.changes.space.Base()
+	t.taken.Branch, t.taken.Base = t.space.Branch(), t.space.Base()
 	t.notes, t.begun = prepared.Notes, prepared.Begun
-	t.note(func(r *journal.Record) { r.Work = &work })
+	t.updateRecord(func(r *journal.Record) { r.Work = &work })
 	return nil
 }
 
@@ -61,14 +61,15 @@ func (t *turn) spec() workspace.Spec {
 	return spec
 }
 
-// open opens the workspace, and the confinement for all that runs there but the harness.
+// open opens the workspace, and the confinement in which git and the setup commands run there.
 func (t *turn) open(ctx context.Context, work journal.Work) error {
 	space, err := t.store(t.record.Entry.Item.Repo, t.link.Reader).Open(ctx, work.Workspace)
 	if err != nil {
 		return err
 	}
 	t.onClose(func() { _ = space.Close() }) // the process's end frees it too
-	t.changes = newChanges(space, t.link.Engine, t.link.Reader.Config, work.Allowed, home.Of(t.engine.Dirs, t.sub).Secrets())
+	known := home.Of(t.engine.Dirs, t.sub).Secrets()
+	t.space, t.changes = space, newChanges(space, t.link.Engine, t.link.Reader.Config, work.Allowed, known)
 	if !work.Workspace.Confined {
 		return nil
 	}
@@ -98,24 +99,25 @@ func (t *turn) openBox(ctx context.Context, policy confine.Policy, grants func()
 	return box, err
 }
 
-func (t *turn) bringIntoLine(ctx context.Context) (workspace.Prepared, error) {
+// catchUp brings GitHub's newer commits into the workspace.
+func (t *turn) catchUp(ctx context.Context) (workspace.Prepared, error) {
 	var launch workspace.Launcher
 	if t.sub.Confined() {
-		box, err := t.box(ctx, t.changes.space.PrepareGrants)
+		box, err := t.box(ctx, t.space.PrepareGrants)
 		if err != nil {
 			return workspace.Prepared{}, err
 		}
 		launch = box.Command
 	}
-	return t.changes.space.Prepare(ctx, launch)
+	return t.space.Prepare(ctx, launch)
 }
 
-// setUp runs copy and setup, once for each workspace.
+// setUp copies the files and runs the commands of the agent's copy and setup settings, once for each workspace.
 func (t *turn) setUp(ctx context.Context) error {
 	if t.changes == nil || len(t.sub.Copy)+len(t.sub.Setup) == 0 {
 		return nil
 	}
-	space, recipe := t.changes.space, fmt.Sprintf("%q %q\n", t.sub.Copy, t.sub.Setup)
+	space, recipe := t.space, fmt.Sprintf("%q %q\n", t.sub.Copy, t.sub.Setup)
 	// A reply builds nothing, and copy and setup are meant for the repository that was joined.
 	if t.taken.Entry.Kind == model.KindReply || !t.taken.Entry.Item.Repo.Is(t.taken.Home) || space.SetupDone(recipe) {
 		return nil
@@ -140,8 +142,8 @@ func (t *turn) runSetup(ctx context.Context, command []string) error {
 	files, name := t.Journal.Files(t.record.Pulse), filepath.Base(command[0])
 	files.Stdout = files.Stderr // the other is the harness's alone
 	job := harness.Job{
-		Dir: t.changes.space.Dir(), Env: t.environment(), Files: files, Launch: t.changes.launcher(), Limits: harness.Limits{Output: setupOutputLimit},
-		Spawned: func(group proc.Group) { t.note(func(r *journal.Record) { r.Process = group }) },
+		Dir: t.space.Dir(), Env: t.environment(), Files: files, Launch: t.changes.launcher(), Limits: harness.Limits{Output: setupOutputLimit},
+		Spawned: func(group proc.Group) { t.updateRecord(func(r *journal.Record) { r.Process = group }) },
 	}
 	switch err := harness.ExecuteWithin(ctx, command, job); {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):

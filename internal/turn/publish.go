@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
@@ -16,16 +15,16 @@ import (
 // Publishing may take this long, also at shutdown. A minute later the others would count the turn as lost.
 const publishTimeout = model.StartDeadline - time.Minute
 
-func (t *turn) builds() bool { return t.changes != nil && t.record.Branch != "" }
+func (t *turn) makesCommits() bool { return t.changes != nil && t.record.Branch != "" }
 
-// submits reports whether a turn that ended so hands its work in.
+// submits reports whether the work is to be published. If not, it is only saved.
 func (t *turn) submits(ctx context.Context, outcome model.Outcome, envelope *model.Envelope) (bool, error) {
-	// An agent that says it cannot go on has not finished, unless it has also said that it has.
+	// An agent that says it cannot go on has not finished, unless it has also run gh wake submit.
 	paused := t.record.Work.Paused || envelope != nil && !envelope.Ready
 	if outcome != model.Finished || paused && !t.record.Work.Words.Declared {
 		return false, nil
 	}
-	state, err := t.link.Reader.State(ctx)
+	state, err := t.reader.State(ctx)
 	return state.Submits(t.record.Agent, t.record.Pulse), err
 }
 
@@ -35,52 +34,53 @@ func (t *turn) onlyNeedsPushing(ctx context.Context) bool {
 	if last := t.Journal.LastWorkOn(t.taken); words == nil && last.Unpushed {
 		words = &last.Words
 	}
-	if words == nil || !t.builds() {
+	if words == nil || !t.makesCommits() {
 		return false
 	}
 	work, err := t.changes.collect(ctx)
 	if err != nil || !work.Ahead || len(work.Verdict.Refusals) > 0 {
 		return false // the agent has to look at it
 	}
-	t.note(func(r *journal.Record) { r.Work.Words = *words })
+	t.updateRecord(func(r *journal.Record) { r.Work.Words = *words })
 	return true
 }
 
-// refusalsToMend returns what the guard has against a submission, if its session can still change that.
-func (t *turn) refusalsToMend(ctx context.Context, report harness.Report) []string {
-	if !t.builds() || ctx.Err() != nil || report.Outcome != model.Finished {
+// refusalsToMend returns what the guard has against the work that is handed in, if the agent can still change it.
+func (a *agent) refusalsToMend(ctx context.Context) []string {
+	if !a.makesCommits() || ctx.Err() != nil || a.report.Outcome != model.Finished {
 		return nil
 	}
-	work, _ := t.changes.collect(ctx) // publishing meets the same error, and reports it
-	if len(work.Verdict.Refusals) == 0 || work.Head == t.refusedHead {
+	work, _ := a.changes.collect(ctx) // publishing meets the same error, and reports it
+	if len(work.Verdict.Refusals) == 0 || work.Head == a.refusedHead {
 		return nil
 	}
-	if submits, _ := t.submits(ctx, report.Outcome, report.Envelope); !submits {
+	if submits, _ := a.submits(ctx, a.report.Outcome, a.report.Envelope); !submits {
 		return nil
 	}
-	t.refusedHead = work.Head // a session that then changes nothing is not asked again
+	a.refusedHead = work.Head // an agent that then changes nothing is not asked again
 	return work.refusals()
 }
 
-// conclude publishes or saves the work, and stores the receipt. It is safe to repeat after a crash.
-func (t *turn) conclude(ctx context.Context, receipt wake.Finish) (journal.Record, error) {
-	if t.builds() {
+// finish publishes or saves the work, and stores the receipt. It is safe to repeat after a crash.
+func (t *turn) finish(ctx context.Context, receipt wake.Finish) (journal.Record, error) {
+	if t.makesCommits() {
 		ending := receipt
-		t.note(func(r *journal.Record) { r.Work.Ending = &ending })
+		t.updateRecord(func(r *journal.Record) { r.Work.Ending = &ending })
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), publishTimeout)
 		defer cancel()
 		if err := t.publish(ctx, &receipt); err != nil {
-			t.failPublishing(&receipt, err)
+			t.blamePublishing(&receipt, err)
 		}
 		t.record.Work.Ending = nil
 	}
-	// A monotonic reading would miss a sleep. The push belongs to the turn, so its end comes after.
+	// The turn ends after its push. Round drops the monotonic reading, which stands still while the machine sleeps.
 	if t.record.Receipt = &receipt; receipt.EndedAt.IsZero() {
 		t.record.Ended, receipt.EndedAt = time.Now().Round(0), t.engine.Now()
 	}
 	return t.record, t.Journal.Save(t.record)
 }
 
+// publish pushes work that is finished and clean to its branch. Any other is saved under refs/wake.
 func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
 	work, err := t.changes.collect(ctx)
 	if err != nil {
@@ -93,16 +93,16 @@ func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
 	case err != nil:
 		t.record.Work.Unpushed = words.Declared
 		err = fmt.Errorf("its work was not published, as its claim could not be checked: %w", err)
-	case !submits || !work.Verdict.Clean():
+	case !submits || !work.Verdict.Clean(): // it is saved below
 	case !work.Ahead && words.Declared && words.Body != "" && !isFix:
-		receipt.Submission = &words
+		receipt.Submission = &words // an answer without commits
 	case work.unpushed() || work.Ahead && (words.Declared || !isFix):
 		if receipt.Submission, err = t.changes.push(ctx, work, words); err == nil {
 			receipt.Leftovers = &model.Leftovers{Branch: receipt.Submission.Branch}
 			return nil
 		}
 		if refused, again := errors.AsType[*workspace.GuardError](err); again {
-			work.Verdict, err = refused.Verdict, nil // on top of a person's push, it reads differently
+			work.Verdict, err = refused.Verdict, nil // the guard ran again, on top of what a person has pushed
 		}
 	}
 	var saveErr error
@@ -117,13 +117,13 @@ func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
 	return err
 }
 
-// failPublishing says in a receipt whose fault it is that work did not reach GitHub.
-func (t *turn) failPublishing(receipt *wake.Finish, err error) {
+// blamePublishing says in a receipt whose fault it is that work did not reach GitHub.
+func (t *turn) blamePublishing(receipt *wake.Finish, err error) {
 	refusal, byGitHub := errors.AsType[*workspace.PushError](err)
 	_, conflict := errors.AsType[*workspace.ConflictError](err)
 	switch {
 	case receipt.Outcome != model.Finished:
-		t.link.Warn(err.Error()) // how the turn ended is the greater news
+		t.link.Warn(err.Error()) // the receipt keeps the reason for which the turn ended
 	case conflict:
 		receipt.Detail = err.Error()
 	case byGitHub && refusal.Fault == workspace.FaultAgent:

@@ -14,7 +14,7 @@ import (
 
 const keptMessage = 16 << 10
 
-// receipt turns a harness's report into one, and notes in the record what only this machine may know.
+// receipt turns a harness's report into a receipt. What must stay on this machine goes into the record.
 func (t *turn) receipt(report harness.Report) wake.Finish {
 	record := &t.record
 	record.Session, record.Message = report.Session, report.Message[max(0, len(report.Message)-keptMessage):]
@@ -58,8 +58,8 @@ func (t *turn) unsent(composed Composed) wake.Finish {
 	return receipt
 }
 
-// explain gives a receipt the cause for which its turn could not run, or was ended.
-func (t *turn) explain(ctx context.Context, receipt wake.Finish, err error) wake.Finish {
+// withCause gives a receipt the cause for which its turn could not run, or was ended.
+func (t *turn) withCause(ctx context.Context, receipt wake.Finish, err error) wake.Finish {
 	if err != nil {
 		receipt = t.receipt(harness.Report{Outcome: model.TurnFailed, Detail: err.Error(), Setup: !isOutage(err), Outage: isOutage(err)})
 	}
@@ -70,7 +70,7 @@ func (t *turn) explain(ctx context.Context, receipt wake.Finish, err error) wake
 	return receipt
 }
 
-// isOutage tells what is no fault of the machine's, and so gets a backoff in place of a hold.
+// isOutage reports whether an error may pass by itself. The agent then waits a while, and not for a person.
 func isOutage(err error) bool {
 	failure, byGit := errors.AsType[*git.Error](err)
 	return byGit && failure.Unreachable() && !failure.Denied() || errors.Is(err, context.DeadlineExceeded)

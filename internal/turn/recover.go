@@ -26,7 +26,8 @@ func (r *Runner) Abandon(pulse model.PulseID) { proc.Group(0).Kill(r.Journal.Fil
 // Recover ends the turn of an earlier bridge, publishes or saves its work, and writes the receipt that it never got.
 func (r *Runner) Recover(ctx context.Context, record journal.Record, sub config.Subscription, link Link) (journal.Record, error) {
 	record.Process.Kill(r.Journal.Files(record.Pulse).Lock)
-	t := &turn{Runner: r, sub: sub, link: link, record: record, taken: model.Turn{Private: link.Reader.Home.Private}}
+	t := &turn{Runner: r, sub: sub, link: link, reader: link.Reader, record: record}
+	t.taken.Private = link.Reader.Home.Private
 	defer t.close()
 	if record.Work != nil && record.Branch != "" {
 		if err := t.open(ctx, *record.Work); err != nil {
@@ -41,9 +42,9 @@ func (r *Runner) Recover(ctx context.Context, record journal.Record, sub config.
 		receipt = t.replay()
 	}
 	if limit := record.TakenAt.Add(record.TimeLimit); r.engine.Now().After(limit) {
-		receipt.EndedAt = limit // what was said later was said by a person
+		receipt.EndedAt = limit // so that nothing that was posted later counts as part of the turn
 	}
-	return t.conclude(ctx, receipt)
+	return t.finish(ctx, receipt)
 }
 
 // replay makes the receipt from the harness's output alone.

@@ -1,5 +1,7 @@
-// Package turn runs one turn on this machine, from its workspace to its
-// receipt. Begin with [New] and [Runner.Run]; the stages are in turn.stages.
+// Package turn runs one turn on this machine: it prepares a workspace, prompts an
+// agent's harness, lets the guard check the commits, publishes or saves them, and
+// returns a receipt that says how it went. Begin with [New] and [Runner.Run]; the
+// order is in turn.stages.
 package turn
 
 import (
@@ -8,21 +10,23 @@ import (
 	"sync"
 	"time"
 
+	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
 )
 
 const (
-	// After the deadline the pulse counts as lost, and another machine may have the item.
+	// A turn must start in this time. Soon after, its pulse counts as lost, and another machine may take the item.
 	startWithin = model.StartDeadline - 30*time.Second
 	// Of that time, a harness gets at least this much.
 	harnessStart = 30 * time.Second
-	// Work that the guard refuses goes back to its session this often.
+	// Work that the guard refuses goes back to the agent at most this many times.
 	mendRounds = 2
 )
 
@@ -43,7 +47,7 @@ type Link struct {
 	Verbs   Verbs
 	Started func()
 	Warn    func(message string)
-	Edges   <-chan model.TurnEdge // the agent's own check-ins
+	Edges   <-chan model.TurnEdge // the start and the end of the turn, as the agent has checked them in
 }
 
 // Stopped is the cause with which a bridge ends a turn through no fault of the agent.
@@ -58,19 +62,26 @@ func (o Overdue) Error() string {
 	return "it ran past its limit of " + times.Short(time.Duration(o)) + " (limits.turn)"
 }
 
+// reader is a turn's read-only way to GitHub. See [engine.Reader].
+type reader interface {
+	Decide(context.Context, wake.Command) (wake.Plan, error)
+	State(context.Context) (model.State, error)
+}
+
 // turn is one that is running.
 type turn struct {
 	*Runner
-	taken model.Turn
-	sub   config.Subscription
-	link  Link
-	began time.Time
+	taken  model.Turn
+	sub    config.Subscription
+	link   Link
+	reader reader
+	began  time.Time
 
-	changes     *changes // nil where the agent works out of our sight
-	notes       []string // on its workspace, for the brief
-	begun       bool     // its workspace holds earlier work
-	refusedHead string   // the commit that the guard last sent back
-	closers     []func()
+	space   *workspace.Workspace
+	changes *changes // nil if the turn has no workspace, or nothing there to publish or save
+	notes   []string // on its workspace, for the brief
+	begun   bool     // its workspace holds earlier work
+	closers []func()
 
 	mu     sync.Mutex // an adapter and the channel call back from several goroutines
 	record journal.Record
@@ -80,22 +91,30 @@ type turn struct {
 // [Overdue] cause. The record that it returns has a receipt. An error means
 // that the journal may not have it.
 func (r *Runner) Run(ctx context.Context, taken model.Turn, sub config.Subscription, link Link) (journal.Record, error) {
-	t := &turn{Runner: r, taken: taken, sub: sub, link: link, began: time.Now(), record: journal.Record{
-		Pulse: taken.Pulse.ID, Agent: taken.Pulse.Agent, Entry: taken.Entry, TakenAt: taken.Pulse.TakenAt,
-		TimeLimit: taken.TimeLimit, Adapter: sub.Adapter, Branch: taken.Branch,
-	}}
-	defer t.close()
-	ctx, cancel := context.WithTimeoutCause(ctx, taken.TimeLimit, Overdue(taken.TimeLimit))
-	defer cancel()
-	session := watchSession(ctx, sub, taken)
-	receipt, err := t.stages(ctx)
-	if receipt = t.explain(ctx, receipt, err); t.record.Started {
-		session.complete(ctx, &receipt)
-	}
-	return t.conclude(ctx, receipt)
+	return r.newTurn(taken, sub, link).run(ctx)
 }
 
-// stages takes a turn as far as its work can be published, which [turn.conclude] does however it ends.
+func (r *Runner) newTurn(taken model.Turn, sub config.Subscription, link Link) *turn {
+	record := journal.Record{
+		Pulse: taken.Pulse.ID, Agent: taken.Pulse.Agent, Entry: taken.Entry, TakenAt: taken.Pulse.TakenAt,
+		TimeLimit: taken.TimeLimit, Adapter: sub.Adapter, Branch: taken.Branch,
+	}
+	return &turn{Runner: r, taken: taken, sub: sub, link: link, reader: link.Reader, began: time.Now(), record: record}
+}
+
+func (t *turn) run(ctx context.Context) (journal.Record, error) {
+	defer t.close()
+	ctx, cancel := context.WithTimeoutCause(ctx, t.taken.TimeLimit, Overdue(t.taken.TimeLimit))
+	defer cancel()
+	session := watchSession(ctx, t.sub, t.taken)
+	receipt, err := t.stages(ctx)
+	if receipt = t.withCause(ctx, receipt, err); t.record.Started {
+		session.complete(ctx, &receipt)
+	}
+	return t.finish(ctx, receipt)
+}
+
+// stages takes a turn up to publishing. That is left to [turn.finish], which runs however the stages end.
 //
 //	prepare ─▶ run (confined) ─▶ guard ─▶ publish
 //	                ▲─ what it refused ─┘
@@ -111,7 +130,7 @@ func (t *turn) stages(ctx context.Context) (wake.Finish, error) {
 	if err := t.setUp(starting); err != nil {
 		return wake.Finish{}, err
 	}
-	// This comes last, as the work may go while a workspace is being set up.
+	// The brief comes last, since the item may be closed or taken while a workspace is being set up.
 	composed, err := t.compose(starting)
 	if err != nil || composed.NoSend != "" {
 		return t.unsent(composed), err
@@ -120,23 +139,28 @@ func (t *turn) stages(ctx context.Context) (wake.Finish, error) {
 	if err != nil {
 		return wake.Finish{}, err
 	}
-	agent.run(ctx, composed.Brief)
+	return agent.work(ctx, composed.Brief), nil
+}
+
+// work prompts the harness, and prompts it again with whatever the guard refuses.
+func (a *agent) work(ctx context.Context, first brief.Brief) wake.Finish {
+	a.prompt(ctx, first)
 	for range mendRounds {
-		refusals := t.refusalsToMend(ctx, agent.report)
+		refusals := a.refusalsToMend(ctx)
 		if len(refusals) == 0 {
 			break
 		}
-		agent.run(ctx, composed.Brief.Refused(refusals))
+		a.prompt(ctx, first.Refused(refusals))
 	}
-	return agent.end(ctx), nil
+	return a.end(ctx)
 }
 
-// note changes the record, and keeps it for a bridge that comes after a crash.
-func (t *turn) note(change func(*journal.Record)) {
+// updateRecord changes the record, and saves it for a bridge that comes after a crash.
+func (t *turn) updateRecord(change func(*journal.Record)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	change(&t.record)
-	_ = t.Journal.Save(t.record) // the lock alone still shows a survivor
+	_ = t.Journal.Save(t.record) // if this fails, the turn's lock file still shows that it runs
 }
 
 func (t *turn) onClose(step func()) { t.closers = append(t.closers, step) }
