@@ -139,7 +139,9 @@ func (b *bench) elsewhere(command wake.Command) engine.Result {
 	return result
 }
 
-func (b *bench) Run(ctx context.Context, taken model.Turn, _ config.Subscription, link turn.Link) (journal.Record, error) {
+func (b *bench) Run(
+	ctx context.Context, taken model.Turn, _ config.Subscription, link turn.Link,
+) (journal.Record, error) {
 	b.Lock()
 	defer b.Unlock()
 	own, record := &benchTurn{Turn: taken, link: link, finish: make(chan wake.Finish, 1)}, recordOf(taken)
@@ -212,7 +214,9 @@ func (b *bench) outcomeOf(pulse model.PulseID) model.Outcome {
 }
 
 func (b *bench) record(pulse model.PulseID) journal.Record {
-	return b.journal.records[slices.IndexFunc(b.journal.records, func(r journal.Record) bool { return r.Pulse == pulse })]
+	return b.journal.records[slices.IndexFunc(b.journal.records, func(r journal.Record) bool {
+		return r.Pulse == pulse
+	})]
 }
 
 func TestTurnsThatStartTogetherTakeTwoPushes(t *testing.T) {
@@ -292,7 +296,9 @@ func TestJoiningAndLeavingNeedNoRestart(t *testing.T) {
 }
 
 func TestStopFromElsewhereEndsTheTurn(t *testing.T) {
-	for name, refusal := range map[string]error{"as usual": nil, "while commits are refused": fault.Denied.Errorf("no")} {
+	for name, refusal := range map[string]error{
+		"as usual": nil, "while commits are refused": fault.Denied.Errorf("no"),
+	} {
 		t.Run(name, func(t *testing.T) {
 			onBench(t, 1, ada, func(b *bench) {
 				b.serve(Options{})

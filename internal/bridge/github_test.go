@@ -21,7 +21,9 @@ const (
 
 var (
 	home    = model.Home{Repo: homeRepo, DefaultBranch: "main", Viewer: writer}
-	columns = []model.Option{{ID: "todo", Name: "To Do"}, {ID: "doing", Name: "In Progress"}, {ID: "review", Name: "In review"}}
+	columns = []model.Option{
+		{ID: "todo", Name: "To Do"}, {ID: "doing", Name: "In Progress"}, {ID: "review", Name: "In review"},
+	}
 )
 
 // github is a repository in memory, with a board and a state branch. A slice that
@@ -64,7 +66,9 @@ func (g *github) newID() string {
 // openIssue puts a writer's issue into the board's first column.
 func (g *github) openIssue(number int) *model.Item {
 	item := &model.Item{Ref: ref(number), State: model.Open, Author: writer}
-	card := model.Card{ID: model.NodeID(g.newID()), Type: model.CardIssue, Item: item.Ref, Open: true, Status: columns[0]}
+	card := model.Card{
+		ID: model.NodeID(g.newID()), Type: model.CardIssue, Item: item.Ref, Open: true, Status: columns[0],
+	}
 	g.items[item.Ref], g.cards = item, append(g.cards, card)
 	g.touch()
 	return item
@@ -72,7 +76,8 @@ func (g *github) openIssue(number int) *model.Item {
 
 func (g *github) openPull(number int, author model.Login, branch string, closes int) *model.Pull {
 	pull := &model.Pull{
-		Ref: ref(number), Author: author, CreatedAt: stamp(), Head: branch, Base: "main", Closes: []model.Ref{ref(closes)},
+		Ref: ref(number), Author: author, CreatedAt: stamp(), Head: branch, Base: "main",
+		Closes: []model.Ref{ref(closes)},
 	}
 	g.items[ref(closes)].Closers = []model.Closer{{Ref: pull.Ref, State: model.Open, Author: author}}
 	g.items[pull.Ref] = &model.Item{Ref: pull.Ref, IsPull: true, State: model.Open, Author: author}
@@ -83,7 +88,9 @@ func (g *github) openPull(number int, author model.Login, branch string, closes 
 func (g *github) merge(pull *model.Pull) {
 	g.pulls = without(g.pulls, pull)
 	g.items[pull.Ref].State, g.items[pull.Ref].ClosedAt = model.Merged, stamp()
-	g.items[pull.Closes[0]].Closers = []model.Closer{{Ref: pull.Ref, State: model.Merged, Author: pull.Author, ClosedAt: stamp()}}
+	g.items[pull.Closes[0]].Closers = []model.Closer{
+		{Ref: pull.Ref, State: model.Merged, Author: pull.Author, ClosedAt: stamp()},
+	}
 }
 
 func (g *github) closeIssue(number int) {
@@ -146,7 +153,9 @@ func fact[T any](value T) model.Fact[T] { return model.Read(value, nil, time.Now
 // read puts into a snapshot what a decision needs.
 func (g *github) read(snapshot *model.Snapshot, needs model.Needs) {
 	if needs.Backlog {
-		backlog := model.Backlog{Project: "board", StatusField: "status", Statuses: columns, Cards: slices.Clone(g.cards)}
+		backlog := model.Backlog{
+			Project: "board", StatusField: "status", Statuses: columns, Cards: slices.Clone(g.cards),
+		}
 		for i, card := range g.cards {
 			backlog.Cards[i].Revision = revisionOf(g.items[card.Item])
 		}

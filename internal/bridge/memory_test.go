@@ -209,7 +209,8 @@ func isTick(command wake.Command) bool {
 
 func (r *memoryRepository) decide(state model.State, began time.Time, commands ...wake.Command) (wake.Plan, error) {
 	in := wake.Input{
-		Began: began, Nonce: r.hub.newID(), Config: r.hub.config, State: state, Snapshot: r.snapshot, KeepScan: r.keepScan,
+		Began: began, Nonce: r.hub.newID(), Config: r.hub.config, State: state, Snapshot: r.snapshot,
+		KeepScan: r.keepScan,
 	}
 	for range maxReadRounds {
 		in.Now = time.Now()
@@ -239,7 +240,9 @@ func (r *memoryRepository) requestsInARow(needs model.Needs) int {
 	return 1
 }
 
-func (r *memoryRepository) Apply(_ context.Context, effects []model.Effect) (receipts []wake.Command, warnings []string) {
+func (r *memoryRepository) Apply(
+	_ context.Context, effects []model.Effect,
+) (receipts []wake.Command, warnings []string) {
 	r.hub.Lock()
 	defer r.hub.Unlock()
 	for _, effect := range effects {
@@ -278,7 +281,9 @@ func (j *memoryJournal) Save(record journal.Record) error {
 }
 
 func (j *memoryJournal) put(record journal.Record) {
-	j.records = append(slices.DeleteFunc(j.records, func(r journal.Record) bool { return r.Pulse == record.Pulse }), record)
+	j.records = append(slices.DeleteFunc(j.records, func(r journal.Record) bool {
+		return r.Pulse == record.Pulse
+	}), record)
 }
 
 func (j *memoryJournal) Records() ([]journal.Record, error) {
@@ -318,7 +323,9 @@ func stoppedBy(ctx context.Context) wake.Finish {
 // bareRunner is the part of a runner that a machine without workspaces and open sessions needs.
 type bareRunner struct{ journal *memoryJournal }
 
-func (r bareRunner) Recover(_ context.Context, record journal.Record, _ config.Subscription, _ turn.Link) (journal.Record, error) {
+func (r bareRunner) Recover(
+	_ context.Context, record journal.Record, _ config.Subscription, _ turn.Link,
+) (journal.Record, error) {
 	r.journal.hub.Lock()
 	defer r.journal.hub.Unlock()
 	return r.journal.finish(record, wake.Finish{Outcome: model.Lost, Detail: "its bridge ended before it did"})
@@ -336,7 +343,9 @@ func subscriptionOf(agent model.Name) config.Subscription {
 }
 
 // inMemory returns a real bridge whose surroundings are all in memory.
-func inMemory(opts Options, machineID string, machine *config.Machine, repo *memoryRepository, runner runner, j *memoryJournal) *bridge {
+func inMemory(
+	opts Options, machineID string, machine *config.Machine, repo *memoryRepository, runner runner, j *memoryJournal,
+) *bridge {
 	opts.Engine = &engine.Engine{Site: site}
 	b := newBridge(opts)
 	b.machineID, b.repo, b.runner, b.journal = machineID, repo, runner, j

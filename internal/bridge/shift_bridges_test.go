@@ -74,7 +74,9 @@ var stageOf = map[model.Kind]stage{
 }
 
 // Run makes a workspace, looks at the work once more, and prompts the agent.
-func (r *nightRunner) Run(ctx context.Context, taken model.Turn, _ config.Subscription, link turn.Link) (journal.Record, error) {
+func (r *nightRunner) Run(
+	ctx context.Context, taken model.Turn, _ config.Subscription, link turn.Link,
+) (journal.Record, error) {
 	r.Lock()
 	defer r.Unlock()
 	fork, state, record := r.repo.takeFork(link), r.state, recordOf(taken)
@@ -94,7 +96,9 @@ func (r *nightRunner) Run(ctx context.Context, taken model.Turn, _ config.Subscr
 	}
 	a := r.agents[slices.IndexFunc(r.agents, func(a *agent) bool { return a.Name == record.Agent })]
 	endings := make(chan ending, 1)
-	r.prompt(a, r.ticket(taken.Entry.Item.Number%pullOffset), stageOf[taken.Entry.Kind], func(how ending) { endings <- how })
+	r.prompt(a, r.ticket(taken.Entry.Item.Number%pullOffset), stageOf[taken.Entry.Kind], func(how ending) {
+		endings <- how
+	})
 	own, starting := a.turn, time.After(harnessTime.draw(fork.dice))
 	for stop := ctx.Done(); ; {
 		r.Unlock()

@@ -35,7 +35,8 @@ func (c *svg) box(x, y, width, height float64, colour string) {
 func (c *svg) area(floor float64, course []interval, colour string, height func(interval) time.Duration) {
 	c.printf(`<path fill="%s" d="M%d %.0f`, colour, chartLeft, floor)
 	for i, step := range course {
-		c.printf("V%.1fH%.1f", floor-agentHeight*height(step).Seconds()/chartStep.Seconds(), chartLeft+plotWidth*float64(i+1)/float64(len(course)))
+		c.printf("V%.1fH%.1f", floor-agentHeight*height(step).Seconds()/chartStep.Seconds(),
+			chartLeft+plotWidth*float64(i+1)/float64(len(course)))
 	}
 	c.printf("V%.0fZ\"/>\n", floor)
 }
@@ -45,7 +46,8 @@ func drawShift(wakers []waker) string {
 	const bold, right, centred = `font-weight="bold"`, `text-anchor="end"`, `text-anchor="middle"`
 	var c svg
 	height := panelsTop + panelHeight*len(wakers)
-	c.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="sans-serif" font-size="13" fill="#1f2328">`+"\n", chartWidth, height)
+	c.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d"`+
+		` font-family="sans-serif" font-size="13" fill="#1f2328">`+"\n", chartWidth, height)
 	c.box(0, 0, chartWidth, float64(height), "#ffffff")
 	c.text(chartLeft, 26, bold+` font-size="16"`, "Ten agents through one simulated night, woken in three ways")
 	c.box(chartLeft, 39, 12, 12, workingColour)
@@ -57,13 +59,19 @@ func drawShift(wakers []waker) string {
 		night, top := w.nights[0], float64(panelsTop+i*panelHeight)
 		floor = top + 8 + shiftAgents*agentHeight
 		c.text(chartLeft, top, bold, w.name)
-		c.text(chartLeft+plotWidth, top, right, fmt.Sprintf("idle with work for %.1f%% of the ready time; %d items merged", night.idleShare(), night.merged))
+		c.text(
+			chartLeft+plotWidth, top, right,
+			fmt.Sprintf("idle with work for %.1f%% of the ready time; %d items merged", night.idleShare(),
+				night.merged),
+		)
 		for agents := 0; agents <= shiftAgents; agents += shiftAgents / 2 {
 			y := floor - float64(agents*agentHeight)
 			c.box(chartLeft, y, plotWidth, 1, "#d1d9e0")
 			c.text(chartLeft-8, y+4, right, fmt.Sprint(agents))
 		}
-		c.area(floor, night.course, waitingColour, func(step interval) time.Duration { return step.working + step.waiting })
+		c.area(floor, night.course, waitingColour, func(step interval) time.Duration {
+			return step.working + step.waiting
+		})
 		c.area(floor, night.course, workingColour, func(step interval) time.Duration { return step.working })
 	}
 	length := time.Duration(len(wakers[0].nights[0].course)) * chartStep

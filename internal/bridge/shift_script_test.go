@@ -106,7 +106,10 @@ type attempt struct {
 func (s script) attempt(issue, nth int, at stage) attempt {
 	dice := rand.New(rand.NewPCG(s.seed, uint64(issue<<16|nth)))
 	length := time.Duration(float64(medianTurn[at]) * math.Exp(0.7*dice.NormFloat64()))
-	a := attempt{length: min(max(length, 30*time.Second), 80*minute), crashes: dice.Float64() < 0.03, wait: checksTime.draw(dice)}
+	a := attempt{
+		length: min(max(length, 30*time.Second), 80*minute), crashes: dice.Float64() < 0.03,
+		wait: checksTime.draw(dice),
+	}
 	if a.crashes {
 		a.length = spread{0, a.length}.draw(dice)
 	}

@@ -105,7 +105,8 @@ func TestShiftScoresEachFault(t *testing.T) {
 			s.promptFor(s.agents[3], s.ticket(2))
 		})
 	})
-	equal(t, "doubled, into a turn, for nothing, on a blocked agent", [4]int{got.doubled, got.intoTurn, got.forNothing, got.onBlocked}, [4]int{1, 1, 1, 1})
+	equal(t, "doubled, into a turn, for nothing, on a blocked agent",
+		[4]int{got.doubled, got.intoTurn, got.forNothing, got.onBlocked}, [4]int{1, 1, 1, 1})
 	equal(t, "ready: ten agents, two of them for half the time", got.ready, 90*minute)
 	equal(t, "idle with work: two issues, one of them for half the time", got.waiting, 15*minute)
 }
@@ -136,7 +137,9 @@ func shiftTable(wakers []waker) string {
 	row("… in the worst night", func(w waker, _ score) any {
 		return fmt.Sprintf("%.2f%%", slices.Max(w.sorted(score.idleShare)))
 	})
-	for cause, name := range [delays]string{"between two turns", "after a crash", "after a finished check", "after other news"} {
+	for cause, name := range [delays]string{
+		"between two turns", "after a crash", "after a finished check", "after other news",
+	} {
 		share("… "+name, func(s score) time.Duration { return s.waitingBy[cause] })
 	}
 	share("Idle with work, if it counts for all who could take it", func(s score) time.Duration { return s.waitingAll })

@@ -103,7 +103,9 @@ type night struct {
 // runShift plays a script on a virtual clock, with one way of waking the agents.
 func runShift(t *testing.T, script script, wakeWith func(*night)) (result score) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &night{github: newGitHub(), script: script, t: t, dusk: time.Now(), jitter: rand.New(rand.NewPCG(script.seed, 1))}
+		s := &night{
+			github: newGitHub(), script: script, t: t, dusk: time.Now(), jitter: rand.New(rand.NewPCG(script.seed, 1)),
+		}
 		s.Lock()
 		s.hire()
 		wakeWith(s)
@@ -152,7 +154,8 @@ func (s *night) hire() {
 	for i := range shiftAgents {
 		account := i % shiftAccounts
 		a := &agent{machine: s.machines[i%shiftMachines], quota: &quotas[account], Agent: model.Agent{
-			Name: model.Name(fmt.Sprint("agent", i)), Account: model.Account(fmt.Sprint("account", account)), Family: fmt.Sprint("family", account%shiftFamilies),
+			Name: model.Name(fmt.Sprint("agent", i)), Account: model.Account(fmt.Sprint("account", account)),
+			Family: fmt.Sprint("family", account%shiftFamilies),
 		}}
 		if i < 2 {
 			a.Login = model.Login(fmt.Sprint("login", i))
@@ -227,7 +230,8 @@ func (s *night) workFor(a *agent, lag time.Duration, dealt []*ticket) (next *tic
 	shows := func(since time.Duration) bool { return s.elapsed()-since >= lag }
 	for _, t := range s.tickets {
 		switch {
-		case t.stage > unwritten || t.blocker != 0 || len(t.turns) > 0 && shows(t.turns[0].startedAt) || slices.Contains(dealt, t):
+		case t.stage > unwritten || t.blocker != 0 || len(t.turns) > 0 && shows(t.turns[0].startedAt) ||
+			slices.Contains(dealt, t):
 		case t.stage == unreviewed && t.owner.Family == a.Family:
 		case t.stage != unreviewed && t.owner != nil && t.owner != a && shows(t.ownedAt):
 		case next == nil || t.stage < next.stage || t.stage == next.stage && t.owner == a && next.owner != a:

@@ -42,7 +42,9 @@ func (t *turn) startAgent(ctx context.Context, composed Composed) (*agent, error
 	if err != nil {
 		return nil, err
 	}
-	limits := harness.Limits{Start: (startWithin - time.Since(t.began)).Round(time.Second), Stall: t.taken.Stall, Output: outputLimit}
+	limits := harness.Limits{
+		Start: (startWithin - time.Since(t.began)).Round(time.Second), Stall: t.taken.Stall, Output: outputLimit,
+	}
 	limits.Start = min(limits.Start, cmp.Or(limits.Stall, limits.Start))
 	a := &agent{turn: t, adapter: adapter, library: composed.library, closeChannel: func() {}, job: harness.Job{
 		Pulse: t.record.Pulse, Agent: t.record.Agent, Entry: t.taken.Entry, Budget: t.taken.Budget, Limits: limits,
@@ -98,7 +100,8 @@ func added(before, after model.Spend) model.Spend {
 func (a *agent) end(ctx context.Context) wake.Finish {
 	var sunset *model.Notes
 	// A person's own session is theirs to end.
-	if a.changes != nil && ctx.Err() == nil && (a.report.Full || a.link.Reader.Config.Limits.Context.Passed(a.report.Spend)) {
+	if a.changes != nil && ctx.Err() == nil &&
+		(a.report.Full || a.link.Reader.Config.Limits.Context.Passed(a.report.Spend)) {
 		sunset = new(RedactNotes(a.askForHandoff(ctx), a.changes.redact))
 		a.report.Session = harness.Session{} // whatever came of it, the next turn starts afresh
 	}
@@ -137,7 +140,9 @@ func (a *agent) askForHandoff(ctx context.Context) model.Notes {
 
 func (a *agent) hasDeclaredSunset(ctx context.Context) bool {
 	state, _ := a.reader.State(ctx) // if it is unknown, asking does no harm
-	return slices.ContainsFunc(state.Handoffs[a.record.Agent], func(h model.Handoff) bool { return h.Pulse == a.record.Pulse })
+	return slices.ContainsFunc(state.Handoffs[a.record.Agent], func(h model.Handoff) bool {
+		return h.Pulse == a.record.Pulse
+	})
 }
 
 // RedactNotes takes secrets out of each text of a handoff.
@@ -148,5 +153,8 @@ func RedactNotes(notes model.Notes, redact func(string) string) model.Notes {
 		}
 		return redacted
 	}
-	return model.Notes{Summary: redact(notes.Summary), Decisions: each(notes.Decisions), Questions: each(notes.Questions), Avoid: each(notes.Avoid)}
+	return model.Notes{
+		Summary: redact(notes.Summary), Decisions: each(notes.Decisions), Questions: each(notes.Questions),
+		Avoid: each(notes.Avoid),
+	}
 }

@@ -46,8 +46,12 @@ type guarded struct {
 	Verdict proof.Verdict
 }
 
-func newChanges(space commitStore, e *engine.Engine, config model.Config, allowed []model.Content, known []string) *changes {
-	return &changes{space: space, rules: proof.Rules{Secrets: Scanner(e).With(known...), Protect: config.Protect, Allowed: allowed}}
+func newChanges(
+	space commitStore, e *engine.Engine, config model.Config, allowed []model.Content, known []string,
+) *changes {
+	return &changes{
+		space: space, rules: proof.Rules{Secrets: Scanner(e).With(known...), Protect: config.Protect, Allowed: allowed},
+	}
 }
 
 // No token of GitHub's is shorter, and a short value would be found in honest text.
@@ -55,7 +59,9 @@ const leastTokenBytes = 20
 
 // Scanner returns a scanner for secrets that also knows an engine's tokens.
 func Scanner(e *engine.Engine) *secrets.Scanner {
-	return secrets.New(slices.DeleteFunc(e.KnownSecrets(), func(token string) bool { return len(token) < leastTokenBytes })...)
+	return secrets.New(slices.DeleteFunc(e.KnownSecrets(), func(token string) bool {
+		return len(token) < leastTokenBytes
+	})...)
 }
 
 // redact hides all that the guard would refuse in a file, also the values of the copied files.
@@ -119,7 +125,8 @@ func (c *changes) pushOptions() workspace.PushOptions {
 func (c *changes) submission(ctx context.Context, work guarded, words model.Submission) model.Submission {
 	words.Branch, words.Base, words.Size, words.Template = c.space.Branch(), work.Base, work.Size, c.space.Template(ctx)
 	if words.Unconfined = c.box == nil; !words.Declared {
-		words.Title, words.Body = "", c.redact("- "+strings.Join(work.Subjects[:min(len(work.Subjects), listedCommits)], "\n- "))
+		listed := work.Subjects[:min(len(work.Subjects), listedCommits)]
+		words.Title, words.Body = "", c.redact("- "+strings.Join(listed, "\n- "))
 	}
 	return words
 }
@@ -149,8 +156,13 @@ func (c *changes) save(ctx context.Context, work guarded) (*model.Leftovers, err
 	return leftovers, err
 }
 
-func (c *changes) protected(ctx context.Context, work guarded, words model.Submission, patchRef string) *model.ProtectedChange {
-	return &model.ProtectedChange{Contents: work.Verdict.Protected, Patch: work.Verdict.Patch, PatchRef: patchRef, Submission: c.submission(ctx, work, words)}
+func (c *changes) protected(
+	ctx context.Context, work guarded, words model.Submission, patchRef string,
+) *model.ProtectedChange {
+	return &model.ProtectedChange{
+		Contents: work.Verdict.Protected, Patch: work.Verdict.Patch, PatchRef: patchRef,
+		Submission: c.submission(ctx, work, words),
+	}
 }
 
 func (g guarded) unpushed() bool { return g.Ahead && !g.Pushed && g.OwnBranch == "" }
@@ -172,7 +184,10 @@ type Check struct {
 }
 
 func (g guarded) check() Check {
-	check := Check{OK: len(g.Verdict.Refusals) == 0, Size: g.Size, Refusals: append([]string{}, g.refusals()...), Protected: []string{}}
+	check := Check{
+		OK: len(g.Verdict.Refusals) == 0, Size: g.Size, Refusals: append([]string{}, g.refusals()...),
+		Protected: []string{},
+	}
 	check.Notes = append([]string{}, g.Notes...)
 	for _, content := range g.Verdict.Protected {
 		if !slices.Contains(check.Protected, content.Path) {
@@ -182,4 +197,6 @@ func (g guarded) check() Check {
 	return check
 }
 
-var errNothingToSubmit = errors.New("there is no change and no answer to submit; commit your work, or give your answer with --body")
+var errNothingToSubmit = errors.New(
+	"there is no change and no answer to submit; commit your work, or give your answer with --body",
+)

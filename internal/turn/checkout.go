@@ -37,7 +37,9 @@ func (c Checkout) Submit(ctx context.Context, words model.Submission) (check Che
 		switch check = work.check(); {
 		case !check.OK:
 		case !work.Ahead && work.LeavesOutEdits():
-			return fault.Misused.Errorf("the checkout has edits but no new commit; commit them, or stash them to submit only an answer")
+			return fault.Misused.Errorf(
+				"the checkout has edits but no new commit; commit them, or stash them to submit only an answer",
+			)
 		case !work.Ahead && words.Body == "":
 			return errNothingToSubmit
 		case !work.Ahead:
@@ -61,7 +63,10 @@ func (c Checkout) with(ctx context.Context, mustHold bool, step func(*changes, g
 	}
 	target := result.Turns[0]
 	if mustHold && target.Branch == "" {
-		return fault.Misused.Errorf("%s holds no claim under which commits for %s could be pushed; run: gh wake claim %[2]s --as %[1]s", c.Agent, c.Item)
+		return fault.Misused.Errorf(
+			"%s holds no claim under which commits for %s could be pushed; run: gh wake claim %[2]s --as %[1]s",
+			c.Agent, c.Item,
+		)
 	}
 	repo := cmp.Or(c.Item.Repo, c.Engine.Site.Repo)
 	dir, err := c.Find(ctx, repo)

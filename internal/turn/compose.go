@@ -132,7 +132,8 @@ func (r *Runner) addLocalReports(lineage *material.Lineage) {
 	records, _ := r.Journal.Records() // the bridge has warned of those that are corrupt
 	for _, record := range slices.Backward(records) {
 		for i, task := range lineage.Earlier {
-			if item := record.Entry.Item; task.Report == "" && record.Receipt != nil && (item == task.Item || item == task.Pull) && record.Branch != "" {
+			if item := record.Entry.Item; task.Report == "" && record.Receipt != nil &&
+				(item == task.Item || item == task.Pull) && record.Branch != "" {
 				lineage.Earlier[i].SetReport(record.Receipt.Report)
 			}
 		}
@@ -179,7 +180,10 @@ func (r *Runner) askComposer(ctx context.Context, order Order) (brief.Compositio
 		err = fmt.Errorf("it gave no answer in time, which is %s at most", times.Short(composerTimeout))
 	}
 	if err != nil {
-		return brief.Composition{}, fmt.Errorf("the compose command %s failed (%w); mend it, or remove it with gh wake join --compose ''", filepath.Base(command[0]), err)
+		return brief.Composition{}, fmt.Errorf(
+			"the compose command %s failed (%w); mend it, or remove it with gh wake join --compose ''",
+			filepath.Base(command[0]), err,
+		)
 	}
 	return brief.ReadComposer(output), nil
 }

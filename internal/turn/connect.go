@@ -50,7 +50,9 @@ func (a *agent) connect(ctx context.Context, told brief.Brief) error {
 	a.closeChannel = sync.OnceFunc(server.Close)
 	a.onClose(a.closeChannel)
 	variable := channel.Variable + "=" + ticket
-	a.job.Tools = harness.Tools{Command: []string{self, "mcp", "--turn"}, Env: append(turnVariables(a.taken, a.engine.Site.Host), variable)}
+	a.job.Tools = harness.Tools{
+		Command: []string{self, "mcp", "--turn"}, Env: append(turnVariables(a.taken, a.engine.Site.Host), variable),
+	}
 	a.job.Env = append(a.job.Env, variable)
 	if !a.sub.Confined() {
 		a.job.Env = append(a.job.Env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))

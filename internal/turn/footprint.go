@@ -64,7 +64,8 @@ func (f Footprint) Unpushed(ctx context.Context) (kept []Kept) {
 // Folders returns those of gh-wake's folders that exist: the ones to remove, and
 // the ones that a person has made their own.
 func (f Footprint) Folders() (ours []string, theirs []Kept) {
-	for _, dir := range slices.Compact(slices.Sorted(slices.Values([]string{f.Dirs.Config, f.Dirs.Cache, f.Dirs.State}))) {
+	all := slices.Sorted(slices.Values([]string{f.Dirs.Config, f.Dirs.Cache, f.Dirs.State}))
+	for _, dir := range slices.Compact(all) {
 		switch info, err := os.Lstat(dir); {
 		case err != nil:
 		case !info.IsDir():

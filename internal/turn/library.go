@@ -59,7 +59,8 @@ func (b defaultBranch) read(ctx context.Context, paths []string) (files []brief.
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	out, err := b.git.Run(ctx, []byte(b.ref+":"+strings.Join(paths, "\n"+b.ref+":")+"\n"), "cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks")
+	out, err := b.git.Run(ctx, []byte(b.ref+":"+strings.Join(paths, "\n"+b.ref+":")+"\n"), "cat-file",
+		"--batch=%(objecttype) %(objectsize)", "--follow-symlinks")
 	answers := bufio.NewReader(bytes.NewReader(out))
 	for _, name := range paths {
 		header, _ := answers.ReadString('\n')
@@ -129,7 +130,8 @@ func (b defaultBranch) configured(ctx context.Context, settings model.BriefConfi
 	}
 	library.Protocols = map[brief.Protocol]string{}
 	for _, file := range files {
-		if name := strings.ToLower(path.Base(file.Path)); path.Dir(file.Path) == protocolFolder && path.Ext(name) == ".md" {
+		name := strings.ToLower(path.Base(file.Path))
+		if path.Dir(file.Path) == protocolFolder && path.Ext(name) == ".md" {
 			library.Protocols[brief.Protocol(strings.TrimSuffix(name, ".md"))] = file.Text
 		}
 	}
@@ -137,11 +139,14 @@ func (b defaultBranch) configured(ctx context.Context, settings model.BriefConfi
 }
 
 func (b defaultBranch) missing(name, key, how string) error {
-	return fault.Misused.Errorf("%s %s on the default branch of %s; add it, or take it out of brief.%s in %s", name, how, b.repo, key, config.RepoPath)
+	return fault.Misused.Errorf("%s %s on the default branch of %s; add it, or take it out of brief.%s in %s", name,
+		how, b.repo, key, config.RepoPath)
 }
 
 // defaultBranchOf fetches a repository first, unless that has just been done.
-func (r *Runner) defaultBranchOf(ctx context.Context, repo model.Repo, reader *engine.Reader, fetched bool) (found defaultBranch, err error) {
+func (r *Runner) defaultBranchOf(
+	ctx context.Context, repo model.Repo, reader *engine.Reader, fetched bool,
+) (found defaultBranch, err error) {
 	store := r.store(repo, reader)
 	found = defaultBranch{repo: repo, git: store.Mirror()}
 	var branch string

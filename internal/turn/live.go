@@ -44,7 +44,8 @@ func (l *Live) Pause() { l.turn.updateRecord(func(r *journal.Record) { r.Work.Pa
 // Verify guards the workspace as it is now.
 func (l *Live) Verify(ctx context.Context) (Check, error) {
 	if l.Turn.Branch == "" {
-		return Check{}, fault.Misused.Errorf("a %s turn publishes no commits; use gh wake say or gh wake review", l.Turn.Entry.Kind)
+		return Check{}, fault.Misused.Errorf("a %s turn publishes no commits; use gh wake say or gh wake review",
+			l.Turn.Entry.Kind)
 	}
 	work, err := l.turn.changes.peek(ctx)
 	return work.check(), err

@@ -47,7 +47,9 @@ func (t *turn) spec() workspace.Spec {
 	entry, viewer := t.taken.Entry, t.link.Reader.Home.Viewer
 	spec := workspace.Spec{
 		Branch: t.taken.Branch, Base: t.taken.Base, From: t.taken.From, Confined: t.sub.Confined(),
-		Identity: workspace.Identity{Name: string(t.taken.Pulse.Agent), Email: string(viewer) + "@users.noreply." + t.engine.Site.Host},
+		Identity: workspace.Identity{
+			Name: string(t.taken.Pulse.Agent), Email: string(viewer) + "@users.noreply." + t.engine.Site.Host,
+		},
 	}
 	if entry.Item.Repo.Is(t.taken.Home) {
 		spec.Checkout = t.sub.Checkout
@@ -89,7 +91,9 @@ func (t *turn) box(ctx context.Context, grants func() (read, write []string)) (*
 	return t.openBox(ctx, policy, grants)
 }
 
-func (t *turn) openBox(ctx context.Context, policy confine.Policy, grants func() (read, write []string)) (*confine.Box, error) {
+func (t *turn) openBox(
+	ctx context.Context, policy confine.Policy, grants func() (read, write []string),
+) (*confine.Box, error) {
 	read, write := grants()
 	policy.Read, policy.Write = append(read, policy.Read...), append(write, policy.Write...)
 	box, err := confine.Open(ctx, policy)
@@ -142,14 +146,18 @@ func (t *turn) runSetup(ctx context.Context, command []string) error {
 	files, name := t.Journal.Files(t.record.Pulse), filepath.Base(command[0])
 	files.Stdout = files.Stderr // the other is the harness's alone
 	job := harness.Job{
-		Dir: t.space.Dir(), Env: t.environment(), Files: files, Launch: t.changes.launcher(), Limits: harness.Limits{Output: setupOutputLimit},
+		Dir: t.space.Dir(), Env: t.environment(), Files: files, Launch: t.changes.launcher(),
+		Limits:  harness.Limits{Output: setupOutputLimit},
 		Spawned: func(group proc.Group) { t.updateRecord(func(r *journal.Record) { r.Process = group }) },
 	}
 	switch err := harness.ExecuteWithin(ctx, command, job); {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return fmt.Errorf("setup must end within %s, and %s did not; leave slow steps to the agent", times.Short(startWithin-harnessStart), name)
+		return fmt.Errorf("setup must end within %s, and %s did not; leave slow steps to the agent",
+			times.Short(startWithin-harnessStart), name)
 	case err != nil:
-		advice := strings.TrimPrefix(t.advice(t.changes.box, harness.Tail(files.Stderr))+"; see its output with gh wake log --drafts", "; ")
+		advice := strings.TrimPrefix(
+			t.advice(t.changes.box, harness.Tail(files.Stderr))+"; see its output with gh wake log --drafts", "; ",
+		)
 		return fmt.Errorf("the setup command %s failed (%w); %s", name, err, advice)
 	}
 	return nil

@@ -107,7 +107,8 @@ func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
 	}
 	var saveErr error
 	if receipt.Leftovers, saveErr = t.changes.save(ctx, work); saveErr != nil {
-		t.link.Warn(fmt.Sprintf("the work of %s on %s is only on this machine: %v", t.record.Agent, t.record.Entry.Item, saveErr))
+		t.link.Warn(fmt.Sprintf("the work of %s on %s is only on this machine: %v",
+			t.record.Agent, t.record.Entry.Item, saveErr))
 	}
 	if submits && len(work.Verdict.Refusals) > 0 {
 		receipt.Detail = "the guard refused its work: " + work.refusals()[0]

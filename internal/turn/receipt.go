@@ -19,10 +19,12 @@ func (t *turn) receipt(report harness.Report) wake.Finish {
 	record := &t.record
 	record.Session, record.Message = report.Session, report.Message[max(0, len(report.Message)-keptMessage):]
 	receipt := wake.Finish{
-		Agent: record.Agent, Pulse: record.Pulse, Ran: record.Ran(), Outcome: report.Outcome, Detail: t.redact(report.Detail),
+		Agent: record.Agent, Pulse: record.Pulse, Ran: record.Ran(), Outcome: report.Outcome,
+		Detail:   t.redact(report.Detail),
 		Envelope: report.Envelope, Denied: report.Denied, Spend: report.Spend,
 		Report: t.redact(brief.ReportIn(report.Message, t.Journal.Prompt(record.Pulse))),
-		Setup:  report.Setup, Stopped: report.Stopped, Outage: report.Outage, Interrupted: report.Interrupted, GoesOn: report.GoesOn && !report.Setup,
+		Setup:  report.Setup, Stopped: report.Stopped, Outage: report.Outage, Interrupted: report.Interrupted,
+		GoesOn: report.GoesOn && !report.Setup,
 	}
 	if envelope := receipt.Envelope; envelope != nil {
 		envelope.Reason = t.redact(envelope.Reason)
@@ -61,10 +63,13 @@ func (t *turn) unsent(composed Composed) wake.Finish {
 // withCause gives a receipt the cause for which its turn could not run, or was ended.
 func (t *turn) withCause(ctx context.Context, receipt wake.Finish, err error) wake.Finish {
 	if err != nil {
-		receipt = t.receipt(harness.Report{Outcome: model.TurnFailed, Detail: err.Error(), Setup: !isOutage(err), Outage: isOutage(err)})
+		receipt = t.receipt(harness.Report{
+			Outcome: model.TurnFailed, Detail: err.Error(), Setup: !isOutage(err), Outage: isOutage(err),
+		})
 	}
 	if cause := context.Cause(ctx); cause != nil && receipt.Outcome != model.Limited && receipt.Sunset == nil {
-		receipt.Outcome, receipt.Detail, receipt.Outage, receipt.Stopped = model.TurnFailed, cause.Error(), false, !isOverdue(cause)
+		receipt.Outcome, receipt.Detail = model.TurnFailed, cause.Error()
+		receipt.Outage, receipt.Stopped = false, !isOverdue(cause)
 		receipt.Setup = isOverdue(cause) && !t.record.Started
 	}
 	return receipt

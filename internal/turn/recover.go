@@ -24,7 +24,9 @@ func (r *Runner) Survives(record journal.Record) bool {
 func (r *Runner) Abandon(pulse model.PulseID) { proc.Group(0).Kill(r.Journal.Files(pulse).Lock) }
 
 // Recover ends the turn of an earlier bridge, publishes or saves its work, and writes the receipt that it never got.
-func (r *Runner) Recover(ctx context.Context, record journal.Record, sub config.Subscription, link Link) (journal.Record, error) {
+func (r *Runner) Recover(
+	ctx context.Context, record journal.Record, sub config.Subscription, link Link,
+) (journal.Record, error) {
 	record.Process.Kill(r.Journal.Files(record.Pulse).Lock)
 	t := &turn{Runner: r, sub: sub, link: link, reader: link.Reader, record: record}
 	t.taken.Private = link.Reader.Home.Private
@@ -32,7 +34,8 @@ func (r *Runner) Recover(ctx context.Context, record journal.Record, sub config.
 	if record.Work != nil && record.Branch != "" {
 		if err := t.open(ctx, *record.Work); err != nil {
 			t.changes = nil
-			link.Warn(fmt.Sprintf("the work of %s on %s stays in its workspace until its next turn: %v", record.Agent, record.Entry.Item, err))
+			link.Warn(fmt.Sprintf("the work of %s on %s stays in its workspace until its next turn: %v",
+				record.Agent, record.Entry.Item, err))
 		}
 	}
 	var receipt wake.Finish

@@ -36,7 +36,8 @@ func watchSession(ctx context.Context, sub config.Subscription, taken model.Turn
 // newest leaves out the base, since catching up with that is no commit of the agent's.
 func (s openSession) newest(ctx context.Context) string {
 	const remote = "refs/remotes/origin/"
-	commit, _ := s.checkout.Run(ctx, nil, "rev-list", "-1", "--ignore-missing", "refs/heads/"+s.branch, "--not", remote+s.base, remote+"HEAD", "--")
+	commit, _ := s.checkout.Run(ctx, nil, "rev-list", "-1", "--ignore-missing", "refs/heads/"+s.branch, "--not",
+		remote+s.base, remote+"HEAD", "--")
 	return string(commit)
 }
 
@@ -58,7 +59,8 @@ func (s openSession) complete(ctx context.Context, receipt *wake.Finish) {
 // LeftoversIn lists what a person's checkout holds that is not pushed. It is nil outside one.
 func LeftoversIn(ctx context.Context, dir string) *model.Leftovers {
 	checkout := git.Repo{Dir: dir}
-	commits, err := checkout.Run(ctx, nil, "log", "-z", "--format=%h %s", "--no-show-signature", "HEAD", "--not", "--remotes", "--")
+	commits, err := checkout.Run(ctx, nil, "log", "-z", "--format=%h %s", "--no-show-signature", "HEAD", "--not",
+		"--remotes", "--")
 	if err != nil {
 		return nil
 	}

@@ -14,7 +14,10 @@ import (
 
 // store returns this machine's mirror and workspaces of a repository.
 func (r *Runner) store(repo model.Repo, reader *engine.Reader) workspace.Store {
-	store := workspace.Store{Folder: r.engine.Folder(r.engine.Dirs.State, repo), Remote: r.engine.Site.Remote(repo), Repo: repo, Git: r.engine.Git("")}
+	store := workspace.Store{
+		Folder: r.engine.Folder(r.engine.Dirs.State, repo), Remote: r.engine.Site.Remote(repo), Repo: repo,
+		Git: r.engine.Git(""),
+	}
 	if repo.Is(reader.Home.Repo) {
 		store.StateBranch = reader.StateBranch
 	}
@@ -35,7 +38,9 @@ func (r *Runner) Tidy(ctx context.Context, last engine.Result) error {
 	}
 	reader := r.engine.Reader(last)
 	for _, repo := range repos {
-		err = errors.Join(err, r.store(repo, reader).Tidy(ctx, func(spec workspace.Spec) bool { return needed(spec, repo, last.State, records) }))
+		err = errors.Join(err, r.store(repo, reader).Tidy(ctx, func(spec workspace.Spec) bool {
+			return needed(spec, repo, last.State, records)
+		}))
 	}
 	return errors.Join(err, r.Journal.Prune(records))
 }

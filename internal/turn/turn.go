@@ -90,7 +90,9 @@ type turn struct {
 // Run runs a turn to its end, or until the context ends with a [Stopped] or
 // [Overdue] cause. The record that it returns has a receipt. An error means
 // that the journal may not have it.
-func (r *Runner) Run(ctx context.Context, taken model.Turn, sub config.Subscription, link Link) (journal.Record, error) {
+func (r *Runner) Run(
+	ctx context.Context, taken model.Turn, sub config.Subscription, link Link,
+) (journal.Record, error) {
 	return r.newTurn(taken, sub, link).run(ctx)
 }
 

@@ -28,8 +28,10 @@ const (
 )
 
 var (
-	entry     = model.Entry{Kind: model.KindBacklog, Item: model.Ref{Repo: "acme/app", Number: 1}}
-	refused   = proof.Verdict{Refusals: []proof.Refusal{{Path: "key.pem", Cause: "is a private key", Cure: "take it out"}}}
+	entry   = model.Entry{Kind: model.KindBacklog, Item: model.Ref{Repo: "acme/app", Number: 1}}
+	refused = proof.Verdict{
+		Refusals: []proof.Refusal{{Path: "key.pem", Cause: "is a private key", Cure: "take it out"}},
+	}
 	protected = proof.Verdict{Protected: []model.Content{{Path: ".github/workflows/ci.yml"}}}
 )
 
@@ -87,7 +89,8 @@ func newBench(t *testing.T) *bench {
 	t.Parallel()
 	// Opening an engine sends no request, and these turns only ask it for the time and its token.
 	site := ghsource.Site{Host: "github.example", Repo: entry.Item.Repo, REST: "https://github.example"}
-	e, err := engine.Open(ghsource.Options{Site: site, Token: ghsource.StaticToken(token)}, config.Dirs{State: t.TempDir()})
+	e, err := engine.Open(ghsource.Options{Site: site, Token: ghsource.StaticToken(token)},
+		config.Dirs{State: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -189,7 +192,9 @@ func (b *bench) Guard(ctx context.Context, _ workspace.Work, _ proof.Rules) (pro
 	return b.verdict, b.step(ctx, "guard", nil)
 }
 
-func (b *bench) Push(ctx context.Context, _ workspace.Launcher, work workspace.Work, _ workspace.PushOptions) (string, error) {
+func (b *bench) Push(
+	ctx context.Context, _ workspace.Launcher, work workspace.Work, _ workspace.PushOptions,
+) (string, error) {
 	b.journalDuringPush = b.stored()
 	return work.Head, b.step(ctx, "push", b.pushErr)
 }
@@ -234,7 +239,10 @@ func TestEndings(t *testing.T) {
 		{"clean work is pushed", []answer{clean}, "prompt guard push", "finished submitted"},
 		{"no work", []answer{doesNothing}, "prompt guard", "finished"},
 		{"an answer needs no push", []answer{answer(doesNothing).then(submit)}, "prompt guard", "finished submitted"},
-		{"mended work is pushed", []answer{commits(refused), clean}, "prompt guard prompt guard push", "finished submitted"},
+		{
+			"mended work is pushed", []answer{commits(refused), clean}, "prompt guard prompt guard push",
+			"finished submitted",
+		},
 		{
 			"two rounds of mending at most", slices.Repeat([]answer{commits(refused)}, 3),
 			"prompt guard prompt guard prompt guard save", "finished saved refused",
@@ -243,11 +251,20 @@ func TestEndings(t *testing.T) {
 			"who mends nothing is not asked again", []answer{commits(refused), doesNothing},
 			"prompt guard prompt guard save", "finished saved refused",
 		},
-		{"a protected file waits for a writer", []answer{commits(protected)}, "prompt guard save", "finished protected saved"},
-		{"a failed turn is not mended", []answer{commits(refused).then(crash)}, "prompt guard save", "failed saved refused"},
+		{
+			"a protected file waits for a writer", []answer{commits(protected)}, "prompt guard save",
+			"finished protected saved",
+		},
+		{
+			"a failed turn is not mended", []answer{commits(refused).then(crash)}, "prompt guard save",
+			"failed saved refused",
+		},
 		{"a failed turn's clean work is only saved", []answer{clean.then(crash)}, "prompt guard save", "failed saved"},
 		{"a pause only saves", []answer{clean.then(pause)}, "prompt guard save", "finished saved"},
-		{"submit outweighs a pause", []answer{clean.then(pause).then(submit)}, "prompt guard push", "finished submitted"},
+		{
+			"submit outweighs a pause", []answer{clean.then(pause).then(submit)}, "prompt guard push",
+			"finished submitted",
+		},
 		{"a lost claim only saves", []answer{clean.then(loseClaim)}, "prompt guard save", "finished saved"},
 		{
 			"a lost claim is not mended", []answer{commits(refused).then(loseClaim)},
@@ -284,9 +301,15 @@ func TestFailedPush(t *testing.T) {
 	}{
 		{"GitHub is down", "failed saved outage", &workspace.PushError{Fault: workspace.FaultNone}, true},
 		{"the token may not push", "failed saved setup", &workspace.PushError{Fault: workspace.FaultSetup}, true},
-		{"GitHub refuses the commits", "finished saved refused", &workspace.PushError{Fault: workspace.FaultAgent}, false},
+		{
+			"GitHub refuses the commits", "finished saved refused", &workspace.PushError{Fault: workspace.FaultAgent},
+			false,
+		},
 		{"a person's push conflicts", "finished saved", &workspace.ConflictError{Branch: branch}, false},
-		{"the guard refuses the rebased work", "finished saved refused", &workspace.GuardError{Verdict: refused}, false},
+		{
+			"the guard refuses the rebased work", "finished saved refused", &workspace.GuardError{Verdict: refused},
+			false,
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			b := newBench(t)
@@ -332,7 +355,9 @@ func TestMendGoesOnInTheSameSession(t *testing.T) {
 
 func TestFullSessionIsAskedForAHandoff(t *testing.T) {
 	b := newBench(t)
-	receipt := b.fromPrompt(commits(proof.Verdict{}).then(func(_ *bench, r *harness.Report) { r.Full = true }), doesNothing)
+	receipt := b.fromPrompt(commits(proof.Verdict{}).then(func(_ *bench, r *harness.Report) {
+		r.Full = true
+	}), doesNothing)
 	b.wantSteps("prompt guard prompt guard push")
 	equal(t, "only the same session may answer", b.jobs[1].OnlyResume, true)
 	equal(t, "the receipt has a handoff", receipt.Sunset != nil, true)
