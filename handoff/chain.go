@@ -19,7 +19,8 @@ func (p Page) WithChain(body string, chain model.Chain) (string, error) {
 
 func (p Page) chainLine(chain model.Chain) string {
 	complete, all := chain.Count()
-	line := fmt.Sprintf("**%s**, %d%%: %d of %d tasks are complete.", Literal(string(chain.Stage)), chain.Progress(), complete, all)
+	line := fmt.Sprintf("**%s**, %d%%: %d of %d tasks are complete.", Literal(string(chain.Stage)), chain.Progress(),
+		complete, all)
 	if headline := chain.Headline(); headline != "" {
 		line += " Now: " + Literal(headline) + "."
 	}
@@ -30,10 +31,15 @@ func (p Page) chainLine(chain model.Chain) string {
 func (p Page) waves(chain model.Chain) string {
 	var rows [][]string
 	for _, wave := range chain.Waves {
-		rows = append(rows, []string{Literal(wave.Name), p.link(wave.Item), Literal(string(wave.Stage)), Literal(wave.Why)})
+		rows = append(rows, []string{
+			Literal(wave.Name), p.link(wave.Item), Literal(string(wave.Stage)), Literal(wave.Why),
+		})
 		for _, task := range wave.Tasks {
-			if (task.Stage == model.StageFailed || task.Stage == model.StageSkipped || task.Waiting) && len(rows) < 2*maxDrawnTasks {
-				rows = append(rows, []string{Literal(wave.Name + "/" + task.Name), p.link(task.Item), Literal(task.Word()), Literal(task.Why)})
+			if (task.Stage == model.StageFailed || task.Stage == model.StageSkipped || task.Waiting) &&
+				len(rows) < 2*maxDrawnTasks {
+				rows = append(rows, []string{
+					Literal(wave.Name + "/" + task.Name), p.link(task.Item), Literal(task.Word()), Literal(task.Why),
+				})
 			}
 		}
 	}
@@ -52,18 +58,25 @@ func (p Page) ChainSummary(chain model.Chain) string {
 	}
 	complete, all := chain.Count()
 	line := fmt.Sprintf("**The chain %s is %s** after %s. Tasks complete: %d of %d. Retries: %d.",
-		Literal(chain.Name), Literal(string(chain.Stage)), times.Short(max(0, chain.Since.Sub(chain.StartedAt))), complete, all, retries)
+		Literal(chain.Name), Literal(string(chain.Stage)), times.Short(max(0, chain.Since.Sub(chain.StartedAt))),
+		complete, all, retries)
 	if chain.Stage == model.StageAborted {
 		line += " It was " + Literal(chain.Why) + ". Its open issues stay open, and no agent takes those that it made."
 	}
-	return shortened(blocks(model.SummaryMark, line, table("Task | Issue | State | Attempts | Pull request", tasks, func(t model.Task) []string {
-		return []string{Literal(t.Name), p.link(t.Item), Literal(string(t.Stage)), fmt.Sprint(t.Attempts), p.link(t.Pull)}
-	}, "")))
+	return shortened(blocks(model.SummaryMark, line,
+		table("Task | Issue | State | Attempts | Pull request", tasks, func(t model.Task) []string {
+			return []string{
+				Literal(t.Name), p.link(t.Item), Literal(string(t.Stage)), fmt.Sprint(t.Attempts), p.link(t.Pull),
+			}
+		}, "")))
 }
 
 func (p Page) chains(chains []model.Chain) string {
 	return table("Chain | Issue | State | Progress | Now", chains, func(c model.Chain) []string {
-		return []string{Literal(c.Name), p.link(c.Item), Literal(string(c.Stage)), fmt.Sprint(c.Progress(), "%"), Literal(c.Headline())}
+		return []string{
+			Literal(c.Name), p.link(c.Item), Literal(string(c.Stage)), fmt.Sprint(c.Progress(), "%"),
+			Literal(c.Headline()),
+		}
 	}, "")
 }
 
@@ -71,7 +84,8 @@ func (p Page) chainsAnswer(answer wake.ChainsReport) string {
 	if answer.Draft != "" {
 		definition := Definition(answer.Chains[0])
 		fence := strings.Repeat("`", 3+strings.Count(definition, "`")) // longer than any run inside
-		return blocks(Literal(answer.Draft)+".", fence+"yaml\n"+strings.ReplaceAll(definition, "@", `\x40`)+fence, "To start it like this, comment `/wake chain start` on that issue.")
+		return blocks(Literal(answer.Draft)+".", fence+"yaml\n"+strings.ReplaceAll(definition, "@", `\x40`)+fence,
+			"To start it like this, comment `/wake chain start` on that issue.")
 	}
 	defined := table("Definition | Check", answer.Definitions, func(d model.Definition) []string {
 		if d.Err != nil {

@@ -16,13 +16,15 @@ const maxDrawnTasks = 60
 var (
 	unsafeInLabel = regexp.MustCompile(`[^\w .-]`)
 	fills         = map[model.Stage]string{
-		model.StageComplete: "done", model.StageSkipped: "done", model.StageRunning: "running", model.StageRetry: "running",
+		model.StageComplete: "done", model.StageSkipped: "done", model.StageRunning: "running",
+		model.StageRetry:  "running",
 		model.StageFailed: "failed", model.StagePartialFail: "failed",
 	}
 )
 
 func box(id string, n model.Node) string {
-	return fmt.Sprintf(`%s["%s: %s"]`, id, unsafeInLabel.ReplaceAllString(n.Name, ""), unsafeInLabel.ReplaceAllString(string(n.Stage), ""))
+	return fmt.Sprintf(`%s["%s: %s"]`, id, unsafeInLabel.ReplaceAllString(n.Name, ""),
+		unsafeInLabel.ReplaceAllString(string(n.Stage), ""))
 }
 
 func filledBox(id string, n model.Node) string {
@@ -59,7 +61,8 @@ func graph(chain model.Chain) string {
 		}
 	}
 	for _, edge := range edges {
-		if line := "  " + ids[edge[0]] + " --> " + ids[edge[1]]; ids[edge[0]] != "" && ids[edge[0]] != ids[edge[1]] && !slices.Contains(lines, line) {
+		if line := "  " + ids[edge[0]] + " --> " + ids[edge[1]]; ids[edge[0]] != "" &&
+			ids[edge[0]] != ids[edge[1]] && !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}

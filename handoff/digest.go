@@ -27,7 +27,8 @@ func (p Page) Digest(d Digest) string {
 	waits := p.waits(slices.DeleteFunc(slices.Clone(d.Status.Waiting), isPull))
 	pulls, queue := section(d.Previous, "pulls"), p.withoutClaimed(section(d.Previous, "queue"), d.Status)
 	if d.Status.SawPulls {
-		pulls = p.waits(slices.DeleteFunc(slices.Clone(d.Status.Waiting), func(w model.Wait) bool { return !isPull(w) }))
+		pulls = p.waits(slices.DeleteFunc(slices.Clone(d.Status.Waiting),
+			func(w model.Wait) bool { return !isPull(w) }))
 	}
 	if d.Queue != nil {
 		queue = blocks(p.queue(d.Queue), "_As of "+clock(d.Status.Now)+"._")
@@ -37,7 +38,8 @@ func (p Page) Digest(d Digest) string {
 	}
 	return blocks(
 		"# Agents of "+Literal(string(p.Home.Repo)),
-		"As of "+clock(d.Status.Now)+", when something last changed. For a fresh look, comment `/wake status` on any issue.",
+		"As of "+clock(d.Status.Now)+
+			", when something last changed. For a fresh look, comment `/wake status` on any issue.",
 		"## Waiting for a person", waits, marked("pulls", pulls),
 		"## Agents", p.agents(d.Status.Agents, d.Verdicts),
 		headed("## Chains", p.chains(d.Status.Chains)),

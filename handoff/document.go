@@ -48,7 +48,8 @@ func Render(h model.Handoff) string {
 		"### "+summaryHeading, summary,
 		"### "+workHeading, cmp.Or(work(h), "_It has no claim and no open pull request._"),
 		"### "+thoughtsHeading,
-		cmp.Or(blocks(headed("#### "+decisionsHeading, list(h.Decisions)), headed("#### "+questionsHeading, list(h.Questions))), none),
+		cmp.Or(blocks(headed("#### "+decisionsHeading, list(h.Decisions)),
+			headed("#### "+questionsHeading, list(h.Questions))), none),
 		"### "+pickupHeading, cmp.Or(pickups(h.Pickup), "_Nothing can be picked up._"),
 		headed("#### "+avoidHeading, list(h.Avoid)),
 	) + "\n"
@@ -80,7 +81,8 @@ func work(h model.Handoff) string {
 		if s.Claimed {
 			head += " (claimed)"
 		}
-		entries = append(entries, strings.Join(append([]string{head}, append(Facts(s), leftovers(s.Leftovers)...)...), "\n  - "))
+		entries = append(entries,
+			strings.Join(append([]string{head}, append(Facts(s), leftovers(s.Leftovers)...)...), "\n  - "))
 	}
 	return strings.Join(entries, "\n")
 }

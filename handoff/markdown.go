@@ -26,7 +26,8 @@ func Literal(text string) string {
 // inline keeps a fact on its line and out of the markup, and is lighter than
 // [Literal] because agents read it too.
 func inline(text string) string {
-	return strings.NewReplacer(`\`, `\\`, "<", `\<`, "`", "\\`", "[", `\[`, "|", `\|`, "*", `\*`).Replace(prose.OneLine(text))
+	return strings.NewReplacer(`\`, `\\`, "<", `\<`, "`", "\\`", "[", `\[`, "|", `\|`, "*",
+		`\*`).Replace(prose.OneLine(text))
 }
 
 // Quote sets somebody's lines off, so that none is a heading or a marker of the page.

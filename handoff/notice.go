@@ -12,7 +12,8 @@ func (p Page) Notice(notice model.Notice) string {
 	var text string
 	switch notice.Kind {
 	case model.WaitSetup:
-		text = fmt.Sprintf("**%s needs a person to mend its set-up:** %s.\n\nThis item is not at fault. Once that is mended, run %s.", agent, why, cure)
+		text = fmt.Sprintf("**%s needs a person to mend its set-up:** %s.\n\nThis item is not at fault. "+
+			"Once that is mended, run %s.", agent, why, cure)
 	case model.WaitCISecrets:
 		text = ciSecretsNotice(why)
 	case model.WaitApproval:
@@ -20,7 +21,8 @@ func (p Page) Notice(notice model.Notice) string {
 	case model.WaitPull:
 		text = fmt.Sprintf("**This pull request waits for a person:** %s has finished, and %s.", agent, why)
 	default:
-		text = fmt.Sprintf("**This is parked until a person looks at it:** %s.\n\nA comment from somebody with write access sets the agents going again, and so does %s.", why, cure)
+		text = fmt.Sprintf("**This is parked until a person looks at it:** %s.\n\nA comment from somebody with write "+
+			"access sets the agents going again, and so does %s.", why, cure)
 	}
 	return blocks(model.ReplyMark, text) + "\n"
 }

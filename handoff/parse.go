@@ -53,7 +53,10 @@ func Parse(markdown string) model.Notes {
 			lines[current] = append(lines[current], line)
 		}
 	}
-	return model.Notes{Summary: summary(lines[inSummary]), Decisions: entries(lines[inDecisions]), Questions: entries(lines[inQuestions]), Avoid: entries(lines[inAvoid])}
+	return model.Notes{
+		Summary: summary(lines[inSummary]), Decisions: entries(lines[inDecisions]),
+		Questions: entries(lines[inQuestions]), Avoid: entries(lines[inAvoid]),
+	}
 }
 
 func partOf(line string) (part, bool) {
@@ -67,7 +70,8 @@ func partOf(line string) (part, bool) {
 			return found, true
 		}
 	}
-	return inFacts, strings.HasPrefix(line, "## "+titleStart) && !strings.Contains(strings.TrimPrefix(title, titleStart), " ")
+	return inFacts, strings.HasPrefix(line, "## "+titleStart) &&
+		!strings.Contains(strings.TrimPrefix(title, titleStart), " ")
 }
 
 func summary(lines []string) string {

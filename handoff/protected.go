@@ -34,13 +34,16 @@ func (p Page) Protected(w model.Write, note model.ProtectedNote) string {
 		rest = "**This is only the start. Read the rest before you allow it.** "
 	}
 	if note.PatchRef != "" {
-		rest += fmt.Sprintf("All of the work is a patch at %s, which runs nowhere. To get it, run %s.", code(note.PatchRef), code("git fetch origin "+note.PatchRef))
+		rest += fmt.Sprintf("All of the work is a patch at %s, which runs nowhere. To get it, run %s.",
+			code(note.PatchRef), code("git fetch origin "+note.PatchRef))
 	}
 	return blocks(
 		model.ReplyMark,
-		fmt.Sprintf("**%s has changed protected files, so nothing is pushed until a writer allows it:**", Literal(string(w.Agent))),
+		fmt.Sprintf("**%s has changed protected files, so nothing is pushed until a writer allows it:**",
+			Literal(string(w.Agent))),
 		list, fenced("diff", patch), rest,
-		fmt.Sprintf("To allow exactly these contents, comment `/wake allow` here, or run %s. Any other comment sends the work back to the agent.",
+		fmt.Sprintf("To allow exactly these contents, comment `/wake allow` here, or run %s. "+
+			"Any other comment sends the work back to the agent.",
 			code("gh wake allow "+w.Item.String())),
 	) + "\n"
 }
@@ -60,7 +63,8 @@ func inert(patch string) string {
 func spelledOut(text string) string {
 	var shown strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if r == '\n' || r == '\t' || unicode.IsPrint(r) && !unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+		if r == '\n' || r == '\t' || unicode.IsPrint(r) &&
+			!unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
 			shown.WriteRune(r)
 		} else {
 			fmt.Fprintf(&shown, "⟨%U⟩", r)

@@ -32,7 +32,9 @@ type keptPart struct {
 }
 
 func newPart(name string) keptPart {
-	return keptPart{name, regexp.MustCompile(`(?s)<!-- gh-wake:` + name + ` (\w+) -->(.*?)<!-- /gh-wake:` + name + ` -->`)}
+	return keptPart{
+		name, regexp.MustCompile(`(?s)<!-- gh-wake:` + name + ` (\w+) -->(.*?)<!-- /gh-wake:` + name + ` -->`),
+	}
 }
 
 // checksum ignores the line endings, which GitHub's editor changes throughout.
@@ -72,7 +74,8 @@ func (p Page) UpdatePull(w model.Write, pull model.PullRequest, title, body stri
 	if pull.Declared && pull.Body != "" {
 		newBody = textPart.replace(newBody, pull.Body)
 	}
-	if sum := titleSum.FindStringSubmatch(body); pull.Declared && pull.Title != "" && sum != nil && sum[1] == checksum(title) {
+	if sum := titleSum.FindStringSubmatch(body); pull.Declared && pull.Title != "" && sum != nil &&
+		sum[1] == checksum(title) {
 		newTitle, newBody = pull.Title, strings.Replace(newBody, sum[0], titleMark(pull.Title), 1)
 	}
 	if utf8.RuneCountInString(newBody) > maxBodyLength {
@@ -99,13 +102,15 @@ func unusedTemplate(pull model.PullRequest) string {
 func evidence(w model.Write, pull model.PullRequest) string {
 	agent, size := Literal(string(w.Agent)), pull.Size
 	lines := []string{
-		fmt.Sprintf("- Commit %s, by %s: %s, %s, +%d −%d lines.", Literal(pull.Head), agent, counted(size.Commits, "commit"), counted(size.Files, "file"), size.Added, size.Removed),
+		fmt.Sprintf("- Commit %s, by %s: %s, %s, +%d −%d lines.", Literal(pull.Head), agent,
+			counted(size.Commits, "commit"), counted(size.Files, "file"), size.Added, size.Removed),
 		"- The guard passed the commits that gh-wake pushed: it found no secret, copied file, conflict marker or " +
 			"oversized file, and no protected change that a writer has not allowed.",
 		"- gh-wake ran no tests on it.",
 	}
 	if pull.Unconfined {
-		lines = append(lines, "- "+agent+" was not confined. The guard has not read any commit that it pushed by itself.")
+		lines = append(lines,
+			"- "+agent+" was not confined. The guard has not read any commit that it pushed by itself.")
 	}
 	if pull.Cost > 0 {
 		lines = append(lines, "- Its last turn cost "+Literal(pull.Cost.String())+" at list price.")

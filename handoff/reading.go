@@ -79,7 +79,8 @@ func readFacts(r material.Reading) string {
 
 func readQuote(quote material.Quote) string {
 	did := map[model.Verdict]string{model.Approve: "approved", model.RequestChanges: "asked for changes"}[quote.Verdict]
-	return blocks(fmt.Sprintf("**%s** %s, %s:", inline(quote.By), cmp.Or(did, "wrote"), clock(quote.At)), quoted(quote.Body))
+	return blocks(fmt.Sprintf("**%s** %s, %s:", inline(quote.By), cmp.Or(did, "wrote"), clock(quote.At)),
+		quoted(quote.Body))
 }
 
 func readThread(thread material.ReviewThread) string {
@@ -118,7 +119,8 @@ func readCheck(check model.CheckResult) string {
 func readLeftOut(r material.Reading) string {
 	var lines []string
 	if r.Withheld {
-		lines = append(lines, "- Its own words, as it was opened by somebody without write access and no writer has vouched for it")
+		lines = append(lines,
+			"- Its own words, as it was opened by somebody without write access and no writer has vouched for it")
 	}
 	for _, part := range []struct {
 		count int

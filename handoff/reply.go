@@ -68,7 +68,8 @@ func (p Page) why(report *explain.WhyReport) string {
 		for _, evidence := range item.Evidence {
 			list("%s", evidence)
 		}
-		return blocks(p.link(item.Item)+" "+Literal(item.Reason)+".", strings.Join(lines, "\n"), change(report, item.Change))
+		return blocks(p.link(item.Item)+" "+Literal(item.Reason)+".", strings.Join(lines, "\n"),
+			change(report, item.Change))
 	}
 	agent := report.Agent
 	for _, signal := range agent.Signals.Named() {

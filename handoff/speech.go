@@ -22,7 +22,8 @@ func (p Page) Comment(w model.Write, comment model.AgentComment) string {
 	mark := markdown.RelayMark(w, "", "")
 	if comment.Result {
 		return relayed(mark, w, "has finished, without a change to the code.", comment.Text,
-			"_If that settles it, close this issue. A comment from somebody with write access sets the agents going again._")
+			"_If that settles it, close this issue. "+
+				"A comment from somebody with write access sets the agents going again._")
 	}
 	return relayed(mark, w, "says:", comment.Text)
 }
@@ -47,7 +48,8 @@ func (p Page) Review(w model.Write, review model.AgentReview) string {
 
 // Issue returns the text of an issue that an agent files.
 func (p Page) Issue(w model.Write, issue model.NewIssue) string {
-	origin := fmt.Sprintf("_Filed by %s while working on #%d. No agent is given it until somebody with write access comments on it, labels it or edits it._",
+	origin := fmt.Sprintf("_Filed by %s while working on #%d. "+
+		"No agent is given it until somebody with write access comments on it, labels it or edits it._",
 		Literal(string(w.Agent)), w.Item.Number)
 	return blocks(markdown.RelayMark(w, "", ""), issue.Text, origin) + "\n"
 }

@@ -36,7 +36,8 @@ func (m markers) splice(file, section string) (string, error) {
 	}
 	spliced := file + block + newline
 	if start, _, _ := m.span(spliced); start < 0 {
-		return "", errors.New("it ends inside a code block, where our section would not be found again; close the block")
+		return "", errors.New("it ends inside a code block, where our section would not be found again; " +
+			"close the block")
 	}
 	return spliced, nil
 }
@@ -56,7 +57,8 @@ func (m markers) span(file string) (start, end int, err error) {
 		case line == m.end && between:
 			end = at + len(m.end)
 		case line == m.begin || line == m.end:
-			return -1, -1, fmt.Errorf("line %d has a marker out of place; keep one %s and, after it, one %s", number, m.begin, m.end)
+			return -1, -1, fmt.Errorf("line %d has a marker out of place; keep one %s and, after it, one %s", number,
+				m.begin, m.end)
 		}
 		at += len(raw)
 	}

@@ -12,7 +12,9 @@ import (
 
 const shownEntries = 10
 
-var phaseMarks = map[signals.Phase]string{signals.PhaseWorking: "🟢", signals.PhaseWaking: "🔔", signals.PhaseHeld: "⏸️", signals.PhaseAsleep: "💤"}
+var phaseMarks = map[signals.Phase]string{
+	signals.PhaseWorking: "🟢", signals.PhaseWaking: "🔔", signals.PhaseHeld: "⏸️", signals.PhaseAsleep: "💤",
+}
 
 func (p Page) waits(waits []model.Wait) string {
 	return table("What | Why | Next step", waits, func(w model.Wait) []string {
@@ -35,7 +37,9 @@ func (p Page) agents(agents []signals.AgentStatus, verdicts []signals.AgentVerdi
 
 func (p Page) claims(claims []model.Work) string {
 	return table("Item | Agent | Kind | Since", claims, func(w model.Work) []string {
-		return []string{p.link(w.Item), Literal(string(w.Claim.Agent)), Literal(string(w.Claim.Kind)), clock(w.Claim.TakenAt)}
+		return []string{
+			p.link(w.Item), Literal(string(w.Claim.Agent)), Literal(string(w.Claim.Kind)), clock(w.Claim.TakenAt),
+		}
 	}, "")
 }
 

@@ -46,9 +46,11 @@ func (c Ask) apply(d *decision) error {
 		return err
 	}
 	if s.InTurn && d.State.Agents[s.Name].Pulse.Asked {
-		return fault.Denied.Errorf("%s has asked its question already, and a turn has only one; end the turn now", s.Name)
+		return fault.Denied.Errorf(
+			"%s has asked its question already, and a turn has only one; end the turn now", s.Name)
 	} else if !world.HoldsClaim(d.World, s.Name, s.Lock) {
-		return fault.Denied.Errorf("%s no longer claims %s, so no answer would reach it; end the turn now", s.Name, s.Lock.Item)
+		return fault.Denied.Errorf("%s no longer claims %s, so no answer would reach it; end the turn now", s.Name,
+			s.Lock.Item)
 	} else if world.Publishing(d.World, s.Lock.Item) {
 		return fault.Denied.Errorf("the work on %s is handed in already; ask on its pull request", s.Lock.Item)
 	}

@@ -84,7 +84,9 @@ func (c Chains) apply(d *decision) error {
 	if len(c.Words) > 0 && err != nil {
 		return err
 	}
-	report.Chains = chain.Copy(d.World, func(each model.Chain) bool { return len(c.Words) == 0 || each.Name == p.Chain.Name })
+	report.Chains = chain.Copy(d.World, func(each model.Chain) bool {
+		return len(c.Words) == 0 || each.Name == p.Chain.Name
+	})
 	d.report(report)
 	return nil
 }

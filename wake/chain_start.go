@@ -65,5 +65,6 @@ func chainToStart(w *world.World, c StartChain) (model.Chain, error) {
 	if !known {
 		return model.Chain{}, w.Unreadable("the chains")
 	}
-	return model.Chain{}, fault.Misused.Errorf("the default branch has no .github/wake/chains/%s.yml; push it, or name one of: %s", c.Name, cmp.Or(strings.Join(names, ", "), "none so far"))
+	return model.Chain{}, fault.Misused.Errorf("the default branch has no .github/wake/chains/%s.yml; "+
+		"push it, or name one of: %s", c.Name, cmp.Or(strings.Join(names, ", "), "none so far"))
 }

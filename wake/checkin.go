@@ -29,7 +29,8 @@ func (c Checkin) apply(d *decision) error {
 		return nil
 	}
 	state := signals.Seen(d.World, agent.Name)
-	state.Prompted = c.Prompted || before.Prompted && c.Turn != model.TurnStart && (!before.TurnSince.IsZero() || d.Age(before.SeenAt) <= d.Config.Windows.Idle)
+	state.Prompted = c.Prompted || before.Prompted && c.Turn != model.TurnStart &&
+		(!before.TurnSince.IsZero() || d.Age(before.SeenAt) <= d.Config.Windows.Idle)
 	switch c.Turn {
 	case model.TurnStart:
 		state.TurnSince = d.Now

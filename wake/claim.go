@@ -42,11 +42,14 @@ func (c Claim) apply(d *decision) error {
 	record := d.State.Work[model.Lock{Item: ref}]
 	if record.Claim != nil && record.Claim.Agent == agent.Name {
 		item, _ := d.Item(ref)
-		d.report(&ClaimReport{agent.Name, model.Entry{Item: ref, Kind: record.Claim.Kind, Title: item.Title}, record.Branch, nil})
+		d.report(&ClaimReport{
+			agent.Name, model.Entry{Item: ref, Kind: record.Claim.Kind, Title: item.Title}, record.Branch, nil,
+		})
 		return nil
 	}
 	duties := work.Duties(d.World, agent)
-	if i := slices.IndexFunc(duties, func(e model.Entry) bool { return e.Item == ref && e.Kind != model.KindReply }); i >= 0 && readable {
+	if i := slices.IndexFunc(duties,
+		func(e model.Entry) bool { return e.Item == ref && e.Kind != model.KindReply }); i >= 0 && readable {
 		return claimByHand(d, agent, duties[i])
 	}
 	item, known := d.Item(ref)
@@ -94,7 +97,8 @@ func claimByHand(d *decision, agent model.Member, entry model.Entry) error {
 		return fault.Failed.Errorf("%s cannot be claimed: %s", entry.Item, work.TooManyPulls(d.World))
 	}
 	if _, known := d.Roster().ByName[agent.Name]; !known && len(d.Roster().Members) > 0 {
-		d.Warn("%s is a new name, and is on the roster from now on; if it is a typo, unclaim and run: gh wake leave %[1]s", agent.Name)
+		d.Warn("%s is a new name, and is on the roster from now on; if it is a typo, unclaim and run: "+
+			"gh wake leave %[1]s", agent.Name)
 	}
 	if d.State.Work[entry.Lock()].Claim == nil {
 		d.PutAgent(agent.Name, signals.Seen(d.World, agent.Name))
@@ -161,7 +165,8 @@ func (c Unclaim) apply(d *decision) error {
 	}
 	switch {
 	case !ended && other != "":
-		return fault.Taken.Errorf("%s is claimed by %s, not by %s; a person can free it without --as and WAKE_AGENT", ref, other, report.Agent)
+		return fault.Taken.Errorf("%s is claimed by %s, not by %s; a person can free it without --as and WAKE_AGENT",
+			ref, other, report.Agent)
 	case !ended:
 		d.Note("Nobody claims %s", ref)
 	}

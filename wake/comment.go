@@ -18,7 +18,10 @@ func obey(d *decision, remark model.Remark) {
 	d.Comment = &world.CommandComment{ID: remark.ID, Author: remark.Author, At: remark.At}
 	for i, line := range remark.Commands {
 		part, err := obeyLine(d, remark, line, i)
-		event := model.Event{Type: model.EventCommand, Item: remark.Item, Outcome: "applied", Detail: prose.Scrub(string(model.Person(remark.Author)) + ": " + line)}
+		event := model.Event{
+			Type: model.EventCommand, Item: remark.Item, Outcome: "applied",
+			Detail: prose.Scrub(string(model.Person(remark.Author)) + ": " + line),
+		}
 		if err != nil {
 			answer.Refused, part, event.Outcome = true, AnswerPart{Text: publicly(d.World, err)}, "refused"
 		} else if part.question != nil {
@@ -41,7 +44,8 @@ func obeyLine(d *decision, remark model.Remark, line string, index int) (AnswerP
 	case remark.Edited:
 		return AnswerPart{}, errors.New("a comment that was edited holds no command; post it anew")
 	case index == markdown.MaxCommands:
-		return AnswerPart{}, errors.New("a comment holds at most " + prose.Plural(markdown.MaxCommands, "command") + "; post this one and the rest anew")
+		return AnswerPart{}, errors.New("a comment holds at most " + prose.Plural(markdown.MaxCommands, "command") +
+			"; post this one and the rest anew")
 	}
 	command, err := parseSlash(line, remark.Item, world.DeclaredVoice(d.World, remark), world.Voice(d.World, remark))
 	switch command.(type) {

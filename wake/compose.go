@@ -43,12 +43,17 @@ func (c PreviewBrief) apply(d *decision) error {
 	settle(d)
 	entry, err := rehearsedEntry(d.World, agent, c.Item)
 	if err != nil || entry.Item.IsZero() {
-		d.report(&material.Material{NoSend: deal.WhyNoWork(d.World, agent, work.QueuePart{NewItems: world.RoomForItems(d.World) > 0})})
+		d.report(&material.Material{NoSend: deal.WhyNoWork(d.World, agent,
+			work.QueuePart{NewItems: world.RoomForItems(d.World) > 0})})
 		return err
 	}
 	pulse := d.State.Agents[agent.Name].Pulse
 	if pulse == nil {
-		pulse = &model.Pulse{ID: "p000000000000", Agent: agent.Name, Type: deal.PulseType(d.World, agent.Name, entry, signals.Active(d.World, agent).On), Tally: deal.Tally(d.World)}
+		pulse = &model.Pulse{
+			ID: "p000000000000", Agent: agent.Name,
+			Type:  deal.PulseType(d.World, agent.Name, entry, signals.Active(d.World, agent).On),
+			Tally: deal.Tally(d.World),
+		}
 	}
 	return Compose{turns.Take(d.Ledger, agent, *pulse, entry, "")}.apply(d)
 }

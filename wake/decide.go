@@ -126,5 +126,9 @@ func newDecision(in Input) *decision {
 	seen := world.New(world.Sources{
 		Now: in.Now, Began: in.Began, Config: in.Config, Stored: in.State, Snapshot: in.Snapshot, KeepScan: in.KeepScan,
 	})
-	return &decision{in: in, Ledger: &ledger.Ledger{World: seen, Nonce: in.Nonce, Machine: in.Machine, Process: in.Process, Ended: in.Ended}}
+	return &decision{
+		in: in, Ledger: &ledger.Ledger{
+			World: seen, Nonce: in.Nonce, Machine: in.Machine, Process: in.Process, Ended: in.Ended,
+		},
+	}
 }

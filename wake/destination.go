@@ -25,10 +25,12 @@ func (c Destination) apply(d *decision) error {
 	}
 	switch work := d.Work(model.Lock{Item: d.Spelled(c.Item)}); {
 	case work.Claim == nil && !work.Pull.IsZero() && work.Owner == c.Agent:
-		return fault.Misused.Errorf("%s has the pull request %s; for further commits, pass --item %[2]s", work.Item, work.Pull)
+		return fault.Misused.Errorf("%s has the pull request %s; for further commits, pass --item %[2]s", work.Item,
+			work.Pull)
 	case work.Claim == nil && !c.Item.IsZero():
 		pull, open := d.OpenPull(work.Item)
-		if open && !pull.FromFork && world.Owner(d.World, pull) == c.Agent && backlog.LockObstacle(d.World, work.Lock(), c.Agent).Kind == "" {
+		if open && !pull.FromFork && world.Owner(d.World, pull) == c.Agent &&
+			backlog.LockObstacle(d.World, work.Lock(), c.Agent).Kind == "" {
 			turn.Branch, turn.Base, turn.Allowed = pull.Head, pull.Base, publish.AllowedFor(d.World, work)
 		}
 	case work.Claim != nil && work.Claim.Agent == c.Agent:

@@ -28,7 +28,8 @@ func (c FileIssue) check() error {
 	if len(c.BlockedBy) > maxBlockers {
 		return fault.Misused.Errorf("a new issue has at most %s; leave some out", prose.Plural(maxBlockers, "blocker"))
 	}
-	return cmp.Or(model.CheckTitle(c.Title), model.CheckText("the title", c.Title, publish.MaxCommentBytes, true), model.CheckText("the text", c.Body, publish.MaxCommentBytes, false))
+	return cmp.Or(model.CheckTitle(c.Title), model.CheckText("the title", c.Title, publish.MaxCommentBytes, true),
+		model.CheckText("the text", c.Body, publish.MaxCommentBytes, false))
 }
 
 func (c FileIssue) apply(d *decision) error {
@@ -39,7 +40,9 @@ func (c FileIssue) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
-	issue := model.NewIssue{Title: publish.FitTitle(c.Title), Text: publish.FitToPost(d.World, c.Body, model.MaxTextBytes)}
+	issue := model.NewIssue{
+		Title: publish.FitTitle(c.Title), Text: publish.FitToPost(d.World, c.Body, model.MaxTextBytes),
+	}
 	if c.SubIssue {
 		// A pull request has no sub-issues, so its issue stands for it.
 		issue.Parent = cmp.Or(d.State.Work[model.Lock{Item: s.Lock.Item}].Issue, s.Lock.Item)
@@ -47,11 +50,13 @@ func (c FileIssue) apply(d *decision) error {
 	}
 	for _, blocker := range c.BlockedBy {
 		if blocker = d.Spelled(blocker); !slices.Contains(issue.BlockedBy, blocker) {
-			issue.BlockedBy, err = append(issue.BlockedBy, blocker), cmp.Or(err, checkRelative(d.World, blocker, s.Lock.Item.Repo, "a blocker"))
+			issue.BlockedBy, err = append(issue.BlockedBy, blocker),
+				cmp.Or(err, checkRelative(d.World, blocker, s.Lock.Item.Repo, "a blocker"))
 		}
 	}
 	if c.SubIssue && slices.Contains(issue.BlockedBy, issue.Parent) {
-		return fault.Misused.Errorf("%s would wait for its new sub-issue, and that for it; leave one of the two out", issue.Parent)
+		return fault.Misused.Errorf("%s would wait for its new sub-issue, and that for it; leave one of the two out",
+			issue.Parent)
 	}
 	if err = cmp.Or(err, publish.CountPost(d.Ledger, &s, &s.Used.Issues, publish.MaxTurnIssues, "issue")); err != nil {
 		return err
@@ -63,7 +68,8 @@ func (c FileIssue) apply(d *decision) error {
 // checkRelative keeps an agent from learning of, or writing to, a repository that is not its work.
 func checkRelative(w *world.World, ref model.Ref, repo model.Repo, role string) error {
 	if ref.Repo != repo && ref.Repo != w.Home {
-		return fault.Denied.Errorf("%s is in another repository, and so cannot be %s; name it in the text instead", ref, role)
+		return fault.Denied.Errorf("%s is in another repository, and so cannot be %s; name it in the text instead",
+			ref, role)
 	}
 	switch item, known := w.Item(ref); {
 	case !known:
@@ -71,7 +77,8 @@ func checkRelative(w *world.World, ref model.Ref, repo model.Repo, role string) 
 	case item.State == model.Missing:
 		return fault.Misused.Errorf("%s does not exist, and so cannot be %s; check the number", ref, role)
 	case item.IsPull:
-		return fault.Misused.Errorf("%s is a pull request, and only an issue can be %s; name it in the text instead", ref, role)
+		return fault.Misused.Errorf("%s is a pull request, and only an issue can be %s; name it in the text instead",
+			ref, role)
 	}
 	return nil
 }

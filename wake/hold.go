@@ -37,9 +37,14 @@ func (c SetHold) apply(d *decision) error {
 		return nil
 	}
 	if c.Agent == "" {
-		replaced := func(h model.Hold) bool { return signals.Expired(d.World, h) || h.Account == "" && h.Author == author }
+		replaced := func(h model.Hold) bool {
+			return signals.Expired(d.World, h) || h.Account == "" && h.Author == author
+		}
 		d.State.Team.Holds = list.With(list.Without(d.State.Team.Holds, replaced), hold)
-		d.Log(model.Event{Type: model.EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String(), Until: hold.ExpiresAt})
+		d.Log(model.Event{
+			Type: model.EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String(),
+			Until: hold.ExpiresAt,
+		})
 		d.Note("Every agent is %s", hold)
 		return nil
 	}
@@ -68,7 +73,8 @@ func holdParties(w *world.World, about, as model.Name) (agent model.Member, auth
 		return model.Member{}, "", err
 	}
 	if self.Name != agent.Name {
-		return model.Member{}, "", fault.Denied.Errorf("%s is an agent and may hold or resume only itself; a person runs this under their own login, without --as and WAKE_AGENT", self.Name)
+		return model.Member{}, "", fault.Denied.Errorf("%s is an agent and may hold or resume only itself; "+
+			"a person runs this under their own login, without --as and WAKE_AGENT", self.Name)
 	}
 	return agent, model.Author(self.Name), nil
 }
@@ -90,8 +96,11 @@ func (c Resume) apply(d *decision) error {
 	var lifted int
 	switch {
 	case c.Agent == "":
-		lifted = len(list.Without(d.State.Team.Holds, func(h model.Hold) bool { return signals.Expired(d.World, h) || !predatesCommand(d.World, h) }))
-		d.State.Team.Holds = list.Without(d.State.Team.Holds, func(h model.Hold) bool { return predatesCommand(d.World, h) })
+		lifted = len(list.Without(d.State.Team.Holds, func(h model.Hold) bool {
+			return signals.Expired(d.World, h) || !predatesCommand(d.World, h)
+		}))
+		d.State.Team.Holds = list.Without(d.State.Team.Holds,
+			func(h model.Hold) bool { return predatesCommand(d.World, h) })
 		for _, m := range d.Roster().Members {
 			lifted += liftAll(d.Ledger, m)
 		}
@@ -142,7 +151,8 @@ func predatesCommand(w *world.World, h model.Hold) bool {
 }
 
 func liftAll(l *ledger.Ledger, agent model.Member) int {
-	lifted := len(list.Without(signals.Holds(l.World, agent), func(h model.Hold) bool { return !predatesCommand(l.World, h) }))
+	lifted := len(list.Without(signals.Holds(l.World, agent),
+		func(h model.Hold) bool { return !predatesCommand(l.World, h) }))
 	ledger.DropHolds(l, agent, func(h model.Hold) bool { return predatesCommand(l.World, h) })
 	ledger.ClearBackoff(l, agent.Name)
 	team := slices.Clone(l.State.Team.Holds)

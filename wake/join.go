@@ -30,8 +30,12 @@ func (c Join) apply(d *decision) error {
 	}
 	state := d.State.Agents[name]
 	if !slices.Contains(state.Routes, c.Route) {
-		known := slices.ContainsFunc(state.Routes, func(r model.Route) bool { r.Away = c.Route.Away; return r == c.Route })
-		state.Routes = list.With(list.Without(state.Routes, func(r model.Route) bool { return r.Machine == c.Route.Machine }), c.Route)
+		known := slices.ContainsFunc(state.Routes, func(r model.Route) bool {
+			r.Away = c.Route.Away
+			return r == c.Route
+		})
+		state.Routes = list.With(list.Without(state.Routes,
+			func(r model.Route) bool { return r.Machine == c.Route.Machine }), c.Route)
 		d.PutAgent(name, state)
 		d.ForgetRoster()
 		if !known {
@@ -49,10 +53,12 @@ func (c Join) apply(d *decision) error {
 	if !c.Serving {
 		ledger.ForgetComposer(d.Ledger, name)
 		if len(state.Routes) > 1 {
-			d.Warn("%s has also joined on another machine, and still runs one turn at a time; for two agents, run gh wake leave %[1]s and join under another name", name)
+			d.Warn("%s has also joined on another machine, and still runs one turn at a time; "+
+				"for two agents, run gh wake leave %[1]s and join under another name", name)
 		}
 	}
-	if !c.Serving && ledger.DropHolds(d.Ledger, d.Member(name), func(h model.Hold) bool { return h.Cause == model.CauseSetup }) > 0 {
+	if !c.Serving && ledger.DropHolds(d.Ledger, d.Member(name),
+		func(h model.Hold) bool { return h.Cause == model.CauseSetup }) > 0 {
 		state = d.State.Agents[name]
 		state.SetupStrikes = 0
 		d.PutAgent(name, state)

@@ -22,7 +22,8 @@ func (c Nudge) apply(d *decision) error {
 		return err
 	}
 	if as := world.Speaking(d.World, c.As); c.Force && as != "" {
-		return fault.Denied.Errorf("%s is an agent, and only a person may force a pulse; run this under your own login, without --as and WAKE_AGENT", as)
+		return fault.Denied.Errorf("%s is an agent, and only a person may force a pulse; "+
+			"run this under your own login, without --as and WAKE_AGENT", as)
 	}
 	if why := cmp.Or(world.WhyInherited(d.World), world.WhyDisabled(d.World)); why != "" {
 		return fault.Failed.Errorf("%s was not woken: %s", agent.Name, why)

@@ -24,15 +24,18 @@ type Allow struct {
 func (c Allow) apply(d *decision) error {
 	ref := d.Spelled(c.Item)
 	if as := world.Speaking(d.World, c.As); as != "" {
-		return fault.Denied.Errorf("%s is an agent, and only a person may allow %s; run this under your own login, without --as and WAKE_AGENT", as, ref)
+		return fault.Denied.Errorf("%s is an agent, and only a person may allow %s; "+
+			"run this under your own login, without --as and WAKE_AGENT", as, ref)
 	} else if d.Actor().IsBot() {
-		return fault.Denied.Errorf("%s is no person, and only a person may allow %s; run this under your own login", d.Actor(), ref)
+		return fault.Denied.Errorf("%s is no person, and only a person may allow %s; run this under your own login",
+			d.Actor(), ref)
 	}
 	var locks []model.Lock
 	d.Leniently(func() { locks = world.RelatedLocks(d.World, ref) })
 	i := slices.IndexFunc(locks, func(lock model.Lock) bool { return d.State.Work[lock].Protected != nil })
 	if i < 0 {
-		return fault.Failed.Errorf("no protected change of %s waits for a writer; to see what does, run: gh wake status", ref)
+		return fault.Failed.Errorf("no protected change of %s waits for a writer; to see what does, run: "+
+			"gh wake status", ref)
 	}
 	work := d.Work(locks[i])
 	held, paths := *work.Protected, publish.DescribePaths(publish.PathsOf(work.Protected.Contents))
@@ -41,14 +44,19 @@ func (c Allow) apply(d *decision) error {
 		d.Note("%s may change %s already", work.Item, paths)
 		return nil
 	case !publish.ShownBeforeSaid(d.World, work.Item, held):
-		return fault.Failed.Errorf("the protected change of %s was shown only after this was said; read it, and then allow it anew", work.Item)
+		return fault.Failed.Errorf("the protected change of %s was shown only after this was said; "+
+			"read it, and then allow it anew", work.Item)
 	}
 	held.Allowed, work.Protected = true, &held
-	work.Allowed = slices.Concat(list.Without(work.Allowed, func(c model.Content) bool { return slices.Contains(held.Contents, c) }), held.Contents)
+	work.Allowed = slices.Concat(list.Without(work.Allowed, func(c model.Content) bool {
+		return slices.Contains(held.Contents, c)
+	}), held.Contents)
 	work.Allowed = work.Allowed[max(0, len(work.Allowed)-maxAllowedFiles):]
 	d.PutWork(work)
 	why := "allowed by " + string(model.Person(d.Actor()))
-	d.Log(model.Event{Type: model.EventAllowed, Agent: work.Owner, Item: work.Item, Detail: prose.Scrub(why + ": " + paths)})
+	d.Log(model.Event{
+		Type: model.EventAllowed, Agent: work.Owner, Item: work.Item, Detail: prose.Scrub(why + ": " + paths),
+	})
 	if work.Parked != nil && work.Parked.Awaits == model.WaitProtected {
 		d.Leniently(func() { ledger.Unpark(d.Ledger, work.Lock(), why) })
 	}
@@ -82,7 +90,8 @@ func (c Publish) apply(d *decision) error {
 		return err
 	}
 	if work.Duty != model.DutyWork && (c.Protected != nil || c.Submission.Head != "") {
-		return fault.Denied.Errorf("%s was asked for a %s on %s, and not for commits; submit none", agent.Name, work.Duty, work.Item)
+		return fault.Denied.Errorf("%s was asked for a %s on %s, and not for commits; submit none", agent.Name,
+			work.Duty, work.Item)
 	}
 	if _, known := d.PullsSince(work.Item.Repo, d.Began); !known {
 		return d.Unreadable("the open pull requests")
@@ -91,7 +100,8 @@ func (c Publish) apply(d *decision) error {
 	d.Leniently(func() {
 		publish.HandIn(d.Ledger, work, model.Receipt{Submission: c.Submission, Protected: c.Protected})
 	})
-	if work = d.Work(work.Lock()); work.Claim != nil && !work.Claim.Kind.OpensPull() && !world.InLiveTurn(d.World, work) {
+	work = d.Work(work.Lock())
+	if work.Claim != nil && !work.Claim.Kind.OpensPull() && !world.InLiveTurn(d.World, work) {
 		ledger.EndClaim(d.Ledger, work.Lock(), model.EndDone, "")
 	}
 	return nil

@@ -43,10 +43,18 @@ func (c Reinstate) apply(d *decision) error {
 			ledger.CancelPulse(d.Ledger, name, "it may have been delivered before the state branch lost commits", false)
 		}
 	}
-	hold := model.Hold{Author: model.ByWake, Cause: model.CauseBackoff, Reason: "the state branch was deleted or rewound", SetAt: d.Now, ExpiresAt: d.Now.Add(reinstateGrace)}
-	d.State.Team.Holds = list.With(list.Without(d.State.Team.Holds, func(h model.Hold) bool { return signals.Expired(d.World, h) }), hold)
-	d.Log(model.Event{Type: model.EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String(), Until: hold.ExpiresAt})
-	d.Warn("%s after event %d; claims and running turns are put back, but holds, chains, handoffs and log lines may be lost; check them with: gh wake status",
+	hold := model.Hold{
+		Author: model.ByWake, Cause: model.CauseBackoff, Reason: "the state branch was deleted or rewound",
+		SetAt: d.Now, ExpiresAt: d.Now.Add(reinstateGrace),
+	}
+	d.State.Team.Holds = list.With(list.Without(d.State.Team.Holds,
+		func(h model.Hold) bool { return signals.Expired(d.World, h) }), hold)
+	d.Log(model.Event{
+		Type: model.EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String(),
+		Until: hold.ExpiresAt,
+	})
+	d.Warn("%s after event %d; claims and running turns are put back, but holds, chains, "+
+		"handoffs and log lines may be lost; check them with: gh wake status",
 		hold.Reason, c.Earlier.Team.Seq)
 	return nil
 }
@@ -59,7 +67,8 @@ func reinstateAgent(l *ledger.Ledger, name model.Name, earlier model.AgentState)
 	}
 	if turn, now := earlier.Pulse, state.Pulse; turn.Live() && !state.LastEndedAt.After(turn.TakenAt) {
 		claim := l.State.Work[turn.Claimed.Lock()].Claim
-		newer := !now.Live() || now.TakenAt.Before(turn.TakenAt) || now.ID == turn.ID && now.StartedAt.Before(turn.StartedAt)
+		newer := !now.Live() || now.TakenAt.Before(turn.TakenAt) ||
+			now.ID == turn.ID && now.StartedAt.Before(turn.StartedAt)
 		if newer && claim != nil && claim.Agent == name {
 			state.Pulse = turn
 		}

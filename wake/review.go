@@ -40,11 +40,14 @@ func (c PostReview) check() error {
 	case c.Verdict != model.Approve && c.Verdict != model.RequestChanges:
 		return fault.Misused.Errorf("a review needs a verdict; use %s or %s", model.Approve, model.RequestChanges)
 	case len(c.Findings) > maxFindings:
-		return fault.Misused.Errorf("a review has at most %s; keep those that matter most", prose.Plural(maxFindings, "finding"))
+		return fault.Misused.Errorf("a review has at most %s; keep those that matter most",
+			prose.Plural(maxFindings, "finding"))
 	}
-	err := model.CheckText("the review's text", c.Body, publish.MaxCommentBytes, c.Verdict == model.RequestChanges && len(c.Findings) == 0)
+	err := model.CheckText("the review's text", c.Body, publish.MaxCommentBytes,
+		c.Verdict == model.RequestChanges && len(c.Findings) == 0)
 	for _, finding := range c.Findings {
-		err = cmp.Or(err, model.CheckText("a finding's path", finding.Path, maxPathBytes, true), model.CheckText("a finding", finding.Text, maxFindingBytes, true))
+		err = cmp.Or(err, model.CheckText("a finding's path", finding.Path, maxPathBytes, true),
+			model.CheckText("a finding", finding.Text, maxFindingBytes, true))
 		if finding.Line < 0 {
 			return fault.Misused.Errorf("%d is no line; count from 1, or leave it out", finding.Line)
 		}
@@ -60,7 +63,8 @@ func (c PostReview) markdown() string {
 		if finding.Line > 0 {
 			place += fmt.Sprint(":", finding.Line)
 		}
-		text += "\n- `" + place + "`: " + strings.ReplaceAll(strings.TrimSpace(prose.Printable(finding.Text)), "\n", "\n  ")
+		text += "\n- `" + place + "`: " + strings.ReplaceAll(strings.TrimSpace(prose.Printable(finding.Text)),
+			"\n", "\n  ")
 	}
 	return text
 }
@@ -75,7 +79,8 @@ func (c PostReview) apply(d *decision) error {
 	}
 	lock := model.Lock{Item: s.Lock.Item, Duty: model.DutyReview}
 	if s.InTurn && s.Lock != lock || !world.HoldsClaim(d.World, s.Name, lock) {
-		return fault.Denied.Errorf("%s was not given %s to review; to comment on it, run: gh wake say TEXT", s.Name, lock.Item)
+		return fault.Denied.Errorf("%s was not given %s to review; to comment on it, run: gh wake say TEXT", s.Name,
+			lock.Item)
 	}
 	pull, open := d.OpenPull(lock.Item)
 	if _, known := d.Pulls(lock.Item.Repo); !known {
@@ -86,7 +91,10 @@ func (c PostReview) apply(d *decision) error {
 	if err := publish.CountPost(d.Ledger, &s, &s.Used.Reviews, publish.MaxTurnReviews, "review"); err != nil {
 		return err
 	}
-	review := model.AgentReview{Verdict: c.Verdict, Head: cmp.Or(d.Work(lock).Claim.Head, pull.Commit), Text: publish.FitToPost(d.World, c.markdown(), model.MaxTextBytes)}
+	review := model.AgentReview{
+		Verdict: c.Verdict, Head: cmp.Or(d.Work(lock).Claim.Head, pull.Commit),
+		Text: publish.FitToPost(d.World, c.markdown(), model.MaxTextBytes),
+	}
 	if s.OwnLogin != pull.Author {
 		review.As = s.OwnLogin
 	}

@@ -36,10 +36,13 @@ func (c Say) apply(d *decision) error {
 		return err
 	}
 	thread, err := reviewThread(d.World, s.Lock.Item, strings.ToLower(strings.TrimSpace(c.Thread)))
-	if err = cmp.Or(err, publish.CountPost(d.Ledger, &s, &s.Used.Comments, publish.MaxTurnComments, "comment")); err != nil {
+	err = cmp.Or(err, publish.CountPost(d.Ledger, &s, &s.Used.Comments, publish.MaxTurnComments, "comment"))
+	if err != nil {
 		return err
 	}
-	d.Enqueue(s.Lock.Item, s.Name, model.AgentComment{Text: publish.FitToPost(d.World, c.Text, model.MaxTextBytes), Thread: thread})
+	d.Enqueue(s.Lock.Item, s.Name, model.AgentComment{
+		Text: publish.FitToPost(d.World, c.Text, model.MaxTextBytes), Thread: thread,
+	})
 	return nil
 }
 
@@ -55,7 +58,8 @@ func checkAllRead(w *world.World, s publish.Speaker, readAt time.Time) error {
 	for _, remark := range w.Thread(ref) {
 		during := len(spans) > 0 && spans[len(spans)-1].Start.Precedes(remark.ID, remark.At)
 		if during && !remark.At.Before(readAt.Truncate(time.Second)) && world.ByPerson(w, remark) {
-			return fault.Failed.Errorf("%s has just written on %s, so nothing was posted; run gh wake read, and then answer all of it",
+			return fault.Failed.Errorf(
+				"%s has just written on %s, so nothing was posted; run gh wake read, and then answer all of it",
 				model.Person(remark.Author), ref)
 		}
 	}
@@ -74,7 +78,8 @@ func reviewThread(w *world.World, ref model.Ref, id string) (string, error) {
 	case !known:
 		return "", w.Unreadable(ref.String())
 	case i < 0:
-		return "", fault.Misused.Errorf("%s has no comment with the id %q; for the ids, run: gh wake read", ref, prose.Clip(id))
+		return "", fault.Misused.Errorf("%s has no comment with the id %q; for the ids, run: gh wake read", ref,
+			prose.Clip(id))
 	case text.Posts[i].Path == "":
 		return "", nil
 	}

@@ -173,8 +173,11 @@ func parseChainSlash(verb string, words []string, item model.Ref, as model.Name)
 			name = ""
 		}
 		return StartChain{Name: name, Issue: item, As: as}, nil
-	case chain.ChainEvaluate, chain.ChainDispatch, chain.ChainApprove, chain.ChainRetry, chain.ChainReap, chain.ChainPause, chain.ChainResume, chain.ChainAbort:
+	case chain.ChainEvaluate, chain.ChainDispatch, chain.ChainApprove, chain.ChainRetry, chain.ChainReap,
+		chain.ChainPause, chain.ChainResume, chain.ChainAbort:
 		return SteerChain{Verb: steer, Words: words, As: as, here: item}, nil
 	}
-	return nil, errors.New("write it as: /wake chain VERB [NAME], with one of list, validate, suggest, start, status, evaluate, dispatch, approve, retry, reap, pause, resume and abort")
+	return nil, errors.New(
+		"write it as: /wake chain VERB [NAME], with one of list, validate, suggest, start, status, " +
+			"evaluate, dispatch, approve, retry, reap, pause, resume and abort")
 }

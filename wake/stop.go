@@ -29,8 +29,11 @@ func (c Stop) apply(d *decision) error {
 		switch pulse := d.State.Agents[name].Pulse; {
 		case c.Agent != "" && name != agent.Name && d.Member(name).Leader != agent.Name:
 		case pulse.WithCopilot():
-			turns.TakeFromCopilot(d.Ledger, *pulse, model.Receipt{Outcome: model.TurnFailed, Detail: why, Stopped: true})
-			d.Warn("Copilot is unassigned from %s, which may not end a session that has begun; stop that in its pull request", pulse.Claimed.Item)
+			turns.TakeFromCopilot(d.Ledger, *pulse, model.Receipt{
+				Outcome: model.TurnFailed, Detail: why, Stopped: true,
+			})
+			d.Warn("Copilot is unassigned from %s, which may not end a session that has begun; "+
+				"stop that in its pull request", pulse.Claimed.Item)
 		case pulse.Live():
 			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
 			d.Note("The turn of %s on %s ends when its bridge next looks", name, pulse.Claimed.Item)

@@ -31,7 +31,9 @@ func (c Sunset) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
-	handoff := model.Handoff{Agent: agent.Name, Cause: model.SunsetDeclared, By: model.Person(d.Actor()), Notes: c.Notes}
+	handoff := model.Handoff{
+		Agent: agent.Name, Cause: model.SunsetDeclared, By: model.Person(d.Actor()), Notes: c.Notes,
+	}
 	if as := world.Speaking(d.World, c.As); as != "" && d.Member(as).Name != agent.Name && as != c.Agent {
 		return fault.Denied.Errorf("%s is an agent and may declare only its own sunset", as)
 	} else if as != "" {

@@ -23,7 +23,8 @@ func (c Take) apply(d *decision) error {
 	if _, err := d.Agent(c.Agent); err != nil && c.Pulse != "" {
 		return err // a run was started for somebody who does not exist
 	}
-	if !c.wants(d.State.Agents[c.Agent].Pulse) || world.WhyInherited(d.World) != "" || turns.RunningAt(d.World, c.Machine) >= c.Slots {
+	if !c.wants(d.State.Agents[c.Agent].Pulse) || world.WhyInherited(d.World) != "" ||
+		turns.RunningAt(d.World, c.Machine) >= c.Slots {
 		return nil
 	}
 	settle(d)

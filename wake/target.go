@@ -18,7 +18,8 @@ func targets(w *world.World, tick Tick) (members []model.Member, whyNobody strin
 	source := w.Config.Targets.Source
 	if len(tick.Targets) == 1 {
 		_, isAgent := w.Roster().Find(tick.Targets[0])
-		if named, err := model.ParseTargetSource(string(tick.Targets[0])); err == nil && !isAgent && source != model.TargetDisabled {
+		if named, err := model.ParseTargetSource(string(tick.Targets[0])); err == nil && !isAgent &&
+			source != model.TargetDisabled {
 			return targetsOf(w, named, tick)
 		}
 	}
@@ -27,7 +28,8 @@ func targets(w *world.World, tick Tick) (members []model.Member, whyNobody strin
 		members, err = resolve(w, tick.Targets, w.Agent)
 		return members, "", err
 	case len(w.Config.Targets.Names) > 0:
-		members, err = resolve(w, list.Without(w.Config.Targets.Names, func(name model.Name) bool { return warnOfUnknownTarget(w, name) }), w.Agent)
+		members, err = resolve(w, list.Without(w.Config.Targets.Names,
+			func(name model.Name) bool { return warnOfUnknownTarget(w, name) }), w.Agent)
 		return members, "no agent under targets in .github/wake.yml is on the roster", err
 	case source == "" && tick.Hosted:
 		source = model.TargetTeam
@@ -45,13 +47,17 @@ func warnOfUnknownTarget(w *world.World, name model.Name) bool {
 	return err != nil
 }
 
-func targetsOf(w *world.World, source model.TargetSource, tick Tick) (members []model.Member, whyNobody string, err error) {
+func targetsOf(
+	w *world.World, source model.TargetSource, tick Tick,
+) (members []model.Member, whyNobody string, err error) {
 	switch source {
 	case model.TargetDisabled:
 		return nil, cmp.Or(world.WhyDisabled(w), "the target is disabled"), nil
 	case "", model.TargetSelf:
-		members, err = resolve(w, tick.Self, func(name model.Name) (model.Member, error) { return world.Speaker(w, name) })
-		return members, "the target is self, but WAKE_AGENT is not set and no agent has joined on this machine; run gh wake join, pass --target, or set targets: team in .github/wake.yml", err
+		members, err = resolve(w, tick.Self,
+			func(name model.Name) (model.Member, error) { return world.Speaker(w, name) })
+		return members, "the target is self, but WAKE_AGENT is not set and no agent has joined on this machine; " +
+			"run gh wake join, pass --target, or set targets: team in .github/wake.yml", err
 	}
 	for _, m := range w.Roster().Members {
 		if source == model.TargetTeam ||
@@ -60,7 +66,8 @@ func targetsOf(w *world.World, source model.TargetSource, tick Tick) (members []
 			members = append(members, m)
 		}
 	}
-	return members, "the target is " + string(source) + ", which holds no agent; list agents in .github/wake.yml or run gh wake join", nil
+	return members, "the target is " + string(source) +
+		", which holds no agent; list agents in .github/wake.yml or run gh wake join", nil
 }
 
 func resolve(w *world.World, names []model.Name, find func(model.Name) (model.Member, error)) ([]model.Member, error) {

@@ -51,7 +51,8 @@ func HasUnclosedReport(message string) bool {
 
 // NotesIn reads an agent's answer to a [HandoffRequest].
 func NotesIn(message, prompts string) model.Notes {
-	if start, end := strings.Index(message, reportStart), strings.LastIndex(message, reportEnd); start >= 0 && end > start {
+	if start, end := strings.Index(message, reportStart), strings.LastIndex(message, reportEnd); start >= 0 &&
+		end > start {
 		message = message[:start] + message[end+len(reportEnd):] // out of habit
 	}
 	last := strings.ToValidUTF8(message[max(0, len(message)-maxAnswerBytes):], "")

@@ -89,7 +89,9 @@ func (b Brief) Refused(reasons []string) Brief {
 
 // HandoffRequest asks the session of a turn for its notes.
 func HandoffRequest(library Library) Brief {
-	request := section{name: "handoff request", body: "gh-wake asks for your handoff.\n\n" + library.protocol(handoffProtocol)}
+	request := section{
+		name: "handoff request", body: "gh-wake asks for your handoff.\n\n" + library.protocol(handoffProtocol),
+	}
 	parts := []Part{request.part(len(request.body))}
 	return Brief{parts, parts}
 }

@@ -68,7 +68,10 @@ func (f facts) Flags() string {
 // fixedTexts returns what gh-wake itself says, by the name of its template.
 func fixedTexts(s Sources) (map[string]string, error) {
 	texts := map[string]string{}
-	known := facts{s.Turn, s.Place, s.Confined, s.Begun || s.Turn.Entry.Kind == model.KindContinue || len(s.Handoffs) > 0, s.Standing.Draft}
+	known := facts{
+		s.Turn, s.Place, s.Confined, s.Begun || s.Turn.Entry.Kind == model.KindContinue || len(s.Handoffs) > 0,
+		s.Standing.Draft,
+	}
 	for _, name := range []string{"pulse", "draft", "steps", "rules", "counts"} {
 		var out strings.Builder
 		if err := prompt.ExecuteTemplate(&out, name, known); err != nil {

@@ -27,9 +27,11 @@ func Unloaded(files []File, loaded []string) (kept []File) {
 	for _, file := range files {
 		repeats := func(other File) bool { return other.Text == file.Text }
 		imports := func(other File) bool {
-			return other.Path == "CLAUDE.md" && slices.Contains(strings.Fields(strings.ReplaceAll(other.Text, "@./", "@")), "@"+file.Path)
+			return other.Path == "CLAUDE.md" &&
+				slices.Contains(strings.Fields(strings.ReplaceAll(other.Text, "@./", "@")), "@"+file.Path)
 		}
-		if !slices.ContainsFunc(had, repeats) && !slices.ContainsFunc(had, imports) && !slices.ContainsFunc(kept, repeats) {
+		if !slices.ContainsFunc(had, repeats) && !slices.ContainsFunc(had, imports) &&
+			!slices.ContainsFunc(kept, repeats) {
 			kept = append(kept, file)
 		}
 	}

@@ -26,24 +26,45 @@ func sections(s Sources) ([]section, error) {
 		{name: "message", heading: "Message", body: quoted(s.Message), rank: rankMessage, rest: "it was too long"},
 		{name: "cause", heading: "What woke you", body: remarks(s.Cause), rank: rankCause, rest: onGitHub},
 		{name: "state", heading: "Where it stands", body: standing(s.Standing), rank: rankCause, rest: onGitHub},
-		{name: "workspace", heading: "Your workspace", body: bullets(workspaceNotes(s)), rank: rankCause, rest: "see git status and git branch"},
+		{
+			name: "workspace", heading: "Your workspace", body: bullets(workspaceNotes(s)), rank: rankCause,
+			rest: "see git status and git branch",
+		},
 		{name: "steps", heading: "Steps", body: fixed["steps"]},
 	}
 	for _, h := range slices.Backward(s.Handoffs) {
-		all = append(all, section{name: "handoff " + string(h.Agent), body: inert(handoff.Render(h)), rank: rankHandoff, rest: fmt.Sprintf("for all of it, run: gh wake handoff show --id %d", h.ID)})
+		all = append(all, section{
+			name: "handoff " + string(h.Agent), body: inert(handoff.Render(h)), rank: rankHandoff,
+			rest: fmt.Sprintf("for all of it, run: gh wake handoff show --id %d", h.ID),
+		})
 	}
 	all = append(all,
-		section{name: "item", heading: "The text of " + item.String(), body: itemText(s.Material), rank: rankItem, rest: onGitHub},
-		section{name: "issue", heading: "The issue that it is for", body: related(s.Issue), rank: rankItem, rest: "for all of it, use gh wake read on that issue"},
+		section{
+			name: "item", heading: "The text of " + item.String(), body: itemText(s.Material), rank: rankItem,
+			rest: onGitHub,
+		},
+		section{
+			name: "issue", heading: "The issue that it is for", body: related(s.Issue), rank: rankItem,
+			rest: "for all of it, use gh wake read on that issue",
+		},
 		section{name: "parent", heading: "Its parent", body: related(s.Parent)},
-		section{name: "chain", heading: "Its chain", body: lineage(s.Lineage), rank: rankThread, rest: "for the rest, use gh wake read on the items named"},
-		section{name: "thread", heading: "Its other comments, newest first", body: remarks(reversed(s.Thread)), rank: rankThread, rest: onGitHub},
+		section{
+			name: "chain", heading: "Its chain", body: lineage(s.Lineage), rank: rankThread,
+			rest: "for the rest, use gh wake read on the items named",
+		},
+		section{
+			name: "thread", heading: "Its other comments, newest first", body: remarks(reversed(s.Thread)),
+			rank: rankThread, rest: onGitHub,
+		},
 	)
 	for _, file := range s.Files {
 		all = append(all, fromFile("The repository's "+file.Path, file, rankFile))
 	}
 	protocol := func(name Protocol, heading string, rank rank) {
-		all = append(all, section{name: string(name), heading: heading, body: s.protocol(name), rank: rank, rest: "it is too long", standing: name != reportProtocol})
+		all = append(all, section{
+			name: string(name), heading: heading, body: s.protocol(name), rank: rank, rest: "it is too long",
+			standing: name != reportProtocol,
+		})
 	}
 	protocol(deepenProtocol, "Deepen", rankProtocol)
 	protocol(verifyProtocol, "Verify", rankProtocol)
@@ -71,7 +92,10 @@ func spoken(all []section) []section {
 
 func fromFile(heading string, file File, rank rank) section {
 	path := inert(prose.OneLine(file.Path))
-	return section{name: file.Path, heading: inert(prose.OneLine(heading)), body: inert(file.Text), rank: rank, rest: "the rest is in " + path, standing: true}
+	return section{
+		name: file.Path, heading: inert(prose.OneLine(heading)), body: inert(file.Text), rank: rank,
+		rest: "the rest is in " + path, standing: true,
+	}
 }
 
 func itemText(m material.Material) string {
@@ -101,7 +125,8 @@ func lineage(l *material.Lineage) string {
 	if l == nil {
 		return ""
 	}
-	blocks := []string{fmt.Sprintf("This is the task %s of %s, %s. Other tasks of its wave may be running now, so keep to this one.", inert(l.Task), l.Chain.Item, quote(l.Chain.Title))}
+	blocks := []string{fmt.Sprintf("This is the task %s of %s, %s. Other tasks of its wave may be running now, "+
+		"so keep to this one.", inert(l.Task), l.Chain.Item, quote(l.Chain.Title))}
 	if l.Chain.Body != "" {
 		blocks = append(blocks, quoted(l.Chain.Body))
 	}

@@ -65,7 +65,9 @@ func readSkill(file File) skill {
 
 // phrase gives a text's words in lower case and without a plural's ending, with a space around each.
 func phrase(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 	for i, word := range words {
 		if len(word) > 3 {
 			words[i] = strings.TrimSuffix(strings.TrimSuffix(word, "s"), "e")
@@ -75,12 +77,17 @@ func phrase(text string) string {
 }
 
 // Descriptions are full of these, and shorter words never count.
-var commonWords = phrase("about after also before change code could every file from have into issue make more need only other project repository should skill task that their them then there these this used user using want what when where which while will with work would your")
+var commonWords = phrase(
+	"about after also before change code could every file from have into issue make more need only other project " +
+		"repository should skill task that their them then there these this used user using want what when where " +
+		"which while will with work would your")
 
 func (s skill) scoreFor(labels []string, title, body string) (score int) {
 	for _, label := range labels {
 		last := label[strings.LastIndexAny(label, ":/")+1:] // as in area/search
-		if slices.ContainsFunc(append([]string{s.name}, s.labels...), func(own string) bool { return prose.SameName(own, label) || prose.SameName(own, last) }) {
+		if slices.ContainsFunc(append([]string{s.name}, s.labels...), func(own string) bool {
+			return prose.SameName(own, label) || prose.SameName(own, last)
+		}) {
 			score += byLabel
 		}
 	}
@@ -96,7 +103,8 @@ func (s skill) scoreFor(labels []string, title, body string) (score int) {
 	words := strings.Fields(phrase(s.description))
 	slices.Sort(words)
 	for _, word := range slices.Compact(words) {
-		if padded := " " + word + " "; len(word) > 3 && !strings.Contains(commonWords, padded) && strings.Contains(title, padded) {
+		if padded := " " + word + " "; len(word) > 3 && !strings.Contains(commonWords, padded) &&
+			strings.Contains(title, padded) {
 			score += byDescription
 		}
 	}

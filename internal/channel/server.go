@@ -60,7 +60,9 @@ func Listen(ctx context.Context, file string, confined bool, handler Handler) (*
 	if err := os.WriteFile(file, data, 0o600); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	s.http = &http.Server{Handler: s, ReadTimeout: readTimeout, MaxHeaderBytes: maxHeaderBytes, ErrorLog: log.New(io.Discard, "", 0)}
+	s.http = &http.Server{
+		Handler: s, ReadTimeout: readTimeout, MaxHeaderBytes: maxHeaderBytes, ErrorLog: log.New(io.Discard, "", 0),
+	}
 	s.http.SetKeepAlivesEnabled(false)
 	go func() { _ = s.http.Serve(netutil.LimitListener(listener, maxConnections)) }() // it ends with Close
 	return s, nil
@@ -100,7 +102,8 @@ func (s *Server) reply(w http.ResponseWriter, r *http.Request) Reply {
 	case s.total == maxCalls:
 		return Refusal(fmt.Errorf("a turn may use %d verbs, and this one has; end your turn", maxCalls))
 	case s.calls[call.Verb] == maxCallsOfVerb:
-		return Refusal(fmt.Errorf("a turn may use one verb %d times, and this one has; go on without it", maxCallsOfVerb))
+		return Refusal(fmt.Errorf("a turn may use one verb %d times, and this one has; go on without it",
+			maxCallsOfVerb))
 	}
 	// Only a prefix is kept, as the name is the agent's text.
 	s.calls[call.Verb[:min(len(call.Verb), 32)]]++

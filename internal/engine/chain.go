@@ -60,7 +60,9 @@ func (e *Engine) showChain(ctx context.Context, w model.Write, page model.ChainP
 		return nil // a new run has taken its place
 	}
 	root := w.Item
-	err := e.source.EditBody(ctx, root, func(body string) (string, error) { return e.Page().WithChain(body, page.Chain) })
+	err := e.source.EditBody(ctx, root, func(body string) (string, error) {
+		return e.Page().WithChain(body, page.Chain)
+	})
 	if page.Summary {
 		err = errors.Join(err, e.source.Pin(ctx, w, model.SummaryMark, page.Authors, e.Page().ChainSummary(page.Chain)))
 	}

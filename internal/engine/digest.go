@@ -30,5 +30,7 @@ func (e *Engine) digest(ctx context.Context, in wake.Input, result Result, previ
 	if shown == nil {
 		shown = wake.ReportOf[*explain.OverviewReport](wake.Decide(in, wake.CachedOverview{}))
 	}
-	return e.Page().Digest(handoff.Digest{Status: shown.Status, Verdicts: shown.Verdicts, Queue: shown.Queue, Events: result.Recent, Previous: previous})
+	return e.Page().Digest(handoff.Digest{
+		Status: shown.Status, Verdicts: shown.Verdicts, Queue: shown.Queue, Events: result.Recent, Previous: previous,
+	})
 }

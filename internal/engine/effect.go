@@ -28,16 +28,19 @@ func (e *Engine) Do(ctx context.Context, commands ...wake.Command) (Result, erro
 	// A receipt may have effects of its own: a pull request is announced, and a refused summons is undone.
 	for round, effects := 0, result.Effects; round < effectRounds || slices.ContainsFunc(effects, goesOn); round++ {
 		receipts, sent, warnings := e.apply(ctx, effects)
-		result.Sent = append(result.Sent, slices.DeleteFunc(sent, func(s wake.Sent) bool { return !slices.Contains(result.Queued, s.Write.Key) })...)
+		result.Sent = append(result.Sent,
+			slices.DeleteFunc(sent, func(s wake.Sent) bool { return !slices.Contains(result.Queued, s.Write.Key) })...)
 		if result.Warnings = append(result.Warnings, warnings...); len(receipts) == 0 {
 			break
 		}
 		recorded, err := e.Commit(ctx, receipts...)
 		if err != nil {
-			result.Warnings = append(result.Warnings, "the next tick will record what was written to GitHub: "+err.Error())
+			result.Warnings = append(result.Warnings,
+				"the next tick will record what was written to GitHub: "+err.Error())
 			break
 		}
-		result.Committed, result.Problems = result.Committed || recorded.Committed, append(result.Problems, recorded.Problems...)
+		result.Committed, result.Problems = result.Committed ||
+			recorded.Committed, append(result.Problems, recorded.Problems...)
 		result.Events, effects = append(result.Events, recorded.Events...), recorded.Effects
 		result.State, result.Head, result.Recent = recorded.State, recorded.Head, recorded.Recent
 	}
@@ -71,7 +74,9 @@ func (e *Engine) Apply(ctx context.Context, effects []model.Effect) (receipts []
 	return receipts, warnings
 }
 
-func (e *Engine) apply(ctx context.Context, effects []model.Effect) (receipts []wake.Command, sent []wake.Sent, warnings []string) {
+func (e *Engine) apply(
+	ctx context.Context, effects []model.Effect,
+) (receipts []wake.Command, sent []wake.Sent, warnings []string) {
 	for _, effect := range effects {
 		var receipt wake.Command
 		var warning string
@@ -124,7 +129,9 @@ func (e *Engine) summon(ctx context.Context, summons model.Summons) (receipt wak
 	return receipt, warning
 }
 
-func (e *Engine) mirror(effect model.Effect, item model.Ref, write func() error) (receipt wake.Command, warning string) {
+func (e *Engine) mirror(
+	effect model.Effect, item model.Ref, write func() error,
+) (receipt wake.Command, warning string) {
 	at := e.Now()
 	maps.DeleteFunc(e.mirrorPauses, func(_ model.Effect, until time.Time) bool { return !at.Before(until) })
 	if _, paused := e.mirrorPauses[effect]; paused {
@@ -151,8 +158,11 @@ func (e *Engine) move(ctx context.Context, moving model.Moving) (receipt wake.Co
 	}
 	receipt, warning = e.mirror(moving, moving.Item, func() error { return e.source.Move(ctx, moving) })
 	backlog, _ := e.snapshot.Backlog.Get()
-	if i := slices.IndexFunc(backlog.Statuses, func(o model.Option) bool { return o.ID == column }); i >= 0 && receipt != nil {
-		e.snapshot.Cards[moving.Move.Card] = model.Read(model.Card{ID: moving.Move.Card, Status: backlog.Statuses[i], StatusAt: at}, nil, at)
+	if i := slices.IndexFunc(backlog.Statuses, func(o model.Option) bool { return o.ID == column }); i >= 0 &&
+		receipt != nil {
+		e.snapshot.Cards[moving.Move.Card] = model.Read(model.Card{
+			ID: moving.Move.Card, Status: backlog.Statuses[i], StatusAt: at,
+		}, nil, at)
 	}
 	return receipt, warning
 }

@@ -75,8 +75,9 @@ func Open(opts ghsource.Options, dirs config.Dirs) (*Engine, error) {
 		return nil, err
 	}
 	return &Engine{
-		Site: opts.Site, Dirs: dirs, source: source, process: newProcess(dirs.State), mirrorPauses: map[model.Effect]time.Time{},
-		git: git.Repo{Server: opts.Site.Server, Token: opts.Token.Value},
+		Site: opts.Site, Dirs: dirs, source: source, process: newProcess(dirs.State),
+		mirrorPauses: map[model.Effect]time.Time{},
+		git:          git.Repo{Server: opts.Site.Server, Token: opts.Token.Value},
 	}, nil
 }
 
@@ -92,7 +93,8 @@ func (e *Engine) Git(dir string) git.Repo {
 
 // Folder returns the folder under base that belongs to a repository of this site.
 func (e *Engine) Folder(base string, repo model.Repo) string {
-	return filepath.Join(base, strings.ReplaceAll(e.Site.Host, ":", "_"), strings.ToLower(repo.Owner()), strings.ToLower(repo.Name()))
+	return filepath.Join(base, strings.ReplaceAll(e.Site.Host, ":", "_"), strings.ToLower(repo.Owner()),
+		strings.ToLower(repo.Name()))
 }
 
 func isTick(command wake.Command) bool {
@@ -139,7 +141,9 @@ func (e *Engine) input(state model.State, commits bool) wake.Input {
 }
 
 // race decides and commits until no other writer comes between.
-func (e *Engine) race(ctx context.Context, commit bool, configErr error, kept, commands []wake.Command) (Result, error) {
+func (e *Engine) race(
+	ctx context.Context, commit bool, configErr error, kept, commands []wake.Command,
+) (Result, error) {
 	var began time.Time
 	deadline := time.Now().Add(raceTimeout)
 	unclear := map[string]Result{}
@@ -176,7 +180,9 @@ func (e *Engine) race(ctx context.Context, commit bool, configErr error, kept, c
 		if err != nil {
 			return Result{}, err
 		}
-		result := Result{Plan: plan, Head: version.Commit, Config: e.config.Config, Home: e.snapshot.Home, Recent: version.Recent()}
+		result := Result{
+			Plan: plan, Head: version.Commit, Config: e.config.Config, Home: e.snapshot.Home, Recent: version.Recent(),
+		}
 		if refused = nil; plan.Refusal != nil && fault.Of(plan.Refusal) != fault.Misused {
 			// What GitHub showed may be the mirror of a claim newer than this state.
 			refused = &result
@@ -189,7 +195,10 @@ func (e *Engine) race(ctx context.Context, commit bool, configErr error, kept, c
 			continue // its leases must not say that a lock stands for it
 		}
 		result.Committed, result.Recent = true, append(result.Recent, plan.Events...)
-		change := statebranch.Change{Op: op, At: e.Now(), State: plan.State, Events: plan.Events, Digest: e.digest(ctx, in, result, version.Digest)}
+		change := statebranch.Change{
+			Op: op, At: e.Now(), State: plan.State, Events: plan.Events,
+			Digest: e.digest(ctx, in, result, version.Digest),
+		}
 		pushing := time.Now()
 		result.Head, err = e.branch.Commit(ctx, version, change)
 		took += time.Since(pushing)
@@ -202,7 +211,8 @@ func (e *Engine) race(ctx context.Context, commit bool, configErr error, kept, c
 		case !errors.Is(err, statebranch.ErrLostRace):
 			return Result{}, fmt.Errorf("writing the state: %w", err)
 		case time.Now().After(deadline):
-			return Result{}, fmt.Errorf("other writers kept moving %s for %s; try again", e.branch.Name, times.Short(raceTimeout))
+			return Result{}, fmt.Errorf("other writers kept moving %s for %s; try again", e.branch.Name,
+				times.Short(raceTimeout))
 		}
 		if err := giveWay(ctx, attempt, took); err != nil {
 			return Result{}, err

@@ -18,7 +18,9 @@ type DryRun struct{ engine Engine }
 
 // DryRun returns one that shares the engine's client.
 func (e *Engine) DryRun(home model.Home, settings config.Repo) *DryRun {
-	r := &DryRun{Engine{Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, snapshot: model.NewSnapshot(home)}}
+	r := &DryRun{Engine{
+		Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, snapshot: model.NewSnapshot(home),
+	}}
 	r.engine.adopt(settings)
 	return r
 }

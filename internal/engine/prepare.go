@@ -77,7 +77,9 @@ func (e *Engine) adopt(settings config.Repo) {
 	}
 	if settings.StateBranch != e.config.StateBranch {
 		cache := filepath.Join(e.Folder(e.Dirs.Cache, e.Site.Repo), "state.git")
-		e.branch = &statebranch.Branch{Name: settings.StateBranch, Remote: e.Site.Remote(e.Site.Repo), Git: e.Git(cache)}
+		e.branch = &statebranch.Branch{
+			Name: settings.StateBranch, Remote: e.Site.Remote(e.Site.Repo), Git: e.Git(cache),
+		}
 		e.source.StateBranch, e.memory = settings.StateBranch, statebranch.Memory{}
 	}
 	e.config, e.configReadAt = settings, e.Now()

@@ -29,7 +29,9 @@ type process struct {
 }
 
 func newProcess(stateDir string) *process {
-	return &process{id: strings.ToLower(rand.Text()[:12]), dir: filepath.Join(stateDir, "senders"), lockless: stateDir == ""}
+	return &process{
+		id: strings.ToLower(rand.Text()[:12]), dir: filepath.Join(stateDir, "senders"), lockless: stateDir == "",
+	}
 }
 
 func (p *process) name(machine string) model.Process {
@@ -79,7 +81,8 @@ func isFree(path string) bool {
 // ended lists the processes of this machine that have died with a lease.
 func (p *process) ended(machine string, outbox []model.Write) (ended []model.Process) {
 	for _, w := range outbox {
-		if s := w.Sending; s != nil && machine != "" && s.Machine == machine && s.ID != p.id && isFree(filepath.Join(p.dir, filepath.Base(s.ID)+".lock")) {
+		if s := w.Sending; s != nil && machine != "" && s.Machine == machine && s.ID != p.id &&
+			isFree(filepath.Join(p.dir, filepath.Base(s.ID)+".lock")) {
 			ended = append(ended, s.Process)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	// The window doubles with each loss, and after so many starts small again, or who has waited longest would try least.
+	// The window doubles with each loss, and after so many starts small again, or who has waited longest would try
+	// least.
 	raceRounds    = 4
 	maxRaceWindow = 20 * time.Second
 )

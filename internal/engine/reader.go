@@ -20,14 +20,19 @@ type Reader struct {
 
 // Reader returns one that starts from what the engine has read. Another goroutine may then use it.
 func (e *Engine) Reader(result Result) *Reader {
-	r := &DryRun{Engine{Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, branch: e.branch, config: e.config, snapshot: e.snapshot.Clone()}}
+	r := &DryRun{Engine{
+		Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, branch: e.branch,
+		config: e.config, snapshot: e.snapshot.Clone(),
+	}}
 	return &Reader{result.Home, result.Config, e.branch.Name, r, result.State}
 }
 
 // Decide reads GitHub as far as the command needs it, but not the state branch.
 func (a *Reader) Decide(ctx context.Context, command wake.Command) (wake.Plan, error) {
 	e := &a.dryRun.engine
-	return e.decide(ctx, wake.Input{Began: e.Now(), Config: a.Config, State: a.state, Snapshot: e.snapshot, KeepScan: true}, []wake.Command{command})
+	return e.decide(ctx, wake.Input{
+		Began: e.Now(), Config: a.Config, State: a.state, Snapshot: e.snapshot, KeepScan: true,
+	}, []wake.Command{command})
 }
 
 // State reads the state branch as it is now.

@@ -21,7 +21,8 @@ func (e *Engine) Workflows(ctx context.Context, repo model.Repo) (model.Workflow
 			workflow = config.ParseWorkflow(file.Path, []byte(file.Text))
 		}
 		all.Files = append(all.Files, workflow)
-		needsDefault = needsDefault || slices.ContainsFunc(workflow.Jobs, func(job model.Job) bool { return job.Permissions == nil })
+		needsDefault = needsDefault ||
+			slices.ContainsFunc(workflow.Jobs, func(job model.Job) bool { return job.Permissions == nil })
 	}
 	if !needsDefault {
 		return all, nil

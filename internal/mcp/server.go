@@ -49,9 +49,10 @@ func Serve(ctx context.Context, inTurn bool, caller func() (verbs.Caller, error)
 }
 
 func (s *server) add(mcp *sdk.Server, row verbs.Description) error {
-	schema, err := jsonschema.ForType(reflect.TypeOf(row.Verb), &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[verbs.Subject](): {Types: []string{"string", "integer"}},
-	}})
+	schema, err := jsonschema.ForType(reflect.TypeOf(row.Verb),
+		&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+			reflect.TypeFor[verbs.Subject](): {Types: []string{"string", "integer"}},
+		}})
 	if err != nil {
 		return err
 	}
@@ -59,21 +60,22 @@ func (s *server) add(mcp *sdk.Server, row verbs.Description) error {
 		Name: row.Name, Description: row.Does, InputSchema: schema,
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: row.Reads, DestructiveHint: new(false)},
 	}
-	sdk.AddTool(mcp, tool, func(ctx context.Context, _ *sdk.CallToolRequest, args json.RawMessage) (*sdk.CallToolResult, any, error) {
-		verb, err := row.Decode(args)
-		if err != nil {
-			return nil, nil, err
-		}
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		answer, err := s.run(ctx, verb)
-		if err != nil && answer.Value != nil {
-			// A failed call has only a text, and the guard's reasons must be in it.
-			var said strings.Builder
-			_ = answer.Show(view.Screen{Out: &said, Err: &said}) // a builder takes all
-			err = errors.Join(err, errors.New(said.String()))
-		}
-		return nil, answer.Value, err
-	})
+	sdk.AddTool(mcp, tool,
+		func(ctx context.Context, _ *sdk.CallToolRequest, args json.RawMessage) (*sdk.CallToolResult, any, error) {
+			verb, err := row.Decode(args)
+			if err != nil {
+				return nil, nil, err
+			}
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			answer, err := s.run(ctx, verb)
+			if err != nil && answer.Value != nil {
+				// A failed call has only a text, and the guard's reasons must be in it.
+				var said strings.Builder
+				_ = answer.Show(view.Screen{Out: &said, Err: &said}) // a builder takes all
+				err = errors.Join(err, errors.New(said.String()))
+			}
+			return nil, answer.Value, err
+		})
 	return nil
 }

@@ -72,7 +72,8 @@ func (c Caller) ownItem(ctx context.Context, agent model.Name, named Subject) (m
 	if named != "" {
 		item, err := c.parseItem(named)
 		if err == nil && c.Turn != nil && (item.Number != c.Item.Number || !item.Repo.Is(c.Item.Repo)) {
-			err = fault.Denied.Errorf("this turn is for %s, and can do nothing to %s; for other work, use gh wake file", c.Item, item)
+			err = fault.Denied.Errorf(
+				"this turn is for %s, and can do nothing to %s; for other work, use gh wake file", c.Item, item)
 		}
 		return item, err
 	}
@@ -90,7 +91,8 @@ func (c Caller) ownItem(ctx context.Context, agent model.Name, named Subject) (m
 		}
 	}
 	if len(items) != 1 {
-		return model.Ref{}, fault.Misused.Errorf("%s has %d claims, so name the item, as in: --item 12", agent, len(items))
+		return model.Ref{}, fault.Misused.Errorf("%s has %d claims, so name the item, as in: --item 12", agent,
+			len(items))
 	}
 	return items[0], nil
 }
@@ -126,7 +128,8 @@ type Written struct {
 
 // Said returns the answer of such a command.
 func Said(result engine.Result, notes ...string) (Answer, error) {
-	return Answer{Value: Done{result.Committed, strings.Join(notes, "\n")}, Show: lines(notes...)}, errors.Join(result.Problems...)
+	return Answer{Value: Done{result.Committed, strings.Join(notes, "\n")}, Show: lines(notes...)},
+		errors.Join(result.Problems...)
 }
 
 func lines(texts ...string) func(view.Screen) error {

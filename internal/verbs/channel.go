@@ -26,7 +26,9 @@ func Serve(live *turn.Live) channel.Handler {
 		Tick: func() (wake.Tick, error) { return wake.Tick{Self: []model.Name{agent}}, nil },
 	}
 	return func(ctx context.Context, call channel.Call) channel.Reply {
-		i := slices.IndexFunc(All(), func(row Description) bool { return row.Name == call.Verb && row.Reach != OutsideTurn })
+		i := slices.IndexFunc(All(), func(row Description) bool {
+			return row.Name == call.Verb && row.Reach != OutsideTurn
+		})
 		if i < 0 {
 			return channel.Refusal(ErrNotInTurn)
 		}
@@ -40,7 +42,8 @@ func Serve(live *turn.Live) channel.Handler {
 
 // ErrNotInTurn refuses what a confined turn may not do.
 var ErrNotInTurn = fault.Denied.Errorf("a confined turn has only these commands of gh wake: " +
-	"read, say, ask, review, file, verify, submit, sunset, unclaim, hold, checkin, queue, why, who, status, brief and handoff")
+	"read, say, ask, review, file, verify, submit, sunset, unclaim, hold, checkin, queue, why, who, status, " +
+	"brief and handoff")
 
 // Decode returns the row's verb with the given arguments.
 func (d Description) Decode(args json.RawMessage) (Verb, error) {
@@ -48,7 +51,8 @@ func (d Description) Decode(args json.RawMessage) (Verb, error) {
 	decoder := json.NewDecoder(bytes.NewReader(args))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(verb.Interface()); err != nil && len(args) > 0 {
-		return nil, fault.Misused.Errorf("the arguments of %s cannot be read (%w); see: gh wake %[1]s --help", d.Name, err)
+		return nil, fault.Misused.Errorf("the arguments of %s cannot be read (%w); see: gh wake %[1]s --help",
+			d.Name, err)
 	}
 	return verb.Elem().Interface().(Verb), nil
 }
@@ -90,7 +94,8 @@ func Run(ctx context.Context, verb Verb, caller func() (Caller, error)) (Answer,
 func Relay(ctx context.Context, verb Verb) (Answer, error) {
 	client, err := channel.Open()
 	if client == nil {
-		return Answer{}, cmp.Or(err, fault.Misused.Errorf("this is no turn that a bridge has started; leave out --turn"))
+		return Answer{}, cmp.Or(err,
+			fault.Misused.Errorf("this is no turn that a bridge has started; leave out --turn"))
 	}
 	return relay(ctx, client, verb)
 }

@@ -67,7 +67,8 @@ func (c Caller) claim(ctx context.Context, command wake.Command) (Answer, error)
 	remarks := append(warnings(result.Warnings, result.Problems...), result.Notes...)
 	claimed := wake.ReportOf[*wake.ClaimReport](result.Plan)
 	for _, h := range claimed.Handoffs {
-		remarks = append(remarks, fmt.Sprintf("%s has left a handoff; read it first: gh wake handoff show --id %d", h.Agent, h.ID))
+		remarks = append(remarks,
+			fmt.Sprintf("%s has left a handoff; read it first: gh wake handoff show --id %d", h.Agent, h.ID))
 	}
 	show := func(s view.Screen) error { return s.Claim(claimed) }
 	return Answer{view.ClaimJSON(claimed), show, remarks}, nil

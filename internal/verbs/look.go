@@ -53,7 +53,8 @@ func (Status) Run(ctx context.Context, c Caller) (Answer, error) {
 		return Answer{}, err
 	}
 	// The state itself was read, and is wanted most when the rest is broken.
-	report, remarks := wake.ReportOf[*explain.OverviewReport](result.Plan), warnings(result.Warnings, result.Problems...)
+	report, remarks := wake.ReportOf[*explain.OverviewReport](result.Plan),
+		warnings(result.Warnings, result.Problems...)
 	if len(report.Status.Agents) == 0 {
 		remarks = append(remarks, noAgents)
 	}
@@ -91,7 +92,8 @@ func (c Caller) mayAskAbout(item model.Ref) error {
 	if c.Turn == nil || item.IsZero() || item.Repo.Is(c.Item.Repo) || item.Repo.Is(c.Engine.Site.Repo) {
 		return nil
 	}
-	return fault.Denied.Errorf("%s is in another repository than this turn; if it is on the board, use gh wake read", item)
+	return fault.Denied.Errorf(
+		"%s is in another repository than this turn; if it is on the board, use gh wake read", item)
 }
 
 // Queue lists work in pickup order.
@@ -143,7 +145,9 @@ func (v ListQueue) Run(ctx context.Context, c Caller) (Answer, error) {
 	return Answer{listed, func(s view.Screen) error { return s.Queue(report) }, remarks}, nil
 }
 
-func (c Caller) queue(ctx context.Context, agent string, limit int) (report *explain.QueueReport, remarks []string, err error) {
+func (c Caller) queue(
+	ctx context.Context, agent string, limit int,
+) (report *explain.QueueReport, remarks []string, err error) {
 	query := wake.Queue{Limit: limit}
 	if agent != "" {
 		if query.Agent, err = model.ParseName(agent); err != nil {
@@ -175,7 +179,9 @@ func (v Handoffs) Run(ctx context.Context, c Caller) (_ Answer, err error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	return Answer{append([]model.Handoff{}, wake.ReportOf[[]model.Handoff](result.Plan)...), lines(), warnings(result.Warnings)}, nil
+	return Answer{
+		append([]model.Handoff{}, wake.ReportOf[[]model.Handoff](result.Plan)...), lines(), warnings(result.Warnings),
+	}, nil
 }
 
 // Brief shows a running turn what it was told.

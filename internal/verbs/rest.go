@@ -100,7 +100,8 @@ func (v Sunset) Run(ctx context.Context, c Caller) (Answer, error) {
 		return Answer{}, err
 	}
 	handoffs := wake.ReportOf[[]model.Handoff](result.Plan)
-	stored := fmt.Sprintf("%s; to read it, run: gh wake handoff show %s", result.Notes[len(result.Notes)-1], handoffs[0].Agent)
+	stored := fmt.Sprintf("%s; to read it, run: gh wake handoff show %s", result.Notes[len(result.Notes)-1],
+		handoffs[0].Agent)
 	return Answer{view.HandoffJSON(handoffs[0]), lines(stored), warnings(result.Warnings)}, nil
 }
 

@@ -100,7 +100,9 @@ func (v Review) Run(ctx context.Context, c Caller) (Answer, error) {
 	}
 	review := wake.PostReview{Agent: agent, Item: item, Pulse: c.Pulse, Verdict: v.Verdict, Body: c.redact(v.Body)}
 	for _, found := range v.Findings {
-		review.Findings = append(review.Findings, wake.Finding{Path: c.redact(found.Path), Line: found.Line, Text: c.redact(found.Text)})
+		review.Findings = append(review.Findings, wake.Finding{
+			Path: c.redact(found.Path), Line: found.Line, Text: c.redact(found.Text),
+		})
 	}
 	return c.write(ctx, review)
 }
@@ -120,7 +122,10 @@ func (v File) Run(ctx context.Context, c Caller) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	file := wake.FileIssue{Agent: agent, Item: item, Pulse: c.Pulse, Title: c.redact(v.Title), Body: c.redact(v.Body), SubIssue: v.SubIssue}
+	file := wake.FileIssue{
+		Agent: agent, Item: item, Pulse: c.Pulse, Title: c.redact(v.Title), Body: c.redact(v.Body),
+		SubIssue: v.SubIssue,
+	}
 	for _, text := range v.BlockedBy {
 		blocker, err := model.ParseRef(string(text), item.Repo)
 		if err != nil {

@@ -46,25 +46,55 @@ type Description struct {
 // All lists the verbs.
 func All() []Description {
 	return []Description{
-		{"read", Read{}, Everywhere, true, "Read an issue or pull request, with its threads and the logs of its failed checks."},
+		{
+			"read", Read{}, Everywhere, true,
+			"Read an issue or pull request, with its threads and the logs of its failed checks.",
+		},
 		{"say", Say{}, Everywhere, false, "Comment on your item, or answer a comment on its diff."},
-		{"ask", Ask{}, Everywhere, false, "Ask a person what only they can decide. Then end your turn; your work is kept."},
+		{
+			"ask", Ask{}, Everywhere, false,
+			"Ask a person what only they can decide. Then end your turn; your work is kept.",
+		},
 		{"review", Review{}, Everywhere, false, "Give your verdict on the pull request that you were asked to review."},
-		{"file", File{}, Everywhere, false, "Open an issue for work outside your item. A person decides whether it is done."},
+		{
+			"file", File{}, Everywhere, false,
+			"Open an issue for work outside your item. A person decides whether it is done.",
+		},
 		{"verify", Verify{}, Everywhere, true, "Check now whether gh-wake would publish your work."},
-		{"submit", Submit{}, Everywhere, false, "Hand your work in, with the pull request's title and text. With no commit, the body is your answer."},
-		{"sunset", Sunset{}, Everywhere, false, "End your session with a handoff, when your context runs out. Your successor starts with these notes, " +
-			"the state of your work and a pickup queue. Everyone who can read the repository can read them."},
-		{"unclaim", Unclaim{}, InsideTurn, false, "Give your item back. It is then parked for a person, so say why first."},
+		{
+			"submit", Submit{}, Everywhere, false,
+			"Hand your work in, with the pull request's title and text. With no commit, the body is your answer.",
+		},
+		{"sunset", Sunset{}, Everywhere, false,
+			"End your session with a handoff, when your context runs out. Your successor starts with these notes, " +
+				"the state of your work and a pickup queue. Everyone who can read the repository can read them."},
+		{
+			"unclaim", Unclaim{}, InsideTurn, false,
+			"Give your item back. It is then parked for a person, so say why first.",
+		},
 		{"hold", Hold{}, InsideTurn, false, "Say for how long you cannot work. Then end your turn."},
 		{"checkin", Checkin{}, InsideTurn, false, "Report that you are alive."},
 		{"brief", Brief{}, InsideTurn, true, "Show again what this turn was told."},
 		{"status", Status{}, InsideTurn, true, "Show what waits for a person, the agents and their claims."},
 		{"who_is_online", Who{}, Everywhere, true, "List the agents, and which have acted recently. Advisory only."},
-		{"list_queue", ListQueue{}, Everywhere, true, "List an agent's work in pickup order, or with no agent the free backlog. It claims nothing."},
-		{"why", Why{}, Everywhere, true, "Explain why an agent is or is not woken, or why an item can or cannot be picked up, and when that changes."},
-		{"next_item", Next{}, OutsideTurn, false, "Claim the head of your queue. The item is null if there is no work: then end your turn."},
-		{"claim_item", Claim{}, OutsideTurn, false, "Claim one item, or with release give your claim up. A refusal says who has it, or why it cannot be picked up."},
+		{
+			"list_queue", ListQueue{}, Everywhere, true,
+			"List an agent's work in pickup order, or with no agent the free backlog. It claims nothing.",
+		},
+		{
+			"why", Why{}, Everywhere, true,
+			"Explain why an agent is or is not woken, or why an item can or cannot be picked up, " +
+				"and when that changes.",
+		},
+		{
+			"next_item", Next{}, OutsideTurn, false,
+			"Claim the head of your queue. The item is null if there is no work: then end your turn.",
+		},
+		{
+			"claim_item", Claim{}, OutsideTurn, false,
+			"Claim one item, or with release give your claim up. " +
+				"A refusal says who has it, or why it cannot be picked up.",
+		},
 		{"queue", Queue{}, NoTool, true, ""},
 		{"handoffs", Handoffs{}, NoTool, true, ""},
 	}

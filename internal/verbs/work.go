@@ -50,12 +50,14 @@ func checked(check turn.Check, then ...string) (Answer, error) {
 	if !check.OK {
 		return Answer{Value: check, Show: lines(check.Refusals...)}, errRefused
 	}
-	said := []string{fmt.Sprintf("The guard passes the change (+%d -%d). It runs no tests.", check.Size.Added, check.Size.Removed)}
+	said := []string{fmt.Sprintf("The guard passes the change (+%d -%d). It runs no tests.", check.Size.Added,
+		check.Size.Removed)}
 	if check.Size.Commits == 0 {
 		said = []string{"There is no change."}
 	}
 	if len(check.Protected) > 0 {
-		said = append(said, "A writer must allow these files before they are pushed: "+strings.Join(check.Protected, ", "))
+		said = append(said,
+			"A writer must allow these files before they are pushed: "+strings.Join(check.Protected, ", "))
 	}
 	return Answer{Value: check, Show: lines(slices.Concat(said, check.Notes, then)...)}, nil
 }

@@ -16,7 +16,9 @@ import (
 const DeliveryGrace = 10 * time.Minute
 
 // FirstObstacle returns what the first check to object has found.
-func FirstObstacle(w *world.World, item model.Item, checks ...func(*world.World, model.Item) world.Obstacle) world.Obstacle {
+func FirstObstacle(
+	w *world.World, item model.Item, checks ...func(*world.World, model.Item) world.Obstacle,
+) world.Obstacle {
 	for _, check := range checks {
 		if found := check(w, item); found.Kind != "" {
 			return found
@@ -28,7 +30,8 @@ func FirstObstacle(w *world.World, item model.Item, checks ...func(*world.World,
 // Obstacle says why nobody can pick an item from the backlog.
 func Obstacle(w *world.World, item model.Item) world.Obstacle {
 	return world.Remember(world.MemoOf[map[model.Ref]world.Obstacle](w), item.Ref, func() world.Obstacle {
-		return FirstObstacle(w, item, NotOpen, Locked, inChain, offBoard, TakenByPerson, Delivered, Labelled, Blocked, world.Untrusted)
+		return FirstObstacle(w, item, NotOpen, Locked, inChain, offBoard, TakenByPerson, Delivered, Labelled,
+			Blocked, world.Untrusted)
 	})
 }
 
@@ -58,11 +61,14 @@ func LockObstacle(w *world.World, lock model.Lock, agent model.Name) world.Obsta
 	case work.Claim != nil && work.Claim.Agent != agent:
 		return world.Because(world.ExcludedClaimed, "is claimed by %s", work.Claim.Agent)
 	case work.Parked != nil && work.Parked.Awaits != "":
-		return world.Because(world.ExcludedWaiting, "waits for a person: %s; comment on it, or run: %s", work.Parked.Reason, model.ParkingWait(work).Cure)
+		return world.Because(world.ExcludedWaiting, "waits for a person: %s; comment on it, or run: %s",
+			work.Parked.Reason, model.ParkingWait(work).Cure)
 	case work.Parked != nil:
-		return world.Because(world.ExcludedParked, "is parked: %s; comment on it, or run: gh wake retry %s", work.Parked.Reason, lock.Item)
+		return world.Because(world.ExcludedParked, "is parked: %s; comment on it, or run: gh wake retry %s",
+			work.Parked.Reason, lock.Item)
 	case slices.ContainsFunc(w.State.Damaged, func(damage model.Damage) bool { return damage.Lock == lock }):
-		return world.Because(world.ExcludedUnreadable, "has a corrupt record on the state branch; to clear it, run: gh wake unclaim %s", lock.Item)
+		return world.Because(world.ExcludedUnreadable,
+			"has a corrupt record on the state branch; to clear it, run: gh wake unclaim %s", lock.Item)
 	}
 	return world.Obstacle{}
 }
@@ -71,7 +77,8 @@ func offBoard(w *world.World, item model.Item) world.Obstacle {
 	card, ok := world.CardOf(w, item.Ref)
 	switch {
 	case item.IsPull:
-		return world.Because(world.ExcludedPull, "is a pull request that has no fix, review or reply waiting for this agent")
+		return world.Because(world.ExcludedPull,
+			"is a pull request that has no fix, review or reply waiting for this agent")
 	case w.Board == nil:
 		return world.Because(world.ExcludedUnreadable, "cannot be judged, as the backlog is unreadable")
 	case !ok:
@@ -101,14 +108,16 @@ func Delivered(w *world.World, item model.Item) world.Obstacle {
 		return world.Because(world.ExcludedDelivered, "has a pull request on its way to GitHub")
 	}
 	if !work.DeliveredAt.IsZero() && w.Age(work.DeliveredAt) < DeliveryGrace {
-		return world.Because(world.ExcludedDelivered, "has just had a pull request, and is not offered again before %s", times.Stamp(work.DeliveredAt.Add(DeliveryGrace)))
+		return world.Because(world.ExcludedDelivered, "has just had a pull request, "+
+			"and is not offered again before %s", times.Stamp(work.DeliveredAt.Add(DeliveryGrace)))
 	}
 	if _, known := w.Pulls(item.Ref.Repo); !known {
 		return world.Because(world.ExcludedUnreadable, "cannot be judged, as the open pull requests are unreadable")
 	}
 	for _, pull := range world.PullsNear(w, work) {
 		// The list may know of a link before the issue does, and of one by branch. Only a writer can start Copilot.
-		if world.Linked(w, pull, work) || slices.Contains(pull.Closes, item.Ref) && (pull.Author == model.Copilot || world.MayBeWriter(w, item.Ref.Repo, pull.Author)) {
+		if world.Linked(w, pull, work) || slices.Contains(pull.Closes, item.Ref) &&
+			(pull.Author == model.Copilot || world.MayBeWriter(w, item.Ref.Repo, pull.Author)) {
 			return world.Because(world.ExcludedDelivered, "has the open pull request %s", pull.Ref)
 		}
 	}
@@ -116,9 +125,12 @@ func Delivered(w *world.World, item model.Item) world.Obstacle {
 		_, byAgent := w.Roster().ByLogin[closer.Author]
 		switch {
 		case closer.State == model.Open && world.MayBeWriter(w, item.Ref.Repo, closer.Author):
-			return world.Because(world.ExcludedDelivered, "has the open pull request %s", world.NameKin(w, item, closer.Ref))
-		case closer.State == model.Merged && byAgent && !world.Touched(w, item.Ref, model.Moment{At: closer.ClosedAt.Add(-model.ClockSlack), Blind: true}):
-			return world.Because(world.ExcludedDelivered, "stayed open after %s was merged, and waits for a person", world.NameKin(w, item, closer.Ref))
+			return world.Because(world.ExcludedDelivered, "has the open pull request %s",
+				world.NameKin(w, item, closer.Ref))
+		case closer.State == model.Merged && byAgent &&
+			!world.Touched(w, item.Ref, model.Moment{At: closer.ClosedAt.Add(-model.ClockSlack), Blind: true}):
+			return world.Because(world.ExcludedDelivered, "stayed open after %s was merged, and waits for a person",
+				world.NameKin(w, item, closer.Ref))
 		}
 	}
 	return world.Obstacle{}
@@ -146,16 +158,19 @@ func Blocked(w *world.World, item model.Item) world.Obstacle {
 	}
 	parent, ok := w.Item(item.BlockedParent)
 	if !ok || parent.State == model.Missing || parent.HiddenBlockers || len(parent.Blockers) > 0 {
-		return world.Because(world.ExcludedBlocked, "waits for a blocker of its parent %s", world.NameKin(w, item, item.BlockedParent))
+		return world.Because(world.ExcludedBlocked, "waits for a blocker of its parent %s",
+			world.NameKin(w, item, item.BlockedParent))
 	}
 	return world.Obstacle{}
 }
 
 // beingFiled keeps an issue out of every queue between its making and its receipt.
 func beingFiled(w *world.World, item model.Item) world.Obstacle {
-	if !w.State.Work[model.Lock{Item: item.Ref}].Opened && world.WaitsInOutbox(w, func(write model.Write, issue model.NewIssue) bool {
-		return write.Item.Repo == item.Ref.Repo && prose.OneLine(item.Title) == issue.Title && !item.CreatedAt.Before(write.At.Add(-model.ClockSlack))
-	}) {
+	if !w.State.Work[model.Lock{Item: item.Ref}].Opened &&
+		world.WaitsInOutbox(w, func(write model.Write, issue model.NewIssue) bool {
+			return write.Item.Repo == item.Ref.Repo && prose.OneLine(item.Title) == issue.Title &&
+				!item.CreatedAt.Before(write.At.Add(-model.ClockSlack))
+		}) {
 		return world.Because(world.ExcludedWaiting, "was just filed by an agent, and no person has vouched for it")
 	}
 	return world.Obstacle{}

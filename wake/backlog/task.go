@@ -21,9 +21,11 @@ func Gated(w *world.World, item model.Item) world.Obstacle {
 	case p.Chain.Stage == model.StagePaused || p.Chain.Ended():
 		return world.Because(world.ExcludedChain, "is a task of the chain %s, which is %s", p.Chain.Name, p.Chain.Stage)
 	case p.Chain.Build != nil:
-		return world.Because(world.ExcludedChain, "is a task of the chain %s, whose issues are still being made", p.Chain.Name)
+		return world.Because(world.ExcludedChain, "is a task of the chain %s, whose issues are still being made",
+			p.Chain.Name)
 	case p.Wave.OpenedAt.IsZero():
-		return world.Because(world.ExcludedChain, "is a task of %s, which %s", model.Place{Chain: p.Chain, Wave: p.Wave, Task: nil}, p.Wave.Why)
+		return world.Because(world.ExcludedChain, "is a task of %s, which %s",
+			model.Place{Chain: p.Chain, Wave: p.Wave, Task: nil}, p.Wave.Why)
 	case p.Task.OpenedAt.IsZero():
 		return world.Because(world.ExcludedChain, "is the task %s, which %s", p, p.Task.Why)
 	case p.Task.Stage.Done():
@@ -38,7 +40,8 @@ func inChain(w *world.World, item model.Item) world.Obstacle {
 		return found
 	}
 	if p, is := world.TaskOf(w, item.Ref); is {
-		return cmp.Or(TaskObstacle(w, item), world.Because(world.ExcludedChain, "is the task %s, for %s", p, p.Task.Takers()))
+		return cmp.Or(TaskObstacle(w, item),
+			world.Because(world.ExcludedChain, "is the task %s, for %s", p, p.Task.Takers()))
 	}
 	return world.Obstacle{}
 }
@@ -75,8 +78,10 @@ func LeftAsDraft(w *world.World, work model.Work) bool {
 // beingBuilt keeps an issue out of the backlog between its making and its receipt.
 func beingBuilt(w *world.World, item model.Item) world.Obstacle {
 	for _, chain := range w.Chains() {
-		if b := chain.Build; b != nil && !chain.Ended() && slices.Contains(b.Logins, item.Author) && !item.CreatedAt.Before(chain.StartedAt.Add(-model.ClockSlack)) && item.CreatedAt.Before(b.Until) {
-			return world.Because(world.ExcludedChain, "may be part of the chain %s, whose issues are being made", chain.Name)
+		if b := chain.Build; b != nil && !chain.Ended() && slices.Contains(b.Logins, item.Author) &&
+			!item.CreatedAt.Before(chain.StartedAt.Add(-model.ClockSlack)) && item.CreatedAt.Before(b.Until) {
+			return world.Because(world.ExcludedChain, "may be part of the chain %s, whose issues are being made",
+				chain.Name)
 		}
 	}
 	return world.Obstacle{}

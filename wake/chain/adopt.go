@@ -38,7 +38,10 @@ func adoptAdditions(l *ledger.Ledger, chain *model.Chain) (known bool) {
 			wave.Gate.After, wave.Stage = []string{chain.Waves[len(chain.Waves)-1].Name}, model.StageGated
 			chain.Waves = append(chain.Waves, wave)
 			l.ForgetChains()
-			l.Log(model.Event{Type: model.EventWave, Item: ref, Outcome: string(model.StageGated), Detail: chain.Name + "/" + wave.Name + ": added by hand"})
+			l.Log(model.Event{
+				Type: model.EventWave, Item: ref, Outcome: string(model.StageGated),
+				Detail: chain.Name + "/" + wave.Name + ": added by hand",
+			})
 		}
 	}
 	for i := range chain.Waves {
@@ -49,7 +52,10 @@ func adoptAdditions(l *ledger.Ledger, chain *model.Chain) (known bool) {
 		for _, ref := range added(wave.Item) {
 			wave.Tasks = append(wave.Tasks, taskFor(l.World, ref, wave.Tasks))
 			l.ForgetChains()
-			l.Log(model.Event{Type: model.EventTask, Item: ref, Outcome: string(model.StagePending), Detail: chain.Name + "/" + wave.Name + "/" + wave.Tasks[len(wave.Tasks)-1].Name + ": added by hand"})
+			l.Log(model.Event{
+				Type: model.EventTask, Item: ref, Outcome: string(model.StagePending),
+				Detail: chain.Name + "/" + wave.Name + "/" + wave.Tasks[len(wave.Tasks)-1].Name + ": added by hand",
+			})
 		}
 	}
 	return known

@@ -27,12 +27,17 @@ func orderBuild(l *ledger.Ledger, chain *model.Chain) {
 	if l.Machine == "" || leased || build.Failures >= waits.MaxBuildFailures {
 		return
 	}
-	if viewer := l.Snapshot.Home.Viewer; build.Until.Sub(l.Now) < BuildLease/2 || !slices.Contains(build.Logins, viewer) {
+	if viewer := l.Snapshot.Home.Viewer; build.Until.Sub(l.Now) < BuildLease/2 ||
+		!slices.Contains(build.Logins, viewer) {
 		build.Machine, build.Until, l.Changed = l.Machine, l.Now.Add(BuildLease), true
-		build.Logins = list.With(list.Without(build.Logins, func(login model.Login) bool { return login == viewer }), viewer)
+		build.Logins = list.With(list.Without(build.Logins,
+			func(login model.Login) bool { return login == viewer }), viewer)
 	}
 	chain.Build = &build
-	order := model.BuildOrder{Chain: chain.Name, Run: chain.Run, Authors: build.Logins, Since: chain.StartedAt.Add(-time.Minute), Until: build.Until.Add(-BuildLease / 4)}
+	order := model.BuildOrder{
+		Chain: chain.Name, Run: chain.Run, Authors: build.Logins, Since: chain.StartedAt.Add(-time.Minute),
+		Until: build.Until.Add(-BuildLease / 4),
+	}
 	for _, p := range chain.Places() {
 		if order.All++; p.Node().Placed {
 			order.Done++
@@ -54,7 +59,10 @@ func orderBuild(l *ledger.Ledger, chain *model.Chain) {
 
 func blueprint(w *world.World, p model.Place) model.Blueprint {
 	node, parent := p.Node(), model.Place{Chain: p.Chain}
-	b := model.Blueprint{Key: p.Key(), Adopt: node.Item, Repo: p.Repo(w.Home), Title: cmp.Or(node.Title, node.Name), Mark: fmt.Sprintf("<!-- gh-wake:chain %s %s -->", p.Chain.Run, p)}
+	b := model.Blueprint{
+		Key: p.Key(), Adopt: node.Item, Repo: p.Repo(w.Home), Title: cmp.Or(node.Title, node.Name),
+		Mark: fmt.Sprintf("<!-- gh-wake:chain %s %s -->", p.Chain.Run, p),
+	}
 	// With the first mark, a mention in the text wakes nobody before the gate opens.
 	b.Body = model.ReplyMark + "\n" + b.Mark + "\n\n" + node.Body
 	if p.Task != nil {
@@ -68,7 +76,9 @@ func blueprint(w *world.World, p model.Place) model.Blueprint {
 
 // RecordBuild notes which of a chain's issues were made, and goes on with the rest.
 func RecordBuild(l *ledger.Ledger, name, run string, issues map[string]model.Ref, failure error) {
-	i := slices.IndexFunc(l.State.Chains, func(c model.Chain) bool { return c.Name == name && c.Run == run && c.Build != nil })
+	i := slices.IndexFunc(l.State.Chains, func(c model.Chain) bool {
+		return c.Name == name && c.Run == run && c.Build != nil
+	})
 	if i < 0 {
 		return
 	}
@@ -93,8 +103,10 @@ func RecordBuild(l *ledger.Ledger, name, run string, issues map[string]model.Ref
 		l.Leniently(func() { settle(l, chain) })
 	case failure != nil:
 		build.Failures++
-		build.Until, chain.Why, l.Changed = l.Now.Add(BuildLease), prose.Scrub("lacks some of its issues: "+failure.Error()), true
-		l.Problem(fmt.Errorf("the chain %s lacks some of its issues: %w; nothing is made twice if you run: gh wake chain start %[1]s", chain.Name, failure))
+		build.Until, chain.Why, l.Changed = l.Now.Add(BuildLease),
+			prose.Scrub("lacks some of its issues: "+failure.Error()), true
+		l.Problem(fmt.Errorf("the chain %s lacks some of its issues: %w; nothing is made twice if you run: "+
+			"gh wake chain start %[1]s", chain.Name, failure))
 	default:
 		orderBuild(l, chain)
 	}

@@ -20,7 +20,8 @@ const (
 )
 
 var (
-	phaseLine   = regexp.MustCompile(`(?i)^(?:#{1,6}\s*|\*\*)((?:phase|stage|step|wave|part|milestone)\s+(?:\d+|[a-z]\b|[ivx]+\b|one|two|three|four|five|six).*)$`)
+	phaseLine = regexp.MustCompile(
+		`(?i)^(?:#{1,6}\s*|\*\*)((?:phase|stage|step|wave|part|milestone)\s+(?:\d+|[a-z]\b|[ivx]+\b|one|two|three|four|five|six).*)$`)
 	headingLine = regexp.MustCompile(`^#{1,6}\s`)
 	fenceLine   = regexp.MustCompile("^(?:~~~|```+[^`]*$)")
 	entryLine   = regexp.MustCompile(`^(\s*)(?:([-*+])|\d{1,3}[.)])\s+(?:\[([ xX])\]\s+)?(\S.*)$`)
@@ -89,7 +90,10 @@ func outline(body string) (phases, loose []step) {
 				into = new([]step)
 			}
 		case entry != nil:
-			found := step{text: strings.TrimSpace(entry[4]), indent: len(entry[1]), numbered: entry[2] == "", boxed: entry[3] != "", done: strings.EqualFold(entry[3], "x")}
+			found := step{
+				text: strings.TrimSpace(entry[4]), indent: len(entry[1]), numbered: entry[2] == "",
+				boxed: entry[3] != "", done: strings.EqualFold(entry[3], "x"),
+			}
 			if list := *into; len(list) > 0 && found.indent >= list[len(list)-1].indent+2 {
 				list[len(list)-1].parts = append(list[len(list)-1].parts, found)
 			} else {
@@ -104,7 +108,8 @@ func outline(body string) (phases, loose []step) {
 // chain. The reason is empty if it does not.
 func Draft(body string, home model.Repo) (waves []model.Wave, why string) {
 	phases, loose := outline(body)
-	numbered, boxed := list.Without(loose, func(s step) bool { return !s.numbered }), list.Without(loose, func(s step) bool { return !s.boxed || s.done })
+	numbered, boxed := list.Without(loose, func(s step) bool { return !s.numbered }),
+		list.Without(loose, func(s step) bool { return !s.boxed || s.done })
 	var repos []model.Repo
 	for _, s := range loose {
 		if repo := repoIn(s.text, home); repo != "" && !slices.Contains(repos, repo) {
@@ -119,13 +124,15 @@ func Draft(body string, home model.Repo) (waves []model.Wave, why string) {
 	case len(boxed) >= leastSteps:
 		phases, why = []step{{text: "Tasks", parts: boxed}}, "it has a list of "+prose.Plural(len(boxed), "open task")
 	case len(repos) >= 2:
-		phases, why = []step{{text: "Tasks", parts: list.Without(loose, func(s step) bool { return repoIn(s.text, home) == "" })}}, "it lists work"
+		phases, why = []step{{text: "Tasks", parts: list.Without(loose,
+			func(s step) bool { return repoIn(s.text, home) == "" })}}, "it lists work"
 	default:
 		return nil, ""
 	}
 	repos, adopted, waveNames := nil, map[model.Ref]bool{}, map[string]bool{}
 	for _, phase := range phases {
-		wave, parts, taskNames := model.Wave{Node: draftNode(phase.text, "wave", waveNames)}, phase.parts, map[string]bool{}
+		wave, parts, taskNames := model.Wave{Node: draftNode(phase.text, "wave", waveNames)}, phase.parts,
+			map[string]bool{}
 		if len(parts) == 0 {
 			parts = []step{{text: phase.text}}
 		}
@@ -152,7 +159,9 @@ func Draft(body string, home model.Repo) (waves []model.Wave, why string) {
 
 func draftNode(text, fallback string, taken map[string]bool) model.Node {
 	title := []rune(prose.OneLine(strings.ReplaceAll(text, "**", "")))
-	node := model.Node{Name: cmp.Or(slug(string(title)), fallback), Title: string(title[:min(len(title), maxTitleRunes)])}
+	node := model.Node{
+		Name: cmp.Or(slug(string(title)), fallback), Title: string(title[:min(len(title), maxTitleRunes)]),
+	}
 	if strings.Trim(node.Name, "0123456789") == "" { // it would pass for an issue's number
 		node.Name = "issue-" + node.Name
 	}
@@ -165,7 +174,8 @@ func draftNode(text, fallback string, taken map[string]bool) model.Node {
 
 func draftTask(s step, taken map[string]bool, home model.Repo) model.Task {
 	task := model.Task{Node: draftNode(s.text, "task", taken), Repo: repoIn(s.text, home)}
-	if ref, err := model.ParseRef(strings.TrimSpace(s.text), home); err == nil && strings.EqualFold(ref.Repo.Owner(), home.Owner()) && strings.ContainsAny(s.text, "#/") {
+	if ref, err := model.ParseRef(strings.TrimSpace(s.text), home); err == nil &&
+		strings.EqualFold(ref.Repo.Owner(), home.Owner()) && strings.ContainsAny(s.text, "#/") {
 		return model.Task{Node: model.Node{Name: task.Name, Item: ref}}
 	}
 	task.Body = s.text

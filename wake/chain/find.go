@@ -30,7 +30,8 @@ func FindPlace(w *world.World, words []string, here model.Ref) (model.Place, err
 		} else if i := slices.IndexFunc(chains, func(c *model.Chain) bool { return c.Item == w.Spelled(ref) }); i >= 0 {
 			return model.Place{Chain: chains[i]}, nil
 		} else if name != "" {
-			return model.Place{}, fault.Misused.Errorf("%s is in no chain; to start it as one, run: gh wake chain start %[1]s", ref)
+			return model.Place{},
+				fault.Misused.Errorf("%s is in no chain; to start it as one, run: gh wake chain start %[1]s", ref)
 		}
 	}
 	first, rest, _ := strings.Cut(name, "/")
@@ -53,9 +54,11 @@ func FindPlace(w *world.World, words []string, here model.Ref) (model.Place, err
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return model.Place{}, fault.Misused.Errorf("both %s and %s could be meant; name the chain first", found[0], found[1])
+		return model.Place{}, fault.Misused.Errorf("both %s and %s could be meant; name the chain first", found[0],
+			found[1])
 	case lastErr != nil && len(chains) == 1:
 		return model.Place{}, fault.Misused.Errorf("%q is no chain that has been started, and %w", name, lastErr)
 	}
-	return model.Place{}, fault.Misused.Errorf("no chain that has been started has the name %q, or a wave or task of it; run: gh wake chain list", name)
+	return model.Place{}, fault.Misused.Errorf(
+		"no chain that has been started has the name %q, or a wave or task of it; run: gh wake chain list", name)
 }

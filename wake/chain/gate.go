@@ -24,7 +24,9 @@ func tryGate(l *ledger.Ledger, p model.Place, places map[string]model.Place) (sh
 	if shut.Text == "" && node.Gate.Approval && !node.Approved {
 		if shut.Text = "waits for a writer's approval"; !node.Asked {
 			node.Asked = true
-			ledger.Announce(l, model.Notice{Kind: model.WaitApproval, Item: node.Item, Why: p.String() + " " + shut.Text})
+			ledger.Announce(l, model.Notice{
+				Kind: model.WaitApproval, Item: node.Item, Why: p.String() + " " + shut.Text,
+			})
 		}
 	}
 	if shut.Text == "" {
@@ -42,7 +44,8 @@ func unmet(w *world.World, gate model.Gate, places map[string]model.Place) model
 			return model.StageReason{Text: "waits for " + key + ", which is not in the chain"}
 		case before.Node().Stage.Failed() && !gate.AllowPartial:
 			return model.StageReason{Text: fmt.Sprintf("waits for %s, which is %s", key, before.Node().Stage)}
-		case !before.Node().Stage.Done() && !before.Node().Stage.Failed() && (!gate.AllowPartial || !doomed(before, places)):
+		case !before.Node().Stage.Done() && !before.Node().Stage.Failed() &&
+			(!gate.AllowPartial || !doomed(before, places)):
 			return model.StageReason{Text: "waits for " + key}
 		}
 	}
@@ -55,7 +58,10 @@ func unmet(w *world.World, gate model.Gate, places map[string]model.Place) model
 		case !known || item.State == model.Missing:
 			return model.StageReason{Text: fmt.Sprintf("waits for %s, which cannot be read", ref)}
 		case merge && item.State == model.Closed:
-			return model.StageReason{Text: "waits for the merge of " + ref.String() + ", which was closed instead", Code: model.CodeClosedInstead}
+			return model.StageReason{
+				Text: "waits for the merge of " + ref.String() + ", which was closed instead",
+				Code: model.CodeClosedInstead,
+			}
 		case merge && item.State != model.Merged:
 			return model.StageReason{Text: "waits for the merge of " + ref.String()}
 		case item.State == model.Open:

@@ -114,4 +114,6 @@ func settleWave(l *ledger.Ledger, p model.Place, places map[string]model.Place) 
 	}
 }
 
-var rootClosed = model.StageReason{Text: "its issue is closed; reopen that, or abort the chain", Code: model.CodeRootClosed}
+var rootClosed = model.StageReason{
+	Text: "its issue is closed; reopen that, or abort the chain", Code: model.CodeRootClosed,
+}

@@ -17,7 +17,8 @@ func Show(l *ledger.Ledger, ticked bool) {
 			stages = append(stages, p.Node().Stage, p.Node().Asked, p.Task != nil && p.Task.Waiting)
 		}
 		due := l.Changed || ticked
-		if shown := model.ShortHash(stages...); due && shown != chain.Shown && !chain.Item.IsZero() && (chain.Build == nil || chain.Ended()) {
+		if shown := model.ShortHash(stages...); due && shown != chain.Shown && !chain.Item.IsZero() &&
+			(chain.Build == nil || chain.Ended()) {
 			chain.Shown = shown
 			l.Enqueue(chain.Item, "", pageOf(l.World, chain))
 		}

@@ -22,7 +22,8 @@ const (
 func GoOn(l *ledger.Ledger, chain *model.Chain) {
 	switch {
 	case chain.Ended():
-		l.Note("The chain %s is %s; to run it once more with new issues, repeat gh wake chain start with --again", chain.Name, chain.Stage)
+		l.Note("The chain %s is %s; to run it once more with new issues, repeat gh wake chain start with --again",
+			chain.Name, chain.Stage)
 	case chain.Build == nil:
 		l.Note("The chain %s has been started already, as %s", chain.Name, chain.Item)
 	default:
@@ -32,7 +33,8 @@ func GoOn(l *ledger.Ledger, chain *model.Chain) {
 		}
 		chain.Build = &build
 		if orderBuild(l, chain); chain.Build.Machine != l.Machine {
-			l.Note("Another machine is making the issues of %s; if it has stopped, any tick after %s goes on", chain.Name, times.Stamp(build.Until))
+			l.Note("Another machine is making the issues of %s; if it has stopped, any tick after %s goes on",
+				chain.Name, times.Stamp(build.Until))
 		}
 	}
 }
@@ -54,9 +56,11 @@ func CheckAdopted(w *world.World, chain *model.Chain) (err error) {
 		case !known:
 			return errors.Join(w.Problems...)
 		case item.State == model.Missing || item.IsPull || world.TooPrivate(w, item.Private):
-			err = errors.Join(err, fault.Misused.Errorf("%s adopts %s, which is no issue that a chain here can hold; check its number", p, node.Item))
+			err = errors.Join(err, fault.Misused.Errorf(
+				"%s adopts %s, which is no issue that a chain here can hold; check its number", p, node.Item))
 		case taken && !other.Chain.Ended():
-			err = errors.Join(err, fault.Misused.Errorf("%s is part of %s already; abort that chain first", item.Ref, other))
+			err = errors.Join(err,
+				fault.Misused.Errorf("%s is part of %s already; abort that chain first", item.Ref, other))
 		default:
 			node.Item, node.Title = item.Ref, cmp.Or(node.Title, world.TitleOf(w, item))
 		}
@@ -71,9 +75,11 @@ func checkGate(w *world.World, p model.Place) (err error) {
 		switch item, known := w.Item(w.Spelled(ref)); {
 		case !known:
 		case item.State == model.Missing && ref.Repo.Is(w.Home):
-			err = errors.Join(err, fault.Misused.Errorf("%s waits for %s, which does not exist; check its number", p, ref))
+			err = errors.Join(err,
+				fault.Misused.Errorf("%s waits for %s, which does not exist; check its number", p, ref))
 		case item.State != model.Missing && !item.IsPull && slices.Contains(gate.Merged, ref):
-			err = errors.Join(err, fault.Misused.Errorf("%s waits for the merge of %s, which is an issue; put it under closed", p, ref))
+			err = errors.Join(err,
+				fault.Misused.Errorf("%s waits for the merge of %s, which is an issue; put it under closed", p, ref))
 		}
 	}
 	return err
@@ -118,12 +124,14 @@ func StartLabelled(l *ledger.Ledger) {
 	}
 	refs, _ := world.Ask(l.World, model.LabelledIssues{Label: label}, l.Began.Add(-world.FeedMaxAge))
 	for _, ref := range refs {
-		if _, placed := world.PlaceOf(l.World, ref); placed || slices.ContainsFunc(l.State.Chains, func(c model.Chain) bool { return c.Item == ref }) {
+		if _, placed := world.PlaceOf(l.World, ref); placed ||
+			slices.ContainsFunc(l.State.Chains, func(c model.Chain) bool { return c.Item == ref }) {
 			continue
 		}
 		item, _ := l.RecentItem(ref)
 		labelling, found := model.LastLabelling(item, label)
-		if _, byAgent := l.Roster().ByLogin[labelling.Actor]; !found || byAgent || !world.Vouches(l.World, item, labelling) || !world.ActedInPerson(l.World, ref, labelling.Actor, labelling.ID, labelling.At) {
+		if _, byAgent := l.Roster().ByLogin[labelling.Actor]; !found || byAgent || !world.Vouches(l.World, item,
+			labelling) || !world.ActedInPerson(l.World, ref, labelling.Actor, labelling.ID, labelling.At) {
 			continue
 		}
 		chain, err := OfIssue(l.World, ref)

@@ -39,7 +39,8 @@ func Steer(l *ledger.Ledger, verb ChainVerb, p model.Place) error {
 	case verb == ChainAbort:
 		abort(l, p.Chain, "aborted "+by)
 	case p.Chain.Build != nil:
-		return fault.Failed.Errorf("the chain %s %s; wait for that, or run: gh wake chain start %[1]s", p.Chain.Name, p.Chain.Why)
+		return fault.Failed.Errorf("the chain %s %s; wait for that, or run: gh wake chain start %[1]s", p.Chain.Name,
+			p.Chain.Why)
 	case verb == ChainDispatch || verb == ChainApprove:
 		return openByHand(l, p, verb, by)
 	case verb == ChainRetry:
@@ -80,10 +81,12 @@ func takeAway(l *ledger.Ledger, task *model.Task, why string) {
 func openByHand(l *ledger.Ledger, p model.Place, verb ChainVerb, by string) error {
 	if p.Wave == nil {
 		next := list.Without(p.Chain.Places()[1:], func(part model.Place) bool {
-			return !part.Node().OpenedAt.IsZero() || verb == ChainApprove && (!part.Node().Asked || part.Node().Approved) || verb == ChainDispatch && part.Task != nil
+			return !part.Node().OpenedAt.IsZero() || verb == ChainApprove &&
+				(!part.Node().Asked || part.Node().Approved) || verb == ChainDispatch && part.Task != nil
 		})
 		if len(next) == 0 || len(next) > 1 && verb == ChainApprove {
-			return fault.Misused.Errorf("name the wave or task to %s; to see them, run: gh wake chain status %s", verb, p.Chain.Name)
+			return fault.Misused.Errorf("name the wave or task to %s; to see them, run: gh wake chain status %s",
+				verb, p.Chain.Name)
 		}
 		p = next[0]
 	}
@@ -91,11 +94,15 @@ func openByHand(l *ledger.Ledger, p model.Place, verb ChainVerb, by string) erro
 	case !node.OpenedAt.IsZero():
 		l.Note("The gate of %s is open already", p)
 	case verb == ChainApprove && !node.Gate.Approval:
-		return fault.Misused.Errorf("%s needs no approval; to force its gate, run: gh wake chain dispatch %s %s", p, p.Chain.Name, p.Key())
+		return fault.Misused.Errorf("%s needs no approval; to force its gate, run: gh wake chain dispatch %s %s", p,
+			p.Chain.Name, p.Key())
 	case verb == ChainDispatch && p.Task != nil && p.Wave.OpenedAt.IsZero():
-		return fault.Misused.Errorf("the wave of %s is gated; to force that, run: gh wake chain dispatch %s %s", p, p.Chain.Name, p.Wave.Name)
+		return fault.Misused.Errorf("the wave of %s is gated; to force that, run: gh wake chain dispatch %s %s", p,
+			p.Chain.Name, p.Wave.Name)
 	default:
-		event := model.Event{Type: model.EventWave, Item: node.Item, Outcome: "approved", Detail: p.String() + ": " + by}
+		event := model.Event{
+			Type: model.EventWave, Item: node.Item, Outcome: "approved", Detail: p.String() + ": " + by,
+		}
 		if node.Approved = true; verb == ChainDispatch {
 			node.OpenedAt, event.Outcome = l.Now, "forced"
 			l.Forget()
@@ -111,7 +118,8 @@ func openByHand(l *ledger.Ledger, p model.Place, verb ChainVerb, by string) erro
 // retryTasks sets the failed tasks of a chain or a wave going again, or one.
 func retryTasks(l *ledger.Ledger, within model.Place) (err error) {
 	failed := list.Without(within.Chain.Tasks(), func(p model.Place) bool {
-		return p.Task.Stage != model.StageFailed || within.Wave != nil && p.Wave != within.Wave || within.Task != nil && p.Task != within.Task
+		return p.Task.Stage != model.StageFailed || within.Wave != nil && p.Wave != within.Wave ||
+			within.Task != nil && p.Task != within.Task
 	})
 	if len(failed) == 0 {
 		l.Note("%s has no failed task", within)

@@ -25,13 +25,18 @@ func Suggest(w *world.World, ref model.Ref) (draft model.Chain, why string, err 
 	item = model.WithEditOf(item, text)
 	// Its tasks would be ours, and so trusted, whoever wrote their words.
 	labelling, _ := model.LastLabelling(item, w.Config.Chains.Label)
-	if found := cmp.Or(backlog.NotOpen(w, item), world.Untrusted(w, item)); found.Kind != "" && (found.Kind != world.ExcludedUntrusted || labelling.ID == "" || !world.Vouches(w, item, labelling)) {
+	if found := cmp.Or(backlog.NotOpen(w, item), world.Untrusted(w, item)); found.Kind != "" &&
+		(found.Kind != world.ExcludedUntrusted || labelling.ID == "" || !world.Vouches(w, item, labelling)) {
 		return draft, "", fault.Failed.Errorf("%s %s", ref, found.Why)
 	}
 	text.Body = material.ForBrief(w, &material.Material{}, ref.Repo, item.Author, text.Body)
-	draft.Node = model.Node{Name: "issue-" + strconv.Itoa(ref.Number), Title: item.Title, Item: item.Ref, Body: prose.Cut(text.Body, MaxGoalBytes)}
+	draft.Node = model.Node{
+		Name: "issue-" + strconv.Itoa(ref.Number), Title: item.Title, Item: item.Ref,
+		Body: prose.Cut(text.Body, MaxGoalBytes),
+	}
 	if draft.Waves, why = Draft(text.Body, w.Home); why == "" {
-		return draft, "", fault.Failed.Errorf("%s does not look like a chain; give it sub-issues, headings such as \"Phase 1\", or a list of %d steps or tasks", ref, leastSteps)
+		return draft, "", fault.Failed.Errorf("%s does not look like a chain; "+
+			"give it sub-issues, headings such as \"Phase 1\", or a list of %d steps or tasks", ref, leastSteps)
 	}
 	if _, problems := draft.Resolve(w.Home); len(problems) > 0 {
 		return draft, "", fault.Failed.Errorf("%s cannot be a chain: %s", ref, problems[0].Text)
@@ -49,10 +54,12 @@ type Hint struct {
 func Hints(w *world.World) (hints []Hint) {
 	activity, _ := w.Activity(w.Home)
 	for _, remark := range slices.Backward(activity.Remarks) {
-		if _, placed := world.PlaceOf(w, remark.Item); remark.Outline == "" || placed || len(hints) == maxHints || w.State.Work[model.Lock{Item: remark.Item}].Owner != "" {
+		if _, placed := world.PlaceOf(w, remark.Item); remark.Outline == "" || placed || len(hints) == maxHints ||
+			w.State.Work[model.Lock{Item: remark.Item}].Owner != "" {
 			continue
 		}
-		if item, known := w.Item(remark.Item); known && !item.IsPull && item.State == model.Open && world.Trusted(w, w.Home, item.Author) {
+		if item, known := w.Item(remark.Item); known && !item.IsPull && item.State == model.Open &&
+			world.Trusted(w, w.Home, item.Author) {
 			hints = append(hints, Hint{remark.Item, remark.Outline})
 		}
 	}

@@ -69,14 +69,16 @@ func followTask(l *ledger.Ledger, p model.Place) {
 func mergedFor(w *world.World, p model.Place, item model.Item) bool {
 	reopening, _ := model.ReopenedSince(item, time.Time{})
 	return slices.ContainsFunc(item.Closers, func(c model.Closer) bool {
-		return c.State == model.Merged && c.ClosedAt.After(reopening.At) && !c.ClosedAt.Before(p.Chain.StartedAt.Add(-model.ClockSlack))
+		return c.State == model.Merged && c.ClosedAt.After(reopening.At) &&
+			!c.ClosedAt.Before(p.Chain.StartedAt.Add(-model.ClockSlack))
 	})
 }
 
 func followClaim(l *ledger.Ledger, p model.Place, work model.Work) {
 	switch {
 	case p.Task.Stage == model.StageStale:
-	case world.InLiveTurn(l.World, work) && world.Traced(l.World, work.Claim.Agent) && l.Age(world.RenewedAt(l.World, work)) > l.Config.Windows.Stale:
+	case world.InLiveTurn(l.World, work) && world.Traced(l.World, work.Claim.Agent) &&
+		l.Age(world.RenewedAt(l.World, work)) > l.Config.Windows.Stale:
 		reap(l, p, "it showed no activity for "+times.Short(l.Config.Windows.Stale))
 	default:
 		ledger.BeginTask(l, work.Item, work.Claim.Agent)
@@ -116,7 +118,8 @@ func StaleTask(l *ledger.Ledger, work model.Work, why string) (handled bool) {
 	if !is || work.Duty != model.DutyWork || p.Chain.Stage == model.StagePaused {
 		return false
 	}
-	if hold, held := signals.StrictestHold(l.World, l.Member(work.Claim.Agent)); held && hold.Cause != model.CauseBackoff || l.State.Agents[work.Claim.Agent].LastOutcome == model.Limited {
+	if hold, held := signals.StrictestHold(l.World, l.Member(work.Claim.Agent)); held &&
+		hold.Cause != model.CauseBackoff || l.State.Agents[work.Claim.Agent].LastOutcome == model.Limited {
 		return false
 	}
 	reap(l, p, why)
@@ -134,13 +137,17 @@ func JudgeTask(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 	if receipt.Report != "" && l.Config.PostsReports(item.Private) {
 		p.Task.SetReport(receipt.Report)
 	}
-	died := (receipt.Outcome == model.Lost || receipt.Outcome == model.TurnFailed) && receipt.Counted() && !pulse.StartedAt.IsZero()
+	died := (receipt.Outcome == model.Lost || receipt.Outcome == model.TurnFailed) && receipt.Counted() &&
+		!pulse.StartedAt.IsZero()
 	switch p.Task.Pull = cmp.Or(work.Pull, p.Task.Pull); {
-	case work.Claim == nil || work.Claim.Agent != pulse.Agent || work.Item != p.Task.Item || world.Publishing(l.World, work.Item):
+	case work.Claim == nil || work.Claim.Agent != pulse.Agent || work.Item != p.Task.Item ||
+		world.Publishing(l.World, work.Item):
 	case p.Task.Stage == model.StageStale && !died:
 		reap(l, p, p.Task.Why)
 	case died:
-		kill(l, p, "its turn "+map[model.Outcome]string{model.Lost: "was lost", model.TurnFailed: "failed"}[receipt.Outcome]+": "+receipt.Detail)
+		kill(l, p, "its turn "+map[model.Outcome]string{
+			model.Lost: "was lost", model.TurnFailed: "failed",
+		}[receipt.Outcome]+": "+receipt.Detail)
 	}
 }
 

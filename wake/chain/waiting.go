@@ -21,9 +21,12 @@ func explainTask(l *ledger.Ledger, p model.Place, shut model.StageReason) {
 		return
 	}
 	task.Explain(whyNotStarted(l.World, task))
-	if !task.Waiting && p.Chain.Stage != model.StagePaused && l.Age(times.Latest(task.OpenedAt, task.Since)) > l.Config.Chains.StartWithin {
+	if !task.Waiting && p.Chain.Stage != model.StagePaused &&
+		l.Age(times.Latest(task.OpenedAt, task.Since)) > l.Config.Chains.StartWithin {
 		task.Waiting = true
-		l.Log(model.Event{Type: model.EventTask, Item: task.Item, Outcome: "waiting", Detail: p.String() + ": " + task.Why})
+		l.Log(model.Event{
+			Type: model.EventTask, Item: task.Item, Outcome: "waiting", Detail: p.String() + ": " + task.Why,
+		})
 	}
 }
 
@@ -47,7 +50,8 @@ func whyNotStarted(w *world.World, task *model.Task) model.StageReason {
 	case len(suited) == 0:
 		return model.StageReason{Text: "it is for " + task.Takers() + ", and the roster has no such active agent"}
 	case len(ready) == 0:
-		return model.StageReason{Text: "no agent for it is ready; " + string(suited[0].Name) + ": " + signals.Ready(w, suited[0], false).Evidence}
+		return model.StageReason{Text: "no agent for it is ready; " + string(suited[0].Name) + ": " +
+			signals.Ready(w, suited[0], false).Evidence}
 	case len(reachable) == 0:
 		return model.StageReason{Text: "no bridge answers for " + string(ready[0].Name) + " or any other agent for it"}
 	case world.RoomForItems(w) <= 0:

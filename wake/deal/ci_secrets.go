@@ -13,7 +13,9 @@ import (
 )
 
 // dealable returns the part of a queue that may be dealt, and the first reason why some of it may not.
-func dealable(l *ledger.Ledger, agent model.Member, want work.QueuePart, queue []model.Entry) (_ []model.Entry, first *model.Exposed) {
+func dealable(
+	l *ledger.Ledger, agent model.Member, want work.QueuePart, queue []model.Entry,
+) (_ []model.Entry, first *model.Exposed) {
 	want.Skip = list.CloneMap(want.Skip)
 	for {
 		var found *model.Exposed
@@ -28,7 +30,8 @@ func dealable(l *ledger.Ledger, agent model.Member, want work.QueuePart, queue [
 		first, want.Skip[queue[at].Lock()] = cmp.Or(first, found), true
 		if queue[at].Kind == model.KindBacklog && !skipBacklogOf(l.World, found.Item.Repo, want.Skip) {
 			// Looking further down would cost points, and find nothing.
-			want.Limit = min(want.Limit, len(list.Without(work.Duties(l.World, agent), func(e model.Entry) bool { return want.Skip[e.Lock()] })))
+			want.Limit = min(want.Limit,
+				len(list.Without(work.Duties(l.World, agent), func(e model.Entry) bool { return want.Skip[e.Lock()] })))
 		}
 		queue = work.Queue(l.World, agent, want)
 	}
@@ -51,7 +54,9 @@ func recordExposure(l *ledger.Ledger, entry model.Entry, found *model.Exposed) {
 	at := slices.IndexFunc(all, func(e model.Exposed) bool { return e.Item.Repo == entry.Item.Repo })
 	store := func(record model.Exposed) {
 		record.ByDefault = false
-		l.State.Team.Exposed = list.With(list.Without(all, func(e model.Exposed) bool { return e.Item.Repo == record.Item.Repo }), record)
+		l.State.Team.Exposed = list.With(list.Without(all, func(e model.Exposed) bool {
+			return e.Item.Repo == record.Item.Repo
+		}), record)
 		l.Changed = true
 	}
 	_, known := model.FactOf(l.Snapshot, model.WorkflowsOf{Repo: entry.Item.Repo}).Get()
@@ -81,7 +86,9 @@ func WithExposures(waits []model.Wait, verdicts []signals.AgentVerdict) []model.
 		if found == nil || found.Unknown {
 			continue
 		}
-		if !slices.ContainsFunc(waits, func(w model.Wait) bool { return w.Kind == model.WaitCISecrets && w.Item.Repo == found.Item.Repo }) {
+		if !slices.ContainsFunc(waits, func(w model.Wait) bool {
+			return w.Kind == model.WaitCISecrets && w.Item.Repo == found.Item.Repo
+		}) {
 			waits = append([]model.Wait{found.Wait()}, waits...)
 		}
 	}

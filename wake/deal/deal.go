@@ -40,7 +40,9 @@ type table struct {
 // SeatOf returns an agent's place in a deal, with whether it may be woken.
 func SeatOf(w *world.World, agent model.Member) *Seat {
 	s := &Seat{Member: agent, idleFrom: world.LastOwn(w, agent.Name).At}
-	s.Verdict = signals.AgentVerdict{Name: agent.Name, Signals: signals.Of(w, agent), Phase: signals.StatusOf(w, agent).Phase}
+	s.Verdict = signals.AgentVerdict{
+		Name: agent.Name, Signals: signals.Of(w, agent), Phase: signals.StatusOf(w, agent).Phase,
+	}
 	switch gates, pulse := s.Verdict.Signals, w.State.Agents[agent.Name].Pulse; {
 	case !gates.Ready.On && !pulse.Live():
 		s.Gate = gates.Ready
@@ -62,7 +64,9 @@ func SeatOf(w *world.World, agent model.Member) *Seat {
 
 // newTable begins a deal, counting the turns that are running or about to.
 func newTable(w *world.World) *table {
-	t := &table{tally: Tally(w), dealt: map[model.Lock]bool{}, room: world.RoomForItems(w), accounts: map[model.Account]int{}}
+	t := &table{
+		tally: Tally(w), dealt: map[model.Lock]bool{}, room: world.RoomForItems(w), accounts: map[model.Account]int{},
+	}
 	for _, m := range w.Roster().Members {
 		pulse := w.State.Agents[m.Name].Pulse
 		if _, running := signals.RunningTurn(w, m.Name); running {
@@ -144,16 +148,21 @@ func dealTo(l *ledger.Ledger, s *Seat, t *table, nudged []model.Pulse) (model.Pu
 			When("there is more work, or that pulse has gone untaken for " + times.Short(model.PulseHeadStart)))
 		return model.Pulse{}, false
 	case t.accounts[s.Account] >= limit:
-		s.Verdict.Explain(signals.No("account %s has %s running or about to (limits.account-turns)", s.Account, prose.Plural(limit, "turn")).When("one of them ends"))
+		s.Verdict.Explain(signals.No("account %s has %s running or about to (limits.account-turns)", s.Account,
+			prose.Plural(limit, "turn")).When("one of them ends"))
 		return model.Pulse{}, false
 	}
-	pulse := model.Pulse{Agent: s.Name, Type: PulseType(l.World, s.Name, queue[0], s.Verdict.Signals.Active.On), Lifecycle: model.LifecycleIdle, Queue: queue, Tally: t.tally}
+	pulse := model.Pulse{
+		Agent: s.Name, Type: PulseType(l.World, s.Name, queue[0], s.Verdict.Signals.Active.On),
+		Lifecycle: model.LifecycleIdle, Queue: queue, Tally: t.tally,
+	}
 	if pulse.Type == model.PulseRecall {
 		pulse.Lifecycle = model.LifecycleDormant
 	}
 	world.ConfirmEntry(l.World, s.Member, queue[0])
 	count(l.World, t, s.Member, queue[0])
-	s.Verdict.Wake, s.Verdict.Queue, s.Verdict.Change = true, queue, signals.Outlook{When: "a tick sends its pulse and " + s.Taker() + " takes it"}
+	s.Verdict.Wake, s.Verdict.Queue, s.Verdict.Change = true, queue,
+		signals.Outlook{When: "a tick sends its pulse and " + s.Taker() + " takes it"}
 	s.Verdict.Reason += "; next is " + queue[0].String()
 	if queue[0].Why != "" {
 		s.Verdict.Reason += ": " + queue[0].Why

@@ -15,7 +15,10 @@ import (
 // ByHand sends one agent a pulse that a person has asked for. Force skips its holds, and nothing else.
 func ByHand(l *ledger.Ledger, agent model.Member, force bool) (sent []model.Pulse, err error) {
 	retireEmptyPulse(l, agent)
-	gates := signals.Signals{Active: signals.Active(l.World, agent), Idle: signals.Idle(l.World, agent), Ready: signals.Ready(l.World, agent, force)}
+	gates := signals.Signals{
+		Active: signals.Active(l.World, agent), Idle: signals.Idle(l.World, agent),
+		Ready: signals.Ready(l.World, agent, force),
+	}
 	if err := manualGate(l.World, agent, gates); err != nil {
 		return nil, errors.Join(append([]error{err}, l.Problems...)...)
 	}
@@ -38,7 +41,10 @@ func ByHand(l *ledger.Ledger, agent model.Member, force bool) (sent []model.Puls
 		l.Note("%s was not woken, as there is no work: %s", agent.Name, WhyNoWork(l.World, agent, want))
 		return nil, nil
 	}
-	pulse := model.Pulse{Agent: agent.Name, Type: model.PulseManual, Lifecycle: model.LifecycleIdle, Queue: queue, Tally: t.tally, Forced: force}
+	pulse := model.Pulse{
+		Agent: agent.Name, Type: model.PulseManual, Lifecycle: model.LifecycleIdle, Queue: queue, Tally: t.tally,
+		Forced: force,
+	}
 	if !gates.Active.On {
 		pulse.Lifecycle = model.LifecycleDormant
 	}
@@ -53,13 +59,16 @@ func manualGate(w *world.World, agent model.Member, gates signals.Signals) error
 	case !gates.Idle.On:
 		return fault.Failed.Errorf("%s was not woken: %s", agent.Name, gates.Idle.Evidence)
 	case !gates.Ready.On && signals.Ready(w, agent, true).On && w.Comment != nil:
-		return fault.Failed.Errorf("%s was not woken: %s; to lift that, write: /wake resume %[1]s", agent.Name, gates.Ready.Evidence)
+		return fault.Failed.Errorf("%s was not woken: %s; to lift that, write: /wake resume %[1]s", agent.Name,
+			gates.Ready.Evidence)
 	case !gates.Ready.On && signals.Ready(w, agent, true).On:
-		return fault.Failed.Errorf("%s was not woken: %s; lift that with gh wake resume %[1]s, or pass --force", agent.Name, gates.Ready.Evidence)
+		return fault.Failed.Errorf("%s was not woken: %s; lift that with gh wake resume %[1]s, or pass --force",
+			agent.Name, gates.Ready.Evidence)
 	case !gates.Ready.On:
 		return fault.Failed.Errorf("%s was not woken: %s", agent.Name, gates.Ready.Evidence)
 	case !gates.Active.On && !agent.Routed:
-		return fault.Failed.Errorf("%s was not woken: it has departed (%s) and no bridge runs it; run: gh wake join %[1]s", agent.Name, gates.Active.Evidence)
+		return fault.Failed.Errorf("%s was not woken: it has departed (%s) and no bridge runs it; run: "+
+			"gh wake join %[1]s", agent.Name, gates.Active.Evidence)
 	}
 	return nil
 }

@@ -27,14 +27,18 @@ func VerdictIn(w *world.World, report *deal.TickReport, agent model.Member) sign
 		return report.Agents[i]
 	}
 	s := deal.SeatOf(w, agent)
-	s.Verdict.Queue = work.Queue(w, agent, work.QueuePart{Limit: deal.PulseEntries, NewItems: world.RoomForItems(w) > 0})
+	s.Verdict.Queue = work.Queue(w, agent, work.QueuePart{
+		Limit: deal.PulseEntries, NewItems: world.RoomForItems(w) > 0,
+	})
 	switch {
 	case report.WhyNobody != "":
 		s.Verdict.Explain(signals.No("%s", report.WhyNobody).When("the targets change"))
 	case s.Gate.On && w.State.Agents[agent.Name].Unanswered:
-		s.Verdict.Explain(signals.No("%s, and it is not among the targets here", agent.Silence().Why).When("its own bridge runs"))
+		s.Verdict.Explain(signals.No("%s, and it is not among the targets here",
+			agent.Silence().Why).When("its own bridge runs"))
 	case s.Gate.On:
-		s.Verdict.Explain(signals.No("it is not among the targets here").When("its own bridge, or a tick with --target " + string(agent.Name) + ", runs"))
+		s.Verdict.Explain(signals.No("it is not among the targets here").When(
+			"its own bridge, or a tick with --target " + string(agent.Name) + ", runs"))
 	default:
 		s.Verdict.Explain(s.Gate)
 	}

@@ -44,7 +44,10 @@ func Who(w *world.World, family string) *WhoReport {
 		if family != "" && !strings.EqualFold(family, agent.Family) {
 			continue
 		}
-		line := AgentPresence{Name: agent.Name, Family: agent.Family, Participation: signals.Participation(w, agent), Presence: Dark, Evidence: "no activity seen"}
+		line := AgentPresence{
+			Name: agent.Name, Family: agent.Family, Participation: signals.Participation(w, agent), Presence: Dark,
+			Evidence: "no activity seen",
+		}
 		if last := world.LastOwn(w, agent.Name); !last.At.IsZero() {
 			line.LastActivity, line.Age, line.Evidence = last.At, w.Age(last.At), signals.Ago(w, last)
 			line.Presence, line.Fresh = Offline, line.Age <= w.Config.Windows.Online

@@ -50,7 +50,8 @@ func VerdictOn(w *world.World, ref model.Ref) *ItemVerdict {
 	for _, agent := range w.Roster().Members {
 		for _, entry := range work.Duties(w, agent) {
 			if entry.Item == ref && w.State.Work[entry.Lock()].Claim == nil {
-				duties = append(duties, fmt.Sprintf("is in the queue of %s as %s: %s", agent.Name, entry.Kind, entry.Why))
+				duties = append(duties,
+					fmt.Sprintf("is in the queue of %s as %s: %s", agent.Name, entry.Kind, entry.Why))
 			}
 		}
 	}
@@ -132,7 +133,8 @@ func itemEvidence(w *world.World, item model.Item) (evidence []string) {
 		}
 	}
 	if counts := record.Counts; counts.Fruitless > 0 {
-		add("%s since a person touched it, the last %d without progress", prose.Plural(counts.Turns, "turn"), counts.Fruitless)
+		add("%s since a person touched it, the last %d without progress", prose.Plural(counts.Turns, "turn"),
+			counts.Fruitless)
 	} else if counts.Turns > 0 {
 		add("%s since a person touched it", prose.Plural(counts.Turns, "turn"))
 	}
@@ -164,7 +166,10 @@ var exclusionEnds = map[world.Exclusion]string{
 func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Outlook {
 	work := w.State.Work[model.Lock{Item: ref}]
 	if kind == world.ExcludedClaimed && work.Claim != nil {
-		return signals.Outlook{At: world.RenewedAt(w, work).Add(w.Config.Windows.Stale), When: "the claim goes stale, unless its agent acts before"}
+		return signals.Outlook{
+			At:   world.RenewedAt(w, work).Add(w.Config.Windows.Stale),
+			When: "the claim goes stale, unless its agent acts before",
+		}
 	}
 	if item, _ := w.Item(ref); item.State == model.Merged {
 		return signals.Outlook{}
@@ -183,6 +188,7 @@ func explainExposure(w *world.World, verdict *ItemVerdict) {
 		}
 	}
 	if found := work.Exposure(w, model.Member{}, model.Entry{Item: verdict.Item}); found != nil {
-		verdict.Evidence, verdict.Change = append(verdict.Evidence, work.ExposedSignal(*found).Evidence), work.ExposedSignal(*found).Change
+		verdict.Evidence, verdict.Change = append(verdict.Evidence, work.ExposedSignal(*found).Evidence),
+			work.ExposedSignal(*found).Change
 	}
 }

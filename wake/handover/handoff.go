@@ -35,7 +35,10 @@ func putHandoff(l *ledger.Ledger, handoff model.Handoff) {
 	}
 	recent := own[max(0, len(own)-keptHandoffs)].ID
 	own = list.Without(own, func(h model.Handoff) bool {
-		return h.ID < recent && !h.Unread && !slices.ContainsFunc(h.Work, func(s model.Standing) bool { _, open := l.State.Work[model.Lock{Item: s.Item}]; return open })
+		return h.ID < recent && !h.Unread && !slices.ContainsFunc(h.Work, func(s model.Standing) bool {
+			_, open := l.State.Work[model.Lock{Item: s.Item}]
+			return open
+		})
 	})
 	for len(own) > maxHandoffs {
 		least := 0
@@ -54,7 +57,8 @@ func worth(w *world.World, h model.Handoff, later []model.Handoff) int {
 	last := func(tells func(model.Handoff, model.Ref) bool) bool {
 		return slices.ContainsFunc(h.Work, func(s model.Standing) bool {
 			_, open := w.State.Work[model.Lock{Item: s.Item}]
-			return open && tells(h, s.Item) && !slices.ContainsFunc(later, func(other model.Handoff) bool { return tells(other, s.Item) })
+			return open && tells(h, s.Item) &&
+				!slices.ContainsFunc(later, func(other model.Handoff) bool { return tells(other, s.Item) })
 		})
 	}
 	switch {

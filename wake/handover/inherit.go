@@ -54,7 +54,8 @@ func Inheritance(w *world.World, name model.Name, entry model.Entry) []model.Han
 func Succeeds(w *world.World, name model.Name, entry model.Entry) bool {
 	spans := w.State.Work[entry.Lock()].Spans
 	return slices.ContainsFunc(Inheritance(w, name, entry), func(h model.Handoff) bool {
-		return h.Agent == name && h.Unread || h.Agent != name && (len(spans) == 0 || spans[len(spans)-1].Agent == h.Agent)
+		return h.Agent == name && h.Unread ||
+			h.Agent != name && (len(spans) == 0 || spans[len(spans)-1].Agent == h.Agent)
 	})
 }
 

@@ -23,14 +23,19 @@ const (
 func pickups(w *world.World, h model.Handoff) (pickups []model.Pickup) {
 	agent := w.Member(h.Agent)
 	assigned := list.Without(work.Duties(w, agent), func(e model.Entry) bool { return h.Avoids(e.Item, w.Home) })
-	free := backlog.FreeItems(w, freePickups, func(item model.Item) bool { return agent.Takes(item) && !h.Avoids(item.Ref, w.Home) })
+	free := backlog.FreeItems(w, freePickups, func(item model.Item) bool {
+		return agent.Takes(item) && !h.Avoids(item.Ref, w.Home)
+	})
 	entries := assigned[:min(len(assigned), max(assignedPickups, leastPickups-len(free)))]
 	for _, item := range free {
 		entries = list.With(entries, work.BacklogEntry(w, item))
 	}
 	for _, entry := range entries {
 		item, _ := w.Item(entry.Item)
-		pickups = append(pickups, model.Pickup{Item: entry.Item, Kind: entry.Kind, Scope: world.TitleOf(w, item), Effort: effort(w, item), Assigned: entry.Kind != model.KindBacklog && entry.Kind != model.KindTask})
+		pickups = append(pickups, model.Pickup{
+			Item: entry.Item, Kind: entry.Kind, Scope: world.TitleOf(w, item), Effort: effort(w, item),
+			Assigned: entry.Kind != model.KindBacklog && entry.Kind != model.KindTask,
+		})
 	}
 	return pickups
 }

@@ -23,7 +23,9 @@ func ownedBy(w *world.World, name model.Name) (owned []model.Work) {
 func standings(w *world.World, name model.Name, first model.Ref) (all []model.Standing) {
 	for _, work := range ownedBy(w, name) {
 		standing := Standing(w, work)
-		listed := slices.IndexFunc(all, func(s model.Standing) bool { return !s.Pull.IsZero() && s.Pull == standing.Pull })
+		listed := slices.IndexFunc(all, func(s model.Standing) bool {
+			return !s.Pull.IsZero() && s.Pull == standing.Pull
+		})
 		switch {
 		case listed >= 0 && work.Item == standing.Pull: // a fix of an issue's pull request
 			all[listed].Claimed = all[listed].Claimed || standing.Claimed
@@ -32,7 +34,8 @@ func standings(w *world.World, name model.Name, first model.Ref) (all []model.St
 			all = append(all, standing)
 		}
 	}
-	if i := slices.IndexFunc(all, func(s model.Standing) bool { return s.Item == first || !first.IsZero() && s.Pull == first }); i > 0 {
+	if i := slices.IndexFunc(all,
+		func(s model.Standing) bool { return s.Item == first || !first.IsZero() && s.Pull == first }); i > 0 {
 		all = slices.Concat(all[i:i+1], all[:i], all[i+1:])
 	}
 	return all
@@ -40,7 +43,9 @@ func standings(w *world.World, name model.Name, first model.Ref) (all []model.St
 
 // Standing says where the work on an item stands: its branch, pull request and checks.
 func Standing(w *world.World, work model.Work) model.Standing {
-	standing := model.Standing{Item: work.Item, Claimed: work.Claim != nil, Branch: work.Branch, Leftovers: work.Leftovers}
+	standing := model.Standing{
+		Item: work.Item, Claimed: work.Claim != nil, Branch: work.Branch, Leftovers: work.Leftovers,
+	}
 	if item, ok := w.Item(work.Item); ok {
 		standing.Title = world.TitleOf(w, item)
 	}
@@ -49,9 +54,12 @@ func Standing(w *world.World, work model.Work) model.Standing {
 		pull, open = world.PullOf(w, work)
 	}
 	if open {
-		standing.Pull, standing.Draft, standing.Conflicting, standing.Checks = pull.Ref, pull.Draft, pull.Conflicting, pull.Checks
+		standing.Pull, standing.Draft, standing.Conflicting, standing.Checks = pull.Ref, pull.Draft,
+			pull.Conflicting, pull.Checks
 		for _, check := range pull.Failing[:min(len(pull.Failing), model.MaxLeftovers)] {
-			standing.Failing = append(standing.Failing, model.Check{Name: prose.Scrub(check.Name), Says: prose.Scrub(check.Says)})
+			standing.Failing = append(standing.Failing, model.Check{
+				Name: prose.Scrub(check.Name), Says: prose.Scrub(check.Says),
+			})
 		}
 		if !pull.FromFork {
 			standing.Branch = pull.Head

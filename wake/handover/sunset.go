@@ -23,7 +23,9 @@ func Write(l *ledger.Ledger, handoff model.Handoff, item model.Ref) model.Handof
 	var earlier model.Handoff
 	var same bool
 	l.Leniently(func() {
-		earlier, same = list.Newest(l.State.Handoffs[handoff.Agent], func(h model.Handoff) bool { return sameEnding(l.World, h, handoff, item) })
+		earlier, same = list.Newest(l.State.Handoffs[handoff.Agent], func(h model.Handoff) bool {
+			return sameEnding(l.World, h, handoff, item)
+		})
 	})
 	if same {
 		if handoff.Empty() || handoff.Cause != model.SunsetDeclared && !earlier.Empty() {
@@ -36,7 +38,10 @@ func Write(l *ledger.Ledger, handoff model.Handoff, item model.Ref) model.Handof
 			handoff.Cause, handoff.Why, handoff.Pulse = earlier.Cause, earlier.Why, earlier.Pulse
 		}
 	} else {
-		handoff.ID = l.Log(model.Event{Type: model.EventSunset, Agent: handoff.Agent, Item: item, Outcome: string(handoff.Cause), Detail: handoff.Why})
+		handoff.ID = l.Log(model.Event{
+			Type: model.EventSunset, Agent: handoff.Agent, Item: item, Outcome: string(handoff.Cause),
+			Detail: handoff.Why,
+		})
 	}
 	handoff.Unread = handoff.EndsSession()
 	l.Leniently(func() {
@@ -69,12 +74,15 @@ func AfterTurn(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 	_, declared := list.Newest(l.State.Handoffs[pulse.Agent], func(h model.Handoff) bool { return h.Pulse == pulse.ID })
 	switch {
 	case receipt.Sunset != nil:
-		handoff.Cause, handoff.Notes, handoff.By, handoff.Why = model.SunsetContext, *receipt.Sunset, model.Author(pulse.Agent), "its context was full"
+		handoff.Cause, handoff.Notes, handoff.By, handoff.Why = model.SunsetContext, *receipt.Sunset,
+			model.Author(pulse.Agent), "its context was full"
 	case declared: // its facts have moved on since
-	case item.State != model.Open && item.State != "" || lock.Duty != model.DutyWork || pulse.StartedAt.IsZero() || pulse.WithCopilot():
+	case item.State != model.Open && item.State != "" || lock.Duty != model.DutyWork || pulse.StartedAt.IsZero() ||
+		pulse.WithCopilot():
 		return
 	case receipt.Outcome == model.Limited && hold.ExpiresAt.Sub(l.Now) > longLimit:
-		handoff.Cause, handoff.Why = model.SunsetLimit, "it met a usage limit that lasts until "+times.Stamp(hold.ExpiresAt)
+		handoff.Cause, handoff.Why = model.SunsetLimit, "it met a usage limit that lasts until "+
+			times.Stamp(hold.ExpiresAt)
 	case receipt.Outcome == model.Lost || receipt.Outcome == model.TurnFailed && receipt.Counted():
 		handoff.Cause = model.SunsetDied
 	default:
@@ -86,7 +94,8 @@ func AfterTurn(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 // AmendHandoffs names a new pull request in the handoff that was written while it was in the outbox.
 func AmendHandoffs(l *ledger.Ledger, w model.Write, pull model.Ref) {
 	for _, h := range l.State.Handoffs[w.Agent] {
-		if i := slices.IndexFunc(h.Work, func(s model.Standing) bool { return s.Item == w.Item }); i >= 0 && !h.At.Before(w.At) {
+		if i := slices.IndexFunc(h.Work, func(s model.Standing) bool { return s.Item == w.Item }); i >= 0 &&
+			!h.At.Before(w.At) {
 			h.Work = slices.Clone(h.Work)
 			h.Work[i].Pull, h.Work[i].Claimed = pull, false
 			putHandoff(l, h)
@@ -96,7 +105,8 @@ func AmendHandoffs(l *ledger.Ledger, w model.Write, pull model.Ref) {
 
 // AmendLost adds what a bridge reports of a turn that was given up as lost.
 func AmendLost(l *ledger.Ledger, receipt model.Receipt) {
-	h, found := list.Newest(l.State.Handoffs[receipt.Agent], func(h model.Handoff) bool { return h.Pulse == receipt.Pulse })
+	h, found := list.Newest(l.State.Handoffs[receipt.Agent],
+		func(h model.Handoff) bool { return h.Pulse == receipt.Pulse })
 	if !found || receipt.Leftovers == nil {
 		return
 	}

@@ -29,10 +29,14 @@ func BackOffBecause(l *Ledger, name model.Name, after model.Outcome, why string)
 // agent's next tick may be an hour away, and would be lost to a wait of a minute.
 func BackOffSince(l *Ledger, failed time.Time, name model.Name, after model.Outcome, why string) {
 	backoff := model.Backoff{Strikes: strikes(l.World, name) + 1, Why: prose.Scrub(why)}
-	backoff.Until, backoff.After = times.Earliest(failed, l.Now).Add(times.Doubled(firstBackoff, maxBackoff, backoff.Strikes)), after
+	backoff.Until, backoff.After = times.Earliest(failed,
+		l.Now).Add(times.Doubled(firstBackoff, maxBackoff, backoff.Strikes)), after
 	l.State.Backoffs[name] = backoff
 	if l.Changed = true; !signals.Expired(l.World, backoff.Hold()) {
-		l.Log(model.Event{Type: model.EventHoldSet, Agent: name, Outcome: string(model.CauseBackoff), Detail: backoff.Hold().String(), Until: backoff.Until})
+		l.Log(model.Event{
+			Type: model.EventHoldSet, Agent: name, Outcome: string(model.CauseBackoff),
+			Detail: backoff.Hold().String(), Until: backoff.Until,
+		})
 	}
 }
 

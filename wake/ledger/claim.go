@@ -27,7 +27,9 @@ func claimUnder(l *Ledger, login model.Login, agent model.Member, entry model.En
 	}
 	work.Declines = list.Without(work.Declines, func(v model.Decline) bool { return v.Agent == agent.Name })
 	work.Owner, work.Login = agent.Name, login
-	generation := l.Log(model.Event{Type: model.EventClaimTaken, Agent: agent.Name, Item: entry.Item, Detail: string(entry.Kind)})
+	generation := l.Log(model.Event{
+		Type: model.EventClaimTaken, Agent: agent.Name, Item: entry.Item, Detail: string(entry.Kind),
+	})
 	work.Claim = &model.Claim{Agent: agent.Name, Generation: generation, Kind: entry.Kind, TakenAt: l.Now}
 	if entry.Kind.OpensPull() {
 		work.Branch = model.BranchOf(entry.Item)
@@ -50,7 +52,9 @@ func EndClaim(l *Ledger, lock model.Lock, how model.Ending, detail string) {
 	if work.Claim == nil {
 		return
 	}
-	l.Log(model.Event{Type: model.EventClaimEnded, Agent: work.Claim.Agent, Item: work.Item, Outcome: string(how), Detail: detail})
+	l.Log(model.Event{
+		Type: model.EventClaimEnded, Agent: work.Claim.Agent, Item: work.Item, Outcome: string(how), Detail: detail,
+	})
 	work.Claim, work.EndedAt = nil, l.Now
 	switch how {
 	case model.EndUnclaimed, model.EndStale, model.EndParked, model.EndAnswered:

@@ -14,7 +14,10 @@ func Decline(l *Ledger, pulse model.Pulse, receipt model.Receipt) {
 	if !tracked {
 		return
 	}
-	putDecline(l, lock, model.Decline{Agent: pulse.Agent, Kind: pulse.Claimed.Kind, Reason: prose.Scrub(receipt.Detail), Since: world.MomentAt(l.World, pulse.TakenAt, lock.Item), Mute: receipt.Mute})
+	putDecline(l, lock, model.Decline{
+		Agent: pulse.Agent, Kind: pulse.Claimed.Kind, Reason: prose.Scrub(receipt.Detail),
+		Since: world.MomentAt(l.World, pulse.TakenAt, lock.Item), Mute: receipt.Mute,
+	})
 	if work.Claim != nil && work.Claim.Agent == pulse.Agent {
 		EndClaim(l, lock, model.EndUnclaimed, "its composer said NO_SEND")
 	}
@@ -24,7 +27,8 @@ func putDecline(l *Ledger, lock model.Lock, decline model.Decline) {
 	pull, _ := l.OpenPull(lock.Item)
 	work := l.Work(lock)
 	decline.Head = pull.Commit
-	work.Declines = list.With(list.Without(work.Declines, func(old model.Decline) bool { return old.Agent == decline.Agent }), decline)
+	work.Declines = list.With(list.Without(work.Declines,
+		func(old model.Decline) bool { return old.Agent == decline.Agent }), decline)
 	l.PutWork(work)
 }
 
@@ -33,7 +37,10 @@ func ReleaseAtSunset(l *Ledger, work model.Work, notes model.Notes) {
 	pull, _ := world.PullOf(l.World, work)
 	for _, ref := range []model.Ref{work.Item, work.Issue, pull.Ref} {
 		if reason, avoided := notes.WhyAvoid(ref, l.Home); avoided {
-			putDecline(l, work.Lock(), model.Decline{Agent: work.Claim.Agent, Kind: work.Claim.Kind, Reason: prose.Scrub(reason), Since: world.MomentAt(l.World, l.Now, work.Item), GaveUp: true})
+			putDecline(l, work.Lock(), model.Decline{
+				Agent: work.Claim.Agent, Kind: work.Claim.Kind, Reason: prose.Scrub(reason),
+				Since: world.MomentAt(l.World, l.Now, work.Item), GaveUp: true,
+			})
 			break
 		}
 	}
@@ -54,7 +61,8 @@ func RenewGivingUp(l *Ledger, pulse model.Pulse) {
 func ForgetComposer(l *Ledger, name model.Name) {
 	for _, lock := range l.Locks() {
 		work := l.State.Work[lock]
-		if kept := list.Without(work.Declines, func(v model.Decline) bool { return v.Agent == name && !v.GaveUp }); len(kept) < len(work.Declines) {
+		if kept := list.Without(work.Declines,
+			func(v model.Decline) bool { return v.Agent == name && !v.GaveUp }); len(kept) < len(work.Declines) {
 			work.Declines = kept
 			l.PutWork(work)
 		}

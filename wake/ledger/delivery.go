@@ -19,7 +19,8 @@ func Deliver(l *Ledger, work model.Work, item model.Item) bool {
 		pull, listed := l.OpenPull(closer.Ref)
 		ready := closer.State == model.Open && listed && !pull.Draft
 		merged := closer.State == model.Merged && !closer.ClosedAt.Before(work.Claim.TakenAt.Add(-model.ClockSlack))
-		if ref.IsZero() && (ready || merged) && !world.SecretKin(l.World, item, closer.Ref) && world.Trusted(l.World, work.Item.Repo, closer.Author) {
+		if ref.IsZero() && (ready || merged) && !world.SecretKin(l.World, item, closer.Ref) &&
+			world.Trusted(l.World, work.Item.Repo, closer.Author) {
 			ref = closer.Ref
 		}
 	}
@@ -70,7 +71,8 @@ func SettleDelivery(l *Ledger, work model.Work, item model.Item) {
 		switch {
 		case work.Parked != nil:
 		case !reopened && !rejectedBefore.IsZero():
-			Park(l, work.Lock(), "its pull requests "+rejectedBefore.String()+" and "+merged.String()+" were both closed unmerged")
+			Park(l, work.Lock(),
+				"its pull requests "+rejectedBefore.String()+" and "+merged.String()+" were both closed unmerged")
 		case work.Counts.Turns >= l.Config.Limits.ItemTurns && !world.TouchedSinceLastTurn(l.World, work):
 			Park(l, work.Lock(), work.Counts.Unattended())
 		}

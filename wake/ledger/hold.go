@@ -45,21 +45,31 @@ func SetHold(l *Ledger, agent model.Member, hold model.Hold) {
 	DropHolds(l, agent, func(old model.Hold) bool { return old.Author == hold.Author })
 	if hold.Cause == model.CauseUsageLimit {
 		hold.Account = agent.Account
-		l.State.Team.Holds = list.With(list.Without(l.State.Team.Holds, func(h model.Hold) bool { return signals.Expired(l.World, h) }), hold)
+		l.State.Team.Holds = list.With(list.Without(l.State.Team.Holds,
+			func(h model.Hold) bool { return signals.Expired(l.World, h) }), hold)
 	} else {
 		state := l.State.Agents[agent.Name]
-		state.Holds = list.With(list.Without(state.Holds, func(h model.Hold) bool { return signals.Expired(l.World, h) }), hold)
+		state.Holds = list.With(list.Without(state.Holds,
+			func(h model.Hold) bool { return signals.Expired(l.World, h) }), hold)
 		l.PutAgent(agent.Name, state)
 	}
-	l.Log(model.Event{Type: model.EventHoldSet, Agent: agent.Name, Outcome: string(hold.Cause), Detail: hold.String(), Until: hold.ExpiresAt, Account: hold.Account})
+	l.Log(model.Event{
+		Type: model.EventHoldSet, Agent: agent.Name, Outcome: string(hold.Cause), Detail: hold.String(),
+		Until: hold.ExpiresAt, Account: hold.Account,
+	})
 }
 
 // ApplyEnvelope acts on what author said about an agent at a given time.
 func ApplyEnvelope(l *Ledger, agent model.Member, author model.Author, envelope model.Envelope, at time.Time) {
-	if slices.ContainsFunc(signals.Holds(l.World, agent), func(h model.Hold) bool { return h.Author == author && h.SetAt.After(at.Add(model.ClockSlack)) }) {
+	if slices.ContainsFunc(signals.Holds(l.World, agent), func(h model.Hold) bool {
+		return h.Author == author && h.SetAt.After(at.Add(model.ClockSlack))
+	}) {
 		return // the author has spoken since
 	}
-	hold := model.Hold{Author: author, Cause: model.CauseOperator, Reason: envelope.Reason, SetAt: at, ExpiresAt: envelope.ExpiresAt.UTC()}
+	hold := model.Hold{
+		Author: author, Cause: model.CauseOperator, Reason: envelope.Reason, SetAt: at,
+		ExpiresAt: envelope.ExpiresAt.UTC(),
+	}
 	if author == model.Author(agent.Name) {
 		hold.Cause = model.CauseSelf
 	}
@@ -92,7 +102,8 @@ func ApplyEnvelope(l *Ledger, agent model.Member, author model.Author, envelope 
 func HoldForSetup(l *Ledger, agent model.Member, item model.Ref, reason string, mayPass bool) {
 	// Slots share their set-up, and those that fail together are one strike.
 	agent = l.Member(agent.Leader)
-	if agent.Route != nil && slices.ContainsFunc(signals.Holds(l.World, agent), func(h model.Hold) bool { return h.Cause == model.CauseSetup }) {
+	if agent.Route != nil && slices.ContainsFunc(signals.Holds(l.World, agent),
+		func(h model.Hold) bool { return h.Cause == model.CauseSetup }) {
 		return
 	}
 	state := l.State.Agents[agent.Name]
@@ -132,7 +143,9 @@ func SettleRecall(l *Ledger, name model.Name) {
 		gaveUp := *recall
 		gaveUp.GaveUp, state.Recall = true, &gaveUp
 		l.PutAgent(name, state)
-		l.Log(model.Event{Type: model.EventUnreachable, Agent: name, Detail: prose.Plural(recall.Count, "recall") + " unanswered"})
+		l.Log(model.Event{
+			Type: model.EventUnreachable, Agent: name, Detail: prose.Plural(recall.Count, "recall") + " unanswered",
+		})
 	}
 }
 

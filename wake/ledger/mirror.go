@@ -41,7 +41,9 @@ func wantedMirror(l *Ledger, agent model.Member, work model.Work) *model.Mirror 
 	case earlier.Move != nil && earlier.Move.Card == card.ID && earlier.Move.To == card.Status.ID:
 		mirror.Move = earlier.Move
 	case l.Board.Ready[card.Status.ID] && card.Status.ID != working.ID:
-		mirror.Move = &model.Move{Project: l.Board.Project, Card: card.ID, Field: l.Board.StatusField, From: card.Status.ID, To: working.ID}
+		mirror.Move = &model.Move{
+			Project: l.Board.Project, Card: card.ID, Field: l.Board.StatusField, From: card.Status.ID, To: working.ID,
+		}
 	}
 	// An undo that was on its way no longer is.
 	DropEffects(l, func(e model.Moving) bool { return e.Item == work.Item && e.Undo && mirror.Move != nil })
@@ -54,7 +56,8 @@ func workingStatus(w *world.World) (model.Option, bool) {
 		return model.Option{}, false
 	}
 	for _, name := range w.Config.Backlog.WorkingStatus {
-		if i := slices.IndexFunc(w.Board.Statuses, func(o model.Option) bool { return prose.SameName(o.Name, name) }); i >= 0 {
+		if i := slices.IndexFunc(w.Board.Statuses,
+			func(o model.Option) bool { return prose.SameName(o.Name, name) }); i >= 0 {
 			return w.Board.Statuses[i], true
 		}
 	}

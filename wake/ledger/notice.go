@@ -12,7 +12,10 @@ import (
 
 // Announce is called only where a wait begins, and its commit is what makes it happen once.
 func Announce(l *Ledger, notice model.Notice) {
-	l.Log(model.Event{Type: model.EventAnnounced, Agent: notice.Agent, Item: notice.Item, Outcome: string(notice.Kind), Detail: notice.Why})
+	l.Log(model.Event{
+		Type: model.EventAnnounced, Agent: notice.Agent, Item: notice.Item, Outcome: string(notice.Kind),
+		Detail: notice.Why,
+	})
 	notice.At = l.Now
 	l.Enqueue(notice.Item, "", notice)
 }

@@ -22,7 +22,9 @@ const (
 func (l *Ledger) Enqueue(item model.Ref, agent model.Name, message model.Message) string {
 	// The count keeps the writes of one commit in their order.
 	key := fmt.Sprintf("%s-%03d", model.ShortHash(l.Nonce, l.Began, l.Stored.Team.Seq), len(l.Queued))
-	l.State.Outbox = list.With(l.State.Outbox, model.Write{Key: key, Item: item, Agent: agent, At: l.Now, Message: message})
+	l.State.Outbox = list.With(l.State.Outbox, model.Write{
+		Key: key, Item: item, Agent: agent, At: l.Now, Message: message,
+	})
 	l.Queued, l.Changed = list.With(l.Queued, key), true
 	l.Forget()
 	return key
@@ -45,8 +47,12 @@ func (l *Ledger) RemoveWrite(key string) {
 // GiveUpWrite drops a write that is still wanted, and leaves a line in the log.
 func GiveUpWrite(l *Ledger, w model.Write, why string) {
 	l.RemoveWrite(w.Key)
-	l.Log(model.Event{Type: model.EventWriteDropped, Agent: w.Agent, Item: w.Item, Outcome: w.Kind(), Detail: prose.Scrub(w.String() + ": " + why)})
-	if pull, is := w.Message.(model.PullRequest); is && world.HoldsClaim(l.World, w.Agent, model.Lock{Item: pull.Issue}) {
+	l.Log(model.Event{
+		Type: model.EventWriteDropped, Agent: w.Agent, Item: w.Item, Outcome: w.Kind(),
+		Detail: prose.Scrub(w.String() + ": " + why),
+	})
+	if pull, is := w.Message.(model.PullRequest); is &&
+		world.HoldsClaim(l.World, w.Agent, model.Lock{Item: pull.Issue}) {
 		Park(l, model.Lock{Item: pull.Issue}, "no pull request could be opened for "+pull.Branch+": "+why)
 	}
 }
@@ -62,7 +68,8 @@ func MergeOutbox(l *Ledger) (behind []string) {
 			return false
 		}
 		if ok {
-			later.Message, later.Senders, later.Failure, later.Stuck = both, earlier.Senders, earlier.Failure, earlier.Stuck
+			later.Message, later.Senders, later.Failure, later.Stuck = both, earlier.Senders, earlier.Failure,
+				earlier.Stuck
 		}
 		return ok
 	}

@@ -9,7 +9,9 @@ import (
 // Park sets an item aside until a person looks at it, and says so in a comment.
 func Park(l *Ledger, lock model.Lock, reason string) {
 	parkQuietly(l, lock, reason)
-	Announce(l, model.Notice{Kind: model.WaitParked, Item: lock.Item, Agent: l.Work(lock).Owner, Why: prose.Scrub(reason)})
+	Announce(l, model.Notice{
+		Kind: model.WaitParked, Item: lock.Item, Agent: l.Work(lock).Owner, Why: prose.Scrub(reason),
+	})
 }
 
 func parkQuietly(l *Ledger, lock model.Lock, reason string) {
@@ -23,7 +25,8 @@ func parkQuietly(l *Ledger, lock model.Lock, reason string) {
 // Unpark frees a parked item, and starts its counts afresh.
 func Unpark(l *Ledger, lock model.Lock, why string) {
 	work := l.Work(lock)
-	goesOn := work.Parked != nil && (work.Parked.Awaits == model.WaitQuestion || work.Parked.Awaits == model.WaitProtected)
+	goesOn := work.Parked != nil &&
+		(work.Parked.Awaits == model.WaitQuestion || work.Parked.Awaits == model.WaitProtected)
 	work.Parked, work.Counts, work.Declines = nil, model.Counts{}, nil
 	l.PutWork(work)
 	l.Log(model.Event{Type: model.EventUnparked, Item: work.Item, Detail: why})

@@ -19,9 +19,14 @@ func SetAside(l *Ledger, lock model.Lock, awaits model.WaitKind, reason string) 
 	NoteAsked(l, lock)
 	EndClaim(l, lock, how, string(awaits))
 	work := l.Work(lock)
-	work.Parked = &model.Parking{Reason: prose.Scrub(reason), Since: world.MomentAt(l.World, l.Now, lock.Item), Awaits: awaits}
+	work.Parked = &model.Parking{
+		Reason: prose.Scrub(reason), Since: world.MomentAt(l.World, l.Now, lock.Item), Awaits: awaits,
+	}
 	l.PutWork(work)
-	l.Log(model.Event{Type: model.EventAnnounced, Agent: work.Owner, Item: lock.Item, Outcome: string(awaits), Detail: work.Parked.Reason})
+	l.Log(model.Event{
+		Type: model.EventAnnounced, Agent: work.Owner, Item: lock.Item, Outcome: string(awaits),
+		Detail: work.Parked.Reason,
+	})
 }
 
 // NoteAsked marks the turn under a claim as one that has left its item to a person.
@@ -43,10 +48,12 @@ func handBack(l *Ledger, lock model.Lock) {
 	}
 	owner, listed := l.Roster().ByName[record.Owner]
 	card, onBoard := world.CardOf(l.World, lock.Item)
-	free := known && !work.TakenOver(l.World, record) && backlog.FirstObstacle(l.World, item, backlog.Gated, backlog.Blocked).Kind == "" && (!onBoard || world.CardObstacle(l.World, card).Kind == "")
+	free := known && !work.TakenOver(l.World, record) && backlog.FirstObstacle(l.World, item, backlog.Gated,
+		backlog.Blocked).Kind == "" && (!onBoard || world.CardObstacle(l.World, card).Kind == "")
 	if free && listed && signals.Participation(l.World, owner) == model.Active {
 		// It may have got a pull request meanwhile.
-		if claimed := claimUnder(l, record.Login, owner, model.Entry{Item: lock.Item, Kind: model.KindContinue}); !world.InLiveTurn(l.World, claimed) {
+		if claimed := claimUnder(l, record.Login, owner,
+			model.Entry{Item: lock.Item, Kind: model.KindContinue}); !world.InLiveTurn(l.World, claimed) {
 			Deliver(l, claimed, item)
 		}
 		return

@@ -28,14 +28,20 @@ func SendPulse(l *Ledger, pulse model.Pulse) model.Pulse {
 		state.Recall = signals.NextRecall(l.World, pulse.Agent)
 	}
 	l.PutAgent(pulse.Agent, state)
-	l.Log(model.Event{Type: model.EventPulseSent, Agent: pulse.Agent, Item: pulse.Queue[0].Item, Pulse: pulse.ID, Detail: string(pulse.Type), Since: work.WorkSince(l.World, pulse.Queue[0])})
+	l.Log(model.Event{
+		Type: model.EventPulseSent, Agent: pulse.Agent, Item: pulse.Queue[0].Item, Pulse: pulse.ID,
+		Detail: string(pulse.Type), Since: work.WorkSince(l.World, pulse.Queue[0]),
+	})
 	return pulse
 }
 
 // EndPulse ends an agent's pulse, and logs how it went.
 func EndPulse(l *Ledger, name model.Name, outcome model.Outcome, detail string) {
 	state := l.State.Agents[name]
-	event := model.Event{Type: model.EventPulseEnded, Agent: name, Item: state.Pulse.Claimed.Item, Outcome: string(outcome), Pulse: state.Pulse.ID, Detail: prose.Scrub(detail)}
+	event := model.Event{
+		Type: model.EventPulseEnded, Agent: name, Item: state.Pulse.Claimed.Item, Outcome: string(outcome),
+		Pulse: state.Pulse.ID, Detail: prose.Scrub(detail),
+	}
 	if event.Item.IsZero() && len(state.Pulse.Queue) > 0 {
 		event.Item = state.Pulse.Queue[0].Item
 	}

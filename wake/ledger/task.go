@@ -20,7 +20,8 @@ func SetStageFor(l *Ledger, p model.Place, stage model.Stage, why model.StageRea
 	event := model.Event{Type: model.EventChain, Item: node.Item, Outcome: string(stage), Detail: p.String()}
 	switch {
 	case p.Task != nil:
-		event.Type, event.Agent, p.Task.Waiting = model.EventTask, l.State.Work[model.Lock{Item: node.Item}].Owner, false
+		event.Type, event.Agent, p.Task.Waiting = model.EventTask,
+			l.State.Work[model.Lock{Item: node.Item}].Owner, false
 	case p.Wave != nil:
 		event.Type = model.EventWave
 	default:

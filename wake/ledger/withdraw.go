@@ -15,10 +15,12 @@ func ReapplyMirror(l *Ledger, work model.Work, item model.Item) model.Work {
 		return work
 	}
 	mirror := *work.Mirror
-	if at, unassigned := world.UnassignedAt(l.World, work, item); unassigned && mirror.Assign != nil && at.Before(mirror.UndoUntil) {
+	if at, unassigned := world.UnassignedAt(l.World, work, item); unassigned && mirror.Assign != nil &&
+		at.Before(mirror.UndoUntil) {
 		mirror.Assign = &model.Assignment{Login: mirror.Assign.Login}
 	}
-	if card, moved := world.MovedBack(l.World, work); moved && !card.Archived && card.Status.ID == mirror.Move.From && card.StatusAt.Before(mirror.UndoUntil) {
+	if card, moved := world.MovedBack(l.World, work); moved && !card.Archived &&
+		card.Status.ID == mirror.Move.From && card.StatusAt.Before(mirror.UndoUntil) {
 		move := *mirror.Move
 		move.AppliedAt, mirror.Move = time.Time{}, &move
 	}

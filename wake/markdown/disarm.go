@@ -92,7 +92,8 @@ func codeIn(words string) []bool {
 	}
 	for _, reader := range readers {
 		walkMarkdown(reader.Parse(text.NewReader([]byte(words))), func(node ast.Node) {
-			if kind := node.Kind(); kind != ast.KindCodeSpan && kind != ast.KindCodeBlock && kind != ast.KindFencedCodeBlock {
+			if kind := node.Kind(); kind != ast.KindCodeSpan && kind != ast.KindCodeBlock &&
+				kind != ast.KindFencedCodeBlock {
 				return
 			}
 			for _, segment := range segmentsOf(node) {

@@ -14,7 +14,8 @@ const (
 	anySpace = `\s\v\pZ\x{85}\x{200b}\x{feff}`
 	// What may stand between a closing keyword and its reference: spaces, emphasis and the start of a link.
 	closingGap = `(?:[` + anySpace + `:*_~\x60<\[]|\[[^\[\]]*\]\(<?)`
-	reference  = `(?:` + closingGap + `*#|` + closingGap + `+(?:gh-|[\w.-]+(?:/[\w.-]+)?#|[^\s<\[]*/(?:issues|pulls?)/))\d`
+	reference  = `(?:` + closingGap + `*#|` + closingGap +
+		`+(?:gh-|[\w.-]+(?:/[\w.-]+)?#|[^\s<\[]*/(?:issues|pulls?)/))\d`
 )
 
 const ciNames = `ci|actions|azp|azpipelines|azurepipelines|travis|travis[ -]?ci|appveyor|circle|netlify|vercel|` +
@@ -95,7 +96,10 @@ var actingEverywhere = []struct {
 	// "Fixes issue #12" closes nothing, and says so to anybody who looks.
 	{regexp.MustCompile(`(?i)(?:^|(?-i:[^A-Za-z0-9]))(close[sd]?|fix(?:e[sd])?|resolve[sd]?)` + reference), " issue"},
 	{regexp.MustCompile(`(?i)(<` + joiner + `?!--[` + anySpace + `]*gh-wake):`), joiner},
-	{regexp.MustCompile(`(?i)(\[)\s*(?:(?:skip|no)[\s_-]+(?:` + ciNames + `)|(?:` + ciNames + `)[\s_-]+skip)\s*\]`), joiner},
+	{
+		regexp.MustCompile(`(?i)(\[)\s*(?:(?:skip|no)[\s_-]+(?:` + ciNames + `)|(?:` + ciNames +
+			`)[\s_-]+skip)\s*\]`), joiner,
+	},
 	{regexp.MustCompile(`(?i)(skip)-checks\s*:\s*true`), joiner},
 	{regexp.MustCompile(`(?i)(\*\*\*NO)_CI\*\*\*`), joiner},
 }
@@ -115,11 +119,13 @@ func editsEverywhere(words string) (edits []edit) {
 var (
 	slashLine = regexp.MustCompile(lineStart + `(/)([a-z][\w-]*)(/|\.\w)?`)
 	// The commands of well-known bots that start with neither a slash nor a mention.
-	botWords = regexp.MustCompile(lineStart + `(?:(b)ors[:\s]|(r)[+?=]|(a)tlantis (?:plan|apply|unlock|import|state|approve)|` +
+	botWords = regexp.MustCompile(lineStart +
+		`(?:(b)ors[:\s]|(r)[+?=]|(a)tlantis (?:plan|apply|unlock|import|state|approve)|` +
 		`(t)errateam |(d)igger (?:plan|apply|unlock)|(b)ugbot run|(c)ursor review|(j)enkins,? |(o)k to test|` +
 		`(r)e(?:test|check|build)(?: this)?(?: please)?\W*$|(t)est this please|([.!])(?:deploy|noop|lock|unlock|merge)\b)`)
 	// ParseSpeech gives up on a text with such a line, and would miss the tag that follows.
-	deepLine = regexp.MustCompile(`(?m)^((?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){20})[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])`)
+	deepLine = regexp.MustCompile(
+		`(?m)^((?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){20})[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])`)
 )
 
 // commandEdits disarms the lines that bots obey. Many do not know what code is, as gh-wake does.
@@ -127,7 +133,8 @@ func commandEdits(words string, code []bool) (edits []edit) {
 	for _, s := range spellings(words) {
 		for _, match := range slashLine.FindAllStringSubmatchIndex(s.words, -1) {
 			at := s.ends[match[2]]
-			if isPath := match[6] >= 0; !code[at-1] || !isPath && !strings.EqualFold(s.words[match[4]:match[5]], "wake") {
+			if isPath := match[6] >= 0; !code[at-1] ||
+				!isPath && !strings.EqualFold(s.words[match[4]:match[5]], "wake") {
 				edits = append(edits, edit{at: at, text: joiner})
 			}
 		}

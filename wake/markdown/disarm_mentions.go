@@ -13,9 +13,10 @@ var (
 	// A handle counts only where no markup or entity can make a longer one of it.
 	wholeHandle = regexp.MustCompile(`^([A-Za-z0-9][\w-]*(?:\.[\w-]+)*)(?:[*)]*(?:\.*(?:\s|$)|[,:;?'"’]|!(?:[^\[]|$)))`)
 	// These bots look for their name in the raw text, so code does not stop them.
-	botHandle = regexp.MustCompile(`(?i)^(?:claude|codex|copilot|cursor|coderabbit(?:ai)?|gemini(?:-cli|-code-assist)?|` +
-		`renovate|mergify(?:io)?|bors|sourcery-ai|greptile(?:ai)?|devin|jules|openhands(?:-agent)?|all-contributors|` +
-		`[\w-]*bot)(?:[^\w/-]|$)`)
+	botHandle = regexp.MustCompile(
+		`(?i)^(?:claude|codex|copilot|cursor|coderabbit(?:ai)?|gemini(?:-cli|-code-assist)?|` +
+			`renovate|mergify(?:io)?|bors|sourcery-ai|greptile(?:ai)?|devin|jules|openhands(?:-agent)?|all-contributors|` +
+			`[\w-]*bot)(?:[^\w/-]|$)`)
 	bareAddress = regexp.MustCompile(`https?://[\w.:-]+/[\w./~%+=?&:@-]*`)
 	// GitHub's own rule, for text that is not Markdown.
 	plainMention = regexp.MustCompile(`^[A-Za-z0-9][\w-]*(?:[^\w.-]|\.(?:\W|$)|$)`)

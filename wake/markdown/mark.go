@@ -10,7 +10,8 @@ import (
 // What gh-wake posts for an agent starts with the agent's tag and the write's key. Its own comments
 // end with the key. A mark anywhere else may be somebody's text, and means nothing.
 var (
-	relayedPattern = regexp.MustCompile(`^<!-- gh-wake:agent=(\S+)(?: verdict=(approve|request-changes))? -->\r?\n<!-- gh-wake:key=([\w-]+)(?: head=(\w+))? -->`)
+	relayedPattern = regexp.MustCompile(
+		`^<!-- gh-wake:agent=(\S+)(?: verdict=(approve|request-changes))? -->\r?\n<!-- gh-wake:key=([\w-]+)(?: head=(\w+))? -->`)
 	lastKeyPattern = regexp.MustCompile(`^<!-- gh-wake:key=([\w-]+) -->$`)
 )
 

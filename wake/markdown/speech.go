@@ -24,7 +24,8 @@ const maxNesting = "32"
 const maxInlineMarks = 1000
 
 var (
-	tagPattern     = regexp.MustCompile(`(?im)^ {0,3}<!--\s*gh-wake:agent=(\S+?)(?:\s+verdict=(approve|request-changes))?\s*-->[ \t\r]*$`)
+	tagPattern = regexp.MustCompile(
+		`(?im)^ {0,3}<!--\s*gh-wake:agent=(\S+?)(?:\s+verdict=(approve|request-changes))?\s*-->[ \t\r]*$`)
 	mentionPattern = regexp.MustCompile(`(?:^|[^\w@/.\\-])@([A-Za-z0-9][\w-]*(?:\.[\w-]+)*)(/)?`)
 	commandPattern = regexp.MustCompile(`(?i)^/wake(?:[\s\x{a0}]+|$)`)
 	SunsetStart    = regexp.MustCompile(`(?i)^[\x60]*sunset[\x60.,!?:]*[\s\pZ]+[^\s\pZ]+`)
@@ -32,7 +33,8 @@ var (
 	markdown       = goldmark.DefaultParser()
 	plainMarkdown  = parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewAutoLinkParser(), 2), util.Prioritized(parser.NewRawHTMLParser(), 3)),
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 1),
+			util.Prioritized(parser.NewAutoLinkParser(), 2), util.Prioritized(parser.NewRawHTMLParser(), 3)),
 	)
 )
 
@@ -63,7 +65,8 @@ func ParseSpeech(body string) model.Speech {
 		}
 	}
 	// Indented code would pass for an envelope once trimmed, but leaves no prose.
-	if envelope := model.ParseEnvelope(tagPattern.ReplaceAllString(body, "")); envelope != nil && strings.Contains(prose, "{") {
+	if envelope := model.ParseEnvelope(tagPattern.ReplaceAllString(body, "")); envelope != nil &&
+		strings.Contains(prose, "{") {
 		speech.Envelope = envelope
 		return speech
 	}
@@ -80,7 +83,8 @@ func ParseSpeech(body string) model.Speech {
 }
 
 func parserFor(body string) parser.Parser {
-	if strings.Count(body, "*")+strings.Count(body, "_")+strings.Count(body, "[")+strings.Count(body, "]") > maxInlineMarks {
+	if strings.Count(body, "*")+strings.Count(body, "_")+strings.Count(body, "[")+strings.Count(body,
+		"]") > maxInlineMarks {
 		return plainMarkdown
 	}
 	return markdown
@@ -104,8 +108,10 @@ func commandsIn(document ast.Node, source []byte) (commands []string) {
 		for _, line := range block.Lines().Sliced(0, block.Lines().Len()) {
 			line = line.TrimLeftSpace(source)
 			words := string(line.Value(source))
-			if prefix := commandPattern.FindString(words); prefix != "" && plain[line.Start] && len(commands) <= MaxCommands {
-				commands, starts = append(commands, prose.Clip(prose.OneLine(words[len(prefix):]))), append(starts, line.Start)
+			if prefix := commandPattern.FindString(words); prefix != "" && plain[line.Start] &&
+				len(commands) <= MaxCommands {
+				commands, starts = append(commands, prose.Clip(prose.OneLine(words[len(prefix):]))),
+					append(starts, line.Start)
 			}
 		}
 	}
@@ -113,7 +119,8 @@ func commandsIn(document ast.Node, source []byte) (commands []string) {
 	starts = append(starts, len(source))
 	for i, command := range commands {
 		if SunsetStart.MatchString(command) {
-			commands[i] = strings.TrimSpace(prose.Printable(commandPattern.ReplaceAllString(string(source[starts[i]:starts[i+1]]), "")))
+			commands[i] = strings.TrimSpace(
+				prose.Printable(commandPattern.ReplaceAllString(string(source[starts[i]:starts[i+1]]), "")))
 		}
 	}
 	return commands

@@ -32,7 +32,8 @@ type htmlState struct {
 var (
 	hidingElements = strings.Fields(`script style template noscript noembed noframes iframe object embed applet svg math
 		video audio canvas select option datalist dialog head title textarea xmp plaintext rp`)
-	plainElements = strings.Fields(`details summary b i em strong code pre kbd sub sup br hr p div span ul ol li dl dt dd
+	plainElements = strings.Fields(
+		`details summary b i em strong code pre kbd sub sup br hr p div span ul ol li dl dt dd
 		table thead tbody tr th td blockquote h1 h2 h3 h4 h5 h6 s del ins tt`)
 )
 

@@ -55,7 +55,10 @@ func ForTurn(w *world.World, turn model.Turn) *Material {
 	if gone := recheck(w, agent, &turn.Entry, item, known); gone != "" {
 		return &Material{Turn: turn, NoSend: gone}
 	}
-	m := &Material{Turn: turn, Labels: item.Labels, Handoffs: handover.Inheritance(w, agent.Name, turn.Entry), Partial: !known || !read}
+	m := &Material{
+		Turn: turn, Labels: item.Labels, Handoffs: handover.Inheritance(w, agent.Name, turn.Entry),
+		Partial: !known || !read,
+	}
 	item = model.WithEditOf(item, text)
 	if known && world.VouchedFor(w, item) {
 		m.Turn.Entry.Title, m.Body = item.Title, ForBrief(w, m, ref.Repo, item.Author, text.Body)
@@ -93,7 +96,9 @@ func recheck(w *world.World, agent model.Member, entry *model.Entry, item model.
 		entry.Why, entry.URL, entry.Since = cmp.Or(entry.Why, found.Why), found.URL, found.Since
 		return ""
 	}
-	if !sawFeed || !sawPulls || slices.ContainsFunc(w.Thread(item.Ref), func(r model.Remark) bool { return world.RoleUnknown(w, item.Ref.Repo, r.Author) }) {
+	if !sawFeed || !sawPulls || slices.ContainsFunc(w.Thread(item.Ref), func(r model.Remark) bool {
+		return world.RoleUnknown(w, item.Ref.Repo, r.Author)
+	}) {
 		return ""
 	}
 	return gone
@@ -102,13 +107,15 @@ func recheck(w *world.World, agent model.Member, entry *model.Entry, item model.
 func quotes(w *world.World, m *Material, agent model.Member, item model.Item, text model.Text) (cause, thread []Quote) {
 	entry := m.Turn.Entry
 	for _, post := range text.Posts {
-		if post.Ours || post.Body == "" && post.Verdict == "" || !world.SpeaksToAgents(w, post.Remark) && !world.VouchCovers(w, item, post) {
+		if post.Ours || post.Body == "" && post.Verdict == "" ||
+			!world.SpeaksToAgents(w, post.Remark) && !world.VouchCovers(w, item, post) {
 			continue
 		}
 		quote := quote(w, post)
 		quote.Body = ForBrief(w, m, entry.Item.Repo, post.Author, post.Body)
 		// A review's comments on the diff are part of what it asks for.
-		feedback := entry.Kind == model.KindFix && entry.URL != "" && world.Voice(w, post.Remark) != agent.Name && (!post.At.Before(entry.Since) || post.Review != "" && post.Review == reviewAt(text, entry.URL))
+		feedback := entry.Kind == model.KindFix && entry.URL != "" && world.Voice(w, post.Remark) != agent.Name &&
+			(!post.At.Before(entry.Since) || post.Review != "" && post.Review == reviewAt(text, entry.URL))
 		if post.URL == entry.URL || feedback {
 			cause = append(cause, quote)
 		} else {

@@ -66,9 +66,12 @@ func Readable(w *world.World, ref, own model.Ref) (model.Item, error) {
 		if b == nil {
 			return model.Item{}, w.Unreadable("the board")
 		}
-		at := slices.IndexFunc(b.Cards, func(c model.Card) bool { return c.Item.Number == ref.Number && c.Item.Repo.Is(ref.Repo) })
+		at := slices.IndexFunc(b.Cards, func(c model.Card) bool {
+			return c.Item.Number == ref.Number && c.Item.Repo.Is(ref.Repo)
+		})
 		if at < 0 {
-			return model.Item{}, fault.Denied.Errorf("%s is neither in %s nor on its board; ask a person for what you need of it", ref, w.Home)
+			return model.Item{}, fault.Denied.Errorf(
+				"%s is neither in %s nor on its board; ask a person for what you need of it", ref, w.Home)
 		}
 		ref = b.Cards[at].Item
 	}
@@ -76,9 +79,11 @@ func Readable(w *world.World, ref, own model.Ref) (model.Item, error) {
 	case !known:
 		return model.Item{}, w.Unreadable(ref.String())
 	case item.State == model.Missing:
-		return model.Item{}, fault.Failed.Errorf("%s does not exist, or is hidden from this token; check its number", ref)
+		return model.Item{},
+			fault.Failed.Errorf("%s does not exist, or is hidden from this token; check its number", ref)
 	case item.Private && !worksInPrivate(w, own):
-		return model.Item{}, fault.Denied.Errorf("%s is private, and this work is public; ask a person for what you need of it", ref)
+		return model.Item{},
+			fault.Denied.Errorf("%s is private, and this work is public; ask a person for what you need of it", ref)
 	default:
 		return item, nil
 	}
@@ -96,9 +101,11 @@ func worksInPrivate(w *world.World, own model.Ref) bool {
 // Read gathers what an agent may see of an item. Own is the item that it is working on.
 func Read(w *world.World, item model.Item, text model.Text, own model.Ref) *Reading {
 	r := &Reading{
-		Item: item.Ref, URL: item.URL, State: item.State, Author: string(model.Person(item.Author)), Withheld: !world.VouchedFor(w, item),
-		Labels: append([]string{}, text.Labels...), Parent: parentOf(w, item, own),
-		Comments: []Quote{}, Threads: []ReviewThread{}, Checks: []model.CheckResult{}, LeftOut: LeftOut{Older: text.Older},
+		Item: item.Ref, URL: item.URL, State: item.State, Author: string(model.Person(item.Author)),
+		Withheld: !world.VouchedFor(w, item),
+		Labels:   append([]string{}, text.Labels...), Parent: parentOf(w, item, own),
+		Comments: []Quote{}, Threads: []ReviewThread{}, Checks: []model.CheckResult{},
+		LeftOut: LeftOut{Older: text.Older},
 	}
 	if !r.Withheld {
 		r.Title, r.Body = item.Title, r.LeftOut.show(text.Body, world.Trusted(w, item.Ref.Repo, item.Author))
@@ -135,7 +142,8 @@ func (r *Reading) add(quote Quote) {
 	}
 	at := slices.IndexFunc(r.Threads, func(thread ReviewThread) bool { return thread.ID == quote.ID })
 	if at < 0 {
-		at, r.Threads = len(r.Threads), append(r.Threads, ReviewThread{ID: quote.ID, Path: quote.Path, Line: quote.Line})
+		at, r.Threads = len(r.Threads),
+			append(r.Threads, ReviewThread{ID: quote.ID, Path: quote.Path, Line: quote.Line})
 	}
 	r.Threads[at].Comments = append(r.Threads[at].Comments, quote)
 }

@@ -21,8 +21,9 @@ const (
 var (
 	logTime     = regexp.MustCompile(`^\x{feff}?\d{4}-\d\d-\d\dT[\d:.]+Z ?`)
 	logColour   = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
-	failureLine = regexp.MustCompile(`\b(?:FAIL(?:ED|URE)?|[Ff]ailed|\w*Error|error|ERROR|ERR!|[Ff]atal|panic(?:ked)?|` +
-		`Traceback|not ok)\b|^\s*(?:[✗✕✖●]|E  )|^\S+:\d+:\d+: `)
+	failureLine = regexp.MustCompile(
+		`\b(?:FAIL(?:ED|URE)?|[Ff]ailed|\w*Error|error|ERROR|ERR!|[Ff]atal|panic(?:ked)?|` +
+			`Traceback|not ok)\b|^\s*(?:[✗✕✖●]|E  )|^\S+:\d+:\d+: `)
 )
 
 // LogExcerpt returns the part of a job's log that tells why it failed: of the
@@ -60,7 +61,9 @@ func LogExcerpt(log string) string {
 
 // failedStep drops the steps before the first error, and the cleaning up after it.
 func failedStep(lines []string) []string {
-	startsStep := func(line string) bool { return strings.HasPrefix(line, "##[group]Run ") || line == "Post job cleanup." }
+	startsStep := func(line string) bool {
+		return strings.HasPrefix(line, "##[group]Run ") || line == "Post job cleanup."
+	}
 	failed := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "##[error]") })
 	if failed < 0 {
 		return lines

@@ -79,7 +79,10 @@ func ForBrief(w *world.World, m *Material, repo model.Repo, author model.Login, 
 
 // quote gives a stranger's review no verdict.
 func quote(w *world.World, post model.Post) Quote {
-	quote := Quote{ID: post.Thread, By: world.WhoWrote(w, post.Remark), At: post.At, URL: post.URL, Path: post.Path, Line: post.Line}
+	quote := Quote{
+		ID: post.Thread, By: world.WhoWrote(w, post.Remark), At: post.At, URL: post.URL, Path: post.Path,
+		Line: post.Line,
+	}
 	if world.Trusted(w, post.Item.Repo, post.Author) {
 		quote.Verdict = post.Verdict
 	}

@@ -94,7 +94,8 @@ func (c Chain) Resolve(home Repo) (Chain, []ChainProblem) {
 			written := slices.IndexFunc(cycle[:len(cycle)-1], func(p Place) bool {
 				return !implied[p.Node()] && slices.Contains(p.Node().Gate.After, cycle[slices.Index(cycle, p)+1].Key())
 			})
-			fail(cycle[max(0, written)], true, "these wait for each other for ever: %s; take one out of a gate", strings.Join(keysOf(cycle), " → "))
+			fail(cycle[max(0, written)], true, "these wait for each other for ever: %s; take one out of a gate",
+				strings.Join(keysOf(cycle), " → "))
 		}
 	}
 	return c, problems
@@ -156,7 +157,8 @@ func (c *Chain) cycle() []Place {
 func (p Place) misfit(home Repo) string {
 	for _, repo := range []Repo{p.Node().Item.Repo, p.Repo("")} {
 		if repo != "" && !strings.EqualFold(repo.Owner(), home.Owner()) {
-			return fmt.Sprintf("%s belongs to another owner than %s, and GitHub allows no sub-issue there; move the task", repo, home)
+			return fmt.Sprintf("%s belongs to another owner than %s, and GitHub allows no sub-issue there; "+
+				"move the task", repo, home)
 		}
 	}
 	switch {
@@ -164,14 +166,17 @@ func (p Place) misfit(home Repo) string {
 	case p.Wave != nil && len(p.Wave.Tasks) == 0:
 		return fmt.Sprintf("wave %s has no tasks; add one, or remove it", p.Wave.Name)
 	case p.Wave != nil && len(p.Wave.Tasks) > maxSubIssues:
-		return fmt.Sprintf("wave %s has %d tasks, and GitHub allows %d sub-issues; split it", p.Wave.Name, len(p.Wave.Tasks), maxSubIssues)
+		return fmt.Sprintf("wave %s has %d tasks, and GitHub allows %d sub-issues; split it", p.Wave.Name,
+			len(p.Wave.Tasks), maxSubIssues)
 	case p.Wave != nil:
 	case len(p.Chain.Waves) == 0:
 		return "the chain has no waves; add one"
 	case len(p.Chain.Waves) > maxSubIssues:
-		return fmt.Sprintf("the chain has %d waves, and GitHub allows %d sub-issues; split it", len(p.Chain.Waves), maxSubIssues)
+		return fmt.Sprintf("the chain has %d waves, and GitHub allows %d sub-issues; split it", len(p.Chain.Waves),
+			maxSubIssues)
 	case len(p.Chain.Places()) > maxChainIssues:
-		return fmt.Sprintf("the chain has %d issues, and the limit is %d; split it", len(p.Chain.Places()), maxChainIssues)
+		return fmt.Sprintf("the chain has %d issues, and the limit is %d; split it", len(p.Chain.Places()),
+			maxChainIssues)
 	}
 	return ""
 }

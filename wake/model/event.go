@@ -65,8 +65,10 @@ func (e Event) Delivered() bool {
 func EventTypes() []EventType { return slices.Clone(eventTypes) }
 
 var eventTypes = []EventType{
-	EventPulseSent, EventPulseTaken, EventPulseStarted, EventPulseEnded, EventClaimTaken, EventClaimEnded, EventHoldSet, EventHoldCleared,
-	EventParked, EventUnparked, EventJoined, EventLeft, EventCheckin, EventUnreachable, EventCommand, EventAnnounced, EventSunset,
+	EventPulseSent, EventPulseTaken, EventPulseStarted, EventPulseEnded, EventClaimTaken, EventClaimEnded,
+	EventHoldSet, EventHoldCleared,
+	EventParked, EventUnparked, EventJoined, EventLeft, EventCheckin, EventUnreachable, EventCommand, EventAnnounced,
+	EventSunset,
 	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteDropped,
 }
 

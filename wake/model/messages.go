@@ -62,7 +62,8 @@ func (ChainPage) describe(Write) string { return "the page of a chain" }
 
 func (p ChainPage) replace(earlier Message) (Message, bool) {
 	old, _ := earlier.(ChainPage)
-	p.Close = slices.Concat(list.Without(old.Close, func(ref Ref) bool { return slices.Contains(p.Close, ref) }), p.Close)
+	p.Close = slices.Concat(list.Without(old.Close, func(ref Ref) bool { return slices.Contains(p.Close, ref) }),
+		p.Close)
 	return p, old.Run == p.Run
 }
 

@@ -30,7 +30,8 @@ func fold(text string) string {
 func ParseName(text string) (Name, error) {
 	name := strings.TrimSuffix(fold(text), BotSuffix)
 	if !namePattern.MatchString(name) {
-		return "", fault.Misused.Errorf("%q is no agent name; use up to 64 letters (a to z), digits, dots, dashes or underscores, starting with a letter or digit", text)
+		return "", fault.Misused.Errorf("%q is no agent name; "+
+			"use up to 64 letters (a to z), digits, dots, dashes or underscores, starting with a letter or digit", text)
 	}
 	return Name(name), nil
 }

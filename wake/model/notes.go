@@ -31,7 +31,8 @@ func (n Notes) Empty() bool {
 
 // Equal reports whether both say the same.
 func (n Notes) Equal(other Notes) bool {
-	return n.Summary == other.Summary && slices.Equal(n.Decisions, other.Decisions) && slices.Equal(n.Questions, other.Questions) && slices.Equal(n.Avoid, other.Avoid)
+	return n.Summary == other.Summary && slices.Equal(n.Decisions, other.Decisions) &&
+		slices.Equal(n.Questions, other.Questions) && slices.Equal(n.Avoid, other.Avoid)
 }
 
 // TooLong returns the refusal of notes that pass a limit.
@@ -39,11 +40,14 @@ func (n Notes) TooLong() error {
 	entries := slices.Concat(n.Decisions, n.Questions, n.Avoid)
 	switch {
 	case len(n.Summary) > maxSummaryBytes:
-		return fault.Misused.Errorf("the summary has %d bytes, and the limit is %d; shorten it, and put the rest in the issue or a commit", len(n.Summary), maxSummaryBytes)
+		return fault.Misused.Errorf("the summary has %d bytes, and the limit is %d; "+
+			"shorten it, and put the rest in the issue or a commit", len(n.Summary), maxSummaryBytes)
 	case max(len(n.Decisions), len(n.Questions), len(n.Avoid)) > maxNoteEntries:
-		return fault.Misused.Errorf("a list of a handoff holds at most %d entries; keep those that matter most", maxNoteEntries)
+		return fault.Misused.Errorf("a list of a handoff holds at most %d entries; keep those that matter most",
+			maxNoteEntries)
 	case slices.ContainsFunc(entries, func(entry string) bool { return len(entry) > maxNoteBytes }):
-		return fault.Misused.Errorf("an entry of a handoff's lists has at most %d bytes; split the long ones", maxNoteBytes)
+		return fault.Misused.Errorf("an entry of a handoff's lists has at most %d bytes; split the long ones",
+			maxNoteBytes)
 	}
 	return nil
 }
@@ -77,7 +81,8 @@ func (n Notes) WhyAvoid(ref Ref, home Repo) (string, bool) {
 			continue
 		}
 		repo := Repo(match[2] + match[4])
-		if match[1]+match[3]+match[5] == strconv.Itoa(ref.Number) && (ref.Repo.Is(repo) || repo == "" && ref.Repo.Is(home)) {
+		if match[1]+match[3]+match[5] == strconv.Itoa(ref.Number) &&
+			(ref.Repo.Is(repo) || repo == "" && ref.Repo.Is(home)) {
 			return entry, true
 		}
 	}

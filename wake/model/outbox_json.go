@@ -26,7 +26,10 @@ type storedWrite struct {
 // UnpostedNotice returns the write for a notice that format 1 kept after its comment had failed.
 func UnpostedNotice(notice Notice) Write {
 	notice.Unmarked = true
-	return Write{Key: ShortHash(notice.Kind, notice.Item, notice.At.Unix()), Item: notice.Item, At: notice.At, Message: notice, Attempts: 1}
+	return Write{
+		Key: ShortHash(notice.Kind, notice.Item, notice.At.Unix()), Item: notice.Item, At: notice.At,
+		Message: notice, Attempts: 1,
+	}
 }
 
 // MarshalJSON stores the message with the name of its kind.

@@ -103,7 +103,8 @@ func (s *Snapshot) AfterChange() *Snapshot {
 // Clone returns a snapshot of the board and the feeds that another goroutine may fill.
 func (s *Snapshot) Clone() *Snapshot {
 	clone := NewSnapshot(s.Home)
-	clone.Backlog, clone.Cards, clone.Items, clone.earlier = s.Backlog, maps.Clone(s.Cards), maps.Clone(s.Items), s.earlier
+	clone.Backlog, clone.Cards, clone.Items, clone.earlier = s.Backlog, maps.Clone(s.Cards), maps.Clone(s.Items),
+		s.earlier
 	clone.Writers, clone.Pulls, clone.Activity = maps.Clone(s.Writers), maps.Clone(s.Pulls), maps.Clone(s.Activity)
 	return clone
 }

@@ -195,5 +195,7 @@ func (s State) Submits(agent Name, id PulseID) bool {
 
 // DeclaredSunset reports whether an agent ended its session by itself during a turn.
 func (s State) DeclaredSunset(agent Name, id PulseID) bool {
-	return slices.ContainsFunc(s.Handoffs[agent], func(h Handoff) bool { return h.Pulse == id && h.Cause == SunsetDeclared })
+	return slices.ContainsFunc(s.Handoffs[agent], func(h Handoff) bool {
+		return h.Pulse == id && h.Cause == SunsetDeclared
+	})
 }

@@ -28,8 +28,11 @@ type Targets struct {
 // ParseTargetSource reads the name of a source, whatever its case.
 func ParseTargetSource(text string) (TargetSource, error) {
 	source := TargetSource(strings.ToLower(strings.TrimSpace(text)))
-	if !slices.Contains([]TargetSource{TargetSelf, TargetTeam, TargetSubscribers, TargetParticipants, TargetDisabled}, source) {
-		return "", fault.Misused.Errorf("unknown target source %q; use self, team, subscribers, participants, disabled, or a list of names such as [ada, bo]", text)
+	if !slices.Contains([]TargetSource{
+		TargetSelf, TargetTeam, TargetSubscribers, TargetParticipants, TargetDisabled,
+	}, source) {
+		return "", fault.Misused.Errorf("unknown target source %q; "+
+			"use self, team, subscribers, participants, disabled, or a list of names such as [ada, bo]", text)
 	}
 	return source, nil
 }

@@ -105,7 +105,8 @@ func (l Log) Night() Night {
 func (l Log) agents() []model.Agent {
 	agents := slices.Clone(l.Roster)
 	for _, event := range l.Events {
-		if event.Agent != "" && !event.At.Before(l.From) && !slices.ContainsFunc(agents, func(a model.Agent) bool { return a.Name == event.Agent }) {
+		if event.Agent != "" && !event.At.Before(l.From) &&
+			!slices.ContainsFunc(agents, func(a model.Agent) bool { return a.Name == event.Agent }) {
 			agents = append(agents, model.Agent{Name: event.Agent})
 		}
 	}

@@ -42,14 +42,17 @@ func (s *story) own(event model.Event) {
 		}
 	case model.EventPulseTaken:
 		s.endWaiting(event.At)
-		s.turn = &Turn{Agent: event.Agent, Entry: model.Entry{Item: event.Item, Kind: model.Kind(event.Detail)}, From: event.At}
+		s.turn = &Turn{
+			Agent: event.Agent, Entry: model.Entry{Item: event.Item, Kind: model.Kind(event.Detail)}, From: event.At,
+		}
 	case model.EventPulseStarted:
 		if s.turn != nil {
 			s.turn.started = true
 		}
 	case model.EventPulseEnded:
 		s.endWaiting(event.At)
-		if outcome := model.Outcome(event.Outcome); s.turn == nil && (outcome == model.Expired || outcome == model.TurnFailed) {
+		if outcome := model.Outcome(event.Outcome); s.turn == nil &&
+			(outcome == model.Expired || outcome == model.TurnFailed) {
 			s.waitingFrom, s.unmet = event.At, s.sentFor
 		}
 		s.endTurn(event)
@@ -105,7 +108,9 @@ func (s *story) endTurn(end model.Event) {
 func (s *story) holdSet(hold model.Event) {
 	everybody := hold.Agent == "" && hold.Account == ""
 	if everybody || hold.Agent == s.agent.Name || hold.Account != "" && hold.Account == s.agent.Account {
-		s.endHolds(hold.At, func(old model.Event) bool { return old.Agent == hold.Agent && old.Outcome == hold.Outcome })
+		s.endHolds(hold.At, func(old model.Event) bool {
+			return old.Agent == hold.Agent && old.Outcome == hold.Outcome
+		})
 		s.holds = append(s.holds, hold)
 	}
 }

@@ -8,10 +8,12 @@ import (
 // IsInvisible reports whether a character shows as nothing.
 func IsInvisible(r rune) bool {
 	return r != '\n' && r != '\t' && r != '\r' &&
-		unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+		unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Variation_Selector,
+			unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// WithoutInvisible counts a run of invisible characters as one. It keeps what joins emoji and the letters of some scripts.
+// WithoutInvisible counts a run of invisible characters as one. It keeps what joins emoji and the letters of some
+// scripts.
 func WithoutInvisible(words string) (visible string, removed int) {
 	var previous rune
 	dropping := false

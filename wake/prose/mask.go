@@ -12,17 +12,25 @@ const (
 )
 
 var (
-	secretPattern = regexp.MustCompile(`\b(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{16,}|sk-[\w-]{16,}|xox[a-z]-[\w-]{10,}|AKIA[0-9A-Z]{16}|AIza[\w-]{30,}|eyJ[\w-]{10,}\.[\w.-]{10,})|(?i:\b(?:bearer|basic)\s+[\w+/=.-]{16,})|(?i:\b\w*(?:token|secret|password|api_?key)\w*(?:=\S+|"?: +["']?[\w+/=.-]*\d[\w+/=.-]{11,}["']?))|\b(?:npm_|glpat-|hf_|[sr]k_live_)[\w-]{16,}`)
-	privateKey    = regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)`)
-	userinfo      = regexp.MustCompile(`://[^/\s@]+@`)
-	quotedSecret  = regexp.MustCompile(`(?i)\b\w*` + secretWord + `(?:\w*=|["']?(?:: *| += *))` + quotedValue)
-	secretFlag    = regexp.MustCompile(`(?i)((?:^|[^\w-])--?(?:[\w-]*` + secretWord + `|pass)[ \t=]+)(?:` + quotedValue + `|[^\s<|\x60-][^\s\x60]*)`)
-	loginFlag     = regexp.MustCompile(`((?:^|[^\w-])(?:-u[ \t]*|--(?:proxy-)?user[ \t=]+))(?:"[^"\n:]*:[^"\n]*"|'[^'\n:]*:[^'\n]*'|[^\s:]+:(?:` + quotedValue + `|[^\s\x60]+))`)
+	secretPattern = regexp.MustCompile(
+		`\b(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{16,}|sk-[\w-]{16,}|xox[a-z]-[\w-]{10,}|AKIA[0-9A-Z]{16}|AIza[\w-]{30,}|eyJ[\w-]{10,}\.[\w.-]{10,})|(?i:\b(?:bearer|basic)\s+[\w+/=.-]{16,})|(?i:\b\w*(?:token|secret|password|api_?key)\w*(?:=\S+|"?: +["']?[\w+/=.-]*\d[\w+/=.-]{11,}["']?))|\b(?:npm_|glpat-|hf_|[sr]k_live_)[\w-]{16,}`)
+	privateKey   = regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)`)
+	userinfo     = regexp.MustCompile(`://[^/\s@]+@`)
+	quotedSecret = regexp.MustCompile(`(?i)\b\w*` + secretWord + `(?:\w*=|["']?(?:: *| += *))` + quotedValue)
+	secretFlag   = regexp.MustCompile(`(?i)((?:^|[^\w-])--?(?:[\w-]*` + secretWord + `|pass)[ \t=]+)(?:` +
+		quotedValue + `|[^\s<|\x60-][^\s\x60]*)`)
+	loginFlag = regexp.MustCompile(
+		`((?:^|[^\w-])(?:-u[ \t]*|--(?:proxy-)?user[ \t=]+))(?:"[^"\n:]*:[^"\n]*"|'[^'\n:]*:[^'\n]*'|[^\s:]+:(?:` +
+			quotedValue + `|[^\s\x60]+))`)
 	// Its groups are what leads up to a path, and the path.
-	pathPattern = regexp.MustCompile(`(\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) |^|[\s"'\x60(\[<=:,])(` + pathStart + `(?:\\ |[^\s"'\x60)\]>])*)`)
-	quotedPath  = regexp.MustCompile(`"` + pathStart + `[^"\n]*"|'` + pathStart + `[^'\n]*'|\x60` + pathStart + `[^\x60\n]*\x60`)
-	localRoot   = regexp.MustCompile(`^(?:[^/]|/(?:home|Users|root|tmp|var|etc|opt|usr|mnt|media|srv|private|Volumes|work|workspaces?)/)`)
-	routeShape  = regexp.MustCompile(`^/(?:apis?|v\d+|graphql|rest|rpc|auth|oauth2?|admin|users|repos|orgs|webhooks?|healthz?|\.well-known)/|^\S*/[{:]\w`)
+	pathPattern = regexp.MustCompile(`(\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) |^|[\s"'\x60(\[<=:,])(` + pathStart +
+		`(?:\\ |[^\s"'\x60)\]>])*)`)
+	quotedPath = regexp.MustCompile(`"` + pathStart + `[^"\n]*"|'` + pathStart + `[^'\n]*'|\x60` + pathStart +
+		`[^\x60\n]*\x60`)
+	localRoot = regexp.MustCompile(
+		`^(?:[^/]|/(?:home|Users|root|tmp|var|etc|opt|usr|mnt|media|srv|private|Volumes|work|workspaces?)/)`)
+	routeShape = regexp.MustCompile(
+		`^/(?:apis?|v\d+|graphql|rest|rpc|auth|oauth2?|admin|users|repos|orgs|webhooks?|healthz?|\.well-known)/|^\S*/[{:]\w`)
 )
 
 // Scrub makes free text fit for the state branch, which everyone who can read

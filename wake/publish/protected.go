@@ -21,29 +21,36 @@ const (
 func holdProtected(l *ledger.Ledger, work model.Work, result model.Receipt) {
 	change, name := *result.Protected, work.Claim.Agent
 	if len(change.Contents) > maxProtectedFiles {
-		ledger.Park(l, work.Lock(), "its work changes more than "+prose.Plural(maxProtectedFiles, "protected file")+", too many to allow; a person must apply the patch at "+change.PatchRef)
+		ledger.Park(l, work.Lock(), "its work changes more than "+prose.Plural(maxProtectedFiles, "protected file")+
+			", too many to allow; a person must apply the patch at "+change.PatchRef)
 		return
 	}
 	// The patch is not masked: it has passed the guard, and a writer must see exactly what they allow.
-	note := model.ProtectedNote{Paths: PathsOf(change.Contents), Patch: prose.Cut(change.Patch, maxPatchBytes), PatchRef: change.PatchRef}
+	note := model.ProtectedNote{
+		Paths: PathsOf(change.Contents), Patch: prose.Cut(change.Patch, maxPatchBytes), PatchRef: change.PatchRef,
+	}
 	note.Cut = note.Patch != change.Patch
 	submission := change.Submission
-	submission.Title, submission.Body = masked(prose.Cut(submission.Title, MaxCommentBytes)), masked(prose.Cut(submission.Body, model.MaxTextBytes))
+	submission.Title, submission.Body = masked(prose.Cut(submission.Title, MaxCommentBytes)),
+		masked(prose.Cut(submission.Body, model.MaxTextBytes))
 	submission.Template = prose.Cut(submission.Template, maxTemplateBytes)
 	work.Protected = &model.HeldChange{
-		Contents: change.Contents, PatchRef: change.PatchRef, Submission: submission, Report: result.Report, Cost: result.Spend.Cost,
+		Contents: change.Contents, PatchRef: change.PatchRef, Submission: submission, Report: result.Report,
+		Cost:  result.Spend.Cost,
 		Since: world.MomentAt(l.World, l.Now, work.Item),
 	}
 	// A writer may have allowed these very contents while the turn ran.
 	allowed := AllowedFor(l.World, work)
-	if result.Ran && len(allowed) > 0 && !slices.ContainsFunc(change.Contents, func(c model.Content) bool { return !slices.Contains(allowed, c) }) {
+	if result.Ran && len(allowed) > 0 &&
+		!slices.ContainsFunc(change.Contents, func(c model.Content) bool { return !slices.Contains(allowed, c) }) {
 		work.Protected.Allowed = true
 		l.PutWork(work)
 		return
 	}
 	work.Protected.Key = l.Enqueue(work.Item, name, note)
 	l.PutWork(work)
-	ledger.SetAside(l, work.Lock(), model.WaitProtected, string(name)+" changed "+DescribePaths(note.Paths)+", which a writer must allow")
+	ledger.SetAside(l, work.Lock(), model.WaitProtected,
+		string(name)+" changed "+DescribePaths(note.Paths)+", which a writer must allow")
 }
 
 // PathsOf returns the sorted paths of some files.
@@ -85,7 +92,9 @@ func ShownBeforeSaid(w *world.World, ref model.Ref, held model.HeldChange) bool 
 	shownAt := held.ShownAt
 	if write, waits := w.FindWrite(held.Key); waits { // its receipt may be on its way
 		activity, _ := w.Activity(ref.Repo)
-		shown, _ := list.Newest(activity.Remarks, func(r model.Remark) bool { return r.Key == write.Key && slices.Contains(write.Logins(), r.Author) })
+		shown, _ := list.Newest(activity.Remarks, func(r model.Remark) bool {
+			return r.Key == write.Key && slices.Contains(write.Logins(), r.Author)
+		})
 		shownAt = shown.At
 	}
 	return !shownAt.IsZero() && !w.Comment.At.Before(shownAt) && held.Since.Precedes(w.Comment.ID, w.Comment.At)
@@ -99,7 +108,8 @@ func AllowedFor(w *world.World, work model.Work) []model.Content {
 // Resubmission returns the finished work that only waited for a writer's allow.
 // If a person has said anything else meanwhile, the agent must read that first.
 func Resubmission(w *world.World, work model.Work) *model.Submission {
-	if held := work.Protected; held != nil && held.Allowed && !world.TouchedSinceLastTurn(w, work) && !world.Touched(w, work.Item, held.Since) {
+	if held := work.Protected; held != nil && held.Allowed && !world.TouchedSinceLastTurn(w, work) &&
+		!world.Touched(w, work.Item, held.Since) {
 		return new(held.Submission)
 	}
 	return nil

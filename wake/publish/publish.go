@@ -72,7 +72,8 @@ func propose(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 	if message.Title = FitTitle(message.Title); message.Title == "" && message.Pull.IsZero() {
 		message.Title = cmp.Or(FitTitle(world.TitleOf(l.World, item)), "Work on "+work.Item.String())
 	}
-	message.Body, message.Template = FitToPost(l.World, message.Body, model.MaxTextBytes), prose.Cut(message.Template, maxTemplateBytes)
+	message.Body, message.Template = FitToPost(l.World, message.Body, model.MaxTextBytes),
+		prose.Cut(message.Template, maxTemplateBytes)
 	if !message.Declared {
 		message.Report = result.Report
 	}
@@ -89,7 +90,8 @@ func postResult(l *ledger.Ledger, record model.Work, submission model.Submission
 	}
 	text = FitToPost(l.World, text, model.MaxTextBytes)
 	if ends {
-		ledger.SetAside(l, record.Lock(), model.WaitAnswer, string(name)+" has finished without a change: "+cmp.Or(submission.Title, submission.Body, "it gave no reason"))
+		ledger.SetAside(l, record.Lock(), model.WaitAnswer, string(name)+" has finished without a change: "+
+			cmp.Or(submission.Title, submission.Body, "it gave no reason"))
 	} else if strings.TrimSpace(text) == "" {
 		return false
 	}
@@ -101,13 +103,17 @@ func postResult(l *ledger.Ledger, record model.Work, submission model.Submission
 
 // Late opens the pull request of a turn that was given up as lost, if its agent still has the item.
 func Late(l *ledger.Ledger, receipt model.Receipt) {
-	died, found := list.Newest(l.State.Handoffs[receipt.Agent], func(h model.Handoff) bool { return h.Pulse == receipt.Pulse && h.Cause == model.SunsetDied })
+	died, found := list.Newest(l.State.Handoffs[receipt.Agent], func(h model.Handoff) bool {
+		return h.Pulse == receipt.Pulse && h.Cause == model.SunsetDied
+	})
 	if !found || len(died.Work) == 0 || receipt.Submission == nil || receipt.Submission.Head == "" {
 		return
 	}
 	work := l.Work(model.Lock{Item: died.Work[0].Item})
-	untouched := len(work.Spans) > 0 && !work.Spans[len(work.Spans)-1].Start.At.After(died.At) && !world.InLiveTurn(l.World, work)
-	if world.HoldsClaim(l.World, receipt.Agent, work.Lock()) && work.Claim.Kind.OpensPull() && untouched && !world.Publishing(l.World, work.Item) {
+	untouched := len(work.Spans) > 0 && !work.Spans[len(work.Spans)-1].Start.At.After(died.At) &&
+		!world.InLiveTurn(l.World, work)
+	if world.HoldsClaim(l.World, receipt.Agent, work.Lock()) && work.Claim.Kind.OpensPull() && untouched &&
+		!world.Publishing(l.World, work.Item) {
 		l.Leniently(func() { HandIn(l, work, receipt) })
 	}
 }

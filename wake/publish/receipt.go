@@ -63,7 +63,10 @@ func failWrite(l *ledger.Ledger, w model.Write, err error) {
 	w.Sending, w.Failure = nil, prose.Scrub(err.Error())
 	if !w.Stuck && (refused || w.Attempts >= stuckAfter || sender.Failures >= stuckAfter) {
 		w.Stuck = true
-		l.Log(model.Event{Type: model.EventAnnounced, Agent: w.Agent, Item: w.Item, Outcome: string(model.WaitWrite), Detail: w.WhyStuck()})
+		l.Log(model.Event{
+			Type: model.EventAnnounced, Agent: w.Agent, Item: w.Item, Outcome: string(model.WaitWrite),
+			Detail: w.WhyStuck(),
+		})
 	}
 	l.PutWrite(w)
 }
@@ -86,7 +89,8 @@ func retryWrites(l *ledger.Ledger, ref model.Ref) {
 // Retry sets an item going again. Only a person may do that.
 func Retry(l *ledger.Ledger, ref model.Ref, speaker model.Name) error {
 	if as := world.Speaking(l.World, speaker); as != "" {
-		return fault.Denied.Errorf("%s is an agent, and only a person may retry %s; run this under your own login, without --as and WAKE_AGENT", as, ref)
+		return fault.Denied.Errorf("%s is an agent, and only a person may retry %s; "+
+			"run this under your own login, without --as and WAKE_AGENT", as, ref)
 	}
 	var locks []model.Lock
 	var item model.Item
@@ -135,7 +139,8 @@ func noteRelayed(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
 	}
 	work := l.Work(model.Lock{Item: w.Item})
 	for _, id := range receipt.Remarks {
-		work.Relays = list.With(work.Relays[max(0, len(work.Relays)+1-keptRelays):], model.Relay{ID: id, Agent: w.Agent})
+		work.Relays = list.With(work.Relays[max(0, len(work.Relays)+1-keptRelays):],
+			model.Relay{ID: id, Agent: w.Agent})
 	}
 	l.PutWork(work)
 }
@@ -148,8 +153,9 @@ func issueArrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
 	}
 	work.Opened, work.EndedAt = true, l.Now
 	work.Parked = &model.Parking{
-		Reason: string(w.Agent) + " filed it while working on " + w.Item.String() + ", and no person has vouched for it",
-		Since:  model.Moment{At: w.At.Add(-2 * model.ClockSlack)}, Awaits: model.WaitFiled,
+		Reason: string(w.Agent) + " filed it while working on " + w.Item.String() +
+			", and no person has vouched for it",
+		Since: model.Moment{At: w.At.Add(-2 * model.ClockSlack)}, Awaits: model.WaitFiled,
 	}
 	l.PutWork(work)
 	l.Log(model.Event{Type: model.EventFiled, Agent: w.Agent, Item: receipt.Made, Detail: w.Item.String()})

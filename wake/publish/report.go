@@ -17,7 +17,8 @@ const ActionsBot model.Login = "github-actions" + model.BotSuffix
 // PostReport puts an agent's report into the outbox, where reports are posted.
 func PostReport(l *ledger.Ledger, name model.Name, item model.Item, text string) {
 	text = prose.Cut(prose.Mask(text), maxReportBytes)
-	if text == "" || item.State == "" || item.State == model.Missing || world.TooPrivate(l.World, item.Private) || !l.Config.PostsReports(item.Private) {
+	if text == "" || item.State == "" || item.State == model.Missing || world.TooPrivate(l.World, item.Private) ||
+		!l.Config.PostsReports(item.Private) {
 		return
 	}
 	authors := slices.Compact([]model.Login{l.Snapshot.Home.Viewer, ActionsBot})

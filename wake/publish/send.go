@@ -60,12 +60,15 @@ func SendOutbox(l *ledger.Ledger) {
 	viewer, room := l.Snapshot.Home.Viewer, sendBatch
 	for _, w := range l.State.Outbox {
 		untried := w.Attempts == 0 && !l.Now.Before(w.Sender(viewer).NotBefore)
-		if room == 0 || ledger.OnItsWay(l, w) || slices.Contains(behind, w.Key) || !untried && !slices.Contains(l.Due, w.Key) {
+		if room == 0 || ledger.OnItsWay(l, w) || slices.Contains(behind, w.Key) ||
+			!untried && !slices.Contains(l.Due, w.Key) {
 			continue
 		}
 		room--
 		w = w.WithSender(w.Sender(viewer))
-		w.Attempts, w.Sending = w.Attempts+1, &model.Sending{Process: l.Process, Login: viewer, Until: l.Now.Add(sendLease)}
+		w.Attempts, w.Sending = w.Attempts+1, &model.Sending{
+			Process: l.Process, Login: viewer, Until: l.Now.Add(sendLease),
+		}
 		l.PutWrite(w)
 		if page, is := w.Message.(model.ChainPage); is {
 			w.Message = world.WithChain(l.World, page)

@@ -47,11 +47,14 @@ func SpeakOn(l *ledger.Ledger, name model.Name, ref model.Ref, id model.PulseID)
 	onItem := pulse.Live() && (ref.IsZero() || ref == pulse.Claimed.Item)
 	switch {
 	case id != "" && (!pulse.Live() || pulse.ID != id):
-		return Speaker{}, fault.Denied.Errorf("this turn of %s has ended, so nothing was posted; stop working on it", agent.Name)
+		return Speaker{}, fault.Denied.Errorf("this turn of %s has ended, so nothing was posted; stop working on it",
+			agent.Name)
 	case id != "" && !onItem:
-		return Speaker{}, fault.Denied.Errorf("this turn is for %s, so it may not write to %s; leave the item out", pulse.Claimed.Item, ref)
+		return Speaker{}, fault.Denied.Errorf("this turn is for %s, so it may not write to %s; leave the item out",
+			pulse.Claimed.Item, ref)
 	case onItem && pulse.Stop != "":
-		return Speaker{}, fault.Denied.Errorf("this turn was told to stop (%s), so nothing was posted; end it now", pulse.Stop)
+		return Speaker{}, fault.Denied.Errorf("this turn was told to stop (%s), so nothing was posted; end it now",
+			pulse.Stop)
 	case onItem:
 		return Speaker{agent, pulse.Claimed.Lock(), true, pulse.Used}, nil
 	}
@@ -71,10 +74,13 @@ func SpeakOn(l *ledger.Ledger, name model.Name, ref model.Ref, id model.PulseID)
 // ClaimToSpeak returns the agent's claim on an item. One that is asked for a fix, a review
 // or a reply takes it now, and so does the owner of a pull request.
 func ClaimToSpeak(l *ledger.Ledger, agent model.Member, ref model.Ref) (model.Work, error) {
-	claims := list.Without(world.ClaimsOf(l.World, agent.Name), func(w model.Work) bool { return !ref.IsZero() && w.Item != ref })
+	claims := list.Without(world.ClaimsOf(l.World, agent.Name), func(w model.Work) bool {
+		return !ref.IsZero() && w.Item != ref
+	})
 	switch {
 	case ref.IsZero() && len(claims) != 1:
-		return model.Work{}, fault.Misused.Errorf("%s has %s and no running turn; name the item", agent.Name, prose.Plural(len(claims), "claim"))
+		return model.Work{}, fault.Misused.Errorf("%s has %s and no running turn; name the item", agent.Name,
+			prose.Plural(len(claims), "claim"))
 	case len(claims) > 0:
 		return claims[0], nil
 	}
@@ -82,19 +88,22 @@ func ClaimToSpeak(l *ledger.Ledger, agent model.Member, ref model.Ref) (model.Wo
 	if i := slices.IndexFunc(duties, func(e model.Entry) bool { return e.Item == ref && !e.Kind.OpensPull() }); i >= 0 {
 		return ledger.Claim(l, agent, duties[i]), nil
 	}
-	if pull, open := l.OpenPull(ref); open && world.Owner(l.World, pull) == agent.Name && backlog.LockObstacle(l.World, model.Lock{Item: ref}, agent.Name).Kind == "" {
+	if pull, open := l.OpenPull(ref); open && world.Owner(l.World, pull) == agent.Name &&
+		backlog.LockObstacle(l.World, model.Lock{Item: ref}, agent.Name).Kind == "" {
 		return ledger.Claim(l, agent, model.Entry{Item: ref, Kind: model.KindFix}), nil
 	}
 	if len(l.Problems) > 0 {
 		return model.Work{}, l.Unreadable(ref.String())
 	}
-	return model.Work{}, fault.Denied.Errorf("%s neither claims %s nor was asked there; to take it, run: gh wake claim %[2]s", agent.Name, ref)
+	return model.Work{}, fault.Denied.Errorf(
+		"%s neither claims %s nor was asked there; to take it, run: gh wake claim %[2]s", agent.Name, ref)
 }
 
 // CountPost adds one to a counter of s.used and stores it, unless that would pass the limit.
 func CountPost(l *ledger.Ledger, s *Speaker, counter *int, limit int, noun string) error {
 	if *counter >= limit {
-		return fault.Denied.Errorf("%s has posted %s already, the most for one turn; put the rest into your report", s.Name, prose.Plural(limit, noun))
+		return fault.Denied.Errorf("%s has posted %s already, the most for one turn; put the rest into your report",
+			s.Name, prose.Plural(limit, noun))
 	}
 	*counter++
 	if s.InTurn {
@@ -128,7 +137,8 @@ func FitToPost(w *world.World, text string, limit int) string {
 func FitTitle(title string) string {
 	runes := []rune(masked(prose.OneLine(prose.Cut(title, MaxCommentBytes))))
 	for room := model.MaxTitleLength; ; room -= 8 {
-		if safe := markdown.DisarmTitle(string(runes[:min(len(runes), room)])); utf8.RuneCountInString(safe) <= model.MaxTitleLength {
+		if safe := markdown.DisarmTitle(string(runes[:min(len(runes), room)])); utf8.RuneCountInString(
+			safe) <= model.MaxTitleLength {
 			return safe
 		}
 	}

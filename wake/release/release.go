@@ -15,7 +15,8 @@ import (
 // CheckTitlePattern returns a pattern if [Choice] can use it.
 func CheckTitlePattern(pattern string) (string, error) {
 	if _, err := titlePattern(pattern); err != nil {
-		return "", fault.Misused.Errorf("%q is no title pattern (%w); write a part of the title, a glob such as v2.*, or a /regular expression/", pattern, err)
+		return "", fault.Misused.Errorf("%q is no title pattern (%w); "+
+			"write a part of the title, a glob such as v2.*, or a /regular expression/", pattern, err)
 	}
 	return pattern, nil
 }
@@ -28,7 +29,8 @@ func titlePattern(pattern string) (*regexp.Regexp, error) {
 	case strings.HasPrefix(pattern, "^") || strings.HasSuffix(pattern, "$") || strings.Contains(pattern, `\`):
 		return regexp.Compile("(?i)" + pattern)
 	case strings.ContainsAny(pattern, "*?"):
-		return regexp.Compile("(?i)^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern)) + "$")
+		return regexp.Compile("(?i)^" + strings.NewReplacer(`\*`, ".*", `\?`,
+			".").Replace(regexp.QuoteMeta(pattern)) + "$")
 	}
 	return regexp.Compile("(?i)" + regexp.QuoteMeta(pattern))
 }
@@ -144,11 +146,15 @@ func (c Choice) unreleased(among []int) (indexes []int, allVersioned bool) {
 		version := versionIn(c.Titles[index])
 		if version == nil {
 			allVersioned = false
-		} else if !slices.ContainsFunc(c.Published, func(tag string) bool { return isFinal(tag) && slices.Equal(versionIn(tag), version) }) {
+		} else if !slices.ContainsFunc(c.Published, func(tag string) bool {
+			return isFinal(tag) && slices.Equal(versionIn(tag), version)
+		}) {
 			indexes = append(indexes, index)
 		}
 	}
-	slices.SortStableFunc(indexes, func(a, b int) int { return slices.Compare(versionIn(c.Titles[a]), versionIn(c.Titles[b])) })
+	slices.SortStableFunc(indexes, func(a, b int) int {
+		return slices.Compare(versionIn(c.Titles[a]), versionIn(c.Titles[b]))
+	})
 	return indexes, allVersioned
 }
 

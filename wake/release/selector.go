@@ -28,7 +28,8 @@ func ParseProjectSelector(text string) (model.ProjectSelector, error) {
 		return model.ProjectSelector{Owner: match[1], Number: number}, nil
 	}
 	if strings.Contains(text, "://") {
-		return model.ProjectSelector{}, fault.Misused.Errorf("%q is no Project's URL; it ends in /orgs/OWNER/projects/NUMBER or /users/OWNER/projects/NUMBER", text)
+		return model.ProjectSelector{}, fault.Misused.Errorf(
+			"%q is no Project's URL; it ends in /orgs/OWNER/projects/NUMBER or /users/OWNER/projects/NUMBER", text)
 	}
 	pattern, err := CheckTitlePattern(text)
 	return model.ProjectSelector{Pattern: pattern}, err

@@ -50,7 +50,9 @@ func NextDue(s model.State, config model.Config, now time.Time) (due time.Time) 
 			consider(chain.Build.Until)
 		}
 		for _, p := range chain.Places() {
-			if consider(p.Node().Gate.Time); p.Task != nil && !p.Task.Waiting && (p.Task.Stage == model.StagePending || p.Task.Stage == model.StageRetry) {
+			consider(p.Node().Gate.Time)
+			if p.Task != nil && !p.Task.Waiting &&
+				(p.Task.Stage == model.StagePending || p.Task.Stage == model.StageRetry) {
 				after(times.Latest(p.Task.OpenedAt, p.Task.Since), config.Chains.StartWithin)
 			}
 		}

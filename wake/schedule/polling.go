@@ -29,7 +29,8 @@ type Polling struct {
 
 // PollingOf returns the turn of a machine whose bridge takes its targets from the config.
 func PollingOf(s model.State, config model.Config, machine string) Polling {
-	if targets := config.Targets; len(targets.Names) == 0 && (targets.Source == "" || targets.Source == model.TargetSelf) {
+	if targets := config.Targets; len(targets.Names) == 0 &&
+		(targets.Source == "" || targets.Source == model.TargetSelf) {
 		return Polling{}
 	}
 	var machines []string

@@ -26,7 +26,8 @@ func UnansweredRecall(w *world.World, name model.Name) *model.Recall {
 
 // Participation returns an agent's status in the config, unless it has become unreachable.
 func Participation(w *world.World, agent model.Member) model.Participation {
-	if stored := w.State.Agents[agent.Name].Recall; agent.Status == model.Active && stored != nil && stored.GaveUp && UnansweredRecall(w, agent.Name) != nil {
+	if stored := w.State.Agents[agent.Name].Recall; agent.Status == model.Active && stored != nil && stored.GaveUp &&
+		UnansweredRecall(w, agent.Name) != nil {
 		return model.Unreachable
 	}
 	return agent.Status
@@ -36,11 +37,13 @@ func Participation(w *world.World, agent model.Member) model.Participation {
 func MayRecall(w *world.World, agent model.Member, active Signal) Signal {
 	switch recall := UnansweredRecall(w, agent.Name); {
 	case !agent.Routed:
-		return No("departed: %s, and no bridge runs it", active.Evidence).When("it acts, a writer calls on it, or it joins a machine")
+		return No("departed: %s, and no bridge runs it",
+			active.Evidence).When("it acts, a writer calls on it, or it joins a machine")
 	case !w.Config.Recall:
 		return No("not active (%s), and recall is off", active.Evidence).When("it acts, or a writer calls on it")
 	case recall != nil && w.Now.Before(recall.NextAt):
-		return No("%s unanswered; the next goes out at %s", prose.Plural(recall.Count, "recall"), times.Stamp(recall.NextAt)).Until(recall.NextAt)
+		return No("%s unanswered; the next goes out at %s", prose.Plural(recall.Count, "recall"),
+			times.Stamp(recall.NextAt)).Until(recall.NextAt)
 	}
 	return Yes("recalled (%s)", active.Evidence)
 }

@@ -104,7 +104,8 @@ func Idle(w *world.World, agent model.Member) Signal {
 	case w.Age(last.At) > grace:
 		return Yes("idle for %s", times.Short(w.Age(last.At)))
 	case state.Prompted:
-		return No("a person prompted it and it %s; idle after %s", Ago(w, last), times.Short(grace)).Until(last.At.Add(grace))
+		return No("a person prompted it and it %s; idle after %s", Ago(w, last),
+			times.Short(grace)).Until(last.At.Add(grace))
 	case state.TurnEnd != nil && !actedSince(w, agent.Name, *state.TurnEnd):
 		return Yes("its turn ended %s ago", times.Short(w.Age(state.TurnEnd.At)))
 	}
@@ -112,14 +113,17 @@ func Idle(w *world.World, agent model.Member) Signal {
 }
 
 func actedSince(w *world.World, name model.Name, moment model.Moment) bool {
-	return slices.ContainsFunc(world.Traces(w).Of(name).Own, func(own world.Act) bool { return moment.Precedes(own.ID, own.At) })
+	return slices.ContainsFunc(world.Traces(w).Of(name).Own, func(own world.Act) bool {
+		return moment.Precedes(own.ID, own.At)
+	})
 }
 
 // RunningTurn describes an agent's live turn, wherever it runs.
 func RunningTurn(w *world.World, name model.Name) (string, bool) {
 	state := w.State.Agents[name]
 	if pulse := state.Pulse; pulse.WithCopilot() && pulse.StartedAt.IsZero() {
-		return fmt.Sprintf("%s has waited %s for Copilot to open a pull request", pulse.Claimed.Item, times.Short(w.Age(pulse.TakenAt))), true
+		return fmt.Sprintf("%s has waited %s for Copilot to open a pull request", pulse.Claimed.Item,
+			times.Short(w.Age(pulse.TakenAt))), true
 	} else if pulse.Live() {
 		return fmt.Sprintf("in a turn on %s for %s", pulse.Claimed.Item, times.Short(w.Age(pulse.TakenAt))), true
 	}
@@ -133,7 +137,8 @@ func RunningTurn(w *world.World, name model.Name) (string, bool) {
 func Ready(w *world.World, agent model.Member, skipHolds bool) Signal {
 	switch status := Participation(w, agent); {
 	case status == model.Unreachable && agent.Status != model.Unreachable:
-		return No("unreachable: it answered no recall for %s", times.Short(RecallGiveUp)).When("it shows up, or a person resumes it")
+		return No("unreachable: it answered no recall for %s",
+			times.Short(RecallGiveUp)).When("it shows up, or a person resumes it")
 	case status != model.Active:
 		return No("%s in .github/wake.yml", status).When("its status there is active")
 	}
@@ -150,11 +155,13 @@ func Ready(w *world.World, agent model.Member, skipHolds bool) Signal {
 		return rested
 	}
 	if agent.HostedBy(model.HostedCopilot) && w.Snapshot.Home.OnlyAppToken {
-		return No("only a user's token can assign Copilot, and this is an App's or a workflow's; give the Action one as copilot-token").When("a tick has one")
+		return No("only a user's token can assign Copilot, and this is an App's or a workflow's; " +
+			"give the Action one as copilot-token").When("a tick has one")
 	}
 	atOnce := world.TurnsAtOnce(w, agent.Account)
 	if _, itself := RunningTurn(w, agent.Name); !itself && RunningOn(w, agent.Account) >= atOnce {
-		return No("account %s already runs %s (limits.account-turns)", agent.Account, prose.Plural(atOnce, "turn")).When("one of them ends")
+		return No("account %s already runs %s (limits.account-turns)", agent.Account,
+			prose.Plural(atOnce, "turn")).When("one of them ends")
 	}
 	return Yes("no hold")
 }
@@ -170,13 +177,15 @@ func Rested(w *world.World, agent model.Member) Signal {
 		return solvent
 	}
 	limits := w.Config.Limits
-	if turns := world.OfAllSlots(w, agent.Name, func(name model.Name) []time.Time { return TurnsToday(w, name) }, time.Time.UTC); len(turns) >= limits.TurnsPerDay {
+	if turns := world.OfAllSlots(w, agent.Name, func(name model.Name) []time.Time { return TurnsToday(w, name) },
+		time.Time.UTC); len(turns) >= limits.TurnsPerDay {
 		until, rested := "", time.Time{}
 		if limits.TurnsPerDay > 0 {
 			rested = turns[len(turns)-limits.TurnsPerDay].Add(TurnsWindow)
 			until = " until " + times.Stamp(rested)
 		}
-		return No("resting%s after %s in a day (limits.turns-per-day)", until, prose.Plural(len(turns), "turn")).Until(rested)
+		return No("resting%s after %s in a day (limits.turns-per-day)", until,
+			prose.Plural(len(turns), "turn")).Until(rested)
 	}
 	return Signal{On: true}
 }
@@ -231,7 +240,8 @@ func Seen(w *world.World, name model.Name) model.AgentState {
 // away says why none of an agent's bridges can wake it.
 func away(w *world.World, agent model.Member) string {
 	routes := w.State.Agents[agent.Name].Routes
-	if len(routes) == 0 || agent.Route != nil || slices.ContainsFunc(routes, func(r model.Route) bool { return r.Away == "" }) {
+	if len(routes) == 0 || agent.Route != nil ||
+		slices.ContainsFunc(routes, func(r model.Route) bool { return r.Away == "" }) {
 		return ""
 	}
 	return prose.Scrub(routes[0].Away)
@@ -244,5 +254,6 @@ func HasHeadStart(w *world.World, pulse *model.Pulse) bool {
 
 // DescribeWaiting says what a pulse is waiting for, and for how long.
 func DescribeWaiting(w *world.World, pulse *model.Pulse) string {
-	return fmt.Sprintf("a pulse for %s has waited %s for %s", pulse.Queue[0], times.Short(w.Age(pulse.SentAt)), pulse.Awaited())
+	return fmt.Sprintf("a pulse for %s has waited %s for %s", pulse.Queue[0], times.Short(w.Age(pulse.SentAt)),
+		pulse.Awaited())
 }

@@ -21,7 +21,8 @@ func ChargesToday(w *world.World, name model.Name) []model.Charge {
 }
 
 func sharedCharges(w *world.World, name model.Name) []model.Charge {
-	return world.OfAllSlots(w, name, func(name model.Name) []model.Charge { return ChargesToday(w, name) }, func(c model.Charge) time.Time { return c.At })
+	return world.OfAllSlots(w, name, func(name model.Name) []model.Charge { return ChargesToday(w, name) },
+		func(c model.Charge) time.Time { return c.At })
 }
 
 func total(charges []model.Charge) (sum model.Dollars) {
@@ -60,10 +61,12 @@ func solvent(w *world.World, agent model.Member) Signal {
 		rested = charges[0].At.Add(TurnsWindow)
 	}
 	if !rested.IsZero() {
-		return No("resting until %s after %s in a day (limits.money-per-day is %s)", times.Stamp(rested), spent, limit).Until(rested)
+		return No("resting until %s after %s in a day (limits.money-per-day is %s)", times.Stamp(rested), spent,
+			limit).Until(rested)
 	}
 	if limit > 0 && Budget(w, agent) < cent {
-		return No("its other slots' turns may spend all that is left today (limits.money-per-day is %s)", limit).When("one of them ends")
+		return No("its other slots' turns may spend all that is left today (limits.money-per-day is %s)",
+			limit).When("one of them ends")
 	}
 	return Signal{On: true}
 }

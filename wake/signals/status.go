@@ -52,7 +52,8 @@ func StatusOf(w *world.World, agent model.Member) AgentStatus {
 		line.Phase = PhaseWaking
 		line.Detail = DescribeWaiting(w, state.Pulse)
 	case state.LastOutcome != "":
-		line.Detail = "its last pulse ended " + times.Short(w.Age(state.LastEndedAt)) + " ago: " + string(state.LastOutcome)
+		line.Detail = "its last pulse ended " + times.Short(w.Age(state.LastEndedAt)) + " ago: " +
+			string(state.LastOutcome)
 	case !agent.Routed:
 		line.Detail = "no bridge runs it"
 	default:

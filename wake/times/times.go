@@ -39,7 +39,8 @@ func ParseDuration(text string) (time.Duration, error) {
 		total, rest = total+amount*float64(durationUnits[match[2]]), rest[len(match[0]):]
 	}
 	if total < 1 || total > float64(maxDuration) {
-		return 0, fault.Misused.Errorf("%q is no duration above zero and up to ten years; write it like 90m, 2h or 3d", text)
+		return 0, fault.Misused.Errorf(
+			"%q is no duration above zero and up to ten years; write it like 90m, 2h or 3d", text)
 	}
 	return time.Duration(total), nil
 }

@@ -56,9 +56,12 @@ func followCopilot(l *ledger.Ledger, pulse model.Pulse) {
 	case started && !open:
 		parkAfterCopilot(l, pulse, "the pull request of Copilot was closed or merged, and the issue stayed open")
 	case started && overdue:
-		parkAfterCopilot(l, pulse, fmt.Sprintf("Copilot did not finish %s within %s (limits.turn)", pull.Ref, times.Short(l.Config.Limits.Turn)))
+		parkAfterCopilot(l, pulse, fmt.Sprintf("Copilot did not finish %s within %s (limits.turn)", pull.Ref,
+			times.Short(l.Config.Limits.Turn)))
 	case overdue:
-		TakeFromCopilot(l, pulse, model.Receipt{Outcome: model.TurnFailed, Detail: whyCopilotIsSilent(l.World, item), Setup: true})
+		TakeFromCopilot(l, pulse, model.Receipt{
+			Outcome: model.TurnFailed, Detail: whyCopilotIsSilent(l.World, item), Setup: true,
+		})
 	}
 }
 
@@ -66,13 +69,17 @@ func followCopilot(l *ledger.Ledger, pulse model.Pulse) {
 // names its issue; into another, the first new one that no item has is taken for it.
 func copilotPull(l *ledger.Ledger, pulse model.Pulse) (model.Pull, bool) {
 	work, base := l.Work(pulse.Claimed.Lock()), l.Config.Base
-	if pull, ok := world.PullOf(l.World, work); ok || !pulse.StartedAt.IsZero() || work.Item.Repo != l.Home || base == l.Snapshot.Home.DefaultBranch {
+	if pull, ok := world.PullOf(l.World, work); ok || !pulse.StartedAt.IsZero() || work.Item.Repo != l.Home ||
+		base == l.Snapshot.Home.DefaultBranch {
 		return pull, ok
 	}
 	pulls, _ := l.Pulls(l.Home)
 	unowned := list.Without(pulls, func(pull model.Pull) bool {
-		return pull.Author != model.Copilot || pull.Base != base || len(pull.Closes) > 0 || pull.CreatedAt.Before(pulse.TakenAt.Add(-model.ClockSlack)) ||
-			slices.ContainsFunc(l.Locks(), func(lock model.Lock) bool { return world.Linked(l.World, pull, l.Work(lock)) })
+		return pull.Author != model.Copilot || pull.Base != base || len(pull.Closes) > 0 ||
+			pull.CreatedAt.Before(pulse.TakenAt.Add(-model.ClockSlack)) ||
+			slices.ContainsFunc(l.Locks(), func(lock model.Lock) bool {
+				return world.Linked(l.World, pull, l.Work(lock))
+			})
 	})
 	if len(unowned) == 0 {
 		return model.Pull{}, false
@@ -86,9 +93,11 @@ func copilotPull(l *ledger.Ledger, pulse model.Pulse) (model.Pull, bool) {
 func whyCopilotIsSilent(w *world.World, item model.Item) string {
 	deadline := times.Short(model.CopilotStartDeadline)
 	if !slices.Contains(item.Assignees, model.Copilot) {
-		return fmt.Sprintf("Copilot could not be assigned %s within %s; read the warnings of gh wake tick", item.Ref, deadline)
+		return fmt.Sprintf("Copilot could not be assigned %s within %s; read the warnings of gh wake tick", item.Ref,
+			deadline)
 	}
-	return fmt.Sprintf("Copilot was assigned %s, but opened no pull request within %s; check its premium requests, and that no ruleset keeps it from pushing", item.Ref, deadline)
+	return fmt.Sprintf("Copilot was assigned %s, but opened no pull request within %s; "+
+		"check its premium requests, and that no ruleset keeps it from pushing", item.Ref, deadline)
 }
 
 // TakeFromCopilot ends a turn that delivered nothing, and undoes its assignment.

@@ -35,7 +35,8 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	publish.PostReport(l, agent.Name, item, receipt.Report)
 	end := world.MomentAt(l.World, endedAt, lock.Item)
 	span := closeSpan(l, pulse, end)
-	handedIn := world.HoldsClaim(l.World, agent.Name, lock) && !pulse.Asked && item.State != model.Closed && publish.HandIn(l, l.Work(lock), receipt)
+	handedIn := world.HoldsClaim(l.World, agent.Name, lock) && !pulse.Asked && item.State != model.Closed &&
+		publish.HandIn(l, l.Work(lock), receipt)
 	refused := receipt.Leftovers.WasRefused() && receipt.Submission == nil
 	made := progressUnknown
 	switch closed := item.State == model.Closed || item.State == model.Merged; {
@@ -59,7 +60,8 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	default:
 		receipt.Detail = "no progress"
 	}
-	if receipt.Outcome == model.Finished && pulse.Claimed.Kind == model.KindFix && !refused && !pulse.Asked && !pulse.Resubmits &&
+	if receipt.Outcome == model.Finished && pulse.Claimed.Kind == model.KindFix && !refused && !pulse.Asked &&
+		!pulse.Resubmits &&
 		!l.State.DeclaredSunset(agent.Name, pulse.ID) {
 		finishSpan(l, lock, span)
 	}
@@ -75,7 +77,8 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 		judgeAgent(l, agent, pulse, receipt, made)
 	}
 	// These count against nobody, and would otherwise repeat without a pause.
-	repeats := receipt.Outcome == model.Lost && again && !receipt.Stopped || receipt.Outcome == model.NoSend && (again || !receipt.Stopped)
+	repeats := receipt.Outcome == model.Lost && again && !receipt.Stopped ||
+		receipt.Outcome == model.NoSend && (again || !receipt.Stopped)
 	if repeats && made != progressMade && !receipt.Setup {
 		ledger.BackOff(l, agent.Name, receipt.Outcome)
 	}
@@ -99,7 +102,8 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 // a person has prompted it meanwhile.
 func recordTurnEnd(l *ledger.Ledger, name model.Name, end model.Moment, receipt model.Receipt) {
 	state := l.State.Agents[name]
-	if state.Prompted = state.Prompted || receipt.Interrupted; !receipt.GoesOn && !state.SeenAt.After(end.At.Add(model.ClockSlack)) {
+	state.Prompted = state.Prompted || receipt.Interrupted
+	if !receipt.GoesOn && !state.SeenAt.After(end.At.Add(model.ClockSlack)) {
 		state.SeenAt, state.TurnEnd = end.At, &end
 		if !state.Prompted {
 			state.TurnSince = time.Time{}
@@ -138,7 +142,8 @@ func Finish(l *ledger.Ledger, receipt model.Receipt) {
 	ledger.Charge(l, receipt.Agent, receipt.Pulse, receipt.Spend.Cost)
 	if pulse := l.State.Agents[receipt.Agent].Pulse; !pulse.Live() || pulse.ID != receipt.Pulse {
 		// The turn was given up as lost, but a usage limit is still worth knowing.
-		if e := receipt.Envelope; e != nil && !e.Ready && e.ExpiresAt.After(l.Now) && len(signals.Holds(l.World, l.Member(receipt.Agent))) == 0 {
+		if e := receipt.Envelope; e != nil && !e.Ready && e.ExpiresAt.After(l.Now) &&
+			len(signals.Holds(l.World, l.Member(receipt.Agent))) == 0 {
 			ledger.ApplyEnvelope(l, l.Member(receipt.Agent), model.Author(receipt.Agent), *e, l.Now)
 		}
 		handover.AmendLost(l, receipt)

@@ -17,8 +17,10 @@ func judgeAgent(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt
 	if envelope := receipt.Envelope; envelope != nil && (envelope.Agent == "" || envelope.Agent == agent.Name) {
 		ledger.ApplyEnvelope(l, agent, model.Author(agent.Name), *envelope, l.Now)
 	}
-	if receipt.Outcome == model.Limited && !slices.ContainsFunc(signals.Holds(l.World, agent), func(h model.Hold) bool { return h.Author == model.Author(agent.Name) }) {
-		ledger.ApplyEnvelope(l, agent, model.Author(agent.Name), model.Envelope{UsageLimit: true, Reason: receipt.Detail}, l.Now)
+	if receipt.Outcome == model.Limited && !slices.ContainsFunc(signals.Holds(l.World, agent),
+		func(h model.Hold) bool { return h.Author == model.Author(agent.Name) }) {
+		ledger.ApplyEnvelope(l, agent, model.Author(agent.Name),
+			model.Envelope{UsageLimit: true, Reason: receipt.Detail}, l.Now)
 	}
 	if leader := l.State.Agents[agent.Leader]; receipt.Counted() && receipt.Outcome != model.Lost {
 		leader.SetupStrikes = 0
@@ -36,10 +38,12 @@ func judgeAgent(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt
 		ledger.BackOff(l, agent.Name, receipt.Outcome)
 	case !receipt.Counted() || receipt.Outcome == model.Lost:
 	case made == progressUnknown && receipt.Outcome == model.Finished:
-	case len(state.Fruitless)+1 >= fruitlessStreak && slices.ContainsFunc(state.Fruitless, func(ref model.Ref) bool { return ref != lock.Item }):
+	case len(state.Fruitless)+1 >= fruitlessStreak &&
+		slices.ContainsFunc(state.Fruitless, func(ref model.Ref) bool { return ref != lock.Item }):
 		state.Fruitless = nil
 		l.PutAgent(agent.Name, state)
-		ledger.HoldForSetup(l, agent, lock.Item, prose.Plural(fruitlessStreak, "turn")+" in a row came to nothing; check its harness and permissions with gh wake log --drafts", false)
+		ledger.HoldForSetup(l, agent, lock.Item, prose.Plural(fruitlessStreak, "turn")+
+			" in a row came to nothing; check its harness and permissions with gh wake log --drafts", false)
 	default:
 		state.Fruitless = list.With(state.Fruitless[max(0, len(state.Fruitless)+1-fruitlessStreak):], lock.Item)
 		l.PutAgent(agent.Name, state)

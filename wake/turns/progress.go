@@ -21,7 +21,8 @@ const (
 func progressed(w *world.World, record model.Work, item model.Item, span model.Span) bool {
 	spoke := func(counts func(model.Remark) bool) bool {
 		return slices.ContainsFunc(w.Thread(record.Item), func(remark model.Remark) bool {
-			return remark.Envelope == nil && counts(remark) && span.Start.Precedes(remark.ID, remark.At) && world.Voice(w, remark) == span.Agent
+			return remark.Envelope == nil && counts(remark) && span.Start.Precedes(remark.ID, remark.At) &&
+				world.Voice(w, remark) == span.Agent
 		})
 	}
 	anything := func(remark model.Remark) bool { return remark.Kind != model.Opening }
@@ -40,5 +41,7 @@ func progressed(w *world.World, record model.Work, item model.Item, span model.S
 	pull, opened := world.PullOf(w, record)
 	since := span.Start.At.Add(-model.ClockSlack)
 	return opened && (!pull.Draft || pull.Commit != span.Head) ||
-		slices.ContainsFunc(item.Closers, func(c model.Closer) bool { return c.State == model.Merged && c.ClosedAt.After(since) })
+		slices.ContainsFunc(item.Closers, func(c model.Closer) bool {
+			return c.State == model.Merged && c.ClosedAt.After(since)
+		})
 }

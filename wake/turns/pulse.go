@@ -20,9 +20,13 @@ func SettlePulse(l *ledger.Ledger, name model.Name) {
 		followCopilot(l, *pulse)
 	case !l.Now.After(pulse.OverdueAt(l.Config.Limits)):
 	case pulse.Dispatch != nil:
-		closeTurn(l, *pulse, model.Receipt{Outcome: model.Lost, Detail: "its run sent no receipt, so it was killed or timed out", Stopped: true})
+		closeTurn(l, *pulse, model.Receipt{
+			Outcome: model.Lost, Detail: "its run sent no receipt, so it was killed or timed out", Stopped: true,
+		})
 	case pulse.StartedAt.IsZero():
-		closeTurn(l, *pulse, model.Receipt{Outcome: model.Lost, Detail: "its turn did not start within " + times.Short(model.StartDeadline)})
+		closeTurn(l, *pulse, model.Receipt{
+			Outcome: model.Lost, Detail: "its turn did not start within " + times.Short(model.StartDeadline),
+		})
 	default:
 		closeTurn(l, *pulse, model.Receipt{Outcome: model.Lost, Detail: "its bridge sent no receipt"})
 	}
@@ -30,7 +34,8 @@ func SettlePulse(l *ledger.Ledger, name model.Name) {
 
 func expire(l *ledger.Ledger, name model.Name, pulse model.Pulse) {
 	if pulse.Dispatch != nil {
-		why := fmt.Sprintf("its pulse waited in vain for %s; see: %s", pulse.Dispatch, model.RunsCommand(pulse.Dispatch.Workflow))
+		why := fmt.Sprintf("its pulse waited in vain for %s; see: %s", pulse.Dispatch,
+			model.RunsCommand(pulse.Dispatch.Workflow))
 		ledger.EndPulse(l, name, model.Expired, why)
 		ledger.BackOffSince(l, pulse.ExpiresAt, name, model.Expired, why)
 		return

@@ -67,7 +67,8 @@ func settleClaim(l *ledger.Ledger, record model.Work, item model.Item) {
 	switch {
 	case claim.Kind.OpensPull() && ledger.Deliver(l, record, item):
 	case world.Publishing(l.World, record.Item), !world.Traced(l.World, claim.Agent):
-	case !claim.Kind.OpensPull() && !slices.ContainsFunc(work.Duties(l.World, l.Member(claim.Agent)), func(e model.Entry) bool { return e.Lock() == lock }):
+	case !claim.Kind.OpensPull() && !slices.ContainsFunc(work.Duties(l.World, l.Member(claim.Agent)),
+		func(e model.Entry) bool { return e.Lock() == lock }):
 		if len(l.Problems) == 0 {
 			ledger.EndClaim(l, lock, model.EndDone, "")
 		}
@@ -77,7 +78,8 @@ func settleClaim(l *ledger.Ledger, record model.Work, item model.Item) {
 			return
 		}
 		if ledger.EndClaim(l, lock, model.EndStale, why); lock.Duty == model.DutyWork {
-			handover.Write(l, model.Handoff{Agent: claim.Agent, Cause: model.SunsetStale, Why: "it showed " + why}, lock.Item)
+			handover.Write(l, model.Handoff{Agent: claim.Agent, Cause: model.SunsetStale, Why: "it showed " + why},
+				lock.Item)
 		}
 	}
 }
@@ -94,7 +96,8 @@ func stale(w *world.World, work model.Work) bool {
 func ParkSpentFixes(l *ledger.Ledger) {
 	pulls, _ := world.AllPulls(l.World)
 	for _, pull := range pulls {
-		if reason := work.OutOfRounds(l.World, pull); reason != "" && l.State.Work[model.Lock{Item: pull.Ref}].Parked == nil {
+		if reason := work.OutOfRounds(l.World, pull); reason != "" &&
+			l.State.Work[model.Lock{Item: pull.Ref}].Parked == nil {
 			// A failed read may hide the word from a person that resets the rounds.
 			if _, needed := work.FixNeeded(l.World, pull); needed && len(l.Problems) == 0 {
 				l.PullsSince(pull.Ref.Repo, l.Began) // an earlier read may lack the last round's push

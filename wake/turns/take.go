@@ -59,7 +59,8 @@ func StillFree(w *world.World, agent model.Member, pulse model.Pulse) []model.En
 	for _, entry := range pulse.Queue {
 		if i := slices.IndexFunc(duties, func(duty model.Entry) bool { return duty.Lock() == entry.Lock() }); i >= 0 {
 			entry = duties[i]
-		} else if item, ok := w.Item(entry.Item); ok && entry.Kind == model.KindBacklog && work.Wants(w, agent, item) && backlog.Obstacle(w, item).Kind == "" {
+		} else if item, ok := w.Item(entry.Item); ok && entry.Kind == model.KindBacklog &&
+			work.Wants(w, agent, item) && backlog.Obstacle(w, item).Kind == "" {
 			entry = work.BacklogEntry(w, item)
 		} else {
 			if len(free) == 0 && backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind == "" {
@@ -78,7 +79,8 @@ func StillFree(w *world.World, agent model.Member, pulse model.Pulse) []model.En
 func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.Entry, machine string) model.Turn {
 	ledger.DropSummons(l, pulse.ID)
 	// A hosted agent may have joined a machine too.
-	joined := slices.ContainsFunc(l.State.Agents[agent.Name].Routes, func(r model.Route) bool { return r.Machine == machine })
+	joined := slices.ContainsFunc(l.State.Agents[agent.Name].Routes,
+		func(r model.Route) bool { return r.Machine == machine })
 	if joined {
 		pulse.Dispatch = nil
 	}
@@ -90,7 +92,9 @@ func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.E
 	if agent.HostedBy(model.HostedWorkflow) && agent.Slots > 1 {
 		pulse.Budget = budget
 	}
-	l.Log(model.Event{Type: model.EventPulseTaken, Agent: agent.Name, Item: entry.Item, Pulse: pulse.ID, Detail: string(entry.Kind)})
+	l.Log(model.Event{
+		Type: model.EventPulseTaken, Agent: agent.Name, Item: entry.Item, Pulse: pulse.ID, Detail: string(entry.Kind),
+	})
 
 	state := signals.Seen(l.World, agent.Name)
 	state.Pulse, state.Prompted = &pulse, false
@@ -104,7 +108,10 @@ func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.E
 	draft, hasDraft := world.PullOf(l.World, work)
 	work.Login = l.Snapshot.Home.Viewer
 	work.Spans = list.With(work.Spans[max(0, len(work.Spans)+1-keptSpans):],
-		model.Span{Agent: agent.Name, Login: work.Login, Start: world.MomentAt(l.World, l.Now, entry.Item), Head: cmp.Or(pull.Commit, draft.Commit)})
+		model.Span{
+			Agent: agent.Name, Login: work.Login, Start: world.MomentAt(l.World, l.Now, entry.Item),
+			Head: cmp.Or(pull.Commit, draft.Commit),
+		})
 	if entry.Kind == model.KindReview {
 		claim := *work.Claim
 		claim.Head, work.Claim = pull.Commit, &claim

@@ -31,9 +31,14 @@ func All(w *world.World) (waits []model.Wait) {
 		case agent.Status != model.Active:
 		case setup >= 0 && agent.Leader != agent.Name: // its leader stands for it
 		case setup >= 0:
-			waits = append(waits, model.Wait{Kind: model.WaitSetup, Agent: agent.Name, Why: holds[setup].Reason, Cure: "gh wake doctor"})
+			waits = append(waits, model.Wait{
+				Kind: model.WaitSetup, Agent: agent.Name, Why: holds[setup].Reason, Cure: "gh wake doctor",
+			})
 		case stopped >= 0:
-			waits = append(waits, model.Wait{Kind: model.WaitHold, Agent: agent.Name, Why: state.Holds[stopped].String(), Cure: "gh wake resume " + string(agent.Name)})
+			waits = append(waits, model.Wait{
+				Kind: model.WaitHold, Agent: agent.Name, Why: state.Holds[stopped].String(),
+				Cure: "gh wake resume " + string(agent.Name),
+			})
 		case state.Pulse.Live():
 		case state.Unanswered || state.Pulse.Waiting() && !w.Now.Before(state.Pulse.ExpiresAt):
 			waits = append(waits, agent.Silence())
@@ -44,7 +49,10 @@ func All(w *world.World) (waits []model.Wait) {
 	waits = append(waits, parkedFor(w, model.WaitParked, model.WaitAnswer)...)
 	for _, damage := range w.State.Damaged {
 		if item := damage.Lock.Item; !item.IsZero() {
-			waits = append(waits, model.Wait{Kind: model.WaitParked, Item: item, Why: "its record on the state branch is corrupt", Cure: "gh wake unclaim " + item.String()})
+			waits = append(waits, model.Wait{
+				Kind: model.WaitParked, Item: item, Why: "its record on the state branch is corrupt",
+				Cure: "gh wake unclaim " + item.String(),
+			})
 		}
 	}
 	return slices.Concat(waits, chainWaits(w), parkedFor(w, model.WaitFiled))
@@ -72,8 +80,11 @@ func muteComposer(w *world.World, name model.Name) []model.Wait {
 	if len(reasons) == 0 {
 		return nil
 	}
-	why := fmt.Sprintf("its composer gave no verdict on %s (%s); mend it and join again, or remove it", prose.Plural(len(reasons), "item"), reasons[0])
-	return []model.Wait{{Kind: model.WaitComposer, Agent: name, Why: why, Cure: fmt.Sprintf("gh wake join %s --compose ''", name)}}
+	why := fmt.Sprintf("its composer gave no verdict on %s (%s); mend it and join again, or remove it",
+		prose.Plural(len(reasons), "item"), reasons[0])
+	return []model.Wait{{
+		Kind: model.WaitComposer, Agent: name, Why: why, Cure: fmt.Sprintf("gh wake join %s --compose ''", name),
+	}}
 }
 
 // OfPulls lists the agents' pull requests with which no agent has anything more to do.
@@ -89,7 +100,8 @@ func OfPulls(w *world.World) (waits []model.Wait, known bool) {
 	pulls, known := world.AllPulls(w)
 	for _, pull := range pulls {
 		record := w.State.Work[model.Lock{Item: pull.Ref}]
-		if pull.Draft || world.Owner(w, pull) == "" || inReview[pull.Ref] || record.Claim != nil || record.Parked != nil {
+		if pull.Draft || world.Owner(w, pull) == "" || inReview[pull.Ref] || record.Claim != nil ||
+			record.Parked != nil {
 			continue
 		}
 		if found, troubled := work.FixNeeded(w, pull); !troubled {
@@ -97,7 +109,8 @@ func OfPulls(w *world.World) (waits []model.Wait, known bool) {
 		} else if w.Member(world.Owner(w, pull)).HostedBy(model.HostedCopilot) {
 			wait := OfPull(w, pull)
 			wait.Why = found.Why + ", and Copilot mends it only when a person asks"
-			wait.Cure = fmt.Sprintf("gh pr comment %d -R %s --body '@copilot please fix this'", pull.Ref.Number, pull.Ref.Repo)
+			wait.Cure = fmt.Sprintf("gh pr comment %d -R %s --body '@copilot please fix this'", pull.Ref.Number,
+				pull.Ref.Repo)
 			waits = append(waits, wait)
 		}
 	}
@@ -106,7 +119,10 @@ func OfPulls(w *world.World) (waits []model.Wait, known bool) {
 
 // OfPull says what a pull request waits for, and what a person can do.
 func OfPull(w *world.World, pull model.Pull) model.Wait {
-	wait := model.Wait{Kind: model.WaitPull, Item: pull.Ref, Agent: world.Owner(w, pull), Title: pull.Title, Why: NoReviewer, Cure: model.ReviewCommand(pull.Ref)}
+	wait := model.Wait{
+		Kind: model.WaitPull, Item: pull.Ref, Agent: world.Owner(w, pull), Title: pull.Title, Why: NoReviewer,
+		Cure: model.ReviewCommand(pull.Ref),
+	}
 	merge := fmt.Sprintf("gh pr merge %d -R %s", pull.Ref.Number, pull.Ref.Repo)
 	if pull.Author == w.Snapshot.Home.Viewer && !pull.Author.IsBot() {
 		wait.Cure = merge // GitHub takes no approval from its author
@@ -166,18 +182,33 @@ func chainWaits(w *world.World) (waits []model.Wait) {
 			continue
 		}
 		if chain.Code == model.CodeRootClosed {
-			waits = append(waits, model.Wait{Kind: model.WaitChain, Item: chain.Item, Why: "the chain " + chain.Name + " is paused: " + chain.Why, Cure: "gh issue reopen " + strconv.Itoa(chain.Item.Number)})
+			waits = append(waits, model.Wait{
+				Kind: model.WaitChain, Item: chain.Item, Why: "the chain " + chain.Name + " is paused: " + chain.Why,
+				Cure: "gh issue reopen " + strconv.Itoa(chain.Item.Number),
+			})
 		}
 		if chain.Build != nil && chain.Build.Failures >= MaxBuildFailures {
-			waits = append(waits, model.Wait{Kind: model.WaitChain, Item: chain.Item, Why: "the chain " + chain.Name + " " + chain.Why, Cure: "gh wake chain start " + chain.Name})
+			waits = append(waits, model.Wait{
+				Kind: model.WaitChain, Item: chain.Item, Why: "the chain " + chain.Name + " " + chain.Why,
+				Cure: "gh wake chain start " + chain.Name,
+			})
 		}
 		for _, p := range chain.Places()[1:] {
 			if node := p.Node(); node.Asked && node.OpenedAt.IsZero() && !node.Approved && !node.Stage.Done() {
-				waits = append(waits, model.Wait{Kind: model.WaitApproval, Item: node.Item, Why: p.String() + " waits for a writer's approval", Cure: model.Notice{Kind: model.WaitApproval, Item: node.Item}.Cure()})
+				waits = append(waits, model.Wait{
+					Kind: model.WaitApproval, Item: node.Item, Why: p.String() + " waits for a writer's approval",
+					Cure: model.Notice{Kind: model.WaitApproval, Item: node.Item}.Cure(),
+				})
 			} else if node.Code == model.CodeClosedInstead && node.OpenedAt.IsZero() {
-				waits = append(waits, model.Wait{Kind: model.WaitChain, Item: node.Item, Why: p.String() + " " + node.Why, Cure: "gh wake chain dispatch " + p.String()})
+				waits = append(waits, model.Wait{
+					Kind: model.WaitChain, Item: node.Item, Why: p.String() + " " + node.Why,
+					Cure: "gh wake chain dispatch " + p.String(),
+				})
 			} else if p.Task != nil && p.Task.Waiting && node.Code != model.CodeAllBusy {
-				waits = append(waits, model.Wait{Kind: model.WaitChain, Item: node.Item, Why: p.String() + " has not started: " + node.Why, Cure: "gh wake why " + node.Item.String()})
+				waits = append(waits, model.Wait{
+					Kind: model.WaitChain, Item: node.Item, Why: p.String() + " has not started: " + node.Why,
+					Cure: "gh wake why " + node.Item.String(),
+				})
 			}
 		}
 	}
@@ -188,7 +219,10 @@ func chainWaits(w *world.World) (waits []model.Wait) {
 func outboxWaits(w *world.World) (waits []model.Wait) {
 	for _, write := range w.State.Outbox {
 		if write.Stuck {
-			waits = append(waits, model.Wait{Kind: model.WaitWrite, Item: write.Item, Agent: write.Agent, Why: write.WhyStuck(), Cure: "gh wake retry " + write.Item.String()})
+			waits = append(waits, model.Wait{
+				Kind: model.WaitWrite, Item: write.Item, Agent: write.Agent, Why: write.WhyStuck(),
+				Cure: "gh wake retry " + write.Item.String(),
+			})
 		}
 	}
 	return waits

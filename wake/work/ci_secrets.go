@@ -42,7 +42,8 @@ func CheckWorkflows(w *world.World, at model.Exposed) *model.Exposed {
 	case model.FactOf(w.Snapshot, model.WorkflowsOf{Repo: repo}).ReadAt().IsZero():
 		return nil // this plan is void, and going on finds the rest of what it needs
 	case !known:
-		at.Why, at.Cure, at.Unknown = "the workflows of "+string(repo)+" could not be read", "try again, or "+model.CISecretsCure, true
+		at.Why, at.Cure, at.Unknown = "the workflows of "+string(repo)+" could not be read",
+			"try again, or "+model.CISecretsCure, true
 	case len(all) == 0:
 		return nil
 	default:

@@ -16,28 +16,35 @@ func continuations(w *world.World, agent model.Member) []model.Entry {
 			continue
 		}
 		item, ok := w.Item(work.Item)
-		if !ok || backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.Gated, backlog.Labelled, backlog.Blocked).Kind != "" || world.WasUnassigned(w, work, item) || !world.StillTrusted(w, agent, item) {
+		if !ok || backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.Gated, backlog.Labelled,
+			backlog.Blocked).Kind != "" || world.WasUnassigned(w, work, item) || !world.StillTrusted(w, agent, item) {
 			continue
 		}
 		if pull, opened := world.PullOf(w, work); !opened || pull.Draft {
-			entries = append(entries, model.Entry{Item: item.Ref, Kind: model.KindContinue, Title: item.Title, Why: "it holds the claim"})
+			entries = append(entries, model.Entry{
+				Item: item.Ref, Kind: model.KindContinue, Title: item.Title, Why: "it holds the claim",
+			})
 		}
 	}
 	for _, ref := range world.Assigned(w, agent) {
 		if item, ok := w.Item(ref); ok && assignedObstacle(w, agent, item).Kind == "" {
-			entries = append(entries, model.Entry{Item: ref, Kind: model.KindContinue, Title: item.Title, Why: "it is the assignee"})
+			entries = append(entries, model.Entry{
+				Item: ref, Kind: model.KindContinue, Title: item.Title, Why: "it is the assignee",
+			})
 		}
 	}
 	return entries
 }
 
 func assignedObstacle(w *world.World, agent model.Member, item model.Item) world.Obstacle {
-	return backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.Locked, backlog.Gated, backlog.Delivered, backlog.Labelled, backlog.Blocked, func(w *world.World, item model.Item) world.Obstacle {
-		if _, ok := world.Assignment(w, agent, item); !ok {
-			return world.Because(world.ExcludedUntrusted, "was not assigned by a writer, or a stranger has edited it since")
-		}
-		return world.Obstacle{}
-	})
+	return backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.Locked, backlog.Gated, backlog.Delivered,
+		backlog.Labelled, backlog.Blocked, func(w *world.World, item model.Item) world.Obstacle {
+			if _, ok := world.Assignment(w, agent, item); !ok {
+				return world.Because(world.ExcludedUntrusted,
+					"was not assigned by a writer, or a stranger has edited it since")
+			}
+			return world.Obstacle{}
+		})
 }
 
 // assignable lists the work that an assignment can deliver: issues on which nothing has begun.

@@ -16,11 +16,13 @@ func Declined(w *world.World, name model.Name, entry model.Entry) bool {
 		}
 		voice := func(remark model.Remark) model.Name { return world.DeclaredVoice(w, remark) }
 		if decline.GaveUp {
-			voice = func(remark model.Remark) model.Name { return world.Voice(w, remark) } // its turn went on, perhaps under its person's login
+			// Its turn went on, perhaps under its person's login.
+			voice = func(remark model.Remark) model.Name { return world.Voice(w, remark) }
 		}
 		pull, _ := w.OpenPull(entry.Item)
 		spoken := slices.ContainsFunc(w.Thread(entry.Item), func(r model.Remark) bool {
-			return r.Kind != model.Opening && decline.Since.Precedes(r.ID, r.At) && world.SpeaksToAgents(w, r) && voice(r) != name
+			return r.Kind != model.Opening && decline.Since.Precedes(r.ID, r.At) && world.SpeaksToAgents(w, r) &&
+				voice(r) != name
 		})
 		return pull.Commit == decline.Head && !spoken && !world.Touched(w, entry.Item, decline.Since)
 	})

@@ -56,7 +56,8 @@ func fixes(w *world.World, agent model.Member) []model.Entry {
 			if backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind == "" {
 				own = append(own, entry)
 			}
-		case !job.pull.FromFork && abandoned(w, job) && backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind == "" && suits(w, agent, job.pull):
+		case !job.pull.FromFork && abandoned(w, job) &&
+			backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind == "" && suits(w, agent, job.pull):
 			entry.Why += ", and its owner " + string(job.owner.Name) + " has left it"
 			left = append(left, entry)
 		}
@@ -94,14 +95,18 @@ func newRepair(w *world.World, pull model.Pull, found Trouble) *repair {
 	}
 	_, listed := w.Roster().ByName[world.Owner(w, pull)]
 	return &repair{
-		pull: pull, owner: w.Member(world.Owner(w, pull)), unlisted: !listed, stale: w.Age(since) > w.Config.Windows.Stale,
-		entry: model.Entry{Item: pull.Ref, Kind: model.KindFix, Title: pull.Title, Why: found.Why, URL: found.URL, Since: found.since},
+		pull: pull, owner: w.Member(world.Owner(w, pull)), unlisted: !listed,
+		stale: w.Age(since) > w.Config.Windows.Stale,
+		entry: model.Entry{
+			Item: pull.Ref, Kind: model.KindFix, Title: pull.Title, Why: found.Why, URL: found.URL, Since: found.since,
+		},
 	}
 }
 
 // FixNeeded is [TroubleOf] for a pull request that nobody is working on. It also knows of unpublished fixes.
 func FixNeeded(w *world.World, pull model.Pull) (Trouble, bool) {
-	found := world.Remember(world.MemoOf[map[model.Ref]Trouble](w), pull.Ref, func() Trouble { return findFix(w, pull) })
+	found := world.Remember(world.MemoOf[map[model.Ref]Trouble](w), pull.Ref,
+		func() Trouble { return findFix(w, pull) })
 	return found, found.Why != ""
 }
 
@@ -138,7 +143,9 @@ func unpublishedFix(w *world.World, pull model.Pull) Trouble {
 // TakenOver reports whether a person has made an undelivered issue their own, or ruled it out.
 func TakenOver(w *world.World, issue model.Work) bool {
 	item, known := w.Item(issue.Item)
-	item.Assignees = list.Without(item.Assignees, func(login model.Login) bool { return login == w.Member(issue.Owner).OwnLogin })
+	item.Assignees = list.Without(item.Assignees, func(login model.Login) bool {
+		return login == w.Member(issue.Owner).OwnLogin
+	})
 	return !known || backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.TakenByPerson, backlog.Labelled).Kind != ""
 }
 
@@ -146,10 +153,12 @@ func TakenOver(w *world.World, issue model.Work) bool {
 // has left it undone for the stale time and is not about to be woken for it.
 func abandoned(w *world.World, job *repair) bool {
 	owner := job.owner
-	left := job.unlisted || signals.Participation(w, owner) != model.Active || !owner.Routed && !signals.Active(w, owner).On
+	left := job.unlisted || signals.Participation(w, owner) != model.Active ||
+		!owner.Routed && !signals.Active(w, owner).On
 	if !left && job.stale {
 		state := w.State.Agents[owner.Name]
-		woken := signals.HasHeadStart(w, state.Pulse) && !state.Unanswered || w.Dealing[owner.Name] && state.Pulse == nil
+		woken := signals.HasHeadStart(w, state.Pulse) && !state.Unanswered ||
+			w.Dealing[owner.Name] && state.Pulse == nil
 		left = !woken || owner.HostedBy(model.HostedCopilot)
 	}
 	return left && world.Traced(w, owner.Name)
@@ -160,13 +169,14 @@ func suits(w *world.World, agent model.Member, pull model.Pull) bool {
 	if len(agent.Labels) == 0 {
 		return true
 	}
-	return slices.ContainsFunc(list.With(pull.Closes, w.State.Work[model.Lock{Item: pull.Ref}].Issue), func(ref model.Ref) bool {
-		if ref.IsZero() {
-			return false
-		}
-		item, _ := w.Item(ref)
-		return agent.Takes(item)
-	})
+	return slices.ContainsFunc(list.With(pull.Closes, w.State.Work[model.Lock{Item: pull.Ref}].Issue),
+		func(ref model.Ref) bool {
+			if ref.IsZero() {
+				return false
+			}
+			item, _ := w.Item(ref)
+			return agent.Takes(item)
+		})
 }
 
 // OutOfRounds says why a pull request gets no further fix.

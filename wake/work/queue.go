@@ -21,7 +21,9 @@ type QueuePart struct {
 
 // Queue lists an agent's work in pickup order: its duties, and then the backlog.
 func Queue(w *world.World, agent model.Member, want QueuePart) []model.Entry {
-	entries := slices.DeleteFunc(Duties(w, agent), func(e model.Entry) bool { return want.Skip[e.Lock()] || !want.NewItems && IsNewItem(w, e) })
+	entries := slices.DeleteFunc(Duties(w, agent), func(e model.Entry) bool {
+		return want.Skip[e.Lock()] || !want.NewItems && IsNewItem(w, e)
+	})
 	if missing := want.Limit - len(entries); missing > 0 && want.NewItems {
 		wanted := func(item model.Item) bool { return Wants(w, agent, item) && !want.Skip[model.Lock{Item: item.Ref}] }
 		for _, item := range backlog.FreeItems(w, missing, wanted) {
@@ -45,7 +47,8 @@ func Duties(w *world.World, agent model.Member) []model.Entry {
 	for _, of := range kinds {
 		for _, entry := range of.find(w, agent) {
 			// One turn deals with all that was said on a pull request.
-			if of.name != model.KindReply || !slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Item == entry.Item }) {
+			if of.name != model.KindReply ||
+				!slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Item == entry.Item }) {
 				entries = append(entries, entry)
 			}
 		}
@@ -53,7 +56,9 @@ func Duties(w *world.World, agent model.Member) []model.Entry {
 	if len(world.Records(w).Declines[agent.Name])+len(w.State.Outbox) == 0 {
 		return entries
 	}
-	return list.Without(entries, func(e model.Entry) bool { return Declined(w, agent.Name, e) || world.SpeechWaits(w, agent.Name, e) })
+	return list.Without(entries, func(e model.Entry) bool {
+		return Declined(w, agent.Name, e) || world.SpeechWaits(w, agent.Name, e)
+	})
 }
 
 // BacklogEntry returns the entry for a free issue.
@@ -79,6 +84,7 @@ func WorkSince(w *world.World, entry model.Entry) time.Time {
 
 // TooManyPulls says why no new item starts.
 func TooManyPulls(w *world.World) string {
-	return fmt.Sprintf("no new item starts while %d of the agents' pull requests wait for review or are under way (limits.open-prs)",
+	return fmt.Sprintf(
+		"no new item starts while %d of the agents' pull requests wait for review or are under way (limits.open-prs)",
 		max(world.WaitingPulls(w), w.Config.Limits.OpenPRs))
 }

@@ -21,7 +21,8 @@ func replies(w *world.World, agent model.Member) []model.Entry {
 	var entries []model.Entry
 	for _, mention := range world.MentionsOf(w, agent) {
 		listed := slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Item == mention.Item })
-		if listed || !owesAnswer(w, agent, mention) || backlog.LockObstacle(w, model.Lock{Item: mention.Item, Duty: model.DutyReply}, agent.Name).Kind != "" {
+		if listed || !owesAnswer(w, agent, mention) ||
+			backlog.LockObstacle(w, model.Lock{Item: mention.Item, Duty: model.DutyReply}, agent.Name).Kind != "" {
 			continue
 		}
 		if item, ok := w.Item(mention.Item); ok && backlog.NotOpen(w, item).Kind == "" {
@@ -37,7 +38,9 @@ func replies(w *world.World, agent model.Member) []model.Entry {
 func owesAnswer(w *world.World, agent model.Member, mention model.Remark) bool {
 	thread := w.Thread(mention.Item)
 	at := slices.IndexFunc(thread, func(remark model.Remark) bool { return remark.ID == mention.ID })
-	if slices.ContainsFunc(thread[at+1:], func(later model.Remark) bool { return later.Envelope == nil && world.Voice(w, later) == agent.Name }) {
+	if slices.ContainsFunc(thread[at+1:], func(later model.Remark) bool {
+		return later.Envelope == nil && world.Voice(w, later) == agent.Name
+	}) {
 		return false
 	}
 	return world.Voice(w, mention) == "" || agentAnswers(w, thread) < maxAgentAnswers

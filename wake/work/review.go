@@ -23,17 +23,22 @@ const checksGrace = 2 * time.Minute
 func Reviews(w *world.World, agent model.Member) []model.Entry {
 	var asked []model.Entry
 	for _, pull := range world.RequestedPulls(w) {
-		if world.Owner(w, pull) == agent.Name || backlog.LockObstacle(w, model.Lock{Item: pull.Ref, Duty: model.DutyReview}, agent.Name).Kind != "" {
+		if world.Owner(w, pull) == agent.Name ||
+			backlog.LockObstacle(w, model.Lock{Item: pull.Ref, Duty: model.DutyReview}, agent.Name).Kind != "" {
 			continue
 		}
 		if request, ok := world.RequestOf(w, agent, pull); ok {
-			asked = append(asked, model.Entry{Item: pull.Ref, Kind: model.KindReview, Title: pull.Title, Why: string(model.Person(request.By)) + " asked for its review", Since: request.At})
+			asked = append(asked, model.Entry{
+				Item: pull.Ref, Kind: model.KindReview, Title: pull.Title,
+				Why: string(model.Person(request.By)) + " asked for its review", Since: request.At,
+			})
 		}
 	}
 	offers := offeredTo(w, agent.Family)
 	entries := slices.Grow(asked, len(offers))
 	for _, offer := range offers {
-		if (offer.holder == "" || offer.holder == agent.Name) && !slices.ContainsFunc(asked, func(e model.Entry) bool { return e.Item == offer.Item }) {
+		if (offer.holder == "" || offer.holder == agent.Name) &&
+			!slices.ContainsFunc(asked, func(e model.Entry) bool { return e.Item == offer.Item }) {
 			entries = append(entries, offer.Entry)
 		}
 	}
@@ -60,11 +65,15 @@ func offeredTo(w *world.World, family string) []offer {
 	})
 	return world.Remember(&kept.offers, family, func() (offers []offer) {
 		for _, pull := range kept.pulls {
-			next := offer{Entry: model.Entry{Item: pull.Ref, Kind: model.KindReview, Title: pull.Title, Why: "it is by another model family and has no review", Since: world.PushedAt(w, pull)}}
+			next := offer{Entry: model.Entry{
+				Item: pull.Ref, Kind: model.KindReview, Title: pull.Title,
+				Why: "it is by another model family and has no review", Since: world.PushedAt(w, pull),
+			}}
 			if claim := w.State.Work[next.Lock()].Claim; claim != nil {
 				next.holder = claim.Agent
 			}
-			if !strings.EqualFold(w.Member(world.Owner(w, pull)).Family, family) && backlog.LockObstacle(w, next.Lock(), next.holder).Kind == "" {
+			if !strings.EqualFold(w.Member(world.Owner(w, pull)).Family, family) &&
+				backlog.LockObstacle(w, next.Lock(), next.holder).Kind == "" {
 				offers = append(offers, next)
 			}
 		}
@@ -73,7 +82,8 @@ func offeredTo(w *world.World, family string) []offer {
 }
 
 func lacksReview(w *world.World, pull model.Pull, all []model.Pull) bool {
-	if w.Config.Reviews != model.ReviewsCrossFamily || pull.Draft || world.Owner(w, pull) == "" || w.Member(world.Owner(w, pull)).Family == "" {
+	if w.Config.Reviews != model.ReviewsCrossFamily || pull.Draft || world.Owner(w, pull) == "" ||
+		w.Member(world.Owner(w, pull)).Family == "" {
 		return false
 	}
 	return awaitsReview(w, pull, all)
@@ -81,14 +91,16 @@ func lacksReview(w *world.World, pull model.Pull, all []model.Pull) bool {
 
 // awaitsReview reports whether a pull request is finished, green and unreviewed.
 func awaitsReview(w *world.World, pull model.Pull, all []model.Pull) bool {
-	if issue, _ := world.IssueWork(w, pull); issue.Claim != nil || w.State.Work[model.Lock{Item: pull.Ref}].Claim != nil {
+	if issue, _ := world.IssueWork(w, pull); issue.Claim != nil ||
+		w.State.Work[model.Lock{Item: pull.Ref}].Claim != nil {
 		return false // it is still being worked on
 	}
 	if TroubleOf(w, pull).Why != "" || !Green(w, pull, all) {
 		return false
 	}
 	return !slices.ContainsFunc(world.SincePush(w, pull), func(remark model.Remark) bool {
-		return IsReview(remark) && !world.ByOwner(w, pull, remark) && (world.MayBeWriter(w, pull.Ref.Repo, remark.Author) || world.RelayedFor(w, remark) != "")
+		return IsReview(remark) && !world.ByOwner(w, pull, remark) &&
+			(world.MayBeWriter(w, pull.Ref.Repo, remark.Author) || world.RelayedFor(w, remark) != "")
 	})
 }
 

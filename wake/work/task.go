@@ -16,11 +16,16 @@ var taskKind = kind{name: model.KindTask, find: Tasks, pulse: model.PulseChainTa
 func Tasks(w *world.World, agent model.Member) (entries []model.Entry) {
 	for _, chain := range w.Chains() {
 		for _, p := range chain.Tasks() {
-			if stage := p.Task.Stage; chain.Ended() || p.Task.OpenedAt.IsZero() || stage != model.StagePending && stage != model.StageRetry {
+			if stage := p.Task.Stage; chain.Ended() || p.Task.OpenedAt.IsZero() ||
+				stage != model.StagePending && stage != model.StageRetry {
 				continue
 			}
-			if item, known := w.Item(p.Task.Item); known && MayTake(w, agent, p.Task, item) && backlog.TaskObstacle(w, item).Kind == "" {
-				entries = append(entries, model.Entry{Item: item.Ref, Kind: model.KindTask, Title: item.Title, Why: "it is the task " + p.String(), Since: times.Latest(p.Task.OpenedAt, p.Task.Since)})
+			if item, known := w.Item(p.Task.Item); known && MayTake(w, agent, p.Task, item) &&
+				backlog.TaskObstacle(w, item).Kind == "" {
+				entries = append(entries, model.Entry{
+					Item: item.Ref, Kind: model.KindTask, Title: item.Title, Why: "it is the task " + p.String(),
+					Since: times.Latest(p.Task.OpenedAt, p.Task.Since),
+				})
 			}
 		}
 	}
@@ -31,5 +36,6 @@ func Tasks(w *world.World, agent model.Member) (entries []model.Entry) {
 func MayTake(w *world.World, agent model.Member, task *model.Task, item model.Item) bool {
 	item.Labels = slices.Concat(item.Labels, task.Labels)
 	named, known := w.Roster().Find(task.Agent)
-	return (task.Agent == "" || known && named.Name == agent.Leader) && (task.Family == "" || prose.SameName(task.Family, agent.Family)) && (task.Agent != "" || agent.Takes(item))
+	return (task.Agent == "" || known && named.Name == agent.Leader) &&
+		(task.Family == "" || prose.SameName(task.Family, agent.Family)) && (task.Agent != "" || agent.Takes(item))
 }

@@ -32,7 +32,8 @@ func (p proposal) starts(trigger model.Trigger) bool {
 	case "pull_request", eventTarget:
 		return admits(trigger, p.base)
 	case eventRun:
-		return admits(trigger, p.branch) && (len(trigger.Workflows) == 0 || slices.ContainsFunc(trigger.Workflows, p.startsNamed))
+		return admits(trigger, p.branch) &&
+			(len(trigger.Workflows) == 0 || slices.ContainsFunc(trigger.Workflows, p.startsNamed))
 	}
 	return false
 }
@@ -46,7 +47,9 @@ func (p proposal) startsNamed(name string) bool {
 			continue
 		}
 		found = true
-		if slices.ContainsFunc(workflow.Triggers, func(t model.Trigger) bool { return t.Event == eventRun || p.starts(t) }) {
+		if slices.ContainsFunc(workflow.Triggers, func(t model.Trigger) bool {
+			return t.Event == eventRun || p.starts(t)
+		}) {
 			return true
 		}
 	}
@@ -111,7 +114,8 @@ func (p proposal) context(event string) map[string]term {
 		set(p.branch, "event.pull_request.head.ref")
 		set(p.base, "event.pull_request.base.ref")
 		// What is merged is no longer only an agent's.
-		values["github.event.pull_request.merged"], values["github.event.pull_request.head.repo.fork"] = termFalse, termFalse
+		values["github.event.pull_request.merged"], values["github.event.pull_request.head.repo.fork"] = termFalse,
+			termFalse
 	}
 	if event == "pull_request" || event == eventTarget {
 		set(p.branch, "head_ref")
@@ -132,8 +136,9 @@ var (
 		`\bgh\s+(?:pr|repo)\b.*\b(?:checkout|co|clone)\b|\b(?:tarball|zipball)\b`)
 	ghLine = regexp.MustCompile("^\\s*(?:gh (?:api|pr|issue|workflow|label) [^;&|`(]*)?$")
 	// These act on GitHub, and run none of the repository's code.
-	clerkAction = regexp.MustCompile(`(?i)^(?:actions/(?:labeler|github-script|add-to-project|first-interaction|stale)|` +
-		`dependabot/fetch-metadata|amannn/action-semantic-pull-request|release-drafter/release-drafter)@`)
+	clerkAction = regexp.MustCompile(
+		`(?i)^(?:actions/(?:labeler|github-script|add-to-project|first-interaction|stale)|` +
+			`dependabot/fetch-metadata|amannn/action-semantic-pull-request|release-drafter/release-drafter)@`)
 )
 
 // skippedJobs returns the ids of the jobs that are sure not to run: by their condition, or by one that they need.

@@ -165,7 +165,8 @@ func LastReceived(w *World, agent model.Member) Act {
 	}
 	for _, pull := range pullsOf(w, agent.Name) {
 		for _, remark := range w.Thread(pull.Ref) {
-			if recent(remark.At) && remark.Kind != model.Opening && Voice(w, remark) != agent.Name && SpeaksToAgents(w, remark) {
+			if recent(remark.At) && remark.Kind != model.Opening && Voice(w, remark) != agent.Name &&
+				SpeaksToAgents(w, remark) {
 				t.got(remark.At, "got a %s on %s", remark.Kind, pull.Ref)
 			}
 		}

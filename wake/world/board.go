@@ -31,13 +31,19 @@ func (w *World) LoadBoard() *Board {
 		return nil
 	}
 	size := len(backlog.Cards)
-	b := &Board{Backlog: backlog, byItem: make(map[model.Ref]int, size), byID: make(map[model.NodeID]int, size), Ranked: make([]model.Card, 0, size), Ready: map[string]bool{}, LeftOut: map[Exclusion]int{}}
+	b := &Board{
+		Backlog: backlog, byItem: make(map[model.Ref]int, size), byID: make(map[model.NodeID]int, size),
+		Ranked: make([]model.Card, 0, size), Ready: map[string]bool{}, LeftOut: map[Exclusion]int{},
+	}
 	w.Board, w.traces = b, nil // more repositories may be watched now
 	for _, option := range b.Statuses {
-		b.Ready[option.ID] = slices.ContainsFunc(w.Config.Backlog.Statuses, func(name string) bool { return prose.SameName(name, option.Name) })
+		b.Ready[option.ID] = slices.ContainsFunc(w.Config.Backlog.Statuses, func(name string) bool {
+			return prose.SameName(name, option.Name)
+		})
 	}
 	if len(b.Statuses) > 0 && !slices.ContainsFunc(b.Statuses, func(o model.Option) bool { return b.Ready[o.ID] }) {
-		w.Warn("no Status of the board counts as ready, so nothing can be picked up; name its ready columns under backlog.statuses in .github/wake.yml")
+		w.Warn("no Status of the board counts as ready, so nothing can be picked up; " +
+			"name its ready columns under backlog.statuses in .github/wake.yml")
 	}
 	for i, card := range b.Cards {
 		b.byItem[card.Item], b.byID[card.ID] = i, i
@@ -46,7 +52,8 @@ func (w *World) LoadBoard() *Board {
 		} else {
 			b.Ranked = append(b.Ranked, card)
 		}
-		if repo := card.Item.Repo; card.Open && repo != "" && repo != w.Home && !TooPrivate(w, card.Private) && len(b.repos) < maxBoardRepos && !slices.Contains(b.repos, repo) {
+		if repo := card.Item.Repo; card.Open && repo != "" && repo != w.Home && !TooPrivate(w, card.Private) &&
+			len(b.repos) < maxBoardRepos && !slices.Contains(b.repos, repo) {
 			b.repos = append(b.repos, repo)
 		}
 	}

@@ -18,7 +18,8 @@ func RankedItem(w *World, card model.Card) (model.Item, bool) {
 		fact := w.Snapshot.LastRead(card.Item)
 		item, known := fact.Get()
 		settled := fact.ReadAt().After(card.Revision.UpdatedAt.Add(model.ClockSlack))
-		if known && settled && item.Revision == card.Revision && len(item.Closers) == 0 && w.Began.Sub(fact.ReadAt()) < revisionMaxAge {
+		if known && settled && item.Revision == card.Revision && len(item.Closers) == 0 &&
+			w.Began.Sub(fact.ReadAt()) < revisionMaxAge {
 			return item, true
 		}
 	}
@@ -37,7 +38,8 @@ func ConfirmEntry(w *World, agent model.Member, entry model.Entry) {
 	}
 	// One that ended in this decision was judged on these facts.
 	last := w.Stored.Agents[agent.Name]
-	if last.Pulse == nil && (entry.Kind != model.KindBacklog || last.LastOutcome == model.NoSend) && w.Age(last.LastEndedAt) < ScanMaxAge {
+	if last.Pulse == nil && (entry.Kind != model.KindBacklog || last.LastOutcome == model.NoSend) &&
+		w.Age(last.LastEndedAt) < ScanMaxAge {
 		CatchUp(w, agent, entry, last.LastEndedAt)
 		if entry.Kind != model.KindBacklog {
 			w.PullsSince(entry.Item.Repo, times.Earliest(last.LastEndedAt, w.Began)) // also where it has been closed

@@ -19,7 +19,8 @@ func PlaceOf(w *World, ref model.Ref) (model.Place, bool) {
 		w.placed = map[model.Ref]model.Place{}
 		for _, chain := range w.Chains() {
 			for _, p := range chain.Places() {
-				if node := p.Node(); !node.Item.IsZero() && (!chain.Ended() || node.Made && (!node.Stage.Done() || node.Code == model.CodeWaveDropped)) {
+				if node := p.Node(); !node.Item.IsZero() &&
+					(!chain.Ended() || node.Made && (!node.Stage.Done() || node.Code == model.CodeWaveDropped)) {
 					w.placed[node.Item] = p // a wave that is its own only task counts as the task
 				}
 			}

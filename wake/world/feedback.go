@@ -61,7 +61,8 @@ func addressesOthers(w *World, remark model.Remark, name model.Name) bool {
 		slices.ContainsFunc(w.Roster().Members, func(m model.Member) bool { return m.MentionedIn(remark) })
 }
 
-// saidInAnUnfinishedTurn reports whether a remark, such as "On it", comes from a fix that then failed or was handed over.
+// saidInAnUnfinishedTurn reports whether a remark, such as "On it", comes from a fix that then failed or was handed
+// over.
 func saidInAnUnfinishedTurn(w *World, pull model.Pull, remark model.Remark) bool {
 	return slices.ContainsFunc(w.State.Work[model.Lock{Item: pull.Ref}].Spans, func(s model.Span) bool {
 		return s.End != nil && !s.Finished && !s.Resubmit && s.Covers(remark.Author, remark.ID, remark.At)
@@ -90,9 +91,11 @@ func Unheard(w *World, pull model.Pull) string {
 		switch voice := Voice(w, remark); {
 		case !SpeaksToAgents(w, remark):
 		case voice != DeclaredVoice(w, remark):
-			why, at = fmt.Sprintf("an untagged comment during the turn of %s counts as its own; if it was yours, comment again", voice), remark.At
+			why, at = fmt.Sprintf("an untagged comment during the turn of %s counts as its own; "+
+				"if it was yours, comment again", voice), remark.At
 		case voice == "" && remark.Verdict == "" && readInATurn(w, pull, remark):
-			why, at = fmt.Sprintf("its agent read the comment of %s, and neither pushed nor answered", WhoWrote(w, remark)), remark.At
+			why, at = fmt.Sprintf("its agent read the comment of %s, and neither pushed nor answered",
+				WhoWrote(w, remark)), remark.At
 		default:
 			why, at = "", remark.At
 		}
@@ -101,8 +104,10 @@ func Unheard(w *World, pull model.Pull) string {
 		started := issue.Spans[len(issue.Spans)-1].Start
 		for _, remark := range w.Thread(issue.Item) {
 			late := started.Precedes(remark.ID, remark.At) && remark.At.After(at)
-			if late && remark.Kind == model.Comment && len(remark.Mentions) == 0 && DeclaredVoice(w, remark) == "" && SpeaksToAgents(w, remark) && !readInATurn(w, pull, remark) {
-				why = fmt.Sprintf("%s has a comment that its agent may not have seen; for a change, comment on the pull request", issue.Item)
+			if late && remark.Kind == model.Comment && len(remark.Mentions) == 0 && DeclaredVoice(w, remark) == "" &&
+				SpeaksToAgents(w, remark) && !readInATurn(w, pull, remark) {
+				why = fmt.Sprintf("%s has a comment that its agent may not have seen; "+
+					"for a change, comment on the pull request", issue.Item)
 			}
 		}
 	}

@@ -34,7 +34,8 @@ func RequestOf(w *World, agent model.Member, pull model.Pull) (model.ReviewReque
 		}
 		// GitHub clears a request on a real review, but not on a verdict in a comment.
 		answered := slices.ContainsFunc(w.Thread(pull.Ref), func(remark model.Remark) bool {
-			return remark.Kind == model.Comment && remark.Verdict != "" && !remark.At.Before(request.At) && Voice(w, remark) == agent.Name
+			return remark.Kind == model.Comment && remark.Verdict != "" && !remark.At.Before(request.At) &&
+				Voice(w, remark) == agent.Name
 		})
 		return request, !answered
 	}

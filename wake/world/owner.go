@@ -20,13 +20,16 @@ func Linked(w *World, pull model.Pull, work model.Work) bool {
 // openedFor reports whether the owner of some work opened a pull request. Under
 // a shared login, one opened after the claim ended is the person's.
 func openedFor(w *World, pull model.Pull, work model.Work) bool {
-	afterClaim := work.Claim == nil && !work.EndedAt.IsZero() && pull.CreatedAt.After(work.EndedAt.Add(model.ClockSlack))
+	afterClaim := work.Claim == nil && !work.EndedAt.IsZero() &&
+		pull.CreatedAt.After(work.EndedAt.Add(model.ClockSlack))
 	return worksUnder(w, work, pull.Author) && (!afterClaim || pull.Author == w.Member(work.Owner).OwnLogin)
 }
 
 // IssueWork returns the record of the issue that a pull request came from.
 func IssueWork(w *World, pull model.Pull) (model.Work, bool) {
-	candidates := append([]model.Ref{w.State.Work[model.Lock{Item: pull.Ref}].Issue, model.IssueOfBranch(pull.Ref.Repo, pull.Head)}, pull.Closes...)
+	candidates := append([]model.Ref{
+		w.State.Work[model.Lock{Item: pull.Ref}].Issue, model.IssueOfBranch(pull.Ref.Repo, pull.Head),
+	}, pull.Closes...)
 	for _, ref := range candidates {
 		if work := w.State.Work[model.Lock{Item: ref}]; Linked(w, pull, work) {
 			return work, true
@@ -58,9 +61,10 @@ func pullAuthor(w *World, pull model.Pull) model.Name {
 
 // openedByUs reports whether gh-wake opened a pull request, or is about to hear that it has.
 func openedByUs(w *World, pull model.Pull) bool {
-	return w.State.Work[model.Lock{Item: pull.Ref}].Opened || WaitsInOutbox(w, func(write model.Write, message model.PullRequest) bool {
-		return write.Item.Repo == pull.Ref.Repo && message.Branch == pull.Head
-	})
+	return w.State.Work[model.Lock{Item: pull.Ref}].Opened ||
+		WaitsInOutbox(w, func(write model.Write, message model.PullRequest) bool {
+			return write.Item.Repo == pull.Ref.Repo && message.Branch == pull.Head
+		})
 }
 
 // Owner returns the agent to whom a pull request's fixes go.
@@ -99,7 +103,8 @@ func SincePush(w *World, pull model.Pull) []model.Remark {
 		case byTurn && remark.Verdict == "":
 			// The turn came after all that it had seen, and may have missed the rest.
 			return !turn.Start.Precedes(remark.ID, remark.At)
-		case remark.Kind == model.Review && remark.Commit != pull.Commit, remark.Head != "" && remark.Head != pull.Commit:
+		case remark.Kind == model.Review && remark.Commit != pull.Commit,
+			remark.Head != "" && remark.Head != pull.Commit:
 			// It was begun before the push. What it asks for stands if it was sent after.
 			return remark.Verdict == model.Approve || !sawPush || !remark.At.After(pushedAt)
 		}

@@ -24,7 +24,9 @@ func indexPulls(w *World, repo model.Repo) *pullIndex {
 	if index, ok := w.indexes[repo]; ok {
 		return index
 	}
-	index := &pullIndex{pulls: pulls, byRef: map[model.Ref]int{}, byHead: map[string][]int{}, byIssue: map[model.Ref][]int{}}
+	index := &pullIndex{
+		pulls: pulls, byRef: map[model.Ref]int{}, byHead: map[string][]int{}, byIssue: map[model.Ref][]int{},
+	}
 	for i, pull := range pulls {
 		index.byRef[pull.Ref], index.byHead[pull.Head] = i, append(index.byHead[pull.Head], i)
 		for _, issue := range pull.Closes {

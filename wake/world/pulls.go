@@ -14,7 +14,8 @@ type pullSets struct {
 }
 
 func gatherPulls(w *World) *pullSets {
-	if sets := w.memo.pulls; sets != nil && sets.board == w.Board && sets.known { // a failed read is reported to whoever asks
+	// A failed read is reported to whoever asks.
+	if sets := w.memo.pulls; sets != nil && sets.board == w.Board && sets.known {
 		return sets
 	}
 	sets := &pullSets{board: w.Board, known: true}

@@ -24,7 +24,9 @@ func (w *World) Roster() *Roster {
 	if w.team != nil {
 		return w.team
 	}
-	r := &Roster{ByName: map[model.Name]model.Member{}, ByLogin: map[model.Login]model.Name{}, Logins: map[model.Login]bool{}}
+	r := &Roster{
+		ByName: map[model.Name]model.Member{}, ByLogin: map[model.Login]model.Name{}, Logins: map[model.Login]bool{},
+	}
 	users := map[model.Login]int{}
 	agents := map[model.Name]model.Agent{}
 	for _, agent := range w.Config.Agents {
@@ -35,7 +37,8 @@ func (w *World) Roster() *Roster {
 	}
 	for name, state := range w.State.Agents {
 		// Where the file lists nobody, an agent belongs by having claimed or checked in.
-		if _, listed := agents[name]; !listed && (len(state.Routes) > 0 || len(w.Config.Agents) == 0 && !state.SeenAt.IsZero()) {
+		if _, listed := agents[name]; !listed &&
+			(len(state.Routes) > 0 || len(w.Config.Agents) == 0 && !state.SeenAt.IsZero()) {
 			agents[name] = model.Agent{Name: name}
 		}
 	}
@@ -80,16 +83,19 @@ func (w *World) Agent(name model.Name) (model.Member, error) {
 		names = append(names, string(m.Name))
 	}
 	if name == Everybody {
-		return model.Member{}, fault.Misused.Errorf("all is no agent; only hold, stop and resume take it, and this command needs one agent's name")
+		return model.Member{}, fault.Misused.Errorf(
+			"all is no agent; only hold, stop and resume take it, and this command needs one agent's name")
 	}
 	if near, ok := prose.Closest(string(name), names); ok {
-		return model.Member{}, fault.Misused.Errorf("unknown agent %q: the roster has %s; did you mean %s?", name, strings.Join(names, ", "), near)
+		return model.Member{}, fault.Misused.Errorf("unknown agent %q: the roster has %s; did you mean %s?", name,
+			strings.Join(names, ", "), near)
 	}
 	known := "the roster is empty"
 	if len(names) > 0 {
 		known = "the roster has " + strings.Join(names, ", ")
 	}
-	return model.Member{}, fault.Misused.Errorf("unknown agent %q: %s; add it under agents: in .github/wake.yml, or run: gh wake join %[1]s", name, known)
+	return model.Member{}, fault.Misused.Errorf(
+		"unknown agent %q: %s; add it under agents: in .github/wake.yml, or run: gh wake join %[1]s", name, known)
 }
 
 // Speaker finds the agent that speaks for itself. Where the file lists no
@@ -119,9 +125,11 @@ func (w *World) Member(name model.Name) model.Member {
 // WhyInherited explains why a fork must wake nobody, if its config came with it.
 func WhyInherited(w *World) string {
 	config := w.Config
-	speaks := config.Repo != "" || len(config.Agents) > 0 || config.Targets.Source != "" || len(config.Targets.Names) > 0
+	speaks := config.Repo != "" || len(config.Agents) > 0 || config.Targets.Source != "" ||
+		len(config.Targets.Names) > 0
 	if w.Snapshot.Home.Fork && speaks && !config.Repo.Is(w.Home) {
-		return "this repository is a fork and inherited its config; to wake agents here, set repo: " + string(w.Home) + " in .github/wake.yml"
+		return "this repository is a fork and inherited its config; to wake agents here, set repo: " +
+			string(w.Home) + " in .github/wake.yml"
 	}
 	return ""
 }

@@ -16,8 +16,10 @@ func Touched(w *World, ref model.Ref, since model.Moment) bool {
 	item, _ := w.Item(ref)
 	return slices.ContainsFunc(item.Changes, func(change model.Change) bool {
 		// Mirrors assign and unassign under a person's token.
-		mirrored := change.Kind == model.Unassigned || change.Kind == model.Assigned && (work.Parked == nil || work.Mirror.Assigns(change.Assignee))
-		return !mirrored && since.Precedes(change.ID, change.At) && ActedInPerson(w, ref, change.Actor, change.ID, change.At)
+		mirrored := change.Kind == model.Unassigned ||
+			change.Kind == model.Assigned && (work.Parked == nil || work.Mirror.Assigns(change.Assignee))
+		return !mirrored && since.Precedes(change.ID, change.At) &&
+			ActedInPerson(w, ref, change.Actor, change.ID, change.At)
 	})
 }
 

@@ -23,14 +23,16 @@ func Untrusted(w *World, item model.Item) Obstacle {
 	}
 	label := w.Config.Backlog.TrustLabel
 	if label == "" {
-		return Because(ExcludedUntrusted, "was opened by somebody without write access; to allow such items, set backlog.trust-label")
+		return Because(ExcludedUntrusted,
+			"was opened by somebody without write access; to allow such items, set backlog.trust-label")
 	}
 	if _, carries := prose.FirstShared(item.Labels, []string{label}); !carries {
 		return Because(ExcludedUntrusted, "was opened by somebody without write access, and lacks the label %q", label)
 	}
 	labelling, ok := model.LastLabelling(item, label)
 	if !ok || !Vouches(w, item, labelling) {
-		return Because(ExcludedUntrusted, "carries %q, but no writer has set it since a stranger last edited the item; check the text and set the label again", label)
+		return Because(ExcludedUntrusted, "carries %q, but no writer has set it since a stranger last edited the "+
+			"item; check the text and set the label again", label)
 	}
 	return Obstacle{}
 }
@@ -45,7 +47,8 @@ func Vouches(w *World, item model.Item, change model.Change) bool {
 
 // Assignment returns the event by which a writer gave an item to an agent's own login.
 func Assignment(w *World, agent model.Member, item model.Item) (model.Change, bool) {
-	if !slices.Contains(item.Assignees, agent.OwnLogin) || w.State.Work[model.Lock{Item: item.Ref}].Mirror.Assigns(agent.OwnLogin) {
+	if !slices.Contains(item.Assignees, agent.OwnLogin) ||
+		w.State.Work[model.Lock{Item: item.Ref}].Mirror.Assigns(agent.OwnLogin) {
 		return model.Change{}, false
 	}
 	change, ok := model.LastAssignment(item, agent.OwnLogin)
@@ -53,7 +56,8 @@ func Assignment(w *World, agent model.Member, item model.Item) (model.Change, bo
 		// Too old to be among the latest changes: only the author can vouch.
 		return model.Change{}, Trusted(w, item.Ref.Repo, item.Author)
 	}
-	return change, Trusted(w, item.Ref.Repo, change.Actor) && (Trusted(w, item.Ref.Repo, item.Author) || Vouches(w, item, change))
+	return change, Trusted(w, item.Ref.Repo, change.Actor) &&
+		(Trusted(w, item.Ref.Repo, item.Author) || Vouches(w, item, change))
 }
 
 // StillTrusted reports whether a claimed item may go into another prompt: a
@@ -109,7 +113,9 @@ func TitleOf(w *World, item model.Item) string {
 
 // VouchedFor reports whether an item's own text may go into a prompt.
 func VouchedFor(w *World, item model.Item) bool {
-	return Untrusted(w, item).Kind == "" || slices.ContainsFunc(w.Roster().Members, func(m model.Member) bool { return m.OwnLogin != "" && StillTrusted(w, m, item) })
+	return Untrusted(w, item).Kind == "" || slices.ContainsFunc(w.Roster().Members, func(m model.Member) bool {
+		return m.OwnLogin != "" && StillTrusted(w, m, item)
+	})
 }
 
 // vouchedAt returns when a writer last vouched for a stranger's issue, by its label or by assigning an agent.
@@ -130,7 +136,8 @@ func vouchedAt(w *World, item model.Item) (at time.Time) {
 
 // VouchCovers reports whether a post is the reporter's, and stood there as it is when a writer vouched for the issue.
 func VouchCovers(w *World, item model.Item, post model.Post) bool {
-	if post.Author == "" || post.Author != item.Author || post.Folded || item.IsPull || Trusted(w, item.Ref.Repo, post.Author) {
+	if post.Author == "" || post.Author != item.Author || post.Folded || item.IsPull ||
+		Trusted(w, item.Ref.Repo, post.Author) {
 		return false
 	}
 	return times.Latest(post.At, post.EditedAt).Before(vouchedAt(w, item))

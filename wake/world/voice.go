@@ -65,7 +65,8 @@ func RelatedLocks(w *World, ref model.Ref) []model.Lock {
 // SpeaksToAgents reports whether a remark is a writer's or an agent's, and is
 // not meant for gh-wake itself.
 func SpeaksToAgents(w *World, remark model.Remark) bool {
-	return remark.Envelope == nil && len(remark.Commands) == 0 && (Trusted(w, remark.Item.Repo, remark.Author) || RelayedFor(w, remark) != "")
+	return remark.Envelope == nil && len(remark.Commands) == 0 &&
+		(Trusted(w, remark.Item.Repo, remark.Author) || RelayedFor(w, remark) != "")
 }
 
 // ByPerson reports whether a writer, and no agent, wrote a remark.
@@ -95,6 +96,7 @@ func RelayedFor(w *World, remark model.Remark) model.Name {
 			return write.Agent
 		}
 	}
-	relay, _ := list.Newest(w.State.Work[model.Lock{Item: remark.Item}].Relays, func(r model.Relay) bool { return r.ID == remark.ID })
+	relay, _ := list.Newest(w.State.Work[model.Lock{Item: remark.Item}].Relays,
+		func(r model.Relay) bool { return r.ID == remark.ID })
 	return relay.Agent
 }

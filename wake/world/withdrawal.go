@@ -73,6 +73,7 @@ func MovedBack(w *World, work model.Work) (model.Card, bool) {
 	column := func(id string) int {
 		return slices.IndexFunc(w.Board.Statuses, func(o model.Option) bool { return o.ID == id })
 	}
-	back := card.Status.ID == move.From || prose.SameName(card.Status.Name, doneStatus) || w.Board.Project == move.Project && column(card.Status.ID) < column(move.To)
+	back := card.Status.ID == move.From || prose.SameName(card.Status.Name, doneStatus) ||
+		w.Board.Project == move.Project && column(card.Status.ID) < column(move.To)
 	return card, back && !card.StatusAt.Before(move.AppliedAt.Add(-model.ClockSlack))
 }
