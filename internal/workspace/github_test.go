@@ -14,6 +14,7 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/testenv"
 	"example.com/gh-wake/internal/workspace/lfs"
 )
 
@@ -84,6 +85,7 @@ func TestAPushWhoseAnswerIsLostIsSafeToRepeat(t *testing.T) {
 }
 
 func TestLFSFilesComeInAndGoOut(t *testing.T) {
+	testenv.Long(t)
 	need(t, lfs.Installed(), "git-lfs")
 	h, _ := newGitHub(t, "ada")
 	u := begin(t, h.machine(), item)

@@ -11,10 +11,12 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/proof"
+	"example.com/gh-wake/internal/testenv"
 	"example.com/gh-wake/internal/workspace/inside"
 )
 
 func TestABrokenGitFolderLosesNothing(t *testing.T) {
+	testenv.Long(t)
 	const mended, anew = "a,b," + inside.EditsSubject, "a," + inside.EditsSubject
 	for _, test := range []struct{ name, script, subjects string }{
 		{"a cut HEAD", `printf 'ref: re' > .git/HEAD`, mended},
@@ -84,6 +86,7 @@ func TestAHostileGitFolderRunsNothing(t *testing.T) {
 }
 
 func TestAHugeCommitIsRefusedAndStays(t *testing.T) {
+	testenv.Long(t)
 	h := newHub(t)
 	u := begin(t, h.machine(), item)
 	u.run(`commit a; dd if=/dev/zero of=huge bs=1048576 count=40 2>/dev/null; git add huge; commit b; echo edit > b

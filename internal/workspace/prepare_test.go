@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/gh-wake/internal/testenv"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -98,6 +99,7 @@ func TestTwoAgentsStashesStayApart(t *testing.T) {
 }
 
 func TestWorkIsFoundWhereverATurnDied(t *testing.T) {
+	testenv.Long(t)
 	for _, test := range []struct{ name, script, subjects, note string }{
 		{"after git checkout main", `commit a; git checkout -q main`, "a", ""},
 		{"with commits on main", `commit a; git checkout -q main; commit b`, "a,b", "left on main"},
@@ -138,6 +140,7 @@ func TestAKilledTurnsLocksAreCleared(t *testing.T) {
 }
 
 func TestAPersonsChangesToTheBranchAreFollowed(t *testing.T) {
+	testenv.Long(t)
 	for _, test := range []struct{ name, unpushed, person, subjects, note string }{
 		{"a removed commit is not pushed again", `true`, `git reset -q --hard HEAD^`, "a", "do not bring them back"},
 		{"nor is it under unpushed work", `commit c`, `git reset -q --hard HEAD^`, "a,c", "do not bring them back"},
@@ -309,6 +312,7 @@ func TestOpenNamesWhatIsWrong(t *testing.T) {
 }
 
 func TestADamagedStoreIsMendedAndKeepsItsWork(t *testing.T) {
+	testenv.Long(t)
 	h := newHub(t)
 	u := begin(t, h.machine(), item)
 	u.run(`commit a`)

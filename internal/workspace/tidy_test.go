@@ -7,10 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/gh-wake/internal/testenv"
 	"example.com/gh-wake/internal/workspace/inside"
 )
 
 func TestTidyRemovesOnlyWhatIsOnGitHub(t *testing.T) {
+	testenv.Long(t)
 	for _, test := range []struct{ name, script, reason string }{
 		{"all is pushed", `true`, ""},
 		{"ignored files", `mkdir -p build/deep cache; touch build/deep/x cache/y; echo '*' > cache/.gitignore; mkfifo pipe`, ""},
@@ -76,6 +78,7 @@ const oldLayout = `git init -q --bare --template= repo.git; cd repo.git
 	`
 
 func TestAnEarlierVersionsWorkIsTakenIn(t *testing.T) {
+	testenv.Long(t)
 	for name, spec := range map[string]Spec{"confined": item, "unconfined": {Branch: branch}} {
 		t.Run(name, func(t *testing.T) {
 			h := newHub(t)
