@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"example.com/gh-wake/internal/testenv"
 )
 
 const (
@@ -25,6 +27,7 @@ const enterpriseWorld = `{"enterprise": %q, "private": true,
  "issues": [{"number": 1}, {"number": 2, "blockedBy": [1]}]}`
 
 func TestALaptopWorksOnEnterpriseHosts(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	for _, c := range []struct {
 		name, host, version string
@@ -65,6 +68,7 @@ func TestALaptopWorksOnEnterpriseHosts(t *testing.T) {
 }
 
 func TestTheActionWorksOnEnterpriseHostsWithAnAppsToken(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	needProgram(t, "gh") // the worker's git logs in through it
 	const files = `{".github/wake.yml": "agents: {cloud: {route: {adapter: workflow, workflow: w.yml}}}",

@@ -71,7 +71,7 @@ func isolated(t *testing.T) (packages string) {
 	cmd := exec.Command("unshare", append(unshare, self, "-test.v", "-test.timeout=8m", "-test.run=^"+t.Name()+"$/"+subtests)...)
 	cmd.Env = []string{
 		"PATH=" + strings.Join(path, ":"), "HOME=" + scratch, "TMPDIR=" + scratch, stageVariable + "=root", "WAKE_TEST_HARNESSES=" + packages,
-		confine.Variable + "=" + os.Getenv(confine.Variable), "CI=" + os.Getenv("CI"), "WAKE_TEST_LONG=1",
+		confine.Variable + "=" + os.Getenv(confine.Variable), "CI=" + os.Getenv("CI"),
 	}
 	output, err := cmd.CombinedOutput()
 	if t.Logf("%s", output); err != nil || !strings.Contains(string(output), "--- PASS: "+t.Name()+"/") {

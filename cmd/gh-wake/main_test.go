@@ -46,7 +46,7 @@ func TestScripts(t *testing.T) {
 		Setup:               setUpScript,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"api": apiCommand, "advance": advanceCommand, "exits": exitsCommand, "await": awaitCommand, "requests": requestsCommand, "pulse": pulseCommand,
-			"shape": shapeCommand, "keep": keepCommand, "needs": needsCommand,
+			"shape": shapeCommand, "keep": keepCommand, "needs": needsCommand, "long": longCommand,
 		},
 	})
 }
@@ -162,6 +162,13 @@ func needsCommand(ts *testscript.TestScript, _ bool, args []string) {
 		} else if err != nil {
 			ts.Value(skipKey{}).(func(...any))(err)
 		}
+	}
+}
+
+// long, on a line of its own, counts a script among the long runs.
+func longCommand(ts *testscript.TestScript, _ bool, _ []string) {
+	if err := testenv.LongWanted(); err != nil {
+		ts.Value(skipKey{}).(func(...any))(err)
 	}
 }
 

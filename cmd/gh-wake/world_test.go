@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/testenv"
 )
 
 // outsideWorld reads a world that is kept outside the repository, for its licence's sake.
@@ -39,6 +40,7 @@ func TestSmallWorld(t *testing.T) {
 var closingReference = regexp.MustCompile(`(?m)^Closes #\d+`)
 
 func TestRealBacklogBecomesTenPullRequests(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	world := outsideWorld(t, "real-backlog.json")
 	needConfinement(t)

@@ -3,6 +3,7 @@
 package testenv
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -17,9 +18,17 @@ const longVariable = "WAKE_TEST_LONG"
 // where .ci/run looks for it.
 func Long(t *testing.T) {
 	t.Helper()
-	if os.Getenv(longVariable) != "1" && !Full() {
-		t.Skipf("this is a long run; start it with: %s=1 go test -run '^%s$'", longVariable, t.Name())
+	if err := LongWanted(); err != nil {
+		t.Skip(err)
 	}
+}
+
+// LongWanted says how to ask for a long run, unless that was done. Whoever picks a test with -run wants it to run.
+func LongWanted() error {
+	if os.Getenv(longVariable) == "1" || Full() || flag.Lookup("test.run").Value.String() != "" {
+		return nil
+	}
+	return fmt.Errorf("this is a long run; set %s=1 for all of them, or pick this one with -run", longVariable)
 }
 
 // Full reports whether the long runs are to have their full size.

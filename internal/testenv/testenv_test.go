@@ -21,7 +21,7 @@ func TestWhatACallOfTheTestBinaryDoes(t *testing.T) {
 	if os.Getenv("PROBE") != "" {
 		t.Fatal("a child has started the whole suite")
 	}
-	const probe = "-test.v -test.run=^TestProbe$"
+	const probe = "-test.v -test.skip=TestWhat"
 	for _, c := range []struct {
 		env, args, says string
 		status          int
@@ -29,7 +29,8 @@ func TestWhatACallOfTheTestBinaryDoes(t *testing.T) {
 		{"", "", "no stand-in", 2},
 		{"", "bridge --once", "no stand-in", 2},
 		{"", "hang", "", 124},
-		{"", probe, "WAKE_TEST_LONG=1 go test -run '^TestProbe$'", 0},
+		{"", probe, "set WAKE_TEST_LONG=1", 0},
+		{"", "-test.v -test.run=TestProbe", "--- SKIP: TestProbe/lacking", 0},
 		{"WAKE_TEST_LONG=1", probe, "--- SKIP: TestProbe/lacking", 0},
 		{"WAKE_TEST_LONG=full CI=true", probe, "--- FAIL: TestProbe/lacking", 1},
 	} {

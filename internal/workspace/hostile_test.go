@@ -91,7 +91,7 @@ func TestAHugeCommitIsRefusedAndStays(t *testing.T) {
 	u := begin(t, h.machine(), item)
 	u.run(`commit a; dd if=/dev/zero of=huge bs=1048576 count=40 2>/dev/null; git add huge; commit b; echo edit > b
 		dd if=/dev/zero of=gigabyte bs=1048576 seek=1024 count=0 2>/dev/null`)
-	says(t, refusals(u.verdict()), `"huge" in commit`, "40.0 MiB", `"gigabyte" has 1024.0 MB`)
+	says(t, refusals(u.verdict()), `"huge" in commit`, "40.0 MiB", `"gigabyte" has 1024.0 MiB`)
 	if _, ok := errors.AsType[*GuardError](u.tryPush()); !ok {
 		t.Error("the rest was pushed as if it were all")
 	}
