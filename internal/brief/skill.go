@@ -9,8 +9,7 @@ import (
 
 	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/prose"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
+	"gopkg.in/yaml.v3"
 )
 
 const (
@@ -39,17 +38,24 @@ func readSkill(file File) skill {
 	}
 	s.Text = body
 	// Only the tree is looked at, so no alias is ever expanded.
-	parsed, err := parser.ParseBytes([]byte(header), 0)
-	if err != nil || len(parsed.Docs) == 0 || parsed.Docs[0].Body == nil {
-		return s
+	var tree yaml.Node
+	if yaml.Unmarshal([]byte(header), &tree) == nil {
+		s.readHeader(&tree)
 	}
-	for _, node := range ast.Filter(ast.MappingValueType, parsed.Docs[0].Body) {
-		entry, _ := node.(*ast.MappingValueNode)
-		var texts []string
-		for _, value := range ast.Filter(ast.StringType, entry.Value) {
-			texts = append(texts, value.GetToken().Value)
+	return s
+}
+
+// readHeader finds the keys at any depth, as some skills keep them under metadata. It returns the texts below a node.
+func (s *skill) readHeader(node *yaml.Node) (texts []string) {
+	if node.Tag == "!!str" {
+		return []string{node.Value}
+	}
+	for i, child := range node.Content {
+		below := s.readHeader(child)
+		if texts = append(texts, below...); node.Kind != yaml.MappingNode || i%2 == 0 {
+			continue
 		}
-		switch text := strings.Join(texts, ","); strings.ToLower(entry.Key.GetToken().Value) {
+		switch text := strings.Join(below, ","); strings.ToLower(node.Content[i-1].Value) {
 		case "name":
 			s.name = cmp.Or(text, s.name)
 		case "description":
@@ -60,7 +66,7 @@ func readSkill(file File) skill {
 			s.keywords = strings.Split(text, ",")
 		}
 	}
-	return s
+	return texts
 }
 
 // phrase gives a text's words in lower case and without a plural's ending, with a space around each.

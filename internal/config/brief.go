@@ -12,17 +12,6 @@ import (
 // The least leaves room beside a brief's fixed parts, and the most fits into one argument.
 const minBudget, maxBudget = 6_000, 100_000
 
-func (r *Repo) readBrief(v value) {
-	v.read(keys{
-		"budget": parsedInto(&r.Brief.Budget, parseBudget),
-		"files":  eachInto(&r.Brief.Files, parseRepoPath),
-		"skills": func(v value) {
-			r.Brief.Skills = []string{}
-			eachInto(&r.Brief.Skills, parseRepoPath)(v)
-		},
-	})
-}
-
 func parseBudget(text string) (int, error) {
 	bytes, percent := parseAmount(text)
 	if percent || bytes < minBudget || bytes > maxBudget {

@@ -82,9 +82,9 @@ func ParseChain(file string, data []byte, home model.Repo) (model.Chain, error) 
 
 func (f *chainFile) nodeKeys(node *model.Node) keys {
 	return keys{
-		"title": uncut(parsedInto(&node.Title, func(text string) (string, error) { return within(prose.OneLine(text), maxTitleRunes) })),
-		"body":  uncut(parsedInto(&node.Body, func(text string) (string, error) { return within(text, maxBodyRunes) })),
-		"issue": parsedInto(&node.Item, f.parseRef),
+		"title": uncut(into(&node.Title, func(text string) (string, error) { return within(prose.OneLine(text), maxTitleRunes) })),
+		"body":  uncut(into(&node.Body, func(text string) (string, error) { return within(text, maxBodyRunes) })),
+		"issue": into(&node.Item, f.parseRef),
 	}
 }
 
@@ -98,7 +98,7 @@ func (f *chainFile) readPart(v value, where model.ChainProblem, node *model.Node
 			own[key] = read
 		}
 	}
-	own["name"] = parsedInto(&node.Name, parsePartName)
+	own["name"] = into(&node.Name, parsePartName)
 	own["gate"] = func(v value) {
 		where.InGate = true
 		f.at[where] = v
@@ -127,11 +127,11 @@ func (f *chainFile) readWave(v value) {
 func (f *chainFile) readTask(v value, where model.ChainProblem) (task model.Task) {
 	var issue value
 	f.readPart(v, where, &task.Node, keys{
-		"issue":  func(v value) { issue = v; parsedInto(&task.Item, f.parseRef)(v) },
-		"repo":   parsedInto(&task.Repo, model.ParseRepo),
-		"agent":  parsedInto(&task.Agent, model.ParseName),
-		"family": parsedInto(&task.Family, ParseWord[string]),
-		"labels": listInto(&task.Labels),
+		"issue":  func(v value) { issue, task.Item = v, parsed(v, f.parseRef) },
+		"repo":   into(&task.Repo, model.ParseRepo),
+		"agent":  into(&task.Agent, model.ParseName),
+		"family": into(&task.Family, ParseWord[string]),
+		"labels": func(v value) { task.Labels = v.texts() },
 	})
 	if task.Repo != "" && !task.Item.IsZero() {
 		// A bare number is one of the task's repository.
@@ -143,11 +143,10 @@ func (f *chainFile) readTask(v value, where model.ChainProblem) (task model.Task
 }
 
 func (f *chainFile) readGate(v value, gate *model.Gate) {
-	refs := func(target *[]model.Ref) func(value) { return eachInto(target, f.parseRef) }
 	needItems(v, "closed", "merged")
 	v.read(keys{
 		"after": func(v value) {
-			listInto(&gate.After)(v)
+			gate.After = v.texts()
 			for i, name := range gate.After {
 				gate.After[i] = strings.ToLower(name)
 				if f.gateNames++; f.gateNames == maxGateNames+1 {
@@ -155,11 +154,11 @@ func (f *chainFile) readGate(v value, gate *model.Gate) {
 				}
 			}
 		},
-		"closed":        refs(&gate.Closed),
-		"merged":        refs(&gate.Merged),
-		"released":      listInto(&gate.Released),
-		"time":          parsedInto(&gate.Time, parseTime),
-		"approval":      parsedInto(&gate.Approval, ParseSwitch),
-		"allow-partial": parsedInto(&gate.AllowPartial, ParseSwitch),
+		"closed":        func(v value) { gate.Closed = each(v, f.parseRef) },
+		"merged":        func(v value) { gate.Merged = each(v, f.parseRef) },
+		"released":      func(v value) { gate.Released = v.texts() },
+		"time":          into(&gate.Time, parseTime),
+		"approval":      into(&gate.Approval, ParseSwitch),
+		"allow-partial": into(&gate.AllowPartial, ParseSwitch),
 	})
 }

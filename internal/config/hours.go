@@ -23,17 +23,14 @@ var (
 	clockSpan = regexp.MustCompile(`^(\d{1,2})(?::([0-5]\d))?-(\d{1,2})(?::([0-5]\d))?$`)
 )
 
-func hoursInto(target *model.Hours) func(value) {
-	return func(v value) {
-		*target = model.Hours{}
-		for _, item := range v.items() {
-			if !strings.EqualFold(item.text(), always) {
-				var shift model.Shift
-				parsedInto(&shift, parseShift)(item)
-				*target = append(*target, shift)
-			}
+func readHours(v value) model.Hours {
+	hours := model.Hours{}
+	for _, item := range v.items() {
+		if !strings.EqualFold(item.text(), always) {
+			hours = append(hours, parsed(item, parseShift))
 		}
 	}
+	return hours
 }
 
 // parseShift reads [DAYS] [FROM-TO] [ZONE], of which one of the first two is needed.

@@ -52,7 +52,7 @@ func TestBadShifts(t *testing.T) {
 }
 
 func TestHoursInTheFile(t *testing.T) {
-	repo := parsed(t, `
+	repo := mustParse(t, `
 hours: [22:00 - 07:00 Europe/Berlin, Sat-Sun]
 agents: {ada: {hours: 9-17}, bo: {hours: Always}, cy: {}}`)
 	wantSame(t, repo.Hours.String(), "22:00-07:00 Europe/Berlin; Sat-Sun UTC")

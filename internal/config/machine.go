@@ -23,9 +23,9 @@ const (
 
 // Machine is what this machine runs. Nothing on GitHub can add to it.
 type Machine struct {
-	Turns         int      // at once
-	Notify        []string // the command that is told what waits for a person
-	Subscriptions []Subscription
+	Turns         int            `key:"turns"`                 // at once
+	Notify        []string       `key:"notify" form:"command"` // it is told what waits for a person
+	Subscriptions []Subscription `key:"agents"`
 }
 
 func (s Subscription) isFor(host string, repo model.Repo) bool {

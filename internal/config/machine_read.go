@@ -1,10 +1,5 @@
 package config
 
-import (
-	"example.com/gh-wake/wake/model"
-	"github.com/goccy/go-yaml/ast"
-)
-
 func parseMachine(path string, data []byte) (Machine, error) {
 	machine := Machine{Turns: defaultTurns}
 	root, err := parse(path, data)
@@ -12,26 +7,23 @@ func parseMachine(path string, data []byte) (Machine, error) {
 		return Machine{}, err
 	}
 	var tooNew error
-	root.read(keys{
-		"format": func(v value) {
-			format := machineFormat
-			if parsedInto(&format, parseCount)(v); format > machineFormat {
-				root.doc.problems = nil
-				v.fail("this file has format %d, but this build reads %d; run: gh extension upgrade wake", format, machineFormat)
-				tooNew = root.doc.err()
-			}
-		},
-		"turns":  parsedInto(&machine.Turns, parseCount),
-		"notify": func(v value) { machine.Notify = readCommandLine(v) },
-		"agents": machine.readAgents,
-	})
+	known := keysOf(&machine)
+	known["format"] = func(v value) {
+		if format := v.number(1, maxCount); format > machineFormat {
+			root.doc.problems = nil
+			v.fail("this file has format %d, but this build reads %d; run: gh extension upgrade wake", format, machineFormat)
+			tooNew = root.doc.err()
+		}
+	}
+	root.read(known)
 	if tooNew != nil {
 		return Machine{}, tooNew // its other keys are no mistakes
 	}
 	return machine, root.doc.err()
 }
 
-func (m *Machine) readAgents(v value) {
+func readSubscriptions(v value) []Subscription {
+	var m Machine
 	for _, item := range v.items() {
 		sub := readSubscription(item)
 		if m.Remove(sub.Host, sub.Repo, sub.Agent) && sub.Agent != "" {
@@ -39,15 +31,15 @@ func (m *Machine) readAgents(v value) {
 		}
 		m.Put(sub)
 	}
+	return m.Subscriptions
 }
 
 func readCommand(v value) (command []string) {
-	list, ok := v.node.(*ast.SequenceNode)
-	if !ok {
+	if !v.isList() {
 		v.fail(`command must be a list of arguments, as no shell reads it; write it like ["my-agent", "--quiet"]`)
 		return nil
 	}
-	for _, node := range list.Values {
+	for _, node := range v.node.Content {
 		argument := value{v.doc, v.doc.resolve(node), "an argument"}
 		if argument.node == nil {
 			v.doc.fail(node, `YAML reads this argument as nothing; put it in "quotes", or remove it`)
@@ -59,47 +51,19 @@ func readCommand(v value) (command []string) {
 
 // readCommandLine takes a command as one line, or as a list of arguments.
 func readCommandLine(v value) (command []string) {
-	if v.isList() {
-		if command = readCommand(v); len(command) == 0 {
-			v.fail("%s is empty; name a program, or remove it", v.name)
-		}
-	} else {
-		parsedInto(&command, ParseCommand)(v)
+	if !v.isList() {
+		return parsed(v, ParseCommand)
+	} else if command = readCommand(v); len(command) == 0 {
+		v.fail("%s is empty; name a program, or remove it", v.name)
 	}
 	return command
 }
 
 func readSubscription(v value) Subscription {
 	sub, before := Subscription{Host: "github.com"}, len(v.doc.problems)
-	v.read(keys{
-		"name":        parsedInto(&sub.Agent, model.ParseName),
-		"host":        textInto(&sub.Host),
-		"repo":        parsedInto(&sub.Repo, model.ParseRepo),
-		"adapter":     choiceInto(&sub.Adapter, Adapters()...),
-		"family":      parsedInto(&sub.Family, ParseWord[string]),
-		"account":     parsedInto(&sub.Account, ParseWord[model.Account]),
-		"command":     func(v value) { sub.Command = readCommand(v) },
-		"compose":     func(v value) { sub.Compose = readCommandLine(v) },
-		"permissions": choiceInto(&sub.Permissions, Profiles()...),
-		"allow":       func(value) {}, // of format 1: every command is now allowed, inside the confinement
-		"read":        eachInto(&sub.Read, ParseGrantedPath),
-		"write":       eachInto(&sub.Write, ParseGrantedPath),
-		"env":         eachInto(&sub.Env, ParseGrantedVariable),
-		"hosts":       eachInto(&sub.Hosts, ParseGrantedHost),
-		"network":     parsedInto(&sub.Network, ParseNetwork),
-		"billing-env": eachInto(&sub.BillingEnv, ParseVariable),
-		"checkout":    textInto(&sub.Checkout),
-		"copy":        eachInto(&sub.Copy, ParsePattern),
-		"session":     parsedInto(&sub.Session, ParseSwitch),
-		"url":         parsedInto(&sub.URL, ParseWebhook),
-		"secret-file": textInto(&sub.SecretFile),
-		"app":         textInto(&sub.App),
-		"setup": func(v value) {
-			for _, item := range v.items() {
-				sub.Setup = append(sub.Setup, readCommandLine(item))
-			}
-		},
-	})
+	known := keysOf(&sub)
+	known["allow"] = func(value) {} // a file of format 1 has it
+	v.read(known)
 	if len(v.doc.problems) > before {
 		return sub
 	}

@@ -2,11 +2,12 @@ package config
 
 import (
 	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 )
 
-// yaml quotes every text, in ASCII, so that no argument is ever read as syntax.
+// yaml quotes every text, in ASCII. The library would write a no-break space as it is, which [normalize] changes.
 func (m Machine) yaml() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# What this machine runs. gh wake join and leave rewrite this file, without its comments.\nformat: %d\nturns: %d\n", machineFormat, m.Turns)
@@ -21,41 +22,29 @@ func (m Machine) yaml() string {
 }
 
 func (s Subscription) writeTo(out *strings.Builder) {
-	text := func(key, value string) {
-		if value != "" {
-			fmt.Fprintf(out, "    %s: %+q\n", key, value)
+	indent := "  - "
+	for field, content := range reflect.ValueOf(s).Fields() {
+		var entries []string
+		text := fmt.Sprintf(" %+q", content)
+		switch typed := content.Interface().(type) {
+		case bool, Adapter:
+			text = fmt.Sprint(" ", typed)
+		case []string:
+			text, entries = "", quoted(typed)
+		case [][]string:
+			text = ""
+			for _, command := range typed {
+				entries = append(entries, inline(command))
+			}
+		}
+		for _, entry := range entries {
+			text += "\n      - " + entry
+		}
+		if text != "" && !content.IsZero() {
+			fmt.Fprintf(out, "%s%s:%s\n", indent, field.Tag.Get("key"), text)
+			indent = "    "
 		}
 	}
-	list := func(key string, entries []string) {
-		if len(entries) > 0 {
-			fmt.Fprintf(out, "    %s:\n      - %s\n", key, strings.Join(entries, "\n      - "))
-		}
-	}
-	fmt.Fprintf(out, "  - name: %+q\n    host: %+q\n    repo: %+q\n    adapter: %s\n", s.Agent, s.Host, s.Repo, s.Adapter)
-	text("family", s.Family)
-	text("account", string(s.Account))
-	list("command", quoted(s.Command))
-	text("permissions", string(s.Permissions))
-	list("read", quoted(s.Read))
-	list("write", quoted(s.Write))
-	list("env", quoted(s.Env))
-	list("hosts", quoted(s.Hosts))
-	text("network", string(s.Network))
-	list("billing-env", quoted(s.BillingEnv))
-	if s.Session {
-		out.WriteString("    session: true\n")
-	}
-	text("checkout", s.Checkout)
-	list("copy", quoted(s.Copy))
-	var setup []string
-	for _, command := range s.Setup {
-		setup = append(setup, inline(command))
-	}
-	list("setup", setup)
-	list("compose", quoted(s.Compose))
-	text("url", s.URL)
-	text("secret-file", s.SecretFile)
-	text("app", s.App)
 }
 
 func quoted(texts []string) (entries []string) {

@@ -4,8 +4,6 @@ import (
 	"regexp"
 
 	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/release"
-	"example.com/gh-wake/wake/times"
 )
 
 // A short regular expression can mean a huge one.
@@ -14,7 +12,8 @@ const maxPatternRunes = 256
 // Repo is a repository's settings.
 type Repo struct {
 	model.Config
-	StateBranch string
+	// The branch that holds the state. Changing it starts from an empty state.
+	StateBranch string `key:"state-branch" form:"branch"`
 }
 
 // ParseRepo reads .github/wake.yml. No data gives the defaults.
@@ -24,24 +23,7 @@ func ParseRepo(data []byte) (Repo, error) {
 	if err != nil {
 		return Repo{}, err
 	}
-	root.read(keys{
-		"repo":         parsedInto(&repo.Repo, model.ParseRepo),
-		"base":         parsedInto(&repo.Base, parseBranch),
-		"state-branch": parsedInto(&repo.StateBranch, parseBranch),
-		"targets":      repo.readTargets,
-		"agents":       repo.readAgents,
-		"backlog":      repo.readBacklog,
-		"windows":      repo.readWindows,
-		"limits":       repo.readLimits,
-		"hours":        hoursInto(&repo.Hours),
-		"chains":       repo.readChains,
-		"brief":        repo.readBrief,
-		"reports":      parsedInto(&repo.Reports, parseReports),
-		"protect":      eachInto(&repo.Protect, parseProtected),
-		"ci-secrets":   parsedInto(&repo.CISecrets, ParseCISecrets),
-		"recall":       parsedInto(&repo.Recall, ParseSwitch),
-		"reviews":      choiceInto(&repo.Reviews, model.ReviewsRequested, model.ReviewsCrossFamily),
-	})
+	root.read(keysOf(&repo))
 	return repo, root.doc.err()
 }
 
@@ -57,29 +39,13 @@ func SalvageRepo(data []byte) Repo {
 
 var stateBranchLine = regexp.MustCompile(`(?im)^state-branch\s*:.*$`)
 
-func (r *Repo) readTargets(v value) {
+func readTargets(v value) model.Targets {
 	if !v.isList() {
-		parsedInto(&r.Targets.Source, model.ParseTargetSource)(v)
-		return
+		return model.Targets{Source: parsed(v, model.ParseTargetSource)}
+	} else if names := each(v, model.ParseName); names != nil {
+		return model.Targets{Names: names}
 	}
-	eachInto(&r.Targets.Names, model.ParseName)(v)
-	if len(r.Targets.Names) == 0 {
-		r.Targets.Source = model.TargetDisabled
-	}
-}
-
-func (r *Repo) readBacklog(v value) {
-	backlog := &r.Backlog
-	v.read(keys{
-		"source":         choiceInto(&backlog.Source, model.SourceProject, model.SourceMilestone, model.SourceIssues),
-		"project":        parsedInto(&backlog.Project, short(release.ParseProjectSelector)),
-		"release-field":  textInto(&backlog.ReleaseField),
-		"release":        parsedInto(&backlog.Release, short(release.CheckTitlePattern)),
-		"statuses":       listInto(&backlog.Statuses),
-		"working-status": listInto(&backlog.WorkingStatus),
-		"exclude-labels": listInto(&backlog.ExcludeLabels),
-		"trust-label":    textInto(&backlog.TrustLabel),
-	})
+	return model.Targets{Source: model.TargetDisabled}
 }
 
 func short[T any](parsePattern func(string) (T, error)) func(string) (T, error) {
@@ -89,41 +55,4 @@ func short[T any](parsePattern func(string) (T, error)) func(string) (T, error) 
 		}
 		return parsePattern(text)
 	}
-}
-
-func (r *Repo) readChains(v value) {
-	v.read(keys{
-		"label":        textInto(&r.Chains.Label),
-		"start-within": parsedInto(&r.Chains.StartWithin, times.ParseDuration),
-		"retries": parsedInto(&r.Chains.Retries, func(text string) (int, error) {
-			if text == "0" {
-				return 0, nil
-			}
-			return parseCount(text)
-		}),
-	})
-}
-
-func (r *Repo) readWindows(v value) {
-	v.read(keys{
-		"active": parsedInto(&r.Windows.Active, times.ParseDuration),
-		"idle":   parsedInto(&r.Windows.Idle, times.ParseDuration),
-		"online": parsedInto(&r.Windows.Online, times.ParseDuration),
-		"stale":  parsedInto(&r.Windows.Stale, times.ParseDuration),
-	})
-}
-
-func (r *Repo) readLimits(v value) {
-	v.read(keys{
-		"open-prs":        parsedInto(&r.Limits.OpenPRs, parseCount),
-		"turns-per-day":   parsedInto(&r.Limits.TurnsPerDay, parseCount),
-		"turn":            parsedInto(&r.Limits.Turn, times.ParseDuration),
-		"stall":           parsedInto(&r.Limits.Stall, times.ParseDuration),
-		"money-per-day":   parsedInto(&r.Limits.MoneyPerDay, parseDollars),
-		"context":         parsedInto(&r.Limits.Context, parseContext),
-		"fruitless-turns": parsedInto(&r.Limits.FruitlessTurns, parseCount),
-		"fix-rounds":      parsedInto(&r.Limits.FixRounds, parseCount),
-		"item-turns":      parsedInto(&r.Limits.ItemTurns, parseCount),
-		"account-turns":   parsedInto(&r.Limits.AccountTurns, parseCount),
-	})
 }

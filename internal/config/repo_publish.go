@@ -11,9 +11,6 @@ import (
 
 // parseProtected takes a backslash for Windows' separator, as no pattern needs an escape.
 func parseProtected(text string) (string, error) {
-	if _, err := within(text, maxPatternRunes); err != nil {
-		return "", err
-	}
 	pattern := strings.Trim(strings.TrimPrefix(strings.ReplaceAll(text, `\`, "/"), "./"), "/")
 	switch {
 	case strings.HasPrefix(pattern, "!"):

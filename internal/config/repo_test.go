@@ -14,7 +14,7 @@ import (
 //go:embed testdata/wake.yml
 var example string
 
-func parsed(t *testing.T, text string) Repo {
+func mustParse(t *testing.T, text string) Repo {
 	t.Helper()
 	repo, err := ParseRepo([]byte(text))
 	if err != nil {
@@ -40,17 +40,17 @@ func TestTheDocumentedExample(t *testing.T) {
 	}
 	want.Backlog.ReleaseField, want.Backlog.TrustLabel = "Milestone", "agent-ok"
 	want.Backlog.Statuses, want.Backlog.ExcludeLabels = []string{"Todo", "Ready"}, []string{"epic"}
-	wantSame(t, parsed(t, example), want)
+	wantSame(t, mustParse(t, example), want)
 }
 
 func TestAFileThatSaysNothingGivesTheDefaults(t *testing.T) {
 	for _, text := range []string{"", "\n", "# later\n", "---\n", "{}", "agents:\nbacklog:\n  project:\n"} {
-		wantSame(t, parsed(t, text), Repo{Config: model.DefaultConfig(), StateBranch: "wake-state"})
+		wantSame(t, mustParse(t, text), Repo{Config: model.DefaultConfig(), StateBranch: "wake-state"})
 	}
 }
 
 func TestEverySettingReachesItsField(t *testing.T) {
-	repo := parsed(t, `
+	repo := mustParse(t, `
 base: develop
 state-branch: bots/state
 targets: ["@Ada", bo]
@@ -71,7 +71,7 @@ reports: on
 	wantSame(t, repo.Windows, model.Windows{Active: 24 * time.Hour, Idle: 90 * time.Minute, Online: 2 * time.Hour, Stale: 90 * time.Minute})
 	wantSame(t, repo.Limits, model.Limits{OpenPRs: 1, TurnsPerDay: 2, Turn: 45 * time.Second, FruitlessTurns: 4, FixRounds: 5, ItemTurns: 6, AccountTurns: 7, Stall: 8 * time.Minute, MoneyPerDay: 9.5, Context: model.ContextLimit{Tokens: 150_000}})
 	wantSame(t, []any{repo.Brief, *repo.Reports}, []any{model.BriefConfig{Budget: 20_000, Files: []string{"docs/a.md", "b.md"}, Skills: []string{}}, true})
-	wantSame(t, parsed(t, "targets: []").Targets.Source, model.TargetDisabled)
+	wantSame(t, mustParse(t, "targets: []").Targets.Source, model.TargetDisabled)
 }
 
 func TestTheWayAFileWasSavedOrTypedChangesNothing(t *testing.T) {
@@ -91,7 +91,7 @@ func TestTheWayAFileWasSavedOrTypedChangesNothing(t *testing.T) {
 		"document markers":     "%YAML 1.2\n---\n" + example + "...\n",
 		"other letter case":    strings.NewReplacer("agents", "Agents", "ada", "ADA", "team", "Team", "3h", "3H", "open-prs", "Open_PRs", "active", "Active").Replace(example),
 	} {
-		t.Run(name, func(t *testing.T) { wantSame(t, parsed(t, text), parsed(t, example)) })
+		t.Run(name, func(t *testing.T) { wantSame(t, mustParse(t, text), mustParse(t, example)) })
 	}
 }
 
@@ -103,6 +103,6 @@ func TestAnchorsMeanWhatTheyWouldWrittenOut(t *testing.T) {
 		"windows:\n  active: &t 1h\n  idle: *t\n  online: &t 2h\n  stale: *t":                 "windows: {active: 1h, idle: 1h, online: 2h, stale: 2h}",
 		"<<: {targets: [a]}\ntargets: [b]":                                                    "targets: [b]",
 	} {
-		wantSame(t, parsed(t, short), parsed(t, long))
+		wantSame(t, mustParse(t, short), mustParse(t, long))
 	}
 }

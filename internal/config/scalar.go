@@ -26,18 +26,6 @@ func ParseSwitch(text string) (bool, error) {
 	return false, fmt.Errorf("%q is not allowed; use on or off", text)
 }
 
-func parseCount(text string) (int, error) { return countUpTo(maxCount)(text) }
-
-func countUpTo(most int) func(string) (int, error) {
-	return func(text string) (int, error) {
-		count, err := strconv.Atoi(text)
-		if err != nil || count < 1 || count > most {
-			return 0, fmt.Errorf("%q is not allowed; use a whole number from 1 to %d", text, most)
-		}
-		return count, nil
-	}
-}
-
 func parseDollars(text string) (model.Dollars, error) {
 	sum, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
 	if err != nil || !(sum >= 0.01 && sum <= maxCount) {

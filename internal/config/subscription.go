@@ -14,32 +14,34 @@ import (
 
 // Subscription is an agent that has joined a repository from this machine.
 type Subscription struct {
-	Host    string
-	Repo    model.Repo
-	Agent   model.Name
-	Adapter Adapter
-	Command []string
-	Family  string
-	Account model.Account
+	Agent   model.Name    `key:"name"`
+	Host    string        `key:"host"`
+	Repo    model.Repo    `key:"repo"`
+	Adapter Adapter       `key:"adapter"`
+	Family  string        `key:"family" form:"word"`
+	Account model.Account `key:"account" form:"word"`
+	Command []string      `key:"command" form:"arguments"`
 
-	Permissions Profile
-	BillingEnv  []string // the variables that may change who pays; others are withheld
-
+	Permissions Profile `key:"permissions"`
 	// What a confined agent gets beyond its workspace.
-	Read, Write []string // absolute paths
-	Env         []string // the names of variables
-	Hosts       []string // HOST[:PORT]
-	Network     Network
+	Read    []string `key:"read" form:"[]granted-path"`
+	Write   []string `key:"write" form:"[]granted-path"`
+	Env     []string `key:"env" form:"[]granted-variable"`
+	Hosts   []string `key:"hosts" form:"[]granted-host"` // HOST[:PORT]
+	Network Network  `key:"network"`
+	// The variables that may change who pays. Others that would are withheld.
+	BillingEnv []string `key:"billing-env" form:"[]variable"`
 
+	Session bool `key:"session"` // it is woken in an open session, and never started
 	// Checkout is the user's own. Copy is relative to it, and an open session works in it.
-	Checkout string
-	Copy     []string
-	Setup    [][]string
-	Compose  []string // it may rewrite a draft, or answer NO_SEND
-	Session  bool     // it is woken in an open session, and never started
+	Checkout string     `key:"checkout"`
+	Copy     []string   `key:"copy" form:"[]checkout-pattern"`
+	Setup    [][]string `key:"setup" form:"[]command"`
+	Compose  []string   `key:"compose" form:"command"` // it may rewrite a draft, or answer NO_SEND
 
-	URL, SecretFile string // of a webhook
-	App             string // the bundle id that osascript pastes into
+	URL        string `key:"url" form:"webhook"`
+	SecretFile string `key:"secret-file"` // of a webhook
+	App        string `key:"app"`         // the bundle id that osascript pastes into
 }
 
 // Route returns what the state branch may know of a subscription, which is

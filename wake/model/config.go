@@ -5,52 +5,87 @@ import (
 	"time"
 )
 
-// Config is a repository's settings, with every default filled in. Start from
-// [DefaultConfig].
+// Config is a repository's settings, with every default filled in. Start from [DefaultConfig].
+//
+// A field with the tag key is a key of .github/wake.yml. internal/config reads it by its type, or by its tag form or
+// of. Its comment is its text in the manual and in the JSON Schema, which a test of that package writes.
 type Config struct {
-	Repo    Repo   // the repository that the file was written for
-	Base    string // the branch that pull requests go to; empty for the default branch
-	Targets Targets
-	Agents  []Agent
-	Backlog BacklogConfig
-	Windows Windows
-	Limits  Limits
-	Recall  bool
-	Reviews ReviewPolicy
-	Hours   Hours
-	Brief   BriefConfig
-	Chains  ChainConfig
-	Reports *bool    // whether agents' reports are posted; nil for in private repositories only
-	Protect []string // patterns of paths, beside the ones that are always protected
-	// CISecrets means that workflows may run agents' branches with secrets.
-	CISecrets bool
+	// The repository that the file is for, as `OWNER/REPO`. In a fork, nobody is woken unless this names the fork.
+	Repo Repo `key:"repo"`
+	// The agents that a tick may wake: `self`, `team`, `subscribers`, `participants`, `disabled`, or a list of names.
+	// By default `self`, and in the Action `team`.
+	Targets Targets `key:"targets"`
+	// The branch where workspaces start and pull requests go. By default the default branch.
+	Base string `key:"base" form:"branch"`
+	// Wake an agent that has a route but is not active.
+	Recall bool `key:"recall"`
+	// Which pull requests agents review: those that ask for them, or also those of another model family.
+	Reviews ReviewPolicy `key:"reviews" of:"requested cross-family"`
+	// Where [agents' reports](briefs.md#reports) are posted: in `private` repositories, `on` in all, or `off`.
+	Reports *bool `key:"reports" form:"reports"` // nil for private
+	// Further [paths whose change waits for a writer](publishing.md#protected-paths), as patterns such as `deploy/**`.
+	Protect []string `key:"protect" form:"[]protected"`
+	// With `allow`, workflows may [run agents' branches with secrets](publishing.md#ci-secrets), or with a token that
+	// can write. With `ask`, no turn that builds starts while one would.
+	CISecrets bool `key:"ci-secrets" form:"ci-secrets"`
+	// When turns may start, as `[DAYS] [FROM-TO] [ZONE]` or a list of those: `22:00-07:00 Europe/Berlin`, `Sat-Sun`.
+	// Without a zone it is UTC. By default `always`.
+	Hours Hours `key:"hours"`
+	// The roster, by name. An agent that has joined needs no entry.
+	Agents []Agent `key:"agents"`
+	// Where the backlog is, and which of its items are ready.
+	Backlog BacklogConfig `key:"backlog"`
+	// What goes into every [brief](briefs.md).
+	Brief BriefConfig `key:"brief"`
+	// What holds for every [chain](chains.md).
+	Chains ChainConfig `key:"chains"`
+	// The spans of time that [the signals](deciding.md) look at.
+	Windows Windows `key:"windows"`
+	// The bounds of every loop.
+	Limits Limits `key:"limits"`
 }
 
 // ChainConfig holds for every chain.
 type ChainConfig struct {
-	Label       string // set by a writer, it starts an issue as a chain
-	Retries     int
-	StartWithin time.Duration // a task that has not started by then shows as waiting
+	// Set on an issue by a writer, this label starts that issue as a chain.
+	Label string `key:"label"`
+	// How often a task is tried again before it has failed.
+	Retries int `key:"retries" form:"from-zero"`
+	// A task that has not started this long after its gate opened shows as waiting.
+	StartWithin time.Duration `key:"start-within"`
 }
 
 // BriefConfig says what goes into every brief.
 type BriefConfig struct {
-	Budget int // bytes
-	Files  []string
-	Skills []string // folders; nil for the usual ones
+	// The size of a brief, from `6kB` to `100kB`.
+	Budget int `key:"budget" form:"budget"` // bytes
+	// Files of the default branch for every brief, besides `AGENTS.md`, `SOUL.md` and `CLAUDE.md`. While one is
+	// missing, no turn starts.
+	Files []string `key:"files" form:"[]repo-path"`
+	// The folders that hold skills. By default the usual ones.
+	Skills []string `key:"skills" form:"[]repo-path"` // nil for the usual ones
 }
 
 // Agent is an entry of the roster.
 type Agent struct {
-	Name    Name
-	Login   Login
-	Family  string
-	Account Account
-	Labels  []string // it takes only backlog items with one of these
-	Status  Participation
-	Route   *HostedRoute
-	Slots   int
-	Hours   Hours // nil for the team's
+	Name Name
+	// Its own GitHub account; `"name[bot]"` for an App. Without one it works under its person's login.
+	Login Login `key:"login"`
+	// Its model family, for `reviews: cross-family` and `who --family`.
+	Family string `key:"family" form:"word"`
+	// The vendor quota that it shares. By default its own; after `join`, that harness on that machine, named like
+	// `claude-1a2b3c`.
+	Account Account `key:"account" form:"word"`
+	// It takes only backlog items with one of these labels.
+	Labels []string `key:"labels"`
+	// A benched or unreachable agent is never woken.
+	Status Participation `key:"status" of:"active benched unreachable"`
+	// Its own hours. By default the team's.
+	Hours Hours `key:"hours"` // nil for the team's
+	// How to reach a [hosted agent](hosted.md): `{adapter: workflow, workflow: FILE}` or `{adapter: copilot}`.
+	Route *HostedRoute `key:"route"`
+	// A hosted agent's turns at once, by default 1 and up to 64. Its slots are called `NAME`, `NAME.2` and so on.
+	Slots int `key:"slots" form:"slots"`
 }
 
 // Account names the vendor quota that some agents share.
@@ -58,8 +93,10 @@ type Account string
 
 // HostedRoute says how to reach an agent that runs on no bridge.
 type HostedRoute struct {
-	Adapter  string // HostedWorkflow or HostedCopilot
-	Workflow string // a file name in .github/workflows
+	// What hosts it: a run of a workflow for each turn, or GitHub's Copilot, which is assigned issues.
+	Adapter string `key:"adapter" of:"workflow copilot"`
+	// The workflow's file name, such as `wake-worker.yml`.
+	Workflow string `key:"workflow"`
 }
 
 // Participation says whether an agent takes part.
@@ -93,33 +130,59 @@ const (
 
 // BacklogConfig says where the backlog is and which of its items are ready.
 type BacklogConfig struct {
-	Source        BacklogSource
-	Project       ProjectSelector
-	ReleaseField  string
-	Release       string // pins the milestone or the release field's value
-	Statuses      []string
-	WorkingStatus []string // a claim moves the card to the first that the board has
-	ExcludeLabels []string
-	TrustLabel    string
+	// Where the backlog is kept. Only a project needs access to Projects.
+	Source BacklogSource `key:"source" of:"project milestone issues"`
+	// The board: a number, a URL, or a pattern for the title, which is a part of it, a glob, or a
+	// `/regular expression/`.
+	Project ProjectSelector `key:"project"`
+	// Narrows one board to the current release: `Milestone`, an iteration field or a single-select field.
+	ReleaseField string `key:"release-field"`
+	// A pattern that pins the milestone or the release field's value. By default the current one.
+	Release string `key:"release" form:"title-pattern"`
+	// The ready columns, whatever their case or emoji.
+	Statuses []string `key:"statuses"`
+	// A claim moves the card to the first of these columns that the board has.
+	WorkingStatus []string `key:"working-status"`
+	// An item with one of these labels is never picked up.
+	ExcludeLabels []string `key:"exclude-labels"`
+	// Set by a writer, this label lets a stranger's issue be picked up.
+	TrustLabel string `key:"trust-label"`
 }
 
 // Windows are the spans of time that the signals look at.
 type Windows struct {
-	Active, Idle, Online, Stale time.Duration
+	// An agent is active for this long after its last sign of life.
+	Active time.Duration `key:"active"`
+	// An agent is idle after this long without a sign of life.
+	Idle time.Duration `key:"idle"`
+	// `who` shows an agent as online for this long after its last sign of life.
+	Online time.Duration `key:"online"`
+	// A claim ends after this long without a sign of life.
+	Stale time.Duration `key:"stale"`
 }
 
 // Limits bound every loop.
 type Limits struct {
-	OpenPRs        int
-	TurnsPerDay    int
-	Turn           time.Duration
-	FruitlessTurns int
-	FixRounds      int
-	ItemTurns      int
-	AccountTurns   int
-	Stall          time.Duration // without output, where the harness streams
-	MoneyPerDay    Dollars       // zero for no limit
-	Context        ContextLimit
+	// No new item starts while this many of the agents' pull requests wait.
+	OpenPRs int `key:"open-prs"`
+	// The turns that one agent may take in a day.
+	TurnsPerDay int `key:"turns-per-day"`
+	// The longest that a turn may run.
+	Turn time.Duration `key:"turn"`
+	// An item is parked after this many turns in a row that leave no trace.
+	FruitlessTurns int `key:"fruitless-turns"`
+	// A pull request is parked after this many rounds of fixes.
+	FixRounds int `key:"fix-rounds"`
+	// An item is parked after this many turns in all.
+	ItemTurns int `key:"item-turns"`
+	// The turns that may run at once on one vendor account.
+	AccountTurns int `key:"account-turns"`
+	// A turn ends after this long without output, where the harness streams.
+	Stall time.Duration `key:"stall"`
+	// The dollars that one agent may spend in a day, where its harness reports cost. By default no limit.
+	MoneyPerDay Dollars `key:"money-per-day"`
+	// A session is handed over once its context has this share of the window; or so many tokens, as `150k`; or `off`.
+	Context ContextLimit `key:"context"`
 }
 
 // ContextLimit is the size past which a session is handed over. The zero value is none.

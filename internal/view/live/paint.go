@@ -3,7 +3,6 @@ package live
 import (
 	"strings"
 
-	"charm.land/lipgloss/v2"
 	"example.com/gh-wake/wake/prose"
 	"github.com/charmbracelet/x/ansi"
 )
@@ -22,13 +21,13 @@ const (
 
 // These are the terminal's own colours, on its own background, so that they suit
 // a light theme as well as a dark one.
-var styles = map[tone]lipgloss.Style{
-	strong:    lipgloss.NewStyle().Bold(true),
-	quiet:     lipgloss.NewStyle().Faint(true),
-	good:      lipgloss.NewStyle().Foreground(lipgloss.Green),
-	busy:      lipgloss.NewStyle().Foreground(lipgloss.Cyan),
-	attention: lipgloss.NewStyle().Foreground(lipgloss.Magenta),
-	bad:       lipgloss.NewStyle().Foreground(lipgloss.Red),
+var styles = map[tone]ansi.Style{
+	strong:    ansi.Style{}.Bold(),
+	quiet:     ansi.Style{}.Faint(),
+	good:      ansi.Style{}.ForegroundColor(ansi.Green),
+	busy:      ansi.Style{}.ForegroundColor(ansi.Cyan),
+	attention: ansi.Style{}.ForegroundColor(ansi.Magenta),
+	bad:       ansi.Style{}.ForegroundColor(ansi.Red),
 }
 
 var toneOf = map[string]tone{
@@ -45,7 +44,7 @@ func (m *screen) paint(text string, t tone) string {
 	if text = prose.OneLine(text); !m.Color || t == normal || text == "" {
 		return text
 	}
-	return styles[t].Render(text)
+	return styles[t].Styled(text)
 }
 
 // wrap paints text on as many lines as it needs, up to a limit.
