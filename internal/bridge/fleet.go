@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/pause"
 	"example.com/gh-wake/wake/fault"
 )
 
@@ -52,12 +53,12 @@ func (f Fleet) Run(ctx context.Context) error {
 					defer served.Delete(strings.ToLower(site))
 					if err := f.serve(ctx, site); err != nil {
 						f.Warn(err.Error())
-						sleep(ctx, restartAfter)
+						_ = pause.For(ctx, restartAfter) // the loop below notices the end
 					}
 				})
 			}
 		}
-		if sleep(ctx, f.Poll); ctx.Err() != nil {
+		if pause.For(ctx, f.Poll) != nil {
 			return nil
 		}
 		if sites, err = f.sites(); err != nil {
@@ -82,11 +83,4 @@ func (f Fleet) sites() (sites []string, err error) {
 		}
 	}
 	return sites, err
-}
-
-func sleep(ctx context.Context, span time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(span):
-	}
 }

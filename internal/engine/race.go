@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"time"
+
+	"example.com/gh-wake/internal/pause"
 )
 
 const (
@@ -20,10 +22,5 @@ func raceWindow(attempt int, took time.Duration) time.Duration {
 }
 
 func giveWay(ctx context.Context, attempt int, took time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(rand.N(raceWindow(attempt, took))):
-		return nil
-	}
+	return pause.For(ctx, rand.N(raceWindow(attempt, took)))
 }

@@ -37,13 +37,10 @@ type Record struct {
 	Ended time.Time `json:"-"` // by this machine's clock, if this process saw it end
 }
 
-// Ran reports whether the turn began. A record without an adapter shows that by its process.
-func (r Record) Ran() bool { return r.Started || r.Adapter == "" && r.Process != 0 }
-
 // Fate returns what became of its draft, or nothing while that is open.
 func (r Record) Fate() Fate {
 	switch {
-	case r.Ran():
+	case r.Started:
 		return Delivered
 	case r.Receipt == nil:
 		return ""

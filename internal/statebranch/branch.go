@@ -14,6 +14,7 @@ import (
 
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/pause"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 )
@@ -82,12 +83,7 @@ func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
 // Pause waits before another attempt: longer each time, and for a random part,
 // so that racing writers spread out.
 func Pause(ctx context.Context, attempt int) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(rand.N(40 * time.Millisecond << min(attempt, 6))):
-		return nil
-	}
+	return pause.For(ctx, rand.N(40*time.Millisecond<<min(attempt, 6)))
 }
 
 // locked runs step while no other process uses the cache.

@@ -19,7 +19,7 @@ func (t *turn) receipt(report harness.Report) wake.Finish {
 	record := &t.record
 	record.Session, record.Message = report.Session, report.Message[max(0, len(report.Message)-keptMessage):]
 	receipt := wake.Finish{
-		Agent: record.Agent, Pulse: record.Pulse, Ran: record.Ran(), Outcome: report.Outcome,
+		Agent: record.Agent, Pulse: record.Pulse, Ran: record.Started, Outcome: report.Outcome,
 		Detail:   t.redact(report.Detail),
 		Envelope: report.Envelope, Denied: report.Denied, Spend: report.Spend,
 		Report: t.redact(brief.ReportIn(report.Message, t.Journal.Prompt(record.Pulse))),

@@ -11,6 +11,7 @@ import (
 
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/pause"
 	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/internal/workspace/mirror"
 	"example.com/gh-wake/wake/model"
@@ -87,10 +88,8 @@ func (st Store) lock(ctx context.Context, folder string) (*flock.Flock, error) {
 		if lock, err := st.tryLock(ctx, folder); lock != nil || err != nil && ctx.Err() == nil {
 			return lock, err
 		}
-		select {
-		case <-ctx.Done():
+		if pause.For(ctx, lockRetry) != nil {
 			return nil, errors.Join(fmt.Errorf("another turn is using %s; wait for it to end", folder), ctx.Err())
-		case <-time.After(lockRetry):
 		}
 	}
 }

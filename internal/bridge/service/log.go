@@ -9,7 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
-	"time"
+
+	"example.com/gh-wake/internal/pause"
 )
 
 // Log reads the service's log, across the bridge's rotation of it. It keeps no
@@ -66,17 +67,13 @@ func (l *Log) readOn(file *os.File, info os.FileInfo) (lines []string, err error
 
 // Follow shows new lines until the context ends.
 func (l *Log) Follow(ctx context.Context, show func(lines []string)) error {
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(pollInterval):
-		}
+	for pause.For(ctx, pollInterval) == nil {
 		lines, err := l.Read()
 		if show(lines); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
 // open returns no file and no error for one that is missing.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/gh-wake/internal/pause"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/times"
 )
@@ -56,10 +57,8 @@ func awaitEnd(ctx context.Context, remains func(context.Context) (bool, error)) 
 		if still, err := remains(ctx); err != nil || !still {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if pause.For(ctx, pollInterval) != nil {
 			return ctx.Err()
-		case <-time.After(pollInterval):
 		}
 	}
 	return fmt.Errorf("its bridge has not ended after %s; see gh wake service logs", times.Short(patience))

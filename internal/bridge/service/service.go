@@ -1,6 +1,9 @@
 // Package service keeps a bridge running in the background, as a systemd user
 // unit, a LaunchAgent or a Scheduled Task. None of them needs root, and each has
 // the user's logins. Begin with [Open].
+//
+// The definitions are written here and not by a library, as those for Go install a Windows service,
+// which needs an administrator and lacks the user's logins.
 package service
 
 import (

@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/internal/pause"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -75,10 +76,8 @@ func (a Adapter) follow(ctx context.Context, open state, job harness.Job) harnes
 		case !s.Wake.Started && s.Turn != nil:
 			return harness.Report{Outcome: model.NoSend, Detail: "a person prompted its session first", Stopped: true}
 		}
-		select {
-		case <-ctx.Done():
+		if pause.For(ctx, lookEvery) != nil {
 			return harness.Report{Outcome: model.TurnFailed, Detail: "its session's turn did not end"}
-		case <-time.After(lookEvery):
 		}
 	}
 }
