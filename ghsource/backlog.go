@@ -65,10 +65,7 @@ func (i scannedIssue) card() model.Card {
 }
 
 type issuePage struct {
-	Issues struct {
-		PageInfo pageInfo
-		Nodes    []scannedIssue
-	} `graphql:"issues(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC})"`
+	Issues connection[scannedIssue] `graphql:"issues(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC})"`
 }
 
 func (p issuePage) addTo(backlog *model.Backlog) pageInfo {
@@ -84,14 +81,8 @@ func (p issuePage) addTo(backlog *model.Backlog) pageInfo {
 
 func (c *Client) openIssues(ctx context.Context, repo model.Repo) (model.Backlog, error) {
 	backlog, vars := model.Backlog{Release: model.Release{Title: "open issues"}}, repoVariables(repo)
-	err := eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
-		var q struct {
-			Repository issuePage `graphql:"repository(owner: $owner, name: $name)"`
-		}
-		if err := c.home.query(ctx, &q, vars, nil); err != nil {
-			return pageInfo{}, err
-		}
-		return q.Repository.addTo(&backlog), nil
+	err := eachPage(ctx, c.home, maxPage, vars, nil, func(q inRepo[issuePage]) pageInfo {
+		return q.Repository.addTo(&backlog)
 	})
 	return backlog, err
 }

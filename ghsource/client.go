@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"example.com/gh-wake/internal/pause"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 	"github.com/cli/go-gh/v2/pkg/auth"
@@ -74,7 +75,7 @@ func New(opts Options) (*Client, error) {
 	if opts.Notify == nil {
 		opts.Notify = func(string) {}
 	}
-	c := &Client{Options: opts, clock: &clock{}, sleep: sleep, statusField: statusField, ids: map[model.Ref]model.NodeID{}, feeds: map[model.Repo]*feeds{}}
+	c := &Client{Options: opts, clock: &clock{}, sleep: pause.For, statusField: statusField, ids: map[model.Ref]model.NodeID{}, feeds: map[model.Repo]*feeds{}}
 	shared := &server{cloud: opts.Site.Host == "github.com" || auth.IsTenancy(opts.Site.Host), clock: c.clock, notify: opts.Notify, lacking: map[*feature]time.Time{}}
 	connect := func(token *Token, purpose, cure string) *api {
 		client := &http.Client{

@@ -20,14 +20,6 @@ func (c *Client) Assign(ctx context.Context, effect model.Assigning) error {
 	return nil
 }
 
-// Move moves a mirror's card, or moves it back.
-func (c *Client) Move(ctx context.Context, effect model.Moving) error {
-	if err := c.move(ctx, effect.Move, effect.Undo); err != nil {
-		return fmt.Errorf("moving the card of %s: %w", effect.Item, err)
-	}
-	return nil
-}
-
 func (c *Client) assign(ctx context.Context, effect model.Assigning) error {
 	repo, issues := effect.Item.Repo, c.apiFor(effect.Item.Repo).rest.Issues
 	if effect.Login == model.Copilot && c.CopilotToken != nil {
@@ -49,9 +41,11 @@ func (c *Client) assign(ctx context.Context, effect model.Assigning) error {
 	return nil
 }
 
-func (c *Client) move(ctx context.Context, move model.Move, undo bool) error {
+// Move moves a mirror's card, or moves it back.
+func (c *Client) Move(ctx context.Context, effect model.Moving) error {
+	move := effect.Move
 	option := githubv4.String(move.To)
-	if undo {
+	if effect.Undo {
 		option = githubv4.String(move.From)
 	}
 	var m struct {
@@ -63,7 +57,10 @@ func (c *Client) move(ctx context.Context, move model.Move, undo bool) error {
 		ProjectID: move.Project, ItemID: move.Card, FieldID: move.Field,
 		Value: githubv4.ProjectV2FieldValue{SingleSelectOptionID: &option},
 	}
-	return c.projects.mutate(ctx, &m, input)
+	if err := c.projects.mutate(ctx, &m, input); err != nil {
+		return fmt.Errorf("moving the card of %s: %w", effect.Item, err)
+	}
+	return nil
 }
 
 // EditBody rewrites an issue's text, unless that would change nothing.

@@ -51,15 +51,33 @@ type pageInfo struct {
 	EndCursor   githubv4.String
 }
 
-// eachPage calls read with $size and $after set, until the last page. A page
-// that times out is asked for again at half the size.
-func eachPage(ctx context.Context, size int, vars variables, read func(context.Context) (pageInfo, error)) error {
+// connection is one page of a list.
+type connection[T any] struct {
+	PageInfo pageInfo
+	Nodes    []T
+}
+
+// inRepo is a query for a T of the repository that [repoVariables] names.
+type inRepo[T any] struct {
+	Repository T `graphql:"repository(owner: $owner, name: $name)"`
+}
+
+// eachPage runs the query Q with $size and $after set, and hands each answer to read, until the last page.
+// A page that times out is asked for again at half the size.
+func eachPage[Q any](
+	ctx context.Context, a *api, size int, vars variables, tolerated func(graphError) bool, read func(Q) pageInfo,
+) error {
 	ctx = withOptions(ctx, func(o *callOptions) { o.attempts = 2 })
 	var after githubv4.String
 	vars["after"] = (*githubv4.String)(nil)
 	for {
 		vars["size"] = githubv4.Int(size)
-		page, err := read(ctx)
+		var answer Q
+		var page pageInfo
+		err := a.query(ctx, &answer, vars, tolerated)
+		if err == nil {
+			page = read(answer)
+		}
 		switch {
 		case errors.Is(err, errUnavailable) && size > minPage:
 			size /= 2

@@ -18,22 +18,13 @@ type milestone struct {
 }
 
 func (c *Client) openMilestones(ctx context.Context, repo model.Repo) (open []milestone, published []string, err error) {
-	vars := repoVariables(repo)
-	err = eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
-		var q struct {
-			Repository struct {
-				withReleases
-				Milestones struct {
-					PageInfo pageInfo
-					Nodes    []milestone
-				} `graphql:"milestones(states: OPEN, first: $size, after: $after)"`
-			} `graphql:"repository(owner: $owner, name: $name)"`
-		}
-		if err := c.home.query(ctx, &q, vars, nil); err != nil {
-			return pageInfo{}, err
-		}
+	type page struct {
+		withReleases
+		Milestones connection[milestone] `graphql:"milestones(states: OPEN, first: $size, after: $after)"`
+	}
+	err = eachPage(ctx, c.home, maxPage, repoVariables(repo), nil, func(q inRepo[page]) pageInfo {
 		open, published = append(open, q.Repository.Milestones.Nodes...), q.Repository.published()
-		return q.Repository.Milestones.PageInfo, nil
+		return q.Repository.Milestones.PageInfo
 	})
 	return open, published, err
 }
@@ -53,16 +44,11 @@ func (c *Client) currentMilestone(ctx context.Context, repo model.Repo, pinned s
 func (c *Client) milestoneIssues(ctx context.Context, repo model.Repo, m milestone) (model.Backlog, error) {
 	backlog, vars := model.Backlog{Release: model.Release{Title: m.Title}}, repoVariables(repo)
 	vars["number"] = githubv4.Int(m.Number)
-	err := eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
-		var q struct {
-			Repository struct {
-				Milestone issuePage `graphql:"milestone(number: $number)"`
-			} `graphql:"repository(owner: $owner, name: $name)"`
-		}
-		if err := c.home.query(ctx, &q, vars, nil); err != nil {
-			return pageInfo{}, err
-		}
-		return q.Repository.Milestone.addTo(&backlog), nil
+	type page struct {
+		Milestone issuePage `graphql:"milestone(number: $number)"`
+	}
+	err := eachPage(ctx, c.home, maxPage, vars, nil, func(q inRepo[page]) pageInfo {
+		return q.Repository.Milestone.addTo(&backlog)
 	})
 	return backlog, err
 }

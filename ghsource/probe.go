@@ -54,9 +54,7 @@ func (c *Client) Probe(ctx context.Context, project model.NodeID) (Fingerprint, 
 		err = c.projects.query(ctx, &q, vars, graphError.hidden)
 	} else {
 		// Naming a field of Projects fails the whole query for a token without that scope.
-		var boardless struct {
-			Repository probedRepo `graphql:"repository(owner: $owner, name: $name)"`
-		}
+		var boardless inRepo[probedRepo]
 		err = c.home.query(ctx, &boardless, vars, func(e graphError) bool { return e.hidden() && e.under("statusCheckRollup") })
 		q.Repository = boardless.Repository
 	}

@@ -103,26 +103,18 @@ func (c *Client) candidateProjects(ctx context.Context, repo model.Repo, selecto
 		}
 		return open, q.Repository.published(), err
 	}
-	err = eachPage(ctx, maxPage/2, vars, func(ctx context.Context) (pageInfo, error) {
-		var q struct {
-			Repository struct {
-				withReleases
-				Projects struct {
-					PageInfo pageInfo
-					Nodes    []project
-				} `graphql:"projectsV2(first: $size, after: $after)"`
-			} `graphql:"repository(owner: $owner, name: $name)"`
-		}
-		if err := c.projects.query(ctx, &q, vars, nil); err != nil {
-			return pageInfo{}, err
-		}
+	type page struct {
+		withReleases
+		Projects connection[project] `graphql:"projectsV2(first: $size, after: $after)"`
+	}
+	err = eachPage(ctx, c.projects, maxPage/2, vars, nil, func(q inRepo[page]) pageInfo {
 		published = q.Repository.published()
 		for _, p := range q.Repository.Projects.Nodes {
 			if p.ID != "" && !p.Closed {
 				open = append(open, p)
 			}
 		}
-		return q.Repository.Projects.PageInfo, nil
+		return q.Repository.Projects.PageInfo
 	})
 	return open, published, err
 }

@@ -124,25 +124,18 @@ func (n pullNode) pull(repo model.Repo) model.Pull {
 func (c *Client) pulls(ctx context.Context, repo model.Repo) ([]model.Pull, error) {
 	var pulls []model.Pull
 	var nodes []pullNode // in step with pulls
-	vars, checksHidden := repoVariables(repo), false
-	err := eachPage(ctx, pullsPage, vars, func(ctx context.Context) (pageInfo, error) {
-		var q struct {
-			Repository struct {
-				PullRequests struct {
-					PageInfo pageInfo
-					Nodes    []pullNode
-				} `graphql:"pullRequests(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC})"`
-			} `graphql:"repository(owner: $owner, name: $name)"`
-		}
-		err := c.apiFor(repo).query(ctx, &q, vars, func(e graphError) bool {
-			checksHidden = checksHidden || e.under("statusCheckRollup")
-			// A private repository of the board that this token cannot see has nothing for it.
-			unseen := e.Type == notFound && !e.under("pullRequests") && !c.isHome(repo)
-			return unseen || e.hidden() && (e.under("statusCheckRollup") || e.under("requestedReviewer") || e.under("closingIssuesReferences"))
-		})
-		if err != nil {
-			return pageInfo{}, err
-		}
+	type page struct {
+		PullRequests connection[pullNode] `graphql:"pullRequests(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC})"`
+	}
+	checksHidden := false
+	tolerated := func(e graphError) bool {
+		checksHidden = checksHidden || e.under("statusCheckRollup")
+		// A private repository of the board that this token cannot see has nothing for it.
+		unseen := e.Type == notFound && !e.under("pullRequests") && !c.isHome(repo)
+		return unseen ||
+			e.hidden() && slices.ContainsFunc([]string{"statusCheckRollup", "requestedReviewer", "closingIssuesReferences"}, e.under)
+	}
+	err := eachPage(ctx, c.apiFor(repo), pullsPage, repoVariables(repo), tolerated, func(q inRepo[page]) pageInfo {
 		for _, node := range q.Repository.PullRequests.Nodes {
 			if node.ID == "" {
 				continue
@@ -153,7 +146,7 @@ func (c *Client) pulls(ctx context.Context, repo model.Repo) ([]model.Pull, erro
 			}
 			pulls, nodes = append(pulls, pull), append(nodes, node)
 		}
-		return q.Repository.PullRequests.PageInfo, nil
+		return q.Repository.PullRequests.PageInfo
 	})
 	if err == nil {
 		err = c.lookCloser(ctx, repo, nodes, pulls)

@@ -39,9 +39,7 @@ func (r withReleases) published() (tags []string) {
 }
 
 func (c *Client) releases(ctx context.Context, repo model.Repo) ([]string, error) {
-	var q struct {
-		Repository withReleases `graphql:"repository(owner: $owner, name: $name)"`
-	}
+	var q inRepo[withReleases]
 	if err := c.apiFor(repo).query(ctx, &q, repoVariables(repo), nil); err != nil {
 		return nil, fmt.Errorf("reading the releases of %s: %w", repo, err)
 	}

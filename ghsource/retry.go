@@ -59,7 +59,8 @@ func polling(ctx context.Context) context.Context {
 	return withOptions(ctx, func(o *callOptions) { o.polling = true })
 }
 
-// retrier repeats requests through passing faults and rate limits.
+// retrier repeats requests through passing faults and rate limits. A retrying library would not do:
+// GraphQL reports both with HTTP 200, and a wait for a limit or a renewed token is no attempt.
 type retrier struct {
 	next    http.RoundTripper
 	token   *Token
@@ -69,15 +70,6 @@ type retrier struct {
 	notify  func(string)
 	sleep   func(context.Context, time.Duration) error
 	quotas  quotas
-}
-
-func sleep(ctx context.Context, span time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(span):
-		return nil
-	}
 }
 
 func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {

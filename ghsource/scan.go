@@ -99,32 +99,28 @@ func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]mo
 	}
 	var cards []model.Card
 	seen := map[model.NodeID]bool{} // a card that moves between two pages shows twice
-	err := eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
-		var q struct {
-			Node struct {
-				Project struct {
-					ID    model.NodeID
-					Items struct {
-						PageInfo pageInfo
-						Nodes    []scannedCard
-					} `graphql:"items(first: $size, after: $after, orderBy: {field: POSITION, direction: ASC})"`
-				} `graphql:"... on ProjectV2"`
-			} `graphql:"node(id: $id)"`
-		}
-		if err := c.projects.query(ctx, &q, vars, func(e graphError) bool { return e.hidden() && e.under("content") }); err != nil {
-			return pageInfo{}, err
-		}
+	type page struct {
+		Node struct {
+			Project struct {
+				ID    model.NodeID
+				Items connection[scannedCard] `graphql:"items(first: $size, after: $after, orderBy: {field: POSITION, direction: ASC})"`
+			} `graphql:"... on ProjectV2"`
+		} `graphql:"node(id: $id)"`
+	}
+	var vanished error
+	hiddenContent := func(e graphError) bool { return e.hidden() && e.under("content") }
+	err := eachPage(ctx, c.projects, maxPage, vars, hiddenContent, func(q page) pageInfo {
 		if q.Node.Project.ID == "" {
-			return pageInfo{}, errors.New("the Project vanished while it was read; try again")
+			vanished = errors.New("the Project vanished while it was read; try again")
 		}
 		for _, node := range q.Node.Project.Items.Nodes {
 			if !seen[node.ID] || node.ID == "" {
 				seen[node.ID], cards = true, append(cards, node.card(byMilestone))
 			}
 		}
-		return q.Node.Project.Items.PageInfo, nil
+		return q.Node.Project.Items.PageInfo
 	})
-	return cards, err
+	return cards, cmp.Or(err, vanished)
 }
 
 // cards reads the Status of some cards again. One that is gone reads as archived.

@@ -52,27 +52,21 @@ func (c *Client) dispatch(ctx context.Context, summons model.Summons) error {
 
 // CopilotID returns Copilot's id, or a [fault.Denied] error if the token cannot assign it in a repository.
 func (c *Client) CopilotID(ctx context.Context, repo model.Repo) (id model.NodeID, err error) {
-	vars := repoVariables(repo)
-	err = eachPage(ctx, maxPage, vars, func(ctx context.Context) (pageInfo, error) {
-		var q struct {
-			Repository struct {
-				Actors struct {
-					PageInfo pageInfo
-					Nodes    []struct {
-						actor
-						Bot struct{ ID model.NodeID } `graphql:"... on Bot"`
-					}
-				} `graphql:"suggestedActors(capabilities: [CAN_BE_ASSIGNED], first: $size, after: $after)"`
-			} `graphql:"repository(owner: $owner, name: $name)"`
-		}
-		err := c.copilot.query(ctx, &q, vars, graphError.missing)
+	type candidate struct {
+		actor
+		Bot struct{ ID model.NodeID } `graphql:"... on Bot"`
+	}
+	type page struct {
+		Actors connection[candidate] `graphql:"suggestedActors(capabilities: [CAN_BE_ASSIGNED], first: $size, after: $after)"`
+	}
+	err = eachPage(ctx, c.copilot, maxPage, repoVariables(repo), graphError.missing, func(q inRepo[page]) pageInfo {
 		for _, node := range q.Repository.Actors.Nodes {
 			if node.login() == model.Copilot {
 				id = node.Bot.ID
-				return pageInfo{}, err
+				return pageInfo{}
 			}
 		}
-		return q.Repository.Actors.PageInfo, err
+		return q.Repository.Actors.PageInfo
 	})
 	if refusal, _ := errors.AsType[graphError](err); err == nil && id == "" || refusal.unknown() != "" {
 		err = fault.Denied.Errorf("GitHub does not offer Copilot in %s to this token; %s", repo, copilotCure)

@@ -32,6 +32,17 @@ type route struct {
 
 var restRoutes = slices.Concat(accountRoutes, repositoryRoutes, commentRoutes, issueRoutes, relationRoutes, pullRoutes, planningRoutes, releaseRoutes, checkRoutes, workflowRoutes, actionRoutes)
 
+// withBody hands a handler the request's JSON.
+func withBody[T any](handle func(*restCall, T) (*reply, error)) func(*restCall) (*reply, error) {
+	return func(c *restCall) (*reply, error) {
+		var asked T
+		if err := c.decode(&asked); err != nil {
+			return nil, err
+		}
+		return handle(c, asked)
+	}
+}
+
 func (r route) match(method string, segments []string) (params map[string]string, ok bool) {
 	wantedMethod, path, _ := strings.Cut(r.pattern, " ")
 	if wantedMethod != method {

@@ -17,7 +17,7 @@ var checkRoutes = []route{
 	{"POST R/statuses/{ref}", roleWrite, (*restCall).postStatus},
 	{"GET R/commits/{ref}/status", roleRead, (*restCall).getCombinedStatus},
 	{"GET R/commits/{ref}/statuses", roleRead, (*restCall).listStatuses},
-	{"POST R/check-runs", roleWrite, (*restCall).postCheckRun},
+	{"POST R/check-runs", roleWrite, withBody((*restCall).postCheckRun)},
 	{"GET R/commits/{ref}/check-runs", roleRead, (*restCall).listCheckRuns},
 }
 
@@ -112,11 +112,7 @@ func (c *restCall) getCombinedStatus() (*reply, error) {
 	}{strings.ToLower(state), sha, len(statuses), convert(statuses, statusAsJSON)})
 }
 
-func (c *restCall) postCheckRun() (*reply, error) {
-	var asked checkRunJSON
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
+func (c *restCall) postCheckRun(asked checkRunJSON) (*reply, error) {
 	sha, _, err := c.checksAt(asked.HeadSHA, false)
 	if err != nil {
 		return nil, err

@@ -17,13 +17,13 @@ var commentRoutes = []route{
 	})},
 	{"POST R/issues/comments/{id}/reactions", roleRead, onComment((*restCall).react)},
 	{"GET R/issues/{issue}/comments", roleRead, (*restCall).listIssueComments},
-	{"POST R/issues/{issue}/comments", roleRead, (*restCall).postComment},
+	{"POST R/issues/{issue}/comments", roleRead, withBody((*restCall).postComment)},
 	{"GET R/pulls/comments", roleRead, func(c *restCall) (*reply, error) { return c.listComments(c.repo.reviewComments) }},
 	{"GET R/pulls/{pull}/comments", roleRead, func(c *restCall) (*reply, error) {
 		return c.listComments(filter(c.repo.reviewComments, func(each *comment) bool { return each.issue == c.issue }))
 	}},
-	{"POST R/pulls/{pull}/comments", roleRead, (*restCall).postReviewComment},
-	{"POST R/pulls/{pull}/comments/{id}/replies", roleRead, (*restCall).postReviewComment},
+	{"POST R/pulls/{pull}/comments", roleRead, withBody((*restCall).postReviewComment)},
+	{"POST R/pulls/{pull}/comments/{id}/replies", roleRead, withBody((*restCall).postReviewComment)},
 	{"GET R/pulls/comments/{id}", roleRead, (*restCall).getReviewComment},
 }
 
@@ -99,11 +99,7 @@ func (c *restCall) listComments(all []*comment) (*reply, error) {
 	return c.listSince(sortedByTime(all, key, order != "" && direction == "desc"))
 }
 
-func (c *restCall) postComment() (*reply, error) {
-	var asked struct{ Body string }
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
+func (c *restCall) postComment(asked struct{ Body string }) (*reply, error) {
 	if err := checkComment(asked.Body); err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 var planningRoutes = []route{
 	{"GET R/labels", roleRead, func(c *restCall) (*reply, error) { return listed(c, c.repo.labels, labelAsJSON) }},
 	{"GET R/labels/{name...}", roleRead, func(c *restCall) (*reply, error) { return foundIfAny(labelAsJSON(c.repo.label(c.params["name"]))) }},
-	{"POST R/labels", roleWrite, (*restCall).postLabel},
+	{"POST R/labels", roleWrite, withBody((*restCall).postLabel)},
 	{"GET R/milestones", roleRead, (*restCall).listMilestones},
 	{"GET R/milestones/{number}", roleRead, func(c *restCall) (*reply, error) { return foundIfAny(c.milestoneJSON(c.askedMilestone())) }},
 	{"POST R/milestones", roleWrite, (*restCall).postMilestone},
@@ -39,11 +39,7 @@ func labelAsJSON(l *label) *labelJSON {
 	return &labelJSON{l.id, l.nodeID, l.name, l.color, l.description}
 }
 
-func (c *restCall) postLabel() (*reply, error) {
-	var asked labelJSON
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
+func (c *restCall) postLabel(asked labelJSON) (*reply, error) {
 	if asked.Name == "" || c.repo.label(asked.Name) != nil {
 		return nil, unprocessable("name is blank or already exists")
 	}

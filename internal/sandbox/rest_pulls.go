@@ -8,13 +8,13 @@ import (
 
 var pullRoutes = []route{
 	{"GET R/pulls", roleRead, (*restCall).listPulls},
-	{"POST R/pulls", roleRead, (*restCall).postPull},
+	{"POST R/pulls", roleRead, withBody((*restCall).postPull)},
 	{"GET R/pulls/{pull}", roleRead, (*restCall).getPull},
 	{"PATCH R/pulls/{pull}", roleRead, (*restCall).patchPull},
 	{"GET R/pulls/{pull}/merge", roleRead, (*restCall).checkMerged},
-	{"PUT R/pulls/{pull}/merge", roleWrite, (*restCall).putMerge},
+	{"PUT R/pulls/{pull}/merge", roleWrite, withBody((*restCall).putMerge)},
 	{"GET R/pulls/{pull}/reviews", roleRead, func(c *restCall) (*reply, error) { return listed(c, c.issue.pull.reviews, c.reviewJSON) }},
-	{"POST R/pulls/{pull}/reviews", roleRead, (*restCall).postReview},
+	{"POST R/pulls/{pull}/reviews", roleRead, withBody((*restCall).postReview)},
 	{"GET R/pulls/{pull}/requested_reviewers", roleRead, (*restCall).getReviewers},
 	{"POST R/pulls/{pull}/requested_reviewers", roleTriage, func(c *restCall) (*reply, error) { return c.changeReviewers(union, http.StatusCreated) }},
 	{"DELETE R/pulls/{pull}/requested_reviewers", roleTriage, func(c *restCall) (*reply, error) { return c.changeReviewers(difference, http.StatusOK) }},
@@ -100,11 +100,7 @@ func (c *restCall) listPulls() (*reply, error) {
 	return listed(c, pulls, c.pullJSON)
 }
 
-func (c *restCall) postPull() (*reply, error) {
-	var proposal pullProposal
-	if err := c.decode(&proposal); err != nil {
-		return nil, err
-	}
+func (c *restCall) postPull(proposal pullProposal) (*reply, error) {
 	i, err := c.createPull(c.act(), c.repo, proposal)
 	if err != nil {
 		return nil, err
@@ -134,11 +130,7 @@ func (c *restCall) checkMerged() (*reply, error) {
 	return noContent(), nil
 }
 
-func (c *restCall) putMerge() (*reply, error) {
-	var asked mergeRequest
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
+func (c *restCall) putMerge(asked mergeRequest) (*reply, error) {
 	if err := c.merge(c.act(), c.issue, asked); err != nil {
 		return nil, err
 	}
@@ -165,11 +157,7 @@ func (c *restCall) reviewJSON(r *review) reviewJSON {
 	return reviewJSON{r.id, r.nodeID, c.userJSON(r.author), c.repo.association(r.author), r.state, r.body, r.commitSHA, r.submittedAt, c.reviewURL(r)}
 }
 
-func (c *restCall) postReview() (*reply, error) {
-	var asked reviewRequest
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
+func (c *restCall) postReview(asked reviewRequest) (*reply, error) {
 	r, err := c.submitReview(c.act(), c.issue, asked)
 	if err != nil {
 		return nil, err

@@ -62,11 +62,7 @@ func (c *restCall) changeRef(update refUpdate) error {
 	return c.moveRef(c.act(), c.repo, c.repo.activityKind(update), update)
 }
 
-func (c *restCall) createRef() (*reply, error) {
-	var asked struct{ Ref, SHA string }
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
+func (c *restCall) createRef(asked struct{ Ref, SHA string }) (*reply, error) {
 	if target := c.repo.commit(asked.SHA); target == nil || target.sha != asked.SHA {
 		return nil, unprocessable("Object does not exist")
 	}

@@ -1,13 +1,15 @@
 package sandbox
 
+import "net/http"
+
 var relationRoutes = []route{
 	{"GET R/issues/{issue}/parent", roleRead, (*restCall).getParent},
 	{"GET R/issues/{issue}/sub_issues", roleRead, func(c *restCall) (*reply, error) { return c.listRelated(c.issue.subIssues) }},
-	{"POST R/issues/{issue}/sub_issues", roleTriage, (*restCall).postSubIssue},
-	{"DELETE R/issues/{issue}/sub_issue", roleTriage, (*restCall).deleteSubIssue},
+	{"POST R/issues/{issue}/sub_issues", roleTriage, withBody((*restCall).postSubIssue)},
+	{"DELETE R/issues/{issue}/sub_issue", roleTriage, withBody((*restCall).deleteSubIssue)},
 	{"GET R/issues/{issue}/dependencies/blocked_by", roleRead, func(c *restCall) (*reply, error) { return c.listRelated(c.issue.blockedBy) }},
 	{"GET R/issues/{issue}/dependencies/blocking", roleRead, func(c *restCall) (*reply, error) { return c.listRelated(c.issue.blocking) }},
-	{"POST R/issues/{issue}/dependencies/blocked_by", roleTriage, (*restCall).postBlocker},
+	{"POST R/issues/{issue}/dependencies/blocked_by", roleTriage, withBody((*restCall).postBlocker)},
 	{"DELETE R/issues/{issue}/dependencies/blocked_by/{id}", roleTriage, (*restCall).deleteBlocker},
 }
 
@@ -18,14 +20,15 @@ type relationRequest struct {
 	ReplaceParent bool  `json:"replace_parent"`
 }
 
-// relate applies change to the issue that has id.
-func (c *restCall) relate(id int64, change func(other *issue) error) error {
+// relate applies change to the issue that has id, and answers with the issue of the path.
+func (c *restCall) relate(status int, id int64, change func(actor *account, other *issue) error) (*reply, error) {
 	for _, r := range c.repos {
 		if other := find(r.issues, func(i *issue) bool { return i.id == id }); other != nil && r.visibleTo(c.actor) {
-			return change(other)
+			err := change(c.actor, other)
+			return jsonReply(status, c.issueJSON(c.issue)), err
 		}
 	}
-	return errNotFound
+	return nil, errNotFound
 }
 
 func (c *restCall) listRelated(issues []*issue) (*reply, error) {
@@ -39,42 +42,20 @@ func (c *restCall) getParent() (*reply, error) {
 	return nil, notFound("No parent issue found")
 }
 
-func (c *restCall) postSubIssue() (*reply, error) {
-	var asked relationRequest
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
-	if err := c.relate(asked.SubIssueID, func(child *issue) error { return c.issue.addSubIssue(c.actor, child, asked.ReplaceParent) }); err != nil {
-		return nil, err
-	}
-	return created(c.issueJSON(c.issue))
+func (c *restCall) postSubIssue(asked relationRequest) (*reply, error) {
+	return c.relate(http.StatusCreated, asked.SubIssueID, func(actor *account, child *issue) error {
+		return c.issue.addSubIssue(actor, child, asked.ReplaceParent)
+	})
 }
 
-func (c *restCall) deleteSubIssue() (*reply, error) {
-	var asked relationRequest
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
-	if err := c.relate(asked.SubIssueID, func(child *issue) error { return c.issue.removeSubIssue(c.actor, child) }); err != nil {
-		return nil, err
-	}
-	return c.getIssue()
+func (c *restCall) deleteSubIssue(asked relationRequest) (*reply, error) {
+	return c.relate(http.StatusOK, asked.SubIssueID, c.issue.removeSubIssue)
 }
 
-func (c *restCall) postBlocker() (*reply, error) {
-	var asked relationRequest
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
-	if err := c.relate(asked.IssueID, func(blocker *issue) error { return c.issue.addBlocker(c.actor, blocker) }); err != nil {
-		return nil, err
-	}
-	return created(c.issueJSON(c.issue))
+func (c *restCall) postBlocker(asked relationRequest) (*reply, error) {
+	return c.relate(http.StatusCreated, asked.IssueID, c.issue.addBlocker)
 }
 
 func (c *restCall) deleteBlocker() (*reply, error) {
-	if err := c.relate(c.id("id"), func(blocker *issue) error { return c.issue.removeBlocker(c.actor, blocker) }); err != nil {
-		return nil, err
-	}
-	return c.getIssue()
+	return c.relate(http.StatusOK, c.id("id"), c.issue.removeBlocker)
 }

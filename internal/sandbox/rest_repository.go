@@ -8,7 +8,7 @@ var repositoryRoutes = []route{
 	{"GET R/git/refs", roleRead, (*restCall).getRefs},
 	{"GET R/git/refs/{ref...}", roleRead, (*restCall).getRefs},
 	{"GET R/git/matching-refs/{ref...}", roleRead, (*restCall).listMatchingRefs},
-	{"POST R/git/refs", roleWrite, (*restCall).createRef},
+	{"POST R/git/refs", roleWrite, withBody((*restCall).createRef)},
 	{"DELETE R/git/refs/{ref...}", roleWrite, (*restCall).deleteRef},
 	{"GET R/rules/branches/{branch...}", roleRead, (*restCall).listRules},
 	{"GET R/rulesets/{id}", roleRead, (*restCall).getRuleset},

@@ -49,11 +49,7 @@ func (c *restCall) getReviewComment() (*reply, error) {
 }
 
 // postReviewComment wraps the comment in a review of its own, as GitHub does.
-func (c *restCall) postReviewComment() (*reply, error) {
-	var asked inlineComment
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
+func (c *restCall) postReviewComment(asked inlineComment) (*reply, error) {
 	if _, inPath := c.params["id"]; inPath || asked.ReplyTo != 0 {
 		return c.postReply(c.repo.reviewComment(cmp.Or(c.id("id"), asked.ReplyTo)), asked.Body)
 	}

@@ -31,6 +31,11 @@ func newAdapter(sub config.Subscription) (harness.Adapter, error) {
 	return harness.Stream{Dialect: execDialect{sub}}, nil
 }
 
+// fullAccess reports whether Codex's own sandbox is off: ours takes its place, or the user wants none.
+func fullAccess(sub config.Subscription, job harness.Job) bool {
+	return job.Confined() || sub.Permissions == config.ProfileBypass
+}
+
 // overrides returns the options that outrank every config.toml, a repository's included.
 func overrides(job harness.Job) (options []string) {
 	set := func(key string, value any) {

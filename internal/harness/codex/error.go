@@ -12,10 +12,10 @@ import (
 	"example.com/gh-wake/internal/harness"
 )
 
-// turnError is why a turn of Codex failed.
+// turnError is why a turn of Codex failed. The app-server spells its keys in camel case.
 type turnError struct {
-	Message string
-	Info    errorInfo
+	Message string    `json:"message"`
+	Info    errorInfo `json:"codex_error_info"`
 }
 
 // errorInfo is a name, or an object whose only key is one.
@@ -58,8 +58,8 @@ func (e turnError) explain(report *harness.Report, reset time.Time, resumed bool
 
 // usageWindow is one of an account's usage windows.
 type usageWindow struct {
-	usedPercent float64
-	resetsAt    int64
+	UsedPercent float64 `json:"used_percent"`
+	ResetsAt    int64   `json:"resets_at"`
 }
 
 // lastReset returns when the last of the spent windows resets. Codex also tells
@@ -70,8 +70,8 @@ func lastReset(known time.Time, windows ...usageWindow) time.Time {
 	}
 	var latest int64
 	for _, window := range windows {
-		if window.usedPercent >= 100 {
-			latest = max(latest, window.resetsAt)
+		if window.UsedPercent >= 100 {
+			latest = max(latest, window.ResetsAt)
 		}
 	}
 	return harness.UnixTime(latest)

@@ -17,7 +17,7 @@ type execDialect struct{ config.Subscription }
 
 func (c execDialect) Command(_ context.Context, job harness.Job) (argv, env []string) {
 	argv = slices.Concat(c.Subscription.Command, []string{"exec", "--json", "-c", "approval_policy=never"}, overrides(job))
-	if job.Confined() || c.Permissions == config.ProfileBypass {
+	if fullAccess(c.Subscription, job) {
 		argv = append(argv, "-s", "danger-full-access")
 	}
 	if job.Resume.ID != "" {
@@ -35,17 +35,15 @@ func (c execDialect) Transcript() harness.Transcript {
 type execEvent struct {
 	Type   string            `json:"type"`
 	Thread harness.SessionID `json:"thread_id"`
-	Item   struct {
-		Type     string `json:"type"`
-		Text     string `json:"text"`
-		Command  string `json:"command"`
-		Status   string `json:"status"`
-		ExitCode *int   `json:"exit_code"`
-	} `json:"item"`
-	Usage tokenUsage `json:"usage"`
-	Error struct {
-		Message string `json:"message"`
-	} `json:"error"`
+	Item   item              `json:"item"`
+	Usage  tokenUsage        `json:"usage"`
+	Error  turnError         `json:"error"`
+}
+
+// item is a step of a turn, as both codex exec and the app-server tell it.
+type item struct {
+	Type, Text, Command, Status string
+	ExitCode                    *int `json:"exit_code"`
 }
 
 type tokenUsage struct {

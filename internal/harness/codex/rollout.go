@@ -26,13 +26,6 @@ type rollout struct {
 	reset           time.Time
 }
 
-type rolloutWindow struct {
-	UsedPercent float64 `json:"used_percent"`
-	ResetsAt    int64   `json:"resets_at"`
-}
-
-func (w rolloutWindow) window() usageWindow { return usageWindow{w.UsedPercent, w.ResetsAt} }
-
 type rolloutEvent struct {
 	Type    string `json:"type"`
 	Turn    string `json:"turn_id"`
@@ -42,14 +35,8 @@ type rolloutEvent struct {
 		Last   tokenUsage `json:"last_token_usage"`
 		Window int64      `json:"model_context_window"`
 	} `json:"info"`
-	Limits struct {
-		Primary   rolloutWindow `json:"primary"`
-		Secondary rolloutWindow `json:"secondary"`
-	} `json:"rate_limits"`
-	Error struct {
-		Message string    `json:"message"`
-		Info    errorInfo `json:"codex_error_info"`
-	} `json:"error"`
+	Limits struct{ Primary, Secondary usageWindow } `json:"rate_limits"`
+	Error  turnError                                `json:"error"`
 }
 
 // A turn can fill its own folder, so the search for a rollout ends after this many names.
@@ -114,10 +101,10 @@ func parseRollout(text []byte) (r rollout) {
 			if info := event.Info; info != nil {
 				r.total, r.context, r.window = info.Total, info.Last.Total, info.Window
 			}
-			r.reset = lastReset(r.reset, event.Limits.Primary.window(), event.Limits.Secondary.window())
+			r.reset = lastReset(r.reset, event.Limits.Primary, event.Limits.Secondary)
 		case "task_complete", "turn_aborted":
 			r.turn, r.over, r.aborted, r.message = cmp.Or(event.Turn, r.turn), true, event.Type == "turn_aborted", event.Message
-			r.failure = turnError{event.Error.Message, event.Error.Info}
+			r.failure = event.Error
 		}
 	}
 	return r

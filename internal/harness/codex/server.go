@@ -21,8 +21,6 @@ type serverWindow struct {
 	ResetsAt    int64   `json:"resetsAt"`
 }
 
-func (w serverWindow) window() usageWindow { return usageWindow{w.UsedPercent, w.ResetsAt} }
-
 type serverUsage struct {
 	Input  int64 `json:"inputTokens"`
 	Output int64 `json:"outputTokens"`
@@ -32,22 +30,14 @@ type serverUsage struct {
 // serverNews is the parameters of any notification that matters.
 type serverNews struct {
 	Thread harness.SessionID `json:"threadId"`
-	Item   struct {
-		Type    string `json:"type"`
-		Text    string `json:"text"`
-		Command string `json:"command"`
-		Status  string `json:"status"`
-	} `json:"item"`
-	Usage struct {
+	Item   item              `json:"item"`
+	Usage  struct {
 		Total  serverUsage `json:"total"`
 		Last   serverUsage `json:"last"`
 		Window int64       `json:"modelContextWindow"`
 	} `json:"tokenUsage"`
-	Limits struct {
-		Primary   serverWindow `json:"primary"`
-		Secondary serverWindow `json:"secondary"`
-	} `json:"rateLimits"`
-	Turn struct {
+	Limits struct{ Primary, Secondary serverWindow } `json:"rateLimits"`
+	Turn   struct {
 		Status string `json:"status"`
 		Error  struct {
 			Message string    `json:"message"`
@@ -63,10 +53,6 @@ type threadParams struct {
 	Model    string            `json:"model,omitempty"`
 }
 
-type sandboxPolicy struct {
-	Type string `json:"type"`
-}
-
 type textInput struct {
 	Type string `json:"type"`
 	Text string `json:"text"`
@@ -75,14 +61,7 @@ type textInput struct {
 type turnParams struct {
 	Thread  harness.SessionID `json:"threadId"`
 	Input   []textInput       `json:"input"`
-	Sandbox *sandboxPolicy    `json:"sandboxPolicy,omitempty"`
-}
-
-func (s appServer) sandbox(job harness.Job) *sandboxPolicy {
-	if job.Confined() || s.Permissions == config.ProfileBypass {
-		return &sandboxPolicy{Type: "dangerFullAccess"}
-	}
-	return nil
+	Sandbox json.RawMessage   `json:"sandboxPolicy,omitempty"`
 }
 
 func (s appServer) Deliver(ctx context.Context, job harness.Job) harness.Report {
@@ -124,7 +103,11 @@ func (t *serverTurn) Run(peer *harness.RPCPeer) error {
 		return err
 	}
 	t.thread = opened.Thread.ID
-	err := peer.Call("turn/start", turnParams{Thread: t.thread, Input: []textInput{{"text", t.job.Prompt()}}, Sandbox: t.server.sandbox(t.job)}, nil)
+	turn := turnParams{Thread: t.thread, Input: []textInput{{"text", t.job.Prompt()}}}
+	if fullAccess(t.server.Subscription, t.job) {
+		turn.Sandbox = json.RawMessage(`{"type":"dangerFullAccess"}`)
+	}
+	err := peer.Call("turn/start", turn, nil)
 	for err == nil && t.end.Turn.Status == "" {
 		err = peer.Receive()
 	}
@@ -158,7 +141,7 @@ func (t *serverTurn) Notice(method string, params json.RawMessage) {
 		usage := news.Usage
 		t.report.Spend = model.Spend{Input: usage.Total.Input, Output: usage.Total.Output, Context: usage.Last.Total, Window: usage.Window}
 	case "account/rateLimits/updated":
-		t.reset = lastReset(t.reset, news.Limits.Primary.window(), news.Limits.Secondary.window())
+		t.reset = lastReset(t.reset, usageWindow(news.Limits.Primary), usageWindow(news.Limits.Secondary))
 	case "turn/completed":
 		t.end = news
 	}
@@ -172,7 +155,7 @@ func (t *serverTurn) Conclude(err, exit error) harness.Report {
 		report.Finish(t.message)
 	case "failed":
 		login := harness.LoginCure(t.server.Subscription, ownLogin)
-		turnError{turn.Error.Message, turn.Error.Info}.explain(&report, t.reset, t.running == t.job.Resume.ID, login)
+		turnError(turn.Error).explain(&report, t.reset, t.running == t.job.Resume.ID, login)
 	case "interrupted":
 		report.GaveUp(turn.Status)
 	}
