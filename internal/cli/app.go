@@ -14,6 +14,7 @@ import (
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
+	"github.com/spf13/cobra"
 )
 
 // app is what all commands share.
@@ -102,6 +103,18 @@ func (a *app) steer(ctx context.Context, command wake.Command) error {
 		return err
 	}
 	return a.say(result, result.Notes...)
+}
+
+// steerItem runs a command on the item that is its argument.
+func (a *app) steerItem(command func(item model.Ref, as model.Name) wake.Command) runFunc {
+	return func(cmd *cobra.Command, args []string) error {
+		as, nameErr := a.declared()
+		item, err := a.item(args[0])
+		if err = errors.Join(nameErr, err); err != nil {
+			return err
+		}
+		return a.steer(cmd.Context(), command(item, as))
+	}
 }
 
 func (a *app) say(result engine.Result, notes ...string) error {

@@ -39,8 +39,7 @@ no workflow. Ctrl-C ends the running turns and records them. To keep it running:
 		Example: `  gh wake bridge
   gh wake bridge --all
   gh wake bridge --once`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.bridge(cmd.Context(), opts) },
+		RunE: runWith(a.bridge, &opts),
 	}
 	cmd.Flags().BoolVar(&opts.once, "once", false, "tick, run at most one turn for each agent, and exit")
 	cmd.Flags().BoolVar(&opts.all, "all", false, "serve every repository that this machine has joined")

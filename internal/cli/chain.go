@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
@@ -22,8 +21,6 @@ Name a chain, a wave or task of it, or one of its issues.`,
   gh wake chain start 41
   gh wake chain status search
   gh wake chain retry search schema`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(a.chainListCommand(), a.chainValidateCommand(), a.chainSuggestCommand(), a.chainStartCommand(), a.chainStatusCommand())
 	for _, verb := range []struct {
@@ -40,7 +37,7 @@ Name a chain, a wave or task of it, or one of its issues.`,
 		{chain.ChainAbort, "CHAIN", "End it and its running turns for good"},
 	} {
 		cmd.AddCommand(a.withFormats(&cobra.Command{
-			Use: fmt.Sprint(verb.verb, " ", verb.names), Short: verb.does, Args: arguments(strings.Fields(verb.names)...),
+			Use: fmt.Sprint(verb.verb, " ", verb.names), Short: verb.does,
 			RunE: func(cmd *cobra.Command, args []string) error { return a.steerChain(cmd.Context(), verb.verb, args) },
 		}))
 	}
@@ -67,7 +64,7 @@ func (a *app) steerChain(ctx context.Context, verb chain.ChainVerb, words []stri
 
 func (a *app) chainStatusCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
-		Use: "status [CHAIN]", Short: "Show the waves and tasks, and what each waits for", Args: arguments("[CHAIN]"),
+		Use: "status [CHAIN]", Short: "Show the waves and tasks, and what each waits for",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			result, err := a.preview(cmd.Context(), wake.Chains{Words: args})
 			if err != nil {
@@ -84,7 +81,7 @@ func (a *app) chainStatusCommand() *cobra.Command {
 
 func (a *app) chainListCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
-		Use: "list", Short: "List the chains that are defined or have been started", Args: arguments(),
+		Use: "list", Short: "List the chains that are defined or have been started",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			result, err := a.preview(cmd.Context(), wake.Chains{Defined: true})
 			if err != nil {

@@ -24,7 +24,6 @@ func (a *app) chainStartCommand() *cobra.Command {
 		Short: "Make a chain's issues, and open its first wave",
 		Long: `NAME is a file of .github/wake/chains on the default branch. An ISSUE brings its sub-issues or, with none,
 the structure that gh wake chain suggest shows. Running this again makes nothing twice.`,
-		Args: arguments("NAME|FILE|ISSUE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			command, err := a.chainNamed(args[0])
 			if command.Again = again; err != nil {

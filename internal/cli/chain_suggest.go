@@ -15,7 +15,7 @@ type suggestion struct {
 
 func (a *app) chainSuggestCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
-		Use: "suggest ISSUE", Short: "Draft a chain's YAML from an issue's phases, steps or task list", Args: arguments("ISSUE"),
+		Use: "suggest ISSUE", Short: "Draft a chain's YAML from an issue's phases, steps or task list",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			issue, err := a.item(args[0])
 			if err != nil {

@@ -18,7 +18,7 @@ import (
 
 func (a *app) chainValidateCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
-		Use: "validate [NAME|FILE]", Short: "Check definitions: those of this checkout, or else of the default branch", Args: arguments("[NAME|FILE]"),
+		Use: "validate [NAME|FILE]", Short: "Check definitions: those of this checkout, or else of the default branch",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			definitions, err := a.definitionsFor(cmd.Context(), args)
 			if err == nil && len(definitions) == 0 {

@@ -15,11 +15,7 @@ A reported end of turn makes it idle at once, unless a person prompted that turn
 		Example: `  gh wake checkin --as ada
   gh wake checkin --as ada --turn start --prompted
   gh wake checkin --as ada --turn end`,
-		Args: arguments("[AGENT]"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			checkin.Agent = first(args)
-			return a.verb(cmd.Context(), checkin)
-		},
+		RunE: runVerb(a, &checkin, &checkin.Agent),
 	}
 	cmd.Flags().StringVar(&checkin.Turn, "turn", "", "the `edge` of a turn: start or end")
 	cmd.Flags().BoolVar(&checkin.Prompted, "prompted", false, "a person prompted this turn")

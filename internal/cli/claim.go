@@ -12,7 +12,6 @@ func (a *app) claimCommand() *cobra.Command {
 		Long:  "Exits with 3 if another agent has the item, and with 1 and the reason if it cannot be picked up.",
 		Example: `  gh wake claim 12 --as ada
   gh wake claim acme/api#7 --as ada`,
-		Args: arguments("ITEM"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.verb(cmd.Context(), verbs.Claim{Item: verbs.Subject(args[0])})
 		},
@@ -25,10 +24,7 @@ func (a *app) nextCommand() *cobra.Command {
 		Short:   "Claim the head of an agent's queue",
 		Long:    "An item that the agent has claimed and not finished comes before a new one. An empty queue is no error.",
 		Example: `  gh wake next --as ada --jq .item`,
-		Args:    arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.verb(cmd.Context(), verbs.Next{})
-		},
+		RunE:    runVerb(a, &verbs.Next{}),
 	})
 }
 
@@ -39,7 +35,6 @@ func (a *app) unclaimCommand() *cobra.Command {
 		Long:  "Restores the assignee and Status, and stops a turn on the item. An agent frees its own claims, a person anybody's.",
 		Example: `  gh wake unclaim 12 --as ada
   gh wake unclaim 12`,
-		Args: arguments("ITEM"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.verb(cmd.Context(), verbs.Unclaim{Item: verbs.Subject(args[0])})
 		},

@@ -15,7 +15,6 @@ func (a *app) demoCommand() *cobra.Command {
 		Long:  "Needs only git: no token and no network. GitHub and the agents are stand-ins; the rest is the real thing.",
 		Example: `  gh wake demo
   gh wake join ada -- gh-wake demo --act-as owner`,
-		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if name != "" {
 				return demo.Act(cmd.Context(), name, os.Stdin, a.screen.Out)

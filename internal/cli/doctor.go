@@ -16,7 +16,6 @@ agents' routes, and sends each kind of read to GitHub once. It changes nothing,
 and exits with 0 unless something is broken.`,
 		Example: `  gh wake doctor
   gh wake doctor --jq '.findings[] | select(.status == "broken") | .cure'`,
-		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd.Context()) },
 	})
 }

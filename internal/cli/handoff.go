@@ -21,7 +21,7 @@ import (
 func (a *app) handoffCommand() *cobra.Command {
 	var id int64
 	show := &cobra.Command{
-		Use: "show [AGENT|ITEM]", Short: "Print the last handoff of an agent, or on an item", Args: arguments("[AGENT|ITEM]"),
+		Use: "show [AGENT|ITEM]", Short: "Print the last handoff of an agent, or on an item",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			found, err := a.lastHandoff(cmd.Context(), args, id)
 			if err != nil {
@@ -31,7 +31,7 @@ func (a *app) handoffCommand() *cobra.Command {
 		},
 	}
 	write := &cobra.Command{
-		Use: "write FILE [AGENT|ITEM]", Short: "Put the last handoff into a Markdown file, between markers", Args: arguments("FILE", "[AGENT|ITEM]"),
+		Use: "write FILE [AGENT|ITEM]", Short: "Put the last handoff into a Markdown file, between markers",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			found, err := a.lastHandoff(cmd.Context(), args[1:], id)
 			if err != nil {
@@ -41,7 +41,7 @@ func (a *app) handoffCommand() *cobra.Command {
 		},
 	}
 	list := &cobra.Command{
-		Use: "list [AGENT|ITEM]", Short: "List the handoffs that are kept", Args: arguments("[AGENT|ITEM]"),
+		Use: "list [AGENT|ITEM]", Short: "List the handoffs that are kept",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			found, err := a.handoffs(cmd.Context(), args)
 			if err != nil {
@@ -63,8 +63,6 @@ func (a *app) handoffCommand() *cobra.Command {
   gh wake handoff show ada
   gh wake handoff show 12
   gh wake handoff write HANDOFF.md ada`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(a.withFormats(show), a.withFormats(list), a.withFormats(write))
 	return cmd

@@ -26,6 +26,7 @@ func (a *app) hookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:    "hook --for HARNESS",
 		Hidden: true,
+		Args:   cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if send {
 				return a.sendCheckins(cmd.Context())

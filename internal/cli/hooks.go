@@ -33,8 +33,6 @@ func (a *app) hooksCommand() *cobra.Command {
 that belongs to an agent which has joined with --session.`,
 		Example: `  gh wake hooks install
   gh wake hooks uninstall codex`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	for _, verb := range []struct {
 		name, short string

@@ -30,8 +30,7 @@ and asks. --yes does not allow that; --ci-secrets allow does.`,
   gh wake init --project 7 --status Ready
   gh wake init --source issues --bridge-only
   gh wake init --hosted`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.setUp(cmd.Context(), opts) },
+		RunE: runWith(a.setUp, &opts),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&opts.Source, "source", "", "the `kind` of backlog: project, milestone or issues")

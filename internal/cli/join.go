@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/gh-wake/internal/cli/join"
 	"example.com/gh-wake/internal/cli/setup"
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
@@ -57,7 +59,8 @@ All of this stays on this machine.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&opts.Adapter, "adapter", "", "its `name`: claude, codex, codex-app-server, antigravity, gemini, copilot, opencode, acp, exec, osascript or webhook (default exec with a command, else what is installed)")
+	flags.StringVar(&opts.Adapter, "adapter", "", "its `name`: "+strings.Join(catalog.Names(), ", ")+
+		" (default exec with a command, else what is installed)")
 	flags.StringVar(&opts.Family, "family", "", "its model `family`, unless .github/wake.yml names one")
 	flags.StringVar(&opts.Account, "account", "", "the `name` of the vendor quota that it shares (default one for each harness on this machine)")
 	flags.StringVar(&opts.Permissions, "permissions", "", "what it may do, as a `profile`: workspace (confined, the default), settings or bypass")

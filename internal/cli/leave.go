@@ -20,7 +20,6 @@ func (a *app) leaveCommand() *cobra.Command {
 		Short:   "Stop running an agent on this machine",
 		Long:    "Deletes its private home, with its caches and its harness's login. A running turn goes on to its end.",
 		Example: `  gh wake leave ada`,
-		Args:    arguments("AGENT"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.leave(cmd.Context(), args[0]) },
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/gh-wake/internal/bridge"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/pause"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
@@ -34,8 +35,7 @@ func (a *app) logCommand() *cobra.Command {
   gh wake log --item 12
   gh wake log --event pulse.ended,item.parked --follow
   gh wake log --drafts --limit 1`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.log(cmd.Context(), opts) },
+		RunE: runWith(a.log, &opts),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&opts.agent, "agent", "", "only this `agent`")
@@ -103,10 +103,8 @@ func (a *app) follow(ctx context.Context, e *engine.Engine, filter logFilter, po
 				return err
 			}
 		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(poll):
+		if pause.For(ctx, poll) != nil {
+			return nil //nolint:nilerr // Ctrl-C is how following ends
 		}
 		events = nil
 		moved, err := e.Head(ctx)

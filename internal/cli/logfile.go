@@ -10,7 +10,7 @@ import (
 const maxLogBytes = 5_000_000
 
 // logFile appends to a file, and moves a full one to FILE.1. It keeps none
-// open, so that a person may delete it.
+// open, so that a person may delete it. A rotating library would keep it open, and name old ones by their time.
 type logFile struct {
 	path string
 	mu   sync.Mutex

@@ -16,7 +16,6 @@ sunset, and who_is_online, list_queue, why, next_item and claim_item. A turn tha
 this server, with unclaim, hold, checkin, brief and status in place of the last two.`,
 		Example: `  gh wake mcp --as ada
   claude mcp add wake -- gh wake mcp --as ada`,
-		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return mcp.Serve(cmd.Context(), inTurn || a.confined, func() (verbs.Caller, error) {
 				caller, err := a.caller()

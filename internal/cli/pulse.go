@@ -16,7 +16,6 @@ func (a *app) pulseCommand() *cobra.Command {
 		Long:  "The agent must be idle and ready and have work, as for any pulse. If it is not idle or ready, this exits with 1 and the reason.",
 		Example: `  gh wake pulse ada
   gh wake pulse ada --force`,
-		Args: arguments("AGENT"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			agent, nameErr := model.ParseName(args[0])
 			as, err := a.declared()

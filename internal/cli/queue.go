@@ -13,11 +13,7 @@ func (a *app) queueCommand() *cobra.Command {
 		Long:  "Lists an agent's pickup queue or, with no agent, the backlog that anyone could pick up.",
 		Example: `  gh wake queue
   gh wake queue ada --all`,
-		Args: arguments("[AGENT]"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			queue.Agent = first(args)
-			return a.verb(cmd.Context(), queue)
-		},
+		RunE: runVerb(a, &queue, &queue.Agent),
 	}
 	cmd.Flags().BoolVar(&queue.All, "all", false, "list every entry, not the first 30")
 	return a.withFormats(cmd)

@@ -32,8 +32,7 @@ work to wake, and the wasted turns. It changes nothing.`,
 		Example: `  gh wake report
   gh wake report --since 3d --html > report.html
   gh wake report --jq '.pullRequests[].item'`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.report(cmd.Context(), opts) },
+		RunE: runWith(a.report, &opts),
 	}
 	cmd.Flags().StringVar(&opts.since, "since", "12h", "how far to look back, as a `duration` such as 90m, 12h or 3d")
 	cmd.Flags().BoolVar(&opts.html, "html", false, "print one self-contained HTML page")

@@ -111,11 +111,34 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 another agent has the cla
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {
 			cmd.GroupID = group.title
-			root.AddCommand(cmd)
+			root.AddCommand(withDefaults(cmd))
 		}
 	}
 	a.addCompletions(root)
 	return root
+}
+
+// withDefaults gives a command the arguments that its Use names, unless it checks them itself.
+// One that only holds other commands shows its help.
+func withDefaults(cmd *cobra.Command) *cobra.Command {
+	if cmd.Args == nil {
+		cmd.Args = arguments(strings.Fields(cmd.Use)[1:]...)
+	}
+	if cmd.RunE == nil {
+		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	}
+	for _, below := range cmd.Commands() {
+		withDefaults(below)
+	}
+	return cmd
+}
+
+// runFunc is what cobra calls to run a command.
+type runFunc = func(*cobra.Command, []string) error
+
+// runWith runs a command that takes only flags, with the options as those have set them.
+func runWith[T any](run func(context.Context, T) error, options *T) runFunc {
+	return func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), *options) }
 }
 
 // arguments checks their number against their names, of which those in brackets are optional.

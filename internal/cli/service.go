@@ -18,8 +18,6 @@ func (a *app) serviceCommand() *cobra.Command {
 or a Scheduled Task. It never needs root.`,
 		Example: `  gh wake service install
   gh wake service logs --follow`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
 		a.withFormats(&cobra.Command{
@@ -27,23 +25,20 @@ or a Scheduled Task. It never needs root.`,
 			Short: "Start the service, or update it",
 			Long: `The service gets this shell's PATH, folders and proxy, and never a token or key. Run this again when those
 change, and after an upgrade. An update restarts the bridge, which ends and records its running turns.`,
-			Args: arguments(),
 			RunE: withService(a.installService),
 		}),
-		a.withFormats(&cobra.Command{Use: "status", Short: "Say whether the service runs, and what it lacks", Args: arguments(), RunE: withService(a.serviceStatus)}),
+		a.withFormats(&cobra.Command{Use: "status", Short: "Say whether the service runs, and what it lacks", RunE: withService(a.serviceStatus)}),
 		a.serviceLogsCommand(),
 		a.withFormats(&cobra.Command{
 			Use:   "uninstall",
 			Short: "Stop the service and remove it",
 			Long:  "Its running turns end and are recorded. The agents stay joined, and the log stays.",
-			Args:  arguments(),
 			RunE:  withService(a.uninstallService),
 		}),
 		&cobra.Command{
 			Use:    "run FOLDER",
 			Short:  "What the Scheduled Task runs",
 			Hidden: true,
-			Args:   arguments("FOLDER"),
 			RunE:   func(cmd *cobra.Command, args []string) error { return service.Host(cmd.Context(), args[0], a.execute) },
 		},
 	)
@@ -57,7 +52,7 @@ func (a *app) execute(ctx context.Context, args []string) error {
 	return root.ExecuteContext(ctx)
 }
 
-func withService(run func(context.Context, config.Dirs, *service.Service) error) func(*cobra.Command, []string) error {
+func withService(run func(context.Context, config.Dirs, *service.Service) error) runFunc {
 	return func(cmd *cobra.Command, _ []string) error {
 		dirs, err := config.FindDirs()
 		if err != nil {
@@ -163,7 +158,6 @@ func (a *app) serviceLogsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "logs",
 		Short: "Show what the service's bridge has said",
-		Args:  arguments(),
 		RunE: withService(func(ctx context.Context, _ config.Dirs, background *service.Service) error {
 			if lines < 0 {
 				return fault.Misused.Errorf("--lines is %d; use a positive number, or 0 for all", lines)

@@ -19,7 +19,6 @@ func (a *app) readCommand() *cobra.Command {
 Strangers' words, and text that GitHub does not show, are left out and counted.`,
 		Example: `  gh wake read 12
   gh wake read --as ada`,
-		Args: arguments("[ITEM]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.verb(cmd.Context(), verbs.Read{Item: verbs.Subject(first(args))})
 		},
@@ -34,7 +33,6 @@ func (a *app) sayCommand() *cobra.Command {
 		Long:  "The comment is marked as the agent's. No command, closing keyword or mention of a person in it acts.\nWith - the text is read from standard input.",
 		Example: `  gh wake say "The cache is keyed by size too" --as ada
   gh wake say "Renamed" --thread rc1234 --as ada`,
-		Args: arguments("TEXT"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if say.Text = args[0]; say.Text == "-" {
 				if say.Text, err = readBody("-"); err != nil {
@@ -55,11 +53,7 @@ func (a *app) askCommand() *cobra.Command {
 		Short:   "Ask a person, and give up the turn",
 		Long:    "Posts one question on the agent's item. The work is kept, and a writer's reply sets it going again.",
 		Example: `  gh wake ask "Which format should the export have?" --option JSON --option CSV --as ada`,
-		Args:    arguments("TEXT"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			ask.Text = args[0]
-			return a.verb(cmd.Context(), ask)
-		},
+		RunE:    runVerb(a, &ask, &ask.Text),
 	}
 	cmd.Flags().StringArrayVar(&ask.Options, "option", nil, "an answer that the person may choose, as `text`")
 	return a.aboutFlag(cmd, &ask.About)
@@ -110,7 +104,7 @@ func (a *app) fileCommand() *cobra.Command {
 		Long:    "A turn may file five. No agent is given such an issue until a person vouches for it.",
 		Example: `  gh wake file --title "Expire cached avatars" --body "Nothing removes old ones" --blocked-by 12 --as ada`,
 		Args:    arguments(),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.verb(cmd.Context(), file) },
+		RunE:    runVerb(a, &file),
 	}
 	cmd.Flags().StringVar(&file.Title, "title", "", "its title, as `text`")
 	cmd.Flags().BoolVar(&file.SubIssue, "sub-issue", false, "make it a part of the agent's item")

@@ -12,7 +12,6 @@ func (a *app) statusCommand() *cobra.Command {
 		Long:  "Claims and parked items are those of the last commit. Each agent's reason is the one that a tick would give now.",
 		Example: `  gh wake status
   gh wake status --jq '.waiting[].cure'`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.verb(cmd.Context(), verbs.Status{}) },
+		RunE: runVerb(a, &verbs.Status{}),
 	})
 }

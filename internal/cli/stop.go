@@ -15,7 +15,6 @@ func (a *app) stopCommand() *cobra.Command {
 within a bridge's next poll. Their claims and workspaces stay, and the items are not blamed.`,
 		Example: `  gh wake stop
   gh wake stop ada --reason "wrong branch"`,
-		Args: arguments("[AGENT]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			agent, as, err := a.holdParties(args, all || len(args) == 0)
 			if err != nil {

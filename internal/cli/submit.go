@@ -1,10 +1,9 @@
 package cli
 
 import (
-	"errors"
-
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
 
@@ -16,8 +15,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		Long: `Runs the guard over every new commit, and exits with 1 if it refuses one. In a turn it looks at the
 workspace, with the edits that are not committed. Elsewhere it looks at the commits of this checkout.`,
 		Example: `  gh wake verify`,
-		Args:    arguments(),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.verb(cmd.Context(), verify) },
+		RunE:    runVerb(a, &verify),
 	}, &verify.About)
 }
 
@@ -29,8 +27,7 @@ func (a *app) submitCommand() *cobra.Command {
 		Long: `In a turn that the bridge has started, the work is published when the turn ends. Elsewhere the commits of
 this checkout are published at once. With no commit, the body is posted as the item's answer or plan.`,
 		Example: `  gh wake submit --title "Cache the avatars" --body "Keyed by user and size; go test passes" --as ada`,
-		Args:    arguments(),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.verb(cmd.Context(), submit) },
+		RunE:    runVerb(a, &submit),
 	}
 	cmd.Flags().StringVar(&submit.Title, "title", "", "the pull request's title, as `text`")
 	bodyFlags(cmd, &submit.Body, "what changed and how it was checked, as `text`")
@@ -44,14 +41,6 @@ func (a *app) allowCommand() *cobra.Command {
 		Long: `Covers exactly the contents that gh-wake has shown on the item. The work is then published with no
 further call of a model. Only a person with write access may do this.`,
 		Example: `  gh wake allow 12`,
-		Args:    arguments("ITEM"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			as, nameErr := a.declared()
-			item, err := a.item(args[0])
-			if err = errors.Join(nameErr, err); err != nil {
-				return err
-			}
-			return a.steer(cmd.Context(), wake.Allow{Item: item, As: as})
-		},
+		RunE:    a.steerItem(func(item model.Ref, as model.Name) wake.Command { return wake.Allow{Item: item, As: as} }),
 	})
 }

@@ -26,7 +26,6 @@ A file is Markdown with the headings Summary, Decisions, Open questions and Do n
 		Example: `  gh wake sunset --as ada --summary "The index works; the toolbar is next" --decision "SQLite, as it needs no server"
   gh wake sunset --as ada --file notes.md
   my-agent --notes | gh wake sunset --as ada --file -`,
-		Args: arguments("[AGENT]"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if opts.Agent, err = optionalName(args); err != nil {
 				return err

@@ -28,8 +28,7 @@ func (a *app) tickCommand() *cobra.Command {
 active, idle and ready and has work. With nothing to do it makes no commit.`,
 		Example: `  gh wake tick --dry-run
   gh wake tick --target ada,bo --json`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.tick(cmd.Context(), opts) },
+		RunE: runWith(a.tick, &opts),
 	}
 	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "decide, and change nothing")
 	targetFlag(cmd, &opts.targets)

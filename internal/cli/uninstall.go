@@ -48,7 +48,6 @@ func (a *app) uninstallCommand() *cobra.Command {
 and workspaces, for every repository. Work that is not pushed stays. It then says what is left on GitHub.`,
 		Example: `  gh wake uninstall --dry-run
   gh wake uninstall --yes`,
-		Args: arguments(),
 		RunE: withService(func(ctx context.Context, dirs config.Dirs, background *service.Service) error {
 			u := &uninstaller{app: a, uninstallOptions: opts, footprint: turn.Footprint{Dirs: dirs}, background: background}
 			return u.uninstall(ctx)

@@ -21,6 +21,16 @@ func (a *app) verb(ctx context.Context, verb verbs.Verb) error {
 	return errors.Join(a.show(answer), err)
 }
 
+// runVerb runs a verb as its flags have set it. The command's argument, if it takes one, goes to subject.
+func runVerb[V verbs.Verb](a *app, verb *V, subject ...*string) runFunc {
+	return func(cmd *cobra.Command, args []string) error {
+		for i, arg := range args {
+			*subject[i] = arg
+		}
+		return a.verb(cmd.Context(), *verb)
+	}
+}
+
 // answer runs a verb, and prints only its remarks.
 func (a *app) answer(ctx context.Context, verb verbs.Verb) (verbs.Answer, error) {
 	stop := a.busy("Asking GitHub")

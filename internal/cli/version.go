@@ -39,7 +39,6 @@ func (a *app) versionCommand() *cobra.Command {
 To upgrade, run gh extension upgrade wake, and change the version in the workflows.`,
 		Example: `  gh wake version
   gh wake version --jq .stateFormat`,
-		Args: arguments(),
 		RunE: func(*cobra.Command, []string) error {
 			v := thisVersion()
 			return a.print(v, func() error { a.screen.Line("%s", v); return nil })

@@ -20,7 +20,6 @@ func (a *app) watchCommand() *cobra.Command {
 recent pulses. Watching wakes nobody: that takes a bridge or a tick. Press ? for the keys.`,
 		Example: `  gh wake watch
   gh wake watch -R acme/app`,
-		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.watch(cmd.Context()) },
 	}
 }

@@ -14,8 +14,7 @@ func (a *app) whoCommand() *cobra.Command {
 benched, and dark if your token can see no activity of it. This is advisory and gates nothing.`,
 		Example: `  gh wake who
   gh wake who --family claude --json`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.verb(cmd.Context(), query) },
+		RunE: runVerb(a, &query),
 	}
 	cmd.Flags().StringVar(&query.Family, "family", "", "only agents of this model `family`")
 	return a.withFormats(cmd)

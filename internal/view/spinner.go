@@ -15,7 +15,8 @@ const (
 )
 
 // Spinner is a terminal's error stream that can show that something is under
-// way. What is written to it clears the spinner first.
+// way. What is written to it clears the spinner first, which is why it is no library's:
+// a warning may come at any moment of a command.
 type Spinner struct {
 	Out io.Writer
 

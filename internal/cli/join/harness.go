@@ -61,24 +61,18 @@ func (w Wizard) withHarness(ctx context.Context, earlier config.Subscription) (c
 
 // resolve takes the name of an adapter or of a harness, and returns the usual command too.
 func resolve(name string) (config.Adapter, []string, error) {
-	var names []string
 	for _, known := range catalog.Named() {
 		if known.Name == name || known.Command[0] == name {
 			return known.Adapters[0], known.Command, nil
 		}
-		names = append(names, known.Name)
 	}
-	for _, adapter := range config.Adapters() {
-		if string(adapter) == name {
-			return adapter, catalog.Of(config.Subscription{Adapter: adapter}).Command, nil
-		} else if !slices.Contains(names, string(adapter)) {
-			names = append(names, string(adapter))
-		}
+	if d := catalog.Of(config.Subscription{Adapter: config.Adapter(name)}); d.New != nil {
+		return config.Adapter(name), d.Command, nil
 	}
 	if name == "workflow" {
 		return "", nil, fault.Misused.Errorf("a hosted agent joins no machine; run: gh wake init --hosted")
 	}
-	return "", nil, fault.Misused.Errorf("unknown adapter %q; use one of %s", name, strings.Join(names, ", "))
+	return "", nil, fault.Misused.Errorf("unknown adapter %q; use one of %s", name, strings.Join(catalog.Names(), ", "))
 }
 
 // detect finds the harness on the PATH. Among several it never guesses whose bill it is.

@@ -13,6 +13,7 @@ import (
 )
 
 // Asker puts questions to a person. The zero Asker takes every default.
+// It reads plain lines, which needs no library and leaves the terminal's mode alone.
 type Asker struct {
 	in  *bufio.Reader
 	out io.Writer

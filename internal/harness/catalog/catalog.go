@@ -41,6 +41,21 @@ func Named() []harness.Descriptor {
 	return slices.DeleteFunc(All(), func(d harness.Descriptor) bool { return d.Name == "" })
 }
 
+// Names lists what join --adapter takes: the vendors' programs, and the adapters that run any.
+func Names() (names []string) {
+	for _, d := range All() {
+		if d.Name != "" {
+			names = append(names, d.Name)
+		}
+		for _, adapter := range d.Adapters {
+			if !slices.Contains(names, string(adapter)) && (d.Name == "" || adapter != d.Adapters[0]) {
+				names = append(names, string(adapter))
+			}
+		}
+	}
+	return names
+}
+
 // Installed lists the vendors' programs that are on the PATH.
 func Installed() []harness.Descriptor {
 	return slices.DeleteFunc(Named(), func(d harness.Descriptor) bool {
