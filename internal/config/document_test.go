@@ -52,6 +52,8 @@ func TestEveryErrorHasItsPositionCauseAndNextStep(t *testing.T) {
 		{"limits:\n  turn: 1h\n  stall: 2h\n open-prs: 3", "4:2: this is no valid YAML", "indentation"},
 		{"recall: on\nbase main\n\nreviews: requested", "2:1: this is no valid YAML", "indentation"},
 		{"recall: on\nbase: \"main\nreviews: requested", "2:7: this is no valid YAML", "quotes"},
+		{"backlog:\n  exclude-labels: [epic, why?]", "2:29: this is no valid YAML", `has a ? or starts with : in "quotes"`},
+		{"backlog:\n  exclude-labels: [:zzz:]", "2:20: this is no valid YAML", `has a ? or starts with : in "quotes"`},
 		{"agents:\n\tada: {}", "2:1: ", "spaces, not tabs"},
 		{"targets: everyone", `1:10: targets: `, "subscribers"},
 		{"repo: app", `1:7: repo: "app"`, "owner/name"},

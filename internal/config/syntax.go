@@ -81,8 +81,9 @@ func normalize(data []byte) (string, error) {
 }
 
 var (
-	errorPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
-	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
+	errorPrefix    = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	markInBrackets = regexp.MustCompile(`[\[{].*\?|[\[,] *:`)
+	unknownAnchor  = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
 )
 
 // failSyntax explains the parser's error. That has no column, and often the line at which the enclosing
@@ -116,6 +117,8 @@ func hint(line string) string {
 		return "indent with spaces, not tabs"
 	case strings.ContainsAny(line, "@*") || strings.Contains(line, "[bot]"):
 		return `put a value with @, * or [bot] in "quotes"`
+	case markInBrackets.MatchString(line):
+		return `inside brackets, put a value that has a ? or starts with : in "quotes"`
 	}
 	return "check the indentation, brackets and quotes around here"
 }
