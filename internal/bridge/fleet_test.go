@@ -36,7 +36,7 @@ func TestFleetRestartsABridgeAndTakesUpANewRepository(t *testing.T) {
 		join("acme/app")
 		join("acme/bad")
 		ctx, cancel := context.WithCancel(t.Context())
-		time.AfterFunc(5*restartAfter/2, cancel)
+		time.AfterFunc(5*restartAfter/2+time.Second, cancel) // between two polls, so that it races with none
 		time.AfterFunc(restartAfter+time.Second, func() { join("acme/new") })
 		equal(t, "error", fleet.Run(ctx), nil)
 		equal(t, "bridges and warnings", fmt.Sprint(seen), fmt.Sprint(map[string]int{

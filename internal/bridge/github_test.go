@@ -191,17 +191,17 @@ func (g *github) read(snapshot *model.Snapshot, needs model.Needs) {
 	for _, member := range needs.Writers {
 		snapshot.Writers[member] = fact(member.Login == writer)
 	}
-	for _, item := range needs.Texts {
-		snapshot.Texts[item] = fact(g.text(item))
-	}
-	for _, commit := range needs.Checks {
-		snapshot.Checks[commit] = fact([]model.CheckResult(nil))
-	}
-	for _, repo := range needs.Workflows {
-		snapshot.Workflows[repo] = fact(model.Workflows{})
-	}
-	if needs.Definitions {
-		snapshot.Definitions = fact([]model.Definition(nil))
+	for _, query := range needs.Queries {
+		switch q := query.(type) {
+		case model.TextOf:
+			model.Answer(snapshot, q, fact(g.text(q.Item)))
+		case model.ChecksOf:
+			model.Answer(snapshot, q, fact([]model.CheckResult(nil)))
+		case model.WorkflowsOf:
+			model.Answer(snapshot, q, fact(model.Workflows{}))
+		case model.ChainDefinitions:
+			model.Answer(snapshot, q, fact([]model.Definition(nil)))
+		}
 	}
 }
 

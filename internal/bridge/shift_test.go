@@ -46,7 +46,7 @@ func compareWakers(t *testing.T, seeds int, length time.Duration, issues int) []
 // TestNightShift prints the table of docs/performance.md.
 func TestNightShift(t *testing.T) {
 	if *shiftSeeds == 0 {
-		t.Skip("this takes minutes; ask for it with -shift.seeds 20")
+		t.Skip("this takes minutes; ask for it with -shift.seeds 12")
 	}
 	wakers := compareWakers(t, *shiftSeeds, 12*hour, 200)
 	fmt.Print(shiftTable(wakers))
