@@ -226,7 +226,8 @@ func productSource(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return squeeze(all.String())
+	// A long message is written as several strings.
+	return strings.NewReplacer(`" + "`, "", `"+ "`, "").Replace(squeeze(all.String()))
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
