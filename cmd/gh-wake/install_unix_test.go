@@ -12,7 +12,7 @@ import (
 
 	"example.com/gh-wake/internal/sandbox"
 	"example.com/gh-wake/internal/testenv"
-	"gopkg.in/yaml.v3"
+	"github.com/goccy/go-yaml"
 )
 
 const hostAsset = "gh-wake_" + actionTag + "_" + runtime.GOOS + "-" + runtime.GOARCH

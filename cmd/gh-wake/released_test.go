@@ -15,9 +15,9 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/statebranch"
+	"github.com/goccy/go-yaml"
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/tools/txtar"
-	"gopkg.in/yaml.v3"
 )
 
 var keepAs = flag.String("keep", "", "store what the script 'released' has written as testdata/released/NAME.txt")
@@ -163,9 +163,7 @@ func reopenConfig(t *testing.T, check func(error), old config.Dirs) {
 	asJSON := func(dirs config.Dirs) []byte {
 		data, err := os.ReadFile(dirs.MachinePath())
 		check(err)
-		var tree any
-		check(yaml.Unmarshal(data, &tree))
-		data, err = json.Marshal(tree)
+		data, err = yaml.YAMLToJSON(data)
 		check(err)
 		return data
 	}

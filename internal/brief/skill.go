@@ -9,7 +9,8 @@ import (
 
 	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/prose"
-	"gopkg.in/yaml.v3"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
 )
 
 const (
@@ -38,24 +39,17 @@ func readSkill(file File) skill {
 	}
 	s.Text = body
 	// Only the tree is looked at, so no alias is ever expanded.
-	var tree yaml.Node
-	if yaml.Unmarshal([]byte(header), &tree) == nil {
-		s.readHeader(&tree)
+	parsed, err := parser.ParseBytes([]byte(header), 0)
+	if err != nil || len(parsed.Docs) == 0 || parsed.Docs[0].Body == nil {
+		return s
 	}
-	return s
-}
-
-// readHeader finds the keys at any depth, as some skills keep them under metadata. It returns the texts below a node.
-func (s *skill) readHeader(node *yaml.Node) (texts []string) {
-	if node.Tag == "!!str" {
-		return []string{node.Value}
-	}
-	for i, child := range node.Content {
-		below := s.readHeader(child)
-		if texts = append(texts, below...); node.Kind != yaml.MappingNode || i%2 == 0 {
-			continue
+	for _, node := range ast.Filter(ast.MappingValueType, parsed.Docs[0].Body) {
+		entry, _ := node.(*ast.MappingValueNode)
+		var texts []string
+		for _, value := range ast.Filter(ast.StringType, entry.Value) {
+			texts = append(texts, value.GetToken().Value)
 		}
-		switch text := strings.Join(below, ","); strings.ToLower(node.Content[i-1].Value) {
+		switch text := strings.Join(texts, ","); strings.ToLower(entry.Key.GetToken().Value) {
 		case "name":
 			s.name = cmp.Or(text, s.name)
 		case "description":
@@ -66,7 +60,7 @@ func (s *skill) readHeader(node *yaml.Node) (texts []string) {
 			s.keywords = strings.Split(text, ",")
 		}
 	}
-	return texts
+	return s
 }
 
 // phrase gives a text's words in lower case and without a plural's ending, with a space around each.

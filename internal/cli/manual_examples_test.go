@@ -16,8 +16,8 @@ import (
 	"example.com/gh-wake/internal/sandbox"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
+	"github.com/goccy/go-yaml"
 	"github.com/spf13/cobra"
-	"gopkg.in/yaml.v3"
 )
 
 // TestManualExamples gives each code block to what would read it. A block of
@@ -122,9 +122,7 @@ func readSkillHeader(text string) error {
 	if !closed {
 		return errors.New("it has no skill's header")
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(fields))
-	decoder.KnownFields(true)
-	return decoder.Decode(&header)
+	return yaml.UnmarshalWithOptions([]byte(fields), &header, yaml.Strict())
 }
 
 // findCommand reads a command line as far as its flags, and runs nothing.

@@ -144,7 +144,7 @@ func TestEachFaultOfAChainHasItsLine(t *testing.T) {
 		"101 waves":            {chainOfSize(101, 1), 1, "allows 100 sub-issues"},
 		"401 issues":           {chainOfSize(4, 99), 1, "401 issues"},
 		"too large":            {a + strings.Repeat("#\n", maxBytes), 1, "128 KiB"},
-		"too deep":             {withTask("labels: " + strings.Repeat("[", 99) + strings.Repeat("]", 99)), 5, "levels deep"},
+		"too deep":             {withTask("labels: " + strings.Repeat("[", 99)), 5, "levels deep"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := readChain(c.text)

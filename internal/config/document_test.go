@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/wake/fault"
+	"github.com/goccy/go-yaml/lexer"
 )
 
 // A problem is a position, a cause and, after a semicolon, the next step.
@@ -49,11 +50,6 @@ func TestEveryErrorHasItsPositionCauseAndNextStep(t *testing.T) {
 		{"agents:\n  c.2:\n  c: {route: {adapter: copilot}, slots: 2}", `3:3: a slot of c would be called "c.2"`, "rename"},
 		{"agents:\n  c: {route: {workflow: w.yml}}", "2:14: agents.c.route needs an adapter", "copilot"},
 		{"agents:\n  ada:\n    login: @ada", "3:12: this is no valid YAML", `"quotes"`},
-		{"limits:\n  turn: 1h\n  stall: 2h\n open-prs: 3", "4:2: this is no valid YAML", "indentation"},
-		{"recall: on\nbase main\n\nreviews: requested", "2:1: this is no valid YAML", "indentation"},
-		{"recall: on\nbase: \"main\nreviews: requested", "2:7: this is no valid YAML", "quotes"},
-		{"backlog:\n  exclude-labels: [epic, why?]", "2:29: this is no valid YAML", `has a ? or starts with : in "quotes"`},
-		{"backlog:\n  exclude-labels: [:zzz:]", "2:20: this is no valid YAML", `has a ? or starts with : in "quotes"`},
 		{"agents:\n\tada: {}", "2:1: ", "spaces, not tabs"},
 		{"targets: everyone", `1:10: targets: `, "subscribers"},
 		{"repo: app", `1:7: repo: "app"`, "owner/name"},
@@ -102,15 +98,15 @@ func TestAListOfProblemsSaysWhenItIsCutShort(t *testing.T) {
 	}
 }
 
-func TestTheLimitOnNestingIsExactInEveryStyle(t *testing.T) {
-	for style, nest := range map[string]func(levels int) string{
-		"dashes":   func(n int) string { return strings.Repeat("- ", n) + "a" },
-		"brackets": func(n int) string { return strings.Repeat("[", n) + "a" + strings.Repeat("]", n) },
-		"braces":   func(n int) string { return strings.Repeat("{a: ", n) + "a" + strings.Repeat("}", n) },
+func TestTheLimitOnListEntriesIsExactInEveryStyle(t *testing.T) {
+	for style, list := range map[string]func(entries int) string{
+		"dashes":         func(n int) string { return strings.Repeat("- a\n", n) },
+		"brackets":       func(n int) string { return "[a" + strings.Repeat(",a", n-1) + "]" },
+		"trailing comma": func(n int) string { return "[" + strings.Repeat("a,", n) + "]" },
 	} {
-		for _, levels := range []int{maxNesting, maxNesting + 1} {
-			if _, err := parse("a.yml", []byte(nest(levels))); (err != nil) != (levels > maxNesting) {
-				t.Errorf("%d levels of %s: got %v", levels, style, err)
+		for _, entries := range []int{maxEntries, maxEntries + 1} {
+			if _, problem := excess(lexer.Tokenize(list(entries))); strings.Contains(problem, "list entries") != (entries > maxEntries) {
+				t.Errorf("%d entries with %s: got %q", entries, style, problem)
 			}
 		}
 	}

@@ -1,5 +1,7 @@
 package config
 
+import "github.com/goccy/go-yaml/ast"
+
 func parseMachine(path string, data []byte) (Machine, error) {
 	machine := Machine{Turns: defaultTurns}
 	root, err := parse(path, data)
@@ -39,7 +41,7 @@ func readCommand(v value) (command []string) {
 		v.fail(`command must be a list of arguments, as no shell reads it; write it like ["my-agent", "--quiet"]`)
 		return nil
 	}
-	for _, node := range v.node.Content {
+	for _, node := range v.node.(*ast.SequenceNode).Values {
 		argument := value{v.doc, v.doc.resolve(node), "an argument"}
 		if argument.node == nil {
 			v.doc.fail(node, `YAML reads this argument as nothing; put it in "quotes", or remove it`)

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// yaml quotes every text, in ASCII. The library would write a no-break space as it is, which [normalize] changes.
+// yaml quotes every text, in ASCII, so that no argument is ever read as syntax or changed by [normalize].
 func (m Machine) yaml() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# What this machine runs. gh wake join and leave rewrite this file, without its comments.\nformat: %d\nturns: %d\n", machineFormat, m.Turns)

@@ -95,6 +95,12 @@ func TestTheWayAFileWasSavedOrTypedChangesNothing(t *testing.T) {
 	}
 }
 
+func TestLabelsInBracketsNeedNoQuotes(t *testing.T) {
+	for _, label := range []string{"why?", ":zzz:"} {
+		wantSame(t, mustParse(t, "backlog:\n  exclude-labels: ["+label+"]").Backlog.ExcludeLabels, []string{label})
+	}
+}
+
 func TestAnchorsMeanWhatTheyWouldWrittenOut(t *testing.T) {
 	for short, long := range map[string]string{
 		"agents:\n  a: &x {family: c, labels: [l]}\n  b: *x":                                  "agents: {a: {family: c, labels: [l]}, b: {family: c, labels: [l]}}",

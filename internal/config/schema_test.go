@@ -2,7 +2,6 @@ package config
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/goccy/go-yaml"
 	"github.com/google/jsonschema-go/jsonschema"
-	"gopkg.in/yaml.v3"
 )
 
 var projectTop = filepath.Join("..", "..")
@@ -42,12 +41,12 @@ func schemaAt(t *testing.T, path string) *jsonschema.Resolved {
 }
 
 func validate(schema *jsonschema.Resolved, text string) error {
-	var instance any
-	if err := yaml.Unmarshal([]byte(text), &instance); err != nil {
+	data, err := yaml.YAMLToJSON([]byte(text))
+	if err != nil {
 		return err
 	}
-	data, err := json.Marshal(instance) // it makes a text of a date
-	if err := errors.Join(err, json.Unmarshal(data, &instance)); err != nil {
+	var instance any
+	if err := json.Unmarshal(data, &instance); err != nil {
 		return err
 	}
 	return schema.Validate(instance)

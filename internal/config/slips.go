@@ -3,6 +3,9 @@ package config
 import (
 	"regexp"
 	"slices"
+
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
 )
 
 // These slips are valid YAML, but mean something else than their writer did.
@@ -11,15 +14,23 @@ const lacksValue = `%s lacks a value, and a # starts a comment; write 12 or "#12
 
 var curlyQuoted = regexp.MustCompile(`^(?:[“„][^“”]*[”“]|‘[^‘’]*’)$`)
 
-var numberedComment = regexp.MustCompile(`^#\d`)
+func numberedLines(tokens token.Tokens) map[int]bool {
+	lines := map[int]bool{}
+	for _, t := range tokens {
+		if t.Type == token.CommentType && t.Value != "" && '0' <= t.Value[0] && t.Value[0] <= '9' {
+			lines[t.Position.Line] = true
+		}
+	}
+	return lines
+}
 
 // isPlain reports whether the value is a text without quotes.
-func (v value) isPlain() bool { return v.node != nil && v.node.Tag == "!!str" && v.node.Style == 0 }
+func (v value) isPlain() bool { return v.node != nil && v.node.GetToken().Type == token.StringType }
 
 // uncut refuses prose that names an item, as YAML drops all from the # on.
 func uncut(read func(value)) func(value) {
 	return func(v value) {
-		if v.isPlain() && v.doc.numbered[v.node.Line] {
+		if v.isPlain() && v.doc.numbered[v.node.GetToken().Position.Line] {
 			v.fail(`%s ends before its #, which starts a comment; put the text in "quotes"`, v.name)
 		}
 		read(v)
@@ -29,13 +40,18 @@ func uncut(read func(value)) func(value) {
 // needItems refuses these keys without a value. YAML reads #12 as a comment, and a
 // chain would then make an issue that it should adopt, or pass a gate that is shut.
 func needItems(v value, names ...string) {
-	if !v.isMapping() {
+	mapping, is := v.node.(*ast.MappingNode)
+	if !is {
 		return
 	}
-	for entry := range slices.Chunk(v.node.Content, 2) {
-		key := foldKey(entry[0].Value)
-		if slices.Contains(names, key) && (isEmpty(entry[1]) || slices.ContainsFunc(entry[1].Content, isEmpty)) {
-			v.doc.fail(entry[0], lacksValue, key)
+	for _, entry := range mapping.Values {
+		values := []ast.Node{entry.Value}
+		if list, is := entry.Value.(*ast.SequenceNode); is {
+			values = list.Values
+		}
+		key := foldKey(entry.Key.GetToken().Value)
+		if slices.Contains(names, key) && slices.ContainsFunc(values, func(n ast.Node) bool { return n.Type() == ast.NullType }) {
+			v.doc.fail(entry.Key, lacksValue, key)
 		}
 	}
 }

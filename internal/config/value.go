@@ -7,19 +7,19 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake/prose"
-	"gopkg.in/yaml.v3"
+	"github.com/goccy/go-yaml/ast"
 )
 
 // value is a node together with what errors call it.
 type value struct {
 	doc  *document
-	node *yaml.Node
+	node ast.Node
 	name string
 }
 
 func (v value) fail(format string, args ...any) { v.doc.fail(v.node, format, args...) }
 
-func (v value) child(name string, node *yaml.Node) value {
+func (v value) child(name string, node ast.Node) value {
 	return value{v.doc, v.doc.resolve(node), strings.TrimPrefix(v.name+"."+prose.OneLine(name), ".")}
 }
 
@@ -32,7 +32,8 @@ func (v value) pairs(fold func(string) string) []pair {
 	taken := map[string]bool{}
 	var collect func(from value, depth int)
 	collect = func(from value, depth int) {
-		if !from.isMapping() {
+		mapping, ok := from.node.(*ast.MappingNode)
+		if !ok {
 			from.fail("%s must hold keys and values; write them as key: value", cmp.Or(v.name, "the file"))
 			return
 		} else if depth > maxNesting {
@@ -41,18 +42,18 @@ func (v value) pairs(fold func(string) string) []pair {
 		}
 		var merged []value
 		own := map[string]bool{}
-		for entry := range slices.Chunk(from.node.Content, 2) {
-			if entry[0].Tag == "!!merge" {
-				merged = append(merged, value{v.doc, v.doc.resolve(entry[1]), v.name}.items()...)
+		for _, entry := range mapping.Values {
+			if entry.Key.IsMergeKey() {
+				merged = append(merged, value{v.doc, v.doc.resolve(entry.Value), v.name}.items()...)
 				continue
 			}
-			key := value{v.doc, cmp.Or(entry[0].Alias, entry[0]), "a key"}
+			key := value{v.doc, entry.Key, "a key"}
 			text := key.text()
 			name := fold(text)
 			if own[name] {
 				key.fail("%q appears twice; keep one", text)
 			} else if !taken[name] {
-				pairs = append(pairs, pair{key, v.child(text, entry[1])})
+				pairs = append(pairs, pair{key, v.child(text, entry.Value)})
 			}
 			own[name], taken[name] = true, true
 		}
@@ -86,7 +87,7 @@ func (v value) read(known keys) {
 			key.fail("unknown key %q%s; use %s", key.text(), where, oneOf(slices.Sorted(maps.Keys(known))))
 		} else if val.node != nil {
 			reader(val)
-		} else if v.doc.numbered[key.node.Line] {
+		} else if v.doc.numbered[key.node.GetToken().Position.Line] {
 			key.fail(lacksValue, foldKey(key.text()))
 		}
 	}
@@ -106,12 +107,18 @@ func oneOf[T ~string](options []T) string {
 
 // exact returns a scalar as it was written, so that 1.10 does not become 1.1.
 func (v value) exact() string {
-	if v.node == nil {
+	switch node := v.node.(type) {
+	case nil:
 		return ""
-	} else if v.node.Kind != yaml.ScalarNode {
-		v.fail("%s must be a single value, not a list or keys; write one value, in quotes if it holds brackets or a colon", v.name)
+	case *ast.StringNode:
+		return node.Value
+	case *ast.LiteralNode:
+		return node.Value.Value
+	case ast.ScalarNode:
+		return node.GetToken().Value
 	}
-	return v.node.Value
+	v.fail("%s must be a single value, not a list or keys; write one value, in quotes if it holds brackets or a colon", v.name)
+	return ""
 }
 
 func (v value) text() string {
@@ -122,19 +129,18 @@ func (v value) text() string {
 	return text
 }
 
-func (v value) isList() bool { return v.node != nil && v.node.Kind == yaml.SequenceNode }
-
-func (v value) isMapping() bool { return v.node != nil && v.node.Kind == yaml.MappingNode }
+func (v value) isList() bool { _, is := v.node.(*ast.SequenceNode); return is }
 
 // items returns a list's entries. A single value is a list of one.
 func (v value) items() []value {
+	list, ok := v.node.(*ast.SequenceNode)
 	if v.node == nil {
 		return nil
-	} else if !v.isList() {
+	} else if !ok {
 		return []value{v}
 	}
 	var items []value
-	for _, node := range v.node.Content {
+	for _, node := range list.Values {
 		if item := (value{v.doc, v.doc.resolve(node), "an entry of " + strings.TrimPrefix(v.name, "an entry of ")}); item.node != nil {
 			items = append(items, item)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake/model"
+	"github.com/goccy/go-yaml/ast"
 )
 
 // ParseWorkflow reads a workflow of GitHub Actions, within the limits of our
@@ -49,6 +50,8 @@ func (v value) fields() map[string]value {
 	}
 	return fields
 }
+
+func (v value) isMapping() bool { _, is := v.node.(*ast.MappingNode); return is }
 
 // scalar is empty for a list or keys.
 func (v value) scalar() string {

@@ -149,11 +149,11 @@ func TestAWorkflowThatCannotBeReadIsNotSafe(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
 	}
 	for text, want := range map[string]string{
-		"on: [push\njobs:":             "no valid YAML",
-		"- a":                          "must hold keys",
-		"on: push\non: issues":         "appears twice",
-		strings.Repeat("# a\n", 40000): "too large",
-		strings.Repeat("[", 5000) + strings.Repeat("]", 5000): "nested",
+		"on: [push\njobs:":              "no valid YAML",
+		"- a":                           "must hold keys",
+		"on: push\non: issues":          "appears twice",
+		strings.Repeat("# a\n", 40000):  "too large",
+		strings.Repeat("[", 5000):       "nested",
 		bomb + "env: *a15":              "aliases",
 		"env: &loop {a: *loop}\non: []": "circle",
 	} {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"gopkg.in/yaml.v3"
+	"github.com/goccy/go-yaml"
 )
 
 const (
@@ -32,7 +32,7 @@ type workflowInput struct {
 func dispatchInputs(text []byte) (inputs map[string]workflowInput, triggered bool) {
 	var one struct{ On string }
 	var list struct{ On []string }
-	var events struct{ On map[string]yaml.Node }
+	var events struct{ On map[string]yaml.RawMessage }
 	var mapping struct {
 		On struct {
 			Dispatch struct{ Inputs map[string]workflowInput } `yaml:"workflow_dispatch"`
