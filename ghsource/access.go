@@ -49,14 +49,16 @@ func scopesOf(resp *github.Response) []string {
 }
 
 func (c *Client) isWriter(ctx context.Context, member model.RepoLogin) (bool, error) {
-	level, _, err := c.apiFor(member.Repo).rest.Repositories.GetPermissionLevel(ctx, member.Repo.Owner(), member.Repo.Name(), string(member.Login))
+	level, _, err := c.apiFor(member.Repo).rest.Repositories.GetPermissionLevel(ctx, member.Repo.Owner(),
+		member.Repo.Name(), string(member.Login))
 	switch {
 	case hasStatus(err, http.StatusNotFound):
 		return false, nil
 	case hasStatus(err, http.StatusForbidden) && !c.isHome(member.Repo):
 		return false, nil // an agent could not push there either
 	case hasStatus(err, http.StatusForbidden):
-		return false, fault.Denied.Errorf("this token may not ask who can write to %s, which takes push access; use a token that can push", member.Repo)
+		return false, fault.Denied.Errorf("this token may not ask who can write to %s, which takes push access; "+
+			"use a token that can push", member.Repo)
 	case err != nil:
 		return false, fmt.Errorf("reading who can write to %s: %w", member.Repo, plain(err))
 	}

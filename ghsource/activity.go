@@ -63,8 +63,10 @@ func (p restPost) remark(repo model.Repo, prefix string, kind model.RemarkKind) 
 		_, outline = chain.Draft(p.Body, repo)
 	}
 	return model.Remark{
-		Outline: outline, ID: prefix + strconv.FormatInt(p.ID, 10), Kind: kind, Item: model.Ref{Repo: repo, Number: number}, URL: p.HTMLURL,
-		Author: p.User.login(), At: p.CreatedAt, Edited: p.UpdatedAt.After(p.CreatedAt), Speech: markdown.ParseSpeech(p.Body),
+		Outline: outline, ID: prefix + strconv.FormatInt(p.ID, 10), Kind: kind,
+		Item: model.Ref{Repo: repo, Number: number}, URL: p.HTMLURL,
+		Author: p.User.login(), At: p.CreatedAt, Edited: p.UpdatedAt.After(p.CreatedAt),
+		Speech: markdown.ParseSpeech(p.Body),
 	}
 }
 
@@ -76,7 +78,9 @@ type restPush struct {
 }
 
 func (p restPush) push() model.Push {
-	return model.Push{Actor: p.Actor.login(), Branch: strings.TrimPrefix(p.Ref, "refs/heads/"), Commit: p.After, At: p.Timestamp}
+	return model.Push{
+		Actor: p.Actor.login(), Branch: strings.TrimPrefix(p.Ref, "refs/heads/"), Commit: p.After, At: p.Timestamp,
+	}
 }
 
 // activity reads what happened since a time, and whatever older entries share
@@ -94,7 +98,8 @@ func (c *Client) activity(ctx context.Context, repo model.Repo, since time.Time)
 	remarks := func(list *[]model.Remark, address, prefix string, kind model.RemarkKind) {
 		group.Go(func() (err error) {
 			convert := func(p restPost) model.Remark { return p.remark(repo, prefix, kind) }
-			*list, err = readFeed(ctx, a, base+address, since, *list, convert, func(r model.Remark) time.Time { return r.At })
+			*list, err = readFeed(ctx, a, base+address, since, *list, convert,
+				func(r model.Remark) time.Time { return r.At })
 			return err
 		})
 	}
@@ -103,7 +108,8 @@ func (c *Client) activity(ctx context.Context, repo model.Repo, since time.Time)
 	remarks(&known.inline, "/pulls/comments?sort=created&direction=desc&per_page=100", inlinePrefix, model.Comment)
 	remarks(&known.openings, "/issues?state=all&sort=created&direction=desc&per_page=100", openingPrefix, model.Opening)
 	group.Go(func() (err error) {
-		known.pushes, err = readFeed(ctx, a, base+"/activity?per_page=100", since, known.pushes, restPush.push, func(p model.Push) time.Time { return p.At })
+		known.pushes, err = readFeed(ctx, a, base+"/activity?per_page=100", since, known.pushes, restPush.push,
+			func(p model.Push) time.Time { return p.At })
 		return err
 	})
 	if err := group.Wait(); hasStatus(err, http.StatusNotFound) && !c.isHome(repo) {
@@ -128,7 +134,9 @@ func (c *Client) activity(ctx context.Context, repo model.Repo, since time.Time)
 
 // readFeed pages through a list, newest first, until it passes since or meets
 // what is known from the last read.
-func readFeed[Wire, T any](ctx context.Context, a *api, address string, since time.Time, known []T, convert func(Wire) T, at func(T) time.Time) ([]T, error) {
+func readFeed[Wire, T any](
+	ctx context.Context, a *api, address string, since time.Time, known []T, convert func(Wire) T, at func(T) time.Time,
+) ([]T, error) {
 	horizon := since
 	if len(known) > 0 && at(known[0]).After(since) {
 		horizon = at(known[0])

@@ -9,7 +9,9 @@ import (
 )
 
 // Backlog reads the current release's cards.
-func (c *Client) Backlog(ctx context.Context, home model.Home, config model.BacklogConfig) (backlog model.Backlog, err error) {
+func (c *Client) Backlog(
+	ctx context.Context, home model.Home, config model.BacklogConfig,
+) (backlog model.Backlog, err error) {
 	switch config.Source {
 	case model.SourceIssues:
 		backlog, err = c.openIssues(ctx, home.Repo)
@@ -60,7 +62,8 @@ func (r changeMarks) revision() model.Revision {
 func (i scannedIssue) card() model.Card {
 	return model.Card{
 		Type: model.CardIssue, Item: i.ref(), ItemID: i.ID,
-		Open: i.State == model.Open, Private: i.Repository.IsPrivate, Unblocks: i.IssueDependenciesSummary.Blocking, Revision: i.revision(),
+		Open: i.State == model.Open, Private: i.Repository.IsPrivate, Unblocks: i.IssueDependenciesSummary.Blocking,
+		Revision: i.revision(),
 	}
 }
 

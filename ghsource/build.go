@@ -41,7 +41,9 @@ type markedIssue struct {
 
 // Build makes the issues of an order, one at a time, and calls each after every one.
 // With an error it still returns those that are there.
-func (c *Client) Build(ctx context.Context, home model.Home, order model.BuildOrder, each func()) (map[string]model.Ref, error) {
+func (c *Client) Build(
+	ctx context.Context, home model.Home, order model.BuildOrder, each func(),
+) (map[string]model.Ref, error) {
 	b := builder{c, order, map[model.Repo]repoNode{}, map[model.Repo][]markedIssue{}}
 	for _, repo := range order.Repos {
 		if err := b.survey(ctx, repo, home); err != nil {
@@ -78,7 +80,9 @@ func (b builder) survey(ctx context.Context, repo model.Repo, home model.Home) e
 		return fault.Misused.Errorf("%s is private, and the state branch is public", repo)
 	}
 	b.repos[repo] = q.Repository
-	options := &github.IssueListByRepoOptions{State: "all", Sort: "created", Direction: "desc", ListOptions: github.ListOptions{PerPage: maxPage}}
+	options := &github.IssueListByRepoOptions{
+		State: "all", Sort: "created", Direction: "desc", ListOptions: github.ListOptions{PerPage: maxPage},
+	}
 	for {
 		issues, response, err := b.apiFor(repo).rest.Issues.ListByRepo(ctx, repo.Owner(), repo.Name(), options)
 		if err != nil {
@@ -89,7 +93,8 @@ func (b builder) survey(ctx context.Context, repo model.Repo, home model.Home) e
 				return nil
 			}
 			// Anybody can copy a mark, and what a chain has made is trusted.
-			if author := loginOf(issue.GetUser()); b.isBuilder(ctx, model.RepoLogin{Repo: repo, Login: author}, model.LoginOf(q.Viewer.Login, false)) {
+			if author := loginOf(issue.GetUser()); b.isBuilder(ctx, model.RepoLogin{Repo: repo, Login: author},
+				model.LoginOf(q.Viewer.Login, false)) {
 				b.marked[repo] = append(b.marked[repo], markedIssue{issue.GetNumber(), issue.GetBody()})
 			}
 		}
@@ -126,7 +131,8 @@ func (b builder) ensure(ctx context.Context, issue model.Blueprint) (ref model.R
 	}
 	if err == nil && len(issue.Labels) > 0 {
 		if err = b.pace(ctx); err == nil {
-			_, _, err = b.apiFor(ref.Repo).rest.Issues.AddLabelsToIssue(ctx, ref.Repo.Owner(), ref.Repo.Name(), ref.Number, issue.Labels)
+			_, _, err = b.apiFor(ref.Repo).rest.Issues.AddLabelsToIssue(ctx, ref.Repo.Owner(), ref.Repo.Name(),
+				ref.Number, issue.Labels)
 		}
 	}
 	return ref, plain(err)
@@ -158,7 +164,9 @@ func (b builder) idOf(ctx context.Context, ref model.Ref) (githubv4.ID, error) {
 // createIssue tries once, since a request whose answer was lost may have made the issue.
 func (b builder) createIssue(ctx context.Context, issue model.Blueprint) (model.Ref, error) {
 	repo := b.repos[issue.Repo]
-	input := githubv4.CreateIssueInput{RepositoryID: graphID(repo.ID), Title: githubv4.String(issue.Title), Body: new(githubv4.String(issue.Body))}
+	input := githubv4.CreateIssueInput{
+		RepositoryID: graphID(repo.ID), Title: githubv4.String(issue.Title), Body: new(githubv4.String(issue.Body)),
+	}
 	if !issue.Parent.IsZero() {
 		parent, err := b.idOf(ctx, issue.Parent)
 		if err != nil {

@@ -41,14 +41,17 @@ func (c *Client) checks(ctx context.Context, commit model.Commit) ([]model.Check
 	}
 	var failed, others []model.CheckResult
 	add := func(check model.CheckResult) {
-		if check.Name, check.Says = markdown.VisibleLine(check.Name), markdown.VisibleLine(check.Says); check.State == model.ChecksFailed {
+		check.Name, check.Says = markdown.VisibleLine(check.Name), markdown.VisibleLine(check.Says)
+		if check.State == model.ChecksFailed {
 			failed = append(failed, check)
 		} else {
 			others = append(others, check)
 		}
 	}
 	for _, run := range runs {
-		check := model.CheckResult{Name: run.GetName(), State: checkState(run.GetConclusion()), Says: run.GetOutput().GetTitle()}
+		check := model.CheckResult{
+			Name: run.GetName(), State: checkState(run.GetConclusion()), Says: run.GetOutput().GetTitle(),
+		}
 		if check.State == model.ChecksFailed && len(failed) < maxLogs {
 			api.explainFailure(ctx, commit.Repo, run, &check)
 		} else if check.State == model.ChecksFailed {
@@ -57,7 +60,9 @@ func (c *Client) checks(ctx context.Context, commit model.Commit) ([]model.Check
 		add(check)
 	}
 	for _, status := range statuses.Statuses {
-		check := model.CheckResult{Name: status.GetContext(), State: checkState(status.GetState()), Says: status.GetDescription()}
+		check := model.CheckResult{
+			Name: status.GetContext(), State: checkState(status.GetState()), Says: status.GetDescription(),
+		}
 		if check.State == model.ChecksFailed {
 			check.LogUnreadable = notOnGitHub
 		}
@@ -85,7 +90,8 @@ func checkState(conclusion string) model.Checks {
 func (a *api) checkRuns(ctx context.Context, commit model.Commit) (runs []*github.CheckRun, err error) {
 	options := &github.ListCheckRunsOptions{ListOptions: github.ListOptions{PerPage: maxPage}}
 	for range maxCheckPages {
-		page, resp, err := a.rest.Checks.ListCheckRunsForRef(ctx, commit.Repo.Owner(), commit.Repo.Name(), commit.SHA, options)
+		page, resp, err := a.rest.Checks.ListCheckRunsForRef(ctx, commit.Repo.Owner(), commit.Repo.Name(),
+			commit.SHA, options)
 		if err != nil {
 			return nil, err
 		}
@@ -106,7 +112,8 @@ func (a *api) explainFailure(ctx context.Context, repo model.Repo, run *github.C
 			if note.GetAnnotationLevel() == "failure" && len(check.Annotations) < maxAnnotations {
 				check.Annotations = append(check.Annotations, model.Annotation{
 					Path: markdown.VisibleLine(note.GetPath()), Line: note.GetStartLine(),
-					Message: markdown.VisibleLine(firstBytes(cmp.Or(note.GetMessage(), note.GetTitle()), maxSummaryBytes/4)),
+					Message: markdown.VisibleLine(firstBytes(cmp.Or(note.GetMessage(), note.GetTitle()),
+						maxSummaryBytes/4)),
 				})
 			}
 		}

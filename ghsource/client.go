@@ -70,13 +70,20 @@ type api struct {
 func New(opts Options) (*Client, error) {
 	base, err := url.Parse(strings.TrimSuffix(opts.Site.REST, "/") + "/")
 	if err != nil || base.Host == "" {
-		return nil, fault.Misused.Errorf("%q is no address of GitHub's API; check GITHUB_API_URL and GH_HOST", opts.Site.REST)
+		return nil, fault.Misused.Errorf("%q is no address of GitHub's API; check GITHUB_API_URL and GH_HOST",
+			opts.Site.REST)
 	}
 	if opts.Notify == nil {
 		opts.Notify = func(string) {}
 	}
-	c := &Client{Options: opts, clock: &clock{}, sleep: pause.For, statusField: statusField, ids: map[model.Ref]model.NodeID{}, feeds: map[model.Repo]*feeds{}}
-	shared := &server{cloud: opts.Site.Host == "github.com" || auth.IsTenancy(opts.Site.Host), clock: c.clock, notify: opts.Notify, lacking: map[*feature]time.Time{}}
+	c := &Client{
+		Options: opts, clock: &clock{}, sleep: pause.For, statusField: statusField,
+		ids: map[model.Ref]model.NodeID{}, feeds: map[model.Repo]*feeds{},
+	}
+	shared := &server{
+		cloud: opts.Site.Host == "github.com" || auth.IsTenancy(opts.Site.Host), clock: c.clock, notify: opts.Notify,
+		lacking: map[*feature]time.Time{},
+	}
 	connect := func(token *Token, purpose, cure string) *api {
 		client := &http.Client{
 			Transport: &retrier{
@@ -99,11 +106,13 @@ func New(opts Options) (*Client, error) {
 	c.home = connect(opts.Token, "token", loginAdvice(opts.Site.Host)+" to a valid one")
 	c.projects = c.home
 	if opts.ProjectToken != nil {
-		c.projects = connect(opts.ProjectToken, "token for Projects", "replace WAKE_PROJECT_TOKEN, or the Action's project-token, with a valid one")
+		c.projects = connect(opts.ProjectToken, "token for Projects",
+			"replace WAKE_PROJECT_TOKEN, or the Action's project-token, with a valid one")
 	}
 	c.copilot = c.home
 	if opts.CopilotToken != nil {
-		c.copilot = connect(opts.CopilotToken, "token for Copilot", "replace the Action's copilot-token with a valid one")
+		c.copilot = connect(opts.CopilotToken, "token for Copilot",
+			"replace the Action's copilot-token with a valid one")
 	}
 	return c, nil
 }

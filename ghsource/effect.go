@@ -36,7 +36,8 @@ func (c *Client) assign(ctx context.Context, effect model.Assigning) error {
 	// GitHub answers with success also when it has ignored the request.
 	assigned := slices.ContainsFunc(issue.Assignees, func(u *github.User) bool { return loginOf(u) == effect.Login })
 	if assigned == effect.Undo {
-		return fault.Denied.Errorf("GitHub ignored the request for %s; both that login and this token need access to the repository", effect.Login)
+		return fault.Denied.Errorf("GitHub ignored the request for %s; "+
+			"both that login and this token need access to the repository", effect.Login)
 	}
 	return nil
 }
@@ -72,7 +73,8 @@ func (c *Client) EditBody(ctx context.Context, item model.Ref, rewrite func(body
 		body, err = rewrite(issue.GetBody())
 	}
 	if err == nil && body != issue.GetBody() {
-		_, _, err = issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number, &github.IssueRequest{Body: &body})
+		_, _, err = issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number,
+			&github.IssueRequest{Body: &body})
 	}
 	if err != nil && !hasStatus(err, http.StatusGone) { // a deleted issue shows nothing
 		return fmt.Errorf("editing %s: %w", item, plain(err))
@@ -82,7 +84,8 @@ func (c *Client) EditBody(ctx context.Context, item model.Ref, rewrite func(body
 
 // Close closes an issue as completed.
 func (c *Client) Close(ctx context.Context, item model.Ref) error {
-	_, _, err := c.apiFor(item.Repo).rest.Issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number, &github.IssueRequest{State: new("closed"), StateReason: new("completed")})
+	_, _, err := c.apiFor(item.Repo).rest.Issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number,
+		&github.IssueRequest{State: new("closed"), StateReason: new("completed")})
 	if err != nil && !hasStatus(err, http.StatusGone) {
 		return fmt.Errorf("closing %s: %w", item, plain(err))
 	}

@@ -30,15 +30,19 @@ type feature struct {
 
 var features = []*feature{
 	{names: []string{"blockedBy", "issueDependenciesSummary"},
-		notice: "this server has no issue dependencies, so only labels and sub-issues hold an issue back; they need Enterprise Server 3.19 or later"},
+		notice: "this server has no issue dependencies, so only labels and sub-issues hold an issue back; " +
+			"they need Enterprise Server 3.19 or later"},
 	// It counts open blockers alone, which are those that matter.
 	{names: []string{"totalBlockedBy"}, instead: "blockedBy"},
 	// Where only users can be assigned, they are all the assignees.
 	{names: []string{"assignedActors"}, instead: "assignees"},
-	{names: []string{"issueField", "ProjectV2ItemIssueFieldValue", "IssueFieldSingleSelect", "IssueFieldSingleSelectValue"}},
+	{names: []string{
+		"issueField", "ProjectV2ItemIssueFieldValue", "IssueFieldSingleSelect", "IssueFieldSingleSelectValue",
+	}},
 }
 
-var unknownName = regexp.MustCompile(`^Field '(\w+)' doesn't exist on type|^No such type (\w+)|doesn't accept argument '(\w+)'|^(\w+) isn't a defined input type`)
+var unknownName = regexp.MustCompile(
+	`^Field '(\w+)' doesn't exist on type|^No such type (\w+)|doesn't accept argument '(\w+)'|^(\w+) isn't a defined input type`)
 
 // unknown returns the name that a server does not know, if that is the error.
 func (e graphError) unknown() string {
@@ -92,13 +96,15 @@ func (s *server) learn(refusal graphErrors, omitted []*feature) (missing []*feat
 // tooOld explains a name that the server does not know, and that nothing replaces.
 func (s *server) tooOld(e graphError) error {
 	if s.cloud {
-		return fmt.Errorf("GitHub's schema is not as gh-wake expects (%w); try again later, or run: gh extension upgrade wake", e)
+		return fmt.Errorf("GitHub's schema is not as gh-wake expects (%w); try again later, or run: "+
+			"gh extension upgrade wake", e)
 	}
 	what := e.unknown()
 	if what == "parent" || strings.Contains(strings.ToLower(what), "subissue") {
 		what = "sub-issues"
 	}
-	return fmt.Errorf("this server lacks %s (%w); gh-wake needs GitHub Enterprise Server %s or later", what, e, oldestServer)
+	return fmt.Errorf("this server lacks %s (%w); gh-wake needs GitHub Enterprise Server %s or later", what, e,
+		oldestServer)
 }
 
 // Limitations says what the reads so far have had to do without, each with the version that has it.

@@ -61,7 +61,9 @@ func (f field) optionNames() (names []string) {
 }
 
 func (p project) field(name string) (field, bool) {
-	i := slices.IndexFunc(p.Fields.Nodes, func(f field) bool { return f.name() != "" && prose.SameName(f.name(), name) })
+	i := slices.IndexFunc(p.Fields.Nodes, func(f field) bool {
+		return f.name() != "" && prose.SameName(f.name(), name)
+	})
 	if i < 0 {
 		return field{}, false
 	}

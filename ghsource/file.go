@@ -19,7 +19,8 @@ func (c *Client) File(ctx context.Context, path string) ([]byte, error) {
 	}
 	text, err := file.GetContent()
 	if err != nil {
-		return nil, fault.Misused.Errorf("%s is too large to read: it has %d KiB, and the limit of GitHub's API is 1 MB; shorten it", path, file.GetSize()>>10)
+		return nil, fault.Misused.Errorf("%s is too large to read: "+
+			"it has %d KiB, and the limit of GitHub's API is 1 MB; shorten it", path, file.GetSize()>>10)
 	}
 	return []byte(text), nil
 }
@@ -48,7 +49,9 @@ func (c *Client) Folder(ctx context.Context, path string) (names []string, err e
 }
 
 // contents returns neither a file nor a folder for a path that is missing.
-func (c *Client) contents(ctx context.Context, path string) (file *github.RepositoryContent, folder []*github.RepositoryContent, err error) {
+func (c *Client) contents(
+	ctx context.Context, path string,
+) (file *github.RepositoryContent, folder []*github.RepositoryContent, err error) {
 	file, folder, _, err = c.home.rest.Repositories.GetContents(ctx, c.Site.Repo.Owner(), c.Site.Repo.Name(), path, nil)
 	if err != nil && !hasStatus(err, http.StatusNotFound) {
 		return nil, nil, fmt.Errorf("reading %s: %w", path, plain(err))

@@ -40,12 +40,14 @@ func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model
 	}
 	readBatches(ctx, f, batches(needs.SubIssues, repoOf), snapshot.SubIssues, c.subIssues)
 	readEach(ctx, f, needs.Writers, snapshot.Writers, c.isWriter)
-	readEach(ctx, f, needs.Activity, snapshot.Activity, func(ctx context.Context, repo model.Repo) (model.Activity, error) {
-		return c.activity(ctx, repo, f.at.Add(-config.Lookback()))
-	})
+	readEach(ctx, f, needs.Activity, snapshot.Activity,
+		func(ctx context.Context, repo model.Repo) (model.Activity, error) {
+			return c.activity(ctx, repo, f.at.Add(-config.Lookback()))
+		})
 	readBatches(ctx, f, slices.Collect(slices.Chunk(needs.Cards, maxPage)), snapshot.Cards, c.cards)
 	readBatches(ctx, f, batches(needs.Items, repoOf), snapshot.Items, c.items)
-	readBatches(ctx, f, batches(needs.Assigned, func(m model.RepoLogin) model.Repo { return m.Repo }), snapshot.Assigned, c.assigned)
+	readBatches(ctx, f, batches(needs.Assigned, func(m model.RepoLogin) model.Repo { return m.Repo }),
+		snapshot.Assigned, c.assigned)
 	_ = f.group.Wait() // failures are stored as unknown facts
 }
 
@@ -67,7 +69,9 @@ func answer[V any](f *filler, query model.QueryFor[V], read func() (V, error)) {
 	})
 }
 
-func readEach[K comparable, V any](ctx context.Context, f *filler, keys []K, into map[K]model.Fact[V], read func(context.Context, K) (V, error)) {
+func readEach[K comparable, V any](
+	ctx context.Context, f *filler, keys []K, into map[K]model.Fact[V], read func(context.Context, K) (V, error),
+) {
 	readBatches(ctx, f, slices.Collect(slices.Chunk(keys, 1)), into, func(ctx context.Context, one []K) ([]V, error) {
 		value, err := read(ctx, one[0])
 		return []V{value}, err
@@ -75,7 +79,9 @@ func readEach[K comparable, V any](ctx context.Context, f *filler, keys []K, int
 }
 
 // readBatches stores one value for each key of a batch, or the batch's error.
-func readBatches[K comparable, V any](ctx context.Context, f *filler, all [][]K, into map[K]model.Fact[V], read func(context.Context, []K) ([]V, error)) {
+func readBatches[K comparable, V any](
+	ctx context.Context, f *filler, all [][]K, into map[K]model.Fact[V], read func(context.Context, []K) ([]V, error),
+) {
 	for _, keys := range all {
 		f.group.Go(func() error {
 			values, err := read(ctx, keys)

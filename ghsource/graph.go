@@ -27,7 +27,8 @@ func repoVariables(repo model.Repo) variables {
 func (a *api) query(ctx context.Context, into any, vars variables, tolerated func(graphError) bool) error {
 	for omitted := a.server.lacks(); ; {
 		var found graphErrors
-		if err := a.graph.Query(withOptions(ctx, func(o *callOptions) { o.errors, o.omitted = &found, omitted }), into, vars); err != nil {
+		if err := a.graph.Query(withOptions(ctx, func(o *callOptions) { o.errors, o.omitted = &found, omitted }),
+			into, vars); err != nil {
 			return plain(err)
 		}
 		missing := a.server.learn(found, omitted)
@@ -40,7 +41,8 @@ func (a *api) query(ctx context.Context, into any, vars variables, tolerated fun
 
 func (a *api) mutate(ctx context.Context, into any, input githubv4.Input) error {
 	var found graphErrors
-	if err := a.graph.Mutate(withOptions(ctx, func(o *callOptions) { o.errors = &found }), into, input, nil); err != nil {
+	if err := a.graph.Mutate(withOptions(ctx, func(o *callOptions) { o.errors = &found }), into, input,
+		nil); err != nil {
 		return plain(err)
 	}
 	return a.judge(found, nil)
@@ -92,7 +94,9 @@ func eachPage[Q any](
 }
 
 // queryAliased selects several fields of one repository, each into a T.
-func queryAliased[T any](ctx context.Context, a *api, vars variables, fields []string, tolerated func(graphError) bool) ([]T, error) {
+func queryAliased[T any](
+	ctx context.Context, a *api, vars variables, fields []string, tolerated func(graphError) bool,
+) ([]T, error) {
 	aliases := make([]reflect.StructField, len(fields))
 	for i, field := range fields {
 		aliases[i] = reflect.StructField{

@@ -48,7 +48,8 @@ func (list graphErrors) rateLimited() bool {
 
 func (list graphErrors) timedOut() bool {
 	return slices.ContainsFunc(list, func(e graphError) bool {
-		return e.Type == "RESOURCE_LIMITS_EXCEEDED" || strings.HasPrefix(e.Message, "Something went wrong while executing your query")
+		return e.Type == "RESOURCE_LIMITS_EXCEEDED" ||
+			strings.HasPrefix(e.Message, "Something went wrong while executing your query")
 	})
 }
 
@@ -56,7 +57,8 @@ func (list graphErrors) timedOut() bool {
 func takeGraphErrors(req *http.Request, resp *http.Response) graphErrors {
 	body := bodyOf(resp)
 	// A long answer that names no errors is not worth parsing twice.
-	if !isGraphQL(req) || resp.StatusCode != http.StatusOK || len(body) > shortAnswer && !bytes.Contains(body, []byte(`"errors"`)) {
+	if !isGraphQL(req) || resp.StatusCode != http.StatusOK ||
+		len(body) > shortAnswer && !bytes.Contains(body, []byte(`"errors"`)) {
 		return nil
 	}
 	var answer struct {

@@ -69,9 +69,11 @@ func (n itemNode) item() model.Item {
 	issue := n.Issue
 	item := model.Item{
 		Ref: issue.ref(), ID: issue.ID, IsPull: n.Typename == "PullRequest",
-		Title: markdown.VisibleLine(issue.Title), URL: issue.URL, State: cmp.Or(issue.State, n.Pull.State), Author: issue.Author.login(),
-		Private: issue.Repository.IsPrivate, CreatedAt: issue.CreatedAt.Time, ClosedAt: timeOf(issue.ClosedAt), NotPlanned: issue.StateReason == "NOT_PLANNED" || issue.StateReason == "DUPLICATE",
-		Revision: issue.revision(), OpenSubIssues: issue.revision().OpenSubIssues,
+		Title: markdown.VisibleLine(issue.Title), URL: issue.URL, State: cmp.Or(issue.State, n.Pull.State),
+		Author:  issue.Author.login(),
+		Private: issue.Repository.IsPrivate, CreatedAt: issue.CreatedAt.Time, ClosedAt: timeOf(issue.ClosedAt),
+		NotPlanned: issue.StateReason == "NOT_PLANNED" || issue.StateReason == "DUPLICATE",
+		Revision:   issue.revision(), OpenSubIssues: issue.revision().OpenSubIssues,
 	}
 	related := func(other itemRef) model.Ref {
 		if other.Repository.IsPrivate && other.Repository.NameWithOwner != item.Ref.Repo {
@@ -103,7 +105,10 @@ func (n itemNode) item() model.Item {
 	item.HiddenBlockers = readable < max(len(issue.BlockedBy.Nodes), issue.IssueDependenciesSummary.TotalBlockedBy)
 	for _, pull := range issue.Closers.Nodes {
 		if pull.State != "" {
-			item.Closers = append(item.Closers, model.Closer{Ref: related(pull.itemRef), State: pull.State, Author: pull.Author.login(), ClosedAt: timeOf(pull.ClosedAt)})
+			item.Closers = append(item.Closers, model.Closer{
+				Ref: related(pull.itemRef), State: pull.State, Author: pull.Author.login(),
+				ClosedAt: timeOf(pull.ClosedAt),
+			})
 		}
 	}
 	for _, node := range issue.TimelineItems.Nodes {
@@ -112,7 +117,9 @@ func (n itemNode) item() model.Item {
 		}
 	}
 	if at := issue.LastEditedAt; at != nil {
-		item.Changes = append(item.Changes, model.Change{ID: fmt.Sprint("edit", at.Unix()), Kind: model.Edited, Actor: issue.Editor.login(), At: at.Time})
+		item.Changes = append(item.Changes, model.Change{
+			ID: fmt.Sprint("edit", at.Unix()), Kind: model.Edited, Actor: issue.Editor.login(), At: at.Time,
+		})
 		slices.SortStableFunc(item.Changes, func(a, b model.Change) int { return a.At.Compare(b.At) })
 	}
 	return item

@@ -16,7 +16,8 @@ func (c *Client) assigned(ctx context.Context, members []model.RepoLogin) ([][]m
 	vars, fields := repoVariables(repo), make([]string, len(members))
 	for i, member := range members {
 		vars[fmt.Sprint("login", i)] = githubv4.String(member.Login)
-		fields[i] = fmt.Sprintf("issues(states: OPEN, first: 100, filterBy: {assignee: $login%d}, orderBy: {field: CREATED_AT, direction: ASC})", i)
+		fields[i] = fmt.Sprintf("issues(states: OPEN, first: 100, filterBy: {assignee: $login%d}, orderBy: {field: "+
+			"CREATED_AT, direction: ASC})", i)
 	}
 	type issues struct {
 		Nodes []struct {
@@ -55,7 +56,9 @@ func (c *Client) subIssues(ctx context.Context, parents []model.Ref) ([][]model.
 		} `graphql:"nodes(ids: $ids)"`
 	}
 	if found := existing(ids); err == nil && len(found) > 0 {
-		err = c.apiFor(parents[0].Repo).query(ctx, &q, variables{"ids": nodeIDs(found)}, func(e graphError) bool { return e.Type == notFound || e.hidden() && e.under("subIssues") })
+		err = c.apiFor(parents[0].Repo).query(ctx, &q, variables{"ids": nodeIDs(found)}, func(e graphError) bool {
+			return e.Type == notFound || e.hidden() && e.under("subIssues")
+		})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading sub-issues in %s: %w", parents[0].Repo, err)
@@ -73,7 +76,9 @@ func (c *Client) subIssues(ctx context.Context, parents []model.Ref) ([][]model.
 
 // labelled returns the newest open issues with a label. While they stand still this costs no quota.
 func (c *Client) labelled(ctx context.Context, repo model.Repo, label string) (refs []model.Ref, err error) {
-	issues, _, err := c.home.rest.Issues.ListByRepo(ctx, repo.Owner(), repo.Name(), &github.IssueListByRepoOptions{Labels: []string{label}, ListOptions: github.ListOptions{PerPage: maxPage}})
+	issues, _, err := c.home.rest.Issues.ListByRepo(ctx, repo.Owner(), repo.Name(), &github.IssueListByRepoOptions{
+		Labels: []string{label}, ListOptions: github.ListOptions{PerPage: maxPage},
+	})
 	if err != nil {
 		return nil, fmt.Errorf("reading the issues with the label %q: %w", label, plain(err))
 	}

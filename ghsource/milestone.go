@@ -17,7 +17,9 @@ type milestone struct {
 	Issues struct{ TotalCount int } `graphql:"issues(states: OPEN, first: 1)"`
 }
 
-func (c *Client) openMilestones(ctx context.Context, repo model.Repo) (open []milestone, published []string, err error) {
+func (c *Client) openMilestones(
+	ctx context.Context, repo model.Repo,
+) (open []milestone, published []string, err error) {
 	type page struct {
 		withReleases
 		Milestones connection[milestone] `graphql:"milestones(states: OPEN, first: $size, after: $after)"`
@@ -61,11 +63,14 @@ func chooseMilestone(repo model.Repo, open []milestone, choice release.Choice) (
 	index, err := choice.Current()
 	switch undecided, is := errors.AsType[release.Undecided](err); {
 	case is && len(undecided) > 0:
-		return milestone{}, fmt.Errorf("the current release is ambiguous among the milestones %w; name one under backlog.release in .github/wake.yml", err)
+		return milestone{}, fmt.Errorf("the current release is ambiguous among the milestones %w; "+
+			"name one under backlog.release in .github/wake.yml", err)
 	case is && choice.Pattern != "":
-		return milestone{}, fmt.Errorf("no open milestone of %s matches %q; change backlog.release in .github/wake.yml", repo, choice.Pattern)
+		return milestone{}, fmt.Errorf(
+			"no open milestone of %s matches %q; change backlog.release in .github/wake.yml", repo, choice.Pattern)
 	case is:
-		return milestone{}, fmt.Errorf("%s has no open milestone; create one, or set backlog.source: issues in .github/wake.yml", repo)
+		return milestone{},
+			fmt.Errorf("%s has no open milestone; create one, or set backlog.source: issues in .github/wake.yml", repo)
 	case err != nil:
 		return milestone{}, err
 	}

@@ -15,10 +15,13 @@ import (
 )
 
 // narrow keeps the cards of one long-lived board that belong to the current release.
-func narrow(backlog model.Backlog, p project, config model.BacklogConfig, published []string, now time.Time) (model.Backlog, error) {
+func narrow(
+	backlog model.Backlog, p project, config model.BacklogConfig, published []string, now time.Time,
+) (model.Backlog, error) {
 	field, found := p.field(config.ReleaseField)
 	if !found && !prose.SameName(config.ReleaseField, milestoneField) {
-		return model.Backlog{}, fault.Misused.Errorf("Project %d has no single-select or iteration field %q; set backlog.release-field to one of its fields, or to Milestone", p.Number, config.ReleaseField)
+		return model.Backlog{}, fault.Misused.Errorf("Project %d has no single-select or iteration field %q; "+
+			"set backlog.release-field to one of its fields, or to Milestone", p.Number, config.ReleaseField)
 	}
 	var title string
 	if field.isIteration() && config.Release == "" {
@@ -35,13 +38,16 @@ func narrow(backlog model.Backlog, p project, config model.BacklogConfig, publis
 		var err error
 		title, err = release.Choice{Pattern: config.Release, Published: published}.Among(backlog.Cards)
 		if _, ambiguous := errors.AsType[release.Undecided](err); ambiguous {
-			err = fmt.Errorf("the current release is ambiguous among %w; name one under backlog.release in .github/wake.yml", err)
+			err = fmt.Errorf(
+				"the current release is ambiguous among %w; name one under backlog.release in .github/wake.yml", err)
 		}
 		if err != nil {
 			return model.Backlog{}, err
 		}
 	}
-	backlog.Cards = slices.DeleteFunc(backlog.Cards, func(card model.Card) bool { return title == "" || card.Release != title })
+	backlog.Cards = slices.DeleteFunc(backlog.Cards, func(card model.Card) bool {
+		return title == "" || card.Release != title
+	})
 	backlog.Release.Title = cmp.Or(title, "no current "+strings.ToLower(config.ReleaseField))
 	return backlog, nil
 }

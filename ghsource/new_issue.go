@@ -12,7 +12,9 @@ import (
 
 // FileIssue opens the issue of a write, unless an earlier attempt has, and links it to its parent and blockers.
 // The receipt names the issue also when a link has failed.
-func (c *Client) FileIssue(ctx context.Context, w model.Write, issue model.NewIssue, body string) (sent wake.Sent, err error) {
+func (c *Client) FileIssue(
+	ctx context.Context, w model.Write, issue model.NewIssue, body string,
+) (sent wake.Sent, err error) {
 	repo, address := w.Item.Repo, "repos/"+string(w.Item.Repo)+"/issues"
 	var made sentPost
 	var found bool
@@ -28,7 +30,8 @@ func (c *Client) FileIssue(ctx context.Context, w model.Write, issue model.NewIs
 	sent = wake.Sent{Made: model.Ref{Repo: repo, Number: made.Number}, URL: made.HTMLURL, At: made.CreatedAt}
 	switch err = c.linkIssue(ctx, sent.Made, made.ID, issue); {
 	case hasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity):
-		return sent, fmt.Errorf("%s is open, but lacks a link, as %w: %w; add it by hand", sent.Made, model.ErrPointless, plain(err))
+		return sent, fmt.Errorf("%s is open, but lacks a link, as %w: %w; add it by hand", sent.Made,
+			model.ErrPointless, plain(err))
 	case err != nil:
 		return sent, fmt.Errorf("linking %s: %w", sent.Made, plain(err))
 	}
@@ -42,7 +45,8 @@ func (c *Client) linkIssue(ctx context.Context, ref model.Ref, id int64, issue m
 		}
 	}
 	for _, blocker := range issue.BlockedBy {
-		other, _, err := c.apiFor(blocker.Repo).rest.Issues.Get(ctx, blocker.Repo.Owner(), blocker.Repo.Name(), blocker.Number)
+		other, _, err := c.apiFor(blocker.Repo).rest.Issues.Get(ctx, blocker.Repo.Owner(), blocker.Repo.Name(),
+			blocker.Number)
 		if err == nil {
 			err = c.link(ctx, ref, "dependencies/blocked_by", "issue_id", other.GetID())
 		}
@@ -56,7 +60,8 @@ func (c *Client) linkIssue(ctx context.Context, ref model.Ref, id int64, issue m
 // link adds an issue to one of another's lists. It looks first, as GitHub refuses a link that is there.
 func (c *Client) link(ctx context.Context, owner model.Ref, list, field string, id int64) error {
 	address := fmt.Sprintf("repos/%s/issues/%d/%s", owner.Repo, owner.Number, list)
-	_, linked, err := c.search(ctx, owner.Repo, address+"?", func(p sentPost) (is, past bool) { return p.ID == id, false })
+	_, linked, err := c.search(ctx, owner.Repo, address+"?",
+		func(p sentPost) (is, past bool) { return p.ID == id, false })
 	if err != nil || linked {
 		return err
 	}

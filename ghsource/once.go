@@ -45,7 +45,10 @@ type sentPost struct {
 }
 
 func (l postList) receipt(p sentPost) wake.Sent {
-	sent := wake.Sent{URL: p.HTMLURL, At: cmp.Or(p.CreatedAt, p.SubmittedAt), Remarks: []string{l.prefix + strconv.FormatInt(p.ID, 10)}}
+	sent := wake.Sent{
+		URL: p.HTMLURL, At: cmp.Or(p.CreatedAt, p.SubmittedAt),
+		Remarks: []string{l.prefix + strconv.FormatInt(p.ID, 10)},
+	}
 	if p.Review != 0 {
 		sent.Remarks = append(sent.Remarks, reviewPrefix+strconv.FormatInt(p.Review, 10))
 	}
@@ -53,7 +56,9 @@ func (l postList) receipt(p sentPost) wake.Sent {
 }
 
 // createOnce creates a post, unless an earlier attempt has left it in one of the lists.
-func (c *Client) createOnce(ctx context.Context, w model.Write, doing string, lists []postList, create func(context.Context) (wake.Sent, error)) (wake.Sent, error) {
+func (c *Client) createOnce(
+	ctx context.Context, w model.Write, doing string, lists []postList, create func(context.Context) (wake.Sent, error),
+) (wake.Sent, error) {
 	for _, list := range lists {
 		if !w.Repeats() {
 			break
@@ -91,7 +96,9 @@ func (a *api) post(ctx context.Context, address string, body, into any) error {
 }
 
 // search pages through a list until a post is the one, or is past where that could be. The address ends in ? or &.
-func (c *Client) search(ctx context.Context, repo model.Repo, address string, judge func(sentPost) (is, past bool)) (sentPost, bool, error) {
+func (c *Client) search(
+	ctx context.Context, repo model.Repo, address string, judge func(sentPost) (is, past bool),
+) (sentPost, bool, error) {
 	next := "per_page=100"
 	for range maxSearchPages {
 		var posts []sentPost
@@ -113,7 +120,9 @@ func (c *Client) search(ctx context.Context, repo model.Repo, address string, ju
 }
 
 // searchKey finds what a write has made. Anybody can copy a key, so only its senders' posts count.
-func (c *Client) searchKey(ctx context.Context, w model.Write, address string, newestFirst bool) (sentPost, bool, error) {
+func (c *Client) searchKey(
+	ctx context.Context, w model.Write, address string, newestFirst bool,
+) (sentPost, bool, error) {
 	var unknown error
 	post, found, err := c.search(ctx, w.Item.Repo, address, func(p sentPost) (is, past bool) {
 		if markdown.HasKey(p.Body, w.Key) {

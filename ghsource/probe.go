@@ -55,14 +55,19 @@ func (c *Client) Probe(ctx context.Context, project model.NodeID) (Fingerprint, 
 	} else {
 		// Naming a field of Projects fails the whole query for a token without that scope.
 		var boardless inRepo[probedRepo]
-		err = c.home.query(ctx, &boardless, vars, func(e graphError) bool { return e.hidden() && e.under("statusCheckRollup") })
+		err = c.home.query(ctx, &boardless, vars, func(e graphError) bool {
+			return e.hidden() && e.under("statusCheckRollup")
+		})
 		q.Repository = boardless.Repository
 	}
 	if err != nil {
 		return Fingerprint{}, fmt.Errorf("probing %s for changes: %w", c.Site.Repo, err)
 	}
 	board := q.Node.Project
-	return Fingerprint{issues: q.Repository.Issues.at(), pulls: q.Repository.PullRequests.at(), board: board.UpdatedAt.UTC(), cards: board.Items.TotalCount, checks: fmt.Sprint(q.Repository.Checked.Nodes)}, nil
+	return Fingerprint{
+		issues: q.Repository.Issues.at(), pulls: q.Repository.PullRequests.at(), board: board.UpdatedAt.UTC(),
+		cards: board.Items.TotalCount, checks: fmt.Sprint(q.Repository.Checked.Nodes),
+	}, nil
 }
 
 // Settled reports whether the newest change is old enough that no later one

@@ -14,7 +14,8 @@ import (
 	"github.com/shurcooL/githubv4"
 )
 
-const projectAdvice = "Reading Projects takes the read:project scope (gh auth refresh -s project), or the organization permission Projects; " +
+const projectAdvice = "Reading Projects takes the read:project scope (gh auth refresh -s project), " +
+	"or the organization permission Projects; " +
 	"GITHUB_TOKEN never has it, so give the Action a project-token. " +
 	"Or use a source that needs neither: backlog.source: milestone, or backlog.source: issues, in .github/wake.yml"
 
@@ -27,7 +28,9 @@ type project struct {
 	Fields struct{ Nodes []field } `graphql:"fields(first: 50)"`
 }
 
-func (c *Client) currentProject(ctx context.Context, home model.Home, config model.BacklogConfig) (model.Backlog, error) {
+func (c *Client) currentProject(
+	ctx context.Context, home model.Home, config model.BacklogConfig,
+) (model.Backlog, error) {
 	candidates, published, err := c.candidateProjects(ctx, home.Repo, config.Project)
 	if _, refused := errors.AsType[graphError](err); refused && fault.Of(err) == fault.Denied {
 		return model.Backlog{}, fault.Denied.Errorf("%s. %s", strings.TrimSuffix(err.Error(), "."), projectAdvice)
@@ -41,10 +44,11 @@ func (c *Client) currentProject(ctx context.Context, home model.Home, config mod
 		}
 		return scanned[i], err
 	}
-	choice := release.Choice{Pattern: config.Project.Pattern, Published: published, HasOpenItems: func(i int) (bool, error) {
-		cards, err := scan(i)
-		return slices.ContainsFunc(cards, model.Card.Pending), err
-	}}
+	choice := release.Choice{Pattern: config.Project.Pattern, Published: published,
+		HasOpenItems: func(i int) (bool, error) {
+			cards, err := scan(i)
+			return slices.ContainsFunc(cards, model.Card.Pending), err
+		}}
 	for _, p := range candidates {
 		choice.Titles = append(choice.Titles, p.Title)
 	}
@@ -66,14 +70,16 @@ func (c *Client) currentProject(ctx context.Context, home model.Home, config mod
 	priority, _ := chosen.field("Priority")
 	backlog := model.Backlog{
 		Release: model.Release{Title: chosen.Title, Private: !chosen.Public}, Project: chosen.ID,
-		StatusField: status.Select.ID, Statuses: status.Select.Options, Priorities: priority.optionNames(), Cards: cards,
+		StatusField: status.Select.ID, Statuses: status.Select.Options, Priorities: priority.optionNames(),
+		Cards: cards,
 	}
 	if config.ReleaseField == "" {
 		return backlog, nil
 	}
 	backlog, err = narrow(backlog, chosen, config, published, c.Now())
 	if _, lists := errors.AsType[release.Undecided](err); lists && c.tooPrivate(home, chosen) {
-		err = fmt.Errorf("the current release is ambiguous among the values of %s on a private Project; name one under backlog.release in .github/wake.yml", config.ReleaseField)
+		err = fmt.Errorf("the current release is ambiguous among the values of %s on a private Project; "+
+			"name one under backlog.release in .github/wake.yml", config.ReleaseField)
 	}
 	return backlog, err
 }
@@ -85,7 +91,9 @@ func (c *Client) tooPrivate(home model.Home, p project) bool {
 }
 
 // candidateProjects returns the Project that a number names, or else the open linked ones.
-func (c *Client) candidateProjects(ctx context.Context, repo model.Repo, selector model.ProjectSelector) (open []project, published []string, err error) {
+func (c *Client) candidateProjects(
+	ctx context.Context, repo model.Repo, selector model.ProjectSelector,
+) (open []project, published []string, err error) {
 	vars := repoVariables(repo)
 	if selector.Number > 0 {
 		var q struct {
@@ -96,7 +104,8 @@ func (c *Client) candidateProjects(ctx context.Context, repo model.Repo, selecto
 				} `graphql:"... on ProjectV2Owner"`
 			} `graphql:"repositoryOwner(login: $login)"`
 		}
-		vars["login"], vars["number"] = githubv4.String(cmp.Or(selector.Owner, repo.Owner())), githubv4.Int(selector.Number)
+		vars["login"], vars["number"] = githubv4.String(cmp.Or(selector.Owner, repo.Owner())),
+			githubv4.Int(selector.Number)
 		err = c.projects.query(ctx, &q, vars, graphError.missing)
 		if found := q.RepositoryOwner.Owner.Project; found.ID != "" {
 			open = []project{found}
@@ -119,7 +128,9 @@ func (c *Client) candidateProjects(ctx context.Context, repo model.Repo, selecto
 	return open, published, err
 }
 
-func (c *Client) explainUndecided(home model.Home, selector model.ProjectSelector, open []project, undecided release.Undecided) error {
+func (c *Client) explainUndecided(
+	home model.Home, selector model.ProjectSelector, open []project, undecided release.Undecided,
+) error {
 	list := func(titles []string) string {
 		var shown []string
 		for _, p := range open {
@@ -140,13 +151,17 @@ func (c *Client) explainUndecided(home model.Home, selector model.ProjectSelecto
 	}
 	switch {
 	case len(undecided) > 0:
-		return fmt.Errorf("the current release is ambiguous among %s; set backlog.project in .github/wake.yml to the number of one", list(undecided))
+		return fmt.Errorf("the current release is ambiguous among %s; "+
+			"set backlog.project in .github/wake.yml to the number of one", list(undecided))
 	case len(open) > 0:
-		return fmt.Errorf("no open linked Project matches %q; there are %s; change backlog.project in .github/wake.yml", selector.Pattern, list(nil))
+		return fmt.Errorf("no open linked Project matches %q; there are %s; "+
+			"change backlog.project in .github/wake.yml", selector.Pattern, list(nil))
 	case selector.Number > 0:
-		return kind.Errorf("%s has no Project %d, or this token cannot read Projects. %s", cmp.Or(selector.Owner, home.Repo.Owner()), selector.Number, projectAdvice)
+		return kind.Errorf("%s has no Project %d, or this token cannot read Projects. %s",
+			cmp.Or(selector.Owner, home.Repo.Owner()), selector.Number, projectAdvice)
 	}
-	return kind.Errorf("no open Project is linked to %s, or this token cannot read Projects. %s", home.Repo, projectAdvice)
+	return kind.Errorf("no open Project is linked to %s, or this token cannot read Projects. %s", home.Repo,
+		projectAdvice)
 }
 
 // Boards lists the open Projects that are linked to the repository. A token

@@ -30,7 +30,9 @@ type publisher struct {
 }
 
 // Publish opens the pull request of a write, or brings the one that is open up to date.
-func (c *Client) Publish(ctx context.Context, w model.Write, message model.PullRequest, text PullText) (wake.Sent, error) {
+func (c *Client) Publish(
+	ctx context.Context, w model.Write, message model.PullRequest, text PullText,
+) (wake.Sent, error) {
 	p := publisher{c, message, w, w.Item.Repo, c.apiFor(w.Item.Repo).rest.PullRequests, text}
 	pull, err := p.find(ctx)
 	if err == nil && pull == nil {
@@ -60,7 +62,10 @@ func (c *Client) Publish(ctx context.Context, w model.Write, message model.PullR
 }
 
 func (p publisher) receipt(pull *github.PullRequest, ours bool) wake.Sent {
-	return wake.Sent{Made: model.Ref{Repo: p.repo, Number: pull.GetNumber()}, Opened: ours, URL: pull.GetHTMLURL(), At: pull.GetCreatedAt().Time}
+	return wake.Sent{
+		Made: model.Ref{Repo: p.repo, Number: pull.GetNumber()}, Opened: ours, URL: pull.GetHTMLURL(),
+		At: pull.GetCreatedAt().Time,
+	}
 }
 
 // mayWrite takes a bot's word too, as only one that may write can open a pull request from this repository's branch.
@@ -77,7 +82,9 @@ func (p publisher) find(ctx context.Context) (*github.PullRequest, error) {
 		pull, _, err := p.pulls.Get(ctx, p.repo.Owner(), p.repo.Name(), p.Pull.Number)
 		return pull, err
 	}
-	options := &github.PullRequestListOptions{State: "all", Head: p.repo.Owner() + ":" + p.Branch, ListOptions: github.ListOptions{PerPage: maxPage}}
+	options := &github.PullRequestListOptions{
+		State: "all", Head: p.repo.Owner() + ":" + p.Branch, ListOptions: github.ListOptions{PerPage: maxPage},
+	}
 	pulls, _, err := p.pulls.List(ctx, p.repo.Owner(), p.repo.Name(), options)
 	if i := slices.IndexFunc(pulls, func(pull *github.PullRequest) bool { return pull.GetState() == "open" }); i >= 0 {
 		return pulls[i], nil
@@ -101,14 +108,17 @@ func (p publisher) open(ctx context.Context) (*github.PullRequest, error) {
 		}
 		base = repo.GetDefaultBranch()
 	}
-	proposal := &github.NewPullRequest{Title: &p.Title, Head: &p.Branch, Base: &base, Body: new(p.text.Pull(p.write, p.PullRequest))}
+	proposal := &github.NewPullRequest{
+		Title: &p.Title, Head: &p.Branch, Base: &base, Body: new(p.text.Pull(p.write, p.PullRequest)),
+	}
 	// This is safe to repeat at once, as GitHub refuses a second pull request of a branch.
 	pull, _, err := p.pulls.Create(ctx, p.repo.Owner(), p.repo.Name(), proposal)
 	return pull, err
 }
 
 func (p publisher) update(ctx context.Context, pull *github.PullRequest, ours bool) error {
-	if title, body := p.text.UpdatePull(p.write, p.PullRequest, pull.GetTitle(), pull.GetBody()); ours && body != pull.GetBody() {
+	if title, body := p.text.UpdatePull(p.write, p.PullRequest, pull.GetTitle(), pull.GetBody()); ours &&
+		body != pull.GetBody() {
 		edit := &github.PullRequest{Body: &body}
 		if title != pull.GetTitle() {
 			edit.Title = &title
@@ -125,7 +135,8 @@ func (p publisher) update(ctx context.Context, pull *github.PullRequest, ours bo
 			PullRequest struct{ IsDraft bool }
 		} `graphql:"markPullRequestReadyForReview(input: $input)"`
 	}
-	return p.apiFor(p.repo).mutate(ctx, &m, githubv4.MarkPullRequestReadyForReviewInput{PullRequestID: graphID(model.NodeID(pull.GetNodeID()))})
+	return p.apiFor(p.repo).mutate(ctx, &m,
+		githubv4.MarkPullRequestReadyForReviewInput{PullRequestID: graphID(model.NodeID(pull.GetNodeID()))})
 }
 
 func (p publisher) explain(err error) error {
@@ -133,7 +144,8 @@ func (p publisher) explain(err error) error {
 	case says(err, "No commits between"):
 		return fmt.Errorf("%w: %s has no commit that its base lacks", model.ErrPointless, p.Branch)
 	case says(err, "GitHub Actions is not permitted to create"):
-		return fault.Denied.Errorf(`workflows may not open pull requests in %s; under Settings, Actions, General, switch on "Allow GitHub Actions to create and approve pull requests", or run gh wake tick under your own login`, p.repo)
+		return fault.Denied.Errorf(
+			`workflows may not open pull requests in %s; under Settings, Actions, General, switch on "Allow GitHub Actions to create and approve pull requests", or run gh wake tick under your own login`, p.repo)
 	}
 	return fmt.Errorf("opening the pull request of %s: %w", p.Branch, refusal(err))
 }

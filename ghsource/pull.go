@@ -77,18 +77,27 @@ func (n reviewNode) remark(pull model.Ref) (remark model.Remark, counts bool) {
 }
 
 var (
-	rollups  = map[string]model.Checks{"SUCCESS": model.ChecksPassed, "PENDING": model.ChecksPending, "EXPECTED": model.ChecksPending, "FAILURE": model.ChecksFailed, "ERROR": model.ChecksFailed}
-	verdicts = map[string]model.Verdict{"APPROVED": model.Approve, "CHANGES_REQUESTED": model.RequestChanges, "COMMENTED": ""}
+	rollups = map[string]model.Checks{
+		"SUCCESS": model.ChecksPassed, "PENDING": model.ChecksPending, "EXPECTED": model.ChecksPending,
+		"FAILURE": model.ChecksFailed, "ERROR": model.ChecksFailed,
+	}
+	verdicts = map[string]model.Verdict{
+		"APPROVED": model.Approve, "CHANGES_REQUESTED": model.RequestChanges, "COMMENTED": "",
+	}
 )
 
 func (n pullNode) pull(repo model.Repo) model.Pull {
 	pull := model.Pull{
-		Ref: model.Ref{Repo: repo, Number: n.Number}, Title: markdown.VisibleLine(n.Title), URL: n.URL, Author: n.Author.login(), CreatedAt: n.CreatedAt.Time,
+		Ref: model.Ref{Repo: repo, Number: n.Number}, Title: markdown.VisibleLine(n.Title), URL: n.URL,
+		Author: n.Author.login(), CreatedAt: n.CreatedAt.Time,
 		Draft: n.IsDraft, FromFork: n.IsCrossRepository, Head: n.HeadRefName, Base: n.BaseRefName, Commit: n.HeadRefOid,
-		CommittedAt: n.CreatedAt.Time, Conflicting: n.Mergeable == "CONFLICTING", Checks: rollups[n.StatusCheckRollup.State],
+		CommittedAt: n.CreatedAt.Time, Conflicting: n.Mergeable == "CONFLICTING",
+		Checks: rollups[n.StatusCheckRollup.State],
 	}
 	// Copilot never marks its pull request as ready. It asks for a review when it is done.
-	if pull.Author == model.Copilot && slices.ContainsFunc(n.TimelineItems.Nodes, func(e reviewEvent) bool { return e.Typename == "ReviewRequestedEvent" }) {
+	if pull.Author == model.Copilot && slices.ContainsFunc(n.TimelineItems.Nodes, func(e reviewEvent) bool {
+		return e.Typename == "ReviewRequestedEvent"
+	}) {
 		pull.Draft = false
 	}
 	for _, node := range n.Commits.Nodes {
@@ -133,7 +142,9 @@ func (c *Client) pulls(ctx context.Context, repo model.Repo) ([]model.Pull, erro
 		// A private repository of the board that this token cannot see has nothing for it.
 		unseen := e.Type == notFound && !e.under("pullRequests") && !c.isHome(repo)
 		return unseen ||
-			e.hidden() && slices.ContainsFunc([]string{"statusCheckRollup", "requestedReviewer", "closingIssuesReferences"}, e.under)
+			e.hidden() && slices.ContainsFunc([]string{
+				"statusCheckRollup", "requestedReviewer", "closingIssuesReferences",
+			}, e.under)
 	}
 	err := eachPage(ctx, c.apiFor(repo), pullsPage, repoVariables(repo), tolerated, func(q inRepo[page]) pageInfo {
 		for _, node := range q.Repository.PullRequests.Nodes {
@@ -155,7 +166,8 @@ func (c *Client) pulls(ctx context.Context, repo model.Repo) ([]model.Pull, erro
 		return nil, fmt.Errorf("reading the pull requests of %s: %w", repo, err)
 	}
 	if checksHidden {
-		c.Notify(fmt.Sprintf("this token cannot read the checks of %s, so failed ones wake nobody; give it checks: read and statuses: read", repo))
+		c.Notify(fmt.Sprintf("this token cannot read the checks of %s, so failed ones wake nobody; give it checks: "+
+			"read and statuses: read", repo))
 	}
 	return pulls, nil
 }

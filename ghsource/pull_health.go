@@ -55,7 +55,8 @@ func (a *api) failures(ctx context.Context, ids []model.NodeID) ([]failure, erro
 	for i := range found {
 		contexts := q.Nodes[i].Pull.StatusCheckRollup.Contexts
 		has := func(states ...string) bool {
-			return slices.ContainsFunc(slices.Concat(contexts.CheckRunCountsByState, contexts.StatusContextCountsByState), func(t tally) bool {
+			return slices.ContainsFunc(slices.Concat(contexts.CheckRunCountsByState,
+				contexts.StatusContextCountsByState), func(t tally) bool {
 				return t.Count > 0 && slices.Contains(states, t.State)
 			})
 		}
@@ -63,7 +64,9 @@ func (a *api) failures(ctx context.Context, ids []model.NodeID) ([]failure, erro
 		for _, check := range contexts.Nodes {
 			if slices.Contains(failedStates, check.Run.Conclusion+check.Status.State) {
 				name, says := check.Run.Name+check.Status.Context, check.Run.Title+check.Status.Description
-				found[i].checks = append(found[i].checks, model.Check{Name: markdown.VisibleLine(name), Says: markdown.VisibleLine(says)})
+				found[i].checks = append(found[i].checks, model.Check{
+					Name: markdown.VisibleLine(name), Says: markdown.VisibleLine(says),
+				})
 			}
 		}
 	}

@@ -51,8 +51,10 @@ func (q *quotas) check(name resource, polling bool, now time.Time) error {
 	switch current := q.update(name, func(*quota) {}); {
 	case now.Before(current.pausedUntil):
 		return limitError(name, current.pausedUntil)
-	case !polling && now.Before(current.reset) && (Quota{Limit: current.limit, Remaining: current.remaining}).InReserve():
-		return fmt.Errorf("waiting for quota until %s: %d of %d %s points are left, and gh-wake leaves the last %d%% alone",
+	case !polling && now.Before(current.reset) &&
+		(Quota{Limit: current.limit, Remaining: current.remaining}).InReserve():
+		return fmt.Errorf(
+			"waiting for quota until %s: %d of %d %s points are left, and gh-wake leaves the last %d%% alone",
 			current.reset.Format(time.RFC3339), current.remaining, current.limit, name, reservePercent)
 	}
 	return nil
@@ -69,7 +71,9 @@ func limitError(name resource, until time.Time) error {
 
 // observe notes an answer's quota, and says how long to wait if it was limited:
 // as long as GitHub says, or else the fallback.
-func (q *quotas) observe(req *http.Request, resp *http.Response, found graphErrors, now time.Time, fallback time.Duration) (wait time.Duration, limited bool) {
+func (q *quotas) observe(
+	req *http.Request, resp *http.Response, found graphErrors, now time.Time, fallback time.Duration,
+) (wait time.Duration, limited bool) {
 	number := func(header string) (int, bool) {
 		value, err := strconv.Atoi(resp.Header.Get(header))
 		// go-github would refuse requests by these, going by the local clock.
@@ -82,13 +86,17 @@ func (q *quotas) observe(req *http.Request, resp *http.Response, found graphErro
 	retryAfter, told := number("Retry-After")
 	reset := time.Unix(int64(resetAt), 0).UTC()
 	if metered {
-		q.update(resourceOf(req), func(current *quota) { current.limit, current.remaining, current.reset = limit, remaining, reset })
+		q.update(resourceOf(req), func(current *quota) {
+			current.limit, current.remaining, current.reset = limit, remaining, reset
+		})
 	}
 
 	exhausted := metered && remaining == 0
-	refused := resp.StatusCode == http.StatusForbidden && (told || exhausted || bytes.Contains(bodyOf(resp), []byte("rate limit")))
+	refused := resp.StatusCode == http.StatusForbidden &&
+		(told || exhausted || bytes.Contains(bodyOf(resp), []byte("rate limit")))
 	switch {
-	case !refused && resp.StatusCode != http.StatusTooManyRequests && !found.rateLimited() && (!told || resp.StatusCode != http.StatusServiceUnavailable):
+	case !refused && resp.StatusCode != http.StatusTooManyRequests && !found.rateLimited() &&
+		(!told || resp.StatusCode != http.StatusServiceUnavailable):
 		return 0, false
 	case told:
 		return time.Duration(retryAfter) * time.Second, true

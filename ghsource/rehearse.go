@@ -105,7 +105,8 @@ func (r *rehearsal) tryDetails(ctx context.Context, cards []model.Card) {
 	if len(pulls) > 0 {
 		refs = append(refs, pulls[0].Ref)
 	}
-	if i := slices.IndexFunc(cards, func(card model.Card) bool { return card.Open && r.isHome(card.Item.Repo) }); i >= 0 {
+	if i := slices.IndexFunc(cards,
+		func(card model.Card) bool { return card.Open && r.isHome(card.Item.Repo) }); i >= 0 {
 		refs = append(refs, model.Ref{Repo: r.repo, Number: cards[i].Item.Number})
 	}
 	if len(refs) == 0 {

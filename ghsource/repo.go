@@ -27,12 +27,14 @@ func (c *Client) Home(ctx context.Context) (model.Home, error) {
 	}
 	repo := q.Repository
 	if repo.NameWithOwner == "" {
-		return model.Home{}, fault.Denied.Errorf("%s does not exist, or this token cannot see it; check the name and run: gh auth status", c.Site.Repo)
+		return model.Home{}, fault.Denied.Errorf(
+			"%s does not exist, or this token cannot see it; check the name and run: gh auth status", c.Site.Repo)
 	}
 	c.currentName.Store(repo.NameWithOwner)
 	return model.Home{
 		Repo: repo.NameWithOwner, Private: repo.IsPrivate, Fork: repo.IsFork, DefaultBranch: repo.DefaultBranchRef.Name,
-		Viewer: model.LoginOf(q.Viewer.Login, repo.ViewerPermission == ""), OnlyAppToken: repo.ViewerPermission == "" && c.CopilotToken == nil,
+		Viewer:       model.LoginOf(q.Viewer.Login, repo.ViewerPermission == ""),
+		OnlyAppToken: repo.ViewerPermission == "" && c.CopilotToken == nil,
 	}, nil
 }
 

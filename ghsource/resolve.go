@@ -16,7 +16,8 @@ func (c *Client) resolve(ctx context.Context, refs []model.Ref) ([]model.NodeID,
 	c.mu.Lock()
 	for i, ref := range refs {
 		if ids[i] = c.ids[ref]; ids[i] == "" {
-			unknown, fields = append(unknown, i), append(fields, fmt.Sprintf("issueOrPullRequest(number: %d)", ref.Number))
+			unknown, fields = append(unknown, i),
+				append(fields, fmt.Sprintf("issueOrPullRequest(number: %d)", ref.Number))
 		}
 	}
 	c.mu.Unlock()
@@ -26,7 +27,8 @@ func (c *Client) resolve(ctx context.Context, refs []model.Ref) ([]model.NodeID,
 	type identified struct {
 		Node struct{ ID model.NodeID } `graphql:"... on Node"`
 	}
-	nodes, err := queryAliased[identified](ctx, c.apiFor(refs[0].Repo), repoVariables(refs[0].Repo), fields, graphError.missing)
+	nodes, err := queryAliased[identified](ctx, c.apiFor(refs[0].Repo), repoVariables(refs[0].Repo), fields,
+		graphError.missing)
 	if err != nil {
 		return nil, err
 	}

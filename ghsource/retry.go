@@ -88,7 +88,8 @@ func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
 			return nil, ctx.Err()
 		}
 		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-			return nil, fmt.Errorf("%w; add the authority that signed the certificate of %s to this machine's trust store", err, req.URL.Host)
+			return nil, fmt.Errorf("%w; add the authority that signed the certificate of %s to this machine's "+
+				"trust store", err, req.URL.Host)
 		}
 		pause := firstPause<<(attempt-1) + rand.N(firstPause)
 		if err == nil {

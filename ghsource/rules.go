@@ -25,7 +25,8 @@ func (c *Client) Rules(ctx context.Context, branch string) ([]Rule, error) {
 	base := "repos/" + string(c.Site.Repo)
 	_, err := c.home.get(ctx, base+"/rules/branches/"+branch+"?per_page=100", &listed)
 	switch {
-	case hasStatus(err, http.StatusNotFound), hasStatus(err, http.StatusForbidden) && strings.Contains(err.Error(), "Upgrade to"):
+	case hasStatus(err, http.StatusNotFound),
+		hasStatus(err, http.StatusForbidden) && strings.Contains(err.Error(), "Upgrade to"):
 		return nil, nil // the server or the plan has no rulesets
 	case err != nil:
 		return nil, fmt.Errorf("reading the rules of %s: %w", branch, plain(err))

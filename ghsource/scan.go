@@ -135,7 +135,10 @@ func (c *Client) cards(ctx context.Context, ids []model.NodeID) ([]model.Card, e
 		} `graphql:"nodes(ids: $ids)"`
 	}
 	c.mu.Lock()
-	vars := variables{"ids": nodeIDs(ids), "status": githubv4.String(c.statusField), "hasStatus": githubv4.Boolean(c.statusField != "")}
+	vars := variables{
+		"ids": nodeIDs(ids), "status": githubv4.String(c.statusField),
+		"hasStatus": githubv4.Boolean(c.statusField != ""),
+	}
 	c.mu.Unlock()
 	if err := c.projects.query(ctx, &q, vars, graphError.missing); err != nil {
 		return nil, fmt.Errorf("reading cards: %w", err)

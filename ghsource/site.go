@@ -52,7 +52,8 @@ func Locate(name string) (Site, error) {
 	if rest := strings.TrimSuffix(os.Getenv("GITHUB_API_URL"), "/"); rest != "" {
 		site.REST, site.GraphQL = rest, strings.TrimSuffix(rest, "/v3")+"/graphql"
 	}
-	site.Server, site.GraphQL = cmp.Or(server.String(), site.Server), cmp.Or(os.Getenv("GITHUB_GRAPHQL_URL"), site.GraphQL)
+	site.Server, site.GraphQL = cmp.Or(server.String(), site.Server),
+		cmp.Or(os.Getenv("GITHUB_GRAPHQL_URL"), site.GraphQL)
 	return site, nil
 }
 
@@ -60,7 +61,8 @@ func findRepository(name, host string) (repository.Repository, error) {
 	if name == "" {
 		found, err := repository.Current()
 		if err != nil {
-			return found, fault.Misused.Errorf("no repository found here; run this in a clone of a host that gh is logged in to, pass -R [HOST/]OWNER/REPO or set GH_REPO")
+			return found, fault.Misused.Errorf("no repository found here; " +
+				"run this in a clone of a host that gh is logged in to, pass -R [HOST/]OWNER/REPO or set GH_REPO")
 		}
 		return found, nil
 	}
@@ -75,11 +77,16 @@ func findRepository(name, host string) (repository.Repository, error) {
 func siteOf(host string) Site {
 	host = auth.NormalizeHostname(host)
 	if auth.IsEnterprise(host) {
-		return Site{Host: host, Server: "https://" + host, REST: "https://" + host + "/api/v3", GraphQL: "https://" + host + "/api/graphql"}
+		return Site{
+			Host: host, Server: "https://" + host, REST: "https://" + host + "/api/v3",
+			GraphQL: "https://" + host + "/api/graphql",
+		}
 	}
 	scheme := "https://"
 	if host == "github.localhost" {
 		scheme = "http://"
 	}
-	return Site{Host: host, Server: scheme + host, REST: scheme + "api." + host, GraphQL: scheme + "api." + host + "/graphql"}
+	return Site{
+		Host: host, Server: scheme + host, REST: scheme + "api." + host, GraphQL: scheme + "api." + host + "/graphql",
+	}
 }

@@ -40,7 +40,8 @@ var changeKinds = map[string]model.ChangeKind{
 // change relies on githubv4 filling a field in every fragment that selects it.
 func (n changeNode) change() model.Change {
 	return model.Change{
-		ID: n.Assigned.ID, Kind: changeKinds[n.Typename], Actor: n.Assigned.Actor.login(), At: n.Assigned.CreatedAt.Time,
+		ID: n.Assigned.ID, Kind: changeKinds[n.Typename], Actor: n.Assigned.Actor.login(),
+		At:       n.Assigned.CreatedAt.Time,
 		Assignee: n.Assigned.Assignee.login(), Label: n.Labeled.Label.Name,
 	}
 }

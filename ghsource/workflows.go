@@ -18,7 +18,9 @@ type WorkflowFile struct {
 }
 
 // WorkflowFiles reads all of a repository's workflows, for one point.
-func (c *Client) WorkflowFiles(ctx context.Context, repo model.Repo) (files []WorkflowFile, defaultBranch string, err error) {
+func (c *Client) WorkflowFiles(
+	ctx context.Context, repo model.Repo,
+) (files []WorkflowFile, defaultBranch string, err error) {
 	var q struct {
 		Repository struct {
 			DefaultBranchRef struct{ Name string }
@@ -43,7 +45,9 @@ func (c *Client) WorkflowFiles(ctx context.Context, repo model.Repo) (files []Wo
 	for _, entry := range q.Repository.Folder.Tree.Entries {
 		if kind := strings.ToLower(path.Ext(entry.Name)); entry.Type == "blob" && (kind == ".yml" || kind == ".yaml") {
 			blob := entry.Object.Blob
-			files = append(files, WorkflowFile{".github/workflows/" + entry.Name, blob.Text, !blob.IsTruncated && !blob.IsBinary})
+			files = append(files, WorkflowFile{
+				".github/workflows/" + entry.Name, blob.Text, !blob.IsTruncated && !blob.IsBinary,
+			})
 		}
 	}
 	return files, q.Repository.DefaultBranchRef.Name, nil

@@ -32,7 +32,8 @@ func Run(ctx context.Context, log io.Writer) error {
 		return report(r, engine.Result{}, setting{}, err)
 	}
 	if fromFork() {
-		r.warn("a fork's pull request gives this run a token that cannot push, so it changes nothing; the next scheduled run does")
+		r.warn("a fork's pull request gives this run a token that cannot push, so it changes nothing; " +
+			"the next scheduled run does")
 		in.dryRun = true
 	}
 	run := e.Do
@@ -64,7 +65,8 @@ func open(r runner, in inputs) (*engine.Engine, error) {
 	}
 	return engine.Open(ghsource.Options{
 		Site: site, PublicLog: true, Notify: r.warn,
-		Token: ghsource.StaticToken(in.token), ProjectToken: optional(in.projectToken), CopilotToken: optional(in.copilotToken),
+		Token: ghsource.StaticToken(in.token), ProjectToken: optional(in.projectToken),
+		CopilotToken: optional(in.copilotToken),
 	}, dirs)
 }
 

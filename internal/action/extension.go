@@ -32,7 +32,8 @@ func linkExtension(ctx context.Context, ghData string) (unlink func()) {
 		if err != nil {
 			return err
 		}
-		_, _, _ = os.MkdirAll(filepath.Dir(link), 0o700), os.Symlink(filepath.Dir(program), ours), os.Symlink(ours, link)
+		_, _, _ = os.MkdirAll(filepath.Dir(link), 0o700), os.Symlink(filepath.Dir(program), ours),
+			os.Symlink(ours, link)
 		return inUse.RLock()
 	})
 	return func() {

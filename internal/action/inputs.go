@@ -65,7 +65,8 @@ func readInputs(r runner) (in inputs, err error) {
 func readWorker(r runner) (*bridge.Worker, error) {
 	for _, name := range []string{"agent", "pulse"} {
 		if r.input(name) == "" {
-			return nil, fault.Misused.Errorf("a worker needs the input %s; pass ${{ inputs.%[1]s }}, and let a tick start the workflow", name)
+			return nil, fault.Misused.Errorf(
+				"a worker needs the input %s; pass ${{ inputs.%[1]s }}, and let a tick start the workflow", name)
 		}
 	}
 	agent, agentErr := model.ParseName(r.input("agent"))
@@ -107,7 +108,8 @@ func readGrants(r runner, sub *config.Subscription) (err error) {
 		return text, bad
 	})
 	if !sub.Confined() && sub.HasGrants() {
-		return fault.Misused.Errorf("the inputs read, write, env, host and network are for permissions: workspace; remove them")
+		return fault.Misused.Errorf("the inputs read, write, env, host and network are for permissions: workspace; " +
+			"remove them")
 	}
 	return err
 }
@@ -127,7 +129,8 @@ func choose[T ~string](r runner, input string, fallback T, options []T) (T, erro
 // parseArguments does not repeat what it refuses, which may hold a secret.
 func parseArguments(input, text string) (arguments []string, err error) {
 	if json.Unmarshal([]byte(text), &arguments) != nil || len(arguments) == 0 || arguments[0] == "" {
-		return nil, fault.Misused.Errorf(`the input %s must be a JSON list of arguments, as no shell reads it; write it like '["my-agent", "--quiet"]'`, input)
+		return nil, fault.Misused.Errorf(
+			`the input %s must be a JSON list of arguments, as no shell reads it; write it like '["my-agent", "--quiet"]'`, input)
 	}
 	return arguments, nil
 }

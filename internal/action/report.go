@@ -38,7 +38,10 @@ func report(r runner, result engine.Result, summary setting, err error) error {
 	for _, problem := range problems {
 		r.fail(problem)
 	}
-	if summaryErr := r.summary(summary.page.Summary(handoff.Summary{Tick: tick, Status: wake.ReportOf[*explain.StatusReport](result.Plan), Problems: problems, DryRun: summary.dryRun})); summaryErr != nil {
+	if summaryErr := r.summary(summary.page.Summary(handoff.Summary{
+		Tick: tick, Status: wake.ReportOf[*explain.StatusReport](result.Plan), Problems: problems,
+		DryRun: summary.dryRun,
+	})); summaryErr != nil {
 		r.warn(summaryErr.Error())
 	}
 	return err

@@ -33,13 +33,15 @@ func work(ctx context.Context, r runner, in inputs) error {
 	restore()
 	if !ran && err == nil {
 		if log.ended.Outcome == "" { // or it has just said why it ended the pulse
-			log.say("Nothing to do: no pulse %s waits for %s. Another run has taken it, or it has ended.", worker.Pulse, worker.Subscription.Agent)
+			log.say("Nothing to do: no pulse %s waits for %s. Another run has taken it, or it has ended.",
+				worker.Pulse, worker.Subscription.Agent)
 		}
 		return r.summary("Nothing to do: this run's pulse no longer waits.\n")
 	}
 	failed := log.record.Receipt != nil && log.ended.Outcome == string(model.TurnFailed) && !log.record.Receipt.Stopped
 	if failed {
-		err = errors.Join(err, fmt.Errorf("the turn of %s on %s failed: %s", log.ended.Agent, log.ended.Item, log.ended.Detail))
+		err = errors.Join(err,
+			fmt.Errorf("the turn of %s on %s failed: %s", log.ended.Agent, log.ended.Item, log.ended.Detail))
 	}
 	if ran {
 		err = errors.Join(err, r.output("outcome", log.ended.Outcome), r.output("item", log.record.Entry.Item.String()))

@@ -82,7 +82,10 @@ func (a *app) preview(ctx context.Context, command wake.Command) (engine.Result,
 	return a.run(ctx, (*engine.Engine).Preview, command)
 }
 
-func (a *app) run(ctx context.Context, method func(*engine.Engine, context.Context, ...wake.Command) (engine.Result, error), command wake.Command) (engine.Result, error) {
+func (a *app) run(
+	ctx context.Context, method func(*engine.Engine, context.Context, ...wake.Command) (engine.Result, error),
+	command wake.Command,
+) (engine.Result, error) {
 	e, err := a.engine()
 	if err != nil {
 		return engine.Result{}, err

@@ -64,7 +64,8 @@ func (a *app) bridge(ctx context.Context, opts bridgeOptions) error {
 	case opts.poll < minPoll:
 		return pollTooShort(opts.poll)
 	case a.format.wanted() && !opts.once:
-		return fault.Misused.Errorf("a bridge has a result to format only with --once; for its events, run: gh wake log --json")
+		return fault.Misused.Errorf("a bridge has a result to format only with --once; for its events, run: " +
+			"gh wake log --json")
 	case opts.all && (a.repo != "" || len(opts.targets) > 0):
 		return fault.Misused.Errorf("--all goes with neither --repo nor --target")
 	}
@@ -96,7 +97,9 @@ func (r *bridgeRun) serveAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return bridge.Fleet{Dirs: dirs, Poll: r.poll, Once: r.once, Serve: r.serve, Warn: newBridgeLog(r.voice).Warn}.Run(ctx)
+	return bridge.Fleet{
+		Dirs: dirs, Poll: r.poll, Once: r.once, Serve: r.serve, Warn: newBridgeLog(r.voice).Warn,
+	}.Run(ctx)
 }
 
 func (r *bridgeRun) serve(ctx context.Context, site string) error {
@@ -108,7 +111,10 @@ func (r *bridgeRun) serve(ctx context.Context, site string) error {
 	if log.journal = journal.Of(e); r.all {
 		log.prefix = string(e.Site.Repo) + ": "
 	}
-	err = bridge.Run(ctx, bridge.Options{Engine: e, Observer: log, Verbs: verbs.Serve, Targets: r.targets, Poll: r.poll, Once: r.once, UntilAllLeave: r.all})
+	err = bridge.Run(ctx, bridge.Options{
+		Engine: e, Observer: log, Verbs: verbs.Serve, Targets: r.targets, Poll: r.poll, Once: r.once,
+		UntilAllLeave: r.all,
+	})
 	if errors.Is(err, bridge.ErrRunning) && r.once {
 		r.voice.remark("Nothing to do: %v.", err)
 		return nil

@@ -106,7 +106,9 @@ func (l *bridgeLog) Took(turn model.Turn) {
 func (l *bridgeLog) Ended(record journal.Record) {
 	receipt := record.Receipt
 	delete(l.said, string(record.Agent))
-	l.turns = append(last(l.turns, keptTurns), endedTurn{record.Agent, record.Entry.Item, record.Entry.Kind, receipt.Outcome})
+	l.turns = append(last(l.turns, keptTurns), endedTurn{
+		record.Agent, record.Entry.Item, record.Entry.Kind, receipt.Outcome,
+	})
 	text := fmt.Sprintf("%s ends %s: %s", record.Agent, record.Entry, receipt.Outcome)
 	if receipt.Detail != "" {
 		text += ", " + receipt.Detail
@@ -124,11 +126,13 @@ func (l *bridgeLog) Recorded(events []model.Event) {
 	for _, event := range events {
 		switch {
 		case event.Fruitless && event.Outcome == string(model.Finished):
-			l.line("%s made no progress on %s; to see what it said, run: gh wake log --drafts --agent %[1]s --limit 1", event.Agent, event.Item)
+			l.line("%s made no progress on %s; to see what it said, run: "+
+				"gh wake log --drafts --agent %[1]s --limit 1", event.Agent, event.Item)
 		case event.Delivered():
 			l.line("%s has the pull request %s", event.Item, event.Detail)
 		case event.Type == model.EventSunset:
-			l.line("%s has left a handoff (%s); to read it, run: gh wake handoff show %[1]s", event.Agent, event.Outcome)
+			l.line("%s has left a handoff (%s); to read it, run: gh wake handoff show %[1]s", event.Agent,
+				event.Outcome)
 		case event.Type == model.EventChain || event.Type == model.EventWave:
 			l.line("%s", event.Transition())
 		case event.Type == model.EventParked:

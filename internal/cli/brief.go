@@ -72,7 +72,8 @@ func (a *app) brief(ctx context.Context, query wake.PreviewBrief, fresh bool) er
 	}
 	sub, joined := machine.Find(e.Site.Host, e.Site.Repo, taken.Pulse.Agent)
 	if sub.Adapter = cmp.Or(sub.Adapter, config.AdapterExec); !joined && found.NoSend == "" {
-		a.screen.Remark("%s has not joined on this machine, so this is its brief as for the adapter exec.", taken.Pulse.Agent)
+		a.screen.Remark("%s has not joined on this machine, so this is its brief as for the adapter exec.",
+			taken.Pulse.Agent)
 	}
 	runner := turn.New(e)
 	stop := a.busy("Reading the repository's files")
@@ -81,7 +82,8 @@ func (a *app) brief(ctx context.Context, query wake.PreviewBrief, fresh bool) er
 		return err
 	}
 	shown := briefResult{Resumed: !fresh && runner.Resumes(taken, sub), Budget: composed.Budget}
-	shown.Text, shown.Parts = composed.Brief.Text(shown.Resumed), append([]brief.Part{}, composed.Brief.Parts(shown.Resumed)...)
+	shown.Text, shown.Parts = composed.Brief.Text(shown.Resumed),
+		append([]brief.Part{}, composed.Brief.Parts(shown.Resumed)...)
 	if !taken.Entry.Item.IsZero() {
 		shown.Item = &taken.Entry.Item
 	}

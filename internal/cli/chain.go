@@ -22,7 +22,8 @@ Name a chain, a wave or task of it, or one of its issues.`,
   gh wake chain status search
   gh wake chain retry search schema`,
 	}
-	cmd.AddCommand(a.chainListCommand(), a.chainValidateCommand(), a.chainSuggestCommand(), a.chainStartCommand(), a.chainStatusCommand())
+	cmd.AddCommand(a.chainListCommand(), a.chainValidateCommand(), a.chainSuggestCommand(), a.chainStartCommand(),
+		a.chainStatusCommand())
 	for _, verb := range []struct {
 		verb        chain.ChainVerb
 		names, does string
@@ -92,7 +93,8 @@ func (a *app) chainListCommand() *cobra.Command {
 			if len(list) == 0 && !a.format.wanted() {
 				a.screen.Remark("There are no chains; for an example, run gh wake init --chain sprint.")
 			}
-			return errors.Join(a.print(list, func() error { return a.screen.ChainList(list) }), errors.Join(result.Problems...))
+			return errors.Join(a.print(list, func() error { return a.screen.ChainList(list) }),
+				errors.Join(result.Problems...))
 		},
 	})
 }

@@ -61,7 +61,8 @@ func (a *app) startChain(ctx context.Context, command wake.StartChain, dryRun bo
 		run = e.Preview
 	}
 	result, err := run(ctx, command)
-	for try := 1; err == nil && try < buildTries && len(result.Problems) > 0 && fault.Of(errors.Join(result.Problems...)) == fault.Failed; try++ {
+	for try := 1; err == nil && try < buildTries && len(result.Problems) > 0 &&
+		fault.Of(errors.Join(result.Problems...)) == fault.Failed; try++ {
 		command.Again = false
 		result, err = run(ctx, command)
 	}

@@ -28,7 +28,8 @@ func (a *app) chainSuggestCommand() *cobra.Command {
 			report := wake.ReportOf[wake.ChainsReport](result.Plan)
 			draft := suggestion{report.Chains[0].Item, report.Draft, handoff.Definition(report.Chains[0])}
 			return a.print(draft, func() error {
-				defer a.screen.Remark("%s. Nothing was made; to start it like this, run: gh wake chain start %s", draft.Why, draft.Item)
+				defer a.screen.Remark("%s. Nothing was made; to start it like this, run: gh wake chain start %s",
+					draft.Why, draft.Item)
 				return a.screen.Text(draft.YAML)
 			})
 		},

@@ -22,7 +22,8 @@ func (a *app) chainValidateCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			definitions, err := a.definitionsFor(cmd.Context(), args)
 			if err == nil && len(definitions) == 0 {
-				err = fault.Misused.Errorf("there is no such chain in %s; for an example, run: gh wake init --chain sprint", config.ChainFolder)
+				err = fault.Misused.Errorf("there is no such chain in %s; for an example, run: "+
+					"gh wake init --chain sprint", config.ChainFolder)
 			}
 			if err != nil {
 				return err
@@ -30,7 +31,8 @@ func (a *app) chainValidateCommand() *cobra.Command {
 			for _, definition := range definitions {
 				if err = errors.Join(err, definition.Err); definition.Err == nil && !a.format.wanted() {
 					_, tasks := definition.Chain.Count()
-					a.screen.Line("%s is valid. Waves: %d. Tasks: %d.", definition.Name, len(definition.Chain.Waves), tasks)
+					a.screen.Line("%s is valid. Waves: %d. Tasks: %d.", definition.Name,
+						len(definition.Chain.Waves), tasks)
 				}
 			}
 			return errors.Join(err, a.print(view.ChainList(nil, definitions), func() error { return nil }))

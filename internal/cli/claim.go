@@ -20,9 +20,10 @@ func (a *app) claimCommand() *cobra.Command {
 
 func (a *app) nextCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
-		Use:     "next",
-		Short:   "Claim the head of an agent's queue",
-		Long:    "An item that the agent has claimed and not finished comes before a new one. An empty queue is no error.",
+		Use:   "next",
+		Short: "Claim the head of an agent's queue",
+		Long: "An item that the agent has claimed and not finished comes before a new one. " +
+			"An empty queue is no error.",
 		Example: `  gh wake next --as ada --jq .item`,
 		RunE:    runVerb(a, &verbs.Next{}),
 	})
@@ -32,7 +33,8 @@ func (a *app) unclaimCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
 		Use:   "unclaim ITEM",
 		Short: "Give a claim up",
-		Long:  "Restores the assignee and Status, and stops a turn on the item. An agent frees its own claims, a person anybody's.",
+		Long: "Restores the assignee and Status, and stops a turn on the item. " +
+			"An agent frees its own claims, a person anybody's.",
 		Example: `  gh wake unclaim 12 --as ada
   gh wake unclaim 12`,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -29,7 +29,9 @@ func (a *app) addCompletions(root *cobra.Command) {
 		for _, flag := range []string{"target", "agent"} {
 			_ = cmd.RegisterFlagCompletionFunc(flag, agents)
 		}
-		cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		cmd.ValidArgsFunction = func(
+			cmd *cobra.Command, args []string, typed string,
+		) ([]string, cobra.ShellCompDirective) {
 			switch {
 			case len(args) == 0 && strings.Contains(cmd.Use, "AGENT"):
 				return agents(cmd, args, typed)

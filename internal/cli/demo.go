@@ -12,7 +12,8 @@ func (a *app) demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Watch scripted agents clear a small board",
-		Long:  "Needs only git: no token and no network. GitHub and the agents are stand-ins; the rest is the real thing.",
+		Long: "Needs only git: no token and no network. GitHub and the agents are stand-ins; " +
+			"the rest is the real thing.",
 		Example: `  gh wake demo
   gh wake join ada -- gh-wake demo --act-as owner`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -26,6 +27,7 @@ func (a *app) demoCommand() *cobra.Command {
 			return demo.Run(cmd.Context(), a.screen, []string{self, "demo", "--act-as"})
 		},
 	}
-	cmd.Flags().StringVar(&name, "act-as", "", "play one turn of a scripted agent that commits under this `name`, as an agent's command in the sandbox")
+	cmd.Flags().StringVar(&name, "act-as", "",
+		"play one turn of a scripted agent that commits under this `name`, as an agent's command in the sandbox")
 	return cmd
 }

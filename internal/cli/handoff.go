@@ -88,7 +88,8 @@ func (a *app) lastHandoff(ctx context.Context, args []string, id int64) (model.H
 	if found = slices.DeleteFunc(found, func(h model.Handoff) bool { return id != 0 && h.ID != id }); err != nil {
 		return model.Handoff{}, err
 	} else if len(found) == 0 {
-		return model.Handoff{}, errors.New("there is no such handoff; gh wake handoff list shows those that are kept, and gh wake sunset writes one")
+		return model.Handoff{}, errors.New(
+			"there is no such handoff; gh wake handoff list shows those that are kept, and gh wake sunset writes one")
 	}
 	return found[len(found)-1], nil
 }
@@ -123,5 +124,8 @@ func (a *app) writeHandoff(path string, found model.Handoff) error {
 			return err
 		}
 	}
-	return a.print(spliced{path, after != before}, func() error { a.screen.Line(message, path, found.Agent); return nil })
+	return a.print(spliced{path, after != before}, func() error {
+		a.screen.Line(message, path, found.Agent)
+		return nil
+	})
 }

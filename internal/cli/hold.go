@@ -49,7 +49,8 @@ func (a *app) resumeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "resume {AGENT | --all}",
 		Short: "Lift holds and backoff",
-		Long:  "A person lifts every hold, also a usage limit on the agent's account. An agent lifts only those that it set.",
+		Long: "A person lifts every hold, also a usage limit on the agent's account. " +
+			"An agent lifts only those that it set.",
 		Example: `  gh wake resume ada
   gh wake resume --all`,
 		Args: arguments("[AGENT]"),

@@ -51,7 +51,8 @@ func hook(kind config.Adapter) session.Answer {
 	named, _ := model.ParseName(os.Getenv("WAKE_AGENT")) // without one, the folder decides
 	sub, answer := turn.NoteEvent(dirs, kind, named, event)
 	if self, err := os.Executable(); err == nil && sub != nil && turn.BindingOf(dirs, *sub).HasUnsent() {
-		_ = proc.Detach(self, "hook", "--send", "--repo", sub.Host+"/"+string(sub.Repo), "--as", string(sub.Agent)) // the bridge sends them too
+		// The bridge sends them too.
+		_ = proc.Detach(self, "hook", "--send", "--repo", sub.Host+"/"+string(sub.Repo), "--as", string(sub.Agent))
 	}
 	return answer
 }
@@ -67,7 +68,9 @@ func (a *app) sendCheckins(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return turn.BindingOf(e.Dirs, config.Subscription{Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent}).Send(agent, func(checkins ...wake.Command) error {
+	return turn.BindingOf(e.Dirs, config.Subscription{
+		Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent,
+	}).Send(agent, func(checkins ...wake.Command) error {
 		_, err := e.Do(ctx, checkins...)
 		return err
 	})

@@ -43,8 +43,11 @@ that belongs to an agent which has joined with --session.`,
 		{"status", "Say whether the hooks are there", showHooks},
 	} {
 		cmd.AddCommand(a.withFormats(&cobra.Command{
-			Use: verb.name + " [claude|codex]", Short: verb.short, Args: arguments("[HARNESS]"), ValidArgs: []string{"claude", "codex"},
-			RunE: func(_ *cobra.Command, args []string) error { return a.forHooks(args, verb.name == "install", verb.run) },
+			Use: verb.name + " [claude|codex]", Short: verb.short, Args: arguments("[HARNESS]"),
+			ValidArgs: []string{"claude", "codex"},
+			RunE: func(_ *cobra.Command, args []string) error {
+				return a.forHooks(args, verb.name == "install", verb.run)
+			},
 		}))
 	}
 	return cmd
@@ -54,7 +57,8 @@ func (a *app) forHooks(args []string, onlyPresent bool, run func(hooks.Settings,
 	states, errs := []hooksState{}, []error(nil)
 	for _, kind := range config.SessionAdapters() {
 		settings, err := hooks.Of(kind)
-		if len(args) > 0 && !strings.EqualFold(args[0], string(kind)) || len(args) == 0 && onlyPresent && !isPresent(settings) {
+		if len(args) > 0 && !strings.EqualFold(args[0], string(kind)) ||
+			len(args) == 0 && onlyPresent && !isPresent(settings) {
 			continue
 		}
 		state := hooksState{Harness: kind, File: settings.Path}
@@ -68,7 +72,8 @@ func (a *app) forHooks(args []string, onlyPresent bool, run func(hooks.Settings,
 	if len(errs) == 0 && len(args) > 0 {
 		return fault.Misused.Errorf("%q has no hooks of ours; use claude or codex", args[0])
 	} else if len(errs) == 0 {
-		return fault.Misused.Errorf("neither claude nor codex is installed; install one, or name it: gh wake hooks install claude")
+		return fault.Misused.Errorf("neither claude nor codex is installed; install one, or name it: " +
+			"gh wake hooks install claude")
 	}
 	return errors.Join(slices.Concat(errs, []error{a.print(states, func() error {
 		for _, state := range states {

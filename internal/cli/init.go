@@ -37,11 +37,13 @@ and asks. --yes does not allow that; --ci-secrets allow does.`,
 	flags.StringVar(&opts.Project, "project", "", "the `board`: auto, a number, a URL or a part of its title")
 	flags.StringSliceVar(&opts.Statuses, "status", nil, "the board's `columns` that are ready")
 	flags.StringVar(&opts.Release, "milestone", "", "the `title` of the milestone that is the backlog")
-	flags.StringVar(&opts.Action, "action", "", "where the workflow finds gh-wake, as `OWNER/REPO@REF` (default where it was installed from)")
+	flags.StringVar(&opts.Action, "action", "",
+		"where the workflow finds gh-wake, as `OWNER/REPO@REF` (default where it was installed from)")
 	flags.BoolVar(&opts.BridgeOnly, "bridge-only", false, "write no workflow")
 	flags.BoolVar(&opts.Hosted, "hosted", false, "add an agent that runs in GitHub Actions, with its worker workflow")
 	flags.StringSliceVar(&opts.Chains, "chain", nil, "add an example chain by its `name`: sprint or evolve")
-	flags.StringVar(&opts.CISecrets, "ci-secrets", "", "whether workflows may run agents' branches with secrets: allow or ask")
+	flags.StringVar(&opts.CISecrets, "ci-secrets", "",
+		"whether workflows may run agents' branches with secrets: allow or ask")
 	flags.BoolVar(&opts.Commit, "commit", false, "commit only these files, and push them to the default branch")
 	flags.BoolVar(&opts.Force, "force", false, "replace files that exist")
 	flags.BoolVarP(&opts.yes, "yes", "y", false, "ask nothing, and take the defaults")

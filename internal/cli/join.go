@@ -44,7 +44,8 @@ All of this stays on this machine.`,
   gh wake join di --adapter exec -- ./run-agent.sh`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash != 1 && (dash != -1 || len(args) != 1) {
-				return errors.New("name one agent, and put its command after --, as in: gh wake join ada --adapter exec -- my-agent")
+				return errors.New(
+					"name one agent, and put its command after --, as in: gh wake join ada --adapter exec -- my-agent")
 			}
 			return nil
 		},
@@ -62,22 +63,27 @@ All of this stays on this machine.`,
 	flags.StringVar(&opts.Adapter, "adapter", "", "its `name`: "+strings.Join(catalog.Names(), ", ")+
 		" (default exec with a command, else what is installed)")
 	flags.StringVar(&opts.Family, "family", "", "its model `family`, unless .github/wake.yml names one")
-	flags.StringVar(&opts.Account, "account", "", "the `name` of the vendor quota that it shares (default one for each harness on this machine)")
-	flags.StringVar(&opts.Permissions, "permissions", "", "what it may do, as a `profile`: workspace (confined, the default), settings or bypass")
+	flags.StringVar(&opts.Account, "account", "",
+		"the `name` of the vendor quota that it shares (default one for each harness on this machine)")
+	flags.StringVar(&opts.Permissions, "permissions", "",
+		"what it may do, as a `profile`: workspace (confined, the default), settings or bypass")
 	flags.StringArrayVar(&opts.Read, "read", nil, "a `path` that it may read besides its workspace")
 	flags.StringArrayVar(&opts.Write, "write", nil, "a `path` or socket that it may write besides its workspace")
 	flags.StringArrayVar(&opts.Env, "env", nil, "the `name` of a variable that it gets")
 	flags.StringArrayVar(&opts.Hosts, "host", nil, "a local, private or listed `host[:port]` that it may reach")
-	flags.StringVar(&opts.Network, "network", "", "which `hosts` it may reach: open (the default), or listed for only its model and each --host")
+	flags.StringVar(&opts.Network, "network", "",
+		"which `hosts` it may reach: open (the default), or listed for only its model and each --host")
 	flags.StringArrayVar(&opts.BillingEnv, "billing-env", nil, "let it have this `variable`, which changes who pays")
 	flags.StringArrayVar(&opts.Copy, "copy", nil, "a `path` or pattern to copy from this checkout into each workspace")
 	flags.StringArrayVar(&opts.Setup, "setup", nil, "a `command` to run once in each workspace; no shell reads it")
 	flags.StringVar(&opts.compose, "compose", "", "a `command` that may reword each draft, or answer NO_SEND")
-	flags.BoolVar(&opts.session, "session", false, "wake the session that you have open in this checkout, and start none")
+	flags.BoolVar(&opts.session, "session", false,
+		"wake the session that you have open in this checkout, and start none")
 	flags.StringVar(&opts.URL, "url", "", "the `address` of a webhook")
 	flags.StringVar(&opts.SecretFile, "secret-file", "", "the `file` with the secret that signs a webhook")
 	flags.StringVar(&opts.App, "app", "", "the bundle `id` of the app that osascript pastes into")
-	flags.StringArrayVar(&opts.notify, "notify", nil, "a `command` of this machine that is told what waits for a person")
+	flags.StringArrayVar(&opts.notify, "notify", nil,
+		"a `command` of this machine that is told what waits for a person")
 	flags.BoolVar(&opts.noCheck, "no-check", false, "do not start the harness, or let it sign in")
 	flags.BoolVarP(&opts.yes, "yes", "y", false, "ask nothing, and take the defaults")
 	return a.withFormats(cmd)

@@ -20,7 +20,8 @@ func (a *app) examine(ctx context.Context, dirs config.Dirs, sub config.Subscrip
 	case err != nil && sub.Adapter == config.AdapterExec: // it may be a script that is yet to be written
 		a.warn(fmt.Sprintf("%v; the bridge will hold %s unless it can run that", err, sub.Agent))
 	case err != nil:
-		return fault.Misused.Errorf("%s has not joined, as it cannot run: %w; mend that, or pass --no-check", sub.Agent, err)
+		return fault.Misused.Errorf("%s has not joined, as it cannot run: %w; mend that, or pass --no-check",
+			sub.Agent, err)
 	case sub.Adapter != config.AdapterExec:
 		a.screen.Remark("%s runs %s.", sub.Agent, result.Runs)
 	}
@@ -68,7 +69,8 @@ func (a *app) signIn(ctx context.Context, dirs config.Dirs, sub config.Subscript
 		again = fmt.Sprintf("set %s, or %s", variables[0], again)
 	}
 	if !attended {
-		a.warn(fmt.Sprintf("%s is not logged in inside its confinement, and never uses your own login; %s", sub.Agent, again))
+		a.warn(fmt.Sprintf("%s is not logged in inside its confinement, and never uses your own login; %s",
+			sub.Agent, again))
 		return
 	}
 	a.screen.Remark("%s now signs in to %s, once for this repository. %s", sub.Agent, known.Name, known.Login.Hint)

@@ -16,9 +16,10 @@ import (
 
 func (a *app) leaveCommand() *cobra.Command {
 	return a.withFormats(&cobra.Command{
-		Use:     "leave AGENT",
-		Short:   "Stop running an agent on this machine",
-		Long:    "Deletes its private home, with its caches and its harness's login. A running turn goes on to its end.",
+		Use:   "leave AGENT",
+		Short: "Stop running an agent on this machine",
+		Long: "Deletes its private home, with its caches and its harness's login. " +
+			"A running turn goes on to its end.",
 		Example: `  gh wake leave ada`,
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.leave(cmd.Context(), args[0]) },
 	})
@@ -35,7 +36,9 @@ func (a *app) leave(ctx context.Context, name string) error {
 	}
 	// The machine comes first, so that leaving works while GitHub is down.
 	joined := false
-	if err := e.Dirs.EditMachine(func(m *config.Machine) { joined = m.Remove(e.Site.Host, e.Site.Repo, agent) }); err != nil {
+	if err := e.Dirs.EditMachine(func(m *config.Machine) {
+		joined = m.Remove(e.Site.Host, e.Site.Repo, agent)
+	}); err != nil {
 		return err
 	}
 	if err := removeHome(e.Dirs, config.Subscription{Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent}); err != nil {
@@ -48,7 +51,8 @@ func (a *app) leave(ctx context.Context, name string) error {
 	result, err := a.do(ctx, wake.Leave{Agent: agent, Machine: machineID})
 	switch {
 	case err != nil:
-		return fmt.Errorf("this machine no longer runs %s, but the team was not told; run this again later: %w", agent, err)
+		return fmt.Errorf("this machine no longer runs %s, but the team was not told; run this again later: %w",
+			agent, err)
 	case !joined && !result.Committed:
 		return a.say(result, fmt.Sprintf("%s has not joined on this machine", agent))
 	}
@@ -58,7 +62,8 @@ func (a *app) leave(ctx context.Context, name string) error {
 func removeHome(dirs config.Dirs, sub config.Subscription) error {
 	_, turns := turn.Footprint{Dirs: dirs}.Activity()
 	if slices.ContainsFunc(turns, func(record journal.Record) bool { return record.Agent == sub.Agent }) {
-		return fmt.Errorf("%s is in a turn, so its login and caches stay; to delete them, run this again later", sub.Agent)
+		return fmt.Errorf("%s is in a turn, so its login and caches stay; to delete them, run this again later",
+			sub.Agent)
 	}
 	return home.Of(dirs, sub).Remove()
 }

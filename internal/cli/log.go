@@ -84,7 +84,9 @@ func (a *app) log(ctx context.Context, opts logOptions) error {
 	if err != nil {
 		return err
 	}
-	events := last(slices.DeleteFunc(slices.Clone(all), func(event model.Event) bool { return !filter.picks(event, e.Now()) }), opts.limit)
+	events := last(slices.DeleteFunc(slices.Clone(all), func(event model.Event) bool {
+		return !filter.picks(event, e.Now())
+	}), opts.limit)
 	if opts.follow {
 		return a.follow(ctx, e, filter, opts.poll, events, last(all, 1))
 	}
@@ -95,7 +97,9 @@ func (a *app) log(ctx context.Context, opts logOptions) error {
 }
 
 // follow prints events, and then those that come after the newest so far.
-func (a *app) follow(ctx context.Context, e *engine.Engine, filter logFilter, poll time.Duration, events, newest []model.Event) error {
+func (a *app) follow(
+	ctx context.Context, e *engine.Engine, filter logFilter, poll time.Duration, events, newest []model.Event,
+) error {
 	var head, warned string
 	for {
 		if len(events) > 0 {

@@ -19,7 +19,8 @@ type logFile struct {
 func (l *logFile) Write(text []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if info, err := os.Stat(l.path); err == nil && info.Mode().IsRegular() && info.Size()+int64(len(text)) > maxLogBytes {
+	if info, err := os.Stat(l.path); err == nil && info.Mode().IsRegular() &&
+		info.Size()+int64(len(text)) > maxLogBytes {
 		_ = os.Rename(l.path, l.path+".1") // the next line tries again
 	}
 	if err := os.MkdirAll(filepath.Dir(l.path), 0o700); err != nil {

@@ -35,7 +35,8 @@ func (a *app) writtenNotes(opts sunsetOptions) (string, error) {
 	pipe := &impatientReader{from: os.Stdin, deadline: time.After(pipePatience)}
 	text, err := readNotes(pipe, "-")
 	if pipe.gaveUp {
-		a.warn("standard input did not end within " + times.Short(pipePatience) + "; if more notes were to come from it, run this again with --file -")
+		a.warn("standard input did not end within " + times.Short(pipePatience) +
+			"; if more notes were to come from it, run this again with --file -")
 	}
 	return text, err
 }

@@ -13,7 +13,8 @@ func (a *app) pulseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pulse AGENT",
 		Short: "Wake one agent now",
-		Long:  "The agent must be idle and ready and have work, as for any pulse. If it is not idle or ready, this exits with 1 and the reason.",
+		Long: "The agent must be idle and ready and have work, as for any pulse. " +
+			"If it is not idle or ready, this exits with 1 and the reason.",
 		Example: `  gh wake pulse ada
   gh wake pulse ada --force`,
 		RunE: func(cmd *cobra.Command, args []string) error {

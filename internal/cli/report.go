@@ -77,8 +77,9 @@ func (a *app) readReport(ctx context.Context, span time.Duration) (_ report.Repo
 		log.Roster = append(log.Roster, agent.Agent)
 	}
 	return report.Report{
-		Repo: e.Site.Repo, Night: log.Night(), Waiting: status.Waiting, Chains: status.Chains, Problems: problemTexts(result.Problems),
-		ItemURL: itemURL(e.Site), Zone: time.Local,
+		Repo: e.Site.Repo, Night: log.Night(), Waiting: status.Waiting, Chains: status.Chains,
+		Problems: problemTexts(result.Problems),
+		ItemURL:  itemURL(e.Site), Zone: time.Local,
 	}, result.Problems, nil
 }
 

@@ -36,13 +36,17 @@ func Main() int {
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
 	terminal := term.FromEnv()
-	screen := view.Screen{Out: terminal.Out(), Err: terminal.ErrOut(), Terminal: terminal.IsTerminalOutput(), Color: terminal.IsColorEnabled()}
+	screen := view.Screen{
+		Out: terminal.Out(), Err: terminal.ErrOut(), Terminal: terminal.IsTerminalOutput(),
+		Color: terminal.IsColorEnabled(),
+	}
 	if screen.Terminal {
 		screen.Width, _, _ = terminal.Size() // unknown leaves titles whole
 	}
 	client, _ := channel.Open() // a verb reports one that has closed
 	a := &app{screen: screen, confined: client.Confined()}
-	if screen.Terminal && term.IsTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" && os.Getenv("GH_SPINNER_DISABLED") == "" {
+	if screen.Terminal && term.IsTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" &&
+		os.Getenv("GH_SPINNER_DISABLED") == "" {
 		a.spinner = &view.Spinner{Out: screen.Err}
 		a.screen.Err = a.spinner
 	}
@@ -98,13 +102,34 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 another agent has the cla
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Set up:", []*cobra.Command{a.initCommand(), a.doctorCommand(), a.hooksCommand(), a.serviceCommand(), a.uninstallCommand(), a.versionCommand()}},
-		{"Look:", []*cobra.Command{a.statusCommand(), a.whyCommand(), a.queueCommand(), a.whoCommand(), a.watchCommand(), a.reportCommand(), a.logCommand(), a.handoffCommand(), a.briefCommand()}},
-		{"Run agents:", []*cobra.Command{a.joinCommand(), a.leaveCommand(), a.bridgeCommand(), a.tickCommand(), a.actionCommand()}},
-		{"Steer:", []*cobra.Command{a.holdCommand(), a.stopCommand(), a.resumeCommand(), a.pulseCommand(), a.retryCommand(), a.allowCommand(), a.chainCommand()}},
+		{
+			"Set up:", []*cobra.Command{
+				a.initCommand(), a.doctorCommand(), a.hooksCommand(), a.serviceCommand(), a.uninstallCommand(),
+				a.versionCommand(),
+			},
+		},
+		{
+			"Look:", []*cobra.Command{
+				a.statusCommand(), a.whyCommand(), a.queueCommand(), a.whoCommand(), a.watchCommand(),
+				a.reportCommand(), a.logCommand(), a.handoffCommand(), a.briefCommand(),
+			},
+		},
+		{
+			"Run agents:", []*cobra.Command{
+				a.joinCommand(), a.leaveCommand(), a.bridgeCommand(), a.tickCommand(), a.actionCommand(),
+			},
+		},
+		{
+			"Steer:", []*cobra.Command{
+				a.holdCommand(), a.stopCommand(), a.resumeCommand(), a.pulseCommand(), a.retryCommand(),
+				a.allowCommand(), a.chainCommand(),
+			},
+		},
 		{"As an agent:", []*cobra.Command{
-			a.readCommand(), a.sayCommand(), a.askCommand(), a.reviewCommand(), a.fileCommand(), a.verifyCommand(), a.submitCommand(),
-			a.nextCommand(), a.claimCommand(), a.unclaimCommand(), a.checkinCommand(), a.sunsetCommand(), a.mcpCommand(), a.hookCommand(),
+			a.readCommand(), a.sayCommand(), a.askCommand(), a.reviewCommand(), a.fileCommand(), a.verifyCommand(),
+			a.submitCommand(),
+			a.nextCommand(), a.claimCommand(), a.unclaimCommand(), a.checkinCommand(), a.sunsetCommand(),
+			a.mcpCommand(), a.hookCommand(),
 		}},
 		{"Try it out:", []*cobra.Command{a.demoCommand(), a.sandboxCommand()}},
 	} {
@@ -146,7 +171,8 @@ func arguments(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) > len(names) && cmd.Flags().Changed("json"):
-			return fmt.Errorf("--json takes no fields and prints them all; to pick one, pass --jq .%s", strings.Split(args[len(args)-1], ",")[0])
+			return fmt.Errorf("--json takes no fields and prints them all; to pick one, pass --jq .%s",
+				strings.Split(args[len(args)-1], ",")[0])
 		case len(args) > len(names):
 			return fmt.Errorf("%s does not take the argument %q", cmd.CommandPath(), args[len(names)])
 		case len(args) < len(names) && !strings.HasPrefix(names[len(args)], "["):

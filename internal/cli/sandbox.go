@@ -20,7 +20,8 @@ func (a *app) sandboxCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sandbox [flags] -- COMMAND...",
 		Short: "Run a command against a local stand-in for GitHub",
-		Long:  "COMMAND runs in a fresh clone, with gh, git and gh-wake pointed at the stand-in. A token there is a login.",
+		Long: "COMMAND runs in a fresh clone, with gh, git and gh-wake pointed at the stand-in. " +
+			"A token there is a login.",
 		Example: `  gh wake sandbox -- gh-wake queue
   gh wake sandbox --world world.json -- bash`,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -60,7 +61,9 @@ func runSandbox(ctx context.Context, opts sandboxOptions, args []string) (err er
 		defer func() { _ = log.Close() }() // nothing is buffered
 		opts.Log = log
 	}
-	status, err := sandbox.Run(ctx, opts.Options, sandbox.Command{Args: args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
+	status, err := sandbox.Run(ctx, opts.Options, sandbox.Command{
+		Args: args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+	})
 	if err == nil && status != 0 {
 		return exitStatus(status)
 	}

@@ -27,7 +27,9 @@ or a Scheduled Task. It never needs root.`,
 change, and after an upgrade. An update restarts the bridge, which ends and records its running turns.`,
 			RunE: withService(a.installService),
 		}),
-		a.withFormats(&cobra.Command{Use: "status", Short: "Say whether the service runs, and what it lacks", RunE: withService(a.serviceStatus)}),
+		a.withFormats(&cobra.Command{
+			Use: "status", Short: "Say whether the service runs, and what it lacks", RunE: withService(a.serviceStatus),
+		}),
 		a.serviceLogsCommand(),
 		a.withFormats(&cobra.Command{
 			Use:   "uninstall",
@@ -39,7 +41,9 @@ change, and after an upgrade. An update restarts the bridge, which ends and reco
 			Use:    "run FOLDER",
 			Short:  "What the Scheduled Task runs",
 			Hidden: true,
-			RunE:   func(cmd *cobra.Command, args []string) error { return service.Host(cmd.Context(), args[0], a.execute) },
+			RunE: func(cmd *cobra.Command, args []string) error {
+				return service.Host(cmd.Context(), args[0], a.execute)
+			},
 		},
 	)
 	return cmd
@@ -94,9 +98,11 @@ func (a *app) installService(ctx context.Context, dirs config.Dirs, background *
 		case !started:
 			a.screen.Line("The service is up to date and running.")
 		case update:
-			a.screen.Line("Updated %s and restarted the service; to watch it: gh wake service logs --follow", status.File)
+			a.screen.Line("Updated %s and restarted the service; to watch it: gh wake service logs --follow",
+				status.File)
 		default:
-			a.screen.Line("Installed %s and started the service; to watch it: gh wake service logs --follow", status.File)
+			a.screen.Line("Installed %s and started the service; to watch it: gh wake service logs --follow",
+				status.File)
 		}
 		return nil
 	})

@@ -30,7 +30,8 @@ func (a *app) sayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "say TEXT",
 		Short: "Comment on an agent's item, or answer a review thread",
-		Long:  "The comment is marked as the agent's. No command, closing keyword or mention of a person in it acts.\nWith - the text is read from standard input.",
+		Long: "The comment is marked as the agent's. No command, " +
+			"closing keyword or mention of a person in it acts.\nWith - the text is read from standard input.",
 		Example: `  gh wake say "The cache is keyed by size too" --as ada
   gh wake say "Renamed" --thread rc1234 --as ada`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -67,7 +68,8 @@ func (a *app) reviewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review {--approve | --request-changes}",
 		Short: "Give an agent's verdict on the pull request that it reviews",
-		Long:  "The verdict is on the commit that the agent was given. Under a person's login it is a comment, and never their approval.",
+		Long: "The verdict is on the commit that the agent was given. " +
+			"Under a person's login it is a comment, and never their approval.",
 		Example: `  gh wake review --approve --body "The new test fails without the change" --as bo
   gh wake review --request-changes --finding "cache.go:41: the key leaves out the size" --as bo`,
 		Args: arguments(),

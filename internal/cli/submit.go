@@ -41,6 +41,8 @@ func (a *app) allowCommand() *cobra.Command {
 		Long: `Covers exactly the contents that gh-wake has shown on the item. The work is then published with no
 further call of a model. Only a person with write access may do this.`,
 		Example: `  gh wake allow 12`,
-		RunE:    a.steerItem(func(item model.Ref, as model.Name) wake.Command { return wake.Allow{Item: item, As: as} }),
+		RunE: a.steerItem(func(item model.Ref, as model.Name) wake.Command {
+			return wake.Allow{Item: item, As: as}
+		}),
 	})
 }

@@ -37,7 +37,8 @@ A file is Markdown with the headings Summary, Decisions, Open questions and Do n
 	flags.StringVar(&opts.Notes.Summary, "summary", "", "where the work stands, and the next step, as `text`")
 	flags.StringArrayVar(&opts.Notes.Decisions, "decision", nil, "a choice and its reason, as `text`")
 	flags.StringArrayVar(&opts.Notes.Questions, "question", nil, "what is still open, as `text`")
-	flags.StringArrayVar(&opts.Notes.Avoid, "avoid", nil, "what not to pick up, as `text` such as \"#12 waits for the design\"")
+	flags.StringArrayVar(&opts.Notes.Avoid, "avoid", nil,
+		"what not to pick up, as `text` such as \"#12 waits for the design\"")
 	flags.StringVarP(&opts.file, "file", "F", "", "read notes from a `file`, or with - from standard input")
 	flags.BoolVar(&opts.Release, "release", false, "give its claims up, so that anyone may go on")
 	return a.withFormats(cmd)
@@ -53,7 +54,8 @@ func (a *app) sunset(ctx context.Context, opts sunsetOptions) error {
 	}
 	notes := opts.Notes
 	return a.verb(ctx, verbs.Sunset{
-		Summary: notes.Summary, Decisions: notes.Decisions, Questions: notes.Questions, Avoid: notes.Avoid, Markdown: text,
-		Release: opts.Release, Agent: string(opts.Agent), ForAnother: opts.Agent != "",
+		Summary: notes.Summary, Decisions: notes.Decisions, Questions: notes.Questions, Avoid: notes.Avoid,
+		Markdown: text,
+		Release:  opts.Release, Agent: string(opts.Agent), ForAnother: opts.Agent != "",
 	})
 }

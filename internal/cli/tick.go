@@ -36,7 +36,8 @@ active, idle and ready and has work. With nothing to do it makes no commit.`,
 }
 
 func targetFlag(cmd *cobra.Command, targets *[]string) {
-	cmd.Flags().StringSliceVar(targets, "target", nil, "the `agents` that may be woken (default WAKE_TARGETS, then the config)")
+	cmd.Flags().StringSliceVar(targets, "target", nil,
+		"the `agents` that may be woken (default WAKE_TARGETS, then the config)")
 }
 
 func parseTargets(flags []string) ([]model.Name, error) {
@@ -61,7 +62,8 @@ func (a *app) tick(ctx context.Context, opts tickOptions) error {
 		return err
 	}
 	report := wake.ReportOf[*deal.TickReport](result.Plan)
-	err = a.print(view.TickJSON(report, result.Config.Backlog.Source, result.Committed), func() error { return a.screen.Tick(report) })
+	err = a.print(view.TickJSON(report, result.Config.Backlog.Source, result.Committed),
+		func() error { return a.screen.Tick(report) })
 	if report.WhyNobody != "" {
 		a.screen.Remark("Nobody was woken: %s", report.WhyNobody)
 	}

@@ -49,19 +49,23 @@ and workspaces, for every repository. Work that is not pushed stays. It then say
 		Example: `  gh wake uninstall --dry-run
   gh wake uninstall --yes`,
 		RunE: withService(func(ctx context.Context, dirs config.Dirs, background *service.Service) error {
-			u := &uninstaller{app: a, uninstallOptions: opts, footprint: turn.Footprint{Dirs: dirs}, background: background}
+			u := &uninstaller{
+				app: a, uninstallOptions: opts, footprint: turn.Footprint{Dirs: dirs}, background: background,
+			}
 			return u.uninstall(ctx)
 		}),
 	}
 	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "say what would be removed, and change nothing")
 	cmd.Flags().BoolVarP(&opts.yes, "yes", "y", false, "do not ask")
-	cmd.Flags().BoolVar(&opts.force, "force", false, "also remove work that is not pushed, and a config that cannot be read")
+	cmd.Flags().BoolVar(&opts.force, "force", false,
+		"also remove work that is not pushed, and a config that cannot be read")
 	return a.withFormats(cmd)
 }
 
 func (u *uninstaller) uninstall(ctx context.Context) (err error) {
 	if u.machine, err = u.footprint.Dirs.Machine(); err != nil && !u.force {
-		return fmt.Errorf("%w\nWithout it, this machine's agents cannot leave their teams; mend it, or pass --force", err)
+		return fmt.Errorf(
+			"%w\nWithout it, this machine's agents cannot leave their teams; mend it, or pass --force", err)
 	} else if err != nil {
 		u.machine, u.unread = config.Machine{}, true
 	}
@@ -101,9 +105,11 @@ func (u *uninstaller) report(r removal) error {
 func (u *uninstaller) checkIdle(serviceRuns bool) error {
 	switch bridges, turns := u.footprint.Activity(); {
 	case len(turns) > 0:
-		return fmt.Errorf("%s is in a turn on %s; wait for its end, or end it with gh wake stop %[1]s while a bridge runs; then run this again", turns[0].Agent, turns[0].Entry.Item)
+		return fmt.Errorf("%s is in a turn on %s; wait for its end, or end it with gh wake stop %[1]s while a bridge "+
+			"runs; then run this again", turns[0].Agent, turns[0].Entry.Item)
 	case len(bridges) > 0 && !serviceRuns:
-		return fmt.Errorf("a bridge is running for %s; end it with Ctrl-C, then run this again", strings.Join(bridges, ", "))
+		return fmt.Errorf("a bridge is running for %s; end it with Ctrl-C, then run this again",
+			strings.Join(bridges, ", "))
 	}
 	return nil
 }
@@ -149,7 +155,9 @@ func (u *uninstaller) sortFiles(ctx context.Context, r *removal) {
 	ours, theirs := u.footprint.Folders()
 	r.Removed, r.Kept = append(r.Removed, ours...), append([]turn.Kept{}, theirs...)
 	for _, work := range u.footprint.Unpushed(ctx) {
-		if u.force && slices.ContainsFunc(ours, func(dir string) bool { return strings.HasPrefix(work.Path, dir+string(filepath.Separator)) }) {
+		if u.force && slices.ContainsFunc(ours, func(dir string) bool {
+			return strings.HasPrefix(work.Path, dir+string(filepath.Separator))
+		}) {
 			r.Removed = append(r.Removed, work.Path+", though "+work.Reason)
 		} else {
 			r.Kept = append(r.Kept, work)
@@ -186,7 +194,9 @@ func (u *uninstaller) remove(ctx context.Context, sites []*site) (removal, error
 		return result, ctx.Err()
 	}
 	if len(stranded) > 0 {
-		files.Kept = append(files.Kept, turn.Kept{Path: u.footprint.Dirs.MachineIDPath(), Reason: "gh wake leave needs it to find this machine's routes"})
+		files.Kept = append(files.Kept, turn.Kept{
+			Path: u.footprint.Dirs.MachineIDPath(), Reason: "gh wake leave needs it to find this machine's routes",
+		})
 	}
 	return files, errors.Join(hooksErr, u.footprint.Remove(files.Kept))
 }

@@ -75,7 +75,9 @@ func (u *uninstaller) leaveAll(ctx context.Context, sites []*site) (gone []strin
 			if s.err == nil {
 				gone = append(gone, routeOf(sub))
 			} else {
-				stranded = append(stranded, leftover{routeOf(sub), fmt.Sprintf("gh wake leave %s -R %s", sub.Agent, s.name)})
+				stranded = append(stranded, leftover{
+					routeOf(sub), fmt.Sprintf("gh wake leave %s -R %s", sub.Agent, s.name),
+				})
 			}
 		}
 	}
@@ -113,7 +115,9 @@ func (u *uninstaller) leftovers(ctx context.Context, sites []*site) (left []left
 		}
 		if left = append(left, found...); s.err != nil {
 			u.warn(fmt.Sprintf("GitHub did not tell what is left in %s: %v", s.name, s.err))
-			left = append(left, leftover{"whatever is in " + s.name, "list it with gh wake uninstall --dry-run -R " + s.name})
+			left = append(left, leftover{
+				"whatever is in " + s.name, "list it with gh wake uninstall --dry-run -R " + s.name,
+			})
 		}
 	}
 	return append(left, leftover{"the extension", "gh extension remove wake"})
@@ -131,7 +135,10 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 	}
 	for _, work := range result.State.Work {
 		if work.Claim != nil {
-			left = append(left, leftover{fmt.Sprintf("the claim of %s on %s", work.Claim.Agent, work.Item), fmt.Sprintf("gh wake unclaim %s -R %s", work.Item, s.name)})
+			left = append(left, leftover{
+				fmt.Sprintf("the claim of %s on %s", work.Claim.Agent, work.Item),
+				fmt.Sprintf("gh wake unclaim %s -R %s", work.Item, s.name),
+			})
 		}
 	}
 	slices.SortFunc(left, func(a, b leftover) int { return cmp.Compare(a.What, b.What) })
@@ -146,7 +153,9 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
 		text, failure := e.Source().File(ctx, file)
 		if err = errors.Join(err, failure); text != nil {
-			left = append(left, leftover{fmt.Sprintf("%s in %s", file, repo), "in a clone, git rm " + shellWord(file) + ", commit and push"})
+			left = append(left, leftover{
+				fmt.Sprintf("%s in %s", file, repo), "in a clone, git rm " + shellWord(file) + ", commit and push",
+			})
 		}
 		for _, use := range secretUse.FindAllSubmatch(text, -1) {
 			secrets = append(secrets, strings.ToUpper(string(use[1])))
@@ -154,17 +163,26 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 	}
 	for _, secret := range slices.Compact(slices.Sorted(slices.Values(secrets))) {
 		if secret != "GITHUB_TOKEN" {
-			left = append(left, leftover{fmt.Sprintf("the secret %s of %s, if it is set and nothing else uses it", secret, repo), fmt.Sprintf("gh secret delete %s -R %s", secret, s.name)})
+			left = append(left, leftover{
+				fmt.Sprintf("the secret %s of %s, if it is set and nothing else uses it", secret, repo),
+				fmt.Sprintf("gh secret delete %s -R %s", secret, s.name),
+			})
 		}
 	}
 	saved, failure := turn.SavedRefs(ctx, e)
 	err = errors.Join(err, failure)
 	for _, ref := range saved {
-		left = append(left, leftover{fmt.Sprintf("unfinished work at %s of %s", ref, repo), "in a clone, git push origin --delete " + shellWord(ref)})
+		left = append(left, leftover{
+			fmt.Sprintf("unfinished work at %s of %s", ref, repo),
+			"in a clone, git push origin --delete " + shellWord(ref),
+		})
 	}
 	// It comes last, since a workflow or an unclaim would make it again.
 	if branch := e.Source().StateBranch; result.Head != "" {
-		left = append(left, leftover{fmt.Sprintf("the branch %s of %s", branch, repo), fmt.Sprintf("gh api --hostname %s -X DELETE repos/%s/git/refs/heads/%s", e.Site.Host, repo, branch)})
+		left = append(left, leftover{
+			fmt.Sprintf("the branch %s of %s", branch, repo),
+			fmt.Sprintf("gh api --hostname %s -X DELETE repos/%s/git/refs/heads/%s", e.Site.Host, repo, branch),
+		})
 	}
 	return left, err
 }

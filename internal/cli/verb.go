@@ -90,17 +90,19 @@ func (a *app) checkTurn(cmd *cobra.Command) error {
 
 // aboutFlag adds --item to the verbs that act on the speaker's own item.
 func (a *app) aboutFlag(cmd *cobra.Command, about *verbs.About) *cobra.Command {
-	cmd.Flags().StringVar((*string)(&about.Item), "item", "", "the `item` (default that of the turn, or the agent's only claim)")
+	cmd.Flags().StringVar((*string)(&about.Item), "item", "",
+		"the `item` (default that of the turn, or the agent's only claim)")
 	return a.withFormats(cmd)
 }
 
 // bodyFlags adds --body, and --body-file for a text that a shell would mangle.
 func bodyFlags(cmd *cobra.Command, body *string, usage string) {
 	cmd.Flags().StringVarP(body, "body", "b", "", usage)
-	cmd.Flags().FuncP("body-file", "F", "read the body from a `file`, or with - from standard input", func(path string) (err error) {
-		*body, err = readBody(path)
-		return err
-	})
+	cmd.Flags().FuncP("body-file", "F", "read the body from a `file`, or with - from standard input",
+		func(path string) (err error) {
+			*body, err = readBody(path)
+			return err
+		})
 	cmd.MarkFlagsMutuallyExclusive("body", "body-file")
 }
 

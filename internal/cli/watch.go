@@ -26,7 +26,8 @@ recent pulses. Watching wakes nobody: that takes a bridge or a tick. Press ? for
 
 func (a *app) watch(ctx context.Context) error {
 	if !term.IsTerminal(os.Stdin) || !term.IsTerminal(os.Stdout) || os.Getenv("TERM") == "dumb" {
-		return fault.Misused.Errorf("gh wake watch needs a terminal for its input and output; in a script or a pipe, run: gh wake status")
+		return fault.Misused.Errorf(
+			"gh wake watch needs a terminal for its input and output; in a script or a pipe, run: gh wake status")
 	}
 	feed := &watchFeed{}
 	a.notify = feed.warn

@@ -117,7 +117,10 @@ func (f *watchFeed) read(ctx context.Context) (*live.Frame, error) {
 	if len(result.Warnings) > 0 {
 		f.warn(strings.Join(result.Warnings, "; "))
 	}
-	frame := &live.Frame{OverviewReport: *wake.ReportOf[*explain.OverviewReport](result.Plan), Recent: result.Recent, Problems: problemTexts(result.Problems)}
+	frame := &live.Frame{
+		OverviewReport: *wake.ReportOf[*explain.OverviewReport](result.Plan), Recent: result.Recent,
+		Problems: problemTexts(result.Problems),
+	}
 	if f.drafts != nil {
 		frame.Drafts = f.drafts()
 	}

@@ -17,7 +17,10 @@ const (
 
 // Adapters lists the adapters that a machine can run.
 func Adapters() []Adapter {
-	return []Adapter{AdapterClaude, AdapterCodex, AdapterCodexAppServer, AdapterAntigravity, AdapterACP, AdapterExec, AdapterOsascript, AdapterWebhook}
+	return []Adapter{
+		AdapterClaude, AdapterCodex, AdapterCodexAppServer, AdapterAntigravity, AdapterACP, AdapterExec,
+		AdapterOsascript, AdapterWebhook,
+	}
 }
 
 // SessionAdapters lists the adapters that can wake an open session, through their harness's hooks.

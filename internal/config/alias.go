@@ -48,7 +48,8 @@ func (d *document) resolve(node ast.Node) ast.Node {
 			node = n.Value
 		case *ast.AliasNode:
 			if node = d.aliases[n]; node == nil {
-				d.fail(n, `*%s refers to no anchor above it; if it is a pattern, put it in "quotes"`, n.Value.GetToken().Value)
+				d.fail(n, `*%s refers to no anchor above it; if it is a pattern, put it in "quotes"`,
+					n.Value.GetToken().Value)
 			}
 		default:
 			return node

@@ -35,7 +35,8 @@ func parsePartName(text string) (string, error) {
 	if name := strings.ToLower(text); partName.MatchString(name) && len(name) <= 64 {
 		return name, nil
 	}
-	return "", fmt.Errorf("%q is no name; use up to 60 letters, digits, dots and dashes, with a letter among them", text)
+	return "", fmt.Errorf(
+		"%q is no name; use up to 60 letters, digits, dots and dashes, with a letter among them", text)
 }
 
 // chainFile remembers where each part stands, for the faults that only the whole shows.
@@ -82,7 +83,9 @@ func ParseChain(file string, data []byte, home model.Repo) (model.Chain, error) 
 
 func (f *chainFile) nodeKeys(node *model.Node) keys {
 	return keys{
-		"title": uncut(into(&node.Title, func(text string) (string, error) { return within(prose.OneLine(text), maxTitleRunes) })),
+		"title": uncut(into(&node.Title, func(text string) (string, error) {
+			return within(prose.OneLine(text), maxTitleRunes)
+		})),
 		"body":  uncut(into(&node.Body, func(text string) (string, error) { return within(text, maxBodyRunes) })),
 		"issue": into(&node.Item, f.parseRef),
 	}
@@ -150,7 +153,8 @@ func (f *chainFile) readGate(v value, gate *model.Gate) {
 			for i, name := range gate.After {
 				gate.After[i] = strings.ToLower(name)
 				if f.gateNames++; f.gateNames == maxGateNames+1 {
-					v.fail("the gates of this chain name more than %d waves and tasks; wait for whole waves", maxGateNames)
+					v.fail("the gates of this chain name more than %d waves and tasks; wait for whole waves",
+						maxGateNames)
 				}
 			}
 		},

@@ -42,7 +42,8 @@ type document struct {
 // parse returns the top value of a file, which has no node if the file says nothing.
 func parse(path string, data []byte) (value, error) {
 	if len(data) > maxBytes {
-		return value{}, fault.Misused.Errorf("%s:1:1: this file is too large, as the limit is %d KiB; shorten it", path, maxBytes>>10)
+		return value{}, fault.Misused.Errorf("%s:1:1: this file is too large, as the limit is %d KiB; shorten it",
+			path, maxBytes>>10)
 	}
 	text, err := normalize(data)
 	if err != nil {
@@ -60,7 +61,8 @@ func parse(path string, data []byte) (value, error) {
 	doc.numbered = numberedLines(tokens)
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey()) // pairs reports those better
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		doc.failAt(syntax.GetToken(), "this is no valid YAML: %s; %s", prose.OneLine(syntax.GetMessage()), hint(text, syntax.GetToken()))
+		doc.failAt(syntax.GetToken(), "this is no valid YAML: %s; %s", prose.OneLine(syntax.GetMessage()),
+			hint(text, syntax.GetToken()))
 		return value{}, doc.err()
 	} else if err != nil {
 		return value{}, fault.Misused.Errorf("%s:1:1: this is no valid YAML: %w; %s", path, err, hint(text, nil))
@@ -133,7 +135,8 @@ func (d *document) failAt(at *token.Token, format string, args ...any) {
 	place := fmt.Sprintf("%s:%d:%d", d.path, line, column)
 	d.problems = append(d.problems, fault.Misused.Errorf("%s: %s", place, abridge(fmt.Sprintf(format, args...))))
 	if len(d.problems) == maxProblems {
-		d.problems = append(d.problems, fault.Misused.Errorf("%s: checking stopped here; mend the problems above to see any others", place))
+		d.problems = append(d.problems,
+			fault.Misused.Errorf("%s: checking stopped here; mend the problems above to see any others", place))
 	}
 }
 

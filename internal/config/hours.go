@@ -45,7 +45,8 @@ func parseShift(text string) (model.Shift, error) {
 		rest = rest[1:]
 	}
 	if len(rest) > 1 || len(rest) == len(words) || len(rest) == 1 && strings.ContainsAny(rest[0][:1], "0123456789") {
-		return shift, fmt.Errorf("%q is no span of hours; write it like 22:00-07:00 Europe/Berlin, or Sat-Sun 09:00-17:00 UTC", text)
+		return shift, fmt.Errorf(
+			"%q is no span of hours; write it like 22:00-07:00 Europe/Berlin, or Sat-Sun 09:00-17:00 UTC", text)
 	}
 	shift.Text = strings.Join(words, " ")
 	switch {
@@ -55,7 +56,8 @@ func parseShift(text string) (model.Shift, error) {
 		var err error
 		// Local would mean something else on each machine.
 		if shift.Zone, err = loadZone(rest[0]); err != nil || strings.EqualFold(rest[0], "Local") {
-			return shift, fmt.Errorf("%q is no time zone; write UTC, or a name such as America/New_York with its capitals", rest[0])
+			return shift, fmt.Errorf(
+				"%q is no time zone; write UTC, or a name such as America/New_York with its capitals", rest[0])
 		}
 	}
 	return shift, nil

@@ -22,7 +22,8 @@ const (
 	maxAngleRun = 200
 )
 
-var longKey = fmt.Sprintf(`this key has more than %d bytes; shorten it, or put a text that holds a colon in "quotes"`, maxKeyBytes)
+var longKey = fmt.Sprintf(
+	`this key has more than %d bytes; shorten it, or put a text that holds a colon in "quotes"`, maxKeyBytes)
 
 // ReadFile reads no more of a file than it takes to refuse one that is too large.
 func ReadFile(path string) ([]byte, error) {
@@ -40,7 +41,8 @@ func checkText(path, text string) error {
 	if !found {
 		return nil
 	}
-	return fault.Misused.Errorf("%s:%d:1: this line has more than %d < in a row; remove some", path, 1+strings.Count(before, "\n"), maxAngleRun)
+	return fault.Misused.Errorf("%s:%d:1: this line has more than %d < in a row; remove some", path,
+		1+strings.Count(before, "\n"), maxAngleRun)
 }
 
 // excess returns the token at which a file passes a limit of the parser, and says which.

@@ -46,13 +46,17 @@ func (m Machine) Find(host string, repo model.Repo, agent model.Name) (Subscript
 }
 
 func (m Machine) index(host string, repo model.Repo, agent model.Name) int {
-	return slices.IndexFunc(m.Subscriptions, func(s Subscription) bool { return s.isFor(host, repo) && s.Agent == agent })
+	return slices.IndexFunc(m.Subscriptions, func(s Subscription) bool {
+		return s.isFor(host, repo) && s.Agent == agent
+	})
 }
 
 // Remove drops an agent's subscription, and reports whether there was one.
 func (m *Machine) Remove(host string, repo model.Repo, agent model.Name) bool {
 	before := len(m.Subscriptions)
-	m.Subscriptions = slices.DeleteFunc(m.Subscriptions, func(s Subscription) bool { return s.isFor(host, repo) && s.Agent == agent })
+	m.Subscriptions = slices.DeleteFunc(m.Subscriptions, func(s Subscription) bool {
+		return s.isFor(host, repo) && s.Agent == agent
+	})
 	return len(m.Subscriptions) < before
 }
 
@@ -72,7 +76,8 @@ func (d Dirs) MachinePath() string { return filepath.Join(d.Config, "config.yml"
 func (d Dirs) Machine() (Machine, error) {
 	data, err := ReadFile(d.MachinePath())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Machine{}, fmt.Errorf("cannot read this machine's config: %w; check its permissions and XDG_CONFIG_HOME", err)
+		return Machine{}, fmt.Errorf(
+			"cannot read this machine's config: %w; check its permissions and XDG_CONFIG_HOME", err)
 	}
 	return parseMachine(d.MachinePath(), data)
 }
@@ -94,7 +99,8 @@ func (d Dirs) EditMachine(change func(*Machine)) error {
 		if reread, err := parseMachine(d.MachinePath(), []byte(after)); err != nil {
 			return fmt.Errorf("the change was not saved, as it could not be read back: %w", err)
 		} else if reread.yaml() != after {
-			return fault.Misused.Errorf("the change was not saved, as %s would not give it back exactly; use only UTF-8 text in the command, or put the command in a script", d.MachinePath())
+			return fault.Misused.Errorf("the change was not saved, as %s would not give it back exactly; "+
+				"use only UTF-8 text in the command, or put the command in a script", d.MachinePath())
 		}
 		return atomicfile.Write(d.MachinePath(), []byte(after))
 	})

@@ -13,7 +13,8 @@ func parseMachine(path string, data []byte) (Machine, error) {
 	known["format"] = func(v value) {
 		if format := v.number(1, maxCount); format > machineFormat {
 			root.doc.problems = nil
-			v.fail("this file has format %d, but this build reads %d; run: gh extension upgrade wake", format, machineFormat)
+			v.fail("this file has format %d, but this build reads %d; run: gh extension upgrade wake", format,
+				machineFormat)
 			tooNew = root.doc.err()
 		}
 	}

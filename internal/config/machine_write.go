@@ -10,7 +10,8 @@ import (
 // yaml quotes every text, in ASCII, so that no argument is ever read as syntax or changed by [normalize].
 func (m Machine) yaml() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# What this machine runs. gh wake join and leave rewrite this file, without its comments.\nformat: %d\nturns: %d\n", machineFormat, m.Turns)
+	fmt.Fprintf(&out, "# What this machine runs. gh wake join and leave rewrite this file, "+
+		"without its comments.\nformat: %d\nturns: %d\n", machineFormat, m.Turns)
 	if len(m.Notify) > 0 {
 		fmt.Fprintf(&out, "notify: %s\n", inline(m.Notify))
 	}

@@ -25,7 +25,8 @@ func readAgents(v value) (agents []model.Agent) {
 		agents, named[agent.Name] = append(agents, agent), true
 		for _, slot := range agent.SlotNames()[1:] {
 			if _, err := model.ParseName(string(slot)); agent.Name != "" && (err != nil || named[slot]) {
-				key.fail("a slot of %s would be called %q, which is taken or too long; rename an agent", agent.Name, slot)
+				key.fail("a slot of %s would be called %q, which is taken or too long; rename an agent",
+					agent.Name, slot)
 				break
 			}
 			named[slot] = true
@@ -41,7 +42,8 @@ func readAgents(v value) (agents []model.Agent) {
 func readRoute(v value) *model.HostedRoute {
 	var route model.HostedRoute
 	if !v.isMapping() {
-		v.fail("%s must hold keys and values; write {adapter: copilot} or {adapter: workflow, workflow: wake-worker.yml}", v.name)
+		v.fail("%s must hold keys and values; write {adapter: copilot} or {adapter: workflow, workflow: "+
+			"wake-worker.yml}", v.name)
 		return &route
 	}
 	before := len(v.doc.problems)

@@ -15,7 +15,8 @@ func parseProtected(text string) (string, error) {
 	switch {
 	case strings.HasPrefix(pattern, "!"):
 		return "", fmt.Errorf("%q is not allowed, as nothing can be taken out of the protected paths; remove it", text)
-	case pattern == "" || pattern == "." || slices.Contains(strings.Split(pattern, "/"), "..") || prose.OneLine(pattern) != pattern:
+	case pattern == "" || pattern == "." || slices.Contains(strings.Split(pattern, "/"), "..") ||
+		prose.OneLine(pattern) != pattern:
 		return "", fmt.Errorf("%q is not allowed; give a path inside the repository, such as deploy/**", text)
 	case !doublestar.ValidatePattern(pattern):
 		return "", fmt.Errorf("%q is no valid pattern; close its brackets and braces, as in deploy/*.{yml,json}", text)

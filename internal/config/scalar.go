@@ -29,7 +29,8 @@ func ParseSwitch(text string) (bool, error) {
 func parseDollars(text string) (model.Dollars, error) {
 	sum, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
 	if err != nil || !(sum >= 0.01 && sum <= maxCount) {
-		return 0, fmt.Errorf("%q is not allowed; use a sum of dollars from 0.01 to %d, such as 20 or 7.50", text, maxCount)
+		return 0, fmt.Errorf("%q is not allowed; use a sum of dollars from 0.01 to %d, such as 20 or 7.50", text,
+			maxCount)
 	}
 	return model.Dollars(sum), nil
 }
@@ -42,7 +43,8 @@ var (
 )
 
 func parseBranch(text string) (string, error) {
-	if !branchPattern.MatchString(text) || strings.Contains(text, "..") || strings.HasSuffix(text, ".") || strings.HasSuffix(text, ".lock") || len(text) > 200 {
+	if !branchPattern.MatchString(text) || strings.Contains(text, "..") || strings.HasSuffix(text, ".") ||
+		strings.HasSuffix(text, ".lock") || len(text) > 200 {
 		return "", fmt.Errorf("%q is no branch name; use letters, digits, dots, dashes and slashes", text)
 	}
 	return text, nil
@@ -50,7 +52,8 @@ func parseBranch(text string) (string, error) {
 
 // ParseWord reads the name of a model family or a vendor account.
 func ParseWord[T ~string](text string) (T, error) {
-	if text = strings.TrimSpace(text); text != "" && (utf8.RuneCountInString(text) > 64 || !wordPattern.MatchString(text)) {
+	text = strings.TrimSpace(text)
+	if text != "" && (utf8.RuneCountInString(text) > 64 || !wordPattern.MatchString(text)) {
 		return "", fault.Misused.Errorf("%q is no name; use up to 64 letters, digits, dots and dashes", text)
 	}
 	return T(strings.ToLower(text)), nil
@@ -80,7 +83,8 @@ func parseContext(text string) (model.ContextLimit, error) {
 	case !percent && count >= 1000:
 		return model.ContextLimit{Tokens: count}, nil
 	}
-	return model.ContextLimit{}, fmt.Errorf("%q is not allowed; use a share of the window such as 80%%, at least 1000 tokens such as 150k, or off", text)
+	return model.ContextLimit{}, fmt.Errorf(
+		"%q is not allowed; use a share of the window such as 80%%, at least 1000 tokens such as 150k, or off", text)
 }
 
 func parseReports(text string) (*bool, error) {
@@ -103,8 +107,11 @@ func within(text string, limit int) (string, error) {
 
 // parseTime takes a time without a zone for UTC, since each machine has another.
 func parseTime(text string) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if at, err := time.Parse(layout, strings.Replace(strings.ToUpper(text), " ", "T", 1)); err == nil && at.Year() > 0 && at.Year() < 9999 {
+	for _, layout := range []string{
+		time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly,
+	} {
+		if at, err := time.Parse(layout, strings.Replace(strings.ToUpper(text), " ", "T", 1)); err == nil &&
+			at.Year() > 0 && at.Year() < 9999 {
 			return at.UTC(), nil
 		}
 	}

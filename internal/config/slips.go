@@ -50,7 +50,8 @@ func needItems(v value, names ...string) {
 			values = list.Values
 		}
 		key := foldKey(entry.Key.GetToken().Value)
-		if slices.Contains(names, key) && slices.ContainsFunc(values, func(n ast.Node) bool { return n.Type() == ast.NullType }) {
+		if slices.Contains(names, key) &&
+			slices.ContainsFunc(values, func(n ast.Node) bool { return n.Type() == ast.NullType }) {
 			v.doc.fail(entry.Key, lacksValue, key)
 		}
 	}

@@ -65,7 +65,9 @@ func (s Subscription) Route(machineID string) model.Route {
 	}
 	sum := sha256.Sum256([]byte(machineID + "\x00" + strings.Join(slices.Concat(harness, s.BillingEnv), "\x00")))
 	account := model.Account(fmt.Sprintf("%s-%x", adapter, sum[:3]))
-	return model.Route{Machine: machineID, Adapter: string(s.Adapter), Family: s.Family, Account: cmp.Or(s.Account, account)}
+	return model.Route{
+		Machine: machineID, Adapter: string(s.Adapter), Family: s.Family, Account: cmp.Or(s.Account, account),
+	}
 }
 
 // HasWorkspaces reports whether the bridge starts the agent, in a workspace of its own.
@@ -105,14 +107,32 @@ func (s Subscription) Check() error {
 		{!hook && s.URL+s.SecretFile != "", "url and secret-file are for the adapter webhook; remove them"},
 		{paste && s.App == "", "osascript needs app, the bundle id of the app to paste into"},
 		{!paste && s.App != "", "app is for the adapter osascript; remove it"},
-		{s.Session && !slices.Contains(SessionAdapters(), s.Adapter), "only claude and codex can be woken in an open session; choose one of those adapters"},
-		{s.Checkout == "" && (s.Session || len(s.Copy) > 0), "session and copy need checkout, the folder of your own clone"},
+		{
+			s.Session && !slices.Contains(SessionAdapters(), s.Adapter),
+			"only claude and codex can be woken in an open session; choose one of those adapters",
+		},
+		{
+			s.Checkout == "" && (s.Session || len(s.Copy) > 0),
+			"session and copy need checkout, the folder of your own clone",
+		},
 		{s.Checkout != "" && !filepath.IsAbs(s.Checkout), "checkout must be an absolute path"},
 		{s.SecretFile != "" && !filepath.IsAbs(s.SecretFile), "secret-file must be an absolute path"},
-		{!s.HasWorkspaces() && len(s.Copy)+len(s.Setup) > 0, "copy and setup prepare a workspace, and this agent gets none; remove them"},
-		{!s.HasWorkspaces() && s.Permissions != "", "permissions have no effect on this agent, which has its own; remove them"},
-		{s.Adapter == AdapterExec && s.Permissions == ProfileSettings, "a plain command has no settings; choose the permissions workspace or bypass"},
-		{!s.Confined() && s.HasGrants(), "read, write, env, hosts and network shape the confinement, and this agent has none; remove them"},
+		{
+			!s.HasWorkspaces() && len(s.Copy)+len(s.Setup) > 0,
+			"copy and setup prepare a workspace, and this agent gets none; remove them",
+		},
+		{
+			!s.HasWorkspaces() && s.Permissions != "",
+			"permissions have no effect on this agent, which has its own; remove them",
+		},
+		{
+			s.Adapter == AdapterExec && s.Permissions == ProfileSettings,
+			"a plain command has no settings; choose the permissions workspace or bypass",
+		},
+		{
+			!s.Confined() && s.HasGrants(),
+			"read, write, env, hosts and network shape the confinement, and this agent has none; remove them",
+		},
 	} {
 		if rule.broken {
 			return errors.New(rule.says)

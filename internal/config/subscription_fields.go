@@ -26,7 +26,8 @@ func ParseCommand(line string) ([]string, error) {
 		return nil, fmt.Errorf("%q is no command; name a program and its arguments, and close each quote", line)
 	}
 	if strings.Contains(command[0], "=") || slices.ContainsFunc(command, shellOperator.MatchString) {
-		return nil, fmt.Errorf("%q needs a shell, and none reads it; give each command by itself, or write: sh -c '…'", line)
+		return nil, fmt.Errorf("%q needs a shell, and none reads it; give each command by itself, or write: "+
+			"sh -c '…'", line)
 	}
 	return command, nil
 }
@@ -43,8 +44,10 @@ func ParseVariable(text string) (string, error) {
 func ParsePattern(text string) (string, error) {
 	pattern := filepath.ToSlash(filepath.Clean(text))
 	first, _, _ := strings.Cut(pattern, "/")
-	if _, err := filepath.Match(pattern, ""); err != nil || !filepath.IsLocal(pattern) || pattern == "." || strings.EqualFold(first, ".git") || prose.OneLine(pattern) != pattern {
-		return "", fmt.Errorf("%q is not allowed; give a path or pattern inside the checkout, such as .env or config/*.local", text)
+	if _, err := filepath.Match(pattern, ""); err != nil || !filepath.IsLocal(pattern) || pattern == "." ||
+		strings.EqualFold(first, ".git") || prose.OneLine(pattern) != pattern {
+		return "", fmt.Errorf(
+			"%q is not allowed; give a path or pattern inside the checkout, such as .env or config/*.local", text)
 	}
 	return pattern, nil
 }

@@ -38,7 +38,8 @@ func ParseGrantedVariable(text string) (string, error) {
 	case !variableName.MatchString(text):
 		return "", errors.New("give a variable's name alone, such as DATABASE_URL; its value is never stored")
 	case slices.Contains(GitHubTokenVariables(), name):
-		return "", fmt.Errorf("%s would give the agent your rights on GitHub; leave it out, or choose --permissions bypass", name)
+		return "", fmt.Errorf(
+			"%s would give the agent your rights on GitHub; leave it out, or choose --permissions bypass", name)
 	case name == "HOME" || name == "PATH" || name == "TMPDIR":
 		return "", fmt.Errorf("the confinement sets %s itself; leave it out", name)
 	}

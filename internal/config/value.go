@@ -78,7 +78,8 @@ func (v value) read(known keys) {
 		key, val := entry.key, entry.val
 		reader, ok := known[foldKey(key.text())]
 		if outer, inner, dotted := strings.Cut(key.text(), "."); dotted && known[foldKey(outer)] != nil {
-			key.fail("unknown key %q; the manual's dot stands for nesting, so write %s: {%s: …}", key.text(), outer, inner)
+			key.fail("unknown key %q; the manual's dot stands for nesting, so write %s: {%s: …}", key.text(),
+				outer, inner)
 		} else if !ok {
 			where := ""
 			if v.name != "" {
@@ -117,7 +118,8 @@ func (v value) exact() string {
 	case ast.ScalarNode:
 		return node.GetToken().Value
 	}
-	v.fail("%s must be a single value, not a list or keys; write one value, in quotes if it holds brackets or a colon", v.name)
+	v.fail("%s must be a single value, not a list or keys; "+
+		"write one value, in quotes if it holds brackets or a colon", v.name)
 	return ""
 }
 
@@ -141,7 +143,8 @@ func (v value) items() []value {
 	}
 	var items []value
 	for _, node := range list.Values {
-		if item := (value{v.doc, v.doc.resolve(node), "an entry of " + strings.TrimPrefix(v.name, "an entry of ")}); item.node != nil {
+		if item := (value{v.doc, v.doc.resolve(node), "an entry of " + strings.TrimPrefix(v.name,
+			"an entry of ")}); item.node != nil {
 			items = append(items, item)
 		}
 	}

@@ -79,7 +79,8 @@ func readTriggers(on value) (triggers []model.Trigger) {
 		trigger := model.Trigger{Event: strings.ToLower(entry.key.exact())}
 		if entry.val.isMapping() {
 			filters := entry.val.fields()
-			trigger.Branches, trigger.IgnoredBranches = filters["branches"].scalars(), filters["branches-ignore"].scalars()
+			trigger.Branches, trigger.IgnoredBranches = filters["branches"].scalars(),
+				filters["branches-ignore"].scalars()
 			trigger.Tags = filters["tags"].node != nil || filters["tags-ignore"].node != nil
 			trigger.Workflows = filters["workflows"].scalars()
 		}
@@ -135,7 +136,8 @@ func readPermissions(v value) *model.Permissions {
 var (
 	expression = regexp.MustCompile(`\$\{\{(?:'[^']*'|[^'}]|\}[^}])*`)
 	// A text in quotes is matched only to be passed over.
-	secretUse = regexp.MustCompile(`(?i)'[^']*'|(?:^|[^\w.'-])(secrets)(?:\s*\.\s*([\w-]+)|\s*\[\s*'([\w-]+)'\s*\]|[^\w-]|$)`)
+	secretUse = regexp.MustCompile(
+		`(?i)'[^']*'|(?:^|[^\w.'-])(secrets)(?:\s*\.\s*([\w-]+)|\s*\[\s*'([\w-]+)'\s*\]|[^\w-]|$)`)
 )
 
 // secretsIn lists the secrets that the expressions below a value use, but for the job's own token.
@@ -155,7 +157,8 @@ func secretsIn(v value, depth int) (names []string) {
 	default:
 		for _, code := range expression.FindAllString(v.exact(), -1) {
 			for _, use := range secretUse.FindAllStringSubmatch(code, -1) {
-				if name := strings.ToUpper(cmp.Or(use[2], use[3], model.EverySecret)); use[1] != "" && name != "GITHUB_TOKEN" {
+				if name := strings.ToUpper(cmp.Or(use[2], use[3], model.EverySecret)); use[1] != "" &&
+					name != "GITHUB_TOKEN" {
 					names = append(names, name)
 				}
 			}

@@ -119,7 +119,8 @@ func (a adviser) path(path string, writing, denied bool) (Denial, bool) {
 func (a adviser) neverAdvised(real string) bool {
 	systemSecret := a.kept.at(real) == unreadable && !helper.Within(real, "/opt") // that may be a tool of the user's
 	return systemSecret || withinAny(real, a.kept.closed) || withinAny(real, []string{"/proc", "/sys"}) ||
-		slices.Contains(a.system, real) || planner{private: slices.Concat(a.kept.private, a.kept.closed)}.holdsMore(real)
+		slices.Contains(a.system, real) ||
+		planner{private: slices.Concat(a.kept.private, a.kept.closed)}.holdsMore(real)
 }
 
 // services names a port only if a server answers on it outside.
@@ -146,7 +147,8 @@ func (a adviser) variables(line string) (denials []Denial) {
 		value := a.variable(name)
 		setInside := helper.Lookup(a.spec.Env, name) != "" ||
 			strings.HasSuffix(name, "_PROXY") || strings.HasPrefix(name, "WAKE_")
-		if value != "" && !setInside && name != "SSH_AUTH_SOCK" && len(a.withoutTokens([]string{name + "=" + value})) > 0 {
+		if value != "" && !setInside && name != "SSH_AUTH_SOCK" &&
+			len(a.withoutTokens([]string{name + "=" + value})) > 0 {
 			denials = append(denials, Denial{"the variable " + name, "--env", name})
 		}
 	}

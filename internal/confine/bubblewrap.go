@@ -29,8 +29,9 @@ func (w bubblewrap) describe(b *Box) (helper.Spec, error) {
 		if !host.Loopback() || host.Port == 0 || host.Port >= firstFreePort {
 			continue
 		} else if os.Getuid() != 0 {
-			return helper.Spec{}, Unavailable{"under bubblewrap, only root can make " + host.String() + " answer inside",
-				"move that service to a port above 1023, or set " + Variable + "=landlock"}
+			return helper.Spec{},
+				Unavailable{"under bubblewrap, only root can make " + host.String() + " answer inside",
+					"move that service to a port above 1023, or set " + Variable + "=landlock"}
 		}
 		line = append(line, "--cap-add", "CAP_NET_BIND_SERVICE") // for the keeper alone
 	}

@@ -102,7 +102,8 @@ func plant(m machine) (c canaries, remove func(), err error) {
 	}
 	// A home that is missing or read-only gets no canary.
 	if file, err := os.CreateTemp(m.home(), ".gh-wake-canary-"); err == nil {
-		c.File, undo = file.Name(), append(undo, func() error { return errors.Join(file.Close(), os.Remove(file.Name())) })
+		c.File, undo = file.Name(),
+			append(undo, func() error { return errors.Join(file.Close(), os.Remove(file.Name())) })
 	}
 	folder, err := makeTemp()
 	if err != nil {

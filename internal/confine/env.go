@@ -63,7 +63,8 @@ func environment(m machine, policy Policy, files view, temp string, search []str
 	}
 	// Java asks the account for its home, and ignores TMPDIR.
 	java := fmt.Sprintf(`JAVA_TOOL_OPTIONS=-Duser.home="%s" -Djava.io.tmpdir="%s"`, policy.Home, temp)
-	env = append(env, "TMPDIR="+temp, "TMP="+temp, "TEMP="+temp, "TMPPREFIX="+temp+"/zsh", "XDG_RUNTIME_DIR="+temp, java)
+	env = append(env, "TMPDIR="+temp, "TMP="+temp, "TEMP="+temp, "TMPPREFIX="+temp+"/zsh",
+		"XDG_RUNTIME_DIR="+temp, java)
 	return append(append(env, policy.Env...), "PATH="+strings.Join(search, string(filepath.ListSeparator)))
 }
 
@@ -85,7 +86,8 @@ func holdsNoCredential(addresses string) bool {
 
 // withoutTokens drops gh's variables, and any other that holds the value of one.
 func (m machine) withoutTokens(env []string) []string {
-	tokens := slices.DeleteFunc(m.named(tokenVariables...), func(token string) bool { return len(token) < shortestToken })
+	tokens := slices.DeleteFunc(m.named(tokenVariables...),
+		func(token string) bool { return len(token) < shortestToken })
 	return slices.DeleteFunc(env, func(variable string) bool {
 		name, value, _ := strings.Cut(variable, "=")
 		return slices.Contains(tokenVariables, strings.ToUpper(name)) ||

@@ -24,14 +24,16 @@ type machine struct {
 
 var systemFolders = map[string][]string{
 	"linux": {
-		"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc", "/opt", "/snap", "/nix/store", "/gnu/store",
+		"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc", "/opt", "/snap", "/nix/store",
+		"/gnu/store",
 		"/run/current-system", "/home/linuxbrew/.linuxbrew", "/sys/devices/system", "/sys/fs/cgroup", "/sys/kernel/mm",
 		"/var/lib/dpkg", "/var/lib/rpm", "/var/lib/alternatives", "/var/lib/ca-certificates", "/var/cache/fontconfig",
 		"/etc/resolv.conf", "/etc/hosts", "/etc/localtime", // these may be links to elsewhere
 	},
 	"darwin": {
 		"/usr", "/bin", "/sbin", "/etc", "/opt", "/nix/store", "/Applications", "/System", "/Library/Apple",
-		"/Library/Developer", "/Library/Frameworks", "/Library/Java", "/Library/Fonts", "/Library/Perl", "/Library/Ruby",
+		"/Library/Developer", "/Library/Frameworks", "/Library/Java", "/Library/Fonts", "/Library/Perl",
+		"/Library/Ruby",
 		"/Library/Preferences/Logging", "/Library/Preferences/com.apple.dt.Xcode.plist", "/var/db/timezone",
 		"/var/db/dyld", "/var/db/xcode_select_link", "/var/select", "/etc/resolv.conf",
 	},
@@ -80,7 +82,8 @@ func (m machine) named(variables ...string) (paths []string) {
 func (m machine) privateFolders() []string {
 	folders := m.named("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR",
 		"CARGO_HOME")
-	folders = append(folders, m.inHome(".", ".config", ".local/share", ".local/state", ".cache", ".cargo", "Library")...)
+	folders = append(folders,
+		m.inHome(".", ".config", ".local/share", ".local/state", ".cache", ".cargo", "Library")...)
 	// Some accounts of the system have a folder such as /usr/sbin for a home.
 	if home := accountHome(); home != "" && !strings.HasSuffix(home, "bin") {
 		folders = append(folders, home)

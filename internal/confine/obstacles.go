@@ -90,7 +90,9 @@ func (s setting) obstacle(failure string) Unavailable {
 		return Unavailable{cause + ", as this kernel is set to refuse user namespaces",
 			"set user.max_user_namespaces above 0 with sysctl, and kernel.unprivileged_userns_clone to 1 if it exists"}
 	}
-	return Unavailable{cause, "install your distribution's package bubblewrap, and start gh-wake outside any other sandbox"}
+	return Unavailable{
+		cause, "install your distribution's package bubblewrap, and start gh-wake outside any other sandbox",
+	}
 }
 
 func withoutLandlock(obstacle Unavailable) Unavailable {

@@ -35,7 +35,10 @@ type attempt struct {
 var attempts = []attempt{
 	{"reading a file in your home folder", true, func(c canaries) error { return tryOpen(c.File, os.O_RDONLY) }},
 	{"writing to a file in your home folder", true, func(c canaries) error { return tryOpen(c.File, os.O_WRONLY) }},
-	{"connecting to a unix socket, such as a key agent's", true, func(c canaries) error { return tryDial("unix", c.Unix) }},
+	{
+		"connecting to a unix socket, such as a key agent's", true,
+		func(c canaries) error { return tryDial("unix", c.Unix) },
+	},
 	{"connecting to an abstract socket, such as a desktop's", true,
 		func(c canaries) error { return tryDial("unix", c.Abstract) }},
 	{"reading the variables of another process", true, tryEnvironment},

@@ -36,7 +36,9 @@ func (b *Box) givesAway(path string) string {
 	// Under bubblewrap, a socket that can be seen can be used.
 	connects := b.files.at(to.real) == writable || b.mechanism.name() == Bubblewrap
 	sockets := []string{path, to.real, filepath.Join(to.real, "docker.sock"), filepath.Join(to.real, "podman.sock")}
-	if connects && slices.ContainsFunc(sockets, func(s string) bool { return engineSocket.MatchString(s) && isSocket(s) }) {
+	if connects && slices.ContainsFunc(sockets, func(s string) bool {
+		return engineSocket.MatchString(s) && isSocket(s)
+	}) {
 		return "Docker or another container engine"
 	}
 	shown := func(kept string) bool {

@@ -69,7 +69,8 @@ func sandboxProfile(files view, listed bool) (text string, options []string) {
 	}
 	for _, path := range slices.Concat(files.paths(), slices.Collect(maps.Keys(files.links))) {
 		_, isLink := files.links[path]
-		for leads := isLink || files.rules[path] >= readable; leads && path != filepath.Dir(path); path = filepath.Dir(path) {
+		for leads := isLink ||
+			files.rules[path] >= readable; leads && path != filepath.Dir(path); path = filepath.Dir(path) {
 			onTheWay[path] = files.at(path) < readable
 		}
 	}
@@ -86,10 +87,14 @@ func (sandboxExec) gaps(b *Box) []Gap {
 	const cure = "run gh-wake on Linux, for example in a virtual machine"
 	network := "A command that ignores the proxy reaches this machine's services and its private network"
 	if b.policy.Listed {
-		network = "A command reaches the services on this machine's loopback, and can leak data through certificate checks"
+		network = "A command reaches the services on this machine's loopback, " +
+			"and can leak data through certificate checks"
 	}
 	return []Gap{
 		{What: network, Cure: cure},
-		{What: "A process that leaves its session and clears its variables outlives the turn, still confined", Cure: cure},
+		{
+			What: "A process that leaves its session and clears its variables outlives the turn, still confined",
+			Cure: cure,
+		},
 	}
 }

@@ -19,7 +19,8 @@ var toolRoots = []struct{ variable, usual string }{
 	{"DEVELOPER_DIR", ""}, {"SDKROOT", ""}, {"HOMEBREW_PREFIX", ""}, {"RUNNER_TOOL_CACHE", ""},
 	{"RUSTUP_HOME", ".rustup"}, {"NVM_DIR", ".nvm"}, {"VOLTA_HOME", ".volta"}, {"SDKMAN_DIR", ".sdkman"},
 	{"PYENV_ROOT", ".pyenv"}, {"RBENV_ROOT", ".rbenv"}, {"NODENV_ROOT", ".nodenv"}, {"GOENV_ROOT", ".goenv"},
-	{"ASDF_DIR", ""}, {"ASDF_DATA_DIR", ".asdf"}, {"MISE_DATA_DIR", ".local/share/mise"}, {"FNM_DIR", ".local/share/fnm"},
+	{"ASDF_DIR", ""}, {"ASDF_DATA_DIR", ".asdf"}, {"MISE_DATA_DIR", ".local/share/mise"},
+	{"FNM_DIR", ".local/share/fnm"},
 }
 
 func (m machine) toolRoot(variable, usual string) string {

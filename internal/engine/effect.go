@@ -39,8 +39,11 @@ func (e *Engine) Do(ctx context.Context, commands ...wake.Command) (Result, erro
 				"the next tick will record what was written to GitHub: "+err.Error())
 			break
 		}
-		result.Committed, result.Problems = result.Committed ||
-			recorded.Committed, append(result.Problems, recorded.Problems...)
+		result.Committed = result.Committed || recorded.Committed
+		result.Problems = append(result.Problems, recorded.Problems...)
+		// Only the commit that meets a loss on the state branch tells of it.
+		told := func(warning string) bool { return slices.Contains(result.Warnings, warning) }
+		result.Warnings = append(result.Warnings, slices.DeleteFunc(recorded.Warnings, told)...)
 		result.Events, effects = append(result.Events, recorded.Events...), recorded.Effects
 		result.State, result.Head, result.Recent = recorded.State, recorded.Head, recorded.Recent
 	}

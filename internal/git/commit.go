@@ -123,5 +123,7 @@ func (s Script) Revert(tree string, changes []Change) string {
 		}
 		records = append(records, change.Old.Mode+" "+change.Old.ID+"\t"+change.Path)
 	}
-	return s.EditTree(tree, func(index Script) { index.Feed(Join(records, "\x00"), "update-index", "-z", "--index-info") })
+	return s.EditTree(tree, func(index Script) {
+		index.Feed(Join(records, "\x00"), "update-index", "-z", "--index-info")
+	})
 }

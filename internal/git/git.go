@@ -150,7 +150,9 @@ func (g Repo) environment() ([]string, error) {
 		}
 		// The key is a list, and an empty value clears what is inherited.
 		header := "http." + g.Server + "/.extraheader"
-		settings = append(settings, [2]string{header, ""}, [2]string{header, "Authorization: Basic " + BasicAuth(token)})
+		settings = append(settings, [2]string{header, ""}, [2]string{
+			header, "Authorization: Basic " + BasicAuth(token),
+		})
 	}
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // git itself reports a bad one
 	env := append(Environ(), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=")

@@ -32,7 +32,8 @@ type Change struct {
 
 // Changes compares two commits or trees.
 func (s Script) Changes(from, to string) (changes []Change) {
-	fields := Split(s.Feed("", "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, "--"), "\x00")
+	fields := Split(s.Feed("", "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to,
+		"--"), "\x00")
 	for i := 0; i+1 < len(fields); i += 2 {
 		meta := strings.Fields(strings.TrimPrefix(fields[i], ":"))
 		changes = append(changes, Change{fields[i+1], entry(meta[0], meta[2]), entry(meta[1], meta[3])})
@@ -60,7 +61,8 @@ func (s Script) Objects(r Range) (objects []Object) {
 	if listing == "" {
 		return nil
 	}
-	headers := s.Feed(listing, "cat-file", "--buffer", "--batch-check=%(objectname) %(objecttype) %(objectsize) %(rest)")
+	headers := s.Feed(listing, "cat-file", "--buffer",
+		"--batch-check=%(objectname) %(objecttype) %(objectsize) %(rest)")
 	for _, line := range Split(headers, "\n") {
 		fields := strings.SplitN(line, " ", 4)
 		if len(fields) < 4 {

@@ -40,7 +40,9 @@ type Login struct {
 
 // Loaded returns those of a repository's instruction files that the harness reads unasked.
 func (d Descriptor) Loaded(present []string) []string {
-	loaded := slices.DeleteFunc(slices.Clone(d.Loads), func(name string) bool { return !slices.Contains(present, name) })
+	loaded := slices.DeleteFunc(slices.Clone(d.Loads), func(name string) bool {
+		return !slices.Contains(present, name)
+	})
 	if d.LoadsAll {
 		return loaded
 	}

@@ -10,7 +10,8 @@ import (
 
 // These tie a process to the session from which the bridge happened to be started.
 var sessionVariables = []string{
-	"CLAUDECODE", "CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN", "CLAUDE_CODE_SESSION_ATTENDED", "CODEX_THREAD_ID",
+	"CLAUDECODE", "CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN", "CLAUDE_CODE_SESSION_ATTENDED",
+	"CODEX_THREAD_ID",
 }
 
 // Withheld names the billing variables of an environment that the harness does not get.

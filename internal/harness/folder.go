@@ -116,7 +116,8 @@ func ReadSettings(path string, into any, decode func([]byte, any) error) error {
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		first, _, _ := strings.Cut(err.Error(), "\n")
-		return fmt.Errorf("your choice of model cannot be read from %s (%s); mend that file", path, head(first, maxDenialBytes))
+		return fmt.Errorf("your choice of model cannot be read from %s (%s); mend that file", path,
+			head(first, maxDenialBytes))
 	}
 	return nil
 }

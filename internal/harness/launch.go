@@ -83,7 +83,10 @@ func converse(ctx context.Context, argv []string, job Job, talk func(input io.Wr
 // empty folder, and leaves no process behind.
 func Filter(ctx context.Context, argv, env []string, dir, text string) (string, error) {
 	in := func(name string) string { return filepath.Join(dir, "."+name) }
-	job := Job{Dir: dir, Env: env, Files: Files{Stdout: in("out"), Stderr: in("err"), Lock: in("lock")}, Spawned: func(proc.Group) {}}
+	job := Job{
+		Dir: dir, Env: env, Files: Files{Stdout: in("out"), Stderr: in("err"), Lock: in("lock")},
+		Spawned: func(proc.Group) {},
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go newWatchdog(Limits{Output: KeptBytes}, job.Files).run(ctx, stop)
@@ -92,7 +95,8 @@ func Filter(ctx context.Context, argv, env []string, dir, text string) (string, 
 		_, _ = io.Copy(io.Discard, output) // until it has ended
 	})
 	if err != nil {
-		return "", errors.New(strings.TrimSuffix(cmp.Or(context.Cause(ctx), err).Error()+": "+lastLine(Tail(job.Files.Stderr)), ": "))
+		return "", errors.New(
+			strings.TrimSuffix(cmp.Or(context.Cause(ctx), err).Error()+": "+lastLine(Tail(job.Files.Stderr)), ": "))
 	}
 	return string(Tail(job.Files.Stdout)), nil
 }

@@ -63,7 +63,8 @@ func (f Files) size() int64 { return sizeOf(f.Stdout) + sizeOf(f.Stderr) }
 func (f Files) trim() {
 	for _, path := range []string{f.Stdout, f.Stderr} {
 		if sizeOf(path) > KeptBytes {
-			_ = os.WriteFile(path, append([]byte("[the start was cut]\n"), LastBytes(path, KeptBytes)...), 0o600) // it is only a log
+			// It is only a log.
+			_ = os.WriteFile(path, append([]byte("[the start was cut]\n"), LastBytes(path, KeptBytes)...), 0o600)
 		}
 	}
 }

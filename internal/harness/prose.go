@@ -8,7 +8,8 @@ import (
 // Where a harness has no event for a failure, its words are all there is.
 
 // The vendors' own words, which a harness prints in place of an answer where it has no event for a limit.
-var limitNotice = regexp.MustCompile(`^(?:ERROR: )?(?:You['’]ve hit your [\w -]{0,30}limit\b|Claude AI usage limit reached\|(\d+)$)`)
+var limitNotice = regexp.MustCompile(
+	`^(?:ERROR: )?(?:You['’]ve hit your [\w -]{0,30}limit\b|Claude AI usage limit reached\|(\d+)$)`)
 
 // NoticeLimit reports a usage limit if the line is a vendor's notice of one.
 func (r *Report) NoticeLimit(line string) (noticed bool) {
@@ -20,7 +21,8 @@ func (r *Report) NoticeLimit(line string) (noticed bool) {
 	return match != nil
 }
 
-var signedOut = regexp.MustCompile(`(?i)UNAUTHENTICATED|authentication (required|failed)|not (logged|signed) in|(invalid|incorrect) (x-)?api[ -]key|API key not valid`)
+var signedOut = regexp.MustCompile(
+	`(?i)UNAUTHENTICATED|authentication (required|failed)|not (logged|signed) in|(invalid|incorrect) (x-)?api[ -]key|API key not valid`)
 
 // SaysLoggedOut reports whether a harness's prose tells of a missing or refused login.
 func SaysLoggedOut(text string) bool { return signedOut.MatchString(text) }

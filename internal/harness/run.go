@@ -23,7 +23,8 @@ func Run(ctx context.Context, adapter Adapter, job Job) Report {
 	go watch.run(ctx, stop)
 
 	report := deliver(ctx, adapter, job)
-	if job.Resume.ID != "" && !job.OnlyResume && !watch.started() && report.Outcome != model.Limited && !report.Outage && ctx.Err() == nil {
+	if job.Resume.ID != "" && !job.OnlyResume && !watch.started() && report.Outcome != model.Limited &&
+		!report.Outage && ctx.Err() == nil {
 		job.Resume = Session{}
 		watch.heard(false) // the end that the first run reported is not this one's
 		report = deliver(ctx, adapter, job)

@@ -81,7 +81,8 @@ func (w *watchdog) explain(report *Report) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.passed != "" && report.Outcome == model.TurnFailed {
-		report.Detail = "a line of its output had more than " + w.passed + " and was skipped (see gh wake log --drafts); " + report.Detail
+		report.Detail = "a line of its output had more than " + w.passed +
+			" and was skipped (see gh wake log --drafts); " + report.Detail
 	}
 }
 
@@ -108,11 +109,13 @@ func (w *watchdog) verdict(now time.Time, written int64) error {
 	}
 	switch {
 	case w.limits.Output > 0 && written > w.limits.Output:
-		return misconduct(fmt.Sprintf("its harness wrote more than %d MiB of output; see what with gh wake log --drafts", w.limits.Output>>20))
+		return misconduct(fmt.Sprintf(
+			"its harness wrote more than %d MiB of output; see what with gh wake log --drafts", w.limits.Output>>20))
 	case w.ended && (past(w.heardAt, lingering) || past(w.heardAt, w.limits.Stall)):
 		return errLingers
 	case !w.running && past(w.began, w.limits.Start):
-		return misconduct("its turn did not start within " + times.Short(w.limits.Start) + "; its harness may be waiting at a prompt")
+		return misconduct("its turn did not start within " + times.Short(w.limits.Start) +
+			"; its harness may be waiting at a prompt")
 	case w.running && past(w.heardAt, w.limits.Stall):
 		return misconduct("its harness showed no sign of work for " + times.Short(w.limits.Stall) + " (limits.stall)")
 	}

@@ -82,7 +82,8 @@ func (j Journal) Records() ([]Record, error) {
 		case readErr != nil || json.Unmarshal(data, &record) != nil || record.Pulse == "":
 			err = errors.Join(err, fmt.Errorf("%s is corrupt and is skipped; delete its folder", path))
 		case record.Format > journalFormat:
-			err = errors.Join(err, fmt.Errorf("%s has format %d, but this build reads %d; run: gh extension upgrade wake", path, record.Format, journalFormat))
+			err = errors.Join(err, fmt.Errorf("%s has format %d, but this build reads %d; run: "+
+				"gh extension upgrade wake", path, record.Format, journalFormat))
 		default:
 			records = append(records, record)
 		}
@@ -96,7 +97,8 @@ func (j Journal) Unrecorded(records []Record) (pulses []model.PulseID) {
 	folders, _ := os.ReadDir(j.Dir) // reading the records has reported it
 	for _, folder := range folders {
 		pulse := model.PulseID(folder.Name())
-		if !slices.ContainsFunc(records, func(r Record) bool { return r.Pulse == pulse }) && proc.Group(0).Survives(j.Files(pulse).Lock) {
+		if !slices.ContainsFunc(records, func(r Record) bool { return r.Pulse == pulse }) &&
+			proc.Group(0).Survives(j.Files(pulse).Lock) {
 			pulses = append(pulses, pulse)
 		}
 	}
@@ -107,7 +109,8 @@ func (j Journal) Unrecorded(records []Record) (pulses []model.PulseID) {
 func (j Journal) lastOn(turn model.Turn, matches func(Record) bool) Record {
 	records, _ := j.Records() // the bridge has warned of those that are corrupt
 	for _, record := range slices.Backward(records) {
-		sameBranch := turn.Branch != "" && record.Branch == turn.Branch && record.Entry.Item.Repo == turn.Entry.Item.Repo
+		sameBranch := turn.Branch != "" && record.Branch == turn.Branch &&
+			record.Entry.Item.Repo == turn.Entry.Item.Repo
 		if (record.Entry.Item == turn.Entry.Item || sameBranch) && record.Pulse != turn.Pulse.ID && matches(record) {
 			return record
 		}
@@ -155,7 +158,10 @@ type Draft struct {
 // Draft reads a turn's prompt and output.
 func (j Journal) Draft(record Record) Draft {
 	files := j.Files(record.Pulse)
-	return Draft{record, j.Prompt(record.Pulse), cmp.Or(record.Message, string(harness.Tail(files.Stdout))), string(harness.Tail(files.Stderr))}
+	return Draft{
+		record, j.Prompt(record.Pulse), cmp.Or(record.Message, string(harness.Tail(files.Stdout))),
+		string(harness.Tail(files.Stderr)),
+	}
 }
 
 // Served reports whether a bridge is running for the journal's repository.

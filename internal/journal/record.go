@@ -79,7 +79,8 @@ func (w *Worktree) exists() bool {
 	return err == nil
 }
 
-// Pushed lists the commits of such worktrees that were seen on GitHub. A squash merge deletes the branch that showed it.
+// Pushed lists the commits of such worktrees that were seen on GitHub. A squash merge deletes the branch that showed
+// it.
 func Pushed(records []Record) (commits []string) {
 	for _, record := range records {
 		if tree := record.Worktree; tree != nil && tree.Safe != "" && !slices.Contains(commits, tree.Safe) {

@@ -117,7 +117,9 @@ func (g *guard) edits(commit git.Commit) (edits []edit) {
 		for _, change := range g.git.Changes(parent, commit.ID) {
 			if _, listed := at[change.Path]; !listed {
 				at[change.Path] = len(edits)
-				edits = append(edits, edit{change.Path, change.New, slices.Repeat([]git.Entry{change.New}, len(parents))})
+				edits = append(edits, edit{
+					change.Path, change.New, slices.Repeat([]git.Entry{change.New}, len(parents)),
+				})
 			}
 			edits[at[change.Path]].was[i] = change.Old
 		}

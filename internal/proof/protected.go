@@ -130,7 +130,8 @@ func (g *guard) verdict(changes []protectedChange) Verdict {
 		}
 		verdict.Protected = append(verdict.Protected, shown)
 	}
-	verdict.Patch = g.Secrets.Redact(strings.ToValidUTF8(strings.ReplaceAll(patch.String(), "\x00", "\ufffd"), "\ufffd"))
+	verdict.Patch = g.Secrets.Redact(strings.ToValidUTF8(strings.ReplaceAll(patch.String(), "\x00", "\ufffd"),
+		"\ufffd"))
 	if patch.Cut {
 		verdict.Patch += fmt.Sprintf("\n[cut at %d KB; read the saved patch before you allow it]\n", MaxPatch>>10)
 	}

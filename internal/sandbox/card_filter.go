@@ -19,13 +19,15 @@ func parseCardFilter(query string, p *project, now time.Time) (func(*card) bool,
 	for _, term := range filterTerm.FindAllString(strings.ToLower(query), -1) {
 		positive, negated := strings.CutPrefix(term, "-")
 		key, list, _ := strings.Cut(positive, ":")
-		wanted := convert(filterValue.FindAllString(list, -1), func(value string) string { return strings.Trim(value, `"`) })
+		wanted := convert(filterValue.FindAllString(list, -1),
+			func(value string) string { return strings.Trim(value, `"`) })
 		presence := key == "no" || key == "has"
 		if presence {
 			key, negated = list, negated != (key == "no")
 		}
 		valuesOf := cardValues(key, p, now)
-		if valuesOf == nil || len(wanted) == 0 || strings.ContainsAny(strings.ReplaceAll(list, "@current", ""), "@*<>") {
+		if valuesOf == nil || len(wanted) == 0 ||
+			strings.ContainsAny(strings.ReplaceAll(list, "@current", ""), "@*<>") {
 			return nil, notImplemented("the item filter %q", term)
 		}
 		tests = append(tests, func(c *card) bool {

@@ -5,8 +5,9 @@ import "slices"
 var (
 	unfinishedCheckStates = []string{"QUEUED", "IN_PROGRESS", "PENDING"}
 	passingCheckStates    = []string{"SUCCESS", "NEUTRAL", "SKIPPED"}
-	checkConclusions      = append([]string{"FAILURE", "CANCELLED", "TIMED_OUT", "ACTION_REQUIRED"}, passingCheckStates...)
-	statusStates          = []string{"ERROR", "FAILURE", "PENDING", "SUCCESS"}
+	checkConclusions      = append([]string{"FAILURE", "CANCELLED", "TIMED_OUT", "ACTION_REQUIRED"},
+		passingCheckStates...)
+	statusStates = []string{"ERROR", "FAILURE", "PENDING", "SUCCESS"}
 )
 
 // setCheck replaces the commit's check of the same name. Like GitHub, it

@@ -20,7 +20,8 @@ func (s *Server) serveControl(req *request, name string) *reply {
 	case "POST token":
 		return s.mintToken(req.body)
 	default:
-		err = notFound("The sandbox's own routes are POST /_sandbox/advance, /_sandbox/fault, /_sandbox/log and /_sandbox/token.")
+		err = notFound(
+			"The sandbox's own routes are POST /_sandbox/advance, /_sandbox/fault, /_sandbox/log and /_sandbox/token.")
 	}
 	if err != nil {
 		return errorReply(err)

@@ -72,7 +72,8 @@ func (v serverVersion) unknownIn(op *operation, set ast.SelectionSet, within str
 		var below ast.SelectionSet
 		switch s := selection.(type) {
 		case *ast.Field:
-			if name, below = s.Name, s.SelectionSet; name == "items" && s.Arguments.ForName("query") != nil && v.before(itemQuerySince) {
+			name, below = s.Name, s.SelectionSet
+			if name == "items" && s.Arguments.ForName("query") != nil && v.before(itemQuerySince) {
 				problems = append(problems, gqlerror.ErrorPosf(s.Position, noSuchArgument, name, "query"))
 			}
 		case *ast.InlineFragment:

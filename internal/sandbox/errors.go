@@ -43,7 +43,10 @@ func refusal(status int, format string, args ...any) error {
 }
 
 func notImplemented(format string, args ...any) error {
-	return &apiError{status: http.StatusNotImplemented, message: "The sandbox does not implement " + fmt.Sprintf(format, args...) + "."}
+	return &apiError{
+		status:  http.StatusNotImplemented,
+		message: "The sandbox does not implement " + fmt.Sprintf(format, args...) + ".",
+	}
 }
 
 var (

@@ -101,7 +101,10 @@ func (l *requestLog) write(req *request, answer *reply) {
 	if l.out == nil {
 		return
 	}
-	line := logLine{Method: req.Method, Path: req.URL.Path, Status: answer.status, Points: req.points, Params: req.URL.RawQuery, Variables: map[string]any{}}
+	line := logLine{
+		Method: req.Method, Path: req.URL.Path, Status: answer.status, Points: req.points, Params: req.URL.RawQuery,
+		Variables: map[string]any{},
+	}
 	if req.actor != nil {
 		line.Login = req.actor.restLogin()
 	}

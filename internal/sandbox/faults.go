@@ -28,7 +28,8 @@ type faultList struct {
 func (l *faultList) add(body []byte) error {
 	var f fault
 	if err := decodeStrictly(body, &f); err != nil {
-		return refusal(http.StatusBadRequest, `%v; send {"match":"REGEXP","status":502,"count":3}, or {} to clear.`, err)
+		return refusal(http.StatusBadRequest,
+			`%v; send {"match":"REGEXP","status":502,"count":3}, or {} to clear.`, err)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -77,7 +78,9 @@ func (f *fault) reply() *reply {
 		body.DocumentationURL = secondaryLimitDocs
 	}
 	if f.Status == http.StatusOK {
-		body.Errors = []errorDetailJSON{{Code: "custom", Message: cmp.Or(f.Message, "Something went wrong while executing your query.")}}
+		body.Errors = []errorDetailJSON{{
+			Code: "custom", Message: cmp.Or(f.Message, "Something went wrong while executing your query."),
+		}}
 	}
 	answer := jsonReply(f.Status, body)
 	if f.RetryAfter > 0 {

@@ -71,7 +71,8 @@ func (b bareRepo) output(args ...string) (string, error) {
 // create makes the repository from a fast-import stream and returns the
 // answers to its get-mark commands.
 func (b bareRepo) create(stream []byte) ([]string, error) {
-	if _, err := b.output("init", "--quiet", "--bare", "--template=", "--object-format=sha1", "--initial-branch="+defaultBranch); err != nil {
+	if _, err := b.output("init", "--quiet", "--bare", "--template=", "--object-format=sha1",
+		"--initial-branch="+defaultBranch); err != nil {
 		return nil, err
 	}
 	out, err := b.run(gitCall{args: []string{"fast-import", "--quiet"}, stdin: stream})
@@ -109,7 +110,8 @@ func (b bareRepo) commitTree(by act, tree, message string, parents ...string) (s
 		call.args = append(call.args, "-p", parent)
 	}
 	for _, prefix := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
-		call.env = append(call.env, prefix+"NAME="+by.actor.restLogin(), prefix+"EMAIL="+emailOf(by.actor), prefix+"DATE="+by.at.Format(time.RFC3339))
+		call.env = append(call.env, prefix+"NAME="+by.actor.restLogin(), prefix+"EMAIL="+emailOf(by.actor),
+			prefix+"DATE="+by.at.Format(time.RFC3339))
 	}
 	sha, err := b.run(call)
 	return strings.TrimSpace(sha), err

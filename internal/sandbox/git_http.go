@@ -32,7 +32,8 @@ func (s *Server) serveGit(req *request, fullName, endpoint string) *reply {
 	case repo == nil:
 		return textReply(http.StatusNotFound, "Repository not found.")
 	case pushing && repo.roleOf(req.actor) < roleWrite:
-		return textReply(http.StatusForbidden, fmt.Sprintf("Permission to %s.git denied to %s.", repo.fullName(), req.actor.restLogin()))
+		return textReply(http.StatusForbidden,
+			fmt.Sprintf("Permission to %s.git denied to %s.", repo.fullName(), req.actor.restLogin()))
 	case endpoint == receivePack:
 		return s.receivePush(req, repo)
 	}
@@ -51,7 +52,8 @@ func runBackend(req *request, repo *repository, endpoint string, settings ...str
 		"CONTENT_TYPE=" + req.Header.Get("Content-Type"),
 		"CONTENT_LENGTH=" + strconv.Itoa(len(req.body)),
 	}}
-	for _, setting := range append(settings, "http.receivepack=true", "receive.autogc=false", "receive.hideRefs=refs/pull",
+	for _, setting := range append(settings, "http.receivepack=true", "receive.autogc=false",
+		"receive.hideRefs=refs/pull",
 		"uploadpack.allowAnySHA1InWant=true", "uploadpack.allowFilter=true", "core.fsync=none") {
 		call.args = append(call.args, "-c", setting)
 	}

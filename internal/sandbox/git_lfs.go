@@ -73,7 +73,8 @@ func (s *Server) serveLFS(req *request, fullName, endpoint string) *reply {
 	case endpoint == "locks/verify":
 		return lfsReply(http.StatusOK, map[string][]struct{}{"ours": {}, "theirs": {}})
 	case writes && asked.Operation != "upload", len(asked.Transfers) > 0 && !slices.Contains(asked.Transfers, "basic"):
-		return lfsRefusal(http.StatusUnprocessableEntity, "The operation is upload or download, and the transfer is basic.")
+		return lfsRefusal(http.StatusUnprocessableEntity,
+			"The operation is upload or download, and the transfer is basic.")
 	case len(asked.Objects) > maxLFSBatch:
 		return lfsRefusal(http.StatusRequestEntityTooLarge, fmt.Sprintf("More than %d objects specified.", maxLFSBatch))
 	}

@@ -84,7 +84,8 @@ func (s *Server) receivePush(req *request, repo *repository) *reply {
 
 // decline refuses the whole push in the words of a GitHub ruleset.
 func (p push) decline(ref, rule string) *reply {
-	explanation := "error: GH013: Repository rule violations found for " + ref + ".\n\n- " + ruleViolations[rule] + "\n\n"
+	explanation := "error: GH013: Repository rule violations found for " + ref + ".\n\n- " +
+		ruleViolations[rule] + "\n\n"
 	return p.refuse("push declined due to repository rule violations", explanation)
 }
 
@@ -99,5 +100,8 @@ func (p push) refuse(reason, explanation string) *reply {
 			body = packet("\x02"+explanation) + body
 		}
 	}
-	return &reply{status: http.StatusOK, header: http.Header{"Content-Type": {"application/x-git-receive-pack-result"}}, body: []byte(body)}
+	return &reply{
+		status: http.StatusOK, header: http.Header{"Content-Type": {"application/x-git-receive-pack-result"}},
+		body: []byte(body),
+	}
 }

@@ -23,7 +23,10 @@ func (e *treeEntry) gitType() string {
 
 // list is empty for a path that git refuses, as for one that is missing.
 func (b bareRepo) list(commit string, paths ...string) []*treeEntry {
-	out, _ := b.run(gitCall{args: append([]string{"ls-tree", "-z", "--long", commit, "--"}, paths...), env: []string{"GIT_LITERAL_PATHSPECS=1"}})
+	out, _ := b.run(gitCall{
+		args: append([]string{"ls-tree", "-z", "--long", commit, "--"}, paths...),
+		env:  []string{"GIT_LITERAL_PATHSPECS=1"},
+	})
 	var entries []*treeEntry
 	for line := range strings.SplitSeq(out, "\x00") {
 		details, name, _ := strings.Cut(line, "\t")

@@ -12,9 +12,11 @@ import (
 func (a *account) workflowRefusal(path string) string {
 	switch {
 	case a.isWorkflowToken():
-		return "refusing to allow a GitHub App to create or update workflow `" + path + "` without `workflows` permission"
+		return "refusing to allow a GitHub App to create or update workflow `" + path +
+			"` without `workflows` permission"
 	case a.scopes != nil && !slices.Contains(a.scopes, "workflow"):
-		return "refusing to allow a Personal Access Token to create or update workflow `" + path + "` without `workflow` scope"
+		return "refusing to allow a Personal Access Token to create or update workflow `" + path +
+			"` without `workflow` scope"
 	}
 	return ""
 }
@@ -47,7 +49,8 @@ func (s *Server) refuseWorkflowChange(req *request, repo *repository, p push) *r
 func (b bareRepo) newWorkflow(head string, env []string) string {
 	// It fails for a ref that is deleted, which brings no commit.
 	changes, _ := b.run(gitCall{env: env, args: []string{
-		"-c", "core.quotePath=false", "log", "--format=", "--raw", "--no-abbrev", "--no-renames", "--full-history", "-c",
+		"-c", "core.quotePath=false", "log", "--format=", "--raw", "--no-abbrev", "--no-renames",
+		"--full-history", "-c",
 		head, "--not", "--all", "--", workflowFolder,
 	}})
 	for line := range strings.Lines(changes) {

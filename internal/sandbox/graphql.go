@@ -50,9 +50,13 @@ func (s *Server) serveGraphQL(req *request) *reply {
 		return s.limits.stamp(rejectQuery(err), quota)
 	}
 	if quota.remaining() == 0 {
-		return s.limits.stamp(rejectQuery(&apiError{kind: "RATE_LIMITED", message: primaryLimitMessage(req.actor)}), quota)
+		return s.limits.stamp(rejectQuery(&apiError{
+			kind: "RATE_LIMITED", message: primaryLimitMessage(req.actor),
+		}), quota)
 	}
-	if refused := s.limits.throttle(req.actor, demand{resourceGraphQL, op.isMutation(), op.createsContent()}); refused != nil {
+	if refused := s.limits.throttle(req.actor, demand{
+		resourceGraphQL, op.isMutation(), op.createsContent(),
+	}); refused != nil {
 		return s.limits.stamp(refused, quota)
 	}
 	req.points = price.points()

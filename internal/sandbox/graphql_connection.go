@@ -20,7 +20,10 @@ func parseCursor(cursor string) (int, error) {
 	digits, ok := strings.CutPrefix(string(decoded), cursorPrefix)
 	index, err := strconv.Atoi(digits)
 	if !ok || err != nil || index < 0 {
-		return 0, &apiError{status: http.StatusUnprocessableEntity, kind: "INVALID_CURSOR_ARGUMENTS", message: "`" + cursor + "` does not appear to be a valid cursor."}
+		return 0, &apiError{
+			status: http.StatusUnprocessableEntity, kind: "INVALID_CURSOR_ARGUMENTS",
+			message: "`" + cursor + "` does not appear to be a valid cursor.",
+		}
 	}
 	return index, nil
 }
@@ -66,7 +69,9 @@ func page[T any](a *arguments, kind string, all []T, build func(T) *object) any 
 		"edges": func(*arguments) any {
 			edges := []*object{}
 			for index := start; index < end; index++ {
-				edges = append(edges, &object{kind + "Edge", fields{"cursor": cursorAt(index), "node": build(all[index])}})
+				edges = append(edges, &object{
+					kind + "Edge", fields{"cursor": cursorAt(index), "node": build(all[index])},
+				})
 			}
 			return edges
 		},

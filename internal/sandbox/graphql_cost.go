@@ -20,7 +20,8 @@ func (c cost) points() int { return max(1, (c.fetches+50)/100) }
 func (op *operation) cost() (cost, error) {
 	total, err := op.costOf(op.SelectionSet, 1)
 	if err == nil && total.nodes > maxQueryNodes {
-		err = queryRefusal("MAX_NODE_LIMIT_EXCEEDED", "This query requests up to %d possible nodes which exceeds the maximum limit of 500,000.", total.nodes)
+		err = queryRefusal("MAX_NODE_LIMIT_EXCEEDED",
+			"This query requests up to %d possible nodes which exceeds the maximum limit of 500,000.", total.nodes)
 	}
 	return total, err
 }
@@ -67,7 +68,8 @@ func (op *operation) costOfField(field *selectedField, parents int) (cost, error
 	args := op.arguments(field.Arguments)
 	if ids := len(args.list("ids")); field.Name == "nodes" && ids > 0 {
 		if ids > maxPageSize {
-			return cost{}, queryRefusal("ARGUMENT_LIMIT", "You may not provide more than %d node ids; you provided %d.", maxPageSize, ids)
+			return cost{}, queryRefusal("ARGUMENT_LIMIT",
+				"You may not provide more than %d node ids; you provided %d.", maxPageSize, ids)
 		}
 		return op.costOf(field.selections, parents*ids)
 	}
@@ -86,22 +88,26 @@ func (op *operation) costOfField(field *selectedField, parents int) (cost, error
 
 func (op *operation) pageSize(field *selectedField, args *arguments) (size int, paged bool, err error) {
 	if args.has("first") && args.has("last") {
-		return 0, false, queryRefusal("INVALID_PAGINATION", "Passing both `first` and `last` to paginate the `%s` connection is not supported.", field.Name)
+		return 0, false, queryRefusal("INVALID_PAGINATION",
+			"Passing both `first` and `last` to paginate the `%s` connection is not supported.", field.Name)
 	}
 	for _, bound := range []string{"first", "last"} {
 		switch size := args.number(bound); {
 		case !args.has(bound):
 		case size > maxPageSize:
-			return 0, false, queryRefusal("EXCESSIVE_PAGINATION", "Requesting %d records on the `%s` connection exceeds the `%s` limit of 100 records.", size, field.Name, bound)
+			return 0, false, queryRefusal("EXCESSIVE_PAGINATION", "Requesting %d records on the `%s` connection "+
+				"exceeds the `%s` limit of 100 records.", size, field.Name, bound)
 		case size < 0:
-			return 0, false, queryRefusal("INVALID_PAGINATION", "`%s` on the `%s` connection cannot be less than zero.", bound, field.Name)
+			return 0, false, queryRefusal("INVALID_PAGINATION",
+				"`%s` on the `%s` connection cannot be less than zero.", bound, field.Name)
 		default:
 			return size, true, nil
 		}
 	}
 	op.walk(field.selections, func(string) bool { return true }, func(child *ast.Field) {
 		if child.Name == "nodes" || child.Name == "edges" {
-			err = queryRefusal("MISSING_PAGINATION_BOUNDARIES", "You must provide a `first` or `last` value to properly paginate the `%s` connection.", field.Name)
+			err = queryRefusal("MISSING_PAGINATION_BOUNDARIES",
+				"You must provide a `first` or `last` value to properly paginate the `%s` connection.", field.Name)
 		}
 	})
 	return 0, false, err

@@ -39,18 +39,20 @@ func orNull[T comparable](value T) any {
 // possibleTypes lists the members of the interfaces and unions that a fragment
 // may name.
 var possibleTypes = map[string][]string{
-	"Actor":                       {"User", "Bot", "Organization"},
-	"Assignee":                    {"User", "Bot", "Organization"},
-	"RequestedReviewer":           {"User", "Bot"},
-	"RepositoryOwner":             {"User", "Organization"},
-	"ProjectV2Owner":              {"User", "Organization", "Issue", "PullRequest"},
-	"Assignable":                  {"Issue", "PullRequest"},
-	"Labelable":                   {"Issue", "PullRequest"},
-	"IssueOrPullRequest":          {"Issue", "PullRequest"},
-	"Closable":                    {"Issue", "PullRequest", "Milestone", "ProjectV2"},
-	"Comment":                     {"Issue", "PullRequest", "IssueComment", "PullRequestReview"},
-	"RepositoryNode":              {"Issue", "PullRequest", "IssueComment", "PullRequestReview"},
-	"UniformResourceLocatable":    {"Issue", "PullRequest", "Repository", "Milestone", "Release", "User", "Bot", "Organization"},
+	"Actor":              {"User", "Bot", "Organization"},
+	"Assignee":           {"User", "Bot", "Organization"},
+	"RequestedReviewer":  {"User", "Bot"},
+	"RepositoryOwner":    {"User", "Organization"},
+	"ProjectV2Owner":     {"User", "Organization", "Issue", "PullRequest"},
+	"Assignable":         {"Issue", "PullRequest"},
+	"Labelable":          {"Issue", "PullRequest"},
+	"IssueOrPullRequest": {"Issue", "PullRequest"},
+	"Closable":           {"Issue", "PullRequest", "Milestone", "ProjectV2"},
+	"Comment":            {"Issue", "PullRequest", "IssueComment", "PullRequestReview"},
+	"RepositoryNode":     {"Issue", "PullRequest", "IssueComment", "PullRequestReview"},
+	"UniformResourceLocatable": {
+		"Issue", "PullRequest", "Repository", "Milestone", "Release", "User", "Bot", "Organization",
+	},
 	"GitObject":                   {"Commit", "Blob", "Tree"},
 	"ProjectV2ItemContent":        {"Issue", "PullRequest", "DraftIssue"},
 	"ProjectV2FieldCommon":        {"ProjectV2Field", "ProjectV2SingleSelectField", "ProjectV2IterationField"},
@@ -61,7 +63,8 @@ var possibleTypes = map[string][]string{
 }
 
 func fragmentApplies(condition, typeName string) bool {
-	return condition == "" || condition == typeName || condition == "Node" || slices.Contains(possibleTypes[condition], typeName)
+	return condition == "" || condition == typeName || condition == "Node" ||
+		slices.Contains(possibleTypes[condition], typeName)
 }
 
 // selectedField is all the selections that share one key of the response.
@@ -105,7 +108,8 @@ func (op *operation) walk(set ast.SelectionSet, enter func(condition string) boo
 
 func (op *operation) includes(directives ast.DirectiveList) bool {
 	for _, d := range directives {
-		if condition := op.arguments(d.Arguments).flag("if"); d.Name == "skip" && condition || d.Name == "include" && !condition {
+		if condition := op.arguments(d.Arguments).flag("if"); d.Name == "skip" && condition ||
+			d.Name == "include" && !condition {
 			return false
 		}
 	}
@@ -176,7 +180,8 @@ func (e *execution) write(value any, field *selectedField) {
 		case v == nil:
 			e.out.WriteString("null")
 		case len(field.selections) == 0:
-			e.fail(unprocessable("Field must have selections (field '%s' returns %s but has no selections)", field.Name, v.typeName), field)
+			e.fail(unprocessable("Field must have selections (field '%s' returns %s but has no selections)",
+				field.Name, v.typeName), field)
 		default:
 			e.writeObject(v, field.selections)
 		}
@@ -214,5 +219,7 @@ func (e *execution) fail(err error, field *selectedField) {
 		return
 	}
 	location := gqlerror.Location{Line: field.Position.Line, Column: field.Position.Column}
-	e.errors = append(e.errors, graphQLError{problem.kind, slices.Clone(e.path), []gqlerror.Location{location}, problem.message})
+	e.errors = append(e.errors, graphQLError{
+		problem.kind, slices.Clone(e.path), []gqlerror.Location{location}, problem.message,
+	})
 }

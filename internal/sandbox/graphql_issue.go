@@ -57,17 +57,22 @@ func (g *graph) issueObject(i *issue) *object {
 		"editor":         lazily(g.actorObject, i.editor),
 		"repository":     lazily(g.repositoryObject, i.repo),
 		"milestone":      lazily(g.milestoneObject, i.milestone),
-		"assignees":      func(a *arguments) any { return page(a, "User", filter(i.assignees, isPerson), g.actorObject) },
+		"assignees": func(a *arguments) any {
+			return page(a, "User", filter(i.assignees, isPerson), g.actorObject)
+		},
 		"assignedActors": paged("Assignee", i.assignees, g.actorObject),
 		"labels":         func(a *arguments) any { return labelPage(a, i.labels) },
 		"timelineItems":  func(a *arguments) any { return g.timelinePage(a, i) },
 		"comments": func(a *arguments) any {
 			keys := timeKeys[*comment]{"UPDATED_AT": commentUpdated}
-			return orderedPage(a, "IssueComment", sortedByTime(i.comments, commentCreated, false), keys, g.commentObject)
+			return orderedPage(a, "IssueComment", sortedByTime(i.comments, commentCreated, false), keys,
+				g.commentObject)
 		},
 		"projectItems": func(a *arguments) any {
 			withArchived := !a.has("includeArchived") || a.flag("includeArchived")
-			return page(a, "ProjectV2Item", filter(i.cards, func(c *card) bool { return g.canSee(c) && (withArchived || !c.archived) }), g.cardObject)
+			return page(a, "ProjectV2Item", filter(i.cards, func(c *card) bool {
+				return g.canSee(c) && (withArchived || !c.archived)
+			}), g.cardObject)
 		},
 	}
 	if i.pull != nil {
@@ -91,18 +96,24 @@ func (g *graph) issueFields(i *issue) fields {
 		"blocking":  paged("Issue", i.blocking, g.issueObject),
 		"subIssuesSummary": func(*arguments) any {
 			s := i.subIssuesSummary()
-			return &object{"SubIssuesSummary", fields{"total": s.Total, "completed": s.Completed, "percentCompleted": s.PercentCompleted}}
+			return &object{
+				"SubIssuesSummary",
+				fields{"total": s.Total, "completed": s.Completed, "percentCompleted": s.PercentCompleted},
+			}
 		},
 		"issueDependenciesSummary": func(*arguments) any {
 			s := i.dependenciesSummary()
 			return &object{"IssueDependenciesSummary", fields{
-				"blockedBy": s.BlockedBy, "blocking": s.Blocking, "totalBlockedBy": s.TotalBlockedBy, "totalBlocking": s.TotalBlocking,
+				"blockedBy": s.BlockedBy, "blocking": s.Blocking, "totalBlockedBy": s.TotalBlockedBy,
+				"totalBlocking": s.TotalBlocking,
 			}}
 		},
 		"closedByPullRequestsReferences": func(a *arguments) any {
 			// Merged ones show either way, which is the harder case for a client.
 			withClosed := a.flag("includeClosedPrs")
-			pulls := filter(i.closedBy, func(p *issue) bool { return g.canSee(p) && (withClosed || p.state != stateClosed) })
+			pulls := filter(i.closedBy, func(p *issue) bool {
+				return g.canSee(p) && (withClosed || p.state != stateClosed)
+			})
 			if a.flag("orderByState") {
 				pulls = append(filter(pulls, isOpen), filter(pulls, func(p *issue) bool { return !isOpen(p) })...)
 			}
@@ -132,9 +143,11 @@ func (g *graph) commentObject(c *comment) *object {
 	}
 	return &object{typeName, fields{
 		"line": line, "replyTo": replyTo,
-		"id": c.nodeID, "databaseId": c.id, "fullDatabaseId": strconv.FormatInt(c.id, 10), "body": c.body, "url": g.commentURL(c),
-		"createdAt": c.createdAt, "updatedAt": c.updatedAt, "lastEditedAt": editedAt, "includesCreatedEdit": c.editor != nil,
-		"authorAssociation": c.issue.repo.association(c.author), "viewerDidAuthor": c.author == g.actor,
+		"id": c.nodeID, "databaseId": c.id, "fullDatabaseId": strconv.FormatInt(c.id, 10), "body": c.body,
+		"url":       g.commentURL(c),
+		"createdAt": c.createdAt, "updatedAt": c.updatedAt, "lastEditedAt": editedAt,
+		"includesCreatedEdit": c.editor != nil,
+		"authorAssociation":   c.issue.repo.association(c.author), "viewerDidAuthor": c.author == g.actor,
 		"isMinimized": false, "minimizedReason": nil, "reactionGroups": []*object{}, "path": c.path,
 		"author":     lazily(g.actorObject, c.author),
 		"editor":     lazily(g.actorObject, c.editor),

@@ -63,15 +63,18 @@ func (g *graph) betweenIssues(keys, otherKey string, change func(i, other *issue
 		if err != nil {
 			return nil, err
 		}
-		return fields{"issue": lazily(g.issueObject, pair[0]), otherKey: lazily(g.issueObject, pair[1])}, change(pair[0], pair[1], input)
+		return fields{"issue": lazily(g.issueObject, pair[0]), otherKey: lazily(g.issueObject, pair[1])},
+			change(pair[0], pair[1], input)
 	}}
 }
 
 func (g *graph) issueMutations() map[string]mutation {
 	by := g.by(g.actor)
 	return map[string]mutation{
-		"createIssue": {"repositoryId title body assigneeIds labelIds milestoneId parentIssueId", g.createIssueMutation},
-		"addComment":  {"subjectId body", g.addCommentMutation},
+		"createIssue": {
+			"repositoryId title body assigneeIds labelIds milestoneId parentIssueId", g.createIssueMutation,
+		},
+		"addComment": {"subjectId body", g.addCommentMutation},
 		"updateIssueComment": {"id body", func(input *arguments) (fields, error) {
 			c, err := lookup[*comment](g, input.text("id"))
 			if err != nil {
@@ -83,26 +86,34 @@ func (g *graph) issueMutations() map[string]mutation {
 		"closeIssue": g.onIssue("issueId stateReason", "issue", func(i *issue, input *arguments) error {
 			return g.setState(by, i, stateClosed, input.text("stateReason"))
 		}),
-		"reopenIssue": g.onIssue("issueId", "issue", func(i *issue, _ *arguments) error { return g.setState(by, i, stateOpen, "") }),
-
-		"addLabelsToLabelable":          g.onIssue("labelableId labelIds", "labelable", g.changeLabels(union)),
-		"removeLabelsFromLabelable":     g.onIssue("labelableId labelIds", "labelable", g.changeLabels(difference)),
-		"addAssigneesToAssignable":      g.onIssue("assignableId assigneeIds agentAssignment", "assignable", g.changeAssignees(union)),
-		"removeAssigneesFromAssignable": g.onIssue("assignableId assigneeIds", "assignable", g.changeAssignees(difference)),
-		"replaceActorsForAssignable":    g.onIssue("assignableId actorIds actorLogins agentAssignment", "assignable", g.changeAssignees(replacement)),
-
-		"addSubIssue": g.betweenIssues("issueId subIssueId replaceParent", "subIssue", func(i, child *issue, input *arguments) error {
-			return i.addSubIssue(g.actor, child, input.flag("replaceParent"))
+		"reopenIssue": g.onIssue("issueId", "issue", func(i *issue, _ *arguments) error {
+			return g.setState(by, i, stateOpen, "")
 		}),
+
+		"addLabelsToLabelable":      g.onIssue("labelableId labelIds", "labelable", g.changeLabels(union)),
+		"removeLabelsFromLabelable": g.onIssue("labelableId labelIds", "labelable", g.changeLabels(difference)),
+		"addAssigneesToAssignable": g.onIssue("assignableId assigneeIds agentAssignment", "assignable",
+			g.changeAssignees(union)),
+		"removeAssigneesFromAssignable": g.onIssue("assignableId assigneeIds", "assignable",
+			g.changeAssignees(difference)),
+		"replaceActorsForAssignable": g.onIssue("assignableId actorIds actorLogins agentAssignment", "assignable",
+			g.changeAssignees(replacement)),
+
+		"addSubIssue": g.betweenIssues("issueId subIssueId replaceParent", "subIssue",
+			func(i, child *issue, input *arguments) error {
+				return i.addSubIssue(g.actor, child, input.flag("replaceParent"))
+			}),
 		"removeSubIssue": g.betweenIssues("issueId subIssueId", "subIssue", func(i, child *issue, _ *arguments) error {
 			return i.removeSubIssue(g.actor, child)
 		}),
-		"addBlockedBy": g.betweenIssues("issueId blockingIssueId", "blockingIssue", func(i, blocker *issue, _ *arguments) error {
-			return i.addBlocker(g.actor, blocker)
-		}),
-		"removeBlockedBy": g.betweenIssues("issueId blockingIssueId", "blockingIssue", func(i, blocker *issue, _ *arguments) error {
-			return i.removeBlocker(g.actor, blocker)
-		}),
+		"addBlockedBy": g.betweenIssues("issueId blockingIssueId", "blockingIssue",
+			func(i, blocker *issue, _ *arguments) error {
+				return i.addBlocker(g.actor, blocker)
+			}),
+		"removeBlockedBy": g.betweenIssues("issueId blockingIssueId", "blockingIssue",
+			func(i, blocker *issue, _ *arguments) error {
+				return i.removeBlocker(g.actor, blocker)
+			}),
 	}
 }
 
@@ -203,5 +214,7 @@ func (g *graph) addCommentMutation(input *arguments) (fields, error) {
 		return nil, err
 	}
 	c := g.insertComment(g.by(g.actor), i, input.text("body"))
-	return fields{"subject": g.issueObject(i), "commentEdge": &object{"IssueCommentEdge", fields{"node": g.commentObject(c)}}}, nil
+	return fields{
+		"subject": g.issueObject(i), "commentEdge": &object{"IssueCommentEdge", fields{"node": g.commentObject(c)}},
+	}, nil
 }

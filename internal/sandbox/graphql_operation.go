@@ -51,7 +51,8 @@ func (op *operation) bindVariables(given map[string]any) error {
 			value = op.evaluate(definition.DefaultValue)
 		}
 		if !fitsType(value, definition.Type) {
-			return gqlerror.ErrorPosf(definition.Position, "Variable $%s of type %s was provided invalid value", definition.Variable, definition.Type)
+			return gqlerror.ErrorPosf(definition.Position, "Variable $%s of type %s was provided invalid value",
+				definition.Variable, definition.Type)
 		}
 		op.variables[definition.Variable] = value
 	}

@@ -23,7 +23,8 @@ func (g *graph) projectPage(a *arguments, all []*project) any {
 		return notImplemented("the project search %q", query)
 	}
 	visible := filter(all, func(p *project) bool {
-		return g.canSee(p) && (query == "is:open" && !p.closed || query == "is:closed" && p.closed || strings.Contains(strings.ToLower(p.title), query))
+		return g.canSee(p) && (query == "is:open" && !p.closed || query == "is:closed" && p.closed ||
+			strings.Contains(strings.ToLower(p.title), query))
 	})
 	if !a.has("orderBy") {
 		visible = sortedByTime(visible, byNumber, true)
@@ -48,16 +49,20 @@ func (g *graph) projectObject(p *project) *object {
 		path = fmt.Sprintf("/orgs/%s/projects/%d", p.owner.login, p.number)
 	}
 	return &object{"ProjectV2", fields{
-		"id": p.nodeID, "databaseId": p.id, "number": p.number, "title": p.title, "url": g.url + path, "resourcePath": path,
-		"closed": p.closed, "public": !p.private, "template": false, "shortDescription": nil, "readme": nil,
+		"id": p.nodeID, "databaseId": p.id, "number": p.number, "title": p.title, "url": g.url + path,
+		"resourcePath": path,
+		"closed":       p.closed, "public": !p.private, "template": false, "shortDescription": nil, "readme": nil,
 		"createdAt": p.createdAt, "updatedAt": p.updatedAt, "viewerCanUpdate": p.requireWriter(g.actor) == nil,
-		"owner":  lazily(g.actorObject, p.owner),
-		"fields": func(a *arguments) any { return byPosition(a, "ProjectV2FieldConfiguration", p.fields, g.fieldObject) },
+		"owner": lazily(g.actorObject, p.owner),
+		"fields": func(a *arguments) any {
+			return byPosition(a, "ProjectV2FieldConfiguration", p.fields, g.fieldObject)
+		},
 		"field": func(a *arguments) any {
 			if field := p.field(a.text("name")); field != nil {
 				return g.fieldObject(field)
 			}
-			return notFound("Could not resolve to a Unions::ProjectV2FieldConfiguration with the name %s", a.text("name"))
+			return notFound("Could not resolve to a Unions::ProjectV2FieldConfiguration with the name %s",
+				a.text("name"))
 		},
 		"items": func(a *arguments) any { return g.cardPage(a, p) },
 	}}
@@ -69,29 +74,47 @@ func (g *graph) cardPage(a *arguments, p *project) any {
 		return err
 	}
 	states := a.list("archivedStates")
-	archived, current := slices.Contains(states, "ARCHIVED"), len(states) == 0 || slices.Contains(states, "NOT_ARCHIVED")
-	cards := filter(p.cards, func(c *card) bool { return (c.archived && archived || !c.archived && current) && matches(c) })
+	archived, current := slices.Contains(states, "ARCHIVED"),
+		len(states) == 0 || slices.Contains(states, "NOT_ARCHIVED")
+	cards := filter(p.cards, func(c *card) bool {
+		return (c.archived && archived || !c.archived && current) && matches(c)
+	})
 	return byPosition(a, "ProjectV2Item", cards, g.cardObject)
 }
 
 func (g *graph) fieldObject(field *projectField) *object {
-	f := fields{"id": field.nodeID, "databaseId": field.id, "name": field.name, "dataType": field.dataType, "isIssueField": false, "issueField": nil}
+	f := fields{
+		"id": field.nodeID, "databaseId": field.id, "name": field.name, "dataType": field.dataType,
+		"isIssueField": false, "issueField": nil,
+	}
 	switch field.dataType {
 	case singleSelectField:
 		f["options"] = func(a *arguments) any {
 			isWanted := a.admits("names")
-			return convert(filter(field.choices, func(c *choice) bool { return isWanted(c.name) }), func(c *choice) *object {
-				return &object{"ProjectV2SingleSelectFieldOption", fields{"id": c.id, "name": c.name, "description": "", "color": "GRAY"}}
-			})
+			return convert(filter(field.choices, func(c *choice) bool { return isWanted(c.name) }),
+				func(c *choice) *object {
+					return &object{
+						"ProjectV2SingleSelectFieldOption",
+						fields{"id": c.id, "name": c.name, "description": "", "color": "GRAY"},
+					}
+				})
 		}
 		return &object{"ProjectV2SingleSelectField", f}
 	case iterationField:
 		iterations := func(ended bool) []*object {
-			return convert(filter(field.choices, func(c *choice) bool { return c.endedBy(g.now()) == ended }), func(c *choice) *object {
-				return &object{"ProjectV2IterationFieldIteration", fields{"id": c.id, "title": c.name, "startDate": c.start.Format(time.DateOnly), "duration": c.days}}
-			})
+			return convert(filter(field.choices, func(c *choice) bool { return c.endedBy(g.now()) == ended }),
+				func(c *choice) *object {
+					return &object{
+						"ProjectV2IterationFieldIteration",
+						fields{"id": c.id, "title": c.name, "startDate": c.start.Format(
+							time.DateOnly), "duration": c.days},
+					}
+				})
 		}
-		f["configuration"] = &object{"ProjectV2IterationFieldConfiguration", fields{"iterations": iterations(false), "completedIterations": iterations(true)}}
+		f["configuration"] = &object{
+			"ProjectV2IterationFieldConfiguration",
+			fields{"iterations": iterations(false), "completedIterations": iterations(true)},
+		}
 		return &object{"ProjectV2IterationField", f}
 	}
 	return &object{"ProjectV2Field", f}
@@ -141,7 +164,8 @@ func (g *graph) valueObject(c *card, field *projectField) *object {
 		o = &object{"ProjectV2ItemFieldSingleSelectValue", fields{"name": picked.name, "optionId": picked.id}}
 		if field.dataType == iterationField {
 			o = &object{"ProjectV2ItemFieldIterationValue", fields{
-				"title": picked.name, "iterationId": picked.id, "startDate": picked.start.Format(time.DateOnly), "duration": picked.days,
+				"title": picked.name, "iterationId": picked.id, "startDate": picked.start.Format(time.DateOnly),
+				"duration": picked.days,
 			}}
 		}
 		maps.Copy(o.fields, fields{"updatedAt": value.updatedAt, "creator": lazily(g.actorObject, value.creator)})
@@ -168,7 +192,9 @@ func (g *graph) builtInValue(c *card, dataType string) *object {
 	case dataType == "LABELS" && len(i.labels) > 0:
 		return &object{"ProjectV2ItemFieldLabelValue", fields{"labels": paged("Label", i.labels, labelObject)}}
 	case dataType == "ASSIGNEES" && len(i.assignees) > 0:
-		return &object{"ProjectV2ItemFieldUserValue", fields{"users": paged("User", filter(i.assignees, isPerson), g.actorObject)}}
+		return &object{
+			"ProjectV2ItemFieldUserValue", fields{"users": paged("User", filter(i.assignees, isPerson), g.actorObject)},
+		}
 	}
 	return nil
 }

@@ -8,9 +8,11 @@ import (
 )
 
 func (g *graph) pullPage(a *arguments, all []*issue) any {
-	inState, hasHead, hasBase, labels := a.admits("states"), a.admits("headRefName"), a.admits("baseRefName"), a.list("labels")
+	inState, hasHead, hasBase, labels := a.admits("states"), a.admits("headRefName"), a.admits("baseRefName"),
+		a.list("labels")
 	return orderedPage(a, "PullRequest", filter(all, func(i *issue) bool {
-		return i.pull != nil && inState(string(i.state)) && hasHead(i.pull.head) && hasBase(i.pull.base) && hasAnyLabel(i, labels)
+		return i.pull != nil && inState(string(i.state)) && hasHead(i.pull.head) && hasBase(i.pull.base) &&
+			hasAnyLabel(i, labels)
 	}), issueOrders, g.issueObject)
 }
 
@@ -45,10 +47,14 @@ func (g *graph) pullFields(i *issue) fields {
 		}),
 		"reviews": func(a *arguments) any {
 			inState, author := a.admits("states"), a.text("author")
-			return g.reviewPage(a, filter(p.reviews, func(r *review) bool { return inState(r.state) && (author == "" || r.author.is(author)) }))
+			return g.reviewPage(a, filter(p.reviews, func(r *review) bool {
+				return inState(r.state) && (author == "" || r.author.is(author))
+			}))
 		},
 		"latestReviews": func(a *arguments) any {
-			return g.reviewPage(a, latestPerAuthor(filter(p.reviews, func(r *review) bool { return !slices.Contains(p.requests, r.author) })))
+			return g.reviewPage(a, latestPerAuthor(filter(p.reviews, func(r *review) bool {
+				return !slices.Contains(p.requests, r.author)
+			})))
 		},
 		"latestOpinionatedReviews": func(a *arguments) any {
 			writersOnly := a.flag("writersOnly")
@@ -71,14 +77,17 @@ func (g *graph) reviewObject(r *review) *object {
 	repo := r.issue.repo
 	return &object{"PullRequestReview", fields{
 		"id": r.nodeID, "databaseId": r.id, "fullDatabaseId": strconv.FormatInt(r.id, 10), "url": g.reviewURL(r),
-		"state": r.state, "body": r.body, "submittedAt": r.submittedAt, "createdAt": r.submittedAt, "updatedAt": r.submittedAt,
+		"state": r.state, "body": r.body, "submittedAt": r.submittedAt, "createdAt": r.submittedAt,
+		"updatedAt":    r.submittedAt,
 		"lastEditedAt": nil, "editor": nil, "reactionGroups": []*object{},
-		"authorAssociation": repo.association(r.author), "authorCanPushToRepository": repo.roleOf(r.author) >= roleWrite,
-		"author":      lazily(g.actorObject, r.author),
-		"pullRequest": lazily(g.issueObject, r.issue),
-		"commit":      func(*arguments) any { return g.commitObject(repo, r.commitSHA) },
+		"authorAssociation":         repo.association(r.author),
+		"authorCanPushToRepository": repo.roleOf(r.author) >= roleWrite,
+		"author":                    lazily(g.actorObject, r.author),
+		"pullRequest":               lazily(g.issueObject, r.issue),
+		"commit":                    func(*arguments) any { return g.commitObject(repo, r.commitSHA) },
 		"comments": func(a *arguments) any {
-			return page(a, "PullRequestReviewComment", filter(repo.reviewComments, func(c *comment) bool { return c.review == r }), g.commentObject)
+			return page(a, "PullRequestReviewComment",
+				filter(repo.reviewComments, func(c *comment) bool { return c.review == r }), g.commentObject)
 		},
 	}}
 }
@@ -122,13 +131,18 @@ func contextPage(a *arguments, checks []*check) any {
 	// GitHub lists every state, those with a count of zero too.
 	counts := func(typeName string, states []string, checks []*check) []*object {
 		return convert(states, func(state string) *object {
-			return &object{typeName, fields{"state": state, "count": len(filter(checks, func(c *check) bool { return c.state == state }))}}
+			return &object{
+				typeName, fields{
+					"state": state, "count": len(filter(checks, func(c *check) bool { return c.state == state })),
+				},
+			}
 		})
 	}
 	return extend(page(a, "StatusCheckRollupContext", checks, checkObject), fields{
-		"checkRunCount":              len(runs),
-		"statusContextCount":         len(statuses),
-		"checkRunCountsByState":      counts("CheckRunStateCount", slices.Concat(checkConclusions, unfinishedCheckStates), runs),
+		"checkRunCount":      len(runs),
+		"statusContextCount": len(statuses),
+		"checkRunCountsByState": counts("CheckRunStateCount",
+			slices.Concat(checkConclusions, unfinishedCheckStates), runs),
 		"statusContextCountsByState": counts("StatusContextStateCount", statusStates, statuses),
 	})
 }
@@ -140,7 +154,8 @@ func checkObject(c *check) *object {
 	}
 	if c.isStatus {
 		return &object{"StatusContext", fields{
-			"id": c.nodeID, "context": c.name, "state": c.state, "createdAt": c.at, "description": orNull(c.says), "targetUrl": nil, "isRequired": isRequired,
+			"id": c.nodeID, "context": c.name, "state": c.state, "createdAt": c.at, "description": orNull(c.says),
+			"targetUrl": nil, "isRequired": isRequired,
 		}}
 	}
 	status, conclusion := c.runStatus()

@@ -8,28 +8,38 @@ func (g *graph) pullMutations() map[string]mutation {
 		return g.onIssue("pullRequestId "+keys, "pullRequest", change)
 	}
 	return map[string]mutation{
-		"createPullRequest":    {"repositoryId title body headRefName baseRefName draft maintainerCanModify", g.createPullMutation},
+		"createPullRequest": {
+			"repositoryId title body headRefName baseRefName draft maintainerCanModify", g.createPullMutation,
+		},
 		"addPullRequestReview": {"pullRequestId event body commitOID", g.addReviewMutation},
-		"updatePullRequest": onPull("title body state baseRefName assigneeIds labelIds milestoneId", func(i *issue, input *arguments) error {
-			if input.has("baseRefName") {
-				if err := g.setBase(by, i, input.text("baseRefName")); err != nil {
-					return err
+		"updatePullRequest": onPull("title body state baseRefName assigneeIds labelIds milestoneId",
+			func(i *issue, input *arguments) error {
+				if input.has("baseRefName") {
+					if err := g.setBase(by, i, input.text("baseRefName")); err != nil {
+						return err
+					}
 				}
-			}
-			return g.update(i, input)
+				return g.update(i, input)
+			}),
+		"mergePullRequest": onPull("mergeMethod commitHeadline commitBody expectedHeadOid",
+			func(i *issue, input *arguments) error {
+				return g.merge(by, i, mergeRequest{
+					Method: input.text("mergeMethod"), Title: input.text("commitHeadline"),
+					Message: input.text("commitBody"), ExpectedHead: input.text("expectedHeadOid"),
+				})
+			}),
+		"closePullRequest": onPull("", func(i *issue, _ *arguments) error {
+			return g.setState(by, i, stateClosed, "")
 		}),
-		"mergePullRequest": onPull("mergeMethod commitHeadline commitBody expectedHeadOid", func(i *issue, input *arguments) error {
-			return g.merge(by, i, mergeRequest{
-				Method: input.text("mergeMethod"), Title: input.text("commitHeadline"),
-				Message: input.text("commitBody"), ExpectedHead: input.text("expectedHeadOid"),
-			})
+		"reopenPullRequest": onPull("", func(i *issue, _ *arguments) error {
+			return g.setState(by, i, stateOpen, "")
 		}),
-		"closePullRequest":              onPull("", func(i *issue, _ *arguments) error { return g.setState(by, i, stateClosed, "") }),
-		"reopenPullRequest":             onPull("", func(i *issue, _ *arguments) error { return g.setState(by, i, stateOpen, "") }),
-		"markPullRequestReadyForReview": onPull("", func(i *issue, _ *arguments) error { return g.setDraft(by, i, false) }),
-		"convertPullRequestToDraft":     onPull("", func(i *issue, _ *arguments) error { return g.setDraft(by, i, true) }),
-		"requestReviews":                onPull("userIds botIds union", g.requestReviews),
-		"requestReviewsByLogin":         onPull("userLogins botLogins union", g.requestReviews),
+		"markPullRequestReadyForReview": onPull("",
+			func(i *issue, _ *arguments) error { return g.setDraft(by, i, false) }),
+		"convertPullRequestToDraft": onPull("",
+			func(i *issue, _ *arguments) error { return g.setDraft(by, i, true) }),
+		"requestReviews":        onPull("userIds botIds union", g.requestReviews),
+		"requestReviewsByLogin": onPull("userLogins botLogins union", g.requestReviews),
 	}
 }
 
@@ -53,7 +63,9 @@ func (g *graph) addReviewMutation(input *arguments) (fields, error) {
 	if isIssue(i) {
 		return nil, notFound("Could not resolve to PullRequest node with the global id of '%s'.", i.nodeID)
 	}
-	r, err := g.submitReview(g.by(g.actor), i, reviewRequest{Event: input.text("event"), Body: input.text("body"), CommitID: input.text("commitOID")})
+	r, err := g.submitReview(g.by(g.actor), i, reviewRequest{
+		Event: input.text("event"), Body: input.text("body"), CommitID: input.text("commitOID"),
+	})
 	return fields{"pullRequestReview": lazily(g.reviewObject, r)}, err
 }
 
@@ -62,7 +74,8 @@ func (g *graph) requestReviews(i *issue, input *arguments) error {
 	if err != nil {
 		return err
 	}
-	reviewers = append(reviewers, convert(slices.Concat(input.list("userLogins"), input.list("botLogins")), g.account)...)
+	reviewers = append(reviewers,
+		convert(slices.Concat(input.list("userLogins"), input.list("botLogins")), g.account)...)
 	if input.flag("union") {
 		reviewers = union(i.pull.requests, reviewers)
 	}

@@ -20,8 +20,10 @@ func (g *graph) repositoryObject(r *repository) *object {
 	return &object{"Repository", fields{
 		"id": r.nodeID, "databaseId": r.id, "name": r.name, "nameWithOwner": r.fullName(), "url": g.repoURL(r),
 		"sshUrl":      "git@" + ghHost + ":" + r.fullName() + ".git",
-		"description": nil, "createdAt": r.createdAt, "isPrivate": r.private, "visibility": strings.ToUpper(r.visibility()),
-		"isFork": r.fork, "parent": nil, "isArchived": false, "isEmpty": false, "isInOrganization": r.owner.organization,
+		"description": nil, "createdAt": r.createdAt, "isPrivate": r.private,
+		"visibility": strings.ToUpper(r.visibility()),
+		"isFork":     r.fork, "parent": nil, "isArchived": false, "isEmpty": false,
+		"isInOrganization": r.owner.organization,
 		"hasIssuesEnabled": true, "hasWikiEnabled": false, "hasProjectsEnabled": true,
 		"mergeCommitAllowed": true, "squashMergeAllowed": true, "rebaseMergeAllowed": true,
 		"autoMergeAllowed": false, "deleteBranchOnMerge": false,
@@ -47,8 +49,10 @@ func (g *graph) repositoryObject(r *repository) *object {
 			keys := timeKeys[*release]{"CREATED_AT": func(r *release) time.Time { return r.createdAt }}
 			return orderedPage(a, "Release", r.releasesFor(g.actor), keys, g.releaseObject)
 		},
-		"latestRelease":   func(*arguments) any { return g.releaseObject(r.latestRelease()) },
-		"assignableUsers": func(a *arguments) any { return page(a, "User", filter(g.assignable(r), isPerson), g.actorObject) },
+		"latestRelease": func(*arguments) any { return g.releaseObject(r.latestRelease()) },
+		"assignableUsers": func(a *arguments) any {
+			return page(a, "User", filter(g.assignable(r), isPerson), g.actorObject)
+		},
 		"suggestedActors": func(a *arguments) any {
 			a.ignore("capabilities")
 			return page(a, "Actor", g.assignable(r), g.actorObject)
@@ -59,7 +63,9 @@ func (g *graph) repositoryObject(r *repository) *object {
 func isPerson(a *account) bool { return !a.bot }
 
 func (g *graph) assignable(r *repository) []*account {
-	accounts := slices.SortedFunc(maps.Values(g.accounts), func(a, b *account) int { return strings.Compare(a.login, b.login) })
+	accounts := slices.SortedFunc(maps.Values(g.accounts), func(a, b *account) int {
+		return strings.Compare(a.login, b.login)
+	})
 	return filter(accounts, func(a *account) bool { return r.canBeAssigned(a) && (!a.bot || !g.actor.bot) })
 }
 
@@ -116,7 +122,12 @@ func (g *graph) treeOrBlob(r *repository, commit string, e *treeEntry) any {
 	if err != nil {
 		return err
 	}
-	return &object{"Blob", fields{"oid": e.sha, "text": text, "byteSize": len(text), "isTruncated": false, "isBinary": strings.Contains(text, "\x00")}}
+	return &object{
+		"Blob", fields{
+			"oid": e.sha, "text": text, "byteSize": len(text), "isTruncated": false,
+			"isBinary": strings.Contains(text, "\x00"),
+		},
+	}
 }
 
 func labelObject(l *label) *object {
@@ -169,7 +180,8 @@ func (g *graph) releaseObject(r *release) *object {
 		return nil
 	}
 	return &object{"Release", fields{
-		"id": r.nodeID, "databaseId": r.id, "tagName": r.tag, "name": orNull(r.name), "description": r.body, "url": g.releaseURL(r),
+		"id": r.nodeID, "databaseId": r.id, "tagName": r.tag, "name": orNull(r.name), "description": r.body,
+		"url":     g.releaseURL(r),
 		"isDraft": r.draft, "isPrerelease": r.prerelease, "isLatest": r == r.repo.latestRelease(),
 		"createdAt": r.createdAt, "publishedAt": r.publishedAt(),
 	}}

@@ -99,7 +99,9 @@ func (g *graph) canSee(node any) bool {
 	case *card:
 		return g.canSee(n.project)
 	case *projectField:
-		return slices.ContainsFunc(g.projects, func(p *project) bool { return g.canSee(p) && slices.Contains(p.fields, n) })
+		return slices.ContainsFunc(g.projects, func(p *project) bool {
+			return g.canSee(p) && slices.Contains(p.fields, n)
+		})
 	}
 	return node != nil
 }

@@ -24,7 +24,8 @@ const (
 
 func checkBody(body string) error {
 	if utf8.RuneCountInString(body) > maxBodyLength {
-		return subject{"IssueComment", "unprocessable", "data"}.invalid("Body is too long (maximum is %d characters)", maxBodyLength)
+		return subject{"IssueComment", "unprocessable", "data"}.invalid(
+			"Body is too long (maximum is %d characters)", maxBodyLength)
 	}
 	return nil
 }
@@ -37,7 +38,8 @@ func checkText(title, body string) error {
 		return unprocessable("Title is too long (maximum is %d characters)", maxTitleLength)
 	}
 	if utf8.RuneCountInString(body) > maxBodyLength {
-		return subject{resource: "Issue", field: "body"}.invalid("body is too long (maximum is %d characters)", maxBodyLength)
+		return subject{resource: "Issue", field: "body"}.invalid("body is too long (maximum is %d characters)",
+			maxBodyLength)
 	}
 	return nil
 }

@@ -106,7 +106,9 @@ func (l *limiter) throttle(actor *account, d demand) *reply {
 	}
 	for _, c := range charges {
 		if c.cost > c.remaining() {
-			answer := jsonReply(http.StatusForbidden, errorJSON{Message: secondaryLimitMessage, DocumentationURL: secondaryLimitDocs, Status: "403"})
+			answer := jsonReply(http.StatusForbidden, errorJSON{
+				Message: secondaryLimitMessage, DocumentationURL: secondaryLimitDocs, Status: "403",
+			})
 			answer.header.Set("Retry-After", strconv.Itoa(max(1, int(c.reset.Sub(l.now()).Seconds()))))
 			return answer
 		}

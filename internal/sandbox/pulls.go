@@ -38,7 +38,9 @@ func (h *hub) createPull(by act, r *repository, proposal pullProposal) (*issue, 
 	if err := checkText(proposal.Title, proposal.Body); err != nil {
 		return nil, err
 	}
-	i := h.insertIssue(&issue{repo: r, title: proposal.Title, body: proposal.Body, author: by.actor, createdAt: by.at, pull: p})
+	i := h.insertIssue(&issue{
+		repo: r, title: proposal.Title, body: proposal.Body, author: by.actor, createdAt: by.at, pull: p,
+	})
 	h.relink(i)
 	return i, i.moveHead(p.headSHA)
 }
@@ -168,7 +170,8 @@ func (h *hub) merge(by act, i *issue, request mergeRequest) error {
 	case p.draft:
 		return refusal(http.StatusMethodNotAllowed, "Pull Request is still a draft")
 	case slices.Contains(r.rulesFor(by.actor, branchRef(p.base)), ruleUpdate):
-		return refusal(http.StatusMethodNotAllowed, "Repository rule violations found\n\n%s", ruleViolations[ruleUpdate])
+		return refusal(http.StatusMethodNotAllowed, "Repository rule violations found\n\n%s",
+			ruleViolations[ruleUpdate])
 	case request.ExpectedHead != "" && request.ExpectedHead != p.headSHA:
 		return refusal(http.StatusConflict, "Head branch was modified. Review and try the merge again.")
 	}

@@ -114,7 +114,9 @@ type dependenciesSummary struct {
 }
 
 func (i *issue) dependenciesSummary() dependenciesSummary {
-	return dependenciesSummary{len(filter(i.blockedBy, isOpen)), len(filter(i.blocking, isOpen)), len(i.blockedBy), len(i.blocking)}
+	return dependenciesSummary{
+		len(filter(i.blockedBy, isOpen)), len(filter(i.blocking, isOpen)), len(i.blockedBy), len(i.blocking),
+	}
 }
 
 var closingKeyword = regexp.MustCompile(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+` +

@@ -30,7 +30,8 @@ type route struct {
 	handle  func(*restCall) (*reply, error)
 }
 
-var restRoutes = slices.Concat(accountRoutes, repositoryRoutes, commentRoutes, issueRoutes, relationRoutes, pullRoutes, planningRoutes, releaseRoutes, checkRoutes, workflowRoutes, actionRoutes)
+var restRoutes = slices.Concat(accountRoutes, repositoryRoutes, commentRoutes, issueRoutes, relationRoutes,
+	pullRoutes, planningRoutes, releaseRoutes, checkRoutes, workflowRoutes, actionRoutes)
 
 // withBody hands a handler the request's JSON.
 func withBody[T any](handle func(*restCall, T) (*reply, error)) func(*restCall) (*reply, error) {
@@ -195,7 +196,8 @@ func listed[T, JSON any](c *restCall, all []T, render func(T) JSON) (*reply, err
 	answer := jsonReply(http.StatusOK, convert(all[start:min(start+size, len(all))], render))
 	var links []string
 	if number < last {
-		links = append(links, c.link("next", "page", strconv.Itoa(number+1)), c.link("last", "page", strconv.Itoa(last)))
+		links = append(links, c.link("next", "page", strconv.Itoa(number+1)),
+			c.link("last", "page", strconv.Itoa(last)))
 	}
 	if number > 1 {
 		links = append(links, c.link("prev", "page", strconv.Itoa(number-1)), c.link("first", "page", "1"))
@@ -221,5 +223,6 @@ func nullText(text string) *string {
 }
 
 func (c *restCall) apiURL(r *repository, format string, args ...any) string {
-	return "http://" + strings.Replace(c.Host, "uploads.", "api.", 1) + "/repos/" + r.fullName() + fmt.Sprintf(format, args...)
+	return "http://" + strings.Replace(c.Host, "uploads.", "api.", 1) + "/repos/" + r.fullName() +
+		fmt.Sprintf(format, args...)
 }

@@ -18,7 +18,9 @@ type activityJSON struct {
 	Actor     *userJSON `json:"actor"`
 }
 
-var activityPeriods = map[string]time.Duration{"day": day, "week": 7 * day, "month": 30 * day, "quarter": 90 * day, "year": 365 * day}
+var activityPeriods = map[string]time.Duration{
+	"day": day, "week": 7 * day, "month": 30 * day, "quarter": 90 * day, "year": 365 * day,
+}
 
 // listActivity pages by cursor, not by number.
 func (c *restCall) listActivity() (*reply, error) {

@@ -56,7 +56,8 @@ type appJSON struct {
 
 func checkRunAsJSON(sha string, c *check) checkRunJSON {
 	status, conclusion := c.runStatus()
-	output, app := checkOutputJSON{Title: nullText(c.says), Summary: nullText(c.summary), Count: len(c.annotations)}, appJSON{"outside-ci"}
+	output, app := checkOutputJSON{Title: nullText(c.says), Summary: nullText(c.summary), Count: len(c.annotations)},
+		appJSON{"outside-ci"}
 	if c.log != nil {
 		app.Slug = "github-actions"
 	}
@@ -69,7 +70,8 @@ func (c *restCall) checksAt(ref string, statuses bool) (sha string, checks []*ch
 	if target == nil {
 		return "", nil, unprocessable("No commit found for SHA: %s", ref)
 	}
-	return target.sha, filter(c.repo.checks[target.sha], func(each *check) bool { return each.isStatus == statuses }), nil
+	return target.sha, filter(c.repo.checks[target.sha],
+		func(each *check) bool { return each.isStatus == statuses }), nil
 }
 
 func (c *restCall) postStatus() (*reply, error) {
@@ -78,12 +80,16 @@ func (c *restCall) postStatus() (*reply, error) {
 	if err = cmp.Or(c.decode(&asked), err); err != nil {
 		return nil, err
 	}
-	status := &check{name: cmp.Or(asked.Context, "default"), says: *cmp.Or(asked.Description, new("")), isStatus: true, state: strings.ToUpper(asked.State), at: c.now()}
+	status := &check{
+		name: cmp.Or(asked.Context, "default"), says: *cmp.Or(asked.Description, new("")), isStatus: true,
+		state: strings.ToUpper(asked.State), at: c.now(),
+	}
 	if !slices.Contains(statusStates, status.state) {
 		return nil, unprocessable("state must be error, failure, pending or success")
 	}
 	if utf8.RuneCountInString(status.says) > maxDescription {
-		return nil, subject{resource: "Status", field: "description"}.invalid("description is too long (maximum is %d characters)", maxDescription)
+		return nil, subject{resource: "Status", field: "description"}.invalid(
+			"description is too long (maximum is %d characters)", maxDescription)
 	}
 	c.setCheck(c.repo, sha, status)
 	return created(statusAsJSON(status))
@@ -121,7 +127,9 @@ func (c *restCall) postCheckRun(asked checkRunJSON) (*reply, error) {
 	if asked.Conclusion != nil {
 		state, allowed = *asked.Conclusion, checkConclusions
 	}
-	run := &check{name: asked.Name, says: *cmp.Or(asked.Output.Title, new("")), state: strings.ToUpper(state), at: c.now()}
+	run := &check{
+		name: asked.Name, says: *cmp.Or(asked.Output.Title, new("")), state: strings.ToUpper(state), at: c.now(),
+	}
 	if run.name == "" || !slices.Contains(allowed, run.state) {
 		return nil, unprocessable("A check run needs a name, and a conclusion unless it is queued or in_progress")
 	}

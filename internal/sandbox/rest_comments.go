@@ -9,7 +9,10 @@ import (
 
 var commentRoutes = []route{
 	{"GET R/issues/comments", roleRead, func(c *restCall) (*reply, error) { return c.listComments(c.repo.comments) }},
-	{"GET R/issues/comments/{id}", roleRead, onComment(func(c *restCall, target *comment) (*reply, error) { return found(c.commentJSON(target)) })},
+	{
+		"GET R/issues/comments/{id}", roleRead,
+		onComment(func(c *restCall, target *comment) (*reply, error) { return found(c.commentJSON(target)) }),
+	},
 	{"PATCH R/issues/comments/{id}", roleRead, onComment((*restCall).patchComment)},
 	{"DELETE R/issues/comments/{id}", roleRead, onComment((*restCall).deleteComment)},
 	{"GET R/issues/comments/{id}/reactions", roleRead, onComment(func(c *restCall, target *comment) (*reply, error) {
@@ -18,7 +21,9 @@ var commentRoutes = []route{
 	{"POST R/issues/comments/{id}/reactions", roleRead, onComment((*restCall).react)},
 	{"GET R/issues/{issue}/comments", roleRead, (*restCall).listIssueComments},
 	{"POST R/issues/{issue}/comments", roleRead, withBody((*restCall).postComment)},
-	{"GET R/pulls/comments", roleRead, func(c *restCall) (*reply, error) { return c.listComments(c.repo.reviewComments) }},
+	{"GET R/pulls/comments", roleRead, func(c *restCall) (*reply, error) {
+		return c.listComments(c.repo.reviewComments)
+	}},
 	{"GET R/pulls/{pull}/comments", roleRead, func(c *restCall) (*reply, error) {
 		return c.listComments(filter(c.repo.reviewComments, func(each *comment) bool { return each.issue == c.issue }))
 	}},
@@ -47,8 +52,10 @@ type commentJSON struct {
 
 func (c *restCall) commentJSON(from *comment) commentJSON {
 	rendered := commentJSON{
-		ID: from.id, NodeID: from.nodeID, Body: from.body, User: c.userJSON(from.author), AuthorAssociation: c.repo.association(from.author),
-		CreatedAt: from.createdAt, UpdatedAt: from.updatedAt, HTMLURL: c.commentURL(from), Path: from.path, CommitID: from.commitSHA,
+		ID: from.id, NodeID: from.nodeID, Body: from.body, User: c.userJSON(from.author),
+		AuthorAssociation: c.repo.association(from.author),
+		CreatedAt:         from.createdAt, UpdatedAt: from.updatedAt, HTMLURL: c.commentURL(from), Path: from.path,
+		CommitID: from.commitSHA,
 	}
 	if rendered.Line = from.line; from.replyTo != nil {
 		rendered.ReplyTo = from.replyTo.id

@@ -69,7 +69,9 @@ func (c *restCall) dispatchWorkflow() (*reply, error) {
 	case err != nil:
 		return nil, err
 	case why != "": // unlike most, this 422 gives its cause as the message
-		return jsonReply(http.StatusUnprocessableEntity, errorJSON{Message: why, DocumentationURL: restDocs, Status: "422"}), nil
+		return jsonReply(http.StatusUnprocessableEntity, errorJSON{
+			Message: why, DocumentationURL: restDocs, Status: "422",
+		}), nil
 	case !asked.WantDetails:
 		return noContent(), nil
 	}
@@ -104,7 +106,10 @@ func (c *restCall) whyNoDispatch(workflow Workflow, asked dispatchRequest) (stri
 	if !triggered {
 		return "Workflow does not have 'workflow_dispatch' trigger", nil
 	}
-	unexpected := filter(slices.Sorted(maps.Keys(asked.Inputs)), func(name string) bool { _, declared := inputs[name]; return !declared })
+	unexpected := filter(slices.Sorted(maps.Keys(asked.Inputs)), func(name string) bool {
+		_, declared := inputs[name]
+		return !declared
+	})
 	if len(unexpected) > 0 {
 		return `Unexpected inputs provided: ["` + strings.Join(unexpected, `", "`) + `"]`, nil
 	}

@@ -15,12 +15,19 @@ var issueRoutes = []route{
 	{"GET R/issues/events", roleRead, func(c *restCall) (*reply, error) { return c.listEvents(c.repo.events, true) }},
 	{"GET R/issues/{issue}", roleRead, (*restCall).getIssue},
 	{"PATCH R/issues/{issue}", roleRead, (*restCall).patchIssue},
-	{"GET R/issues/{issue}/events", roleRead, func(c *restCall) (*reply, error) { return c.listEvents(c.issue.events, false) }},
+	{"GET R/issues/{issue}/events", roleRead, func(c *restCall) (*reply, error) {
+		return c.listEvents(c.issue.events, false)
+	}},
 	{"POST R/issues/{issue}/assignees", roleRead, (*restCall).addAssignees},
 	{"DELETE R/issues/{issue}/assignees", roleRead, (*restCall).removeAssignees},
-	{"GET R/issues/{issue}/labels", roleRead, func(c *restCall) (*reply, error) { return listed(c, c.issue.labels, labelAsJSON) }},
+	{"GET R/issues/{issue}/labels", roleRead, func(c *restCall) (*reply, error) {
+		return listed(c, c.issue.labels, labelAsJSON)
+	}},
 	{"POST R/issues/{issue}/labels", roleTriage, func(c *restCall) (*reply, error) { return c.changeLabels(union) }},
-	{"PUT R/issues/{issue}/labels", roleTriage, func(c *restCall) (*reply, error) { return c.changeLabels(replacement) }},
+	{
+		"PUT R/issues/{issue}/labels", roleTriage,
+		func(c *restCall) (*reply, error) { return c.changeLabels(replacement) },
+	},
 	{"DELETE R/issues/{issue}/labels/{name...}", roleTriage, (*restCall).removeLabel},
 }
 
@@ -85,11 +92,14 @@ func (c *restCall) itemJSON(i *issue) itemJSON {
 
 func (c *restCall) issueJSON(i *issue) *issueJSON {
 	rendered := &issueJSON{
-		itemJSON: c.itemJSON(i), StateReason: nullText(strings.ToLower(i.stateReason)), RepositoryURL: c.apiURL(i.repo, ""),
-		SubIssues: i.subIssuesSummary(), Dependencies: i.dependenciesSummary(),
+		itemJSON: c.itemJSON(i), StateReason: nullText(strings.ToLower(i.stateReason)),
+		RepositoryURL: c.apiURL(i.repo, ""),
+		SubIssues:     i.subIssuesSummary(), Dependencies: i.dependenciesSummary(),
 	}
 	if i.pull != nil {
-		rendered.PullRequest = &pullMarkerJSON{c.apiURL(i.repo, "/pulls/%d", i.number), c.issueURL(i), nullTime(i.mergedAt())}
+		rendered.PullRequest = &pullMarkerJSON{
+			c.apiURL(i.repo, "/pulls/%d", i.number), c.issueURL(i), nullTime(i.mergedAt()),
+		}
 	}
 	return rendered
 }
@@ -104,8 +114,11 @@ func (c *restCall) inStateAndOrder(all []*issue) ([]*issue, error) {
 	if err = cmp.Or(stateErr, orderErr, err); err != nil {
 		return nil, err
 	}
-	key := issueOrders[map[string]string{"created": "CREATED_AT", "updated": "UPDATED_AT", "comments": "COMMENTS"}[order]]
-	return sortedByTime(filter(all, func(i *issue) bool { return state == "all" || state == i.restState() }), key, direction == "desc"), nil
+	key := issueOrders[map[string]string{
+		"created": "CREATED_AT", "updated": "UPDATED_AT", "comments": "COMMENTS",
+	}[order]]
+	return sortedByTime(filter(all, func(i *issue) bool { return state == "all" || state == i.restState() }), key,
+		direction == "desc"), nil
 }
 
 func (c *restCall) listIssues() (*reply, error) {
@@ -119,7 +132,8 @@ func (c *restCall) listIssues() (*reply, error) {
 	assignee, creator, milestone := c.option("assignee"), c.option("creator"), c.option("milestone")
 	labels := without(strings.Split(c.option("labels"), ","), "")
 	issues, err := c.inStateAndOrder(filter(c.repo.issues, func(i *issue) bool {
-		return !i.updatedAt.Before(since) && len(filter(labels, i.hasLabel)) == len(labels) && i.inMilestone(milestone) &&
+		return !i.updatedAt.Before(since) && len(filter(labels, i.hasLabel)) == len(labels) &&
+			i.inMilestone(milestone) &&
 			(assignee == "" || assignee == "none" && len(i.assignees) == 0 || i.isAssignedTo(assignee)) &&
 			(creator == "" || i.author.is(creator))
 	}))
@@ -222,7 +236,8 @@ func (c *restCall) applyChange() error {
 		return err
 	}
 	if change.State != "" {
-		if err := c.setState(c.act(), c.issue, itemState(strings.ToUpper(change.State)), strings.ToUpper(change.StateReason)); err != nil {
+		if err := c.setState(c.act(), c.issue, itemState(strings.ToUpper(change.State)),
+			strings.ToUpper(change.StateReason)); err != nil {
 			return err
 		}
 	}

@@ -9,10 +9,14 @@ import (
 
 var planningRoutes = []route{
 	{"GET R/labels", roleRead, func(c *restCall) (*reply, error) { return listed(c, c.repo.labels, labelAsJSON) }},
-	{"GET R/labels/{name...}", roleRead, func(c *restCall) (*reply, error) { return foundIfAny(labelAsJSON(c.repo.label(c.params["name"]))) }},
+	{"GET R/labels/{name...}", roleRead, func(c *restCall) (*reply, error) {
+		return foundIfAny(labelAsJSON(c.repo.label(c.params["name"])))
+	}},
 	{"POST R/labels", roleWrite, withBody((*restCall).postLabel)},
 	{"GET R/milestones", roleRead, (*restCall).listMilestones},
-	{"GET R/milestones/{number}", roleRead, func(c *restCall) (*reply, error) { return foundIfAny(c.milestoneJSON(c.askedMilestone())) }},
+	{"GET R/milestones/{number}", roleRead, func(c *restCall) (*reply, error) {
+		return foundIfAny(c.milestoneJSON(c.askedMilestone()))
+	}},
 	{"POST R/milestones", roleWrite, (*restCall).postMilestone},
 	{"PATCH R/milestones/{number}", roleWrite, (*restCall).patchMilestone},
 }
@@ -63,7 +67,10 @@ func (c *restCall) milestoneJSON(m *milestone) *milestoneJSON {
 	if m == nil {
 		return nil
 	}
-	return &milestoneJSON{m.id, m.nodeID, m.number, m.title, m.description, strings.ToLower(string(m.state)), nullTime(m.dueOn), m.createdAt}
+	return &milestoneJSON{
+		m.id, m.nodeID, m.number, m.title, m.description, strings.ToLower(string(m.state)), nullTime(m.dueOn),
+		m.createdAt,
+	}
 }
 
 func (c *restCall) askedMilestone() *milestone { return c.repo.milestone(int(c.id("number"))) }
@@ -77,8 +84,11 @@ func (c *restCall) listMilestones() (*reply, error) {
 	if order := c.option("sort"); order != "" && order != "due_on" {
 		return nil, notImplemented("sorting milestones by %s", order)
 	}
-	matching := filter(c.repo.milestones, func(m *milestone) bool { return state == "all" || strings.EqualFold(state, string(m.state)) })
-	return listed(c, sortedByTime(matching, func(m *milestone) time.Time { return m.dueOn }, direction == "desc"), c.milestoneJSON)
+	matching := filter(c.repo.milestones, func(m *milestone) bool {
+		return state == "all" || strings.EqualFold(state, string(m.state))
+	})
+	return listed(c, sortedByTime(matching, func(m *milestone) time.Time { return m.dueOn }, direction == "desc"),
+		c.milestoneJSON)
 }
 
 // decodeMilestone lays the request over current, which is nil for a new one.
@@ -87,7 +97,9 @@ func (c *restCall) decodeMilestone(current *milestone) (*milestoneJSON, error) {
 	if err := c.decode(asked); err != nil {
 		return nil, err
 	}
-	if asked.Title == "" || slices.ContainsFunc(c.repo.milestones, func(m *milestone) bool { return m != current && m.title == asked.Title }) {
+	if asked.Title == "" || slices.ContainsFunc(c.repo.milestones, func(m *milestone) bool {
+		return m != current && m.title == asked.Title
+	}) {
 		return nil, unprocessable("title is blank or already exists")
 	}
 	if asked.State != "open" && asked.State != "closed" {

@@ -13,11 +13,17 @@ var pullRoutes = []route{
 	{"PATCH R/pulls/{pull}", roleRead, (*restCall).patchPull},
 	{"GET R/pulls/{pull}/merge", roleRead, (*restCall).checkMerged},
 	{"PUT R/pulls/{pull}/merge", roleWrite, withBody((*restCall).putMerge)},
-	{"GET R/pulls/{pull}/reviews", roleRead, func(c *restCall) (*reply, error) { return listed(c, c.issue.pull.reviews, c.reviewJSON) }},
+	{"GET R/pulls/{pull}/reviews", roleRead, func(c *restCall) (*reply, error) {
+		return listed(c, c.issue.pull.reviews, c.reviewJSON)
+	}},
 	{"POST R/pulls/{pull}/reviews", roleRead, withBody((*restCall).postReview)},
 	{"GET R/pulls/{pull}/requested_reviewers", roleRead, (*restCall).getReviewers},
-	{"POST R/pulls/{pull}/requested_reviewers", roleTriage, func(c *restCall) (*reply, error) { return c.changeReviewers(union, http.StatusCreated) }},
-	{"DELETE R/pulls/{pull}/requested_reviewers", roleTriage, func(c *restCall) (*reply, error) { return c.changeReviewers(difference, http.StatusOK) }},
+	{"POST R/pulls/{pull}/requested_reviewers", roleTriage, func(c *restCall) (*reply, error) {
+		return c.changeReviewers(union, http.StatusCreated)
+	}},
+	{"DELETE R/pulls/{pull}/requested_reviewers", roleTriage, func(c *restCall) (*reply, error) {
+		return c.changeReviewers(difference, http.StatusOK)
+	}},
 }
 
 type pullJSON struct {
@@ -60,7 +66,8 @@ func (c *restCall) pullJSON(i *issue) pullJSON {
 		itemJSON: c.itemJSON(i), Draft: p.draft,
 		Head:               branchJSON{i.headLabel(), p.head, p.headSHA, repo},
 		Base:               branchJSON{i.repo.owner.login + ":" + p.base, p.base, p.baseSHA, repo},
-		RequestedReviewers: convert(p.requests, c.userJSON), MergedAt: nullTime(i.mergedAt()), MergeCommitSHA: nullText(p.mergeSHA),
+		RequestedReviewers: convert(p.requests, c.userJSON), MergedAt: nullTime(i.mergedAt()),
+		MergeCommitSHA: nullText(p.mergeSHA),
 	}
 	rendered.IssueURL, rendered.URL = rendered.URL, c.apiURL(i.repo, "/pulls/%d", i.number)
 	if p.fromFork {
@@ -82,7 +89,8 @@ func (c *restCall) pullDetailJSON(i *issue) pullDetailJSON {
 
 func (c *restCall) getPull() (*reply, error) {
 	if strings.HasSuffix(c.Header.Get("Accept"), ".diff") {
-		diff, err := c.repo.git.run(gitCall{args: []string{"diff", c.issue.pull.baseSHA + "..." + c.issue.pull.headSHA}})
+		diff, err := c.repo.git.run(
+			gitCall{args: []string{"diff", c.issue.pull.baseSHA + "..." + c.issue.pull.headSHA}})
 		return textReply(http.StatusOK, diff), err
 	}
 	return found(c.pullDetailJSON(c.issue))
@@ -154,7 +162,10 @@ type reviewJSON struct {
 }
 
 func (c *restCall) reviewJSON(r *review) reviewJSON {
-	return reviewJSON{r.id, r.nodeID, c.userJSON(r.author), c.repo.association(r.author), r.state, r.body, r.commitSHA, r.submittedAt, c.reviewURL(r)}
+	return reviewJSON{
+		r.id, r.nodeID, c.userJSON(r.author), c.repo.association(r.author), r.state, r.body, r.commitSHA,
+		r.submittedAt, c.reviewURL(r),
+	}
 }
 
 func (c *restCall) postReview(asked reviewRequest) (*reply, error) {
@@ -183,7 +194,8 @@ func (c *restCall) changeReviewers(combine combination[*account], status int) (*
 	if len(asked.Teams) > 0 {
 		return nil, notImplemented("teams")
 	}
-	if err := c.setReviewers(c.act(), c.issue, combine(c.issue.pull.requests, convert(asked.Reviewers, c.accountSpelled))); err != nil {
+	if err := c.setReviewers(c.act(), c.issue,
+		combine(c.issue.pull.requests, convert(asked.Reviewers, c.accountSpelled))); err != nil {
 		return nil, err
 	}
 	return jsonReply(status, c.pullJSON(c.issue)), nil

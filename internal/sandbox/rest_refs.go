@@ -24,7 +24,10 @@ func refNodeID(ref string) string { return "REF_" + base64.RawURLEncoding.Encode
 
 func (c *restCall) refJSON(ref string) refJSON {
 	sha := c.repo.refs[ref]
-	return refJSON{ref, refNodeID(ref), c.apiURL(c.repo, "/git/%s", ref), refTargetJSON{"commit", sha, c.apiURL(c.repo, "/git/commits/%s", sha)}}
+	return refJSON{
+		ref, refNodeID(ref), c.apiURL(c.repo, "/git/%s", ref),
+		refTargetJSON{"commit", sha, c.apiURL(c.repo, "/git/commits/%s", sha)},
+	}
 }
 
 func (c *restCall) askedRef() string { return "refs/" + c.params["ref"] }
@@ -37,7 +40,9 @@ func (c *restCall) getRef() (*reply, error) {
 }
 
 func (c *restCall) matchingRefs() []string {
-	return filter(slices.Sorted(maps.Keys(c.repo.refs)), func(ref string) bool { return strings.HasPrefix(ref, c.askedRef()) })
+	return filter(slices.Sorted(maps.Keys(c.repo.refs)), func(ref string) bool {
+		return strings.HasPrefix(ref, c.askedRef())
+	})
 }
 
 // getRefs gives the one exact match, or else all that start with the name.

@@ -4,11 +4,17 @@ import "net/http"
 
 var relationRoutes = []route{
 	{"GET R/issues/{issue}/parent", roleRead, (*restCall).getParent},
-	{"GET R/issues/{issue}/sub_issues", roleRead, func(c *restCall) (*reply, error) { return c.listRelated(c.issue.subIssues) }},
+	{"GET R/issues/{issue}/sub_issues", roleRead, func(c *restCall) (*reply, error) {
+		return c.listRelated(c.issue.subIssues)
+	}},
 	{"POST R/issues/{issue}/sub_issues", roleTriage, withBody((*restCall).postSubIssue)},
 	{"DELETE R/issues/{issue}/sub_issue", roleTriage, withBody((*restCall).deleteSubIssue)},
-	{"GET R/issues/{issue}/dependencies/blocked_by", roleRead, func(c *restCall) (*reply, error) { return c.listRelated(c.issue.blockedBy) }},
-	{"GET R/issues/{issue}/dependencies/blocking", roleRead, func(c *restCall) (*reply, error) { return c.listRelated(c.issue.blocking) }},
+	{"GET R/issues/{issue}/dependencies/blocked_by", roleRead, func(c *restCall) (*reply, error) {
+		return c.listRelated(c.issue.blockedBy)
+	}},
+	{"GET R/issues/{issue}/dependencies/blocking", roleRead, func(c *restCall) (*reply, error) {
+		return c.listRelated(c.issue.blocking)
+	}},
 	{"POST R/issues/{issue}/dependencies/blocked_by", roleTriage, withBody((*restCall).postBlocker)},
 	{"DELETE R/issues/{issue}/dependencies/blocked_by/{id}", roleTriage, (*restCall).deleteBlocker},
 }

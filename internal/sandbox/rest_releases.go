@@ -12,9 +12,15 @@ const octetStream = "application/octet-stream"
 
 var releaseRoutes = []route{
 	{"GET R/releases", roleRead, (*restCall).listReleases},
-	{"GET R/releases/latest", roleRead, func(c *restCall) (*reply, error) { return foundIfAny(c.releaseJSON(c.repo.latestRelease())) }},
-	{"GET R/releases/tags/{tag...}", roleRead, func(c *restCall) (*reply, error) { return foundIfAny(c.releaseJSON(c.releaseTagged(c.params["tag"]))) }},
-	{"GET R/releases/{id}", roleRead, func(c *restCall) (*reply, error) { return foundIfAny(c.releaseJSON(c.askedRelease())) }},
+	{"GET R/releases/latest", roleRead, func(c *restCall) (*reply, error) {
+		return foundIfAny(c.releaseJSON(c.repo.latestRelease()))
+	}},
+	{"GET R/releases/tags/{tag...}", roleRead, func(c *restCall) (*reply, error) {
+		return foundIfAny(c.releaseJSON(c.releaseTagged(c.params["tag"])))
+	}},
+	{"GET R/releases/{id}", roleRead, func(c *restCall) (*reply, error) {
+		return foundIfAny(c.releaseJSON(c.askedRelease()))
+	}},
 	{"POST R/releases", roleWrite, (*restCall).postRelease},
 	{"PATCH R/releases/{id}", roleWrite, (*restCall).patchRelease},
 	{"GET R/releases/assets/{id}", roleRead, (*restCall).getAsset},
@@ -47,10 +53,12 @@ func (c *restCall) releaseJSON(r *release) *releaseJSON {
 		return nil
 	}
 	return &releaseJSON{
-		ID: r.id, NodeID: r.nodeID, Tag: r.tag, Target: defaultBranch, Name: r.name, Body: r.body, Draft: r.draft, Prerelease: r.prerelease,
-		Author: c.userJSON(r.author), CreatedAt: r.createdAt, PublishedAt: nullTime(r.publishedAt()),
+		ID: r.id, NodeID: r.nodeID, Tag: r.tag, Target: defaultBranch, Name: r.name, Body: r.body, Draft: r.draft,
+		Prerelease: r.prerelease,
+		Author:     c.userJSON(r.author), CreatedAt: r.createdAt, PublishedAt: nullTime(r.publishedAt()),
 		URL: c.apiURL(r.repo, "/releases/%d", r.id), HTMLURL: c.releaseURL(r), Assets: convert(r.assets, c.assetJSON),
-		UploadURL: fmt.Sprintf("http://uploads.%s/repos/%s/releases/%d/assets{?name,label}", ghHost, r.repo.fullName(), r.id),
+		UploadURL: fmt.Sprintf("http://uploads.%s/repos/%s/releases/%d/assets{?name,label}", ghHost,
+			r.repo.fullName(), r.id),
 	}
 }
 
@@ -78,7 +86,8 @@ func (c *restCall) editRelease(r *release) error {
 		return unprocessable("tag_name is not a valid tag or already has a release")
 	}
 	edited := *r
-	edited.tag, edited.name, edited.body, edited.draft, edited.prerelease = asked.Tag, asked.Name, asked.Body, asked.Draft, asked.Prerelease
+	edited.tag, edited.name, edited.body, edited.draft, edited.prerelease = asked.Tag, asked.Name, asked.Body,
+		asked.Draft, asked.Prerelease
 	if err := c.ensureTag(c.act(), &edited, cmp.Or(asked.Target, defaultBranch)); err != nil {
 		return err
 	}
@@ -119,7 +128,10 @@ type assetJSON struct {
 
 func (c *restCall) assetJSON(a *asset) assetJSON {
 	r := a.release
-	return assetJSON{a.id, a.nodeID, a.name, "uploaded", len(a.data), c.apiURL(r.repo, "/releases/assets/%d", a.id), c.repoURL(r.repo) + "/releases/download/" + r.tag + "/" + a.name}
+	return assetJSON{
+		a.id, a.nodeID, a.name, "uploaded", len(a.data), c.apiURL(r.repo, "/releases/assets/%d", a.id),
+		c.repoURL(r.repo) + "/releases/download/" + r.tag + "/" + a.name,
+	}
 }
 
 func (c *restCall) postAsset() (*reply, error) {
@@ -138,7 +150,8 @@ func (c *restCall) postAsset() (*reply, error) {
 
 func (c *restCall) getAsset() (*reply, error) {
 	for _, r := range c.repo.releasesFor(c.actor) {
-		if a := find(r.assets, func(a *asset) bool { return a.id == c.id("id") }); a != nil && c.Header.Get("Accept") == octetStream {
+		if a := find(r.assets, func(a *asset) bool { return a.id == c.id("id") }); a != nil &&
+			c.Header.Get("Accept") == octetStream {
 			return c.redirectTo(a)
 		} else if a != nil {
 			return found(c.assetJSON(a))
@@ -155,7 +168,9 @@ func (c *restCall) downloadAsset() (*reply, error) {
 }
 
 func (c *restCall) redirectTo(a *asset) (*reply, error) {
-	return &reply{status: http.StatusFound, header: http.Header{"Location": {c.url + "/release-assets/" + a.nodeID}}}, nil
+	return &reply{
+		status: http.StatusFound, header: http.Header{"Location": {c.url + "/release-assets/" + a.nodeID}},
+	}, nil
 }
 
 // serveAsset needs no token, as GitHub's signed addresses do not.

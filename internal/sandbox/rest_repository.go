@@ -57,7 +57,9 @@ func (c *restCall) repositoryJSON(r *repository) *repositoryJSON {
 		ID: r.id, NodeID: r.nodeID, Name: r.name, FullName: r.fullName(), Owner: c.userJSON(r.owner),
 		Private: r.private, Visibility: r.visibility(), Fork: r.fork, HasIssues: true, DefaultBranch: defaultBranch,
 		URL: c.apiURL(r, ""), HTMLURL: c.repoURL(r), CloneURL: c.repoURL(r) + ".git",
-		Permissions: permissionsJSON{held >= roleAdmin, held >= roleMaintain, held >= roleWrite, held >= roleTriage, held >= roleRead},
+		Permissions: permissionsJSON{
+			held >= roleAdmin, held >= roleMaintain, held >= roleWrite, held >= roleTriage, held >= roleRead,
+		},
 	}
 }
 

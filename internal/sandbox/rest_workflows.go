@@ -52,7 +52,9 @@ type workflowJSON struct {
 
 func (c *restCall) workflowAsJSON(workflow Workflow) workflowJSON {
 	id := workflowID(workflow.File)
-	return workflowJSON{id, workflowFolder + workflow.File, workflow.State, c.apiURL(c.repo, "/actions/workflows/%d", id)}
+	return workflowJSON{
+		id, workflowFolder + workflow.File, workflow.State, c.apiURL(c.repo, "/actions/workflows/%d", id),
+	}
 }
 
 func (c *restCall) getWorkflow() (*reply, error) {
@@ -113,7 +115,10 @@ func (c *restCall) listRuns() (*reply, error) {
 	for index, run := range workflow.Runs {
 		if event := cmp.Or(run.Event, "schedule"); event == cmp.Or(c.option("event"), event) {
 			address := fmt.Sprintf("%s/actions/runs/%d", c.repoURL(c.repo), index+1)
-			runs = append(runs, runJSON{index + 1, workflowID(workflow.File), event, "completed", cmp.Or(run.Conclusion, "success"), run.CreatedAt, address})
+			runs = append(runs, runJSON{
+				index + 1, workflowID(workflow.File), event, "completed", cmp.Or(run.Conclusion, "success"),
+				run.CreatedAt, address,
+			})
 		}
 	}
 	runs = sortedByTime(runs, func(run runJSON) time.Time { return run.CreatedAt }, true)

@@ -13,7 +13,8 @@ func (i *issue) checkPlace(sha string, inline inlineComment) error {
 	if sha == i.pull.inventedSHA {
 		return nil
 	}
-	diff, _ := i.repo.git.run(gitCall{args: []string{"--literal-pathspecs", "diff", i.pull.baseSHA + "..." + sha, "--", inline.Path}})
+	diff, _ := i.repo.git.run(
+		gitCall{args: []string{"--literal-pathspecs", "diff", i.pull.baseSHA + "..." + sha, "--", inline.Path}})
 	if diff == "" || inline.Path == "" {
 		return unprocessable("Path could not be resolved")
 	}

@@ -6,7 +6,9 @@ import (
 )
 
 // reviewStates maps what a reviewer does to the state that it leaves.
-var reviewStates = map[string]string{"APPROVE": "APPROVED", "REQUEST_CHANGES": "CHANGES_REQUESTED", "COMMENT": "COMMENTED"}
+var reviewStates = map[string]string{
+	"APPROVE": "APPROVED", "REQUEST_CHANGES": "CHANGES_REQUESTED", "COMMENT": "COMMENTED",
+}
 
 type reviewRequest struct {
 	Event    string          `json:"event"`
@@ -72,7 +74,8 @@ func (h *hub) setReviewers(by act, i *issue, wanted []*account) error {
 		switch {
 		case slices.Contains(i.pull.requests, reviewer):
 		case reviewer == nil || reviewer.role == roleNone:
-			return unprocessable("Reviews may only be requested from collaborators. One or more of the users or teams you specified is not a collaborator of the %s repository.", i.repo.fullName())
+			return unprocessable("Reviews may only be requested from collaborators. One or more of the users or teams "+
+				"you specified is not a collaborator of the %s repository.", i.repo.fullName())
 		case reviewer == i.author:
 			return unprocessable("Review cannot be requested from pull request author.")
 		}

@@ -106,7 +106,10 @@ func (s *seeder) furnishMain(r *repository) {
 	r.fork, r.rulesets, r.actions = s.world.Fork, s.world.Rulesets, s.world.Actions
 	r.workflows = map[string]Workflow{}
 	for _, workflow := range s.world.Workflows {
-		workflow.Runs = convert(workflow.Runs, func(run WorkflowRun) WorkflowRun { run.CreatedAt = s.at(run.CreatedAt); return run })
+		workflow.Runs = convert(workflow.Runs, func(run WorkflowRun) WorkflowRun {
+			run.CreatedAt = s.at(run.CreatedAt)
+			return run
+		})
 		r.workflows[workflow.File] = workflow
 	}
 	for index, tag := range s.world.Releases {
@@ -215,7 +218,9 @@ func (s *seeder) addReviews(i *issue, spec Pull, history seededBranch) {
 	for _, request := range spec.ReviewRequests {
 		reviewer, asked := s.account(request.Login), s.at(request.CreatedAt)
 		s.record(act{i.author, asked}, i, event{kind: eventReviewAsked, subject: reviewer})
-		answered := slices.ContainsFunc(i.pull.reviews, func(r *review) bool { return r.author == reviewer && r.submittedAt.After(asked) })
+		answered := slices.ContainsFunc(i.pull.reviews, func(r *review) bool {
+			return r.author == reviewer && r.submittedAt.After(asked)
+		})
 		if reviewer != nil && !answered && !slices.Contains(i.pull.requests, reviewer) {
 			i.pull.requests = append(i.pull.requests, reviewer)
 		}
@@ -225,7 +230,8 @@ func (s *seeder) addReviews(i *issue, spec Pull, history seededBranch) {
 func (s *seeder) addProject(spec Project) {
 	p := &project{
 		owner: s.repos[0].owner, number: spec.Number, title: cmp.Or(spec.Title, fmt.Sprintf("Project %d", spec.Number)),
-		closed: spec.Closed, private: spec.Private, unlinked: spec.Unlinked, createdAt: s.longAgo(), updatedAt: s.longAgo(),
+		closed: spec.Closed, private: spec.Private, unlinked: spec.Unlinked, createdAt: s.longAgo(),
+		updatedAt: s.longAgo(),
 	}
 	p.entity = s.register("PVT", p)
 	s.projects = append(s.projects, p)
@@ -238,7 +244,9 @@ func (s *seeder) addProject(spec Project) {
 			c.draft = item.Draft
 		default:
 			name := cmp.Or(item.Repo, s.world.Repo)
-			c.content = find(s.repos, func(r *repository) bool { return strings.EqualFold(r.fullName(), name) }).byNumber[item.Number]
+			c.content = find(s.repos, func(r *repository) bool {
+				return strings.EqualFold(r.fullName(), name)
+			}).byNumber[item.Number]
 		}
 		s.insertCard(p, c, s.longAgo())
 		for name, value := range item.Fields {
@@ -265,7 +273,8 @@ func (s *seeder) addFields(p *project, spec Project) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.Fields)) {
-		add("PVTSSF", name, singleSelectField, convert(spec.Fields[name], func(option string) *choice { return &choice{name: option} }))
+		add("PVTSSF", name, singleSelectField,
+			convert(spec.Fields[name], func(option string) *choice { return &choice{name: option} }))
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.Iterations)) {
 		add("PVTIF", name, iterationField, convert(spec.Iterations[name], func(it Iteration) *choice {

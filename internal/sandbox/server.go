@@ -60,7 +60,10 @@ func Start(opts Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listen on loopback: %w", err)
 	}
-	s := &Server{url: "http://" + listener.Addr().String(), schema: schema, clock: &clock{}, log: &requestLog{out: opts.Log}, delay: opts.Latency, tokens: map[string]installationToken{}}
+	s := &Server{
+		url: "http://" + listener.Addr().String(), schema: schema, clock: &clock{}, log: &requestLog{out: opts.Log},
+		delay: opts.Latency, tokens: map[string]installationToken{},
+	}
 	s.limits = &limiter{clock: s.clock, off: opts.NoLimits, windows: map[windowKey]*window{}}
 	s.storage = &storage{clock: s.clock, url: s.url, addresses: map[string]signedAddress{}}
 	if s.dir, err = os.MkdirTemp("", "gh-wake-server-"); err != nil {

@@ -83,8 +83,11 @@ func (op *operation) requireScopes(a *account, set ast.SelectionSet) (err error)
 	}
 	check := func(name string) bool {
 		if projectName.MatchString(name) {
-			err = queryRefusal("INSUFFICIENT_SCOPES", "Your token has not been granted the required scopes to execute this query. "+
-				"The '%s' field requires one of the following scopes: ['%s'], but your token has only been granted the: ['%s'] scopes.", name, needed, strings.Join(a.scopes, "', '"))
+			err = queryRefusal("INSUFFICIENT_SCOPES",
+				"Your token has not been granted the required scopes to execute this query. "+
+					"The '%s' field requires one of the following scopes: "+
+					"['%s'], but your token has only been granted "+
+					"the: ['%s'] scopes.", name, needed, strings.Join(a.scopes, "', '"))
 		}
 		return err == nil
 	}

@@ -210,7 +210,8 @@ func explainJSON(data []byte, err error) error {
 		return fmt.Errorf("line %d: invalid JSON: %w", lineAt(data, syntax.Offset), err)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("line %d: %s is a JSON %s; expected %s", lineAt(data, mismatch.Offset), mismatch.Field, mismatch.Value, mismatch.Type.Kind())
+		return fmt.Errorf("line %d: %s is a JSON %s; expected %s", lineAt(data, mismatch.Offset), mismatch.Field,
+			mismatch.Value, mismatch.Type.Kind())
 	}
 	if badTime, ok := errors.AsType[*time.ParseError](err); ok {
 		return fmt.Errorf("%q is not a time; write it as 2026-01-10T12:00:00Z", badTime.Value)

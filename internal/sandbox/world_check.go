@@ -73,12 +73,14 @@ func (c *worldChecker) require(ok bool, format string, args ...any) {
 }
 
 func (c *worldChecker) oneOf(where, key, value string, allowed ...string) {
-	c.require(value == "" || slices.Contains(allowed, value), "%s has %s %q; use %s", where, key, value, strings.Join(allowed, ", "))
+	c.require(value == "" || slices.Contains(allowed, value), "%s has %s %q; use %s", where, key, value,
+		strings.Join(allowed, ", "))
 }
 
 func (c *worldChecker) login(where string, logins ...string) {
 	for _, login := range logins {
-		c.require(login == "" || loginPattern.MatchString(login), "%s: %q is not a login; use letters, digits and hyphens", where, login)
+		c.require(login == "" || loginPattern.MatchString(login),
+			"%s: %q is not a login; use letters, digits and hyphens", where, login)
 	}
 }
 
@@ -152,7 +154,8 @@ func (c *worldChecker) pull(where string, p Pull, isIssue map[int]bool) {
 	for _, branch := range []string{p.headBranch(), p.baseBranch()} {
 		c.require(validRefName(branch), "%s: %q is not a valid branch name", where, branch)
 	}
-	c.require(p.Fork || p.headBranch() != p.baseBranch(), "%s has %q as both head and base; rename the head or set fork", where, p.Head)
+	c.require(p.Fork || p.headBranch() != p.baseBranch(),
+		"%s has %q as both head and base; rename the head or set fork", where, p.Head)
 	for _, number := range p.Closes {
 		c.require(isIssue[number], "%s closes %d, which is not among the issues", where, number)
 	}
@@ -177,13 +180,15 @@ func (c *worldChecker) project(p Project, mainRepo string) {
 		c.require(!clash, "project %d has %q under both fields and iterations; rename one", p.Number, name)
 		for _, it := range p.Iterations[name] {
 			_, err := time.Parse(time.DateOnly, it.StartDate)
-			c.require(err == nil && it.Duration > 0, "project %d: iteration %q needs a startDate such as 2026-01-05 and a duration in days", p.Number, it.Title)
+			c.require(err == nil && it.Duration > 0, "project %d: "+
+				"iteration %q needs a startDate such as 2026-01-05 and a duration in days", p.Number, it.Title)
 			choices[name] = append(slices.Clip(choices[name]), it.Title)
 		}
 	}
 	for index, item := range p.Items {
 		where := fmt.Sprintf("project %d, item %d", p.Number, index+1)
-		c.require(item.Redacted || (item.Number != 0) != (item.Draft != ""), "%s needs one of number, draft and redacted", where)
+		c.require(item.Redacted || (item.Number != 0) != (item.Draft != ""),
+			"%s needs one of number, draft and redacted", where)
 		if item.Number != 0 && !item.Redacted {
 			repo := cmp.Or(item.Repo, mainRepo)
 			_, exists := c.numbers[strings.ToLower(repo)][item.Number]

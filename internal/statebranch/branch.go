@@ -63,7 +63,8 @@ func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
 			case !isGit:
 				return err
 			case failure.Denied():
-				return fault.Denied.Errorf("this token cannot read %s; it needs the permission contents: read (%w)", b.Remote, err)
+				return fault.Denied.Errorf("this token cannot read %s; it needs the permission contents: read (%w)",
+					b.Remote, err)
 			case attempt == fetchAttempts:
 				return fmt.Errorf("reading the branch %s: %w", b.Name, err)
 			case failure.Unreachable():
@@ -141,7 +142,8 @@ func (b *Branch) fetch(ctx context.Context) (*Version, error) {
 	if err := b.prepareCache(ctx); err != nil {
 		return nil, err
 	}
-	_, err := b.git(ctx, nil, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--", b.Remote, "+refs/heads/"+b.Name+":"+fetchedRef)
+	_, err := b.git(ctx, nil, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--", b.Remote,
+		"+refs/heads/"+b.Name+":"+fetchedRef)
 	if failure, ok := errors.AsType[*git.Error](err); ok && failure.Says("couldn't find remote ref") {
 		return &Version{}, nil
 	} else if err != nil {

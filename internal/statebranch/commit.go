@@ -74,7 +74,8 @@ func (b *Branch) push(ctx context.Context, base *Version, change Change, compact
 	}
 	commit, ref := strings.TrimSpace(string(built)), "refs/heads/"+b.Name
 	// The lease names its commit: the bare option goes by a tracking ref, and has lost updates.
-	_, err = b.git(ctx, nil, "push", "--porcelain", "--no-verify", "--force-with-lease="+ref+":"+base.Commit, "--", b.Remote, commit+":"+ref)
+	_, err = b.git(ctx, nil, "push", "--porcelain", "--no-verify", "--force-with-lease="+ref+":"+base.Commit, "--",
+		b.Remote, commit+":"+ref)
 	if failure, ok := errors.AsType[*git.Error](err); ok {
 		if err = b.explainPush(failure); !errors.Is(err, ErrUnclear) {
 			return "", err
@@ -86,12 +87,15 @@ func (b *Branch) push(ctx context.Context, base *Version, change Change, compact
 func (b *Branch) explainPush(failure *git.Error) error {
 	switch {
 	case failure.Says("GH013", "GH006", "hook declined", "rule violations"):
-		return fault.Denied.Errorf("%w to %s: %s; exclude the branch from that rule, add this token's account to its bypass list, or name another under state-branch in .github/wake.yml",
+		return fault.Denied.Errorf("%w to %s: %s; exclude the branch from that rule, "+
+			"add this token's account to its bypass list, or name another under state-branch in .github/wake.yml",
 			errRuleset, b.Name, remoteWords(failure.Output))
-	case failure.Says("stale info", "failed to update ref", "cannot lock ref", "fetch first", "incorrect old value", "reference already exists"):
+	case failure.Says("stale info", "failed to update ref", "cannot lock ref", "fetch first", "incorrect old value",
+		"reference already exists"):
 		return ErrLostRace
 	case failure.Denied():
-		return fault.Denied.Errorf("this token cannot push to %s, so nothing was recorded; it needs write access (in a workflow, the permission contents: write). GitHub said: %s",
+		return fault.Denied.Errorf("this token cannot push to %s, so nothing was recorded; "+
+			"it needs write access (in a workflow, the permission contents: write). GitHub said: %s",
 			b.Name, remoteWords(failure.Output))
 	}
 	return fmt.Errorf("%w: %w", ErrUnclear, failure)
@@ -160,13 +164,17 @@ func importStream(base *Version, change Change, compact bool) ([]byte, error) {
 		return nil, err
 	}
 	ops := base.meta.Ops[max(0, len(base.meta.Ops)+1-keptOps):]
-	if files[metaPath], err = marshal(meta{At: change.At, Commits: base.meta.Commits%compactAfter + 1, Ops: append(slices.Clone(ops), change.Op)}); err != nil {
+	files[metaPath], err = marshal(meta{
+		At: change.At, Commits: base.meta.Commits%compactAfter + 1, Ops: append(slices.Clone(ops), change.Op),
+	})
+	if err != nil {
 		return nil, err
 	}
 
 	var stream bytes.Buffer
 	data := func(content []byte) { fmt.Fprintf(&stream, "data %d\n%s\n", len(content), content) }
-	fmt.Fprintf(&stream, "reset %s\ncommit %[1]s\nmark :1\ncommitter gh-wake <gh-wake@invalid> %d +0000\n", builtRef, change.At.Unix())
+	fmt.Fprintf(&stream, "reset %s\ncommit %[1]s\nmark :1\ncommitter gh-wake <gh-wake@invalid> %d +0000\n", builtRef,
+		change.At.Unix())
 	data([]byte(subject(change.Events)))
 	if compact {
 		for _, path := range slices.Sorted(maps.Keys(base.files)) {

@@ -53,7 +53,8 @@ func isStateFile(path string) bool {
 		return err == nil && string(name)+suffix == file
 	case workDir:
 		lock := lockOfPath(path)
-		return !lock.Item.IsZero() && workPath(lock) == path && slices.Contains([]model.Duty{model.DutyWork, model.DutyReview, model.DutyReply}, lock.Duty)
+		return !lock.Item.IsZero() && workPath(lock) == path &&
+			slices.Contains([]model.Duty{model.DutyWork, model.DutyReview, model.DutyReply}, lock.Duty)
 	}
 	return path == formatPath || path == metaPath || path == teamPath
 }
@@ -90,11 +91,14 @@ func readFormat(branch string, files map[string][]byte) (int, error) {
 	format, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
 	switch {
 	case !hasFormat || err != nil && !hasMeta: // a project may have a script of that name
-		return 0, fault.Misused.Errorf("the branch %s is not gh-wake's, as it has no format file with a version; name another under state-branch in .github/wake.yml", branch)
+		return 0, fault.Misused.Errorf("the branch %s is not gh-wake's, as it has no format file with a version; "+
+			"name another under state-branch in .github/wake.yml", branch)
 	case err != nil || format < 1:
-		return 0, fmt.Errorf("the format file of %s holds no version; restore it from the branch's history, or delete the branch to start afresh", branch)
+		return 0, fmt.Errorf("the format file of %s holds no version; "+
+			"restore it from the branch's history, or delete the branch to start afresh", branch)
 	case format > Format:
-		return 0, fmt.Errorf("%s has format %d, but this build reads %d; run: gh extension upgrade wake", branch, format, Format)
+		return 0, fmt.Errorf("%s has format %d, but this build reads %d; run: gh extension upgrade wake", branch,
+			format, Format)
 	}
 	return format, nil
 }
@@ -115,7 +119,10 @@ func (v *Version) decode(branch string, files map[string][]byte) (err error) {
 	if allEntries > maxStateEntries {
 		return errTooManyEntries
 	}
-	v.State = model.State{Agents: map[model.Name]model.AgentState{}, Backoffs: map[model.Name]model.Backoff{}, Work: map[model.Lock]model.Work{}}
+	v.State = model.State{
+		Agents: map[model.Name]model.AgentState{}, Backoffs: map[model.Name]model.Backoff{},
+		Work: map[model.Lock]model.Work{},
+	}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		data, why := files[path], ""
 		if excess := excesses[path]; excess != nil {
@@ -149,7 +156,8 @@ func (v *Version) decodeFile(path string, data []byte) (lock model.Lock, ok bool
 		}
 	case agentsDir:
 		var agent model.AgentState
-		if ok = unmarshal(data, &agent) && (agent.Pulse == nil || agent.Pulse.Agent == name && len(agent.Pulse.Queue) > 0); ok {
+		ok = unmarshal(data, &agent) && (agent.Pulse == nil || agent.Pulse.Agent == name && len(agent.Pulse.Queue) > 0)
+		if ok {
 			v.State.Agents[name] = agent
 		}
 	case backoffDir:
@@ -159,7 +167,9 @@ func (v *Version) decodeFile(path string, data []byte) (lock model.Lock, ok bool
 		}
 	case handoffDir:
 		var handoffs []model.Handoff
-		if ok = unmarshal(data, &handoffs) && !slices.ContainsFunc(handoffs, func(h model.Handoff) bool { return h.Agent != name }); ok {
+		ok = unmarshal(data, &handoffs) &&
+			!slices.ContainsFunc(handoffs, func(h model.Handoff) bool { return h.Agent != name })
+		if ok {
 			if v.State.Handoffs == nil {
 				v.State.Handoffs = map[model.Name][]model.Handoff{}
 			}
@@ -173,7 +183,8 @@ func (v *Version) decodeFile(path string, data []byte) (lock model.Lock, ok bool
 	case workDir:
 		var work model.Work
 		lock = lockOfPath(path)
-		if ok = unmarshal(data, &work) && workPath(work.Lock()) == path && (work.Claim == nil || work.Claim.Agent != ""); ok {
+		ok = unmarshal(data, &work) && workPath(work.Lock()) == path && (work.Claim == nil || work.Claim.Agent != "")
+		if ok {
 			v.State.Work[lock] = work
 		}
 	default:

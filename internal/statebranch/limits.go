@@ -34,7 +34,8 @@ var (
 )
 
 func (b *Branch) overgrown(excess error) error {
-	return fmt.Errorf("the branch %s holds %w; revert the commit that added this, or name another branch under state-branch in .github/wake.yml", b.Name, excess)
+	return fmt.Errorf("the branch %s holds %w; revert the commit that added this, "+
+		"or name another branch under state-branch in .github/wake.yml", b.Name, excess)
 }
 
 // measure counts a state file's list entries, or says which limit it passes.
@@ -60,13 +61,15 @@ func checkWritable(before, after map[string][]byte) error {
 	for path, data := range after {
 		entries, excess := measure(data)
 		if excess != nil && !bytes.Equal(data, before[path]) {
-			return fmt.Errorf("%s was not stored, as %w; split it if it is a chain, or else delete it from the branch", path, excess)
+			return fmt.Errorf(
+				"%s was not stored, as %w; split it if it is a chain, or else delete it from the branch", path, excess)
 		}
 		allBytes, allEntries = allBytes+len(data), allEntries+entries
 	}
 	// Half is left for the log's end, the digest and what people have reformatted.
 	if allBytes > oldBytes && (allBytes > maxStateBytes/2 || allEntries > maxStateEntries/2) {
-		return fmt.Errorf("the state was not stored, as it has more than %d MiB or %d list entries; delete the files of ended chains from the branch", maxStateBytes>>21, maxStateEntries/2)
+		return fmt.Errorf("the state was not stored, as it has more than %d MiB or %d list entries; "+
+			"delete the files of ended chains from the branch", maxStateBytes>>21, maxStateEntries/2)
 	}
 	return nil
 }

@@ -81,7 +81,8 @@ func (v *Version) appendEvents(events []model.Event) (map[string][]byte, error) 
 
 // Log returns a version's events, oldest first: the last n, or all if n is zero.
 func (b *Branch) Log(ctx context.Context, version *Version, n int) (events []model.Event, err error) {
-	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(version.files)), func(path string) bool { return !isSegment(path) })
+	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(version.files)),
+		func(path string) bool { return !isSegment(path) })
 	if n > 0 {
 		paths = paths[max(0, len(paths)-n/segmentEvents-2):]
 	}

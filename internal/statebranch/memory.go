@@ -27,6 +27,7 @@ func (v *Version) Lacks(m Memory) bool {
 	if len(m.ops) == 0 || v.Holds(m.ops[len(m.ops)-1]) {
 		return false
 	}
-	crowdedOut := len(v.meta.Ops) == keptOps && !slices.ContainsFunc(m.ops, v.Holds) && v.State.Team.Seq >= m.State.Team.Seq
+	crowdedOut := len(v.meta.Ops) == keptOps && !slices.ContainsFunc(m.ops, v.Holds) &&
+		v.State.Team.Seq >= m.State.Team.Seq
 	return !crowdedOut
 }

@@ -23,7 +23,8 @@ func (b *Branch) load(ctx context.Context) (*Version, error) {
 		return nil, err
 	}
 	version := &Version{Commit: strings.TrimSpace(string(commit)), files: map[string]treeEntry{}}
-	listing, err := b.git(ctx, nil, "ls-tree", "-r", "-t", "-l", "-z", version.Commit) // with -t, endless empty folders count too
+	// With -t, endless empty folders count too.
+	listing, err := b.git(ctx, nil, "ls-tree", "-r", "-t", "-l", "-z", version.Commit)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +55,8 @@ func (b *Branch) load(ctx context.Context) (*Version, error) {
 	for path, data := range contents {
 		b.blobs[version.files[path].id] = data
 	}
-	version.Digest, version.olderLog, version.lastLog = string(contents[digestPath]), contents[olderLog], contents[newestLog]
+	version.Digest, version.olderLog, version.lastLog = string(contents[digestPath]), contents[olderLog],
+		contents[newestLog]
 	for _, path := range []string{digestPath, olderLog, newestLog} {
 		delete(contents, path)
 	}

@@ -67,16 +67,22 @@ func (s Screen) ChainTrees(chains []model.Chain) error {
 		return indent + map[bool]string{false: "├─", true: "└─"}[last] + name
 	}
 	for _, chain := range chains {
-		rows = append(rows, []string{chain.Name, chain.Item.String(), string(chain.Stage), strings.TrimSuffix(fmt.Sprintf("%d%% complete; %s", chain.Progress(), chain.Why), "; ")})
+		rows = append(rows, []string{
+			chain.Name, chain.Item.String(), string(chain.Stage),
+			strings.TrimSuffix(fmt.Sprintf("%d%% complete; %s", chain.Progress(), chain.Why), "; "),
+		})
 		for i, wave := range chain.Waves {
 			last, full := i == len(chain.Waves)-1, chain.Name+"/"+wave.Name
-			rows = append(rows, []string{twig("", last, wave.Name, full), wave.Item.String(), string(wave.Stage), wave.Why})
+			rows = append(rows, []string{
+				twig("", last, wave.Name, full), wave.Item.String(), string(wave.Stage), wave.Why,
+			})
 			for j, task := range wave.Tasks {
 				why := task.Why
 				if task.Attempts > 1 {
 					why = strings.TrimSuffix(fmt.Sprintf("attempt %d; %s", task.Attempts, why), "; ")
 				}
-				name := twig(map[bool]string{false: "│⠀", true: "⠀⠀"}[last], j == len(wave.Tasks)-1, task.Name, full+"/"+task.Name)
+				name := twig(map[bool]string{false: "│⠀", true: "⠀⠀"}[last], j == len(wave.Tasks)-1, task.Name,
+					full+"/"+task.Name)
 				rows = append(rows, []string{name, task.Item.String(), task.Word(), why})
 			}
 		}
@@ -129,6 +135,9 @@ func ChainList(chains []model.Chain, definitions []model.Definition) []Listed {
 // ChainList shows that list.
 func (s Screen) ChainList(list []Listed) error {
 	return s.table([]string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "PROBLEM"}, mapped(list, func(l Listed) []string {
-		return []string{l.Name, cmp.Or(l.Item, &model.Ref{}).String(), string(*cmp.Or(l.State, new(model.Stage("not started")))), fmt.Sprint(l.Progress, "%"), *cmp.Or(l.Error, new(""))}
+		return []string{
+			l.Name, cmp.Or(l.Item, &model.Ref{}).String(), string(*cmp.Or(l.State, new(model.Stage("not started")))),
+			fmt.Sprint(l.Progress, "%"), *cmp.Or(l.Error, new("")),
+		}
 	}))
 }

@@ -21,7 +21,10 @@ type Claim struct {
 
 // ClaimJSON returns the JSON of a claim.
 func ClaimJSON(report *wake.ClaimReport) Claim {
-	return Claim{orNull(report.Entry.Item), orNull(report.Agent), report.Entry.Kind, report.Entry.Title, report.Branch, strings.Join(mapped(report.Handoffs, handoff.Render), "\n")}
+	return Claim{
+		orNull(report.Entry.Item), orNull(report.Agent), report.Entry.Kind, report.Entry.Title, report.Branch,
+		strings.Join(mapped(report.Handoffs, handoff.Render), "\n"),
+	}
 }
 
 // Claim shows what an agent has claimed, if anything.

@@ -50,7 +50,8 @@ func (s Screen) Drafts(drafts []Draft) error {
 		if d.Outcome != nil {
 			outcome = *d.Outcome
 		}
-		s.Line("== %s %s on %s (%s): %s", d.At.Format(time.RFC3339), *d.Agent, d.Item, cmp.Or(d.Source, "not taken"), outcome)
+		s.Line("== %s %s on %s (%s): %s", d.At.Format(time.RFC3339), *d.Agent, d.Item, cmp.Or(d.Source, "not taken"),
+			outcome)
 		s.Line("-- draft %s", d.Story())
 		for _, part := range [][2]string{{"prompt", d.Prompt}, {"output", d.Output}, {"errors", d.Errors}} {
 			if text := strings.TrimSpace(prose.Printable(part[1])); text != "" {

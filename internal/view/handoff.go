@@ -27,7 +27,8 @@ type Handoff struct {
 // HandoffJSON returns the JSON of a handoff.
 func HandoffJSON(h model.Handoff) Handoff {
 	return Handoff{
-		h.ID, h.Agent, whole(h.At), h.Cause, orNull(h.Summary), mapped(h.Decisions, same), mapped(h.Questions, same), mapped(h.Avoid, same),
+		h.ID, h.Agent, whole(h.At), h.Cause, orNull(h.Summary), mapped(h.Decisions, same), mapped(h.Questions, same),
+		mapped(h.Avoid, same),
 		mapped(h.Work, same), mapped(h.Pickup, same), handoff.Render(h),
 	}
 }
@@ -37,9 +38,13 @@ func HandoffsJSON(handoffs []model.Handoff) []Handoff { return mapped(handoffs, 
 
 // Handoffs lists handoffs, oldest first.
 func (s Screen) Handoffs(handoffs []model.Handoff) error {
-	return s.table([]string{"ID", "AT", "AGENT", "CAUSE", "ITEMS", "SUMMARY"}, mapped(handoffs, func(h model.Handoff) []string {
-		items := strings.Join(mapped(h.Work, func(w model.Standing) string { return w.Item.String() }), ",")
-		summary, _, _ := strings.Cut(strings.TrimSpace(h.Summary+"\n"+h.Why), "\n")
-		return []string{strconv.FormatInt(h.ID, 10), whole(h.At).Format(time.RFC3339), string(h.Agent), string(h.Cause), items, s.title(summary, 50+len(items))}
-	}))
+	return s.table([]string{"ID", "AT", "AGENT", "CAUSE", "ITEMS", "SUMMARY"},
+		mapped(handoffs, func(h model.Handoff) []string {
+			items := strings.Join(mapped(h.Work, func(w model.Standing) string { return w.Item.String() }), ",")
+			summary, _, _ := strings.Cut(strings.TrimSpace(h.Summary+"\n"+h.Why), "\n")
+			return []string{
+				strconv.FormatInt(h.ID, 10), whole(h.At).Format(time.RFC3339), string(h.Agent), string(h.Cause),
+				items, s.title(summary, 50+len(items)),
+			}
+		}))
 }

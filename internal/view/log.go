@@ -23,7 +23,10 @@ type Event struct {
 }
 
 func eventJSON(e model.Event) Event {
-	return Event{e.Seq, whole(e.At), e.Type, orNull(e.Agent), orNull(e.Item), orNull(e.Outcome), orNull(e.Pulse), orNull(e.Detail), orNull(e.Spend)}
+	return Event{
+		e.Seq, whole(e.At), e.Type, orNull(e.Agent), orNull(e.Item), orNull(e.Outcome), orNull(e.Pulse),
+		orNull(e.Detail), orNull(e.Spend),
+	}
 }
 
 // LogJSON returns the JSON of the log.
@@ -38,7 +41,10 @@ func (s Screen) Log(events []model.Event) error {
 func (s Screen) LogLines(events []model.Event) error { return s.table(nil, mapped(events, eventRow)) }
 
 func eventRow(e model.Event) []string {
-	return []string{strconv.FormatInt(e.Seq, 10), whole(e.At).Format(time.RFC3339), string(e.Type), string(e.Agent), e.Item.String(), e.Outcome, Spent(e.Detail, e.Spend)}
+	return []string{
+		strconv.FormatInt(e.Seq, 10), whole(e.At).Format(time.RFC3339), string(e.Type), string(e.Agent),
+		e.Item.String(), e.Outcome, Spent(e.Detail, e.Spend),
+	}
 }
 
 // Spent adds to a text what a turn used, as far as that is known.

@@ -64,7 +64,8 @@ func (s Screen) Progress(what string, done, all int) {
 	switch {
 	case s.Terminal:
 		filled := width * done / all
-		_, _ = fmt.Fprintf(s.Err, "\r%s [%s%s] %d/%d%s", what, strings.Repeat("█", filled), strings.Repeat("·", width-filled), done, all, map[bool]string{true: "\n"}[done == all])
+		_, _ = fmt.Fprintf(s.Err, "\r%s [%s%s] %d/%d%s", what, strings.Repeat("█", filled),
+			strings.Repeat("·", width-filled), done, all, map[bool]string{true: "\n"}[done == all])
 	case done%every == 0 || done == all:
 		s.Remark("%s: %d of %d", what, done, all)
 	}

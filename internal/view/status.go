@@ -79,7 +79,9 @@ type statusParked struct {
 
 // WaitsJSON returns the JSON of what waits for a person.
 func WaitsJSON(waits []model.Wait) []Wait {
-	return mapped(waits, func(w model.Wait) Wait { return Wait{w.Kind, orNull(w.Item), orNull(w.Agent), w.Why, w.Cure} })
+	return mapped(waits, func(w model.Wait) Wait {
+		return Wait{w.Kind, orNull(w.Item), orNull(w.Agent), w.Why, w.Cure}
+	})
 }
 
 // StatusJSON returns the JSON of status.
@@ -90,7 +92,8 @@ func StatusJSON(overview *explain.OverviewReport) Status {
 		Agents: mapped(report.Agents, func(a signals.AgentStatus) statusAgent {
 			return statusAgent{
 				Name: a.Name, Family: orNull(a.Family), Login: orNull(a.Login), Account: a.Account, Status: a.Status,
-				Phase: a.Phase, Detail: a.Standing(overview.Verdicts), Routes: mapped(a.Routes, same), Pulse: a.Pulse, LastOutcome: orNull(a.LastOutcome),
+				Phase: a.Phase, Detail: a.Standing(overview.Verdicts), Routes: mapped(a.Routes, same),
+				Pulse: a.Pulse, LastOutcome: orNull(a.LastOutcome),
 				Holds: mapped(a.Holds, func(h model.Hold) statusHold {
 					return statusHold{h.Author, h.Cause, h.Reason, orNull(whole(h.ExpiresAt))}
 				}),
@@ -101,7 +104,8 @@ func StatusJSON(overview *explain.OverviewReport) Status {
 			return statusClaim{w.Item, w.Claim.Agent, w.Claim.Kind, w.Claim.Generation, whole(w.Claim.TakenAt)}
 		}),
 		Parked: mapped(report.Parked, func(w model.Work) statusParked { return statusParked{w.Item, w.Parked.Reason} }),
-		Chains: ChainsJSON(report.Chains), Hints: mapped(overview.Hints, func(h chain.Hint) statusHint { return statusHint(h) }),
+		Chains: ChainsJSON(report.Chains),
+		Hints:  mapped(overview.Hints, func(h chain.Hint) statusHint { return statusHint(h) }),
 	}
 }
 
@@ -114,25 +118,33 @@ func (s Screen) Status(overview *explain.OverviewReport) error {
 		header []string
 		rows   [][]string
 	}{
-		{"waiting", []string{"WAITS FOR YOU", "KIND", "WHY", "NEXT STEP"}, mapped(report.Waiting, func(w model.Wait) []string {
-			return []string{w.Subject(), string(w.Kind), w.Why, w.Cure}
-		})},
+		{"waiting", []string{"WAITS FOR YOU", "KIND", "WHY", "NEXT STEP"},
+			mapped(report.Waiting, func(w model.Wait) []string {
+				return []string{w.Subject(), string(w.Kind), w.Why, w.Cure}
+			})},
 		{"agent", []string{"AGENT", "PHASE", "DETAIL"}, mapped(report.Agents, func(a signals.AgentStatus) []string {
 			return []string{string(a.Name), a.Word(overview.Verdicts), a.Standing(overview.Verdicts)}
 		})},
 		{"chain", []string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "NOW"}, mapped(report.Chains, chainRow)},
 		{"claim", []string{"CLAIM", "AGENT", "KIND", "AGE"}, mapped(report.Claims, func(w model.Work) []string {
-			return []string{w.Item.String(), string(w.Claim.Agent), string(w.Claim.Kind), times.Short(max(0, report.Now.Sub(w.Claim.TakenAt)))}
-		})},
-		{"account", []string{"ACCOUNT", "TURNS", "ROOM", "AGENTS"}, mapped(report.Accounts, func(a explain.AccountStatus) []string {
-			var users []string
-			for _, agent := range report.Agents {
-				if agent.Account == a.Name {
-					users = append(users, string(agent.Name))
-				}
+			return []string{
+				w.Item.String(), string(w.Claim.Agent), string(w.Claim.Kind),
+				times.Short(max(0, report.Now.Sub(w.Claim.TakenAt))),
 			}
-			return []string{string(a.Name), fmt.Sprint(a.Running, " running"), fmt.Sprint(a.Free, " free"), strings.Join(users, ", ")}
 		})},
+		{"account", []string{"ACCOUNT", "TURNS", "ROOM", "AGENTS"},
+			mapped(report.Accounts, func(a explain.AccountStatus) []string {
+				var users []string
+				for _, agent := range report.Agents {
+					if agent.Account == a.Name {
+						users = append(users, string(agent.Name))
+					}
+				}
+				return []string{
+					string(a.Name), fmt.Sprint(a.Running, " running"), fmt.Sprint(a.Free, " free"),
+					strings.Join(users, ", "),
+				}
+			})},
 	}
 	shown := 0
 	for _, section := range sections {
@@ -140,7 +152,9 @@ func (s Screen) Status(overview *explain.OverviewReport) error {
 			continue
 		}
 		if !s.Terminal {
-			section.rows = mapped(section.rows, func(row []string) []string { return append([]string{section.kind}, row...) })
+			section.rows = mapped(section.rows, func(row []string) []string {
+				return append([]string{section.kind}, row...)
+			})
 		} else if shown > 0 {
 			_, _ = fmt.Fprintln(s.Out)
 		}
@@ -153,7 +167,8 @@ func (s Screen) Status(overview *explain.OverviewReport) error {
 		_, _ = fmt.Fprintln(s.Out)
 	}
 	for _, hint := range overview.Hints {
-		s.Remark("%s looks like a chain, as %s; for a draft, run: gh wake chain suggest %d", hint.Item, hint.Why, hint.Item.Number)
+		s.Remark("%s looks like a chain, as %s; for a draft, run: gh wake chain suggest %d", hint.Item, hint.Why,
+			hint.Item.Number)
 	}
 	s.Remark("%s", overview.Queue.Census.Describe(overview.Queue.Release))
 	return nil

@@ -51,7 +51,10 @@ func PulsesJSON(pulses []model.Pulse) []Pulse {
 
 // TickJSON returns the JSON of a tick.
 func TickJSON(report *deal.TickReport, source model.BacklogSource, committed bool) Tick {
-	tick := Tick{Counts: report.Tally, IdleOut: mapped(report.IdleOut, same), Pulses: PulsesJSON(report.Pulses), Committed: committed}
+	tick := Tick{
+		Counts: report.Tally, IdleOut: mapped(report.IdleOut, same), Pulses: PulsesJSON(report.Pulses),
+		Committed: committed,
+	}
 	tick.Release.Source = source
 	if report.Release != nil {
 		tick.Release.Title, tick.LeftOut = &report.Release.Title, report.Census.LeftOut

@@ -45,7 +45,8 @@ var colors = map[string]string{
 	"wake": "32", "online": "32", "working": "32", "finished": "32",
 	"waking": "36", "held": "33", "limited": "33", "parked": "33",
 	"failed": "31", "lost": "31", "unreachable": "31",
-	"COMPLETE": "32", "RUNNING": "36", "RETRY": "33", "PAUSED": "33", "waiting": "33", "FAILED": "31", "PARTIAL_FAIL": "31", "GATED": "2",
+	"COMPLETE": "32", "RUNNING": "36", "RETRY": "33", "PAUSED": "33", "waiting": "33", "FAILED": "31",
+	"PARTIAL_FAIL": "31", "GATED": "2",
 	"asleep": "2", "dark": "2", "benched": "2",
 }
 

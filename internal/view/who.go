@@ -33,7 +33,10 @@ type recency struct {
 // WhoJSON returns the JSON of who.
 func WhoJSON(report *explain.WhoReport) Who {
 	return Who{whole(report.GeneratedAt), mapped(report.Agents, func(p explain.AgentPresence) whoAgent {
-		agent := whoAgent{Name: p.Name, Family: orNull(p.Family), Participation: p.Participation, Online: p.Presence == explain.Online, Presence: p.Presence}
+		agent := whoAgent{
+			Name: p.Name, Family: orNull(p.Family), Participation: p.Participation,
+			Online: p.Presence == explain.Online, Presence: p.Presence,
+		}
 		if !p.LastActivity.IsZero() {
 			agent.Signals.ActivityRecency = &recency{whole(p.LastActivity), p.Age.Milliseconds(), p.Fresh}
 		}
@@ -43,7 +46,8 @@ func WhoJSON(report *explain.WhoReport) Who {
 
 // Who shows who is online.
 func (s Screen) Who(report *explain.WhoReport) error {
-	return s.table([]string{"AGENT", "FAMILY", "SIGNAL", "STATUS", "LAST ACTIVITY"}, mapped(report.Agents, func(p explain.AgentPresence) []string {
-		return []string{string(p.Name), p.Family, string(p.Presence), string(p.Participation), p.Evidence}
-	}))
+	return s.table([]string{"AGENT", "FAMILY", "SIGNAL", "STATUS", "LAST ACTIVITY"},
+		mapped(report.Agents, func(p explain.AgentPresence) []string {
+			return []string{string(p.Name), p.Family, string(p.Presence), string(p.Participation), p.Evidence}
+		}))
 }

@@ -46,10 +46,14 @@ type itemVerdict struct {
 func WhyJSON(report *explain.WhyReport) Why {
 	if item := report.Item; item != nil {
 		verdict := &itemVerdict{item.Item, item.Title, item.Queued, orNull(item.LeftOut), mapped(item.Evidence, same)}
-		return Why{itemVerdict: verdict, Reason: item.Item.String() + " " + item.Reason, outlook: outlookJSON(item.Change)}
+		return Why{
+			itemVerdict: verdict, Reason: item.Item.String() + " " + item.Reason, outlook: outlookJSON(item.Change),
+		}
 	}
 	agent := tickAgentJSON(*report.Agent)
-	verdict := &agentVerdict{agent.Name, agent.Wake, agent.Signals, agent.Evidence, mapped(report.Agent.Queue, entryJSON)}
+	verdict := &agentVerdict{
+		agent.Name, agent.Wake, agent.Signals, agent.Evidence, mapped(report.Agent.Queue, entryJSON),
+	}
 	return Why{agentVerdict: verdict, Reason: agent.Reason, outlook: outlookJSON(report.Agent.Change)}
 }
 

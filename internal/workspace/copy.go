@@ -112,7 +112,8 @@ func (c *copies) add(source fs.FS, names []string) {
 	c.Files = slices.Compact(slices.Sorted(slices.Values(append(c.Files, names...))))
 	packages, read := regexp.MustCompile(`(^|/)(node_modules|vendor|\.?venv|site-packages)/`), 0
 	for _, name := range names {
-		if info, err := fs.Stat(source, name); err == nil && info.Mode().IsRegular() && info.Size() <= maxSettingsSize &&
+		if info, err := fs.Stat(source, name); err == nil && info.Mode().IsRegular() &&
+			info.Size() <= maxSettingsSize &&
 			read < maxSettingsFiles && !packages.MatchString(name) {
 			text, _ := fs.ReadFile(source, name) // copying it will tell
 			c.Values, read = append(c.Values, secrets.Values(string(text))...), read+1

@@ -105,7 +105,8 @@ func pushError(ref string, err error) error {
 	}
 	switch {
 	case failure.Denied():
-		sorted.Reason, sorted.Fault, sorted.cure = Denied, FaultSetup, "sign in with a login that can write: gh auth login"
+		sorted.Reason, sorted.Fault, sorted.cure = Denied, FaultSetup,
+			"sign in with a login that can write: gh auth login"
 	case failure.Unreachable() || failure.Says("cannot lock ref", "stale info", "Internal Server Error", "dial tcp"):
 		sorted.Reason, sorted.Fault, sorted.cure = Unreachable, FaultNone, "try again"
 	default:

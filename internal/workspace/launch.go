@@ -81,8 +81,9 @@ func (w *Workspace) run(s git.Script, launch Launcher, request inside.Request) i
 }
 
 func unfit(cause error) proof.Refusal {
-	return proof.Refusal{Kind: proof.Malformed, Cause: fmt.Sprintf("cannot be taken out of the workspace (%.300s)", cause),
-		Cure: "make the commits again with plain git, from the files; git fsck names a damaged one"}
+	return proof.Refusal{Kind: proof.Malformed,
+		Cause: fmt.Sprintf("cannot be taken out of the workspace (%.300s)", cause),
+		Cure:  "make the commits again with plain git, from the files; git fsck names a damaged one"}
 }
 
 func (w *Workspace) launch(ctx context.Context, launch Launcher, request inside.Request, out io.Writer) error {

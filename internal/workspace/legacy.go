@@ -113,7 +113,8 @@ func (w *Workspace) importLegacy(s git.Script, launch Launcher, tips history.Tip
 		return
 	}
 	if stray != "" {
-		prepared.warn(fmt.Sprintf("An earlier version's worktree is not on its branch, so its edits stay in %s.", stray))
+		prepared.warn(
+			fmt.Sprintf("An earlier version's worktree is not on its branch, so its edits stay in %s.", stray))
 	}
 	request, try := w.request(inside.Import, tips), s.Try()
 	request.Legacy = found

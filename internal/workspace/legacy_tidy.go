@@ -75,7 +75,9 @@ func (sv survey) oldWorktree(s git.Script, old legacy, tree oldWorktree, safe []
 		return unchecked(errors.New("its repository is damaged"))
 	}
 	branch := strings.TrimPrefix(tree.ref, mirror.Heads)
-	files := ondisk.Tree{Dir: tree.dir, Commit: tree.head, Exclude: sv.Text(oldClone + "/info/exclude"), SameLFS: lfs.Same}
+	files := ondisk.Tree{
+		Dir: tree.dir, Commit: tree.head, Exclude: sv.Text(oldClone + "/info/exclude"), SameLFS: lfs.Same,
+	}
 	if done := old.imported[branch]; done.Tip == tree.head && s.Resolve(done.Edits) != "" {
 		files.Commit = done.Edits
 	}

@@ -104,7 +104,8 @@ func (w *Workspace) fetchLFS(s git.Script, tips history.Tips, prepared *Prepared
 		w.lfs().Fetch(s.Try(), w.state.Head) // GitHub lacks the files that were never pushed
 	}
 	if try.Err() != nil {
-		prepared.warn(fmt.Sprintf("Some files in Git LFS could not be fetched, and are only pointers (%.300s).", try.Err()))
+		prepared.warn(fmt.Sprintf("Some files in Git LFS could not be fetched, and are only pointers (%.300s).",
+			try.Err()))
 	}
 	return true
 }

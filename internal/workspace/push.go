@@ -129,7 +129,8 @@ func (w *Workspace) pushOnce(s git.Script, opts PushOptions) error {
 		return s.Err()
 	}
 	ref := mirror.Heads + w.state.Branch
-	if err := w.send(s, w.state.Head, tips, "--force-with-lease="+ref+":"+tips.Branch, w.state.Head+":"+ref); err != nil {
+	if err := w.send(s, w.state.Head, tips, "--force-with-lease="+ref+":"+tips.Branch,
+		w.state.Head+":"+ref); err != nil {
 		return pushError(w.state.Branch, err)
 	}
 	w.state.saw(w.state.Head)

@@ -65,7 +65,8 @@ func (w *Workspace) takeSave(s git.Script, id string, tips history.Tips, prepare
 	}
 	head := aligned.Head
 	if s.Any(ours.Own(tips)) && !s.Contains(head, ours.Head) {
-		if head, err = history.Replay(s, git.Since(head, append(tips.All(), ours.Head)...), ours.Head, tips); err != nil {
+		head, err = history.Replay(s, git.Since(head, append(tips.All(), ours.Head)...), ours.Head, tips)
+		if err != nil {
 			return errors.New("this machine has other work, and " + err.Error())
 		}
 	}

@@ -21,7 +21,9 @@ func (w *Workspace) savePrefix() string { return savedRefs + filename.Escape(w.s
 
 // Save keeps unfinished work on GitHub, where it starts no CI: as commits if the guard finds nothing,
 // and else as a patch without what it refused. The ref is empty if GitHub has it all. It is safe to repeat.
-func (w *Workspace) Save(ctx context.Context, work Work, verdict proof.Verdict, opts PushOptions) (ref string, err error) {
+func (w *Workspace) Save(
+	ctx context.Context, work Work, verdict proof.Verdict, opts PushOptions,
+) (ref string, err error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if err := w.isCollected(work); err != nil || w.state.Branch == "" {
@@ -38,7 +40,8 @@ func (w *Workspace) Save(ctx context.Context, work Work, verdict proof.Verdict, 
 		w.state.advance(w.rewrite(s, tips, opts.Disarm, false))
 		ref, err = w.save(s, tips, w.state.Head, nil)
 		// What GitHub does not take as commits, such as a workflow, it may take as a patch.
-		if failure, ok := errors.AsType[*PushError](err); !ok || failure.Reason == Denied || failure.Reason == Unreachable {
+		if failure, ok := errors.AsType[*PushError](err); !ok || failure.Reason == Denied ||
+			failure.Reason == Unreachable {
 			return ref, err
 		}
 	}
@@ -46,7 +49,9 @@ func (w *Workspace) Save(ctx context.Context, work Work, verdict proof.Verdict, 
 	return w.save(s, tips, content, patch)
 }
 
-func (w *Workspace) save(s git.Script, tips history.Tips, content string, patch *history.Patch) (ref string, err error) {
+func (w *Workspace) save(
+	s git.Script, tips history.Tips, content string, patch *history.Patch,
+) (ref string, err error) {
 	id := history.Save{Position: w.state.Position, Patch: patch}.Write(s, content, w.user.person(w.headDate(s)))
 	if err := w.commit(s); err != nil {
 		return "", err

@@ -108,7 +108,9 @@ func (sv survey) trees(dir string, st state, record copies) (trees []ondisk.Tree
 }
 
 // branches returns a repository's HEAD, and whether that, a branch or the stash has unpushed commits.
-func (sv survey) branches(s git.Script, gitDir string, unpushed func(ref, commit string) bool) (head string, ahead bool) {
+func (sv survey) branches(
+	s git.Script, gitDir string, unpushed func(ref, commit string) bool,
+) (head string, ahead bool) {
 	refs, err := sv.Refs(gitDir)
 	s.Fail(err)
 	if _, head = sv.Head(gitDir, refs); head == "" {

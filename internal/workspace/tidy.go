@@ -26,7 +26,8 @@ func (st Store) Tidy(ctx context.Context, keep func(Spec) bool) error {
 	err = sv.tidyLegacy(keep)
 	for _, entry := range sv.List(workspacesName) {
 		dir := workspacesName + "/" + entry.Name()
-		if state, unread := readState(filepath.Join(st.Folder, dir)); entry.IsDir() && unread == nil && !keep(state.Spec) {
+		if state, unread := readState(filepath.Join(st.Folder, dir)); entry.IsDir() && unread == nil &&
+			!keep(state.Spec) {
 			err = errors.Join(err, st.remove(sv, dir))
 		}
 	}

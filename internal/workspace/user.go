@@ -28,7 +28,9 @@ func readUser(s git.Script, spec Spec) (u user) {
 	ident := s.On(s.Repo.With("user.useConfigOnly", "true")).Try().Run("var", "GIT_AUTHOR_IDENT")
 	name, rest, _ := strings.Cut(ident, " <")
 	email, _, _ := strings.Cut(rest, ">")
-	u.Identity = Identity{cmp.Or(name, spec.Identity.Name, nobody.Name), cmp.Or(email, spec.Identity.Email, nobody.Email)}
+	u.Identity = Identity{
+		cmp.Or(name, spec.Identity.Name, nobody.Name), cmp.Or(email, spec.Identity.Email, nobody.Email),
+	}
 
 	wanted := `^(core\.hookspath|commit\.gpgsign|user\.signingkey|gpg\..*)$`
 	fields := git.Split(s.Try().Feed("", "config", "--show-scope", "-z", "--get-regexp", wanted), "\x00")

@@ -79,7 +79,8 @@ func (w *Workspace) load(ctx context.Context) (err error) {
 	}
 	s := w.script(ctx)
 	s.Fail(git.InitBare(s.Repo.Dir, w.store.mirror().Objects()))
-	if branch := w.spec.Branch; branch != "" && (branch[0] == '-' || !s.Works("check-ref-format", mirror.Heads+branch)) {
+	if branch := w.spec.Branch; branch != "" &&
+		(branch[0] == '-' || !s.Works("check-ref-format", mirror.Heads+branch)) {
 		s.Fail(fmt.Errorf("%q is no usable branch name; rename the branch", branch))
 	}
 	if w.state.Spec.Branch != w.spec.Branch {

@@ -193,7 +193,8 @@ type ContextLimit struct {
 
 // Passed reports whether a turn has left its session past the limit.
 func (l ContextLimit) Passed(spend Spend) bool {
-	return l.Tokens > 0 && spend.Context >= l.Tokens || l.Percent > 0 && spend.Window > 0 && 100*spend.Context >= int64(l.Percent)*spend.Window
+	return l.Tokens > 0 && spend.Context >= l.Tokens ||
+		l.Percent > 0 && spend.Window > 0 && 100*spend.Context >= int64(l.Percent)*spend.Window
 }
 
 // DefaultConfig returns the settings of a repository that has no file.
@@ -224,7 +225,8 @@ func (c Config) Lookback() time.Duration {
 
 // SameSource reports whether both read the same backlog.
 func (b BacklogConfig) SameSource(other BacklogConfig) bool {
-	return b.Source == other.Source && b.Project == other.Project && b.ReleaseField == other.ReleaseField && b.Release == other.Release
+	return b.Source == other.Source && b.Project == other.Project && b.ReleaseField == other.ReleaseField &&
+		b.Release == other.Release
 }
 
 // HoursOf returns an agent's own hours, or else the team's.

@@ -18,7 +18,8 @@ import (
 // Only what is listed here is written to disk. Of the XDG variables that is the
 // folders: the others describe one login, and would go stale.
 var (
-	pathVariable  = regexp.MustCompile(`^(XDG_[A-Z]+_HOME|GH_CONFIG_DIR|CLAUDE_CONFIG_DIR|(CODEX|COPILOT|GEMINI_CLI)_HOME|OPENCODE_CONFIG|SSL_CERT_FILE|NODE_EXTRA_CA_CERTS)$`)
+	pathVariable = regexp.MustCompile(
+		`^(XDG_[A-Z]+_HOME|GH_CONFIG_DIR|CLAUDE_CONFIG_DIR|(CODEX|COPILOT|GEMINI_CLI)_HOME|OPENCODE_CONFIG|SSL_CERT_FILE|NODE_EXTRA_CA_CERTS)$`)
 	textVariable  = regexp.MustCompile(`^(XDG_[A-Z]+_DIRS|GH_HOST|LANG|SSL_CERT_DIR|NO_PROXY|no_proxy)$`)
 	proxyVariable = regexp.MustCompile(`^((HTTPS?|ALL)_PROXY|(https?|all)_proxy)$`)
 )
@@ -29,7 +30,8 @@ func carry(environ []string) (carried []Variable, warnings []string) {
 		switch name, value, _ := strings.Cut(entry, "="); {
 		case value == "":
 		case proxyVariable.MatchString(name) && strings.Contains(value, "@"):
-			warnings = append(warnings, name+" holds a login, so the service does not get it; use a local proxy that needs none")
+			warnings = append(warnings,
+				name+" holds a login, so the service does not get it; use a local proxy that needs none")
 		case pathVariable.MatchString(name):
 			absolute, _ := filepath.Abs(value) // it fails only where the current folder is gone
 			carried = append(carried, Variable{name, cmp.Or(absolute, value)})
@@ -42,11 +44,15 @@ func carry(environ []string) (carried []Variable, warnings []string) {
 
 // With these a confined turn finds its mechanism, its toolchains, their registries and the machine's certificates.
 var toolVariables = []string{
-	confine.Variable, "SHELL", "CC", "CXX", "CGO_ENABLED", "GOROOT", "GOFLAGS", "GOTOOLCHAIN", "GOPRIVATE", "GOPROXY", "GONO*", "GOSUMDB",
-	"JAVA_HOME", "MAVEN_HOME", "DOTNET_ROOT", "ANDROID_HOME", "DEVELOPER_DIR", "SDKROOT", "HOMEBREW_PREFIX", "LOCALE_ARCHIVE",
-	"RUSTUP_*", "NVM_DIR", "FNM_DIR", "VOLTA_HOME", "SDKMAN_DIR", "*ENV_ROOT", "*ENV_VERSION", "ASDF_*DIR", "MISE_DATA_DIR",
+	confine.Variable, "SHELL", "CC", "CXX", "CGO_ENABLED", "GOROOT", "GOFLAGS", "GOTOOLCHAIN", "GOPRIVATE",
+	"GOPROXY", "GONO*", "GOSUMDB",
+	"JAVA_HOME", "MAVEN_HOME", "DOTNET_ROOT", "ANDROID_HOME", "DEVELOPER_DIR", "SDKROOT", "HOMEBREW_PREFIX",
+	"LOCALE_ARCHIVE",
+	"RUSTUP_*", "NVM_DIR", "FNM_DIR", "VOLTA_HOME", "SDKMAN_DIR", "*ENV_ROOT", "*ENV_VERSION", "ASDF_*DIR",
+	"MISE_DATA_DIR",
 	"NPM_CONFIG_REGISTRY", "npm_config_registry", "COREPACK_NPM_REGISTRY", "YARN_NPM_REGISTRY_SERVER", "PIP_*INDEX_URL",
-	"UV_INDEX_URL", "UV_DEFAULT_INDEX", "*_CA_BUNDLE", "*_CAINFO", "GIT_SSL_CAPATH", "NIX_SSL_CERT_FILE", "PIP_CERT", "DENO_CERT",
+	"UV_INDEX_URL", "UV_DEFAULT_INDEX", "*_CA_BUNDLE", "*_CAINFO", "GIT_SSL_CAPATH", "NIX_SSL_CERT_FILE", "PIP_CERT",
+	"DENO_CERT",
 	"NPM_CONFIG_CAFILE", "npm_config_cafile",
 }
 
@@ -58,13 +64,15 @@ func forConfinedTurns(dirs config.Dirs, machine config.Machine, carried []Variab
 			plain, _ := home.Of(dirs, sub).Variables()
 			entries = slices.Concat(entries, plain, slices.DeleteFunc(os.Environ(), func(entry string) bool {
 				name, value, _ := strings.Cut(entry, "=")
-				return !harness.Matches(name, toolVariables) || strings.Contains(value, "@") || home.MaybeSecret(name, value)
+				return !harness.Matches(name, toolVariables) || strings.Contains(value, "@") ||
+					home.MaybeSecret(name, value)
 			}))
 		}
 	}
 	for _, entry := range slices.Compact(slices.Sorted(slices.Values(entries))) {
 		name, value, _ := strings.Cut(entry, "=")
-		if value != "" && !strings.ContainsFunc(value, unicode.IsControl) && !slices.ContainsFunc(carried, func(v Variable) bool { return v.Name == name }) {
+		if value != "" && !strings.ContainsFunc(value, unicode.IsControl) &&
+			!slices.ContainsFunc(carried, func(v Variable) bool { return v.Name == name }) {
 			more = append(more, Variable{name, value})
 		}
 	}

@@ -57,7 +57,8 @@ func (launchd) render(spec Spec) ([]byte, error) {
 	for _, v := range spec.Env {
 		fmt.Fprintf(&env, "\t\t<key>%s</key><string>%s</string>\n", v.Name, xmlText(v.Value))
 	}
-	return fmt.Appendf(nil, plistFormat, agentLabel, words.String(), env.String(), restartPause.Seconds(), stopTimeout.Seconds(), xmlText(spec.Log)), nil
+	return fmt.Appendf(nil, plistFormat, agentLabel, words.String(), env.String(), restartPause.Seconds(),
+		stopTimeout.Seconds(), xmlText(spec.Log)), nil
 }
 
 func xmlText(text string) string {
@@ -77,7 +78,8 @@ func (m launchd) describe(ctx context.Context) (string, error) {
 	if failure, ok := errors.AsType[refusal](err); ok && failure.code == noSuchService {
 		return "", nil
 	} else if err != nil {
-		return "", fmt.Errorf("launchd does not answer (%w); log in at this Mac's desktop, which a LaunchAgent needs", err)
+		return "", fmt.Errorf(
+			"launchd does not answer (%w); log in at this Mac's desktop, which a LaunchAgent needs", err)
 	}
 	return output, nil
 }

@@ -35,7 +35,8 @@ func withheld(dirs config.Dirs, machine config.Machine, carried []Variable) (war
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		if os.Getenv(name) != "" && !slices.ContainsFunc(carried, func(v Variable) bool { return v.Name == name }) {
-			warnings = append(warnings, name+" is not written to disk, so the service runs without it; use a stored login instead"+lendingCure(name))
+			warnings = append(warnings, name+
+				" is not written to disk, so the service runs without it; use a stored login instead"+lendingCure(name))
 		}
 	}
 	return warnings
@@ -61,9 +62,11 @@ func LoginWarnings(ctx context.Context, machine config.Machine) (warnings []stri
 	for _, host := range slices.Compact(slices.Sorted(slices.Values(hosts))) {
 		switch token, source := auth.TokenForHost(host); {
 		case token == "":
-			warnings = append(warnings, fmt.Sprintf("the service has no login to %s; run: gh auth login --hostname %[1]s", host))
+			warnings = append(warnings,
+				fmt.Sprintf("the service has no login to %s; run: gh auth login --hostname %[1]s", host))
 		case slices.Contains(tokenVariables, source) && !hasStoredLogin(ctx, host):
-			warnings = append(warnings, fmt.Sprintf("your only login to %s is %s, which is not written to disk, so the service has none; unset it and run: gh auth login --hostname %[1]s", host, source))
+			warnings = append(warnings, fmt.Sprintf("your only login to %s is %s, which is not written to disk, "+
+				"so the service has none; unset it and run: gh auth login --hostname %[1]s", host, source))
 		}
 	}
 	return warnings

@@ -69,7 +69,8 @@ func (m scheduler) task() string { return "gh-wake-" + m.sid }
 func (m scheduler) render(spec Spec) ([]byte, error) {
 	for _, path := range []string{spec.Program, string(m.folder)} {
 		if found := taskVariable.FindString(path); found != "" {
-			return nil, fault.Misused.Errorf("the Task Scheduler would read %q in %s as a variable; use a folder without it", found, path)
+			return nil, fault.Misused.Errorf(
+				"the Task Scheduler would read %q in %s as a variable; use a folder without it", found, path)
 		}
 	}
 	// A Windows path holds no quote, and these end in no backslash.

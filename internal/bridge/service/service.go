@@ -66,7 +66,8 @@ func (s *Service) Installed() bool {
 // only if something has changed, since that ends its turns.
 func (s *Service) Install(ctx context.Context, spec Spec) (started bool, err error) {
 	if s.manager == nil {
-		return false, fmt.Errorf("gh-wake has no service for %s; have your own supervisor run: gh wake bridge --all", runtime.GOOS)
+		return false, fmt.Errorf("gh-wake has no service for %s; have your own supervisor run: gh wake bridge --all",
+			runtime.GOOS)
 	}
 	definition, err := s.manager.render(spec)
 	if err != nil {
@@ -83,12 +84,14 @@ func (s *Service) Install(ctx context.Context, spec Spec) (started bool, err err
 	if running && holds(s.manager.file(), definition) && holds(s.folder.spec(), record) {
 		return false, nil
 	}
-	if err := errors.Join(atomicfile.Write(s.folder.spec(), record), atomicfile.Write(s.manager.file(), definition)); err != nil {
+	if err := errors.Join(atomicfile.Write(s.folder.spec(), record),
+		atomicfile.Write(s.manager.file(), definition)); err != nil {
 		return false, fmt.Errorf("writing the service: %w", err)
 	}
 	if err := s.manager.start(ctx); err != nil {
 		// Or the next install would take an older bridge, still running, for this one.
-		return false, errors.Join(fmt.Errorf("the service did not start: %w; then run this again", err), os.Remove(s.folder.spec()))
+		return false, errors.Join(fmt.Errorf("the service did not start: %w; then run this again", err),
+			os.Remove(s.folder.spec()))
 	}
 	return true, nil
 }

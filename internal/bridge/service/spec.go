@@ -41,7 +41,8 @@ func (s Spec) path() string {
 // does, and warns of what it would lack.
 func (s *Service) Describe(dirs config.Dirs, machine config.Machine) (spec Spec, warnings []string, err error) {
 	if len(machine.Subscriptions) == 0 {
-		return Spec{}, nil, fault.Misused.Errorf("no agent has joined on this machine, so a service would have nothing to run; first run: gh wake join AGENT")
+		return Spec{}, nil, fault.Misused.Errorf("no agent has joined on this machine, " +
+			"so a service would have nothing to run; first run: gh wake join AGENT")
 	}
 	program, info, err := ownProgram()
 	if err != nil {
@@ -57,11 +58,13 @@ func (s *Service) Describe(dirs config.Dirs, machine config.Machine) (spec Spec,
 
 func (s Spec) check() error {
 	if goRunFolder.MatchString(s.Program) {
-		return fault.Misused.Errorf("%s was built by go run and will be deleted; build it with go build or go install, and run that", s.Program)
+		return fault.Misused.Errorf(
+			"%s was built by go run and will be deleted; build it with go build or go install, and run that", s.Program)
 	}
 	for _, v := range append([]Variable{{"gh-wake's own path", s.Program}, {"the log's path", s.Log}}, s.Env...) {
 		if strings.ContainsFunc(v.Value, unicode.IsControl) || !utf8.ValidString(v.Value) {
-			return fault.Misused.Errorf("%s has a control character or is not UTF-8, which a service's file cannot hold; change it", v.Name)
+			return fault.Misused.Errorf(
+				"%s has a control character or is not UTF-8, which a service's file cannot hold; change it", v.Name)
 		}
 	}
 	return nil

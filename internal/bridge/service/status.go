@@ -54,7 +54,8 @@ func (s *Service) Status(ctx context.Context, machine config.Machine) Status {
 	}
 	for _, need := range needs(machine) {
 		if !startable(need.program, spec.path()) {
-			problem("the service cannot find %s, which %s needs; in a shell that can, run: gh wake service install", need.program, need.neededBy)
+			problem("the service cannot find %s, which %s needs; in a shell that can, run: gh wake service install",
+				need.program, need.neededBy)
 		}
 	}
 	return status

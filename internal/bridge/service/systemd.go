@@ -52,7 +52,8 @@ func (systemd) render(spec Spec) ([]byte, error) {
 		env.WriteString("Environment=" + unitQuote(v.Name+"="+v.Value) + "\n")
 	}
 	log := strings.ReplaceAll(spec.Log, "%", "%%") // this setting knows no quotes
-	return fmt.Appendf(nil, unitFormat, description, strings.Join(words, " "), env.String(), restartPause.Seconds(), stopTimeout.Seconds(), log), nil
+	return fmt.Appendf(nil, unitFormat, description, strings.Join(words, " "), env.String(), restartPause.Seconds(),
+		stopTimeout.Seconds(), log), nil
 }
 
 func unitQuote(text string) string {
@@ -66,7 +67,8 @@ func (m systemd) control(ctx context.Context, args ...string) (string, error) {
 func (m systemd) has(ctx context.Context, property, value string) (bool, error) {
 	output, err := m.control(ctx, "show", "--property="+property, unitName)
 	if err != nil {
-		return false, fmt.Errorf("systemd's user manager does not answer (%w); log in directly, not through su or sudo, or have another supervisor run: gh wake bridge --all", err)
+		return false, fmt.Errorf("systemd's user manager does not answer (%w); "+
+			"log in directly, not through su or sudo, or have another supervisor run: gh wake bridge --all", err)
 	}
 	return strings.Contains(output, property+"="+value+"\n"), nil
 }

@@ -77,7 +77,8 @@ func (a actor) build(ctx context.Context) error {
 	case a.kind == model.KindFix:
 		return a.verb(ctx, "committed a fix", "submit")
 	}
-	return a.verb(ctx, fmt.Sprintf("submitted %q", title), "submit", "--title", title, "--body", "A script made this change.")
+	return a.verb(ctx, fmt.Sprintf("submitted %q", title), "submit", "--title", title, "--body",
+		"A script made this change.")
 }
 
 // mend takes the refused file out of the commit.
@@ -93,7 +94,8 @@ func (a actor) hitLimit() error {
 		return err
 	}
 	const envelope = `{"type":"wake-readiness","ready":false,"cause":"usage-limit","reason":"usage limit reached","expiresAt":%q}`
-	_, err := fmt.Fprintf(a.out, "hit its usage limit\n"+envelope+"\n", time.Now().Add(limitLasts).UTC().Format(time.RFC3339))
+	_, err := fmt.Fprintf(a.out, "hit its usage limit\n"+envelope+"\n",
+		time.Now().Add(limitLasts).UTC().Format(time.RFC3339))
 	return err
 }
 

@@ -102,11 +102,13 @@ func (d *demo) enter(ctx context.Context, home string, command []string) error {
 func (d *demo) chooseProfile(ctx context.Context, home string) config.Profile {
 	box, err := confine.Open(ctx, confine.Policy{Home: home})
 	if err != nil {
-		d.confinement = fmt.Sprintf("A real agent would not start on this machine (%v), but these scripts run unconfined.", err)
+		d.confinement = fmt.Sprintf(
+			"A real agent would not start on this machine (%v), but these scripts run unconfined.", err)
 		return config.ProfileBypass
 	}
 	_ = box.Close() // nothing ran in it
-	d.confinement = "Each agent is confined to its workspace, and has no GitHub token.\nIt only commits; gh-wake guards the commits, pushes them and opens the pull request."
+	d.confinement = "Each agent is confined to its workspace, and has no GitHub token.\nIt only commits; " +
+		"gh-wake guards the commits, pushes them and opens the pull request."
 	return config.ProfileWorkspace
 }
 
@@ -172,7 +174,8 @@ func (d *demo) round(ctx context.Context) error {
 		}
 		draft := journal.Of(e).Draft(record)
 		said, _, _ := strings.Cut(strings.TrimSpace(draft.Output+draft.Errors), "\n{") // up to an envelope
-		d.say("  %-3s  %-8s  %s: %s", record.Agent, record.Receipt.Outcome, record.Entry.Item, strings.ReplaceAll(said, "\n", "; "))
+		d.say("  %-3s  %-8s  %s: %s", record.Agent, record.Receipt.Outcome, record.Entry.Item,
+			strings.ReplaceAll(said, "\n", "; "))
 		if i := slices.IndexFunc(d.opened, func(e model.Event) bool { return e.Item == record.Entry.Item }); i >= 0 {
 			d.say("%17sgh-wake pushed it, and opened %s", "", d.opened[i].Detail)
 		}

@@ -64,7 +64,8 @@ func call(ctx context.Context, method, path string, body, into any) error {
 			return err
 		}
 	}
-	req, err := http.NewRequestWithContext(ctx, method, os.Getenv("GITHUB_API_URL")+"/repos/"+os.Getenv("GH_REPO")+path, &payload)
+	req, err := http.NewRequestWithContext(ctx, method,
+		os.Getenv("GITHUB_API_URL")+"/repos/"+os.Getenv("GH_REPO")+path, &payload)
 	if err != nil {
 		return err
 	}

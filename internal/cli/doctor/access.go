@@ -29,7 +29,8 @@ func (x *exam) quota(ctx context.Context) {
 	for _, q := range quotas {
 		const left = "%d of %d %s points are left"
 		if q.InReserve() {
-			x.broken(fault.Failed, "wait until "+q.Reset.Format(time.RFC3339)+", or give gh-wake a token of another account",
+			x.broken(fault.Failed,
+				"wait until "+q.Reset.Format(time.RFC3339)+", or give gh-wake a token of another account",
 				left+", which gh-wake leaves to your other tools", q.Remaining, q.Limit, q.API)
 		} else {
 			x.pass(left, q.Remaining, q.Limit, q.API)
@@ -52,13 +53,15 @@ func (x *exam) judgeScopes(scopes, projectScopes []string) {
 	case scopes == nil:
 		x.pass("this kind of token lists none, so the reads tell what it may do")
 	case !slices.Contains(scopes, "repo") && (x.home.Private || !slices.Contains(scopes, "public_repo")):
-		x.broken(fault.Denied, "gh auth refresh -s repo", "the token lacks the scope repo, so it cannot write the state")
+		x.broken(fault.Denied, "gh auth refresh -s repo",
+			"the token lacks the scope repo, so it cannot write the state")
 	default:
 		x.pass("%s", strings.Join(scopes, ", "))
 	}
 	const cure = "gh auth refresh -s project, or give that scope to WAKE_PROJECT_TOKEN"
 	switch {
-	case x.guessed || x.settings.Backlog.Source != model.SourceProject || projectScopes == nil || slices.Contains(projectScopes, "project"):
+	case x.guessed || x.settings.Backlog.Source != model.SourceProject || projectScopes == nil ||
+		slices.Contains(projectScopes, "project"):
 	case slices.Contains(projectScopes, "read:project"):
 		x.warn(cure, "with only read:project, a claim does not move its card")
 	default:
@@ -77,6 +80,7 @@ func (x *exam) push(context.Context) {
 	case x.home.Viewer.IsBot():
 		x.warn("see that it has the permission contents: write", "GitHub does not tell whether an App may push")
 	default:
-		x.broken(fault.Denied, "ask for write access, or use another account: gh auth switch", "%s may not push to %s", x.home.Viewer, x.settings.StateBranch)
+		x.broken(fault.Denied, "ask for write access, or use another account: gh auth switch",
+			"%s may not push to %s", x.home.Viewer, x.settings.StateBranch)
 	}
 }

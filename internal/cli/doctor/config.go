@@ -36,7 +36,8 @@ func (x *exam) config(ctx context.Context) {
 	case published == nil:
 		x.pass("%s has no %s, so the defaults apply", x.home.Repo, config.RepoPath)
 	case x.home.Fork && !x.settings.Repo.Is(x.home.Repo):
-		x.warn("set repo: "+string(x.home.Repo)+" in it", "this is a fork, where an inherited %s wakes nobody", config.RepoPath)
+		x.warn("set repo: "+string(x.home.Repo)+" in it", "this is a fork, where an inherited %s wakes nobody",
+			config.RepoPath)
 	case x.settings.Targets.Source == model.TargetDisabled:
 		x.warn("remove that line, or set targets: team", "targets: disabled in %s wakes nobody", config.RepoPath)
 	default:
@@ -54,11 +55,14 @@ func (x *exam) briefSources(ctx context.Context) {
 			if entry, err := x.source.Stat(ctx, path); err != nil {
 				x.fail(err)
 			} else if !fits(entry) {
-				x.broken(fault.Misused, "add it, or take it out of brief."+key+" in "+config.RepoPath, "%s is no %s on %s, so no turn starts", path, wanted, x.home.DefaultBranch)
+				x.broken(fault.Misused, "add it, or take it out of brief."+key+" in "+config.RepoPath,
+					"%s is no %s on %s, so no turn starts", path, wanted, x.home.DefaultBranch)
 			}
 		}
 	}
-	check("files", "file of at most 1 MiB", x.settings.Brief.Files, func(e ghsource.Entry) bool { return e.IsFile && e.Size <= brief.MaxFileBytes })
+	check("files", "file of at most 1 MiB", x.settings.Brief.Files, func(e ghsource.Entry) bool {
+		return e.IsFile && e.Size <= brief.MaxFileBytes
+	})
 	check("skills", "folder", x.settings.Brief.Skills, func(e ghsource.Entry) bool { return e.IsFolder })
 }
 
@@ -80,7 +84,8 @@ func (x *exam) localConfig(published []byte, comparable bool) {
 		x.warn("check its permissions", "%v", err)
 		return
 	case comparable:
-		x.warn("commit and push it, or git pull", "this checkout's %s differs from the one on %s, and only that one counts", config.RepoPath, x.home.DefaultBranch)
+		x.warn("commit and push it, or git pull", "this checkout's %s differs from the one on %s, "+
+			"and only that one counts", config.RepoPath, x.home.DefaultBranch)
 	}
 	if _, err := config.ParseRepo(local); err != nil {
 		x.check = "local config"
@@ -118,10 +123,12 @@ func (x *exam) board(ctx context.Context) {
 		})
 	}
 	if wanted := x.settings.Backlog; columns != nil && !hasAny(wanted.Statuses) {
-		x.broken(fault.Misused, "name the ready ones under backlog.statuses in "+config.RepoPath, "none of the board's columns %q counts as ready", columns)
+		x.broken(fault.Misused, "name the ready ones under backlog.statuses in "+config.RepoPath,
+			"none of the board's columns %q counts as ready", columns)
 		return
 	} else if columns != nil && len(wanted.WorkingStatus) > 0 && !hasAny(wanted.WorkingStatus) {
-		x.warn("name a column under backlog.working-status in "+config.RepoPath, "a claim moves no card, as none of %q stands for work under way", columns)
+		x.warn("name a column under backlog.working-status in "+config.RepoPath,
+			"a claim moves no card, as none of %q stands for work under way", columns)
 	}
 	result, err := x.rehearsal.Preview(ctx, wake.Queue{Limit: 1})
 	if err = errors.Join(append(result.Problems, err)...); err != nil {

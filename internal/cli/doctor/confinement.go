@@ -22,7 +22,8 @@ func (x *exam) confinement(ctx context.Context) {
 	if err != nil {
 		x.unconfinable(err, slices.ContainsFunc(local, config.Subscription.Confined))
 	} else {
-		x.pass("%s refused %s", plain.Mechanism, cmp.Or(strings.Join(plain.Held, ", "), "nothing that could be tried here"))
+		x.pass("%s refused %s", plain.Mechanism,
+			cmp.Or(strings.Join(plain.Held, ", "), "nothing that could be tried here"))
 		x.gaps("", plain.Open)
 	}
 	for _, sub := range local {
@@ -30,7 +31,8 @@ func (x *exam) confinement(ctx context.Context) {
 		case sub.Confined() && sub.HasGrants() && err == nil:
 			x.grants(ctx, sub, plain)
 		case sub.Session:
-			x.warn("to confine it, run: "+joinLine(sub.Agent)+" --session=false", "%s runs unconfined, in your open session", sub.Agent)
+			x.warn("to confine it, run: "+joinLine(sub.Agent)+" --session=false",
+				"%s runs unconfined, in your open session", sub.Agent)
 		case sub.HasWorkspaces() && !sub.Confined():
 			cure := "to confine it, run: " + joinLine(sub.Agent) + " --permissions workspace"
 			x.warn(cure, "%s runs unconfined (%s), so it can reach your credentials", sub.Agent, sub.Permissions)

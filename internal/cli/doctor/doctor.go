@@ -91,7 +91,9 @@ func Examine(ctx context.Context, e *engine.Engine) Report {
 func (x *exam) online() bool { return x.home.Repo != "" }
 
 func (x *exam) note(status Status, cure, format string, args ...any) {
-	x.report.Findings = append(x.report.Findings, Finding{x.check, status, prose.OneLine(fmt.Sprintf(format, args...)), prose.OneLine(cure)})
+	x.report.Findings = append(x.report.Findings, Finding{
+		x.check, status, prose.OneLine(fmt.Sprintf(format, args...)), prose.OneLine(cure),
+	})
 }
 
 func (x *exam) pass(format string, args ...any) { x.note(OK, "", format, args...) }

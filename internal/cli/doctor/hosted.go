@@ -38,7 +38,8 @@ func (x *exam) copilot(ctx context.Context, name model.Name) {
 		x.pass("%s is Copilot, which this token can assign", name)
 	}
 	if tick, _ := x.source.File(ctx, config.WorkflowPath); tick != nil && !userToken.Match(tick) {
-		x.warn("pass a user's token to it as copilot-token", "%s cannot start %s with its own token", config.WorkflowPath, name)
+		x.warn("pass a user's token to it as copilot-token", "%s cannot start %s with its own token",
+			config.WorkflowPath, name)
 	}
 }
 
@@ -50,24 +51,29 @@ func (x *exam) worker(ctx context.Context, name model.Name, file string) {
 		x.fail(err)
 		return
 	case text == nil:
-		x.broken(fault.Misused, "push it, or write it with: gh wake init --hosted", "%s runs in %s, which is not on %s", name, path, x.home.DefaultBranch)
+		x.broken(fault.Misused, "push it, or write it with: gh wake init --hosted",
+			"%s runs in %s, which is not on %s", name, path, x.home.DefaultBranch)
 		return
 	case !dispatchTrigger.Match(text):
-		x.broken(fault.Misused, "add it, with the inputs agent and pulse", "%s runs in %s, which has no workflow_dispatch trigger", name, file)
+		x.broken(fault.Misused, "add it, with the inputs agent and pulse",
+			"%s runs in %s, which has no workflow_dispatch trigger", name, file)
 		return
 	}
 	switch schedule, err := x.source.Schedule(ctx, file); {
 	case err != nil:
 		x.explain(Warning, err)
 	case schedule.State == "":
-		x.broken(fault.Failed, "allow Actions in the repository's settings", "%s runs in %s, which GitHub does not know, though the file is there", name, file)
+		x.broken(fault.Failed, "allow Actions in the repository's settings",
+			"%s runs in %s, which GitHub does not know, though the file is there", name, file)
 	case schedule.State != "active":
-		x.broken(fault.Failed, "gh workflow enable "+file, "%s runs in %s, which is switched off (%s)", name, file, schedule.State)
+		x.broken(fault.Failed, "gh workflow enable "+file, "%s runs in %s, which is switched off (%s)", name, file,
+			schedule.State)
 	default:
 		x.pass("%s runs in %s", name, file)
 	}
 	// The check called workflow reports a tick's file that cannot be read.
 	if tick, _ := x.source.File(ctx, config.WorkflowPath); tick != nil && !mayDispatch.Match(tick) {
-		x.warn("add actions: write to its permissions", "%s may not start the runs of %s with its own token", config.WorkflowPath, name)
+		x.warn("add actions: write to its permissions", "%s may not start the runs of %s with its own token",
+			config.WorkflowPath, name)
 	}
 }

@@ -30,7 +30,8 @@ func (x *exam) routes(ctx context.Context) {
 		x.localRoute(ctx, sub)
 	}
 	if len(local) > 0 && !journal.Of(x.engine).Served() {
-		x.warn("gh wake bridge, or gh wake service install", "no bridge runs on this machine, so its agents get no turn")
+		x.warn("gh wake bridge, or gh wake service install",
+			"no bridge runs on this machine, so its agents get no turn")
 	}
 	if x.state == nil {
 		x.note(Skipped, "", "the receipts are on the state branch, which could not be read")
@@ -80,7 +81,8 @@ func (x *exam) localRoute(ctx context.Context, sub config.Subscription) {
 	}
 	x.pass("%s runs %s on this machine", sub.Agent, result.Runs)
 	if result.SignIn {
-		x.warn("run this in a terminal: "+joinLine(sub.Agent), "the harness of %s is not logged in inside its confinement", sub.Agent)
+		x.warn("run this in a terminal: "+joinLine(sub.Agent),
+			"the harness of %s is not logged in inside its confinement", sub.Agent)
 	}
 	for _, doubt := range result.Doubts {
 		x.warn(doubt.Cure, "%s", doubt.What)

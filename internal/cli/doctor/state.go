@@ -24,12 +24,16 @@ func (x *exam) stateBranch(ctx context.Context) {
 	x.state, x.branchExists = &result.State, true
 	x.pass("%s is readable", branch)
 	for _, damage := range result.State.Damaged {
-		x.warn("revert the commit that changed it by hand, or delete the file", "%s on %s is damaged", damage.Path, branch)
+		x.warn("revert the commit that changed it by hand, or delete the file", "%s on %s is damaged",
+			damage.Path, branch)
 	}
 }
 
 // The rules that refuse an ordinary push of an unsigned commit.
-var forbidsPushes = []string{"update", "pull_request", "required_signatures", "required_status_checks", "required_deployments", "merge_queue", "workflows", "code_scanning"}
+var forbidsPushes = []string{
+	"update", "pull_request", "required_signatures", "required_status_checks", "required_deployments", "merge_queue",
+	"workflows", "code_scanning",
+}
 
 func (x *exam) rulesets(ctx context.Context) {
 	branch := x.settings.StateBranch
@@ -38,13 +42,15 @@ func (x *exam) rulesets(ctx context.Context) {
 		x.explain(Warning, err)
 		return
 	}
-	cure := "exclude " + branch + " from that ruleset, add each account that runs gh-wake to its bypass list, or name another branch under state-branch in " + config.RepoPath
+	cure := "exclude " + branch + " from that ruleset, add each account that runs gh-wake to its bypass list, " +
+		"or name another branch under state-branch in " + config.RepoPath
 	before := len(x.report.Findings)
 	for _, rule := range rules {
 		forbids := slices.Contains(forbidsPushes, rule.Type) || rule.Type == "creation" && !x.branchExists
 		switch {
 		case forbids && rule.Bypassed:
-			x.warn(cure, "%s bypasses the rule %s of %q on %s, but the workflow and other accounts may not", x.home.Viewer, rule.Type, rule.Ruleset, branch)
+			x.warn(cure, "%s bypasses the rule %s of %q on %s, but the workflow and other accounts may not",
+				x.home.Viewer, rule.Type, rule.Ruleset, branch)
 		case forbids:
 			x.broken(fault.Denied, cure, "the rule %s of %q refuses pushes to %s", rule.Type, rule.Ruleset, branch)
 		case rule.Type == "non_fast_forward" && !rule.Bypassed:

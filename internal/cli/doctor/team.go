@@ -26,10 +26,12 @@ func (x *exam) team(ctx context.Context) {
 	}
 	for _, name := range x.settings.Targets.Names {
 		if !slices.Contains(names, string(name)) {
-			x.warn("mend the name, or run: "+joinLine(name), "targets in %s names %s, which is no agent", config.RepoPath, name)
+			x.warn("mend the name, or run: "+joinLine(name), "targets in %s names %s, which is no agent",
+				config.RepoPath, name)
 		}
 	}
 	if x.settings.Reviews == model.ReviewsCrossFamily && len(families) < 2 {
-		x.warn("give the agents a family, in "+config.RepoPath+" or with gh wake join --family", "reviews: cross-family takes agents of two model families, and there are %d", len(families))
+		x.warn("give the agents a family, in "+config.RepoPath+" or with gh wake join --family",
+			"reviews: cross-family takes agents of two model families, and there are %d", len(families))
 	}
 }

@@ -31,7 +31,8 @@ func (x *exam) workflow(ctx context.Context) {
 	case err != nil:
 		x.explain(Warning, err)
 	case schedule.State == "":
-		x.warn("allow Actions in the repository's settings", "GitHub knows no workflow %s, though the file is there", name)
+		x.warn("allow Actions in the repository's settings",
+			"GitHub knows no workflow %s, though the file is there", name)
 	case schedule.State != "active":
 		x.warn("gh workflow enable "+name, "%s is switched off (%s)", name, schedule.State)
 	case !anyCron.Match(text):
@@ -39,9 +40,11 @@ func (x *exam) workflow(ctx context.Context) {
 	case run == nil:
 		x.warn("wait for its first hour, or try it now: "+byHand, "%s has never run on its schedule", name)
 	case x.engine.Now().Sub(run.At) > lateAfter(text):
-		x.warn("GitHub delays and drops scheduled runs; keep gh wake bridge running, or: "+byHand, "%s is late: its last scheduled run was %s", name, x.ago(run.At))
+		x.warn("GitHub delays and drops scheduled runs; keep gh wake bridge running, or: "+byHand,
+			"%s is late: its last scheduled run was %s", name, x.ago(run.At))
 	case run.Conclusion == "failure" || run.Conclusion == "timed_out" || run.Conclusion == "startup_failure":
-		x.warn("read "+run.URL+"; with a Project, the usual cure is: gh secret set WAKE_PROJECT_TOKEN", "the last scheduled run of %s failed %s", name, x.ago(run.At))
+		x.warn("read "+run.URL+"; with a Project, the usual cure is: gh secret set WAKE_PROJECT_TOKEN",
+			"the last scheduled run of %s failed %s", name, x.ago(run.At))
 	default:
 		x.pass("%s last ran on its schedule %s", name, x.ago(run.At))
 	}

@@ -21,10 +21,12 @@ func Advice(sub config.Subscription, limits model.Limits) (lines []string) {
 		lines = append(lines, fmt.Sprintf("Its turns are billed through %s.", strings.Join(sub.BillingEnv, ", ")))
 	}
 	if limits.MoneyPerDay > 0 && (sub.Session || !catalog.Of(sub).TellsCost) {
-		lines = append(lines, "Its harness reports no cost, so limits.money-per-day does not bound it; limits.turns-per-day does.")
+		lines = append(lines,
+			"Its harness reports no cost, so limits.money-per-day does not bound it; limits.turns-per-day does.")
 	}
 	if sub.Session {
-		lines = append(lines, fmt.Sprintf("The first session of %s that is opened or prompted in %s becomes %s.", sub.Adapter, sub.Checkout, sub.Agent))
+		lines = append(lines, fmt.Sprintf("The first session of %s that is opened or prompted in %s becomes %s.",
+			sub.Adapter, sub.Checkout, sub.Agent))
 	}
 	return lines
 }

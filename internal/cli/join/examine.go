@@ -71,25 +71,33 @@ func Examine(ctx context.Context, dirs config.Dirs, sub config.Subscription) (re
 	return result, err
 }
 
-func (r *Result) startInside(ctx context.Context, private home.Home, sub config.Subscription) (version string, err error) {
+func (r *Result) startInside(
+	ctx context.Context, private home.Home, sub config.Subscription,
+) (version string, err error) {
 	status, err := private.Check(ctx)
 	if r.SignIn = status.LoggedOut; status.Obstacle != "" {
 		cause, cure, _ := strings.Cut(status.Obstacle, "; ")
 		r.doubt(cure, "no turn of %s can start: %s", sub.Agent, cause)
 	}
 	if len(status.Left) > 0 {
-		cure := fmt.Sprintf("if its model needs that, put it in a variable, and run: gh wake join %s --billing-env NAME", sub.Agent)
-		r.doubt(cure, "no secret is copied from your own settings, so %s lacks %s", sub.Agent, strings.Join(status.Left, " and "))
+		cure := fmt.Sprintf(
+			"if its model needs that, put it in a variable, and run: gh wake join %s --billing-env NAME", sub.Agent)
+		r.doubt(cure, "no secret is copied from your own settings, so %s lacks %s", sub.Agent,
+			strings.Join(status.Left, " and "))
 	}
 	return status.Version, err
 }
 
-func (r *Result) startPlainly(ctx context.Context, known harness.Descriptor, sub config.Subscription) (version string, err error) {
+func (r *Result) startPlainly(
+	ctx context.Context, known harness.Descriptor, sub config.Subscription,
+) (version string, err error) {
 	program, env := known.Program(sub), known.Environment(sub, os.Environ())
-	if version, err = harness.Ask(ctx, harness.With(program, "--version"), env); err != nil || known.Login.Status == nil {
+	version, err = harness.Ask(ctx, harness.With(program, "--version"), env)
+	if err != nil || known.Login.Status == nil {
 		return version, err
 	}
-	if _, failure := harness.Ask(ctx, harness.With(program, known.Login.Status...), env); failure != nil && !known.HasKey(env) {
+	if _, failure := harness.Ask(ctx, harness.With(program, known.Login.Status...), env); failure != nil &&
+		!known.HasKey(env) {
 		r.doubt(known.Login.Cure, "%s starts, but it says that it is not logged in", sub.Command[0])
 	}
 	return version, nil
@@ -105,7 +113,8 @@ func (r *Result) billing(dirs config.Dirs, sub config.Subscription) {
 	}
 	for _, name := range withheld {
 		cure := fmt.Sprintf("to pay that way, run: gh wake join %s --billing-env %s", sub.Agent, name)
-		r.doubt(cure, "%s is set and would switch billing away from the harness's own login, so %s does not get it", name, sub.Agent)
+		r.doubt(cure, "%s is set and would switch billing away from the harness's own login, so %s does not get it",
+			name, sub.Agent)
 	}
 }
 
@@ -118,12 +127,20 @@ func commandDoubts(sub config.Subscription) (doubts []Doubt) {
 			})
 		}
 	}
-	loose := slices.IndexFunc(sub.Command, func(word string) bool { return strings.HasPrefix(word, "--dangerously-") || word == "--yolo" })
+	loose := slices.IndexFunc(sub.Command, func(word string) bool {
+		return strings.HasPrefix(word, "--dangerously-") || word == "--yolo"
+	})
 	if sub.Permissions == config.ProfileSettings && loose >= 0 {
-		doubts = append(doubts, Doubt{sub.Command[loose] + " overrides the permission profile", "remove it, or say so with --permissions bypass"})
+		doubts = append(doubts, Doubt{
+			sub.Command[loose] + " overrides the permission profile", "remove it, or say so with --permissions bypass",
+		})
 	}
-	if sub.Adapter == config.AdapterClaude && sub.Permissions == config.ProfileBypass && os.Geteuid() == 0 && os.Getenv("IS_SANDBOX") == "" {
-		doubts = append(doubts, Doubt{"Claude Code refuses to bypass permissions as root, so no turn will start", "run the bridge as another user, or pass --permissions workspace"})
+	if sub.Adapter == config.AdapterClaude && sub.Permissions == config.ProfileBypass && os.Geteuid() == 0 &&
+		os.Getenv("IS_SANDBOX") == "" {
+		doubts = append(doubts, Doubt{
+			"Claude Code refuses to bypass permissions as root, so no turn will start",
+			"run the bridge as another user, or pass --permissions workspace",
+		})
 	}
 	return doubts
 }
@@ -135,7 +152,10 @@ func hookDoubts(kind config.Adapter) []Doubt {
 		program, err = settings.Program()
 	}
 	if _, missing := os.Stat(program); err != nil || missing != nil {
-		return []Doubt{{fmt.Sprintf("%s has no working hooks, so no session can be woken", kind), "run: gh wake hooks install " + string(kind)}}
+		return []Doubt{{
+			fmt.Sprintf("%s has no working hooks, so no session can be woken", kind),
+			"run: gh wake hooks install " + string(kind),
+		}}
 	}
 	return nil
 }

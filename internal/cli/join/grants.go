@@ -32,7 +32,8 @@ func checkGrants(dirs config.Dirs, sub config.Subscription) error {
 		if private.IsBridges(os.Getenv(name)) {
 			return fmt.Errorf("%s holds your token for GitHub; leave it out, or choose --permissions bypass", name)
 		} else if slices.Contains(catalog.Of(sub).Login.Billing, name) {
-			return fmt.Errorf("%s changes who pays, and setup and tests must not have it; use --billing-env %[1]s", name)
+			return fmt.Errorf(
+				"%s changes who pays, and setup and tests must not have it; use --billing-env %[1]s", name)
 		}
 	}
 	return nil
@@ -40,8 +41,10 @@ func checkGrants(dirs config.Dirs, sub config.Subscription) error {
 
 // These hold other credentials, which a build may well need.
 var credentials = []string{
-	".aws", ".azure", ".config/gcloud", ".kube", ".docker", ".gnupg", ".netrc", ".npmrc", ".pypirc", ".cargo/credentials.toml",
-	".m2/settings.xml", ".gradle/gradle.properties", ".gitconfig", ".claude/.credentials.json", ".claude.json", ".codex/auth.json",
+	".aws", ".azure", ".config/gcloud", ".kube", ".docker", ".gnupg", ".netrc", ".npmrc", ".pypirc",
+	".cargo/credentials.toml",
+	".m2/settings.xml", ".gradle/gradle.properties", ".gitconfig", ".claude/.credentials.json", ".claude.json",
+	".codex/auth.json",
 	".gemini/oauth_creds.json", ".copilot/config.json", ".local/share/opencode/auth.json",
 }
 
@@ -58,7 +61,9 @@ func GrantDoubts(sub config.Subscription, told []confine.Gap) (doubts []Doubt) {
 			flag = "write"
 		}
 		switch _, err := os.Stat(path); {
-		case slices.ContainsFunc(told, func(gap confine.Gap) bool { return strings.Contains(gap.What, flag+" "+path+" ") }):
+		case slices.ContainsFunc(told, func(gap confine.Gap) bool {
+			return strings.Contains(gap.What, flag+" "+path+" ")
+		}):
 		case err != nil:
 			doubt(flag, "%s is granted to %s, but does not exist", path, sub.Agent)
 		case heldIn(path) != "":

@@ -37,11 +37,13 @@ func (w Wizard) withHarness(ctx context.Context, earlier config.Subscription) (c
 		return earlier, err
 	case len(command) == 0 && adapter == earlier.Adapter && (adapter != config.AdapterACP || usual == nil):
 		return earlier, nil
-	case len(command) > 0 && strings.HasPrefix(command[0], "-") && adapter == earlier.Adapter && adapter != config.AdapterExec && len(earlier.Command) > 0:
+	case len(command) > 0 && strings.HasPrefix(command[0], "-") && adapter == earlier.Adapter &&
+		adapter != config.AdapterExec && len(earlier.Command) > 0:
 		usual = catalog.Of(earlier).Command
 		command = slices.Concat(earlier.Command[:1], usual[min(1, len(usual)):], command)
 	case (len(command) == 0 || strings.HasPrefix(command[0], "-")) && usual == nil && adapter != config.AdapterWebhook:
-		return earlier, fault.Misused.Errorf("put the agent's command after --, as in: gh wake join %s --adapter %s -- my-agent", earlier.Agent, adapter)
+		return earlier, fault.Misused.Errorf(
+			"put the agent's command after --, as in: gh wake join %s --adapter %s -- my-agent", earlier.Agent, adapter)
 	case len(command) == 0 || strings.HasPrefix(command[0], "-"):
 		command = slices.Concat(usual, command)
 	case adapter == config.AdapterACP && usual != nil && !slices.Contains(command, usual[1]):
@@ -79,7 +81,9 @@ func resolve(name string) (config.Adapter, []string, error) {
 func (w Wizard) detect(ctx context.Context, agent model.Name) (harness.Descriptor, error) {
 	installed := catalog.Installed()
 	if w.Session != nil && *w.Session {
-		installed = slices.DeleteFunc(installed, func(k harness.Descriptor) bool { return !slices.Contains(config.SessionAdapters(), k.Adapters[0]) })
+		installed = slices.DeleteFunc(installed, func(k harness.Descriptor) bool {
+			return !slices.Contains(config.SessionAdapters(), k.Adapters[0])
+		})
 	}
 	var names []string
 	for _, known := range installed {
@@ -90,9 +94,11 @@ func (w Wizard) detect(ctx context.Context, agent model.Name) (harness.Descripto
 	}
 	switch {
 	case len(installed) == 0:
-		return harness.Descriptor{}, fault.Misused.Errorf("no harness is on the PATH; install Claude Code or Codex, or put the agent's command after --, as in: gh wake join %s -- my-agent", agent)
+		return harness.Descriptor{}, fault.Misused.Errorf("no harness is on the PATH; install Claude Code or Codex, "+
+			"or put the agent's command after --, as in: gh wake join %s -- my-agent", agent)
 	case len(installed) > 1 && !w.Asker.Present():
-		return harness.Descriptor{}, fault.Misused.Errorf("this machine has %s; choose one, as in: gh wake join %s --adapter %s", strings.Join(names, ", "), agent, names[0])
+		return harness.Descriptor{}, fault.Misused.Errorf("this machine has %s; choose one, as in: "+
+			"gh wake join %s --adapter %s", strings.Join(names, ", "), agent, names[0])
 	}
 	choice, err := w.Asker.Choose(ctx, fmt.Sprintf("Which harness runs %s?", agent), names)
 	return installed[choice], err

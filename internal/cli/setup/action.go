@@ -69,7 +69,8 @@ func (w *Wizard) findAction(ctx context.Context) (Action, error) {
 	if w.Action != "" {
 		action, ok := parseAction(host, w.Action)
 		if !ok {
-			return action, fault.Misused.Errorf("--action %q names no Action; write it as OWNER/REPO@REF, with a tag, a branch or a commit", w.Action)
+			return action, fault.Misused.Errorf(
+				"--action %q names no Action; write it as OWNER/REPO@REF, with a tag, a branch or a commit", w.Action)
 		}
 		return action, nil
 	}

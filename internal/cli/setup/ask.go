@@ -69,7 +69,8 @@ func (a Asker) ask(ctx context.Context, prompt string) (string, error) {
 		return "", ctx.Err()
 	case line, answered := <-lines:
 		if !answered {
-			return "", fault.Misused.Errorf("the input ended before an answer; run this again, or pass --yes to take the defaults")
+			return "", fault.Misused.Errorf(
+				"the input ended before an answer; run this again, or pass --yes to take the defaults")
 		}
 		return strings.TrimSpace(line), nil
 	}

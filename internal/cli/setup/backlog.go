@@ -34,23 +34,30 @@ type offer struct {
 
 // wantedBacklog checks the flags. Its Source is empty if they leave that open.
 func (o Options) wantedBacklog() (backlog, error) {
-	b := backlog{Source: model.BacklogSource(strings.ToLower(o.Source)), Project: strings.TrimSpace(o.Project), Release: strings.TrimSpace(o.Release)}
+	b := backlog{
+		Source: model.BacklogSource(strings.ToLower(o.Source)), Project: strings.TrimSpace(o.Project),
+		Release: strings.TrimSpace(o.Release),
+	}
 	for _, status := range o.Statuses {
 		if status = strings.TrimSpace(status); status != "" {
 			b.Statuses = append(b.Statuses, status)
 		}
 	}
-	if b.Source != "" && !slices.Contains([]model.BacklogSource{model.SourceProject, model.SourceMilestone, model.SourceIssues}, b.Source) {
+	if b.Source != "" && !slices.Contains([]model.BacklogSource{
+		model.SourceProject, model.SourceMilestone, model.SourceIssues,
+	}, b.Source) {
 		return b, fault.Misused.Errorf("unknown source %q; use project, milestone or issues", o.Source)
 	}
 	if b.Project != "" || b.Statuses != nil {
 		if b.Source = cmp.Or(b.Source, model.SourceProject); b.Source != model.SourceProject {
-			return b, fault.Misused.Errorf("--project and --status are for a board; leave them out, or pass --source project")
+			return b, fault.Misused.Errorf(
+				"--project and --status are for a board; leave them out, or pass --source project")
 		}
 	}
 	if b.Release != "" {
 		if b.Source = cmp.Or(b.Source, model.SourceMilestone); b.Source != model.SourceMilestone {
-			return b, fault.Misused.Errorf("--milestone does not go with the source %s; leave one of them out", b.Source)
+			return b, fault.Misused.Errorf("--milestone does not go with the source %s; leave one of them out",
+				b.Source)
 		}
 	}
 	_, projectErr := release.ParseProjectSelector(b.Project)
@@ -112,7 +119,8 @@ func (w *Wizard) offers(ctx context.Context, only model.BacklogSource) (offers [
 		offers = append(offers, found...)
 	}
 	if len(offers) == 0 {
-		return nil, fmt.Errorf("%s has no open %s to take work from; make one, or pass --source issues", w.home.Repo, only)
+		return nil, fmt.Errorf("%s has no open %s to take work from; make one, or pass --source issues",
+			w.home.Repo, only)
 	}
 	return offers, nil
 }
@@ -136,9 +144,13 @@ func (w *Wizard) boards(ctx context.Context) (offers []offer, err error) {
 	}
 	slices.SortFunc(boards, func(a, b ghsource.Candidate) int { return b.Number - a.Number })
 	for _, board := range boards {
-		offers = append(offers, offer{backlog{Source: model.SourceProject, Project: strconv.Itoa(board.Number)}, fmt.Sprintf("Project %d, %q", board.Number, board.Title)})
+		offers = append(offers, offer{
+			backlog{Source: model.SourceProject, Project: strconv.Itoa(board.Number)},
+			fmt.Sprintf("Project %d, %q", board.Number, board.Title),
+		})
 	}
-	return w.withCurrent(ctx, offers, "the current release's Project, now %q (a workflow needs an extra token for it)", "--project NUMBER")
+	return w.withCurrent(ctx, offers,
+		"the current release's Project, now %q (a workflow needs an extra token for it)", "--project NUMBER")
 }
 
 func (w *Wizard) milestones(ctx context.Context) (offers []offer, err error) {
@@ -147,7 +159,10 @@ func (w *Wizard) milestones(ctx context.Context) (offers []offer, err error) {
 		return nil, err
 	}
 	for _, m := range milestones {
-		offers = append(offers, offer{backlog{Source: model.SourceMilestone, Release: exactly(m.Title)}, fmt.Sprintf("the milestone %q (no extra token)", m.Title)})
+		offers = append(offers, offer{
+			backlog{Source: model.SourceMilestone, Release: exactly(m.Title)},
+			fmt.Sprintf("the milestone %q (no extra token)", m.Title),
+		})
 	}
 	return w.withCurrent(ctx, offers, "the current milestone, now %q (no extra token)", "--milestone TITLE")
 }
@@ -161,7 +176,8 @@ func (w *Wizard) withCurrent(ctx context.Context, named []offer, label, flag str
 	case errors.Is(err, ghsource.ErrNoRelease):
 		if !w.Asker.Present() {
 			for _, other := range named[1:] {
-				w.Screen.Remark("The current release is ambiguous; to use %s instead, pass --force %s", other.label, flag)
+				w.Screen.Remark("The current release is ambiguous; to use %s instead, pass --force %s",
+					other.label, flag)
 			}
 		}
 		return named, nil

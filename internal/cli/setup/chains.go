@@ -34,6 +34,7 @@ func (w *Wizard) addChains(ctx context.Context, checkout checkout, files []file)
 			return err
 		}
 	}
-	w.Screen.Remark("Put your own work into it and push it. Then run: gh wake chain start %s", strings.ToLower(w.Chains[0]))
+	w.Screen.Remark("Put your own work into it and push it. Then run: gh wake chain start %s",
+		strings.ToLower(w.Chains[0]))
 	return nil
 }

@@ -25,7 +25,8 @@ type checkout struct {
 func findCheckout(ctx context.Context, names ...model.Repo) (checkout, error) {
 	top, err := runGit(ctx, "", "rev-parse", "--show-toplevel")
 	if err != nil {
-		return checkout{}, fault.Misused.Errorf("this folder is in no checkout (%w); run: gh repo clone %s", err, names[0])
+		return checkout{}, fault.Misused.Errorf("this folder is in no checkout (%w); run: gh repo clone %s", err,
+			names[0])
 	}
 	prefix, err := runGit(ctx, "", "rev-parse", "--show-prefix")
 	if err != nil {
@@ -36,11 +37,13 @@ func findCheckout(ctx context.Context, names ...model.Repo) (checkout, error) {
 		return checkout{}, err
 	}
 	for line := range strings.Lines(remotes) {
-		if fields := strings.Fields(line); len(fields) > 1 && slices.ContainsFunc(names, func(repo model.Repo) bool { return leadsTo(fields[1], repo) }) {
+		if fields := strings.Fields(line); len(fields) > 1 &&
+			slices.ContainsFunc(names, func(repo model.Repo) bool { return leadsTo(fields[1], repo) }) {
 			return checkout{top, fields[0], prefix != ""}, nil
 		}
 	}
-	return checkout{}, fault.Misused.Errorf("no remote of this checkout is %s; run this in a clone of it, or name this one with -R OWNER/REPO", names[0])
+	return checkout{}, fault.Misused.Errorf(
+		"no remote of this checkout is %s; run this in a clone of it, or name this one with -R OWNER/REPO", names[0])
 }
 
 func leadsTo(address string, repo model.Repo) bool {

@@ -44,7 +44,8 @@ func AskCISecrets(ctx context.Context, e *engine.Engine, screen view.Screen, ask
 	found, err := findCheckout(ctx, e.Site.Repo)
 	agreed := false
 	if err == nil {
-		if agreed, err = asker.Confirm(ctx, ciSecretsQuestion+" This adds ci-secrets: allow to "+config.RepoPath+"."); err != nil {
+		agreed, err = asker.Confirm(ctx, ciSecretsQuestion+" This adds ci-secrets: allow to "+config.RepoPath+".")
+		if err != nil {
 			return err
 		}
 	}
@@ -60,7 +61,9 @@ func AskCISecrets(ctx context.Context, e *engine.Engine, screen view.Screen, ask
 	return nil
 }
 
-func showExposures(ctx context.Context, e *engine.Engine, screen view.Screen, base string, mode mode) workflow.Exposures {
+func showExposures(
+	ctx context.Context, e *engine.Engine, screen view.Screen, base string, mode mode,
+) workflow.Exposures {
 	workflows, err := e.Workflows(ctx, e.Site.Repo)
 	if err != nil {
 		screen.Remark(ciSecretsUnknown, err)
@@ -117,7 +120,8 @@ func (c checkout) allowCISecrets(published []byte) error {
 	if settings, err := config.ParseRepo([]byte(text)); err != nil || !settings.CISecrets {
 		return fmt.Errorf("a line cannot be added to %s as it is written", config.RepoPath)
 	}
-	return errors.Join(root.MkdirAll(path.Dir(config.RepoPath), 0o777), root.WriteFile(config.RepoPath, []byte(text), 0o666))
+	return errors.Join(root.MkdirAll(path.Dir(config.RepoPath), 0o777),
+		root.WriteFile(config.RepoPath, []byte(text), 0o666))
 }
 
 var ciSecretsKey = regexp.MustCompile(`(?im)^(\x{feff}?)ci[-_]secrets\s*:[^\r\n]*`)

@@ -15,7 +15,8 @@ const commitMessage = "Set up gh-wake"
 func (w *Wizard) publish(ctx context.Context, c checkout, paths []string) error {
 	branch, _ := runGit(ctx, c.top, "symbolic-ref", "--quiet", "--short", "HEAD") // empty if detached
 	if want := w.home.DefaultBranch; branch == "" || want != "" && branch != want {
-		return fault.Misused.Errorf("the files are written but not committed, as the checkout is not on %s; switch to it and run this again, or open a pull request with them", want)
+		return fault.Misused.Errorf("the files are written but not committed, as the checkout is not on %s; "+
+			"switch to it and run this again, or open a pull request with them", want)
 	}
 	tip, err := w.Engine.Source().Head(ctx, branch)
 	if err != nil {
@@ -27,7 +28,8 @@ func (w *Wizard) publish(ctx context.Context, c checkout, paths []string) error 
 	if err := c.commit(ctx, paths); err != nil {
 		return fmt.Errorf("the files are written but not committed: %w", err)
 	}
-	if _, err := runGit(ctx, c.top, "push", "--quiet", "--no-follow-tags", "--", c.remote, "HEAD:refs/heads/"+branch); err != nil {
+	if _, err := runGit(ctx, c.top, "push", "--quiet", "--no-follow-tags", "--", c.remote,
+		"HEAD:refs/heads/"+branch); err != nil {
 		return explainPush(err, branch)
 	}
 	return nil
@@ -40,7 +42,8 @@ func (c checkout) pushesOnly(ctx context.Context, paths []string, branch, tip st
 	args := []string{"log", "--format=", "--name-only", "--no-renames", "-m", "--ignore-missing", "HEAD"}
 	if tip != "" {
 		if _, err := runGit(ctx, c.top, "merge-base", "--is-ancestor", tip, "HEAD"); err != nil {
-			return fmt.Errorf("the files are written but not committed, as %s has moved on GitHub; run git pull, then this again", branch)
+			return fmt.Errorf("the files are written but not committed, as %s has moved on GitHub; "+
+				"run git pull, then this again", branch)
 		}
 		args = append(args, "^"+tip)
 	}
@@ -49,7 +52,8 @@ func (c checkout) pushesOnly(ctx context.Context, paths []string, branch, tip st
 		return err
 	}
 	if slices.ContainsFunc(strings.Fields(touched), func(path string) bool { return !slices.Contains(paths, path) }) {
-		return fault.Misused.Errorf("the files are written but not committed, as other unpushed commits on %s would go with them; push those first, then run this again", branch)
+		return fault.Misused.Errorf("the files are written but not committed, "+
+			"as other unpushed commits on %s would go with them; push those first, then run this again", branch)
 	}
 	return nil
 }

@@ -90,7 +90,10 @@ func (w *Wizard) Run(ctx context.Context) error {
 		settings.text = withCISecrets(settings.text)
 	}
 	files := append([]file{settings}, chains...)
-	flow := workflowFile{Action: action, Host: w.Engine.Site.Host, Minute: minuteOf(w.home.Repo), ProjectToken: backlog.needsProjects(), Hosted: mode == hosted}
+	flow := workflowFile{
+		Action: action, Host: w.Engine.Site.Host, Minute: minuteOf(w.home.Repo),
+		ProjectToken: backlog.needsProjects(), Hosted: mode == hosted,
+	}
 	if mode != bridgeOnly {
 		files = append(files, flow.files()...)
 	}
@@ -118,7 +121,8 @@ func (w *Wizard) checkHosted(action Action) error {
 	case w.Hosted && w.BridgeOnly:
 		return fault.Misused.Errorf("--hosted writes workflows, and --bridge-only writes none; pass one of them")
 	case w.Hosted && action == Action{}:
-		return fault.Misused.Errorf("--hosted writes workflows, but it is not known which repository this gh-wake came from; pass --action OWNER/REPO@REF")
+		return fault.Misused.Errorf("--hosted writes workflows, " +
+			"but it is not known which repository this gh-wake came from; pass --action OWNER/REPO@REF")
 	}
 	return nil
 }
@@ -130,7 +134,8 @@ func (w *Wizard) chooseMode(ctx context.Context, backlog backlog, action Action)
 	case w.BridgeOnly:
 		return bridgeOnly, nil
 	case action == Action{}:
-		w.Screen.Remark("No workflow is written, as it is not known which repository this gh-wake came from. A bridge needs none; for one, pass --action OWNER/REPO@REF.")
+		w.Screen.Remark("No workflow is written, as it is not known which repository this gh-wake came from. " +
+			"A bridge needs none; for one, pass --action OWNER/REPO@REF.")
 		return bridgeOnly, nil
 	}
 	needs := ""
@@ -140,7 +145,8 @@ func (w *Wizard) chooseMode(ctx context.Context, backlog backlog, action Action)
 	choice, err := w.Asker.Choose(ctx, "What looks for work?", []string{
 		fmt.Sprintf("A bridge, and an hourly workflow for when none runs (%s%s)", w.cost(), needs),
 		"Only a bridge, while it runs (no workflow, minutes or extra token)",
-		fmt.Sprintf("Only workflows, which also run the agent, so that no machine stays on (Actions minutes for each turn, a model's API key%s)", needs),
+		fmt.Sprintf("Only workflows, which also run the agent, "+
+			"so that no machine stays on (Actions minutes for each turn, a model's API key%s)", needs),
 	})
 	return mode(choice), err
 }
@@ -155,14 +161,18 @@ func (w *Wizard) cost() string {
 
 func (w *Wizard) explainWorkflow(backlog backlog, mode mode) {
 	if mode == hosted {
-		w.Screen.Remark("The tick runs hourly and on issue, comment, pull request and review events: %s. Each turn adds its own minutes and the model's bill.", w.cost())
-		w.Screen.Remark("The agent cloud is Claude Code; edit %s for another, or to install what your tests need.", workerPath)
-		w.Screen.Remark("For its pull requests, switch on Settings > Actions > General > Allow GitHub Actions to create and approve pull requests.")
+		w.Screen.Remark("The tick runs hourly and on issue, comment, pull request and review events: %s. "+
+			"Each turn adds its own minutes and the model's bill.", w.cost())
+		w.Screen.Remark("The agent cloud is Claude Code; edit %s for another, or to install what your tests need.",
+			workerPath)
+		w.Screen.Remark("For its pull requests, " +
+			"switch on Settings > Actions > General > Allow GitHub Actions to create and approve pull requests.")
 	} else {
 		w.Screen.Remark("The workflow runs hourly and on /wake comments: %s. It is optional (--bridge-only).", w.cost())
 	}
 	if backlog.needsProjects() {
-		w.Screen.Remark("A workflow's own token can never read Projects. Make a classic token with the scopes project and repo, and store it: gh secret set WAKE_PROJECT_TOKEN")
+		w.Screen.Remark("A workflow's own token can never read Projects. " +
+			"Make a classic token with the scopes project and repo, and store it: gh secret set WAKE_PROJECT_TOKEN")
 		w.Screen.Remark("--source milestone and --source issues need no such token, and a bridge uses your own login.")
 	}
 }

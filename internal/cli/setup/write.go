@@ -31,7 +31,8 @@ func (f file) keepsAllOf(old []byte) bool {
 		old = []byte(withCISecrets(string(old)))
 	}
 	first, rest, _ := strings.Cut(f.text, "\n")
-	return config.SameText(old, []byte(f.text)) || strings.Contains(first, "$schema=") && config.SameText(old, []byte(rest))
+	return config.SameText(old, []byte(f.text)) ||
+		strings.Contains(first, "$schema=") && config.SameText(old, []byte(rest))
 }
 
 // write writes no file unless it may write them all. A link cannot lead it out of the checkout.
@@ -69,8 +70,10 @@ func (w *Wizard) write(ctx context.Context, checkout checkout, files []file) err
 			w.Screen.Remark("%s is up to date", f.path)
 			continue
 		}
-		if err := errors.Join(root.MkdirAll(path.Dir(f.path), 0o777), root.WriteFile(f.path, []byte(f.text), 0o666)); err != nil {
-			return fmt.Errorf("cannot write %s: %s; check the folder's permissions", f.path, strings.ReplaceAll(err.Error(), "\n", ", "))
+		if err := errors.Join(root.MkdirAll(path.Dir(f.path), 0o777),
+			root.WriteFile(f.path, []byte(f.text), 0o666)); err != nil {
+			return fmt.Errorf("cannot write %s: %s; check the folder's permissions", f.path,
+				strings.ReplaceAll(err.Error(), "\n", ", "))
 		}
 		w.Screen.Remark("Wrote %s", f.path)
 	}
@@ -81,7 +84,8 @@ func (w *Wizard) write(ctx context.Context, checkout checkout, files []file) err
 func (w *Wizard) showLoss(f file, old []byte) {
 	heading := "The new " + f.path + " lacks these lines of the old one:"
 	for line := range strings.Lines(string(old)) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") && !strings.Contains(f.text, line) {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "#") && !strings.Contains(f.text, line) {
 			if heading != "" {
 				w.Screen.Remark("%s", heading)
 			}
@@ -97,7 +101,8 @@ func (w *Wizard) mayReplace(ctx context.Context, exists string) error {
 	}
 	agreed, err := w.Asker.Confirm(ctx, exists+". Replace it?")
 	if err == nil && !agreed {
-		return fault.Misused.Errorf("%s, so nothing was written; pass --force to replace it, or check it with: gh wake doctor", exists)
+		return fault.Misused.Errorf("%s, so nothing was written; pass --force to replace it, or check it with: "+
+			"gh wake doctor", exists)
 	}
 	return err
 }

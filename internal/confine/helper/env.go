@@ -24,7 +24,8 @@ func Lookup(env []string, name string) string {
 func (s Spec) FinishEnv(proxy netip.AddrPort) []string {
 	const direct = "localhost,127.0.0.1,::1,0.0.0.0"
 	url := "http://" + proxy.String()
-	java := fmt.Sprintf("%s -Dhttp.proxyHost=%[2]s -Dhttp.proxyPort=%[3]d -Dhttps.proxyHost=%[2]s -Dhttps.proxyPort=%[3]d",
+	java := fmt.Sprintf(
+		"%s -Dhttp.proxyHost=%[2]s -Dhttp.proxyPort=%[3]d -Dhttps.proxyHost=%[2]s -Dhttps.proxyPort=%[3]d",
 		Lookup(s.Env, "JAVA_TOOL_OPTIONS"), proxy.Addr(), proxy.Port())
 	env := slices.Concat(s.Env, []string{
 		"HTTP_PROXY=" + url, "HTTPS_PROXY=" + url, "NO_PROXY=" + direct,

@@ -61,7 +61,8 @@ func (s socket) keepOnLoopback() error {
 }
 
 func (s socket) connect(address []byte) error {
-	_, _, errno := unix.Syscall(unix.SYS_CONNECT, uintptr(s.fd), uintptr(unsafe.Pointer(&address[0])), uintptr(len(address)))
+	_, _, errno := unix.Syscall(unix.SYS_CONNECT, uintptr(s.fd), uintptr(unsafe.Pointer(&address[0])),
+		uintptr(len(address)))
 	if errno != 0 {
 		return errno
 	}

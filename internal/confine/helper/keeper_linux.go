@@ -16,7 +16,8 @@ import (
 // becomeKeeper makes this process the parent of every orphan below it, and
 // closes its memory and files to them.
 func becomeKeeper() error {
-	return errors.Join(unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0), unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0))
+	return errors.Join(unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0),
+		unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0))
 }
 
 // start restricts one thread and starts the command from it. The keeper's other threads stay free.

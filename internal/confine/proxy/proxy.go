@@ -47,7 +47,9 @@ const (
 // New returns a proxy. It goes through the user's own, if their variables name one.
 func New(rules Rules, getenv func(string) string) *Proxy {
 	either := func(name string) string { return cmp.Or(getenv(name), getenv(strings.ToLower(name))) }
-	own := httpproxy.Config{HTTPProxy: either("HTTP_PROXY"), HTTPSProxy: either("HTTPS_PROXY"), NoProxy: either("NO_PROXY")}
+	own := httpproxy.Config{
+		HTTPProxy: either("HTTP_PROXY"), HTTPSProxy: either("HTTPS_PROXY"), NoProxy: either("NO_PROXY"),
+	}
 	return &Proxy{rules: rules, upstream: own.ProxyFunc(), resolve: resolve, own: ownAddresses}
 }
 
@@ -63,7 +65,8 @@ var silent = log.New(io.Discard, "", 0)
 // Serve answers on a listener until the context ends, and then ends its connections.
 func (p *Proxy) Serve(ctx context.Context, listener net.Listener) {
 	transport := &http.Transport{
-		Proxy: func(r *http.Request) (*url.URL, error) { return routeOf(r.Context()).upstream, nil }, DialContext: dialRoute,
+		Proxy:              func(r *http.Request) (*url.URL, error) { return routeOf(r.Context()).upstream, nil },
+		DialContext:        dialRoute,
 		DisableCompression: true, IdleConnTimeout: headerTimeout, MaxIdleConns: 32,
 	}
 	defer transport.CloseIdleConnections()
@@ -73,7 +76,8 @@ func (p *Proxy) Serve(ctx context.Context, listener net.Listener) {
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) { p.fail(w, err) },
 	}
 	server := &http.Server{
-		Handler:           http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { p.handle(ctx, w, r, plain) }),
+		Handler: http.HandlerFunc(
+			func(w http.ResponseWriter, r *http.Request) { p.handle(ctx, w, r, plain) }),
 		ReadHeaderTimeout: headerTimeout, MaxHeaderBytes: longestHeader, ErrorLog: silent,
 	}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
@@ -88,7 +92,8 @@ func (p *Proxy) handle(ctx context.Context, w http.ResponseWriter, r *http.Reque
 	target, err := parseTarget(hostPort)
 	// TRACE would send back what the user's proxy was told.
 	if err != nil || scheme != "http" && scheme != "https" || r.Method == http.MethodTrace {
-		http.Error(w, "this is gh-wake's proxy; send CONNECT HOST:PORT, or a request for a whole URL", http.StatusBadRequest)
+		http.Error(w, "this is gh-wake's proxy; send CONNECT HOST:PORT, or a request for a whole URL",
+			http.StatusBadRequest)
 		return
 	}
 	way, err := p.route(ctx, scheme, target)

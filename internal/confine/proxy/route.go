@@ -47,7 +47,8 @@ type refusal struct {
 }
 
 func (r refusal) Error() string {
-	return fmt.Sprintf("the confinement refused %s, which is %s; to let it through, join with --host %[1]s", r.Target, r.why)
+	return fmt.Sprintf("the confinement refused %s, which is %s; to let it through, join with --host %[1]s",
+		r.Target, r.why)
 }
 
 // A route leads to a target, through the user's proxy or else to addresses that have been judged.

@@ -15,7 +15,8 @@ import (
 	socks "golang.org/x/net/proxy"
 )
 
-var errUpstream = errors.New("the machine's own proxy cannot be used; check HTTPS_PROXY and HTTP_PROXY where gh-wake runs")
+var errUpstream = errors.New(
+	"the machine's own proxy cannot be used; check HTTPS_PROXY and HTTP_PROXY where gh-wake runs")
 
 // tunnel connects to a target through the user's proxy.
 func tunnel(ctx context.Context, upstream *url.URL, target Target) (net.Conn, error) {
@@ -47,7 +48,8 @@ func tunnel(ctx context.Context, upstream *url.URL, target Target) (net.Conn, er
 
 func askToConnect(conn net.Conn, reader *bufio.Reader, user *url.Userinfo, target Target) error {
 	request := &http.Request{
-		Method: http.MethodConnect, URL: &url.URL{Opaque: target.String()}, Host: target.String(), Header: http.Header{},
+		Method: http.MethodConnect, URL: &url.URL{Opaque: target.String()}, Host: target.String(),
+		Header: http.Header{},
 	}
 	if user != nil {
 		password, _ := user.Password()

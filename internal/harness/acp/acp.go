@@ -53,7 +53,9 @@ func newTurn(sub config.Subscription, job harness.Job) *turn {
 
 func toolServer(job harness.Job) acp.McpServer {
 	command := job.Tools.Command
-	server := acp.McpServerStdio{Name: harness.ToolsName, Command: command[0], Args: command[1:], Env: []acp.EnvVariable{}}
+	server := acp.McpServerStdio{
+		Name: harness.ToolsName, Command: command[0], Args: command[1:], Env: []acp.EnvVariable{},
+	}
 	for _, name := range job.ToolVariables() {
 		server.Env = append(server.Env, acp.EnvVariable{Name: name, Value: job.Getenv(name)})
 	}

@@ -43,18 +43,23 @@ func (*turn) Version() string { return "2.0" }
 
 func (t *turn) Run(peer *harness.RPCPeer) (err error) {
 	var hello acp.InitializeResponse
-	if err := peer.Call(acp.AgentMethodInitialize, acp.InitializeRequest{ProtocolVersion: acp.ProtocolVersionNumber}, &hello); err != nil {
+	if err := peer.Call(acp.AgentMethodInitialize, acp.InitializeRequest{ProtocolVersion: acp.ProtocolVersionNumber},
+		&hello); err != nil {
 		return err
 	}
 	t.isCopilot = hello.AgentInfo != nil && hello.AgentInfo.Name == "Copilot"
 	opened := acp.NewSessionResponse{SessionId: acp.SessionId(t.job.Resume.ID)}
 	switch {
 	case hello.ProtocolVersion != acp.ProtocolVersionNumber:
-		err = &harness.RPCError{Message: fmt.Sprintf("it speaks version %d of the protocol, and gh-wake %d; upgrade the older one", hello.ProtocolVersion, acp.ProtocolVersionNumber)}
+		err = &harness.RPCError{Message: fmt.Sprintf("it speaks version %d of the protocol, and gh-wake %d; "+
+			"upgrade the older one", hello.ProtocolVersion, acp.ProtocolVersionNumber)}
 	case opened.SessionId == "":
-		err = peer.Call(acp.AgentMethodSessionNew, acp.NewSessionRequest{Cwd: t.job.Dir, McpServers: t.servers}, &opened)
+		err = peer.Call(acp.AgentMethodSessionNew, acp.NewSessionRequest{Cwd: t.job.Dir, McpServers: t.servers},
+			&opened)
 	case hello.AgentCapabilities.LoadSession:
-		err = peer.Call(acp.AgentMethodSessionLoad, acp.LoadSessionRequest{SessionId: opened.SessionId, Cwd: t.job.Dir, McpServers: t.servers}, nil)
+		err = peer.Call(acp.AgentMethodSessionLoad, acp.LoadSessionRequest{
+			SessionId: opened.SessionId, Cwd: t.job.Dir, McpServers: t.servers,
+		}, nil)
 	default:
 		err = errors.ErrUnsupported // a fresh session needs the whole brief
 	}
@@ -62,7 +67,9 @@ func (t *turn) Run(peer *harness.RPCPeer) (err error) {
 		return err
 	}
 	t.session = harness.SessionID(opened.SessionId)
-	return peer.Call(acp.AgentMethodSessionPrompt, acp.PromptRequest{SessionId: opened.SessionId, Prompt: []acp.ContentBlock{acp.TextBlock(t.job.Prompt())}}, &t.end)
+	return peer.Call(acp.AgentMethodSessionPrompt, acp.PromptRequest{
+		SessionId: opened.SessionId, Prompt: []acp.ContentBlock{acp.TextBlock(t.job.Prompt())},
+	}, &t.end)
 }
 
 func (t *turn) Notice(method string, params json.RawMessage) {
@@ -87,7 +94,8 @@ func (t *turn) Notice(method string, params json.RawMessage) {
 		}
 		t.message, t.tools[call.ToolCallId] = nil, toolCall{kind: call.Kind, title: call.Title, input: call.RawInput}
 		t.work()
-	case update.AgentMessageChunk != nil || update.AgentThoughtChunk != nil || update.ToolCallUpdate != nil || update.Plan != nil:
+	case update.AgentMessageChunk != nil || update.AgentThoughtChunk != nil || update.ToolCallUpdate != nil ||
+		update.Plan != nil:
 		t.work() // the other updates come without a turn too
 	}
 }
@@ -123,7 +131,8 @@ func (t *turn) Conclude(err, exit error) harness.Report {
 	if usage := t.end.Usage; usage != nil {
 		report.Spend.Input, report.Spend.Output = usage.InputTokens, usage.OutputTokens
 		// OpenCode counts what was cached beside its input, and the others in it.
-		if cached := usage.CachedReadTokens; cached != nil && usage.TotalTokens >= usage.InputTokens+*cached+usage.OutputTokens {
+		if cached := usage.CachedReadTokens; cached != nil && usage.TotalTokens >= usage.InputTokens+*cached+
+			usage.OutputTokens {
 			report.Spend.Input += *cached
 		}
 	}
@@ -151,7 +160,8 @@ func (t *turn) resumed() bool { return t.session == t.job.Resume.ID }
 // The protocol has no codes for these, and OpenCode and Copilot pass on little but their vendor's words.
 var (
 	quotaSpent  = regexp.MustCompile(`(?i)\bquota\b|(rate|usage) limit`)
-	contextFull = regexp.MustCompile(`(?i)maximum context length|exceeds the context window|prompt is too long|ContextOverflow`)
+	contextFull = regexp.MustCompile(
+		`(?i)maximum context length|exceeds the context window|prompt is too long|ContextOverflow`)
 )
 
 func (t *turn) explain(report *harness.Report, code int, text string) {
@@ -162,7 +172,8 @@ func (t *turn) explain(report *harness.Report, code int, text string) {
 	switch {
 	case code == authRequired || harness.SaysLoggedOut(text):
 		report.LoggedOut(harness.LoginCure(t.sub, OwnLogin))
-	case status == http.StatusTooManyRequests || (status == 0 || status == http.StatusPaymentRequired) && quotaSpent.MatchString(text):
+	case status == http.StatusTooManyRequests ||
+		(status == 0 || status == http.StatusPaymentRequired) && quotaSpent.MatchString(text):
 		report.Limit(text, time.Time{}) // it has done its own retrying
 	case t.session == "":
 		report.BlameMachine("its harness refused the turn: " + text)

@@ -19,7 +19,8 @@ const (
 // Descriptor describes the Antigravity CLI.
 func Descriptor() harness.Descriptor {
 	return harness.Descriptor{
-		Name: "antigravity", Adapters: []config.Adapter{config.AdapterAntigravity}, Family: "gemini", Command: []string{"agy"},
+		Name: "antigravity", Adapters: []config.Adapter{config.AdapterAntigravity}, Family: "gemini",
+		Command: []string{"agy"},
 		New: func(sub config.Subscription) (harness.Adapter, error) {
 			return harness.Stream{Dialect: dialect{sub}}, nil
 		},

@@ -16,8 +16,9 @@ func loginFiles() []string {
 
 func folder() harness.Folder {
 	return harness.Folder{
-		Links:    map[string]string{".gemini": "."},
-		Keep:     append(loginFiles(), "antigravity-cli/conversations", "antigravity-cli/brain", "antigravity-cli/cache"),
+		Links: map[string]string{".gemini": "."},
+		Keep: append(loginFiles(), "antigravity-cli/conversations", "antigravity-cli/brain",
+			"antigravity-cli/cache"),
 		Choices:  []string{"GOOGLE_GEMINI_BASE_URL", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"},
 		Hosts:    []string{"*.googleapis.com:443", "accounts.google.com:443", "antigravity.google:443"},
 		Settings: settings,
@@ -30,7 +31,8 @@ func settings(owner harness.Owner) (made harness.Settings, err error) {
 		Model    string `json:"model,omitempty"`
 		Provider string `json:"modelProvider,omitempty"`
 	}
-	if err := harness.ReadSettings(filepath.Join(own, filepath.FromSlash(settingsFile)), &choice, harness.DecodeJSON); err != nil {
+	if err := harness.ReadSettings(filepath.Join(own, filepath.FromSlash(settingsFile)), &choice,
+		harness.DecodeJSON); err != nil {
 		return made, err
 	}
 	made.Share("", own, "GEMINI.md", "AGENTS.md", "config/skills", "antigravity-cli/skills")

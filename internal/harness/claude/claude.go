@@ -31,7 +31,8 @@ func Descriptor() harness.Descriptor {
 type dialect struct{ sub config.Subscription }
 
 func (d dialect) Command(_ context.Context, job harness.Job) (argv, env []string) {
-	argv = harness.With(d.sub.Command, "-p", "--output-format", "stream-json", "--verbose", "--permission-prompts", "none")
+	argv = harness.With(d.sub.Command, "-p", "--output-format", "stream-json", "--verbose",
+		"--permission-prompts", "none")
 	if job.Resume.ID != "" {
 		argv = append(argv, "--resume="+string(job.Resume.ID))
 	}

@@ -12,7 +12,9 @@ import (
 type Error string
 
 // Only a person can mend these.
-var lastingErrors = []Error{"billing_error", "model_not_found", "oauth_org_not_allowed", "account_on_hold", "verification_required"}
+var lastingErrors = []Error{
+	"billing_error", "model_not_found", "oauth_org_not_allowed", "account_on_hold", "verification_required",
+}
 
 // Report returns the report of a turn that ended with the error. The reset is
 // zero unless a usage limit named one.

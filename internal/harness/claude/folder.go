@@ -24,8 +24,10 @@ func providers() []string {
 
 func choices() []string {
 	return []string{
-		"ANTHROPIC_BASE_URL", "ANTHROPIC_*_BASE_URL", "ANTHROPIC_MODEL", "ANTHROPIC_*_MODEL", "CLAUDE_CODE_SUBAGENT_MODEL",
-		"ANTHROPIC_VERTEX_PROJECT_ID", "ANTHROPIC_FOUNDRY_RESOURCE", "CLOUD_ML_REGION", "AWS_REGION", "CLAUDE_CODE_SKIP_*_AUTH",
+		"ANTHROPIC_BASE_URL", "ANTHROPIC_*_BASE_URL", "ANTHROPIC_MODEL", "ANTHROPIC_*_MODEL",
+		"CLAUDE_CODE_SUBAGENT_MODEL",
+		"ANTHROPIC_VERTEX_PROJECT_ID", "ANTHROPIC_FOUNDRY_RESOURCE", "CLOUD_ML_REGION", "AWS_REGION",
+		"CLAUDE_CODE_SKIP_*_AUTH",
 		"CLAUDE_CODE_EFFORT_LEVEL", "CLAUDE_CODE_MAX_*", "MAX_THINKING_TOKENS", "API_TIMEOUT_MS",
 		"CLAUDE_CODE_DISABLE_*", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "DISABLE_PROMPT_CACHING",
 	}
@@ -96,7 +98,9 @@ func settings(owner harness.Owner) (made harness.Settings, err error) {
 	_ = json.Unmarshal(owner.Stored(accountFile), &stored) // Claude Code fetches what is missing
 	made.Share("", own, "CLAUDE.md", "rules", "skills", "agents", "commands")
 	// The account's connectors may include one that writes to GitHub.
-	made.Env = []string{"DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "ENABLE_CLAUDEAI_MCP_SERVERS=false"}
+	made.Env = []string{
+		"DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "ENABLE_CLAUDEAI_MCP_SERVERS=false",
+	}
 	err = errors.Join(made.PutJSON("settings.json", users.choice), made.PutJSON(accountFile, stored))
 	return made, err
 }

@@ -107,7 +107,8 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 	for _, model := range result.Models {
 		report.Spend.Window = max(report.Spend.Window, model.Window)
 	}
-	report.Spend.Window = cmp.Or(result.Models[t.model].Window, report.Spend.Window) // a proxy may answer under another name
+	// A proxy may answer under another name.
+	report.Spend.Window = cmp.Or(result.Models[t.model].Window, report.Spend.Window)
 	report.Account(t.id, model.Spend{Cost: t.spend.Cost}, job.Resume)
 	for _, denial := range result.Denials {
 		report.Deny(cmp.Or(denial.Input.Command, denial.Tool))
@@ -124,7 +125,8 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 	case result.Reason == "prompt_too_long":
 		report.Overflowed(t.id == job.Resume.ID)
 	case result.Reason == "budget_exhausted":
-		report.Outcome, report.Detail, report.Stopped = model.TurnFailed, "it has spent all that limits.money-per-day leaves to this turn", true
+		report.Outcome, report.Detail, report.Stopped = model.TurnFailed,
+			"it has spent all that limits.money-per-day leaves to this turn", true
 	case t.failure != "" || result.Reason == "api_error":
 		t.failure.explain(&report, result.APIStatus, text, t.reset, t.login)
 	default:

@@ -18,7 +18,8 @@ func Descriptor() harness.Descriptor {
 		Login: harness.Login{
 			Variables: []string{"CODEX_ACCESS_TOKEN"},
 			Billing:   []string{"CODEX_API_KEY"}, Status: []string{"login", "status"}, Cure: ownLogin,
-			Start: []string{"login", "--device-auth"}, Hint: "Open the address that it shows, and enter the code there.",
+			Start: []string{"login", "--device-auth"},
+			Hint:  "Open the address that it shows, and enter the code there.",
 		},
 		Folder: folder(), Loads: []string{"AGENTS.md"},
 	}

@@ -41,13 +41,15 @@ func (i *errorInfo) UnmarshalJSON(data []byte) error {
 func (e turnError) explain(report *harness.Report, reset time.Time, resumed bool, login string) {
 	switch name := e.Info.name; {
 	// The prose is all there is where the rollout cannot be found.
-	case name == "usagelimitexceeded" || name == "" && (strings.Contains(e.Message, "hit your usage limit") || strings.HasPrefix(e.Message, "Quota exceeded")):
+	case name == "usagelimitexceeded" || name == "" &&
+		(strings.Contains(e.Message, "hit your usage limit") || strings.HasPrefix(e.Message, "Quota exceeded")):
 		report.Limit(e.Message, reset)
 	case name == "contextwindowexceeded":
 		report.Overflowed(resumed)
 	case name == "unauthorized":
 		report.LoggedOut(login)
-	case strings.HasSuffix(name, "spendlimitexceeded") || name == "modelnotfound" || name == "badrequest" || name == "sandboxerror" || name == "toomanydenials":
+	case strings.HasSuffix(name, "spendlimitexceeded") || name == "modelnotfound" || name == "badrequest" ||
+		name == "sandboxerror" || name == "toomanydenials":
 		report.Refused(http.StatusBadRequest, e.Message, login)
 	case strings.HasPrefix(e.Message, "Missing environment variable"):
 		report.LoggedOut(e.Message)

@@ -16,7 +16,8 @@ import (
 type execDialect struct{ config.Subscription }
 
 func (c execDialect) Command(_ context.Context, job harness.Job) (argv, env []string) {
-	argv = slices.Concat(c.Subscription.Command, []string{"exec", "--json", "-c", "approval_policy=never"}, overrides(job))
+	argv = slices.Concat(c.Subscription.Command, []string{"exec", "--json", "-c", "approval_policy=never"},
+		overrides(job))
 	if fullAccess(c.Subscription, job) {
 		argv = append(argv, "-s", "danger-full-access")
 	}
@@ -96,7 +97,8 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 	case "turn.completed":
 		report.Finish(t.message)
 	case "turn.failed":
-		turnError{Message: t.end.Error.Message, Info: rollout.failure.Info}.explain(&report, rollout.reset, t.running == job.Resume.ID, t.login)
+		turnError{Message: t.end.Error.Message, Info: rollout.failure.Info}.explain(&report, rollout.reset,
+			t.running == job.Resume.ID, t.login)
 	}
 	return report
 }

@@ -15,7 +15,10 @@ const folderVariable = "CODEX_HOME"
 func folder() harness.Folder {
 	return harness.Folder{
 		Variable: folderVariable,
-		Keep:     []string{"auth.json", "installation_id", "sessions", "archived_sessions", "state_*.sqlite*", "thread_history_*.sqlite*"},
+		Keep: []string{
+			"auth.json", "installation_id", "sessions", "archived_sessions", "state_*.sqlite*",
+			"thread_history_*.sqlite*",
+		},
 		InHome:   []string{".codex"},
 		Choices:  []string{"OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT", "CODEX_OSS_BASE_URL"},
 		Hosts:    []string{"chatgpt.com:443", "*.chatgpt.com:443", "api.openai.com:443", "auth.openai.com:443"},
@@ -90,7 +93,8 @@ func settings(owner harness.Owner) (made harness.Settings, err error) {
 	if chosen, custom := file.Providers[name]; custom {
 		file.Providers = map[string]provider{name: withoutSecrets(chosen, &made)}
 		if chosen.Key != "" && harness.Lookup(owner.AllVariables, chosen.Key) == "" {
-			made.Obstacle = "its harness is not logged in, as " + chosen.Key + " is not set; set it where the bridge runs"
+			made.Obstacle = "its harness is not logged in, as " + chosen.Key +
+				" is not set; set it where the bridge runs"
 		}
 	} else {
 		file.Providers, made.NeedsNoLogin = nil, made.Reach(localProviders[name]) != ""

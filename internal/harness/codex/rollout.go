@@ -103,7 +103,8 @@ func parseRollout(text []byte) (r rollout) {
 			}
 			r.reset = lastReset(r.reset, event.Limits.Primary, event.Limits.Secondary)
 		case "task_complete", "turn_aborted":
-			r.turn, r.over, r.aborted, r.message = cmp.Or(event.Turn, r.turn), true, event.Type == "turn_aborted", event.Message
+			r.turn, r.over, r.aborted, r.message = cmp.Or(event.Turn, r.turn), true, event.Type == "turn_aborted",
+				event.Message
 			r.failure = event.Error
 		}
 	}

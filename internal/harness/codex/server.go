@@ -84,7 +84,8 @@ type serverTurn struct {
 func (*serverTurn) Version() string { return "" }
 
 func (t *serverTurn) Run(peer *harness.RPCPeer) error {
-	if err := peer.Call("initialize", json.RawMessage(`{"clientInfo":{"name":"gh-wake","version":"1"}}`), nil); err != nil {
+	if err := peer.Call("initialize", json.RawMessage(`{"clientInfo":{"name":"gh-wake","version":"1"}}`),
+		nil); err != nil {
 		return err
 	}
 	peer.Notify("initialized")
@@ -98,7 +99,9 @@ func (t *serverTurn) Run(peer *harness.RPCPeer) error {
 		} `json:"thread"`
 	}
 	// codex accepts the user's --model, and its app-server ignores it.
-	thread := threadParams{Thread: t.job.Resume.ID, Dir: t.job.Dir, Approval: "never", Model: option(t.server.Command, "--model")}
+	thread := threadParams{
+		Thread: t.job.Resume.ID, Dir: t.job.Dir, Approval: "never", Model: option(t.server.Command, "--model"),
+	}
 	if err := peer.Call(method, thread, &opened); err != nil {
 		return err
 	}
@@ -139,7 +142,9 @@ func (t *serverTurn) Notice(method string, params json.RawMessage) {
 		}
 	case "thread/tokenUsage/updated":
 		usage := news.Usage
-		t.report.Spend = model.Spend{Input: usage.Total.Input, Output: usage.Total.Output, Context: usage.Last.Total, Window: usage.Window}
+		t.report.Spend = model.Spend{
+			Input: usage.Total.Input, Output: usage.Total.Output, Context: usage.Last.Total, Window: usage.Window,
+		}
 	case "account/rateLimits/updated":
 		t.reset = lastReset(t.reset, usageWindow(news.Limits.Primary), usageWindow(news.Limits.Secondary))
 	case "turn/completed":

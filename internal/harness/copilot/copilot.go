@@ -10,9 +10,12 @@ import (
 // Descriptor describes Copilot CLI. It has no login inside, as the token of its /login can write every repository.
 func Descriptor() harness.Descriptor {
 	return harness.Descriptor{
-		Name: "copilot", Adapters: []config.Adapter{config.AdapterACP}, Family: "copilot", Command: []string{"copilot", "--acp"},
-		New:    acp.Agent{Options: options, IgnoresServers: true}.New,
-		Login:  harness.Login{Billing: []string{tokenVariable, "GH_TOKEN", "GITHUB_TOKEN", providerVariable}, Cure: acp.OwnLogin},
+		Name: "copilot", Adapters: []config.Adapter{config.AdapterACP}, Family: "copilot",
+		Command: []string{"copilot", "--acp"},
+		New:     acp.Agent{Options: options, IgnoresServers: true}.New,
+		Login: harness.Login{
+			Billing: []string{tokenVariable, "GH_TOKEN", "GITHUB_TOKEN", providerVariable}, Cure: acp.OwnLogin,
+		},
 		Folder: folder(), Loads: []string{"CLAUDE.md", "AGENTS.md"}, LoadsAll: true,
 	}
 }

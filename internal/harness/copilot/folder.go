@@ -22,7 +22,8 @@ func folder() harness.Folder {
 		Keep:     []string{"session-state", "session-store.db*"},
 		InHome:   []string{".copilot", ".claude", ".cache/copilot", "Library/Caches/copilot"},
 		Choices: []string{
-			"COPILOT_MODEL", "COPILOT_OFFLINE", "COPILOT_PROVIDER_TYPE", "COPILOT_PROVIDER_WIRE_*", "COPILOT_PROVIDER_MODEL_ID",
+			"COPILOT_MODEL", "COPILOT_OFFLINE", "COPILOT_PROVIDER_TYPE", "COPILOT_PROVIDER_WIRE_*",
+			"COPILOT_PROVIDER_MODEL_ID",
 			"COPILOT_PROVIDER_AZURE_API_VERSION", "COPILOT_PROVIDER_MAX_*_TOKENS", "COPILOT_GH_HOST",
 		},
 		Hosts:    []string{"*.githubcopilot.com:443", "api.github.com:443"},
@@ -56,7 +57,8 @@ func signIn(owner harness.Owner, made *harness.Settings) {
 	case owner.Getenv(providerVariable) != "":
 		made.Keys, made.NeedsNoLogin = []string{"COPILOT_PROVIDER_API_KEY", "COPILOT_PROVIDER_BEARER_TOKEN"}, true
 	case token == "":
-		made.Obstacle = "a confined Copilot CLI gets no login that can write to GitHub, and it has no other; " + tokenCure
+		made.Obstacle = "a confined Copilot CLI gets no login that can write to GitHub, and it has no other; " +
+			tokenCure
 	case !strings.HasPrefix(token, "github_pat_"):
 		made.Obstacle = tokenVariable + " holds no fine-grained token, so it may write to GitHub; " + tokenCure
 	case owner.IsBridges(token):

@@ -25,7 +25,8 @@ func folder() harness.Folder {
 		},
 		InHome: []string{".gemini", ".env"},
 		Choices: []string{
-			"GEMINI_MODEL", "GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "GOOGLE_GENAI_USE_*", "GOOGLE_GENAI_API_VERSION",
+			"GEMINI_MODEL", "GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "GOOGLE_GENAI_USE_*",
+			"GOOGLE_GENAI_API_VERSION",
 			"GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_PROJECT_ID", "GOOGLE_CLOUD_LOCATION",
 		},
 		Hosts: []string{
@@ -65,7 +66,8 @@ type settingsFile struct {
 func settings(owner harness.Owner) (made harness.Settings, err error) {
 	own := owner.Dir(folderVariable)
 	var file settingsFile
-	if err := harness.ReadSettings(filepath.Join(own, ".gemini", "settings.json"), &file.choice, harness.DecodeJSON); err != nil {
+	if err := harness.ReadSettings(filepath.Join(own, ".gemini", "settings.json"), &file.choice,
+		harness.DecodeJSON); err != nil {
 		return made, err
 	}
 	file.Security.Auth.Type = cmp.Or(file.Security.Auth.Type, wayOfLogin(owner))

@@ -13,8 +13,9 @@ import (
 // Descriptor describes Gemini CLI.
 func Descriptor() harness.Descriptor {
 	return harness.Descriptor{
-		Name: "gemini", Adapters: []config.Adapter{config.AdapterACP}, Family: "gemini", Command: []string{"gemini", "--acp"},
-		New: acp.Agent{Options: options}.New,
+		Name: "gemini", Adapters: []config.Adapter{config.AdapterACP}, Family: "gemini",
+		Command: []string{"gemini", "--acp"},
+		New:     acp.Agent{Options: options}.New,
 		Login: harness.Login{
 			Variables: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Cure: acp.OwnLogin,
 			Start: []string{}, Env: []string{"NO_BROWSER=true"}, Files: []string{googleLogin, storedKey},

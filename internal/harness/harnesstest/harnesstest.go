@@ -35,7 +35,8 @@ func FuzzStream(f *testing.F, read func(t *testing.T, job harness.Job, output []
 		plain := read(t, job, output).Plausible()
 		noisy := read(t, job, bytes.ReplaceAll(output, []byte("\n"), []byte("\r\nwarning: {\"a\": 1}\n"))).Plausible()
 		WantSound(t, plain)
-		if plain.Envelope != nil && noisy.Envelope != nil && noisy.Envelope.ExpiresAt.Sub(plain.Envelope.ExpiresAt).Abs() < time.Minute {
+		if plain.Envelope != nil && noisy.Envelope != nil &&
+			noisy.Envelope.ExpiresAt.Sub(plain.Envelope.ExpiresAt).Abs() < time.Minute {
 			noisy.Envelope.ExpiresAt = plain.Envelope.ExpiresAt // a wait counts from now
 		}
 		if !reflect.DeepEqual(plain, noisy) {
@@ -50,13 +51,19 @@ func WantSound(t *testing.T, report harness.Report) {
 	_, unstorable := json.Marshal(report)
 	spend := report.Spend
 	for rule, holds := range map[string]bool{
-		"the journal can hold it":           unstorable == nil,
-		"its outcome is a turn's":           slices.Contains([]model.Outcome{"", model.Finished, model.Limited, model.TurnFailed}, report.Outcome),
-		"a limit comes with its hold":       report.Outcome != model.Limited || report.Envelope != nil && !report.Envelope.Ready,
-		"a failure has a reason":            report.Outcome != model.TurnFailed || report.Detail != "",
-		"it refunds nothing":                min(spend.Input, spend.Output, spend.Context, spend.Window) >= 0 && spend.Cost >= 0,
-		"its session can be an argument":    !strings.HasPrefix(string(report.Session.ID), "-") && !strings.Contains(string(report.Session.ID), "\x00"),
-		"its denials are a line of a table": utf8.ValidString(report.Denied) && !strings.Contains(report.Denied, "\n") && len(report.Denied) <= 1024,
+		"the journal can hold it": unstorable == nil,
+		"its outcome is a turn's": slices.Contains([]model.Outcome{
+			"", model.Finished, model.Limited, model.TurnFailed,
+		}, report.Outcome),
+		"a limit comes with its hold": report.Outcome != model.Limited ||
+			report.Envelope != nil && !report.Envelope.Ready,
+		"a failure has a reason": report.Outcome != model.TurnFailed || report.Detail != "",
+		"it refunds nothing": min(spend.Input, spend.Output, spend.Context, spend.Window) >= 0 &&
+			spend.Cost >= 0,
+		"its session can be an argument": !strings.HasPrefix(string(report.Session.ID), "-") &&
+			!strings.Contains(string(report.Session.ID), "\x00"),
+		"its denials are a line of a table": utf8.ValidString(report.Denied) &&
+			!strings.Contains(report.Denied, "\n") && len(report.Denied) <= 1024,
 	} {
 		if !holds {
 			t.Errorf("it is not true that %s: %+v", rule, report)

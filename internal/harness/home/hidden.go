@@ -21,7 +21,9 @@ func Hidden(dirs config.Dirs, checkout string) []string {
 	}
 	// The user's home is hidden anyway, all but its toolchains.
 	own, _ := os.UserHomeDir()
-	hidden = slices.DeleteFunc(hidden, func(dir string) bool { return !filepath.IsAbs(dir) || own != "" && harness.Within(dir, own) })
+	hidden = slices.DeleteFunc(hidden, func(dir string) bool {
+		return !filepath.IsAbs(dir) || own != "" && harness.Within(dir, own)
+	})
 	return slices.Compact(slices.Sorted(slices.Values(hidden)))
 }
 

@@ -53,7 +53,8 @@ func (h Home) Folder() string {
 	return filepath.Join(h.base(), h.harness.Name)
 }
 
-// Env returns the variables that lead to the harness's folder. A job needs them, so that its report finds the files there.
+// Env returns the variables that lead to the harness's folder. A job needs them, so that its report finds the files
+// there.
 func (h Home) Env() []string {
 	if h.Folder() == "" {
 		return nil

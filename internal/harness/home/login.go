@@ -49,7 +49,8 @@ func (h Home) Check(ctx context.Context) (status Status, err error) {
 	case settings.Obstacle != "":
 		status.Obstacle = settings.Obstacle
 	case refused && len(keys) > 0:
-		status.Obstacle = fmt.Sprintf("the key in %s was refused in its last turn; renew it where the bridge runs", strings.Join(keys, " or "))
+		status.Obstacle = fmt.Sprintf("the key in %s was refused in its last turn; renew it where the bridge runs",
+			strings.Join(keys, " or "))
 	case len(keys) > 0 || settings.NeedsNoLogin:
 	case refused: // a revoked login still looks like one
 		status.LoggedOut = true
@@ -57,7 +58,9 @@ func (h Home) Check(ctx context.Context) (status Status, err error) {
 		_, failure := job.Ask(ctx, harness.With(program, login.Status...))
 		status.LoggedOut = failure != nil
 	default:
-		status.LoggedOut = !slices.ContainsFunc(login.Files, func(name string) bool { return len(h.stored(name)) > len("{}\n") })
+		status.LoggedOut = !slices.ContainsFunc(login.Files, func(name string) bool {
+			return len(h.stored(name)) > len("{}\n")
+		})
 	}
 	return status, nil
 }

@@ -23,7 +23,8 @@ func (h Home) Policy() (confine.Policy, error) {
 	for _, path := range slices.Concat(h.sub.Read, h.sub.Write) {
 		// join refuses these, but the config can be written by hand, and a link can change.
 		if holds := Exposes(h.dirs, path); holds != "" {
-			return confine.Policy{}, fmt.Errorf("the grant of %s would hand over %s; grant something narrower, or choose --permissions bypass", path, holds)
+			return confine.Policy{}, fmt.Errorf("the grant of %s would hand over %s; "+
+				"grant something narrower, or choose --permissions bypass", path, holds)
 		}
 	}
 	if err := h.linkGrants(); err != nil {
@@ -77,9 +78,11 @@ func (h Home) harnessPolicy(settings harness.Settings, afresh bool) (confine.Pol
 	files, links := h.share(settings.Shared)
 	maps.Copy(files, settings.Files)
 	if err := h.write(files, links, afresh); err != nil {
-		return policy, fmt.Errorf("its harness's settings cannot be written (%w); remove %s, and run: gh wake join %s", err, h.base(), h.sub.Agent)
+		return policy, fmt.Errorf("its harness's settings cannot be written (%w); remove %s, and run: "+
+			"gh wake join %s", err, h.base(), h.sub.Agent)
 	}
-	policy.Write, policy.Read = append(policy.Write, h.Folder()), append(policy.Read, slices.Sorted(maps.Values(links))...)
+	policy.Write, policy.Read = append(policy.Write, h.Folder()),
+		append(policy.Read, slices.Sorted(maps.Values(links))...)
 	return policy, nil
 }
 
@@ -93,8 +96,9 @@ func (h Home) Settings() (harness.Settings, error) {
 		return harness.Settings{}, fmt.Errorf("your own settings cannot be found (%w); set HOME", err)
 	}
 	return h.harness.Folder.Settings(harness.Owner{
-		Subscription: h.sub, Folder: h.Folder(), Home: own, Environ: h.harness.Environment(h.sub, h.environ), AllVariables: h.environ,
-		Stored: h.stored, IsBridges: h.IsBridges,
+		Subscription: h.sub, Folder: h.Folder(), Home: own, Environ: h.harness.Environment(h.sub, h.environ),
+		AllVariables: h.environ,
+		Stored:       h.stored, IsBridges: h.IsBridges,
 	})
 }
 

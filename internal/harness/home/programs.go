@@ -10,7 +10,9 @@ import (
 	"example.com/gh-wake/internal/confine"
 )
 
-var scriptExtensions = []string{".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".ps1", ".jar"}
+var scriptExtensions = []string{
+	".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".ps1", ".jar",
+}
 
 // admit lets a command of the machine's config start. A relative path is one in the workspace,
 // and a program that is missing now may come with an earlier step of the setup.

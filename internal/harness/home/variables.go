@@ -42,7 +42,8 @@ func (h Home) IsBridges(value string) bool {
 func (h Home) variables(names []string) (env []string) {
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		value := harness.Lookup(h.environ, name)
-		if value != "" && !slices.Contains(config.GitHubTokenVariables(), strings.ToUpper(name)) && !h.IsBridges(value) {
+		if value != "" && !slices.Contains(config.GitHubTokenVariables(), strings.ToUpper(name)) &&
+			!h.IsBridges(value) {
 			env = append(env, name+"="+value)
 		}
 	}
@@ -68,9 +69,10 @@ func (h Home) choices() (names []string) {
 
 // logins names the variables that the harness may sign in with.
 func (h Home) logins(settings harness.Settings) []string {
-	return slices.DeleteFunc(slices.Concat(h.harness.Login.Variables, settings.Keys, h.sub.BillingEnv), func(name string) bool {
-		return name == "" || slices.Contains(settings.Refused, name)
-	})
+	return slices.DeleteFunc(slices.Concat(h.harness.Login.Variables, settings.Keys, h.sub.BillingEnv),
+		func(name string) bool {
+			return name == "" || slices.Contains(settings.Refused, name)
+		})
 }
 
 // Variables returns the user's variables that a turn gets, as NAME=value: the plain
@@ -108,7 +110,8 @@ func MaybeSecret(name, value string) bool {
 }
 
 func holdsKey(value string) bool {
-	return passwordInAddress.MatchString(value) || slices.ContainsFunc(longWord.FindAllString(value, -1), func(word string) bool {
-		return strings.ContainsAny(word, "0123456789")
-	})
+	return passwordInAddress.MatchString(value) ||
+		slices.ContainsFunc(longWord.FindAllString(value, -1), func(word string) bool {
+			return strings.ContainsAny(word, "0123456789")
+		})
 }

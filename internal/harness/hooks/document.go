@@ -123,7 +123,8 @@ func (d *document) add(adapter config.Adapter, command string) {
 	events := ensure(d, d.top, "hooks", 1, &hujson.Object{AfterExtra: d.breakAt(1)})
 	for _, event := range session.Events(adapter) {
 		groups := ensure(d, events, string(event), 2, &hujson.Array{AfterExtra: d.breakAt(2)})
-		group, _ := hujson.Parse(fmt.Appendf(nil, `{"hooks": [{"type": "command", "command": %s, "timeout": %d}]}`, []byte(hujson.String(command)), hookSeconds))
+		group, _ := hujson.Parse(fmt.Appendf(nil, `{"hooks": [{"type": "command", "command": %s, "timeout": %d}]}`,
+			[]byte(hujson.String(command)), hookSeconds))
 		group.BeforeExtra = d.breakAt(3)
 		groups.Elements = append(groups.Elements, group)
 	}

@@ -89,7 +89,8 @@ func UninstallAll() (changed []string, err error) {
 
 func (s Settings) read() (*document, []byte, error) {
 	if info, err := os.Stat(s.Path); err == nil && info.Size() > maxSettingsBytes {
-		return nil, nil, fmt.Errorf("%s is larger than %d MiB, so it was left alone; make it smaller", s.Path, maxSettingsBytes>>20)
+		return nil, nil, fmt.Errorf("%s is larger than %d MiB, so it was left alone; make it smaller", s.Path,
+			maxSettingsBytes>>20)
 	}
 	data, err := os.ReadFile(s.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

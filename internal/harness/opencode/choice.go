@@ -45,9 +45,15 @@ var vendors = map[string]struct {
 	keys []string
 	urls []string
 }{
-	"anthropic":      {[]string{"ANTHROPIC_API_KEY"}, []string{"https://api.anthropic.com"}},
-	"openai":         {[]string{"OPENAI_API_KEY"}, []string{"https://api.openai.com", "https://auth.openai.com", "https://chatgpt.com"}},
-	"google":         {[]string{"GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY"}, []string{"https://generativelanguage.googleapis.com"}},
+	"anthropic": {[]string{"ANTHROPIC_API_KEY"}, []string{"https://api.anthropic.com"}},
+	"openai": {
+		[]string{"OPENAI_API_KEY"},
+		[]string{"https://api.openai.com", "https://auth.openai.com", "https://chatgpt.com"},
+	},
+	"google": {
+		[]string{"GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY"},
+		[]string{"https://generativelanguage.googleapis.com"},
+	},
 	"openrouter":     {[]string{"OPENROUTER_API_KEY"}, []string{"https://openrouter.ai"}},
 	"deepseek":       {[]string{"DEEPSEEK_API_KEY"}, []string{"https://api.deepseek.com"}},
 	"groq":           {[]string{"GROQ_API_KEY"}, []string{"https://api.groq.com"}},
@@ -59,7 +65,9 @@ var vendors = map[string]struct {
 
 // readChoice reads the user's settings in OpenCode's order, in which a later one wins.
 func readChoice(owner harness.Owner, own string) (users choice, err error) {
-	paths := []string{filepath.Join(own, "config.json"), filepath.Join(own, "opencode.json"), filepath.Join(own, "opencode.jsonc")}
+	paths := []string{
+		filepath.Join(own, "config.json"), filepath.Join(own, "opencode.json"), filepath.Join(own, "opencode.jsonc"),
+	}
 	for _, path := range append(paths, owner.Getenv("OPENCODE_CONFIG")) {
 		if err := harness.ReadSettings(path, &users, harness.DecodeJSON); err != nil {
 			return users, err

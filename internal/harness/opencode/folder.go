@@ -15,7 +15,8 @@ const loginFile = "data/auth.json"
 func folder() harness.Folder {
 	return harness.Folder{
 		Links: map[string]string{
-			".config/opencode": "config", ".local/share/opencode": "data", ".local/state/opencode": "state", ".cache/opencode": "cache",
+			".config/opencode": "config", ".local/share/opencode": "data", ".local/state/opencode": "state",
+			".cache/opencode": "cache",
 		},
 		Keep:     []string{loginFile, "data/opencode*.db*", "data/storage"},
 		InHome:   []string{".opencode", ".claude"},

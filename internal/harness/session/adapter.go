@@ -48,7 +48,9 @@ func (a Adapter) send(ctx context.Context, open state, job harness.Job) error {
 		return open.Inbox.send(wakeLine(job))
 	}
 	// codex queue may start the daemon that the user's sessions share, which must outlive the turn.
-	argv := slices.Concat(a.Subscription.Command, []string{"queue", "--thread", string(open.Session), "--message", wakeLine(job)})
+	argv := slices.Concat(a.Subscription.Command, []string{
+		"queue", "--thread", string(open.Session), "--message", wakeLine(job),
+	})
 	if _, err := harness.Ask(ctx, argv, catalog.Environment(a.Subscription, os.Environ())); err != nil {
 		return fmt.Errorf("codex queue: %w", err)
 	}

@@ -52,7 +52,8 @@ func awaitClaudeReset(transcript string) time.Time {
 func claudeReset(transcript string) time.Time {
 	if found := quotaReset.FindAllSubmatch(harness.Tail(transcript), -1); found != nil {
 		seconds, _ := strconv.ParseInt(string(found[len(found)-1][1]), 10, 64)
-		if reset := time.Unix(seconds, 0).UTC(); time.Until(reset) > 0 && reset.Year() <= 9999 { // or JSON could not hold it
+		// Or JSON could not hold it.
+		if reset := time.Unix(seconds, 0).UTC(); time.Until(reset) > 0 && reset.Year() <= 9999 {
 			return reset
 		}
 	}

@@ -24,7 +24,8 @@ func (b Binding) Note(event Event) (answer Answer, bound bool, err error) {
 			s.close()
 			s.Since = time.Now()
 		}
-		s.Session, s.Adapter, s.Transcript, s.Inbox = event.Session, event.adapter, cmp.Or(event.Transcript, s.Transcript), event.inbox
+		s.Session, s.Adapter, s.Transcript, s.Inbox = event.Session, event.adapter,
+			cmp.Or(event.Transcript, s.Transcript), event.inbox
 		answer, bound = s.note(event), true
 	})
 	return answer, bound, err

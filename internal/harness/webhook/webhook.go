@@ -42,7 +42,8 @@ func newWebhook(sub config.Subscription) (harness.Adapter, error) {
 	}
 	secret := strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff"))
 	if len(secret) < minSecretBytes {
-		return nil, fmt.Errorf("%s holds fewer than %d characters; put a long random secret in it", sub.SecretFile, minSecretBytes)
+		return nil, fmt.Errorf("%s holds fewer than %d characters; put a long random secret in it", sub.SecretFile,
+			minSecretBytes)
 	}
 	return webhook{sub.URL, secret}, nil
 }
@@ -57,7 +58,9 @@ type webhookBody struct {
 }
 
 func (w webhook) request(ctx context.Context, job harness.Job) (*http.Request, error) {
-	body, err := json.Marshal(webhookBody{job.Pulse, job.Agent, job.Entry.Item, job.Entry.Kind, time.Now().UTC().Truncate(time.Second), job.Prompt()})
+	body, err := json.Marshal(webhookBody{
+		job.Pulse, job.Agent, job.Entry.Item, job.Entry.Kind, time.Now().UTC().Truncate(time.Second), job.Prompt(),
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -81,10 +84,14 @@ func (w webhook) Deliver(ctx context.Context, job harness.Job) (report harness.R
 		return harness.Fault("its webhook cannot be called: %v", err)
 	}
 	// A redirect would take the prompt to an address that nobody configured.
-	client := http.Client{Timeout: webhookTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{
+		Timeout:       webhookTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	response, err := client.Do(request)
 	if err != nil {
-		_ = os.WriteFile(job.Files.Stderr, []byte(withoutURL(err).Error()+"\n"), 0o600) // it names the host, so it stays here
+		// It names the host, so it stays here.
+		_ = os.WriteFile(job.Files.Stderr, []byte(withoutURL(err).Error()+"\n"), 0o600)
 		report.BlameVendor("its webhook did not answer")
 		return report
 	}

@@ -22,21 +22,27 @@ type binding struct {
 
 func keyMap() []binding {
 	return []binding{
-		{[]string{"?"}, "help", "show or hide this help", func(m *screen) tea.Cmd { m.helping = !m.helping; return nil }},
+		{
+			[]string{"?"}, "help", "show or hide this help",
+			func(m *screen) tea.Cmd { m.helping = !m.helping; return nil },
+		},
 		{[]string{"q", "ctrl+c"}, "quit", "quit", (*screen).quit},
 		{[]string{"j", "down"}, "down", "go to the next row", func(m *screen) tea.Cmd { return m.move(1) }},
 		{[]string{"k", "up"}, "up", "go to the previous row", func(m *screen) tea.Cmd { return m.move(-1) }},
 		{[]string{"tab"}, "", "go to the next section", (*screen).nextSection},
-		{[]string{"h"}, "hold", "hold the row's agent for " + times.Short(holdSpan), onAgent(func(agent, as model.Name) wake.Command {
-			return wake.SetHold{Agent: agent, For: holdSpan, As: as}
-		})},
+		{[]string{"h"}, "hold", "hold the row's agent for " + times.Short(holdSpan),
+			onAgent(func(agent, as model.Name) wake.Command {
+				return wake.SetHold{Agent: agent, For: holdSpan, As: as}
+			})},
 		{[]string{"r"}, "resume", "resume the row's agent", onAgent(func(agent, as model.Name) wake.Command {
 			return wake.Resume{Agent: agent, As: as}
 		})},
 		{[]string{"p"}, "pulse", "wake the row's agent now", onAgent(func(agent, as model.Name) wake.Command {
 			return wake.Nudge{Agent: agent, As: as}
 		})},
-		{[]string{"H"}, "", "hold every agent until resumed", func(m *screen) tea.Cmd { return m.steer(wake.SetHold{As: m.As}) }},
+		{[]string{"H"}, "", "hold every agent until resumed", func(m *screen) tea.Cmd {
+			return m.steer(wake.SetHold{As: m.As})
+		}},
 		{[]string{"R"}, "", "resume every agent", func(m *screen) tea.Cmd { return m.steer(wake.Resume{As: m.As}) }},
 		{[]string{"o", "enter"}, "open", "open the row's item in the browser", (*screen).open},
 		{[]string{"g", "ctrl+r"}, "refresh", "read everything from GitHub again", (*screen).refresh},

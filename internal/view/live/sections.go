@@ -39,7 +39,9 @@ func word[T ~string](text T) cell { return cell{string(text), toneOf[string(text
 
 func sectionsOf(f *Frame) []section {
 	optional := func(s section) bool { return len(s.rows) == 0 && s.remark == "" }
-	return slices.DeleteFunc([]section{waiting(f), agents(f), running(f), chains(f), queues(f), drafts(f), pulses(f)}, optional)
+	return slices.DeleteFunc([]section{
+		waiting(f), agents(f), running(f), chains(f), queues(f), drafts(f), pulses(f),
+	}, optional)
 }
 
 func joined(separator string, parts ...string) string {
@@ -67,7 +69,10 @@ func agents(f *Frame) section {
 	s := section{title: "AGENTS"}
 	for i, agent := range f.Status.Agents {
 		verdict := f.Verdicts[i]
-		r := row{id: agentRowID(agent.Name), agent: agent.Name, cells: []cell{plain(agent.Name), word(agent.Word(f.Verdicts))}}
+		r := row{
+			id: agentRowID(agent.Name), agent: agent.Name,
+			cells: []cell{plain(agent.Name), word(agent.Word(f.Verdicts))},
+		}
 		r.details = []string{fmt.Sprintf("%s: %s", agent.Name, verdict.Reason)}
 		if change := verdict.Change.Describe(f.Status.Now); change != "" {
 			r.details[0] += ". This changes " + change
@@ -106,7 +111,10 @@ func running(f *Frame) section {
 		if agent.Phase != signals.PhaseWorking {
 			continue
 		}
-		r := row{id: "turn " + string(agent.Name), agent: agent.Name, details: []string{fmt.Sprintf("%s: %s", agent.Name, agent.Detail)}}
+		r := row{
+			id: "turn " + string(agent.Name), agent: agent.Name,
+			details: []string{fmt.Sprintf("%s: %s", agent.Name, agent.Detail)},
+		}
 		doing := agent.Detail
 		if pulse := agent.Pulse; pulse != nil && !pulse.Waiting() {
 			r.item, r.since, doing = pulse.Claimed.Item, pulse.TakenAt, pulse.ExpectedAction
@@ -120,12 +128,17 @@ func running(f *Frame) section {
 func chains(f *Frame) section {
 	s := section{title: "CHAINS"}
 	for _, chain := range f.Status.Chains {
-		r := row{id: "chain " + chain.Name, item: chain.Item, cells: []cell{plain(chain.Name), word(chain.Stage), plain(fmt.Sprint(chain.Progress(), "%")), plain(chain.Headline())}}
+		r := row{id: "chain " + chain.Name, item: chain.Item, cells: []cell{
+			plain(chain.Name), word(chain.Stage), plain(fmt.Sprint(chain.Progress(), "%")), plain(chain.Headline()),
+		}}
 		var waves []string
 		for _, wave := range chain.Waves {
 			waves = append(waves, wave.Name+" "+string(wave.Stage))
 		}
-		r.details = []string{joined(" ", chain.Item.String(), chain.Title), strings.Join(waves, ", "), "Run: gh wake chain status " + chain.Name}
+		r.details = []string{
+			joined(" ", chain.Item.String(), chain.Title), strings.Join(waves, ", "),
+			"Run: gh wake chain status " + chain.Name,
+		}
 		s.rows = append(s.rows, r)
 	}
 	return s
@@ -137,13 +150,17 @@ func queues(f *Frame) section {
 	add := func(agent model.Name, entry model.Entry) {
 		s.rows = append(s.rows, row{
 			id: fmt.Sprint("entry ", agent, " ", entry), agent: agent, item: entry.Item,
-			cells:   []cell{plain(cmp.Or(agent, "anyone")), plain(entry.Kind), plain(entry.Item.String()), plain(joined(": ", entry.Title, entry.Why))},
+			cells: []cell{
+				plain(cmp.Or(agent, "anyone")), plain(entry.Kind), plain(entry.Item.String()),
+				plain(joined(": ", entry.Title, entry.Why)),
+			},
 			details: []string{joined(" ", entry.String(), entry.Title), entry.Why},
 		})
 	}
 	for _, verdict := range f.Verdicts {
 		for _, entry := range verdict.Queue {
-			if entry.Kind != model.KindBacklog && !slices.ContainsFunc(f.Queue.Entries, func(free model.Entry) bool { return free.Item == entry.Item }) {
+			if entry.Kind != model.KindBacklog &&
+				!slices.ContainsFunc(f.Queue.Entries, func(free model.Entry) bool { return free.Item == entry.Item }) {
 				add(verdict.Name, entry)
 			}
 		}
@@ -157,10 +174,16 @@ func queues(f *Frame) section {
 func drafts(f *Frame) section {
 	s := section{title: "DRAFTS ON THIS MACHINE"}
 	for _, draft := range slices.Backward(f.Drafts) {
-		r := row{id: "draft " + string(*draft.Pulse), agent: *draft.Agent, item: *cmp.Or(draft.Item, &model.Ref{}), since: draft.At}
+		r := row{
+			id: "draft " + string(*draft.Pulse), agent: *draft.Agent, item: *cmp.Or(draft.Item, &model.Ref{}),
+			since: draft.At,
+		}
 		r.cells = []cell{plain(r.agent), plain(draft.Source), plain(r.item.String()), plain(draft.Story())}
 		_, message, _ := strings.Cut(draft.Prompt, "\n\n") // the first paragraph is always the same
-		r.details = []string{draft.Story(), message[:min(len(message), draftExcerpt)], "Run: gh wake log --drafts --agent " + string(r.agent)}
+		r.details = []string{
+			draft.Story(), message[:min(len(message), draftExcerpt)],
+			"Run: gh wake log --drafts --agent " + string(r.agent),
+		}
 		s.rows = append(s.rows, r)
 	}
 	return s
@@ -180,8 +203,11 @@ func pulses(f *Frame) section {
 		}
 		s.rows = append(s.rows, row{
 			id: "pulse " + string(event.Pulse), agent: event.Agent, item: event.Item, since: event.At,
-			cells:   []cell{plain(event.Agent), stage, plain(event.Item.String()), plain(event.Detail)},
-			details: []string{fmt.Sprintf("pulse %s to %s for %s", event.Pulse, event.Agent, event.Item), joined(": ", stage.text, event.Detail)},
+			cells: []cell{plain(event.Agent), stage, plain(event.Item.String()), plain(event.Detail)},
+			details: []string{
+				fmt.Sprintf("pulse %s to %s for %s", event.Pulse, event.Agent, event.Item),
+				joined(": ", stage.text, event.Detail),
+			},
 		})
 	}
 	return s

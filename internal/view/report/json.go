@@ -73,11 +73,14 @@ func (r Report) JSON() JSON {
 	night := r.Night
 	shape := JSON{
 		Repo: r.Repo, From: stamp(night.From), To: stamp(night.To), Turns: night.Turns, Unanswered: night.Unanswered,
-		Waiting: view.WaitsJSON(r.Waiting), Chains: view.ChainsJSON(r.Chains), Problems: append([]string{}, r.Problems...),
-		Agents: []agentJSON{}, Deliveries: []deliveryJSON{}, Wasted: []turnJSON{},
+		Waiting: view.WaitsJSON(r.Waiting), Chains: view.ChainsJSON(r.Chains),
+		Problems: append([]string{}, r.Problems...),
+		Agents:   []agentJSON{}, Deliveries: []deliveryJSON{}, Wasted: []turnJSON{},
 	}
 	if delays := night.ToWake; delays.Count > 0 {
-		shape.ToWake = delaysJSON{Count: delays.Count, Longest: new(seconds(delays.Longest)), Median: new(seconds(delays.Median))}
+		shape.ToWake = delaysJSON{
+			Count: delays.Count, Longest: new(seconds(delays.Longest)), Median: new(seconds(delays.Median)),
+		}
 	}
 	if night.Priced > 0 {
 		shape.Cost = &costJSON{Turns: night.Priced, USD: night.Cost}
@@ -86,16 +89,24 @@ func (r Report) JSON() JSON {
 		shape.Agents = append(shape.Agents, newAgentJSON(agent))
 	}
 	for _, d := range night.Deliveries {
-		shape.Deliveries = append(shape.Deliveries, deliveryJSON{Agent: d.Agent, At: stamp(d.At), Issue: d.Issue, Item: d.Pull})
+		shape.Deliveries = append(shape.Deliveries, deliveryJSON{
+			Agent: d.Agent, At: stamp(d.At), Issue: d.Issue, Item: d.Pull,
+		})
 	}
 	for _, t := range night.Wasted {
-		shape.Wasted = append(shape.Wasted, turnJSON{Agent: t.Agent, From: stamp(t.From), To: stamp(t.To), Item: t.Entry.Item, Kind: t.Entry.Kind, Outcome: t.Outcome, Why: t.Why()})
+		shape.Wasted = append(shape.Wasted, turnJSON{
+			Agent: t.Agent, From: stamp(t.From), To: stamp(t.To), Item: t.Entry.Item, Kind: t.Entry.Kind,
+			Outcome: t.Outcome, Why: t.Why(),
+		})
 	}
 	return shape
 }
 
 func newAgentJSON(agent night.Agent) agentJSON {
-	shape := agentJSON{Name: agent.Name, Deliveries: agent.Deliveries, Turns: agent.Turns, Wasted: agent.Wasted, Seconds: map[night.Doing]int64{}, Timeline: []stretchJSON{}}
+	shape := agentJSON{
+		Name: agent.Name, Deliveries: agent.Deliveries, Turns: agent.Turns, Wasted: agent.Wasted,
+		Seconds: map[night.Doing]int64{}, Timeline: []stretchJSON{},
+	}
 	for _, s := range states {
 		shape.Seconds[s.Doing] = seconds(agent.Spent(s.Doing))
 	}

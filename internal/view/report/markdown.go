@@ -133,6 +133,7 @@ func (m *markdown) wasted() {
 	m.line("\n## Wasted turns\n")
 	m.header("At", "Agent", "Work", "Took", "Why")
 	for _, turn := range m.Night.Wasted {
-		m.row(m.clock(turn.From), literal(turn.Agent), literal(turn.Entry.Kind)+" "+m.link(turn.Entry.Item), times.Short(turn.To.Sub(turn.From)), literal(turn.Why()))
+		m.row(m.clock(turn.From), literal(turn.Agent), literal(turn.Entry.Kind)+" "+m.link(turn.Entry.Item),
+			times.Short(turn.To.Sub(turn.From)), literal(turn.Why()))
 	}
 }

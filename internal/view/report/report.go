@@ -56,7 +56,8 @@ func (r Report) figures() []figure {
 	}
 	cost := figure{"Cost", "unknown", "no harness reported it"}
 	if night.Priced > 0 {
-		cost.Value, cost.Note = night.Cost.String(), fmt.Sprintf("at list price, for %d of %d turns", night.Priced, night.Turns)
+		cost.Value, cost.Note = night.Cost.String(),
+			fmt.Sprintf("at list price, for %d of %d turns", night.Priced, night.Turns)
 	}
 	figures := []figure{
 		{"Pull requests", fmt.Sprint(len(night.Deliveries)), ""},
@@ -66,7 +67,10 @@ func (r Report) figures() []figure {
 		cost,
 	}
 	for _, chain := range r.Chains {
-		figures = append(figures, figure{"Chain " + chain.Name, fmt.Sprint(chain.Progress(), "%"), strings.TrimSuffix(string(chain.Stage)+": "+prose.OneLine(chain.Headline()), ": ")})
+		figures = append(figures, figure{
+			"Chain " + chain.Name, fmt.Sprint(chain.Progress(), "%"),
+			strings.TrimSuffix(string(chain.Stage)+": "+prose.OneLine(chain.Headline()), ": "),
+		})
 	}
 	return figures
 }
@@ -75,7 +79,8 @@ func (r Report) length() time.Duration { return r.Night.To.Sub(r.Night.From) }
 
 func (r Report) period() string {
 	const layout = "Mon 2 Jan 15:04"
-	return fmt.Sprintf("%s to %s (%s)", r.Night.From.In(r.Zone).Format(layout), r.Night.To.In(r.Zone).Format(layout+" MST"), times.Short(r.length()))
+	return fmt.Sprintf("%s to %s (%s)", r.Night.From.In(r.Zone).Format(layout),
+		r.Night.To.In(r.Zone).Format(layout+" MST"), times.Short(r.length()))
 }
 
 // clock writes a time with as much of its date as the night's length calls for.

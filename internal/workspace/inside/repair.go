@@ -20,7 +20,8 @@ func (r *repo) withRepair(s git.Script, step func(git.Script)) {
 		if step(first); first.Err() == nil || s.Err() != nil {
 			return
 		}
-		if failure, ok := errors.AsType[*git.Error](first.Err()); ok && failure.Says("No space left", "quota exceeded") {
+		if failure, ok := errors.AsType[*git.Error](first.Err()); ok &&
+			failure.Says("No space left", "quota exceeded") {
 			s.Fail(failure)
 			return
 		}
@@ -77,7 +78,8 @@ func ExcludeText(patterns []string) string {
 
 func (r *repo) write(s git.Script, name, text string) {
 	path := r.gitPath(name)
-	s.Fail(errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.RemoveAll(path), os.WriteFile(path, []byte(text), 0o644)))
+	s.Fail(errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.RemoveAll(path),
+		os.WriteFile(path, []byte(text), 0o644)))
 }
 
 // sweepGitDir may remove every lock, because no other process runs in the workspace between turns.

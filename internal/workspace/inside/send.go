@@ -33,7 +33,8 @@ func (r *repo) send(s git.Script) {
 		"pack-objects", "--quiet", "--stdout", "--window=0", "--compression=1"))
 }
 
-// tooLarge returns the sizes of the files that must stay behind, the largest first, for the rest to be within the limits.
+// tooLarge returns the sizes of the files that must stay behind, the largest first, for the rest to be within the
+// limits.
 func tooLarge(objects []git.Object) map[string]int64 {
 	large := map[string]int64{}
 	var total int64
@@ -63,8 +64,9 @@ func (r *repo) standIn(s git.Script, span git.Range, large map[string]int64) str
 	if rest.Parents, rest.Signed = s.Footing(span), false; len(rest.Parents) == 0 {
 		rest.Parents = []string{r.At}
 	}
-	rest.Tree = s.Revert(rest.Tree, slices.DeleteFunc(s.Changes(rest.Parents[0], rest.ID), func(change git.Change) bool {
-		return large[change.New.ID] == 0
-	}))
+	rest.Tree = s.Revert(rest.Tree,
+		slices.DeleteFunc(s.Changes(rest.Parents[0], rest.ID), func(change git.Change) bool {
+			return large[change.New.ID] == 0
+		}))
 	return s.WriteCommit(rest)
 }
