@@ -67,7 +67,10 @@ func isolated(t *testing.T) (packages string) {
 		t.Fatal(err)
 	}
 	defer removeAll(scratch)
-	_, subtests, _ := strings.Cut(flag.Lookup("test.run").Value.String(), "/")
+	tests, subtests, _ := strings.Cut(flag.Lookup("test.run").Value.String(), "/")
+	if strings.Contains(tests, "|") {
+		subtests = "" // they are those of the last alternative
+	}
 	cmd := exec.Command("unshare", append(unshare, self, "-test.v", "-test.timeout=8m", "-test.run=^"+t.Name()+"$/"+subtests)...)
 	cmd.Env = []string{
 		"PATH=" + strings.Join(path, ":"), "HOME=" + scratch, "TMPDIR=" + scratch, stageVariable + "=root", "WAKE_TEST_HARNESSES=" + packages,
