@@ -408,3 +408,27 @@ func TestNoChainRuleReadsTheWordingOfAReason(t *testing.T) {
 		{"a task that only lacks a free agent does not", func(s *scenario) { s.wait(31 * minute) }, 0},
 	})
 }
+
+// The closing of a chain's issues follows its end, and another machine may read in between.
+func TestWhatAnEndedChainClosesIsNoWorkUntilItIsReopened(t *testing.T) {
+	stillOpen := func(number int) func(*scenario) {
+		return func(s *scenario) {
+			s.closeAll(203, 204, 206)
+			s.tick()
+			equal(s.t, "the chain", s.chain().Stage, model.StageComplete)
+			s.items[ref(number)].State = model.Open
+			s.cards = append(s.cards, &model.Card{ID: "c", Type: model.CardIssue, Item: ref(number), Open: true, Status: todo})
+			s.wait(hour)
+		}
+	}
+	reopened := func(number int) func(*scenario) {
+		return func(s *scenario) { stillOpen(number)(s); s.change(number, writer, model.Reopened, "") }
+	}
+	play(t, plainWaves, wakes, []story[string]{
+		{"its own issue", stillOpen(201), ""},
+		{"a wave", stillOpen(205), ""},
+		{"a task", stillOpen(206), ""},
+		{"a wave that is reopened", reopened(205), "ada backlog 205"},
+		{"a task that is reopened", reopened(206), "ada backlog 206"},
+	})
+}

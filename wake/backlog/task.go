@@ -15,7 +15,7 @@ func Gated(w *world.World, item model.Item) world.Obstacle {
 	p, placed := world.PlaceOf(w, item.Ref)
 	switch {
 	case !placed:
-		return beingBuilt(w, item)
+		return cmp.Or(beingBuilt(w, item), beingClosed(w, item))
 	case p.Task == nil:
 		return world.Because(world.ExcludedChain, "holds the tasks of %s", p)
 	case p.Chain.Stage == model.StagePaused || p.Chain.Ended():
@@ -85,4 +85,17 @@ func beingBuilt(w *world.World, item model.Item) world.Obstacle {
 		}
 	}
 	return world.Obstacle{}
+}
+
+// beingClosed keeps a finished chain's issue out of the backlog. It is closed only after the chain has ended, and a
+// read that lags shows it as open for longer still.
+func beingClosed(w *world.World, item model.Item) world.Obstacle {
+	p, closed := world.ClosedByChain(w, item.Ref)
+	if !closed {
+		return world.Obstacle{}
+	}
+	if _, reopened := model.ReopenedSince(item, p.Node().Since.Add(-model.ClockSlack)); reopened {
+		return world.Obstacle{}
+	}
+	return world.Because(world.ExcludedChain, "belongs to %s, which is complete, and was not reopened since", p)
 }

@@ -30,6 +30,25 @@ func PlaceOf(w *World, ref model.Ref) (model.Place, bool) {
 	return p, found
 }
 
+// ClosedByChain finds an issue that gh-wake closes for a chain that has ended.
+func ClosedByChain(w *World, ref model.Ref) (model.Place, bool) {
+	if w.closed == nil {
+		w.closed = map[model.Ref]model.Place{}
+		for _, chain := range w.Chains() {
+			for _, p := range chain.Places() {
+				node := p.Node()
+				if chain.Ended() && node.Stage == model.StageComplete && (p.Task == nil || node.Made) {
+					w.closed[node.Item] = p
+				} else if p.Task != nil {
+					delete(w.closed, node.Item) // a wave that is its own only task counts as the task
+				}
+			}
+		}
+	}
+	p, found := w.closed[ref]
+	return p, found
+}
+
 // TaskOf finds the task that an issue is, in a chain that has not ended.
 func TaskOf(w *World, ref model.Ref) (model.Place, bool) {
 	p, _ := PlaceOf(w, ref)

@@ -17,8 +17,8 @@ type memo struct {
 // Forget drops the answers that were kept. Whoever changes an item's record or the outbox must call it.
 func (w *World) Forget() { w.memo = memo{} }
 
-// ForgetChains must be called when a chain gains or loses an issue.
-func (w *World) ForgetChains() { w.placed = nil }
+// ForgetChains must be called when a chain ends, or gains or loses an issue.
+func (w *World) ForgetChains() { w.placed, w.closed = nil, nil }
 
 // MemoOf returns the one value of a type in which another package keeps its answers until the state changes.
 func MemoOf[T any](w *World) *T {

@@ -51,6 +51,7 @@ type World struct {
 	indexes  map[model.Repo]*pullIndex
 	traces   *AllTraces
 	placed   map[model.Ref]model.Place
+	closed   map[model.Ref]model.Place
 	memo     memo
 }
 
