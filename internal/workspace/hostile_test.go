@@ -173,7 +173,7 @@ func TestLinksOutOfTheWorkspaceAreRefusedAndNotFollowed(t *testing.T) {
 	h := newHub(t)
 	h.run(`commit docs/page; git push -q`)
 	outside := tempDir(t)
-	shell(t, outside, `echo private > page`)
+	shell(t, outside, `echo private > page; touch -t 200101010000 page`) // too old to pass for what setup wrote
 	u := begin(t, h.machine(), item)
 	u.run(`rm -r docs; ln -s "$0" docs; ln -s ../../state.json up; ln -s README fine; git init -q nested`, outside)
 	work := u.take()

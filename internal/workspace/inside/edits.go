@@ -23,7 +23,7 @@ func (r *repo) commitEdits(s git.Script, head string) string {
 		switch info, err := os.Lstat(filepath.Join(s.Repo.Dir, name)); {
 		case strings.HasSuffix(name, "/"):
 			r.note("%q is a repository of its own, and is not committed.", name)
-		case err != nil || !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0:
+		case err != nil || belowLink(s.Repo.Dir, name) || !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0:
 			remove = append(remove, name)
 		case r.SetupRuns.Wrote(info):
 		case info.Size() <= proof.MaxFile && total+info.Size() <= proof.MaxTotal:
@@ -50,6 +50,16 @@ func (r *repo) commitEdits(s git.Script, head string) string {
 		return head
 	}
 	return s.WriteCommit(commit)
+}
+
+// belowLink reports whether a link has taken the place of a file's folder, so that what is found there is another file.
+func belowLink(root, name string) bool {
+	for dir := filepath.Dir(name); dir != "."; dir = filepath.Dir(dir) {
+		if info, err := os.Lstat(filepath.Join(root, dir)); err != nil || !info.IsDir() {
+			return true
+		}
+	}
+	return false
 }
 
 // edited returns the paths whose files differ from the index. A submodule is left as it
