@@ -23,7 +23,7 @@ func TestEachServerIsReadWithWhatItHas(t *testing.T) {
 			equal(t, "priorities", append(board.Priorities, board.Cards[0].Priority), []string{"High", "Low", "Low"})
 			equal(t, "assignees", item.Assignees, []model.Login{"ada-bot"})
 			equal(t, "blockers, its own and its parent's", []bool{len(item.Blockers) > 0, item.BlockedParent == ref(3), item.HiddenBlockers}, []bool{hasBlockers, hasBlockers, false})
-			for _, trial := range c.Rehearse(t.Context(), model.Home{Repo: app, Viewer: "owner"}, board) {
+			for _, trial := range c.TryReads(t.Context(), model.Home{Repo: app, Viewer: "owner"}, board) {
 				check(t, trial.Err)
 			}
 			equal(t, "what it was told", h.notices, c.Limitations())

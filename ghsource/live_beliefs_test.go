@@ -251,7 +251,7 @@ func (l *live) board(t *testing.T) {
 }
 
 func (l *live) everyRead(t *testing.T) {
-	for _, trial := range l.Rehearse(t.Context(), l.repo, model.Backlog{}) {
+	for _, trial := range l.TryReads(t.Context(), l.repo, model.Backlog{}) {
 		if trial.Err != nil && (trial.Source != model.SourceProject || fault.Of(trial.Err) != fault.Denied) {
 			t.Errorf("%s: %v", trial.Read, trial.Err)
 		}

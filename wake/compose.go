@@ -41,7 +41,7 @@ func (c PreviewBrief) apply(d *decision) error {
 		return err
 	}
 	settle(d)
-	entry, err := rehearsedEntry(d.World, agent, c.Item)
+	entry, err := dryRunEntry(d.World, agent, c.Item)
 	if err != nil || entry.Item.IsZero() {
 		d.report(&material.Material{NoSend: deal.WhyNoWork(d.World, agent,
 			work.QueuePart{NewItems: world.RoomForItems(d.World) > 0})})
@@ -58,7 +58,7 @@ func (c PreviewBrief) apply(d *decision) error {
 	return Compose{turns.Take(d.Ledger, agent, *pulse, entry, "")}.apply(d)
 }
 
-func rehearsedEntry(w *world.World, agent model.Member, ref model.Ref) (model.Entry, error) {
+func dryRunEntry(w *world.World, agent model.Member, ref model.Ref) (model.Entry, error) {
 	if ref.IsZero() {
 		queue := work.Queue(w, agent, work.QueuePart{Limit: 1, NewItems: world.RoomForItems(w) > 0})
 		if len(queue) == 0 && len(w.Problems) > 0 {

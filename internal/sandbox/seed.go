@@ -81,7 +81,7 @@ func (s *seeder) addRepository(spec OtherRepo, dir string) error {
 	r.entity = s.register("R", r)
 	s.repos = append(s.repos, r)
 	if r.isMain {
-		s.furnishMain(r)
+		s.fillMain(r)
 	}
 	history, err := s.importHistory(r, spec.Pulls)
 	if err != nil {
@@ -102,7 +102,7 @@ func (s *seeder) addRepository(spec OtherRepo, dir string) error {
 	return nil
 }
 
-func (s *seeder) furnishMain(r *repository) {
+func (s *seeder) fillMain(r *repository) {
 	r.fork, r.rulesets, r.actions = s.world.Fork, s.world.Rulesets, s.world.Actions
 	r.workflows = map[string]Workflow{}
 	for _, workflow := range s.world.Workflows {

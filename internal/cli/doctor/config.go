@@ -43,7 +43,7 @@ func (x *exam) config(ctx context.Context) {
 	default:
 		x.pass("%s on %s is valid", config.RepoPath, x.home.DefaultBranch)
 	}
-	x.rehearsal = x.engine.DryRun(x.home, x.settings)
+	x.dryRun = x.engine.DryRun(x.home, x.settings)
 	x.briefSources(ctx)
 	x.localConfig(published, readErr == nil)
 }
@@ -109,7 +109,7 @@ func (x *exam) board(ctx context.Context) {
 		return
 	}
 	var err error
-	if x.backlog, err = x.rehearsal.Backlog(ctx); err != nil {
+	if x.backlog, err = x.dryRun.Backlog(ctx); err != nil {
 		x.fail(err)
 		return
 	}
@@ -130,7 +130,7 @@ func (x *exam) board(ctx context.Context) {
 		x.warn("name a column under backlog.working-status in "+config.RepoPath,
 			"a claim moves no card, as none of %q stands for work under way", columns)
 	}
-	result, err := x.rehearsal.Preview(ctx, wake.Queue{Limit: 1})
+	result, err := x.dryRun.Preview(ctx, wake.Queue{Limit: 1})
 	if err = errors.Join(append(result.Problems, err)...); err != nil {
 		x.fail(err)
 		return

@@ -52,13 +52,13 @@ type exam struct {
 	report Report
 	check  string // the one that is running
 
-	home      model.Home
-	access    *ghsource.Access // nil if unreadable
-	settings  config.Repo
-	guessed   bool // the settings are the defaults, as the real ones are unreadable
-	rehearsal *engine.DryRun
-	backlog   model.Backlog
-	state     *model.State // nil if unreadable
+	home     model.Home
+	access   *ghsource.Access // nil if unreadable
+	settings config.Repo
+	guessed  bool // the settings are the defaults, as the real ones are unreadable
+	dryRun   *engine.DryRun
+	backlog  model.Backlog
+	state    *model.State // nil if unreadable
 
 	branchExists bool
 }

@@ -14,7 +14,7 @@ import (
 func (x *exam) reads(ctx context.Context) {
 	var answered int
 	var unsent []string
-	for _, trial := range x.source.Rehearse(ctx, x.home, x.backlog) {
+	for _, trial := range x.source.TryReads(ctx, x.home, x.backlog) {
 		needed := trial.Source == "" || !x.guessed && trial.Source == x.settings.Backlog.Source
 		switch {
 		case trial.Lacks != "":

@@ -53,7 +53,7 @@ func (x *exam) routes(ctx context.Context) {
 	if len(routed)+len(local)+len(x.settings.Agents) == 0 {
 		x.warn(joinLine("ada"), "no agent has joined")
 	}
-	events, err := x.rehearsal.Log(ctx, recentEvents)
+	events, err := x.dryRun.Log(ctx, recentEvents)
 	if err != nil {
 		x.explain(Warning, err)
 	}

@@ -11,7 +11,7 @@ import (
 
 func (x *exam) stateBranch(ctx context.Context) {
 	branch := x.settings.StateBranch
-	result, err := x.rehearsal.Preview(ctx)
+	result, err := x.dryRun.Preview(ctx)
 	if err != nil {
 		x.fail(err)
 		return

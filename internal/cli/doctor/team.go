@@ -13,7 +13,7 @@ import (
 
 // team holds the config to the agents that there are, and says nothing where it fits them.
 func (x *exam) team(ctx context.Context) {
-	result, err := x.rehearsal.Preview(ctx, wake.Status{})
+	result, err := x.dryRun.Preview(ctx, wake.Status{})
 	if err != nil {
 		return // the check called state has said so
 	}

@@ -8,12 +8,12 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-func TestRehearsalSendsEveryQueryAndOnlyReads(t *testing.T) {
+func TestTryReadsSendsEveryQueryAndOnlyReads(t *testing.T) {
 	h := serveChecked(t, mixedBoard, schemaPath(t))
 	c := h.clientWith(Options{Token: StaticToken("owner"), StateBranch: "wake-state"})
 	home, err := c.Home(t.Context())
 	check(t, err)
-	for _, trial := range c.Rehearse(t.Context(), home, model.Backlog{}) {
+	for _, trial := range c.TryReads(t.Context(), home, model.Backlog{}) {
 		if trial.Err != nil || trial.Lacks != "" {
 			t.Errorf("%+v", trial)
 		}
@@ -28,7 +28,7 @@ func TestRehearsalSendsEveryQueryAndOnlyReads(t *testing.T) {
 		return slices.Contains([]string{"effect.go", "build.go", "summon.go", "once.go", "publish.go"}, file) // their reads belong to a write
 	})
 	if len(queries) != len(reads) {
-		t.Errorf("Rehearse sent %d distinct queries, but the package has %d; make it send each of:\n%s", len(queries), len(reads), strings.Join(reads, "\n"))
+		t.Errorf("TryReads sent %d distinct queries, but the package has %d; make it send each of:\n%s", len(queries), len(reads), strings.Join(reads, "\n"))
 	}
 }
 

@@ -16,16 +16,16 @@ type Trial struct {
 	Err    error
 }
 
-type rehearsal struct {
+type trialRun struct {
 	*Client
 	repo   model.Repo
 	trials []Trial
 }
 
-// Rehearse sends every kind of read once, whatever the config needs, and goes
+// TryReads sends every kind of read once, whatever the config needs, and goes
 // on past failures. inUse is the backlog, as far as it is known.
-func (c *Client) Rehearse(ctx context.Context, home model.Home, inUse model.Backlog) []Trial {
-	r := &rehearsal{Client: c, repo: home.Repo}
+func (c *Client) TryReads(ctx context.Context, home model.Home, inUse model.Backlog) []Trial {
+	r := &trialRun{Client: c, repo: home.Repo}
 	issues, err := c.openIssues(ctx, r.repo)
 	r.note("open issues", model.SourceIssues, err)
 	r.tryMilestones(ctx)
@@ -50,17 +50,17 @@ func (c *Client) Rehearse(ctx context.Context, home model.Home, inUse model.Back
 	return r.trials
 }
 
-func (r *rehearsal) note(read string, source model.BacklogSource, err error) {
+func (r *trialRun) note(read string, source model.BacklogSource, err error) {
 	r.trials = append(r.trials, Trial{Read: read, Source: source, Err: err})
 }
 
-func (r *rehearsal) skip(lacks string, reads ...string) {
+func (r *trialRun) skip(lacks string, reads ...string) {
 	for _, read := range reads {
 		r.trials = append(r.trials, Trial{Read: read, Lacks: lacks})
 	}
 }
 
-func (r *rehearsal) tryMilestones(ctx context.Context) {
+func (r *trialRun) tryMilestones(ctx context.Context) {
 	open, _, err := r.openMilestones(ctx, r.repo)
 	r.note("milestones", model.SourceMilestone, err)
 	if len(open) == 0 {
@@ -71,7 +71,7 @@ func (r *rehearsal) tryMilestones(ctx context.Context) {
 	r.note("a milestone's issues", model.SourceMilestone, err)
 }
 
-func (r *rehearsal) tryBoard(ctx context.Context, board model.Backlog) {
+func (r *trialRun) tryBoard(ctx context.Context, board model.Backlog) {
 	linked, _, err := r.candidateProjects(ctx, r.repo, model.ProjectSelector{})
 	r.note("linked Projects", model.SourceProject, err)
 	// A number that names no Project tries the query just as well.
@@ -98,7 +98,7 @@ func (r *rehearsal) tryBoard(ctx context.Context, board model.Backlog) {
 	r.note("cards", model.SourceProject, err)
 }
 
-func (r *rehearsal) tryDetails(ctx context.Context, cards []model.Card) {
+func (r *trialRun) tryDetails(ctx context.Context, cards []model.Card) {
 	pulls, err := r.pulls(ctx, r.repo)
 	r.note("pull requests", "", err)
 	var refs []model.Ref
