@@ -15,38 +15,38 @@ func (w *World) Chains() (all []*model.Chain) {
 
 // PlaceOf finds an issue in a chain. An ended chain lets go of the issues that it did not make.
 func PlaceOf(w *World, ref model.Ref) (model.Place, bool) {
-	if w.placed == nil {
-		w.placed = map[model.Ref]model.Place{}
-		for _, chain := range w.Chains() {
-			for _, p := range chain.Places() {
-				if node := p.Node(); !node.Item.IsZero() &&
-					(!chain.Ended() || node.Made && (!node.Stage.Done() || node.Code == model.CodeWaveDropped)) {
-					w.placed[node.Item] = p // a wave that is its own only task counts as the task
-				}
-			}
-		}
-	}
+	indexChains(w)
 	p, found := w.placed[ref]
 	return p, found
 }
 
 // ClosedByChain finds an issue that gh-wake closes for a chain that has ended.
 func ClosedByChain(w *World, ref model.Ref) (model.Place, bool) {
-	if w.closed == nil {
-		w.closed = map[model.Ref]model.Place{}
-		for _, chain := range w.Chains() {
-			for _, p := range chain.Places() {
-				node := p.Node()
-				if chain.Ended() && node.Stage == model.StageComplete && (p.Task == nil || node.Made) {
-					w.closed[node.Item] = p
-				} else if p.Task != nil {
-					delete(w.closed, node.Item) // a wave that is its own only task counts as the task
-				}
+	indexChains(w)
+	p, found := w.closed[ref]
+	return p, found
+}
+
+// indexChains goes through the chains once. A wave that is its own only task counts as the task, which comes later.
+func indexChains(w *World) {
+	if w.placed != nil {
+		return
+	}
+	w.placed, w.closed = map[model.Ref]model.Place{}, map[model.Ref]model.Place{}
+	for _, chain := range w.Chains() {
+		for _, p := range chain.Places() {
+			node := p.Node()
+			if !node.Item.IsZero() &&
+				(!chain.Ended() || node.Made && (!node.Stage.Done() || node.Code == model.CodeWaveDropped)) {
+				w.placed[node.Item] = p
+			}
+			if chain.Ended() && node.Stage == model.StageComplete && (p.Task == nil || node.Made) {
+				w.closed[node.Item] = p
+			} else if p.Task != nil {
+				delete(w.closed, node.Item)
 			}
 		}
 	}
-	p, found := w.closed[ref]
-	return p, found
 }
 
 // TaskOf finds the task that an issue is, in a chain that has not ended.
