@@ -45,7 +45,7 @@ func (c Ask) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
-	if s.InTurn && d.State.Agents[s.Name].Pulse.Asked {
+	if s.InTurn && d.PulseOf(s.Name).Asked {
 		return fault.Denied.Errorf(
 			"%s has asked its question already, and a turn has only one; end the turn now", s.Name)
 	} else if !world.HoldsClaim(d.World, s.Name, s.Lock) {

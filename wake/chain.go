@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake/chain"
-	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
@@ -22,8 +21,9 @@ type SteerChain struct {
 }
 
 func (c SteerChain) apply(d *decision) error {
-	if as := world.Speaking(d.World, c.As); as != "" && c.Verb != chain.ChainEvaluate {
-		return fault.Denied.Errorf("%s is an agent, and only a person may %s a chain", as, c.Verb)
+	err := world.OnlyPerson(d.World, c.As, string(c.Verb)+" a chain")
+	if err != nil && c.Verb != chain.ChainEvaluate {
+		return err
 	}
 	moves := len(d.Events)
 	d.Leniently(func() { settle(d) })

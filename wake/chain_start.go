@@ -23,8 +23,8 @@ type StartChain struct {
 }
 
 func (c StartChain) apply(d *decision) error {
-	if as := world.Speaking(d.World, c.As); as != "" {
-		return fault.Denied.Errorf("%s is an agent, and only a person may start a chain", as)
+	if err := world.OnlyPerson(d.World, c.As, "start a chain"); err != nil {
+		return err
 	}
 	if c.Chain != nil {
 		c.Name, c.Issue = c.Chain.Name, c.Chain.Item

@@ -39,7 +39,7 @@ func (c Claim) apply(d *decision) error {
 	ref := d.Spelled(c.Item)
 	settle(d)
 	readable := world.Reread(d.World, ref)
-	record := d.State.Work[model.Lock{Item: ref}]
+	record := d.Record(ref)
 	if record.Claim != nil && record.Claim.Agent == agent.Name {
 		item, _ := d.Item(ref)
 		d.report(&ClaimReport{
@@ -67,7 +67,7 @@ func (c Claim) apply(d *decision) error {
 }
 
 func refuseClaim(w *world.World, ref model.Ref, found world.Obstacle) error {
-	holder := w.State.Work[model.Lock{Item: ref}].Claim
+	holder := w.Record(ref).Claim
 	if found.Kind == world.ExcludedPull {
 		holder = cmp.Or(holder, w.State.Work[model.Lock{Item: ref, Duty: model.DutyReview}].Claim)
 	}
@@ -177,7 +177,7 @@ func (c Unclaim) apply(d *decision) error {
 // woken for it again at once, so the item is parked.
 func giveUp(l *ledger.Ledger, lock model.Lock, by model.PulseID) {
 	work := l.Work(lock)
-	declined := world.InLiveTurn(l.World, work) && l.State.Agents[work.Claim.Agent].Pulse.ID == by
+	declined := world.InLiveTurn(l.World, work) && l.PulseOf(work.Claim.Agent).ID == by
 	if !declined {
 		ledger.StopTurn(l, lock, "its claim was given up")
 	}

@@ -47,7 +47,7 @@ func (c PreviewBrief) apply(d *decision) error {
 			work.QueuePart{NewItems: world.RoomForItems(d.World) > 0})})
 		return err
 	}
-	pulse := d.State.Agents[agent.Name].Pulse
+	pulse := d.PulseOf(agent.Name)
 	if pulse == nil {
 		pulse = &model.Pulse{
 			ID: "p000000000000", Agent: agent.Name,

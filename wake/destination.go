@@ -23,7 +23,7 @@ func (c Destination) apply(d *decision) error {
 	if c.Item.IsZero() || c.Item.Repo.Is(d.Home) {
 		turn.Base = cmp.Or(d.Config.Base, d.Snapshot.Home.DefaultBranch)
 	}
-	switch work := d.Work(model.Lock{Item: d.Spelled(c.Item)}); {
+	switch work := d.Record(d.Spelled(c.Item)); {
 	case work.Claim == nil && !work.Pull.IsZero() && work.Owner == c.Agent:
 		return fault.Misused.Errorf("%s has the pull request %s; for further commits, pass --item %[2]s", work.Item,
 			work.Pull)

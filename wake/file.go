@@ -45,7 +45,7 @@ func (c FileIssue) apply(d *decision) error {
 	}
 	if c.SubIssue {
 		// A pull request has no sub-issues, so its issue stands for it.
-		issue.Parent = cmp.Or(d.State.Work[model.Lock{Item: s.Lock.Item}].Issue, s.Lock.Item)
+		issue.Parent = cmp.Or(d.Record(s.Lock.Item).Issue, s.Lock.Item)
 		err = checkRelative(d.World, issue.Parent, s.Lock.Item.Repo, "a parent")
 	}
 	for _, blocker := range c.BlockedBy {

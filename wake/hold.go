@@ -37,14 +37,7 @@ func (c SetHold) apply(d *decision) error {
 		return nil
 	}
 	if c.Agent == "" {
-		replaced := func(h model.Hold) bool {
-			return signals.Expired(d.World, h) || h.Account == "" && h.Author == author
-		}
-		d.State.Team.Holds = list.With(list.Without(d.State.Team.Holds, replaced), hold)
-		d.Log(model.Event{
-			Type: model.EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String(),
-			Until: hold.ExpiresAt,
-		})
+		ledger.HoldTeam(d.Ledger, hold)
 		d.Note("Every agent is %s", hold)
 		return nil
 	}
@@ -94,13 +87,11 @@ func (c Resume) apply(d *decision) error {
 	// An envelope posted earlier must not outlive this by being swept later.
 	d.Leniently(func() { sweep(d) })
 	var lifted int
+	earlier := func(h model.Hold) bool { return predatesCommand(d.World, h) }
 	switch {
 	case c.Agent == "":
-		lifted = len(list.Without(d.State.Team.Holds, func(h model.Hold) bool {
-			return signals.Expired(d.World, h) || !predatesCommand(d.World, h)
-		}))
-		d.State.Team.Holds = list.Without(d.State.Team.Holds,
-			func(h model.Hold) bool { return predatesCommand(d.World, h) })
+		lifted = len(list.Only(signals.Unexpired(d.World, d.State.Team.Holds), earlier))
+		d.State.Team.Holds = list.Without(d.State.Team.Holds, earlier)
 		for _, m := range d.Roster().Members {
 			lifted += liftAll(d.Ledger, m)
 		}
@@ -147,17 +138,17 @@ func noteWhatRemains(l *ledger.Ledger, agent model.Member, lifted int) {
 
 // predatesCommand keeps a comment that is applied late from lifting a hold set since.
 func predatesCommand(w *world.World, h model.Hold) bool {
-	return !h.SetAt.After(w.SaidAt().Add(model.ClockSlack))
+	return !model.ClearlyBefore(w.SaidAt(), h.SetAt)
 }
 
 func liftAll(l *ledger.Ledger, agent model.Member) int {
-	lifted := len(list.Without(signals.Holds(l.World, agent),
-		func(h model.Hold) bool { return !predatesCommand(l.World, h) }))
-	ledger.DropHolds(l, agent, func(h model.Hold) bool { return predatesCommand(l.World, h) })
+	earlier := func(h model.Hold) bool { return predatesCommand(l.World, h) }
+	lifted := len(list.Only(signals.Holds(l.World, agent), earlier))
+	ledger.DropHolds(l, agent, earlier)
 	ledger.ClearBackoff(l, agent.Name)
 	team := slices.Clone(l.State.Team.Holds)
 	for i, hold := range team {
-		if hold.Covers(agent) && predatesCommand(l.World, hold) {
+		if hold.Covers(agent) && earlier(hold) {
 			team[i].Except = list.With(hold.Except, agent.Name)
 		}
 	}

@@ -21,9 +21,8 @@ func (c Nudge) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
-	if as := world.Speaking(d.World, c.As); c.Force && as != "" {
-		return fault.Denied.Errorf("%s is an agent, and only a person may force a pulse; "+
-			"run this under your own login, without --as and WAKE_AGENT", as)
+	if err := world.OnlyPerson(d.World, c.As, "force a pulse"); c.Force && err != nil {
+		return err
 	}
 	if why := cmp.Or(world.WhyInherited(d.World), world.WhyDisabled(d.World)); why != "" {
 		return fault.Failed.Errorf("%s was not woken: %s", agent.Name, why)

@@ -23,9 +23,8 @@ type Allow struct {
 
 func (c Allow) apply(d *decision) error {
 	ref := d.Spelled(c.Item)
-	if as := world.Speaking(d.World, c.As); as != "" {
-		return fault.Denied.Errorf("%s is an agent, and only a person may allow %s; "+
-			"run this under your own login, without --as and WAKE_AGENT", as, ref)
+	if err := world.OnlyPerson(d.World, c.As, "allow "+ref.String()); err != nil {
+		return err
 	} else if d.Actor().IsBot() {
 		return fault.Denied.Errorf("%s is no person, and only a person may allow %s; run this under your own login",
 			d.Actor(), ref)
@@ -51,7 +50,7 @@ func (c Allow) apply(d *decision) error {
 	work.Allowed = slices.Concat(list.Without(work.Allowed, func(c model.Content) bool {
 		return slices.Contains(held.Contents, c)
 	}), held.Contents)
-	work.Allowed = work.Allowed[max(0, len(work.Allowed)-maxAllowedFiles):]
+	work.Allowed = list.Tail(work.Allowed, maxAllowedFiles)
 	d.PutWork(work)
 	why := "allowed by " + string(model.Person(d.Actor()))
 	d.Log(model.Event{

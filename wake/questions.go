@@ -42,7 +42,7 @@ func (c Handoffs) apply(d *decision) error {
 		}
 		wanted = func(h model.Handoff) bool { return h.Agent == agent.Name }
 	}
-	d.report(list.Without(handover.Handoffs(d.World), func(h model.Handoff) bool { return !wanted(h) }))
+	d.report(list.Only(handover.Handoffs(d.World), wanted))
 	return nil
 }
 

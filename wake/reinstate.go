@@ -8,7 +8,6 @@ import (
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/signals"
 )
 
 // After a loss no turn starts for this long, so that every bridge can put back what it knows.
@@ -39,7 +38,7 @@ func (c Reinstate) apply(d *decision) error {
 		reinstateAgent(d.Ledger, name, c.Earlier.Agents[name])
 	}
 	for _, name := range d.StoredAgents() {
-		if d.State.Agents[name].Pulse.Waiting() {
+		if d.PulseOf(name).Waiting() {
 			ledger.CancelPulse(d.Ledger, name, "it may have been delivered before the state branch lost commits", false)
 		}
 	}
@@ -47,12 +46,7 @@ func (c Reinstate) apply(d *decision) error {
 		Author: model.ByWake, Cause: model.CauseBackoff, Reason: "the state branch was deleted or rewound",
 		SetAt: d.Now, ExpiresAt: d.Now.Add(reinstateGrace),
 	}
-	d.State.Team.Holds = list.With(list.Without(d.State.Team.Holds,
-		func(h model.Hold) bool { return signals.Expired(d.World, h) }), hold)
-	d.Log(model.Event{
-		Type: model.EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String(),
-		Until: hold.ExpiresAt,
-	})
+	ledger.HoldTeam(d.Ledger, hold)
 	d.Warn("%s after event %d; claims and running turns are put back, but holds, chains, "+
 		"handoffs and log lines may be lost; check them with: gh wake status",
 		hold.Reason, c.Earlier.Team.Seq)

@@ -49,7 +49,7 @@ func (c Say) apply(d *decision) error {
 // checkAllRead refuses an answer that would settle a person's comment which the agent has not seen.
 func checkAllRead(w *world.World, s publish.Speaker, readAt time.Time) error {
 	ref := s.Lock.Item
-	if readAt.IsZero() || !s.InTurn || w.State.Agents[s.Name].Pulse.Claimed.Kind.OpensPull() {
+	if readAt.IsZero() || !s.InTurn || w.PulseOf(s.Name).Claimed.Kind.OpensPull() {
 		return nil
 	}
 	w.ActivitySince(ref.Repo, w.Began)

@@ -26,7 +26,7 @@ func (c Stop) apply(d *decision) error {
 	why := "stopped by " + string(author)
 	for _, name := range d.StoredAgents() {
 		_, running := signals.RunningTurn(d.World, name)
-		switch pulse := d.State.Agents[name].Pulse; {
+		switch pulse := d.PulseOf(name); {
 		case c.Agent != "" && name != agent.Name && d.Member(name).Leader != agent.Name:
 		case pulse.WithCopilot():
 			turns.TakeFromCopilot(d.Ledger, *pulse, model.Receipt{

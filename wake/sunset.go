@@ -43,7 +43,7 @@ func (c Sunset) apply(d *decision) error {
 		return err
 	}
 	d.Leniently(func() { settle(d) })
-	pulse := d.State.Agents[agent.Name].Pulse
+	pulse := d.PulseOf(agent.Name)
 	if pulse.Live() {
 		handoff.Pulse = pulse.ID
 	}
@@ -55,8 +55,8 @@ func (c Sunset) apply(d *decision) error {
 		defer d.PutAgent(agent.Name, state)
 	}
 	handoff = handover.Write(d.Ledger, handoff, model.Ref{})
-	for _, work := range world.ClaimsOf(d.World, agent.Name) {
-		if c.Release {
+	if c.Release {
+		for _, work := range world.ClaimsOf(d.World, agent.Name) {
 			d.Leniently(func() { ledger.ReleaseAtSunset(d.Ledger, work, handoff.Notes) })
 		}
 	}

@@ -23,12 +23,12 @@ func (c Take) apply(d *decision) error {
 	if _, err := d.Agent(c.Agent); err != nil && c.Pulse != "" {
 		return err // a run was started for somebody who does not exist
 	}
-	if !c.wants(d.State.Agents[c.Agent].Pulse) || world.WhyInherited(d.World) != "" ||
+	if !c.wants(d.PulseOf(c.Agent)) || world.WhyInherited(d.World) != "" ||
 		turns.RunningAt(d.World, c.Machine) >= c.Slots {
 		return nil
 	}
 	settle(d)
-	if !c.wants(d.State.Agents[c.Agent].Pulse) {
+	if !c.wants(d.PulseOf(c.Agent)) {
 		return nil
 	}
 	if turn, taken := turns.TakeWaiting(d.Ledger, d.Member(c.Agent), c.Machine); taken {

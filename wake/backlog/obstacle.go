@@ -89,7 +89,7 @@ func offBoard(w *world.World, item model.Item) world.Obstacle {
 
 // TakenByPerson objects to an item with an assignee that no claim has added.
 func TakenByPerson(w *world.World, item model.Item) world.Obstacle {
-	mirror := w.State.Work[model.Lock{Item: item.Ref}].Mirror
+	mirror := w.Record(item.Ref).Mirror
 	for _, login := range item.Assignees {
 		if !mirror.Assigns(login) {
 			return world.Because(world.ExcludedAssigned, "is assigned to %s", login)
@@ -100,7 +100,7 @@ func TakenByPerson(w *world.World, item model.Item) world.Obstacle {
 
 // Delivered objects to an issue that has a pull request.
 func Delivered(w *world.World, item model.Item) world.Obstacle {
-	work := w.Work(model.Lock{Item: item.Ref})
+	work := w.Record(item.Ref)
 	if !work.Pull.IsZero() {
 		return world.Because(world.ExcludedDelivered, "has the pull request %s", work.Pull)
 	}
@@ -166,10 +166,10 @@ func Blocked(w *world.World, item model.Item) world.Obstacle {
 
 // beingFiled keeps an issue out of every queue between its making and its receipt.
 func beingFiled(w *world.World, item model.Item) world.Obstacle {
-	if !w.State.Work[model.Lock{Item: item.Ref}].Opened &&
+	if !w.Record(item.Ref).Opened &&
 		world.WaitsInOutbox(w, func(write model.Write, issue model.NewIssue) bool {
 			return write.Item.Repo == item.Ref.Repo && prose.OneLine(item.Title) == issue.Title &&
-				!item.CreatedAt.Before(write.At.Add(-model.ClockSlack))
+				!model.ClearlyBefore(item.CreatedAt, write.At)
 		}) {
 		return world.Because(world.ExcludedWaiting, "was just filed by an agent, and no person has vouched for it")
 	}

@@ -25,7 +25,7 @@ func Gated(w *world.World, item model.Item) world.Obstacle {
 			p.Chain.Name)
 	case p.Wave.OpenedAt.IsZero():
 		return world.Because(world.ExcludedChain, "is a task of %s, which %s",
-			model.Place{Chain: p.Chain, Wave: p.Wave, Task: nil}, p.Wave.Why)
+			model.Place{Chain: p.Chain, Wave: p.Wave}, p.Wave.Why)
 	case p.Task.OpenedAt.IsZero():
 		return world.Because(world.ExcludedChain, "is the task %s, which %s", p, p.Task.Why)
 	case p.Task.Stage.Done():
@@ -49,7 +49,7 @@ func inChain(w *world.World, item model.Item) world.Obstacle {
 // TaskObstacle says why nobody can start a chain's task.
 func TaskObstacle(w *world.World, item model.Item) world.Obstacle {
 	delivered := Delivered
-	if LeftAsDraft(w, w.State.Work[model.Lock{Item: item.Ref}]) {
+	if LeftAsDraft(w, w.Record(item.Ref)) {
 		delivered = NotOpen // the next attempt goes on with the draft
 	}
 	if p, is := world.TaskOf(w, item.Ref); is && p.Task.Attempts > 0 {
@@ -79,7 +79,7 @@ func LeftAsDraft(w *world.World, work model.Work) bool {
 func beingBuilt(w *world.World, item model.Item) world.Obstacle {
 	for _, chain := range w.Chains() {
 		if b := chain.Build; b != nil && !chain.Ended() && slices.Contains(b.Logins, item.Author) &&
-			!item.CreatedAt.Before(chain.StartedAt.Add(-model.ClockSlack)) && item.CreatedAt.Before(b.Until) {
+			!model.ClearlyBefore(item.CreatedAt, chain.StartedAt) && item.CreatedAt.Before(b.Until) {
 			return world.Because(world.ExcludedChain, "may be part of the chain %s, whose issues are being made",
 				chain.Name)
 		}

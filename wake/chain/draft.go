@@ -108,7 +108,7 @@ func outline(body string) (phases, loose []step) {
 // chain. The reason is empty if it does not.
 func Draft(body string, home model.Repo) (waves []model.Wave, why string) {
 	phases, loose := outline(body)
-	numbered, boxed := list.Without(loose, func(s step) bool { return !s.numbered }),
+	numbered, boxed := list.Only(loose, func(s step) bool { return s.numbered }),
 		list.Without(loose, func(s step) bool { return !s.boxed || s.done })
 	var repos []model.Repo
 	for _, s := range loose {
@@ -160,7 +160,7 @@ func Draft(body string, home model.Repo) (waves []model.Wave, why string) {
 func draftNode(text, fallback string, taken map[string]bool) model.Node {
 	title := []rune(prose.OneLine(strings.ReplaceAll(text, "**", "")))
 	node := model.Node{
-		Name: cmp.Or(slug(string(title)), fallback), Title: string(title[:min(len(title), maxTitleRunes)]),
+		Name: cmp.Or(slug(string(title)), fallback), Title: string(list.Head(title, maxTitleRunes)),
 	}
 	if strings.Trim(node.Name, "0123456789") == "" { // it would pass for an issue's number
 		node.Name = "issue-" + node.Name

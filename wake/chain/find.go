@@ -6,18 +6,14 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
 )
 
 // Copy returns copies of the chains that are wanted.
-func Copy(w *world.World, wanted func(model.Chain) bool) (chains []model.Chain) {
-	for _, chain := range w.State.Chains {
-		if wanted(chain) {
-			chains = append(chains, chain.Clone())
-		}
-	}
-	return chains
+func Copy(w *world.World, wanted func(model.Chain) bool) []model.Chain {
+	return list.Map(list.Only(w.State.Chains, wanted), model.Chain.Clone)
 }
 
 // FindPlace resolves what a person has named.

@@ -41,7 +41,7 @@ func settle(l *ledger.Ledger, chain *model.Chain) {
 	for moved, rounds := true, 0; moved && rounds <= len(places); rounds++ {
 		before := len(l.Events)
 		for i := range chain.Waves {
-			settleWave(l, model.Place{Chain: chain, Wave: &chain.Waves[i], Task: nil}, places)
+			settleWave(l, model.Place{Chain: chain, Wave: &chain.Waves[i]}, places)
 		}
 		moved = len(l.Events) > before
 	}

@@ -46,7 +46,7 @@ func Steer(l *ledger.Ledger, verb ChainVerb, p model.Place) error {
 	case verb == ChainRetry:
 		return retryTasks(l, p)
 	case verb == ChainReap && p.Task != nil:
-		if l.State.Work[model.Lock{Item: p.Task.Item}].Claim == nil {
+		if l.Record(p.Task.Item).Claim == nil {
 			return fault.Failed.Errorf("%s is %s, and no agent has it", p, p.Task.Stage)
 		}
 		reap(l, p, "it was reaped "+by)

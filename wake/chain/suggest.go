@@ -55,7 +55,7 @@ func Hints(w *world.World) (hints []Hint) {
 	activity, _ := w.Activity(w.Home)
 	for _, remark := range slices.Backward(activity.Remarks) {
 		if _, placed := world.PlaceOf(w, remark.Item); remark.Outline == "" || placed || len(hints) == maxHints ||
-			w.State.Work[model.Lock{Item: remark.Item}].Owner != "" {
+			w.Record(remark.Item).Owner != "" {
 			continue
 		}
 		if item, known := w.Item(remark.Item); known && !item.IsPull && item.State == model.Open &&

@@ -23,8 +23,8 @@ func followTask(l *ledger.Ledger, p model.Place) {
 	}
 	// A read that lags shows a closed issue as open, but not as reopened.
 	_, reopened := model.ReopenedSince(item, task.Since.Add(-model.ClockSlack))
-	work := l.State.Work[model.Lock{Item: task.Item}]
-	parked := cmp.Or(work.Parked, l.State.Work[model.Lock{Item: work.Pull}].Parked)
+	work := l.Record(task.Item)
+	parked := cmp.Or(work.Parked, l.Record(work.Pull).Parked)
 	wave, sawWave := l.RecentItem(p.Wave.Item)
 	switch {
 	case world.InLiveTurn(l.World, work) && item.State != model.Open:
@@ -70,7 +70,7 @@ func mergedFor(w *world.World, p model.Place, item model.Item) bool {
 	reopening, _ := model.ReopenedSince(item, time.Time{})
 	return slices.ContainsFunc(item.Closers, func(c model.Closer) bool {
 		return c.State == model.Merged && c.ClosedAt.After(reopening.At) &&
-			!c.ClosedAt.Before(p.Chain.StartedAt.Add(-model.ClockSlack))
+			!model.ClearlyBefore(c.ClosedAt, p.Chain.StartedAt)
 	})
 }
 
@@ -90,7 +90,7 @@ func followClaim(l *ledger.Ledger, p model.Place, work model.Work) {
 
 // reap ends a stale attempt. One that is in a turn is retried only when that has ended, so that no two run at once.
 func reap(l *ledger.Ledger, p model.Place, why string) {
-	work := l.State.Work[model.Lock{Item: p.Task.Item}]
+	work := l.Record(p.Task.Item)
 	if ledger.SetStage(l, p, model.StageStale, why); world.InLiveTurn(l.World, work) {
 		ledger.StopTurn(l, work.Lock(), "its task went stale")
 		return
@@ -128,7 +128,7 @@ func StaleTask(l *ledger.Ledger, work model.Work, why string) (handled bool) {
 
 // JudgeTask takes note of a turn on a task or on its pull request.
 func JudgeTask(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt model.Receipt) {
-	work := l.State.Work[model.Lock{Item: pulse.Claimed.Item}]
+	work := l.Record(pulse.Claimed.Item)
 	p, is := world.TaskOf(l.World, cmp.Or(work.Issue, pulse.Claimed.Item))
 	if !is || pulse.Claimed.Lock().Duty != model.DutyWork {
 		return

@@ -43,7 +43,7 @@ func SeatOf(w *world.World, agent model.Member) *Seat {
 	s.Verdict = signals.AgentVerdict{
 		Name: agent.Name, Signals: signals.Of(w, agent), Phase: signals.StatusOf(w, agent).Phase,
 	}
-	switch gates, pulse := s.Verdict.Signals, w.State.Agents[agent.Name].Pulse; {
+	switch gates, pulse := s.Verdict.Signals, w.PulseOf(agent.Name); {
 	case !gates.Ready.On && !pulse.Live():
 		s.Gate = gates.Ready
 	case !gates.Idle.On:
@@ -68,7 +68,7 @@ func newTable(w *world.World) *table {
 		tally: Tally(w), dealt: map[model.Lock]bool{}, room: world.RoomForItems(w), accounts: map[model.Account]int{},
 	}
 	for _, m := range w.Roster().Members {
-		pulse := w.State.Agents[m.Name].Pulse
+		pulse := w.PulseOf(m.Name)
 		if _, running := signals.RunningTurn(w, m.Name); running {
 			t.accounts[m.Account]++
 		} else if signals.HasHeadStart(w, pulse) {
@@ -133,23 +133,8 @@ func dealTo(l *ledger.Ledger, s *Seat, t *table, nudged []model.Pulse) (model.Pu
 		queue = work.Queue(l.World, s.Member, want)
 	}
 	queue, s.Verdict.Exposed = dealable(l, s.Member, want, queue)
-	switch limit := world.TurnsAtOnce(l.World, s.Account); {
-	case len(queue) == 0 && s.Verdict.Exposed != nil:
-		s.Verdict.Explain(work.ExposedSignal(*s.Verdict.Exposed))
-		return model.Pulse{}, false
-	case len(s.Verdict.Queue) == 0 && !want.NewItems:
-		s.Verdict.Explain(signals.No("no work: %s", WhyNoWork(l.World, s.Member, want)).When(PullsLeave))
-		return model.Pulse{}, false
-	case len(s.Verdict.Queue) == 0:
-		s.Verdict.Explain(signals.No("no work: %s", WhyNoWork(l.World, s.Member, want)).When("there is work for it"))
-		return model.Pulse{}, false
-	case len(queue) == 0:
-		s.Verdict.Explain(signals.No("no work: %s was dealt to another agent", s.Verdict.Queue[0].Item).
-			When("there is more work, or that pulse has gone untaken for " + times.Short(model.PulseHeadStart)))
-		return model.Pulse{}, false
-	case t.accounts[s.Account] >= limit:
-		s.Verdict.Explain(signals.No("account %s has %s running or about to (limits.account-turns)", s.Account,
-			prose.Plural(limit, "turn")).When("one of them ends"))
+	if why, asleep := whyNotDealt(l.World, s, t, want, queue); asleep {
+		s.Verdict.Explain(why)
 		return model.Pulse{}, false
 	}
 	pulse := model.Pulse{
@@ -168,6 +153,24 @@ func dealTo(l *ledger.Ledger, s *Seat, t *table, nudged []model.Pulse) (model.Pu
 		s.Verdict.Reason += ": " + queue[0].Why
 	}
 	return ledger.SendPulse(l, pulse), true
+}
+
+// whyNotDealt says what keeps an agent asleep although it may be woken. Queue is what is left for it.
+func whyNotDealt(w *world.World, s *Seat, t *table, want work.QueuePart, queue []model.Entry) (signals.Signal, bool) {
+	switch limit := world.TurnsAtOnce(w, s.Account); {
+	case len(queue) == 0 && s.Verdict.Exposed != nil:
+		return work.ExposedSignal(*s.Verdict.Exposed), true
+	case len(s.Verdict.Queue) == 0 && !want.NewItems:
+		return signals.No("no work: %s", WhyNoWork(w, s.Member, want)).When(PullsLeave), true
+	case len(s.Verdict.Queue) == 0:
+		return signals.No("no work: %s", WhyNoWork(w, s.Member, want)).When("there is work for it"), true
+	case len(queue) == 0:
+		return signals.No("no work: %s was dealt to another agent", s.Verdict.Queue[0].Item).
+			When("there is more work, or that pulse has gone untaken for " + times.Short(model.PulseHeadStart)), true
+	default:
+		return signals.No("account %s has %s running or about to (limits.account-turns)", s.Account,
+			prose.Plural(limit, "turn")).When("one of them ends"), t.accounts[s.Account] >= limit
+	}
 }
 
 // PulseType says what has given rise to a pulse.

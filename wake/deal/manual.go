@@ -22,12 +22,12 @@ func ByHand(l *ledger.Ledger, agent model.Member, force bool) (sent []model.Puls
 	if err := manualGate(l.World, agent, gates); err != nil {
 		return nil, errors.Join(append([]error{err}, l.Problems...)...)
 	}
-	if state := l.State.Agents[agent.Name]; state.Pulse != nil {
-		if pulse := *state.Pulse; force && !pulse.Forced {
-			pulse.Forced, state.Pulse = true, &pulse
-			l.PutAgent(agent.Name, state)
+	if waiting := l.PulseOf(agent.Name); waiting != nil {
+		if pulse := *waiting; force && !pulse.Forced {
+			pulse.Forced = true
+			l.PutPulse(pulse)
 		}
-		l.Note("%s already has pulse %s, which waits for %s", agent.Name, state.Pulse.ID, state.Pulse.Awaited())
+		l.Note("%s already has pulse %s, which waits for %s", agent.Name, waiting.ID, waiting.Awaited())
 		turns.Summon(l, agent)
 		return nil, nil
 	}

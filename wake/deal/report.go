@@ -61,7 +61,7 @@ func WhyNoWork(w *world.World, agent model.Member, want work.QueuePart) string {
 // retireEmptyPulse ends a waiting pulse all of whose work has gone, so that the
 // agent can get one for other work.
 func retireEmptyPulse(l *ledger.Ledger, agent model.Member) {
-	pulse := l.State.Agents[agent.Name].Pulse
+	pulse := l.PulseOf(agent.Name)
 	if !pulse.Waiting() || world.KeepsScan(l.World) && l.Snapshot.Backlog.ReadAt().Before(pulse.SentAt) {
 		return
 	}

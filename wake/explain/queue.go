@@ -2,6 +2,7 @@ package explain
 
 import (
 	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/work"
 	"example.com/gh-wake/wake/world"
@@ -20,7 +21,7 @@ func QueueOf(w *world.World, agent *model.Member, limit int) *QueueReport {
 	report := &QueueReport{Release: world.CurrentRelease(w)}
 	if agent == nil {
 		report.Entries = work.Tasks(w, model.Member{})
-		report.Entries = report.Entries[:min(len(report.Entries), limit)]
+		report.Entries = list.Head(report.Entries, limit)
 		for _, item := range backlog.FreeItems(w, limit-len(report.Entries), model.Member{}.Takes) {
 			report.Entries = append(report.Entries, work.BacklogEntry(w, item))
 		}

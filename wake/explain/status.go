@@ -54,8 +54,8 @@ func Status(w *world.World, withPulls bool) *StatusReport {
 		}
 		report.Accounts = append(report.Accounts, line)
 	}
-	for _, lock := range w.Locks() {
-		if work := w.State.Work[lock]; work.Claim != nil {
+	for _, work := range w.AllWork() {
+		if work.Claim != nil {
 			report.Claims = append(report.Claims, work)
 		} else if work.Parked != nil && work.Parked.Awaits == "" {
 			report.Parked = append(report.Parked, work)

@@ -118,7 +118,7 @@ func itemEvidence(w *world.World, item model.Item) (evidence []string) {
 	if len(item.Labels) > 0 {
 		add("labelled %s", strings.Join(item.Labels, ", "))
 	}
-	record := w.State.Work[model.Lock{Item: item.Ref}]
+	record := w.Record(item.Ref)
 	if claim := record.Claim; claim != nil {
 		add("%s claimed it %s ago", claim.Agent, times.Short(w.Age(claim.TakenAt)))
 	} else if record.Owner != "" {
@@ -164,7 +164,7 @@ var exclusionEnds = map[world.Exclusion]string{
 }
 
 func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Outlook {
-	work := w.State.Work[model.Lock{Item: ref}]
+	work := w.Record(ref)
 	if kind == world.ExcludedClaimed && work.Claim != nil {
 		return signals.Outlook{
 			At:   world.RenewedAt(w, work).Add(w.Config.Windows.Stale),

@@ -2,6 +2,7 @@ package handover
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"example.com/gh-wake/wake/ledger"
@@ -17,10 +18,8 @@ const (
 )
 
 // Handoffs lists everybody's, oldest first.
-func Handoffs(w *world.World) (all []model.Handoff) {
-	for _, own := range w.State.Handoffs {
-		all = append(all, own...)
-	}
+func Handoffs(w *world.World) []model.Handoff {
+	all := slices.Concat(slices.Collect(maps.Values(w.State.Handoffs))...)
 	slices.SortFunc(all, func(a, b model.Handoff) int { return cmp.Compare(a.ID, b.ID) })
 	return all
 }

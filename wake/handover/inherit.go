@@ -11,7 +11,7 @@ import (
 
 // Covers reports whether a handoff covers an item, or its issue or pull request.
 func Covers(w *world.World, ref model.Ref) func(model.Handoff) bool {
-	work := w.State.Work[model.Lock{Item: ref}]
+	work := w.Record(ref)
 	if pull, ok := w.OpenPull(ref); ok && work.Issue.IsZero() {
 		issue, _ := world.IssueWork(w, pull)
 		work.Issue = issue.Item
@@ -47,7 +47,7 @@ func Inheritance(w *world.World, name model.Name, entry model.Entry) []model.Han
 			wanted[h.ID] = true
 		}
 	}
-	return list.Without(all, func(h model.Handoff) bool { return !wanted[h.ID] })
+	return list.Only(all, func(h model.Handoff) bool { return wanted[h.ID] })
 }
 
 // Succeeds reports whether a turn on an entry would be the first after a handoff.

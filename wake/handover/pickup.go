@@ -26,7 +26,7 @@ func pickups(w *world.World, h model.Handoff) (pickups []model.Pickup) {
 	free := backlog.FreeItems(w, freePickups, func(item model.Item) bool {
 		return agent.Takes(item) && !h.Avoids(item.Ref, w.Home)
 	})
-	entries := assigned[:min(len(assigned), max(assignedPickups, leastPickups-len(free)))]
+	entries := list.Head(assigned, max(assignedPickups, leastPickups-len(free)))
 	for _, item := range free {
 		entries = list.With(entries, work.BacklogEntry(w, item))
 	}
@@ -44,7 +44,7 @@ var effortLabel = regexp.MustCompile(`(?i)^(?:size|effort|estimate|(?:story[ -]?
 
 // effort comes from the board, else from a label. A pull request has that of its issue.
 func effort(w *world.World, item model.Item) string {
-	if issue := w.State.Work[model.Lock{Item: item.Ref}].Issue; !issue.IsZero() {
+	if issue := w.Record(item.Ref).Issue; !issue.IsZero() {
 		item, _ = w.Item(issue)
 	}
 	var effort string

@@ -4,19 +4,17 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/world"
 )
 
 // ownedBy lists the records of the issues and pull requests that are an agent's.
-func ownedBy(w *world.World, name model.Name) (owned []model.Work) {
-	for _, lock := range w.Locks() {
-		if work := w.State.Work[lock]; lock.Duty == model.DutyWork && work.Owner == name {
-			owned = append(owned, work)
-		}
-	}
-	return owned
+func ownedBy(w *world.World, name model.Name) []model.Work {
+	return list.Only(w.AllWork(), func(work model.Work) bool {
+		return work.Duty == model.DutyWork && work.Owner == name
+	})
 }
 
 // standings lists an agent's claims and open pull requests, an item first.
@@ -56,7 +54,7 @@ func Standing(w *world.World, work model.Work) model.Standing {
 	if open {
 		standing.Pull, standing.Draft, standing.Conflicting, standing.Checks = pull.Ref, pull.Draft,
 			pull.Conflicting, pull.Checks
-		for _, check := range pull.Failing[:min(len(pull.Failing), model.MaxLeftovers)] {
+		for _, check := range list.Head(pull.Failing, model.MaxLeftovers) {
 			standing.Failing = append(standing.Failing, model.Check{
 				Name: prose.Scrub(check.Name), Says: prose.Scrub(check.Says),
 			})

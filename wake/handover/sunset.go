@@ -60,7 +60,7 @@ func sameEnding(w *world.World, earlier, later model.Handoff, item model.Ref) bo
 	if later.Pulse != "" {
 		return earlier.Pulse == later.Pulse
 	}
-	quiet := !world.LastOwn(w, later.Agent).At.After(earlier.At.Add(model.ClockSlack))
+	quiet := !model.ClearlyBefore(earlier.At, world.LastOwn(w, later.Agent).At)
 	if later.Cause == model.SunsetDeclared {
 		return quiet && earlier.Cause == model.SunsetDeclared && earlier.Equal(later.Notes)
 	}

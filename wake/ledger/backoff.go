@@ -18,11 +18,8 @@ const (
 )
 
 // BackOff keeps an agent asleep after a pulse that came to nothing, each time for twice as long.
-func BackOff(l *Ledger, name model.Name, after model.Outcome) { BackOffBecause(l, name, after, "") }
-
-// BackOffBecause is [BackOff] with a reason of its own.
-func BackOffBecause(l *Ledger, name model.Name, after model.Outcome, why string) {
-	BackOffSince(l, l.Now, name, after, why)
+func BackOff(l *Ledger, name model.Name, after model.Outcome) {
+	BackOffSince(l, l.Now, name, after, "")
 }
 
 // BackOffSince counts the wait from a failure that is noticed only now. A hosted

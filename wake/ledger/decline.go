@@ -59,8 +59,7 @@ func RenewGivingUp(l *Ledger, pulse model.Pulse) {
 
 // ForgetComposer drops the verdicts of an agent's composer, which a person may just have replaced.
 func ForgetComposer(l *Ledger, name model.Name) {
-	for _, lock := range l.Locks() {
-		work := l.State.Work[lock]
+	for _, work := range l.AllWork() {
 		if kept := list.Without(work.Declines,
 			func(v model.Decline) bool { return v.Agent == name && !v.GaveUp }); len(kept) < len(work.Declines) {
 			work.Declines = kept

@@ -18,7 +18,7 @@ func Deliver(l *Ledger, work model.Work, item model.Item) bool {
 	for _, closer := range item.Closers {
 		pull, listed := l.OpenPull(closer.Ref)
 		ready := closer.State == model.Open && listed && !pull.Draft
-		merged := closer.State == model.Merged && !closer.ClosedAt.Before(work.Claim.TakenAt.Add(-model.ClockSlack))
+		merged := closer.State == model.Merged && !model.ClearlyBefore(closer.ClosedAt, work.Claim.TakenAt)
 		if ref.IsZero() && (ready || merged) && !world.SecretKin(l.World, item, closer.Ref) &&
 			world.Trusted(l.World, work.Item.Repo, closer.Author) {
 			ref = closer.Ref
@@ -33,7 +33,7 @@ func Deliver(l *Ledger, work model.Work, item model.Item) bool {
 
 // AdoptPull gives a pull request the owner of its issue.
 func AdoptPull(l *Ledger, issue model.Work, pull model.Ref) {
-	if record := l.Work(model.Lock{Item: pull}); record.Owner == "" {
+	if record := l.Record(pull); record.Owner == "" {
 		record.Owner, record.Login, record.Issue = issue.Owner, issue.Login, issue.Item
 		l.PutWork(record)
 	}

@@ -45,12 +45,10 @@ func SetHold(l *Ledger, agent model.Member, hold model.Hold) {
 	DropHolds(l, agent, func(old model.Hold) bool { return old.Author == hold.Author })
 	if hold.Cause == model.CauseUsageLimit {
 		hold.Account = agent.Account
-		l.State.Team.Holds = list.With(list.Without(l.State.Team.Holds,
-			func(h model.Hold) bool { return signals.Expired(l.World, h) }), hold)
+		l.State.Team.Holds = list.With(signals.Unexpired(l.World, l.State.Team.Holds), hold)
 	} else {
 		state := l.State.Agents[agent.Name]
-		state.Holds = list.With(list.Without(state.Holds,
-			func(h model.Hold) bool { return signals.Expired(l.World, h) }), hold)
+		state.Holds = list.With(signals.Unexpired(l.World, state.Holds), hold)
 		l.PutAgent(agent.Name, state)
 	}
 	l.Log(model.Event{
@@ -59,10 +57,20 @@ func SetHold(l *Ledger, agent model.Member, hold model.Hold) {
 	})
 }
 
+// HoldTeam holds every agent, in the place of its author's earlier hold on them all.
+func HoldTeam(l *Ledger, hold model.Hold) {
+	replaced := func(h model.Hold) bool { return h.Account == "" && h.Author == hold.Author }
+	l.State.Team.Holds = list.With(list.Without(signals.Unexpired(l.World, l.State.Team.Holds), replaced), hold)
+	l.Log(model.Event{
+		Type: model.EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String(),
+		Until: hold.ExpiresAt,
+	})
+}
+
 // ApplyEnvelope acts on what author said about an agent at a given time.
 func ApplyEnvelope(l *Ledger, agent model.Member, author model.Author, envelope model.Envelope, at time.Time) {
 	if slices.ContainsFunc(signals.Holds(l.World, agent), func(h model.Hold) bool {
-		return h.Author == author && h.SetAt.After(at.Add(model.ClockSlack))
+		return h.Author == author && model.ClearlyBefore(at, h.SetAt)
 	}) {
 		return // the author has spoken since
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/world"
@@ -56,9 +57,10 @@ func workingStatus(w *world.World) (model.Option, bool) {
 		return model.Option{}, false
 	}
 	for _, name := range w.Config.Backlog.WorkingStatus {
-		if i := slices.IndexFunc(w.Board.Statuses,
-			func(o model.Option) bool { return prose.SameName(o.Name, name) }); i >= 0 {
-			return w.Board.Statuses[i], true
+		if option, ok := list.Find(w.Board.Statuses, func(o model.Option) bool {
+			return prose.SameName(o.Name, name)
+		}); ok {
+			return option, true
 		}
 	}
 	return model.Option{}, false
@@ -125,7 +127,7 @@ func pushMove(l *Ledger, ref model.Ref, move model.Move, undo bool) *model.Move 
 
 // changeMirror records what GitHub now shows of a mirror, unless the claim has moved on since.
 func changeMirror(l *Ledger, ref model.Ref, undo bool, change func(*model.Mirror)) {
-	work := l.Work(model.Lock{Item: ref})
+	work := l.Record(ref)
 	if work.Mirror == nil || work.Mirror.Undo != undo {
 		return // overtaken; the next tick looks again
 	}
@@ -138,11 +140,11 @@ func changeMirror(l *Ledger, ref model.Ref, undo bool, change func(*model.Mirror
 
 // assignCopilot asks for the assignment of an item whose turn waits for it.
 func assignCopilot(l *Ledger, ref model.Ref) {
-	work := l.Work(model.Lock{Item: ref})
+	work := l.Record(ref)
 	if !world.InLiveTurn(l.World, work) || l.Snapshot.Home.OnlyAppToken {
 		return
 	}
-	summons := model.Summons{Item: ref, Agent: work.Claim.Agent, Pulse: l.State.Agents[work.Claim.Agent].Pulse.ID}
+	summons := model.Summons{Item: ref, Agent: work.Claim.Agent, Pulse: l.PulseOf(work.Claim.Agent).ID}
 	if ref.Repo == l.Home {
 		summons.Branch = l.Config.Base
 	}

@@ -23,7 +23,7 @@ func Announce(l *Ledger, notice model.Notice) {
 // AnnouncePulls announces the delivered pull requests that nobody has been asked to review.
 func AnnouncePulls(l *Ledger) {
 	news := func(ref model.Ref) bool {
-		record := l.State.Work[model.Lock{Item: ref}]
+		record := l.Record(ref)
 		if record.Issue.IsZero() || record.Announced {
 			return false
 		}
@@ -40,7 +40,7 @@ func AnnouncePulls(l *Ledger) {
 	for _, wait := range found {
 		// A failed read may hide that an agent still has to fix or review it.
 		if strings.HasPrefix(wait.Why, waits.NoReviewer) && news(wait.Item) && len(l.Problems) == 0 {
-			work := l.Work(model.Lock{Item: wait.Item})
+			work := l.Record(wait.Item)
 			work.Announced = true
 			l.PutWork(work)
 			Announce(l, model.Notice{Kind: model.WaitPull, Item: wait.Item, Agent: wait.Agent, Why: waits.NoReviewer})

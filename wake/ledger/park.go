@@ -39,7 +39,7 @@ func Unpark(l *Ledger, lock model.Lock, why string) {
 func SettleParking(l *Ledger, work model.Work) {
 	card, _ := world.CardOf(l.World, work.Item)
 	movedOn := work.Parked.Column != "" && card.Status.ID != work.Parked.Column && l.Board.Ready[card.Status.ID] &&
-		!card.StatusAt.Before(work.Parked.Since.At.Add(-model.ClockSlack))
+		!model.ClearlyBefore(card.StatusAt, work.Parked.Since.At)
 	if movedOn || world.Touched(l.World, work.Item, work.Parked.Since) {
 		Unpark(l, work.Lock(), "a writer touched it")
 	}

@@ -32,7 +32,7 @@ func SetAside(l *Ledger, lock model.Lock, awaits model.WaitKind, reason string) 
 // NoteAsked marks the turn under a claim as one that has left its item to a person.
 func NoteAsked(l *Ledger, lock model.Lock) {
 	if work := l.Work(lock); world.InLiveTurn(l.World, work) {
-		pulse := *l.State.Agents[work.Claim.Agent].Pulse
+		pulse := *l.PulseOf(work.Claim.Agent)
 		pulse.Asked = true
 		l.PutPulse(pulse)
 	}

@@ -1,9 +1,6 @@
 package ledger
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"time"
 
 	"example.com/gh-wake/wake/model"
@@ -17,8 +14,7 @@ const pulseLife = 30 * time.Minute
 
 // SendPulse opens a pulse, whose Agent, Type, Lifecycle and Queue are set.
 func SendPulse(l *Ledger, pulse model.Pulse) model.Pulse {
-	sum := sha256.Sum256(fmt.Append(nil, l.Nonce, pulse.Agent, l.State.Team.Seq))
-	pulse.ID = model.PulseID("p" + hex.EncodeToString(sum[:6]))
+	pulse.ID = model.PulseID("p" + model.ShortHash(l.Nonce, pulse.Agent, l.State.Team.Seq))
 	pulse.ExpectedAction = work.Action(pulse.Queue[0])
 	pulse.Explicit = world.WhyDisabled(l.World) != ""
 	pulse.SentAt, pulse.ExpiresAt = l.Now, l.Now.Add(pulseLife)
@@ -55,7 +51,7 @@ func EndPulse(l *Ledger, name model.Name, outcome model.Outcome, detail string) 
 // CancelPulse ends a waiting pulse that has lost its purpose. If its bridge has
 // had the time to take it and did not, it still counts as unanswered.
 func CancelPulse(l *Ledger, name model.Name, why string, ignored bool) {
-	recalled := l.State.Agents[name].Pulse.Type == model.PulseRecall
+	recalled := l.PulseOf(name).Type == model.PulseRecall
 	EndPulse(l, name, model.NoSend, why)
 	state := l.State.Agents[name]
 	state.Unanswered = ignored
@@ -74,11 +70,11 @@ func (l *Ledger) PutPulse(pulse model.Pulse) {
 
 // StopTurn asks the bridge to end the turn that works under a lock.
 func StopTurn(l *Ledger, lock model.Lock, why string) {
-	for name, state := range l.State.Agents {
+	for _, state := range l.State.Agents {
 		if state.Pulse.Live() && state.Pulse.Claimed.Lock() == lock && state.Pulse.Stop == "" {
 			pulse := *state.Pulse
-			pulse.Stop, state.Pulse = why, &pulse
-			l.PutAgent(name, state)
+			pulse.Stop = why
+			l.PutPulse(pulse)
 		}
 	}
 }

@@ -21,7 +21,7 @@ func SetStageFor(l *Ledger, p model.Place, stage model.Stage, why model.StageRea
 	switch {
 	case p.Task != nil:
 		event.Type, event.Agent, p.Task.Waiting = model.EventTask,
-			l.State.Work[model.Lock{Item: node.Item}].Owner, false
+			l.Record(node.Item).Owner, false
 	case p.Wave != nil:
 		event.Type = model.EventWave
 	default:
@@ -42,7 +42,7 @@ func BeginTask(l *Ledger, ref model.Ref, name model.Name) {
 		}
 		SetStage(l, p, model.StageRunning, string(name)+" has it")
 		if p.Wave.Stage == model.StagePending {
-			SetStage(l, model.Place{Chain: p.Chain, Wave: p.Wave, Task: nil}, model.StageRunning, p.Wave.ToGo())
+			SetStage(l, model.Place{Chain: p.Chain, Wave: p.Wave}, model.StageRunning, p.Wave.ToGo())
 		}
 	}
 }

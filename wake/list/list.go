@@ -35,3 +35,30 @@ func Newest[T any](list []T, matches func(T) bool) (found T, ok bool) {
 	}
 	return found, false
 }
+
+// Only returns, in a new array, the items of list that match.
+func Only[T any](list []T, matches func(T) bool) []T {
+	return Without(list, func(item T) bool { return !matches(item) })
+}
+
+// Find returns the first item that matches.
+func Find[T any](list []T, matches func(T) bool) (found T, ok bool) {
+	if i := slices.IndexFunc(list, matches); i >= 0 {
+		return list[i], true
+	}
+	return found, false
+}
+
+// Map returns what convert makes of each item.
+func Map[T, U any](list []T, convert func(T) U) (converted []U) {
+	for _, item := range list {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
+
+// Head returns the first n items, or all if there are fewer.
+func Head[T any](list []T, n int) []T { return list[:min(len(list), n)] }
+
+// Tail returns the last n items, or all if there are fewer.
+func Tail[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }

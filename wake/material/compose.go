@@ -7,6 +7,7 @@ import (
 
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/handover"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/work"
 	"example.com/gh-wake/wake/world"
@@ -65,7 +66,7 @@ func ForTurn(w *world.World, turn model.Turn) *Material {
 	} else if known || !turn.Entry.Kind.OpensPull() {
 		m.Turn.Entry.Title, m.Withheld = "", known
 	}
-	if m.Standing = handover.Standing(w, w.Work(model.Lock{Item: ref})); turn.Entry.Lock().Duty != model.DutyWork {
+	if m.Standing = handover.Standing(w, w.Record(ref)); turn.Entry.Lock().Duty != model.DutyWork {
 		m.Standing = model.Standing{}
 	}
 	m.Lineage = lineage(w, ref)
@@ -126,10 +127,6 @@ func quotes(w *world.World, m *Material, agent model.Member, item model.Item, te
 }
 
 func reviewAt(text model.Text, url string) string {
-	for _, post := range text.Posts {
-		if post.URL == url {
-			return post.Review
-		}
-	}
-	return ""
+	post, _ := list.Find(text.Posts, func(post model.Post) bool { return post.URL == url })
+	return post.Review
 }

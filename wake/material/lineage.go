@@ -16,7 +16,7 @@ type Lineage struct {
 }
 
 func lineage(w *world.World, ref model.Ref) *Lineage {
-	p, is := world.TaskOf(w, cmp.Or(w.State.Work[model.Lock{Item: ref}].Issue, ref))
+	p, is := world.TaskOf(w, cmp.Or(w.Record(ref).Issue, ref))
 	if !is {
 		return nil
 	}

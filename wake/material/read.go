@@ -50,7 +50,7 @@ type LeftOut struct {
 
 // OwnItem returns the item of an agent's turn, or else of its first claim.
 func OwnItem(w *world.World, name model.Name) model.Ref {
-	if pulse := w.State.Agents[name].Pulse; pulse.Live() {
+	if pulse := w.PulseOf(name); pulse.Live() {
 		return pulse.Claimed.Item
 	}
 	for _, work := range world.ClaimsOf(w, name) {

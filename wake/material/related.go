@@ -48,7 +48,7 @@ func relate(w *world.World, m *Material, item model.Item, text model.Text) {
 
 // issueOf returns the issue that a pull request was opened for, or else the first that it closes.
 func issueOf(w *world.World, ref model.Ref, branch model.Branch) model.Ref {
-	if issue := w.State.Work[model.Lock{Item: ref}].Issue; !issue.IsZero() {
+	if issue := w.Record(ref).Issue; !issue.IsZero() {
 		return issue
 	}
 	if branch.Commit == "" {

@@ -25,13 +25,6 @@ type ChainProblem struct {
 	Text       string
 }
 
-func keysOf(places []Place) (keys []string) {
-	for _, p := range places {
-		keys = append(keys, p.Key())
-	}
-	return keys
-}
-
 // Resolve checks a definition for a repository, and returns it with full names in its
 // gates. A wave whose gate has no After, not even an empty one, comes after the wave before it.
 func (c Chain) Resolve(home Repo) (Chain, []ChainProblem) {
@@ -95,7 +88,7 @@ func (c Chain) Resolve(home Repo) (Chain, []ChainProblem) {
 				return !implied[p.Node()] && slices.Contains(p.Node().Gate.After, cycle[slices.Index(cycle, p)+1].Key())
 			})
 			fail(cycle[max(0, written)], true, "these wait for each other for ever: %s; take one out of a gate",
-				strings.Join(keysOf(cycle), " → "))
+				strings.Join(list.Map(cycle, Place.Key), " → "))
 		}
 	}
 	return c, problems

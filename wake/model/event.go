@@ -95,7 +95,7 @@ func (e Event) Transition() string {
 	return strings.TrimSuffix(name+" is "+e.Outcome+": "+why, ": ")
 }
 
-// ClearedBy reads what logCleared wrote.
+// ClearedBy reads what ledger.LogCleared wrote.
 func (e Event) ClearedBy() Author {
 	if by, named := strings.CutPrefix(e.Detail, ClearedByPrefix); named {
 		return Author(by)

@@ -44,7 +44,7 @@ func (h Handoff) Covers(ref Ref) bool {
 
 // Unpushed narrows a handoff to the work of which some is on its machine only.
 func (h Handoff) Unpushed() Handoff {
-	h.Work = list.Without(h.Work, func(s Standing) bool { return !s.Leftovers.Stranded() })
+	h.Work = list.Only(h.Work, func(s Standing) bool { return s.Leftovers.Stranded() })
 	return h
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/times"
 )
 
@@ -19,11 +20,7 @@ type Shift struct {
 }
 
 func (h Hours) String() string {
-	texts := make([]string, len(h))
-	for i, shift := range h {
-		texts[i] = shift.Text
-	}
-	return strings.Join(texts, "; ")
+	return strings.Join(list.Map(h, func(shift Shift) string { return shift.Text }), "; ")
 }
 
 // OpensAt returns when the next shift begins, or zero while one lasts.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
 )
 
@@ -23,17 +24,15 @@ func (l *Leftovers) Public() *Leftovers {
 		return nil
 	}
 	public := Leftovers{Branch: prose.Scrub(l.Branch), More: l.More, Saved: prose.Scrub(l.Saved)}
-	for _, why := range l.Refused[:min(len(l.Refused), MaxLeftovers)] {
-		public.Refused = append(public.Refused, prose.Scrub(why))
-	}
-	list := func(entries []string) (kept []string) {
+	public.Refused = list.Map(list.Head(l.Refused, MaxLeftovers), prose.Scrub)
+	short := func(entries []string) (kept []string) {
 		public.More += max(0, len(entries)-MaxLeftovers)
-		for _, entry := range entries[:min(len(entries), MaxLeftovers)] {
+		for _, entry := range list.Head(entries, MaxLeftovers) {
 			kept = append(kept, prose.Cut(prose.Scrub(entry), 120))
 		}
 		return kept
 	}
-	public.Commits, public.Edits = list(l.Commits), list(l.Edits)
+	public.Commits, public.Edits = short(l.Commits), short(l.Edits)
 	return &public
 }
 

@@ -124,7 +124,7 @@ func (NewIssue) kind() messageKind { return "issue" }
 
 func (NewIssue) describe(w Write) string { return "an issue that " + string(w.Agent) + " filed" }
 
-// Reply is the [Message] of an wake.Answer.
+// Reply is the [Message] of a wake.Answer.
 type Reply struct {
 	Comment string `json:"comment"`
 	Refused bool   `json:"refused,omitempty"`

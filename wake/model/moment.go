@@ -8,6 +8,9 @@ import (
 // ClockSlack covers GitHub's whole seconds and the error of our copy of its clock.
 const ClockSlack = 2 * time.Second
 
+// ClearlyBefore reports whether a is before b by more than the clocks can be wrong.
+func ClearlyBefore(a, b time.Time) bool { return a.Add(ClockSlack).Before(b) }
+
 // Moment is a time of ours that GitHub's events are compared with. Times alone
 // cannot order what happened within a second of it, so it lists the ids of the
 // events nearby that had already happened.
@@ -20,9 +23,9 @@ type Moment struct {
 // Precedes reports whether an event came after the moment.
 func (m Moment) Precedes(id string, at time.Time) bool {
 	switch {
-	case at.After(m.At.Add(ClockSlack)):
+	case ClearlyBefore(m.At, at):
 		return true
-	case at.Before(m.At.Add(-ClockSlack)), m.Blind, id == "":
+	case ClearlyBefore(at, m.At), m.Blind, id == "":
 		return false
 	}
 	return !slices.Contains(m.Seen, id)

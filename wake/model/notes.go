@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
 )
 
@@ -54,15 +55,16 @@ func (n Notes) TooLong() error {
 
 // Public masks notes for the state branch, and cuts what is too long.
 func (n Notes) Public() Notes {
-	list := func(entries []string) (kept []string) {
-		for _, entry := range entries[:min(len(entries), maxNoteEntries)] {
+	short := func(entries []string) (kept []string) {
+		for _, entry := range list.Head(entries, maxNoteEntries) {
 			if entry = prose.OneLine(prose.Mask(entry)); entry != "" {
 				kept = append(kept, prose.Cut(entry, maxNoteBytes))
 			}
 		}
 		return kept
 	}
-	return Notes{prose.Cut(prose.Mask(n.Summary), maxSummaryBytes), list(n.Decisions), list(n.Questions), list(n.Avoid)}
+	summary := prose.Cut(prose.Mask(n.Summary), maxSummaryBytes)
+	return Notes{summary, short(n.Decisions), short(n.Questions), short(n.Avoid)}
 }
 
 var itemMention = regexp.MustCompile(`^(\d+)\b|([\w.-]+/[\w.-]+)?#(\d+)|/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)`)

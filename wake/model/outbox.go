@@ -45,12 +45,7 @@ type replacing interface {
 func (w Write) Repeats() bool { return w.Attempts > 1 }
 
 // Logins lists who has tried to send it. Anybody can copy a key, so it counts only in what they wrote.
-func (w Write) Logins() (logins []Login) {
-	for _, sender := range w.Senders {
-		logins = append(logins, sender.Login)
-	}
-	return logins
-}
+func (w Write) Logins() []Login { return list.Map(w.Senders, func(s Sender) Login { return s.Login }) }
 
 // Kind is the name under which its message is stored.
 func (w Write) Kind() string { return string(w.Message.kind()) }

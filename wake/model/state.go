@@ -144,6 +144,11 @@ type Claim struct {
 // Lock returns the key under which w is stored.
 func (w Work) Lock() Lock { return Lock{w.Item, w.Duty} }
 
+// LastSpan returns its latest turn, or the zero Span.
+func (w Work) LastSpan() (span Span, ok bool) {
+	return list.Newest(w.Spans, func(Span) bool { return true })
+}
+
 // Clone copies the maps. Their values are replaced whole and never changed in
 // place, so that the caller's state stays as it was read.
 func (s State) Clone() State {

@@ -54,10 +54,8 @@ func holdProtected(l *ledger.Ledger, work model.Work, result model.Receipt) {
 }
 
 // PathsOf returns the sorted paths of some files.
-func PathsOf(contents []model.Content) (paths []string) {
-	for _, content := range contents {
-		paths = append(paths, content.Path)
-	}
+func PathsOf(contents []model.Content) []string {
+	paths := list.Map(contents, func(c model.Content) string { return c.Path })
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
@@ -71,12 +69,12 @@ func DescribePaths(paths []string) string {
 }
 
 func protectedNoteWanted(w *world.World, write model.Write) (still, known bool) {
-	held := w.Work(model.Lock{Item: write.Item}).Protected
+	held := w.Record(write.Item).Protected
 	return held != nil && held.Key == write.Key && !held.Allowed, true
 }
 
 func protectedNoteArrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
-	if work := l.Work(model.Lock{Item: w.Item}); work.Protected != nil && work.Protected.Key == w.Key {
+	if work := l.Record(w.Item); work.Protected != nil && work.Protected.Key == w.Key {
 		held := *work.Protected
 		held.ShownAt, work.Protected = receipt.At, &held
 		l.PutWork(work)
@@ -87,7 +85,7 @@ func protectedNoteArrived(l *ledger.Ledger, w model.Write, receipt model.WriteRe
 // command line they have status, and in a thread only the comment that shows it.
 func ShownBeforeSaid(w *world.World, ref model.Ref, held model.HeldChange) bool {
 	if w.Comment == nil {
-		return !held.Since.At.After(w.Began.Add(model.ClockSlack))
+		return !model.ClearlyBefore(w.Began, held.Since.At)
 	}
 	shownAt := held.ShownAt
 	if write, waits := w.FindWrite(held.Key); waits { // its receipt may be on its way
@@ -102,7 +100,7 @@ func ShownBeforeSaid(w *world.World, ref model.Ref, held model.HeldChange) bool 
 
 // AllowedFor lists the protected files that the work on an item may have, with those of a pull request's issue.
 func AllowedFor(w *world.World, work model.Work) []model.Content {
-	return slices.Concat(w.State.Work[model.Lock{Item: work.Issue}].Allowed, work.Allowed)
+	return slices.Concat(w.Record(work.Issue).Allowed, work.Allowed)
 }
 
 // Resubmission returns the finished work that only waited for a writer's allow.

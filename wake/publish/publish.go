@@ -55,7 +55,7 @@ func propose(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 		pull, opened = l.OpenPull(work.Item)
 		message.Pull = work.Item
 	}
-	ours := l.State.Work[model.Lock{Item: cmp.Or(message.Pull, pull.Ref)}].Opened
+	ours := l.Record(cmp.Or(message.Pull, pull.Ref)).Opened
 	issue, _ := world.IssueWork(l.World, pull)
 	// A person may have turned a delivered pull request into a draft.
 	if message.Declared && (message.Pull.IsZero() || opened && pull.Draft && issue.Pull.IsZero()) {
@@ -109,7 +109,7 @@ func Late(l *ledger.Ledger, receipt model.Receipt) {
 	if !found || len(died.Work) == 0 || receipt.Submission == nil || receipt.Submission.Head == "" {
 		return
 	}
-	work := l.Work(model.Lock{Item: died.Work[0].Item})
+	work := l.Record(died.Work[0].Item)
 	untouched := len(work.Spans) > 0 && !work.Spans[len(work.Spans)-1].Start.At.After(died.At) &&
 		!world.InLiveTurn(l.World, work)
 	if world.HoldsClaim(l.World, receipt.Agent, work.Lock()) && work.Claim.Kind.OpensPull() && untouched &&

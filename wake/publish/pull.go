@@ -17,7 +17,7 @@ func pullArrived(l *ledger.Ledger, m model.PullRequest, w model.Write, receipt m
 		return
 	}
 	ledger.AdoptPull(l, work, receipt.Made)
-	record := l.Work(model.Lock{Item: receipt.Made})
+	record := l.Record(receipt.Made)
 	record.Opened = record.Opened || receipt.Opened
 	l.PutWork(record)
 	// A tick may have seen it first. An open session submits during its turn, whose end then delivers it.

@@ -88,9 +88,8 @@ func retryWrites(l *ledger.Ledger, ref model.Ref) {
 
 // Retry sets an item going again. Only a person may do that.
 func Retry(l *ledger.Ledger, ref model.Ref, speaker model.Name) error {
-	if as := world.Speaking(l.World, speaker); as != "" {
-		return fault.Denied.Errorf("%s is an agent, and only a person may retry %s; "+
-			"run this under your own login, without --as and WAKE_AGENT", as, ref)
+	if err := world.OnlyPerson(l.World, speaker, "retry "+ref.String()); err != nil {
+		return err
 	}
 	var locks []model.Lock
 	var item model.Item
@@ -137,17 +136,18 @@ func noteRelayed(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
 	if !receipt.Write.Sending.Login.IsBot() && len(receipt.Remarks) < 2 {
 		return
 	}
-	work := l.Work(model.Lock{Item: w.Item})
+	work := l.Record(w.Item)
 	for _, id := range receipt.Remarks {
-		work.Relays = list.With(work.Relays[max(0, len(work.Relays)+1-keptRelays):],
-			model.Relay{ID: id, Agent: w.Agent})
+		work.Relays = list.Tail(list.With(work.Relays,
+			model.Relay{ID: id, Agent: w.Agent}), keptRelays)
+
 	}
 	l.PutWork(work)
 }
 
 // issueArrived sets the issue aside. It has a writer's login for its author, and would otherwise pass for a person's.
 func issueArrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
-	work := l.Work(model.Lock{Item: receipt.Made})
+	work := l.Record(receipt.Made)
 	if work.Opened {
 		return // an earlier attempt got this far
 	}

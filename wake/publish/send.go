@@ -87,7 +87,10 @@ func stillWanted(w *world.World, write model.Write) (still, known bool) {
 	case model.PullRequest, model.Question, model.AgentReview:
 		return whileOpen(w, write)
 	case model.Reply, model.TurnReport, model.AgentComment:
-		return whileThere(w, write)
+		// These stay for a closed item until they are stuck, as closing is then how a person dismisses them.
+		if write.Stuck {
+			return whileOpen(w, write)
+		}
 	}
 	return true, true
 }
@@ -97,12 +100,4 @@ func whileOpen(w *world.World, write model.Write) (still, known bool) {
 	item, known := w.Item(write.Item)
 	hidden := item.State == model.Missing && write.Item.Repo != w.Home // another token may well see it
 	return item.State == model.Open, known && !hidden
-}
-
-// whileThere keeps a message for a closed item until it is stuck, as closing is then how a person dismisses it.
-func whileThere(w *world.World, write model.Write) (still, known bool) {
-	if !write.Stuck {
-		return true, true
-	}
-	return whileOpen(w, write)
 }

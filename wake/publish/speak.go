@@ -43,7 +43,7 @@ func SpeakOn(l *ledger.Ledger, name model.Name, ref model.Ref, id model.PulseID)
 	if !ref.IsZero() {
 		ref = l.Spelled(ref)
 	}
-	pulse := l.State.Agents[agent.Name].Pulse
+	pulse := l.PulseOf(agent.Name)
 	onItem := pulse.Live() && (ref.IsZero() || ref == pulse.Claimed.Item)
 	switch {
 	case id != "" && (!pulse.Live() || pulse.ID != id):
@@ -99,7 +99,7 @@ func ClaimToSpeak(l *ledger.Ledger, agent model.Member, ref model.Ref) (model.Wo
 		"%s neither claims %s nor was asked there; to take it, run: gh wake claim %[2]s", agent.Name, ref)
 }
 
-// CountPost adds one to a counter of s.used and stores it, unless that would pass the limit.
+// CountPost adds one to a counter of s.Used and stores it, unless that would pass the limit.
 func CountPost(l *ledger.Ledger, s *Speaker, counter *int, limit int, noun string) error {
 	if *counter >= limit {
 		return fault.Denied.Errorf("%s has posted %s already, the most for one turn; put the rest into your report",
@@ -107,7 +107,7 @@ func CountPost(l *ledger.Ledger, s *Speaker, counter *int, limit int, noun strin
 	}
 	*counter++
 	if s.InTurn {
-		pulse := *l.State.Agents[s.Name].Pulse
+		pulse := *l.PulseOf(s.Name)
 		pulse.Used = s.Used
 		l.PutPulse(pulse)
 		return nil
@@ -126,18 +126,15 @@ func masked(text string) string {
 
 // FitToPost makes an agent's Markdown safe to post in at most so many bytes.
 func FitToPost(w *world.World, text string, limit int) string {
-	var names []model.Name
-	for _, agent := range w.Roster().Members {
-		names = append(names, model.Name(agent.Handle()))
-	}
+	names := list.Map(w.Roster().Members, func(m model.Member) model.Name { return model.Name(m.Handle()) })
 	return markdown.DisarmWithin(masked(prose.Cut(text, 2*limit)), names, limit)
 }
 
-// FitTitle is fitToPost for a title.
+// FitTitle is [FitToPost] for a title.
 func FitTitle(title string) string {
 	runes := []rune(masked(prose.OneLine(prose.Cut(title, MaxCommentBytes))))
 	for room := model.MaxTitleLength; ; room -= 8 {
-		if safe := markdown.DisarmTitle(string(runes[:min(len(runes), room)])); utf8.RuneCountInString(
+		if safe := markdown.DisarmTitle(string(list.Head(runes, room))); utf8.RuneCountInString(
 			safe) <= model.MaxTitleLength {
 			return safe
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -51,11 +52,7 @@ type Choice struct {
 type Undecided []string
 
 func (u Undecided) Error() string {
-	quoted := make([]string, len(u))
-	for i, title := range u {
-		quoted[i] = strconv.Quote(title)
-	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(list.Map(u, strconv.Quote), ", ")
 }
 
 // Current returns the index of the title with the lowest version that is not
@@ -95,11 +92,7 @@ func (c Choice) Current() (int, error) {
 	case allVersioned && len(unreleased) > 0:
 		return unreleased[0], nil // all work is done, which is no error
 	}
-	undecided := Undecided{}
-	for _, index := range matching {
-		undecided = append(undecided, c.Titles[index])
-	}
-	return 0, undecided
+	return 0, Undecided(list.Map(matching, func(index int) string { return c.Titles[index] }))
 }
 
 // dueFirst returns the titles without a version that have open items and are due first.

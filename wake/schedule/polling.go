@@ -12,7 +12,7 @@ import (
 const (
 	probeSlot = time.Minute
 	// A look finds what no timestamp shows, such as a new blocker.
-	// A second is added because a scan is good for exactly scanMaxAge.
+	// A second is added because a scan is good for exactly ScanMaxAge.
 	lookEvery = world.ScanMaxAge + time.Second
 	// The others may be gone, so each bridge also acts by itself.
 	ownProbeEvery = 5 * time.Minute
@@ -22,7 +22,7 @@ const (
 
 // Polling says when a bridge must read GitHub. Bridges that wake the same agents
 // take turns by the clock, so that they pay about once and commit nothing for it.
-// The zero Rota is that of a bridge that is alone.
+// The zero value is that of a bridge that is alone.
 type Polling struct {
 	place, size int
 }

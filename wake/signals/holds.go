@@ -28,6 +28,11 @@ func Holds(w *world.World, agent model.Member) []model.Hold {
 	if backoff, ok := w.State.Backoffs[agent.Name]; ok {
 		holds = append(holds, backoff.Hold())
 	}
+	return Unexpired(w, holds)
+}
+
+// Unexpired returns the holds that have not run out.
+func Unexpired(w *world.World, holds []model.Hold) []model.Hold {
 	return list.Without(holds, func(h model.Hold) bool { return Expired(w, h) })
 }
 

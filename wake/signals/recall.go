@@ -18,7 +18,7 @@ const (
 // UnansweredRecall returns an agent's recall unless it has shown up since.
 func UnansweredRecall(w *world.World, name model.Name) *model.Recall {
 	recall := w.State.Agents[name].Recall
-	if recall == nil || !world.LastOwn(w, name).At.Before(recall.Since.Add(-model.ClockSlack)) {
+	if recall == nil || !model.ClearlyBefore(world.LastOwn(w, name).At, recall.Since) {
 		return nil
 	}
 	return recall

@@ -37,7 +37,7 @@ func total(charges []model.Charge) (sum model.Dollars) {
 func unpromised(w *world.World, agent model.Member) (left model.Dollars, slots int) {
 	left = w.Config.Limits.MoneyPerDay - total(sharedCharges(w, agent.Name))
 	for _, slot := range world.SlotsOf(w, w.Member(agent.Leader)) {
-		if pulse := w.State.Agents[slot.Name].Pulse; slot.Name != agent.Name && pulse.Live() {
+		if pulse := w.PulseOf(slot.Name); slot.Name != agent.Name && pulse.Live() {
 			left -= pulse.Budget
 		} else {
 			slots++

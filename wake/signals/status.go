@@ -19,7 +19,7 @@ const (
 	PhaseAsleep  Phase = "asleep"
 )
 
-// AgentStatus is one agent's line of a explain.StatusReport.
+// AgentStatus is one agent's line of an explain.StatusReport.
 type AgentStatus struct {
 	model.Agent
 	Phase       Phase

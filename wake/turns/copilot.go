@@ -43,7 +43,7 @@ func followCopilot(l *ledger.Ledger, pulse model.Pulse) {
 	}
 	if open || slices.ContainsFunc(item.Closers, byCopilot) {
 		Start(l, pulse.Agent, pulse.ID)
-		pulse = *l.State.Agents[pulse.Agent].Pulse
+		pulse = *l.PulseOf(pulse.Agent)
 	}
 	started, overdue := !pulse.StartedAt.IsZero(), l.Now.After(pulse.OverdueAt(l.Config.Limits))
 	switch {
@@ -76,7 +76,7 @@ func copilotPull(l *ledger.Ledger, pulse model.Pulse) (model.Pull, bool) {
 	pulls, _ := l.Pulls(l.Home)
 	unowned := list.Without(pulls, func(pull model.Pull) bool {
 		return pull.Author != model.Copilot || pull.Base != base || len(pull.Closes) > 0 ||
-			pull.CreatedAt.Before(pulse.TakenAt.Add(-model.ClockSlack)) ||
+			model.ClearlyBefore(pull.CreatedAt, pulse.TakenAt) ||
 			slices.ContainsFunc(l.Locks(), func(lock model.Lock) bool {
 				return world.Linked(l.World, pull, l.Work(lock))
 			})

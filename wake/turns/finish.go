@@ -103,7 +103,7 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 func recordTurnEnd(l *ledger.Ledger, name model.Name, end model.Moment, receipt model.Receipt) {
 	state := l.State.Agents[name]
 	state.Prompted = state.Prompted || receipt.Interrupted
-	if !receipt.GoesOn && !state.SeenAt.After(end.At.Add(model.ClockSlack)) {
+	if !receipt.GoesOn && !model.ClearlyBefore(end.At, state.SeenAt) {
 		state.SeenAt, state.TurnEnd = end.At, &end
 		if !state.Prompted {
 			state.TurnSince = time.Time{}
@@ -140,7 +140,7 @@ func finishSpan(l *ledger.Ledger, lock model.Lock, span model.Span) {
 // Finish takes in the receipt of a turn, also of one that was given up as lost.
 func Finish(l *ledger.Ledger, receipt model.Receipt) {
 	ledger.Charge(l, receipt.Agent, receipt.Pulse, receipt.Spend.Cost)
-	if pulse := l.State.Agents[receipt.Agent].Pulse; !pulse.Live() || pulse.ID != receipt.Pulse {
+	if pulse := l.PulseOf(receipt.Agent); !pulse.Live() || pulse.ID != receipt.Pulse {
 		// The turn was given up as lost, but a usage limit is still worth knowing.
 		if e := receipt.Envelope; e != nil && !e.Ready && e.ExpiresAt.After(l.Now) &&
 			len(signals.Holds(l.World, l.Member(receipt.Agent))) == 0 {
@@ -153,6 +153,6 @@ func Finish(l *ledger.Ledger, receipt model.Receipt) {
 	if receipt.Ran {
 		Start(l, receipt.Agent, receipt.Pulse)
 	}
-	closeTurn(l, *l.State.Agents[receipt.Agent].Pulse, receipt)
+	closeTurn(l, *l.PulseOf(receipt.Agent), receipt)
 	ledger.AnnouncePulls(l)
 }

@@ -17,7 +17,7 @@ const (
 
 // Summon sets a hosted agent's waiting pulse going.
 func Summon(l *ledger.Ledger, agent model.Member) {
-	switch pulse := l.State.Agents[agent.Name].Pulse; {
+	switch pulse := l.PulseOf(agent.Name); {
 	case !pulse.Waiting():
 	case agent.HostedBy(model.HostedCopilot):
 		handToCopilot(l, agent)
@@ -52,7 +52,7 @@ func failDispatch(l *ledger.Ledger, agent model.Member, pulse model.Pulse, err e
 		l.PutAgent(agent.Name, state)
 	}
 	if fault.Of(err) == fault.Failed {
-		ledger.BackOffBecause(l, agent.Name, model.TurnFailed, err.Error())
+		ledger.BackOffSince(l, l.Now, agent.Name, model.TurnFailed, err.Error())
 	} else {
 		ledger.HoldForSetup(l, agent, pulse.Queue[0].Item, err.Error(), true)
 	}
@@ -64,7 +64,7 @@ func RecordSummons(l *ledger.Ledger, summons model.Summons, err error) {
 	if err != nil {
 		l.Problem(fmt.Errorf("%s was not started: %w", agent.Leader, err))
 	}
-	switch pulse := l.State.Agents[agent.Name].Pulse; {
+	switch pulse := l.PulseOf(agent.Name); {
 	case pulse == nil || pulse.ID != summons.Pulse:
 	case pulse.WithCopilot() && pulse.StartedAt.IsZero() && err != nil:
 		TakeFromCopilot(l, *pulse, model.Receipt{Outcome: model.TurnFailed, Detail: err.Error(), Setup: true})

@@ -45,7 +45,7 @@ func judgeAgent(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt
 		ledger.HoldForSetup(l, agent, lock.Item, prose.Plural(fruitlessStreak, "turn")+
 			" in a row came to nothing; check its harness and permissions with gh wake log --drafts", false)
 	default:
-		state.Fruitless = list.With(state.Fruitless[max(0, len(state.Fruitless)+1-fruitlessStreak):], lock.Item)
+		state.Fruitless = list.Tail(list.With(state.Fruitless, lock.Item), fruitlessStreak)
 		l.PutAgent(agent.Name, state)
 		if receipt.Outcome == model.TurnFailed && !pulse.StartedAt.IsZero() {
 			ledger.BackOffAfterCrash(l, agent.Name, cmp.Or(receipt.EndedAt, l.Now).Sub(pulse.StartedAt))

@@ -10,7 +10,7 @@ import (
 
 // SettlePulse ends a pulse that nobody took, or whose turn is overdue.
 func SettlePulse(l *ledger.Ledger, name model.Name) {
-	switch pulse := l.State.Agents[name].Pulse; {
+	switch pulse := l.PulseOf(name); {
 	case pulse == nil:
 	case pulse.Waiting():
 		if !l.Now.Before(pulse.ExpiresAt) {

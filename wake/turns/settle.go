@@ -97,7 +97,7 @@ func ParkSpentFixes(l *ledger.Ledger) {
 	pulls, _ := world.AllPulls(l.World)
 	for _, pull := range pulls {
 		if reason := work.OutOfRounds(l.World, pull); reason != "" &&
-			l.State.Work[model.Lock{Item: pull.Ref}].Parked == nil {
+			l.Record(pull.Ref).Parked == nil {
 			// A failed read may hide the word from a person that resets the rounds.
 			if _, needed := work.FixNeeded(l.World, pull); needed && len(l.Problems) == 0 {
 				l.PullsSince(pull.Ref.Repo, l.Began) // an earlier read may lack the last round's push

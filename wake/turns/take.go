@@ -19,7 +19,7 @@ const keptSpans = 12
 
 // TakeWaiting passes an agent's waiting pulse through the gate once more.
 func TakeWaiting(l *ledger.Ledger, agent model.Member, machine string) (turn model.Turn, taken bool) {
-	waiting := *l.State.Agents[agent.Name].Pulse
+	waiting := *l.PulseOf(agent.Name)
 	if !world.Traced(l.World, agent.Name) {
 		return model.Turn{}, false
 	}
@@ -107,11 +107,12 @@ func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.E
 	pull, isPull := l.OpenPull(entry.Item)
 	draft, hasDraft := world.PullOf(l.World, work)
 	work.Login = l.Snapshot.Home.Viewer
-	work.Spans = list.With(work.Spans[max(0, len(work.Spans)+1-keptSpans):],
+	work.Spans = list.Tail(list.With(work.Spans,
 		model.Span{
 			Agent: agent.Name, Login: work.Login, Start: world.MomentAt(l.World, l.Now, entry.Item),
 			Head: cmp.Or(pull.Commit, draft.Commit),
-		})
+		}), keptSpans)
+
 	if entry.Kind == model.KindReview {
 		claim := *work.Claim
 		claim.Head, work.Claim = pull.Commit, &claim

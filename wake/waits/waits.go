@@ -59,8 +59,8 @@ func All(w *world.World) (waits []model.Wait) {
 }
 
 func parkedFor(w *world.World, kinds ...model.WaitKind) (waits []model.Wait) {
-	for _, lock := range w.Locks() {
-		if work := w.State.Work[lock]; work.Parked != nil && slices.Contains(kinds, model.ParkingWait(work).Kind) {
+	for _, work := range w.AllWork() {
+		if work.Parked != nil && slices.Contains(kinds, model.ParkingWait(work).Kind) {
 			waits = append(waits, model.ParkingWait(work))
 		}
 	}
@@ -70,8 +70,8 @@ func parkedFor(w *world.World, kinds ...model.WaitKind) (waits []model.Wait) {
 // muteComposer is the wait of an agent whose composer turns work down without saying so.
 func muteComposer(w *world.World, name model.Name) []model.Wait {
 	var reasons []string
-	for _, lock := range w.Locks() {
-		for _, decline := range w.State.Work[lock].Declines {
+	for _, work := range w.AllWork() {
+		for _, decline := range work.Declines {
 			if decline.Agent == name && decline.Mute {
 				reasons = append(reasons, decline.Reason)
 			}
@@ -99,7 +99,7 @@ func OfPulls(w *world.World) (waits []model.Wait, known bool) {
 	}
 	pulls, known := world.AllPulls(w)
 	for _, pull := range pulls {
-		record := w.State.Work[model.Lock{Item: pull.Ref}]
+		record := w.Record(pull.Ref)
 		if pull.Draft || world.Owner(w, pull) == "" || inReview[pull.Ref] || record.Claim != nil ||
 			record.Parked != nil {
 			continue
@@ -157,7 +157,7 @@ func NoticeWanted(w *world.World, n model.Notice) (still, known bool) {
 	}
 	activity, known := w.Activity(n.Item.Repo)
 	posted := slices.ContainsFunc(activity.Remarks, func(r model.Remark) bool {
-		return r.Ours && r.Key == "" && r.Item == n.Item && !r.At.Before(n.At.Add(-model.ClockSlack))
+		return r.Ours && r.Key == "" && r.Item == n.Item && !model.ClearlyBefore(r.At, n.At)
 	})
 	return !posted && stillWaits(w, n), known
 }

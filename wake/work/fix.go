@@ -77,7 +77,7 @@ type repair struct {
 func repairs(w *world.World) []*repair {
 	return world.FromPulls(w, func(all []model.Pull) (repairs []*repair) {
 		for _, pull := range all {
-			if world.Owner(w, pull) == "" || w.State.Work[model.Lock{Item: pull.Ref}].Parked != nil {
+			if world.Owner(w, pull) == "" || w.Record(pull.Ref).Parked != nil {
 				continue
 			}
 			if found, needed := FixNeeded(w, pull); needed && OutOfRounds(w, pull) == "" {
@@ -90,7 +90,7 @@ func repairs(w *world.World) []*repair {
 
 func newRepair(w *world.World, pull model.Pull, found Trouble) *repair {
 	since := found.since
-	if spans := w.State.Work[model.Lock{Item: pull.Ref}].Spans; len(spans) > 0 {
+	if spans := w.Record(pull.Ref).Spans; len(spans) > 0 {
 		since = times.Latest(since, spans[len(spans)-1].Start.At)
 	}
 	_, listed := w.Roster().ByName[world.Owner(w, pull)]
@@ -127,7 +127,7 @@ func findFix(w *world.World, pull model.Pull) Trouble {
 
 // unpublishedFix is the trouble of a fix that its agent has finished, and that is not on GitHub.
 func unpublishedFix(w *world.World, pull model.Pull) Trouble {
-	switch work := w.State.Work[model.Lock{Item: pull.Ref}]; {
+	switch work := w.Record(pull.Ref); {
 	case work.Protected != nil && work.Protected.Allowed:
 		return Trouble{Why: "a writer has allowed its protected change", since: work.EndedAt}
 	case work.Protected != nil:
@@ -169,7 +169,7 @@ func suits(w *world.World, agent model.Member, pull model.Pull) bool {
 	if len(agent.Labels) == 0 {
 		return true
 	}
-	return slices.ContainsFunc(list.With(pull.Closes, w.State.Work[model.Lock{Item: pull.Ref}].Issue),
+	return slices.ContainsFunc(list.With(pull.Closes, w.Record(pull.Ref).Issue),
 		func(ref model.Ref) bool {
 			if ref.IsZero() {
 				return false
@@ -181,7 +181,7 @@ func suits(w *world.World, agent model.Member, pull model.Pull) bool {
 
 // OutOfRounds says why a pull request gets no further fix.
 func OutOfRounds(w *world.World, pull model.Pull) string {
-	work := w.State.Work[model.Lock{Item: pull.Ref}]
+	work := w.Record(pull.Ref)
 	if work.Claim != nil || work.Counts.FixRounds < w.Config.Limits.FixRounds || world.TouchedSinceLastTurn(w, work) {
 		return ""
 	}

@@ -3,8 +3,8 @@ package work
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
 )
@@ -28,8 +28,8 @@ type kind struct {
 var backlogKind = kind{name: model.KindBacklog, action: "implement %s and open a pull request"}
 
 func kindOf(entry model.Entry) kind {
-	if i := slices.IndexFunc(kinds, func(k kind) bool { return k.name == entry.Kind }); i >= 0 {
-		return kinds[i]
+	if found, ok := list.Find(kinds, func(k kind) bool { return k.name == entry.Kind }); ok {
+		return found
 	}
 	return backlogKind
 }

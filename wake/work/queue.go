@@ -30,7 +30,7 @@ func Queue(w *world.World, agent model.Member, want QueuePart) []model.Entry {
 			entries = append(entries, BacklogEntry(w, item))
 		}
 	}
-	return entries[:min(len(entries), want.Limit)]
+	return list.Head(entries, want.Limit)
 }
 
 // IsNewItem reports whether starting an entry would add to the open pull requests.

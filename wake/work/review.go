@@ -61,7 +61,7 @@ func offeredTo(w *world.World, family string) []offer {
 		offers map[string][]offer // by the reviewer's family
 	}
 	kept := world.FromPulls(w, func(all []model.Pull) *unreviewed {
-		return &unreviewed{pulls: list.Without(all, func(pull model.Pull) bool { return !lacksReview(w, pull, all) })}
+		return &unreviewed{pulls: list.Only(all, func(pull model.Pull) bool { return lacksReview(w, pull, all) })}
 	})
 	return world.Remember(&kept.offers, family, func() (offers []offer) {
 		for _, pull := range kept.pulls {
@@ -92,7 +92,7 @@ func lacksReview(w *world.World, pull model.Pull, all []model.Pull) bool {
 // awaitsReview reports whether a pull request is finished, green and unreviewed.
 func awaitsReview(w *world.World, pull model.Pull, all []model.Pull) bool {
 	if issue, _ := world.IssueWork(w, pull); issue.Claim != nil ||
-		w.State.Work[model.Lock{Item: pull.Ref}].Claim != nil {
+		w.Record(pull.Ref).Claim != nil {
 		return false // it is still being worked on
 	}
 	if TroubleOf(w, pull).Why != "" || !Green(w, pull, all) {

@@ -16,7 +16,7 @@ type Board struct {
 	byID     map[model.NodeID]int
 	Ready    map[string]bool // by option id
 	Ranked   []model.Card
-	Examined int // the details of ranked[:examined] are read
+	Examined int // the details of Ranked[:Examined] are read
 	LeftOut  map[Exclusion]int
 	repos    []model.Repo
 }

@@ -17,7 +17,7 @@ func RankedItem(w *World, card model.Card) (model.Item, bool) {
 	if w.Snapshot.Large() {
 		fact := w.Snapshot.LastRead(card.Item)
 		item, known := fact.Get()
-		settled := fact.ReadAt().After(card.Revision.UpdatedAt.Add(model.ClockSlack))
+		settled := model.ClearlyBefore(card.Revision.UpdatedAt, fact.ReadAt())
 		if known && settled && item.Revision == card.Revision && len(item.Closers) == 0 &&
 			w.Began.Sub(fact.ReadAt()) < revisionMaxAge {
 			return item, true

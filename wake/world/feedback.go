@@ -42,7 +42,7 @@ func FeedbackOn(w *World, pull model.Pull) (model.Remark, bool) {
 // ByOwner reports whether a remark is by the pull request's owner as such. What
 // an agent said before it took the pull request over, it said as a reviewer.
 func ByOwner(w *World, pull model.Pull, remark model.Remark) bool {
-	owner, work := Owner(w, pull), w.State.Work[model.Lock{Item: pull.Ref}]
+	owner, work := Owner(w, pull), w.Record(pull.Ref)
 	if Voice(w, remark) != owner {
 		return false
 	}
@@ -52,7 +52,7 @@ func ByOwner(w *World, pull model.Pull, remark model.Remark) bool {
 	if first := slices.IndexFunc(work.Spans, func(s model.Span) bool { return s.Agent == owner }); first >= 0 {
 		return work.Spans[first].Start.Precedes(remark.ID, remark.At)
 	}
-	return work.Claim == nil || !remark.At.Before(work.Claim.TakenAt.Add(-model.ClockSlack))
+	return work.Claim == nil || !model.ClearlyBefore(remark.At, work.Claim.TakenAt)
 }
 
 // addressesOthers reports whether a remark calls on other agents and not on this one.
@@ -64,14 +64,14 @@ func addressesOthers(w *World, remark model.Remark, name model.Name) bool {
 // saidInAnUnfinishedTurn reports whether a remark, such as "On it", comes from a fix that then failed or was handed
 // over.
 func saidInAnUnfinishedTurn(w *World, pull model.Pull, remark model.Remark) bool {
-	return slices.ContainsFunc(w.State.Work[model.Lock{Item: pull.Ref}].Spans, func(s model.Span) bool {
+	return slices.ContainsFunc(w.Record(pull.Ref).Spans, func(s model.Span) bool {
 		return s.End != nil && !s.Finished && !s.Resubmit && s.Covers(remark.Author, remark.ID, remark.At)
 	})
 }
 
 // readInATurn reports whether a finished turn on a pull request began after a remark.
 func readInATurn(w *World, pull model.Pull, remark model.Remark) bool {
-	return slices.ContainsFunc(w.State.Work[model.Lock{Item: pull.Ref}].Spans, func(s model.Span) bool {
+	return slices.ContainsFunc(w.Record(pull.Ref).Spans, func(s model.Span) bool {
 		return s.Finished && !s.Start.Precedes(remark.ID, remark.At)
 	})
 }

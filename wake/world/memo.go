@@ -11,7 +11,7 @@ type memo struct {
 	owners  map[model.Ref]model.Name
 	pulls   *pullSets
 	records *RecordIndex
-	others  map[any]any // by type; see memoOf
+	others  map[any]any // by type; see MemoOf
 }
 
 // Forget drops the answers that were kept. Whoever changes an item's record or the outbox must call it.

@@ -65,7 +65,7 @@ func CardObstacle(w *World, card model.Card) Obstacle {
 		return Because(ExcludedArchived, "is archived on the board")
 	}
 	status := card.Status.ID
-	if mirror := w.State.Work[model.Lock{Item: card.Item}].Mirror; mirror != nil && mirror.Move != nil &&
+	if mirror := w.Record(card.Item).Mirror; mirror != nil && mirror.Move != nil &&
 		mirror.Move.Card == card.ID && mirror.Move.To == status {
 		status = mirror.Move.From // a mirror blocks nothing
 	}

@@ -16,7 +16,7 @@ func Publishing(w *World, issue model.Ref) bool {
 func unseenPulls(w *World) (count int) {
 	for _, write := range w.State.Outbox {
 		if message, is := write.Message.(model.PullRequest); is && !message.Issue.IsZero() {
-			if pull, opened := PullOf(w, w.Work(model.Lock{Item: write.Item})); !opened || pull.Draft {
+			if pull, opened := PullOf(w, w.Record(write.Item)); !opened || pull.Draft {
 				count++
 			}
 		}

@@ -21,17 +21,17 @@ func Linked(w *World, pull model.Pull, work model.Work) bool {
 // a shared login, one opened after the claim ended is the person's.
 func openedFor(w *World, pull model.Pull, work model.Work) bool {
 	afterClaim := work.Claim == nil && !work.EndedAt.IsZero() &&
-		pull.CreatedAt.After(work.EndedAt.Add(model.ClockSlack))
+		model.ClearlyBefore(work.EndedAt, pull.CreatedAt)
 	return worksUnder(w, work, pull.Author) && (!afterClaim || pull.Author == w.Member(work.Owner).OwnLogin)
 }
 
 // IssueWork returns the record of the issue that a pull request came from.
 func IssueWork(w *World, pull model.Pull) (model.Work, bool) {
 	candidates := append([]model.Ref{
-		w.State.Work[model.Lock{Item: pull.Ref}].Issue, model.IssueOfBranch(pull.Ref.Repo, pull.Head),
+		w.Record(pull.Ref).Issue, model.IssueOfBranch(pull.Ref.Repo, pull.Head),
 	}, pull.Closes...)
 	for _, ref := range candidates {
-		if work := w.State.Work[model.Lock{Item: ref}]; Linked(w, pull, work) {
+		if work := w.Record(ref); Linked(w, pull, work) {
 			return work, true
 		}
 	}
@@ -61,7 +61,7 @@ func pullAuthor(w *World, pull model.Pull) model.Name {
 
 // openedByUs reports whether gh-wake opened a pull request, or is about to hear that it has.
 func openedByUs(w *World, pull model.Pull) bool {
-	return w.State.Work[model.Lock{Item: pull.Ref}].Opened ||
+	return w.Record(pull.Ref).Opened ||
 		WaitsInOutbox(w, func(write model.Write, message model.PullRequest) bool {
 			return write.Item.Repo == pull.Ref.Repo && message.Branch == pull.Head
 		})
@@ -73,7 +73,7 @@ func Owner(w *World, pull model.Pull) model.Name {
 }
 
 func findOwner(w *World, pull model.Pull) model.Name {
-	if owner := w.State.Work[model.Lock{Item: pull.Ref}].Owner; owner != "" {
+	if owner := w.Record(pull.Ref).Owner; owner != "" {
 		return owner
 	}
 	if work, ok := IssueWork(w, pull); ok {
@@ -115,12 +115,12 @@ func SincePush(w *World, pull model.Pull) []model.Remark {
 // turnThatPushed returns the turn on a pull request during which its head was pushed.
 func turnThatPushed(w *World, pull model.Pull) (model.Span, bool) {
 	pushedAt := PushedAt(w, pull)
-	spans := w.State.Work[model.Lock{Item: pull.Ref}].Spans
+	spans := w.Record(pull.Ref).Spans
 	for i, span := range slices.Backward(spans) {
-		if span.Head == pull.Commit || pushedAt.Before(span.Start.At.Add(-model.ClockSlack)) {
+		if span.Head == pull.Commit || model.ClearlyBefore(pushedAt, span.Start.At) {
 			continue
 		}
-		during := span.End == nil || !pushedAt.After(span.End.At.Add(model.ClockSlack))
+		during := span.End == nil || !model.ClearlyBefore(span.End.At, pushedAt)
 		// gh-wake's own push answers only what the turn that made the commits had seen.
 		if maker, ok := list.Newest(spans[:i+1], func(s model.Span) bool { return !s.Resubmit }); ok {
 			span = maker
@@ -153,11 +153,7 @@ func RoomForItems(w *World) int {
 
 // ClaimsOf returns the records of the items that an agent claims.
 func ClaimsOf(w *World, name model.Name) []model.Work {
-	var claims []model.Work
-	for _, lock := range model.SortedLocks(Records(w).claims[name]) {
-		claims = append(claims, w.State.Work[lock])
-	}
-	return claims
+	return list.Map(model.SortedLocks(Records(w).claims[name]), w.Work)
 }
 
 // InLiveTurn reports whether a bridge is running a turn under this claim.
@@ -165,7 +161,7 @@ func InLiveTurn(w *World, work model.Work) bool {
 	if work.Claim == nil {
 		return false
 	}
-	pulse := w.State.Agents[work.Claim.Agent].Pulse
+	pulse := w.PulseOf(work.Claim.Agent)
 	return pulse.Live() && pulse.Claimed.Lock() == work.Lock()
 }
 

@@ -10,7 +10,7 @@ type pullSets struct {
 	board   *Board // which adds to the watched repositories
 	all     []model.Pull
 	known   bool
-	derived map[any]any // by type; see fromPulls
+	derived map[any]any // by type; see FromPulls
 }
 
 func gatherPulls(w *World) *pullSets {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 )
@@ -78,10 +79,7 @@ func (w *World) Agent(name model.Name) (model.Member, error) {
 	if m, ok := w.Roster().Find(name); ok {
 		return m, nil
 	}
-	var names []string
-	for _, m := range w.Roster().Members {
-		names = append(names, string(m.Name))
-	}
+	names := list.Map(w.Roster().Members, func(m model.Member) string { return string(m.Name) })
 	if name == Everybody {
 		return model.Member{}, fault.Misused.Errorf(
 			"all is no agent; only hold, stop and resume take it, and this command needs one agent's name")
@@ -112,6 +110,15 @@ func Speaker(w *World, name model.Name) (model.Member, error) {
 // agent's own token gives it away even if it does not name itself.
 func Speaking(w *World, as model.Name) model.Name {
 	return cmp.Or(as, w.Roster().ByLogin[w.Actor()])
+}
+
+// OnlyPerson refuses an agent what only a person may do.
+func OnlyPerson(w *World, as model.Name, deed string) error {
+	if as = Speaking(w, as); as != "" {
+		return fault.Denied.Errorf("%s is an agent, and only a person may %s; "+
+			"run this under your own login, without --as and WAKE_AGENT", as, deed)
+	}
+	return nil
 }
 
 // Member describes a stored name, also one that has left the roster.

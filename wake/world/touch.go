@@ -9,7 +9,7 @@ import (
 
 // Touched reports whether a writer, in person, has done something to an item since a moment.
 func Touched(w *World, ref model.Ref, since model.Moment) bool {
-	work := w.State.Work[model.Lock{Item: ref}]
+	work := w.Record(ref)
 	if pull, opened := PullOf(w, work); spokenTo(w, ref, since) || opened && spokenTo(w, pull.Ref, since) {
 		return true
 	}
@@ -41,5 +41,6 @@ func ActedInPerson(w *World, ref model.Ref, actor model.Login, id string, at tim
 
 // TouchedSinceLastTurn reports whether a writer has done something to an item since its last turn began.
 func TouchedSinceLastTurn(w *World, work model.Work) bool {
-	return len(work.Spans) > 0 && Touched(w, work.Item, work.Spans[len(work.Spans)-1].Start)
+	last, had := work.LastSpan()
+	return had && Touched(w, work.Item, last.Start)
 }

@@ -15,7 +15,7 @@ func Untrusted(w *World, item model.Item) Obstacle {
 		return Obstacle{}
 	}
 	// Only its author, which is our own token, and writers can edit such an issue.
-	if p, placed := PlaceOf(w, item.Ref); placed && p.Node().Made || w.State.Work[model.Lock{Item: item.Ref}].Opened {
+	if p, placed := PlaceOf(w, item.Ref); placed && p.Node().Made || w.Record(item.Ref).Opened {
 		return Obstacle{}
 	}
 	if RoleUnknown(w, item.Ref.Repo, item.Author) {
@@ -48,7 +48,7 @@ func Vouches(w *World, item model.Item, change model.Change) bool {
 // Assignment returns the event by which a writer gave an item to an agent's own login.
 func Assignment(w *World, agent model.Member, item model.Item) (model.Change, bool) {
 	if !slices.Contains(item.Assignees, agent.OwnLogin) ||
-		w.State.Work[model.Lock{Item: item.Ref}].Mirror.Assigns(agent.OwnLogin) {
+		w.Record(item.Ref).Mirror.Assigns(agent.OwnLogin) {
 		return model.Change{}, false
 	}
 	change, ok := model.LastAssignment(item, agent.OwnLogin)

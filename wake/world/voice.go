@@ -96,7 +96,7 @@ func RelayedFor(w *World, remark model.Remark) model.Name {
 			return write.Agent
 		}
 	}
-	relay, _ := list.Newest(w.State.Work[model.Lock{Item: remark.Item}].Relays,
+	relay, _ := list.Newest(w.Record(remark.Item).Relays,
 		func(r model.Relay) bool { return r.ID == remark.ID })
 	return relay.Agent
 }

@@ -52,7 +52,7 @@ func UnassignedAt(w *World, work model.Work, item model.Item) (at time.Time, una
 		return at, false
 	}
 	change, ok := model.LastChange(item, func(c model.Change) bool { return c.Assignee == login && login != "" })
-	return change.At, ok && change.Kind == model.Unassigned && !change.At.Before(since.Add(-model.ClockSlack))
+	return change.At, ok && change.Kind == model.Unassigned && !model.ClearlyBefore(change.At, since)
 }
 
 // MovedBack reports whether a person has moved a claimed item's card back, to Done or off the board.
@@ -75,5 +75,5 @@ func MovedBack(w *World, work model.Work) (model.Card, bool) {
 	}
 	back := card.Status.ID == move.From || prose.SameName(card.Status.Name, doneStatus) ||
 		w.Board.Project == move.Project && column(card.Status.ID) < column(move.To)
-	return card, back && !card.StatusAt.Before(move.AppliedAt.Add(-model.ClockSlack))
+	return card, back && !model.ClearlyBefore(card.StatusAt, move.AppliedAt)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -62,7 +63,7 @@ func New(from Sources) *World {
 		asked: map[any]bool{}, reported: map[string]bool{}, indexes: map[model.Repo]*pullIndex{},
 		threads: map[model.Repo]map[model.Ref][]model.Remark{}, mentions: map[model.Repo]map[string][]*model.Remark{},
 	}
-	for _, name := range slices.Sorted(maps.Keys(w.State.Agents)) {
+	for _, name := range w.StoredAgents() {
 		if state := w.State.Agents[name]; state.Pulse != nil && len(state.Pulse.Queue) == 0 {
 			w.Warn("the pulse of %s on the state branch is corrupt and reads as none", name)
 			state.Pulse = nil
@@ -116,6 +117,12 @@ func (w *World) Work(lock model.Lock) model.Work {
 	return model.Work{Item: lock.Item, Duty: lock.Duty}
 }
 
+// Record is [World.Work] for the work on an item itself, and not a review or a reply.
+func (w *World) Record(item model.Ref) model.Work { return w.Work(model.Lock{Item: item}) }
+
+// PulseOf returns an agent's open pulse, or nil.
+func (w *World) PulseOf(name model.Name) *model.Pulse { return w.State.Agents[name].Pulse }
+
 // StoredAgents returns the sorted names of the agents that the state knows.
 func (w *World) StoredAgents() []model.Name { return slices.Sorted(maps.Keys(w.State.Agents)) }
 
@@ -123,6 +130,9 @@ func (w *World) StoredAgents() []model.Name { return slices.Sorted(maps.Keys(w.S
 func (w *World) Locks() []model.Lock {
 	return slices.SortedFunc(maps.Keys(w.State.Work), model.CompareLocks)
 }
+
+// AllWork returns the items' records, in the order of [World.Locks].
+func (w *World) AllWork() []model.Work { return list.Map(w.Locks(), w.Work) }
 
 // Age never goes below zero, although two machines' clocks may differ by a second.
 func (w *World) Age(t time.Time) time.Duration { return max(0, w.Now.Sub(t)) }
