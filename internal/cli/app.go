@@ -2,42 +2,36 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"os"
 
 	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/internal/cli/setup"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/verbs"
-	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
-	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
-	"github.com/spf13/cobra"
+	"github.com/cli/go-gh/v2/pkg/term"
 )
 
-// app is what all commands share.
+// app is one run of the program. Its Engine is nil until it is opened.
 type app struct {
-	screen view.Screen
-	repo   string
-	as     string
-	parsed bool // the command line was understood
-	format format
+	verbs.Call
+	repo, as string
+	format   format
+	given    func(flag string) bool
+	parsed   bool // the command line was understood
 	// confined means that this runs in a confined turn, which has no login and only the verbs.
 	confined bool
-
-	notify  func(string)  // if set, it gets the warnings
-	spinner *view.Spinner // nil off a terminal
-	opened  *engine.Engine
 }
 
-func (a *app) engine() (*engine.Engine, error) {
-	var err error
-	if a.opened == nil {
-		a.opened, err = openEngine(a.repo, a.warn)
+func (a *app) open() (err error) {
+	if a.Engine == nil {
+		a.Engine, err = openEngine(a.repo, a.warn)
 	}
-	return a.opened, err
+	return err
 }
 
 func openEngine(repo string, warn func(string)) (*engine.Engine, error) {
@@ -57,72 +51,19 @@ func openEngine(repo string, warn func(string)) (*engine.Engine, error) {
 	return engine.Open(opts, dirs)
 }
 
-func (a *app) warn(message string) {
-	if a.notify != nil {
-		a.notify(message)
-		return
+func (a *app) warn(message string) { a.Screen.Warn("%s", message) }
+
+// caller says who uses a verb in this process.
+func (a *app) caller() (verbs.Caller, error) {
+	if err := a.open(); err != nil {
+		return verbs.Caller{}, err
 	}
-	a.screen.Remark("warning: %s", message)
-}
-
-// busy shows a spinner on a terminal until stop is called.
-func (a *app) busy(label string) (stop func()) {
-	if a.spinner == nil {
-		return func() {}
-	}
-	return a.spinner.Spin(label)
-}
-
-// do runs a command for real, and preview without changing anything.
-func (a *app) do(ctx context.Context, command wake.Command) (engine.Result, error) {
-	return a.run(ctx, (*engine.Engine).Do, command)
-}
-
-func (a *app) preview(ctx context.Context, command wake.Command) (engine.Result, error) {
-	return a.run(ctx, (*engine.Engine).Preview, command)
-}
-
-func (a *app) run(
-	ctx context.Context, method func(*engine.Engine, context.Context, ...wake.Command) (engine.Result, error),
-	command wake.Command,
-) (engine.Result, error) {
-	e, err := a.engine()
-	if err != nil {
-		return engine.Result{}, err
-	}
-	stop := a.busy("Asking GitHub")
-	result, err := method(e, ctx, command)
-	stop()
-	for _, warning := range result.Warnings {
-		a.warn(warning)
-	}
-	return result, err
-}
-
-// steer runs a command and prints what it did.
-func (a *app) steer(ctx context.Context, command wake.Command) error {
-	result, err := a.do(ctx, command)
-	if err != nil {
-		return err
-	}
-	return a.say(result, result.Notes...)
-}
-
-// steerItem runs a command on the item that is its argument.
-func (a *app) steerItem(command func(item model.Ref, as model.Name) wake.Command) runFunc {
-	return func(cmd *cobra.Command, args []string) error {
-		as, nameErr := a.declared()
-		item, err := a.item(args[0])
-		if err = errors.Join(nameErr, err); err != nil {
-			return err
-		}
-		return a.steer(cmd.Context(), command(item, as))
-	}
-}
-
-func (a *app) say(result engine.Result, notes ...string) error {
-	answer, err := verbs.Said(result, notes...)
-	return errors.Join(a.show(answer), err)
+	as, err := a.declared()
+	item, _ := model.ParseRef(os.Getenv("WAKE_ITEM"), "") // outside a turn there is none
+	return verbs.Caller{
+		Engine: a.Engine, As: as, Tick: func() (wake.Tick, error) { return a.ownTick() }, Checkout: setup.CheckoutOf,
+		Item: item, Pulse: model.PulseID(os.Getenv("WAKE_PULSE_ID")),
+	}, err
 }
 
 // declared returns the agent named by --as or WAKE_AGENT, or nothing for a person.
@@ -138,49 +79,30 @@ func (a *app) self() ([]model.Name, error) {
 	if name, err := a.declared(); name != "" || err != nil {
 		return []model.Name{name}, err
 	}
-	e, err := a.engine()
-	if err != nil {
+	if err := a.open(); err != nil {
 		return nil, err
 	}
-	machine, err := e.Dirs.Machine()
-	var names []model.Name
-	for _, sub := range machine.For(e.Site.Host, e.Site.Repo) {
-		names = append(names, sub.Agent)
-	}
-	return names, err
+	machine, err := a.Engine.Dirs.Machine()
+	joined := machine.For(a.Engine.Site.Host, a.Engine.Site.Repo)
+	return list.Map(joined, func(sub config.Subscription) model.Name { return sub.Agent }), err
 }
 
-// ownTick returns the tick that this machine would run, given no flags.
-func (a *app) ownTick() (wake.Tick, error) {
-	targets, targetsErr := parseTargets(nil)
+// ownTick returns the tick that this machine would run, given the values of --target.
+func (a *app) ownTick(flags ...string) (wake.Tick, error) {
+	targets, targetsErr := parseTargets(flags)
 	self, err := a.self()
 	return wake.Tick{Targets: targets, Self: self}, errors.Join(targetsErr, err)
 }
 
-// speaker returns the one agent that a command is for.
-func (a *app) speaker() (model.Name, error) {
-	names, err := a.self()
-	if err != nil {
-		return "", err
-	}
-	if len(names) != 1 {
-		return "", fault.Misused.Errorf("which agent is speaking? Pass --as AGENT, or set WAKE_AGENT")
-	}
-	return names[0], nil
+// subscription names an agent of this repository, without its settings.
+func (a *app) subscription(agent model.Name) config.Subscription {
+	return config.Subscription{Host: a.Engine.Site.Host, Repo: a.Engine.Site.Repo, Agent: agent}
 }
 
-func (a *app) item(text string) (model.Ref, error) {
-	e, err := a.engine()
-	if err != nil {
-		return model.Ref{}, err
+// asker asks only on a terminal, and not after --yes.
+func (a *app) asker(yes bool) setup.Asker {
+	if yes || !a.Screen.Terminal || !term.IsTerminal(os.Stdin) || os.Getenv("GH_PROMPT_DISABLED") != "" {
+		return setup.Asker{}
 	}
-	return model.ParseRef(text, e.Site.Repo)
-}
-
-// optionalName reads the agent that a command may be given.
-func optionalName(args []string) (model.Name, error) {
-	if len(args) == 0 {
-		return "", nil
-	}
-	return model.ParseName(args[0])
+	return setup.NewAsker(os.Stdin, a.Screen.Err)
 }

@@ -11,9 +11,9 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
-	"github.com/spf13/cobra"
 )
 
 const minPoll = 50 * time.Millisecond
@@ -22,74 +22,66 @@ func pollTooShort(poll time.Duration) error {
 	return fault.Misused.Errorf("--poll is %s; use at least %s", poll, minPoll)
 }
 
-type bridgeOptions struct {
-	once, all bool
-	poll      time.Duration
-	targets   []string
-	log       string
-}
-
-func (a *app) bridgeCommand() *cobra.Command {
-	var opts bridgeOptions
-	cmd := &cobra.Command{
-		Use:   "bridge",
-		Short: "Run this machine's agents whenever they have work",
-		Long: `Polls the state branch, takes its agents' pulses and runs their turns. It also ticks, so it needs
+var bridgeCommand = command{
+	Group: verbs.RunAgents, Run: bridgeOptions{Poll: bridge.DefaultPoll}, NoRepo: true,
+	Use:   "bridge",
+	Short: "Run this machine's agents whenever they have work",
+	Long: `Polls the state branch, takes its agents' pulses and runs their turns. It also ticks, so it needs
 no workflow. Ctrl-C ends the running turns and records them. To keep it running: gh wake service install`,
-		Example: `  gh wake bridge
+	Example: `  gh wake bridge
   gh wake bridge --all
   gh wake bridge --once`,
-		RunE: runWith(a.bridge, &opts),
-	}
-	cmd.Flags().BoolVar(&opts.once, "once", false, "tick, run at most one turn for each agent, and exit")
-	cmd.Flags().BoolVar(&opts.all, "all", false, "serve every repository that this machine has joined")
-	cmd.Flags().DurationVar(&opts.poll, "poll", bridge.DefaultPoll, "how often to look at the state branch")
-	cmd.Flags().StringVar(&opts.log, "log", "", "write to this `file` instead; at 5 MB it becomes FILE.1")
-	targetFlag(cmd, &opts.targets)
-	return a.withFormats(cmd)
+}
+
+type bridgeOptions struct {
+	Once bool          `flag:"once" help:"tick, run at most one turn for each agent, and exit"`
+	All  bool          `flag:"all" help:"serve every repository that this machine has joined"`
+	Poll time.Duration `flag:"poll" help:"how often to look at the state branch"`
+	Log  string        `flag:"log" help:"write to this {file} instead; at 5 MB it becomes FILE.1"`
+	targetFlag
 }
 
 // bridgeRun is one run of the command, over one repository or several.
 type bridgeRun struct {
 	Turns []endedTurn `json:"turns"`
 
-	bridgeOptions
-	targets []model.Name
-	voice   bridgeVoice
-	mu      sync.Mutex
+	bridgeOptions `json:"-"`
+	targets       []model.Name
+	voice         bridgeVoice
+	mu            sync.Mutex
 }
 
-func (a *app) bridge(ctx context.Context, opts bridgeOptions) error {
+func (opts bridgeOptions) run(a *app) error {
 	switch {
-	case opts.poll < minPoll:
-		return pollTooShort(opts.poll)
-	case a.format.wanted() && !opts.once:
+	case opts.Poll < minPoll:
+		return pollTooShort(opts.Poll)
+	case a.format.wanted() && !opts.Once:
 		return fault.Misused.Errorf("a bridge has a result to format only with --once; for its events, run: " +
 			"gh wake log --json")
-	case opts.all && (a.repo != "" || len(opts.targets) > 0):
+	case opts.All && (a.repo != "" || len(opts.Targets) > 0):
 		return fault.Misused.Errorf("--all goes with neither --repo nor --target")
 	}
-	targets, err := parseTargets(opts.targets)
+	targets, err := parseTargets(opts.Targets)
 	if err != nil {
 		return err
 	}
-	voice, err := a.bridgeVoice(opts.log)
+	voice, err := a.bridgeVoice(opts.Log)
 	if err != nil {
 		return err
 	}
 	run := &bridgeRun{Turns: []endedTurn{}, bridgeOptions: opts, targets: targets, voice: voice}
-	if opts.all {
-		err = run.serveAll(ctx)
+	if opts.All {
+		err = run.serveAll(a.Ctx)
 	} else {
-		err = run.serve(ctx, a.repo)
+		err = run.serve(a.Ctx, a.repo)
 	}
-	if err != nil && opts.log != "" {
+	if err != nil && opts.Log != "" {
 		voice.line("error: %s", prose.OneLine(err.Error()))
 	}
-	if !opts.once || fault.Of(err) == fault.Misused {
+	if !opts.Once || fault.Of(err) == fault.Misused {
 		return err
 	}
-	return errors.Join(err, a.print(run, func() error { return nil }))
+	return errors.Join(err, a.PrintLines(run))
 }
 
 func (r *bridgeRun) serveAll(ctx context.Context) error {
@@ -98,7 +90,7 @@ func (r *bridgeRun) serveAll(ctx context.Context) error {
 		return err
 	}
 	return bridge.Fleet{
-		Dirs: dirs, Poll: r.poll, Once: r.once, Serve: r.serve, Warn: newBridgeLog(r.voice).Warn,
+		Dirs: dirs, Poll: r.Poll, Once: r.Once, Serve: r.serve, Warn: newBridgeLog(r.voice).Warn,
 	}.Run(ctx)
 }
 
@@ -108,19 +100,19 @@ func (r *bridgeRun) serve(ctx context.Context, site string) error {
 	if err != nil {
 		return err
 	}
-	if log.journal = journal.Of(e); r.all {
+	if log.journal = journal.Of(e); r.All {
 		log.prefix = string(e.Site.Repo) + ": "
 	}
 	err = bridge.Run(ctx, bridge.Options{
-		Engine: e, Observer: log, Verbs: verbs.Serve, Targets: r.targets, Poll: r.poll, Once: r.once,
-		UntilAllLeave: r.all,
+		Engine: e, Observer: log, Verbs: verbs.Serve, Targets: r.targets, Poll: r.Poll, Once: r.Once,
+		UntilAllLeave: r.All,
 	})
-	if errors.Is(err, bridge.ErrRunning) && r.once {
+	if errors.Is(err, bridge.ErrRunning) && r.Once {
 		r.voice.remark("Nothing to do: %v.", err)
 		return nil
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.Turns = last(append(r.Turns, log.turns...), keptTurns)
+	r.Turns = list.Tail(append(r.Turns, log.turns...), keptTurns)
 	return err
 }

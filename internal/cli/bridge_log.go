@@ -27,9 +27,9 @@ type bridgeVoice struct {
 
 func (a *app) bridgeVoice(logPath string) (bridgeVoice, error) {
 	if logPath == "" {
-		voice := bridgeVoice{screen: a.screen, layout: time.TimeOnly}
+		voice := bridgeVoice{screen: a.Screen, layout: time.TimeOnly}
 		if a.format.wanted() {
-			voice.screen.Out = a.screen.Err
+			voice.screen.Out = a.Screen.Err
 		}
 		return voice, nil
 	}

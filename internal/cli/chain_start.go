@@ -1,40 +1,25 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
-	"github.com/spf13/cobra"
 )
 
 // A passing fault in the middle of many writes is tried again so often.
 const buildTries = 3
 
-func (a *app) chainStartCommand() *cobra.Command {
-	var dryRun, again bool
-	cmd := &cobra.Command{
-		Use:   "start NAME|FILE|ISSUE",
-		Short: "Make a chain's issues, and open its first wave",
-		Long: `NAME is a file of .github/wake/chains on the default branch. An ISSUE brings its sub-issues or, with none,
-the structure that gh wake chain suggest shows. Running this again makes nothing twice.`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			command, err := a.chainNamed(args[0])
-			if command.Again = again; err != nil {
-				return err
-			}
-			return a.startChain(cmd.Context(), command, dryRun)
-		},
-	}
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show what would be made, and make nothing")
-	cmd.Flags().BoolVar(&again, "again", false, "run one that has ended once more, with new issues")
-	return a.withFormats(cmd)
+type chainStart struct {
+	Named  string `arg:"NAME|FILE|ISSUE"`
+	DryRun bool   `flag:"dry-run" help:"show what would be made, and make nothing"`
+	Again  bool   `flag:"again" help:"run one that has ended once more, with new issues"`
 }
 
 func (a *app) chainNamed(text string) (command wake.StartChain, err error) {
@@ -44,27 +29,28 @@ func (a *app) chainNamed(text string) (command wake.StartChain, err error) {
 	if _, isFile := config.ChainName(text); isFile {
 		definition := a.readDefinition(text)
 		command.Chain, err = &definition.Chain, definition.Err
-	} else if command.Issue, err = a.item(text); fault.Of(err) == fault.Misused && a.opened != nil {
+	} else if command.Issue, err = a.HomeItem(verbs.Subject(text)); err != nil {
 		command.Name, err = text, nil
 	}
 	return command, err
 }
 
-func (a *app) startChain(ctx context.Context, command wake.StartChain, dryRun bool) error {
-	e, err := a.engine()
-	if err != nil {
+func (opts chainStart) run(a *app) error {
+	command, err := a.chainNamed(opts.Named)
+	if command.Again = opts.Again; err != nil {
 		return err
 	}
-	e.Progress = func(done, all int) { a.screen.Progress("Making its issues", done, all) }
+	e := a.Engine
+	e.Progress = func(done, all int) { a.Screen.Progress("Making its issues", done, all) }
 	run := e.Do
-	if dryRun {
+	if opts.DryRun {
 		run = e.Preview
 	}
-	result, err := run(ctx, command)
+	result, err := run(a.Ctx, command)
 	for try := 1; err == nil && try < buildTries && len(result.Problems) > 0 &&
 		fault.Of(errors.Join(result.Problems...)) == fault.Failed; try++ {
 		command.Again = false
-		result, err = run(ctx, command)
+		result, err = run(a.Ctx, command)
 	}
 	if err != nil {
 		return err
@@ -72,18 +58,18 @@ func (a *app) startChain(ctx context.Context, command wake.StartChain, dryRun bo
 	for _, warning := range result.Warnings {
 		a.warn(warning)
 	}
-	chains, notes := wake.ReportOf[wake.ChainsReport](result.Plan).Chains, result.Notes
-	show := func() error { return a.screen.ChainTrees(chains) }
-	if dryRun && len(notes) == 0 {
-		show = func() error { return a.screen.ChainPlan(chains[0]) }
+	chains, notes := chainsOf(result).Chains, result.Notes
+	show := func() error { return a.Screen.ChainTrees(chains) }
+	if opts.DryRun && len(notes) == 0 {
+		show = func() error { return a.Screen.ChainPlan(chains[0]) }
 		notes = []string{fmt.Sprintf("This would make %d issues, at about one a second", missingIssues(chains[0]))}
-	} else if stored, err := e.Preview(ctx, wake.Chains{Words: []string{chains[0].Name}}); err == nil && !dryRun {
-		chains = wake.ReportOf[wake.ChainsReport](stored.Plan).Chains
+	} else if stored, err := e.Preview(a.Ctx, wake.Chains{Words: []string{chains[0].Name}}); err == nil && !opts.DryRun {
+		chains = chainsOf(stored).Chains
 	}
 	for _, note := range notes {
-		a.screen.Remark("%s.", note)
+		a.Screen.Remark("%s.", note)
 	}
-	return errors.Join(a.print(view.ChainsJSON(chains), show), errors.Join(result.Problems...))
+	return errors.Join(a.Print(view.ChainsJSON(chains), show), errors.Join(result.Problems...))
 }
 
 func missingIssues(chain model.Chain) int {

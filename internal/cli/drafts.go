@@ -39,13 +39,11 @@ func lastDrafts(e *engine.Engine, filter logFilter, limit int) (drafts []view.Dr
 	return drafts, err
 }
 
-func (a *app) drafts(e *engine.Engine, filter logFilter, limit int) error {
-	drafts, err := lastDrafts(e, filter, limit)
+func (a *app) drafts(filter logFilter, limit int) error {
+	drafts, err := lastDrafts(a.Engine, filter, limit)
 	if err != nil {
-		a.warn(err.Error())
+		a.Screen.Warn("%v", err)
 	}
-	if len(drafts) == 0 && !a.format.wanted() {
-		a.screen.Remark("This machine has run no such turn.")
-	}
-	return a.print(drafts, func() error { return a.screen.Drafts(drafts) })
+	a.ifNone(len(drafts), "This machine has run no such turn.")
+	return a.Print(drafts, func() error { return a.Screen.Drafts(drafts) })
 }

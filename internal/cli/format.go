@@ -11,46 +11,43 @@ import (
 	"github.com/cli/go-gh/v2/pkg/jsonpretty"
 	"github.com/cli/go-gh/v2/pkg/template"
 	"github.com/itchyny/gojq"
-	"github.com/spf13/cobra"
 	"golang.org/x/text/transform"
 )
 
 // format is how a result is to be printed.
 type format struct {
-	json         bool
-	jq, template string
+	JSON     bool   `flag:"json" help:"print the result as JSON"`
+	JQ       string `flag:"jq,q" help:"filter the JSON with a jq {expression}"`
+	Template string `flag:"template,t" help:"format the JSON with a Go {template}"`
 }
 
-func (f format) wanted() bool { return f.json || f.jq != "" || f.template != "" }
-
-// withFormats gives a command --json, --jq and --template.
-func (a *app) withFormats(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().BoolVar(&a.format.json, "json", false, "print the result as JSON")
-	cmd.Flags().StringVarP(&a.format.jq, "jq", "q", "", "filter the JSON with a jq `expression`")
-	cmd.Flags().StringVarP(&a.format.template, "template", "t", "", "format the JSON with a Go `template`")
-	// Checked first, or a claim would be taken and its result never shown.
-	cmd.PreRunE = func(*cobra.Command, []string) error { return a.checkFormat() }
-	return cmd
-}
+func (f format) wanted() bool { return f.JSON || f.JQ != "" || f.Template != "" }
 
 func (a *app) checkFormat() error {
 	switch f := a.format; {
-	case f.jq != "" && f.template != "":
+	case f.JQ != "" && f.Template != "":
 		return fault.Misused.Errorf("pass either --jq or --template, not both")
-	case f.jq != "":
-		query, err := gojq.Parse(f.jq)
+	case f.JQ != "":
+		query, err := gojq.Parse(f.JQ)
 		if err == nil {
 			_, err = gojq.Compile(query, gojq.WithEnvironLoader(func() []string { return nil }))
 		}
 		if err != nil {
 			return fault.Misused.Errorf("--jq is no valid expression: %w", err)
 		}
-	case f.template != "":
-		if err := template.New(a.screen.Out, 0, false).Parse(f.template); err != nil {
+	case f.Template != "":
+		if err := template.New(a.Screen.Out, 0, false).Parse(f.Template); err != nil {
 			return fault.Misused.Errorf("--template is no valid template: %w", err)
 		}
 	}
 	return nil
+}
+
+// ifNone explains an empty table. JSON needs no such remark.
+func (a *app) ifNone(rows int, format string, args ...any) {
+	if rows == 0 && !a.format.wanted() {
+		a.Screen.Remark(format, args...)
+	}
 }
 
 // print writes a result as JSON where that was asked for, and else calls plain.
@@ -66,21 +63,21 @@ func (a *app) print(result any, plain func() error) error {
 	if err := errors.Join(encoder.Encode(result), inert.Close()); err != nil {
 		return err
 	}
-	out := a.screen.Out
+	out := a.Screen.Out
 	switch {
-	case a.format.jq != "":
-		return jq.Evaluate(&data, out, a.format.jq)
-	case a.format.template != "":
-		t := template.New(out, max(a.screen.Width, 80), a.screen.Color)
-		if err := t.Parse(a.format.template); err != nil {
+	case a.format.JQ != "":
+		return jq.Evaluate(&data, out, a.format.JQ)
+	case a.format.Template != "":
+		t := template.New(out, max(a.Screen.Width, 80), a.Screen.Color)
+		if err := t.Parse(a.format.Template); err != nil {
 			return err
 		}
 		if err := t.Execute(&data); err != nil {
 			return err
 		}
 		return t.Flush()
-	case a.screen.Terminal:
-		return jsonpretty.Format(out, &data, "  ", a.screen.Color)
+	case a.Screen.Terminal:
+		return jsonpretty.Format(out, &data, "  ", a.Screen.Color)
 	}
 	_, err := data.WriteTo(out)
 	return err

@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
 	"example.com/gh-wake/handoff"
@@ -14,84 +13,83 @@ import (
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
-	"github.com/spf13/cobra"
 )
 
-func (a *app) handoffCommand() *cobra.Command {
-	var id int64
-	show := &cobra.Command{
-		Use: "show [AGENT|ITEM]", Short: "Print the last handoff of an agent, or on an item",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			found, err := a.lastHandoff(cmd.Context(), args, id)
-			if err != nil {
-				return err
-			}
-			return a.print(view.HandoffJSON(found), func() error { return a.screen.Text(handoff.Render(found)) })
-		},
-	}
-	write := &cobra.Command{
-		Use: "write FILE [AGENT|ITEM]", Short: "Put the last handoff into a Markdown file, between markers",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			found, err := a.lastHandoff(cmd.Context(), args[1:], id)
-			if err != nil {
-				return err
-			}
-			return a.writeHandoff(args[0], found)
-		},
-	}
-	list := &cobra.Command{
-		Use: "list [AGENT|ITEM]", Short: "List the handoffs that are kept",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			found, err := a.handoffs(cmd.Context(), args)
-			if err != nil {
-				return err
-			}
-			if len(found) == 0 && !a.format.wanted() {
-				a.screen.Remark("There is no such handoff.")
-			}
-			return a.print(view.HandoffsJSON(found), func() error { return a.screen.Handoffs(found) })
-		},
-	}
-	for _, cmd := range []*cobra.Command{show, write} {
-		cmd.Flags().Int64Var(&id, "id", 0, "take the handoff with this `number` of handoff list")
-	}
-	cmd := &cobra.Command{
-		Use:   "handoff",
-		Short: "Read what sessions have left to their successors",
-		Example: `  gh wake handoff list
+var handoffCommand = command{
+	Group: verbs.Look, NoRepo: true, InTurn: true,
+	Use:   "handoff",
+	Short: "Read what sessions have left to their successors",
+	Example: `  gh wake handoff list
   gh wake handoff show ada
   gh wake handoff show 12
   gh wake handoff write HANDOFF.md ada`,
-	}
-	cmd.AddCommand(a.withFormats(show), a.withFormats(list), a.withFormats(write))
-	return cmd
+	Below: []command{
+		{Run: handoffShow{}, Use: "show [AGENT|ITEM]", Short: "Print the last handoff of an agent, or on an item"},
+		{Run: handoffList{}, Use: "list [AGENT|ITEM]", Short: "List the handoffs that are kept"},
+		{
+			Run:   handoffWrite{},
+			Use:   "write FILE [AGENT|ITEM]",
+			Short: "Put the last handoff into a Markdown file, between markers",
+		},
+	},
 }
 
-func (a *app) handoffs(ctx context.Context, args []string) ([]model.Handoff, error) {
-	answer, err := a.answer(ctx, verbs.Handoffs{Subject: first(args)})
+type handoffList struct {
+	Subject string `arg:"[AGENT|ITEM]"`
+}
+
+func (opts handoffList) run(a *app) error {
+	found, err := opts.read(a)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	// Over a channel the value is JSON already.
-	var found []model.Handoff
-	data, err := json.Marshal(answer.Value)
-	return found, errors.Join(err, json.Unmarshal(data, &found))
+	a.ifNone(len(found), "There is no such handoff.")
+	return a.Print(view.HandoffsJSON(found), func() error { return a.Screen.Handoffs(found) })
 }
 
-// lastHandoff with nothing named takes the speaking agent's, or else anybody's.
-func (a *app) lastHandoff(ctx context.Context, args []string, id int64) (model.Handoff, error) {
-	if agent, err := a.speaker(); err == nil && len(args) == 0 && id == 0 {
-		args = []string{string(agent)}
+// read uses the verb, so that it works in a confined turn too, and keeps the verb's result instead of printing it.
+func (opts handoffList) read(a *app) (found []model.Handoff, err error) {
+	call := a.Call
+	call.Print = func(value any, _ func() error) error {
+		data, err := json.Marshal(value) // over a channel it is JSON already
+		return errors.Join(err, json.Unmarshal(data, &found))
 	}
-	found, err := a.handoffs(ctx, args)
-	if found = slices.DeleteFunc(found, func(h model.Handoff) bool { return id != 0 && h.ID != id }); err != nil {
-		return model.Handoff{}, err
-	} else if len(found) == 0 {
-		return model.Handoff{}, errors.New(
+	err = call.Run(verbs.Handoffs(opts), a.caller)
+	return found, err
+}
+
+type handoffShow struct {
+	handoffList
+	ID int `flag:"id" help:"take the handoff with this {number} of handoff list"`
+}
+
+func (opts handoffShow) run(a *app) error {
+	found, err := opts.last(a)
+	if err != nil {
+		return err
+	}
+	return a.Print(view.HandoffJSON(found), func() error { return a.Screen.Text(handoff.Render(found)) })
+}
+
+// last with nothing named takes the speaking agent's handoff, or else anybody's.
+func (opts handoffShow) last(a *app) (model.Handoff, error) {
+	if agent, err := verbs.OnlyAgent(a.self()); err == nil && opts == (handoffShow{}) {
+		opts.Subject = string(agent)
+	}
+	all, err := opts.read(a)
+	found, ok := list.Newest(all, func(h model.Handoff) bool { return opts.ID == 0 || h.ID == int64(opts.ID) })
+	if err == nil && !ok {
+		err = errors.New(
 			"there is no such handoff; gh wake handoff list shows those that are kept, and gh wake sunset writes one")
 	}
-	return found[len(found)-1], nil
+	return found, err
+}
+
+type handoffWrite struct {
+	File string `arg:"FILE"`
+	handoffShow
 }
 
 type spliced struct {
@@ -99,13 +97,17 @@ type spliced struct {
 	Changed bool   `json:"changed"`
 }
 
-func (a *app) writeHandoff(path string, found model.Handoff) error {
-	before, write := "", atomicfile.Write
+func (opts handoffWrite) run(a *app) error {
+	found, err := opts.last(a)
+	if err != nil {
+		return err
+	}
+	path, before, write := opts.File, "", atomicfile.Write
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err, write = nil, func(path string, data []byte) error { return os.WriteFile(path, data, 0o666) }
 	} else if err == nil {
-		before, err = readMarkdown(file, path)
+		before, err = verbs.ReadMarkdown(file, path)
 		_ = file.Close() // it was only read
 	}
 	if err != nil {
@@ -124,8 +126,5 @@ func (a *app) writeHandoff(path string, found model.Handoff) error {
 			return err
 		}
 	}
-	return a.print(spliced{path, after != before}, func() error {
-		a.screen.Line(message, path, found.Agent)
-		return nil
-	})
+	return a.PrintLines(spliced{path, after != before}, fmt.Sprintf(message, path, found.Agent))
 }

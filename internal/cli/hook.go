@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"example.com/gh-wake/internal/harness/session"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/internal/turn"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
@@ -20,26 +22,25 @@ const sendTimeout = 2 * time.Minute
 
 // hookCommand is what the harnesses run. It touches only this machine's files,
 // and whatever goes wrong, it says nothing and exits 0.
-func (a *app) hookCommand() *cobra.Command {
-	var kind string
-	var send bool
-	cmd := &cobra.Command{
-		Use:    "hook --for HARNESS",
-		Hidden: true,
-		Args:   cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if send {
-				return a.sendCheckins(cmd.Context())
-			}
-			if answer := hook(config.Adapter(kind)); answer != (session.Answer{}) {
-				_ = json.NewEncoder(a.screen.Out).Encode(answer)
-			}
-			return nil
-		},
+var hookCommand = command{
+	Group: verbs.AsAgent, Run: hookOptions{}, NoRepo: true, NoJSON: true, Hidden: true,
+	Use:    "hook --for HARNESS",
+	Adjust: func(_ *app, cmd *cobra.Command) { cmd.Args = cobra.ArbitraryArgs },
+}
+
+type hookOptions struct {
+	Harness string `flag:"for" help:"the {harness} that runs it"`
+	Send    bool   `flag:"send" help:"send an agent's waiting check-ins"`
+}
+
+func (opts hookOptions) run(a *app) error {
+	if opts.Send {
+		return a.sendCheckins()
 	}
-	cmd.Flags().StringVar(&kind, "for", "", "the `harness` that runs it")
-	cmd.Flags().BoolVar(&send, "send", false, "send an agent's waiting check-ins")
-	return cmd
+	if answer := hook(config.Adapter(opts.Harness)); answer != (session.Answer{}) {
+		_ = json.NewEncoder(a.Screen.Out).Encode(answer)
+	}
+	return nil
 }
 
 func hook(kind config.Adapter) session.Answer {
@@ -57,21 +58,15 @@ func hook(kind config.Adapter) session.Answer {
 	return answer
 }
 
-func (a *app) sendCheckins(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+func (a *app) sendCheckins() error {
+	ctx, cancel := context.WithTimeout(a.Ctx, sendTimeout)
 	defer cancel()
-	agent, err := a.speaker()
-	if err != nil {
+	agent, err := verbs.OnlyAgent(a.self())
+	if err = cmp.Or(err, a.open()); err != nil {
 		return err
 	}
-	e, err := a.engine()
-	if err != nil {
-		return err
-	}
-	return turn.BindingOf(e.Dirs, config.Subscription{
-		Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent,
-	}).Send(agent, func(checkins ...wake.Command) error {
-		_, err := e.Do(ctx, checkins...)
+	return turn.BindingOf(a.Engine.Dirs, a.subscription(agent)).Send(agent, func(checkins ...wake.Command) error {
+		_, err := a.Engine.Do(ctx, checkins...)
 		return err
 	})
 }

@@ -2,15 +2,16 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/gh-wake/internal/bridge/service"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness/hooks"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake/fault"
 	"github.com/spf13/cobra"
 )
@@ -25,48 +26,52 @@ type hooksState struct {
 	message string
 }
 
-func (a *app) hooksCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "hooks",
-		Short: "Let open Claude Code and Codex sessions check in and be woken",
-		Long: `The hooks go into your own settings of the harness, beside what is there. They act only in a session
+var hooksCommand = command{
+	Group: verbs.SetUp, NoRepo: true,
+	Use:   "hooks",
+	Short: "Let open Claude Code and Codex sessions check in and be woken",
+	Long: `The hooks go into your own settings of the harness, beside what is there. They act only in a session
 that belongs to an agent which has joined with --session.`,
-		Example: `  gh wake hooks install
+	Example: `  gh wake hooks install
   gh wake hooks uninstall codex`,
-	}
-	for _, verb := range []struct {
-		name, short string
-		run         func(hooks.Settings, *hooksState) error
-	}{
-		{"install", "Add the hooks to each harness that is installed, or to the one named", installHooks},
-		{"uninstall", "Take the hooks out again", uninstallHooks},
-		{"status", "Say whether the hooks are there", showHooks},
-	} {
-		cmd.AddCommand(a.withFormats(&cobra.Command{
-			Use: verb.name + " [claude|codex]", Short: verb.short, Args: arguments("[HARNESS]"),
-			ValidArgs: []string{"claude", "codex"},
-			RunE: func(_ *cobra.Command, args []string) error {
-				return a.forHooks(args, verb.name == "install", verb.run)
-			},
-		}))
-	}
-	return cmd
+	Below: []command{
+		onHooks("install", "Add the hooks to each harness that is installed, or to the one named", installHooks),
+		onHooks("uninstall", "Take the hooks out again", uninstallHooks),
+		onHooks("status", "Say whether the hooks are there", showHooks),
+	},
 }
 
-func (a *app) forHooks(args []string, onlyPresent bool, run func(hooks.Settings, *hooksState) error) error {
+type hooksAction func(hooks.Settings, *hooksState) error
+
+func onHooks(name, short string, act hooksAction) command {
+	return command{
+		Run: hooksOptions{act: act, onlyPresent: name == "install"}, Use: name + " [claude|codex]", Short: short,
+		Adjust: func(_ *app, cmd *cobra.Command) { cmd.ValidArgs = []string{"claude", "codex"} },
+	}
+}
+
+type hooksOptions struct {
+	Named       []string `arg:"[HARNESS]"`
+	act         hooksAction
+	onlyPresent bool
+}
+
+func (opts hooksOptions) run(a *app) error {
+	var lines []string
+	args := opts.Named
 	states, errs := []hooksState{}, []error(nil)
 	for _, kind := range config.SessionAdapters() {
 		settings, err := hooks.Of(kind)
 		if len(args) > 0 && !strings.EqualFold(args[0], string(kind)) ||
-			len(args) == 0 && onlyPresent && !isPresent(settings) {
+			len(args) == 0 && opts.onlyPresent && !isPresent(settings) {
 			continue
 		}
 		state := hooksState{Harness: kind, File: settings.Path}
 		if err == nil {
-			err = run(settings, &state)
+			err = opts.act(settings, &state)
 		}
 		if errs = append(errs, err); err == nil {
-			states = append(states, state)
+			states, lines = append(states, state), append(lines, fmt.Sprintf("%s: %s", kind, state.message))
 		}
 	}
 	if len(errs) == 0 && len(args) > 0 {
@@ -75,12 +80,7 @@ func (a *app) forHooks(args []string, onlyPresent bool, run func(hooks.Settings,
 		return fault.Misused.Errorf("neither claude nor codex is installed; install one, or name it: " +
 			"gh wake hooks install claude")
 	}
-	return errors.Join(slices.Concat(errs, []error{a.print(states, func() error {
-		for _, state := range states {
-			a.screen.Line("%s: %s", state.Harness, state.message)
-		}
-		return nil
-	})})...)
+	return errors.Join(append(errs, a.PrintLines(states, lines...))...)
 }
 
 func isPresent(settings hooks.Settings) bool {

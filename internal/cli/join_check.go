@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 
 	"example.com/gh-wake/internal/cli/join"
@@ -12,35 +11,35 @@ import (
 )
 
 // examine makes sure that a turn of the agent can start, and lets it sign in if a person attends.
-func (a *app) examine(ctx context.Context, dirs config.Dirs, sub config.Subscription, attended bool) error {
-	stop := a.busy("Starting the harness")
-	result, err := join.Examine(ctx, dirs, sub)
+func (a *app) examine(sub config.Subscription, attended bool) error {
+	stop := a.Screen.Busy("Starting the harness")
+	result, err := join.Examine(a.Ctx, a.Engine.Dirs, sub)
 	stop()
 	switch {
 	case err != nil && sub.Adapter == config.AdapterExec: // it may be a script that is yet to be written
-		a.warn(fmt.Sprintf("%v; the bridge will hold %s unless it can run that", err, sub.Agent))
+		a.Screen.Warn("%v; the bridge will hold %s unless it can run that", err, sub.Agent)
 	case err != nil:
 		return fault.Misused.Errorf("%s has not joined, as it cannot run: %w; mend that, or pass --no-check",
 			sub.Agent, err)
 	case sub.Adapter != config.AdapterExec:
-		a.screen.Remark("%s runs %s.", sub.Agent, result.Runs)
+		a.Screen.Remark("%s runs %s.", sub.Agent, result.Runs)
 	}
 	for _, doubt := range result.Doubts {
-		a.warn(doubt.String())
+		a.Screen.Warn("%s", doubt)
 	}
 	if result.SignIn {
-		a.signIn(ctx, dirs, sub, attended)
+		a.signIn(sub, attended)
 	}
-	return ctx.Err()
+	return a.Ctx.Err()
 }
 
 // prove fails closed, and names each grant that reaches far.
-func (a *app) prove(ctx context.Context, dirs config.Dirs, sub config.Subscription) error {
+func (a *app) prove(sub config.Subscription) error {
 	if !sub.Confined() {
 		return nil
 	}
-	stop := a.busy("Trying the confinement")
-	report, err := join.Prove(ctx, dirs, sub)
+	stop := a.Screen.Busy("Trying the confinement")
+	report, err := join.Prove(a.Ctx, a.Engine.Dirs, sub)
 	stop()
 	if err != nil {
 		return fault.Failed.Errorf("%s has not joined, as it cannot be confined: %w", sub.Agent, err)
@@ -49,34 +48,34 @@ func (a *app) prove(ctx context.Context, dirs config.Dirs, sub config.Subscripti
 	if len(report.Open) > 0 {
 		remark += " To see what that leaves open: gh wake doctor"
 	}
-	a.screen.Remark("%s", remark)
+	a.Screen.Remark("%s", remark)
 	for _, gap := range report.Open {
 		if gap.Ends {
-			a.warn(gap.What + "; " + gap.Cure)
+			a.Screen.Warn("%s; %s", gap.What, gap.Cure)
 		}
 	}
 	for _, doubt := range join.GrantDoubts(sub, report.Open) {
-		a.warn(doubt.String())
+		a.Screen.Warn("%s", doubt)
 	}
 	return nil
 }
 
 // signIn never undoes a join: the agent is held until it has a login.
-func (a *app) signIn(ctx context.Context, dirs config.Dirs, sub config.Subscription, attended bool) {
-	known, private := catalog.Of(sub), home.Of(dirs, sub)
+func (a *app) signIn(sub config.Subscription, attended bool) {
+	known, private := catalog.Of(sub), home.Of(a.Engine.Dirs, sub)
 	again := fmt.Sprintf("run this in a terminal: gh wake join %s", sub.Agent)
 	if variables := known.Login.Variables; len(variables) > 0 {
 		again = fmt.Sprintf("set %s, or %s", variables[0], again)
 	}
 	if !attended {
-		a.warn(fmt.Sprintf("%s is not logged in inside its confinement, and never uses your own login; %s",
-			sub.Agent, again))
+		a.Screen.Warn("%s is not logged in inside its confinement, and never uses your own login; %s",
+			sub.Agent, again)
 		return
 	}
-	a.screen.Remark("%s now signs in to %s, once for this repository. %s", sub.Agent, known.Name, known.Login.Hint)
-	if err := private.SignIn(ctx); err != nil {
-		a.warn(fmt.Sprintf("the login of %s failed (%v); %s", sub.Agent, err, again))
-	} else if status, err := private.Check(ctx); err != nil || status.LoggedOut {
-		a.warn(fmt.Sprintf("%s is still not logged in; %s", sub.Agent, again))
+	a.Screen.Remark("%s now signs in to %s, once for this repository. %s", sub.Agent, known.Name, known.Login.Hint)
+	if err := private.SignIn(a.Ctx); err != nil {
+		a.Screen.Warn("the login of %s failed (%v); %s", sub.Agent, err, again)
+	} else if status, err := private.Check(a.Ctx); err != nil || status.LoggedOut {
+		a.Screen.Warn("%s is still not logged in; %s", sub.Agent, again)
 	}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -9,31 +8,26 @@ import (
 	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/turn"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/model"
-	"github.com/spf13/cobra"
 )
 
-func (a *app) leaveCommand() *cobra.Command {
-	return a.withFormats(&cobra.Command{
-		Use:   "leave AGENT",
-		Short: "Stop running an agent on this machine",
-		Long: "Deletes its private home, with its caches and its harness's login. " +
-			"A running turn goes on to its end.",
-		Example: `  gh wake leave ada`,
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.leave(cmd.Context(), args[0]) },
-	})
+var leaveCommand = command{
+	Group: verbs.RunAgents, Run: leaveOptions{},
+	Use:   "leave AGENT",
+	Short: "Stop running an agent on this machine",
+	Long: "Deletes its private home, with its caches and its harness's login. " +
+		"A running turn goes on to its end.",
+	Example: `  gh wake leave ada`,
 }
 
-func (a *app) leave(ctx context.Context, name string) error {
-	agent, err := model.ParseName(name)
-	if err != nil {
-		return err
-	}
-	e, err := a.engine()
-	if err != nil {
-		return err
-	}
+type leaveOptions struct {
+	Agent model.Name `arg:"AGENT"`
+}
+
+func (opts leaveOptions) run(a *app) error {
+	e, agent := a.Engine, opts.Agent
 	// The machine comes first, so that leaving works while GitHub is down.
 	joined := false
 	if err := e.Dirs.EditMachine(func(m *config.Machine) {
@@ -41,22 +35,22 @@ func (a *app) leave(ctx context.Context, name string) error {
 	}); err != nil {
 		return err
 	}
-	if err := removeHome(e.Dirs, config.Subscription{Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent}); err != nil {
-		a.warn(err.Error())
+	if err := removeHome(e.Dirs, a.subscription(agent)); err != nil {
+		a.Screen.Warn("%v", err)
 	}
 	machineID, err := e.Dirs.MachineID()
 	if err != nil {
 		return err
 	}
-	result, err := a.do(ctx, wake.Leave{Agent: agent, Machine: machineID})
+	result, err := a.Do(wake.Leave{Agent: agent, Machine: machineID})
 	switch {
 	case err != nil:
 		return fmt.Errorf("this machine no longer runs %s, but the team was not told; run this again later: %w",
 			agent, err)
 	case !joined && !result.Committed:
-		return a.say(result, fmt.Sprintf("%s has not joined on this machine", agent))
+		return a.PrintDone(result, fmt.Sprintf("%s has not joined on this machine", agent))
 	}
-	return a.say(result, fmt.Sprintf("%s has left this machine", agent))
+	return a.PrintDone(result, fmt.Sprintf("%s has left this machine", agent))
 }
 
 func removeHome(dirs config.Dirs, sub config.Subscription) error {

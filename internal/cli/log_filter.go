@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
 )
@@ -20,16 +21,16 @@ type logFilter struct {
 
 func (a *app) logFilter(opts logOptions) (f logFilter, err error) {
 	var errs [3]error
-	if opts.agent != "" {
-		f.agent, errs[0] = model.ParseName(opts.agent)
+	if opts.Agent != "" {
+		f.agent, errs[0] = model.ParseName(opts.Agent)
 	}
-	if opts.item != "" {
-		f.item, errs[1] = a.item(opts.item)
+	if opts.Item != "" {
+		f.item, errs[1] = a.HomeItem(opts.Item)
 	}
-	if opts.since != "" {
-		f.since, errs[2] = times.ParseDuration(opts.since)
+	if opts.Since != "" {
+		f.since, errs[2] = times.ParseDuration(opts.Since)
 	}
-	f.events, err = model.ParseEventTypes(opts.events)
+	f.events, err = model.ParseEventTypes(opts.Events)
 	return f, errors.Join(append(errs[:], err)...)
 }
 
@@ -38,4 +39,8 @@ func (f logFilter) picks(event model.Event, now time.Time) bool {
 		(f.item.IsZero() || strings.EqualFold(event.Item.String(), f.item.String())) &&
 		(f.since == 0 || now.Sub(event.At) <= f.since) &&
 		(f.events == nil || slices.Contains(f.events, event.Type))
+}
+
+func (f logFilter) pick(events []model.Event, now time.Time) []model.Event {
+	return list.Only(events, func(event model.Event) bool { return f.picks(event, now) })
 }

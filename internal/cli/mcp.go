@@ -6,28 +6,29 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) mcpCommand() *cobra.Command {
-	var inTurn bool
-	cmd := &cobra.Command{
-		Use:   "mcp",
-		Short: "Serve an agent's verbs and its queue over MCP",
-		Long: `Speaks MCP on standard input and output. Its tools are the verbs read, say, ask, review, file, verify, submit and
+var mcpCommand = command{
+	Group: verbs.AsAgent, Run: mcpOptions{}, NoRepo: true, NoJSON: true, InTurn: true,
+	Use:   "mcp",
+	Short: "Serve an agent's verbs and its queue over MCP",
+	Long: `Speaks MCP on standard input and output. Its tools are the verbs read, say, ask, review, file, verify, submit and
 sunset, and who_is_online, list_queue, why, next_item and claim_item. A turn that the bridge starts is given
 this server, with unclaim, hold, checkin, brief and status in place of the last two.`,
-		Example: `  gh wake mcp --as ada
+	Example: `  gh wake mcp --as ada
   claude mcp add wake -- gh wake mcp --as ada`,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return mcp.Serve(cmd.Context(), inTurn || a.confined, func() (verbs.Caller, error) {
-				caller, err := a.caller()
-				if err == nil {
-					caller.Engine.Refresh() // a call is a command, which sees GitHub as it is now
-				}
-				return caller, err
-			})
-		},
-	}
+	Adjust: func(_ *app, cmd *cobra.Command) { cmd.Flag("turn").Hidden = true },
+}
+
+type mcpOptions struct {
 	// Some harnesses keep GitHub's token from their servers, so even an unconfined turn's tools ask its bridge.
-	cmd.Flags().BoolVar(&inTurn, "turn", false, "act through the bridge, on the item of the running turn")
-	cmd.Flags().Lookup("turn").Hidden = true
-	return cmd
+	InTurn bool `flag:"turn" help:"act through the bridge, on the item of the running turn"`
+}
+
+func (opts mcpOptions) run(a *app) error {
+	return mcp.Serve(a.Ctx, opts.InTurn || a.confined, func() (verbs.Caller, error) {
+		caller, err := a.caller()
+		if err == nil {
+			caller.Engine.Refresh() // a call is a command, which sees GitHub as it is now
+		}
+		return caller, err
+	})
 }

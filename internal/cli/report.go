@@ -1,86 +1,69 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view/report"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/night"
 	"example.com/gh-wake/wake/times"
-	"github.com/spf13/cobra"
 )
 
-type reportOptions struct {
-	since string
-	html  bool
-}
-
-func (a *app) reportCommand() *cobra.Command {
-	var opts reportOptions
-	cmd := &cobra.Command{
-		Use:   "report",
-		Short: "Sum up the night, as Markdown or as a web page",
-		Long: `Shows what waits for a person, then each agent's timeline, the pull requests, the time from
+var reportCommand = command{
+	Group: verbs.Look, Run: reportOptions{Since: "12h"},
+	Use:   "report",
+	Short: "Sum up the night, as Markdown or as a web page",
+	Long: `Shows what waits for a person, then each agent's timeline, the pull requests, the time from
 work to wake, and the wasted turns. It changes nothing.`,
-		Example: `  gh wake report
+	Example: `  gh wake report
   gh wake report --since 3d --html > report.html
   gh wake report --jq '.pullRequests[].item'`,
-		RunE: runWith(a.report, &opts),
-	}
-	cmd.Flags().StringVar(&opts.since, "since", "12h", "how far to look back, as a `duration` such as 90m, 12h or 3d")
-	cmd.Flags().BoolVar(&opts.html, "html", false, "print one self-contained HTML page")
-	return a.withFormats(cmd)
 }
 
-func (a *app) report(ctx context.Context, opts reportOptions) error {
-	span, err := times.ParseDuration(opts.since)
+type reportOptions struct {
+	Since string `flag:"since" help:"how far to look back, as a {duration} such as 90m, 12h or 3d"`
+	HTML  bool   `flag:"html" help:"print one self-contained HTML page"`
+}
+
+func (opts reportOptions) run(a *app) error {
+	span, err := times.ParseDuration(opts.Since)
 	if err != nil {
 		return fmt.Errorf("--since: %w", err)
 	}
-	if opts.html && a.format.wanted() {
+	if opts.HTML && a.format.wanted() {
 		return fault.Misused.Errorf("pass either --html or one of --json, --jq and --template, not both")
 	}
-	night, problems, err := a.readReport(ctx, span)
+	result, err := a.Preview(wake.Overview{})
 	if err != nil {
 		return err
 	}
-	render := night.Markdown
-	if opts.html {
-		render = night.HTML
-	}
-	return errors.Join(append(problems, a.print(night.JSON(), func() error { return render(a.screen.Out) }))...)
-}
-
-func (a *app) readReport(ctx context.Context, span time.Duration) (_ report.Report, problems []error, _ error) {
-	e, err := a.engine()
+	events, err := a.Engine.Log(a.Ctx, 0)
 	if err != nil {
-		return report.Report{}, nil, err
+		return err
 	}
-	result, err := a.preview(ctx, wake.Overview{})
-	if err != nil {
-		return report.Report{}, nil, err
-	}
-	events, err := e.Log(ctx, 0)
-	if err != nil {
-		return report.Report{}, nil, err
-	}
-	now, status := e.Now(), wake.ReportOf[*explain.OverviewReport](result.Plan).Status
+	now, status := a.Engine.Now(), wake.ReportOf[*explain.OverviewReport](result.Plan).Status
 	log := night.Log{Events: events, Limits: result.Config.Limits, From: now.Add(-span), To: now}
 	for _, agent := range status.Agents {
 		log.Roster = append(log.Roster, agent.Agent)
 	}
-	return report.Report{
-		Repo: e.Site.Repo, Night: log.Night(), Waiting: status.Waiting, Chains: status.Chains,
-		Problems: problemTexts(result.Problems),
-		ItemURL:  itemURL(e.Site), Zone: time.Local,
-	}, result.Problems, nil
+	summary := report.Report{
+		Repo: a.Engine.Site.Repo, Night: log.Night(), Waiting: status.Waiting, Chains: status.Chains,
+		Problems: list.Map(result.Problems, error.Error), ItemURL: itemURL(a.Engine.Site), Zone: time.Local,
+	}
+	render := summary.Markdown
+	if opts.HTML {
+		render = summary.HTML
+	}
+	err = a.Print(summary.JSON(), func() error { return render(a.Screen.Out) })
+	return errors.Join(append(result.Problems, err)...)
 }
 
 // itemURL relies on GitHub, which leads from an issue's address to the pull request of that number.
@@ -88,11 +71,4 @@ func itemURL(site ghsource.Site) func(model.Ref) string {
 	return func(item model.Ref) string {
 		return fmt.Sprintf("%s/%s/issues/%d", site.Server, item.Repo, item.Number)
 	}
-}
-
-func problemTexts(problems []error) (texts []string) {
-	for _, problem := range problems {
-		texts = append(texts, problem.Error())
-	}
-	return texts
 }

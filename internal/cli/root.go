@@ -1,8 +1,9 @@
-// Package cli is the command line: one file for each command, each a thin
-// front of the engine.
+// Package cli is the command line. It makes a command of each verb, and has a file
+// for each command that needs more than the engine, such as this machine's files.
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"example.com/gh-wake/internal/channel"
 	"example.com/gh-wake/internal/confine"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake/fault"
@@ -44,12 +46,12 @@ func Main() int {
 		screen.Width, _, _ = terminal.Size() // unknown leaves titles whole
 	}
 	client, _ := channel.Open() // a verb reports one that has closed
-	a := &app{screen: screen, confined: client.Confined()}
 	if screen.Terminal && term.IsTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" &&
 		os.Getenv("GH_SPINNER_DISABLED") == "" {
-		a.spinner = &view.Spinner{Out: screen.Err}
-		a.screen.Err = a.spinner
+		screen.Err = &view.Spinner{Out: screen.Err}
 	}
+	a := &app{confined: client.Confined()}
+	a.Screen, a.Print = screen, a.print
 	cmd, err := a.root().ExecuteContextC(ctx)
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
@@ -87,97 +89,64 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 another agent has the cla
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "gh wake"},
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			a.parsed = true
-			return a.checkTurn(cmd)
-		},
 	}
 	root.Version = thisVersion().String()
 	root.SetVersionTemplate("{{.Version}}\n")
-	root.SetOut(a.screen.Out)
-	root.SetErr(a.screen.Err)
+	root.SetOut(a.Screen.Out)
+	root.SetErr(a.Screen.Err)
 	root.PersistentFlags().StringVarP(&a.repo, "repo", "R", "", "the repository, as `[HOST/]OWNER/REPO`")
 	root.PersistentFlags().StringVar(&a.as, "as", "", "the `agent` that is speaking (default WAKE_AGENT)")
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{
-			"Set up:", []*cobra.Command{
-				a.initCommand(), a.doctorCommand(), a.hooksCommand(), a.serviceCommand(), a.uninstallCommand(),
-				a.versionCommand(),
-			},
-		},
-		{
-			"Look:", []*cobra.Command{
-				a.statusCommand(), a.whyCommand(), a.queueCommand(), a.whoCommand(), a.watchCommand(),
-				a.reportCommand(), a.logCommand(), a.handoffCommand(), a.briefCommand(),
-			},
-		},
-		{
-			"Run agents:", []*cobra.Command{
-				a.joinCommand(), a.leaveCommand(), a.bridgeCommand(), a.tickCommand(), a.actionCommand(),
-			},
-		},
-		{
-			"Steer:", []*cobra.Command{
-				a.holdCommand(), a.stopCommand(), a.resumeCommand(), a.pulseCommand(), a.retryCommand(),
-				a.allowCommand(), a.chainCommand(),
-			},
-		},
-		{"As an agent:", []*cobra.Command{
-			a.readCommand(), a.sayCommand(), a.askCommand(), a.reviewCommand(), a.fileCommand(), a.verifyCommand(),
-			a.submitCommand(),
-			a.nextCommand(), a.claimCommand(), a.unclaimCommand(), a.checkinCommand(), a.sunsetCommand(),
-			a.mcpCommand(), a.hookCommand(),
-		}},
-		{"Try it out:", []*cobra.Command{a.demoCommand(), a.sandboxCommand()}},
-	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
-		for _, cmd := range group.commands {
-			cmd.GroupID = group.title
-			root.AddCommand(withDefaults(cmd))
+	for _, group := range []verbs.Group{verbs.SetUp, verbs.Look, verbs.RunAgents, verbs.Steer, verbs.AsAgent, verbs.TryOut} {
+		root.AddGroup(&cobra.Group{ID: string(group), Title: string(group)})
+	}
+	inTurn := map[string]bool{"help": true}
+	for _, c := range commands() {
+		cmd := a.build(c)
+		inTurn[cmd.Name()] = c.InTurn
+		root.AddCommand(cmd)
+	}
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		for cmd.HasParent() && cmd.Parent() != root {
+			cmd = cmd.Parent()
 		}
+		a.parsed = true
+		return a.checkTurn(inTurn[cmd.Name()])
 	}
 	a.addCompletions(root)
 	return root
 }
 
-// withDefaults gives a command the arguments that its Use names, unless it checks them itself.
-// One that only holds other commands shows its help.
-func withDefaults(cmd *cobra.Command) *cobra.Command {
-	if cmd.Args == nil {
-		cmd.Args = arguments(strings.Fields(cmd.Use)[1:]...)
+// commands lists those of this package, and one for each verb.
+func commands() []command {
+	all := []command{
+		initCommand, doctorCommand, hooksCommand, serviceCommand, uninstallCommand, versionCommand,
+		watchCommand, reportCommand, logCommand, handoffCommand, briefCommand,
+		joinCommand, leaveCommand, bridgeCommand, tickCommand, actionCommand,
+		chainCommand, mcpCommand, hookCommand, demoCommand, sandboxCommand,
 	}
-	if cmd.RunE == nil {
-		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	}
-	for _, below := range cmd.Commands() {
-		withDefaults(below)
-	}
-	return cmd
-}
-
-// runFunc is what cobra calls to run a command.
-type runFunc = func(*cobra.Command, []string) error
-
-// runWith runs a command that takes only flags, with the options as those have set them.
-func runWith[T any](run func(context.Context, T) error, options *T) runFunc {
-	return func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), *options) }
-}
-
-// arguments checks their number against their names, of which those in brackets are optional.
-func arguments(names ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) > len(names) && cmd.Flags().Changed("json"):
-			return fmt.Errorf("--json takes no fields and prints them all; to pick one, pass --jq .%s",
-				strings.Split(args[len(args)-1], ",")[0])
-		case len(args) > len(names):
-			return fmt.Errorf("%s does not take the argument %q", cmd.CommandPath(), args[len(names)])
-		case len(args) < len(names) && !strings.HasPrefix(names[len(args)], "["):
-			return fmt.Errorf("%s needs %s", cmd.CommandPath(), names[len(args)])
+	for _, row := range verbs.All() {
+		if row.Group != "" {
+			all = append(all, command{
+				Group: row.Group, Use: row.Use, Short: row.Short, Long: row.Long, Example: row.Example,
+				Verb: row.Verb, InTurn: row.InTurn(),
+			})
 		}
-		return nil
 	}
+	return all
+}
+
+// checkTurn gives a confined agent the reason for a refusal. It guards nothing: the bridge does that.
+func (a *app) checkTurn(allowed bool) error {
+	as, _ := a.declared() // a bad name is not the turn's either
+	home := strings.ToLower(os.Getenv("WAKE_REPO"))
+	switch {
+	case !a.confined:
+	case !allowed:
+		return verbs.ErrNotInTurn
+	case string(as) != os.Getenv("WAKE_AGENT"):
+		return fault.Denied.Errorf("a confined turn speaks only as its own agent; leave out --as")
+	case !strings.HasSuffix("/"+home, "/"+strings.ToLower(cmp.Or(a.repo, home))):
+		return fault.Denied.Errorf("a confined turn works only on %s; leave out --repo", home)
+	}
+	return nil
 }

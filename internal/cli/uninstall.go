@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,12 +12,24 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness/hooks"
 	"example.com/gh-wake/internal/turn"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake/fault"
-	"github.com/spf13/cobra"
 )
 
+var uninstallCommand = command{
+	Group: verbs.SetUp, Run: uninstallOptions{}, NoRepo: true,
+	Use:   "uninstall",
+	Short: "Remove what gh-wake put on this machine",
+	Long: `Removes the service, the harness hooks, this machine's routes, and its config, cache, journal, clones
+and workspaces, for every repository. Work that is not pushed stays. It then says what is left on GitHub.`,
+	Example: `  gh wake uninstall --dry-run
+  gh wake uninstall --yes`,
+}
+
 type uninstallOptions struct {
-	dryRun, yes, force bool
+	DryRun bool `flag:"dry-run" help:"say what would be removed, and change nothing"`
+	Yes    bool `flag:"yes,y" help:"do not ask"`
+	Force  bool `flag:"force" help:"also remove work that is not pushed, and a config that cannot be read"`
 }
 
 // removal is what uninstall did, or would do.
@@ -36,42 +47,29 @@ type uninstaller struct {
 	footprint  turn.Footprint
 	background *service.Service
 	machine    config.Machine
+	sites      []*site
 	unread     bool // the config could not be read, so its agents are unknown
 }
 
-func (a *app) uninstallCommand() *cobra.Command {
-	var opts uninstallOptions
-	cmd := &cobra.Command{
-		Use:   "uninstall",
-		Short: "Remove what gh-wake put on this machine",
-		Long: `Removes the service, the harness hooks, this machine's routes, and its config, cache, journal, clones
-and workspaces, for every repository. Work that is not pushed stays. It then says what is left on GitHub.`,
-		Example: `  gh wake uninstall --dry-run
-  gh wake uninstall --yes`,
-		RunE: withService(func(ctx context.Context, dirs config.Dirs, background *service.Service) error {
-			u := &uninstaller{
-				app: a, uninstallOptions: opts, footprint: turn.Footprint{Dirs: dirs}, background: background,
-			}
-			return u.uninstall(ctx)
-		}),
+func (opts uninstallOptions) run(a *app) error {
+	background, dirs, err := openService()
+	if err != nil {
+		return err
 	}
-	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "say what would be removed, and change nothing")
-	cmd.Flags().BoolVarP(&opts.yes, "yes", "y", false, "do not ask")
-	cmd.Flags().BoolVar(&opts.force, "force", false,
-		"also remove work that is not pushed, and a config that cannot be read")
-	return a.withFormats(cmd)
+	u := &uninstaller{app: a, uninstallOptions: opts, footprint: turn.Footprint{Dirs: dirs}, background: background}
+	return u.uninstall()
 }
 
-func (u *uninstaller) uninstall(ctx context.Context) (err error) {
-	if u.machine, err = u.footprint.Dirs.Machine(); err != nil && !u.force {
+func (u *uninstaller) uninstall() (err error) {
+	if u.machine, err = u.footprint.Dirs.Machine(); err != nil && !u.Force {
 		return fmt.Errorf(
 			"%w\nWithout it, this machine's agents cannot leave their teams; mend it, or pass --force", err)
 	} else if err != nil {
 		u.machine, u.unread = config.Machine{}, true
 	}
-	status := u.background.Status(ctx, config.Machine{})
-	if err := u.checkIdle(status.Runs()); err != nil && u.dryRun {
-		u.warn(err.Error())
+	status := u.background.Status(u.Ctx, config.Machine{})
+	if err := u.checkIdle(status.Runs()); err != nil && u.DryRun {
+		u.Screen.Warn("%v", err)
 	} else if err != nil {
 		return err
 	}
@@ -81,16 +79,16 @@ func (u *uninstaller) uninstall(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(cache) }() // the system clears what stays
-	sites := u.sites(cache)
-	if u.dryRun {
-		plan := u.plan(ctx)
-		plan.Left = u.leftovers(ctx, sites)
+	u.findSites(cache)
+	if u.DryRun {
+		plan := u.plan()
+		plan.Left = u.leftovers()
 		return u.report(plan)
 	}
-	if agreed, err := u.confirm(ctx); err != nil || !agreed {
+	if agreed, err := u.confirm(); err != nil || !agreed {
 		return err
 	}
-	result, err := u.remove(ctx, sites)
+	result, err := u.remove()
 	if err != nil && len(result.Removed) == 0 {
 		return err
 	}
@@ -98,7 +96,7 @@ func (u *uninstaller) uninstall(ctx context.Context) (err error) {
 }
 
 func (u *uninstaller) report(r removal) error {
-	return u.print(r, func() error { r.show(u.screen.Line); return nil })
+	return u.Print(r, func() error { r.show(u.Screen.Line); return nil })
 }
 
 // checkIdle lets a bridge pass if it may be the service's, which is stopped later.
@@ -114,31 +112,31 @@ func (u *uninstaller) checkIdle(serviceRuns bool) error {
 	return nil
 }
 
-func (u *uninstaller) confirm(ctx context.Context) (bool, error) {
-	if u.yes {
+func (u *uninstaller) confirm() (bool, error) {
+	if u.Yes {
 		return true, nil
 	}
 	asker := u.asker(false)
 	if !asker.Present() {
 		return false, fault.Misused.Errorf("there is no terminal to ask on; look with --dry-run, then pass --yes")
 	}
-	u.plan(ctx).show(u.screen.Remark)
-	agreed, err := asker.Confirm(ctx, "Remove gh-wake from this machine?")
+	u.plan().show(u.Screen.Remark)
+	agreed, err := asker.Confirm(u.Ctx, "Remove gh-wake from this machine?")
 	if err == nil && !agreed {
-		u.screen.Remark("Nothing was removed.")
+		u.Screen.Remark("Nothing was removed.")
 	}
 	return agreed, err
 }
 
 // plan looks at this machine only.
-func (u *uninstaller) plan(ctx context.Context) removal {
+func (u *uninstaller) plan() removal {
 	plan := removal{DryRun: true, Removed: []string{}}
 	if u.background.Installed() {
 		plan.Removed = append(plan.Removed, "the service")
 	}
 	for _, kind := range config.SessionAdapters() {
 		if installed, err := hooks.Installed(kind); err != nil {
-			u.warn(err.Error())
+			u.Screen.Warn("%v", err)
 		} else if installed {
 			plan.Removed = append(plan.Removed, "the hooks of "+string(kind))
 		}
@@ -146,16 +144,16 @@ func (u *uninstaller) plan(ctx context.Context) removal {
 	for _, sub := range u.machine.Subscriptions {
 		plan.Removed = append(plan.Removed, routeOf(sub))
 	}
-	u.sortFiles(ctx, &plan)
+	u.sortFiles(&plan)
 	return plan
 }
 
 // sortFiles adds the folders, and the unpushed work as kept or as lost.
-func (u *uninstaller) sortFiles(ctx context.Context, r *removal) {
+func (u *uninstaller) sortFiles(r *removal) {
 	ours, theirs := u.footprint.Folders()
 	r.Removed, r.Kept = append(r.Removed, ours...), append([]turn.Kept{}, theirs...)
-	for _, work := range u.footprint.Unpushed(ctx) {
-		if u.force && slices.ContainsFunc(ours, func(dir string) bool {
+	for _, work := range u.footprint.Unpushed(u.Ctx) {
+		if u.Force && slices.ContainsFunc(ours, func(dir string) bool {
 			return strings.HasPrefix(work.Path, dir+string(filepath.Separator))
 		}) {
 			r.Removed = append(r.Removed, work.Path+", though "+work.Reason)
@@ -165,17 +163,17 @@ func (u *uninstaller) sortFiles(ctx context.Context, r *removal) {
 	}
 }
 
-func (u *uninstaller) remove(ctx context.Context, sites []*site) (removal, error) {
+func (u *uninstaller) remove() (removal, error) {
 	result := removal{Removed: []string{}, Kept: []turn.Kept{}, Left: []leftover{}}
 	if u.background.Installed() {
 		// A turn may have begun while the question was open.
 		if err := u.checkIdle(true); err != nil {
 			return result, err
 		}
-		if err := u.background.Uninstall(ctx); err != nil && !u.force {
+		if err := u.background.Uninstall(u.Ctx); err != nil && !u.Force {
 			return result, fmt.Errorf("%w\nTo remove the rest anyway, pass --force", err)
 		} else if err != nil {
-			u.warn(err.Error())
+			u.Screen.Warn("%v", err)
 		} else {
 			result.Removed = append(result.Removed, "the service")
 		}
@@ -187,11 +185,11 @@ func (u *uninstaller) remove(ctx context.Context, sites []*site) (removal, error
 	for _, file := range changed {
 		result.Removed = append(result.Removed, "the hooks in "+file)
 	}
-	gone, stranded := u.leaveAll(ctx, sites)
-	result.Removed, result.Left = append(result.Removed, gone...), slices.Concat(stranded, u.leftovers(ctx, sites))
+	gone, stranded := u.leaveAll()
+	result.Removed, result.Left = append(result.Removed, gone...), slices.Concat(stranded, u.leftovers())
 	files := result
-	if u.sortFiles(ctx, &files); ctx.Err() != nil {
-		return result, ctx.Err()
+	if u.sortFiles(&files); u.Ctx.Err() != nil {
+		return result, u.Ctx.Err()
 	}
 	if len(stranded) > 0 {
 		files.Kept = append(files.Kept, turn.Kept{

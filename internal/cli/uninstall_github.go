@@ -37,24 +37,23 @@ type site struct {
 	err    error // why GitHub is not asked again
 }
 
-// sites returns the joined repositories, and the current one.
-func (u *uninstaller) sites(cache string) (sites []*site) {
+// findSites collects the joined repositories, and the current one.
+func (u *uninstaller) findSites(cache string) {
 	add := func(host string, repo model.Repo) {
 		s := &site{name: host + "/" + string(repo), agents: u.machine.For(host, repo)}
-		if !slices.ContainsFunc(sites, func(other *site) bool { return strings.EqualFold(other.name, s.name) }) {
+		if !slices.ContainsFunc(u.sites, func(other *site) bool { return strings.EqualFold(other.name, s.name) }) {
 			if s.engine, s.err = openEngine(s.name, u.warn); s.err == nil {
 				s.engine.Dirs.Cache = cache
 			}
-			sites = append(sites, s)
+			u.sites = append(u.sites, s)
 		}
 	}
 	for _, sub := range u.machine.Subscriptions {
 		add(sub.Host, sub.Repo)
 	}
-	if here, err := u.engine(); err == nil {
-		add(here.Site.Host, here.Site.Repo)
+	if u.open() == nil {
+		add(u.Engine.Site.Host, u.Engine.Site.Repo)
 	}
-	return sites
 }
 
 func routeOf(sub config.Subscription) string {
@@ -62,14 +61,14 @@ func routeOf(sub config.Subscription) string {
 }
 
 // leaveAll takes this machine's routes off the state branches, as far as GitHub answers.
-func (u *uninstaller) leaveAll(ctx context.Context, sites []*site) (gone []string, stranded []leftover) {
-	defer u.busy("Leaving the teams")()
+func (u *uninstaller) leaveAll() (gone []string, stranded []leftover) {
+	defer u.Screen.Busy("Leaving the teams")()
 	if u.unread {
 		return nil, []leftover{{"the route of each agent that had joined", "gh wake leave AGENT -R OWNER/REPO"}}
 	}
-	for _, s := range sites {
+	for _, s := range u.sites {
 		if len(s.agents) > 0 && s.err == nil {
-			s.err = s.leave(ctx)
+			s.err = s.leave(u.Ctx)
 		}
 		for _, sub := range s.agents {
 			if s.err == nil {
@@ -106,15 +105,15 @@ func (s *site) leave(ctx context.Context) error {
 	return err
 }
 
-func (u *uninstaller) leftovers(ctx context.Context, sites []*site) (left []leftover) {
-	defer u.busy("Asking GitHub")()
-	for _, s := range sites {
+func (u *uninstaller) leftovers() (left []leftover) {
+	defer u.Screen.Busy("Asking GitHub")()
+	for _, s := range u.sites {
 		var found []leftover
 		if s.err == nil {
-			found, s.err = s.leftovers(ctx)
+			found, s.err = s.leftovers(u.Ctx)
 		}
 		if left = append(left, found...); s.err != nil {
-			u.warn(fmt.Sprintf("GitHub did not tell what is left in %s: %v", s.name, s.err))
+			u.Screen.Warn("GitHub did not tell what is left in %s: %v", s.name, s.err)
 			left = append(left, leftover{
 				"whatever is in " + s.name, "list it with gh wake uninstall --dry-run -R " + s.name,
 			})

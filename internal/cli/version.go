@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 
 	"example.com/gh-wake/internal/statebranch"
-	"github.com/spf13/cobra"
+	"example.com/gh-wake/internal/verbs"
 )
 
 // release is set by .ci/package.
@@ -31,17 +31,16 @@ func (v version) String() string {
 	return fmt.Sprintf("gh-wake %s (state format %d)", v.Version, v.StateFormat)
 }
 
-func (a *app) versionCommand() *cobra.Command {
-	return a.withFormats(&cobra.Command{
-		Use:   "version",
-		Short: "Show the version, and the format of the state that it writes",
-		Long: `Every machine and the Action need a build that reads the state branch's format.
+var versionCommand = command{
+	Group: verbs.SetUp, Run: versionOptions{}, NoRepo: true, InTurn: true,
+	Use:   "version",
+	Short: "Show the version, and the format of the state that it writes",
+	Long: `Every machine and the Action need a build that reads the state branch's format.
 To upgrade, run gh extension upgrade wake, and change the version in the workflows.`,
-		Example: `  gh wake version
+	Example: `  gh wake version
   gh wake version --jq .stateFormat`,
-		RunE: func(*cobra.Command, []string) error {
-			v := thisVersion()
-			return a.print(v, func() error { a.screen.Line("%s", v); return nil })
-		},
-	})
 }
+
+type versionOptions struct{}
+
+func (versionOptions) run(a *app) error { return a.PrintLines(thisVersion(), thisVersion().String()) }

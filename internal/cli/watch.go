@@ -2,37 +2,35 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"os"
 
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/internal/view/live"
 	"example.com/gh-wake/wake/fault"
 	"github.com/cli/go-gh/v2/pkg/term"
-	"github.com/spf13/cobra"
 )
 
-func (a *app) watchCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "watch",
-		Short: "Watch the agents live, and hold, resume or wake them",
-		Long: `Shows what waits for a person, each agent's signals and reason, running turns, queues and
+var watchCommand = command{
+	Group: verbs.Look, Run: watchOptions{}, NoRepo: true, NoJSON: true,
+	Use:   "watch",
+	Short: "Watch the agents live, and hold, resume or wake them",
+	Long: `Shows what waits for a person, each agent's signals and reason, running turns, queues and
 recent pulses. Watching wakes nobody: that takes a bridge or a tick. Press ? for the keys.`,
-		Example: `  gh wake watch
+	Example: `  gh wake watch
   gh wake watch -R acme/app`,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.watch(cmd.Context()) },
-	}
 }
 
-func (a *app) watch(ctx context.Context) error {
+type watchOptions struct{}
+
+func (watchOptions) run(a *app) error {
 	if !term.IsTerminal(os.Stdin) || !term.IsTerminal(os.Stdout) || os.Getenv("TERM") == "dumb" {
 		return fault.Misused.Errorf(
 			"gh wake watch needs a terminal for its input and output; in a script or a pipe, run: gh wake status")
 	}
 	feed := &watchFeed{}
-	a.notify = feed.warn
-	e, err := a.engine()
-	if err != nil {
+	e, err := openEngine(a.repo, feed.warn) // a warning must not be printed over the view
+	if a.Engine = e; err != nil {
 		return err
 	}
 	tick, tickErr := a.ownTick()
@@ -50,5 +48,5 @@ func (a *app) watch(ctx context.Context) error {
 	}
 	// The view cancels what is under way as it ends. Wait, so that no git is left behind.
 	defer feed.turn.Lock()
-	return live.Run(ctx, live.Options{Source: feed, Repo: e.Site.Repo, As: as, Color: a.screen.Color})
+	return live.Run(a.Ctx, live.Options{Source: feed, Repo: e.Site.Repo, As: as, Color: a.Screen.Color})
 }

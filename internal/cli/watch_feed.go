@@ -16,6 +16,7 @@ import (
 	"example.com/gh-wake/internal/view/live"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/schedule"
 	"github.com/cli/go-gh/v2/pkg/browser"
@@ -119,7 +120,7 @@ func (f *watchFeed) read(ctx context.Context) (*live.Frame, error) {
 	}
 	frame := &live.Frame{
 		OverviewReport: *wake.ReportOf[*explain.OverviewReport](result.Plan), Recent: result.Recent,
-		Problems: problemTexts(result.Problems),
+		Problems: list.Map(result.Problems, error.Error),
 	}
 	if f.drafts != nil {
 		frame.Drafts = f.drafts()
@@ -135,7 +136,8 @@ func (f *watchFeed) Steer(ctx context.Context, command wake.Command) (string, er
 		return "", err
 	}
 	f.readAt = time.Time{}
-	return strings.Join(slices.Concat(result.Notes, result.Warnings, problemTexts(result.Problems)), "; "), nil
+	said := slices.Concat(result.Notes, result.Warnings, list.Map(result.Problems, error.Error))
+	return strings.Join(said, "; "), nil
 }
 
 func (f *watchFeed) Open(item model.Ref) error {

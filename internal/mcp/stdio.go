@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -75,10 +77,7 @@ func (s *stdio) expect(m message) {
 
 func (s *stdio) drain() {
 	s.mu.Lock()
-	var answers []chan struct{}
-	for _, answered := range s.pending {
-		answers = append(answers, answered)
-	}
+	answers := slices.Collect(maps.Values(s.pending))
 	s.mu.Unlock()
 	deadline := time.After(drainTimeout)
 	for _, answered := range answers {

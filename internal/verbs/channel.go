@@ -15,6 +15,7 @@ import (
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -25,25 +26,39 @@ func Serve(live *turn.Live) channel.Handler {
 		Engine: live.Engine, As: agent, Item: live.Turn.Entry.Item, Pulse: live.Turn.Pulse.ID, Turn: live,
 		Tick: func() (wake.Tick, error) { return wake.Tick{Self: []model.Name{agent}}, nil },
 	}
-	return func(ctx context.Context, call channel.Call) channel.Reply {
-		i := slices.IndexFunc(All(), func(row Description) bool {
-			return row.Name == call.Verb && row.Reach != OutsideTurn
-		})
-		if i < 0 {
+	return func(ctx context.Context, call channel.Call) (reply channel.Reply) {
+		row, ok := list.Find(All(), func(row Description) bool { return row.ToolName() == call.Verb && row.InTurn() })
+		if !ok {
 			return channel.Refusal(ErrNotInTurn)
 		}
-		verb, err := All()[i].Decode(call.Args)
+		verb, err := row.Decode(call.Args)
 		if err != nil {
 			return channel.Refusal(err)
 		}
-		return reply(verb.Run(ctx, caller))
+		var text, remarks strings.Builder
+		var encoded []byte
+		err = verb.Run(&Call{ctx, view.Screen{Out: &text, Err: &remarks}, func(value any, plain func() error) (err error) {
+			encoded, err = json.Marshal(value)
+			return errors.Join(err, plain())
+		}, caller})
+		if err != nil {
+			reply = channel.Refusal(err)
+		}
+		reply.Value, reply.Text, reply.Remarks = encoded, text.String(), slices.Collect(strings.Lines(remarks.String()))
+		return reply
 	}
 }
 
 // ErrNotInTurn refuses what a confined turn may not do.
-var ErrNotInTurn = fault.Denied.Errorf("a confined turn has only these commands of gh wake: " +
-	"read, say, ask, review, file, verify, submit, sunset, unclaim, hold, checkin, queue, why, who, status, " +
-	"brief and handoff")
+var ErrNotInTurn = notInTurn()
+
+func notInTurn() error {
+	names := list.Map(list.Only(All(), func(row Description) bool { return row.InTurn() && row.Use != "" }),
+		Description.command)
+	last := len(names) - 1
+	return fault.Denied.Errorf("a confined turn has only these commands of gh wake: %s and %s",
+		strings.Join(names[:last], ", "), names[last])
+}
 
 // Decode returns the row's verb with the given arguments.
 func (d Description) Decode(args json.RawMessage) (Verb, error) {
@@ -52,63 +67,43 @@ func (d Description) Decode(args json.RawMessage) (Verb, error) {
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(verb.Interface()); err != nil && len(args) > 0 {
 		return nil, fault.Misused.Errorf("the arguments of %s cannot be read (%w); see: gh wake %[1]s --help",
-			d.Name, err)
+			d.ToolName(), err)
 	}
-	return verb.Elem().Interface().(Verb), nil
-}
-
-func reply(answer Answer, err error) (r channel.Reply) {
-	var text, remarks strings.Builder
-	var value []byte
-	if answer.Value != nil {
-		var encodeErr error
-		value, encodeErr = json.Marshal(answer.Value)
-		err = errors.Join(err, encodeErr, answer.Show(view.Screen{Out: &text, Err: &remarks}))
-	}
-	if err != nil {
-		r = channel.Refusal(err)
-	}
-	r.Value, r.Text, r.Remarks = value, text.String(), slices.AppendSeq(answer.Remarks, strings.Lines(remarks.String()))
-	return r
+	return verb.Interface().(Verb), nil
 }
 
 // Run runs a verb: over the channel of the turn that this process is in where
 // that is needed, and else as the caller.
-func Run(ctx context.Context, verb Verb, caller func() (Caller, error)) (Answer, error) {
+func (c *Call) Run(verb Verb, caller func() (Caller, error)) error {
 	client, err := channel.Open()
 	if err != nil {
-		return Answer{}, err
+		return err
+	} else if client.Confined() || client != nil && rowOf(verb).OfWorkspace {
+		return c.Relay(verb)
+	} else if c.Caller, err = caller(); err != nil {
+		return err
 	}
-	// An unconfined turn has a login of its own, but its workspace is still the bridge's to publish.
-	if _, ofWorkspace := verb.(workVerb); client.Confined() || client != nil && ofWorkspace {
-		return relay(ctx, client, verb)
-	}
-	c, err := caller()
-	if err != nil {
-		return Answer{}, err
-	}
-	return verb.Run(ctx, c)
+	return verb.Run(c)
 }
 
 // Relay runs a verb over the channel of the turn that this process is in.
-func Relay(ctx context.Context, verb Verb) (Answer, error) {
+func (c *Call) Relay(verb Verb) error {
 	client, err := channel.Open()
 	if client == nil {
-		return Answer{}, cmp.Or(err,
-			fault.Misused.Errorf("this is no turn that a bridge has started; leave out --turn"))
+		return cmp.Or(err, fault.Misused.Errorf("this is no turn that a bridge has started; leave out --turn"))
 	}
-	return relay(ctx, client, verb)
-}
-
-func relay(ctx context.Context, client *channel.Client, verb Verb) (Answer, error) {
 	args, err := json.Marshal(verb)
 	if err != nil {
-		return Answer{}, err
+		return err
 	}
-	r := client.Send(ctx, channel.Call{Verb: nameOf(verb), Args: args})
-	answer := Answer{Remarks: r.Remarks, Show: func(s view.Screen) error { return s.Text(r.Text) }}
-	if r.Value != nil {
-		answer.Value = r.Value
+	stop := c.Screen.Busy("Asking GitHub")
+	reply := client.Send(c.Ctx, channel.Call{Verb: rowOf(verb).ToolName(), Args: args})
+	stop()
+	for _, remark := range reply.Remarks {
+		c.Screen.Remark("%s", remark)
 	}
-	return answer, r.Err()
+	if reply.Value != nil {
+		err = c.Print(reply.Value, func() error { return c.Screen.Text(reply.Text) })
+	}
+	return errors.Join(err, reply.Err())
 }

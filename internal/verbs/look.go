@@ -2,9 +2,7 @@ package verbs
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
 
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
@@ -13,6 +11,57 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
+var lookVerbs = []Description{{
+	Verb: Queue{}, Group: Look,
+	Use:   "queue [AGENT]",
+	Short: "List work in pickup order",
+	Long:  "Lists an agent's pickup queue or, with no agent, the backlog that anyone could pick up.",
+	Example: `  gh wake queue
+  gh wake queue ada --all`,
+	Reach: CommandInTurn,
+}, {
+	Verb: ListQueue{},
+	Name: "list_queue", Reach: Everywhere, Reads: true,
+	Does: "List an agent's work in pickup order, or with no agent the free backlog. It claims nothing.",
+}, {
+	Verb: Why{}, Group: Look,
+	Use:   "why {AGENT | ITEM}",
+	Short: "Explain the verdict on an agent or an item",
+	Long:  "Gives the verdict that a tick would give now, its evidence, and when it will change.",
+	Example: `  gh wake why ada
+  gh wake why 12`,
+	Reach: Everywhere, Reads: true,
+	Does: "Explain why an agent is or is not woken, or why an item can or cannot be picked up, " +
+		"and when that changes.",
+}, {
+	Verb: Who{}, Group: Look,
+	Use:   "who",
+	Short: "Show which agents are online",
+	Long: `An agent is online if it has acted within windows.online, offline if longer ago or if it is
+benched, and dark if your token can see no activity of it. This is advisory and gates nothing.`,
+	Example: `  gh wake who
+  gh wake who --family claude --json`,
+	Name: "who_is_online", Reach: Everywhere, Reads: true,
+	Does: "List the agents, and which have acted recently. Advisory only.",
+}, {
+	Verb: Status{}, Group: Look,
+	Use:   "status",
+	Short: "Show what waits for a person, then agents, claims and accounts",
+	Long: "Claims and parked items are those of the last commit. " +
+		"Each agent's reason is the one that a tick would give now.",
+	Example: `  gh wake status
+  gh wake status --jq '.waiting[].cure'`,
+	Reach: InsideTurn, Reads: true,
+	Does: "Show what waits for a person, the agents and their claims.",
+}, {
+	Verb: Brief{},
+	Use:  "brief", Reach: InsideTurn, Reads: true,
+	Does: "Show again what this turn was told.",
+}, {
+	Verb: Handoffs{},
+	Use:  "handoff", Name: "handoffs", Reach: CommandInTurn,
+}}
+
 const (
 	queueLimit, toolQueueLimit = 30, 10
 	noAgents                   = "There are no agents yet; list them in .github/wake.yml, or run gh wake join."
@@ -20,54 +69,53 @@ const (
 
 // Who shows which agents are online.
 type Who struct {
-	Family string `json:"family,omitempty" jsonschema:"only agents of this model family, such as claude"`
+	Family string `json:"family,omitempty" jsonschema:"only agents of this model family, such as claude" flag:"family" help:"only agents of this model {family}"`
 }
 
 // Run implements [Verb].
-func (v Who) Run(ctx context.Context, c Caller) (Answer, error) {
-	result, err := c.Engine.Preview(ctx, wake.Who{Family: v.Family})
+func (v Who) Run(c *Call) error {
+	result, err := c.Preview(wake.Who{Family: v.Family})
 	if err = errors.Join(append(result.Problems, err)...); err != nil {
-		return Answer{}, err // unknown must not look dark
+		return err // unknown must not look dark
 	}
-	remarks := warnings(result.Warnings)
 	who := wake.ReportOf[*explain.WhoReport](result.Plan)
 	if len(who.Agents) == 0 && v.Family != "" {
-		remarks = append(remarks, fmt.Sprintf("No agent has the family %q.", v.Family))
+		c.Screen.Remark("No agent has the family %q.", v.Family)
 	} else if len(who.Agents) == 0 {
-		remarks = append(remarks, noAgents)
+		c.Screen.Remark(noAgents)
 	}
-	return Answer{view.WhoJSON(who), func(s view.Screen) error { return s.Who(who) }, remarks}, nil
+	return c.Print(view.WhoJSON(who), func() error { return c.Screen.Who(who) })
 }
 
 // Status shows what waits for a person, then agents, claims and accounts.
 type Status struct{}
 
 // Run implements [Verb].
-func (Status) Run(ctx context.Context, c Caller) (Answer, error) {
+func (Status) Run(c *Call) error {
 	tick, err := c.Tick()
 	if err != nil {
-		return Answer{}, err
+		return err
 	}
-	result, err := c.Engine.Preview(ctx, wake.Overview{Tick: tick, Stored: true, Hints: true})
+	result, err := c.Preview(wake.Overview{Tick: tick, Stored: true, Hints: true})
 	if err != nil {
-		return Answer{}, err
+		return err
 	}
 	// The state itself was read, and is wanted most when the rest is broken.
-	report, remarks := wake.ReportOf[*explain.OverviewReport](result.Plan),
-		warnings(result.Warnings, result.Problems...)
+	c.warnOf(result.Problems)
+	report := wake.ReportOf[*explain.OverviewReport](result.Plan)
 	if len(report.Status.Agents) == 0 {
-		remarks = append(remarks, noAgents)
+		c.Screen.Remark(noAgents)
 	}
-	return Answer{view.StatusJSON(report), func(s view.Screen) error { return s.Status(report) }, remarks}, nil
+	return c.Print(view.StatusJSON(report), func() error { return c.Screen.Status(report) })
 }
 
 // Why explains the verdict on an agent or an item.
 type Why struct {
-	Subject Subject `json:"subject" jsonschema:"an agent's name, or an item such as 12"`
+	Subject Subject `json:"subject" jsonschema:"an agent's name, or an item such as 12" arg:"AGENT or ITEM"`
 }
 
 // Run implements [Verb].
-func (v Why) Run(ctx context.Context, c Caller) (Answer, error) {
+func (v Why) Run(c *Call) error {
 	query, err := wake.ParseWhy(string(v.Subject), c.Engine.Site.Repo)
 	if err == nil {
 		err = c.mayAskAbout(query.Item)
@@ -76,19 +124,19 @@ func (v Why) Run(ctx context.Context, c Caller) (Answer, error) {
 		query.Tick, err = c.Tick()
 	}
 	if err != nil {
-		return Answer{}, err
+		return err
 	}
-	result, err := c.Engine.Preview(ctx, query)
+	result, err := c.Preview(query)
 	if err != nil {
-		return Answer{}, err
+		return err
 	}
 	why := wake.ReportOf[*explain.WhyReport](result.Plan)
-	show := func(s view.Screen) error { return s.Why(why) }
-	return Answer{view.WhyJSON(why), show, warnings(result.Warnings)}, errors.Join(result.Problems...)
+	err = c.Print(view.WhyJSON(why), func() error { return c.Screen.Why(why) })
+	return errors.Join(append(result.Problems, err)...)
 }
 
 // mayAskAbout keeps a turn from looking into other repositories with the bridge's token.
-func (c Caller) mayAskAbout(item model.Ref) error {
+func (c *Call) mayAskAbout(item model.Ref) error {
 	if c.Turn == nil || item.IsZero() || item.Repo.Is(c.Item.Repo) || item.Repo.Is(c.Engine.Site.Repo) {
 		return nil
 	}
@@ -98,30 +146,30 @@ func (c Caller) mayAskAbout(item model.Ref) error {
 
 // Queue lists work in pickup order.
 type Queue struct {
-	Agent string `json:"agent,omitempty"`
-	All   bool   `json:"all,omitempty"`
+	Agent string `json:"agent,omitempty" arg:"[AGENT]"`
+	All   bool   `json:"all,omitempty" flag:"all" help:"list every entry, not the first 30"`
 }
 
 // Run implements [Verb].
-func (v Queue) Run(ctx context.Context, c Caller) (Answer, error) {
+func (v Queue) Run(c *Call) error {
 	limit := queueLimit
 	if v.All {
 		limit = 0
 	}
-	report, remarks, err := c.queue(ctx, v.Agent, limit)
+	report, err := c.queue(v.Agent, limit)
 	if report == nil {
-		return Answer{}, err
+		return err
 	}
 	if report.Remark != "" {
-		remarks = append(remarks, "The backlog is withheld: "+report.Remark)
+		c.Screen.Remark("The backlog is withheld: %s", report.Remark)
 	}
-	return Answer{view.QueueJSON(report), func(s view.Screen) error {
-		err := s.Queue(report)
+	return errors.Join(c.Print(view.QueueJSON(report), func() error {
+		err := c.Screen.Queue(report)
 		if len(report.Entries) == queueLimit && !v.All {
-			s.Remark("These are the first %d; for the rest, pass --all.", queueLimit)
+			c.Screen.Remark("These are the first %d; for the rest, pass --all.", queueLimit)
 		}
 		return err
-	}, remarks}, err
+	}), err)
 }
 
 // ListQueue is [Queue] for a model, which also gets the reasons why a backlog is short.
@@ -136,30 +184,28 @@ type listedQueue struct {
 }
 
 // Run implements [Verb].
-func (v ListQueue) Run(ctx context.Context, c Caller) (Answer, error) {
-	report, remarks, err := c.queue(ctx, v.Agent, cmp.Or(int(v.Limit), toolQueueLimit))
+func (v ListQueue) Run(c *Call) error {
+	report, err := c.queue(v.Agent, cmp.Or(int(v.Limit), toolQueueLimit))
 	if err != nil {
-		return Answer{}, err
+		return err
 	}
 	listed := listedQueue{view.QueueJSON(report), report.Census.Describe(report.Release)}
-	return Answer{listed, func(s view.Screen) error { return s.Queue(report) }, remarks}, nil
+	return c.Print(listed, func() error { return c.Screen.Queue(report) })
 }
 
-func (c Caller) queue(
-	ctx context.Context, agent string, limit int,
-) (report *explain.QueueReport, remarks []string, err error) {
+func (c *Call) queue(agent string, limit int) (report *explain.QueueReport, err error) {
 	query := wake.Queue{Limit: limit}
 	if agent != "" {
 		if query.Agent, err = model.ParseName(agent); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
-	result, err := c.Engine.Preview(ctx, query)
+	result, err := c.Preview(query)
 	queue := wake.ReportOf[*explain.QueueReport](result.Plan)
 	if err != nil || len(result.Problems) > 0 && len(queue.Entries) == 0 {
-		return nil, nil, errors.Join(append(result.Problems, err)...) // unknown must not look empty
+		return nil, errors.Join(append(result.Problems, err)...) // unknown must not look empty
 	}
-	return queue, warnings(result.Warnings), errors.Join(result.Problems...)
+	return queue, errors.Join(result.Problems...)
 }
 
 // Handoffs lists the handoffs of an agent or on an item, as they are stored.
@@ -168,20 +214,18 @@ type Handoffs struct {
 }
 
 // Run implements [Verb].
-func (v Handoffs) Run(ctx context.Context, c Caller) (_ Answer, err error) {
+func (v Handoffs) Run(c *Call) (err error) {
 	var subject wake.Why
 	if v.Subject != "" {
 		if subject, err = wake.ParseWhy(v.Subject, c.Engine.Site.Repo); err != nil {
-			return Answer{}, err
+			return err
 		}
 	}
-	result, err := c.Engine.Preview(ctx, wake.Handoffs{Agent: subject.Agent, Item: subject.Item})
+	result, err := c.Preview(wake.Handoffs{Agent: subject.Agent, Item: subject.Item})
 	if err != nil {
-		return Answer{}, err
+		return err
 	}
-	return Answer{
-		append([]model.Handoff{}, wake.ReportOf[[]model.Handoff](result.Plan)...), lines(), warnings(result.Warnings),
-	}, nil
+	return c.PrintLines(append([]model.Handoff{}, wake.ReportOf[[]model.Handoff](result.Plan)...))
 }
 
 // Brief shows a running turn what it was told.
@@ -193,7 +237,7 @@ type toldBrief struct {
 }
 
 // Run implements [Verb].
-func (Brief) Run(_ context.Context, c Caller) (Answer, error) {
+func (Brief) Run(c *Call) error {
 	text := c.Turn.Brief()
-	return Answer{Value: toldBrief{c.Item, text}, Show: func(s view.Screen) error { return s.Text(text) }}, nil
+	return c.Print(toldBrief{c.Item, text}, func() error { return c.Screen.Text(text) })
 }

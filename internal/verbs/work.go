@@ -1,7 +1,6 @@
 package verbs
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,11 +10,25 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// workVerb marks the verbs that act on the agent's commits.
-type workVerb interface{ ofWork() }
-
-func (Verify) ofWork() {}
-func (Submit) ofWork() {}
+var workVerbs = []Description{{
+	Verb: Verify{}, Group: AsAgent,
+	Use:   "verify",
+	Short: "Check whether gh-wake would publish this work",
+	Long: `Runs the guard over every new commit, and exits with 1 if it refuses one. In a turn it looks at the
+workspace, with the edits that are not committed. Elsewhere it looks at the commits of this checkout.`,
+	Example:     `  gh wake verify`,
+	OfWorkspace: true, Reach: Everywhere, Reads: true,
+	Does: "Check now whether gh-wake would publish your work.",
+}, {
+	Verb: Submit{}, Group: AsAgent,
+	Use:   "submit",
+	Short: "Hand an agent's work in, for gh-wake to push and open as a pull request",
+	Long: `In a turn that the bridge has started, the work is published when the turn ends. Elsewhere the commits of
+this checkout are published at once. With no commit, the body is posted as the item's answer or plan.`,
+	Example:     `  gh wake submit --title "Cache the avatars" --body "Keyed by user and size; go test passes" --as ada`,
+	OfWorkspace: true, Reach: Everywhere,
+	Does: "Hand your work in, with the pull request's title and text. With no commit, the body is your answer.",
+}}
 
 var errRefused = errors.New("the guard refuses this work; mend the commits that it names, and run: gh wake verify")
 
@@ -25,30 +38,32 @@ type Verify struct {
 }
 
 // Run implements [Verb].
-func (v Verify) Run(ctx context.Context, c Caller) (Answer, error) {
-	agent, item, err := c.parties(ctx, v.About)
+func (v Verify) Run(c *Call) error {
+	agent, item, err := c.parties(v.About)
 	if err != nil && (c.Turn != nil || v.About != About{}) {
-		return Answer{}, err // but a person's checkout needs no item
+		return err // but a person's checkout needs no item
 	}
 	var check turn.Check
 	if c.Turn != nil {
-		check, err = c.Turn.Verify(ctx)
+		check, err = c.Turn.Verify(c.Ctx)
 	} else {
-		check, err = c.checkout(agent, item).Verify(ctx)
+		stop := c.Screen.Busy("Asking GitHub")
+		check, err = c.checkout(agent, item).Verify(c.Ctx)
+		stop()
 	}
 	if err != nil {
-		return Answer{}, err
+		return err
 	}
-	return checked(check)
+	return c.printCheck(check)
 }
 
-func (c Caller) checkout(agent model.Name, item model.Ref) turn.Checkout {
+func (c *Call) checkout(agent model.Name, item model.Ref) turn.Checkout {
 	return turn.Checkout{Engine: c.Engine, Agent: agent, Item: item, Find: c.Checkout}
 }
 
-func checked(check turn.Check, then ...string) (Answer, error) {
+func (c *Call) printCheck(check turn.Check, then ...string) error {
 	if !check.OK {
-		return Answer{Value: check, Show: lines(check.Refusals...)}, errRefused
+		return errors.Join(c.PrintLines(check, check.Refusals...), errRefused)
 	}
 	said := []string{fmt.Sprintf("The guard passes the change (+%d -%d). It runs no tests.", check.Size.Added,
 		check.Size.Removed)}
@@ -59,40 +74,43 @@ func checked(check turn.Check, then ...string) (Answer, error) {
 		said = append(said,
 			"A writer must allow these files before they are pushed: "+strings.Join(check.Protected, ", "))
 	}
-	return Answer{Value: check, Show: lines(slices.Concat(said, check.Notes, then)...)}, nil
+	return c.PrintLines(check, slices.Concat(said, check.Notes, then)...)
 }
 
 // Submit hands an agent's work in.
 type Submit struct {
-	Title string `json:"title,omitempty" jsonschema:"the pull request's title"`
-	Body  string `json:"body,omitempty" jsonschema:"what changed, and how you checked it; with no commit, your answer or plan"`
+	Title string `json:"title,omitempty" jsonschema:"the pull request's title" flag:"title" help:"the pull request's title, as {text}"`
+	Body  string `json:"body,omitempty" jsonschema:"what changed, and how you checked it; with no commit, your answer or plan" flag:"body,b" help:"what changed and how it was checked, as {text}"`
 	About
 }
 
 // Run implements [Verb].
-func (v Submit) Run(ctx context.Context, c Caller) (Answer, error) {
-	agent, item, err := c.parties(ctx, v.About)
+func (v Submit) Run(c *Call) error {
+	agent, item, err := c.parties(v.About)
 	if err != nil {
-		return Answer{}, err
+		return err
 	}
 	words := model.Submission{Declared: true, Title: c.redact(v.Title), Body: c.redact(v.Body)}
 	if err := words.Check(); err != nil {
-		return Answer{}, err
+		return err
 	}
 	if c.Turn != nil {
-		check, err := c.Turn.Submit(ctx, words)
+		check, err := c.Turn.Submit(c.Ctx, words)
 		if err != nil {
-			return Answer{}, err
+			return err
 		}
-		return checked(check, "gh-wake publishes it when your turn ends.")
+		return c.printCheck(check, "gh-wake publishes it when your turn ends.")
 	}
-	check, publish, err := c.checkout(agent, item).Submit(ctx, words)
+	stop := c.Screen.Busy("Asking GitHub")
+	check, publish, err := c.checkout(agent, item).Submit(c.Ctx, words)
+	stop()
 	if err != nil {
-		return Answer{}, err
+		return err
 	} else if !check.OK {
-		return checked(check)
+		return c.printCheck(check)
 	}
-	answer, err := c.write(ctx, publish)
-	answer.Remarks = append(answer.Remarks, check.Notes...)
-	return answer, err
+	for _, note := range check.Notes {
+		c.Screen.Remark("%s", note)
+	}
+	return c.write(publish)
 }

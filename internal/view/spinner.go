@@ -34,8 +34,12 @@ func (s *Spinner) Write(data []byte) (int, error) {
 	return s.Out.Write(data)
 }
 
-// Spin shows a label until stop is called.
-func (s *Spinner) Spin(label string) (stop func()) {
+// Busy shows a label until stop is called, if the screen's error stream is a [Spinner].
+func (s Screen) Busy(label string) (stop func()) {
+	spinner, ok := s.Err.(*Spinner)
+	if !ok {
+		return func() {}
+	}
 	frames, done := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"), make(chan struct{})
 	var spinning sync.WaitGroup
 	spinning.Go(func() {
@@ -45,16 +49,16 @@ func (s *Spinner) Spin(label string) (stop func()) {
 				return
 			case <-time.After(pause):
 			}
-			s.mu.Lock()
-			s.drawn = true
-			_, _ = fmt.Fprintf(s.Out, "%s%c %s", clearLine, frames[i%len(frames)], label)
-			s.mu.Unlock()
+			spinner.mu.Lock()
+			spinner.drawn = true
+			_, _ = fmt.Fprintf(spinner.Out, "%s%c %s", clearLine, frames[i%len(frames)], label)
+			spinner.mu.Unlock()
 		}
 	})
 	return func() {
 		close(done)
 		spinning.Wait()
-		_, _ = s.Write(nil)
+		_, _ = spinner.Write(nil)
 	}
 }
 

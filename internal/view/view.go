@@ -26,6 +26,9 @@ func (s Screen) Remark(format string, args ...any) {
 	_, _ = fmt.Fprintln(s.Err, prose.OneLine(fmt.Sprintf(format, args...)))
 }
 
+// Warn is a remark on something that may be wrong.
+func (s Screen) Warn(format string, args ...any) { s.Remark("warning: "+format, args...) }
+
 // Line prints one line of a result.
 func (s Screen) Line(format string, args ...any) {
 	_, _ = fmt.Fprintln(s.Out, prose.OneLine(fmt.Sprintf(format, args...)))

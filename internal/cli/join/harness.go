@@ -80,7 +80,7 @@ func resolve(name string) (config.Adapter, []string, error) {
 // detect finds the harness on the PATH. Among several it never guesses whose bill it is.
 func (w Wizard) detect(ctx context.Context, agent model.Name) (harness.Descriptor, error) {
 	installed := catalog.Installed()
-	if w.Session != nil && *w.Session {
+	if w.Session {
 		installed = slices.DeleteFunc(installed, func(k harness.Descriptor) bool {
 			return !slices.Contains(config.SessionAdapters(), k.Adapters[0])
 		})

@@ -18,19 +18,30 @@ import (
 
 // Options are the flags, as they were typed.
 type Options struct {
-	Adapter, Family, Account, Permissions string
-	Command                               []string
-	Read, Write, Env, Hosts               []string
-	Network                               string
-	BillingEnv, Copy, Setup               []string
-	Session                               *bool   // nil leaves it as it was
-	Compose                               *string // likewise
-	URL, SecretFile, App                  string
+	Command     []string `arg:"COMMAND"`
+	Adapter     string   `flag:"adapter"` // its help lists the catalog
+	Family      string   `flag:"family" help:"its model {family}, unless .github/wake.yml names one"`
+	Account     string   `flag:"account" help:"the {name} of the vendor quota that it shares (default one for each harness on this machine)"`
+	Permissions string   `flag:"permissions" help:"what it may do, as a {profile}: workspace (confined, the default), settings or bypass"`
+	Read        []string `flag:"read" help:"a {path} that it may read besides its workspace"`
+	Write       []string `flag:"write" help:"a {path} or socket that it may write besides its workspace"`
+	Env         []string `flag:"env" help:"the {name} of a variable that it gets"`
+	Hosts       []string `flag:"host" help:"a local, private or listed {host[:port]} that it may reach"`
+	Network     string   `flag:"network" help:"which {hosts} it may reach: open (the default), or listed for only its model and each --host"`
+	BillingEnv  []string `flag:"billing-env" help:"let it have this {variable}, which changes who pays"`
+	Copy        []string `flag:"copy" help:"a {path} or pattern to copy from this checkout into each workspace"`
+	Setup       []string `flag:"setup" help:"a {command} to run once in each workspace; no shell reads it"`
+	Compose     string   `flag:"compose" help:"a {command} that may reword each draft, or answer NO_SEND"`
+	Session     bool     `flag:"session" help:"wake the session that you have open in this checkout, and start none"`
+	URL         string   `flag:"url" help:"the {address} of a webhook"`
+	SecretFile  string   `flag:"secret-file" help:"the {file} with the secret that signs a webhook"`
+	App         string   `flag:"app" help:"the bundle {id} of the app that osascript pastes into"`
 }
 
 // Wizard completes a subscription.
 type Wizard struct {
 	Options
+	Given func(flag string) bool // tells a flag that was left out from one that was emptied
 	Asker setup.Asker
 	Dirs  config.Dirs
 }
@@ -61,7 +72,7 @@ func (w Wizard) Subscription(ctx context.Context, earlier config.Subscription) (
 func (w Wizard) checkout(ctx context.Context, sub config.Subscription) (string, error) {
 	here, err := setup.CheckoutOf(ctx, sub.Repo)
 	switch {
-	case w.Session != nil && *w.Session || len(w.Copy) > 0:
+	case w.Session || len(w.Copy) > 0:
 		return here, err
 	case err != nil || !sub.HasWorkspaces() || len(sub.Copy) > 0: // its copies are in the earlier one
 		return sub.Checkout, ctx.Err()
@@ -70,8 +81,8 @@ func (w Wizard) checkout(ctx context.Context, sub config.Subscription) (string, 
 }
 
 func (w Wizard) applyFlags(sub *config.Subscription) error {
-	if w.Session != nil {
-		sub.Session = *w.Session
+	if w.Given("session") {
+		sub.Session = w.Session
 	}
 	// What this kind of agent cannot use goes, unless it is asked for again.
 	if !sub.HasWorkspaces() {
@@ -98,9 +109,9 @@ func (w Wizard) applyFlags(sub *config.Subscription) error {
 		add("billing-env", &sub.BillingEnv, w.BillingEnv, config.ParseVariable),
 		add("copy", &sub.Copy, w.Copy, config.ParsePattern),
 	}
-	if w.Compose != nil {
+	if w.Given("compose") {
 		sub.Compose = nil
-		errs = append(errs, set("compose", &sub.Compose, *w.Compose, ParseLocalCommand))
+		errs = append(errs, set("compose", &sub.Compose, w.Compose, ParseLocalCommand))
 	}
 	for _, line := range w.Setup {
 		var command []string

@@ -99,7 +99,7 @@ func (w *Wizard) read(ctx context.Context, b backlog) (model.Backlog, error) {
 	if err != nil {
 		return model.Backlog{}, err
 	}
-	defer w.Busy("Reading the backlog")()
+	defer w.Screen.Busy("Reading the backlog")()
 	return w.Engine.Source().Backlog(ctx, w.home, settings.Backlog)
 }
 

@@ -54,7 +54,7 @@ func inCheckout(t *testing.T, files map[string]string, answer string) (w *Wizard
 	e, err := engine.Open(ghsource.Options{Site: site, Token: ghsource.StaticToken("owner")}, config.Dirs{Cache: t.TempDir(), State: t.TempDir()})
 	must(err)
 	said = &strings.Builder{}
-	w = &Wizard{Engine: e, Screen: view.Screen{Out: said, Err: said}, Busy: func(string) func() { return func() {} }}
+	w = &Wizard{Engine: e, Screen: view.Screen{Out: said, Err: said}}
 	if answer != "" {
 		w.Asker = NewAsker(strings.NewReader(answer), said)
 	}

@@ -22,12 +22,17 @@ const previewLimit = 10
 
 // Options are the answers that were given as flags.
 type Options struct {
-	Source, Project, Release string
-	Statuses, Chains         []string
-	Action                   string // OWNER/REPO@REF
-	CISecrets                string // allow or ask
-	BridgeOnly, Hosted       bool
-	Force, Commit            bool
+	Source     string   `flag:"source" help:"the {kind} of backlog: project, milestone or issues"`
+	Project    string   `flag:"project" help:"the {board}: auto, a number, a URL or a part of its title"`
+	Statuses   []string `flag:"status" split:"commas" help:"the board's {columns} that are ready"`
+	Release    string   `flag:"milestone" help:"the {title} of the milestone that is the backlog"`
+	Action     string   `flag:"action" help:"where the workflow finds gh-wake, as {OWNER/REPO@REF} (default where it was installed from)"`
+	BridgeOnly bool     `flag:"bridge-only" help:"write no workflow"`
+	Hosted     bool     `flag:"hosted" help:"add an agent that runs in GitHub Actions, with its worker workflow"`
+	Chains     []string `flag:"chain" split:"commas" help:"add an example chain by its {name}: sprint or evolve"`
+	CISecrets  string   `flag:"ci-secrets" help:"whether workflows may run agents' branches with secrets: allow or ask"`
+	Commit     bool     `flag:"commit" help:"commit only these files, and push them to the default branch"`
+	Force      bool     `flag:"force" help:"replace files that exist"`
 }
 
 // Wizard sets one repository up.
@@ -36,8 +41,6 @@ type Wizard struct {
 	Engine *engine.Engine
 	Screen view.Screen
 	Asker  Asker
-	// Busy shows that something slow goes on, until its result is called.
-	Busy func(text string) (done func())
 
 	home model.Home
 }
@@ -183,7 +186,7 @@ func (w *Wizard) showQueue(ctx context.Context, written file) error {
 	if err != nil {
 		return err
 	}
-	done := w.Busy("Reading the queue")
+	done := w.Screen.Busy("Reading the queue")
 	result, err := w.Engine.DryRun(w.home, settings).Preview(ctx, wake.Queue{Limit: previewLimit})
 	done()
 	if err = cmp.Or(err, errors.Join(result.Problems...)); err != nil {

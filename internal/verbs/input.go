@@ -1,4 +1,4 @@
-package cli
+package verbs
 
 import (
 	"fmt"
@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"example.com/gh-wake/wake/fault"
-	"example.com/gh-wake/wake/times"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -18,28 +17,6 @@ const (
 	maxMarkdownBytes = 8 << 20
 	pipePatience     = 2 * time.Second
 )
-
-// writtenNotes reads the file, or else what is piped in place of a summary.
-func (a *app) writtenNotes(opts sunsetOptions) (string, error) {
-	info, err := os.Stdin.Stat()
-	piped := err == nil && (info.Mode().IsRegular() || info.Mode()&os.ModeNamedPipe != 0)
-	switch {
-	case opts.file != "" && opts.file != "-":
-		return readBody(opts.file)
-	case opts.file == "-" || piped && opts.Notes.Empty():
-		return readNotes(os.Stdin, "-")
-	case !piped || opts.Notes.Summary != "":
-		return "", nil
-	}
-	// A pipe that nobody closes must not hold up notes that were given by flags.
-	pipe := &impatientReader{from: os.Stdin, deadline: time.After(pipePatience)}
-	text, err := readNotes(pipe, "-")
-	if pipe.gaveUp {
-		a.warn("standard input did not end within " + times.Short(pipePatience) +
-			"; if more notes were to come from it, run this again with --file -")
-	}
-	return text, err
-}
 
 // impatientReader ends at its deadline. An inherited pipe supports none of its own.
 type impatientReader struct {
@@ -68,8 +45,8 @@ func (r *impatientReader) Read(p []byte) (int, error) {
 	}
 }
 
-// readBody reads a file, or with - standard input.
-func readBody(path string) (string, error) {
+// ReadBody reads a file, or with - standard input.
+func ReadBody(path string) (string, error) {
 	if path == "-" {
 		return readNotes(os.Stdin, path)
 	}
@@ -83,14 +60,15 @@ func readBody(path string) (string, error) {
 
 // readNotes also takes UTF-16, which Windows PowerShell writes.
 func readNotes(file io.Reader, path string) (string, error) {
-	data, err := readMarkdown(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), path)
+	data, err := ReadMarkdown(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), path)
 	if err == nil && (!utf8.ValidString(data) || strings.Contains(data, "\x00")) {
 		return "", fault.Misused.Errorf("%s is not UTF-8 text; save it as that", path)
 	}
 	return data, err
 }
 
-func readMarkdown(from io.Reader, name string) (string, error) {
+// ReadMarkdown reads a text of a bounded size.
+func ReadMarkdown(from io.Reader, name string) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(from, maxMarkdownBytes+1))
 	if err != nil {
 		return "", fmt.Errorf("reading %s: %w", name, err)
