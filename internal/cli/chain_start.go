@@ -60,11 +60,13 @@ func (opts chainStart) run(a *app) error {
 	}
 	chains, notes := chainsOf(result).Chains, result.Notes
 	show := func() error { return a.Screen.ChainTrees(chains) }
-	if opts.DryRun && len(notes) == 0 {
+	if !opts.DryRun {
+		if stored, err := e.Preview(a.Ctx, wake.Chains{Words: []string{chains[0].Name}}); err == nil {
+			chains = chainsOf(stored).Chains
+		}
+	} else if len(notes) == 0 {
 		show = func() error { return a.Screen.ChainPlan(chains[0]) }
 		notes = []string{fmt.Sprintf("This would make %d issues, at about one a second", missingIssues(chains[0]))}
-	} else if stored, err := e.Preview(a.Ctx, wake.Chains{Words: []string{chains[0].Name}}); err == nil && !opts.DryRun {
-		chains = chainsOf(stored).Chains
 	}
 	for _, note := range notes {
 		a.Screen.Remark("%s.", note)

@@ -96,7 +96,7 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 another agent has the cla
 	root.SetErr(a.Screen.Err)
 	root.PersistentFlags().StringVarP(&a.repo, "repo", "R", "", "the repository, as `[HOST/]OWNER/REPO`")
 	root.PersistentFlags().StringVar(&a.as, "as", "", "the `agent` that is speaking (default WAKE_AGENT)")
-	for _, group := range []verbs.Group{verbs.SetUp, verbs.Look, verbs.RunAgents, verbs.Steer, verbs.AsAgent, verbs.TryOut} {
+	for _, group := range verbs.Groups {
 		root.AddGroup(&cobra.Group{ID: string(group), Title: string(group)})
 	}
 	inTurn := map[string]bool{"help": true}

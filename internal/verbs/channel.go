@@ -37,11 +37,11 @@ func Serve(live *turn.Live) channel.Handler {
 		}
 		var text, remarks strings.Builder
 		var encoded []byte
-		err = verb.Run(&Call{ctx, view.Screen{Out: &text, Err: &remarks}, func(value any, plain func() error) (err error) {
+		keep := func(value any, plain func() error) (err error) {
 			encoded, err = json.Marshal(value)
 			return errors.Join(err, plain())
-		}, caller})
-		if err != nil {
+		}
+		if err := verb.Run(&Call{ctx, view.Screen{Out: &text, Err: &remarks}, keep, caller}); err != nil {
 			reply = channel.Refusal(err)
 		}
 		reply.Value, reply.Text, reply.Remarks = encoded, text.String(), slices.Collect(strings.Lines(remarks.String()))

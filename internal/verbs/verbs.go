@@ -40,6 +40,9 @@ const (
 	TryOut    Group = "Try it out:"
 )
 
+// Groups lists them in the order of the help.
+var Groups = []Group{SetUp, Look, RunAgents, Steer, AsAgent, TryOut}
+
 // Reach says where a verb is offered, besides the command line of somebody with a login.
 type Reach int
 
