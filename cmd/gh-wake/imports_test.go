@@ -65,7 +65,7 @@ var inside = map[string][]string{
 	"internal/view":      {".", "live", "report"},
 	"internal/workspace": {"ondisk", "mirror", "history", "lfs", "inside", "."},
 	"internal/harness": {
-		".", "harnesstest", "acp", "antigravity", "claude", "codex", "copilot", "exec", "gemini", "opencode",
+		".", "acp", "antigravity", "claude", "codex", "copilot", "exec", "gemini", "opencode",
 		"osascript", "webhook", "catalog", "home", "session", "hooks",
 	},
 }

@@ -106,7 +106,7 @@ func newBridge(opts Options) *bridge {
 
 // Run serves a repository until the context ends. It then stops the turns that
 // it started and records them.
-func Run(ctx context.Context, opts Options) error {
+func Run(ctx context.Context, opts Options) (err error) {
 	b, onDisk := newBridge(opts), journal.Of(opts.Engine)
 	if err := b.loadMachine(); err != nil {
 		return err
@@ -114,11 +114,14 @@ func Run(ctx context.Context, opts Options) error {
 	if len(b.agents) == 0 {
 		return fault.Misused.Errorf("no agent has joined %s on this machine; run: gh wake join AGENT", b.site.Repo)
 	}
-	release, err := lock(onDisk)
-	if err != nil {
-		return err
+	if err := os.MkdirAll(onDisk.Dir, 0o700); err != nil {
+		return fmt.Errorf("cannot make the journal; check XDG_STATE_HOME: %w", err)
 	}
-	defer release()
+	lock := flock.New(onDisk.LockPath()) // it keeps a second bridge away from the journal
+	if locked, err := lock.TryLock(); !locked {
+		return cmp.Or(err, ErrRunning)
+	}
+	defer func() { _ = lock.Unlock() }() // the process's end releases it too
 	if b.machineID, err = b.dirs.MachineID(); err != nil {
 		return err
 	}
@@ -134,24 +137,10 @@ func (b *bridge) serve(ctx context.Context) (err error) {
 	}
 	defer b.slots.keep(0)
 	b.notifier.open(b.last)
-	defer b.notifier.wait(b.Observer)
+	defer b.notifier.running.Wait()
 	b.recoverJournal(ctx)
 	err = b.loop(ctx)
 	return errors.Join(append(b.problems, err, b.shutDown(ctx))...)
-}
-
-// lock keeps a second bridge away from the journal.
-func lock(j journal.Journal) (release func(), err error) {
-	if err := os.MkdirAll(j.Dir, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot make the journal; check XDG_STATE_HOME: %w", err)
-	}
-	lock := flock.New(j.LockPath())
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, err
-	} else if !locked {
-		return nil, ErrRunning
-	}
-	return func() { _ = lock.Unlock() }, nil // the process's end releases it too
 }
 
 // loadMachine reads the config anew, so that join and leave need no restart.
@@ -228,12 +217,8 @@ func (b *bridge) shutDown(ctx context.Context) error {
 		}
 		b.afterCommit(result)
 	}
-	b.tidy(ctx)
-	return nil
-}
-
-func (b *bridge) tidy(ctx context.Context) {
 	b.warn(ctx, b.runner.Tidy(ctx, b.last))
+	return nil
 }
 
 // warn reports a failure that does not end the bridge, unless shutting down caused it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -76,10 +77,11 @@ func (f Fleet) serve(ctx context.Context, site string) error {
 
 func (f Fleet) sites() (sites []string, err error) {
 	machine, err := f.Dirs.Machine()
-	seen := map[string]bool{}
 	for _, sub := range machine.Subscriptions {
-		if site := sub.Host + "/" + string(sub.Repo); err == nil && !seen[strings.ToLower(site)] {
-			sites, seen[strings.ToLower(site)] = append(sites, site), true
+		site := sub.Host + "/" + string(sub.Repo)
+		same := func(known string) bool { return strings.EqualFold(known, site) }
+		if err == nil && !slices.ContainsFunc(sites, same) {
+			sites = append(sites, site)
 		}
 	}
 	return sites, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"sync"
 
@@ -22,8 +21,6 @@ type notifier struct {
 	seen int64  // the number of the last event that was looked at
 
 	running sync.WaitGroup
-	mu      sync.Mutex
-	failed  []string
 }
 
 func (n *notifier) open(last engine.Result) {
@@ -35,7 +32,7 @@ func (n *notifier) open(last engine.Result) {
 }
 
 // tell runs the command, in the background, for the announcements that are new in a result.
-func (n *notifier) tell(command []string, result engine.Result) {
+func (n *notifier) tell(command []string, result engine.Result, warn func(string)) {
 	if n.path == "" || n.seen == result.State.Team.Seq {
 		return
 	}
@@ -53,12 +50,12 @@ func (n *notifier) tell(command []string, result engine.Result) {
 	_ = atomicfile.Write(n.path, strconv.AppendInt(nil, n.seen, 10)) // at worst, a restart repeats one
 	n.running.Go(func() {
 		for _, notice := range news {
-			n.run(command, notice)
+			notify(command, notice, warn)
 		}
 	})
 }
 
-func (n *notifier) run(command []string, notice model.Notice) {
+func notify(command []string, notice model.Notice, warn func(string)) {
 	subject := notice.Item.String()
 	if notice.Kind == model.WaitSetup {
 		subject = string(notice.Agent)
@@ -67,24 +64,7 @@ func (n *notifier) run(command []string, notice model.Notice) {
 		fmt.Sprintf("gh-wake: %s waits for a person: %s. Next: %s", subject, notice.Why, notice.Cure()))
 	env := append(os.Environ(),
 		"WAKE_WAIT="+string(notice.Kind), "WAKE_ITEM="+notice.Item.String(), "WAKE_WAITING_AGENT="+string(notice.Agent))
-	if _, err := harness.Ask(context.Background(), append(slices.Clone(command), text), env); err != nil {
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		n.failed = append(n.failed, fmt.Sprintf("the notify command failed (%v); it was to say: %s", err, text))
+	if _, err := harness.Ask(context.Background(), harness.With(command, text), env); err != nil {
+		warn(fmt.Sprintf("the notify command failed (%v); it was to say: %s", err, text))
 	}
-}
-
-// report passes on the failures so far.
-func (n *notifier) report(observer Observer) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	for _, failure := range n.failed {
-		observer.Warn(failure)
-	}
-	n.failed = nil
-}
-
-func (n *notifier) wait(observer Observer) {
-	n.running.Wait()
-	n.report(observer)
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/internal/harness/session"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 )
@@ -78,7 +79,7 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	}
 	if tick && b.allStarted() && !b.repo.Now().Before(b.watch.tidyAt) {
 		b.watch.tidyAt = b.repo.Now().Add(tidyEvery)
-		b.tidy(ctx)
+		b.warn(ctx, b.runner.Tidy(ctx, b.last))
 	}
 	return nil
 }
@@ -110,7 +111,7 @@ func (b *bridge) afterCommit(result engine.Result) {
 	b.journalUntaken(result.Events)
 	b.last, b.pending, b.receipts = result, nil, nil
 	b.Observer.Recorded(result.Events)
-	b.notifier.tell(b.machine.Notify, result)
+	b.notifier.tell(b.machine.Notify, result, b.Observer.Warn)
 	for _, warning := range result.Warnings {
 		b.Observer.Warn(warning)
 	}
@@ -127,7 +128,7 @@ func (b *bridge) afterCommit(result engine.Result) {
 // freeAgents lists the agents that may take a pulse, the longest waiting first, so
 // that none starves where there are more agents than slots.
 func (b *bridge) freeAgents() []config.Subscription {
-	free := slices.DeleteFunc(slices.Clone(b.agents), func(sub config.Subscription) bool {
+	free := list.Without(b.agents, func(sub config.Subscription) bool {
 		return b.turns[sub.Agent] != nil || b.Once && b.ran[sub.Agent] ||
 			sub.Session && b.sessions[sub.Agent] != session.Idle
 	})

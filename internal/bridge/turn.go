@@ -91,8 +91,8 @@ func (b *bridge) receive(u update) {
 func (b *bridge) journalUntaken(events []model.Event) {
 	for _, event := range events {
 		_, own := b.subscription(event.Agent)
-		taken := slices.ContainsFunc(b.receipts, func(r journal.Record) bool { return r.Pulse == event.Pulse })
-		if own && !taken && event.Type == model.EventPulseEnded && event.Outcome == string(model.NoSend) {
+		notSent := event.Type == model.EventPulseEnded && event.Outcome == string(model.NoSend)
+		if own && notSent && !b.hasReceipt(event.Pulse) {
 			_ = b.journal.Save(journal.Record{ // if this fails, the event log still has it
 				Pulse: event.Pulse, Agent: event.Agent, Entry: model.Entry{Item: event.Item}, TakenAt: event.At,
 				Author: journal.ByWake, Landed: true,
@@ -253,14 +253,15 @@ func (b *bridge) recoverSurvivors(ctx context.Context) {
 func (b *bridge) giveUpUnknownPulses() {
 	for agent, state := range b.last.State.Agents {
 		pulse := state.Pulse
-		if pulse == nil || pulse.Machine != b.machineID || b.turns[agent] != nil {
-			continue
-		}
-		if !slices.ContainsFunc(b.receipts, func(r journal.Record) bool { return r.Pulse == pulse.ID }) {
+		if pulse != nil && pulse.Machine == b.machineID && b.turns[agent] == nil && !b.hasReceipt(pulse.ID) {
 			b.pending = append(b.pending, wake.Finish{
 				Agent: agent, Pulse: pulse.ID, Outcome: model.Lost, Stopped: true,
 				Detail: "its bridge ended before it began",
 			})
 		}
 	}
+}
+
+func (b *bridge) hasReceipt(pulse model.PulseID) bool {
+	return slices.ContainsFunc(b.receipts, func(r journal.Record) bool { return r.Pulse == pulse })
 }

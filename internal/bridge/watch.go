@@ -61,7 +61,6 @@ func firstDue(a, b time.Time) time.Time {
 func (b *bridge) poll(ctx context.Context) (due, tick bool) {
 	before := b.agents
 	b.warn(ctx, b.loadMachine())
-	b.notifier.report(b.Observer)
 	sessionsChanged := b.lookAtSessions()
 	head, err := b.repo.Head(ctx)
 	b.stopLostTurns()

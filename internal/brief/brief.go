@@ -5,9 +5,9 @@ package brief
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/material"
 )
 
@@ -58,11 +58,7 @@ func (b Brief) Parts(resumed bool) []Part {
 
 // Text returns the prompt.
 func (b Brief) Text(resumed bool) string {
-	var text strings.Builder
-	for _, part := range b.Parts(resumed) {
-		text.WriteString(part.text)
-	}
-	return text.String()
+	return strings.Join(list.Map(b.Parts(resumed), func(part Part) string { return part.text }), "")
 }
 
 // Enrich makes the brief of a turn that has something to say.
@@ -74,7 +70,7 @@ func Enrich(sources Sources) (Brief, error) {
 	if err != nil {
 		return Brief{}, err
 	}
-	news := slices.DeleteFunc(slices.Clone(all), func(s section) bool { return s.standing })
+	news := list.Without(all, func(s section) bool { return s.standing })
 	return Brief{fit(all, sources.Budget), fit(news, sources.Budget)}, nil
 }
 
@@ -83,7 +79,7 @@ func (b Brief) Refused(reasons []string) Brief {
 	refusal := section{name: "refusal", body: "gh-wake did not publish your work:\n\n" + bullets(reasons) + "\n\n" +
 		"Every commit is read, so a later commit that takes something out again does not help. Rewrite the commits " +
 		"(git commit --amend, or git reset --soft and a new commit), check with gh wake verify, and end your turn."}
-	part := refusal.part(len(refusal.body))
+	part := refusal.part(0) // it has no rank, so it is never cut
 	return Brief{append([]Part{part}, b.fresh...), []Part{part}}
 }
 
@@ -92,6 +88,6 @@ func HandoffRequest(library Library) Brief {
 	request := section{
 		name: "handoff request", body: "gh-wake asks for your handoff.\n\n" + library.protocol(handoffProtocol),
 	}
-	parts := []Part{request.part(len(request.body))}
+	parts := []Part{request.part(0)} // it has no rank, so it is never cut
 	return Brief{parts, parts}
 }

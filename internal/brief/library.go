@@ -3,6 +3,8 @@ package brief
 import (
 	"slices"
 	"strings"
+
+	"example.com/gh-wake/wake/list"
 )
 
 // Library is what a repository has for its agents.
@@ -23,15 +25,14 @@ type File struct {
 // Unloaded leaves out the files that a harness loads by itself, those that such a
 // file imports, and any that is only another's copy or link.
 func Unloaded(files []File, loaded []string) (kept []File) {
-	had := slices.DeleteFunc(slices.Clone(files), func(file File) bool { return !slices.Contains(loaded, file.Path) })
+	had := list.Only(files, func(file File) bool { return slices.Contains(loaded, file.Path) })
 	for _, file := range files {
 		repeats := func(other File) bool { return other.Text == file.Text }
 		imports := func(other File) bool {
 			return other.Path == "CLAUDE.md" &&
 				slices.Contains(strings.Fields(strings.ReplaceAll(other.Text, "@./", "@")), "@"+file.Path)
 		}
-		if !slices.ContainsFunc(had, repeats) && !slices.ContainsFunc(had, imports) &&
-			!slices.ContainsFunc(kept, repeats) {
+		if !slices.ContainsFunc(slices.Concat(had, kept), repeats) && !slices.ContainsFunc(had, imports) {
 			kept = append(kept, file)
 		}
 	}

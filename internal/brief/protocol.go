@@ -17,11 +17,6 @@ const (
 	handoffProtocol  Protocol = "handoff"
 )
 
-// Protocols lists them all.
-func Protocols() []Protocol {
-	return []Protocol{deepenProtocol, verifyProtocol, chunkingProtocol, gatesProtocol, reportProtocol, handoffProtocol}
-}
-
 //go:embed protocols/*.md
 var defaults embed.FS
 

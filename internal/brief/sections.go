@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/handoff"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
@@ -161,11 +162,7 @@ func workspaceNotes(s Sources) []string {
 }
 
 func bullets(lines []string) string {
-	var list strings.Builder
-	for _, line := range lines {
-		list.WriteString("- " + prose.OneLine(line) + "\n")
-	}
-	return inert(list.String())
+	return inert(strings.Join(list.Map(lines, func(line string) string { return "- " + prose.OneLine(line) }), "\n"))
 }
 
 func reversed(quotes []material.Quote) []material.Quote {

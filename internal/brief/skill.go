@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/prose"
 	"github.com/goccy/go-yaml/ast"
@@ -45,10 +46,9 @@ func readSkill(file File) skill {
 	}
 	for _, node := range ast.Filter(ast.MappingValueType, parsed.Docs[0].Body) {
 		entry, _ := node.(*ast.MappingValueNode)
-		var texts []string
-		for _, value := range ast.Filter(ast.StringType, entry.Value) {
-			texts = append(texts, value.GetToken().Value)
-		}
+		texts := list.Map(ast.Filter(ast.StringType, entry.Value), func(value ast.Node) string {
+			return value.GetToken().Value
+		})
 		switch text := strings.Join(texts, ","); strings.ToLower(entry.Key.GetToken().Value) {
 		case "name":
 			s.name = cmp.Or(text, s.name)
@@ -100,9 +100,7 @@ func (s skill) scoreFor(labels []string, title, body string) (score int) {
 			score += byBody
 		}
 	}
-	words := strings.Fields(phrase(s.description))
-	slices.Sort(words)
-	for _, word := range slices.Compact(words) {
+	for _, word := range slices.Compact(slices.Sorted(strings.FieldsSeq(phrase(s.description)))) {
 		if padded := " " + word + " "; len(word) > 3 && !strings.Contains(commonWords, padded) &&
 			strings.Contains(title, padded) {
 			score += byDescription
@@ -122,5 +120,5 @@ func match(files []File, m material.Material) (matched []skill) {
 		}
 	}
 	slices.SortStableFunc(matched, func(a, b skill) int { return b.score - a.score })
-	return matched[:min(len(matched), maxSkills)]
+	return list.Head(matched, maxSkills)
 }

@@ -1,27 +1,35 @@
 package config
 
+import "slices"
+
 // Adapter names a way of running an agent.
 type Adapter string
 
-// The adapters.
+// The adapters that have rules of their own, here or in the commands. Any other needs no constant.
 const (
 	AdapterExec           Adapter = "exec"
 	AdapterClaude         Adapter = "claude"
 	AdapterCodex          Adapter = "codex"
 	AdapterCodexAppServer Adapter = "codex-app-server"
-	AdapterAntigravity    Adapter = "antigravity"
 	AdapterACP            Adapter = "acp"
 	AdapterOsascript      Adapter = "osascript"
 	AdapterWebhook        Adapter = "webhook"
 )
 
-// Adapters lists the adapters that a machine can run.
-func Adapters() []Adapter {
-	return []Adapter{
-		AdapterClaude, AdapterCodex, AdapterCodexAppServer, AdapterAntigravity, AdapterACP, AdapterExec,
-		AdapterOsascript, AdapterWebhook,
+// adapters is filled as the program starts, and only read afterwards.
+var adapters []Adapter
+
+// RegisterAdapters makes names valid in a config. The catalog of harnesses calls it as it is initialised.
+func RegisterAdapters(names ...Adapter) {
+	for _, name := range names {
+		if !slices.Contains(adapters, name) {
+			adapters = append(adapters, name)
+		}
 	}
 }
+
+// Adapters lists the adapters that a machine can run.
+func Adapters() []Adapter { return slices.Clone(adapters) }
 
 // SessionAdapters lists the adapters that can wake an open session, through their harness's hooks.
 func SessionAdapters() []Adapter { return []Adapter{AdapterClaude, AdapterCodex} }

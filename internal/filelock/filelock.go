@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -25,4 +26,14 @@ func With(ctx context.Context, path string, step func() error) error {
 		return fmt.Errorf("locking %s: %w", path, err)
 	}
 	return errors.Join(step(), lock.Unlock())
+}
+
+// Held reports whether a process has locked the file. It does not create one that is missing.
+func Held(path string) (bool, error) {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	free, err := lock.TryRLock()
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return !free && err == nil, errors.Join(err, lock.Unlock())
 }

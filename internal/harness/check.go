@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/wake/list"
 )
 
 const checkTimeout = 30 * time.Second
@@ -69,6 +70,6 @@ func (j Job) Ask(ctx context.Context, argv []string) (string, error) {
 type boundedBuffer struct{ kept []byte }
 
 func (b *boundedBuffer) Write(p []byte) (int, error) {
-	b.kept = append(b.kept, p[:min(len(p), KeptBytes-len(b.kept))]...)
+	b.kept = append(b.kept, list.Head(p, KeptBytes-len(b.kept))...)
 	return len(p), nil
 }

@@ -41,7 +41,7 @@ func blameOf(report harness.Report) blame {
 }
 
 var (
-	streaming = []config.Adapter{config.AdapterClaude, config.AdapterCodex, config.AdapterCodexAppServer, config.AdapterAntigravity, config.AdapterACP}
+	streaming = []config.Adapter{config.AdapterClaude, config.AdapterCodex, config.AdapterCodexAppServer, "antigravity", config.AdapterACP}
 	processes = append(slices.Clone(streaming), config.AdapterExec)
 	all       = append(slices.Clone(processes), config.AdapterOsascript, config.AdapterWebhook)
 )
@@ -100,7 +100,7 @@ var conducts = []conduct{
 	{name: "retries for ever", act: "retry", adapters: streaming, limits: harness.Limits{Stall: moment}, outcome: model.TurnFailed, blame: machine, detail: "no sign of work"},
 	{name: "floods its output", act: "flood", adapters: processes, limits: harness.Limits{Output: 12 << 20}, outcome: model.TurnFailed, blame: machine, detail: "more than 12 MiB"},
 	{name: "leaves children holding its pipes", act: "child", adapters: processes, outcome: model.Finished},
-	{name: "does not exit after its turn", act: "linger", adapters: []config.Adapter{config.AdapterClaude, config.AdapterCodex, config.AdapterAntigravity}, limits: harness.Limits{Stall: time.Second}, outcome: model.Finished},
+	{name: "does not exit after its turn", act: "linger", adapters: []config.Adapter{config.AdapterClaude, config.AdapterCodex, "antigravity"}, limits: harness.Limits{Stall: time.Second}, outcome: model.Finished},
 }
 
 func TestEveryAdapterConforms(t *testing.T) {
@@ -181,11 +181,12 @@ func TestAProgramThatIsMissingIsTheMachinesFault(t *testing.T) {
 }
 
 func TestATurnIsReadFromItsFilesAfterTheBridgeCrashed(t *testing.T) {
-	for _, adapter := range []config.Adapter{config.AdapterClaude, config.AdapterCodex, config.AdapterAntigravity} {
+	for _, adapter := range []config.Adapter{config.AdapterClaude, config.AdapterCodex, "antigravity"} {
 		for act, want := range map[string]model.Outcome{"done": model.Finished, "limit": model.Limited, "crash": model.Lost} {
 			sub, job := standIn(t, adapter, act)
 			live := run(t.Context(), t, sub, job)
-			if got := catalog.Replay(sub, job); got.Outcome != want || got.Session != live.Session || got.Spend != live.Spend {
+			job.Subscription = sub
+			if got := catalog.Of(sub).Replay(job); got.Outcome != want || got.Session != live.Session || got.Spend != live.Spend {
 				t.Errorf("%s %s: got %+v; want %s, and otherwise %+v", adapter, act, got, want, live)
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/gh-wake/wake/list"
 )
 
 const keptDenials, maxDenialBytes = 5, 200
@@ -17,7 +19,7 @@ func (r *Report) Deny(what string) {
 	if len(words) > 1 && plainWord.MatchString(words[1]) {
 		words = words[:2]
 	} else {
-		words = words[:min(1, len(words))]
+		words = list.Head(words, 1)
 	}
 	known := strings.Split(r.Denied, ", ")
 	if name := strings.Join(words, " "); name != "" && len(known) < keptDenials && !slices.Contains(known, name) {

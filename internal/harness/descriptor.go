@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/hostile"
+	"example.com/gh-wake/wake/list"
 )
 
 // Descriptor is all that gh-wake knows of one harness.
@@ -15,7 +15,11 @@ type Descriptor struct {
 	Family   string
 	Command  []string // the program, and what makes it speak the adapter's protocol
 
-	New func(config.Subscription) (Adapter, error)
+	Deliver Adapter
+	// Check is for a harness that runs no program. It finds what would keep every turn from starting.
+	Check func(config.Subscription) error
+	// Transcript, if set, reads the output of a turn that outlived its bridge.
+	Transcript func() Transcript
 
 	Login     Login
 	Folder    Folder
@@ -40,13 +44,11 @@ type Login struct {
 
 // Loaded returns those of a repository's instruction files that the harness reads unasked.
 func (d Descriptor) Loaded(present []string) []string {
-	loaded := slices.DeleteFunc(slices.Clone(d.Loads), func(name string) bool {
-		return !slices.Contains(present, name)
-	})
+	loaded := list.Only(d.Loads, func(name string) bool { return slices.Contains(present, name) })
 	if d.LoadsAll {
 		return loaded
 	}
-	return loaded[:min(1, len(loaded))]
+	return list.Head(loaded, 1)
 }
 
 // LoggedOutFile is in a harness's folder from a turn whose login was refused until the next turn.
@@ -54,16 +56,13 @@ const LoggedOutFile = "wake-logged-out"
 
 // MarkLoggedOut tells the next join to sign in again, although a login is stored.
 func MarkLoggedOut(dir string) {
-	if folder, err := hostile.Open(dir); err == nil {
-		defer folder.Close()
-		_ = folder.Write(LoggedOutFile, []byte("\n")) // the next refusal tries again
-	}
+	_ = WriteInFolder(dir, LoggedOutFile, "\n") // the next refusal tries again
 }
 
 // LoginCure says how an agent signs in again. A confined one never uses the user's own login.
-func LoginCure(sub config.Subscription, own string) string {
-	if sub.Confined() {
-		return "run: gh wake join " + string(sub.Agent)
+func (j Job) LoginCure(own string) string {
+	if j.Subscription.Confined() {
+		return "run: gh wake join " + string(j.Subscription.Agent)
 	}
 	return own
 }

@@ -1,11 +1,13 @@
 package harness
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/wake/list"
 )
 
 // These tie a process to the session from which the bridge happened to be started.
@@ -16,7 +18,7 @@ var sessionVariables = []string{
 
 // Withheld names the billing variables of an environment that the harness does not get.
 func (d Descriptor) Withheld(sub config.Subscription, env []string) []string {
-	return slices.DeleteFunc(slices.Clone(d.Login.Billing), func(name string) bool {
+	return list.Without(d.Login.Billing, func(name string) bool {
 		return Lookup(env, name) == "" || slices.Contains(sub.BillingEnv, name)
 	})
 }
@@ -27,10 +29,13 @@ func (d Descriptor) Environment(sub config.Subscription, env []string) []string 
 		return env
 	}
 	drop := append(d.Withheld(sub, env), sessionVariables...)
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(drop, name)
-	})
+	return list.Without(env, func(entry string) bool { return slices.Contains(drop, NameOf(entry)) })
+}
+
+// NameOf returns the NAME of NAME=value.
+func NameOf(entry string) string {
+	name, _, _ := strings.Cut(entry, "=")
+	return name
 }
 
 // Lookup returns the value of a variable in a list of NAME=value, where the last one counts.
@@ -49,4 +54,9 @@ func Matches(name string, patterns []string) bool {
 		matched, _ := path.Match(pattern, name) // the patterns are constants
 		return matched
 	})
+}
+
+// SetVariables names this process's variables that fit one of the patterns.
+func SetVariables(patterns []string) []string {
+	return list.Only(list.Map(os.Environ(), NameOf), func(name string) bool { return Matches(name, patterns) })
 }

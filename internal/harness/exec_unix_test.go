@@ -58,6 +58,7 @@ func run(ctx context.Context, t *testing.T, sub config.Subscription, job harness
 	if err != nil {
 		t.Fatal(err)
 	}
+	job.Subscription = sub
 	return harness.Run(ctx, adapter, job)
 }
 

@@ -86,7 +86,7 @@ var scripts = map[config.Adapter]script{
 		loggedOut: `{"method":"turn/completed","params":{"turn":{"status":"failed","error":{"codexErrorInfo":{"httpConnectionFailed":{"httpStatusCode":401}}}}}}`,
 		outage:    `{"method":"turn/completed","params":{"turn":{"status":"failed","error":{"codexErrorInfo":"serverOverloaded"}}}}`,
 	},
-	config.AdapterAntigravity: {
+	"antigravity": {
 		start:   `{"event":"init","conversation_id":"SESSION"}`,
 		warning: `{"event":"step_update","step_update":{"state":"DONE","step_type":"error_message"}}`,
 		lost: `{"event":"init","conversation_id":"s-unbriefed"}

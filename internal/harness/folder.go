@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/hostile"
 	"github.com/tailscale/hujson"
 )
 
@@ -32,8 +33,8 @@ type Folder struct {
 	Choices  []string          // patterns of the variables that choose a model; none holds a secret
 	Hosts    []string          // its vendor's
 
-	// Settings derives a turn's settings from the user's own. It writes nothing.
-	Settings func(Owner) (Settings, error)
+	// Settings fills in a turn's settings from the user's own. It writes no file.
+	Settings func(Owner, *Settings) error
 }
 
 // Owner is the person whose harness runs confined.
@@ -78,9 +79,6 @@ func (o Owner) Dir(variable string, inHome ...string) string {
 
 // Share offers the named files and folders of the user's own folder, under a prefix in the private one.
 func (s *Settings) Share(prefix, own string, names ...string) {
-	if s.Shared == nil {
-		s.Shared = map[string]string{}
-	}
 	for _, name := range names {
 		s.Shared[prefix+name] = filepath.Join(own, filepath.FromSlash(name))
 	}
@@ -88,9 +86,6 @@ func (s *Settings) Share(prefix, own string, names ...string) {
 
 // PutJSON adds a file.
 func (s *Settings) PutJSON(name string, content any) (err error) {
-	if s.Files == nil {
-		s.Files = map[string][]byte{}
-	}
 	s.Files[name], err = json.MarshalIndent(content, "", "  ")
 	return err
 }
@@ -122,6 +117,11 @@ func ReadSettings(path string, into any, decode func([]byte, any) error) error {
 	return nil
 }
 
+// ReadJSON is [ReadSettings] for a file of JSON.
+func ReadJSON(into any, path ...string) error {
+	return ReadSettings(filepath.Join(path...), into, DecodeJSON)
+}
+
 // DecodeJSON is [json.Unmarshal] for settings, which may have comments.
 func DecodeJSON(data []byte, into any) error {
 	plain, err := hujson.Standardize(append(data, '\n'))
@@ -129,4 +129,14 @@ func DecodeJSON(data []byte, into any) error {
 		return err
 	}
 	return json.Unmarshal(plain, into)
+}
+
+// WriteInFolder writes a file in a confined harness's folder, whatever a turn has left there.
+func WriteInFolder(dir, name, text string) error {
+	folder, err := hostile.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return folder.Write(name, []byte(text))
 }

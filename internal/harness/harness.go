@@ -3,19 +3,27 @@
 package harness
 
 import (
+	"context"
 	"os/exec"
+	"slices"
 	"time"
 
 	"example.com/gh-wake/internal/brief"
+	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake/model"
 )
 
+// Adapter delivers a job's prompt to an agent and waits for the turn's end. When the
+// context ends, so does the turn.
+type Adapter func(ctx context.Context, job Job) Report
+
 // Job is one turn. Its input and output are files wherever a harness allows
 // it, so that a turn outlives a crash of the bridge.
 type Job struct {
+	Subscription config.Subscription // the agent, as it has joined
+
 	Pulse model.PulseID
-	Agent model.Name
 	Entry model.Entry
 	Brief brief.Brief
 
@@ -48,6 +56,17 @@ func (j Job) Prompt() string { return j.prompt }
 // Confined reports whether the harness runs inside the confinement, where it need ask for nothing.
 func (j Job) Confined() bool { return j.Launch != nil }
 
+// Unrestricted reports whether the harness's own prompts and sandbox are off: the confinement
+// takes their place, or the user wants none.
+func (j Job) Unrestricted() bool {
+	return j.Confined() || j.Subscription.Permissions == config.ProfileBypass
+}
+
+// Argv returns the user's command, followed by an adapter's own arguments.
+func (j Job) Argv(arguments ...string) []string {
+	return slices.Concat(j.Subscription.Command, arguments)
+}
+
 func (j Job) command(argv []string) (*exec.Cmd, error) {
 	if j.Confined() {
 		return j.Launch(j.Dir, argv, j.environment()...)
@@ -66,3 +85,6 @@ type Limits struct {
 	Stall  time.Duration // without a sign of work, where it streams them
 	Output int64         // bytes
 }
+
+// With adds arguments to a command, in a new array.
+func With(command []string, arguments ...string) []string { return slices.Concat(command, arguments) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -16,30 +17,13 @@ import (
 // A harness whose input was closed gets this long to save its session and exit.
 const exitGrace = 3 * time.Second
 
-// Execute runs a command as a process group that ends with it, with the job's
-// output files and nothing on its standard input.
-func Execute(ctx context.Context, argv []string, job Job) error {
-	return execute(ctx, argv, job, nil)
-}
-
-// ExecuteWithPrompt is [Execute] with the prompt's file on standard input.
-func ExecuteWithPrompt(ctx context.Context, argv []string, job Job) error {
-	prompt, err := os.Open(job.Files.Prompt)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = prompt.Close() }()
-	return execute(ctx, argv, job, prompt)
-}
-
-func execute(ctx context.Context, argv []string, job Job, stdin *os.File) error {
+// Execute runs a command as a process group that ends with it, with the job's output files. Its input may be nil.
+func Execute(ctx context.Context, argv []string, job Job, stdin io.Reader) error {
 	cmd, err := job.command(argv)
 	if err != nil {
 		return err
 	}
-	if stdin != nil {
-		cmd.Stdin = stdin
-	}
+	cmd.Stdin = stdin
 	for path, stream := range map[*string]*io.Writer{&job.Files.Stdout: &cmd.Stdout, &job.Files.Stderr: &cmd.Stderr} {
 		file, err := os.OpenFile(*path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 		if err != nil {
@@ -49,6 +33,18 @@ func execute(ctx context.Context, argv []string, job Job, stdin *os.File) error 
 		*stream = file
 	}
 	return proc.Run(ctx, cmd, job.Files.Lock, job.Spawned)
+}
+
+// ExecuteWithin is [Execute] for a command that is no harness, and ends it at the job's limit on output.
+func ExecuteWithin(ctx context.Context, argv []string, job Job) error {
+	defer job.Files.trim()
+	ctx, stop := job.startWatchdog(ctx)
+	defer stop(nil)
+	err := Execute(ctx, argv, job, nil)
+	if _, flooded := errors.AsType[misconduct](context.Cause(ctx)); flooded {
+		return fmt.Errorf("it printed more than %d MiB", job.Limits.Output>>20)
+	}
+	return err
 }
 
 // converse runs a command while talk writes its input and reads its output. The
@@ -66,16 +62,16 @@ func converse(ctx context.Context, argv []string, job Job, talk func(input io.Wr
 	}
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	done := make(chan struct{})
+	writing, exited := context.WithCancel(context.Background())
 	go func() {
-		defer close(done)
-		err = execute(running, argv, job, stdin)
+		defer exited()
+		err = Execute(running, argv, job, stdin)
 		_ = stdin.Close() // this frees a write that nobody reads
 	}()
-	talk(input, follower{output, done, ctx.Done()})
+	talk(input, follower{output, writing, ctx})
 	_ = input.Close() // talk may have closed it
 	defer time.AfterFunc(exitGrace, stop).Stop()
-	<-done
+	<-writing.Done()
 	return err
 }
 
@@ -85,11 +81,10 @@ func Filter(ctx context.Context, argv, env []string, dir, text string) (string, 
 	in := func(name string) string { return filepath.Join(dir, "."+name) }
 	job := Job{
 		Dir: dir, Env: env, Files: Files{Stdout: in("out"), Stderr: in("err"), Lock: in("lock")},
-		Spawned: func(proc.Group) {},
+		Limits: Limits{Output: KeptBytes}, Spawned: func(proc.Group) {},
 	}
-	ctx, stop := context.WithCancelCause(ctx)
+	ctx, stop := job.startWatchdog(ctx)
 	defer stop(nil)
-	go newWatchdog(Limits{Output: KeptBytes}, job.Files).run(ctx, stop)
 	err := converse(ctx, argv, job, func(input io.WriteCloser, output io.Reader) {
 		send(input, text)
 		_, _ = io.Copy(io.Discard, output) // until it has ended

@@ -19,7 +19,7 @@ const (
 )
 
 // Objects yields the lines of a text that may be JSON objects. Each is valid until the next.
-func Objects(text []byte) iter.Seq[[]byte] { return objects(bytes.NewReader(text), nil) }
+func Objects(text []byte) iter.Seq[[]byte] { return objects(bytes.NewReader(text), &watchdog{}) }
 
 // objects yields the lines that may be JSON objects. Each is valid until the next.
 // The watchdog hears of those that pass a limit.
@@ -38,7 +38,7 @@ func objects(from io.Reader, watch *watchdog) iter.Seq[[]byte] {
 			if object := bytes.TrimSpace(bytes.TrimPrefix(line.Bytes(), []byte("\ufeff"))); bytes.HasPrefix(object,
 				[]byte("{")) {
 				if limit := limitPassed(line.Bytes()); limit != "" {
-					watch.skipped(limit)
+					watch.passed = limit
 				} else if !yield(object) {
 					return
 				}

@@ -105,7 +105,7 @@ func TestVariablesThatSwitchBillingAreWithheld(t *testing.T) {
 		{config.Subscription{Adapter: config.AdapterExec}, nil, env},
 	} {
 		test.sub.BillingEnv = test.keep
-		if got := catalog.Environment(test.sub, env); !slices.Equal(got, test.want) {
+		if got := catalog.Of(test.sub).Environment(test.sub, env); !slices.Equal(got, test.want) {
 			t.Errorf("%+v keeping %q gets %q, want %q", test.sub, test.keep, got, test.want)
 		}
 	}
@@ -113,7 +113,7 @@ func TestVariablesThatSwitchBillingAreWithheld(t *testing.T) {
 
 func TestEveryAdapterOfTheConfigHasAHarness(t *testing.T) {
 	for _, adapter := range config.Adapters() {
-		if catalog.Of(config.Subscription{Adapter: adapter}).New == nil {
+		if catalog.Of(config.Subscription{Adapter: adapter}).Deliver == nil {
 			t.Errorf("%s has none", adapter)
 		}
 	}

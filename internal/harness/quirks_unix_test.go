@@ -44,9 +44,9 @@ func TestWhatOnlyOneHarnessSays(t *testing.T) {
 		{name: "OpenCode's refused key has no status", adapter: config.AdapterACP, lines: openCodeFails("Incorrect API key provided"), holds: needsAPerson},
 		{name: "nor has its spent quota", adapter: config.AdapterACP, lines: openCodeFails("You have exceeded your monthly quota"), holds: limited},
 		{name: "Gemini's context is full", adapter: config.AdapterACP, lines: `{"id":ID,"result":{"stopReason":"max_tokens"}}`, holds: full},
-		{name: "agy's status is on stderr only", adapter: config.AdapterAntigravity, holds: needsAPerson,
+		{name: "agy's status is on stderr only", adapter: "antigravity", holds: needsAPerson,
 			lines: `{"event":"result","result":{"status":"ERROR","error":"No access."}}`, stderr: `AGY_ERROR: {"short_error":"No access.","error_code":403}`},
-		{name: "agy's failed conversation is not resumed", adapter: config.AdapterAntigravity, lines: scripts[config.AdapterAntigravity].limit, holds: func(r harness.Report) bool {
+		{name: "agy's failed conversation is not resumed", adapter: "antigravity", lines: scripts["antigravity"].limit, holds: func(r harness.Report) bool {
 			return limited(r) && r.Session.ID == ""
 		}},
 		{name: "Codex's interrupted turn is no crash", adapter: config.AdapterCodexAppServer, lines: `{"method":"turn/completed","params":{"turn":{"status":"interrupted"}}}`, holds: func(r harness.Report) bool {
@@ -73,7 +73,7 @@ func TestAnACPAgentOfAnotherVersionIsNotPrompted(t *testing.T) {
 
 func TestAntigravityIsToldOfItsWorktree(t *testing.T) {
 	job := newJob(t)
-	run(t.Context(), t, config.Subscription{Adapter: config.AdapterAntigravity, Command: []string{"echo"}}, job)
+	run(t.Context(), t, config.Subscription{Adapter: "antigravity", Command: []string{"echo"}}, job)
 	if got := string(harness.Tail(job.Files.Stdout)); !strings.Contains(got, "--add-dir "+job.Dir) {
 		t.Errorf("it gets: %s", got)
 	}

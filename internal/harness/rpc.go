@@ -33,8 +33,6 @@ func (e *RPCError) Error() string { return e.Message }
 
 // RPCClient is our side of a conversation in one of the two JSON-RPC protocols.
 type RPCClient interface {
-	// Version is the value of the member jsonrpc. Codex has none.
-	Version() string
 	Run(peer *RPCPeer) error
 	Notice(method string, params json.RawMessage)
 	// Serve answers at once, as nobody attends the turn.
@@ -46,6 +44,8 @@ type RPCClient interface {
 // connection would not do: it closes on a burst of 1,024 notifications, as when a long
 // session is loaded, and drops an answer that the harness's exit follows at once.
 type RPCPeer struct {
+	Version string // the value of the member jsonrpc; Codex has none
+
 	client RPCClient
 	out    io.Writer
 	next   func() ([]byte, bool)
@@ -79,7 +79,7 @@ func (p *RPCPeer) Receive() error {
 
 // send ignores a failure. A harness that is gone may have left last words to read.
 func (p *RPCPeer) send(message rpcMessage) {
-	message.Version = p.client.Version()
+	message.Version = p.Version
 	_ = json.NewEncoder(p.out).Encode(message)
 }
 

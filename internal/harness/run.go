@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -12,18 +13,17 @@ import (
 // cannot be resumed leads to one fresh start.
 func Run(ctx context.Context, adapter Adapter, job Job) Report {
 	defer job.Files.trim()
-	ctx, stop := context.WithCancelCause(ctx)
+	ctx, stop := job.startWatchdog(ctx)
 	defer stop(nil)
-	watch, started := newWatchdog(job.Limits, job.Files), job.Started
-	job.watch, job.Started = watch, func(id SessionID) {
-		if watch.start() {
+	watch, started := job.watch, job.Started
+	job.Started = func(id SessionID) {
+		if !watch.running.Swap(true) {
 			started(id)
 		}
 	}
-	go watch.run(ctx, stop)
 
 	report := deliver(ctx, adapter, job)
-	if job.Resume.ID != "" && !job.OnlyResume && !watch.started() && report.Outcome != model.Limited &&
+	if job.Resume.ID != "" && !job.OnlyResume && !watch.running.Load() && report.Outcome != model.Limited &&
 		!report.Outage && ctx.Err() == nil {
 		job.Resume = Session{}
 		watch.heard(false) // the end that the first run reported is not this one's
@@ -33,7 +33,10 @@ func Run(ctx context.Context, adapter Adapter, job Job) Report {
 		report.Outage, report.Stopped = false, false
 		report.BlameMachine(string(fault))
 	}
-	watch.explain(&report)
+	if watch.passed != "" && report.Outcome == model.TurnFailed { // that line may have been the turn's end
+		report.Detail = "a line of its output had more than " + watch.passed +
+			" and was skipped (see gh wake log --drafts); " + report.Detail
+	}
 	if report.loggedOut && job.Confined() {
 		MarkLoggedOut(job.Getenv(FolderVariable))
 	}
@@ -47,14 +50,25 @@ func deliver(ctx context.Context, adapter Adapter, job Job) Report {
 	if err := os.WriteFile(job.Files.Prompt, []byte(job.prompt), 0o600); err != nil {
 		return Fault("its prompt cannot be written: %v", err)
 	}
-	return adapter.Deliver(ctx, job).Plausible()
+	return adapter(ctx, job).Plausible()
 }
 
-// Replay reports a turn whose bridge crashed, from its files alone. The adapter may be nil.
-func Replay(adapter Adapter, job Job) Report {
+// Replay reports a turn whose bridge crashed, from its files alone.
+func (d Descriptor) Replay(job Job) Report {
 	defer job.Files.trim()
-	if stream, ok := adapter.(Stream); ok {
-		return stream.replay(job).Plausible()
+	if d.Transcript == nil {
+		report := Aftermath(job.Files, model.Lost)
+		report.GoesOn = job.Subscription.Adapter.Remote()
+		return report
 	}
-	return Aftermath(job.Files, model.Lost)
+	events := d.Transcript()
+	if output, err := os.Open(job.Files.Stdout); err == nil {
+		defer func() { _ = output.Close() }()
+		for line := range objects(output, &watchdog{}) {
+			events.Read(line)
+		}
+	}
+	report := events.Report(job)
+	report.Outcome = cmp.Or(report.Outcome, model.Lost)
+	return report.Plausible()
 }

@@ -3,8 +3,9 @@ package harness
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
+
+	"example.com/gh-wake/wake/list"
 )
 
 // ToolsName is the name under which a harness knows [Tools].
@@ -35,13 +36,7 @@ func ToolsConfig[S any](server S) string {
 }
 
 // ToolVariables names the variables that the server must get, as most harnesses filter its environment.
-func (j Job) ToolVariables() (names []string) {
-	for _, entry := range j.Tools.Env {
-		name, _, _ := strings.Cut(entry, "=")
-		names = append(names, name)
-	}
-	return names
-}
+func (j Job) ToolVariables() []string { return list.Map(j.Tools.Env, NameOf) }
 
 // Getenv returns a variable that the job sets.
 func (j Job) Getenv(name string) string { return Lookup(j.environment(), name) }

@@ -1,13 +1,14 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"sync/atomic"
 	"time"
 
-	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/internal/pause"
 	"example.com/gh-wake/wake/times"
 )
 
@@ -25,99 +26,56 @@ func (m misconduct) Error() string { return string(m) }
 var errLingers = errors.New("it did not exit after its turn")
 
 // watchdog ends a harness that does not start, falls silent or floods its output.
-// A nil one watches nothing.
 type watchdog struct {
-	limits Limits
-	files  Files
-	began  time.Time
-
-	mu      sync.Mutex
-	running bool
-	heardAt time.Time // zero for a harness that does not stream
-	ended   bool
-	passed  string // the limit that the last skipped line passed
+	running atomic.Bool                // the turn has begun
+	last    atomic.Pointer[signOfWork] // nil for a harness that does not stream
+	// passed is the limit that the last skipped line passed. Only the goroutine that reads the output uses it.
+	passed string
 }
 
-func newWatchdog(limits Limits, files Files) *watchdog {
-	return &watchdog{limits: limits, files: files, began: time.Now()}
+type signOfWork struct {
+	at    time.Time
+	ended bool // it was the end of the turn
 }
 
-// start notes that the turn began, and reports whether that is news.
-func (w *watchdog) start() (news bool) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	news, w.running = !w.running, true
-	return news
-}
-
-func (w *watchdog) started() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.running
+// startWatchdog returns a context that ends when the job's command breaks one of its limits.
+func (j *Job) startWatchdog(ctx context.Context) (context.Context, context.CancelCauseFunc) {
+	ctx, stop := context.WithCancelCause(ctx)
+	j.watch = &watchdog{}
+	go func(job Job, began time.Time) {
+		for pause.For(ctx, watchEvery) == nil {
+			if cause := job.watch.verdict(job.Limits, began, job.Files.size()); cause != nil {
+				stop(cause)
+			}
+		}
+	}(*j, time.Now())
+	return ctx, stop
 }
 
 // heard notes a sign of work. Retries and warnings are none: a harness without
 // a network prints them for ever.
 func (w *watchdog) heard(ended bool) {
-	if w == nil {
-		return
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.heardAt, w.ended = time.Now(), ended
-}
-
-func (w *watchdog) skipped(limit string) {
-	if w == nil {
-		return
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.passed = limit
-}
-
-// explain adds to a failure that a line was skipped, which may have been the turn's end.
-func (w *watchdog) explain(report *Report) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.passed != "" && report.Outcome == model.TurnFailed {
-		report.Detail = "a line of its output had more than " + w.passed +
-			" and was skipped (see gh wake log --drafts); " + report.Detail
+	if w != nil {
+		w.last.Store(&signOfWork{time.Now(), ended})
 	}
 }
 
-func (w *watchdog) run(ctx context.Context, stop context.CancelCauseFunc) {
-	ticker := time.NewTicker(watchEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case now := <-ticker.C:
-			if cause := w.verdict(now, w.files.size()); cause != nil {
-				stop(cause)
-			}
-		}
-	}
-}
-
-func (w *watchdog) verdict(now time.Time, written int64) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+func (w *watchdog) verdict(limits Limits, began time.Time, written int64) error {
+	last := cmp.Or(w.last.Load(), &signOfWork{})
 	past := func(since time.Time, limit time.Duration) bool {
-		return limit > 0 && !since.IsZero() && now.Sub(since) > limit
+		return limit > 0 && !since.IsZero() && time.Since(since) > limit
 	}
 	switch {
-	case w.limits.Output > 0 && written > w.limits.Output:
+	case limits.Output > 0 && written > limits.Output:
 		return misconduct(fmt.Sprintf(
-			"its harness wrote more than %d MiB of output; see what with gh wake log --drafts", w.limits.Output>>20))
-	case w.ended && (past(w.heardAt, lingering) || past(w.heardAt, w.limits.Stall)):
+			"its harness wrote more than %d MiB of output; see what with gh wake log --drafts", limits.Output>>20))
+	case last.ended && (past(last.at, lingering) || past(last.at, limits.Stall)):
 		return errLingers
-	case !w.running && past(w.began, w.limits.Start):
-		return misconduct("its turn did not start within " + times.Short(w.limits.Start) +
+	case !w.running.Load() && past(began, limits.Start):
+		return misconduct("its turn did not start within " + times.Short(limits.Start) +
 			"; its harness may be waiting at a prompt")
-	case w.running && past(w.heardAt, w.limits.Stall):
-		return misconduct("its harness showed no sign of work for " + times.Short(w.limits.Stall) + " (limits.stall)")
+	case w.running.Load() && past(last.at, limits.Stall):
+		return misconduct("its harness showed no sign of work for " + times.Short(limits.Stall) + " (limits.stall)")
 	}
 	return nil
 }

@@ -15,11 +15,11 @@ import (
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/internal/proc"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
-	"github.com/gofrs/flock"
 )
 
 const (
@@ -92,13 +92,18 @@ func (j Journal) Records() ([]Record, error) {
 	return records, err
 }
 
+// Survives reports whether a turn's processes are still running.
+func (j Journal) Survives(record Record) bool {
+	return record.Process.Survives(j.Files(record.Pulse).Lock)
+}
+
 // Unrecorded returns the turns that still run, but are not among the records.
 func (j Journal) Unrecorded(records []Record) (pulses []model.PulseID) {
 	folders, _ := os.ReadDir(j.Dir) // reading the records has reported it
 	for _, folder := range folders {
 		pulse := model.PulseID(folder.Name())
 		if !slices.ContainsFunc(records, func(r Record) bool { return r.Pulse == pulse }) &&
-			proc.Group(0).Survives(j.Files(pulse).Lock) {
+			j.Survives(Record{Pulse: pulse}) {
 			pulses = append(pulses, pulse)
 		}
 	}
@@ -108,14 +113,11 @@ func (j Journal) Unrecorded(records []Record) (pulses []model.PulseID) {
 // lastOn returns the newest record of a turn's item or branch that matches.
 func (j Journal) lastOn(turn model.Turn, matches func(Record) bool) Record {
 	records, _ := j.Records() // the bridge has warned of those that are corrupt
-	for _, record := range slices.Backward(records) {
-		sameBranch := turn.Branch != "" && record.Branch == turn.Branch &&
-			record.Entry.Item.Repo == turn.Entry.Item.Repo
-		if (record.Entry.Item == turn.Entry.Item || sameBranch) && record.Pulse != turn.Pulse.ID && matches(record) {
-			return record
-		}
-	}
-	return Record{}
+	last, _ := list.Newest(records, func(r Record) bool {
+		sameBranch := turn.Branch != "" && r.Branch == turn.Branch && r.Entry.Item.Repo == turn.Entry.Item.Repo
+		return (r.Entry.Item == turn.Entry.Item || sameBranch) && r.Pulse != turn.Pulse.ID && matches(r)
+	})
+	return last
 }
 
 // SessionFor returns the session of the agent's last turn on the same item or branch, unless a sunset has ended it.
@@ -125,12 +127,9 @@ func (j Journal) SessionFor(turn model.Turn, adapter config.Adapter) harness.Ses
 	}).Session
 }
 
-// LastWorkOn returns the work of the last turn that had the same item's workspace.
-func (j Journal) LastWorkOn(turn model.Turn) Work {
-	if work := j.lastOn(turn, func(r Record) bool { return r.Work != nil && r.Branch != "" }).Work; work != nil {
-		return *work
-	}
-	return Work{}
+// LastWorkOn returns the work of the last turn that had the same item's workspace, if there was one.
+func (j Journal) LastWorkOn(turn model.Turn) *Work {
+	return j.lastOn(turn, func(r Record) bool { return r.Work != nil && r.Branch != "" }).Work
 }
 
 // Prompt returns what a turn was told, or nothing.
@@ -166,8 +165,6 @@ func (j Journal) Draft(record Record) Draft {
 
 // Served reports whether a bridge is running for the journal's repository.
 func (j Journal) Served() bool {
-	lock := flock.New(j.LockPath(), flock.SetFlag(os.O_RDONLY))
-	free, err := lock.TryRLock()
-	_ = lock.Unlock() // the process's end releases it too
-	return !free && err == nil
+	held, _ := filelock.Held(j.LockPath()) // a lock that cannot be read is nobody's
+	return held
 }

@@ -20,10 +20,11 @@ func printedBy(kind config.Adapter, line string) reader {
 		if _, err := exec.LookPath("sh"); err != nil && os.Getenv("CI") != "true" {
 			tb.Skip("sh is not on the PATH")
 		}
-		adapter, err := catalog.New(config.Subscription{Adapter: kind, Permissions: config.ProfileSettings, Command: []string{"sh", "-c", line, path}})
+		sub := config.Subscription{Adapter: kind, Permissions: config.ProfileSettings, Command: []string{"sh", "-c", line, path}}
+		adapter, err := catalog.New(sub)
 		check(tb, err)
 		report := harness.Run(tb.Context(), adapter, harness.Job{
-			Brief: brief.HandoffRequest(brief.Library{}), Env: []string{"PATH=" + os.Getenv("PATH")}, Limits: harness.Limits{Output: outputLimit},
+			Subscription: sub, Brief: brief.HandoffRequest(brief.Library{}), Env: []string{"PATH=" + os.Getenv("PATH")}, Limits: harness.Limits{Output: outputLimit},
 			Files:   harness.Files{Prompt: path + ".prompt", Stdout: path + ".out", Stderr: path + ".err", Lock: path + ".lock"},
 			Spawned: func(proc.Group) {}, Started: func(harness.SessionID) {},
 		})
@@ -32,7 +33,7 @@ func printedBy(kind config.Adapter, line string) reader {
 }
 
 func outputInputs() (all []input) {
-	for _, kind := range []config.Adapter{config.AdapterClaude, config.AdapterCodex, config.AdapterCodexAppServer, config.AdapterAntigravity, config.AdapterACP} {
+	for _, kind := range []config.Adapter{config.AdapterClaude, config.AdapterCodex, config.AdapterCodexAppServer, "antigravity", config.AdapterACP} {
 		name, read := "output of "+string(kind), printedBy(kind, `head -n 1 >/dev/null; cat "$0"`)
 		all = append(all,
 			input{name + " with a long line", file(once(`{"a":"`), times(9<<20, "x"), once(`"}`)), read, "more than 8 MiB"},

@@ -27,7 +27,7 @@ func (r *Runner) HasEnded(sub config.Subscription, sunset time.Time) bool {
 // AdapterOf returns what delivers a subscription's turns.
 func AdapterOf(dirs config.Dirs, sub config.Subscription) (harness.Adapter, error) {
 	if sub.Session {
-		return session.Adapter{Subscription: sub, Binding: BindingOf(dirs, sub)}, nil
+		return BindingOf(dirs, sub).Deliver, nil
 	}
 	return catalog.New(sub)
 }

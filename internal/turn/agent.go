@@ -3,7 +3,6 @@ package turn
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -11,9 +10,8 @@ import (
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/internal/journal"
-	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -38,7 +36,7 @@ type agent struct {
 
 // startAgent gives the harness its session, its confinement and its channel.
 func (t *turn) startAgent(ctx context.Context, composed Composed) (*agent, error) {
-	adapter, err := AdapterOf(t.engine.Dirs, t.sub)
+	adapter, err := t.machine.adapter(t.sub)
 	if err != nil {
 		return nil, err
 	}
@@ -46,15 +44,7 @@ func (t *turn) startAgent(ctx context.Context, composed Composed) (*agent, error
 		Start: (startWithin - time.Since(t.began)).Round(time.Second), Stall: t.taken.Stall, Output: outputLimit,
 	}
 	limits.Start = min(limits.Start, cmp.Or(limits.Stall, limits.Start))
-	a := &agent{turn: t, adapter: adapter, library: composed.library, closeChannel: func() {}, job: harness.Job{
-		Pulse: t.record.Pulse, Agent: t.record.Agent, Entry: t.taken.Entry, Budget: t.taken.Budget, Limits: limits,
-		Env: t.environment(), Files: t.Journal.Files(t.record.Pulse), Edges: t.link.Edges,
-		Spawned: func(group proc.Group) { t.updateRecord(func(r *journal.Record) { r.Process = group }) },
-		Started: func(harness.SessionID) {
-			t.updateRecord(func(r *journal.Record) { r.Started = true })
-			t.link.Started()
-		},
-	}}
+	a := &agent{turn: t, adapter: adapter, library: composed.library, closeChannel: func() {}, job: t.newJob(limits)}
 	if t.changes == nil {
 		return a, nil
 	}
@@ -123,7 +113,6 @@ func (a *agent) askForHandoff(ctx context.Context) model.Notes {
 	}
 	ctx, cancel := context.WithTimeout(ctx, handoffTimeout)
 	defer cancel()
-	prompt, _ := os.ReadFile(a.job.Files.Prompt) // it only serves to drop what the answer repeats of it
 	job := a.nextJob(brief.HandoffRequest(a.library))
 	job.OnlyResume = true
 	answer := harness.Run(ctx, a.adapter, job)
@@ -135,7 +124,7 @@ func (a *agent) askForHandoff(ctx context.Context) model.Notes {
 	if answer.Outcome != model.Finished {
 		return model.Notes{}
 	}
-	return brief.NotesIn(answer.Message, string(prompt)+job.Brief.Text(true))
+	return brief.NotesIn(answer.Message, a.Journal.Prompt(a.record.Pulse)+job.Brief.Text(true))
 }
 
 func (a *agent) hasDeclaredSunset(ctx context.Context) bool {
@@ -147,14 +136,8 @@ func (a *agent) hasDeclaredSunset(ctx context.Context) bool {
 
 // RedactNotes takes secrets out of each text of a handoff.
 func RedactNotes(notes model.Notes, redact func(string) string) model.Notes {
-	each := func(texts []string) (redacted []string) {
-		for _, text := range texts {
-			redacted = append(redacted, redact(text))
-		}
-		return redacted
-	}
 	return model.Notes{
-		Summary: redact(notes.Summary), Decisions: each(notes.Decisions), Questions: each(notes.Questions),
-		Avoid: each(notes.Avoid),
+		Summary: redact(notes.Summary), Decisions: list.Map(notes.Decisions, redact),
+		Questions: list.Map(notes.Questions, redact), Avoid: list.Map(notes.Avoid, redact),
 	}
 }

@@ -12,23 +12,12 @@ import (
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/secrets"
 	"example.com/gh-wake/internal/workspace"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 )
 
 const listedCommits = 50
-
-// commitStore is the part of a [workspace.Workspace] that hands out its commits and pushes them.
-type commitStore interface {
-	Branch() string
-	CopiedSecrets() []string
-	Template(context.Context) string
-	Collect(context.Context, workspace.Launcher) (workspace.Work, error)
-	Peek(context.Context, workspace.Launcher) (workspace.Work, error)
-	Guard(context.Context, workspace.Work, proof.Rules) (proof.Verdict, error)
-	Push(context.Context, workspace.Launcher, workspace.Work, workspace.PushOptions) (head string, err error)
-	Save(context.Context, workspace.Work, proof.Verdict, workspace.PushOptions) (ref string, err error)
-}
 
 // changes are the commits of one workspace, on their way through the guard to GitHub.
 type changes struct {
@@ -125,7 +114,7 @@ func (c *changes) pushOptions() workspace.PushOptions {
 func (c *changes) submission(ctx context.Context, work guarded, words model.Submission) model.Submission {
 	words.Branch, words.Base, words.Size, words.Template = c.space.Branch(), work.Base, work.Size, c.space.Template(ctx)
 	if words.Unconfined = c.box == nil; !words.Declared {
-		listed := work.Subjects[:min(len(work.Subjects), listedCommits)]
+		listed := list.Head(work.Subjects, listedCommits)
 		words.Title, words.Body = "", c.redact("- "+strings.Join(listed, "\n- "))
 	}
 	return words
@@ -167,12 +156,7 @@ func (c *changes) protected(
 
 func (g guarded) unpushed() bool { return g.Ahead && !g.Pushed && g.OwnBranch == "" }
 
-func (g guarded) refusals() (texts []string) {
-	for _, refusal := range g.Verdict.Refusals {
-		texts = append(texts, refusal.String())
-	}
-	return texts
-}
+func (g guarded) refusals() []string { return list.Map(g.Verdict.Refusals, proof.Refusal.String) }
 
 // Check is the guard's verdict, as verify and submit give it.
 type Check struct {
@@ -186,9 +170,8 @@ type Check struct {
 func (g guarded) check() Check {
 	check := Check{
 		OK: len(g.Verdict.Refusals) == 0, Size: g.Size, Refusals: append([]string{}, g.refusals()...),
-		Protected: []string{},
+		Protected: []string{}, Notes: append([]string{}, g.Notes...),
 	}
-	check.Notes = append([]string{}, g.Notes...)
 	for _, content := range g.Verdict.Protected {
 		if !slices.Contains(check.Protected, content.Path) {
 			check.Protected = append(check.Protected, content.Path)

@@ -16,6 +16,7 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/model"
@@ -47,9 +48,8 @@ type Order struct {
 	Material     material.Material
 	Reader       *engine.Reader
 
-	fetched bool // the item's repository was fetched a moment ago
-	begun   bool // the workspace holds earlier work
-	notes   []string
+	fetched  bool // the item's repository was fetched a moment ago
+	prepared workspace.Prepared
 }
 
 func placeOf(sub config.Subscription) brief.Place {
@@ -75,7 +75,7 @@ func (t *turn) compose(ctx context.Context) (composed Composed, err error) {
 	}
 	composed, err = t.Compose(ctx, Order{
 		Subscription: t.sub, Material: *wake.ReportOf[*material.Material](plan), Reader: t.link.Reader,
-		fetched: t.changes != nil, begun: t.begun, notes: t.notes,
+		fetched: t.changes != nil, prepared: t.prepared,
 	})
 	if err != nil || composed.NoSend != "" {
 		return composed, err
@@ -101,14 +101,14 @@ func (r *Runner) Compose(ctx context.Context, order Order) (Composed, error) {
 	}
 	sources := brief.Sources{
 		Material: order.Material, Place: placeOf(order.Subscription), Budget: order.Reader.Config.Brief.Budget,
-		Confined: order.Subscription.Confined(), Begun: order.begun, Notes: order.notes,
+		Confined: order.Subscription.Confined(), Begun: order.prepared.Begun, Notes: order.prepared.Notes,
 	}
 	if sources.Place == brief.Session {
 		sources.Budget = min(sources.Budget, sessionBudget)
 	}
 	r.addLocalReports(sources.Lineage)
 	var err error
-	if sources.Library, err = r.library(ctx, order); err != nil {
+	if sources.Library, err = r.machine.library(ctx, order); err != nil {
 		return composed, err
 	}
 	if command := order.Subscription.Compose; len(command) > 0 {
@@ -141,12 +141,12 @@ func (r *Runner) addLocalReports(lineage *material.Lineage) {
 }
 
 // library takes rules and skills from the item's repository, and what the config names from the joined one.
-func (r *Runner) library(ctx context.Context, order Order) (library brief.Library, err error) {
+func (m thisMachine) library(ctx context.Context, order Order) (library brief.Library, err error) {
 	repo, settings := order.Material.Turn.Entry.Item.Repo, order.Reader.Config.Brief
-	own, err := r.defaultBranchOf(ctx, repo, order.Reader, order.fetched)
+	own, err := m.defaultBranchOf(ctx, repo, order.Reader, order.fetched)
 	home := own
 	if err == nil && !repo.Is(order.Reader.Home.Repo) {
-		home, err = r.defaultBranchOf(ctx, order.Reader.Home.Repo, order.Reader, false)
+		home, err = m.defaultBranchOf(ctx, order.Reader.Home.Repo, order.Reader, false)
 	}
 	if err != nil {
 		return library, err
@@ -162,14 +162,14 @@ func (r *Runner) library(ctx context.Context, order Order) (library brief.Librar
 }
 
 // askComposer runs the composer in an empty folder, so that it finds no repository's settings or files.
-func (r *Runner) askComposer(ctx context.Context, order Order) (brief.Composition, error) {
+func (r *Runner) askComposer(ctx context.Context, order Order) (none brief.Composition, err error) {
 	input, err := brief.ComposerInput(order.Material)
 	if err != nil {
-		return brief.Composition{}, err
+		return none, err
 	}
 	dir, err := os.MkdirTemp("", "gh-wake-compose-")
 	if err != nil {
-		return brief.Composition{}, err
+		return none, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	ctx, cancel := context.WithTimeout(ctx, composerTimeout)
@@ -180,7 +180,7 @@ func (r *Runner) askComposer(ctx context.Context, order Order) (brief.Compositio
 		err = fmt.Errorf("it gave no answer in time, which is %s at most", times.Short(composerTimeout))
 	}
 	if err != nil {
-		return brief.Composition{}, fmt.Errorf(
+		return none, fmt.Errorf(
 			"the compose command %s failed (%w); mend it, or remove it with gh wake join --compose ''",
 			filepath.Base(command[0]), err,
 		)

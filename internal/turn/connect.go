@@ -19,6 +19,7 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/harness/home"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -99,14 +100,14 @@ func (t *turn) advice(box *confine.Box, output []byte) string {
 		return ""
 	}
 	var phrases []string
-	for _, denial := range box.Advice(output) {
+	for _, denial := range list.Head(box.Advice(output), maxAdvice) {
 		cure := fmt.Sprintf("gh wake join %s %s %s", t.sub.Agent, denial.Flag, denial.Value)
 		if t.taken.Hosted {
 			cure = fmt.Sprintf("the worker's input %s: %s", strings.TrimLeft(denial.Flag, "-"), denial.Value)
 		}
 		phrases = append(phrases, fmt.Sprintf("%s (to allow it: %s)", denial.What, cure))
 	}
-	return strings.Join(phrases[:min(len(phrases), maxAdvice)], ", ")
+	return strings.Join(phrases, ", ")
 }
 
 func turnVariables(taken model.Turn, host string) []string {
@@ -132,7 +133,7 @@ func (t *turn) environment() []string {
 // plainEnvironment is that of a command that is not confined.
 func (r *Runner) plainEnvironment(taken model.Turn, sub config.Subscription) []string {
 	host := r.engine.Site.Host
-	env := append(catalog.Environment(sub, git.Environ()), turnVariables(taken, host)...)
+	env := append(catalog.Of(sub).Environment(sub, git.Environ()), turnVariables(taken, host)...)
 	// gh in the workspace must mean the item's repository.
 	if named, repo := os.Getenv("GH_REPO"), taken.Entry.Item.Repo; named != "" && !repo.Is(model.Repo(named)) {
 		env = append(env, fmt.Sprintf("GH_REPO=%s/%s", host, repo))

@@ -14,6 +14,7 @@ import (
 	"example.com/gh-wake/internal/hostile"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/workspace"
+	"example.com/gh-wake/wake/list"
 )
 
 // Footprint is what gh-wake keeps in its folders on this machine, for every
@@ -26,12 +27,9 @@ type Footprint struct {
 type Kept = workspace.Kept
 
 // each finds a name in the folders of all repositories.
-func (f Footprint) each(name string) (paths []string) {
+func (f Footprint) each(name string) []string {
 	matches, _ := fs.Glob(os.DirFS(f.Dirs.State), path.Join("*/*/*", name)) // only a bad pattern fails
-	for _, match := range matches {
-		paths = append(paths, filepath.Join(f.Dirs.State, filepath.FromSlash(match)))
-	}
-	return paths
+	return list.Map(matches, func(match string) string { return filepath.Join(f.Dirs.State, match) })
 }
 
 // Activity returns the repositories whose bridge is running, and the running turns.
@@ -44,7 +42,7 @@ func (f Footprint) Activity() (bridges []string, turns []journal.Record) {
 		}
 		records, _ := kept.Records() // a corrupt one tells of no turn
 		for _, record := range records {
-			if record.Receipt == nil && (served || record.Process.Survives(kept.Files(record.Pulse).Lock)) {
+			if record.Receipt == nil && (served || kept.Survives(record)) {
 				turns = append(turns, record)
 			}
 		}

@@ -1,11 +1,9 @@
 package turn
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"path"
 	"slices"
 	"strconv"
@@ -16,6 +14,7 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -61,15 +60,15 @@ func (b defaultBranch) read(ctx context.Context, paths []string) (files []brief.
 	}
 	out, err := b.git.Run(ctx, []byte(b.ref+":"+strings.Join(paths, "\n"+b.ref+":")+"\n"), "cat-file",
 		"--batch=%(objecttype) %(objectsize)", "--follow-symlinks")
-	answers := bufio.NewReader(bytes.NewReader(out))
+	answers := bytes.NewBuffer(out)
 	for _, name := range paths {
 		header, _ := answers.ReadString('\n')
 		kind, length, _ := strings.Cut(strings.TrimSpace(header), " ")
-		if size, isSize := strconv.Atoi(length); isSize == nil {
-			text := make([]byte, size+1)
-			if _, _ = io.ReadFull(answers, text); kind == "blob" {
-				files = append(files, brief.File{Path: name, Text: string(text[:size])})
+		if size, notFound := strconv.Atoi(length); notFound == nil {
+			if text := string(answers.Next(size)); kind == "blob" {
+				files = append(files, brief.File{Path: name, Text: text})
 			}
+			answers.Next(len("\n"))
 		}
 	}
 	return files, err
@@ -100,7 +99,7 @@ func (b defaultBranch) skills(ctx context.Context, folders []string) ([]brief.Fi
 		return nil, err
 	}
 	all = slices.DeleteFunc(all, func(name string) bool { return !strings.EqualFold(path.Base(name), "SKILL.md") })
-	return b.read(ctx, all[:min(len(all), maxSkillFiles)])
+	return b.read(ctx, list.Head(all, maxSkillFiles))
 }
 
 // configured adds what .github/wake.yml names, all of which must be there, and the replaced protocols.
@@ -109,7 +108,7 @@ func (b defaultBranch) configured(ctx context.Context, settings model.BriefConfi
 	if err != nil {
 		return err
 	}
-	files, err := b.read(ctx, slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+	files, err := b.read(ctx, list.Without(all, func(name string) bool {
 		return !slices.Contains(settings.Files, name) && path.Dir(name) != protocolFolder
 	}))
 	if err != nil {

@@ -11,7 +11,6 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/journal"
-	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
@@ -25,22 +24,25 @@ func (t *turn) prepare(ctx context.Context) error {
 		return err
 	}
 	work := journal.Work{Workspace: t.spec(), Allowed: t.taken.Allowed}
-	var prepared workspace.Prepared
 	err := t.open(ctx, work)
 	if err == nil {
-		prepared, err = t.catchUp(ctx)
+		err = t.catchUp(ctx)
 	}
 	if err != nil {
-		t.changes = nil // there is nothing of this turn's to save
-		return fmt.Errorf("its workspace could not be prepared: %w", err)
+		return t.unprepared(err)
 	}
-	for _, warning := range prepared.Warnings {
+	for _, warning := range t.prepared.Warnings {
 		t.link.Warn(warning)
 	}
 	t.taken.Branch, t.taken.Base = t.space.Branch(), t.space.Base()
-	t.notes, t.begun = prepared.Notes, prepared.Begun
 	t.updateRecord(func(r *journal.Record) { r.Work = &work })
 	return nil
+}
+
+// unprepared ends a turn whose workspace is not ready. What is in it is no work of this turn's, so none is saved.
+func (t *turn) unprepared(err error) error {
+	t.changes = nil
+	return fmt.Errorf("its workspace could not be prepared: %w", err)
 }
 
 func (t *turn) spec() workspace.Spec {
@@ -65,19 +67,15 @@ func (t *turn) spec() workspace.Spec {
 
 // open opens the workspace, and the confinement in which git and the setup commands run there.
 func (t *turn) open(ctx context.Context, work journal.Work) error {
-	space, err := t.store(t.record.Entry.Item.Repo, t.link.Reader).Open(ctx, work.Workspace)
+	space, err := t.machine.openWorkspace(ctx, t.record.Entry.Item.Repo, t.link.Reader, work.Workspace)
 	if err != nil {
 		return err
 	}
 	t.onClose(func() { _ = space.Close() }) // the process's end frees it too
 	known := home.Of(t.engine.Dirs, t.sub).Secrets()
 	t.space, t.changes = space, newChanges(space, t.link.Engine, t.link.Reader.Config, work.Allowed, known)
-	if !work.Workspace.Confined {
-		return nil
-	}
-	box, err := t.box(ctx, space.Grants)
-	if err == nil {
-		t.changes.box = box
+	if work.Workspace.Confined {
+		t.changes.box, err = t.box(ctx, space.Grants)
 	}
 	return err
 }
@@ -104,16 +102,17 @@ func (t *turn) openBox(
 }
 
 // catchUp brings GitHub's newer commits into the workspace.
-func (t *turn) catchUp(ctx context.Context) (workspace.Prepared, error) {
+func (t *turn) catchUp(ctx context.Context) (err error) {
 	var launch workspace.Launcher
 	if t.sub.Confined() {
 		box, err := t.box(ctx, t.space.PrepareGrants)
 		if err != nil {
-			return workspace.Prepared{}, err
+			return err
 		}
 		launch = box.Command
 	}
-	return t.space.Prepare(ctx, launch)
+	t.prepared, err = t.space.Prepare(ctx, launch)
+	return err
 }
 
 // setUp copies the files and runs the commands of the agent's copy and setup settings, once for each workspace.
@@ -136,27 +135,22 @@ func (t *turn) setUp(ctx context.Context) error {
 		return err
 	})
 	if err != nil {
-		t.changes = nil // what a failed setup has left is no work of the agent's
-		return fmt.Errorf("its workspace could not be prepared: %w", err)
+		return t.unprepared(err)
 	}
 	return nil
 }
 
 func (t *turn) runSetup(ctx context.Context, command []string) error {
-	files, name := t.Journal.Files(t.record.Pulse), filepath.Base(command[0])
-	files.Stdout = files.Stderr // the other is the harness's alone
-	job := harness.Job{
-		Dir: t.space.Dir(), Env: t.environment(), Files: files, Launch: t.changes.launcher(),
-		Limits:  harness.Limits{Output: setupOutputLimit},
-		Spawned: func(group proc.Group) { t.updateRecord(func(r *journal.Record) { r.Process = group }) },
-	}
+	job, name := t.newJob(harness.Limits{Output: setupOutputLimit}), filepath.Base(command[0])
+	job.Dir, job.Launch = t.space.Dir(), t.changes.launcher()
+	job.Files.Stdout = job.Files.Stderr // the other is the harness's alone
 	switch err := harness.ExecuteWithin(ctx, command, job); {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return fmt.Errorf("setup must end within %s, and %s did not; leave slow steps to the agent",
 			times.Short(startWithin-harnessStart), name)
 	case err != nil:
 		advice := strings.TrimPrefix(
-			t.advice(t.changes.box, harness.Tail(files.Stderr))+"; see its output with gh wake log --drafts", "; ",
+			t.advice(t.changes.box, harness.Tail(job.Files.Stderr))+"; see its output with gh wake log --drafts", "; ",
 		)
 		return fmt.Errorf("the setup command %s failed (%w); %s", name, err, advice)
 	}

@@ -31,7 +31,7 @@ func (t *turn) submits(ctx context.Context, outcome model.Outcome, envelope *mod
 // onlyNeedsPushing reports whether the work was finished earlier, and waited for a writer or for GitHub.
 func (t *turn) onlyNeedsPushing(ctx context.Context) bool {
 	words := t.taken.Resubmit
-	if last := t.Journal.LastWorkOn(t.taken); words == nil && last.Unpushed {
+	if last := t.Journal.LastWorkOn(t.taken); words == nil && last != nil && last.Unpushed {
 		words = &last.Words
 	}
 	if words == nil || !t.makesCommits() {

@@ -69,8 +69,8 @@ func (t *turn) withCause(ctx context.Context, receipt wake.Finish, err error) wa
 	}
 	if cause := context.Cause(ctx); cause != nil && receipt.Outcome != model.Limited && receipt.Sunset == nil {
 		receipt.Outcome, receipt.Detail = model.TurnFailed, cause.Error()
-		receipt.Outage, receipt.Stopped = false, !isOverdue(cause)
-		receipt.Setup = isOverdue(cause) && !t.record.Started
+		_, overdue := errors.AsType[Overdue](cause)
+		receipt.Outage, receipt.Stopped, receipt.Setup = false, !overdue, overdue && !t.record.Started
 	}
 	return receipt
 }

@@ -16,9 +16,7 @@ import (
 )
 
 // Survives reports whether the turn of an earlier bridge is still running.
-func (r *Runner) Survives(record journal.Record) bool {
-	return record.Process.Survives(r.Journal.Files(record.Pulse).Lock)
-}
+func (r *Runner) Survives(record journal.Record) bool { return r.Journal.Survives(record) }
 
 // Abandon ends the processes of a turn of which nothing else is known.
 func (r *Runner) Abandon(pulse model.PulseID) { proc.Group(0).Kill(r.Journal.Files(pulse).Lock) }
@@ -56,9 +54,9 @@ func (t *turn) replay() wake.Finish {
 	if t.record.Work != nil && t.record.Work.Workspace.Confined {
 		job.Env = home.Of(t.engine.Dirs, t.sub).Env()
 	}
-	sub := t.sub
-	sub.Adapter = t.record.Adapter // the agent may have joined anew since
-	report := catalog.Replay(sub, job)
+	job.Subscription = t.sub
+	job.Subscription.Adapter = t.record.Adapter // the agent may have joined anew since
+	report := catalog.Of(job.Subscription).Replay(job)
 	t.record.Started = t.record.Started || report.Session.ID != ""
 	if report.Outcome == model.Lost {
 		report.Detail = "its bridge ended before it did"

@@ -6,7 +6,7 @@ package turn
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,6 +15,7 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/model"
@@ -34,10 +35,15 @@ const (
 type Runner struct {
 	Journal journal.Journal
 	engine  *engine.Engine
+	machine machine
 }
 
 // New returns a runner. It uses only those methods of the engine that any goroutine may call.
-func New(e *engine.Engine) *Runner { return &Runner{Journal: journal.Of(e), engine: e} }
+func New(e *engine.Engine) *Runner {
+	r := &Runner{Journal: journal.Of(e), engine: e}
+	r.machine = thisMachine{r}
+	return r
+}
 
 // Link joins a running turn to its bridge.
 type Link struct {
@@ -62,12 +68,6 @@ func (o Overdue) Error() string {
 	return "it ran past its limit of " + times.Short(time.Duration(o)) + " (limits.turn)"
 }
 
-// reader is a turn's read-only way to GitHub. See [engine.Reader].
-type reader interface {
-	Decide(context.Context, wake.Command) (wake.Plan, error)
-	State(context.Context) (model.State, error)
-}
-
 // turn is one that is running.
 type turn struct {
 	*Runner
@@ -77,11 +77,10 @@ type turn struct {
 	reader reader
 	began  time.Time
 
-	space   *workspace.Workspace
-	changes *changes // nil if the turn has no workspace, or nothing there to publish or save
-	notes   []string // on its workspace, for the brief
-	begun   bool     // its workspace holds earlier work
-	closers []func()
+	space    space
+	changes  *changes // nil if the turn has no workspace, or nothing there to publish or save
+	prepared workspace.Prepared
+	closers  []func()
 
 	mu     sync.Mutex // an adapter and the channel call back from several goroutines
 	record journal.Record
@@ -118,8 +117,8 @@ func (t *turn) run(ctx context.Context) (journal.Record, error) {
 
 // stages takes a turn up to publishing. That is left to [turn.finish], which runs however the stages end.
 //
-//	prepare ─▶ run (confined) ─▶ guard ─▶ publish
-//	                ▲─ what it refused ─┘
+//	prepare ─▶ set up ─▶ compose ─▶ run, confined ─▶ guard ─▶ publish
+//	                                    ▲── what it refused ──┘
 func (t *turn) stages(ctx context.Context) (wake.Finish, error) {
 	starting, cancel := context.WithTimeout(ctx, startWithin-harnessStart)
 	defer cancel()
@@ -165,15 +164,23 @@ func (t *turn) updateRecord(change func(*journal.Record)) {
 	_ = t.Journal.Save(t.record) // if this fails, the turn's lock file still shows that it runs
 }
 
-func (t *turn) onClose(step func()) { t.closers = append(t.closers, step) }
-
-func (t *turn) close() {
-	for i := len(t.closers) - 1; i >= 0; i-- {
-		t.closers[i]()
+// newJob returns what all commands of the turn have in common.
+func (t *turn) newJob(limits harness.Limits) harness.Job {
+	return harness.Job{
+		Subscription: t.sub, Pulse: t.record.Pulse, Entry: t.taken.Entry, Budget: t.taken.Budget, Limits: limits,
+		Env: t.environment(), Files: t.Journal.Files(t.record.Pulse), Edges: t.link.Edges,
+		Spawned: func(group proc.Group) { t.updateRecord(func(r *journal.Record) { r.Process = group }) },
+		Started: func(harness.SessionID) {
+			t.updateRecord(func(r *journal.Record) { r.Started = true })
+			t.link.Started()
+		},
 	}
 }
 
-func isOverdue(cause error) bool {
-	_, overdue := errors.AsType[Overdue](cause)
-	return overdue
+func (t *turn) onClose(step func()) { t.closers = append(t.closers, step) }
+
+func (t *turn) close() {
+	for _, step := range slices.Backward(t.closers) {
+		step()
+	}
 }

@@ -118,7 +118,7 @@ func (b *bench) commit(verdict proof.Verdict) {
 	b.verdict = verdict
 }
 
-// fromStart runs the whole turn. It must end before it needs a harness.
+// fromStart runs the whole turn. Without a [machineBench], it must end before it needs a harness.
 func (b *bench) fromStart() wake.Finish { return b.receiptOf(b.turn.run(b.ctx)) }
 
 // fromPrompt runs the turn from its first prompt on.
@@ -126,7 +126,7 @@ func (b *bench) fromPrompt(answers ...answer) wake.Finish {
 	b.answers = answers
 	b.turn.updateRecord(func(r *journal.Record) { r.Started = true })
 	job := harness.Job{Files: b.turn.Journal.Files("p1"), Started: func(harness.SessionID) {}}
-	a := &agent{turn: b.turn, adapter: b, job: job, closeChannel: func() {}}
+	a := &agent{turn: b.turn, adapter: b.Deliver, job: job, closeChannel: func() {}}
 	receipt := a.work(b.ctx, brief.HandoffRequest(brief.Library{})) // any brief will do
 	return b.receiptOf(b.turn.finish(b.ctx, b.turn.withCause(b.ctx, receipt, nil)))
 }
@@ -172,7 +172,8 @@ func (b *bench) Deliver(_ context.Context, job harness.Job) harness.Report {
 }
 
 func (b *bench) Decide(ctx context.Context, _ wake.Command) (wake.Plan, error) {
-	return wake.Plan{Reports: []wake.Report{&material.Material{NoSend: b.gone}}}, b.step(ctx, "reread", b.readErr)
+	found := &material.Material{Turn: b.turn.taken, NoSend: b.gone}
+	return wake.Plan{Reports: []wake.Report{found}}, b.step(ctx, "reread", b.readErr)
 }
 
 func (b *bench) State(context.Context) (model.State, error) { return b.state, b.readErr }

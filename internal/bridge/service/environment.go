@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/home"
+	"example.com/gh-wake/wake/list"
 )
 
 // Only what is listed here is written to disk. Of the XDG variables that is the
@@ -58,23 +59,29 @@ var toolVariables = []string{
 
 // forConfinedTurns picks what confined turns get of this shell's variables, but nothing that may be a secret.
 func forConfinedTurns(dirs config.Dirs, machine config.Machine, carried []Variable) (more []Variable) {
-	var entries []string
-	for _, sub := range machine.Subscriptions {
-		if sub.Confined() {
-			plain, _ := home.Of(dirs, sub).Variables()
-			entries = slices.Concat(entries, plain, slices.DeleteFunc(os.Environ(), func(entry string) bool {
-				name, value, _ := strings.Cut(entry, "=")
-				return !harness.Matches(name, toolVariables) || strings.Contains(value, "@") ||
-					home.MaybeSecret(name, value)
-			}))
-		}
+	var names []string
+	for _, sub := range list.Only(machine.Subscriptions, config.Subscription.Confined) {
+		plain, _ := home.Of(dirs, sub).Variables()
+		names = slices.Concat(names, plain, list.Without(harness.SetVariables(toolVariables), func(name string) bool {
+			return strings.Contains(os.Getenv(name), "@") || home.MaybeSecret(name, os.Getenv(name))
+		}))
 	}
-	for _, entry := range slices.Compact(slices.Sorted(slices.Values(entries))) {
-		name, value, _ := strings.Cut(entry, "=")
-		if value != "" && !strings.ContainsFunc(value, unicode.IsControl) &&
-			!slices.ContainsFunc(carried, func(v Variable) bool { return v.Name == name }) {
+	for _, name := range notCarried(names, carried) {
+		if value := os.Getenv(name); !strings.ContainsFunc(value, unicode.IsControl) {
 			more = append(more, Variable{name, value})
 		}
 	}
 	return more
+}
+
+// notCarried returns, in order and once each, the names that are set in this shell and not for the service.
+func notCarried(names []string, carried []Variable) []string {
+	return list.Only(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool {
+		return os.Getenv(name) != "" && valueOf(carried, name) == ""
+	})
+}
+
+func valueOf(env []Variable, name string) string {
+	found, _ := list.Find(env, func(v Variable) bool { return v.Name == name })
+	return found.Value
 }

@@ -10,15 +10,6 @@ import (
 	"github.com/gofrs/flock"
 )
 
-func (f folder) hosted() (bool, error) {
-	if !exists(f.hostLock()) {
-		return false, nil
-	}
-	lock := flock.New(f.hostLock())
-	free, err := lock.TryRLock()
-	return !free && err == nil, errors.Join(err, lock.Unlock())
-}
-
 // Host runs the bridge of the service in a folder, with what a Scheduled Task
 // cannot give it: an environment, a way to be asked to stop, and a place for its
 // last words.
@@ -51,7 +42,7 @@ func Host(ctx context.Context, dir string, run func(ctx context.Context, args []
 		}
 		stop()
 	}()
-	return f.note(run(ctx, spec.arguments()))
+	return f.note(run(ctx, spec.command()[1:]))
 }
 
 // note adds a failure to the log, and returns it.

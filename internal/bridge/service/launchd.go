@@ -50,14 +50,14 @@ func (m launchd) file() string {
 }
 
 func (launchd) render(spec Spec) ([]byte, error) {
-	var words, env strings.Builder
-	for _, word := range append([]string{spec.Program}, spec.arguments()...) {
-		fmt.Fprintf(&words, "\t\t<string>%s</string>\n", xmlText(word))
+	var words, env string
+	for _, word := range spec.command() {
+		words += fmt.Sprintf("\t\t<string>%s</string>\n", xmlText(word))
 	}
 	for _, v := range spec.Env {
-		fmt.Fprintf(&env, "\t\t<key>%s</key><string>%s</string>\n", v.Name, xmlText(v.Value))
+		env += fmt.Sprintf("\t\t<key>%s</key><string>%s</string>\n", v.Name, xmlText(v.Value))
 	}
-	return fmt.Appendf(nil, plistFormat, agentLabel, words.String(), env.String(), restartPause.Seconds(),
+	return fmt.Appendf(nil, plistFormat, agentLabel, words, env, restartPause.Seconds(),
 		stopTimeout.Seconds(), xmlText(spec.Log)), nil
 }
 

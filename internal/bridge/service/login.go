@@ -7,11 +7,11 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
-	"strings"
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/harness/home"
+	"example.com/gh-wake/wake/list"
 	"github.com/cli/go-gh/v2/pkg/auth"
 	ghconfig "github.com/cli/go-gh/v2/pkg/config"
 )
@@ -25,19 +25,14 @@ func withheld(dirs config.Dirs, machine config.Machine, carried []Variable) (war
 		switch {
 		case sub.Confined():
 			plain, secret := home.Of(dirs, sub).Variables()
-			for _, entry := range append(plain, secret...) {
-				name, _, _ := strings.Cut(entry, "=")
-				names = append(names, name)
-			}
+			names = slices.Concat(names, plain, secret)
 		case sub.HasWorkspaces():
 			names = slices.Concat(names, sub.BillingEnv, catalog.Of(sub).Login.Variables)
 		}
 	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if os.Getenv(name) != "" && !slices.ContainsFunc(carried, func(v Variable) bool { return v.Name == name }) {
-			warnings = append(warnings, name+
-				" is not written to disk, so the service runs without it; use a stored login instead"+lendingCure(name))
-		}
+	for _, name := range notCarried(names, carried) {
+		warnings = append(warnings, name+
+			" is not written to disk, so the service runs without it; use a stored login instead"+lendingCure(name))
 	}
 	return warnings
 }
@@ -55,10 +50,7 @@ func lendingCure(name string) string {
 
 // LoginWarnings names the hosts for which a service would find no GitHub login.
 func LoginWarnings(ctx context.Context, machine config.Machine) (warnings []string) {
-	var hosts []string
-	for _, sub := range machine.Subscriptions {
-		hosts = append(hosts, sub.Host)
-	}
+	hosts := list.Map(machine.Subscriptions, func(sub config.Subscription) string { return sub.Host })
 	for _, host := range slices.Compact(slices.Sorted(slices.Values(hosts))) {
 		switch token, source := auth.TokenForHost(host); {
 		case token == "":

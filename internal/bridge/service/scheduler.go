@@ -8,6 +8,7 @@ import (
 	"regexp"
 
 	"example.com/gh-wake/internal/atomicfile"
+	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/wake/fault"
 	"golang.org/x/text/encoding/unicode"
 )
@@ -80,7 +81,7 @@ func (m scheduler) render(spec Spec) ([]byte, error) {
 }
 
 // running asks the host's lock, since schtasks answers in the user's language.
-func (m scheduler) running(context.Context) (bool, error) { return m.folder.hosted() }
+func (m scheduler) running(context.Context) (bool, error) { return filelock.Held(m.folder.hostLock()) }
 
 func (m scheduler) start(ctx context.Context) error {
 	if err := m.stop(ctx); err != nil {

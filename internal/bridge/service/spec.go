@@ -28,14 +28,7 @@ type Variable struct {
 	Value string `json:"value"`
 }
 
-func (s Spec) arguments() []string { return []string{"bridge", "--all", "--log", s.Log} }
-
-func (s Spec) path() string {
-	if i := slices.IndexFunc(s.Env, func(v Variable) bool { return v.Name == "PATH" }); i >= 0 {
-		return s.Env[i].Value
-	}
-	return ""
-}
+func (s Spec) command() []string { return []string{s.Program, "bridge", "--all", "--log", s.Log} }
 
 // Describe returns the service that would run this binary as the present shell
 // does, and warns of what it would lack.

@@ -53,7 +53,7 @@ func (s *Service) Status(ctx context.Context, machine config.Machine) Status {
 		problem("its program %s is gone; run: gh wake service install", spec.Program)
 	}
 	for _, need := range needs(machine) {
-		if !startable(need.program, spec.path()) {
+		if !startable(need.program, valueOf(spec.Env, "PATH")) {
 			problem("the service cannot find %s, which %s needs; in a shell that can, run: gh wake service install",
 				need.program, need.neededBy)
 		}

@@ -39,7 +39,7 @@ func (systemd) name() string { return "systemd" }
 func (m systemd) file() string { return filepath.Join(m.configHome, "systemd", "user", unitName) }
 
 func (systemd) render(spec Spec) ([]byte, error) {
-	words := append([]string{spec.Program}, spec.arguments()...)
+	words := spec.command()
 	if strings.ContainsAny(spec.Program, `"'\$`) {
 		// systemd takes these in an argument, but not in a program's path.
 		words = append([]string{"/bin/sh", "-c", `exec "$0" "$@"`}, words...)
@@ -47,12 +47,12 @@ func (systemd) render(spec Spec) ([]byte, error) {
 	for i, word := range words {
 		words[i] = unitQuote(strings.ReplaceAll(word, "$", "$$"))
 	}
-	var env strings.Builder
+	var env string
 	for _, v := range spec.Env {
-		env.WriteString("Environment=" + unitQuote(v.Name+"="+v.Value) + "\n")
+		env += "Environment=" + unitQuote(v.Name+"="+v.Value) + "\n"
 	}
 	log := strings.ReplaceAll(spec.Log, "%", "%%") // this setting knows no quotes
-	return fmt.Appendf(nil, unitFormat, description, strings.Join(words, " "), env.String(), restartPause.Seconds(),
+	return fmt.Appendf(nil, unitFormat, description, strings.Join(words, " "), env, restartPause.Seconds(),
 		stopTimeout.Seconds(), log), nil
 }
 

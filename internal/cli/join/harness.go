@@ -68,7 +68,7 @@ func resolve(name string) (config.Adapter, []string, error) {
 			return known.Adapters[0], known.Command, nil
 		}
 	}
-	if d := catalog.Of(config.Subscription{Adapter: config.Adapter(name)}); d.New != nil {
+	if d := catalog.Of(config.Subscription{Adapter: config.Adapter(name)}); d.Deliver != nil {
 		return config.Adapter(name), d.Command, nil
 	}
 	if name == "workflow" {

@@ -14,41 +14,34 @@ import (
 const OwnLogin = "start it in a terminal and sign in"
 
 // Descriptor describes the adapter acp, for a program that gh-wake does not know.
-func Descriptor() harness.Descriptor {
-	return harness.Descriptor{Adapters: []config.Adapter{config.AdapterACP}, New: Agent{}.New}
-}
+var Descriptor = harness.Descriptor{Adapters: []config.Adapter{config.AdapterACP}, Deliver: Agent{}.Deliver}
 
 // Agent is what sets one program apart from the others.
 type Agent struct {
 	// Options returns the arguments and variables that a job needs.
-	Options func(config.Subscription, harness.Job) (arguments, env []string)
+	Options func(harness.Job) (arguments, env []string)
 	// IgnoresServers means that it starts no MCP server that the protocol names, so Options must name it.
 	IgnoresServers bool
 }
 
-// New returns the adapter that runs the agent.
-func (a Agent) New(sub config.Subscription) (harness.Adapter, error) { return adapter{a, sub}, nil }
-
-type adapter struct {
-	agent Agent
-	sub   config.Subscription
-}
-
-func (a adapter) Deliver(ctx context.Context, job harness.Job) harness.Report {
+// Deliver is the adapter that runs the agent.
+func (a Agent) Deliver(ctx context.Context, job harness.Job) harness.Report {
 	var arguments, env []string
-	if a.agent.Options != nil {
-		arguments, env = a.agent.Options(a.sub, job)
+	if a.Options != nil {
+		arguments, env = a.Options(job)
 	}
 	job.Env = slices.Concat(job.Env, env)
-	conversation := newTurn(a.sub, job)
-	if len(job.Tools.Command) > 0 && !a.agent.IgnoresServers {
-		conversation.servers = []acp.McpServer{toolServer(job)}
+	var servers []acp.McpServer
+	if len(job.Tools.Command) > 0 && !a.IgnoresServers {
+		servers = append(servers, toolServer(job))
 	}
-	return harness.DeliverRPC(ctx, harness.With(a.sub.Command, arguments...), job, conversation)
+	return harness.DeliverRPC(ctx, job.Argv(arguments...), job, NewClient(job, servers...))
 }
 
-func newTurn(sub config.Subscription, job harness.Job) *turn {
-	return &turn{sub: sub, job: job, servers: []acp.McpServer{}, tools: map[acp.ToolCallId]toolCall{}}
+// NewClient returns our side of one turn's conversation, in which the agent is offered some MCP servers.
+func NewClient(job harness.Job, servers ...acp.McpServer) harness.RPCClient {
+	// The protocol wants a list, also an empty one.
+	return &turn{job: job, servers: append([]acp.McpServer{}, servers...), tools: map[acp.ToolCallId]toolCall{}}
 }
 
 func toolServer(job harness.Job) acp.McpServer {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 
-	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"github.com/coder/acp-go-sdk"
 )
@@ -58,7 +57,7 @@ func (t *turn) answer(request acp.RequestPermissionRequest) acp.RequestPermissio
 	t.message = nil
 	call, wanted := t.tools[request.ToolCall.ToolCallId].updated(request.ToolCall), acp.PermissionOptionKindAllowOnce
 	// Under the profile settings, it does not ask for what its settings allow.
-	if !t.job.Confined() && t.sub.Permissions != config.ProfileBypass {
+	if !t.job.Unrestricted() {
 		wanted = acp.PermissionOptionKindRejectOnce
 		t.report.Deny(cmp.Or(call.command(), string(call.kind), "tool"))
 	}

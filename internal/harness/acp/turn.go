@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/coder/acp-go-sdk"
 )
@@ -24,7 +24,6 @@ const (
 
 // turn is one conversation.
 type turn struct {
-	sub     config.Subscription
 	job     harness.Job
 	servers []acp.McpServer
 
@@ -39,9 +38,8 @@ type turn struct {
 	end       acp.PromptResponse
 }
 
-func (*turn) Version() string { return "2.0" }
-
 func (t *turn) Run(peer *harness.RPCPeer) (err error) {
+	peer.Version = "2.0"
 	var hello acp.InitializeResponse
 	if err := peer.Call(acp.AgentMethodInitialize, acp.InitializeRequest{ProtocolVersion: acp.ProtocolVersionNumber},
 		&hello); err != nil {
@@ -115,8 +113,7 @@ func (t *turn) hear(text string) {
 	default:
 		t.work()
 	}
-	t.message = append(t.message, text...)
-	t.message = t.message[max(0, len(t.message)-maxMessageBytes):]
+	t.message = list.Tail(append(t.message, text...), maxMessageBytes)
 }
 
 func (t *turn) work() {
@@ -155,8 +152,6 @@ func (t *turn) Conclude(err, exit error) harness.Report {
 	return report
 }
 
-func (t *turn) resumed() bool { return t.session == t.job.Resume.ID }
-
 // The protocol has no codes for these, and OpenCode and Copilot pass on little but their vendor's words.
 var (
 	quotaSpent  = regexp.MustCompile(`(?i)\bquota\b|(rate|usage) limit`)
@@ -165,13 +160,13 @@ var (
 )
 
 func (t *turn) explain(report *harness.Report, code int, text string) {
-	status := code
+	status, login := code, t.job.LoginCure(OwnLogin)
 	if code < http.StatusBadRequest {
 		status = harness.StatusIn(text)
 	}
 	switch {
 	case code == authRequired || harness.SaysLoggedOut(text):
-		report.LoggedOut(harness.LoginCure(t.sub, OwnLogin))
+		report.LoggedOut(login)
 	case status == http.StatusTooManyRequests ||
 		(status == 0 || status == http.StatusPaymentRequired) && quotaSpent.MatchString(text):
 		report.Limit(text, time.Time{}) // it has done its own retrying
@@ -180,6 +175,8 @@ func (t *turn) explain(report *harness.Report, code int, text string) {
 	case contextFull.MatchString(text):
 		report.Overflowed(t.resumed())
 	default:
-		report.Refused(status, text, harness.LoginCure(t.sub, OwnLogin))
+		report.Refused(status, text, login)
 	}
 }
+
+func (t *turn) resumed() bool { return t.session == t.job.Resume.ID }

@@ -17,46 +17,37 @@ const (
 )
 
 // Descriptor describes the Antigravity CLI.
-func Descriptor() harness.Descriptor {
-	return harness.Descriptor{
-		Name: "antigravity", Adapters: []config.Adapter{config.AdapterAntigravity}, Family: "gemini",
-		Command: []string{"agy"},
-		New: func(sub config.Subscription) (harness.Adapter, error) {
-			return harness.Stream{Dialect: dialect{sub}}, nil
-		},
-		Login: harness.Login{
-			Variables: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Cure: ownLogin,
-			Start: []string{}, Hint: "Sign in, and then quit it.", Files: loginFiles(),
-		},
-		Folder: folder(),
-	}
+var Descriptor = harness.Descriptor{
+	Name: "antigravity", Adapters: []config.Adapter{"antigravity"}, Family: "gemini",
+	Command: []string{"agy"},
+	Deliver: deliver, Transcript: func() harness.Transcript { return &transcript{} },
+	Login: harness.Login{
+		Variables: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Cure: ownLogin,
+		Start: []string{}, Hint: "Sign in, and then quit it.", Files: loginFiles,
+	},
+	Folder: folder,
 }
 
-type dialect struct{ sub config.Subscription }
-
-func (d dialect) Command(ctx context.Context, job harness.Job) (argv, env []string) {
+func deliver(ctx context.Context, job harness.Job) harness.Report {
 	timeout := printTimeout
 	if deadline, ok := ctx.Deadline(); ok {
 		timeout = time.Until(deadline).Round(time.Minute) + 2*time.Minute
 	}
 	// Without --add-dir its tools work in a scratch folder of its own.
-	argv = harness.With(d.sub.Command, "--add-dir", job.Dir,
+	argv := job.Argv("--add-dir", job.Dir,
 		"--input-format", "stream-json", "--output-format", "stream-json", "--print-timeout", timeout.String())
-	if job.Confined() || d.sub.Permissions == config.ProfileBypass {
+	if job.Unrestricted() {
 		argv = append(argv, "--dangerously-skip-permissions")
 	}
 	if job.Resume.ID != "" {
 		argv = append(argv, "--conversation", string(job.Resume.ID))
 	}
-	_ = offerTools(job) // the verbs also work on the command line
-	return argv, nil
-}
-
-func (dialect) Input(prompt string) string {
-	content, _ := json.Marshal(prompt) // a string always can
-	return `{"event":"user","message":{"content":` + string(content) + "}}\n"
-}
-
-func (d dialect) Transcript() harness.Transcript {
-	return &transcript{login: harness.LoginCure(d.sub, ownLogin)}
+	// agy takes no MCP server for a single run, and the user's own folder is never changed, so only a confined one
+	// gets ours. The verbs also work on the command line.
+	if dir := job.Getenv(harness.FolderVariable); job.Confined() && dir != "" && len(job.Tools.Command) > 0 {
+		_ = harness.WriteInFolder(dir, serversFile, harness.ToolsConfig(job.Tools.Server()))
+	}
+	content, _ := json.Marshal(job.Prompt()) // a string always can
+	input := `{"event":"user","message":{"content":` + string(content) + "}}\n"
+	return harness.Stream(ctx, argv, job, input, &transcript{})
 }

@@ -27,7 +27,6 @@ type result struct {
 }
 
 type transcript struct {
-	login  string // the cure for a missing one
 	id     harness.SessionID
 	result result
 }
@@ -44,7 +43,7 @@ func (t *transcript) Read(line []byte) bool {
 	_ = json.Unmarshal(line, &event) // what has another shape stays empty
 	switch event.Event {
 	case "init":
-		*t = transcript{login: t.login, id: event.Conversation}
+		*t = transcript{id: event.Conversation}
 	case "result":
 		t.result = event.Result
 	}
@@ -94,9 +93,9 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 	case strings.Contains(failure, "quota reached"):
 		report.Limit(failure, time.Time{})
 	case harness.SaysLoggedOut(failure):
-		report.LoggedOut(t.login)
+		report.LoggedOut(job.LoginCure(ownLogin))
 	case failure != "":
-		report.Refused(status, failure, t.login)
+		report.Refused(status, failure, job.LoginCure(ownLogin))
 	case result.Status == "SUCCESS":
 		report.Finish(result.Response)
 	case result.Status == "WAITING":

@@ -18,32 +18,38 @@ import (
 	"example.com/gh-wake/internal/harness/opencode"
 	"example.com/gh-wake/internal/harness/osascript"
 	"example.com/gh-wake/internal/harness/webhook"
+	"example.com/gh-wake/wake/list"
 )
 
 // All lists the harnesses. Of those that share an adapter, the one for any program comes last.
-func All() []harness.Descriptor {
-	return []harness.Descriptor{
-		claude.Descriptor(),
-		codex.Descriptor(),
-		antigravity.Descriptor(),
-		gemini.Descriptor(),
-		copilot.Descriptor(),
-		opencode.Descriptor(),
-		acp.Descriptor(),
-		command.Descriptor(),
-		osascript.Descriptor(),
-		webhook.Descriptor(),
+var All = []harness.Descriptor{
+	claude.Descriptor,
+	codex.Descriptor,
+	antigravity.Descriptor,
+	gemini.Descriptor,
+	copilot.Descriptor,
+	opencode.Descriptor,
+	acp.Descriptor,
+	command.Descriptor,
+	osascript.Descriptor,
+	webhook.Descriptor,
+}
+
+// The config refuses an unknown adapter as it is read, and cannot import this package.
+func init() {
+	for _, d := range All {
+		config.RegisterAdapters(d.Adapters...)
 	}
 }
 
 // Named lists the vendors' programs.
 func Named() []harness.Descriptor {
-	return slices.DeleteFunc(All(), func(d harness.Descriptor) bool { return d.Name == "" })
+	return list.Only(All, func(d harness.Descriptor) bool { return d.Name != "" })
 }
 
 // Names lists what join --adapter takes: the vendors' programs, and the adapters that run any.
 func Names() (names []string) {
-	for _, d := range All() {
+	for _, d := range All {
 		if d.Name != "" {
 			names = append(names, d.Name)
 		}
@@ -66,7 +72,7 @@ func Installed() []harness.Descriptor {
 
 // Of returns the harness of a subscription, or the zero one for an adapter that this build lacks.
 func Of(sub config.Subscription) (found harness.Descriptor) {
-	for _, d := range All() {
+	for _, d := range All {
 		if !slices.Contains(d.Adapters, sub.Adapter) {
 			continue
 		}
@@ -79,29 +85,14 @@ func Of(sub config.Subscription) (found harness.Descriptor) {
 
 // New returns the adapter that starts a subscription's turns.
 func New(sub config.Subscription) (harness.Adapter, error) {
-	switch d := Of(sub); {
-	case d.New == nil:
+	d := Of(sub)
+	switch {
+	case d.Deliver == nil:
 		return nil, fmt.Errorf("this build has no adapter %q; run: gh extension upgrade wake", sub.Adapter)
-	case len(sub.Command) == 0 && sub.Adapter != config.AdapterWebhook:
+	case d.Check != nil:
+		return d.Deliver, d.Check(sub)
+	case len(sub.Command) == 0:
 		return nil, fmt.Errorf("the adapter %s has no program to run; run gh wake join again", sub.Adapter)
-	default:
-		return d.New(sub)
 	}
-}
-
-// Replay reports a turn whose bridge crashed, from its files alone. Of the
-// subscription it needs the adapter, and for its advice the agent and the profile.
-func Replay(sub config.Subscription, job harness.Job) harness.Report {
-	var adapter harness.Adapter
-	if d := Of(sub); d.New != nil {
-		adapter, _ = d.New(sub) // without one, the end of the output is all there is
-	}
-	report := harness.Replay(adapter, job)
-	report.GoesOn = sub.Adapter.Remote()
-	return report
-}
-
-// Environment returns what an unconfined harness gets of an environment.
-func Environment(sub config.Subscription, env []string) []string {
-	return Of(sub).Environment(sub, env)
+	return d.Deliver, nil
 }

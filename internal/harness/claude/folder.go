@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,36 +12,30 @@ import (
 
 const folderVariable, accountFile = "CLAUDE_CONFIG_DIR", ".claude.json"
 
-func keys() []string { return []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"} }
+var keys = []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}
 
-func providers() []string {
-	return []string{
-		"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
-		"CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_MANTLE",
-	}
+var providers = []string{
+	"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
+	"CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_MANTLE",
 }
 
-func choices() []string {
-	return []string{
-		"ANTHROPIC_BASE_URL", "ANTHROPIC_*_BASE_URL", "ANTHROPIC_MODEL", "ANTHROPIC_*_MODEL",
-		"CLAUDE_CODE_SUBAGENT_MODEL",
-		"ANTHROPIC_VERTEX_PROJECT_ID", "ANTHROPIC_FOUNDRY_RESOURCE", "CLOUD_ML_REGION", "AWS_REGION",
-		"CLAUDE_CODE_SKIP_*_AUTH",
-		"CLAUDE_CODE_EFFORT_LEVEL", "CLAUDE_CODE_MAX_*", "MAX_THINKING_TOKENS", "API_TIMEOUT_MS",
-		"CLAUDE_CODE_DISABLE_*", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "DISABLE_PROMPT_CACHING",
-	}
+var choices = []string{
+	"ANTHROPIC_BASE_URL", "ANTHROPIC_*_BASE_URL", "ANTHROPIC_MODEL", "ANTHROPIC_*_MODEL",
+	"CLAUDE_CODE_SUBAGENT_MODEL",
+	"ANTHROPIC_VERTEX_PROJECT_ID", "ANTHROPIC_FOUNDRY_RESOURCE", "CLOUD_ML_REGION", "AWS_REGION",
+	"CLAUDE_CODE_SKIP_*_AUTH",
+	"CLAUDE_CODE_EFFORT_LEVEL", "CLAUDE_CODE_MAX_*", "MAX_THINKING_TOKENS", "API_TIMEOUT_MS",
+	"CLAUDE_CODE_DISABLE_*", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "DISABLE_PROMPT_CACHING",
 }
 
-func folder() harness.Folder {
-	return harness.Folder{
-		Variable: folderVariable,
-		Keep:     []string{".credentials.json", accountFile, "projects", "tasks"},
-		Drop:     []string{"projects/*/memory"}, // it is loaded as instructions
-		InHome:   []string{".claude", ".claude.json"},
-		Choices:  choices(),
-		Hosts:    []string{"api.anthropic.com:443", "platform.claude.com:443", "claude.com:443", "claude.ai:443"},
-		Settings: settings,
-	}
+var folder = harness.Folder{
+	Variable: folderVariable,
+	Keep:     []string{".credentials.json", accountFile, "projects", "tasks"},
+	Drop:     []string{"projects/*/memory"}, // it is loaded as instructions
+	InHome:   []string{".claude", ".claude.json"},
+	Choices:  choices,
+	Hosts:    []string{"api.anthropic.com:443", "platform.claude.com:443", "claude.com:443", "claude.ai:443"},
+	Settings: settings,
 }
 
 // choice is the part of settings.json that a confined turn gets.
@@ -71,21 +64,21 @@ type account struct {
 	Key     string          `json:"primaryApiKey,omitempty"`
 }
 
-func settings(owner harness.Owner) (made harness.Settings, err error) {
+func settings(owner harness.Owner, made *harness.Settings) error {
 	own := owner.Dir(folderVariable, ".claude")
 	var users struct {
 		choice
 		KeyHelper string `json:"apiKeyHelper"`
 	}
-	if err := harness.ReadSettings(filepath.Join(own, "settings.json"), &users, harness.DecodeJSON); err != nil {
-		return made, err
+	if err := harness.ReadJSON(&users, own, "settings.json"); err != nil {
+		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(users.Env)) {
 		switch {
-		case slices.Contains(keys(), name):
+		case slices.Contains(keys, name):
 			made.Left = append(made.Left, name)
 			delete(users.Env, name)
-		case !harness.Matches(name, append(choices(), providers()...)):
+		case !harness.Matches(name, slices.Concat(choices, providers)):
 			delete(users.Env, name)
 		case strings.HasSuffix(name, "_URL"):
 			users.Env[name] = scalar(made.Reach(string(users.Env[name])))
@@ -101,6 +94,5 @@ func settings(owner harness.Owner) (made harness.Settings, err error) {
 	made.Env = []string{
 		"DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "ENABLE_CLAUDEAI_MCP_SERVERS=false",
 	}
-	err = errors.Join(made.PutJSON("settings.json", users.choice), made.PutJSON(accountFile, stored))
-	return made, err
+	return errors.Join(made.PutJSON("settings.json", users.choice), made.PutJSON(accountFile, stored))
 }

@@ -58,7 +58,6 @@ type event struct {
 }
 
 type transcript struct {
-	login   string // the cure for a missing one
 	id      harness.SessionID
 	model   string
 	failure Error
@@ -128,7 +127,7 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 		report.Outcome, report.Detail, report.Stopped = model.TurnFailed,
 			"it has spent all that limits.money-per-day leaves to this turn", true
 	case t.failure != "" || result.Reason == "api_error":
-		t.failure.explain(&report, result.APIStatus, text, t.reset, t.login)
+		t.failure.explain(&report, result.APIStatus, text, t.reset, job.LoginCure(ownLogin))
 	default:
 		report.GaveUp(cmp.Or(result.Reason, result.Subtype))
 	}

@@ -2,6 +2,7 @@
 package codex
 
 import (
+	"context"
 	"encoding/json"
 
 	"example.com/gh-wake/internal/config"
@@ -11,30 +12,31 @@ import (
 const ownLogin = "run codex login"
 
 // Descriptor describes Codex.
-func Descriptor() harness.Descriptor {
-	return harness.Descriptor{
-		Name: "codex", Adapters: []config.Adapter{config.AdapterCodex, config.AdapterCodexAppServer},
-		Family: "codex", Command: []string{"codex"}, New: newAdapter,
-		Login: harness.Login{
-			Variables: []string{"CODEX_ACCESS_TOKEN"},
-			Billing:   []string{"CODEX_API_KEY"}, Status: []string{"login", "status"}, Cure: ownLogin,
-			Start: []string{"login", "--device-auth"},
-			Hint:  "Open the address that it shows, and enter the code there.",
-		},
-		Folder: folder(), Loads: []string{"AGENTS.md"},
-	}
+var Descriptor = harness.Descriptor{
+	Name: "codex", Adapters: []config.Adapter{config.AdapterCodex, config.AdapterCodexAppServer},
+	Family: "codex", Command: []string{"codex"},
+	Deliver: deliver, Transcript: func() harness.Transcript { return &transcript{} },
+	Login: harness.Login{
+		Variables: []string{"CODEX_ACCESS_TOKEN"},
+		Billing:   []string{"CODEX_API_KEY"}, Status: []string{"login", "status"}, Cure: ownLogin,
+		Start: []string{"login", "--device-auth"},
+		Hint:  "Open the address that it shows, and enter the code there.",
+	},
+	Folder: folder, Loads: []string{"AGENTS.md"},
 }
 
-func newAdapter(sub config.Subscription) (harness.Adapter, error) {
-	if sub.Adapter == config.AdapterCodexAppServer {
-		return appServer{sub}, nil
+func deliver(ctx context.Context, job harness.Job) harness.Report {
+	if job.Subscription.Adapter == config.AdapterCodexAppServer {
+		return harness.DeliverRPC(ctx, append(job.Argv("app-server"), overrides(job)...), job, NewClient(job))
 	}
-	return harness.Stream{Dialect: execDialect{sub}}, nil
-}
-
-// fullAccess reports whether Codex's own sandbox is off: ours takes its place, or the user wants none.
-func fullAccess(sub config.Subscription, job harness.Job) bool {
-	return job.Confined() || sub.Permissions == config.ProfileBypass
+	argv := append(job.Argv("exec", "--json", "-c", "approval_policy=never"), overrides(job)...)
+	if job.Unrestricted() {
+		argv = append(argv, "-s", "danger-full-access")
+	}
+	if job.Resume.ID != "" {
+		argv = append(argv, "resume", string(job.Resume.ID))
+	}
+	return harness.Stream(ctx, append(argv, "-"), job, job.Prompt(), &transcript{})
 }
 
 // overrides returns the options that outrank every config.toml, a repository's included.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/gh-wake/internal/harness"
 	"github.com/pelletier/go-toml/v2"
@@ -12,18 +13,16 @@ import (
 
 const folderVariable = "CODEX_HOME"
 
-func folder() harness.Folder {
-	return harness.Folder{
-		Variable: folderVariable,
-		Keep: []string{
-			"auth.json", "installation_id", "sessions", "archived_sessions", "state_*.sqlite*",
-			"thread_history_*.sqlite*",
-		},
-		InHome:   []string{".codex"},
-		Choices:  []string{"OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT", "CODEX_OSS_BASE_URL"},
-		Hosts:    []string{"chatgpt.com:443", "*.chatgpt.com:443", "api.openai.com:443", "auth.openai.com:443"},
-		Settings: settings,
-	}
+var folder = harness.Folder{
+	Variable: folderVariable,
+	Keep: []string{
+		"auth.json", "installation_id", "sessions", "archived_sessions", "state_*.sqlite*",
+		"thread_history_*.sqlite*",
+	},
+	InHome:   []string{".codex"},
+	Choices:  []string{"OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT", "CODEX_OSS_BASE_URL"},
+	Hosts:    []string{"chatgpt.com:443", "*.chatgpt.com:443", "api.openai.com:443", "auth.openai.com:443"},
+	Settings: settings,
 }
 
 // choice is the part of config.toml that chooses a model.
@@ -73,25 +72,24 @@ type configFile struct {
 // Codex knows where these providers listen on the user's machine.
 var localProviders = map[string]string{"ollama": "http://localhost:11434", "lmstudio": "http://localhost:1234"}
 
-func settings(owner harness.Owner) (made harness.Settings, err error) {
+func settings(owner harness.Owner, made *harness.Settings) (err error) {
 	own := owner.Dir(folderVariable, ".codex")
 	var file configFile
-	made.Files = map[string][]byte{}
 	layers := []string{"config.toml"}
-	if profile := option(owner.Command, "--profile", "-p"); profile != "" {
+	if profile := option(owner.Command, "", "--profile", "-p"); profile != "" {
 		layers = append(layers, filepath.Base(profile)+".config.toml")
 	}
 	for _, name := range layers {
 		if err := harness.ReadSettings(filepath.Join(own, name), &file, toml.Unmarshal); err != nil {
-			return made, err
+			return err
 		}
 		made.Files[name] = nil // the first gets what all say
 	}
 	file.Updates, file.Store = false, "file"
 	file.OpenAIURL, file.ChatGPTURL = made.Reach(file.OpenAIURL), made.Reach(file.ChatGPTURL)
-	name := cmp.Or(override(owner.Command, "model_provider"), file.Provider)
+	name := cmp.Or(strings.Trim(option(owner.Command, "model_provider=", "-c", "--config"), `"'`), file.Provider)
 	if chosen, custom := file.Providers[name]; custom {
-		file.Providers = map[string]provider{name: withoutSecrets(chosen, &made)}
+		file.Providers = map[string]provider{name: withoutSecrets(chosen, made)}
 		if chosen.Key != "" && harness.Lookup(owner.AllVariables, chosen.Key) == "" {
 			made.Obstacle = "its harness is not logged in, as " + chosen.Key +
 				" is not set; set it where the bridge runs"
@@ -102,7 +100,7 @@ func settings(owner harness.Owner) (made harness.Settings, err error) {
 	made.Share("", own, "AGENTS.md", "AGENTS.override.md", "skills")
 	made.Share(harness.InHome+".agents/", filepath.Join(owner.Home, ".agents"), "skills")
 	made.Files["config.toml"], err = toml.Marshal(file)
-	return made, err
+	return err
 }
 
 func withoutSecrets(p provider, made *harness.Settings) provider {

@@ -5,31 +5,17 @@ import (
 	"strings"
 )
 
-// values returns what the user's command gives for an option that has these names.
-func values(command []string, names ...string) (found []string) {
+// option returns the last value that the user's command gives an option with one of these names. With a prefix,
+// such as a key of -c, only values that begin with it count, and it is taken off.
+func option(command []string, prefix string, names ...string) (last string) {
 	for i, word := range command {
-		if name, value, joined := strings.Cut(word, "="); joined && slices.Contains(names, name) {
-			found = append(found, value)
-		} else if i > 0 && slices.Contains(names, command[i-1]) {
-			found = append(found, word)
+		name, value, joined := strings.Cut(word, "=")
+		if !joined || !slices.Contains(names, name) {
+			name, value = command[max(0, i-1)], word
+		}
+		if value, fits := strings.CutPrefix(value, prefix); fits && slices.Contains(names, name) {
+			last = value
 		}
 	}
-	return found
-}
-
-func option(command []string, names ...string) string {
-	if found := values(command, names...); len(found) > 0 {
-		return found[len(found)-1]
-	}
-	return ""
-}
-
-// override returns the value to which the user's command sets a key of config.toml.
-func override(command []string, key string) (value string) {
-	for _, setting := range values(command, "-c", "--config") {
-		if text, ok := strings.CutPrefix(setting, key+"="); ok {
-			value = strings.Trim(text, `"'`)
-		}
-	}
-	return value
+	return last
 }

@@ -16,14 +16,9 @@ import (
 // rollout is what Codex's own record of a thread says of its last turn. The
 // context's size and a limit's reset time are nowhere else.
 type rollout struct {
-	turn            string
-	over            bool
-	aborted         bool
-	message         string
-	failure         turnError
-	total           tokenUsage
-	context, window int64
-	reset           time.Time
+	progress
+	turn          string
+	over, aborted bool
 }
 
 type rolloutEvent struct {
@@ -99,7 +94,7 @@ func parseRollout(text []byte) (r rollout) {
 			r.turn, r.over, r.aborted, r.failure, r.reset = event.Turn, false, false, turnError{}, time.Time{}
 		case "token_count":
 			if info := event.Info; info != nil {
-				r.total, r.context, r.window = info.Total, info.Last.Total, info.Window
+				r.usage, r.context, r.window = info.Total, info.Last.Total, info.Window
 			}
 			r.reset = lastReset(r.reset, event.Limits.Primary, event.Limits.Secondary)
 		case "task_complete", "turn_aborted":

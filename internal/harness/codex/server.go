@@ -1,20 +1,12 @@
 package codex
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
-	"time"
 
-	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake/model"
 )
-
-// appServer is codex app-server, started for one turn.
-type appServer struct{ config.Subscription }
 
 type serverWindow struct {
 	UsedPercent float64 `json:"usedPercent"`
@@ -32,9 +24,8 @@ type serverNews struct {
 	Thread harness.SessionID `json:"threadId"`
 	Item   item              `json:"item"`
 	Usage  struct {
-		Total  serverUsage `json:"total"`
-		Last   serverUsage `json:"last"`
-		Window int64       `json:"modelContextWindow"`
+		Total, Last serverUsage
+		Window      int64 `json:"modelContextWindow"`
 	} `json:"tokenUsage"`
 	Limits struct{ Primary, Secondary serverWindow } `json:"rateLimits"`
 	Turn   struct {
@@ -64,24 +55,14 @@ type turnParams struct {
 	Sandbox json.RawMessage   `json:"sandboxPolicy,omitempty"`
 }
 
-func (s appServer) Deliver(ctx context.Context, job harness.Job) harness.Report {
-	argv := slices.Concat(s.Command, []string{"app-server"}, overrides(job))
-	return harness.DeliverRPC(ctx, argv, job, &serverTurn{server: s, job: job})
-}
-
 // serverTurn is one conversation with the app-server.
 type serverTurn struct {
-	server appServer
-	job    harness.Job
-
-	thread, running harness.SessionID
-	report          harness.Report
-	message         string
-	reset           time.Time
-	end             serverNews
+	progress
+	job harness.Job
 }
 
-func (*serverTurn) Version() string { return "" }
+// NewClient returns our side of one turn's conversation with the app-server.
+func NewClient(job harness.Job) harness.RPCClient { return &serverTurn{job: job} }
 
 func (t *serverTurn) Run(peer *harness.RPCPeer) error {
 	if err := peer.Call("initialize", json.RawMessage(`{"clientInfo":{"name":"gh-wake","version":"1"}}`),
@@ -100,18 +81,18 @@ func (t *serverTurn) Run(peer *harness.RPCPeer) error {
 	}
 	// codex accepts the user's --model, and its app-server ignores it.
 	thread := threadParams{
-		Thread: t.job.Resume.ID, Dir: t.job.Dir, Approval: "never", Model: option(t.server.Command, "--model"),
+		Thread: t.job.Resume.ID, Dir: t.job.Dir, Approval: "never", Model: option(t.job.Argv(), "", "--model"),
 	}
 	if err := peer.Call(method, thread, &opened); err != nil {
 		return err
 	}
 	t.thread = opened.Thread.ID
 	turn := turnParams{Thread: t.thread, Input: []textInput{{"text", t.job.Prompt()}}}
-	if fullAccess(t.server.Subscription, t.job) {
+	if t.job.Unrestricted() {
 		turn.Sandbox = json.RawMessage(`{"type":"dangerFullAccess"}`)
 	}
 	err := peer.Call("turn/start", turn, nil)
-	for err == nil && t.end.Turn.Status == "" {
+	for err == nil && t.status == "" {
 		err = peer.Receive()
 	}
 	return err
@@ -138,32 +119,19 @@ func (t *serverTurn) Notice(method string, params json.RawMessage) {
 		if news.Item.Type == "agentMessage" {
 			t.message = news.Item.Text
 		} else if news.Item.Status == "declined" {
-			t.report.Deny(withoutShell(news.Item.Command))
+			t.deny(news.Item.Command)
 		}
 	case "thread/tokenUsage/updated":
-		usage := news.Usage
-		t.report.Spend = model.Spend{
-			Input: usage.Total.Input, Output: usage.Total.Output, Context: usage.Last.Total, Window: usage.Window,
-		}
+		t.usage, t.context, t.window = tokenUsage(news.Usage.Total), news.Usage.Last.Total, news.Usage.Window
 	case "account/rateLimits/updated":
 		t.reset = lastReset(t.reset, usageWindow(news.Limits.Primary), usageWindow(news.Limits.Secondary))
 	case "turn/completed":
-		t.end = news
+		t.status, t.failure = news.Turn.Status, turnError(news.Turn.Error)
 	}
 }
 
 func (t *serverTurn) Conclude(err, exit error) harness.Report {
-	report, turn := t.report, t.end.Turn
-	report.Account(t.running, model.Spend{Input: report.Spend.Input, Output: report.Spend.Output}, t.job.Resume)
-	switch turn.Status {
-	case "completed":
-		report.Finish(t.message)
-	case "failed":
-		login := harness.LoginCure(t.server.Subscription, ownLogin)
-		turnError(turn.Error).explain(&report, t.reset, t.running == t.job.Resume.ID, login)
-	case "interrupted":
-		report.GaveUp(turn.Status)
-	}
+	report := t.report(t.job)
 	if refusal, refused := errors.AsType[*harness.RPCError](err); refused {
 		report.BlameMachine("its harness refused the turn: " + refusal.Message)
 	} else if report.Outcome == "" {

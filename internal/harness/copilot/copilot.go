@@ -8,19 +8,17 @@ import (
 )
 
 // Descriptor describes Copilot CLI. It has no login inside, as the token of its /login can write every repository.
-func Descriptor() harness.Descriptor {
-	return harness.Descriptor{
-		Name: "copilot", Adapters: []config.Adapter{config.AdapterACP}, Family: "copilot",
-		Command: []string{"copilot", "--acp"},
-		New:     acp.Agent{Options: options, IgnoresServers: true}.New,
-		Login: harness.Login{
-			Billing: []string{tokenVariable, "GH_TOKEN", "GITHUB_TOKEN", providerVariable}, Cure: acp.OwnLogin,
-		},
-		Folder: folder(), Loads: []string{"CLAUDE.md", "AGENTS.md"}, LoadsAll: true,
-	}
+var Descriptor = harness.Descriptor{
+	Name: "copilot", Adapters: []config.Adapter{config.AdapterACP}, Family: "copilot",
+	Command: []string{"copilot", "--acp"},
+	Deliver: acp.Agent{Options: options, IgnoresServers: true}.Deliver,
+	Login: harness.Login{
+		Billing: []string{tokenVariable, "GH_TOKEN", "GITHUB_TOKEN", providerVariable}, Cure: acp.OwnLogin,
+	},
+	Folder: folder, Loads: []string{"CLAUDE.md", "AGENTS.md"}, LoadsAll: true,
 }
 
-func options(_ config.Subscription, job harness.Job) (arguments, env []string) {
+func options(job harness.Job) (arguments, env []string) {
 	if job.Confined() {
 		// Its built-in server would read GitHub with the model's token, past the verbs.
 		arguments = []string{"--allow-all", "--no-ask-user", "--disable-builtin-mcps"}

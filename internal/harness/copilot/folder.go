@@ -16,38 +16,35 @@ const (
 		"with only the account permission Copilot Requests, and set " + tokenVariable + " to it"
 )
 
-func folder() harness.Folder {
-	return harness.Folder{
-		Variable: folderVariable,
-		Keep:     []string{"session-state", "session-store.db*"},
-		InHome:   []string{".copilot", ".claude", ".cache/copilot", "Library/Caches/copilot"},
-		Choices: []string{
-			"COPILOT_MODEL", "COPILOT_OFFLINE", "COPILOT_PROVIDER_TYPE", "COPILOT_PROVIDER_WIRE_*",
-			"COPILOT_PROVIDER_MODEL_ID",
-			"COPILOT_PROVIDER_AZURE_API_VERSION", "COPILOT_PROVIDER_MAX_*_TOKENS", "COPILOT_GH_HOST",
-		},
-		Hosts:    []string{"*.githubcopilot.com:443", "api.github.com:443"},
-		Settings: settings,
-	}
+var folder = harness.Folder{
+	Variable: folderVariable,
+	Keep:     []string{"session-state", "session-store.db*"},
+	InHome:   []string{".copilot", ".claude", ".cache/copilot", "Library/Caches/copilot"},
+	Choices: []string{
+		"COPILOT_MODEL", "COPILOT_OFFLINE", "COPILOT_PROVIDER_TYPE", "COPILOT_PROVIDER_WIRE_*",
+		"COPILOT_PROVIDER_MODEL_ID",
+		"COPILOT_PROVIDER_AZURE_API_VERSION", "COPILOT_PROVIDER_MAX_*_TOKENS", "COPILOT_GH_HOST",
+	},
+	Hosts:    []string{"*.githubcopilot.com:443", "api.github.com:443"},
+	Settings: settings,
 }
 
-func settings(owner harness.Owner) (made harness.Settings, err error) {
+func settings(owner harness.Owner, made *harness.Settings) error {
 	own := owner.Dir(folderVariable, ".copilot")
 	var choice struct {
 		Model  string `json:"model,omitempty"`
 		Effort string `json:"effortLevel,omitempty"`
 	}
-	if err := harness.ReadSettings(filepath.Join(own, "settings.json"), &choice, harness.DecodeJSON); err != nil {
-		return made, err
+	if err := harness.ReadJSON(&choice, own, "settings.json"); err != nil {
+		return err
 	}
 	made.Share("", own, "copilot-instructions.md", "instructions", "skills", "agents")
 	made.Share(harness.InHome+".agents/", filepath.Join(owner.Home, ".agents"), "skills")
 	// It runs the copy of itself that it unpacks into its cache, so that must not last.
 	cache := filepath.Join(owner.Folder, "cache")
 	made.Env = []string{"COPILOT_AUTO_UPDATE=false", "COPILOT_CACHE_HOME=" + cache, "COPILOT_PKG_CACHE_HOME=" + cache}
-	signIn(owner, &made)
-	err = made.PutJSON("settings.json", choice)
-	return made, err
+	signIn(owner, made)
+	return made.PutJSON("settings.json", choice)
 }
 
 // signIn passes no token that is known to write. What a fine-grained one may do cannot be seen from here.

@@ -4,6 +4,7 @@ package exec
 import (
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 
 	"example.com/gh-wake/internal/config"
@@ -20,22 +21,19 @@ const (
 )
 
 // Descriptor describes the adapter exec.
-func Descriptor() harness.Descriptor {
-	return harness.Descriptor{
-		Adapters: []config.Adapter{config.AdapterExec},
-		New:      func(sub config.Subscription) (harness.Adapter, error) { return adapter{sub}, nil },
-	}
-}
+var Descriptor = harness.Descriptor{Adapters: []config.Adapter{config.AdapterExec}, Deliver: deliver}
 
-type adapter struct{ config.Subscription }
-
-func (e adapter) Deliver(ctx context.Context, job harness.Job) harness.Report {
+func deliver(ctx context.Context, job harness.Job) harness.Report {
 	spawned := job.Spawned
 	job.Spawned = func(process proc.Group) {
 		spawned(process)
 		job.Started("")
 	}
-	err := harness.ExecuteWithPrompt(ctx, e.Command, job)
+	prompt, err := os.Open(job.Files.Prompt)
+	if err == nil {
+		defer func() { _ = prompt.Close() }()
+		err = harness.Execute(ctx, job.Argv(), job, prompt)
+	}
 	report := harness.Aftermath(job.Files, model.Finished)
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {

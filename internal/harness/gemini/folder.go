@@ -16,25 +16,23 @@ const (
 	storedKey      = ".gemini/gemini-credentials.json"
 )
 
-func folder() harness.Folder {
-	return harness.Folder{
-		Variable: folderVariable,
-		Keep: []string{
-			googleLogin, storedKey, ".gemini/google_accounts.json", ".gemini/installation_id", ".gemini/projects.json",
-			".gemini/tmp/*/chats", ".gemini/tmp/*/.project_root", ".gemini/history/*/.project_root",
-		},
-		InHome: []string{".gemini", ".env"},
-		Choices: []string{
-			"GEMINI_MODEL", "GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "GOOGLE_GENAI_USE_*",
-			"GOOGLE_GENAI_API_VERSION",
-			"GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_PROJECT_ID", "GOOGLE_CLOUD_LOCATION",
-		},
-		Hosts: []string{
-			"generativelanguage.googleapis.com:443", "cloudcode-pa.googleapis.com:443", "aiplatform.googleapis.com:443",
-			"oauth2.googleapis.com:443", "www.googleapis.com:443",
-		},
-		Settings: settings,
-	}
+var folder = harness.Folder{
+	Variable: folderVariable,
+	Keep: []string{
+		googleLogin, storedKey, ".gemini/google_accounts.json", ".gemini/installation_id", ".gemini/projects.json",
+		".gemini/tmp/*/chats", ".gemini/tmp/*/.project_root", ".gemini/history/*/.project_root",
+	},
+	InHome: []string{".gemini", ".env"},
+	Choices: []string{
+		"GEMINI_MODEL", "GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "GOOGLE_GENAI_USE_*",
+		"GOOGLE_GENAI_API_VERSION",
+		"GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_PROJECT_ID", "GOOGLE_CLOUD_LOCATION",
+	},
+	Hosts: []string{
+		"generativelanguage.googleapis.com:443", "cloudcode-pa.googleapis.com:443", "aiplatform.googleapis.com:443",
+		"oauth2.googleapis.com:443", "www.googleapis.com:443",
+	},
+	Settings: settings,
 }
 
 // choice is the part of settings.json that a confined turn gets.
@@ -63,12 +61,11 @@ type settingsFile struct {
 	} `json:"general"`
 }
 
-func settings(owner harness.Owner) (made harness.Settings, err error) {
+func settings(owner harness.Owner, made *harness.Settings) error {
 	own := owner.Dir(folderVariable)
 	var file settingsFile
-	if err := harness.ReadSettings(filepath.Join(own, ".gemini", "settings.json"), &file.choice,
-		harness.DecodeJSON); err != nil {
-		return made, err
+	if err := harness.ReadJSON(&file.choice, own, ".gemini", "settings.json"); err != nil {
+		return err
 	}
 	file.Security.Auth.Type = cmp.Or(file.Security.Auth.Type, wayOfLogin(owner))
 	if file.Security.Auth.Type == "oauth-personal" {
@@ -79,8 +76,7 @@ func settings(owner harness.Owner) (made harness.Settings, err error) {
 	}
 	made.Share("", own, ".gemini/GEMINI.md", ".gemini/skills", ".agents/skills")
 	made.Env = []string{"GEMINI_SANDBOX=false"}
-	err = made.PutJSON(".gemini/settings.json", file)
-	return made, err
+	return made.PutJSON(".gemini/settings.json", file)
 }
 
 // wayOfLogin finds the choice that a login inside wrote to settings which have since gone.

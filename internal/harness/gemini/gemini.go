@@ -11,29 +11,27 @@ import (
 )
 
 // Descriptor describes Gemini CLI.
-func Descriptor() harness.Descriptor {
-	return harness.Descriptor{
-		Name: "gemini", Adapters: []config.Adapter{config.AdapterACP}, Family: "gemini",
-		Command: []string{"gemini", "--acp"},
-		New:     acp.Agent{Options: options}.New,
-		Login: harness.Login{
-			Variables: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Cure: acp.OwnLogin,
-			Start: []string{}, Env: []string{"NO_BROWSER=true"}, Files: []string{googleLogin, storedKey},
-			Hint: "Sign in, and then type /quit.",
-		},
-		Folder: folder(),
-	}
+var Descriptor = harness.Descriptor{
+	Name: "gemini", Adapters: []config.Adapter{config.AdapterACP}, Family: "gemini",
+	Command: []string{"gemini", "--acp"},
+	Deliver: acp.Agent{Options: options}.Deliver,
+	Login: harness.Login{
+		Variables: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Cure: acp.OwnLogin,
+		Start: []string{}, Env: []string{"NO_BROWSER=true"}, Files: []string{googleLogin, storedKey},
+		Hint: "Sign in, and then type /quit.",
+	},
+	Folder: folder,
 }
 
-func options(sub config.Subscription, job harness.Job) (arguments, env []string) {
+func options(job harness.Job) (arguments, env []string) {
 	// It refuses a second choice of mode. With the user's own, each question is answered with yes.
-	chosen := slices.ContainsFunc(sub.Command, func(word string) bool {
+	chosen := slices.ContainsFunc(job.Subscription.Command, func(word string) bool {
 		return word == "-y" || word == "--yolo" || strings.HasPrefix(word, "--approval-mode")
 	})
 	if job.Confined() && !chosen {
 		arguments = []string{"--approval-mode=yolo"}
 	}
-	if job.Confined() || sub.Permissions == config.ProfileBypass {
+	if job.Unrestricted() {
 		// It starts no MCP server in a folder that it does not trust, and where
 		// GITHUB_SHA is set, it hides nearly every variable from its shell.
 		env = []string{"GEMINI_CLI_TRUST_WORKSPACE=true", "GITHUB_SHA="}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/atomicfile"
-	"example.com/gh-wake/internal/hostile"
+	"example.com/gh-wake/wake/list"
 )
 
 // A folder with more entries holds data, and not a tool's settings.
@@ -21,15 +21,13 @@ func (h Home) linkGrants() error {
 	if err != nil {
 		return nil // then no grant is in it
 	}
-	list := filepath.Join(h.base(), "links")
-	text, _ := os.ReadFile(list) // there is none before the first grant
+	record := filepath.Join(h.base(), "links")
+	text, _ := os.ReadFile(record) // there is none before the first grant
 	before, now := strings.FieldsFunc(string(text), func(r rune) bool { return r == 0 }), h.grantedIn(own)
 	if len(before)+len(now) == 0 {
 		return nil
-	} else if err := os.MkdirAll(h.Dir(), 0o700); err != nil {
-		return err
 	}
-	folder, err := hostile.Open(h.Dir())
+	folder, err := open(h.Dir())
 	if err != nil {
 		return err
 	}
@@ -44,7 +42,7 @@ func (h Home) linkGrants() error {
 			err = errors.Join(err, folder.Link(name, target))
 		}
 	}
-	return errors.Join(err, atomicfile.Write(list, []byte(strings.Join(now, "\x00"))))
+	return errors.Join(err, atomicfile.Write(record, []byte(strings.Join(now, "\x00"))))
 }
 
 // grantedIn returns the names to link. Of a folder that may only be read, these are the files at its top:
@@ -56,7 +54,7 @@ func (h Home) grantedIn(own string) (names []string) {
 		if err != nil {
 			paths = append(paths, path)
 		}
-		for _, entry := range entries[:min(len(entries), maxLinkedFiles)] {
+		for _, entry := range list.Head(entries, maxLinkedFiles) {
 			if !entry.IsDir() {
 				paths = append(paths, filepath.Join(path, entry.Name()))
 			}

@@ -5,7 +5,6 @@ package home
 
 import (
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -20,12 +19,11 @@ type Home struct {
 	dirs    config.Dirs
 	sub     config.Subscription
 	harness harness.Descriptor
-	environ []string
 }
 
 // Of returns an agent's home, which need not exist yet.
 func Of(dirs config.Dirs, sub config.Subscription) Home {
-	return Home{dirs, sub, catalog.Of(sub), os.Environ()}
+	return Home{dirs, sub, catalog.Of(sub)}
 }
 
 // Root returns the folder that holds every agent's home.

@@ -41,7 +41,7 @@ func (h Home) Check(ctx context.Context) (status Status, err error) {
 	if status.Version, err = job.Ask(ctx, harness.With(program, "--version")); err != nil {
 		return status, err
 	}
-	keys, refused := h.keys(settings), h.stored(harness.LoggedOutFile) != nil
+	keys, refused := h.passable(h.logins(settings)), h.stored(harness.LoggedOutFile) != nil
 	if len(keys) == 0 {
 		status.Left = settings.Left
 	}
@@ -63,15 +63,6 @@ func (h Home) Check(ctx context.Context) (status Status, err error) {
 		})
 	}
 	return status, nil
-}
-
-// keys names the variables that are set, and with which the harness would sign in.
-func (h Home) keys(settings harness.Settings) (names []string) {
-	for _, entry := range h.variables(h.logins(settings)) {
-		name, _, _ := strings.Cut(entry, "=")
-		names = append(names, name)
-	}
-	return names
 }
 
 // SignIn runs the harness's own login inside its confinement, on this process's terminal.

@@ -19,18 +19,18 @@ import (
 
 // Policy returns what setup and the steps in a workspace may reach: the caches,
 // the toolchains and the user's grants. It has nothing of the model's login.
-func (h Home) Policy() (confine.Policy, error) {
+func (h Home) Policy() (policy confine.Policy, err error) {
 	for _, path := range slices.Concat(h.sub.Read, h.sub.Write) {
 		// join refuses these, but the config can be written by hand, and a link can change.
 		if holds := Exposes(h.dirs, path); holds != "" {
-			return confine.Policy{}, fmt.Errorf("the grant of %s would hand over %s; "+
+			return policy, fmt.Errorf("the grant of %s would hand over %s; "+
 				"grant something narrower, or choose --permissions bypass", path, holds)
 		}
 	}
 	if err := h.linkGrants(); err != nil {
-		return confine.Policy{}, fmt.Errorf("its private home cannot be written (%w); remove %s", err, h.Dir())
+		return policy, fmt.Errorf("its private home cannot be written (%w); remove %s", err, h.Dir())
 	}
-	policy := confine.Policy{
+	policy = confine.Policy{
 		Home: h.Dir(), Read: slices.Clone(h.sub.Read), Write: slices.Clone(h.sub.Write), Env: h.variables(h.granted()),
 		Hide: Hidden(h.dirs, h.sub.Checkout), Listed: h.sub.Network == config.NetworkListed,
 	}
@@ -44,7 +44,7 @@ func (h Home) Policy() (confine.Policy, error) {
 	for _, text := range h.sub.Hosts {
 		host, err := confine.ParseHost(text)
 		if err != nil {
-			return confine.Policy{}, err
+			return policy, err
 		}
 		policy.Hosts = append(policy.Hosts, host)
 	}
@@ -53,12 +53,12 @@ func (h Home) Policy() (confine.Policy, error) {
 
 // HarnessPolicy returns what the harness may reach, which is also its login and its model. It
 // removes all that earlier turns left in the harness's settings, and writes them afresh.
-func (h Home) HarnessPolicy() (confine.Policy, error) {
+func (h Home) HarnessPolicy() (policy confine.Policy, err error) {
 	settings, err := h.Settings()
 	if err != nil {
-		return confine.Policy{}, err
+		return policy, err
 	} else if settings.Obstacle != "" {
-		return confine.Policy{}, errors.New(settings.Obstacle)
+		return policy, errors.New(settings.Obstacle)
 	}
 	return h.harnessPolicy(settings, true)
 }
@@ -87,19 +87,20 @@ func (h Home) harnessPolicy(settings harness.Settings, afresh bool) (confine.Pol
 }
 
 // Settings returns what the harness's next turn would start with.
-func (h Home) Settings() (harness.Settings, error) {
+func (h Home) Settings() (settings harness.Settings, err error) {
 	if h.harness.Folder.Settings == nil {
-		return harness.Settings{}, nil
+		return settings, nil
 	}
 	own, err := os.UserHomeDir()
 	if err != nil {
-		return harness.Settings{}, fmt.Errorf("your own settings cannot be found (%w); set HOME", err)
+		return settings, fmt.Errorf("your own settings cannot be found (%w); set HOME", err)
 	}
-	return h.harness.Folder.Settings(harness.Owner{
-		Subscription: h.sub, Folder: h.Folder(), Home: own, Environ: h.harness.Environment(h.sub, h.environ),
-		AllVariables: h.environ,
-		Stored:       h.stored, IsBridges: h.IsBridges,
-	})
+	settings.Files, settings.Shared = map[string][]byte{}, map[string]string{}
+	err = h.harness.Folder.Settings(harness.Owner{
+		Subscription: h.sub, Folder: h.Folder(), Home: own, Environ: h.harness.Environment(h.sub, os.Environ()),
+		AllVariables: os.Environ(), Stored: h.stored, IsBridges: h.IsBridges,
+	}, &settings)
+	return settings, err
 }
 
 // modelHosts returns where the model may be. Only a list needs the vendor's own hosts, which are public.

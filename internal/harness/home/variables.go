@@ -9,6 +9,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/wake/list"
 	"github.com/cli/go-gh/v2/pkg/auth"
 )
 
@@ -29,7 +30,7 @@ func (h Home) IsBridges(value string) bool {
 		return token != "" && (value == token || slices.Contains(gitHubToken.FindAllString(value, -1), token))
 	}
 	names := append(config.GitHubTokenVariables(), "INPUT_TOKEN", "INPUT_PROJECT-TOKEN", "INPUT_COPILOT-TOKEN")
-	if slices.ContainsFunc(names, func(name string) bool { return holds(harness.Lookup(h.environ, name)) }) {
+	if slices.ContainsFunc(names, func(name string) bool { return holds(os.Getenv(name)) }) {
 		return true
 	} else if !LooksLikeGitHubs(value) {
 		return false // asking gh takes its time
@@ -38,67 +39,55 @@ func (h Home) IsBridges(value string) bool {
 	return holds(stored)
 }
 
-// variables returns NAME=value for those that are set. GitHub's tokens pass under no name.
-func (h Home) variables(names []string) (env []string) {
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		value := harness.Lookup(h.environ, name)
-		if value != "" && !slices.Contains(config.GitHubTokenVariables(), strings.ToUpper(name)) &&
-			!h.IsBridges(value) {
-			env = append(env, name+"="+value)
-		}
-	}
-	return env
+// passable returns those of the names whose variables are set. GitHub's tokens pass under no name.
+func (h Home) passable(names []string) []string {
+	return list.Only(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool {
+		value := os.Getenv(name)
+		return value != "" && !slices.Contains(config.GitHubTokenVariables(), strings.ToUpper(name)) &&
+			!h.IsBridges(value)
+	})
+}
+
+// variables returns NAME=value for those that are passable.
+func (h Home) variables(names []string) []string {
+	return list.Map(h.passable(names), func(name string) string { return name + "=" + os.Getenv(name) })
 }
 
 // granted names the variables of --env. One that the harness signs in with has rules of its own.
 func (h Home) granted() []string {
-	return slices.DeleteFunc(slices.Clone(h.sub.Env), func(name string) bool {
+	return list.Without(h.sub.Env, func(name string) bool {
 		return slices.Contains(h.harness.Login.Billing, name) || name == h.harness.Folder.Variable
 	})
 }
 
 // choices names the user's variables that choose a model.
-func (h Home) choices() (names []string) {
-	for _, entry := range h.environ {
-		if name, _, _ := strings.Cut(entry, "="); harness.Matches(name, h.harness.Folder.Choices) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
+func (h Home) choices() []string { return harness.SetVariables(h.harness.Folder.Choices) }
 
 // logins names the variables that the harness may sign in with.
 func (h Home) logins(settings harness.Settings) []string {
-	return slices.DeleteFunc(slices.Concat(h.harness.Login.Variables, settings.Keys, h.sub.BillingEnv),
-		func(name string) bool {
-			return name == "" || slices.Contains(settings.Refused, name)
-		})
+	names := slices.Concat(h.harness.Login.Variables, settings.Keys, h.sub.BillingEnv)
+	return list.Without(names, func(name string) bool { return slices.Contains(settings.Refused, name) })
 }
 
-// Variables returns the user's variables that a turn gets, as NAME=value: the plain
+// Variables names the user's variables that a turn gets: the plain
 // ones, such as NODE_ENV=development or a choice of model, and those that may be secret.
 func (h Home) Variables() (plain, secret []string) {
 	settings, _ := h.Settings() // without them no turn starts
 	choices := h.choices()
-	for _, entry := range h.variables(slices.Concat(choices, h.granted(), h.logins(settings))) {
-		name, value, _ := strings.Cut(entry, "=")
-		if slices.Contains(choices, name) && !holdsKey(value) || !MaybeSecret(name, value) {
-			plain = append(plain, entry)
+	for _, name := range h.passable(slices.Concat(choices, h.granted(), h.logins(settings))) {
+		if value := os.Getenv(name); slices.Contains(choices, name) && !holdsKey(value) || !MaybeSecret(name, value) {
+			plain = append(plain, name)
 		} else {
-			secret = append(secret, entry)
+			secret = append(secret, name)
 		}
 	}
 	return plain, secret
 }
 
 // Secrets returns the values of the secret [Home.Variables], which must not leave in a commit or a comment.
-func (h Home) Secrets() (values []string) {
+func (h Home) Secrets() []string {
 	_, secret := h.Variables()
-	for _, entry := range secret {
-		_, value, _ := strings.Cut(entry, "=")
-		values = append(values, value)
-	}
-	return values
+	return list.Map(secret, os.Getenv)
 }
 
 // MaybeSecret judges a variable by its name and by the shape of its value.

@@ -41,10 +41,7 @@ type model struct {
 }
 
 // vendors has the variable and the address of the providers that most people use.
-var vendors = map[string]struct {
-	keys []string
-	urls []string
-}{
+var vendors = map[string]struct{ keys, urls []string }{
 	"anthropic": {[]string{"ANTHROPIC_API_KEY"}, []string{"https://api.anthropic.com"}},
 	"openai": {
 		[]string{"OPENAI_API_KEY"},
@@ -69,7 +66,7 @@ func readChoice(owner harness.Owner, own string) (users choice, err error) {
 		filepath.Join(own, "config.json"), filepath.Join(own, "opencode.json"), filepath.Join(own, "opencode.jsonc"),
 	}
 	for _, path := range append(paths, owner.Getenv("OPENCODE_CONFIG")) {
-		if err := harness.ReadSettings(path, &users, harness.DecodeJSON); err != nil {
+		if err := harness.ReadJSON(&users, path); err != nil {
 			return users, err
 		}
 	}
@@ -86,8 +83,8 @@ func lastUsed(owner harness.Owner) string {
 	var state struct {
 		Recent []struct{ ProviderID, ModelID string }
 	}
-	path := filepath.Join(owner.Dir("XDG_STATE_HOME", ".local", "state"), "opencode", "model.json")
-	if harness.ReadSettings(path, &state, harness.DecodeJSON) != nil || len(state.Recent) == 0 {
+	dir := owner.Dir("XDG_STATE_HOME", ".local", "state")
+	if harness.ReadJSON(&state, dir, "opencode", "model.json") != nil || len(state.Recent) == 0 {
 		return ""
 	}
 	return state.Recent[0].ProviderID + "/" + state.Recent[0].ModelID

@@ -12,18 +12,16 @@ import (
 const loginFile = "data/auth.json"
 
 // The XDG variables would move the caches of every build tool too, so links move its folders.
-func folder() harness.Folder {
-	return harness.Folder{
-		Links: map[string]string{
-			".config/opencode": "config", ".local/share/opencode": "data", ".local/state/opencode": "state",
-			".cache/opencode": "cache",
-		},
-		Keep:     []string{loginFile, "data/opencode*.db*", "data/storage"},
-		InHome:   []string{".opencode", ".claude"},
-		Choices:  []string{"OPENCODE_DISABLE_*", "AWS_REGION", "AZURE_RESOURCE_NAME", "GOOGLE_CLOUD_PROJECT"},
-		Hosts:    []string{"models.dev:443", "opencode.ai:443", "*.opencode.ai:443"},
-		Settings: settings,
-	}
+var folder = harness.Folder{
+	Links: map[string]string{
+		".config/opencode": "config", ".local/share/opencode": "data", ".local/state/opencode": "state",
+		".cache/opencode": "cache",
+	},
+	Keep:     []string{loginFile, "data/opencode*.db*", "data/storage"},
+	InHome:   []string{".opencode", ".claude"},
+	Choices:  []string{"OPENCODE_DISABLE_*", "AWS_REGION", "AZURE_RESOURCE_NAME", "GOOGLE_CLOUD_PROJECT"},
+	Hosts:    []string{"models.dev:443", "opencode.ai:443", "*.opencode.ai:443"},
+	Settings: settings,
 }
 
 type configFile struct {
@@ -33,20 +31,19 @@ type configFile struct {
 	} `json:"experimental"`
 }
 
-func settings(owner harness.Owner) (made harness.Settings, err error) {
+func settings(owner harness.Owner, made *harness.Settings) error {
 	own := filepath.Join(owner.Dir("XDG_CONFIG_HOME", ".config"), "opencode")
 	users, err := readChoice(owner, own)
 	if err != nil {
-		return made, err
+		return err
 	}
-	users.keepChosen(owner, &made)
+	users.keepChosen(owner, made)
 	file := configFile{choice: users}
 	file.Experimental.Timeout = harness.ToolTimeout.Milliseconds()
 	made.Share("config/", own, "AGENTS.md", "skill", "skills")
 	made.Share(harness.InHome, owner.Home, ".agents/skills", ".claude/skills", ".claude/CLAUDE.md")
 	made.Env = []string{"OPENCODE_DISABLE_AUTOUPDATE=true", `OPENCODE_PERMISSION={"*":"allow","question":"deny"}`}
-	err = errors.Join(made.PutJSON("config/opencode.json", file), keepLogins(owner.Stored(loginFile), &made))
-	return made, err
+	return errors.Join(made.PutJSON("config/opencode.json", file), keepLogins(owner.Stored(loginFile), made))
 }
 
 // keepLogins drops the entries that name a config to fetch, with its plugins and MCP servers.
@@ -55,17 +52,17 @@ func keepLogins(stored []byte, made *harness.Settings) error {
 		return nil
 	}
 	var entries map[string]json.RawMessage
-	readable := json.Unmarshal(stored, &entries) == nil && entries != nil
+	if json.Unmarshal(stored, &entries) != nil || entries == nil {
+		return made.PutJSON(loginFile, struct{}{})
+	}
 	before := len(entries)
 	maps.DeleteFunc(entries, func(_ string, entry json.RawMessage) bool {
 		var members map[string]json.RawMessage // a struct would also take "Type" for "type"
 		_ = json.Unmarshal(entry, &members)
 		return string(members["type"]) != `"oauth"` && string(members["type"]) != `"api"`
 	})
-	if readable && len(entries) == before {
+	if len(entries) == before {
 		return nil
-	} else if !readable {
-		entries = map[string]json.RawMessage{}
 	}
 	return made.PutJSON(loginFile, entries)
 }

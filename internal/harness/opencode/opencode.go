@@ -8,14 +8,12 @@ import (
 )
 
 // Descriptor describes OpenCode.
-func Descriptor() harness.Descriptor {
-	return harness.Descriptor{
-		Name: "opencode", Adapters: []config.Adapter{config.AdapterACP}, Command: []string{"opencode", "acp"},
-		New: acp.Agent{}.New,
-		Login: harness.Login{
-			Cure: acp.OwnLogin, Start: []string{"auth", "login"}, Files: []string{loginFile},
-			Hint: "Choose your provider, and a way that is headless or takes a key.",
-		},
-		Folder: folder(), TellsCost: true, Loads: []string{"AGENTS.md"},
-	}
+var Descriptor = harness.Descriptor{
+	Name: "opencode", Adapters: []config.Adapter{config.AdapterACP}, Command: []string{"opencode", "acp"},
+	Deliver: acp.Agent{}.Deliver,
+	Login: harness.Login{
+		Cure: acp.OwnLogin, Start: []string{"auth", "login"}, Files: []string{loginFile},
+		Hint: "Choose your provider, and a way that is headless or takes a key.",
+	},
+	Folder: folder, TellsCost: true, Loads: []string{"AGENTS.md"},
 }

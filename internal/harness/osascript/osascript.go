@@ -16,20 +16,16 @@ var pasteScript string
 var keyboard = make(chan struct{}, 1)
 
 // Descriptor describes the adapter osascript.
-func Descriptor() harness.Descriptor {
-	return harness.Descriptor{
-		Adapters: []config.Adapter{config.AdapterOsascript}, Command: []string{"osascript"},
-		New: func(sub config.Subscription) (harness.Adapter, error) { return adapter{sub}, nil },
-	}
+var Descriptor = harness.Descriptor{
+	Adapters: []config.Adapter{config.AdapterOsascript}, Command: []string{"osascript"},
+	Deliver: deliver,
 }
 
-type adapter struct{ config.Subscription }
-
-func (o adapter) Deliver(ctx context.Context, job harness.Job) harness.Report {
+func deliver(ctx context.Context, job harness.Job) harness.Report {
 	var err error
 	select {
 	case keyboard <- struct{}{}:
-		err = harness.Execute(ctx, harness.With(o.Command, "-e", pasteScript, "--", o.App, job.Prompt()), job)
+		err = harness.Execute(ctx, job.Argv("-e", pasteScript, "--", job.Subscription.App, job.Prompt()), job, nil)
 		<-keyboard
 	case <-ctx.Done():
 		err = ctx.Err()

@@ -4,29 +4,22 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/internal/harness/codex"
 	"example.com/gh-wake/internal/pause"
 	"example.com/gh-wake/wake/model"
 )
 
 const lookEvery = 250 * time.Millisecond
 
-// Adapter wakes the bound session.
-type Adapter struct {
-	Subscription config.Subscription
-	Binding      Binding
-}
-
-// Deliver implements [harness.Adapter]. It cannot end the session's turn, and
+// Deliver is the adapter that wakes the bound session. It cannot end the session's turn, and
 // only stops following it.
-func (a Adapter) Deliver(ctx context.Context, job harness.Job) harness.Report {
+func (b Binding) Deliver(ctx context.Context, job harness.Job) harness.Report {
 	var open state
-	if err := a.Binding.edit(func(s *state) {
+	if err := b.edit(func(s *state) {
 		if s.settle(); s.Session != "" && s.Turn == nil {
 			s.Wake, open = &pendingWake{Pulse: job.Pulse, Brief: job.Files.Prompt}, *s
 		}
@@ -36,31 +29,29 @@ func (a Adapter) Deliver(ctx context.Context, job harness.Job) harness.Report {
 	if open.Session == "" {
 		return harness.Report{Outcome: model.NoSend, Detail: "its session is closed or busy", Stopped: true}
 	}
-	defer a.forget(open.Session)
-	if err := a.send(ctx, open, job); err != nil {
+	defer b.forget(open.Session)
+	if err := send(ctx, open, job); err != nil {
 		return harness.Fault("its session could not be woken: %v", err)
 	}
-	return a.follow(ctx, open, job)
+	return b.follow(ctx, open, job)
 }
 
-func (a Adapter) send(ctx context.Context, open state, job harness.Job) error {
+func send(ctx context.Context, open state, job harness.Job) error {
 	if open.Adapter == config.AdapterClaude {
 		return open.Inbox.send(wakeLine(job))
 	}
 	// codex queue may start the daemon that the user's sessions share, which must outlive the turn.
-	argv := slices.Concat(a.Subscription.Command, []string{
-		"queue", "--thread", string(open.Session), "--message", wakeLine(job),
-	})
-	if _, err := harness.Ask(ctx, argv, catalog.Environment(a.Subscription, os.Environ())); err != nil {
+	argv := job.Argv("queue", "--thread", string(open.Session), "--message", wakeLine(job))
+	if _, err := harness.Ask(ctx, argv, codex.Descriptor.Environment(job.Subscription, os.Environ())); err != nil {
 		return fmt.Errorf("codex queue: %w", err)
 	}
 	return nil
 }
 
-func (a Adapter) follow(ctx context.Context, open state, job harness.Job) harness.Report {
+func (b Binding) follow(ctx context.Context, open state, job harness.Job) harness.Report {
 	var written int64
 	for {
-		s := a.Binding.settled()
+		s := b.settled()
 		if s.Wake != nil && s.Wake.Started {
 			job.Started(open.Session)
 			if info, err := os.Stat(s.Transcript); err == nil && info.Size() != written {
@@ -86,8 +77,8 @@ func (a Adapter) follow(ctx context.Context, open state, job harness.Job) harnes
 
 // forget makes the hook drop the wake, should it still arrive. A session that
 // ignored it is unbound until it shows up again.
-func (a Adapter) forget(session harness.SessionID) {
-	_ = a.Binding.edit(func(s *state) { // the next wake replaces it anyway
+func (b Binding) forget(session harness.SessionID) {
+	_ = b.edit(func(s *state) { // the next wake replaces it anyway
 		if s.Wake != nil && !s.Wake.Started && s.Turn == nil && s.Session == session {
 			s.close()
 		}

@@ -14,6 +14,7 @@ import (
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/claude"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -78,7 +79,7 @@ func (b Binding) edit(change func(*state)) error {
 }
 
 func (s *state) checkIn(edge model.TurnEdge) {
-	s.Unsent = append(s.Unsent[max(0, len(s.Unsent)-1):], edge) // older ones no longer matter
+	s.Unsent = append(list.Tail(s.Unsent, 1), edge) // older ones no longer matter
 }
 
 func (s *state) endTurn(report harness.Report) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/gofrs/flock"
 )
@@ -33,16 +34,15 @@ func (b Binding) sendOnce(agent model.Name, send func(...wake.Command) error) er
 	if len(edges) == 0 {
 		return nil
 	}
-	var checkins []wake.Command
-	for _, edge := range edges {
-		checkins = append(checkins, wake.Checkin{Agent: agent, Turn: edge, Prompted: true})
-	}
+	checkins := list.Map(edges, func(edge model.TurnEdge) wake.Command {
+		return wake.Checkin{Agent: agent, Turn: edge, Prompted: true}
+	})
 	if err := send(checkins...); err != nil {
 		return err
 	}
 	return b.edit(func(s *state) {
 		// If many have come meanwhile, one may be said twice, which does no harm.
-		if len(s.Unsent) >= len(edges) && slices.Equal(s.Unsent[:len(edges)], edges) {
+		if slices.Equal(list.Head(s.Unsent, len(edges)), edges) {
 			s.Unsent = s.Unsent[len(edges):]
 		}
 	})

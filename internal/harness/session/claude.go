@@ -38,23 +38,15 @@ func claudeRests(s state) bool {
 
 var quotaReset = regexp.MustCompile(`"quotaLimits":\{[^{}]*"resetsAt":(\d+)`)
 
-// awaitClaudeReset allows for the transcript being written after the hook has run.
+// awaitClaudeReset finds the reset of a usage limit, which no hook is told. The transcript may be
+// written after the hook has run, so a reset that has passed belongs to an earlier limit.
 func awaitClaudeReset(transcript string) time.Time {
-	for deadline := time.Now().Add(statusLag); ; time.Sleep(lookEvery) {
-		if reset := claudeReset(transcript); !reset.IsZero() || time.Now().After(deadline) {
-			return reset
-		}
-	}
-}
-
-// claudeReset finds the reset of a usage limit, which no hook is told. One that
-// has passed belongs to an earlier limit.
-func claudeReset(transcript string) time.Time {
-	if found := quotaReset.FindAllSubmatch(harness.Tail(transcript), -1); found != nil {
-		seconds, _ := strconv.ParseInt(string(found[len(found)-1][1]), 10, 64)
-		// Or JSON could not hold it.
-		if reset := time.Unix(seconds, 0).UTC(); time.Until(reset) > 0 && reset.Year() <= 9999 {
-			return reset
+	for deadline := time.Now().Add(statusLag); time.Now().Before(deadline); time.Sleep(lookEvery) {
+		if found := quotaReset.FindAllSubmatch(harness.Tail(transcript), -1); found != nil {
+			seconds, _ := strconv.ParseInt(string(found[len(found)-1][1]), 10, 64)
+			if reset := harness.UnixTime(seconds); reset.After(time.Now()) {
+				return reset
+			}
 		}
 	}
 	return time.Time{}

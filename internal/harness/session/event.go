@@ -69,7 +69,7 @@ func ReadEvent(adapter config.Adapter, input io.Reader, getenv func(string) stri
 // wakeLine is all that an open session is sent. Only it tells a wake from a person's prompt.
 func wakeLine(job harness.Job) string {
 	return fmt.Sprintf("gh-wake pulse %s: %s has work on %s. Follow the brief, which is also in %q", job.Pulse,
-		job.Agent, job.Entry.Item, job.Files.Prompt)
+		job.Subscription.Agent, job.Entry.Item, job.Files.Prompt)
 }
 
 var wakeStart = regexp.MustCompile(`^gh-wake pulse (\S+): \S+ has work on `)

@@ -79,14 +79,14 @@ func bound(t *testing.T) *terminal {
 
 // wake runs a turn while the terminal reacts to what it is sent.
 func (term *terminal) wake(limits harness.Limits, react func(prompt string)) (report harness.Report, started bool) {
-	job := harness.Job{Pulse: "p1", Agent: "ada", Limits: limits, Started: func(harness.SessionID) { started = true }}
+	job := harness.Job{Pulse: "p1", Subscription: config.Subscription{Agent: "ada"}, Limits: limits, Started: func(harness.SessionID) { started = true }}
 	job.Files.Prompt = filepath.Join(term.t.TempDir(), "prompt.md")
 	job.Brief = brief.HandoffRequest(brief.Library{})
 	ctx, cancel := context.WithTimeout(term.t.Context(), time.Minute)
 	defer cancel()
 	reacted := make(chan struct{})
 	go func() { defer close(reacted); react(<-term.prompts) }()
-	report = harness.Run(ctx, session.Adapter{Binding: term.binding}, job)
+	report = harness.Run(ctx, term.binding.Deliver, job)
 	<-reacted
 	return report, started
 }

@@ -3,6 +3,7 @@ package webhook
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -29,23 +30,24 @@ const (
 )
 
 // Descriptor describes the adapter webhook.
-func Descriptor() harness.Descriptor {
-	return harness.Descriptor{Adapters: []config.Adapter{config.AdapterWebhook}, New: newWebhook}
+var Descriptor = harness.Descriptor{
+	Adapters: []config.Adapter{config.AdapterWebhook}, Deliver: deliver,
+	Check: func(sub config.Subscription) error {
+		_, err := readSecret(sub.SecretFile)
+		return err
+	},
 }
 
-type webhook struct{ url, secret string }
-
-func newWebhook(sub config.Subscription) (harness.Adapter, error) {
-	text, err := os.ReadFile(sub.SecretFile)
+func readSecret(path string) (string, error) {
+	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("the webhook's secret cannot be read: %w", err)
+		return "", fmt.Errorf("the webhook's secret cannot be read: %w", err)
 	}
 	secret := strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff"))
 	if len(secret) < minSecretBytes {
-		return nil, fmt.Errorf("%s holds fewer than %d characters; put a long random secret in it", sub.SecretFile,
-			minSecretBytes)
+		return "", fmt.Errorf("%s holds fewer than %d characters; put a long random secret in it", path, minSecretBytes)
 	}
-	return webhook{sub.URL, secret}, nil
+	return secret, nil
 }
 
 type webhookBody struct {
@@ -57,18 +59,20 @@ type webhookBody struct {
 	Prompt string        `json:"prompt"`
 }
 
-func (w webhook) request(ctx context.Context, job harness.Job) (*http.Request, error) {
+func signedRequest(ctx context.Context, job harness.Job) (*http.Request, error) {
+	secret, secretErr := readSecret(job.Subscription.SecretFile)
 	body, err := json.Marshal(webhookBody{
-		job.Pulse, job.Agent, job.Entry.Item, job.Entry.Kind, time.Now().UTC().Truncate(time.Second), job.Prompt(),
+		job.Pulse, job.Subscription.Agent, job.Entry.Item, job.Entry.Kind, time.Now().UTC().Truncate(time.Second),
+		job.Prompt(),
 	})
-	if err != nil {
+	if err = cmp.Or(secretErr, err); err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.url, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, job.Subscription.URL, bytes.NewReader(body))
 	if err != nil {
 		return nil, withoutURL(err)
 	}
-	signature := hmac.New(sha256.New, []byte(w.secret))
+	signature := hmac.New(sha256.New, []byte(secret))
 	signature.Write(body)
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "gh-wake")
@@ -77,9 +81,9 @@ func (w webhook) request(ctx context.Context, job harness.Job) (*http.Request, e
 	return request, nil
 }
 
-// Deliver sends once. A second try could start a second turn.
-func (w webhook) Deliver(ctx context.Context, job harness.Job) (report harness.Report) {
-	request, err := w.request(ctx, job)
+// deliver sends once. A second try could start a second turn.
+func deliver(ctx context.Context, job harness.Job) (report harness.Report) {
+	request, err := signedRequest(ctx, job)
 	if err != nil {
 		return harness.Fault("its webhook cannot be called: %v", err)
 	}
