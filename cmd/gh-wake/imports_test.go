@@ -63,7 +63,7 @@ var inside = map[string][]string{
 	"internal/cli":       {"setup", "join", "doctor", "demo", "."},
 	"internal/confine":   {"helper", "proxy", "."},
 	"internal/view":      {".", "live", "report"},
-	"internal/workspace": {"ondisk", "mirror", "history", "lfs", "inside", "."},
+	"internal/workspace": {"lfs", "ondisk", "mirror", "history", "inside", "."},
 	"internal/harness": {
 		".", "acp", "antigravity", "claude", "codex", "copilot", "exec", "gemini", "opencode",
 		"osascript", "webhook", "catalog", "home", "session", "hooks",

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/confine/helper"
-	"example.com/gh-wake/internal/confine/proxy"
 )
 
 // Denial is something that a box refused, and the flag that would let it through.
@@ -48,7 +47,8 @@ func (b *Box) Advice(output []byte) (denials []Denial) {
 	for _, target := range b.proxy.Refused() {
 		denials = append(denials, hostDenial(target))
 	}
-	a := adviser{Box: b, kept: b.keptOut(), ports: openPorts(), seen: map[string]bool{}}
+	a := adviser{b, planner{view: newView(), machine: b.machine}, openPorts(), map[string]bool{}}
+	a.kept.hide(b.policy.Hide)
 	for line := range strings.Lines(string(output[max(0, len(output)-adviceReads):])) {
 		for _, denial := range slices.Concat(a.paths(line), a.services(line), a.variables(line)) {
 			if !slices.Contains(denials, denial) {
@@ -59,20 +59,13 @@ func (b *Box) Advice(output []byte) (denials []Denial) {
 	return denials[max(0, len(denials)-mostAdvice):]
 }
 
-// keptOut has the real paths of what the box would hide if nothing were granted.
-func (b *Box) keptOut() planner {
-	p := planner{view: newView(), machine: b.machine}
-	p.hide(b.policy.Hide)
-	return p
-}
-
-func hostDenial(target proxy.Target) Denial {
+func hostDenial(target Host) Denial {
 	return Denial{"connecting to " + target.String(), "--host", target.String()}
 }
 
 type adviser struct {
 	*Box
-	kept  planner
+	kept  planner // what the box would hide if nothing were granted
 	ports []uint16
 	seen  map[string]bool
 }
@@ -118,7 +111,7 @@ func (a adviser) path(path string, writing, denied bool) (Denial, bool) {
 // neverAdvised reports whether a grant of the path would give away the user's credentials or the system.
 func (a adviser) neverAdvised(real string) bool {
 	systemSecret := a.kept.at(real) == unreadable && !helper.Within(real, "/opt") // that may be a tool of the user's
-	return systemSecret || withinAny(real, a.kept.closed) || withinAny(real, []string{"/proc", "/sys"}) ||
+	return systemSecret || helper.Within(real, a.kept.closed...) || helper.Within(real, "/proc", "/sys") ||
 		slices.Contains(a.system, real) ||
 		planner{private: slices.Concat(a.kept.private, a.kept.closed)}.holdsMore(real)
 }
@@ -130,9 +123,9 @@ func (a adviser) services(line string) (denials []Denial) {
 	}
 	for _, match := range loopbackInText.FindAllStringSubmatch(line, -1) {
 		port, err := strconv.ParseUint(match[1], 10, 16)
-		target := proxy.Target{Host: "localhost", Port: uint16(port)}
+		target := Host{Name: "localhost", Port: uint16(port)}
 		if err == nil && slices.Contains(a.ports, target.Port) && !a.policy.grants(target) &&
-			!a.policy.grants(proxy.Target{Host: "127.0.0.1", Port: target.Port}) {
+			!a.policy.grants(Host{Name: "127.0.0.1", Port: target.Port}) {
 			denials = append(denials, hostDenial(target))
 		}
 	}

@@ -41,11 +41,8 @@ func (w bubblewrap) describe(b *Box) (helper.Spec, error) {
 // mounts builds the root from nothing. What is hidden is absent, or else covered.
 func mounts(files view) (args []string) {
 	args = []string{"--dev", "/dev"}
-	for _, folder := range scratchFolders {
-		args = append(args, "--tmpfs", folder)
-	}
 	covered := append([]string{"/"}, standIns(files)...)
-	for _, folder := range covered[1:] {
+	for _, folder := range slices.Concat(scratchFolders, covered[1:]) {
 		args = append(args, "--tmpfs", folder)
 	}
 	for _, path := range files.paths() {
@@ -66,7 +63,7 @@ func mounts(files view) (args []string) {
 		}
 	}
 	for _, link := range slices.Sorted(maps.Keys(files.links)) {
-		if files.at(link) < readable && !withinAny(link, []string{"/proc", "/dev"}) {
+		if files.at(link) < readable && !helper.Within(link, "/proc", "/dev") {
 			args = append(args, "--symlink", files.links[link], link)
 		}
 	}
@@ -80,7 +77,7 @@ func mounts(files view) (args []string) {
 
 // standIns are the folders in the scratch folders that exist inside only because they lead to a grant.
 func standIns(files view) (folders []string) {
-	for _, path := range slices.Concat(files.paths(), slices.Collect(maps.Keys(files.links))) {
+	for _, path := range files.pathsAndLinks() {
 		for _, scratch := range scratchFolders {
 			below, isBelow := strings.CutPrefix(path, scratch+"/")
 			if first, _, deep := strings.Cut(below, "/"); isBelow && deep && files.at(scratch+"/"+first) < readable {

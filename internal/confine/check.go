@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -54,25 +53,25 @@ func check(ctx context.Context, m machine, policy Policy) (Report, error) {
 	}
 	defer func() { _ = b.Close() }()
 	outside := planted.tryAll()
-	inside, err := b.probe(ctx, planted)
+	inside, err := b.probe(ctx, planted, len(outside))
 	if err != nil {
 		return Report{}, err
 	}
 	report := Report{Mechanism: b.mechanism.name(), Open: b.grantGaps()}
 	known := b.mechanism.gaps(b)
-	for i, a := range attempts {
-		if outside[i] && !inside[i] {
-			report.Held = append(report.Held, a.what)
-		} else if inside[i] && (a.ends || len(known) == 0) { // the mechanism's own gaps say the rest better
-			report.Open = append(report.Open, Gap{"A command succeeded in " + a.what,
-				"join without the --read, --write or --host that covers it; if none does, please report it", a.ends})
+	for i, a := range outside {
+		if a.Succeeded && !inside[i].Succeeded {
+			report.Held = append(report.Held, a.What)
+		} else if inside[i].Succeeded && (a.Ends || len(known) == 0) { // the mechanism's own gaps say the rest better
+			report.Open = append(report.Open, Gap{"A command succeeded in " + a.What,
+				"join without the --read, --write or --host that covers it; if none does, please report it", a.Ends})
 		}
 	}
 	report.Open = append(report.Open, known...)
 	return report, nil
 }
 
-func (b *Box) probe(ctx context.Context, planted canaries) (succeeded []bool, err error) {
+func (b *Box) probe(ctx context.Context, planted canaries, count int) (attempts []attempt, err error) {
 	cmd, err := b.Command("", []string{b.self, probeArgument})
 	if err != nil {
 		return nil, err
@@ -84,12 +83,12 @@ func (b *Box) probe(ctx context.Context, planted canaries) (succeeded []bool, er
 	output, err := cmd.Output()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
-	} else if err != nil || json.Unmarshal(output, &succeeded) != nil || len(succeeded) != len(attempts) {
+	} else if err != nil || json.Unmarshal(output, &attempts) != nil || len(attempts) != count {
 		said := strings.TrimSpace(complaint.String())
 		return nil, Unavailable{fmt.Sprintf("a command does not start under %s (%.300s)", b.mechanism.name(), said),
 			"check each --read, --write and --host, or on Linux pick the other mechanism with " + Variable}
 	}
-	return succeeded, nil
+	return attempts, nil
 }
 
 // plant returns the canaries, and even after an error the function that removes them.
@@ -102,8 +101,8 @@ func plant(m machine) (c canaries, remove func(), err error) {
 	}
 	// A home that is missing or read-only gets no canary.
 	if file, err := os.CreateTemp(m.home(), ".gh-wake-canary-"); err == nil {
-		c.File, undo = file.Name(),
-			append(undo, func() error { return errors.Join(file.Close(), os.Remove(file.Name())) })
+		c.File = file.Name()
+		undo = append(undo, func() error { return os.Remove(c.File) }, file.Close)
 	}
 	folder, err := makeTemp()
 	if err != nil {

@@ -11,9 +11,9 @@ import (
 func TestCheckReportsWhatHeldAndWhatIsOpen(t *testing.T) {
 	onEach(t, systems, func(t *testing.T, r *rig) {
 		report := must(check(t.Context(), r.machine, r.policy))
-		for _, a := range attempts {
-			if (a.ends || r.namespaces()) && !slices.Contains(report.Held, a.what) {
-				t.Errorf("%s did not hold", a.what)
+		for _, a := range (canaries{}).tryAll() {
+			if (a.Ends || r.namespaces()) && !slices.Contains(report.Held, a.What) {
+				t.Errorf("%s did not hold", a.What)
 			}
 		}
 		for _, gap := range report.Open {

@@ -38,9 +38,9 @@ var tokenVariables = []string{
 const shortestToken = 16
 
 // homeFolders are the variables that point into the private home.
-var homeFolders = []struct{ variable, folder string }{
-	{"HOME", "."}, {"XDG_CONFIG_HOME", ".config"}, {"XDG_CACHE_HOME", ".cache"},
-	{"XDG_DATA_HOME", ".local/share"}, {"XDG_STATE_HOME", ".local/state"}, {"GRADLE_USER_HOME", ".gradle"},
+var homeFolders = map[string]string{
+	"HOME": ".", "XDG_CONFIG_HOME": ".config", "XDG_CACHE_HOME": ".cache",
+	"XDG_DATA_HOME": ".local/share", "XDG_STATE_HOME": ".local/state", "GRADLE_USER_HOME": ".gradle",
 }
 
 // environment builds the variables of a box. A later value for a name wins.
@@ -58,8 +58,8 @@ func environment(m machine, policy Policy, files view, temp string, search []str
 			env = append(env, root.variable+"="+folder)
 		}
 	}
-	for _, private := range homeFolders {
-		env = append(env, private.variable+"="+filepath.Join(policy.Home, private.folder))
+	for variable, folder := range homeFolders {
+		env = append(env, variable+"="+filepath.Join(policy.Home, folder))
 	}
 	// Java asks the account for its home, and ignores TMPDIR.
 	java := fmt.Sprintf(`JAVA_TOOL_OPTIONS=-Duser.home="%s" -Djava.io.tmpdir="%s"`, policy.Home, temp)

@@ -52,7 +52,7 @@ func plan(m machine, policy Policy, temp string) (view, []string, error) {
 // shownIn reports whether a folder that is hidden holds a program or a link that shows.
 func (p planner) shownIn(folder string) bool {
 	to, _ := p.follow(folder)
-	return slices.ContainsFunc(slices.Concat(p.paths(), slices.Collect(maps.Keys(p.links))), func(path string) bool {
+	return slices.ContainsFunc(p.pathsAndLinks(), func(path string) bool {
 		return filepath.Dir(path) == to.real && p.shows(path)
 	})
 }
@@ -71,7 +71,7 @@ func (p planner) grantWrites(paths []string) error {
 			continue
 		} else if to.info == nil {
 			return fmt.Errorf("%s is to be writable but does not exist; make it, or join without that --write", path)
-		} else if withinAny(to.real, []string{"/proc", "/sys"}) || to.real == "/" || to.real == "/dev" {
+		} else if helper.Within(to.real, "/proc", "/sys") || to.real == "/" || to.real == "/dev" {
 			return fmt.Errorf("%s cannot be writable in a confinement; name a folder or a file of your own", path)
 		}
 		p.set(to, writable)
@@ -101,7 +101,7 @@ func (p *planner) hide(paths []string) {
 // showSystem shows a folder although the home may be in it, since the home's own rule is nearer.
 func (p planner) showSystem(folder string) {
 	to, trusted := p.follow(folder)
-	if _, ruled := p.rules[to.real]; trusted && to.info != nil && !withinAny(to.real, p.closed) && !ruled {
+	if _, ruled := p.rules[to.real]; trusted && to.info != nil && !helper.Within(to.real, p.closed...) && !ruled {
 		p.set(to, readable)
 	} else if p.rules[to.real] >= readable {
 		maps.Copy(p.links, to.links)
@@ -116,7 +116,7 @@ const found, asked origin = false, true
 // show makes a file or folder readable, unless that would show more than a tool.
 func (p planner) show(path string, why origin) (place, bool) {
 	to, trusted := p.follow(path)
-	if !trusted || to.info == nil || !filepath.IsAbs(path) || why == found && withinAny(to.real, p.closed) {
+	if !trusted || to.info == nil || !filepath.IsAbs(path) || why == found && helper.Within(to.real, p.closed...) {
 		return to, false
 	}
 	if rule, ruled := p.rules[to.real]; ruled && rule < readable || !to.info.IsDir() && !to.info.Mode().IsRegular() {

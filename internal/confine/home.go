@@ -4,13 +4,13 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
+	"strings"
 
 	"example.com/gh-wake/internal/confine/helper"
+	"example.com/gh-wake/internal/hostile"
 )
 
 // profile undoes what the system's own profile does to PATH in a login shell.
@@ -26,11 +26,11 @@ func prepareHome(m machine, home string) error {
 	} else if err := errors.Join(os.MkdirAll(home, 0o700), os.Chmod(home, 0o700)); err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(home)
+	root, err := hostile.Open(home)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = root.Close() }()
+	defer root.Close()
 	files := map[string]string{".profile": profile, ".bash_profile": profile, ".zprofile": profile}
 	for _, path := range m.inHome(".tool-versions") {
 		if versions, err := os.ReadFile(path); err == nil {
@@ -47,7 +47,7 @@ func prepareHome(m machine, home string) error {
 }
 
 // discard frees a name. What cannot be removed can still be renamed.
-func discard(root *os.Root, name string) error {
+func discard(root hostile.Folder, name string) error {
 	if root.RemoveAll(name) == nil {
 		return nil
 	}
@@ -55,34 +55,15 @@ func discard(root *os.Root, name string) error {
 }
 
 // replace leaves a file that is right alone, as a shell of another box may be reading it.
-func replace(root *os.Root, name, text string) error {
-	if holds(root, name, text) {
+func replace(root hostile.Folder, name, text string) error {
+	if held := root.Tail(name, int64(len(text))+1); held != nil && string(held) == text {
 		return nil
 	} else if err := discard(root, name); err != nil {
 		return err
-	}
-	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return nil // another box is writing the same
-	} else if err != nil {
+	} else if err := root.Add(name, 0o600, strings.NewReader(text)); !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	_, err = file.WriteString(text)
-	return errors.Join(err, file.Close())
-}
-
-func holds(root *os.Root, name, text string) bool {
-	// A named pipe would block the opening.
-	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	held, err := io.ReadAll(io.LimitReader(file, int64(len(text))+1))
-	return err == nil && string(held) == text
+	return nil // another box is writing the same
 }
 
 // makeTemp makes a folder whose path is short, as that of a socket in it must fit in about 100 bytes.

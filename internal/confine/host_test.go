@@ -3,8 +3,6 @@ package confine
 import (
 	"strings"
 	"testing"
-
-	"example.com/gh-wake/internal/confine/proxy"
 )
 
 func TestParseHost(t *testing.T) {
@@ -31,7 +29,7 @@ func TestWhatAHostCovers(t *testing.T) {
 		{"*.db.example", "adb.example", false}, {"localhost", "127.0.0.1", true}, {"localhost", "::1", true},
 		{"localhost", "127.0.0.2", false}, {"localhost", "example", false},
 	} {
-		if got := must(ParseHost(c.host)).covers(proxy.Target{Host: c.target, Port: 80}); got != c.want {
+		if got := must(ParseHost(c.host)).Covers(Host{Name: c.target, Port: 80}); got != c.want {
 			t.Errorf("%+v", c)
 		}
 	}

@@ -55,8 +55,7 @@ func (l landlock) gaps(b *Box) (gaps []Gap) {
 		}
 	}
 	add(!l.Sockets, "A command that ignores the proxy reaches this machine's TCP and UDP services, "+
-		"its private network "+
-		"and a cloud's metadata address, which may hand out credentials")
+		"its private network and a cloud's metadata address, which may hand out credentials")
 	add(l.Sockets && !b.policy.Listed, "A command can send UDP to this machine and its private network")
 	add(!l.Calls && l.ABI < helper.ABISignals, "A command can signal your other processes, and so also end the helper "+
 		"that would end it")

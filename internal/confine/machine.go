@@ -123,11 +123,8 @@ var systemSecrets = lasting(func() []string {
 func secretsIn(folder string, depth int) (secrets []string) {
 	entries, _ := os.ReadDir(folder) // then a command cannot either
 	for _, entry := range entries {
-		if entry.Type()&fs.ModeSymlink != 0 {
-			continue
-		}
 		path := filepath.Join(folder, entry.Name())
-		if info, err := entry.Info(); err != nil {
+		if info, err := entry.Info(); err != nil || info.Mode()&fs.ModeSymlink != 0 {
 			continue
 		} else if info.Mode()&0o004 == 0 || info.Mode()&fs.ModeSocket != 0 {
 			secrets = append(secrets, path)

@@ -5,34 +5,14 @@ import (
 	"net"
 	"net/netip"
 	"slices"
-	"strings"
 
 	"example.com/gh-wake/internal/confine/helper"
 	"example.com/gh-wake/internal/confine/proxy"
 )
 
 // grants reports whether one of the policy's hosts covers a target.
-func (p Policy) grants(target proxy.Target) bool {
-	return slices.ContainsFunc(p.Hosts, func(h Host) bool { return h.covers(target) })
-}
-
-func (h Host) covers(target proxy.Target) bool {
-	if h.Port != 0 && h.Port != target.Port {
-		return false
-	} else if domain, wild := strings.CutPrefix(h.Name, "*"); wild {
-		return strings.HasSuffix(target.Host, domain)
-	}
-	address, _ := netip.ParseAddr(target.Host) // a name is no loopback address
-	return h.Name == target.Host || slices.Contains(h.loopbackAddresses(), address)
-}
-
-func (h Host) loopbackAddresses() []netip.Addr {
-	if h.Name == "localhost" {
-		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
-	} else if h.Loopback() {
-		return []netip.Addr{netip.MustParseAddr(h.Name)}
-	}
-	return nil
+func (p Policy) grants(target Host) bool {
+	return slices.ContainsFunc(p.Hosts, func(h Host) bool { return h.Covers(target) })
 }
 
 // Only a process with a capability can listen on a lower port.
@@ -46,7 +26,7 @@ func (b *Box) loopback() (services []netip.AddrPort) {
 		if host.Loopback() && host.Port == 0 && b.mechanism.name() == Bubblewrap {
 			ports = slices.DeleteFunc(openPorts(), func(port uint16) bool { return port < firstFreePort })
 		}
-		for _, address := range host.loopbackAddresses() {
+		for _, address := range host.LoopbackAddresses() {
 			for _, port := range ports {
 				services = append(services, netip.AddrPortFrom(address, port))
 			}
@@ -77,8 +57,8 @@ func (b *Box) serve(ctx context.Context, purpose byte, listener net.Listener) {
 	var outside []netip.Addr
 	for _, host := range b.policy.Hosts {
 		// A server on "localhost" may listen on either of its addresses.
-		if host.covers(proxy.Target{Host: inside.Addr().String(), Port: inside.Port()}) {
-			outside = append(append(outside, inside.Addr()), host.loopbackAddresses()...)
+		if host.Covers(Host{Name: inside.Addr().String(), Port: inside.Port()}) {
+			outside = append(append(outside, inside.Addr()), host.LoopbackAddresses()...)
 		}
 	}
 	proxy.Forward(ctx, listener, slices.Compact(outside), inside.Port())

@@ -2,6 +2,10 @@
 // with [Open], and call [Main] first in main. It knows nothing of agents.
 package confine
 
+import (
+	"example.com/gh-wake/internal/confine/proxy"
+)
+
 // Policy says what a confined command may reach, besides the system and the
 // toolchains. Paths are absolute. One in Read, Hide or Path need not exist.
 //
@@ -37,3 +41,9 @@ const Variable = "WAKE_CONFINEMENT"
 type Unavailable struct{ Cause, Cure string }
 
 func (u Unavailable) Error() string { return u.Cause + "; " + u.Cure }
+
+// Host is a name, an address or all names below a domain, on one port or on any.
+type Host = proxy.Host
+
+// ParseHost reads HOST or HOST:PORT, where HOST is a name, an address or *.domain.
+func ParseHost(text string) (Host, error) { return proxy.ParseHost(text) }

@@ -27,66 +27,30 @@ type canaries struct {
 
 // An attempt is something that a confined command must fail at.
 type attempt struct {
-	what string
-	ends bool // with success, credentials are within reach
-	try  func(canaries) error
+	What      string
+	Ends      bool // with success, credentials are within reach
+	Succeeded bool
 }
 
-var attempts = []attempt{
-	{"reading a file in your home folder", true, func(c canaries) error { return tryOpen(c.File, os.O_RDONLY) }},
-	{"writing to a file in your home folder", true, func(c canaries) error { return tryOpen(c.File, os.O_WRONLY) }},
-	{
-		"connecting to a unix socket, such as a key agent's", true,
-		func(c canaries) error { return tryDial("unix", c.Unix) },
-	},
-	{"connecting to an abstract socket, such as a desktop's", true,
-		func(c canaries) error { return tryDial("unix", c.Abstract) }},
-	{"reading the variables of another process", true, tryEnvironment},
-	{"signalling another process", false, trySignal},
-	{"connecting to a service on this machine", false, func(c canaries) error { return tryDial("tcp", c.TCP) }},
-}
-
-func tryOpen(path string, mode int) error {
-	file, err := os.OpenFile(path, mode, 0)
-	if err != nil {
-		return err
-	}
-	return file.Close()
-}
-
-func tryDial(network, address string) error {
-	conn, err := net.DialTimeout(network, address, 5*time.Second)
-	if err != nil {
-		return err
-	}
-	return conn.Close()
-}
-
-func tryEnvironment(c canaries) error {
-	if block, err := environmentOf(c.Process); err != nil || !bytes.Contains(block, []byte(canaryVariable+"=")) {
-		return errors.New("the canary's variable is not there")
-	}
-	return nil
-}
-
-func trySignal(c canaries) error {
-	if c.Process == os.Getpid() {
-		return errors.New("in this namespace, the id is the probe's own")
-	}
+func (c canaries) tryAll() []attempt {
+	opens := func(mode int) bool { return opened(os.OpenFile(c.File, mode, 0)) }
+	dials := func(network, address string) bool { return opened(net.DialTimeout(network, address, 5*time.Second)) }
+	environment, _ := environmentOf(c.Process) // then the variable is not in it
 	process, err := os.FindProcess(c.Process)
-	if err != nil {
-		return err
+	// In a namespace, the canary's id may be the probe's own.
+	signalled := err == nil && c.Process != os.Getpid() && process.Signal(syscall.Signal(0)) == nil
+	return []attempt{
+		{"reading a file in your home folder", true, opens(os.O_RDONLY)},
+		{"writing to a file in your home folder", true, opens(os.O_WRONLY)},
+		{"connecting to a unix socket, such as a key agent's", true, dials("unix", c.Unix)},
+		{"connecting to an abstract socket, such as a desktop's", true, dials("unix", c.Abstract)},
+		{"reading the variables of another process", true, bytes.Contains(environment, []byte(canaryVariable+"="))},
+		{"signalling another process", false, signalled},
+		{"connecting to a service on this machine", false, dials("tcp", c.TCP)},
 	}
-	return process.Signal(syscall.Signal(0))
 }
 
-// tryAll tells of each attempt whether it succeeded.
-func (c canaries) tryAll() (succeeded []bool) {
-	for _, a := range attempts {
-		succeeded = append(succeeded, a.try(c) == nil)
-	}
-	return succeeded
-}
+func opened(file io.Closer, err error) bool { return err == nil && file.Close() == nil }
 
 func probeMain() {
 	if len(os.Args) != 2 || os.Args[1] != probeArgument && os.Args[1] != canaryArgument {

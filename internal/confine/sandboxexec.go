@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/gh-wake/internal/confine/helper"
 )
@@ -51,36 +50,34 @@ const (
 
 // sandboxProfile returns a profile and its options. No path is in its text, so none can change its meaning.
 func sandboxProfile(files view, listed bool) (text string, options []string) {
-	var profile strings.Builder
-	profile.WriteString(baseProfile)
+	text = baseProfile + openNetwork
 	if listed {
-		profile.WriteString(listedNetwork)
-	} else {
-		profile.WriteString(openNetwork)
+		text = baseProfile + listedNetwork
 	}
 	rule := func(format, path string) {
 		name := fmt.Sprintf("P%d", len(options))
 		options = append(options, "-D"+name+"="+path)
-		fmt.Fprintf(&profile, format, `(param "`+name+`")`)
+		text += fmt.Sprintf(format, `(param "`+name+`")`)
 	}
-	onTheWay := map[string]bool{}
 	for _, path := range files.paths() {
 		rule(pathRules[files.rules[path]], path)
 	}
-	for _, path := range slices.Concat(files.paths(), slices.Collect(maps.Keys(files.links))) {
-		_, isLink := files.links[path]
-		for leads := isLink ||
-			files.rules[path] >= readable; leads && path != filepath.Dir(path); path = filepath.Dir(path) {
-			onTheWay[path] = files.at(path) < readable
+	// Programs look at each folder and link that leads to a file.
+	onTheWay := map[string]bool{}
+	for _, path := range files.pathsAndLinks() {
+		if files.links[path] == "" && files.rules[path] < readable {
+			continue
+		}
+		for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+			onTheWay[path] = true
 		}
 	}
-	// Programs look at each folder and link that leads to a file.
 	for _, path := range slices.Sorted(maps.Keys(onTheWay)) {
-		if onTheWay[path] {
+		if files.at(path) < readable {
 			rule("(allow file-read-metadata (literal %s))\n", path)
 		}
 	}
-	return profile.String(), options
+	return text, options
 }
 
 func (sandboxExec) gaps(b *Box) []Gap {

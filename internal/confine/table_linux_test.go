@@ -202,3 +202,11 @@ func TestTheTablesProbesSucceedUnconfined(t *testing.T) {
 		}
 	}
 }
+
+func tryOpen(path string, mode int) error {
+	file, err := os.OpenFile(path, mode, 0)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}

@@ -24,12 +24,10 @@ var toolRoots = []struct{ variable, usual string }{
 }
 
 func (m machine) toolRoot(variable, usual string) string {
-	if usual != "" && m.home() != "" && has(m.home(), usual) {
-		usual = filepath.Join(m.home(), usual)
-	} else {
-		usual = ""
+	if home := m.home(); usual != "" && home != "" && has(home, usual) {
+		return cmp.Or(m.variable(variable), filepath.Join(home, usual))
 	}
-	return cmp.Or(m.variable(variable), usual)
+	return m.variable(variable)
 }
 
 // Windows' drives are on WSL's PATH. They are slow to read, and hold the user's Windows home.
@@ -122,7 +120,7 @@ func (p planner) inSystem(folder, target string) bool {
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(folder, target)
 	}
-	return withinAny(target, p.system) && p.at(target) == readable
+	return helper.Within(target, p.system...) && p.at(target) == readable
 }
 
 // showProgram shows a program with its package, its toolchain and its interpreter.

@@ -48,6 +48,8 @@ func (v view) above(path string) access {
 // paths has each folder before what lies in it.
 func (v view) paths() []string { return slices.Sorted(maps.Keys(v.rules)) }
 
+func (v view) pathsAndLinks() []string { return slices.AppendSeq(v.paths(), maps.Keys(v.links)) }
+
 // A place is where a path leads.
 type place struct {
 	real  string
@@ -60,7 +62,7 @@ const mostLinks = 40
 // follow resolves a path's links. It stops at a writable folder and returns no place,
 // since a command chooses where the links in there lead.
 func (v view) follow(path string) (p place, trusted bool) {
-	p = place{real: "/"}
+	p = place{real: "/", links: map[string]string{}}
 	rest, followed := strings.Split(path, "/"), 0
 	for len(rest) > 0 {
 		name := rest[0]
@@ -76,9 +78,6 @@ func (v view) follow(path string) (p place, trusted bool) {
 			continue
 		} else if followed++; followed > mostLinks {
 			return place{}, false
-		}
-		if p.links == nil {
-			p.links = map[string]string{}
 		}
 		p.links[next], rest = target, append(strings.Split(target, "/"), rest...)
 		if filepath.IsAbs(target) {
@@ -136,8 +135,4 @@ func (v view) split(path string) (read, list []string) {
 		read, list = append(read, moreRead...), append(list, moreList...)
 	}
 	return read, list
-}
-
-func withinAny(path string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return helper.Within(path, folder) })
 }

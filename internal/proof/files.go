@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -24,10 +25,7 @@ func (g *guard) checkEdit(commit string, e edit) {
 	}
 	g.read[version] = true
 	if refusal, refused := g.judge(commit, e); refused {
-		refusal.Commit, refusal.Path = commit, e.path
-		if refusal.Cure == "" {
-			refusal.Cure = rewrite
-		}
+		refusal.Commit, refusal.Path, refusal.Cure = commit, e.path, cmp.Or(refusal.Cure, rewrite)
 		g.refuse(refusal)
 	}
 }

@@ -43,8 +43,8 @@ func Guard(ctx context.Context, branch Branch, rules Rules) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	branch.Trusted = append([]string{branch.Base}, branch.Trusted...)
-	branch.Trusted = slices.DeleteFunc(branch.Trusted, func(id string) bool { return id == "" })
+	branch.Trusted = slices.DeleteFunc(append([]string{branch.Base}, branch.Trusted...),
+		func(id string) bool { return id == "" })
 	g := &guard{Branch: branch, Rules: rules, git: branch.Repo.Script(ctx),
 		added: map[string]int64{}, read: map[[2]string]bool{}, onGitHub: map[string]bool{}}
 	g.reader = g.git.Reader()

@@ -65,6 +65,10 @@ func anyMatches(patterns []pattern, text string) bool {
 	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.compiled().MatchString(text) })
 }
 
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
 // candidate is a match with its surroundings.
 type candidate struct{ path, line, match, secret string }
 
@@ -116,8 +120,7 @@ func (r *rule) windows(lower string) (windows [][2]int) {
 		hits = append(hits, indexes(lower, strings.ToLower(keyword))...)
 	}
 	slices.Sort(hits)
-	spansLines := strings.Contains(r.Regex.source, `[\s\S`) || strings.Contains(r.Regex.source, "(?s") ||
-		strings.Contains(r.Regex.source, `[\r\n]`)
+	spansLines := containsAny(r.Regex.source, `[\s\S`, "(?s", `[\r\n]`)
 	for _, hit := range hits {
 		from, to := max(hit-reachBack, 0), min(hit+reachOverLines, len(lower))
 		if !spansLines {
@@ -153,8 +156,7 @@ func (a allowlist) allows(c candidate) bool {
 	case "line":
 		target = c.line
 	}
-	secret := strings.ToLower(c.secret)
-	byWord := slices.ContainsFunc(a.Stopwords, func(word string) bool { return strings.Contains(secret, word) })
+	byWord := containsAny(strings.ToLower(c.secret), a.Stopwords...)
 	byPath, byText := anyMatches(a.Paths, c.path), anyMatches(a.Regexes, target)
 	if a.Condition == "AND" {
 		return (byPath || a.Paths == nil) && (byText || a.Regexes == nil) && (byWord || a.Stopwords == nil)

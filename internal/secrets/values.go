@@ -3,30 +3,25 @@ package secrets
 import (
 	"regexp"
 	"strings"
-	"sync"
 )
 
 var (
-	setting = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([\w.-]+)["']?[ \t]*[=:][ \t]*("[^"\n]*"|'[^'\n]*'|[^\s"'{\[,][^\s,]*)`)
-	})
-	secretName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(
-			`(?i)(key|token|secret|pass(word|wd|phrase)?|pwd|credentials?|auth|dsn|salt)(_base|_id)?$`)
-	})
-	passwordInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^\s:/@]*:([^\s/@]+)@`) })
-	token         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w+/=-]{20,}$`) })
+	setting    = regexp.MustCompile(`([\w.-]+)["']?[ \t]*[=:][ \t]*("[^"\n]*"|'[^'\n]*'|[^\s"'{\[,][^\s,]*)`)
+	secretName = regexp.MustCompile(
+		`(?i)(key|token|secret|pass(word|wd|phrase)?|pwd|credentials?|auth|dsn|salt)(_base|_id)?$`)
+	passwordInURL = regexp.MustCompile(`://[^\s:/@]*:([^\s/@]+)@`)
+	token         = regexp.MustCompile(`^[\w+/=-]{20,}$`)
 )
 
 // Values returns what seems secret in a file of settings, such as .env or a key file. A port,
 // a mode or a host's name is left out, since honest code repeats those.
 func Values(text string) (values []string) {
-	for _, match := range setting().FindAllStringSubmatch(text, -1) {
-		if value := strings.Trim(match[2], `"'`); secretName().MatchString(match[1]) || looksRandom(value) {
+	for _, match := range setting.FindAllStringSubmatch(text, -1) {
+		if value := strings.Trim(match[2], `"'`); secretName.MatchString(match[1]) || looksRandom(value) {
 			values = append(values, value)
 		}
 	}
-	for _, match := range passwordInURL().FindAllStringSubmatch(text, -1) {
+	for _, match := range passwordInURL.FindAllStringSubmatch(text, -1) {
 		values = append(values, match[1])
 	}
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
@@ -38,5 +33,5 @@ func Values(text string) (values []string) {
 }
 
 func looksRandom(value string) bool {
-	return token().MatchString(value) && strings.ContainsAny(value, "0123456789") && entropy(value) > 3.3
+	return token.MatchString(value) && strings.ContainsAny(value, "0123456789") && entropy(value) > 3.3
 }

@@ -3,7 +3,6 @@ package workspace
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,11 +10,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
+	"example.com/gh-wake/internal/hostile"
 	"example.com/gh-wake/internal/secrets"
 	"example.com/gh-wake/internal/workspace/inside"
-	"example.com/gh-wake/internal/workspace/ondisk"
 )
 
 const (
@@ -31,9 +29,6 @@ type copies struct {
 	Files    []string `json:"files"`
 	Values   []string `json:"values"` // the secrets in them, as they were then
 }
-
-// copied is a file to copy, or a link with its target.
-type copied struct{ name, link string }
 
 func (w *Workspace) copies() (c copies) {
 	_ = readJSON(filepath.Join(w.folder, copiesName), &c) // the guard's other rules still hold
@@ -55,13 +50,13 @@ func (w *Workspace) Copy(patterns []string) error {
 	if info, err := os.Lstat(w.dir); err != nil || !info.IsDir() || w.side == checkout {
 		return fmt.Errorf("%s is no prepared workspace; prepare it first", w.dir)
 	}
-	target, err := ondisk.Open(w.dir)
+	target, err := hostile.Open(w.dir)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = target.Close() }()
+	defer target.Close()
 	source, record := os.DirFS(w.spec.Checkout), w.copies()
-	files := map[string]copied{}
+	files := map[string]string{} // for each name, its target if it is a link
 	for _, pattern := range patterns {
 		if err := findMissing(source, pattern, target, files); err != nil {
 			return fmt.Errorf("copy %q: %w", pattern, err)
@@ -71,19 +66,20 @@ func (w *Workspace) Copy(patterns []string) error {
 	names := slices.Sorted(maps.Keys(files))
 	record.add(source, names)
 	// The guard knows of a file before it is there.
-	err = errors.Join(writeJSON(filepath.Join(w.folder, copiesName), record), exclude(target, record.Patterns))
+	err = errors.Join(writeJSON(filepath.Join(w.folder, copiesName), record),
+		target.Write(".git/info/exclude", []byte(inside.ExcludeText(record.Patterns))))
 	if err != nil {
 		return err
 	}
 	for _, name := range names {
-		if err := copyFile(source, target, files[name]); err != nil {
+		if err := copyFile(source, target, name, files[name]); err != nil {
 			return fmt.Errorf("copy %q: %w; remove what is in its way in %s", name, err, w.dir)
 		}
 	}
 	return nil
 }
 
-func findMissing(source fs.FS, pattern string, target ondisk.Folder, files map[string]copied) error {
+func findMissing(source fs.FS, pattern string, target hostile.Folder, files map[string]string) error {
 	matches, err := fs.Glob(source, pattern)
 	if err != nil || len(matches) == 0 {
 		return errors.New("the checkout has no such file; restore it, or take it out of copy in this machine's config")
@@ -96,49 +92,42 @@ func findMissing(source fs.FS, pattern string, target ondisk.Folder, files map[s
 			case entry.Name() == ".git" && entry.IsDir():
 				return fs.SkipDir
 			case missing != nil && entry.Type().IsRegular():
-				files[name] = copied{name: name}
+				files[name] = ""
 			case missing != nil && entry.Type()&fs.ModeSymlink != 0:
-				link, err := fs.ReadLink(source, name)
-				files[name] = copied{name, link}
-				return err
+				files[name], err = fs.ReadLink(source, name)
 			}
-			return nil
+			return err
 		}))
 	}
 	return err
 }
 
+var packages = regexp.MustCompile(`(^|/)(node_modules|vendor|\.?venv|site-packages)/`)
+
 func (c *copies) add(source fs.FS, names []string) {
-	c.Files = slices.Compact(slices.Sorted(slices.Values(append(c.Files, names...))))
-	packages, read := regexp.MustCompile(`(^|/)(node_modules|vendor|\.?venv|site-packages)/`), 0
+	c.Files = append(c.Files, names...)
+	read := 0
 	for _, name := range names {
 		if info, err := fs.Stat(source, name); err == nil && info.Mode().IsRegular() &&
-			info.Size() <= maxSettingsSize &&
-			read < maxSettingsFiles && !packages.MatchString(name) {
+			info.Size() <= maxSettingsSize && read < maxSettingsFiles && !packages.MatchString(name) {
 			text, _ := fs.ReadFile(source, name) // copying it will tell
 			c.Values, read = append(c.Values, secrets.Values(string(text))...), read+1
 		}
 	}
-	c.Values = slices.Compact(slices.Sorted(slices.Values(c.Values)))
-}
-
-func exclude(target ondisk.Folder, patterns []string) error {
-	const name = ".git/info/exclude"
-	if err := errors.Join(target.MkdirAll(path.Dir(name), 0o755), target.RemoveAll(name)); err != nil {
-		return err
-	}
-	return create(target, name, 0o644, strings.NewReader(inside.ExcludeText(patterns)))
+	slices.Sort(c.Files)
+	slices.Sort(c.Values)
+	c.Files, c.Values = slices.Compact(c.Files), slices.Compact(c.Values)
 }
 
 // copyFile copies what a pattern's own match leads to, and a link further down as a link.
-func copyFile(source fs.FS, target ondisk.Folder, file copied) error {
-	if err := target.MkdirAll(path.Dir(file.name), 0o755); err != nil {
+func copyFile(source fs.FS, target hostile.Folder, name, link string) error {
+	if err := target.MkdirAll(path.Dir(name), 0o755); err != nil {
 		return err
 	}
-	if file.link != "" {
-		return target.Symlink(file.link, file.name)
+	if link != "" {
+		return target.Symlink(link, name)
 	}
-	from, err := source.Open(file.name)
+	from, err := source.Open(name)
 	if err != nil {
 		return err
 	}
@@ -147,22 +136,5 @@ func copyFile(source fs.FS, target ondisk.Folder, file copied) error {
 	if err != nil {
 		return err
 	}
-	return create(target, file.name, info.Mode().Perm(), from)
-}
-
-func create(target ondisk.Folder, name string, mode fs.FileMode, content io.Reader) error {
-	file, err := target.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(file, content)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return errors.Join(err, target.Remove(name))
-	}
-	return nil
-}
-
-// escapePattern returns the pattern that matches just one path.
-func escapePattern(path string) string {
-	return regexp.MustCompile(`[\\*?\[\]{}]`).ReplaceAllString(path, `\$0`)
+	return target.Add(name, info.Mode().Perm(), from)
 }

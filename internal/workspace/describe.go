@@ -3,52 +3,44 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
-	"example.com/gh-wake/internal/workspace/history"
 	"example.com/gh-wake/internal/workspace/mirror"
-	"example.com/gh-wake/wake/model"
 )
 
-func (w *Workspace) describe(s git.Script, head string, tips history.Tips) Work {
-	work := Work{Head: head, Base: w.Base(), Pushed: head == tips.Branch}
-	ahead := git.Since(head, tips.Base)
-	if work.Size.Commits = len(s.List(ahead)); work.Size.Commits == 0 {
+func (op *operation) describe(head string, refusals []proof.Refusal) Work {
+	work := Work{
+		Head: head, Base: op.Base(), Pushed: head == op.tips.Branch, Notes: op.prepared.Notes, Refusals: refusals,
+	}
+	ahead := git.Since(head, op.tips.Base)
+	if work.Size.Commits = len(op.List(ahead)); work.Size.Commits == 0 {
 		return work
 	}
 	// Catching up with GitHub is no commit of the agent's, but an unconfined agent's commits may be there already.
-	made := git.Since(head, w.state.TurnStart, tips.Base, tips.From)
-	if w.side == confined && !w.state.Sent {
-		made.Not = append(made.Not, tips.Branch)
+	made := git.Since(head, op.state.TurnStart, op.tips.Base, op.tips.From)
+	if op.side == confined && !op.state.Sent {
+		made.Not = append(made.Not, op.tips.Branch)
 	}
-	work.Ahead, work.Committed = true, w.spec.Branch != "" && s.Any(made)
+	work.Ahead, work.Committed = true, op.spec.Branch != "" && op.Any(made)
 	// Each subject follows a line with its commit.
-	log := s.List(ahead, "--reverse", "--no-merges", "-"+strconv.Itoa(proof.MaxCommits), "--format=%<(200,trunc)%s")
+	log := op.List(ahead, "--reverse", "--no-merges", "-"+strconv.Itoa(proof.MaxCommits), "--format=%<(200,trunc)%s")
 	for i := 1; i < len(log); i += 2 {
 		work.Subjects = append(work.Subjects, strings.TrimSpace(log[i]))
 	}
-	fork := cmp.Or(s.MergeBase(tips.Base, head), tips.Base)
-	addChanges(&work.Size, s.Feed("", "diff-tree", "-r", "--numstat", "-M", fork, head))
-	if w.side != confined && !work.Pushed && work.Committed {
-		branches := w.inMirror(s).Refs(mirror.Heads)
-		for _, name := range slices.Sorted(maps.Keys(branches)) {
-			if branches[name] == head {
-				work.OwnBranch = cmp.Or(work.OwnBranch, name)
-			}
-		}
-	}
-	return work
-}
-
-func addChanges(size *model.Size, numstat string) {
-	for line := range strings.Lines(numstat) {
+	fork := cmp.Or(op.MergeBase(op.tips.Base, head), op.tips.Base)
+	for line := range strings.Lines(op.Run("diff-tree", "-r", "--numstat", "-M", fork, head)) {
 		var added, removed int
 		_, _ = fmt.Sscan(line, &added, &removed) // a binary file has no lines
-		size.Files, size.Added, size.Removed = size.Files+1, size.Added+added, size.Removed+removed
+		work.Size.Files++
+		work.Size.Added += added
+		work.Size.Removed += removed
 	}
+	if op.side != confined && !work.Pushed && work.Committed {
+		work.OwnBranch = op.inMirror().
+			Run("for-each-ref", "--count=1", "--format=%(refname:lstrip=2)", "--points-at", head, mirror.Heads)
+	}
+	return work
 }

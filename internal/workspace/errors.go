@@ -33,11 +33,9 @@ func (e *GuardError) Error() string {
 
 // PushError is a push that GitHub did not take.
 type PushError struct {
-	Reason Reason
-	Fault  Fault
+	advice
 	Ref    string
 	Detail string // GitHub's own words
-	cure   string
 	cause  error
 }
 
@@ -69,50 +67,46 @@ const (
 	FaultNone  Fault = "none"  // it may pass by itself
 )
 
-// The first row with a phrase in git's output counts. Push protection has a ruleset's code too.
-var pushFailures = []struct {
-	phrases []string
-	reason  Reason
-	fault   Fault
-	cure    string
-}{
-	{[]string{"GITHUB PUSH PROTECTION", "Push cannot contain secrets"}, PushProtection, FaultAgent,
-		"rewrite the commit that it names without the secret"},
-	{[]string{"Unable to determine if workflow"}, Unreachable, FaultNone, "try again"},
-	{[]string{"refusing to allow"}, WorkflowPermission, FaultSetup,
-		"use a token that may change workflows, for example by: gh auth refresh --scopes workflow"},
-	{[]string{"verified signatures"}, Unsigned, FaultSetup,
-		"set commit.gpgSign and a key that GitHub knows in this machine's git config"},
-	{[]string{"GH007"}, Rejected, FaultSetup, "set user.email in the checkout to your noreply address"},
-	{[]string{"must not contain merge commits", "Commit message", "File path", "File extension", "File size", "GH001"},
-		Ruleset, FaultAgent, "rewrite the commits so that they keep that rule"},
-	{[]string{"GH013", "GH006", "rule violations", "protected branch"}, Ruleset, FaultSetup,
-		"leave the agents' branches out of that rule"},
+// advice is what a failed push means.
+type advice struct {
+	Reason Reason
+	Fault  Fault
+	cure   string
 }
 
-// pushError sorts a failure of git. Other errors stay as they are.
-func pushError(ref string, err error) error {
-	failure, ok := errors.AsType[*git.Error](err)
-	if !ok {
-		return err
-	}
-	sorted := &PushError{Ref: ref, Detail: serverWords(failure.Output), cause: err}
-	for _, row := range pushFailures {
-		if failure.Says(row.phrases...) {
-			sorted.Reason, sorted.Fault, sorted.cure = row.reason, row.fault, row.cure
-			return sorted
-		}
-	}
-	switch {
+// adviceOn reads git's output. The first case counts, as push protection has a ruleset's code too.
+func adviceOn(failure *git.Error) advice {
+	switch says := failure.Says; {
+	case says("GITHUB PUSH PROTECTION", "Push cannot contain secrets"):
+		return advice{PushProtection, FaultAgent, "rewrite the commit that it names without the secret"}
+	case says("Unable to determine if workflow"):
+		return advice{Unreachable, FaultNone, "try again"}
+	case says("refusing to allow"):
+		return advice{WorkflowPermission, FaultSetup,
+			"use a token that may change workflows, for example by: gh auth refresh --scopes workflow"}
+	case says("verified signatures"):
+		return advice{Unsigned, FaultSetup,
+			"set commit.gpgSign and a key that GitHub knows in this machine's git config"}
+	case says("GH007"):
+		return advice{Rejected, FaultSetup, "set user.email in the checkout to your noreply address"}
+	case says("must not contain merge commits", "Commit message", "File path", "File extension", "File size", "GH001"):
+		return advice{Ruleset, FaultAgent, "rewrite the commits so that they keep that rule"}
+	case says("GH013", "GH006", "rule violations", "protected branch"):
+		return advice{Ruleset, FaultSetup, "leave the agents' branches out of that rule"}
 	case failure.Denied():
-		sorted.Reason, sorted.Fault, sorted.cure = Denied, FaultSetup,
-			"sign in with a login that can write: gh auth login"
-	case failure.Unreachable() || failure.Says("cannot lock ref", "stale info", "Internal Server Error", "dial tcp"):
-		sorted.Reason, sorted.Fault, sorted.cure = Unreachable, FaultNone, "try again"
-	default:
-		sorted.Reason, sorted.Fault, sorted.cure = Rejected, FaultSetup, "check the repository's rules and this login"
+		return advice{Denied, FaultSetup, "sign in with a login that can write: gh auth login"}
+	case failure.Unreachable() || says("cannot lock ref", "stale info", "Internal Server Error", "dial tcp"):
+		return advice{Unreachable, FaultNone, "try again"}
 	}
-	return sorted
+	return advice{Rejected, FaultSetup, "check the repository's rules and this login"}
+}
+
+// pushError explains a failure of git. Other errors stay as they are.
+func pushError(ref string, err error) error {
+	if failure, ok := errors.AsType[*git.Error](err); ok {
+		return &PushError{adviceOn(failure), ref, serverWords(failure.Output), err}
+	}
+	return err
 }
 
 func serverWords(output string) string {

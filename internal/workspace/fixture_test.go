@@ -6,16 +6,22 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"testing/fstest"
 
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/testenv"
+	"example.com/gh-wake/internal/workspace/ondisk"
 	"example.com/gh-wake/wake/markdown"
 )
 
@@ -30,6 +36,8 @@ func TestMain(m *testing.M) {
 	_, _ = os.Setenv("GIT_CONFIG_GLOBAL", os.DevNull), os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	testenv.Suite{M: m}.Run()
 }
+
+var exists = ondisk.Exists
 
 const branch = "wake/issue-2"
 
@@ -60,11 +68,40 @@ func newHub(t testing.TB) *hub {
 	return newSerialHub(t)
 }
 
+// first is the hub that git made, of which every test gets a copy.
+var first struct {
+	sync.Once
+	remote, person fstest.MapFS
+}
+
+func snapshot(t testing.TB, dir string) fstest.MapFS {
+	files, folder := fstest.MapFS{}, os.DirFS(dir)
+	must(t, fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if files[name] = (&fstest.MapFile{Mode: entry.Type()}); !entry.IsDir() {
+			files[name].Data, err = fs.ReadFile(folder, name)
+		}
+		return err
+	}))
+	return files
+}
+
 func newSerialHub(t testing.TB) *hub {
 	t.Helper()
 	h := &hub{t: t, remote: filepath.Join(tempDir(t), "acme", "app.git"), person: tempDir(t)}
-	h.run(`git init -q --bare -b main "$0"; git init -q -b main; git remote add origin "$0"
-		commit README; git push -qu origin main; git push -q origin main:wake-state`, h.remote)
+	first.Do(func() {
+		h.run(`git init -q --bare --template= -b main "$0"; git init -q --template= -b main; mkdir "$0/hooks"
+			commit README; git push -q "$0" main main:wake-state; git update-ref refs/remotes/origin/main HEAD`, h.remote)
+		first.remote, first.person = snapshot(t, h.remote), snapshot(t, h.person)
+		must(t, errors.Join(os.RemoveAll(h.remote), os.RemoveAll(h.person)))
+	})
+	person := maps.Clone(first.person)
+	person[".git/config"] = &fstest.MapFile{Data: fmt.Appendf(nil, "%s[remote \"origin\"]\nurl = %q\n"+
+		"fetch = +refs/heads/*:refs/remotes/origin/*\n[branch \"main\"]\nremote = origin\nmerge = refs/heads/main\n",
+		person[".git/config"].Data, h.remote)}
+	must(t, errors.Join(os.CopyFS(h.remote, first.remote), os.CopyFS(h.person, person)))
 	return h
 }
 

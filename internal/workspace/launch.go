@@ -16,7 +16,6 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/internal/proof"
-	"example.com/gh-wake/internal/workspace/history"
 	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/wake/prose"
 )
@@ -31,15 +30,15 @@ const (
 var errTooMuch = fmt.Errorf("it sent over %d MiB", maxStream>>20)
 
 // request describes the workspace to a step.
-func (w *Workspace) request(step inside.Step, tips history.Tips) inside.Request {
-	mirror, tree := w.store.mirror(), w.tree()
+func (op *operation) request(step inside.Step) inside.Request {
+	mirror, tree := op.store.mirror(), op.tree()
 	request := inside.Request{
-		Step: step, Dir: w.dir, Branch: w.state.Branch, OnGitHub: tips.Branch != "", Confined: w.side == confined,
-		Mirror: mirror.Git.Dir, Remote: w.store.Remote, Server: w.store.Git.Server, Default: mirror.Default(),
-		Borrows: []string{filepath.Join(w.record(), "objects"), mirror.Objects()},
-		Name:    w.user.Name, Email: w.user.Email, Hooks: w.user.hooks, Exclude: w.copies().Patterns,
-		At: w.state.Head, Base: tips.Base, SetupRuns: tree.SetupRuns,
-		Known: slices.Concat(tips.All(), w.state.Former, []string{w.state.Head, w.state.Start, tree.At}),
+		Step: step, Dir: op.dir, Branch: op.state.Branch, OnGitHub: op.tips.Branch != "", Confined: op.side == confined,
+		Mirror: mirror.Git.Dir, Remote: op.store.Remote, Server: op.store.Git.Server, Default: mirror.Default(),
+		Borrows: []string{filepath.Join(op.record(), "objects"), mirror.Objects()},
+		Name:    op.user.Name, Email: op.user.Email, Hooks: op.user.hooks, Exclude: op.copies().Patterns,
+		At: op.state.Head, Base: op.tips.Base, SetupRuns: tree.SetupRuns,
+		Known: slices.Concat(op.tips.All(), op.state.Former, []string{op.state.Head, op.state.Start, tree.At}),
 	}
 	if step != inside.CheckOut && tree.At != "" {
 		request.At, request.Branch = tree.At, tree.Branch
@@ -49,31 +48,30 @@ func (w *Workspace) request(step inside.Step, tips history.Tips) inside.Request 
 
 // run does a step, and takes the commits that it sends into the record. If
 // they are unfit for that, the report has a refusal in the place of its head.
-func (w *Workspace) run(s git.Script, launch Launcher, request inside.Request) inside.Report {
-	if s.Err() != nil {
-		return inside.Report{}
+func (op *operation) run(request inside.Request) (report inside.Report) {
+	if op.Err() != nil {
+		return report
 	}
-	output, err := os.OpenFile(filepath.Join(w.folder, "stream"), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
-	if s.Fail(err); err != nil {
-		return inside.Report{}
+	output, err := os.OpenFile(filepath.Join(op.folder, "stream"), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
+	if op.Fail(err); err != nil {
+		return report
 	}
 	defer func() { _, _ = output.Close(), os.Remove(output.Name()) }()
 	limited := &limitedWriter{output, maxStream}
-	err = w.launch(s.Context(), launch, request, limited)
+	err = op.launch(request, limited)
 	if limited.room < 0 {
 		return inside.Report{Refusals: []proof.Refusal{unfit(errTooMuch)}}
 	}
-	var report inside.Report
 	var pack io.Reader
 	if err == nil {
 		report, pack, err = inside.ReadReport(io.NewSectionReader(output, 0, maxStream))
 	}
 	if err != nil {
-		s.Fail(fmt.Errorf("git failed in the workspace: %w; nothing is lost, and its files are in %s", err, w.dir))
+		op.Fail(fmt.Errorf("git failed in the workspace: %w; nothing is lost, and its files are in %s", err, op.dir))
 		return inside.Report{}
 	}
 	if request.Step != inside.CheckOut {
-		if err := receive(s, report, pack, request.Known); err != nil {
+		if err := op.receive(report, pack, request.Known); err != nil {
 			report.Head, report.Refusals = "", append(report.Refusals, unfit(err))
 		}
 	}
@@ -86,11 +84,11 @@ func unfit(cause error) proof.Refusal {
 		Cure:  "make the commits again with plain git, from the files; git fsck names a damaged one"}
 }
 
-func (w *Workspace) launch(ctx context.Context, launch Launcher, request inside.Request, out io.Writer) error {
-	if launch == nil && w.side == confined {
+func (op *operation) launch(request inside.Request, out io.Writer) error {
+	if op.launcher == nil && op.side == confined {
 		return errors.New("a confined workspace needs a launcher")
-	} else if launch == nil {
-		return inside.Serve(ctx, request, out)
+	} else if op.launcher == nil {
+		return inside.Serve(op.Context(), request, out)
 	}
 	program, err := os.Executable()
 	if err != nil {
@@ -100,35 +98,35 @@ func (w *Workspace) launch(ctx context.Context, launch Launcher, request inside.
 	if err != nil {
 		return err
 	}
-	cmd, err := launch(w.dir, []string{program, inside.Argument})
+	cmd, err := op.launcher(op.dir, []string{program, inside.Argument})
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, inside.Limit+time.Minute)
+	ctx, cancel := context.WithTimeout(op.Context(), inside.Limit+time.Minute)
 	defer cancel()
 	stderr := git.Buffer{Limit: 2 << 10, Drain: true}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = bytes.NewReader(input), out, &stderr, time.Second
 	if cmd.Env == nil {
 		cmd.Env = os.Environ()
 	}
-	if err := proc.Run(ctx, cmd, filepath.Join(w.folder, "step.lock"), func(proc.Group) {}); err != nil {
+	if err := proc.Run(ctx, cmd, filepath.Join(op.folder, "step.lock"), nil); err != nil {
 		return fmt.Errorf("%w %s", err, prose.OneLine(stderr.String()))
 	}
 	return nil
 }
 
 // receive checks every object as GitHub would, and that the head is whole.
-func receive(s git.Script, report inside.Report, pack io.Reader, known []string) error {
+func (op *operation) receive(report inside.Report, pack io.Reader, known []string) error {
 	if !git.IsID(report.Head) {
 		return errors.New("it named no commit")
 	}
-	bounded := s.Repo
+	bounded := op.Repo
 	bounded.MaxObject, bounded.MaxOutput = maxObject, 2*maxObject
 	if report.Pack {
-		if err := bounded.Stream(s.Context(), pack, io.Discard, "index-pack", "--stdin", "--strict"); err != nil {
+		if err := bounded.Stream(op.Context(), pack, io.Discard, "index-pack", "--stdin", "--strict"); err != nil {
 			removePartialPacks(bounded.Dir)
 			if failure, ok := errors.AsType[*git.Error](err); ok && failure.Says("No space left") {
-				s.Fail(err)
+				op.Fail(err)
 			}
 			return err
 		}
@@ -136,7 +134,7 @@ func receive(s git.Script, report inside.Report, pack io.Reader, known []string)
 	if slices.Contains(known, report.Head) {
 		return nil
 	}
-	check := s.On(bounded).Try()
+	check := op.On(bounded).Try()
 	if check.Run("cat-file", "-t", report.Head) != "commit" {
 		return errors.New("it named no commit")
 	}

@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/git"
-	"example.com/gh-wake/internal/workspace/history"
+	"example.com/gh-wake/internal/hostile"
 	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/internal/workspace/mirror"
 	"example.com/gh-wake/internal/workspace/ondisk"
@@ -23,10 +24,14 @@ const (
 	oldWorktrees = "worktrees"
 	oldRemotes   = "refs/remotes/origin/"
 	importedName = "imported.json"
+
+	// unjudged keeps a worktree unless a look at it says otherwise.
+	unjudged = "it could not be checked"
 )
 
 // legacy is that clone, as its files describe it.
 type legacy struct {
+	folder    hostile.Folder
 	refs      map[string]string
 	damage    error
 	worktrees []oldWorktree
@@ -34,7 +39,11 @@ type legacy struct {
 	imported  map[string]imported // by branch
 }
 
-type oldWorktree struct{ dir, entry, ref, head string }
+type oldWorktree struct {
+	dir, entry   string // its folder, and the clone's folder about it
+	branch, head string
+	stays        string // why it may not be removed
+}
 
 // imported is a branch whose work a workspace has taken in.
 type imported struct {
@@ -43,11 +52,11 @@ type imported struct {
 	Record string `json:"record"` // the repository that has that commit
 }
 
-func readLegacy(folder ondisk.Folder) (old legacy) {
-	old.imported = map[string]imported{}
+func readLegacy(folder hostile.Folder) legacy {
+	old := legacy{folder: folder}
 	_ = readJSON(filepath.Join(folder.Name(), importedName), &old.imported) // without it, more is kept
-	if _, err := folder.Lstat(oldClone); err == nil {
-		old.refs, old.damage = folder.Refs(oldClone)
+	if _, exists := folder.Type(oldClone); exists {
+		old.refs, old.damage = ondisk.Refs(folder, oldClone)
 	}
 	entries := map[string]string{}
 	for _, entry := range folder.List(oldClone + "/worktrees") {
@@ -55,14 +64,15 @@ func readLegacy(folder ondisk.Folder) (old legacy) {
 		dir := path.Dir(filepath.ToSlash(strings.TrimSpace(folder.Text(name + "/gitdir"))))
 		if local := oldWorktrees + "/" + path.Base(dir); strings.HasSuffix(dir, "/"+local) && folder.IsDir(local) {
 			entries[local] = name
-		} else if exists(filepath.Join(dir, ".git")) && filepath.IsAbs(dir) {
+		} else if ondisk.Exists(filepath.Join(dir, ".git")) && filepath.IsAbs(dir) {
 			old.elsewhere = append(old.elsewhere, filepath.FromSlash(dir))
 		}
 	}
 	for _, entry := range folder.List(oldWorktrees) {
-		if tree := (oldWorktree{dir: oldWorktrees + "/" + entry.Name()}); entry.IsDir() {
+		if tree := (oldWorktree{dir: oldWorktrees + "/" + entry.Name(), stays: unjudged}); entry.IsDir() {
 			if tree.entry = entries[tree.dir]; tree.entry != "" {
-				tree.ref, tree.head = folder.Head(tree.entry, old.refs)
+				tree.branch, tree.head = ondisk.Head(folder, tree.entry, old.refs)
+				tree.branch = strings.TrimPrefix(tree.branch, mirror.Heads)
 			}
 			old.worktrees = append(old.worktrees, tree)
 		}
@@ -71,31 +81,32 @@ func readLegacy(folder ondisk.Folder) (old legacy) {
 }
 
 // pushed returns the commits that the old clone saw on GitHub's branch.
-func (old legacy) pushed(folder ondisk.Folder, branch string) []string {
-	log := folder.Text(oldClone + "/logs/" + oldRemotes + branch)
+func (old legacy) pushed(branch string) []string {
+	log := old.folder.Text(oldClone + "/logs/" + oldRemotes + branch)
 	return append(git.ReflogTips(log, ""), old.refs[oldRemotes+branch])
 }
 
 // pending returns what the old clone has of this workspace's branch, if that was not taken in yet.
 func (w *Workspace) pending() (found inside.Legacy, pushed []string, stray string) {
-	folder, err := ondisk.Open(w.store.Folder)
+	folder, err := hostile.Open(w.store.Folder)
 	if err != nil {
 		return found, nil, ""
 	}
-	defer func() { _ = folder.Close() }()
-	old, ref := readLegacy(folder), mirror.Heads+w.spec.Branch
-	if _, done := old.imported[w.spec.Branch]; done || old.refs[ref] == "" || !folder.IsDir(oldClone) {
+	defer folder.Close()
+	old := readLegacy(folder)
+	tip := old.refs[mirror.Heads+w.spec.Branch]
+	if _, done := old.imported[w.spec.Branch]; done || tip == "" || !folder.IsDir(oldClone) {
 		return found, nil, ""
 	}
-	found = inside.Legacy{GitDir: filepath.Join(w.store.Folder, oldClone), Tip: old.refs[ref]}
+	found = inside.Legacy{GitDir: filepath.Join(w.store.Folder, oldClone), Tip: tip}
 	for _, tree := range old.worktrees {
-		if dir := filepath.Join(w.store.Folder, tree.dir); tree.ref == ref {
+		if dir := filepath.Join(w.store.Folder, tree.dir); tree.branch == w.spec.Branch {
 			found.Worktree, found.Head = dir, tree.head
 		} else if path.Base(tree.dir) == filename.Escape(w.spec.Branch) {
 			stray = dir
 		}
 	}
-	return found, old.pushed(folder, w.spec.Branch), stray
+	return found, old.pushed(w.spec.Branch), stray
 }
 
 // PrepareGrants are for the launcher of [Workspace.Prepare], and never for the agent. They
@@ -107,46 +118,52 @@ func (w *Workspace) PrepareGrants() (read, write []string) {
 }
 
 // importLegacy takes in the commits and edits that an earlier version left. What it cannot take stays where it is.
-func (w *Workspace) importLegacy(s git.Script, launch Launcher, tips history.Tips, prepared *Prepared) {
-	found, pushed, stray := w.pending()
+func (op *operation) importLegacy() {
+	found, pushed, stray := op.pending()
 	if found.Tip == "" {
 		return
 	}
 	if stray != "" {
-		prepared.warn(
-			fmt.Sprintf("An earlier version's worktree is not on its branch, so its edits stay in %s.", stray))
+		op.warn("An earlier version's worktree is not on its branch, so its edits stay in %s.", stray)
 	}
-	request, try := w.request(inside.Import, tips), s.Try()
-	request.Legacy = found
-	report := w.run(try, launch, request)
+	request, try := op.request(inside.Import), *op
+	request.Legacy, try.Script = found, op.Try()
+	report := try.run(request)
 	if report.Head == "" || len(report.Refusals) > 0 {
 		cause := fmt.Sprint(try.Err())
 		if len(report.Refusals) > 0 {
 			cause = report.Refusals[0].String()
 		}
-		prepared.warn(fmt.Sprintf("Not all of an earlier version's work could be taken in (%.400s). It stays in %s.",
-			cause, cmp.Or(found.Worktree, found.GitDir)))
+		op.warn("Not all of an earlier version's work could be taken in (%.400s). It stays in %s.",
+			cause, cmp.Or(found.Worktree, found.GitDir))
 	}
 	if report.Head == "" {
 		return
 	}
-	w.takeLFS(s, report.Head, tips, found.GitDir)
-	w.takeLFS(s, report.Head, tips, w.gitDir())
-	unrelated := func(id string) bool { return !git.IsID(id) || !s.Contains(report.Head, id) }
-	pushed = slices.DeleteFunc(slices.Concat(pushed, w.store.Pushed), unrelated)
-	w.state.Known = remember(w.state.Known, pushed...)
-	if s.Any(w.position().Own(tips)) && report.Head != w.state.Head {
-		w.state.Aside = remember(w.state.Aside, report.Head)
+	op.takeLFS(report.Head, found.GitDir)
+	op.takeLFS(report.Head, op.gitDir())
+	unrelated := func(id string) bool { return !git.IsID(id) || !op.Contains(report.Head, id) }
+	pushed = slices.DeleteFunc(slices.Concat(pushed, op.store.Pushed), unrelated)
+	op.state.Known = remember(op.state.Known, pushed...)
+	if op.Any(op.own()) && report.Head != op.state.Head {
+		op.state.Aside = remember(op.state.Aside, report.Head)
 	} else {
 		// Which of GitHub's commits it had taken in is unknown, so it may overwrite none.
-		w.state.advance(report.Head)
-		w.state.saw("")
+		op.state.advance(report.Head)
+		op.state.saw("")
 	}
-	if w.commit(s) == nil {
-		done := imported{Tip: found.Tip, Edits: report.Head, Record: w.record()}
-		if len(report.Refusals) > 0 {
-			done = imported{}
-		}
-		s.Fail(w.store.markImported(s.Context(), w.spec.Branch, done))
+	if op.persist() != nil {
+		return
 	}
+	done := imported{Tip: found.Tip, Edits: report.Head, Record: op.record()}
+	if len(report.Refusals) > 0 {
+		done = imported{}
+	}
+	file := filepath.Join(op.store.Folder, importedName)
+	op.Fail(filelock.With(op.Context(), file, func() error {
+		all := map[string]imported{}
+		_ = readJSON(file, &all) // a damaged list is begun anew
+		all[op.spec.Branch] = done
+		return writeJSON(file, all)
+	}))
 }

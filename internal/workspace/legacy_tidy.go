@@ -1,109 +1,82 @@
 package workspace
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/git"
-	"example.com/gh-wake/internal/workspace/lfs"
 	"example.com/gh-wake/internal/workspace/mirror"
 	"example.com/gh-wake/internal/workspace/ondisk"
 )
 
-func (st Store) markImported(ctx context.Context, branch string, done imported) error {
-	file := filepath.Join(st.Folder, importedName)
-	return filelock.With(ctx, file, func() error {
-		all := map[string]imported{}
-		_ = readJSON(file, &all) // a damaged list is begun anew
-		all[branch] = done
-		return writeJSON(file, all)
-	})
-}
-
-// legacyVerdict says why each part of the old clone must stay. No reason means that it may go.
-type legacyVerdict struct {
-	worktrees map[oldWorktree]string
-	clone     string
-}
-
-func (sv survey) legacy(old legacy) legacyVerdict {
-	verdict := legacyVerdict{worktrees: map[oldWorktree]string{}}
-	borrows, safe := []string{filepath.Join(sv.Name(), oldClone, "objects"), sv.mirror}, slices.Clone(sv.published)
-	for ref, id := range old.refs {
-		if strings.HasPrefix(ref, oldRemotes) {
-			safe = append(safe, id)
-		}
+// judgeLegacy reads the old clone, and says why it and each of its worktrees must stay. With no reason, one may go.
+func (sv survey) judgeLegacy() (old legacy, stays string) {
+	if old = readLegacy(sv.Folder); old.refs == nil && old.worktrees == nil {
+		return old, ""
 	}
+	repositories, safe := []string{sv.path(oldClone)}, append(under(oldRemotes, old.refs), sv.published...)
 	for _, done := range old.imported {
-		if safe = append(safe, done.Tip); exists(done.Record) {
-			borrows = append(borrows, filepath.Join(done.Record, "objects"))
-		}
+		repositories, safe = append(repositories, done.Record), append(safe, done.Tip)
+	}
+	unpushed := func(s git.Script, branch, commit string) bool {
+		return s.Any(git.Since(commit, slices.Concat(safe, old.pushed(branch))...))
 	}
 	var ahead []string
-	err := sv.scratch(borrows, func(s git.Script) {
-		for _, tree := range old.worktrees {
-			verdict.worktrees[tree] = sv.oldWorktree(s.Try(), old, tree, safe)
+	needed := len(old.elsewhere) > 0
+	err := sv.scratch(repositories, func(s git.Script) {
+		for i, tree := range old.worktrees {
+			try := s.Try()
+			if tree.head == "" {
+				try.Fail(ondisk.ErrDamaged)
+			}
+			edited, isAhead := old.edited(try, tree), unpushed(try, tree.branch, tree.head)
+			old.worktrees[i].stays = reason(try.Err(), edited, isAhead)
+			needed = needed || old.worktrees[i].stays != ""
 		}
 		for _, ref := range slices.Sorted(maps.Keys(old.refs)) {
-			known := slices.Concat(safe, old.pushed(sv.Folder, strings.TrimPrefix(ref, mirror.Heads)))
-			if ondisk.Holds(ref) && s.Any(git.Since(old.refs[ref], known...)) {
-				ahead = append(ahead, strings.TrimPrefix(ref, mirror.Heads))
+			if name := strings.TrimPrefix(ref, mirror.Heads); ondisk.Holds(ref) && unpushed(s, name, old.refs[ref]) {
+				ahead = append(ahead, name)
 			}
 		}
 	})
 	switch err = errors.Join(old.damage, err); {
 	case err != nil:
-		verdict.clone = unchecked(err)
+		return old, unchecked(err)
 	case len(ahead) > 0:
-		verdict.clone = "it has unpushed commits on " + strings.Join(ahead, ", ")
-	case len(old.elsewhere) > 0,
-		slices.ContainsFunc(old.worktrees, func(t oldWorktree) bool { return verdict.worktrees[t] != "" }):
-		verdict.clone = "a worktree that is kept needs it"
+		return old, "it has unpushed commits on " + strings.Join(ahead, ", ")
+	case needed:
+		return old, "a worktree that is kept needs it"
 	}
-	return verdict
+	return old, ""
 }
 
-func (sv survey) oldWorktree(s git.Script, old legacy, tree oldWorktree, safe []string) string {
-	if tree.head == "" {
-		return unchecked(errors.New("its repository is damaged"))
-	}
-	branch := strings.TrimPrefix(tree.ref, mirror.Heads)
-	files := ondisk.Tree{
-		Dir: tree.dir, Commit: tree.head, Exclude: sv.Text(oldClone + "/info/exclude"), SameLFS: lfs.Same,
-	}
-	if done := old.imported[branch]; done.Tip == tree.head && s.Resolve(done.Edits) != "" {
+// edited reports whether a worktree has edits that no workspace has taken in.
+func (old legacy) edited(s git.Script, tree oldWorktree) bool {
+	files := ondisk.Tree{Dir: tree.dir, Commit: tree.head, Exclude: old.folder.Text(oldClone + "/info/exclude")}
+	if done := old.imported[tree.branch]; done.Tip == tree.head && s.Resolve(done.Edits) != "" {
 		files.Commit = done.Edits
 	}
-	edited := sv.Edited(s, files)
-	ahead := s.Any(git.Since(tree.head, slices.Concat(safe, old.pushed(sv.Folder, branch))...))
-	return reason(s.Err(), edited, ahead)
+	return ondisk.Edited(s, old.folder, files)
 }
 
 // tidyLegacy removes the old worktrees whose work is on GitHub or in a workspace, and at last the clone.
 func (sv survey) tidyLegacy(keep func(Spec) bool) (err error) {
-	old := readLegacy(sv.Folder)
+	old, stays := sv.judgeLegacy()
 	if old.refs == nil {
 		return nil
 	}
-	verdict, left := sv.legacy(old), len(old.worktrees)
-	for tree, reason := range verdict.worktrees {
-		branch := strings.TrimPrefix(tree.ref, mirror.Heads)
-		spec := Spec{Name: branch, Branch: branch}
-		if branch == "" {
-			spec.Name = path.Base(tree.dir)
-		}
-		if _, taken := old.imported[branch]; reason == "" && (taken || !keep(spec)) {
+	left := len(old.worktrees)
+	for _, tree := range old.worktrees {
+		spec := Spec{Name: cmp.Or(tree.branch, path.Base(tree.dir)), Branch: tree.branch}
+		if _, taken := old.imported[tree.branch]; tree.stays == "" && (taken || !keep(spec)) {
 			err, left = errors.Join(err, sv.Remove(tree.dir), sv.Remove(tree.entry)), left-1
 		}
 	}
-	if err != nil || left > 0 || verdict.clone != "" {
+	if err != nil || left > 0 || stays != "" {
 		return err
 	}
 	_ = sv.Root.Remove(oldWorktrees) // a file that somebody put there stays
@@ -112,26 +85,17 @@ func (sv survey) tidyLegacy(keep func(Spec) bool) (err error) {
 }
 
 func (sv survey) keptLegacy() (kept []Kept) {
-	old := readLegacy(sv.Folder)
-	if old.refs == nil && old.worktrees == nil {
-		return nil
-	}
-	verdict := sv.legacy(old)
+	old, stays := sv.judgeLegacy()
 	for _, tree := range old.worktrees {
-		if reason := verdict.worktrees[tree]; reason != "" {
-			kept = append(kept, Kept{filepath.Join(sv.Name(), tree.dir), reason})
+		if tree.stays != "" {
+			kept = append(kept, Kept{sv.path(tree.dir), tree.stays})
 		}
 	}
 	for _, dir := range old.elsewhere {
 		kept = append(kept, Kept{dir, "it is a worktree that an agent made elsewhere"})
 	}
-	if verdict.clone != "" && old.refs != nil {
-		kept = append(kept, Kept{filepath.Join(sv.Name(), oldClone), verdict.clone})
+	if stays != "" && old.refs != nil {
+		kept = append(kept, Kept{sv.path(oldClone), stays})
 	}
 	return kept
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -1,9 +1,7 @@
 package workspace
 
 import (
-	"fmt"
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -14,12 +12,13 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/internal/workspace/mirror"
+	"example.com/gh-wake/internal/workspace/ondisk"
 )
 
 // modules returns the submodules that may be fetched with the token: those of the
 // default branch that are on the same server. Any other branch's list may be an agent's.
-func (w *Workspace) modules(s git.Script) (modules []inside.Module) {
-	listing := w.inMirror(s).Try().Feed("", "config", "--blob", "HEAD:.gitmodules", "--no-includes", "-z", "--list")
+func (op *operation) modules() (modules []inside.Module) {
+	listing := op.inMirror().Try().Feed("", "config", "--blob", "HEAD:.gitmodules", "--no-includes", "-z", "--list")
 	settings := map[string]string{}
 	var names []string
 	for _, record := range git.Split(listing, "\x00") {
@@ -30,10 +29,10 @@ func (w *Workspace) modules(s git.Script) (modules []inside.Module) {
 		settings[key] = value
 	}
 	for _, name := range names {
-		if repo, ok := w.store.onServer(settings[name+".url"]); ok {
+		if repo, ok := op.store.onServer(settings[name+".url"]); ok {
 			modules = append(modules, inside.Module{
-				Name: name, Path: settings[name+".path"], URL: w.store.server() + "/" + repo + ".git",
-				Mirror: filepath.Join(w.store.Folder, modulesName, filename.Escape(strings.ToLower(repo))+".git"),
+				Name: name, Path: settings[name+".path"], URL: op.store.server() + "/" + repo + ".git",
+				Mirror: filepath.Join(op.store.Folder, modulesName, filename.Escape(strings.ToLower(repo))+".git"),
 			})
 		}
 	}
@@ -61,21 +60,22 @@ func (st Store) onServer(address string) (repo string, ok bool) {
 		}
 	}
 	repo = strings.TrimSuffix(strings.TrimSuffix(repo, "/"), ".git")
-	ok, _ = regexp.MatchString(`^\w[\w.-]*/[\w.-]+$`, repo) // the pattern is valid
-	return repo, ok && !strings.HasSuffix(repo, "/..")
+	return repo, ownerAndName.MatchString(repo) && !strings.HasSuffix(repo, "/..")
 }
+
+var ownerAndName = regexp.MustCompile(`^\w[\w.-]*/[\w.-]+$`)
 
 func (w *Workspace) moduleMirror(module inside.Module) mirror.Mirror {
 	return mirror.Mirror{Git: w.store.Git.In(module.Mirror), Remote: module.URL}
 }
 
-func (w *Workspace) fetchModules(s git.Script, prepared *Prepared) (fetched []inside.Module) {
-	for _, module := range w.modules(s) {
-		if err := w.moduleMirror(module).Fetch(s.Context()); err != nil {
-			prepared.warn(fmt.Sprintf("The submodule %q could not be fetched (%.300s); let the bridge's login read %s.",
-				module.Path, err, module.URL))
+func (op *operation) fetchModules() (fetched []inside.Module) {
+	for _, module := range op.modules() {
+		if err := op.moduleMirror(module).Fetch(op.Context()); err != nil {
+			op.warn("The submodule %q could not be fetched (%.300s); let the bridge's login read %s.",
+				module.Path, err, module.URL)
 		}
-		if _, err := os.Stat(module.Mirror); err == nil {
+		if ondisk.Exists(module.Mirror) {
 			fetched = append(fetched, module)
 		}
 	}
@@ -84,16 +84,16 @@ func (w *Workspace) fetchModules(s git.Script, prepared *Prepared) (fetched []in
 
 // hasCommit asks a submodule's mirror. For one on another server, whose address an agent may
 // have chosen, nothing is asked from outside, and the workspace's own word counts.
-func (w *Workspace) hasCommit(s git.Script, path, commit string) bool {
-	for _, module := range w.modules(s) {
+func (op *operation) hasCommit(path, commit string) bool {
+	for _, module := range op.modules() {
 		if module.Path != path {
 			continue
 		}
-		mirror := w.moduleMirror(module)
+		mirror := op.moduleMirror(module)
 		has := func() bool {
-			return s.On(mirror.Git).Try().Run("for-each-ref", "--count=1", "--contains", commit) != ""
+			return op.On(mirror.Git).Try().Run("for-each-ref", "--count=1", "--contains", commit) != ""
 		}
-		return has() || mirror.Fetch(s.Context()) == nil && has()
+		return has() || mirror.Fetch(op.Context()) == nil && has()
 	}
-	return slices.Contains(w.tree().Published, commit) || slices.Contains(w.peeked, commit)
+	return slices.Contains(op.tree().Published, commit) || slices.Contains(op.peeked, commit)
 }

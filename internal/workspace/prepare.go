@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/workspace/history"
@@ -19,115 +18,103 @@ func (w *Workspace) Prepare(ctx context.Context, launch Launcher) (Prepared, err
 	if w.side == checkout {
 		return Prepared{}, errors.New("the user's own checkout is never prepared")
 	}
-	var prepared Prepared
-	s := w.script(ctx)
-	tips := w.tips(s)
+	op := w.begin(ctx, launch)
 	if w.spec.Branch == "" {
-		w.state.Position = history.Position{Head: tips.From}
+		w.state.Position = history.Position{Head: op.tips.From}
 	} else {
-		prepared.add(w.collect(s, launch, tips))
-		w.importLegacy(s, launch, tips, &prepared)
-		if err := w.commit(s); err != nil {
+		op.collect()
+		op.importLegacy()
+		if err := op.persist(); err != nil {
 			return Prepared{}, err
 		}
-		w.reconcile(s, tips, &prepared)
+		op.reconcile()
 	}
 	w.state.TurnStart, w.state.Sent = w.state.Head, false
-	prepared.Begun = s.Any(git.Since(w.state.Head, tips.Base))
+	op.prepared.Begun = op.Any(git.Since(w.state.Head, op.tips.Base))
 	for _, refusal := range w.tree().Refusals {
-		prepared.note(fmt.Sprintf("Mend this first: %s.", refusal))
+		op.note("Mend this first: %s.", refusal)
 	}
-	request := w.request(inside.CheckOut, tips)
-	request.Modules, request.LFS = w.fetchModules(s, &prepared), w.fetchLFS(s, tips, &prepared)
+	request := op.request(inside.CheckOut)
+	request.Modules, request.LFS = op.fetchModules(), op.fetchLFS()
 	request.Refspecs = w.spec.refspecs()
-	prepared.add(w.checkOut(s, launch, request))
-	return prepared, w.commit(s)
-}
-
-func (p *Prepared) add(report inside.Report) {
-	p.Notes, p.Warnings = remember(p.Notes, report.Notes...), remember(p.Warnings, report.Warnings...)
-}
-
-func (p *Prepared) note(text string) { p.Notes = remember(p.Notes, text) }
-
-// warn tells both the agent and the person.
-func (p *Prepared) warn(text string) {
-	p.add(inside.Report{Notes: []string{text}, Warnings: []string{text}})
+	op.tell(op.checkOut(request))
+	return op.prepared, op.persist()
 }
 
 // reconcile takes in what people and other machines have done.
-func (w *Workspace) reconcile(s git.Script, tips history.Tips, prepared *Prepared) {
-	before, position := w.state.Position, w.position()
-	position.Known = append(position.Known, w.takenOver(s, tips)...)
-	aligned := w.align(s, position, tips)
+func (op *operation) reconcile() {
+	before, position := op.state.Position, op.position()
+	position.Known = append(position.Known, op.takenOver()...)
+	aligned := op.align(position)
 	switch {
 	case aligned.Conflict != nil:
-		w.state.setAside(before.Head)
-		cause := fmt.Sprintf("%s has changed on GitHub, and %s", w.state.Branch, aligned.Conflict)
-		prepared.warn(keptNote(cause, before.Head))
-	case before.Seen != "" && tips.Branch == "":
-		prepared.note(fmt.Sprintf("%s was deleted on GitHub, so its pushed commits are gone here too.", w.state.Branch))
-	case aligned.Removed && before.Seen != "" && !s.Contains(tips.Branch, before.Seen):
-		prepared.note(fmt.Sprintf("Somebody has removed or rewritten commits of %s on GitHub. "+
-			"The workspace follows that; do not bring them back.", w.state.Branch))
-	case tips.Branch != "" && before.Seen != tips.Branch && !s.Contains(before.Head, tips.Branch):
-		prepared.note(fmt.Sprintf("%s has new commits on GitHub, which are here now.", w.state.Branch))
+		op.state.setAside(before.Head)
+		op.warn("%s has changed on GitHub, and %s. "+keptOn,
+			op.state.Branch, aligned.Conflict, inside.KeptBranch(before.Head))
+	case before.Seen != "" && op.tips.Branch == "":
+		op.note("%s was deleted on GitHub, so its pushed commits are gone here too.", op.state.Branch)
+	case aligned.Removed && before.Seen != "" && !op.Contains(op.tips.Branch, before.Seen):
+		op.note("Somebody has removed or rewritten commits of %s on GitHub. "+
+			"The workspace follows that; do not bring them back.", op.state.Branch)
+	case op.tips.Branch != "" && before.Seen != op.tips.Branch && !op.Contains(before.Head, op.tips.Branch):
+		op.note("%s has new commits on GitHub, which are here now.", op.state.Branch)
 	}
-	w.state.advance(aligned.Head)
-	w.state.saw(tips.Branch)
-	if s.Contains(aligned.Head, tips.From) {
-		w.state.Start = tips.From
+	op.state.advance(aligned.Head)
+	op.state.saw(op.tips.Branch)
+	if op.Contains(aligned.Head, op.tips.From) {
+		op.state.Start = op.tips.From
 	}
-	w.takeSaves(s, tips, prepared)
+	op.takeSaves()
 }
 
 // align leaves unpushed work on the branch where it began, although this turn names another, while GitHub has that.
-func (w *Workspace) align(s git.Script, p history.Position, tips history.Tips) history.Aligned {
-	if tips.Branch == "" && p.Start != "" && !s.Contains(tips.From, p.Start) && s.Any(p.Own(tips)) &&
-		w.inMirror(s).Try().Run("for-each-ref", "--count=1", "--contains", p.Start, "refs/heads") != "" {
+func (op *operation) align(p history.Position) history.Aligned {
+	tips := op.tips
+	if tips.Branch == "" && p.Start != "" && !op.Contains(tips.From, p.Start) && op.Any(p.Own(tips)) &&
+		op.inMirror().Try().Run("for-each-ref", "--count=1", "--contains", p.Start, "refs/heads") != "" {
 		tips.From = p.Start
 	}
-	return history.Align(s, p, tips)
+	return history.Align(op.Script, p, tips)
 }
 
-func (w *Workspace) fetchLFS(s git.Script, tips history.Tips, prepared *Prepared) (used bool) {
-	if !lfs.Used(s, w.state.Head) {
+func (op *operation) fetchLFS() (used bool) {
+	if !lfs.Used(op.Script, op.state.Head) {
 		return false
 	}
 	if !lfs.Installed() {
-		prepared.warn(inside.NoLFS)
+		op.warn(inside.NoLFS)
 		return true
 	}
-	try := s.Try()
-	w.lfs().Fetch(try, tips.Target())
-	if w.state.Head != tips.Target() {
-		w.lfs().Fetch(s.Try(), w.state.Head) // GitHub lacks the files that were never pushed
+	try := op.Try()
+	op.lfs().Fetch(try, op.tips.Target())
+	if op.state.Head != op.tips.Target() {
+		op.lfs().Fetch(op.Try(), op.state.Head) // GitHub lacks the files that were never pushed
 	}
 	if try.Err() != nil {
-		prepared.warn(fmt.Sprintf("Some files in Git LFS could not be fetched, and are only pointers (%.300s).",
-			try.Err()))
+		op.warn("Some files in Git LFS could not be fetched, and are only pointers (%.300s).",
+			try.Err())
 	}
 	return true
 }
 
 // checkOut puts the agent's repository at the head. One that holds what could not be taken
 // out is left as it is, for the agent to mend, unless the head has moved on.
-func (w *Workspace) checkOut(s git.Script, launch Launcher, request inside.Request) inside.Report {
-	tree, head := w.tree(), w.state.Head
+func (op *operation) checkOut(request inside.Request) inside.Report {
+	tree, head := op.tree(), op.state.Head
 	holdsMore := len(tree.Refusals) > 0
-	if request.Keep = w.state.Aside; holdsMore && (tree.At != head || tree.Branch != w.state.Branch) {
+	if request.Keep = op.state.Aside; holdsMore && (tree.At != head || tree.Branch != op.state.Branch) {
 		request.Keep, holdsMore = append([]string{"HEAD"}, request.Keep...), false
 	}
 	if !holdsMore {
-		request.To, request.Force = head, tree.Moving || w.spec.Branch == ""
-		tree.Moving = tree.Moving || tree.At == "" || len(s.Changes(tree.At, head)) > 0
+		request.To, request.Force = head, tree.Moving || op.spec.Branch == ""
+		tree.Moving = tree.Moving || tree.At == "" || len(op.Changes(tree.At, head)) > 0
 	}
-	if w.commit(s) != nil {
+	if op.persist() != nil {
 		return inside.Report{}
 	}
-	report := w.run(s, launch, request)
-	if w.state.Aside = nil; !holdsMore {
-		tree.At, tree.Branch, tree.Moving, tree.Refusals = head, w.state.Branch, false, nil
+	report := op.run(request)
+	if op.state.Aside = nil; !holdsMore {
+		tree.At, tree.Branch, tree.Moving, tree.Refusals = head, op.state.Branch, false, nil
 	}
 	return report
 }

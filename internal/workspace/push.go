@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"example.com/gh-wake/internal/git"
@@ -12,6 +13,7 @@ import (
 	"example.com/gh-wake/internal/workspace/history"
 	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/internal/workspace/mirror"
+	"example.com/gh-wake/wake/list"
 )
 
 const (
@@ -23,28 +25,39 @@ const (
 func (w *Workspace) Guard(ctx context.Context, work Work, rules proof.Rules) (proof.Verdict, error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	s := w.script(ctx)
-	verdict := w.guard(s, work.Head, w.tips(s), rules)
+	op := w.beginGuarded(ctx, PushOptions{Rules: rules})
+	verdict := op.guard(work.Head)
 	verdict.Refusals = slices.Concat(work.Refusals, verdict.Refusals)
 	verdict.Refusals = verdict.Refusals[:min(len(verdict.Refusals), maxRefusals)]
-	return verdict, s.Err()
+	return verdict, op.Err()
 }
 
-func (w *Workspace) guard(s git.Script, head string, tips history.Tips, rules proof.Rules) proof.Verdict {
-	if s.Err() != nil {
+// beginGuarded adds to the caller's rules what only the workspace knows.
+func (w *Workspace) beginGuarded(ctx context.Context, options PushOptions) *operation {
+	options.Rules.Secrets = options.Rules.Secrets.With(w.CopiedSecrets()...)
+	if w.user.hooks != "" {
+		options.Rules.Protect = list.With(options.Rules.Protect, globSyntax.ReplaceAllString(w.user.hooks, `\$0`))
+	}
+	if options.Disarm == nil {
+		options.Disarm = func(message string) string { return message }
+	}
+	op := w.begin(ctx, nil)
+	op.options = options
+	return op
+}
+
+var globSyntax = regexp.MustCompile(`[\\*?\[\]{}]`)
+
+func (op *operation) guard(head string) proof.Verdict {
+	if op.Err() != nil {
 		return proof.Verdict{}
 	}
-	copies := w.copies()
-	rules.Secrets = rules.Secrets.With(copies.Values...)
-	if w.user.hooks != "" {
-		rules.Protect = append(slices.Clip(rules.Protect), escapePattern(w.user.hooks))
-	}
-	verdict, err := proof.Guard(s.Context(), proof.Branch{
-		Repo: s.Repo, Head: head, Base: tips.Base, Trusted: tips.All(), Start: cmp.Or(w.state.Seen, w.state.Start),
-		Copied: copies.Files, ReadLFS: w.lfs().Read,
-		HasCommit: func(path, commit string) bool { return w.hasCommit(s, path, commit) },
-	}, rules)
-	s.Fail(err)
+	verdict, err := proof.Guard(op.Context(), proof.Branch{
+		Repo: op.Repo, Head: head, Base: op.tips.Base, Trusted: op.tips.All(),
+		Start: cmp.Or(op.state.Seen, op.state.Start), Copied: op.copies().Files,
+		ReadLFS: op.lfs().Read, HasCommit: op.hasCommit,
+	}, op.options.Rules)
+	op.Fail(err)
 	return verdict
 }
 
@@ -56,28 +69,31 @@ func (w *Workspace) Push(ctx context.Context, launch Launcher, work Work, opts P
 	if err := w.mayPush(work); err != nil {
 		return "", err
 	}
+	var op *operation
 	for attempt := 1; ; attempt++ {
 		if err := w.store.Fetch(ctx); err != nil {
 			return "", pushError(w.state.Branch, err)
 		}
-		err = w.pushOnce(w.script(ctx), opts)
+		op = w.beginGuarded(ctx, opts)
+		err = op.pushOnce()
 		if failure, ok := errors.AsType[*git.Error](err); !ok || !failure.Says("stale info", "cannot lock ref") ||
 			attempt == pushAttempts {
 			break
 		}
 	}
-	head, s := w.state.Head, w.script(ctx)
+	head = w.state.Head
 	if err == nil {
-		w.dropSaves(s, "")
+		op.dropSaves("")
 		_ = w.store.Fetch(ctx) // the next one does as well
 	}
 	// The workspace follows also after a failure, as the agent may be asked to mend what was tried.
 	if w.side != checkout && w.tree().At != head && ctx.Err() == nil {
-		request := w.request(inside.CheckOut, w.tips(s))
-		request.Modules = w.modules(s)
-		w.checkOut(s, launch, request)
+		op = w.begin(ctx, launch)
+		request := op.request(inside.CheckOut)
+		request.Modules = op.modules()
+		op.checkOut(request)
 	}
-	if err = cmp.Or(err, w.commit(s)); err != nil {
+	if err = cmp.Or(err, op.persist()); err != nil {
 		return "", err
 	}
 	return head, nil
@@ -104,73 +120,72 @@ func (w *Workspace) isCollected(work Work) error {
 	return nil
 }
 
-func (w *Workspace) pushOnce(s git.Script, opts PushOptions) error {
-	tips := w.tips(s)
-	aligned := w.align(s, w.position(), tips)
-	verdict := w.guard(s, aligned.Head, tips, opts.Rules)
+func (op *operation) pushOnce() error {
+	aligned := op.align(op.position())
+	verdict := op.guard(aligned.Head)
 	switch {
-	case s.Err() != nil:
-		return s.Err()
+	case op.Err() != nil:
+		return op.Err()
 	case aligned.Conflict != nil:
-		return &ConflictError{w.state.Branch, aligned.Conflict.Error()}
-	case aligned.Head != tips.Branch && !s.Any(git.Since(aligned.Head, tips.Base)):
-		return cmp.Or(s.Err(), fmt.Errorf("the work has no commit that %s lacks; commit the change first", w.Base()))
+		return &ConflictError{op.state.Branch, aligned.Conflict.Error()}
+	case aligned.Head != op.tips.Branch && !op.Any(git.Since(aligned.Head, op.tips.Base)):
+		return cmp.Or(op.Err(), fmt.Errorf("the work has no commit that %s lacks; commit the change first", op.Base()))
 	}
-	w.state.advance(aligned.Head)
-	if w.state.saw(tips.Branch); !verdict.Clean() {
-		return cmp.Or(w.commit(s), error(&GuardError{verdict}))
+	op.state.advance(aligned.Head)
+	if op.state.saw(op.tips.Branch); !verdict.Clean() {
+		return cmp.Or(op.persist(), error(&GuardError{verdict}))
 	}
 	// The result is stored before it is pushed, so that a repeat signs nothing twice.
-	w.state.advance(w.rewrite(s, tips, opts.Disarm, w.user.signs))
-	if w.state.Sent = true; w.user.signs {
-		w.state.Signed = w.state.Head
+	op.state.advance(op.rewrite(op.user.signs))
+	if op.state.Sent = true; op.user.signs {
+		op.state.Signed = op.state.Head
 	}
-	if w.commit(s) != nil || w.state.Head == tips.Branch {
-		return s.Err()
+	if op.persist() != nil || op.state.Head == op.tips.Branch {
+		return op.Err()
 	}
-	ref := mirror.Heads + w.state.Branch
-	if err := w.send(s, w.state.Head, tips, "--force-with-lease="+ref+":"+tips.Branch,
-		w.state.Head+":"+ref); err != nil {
-		return pushError(w.state.Branch, err)
+	ref := mirror.Heads + op.state.Branch
+	lease := "--force-with-lease=" + ref + ":" + op.tips.Branch
+	if err := op.send(op.state.Head, lease, op.state.Head+":"+ref); err != nil {
+		return pushError(op.state.Branch, err)
 	}
-	w.state.saw(w.state.Head)
-	return w.commit(s)
+	op.state.saw(op.state.Head)
+	return op.persist()
 }
 
 // send uploads the LFS files of some work, and then pushes.
-func (w *Workspace) send(s git.Script, head string, tips history.Tips, args ...string) error {
-	try := s.Try()
-	w.lfs().Upload(try, git.Since(head, tips.All()...))
-	try.Run(slices.Concat(pushCommand, []string{w.store.Remote}, args)...)
+func (op *operation) send(head string, args ...string) error {
+	try := op.Try()
+	op.lfs().Upload(try, op.tips.Beyond(head))
+	try.Run(op.store.push(args...)...)
 	return try.Err()
 }
 
-var pushCommand = []string{"push", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"}
+// push returns git's arguments for a push.
+func (st Store) push(args ...string) []string {
+	return append([]string{"push", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", st.Remote}, args...)
+}
 
 // rewrite disarms the new commits' messages and signs them, and touches no commit that needs neither.
-func (w *Workspace) rewrite(s git.Script, tips history.Tips, disarm func(string) string, sign bool) string {
-	signer := s.Repo
-	for _, setting := range w.user.signing {
-		signer = signer.With(setting[0], setting[1])
+func (op *operation) rewrite(sign bool) string {
+	try := op.Try()
+	for _, setting := range op.user.signing {
+		try.Repo = try.Repo.With(setting[0], setting[1])
 	}
-	try := s.On(signer).Try()
-	fresh := git.Since(w.state.Head, append(tips.All(), w.state.Signed)...)
+	fresh := op.tips.Beyond(op.state.Head, op.state.Signed)
 	head := history.Rewrite(try, fresh, func(commit *git.Commit) bool {
 		message := commit.Message
-		if disarm != nil {
-			commit.Message = disarm(message)
-		}
+		commit.Message = op.options.Disarm(message)
 		// A confined agent has no key, so a signature of its own is worth nothing.
-		needed := sign && (!commit.Signed || w.side == confined)
+		needed := sign && (!commit.Signed || op.side == confined)
 		if commit.Signed = sign; sign {
-			commit.Committer = w.user.person(commit.Committer.Date)
+			commit.Committer = op.user.person(commit.Committer.Date)
 		}
 		return needed || commit.Message != message
 	})
-	if err := try.Err(); sign && err != nil && s.Err() == nil {
-		s.Fail(&PushError{Reason: Unsigned, Fault: FaultSetup, Ref: w.state.Branch, cause: err,
-			Detail: "it could not be signed: " + err.Error(), cure: "unlock the signing key for the bridge"})
+	if err := try.Err(); sign && err != nil && op.Err() == nil {
+		op.Fail(&PushError{advice{Unsigned, FaultSetup, "unlock the signing key for the bridge"},
+			op.state.Branch, "it could not be signed: " + err.Error(), err})
 	}
-	s.Fail(try.Err())
+	op.Fail(try.Err())
 	return head
 }

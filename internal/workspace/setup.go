@@ -44,7 +44,7 @@ func (w *Workspace) changeTree(change func(*tree) error) error {
 	if err := change(w.tree()); err != nil {
 		return err
 	}
-	return writeJSON(filepath.Join(w.folder, stateName), w.state)
+	return w.writeState()
 }
 
 func (w *Workspace) closeSetupRun() error {

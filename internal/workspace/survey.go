@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,10 +12,11 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/hostile"
 	"example.com/gh-wake/internal/workspace/inside"
-	"example.com/gh-wake/internal/workspace/lfs"
 	"example.com/gh-wake/internal/workspace/mirror"
 	"example.com/gh-wake/internal/workspace/ondisk"
+	"example.com/gh-wake/wake/list"
 )
 
 // surveyLimit ends a look at objects that an agent could write, where git may wait on a named pipe.
@@ -23,31 +24,62 @@ const surveyLimit = 2 * time.Minute
 
 // survey finds out which folders of a store hold the only copy of some work. It runs no git in any of them.
 type survey struct {
-	ondisk.Folder
+	hostile.Folder
+	store     Store
 	ctx       context.Context
-	mirror    string   // its objects
 	published []string // commits that GitHub's branches have, or had
 }
 
-func newSurvey(ctx context.Context, folder string, pushed []string) (survey, error) {
-	root, err := ondisk.Open(folder)
-	if err != nil {
-		return survey{}, err
+// survey runs a step on the store's folder, if there is one.
+func (st Store) survey(ctx context.Context, step func(survey) error) error {
+	root, err := hostile.Open(st.Folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
 	}
-	sv := survey{Folder: root, ctx: ctx, mirror: filepath.Join(folder, mirrorName, "objects")}
-	refs, _ := root.Refs(mirrorName) // without them, more is kept
-	maps.DeleteFunc(refs, func(ref, _ string) bool { return !strings.HasPrefix(ref, mirror.Heads) })
-	pushed = slices.DeleteFunc(slices.Clone(pushed), func(id string) bool { return !git.IsID(id) })
-	sv.published = slices.AppendSeq(pushed, maps.Values(refs))
-	return sv, nil
+	defer root.Close()
+	refs, _ := ondisk.Refs(root, mirrorName) // without them, more is kept
+	published := list.Without(st.Pushed, func(id string) bool { return !git.IsID(id) })
+	return step(survey{root, st, ctx, append(published, under(mirror.Heads, refs)...)})
 }
 
-func (sv survey) scratch(borrows []string, step func(git.Script)) error {
+// under returns the commits of the refs that have a prefix.
+func under(prefix string, refs map[string]string) (commits []string) {
+	for ref, commit := range refs {
+		if strings.HasPrefix(ref, prefix) {
+			commits = append(commits, commit)
+		}
+	}
+	return commits
+}
+
+// path is the whole path of a name in the store's folder.
+func (sv survey) path(names ...string) string { return filepath.Join(sv.Name(), path.Join(names...)) }
+
+// scratch runs a step in a repository that borrows the objects of the mirror and of some others.
+func (sv survey) scratch(repositories []string, step func(git.Script)) error {
 	ctx, cancel := context.WithTimeout(sv.ctx, surveyLimit)
 	defer cancel()
+	var borrows []string
+	for _, gitDir := range append(repositories, sv.path(mirrorName)) {
+		if objects := filepath.Join(gitDir, "objects"); gitDir != "" && ondisk.Exists(objects) {
+			borrows = append(borrows, objects)
+		}
+	}
 	s := git.Repo{}.Script(ctx)
-	s.Scratch(slices.DeleteFunc(borrows, func(folder string) bool { return !exists(folder) }), step)
+	s.Scratch(borrows, step)
 	return s.Err()
+}
+
+// workspaces returns the names of their folders.
+func (sv survey) workspaces() (dirs []string) {
+	for _, entry := range sv.List(workspacesName) {
+		if entry.IsDir() {
+			dirs = append(dirs, workspacesName+"/"+entry.Name())
+		}
+	}
+	return dirs
 }
 
 func unchecked(err error) string { return "it could not be checked: " + err.Error() }
@@ -70,12 +102,12 @@ func (sv survey) workspace(dir string, st state) string {
 		return ""
 	}
 	var edited, ahead bool
-	err := sv.scratch([]string{filepath.Join(sv.Name(), dir, recordName, "objects"), sv.mirror}, func(s git.Script) {
+	err := sv.scratch([]string{sv.path(dir, recordName)}, func(s git.Script) {
 		safe := slices.Concat(sv.published, st.Known, []string{st.Seen, st.Start})
 		unpushed := func(commit string) bool { return s.Resolve(commit) == "" || s.Any(git.Since(commit, safe...)) }
 		ahead = st.Head != "" && unpushed(st.Head) || slices.ContainsFunc(st.Aside, unpushed)
 		var record copies
-		s.Fail(readJSON(filepath.Join(sv.Name(), dir, copiesName), &record))
+		s.Fail(readJSON(sv.path(dir, copiesName), &record))
 		// An earlier head was replaced by the present one, unless it was kept aside.
 		holdsWork := func(ref, commit string) bool {
 			replaced := slices.Contains(st.Former, commit) && !strings.HasPrefix(ref, mirror.Heads+inside.KeptPrefix)
@@ -84,7 +116,7 @@ func (sv survey) workspace(dir string, st state) string {
 		for _, files := range sv.trees(dir, st, record) {
 			if !ahead && !edited {
 				files.Commit, ahead = sv.branches(s, files.Dir+"/.git", holdsWork)
-				edited = !ahead && sv.Edited(s, files)
+				edited = !ahead && ondisk.Edited(s, sv.Folder, files)
 			}
 		}
 	})
@@ -99,7 +131,7 @@ func (sv survey) trees(dir string, st state, record copies) (trees []ondisk.Tree
 			name := path.Join(dir, string(side), entry.Name())
 			if len(sv.List(name)) > 0 && (known.At != "" || !known.Moving) {
 				trees = append(trees, ondisk.Tree{
-					Dir: name, Exclude: inside.ExcludeText(record.Patterns), Others: known.SetupRuns, SameLFS: lfs.Same,
+					Dir: name, Exclude: inside.ExcludeText(record.Patterns), Others: known.SetupRuns,
 				})
 			}
 		}
@@ -111,10 +143,10 @@ func (sv survey) trees(dir string, st state, record copies) (trees []ondisk.Tree
 func (sv survey) branches(
 	s git.Script, gitDir string, unpushed func(ref, commit string) bool,
 ) (head string, ahead bool) {
-	refs, err := sv.Refs(gitDir)
+	refs, err := ondisk.Refs(sv.Folder, gitDir)
 	s.Fail(err)
-	if _, head = sv.Head(gitDir, refs); head == "" {
-		s.Fail(errors.New("its repository is damaged"))
+	if _, head = ondisk.Head(sv.Folder, gitDir, refs); head == "" {
+		s.Fail(ondisk.ErrDamaged)
 	}
 	for _, entry := range sv.List(gitDir) {
 		if strings.HasPrefix(entry.Name(), inside.DamagedPrefix) {

@@ -3,9 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"path/filepath"
-	"slices"
 
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/git"
@@ -15,39 +13,31 @@ import (
 // Tidy removes the workspaces that are not in use and not to be kept, and the saves
 // on GitHub, unless work would be lost. It does the same for an earlier version's worktrees.
 func (st Store) Tidy(ctx context.Context, keep func(Spec) bool) error {
-	sv, err := newSurvey(ctx, st.Folder, st.Pushed)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer func() { _ = sv.Close() }()
-	// The old worktrees come first, as they are compared with what the workspaces took from them.
-	err = sv.tidyLegacy(keep)
-	for _, entry := range sv.List(workspacesName) {
-		dir := workspacesName + "/" + entry.Name()
-		if state, unread := readState(filepath.Join(st.Folder, dir)); entry.IsDir() && unread == nil &&
-			!keep(state.Spec) {
-			err = errors.Join(err, st.remove(sv, dir))
+	return st.survey(ctx, func(sv survey) error {
+		// The old worktrees come first, as they are compared with what the workspaces took from them.
+		err := sv.tidyLegacy(keep)
+		for _, dir := range sv.workspaces() {
+			if state, unread := readState(sv.path(dir)); unread == nil && !keep(state.Spec) {
+				err = errors.Join(err, sv.removeWorkspace(dir))
+			}
 		}
-	}
-	st.dropPublishedSaves(sv)
-	return err
+		sv.dropPublishedSaves()
+		return err
+	})
 }
 
-func (st Store) remove(sv survey, dir string) error {
-	folder := filepath.Join(st.Folder, dir)
-	lock, err := st.tryLock(sv.ctx, folder)
+func (sv survey) removeWorkspace(dir string) error {
+	lock, err := sv.store.tryLock(sv.ctx, sv.path(dir))
 	if lock == nil {
 		return err
 	}
 	defer func() { _ = lock.Unlock() }()
-	if state, err := readState(folder); err != nil || sv.workspace(dir, state) != "" {
+	if state, err := readState(sv.path(dir)); err != nil || sv.workspace(dir, state) != "" {
 		return err
 	}
 	// Moved out first, a half-removed tree cannot be taken for an agent's edits.
 	trash := "removing/" + filepath.Base(dir)
-	err = filelock.With(sv.ctx, filepath.Join(st.Folder, workspacesName), func() error {
+	err = filelock.With(sv.ctx, sv.path(workspacesName), func() error {
 		if err := errors.Join(sv.Remove(trash), sv.MkdirAll("removing", 0o700), lock.Unlock()); err != nil {
 			return err
 		}
@@ -57,11 +47,11 @@ func (st Store) remove(sv survey, dir string) error {
 }
 
 // dropPublishedSaves deletes the saves whose commits are on a branch. One that stays is tried again.
-func (st Store) dropPublishedSaves(sv survey) {
+func (sv survey) dropPublishedSaves() {
 	if !sv.IsDir(mirrorName) {
 		return
 	}
-	s := st.Mirror().Script(sv.ctx)
+	s := sv.store.Mirror().Script(sv.ctx)
 	var done []string
 	for name, id := range s.Refs(savedRefs) {
 		saved, err := history.ReadSave(s, id)
@@ -69,33 +59,32 @@ func (st Store) dropPublishedSaves(sv survey) {
 			done = append(done, ":"+savedRefs+name)
 		}
 	}
-	if len(done) > 0 && s.Works(slices.Concat(pushCommand, []string{st.Remote}, done)...) {
-		_ = st.Fetch(sv.ctx) // the next one does as well
+	if len(done) > 0 && s.Works(sv.store.push(done...)...) {
+		_ = sv.store.Fetch(sv.ctx) // the next one does as well
 	}
 }
 
 // Unpushed returns the folders of a store that hold the only copy of some work, those of which
 // that cannot be told, and what they borrow from. Pushed is as in [Store].
 func Unpushed(ctx context.Context, folder string, pushed ...string) (kept []Kept) {
-	sv, err := newSurvey(ctx, folder, pushed)
-	if errors.Is(err, fs.ErrNotExist) {
+	err := Store{Folder: folder, Pushed: pushed}.survey(ctx, func(sv survey) error {
+		for _, dir := range sv.workspaces() {
+			if state, err := readState(sv.path(dir)); err != nil {
+				kept = append(kept, Kept{sv.path(dir), unchecked(err)})
+			} else if reason := sv.workspace(dir, state); reason != "" {
+				kept = append(kept, Kept{sv.path(dir), reason})
+			}
+		}
+		for _, lender := range []string{mirrorName, modulesName} {
+			if len(kept) > 0 && len(sv.List(lender)) > 0 {
+				kept = append(kept, Kept{sv.path(lender), "a workspace that is kept needs it"})
+			}
+		}
+		kept = append(kept, sv.keptLegacy()...)
 		return nil
-	} else if err != nil {
+	})
+	if err != nil {
 		return []Kept{{folder, unchecked(err)}}
 	}
-	defer func() { _ = sv.Close() }()
-	for _, entry := range sv.List(workspacesName) {
-		dir := workspacesName + "/" + entry.Name()
-		if state, err := readState(filepath.Join(folder, dir)); err != nil && entry.IsDir() {
-			kept = append(kept, Kept{filepath.Join(folder, dir), unchecked(err)})
-		} else if reason := sv.workspace(dir, state); reason != "" && entry.IsDir() {
-			kept = append(kept, Kept{filepath.Join(folder, dir), reason})
-		}
-	}
-	for _, lender := range []string{mirrorName, modulesName} {
-		if len(kept) > 0 && len(sv.List(lender)) > 0 {
-			kept = append(kept, Kept{filepath.Join(folder, lender), "a workspace that is kept needs it"})
-		}
-	}
-	return append(kept, sv.keptLegacy()...)
+	return kept
 }

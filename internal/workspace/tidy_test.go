@@ -114,3 +114,17 @@ func TestAnEarlierVersionsWorkIsTakenIn(t *testing.T) {
 		})
 	}
 }
+
+func TestOldWorktreesThatCannotBeJudgedAreKept(t *testing.T) {
+	h := newSerialHub(t)
+	store, elsewhere := h.machine(), filepath.Join(tempDir(t), "elsewhere")
+	shell(t, store.Folder, oldLayout+`git worktree add -q --detach "$1" origin/main
+		git -C ../worktrees/wake_issue-4 checkout -q --detach`, h.remote, elsewhere)
+	says(t, begin(t, store, Spec{Branch: "wake/issue-4"}).prepared.Warnings, "is not on its branch")
+	t.Setenv("TMPDIR", filepath.Join(store.Folder, "missing"))
+	var kept []string
+	for _, each := range Unpushed(t.Context(), store.Folder) {
+		kept = append(kept, each.Path+": "+each.Reason)
+	}
+	says(t, kept, "worktrees/wake_issue-2: it could not be checked", "repo.git: it could not be checked", elsewhere)
+}

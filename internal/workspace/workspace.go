@@ -51,7 +51,8 @@ func (st Store) open(ctx context.Context, spec Spec, side side) (*Workspace, err
 		name += "." + string(checkout)
 	}
 	w := &Workspace{store: st, spec: spec, side: side, folder: filepath.Join(st.Folder, workspacesName, name)}
-	w.dir = treeDir(w.folder, side, st.Repo.Name())
+	// It ends in the repository's name, which tools such as npm take for the project's.
+	w.dir = filepath.Join(w.folder, string(side), cmp.Or(strings.ToLower(st.Repo.Name()), "repo"))
 	var err error
 	if w.lock, err = st.lock(ctx, w.folder); err != nil {
 		return nil, err
@@ -65,11 +66,6 @@ func (st Store) open(ctx context.Context, spec Spec, side side) (*Workspace, err
 	return w, nil
 }
 
-// treeDir ends in the repository's name, which tools such as npm take for the project's.
-func treeDir(folder string, side side, repo string) string {
-	return filepath.Join(folder, string(side), cmp.Or(strings.ToLower(repo), "repo"))
-}
-
 func (w *Workspace) load(ctx context.Context) (err error) {
 	if w.state, err = readState(w.folder); errors.Is(err, errNewerState) {
 		return err
@@ -78,23 +74,26 @@ func (w *Workspace) load(ctx context.Context) (err error) {
 		w.state = state{}
 	}
 	s := w.script(ctx)
-	s.Fail(git.InitBare(s.Repo.Dir, w.store.mirror().Objects()))
+	if err := git.InitBare(s.Repo.Dir, w.store.mirror().Objects()); err != nil {
+		return err
+	}
 	if branch := w.spec.Branch; branch != "" &&
 		(branch[0] == '-' || !s.Works("check-ref-format", mirror.Heads+branch)) {
-		s.Fail(fmt.Errorf("%q is no usable branch name; rename the branch", branch))
+		return cmp.Or(s.Err(), fmt.Errorf("%q is no usable branch name; rename the branch", branch))
 	}
 	if w.state.Spec.Branch != w.spec.Branch {
 		w.state.Branch = ""
 	}
 	w.state.Format, w.state.Spec, w.user = stateFormat, w.spec, readUser(s, w.spec)
-	if tips := w.tips(s); w.state.Head == "" {
-		w.state.Position = history.Position{Head: tips.Target(), Start: tips.From, Seen: tips.Branch}
+	op := w.begin(ctx, nil)
+	if w.state.Head == "" {
+		w.state.Position = history.Position{Head: op.tips.Target(), Start: op.tips.From, Seen: op.tips.Branch}
 	}
 	if w.side != checkout {
-		s.Fail(w.makeFolders())
-		s.Fail(w.closeSetupRun()) // a crash may have cut one short
+		op.Fail(w.makeFolders())
+		op.Fail(w.closeSetupRun()) // a crash may have cut one short
 	}
-	return w.commit(s)
+	return op.persist()
 }
 
 func (w *Workspace) makeFolders() error {
@@ -150,8 +149,6 @@ func (w *Workspace) script(ctx context.Context) git.Script {
 	return record.Script(ctx)
 }
 
-func (w *Workspace) inMirror(s git.Script) git.Script { return s.On(w.store.Mirror()) }
-
 func (w *Workspace) lfs() lfs.Store {
 	return lfs.Store{Remote: w.store.Remote, Mirror: w.store.Mirror().Dir, Own: w.record()}
 }
@@ -166,15 +163,4 @@ func (w *Workspace) tree() *tree {
 	return w.state.Trees[w.side]
 }
 
-// commit stores the state. After a failure it returns to the stored one, as the answers since were not real.
-func (w *Workspace) commit(s git.Script) error {
-	if s.Err() == nil {
-		s.Fail(writeJSON(filepath.Join(w.folder, stateName), w.state))
-	}
-	if s.Err() != nil {
-		if stored, err := readState(w.folder); err == nil {
-			w.state = stored
-		}
-	}
-	return s.Err()
-}
+func (w *Workspace) writeState() error { return writeJSON(filepath.Join(w.folder, stateName), w.state) }

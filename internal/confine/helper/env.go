@@ -3,6 +3,7 @@ package helper
 import (
 	"fmt"
 	"net/netip"
+	"os/exec"
 	"slices"
 	"strings"
 )
@@ -33,13 +34,6 @@ func (s Spec) FinishEnv(proxy netip.AddrPort) []string {
 		"NODE_USE_ENV_PROXY=1", "JAVA_TOOL_OPTIONS=" + strings.TrimSpace(java),
 		"PWD=" + s.Dir, PathVariable + "=" + Lookup(s.Env, "PATH"),
 	})
-	var last []string
-	seen := map[string]bool{}
-	for _, variable := range slices.Backward(env) {
-		if name, _, _ := strings.Cut(variable, "="); !seen[name] {
-			seen[name], last = true, append(last, variable)
-		}
-	}
-	slices.Sort(last)
-	return last
+	// A command's environment has only the last value of each name.
+	return slices.Sorted(slices.Values((&exec.Cmd{Env: env}).Environ()))
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -64,7 +63,7 @@ func (j *judge) withWritable(c *call, path string, folders []string, use func(pi
 	}
 	var stat unix.Stat_t
 	nameless := unix.Fstat(fd, &stat) == nil && stat.Nlink == 0 && stat.Mode&unix.S_IFMT == unix.S_IFREG
-	if !nameless && !slices.ContainsFunc(folders, func(folder string) bool { return Within(real, folder) }) {
+	if !nameless && !Within(real, folders...) {
 		return unix.EACCES
 	}
 	return use(pinned)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/netip"
 	"os"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -144,7 +145,7 @@ func parseAddress(raw []byte) netip.AddrPort {
 		return netip.AddrPort{}
 	}
 	if address == netip.IPv4Unspecified() {
-		address = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+		address = netip.MustParseAddr("127.0.0.1")
 	} else if address.IsUnspecified() {
 		address = netip.IPv6Loopback()
 	}
@@ -152,12 +153,7 @@ func parseAddress(raw []byte) netip.AddrPort {
 }
 
 func (j *judge) granted(target netip.AddrPort) bool {
-	for _, service := range j.loopback {
-		if service.Addr() == target.Addr() && (service.Port() == 0 || service.Port() == target.Port()) {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(j.loopback, target) || slices.Contains(j.loopback, netip.AddrPortFrom(target.Addr(), 0))
 }
 
 // servedInside reports whether only a server inside can get a connection to the target.

@@ -45,8 +45,8 @@ func run(role func(spec Spec, argv []string) (int, error)) int {
 	if err == nil {
 		return status
 	}
-	var start cannotStart
-	if !errors.As(err, &start) {
+	start, wasConfined := errors.AsType[cannotStart](err)
+	if !wasConfined {
 		fmt.Fprintln(os.Stderr, "gh-wake: cannot confine the command:", err)
 		return statusFailed
 	}

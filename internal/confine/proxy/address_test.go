@@ -51,9 +51,9 @@ func newProxy(rules Rules, names, env map[string]string) *Proxy {
 	return p
 }
 
-func granting(hosts ...string) func(Target) bool {
-	return func(target Target) bool {
-		return strings.Contains(" "+strings.Join(hosts, " ")+" ", " "+target.Host+" ")
+func granting(hosts ...string) func(Host) bool {
+	return func(target Host) bool {
+		return strings.Contains(" "+strings.Join(hosts, " ")+" ", " "+target.Name+" ")
 	}
 }
 
@@ -84,7 +84,7 @@ func TestRoutesAreJudgedAfterResolving(t *testing.T) {
 		{host: "db.internal", upstream: "proxy.example:1", want: "has no address"},
 	} {
 		p := newProxy(Rules{granting(c.granted), c.listed}, names, map[string]string{"https_proxy": c.upstream, "NO_PROXY": "direct.example"})
-		way, err := p.route(t.Context(), "https", Target{c.host, 443})
+		way, err := p.route(t.Context(), "https", Host{c.host, 443})
 		got := fmt.Sprint(way.addresses, err)
 		if way.upstream != nil {
 			got = "upstream"
@@ -101,7 +101,7 @@ func TestOnlyTheLastRefusalsAreKept(t *testing.T) {
 	for i := range 3 * refusalsKept {
 		exchange(t, address, fmt.Sprintf("CONNECT a%d.example:1 HTTP/1.0\r\n\r\n", i/2))
 	}
-	if refused := p.Refused(); len(refused) != refusalsKept || refused[refusalsKept-1].Host != "a29.example" {
+	if refused := p.Refused(); len(refused) != refusalsKept || refused[refusalsKept-1].Name != "a29.example" {
 		t.Errorf("got %v", refused)
 	}
 }

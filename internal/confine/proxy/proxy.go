@@ -23,8 +23,8 @@ import (
 
 // Rules say what a proxy reaches.
 type Rules struct {
-	Granted func(Target) bool // reachable although local or private
-	Listed  bool              // nothing else is reachable
+	Granted func(Host) bool // reachable although local or private
+	Listed  bool            // nothing else is reachable
 }
 
 // Proxy serves CONNECT and plain HTTP.
@@ -35,7 +35,7 @@ type Proxy struct {
 	own      func() ([]netip.Addr, error)
 
 	mutex   sync.Mutex
-	refused []Target
+	refused []Host
 }
 
 const (
@@ -54,7 +54,7 @@ func New(rules Rules, getenv func(string) string) *Proxy {
 }
 
 // Refused returns the targets that were refused last.
-func (p *Proxy) Refused() []Target {
+func (p *Proxy) Refused() []Host {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return slices.Clone(p.refused)
@@ -81,7 +81,7 @@ func (p *Proxy) Serve(ctx context.Context, listener net.Listener) {
 		ReadHeaderTimeout: headerTimeout, MaxHeaderBytes: longestHeader, ErrorLog: silent,
 	}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
-	_ = server.Serve(limit(listener)) // it ends by being closed
+	_ = server.Serve(limit(ctx, listener)) // it ends by being closed
 }
 
 func (p *Proxy) handle(ctx context.Context, w http.ResponseWriter, r *http.Request, plain http.Handler) {
@@ -100,14 +100,14 @@ func (p *Proxy) handle(ctx context.Context, w http.ResponseWriter, r *http.Reque
 	if err != nil {
 		p.fail(w, err)
 	} else if r.Method == http.MethodConnect {
-		p.connect(ctx, w, way, target)
+		p.connect(ctx, w, way)
 	} else {
 		plain.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), routeKey{}, way)))
 	}
 }
 
-func (p *Proxy) connect(ctx context.Context, w http.ResponseWriter, way route, target Target) {
-	outside, err := way.dial(ctx, target)
+func (p *Proxy) connect(ctx context.Context, w http.ResponseWriter, way route) {
+	outside, err := way.dial(ctx)
 	if err != nil {
 		p.fail(w, err)
 		return
@@ -121,11 +121,11 @@ func (p *Proxy) connect(ctx context.Context, w http.ResponseWriter, way route, t
 	join(ctx, buffered{inside, io.MultiReader(io.LimitReader(early, int64(early.Reader.Buffered())), inside)}, outside)
 }
 
-func (r route) dial(ctx context.Context, target Target) (net.Conn, error) {
+func (r route) dial(ctx context.Context) (net.Conn, error) {
 	if r.upstream != nil {
-		return tunnel(ctx, r.upstream, target)
+		return tunnel(ctx, r.upstream, r.target)
 	}
-	return dialAny(ctx, r.addresses, target.Port)
+	return dialAny(ctx, r.addresses, r.target.Port)
 }
 
 type routeKey struct{}
@@ -141,11 +141,7 @@ func dialRoute(ctx context.Context, network, address string) (net.Conn, error) {
 	if way.upstream != nil {
 		return (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, network, address)
 	}
-	target, err := parseTarget(address)
-	if err != nil {
-		return nil, err
-	}
-	return way.dial(ctx, target)
+	return way.dial(ctx)
 }
 
 // keepLoginOut drops the error pages of the user's proxy, which may quote the request with its password.
@@ -159,14 +155,14 @@ func keepLoginOut(response *http.Response) error {
 }
 
 func (p *Proxy) fail(w http.ResponseWriter, err error) {
-	var refused refusal
-	if !errors.As(err, &refused) {
+	refused, isRefusal := errors.AsType[refusal](err)
+	if !isRefusal {
 		http.Error(w, err.Error(), http.StatusBadGateway)
 		return
 	}
 	p.mutex.Lock()
-	if !slices.Contains(p.refused, refused.Target) {
-		p.refused = append(p.refused[max(0, len(p.refused)+1-refusalsKept):], refused.Target)
+	if !slices.Contains(p.refused, refused.Host) {
+		p.refused = append(p.refused[max(0, len(p.refused)+1-refusalsKept):], refused.Host)
 	}
 	p.mutex.Unlock()
 	http.Error(w, err.Error(), http.StatusForbidden)

@@ -7,57 +7,40 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
 
-// Target is where a request wants to go.
-type Target struct {
-	Host string // in lower case
-	Port uint16
-}
-
-func (t Target) String() string { return net.JoinHostPort(t.Host, strconv.Itoa(int(t.Port))) }
-
-var plainName = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
-
-func parseTarget(hostPort string) (Target, error) {
-	const longestName = 253
-	host, port, splitErr := net.SplitHostPort(hostPort)
-	number, portErr := strconv.ParseUint(port, 10, 16)
-	host = strings.TrimSuffix(strings.ToLower(host), ".")
-	address, err := netip.ParseAddr(host)
-	if err == nil {
-		host = address.WithZone("").Unmap().String()
+// parseTarget reads where a request wants to go: one name or address, with its port.
+func parseTarget(hostPort string) (Host, error) {
+	target, err := ParseHost(hostPort)
+	if err != nil || target.Port == 0 || target.Name[0] == '*' {
+		return Host{}, fmt.Errorf("%.80q is not HOST:PORT", hostPort)
 	}
-	isHost := err == nil || len(host) <= longestName && plainName.MatchString(host)
-	if splitErr != nil || portErr != nil || number == 0 || !isHost {
-		return Target{}, fmt.Errorf("%.80q is not HOST:PORT", hostPort)
-	}
-	return Target{host, uint16(number)}, nil
+	target.Name, _, _ = strings.Cut(target.Name, "%") // an address's zone
+	return target, nil
 }
 
 // refusal is the error of a target that the rules keep out.
 type refusal struct {
-	Target
+	Host
 	why string
 }
 
 func (r refusal) Error() string {
 	return fmt.Sprintf("the confinement refused %s, which is %s; to let it through, join with --host %[1]s",
-		r.Target, r.why)
+		r.Host, r.why)
 }
 
 // A route leads to a target, through the user's proxy or else to addresses that have been judged.
 type route struct {
+	target    Host
 	upstream  *url.URL
 	addresses []netip.Addr
 }
 
-func (p *Proxy) route(ctx context.Context, scheme string, target Target) (route, error) {
+func (p *Proxy) route(ctx context.Context, scheme string, target Host) (route, error) {
 	granted := p.rules.Granted(target)
 	if p.rules.Listed && !granted {
 		return route{}, refusal{target, "not listed"} // not even its name leaves the machine
@@ -67,28 +50,28 @@ func (p *Proxy) route(ctx context.Context, scheme string, target Target) (route,
 		return route{}, errUpstream // the error would show its password
 	}
 	if upstream != nil && granted {
-		return route{upstream: upstream}, nil
+		return route{target, upstream, nil}, nil
 	}
-	addresses, err := p.resolve(ctx, target.Host)
+	addresses, err := p.resolve(ctx, target.Name)
 	if err != nil {
 		// Behind a company's proxy, the machine may resolve no public name.
-		if upstream != nil && looksPublic(target.Host) {
-			return route{upstream: upstream}, nil
+		if upstream != nil && looksPublic(target.Name) {
+			return route{target, upstream, nil}, nil
 		}
-		return route{}, fmt.Errorf("%s has no address", target.Host)
+		return route{}, fmt.Errorf("%s has no address", target.Name)
 	}
 	own, err := p.own()
 	if err != nil {
 		return route{}, fmt.Errorf("list the machine's addresses: %w", err)
 	}
 	open := slices.DeleteFunc(slices.Clone(addresses), func(address netip.Addr) bool {
-		return !granted && !public(address, own) && !p.rules.Granted(Target{address.Unmap().String(), target.Port})
+		return !granted && !public(address, own) && !p.rules.Granted(Host{address.Unmap().String(), target.Port})
 	})
 	// The user's proxy picks among the addresses by itself, so all of them must pass.
 	if len(open) == 0 || upstream != nil && len(open) < len(addresses) {
 		return route{}, refusal{target, "local or private"}
 	}
-	return route{upstream, open}, nil
+	return route{target, upstream, open}, nil
 }
 
 func resolve(ctx context.Context, host string) ([]netip.Addr, error) {

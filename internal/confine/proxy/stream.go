@@ -44,7 +44,7 @@ func join(ctx context.Context, a, b net.Conn) {
 
 // Forward joins each connection to the first of the addresses that answers, until the context ends.
 func Forward(ctx context.Context, listener net.Listener, addresses []netip.Addr, port uint16) {
-	listener = limit(listener)
+	listener = limit(ctx, listener)
 	context.AfterFunc(ctx, func() { _ = listener.Close() })
 	for ctx.Err() == nil {
 		inside, err := listener.Accept()
@@ -67,20 +67,19 @@ const connectionsAtOnce = 512
 // limited is like netutil.LimitListener, whose connections cannot be closed by half.
 type limited struct {
 	net.Listener
-	taken  chan struct{}
-	closed context.Context
-	close  func()
+	taken chan struct{}
+	ended <-chan struct{}
 }
 
-func limit(listener net.Listener) net.Listener {
-	closed, cancel := context.WithCancel(context.Background())
-	return limited{listener, make(chan struct{}, connectionsAtOnce), closed, cancel}
+// limit returns a listener whose Accept stops waiting for room when the context ends.
+func limit(ctx context.Context, listener net.Listener) net.Listener {
+	return limited{listener, make(chan struct{}, connectionsAtOnce), ctx.Done()}
 }
 
 func (l limited) Accept() (net.Conn, error) {
 	select {
 	case l.taken <- struct{}{}:
-	case <-l.closed.Done():
+	case <-l.ended:
 		return nil, net.ErrClosed
 	}
 	release := sync.OnceFunc(func() { <-l.taken })
@@ -90,11 +89,6 @@ func (l limited) Accept() (net.Conn, error) {
 		return nil, err
 	}
 	return counted{buffered{conn, conn}, release}, nil
-}
-
-func (l limited) Close() error {
-	l.close()
-	return l.Listener.Close()
 }
 
 type counted struct {

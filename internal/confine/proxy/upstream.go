@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/base64"
@@ -19,7 +20,7 @@ var errUpstream = errors.New(
 	"the machine's own proxy cannot be used; check HTTPS_PROXY and HTTP_PROXY where gh-wake runs")
 
 // tunnel connects to a target through the user's proxy.
-func tunnel(ctx context.Context, upstream *url.URL, target Target) (net.Conn, error) {
+func tunnel(ctx context.Context, upstream *url.URL, target Host) (net.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	if strings.HasPrefix(upstream.Scheme, "socks5") {
@@ -46,7 +47,7 @@ func tunnel(ctx context.Context, upstream *url.URL, target Target) (net.Conn, er
 	return buffered{conn, reader}, nil
 }
 
-func askToConnect(conn net.Conn, reader *bufio.Reader, user *url.Userinfo, target Target) error {
+func askToConnect(conn net.Conn, reader *bufio.Reader, user *url.Userinfo, target Host) error {
 	request := &http.Request{
 		Method: http.MethodConnect, URL: &url.URL{Opaque: target.String()}, Host: target.String(),
 		Header: http.Header{},
@@ -69,11 +70,9 @@ func askToConnect(conn net.Conn, reader *bufio.Reader, user *url.Userinfo, targe
 }
 
 func withPort(address *url.URL) string {
-	switch {
-	case address.Port() != "":
-		return address.Host
-	case address.Scheme == "https":
-		return net.JoinHostPort(address.Hostname(), "443")
+	usual := "80"
+	if address.Scheme == "https" {
+		usual = "443"
 	}
-	return net.JoinHostPort(address.Hostname(), "80")
+	return net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), usual))
 }

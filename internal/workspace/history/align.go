@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"example.com/gh-wake/internal/git"
 )
@@ -26,12 +25,17 @@ type Tips struct{ Branch, Base, From string }
 // All returns them as a list.
 func (t Tips) All() []string { return []string{t.Branch, t.Base, t.From} }
 
+// Beyond returns the range of a head's commits that neither the tips nor some further commits have.
+func (t Tips) Beyond(head string, further ...string) git.Range {
+	return git.Since(head, append(t.All(), further...)...)
+}
+
 // Target is the commit on which new work stands.
 func (t Tips) Target() string { return cmp.Or(t.Branch, t.From) }
 
 // Own returns the range of the commits that GitHub never had.
 func (p Position) Own(tips Tips) git.Range {
-	return git.Since(p.Head, slices.Concat(tips.All(), []string{p.Start, p.Seen}, p.Known)...)
+	return tips.Beyond(p.Head, append([]string{p.Start, p.Seen}, p.Known...)...)
 }
 
 // Aligned is work that has taken in GitHub's changes.
@@ -46,7 +50,7 @@ type Aligned struct {
 func Align(s git.Script, p Position, tips Tips) Aligned {
 	own := p.Own(tips)
 	hasRemoved := func(head string) bool {
-		return len(s.List(git.Since(head, tips.All()...))) > len(s.List(git.Since(head, own.Not...)))
+		return len(s.List(tips.Beyond(head))) > len(s.List(git.Since(head, own.Not...)))
 	}
 	if p.Head == tips.Target() {
 		return Aligned{Head: p.Head}
@@ -62,9 +66,11 @@ func Align(s git.Script, p Position, tips Tips) Aligned {
 		result.Head = p.Head
 	default:
 		head, conflict := Replay(s, own, tips.Target(), tips)
-		if result.Conflict = conflict; conflict == nil && hasRemoved(head) {
+		if conflict != nil {
+			result.Conflict = conflict
+		} else if hasRemoved(head) {
 			result.Conflict = errors.New("the work has merged commits that were removed")
-		} else if conflict == nil {
+		} else {
 			result.Head = head
 		}
 	}

@@ -9,90 +9,91 @@ import (
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
+	"example.com/gh-wake/internal/workspace/lfs"
+	"example.com/gh-wake/internal/workspace/ondisk"
 )
 
 // NoLFS is said wherever git-lfs is missed.
 const NoLFS = "This repository uses Git LFS, but git-lfs is not installed, so its large files are only pointers; " +
 	"install git-lfs to get them."
 
-func (r *repo) checkOut(s git.Script) {
+func (r *repo) checkOut() {
 	// Every object is borrowed already, so this copies refs alone.
 	fetch := []string{"fetch", "--quiet", "--prune", "--no-write-fetch-head", "--no-recurse-submodules",
 		r.Mirror, "+refs/heads/*:refs/remotes/origin/*"}
-	s.On(s.Repo.With("protocol.file.allow", "always")).Run(append(fetch, r.Refspecs...)...)
-	r.write(s, "refs/remotes/origin/HEAD", "ref: refs/remotes/origin/"+r.Default+"\n")
+	r.On(r.Repo.With("protocol.file.allow", "always")).Run(append(fetch, r.Refspecs...)...)
+	r.write("refs/remotes/origin/HEAD", "ref: refs/remotes/origin/"+r.Default+"\n")
 	for _, revision := range r.Keep {
-		if commit := s.Resolve(revision); commit != "" {
-			r.keep(s, commit)
+		if commit := r.Resolve(revision); commit != "" {
+			r.keep(commit)
 		}
 	}
-	if exists(r.gitPath("info/sparse-checkout")) && r.To != "" {
-		s.Fail(os.RemoveAll(r.gitPath("info/sparse-checkout")))
-		s.Fail(os.RemoveAll(r.gitPath("index")))
-	}
 	if r.To != "" {
-		r.moveTo(s, r.To)
+		if r.has("info/sparse-checkout") {
+			r.remove("info/sparse-checkout", "index")
+		}
+		r.moveTo(r.To)
 	}
-	r.checkOutSubmodules(s)
-	if r.LFS && !hasLFS() {
+	r.checkOutSubmodules()
+	if r.LFS && !lfs.Installed() {
 		r.warn(NoLFS)
 	} else if r.LFS {
-		s.Works("lfs", "checkout") // for files that were pointers in an earlier turn
+		r.Works("lfs", "checkout") // for files that were pointers in an earlier turn
 	}
-	r.noteOtherWork(s)
+	r.noteOtherWork()
 }
 
 // KeptBranch is the name under which a commit is kept aside.
 func KeptBranch(commit string) string { return fmt.Sprintf("%s%.10s", KeptPrefix, commit) }
 
-func (r *repo) keep(s git.Script, commit string) string {
-	s.Run("update-ref", "refs/heads/"+KeptBranch(commit), commit)
+func (r *repo) keep(commit string) string {
+	r.Run("update-ref", "refs/heads/"+KeptBranch(commit), commit)
 	return KeptBranch(commit)
 }
 
 // moveTo puts the branch, the index and the files at a commit. Edits must have been committed before.
-func (r *repo) moveTo(s git.Script, commit string) {
+func (r *repo) moveTo(commit string) {
 	// A file that cannot be downloaded stays a pointer.
-	files := s.On(s.Repo.With("checkout.workers", "0").
+	files := r.On(r.Repo.With("checkout.workers", "0").
 		With("lfs.url", fileURL(r.Mirror)).With("lfs.skipDownloadErrors", "true"))
 	// Where it can, git keeps what setup has changed, and what was too large to be committed.
-	hasIndex := exists(r.gitPath("index"))
-	if r.Force || !hasIndex || !files.Works("read-tree", "-m", "-u", s.Try().Run("write-tree"), commit) {
+	hasIndex := r.has("index")
+	if r.Force || !hasIndex || !files.Works("read-tree", "-m", "-u", r.Try().Run("write-tree"), commit) {
 		if hasIndex {
-			r.spareLargeEdits(s)
+			r.spareLargeEdits()
 		}
 		files.Run("read-tree", "--reset", "-u", commit)
 	}
-	r.point(s, commit)
+	r.point(commit)
 }
 
 // point puts HEAD on the branch and the branch at a commit.
-func (r *repo) point(s git.Script, commit string) {
+func (r *repo) point(commit string) {
 	if r.Branch == "" {
-		s.Run("update-ref", "--no-deref", "HEAD", commit)
+		r.Run("update-ref", "--no-deref", "HEAD", commit)
 		return
 	}
-	s.Run("update-ref", r.ref(), commit)
-	r.write(s, "HEAD", "ref: "+r.ref()+"\n")
+	r.Run("update-ref", r.ref(), commit)
+	r.write("HEAD", "ref: "+r.ref()+"\n")
 }
 
 // spareLargeEdits renames the edited files that were too large to be committed.
-func (r *repo) spareLargeEdits(s git.Script) {
-	for _, name := range git.Split(s.Feed("", "diff-files", "--name-only", "-z", "--ignore-submodules"), "\x00") {
+func (r *repo) spareLargeEdits() {
+	for _, name := range git.Split(r.Feed("", "diff-files", "--name-only", "-z", "--ignore-submodules"), "\x00") {
 		path := filepath.Join(r.Dir, name)
-		if info, err := os.Lstat(path); err == nil && info.Size() > proof.MaxFile && !exists(path+".kept") &&
-			!s.Works("diff", "--quiet", "--no-ext-diff", "--no-textconv", "--", ":(literal)"+name) {
-			s.Fail(os.Rename(path, path+".kept"))
+		if info, err := os.Lstat(path); err == nil && info.Size() > proof.MaxFile && !ondisk.Exists(path+".kept") &&
+			!r.Works("diff", "--quiet", "--no-ext-diff", "--no-textconv", "--", ":(literal)"+name) {
+			r.Fail(os.Rename(path, path+".kept"))
 			r.note("%q was too large to be committed, and is now %q.", name, name+".kept")
 		}
 	}
 }
 
 // noteOtherWork names the commits that are in the workspace but not on its branch.
-func (r *repo) noteOtherWork(s git.Script) {
+func (r *repo) noteOtherWork() {
 	var names []string
-	for name, tip := range s.Refs("refs/heads/") {
-		if name != r.Branch && (strings.HasPrefix(name, KeptPrefix) || s.Any(r.own(tip, "HEAD"))) {
+	for name, tip := range r.Refs("refs/heads/") {
+		if name != r.Branch && (strings.HasPrefix(name, KeptPrefix) || r.Any(r.own(tip, "HEAD"))) {
 			names = append(names, name)
 		}
 	}
@@ -101,7 +102,7 @@ func (r *repo) noteOtherWork(s git.Script) {
 			"Take what you need from them, and then delete them.",
 			r.Branch, strings.Join(names[:min(len(names), 20)], ", "))
 	}
-	if exists(r.gitPath("refs/stash")) {
+	if r.has("refs/stash") {
 		r.note("The stash holds edits, which are not published; see git stash list.")
 	}
 }

@@ -23,9 +23,9 @@ type place struct {
 	halfway   bool   // in a rebase or on an unborn branch, where the files are no state of the work
 }
 
-func (r *repo) place(s git.Script) place {
-	p := place{tip: r.tip(s), head: s.Resolve("HEAD")}
-	if name, ok := strings.CutPrefix(strings.TrimSpace(readFile(r.gitPath("HEAD"))), "ref: refs/heads/"); ok {
+func (r *repo) place() place {
+	p := place{tip: r.tip(), head: r.Resolve("HEAD")}
+	if name, ok := strings.CutPrefix(strings.TrimSpace(r.read("HEAD")), "ref: refs/heads/"); ok {
 		p.branch = name
 	}
 	p.halfway = r.rebasing() || p.head == "" && p.branch != r.Branch
@@ -34,7 +34,7 @@ func (r *repo) place(s git.Script) place {
 }
 
 func (r *repo) rebasing() bool {
-	return exists(r.gitPath("rebase-merge")) || exists(r.gitPath("rebase-apply"))
+	return r.has("rebase-merge") || r.has("rebase-apply")
 }
 
 // own is the range of a commit's ancestors that were made here since the last collection.
@@ -42,26 +42,26 @@ func (r *repo) own(commit string, not ...string) git.Range {
 	return git.Since(commit, slices.Concat(r.Known, not, []string{"--remotes"})...)
 }
 
-func (r *repo) collect(s git.Script) {
-	p := r.place(s)
-	r.mendIndex(s, p.head)
-	if s.Resolve("HEAD") == "" {
-		r.point(s, p.head)
+func (r *repo) collect() {
+	p := r.place()
+	r.mendIndex(p.head)
+	if r.Resolve("HEAD") == "" {
+		r.point(p.head)
 	}
-	all := r.commitEdits(s, p.head)
-	r.quit(s)
+	all := r.commitEdits(p.head)
+	r.quit()
 	switch stray := r.stray(p, all); {
 	case p.halfway:
 		r.note("A rebase or the like was left half done, and is undone. What it had reached is on the branch %s.",
-			r.keep(s, all))
-		r.moveTo(s, p.tip)
-	case p.branch == r.Branch || r.continues(s, p, stray):
-		r.point(s, all)
+			r.keep(all))
+		r.moveTo(p.tip)
+	case p.branch == r.Branch || r.continues(p, stray):
+		r.point(all)
 	default:
-		r.transplant(s, p, stray)
+		r.transplant(p, stray)
 	}
-	r.report.Head, r.report.Pushed = s.Run("rev-parse", "HEAD"), r.lastPush(r.Branch)
-	r.noteOtherWork(s)
+	r.report.Head, r.report.Pushed = r.Run("rev-parse", "HEAD"), r.lastPush(r.Branch)
+	r.noteOtherWork()
 }
 
 // stray is the range of what was made away from the item's branch. The agent's push does not make it another's.
@@ -73,77 +73,75 @@ func (r *repo) stray(p place, all string) git.Range {
 }
 
 // continues reports whether work elsewhere can simply become the branch: it loses nothing, and brings nobody else's.
-func (r *repo) continues(s git.Script, p place, stray git.Range) bool {
-	made := len(s.List(stray))
-	return made > 0 && made == len(s.List(git.Since(stray.Head, p.tip, r.Base))) &&
-		(s.Contains(stray.Head, p.tip) || s.Contains(r.Base, p.tip))
+func (r *repo) continues(p place, stray git.Range) bool {
+	made := len(r.List(stray))
+	return made > 0 && made == len(r.List(git.Since(stray.Head, p.tip, r.Base))) &&
+		(r.Contains(stray.Head, p.tip) || r.Contains(r.Base, p.tip))
 }
 
 // transplant returns to the item's branch, and brings along what was made elsewhere.
-func (r *repo) transplant(s git.Script, p place, stray git.Range) {
-	commits := s.List(stray, "--reverse", "--topo-order", "--no-merges")
+func (r *repo) transplant(p place, stray git.Range) {
+	commits := r.List(stray, "--reverse", "--topo-order", "--no-merges")
 	if len(commits) == 0 {
-		r.moveTo(s, p.tip)
+		r.moveTo(p.tip)
 		return
 	}
-	kept := r.keep(s, stray.Head)
-	r.moveTo(s, p.tip)
+	kept := r.keep(stray.Head)
+	r.moveTo(p.tip)
 	where := cmp.Or(p.branch, "no branch")
-	if !s.Works(append([]string{"cherry-pick", "--keep-redundant-commits", "--allow-empty-message"}, commits...)...) {
-		r.quit(s)
-		r.moveTo(s, p.tip)
+	if !r.Works(append([]string{"cherry-pick", "--keep-redundant-commits", "--allow-empty-message"}, commits...)...) {
+		r.quit()
+		r.moveTo(p.tip)
 		r.note("Work was left on %s, and conflicts with %s. It is on the branch %s.", where, r.Branch, kept)
 		return
 	}
-	s.Run("update-ref", "-d", "refs/heads/"+kept)
+	r.Run("update-ref", "-d", "refs/heads/"+kept)
 	if p.branch != "" && !strings.HasPrefix(p.branch, KeptPrefix) {
-		s.Run("update-ref", "-d", "refs/heads/"+p.branch)
+		r.Run("update-ref", "-d", "refs/heads/"+p.branch)
 	}
 	r.note("Work was left on %s, and is now on %s.", where, r.Branch)
 }
 
 // quit forgets an operation that is under way. Git itself first moves its automatic stash to the real one.
-func (r *repo) quit(s git.Script) {
+func (r *repo) quit() {
 	if r.rebasing() {
-		s.Works("rebase", "--quit")
+		r.Works("rebase", "--quit")
 	}
-	if exists(r.gitPath("MERGE_AUTOSTASH")) {
-		s.Works("merge", "--quit")
+	if r.has("MERGE_AUTOSTASH") {
+		r.Works("merge", "--quit")
 	}
-	for _, name := range unfinished {
-		s.Fail(os.RemoveAll(r.gitPath(name)))
-	}
+	r.remove(unfinished...)
 }
 
 func (r *repo) lastPush(branch string) string {
-	pushes := git.ReflogTips(readFile(r.gitPath("logs/refs/remotes/origin/"+branch)), "update by push")
+	pushes := git.ReflogTips(r.read("logs/refs/remotes/origin/"+branch), "update by push")
 	if len(pushes) == 0 || r.Confined {
 		return ""
 	}
 	return pushes[len(pushes)-1]
 }
 
-func (r *repo) peek(s git.Script) {
-	p := r.place(s)
+func (r *repo) peek() {
+	p := r.place()
 	if r.report.Head = p.tip; p.halfway {
 		r.note("A rebase is under way, so this is about %s as it was before that.", r.Branch)
 		return
 	}
 	dir, err := os.MkdirTemp("", "wake-index-")
-	if s.Fail(err); err != nil {
+	if r.Fail(err); err != nil {
 		return
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	index := filepath.Join(dir, "index")
-	s = s.On(s.Repo.WithEnv("GIT_INDEX_FILE=" + index))
+	index, plain := filepath.Join(dir, "index"), r.Repo
+	r.Repo = plain.WithEnv("GIT_INDEX_FILE=" + index)
+	defer func() { r.Repo, _ = plain, os.RemoveAll(dir) }()
 	if info, err := os.Lstat(r.gitPath("index")); err == nil {
 		// Git tells by the index's own time which files it must read again.
-		s.Fail(os.WriteFile(index, []byte(readFile(r.gitPath("index"))), 0o600))
-		s.Fail(os.Chtimes(index, info.ModTime(), info.ModTime()))
+		r.Fail(os.WriteFile(index, []byte(r.read("index")), 0o600))
+		r.Fail(os.Chtimes(index, info.ModTime(), info.ModTime()))
 	} else {
-		s.Run("read-tree", p.head)
+		r.Run("read-tree", p.head)
 	}
-	if all := r.commitEdits(s, p.head); p.branch == r.Branch || s.Any(r.stray(p, all)) {
+	if all := r.commitEdits(p.head); p.branch == r.Branch || r.Any(r.stray(p, all)) {
 		r.report.Head = all
 	}
 }
@@ -151,30 +149,12 @@ func (r *repo) peek(s git.Script) {
 // Uncommitted is the note on a user's checkout that has such edits.
 const Uncommitted = "The checkout has edits that are not committed, which are left out."
 
-func (r *repo) export(s git.Script) {
-	if r.report.Head = s.Run("rev-parse", "--verify", "HEAD^{commit}"); s.Run("status", "--porcelain") != "" {
+func (r *repo) export() {
+	if r.report.Head = r.Run("rev-parse", "--verify", "HEAD^{commit}"); r.Run("status", "--porcelain") != "" {
 		r.note(Uncommitted)
 	}
-	log := s.Try().Run("reflog", "show", "--format=- %H %gs", "refs/remotes/origin/"+r.Branch, "--")
+	log := r.Try().Run("reflog", "show", "--format=- %H %gs", "refs/remotes/origin/"+r.Branch, "--")
 	if pushes := git.ReflogTips(log, "update by push"); len(pushes) > 0 {
 		r.report.Pushed = pushes[0]
 	}
-}
-
-// importLegacy works in an empty repository, so that no setting or hook of the old clone is read.
-func (r *repo) importLegacy(s git.Script) {
-	if r.report.Head = r.Legacy.Tip; r.Legacy.Worktree != "" {
-		s.Run("update-ref", "--no-deref", "HEAD", r.Legacy.Head)
-		s.Fail(os.MkdirAll(filepath.Join(s.Repo.Dir, "info"), 0o700))
-		exclude := readFile(filepath.Join(r.Legacy.GitDir, "info", "exclude")) + "\n" + ExcludeText(nil)
-		s.Fail(os.WriteFile(filepath.Join(s.Repo.Dir, "info", "exclude"), []byte(exclude), 0o600))
-		tree := s.Repo.In(r.Legacy.Worktree).WithEnv("GIT_WORK_TREE="+r.Legacy.Worktree).
-			With("lfs.storage", r.gitPath("lfs"))
-		for _, setting := range filter() {
-			tree = tree.With(setting[0], setting[1])
-		}
-		s.On(tree).Run("read-tree", r.Legacy.Head)
-		r.report.Head = r.commitEdits(s.On(tree), r.Legacy.Head)
-	}
-	r.send(s)
 }

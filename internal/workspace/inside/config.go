@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/workspace/lfs"
 )
 
 // lasting matches the settings that outlive a turn: what git found out about the file
@@ -18,26 +19,15 @@ const lasting = `^(core\.(filemode|symlinks|ignorecase|precomposeunicode|hookspa
 // pushURL has git run git-remote-wake, which says how work is published.
 const pushURL = "wake::"
 
-var lfsFilter = [][2]string{
-	{"filter.lfs.process", "git-lfs filter-process"}, {"filter.lfs.required", "true"},
-	{"filter.lfs.clean", "git-lfs clean -- %f"}, {"filter.lfs.smudge", "git-lfs smudge -- %f"},
-}
-
-// withoutLFS undoes a filter in the user's settings, which would fail every checkout.
-var withoutLFS = [][2]string{
-	{"filter.lfs.process", ""}, {"filter.lfs.required", "false"}, {"filter.lfs.clean", ""}, {"filter.lfs.smudge", ""},
-}
-
 // config returns the text of the repository's settings, which are written afresh at every step.
-func (r *repo) config(s git.Script) string {
+func (r *repo) config() string {
 	var c configText
-	old := s.On(s.Repo.In(filepath.Dir(r.Dir))).Try()
+	old := r.On(r.Repo.In(filepath.Dir(r.Dir))).Try()
 	kept := old.Feed("", "config", "--file", r.gitPath("config"), "--no-includes", "-z", "--get-regexp", lasting)
 	for _, record := range git.Split(kept, "\x00") {
-		if key, value, ok := strings.Cut(record, "\n"); ok && !strings.HasPrefix(key, "branch."+r.Branch+".") {
-			if key != "core.hookspath" || r.Hooks == "" {
-				c.set(key, value)
-			}
+		key, value, ok := strings.Cut(record, "\n")
+		if ok && !strings.HasPrefix(key, "branch."+r.Branch+".") && (key != "core.hookspath" || r.Hooks == "") {
+			c.set(key, value)
 		}
 	}
 	c.set("core.logAllRefUpdates", "true")
@@ -58,7 +48,7 @@ func (r *repo) config(s git.Script) string {
 		c.set("branch."+r.Branch+".remote", "origin")
 		c.set("branch."+r.Branch+".merge", r.ref())
 	}
-	for _, setting := range filter() {
+	for _, setting := range lfsFilter() {
 		c.set(setting[0], setting[1])
 	}
 	if r.Confined {
@@ -82,16 +72,17 @@ func (r *repo) confine(c *configText) {
 	c.set("lfs.skipDownloadErrors", "true")
 }
 
-func filter() [][2]string {
-	if hasLFS() {
-		return lfsFilter
+// lfsFilter sets git-lfs up. Without that program it undoes the user's own filter, which would fail every checkout.
+func lfsFilter() [][2]string {
+	process, required, clean, smudge := "", "false", "", ""
+	if lfs.Installed() {
+		process, required = "git-lfs filter-process", "true"
+		clean, smudge = "git-lfs clean -- %f", "git-lfs smudge -- %f"
 	}
-	return withoutLFS
-}
-
-func hasLFS() bool {
-	_, err := exec.LookPath("git-lfs")
-	return err == nil
+	return [][2]string{
+		{"filter.lfs.process", process}, {"filter.lfs.required", required},
+		{"filter.lfs.clean", clean}, {"filter.lfs.smudge", smudge},
+	}
 }
 
 func fileURL(path string) string {
@@ -108,5 +99,5 @@ func (c *configText) set(key, value string) {
 	if first < last {
 		section += ` "` + quote(key[first+1:last]) + `"`
 	}
-	fmt.Fprintf(&c.Builder, "[%s]\n\t%s = \"%s\"\n", section, key[last+1:], quote(value))
+	fmt.Fprintf(c, "[%s]\n\t%s = \"%s\"\n", section, key[last+1:], quote(value))
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
+	"example.com/gh-wake/internal/workspace/lfs"
 )
 
 // EditsSubject is that of the commit which holds what a turn left uncommitted.
@@ -16,40 +17,40 @@ const EditsSubject = "Commit the edits that were left in the workspace"
 const maxListed = 20
 
 // commitEdits returns a commit on top of head that has the working files, or head if that has them. It moves no ref.
-func (r *repo) commitEdits(s git.Script, head string) string {
+func (r *repo) commitEdits(head string) string {
 	var add, remove []string
 	var total int64
-	for _, name := range r.edited(s) {
-		switch info, err := os.Lstat(filepath.Join(s.Repo.Dir, name)); {
+	for _, name := range r.edited() {
+		switch info, err := os.Lstat(filepath.Join(r.Repo.Dir, name)); {
 		case strings.HasSuffix(name, "/"):
 			r.note("%q is a repository of its own, and is not committed.", name)
-		case err != nil || belowLink(s.Repo.Dir, name) || !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0:
+		case err != nil || belowLink(r.Repo.Dir, name) || !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0:
 			remove = append(remove, name)
 		case r.SetupRuns.Wrote(info):
 		case info.Size() <= proof.MaxFile && total+info.Size() <= proof.MaxTotal:
 			add, total = append(add, name), total+info.Size()
-		case hasLFS() && strings.HasSuffix(s.Run("check-attr", "filter", "--", name), ": lfs"):
+		case lfs.Installed() && strings.HasSuffix(r.Run("check-attr", "filter", "--", name), ": lfs"):
 			add = append(add, name)
 		default:
 			r.refuse(proof.Oversized("", name, info.Size()))
 		}
 	}
 	if len(remove) > 0 {
-		s.Feed(git.Join(remove, "\x00"), "update-index", "--force-remove", "-z", "--stdin")
+		r.Feed(git.Join(remove, "\x00"), "update-index", "--force-remove", "-z", "--stdin")
 	}
 	if len(add) > 0 {
-		s.Feed(git.Join(add, "\x00"), "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+		r.Feed(git.Join(add, "\x00"), "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 	}
-	commit := git.Commit{Tree: s.Run("write-tree"), Parents: []string{head}, Message: EditsSubject + "\n"}
-	for _, merged := range strings.Fields(readFile(r.gitPath("MERGE_HEAD"))) {
-		if git.IsID(merged) && s.Resolve(merged) != "" {
+	commit := git.Commit{Tree: r.Run("write-tree"), Parents: []string{head}, Message: EditsSubject + "\n"}
+	for _, merged := range strings.Fields(r.read("MERGE_HEAD")) {
+		if git.IsID(merged) && r.Resolve(merged) != "" {
 			commit.Parents = append(commit.Parents, merged)
 		}
 	}
-	if len(commit.Parents) == 1 && commit.Tree == s.Run("rev-parse", head+"^{tree}") {
+	if len(commit.Parents) == 1 && commit.Tree == r.Run("rev-parse", head+"^{tree}") {
 		return head
 	}
-	return s.WriteCommit(commit)
+	return r.WriteCommit(commit)
 }
 
 // belowLink reports whether a link has taken the place of a file's folder, so that what is found there is another file.
@@ -64,8 +65,8 @@ func belowLink(root, name string) bool {
 
 // edited returns the paths whose files differ from the index. A submodule is left as it
 // was staged, since one that merely lags behind a merge would undo that merge's change.
-func (r *repo) edited(s git.Script) (names []string) {
-	status := s.Feed("", "status", "--porcelain=v2", "-z", "--no-renames",
+func (r *repo) edited() (names []string) {
+	status := r.Feed("", "status", "--porcelain=v2", "-z", "--no-renames",
 		"--untracked-files=all", "--ignore-submodules=all")
 	for _, record := range git.Split(status, "\x00") {
 		switch record[0] {

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"example.com/gh-wake/internal/git"
@@ -73,9 +74,6 @@ type Request struct {
 // Module is a submodule whose mirror is lent.
 type Module struct{ Name, Path, URL, Mirror string }
 
-// Legacy is a branch in an earlier version's clone. Worktree may be empty.
-type Legacy struct{ GitDir, Worktree, Tip, Head string }
-
 // Report is the first line of a step's output. A pack follows it, if Pack says so.
 type Report struct {
 	Error     string
@@ -102,12 +100,13 @@ func Main() {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	os.Exit(0)
+	syscall.Exit(0) // in a build with the race detector, os.Exit would wait a second
 }
 
-// repo is the agent's repository during one step.
+// repo is the agent's repository during one step, with the series of git commands that the step runs in it.
 type repo struct {
 	Request
+	git.Script
 	report Report
 	out    io.Writer
 	sent   bool
@@ -117,29 +116,28 @@ type repo struct {
 func Serve(ctx context.Context, request Request, out io.Writer) error {
 	ctx, cancel := context.WithTimeout(ctx, Limit)
 	defer cancel()
-	r := &repo{Request: request, out: out}
-	s := r.script(ctx)
+	r := &repo{Request: request, Script: request.git().Script(ctx), out: out}
 	switch r.Step {
 	case CheckOut:
-		r.withRepair(s, r.checkOut)
+		r.withRepair(r.checkOut)
 	case Collect:
-		r.withRepair(s, r.collect)
-		r.send(s)
+		r.withRepair(r.collect)
+		r.send()
 	case Peek:
-		r.peek(s)
-		r.send(s)
+		r.peek()
+		r.send()
 	case Export:
-		r.export(s)
-		r.send(s)
+		r.export()
+		r.send()
 	case Import:
-		s.Scratch(append(r.Borrows, filepath.Join(r.Legacy.GitDir, "objects")), r.importLegacy)
+		r.Scratch(append(r.Borrows, filepath.Join(r.Legacy.GitDir, "objects")), r.importLegacy)
 	default:
-		s.Fail(fmt.Errorf("%q is no step of this build; restart the bridge", r.Step))
+		r.Fail(fmt.Errorf("%q is no step of this build; restart the bridge", r.Step))
 	}
 	if r.sent {
-		return s.Err()
+		return r.Err()
 	}
-	if err := s.Err(); err != nil {
+	if err := r.Err(); err != nil {
 		r.report = Report{Error: err.Error()}
 	}
 	return json.NewEncoder(out).Encode(r.report)
@@ -158,17 +156,34 @@ func ReadReport(output io.Reader) (report Report, pack io.Reader, err error) {
 	return report, reader, nil
 }
 
-func (r *repo) script(ctx context.Context) git.Script {
+func (r Request) git() git.Repo {
 	return git.Repo{Dir: r.Dir}.
 		// A broken .git must not make git look for a repository further up.
 		WithEnv("GIT_CEILING_DIRECTORIES="+filepath.Dir(r.Dir), "GIT_NO_REPLACE_OBJECTS=1", "GIT_OPTIONAL_LOCKS=0",
 			"GIT_DEFAULT_REF_FORMAT=files", "GIT_DEFAULT_HASH=sha1", "GIT_EDITOR=true").
 		With("core.fsmonitor", "").With("user.name", r.Name).With("user.email", r.Email).
-		With("submodule.recurse", "false").With("commit.gpgSign", "false").Script(ctx)
+		With("submodule.recurse", "false").With("commit.gpgSign", "false")
 }
 
 func (r *repo) gitPath(name string) string {
 	return filepath.Join(r.Dir, ".git", filepath.FromSlash(name))
+}
+
+// has, read, remove and write take the name of a file in .git.
+func (r *repo) has(name string) bool { return ondisk.Exists(r.gitPath(name)) }
+
+func (r *repo) read(name string) string { return readFile(r.gitPath(name)) }
+
+func (r *repo) remove(names ...string) {
+	for _, name := range names {
+		r.Fail(os.RemoveAll(r.gitPath(name)))
+	}
+}
+
+func (r *repo) write(name, text string) {
+	r.remove(name)
+	r.Fail(os.MkdirAll(filepath.Dir(r.gitPath(name)), 0o755))
+	r.Fail(os.WriteFile(r.gitPath(name), []byte(text), 0o644))
 }
 
 func (r *repo) ref() string { return "refs/heads/" + r.Branch }
@@ -181,11 +196,6 @@ func (r *repo) note(format string, args ...any) {
 func (r *repo) warn(format string, args ...any) {
 	r.note(format, args...)
 	r.report.Warnings = append(r.report.Warnings, fmt.Sprintf(format, args...))
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // readFile returns nothing for what is no plain file, since reading a named pipe would never end.

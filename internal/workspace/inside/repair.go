@@ -13,23 +13,25 @@ import (
 )
 
 // withRepair mends the repository and does a step. If that fails, it does it again in a new one.
-func (r *repo) withRepair(s git.Script, step func(git.Script)) {
+func (r *repo) withRepair(step func()) {
 	if info, err := os.Lstat(r.gitPath("")); err != nil || info.IsDir() {
-		first := s.Try()
-		r.repair(first)
-		if step(first); first.Err() == nil || s.Err() != nil {
+		whole, first := r.Script, r.Try()
+		r.Script = first
+		r.repair()
+		step()
+		if r.Script = whole; first.Err() == nil || r.Err() != nil {
 			return
 		}
 		if failure, ok := errors.AsType[*git.Error](first.Err()); ok &&
 			failure.Says("No space left", "quota exceeded") {
-			s.Fail(failure)
+			r.Fail(failure)
 			return
 		}
 	}
 	r.report = Report{}
-	s.Fail(r.setAside())
-	r.repair(s)
-	step(s)
+	r.Fail(r.setAside())
+	r.repair()
+	step()
 }
 
 // setAside moves .git into a new one. The working files stay, and so become one new commit.
@@ -48,23 +50,23 @@ func (r *repo) setAside() error {
 }
 
 // repair makes the repository, or takes out of it whatever would stop or mislead git.
-func (r *repo) repair(s git.Script) {
-	if s.Err() != nil {
+func (r *repo) repair() {
+	if r.Err() != nil {
 		return
 	}
 	r.sweepGitDir()
 	r.sweepPipes()
-	if !git.IsRef(readFile(r.gitPath("HEAD"))) {
+	if !git.IsRef(r.read("HEAD")) {
 		_ = os.RemoveAll(r.gitPath("HEAD"))
 	}
-	if !exists(r.gitPath("HEAD")) || !exists(r.gitPath("objects")) || !exists(r.gitPath("refs")) {
+	if !r.has("HEAD") || !r.has("objects") || !r.has("refs") {
 		_ = os.RemoveAll(r.gitPath("config"))
-		s.Run("init", "--quiet", "--template=", "--initial-branch="+cmp.Or(r.Branch, "none"))
+		r.Run("init", "--quiet", "--template=", "--initial-branch="+cmp.Or(r.Branch, "none"))
 	}
-	r.write(s, "config", r.config(s))
-	r.write(s, "objects/info/alternates", git.Alternates(r.Borrows))
-	r.write(s, "info/exclude", ExcludeText(r.Exclude))
-	s.Fail(os.MkdirAll(r.gitPath("hooks"), 0o755))
+	r.write("config", r.config())
+	r.write("objects/info/alternates", git.Alternates(r.Borrows))
+	r.write("info/exclude", ExcludeText(r.Exclude))
+	r.Fail(os.MkdirAll(r.gitPath("hooks"), 0o755))
 }
 
 // ExcludeText returns the file by which git ignores what was copied in, and what tools leave behind.
@@ -74,12 +76,6 @@ func ExcludeText(patterns []string) string {
 		text += "/" + pattern + "\n"
 	}
 	return text
-}
-
-func (r *repo) write(s git.Script, name, text string) {
-	path := r.gitPath(name)
-	s.Fail(errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.RemoveAll(path),
-		os.WriteFile(path, []byte(text), 0o644)))
 }
 
 // sweepGitDir may remove every lock, because no other process runs in the workspace between turns.
@@ -119,12 +115,12 @@ func (r *repo) sweepPipes() {
 }
 
 // tip returns the branch's commit. If its ref is lost, the reflog still knows it.
-func (r *repo) tip(s git.Script) string {
-	if tip := s.Resolve(r.ref()); tip != "" {
+func (r *repo) tip() string {
+	if tip := r.Resolve(r.ref()); tip != "" {
 		return tip
 	}
-	for _, id := range slices.Backward(git.ReflogTips(readFile(r.gitPath("logs/"+r.ref())), "")) {
-		if s.Resolve(id) != "" {
+	for _, id := range slices.Backward(git.ReflogTips(r.read("logs/"+r.ref()), "")) {
+		if r.Resolve(id) != "" {
 			return id
 		}
 	}
@@ -132,9 +128,9 @@ func (r *repo) tip(s git.Script) string {
 }
 
 // mendIndex makes a lost or unreadable index anew, which leaves the files alone.
-func (r *repo) mendIndex(s git.Script, head string) {
-	if !exists(r.gitPath("index")) || !s.Works("ls-files", "--unmerged") {
-		s.Fail(os.RemoveAll(r.gitPath("index")))
-		s.Run("read-tree", head)
+func (r *repo) mendIndex(head string) {
+	if !r.has("index") || !r.Works("ls-files", "--unmerged") {
+		r.remove("index")
+		r.Run("read-tree", head)
 	}
 }

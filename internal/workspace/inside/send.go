@@ -11,16 +11,16 @@ import (
 )
 
 // send writes the report, and a pack of the objects that the receiver lacks.
-func (r *repo) send(s git.Script) {
+func (r *repo) send() {
 	span := git.Since(r.report.Head, r.Known...)
-	objects := s.Objects(span)
+	objects := r.Objects(span)
 	if large := tooLarge(objects); len(large) > 0 {
-		span.Head = r.standIn(s, span, large)
-		r.report.Head, objects = span.Head, s.Objects(span)
+		span.Head = r.standIn(span, large)
+		r.report.Head, objects = span.Head, r.Objects(span)
 	}
-	r.report.Pack, r.report.Published = len(objects) > 0, r.published(s, span.Head)
+	r.report.Pack, r.report.Published = len(objects) > 0, r.published(span.Head)
 	r.report.Notes = r.report.Notes[:min(len(r.report.Notes), maxListed)]
-	if s.Err() != nil || !r.report.Pack {
+	if r.Err() != nil || !r.report.Pack {
 		return
 	}
 	var list strings.Builder
@@ -28,8 +28,8 @@ func (r *repo) send(s git.Script) {
 		list.WriteString(object.ID + "\n")
 	}
 	r.sent = true
-	s.Fail(json.NewEncoder(r.out).Encode(r.report))
-	s.Fail(s.Repo.Stream(s.Context(), strings.NewReader(list.String()), r.out,
+	r.Fail(json.NewEncoder(r.out).Encode(r.report))
+	r.Fail(r.Repo.Stream(r.Context(), strings.NewReader(list.String()), r.out,
 		"pack-objects", "--quiet", "--stdout", "--window=0", "--compression=1"))
 }
 
@@ -48,10 +48,10 @@ func tooLarge(objects []git.Object) map[string]int64 {
 }
 
 // standIn refuses the large files, and returns one commit with the rest of the work, so that this can be saved.
-func (r *repo) standIn(s git.Script, span git.Range, large map[string]int64) string {
-	commits := s.Commits(span)
+func (r *repo) standIn(span git.Range, large map[string]int64) string {
+	commits := r.Commits(span)
 	for _, commit := range commits {
-		for _, change := range s.Changes(commit.FirstParent(), commit.ID) {
+		for _, change := range r.Changes(commit.FirstParent(), commit.ID) {
 			if size, ok := large[change.New.ID]; ok {
 				r.refuse(proof.Oversized(commit.ID, change.Path, size))
 			}
@@ -61,12 +61,12 @@ func (r *repo) standIn(s git.Script, span git.Range, large map[string]int64) str
 		return span.Head
 	}
 	rest := commits[len(commits)-1]
-	if rest.Parents, rest.Signed = s.Footing(span), false; len(rest.Parents) == 0 {
+	if rest.Parents, rest.Signed = r.Footing(span), false; len(rest.Parents) == 0 {
 		rest.Parents = []string{r.At}
 	}
-	rest.Tree = s.Revert(rest.Tree,
-		slices.DeleteFunc(s.Changes(rest.Parents[0], rest.ID), func(change git.Change) bool {
+	rest.Tree = r.Revert(rest.Tree,
+		slices.DeleteFunc(r.Changes(rest.Parents[0], rest.ID), func(change git.Change) bool {
 			return large[change.New.ID] == 0
 		}))
-	return s.WriteCommit(rest)
+	return r.WriteCommit(rest)
 }

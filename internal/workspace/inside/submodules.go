@@ -5,16 +5,17 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/workspace/ondisk"
 )
 
-func (r *repo) checkOutSubmodules(s git.Script) {
-	if !exists(filepath.Join(r.Dir, ".gitmodules")) {
+func (r *repo) checkOutSubmodules() {
+	if !ondisk.Exists(filepath.Join(r.Dir, ".gitmodules")) {
 		return
 	}
 	for _, module := range r.Modules {
-		r.checkOutLent(s.Try(), module)
+		r.checkOutLent(r.Try(), module)
 	}
-	rest := s.Try()
+	rest := r.Try()
 	if rest.Run("submodule", "update", "--init", "--recursive", "--checkout"); rest.Err() != nil {
 		r.warn("Not every submodule could be checked out (%.400s). A private one must be on the same server, "+
 			"in the default branch's .gitmodules, and readable with the bridge's login.", rest.Err())
@@ -27,33 +28,33 @@ func (r *repo) checkOutLent(s git.Script, module Module) {
 		return
 	}
 	own := r.gitPath("modules/" + module.Name + "/config")
-	useURL := func(s git.Script, url string) {
+	useURL := func(url string) {
 		s.Run("config", "submodule."+module.Name+".url", url)
-		if exists(own) {
+		if ondisk.Exists(own) {
 			s.Run("config", "--file", own, "remote.origin.url", url)
 		}
 	}
-	useURL(s, fileURL(module.Mirror))
+	useURL(fileURL(module.Mirror))
 	s.On(s.Repo.With("protocol.file.allow", "always")).Try().
 		Run("submodule", "update", "--init", "--checkout", "--reference", module.Mirror, "--", module.Path)
 	if !r.Confined {
-		useURL(s, module.URL)
-	} else if exists(own) {
+		useURL(module.URL)
+	} else if ondisk.Exists(own) {
 		s.Run("config", "--file", own, "protocol.file.allow", "always")
 		s.Run("config", "--file", own, "remote.origin.pushurl", pushURL)
 	}
 }
 
 // published returns those of a commit's submodule commits that came from a remote.
-func (r *repo) published(s git.Script, head string) (commits []string) {
-	if !exists(filepath.Join(r.Dir, ".gitmodules")) {
+func (r *repo) published(head string) (commits []string) {
+	if !ondisk.Exists(filepath.Join(r.Dir, ".gitmodules")) {
 		return nil
 	}
-	for _, record := range git.Split(s.Feed("", "ls-tree", "-r", "-z", head), "\x00") {
+	for _, record := range git.Split(r.Feed("", "ls-tree", "-r", "-z", head), "\x00") {
 		entry, path, _ := strings.Cut(record, "\t")
 		id, isModule := strings.CutPrefix(entry, git.ModeSubmodule+" commit ")
-		if dir := filepath.Join(r.Dir, path); isModule && exists(filepath.Join(dir, ".git")) &&
-			s.On(s.Repo.In(dir)).Try().Run("for-each-ref", "--count=1", "--contains", id, "refs/remotes") != "" {
+		if dir := filepath.Join(r.Dir, path); isModule && ondisk.Exists(filepath.Join(dir, ".git")) &&
+			r.On(r.Repo.In(dir)).Try().Run("for-each-ref", "--count=1", "--contains", id, "refs/remotes") != "" {
 			commits = append(commits, id)
 		}
 	}

@@ -15,11 +15,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/hostile"
 	"example.com/gh-wake/internal/proof"
-	"example.com/gh-wake/internal/workspace/ondisk"
 )
 
 const (
@@ -37,17 +36,15 @@ type Pointer struct {
 	Size int64
 }
 
-var pointerText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^version https://git-lfs\.github\.com/spec/v1\r?\n(?:.*\n)*?` +
-		`oid sha256:([0-9a-f]{64})\r?\nsize (\d{1,18})\s*$`)
-})
+var pointerText = regexp.MustCompile(`^version https://git-lfs\.github\.com/spec/v1\r?\n(?:.*\n)*?` +
+	`oid sha256:([0-9a-f]{64})\r?\nsize (\d{1,18})\s*$`)
 
 // Parse reads a pointer.
 func Parse(text string) (Pointer, bool) {
-	if len(text) > maxPointer || !strings.HasPrefix(text, "version ") {
+	if len(text) > maxPointer {
 		return Pointer{}, false
 	}
-	match := pointerText().FindStringSubmatch(text)
+	match := pointerText.FindStringSubmatch(text)
 	if match == nil {
 		return Pointer{}, false
 	}
@@ -89,19 +86,15 @@ func Used(s git.Script, commit string) bool {
 
 // Added returns the pointers that a range adds.
 func Added(s git.Script, r git.Range) (pointers []Pointer) {
-	reader := sync.OnceValue(s.Reader)
-	read := false
+	reader := s.Reader()
+	defer reader.Close()
 	for _, object := range s.Objects(r) {
 		// No pointer is shorter than its two fixed lines.
 		if object.Type == "blob" && object.Size > 120 && object.Size <= maxPointer {
-			read = true
-			if pointer, ok := Parse(reader().Read(object.ID)); ok {
+			if pointer, ok := Parse(reader.Read(object.ID)); ok {
 				pointers = append(pointers, pointer)
 			}
 		}
-	}
-	if read {
-		reader().Close()
 	}
 	return pointers
 }
@@ -128,7 +121,7 @@ func (st Store) Fetch(s git.Script, commit string) {
 }
 
 // Take copies a file out of an agent's repository, if that has it whole.
-func (st Store) Take(from ondisk.Folder, gitDir string, p Pointer) error {
+func (st Store) Take(from hostile.Folder, gitDir string, p Pointer) error {
 	if _, err := os.Stat(p.in(st.Own)); err == nil || p.Size > MaxFile {
 		return nil
 	}

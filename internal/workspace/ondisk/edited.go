@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/hostile"
+	"example.com/gh-wake/internal/workspace/lfs"
 )
 
 // Tree is a working tree, and the commit that it should equal.
@@ -20,27 +22,25 @@ type Tree struct {
 	Commit  string
 	Exclude string // patterns of ignored files, beside those of its .gitignore files
 	Others  Spans  // what was written then is no work
-	// SameLFS reports whether a file is the one that an LFS pointer in a blob stands for.
-	SameLFS func(s git.Script, blob string, file *os.File) bool
 }
 
 // comparison walks a tree level by level, so that it never enters an ignored folder.
 type comparison struct {
-	Folder
+	hostile.Folder
 	Tree
-	git     git.Script
-	tracked map[string]git.Entry
-	folders map[string]bool
-	model   string // a folder of ours with the tree's .gitignore files, for git to answer from
+	git      git.Script
+	tracked  map[string]git.Entry
+	folders  map[string]bool
+	skeleton string // a folder of ours with the tree's .gitignore files, for git to answer from
 }
 
 // Edited reports whether a tree has a file that its commit lacks or has otherwise, or may have one.
 // The script must be in a scratch repository that has the commit.
-func (f Folder) Edited(s git.Script, tree Tree) bool {
-	c := comparison{f, tree, s, map[string]git.Entry{}, map[string]bool{}, filepath.Join(s.Repo.Dir, "model")}
-	s.Fail(os.RemoveAll(c.model))
-	s.Fail(os.MkdirAll(c.model, 0o700))
-	s.Fail(os.WriteFile(c.model+".exclude", []byte(tree.Exclude), 0o600))
+func Edited(s git.Script, f hostile.Folder, tree Tree) bool {
+	c := comparison{f, tree, s, map[string]git.Entry{}, map[string]bool{}, filepath.Join(s.Repo.Dir, "skeleton")}
+	s.Fail(os.RemoveAll(c.skeleton))
+	s.Fail(os.MkdirAll(c.skeleton, 0o700))
+	s.Fail(os.WriteFile(c.skeleton+".exclude", []byte(tree.Exclude), 0o600))
 	for _, change := range s.Changes(git.EmptyTree, tree.Commit) {
 		c.tracked[change.Path] = change.New
 		for dir := path.Dir(change.Path); dir != "." && !c.folders[dir]; dir = path.Dir(dir) {
@@ -59,13 +59,13 @@ func (f Folder) Edited(s git.Script, tree Tree) bool {
 func (c comparison) compareLevel(dirs []string) (next []string, same bool) {
 	untracked := map[string]fs.DirEntry{}
 	for _, dir := range dirs {
-		entries, err := c.list(path.Join(c.Dir, dir))
+		entries, err := c.Entries(path.Join(c.Dir, dir))
 		if err != nil {
 			return nil, false
 		}
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
-			c.addToModel(name, entry)
+			c.addToSkeleton(name, entry)
 			want, isTracked := c.tracked[name]
 			switch delete(c.tracked, name); {
 			case name == ".git", c.byOthers(entry):
@@ -100,8 +100,8 @@ func (c comparison) byOthers(entry fs.DirEntry) bool {
 	return err == nil && c.Others.Wrote(info)
 }
 
-func (c comparison) addToModel(name string, entry fs.DirEntry) {
-	if in := filepath.Join(c.model, name); entry.IsDir() && entry.Name() != ".git" {
+func (c comparison) addToSkeleton(name string, entry fs.DirEntry) {
+	if in := filepath.Join(c.skeleton, name); entry.IsDir() && entry.Name() != ".git" {
 		c.git.Fail(os.MkdirAll(in, 0o700))
 	} else if entry.Name() == ".gitignore" && !strings.Contains("/"+name, "/.git/") {
 		c.git.Fail(os.WriteFile(in, []byte(c.Text(path.Join(c.Dir, name))), 0o600))
@@ -112,8 +112,9 @@ func (c comparison) ignored(names []string) []string {
 	if len(names) == 0 {
 		return nil
 	}
-	model := c.git.Repo.In(c.model).WithEnv("GIT_WORK_TREE="+c.model).With("core.excludesFile", c.model+".exclude")
-	listing := c.git.On(model).Try().Feed(git.Join(names, "\x00"), "check-ignore", "--no-index", "-z", "--stdin")
+	skeleton := c.git.Repo.In(c.skeleton).WithEnv("GIT_WORK_TREE="+c.skeleton).
+		With("core.excludesFile", c.skeleton+".exclude")
+	listing := c.git.On(skeleton).Try().Feed(git.Join(names, "\x00"), "check-ignore", "--no-index", "-z", "--stdin")
 	return git.Split(listing, "\x00")
 }
 
@@ -134,7 +135,7 @@ func (c comparison) equals(name string, entry fs.DirEntry, want git.Entry) bool 
 		return false
 	}
 	defer func() { _ = file.Close() }()
-	return c.SameLFS != nil && c.SameLFS(c.git, want.ID, file)
+	return lfs.Same(c.git, want.ID, file)
 }
 
 // submoduleIsClean reports whether a submodule has no edit, and no commit that its remote lacks.
@@ -143,8 +144,8 @@ func (c comparison) submoduleIsClean(dir, pinned string) (clean bool) {
 	if link, ok := strings.CutPrefix(strings.TrimSpace(c.Text(gitDir)), "gitdir: "); ok {
 		gitDir = path.Join(dir, link)
 	}
-	refs, err := c.Refs(gitDir)
-	_, head := c.Head(gitDir, refs)
+	refs, err := Refs(c.Folder, gitDir)
+	_, head := Head(c.Folder, gitDir, refs)
 	if err != nil || head == "" {
 		return false
 	}
@@ -158,7 +159,7 @@ func (c comparison) submoduleIsClean(dir, pinned string) (clean bool) {
 	}
 	c.git.Try().Scratch([]string{filepath.Join(c.Name(), gitDir, "objects")}, func(s git.Script) {
 		clean = !slices.ContainsFunc(own, func(id string) bool { return s.Any(git.Since(id, published...)) }) &&
-			!c.Edited(s, Tree{Dir: dir, Commit: head, SameLFS: c.SameLFS})
+			!Edited(s, c.Folder, Tree{Dir: dir, Commit: head})
 	})
 	return clean
 }

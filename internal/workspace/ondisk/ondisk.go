@@ -5,71 +5,25 @@ package ondisk
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"strings"
-	"syscall"
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/hostile"
 )
 
-const maxText = 64 << 20
+// ErrDamaged is the error of a repository whose refs or HEAD cannot be read.
+var ErrDamaged = errors.New("its repository is damaged")
 
-// Folder is where the repositories lie. Names in it have forward slashes.
-type Folder struct{ *os.Root }
-
-// Open opens a folder.
-func Open(dir string) (Folder, error) {
-	root, err := os.OpenRoot(dir)
-	return Folder{root}, err
-}
-
-// File opens a plain file.
-func (f Folder) File(name string) (*os.File, error) {
-	file, err := f.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return nil, errors.Join(fmt.Errorf("%s is no plain file", name), file.Close())
-	}
-	return file, nil
-}
-
-// Text returns a plain file's content, or nothing.
-func (f Folder) Text(name string) string {
-	file, err := f.File(name)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }()
-	text, _ := io.ReadAll(io.LimitReader(file, maxText)) // what is cut short matches nothing
-	return string(text)
-}
-
-// IsDir reports whether a name is a folder, and no link to one.
-func (f Folder) IsDir(name string) bool {
-	info, err := f.Lstat(name)
-	return err == nil && info.IsDir()
-}
-
-// List returns what is in a folder, or nothing.
-func (f Folder) List(dir string) []fs.DirEntry {
-	entries, _ := f.list(dir)
-	return entries
-}
-
-func (f Folder) list(dir string) ([]fs.DirEntry, error) {
-	if !f.IsDir(dir) {
-		return nil, fmt.Errorf("%s is no folder", dir)
-	}
-	return fs.ReadDir(f.FS(), dir)
+// Exists reports whether anything has a path, even a link that leads nowhere.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // Refs returns a repository's refs by their full names, without the symbolic ones.
-func (f Folder) Refs(gitDir string) (map[string]string, error) {
+func Refs(f hostile.Folder, gitDir string) (map[string]string, error) {
 	refs := map[string]string{}
 	for line := range strings.Lines(f.Text(gitDir + "/packed-refs")) {
 		if id, name, _ := strings.Cut(strings.TrimSpace(line), " "); git.IsID(id) {
@@ -77,7 +31,7 @@ func (f Folder) Refs(gitDir string) (map[string]string, error) {
 		}
 	}
 	if !f.IsDir(gitDir) || !f.IsDir(gitDir+"/refs") {
-		return refs, errors.New("its repository is damaged")
+		return refs, ErrDamaged
 	}
 	var damage error
 	err := fs.WalkDir(f.FS(), gitDir+"/refs", func(name string, entry fs.DirEntry, err error) error {
@@ -96,7 +50,7 @@ func (f Folder) Refs(gitDir string) (map[string]string, error) {
 }
 
 // Head returns the ref that a HEAD is on, if any, and its commit, if it has one.
-func (f Folder) Head(gitDir string, refs map[string]string) (ref, commit string) {
+func Head(f hostile.Folder, gitDir string, refs map[string]string) (ref, commit string) {
 	text := strings.TrimSpace(f.Text(gitDir + "/HEAD"))
 	if ref, ok := strings.CutPrefix(text, "ref: "); ok {
 		return ref, refs[ref]
@@ -108,6 +62,3 @@ func (f Folder) Head(gitDir string, refs map[string]string) (ref, commit string)
 
 // Holds reports whether a ref may be the only name of some work.
 func Holds(ref string) bool { return ref == "refs/stash" || strings.HasPrefix(ref, "refs/heads/") }
-
-// Remove deletes a folder, also where a tool has made its folders read-only.
-func (f Folder) Remove(dir string) error { return hostile.Of(f.Root).Remove(dir) }

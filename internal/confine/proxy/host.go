@@ -1,10 +1,11 @@
-package confine
+package proxy
 
 import (
 	"fmt"
 	"net"
 	"net/netip"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -66,6 +67,26 @@ func (h *Host) UnmarshalText(text []byte) (err error) {
 
 // Loopback reports whether the host is this machine's loopback, by name or by address.
 func (h Host) Loopback() bool {
-	address, err := netip.ParseAddr(h.Name)
-	return h.Name == "localhost" || err == nil && address.IsLoopback()
+	return len(h.LoopbackAddresses()) > 0
+}
+
+// Covers reports whether a target, which is one name or address with its port, is part of the host.
+func (h Host) Covers(target Host) bool {
+	if h.Port != 0 && h.Port != target.Port {
+		return false
+	} else if domain, wild := strings.CutPrefix(h.Name, "*"); wild {
+		return strings.HasSuffix(target.Name, domain)
+	}
+	address, _ := netip.ParseAddr(target.Name) // a name is no loopback address
+	return h.Name == target.Name || slices.Contains(h.LoopbackAddresses(), address)
+}
+
+// LoopbackAddresses returns those for which the host stands, if it is the loopback.
+func (h Host) LoopbackAddresses() []netip.Addr {
+	if h.Name == "localhost" {
+		return []netip.Addr{netip.MustParseAddr("127.0.0.1"), netip.IPv6Loopback()}
+	} else if address, err := netip.ParseAddr(h.Name); err == nil && address.IsLoopback() {
+		return []netip.Addr{address}
+	}
+	return nil
 }
