@@ -59,6 +59,9 @@ func (s Script) Feed(input string, args ...string) string {
 // Run returns a command's output without the space around it.
 func (s Script) Run(args ...string) string { return strings.TrimSpace(s.Feed("", args...)) }
 
+// Records returns the output of a command that has the flag -z.
+func (s Script) Records(args ...string) []string { return Split(s.Feed("", args...), "\x00") }
+
 // Works reports whether a command succeeds. Its failure does not end the series.
 func (s Script) Works(args ...string) bool {
 	try := s.Try()

@@ -34,7 +34,7 @@ func (w *Workspace) Peek(ctx context.Context, launch Launcher) (Work, error) {
 	defer w.mutex.Unlock()
 	op := w.begin(ctx, launch)
 	var report inside.Report
-	if w.spec.Branch != "" && w.side != checkout && !w.tree().Moving {
+	if w.spec.Branch != "" && w.side != checkout && !w.tree().CheckingOut {
 		report = op.takeOut(inside.Peek, w.gitDir())
 	}
 	w.peeked = report.Published
@@ -75,7 +75,7 @@ func (op *operation) collect() {
 	if op.spec.Branch == "" || op.side == checkout {
 		return
 	}
-	if op.Fail(op.makeFolders()); !op.tree().Moving {
+	if op.Fail(op.makeFolders()); !op.tree().CheckingOut {
 		op.adopt(op.takeOut(inside.Collect, op.gitDir()))
 	}
 }
@@ -113,7 +113,7 @@ func (op *operation) adopt(report inside.Report) {
 		if replayed, conflict := history.Replay(op.Script, made, head, op.tips); conflict == nil {
 			op.state.advance(replayed)
 		} else {
-			op.state.Aside = remember(op.state.Aside, got)
+			op.state.ToKeep = remember(op.state.ToKeep, got)
 			op.note("The newest commits do not fit on what another turn did meanwhile. "+keptOn, inside.KeptBranch(got))
 		}
 	case len(op.Changes(at, head)) == 0:
@@ -121,7 +121,7 @@ func (op *operation) adopt(report inside.Report) {
 	default:
 		// It has rewritten its commits without seeing the head, which may be a person's, so none is overwritten.
 		if op.Any(op.own()) {
-			op.state.Aside = remember(op.state.Aside, head)
+			op.state.ToKeep = remember(op.state.ToKeep, head)
 		}
 		op.state.advance(got)
 		op.state.saw("")

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/gh-wake/internal/git"
@@ -27,7 +27,10 @@ const (
 	maxObject = 32 << 20
 )
 
-var errTooMuch = fmt.Errorf("it sent over %d MiB", maxStream>>20)
+var (
+	errTooMuch  = fmt.Errorf("it sent over %d MiB", maxStream>>20)
+	errNoCommit = errors.New("it named no commit")
+)
 
 // request describes the workspace to a step.
 func (op *operation) request(step inside.Step) inside.Request {
@@ -118,7 +121,7 @@ func (op *operation) launch(request inside.Request, out io.Writer) error {
 // receive checks every object as GitHub would, and that the head is whole.
 func (op *operation) receive(report inside.Report, pack io.Reader, known []string) error {
 	if !git.IsID(report.Head) {
-		return errors.New("it named no commit")
+		return errNoCommit
 	}
 	bounded := op.Repo
 	bounded.MaxObject, bounded.MaxOutput = maxObject, 2*maxObject
@@ -136,7 +139,7 @@ func (op *operation) receive(report inside.Report, pack io.Reader, known []strin
 	}
 	check := op.On(bounded).Try()
 	if check.Run("cat-file", "-t", report.Head) != "commit" {
-		return errors.New("it named no commit")
+		return errNoCommit
 	}
 	check.List(git.Since(report.Head, known...), "--objects", "--quiet")
 	// A tree that names another many times is small, and yet endless to read.
@@ -146,11 +149,9 @@ func (op *operation) receive(report inside.Report, pack io.Reader, known []strin
 
 func removePartialPacks(gitDir string) {
 	packs := filepath.Join(gitDir, "objects", "pack")
-	entries, _ := os.ReadDir(packs) // they only take up room
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), "tmp_") {
-			_ = os.Remove(filepath.Join(packs, entry.Name()))
-		}
+	partial, _ := fs.Glob(os.DirFS(packs), "tmp_*") // they only take up room
+	for _, name := range partial {
+		_ = os.Remove(filepath.Join(packs, name))
 	}
 }
 

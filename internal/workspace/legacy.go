@@ -146,7 +146,7 @@ func (op *operation) importLegacy() {
 	pushed = slices.DeleteFunc(slices.Concat(pushed, op.store.Pushed), unrelated)
 	op.state.Known = remember(op.state.Known, pushed...)
 	if op.Any(op.own()) && report.Head != op.state.Head {
-		op.state.Aside = remember(op.state.Aside, report.Head)
+		op.state.ToKeep = remember(op.state.ToKeep, report.Head)
 	} else {
 		// Which of GitHub's commits it had taken in is unknown, so it may overwrite none.
 		op.state.advance(report.Head)

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/filename"
-	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/internal/workspace/mirror"
 	"example.com/gh-wake/internal/workspace/ondisk"
@@ -18,10 +17,10 @@ import (
 // modules returns the submodules that may be fetched with the token: those of the
 // default branch that are on the same server. Any other branch's list may be an agent's.
 func (op *operation) modules() (modules []inside.Module) {
-	listing := op.inMirror().Try().Feed("", "config", "--blob", "HEAD:.gitmodules", "--no-includes", "-z", "--list")
+	listing := op.inMirror().Try().Records("config", "--blob", "HEAD:.gitmodules", "--no-includes", "-z", "--list")
 	settings := map[string]string{}
 	var names []string
-	for _, record := range git.Split(listing, "\x00") {
+	for _, record := range listing {
 		key, value, _ := strings.Cut(strings.TrimPrefix(record, "submodule."), "\n")
 		if name, ok := strings.CutSuffix(key, ".url"); ok && filepath.IsLocal(name) {
 			names = append(names, name)

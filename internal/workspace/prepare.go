@@ -102,19 +102,19 @@ func (op *operation) fetchLFS() (used bool) {
 func (op *operation) checkOut(request inside.Request) inside.Report {
 	tree, head := op.tree(), op.state.Head
 	holdsMore := len(tree.Refusals) > 0
-	if request.Keep = op.state.Aside; holdsMore && (tree.At != head || tree.Branch != op.state.Branch) {
+	if request.Keep = op.state.ToKeep; holdsMore && (tree.At != head || tree.Branch != op.state.Branch) {
 		request.Keep, holdsMore = append([]string{"HEAD"}, request.Keep...), false
 	}
 	if !holdsMore {
-		request.To, request.Force = head, tree.Moving || op.spec.Branch == ""
-		tree.Moving = tree.Moving || tree.At == "" || len(op.Changes(tree.At, head)) > 0
+		request.To, request.Force = head, tree.CheckingOut || op.spec.Branch == ""
+		tree.CheckingOut = tree.CheckingOut || tree.At == "" || len(op.Changes(tree.At, head)) > 0
 	}
 	if op.persist() != nil {
 		return inside.Report{}
 	}
 	report := op.run(request)
-	if op.state.Aside = nil; !holdsMore {
-		tree.At, tree.Branch, tree.Moving, tree.Refusals = head, op.state.Branch, false, nil
+	if op.state.ToKeep = nil; !holdsMore {
+		tree.At, tree.Branch, tree.CheckingOut, tree.Refusals = head, op.state.Branch, false, nil
 	}
 	return report
 }

@@ -19,9 +19,9 @@ func (op *operation) takenOver() (heads []string) {
 	gone := func(old save) bool { return refs[strings.TrimPrefix(old.Ref, op.savePrefix())] == "" }
 	remaining := list.Without(op.state.Saves, gone)
 	for _, old := range op.state.Saves {
-		if gone(old) && !old.Apart && (op.tips.Branch != op.state.Seen || len(refs) > len(remaining)) {
+		if gone(old) && !old.NotInHead && (op.tips.Branch != op.state.Seen || len(refs) > len(remaining)) {
 			if heads = append(heads, old.Head); old.Partial {
-				op.state.Aside = remember(op.state.Aside, old.Head)
+				op.state.ToKeep = remember(op.state.ToKeep, old.Head)
 			}
 		}
 	}
@@ -43,7 +43,7 @@ func (op *operation) takeSaves() {
 			op.warn("The work that is saved at %s could not be taken in, as %s. "+
 				"To read it, run: git fetch origin %s", ref, err, ref)
 		}
-		op.state.Saves = append(op.state.Saves, save{Ref: ref, Head: op.state.Head, Apart: err != nil})
+		op.state.Saves = append(op.state.Saves, save{Ref: ref, Head: op.state.Head, NotInHead: err != nil})
 	}
 }
 

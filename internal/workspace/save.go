@@ -117,7 +117,7 @@ func (op *operation) patchMessage(own git.Range) string {
 
 // dropSaves deletes the saves whose work is in the head, which GitHub has just got. One that stays is tried again.
 func (op *operation) dropSaves(keep string) {
-	done := func(old save) bool { return !old.Apart && old.Ref != keep }
+	done := func(old save) bool { return !old.NotInHead && old.Ref != keep }
 	var deletions []string
 	for _, old := range op.state.Saves {
 		if done(old) {

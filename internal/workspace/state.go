@@ -45,7 +45,7 @@ type state struct {
 	Sent   bool     `json:"sent,omitempty"`
 	Former []string `json:"former,omitempty"` // earlier heads
 	Signed string   `json:"signed,omitempty"` // the newest commit that was signed here
-	Aside  []string `json:"aside,omitempty"`  // commits that the next checkout must give a branch
+	ToKeep []string `json:"aside,omitempty"`  // commits that the next checkout must give a branch
 	Saves  []save   `json:"saves,omitempty"`
 
 	Trees map[side]*tree `json:"trees"`
@@ -55,14 +55,14 @@ type state struct {
 type tree struct {
 	At     string `json:"at,omitempty"`     // its commit when it was last collected or checked out
 	Branch string `json:"branch,omitempty"` // its branch then
-	// Moving means that a checkout has not ended, so that its files are nobody's work.
-	Moving    bool            `json:"moving,omitempty"`
-	Pushed    string          `json:"pushed,omitempty"`    // the last commit that it pushed by itself
-	Refusals  []proof.Refusal `json:"refusals,omitempty"`  // for what it holds beyond At
-	Published []string        `json:"published,omitempty"` // submodules' commits that it got from their remotes
-	Setup     string          `json:"setup,omitempty"`     // the recipe
-	SetupRuns ondisk.Spans    `json:"setupRuns,omitempty"`
-	SetupFrom time.Time       `json:"setupFrom,omitzero"` // when a run began that has not ended
+	// CheckingOut means that a checkout has not ended, so that its files are nobody's work.
+	CheckingOut bool            `json:"moving,omitempty"`
+	Pushed      string          `json:"pushed,omitempty"`    // the last commit that it pushed by itself
+	Refusals    []proof.Refusal `json:"refusals,omitempty"`  // for what it holds beyond At
+	Published   []string        `json:"published,omitempty"` // submodules' commits that it got from their remotes
+	Setup       string          `json:"setup,omitempty"`     // the recipe
+	SetupRuns   ondisk.Spans    `json:"setupRuns,omitempty"`
+	SetupFrom   time.Time       `json:"setupFrom,omitzero"` // when a run began that has not ended
 }
 
 // save is a ref on GitHub that this workspace made or has read.
@@ -70,8 +70,8 @@ type save struct {
 	Ref     string `json:"ref"`
 	Head    string `json:"head,omitempty"`
 	Partial bool   `json:"partial,omitempty"` // it lacks what the guard refused
-	// Apart means that its work is not in the head, so that it must stay when that is pushed.
-	Apart bool `json:"apart,omitempty"`
+	// NotInHead means that its work is not in the head, so that it must stay when that is pushed.
+	NotInHead bool `json:"apart,omitempty"`
 }
 
 var errNewerState = errors.New("a newer gh-wake made this workspace; run: gh extension upgrade wake")
@@ -119,9 +119,9 @@ func (st *state) saw(tip string) { st.Known, st.Seen = remember(st.Known, st.See
 
 // setAside keeps a commit from being lost when the head leaves it.
 func (st *state) setAside(commit string) {
-	st.Aside = remember(st.Aside, commit)
+	st.ToKeep = remember(st.ToKeep, commit)
 	for i := range st.Saves {
-		st.Saves[i].Apart = true
+		st.Saves[i].NotInHead = true
 	}
 }
 

@@ -105,7 +105,7 @@ func (sv survey) workspace(dir string, st state) string {
 	err := sv.scratch([]string{sv.path(dir, recordName)}, func(s git.Script) {
 		safe := slices.Concat(sv.published, st.Known, []string{st.Seen, st.Start})
 		unpushed := func(commit string) bool { return s.Resolve(commit) == "" || s.Any(git.Since(commit, safe...)) }
-		ahead = st.Head != "" && unpushed(st.Head) || slices.ContainsFunc(st.Aside, unpushed)
+		ahead = st.Head != "" && unpushed(st.Head) || slices.ContainsFunc(st.ToKeep, unpushed)
 		var record copies
 		s.Fail(readJSON(sv.path(dir, copiesName), &record))
 		// An earlier head was replaced by the present one, unless it was kept aside.
@@ -129,7 +129,7 @@ func (sv survey) trees(dir string, st state, record copies) (trees []ondisk.Tree
 		known := cmp.Or(st.Trees[side], &tree{})
 		for _, entry := range sv.List(path.Join(dir, string(side))) {
 			name := path.Join(dir, string(side), entry.Name())
-			if len(sv.List(name)) > 0 && (known.At != "" || !known.Moving) {
+			if len(sv.List(name)) > 0 && (known.At != "" || !known.CheckingOut) {
 				trees = append(trees, ondisk.Tree{
 					Dir: name, Exclude: inside.ExcludeText(record.Patterns), Others: known.SetupRuns,
 				})

@@ -33,7 +33,7 @@ func readUser(s git.Script, spec Spec) (u user) {
 	}
 
 	wanted := `^(core\.hookspath|commit\.gpgsign|user\.signingkey|gpg\..*)$`
-	fields := git.Split(s.Try().Feed("", "config", "--show-scope", "-z", "--get-regexp", wanted), "\x00")
+	fields := s.Try().Records("config", "--show-scope", "-z", "--get-regexp", wanted)
 	for i := 0; i+1 < len(fields); i += 2 {
 		switch key, value, _ := strings.Cut(fields[i+1], "\n"); key {
 		case "core.hookspath":

@@ -111,7 +111,7 @@ func (w *Workspace) makeFolders() error {
 	if entries, err := os.ReadDir(w.dir); err != nil || len(entries) > 0 {
 		return err
 	}
-	*w.tree() = tree{Moving: true}
+	*w.tree() = tree{CheckingOut: true}
 	return nil
 }
 

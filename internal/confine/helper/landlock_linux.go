@@ -74,7 +74,7 @@ func (k Kernel) governed() ll.RulesetAttr {
 	return attr
 }
 
-// enforce puts the calling thread under the rules on files.
+// enforce puts the calling thread under the rules on files. The library's own call would restrict every thread.
 func (l Landlock) enforce() error {
 	governed := l.governed()
 	ruleset, err := ll.LandlockCreateRuleset(&governed, 0)

@@ -85,6 +85,7 @@ const (
 )
 
 // dialAny returns the first connection that one of the addresses accepts.
+// A net.Dialer races only the addresses that it resolves itself, which nobody has judged.
 func dialAny(ctx context.Context, addresses []netip.Addr, port uint16) (net.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace/lfs"
 	"example.com/gh-wake/internal/workspace/ondisk"
@@ -79,7 +78,7 @@ func (r *repo) point(commit string) {
 
 // spareLargeEdits renames the edited files that were too large to be committed.
 func (r *repo) spareLargeEdits() {
-	for _, name := range git.Split(r.Feed("", "diff-files", "--name-only", "-z", "--ignore-submodules"), "\x00") {
+	for _, name := range r.Records("diff-files", "--name-only", "-z", "--ignore-submodules") {
 		path := filepath.Join(r.Dir, name)
 		if info, err := os.Lstat(path); err == nil && info.Size() > proof.MaxFile && !ondisk.Exists(path+".kept") &&
 			!r.Works("diff", "--quiet", "--no-ext-diff", "--no-textconv", "--", ":(literal)"+name) {

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/workspace/lfs"
 )
 
@@ -23,8 +22,8 @@ const pushURL = "wake::"
 func (r *repo) config() string {
 	var c configText
 	old := r.On(r.Repo.In(filepath.Dir(r.Dir))).Try()
-	kept := old.Feed("", "config", "--file", r.gitPath("config"), "--no-includes", "-z", "--get-regexp", lasting)
-	for _, record := range git.Split(kept, "\x00") {
+	kept := old.Records("config", "--file", r.gitPath("config"), "--no-includes", "-z", "--get-regexp", lasting)
+	for _, record := range kept {
 		key, value, ok := strings.Cut(record, "\n")
 		if ok && !strings.HasPrefix(key, "branch."+r.Branch+".") && (key != "core.hookspath" || r.Hooks == "") {
 			c.set(key, value)

@@ -66,9 +66,9 @@ func belowLink(root, name string) bool {
 // edited returns the paths whose files differ from the index. A submodule is left as it
 // was staged, since one that merely lags behind a merge would undo that merge's change.
 func (r *repo) edited() (names []string) {
-	status := r.Feed("", "status", "--porcelain=v2", "-z", "--no-renames",
+	status := r.Records("status", "--porcelain=v2", "-z", "--no-renames",
 		"--untracked-files=all", "--ignore-submodules=all")
-	for _, record := range git.Split(status, "\x00") {
+	for _, record := range status {
 		switch record[0] {
 		case '?':
 			names = append(names, record[2:])

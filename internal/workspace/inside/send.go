@@ -1,10 +1,11 @@
 package inside
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
@@ -23,18 +24,17 @@ func (r *repo) send() {
 	if r.Err() != nil || !r.report.Pack {
 		return
 	}
-	var list strings.Builder
+	var ids bytes.Buffer
 	for _, object := range objects {
-		list.WriteString(object.ID + "\n")
+		fmt.Fprintln(&ids, object.ID)
 	}
 	r.sent = true
 	r.Fail(json.NewEncoder(r.out).Encode(r.report))
-	r.Fail(r.Repo.Stream(r.Context(), strings.NewReader(list.String()), r.out,
+	r.Fail(r.Repo.Stream(r.Context(), &ids, r.out,
 		"pack-objects", "--quiet", "--stdout", "--window=0", "--compression=1"))
 }
 
-// tooLarge returns the sizes of the files that must stay behind, the largest first, for the rest to be within the
-// limits.
+// tooLarge returns the sizes of the files that must stay behind for the rest to fit. The largest stay first.
 func tooLarge(objects []git.Object) map[string]int64 {
 	large := map[string]int64{}
 	var total int64
@@ -64,9 +64,7 @@ func (r *repo) standIn(span git.Range, large map[string]int64) string {
 	if rest.Parents, rest.Signed = r.Footing(span), false; len(rest.Parents) == 0 {
 		rest.Parents = []string{r.At}
 	}
-	rest.Tree = r.Revert(rest.Tree,
-		slices.DeleteFunc(r.Changes(rest.Parents[0], rest.ID), func(change git.Change) bool {
-			return large[change.New.ID] == 0
-		}))
+	fits := func(change git.Change) bool { return large[change.New.ID] == 0 }
+	rest.Tree = r.Revert(rest.Tree, slices.DeleteFunc(r.Changes(rest.Parents[0], rest.ID), fits))
 	return r.WriteCommit(rest)
 }

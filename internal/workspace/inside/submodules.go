@@ -50,7 +50,7 @@ func (r *repo) published(head string) (commits []string) {
 	if !ondisk.Exists(filepath.Join(r.Dir, ".gitmodules")) {
 		return nil
 	}
-	for _, record := range git.Split(r.Feed("", "ls-tree", "-r", "-z", head), "\x00") {
+	for _, record := range r.Records("ls-tree", "-r", "-z", head) {
 		entry, path, _ := strings.Cut(record, "\t")
 		id, isModule := strings.CutPrefix(entry, git.ModeSubmodule+" commit ")
 		if dir := filepath.Join(r.Dir, path); isModule && ondisk.Exists(filepath.Join(dir, ".git")) &&

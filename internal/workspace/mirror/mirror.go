@@ -3,6 +3,7 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -65,9 +66,7 @@ func (m Mirror) fetchOnce(ctx context.Context, further []string) error {
 		return err
 	})
 	listing, err := m.Git.Run(ctx, nil, "ls-remote", "--symref", m.Remote, "HEAD")
-	if failed := both.Wait(); failed != nil {
-		return failed
-	} else if err != nil {
+	if err = cmp.Or(both.Wait(), err); err != nil {
 		return err
 	}
 	if words := strings.Fields(string(listing)); len(words) > 1 && words[0] == "ref:" && words[1] != Heads+m.Default() {
