@@ -300,10 +300,10 @@ func TestFailedPush(t *testing.T) {
 		err           error
 		pushAgain     bool
 	}{
-		{"GitHub is down", "failed saved outage", &workspace.PushError{Fault: workspace.FaultNone}, true},
-		{"the token may not push", "failed saved setup", &workspace.PushError{Fault: workspace.FaultSetup}, true},
+		{"GitHub is down", "failed saved outage", &workspace.PushError{Advice: workspace.Advice{Fault: workspace.FaultNone}}, true},
+		{"the token may not push", "failed saved setup", &workspace.PushError{Advice: workspace.Advice{Fault: workspace.FaultSetup}}, true},
 		{
-			"GitHub refuses the commits", "finished saved refused", &workspace.PushError{Fault: workspace.FaultAgent},
+			"GitHub refuses the commits", "finished saved refused", &workspace.PushError{Advice: workspace.Advice{Fault: workspace.FaultAgent}},
 			false,
 		},
 		{"a person's push conflicts", "finished saved", &workspace.ConflictError{Branch: branch}, false},

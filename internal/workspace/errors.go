@@ -33,7 +33,7 @@ func (e *GuardError) Error() string {
 
 // PushError is a push that GitHub did not take.
 type PushError struct {
-	advice
+	Advice
 	Ref    string
 	Detail string // GitHub's own words
 	cause  error
@@ -67,38 +67,38 @@ const (
 	FaultNone  Fault = "none"  // it may pass by itself
 )
 
-// advice is what a failed push means.
-type advice struct {
+// Advice is what a failed push means.
+type Advice struct {
 	Reason Reason
 	Fault  Fault
 	cure   string
 }
 
 // adviceOn reads git's output. The first case counts, as push protection has a ruleset's code too.
-func adviceOn(failure *git.Error) advice {
+func adviceOn(failure *git.Error) Advice {
 	switch says := failure.Says; {
 	case says("GITHUB PUSH PROTECTION", "Push cannot contain secrets"):
-		return advice{PushProtection, FaultAgent, "rewrite the commit that it names without the secret"}
+		return Advice{PushProtection, FaultAgent, "rewrite the commit that it names without the secret"}
 	case says("Unable to determine if workflow"):
-		return advice{Unreachable, FaultNone, "try again"}
+		return Advice{Unreachable, FaultNone, "try again"}
 	case says("refusing to allow"):
-		return advice{WorkflowPermission, FaultSetup,
+		return Advice{WorkflowPermission, FaultSetup,
 			"use a token that may change workflows, for example by: gh auth refresh --scopes workflow"}
 	case says("verified signatures"):
-		return advice{Unsigned, FaultSetup,
+		return Advice{Unsigned, FaultSetup,
 			"set commit.gpgSign and a key that GitHub knows in this machine's git config"}
 	case says("GH007"):
-		return advice{Rejected, FaultSetup, "set user.email in the checkout to your noreply address"}
+		return Advice{Rejected, FaultSetup, "set user.email in the checkout to your noreply address"}
 	case says("must not contain merge commits", "Commit message", "File path", "File extension", "File size", "GH001"):
-		return advice{Ruleset, FaultAgent, "rewrite the commits so that they keep that rule"}
+		return Advice{Ruleset, FaultAgent, "rewrite the commits so that they keep that rule"}
 	case says("GH013", "GH006", "rule violations", "protected branch"):
-		return advice{Ruleset, FaultSetup, "leave the agents' branches out of that rule"}
+		return Advice{Ruleset, FaultSetup, "leave the agents' branches out of that rule"}
 	case failure.Denied():
-		return advice{Denied, FaultSetup, "sign in with a login that can write: gh auth login"}
+		return Advice{Denied, FaultSetup, "sign in with a login that can write: gh auth login"}
 	case failure.Unreachable() || says("cannot lock ref", "stale info", "Internal Server Error", "dial tcp"):
-		return advice{Unreachable, FaultNone, "try again"}
+		return Advice{Unreachable, FaultNone, "try again"}
 	}
-	return advice{Rejected, FaultSetup, "check the repository's rules and this login"}
+	return Advice{Rejected, FaultSetup, "check the repository's rules and this login"}
 }
 
 // pushError explains a failure of git. Other errors stay as they are.

@@ -183,7 +183,7 @@ func (op *operation) rewrite(sign bool) string {
 		return needed || commit.Message != message
 	})
 	if err := try.Err(); sign && err != nil && op.Err() == nil {
-		op.Fail(&PushError{advice{Unsigned, FaultSetup, "unlock the signing key for the bridge"},
+		op.Fail(&PushError{Advice{Unsigned, FaultSetup, "unlock the signing key for the bridge"},
 			op.state.Branch, "it could not be signed: " + err.Error(), err})
 	}
 	op.Fail(try.Err())
