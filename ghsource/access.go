@@ -2,7 +2,6 @@ package ghsource
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"strings"
 
@@ -28,12 +27,12 @@ func (c *Client) Access(ctx context.Context) (Access, error) {
 	}
 	resp, err := c.home.get(ctx, "repos/"+string(c.Site.Repo), &repo)
 	if err != nil {
-		return Access{}, fmt.Errorf("reading the token's rights: %w", plain(err))
+		return Access{}, wrap(err, "reading the token's rights")
 	}
 	access := Access{Scopes: scopesOf(resp), Push: repo.Permissions.Push, Archived: repo.Archived}
 	if c.projects != c.home {
 		if resp, err = c.projects.get(ctx, "", nil); err != nil {
-			return Access{}, fmt.Errorf("reading the rights of the token for Projects: %w", plain(err))
+			return Access{}, wrap(err, "reading the rights of the token for Projects")
 		}
 	}
 	access.ProjectScopes = scopesOf(resp)
@@ -52,15 +51,12 @@ func (c *Client) isWriter(ctx context.Context, member model.RepoLogin) (bool, er
 	level, _, err := c.apiFor(member.Repo).rest.Repositories.GetPermissionLevel(ctx, member.Repo.Owner(),
 		member.Repo.Name(), string(member.Login))
 	switch {
-	case hasStatus(err, http.StatusNotFound):
-		return false, nil
-	case hasStatus(err, http.StatusForbidden) && !c.isHome(member.Repo):
+	case hasStatus(err, http.StatusNotFound), hasStatus(err, http.StatusForbidden) && !c.isHome(member.Repo):
 		return false, nil // an agent could not push there either
 	case hasStatus(err, http.StatusForbidden):
 		return false, fault.Denied.Errorf("this token may not ask who can write to %s, which takes push access; "+
 			"use a token that can push", member.Repo)
-	case err != nil:
-		return false, fmt.Errorf("reading who can write to %s: %w", member.Repo, plain(err))
 	}
-	return level.GetPermission() == "admin" || level.GetPermission() == "write", nil
+	return level.GetPermission() == "admin" || level.GetPermission() == "write",
+		wrap(err, "reading who can write to %s", member.Repo)
 }

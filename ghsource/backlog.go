@@ -3,9 +3,10 @@ package ghsource
 import (
 	"context"
 	"fmt"
+	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
-	"github.com/shurcooL/githubv4"
 )
 
 // Backlog reads the current release's cards.
@@ -24,11 +25,9 @@ func (c *Client) Backlog(
 		return model.Backlog{}, fmt.Errorf("cannot read the backlog: %w", err)
 	}
 	backlog.Release.Source = config.Source
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	for _, card := range backlog.Cards {
 		if card.Open {
-			c.ids[card.Item] = card.ItemID
+			c.ids.set(card.Item, card.ItemID)
 		}
 	}
 	return backlog, nil
@@ -39,15 +38,12 @@ type scannedIssue struct {
 	ID model.NodeID
 	itemRef
 	State     model.ItemState
-	Milestone struct {
-		Title string
-		State string
-	}
+	Milestone struct{ Title, State string }
 	changeMarks
 }
 
 type changeMarks struct {
-	UpdatedAt                githubv4.DateTime
+	UpdatedAt                time.Time
 	SubIssuesSummary         struct{ Total, Completed int }
 	IssueDependenciesSummary struct{ Blocking, BlockedBy, TotalBlockedBy int }
 }
@@ -60,6 +56,9 @@ func (r changeMarks) revision() model.Revision {
 }
 
 func (i scannedIssue) card() model.Card {
+	if i.ID == "" {
+		return model.Card{Type: model.CardRedacted}
+	}
 	return model.Card{
 		Type: model.CardIssue, Item: i.ref(), ItemID: i.ID,
 		Open: i.State == model.Open, Private: i.Repository.IsPrivate, Unblocks: i.IssueDependenciesSummary.Blocking,
@@ -71,23 +70,14 @@ type issuePage struct {
 	Issues connection[scannedIssue] `graphql:"issues(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC})"`
 }
 
-func (p issuePage) addTo(backlog *model.Backlog) pageInfo {
-	for _, issue := range p.Issues.Nodes {
-		card := issue.card()
-		if issue.ID == "" {
-			card = model.Card{Type: model.CardRedacted}
-		}
-		backlog.Cards = append(backlog.Cards, card)
-	}
-	return p.Issues.PageInfo
+func backlogOf(title string, issues []scannedIssue) model.Backlog {
+	return model.Backlog{Release: model.Release{Title: title}, Cards: list.Map(issues, scannedIssue.card)}
 }
 
 func (c *Client) openIssues(ctx context.Context, repo model.Repo) (model.Backlog, error) {
-	backlog, vars := model.Backlog{Release: model.Release{Title: "open issues"}}, repoVariables(repo)
-	err := eachPage(ctx, c.home, maxPage, vars, nil, func(q inRepo[issuePage]) pageInfo {
-		return q.Repository.addTo(&backlog)
-	})
-	return backlog, err
+	issues, err := allPages(ctx, c.home, maxPage, repoVariables(repo), nil,
+		func(q inRepo[issuePage]) connection[scannedIssue] { return q.Repository.Issues })
+	return backlogOf("open issues", issues), err
 }
 
 // Candidate is a board or a milestone that could hold the backlog.

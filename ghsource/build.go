@@ -11,7 +11,7 @@ import (
 
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
-	"github.com/google/go-github/v62/github"
+	"example.com/gh-wake/wake/times"
 	"github.com/shurcooL/githubv4"
 )
 
@@ -26,7 +26,7 @@ type builder struct {
 	*Client
 	order  model.BuildOrder
 	repos  map[model.Repo]repoNode
-	marked map[model.Repo][]markedIssue
+	marked map[model.Repo][]restPost // by the chain's builders
 }
 
 type repoNode struct {
@@ -34,17 +34,12 @@ type repoNode struct {
 	repoRef
 }
 
-type markedIssue struct {
-	number int
-	body   string
-}
-
 // Build makes the issues of an order, one at a time, and calls each after every one.
 // With an error it still returns those that are there.
 func (c *Client) Build(
 	ctx context.Context, home model.Home, order model.BuildOrder, each func(),
 ) (map[string]model.Ref, error) {
-	b := builder{c, order, map[model.Repo]repoNode{}, map[model.Repo][]markedIssue{}}
+	b := builder{c, order, map[model.Repo]repoNode{}, map[model.Repo][]restPost{}}
 	for _, repo := range order.Repos {
 		if err := b.survey(ctx, repo, home); err != nil {
 			return nil, err
@@ -80,28 +75,20 @@ func (b builder) survey(ctx context.Context, repo model.Repo, home model.Home) e
 		return fault.Misused.Errorf("%s is private, and the state branch is public", repo)
 	}
 	b.repos[repo] = q.Repository
-	options := &github.IssueListByRepoOptions{
-		State: "all", Sort: "created", Direction: "desc", ListOptions: github.ListOptions{PerPage: maxPage},
-	}
-	for {
-		issues, response, err := b.apiFor(repo).rest.Issues.ListByRepo(ctx, repo.Owner(), repo.Name(), options)
-		if err != nil {
-			return fmt.Errorf("looking for the chain's issues in %s: %w", repo, plain(err))
-		}
+	viewer := model.LoginOf(q.Viewer.Login, false)
+	err := eachPage(ctx, b.apiFor(repo), "repos/"+string(repo)+newestIssues, func(issues []restPost, _ bool) bool {
 		for _, issue := range issues {
-			if issue.GetCreatedAt().Before(b.order.Since) {
-				return nil
+			if issue.CreatedAt.Before(b.order.Since) {
+				return false
 			}
 			// Anybody can copy a mark, and what a chain has made is trusted.
-			if author := loginOf(issue.GetUser()); b.isBuilder(ctx, model.RepoLogin{Repo: repo, Login: author},
-				model.LoginOf(q.Viewer.Login, false)) {
-				b.marked[repo] = append(b.marked[repo], markedIssue{issue.GetNumber(), issue.GetBody()})
+			if b.isBuilder(ctx, model.RepoLogin{Repo: repo, Login: loginOf(issue.User)}, viewer) {
+				b.marked[repo] = append(b.marked[repo], issue)
 			}
 		}
-		if options.Page = response.NextPage; options.Page == 0 {
-			return nil
-		}
-	}
+		return true
+	})
+	return wrap(err, "looking for the chain's issues in %s", repo)
 }
 
 // isBuilder allows for the token of other repositories being somebody else's.
@@ -120,8 +107,8 @@ func (b builder) isBuilder(ctx context.Context, author model.RepoLogin, viewer m
 func (b builder) ensure(ctx context.Context, issue model.Blueprint) (ref model.Ref, err error) {
 	ref = issue.Adopt
 	for _, earlier := range b.marked[issue.Repo] {
-		if issue.Adopt.IsZero() && strings.Contains(earlier.body, issue.Mark) {
-			ref = model.Ref{Repo: b.repos[issue.Repo].NameWithOwner, Number: earlier.number}
+		if issue.Adopt.IsZero() && strings.Contains(earlier.Body, issue.Mark) {
+			ref = model.Ref{Repo: b.repos[issue.Repo].NameWithOwner, Number: earlier.Number}
 		}
 	}
 	if ref.IsZero() {
@@ -140,10 +127,7 @@ func (b builder) ensure(ctx context.Context, issue model.Blueprint) (ref model.R
 
 func (b builder) pace(ctx context.Context) error {
 	now := b.Now()
-	if earliest := now.Add(-writeBurst * writeGap); b.nextWrite.Before(earliest) {
-		b.nextWrite = earliest
-	}
-	b.nextWrite = b.nextWrite.Add(writeGap)
+	b.nextWrite = times.Latest(b.nextWrite, now.Add(-writeBurst*writeGap)).Add(writeGap)
 	if err := b.sleep(ctx, b.nextWrite.Sub(now)); err != nil {
 		return err
 	}
@@ -162,7 +146,7 @@ func (b builder) idOf(ctx context.Context, ref model.Ref) (githubv4.ID, error) {
 }
 
 // createIssue tries once, since a request whose answer was lost may have made the issue.
-func (b builder) createIssue(ctx context.Context, issue model.Blueprint) (model.Ref, error) {
+func (b builder) createIssue(ctx context.Context, issue model.Blueprint) (ref model.Ref, err error) {
 	repo := b.repos[issue.Repo]
 	input := githubv4.CreateIssueInput{
 		RepositoryID: graphID(repo.ID), Title: githubv4.String(issue.Title), Body: new(githubv4.String(issue.Body)),
@@ -170,12 +154,12 @@ func (b builder) createIssue(ctx context.Context, issue model.Blueprint) (model.
 	if !issue.Parent.IsZero() {
 		parent, err := b.idOf(ctx, issue.Parent)
 		if err != nil {
-			return model.Ref{}, err
+			return ref, err
 		}
 		input.ParentIssueID = &parent
 	}
 	if err := b.pace(ctx); err != nil {
-		return model.Ref{}, err
+		return ref, err
 	}
 	var m struct {
 		CreateIssue struct {
@@ -186,12 +170,10 @@ func (b builder) createIssue(ctx context.Context, issue model.Blueprint) (model.
 		} `graphql:"createIssue(input: $input)"`
 	}
 	if err := b.apiFor(issue.Repo).mutate(once(ctx), &m, input); err != nil {
-		return model.Ref{}, err
+		return ref, err
 	}
-	ref := model.Ref{Repo: repo.NameWithOwner, Number: m.CreateIssue.Issue.Number}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.ids[ref] = m.CreateIssue.Issue.ID
+	ref = model.Ref{Repo: repo.NameWithOwner, Number: m.CreateIssue.Issue.Number}
+	b.ids.set(ref, m.CreateIssue.Issue.ID)
 	return ref, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -12,12 +13,13 @@ import (
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 	"github.com/google/go-github/v62/github"
 )
 
 // One read of a commit's checks takes this much at most.
 const (
-	maxCheckPages   = 5
+	maxCheckRuns    = 500
 	maxLogs         = 5
 	maxAnnotations  = 10
 	maxSummaryBytes = 2000
@@ -25,48 +27,46 @@ const (
 
 // checks reads a commit's checks, those that failed first, with what tells why. It costs no points.
 func (c *Client) checks(ctx context.Context, commit model.Commit) ([]model.CheckResult, error) {
-	api, owner, name := c.apiFor(commit.Repo), commit.Repo.Owner(), commit.Repo.Name()
-	runs, err := api.checkRuns(ctx, commit)
+	api, repo := c.apiFor(commit.Repo), commit.Repo
+	var runs []*github.CheckRun
+	address := fmt.Sprintf("repos/%s/commits/%s/check-runs?", repo, url.PathEscape(commit.SHA))
+	err := eachPage(ctx, api, address, func(page github.ListCheckRunsResults, _ bool) bool {
+		runs = append(runs, page.CheckRuns...)
+		return len(page.CheckRuns) > 0 && len(runs) < maxCheckRuns
+	})
 	if hasStatus(err, http.StatusForbidden) {
 		return nil, fault.Denied.Errorf("this token may not read the checks of %s; "+
-			"give it checks: read, which a fine-grained token cannot have", commit.Repo)
+			"give it checks: read, which a fine-grained token cannot have", repo)
 	}
 	var statuses *github.CombinedStatus
 	if err == nil {
 		page := &github.ListOptions{PerPage: maxPage}
-		statuses, _, err = api.rest.Repositories.GetCombinedStatus(ctx, owner, name, commit.SHA, page)
+		statuses, _, err = api.rest.Repositories.GetCombinedStatus(ctx, repo.Owner(), repo.Name(), commit.SHA, page)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("reading the checks of %s: %w", commit.Repo, plain(err))
+		return nil, wrap(err, "reading the checks of %s", repo)
 	}
 	var failed, others []model.CheckResult
-	add := func(check model.CheckResult) {
-		check.Name, check.Says = markdown.VisibleLine(check.Name), markdown.VisibleLine(check.Says)
-		if check.State == model.ChecksFailed {
-			failed = append(failed, check)
-		} else {
-			others = append(others, check)
+	add := func(name, state, says string, run *github.CheckRun) {
+		check := model.CheckResult{
+			Name: markdown.VisibleLine(name), State: checkState(state), Says: markdown.VisibleLine(says),
 		}
+		switch {
+		case check.State != model.ChecksFailed:
+			others = append(others, check)
+			return
+		case run != nil && len(failed) >= maxLogs:
+			check.LogUnreadable = fmt.Sprintf("only those of the first %d failed checks are read", maxLogs)
+		default:
+			api.explainFailure(ctx, repo, run, &check)
+		}
+		failed = append(failed, check)
 	}
 	for _, run := range runs {
-		check := model.CheckResult{
-			Name: run.GetName(), State: checkState(run.GetConclusion()), Says: run.GetOutput().GetTitle(),
-		}
-		if check.State == model.ChecksFailed && len(failed) < maxLogs {
-			api.explainFailure(ctx, commit.Repo, run, &check)
-		} else if check.State == model.ChecksFailed {
-			check.LogUnreadable = fmt.Sprintf("only those of the first %d failed checks are read", maxLogs)
-		}
-		add(check)
+		add(run.GetName(), run.GetConclusion(), run.GetOutput().GetTitle(), run)
 	}
 	for _, status := range statuses.Statuses {
-		check := model.CheckResult{
-			Name: status.GetContext(), State: checkState(status.GetState()), Says: status.GetDescription(),
-		}
-		if check.State == model.ChecksFailed {
-			check.LogUnreadable = notOnGitHub
-		}
-		add(check)
+		add(status.GetContext(), status.GetState(), status.GetDescription(), nil)
 	}
 	return append(failed, others...), nil
 }
@@ -87,23 +87,9 @@ func checkState(conclusion string) model.Checks {
 	return model.ChecksPending
 }
 
-func (a *api) checkRuns(ctx context.Context, commit model.Commit) (runs []*github.CheckRun, err error) {
-	options := &github.ListCheckRunsOptions{ListOptions: github.ListOptions{PerPage: maxPage}}
-	for range maxCheckPages {
-		page, resp, err := a.rest.Checks.ListCheckRunsForRef(ctx, commit.Repo.Owner(), commit.Repo.Name(),
-			commit.SHA, options)
-		if err != nil {
-			return nil, err
-		}
-		if runs, options.Page = append(runs, page.CheckRuns...), resp.NextPage; options.Page == 0 {
-			break
-		}
-	}
-	return runs, nil
-}
-
+// explainFailure takes a nil run for a commit status.
 func (a *api) explainFailure(ctx context.Context, repo model.Repo, run *github.CheckRun, check *model.CheckResult) {
-	check.Summary = firstBytes(run.GetOutput().GetSummary(), maxSummaryBytes)
+	check.Summary = prose.Cut(run.GetOutput().GetSummary(), maxSummaryBytes)
 	if run.GetOutput().GetAnnotationsCount() > 0 {
 		// They only add to the log, so it does no harm if they cannot be read.
 		page := &github.ListOptions{PerPage: maxPage}
@@ -112,7 +98,7 @@ func (a *api) explainFailure(ctx context.Context, repo model.Repo, run *github.C
 			if note.GetAnnotationLevel() == "failure" && len(check.Annotations) < maxAnnotations {
 				check.Annotations = append(check.Annotations, model.Annotation{
 					Path: markdown.VisibleLine(note.GetPath()), Line: note.GetStartLine(),
-					Message: markdown.VisibleLine(firstBytes(cmp.Or(note.GetMessage(), note.GetTitle()),
+					Message: markdown.VisibleLine(prose.Cut(cmp.Or(note.GetMessage(), note.GetTitle()),
 						maxSummaryBytes/4)),
 				})
 			}
@@ -125,11 +111,4 @@ func (a *api) explainFailure(ctx context.Context, repo model.Repo, run *github.C
 	} else {
 		check.Log = material.LogExcerpt(log)
 	}
-}
-
-func firstBytes(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }

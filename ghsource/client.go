@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,7 +19,6 @@ import (
 	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/google/go-github/v62/github"
 	"github.com/shurcooL/githubv4"
-	"golang.org/x/oauth2"
 )
 
 // Options configure a [Client].
@@ -53,10 +51,9 @@ type Client struct {
 	nextWrite   time.Time    // of a chain's issues
 	currentName atomic.Value // a model.Repo
 
-	mu          sync.Mutex
-	statusField string // as the board in use spells it; empty if it has none
-	ids         map[model.Ref]model.NodeID
-	feeds       map[model.Repo]*feeds
+	statusField atomic.Pointer[string] // as the board in use spells it; empty if it has none
+	ids         memo[model.Ref, model.NodeID]
+	feeds       memo[model.Repo, feeds]
 }
 
 // api is both of GitHub's APIs under one token.
@@ -76,20 +73,17 @@ func New(opts Options) (*Client, error) {
 	if opts.Notify == nil {
 		opts.Notify = func(string) {}
 	}
-	c := &Client{
-		Options: opts, clock: &clock{}, sleep: pause.For, statusField: statusField,
-		ids: map[model.Ref]model.NodeID{}, feeds: map[model.Repo]*feeds{},
-	}
+	c := &Client{Options: opts, clock: &clock{}, sleep: pause.For}
+	c.statusField.Store(new(statusField))
 	shared := &server{
 		cloud: opts.Site.Host == "github.com" || auth.IsTenancy(opts.Site.Host), clock: c.clock, notify: opts.Notify,
-		lacking: map[*feature]time.Time{},
 	}
 	connect := func(token *Token, purpose, cure string) *api {
 		client := &http.Client{
 			Transport: &retrier{
-				next:  &oauth2.Transport{Source: token, Base: newETagCache(http.DefaultTransport, c.clock)},
-				token: token, purpose: purpose, cure: cure, clock: c.clock, notify: opts.Notify,
-				sleep: func(ctx context.Context, span time.Duration) error { return c.sleep(ctx, span) },
+				Client: c, token: token, purpose: purpose, cure: cure,
+				cache: etagCache{next: http.DefaultTransport, clock: c.clock, answers: map[string]cachedAnswer{}},
+				rest:  meter{Quota: Quota{API: "REST"}}, graph: meter{Quota: Quota{API: "GraphQL"}},
 			},
 			// The transport adds the token to every request, so none may leave the API's host.
 			CheckRedirect: func(req *http.Request, via []*http.Request) error {
@@ -104,12 +98,11 @@ func New(opts Options) (*Client, error) {
 		return &api{rest, githubv4.NewEnterpriseClient(opts.Site.GraphQL, client), shared}
 	}
 	c.home = connect(opts.Token, "token", loginAdvice(opts.Site.Host)+" to a valid one")
-	c.projects = c.home
+	c.projects, c.copilot = c.home, c.home
 	if opts.ProjectToken != nil {
 		c.projects = connect(opts.ProjectToken, "token for Projects",
 			"replace WAKE_PROJECT_TOKEN, or the Action's project-token, with a valid one")
 	}
-	c.copilot = c.home
 	if opts.CopilotToken != nil {
 		c.copilot = connect(opts.CopilotToken, "token for Copilot",
 			"replace the Action's copilot-token with a valid one")
@@ -127,7 +120,7 @@ func (c *Client) apiFor(repo model.Repo) *api {
 	return c.projects
 }
 
-// isHome also knows the name that a renamed repository has now.
+// isHome also knows the new name of a repository that was renamed.
 func (c *Client) isHome(repo model.Repo) bool {
 	return repo.Is(c.Site.Repo) || repo == c.currentName.Load()
 }

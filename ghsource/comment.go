@@ -1,8 +1,8 @@
 package ghsource
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -28,10 +28,8 @@ func (c *Client) React(ctx context.Context, item model.Ref, reply model.Reply) e
 	if err == nil {
 		_, _, err = react(ctx, item.Repo.Owner(), item.Repo.Name(), id, reaction)
 	}
-	if err != nil && !hasStatus(err, http.StatusNotFound) { // the comment was deleted
-		return fmt.Errorf("reacting to a command in %s: %w", item, refusal(err))
-	}
-	return nil
+	// The comment may have been deleted.
+	return wrap(refusal(unless(err, http.StatusNotFound)), "reacting to a command in %s", item)
 }
 
 func numberOf(remark string) (int64, error) {
@@ -40,59 +38,55 @@ func numberOf(remark string) (int64, error) {
 
 // Post posts the comment of a write, unless an earlier attempt has.
 func (c *Client) Post(ctx context.Context, w model.Write, body string) (wake.Sent, error) {
-	return c.createOnce(ctx, w, "commenting in", []postList{commentList}, func(ctx context.Context) (wake.Sent, error) {
-		return c.create(ctx, w.Item, commentList, github.IssueComment{Body: &body})
-	})
+	if sent, done, err := c.sentBefore(ctx, w, commentList); done {
+		return sent, err
+	}
+	sent, err := c.create(ctx, w.Item, commentList, github.IssueComment{Body: &body})
+	return sent, wrap(refusal(err), "commenting in %s", w.Item)
 }
 
 // PostInThread is [Client.Post] for an answer to a comment on the diff.
 func (c *Client) PostInThread(ctx context.Context, w model.Write, thread, body string) (wake.Sent, error) {
-	return c.createOnce(ctx, w, "answering a review comment in", []postList{inlineList},
-		func(ctx context.Context) (wake.Sent, error) {
-			repo := w.Item.Repo
-			id, err := numberOf(thread)
-			if err != nil {
-				return wake.Sent{}, err
-			}
-			answered, _, err := c.apiFor(repo).rest.PullRequests.GetComment(ctx, repo.Owner(), repo.Name(), id)
-			if err != nil {
-				return wake.Sent{}, err
-			}
-			// GitHub takes a reply only to a thread's first comment.
-			if first := answered.GetInReplyTo(); first != 0 {
-				id = first
-			}
-			return c.create(ctx, w.Item, inlineList, struct {
-				Body    string `json:"body"`
-				ReplyTo int64  `json:"in_reply_to"`
-			}{body, id})
-		})
+	sent, done, err := c.sentBefore(ctx, w, inlineList)
+	if done {
+		return sent, err
+	}
+	var answered *github.PullRequestComment
+	id, err := numberOf(thread)
+	if repo := w.Item.Repo; err == nil {
+		answered, _, err = c.apiFor(repo).rest.PullRequests.GetComment(ctx, repo.Owner(), repo.Name(), id)
+	}
+	if err == nil {
+		// GitHub takes a reply only to a thread's first comment.
+		reply := variables{"body": body, "in_reply_to": cmp.Or(answered.GetInReplyTo(), id)}
+		sent, err = c.create(ctx, w.Item, inlineList, reply)
+	}
+	return sent, wrap(refusal(err), "answering a review comment in %s", w.Item)
 }
+
+var reviewEvents = map[model.Verdict]string{model.Approve: "APPROVE", model.RequestChanges: "REQUEST_CHANGES"}
 
 // PostReview is [Client.Post] for a verdict. It is a real review only under the agent's own login.
 func (c *Client) PostReview(
 	ctx context.Context, w model.Write, review model.AgentReview, body string,
 ) (wake.Sent, error) {
-	return c.createOnce(ctx, w, "reviewing", []postList{commentList, reviewList},
-		func(ctx context.Context) (wake.Sent, error) {
-			login, err := c.loginIn(ctx, w)
-			if err != nil {
-				return wake.Sent{}, err
-			}
-			if review.As != "" && review.As == login {
-				event := map[model.Verdict]string{
-					model.Approve: "APPROVE", model.RequestChanges: "REQUEST_CHANGES",
-				}[review.Verdict]
-				sent, err := c.create(ctx, w.Item, reviewList, github.PullRequestReviewRequest{
-					CommitID: &review.Head, Body: &body, Event: &event,
-				})
-				// GitHub refuses one of a commit that a force push has removed, and a workflow's approval.
-				if !hasStatus(err, http.StatusUnprocessableEntity) {
-					return sent, err
-				}
-			}
-			return c.create(ctx, w.Item, commentList, github.IssueComment{Body: &body})
+	sent, done, err := c.sentBefore(ctx, w, commentList, reviewList)
+	if done {
+		return sent, err
+	}
+	login, err := c.loginIn(ctx, w)
+	asComment := err == nil
+	if review.As != "" && review.As == login {
+		sent, err = c.create(ctx, w.Item, reviewList, github.PullRequestReviewRequest{
+			CommitID: &review.Head, Body: &body, Event: new(reviewEvents[review.Verdict]),
 		})
+		// GitHub refuses one of a commit that a force push has removed, and a workflow's approval.
+		asComment = hasStatus(err, http.StatusUnprocessableEntity)
+	}
+	if asComment {
+		sent, err = c.create(ctx, w.Item, commentList, github.IssueComment{Body: &body})
+	}
+	return sent, wrap(refusal(err), "reviewing %s", w.Item)
 }
 
 // Pin replaces the comment with a mark that one of the authors has on a write's item, or posts the first.
@@ -103,9 +97,9 @@ func (c *Client) Pin(ctx context.Context, w model.Write, mark string, authors []
 		return err
 	}
 	authors = slices.Concat(authors, w.Logins(), []model.Login{viewer})
-	pinned, found, err := c.search(ctx, item.Repo, commentList.address(item)+"?", func(p sentPost) (is, past bool) {
+	pinned, found, err := c.search(ctx, item.Repo, commentList.address(item)+"?", func(p restPost) (is, past bool) {
 		return strings.HasPrefix(strings.ReplaceAll(p.Body, "\r", ""), mark) &&
-			slices.Contains(authors, p.User.login()), false
+			slices.Contains(authors, loginOf(p.User)), false
 	})
 	switch comment := (&github.IssueComment{Body: &body}); {
 	case err == nil && found && pinned.Body != body:
@@ -114,8 +108,5 @@ func (c *Client) Pin(ctx context.Context, w model.Write, mark string, authors []
 	case err == nil && !found:
 		_, err = c.create(ctx, item, commentList, comment)
 	}
-	if err != nil {
-		return fmt.Errorf("commenting in %s: %w", item, refusal(err))
-	}
-	return nil
+	return wrap(refusal(err), "commenting in %s", item)
 }

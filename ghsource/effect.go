@@ -2,11 +2,11 @@ package ghsource
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"slices"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 	"github.com/shurcooL/githubv4"
@@ -14,13 +14,6 @@ import (
 
 // Assign adds a mirror's assignee, or removes it. A token that may not gives a [fault.Denied] error.
 func (c *Client) Assign(ctx context.Context, effect model.Assigning) error {
-	if err := c.assign(ctx, effect); err != nil {
-		return fmt.Errorf("changing the assignees of %s: %w", effect.Item, err)
-	}
-	return nil
-}
-
-func (c *Client) assign(ctx context.Context, effect model.Assigning) error {
 	repo, issues := effect.Item.Repo, c.apiFor(effect.Item.Repo).rest.Issues
 	if effect.Login == model.Copilot && c.CopilotToken != nil {
 		issues = c.copilot.rest.Issues
@@ -30,16 +23,12 @@ func (c *Client) assign(ctx context.Context, effect model.Assigning) error {
 		change = issues.RemoveAssignees
 	}
 	issue, _, err := change(ctx, repo.Owner(), repo.Name(), effect.Item.Number, []string{string(effect.Login)})
-	if err != nil {
-		return plain(err)
-	}
 	// GitHub answers with success also when it has ignored the request.
-	assigned := slices.ContainsFunc(issue.Assignees, func(u *github.User) bool { return loginOf(u) == effect.Login })
-	if assigned == effect.Undo {
-		return fault.Denied.Errorf("GitHub ignored the request for %s; "+
+	if err == nil && slices.Contains(list.Map(issue.Assignees, loginOf), effect.Login) == effect.Undo {
+		err = fault.Denied.Errorf("GitHub ignored the request for %s; "+
 			"both that login and this token need access to the repository", effect.Login)
 	}
-	return nil
+	return wrap(err, "changing the assignees of %s", effect.Item)
 }
 
 // Move moves a mirror's card, or moves it back.
@@ -58,10 +47,7 @@ func (c *Client) Move(ctx context.Context, effect model.Moving) error {
 		ProjectID: move.Project, ItemID: move.Card, FieldID: move.Field,
 		Value: githubv4.ProjectV2FieldValue{SingleSelectOptionID: &option},
 	}
-	if err := c.projects.mutate(ctx, &m, input); err != nil {
-		return fmt.Errorf("moving the card of %s: %w", effect.Item, err)
-	}
-	return nil
+	return wrap(c.projects.mutate(ctx, &m, input), "moving the card of %s", effect.Item)
 }
 
 // EditBody rewrites an issue's text, unless that would change nothing.
@@ -76,18 +62,12 @@ func (c *Client) EditBody(ctx context.Context, item model.Ref, rewrite func(body
 		_, _, err = issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number,
 			&github.IssueRequest{Body: &body})
 	}
-	if err != nil && !hasStatus(err, http.StatusGone) { // a deleted issue shows nothing
-		return fmt.Errorf("editing %s: %w", item, plain(err))
-	}
-	return nil
+	return wrap(unless(err, http.StatusGone), "editing %s", item) // a deleted issue shows nothing
 }
 
 // Close closes an issue as completed.
 func (c *Client) Close(ctx context.Context, item model.Ref) error {
 	_, _, err := c.apiFor(item.Repo).rest.Issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number,
 		&github.IssueRequest{State: new("closed"), StateReason: new("completed")})
-	if err != nil && !hasStatus(err, http.StatusGone) {
-		return fmt.Errorf("closing %s: %w", item, plain(err))
-	}
-	return nil
+	return wrap(unless(err, http.StatusGone), "closing %s", item)
 }

@@ -1,7 +1,6 @@
 package ghsource
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -16,7 +15,7 @@ const (
 )
 
 // etagCache makes every GET conditional, since a 304 costs no quota. It also
-// reads each answer whole, so that a broken connection shows in the round trip.
+// reads each answer whole, so that a broken connection counts as a failed attempt.
 type etagCache struct {
 	next  http.RoundTripper
 	clock *clock
@@ -31,57 +30,34 @@ type cachedAnswer struct {
 	body       []byte
 }
 
-// heldBody is a body that is in memory and can be looked at again.
-type heldBody struct {
-	*bytes.Reader
-	data []byte
-}
-
-func (heldBody) Close() error { return nil }
-
-func hold(resp *http.Response, data []byte) {
-	resp.Body, resp.ContentLength = heldBody{bytes.NewReader(data), data}, int64(len(data))
-}
-
-func bodyOf(resp *http.Response) []byte {
-	held, _ := resp.Body.(heldBody)
-	return held.data
-}
-
-func newETagCache(next http.RoundTripper, clock *clock) *etagCache {
-	return &etagCache{next: next, clock: clock, answers: map[string]cachedAnswer{}}
-}
-
-func (c *etagCache) RoundTrip(req *http.Request) (*http.Response, error) {
+// fetch returns an answer and, apart from it, its body. It adds a header to the request.
+func (c *etagCache) fetch(req *http.Request) (*http.Response, []byte, error) {
 	key := req.URL.String()
 	c.mu.Lock()
 	cached, known := c.answers[key]
 	c.mu.Unlock()
 	if known = known && req.Method == http.MethodGet; known {
-		req = req.Clone(req.Context())
 		req.Header.Set("If-None-Match", cached.etag)
 	}
 	sent := time.Now()
 	resp, err := c.next.RoundTrip(req)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	c.clock.observe(resp.Header, sent, time.Now())
 	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes+1))
 	_ = resp.Body.Close()
 	switch {
 	case err != nil:
-		return nil, err
 	case len(body) > maxAnswerBytes:
-		return nil, fmt.Errorf("the answer is larger than %d MB", maxAnswerBytes>>20)
+		err = fmt.Errorf("the answer is larger than %d MB", maxAnswerBytes>>20)
 	case known && resp.StatusCode == http.StatusNotModified:
 		resp.StatusCode, body = http.StatusOK, cached.body
 		resp.Header.Set("Link", cached.link)
 	case req.Method == http.MethodGet && resp.StatusCode == http.StatusOK && resp.Header.Get("ETag") != "":
 		c.store(key, cachedAnswer{resp.Header.Get("ETag"), strings.Join(resp.Header.Values("Link"), ", "), body})
 	}
-	hold(resp, body)
-	return resp, nil
+	return resp, body, err
 }
 
 func (c *etagCache) store(key string, answer cachedAnswer) {

@@ -15,34 +15,43 @@ import (
 	"github.com/vektah/gqlparser/v2/parser"
 )
 
-// oldestServer is the first version of Enterprise Server that has all that gh-wake cannot do without.
-const oldestServer = "3.16"
+const (
+	// oldestServer is the first version of Enterprise Server that has all that gh-wake cannot do without.
+	oldestServer = "3.16"
+	// How long a server is taken to lack a feature. It may be upgraded under a bridge.
+	lackMaxAge = time.Hour
 
-// How long a server is taken to lack a feature. It may be upgraded under a bridge.
-const lackMaxAge = time.Hour
+	noDependencies = "this server has no issue dependencies, so only labels and sub-issues hold an issue back; " +
+		"they need Enterprise Server 3.19 or later"
+)
 
-// feature is a part of GitHub's schema that a server may lack, and that reads can do without.
-type feature struct {
-	names   []string // its fields and types
-	instead string   // an older field that does for them; without one they are left out
-	notice  string   // what a person should know; empty if nothing changes for them
+// features is a set of the parts of GitHub's schema that Enterprise Server may lack, and that reads can do without.
+type features uint
+
+const (
+	dependencies features = 1 << iota
+	closedBlockers
+	botAssignees
+	issueFields
+)
+
+// optional has the fields and types of each feature.
+var optional = map[string]features{
+	"blockedBy": dependencies, "issueDependenciesSummary": dependencies,
+	"totalBlockedBy": closedBlockers,
+	"assignedActors": botAssignees,
+	"issueField":     issueFields, "ProjectV2ItemIssueFieldValue": issueFields,
+	"IssueFieldSingleSelect": issueFields, "IssueFieldSingleSelectValue": issueFields,
 }
 
-var features = []*feature{
-	{names: []string{"blockedBy", "issueDependenciesSummary"},
-		notice: "this server has no issue dependencies, so only labels and sub-issues hold an issue back; " +
-			"they need Enterprise Server 3.19 or later"},
-	// It counts open blockers alone, which are those that matter.
-	{names: []string{"totalBlockedBy"}, instead: "blockedBy"},
-	// Where only users can be assigned, they are all the assignees.
-	{names: []string{"assignedActors"}, instead: "assignees"},
-	{names: []string{
-		"issueField", "ProjectV2ItemIssueFieldValue", "IssueFieldSingleSelect", "IssueFieldSingleSelectValue",
-	}},
+// olderFields stand in for some of those. The others are left out of a query.
+var olderFields = map[string]string{
+	"totalBlockedBy": "blockedBy", // it counts open blockers alone, which are those that matter
+	"assignedActors": "assignees",
 }
 
-var unknownName = regexp.MustCompile(
-	`^Field '(\w+)' doesn't exist on type|^No such type (\w+)|doesn't accept argument '(\w+)'|^(\w+) isn't a defined input type`)
+var unknownName = regexp.MustCompile(`^Field '(\w+)' doesn't exist on type|^No such type (\w+)|` +
+	`doesn't accept argument '(\w+)'|^(\w+) isn't a defined input type`)
 
 // unknown returns the name that a server does not know, if that is the error.
 func (e graphError) unknown() string {
@@ -52,44 +61,44 @@ func (e graphError) unknown() string {
 	return ""
 }
 
-// server is what a client's tokens have learnt of the schema. It is learnt from
+// server is what a client has learnt of the schema. It learns from
 // refusals, so a server that has everything is asked nothing extra.
 type server struct {
 	cloud  bool // github.com or ghe.com
 	clock  *clock
 	notify func(string)
+	told   sync.Once
 
 	mu      sync.Mutex
-	lacking map[*feature]time.Time // when it was last refused
+	lacking features
+	until   time.Time
 }
 
-func (s *server) lacks() (lacking []*feature) {
+func (s *server) lacks() features {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for f, at := range s.lacking {
-		if s.clock.now().Sub(at) < lackMaxAge {
-			lacking = append(lacking, f)
-		}
+	if s.clock.now().After(s.until) {
+		s.lacking = 0
 	}
-	return lacking
+	return s.lacking
 }
 
-// learn returns the features that a refusal shows to be missing, beyond those that the query left out.
-func (s *server) learn(refusal graphErrors, omitted []*feature) (missing []*feature) {
-	for _, f := range features {
-		named := slices.ContainsFunc(refusal, func(e graphError) bool { return slices.Contains(f.names, e.unknown()) })
-		// The cloud has blockers, so there a refusal is a fault, and must not read as "none".
-		if !named || slices.Contains(omitted, f) || s.cloud && f.notice != "" {
-			continue
-		}
-		s.mu.Lock()
-		_, told := s.lacking[f]
-		s.lacking[f] = s.clock.now()
-		s.mu.Unlock()
-		if missing = append(missing, f); !told && f.notice != "" {
-			s.notify(f.notice)
-		}
+// learn returns the features that a refusal shows to be missing.
+func (s *server) learn(refusal graphErrors) (missing features) {
+	for _, e := range refusal {
+		missing |= optional[e.unknown()]
 	}
+	if s.cloud {
+		missing &^= dependencies // the cloud has them, so there a refusal is a fault, and must not read as "none"
+	} else if missing&dependencies != 0 {
+		s.told.Do(func() { s.notify(noDependencies) })
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.lacking == 0 {
+		s.until = s.clock.now().Add(lackMaxAge)
+	}
+	s.lacking |= missing
 	return missing
 }
 
@@ -108,17 +117,15 @@ func (s *server) tooOld(e graphError) error {
 }
 
 // Limitations says what the reads so far have had to do without, each with the version that has it.
-func (c *Client) Limitations() (notices []string) {
-	for _, f := range c.home.server.lacks() {
-		if f.notice != "" {
-			notices = append(notices, f.notice)
-		}
+func (c *Client) Limitations() []string {
+	if c.home.server.lacks()&dependencies == 0 {
+		return nil
 	}
-	return notices
+	return []string{noDependencies}
 }
 
-// omit rewrites the body of a GraphQL request for a server that lacks some features.
-func omit(body []byte, lacking []*feature) ([]byte, error) {
+// omitFrom takes the features out of the body of a GraphQL request.
+func (f features) omitFrom(body []byte) ([]byte, error) {
 	var request struct {
 		Query     string          `json:"query"`
 		Variables json.RawMessage `json:"variables,omitempty"`
@@ -130,33 +137,24 @@ func omit(body []byte, lacking []*feature) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, operation := range document.Operations {
-		operation.SelectionSet = prune(operation.SelectionSet, lacking)
-	}
+	f.prune(&document.Operations[0].SelectionSet)
 	var query strings.Builder
 	formatter.NewFormatter(&query, formatter.WithIndent("")).FormatQueryDocument(document)
 	request.Query = query.String()
 	return json.Marshal(request)
 }
 
-func prune(set ast.SelectionSet, lacking []*feature) ast.SelectionSet {
-	featureOf := func(name string) *feature {
-		if i := slices.IndexFunc(lacking, func(f *feature) bool { return slices.Contains(f.names, name) }); i >= 0 {
-			return lacking[i]
-		}
-		return nil
-	}
-	return slices.DeleteFunc(set, func(selection ast.Selection) bool {
+func (f features) prune(set *ast.SelectionSet) {
+	*set = slices.DeleteFunc(*set, func(selection ast.Selection) bool {
 		switch s := selection.(type) {
 		case *ast.Field:
-			if f := featureOf(s.Name); f != nil {
-				s.Name = f.instead // the answer keeps its key, which is the alias
+			if f.prune(&s.SelectionSet); f&optional[s.Name] != 0 {
+				s.Name = olderFields[s.Name] // the answer keeps its key, which is the alias
 			}
-			s.SelectionSet = prune(s.SelectionSet, lacking)
 			return s.Name == ""
 		case *ast.InlineFragment:
-			s.SelectionSet = prune(s.SelectionSet, lacking)
-			return featureOf(s.TypeCondition) != nil
+			f.prune(&s.SelectionSet)
+			return f&optional[s.TypeCondition] != 0
 		}
 		return false
 	})

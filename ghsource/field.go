@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 )
@@ -15,9 +16,7 @@ type field struct {
 		Name       string
 		Options    []model.Option
 		IssueField struct {
-			Select struct {
-				Options []sharedOption
-			} `graphql:"... on IssueFieldSingleSelect"`
+			Select struct{ Options []sharedOption } `graphql:"... on IssueFieldSingleSelect"`
 		}
 	} `graphql:"... on ProjectV2SingleSelectField"`
 	Plain struct {
@@ -27,9 +26,8 @@ type field struct {
 		Name          string
 		Configuration struct {
 			Iterations []struct {
-				Title     string
-				StartDate string
-				Duration  int
+				Title, StartDate string
+				Duration         int
 			}
 		}
 	} `graphql:"... on ProjectV2IterationField"`
@@ -60,14 +58,12 @@ func (f field) optionNames() (names []string) {
 	return names
 }
 
-func (p project) field(name string) (field, bool) {
-	i := slices.IndexFunc(p.Fields.Nodes, func(f field) bool {
+// field returns a single-select or iteration field. It has no name if the board lacks it.
+func (p project) field(name string) field {
+	found, _ := list.Find(p.Fields.Nodes, func(f field) bool {
 		return f.name() != "" && prose.SameName(f.name(), name)
 	})
-	if i < 0 {
-		return field{}, false
-	}
-	return p.Fields.Nodes[i], true
+	return found
 }
 
 // effortField names the board's Size, or else its Estimate, which is usually a number.

@@ -2,7 +2,6 @@ package ghsource
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 
 	"example.com/gh-wake/wake/fault"
@@ -53,8 +52,5 @@ func (c *Client) contents(
 	ctx context.Context, path string,
 ) (file *github.RepositoryContent, folder []*github.RepositoryContent, err error) {
 	file, folder, _, err = c.home.rest.Repositories.GetContents(ctx, c.Site.Repo.Owner(), c.Site.Repo.Name(), path, nil)
-	if err != nil && !hasStatus(err, http.StatusNotFound) {
-		return nil, nil, fmt.Errorf("reading %s: %w", path, plain(err))
-	}
-	return file, folder, nil
+	return file, folder, wrap(unless(err, http.StatusNotFound), "reading %s", path)
 }

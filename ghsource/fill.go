@@ -2,6 +2,7 @@ package ghsource
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"sync"
 	"time"
@@ -44,7 +45,7 @@ func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model
 		func(ctx context.Context, repo model.Repo) (model.Activity, error) {
 			return c.activity(ctx, repo, f.at.Add(-config.Lookback()))
 		})
-	readBatches(ctx, f, slices.Collect(slices.Chunk(needs.Cards, maxPage)), snapshot.Cards, c.cards)
+	readBatches(ctx, f, slices.Chunk(needs.Cards, maxPage), snapshot.Cards, c.cards)
 	readBatches(ctx, f, batches(needs.Items, repoOf), snapshot.Items, c.items)
 	readBatches(ctx, f, batches(needs.Assigned, func(m model.RepoLogin) model.Repo { return m.Repo }),
 		snapshot.Assigned, c.assigned)
@@ -72,7 +73,7 @@ func answer[V any](f *filler, query model.QueryFor[V], read func() (V, error)) {
 func readEach[K comparable, V any](
 	ctx context.Context, f *filler, keys []K, into map[K]model.Fact[V], read func(context.Context, K) (V, error),
 ) {
-	readBatches(ctx, f, slices.Collect(slices.Chunk(keys, 1)), into, func(ctx context.Context, one []K) ([]V, error) {
+	readBatches(ctx, f, slices.Chunk(keys, 1), into, func(ctx context.Context, one []K) ([]V, error) {
 		value, err := read(ctx, one[0])
 		return []V{value}, err
 	})
@@ -80,9 +81,10 @@ func readEach[K comparable, V any](
 
 // readBatches stores one value for each key of a batch, or the batch's error.
 func readBatches[K comparable, V any](
-	ctx context.Context, f *filler, all [][]K, into map[K]model.Fact[V], read func(context.Context, []K) ([]V, error),
+	ctx context.Context, f *filler, all iter.Seq[[]K], into map[K]model.Fact[V],
+	read func(context.Context, []K) ([]V, error),
 ) {
-	for _, keys := range all {
+	for keys := range all {
 		f.group.Go(func() error {
 			values, err := read(ctx, keys)
 			if err != nil {
@@ -99,16 +101,14 @@ func readBatches[K comparable, V any](
 }
 
 // batches groups keys by repository, and cuts each group to what one query may ask for.
-func batches[K any](keys []K, repoOf func(K) model.Repo) [][]K {
-	var all [][]K
-	open := map[model.Repo]int{}
+func batches[K any](keys []K, repoOf func(K) model.Repo) iter.Seq[[]K] {
+	groups := map[model.Repo][]K{}
 	for _, key := range keys {
-		i, ok := open[repoOf(key)]
-		if !ok || len(all[i]) == maxPage {
-			i, all = len(all), append(all, nil)
-			open[repoOf(key)] = i
-		}
-		all[i] = append(all[i], key)
+		groups[repoOf(key)] = append(groups[repoOf(key)], key)
 	}
-	return all
+	var all [][]K
+	for _, group := range groups {
+		all = slices.AppendSeq(all, slices.Chunk(group, maxPage))
+	}
+	return slices.Values(all)
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/shurcooL/githubv4"
 )
@@ -31,11 +31,11 @@ func (a *api) query(ctx context.Context, into any, vars variables, tolerated fun
 			into, vars); err != nil {
 			return plain(err)
 		}
-		missing := a.server.learn(found, omitted)
-		if missing == nil {
+		missing := a.server.learn(found) &^ omitted
+		if missing == 0 {
 			return a.judge(found, tolerated)
 		}
-		omitted = append(omitted, missing...)
+		omitted |= missing
 	}
 }
 
@@ -48,15 +48,16 @@ func (a *api) mutate(ctx context.Context, into any, input githubv4.Input) error 
 	return a.judge(found, nil)
 }
 
-type pageInfo struct {
-	HasNextPage bool
-	EndCursor   githubv4.String
-}
+// nodes is a list of which one page is enough.
+type nodes[T any] struct{ Nodes []T }
 
 // connection is one page of a list.
 type connection[T any] struct {
-	PageInfo pageInfo
-	Nodes    []T
+	PageInfo struct {
+		HasNextPage bool
+		EndCursor   githubv4.String
+	}
+	Nodes []T
 }
 
 // inRepo is a query for a T of the repository that [repoVariables] names.
@@ -64,33 +65,45 @@ type inRepo[T any] struct {
 	Repository T `graphql:"repository(owner: $owner, name: $name)"`
 }
 
-// eachPage runs the query Q with $size and $after set, and hands each answer to read, until the last page.
-// A page that times out is asked for again at half the size.
-func eachPage[Q any](
-	ctx context.Context, a *api, size int, vars variables, tolerated func(graphError) bool, read func(Q) pageInfo,
-) error {
+// allPages runs the query Q with $size and $after set until the last page, and joins the lists that pageOf
+// finds in the answers. A page that times out is asked for again at half the size.
+func allPages[Q, T any](
+	ctx context.Context, a *api, size int, vars variables, tolerated func(graphError) bool,
+	pageOf func(Q) connection[T],
+) (all []T, err error) {
 	ctx = withOptions(ctx, func(o *callOptions) { o.attempts = 2 })
-	var after githubv4.String
-	vars["after"] = (*githubv4.String)(nil)
+	var after *githubv4.String
 	for {
-		vars["size"] = githubv4.Int(size)
+		vars["size"], vars["after"] = githubv4.Int(size), after
 		var answer Q
-		var page pageInfo
-		err := a.query(ctx, &answer, vars, tolerated)
-		if err == nil {
-			page = read(answer)
-		}
-		switch {
-		case errors.Is(err, errUnavailable) && size > minPage:
+		if err := a.query(ctx, &answer, vars, tolerated); errors.Is(err, errUnavailable) && size > minPage {
 			size /= 2
-		case err != nil || !page.HasNextPage:
-			return err
-		case page.EndCursor == after:
-			return errors.New("GitHub gave the same page twice; try again later")
-		default:
-			after, vars["after"] = page.EndCursor, &page.EndCursor
+			continue
+		} else if err != nil {
+			return all, err
 		}
+		page := pageOf(answer)
+		if all = append(all, page.Nodes...); !page.PageInfo.HasNextPage {
+			return all, nil
+		} else if after != nil && *after == page.PageInfo.EndCursor {
+			return all, errors.New("GitHub gave the same page twice; try again later")
+		}
+		after = &page.PageInfo.EndCursor
 	}
+}
+
+// queryNodes reads a T for each id, in their order. A tolerated error leaves one zero, or all out.
+func queryNodes[T any](
+	ctx context.Context, a *api, ids []model.NodeID, vars variables, tolerated func(graphError) bool,
+) ([]T, error) {
+	var q struct {
+		Nodes []T `graphql:"nodes(ids: $ids)"`
+	}
+	vars["ids"] = list.Map(ids, graphID)
+	if err := a.query(ctx, &q, vars, tolerated); err != nil {
+		return nil, err
+	}
+	return list.Head(q.Nodes, len(ids)), nil
 }
 
 // queryAliased selects several fields of one repository, each into a T.
@@ -120,29 +133,13 @@ func queryAliased[T any](
 // graphID is a plain string, since githubv4 names a variable's type after its Go type.
 func graphID(id model.NodeID) githubv4.ID { return string(id) }
 
-func nodeIDs(ids []model.NodeID) []githubv4.ID {
-	list := make([]githubv4.ID, len(ids))
-	for i, id := range ids {
-		list[i] = graphID(id)
-	}
-	return list
-}
-
-// actor is null for a deleted account.
+// actor is empty for a deleted account, and for what else a union holds beside actors, such as a team.
 type actor struct {
-	Typename string `graphql:"__typename"`
-	Login    string
-}
-
-func (a actor) login() model.Login { return model.LoginOf(a.Login, a.Typename == "Bot") }
-
-// someActor is a union that holds actors among other things, such as teams.
-type someActor struct {
 	Typename string                 `graphql:"__typename"`
 	Actor    struct{ Login string } `graphql:"... on Actor"`
 }
 
-func (a someActor) login() model.Login { return model.LoginOf(a.Actor.Login, a.Typename == "Bot") }
+func (a actor) login() model.Login { return model.LoginOf(a.Actor.Login, a.Typename == "Bot") }
 
 type repoRef struct {
 	NameWithOwner model.Repo
@@ -158,9 +155,7 @@ func (r itemRef) ref() model.Ref {
 	return model.Ref{Repo: r.Repository.NameWithOwner, Number: r.Number}
 }
 
-func timeOf(t *githubv4.DateTime) time.Time {
-	if t == nil {
-		return time.Time{}
-	}
-	return t.Time
+// visibleRefs leaves out the items that the token cannot see.
+func visibleRefs(items nodes[itemRef]) []model.Ref {
+	return list.Map(list.Only(items.Nodes, func(r itemRef) bool { return r.Number > 0 }), itemRef.ref)
 }

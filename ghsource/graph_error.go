@@ -2,8 +2,8 @@ package ghsource
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -16,9 +16,9 @@ const shortAnswer = 1 << 10 // bytes
 // graphError is an entry of an answer's errors. githubv4 drops its type and
 // path, so the transport takes them out first.
 type graphError struct {
-	Type    string            `json:"type"`
-	Path    []json.RawMessage `json:"path"`
-	Message string            `json:"message"`
+	Type    string
+	Path    []any // names of fields, and indexes of lists
+	Message string
 }
 
 type graphErrors []graphError
@@ -31,14 +31,17 @@ const (
 
 func (e graphError) Error() string { return prose.OneLine(e.Message) }
 
-func (e graphError) under(field string) bool {
-	return slices.ContainsFunc(e.Path, func(step json.RawMessage) bool { return string(step) == `"`+field+`"` })
-}
+func (e graphError) under(field string) bool { return slices.Contains(e.Path, any(field)) }
 
 func (e graphError) missing() bool { return e.Type == notFound }
 
 // hidden reports whether the error only says that one node cannot be seen.
 func (e graphError) hidden() bool { return e.Type == notFound || e.Type == forbidden }
+
+// hiddenIn reports whether it says that of a node in one of some fields.
+func (e graphError) hiddenIn(fields ...string) bool {
+	return e.hidden() && slices.ContainsFunc(fields, e.under)
+}
 
 func (list graphErrors) rateLimited() bool {
 	return slices.ContainsFunc(list, func(e graphError) bool {
@@ -53,30 +56,21 @@ func (list graphErrors) timedOut() bool {
 	})
 }
 
-// takeGraphErrors removes the errors from a GraphQL answer and returns them.
-func takeGraphErrors(req *http.Request, resp *http.Response) graphErrors {
-	body := bodyOf(resp)
-	// A long answer that names no errors is not worth parsing twice.
-	if !isGraphQL(req) || resp.StatusCode != http.StatusOK ||
-		len(body) > shortAnswer && !bytes.Contains(body, []byte(`"errors"`)) {
-		return nil
-	}
+// splitGraphErrors returns the errors of a GraphQL answer, and the answer without them.
+func splitGraphErrors(body []byte) (found graphErrors, rest []byte) {
 	var answer struct {
-		Data   json.RawMessage `json:"data,omitempty"`
-		Errors graphErrors     `json:"errors,omitempty"`
+		Data   json.RawMessage
+		Errors graphErrors
 	}
-	if json.Unmarshal(body, &answer) != nil {
-		return nil // githubv4 reports it
+	// A long answer that names no errors is not worth parsing twice, and githubv4 reports one that is no JSON.
+	if len(body) > shortAnswer && !bytes.Contains(body, []byte(`"errors"`)) || json.Unmarshal(body, &answer) != nil {
+		return nil, body
 	}
-	found := answer.Errors
-	if len(found) == 0 && (answer.Data == nil || string(answer.Data) == "null") {
-		found = graphErrors{{Message: "GitHub's answer holds no data; try again later"}}
+	data := cmp.Or(string(answer.Data), "null")
+	if len(answer.Errors) == 0 && data == "null" {
+		answer.Errors = graphErrors{{Message: "GitHub's answer holds no data; try again later"}}
 	}
-	answer.Errors = nil
-	if rest, err := json.Marshal(answer); err == nil {
-		hold(resp, rest)
-	}
-	return found
+	return answer.Errors, []byte(`{"data":` + data + "}")
 }
 
 // judge returns the first error that is not tolerated.

@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
-	"github.com/shurcooL/githubv4"
 )
 
 // itemBasics is what issues and pull requests have in common.
@@ -19,9 +20,22 @@ type itemBasics struct {
 	itemRef
 	Title     string
 	URL       string
-	CreatedAt githubv4.DateTime
-	ClosedAt  *githubv4.DateTime
+	CreatedAt time.Time
+	ClosedAt  time.Time
 	Author    actor
+}
+
+// editable is what both the details and the text of an item need.
+type editable struct {
+	LastEditedAt time.Time
+	Editor       actor
+	Labels       nodes[label] `graphql:"labels(first: 100)"`
+}
+
+type label struct{ Name string }
+
+func (e editable) labels() []string {
+	return list.Map(e.Labels.Nodes, func(l label) string { return l.Name })
 }
 
 type itemNode struct {
@@ -36,18 +50,16 @@ type itemNode struct {
 // issueDetails has five connections, so a hundred issues cost five points.
 type issueDetails struct {
 	itemBasics
-	State        model.ItemState
-	StateReason  string
-	LastEditedAt *githubv4.DateTime
-	Editor       actor
-	Parent       struct {
+	State       model.ItemState
+	StateReason string
+	editable
+	Parent struct {
 		itemRef
 		IssueDependenciesSummary struct{ TotalBlockedBy int }
 	}
 	changeMarks
 
-	AssignedActors struct{ Nodes []someActor }             `graphql:"assignedActors(first: 10)"`
-	Labels         struct{ Nodes []struct{ Name string } } `graphql:"labels(first: 100)"`
+	AssignedActors nodes[actor] `graphql:"assignedActors(first: 10)"`
 	BlockedBy      struct {
 		Nodes []struct {
 			itemRef
@@ -58,11 +70,11 @@ type issueDetails struct {
 		Nodes []struct {
 			itemRef
 			State    model.ItemState
-			ClosedAt *githubv4.DateTime
+			ClosedAt time.Time
 			Author   actor
 		}
 	} `graphql:"closedByPullRequestsReferences(first: 20, includeClosedPrs: true)"`
-	TimelineItems struct{ Nodes []changeNode } `graphql:"timelineItems(last: 30, itemTypes: [ASSIGNED_EVENT, UNASSIGNED_EVENT, LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT])"`
+	TimelineItems nodes[changeNode] `graphql:"timelineItems(last: 30, itemTypes: [ASSIGNED_EVENT, UNASSIGNED_EVENT, LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT])"`
 }
 
 func (n itemNode) item() model.Item {
@@ -71,9 +83,10 @@ func (n itemNode) item() model.Item {
 		Ref: issue.ref(), ID: issue.ID, IsPull: n.Typename == "PullRequest",
 		Title: markdown.VisibleLine(issue.Title), URL: issue.URL, State: cmp.Or(issue.State, n.Pull.State),
 		Author:  issue.Author.login(),
-		Private: issue.Repository.IsPrivate, CreatedAt: issue.CreatedAt.Time, ClosedAt: timeOf(issue.ClosedAt),
+		Private: issue.Repository.IsPrivate, CreatedAt: issue.CreatedAt, ClosedAt: issue.ClosedAt,
 		NotPlanned: issue.StateReason == "NOT_PLANNED" || issue.StateReason == "DUPLICATE",
 		Revision:   issue.revision(), OpenSubIssues: issue.revision().OpenSubIssues,
+		Assignees: list.Map(issue.AssignedActors.Nodes, actor.login), Labels: issue.labels(),
 	}
 	related := func(other itemRef) model.Ref {
 		if other.Repository.IsPrivate && other.Repository.NameWithOwner != item.Ref.Repo {
@@ -86,12 +99,6 @@ func (n itemNode) item() model.Item {
 	}
 	if issue.Parent.IssueDependenciesSummary.TotalBlockedBy > 0 {
 		item.BlockedParent = related(issue.Parent.itemRef)
-	}
-	for _, assignee := range issue.AssignedActors.Nodes {
-		item.Assignees = append(item.Assignees, assignee.login())
-	}
-	for _, label := range issue.Labels.Nodes {
-		item.Labels = append(item.Labels, label.Name)
 	}
 	readable := 0
 	for _, blocker := range issue.BlockedBy.Nodes {
@@ -107,7 +114,7 @@ func (n itemNode) item() model.Item {
 		if pull.State != "" {
 			item.Closers = append(item.Closers, model.Closer{
 				Ref: related(pull.itemRef), State: pull.State, Author: pull.Author.login(),
-				ClosedAt: timeOf(pull.ClosedAt),
+				ClosedAt: pull.ClosedAt,
 			})
 		}
 	}
@@ -116,9 +123,9 @@ func (n itemNode) item() model.Item {
 			item.Changes = append(item.Changes, change)
 		}
 	}
-	if at := issue.LastEditedAt; at != nil {
+	if at := issue.LastEditedAt; !at.IsZero() {
 		item.Changes = append(item.Changes, model.Change{
-			ID: fmt.Sprint("edit", at.Unix()), Kind: model.Edited, Actor: issue.Editor.login(), At: at.Time,
+			ID: fmt.Sprint("edit", at.Unix()), Kind: model.Edited, Actor: issue.Editor.login(), At: at,
 		})
 		slices.SortStableFunc(item.Changes, func(a, b model.Change) int { return a.At.Compare(b.At) })
 	}
@@ -126,51 +133,42 @@ func (n itemNode) item() model.Item {
 }
 
 // items reads the details of up to a page of items of one repository.
-func (c *Client) items(ctx context.Context, refs []model.Ref) ([]model.Item, error) {
-	repo := refs[0].Repo
+func (c *Client) items(ctx context.Context, refs []model.Ref) (items []model.Item, err error) {
+	repo, found := refs[0].Repo, map[model.NodeID]model.Item{}
 	ids, err := c.resolve(ctx, refs)
-	var found map[model.NodeID]model.Item
 	if err == nil {
-		found, err = c.apiFor(repo).details(ctx, existing(ids))
+		err = c.apiFor(repo).details(ctx, existing(ids), found)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("reading items of %s: %w", repo, err)
-	}
-	items := make([]model.Item, len(refs))
-	for i, ref := range refs {
-		item, ok := found[ids[i]]
+	for i, id := range ids {
+		item, ok := found[id]
 		if !ok || !item.Ref.Repo.Is(repo) { // deleted, or transferred
-			item = model.Item{Ref: ref, State: model.Missing}
+			item = model.Item{Ref: refs[i], State: model.Missing}
 		}
-		items[i] = item
+		items = append(items, item)
 	}
-	return items, nil
+	return items, wrap(err, "reading items of %s", repo)
 }
 
-func (a *api) details(ctx context.Context, ids []model.NodeID) (map[model.NodeID]model.Item, error) {
-	found := map[model.NodeID]model.Item{}
+// details adds some items to found. A query that times out is sent again in halves.
+func (a *api) details(ctx context.Context, ids []model.NodeID, found map[model.NodeID]model.Item) error {
 	for size := maxPage; len(ids) > 0; {
-		var q struct {
-			Nodes []itemNode `graphql:"nodes(ids: $ids)"`
-		}
-		batch := ids[:min(size, len(ids))]
+		batch := list.Head(ids, size)
 		hiddenParent := map[string]bool{} // by index
-		err := a.query(ctx, &q, variables{"ids": nodeIDs(batch)}, func(e graphError) bool {
+		answers, err := queryNodes[itemNode](ctx, a, batch, variables{}, func(e graphError) bool {
 			if e.under("parent") && len(e.Path) > 1 {
-				hiddenParent[string(e.Path[1])] = true
+				hiddenParent[fmt.Sprint(e.Path[1])] = true
 			}
-			return e.Type == notFound || e.hidden() && (e.under("blockedBy") || e.under("parent"))
+			return e.missing() || e.hiddenIn("blockedBy", "parent")
 		})
 		if errors.Is(err, errUnavailable) && len(batch) > minPage {
 			size = len(batch) / 2
 			continue
 		} else if err != nil {
-			return nil, err
+			return err
+		} else if len(answers) < len(batch) {
+			return fmt.Errorf("asked for %d and got %d; try again later", len(batch), len(answers))
 		}
-		if len(q.Nodes) != len(batch) {
-			return nil, fmt.Errorf("asked for %d and got %d; try again later", len(batch), len(q.Nodes))
-		}
-		for i, node := range q.Nodes {
+		for i, node := range answers {
 			if item := node.item(); item.ID != "" {
 				item.HiddenBlockers = item.HiddenBlockers || hiddenParent[strconv.Itoa(i)]
 				found[item.ID] = item
@@ -178,5 +176,5 @@ func (a *api) details(ctx context.Context, ids []model.NodeID) (map[model.NodeID
 		}
 		ids = ids[len(batch):]
 	}
-	return found, nil
+	return nil
 }

@@ -19,59 +19,44 @@ func (c *Client) assigned(ctx context.Context, members []model.RepoLogin) ([][]m
 		fields[i] = fmt.Sprintf("issues(states: OPEN, first: 100, filterBy: {assignee: $login%d}, orderBy: {field: "+
 			"CREATED_AT, direction: ASC})", i)
 	}
-	type issues struct {
-		Nodes []struct {
-			ID     model.NodeID
-			Number int
-		}
+	type issue struct {
+		ID     model.NodeID
+		Number int
 	}
-	lists, err := queryAliased[issues](ctx, c.apiFor(repo), vars, fields, graphError.missing)
-	if err != nil {
-		return nil, fmt.Errorf("reading the assigned issues of %s: %w", repo, err)
-	}
+	answers, err := queryAliased[nodes[issue]](ctx, c.apiFor(repo), vars, fields, graphError.missing)
 	refs := make([][]model.Ref, len(members))
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for i, list := range lists {
-		for _, issue := range list.Nodes {
-			if issue.ID == "" {
-				continue
+	for i, issues := range answers {
+		for _, issue := range issues.Nodes {
+			if ref := (model.Ref{Repo: repo, Number: issue.Number}); issue.ID != "" {
+				refs[i] = append(refs[i], ref)
+				c.ids.set(ref, issue.ID)
 			}
-			ref := model.Ref{Repo: repo, Number: issue.Number}
-			refs[i], c.ids[ref] = append(refs[i], ref), issue.ID
 		}
 	}
-	return refs, nil
+	return refs, wrap(err, "reading the assigned issues of %s", repo)
 }
 
 // subIssues reads the children of up to a page of issues of one repository, for one point.
 func (c *Client) subIssues(ctx context.Context, parents []model.Ref) ([][]model.Ref, error) {
+	type parent struct {
+		Issue struct {
+			ID        model.NodeID
+			SubIssues nodes[itemRef] `graphql:"subIssues(first: 100)"`
+		} `graphql:"... on Issue"`
+	}
+	var found []parent
 	ids, err := c.resolve(ctx, parents)
-	var q struct {
-		Nodes []struct {
-			Issue struct {
-				ID        model.NodeID
-				SubIssues struct{ Nodes []itemRef } `graphql:"subIssues(first: 100)"`
-			} `graphql:"... on Issue"`
-		} `graphql:"nodes(ids: $ids)"`
-	}
-	if found := existing(ids); err == nil && len(found) > 0 {
-		err = c.apiFor(parents[0].Repo).query(ctx, &q, variables{"ids": nodeIDs(found)}, func(e graphError) bool {
-			return e.Type == notFound || e.hidden() && e.under("subIssues")
-		})
-	}
-	if err != nil {
-		return nil, fmt.Errorf("reading sub-issues in %s: %w", parents[0].Repo, err)
+	if asked := existing(ids); len(asked) > 0 {
+		found, err = queryNodes[parent](ctx, c.apiFor(parents[0].Repo), asked, variables{},
+			func(e graphError) bool { return e.missing() || e.hiddenIn("subIssues") })
 	}
 	children := make([][]model.Ref, len(parents))
-	for _, node := range q.Nodes {
-		for _, child := range node.Issue.SubIssues.Nodes {
-			if i := slices.Index(ids, node.Issue.ID); i >= 0 && child.Number > 0 {
-				children[i] = append(children[i], child.ref())
-			}
+	for _, node := range found {
+		if i := slices.Index(ids, node.Issue.ID); i >= 0 {
+			children[i] = visibleRefs(node.Issue.SubIssues)
 		}
 	}
-	return children, nil
+	return children, wrap(err, "reading sub-issues in %s", parents[0].Repo)
 }
 
 // labelled returns the newest open issues with a label. While they stand still this costs no quota.
@@ -79,13 +64,10 @@ func (c *Client) labelled(ctx context.Context, repo model.Repo, label string) (r
 	issues, _, err := c.home.rest.Issues.ListByRepo(ctx, repo.Owner(), repo.Name(), &github.IssueListByRepoOptions{
 		Labels: []string{label}, ListOptions: github.ListOptions{PerPage: maxPage},
 	})
-	if err != nil {
-		return nil, fmt.Errorf("reading the issues with the label %q: %w", label, plain(err))
-	}
 	for _, issue := range issues {
 		if !issue.IsPullRequest() {
 			refs = append(refs, model.Ref{Repo: repo, Number: issue.GetNumber()})
 		}
 	}
-	return refs, nil
+	return refs, wrap(err, "reading the issues with the label %q", label)
 }

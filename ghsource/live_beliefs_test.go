@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 	"github.com/shurcooL/githubv4"
@@ -72,7 +73,7 @@ func (l *live) costs(t *testing.T) {
 		} `graphql:"repository(owner: $owner, name: $name)"`
 	}
 	ids, vars := slices.Repeat([]model.NodeID{itemOf(t, l.Client, l.task).ID}, maxPage), repoVariables(l.repo.Repo)
-	check(t, l.home.query(t.Context(), &details, variables{"ids": nodeIDs(ids)}, nil))
+	check(t, l.home.query(t.Context(), &details, variables{"ids": list.Map(ids, graphID)}, nil))
 	check(t, l.home.query(t.Context(), &polls, vars, graphError.hidden))
 	vars["size"] = githubv4.Int(pullsPage)
 	check(t, l.home.query(t.Context(), &pulls, vars, graphError.hidden))
@@ -214,7 +215,7 @@ func (l *live) board(t *testing.T) {
 		t.Skipf("link one Project to the repository, and give the token the scope project (%v)", err)
 	}
 	project := linked[0]
-	status, _ := project.field(statusField)
+	status := project.field(statusField)
 	if cards, err := l.scan(ctx, project, ""); err != nil || slices.ContainsFunc(cards, func(card model.Card) bool { return card.Item.Repo != l.repo.Repo }) {
 		t.Fatalf("the linked Project is unreadable (%v), or holds other work; link an empty one", err)
 	}

@@ -18,9 +18,9 @@ import (
 func narrow(
 	backlog model.Backlog, p project, config model.BacklogConfig, published []string, now time.Time,
 ) (model.Backlog, error) {
-	field, found := p.field(config.ReleaseField)
-	if !found && !prose.SameName(config.ReleaseField, milestoneField) {
-		return model.Backlog{}, fault.Misused.Errorf("Project %d has no single-select or iteration field %q; "+
+	field := p.field(config.ReleaseField)
+	if field.name() == "" && !prose.SameName(config.ReleaseField, milestoneField) {
+		return backlog, fault.Misused.Errorf("Project %d has no single-select or iteration field %q; "+
 			"set backlog.release-field to one of its fields, or to Milestone", p.Number, config.ReleaseField)
 	}
 	var title string
@@ -29,7 +29,7 @@ func narrow(
 		for _, it := range field.Iteration.Configuration.Iterations {
 			start, err := time.Parse(time.DateOnly, it.StartDate)
 			if err != nil {
-				return model.Backlog{}, fmt.Errorf("an iteration starts on %q, which is no date", it.StartDate)
+				return backlog, fmt.Errorf("an iteration starts on %q, which is no date", it.StartDate)
 			}
 			iterations = append(iterations, release.Iteration{Title: it.Title, Start: start, Days: it.Duration})
 		}
@@ -42,7 +42,7 @@ func narrow(
 				"the current release is ambiguous among %w; name one under backlog.release in .github/wake.yml", err)
 		}
 		if err != nil {
-			return model.Backlog{}, err
+			return backlog, err
 		}
 	}
 	backlog.Cards = slices.DeleteFunc(backlog.Cards, func(card model.Card) bool {

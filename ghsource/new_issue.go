@@ -15,27 +15,25 @@ import (
 func (c *Client) FileIssue(
 	ctx context.Context, w model.Write, issue model.NewIssue, body string,
 ) (sent wake.Sent, err error) {
-	repo, address := w.Item.Repo, "repos/"+string(w.Item.Repo)+"/issues"
-	var made sentPost
+	repo, base := w.Item.Repo, "repos/"+string(w.Item.Repo)
+	var made restPost
 	var found bool
 	if w.Repeats() {
-		made, found, err = c.searchKey(ctx, w, address+"?state=all&sort=created&direction=desc&", true)
+		made, found, err = c.searchKey(ctx, w, base+newestIssues, true)
 	}
 	if err == nil && !found {
-		err = c.apiFor(repo).post(once(ctx), address, github.IssueRequest{Title: &issue.Title, Body: &body}, &made)
+		err = c.apiFor(repo).post(ctx, base+"/issues", github.IssueRequest{Title: &issue.Title, Body: &body}, &made)
 	}
 	if err != nil {
 		return sent, fmt.Errorf("opening an issue in %s: %w", repo, refusal(err))
 	}
 	sent = wake.Sent{Made: model.Ref{Repo: repo, Number: made.Number}, URL: made.HTMLURL, At: made.CreatedAt}
-	switch err = c.linkIssue(ctx, sent.Made, made.ID, issue); {
-	case hasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity):
+	err = c.linkIssue(ctx, sent.Made, made.ID, issue)
+	if hasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity) {
 		return sent, fmt.Errorf("%s is open, but lacks a link, as %w: %w; add it by hand", sent.Made,
 			model.ErrPointless, plain(err))
-	case err != nil:
-		return sent, fmt.Errorf("linking %s: %w", sent.Made, plain(err))
 	}
-	return sent, nil
+	return sent, wrap(err, "linking %s", sent.Made)
 }
 
 func (c *Client) linkIssue(ctx context.Context, ref model.Ref, id int64, issue model.NewIssue) error {
@@ -61,9 +59,9 @@ func (c *Client) linkIssue(ctx context.Context, ref model.Ref, id int64, issue m
 func (c *Client) link(ctx context.Context, owner model.Ref, list, field string, id int64) error {
 	address := fmt.Sprintf("repos/%s/issues/%d/%s", owner.Repo, owner.Number, list)
 	_, linked, err := c.search(ctx, owner.Repo, address+"?",
-		func(p sentPost) (is, past bool) { return p.ID == id, false })
+		func(p restPost) (is, past bool) { return p.ID == id, false })
 	if err != nil || linked {
 		return err
 	}
-	return c.apiFor(owner.Repo).post(once(ctx), address, map[string]int64{field: id}, nil)
+	return c.apiFor(owner.Repo).post(ctx, address, map[string]int64{field: id}, nil)
 }

@@ -37,14 +37,7 @@ func (l postList) address(item model.Ref) string {
 	return fmt.Sprintf(l.format, item.Repo, item.Number)
 }
 
-// sentPost is the part that comments, reviews, issues and pull requests share.
-type sentPost struct {
-	restPost
-	SubmittedAt time.Time `json:"submitted_at"`
-	Review      int64     `json:"pull_request_review_id"`
-}
-
-func (l postList) receipt(p sentPost) wake.Sent {
+func (l postList) receipt(p restPost) wake.Sent {
 	sent := wake.Sent{
 		URL: p.HTMLURL, At: cmp.Or(p.CreatedAt, p.SubmittedAt),
 		Remarks: []string{l.prefix + strconv.FormatInt(p.ID, 10)},
@@ -55,78 +48,62 @@ func (l postList) receipt(p sentPost) wake.Sent {
 	return sent
 }
 
-// createOnce creates a post, unless an earlier attempt has left it in one of the lists.
-func (c *Client) createOnce(
-	ctx context.Context, w model.Write, doing string, lists []postList, create func(context.Context) (wake.Sent, error),
-) (wake.Sent, error) {
-	for _, list := range lists {
+// sentBefore looks in some lists for the post of an earlier attempt.
+// Unless it is sure that there is none, this attempt is done.
+func (c *Client) sentBefore(
+	ctx context.Context, w model.Write, lists ...postList,
+) (sent wake.Sent, done bool, err error) {
+	for _, posts := range lists {
 		if !w.Repeats() {
 			break
 		}
-		address := list.address(w.Item) + "?"
-		if list != reviewList {
+		address := posts.address(w.Item) + "?"
+		if posts != reviewList {
 			address += "since=" + w.At.Add(-searchSlack).UTC().Format(time.RFC3339) + "&"
 		}
-		post, found, err := c.searchKey(ctx, w, address, false)
-		if err != nil {
-			return wake.Sent{}, fmt.Errorf("looking for an earlier attempt in %s: %w", w.Item, refusal(err))
+		if post, found, err := c.searchKey(ctx, w, address, false); err != nil {
+			return sent, true, wrap(refusal(err), "looking for an earlier attempt in %s", w.Item)
 		} else if found {
-			return list.receipt(post), nil
+			return posts.receipt(post), true, nil
 		}
 	}
-	sent, err := create(ctx)
-	if err != nil {
-		return sent, fmt.Errorf("%s %s: %w", doing, w.Item, refusal(err))
-	}
-	return sent, nil
+	return sent, false, nil
 }
 
 func (c *Client) create(ctx context.Context, item model.Ref, list postList, body any) (wake.Sent, error) {
-	var post sentPost
-	err := c.apiFor(item.Repo).post(once(ctx), list.address(item), body, &post)
+	var post restPost
+	err := c.apiFor(item.Repo).post(ctx, list.address(item), body, &post)
 	return list.receipt(post), err
-}
-
-func (a *api) post(ctx context.Context, address string, body, into any) error {
-	req, err := a.rest.NewRequest(http.MethodPost, address, body)
-	if err == nil {
-		_, err = a.rest.Do(ctx, req, into)
-	}
-	return err
 }
 
 // search pages through a list until a post is the one, or is past where that could be. The address ends in ? or &.
 func (c *Client) search(
-	ctx context.Context, repo model.Repo, address string, judge func(sentPost) (is, past bool),
-) (sentPost, bool, error) {
-	next := "per_page=100"
-	for range maxSearchPages {
-		var posts []sentPost
-		resp, err := c.apiFor(repo).get(ctx, address+next, &posts)
-		if err != nil {
-			return sentPost{}, false, err
-		}
+	ctx context.Context, repo model.Repo, address string, judge func(restPost) (is, past bool),
+) (stop restPost, found bool, err error) {
+	pages := 0
+	readErr := eachPage(ctx, c.apiFor(repo), address, func(posts []restPost, last bool) bool {
 		for _, post := range posts {
 			if is, past := judge(post); is || past {
-				return post, is, nil
+				stop, found = post, is
+				return false
 			}
 		}
-		if resp.NextPage == 0 {
-			return sentPost{}, false, nil
+		if pages++; pages == maxSearchPages && !last {
+			err = fmt.Errorf("there are more than %d entries to search", maxSearchPages*maxPage)
 		}
-		next = "per_page=100&page=" + strconv.Itoa(resp.NextPage)
-	}
-	return sentPost{}, false, fmt.Errorf("there are more than %d entries to search", maxSearchPages*maxPage)
+		return err == nil
+	})
+	return stop, found, cmp.Or(readErr, err)
 }
 
 // searchKey finds what a write has made. Anybody can copy a key, so only its senders' posts count.
 func (c *Client) searchKey(
 	ctx context.Context, w model.Write, address string, newestFirst bool,
-) (sentPost, bool, error) {
+) (restPost, bool, error) {
 	var unknown error
-	post, found, err := c.search(ctx, w.Item.Repo, address, func(p sentPost) (is, past bool) {
+	post, found, err := c.search(ctx, w.Item.Repo, address, func(p restPost) (is, past bool) {
 		if markdown.HasKey(p.Body, w.Key) {
-			is, unknown = c.isSender(ctx, w, p.User.login())
+			is, unknown = c.isSender(ctx, w, loginOf(p.User))
 		}
 		return is, unknown != nil || newestFirst && p.CreatedAt.Before(w.At.Add(-searchSlack))
 	})
@@ -152,16 +129,16 @@ func (c *Client) loginIn(ctx context.Context, w model.Write) (model.Login, error
 	}
 	var q struct{ Viewer struct{ Login string } }
 	if err := a.query(ctx, &q, nil, nil); err != nil {
-		return "", fmt.Errorf("reading whose token writes to %s: %w", w.Item.Repo, err)
+		return "", wrap(err, "reading whose token writes to %s", w.Item.Repo)
 	}
 	return model.LoginOf(q.Viewer.Login, false), nil
 }
 
-// refusal is plain for a write. It marks the answers that a quick repeat would only get again.
+// refusal makes the error of a write plain, and marks the answers that a quick repeat would only get again.
 func refusal(err error) error {
 	switch {
 	case hasStatus(err, http.StatusGone):
-		return fmt.Errorf("%w: %w", model.ErrPointless, plain(err))
+		return wrap(err, "%w", model.ErrPointless)
 	case hasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity) && !says(err, "too quickly"):
 		return fault.Misused.Errorf("%w", plain(err))
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/model"
-	"github.com/shurcooL/githubv4"
 )
 
 // Fingerprint changes when something on GitHub has probably changed.
@@ -17,7 +16,7 @@ type Fingerprint struct {
 }
 
 type newestChange struct {
-	Nodes []struct{ UpdatedAt githubv4.DateTime }
+	Nodes []struct{ UpdatedAt time.Time }
 }
 
 func (n newestChange) at() time.Time {
@@ -43,7 +42,7 @@ func (c *Client) Probe(ctx context.Context, project model.NodeID) (Fingerprint, 
 		Repository probedRepo `graphql:"repository(owner: $owner, name: $name)"`
 		Node       struct {
 			Project struct {
-				UpdatedAt githubv4.DateTime
+				UpdatedAt time.Time
 				Items     struct{ TotalCount int } `graphql:"items(first: 1)"`
 			} `graphql:"... on ProjectV2"`
 		} `graphql:"node(id: $id)"`
@@ -55,19 +54,14 @@ func (c *Client) Probe(ctx context.Context, project model.NodeID) (Fingerprint, 
 	} else {
 		// Naming a field of Projects fails the whole query for a token without that scope.
 		var boardless inRepo[probedRepo]
-		err = c.home.query(ctx, &boardless, vars, func(e graphError) bool {
-			return e.hidden() && e.under("statusCheckRollup")
-		})
+		err = c.home.query(ctx, &boardless, vars, func(e graphError) bool { return e.hiddenIn("statusCheckRollup") })
 		q.Repository = boardless.Repository
-	}
-	if err != nil {
-		return Fingerprint{}, fmt.Errorf("probing %s for changes: %w", c.Site.Repo, err)
 	}
 	board := q.Node.Project
 	return Fingerprint{
 		issues: q.Repository.Issues.at(), pulls: q.Repository.PullRequests.at(), board: board.UpdatedAt.UTC(),
 		cards: board.Items.TotalCount, checks: fmt.Sprint(q.Repository.Checked.Nodes),
-	}, nil
+	}, wrap(err, "probing %s for changes", c.Site.Repo)
 }
 
 // Settled reports whether the newest change is old enough that no later one

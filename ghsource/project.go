@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/release"
 	"github.com/shurcooL/githubv4"
@@ -20,22 +21,20 @@ const projectAdvice = "Reading Projects takes the read:project scope (gh auth re
 	"Or use a source that needs neither: backlog.source: milestone, or backlog.source: issues, in .github/wake.yml"
 
 type project struct {
-	ID     model.NodeID
-	Number int
-	Title  string
-	Closed bool
-	Public bool
-	Fields struct{ Nodes []field } `graphql:"fields(first: 50)"`
+	ID model.NodeID
+	Candidate
+	Closed, Public bool
+	Fields         nodes[field] `graphql:"fields(first: 50)"`
 }
 
 func (c *Client) currentProject(
 	ctx context.Context, home model.Home, config model.BacklogConfig,
-) (model.Backlog, error) {
+) (backlog model.Backlog, err error) {
 	candidates, published, err := c.candidateProjects(ctx, home.Repo, config.Project)
 	if _, refused := errors.AsType[graphError](err); refused && fault.Of(err) == fault.Denied {
-		return model.Backlog{}, fault.Denied.Errorf("%s. %s", strings.TrimSuffix(err.Error(), "."), projectAdvice)
+		return backlog, fault.Denied.Errorf("%s. %s", strings.TrimSuffix(err.Error(), "."), projectAdvice)
 	} else if err != nil {
-		return model.Backlog{}, err
+		return backlog, err
 	}
 	scanned := map[int][]model.Card{}
 	scan := func(i int) (_ []model.Card, err error) {
@@ -54,24 +53,21 @@ func (c *Client) currentProject(
 	}
 	index, err := choice.Current()
 	if undecided, is := errors.AsType[release.Undecided](err); is {
-		return model.Backlog{}, noRelease{c.explainUndecided(home, config.Project, candidates, undecided)}
+		return backlog, noRelease{c.explainUndecided(home, config.Project, candidates, undecided)}
 	} else if err != nil {
-		return model.Backlog{}, err
+		return backlog, err
 	}
 	cards, err := scan(index)
 	if err != nil {
-		return model.Backlog{}, err
+		return backlog, err
 	}
 	chosen := candidates[index]
-	status, _ := chosen.field(statusField)
-	c.mu.Lock()
-	c.statusField = status.name()
-	c.mu.Unlock()
-	priority, _ := chosen.field("Priority")
-	backlog := model.Backlog{
+	status := chosen.field(statusField)
+	c.statusField.Store(new(status.name()))
+	backlog = model.Backlog{
 		Release: model.Release{Title: chosen.Title, Private: !chosen.Public}, Project: chosen.ID,
-		StatusField: status.Select.ID, Statuses: status.Select.Options, Priorities: priority.optionNames(),
-		Cards: cards,
+		StatusField: status.Select.ID, Statuses: status.Select.Options,
+		Priorities: chosen.field(priorityField).optionNames(), Cards: cards,
 	}
 	if config.ReleaseField == "" {
 		return backlog, nil
@@ -116,22 +112,17 @@ func (c *Client) candidateProjects(
 		withReleases
 		Projects connection[project] `graphql:"projectsV2(first: $size, after: $after)"`
 	}
-	err = eachPage(ctx, c.projects, maxPage/2, vars, nil, func(q inRepo[page]) pageInfo {
+	linked, err := allPages(ctx, c.projects, maxPage/2, vars, nil, func(q inRepo[page]) connection[project] {
 		published = q.Repository.published()
-		for _, p := range q.Repository.Projects.Nodes {
-			if p.ID != "" && !p.Closed {
-				open = append(open, p)
-			}
-		}
-		return q.Repository.Projects.PageInfo
+		return q.Repository.Projects
 	})
-	return open, published, err
+	return list.Without(linked, func(p project) bool { return p.ID == "" || p.Closed }), published, err
 }
 
 func (c *Client) explainUndecided(
 	home model.Home, selector model.ProjectSelector, open []project, undecided release.Undecided,
 ) error {
-	list := func(titles []string) string {
+	named := func(titles []string) string {
 		var shown []string
 		for _, p := range open {
 			if slices.Contains(titles, p.Title) || titles == nil {
@@ -152,10 +143,10 @@ func (c *Client) explainUndecided(
 	switch {
 	case len(undecided) > 0:
 		return fmt.Errorf("the current release is ambiguous among %s; "+
-			"set backlog.project in .github/wake.yml to the number of one", list(undecided))
+			"set backlog.project in .github/wake.yml to the number of one", named(undecided))
 	case len(open) > 0:
 		return fmt.Errorf("no open linked Project matches %q; there are %s; "+
-			"change backlog.project in .github/wake.yml", selector.Pattern, list(nil))
+			"change backlog.project in .github/wake.yml", selector.Pattern, named(nil))
 	case selector.Number > 0:
 		return kind.Errorf("%s has no Project %d, or this token cannot read Projects. %s",
 			cmp.Or(selector.Owner, home.Repo.Owner()), selector.Number, projectAdvice)
@@ -168,12 +159,6 @@ func (c *Client) explainUndecided(
 // that cannot read Projects may get none, and no error.
 func (c *Client) Boards(ctx context.Context) ([]Candidate, error) {
 	open, _, err := c.candidateProjects(ctx, c.Site.Repo, model.ProjectSelector{})
-	if err != nil {
-		return nil, fmt.Errorf("listing the Projects of %s: %w", c.Site.Repo, err)
-	}
-	boards := make([]Candidate, len(open))
-	for i, p := range open {
-		boards[i] = Candidate{p.Number, p.Title}
-	}
-	return boards, nil
+	return list.Map(open, func(p project) Candidate { return p.Candidate }),
+		wrap(err, "listing the Projects of %s", c.Site.Repo)
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
@@ -52,7 +53,7 @@ func (c *Client) Publish(
 	if ours {
 		ours, err = p.mayWrite(ctx, loginOf(pull.GetUser()))
 	}
-	if err == nil && pull.GetState() == "open" {
+	if err == nil && isOpen(pull) {
 		err = p.update(ctx, pull, ours)
 	}
 	if err != nil {
@@ -60,6 +61,8 @@ func (c *Client) Publish(
 	}
 	return p.receipt(pull, ours), nil
 }
+
+func isOpen(pull *github.PullRequest) bool { return pull.GetState() == "open" }
 
 func (p publisher) receipt(pull *github.PullRequest, ours bool) wake.Sent {
 	return wake.Sent{
@@ -86,8 +89,8 @@ func (p publisher) find(ctx context.Context) (*github.PullRequest, error) {
 		State: "all", Head: p.repo.Owner() + ":" + p.Branch, ListOptions: github.ListOptions{PerPage: maxPage},
 	}
 	pulls, _, err := p.pulls.List(ctx, p.repo.Owner(), p.repo.Name(), options)
-	if i := slices.IndexFunc(pulls, func(pull *github.PullRequest) bool { return pull.GetState() == "open" }); i >= 0 {
-		return pulls[i], nil
+	if open, found := list.Find(pulls, isOpen); found {
+		return open, nil
 	}
 	for _, pull := range pulls {
 		if markdown.HasKey(pull.GetBody(), p.write.Key) {
@@ -136,7 +139,7 @@ func (p publisher) update(ctx context.Context, pull *github.PullRequest, ours bo
 		} `graphql:"markPullRequestReadyForReview(input: $input)"`
 	}
 	return p.apiFor(p.repo).mutate(ctx, &m,
-		githubv4.MarkPullRequestReadyForReviewInput{PullRequestID: graphID(model.NodeID(pull.GetNodeID()))})
+		githubv4.MarkPullRequestReadyForReviewInput{PullRequestID: pull.GetNodeID()})
 }
 
 func (p publisher) explain(err error) error {
@@ -144,8 +147,9 @@ func (p publisher) explain(err error) error {
 	case says(err, "No commits between"):
 		return fmt.Errorf("%w: %s has no commit that its base lacks", model.ErrPointless, p.Branch)
 	case says(err, "GitHub Actions is not permitted to create"):
-		return fault.Denied.Errorf(
-			`workflows may not open pull requests in %s; under Settings, Actions, General, switch on "Allow GitHub Actions to create and approve pull requests", or run gh wake tick under your own login`, p.repo)
+		return fault.Denied.Errorf("workflows may not open pull requests in %s; under Settings, Actions, General, "+
+			`switch on "Allow GitHub Actions to create and approve pull requests", `+
+			`or run gh wake tick under your own login`, p.repo)
 	}
 	return fmt.Errorf("opening the pull request of %s: %w", p.Branch, refusal(err))
 }

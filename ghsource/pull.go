@@ -5,40 +5,44 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
-	"github.com/shurcooL/githubv4"
 )
 
 // pullNode has five connections, so this is the most that one point buys.
 const pullsPage = 25
 
+// pullBranch is what both the list of pull requests and the text of one need.
+type pullBranch struct {
+	IsDraft                              bool
+	HeadRefName, HeadRefOid, BaseRefName string
+	Mergeable                            string
+	Closes                               nodes[itemRef] `graphql:"closingIssuesReferences(first: 10)"`
+}
+
 type pullNode struct {
-	ID                model.NodeID
-	Number            int
-	Title             string
-	URL               string
-	Author            actor
-	CreatedAt         githubv4.DateTime
-	IsDraft           bool
+	ID        model.NodeID
+	Number    int
+	Title     string
+	URL       string
+	Author    actor
+	CreatedAt time.Time
+	pullBranch
 	IsCrossRepository bool
-	HeadRefName       string
-	HeadRefOid        string
-	BaseRefName       string
-	Mergeable         string
 	StatusCheckRollup struct{ State string }
 	Commits           struct {
 		Nodes []struct {
-			Commit struct{ CommittedDate githubv4.DateTime }
+			Commit struct{ CommittedDate time.Time }
 		}
 	} `graphql:"commits(last: 1)"`
-	Closes         struct{ Nodes []itemRef } `graphql:"closingIssuesReferences(first: 10)"`
 	ReviewRequests struct {
-		Nodes []struct{ RequestedReviewer someActor }
+		Nodes []struct{ RequestedReviewer actor }
 	} `graphql:"reviewRequests(first: 20)"`
-	Comments      struct{ Nodes []commentNode } `graphql:"comments(last: 20)"`
-	TimelineItems struct{ Nodes []reviewEvent } `graphql:"timelineItems(last: 30, itemTypes: [REVIEW_REQUESTED_EVENT, PULL_REQUEST_REVIEW])"`
+	Comments      nodes[commentNode] `graphql:"comments(last: 20)"`
+	TimelineItems nodes[reviewEvent] `graphql:"timelineItems(last: 30, itemTypes: [REVIEW_REQUESTED_EVENT, PULL_REQUEST_REVIEW])"`
 }
 
 type written struct {
@@ -52,8 +56,8 @@ type reviewEvent struct {
 	Typename string `graphql:"__typename"`
 	Request  struct {
 		Actor             actor
-		CreatedAt         githubv4.DateTime
-		RequestedReviewer someActor
+		CreatedAt         time.Time
+		RequestedReviewer actor
 	} `graphql:"... on ReviewRequestedEvent"`
 	Review reviewNode `graphql:"... on PullRequestReview"`
 }
@@ -61,7 +65,7 @@ type reviewEvent struct {
 type reviewNode struct {
 	written
 	State       string
-	SubmittedAt *githubv4.DateTime
+	SubmittedAt time.Time
 	Commit      struct{ Oid string }
 }
 
@@ -72,7 +76,7 @@ func (n reviewNode) remark(pull model.Ref) (remark model.Remark, counts bool) {
 	speech.Verdict = cmp.Or(verdict, speech.Verdict)
 	return model.Remark{
 		ID: reviewPrefix + n.FullDatabaseID, Kind: model.Review, Item: pull, URL: n.URL,
-		Author: n.Author.login(), At: timeOf(n.SubmittedAt), Commit: n.Commit.Oid, Speech: speech,
+		Author: n.Author.login(), At: n.SubmittedAt, Commit: n.Commit.Oid, Speech: speech,
 	}, counts
 }
 
@@ -86,33 +90,31 @@ var (
 	}
 )
 
-func (n pullNode) pull(repo model.Repo) model.Pull {
+func (n pullNode) pull(repo model.Repo, checksHidden bool) model.Pull {
 	pull := model.Pull{
 		Ref: model.Ref{Repo: repo, Number: n.Number}, Title: markdown.VisibleLine(n.Title), URL: n.URL,
-		Author: n.Author.login(), CreatedAt: n.CreatedAt.Time,
+		Author: n.Author.login(), CreatedAt: n.CreatedAt,
 		Draft: n.IsDraft, FromFork: n.IsCrossRepository, Head: n.HeadRefName, Base: n.BaseRefName, Commit: n.HeadRefOid,
-		CommittedAt: n.CreatedAt.Time, Conflicting: n.Mergeable == "CONFLICTING",
-		Checks: rollups[n.StatusCheckRollup.State],
+		CommittedAt: n.CreatedAt, Conflicting: n.Mergeable == "CONFLICTING",
+		Checks: rollups[n.StatusCheckRollup.State], Closes: visibleRefs(n.Closes),
 	}
+	if checksHidden && pull.Checks == model.ChecksNone {
+		pull.Checks = model.ChecksPending
+	}
+	requests := list.Only(n.TimelineItems.Nodes,
+		func(e reviewEvent) bool { return e.Typename == "ReviewRequestedEvent" })
 	// Copilot never marks its pull request as ready. It asks for a review when it is done.
-	if pull.Author == model.Copilot && slices.ContainsFunc(n.TimelineItems.Nodes, func(e reviewEvent) bool {
-		return e.Typename == "ReviewRequestedEvent"
-	}) {
+	if pull.Author == model.Copilot && len(requests) > 0 {
 		pull.Draft = false
 	}
 	for _, node := range n.Commits.Nodes {
-		pull.CommittedAt = node.Commit.CommittedDate.Time
-	}
-	for _, issue := range n.Closes.Nodes {
-		if issue.Number > 0 {
-			pull.Closes = append(pull.Closes, issue.ref())
-		}
+		pull.CommittedAt = node.Commit.CommittedDate
 	}
 	for _, pending := range n.ReviewRequests.Nodes {
 		request := model.ReviewRequest{Reviewer: pending.RequestedReviewer.login(), By: pull.Author, At: pull.CreatedAt}
-		for _, event := range n.TimelineItems.Nodes {
-			if event.Typename == "ReviewRequestedEvent" && event.Request.RequestedReviewer.login() == request.Reviewer {
-				request.By, request.At = event.Request.Actor.login(), event.Request.CreatedAt.Time
+		for _, event := range requests {
+			if event.Request.RequestedReviewer.login() == request.Reviewer {
+				request.By, request.At = event.Request.Actor.login(), event.Request.CreatedAt
 			}
 		}
 		pull.Requests = append(pull.Requests, request)
@@ -131,8 +133,6 @@ func (n pullNode) pull(repo model.Repo) model.Pull {
 
 // pulls reads a repository's open pull requests, oldest first.
 func (c *Client) pulls(ctx context.Context, repo model.Repo) ([]model.Pull, error) {
-	var pulls []model.Pull
-	var nodes []pullNode // in step with pulls
 	type page struct {
 		PullRequests connection[pullNode] `graphql:"pullRequests(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC})"`
 	}
@@ -140,30 +140,19 @@ func (c *Client) pulls(ctx context.Context, repo model.Repo) ([]model.Pull, erro
 	tolerated := func(e graphError) bool {
 		checksHidden = checksHidden || e.under("statusCheckRollup")
 		// A private repository of the board that this token cannot see has nothing for it.
-		unseen := e.Type == notFound && !e.under("pullRequests") && !c.isHome(repo)
-		return unseen ||
-			e.hidden() && slices.ContainsFunc([]string{
-				"statusCheckRollup", "requestedReviewer", "closingIssuesReferences",
-			}, e.under)
+		unseen := e.missing() && !e.under("pullRequests") && !c.isHome(repo)
+		return unseen || e.hiddenIn("statusCheckRollup", "requestedReviewer", "closingIssuesReferences")
 	}
-	err := eachPage(ctx, c.apiFor(repo), pullsPage, repoVariables(repo), tolerated, func(q inRepo[page]) pageInfo {
-		for _, node := range q.Repository.PullRequests.Nodes {
-			if node.ID == "" {
-				continue
-			}
-			pull := node.pull(repo)
-			if checksHidden && pull.Checks == model.ChecksNone {
-				pull.Checks = model.ChecksPending
-			}
-			pulls, nodes = append(pulls, pull), append(nodes, node)
-		}
-		return q.Repository.PullRequests.PageInfo
-	})
+	a := c.apiFor(repo)
+	listed, err := allPages(ctx, a, pullsPage, repoVariables(repo), tolerated,
+		func(q inRepo[page]) connection[pullNode] { return q.Repository.PullRequests })
+	listed = list.Only(listed, func(n pullNode) bool { return n.ID != "" })
+	pulls := list.Map(listed, func(n pullNode) model.Pull { return n.pull(repo, checksHidden) })
 	if err == nil {
-		err = c.lookCloser(ctx, repo, nodes, pulls)
+		err = c.lookCloser(ctx, a, listed, pulls)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("reading the pull requests of %s: %w", repo, err)
+		return nil, wrap(err, "reading the pull requests of %s", repo)
 	}
 	if checksHidden {
 		c.Notify(fmt.Sprintf("this token cannot read the checks of %s, so failed ones wake nobody; give it checks: "+

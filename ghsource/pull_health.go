@@ -21,63 +21,65 @@ type checkNode struct {
 	} `graphql:"... on StatusContext"`
 }
 
-// failure is a closer look at a failed rollup.
-type failure struct {
-	onlyCancelled bool
-	checks        []model.Check
-}
-
 var failedStates = []string{"FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE"}
 
-// failures looks into failed rollups. Where the token may not, a failure is taken at its word.
-func (a *api) failures(ctx context.Context, ids []model.NodeID) ([]failure, error) {
-	type tally struct {
-		State string
-		Count int
+// failureNode is a closer look at a pull request whose checks have failed.
+type failureNode struct {
+	Pull struct {
+		StatusCheckRollup struct {
+			Contexts struct {
+				CheckRunCountsByState, StatusContextCountsByState []tally
+				Nodes                                             []checkNode
+			} `graphql:"contexts(first: 100)"`
+		}
+	} `graphql:"... on PullRequest"`
+}
+
+type tally struct {
+	State string
+	Count int
+}
+
+// failures is empty where the token may not look, so that a failure is taken at its word.
+func (a *api) failures(ctx context.Context, ids []model.NodeID) ([]failureNode, error) {
+	return queryNodes[failureNode](ctx, a, ids, variables{}, graphError.hidden)
+}
+
+func (n failureNode) setOn(pull *model.Pull) {
+	contexts := n.Pull.StatusCheckRollup.Contexts
+	has := func(states ...string) bool {
+		return slices.ContainsFunc(slices.Concat(contexts.CheckRunCountsByState, contexts.StatusContextCountsByState),
+			func(t tally) bool { return t.Count > 0 && slices.Contains(states, t.State) })
 	}
-	var q struct {
-		Nodes []struct {
-			Pull struct {
-				StatusCheckRollup struct {
-					Contexts struct {
-						CheckRunCountsByState      []tally
-						StatusContextCountsByState []tally
-						Nodes                      []checkNode
-					} `graphql:"contexts(first: 100)"`
-				}
-			} `graphql:"... on PullRequest"`
-		} `graphql:"nodes(ids: $ids)"`
+	if has("CANCELLED", "ACTION_REQUIRED", "STALE") && !has(failedStates...) {
+		pull.Checks = model.ChecksCancelled
 	}
-	if err := a.query(ctx, &q, variables{"ids": nodeIDs(ids)}, graphError.hidden); err != nil {
-		return nil, err
-	}
-	found := make([]failure, min(len(ids), len(q.Nodes)))
-	for i := range found {
-		contexts := q.Nodes[i].Pull.StatusCheckRollup.Contexts
-		has := func(states ...string) bool {
-			return slices.ContainsFunc(slices.Concat(contexts.CheckRunCountsByState,
-				contexts.StatusContextCountsByState), func(t tally) bool {
-				return t.Count > 0 && slices.Contains(states, t.State)
+	for _, check := range contexts.Nodes {
+		if slices.Contains(failedStates, check.Run.Conclusion+check.Status.State) {
+			pull.Failing = append(pull.Failing, model.Check{
+				Name: markdown.VisibleLine(check.Run.Name + check.Status.Context),
+				Says: markdown.VisibleLine(check.Run.Title + check.Status.Description),
 			})
 		}
-		found[i].onlyCancelled = has("CANCELLED", "ACTION_REQUIRED", "STALE") && !has(failedStates...)
-		for _, check := range contexts.Nodes {
-			if slices.Contains(failedStates, check.Run.Conclusion+check.Status.State) {
-				name, says := check.Run.Name+check.Status.Context, check.Run.Title+check.Status.Description
-				found[i].checks = append(found[i].checks, model.Check{
-					Name: markdown.VisibleLine(name), Says: markdown.VisibleLine(says),
-				})
-			}
-		}
 	}
-	return found, nil
+}
+
+type conflictNode struct {
+	Pull struct{ Mergeable string } `graphql:"... on PullRequest"`
+}
+
+// conflicts asks a second time. Once a base has moved, the first asking only
+// starts GitHub's test merge, so an hourly tick might never see a conflict.
+func (a *api) conflicts(ctx context.Context, ids []model.NodeID) ([]conflictNode, error) {
+	return queryNodes[conflictNode](ctx, a, ids, variables{}, graphError.hidden)
 }
 
 // lookCloser reads what a list leaves open: why checks failed, and conflicts that were not yet known.
-func (c *Client) lookCloser(ctx context.Context, repo model.Repo, nodes []pullNode, pulls []model.Pull) error {
+// The pulls are in step with the nodes that listed them.
+func (c *Client) lookCloser(ctx context.Context, a *api, listed []pullNode, pulls []model.Pull) error {
 	var failed, unsettled []model.NodeID
 	byID := map[model.NodeID]*model.Pull{}
-	for i, node := range nodes {
+	for i, node := range listed {
 		if byID[node.ID] = &pulls[i]; pulls[i].Checks == model.ChecksFailed {
 			failed = append(failed, node.ID)
 		}
@@ -86,44 +88,25 @@ func (c *Client) lookCloser(ctx context.Context, repo model.Repo, nodes []pullNo
 		}
 	}
 	for ids := range slices.Chunk(failed, maxPage) {
-		found, err := c.apiFor(repo).failures(ctx, ids)
+		found, err := a.failures(ctx, ids)
 		if err != nil {
 			return err
 		}
-		for i, failure := range found {
-			if byID[ids[i]].Failing = failure.checks; failure.onlyCancelled {
-				byID[ids[i]].Checks = model.ChecksCancelled
-			}
+		for i, node := range found {
+			node.setOn(byID[ids[i]])
 		}
 	}
 	for ids := range slices.Chunk(unsettled, maxPage) {
 		if err := c.sleep(ctx, testMergeWait); err != nil {
 			return err
 		}
-		conflicting, err := c.apiFor(repo).conflicts(ctx, ids)
+		found, err := a.conflicts(ctx, ids)
 		if err != nil {
 			return err
 		}
-		for _, id := range conflicting {
-			byID[id].Conflicting = true
+		for i, node := range found {
+			byID[ids[i]].Conflicting = node.Pull.Mergeable == "CONFLICTING"
 		}
 	}
 	return nil
-}
-
-// conflicts asks a second time. Once a base has moved, the first asking only
-// starts GitHub's test merge, so an hourly tick might never see a conflict.
-func (a *api) conflicts(ctx context.Context, ids []model.NodeID) (conflicting []model.NodeID, err error) {
-	var q struct {
-		Nodes []struct {
-			Pull struct{ Mergeable string } `graphql:"... on PullRequest"`
-		} `graphql:"nodes(ids: $ids)"`
-	}
-	err = a.query(ctx, &q, variables{"ids": nodeIDs(ids)}, graphError.hidden)
-	for i, node := range q.Nodes[:min(len(ids), len(q.Nodes))] {
-		if node.Pull.Mergeable == "CONFLICTING" {
-			conflicting = append(conflicting, ids[i])
-		}
-	}
-	return conflicting, err
 }

@@ -3,7 +3,6 @@ package ghsource
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"example.com/gh-wake/wake/model"
 )
@@ -40,8 +39,6 @@ func (r withReleases) published() (tags []string) {
 
 func (c *Client) releases(ctx context.Context, repo model.Repo) ([]string, error) {
 	var q inRepo[withReleases]
-	if err := c.apiFor(repo).query(ctx, &q, repoVariables(repo), nil); err != nil {
-		return nil, fmt.Errorf("reading the releases of %s: %w", repo, err)
-	}
-	return q.Repository.published(), nil
+	err := c.apiFor(repo).query(ctx, &q, repoVariables(repo), nil)
+	return q.Repository.published(), wrap(err, "reading the releases of %s", repo)
 }

@@ -14,8 +14,7 @@ func (c *Client) Home(ctx context.Context) (model.Home, error) {
 	var q struct {
 		Viewer     struct{ Login string }
 		Repository struct {
-			NameWithOwner    model.Repo
-			IsPrivate        bool
+			repoRef
 			IsFork           bool
 			ViewerPermission string // null for an App
 			DefaultBranchRef struct{ Name string }
@@ -41,12 +40,6 @@ func (c *Client) Home(ctx context.Context) (model.Home, error) {
 // Head returns the commit of a branch, or nothing if there is no such branch.
 // While the branch stands still this costs no quota.
 func (c *Client) Head(ctx context.Context, branch string) (string, error) {
-	ctx = polling(ctx)
-	ref, _, err := c.home.rest.Git.GetRef(ctx, c.Site.Repo.Owner(), c.Site.Repo.Name(), "heads/"+branch)
-	if hasStatus(err, http.StatusNotFound, http.StatusConflict) {
-		return "", nil
-	} else if err != nil {
-		return "", fmt.Errorf("polling %s: %w", branch, plain(err))
-	}
-	return ref.GetObject().GetSHA(), nil
+	ref, _, err := c.home.rest.Git.GetRef(polling(ctx), c.Site.Repo.Owner(), c.Site.Repo.Name(), "heads/"+branch)
+	return ref.GetObject().GetSHA(), wrap(unless(err, http.StatusNotFound, http.StatusConflict), "polling %s", branch)
 }

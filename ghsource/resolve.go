@@ -3,44 +3,33 @@ package ghsource
 import (
 	"context"
 	"fmt"
-	"slices"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
 // resolve returns the ids of some items of one repository; none for a missing one.
 func (c *Client) resolve(ctx context.Context, refs []model.Ref) ([]model.NodeID, error) {
-	ids := make([]model.NodeID, len(refs))
-	var unknown []int
-	var fields []string
-	c.mu.Lock()
-	for i, ref := range refs {
-		if ids[i] = c.ids[ref]; ids[i] == "" {
-			unknown, fields = append(unknown, i),
-				append(fields, fmt.Sprintf("issueOrPullRequest(number: %d)", ref.Number))
+	unknown := list.Only(refs, func(ref model.Ref) bool { return c.ids.get(ref) == "" })
+	if len(unknown) > 0 {
+		type identified struct {
+			Node struct{ ID model.NodeID } `graphql:"... on Node"`
+		}
+		repo, fields := refs[0].Repo, list.Map(unknown, func(ref model.Ref) string {
+			return fmt.Sprintf("issueOrPullRequest(number: %d)", ref.Number)
+		})
+		found, err := queryAliased[identified](ctx, c.apiFor(repo), repoVariables(repo), fields, graphError.missing)
+		if err != nil {
+			return nil, err
+		}
+		for i, ref := range unknown {
+			c.ids.set(ref, found[i].Node.ID)
 		}
 	}
-	c.mu.Unlock()
-	if len(unknown) == 0 {
-		return ids, nil
-	}
-	type identified struct {
-		Node struct{ ID model.NodeID } `graphql:"... on Node"`
-	}
-	nodes, err := queryAliased[identified](ctx, c.apiFor(refs[0].Repo), repoVariables(refs[0].Repo), fields,
-		graphError.missing)
-	if err != nil {
-		return nil, err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for j, i := range unknown {
-		ids[i], c.ids[refs[i]] = nodes[j].Node.ID, nodes[j].Node.ID
-	}
-	return ids, nil
+	return list.Map(refs, c.ids.get), nil
 }
 
 // existing drops the ids that resolve left empty.
 func existing(ids []model.NodeID) []model.NodeID {
-	return slices.DeleteFunc(slices.Clone(ids), func(id model.NodeID) bool { return id == "" })
+	return list.Without(ids, func(id model.NodeID) bool { return id == "" })
 }

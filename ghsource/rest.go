@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/gh-wake/wake/fault"
@@ -16,11 +18,56 @@ import (
 )
 
 func (a *api) get(ctx context.Context, address string, into any) (*github.Response, error) {
-	req, err := a.rest.NewRequest(http.MethodGet, address, nil)
+	return a.do(ctx, http.MethodGet, address, nil, into)
+}
+
+// eachPage hands the pages of a list to read, until that wants no more. The address ends in ? or &.
+func eachPage[P any](ctx context.Context, a *api, address string, read func(page P, last bool) (more bool)) error {
+	for next := ""; ; {
+		var page P
+		resp, err := a.get(ctx, address+"per_page=100"+next, &page)
+		if err != nil {
+			return err
+		}
+		switch last := resp.NextPage == 0 && resp.After == ""; {
+		case !read(page, last) || last:
+			return nil
+		case resp.NextPage > 0:
+			next = "&page=" + strconv.Itoa(resp.NextPage)
+		default:
+			next = "&after=" + url.QueryEscape(resp.After)
+		}
+	}
+}
+
+// post tries once, since a request whose answer was lost may have had its effect.
+func (a *api) post(ctx context.Context, address string, body, into any) error {
+	_, err := a.do(once(ctx), http.MethodPost, address, body, into)
+	return err
+}
+
+func (a *api) do(ctx context.Context, method, address string, body, into any) (*github.Response, error) {
+	req, err := a.rest.NewRequest(method, address, body)
 	if err != nil {
 		return nil, err
 	}
 	return a.rest.Do(ctx, req, into)
+}
+
+// wrap puts what was being done before an error, which it makes plain. Nil stays nil.
+func wrap(err error, doing string, args ...any) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", fmt.Sprintf(doing, args...), plain(err))
+}
+
+// unless drops an error that has one of some HTTP statuses.
+func unless(err error, codes ...int) error {
+	if hasStatus(err, codes...) {
+		return nil
+	}
+	return err
 }
 
 // plain takes the URL and the library's wording off an error.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"strings"
@@ -33,7 +34,7 @@ type callOptions struct {
 	attempts int          // if not maxAttempts
 	polling  bool         // usually free, so it may touch the reserve
 	preview  string       // a preview of GraphQL's that the request needs
-	omitted  []*feature   // what to take out of a query
+	omitted  features     // what to take out of a query
 	errors   *graphErrors // receives a GraphQL answer's errors
 }
 
@@ -62,19 +63,25 @@ func polling(ctx context.Context) context.Context {
 // retrier repeats requests through passing faults and rate limits. A retrying library would not do:
 // GraphQL reports both with HTTP 200, and a wait for a limit or a renewed token is no attempt.
 type retrier struct {
-	next    http.RoundTripper
-	token   *Token
-	purpose string // what messages call the token
-	cure    string // for a 401
-	clock   *clock
-	notify  func(string)
-	sleep   func(context.Context, time.Duration) error
-	quotas  quotas
+	*Client
+	cache       etagCache
+	token       *Token
+	purpose     string // what messages call the token
+	cure        string // for a 401
+	rest, graph meter
 }
 
 func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx, options := req.Context(), optionsOf(req.Context())
-	if err := r.quotas.check(resourceOf(req), options.polling, r.clock.now()); err != nil {
+	ctx, options, quota := req.Context(), optionsOf(req.Context()), &r.rest
+	isGraphQL := req.Method == http.MethodPost && strings.HasSuffix(req.URL.Path, "/graphql")
+	if isGraphQL {
+		quota = &r.graph
+	}
+	if err := quota.check(options.polling, r.Now()); err != nil {
+		return nil, err
+	}
+	payload, err := payloadOf(req, options.omitted)
+	if err != nil {
 		return nil, err
 	}
 	attempts, renewed := cmp.Or(options.attempts, maxAttempts), false
@@ -83,7 +90,7 @@ func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
 		if err != nil {
 			return nil, err
 		}
-		resp, err := r.send(req)
+		resp, body, err := r.send(req, token, payload)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -93,13 +100,16 @@ func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 		pause := firstPause<<(attempt-1) + rand.N(firstPause)
 		if err == nil {
-			found := takeGraphErrors(req, resp)
-			wait, limited := r.quotas.observe(req, resp, found, r.clock.now(), time.Minute<<waits)
+			var found graphErrors
+			if isGraphQL && resp.StatusCode == http.StatusOK {
+				found, body = splitGraphErrors(body)
+			}
+			wait, limited := quota.observe(resp, body, found, r.Now(), time.Minute<<waits)
 			switch {
 			case limited && (wait > maxLimitWait || waits == maxAttempts-1):
-				return nil, r.quotas.pause(resourceOf(req), r.clock.now().Add(wait))
+				return nil, quota.pause(r.Now().Add(wait))
 			case limited:
-				r.notify(fmt.Sprintf("waiting %s for GitHub's rate limit", times.Short(wait)))
+				r.Notify(fmt.Sprintf("waiting %s for GitHub's rate limit", times.Short(wait)))
 				pause, waits, attempt = wait, waits+1, attempt-1
 			case resp.StatusCode == http.StatusUnauthorized && !renewed && r.token.renew(token):
 				pause, renewed, attempt = 0, true, attempt-1
@@ -113,6 +123,7 @@ func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
 				if options.errors != nil {
 					*options.errors = found
 				}
+				resp.Body = io.NopCloser(bytes.NewReader(body))
 				return resp, nil
 			}
 		}
@@ -125,36 +136,28 @@ func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 }
 
-func (r *retrier) send(req *http.Request) (*http.Response, error) {
+func (r *retrier) send(req *http.Request, token string, payload []byte) (*http.Response, []byte, error) {
 	ctx, cancel := context.WithTimeout(req.Context(), attemptTimeout)
 	defer cancel() // the body is in memory by then
-	attempt := req.Clone(ctx)
+	attempt, err := http.NewRequestWithContext(ctx, req.Method, req.URL.String(), bytes.NewReader(payload))
+	if err != nil {
+		return nil, nil, err
+	}
+	maps.Copy(attempt.Header, req.Header)
+	attempt.Header.Set("Authorization", "Bearer "+token)
 	if preview := optionsOf(ctx).preview; preview != "" {
 		attempt.Header.Set("GraphQL-Features", preview)
 	}
-	if req.GetBody != nil {
-		body, err := bodyFor(req)
-		if err != nil {
-			return nil, err
-		}
-		attempt.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-		attempt.Body, attempt.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
-	}
-	return r.next.RoundTrip(attempt)
+	return r.cache.fetch(attempt)
 }
 
-func bodyFor(req *http.Request) ([]byte, error) {
-	reader, err := req.GetBody()
-	if err != nil {
-		return nil, err
+func payloadOf(req *http.Request, omitted features) ([]byte, error) {
+	if req.Body == nil {
+		return nil, nil
 	}
-	body, err := io.ReadAll(reader)
-	if omitted := optionsOf(req.Context()).omitted; err == nil && omitted != nil {
-		return omit(body, omitted)
+	payload, err := io.ReadAll(req.Body)
+	if err != nil || omitted == 0 {
+		return payload, err
 	}
-	return body, err
-}
-
-func isGraphQL(req *http.Request) bool {
-	return req.Method == http.MethodPost && strings.HasSuffix(req.URL.Path, "/graphql")
+	return omitted.omitFrom(payload)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"example.com/gh-wake/wake/prose"
 )
@@ -26,10 +25,10 @@ func (c *Client) Rules(ctx context.Context, branch string) ([]Rule, error) {
 	_, err := c.home.get(ctx, base+"/rules/branches/"+branch+"?per_page=100", &listed)
 	switch {
 	case hasStatus(err, http.StatusNotFound),
-		hasStatus(err, http.StatusForbidden) && strings.Contains(err.Error(), "Upgrade to"):
+		hasStatus(err, http.StatusForbidden) && says(err, "Upgrade to"):
 		return nil, nil // the server or the plan has no rulesets
 	case err != nil:
-		return nil, fmt.Errorf("reading the rules of %s: %w", branch, plain(err))
+		return nil, wrap(err, "reading the rules of %s", branch)
 	}
 	rules := make([]Rule, len(listed))
 	for i, rule := range listed {
@@ -38,7 +37,7 @@ func (c *Client) Rules(ctx context.Context, branch string) ([]Rule, error) {
 			Bypass string `json:"current_user_can_bypass"`
 		}
 		if _, err := c.home.get(ctx, fmt.Sprintf("%s/rulesets/%d", base, rule.RulesetID), &set); err != nil {
-			return nil, fmt.Errorf("reading a ruleset of %s: %w", branch, plain(err))
+			return nil, wrap(err, "reading a ruleset of %s", branch)
 		}
 		rules[i] = Rule{rule.Type, prose.OneLine(set.Name), set.Bypass == "always" || set.Bypass == "exempt"}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"time"
 
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
@@ -14,19 +15,26 @@ import (
 
 const (
 	statusField    = "Status"
+	priorityField  = "Priority"
 	milestoneField = "Milestone"
 )
 
-type statusValue struct {
-	Select struct {
-		Name      string
-		OptionID  string `graphql:"optionId"`
-		UpdatedAt githubv4.DateTime
-	} `graphql:"... on ProjectV2ItemFieldSingleSelectValue"`
+// cardBasics is the part of a card that is read again before a claim.
+type cardBasics struct {
+	ID         model.NodeID
+	IsArchived bool
+	Status     struct {
+		Select struct {
+			Name      string
+			OptionID  string `graphql:"optionId"`
+			UpdatedAt time.Time
+		} `graphql:"... on ProjectV2ItemFieldSingleSelectValue"`
+	} `graphql:"status: fieldValueByName(name: $status) @include(if: $hasStatus)"`
 }
 
-func (v statusValue) setOn(card *model.Card) {
-	card.Status, card.StatusAt = model.Option{ID: v.Select.OptionID, Name: v.Select.Name}, v.Select.UpdatedAt.Time
+func (b cardBasics) setOn(card *model.Card) {
+	status := b.Status.Select
+	card.Status, card.StatusAt = model.Option{ID: status.OptionID, Name: status.Name}, status.UpdatedAt
 }
 
 type namedValue struct {
@@ -57,21 +65,19 @@ func (v effortValue) effort() string {
 }
 
 type scannedCard struct {
-	ID         model.NodeID
-	Type       model.CardType
-	IsArchived bool
-	Status     statusValue `graphql:"status: fieldValueByName(name: $status) @include(if: $hasStatus)"`
-	Priority   namedValue  `graphql:"priority: fieldValueByName(name: $priority) @include(if: $hasPriority)"`
-	Release    namedValue  `graphql:"release: fieldValueByName(name: $release) @include(if: $hasRelease)"`
-	Effort     effortValue `graphql:"effort: fieldValueByName(name: $effort) @include(if: $hasEffort)"`
-	Content    struct {
+	cardBasics
+	Type     model.CardType
+	Priority namedValue  `graphql:"priority: fieldValueByName(name: $priority) @include(if: $hasPriority)"`
+	Release  namedValue  `graphql:"release: fieldValueByName(name: $release) @include(if: $hasRelease)"`
+	Effort   effortValue `graphql:"effort: fieldValueByName(name: $effort) @include(if: $hasEffort)"`
+	Content  struct {
 		Issue scannedIssue `graphql:"... on Issue"`
 	}
 }
 
 func (s scannedCard) card(byMilestone bool) model.Card {
 	card, issue := model.Card{Type: s.Type}, s.Content.Issue
-	if s.ID == "" || s.Type == model.CardIssue && issue.ID == "" {
+	if s.ID == "" {
 		card.Type = model.CardRedacted
 	} else if s.Type == model.CardIssue {
 		card = issue.card()
@@ -81,24 +87,22 @@ func (s scannedCard) card(byMilestone bool) model.Card {
 		card.Release = issue.Milestone.Title
 	}
 	card.Effort = s.Effort.effort()
-	s.Status.setOn(&card)
+	s.setOn(&card)
 	return card
 }
 
+// askForField sets the two variables by which a query asks a card for a field, unless the board lacks that.
+func askForField(vars variables, nameVariable, hasVariable, name string) {
+	vars[nameVariable], vars[hasVariable] = githubv4.String(name), githubv4.Boolean(name != "")
+}
+
 // scan reads a whole board, at one point for a hundred cards.
-func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]model.Card, error) {
-	status, hasStatus := p.field(statusField)
-	priority, hasPriority := p.field("Priority")
-	release, hasRelease := p.field(releaseField)
-	byMilestone := !hasRelease && prose.SameName(releaseField, milestoneField)
-	vars := variables{
-		"id": graphID(p.ID), "status": githubv4.String(status.name()), "hasStatus": githubv4.Boolean(hasStatus),
-		"priority": githubv4.String(priority.name()), "hasPriority": githubv4.Boolean(hasPriority),
-		"release": githubv4.String(release.name()), "hasRelease": githubv4.Boolean(hasRelease),
-		"effort": githubv4.String(p.effortField()), "hasEffort": githubv4.Boolean(p.effortField() != ""),
-	}
-	var cards []model.Card
-	seen := map[model.NodeID]bool{} // a card that moves between two pages shows twice
+func (c *Client) scan(ctx context.Context, p project, releaseField string) (cards []model.Card, err error) {
+	vars, release := variables{"id": graphID(p.ID)}, p.field(releaseField).name()
+	askForField(vars, "status", "hasStatus", p.field(statusField).name())
+	askForField(vars, "priority", "hasPriority", p.field(priorityField).name())
+	askForField(vars, "release", "hasRelease", release)
+	askForField(vars, "effort", "hasEffort", p.effortField())
 	type page struct {
 		Node struct {
 			Project struct {
@@ -108,48 +112,38 @@ func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]mo
 		} `graphql:"node(id: $id)"`
 	}
 	var vanished error
-	hiddenContent := func(e graphError) bool { return e.hidden() && e.under("content") }
-	err := eachPage(ctx, c.projects, maxPage, vars, hiddenContent, func(q page) pageInfo {
+	hiddenContent := func(e graphError) bool { return e.hiddenIn("content") }
+	scanned, err := allPages(ctx, c.projects, maxPage, vars, hiddenContent, func(q page) connection[scannedCard] {
 		if q.Node.Project.ID == "" {
 			vanished = errors.New("the Project vanished while it was read; try again")
 		}
-		for _, node := range q.Node.Project.Items.Nodes {
-			if !seen[node.ID] || node.ID == "" {
-				seen[node.ID], cards = true, append(cards, node.card(byMilestone))
-			}
-		}
-		return q.Node.Project.Items.PageInfo
+		return q.Node.Project.Items
 	})
+	byMilestone := release == "" && prose.SameName(releaseField, milestoneField)
+	seen := map[model.NodeID]bool{} // a card that moves between two pages shows twice
+	for _, node := range scanned {
+		if !seen[node.ID] || node.ID == "" {
+			seen[node.ID], cards = true, append(cards, node.card(byMilestone))
+		}
+	}
 	return cards, cmp.Or(err, vanished)
 }
 
 // cards reads the Status of some cards again. One that is gone reads as archived.
 func (c *Client) cards(ctx context.Context, ids []model.NodeID) ([]model.Card, error) {
-	var q struct {
-		Nodes []struct {
-			Card struct {
-				ID         model.NodeID
-				IsArchived bool
-				Status     statusValue `graphql:"status: fieldValueByName(name: $status) @include(if: $hasStatus)"`
-			} `graphql:"... on ProjectV2Item"`
-		} `graphql:"nodes(ids: $ids)"`
+	type node struct {
+		Card cardBasics `graphql:"... on ProjectV2Item"`
 	}
-	c.mu.Lock()
-	vars := variables{
-		"ids": nodeIDs(ids), "status": githubv4.String(c.statusField),
-		"hasStatus": githubv4.Boolean(c.statusField != ""),
-	}
-	c.mu.Unlock()
-	if err := c.projects.query(ctx, &q, vars, graphError.missing); err != nil {
-		return nil, fmt.Errorf("reading cards: %w", err)
-	}
-	if len(q.Nodes) != len(ids) {
-		return nil, fmt.Errorf("reading cards: asked for %d and got %d", len(ids), len(q.Nodes))
+	vars := variables{}
+	askForField(vars, "status", "hasStatus", *c.statusField.Load())
+	found, err := queryNodes[node](ctx, c.projects, ids, vars, graphError.missing)
+	if err == nil && len(found) < len(ids) {
+		err = fmt.Errorf("asked for %d and got %d", len(ids), len(found))
 	}
 	cards := make([]model.Card, len(ids))
-	for i, node := range q.Nodes {
-		cards[i] = model.Card{ID: ids[i], Archived: node.Card.IsArchived || node.Card.ID == ""}
-		node.Card.Status.setOn(&cards[i])
+	for i, node := range found {
+		node.Card.setOn(&cards[i])
+		cards[i].ID, cards[i].Archived = ids[i], node.Card.IsArchived || node.Card.ID == ""
 	}
-	return cards, nil
+	return cards, wrap(err, "reading cards")
 }

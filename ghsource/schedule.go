@@ -1,8 +1,8 @@
 package ghsource
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"time"
@@ -22,23 +22,15 @@ type Run struct {
 }
 
 // Schedule reads a workflow, by its file's name, and its last scheduled run.
-func (c *Client) Schedule(ctx context.Context, file string) (Schedule, error) {
+func (c *Client) Schedule(ctx context.Context, file string) (schedule Schedule, err error) {
 	address := "repos/" + string(c.Site.Repo) + "/actions/workflows/" + url.PathEscape(file)
-	var workflow struct{ State string }
-	if _, err := c.home.get(ctx, address, &workflow); hasStatus(err, http.StatusNotFound) {
-		return Schedule{}, nil
-	} else if err != nil {
-		return Schedule{}, fmt.Errorf("reading the workflow %s: %w", file, plain(err))
+	if _, err := c.home.get(ctx, address, &schedule); err != nil {
+		return schedule, wrap(unless(err, http.StatusNotFound), "reading the workflow %s", file)
 	}
 	var page struct {
-		Runs []Run `json:"workflow_runs"`
+		Runs []*Run `json:"workflow_runs"`
 	}
-	if _, err := c.home.get(ctx, address+"/runs?event=schedule&per_page=1", &page); err != nil {
-		return Schedule{}, fmt.Errorf("reading the runs of %s: %w", file, plain(err))
-	}
-	schedule := Schedule{State: workflow.State}
-	if len(page.Runs) > 0 {
-		schedule.LastRun = &page.Runs[0]
-	}
-	return schedule, nil
+	_, err = c.home.get(ctx, address+"/runs?event=schedule&per_page=1", &page)
+	schedule.LastRun = cmp.Or(page.Runs...)
+	return schedule, wrap(err, "reading the runs of %s", file)
 }

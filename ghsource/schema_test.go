@@ -29,7 +29,7 @@ func schemaPath(t *testing.T) string {
 func querySites(t *testing.T) (sites []string) {
 	paths, err := filepath.Glob("*.go")
 	check(t, err)
-	files, senders := token.NewFileSet(), []string{"query", "eachPage", "queryAliased", "mutate", "Query", "Mutate"}
+	files, senders := token.NewFileSet(), []string{"query", "allPages", "queryNodes", "queryAliased", "mutate", "Query", "Mutate"}
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 		file, err := parser.ParseFile(files, path, nil, 0)
 		check(t, err)

@@ -76,17 +76,11 @@ func findRepository(name, host string) (repository.Repository, error) {
 
 func siteOf(host string) Site {
 	host = auth.NormalizeHostname(host)
+	server, api := "https://"+host, "https://api."+host
 	if auth.IsEnterprise(host) {
-		return Site{
-			Host: host, Server: "https://" + host, REST: "https://" + host + "/api/v3",
-			GraphQL: "https://" + host + "/api/graphql",
-		}
+		return Site{Host: host, Server: server, REST: server + "/api/v3", GraphQL: server + "/api/graphql"}
+	} else if host == "github.localhost" {
+		server, api = "http://"+host, "http://api."+host
 	}
-	scheme := "https://"
-	if host == "github.localhost" {
-		scheme = "http://"
-	}
-	return Site{
-		Host: host, Server: scheme + host, REST: scheme + "api." + host, GraphQL: scheme + "api." + host + "/graphql",
-	}
+	return Site{Host: host, Server: server, REST: api, GraphQL: api + "/graphql"}
 }

@@ -3,15 +3,14 @@ package ghsource
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
-	"github.com/shurcooL/githubv4"
 )
 
 const (
@@ -28,10 +27,7 @@ func (c *Client) Summon(ctx context.Context, summons model.Summons) error {
 	if summons.Workflow != "" {
 		return c.dispatch(ctx, summons)
 	}
-	if err := c.assignCopilot(ctx, summons.Item, summons.Branch); err != nil {
-		return fmt.Errorf("assigning %s to Copilot: %w", summons.Item, err)
-	}
-	return nil
+	return wrap(c.assignCopilot(ctx, summons.Item, summons.Branch), "assigning %s to Copilot", summons.Item)
 }
 
 // dispatch is safe to repeat, since only one run can take the pulse.
@@ -43,8 +39,6 @@ func (c *Client) dispatch(ctx context.Context, summons model.Summons) error {
 			Ref: summons.Branch, Inputs: variables{"agent": summons.Agent, "pulse": summons.Pulse},
 		})
 	switch {
-	case err == nil:
-		return nil
 	case hasStatus(err, http.StatusNotFound):
 		return fault.Misused.Errorf("GitHub knows no workflow %s (HTTP 404); put it on %s, "+
 			"as gh wake init --hosted does, or correct the route in .github/wake.yml", file, summons.Branch)
@@ -56,7 +50,7 @@ func (c *Client) dispatch(ctx context.Context, summons model.Summons) error {
 			"it must be enabled, and have a workflow_dispatch trigger with the inputs agent and pulse", file,
 			plain(err))
 	}
-	return fmt.Errorf("dispatching %s: %w", file, plain(err))
+	return wrap(err, "dispatching %s", file)
 }
 
 // CopilotID returns Copilot's id, or a [fault.Denied] error if the token cannot assign it in a repository.
@@ -68,15 +62,16 @@ func (c *Client) CopilotID(ctx context.Context, repo model.Repo) (id model.NodeI
 	type page struct {
 		Actors connection[candidate] `graphql:"suggestedActors(capabilities: [CAN_BE_ASSIGNED], first: $size, after: $after)"`
 	}
-	err = eachPage(ctx, c.copilot, maxPage, repoVariables(repo), graphError.missing, func(q inRepo[page]) pageInfo {
-		for _, node := range q.Repository.Actors.Nodes {
-			if node.login() == model.Copilot {
-				id = node.Bot.ID
-				return pageInfo{}
+	_, err = allPages(ctx, c.copilot, maxPage, repoVariables(repo), graphError.missing,
+		func(q inRepo[page]) (last connection[candidate]) {
+			for _, node := range q.Repository.Actors.Nodes {
+				if node.login() == model.Copilot {
+					id = node.Bot.ID
+					return last // no further page is needed
+				}
 			}
-		}
-		return q.Repository.Actors.PageInfo
-	})
+			return q.Repository.Actors
+		})
 	if refusal, _ := errors.AsType[graphError](err); err == nil && id == "" || refusal.unknown() != "" {
 		err = fault.Denied.Errorf("GitHub does not offer Copilot in %s to this token; %s", repo, copilotCure)
 	}
@@ -102,13 +97,13 @@ func (c *Client) assignCopilot(ctx context.Context, item model.Ref, base string)
 		AssigneeIDs     []model.NodeID  `json:"assigneeIds"`
 		AgentAssignment agentAssignment `json:"agentAssignment"`
 	}
-	input := githubv4.Input(AddAssigneesToAssignableInput{
+	input := AddAssigneesToAssignableInput{
 		ids[0], []model.NodeID{copilot}, agentAssignment{base, copilotInstructions},
-	})
+	}
 	var m struct {
 		Add struct {
 			Assignable struct {
-				AssignedActors struct{ Nodes []someActor } `graphql:"assignedActors(first: 10)"`
+				AssignedActors nodes[actor] `graphql:"assignedActors(first: 10)"`
 			}
 		} `graphql:"addAssigneesToAssignable(input: $input)"`
 	}
@@ -117,8 +112,7 @@ func (c *Client) assignCopilot(ctx context.Context, item model.Ref, base string)
 	if refusal, refused := errors.AsType[graphError](err); refused {
 		return fault.Denied.Errorf("%w; %s", refusal, copilotCure)
 	}
-	if err == nil && !slices.ContainsFunc(m.Add.Assignable.AssignedActors.Nodes,
-		func(a someActor) bool { return a.login() == model.Copilot }) {
+	if err == nil && !slices.Contains(list.Map(m.Add.Assignable.AssignedActors.Nodes, actor.login), model.Copilot) {
 		return fault.Denied.Errorf("GitHub answered with success, but ignored the request; %s", copilotCure)
 	}
 	return err

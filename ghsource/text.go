@@ -3,9 +3,10 @@ package ghsource
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 	"github.com/shurcooL/githubv4"
@@ -13,26 +14,24 @@ import (
 
 type commentNode struct {
 	written
-	CreatedAt githubv4.DateTime
+	CreatedAt time.Time
 }
 
 func (n commentNode) post(ref model.Ref, prefix string) model.Post {
 	return model.Post{Body: n.Body, Remark: model.Remark{
 		ID: prefix + n.FullDatabaseID, Kind: model.Comment, Item: ref, URL: n.URL,
-		Author: n.Author.login(), At: n.CreatedAt.Time, Speech: markdown.ParseSpeech(n.Body),
+		Author: n.Author.login(), At: n.CreatedAt, Speech: markdown.ParseSpeech(n.Body),
 	}}
 }
 
 type wordsNode struct {
-	Body         string
-	LastEditedAt *githubv4.DateTime
-	Editor       actor
-	Labels       struct{ Nodes []struct{ Name string } } `graphql:"labels(first: 100)"`
-	Comments     struct {
+	Body string
+	editable
+	Comments struct {
 		TotalCount int
 		Nodes      []struct {
 			commentNode
-			LastEditedAt *githubv4.DateTime
+			LastEditedAt time.Time
 			IsMinimized  bool
 		}
 	} `graphql:"comments(last: 100)"`
@@ -40,10 +39,7 @@ type wordsNode struct {
 
 type pullWordsNode struct {
 	wordsNode
-	IsDraft                              bool
-	HeadRefName, HeadRefOid, BaseRefName string
-	Mergeable                            string
-	Closes                               struct{ Nodes []itemRef } `graphql:"closingIssuesReferences(first: 10)"`
+	pullBranch
 	// Each answer in a thread is a review of its own.
 	Reviews struct {
 		TotalCount int
@@ -68,35 +64,29 @@ type reviewWordsNode struct {
 
 // text reads the words of one item, for one point.
 func (c *Client) text(ctx context.Context, ref model.Ref) (model.Text, error) {
-	var q struct {
-		Repository struct {
-			Item struct {
-				Issue wordsNode     `graphql:"... on Issue"`
-				Pull  pullWordsNode `graphql:"... on PullRequest"`
-			} `graphql:"issueOrPullRequest(number: $number)"`
-		} `graphql:"repository(owner: $owner, name: $name)"`
-	}
+	var q inRepo[struct {
+		Item struct {
+			Issue wordsNode     `graphql:"... on Issue"`
+			Pull  pullWordsNode `graphql:"... on PullRequest"`
+		} `graphql:"issueOrPullRequest(number: $number)"`
+	}]
 	vars := repoVariables(ref.Repo)
 	vars["number"] = githubv4.Int(ref.Number)
-	tolerated := func(e graphError) bool { return e.missing() || e.hidden() && e.under("closingIssuesReferences") }
-	if err := c.apiFor(ref.Repo).query(ctx, &q, vars, tolerated); err != nil {
-		return model.Text{}, fmt.Errorf("reading the text of %s: %w", ref, err)
-	}
+	tolerated := func(e graphError) bool { return e.missing() || e.hiddenIn("closingIssuesReferences") }
+	err := c.apiFor(ref.Repo).query(ctx, &q, vars, tolerated)
 	// githubv4 fills a field in every fragment that selects it.
-	return q.Repository.Item.Pull.text(ref), nil
+	return q.Repository.Item.Pull.text(ref), wrap(err, "reading the text of %s", ref)
 }
 
 func (n pullWordsNode) text(ref model.Ref) model.Text {
 	text := model.Text{
-		Body: n.Body, EditedAt: timeOf(n.LastEditedAt), Editor: n.Editor.login(), Branch: n.branch(ref.Repo),
-		Older: n.Comments.TotalCount - len(n.Comments.Nodes) + n.Reviews.TotalCount - len(n.Reviews.Nodes),
-	}
-	for _, label := range n.Labels.Nodes {
-		text.Labels = append(text.Labels, markdown.VisibleLine(label.Name))
+		Body: n.Body, EditedAt: n.LastEditedAt, Editor: n.Editor.login(), Branch: n.branch(ref.Repo),
+		Older:  n.Comments.TotalCount - len(n.Comments.Nodes) + n.Reviews.TotalCount - len(n.Reviews.Nodes),
+		Labels: list.Map(n.labels(), markdown.VisibleLine),
 	}
 	for _, comment := range n.Comments.Nodes {
 		post := comment.post(ref, commentPrefix)
-		post.EditedAt, post.Folded = timeOf(comment.LastEditedAt), comment.IsMinimized
+		post.EditedAt, post.Folded = comment.LastEditedAt, comment.IsMinimized
 		text.Posts = append(text.Posts, post)
 	}
 	for _, review := range n.Reviews.Nodes {
@@ -110,12 +100,9 @@ func (n pullWordsNode) text(ref model.Ref) model.Text {
 func (n pullWordsNode) branch(repo model.Repo) model.Branch {
 	branch := model.Branch{
 		Head: markdown.VisibleLine(n.HeadRefName), Commit: n.HeadRefOid, Base: n.BaseRefName,
-		Draft: n.IsDraft, Conflicting: n.Mergeable == "CONFLICTING",
+		Draft: n.IsDraft, Conflicting: n.Mergeable == "CONFLICTING", Closes: visibleRefs(n.Closes),
 	}
 	for _, issue := range n.Closes.Nodes {
-		if issue.Number > 0 {
-			branch.Closes = append(branch.Closes, issue.ref())
-		}
 		if issue.Repository.IsPrivate && !issue.ref().Repo.Is(repo) {
 			branch.PrivateKin = append(branch.PrivateKin, issue.ref())
 		}

@@ -1,19 +1,20 @@
 package ghsource
 
 import (
+	"time"
+
 	"example.com/gh-wake/wake/model"
-	"github.com/shurcooL/githubv4"
 )
 
 type eventBasics struct {
 	ID        string
 	Actor     actor
-	CreatedAt githubv4.DateTime
+	CreatedAt time.Time
 }
 
 type assignEvent struct {
 	eventBasics
-	Assignee someActor
+	Assignee actor
 }
 
 type labelEvent struct {
@@ -41,7 +42,7 @@ var changeKinds = map[string]model.ChangeKind{
 func (n changeNode) change() model.Change {
 	return model.Change{
 		ID: n.Assigned.ID, Kind: changeKinds[n.Typename], Actor: n.Assigned.Actor.login(),
-		At:       n.Assigned.CreatedAt.Time,
+		At:       n.Assigned.CreatedAt,
 		Assignee: n.Assigned.Assignee.login(), Label: n.Labeled.Label.Name,
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"example.com/gh-wake/wake/fault"
 	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/cli/go-gh/v2/pkg/config"
-	"golang.org/x/oauth2"
 )
 
 // Token is a credential that is read again after GitHub has refused it.
@@ -73,15 +72,6 @@ func (t *Token) Value() (string, error) {
 		return "", fault.Denied.Errorf("not logged in to GitHub; %s", loginAdvice(t.host))
 	}
 	return t.value, nil
-}
-
-// Token makes it an [oauth2.TokenSource].
-func (t *Token) Token() (*oauth2.Token, error) {
-	value, err := t.Value()
-	if err != nil {
-		return nil, err
-	}
-	return &oauth2.Token{AccessToken: value}, nil
 }
 
 // renew reports whether there is another token than the refused one. A parallel

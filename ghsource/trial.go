@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -19,39 +20,39 @@ type Trial struct {
 type trialRun struct {
 	*Client
 	repo   model.Repo
+	source model.BacklogSource // the only one that needs the reads that are being tried, if any
 	trials []Trial
 }
 
 // TryReads sends every kind of read once, whatever the config needs, and goes
 // on past failures. inUse is the backlog, as far as it is known.
 func (c *Client) TryReads(ctx context.Context, home model.Home, inUse model.Backlog) []Trial {
-	r := &trialRun{Client: c, repo: home.Repo}
+	r := &trialRun{Client: c, repo: home.Repo, source: model.SourceIssues}
 	issues, err := c.openIssues(ctx, r.repo)
-	r.note("open issues", model.SourceIssues, err)
+	r.note("open issues", err)
+	r.source = model.SourceMilestone
 	r.tryMilestones(ctx)
+	r.source = model.SourceProject
 	r.tryBoard(ctx, inUse)
+	r.source = ""
 	r.tryDetails(ctx, slices.Concat(inUse.Cards, issues.Cards))
 
 	member := model.RepoLogin{Repo: r.repo, Login: home.Viewer}
-	_, err = c.assigned(ctx, []model.RepoLogin{member})
-	r.note("assigned issues", "", err)
-	_, err = c.isWriter(ctx, member)
-	r.note("permissions", "", err)
-	_, err = c.activity(ctx, r.repo, c.Now().Add(-time.Hour))
-	r.note("activity", "", err)
-	_, err = c.releases(ctx, r.repo)
-	r.note("releases", "", err)
+	r.note("assigned issues", errOf(c.assigned(ctx, []model.RepoLogin{member})))
+	r.note("permissions", errOf(c.isWriter(ctx, member)))
+	r.note("activity", errOf(c.activity(ctx, r.repo, c.Now().Add(-time.Hour))))
+	r.note("releases", errOf(c.releases(ctx, r.repo)))
 	_, _, err = c.WorkflowFiles(ctx, r.repo)
-	r.note("workflows", "", err)
-	_, err = c.Probe(ctx, "")
-	r.note("changes", "", err)
-	_, err = c.Head(ctx, c.StateBranch)
-	r.note("the state branch's head", "", err)
+	r.note("workflows", err)
+	r.note("changes", errOf(c.Probe(ctx, "")))
+	r.note("the state branch's head", errOf(c.Head(ctx, c.StateBranch)))
 	return r.trials
 }
 
-func (r *trialRun) note(read string, source model.BacklogSource, err error) {
-	r.trials = append(r.trials, Trial{Read: read, Source: source, Err: err})
+func errOf(_ any, err error) error { return err }
+
+func (r *trialRun) note(read string, err error) {
+	r.trials = append(r.trials, Trial{Read: read, Source: r.source, Err: err})
 }
 
 func (r *trialRun) skip(lacks string, reads ...string) {
@@ -62,21 +63,19 @@ func (r *trialRun) skip(lacks string, reads ...string) {
 
 func (r *trialRun) tryMilestones(ctx context.Context) {
 	open, _, err := r.openMilestones(ctx, r.repo)
-	r.note("milestones", model.SourceMilestone, err)
-	if len(open) == 0 {
+	if r.note("milestones", err); len(open) == 0 {
 		r.skip("milestone", "a milestone's issues")
-		return
+	} else {
+		r.note("a milestone's issues", errOf(r.milestoneIssues(ctx, r.repo, open[0])))
 	}
-	_, err = r.milestoneIssues(ctx, r.repo, open[0])
-	r.note("a milestone's issues", model.SourceMilestone, err)
 }
 
 func (r *trialRun) tryBoard(ctx context.Context, board model.Backlog) {
 	linked, _, err := r.candidateProjects(ctx, r.repo, model.ProjectSelector{})
-	r.note("linked Projects", model.SourceProject, err)
+	r.note("linked Projects", err)
 	// A number that names no Project tries the query just as well.
 	_, _, err = r.candidateProjects(ctx, r.repo, model.ProjectSelector{Number: 1})
-	r.note("a Project by number", model.SourceProject, err)
+	r.note("a Project by number", err)
 	switch err = nil; {
 	case board.Project != "": // it has just been scanned
 	case len(linked) > 0:
@@ -86,48 +85,39 @@ func (r *trialRun) tryBoard(ctx context.Context, board model.Backlog) {
 		r.skip("board", "a board", "a board's changes", "cards")
 		return
 	}
-	r.note("a board", model.SourceProject, err)
-	_, err = r.Probe(ctx, board.Project)
-	r.note("a board's changes", model.SourceProject, err)
-	i := slices.IndexFunc(board.Cards, func(card model.Card) bool { return card.ID != "" })
-	if i < 0 {
+	r.note("a board", err)
+	r.note("a board's changes", errOf(r.Probe(ctx, board.Project)))
+	if card, found := list.Find(board.Cards, func(card model.Card) bool { return card.ID != "" }); found {
+		r.note("cards", errOf(r.cards(ctx, []model.NodeID{card.ID})))
+	} else {
 		r.skip("card", "cards")
-		return
 	}
-	_, err = r.cards(ctx, []model.NodeID{board.Cards[i].ID})
-	r.note("cards", model.SourceProject, err)
 }
 
 func (r *trialRun) tryDetails(ctx context.Context, cards []model.Card) {
 	pulls, err := r.pulls(ctx, r.repo)
-	r.note("pull requests", "", err)
+	r.note("pull requests", err)
 	var refs []model.Ref
 	if len(pulls) > 0 {
 		refs = append(refs, pulls[0].Ref)
 	}
-	if i := slices.IndexFunc(cards,
-		func(card model.Card) bool { return card.Open && r.isHome(card.Item.Repo) }); i >= 0 {
-		refs = append(refs, model.Ref{Repo: r.repo, Number: cards[i].Item.Number})
+	if card, found := list.Find(cards, func(c model.Card) bool { return c.Open && r.isHome(c.Item.Repo) }); found {
+		refs = append(refs, model.Ref{Repo: r.repo, Number: card.Item.Number})
 	}
 	if len(refs) == 0 {
 		r.skip("open item", "items", "texts", "sub-issues", "checks", "conflicts")
 		return
 	}
-	r.mu.Lock()
-	delete(r.ids, refs[0]) // so that it is looked up by number
-	r.mu.Unlock()
+	r.ids.set(refs[0], "") // so that it is looked up by number
 	items, err := r.items(ctx, refs)
-	r.note("items", "", err)
-	_, err = r.text(ctx, refs[0])
-	r.note("texts", "", err)
-	_, err = r.subIssues(ctx, refs[:1])
-	r.note("sub-issues", "", err)
+	r.note("items", err)
+	r.note("texts", errOf(r.text(ctx, refs[0])))
+	r.note("sub-issues", errOf(r.subIssues(ctx, refs[:1])))
 	if len(items) == 0 || items[0].ID == "" {
 		r.skip("readable item", "checks", "conflicts")
 		return
 	}
-	_, err = r.home.failures(ctx, []model.NodeID{items[0].ID})
-	r.note("checks", "", err)
-	_, err = r.home.conflicts(ctx, []model.NodeID{items[0].ID})
-	r.note("conflicts", "", err)
+	ids := []model.NodeID{items[0].ID}
+	r.note("checks", errOf(r.home.failures(ctx, ids)))
+	r.note("conflicts", errOf(r.home.conflicts(ctx, ids)))
 }

@@ -2,7 +2,6 @@ package ghsource
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"path"
 	"strings"
@@ -21,27 +20,23 @@ type WorkflowFile struct {
 func (c *Client) WorkflowFiles(
 	ctx context.Context, repo model.Repo,
 ) (files []WorkflowFile, defaultBranch string, err error) {
-	var q struct {
-		Repository struct {
-			DefaultBranchRef struct{ Name string }
-			Folder           struct {
-				Tree struct {
-					Entries []struct {
-						Name, Type string
-						Object     struct {
-							Blob struct {
-								Text                  string
-								IsTruncated, IsBinary bool
-							} `graphql:"... on Blob"`
-						}
+	var q inRepo[struct {
+		DefaultBranchRef struct{ Name string }
+		Folder           struct {
+			Tree struct {
+				Entries []struct {
+					Name, Type string
+					Object     struct {
+						Blob struct {
+							Text                  string
+							IsTruncated, IsBinary bool
+						} `graphql:"... on Blob"`
 					}
-				} `graphql:"... on Tree"`
-			} `graphql:"folder: object(expression: \"HEAD:.github/workflows\")"`
-		} `graphql:"repository(owner: $owner, name: $name)"`
-	}
-	if err := c.apiFor(repo).query(ctx, &q, repoVariables(repo), func(graphError) bool { return false }); err != nil {
-		return nil, "", fmt.Errorf("reading the workflows of %s: %w", repo, err)
-	}
+				}
+			} `graphql:"... on Tree"`
+		} `graphql:"folder: object(expression: \"HEAD:.github/workflows\")"`
+	}]
+	err = c.apiFor(repo).query(ctx, &q, repoVariables(repo), nil)
 	for _, entry := range q.Repository.Folder.Tree.Entries {
 		if kind := strings.ToLower(path.Ext(entry.Name)); entry.Type == "blob" && (kind == ".yml" || kind == ".yaml") {
 			blob := entry.Object.Blob
@@ -50,7 +45,7 @@ func (c *Client) WorkflowFiles(
 			})
 		}
 	}
-	return files, q.Repository.DefaultBranchRef.Name, nil
+	return files, q.Repository.DefaultBranchRef.Name, wrap(err, "reading the workflows of %s", repo)
 }
 
 // TokenSettings is what a repository lets the token of a workflow do.
@@ -62,8 +57,6 @@ type TokenSettings struct {
 // TokenSettings reads them. They are unknown, which is no error, to a token that is not an admin's.
 func (c *Client) TokenSettings(ctx context.Context, repo model.Repo) (settings TokenSettings, known bool, err error) {
 	_, err = c.apiFor(repo).get(ctx, "repos/"+string(repo)+"/actions/permissions/workflow", &settings)
-	if err != nil && !hasStatus(err, http.StatusForbidden, http.StatusNotFound) {
-		return settings, false, fmt.Errorf("reading the settings of Actions in %s: %w", repo, plain(err))
-	}
-	return settings, err == nil, nil
+	return settings, err == nil,
+		wrap(unless(err, http.StatusForbidden, http.StatusNotFound), "reading the settings of Actions in %s", repo)
 }
