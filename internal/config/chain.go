@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"strings"
@@ -96,19 +97,15 @@ func (f *chainFile) parseRef(text string) (model.Ref, error) { return model.Pars
 // readPart reads a wave or a task, which has further keys of its own.
 func (f *chainFile) readPart(v value, where model.ChainProblem, node *model.Node, own keys) {
 	f.at[where] = v
-	for key, read := range f.nodeKeys(node) {
-		if own[key] == nil {
-			own[key] = read
-		}
-	}
-	own["name"] = into(&node.Name, parsePartName)
-	own["gate"] = func(v value) {
+	known := f.nodeKeys(node)
+	maps.Copy(known, own)
+	known["name"] = into(&node.Name, parsePartName)
+	known["gate"] = func(v value) {
 		where.InGate = true
 		f.at[where] = v
 		f.readGate(v, &node.Gate)
 	}
-	before := len(v.doc.problems)
-	if v.read(own); node.Name == "" && len(v.doc.problems) == before {
+	if v.read(known) && node.Name == "" {
 		v.fail("this has no name; give it one, such as name: schema")
 	}
 	if needItems(v, "issue"); !node.Item.IsZero() && node.Body != "" {

@@ -7,11 +7,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -37,80 +37,84 @@ type document struct {
 	numbered map[int]bool // the lines whose comment starts like #12
 }
 
-// The library that gh brings along would save one, but it refuses valid YAML that users have, such as [why?].
-
 // parse returns the top value of a file, which has no node if the file says nothing.
+// It uses goccy/go-yaml although gh brings yaml.v3 along, as that refuses valid YAML that users have, such as [why?].
 func parse(path string, data []byte) (value, error) {
-	if len(data) > maxBytes {
-		return value{}, fault.Misused.Errorf("%s:1:1: this file is too large, as the limit is %d KiB; shorten it",
-			path, maxBytes>>10)
-	}
-	text, err := normalize(data)
-	if err != nil {
-		return value{}, fault.Misused.Errorf("%s:%w", path, err)
-	}
-	if err := checkText(path, text); err != nil {
-		return value{}, err
-	}
 	doc := &document{path: path, aliases: map[*ast.AliasNode]ast.Node{}}
-	tokens := lexer.Tokenize(text)
-	if at, problem := excess(tokens); at != nil {
-		doc.failAt(at, "%s", problem)
-		return value{}, doc.err()
-	}
-	doc.numbered = numberedLines(tokens)
-	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey()) // pairs reports those better
-	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		doc.failAt(syntax.GetToken(), "this is no valid YAML: %s; %s", prose.OneLine(syntax.GetMessage()),
-			hint(text, syntax.GetToken()))
-		return value{}, doc.err()
-	} else if err != nil {
-		return value{}, fault.Misused.Errorf("%s:1:1: this is no valid YAML: %w; %s", path, err, hint(text, nil))
-	}
-	var top ast.Node
-	for _, part := range file.Docs {
-		if _, directive := part.Body.(*ast.DirectiveNode); part.Body == nil || directive {
-			continue
-		}
-		if top != nil {
-			doc.fail(part.Body, "a second YAML document starts here; remove the --- above it")
-			return value{}, doc.err()
-		}
-		top = part.Body
-		ast.Walk(aliasBinder{doc, map[string]ast.Node{}}, top)
+	top := doc.parse(data)
+	if err := doc.err(); err != nil {
+		return value{}, err
 	}
 	return value{doc: doc, node: doc.resolve(top)}, nil
 }
 
-// normalize undoes what editors do: byte order marks, UTF-16, other line
-// endings, and no-break spaces pasted from a web page.
-func normalize(data []byte) (string, error) {
+func (d *document) parse(data []byte) (top ast.Node) {
+	if len(data) > maxBytes {
+		d.failAt(1, 1, "this file is too large, as the limit is %d KiB; shorten it", maxBytes>>10)
+		return nil
+	}
+	lines := d.lines(data)
+	if d.problems != nil {
+		return nil
+	}
+	tokens := lexer.Tokenize(strings.Join(lines, "\n"))
+	if at, problem := excess(tokens); at != nil {
+		d.failAt(at.Position.Line, at.Position.Column, "%s", problem)
+		return nil
+	}
+	d.numbered = numberedLines(tokens)
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey()) // pairs reports those better
+	if err != nil {
+		at, cause, line := &token.Position{Line: 1, Column: 1}, err.Error(), ""
+		if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
+			at, cause = syntax.GetToken().Position, syntax.GetMessage()
+			line = lines[min(max(at.Line, 1), len(lines))-1]
+		}
+		d.failAt(at.Line, at.Column, "this is no valid YAML: %s; %s", prose.OneLine(cause), hint(line))
+		return nil
+	}
+	for _, part := range file.Docs {
+		if _, directive := part.Body.(*ast.DirectiveNode); part.Body == nil || directive {
+			continue
+		} else if top != nil {
+			d.fail(part.Body, "a second YAML document starts here; remove the --- above it")
+			break
+		}
+		top = part.Body
+		ast.Walk(aliasBinder{d, map[string]ast.Node{}}, top)
+	}
+	return top
+}
+
+// lines undoes what editors do: byte order marks, UTF-16, other line endings, and no-break spaces
+// pasted from a web page. It refuses what the lexer must not get.
+func (d *document) lines(data []byte) []string {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
-		return "", errors.New("1:1: this is not text; save the file as UTF-8")
+		d.failAt(1, 1, "this is not text; save the file as UTF-8")
+		return nil
 	}
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data)), "\n")
 	for i, line := range lines {
 		// An old code page does no harm in a comment.
 		if code, _, _ := strings.Cut(line, "#"); !utf8.ValidString(code) {
-			return "", fmt.Errorf("%d:1: this line is not UTF-8; save the file as UTF-8", i+1)
+			d.failAt(i+1, 1, "this line is not UTF-8; save the file as UTF-8")
+			return nil
+		} else if d.problems == nil && strings.Contains(line, angleRun) {
+			d.failAt(i+1, 1, "this line has more than %d < in a row; remove some", maxAngleRun)
 		}
 		lines[i] = strings.TrimRight(strings.ToValidUTF8(line, "?"), " \t\x1a")
 	}
-	return strings.Join(lines, "\n"), nil
+	return lines
 }
 
-func hint(text string, at *token.Token) string {
-	var line string
-	if lines := strings.Split(text, "\n"); at != nil && at.Position.Line >= 1 && at.Position.Line <= len(lines) {
-		line = lines[at.Position.Line-1]
-	}
+func hint(line string) string {
 	switch {
 	case strings.HasPrefix(strings.TrimSpace(line), "```"):
 		return "remove the ``` lines that were pasted with it"
 	case strings.Contains(line, "\t"):
 		return "indent with spaces, not tabs"
-	case strings.Contains(line, "@") || strings.Contains(line, "[bot]") || strings.Contains(line, "*"):
+	case strings.ContainsAny(line, "@*") || strings.Contains(line, "[bot]"):
 		return `put a value with @, * or [bot] in "quotes"`
 	}
 	return "check the indentation, brackets and quotes around here"
@@ -121,14 +125,10 @@ func (d *document) fail(node ast.Node, format string, args ...any) {
 	if mapping, ok := node.(*ast.MappingNode); ok && len(mapping.Values) > 0 && !mapping.IsFlowStyle {
 		at = mapping.Values[0].Key.GetToken()
 	}
-	d.failAt(at, format, args...)
+	d.failAt(at.Position.Line, at.Position.Column, format, args...)
 }
 
-func (d *document) failAt(at *token.Token, format string, args ...any) {
-	line, column := 1, 1
-	if at != nil {
-		line, column = at.Position.Line, at.Position.Column
-	}
+func (d *document) failAt(line, column int, format string, args ...any) {
 	if len(d.problems) >= maxProblems {
 		return
 	}
@@ -152,7 +152,7 @@ func abridge(problem string) string {
 // err says each problem once, though aliases and two checks can meet it again.
 func (d *document) err() error {
 	said := map[string]bool{}
-	return errors.Join(slices.DeleteFunc(slices.Clone(d.problems), func(problem error) bool {
+	return errors.Join(list.Without(d.problems, func(problem error) bool {
 		again := said[problem.Error()]
 		said[problem.Error()] = true
 		return again

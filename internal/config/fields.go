@@ -1,9 +1,9 @@
 package config
 
 import (
-	"cmp"
 	"reflect"
 	"strings"
+	"time"
 
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/release"
@@ -13,119 +13,118 @@ import (
 // keysOf returns the keys of the struct that target points to. Each is a field with these tags:
 //
 //	key   its name in the file
-//	form  how its value is written, if its Go type does not say so: a case of [value.as], or []CASE for a list
+//	form  how its value is written, if its Go type does not say so: one of [textForms] or a case
+//	      of [value.as], with [] before it for a list
 //	of    the words that it may be, if it is a choice
 func keysOf(target any) keys {
 	known, fields := keys{}, reflect.ValueOf(target).Elem()
 	for _, field := range reflect.VisibleFields(fields.Type()) {
 		if key := field.Tag.Get("key"); key != "" {
 			known[key] = func(v value) {
-				v.store(fields.FieldByIndex(field.Index), formOf(field), strings.Fields(field.Tag.Get("of")))
+				v.store(fields.FieldByIndex(field.Index), field.Tag.Get("form"), strings.Fields(field.Tag.Get("of")))
 			}
 		}
 	}
 	return known
 }
 
-func formOf(field reflect.StructField) string {
-	return cmp.Or(field.Tag.Get("form"), field.Type.String())
-}
-
 func (v value) store(field reflect.Value, form string, choices []string) {
-	if len(choices) > 0 {
+	switch entry, isList := strings.CutPrefix(form, "[]"); {
+	case len(choices) > 0:
 		field.SetString(choice(v, choices))
-	} else if read := v.as(form); read != nil {
-		field.Set(reflect.ValueOf(read).Convert(field.Type()))
-	} else if entry, isList := strings.CutPrefix(form, "[]"); isList {
+	case form == "":
+		v.storeByType(field.Addr().Interface())
+	case isList:
 		items := v.items()
 		field.Set(reflect.MakeSlice(field.Type(), len(items), len(items)))
 		for i, item := range items {
 			item.store(field.Index(i), entry, nil)
 		}
-	} else {
-		v.read(keysOf(field.Addr().Interface()))
+	case textForms[form] != nil:
+		field.SetString(parsed(v, textForms[form]))
+	default:
+		field.Set(reflect.ValueOf(v.as(form)))
 	}
 }
 
-// as reads a value of one form. It returns nil for a form that is a list or a section.
+// storeByType takes any struct that it does not name for a section, with keys of its own.
+func (v value) storeByType(field any) {
+	switch to := field.(type) {
+	case *string:
+		*to = v.text()
+	case *[]string:
+		*to = v.texts()
+	case *bool:
+		*to = parsed(v, ParseSwitch)
+	case *int:
+		*to = v.number(1, maxCount)
+	case *time.Duration:
+		*to = parsed(v, times.ParseDuration)
+	case *model.Name:
+		*to = parsed(v, model.ParseName)
+	case *model.Repo:
+		*to = parsed(v, model.ParseRepo)
+	case *model.Login:
+		*to = parsed(v, model.ParseLogin)
+	case *model.Dollars:
+		*to = parsed(v, parseDollars)
+	case *model.ContextLimit:
+		*to = parsed(v, parseContext)
+	case *model.ProjectSelector:
+		*to = parsed(v, short(release.ParseProjectSelector))
+	case *model.Hours:
+		*to = readHours(v)
+	case *model.Targets:
+		*to = readTargets(v)
+	case *[]model.Agent:
+		*to = readAgents(v)
+	case **model.HostedRoute:
+		*to = readRoute(v)
+	case *[]Subscription:
+		*to = readSubscriptions(v)
+	case *Adapter:
+		*to = choice(v, Adapters())
+	case *Profile:
+		*to = parsed(v, ParseProfile)
+	case *Network:
+		*to = parsed(v, ParseNetwork)
+	default:
+		v.read(keysOf(field))
+	}
+}
+
+// textForms are the forms that check a text, and may tidy it.
+var textForms = map[string]func(string) (string, error){
+	"word":             ParseWord[string],
+	"branch":           parseBranch,
+	"repo-path":        parseRepoPath,
+	"protected":        short(parseProtected),
+	"title-pattern":    short(release.CheckTitlePattern),
+	"granted-path":     ParseGrantedPath,
+	"granted-variable": ParseGrantedVariable,
+	"granted-host":     ParseGrantedHost,
+	"variable":         ParseVariable,
+	"checkout-pattern": ParsePattern,
+	"webhook":          ParseWebhook,
+}
+
+// as reads a value of any other form.
 func (v value) as(form string) any {
 	switch form {
-	case "string":
-		return v.text()
-	case "[]string":
-		return v.texts()
-	case "bool":
-		return parsed(v, ParseSwitch)
-	case "int":
-		return v.number(1, maxCount)
 	case "from-zero":
 		return v.number(0, maxCount)
 	case "slots":
 		return v.number(1, maxSlots)
-	case "time.Duration":
-		return parsed(v, times.ParseDuration)
-	case "word":
-		return parsed(v, ParseWord[string])
-	case "branch":
-		return parsed(v, parseBranch)
 	case "budget":
 		return parsed(v, parseBudget)
-	case "repo-path":
-		return parsed(v, parseRepoPath)
-	case "protected":
-		return parsed(v, short(parseProtected))
-	case "title-pattern":
-		return parsed(v, short(release.CheckTitlePattern))
 	case "reports":
 		return parsed(v, parseReports)
 	case "ci-secrets":
 		return parsed(v, ParseCISecrets)
-	case "model.Name":
-		return parsed(v, model.ParseName)
-	case "model.Repo":
-		return parsed(v, model.ParseRepo)
-	case "model.Login":
-		return parsed(v, model.ParseLogin)
-	case "model.Dollars":
-		return parsed(v, parseDollars)
-	case "model.ContextLimit":
-		return parsed(v, parseContext)
-	case "model.ProjectSelector":
-		return parsed(v, short(release.ParseProjectSelector))
-	case "model.Hours":
-		return readHours(v)
-	case "model.Targets":
-		return readTargets(v)
-	case "[]model.Agent":
-		return readAgents(v)
-	case "*model.HostedRoute":
-		return readRoute(v)
-
-	// The machine's config has these.
-	case "[]config.Subscription":
-		return readSubscriptions(v)
-	case "config.Adapter":
-		return choice(v, Adapters())
-	case "config.Profile":
-		return choice(v, Profiles())
-	case "config.Network":
-		return parsed(v, ParseNetwork)
 	case "arguments":
 		return readCommand(v)
 	case "command":
 		return readCommandLine(v)
-	case "granted-path":
-		return parsed(v, ParseGrantedPath)
-	case "granted-variable":
-		return parsed(v, ParseGrantedVariable)
-	case "granted-host":
-		return parsed(v, ParseGrantedHost)
-	case "variable":
-		return parsed(v, ParseVariable)
-	case "checkout-pattern":
-		return parsed(v, ParsePattern)
-	case "webhook":
-		return parsed(v, ParseWebhook)
 	}
-	return nil
+	panic("a field has the unknown form " + form)
 }

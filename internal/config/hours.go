@@ -10,11 +10,7 @@ import (
 	_ "time/tzdata" // Windows and slim containers have no zones of their own
 
 	"example.com/gh-wake/wake/model"
-)
-
-const (
-	always   = "always"
-	wholeDay = 24 * time.Hour
+	"example.com/gh-wake/wake/times"
 )
 
 var (
@@ -26,7 +22,7 @@ var (
 func readHours(v value) model.Hours {
 	hours := model.Hours{}
 	for _, item := range v.items() {
-		if !strings.EqualFold(item.text(), always) {
+		if !strings.EqualFold(item.text(), "always") {
 			hours = append(hours, parsed(item, parseShift))
 		}
 	}
@@ -35,7 +31,7 @@ func readHours(v value) model.Hours {
 
 // parseShift reads [DAYS] [FROM-TO] [ZONE], of which one of the first two is needed.
 func parseShift(text string) (model.Shift, error) {
-	shift := model.Shift{Days: [7]bool{true, true, true, true, true, true, true}, To: wholeDay, Zone: time.UTC}
+	shift := model.Shift{Days: [7]bool{true, true, true, true, true, true, true}, To: times.OneDay, Zone: time.UTC}
 	words := strings.Fields(commas.ReplaceAllString(dashes.ReplaceAllString(text, "-"), ","))
 	rest := words
 	if len(rest) > 0 && readDays(rest[0], &shift) {
@@ -118,5 +114,5 @@ func readClockSpan(text string, shift *model.Shift) bool {
 		return time.Duration(h)*time.Hour + time.Duration(m)*time.Minute
 	}
 	shift.From, shift.To = clock(match[1], match[2]), clock(match[3], match[4])
-	return shift.From < wholeDay && shift.To <= wholeDay
+	return shift.From < times.OneDay && shift.To <= times.OneDay
 }

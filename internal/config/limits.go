@@ -1,13 +1,13 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake/fault"
 	"github.com/goccy/go-yaml/token"
 )
 
@@ -22,8 +22,7 @@ const (
 	maxAngleRun = 200
 )
 
-var longKey = fmt.Sprintf(
-	`this key has more than %d bytes; shorten it, or put a text that holds a colon in "quotes"`, maxKeyBytes)
+var angleRun = strings.Repeat("<", maxAngleRun+1)
 
 // ReadFile reads no more of a file than it takes to refuse one that is too large.
 func ReadFile(path string) ([]byte, error) {
@@ -35,79 +34,49 @@ func ReadFile(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, maxBytes+1))
 }
 
-// checkText refuses what the lexer would take too long for.
-func checkText(path, text string) error {
-	before, _, found := strings.Cut(text, strings.Repeat("<", maxAngleRun+1))
-	if !found {
-		return nil
-	}
-	return fault.Misused.Errorf("%s:%d:1: this line has more than %d < in a row; remove some", path,
-		1+strings.Count(before, "\n"), maxAngleRun)
-}
-
 // excess returns the token at which a file passes a limit of the parser, and says which.
 func excess(tokens token.Tokens) (*token.Token, string) {
-	if deep := tooDeep(tokens); deep != nil {
-		return deep, fmt.Sprintf("this is nested more than %d levels deep; flatten it", maxNesting)
-	}
-	var keys, entries int
-	var previous *token.Token
+	var keys, entries, brackets int
+	var columns []int // of the blocks that are open
+	previous := &token.Token{}
 	explicitKey := false // after a ?
 	for _, t := range tokens {
+		start, key := t, t // a colon's block starts at its key, which is the token before it
 		switch t.Type {
 		case token.CommentType:
 			continue
-		case token.MappingValueType, token.MappingKeyType:
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets = max(0, brackets-1)
+		case token.MappingValueType:
+			start, key = cmp.Or(t.Prev, t), previous
+			fallthrough
+		case token.MappingKeyType:
 			keys, explicitKey = keys+1, t.Type == token.MappingKeyType
+			fallthrough
+		case token.SequenceEntryType:
+			if column := start.Position.Column; brackets == 0 {
+				columns = append(slices.DeleteFunc(columns, func(open int) bool { return open >= column }), column)
+			}
 		}
-		if startsEntry(previous, t) {
+		// An entry starts at its dash, or in brackets at its first token.
+		if t.Type == token.SequenceEntryType || t.Type != token.SequenceEndType &&
+			(previous.Type == token.SequenceStartType || previous.Type == token.CollectEntryType) {
 			entries++
 		}
 		switch {
+		case brackets+len(columns) > maxNesting:
+			return t, fmt.Sprintf("this is nested more than %d levels deep; flatten it", maxNesting)
 		case keys > maxKeys:
 			return t, fmt.Sprintf("this file has more than %d keys; shorten it", maxKeys)
 		case entries > maxEntries:
 			return t, fmt.Sprintf("this file has more than %d list entries; shorten it", maxEntries)
-		case explicitKey && len(t.Value) > maxKeyBytes:
-			return t, longKey
-		case t.Type == token.MappingValueType && previous != nil && len(previous.Value) > maxKeyBytes:
-			return previous, longKey
+		case (explicitKey || key == previous) && len(key.Value) > maxKeyBytes:
+			return key, fmt.Sprintf("this key has more than %d bytes; "+
+				`shorten it, or put a text that holds a colon in "quotes"`, maxKeyBytes)
 		}
 		previous = t
 	}
 	return nil, ""
-}
-
-// startsEntry reports whether t is an entry's dash, or the first token of an entry in brackets.
-func startsEntry(previous, t *token.Token) bool {
-	if t.Type == token.SequenceEntryType {
-		return true
-	}
-	return previous != nil && t.Type != token.SequenceEndType &&
-		(previous.Type == token.SequenceStartType || previous.Type == token.CollectEntryType)
-}
-
-func tooDeep(tokens token.Tokens) *token.Token {
-	var flow int
-	var columns []int // of the blocks that are open
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			flow++
-		case token.SequenceEndType, token.MappingEndType:
-			flow = max(0, flow-1)
-		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType:
-			column := t.Position.Column
-			if t.Type == token.MappingValueType && t.Prev != nil {
-				column = t.Prev.Position.Column
-			}
-			if flow == 0 {
-				columns = append(slices.DeleteFunc(columns, func(open int) bool { return open >= column }), column)
-			}
-		}
-		if flow+len(columns) > maxNesting {
-			return t
-		}
-	}
-	return nil
 }

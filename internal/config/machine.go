@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -34,7 +35,7 @@ func (s Subscription) isFor(host string, repo model.Repo) bool {
 
 // For returns the subscriptions to one repository.
 func (m Machine) For(host string, repo model.Repo) []Subscription {
-	return slices.DeleteFunc(slices.Clone(m.Subscriptions), func(s Subscription) bool { return !s.isFor(host, repo) })
+	return list.Only(m.Subscriptions, func(s Subscription) bool { return s.isFor(host, repo) })
 }
 
 // Find returns an agent's subscription.
@@ -53,11 +54,11 @@ func (m Machine) index(host string, repo model.Repo, agent model.Name) int {
 
 // Remove drops an agent's subscription, and reports whether there was one.
 func (m *Machine) Remove(host string, repo model.Repo, agent model.Name) bool {
-	before := len(m.Subscriptions)
-	m.Subscriptions = slices.DeleteFunc(m.Subscriptions, func(s Subscription) bool {
-		return s.isFor(host, repo) && s.Agent == agent
-	})
-	return len(m.Subscriptions) < before
+	i := m.index(host, repo, agent)
+	if i >= 0 {
+		m.Subscriptions = slices.Delete(m.Subscriptions, i, i+1)
+	}
+	return i >= 0
 }
 
 // Put adds a subscription, or replaces the agent's earlier one.

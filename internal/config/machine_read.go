@@ -1,6 +1,10 @@
 package config
 
-import "github.com/goccy/go-yaml/ast"
+import (
+	"cmp"
+
+	"github.com/goccy/go-yaml/ast"
+)
 
 func parseMachine(path string, data []byte) (Machine, error) {
 	machine := Machine{Turns: defaultTurns}
@@ -19,10 +23,7 @@ func parseMachine(path string, data []byte) (Machine, error) {
 		}
 	}
 	root.read(known)
-	if tooNew != nil {
-		return Machine{}, tooNew // its other keys are no mistakes
-	}
-	return machine, root.doc.err()
+	return machine, cmp.Or(tooNew, root.doc.err()) // the other keys of a newer file are no mistakes
 }
 
 func readSubscriptions(v value) []Subscription {
@@ -43,7 +44,7 @@ func readCommand(v value) (command []string) {
 		return nil
 	}
 	for _, node := range v.node.(*ast.SequenceNode).Values {
-		argument := value{v.doc, v.doc.resolve(node), "an argument"}
+		argument := v.below(node, "an argument")
 		if argument.node == nil {
 			v.doc.fail(node, `YAML reads this argument as nothing; put it in "quotes", or remove it`)
 		}
@@ -63,11 +64,10 @@ func readCommandLine(v value) (command []string) {
 }
 
 func readSubscription(v value) Subscription {
-	sub, before := Subscription{Host: "github.com"}, len(v.doc.problems)
+	sub := Subscription{Host: "github.com"}
 	known := keysOf(&sub)
 	known["allow"] = func(value) {} // a file of format 1 has it
-	v.read(known)
-	if len(v.doc.problems) > before {
+	if !v.read(known) {
 		return sub
 	}
 	if key := sub.missingKey(); key != "" {

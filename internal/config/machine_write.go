@@ -5,9 +5,11 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"example.com/gh-wake/wake/list"
 )
 
-// yaml quotes every text, in ASCII, so that no argument is ever read as syntax or changed by [normalize].
+// yaml quotes every text, in ASCII, so that no argument is ever read as syntax or changed by [document.lines].
 func (m Machine) yaml() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# What this machine runs. gh wake join and leave rewrite this file, "+
@@ -33,10 +35,7 @@ func (s Subscription) writeTo(out *strings.Builder) {
 		case []string:
 			text, entries = "", quoted(typed)
 		case [][]string:
-			text = ""
-			for _, command := range typed {
-				entries = append(entries, inline(command))
-			}
+			text, entries = "", list.Map(typed, inline)
 		}
 		for _, entry := range entries {
 			text += "\n      - " + entry
@@ -48,11 +47,6 @@ func (s Subscription) writeTo(out *strings.Builder) {
 	}
 }
 
-func quoted(texts []string) (entries []string) {
-	for _, text := range texts {
-		entries = append(entries, strconv.QuoteToASCII(text))
-	}
-	return entries
-}
+func quoted(texts []string) []string { return list.Map(texts, strconv.QuoteToASCII) }
 
 func inline(command []string) string { return "[" + strings.Join(quoted(command), ", ") + "]" }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
 )
 
@@ -19,11 +20,8 @@ func parsed[T any](v value, parse func(string) (T, error)) T {
 	return result
 }
 
-func each[T any](v value, parse func(string) (T, error)) (all []T) {
-	for _, item := range v.items() {
-		all = append(all, parsed(item, parse))
-	}
-	return all
+func each[T any](v value, parse func(string) (T, error)) []T {
+	return list.Map(v.items(), func(item value) T { return parsed(item, parse) })
 }
 
 func into[T any](target *T, parse func(string) (T, error)) func(value) {

@@ -77,7 +77,12 @@ func fieldComments(t *testing.T, paths ...string) map[string]string {
 
 type object = map[string]any
 
-// formSchemas has the JSON Schema of each form that [value.as] reads in a repository's file.
+// formOf names a field's form, or else its type.
+func formOf(field reflect.StructField) string {
+	return cmp.Or(field.Tag.Get("form"), field.Type.String())
+}
+
+// formSchemas has the JSON Schema of each form that [value.store] reads in a repository's file.
 // A default here is how the zero value is written.
 var formSchemas = map[string]string{
 	"string":        `{"type": "string"}`,

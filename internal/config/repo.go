@@ -2,7 +2,9 @@ package config
 
 import (
 	"regexp"
+	"strings"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -29,7 +31,7 @@ func ParseRepo(data []byte) (Repo, error) {
 
 // SalvageRepo returns the defaults, but with the state branch that a broken file names.
 func SalvageRepo(data []byte) Repo {
-	text, _ := normalize(data[:min(len(data), maxBytes)]) // what is no text names no branch
+	text := strings.Join(new(document).lines(list.Head(data, maxBytes)), "\n") // what is no text names no branch
 	repo, err := ParseRepo([]byte(stateBranchLine.FindString(text)))
 	if err != nil {
 		repo, _ = ParseRepo(nil)
@@ -48,6 +50,7 @@ func readTargets(v value) model.Targets {
 	return model.Targets{Source: model.TargetDisabled}
 }
 
+// short refuses a pattern that is too long before it is compiled.
 func short[T any](parsePattern func(string) (T, error)) func(string) (T, error) {
 	return func(text string) (pattern T, err error) {
 		if _, err := within(text, maxPatternRunes); err != nil {

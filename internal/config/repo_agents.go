@@ -46,11 +46,10 @@ func readRoute(v value) *model.HostedRoute {
 			"wake-worker.yml}", v.name)
 		return &route
 	}
-	before := len(v.doc.problems)
-	v.read(keysOf(&route))
+	right := v.read(keysOf(&route))
 	route.Workflow = strings.TrimPrefix(route.Workflow, WorkflowFolder)
 	switch {
-	case len(v.doc.problems) > before:
+	case !right:
 	case route.Adapter == "":
 		v.fail("%s needs an adapter; use workflow or copilot", v.name)
 	case route.Adapter == model.HostedWorkflow && route.Workflow == "":

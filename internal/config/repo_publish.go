@@ -26,8 +26,6 @@ func parseProtected(text string) (string, error) {
 
 // ParseCISecrets reads the value of ci-secrets, and reports whether it allows them.
 func ParseCISecrets(text string) (bool, error) {
-	if allow := strings.EqualFold(text, "allow"); allow || strings.EqualFold(text, "ask") {
-		return allow, nil
-	}
-	return false, fmt.Errorf("%q is not allowed; use allow or ask", text)
+	word, err := parseChoice(text, []string{"allow", "ask"})
+	return word == "allow", err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
 	"github.com/goccy/go-yaml/ast"
 )
@@ -19,8 +20,9 @@ type value struct {
 
 func (v value) fail(format string, args ...any) { v.doc.fail(v.node, format, args...) }
 
-func (v value) child(name string, node ast.Node) value {
-	return value{v.doc, v.doc.resolve(node), strings.TrimPrefix(v.name+"."+prose.OneLine(name), ".")}
+// below returns the value that a node below this one stands for.
+func (v value) below(node ast.Node, name string) value {
+	return value{v.doc, v.doc.resolve(node), name}
 }
 
 type pair struct{ key, val value }
@@ -44,7 +46,7 @@ func (v value) pairs(fold func(string) string) []pair {
 		own := map[string]bool{}
 		for _, entry := range mapping.Values {
 			if entry.Key.IsMergeKey() {
-				merged = append(merged, value{v.doc, v.doc.resolve(entry.Value), v.name}.items()...)
+				merged = append(merged, v.below(entry.Value, v.name).items()...)
 				continue
 			}
 			key := value{v.doc, entry.Key, "a key"}
@@ -53,7 +55,8 @@ func (v value) pairs(fold func(string) string) []pair {
 			if own[name] {
 				key.fail("%q appears twice; keep one", text)
 			} else if !taken[name] {
-				pairs = append(pairs, pair{key, v.child(text, entry.Value)})
+				path := strings.TrimPrefix(v.name+"."+prose.OneLine(text), ".")
+				pairs = append(pairs, pair{key, v.below(entry.Value, path)})
 			}
 			own[name], taken[name] = true, true
 		}
@@ -72,38 +75,32 @@ func foldKey(key string) string { return strings.ReplaceAll(strings.ToLower(key)
 // keys says what to do with each key that a mapping may hold.
 type keys map[string]func(value)
 
-// read hands each entry to its reader. An empty value leaves the default.
-func (v value) read(known keys) {
+// read hands each entry to its reader, and reports whether all were right. An empty value leaves the default.
+func (v value) read(known keys) bool {
+	before := len(v.doc.problems)
 	for _, entry := range v.pairs(foldKey) {
-		key, val := entry.key, entry.val
-		reader, ok := known[foldKey(key.text())]
-		if outer, inner, dotted := strings.Cut(key.text(), "."); dotted && known[foldKey(outer)] != nil {
-			key.fail("unknown key %q; the manual's dot stands for nesting, so write %s: {%s: …}", key.text(),
-				outer, inner)
+		key, name := entry.key, entry.key.text()
+		reader, ok := known[foldKey(name)]
+		if outer, inner, dotted := strings.Cut(name, "."); dotted && known[foldKey(outer)] != nil {
+			key.fail("unknown key %q; the manual's dot stands for nesting, so write %s: {%s: …}", name, outer, inner)
 		} else if !ok {
 			where := ""
 			if v.name != "" {
 				where = " under " + v.name
 			}
-			key.fail("unknown key %q%s; use %s", key.text(), where, oneOf(slices.Sorted(maps.Keys(known))))
-		} else if val.node != nil {
-			reader(val)
+			key.fail("unknown key %q%s; use %s", name, where, oneOf(slices.Sorted(maps.Keys(known))))
+		} else if entry.val.node != nil {
+			reader(entry.val)
 		} else if v.doc.numbered[key.node.GetToken().Position.Line] {
-			key.fail(lacksValue, foldKey(key.text()))
+			key.fail(lacksValue, foldKey(name))
 		}
 	}
+	return len(v.doc.problems) == before
 }
 
 func oneOf[T ~string](options []T) string {
-	text := string(options[0])
-	for i, option := range options[1:] {
-		if i == len(options)-2 {
-			text += " or " + string(option)
-		} else {
-			text += ", " + string(option)
-		}
-	}
-	return text
+	words, last := list.Map(options, func(option T) string { return string(option) }), len(options)-1
+	return strings.TrimPrefix(strings.Join(words[:last], ", ")+" or "+words[last], " or ")
 }
 
 // exact returns a scalar as it was written, so that 1.10 does not become 1.1.
@@ -135,18 +132,10 @@ func (v value) isList() bool { _, is := v.node.(*ast.SequenceNode); return is }
 
 // items returns a list's entries. A single value is a list of one.
 func (v value) items() []value {
-	list, ok := v.node.(*ast.SequenceNode)
-	if v.node == nil {
-		return nil
-	} else if !ok {
-		return []value{v}
+	all := []value{v}
+	if sequence, is := v.node.(*ast.SequenceNode); is {
+		name := "an entry of " + strings.TrimPrefix(v.name, "an entry of ")
+		all = list.Map(sequence.Values, func(node ast.Node) value { return v.below(node, name) })
 	}
-	var items []value
-	for _, node := range list.Values {
-		if item := (value{v.doc, v.doc.resolve(node), "an entry of " + strings.TrimPrefix(v.name,
-			"an entry of ")}); item.node != nil {
-			items = append(items, item)
-		}
-	}
-	return items
+	return list.Only(all, func(item value) bool { return item.node != nil })
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/goccy/go-yaml/ast"
 )
@@ -61,11 +62,14 @@ func (v value) scalar() string {
 	return strings.TrimSpace(v.exact())
 }
 
-func (v value) scalars() (all []string) {
-	for _, item := range v.items() {
-		all = append(all, item.text())
+func (v value) scalars() []string { return list.Map(v.items(), value.text) }
+
+// scalarAt is empty also if the value has no keys.
+func (v value) scalarAt(key string) string {
+	if !v.isMapping() {
+		return ""
 	}
-	return all
+	return v.fields()[key].scalar()
 }
 
 func readTriggers(on value) (triggers []model.Trigger) {
@@ -91,26 +95,18 @@ func readTriggers(on value) (triggers []model.Trigger) {
 
 func readJob(v value) model.Job {
 	fields := v.fields()
-	job := model.Job{
+	return model.Job{
 		If: fields["if"].exact(), Permissions: readPermissions(fields["permissions"]), Secrets: secretsIn(v, 0),
 		Calls: fields["uses"].scalar(), InheritsSecrets: strings.EqualFold(fields["secrets"].scalar(), "inherit"),
-		Environment: fields["environment"].scalar(),
+		Environment: cmp.Or(fields["environment"].scalar(), fields["environment"].scalarAt("name")),
+		Needs:       list.Map(fields["needs"].scalars(), strings.ToLower),
+		Steps:       list.Map(fields["steps"].items(), readStep),
 	}
-	if fields["environment"].isMapping() {
-		job.Environment = fields["environment"].fields()["name"].scalar()
-	}
-	for _, id := range fields["needs"].scalars() {
-		job.Needs = append(job.Needs, strings.ToLower(id))
-	}
-	for _, item := range fields["steps"].items() {
-		keys := item.fields()
-		step := model.Step{Uses: keys["uses"].scalar(), Run: keys["run"].scalar()}
-		if keys["with"].isMapping() {
-			step.Ref = keys["with"].fields()["ref"].scalar()
-		}
-		job.Steps = append(job.Steps, step)
-	}
-	return job
+}
+
+func readStep(v value) model.Step {
+	fields := v.fields()
+	return model.Step{Uses: fields["uses"].scalar(), Run: fields["run"].scalar(), Ref: fields["with"].scalarAt("ref")}
 }
 
 // readPermissions takes whatever is not plainly reading for writing.
