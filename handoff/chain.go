@@ -19,7 +19,7 @@ func (p Page) WithChain(body string, chain model.Chain) (string, error) {
 
 func (p Page) chainLine(chain model.Chain) string {
 	complete, all := chain.Count()
-	line := fmt.Sprintf("**%s**, %d%%: %d of %d tasks are complete.", Literal(string(chain.Stage)), chain.Progress(),
+	line := fmt.Sprintf("**%s**, %d%%: %d of %d tasks are complete.", Literal(chain.Stage), chain.Progress(),
 		complete, all)
 	if headline := chain.Headline(); headline != "" {
 		line += " Now: " + Literal(headline) + "."
@@ -32,7 +32,7 @@ func (p Page) waves(chain model.Chain) string {
 	var rows [][]string
 	for _, wave := range chain.Waves {
 		rows = append(rows, []string{
-			Literal(wave.Name), p.link(wave.Item), Literal(string(wave.Stage)), Literal(wave.Why),
+			Literal(wave.Name), p.link(wave.Item), Literal(wave.Stage), Literal(wave.Why),
 		})
 		for _, task := range wave.Tasks {
 			if (task.Stage == model.StageFailed || task.Stage == model.StageSkipped || task.Waiting) &&
@@ -43,7 +43,7 @@ func (p Page) waves(chain model.Chain) string {
 			}
 		}
 	}
-	return table("Part | Issue | State | Why", rows, func(row []string) []string { return row }, "")
+	return table("Part | Issue | State | Why", rows, func(row []string) []string { return row })
 }
 
 // ChainSummary returns the comment that closes a chain.
@@ -58,7 +58,7 @@ func (p Page) ChainSummary(chain model.Chain) string {
 	}
 	complete, all := chain.Count()
 	line := fmt.Sprintf("**The chain %s is %s** after %s. Tasks complete: %d of %d. Retries: %d.",
-		Literal(chain.Name), Literal(string(chain.Stage)), times.Short(max(0, chain.Since.Sub(chain.StartedAt))),
+		Literal(chain.Name), Literal(chain.Stage), times.Short(max(0, chain.Since.Sub(chain.StartedAt))),
 		complete, all, retries)
 	if chain.Stage == model.StageAborted {
 		line += " It was " + Literal(chain.Why) + ". Its open issues stay open, and no agent takes those that it made."
@@ -66,25 +66,24 @@ func (p Page) ChainSummary(chain model.Chain) string {
 	return shortened(blocks(model.SummaryMark, line,
 		table("Task | Issue | State | Attempts | Pull request", tasks, func(t model.Task) []string {
 			return []string{
-				Literal(t.Name), p.link(t.Item), Literal(string(t.Stage)), fmt.Sprint(t.Attempts), p.link(t.Pull),
+				Literal(t.Name), p.link(t.Item), Literal(t.Stage), fmt.Sprint(t.Attempts), p.link(t.Pull),
 			}
-		}, "")))
+		})))
 }
 
 func (p Page) chains(chains []model.Chain) string {
 	return table("Chain | Issue | State | Progress | Now", chains, func(c model.Chain) []string {
 		return []string{
-			Literal(c.Name), p.link(c.Item), Literal(string(c.Stage)), fmt.Sprint(c.Progress(), "%"),
+			Literal(c.Name), p.link(c.Item), Literal(c.Stage), fmt.Sprint(c.Progress(), "%"),
 			Literal(c.Headline()),
 		}
-	}, "")
+	})
 }
 
 func (p Page) chainsAnswer(answer wake.ChainsReport) string {
 	if answer.Draft != "" {
-		definition := Definition(answer.Chains[0])
-		fence := strings.Repeat("`", 3+strings.Count(definition, "`")) // longer than any run inside
-		return blocks(Literal(answer.Draft)+".", fence+"yaml\n"+strings.ReplaceAll(definition, "@", `\x40`)+fence,
+		definition := strings.ReplaceAll(Definition(answer.Chains[0]), "@", `\x40`)
+		return blocks(Literal(answer.Draft)+".", fenced("yaml", strings.TrimSpace(definition)),
 			"To start it like this, comment `/wake chain start` on that issue.")
 	}
 	defined := table("Definition | Check", answer.Definitions, func(d model.Definition) []string {
@@ -92,7 +91,7 @@ func (p Page) chainsAnswer(answer wake.ChainsReport) string {
 			return []string{Literal(d.Name), Literal(d.Err.Error())}
 		}
 		return []string{Literal(d.Name), "valid"}
-	}, "")
+	})
 	if len(answer.Chains) == 1 && defined == "" {
 		return blocks(p.link(answer.Chains[0].Item)+": "+p.chainLine(answer.Chains[0]), p.waves(answer.Chains[0]))
 	}

@@ -24,11 +24,9 @@ func Definition(chain model.Chain) string {
 		out.WriteString("    tasks:\n")
 		for _, task := range wave.Tasks {
 			text("      - ", "name", task.Name)
-			for _, field := range [][2]string{
-				{"title", task.Title}, {"issue", task.Item.String()}, {"repo", string(task.Repo)},
-			} {
-				text("        ", field[0], field[1])
-			}
+			text("        ", "title", task.Title)
+			text("        ", "issue", task.Item.String())
+			text("        ", "repo", string(task.Repo))
 			if task.Body != task.Title {
 				text("        ", "body", task.Body)
 			}

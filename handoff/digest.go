@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 )
@@ -24,11 +25,10 @@ type Digest struct {
 // Digest returns the README of the state branch.
 func (p Page) Digest(d Digest) string {
 	isPull := func(w model.Wait) bool { return w.Kind == model.WaitPull }
-	waits := p.waits(slices.DeleteFunc(slices.Clone(d.Status.Waiting), isPull))
+	waits := p.waits(list.Without(d.Status.Waiting, isPull))
 	pulls, queue := section(d.Previous, "pulls"), p.withoutClaimed(section(d.Previous, "queue"), d.Status)
 	if d.Status.SawPulls {
-		pulls = p.waits(slices.DeleteFunc(slices.Clone(d.Status.Waiting),
-			func(w model.Wait) bool { return !isPull(w) }))
+		pulls = p.waits(list.Only(d.Status.Waiting, isPull))
 	}
 	if d.Queue != nil {
 		queue = blocks(p.queue(d.Queue), "_As of "+clock(d.Status.Now)+"._")
@@ -37,7 +37,7 @@ func (p Page) Digest(d Digest) string {
 		waits = "Nothing."
 	}
 	return blocks(
-		"# Agents of "+Literal(string(p.Home.Repo)),
+		"# Agents of "+Literal(p.Home.Repo),
 		"As of "+clock(d.Status.Now)+
 			", when something last changed. For a fresh look, comment `/wake status` on any issue.",
 		"## Waiting for a person", waits, marked("pulls", pulls),

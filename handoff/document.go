@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 )
@@ -46,21 +47,17 @@ func Render(h model.Handoff) string {
 	return blocks(
 		"## "+titleStart+string(h.Agent), ending(h),
 		"### "+summaryHeading, summary,
-		"### "+workHeading, cmp.Or(work(h), "_It has no claim and no open pull request._"),
+		"### "+workHeading, cmp.Or(bullets(list.Map(h.Work, standing)), "_It has no claim and no open pull request._"),
 		"### "+thoughtsHeading,
-		cmp.Or(blocks(headed("#### "+decisionsHeading, list(h.Decisions)),
-			headed("#### "+questionsHeading, list(h.Questions))), none),
+		cmp.Or(blocks(headed("#### "+decisionsHeading, noteList(h.Decisions)),
+			headed("#### "+questionsHeading, noteList(h.Questions))), none),
 		"### "+pickupHeading, cmp.Or(pickups(h.Pickup), "_Nothing can be picked up._"),
-		headed("#### "+avoidHeading, list(h.Avoid)),
+		headed("#### "+avoidHeading, noteList(h.Avoid)),
 	) + "\n"
 }
 
-func list(entries []string) string {
-	lines := make([]string, len(entries))
-	for i, entry := range entries {
-		lines[i] = "- " + disarm(prose.OneLine(entry))
-	}
-	return strings.Join(lines, "\n")
+func noteList(entries []string) string {
+	return disarm(bullets(list.Map(entries, prose.OneLine)))
 }
 
 func ending(h model.Handoff) string {
@@ -74,17 +71,12 @@ func ending(h model.Handoff) string {
 	return fmt.Sprintf("_%s. %s._", clock(h.At), how)
 }
 
-func work(h model.Handoff) string {
-	var entries []string
-	for _, s := range h.Work {
-		head := strings.TrimSpace("- " + s.Item.String() + " " + inline(s.Title))
-		if s.Claimed {
-			head += " (claimed)"
-		}
-		entries = append(entries,
-			strings.Join(append([]string{head}, append(Facts(s), leftovers(s.Leftovers)...)...), "\n  - "))
+func standing(s model.Standing) string {
+	head := strings.TrimSpace(s.Item.String() + " " + inline(s.Title))
+	if s.Claimed {
+		head += " (claimed)"
 	}
-	return strings.Join(entries, "\n")
+	return head + "\n  - " + strings.Join(append(Facts(s), leftovers(s.Leftovers)...), "\n  - ")
 }
 
 // Facts says how some work stands on GitHub, a line for each fact.
@@ -143,5 +135,5 @@ func pickups(entries []model.Pickup) string {
 			kind = "assigned: " + string(p.Kind)
 		}
 		return []string{p.Item.String(), kind, inline(p.Scope), inline(p.Effort)}
-	}, "")
+	})
 }

@@ -2,10 +2,10 @@ package handoff
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
 )
 
@@ -14,13 +14,13 @@ var (
 	// What would start a heading or a list, were the text to start a line.
 	blockStart = regexp.MustCompile(`^(\d*)([#+.)-])`)
 	// A word joiner is invisible, and keeps GitHub from making a mention or a link.
-	magic = strings.NewReplacer("@", "@&#8288;", "://", ":&#8288;//", "::", ":&#8288;:", "www.", "www&#8288;.")
+	unlinker = strings.NewReplacer("@", "@&#8288;", "://", ":&#8288;//", "::", ":&#8288;:", "www.", "www&#8288;.")
 )
 
 // Literal escapes somebody's text, so that it shows as it is and notifies nobody.
-func Literal(text string) string {
-	text = markup.ReplaceAllString(prose.OneLine(text), `\$0`)
-	return magic.Replace(blockStart.ReplaceAllString(text, `$1\$2`))
+func Literal[T ~string](text T) string {
+	escaped := markup.ReplaceAllString(prose.OneLine(string(text)), `\$0`)
+	return unlinker.Replace(blockStart.ReplaceAllString(escaped, `$1\$2`))
 }
 
 // inline keeps a fact on its line and out of the markup, and is lighter than
@@ -48,10 +48,10 @@ func code(text string) string {
 
 func clock(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
 
-// table takes cells that are Markdown already. With no rows it gives the other text.
-func table[T any](header string, rows []T, cells func(T) []string, otherwise string) string {
+// table takes cells that are Markdown already. With no rows it is empty.
+func table[T any](header string, rows []T, cells func(T) []string) string {
 	if len(rows) == 0 {
-		return otherwise
+		return ""
 	}
 	lines := []string{"| " + header + " |", strings.Repeat("|---", strings.Count(header, "|")+1) + "|"}
 	for _, row := range rows {
@@ -60,9 +60,17 @@ func table[T any](header string, rows []T, cells func(T) []string, otherwise str
 	return strings.Join(lines, "\n")
 }
 
+// bullets makes a list of entries that are Markdown already.
+func bullets(entries []string) string {
+	if len(entries) == 0 {
+		return ""
+	}
+	return "- " + strings.Join(entries, "\n- ")
+}
+
 // blocks joins the parts of a document that are not empty.
 func blocks(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), "\n\n")
+	return strings.Join(list.Without(parts, func(part string) bool { return part == "" }), "\n\n")
 }
 
 // headed gives a block a heading, unless it is empty.

@@ -8,14 +8,18 @@ import (
 
 // Notice returns the comment that tells people what waits for them.
 func (p Page) Notice(notice model.Notice) string {
-	why, agent, cure := Literal(notice.Why), Literal(string(notice.Agent)), code(notice.Cure())
+	why, agent, cure := Literal(notice.Why), Literal(notice.Agent), code(notice.Cure())
 	var text string
 	switch notice.Kind {
 	case model.WaitSetup:
 		text = fmt.Sprintf("**%s needs a person to mend its set-up:** %s.\n\nThis item is not at fault. "+
 			"Once that is mended, run %s.", agent, why, cure)
 	case model.WaitCISecrets:
-		text = ciSecretsNotice(why)
+		text = fmt.Sprintf("**No agent starts work that would be pushed:** %s.\n\n"+
+			"An agent's code could read and use that before anybody has looked at it. To accept this, add "+
+			"`ci-secrets: allow` to `.github/wake.yml` on the default branch. Otherwise keep that job from agents' "+
+			"branches, or give it no secret and `permissions: {contents: read}`. Reviews and replies go on meanwhile.",
+			why)
 	case model.WaitApproval:
 		text = fmt.Sprintf("**%s.** To give it, comment `/wake chain approve` here, or run %s.", why, cure)
 	case model.WaitPull:

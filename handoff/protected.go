@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -23,11 +24,8 @@ var (
 
 // Protected returns the comment that shows a protected change to the writers.
 func (p Page) Protected(w model.Write, note model.ProtectedNote) string {
-	var paths strings.Builder
-	for _, path := range note.Paths {
-		paths.WriteString("- " + Literal(spelledOut(path)) + "\n")
-	}
-	list, listCut := firstLines(paths.String(), maxPathsBytes)
+	paths := list.Map(note.Paths, func(path string) string { return Literal(spelledOut(path)) })
+	listed, listCut := firstLines(bullets(paths), maxPathsBytes)
 	patch, patchCut := firstLines(inert(note.Patch), maxPatchBytes)
 	var rest string
 	if note.Cut || patchCut || listCut {
@@ -40,8 +38,8 @@ func (p Page) Protected(w model.Write, note model.ProtectedNote) string {
 	return blocks(
 		model.ReplyMark,
 		fmt.Sprintf("**%s has changed protected files, so nothing is pushed until a writer allows it:**",
-			Literal(string(w.Agent))),
-		list, fenced("diff", patch), rest,
+			Literal(w.Agent)),
+		listed, fenced("diff", patch), rest,
 		fmt.Sprintf("To allow exactly these contents, comment `/wake allow` here, or run %s. "+
 			"Any other comment sends the work back to the agent.",
 			code("gh wake allow "+w.Item.String())),

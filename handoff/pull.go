@@ -100,34 +100,27 @@ func unusedTemplate(pull model.PullRequest) string {
 }
 
 func evidence(w model.Write, pull model.PullRequest) string {
-	agent, size := Literal(string(w.Agent)), pull.Size
+	agent, size := Literal(w.Agent), pull.Size
 	lines := []string{
-		fmt.Sprintf("- Commit %s, by %s: %s, %s, +%d −%d lines.", Literal(pull.Head), agent,
-			counted(size.Commits, "commit"), counted(size.Files, "file"), size.Added, size.Removed),
-		"- The guard passed the commits that gh-wake pushed: it found no secret, copied file, conflict marker or " +
+		fmt.Sprintf("Commit %s, by %s: %s, %s, +%d −%d lines.", Literal(pull.Head), agent,
+			prose.Plural(size.Commits, "commit"), prose.Plural(size.Files, "file"), size.Added, size.Removed),
+		"The guard passed the commits that gh-wake pushed: it found no secret, copied file, conflict marker or " +
 			"oversized file, and no protected change that a writer has not allowed.",
-		"- gh-wake ran no tests on it.",
+		"gh-wake ran no tests on it.",
 	}
 	if pull.Unconfined {
 		lines = append(lines,
-			"- "+agent+" was not confined. The guard has not read any commit that it pushed by itself.")
+			agent+" was not confined. The guard has not read any commit that it pushed by itself.")
 	}
 	if pull.Cost > 0 {
-		lines = append(lines, "- Its last turn cost "+Literal(pull.Cost.String())+" at list price.")
+		lines = append(lines, "Its last turn cost "+Literal(pull.Cost.String())+" at list price.")
 	}
 	var report string
 	if !pull.Declared {
-		lines = append(lines, "- "+agent+" ended its turn without `submit`, so the work may be unfinished.")
+		lines = append(lines, agent+" ended its turn without `submit`, so the work may be unfinished.")
 	}
 	if pull.Report != "" {
 		report = blocks("Its last report:", markdown.DisarmWithin(Quote(pull.Report), nil, maxQuoteBytes))
 	}
-	return blocks("### Evidence", strings.Join(lines, "\n"), report)
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+	return blocks("### Evidence", bullets(lines), report)
 }

@@ -1,11 +1,13 @@
 package handoff
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 )
@@ -37,7 +39,7 @@ func (p Page) answer(part wake.AnswerPart) string {
 	case wake.Help:
 		return table("Command | What it does", wake.CommentCommands, func(u wake.CommentCommand) []string {
 			return []string{code("/wake " + u.Verb + " " + u.Arguments), u.Does}
-		}, "")
+		})
 	case *explain.OverviewReport:
 		status, queue := report.Status, report.Queue
 		return blocks(
@@ -48,9 +50,10 @@ func (p Page) answer(part wake.AnswerPart) string {
 			p.backlog(queue.Release, queue.Census),
 		)
 	case *explain.WhoReport:
-		return table("Agent | Family | Signal | Last activity", report.Agents, func(a explain.AgentPresence) []string {
-			return []string{Literal(string(a.Name)), Literal(a.Family), string(a.Presence), Literal(a.Evidence)}
-		}, "There are no agents yet.")
+		row := func(a explain.AgentPresence) []string {
+			return []string{Literal(a.Name), Literal(a.Family), string(a.Presence), Literal(a.Evidence)}
+		}
+		return cmp.Or(table("Agent | Family | Signal | Last activity", report.Agents, row), noAgents)
 	case *explain.QueueReport:
 		return p.queue(report)
 	case wake.ChainsReport:
@@ -62,22 +65,18 @@ func (p Page) answer(part wake.AnswerPart) string {
 }
 
 func (p Page) why(report *explain.WhyReport) string {
-	var lines []string
-	list := func(format string, args ...any) { lines = append(lines, "- "+Literal(fmt.Sprintf(format, args...))) }
 	if item := report.Item; item != nil {
-		for _, evidence := range item.Evidence {
-			list("%s", evidence)
-		}
-		return blocks(p.link(item.Item)+" "+Literal(item.Reason)+".", strings.Join(lines, "\n"),
+		return blocks(p.link(item.Item)+" "+Literal(item.Reason)+".", bullets(list.Map(item.Evidence, Literal)),
 			change(report, item.Change))
 	}
 	agent := report.Agent
+	var lines []string
 	for _, signal := range agent.Signals.Named() {
-		list("%s: %s", signal.Word(), signal.Evidence)
+		lines = append(lines, Literal(signal.Word()+": "+signal.Evidence))
 	}
 	return blocks(
-		fmt.Sprintf("**%s**: %s, %s.", Literal(string(agent.Name)), agent.Word(), Literal(agent.Reason)),
-		strings.Join(lines, "\n"), change(report, agent.Change), p.entries(agent.Queue, ""),
+		fmt.Sprintf("**%s**: %s, %s.", Literal(agent.Name), agent.Word(), Literal(agent.Reason)),
+		bullets(lines), change(report, agent.Change), p.entries(agent.Queue),
 	)
 }
 

@@ -14,7 +14,7 @@ func Keyed(comment string, w model.Write) string {
 
 // relayed names the agent for the readers too, since the login that posts its words is often a person's.
 func relayed(mark string, w model.Write, does string, parts ...string) string {
-	return blocks(append([]string{mark, fmt.Sprintf("**%s** %s", Literal(string(w.Agent)), does)}, parts...)...) + "\n"
+	return blocks(append([]string{mark, fmt.Sprintf("**%s** %s", Literal(w.Agent), does)}, parts...)...) + "\n"
 }
 
 // Comment returns what an agent says.
@@ -50,6 +50,6 @@ func (p Page) Review(w model.Write, review model.AgentReview) string {
 func (p Page) Issue(w model.Write, issue model.NewIssue) string {
 	origin := fmt.Sprintf("_Filed by %s while working on #%d. "+
 		"No agent is given it until somebody with write access comments on it, labels it or edits it._",
-		Literal(string(w.Agent)), w.Item.Number)
+		Literal(w.Agent), w.Item.Number)
 	return blocks(markdown.RelayMark(w, "", ""), issue.Text, origin) + "\n"
 }

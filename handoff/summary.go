@@ -1,6 +1,8 @@
 package handoff
 
 import (
+	"cmp"
+
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/signals"
@@ -27,11 +29,12 @@ func (p Page) Summary(s Summary) string {
 		parts = append(parts, "> [!NOTE]\n> This was a dry run: nothing was sent.")
 	}
 	verdicts := table("Agent | Verdict | Why", s.Tick.Agents, func(v signals.AgentVerdict) []string {
-		return []string{Literal(string(v.Name)), v.Word(), Literal(v.Reason)}
-	}, "Nobody was woken: "+Literal(s.Tick.WhyNobody)+".")
+		return []string{Literal(v.Name), v.Word(), Literal(v.Reason)}
+	})
 	return blocks(append(parts,
 		headed("### Waiting for a person", p.waits(s.Status.Waiting)),
-		"### Verdicts", p.backlog(s.Tick.Release, s.Tick.Census), verdicts,
+		"### Verdicts", p.backlog(s.Tick.Release, s.Tick.Census),
+		cmp.Or(verdicts, "Nobody was woken: "+Literal(s.Tick.WhyNobody)+"."),
 		headed("### Claims", p.claims(s.Status.Claims)),
 	)...) + "\n"
 }

@@ -1,16 +1,21 @@
 package handoff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 )
 
-const shownEntries = 10
+const (
+	shownEntries = 10
+	noAgents     = "There are no agents yet."
+)
 
 var phaseMarks = map[signals.Phase]string{
 	signals.PhaseWorking: "🟢", signals.PhaseWaking: "🔔", signals.PhaseHeld: "⏸️", signals.PhaseAsleep: "💤",
@@ -23,38 +28,38 @@ func (p Page) waits(waits []model.Wait) string {
 			what = strings.TrimSpace(p.link(w.Item) + " " + Literal(w.Title))
 		}
 		return []string{what, Literal(w.Why), code(w.Cure)}
-	}, "")
+	})
 }
 
 // agents takes a verdict for each agent, or none.
 func (p Page) agents(agents []signals.AgentStatus, verdicts []signals.AgentVerdict) string {
-	return table("Agent | Now | Why", agents, func(a signals.AgentStatus) []string {
+	return cmp.Or(table("Agent | Now | Why", agents, func(a signals.AgentStatus) []string {
 		word := a.Word(verdicts)
 		now := strings.TrimSpace(phaseMarks[signals.Phase(word)] + " " + Literal(word))
-		return []string{"**" + Literal(string(a.Name)) + "**", now, Literal(a.Standing(verdicts))}
-	}, "There are no agents yet.")
+		return []string{"**" + Literal(a.Name) + "**", now, Literal(a.Standing(verdicts))}
+	}), noAgents)
 }
 
 func (p Page) claims(claims []model.Work) string {
 	return table("Item | Agent | Kind | Since", claims, func(w model.Work) []string {
 		return []string{
-			p.link(w.Item), Literal(string(w.Claim.Agent)), Literal(string(w.Claim.Kind)), clock(w.Claim.TakenAt),
+			p.link(w.Item), Literal(w.Claim.Agent), Literal(w.Claim.Kind), clock(w.Claim.TakenAt),
 		}
-	}, "")
+	})
 }
 
 func (p Page) backlog(release *model.Release, census *backlog.Census) string {
 	return Literal(census.Describe(release.Public(p.Home))) + "."
 }
 
-func (p Page) entries(entries []model.Entry, otherwise string) string {
-	return table("Item | Kind | Title", entries[:min(len(entries), shownEntries)], func(e model.Entry) []string {
+func (p Page) entries(entries []model.Entry) string {
+	return table("Item | Kind | Title", list.Head(entries, shownEntries), func(e model.Entry) []string {
 		return []string{p.link(e.Item), string(e.Kind), Literal(e.Title)}
-	}, otherwise)
+	})
 }
 
 func (p Page) queue(queue *explain.QueueReport) string {
-	return blocks(p.backlog(queue.Release, queue.Census), p.entries(queue.Entries, ""), Literal(queue.Remark))
+	return blocks(p.backlog(queue.Release, queue.Census), p.entries(queue.Entries), Literal(queue.Remark))
 }
 
 // outcomes lists the latest pulses that have ended, newest first.
@@ -84,6 +89,6 @@ func (p Page) outcomes(events []model.Event) string {
 		} else if e.Detail != "" {
 			outcome += ": " + Literal(e.Detail)
 		}
-		return []string{clock(e.At), Literal(string(e.Agent)), p.link(e.Item), outcome}
-	}, "")
+		return []string{clock(e.At), Literal(e.Agent), p.link(e.Item), outcome}
+	})
 }

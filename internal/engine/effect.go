@@ -8,6 +8,7 @@ import (
 
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -26,10 +27,11 @@ func (e *Engine) Do(ctx context.Context, commands ...wake.Command) (Result, erro
 		return result, err
 	}
 	// A receipt may have effects of its own: a pull request is announced, and a refused summons is undone.
-	for round, effects := 0, result.Effects; round < effectRounds || slices.ContainsFunc(effects, goesOn); round++ {
+	effects := result.Effects
+	for round := 0; round < effectRounds || slices.ContainsFunc(effects, endsByItself); round++ {
 		receipts, sent, warnings := e.apply(ctx, effects)
 		result.Sent = append(result.Sent,
-			slices.DeleteFunc(sent, func(s wake.Sent) bool { return !slices.Contains(result.Queued, s.Write.Key) })...)
+			list.Only(sent, func(s wake.Sent) bool { return slices.Contains(result.Queued, s.Write.Key) })...)
 		if result.Warnings = append(result.Warnings, warnings...); len(receipts) == 0 {
 			break
 		}
@@ -50,8 +52,8 @@ func (e *Engine) Do(ctx context.Context, commands ...wake.Command) (Result, erro
 	return result, nil
 }
 
-// goesOn reports whether an effect is of a kind that comes to an end by itself. A mirror that fails would not.
-func goesOn(effect model.Effect) bool {
+// endsByItself reports whether an effect may be followed for any number of rounds. A mirror that fails would not end.
+func endsByItself(effect model.Effect) bool {
 	switch effect.(type) {
 	case model.BuildOrder, model.Write:
 		return true
@@ -161,10 +163,10 @@ func (e *Engine) move(ctx context.Context, moving model.Moving) (receipt wake.Co
 	}
 	receipt, warning = e.mirror(moving, moving.Item, func() error { return e.source.Move(ctx, moving) })
 	backlog, _ := e.snapshot.Backlog.Get()
-	if i := slices.IndexFunc(backlog.Statuses, func(o model.Option) bool { return o.ID == column }); i >= 0 &&
-		receipt != nil {
+	status, found := list.Find(backlog.Statuses, func(o model.Option) bool { return o.ID == column })
+	if found && receipt != nil {
 		e.snapshot.Cards[moving.Move.Card] = model.Read(model.Card{
-			ID: moving.Move.Card, Status: backlog.Statuses[i], StatusAt: at,
+			ID: moving.Move.Card, Status: status, StatusAt: at,
 		}, nil, at)
 	}
 	return receipt, warning

@@ -50,6 +50,7 @@ type Engine struct {
 	memory   statebranch.Memory
 
 	configReadAt, homeReadAt time.Time
+	pinned                   bool // the config and home are not read again
 	machineID                string
 	process                  *process
 	mirrorPauses             map[model.Effect]time.Time
@@ -85,11 +86,7 @@ func Open(opts ghsource.Options, dirs config.Dirs) (*Engine, error) {
 func (e *Engine) Now() time.Time { return e.source.Now() }
 
 // Git returns a git that acts with the engine's token in a folder.
-func (e *Engine) Git(dir string) git.Repo {
-	git := e.git
-	git.Dir = dir
-	return git
-}
+func (e *Engine) Git(dir string) git.Repo { return e.git.In(dir) }
 
 // Folder returns the folder under base that belongs to a repository of this site.
 func (e *Engine) Folder(base string, repo model.Repo) string {

@@ -3,12 +3,12 @@ package engine
 import (
 	"context"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake/model"
-	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -18,27 +18,21 @@ const (
 
 // prepare reads the repository and its config, unless that was just done.
 func (e *Engine) prepare(ctx context.Context) error {
-	var group errgroup.Group
+	if e.pinned {
+		return nil
+	}
+	var beside sync.WaitGroup
 	var home model.Home
-	var homeErr, broken error
+	var data []byte
+	var homeErr, err error
 	readHome, readConfig := e.older(e.homeReadAt, homeMaxAge), e.older(e.configReadAt, configMaxAge)
 	if readHome {
-		group.Go(func() error { home, homeErr = e.source.Home(ctx); return nil })
+		beside.Go(func() { home, homeErr = e.source.Home(ctx) })
 	}
-	var settings config.Repo
 	if readConfig {
-		group.Go(func() error {
-			data, err := e.source.File(ctx, config.RepoPath)
-			if err != nil {
-				return err
-			}
-			if settings, broken = config.ParseRepo(data); broken != nil {
-				settings = config.SalvageRepo(data)
-			}
-			return nil
-		})
+		data, err = e.source.File(ctx, config.RepoPath)
 	}
-	err := group.Wait()
+	beside.Wait()
 	switch {
 	case homeErr != nil && e.snapshot == nil:
 		return homeErr
@@ -49,17 +43,18 @@ func (e *Engine) prepare(ctx context.Context) error {
 			e.snapshot = model.NewSnapshot(home)
 		}
 	}
-	switch {
-	case broken != nil:
-		if e.branch == nil {
-			e.adopt(settings)
-		}
-		e.configReadAt = time.Time{}
-		return brokenConfig{broken}
-	case readConfig:
-		e.adopt(settings)
+	if !readConfig {
+		return nil
 	}
-	return nil
+	settings, err := config.ParseRepo(data)
+	if err == nil {
+		e.useConfig(settings)
+		return nil
+	} else if e.branch == nil {
+		e.useConfig(config.SalvageRepo(data))
+	}
+	e.configReadAt = time.Time{}
+	return brokenConfig{err}
 }
 
 // brokenConfig is a config that was read and is wrong. The state can be reached all the same.
@@ -71,7 +66,7 @@ func (e *Engine) older(at time.Time, maxAge time.Duration) bool {
 	return e.Now().Sub(at).Abs() >= maxAge
 }
 
-func (e *Engine) adopt(settings config.Repo) {
+func (e *Engine) useConfig(settings config.Repo) {
 	if !settings.Backlog.SameSource(e.config.Backlog) {
 		e.snapshot = model.NewSnapshot(e.snapshot.Home)
 	}

@@ -14,29 +14,25 @@ type Reader struct {
 	Config      model.Config
 	StateBranch string
 
-	dryRun *DryRun
+	engine *Engine
 	state  model.State
 }
 
 // Reader returns one that starts from what the engine has read. Another goroutine may then use it.
 func (e *Engine) Reader(result Result) *Reader {
-	r := &DryRun{Engine{
-		Site: e.Site, Dirs: e.Dirs, source: e.source, git: e.git, process: e.process, branch: e.branch,
-		config: e.config, snapshot: e.snapshot.Clone(),
-	}}
-	return &Reader{result.Home, result.Config, e.branch.Name, r, result.State}
+	return &Reader{result.Home, result.Config, e.branch.Name, e.Fork(), result.State}
 }
 
 // Decide reads GitHub as far as the command needs it, but not the state branch.
-func (a *Reader) Decide(ctx context.Context, command wake.Command) (wake.Plan, error) {
-	e := &a.dryRun.engine
+func (r *Reader) Decide(ctx context.Context, command wake.Command) (wake.Plan, error) {
+	e := r.engine
 	return e.decide(ctx, wake.Input{
-		Began: e.Now(), Config: a.Config, State: a.state, Snapshot: e.snapshot, KeepScan: true,
+		Began: e.Now(), Config: r.Config, State: r.state, Snapshot: e.snapshot, KeepScan: true,
 	}, []wake.Command{command})
 }
 
 // State reads the state branch as it is now.
-func (a *Reader) State(ctx context.Context) (model.State, error) {
-	result, err := a.dryRun.Preview(ctx)
+func (r *Reader) State(ctx context.Context) (model.State, error) {
+	result, err := r.engine.Preview(ctx)
 	return result.State, err
 }

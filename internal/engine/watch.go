@@ -48,9 +48,9 @@ func (e *Engine) Forget() {
 	}
 }
 
-// NextLook returns when a rota calls for reading everything again.
-func (e *Engine) NextLook(rota schedule.Polling, changedAt time.Time) time.Time {
-	return rota.NextLook(e.snapshot, changedAt)
+// NextLook returns when to read everything again.
+func (e *Engine) NextLook(polling schedule.Polling, changedAt time.Time) time.Time {
+	return polling.NextLook(e.snapshot, changedAt)
 }
 
 // Config reads the repository's config, which costs no quota while it is unchanged.

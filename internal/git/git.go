@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
 )
 
@@ -39,7 +40,7 @@ func (g Repo) In(dir string) Repo {
 
 // With returns a git that has one more setting, which outranks every config file.
 func (g Repo) With(key, value string) Repo {
-	g.settings = append(slices.Clip(g.settings), [2]string{key, value})
+	g.settings = list.With(g.settings, [2]string{key, value})
 	return g
 }
 
@@ -138,11 +139,21 @@ func (g Repo) stream(ctx context.Context, in io.Reader, out io.Writer, args []st
 // environment passes settings and the token in variables, since arguments show
 // in the process list.
 func (g Repo) environment() ([]string, error) {
-	settings := [][2]string{
-		{"core.hooksPath", os.DevNull}, {"gc.auto", "0"}, {"maintenance.auto", "false"}, {"push.gpgSign", "false"},
-		{"safe.bareRepository", "all"}, {"credential.helper", ""},
-		{"http.lowSpeedLimit", "1"}, {"http.lowSpeedTime", "60"},
+	env := append(Environ(), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=")
+	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // git itself reports a bad one
+	set := func(key, value string) {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key),
+			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
+		count++
 	}
+	set("core.hooksPath", os.DevNull)
+	set("gc.auto", "0")
+	set("maintenance.auto", "false")
+	set("push.gpgSign", "false")
+	set("safe.bareRepository", "all")
+	set("credential.helper", "")
+	set("http.lowSpeedLimit", "1")
+	set("http.lowSpeedTime", "60")
 	if g.Token != nil {
 		token, err := g.Token()
 		if err != nil {
@@ -150,24 +161,19 @@ func (g Repo) environment() ([]string, error) {
 		}
 		// The key is a list, and an empty value clears what is inherited.
 		header := "http." + g.Server + "/.extraheader"
-		settings = append(settings, [2]string{header, ""}, [2]string{
-			header, "Authorization: Basic " + BasicAuth(token),
-		})
+		set(header, "")
+		set(header, "Authorization: Basic "+BasicAuth(token))
 	}
-	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // git itself reports a bad one
-	env := append(Environ(), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=")
 	if g.MaxObject > 0 {
 		// Git then gives up at an object's header. Over the threshold it would unpack it piece by piece.
 		env = append(env, "GIT_ALLOC_LIMIT="+strconv.Itoa(g.MaxObject+1))
-		settings = append(settings, [2]string{"core.bigFileThreshold", "4095m"},
-			[2]string{"core.deltaBaseCacheLimit", strconv.Itoa(g.MaxObject)})
-		// Many people have raised this one, and git allocates all of it.
-		settings = append(settings, [2]string{"http.postBuffer", "1m"})
+		set("core.bigFileThreshold", "4095m")
+		set("core.deltaBaseCacheLimit", strconv.Itoa(g.MaxObject))
+		set("http.postBuffer", "1m") // many people have raised this one, and git allocates all of it
 	}
-	env, settings = append(env, g.env...), append(settings, g.settings...)
-	for i, setting := range settings {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count+i, setting[0]),
-			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count+i, setting[1]))
+	env = append(env, g.env...)
+	for _, setting := range g.settings {
+		set(setting[0], setting[1])
 	}
-	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count+len(settings))), nil
+	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count)), nil
 }

@@ -86,8 +86,7 @@ type Reader struct {
 // Reader starts that process. A failure to read ends the script.
 func (s Script) Reader() *Reader {
 	questions, ask, err := os.Pipe()
-	s.Fail(err)
-	if err != nil {
+	if s.Fail(err); err != nil {
 		return &Reader{script: s, close: func() {}}
 	}
 	answers, out := io.Pipe()

@@ -1,11 +1,10 @@
 package git
 
 import (
+	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Script runs a series of commands. After the first failure it runs no more and answers
@@ -23,21 +22,13 @@ func (g Repo) Script(ctx context.Context) Script { return Script{g, ctx, new(err
 func (s Script) On(repo Repo) Script { return Script{repo, s.ctx, s.err} }
 
 // Try begins a series whose failure does not end this one.
-func (s Script) Try() Script {
-	err := *s.err
-	return Script{s.Repo, s.ctx, &err}
-}
+func (s Script) Try() Script { return Script{s.Repo, s.ctx, new(*s.err)} }
 
 // Context is the one that ends the series.
 func (s Script) Context() context.Context { return s.ctx }
 
 // Err returns the first failure. A series whose context has ended has failed, whatever was only tried.
-func (s Script) Err() error {
-	if *s.err == nil {
-		return s.ctx.Err()
-	}
-	return *s.err
-}
+func (s Script) Err() error { return cmp.Or(*s.err, s.ctx.Err()) }
 
 // Fail ends the series, unless the error is nil.
 func (s Script) Fail(err error) {
@@ -158,7 +149,7 @@ func Join(records []string, separator string) string {
 	return strings.Join(records, separator) + separator
 }
 
-var objectID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{40}$`) })
-
 // IsID reports whether a text is an object's full id, and so safe to pass to git.
-func IsID(text string) bool { return objectID().MatchString(text) }
+func IsID(text string) bool {
+	return len(text) == len(EmptyTree) && strings.Trim(text, "0123456789abcdef") == ""
+}

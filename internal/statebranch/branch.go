@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"example.com/gh-wake/internal/filelock"
@@ -51,7 +52,7 @@ type Version struct {
 func (v *Version) At() time.Time { return v.meta.At }
 
 // Holds reports whether the change with this operation id has landed.
-func (v *Version) Holds(op string) bool { return v.meta.holds(op) }
+func (v *Version) Holds(op string) bool { return slices.Contains(v.meta.Ops, op) }
 
 // Read fetches the branch.
 func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
@@ -68,13 +69,12 @@ func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
 			case attempt == fetchAttempts:
 				return fmt.Errorf("reading the branch %s: %w", b.Name, err)
 			case failure.Unreachable():
-				if err := Pause(ctx, attempt+2); err != nil {
-					return err
-				}
+				err = Pause(ctx, attempt+2)
 			default:
-				if err := b.dropCache(); err != nil {
-					return err
-				}
+				err = b.dropCache()
+			}
+			if err != nil {
+				return err
 			}
 		}
 	})
@@ -97,33 +97,32 @@ func (b *Branch) locked(ctx context.Context, step func() error) error {
 
 // git names the cache outright, so that git never finds a repository above it.
 func (b *Branch) git(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
-	cache := b.Git
+	cache := b.Git.WithEnv("GIT_DIR=.")
 	switch args[0] {
 	case "fetch":
 		cache.MaxObject = maxObjectBytes
 	case "ls-tree":
 		cache.MaxOutput = maxListingBytes
 	}
-	out, err := cache.Run(ctx, stdin, append([]string{"--git-dir=."}, args...)...)
+	out, err := cache.Run(ctx, stdin, args...)
 	if errors.Is(err, git.ErrOutputCut) {
 		return nil, b.overgrown(errTooManyPaths)
-	} else if failure, ok := errors.AsType[*git.Error](err); ok {
-		if failure.Verb = args[0]; failure.Says("attempting to allocate") {
-			return nil, b.overgrown(errObjectTooLarge)
-		}
+	} else if gitSays(err, "attempting to allocate") {
+		return nil, b.overgrown(errObjectTooLarge)
 	}
 	return out, err
 }
 
-func (b *Branch) prepareCache(ctx context.Context) error {
-	if _, err := os.Stat(filepath.Join(b.Git.Dir, "HEAD")); err == nil {
-		return nil
-	}
-	if err := os.MkdirAll(b.Git.Dir, 0o700); err != nil {
+func gitSays(err error, phrase string) bool {
+	failure, ok := errors.AsType[*git.Error](err)
+	return ok && failure.Says(phrase)
+}
+
+func (b *Branch) prepareCache() error {
+	if err := git.InitBare(b.Git.Dir); err != nil {
 		return fmt.Errorf("cannot make the cache; check XDG_CACHE_HOME: %w", err)
 	}
-	_, err := b.Git.Run(ctx, nil, "init", "--quiet", "--bare", "--template=", "--object-format=sha1")
-	return err
+	return nil
 }
 
 func (b *Branch) dropCache() error {
@@ -139,12 +138,12 @@ func (b *Branch) fetch(ctx context.Context) (*Version, error) {
 			return nil, err
 		}
 	}
-	if err := b.prepareCache(ctx); err != nil {
+	if err := b.prepareCache(); err != nil {
 		return nil, err
 	}
 	_, err := b.git(ctx, nil, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--", b.Remote,
 		"+refs/heads/"+b.Name+":"+fetchedRef)
-	if failure, ok := errors.AsType[*git.Error](err); ok && failure.Says("couldn't find remote ref") {
+	if gitSays(err, "couldn't find remote ref") {
 		return &Version{}, nil
 	} else if err != nil {
 		return nil, err

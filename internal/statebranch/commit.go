@@ -2,17 +2,18 @@ package statebranch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 )
@@ -64,7 +65,7 @@ func (b *Branch) push(ctx context.Context, base *Version, change Change, compact
 		return "", err
 	}
 	var built []byte
-	if err = b.prepareCache(ctx); err == nil {
+	if err = b.prepareCache(); err == nil {
 		built, err = b.git(ctx, stream, "fast-import", "--quiet", "--force", "--done")
 	}
 	if _, isGit := errors.AsType[*git.Error](err); isGit {
@@ -103,34 +104,22 @@ func (b *Branch) explainPush(failure *git.Error) error {
 
 // remoteWords returns what the server said, or else all of git's output.
 func remoteWords(output string) string {
-	var words []string
+	var words string
 	for line := range strings.Lines(output) {
 		if text, ok := strings.CutPrefix(line, "remote:"); ok {
-			words = append(words, text)
+			words += text
 		}
 	}
-	if len(words) == 0 {
-		return prose.OneLine(output)
-	}
-	return prose.OneLine(strings.Join(words, " "))
+	return prose.OneLine(cmp.Or(words, output))
 }
 
 // edits returns the files that a change writes, with nil for those it deletes.
 // Files that are not the state's, and entries that it left alone, keep their bytes.
 func edits(base *Version, change Change) (map[string][]byte, error) {
-	before, err := encode(base.State)
-	if err != nil {
-		return nil, err
-	}
-	after, err := encode(change.State)
-	if err == nil {
-		err = checkWritable(before, after)
-	}
-	if err != nil {
-		return nil, err
-	}
-	files, err := base.appendEvents(change.Events)
-	if err != nil {
+	before, errBefore := encode(base.State)
+	after, errAfter := encode(change.State)
+	files, errLog := base.appendEvents(change.Events)
+	if err := cmp.Or(errBefore, errAfter, checkWritable(before, after), errLog); err != nil {
 		return nil, err
 	}
 	for _, damage := range base.State.Damaged {
@@ -149,7 +138,7 @@ func edits(base *Version, change Change) (map[string][]byte, error) {
 		}
 	}
 	if base.format < Format {
-		// From now on an older build refuses the branch, as it would drop what it does not know.
+		// After this an older build refuses the branch, as it would drop what it does not know.
 		files[formatPath], files[teamPath] = fmt.Appendln(nil, Format), after[teamPath]
 	}
 	if change.Digest != "" {
@@ -163,9 +152,9 @@ func importStream(base *Version, change Change, compact bool) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	ops := base.meta.Ops[max(0, len(base.meta.Ops)+1-keptOps):]
 	files[metaPath], err = marshal(meta{
-		At: change.At, Commits: base.meta.Commits%compactAfter + 1, Ops: append(slices.Clone(ops), change.Op),
+		At: change.At, Commits: base.meta.Commits%compactAfter + 1,
+		Ops: list.Tail(list.With(base.meta.Ops, change.Op), keptOps),
 	})
 	if err != nil {
 		return nil, err
@@ -207,7 +196,7 @@ func subject(events []model.Event) string {
 	}
 	text := strings.TrimSpace(string(events[0].Type) + " " + string(events[0].Agent))
 	if len(events) > 1 {
-		text += " and " + strconv.Itoa(len(events)-1) + " more"
+		text += fmt.Sprintf(" and %d more", len(events)-1)
 	}
 	return text + " [skip ci]\n"
 }

@@ -42,8 +42,6 @@ type meta struct {
 	Ops     []string  `json:"ops"`     // the latest operation ids
 }
 
-func (m meta) holds(op string) bool { return slices.Contains(m.Ops, op) }
-
 // isStateFile reports whether this build would write such a path. Any other
 // file is somebody else's, and is kept as it is.
 func isStateFile(path string) bool {
@@ -108,24 +106,17 @@ func (v *Version) decode(branch string, files map[string][]byte) (err error) {
 	if v.format, err = readFormat(branch, files); err != nil {
 		return err
 	}
-	excesses, allEntries := map[string]error{}, 0
-	for path, data := range files {
-		entries, excess := measure(data)
-		if v.files[path].size > maxFileBytes {
-			excess = errFileTooLarge // it was not read
-		}
-		excesses[path], allEntries = excess, allEntries+entries
-	}
-	if allEntries > maxStateEntries {
-		return errTooManyEntries
-	}
 	v.State = model.State{
 		Agents: map[model.Name]model.AgentState{}, Backoffs: map[model.Name]model.Backoff{},
 		Work: map[model.Lock]model.Work{},
 	}
+	allEntries := 0
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		data, why := files[path], ""
-		if excess := excesses[path]; excess != nil {
+		entries, excess := measure(data, v.files[path].size)
+		if allEntries += entries; allEntries > maxStateEntries {
+			return errTooManyEntries
+		} else if excess != nil {
 			data, why = nil, excess.Error()
 		}
 		if lock, ok := v.decodeFile(path, data); !ok {

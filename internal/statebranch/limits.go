@@ -30,7 +30,6 @@ var (
 	errTooManyPaths   = fmt.Errorf("so many files that their list passes the limit of %d MiB", maxListingBytes>>20)
 	errStateTooLarge  = fmt.Errorf("more than %d MiB of state", maxStateBytes>>20)
 	errTooManyEntries = fmt.Errorf("more than %d list entries", maxStateEntries)
-	errFileTooLarge   = fmt.Errorf("it has more than %d MiB", maxFileBytes>>20)
 )
 
 func (b *Branch) overgrown(excess error) error {
@@ -39,10 +38,11 @@ func (b *Branch) overgrown(excess error) error {
 }
 
 // measure counts a state file's list entries, or says which limit it passes.
-func measure(data []byte) (entries int, excess error) {
+// Its length comes apart, since a file that is too large is not read.
+func measure(data []byte, length int) (entries int, excess error) {
 	switch size := jsonsize.Of(data); {
-	case len(data) > maxFileBytes:
-		return 0, errFileTooLarge
+	case length > maxFileBytes:
+		return 0, fmt.Errorf("it has more than %d MiB", maxFileBytes>>20)
 	case size.Depth > maxFileDepth:
 		return 0, fmt.Errorf("it is nested more than %d levels deep", maxFileDepth)
 	case size.Entries > maxFileEntries:
@@ -59,7 +59,7 @@ func checkWritable(before, after map[string][]byte) error {
 		oldBytes += len(data)
 	}
 	for path, data := range after {
-		entries, excess := measure(data)
+		entries, excess := measure(data, len(data))
 		if excess != nil && !bytes.Equal(data, before[path]) {
 			return fmt.Errorf(
 				"%s was not stored, as %w; split it if it is a chain, or else delete it from the branch", path, excess)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -81,10 +82,9 @@ func (v *Version) appendEvents(events []model.Event) (map[string][]byte, error) 
 
 // Log returns a version's events, oldest first: the last n, or all if n is zero.
 func (b *Branch) Log(ctx context.Context, version *Version, n int) (events []model.Event, err error) {
-	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(version.files)),
-		func(path string) bool { return !isSegment(path) })
+	paths := list.Only(slices.Sorted(maps.Keys(version.files)), isSegment)
 	if n > 0 {
-		paths = paths[max(0, len(paths)-n/segmentEvents-2):]
+		paths = list.Tail(paths, n/segmentEvents+2)
 	}
 	err = b.locked(ctx, func() error {
 		for len(paths) > 0 {
@@ -101,7 +101,7 @@ func (b *Branch) Log(ctx context.Context, version *Version, n int) (events []mod
 		return nil
 	})
 	if n > 0 {
-		events = events[max(0, len(events)-n):]
+		events = list.Tail(events, n)
 	}
 	return events, err
 }

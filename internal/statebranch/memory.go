@@ -3,6 +3,7 @@ package statebranch
 import (
 	"slices"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -18,7 +19,7 @@ func (v *Version) Remember() Memory { return Memory{v.State, v.meta.Ops} }
 
 // RememberWith returns the memory of a change that has landed on a version.
 func (v *Version) RememberWith(change Change) Memory {
-	return Memory{change.State, append(slices.Clip(v.meta.Ops), change.Op)}
+	return Memory{change.State, list.With(v.meta.Ops, change.Op)}
 }
 
 // Lacks reports whether the branch was deleted or rewound since. A shallow copy

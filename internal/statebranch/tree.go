@@ -30,7 +30,7 @@ func (b *Branch) load(ctx context.Context) (*Version, error) {
 	}
 	wanted := []string{digestPath}
 	var newestLog, olderLog string
-	for line := range strings.SplitSeq(strings.TrimSuffix(string(listing), "\x00"), "\x00") {
+	for line := range strings.SplitSeq(string(listing), "\x00") {
 		about, path, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(about)
 		if len(fields) != 4 || fields[1] != "blob" {

@@ -56,7 +56,7 @@ type exam struct {
 	access   *ghsource.Access // nil if unreadable
 	settings config.Repo
 	guessed  bool // the settings are the defaults, as the real ones are unreadable
-	dryRun   *engine.DryRun
+	dryRun   engine.DryRun
 	backlog  model.Backlog
 	state    *model.State // nil if unreadable
 
