@@ -138,7 +138,7 @@ func (c *Client) loginIn(ctx context.Context, w model.Write) (model.Login, error
 func refusal(err error) error {
 	switch {
 	case hasStatus(err, http.StatusGone):
-		return wrap(err, "%w", model.ErrPointless)
+		return fmt.Errorf("%w: %w", model.ErrPointless, plain(err))
 	case hasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity) && !says(err, "too quickly"):
 		return fault.Misused.Errorf("%w", plain(err))
 	}

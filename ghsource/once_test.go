@@ -170,3 +170,11 @@ func TestARefusedPullRequestSaysWhatToDo(t *testing.T) {
 		t.Errorf("with nothing to merge: %v", err)
 	}
 }
+
+func TestACommentOnADeletedIssueIsGivenUp(t *testing.T) {
+	h := serve(t, `"issues": [{"number":1}]`)
+	h.fault(`{"match":"/comments$", "status":410, "count":1}`)
+	err := comment(t, h.client("owner"), ref(1), "Hello")
+	fails(t, err, fault.Failed, "commenting in acme/app#1", "HTTP 410")
+	equal(t, "it is given up", errors.Is(err, model.ErrPointless), true)
+}
