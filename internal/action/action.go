@@ -16,35 +16,44 @@ import (
 	"example.com/gh-wake/wake"
 )
 
-// Run acts on the inputs in the environment. It reports every error to the
-// runner itself; what it returns is for the exit code.
-func Run(ctx context.Context, log io.Writer) error {
-	r := runner{log}
-	in, err := readInputs(r)
-	if err != nil {
-		return report(r, engine.Result{}, setting{}, err)
-	}
-	if in.worker != nil {
-		return work(ctx, r, in)
-	}
-	e, err := open(r, in)
-	if err != nil {
-		return report(r, engine.Result{}, setting{}, err)
-	}
-	if fromFork() {
-		r.warn("a fork's pull request gives this run a token that cannot push, so it changes nothing; " +
-			"the next scheduled run does")
-		in.dryRun = true
-	}
-	run := e.Do
-	if in.dryRun {
-		run = e.Preview
-	}
-	result, err := run(ctx, in.tick, wake.Status{Pulls: true})
-	return report(r, result, setting{e.Page(), in.dryRun}, err)
+// run is one run of the Action.
+type run struct {
+	runner
+	inputs
+	engine *engine.Engine
+	ticked engine.Result // zero without a tick
 }
 
-func open(r runner, in inputs) (*engine.Engine, error) {
+// Run acts on the inputs in the environment. It reports every error to the
+// runner itself; what it returns is for the exit code.
+func Run(ctx context.Context, log io.Writer) (err error) {
+	r := &run{runner: runner{log}}
+	if r.inputs, err = r.readInputs(); err == nil {
+		r.engine, err = r.open()
+	}
+	switch {
+	case err != nil:
+		return r.report(err)
+	case r.worker != nil:
+		return r.work(ctx)
+	case fromFork():
+		r.warn("a fork's pull request gives this run a token that cannot push, so it changes nothing; " +
+			"the next scheduled run does")
+		r.dryRun = true
+	}
+	return r.report(r.runTick(ctx))
+}
+
+func (r *run) runTick(ctx context.Context) (err error) {
+	do := r.engine.Do
+	if r.dryRun {
+		do = r.engine.Preview
+	}
+	r.ticked, err = do(ctx, r.tick, wake.Status{Pulls: true})
+	return err
+}
+
+func (r *run) open() (*engine.Engine, error) {
 	site, err := ghsource.Locate(os.Getenv("GITHUB_REPOSITORY"))
 	if err != nil {
 		return nil, err
@@ -65,8 +74,8 @@ func open(r runner, in inputs) (*engine.Engine, error) {
 	}
 	return engine.Open(ghsource.Options{
 		Site: site, PublicLog: true, Notify: r.warn,
-		Token: ghsource.StaticToken(in.token), ProjectToken: optional(in.projectToken),
-		CopilotToken: optional(in.copilotToken),
+		Token: ghsource.StaticToken(r.token), ProjectToken: optional(r.projectToken),
+		CopilotToken: optional(r.copilotToken),
 	}, dirs)
 }
 

@@ -24,9 +24,6 @@ func equipAgent(ctx context.Context, host, token string) (restore func(), err er
 	if auth.IsEnterprise(host) {
 		variable = "GH_ENTERPRISE_TOKEN"
 	}
-	wanted := map[string]string{"GH_HOST": host, variable: token}
-	for name, value := range wanted {
-		err = errors.Join(err, os.Setenv(name, value))
-	}
+	err = errors.Join(err, os.Setenv("GH_HOST", host), os.Setenv(variable, token))
 	return linkExtension(ctx, ghconfig.DataDir()), err
 }

@@ -16,6 +16,7 @@ import (
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -29,7 +30,7 @@ type inputs struct {
 }
 
 // readInputs masks the tokens before anything is printed.
-func readInputs(r runner) (in inputs, err error) {
+func (r runner) readInputs() (in inputs, err error) {
 	in.token = cmp.Or(r.input("token"), os.Getenv("GH_TOKEN"), os.Getenv("GITHUB_TOKEN"))
 	in.projectToken, in.copilotToken = r.input("project-token"), r.input("copilot-token")
 	for _, secret := range []string{in.token, in.projectToken, in.copilotToken} {
@@ -57,12 +58,12 @@ func readInputs(r runner) (in inputs, err error) {
 	if in.dryRun {
 		return in, fault.Misused.Errorf("a worker's turn cannot be a dry run; remove the input dry-run")
 	}
-	in.worker, err = readWorker(r)
+	in.worker, err = r.readWorker()
 	return in, err
 }
 
 // readWorker takes what to run from the workflow file alone.
-func readWorker(r runner) (*bridge.Worker, error) {
+func (r runner) readWorker() (*bridge.Worker, error) {
 	for _, name := range []string{"agent", "pulse"} {
 		if r.input(name) == "" {
 			return nil, fault.Misused.Errorf(
@@ -81,7 +82,7 @@ func readWorker(r runner) (*bridge.Worker, error) {
 		step, stepErr := parseArguments("setup", line)
 		sub.Setup, err = append(sub.Setup, step), errors.Join(err, stepErr)
 	}
-	if err = errors.Join(err, readGrants(r, &sub)); err != nil {
+	if err = errors.Join(err, r.readGrants(&sub)); err != nil {
 		return nil, err
 	}
 	// On a runner, a key in the environment is the only login.
@@ -91,7 +92,7 @@ func readWorker(r runner) (*bridge.Worker, error) {
 }
 
 // readGrants reads what a confined agent gets beyond its workspace.
-func readGrants(r runner, sub *config.Subscription) (err error) {
+func (r runner) readGrants(sub *config.Subscription) (err error) {
 	each := func(input string, parse func(string) (string, error)) (values []string) {
 		for _, line := range lines(r.input(input)) {
 			value, bad := parse(line)
@@ -119,10 +120,7 @@ func choose[T ~string](r runner, input string, fallback T, options []T) (T, erro
 	if slices.Contains(options, choice) {
 		return choice, nil
 	}
-	names := make([]string, len(options))
-	for i, option := range options {
-		names[i] = string(option)
-	}
+	names := list.Map(options, func(option T) string { return string(option) })
 	return "", fault.Misused.Errorf("the input %s is %q; use one of %s", input, choice, strings.Join(names, ", "))
 }
 

@@ -8,47 +8,45 @@ import (
 	"strings"
 
 	"example.com/gh-wake/handoff"
-	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
 )
 
-// setting is what the summary needs to know of a run.
-type setting struct {
-	page   handoff.Page
-	dryRun bool
-}
-
-// report tells the runner of a tick, if there was one, and of all that went wrong.
-func report(r runner, result engine.Result, summary setting, err error) error {
-	tick := wake.ReportOf[*deal.TickReport](result.Plan)
-	if tick != nil {
-		tick.Release = tick.Release.Public(result.Home)
-		err = errors.Join(append(result.Problems, err, publish(r, result))...)
+// report tells the runner of the tick, if there was one, and of all that went wrong.
+func (r *run) report(err error) error {
+	summary := handoff.Summary{
+		Tick:   wake.ReportOf[*deal.TickReport](r.ticked.Plan),
+		Status: wake.ReportOf[*explain.StatusReport](r.ticked.Plan),
 	}
-	for _, warning := range result.Warnings {
+	if tick := summary.Tick; tick != nil {
+		tick.Release = tick.Release.Public(r.ticked.Home)
+		err = r.ticked.Failure(err, r.publish(tick))
+	}
+	for _, warning := range r.ticked.Warnings {
 		r.warn(warning)
 	}
-	var problems []string
 	if err != nil {
-		problems = strings.Split(err.Error(), "\n")
+		summary.Problems = strings.Split(err.Error(), "\n")
 	}
-	for _, problem := range problems {
-		r.fail(problem)
+	for _, problem := range summary.Problems {
+		r.command("error", problem)
 	}
-	if summaryErr := r.summary(summary.page.Summary(handoff.Summary{
-		Tick: tick, Status: wake.ReportOf[*explain.StatusReport](result.Plan), Problems: problems,
-		DryRun: summary.dryRun,
-	})); summaryErr != nil {
-		r.warn(summaryErr.Error())
+	var page handoff.Page
+	if r.engine != nil {
+		page, summary.DryRun = r.engine.Page(), r.dryRun
+	}
+	if err := r.summary(page.Summary(summary)); err != nil {
+		r.warn(err.Error())
 	}
 	return err
 }
 
-func publish(r runner, result engine.Result) error {
-	report := wake.ReportOf[*deal.TickReport](result.Plan)
+// publish logs a tick, and sets the Action's outputs.
+func (r *run) publish(report *deal.TickReport) error {
 	err := r.verbatim(func(log io.Writer) error {
 		screen := view.Screen{Out: log, Err: log, Terminal: true}
 		if report.WhyNobody != "" {
@@ -57,10 +55,7 @@ func publish(r runner, result engine.Result) error {
 		return screen.Tick(report)
 	})
 	pulses, encodeErr := json.Marshal(view.PulsesJSON(report.Pulses))
-	woken := make([]string, len(report.Pulses))
-	for i, pulse := range report.Pulses {
-		woken[i] = string(pulse.Agent)
-	}
+	woken := list.Map(report.Pulses, func(pulse model.Pulse) string { return string(pulse.Agent) })
 	release := ""
 	if report.Release != nil {
 		release = report.Release.Title
@@ -68,7 +63,7 @@ func publish(r runner, result engine.Result) error {
 	return errors.Join(err, encodeErr,
 		r.output("woken", strings.Join(woken, ",")),
 		r.output("pulses", string(pulses)),
-		r.output("committed", strconv.FormatBool(result.Committed)),
+		r.output("committed", strconv.FormatBool(r.ticked.Committed)),
 		r.output("release", release),
 		r.output("open-pr-count", count(report.Tally.OpenPRs)),
 		r.output("unassigned-count", count(report.Tally.Unassigned)),

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -24,15 +25,11 @@ func (r runner) command(name, data string) {
 // input also reads the name with underscores, as some shells drop a variable with a hyphen.
 func (runner) input(name string) string {
 	key := "INPUT_" + strings.ToUpper(name)
-	if value := strings.TrimSpace(os.Getenv(key)); value != "" {
-		return value
-	}
-	return strings.TrimSpace(os.Getenv(strings.ReplaceAll(key, "-", "_")))
+	return cmp.Or(strings.TrimSpace(os.Getenv(key)), strings.TrimSpace(os.Getenv(strings.ReplaceAll(key, "-", "_"))))
 }
 
 func (r runner) mask(secret string) { r.command("add-mask", secret) }
 func (r runner) warn(text string)   { r.command("warning", text) }
-func (r runner) fail(text string)   { r.command("error", text) }
 
 // verbatim prints text that the runner must not take for commands.
 func (r runner) verbatim(write func(io.Writer) error) error {

@@ -7,26 +7,20 @@ import (
 	"io"
 
 	"example.com/gh-wake/internal/bridge"
-	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/verbs"
-	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/model"
 )
 
 // work runs a hosted agent's turn, and then ticks, as nothing else would start its next.
-func work(ctx context.Context, r runner, in inputs) error {
-	e, err := open(r, in)
-	if err != nil {
-		return report(r, engine.Result{}, setting{}, err)
-	}
-	worker, log := *in.worker, &workerLog{runner: r, pulse: in.worker.Pulse}
+func (r *run) work(ctx context.Context) (err error) {
+	e, worker, log := r.engine, *r.worker, &workerLog{runner: r.runner, pulse: r.worker.Pulse}
 	worker.Subscription.Host, worker.Subscription.Repo = e.Site.Host, e.Site.Repo
 	restore := func() {}
 	if !worker.Subscription.Confined() {
-		if restore, err = equipAgent(ctx, e.Site.Host, in.token); err != nil {
-			return report(r, engine.Result{}, setting{}, err)
+		if restore, err = equipAgent(ctx, e.Site.Host, r.token); err != nil {
+			return r.report(err)
 		}
 	}
 	ran, err := bridge.Work(ctx, bridge.Options{Engine: e, Observer: log, Verbs: verbs.Serve}, worker)
@@ -46,17 +40,14 @@ func work(ctx context.Context, r runner, in inputs) error {
 	if ran {
 		err = errors.Join(err, r.output("outcome", log.ended.Outcome), r.output("item", log.record.Entry.Item.String()))
 	}
-	var result engine.Result
 	if ran && ctx.Err() == nil { // who cancels a run does not want the next at once
 		e.Refresh()
-		var tickErr error
-		result, tickErr = e.Do(ctx, in.tick, wake.Status{Pulls: true})
-		err = errors.Join(err, tickErr)
+		err = errors.Join(err, r.runTick(ctx))
 	}
-	if failed && result.Home.Private {
+	if failed && r.ticked.Home.Private {
 		log.say("The end of the agent's error output:\n%s", journal.Of(e).Draft(log.record).Errors)
 	}
-	return report(r, result, setting{page: e.Page()}, err)
+	return r.report(err)
 }
 
 // workerLog says of a turn only what the state branch says too, since anybody

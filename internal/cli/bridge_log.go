@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -106,7 +107,7 @@ func (l *bridgeLog) Took(turn model.Turn) {
 func (l *bridgeLog) Ended(record journal.Record) {
 	receipt := record.Receipt
 	delete(l.said, string(record.Agent))
-	l.turns = append(last(l.turns, keptTurns), endedTurn{
+	l.turns = append(list.Tail(l.turns, keptTurns), endedTurn{
 		record.Agent, record.Entry.Item, record.Entry.Kind, receipt.Outcome,
 	})
 	text := fmt.Sprintf("%s ends %s: %s", record.Agent, record.Entry, receipt.Outcome)

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/internal/verbs"
+	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/model"
@@ -81,16 +81,12 @@ func (opts briefOptions) run(a *app) (err error) {
 	if stop(); err != nil {
 		return err
 	}
-	shown := briefResult{Resumed: !opts.Fresh && runner.Resumes(taken, sub), Budget: composed.Budget}
-	shown.Text, shown.Parts = composed.Brief.Text(shown.Resumed),
-		append([]brief.Part{}, composed.Brief.Parts(shown.Resumed)...)
-	if !taken.Entry.Item.IsZero() {
-		shown.Item = &taken.Entry.Item
+	shown := briefResult{
+		Item: view.OrNull(taken.Entry.Item), NoSend: view.OrNull(composed.NoSend),
+		Resumed: !opts.Fresh && runner.Resumes(taken, sub), Budget: composed.Budget,
 	}
-	if composed.NoSend != "" {
-		shown.NoSend = &composed.NoSend
-	}
-	return errors.Join(a.Print(shown, func() error { return a.showBrief(shown) }), errors.Join(result.Problems...))
+	shown.Text, shown.Parts = composed.Brief.Text(shown.Resumed), view.OrEmpty(composed.Brief.Parts(shown.Resumed))
+	return result.Failure(a.Print(shown, func() error { return a.showBrief(shown) }))
 }
 
 func (a *app) showBrief(shown briefResult) error {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"strings"
 
 	"example.com/gh-wake/handoff"
@@ -77,7 +76,7 @@ func (opts chainSteer) run(a *app) error {
 		return err
 	}
 	chains := chainsOf(result).Chains
-	return errors.Join(append(result.Problems, a.Print(view.ChainsJSON(chains), func() error {
+	return result.Failure(a.Print(view.ChainsJSON(chains), func() error {
 		for _, note := range result.Notes {
 			a.Screen.Line("%s", note)
 		}
@@ -85,7 +84,7 @@ func (opts chainSteer) run(a *app) error {
 			return nil
 		}
 		return a.Screen.ChainTrees(chains)
-	}))...)
+	}))
 }
 
 func chainsOf(result engine.Result) wake.ChainsReport {
@@ -116,8 +115,7 @@ func (chainList) run(a *app) error {
 	report := chainsOf(result)
 	listed := view.ChainList(report.Chains, report.Definitions)
 	a.ifNone(len(listed), "There are no chains; for an example, run gh wake init --chain sprint.")
-	return errors.Join(a.Print(listed, func() error { return a.Screen.ChainList(listed) }),
-		errors.Join(result.Problems...))
+	return result.Failure(a.Print(listed, func() error { return a.Screen.ChainList(listed) }))
 }
 
 type chainSuggest struct {

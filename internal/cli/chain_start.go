@@ -1,15 +1,14 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -48,7 +47,7 @@ func (opts chainStart) run(a *app) error {
 	}
 	result, err := run(a.Ctx, command)
 	for try := 1; err == nil && try < buildTries && len(result.Problems) > 0 &&
-		fault.Of(errors.Join(result.Problems...)) == fault.Failed; try++ {
+		fault.Of(result.Failure()) == fault.Failed; try++ {
 		command.Again = false
 		result, err = run(a.Ctx, command)
 	}
@@ -71,7 +70,7 @@ func (opts chainStart) run(a *app) error {
 	for _, note := range notes {
 		a.Screen.Remark("%s.", note)
 	}
-	return errors.Join(a.Print(view.ChainsJSON(chains), show), errors.Join(result.Problems...))
+	return result.Failure(a.Print(view.ChainsJSON(chains), show))
 }
 
 func missingIssues(chain model.Chain) int {
@@ -82,5 +81,5 @@ func missingIssues(chain model.Chain) int {
 			items = append(items, task.Item)
 		}
 	}
-	return len(slices.DeleteFunc(items, func(item model.Ref) bool { return !item.IsZero() }))
+	return len(list.Only(items, model.Ref.IsZero))
 }

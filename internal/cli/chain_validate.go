@@ -60,7 +60,7 @@ func (a *app) definitionsFor(args []string) (definitions []model.Definition, err
 		return definitions, nil
 	}
 	result, err := a.Preview(wake.Chains{Words: args, Defined: true})
-	return chainsOf(result).Definitions, errors.Join(append(result.Problems, err)...)
+	return chainsOf(result).Definitions, result.Failure(err)
 }
 
 func (a *app) readDefinition(path string) model.Definition {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
@@ -15,12 +16,9 @@ func (a *app) addCompletions(root *cobra.Command) {
 		return a.localAgents(), cobra.ShellCompDirectiveNoFileComp
 	}
 	_ = root.RegisterFlagCompletionFunc("as", agents) // it fails only for a flag that is missing
-	choices := map[string][]string{"source": {"project", "milestone", "issues"}, "turn": {"start", "end"}}
-	for _, adapter := range config.Adapters() {
-		choices["adapter"] = append(choices["adapter"], string(adapter))
-	}
-	for _, event := range model.EventTypes() {
-		choices["event"] = append(choices["event"], string(event))
+	choices := map[string][]string{
+		"source": {"project", "milestone", "issues"}, "turn": {"start", "end"},
+		"adapter": texts(config.Adapters()), "event": texts(model.EventTypes()),
 	}
 	for _, cmd := range root.Commands() {
 		for flag, values := range choices {
@@ -44,17 +42,18 @@ func (a *app) addCompletions(root *cobra.Command) {
 }
 
 // localAgents asks nothing of GitHub, since a shell waits for it. What cannot be read offers nothing.
-func (a *app) localAgents() (names []string) {
+func (a *app) localAgents() []string {
+	names, _ := a.self()
 	if data, err := config.ReadFile(config.RepoPath); err == nil {
 		settings, _ := config.ParseRepo(data)
 		for _, agent := range settings.Agents {
-			names = append(names, string(agent.Name))
+			names = append(names, agent.Name)
 		}
 	}
-	joined, _ := a.self()
-	for _, name := range joined {
-		names = append(names, string(name))
-	}
 	slices.Sort(names)
-	return slices.Compact(slices.DeleteFunc(names, func(name string) bool { return name == "" }))
+	return texts(slices.Compact(slices.DeleteFunc(names, func(name model.Name) bool { return name == "" })))
+}
+
+func texts[T ~string](names []T) []string {
+	return list.Map(names, func(name T) string { return string(name) })
 }

@@ -8,35 +8,31 @@ import (
 )
 
 // lastDrafts reads the texts only of those that it returns.
-func lastDrafts(e *engine.Engine, filter logFilter, limit int) (drafts []view.Draft, err error) {
+func lastDrafts(e *engine.Engine, filter logFilter, limit int) ([]view.Draft, error) {
 	kept := journal.Of(e)
 	records, err := kept.Records()
-	var picked []journal.Record
+	var events []model.Event
 	for i, record := range records {
-		event := model.Event{
+		events = append(events, model.Event{
 			Seq: int64(i + 1), At: record.TakenAt, Type: "draft", Agent: record.Agent, Item: record.Entry.Item,
 			Pulse: record.Pulse,
-		}
-		if !filter.picks(event, e.Now()) {
-			continue
-		}
-		if record.Receipt != nil {
-			event.Outcome, event.Detail = string(record.Receipt.Outcome), record.Receipt.Detail
-		}
-		picked, drafts = append(picked, record), append(drafts,
-			view.NewDraft(event, string(record.Author), string(record.Fate()), string(record.ReportFate)))
+		})
 	}
-	drafts = append([]view.Draft{}, last(drafts, limit)...)
-	for i, record := range last(picked, limit) {
+	return view.Mapped(last(filter.pick(events, e.Now()), limit), func(event model.Event) view.Draft {
+		record := records[event.Seq-1]
 		said := kept.Draft(record)
-		drafts[i].Source, drafts[i].Prompt, drafts[i].Output, drafts[i].Errors = record.Entry.Kind, said.Prompt,
-			said.Output, said.Errors
-		// Only the journal has these with their paths.
-		if receipt := record.Receipt; receipt != nil && receipt.Denied != "" {
-			drafts[i].Errors += "\ngh-wake: it was not permitted: " + receipt.Denied
+		if receipt := record.Receipt; receipt != nil {
+			// Only the journal has what was denied with its paths.
+			if event.Outcome, event.Detail = string(receipt.Outcome), receipt.Detail; receipt.Denied != "" {
+				said.Errors += "\ngh-wake: it was not permitted: " + receipt.Denied
+			}
 		}
-	}
-	return drafts, err
+		return view.Draft{
+			Event: view.EventJSON(event), Source: record.Entry.Kind, Author: view.OrNull(string(record.Author)),
+			Fate: view.OrNull(string(record.Fate())), Report: view.OrNull(string(record.ReportFate)),
+			Prompt: said.Prompt, Output: said.Output, Errors: said.Errors,
+		}
+	}), err
 }
 
 func (a *app) drafts(filter logFilter, limit int) error {

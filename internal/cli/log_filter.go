@@ -34,13 +34,11 @@ func (a *app) logFilter(opts logOptions) (f logFilter, err error) {
 	return f, errors.Join(append(errs[:], err)...)
 }
 
-func (f logFilter) picks(event model.Event, now time.Time) bool {
-	return (f.agent == "" || event.Agent == f.agent) &&
-		(f.item.IsZero() || strings.EqualFold(event.Item.String(), f.item.String())) &&
-		(f.since == 0 || now.Sub(event.At) <= f.since) &&
-		(f.events == nil || slices.Contains(f.events, event.Type))
-}
-
 func (f logFilter) pick(events []model.Event, now time.Time) []model.Event {
-	return list.Only(events, func(event model.Event) bool { return f.picks(event, now) })
+	return list.Only(events, func(event model.Event) bool {
+		return (f.agent == "" || event.Agent == f.agent) &&
+			(f.item.IsZero() || strings.EqualFold(event.Item.String(), f.item.String())) &&
+			(f.since == 0 || now.Sub(event.At) <= f.since) &&
+			(f.events == nil || slices.Contains(f.events, event.Type))
+	})
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
@@ -62,8 +61,7 @@ func (opts reportOptions) run(a *app) error {
 	if opts.HTML {
 		render = summary.HTML
 	}
-	err = a.Print(summary.JSON(), func() error { return render(a.Screen.Out) })
-	return errors.Join(append(result.Problems, err)...)
+	return result.Failure(a.Print(summary.JSON(), func() error { return render(a.Screen.Out) }))
 }
 
 // itemURL relies on GitHub, which leads from an issue's address to the pull request of that number.

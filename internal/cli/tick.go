@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"strings"
 
@@ -58,5 +57,5 @@ func (opts tickOptions) run(a *app) error {
 	if opts.DryRun && !a.format.wanted() {
 		a.Screen.Remark("This was a dry run: nothing was sent.")
 	}
-	return errors.Join(append(result.Problems, err)...)
+	return result.Failure(err)
 }

@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/internal/harness/hooks"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/internal/verbs"
+	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake/fault"
 )
 
@@ -151,7 +152,7 @@ func (u *uninstaller) plan() removal {
 // sortFiles adds the folders, and the unpushed work as kept or as lost.
 func (u *uninstaller) sortFiles(r *removal) {
 	ours, theirs := u.footprint.Folders()
-	r.Removed, r.Kept = append(r.Removed, ours...), append([]turn.Kept{}, theirs...)
+	r.Removed, r.Kept = append(r.Removed, ours...), view.OrEmpty(theirs)
 	for _, work := range u.footprint.Unpushed(u.Ctx) {
 		if u.Force && slices.ContainsFunc(ours, func(dir string) bool {
 			return strings.HasPrefix(work.Path, dir+string(filepath.Separator))

@@ -132,12 +132,13 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 	if err != nil {
 		return nil, err
 	}
+	leave := func(command, format string, args ...any) {
+		left = append(left, leftover{fmt.Sprintf(format, args...), command})
+	}
 	for _, work := range result.State.Work {
 		if work.Claim != nil {
-			left = append(left, leftover{
-				fmt.Sprintf("the claim of %s on %s", work.Claim.Agent, work.Item),
-				fmt.Sprintf("gh wake unclaim %s -R %s", work.Item, s.name),
-			})
+			leave(fmt.Sprintf("gh wake unclaim %s -R %s", work.Item, s.name),
+				"the claim of %s on %s", work.Claim.Agent, work.Item)
 		}
 	}
 	slices.SortFunc(left, func(a, b leftover) int { return cmp.Compare(a.What, b.What) })
@@ -152,9 +153,8 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
 		text, failure := e.Source().File(ctx, file)
 		if err = errors.Join(err, failure); text != nil {
-			left = append(left, leftover{
-				fmt.Sprintf("%s in %s", file, repo), "in a clone, git rm " + shellWord(file) + ", commit and push",
-			})
+			leave("in a clone, git rm "+shellWord(file)+", commit and push",
+				"%s in %s", file, repo)
 		}
 		for _, use := range secretUse.FindAllSubmatch(text, -1) {
 			secrets = append(secrets, strings.ToUpper(string(use[1])))
@@ -162,26 +162,20 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 	}
 	for _, secret := range slices.Compact(slices.Sorted(slices.Values(secrets))) {
 		if secret != "GITHUB_TOKEN" {
-			left = append(left, leftover{
-				fmt.Sprintf("the secret %s of %s, if it is set and nothing else uses it", secret, repo),
-				fmt.Sprintf("gh secret delete %s -R %s", secret, s.name),
-			})
+			leave(fmt.Sprintf("gh secret delete %s -R %s", secret, s.name),
+				"the secret %s of %s, if it is set and nothing else uses it", secret, repo)
 		}
 	}
 	saved, failure := turn.SavedRefs(ctx, e)
 	err = errors.Join(err, failure)
 	for _, ref := range saved {
-		left = append(left, leftover{
-			fmt.Sprintf("unfinished work at %s of %s", ref, repo),
-			"in a clone, git push origin --delete " + shellWord(ref),
-		})
+		leave("in a clone, git push origin --delete "+shellWord(ref),
+			"unfinished work at %s of %s", ref, repo)
 	}
 	// It comes last, since a workflow or an unclaim would make it again.
 	if branch := e.Source().StateBranch; result.Head != "" {
-		left = append(left, leftover{
-			fmt.Sprintf("the branch %s of %s", branch, repo),
-			fmt.Sprintf("gh api --hostname %s -X DELETE repos/%s/git/refs/heads/%s", e.Site.Host, repo, branch),
-		})
+		leave(fmt.Sprintf("gh api --hostname %s -X DELETE repos/%s/git/refs/heads/%s", e.Site.Host, repo, branch),
+			"the branch %s of %s", branch, repo)
 	}
 	return left, err
 }

@@ -69,6 +69,9 @@ type Result struct {
 	Sent []wake.Sent
 }
 
+// Failure joins the result's failed reads with more errors. It is nil if there are none of either.
+func (r Result) Failure(more ...error) error { return errors.Join(slices.Concat(r.Problems, more)...) }
+
 // Open returns an engine. It sends no request.
 func Open(opts ghsource.Options, dirs config.Dirs) (*Engine, error) {
 	source, err := ghsource.New(opts)

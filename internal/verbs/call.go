@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"example.com/gh-wake/internal/engine"
@@ -174,8 +173,7 @@ func (c *Call) PrintLines(value any, lines ...string) error {
 
 // PrintDone prints a [Done], and fails if a read of the command did.
 func (c *Call) PrintDone(result engine.Result, notes ...string) error {
-	err := c.PrintLines(Done{result.Committed, strings.Join(notes, "\n")}, notes...)
-	return errors.Join(append(result.Problems, err)...)
+	return result.Failure(c.PrintLines(Done{result.Committed, strings.Join(notes, "\n")}, notes...))
 }
 
 // steer runs a command for real, and prints what it did.

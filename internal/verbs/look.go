@@ -75,7 +75,7 @@ type Who struct {
 // Run implements [Verb].
 func (v Who) Run(c *Call) error {
 	result, err := c.Preview(wake.Who{Family: v.Family})
-	if err = errors.Join(append(result.Problems, err)...); err != nil {
+	if err = result.Failure(err); err != nil {
 		return err // unknown must not look dark
 	}
 	who := wake.ReportOf[*explain.WhoReport](result.Plan)
@@ -131,8 +131,7 @@ func (v Why) Run(c *Call) error {
 		return err
 	}
 	why := wake.ReportOf[*explain.WhyReport](result.Plan)
-	err = c.Print(view.WhyJSON(why), func() error { return c.Screen.Why(why) })
-	return errors.Join(append(result.Problems, err)...)
+	return result.Failure(c.Print(view.WhyJSON(why), func() error { return c.Screen.Why(why) }))
 }
 
 // mayAskAbout keeps a turn from looking into other repositories with the bridge's token.
@@ -203,9 +202,9 @@ func (c *Call) queue(agent string, limit int) (report *explain.QueueReport, err 
 	result, err := c.Preview(query)
 	queue := wake.ReportOf[*explain.QueueReport](result.Plan)
 	if err != nil || len(result.Problems) > 0 && len(queue.Entries) == 0 {
-		return nil, errors.Join(append(result.Problems, err)...) // unknown must not look empty
+		return nil, result.Failure(err) // unknown must not look empty
 	}
-	return queue, errors.Join(result.Problems...)
+	return queue, result.Failure()
 }
 
 // Handoffs lists the handoffs of an agent or on an item, as they are stored.
@@ -225,7 +224,7 @@ func (v Handoffs) Run(c *Call) (err error) {
 	if err != nil {
 		return err
 	}
-	return c.PrintLines(append([]model.Handoff{}, wake.ReportOf[[]model.Handoff](result.Plan)...))
+	return c.PrintLines(view.OrEmpty(wake.ReportOf[[]model.Handoff](result.Plan)))
 }
 
 // Brief shows a running turn what it was told.

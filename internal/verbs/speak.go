@@ -84,8 +84,7 @@ func (v Read) Run(c *Call) error {
 		c.Turn.NoteRead(began)
 	}
 	reading := wake.ReportOf[*material.Reading](result.Plan)
-	err = c.Print(reading, func() error { return c.Screen.Text(handoff.RenderReading(*reading)) })
-	return errors.Join(append(result.Problems, err)...)
+	return result.Failure(c.Print(reading, func() error { return c.Screen.Text(handoff.RenderReading(*reading)) }))
 }
 
 // Say comments on an agent's item.

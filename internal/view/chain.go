@@ -37,16 +37,16 @@ type chainTask struct {
 }
 
 func partJSON(n model.Node) chainPart {
-	return chainPart{n.Name, orNull(n.Title), orNull(n.Item), n.Stage, orNull(n.Why)}
+	return chainPart{n.Name, OrNull(n.Title), OrNull(n.Item), n.Stage, OrNull(n.Why)}
 }
 
 // ChainsJSON returns the JSON of chain status.
 func ChainsJSON(chains []model.Chain) []Chain {
-	return mapped(chains, func(c model.Chain) Chain {
+	return Mapped(chains, func(c model.Chain) Chain {
 		c.Why = c.Headline()
-		return Chain{partJSON(c.Node), c.Progress(), mapped(c.Waves, func(w model.Wave) chainWave {
-			return chainWave{partJSON(w.Node), mapped(w.Tasks, func(t model.Task) chainTask {
-				return chainTask{partJSON(t.Node), t.Attempts, t.Waiting, orNull(t.Pull)}
+		return Chain{partJSON(c.Node), c.Progress(), Mapped(c.Waves, func(w model.Wave) chainWave {
+			return chainWave{partJSON(w.Node), Mapped(w.Tasks, func(t model.Task) chainTask {
+				return chainTask{partJSON(t.Node), t.Attempts, t.Waiting, OrNull(t.Pull)}
 			})}
 		})}
 	})
@@ -117,8 +117,8 @@ type Listed struct {
 
 // ChainList merges the chains that were started with those that are defined.
 func ChainList(chains []model.Chain, definitions []model.Definition) []Listed {
-	list := mapped(chains, func(c model.Chain) Listed {
-		return Listed{Name: c.Name, Item: orNull(c.Item), State: &c.Stage, Progress: c.Progress()}
+	list := Mapped(chains, func(c model.Chain) Listed {
+		return Listed{Name: c.Name, Item: OrNull(c.Item), State: &c.Stage, Progress: c.Progress()}
 	})
 	for _, definition := range definitions {
 		i := slices.IndexFunc(list, func(l Listed) bool { return l.Name == definition.Name })
@@ -134,7 +134,7 @@ func ChainList(chains []model.Chain, definitions []model.Definition) []Listed {
 
 // ChainList shows that list.
 func (s Screen) ChainList(list []Listed) error {
-	return s.table([]string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "PROBLEM"}, mapped(list, func(l Listed) []string {
+	return s.table([]string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "PROBLEM"}, Mapped(list, func(l Listed) []string {
 		return []string{
 			l.Name, cmp.Or(l.Item, &model.Ref{}).String(), string(*cmp.Or(l.State, new(model.Stage("not started")))),
 			fmt.Sprint(l.Progress, "%"), *cmp.Or(l.Error, new("")),

@@ -22,8 +22,8 @@ type Claim struct {
 // ClaimJSON returns the JSON of a claim.
 func ClaimJSON(report *wake.ClaimReport) Claim {
 	return Claim{
-		orNull(report.Entry.Item), orNull(report.Agent), report.Entry.Kind, report.Entry.Title, report.Branch,
-		strings.Join(mapped(report.Handoffs, handoff.Render), "\n"),
+		OrNull(report.Entry.Item), OrNull(report.Agent), report.Entry.Kind, report.Entry.Title, report.Branch,
+		strings.Join(Mapped(report.Handoffs, handoff.Render), "\n"),
 	}
 }
 

@@ -22,19 +22,14 @@ type Draft struct {
 	Errors string     `json:"errors"`
 }
 
-// NewDraft returns a draft that is headed by an event.
-func NewDraft(event model.Event, author, fate, report string) Draft {
-	return Draft{Event: eventJSON(event), Author: orNull(author), Fate: orNull(fate), Report: orNull(report)}
-}
-
 // Story says in a line who worded a draft, and what became of it.
 func (d Draft) Story() string {
-	text := func(value *string) string { return *cmp.Or(value, new("")) }
-	story := cmp.Or(text(d.Fate), "on its way")
+	fate := *cmp.Or(d.Fate, new("on its way"))
+	story := fate
 	if d.Author != nil {
 		story = "by " + *d.Author + ", " + story
 	}
-	if d.Detail != nil && text(d.Fate) != "delivered" {
+	if d.Detail != nil && fate != "delivered" {
 		story += ": " + *d.Detail
 	}
 	if d.Report != nil {
@@ -46,12 +41,8 @@ func (d Draft) Story() string {
 // Drafts shows each turn's prompt and output.
 func (s Screen) Drafts(drafts []Draft) error {
 	for _, d := range drafts {
-		outcome := "running"
-		if d.Outcome != nil {
-			outcome = *d.Outcome
-		}
 		s.Line("== %s %s on %s (%s): %s", d.At.Format(time.RFC3339), *d.Agent, d.Item, cmp.Or(d.Source, "not taken"),
-			outcome)
+			*cmp.Or(d.Outcome, new("running")))
 		s.Line("-- draft %s", d.Story())
 		for _, part := range [][2]string{{"prompt", d.Prompt}, {"output", d.Output}, {"errors", d.Errors}} {
 			if text := strings.TrimSpace(prose.Printable(part[1])); text != "" {

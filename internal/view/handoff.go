@@ -27,20 +27,20 @@ type Handoff struct {
 // HandoffJSON returns the JSON of a handoff.
 func HandoffJSON(h model.Handoff) Handoff {
 	return Handoff{
-		h.ID, h.Agent, whole(h.At), h.Cause, orNull(h.Summary), mapped(h.Decisions, same), mapped(h.Questions, same),
-		mapped(h.Avoid, same),
-		mapped(h.Work, same), mapped(h.Pickup, same), handoff.Render(h),
+		h.ID, h.Agent, whole(h.At), h.Cause, OrNull(h.Summary), OrEmpty(h.Decisions), OrEmpty(h.Questions),
+		OrEmpty(h.Avoid),
+		OrEmpty(h.Work), OrEmpty(h.Pickup), handoff.Render(h),
 	}
 }
 
 // HandoffsJSON returns the JSON of a list of handoffs.
-func HandoffsJSON(handoffs []model.Handoff) []Handoff { return mapped(handoffs, HandoffJSON) }
+func HandoffsJSON(handoffs []model.Handoff) []Handoff { return Mapped(handoffs, HandoffJSON) }
 
 // Handoffs lists handoffs, oldest first.
 func (s Screen) Handoffs(handoffs []model.Handoff) error {
 	return s.table([]string{"ID", "AT", "AGENT", "CAUSE", "ITEMS", "SUMMARY"},
-		mapped(handoffs, func(h model.Handoff) []string {
-			items := strings.Join(mapped(h.Work, func(w model.Standing) string { return w.Item.String() }), ",")
+		Mapped(handoffs, func(h model.Handoff) []string {
+			items := strings.Join(Mapped(h.Work, func(w model.Standing) string { return w.Item.String() }), ",")
 			summary, _, _ := strings.Cut(strings.TrimSpace(h.Summary+"\n"+h.Why), "\n")
 			return []string{
 				strconv.FormatInt(h.ID, 10), whole(h.At).Format(time.RFC3339), string(h.Agent), string(h.Cause),

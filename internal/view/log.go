@@ -22,23 +22,24 @@ type Event struct {
 	Spend   *model.Spend    `json:"spend"`
 }
 
-func eventJSON(e model.Event) Event {
+// EventJSON returns the JSON of a line of the log.
+func EventJSON(e model.Event) Event {
 	return Event{
-		e.Seq, whole(e.At), e.Type, orNull(e.Agent), orNull(e.Item), orNull(e.Outcome), orNull(e.Pulse),
-		orNull(e.Detail), orNull(e.Spend),
+		e.Seq, whole(e.At), e.Type, OrNull(e.Agent), OrNull(e.Item), OrNull(e.Outcome), OrNull(e.Pulse),
+		OrNull(e.Detail), OrNull(e.Spend),
 	}
 }
 
 // LogJSON returns the JSON of the log.
-func LogJSON(events []model.Event) []Event { return mapped(events, eventJSON) }
+func LogJSON(events []model.Event) []Event { return Mapped(events, EventJSON) }
 
 // Log shows events, oldest first.
 func (s Screen) Log(events []model.Event) error {
-	return s.table([]string{"SEQ", "AT", "EVENT", "AGENT", "ITEM", "OUTCOME", "DETAIL"}, mapped(events, eventRow))
+	return s.table([]string{"SEQ", "AT", "EVENT", "AGENT", "ITEM", "OUTCOME", "DETAIL"}, Mapped(events, eventRow))
 }
 
 // LogLines shows events that more will follow, so without a header.
-func (s Screen) LogLines(events []model.Event) error { return s.table(nil, mapped(events, eventRow)) }
+func (s Screen) LogLines(events []model.Event) error { return s.table(nil, Mapped(events, eventRow)) }
 
 func eventRow(e model.Event) []string {
 	return []string{

@@ -15,7 +15,7 @@ type Entry struct {
 
 // QueueJSON returns the JSON of a queue.
 func QueueJSON(report *explain.QueueReport) []Entry {
-	return mapped(report.Entries, entryJSON)
+	return Mapped(report.Entries, entryJSON)
 }
 
 func entryJSON(e model.Entry) Entry { return Entry{e.Item, e.Kind, e.Title, e.Why} }
@@ -25,7 +25,7 @@ func (s Screen) Queue(report *explain.QueueReport) error {
 	if report.Release != nil {
 		s.heading("%s", report.Census.Describe(report.Release))
 	}
-	return s.table([]string{"ITEM", "KIND", "TITLE"}, mapped(report.Entries, func(e model.Entry) []string {
+	return s.table([]string{"ITEM", "KIND", "TITLE"}, Mapped(report.Entries, func(e model.Entry) []string {
 		return []string{e.Item.String(), string(e.Kind), s.title(e.Title, len(e.Item.String())+16)}
 	}))
 }

@@ -79,8 +79,8 @@ type statusParked struct {
 
 // WaitsJSON returns the JSON of what waits for a person.
 func WaitsJSON(waits []model.Wait) []Wait {
-	return mapped(waits, func(w model.Wait) Wait {
-		return Wait{w.Kind, orNull(w.Item), orNull(w.Agent), w.Why, w.Cure}
+	return Mapped(waits, func(w model.Wait) Wait {
+		return Wait{w.Kind, OrNull(w.Item), OrNull(w.Agent), w.Why, w.Cure}
 	})
 }
 
@@ -89,23 +89,23 @@ func StatusJSON(overview *explain.OverviewReport) Status {
 	report := overview.Status
 	return Status{
 		Waiting: WaitsJSON(report.Waiting),
-		Agents: mapped(report.Agents, func(a signals.AgentStatus) statusAgent {
+		Agents: Mapped(report.Agents, func(a signals.AgentStatus) statusAgent {
 			return statusAgent{
-				Name: a.Name, Family: orNull(a.Family), Login: orNull(a.Login), Account: a.Account, Status: a.Status,
-				Phase: a.Phase, Detail: a.Standing(overview.Verdicts), Routes: mapped(a.Routes, same),
-				Pulse: a.Pulse, LastOutcome: orNull(a.LastOutcome),
-				Holds: mapped(a.Holds, func(h model.Hold) statusHold {
-					return statusHold{h.Author, h.Cause, h.Reason, orNull(whole(h.ExpiresAt))}
+				Name: a.Name, Family: OrNull(a.Family), Login: OrNull(a.Login), Account: a.Account, Status: a.Status,
+				Phase: a.Phase, Detail: a.Standing(overview.Verdicts), Routes: OrEmpty(a.Routes),
+				Pulse: a.Pulse, LastOutcome: OrNull(a.LastOutcome),
+				Holds: Mapped(a.Holds, func(h model.Hold) statusHold {
+					return statusHold{h.Author, h.Cause, h.Reason, OrNull(whole(h.ExpiresAt))}
 				}),
 			}
 		}),
-		Accounts: mapped(report.Accounts, func(a explain.AccountStatus) statusAccount { return statusAccount(a) }),
-		Claims: mapped(report.Claims, func(w model.Work) statusClaim {
+		Accounts: Mapped(report.Accounts, func(a explain.AccountStatus) statusAccount { return statusAccount(a) }),
+		Claims: Mapped(report.Claims, func(w model.Work) statusClaim {
 			return statusClaim{w.Item, w.Claim.Agent, w.Claim.Kind, w.Claim.Generation, whole(w.Claim.TakenAt)}
 		}),
-		Parked: mapped(report.Parked, func(w model.Work) statusParked { return statusParked{w.Item, w.Parked.Reason} }),
+		Parked: Mapped(report.Parked, func(w model.Work) statusParked { return statusParked{w.Item, w.Parked.Reason} }),
 		Chains: ChainsJSON(report.Chains),
-		Hints:  mapped(overview.Hints, func(h chain.Hint) statusHint { return statusHint(h) }),
+		Hints:  Mapped(overview.Hints, func(h chain.Hint) statusHint { return statusHint(h) }),
 	}
 }
 
@@ -119,21 +119,21 @@ func (s Screen) Status(overview *explain.OverviewReport) error {
 		rows   [][]string
 	}{
 		{"waiting", []string{"WAITS FOR YOU", "KIND", "WHY", "NEXT STEP"},
-			mapped(report.Waiting, func(w model.Wait) []string {
+			Mapped(report.Waiting, func(w model.Wait) []string {
 				return []string{w.Subject(), string(w.Kind), w.Why, w.Cure}
 			})},
-		{"agent", []string{"AGENT", "PHASE", "DETAIL"}, mapped(report.Agents, func(a signals.AgentStatus) []string {
+		{"agent", []string{"AGENT", "PHASE", "DETAIL"}, Mapped(report.Agents, func(a signals.AgentStatus) []string {
 			return []string{string(a.Name), a.Word(overview.Verdicts), a.Standing(overview.Verdicts)}
 		})},
-		{"chain", []string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "NOW"}, mapped(report.Chains, chainRow)},
-		{"claim", []string{"CLAIM", "AGENT", "KIND", "AGE"}, mapped(report.Claims, func(w model.Work) []string {
+		{"chain", []string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "NOW"}, Mapped(report.Chains, chainRow)},
+		{"claim", []string{"CLAIM", "AGENT", "KIND", "AGE"}, Mapped(report.Claims, func(w model.Work) []string {
 			return []string{
 				w.Item.String(), string(w.Claim.Agent), string(w.Claim.Kind),
 				times.Short(max(0, report.Now.Sub(w.Claim.TakenAt))),
 			}
 		})},
 		{"account", []string{"ACCOUNT", "TURNS", "ROOM", "AGENTS"},
-			mapped(report.Accounts, func(a explain.AccountStatus) []string {
+			Mapped(report.Accounts, func(a explain.AccountStatus) []string {
 				var users []string
 				for _, agent := range report.Agents {
 					if agent.Account == a.Name {
@@ -152,7 +152,7 @@ func (s Screen) Status(overview *explain.OverviewReport) error {
 			continue
 		}
 		if !s.Terminal {
-			section.rows = mapped(section.rows, func(row []string) []string {
+			section.rows = Mapped(section.rows, func(row []string) []string {
 				return append([]string{section.kind}, row...)
 			})
 		} else if shown > 0 {

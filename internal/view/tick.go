@@ -46,27 +46,27 @@ type Pulse struct {
 
 // PulsesJSON returns the JSON of some new pulses.
 func PulsesJSON(pulses []model.Pulse) []Pulse {
-	return mapped(pulses, func(p model.Pulse) Pulse { return Pulse{p.ID, p.Agent, p.Type, p.Queue[0].Item} })
+	return Mapped(pulses, func(p model.Pulse) Pulse { return Pulse{p.ID, p.Agent, p.Type, p.Queue[0].Item} })
 }
 
 // TickJSON returns the JSON of a tick.
 func TickJSON(report *deal.TickReport, source model.BacklogSource, committed bool) Tick {
 	tick := Tick{
-		Counts: report.Tally, IdleOut: mapped(report.IdleOut, same), Pulses: PulsesJSON(report.Pulses),
+		Counts: report.Tally, IdleOut: OrEmpty(report.IdleOut), Pulses: PulsesJSON(report.Pulses),
 		Committed: committed,
 	}
 	tick.Release.Source = source
 	if report.Release != nil {
 		tick.Release.Title, tick.LeftOut = &report.Release.Title, report.Census.LeftOut
 	}
-	tick.Agents = mapped(report.Agents, tickAgentJSON)
+	tick.Agents = Mapped(report.Agents, tickAgentJSON)
 	return tick
 }
 
 func tickAgentJSON(v signals.AgentVerdict) tickAgent {
 	active, idle, ready := v.Signals.Active, v.Signals.Idle, v.Signals.Ready
 	return tickAgent{
-		Name: v.Name, Wake: v.Wake, Reason: v.Reason, Queue: mapped(v.Queue, same),
+		Name: v.Name, Wake: v.Wake, Reason: v.Reason, Queue: OrEmpty(v.Queue),
 		Signals:  perSignal[bool]{active.On, idle.On, ready.On},
 		Evidence: perSignal[string]{active.Evidence, idle.Evidence, ready.Evidence},
 	}
@@ -77,7 +77,7 @@ func (s Screen) Tick(report *deal.TickReport) error {
 	if report.Release != nil {
 		s.heading("%s", report.Census.Describe(report.Release))
 	}
-	return s.table([]string{"AGENT", "VERDICT", "WHY"}, mapped(report.Agents, func(v signals.AgentVerdict) []string {
+	return s.table([]string{"AGENT", "VERDICT", "WHY"}, Mapped(report.Agents, func(v signals.AgentVerdict) []string {
 		return []string{string(v.Name), v.Word(), v.Reason}
 	}))
 }

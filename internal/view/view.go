@@ -8,6 +8,7 @@ import (
 	"io"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
 	"github.com/cli/go-gh/v2/pkg/tableprinter"
 	"github.com/cli/go-gh/v2/pkg/text"
@@ -53,7 +54,8 @@ var colors = map[string]string{
 	"asleep": "2", "dark": "2", "benched": "2",
 }
 
-func (s Screen) paint(code string) func(string) string {
+// Paint returns what colours a text by an SGR code, where the screen has colours.
+func (s Screen) Paint(code string) func(string) string {
 	return func(text string) string {
 		if !s.Color || code == "" {
 			return text
@@ -70,11 +72,11 @@ func (s Screen) table(header []string, rows [][]string) error {
 	const unlimited = 1 << 16
 	printer := tableprinter.New(s.Out, s.Terminal, unlimited)
 	if header != nil {
-		printer.AddHeader(header, tableprinter.WithColor(s.paint("2")))
+		printer.AddHeader(header, tableprinter.WithColor(s.Paint("2")))
 	}
 	for _, row := range rows {
 		for _, cell := range row {
-			printer.AddField(prose.OneLine(cell), tableprinter.WithColor(s.paint(colors[cell])))
+			printer.AddField(prose.OneLine(cell), tableprinter.WithColor(s.Paint(colors[cell])))
 		}
 		printer.EndRow()
 	}
@@ -89,8 +91,8 @@ func (s Screen) title(title string, used int) string {
 	return text.Truncate(max(s.Width-used, 20), prose.OneLine(title))
 }
 
-// orNull makes an unset value JSON's null.
-func orNull[T comparable](value T) *T {
+// OrNull makes an unset value JSON's null.
+func OrNull[T comparable](value T) *T {
 	var zero T
 	if value == zero {
 		return nil
@@ -98,16 +100,13 @@ func orNull[T comparable](value T) *T {
 	return &value
 }
 
-// mapped converts a list, and makes an empty one JSON's [].
-func mapped[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
-	}
-	return converted
-}
+// OrEmpty makes an empty list JSON's [], and not null.
+func OrEmpty[T any](items []T) []T { return append([]T{}, items...) }
 
-func same[T any](value T) T { return value }
+// Mapped converts a list for JSON.
+func Mapped[From, To any](items []From, convert func(From) To) []To {
+	return OrEmpty(list.Map(items, convert))
+}
 
 // whole gives a time as GitHub does, which is the form that jq can read.
 func whole(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }

@@ -32,9 +32,9 @@ type recency struct {
 
 // WhoJSON returns the JSON of who.
 func WhoJSON(report *explain.WhoReport) Who {
-	return Who{whole(report.GeneratedAt), mapped(report.Agents, func(p explain.AgentPresence) whoAgent {
+	return Who{whole(report.GeneratedAt), Mapped(report.Agents, func(p explain.AgentPresence) whoAgent {
 		agent := whoAgent{
-			Name: p.Name, Family: orNull(p.Family), Participation: p.Participation,
+			Name: p.Name, Family: OrNull(p.Family), Participation: p.Participation,
 			Online: p.Presence == explain.Online, Presence: p.Presence,
 		}
 		if !p.LastActivity.IsZero() {
@@ -47,7 +47,7 @@ func WhoJSON(report *explain.WhoReport) Who {
 // Who shows who is online.
 func (s Screen) Who(report *explain.WhoReport) error {
 	return s.table([]string{"AGENT", "FAMILY", "SIGNAL", "STATUS", "LAST ACTIVITY"},
-		mapped(report.Agents, func(p explain.AgentPresence) []string {
+		Mapped(report.Agents, func(p explain.AgentPresence) []string {
 			return []string{string(p.Name), p.Family, string(p.Presence), string(p.Participation), p.Evidence}
 		}))
 }

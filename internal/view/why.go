@@ -16,7 +16,7 @@ type outlook struct {
 	ChangesWhen *string    `json:"changesWhen"`
 }
 
-func outlookJSON(o signals.Outlook) outlook { return outlook{orNull(whole(o.At)), orNull(o.When)} }
+func outlookJSON(o signals.Outlook) outlook { return outlook{OrNull(whole(o.At)), OrNull(o.When)} }
 
 // Why is the JSON of why. It has the keys of an agent or those of an item.
 type Why struct {
@@ -45,14 +45,14 @@ type itemVerdict struct {
 // WhyJSON returns the JSON of why.
 func WhyJSON(report *explain.WhyReport) Why {
 	if item := report.Item; item != nil {
-		verdict := &itemVerdict{item.Item, item.Title, item.Queued, orNull(item.LeftOut), mapped(item.Evidence, same)}
+		verdict := &itemVerdict{item.Item, item.Title, item.Queued, OrNull(item.LeftOut), OrEmpty(item.Evidence)}
 		return Why{
 			itemVerdict: verdict, Reason: item.Item.String() + " " + item.Reason, outlook: outlookJSON(item.Change),
 		}
 	}
 	agent := tickAgentJSON(*report.Agent)
 	verdict := &agentVerdict{
-		agent.Name, agent.Wake, agent.Signals, agent.Evidence, mapped(report.Agent.Queue, entryJSON),
+		agent.Name, agent.Wake, agent.Signals, agent.Evidence, Mapped(report.Agent.Queue, entryJSON),
 	}
 	return Why{agentVerdict: verdict, Reason: agent.Reason, outlook: outlookJSON(report.Agent.Change)}
 }

@@ -3,11 +3,12 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
 	"fmt"
-	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,6 +28,7 @@ import (
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/model"
+	"github.com/google/go-github/v62/github"
 )
 
 //go:embed world.json
@@ -37,11 +39,13 @@ const maintainer = "maintainer"
 type demo struct {
 	screen          view.Screen
 	server          *sandbox.Server
+	github          *github.Client // the maintainer's
+	owner, name     string         // of the repository
 	turns           []journal.Record
 	total, handoffs int
-	failed          bool   // CI has had its one failure
-	confinement     string // how the agents run, as a sentence
-	opened          []model.Event
+	failed          bool                 // CI has had its one failure
+	confinement     string               // how the agents run, as a sentence
+	opened          map[model.Ref]string // the pull requests of this scene, by their issue
 }
 
 // Run plays the demo. The command, followed by a name, must call [Act]. It
@@ -84,9 +88,12 @@ func (d *demo) enter(ctx context.Context, home string, command []string) error {
 		err = errors.Join(err, os.Setenv(name, value))
 	}
 	e, openErr := open()
-	if err = errors.Join(err, openErr); err != nil {
+	api, parseErr := url.Parse(os.Getenv("GITHUB_API_URL") + "/")
+	if err = errors.Join(err, openErr, parseErr); err != nil {
 		return err
 	}
+	d.github = github.NewClient(nil).WithAuthToken(maintainer)
+	d.github.BaseURL, d.owner, d.name = api, e.Site.Repo.Owner(), e.Site.Repo.Name()
 	profile := d.chooseProfile(ctx, filepath.Join(home, "probe"))
 	return e.Dirs.EditMachine(func(m *config.Machine) {
 		for _, agent := range []model.Name{"ada", "bo", "cy"} {
@@ -128,22 +135,19 @@ func (d *demo) play(ctx context.Context) error {
 	d.say("GitHub and the agents are stand-ins here: a local server and scripts.\n"+
 		"The engine, the state branch and the bridge are the real ones.\n\n%s\n"+
 		"dee was last seen two days ago, and no bridge runs it.", d.confinement)
-	scenes := []struct {
+	for i, scene := range []struct {
 		title  string
-		before func(context.Context) error
+		later  time.Duration
+		merged bool
 	}{
-		{"The bridge starts", nil},
-		{"The turns have ended, and a check has failed", nil},
-		{"90 minutes later: the maintainer has merged, and the usage limit is over", func(ctx context.Context) error {
-			d.server.Advance(limitLasts + time.Minute)
-			return mergeAll(ctx)
-		}},
-		{"The maintainer has merged the rest", mergeAll},
-	}
-	for i, scene := range scenes {
+		{title: "The bridge starts"},
+		{title: "The turns have ended, and a check has failed"},
+		{"90 minutes later: the maintainer has merged, and the usage limit is over", limitLasts + time.Minute, true},
+		{"The maintainer has merged the rest", 0, true},
+	} {
 		d.say("\n== %d. %s\n", i+1, scene.title)
-		if scene.before != nil {
-			if err := scene.before(ctx); err != nil {
+		if d.server.Advance(scene.later); scene.merged {
+			if err := d.mergeAll(ctx); err != nil {
 				return err
 			}
 		}
@@ -160,24 +164,24 @@ func (d *demo) round(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	d.turns, d.opened = nil, nil
+	d.turns, d.opened = nil, map[model.Ref]string{}
 	if err := bridge.Run(ctx, bridge.Options{Engine: e, Observer: d, Verbs: verbs.Serve, Once: true}); err != nil {
 		return err
 	}
 	if err := d.runChecks(ctx); err != nil {
 		return err
 	}
-	slices.SortFunc(d.turns, func(a, b journal.Record) int { return strings.Compare(string(a.Agent), string(b.Agent)) })
-	for i, record := range d.turns {
-		if i == 0 {
-			d.say("")
-		}
+	slices.SortFunc(d.turns, func(a, b journal.Record) int { return cmp.Compare(a.Agent, b.Agent) })
+	if len(d.turns) > 0 {
+		d.say("")
+	}
+	for _, record := range d.turns {
 		draft := journal.Of(e).Draft(record)
 		said, _, _ := strings.Cut(strings.TrimSpace(draft.Output+draft.Errors), "\n{") // up to an envelope
 		d.say("  %-3s  %-8s  %s: %s", record.Agent, record.Receipt.Outcome, record.Entry.Item,
 			strings.ReplaceAll(said, "\n", "; "))
-		if i := slices.IndexFunc(d.opened, func(e model.Event) bool { return e.Item == record.Entry.Item }); i >= 0 {
-			d.say("%17sgh-wake pushed it, and opened %s", "", d.opened[i].Detail)
+		if pull, ok := d.opened[record.Entry.Item]; ok {
+			d.say("%17sgh-wake pushed it, and opened %s", "", pull)
 		}
 	}
 	d.total += len(d.turns)
@@ -208,8 +212,8 @@ func (d *demo) epilogue(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var closed []pullRequest
-	if err := call(ctx, http.MethodGet, "/pulls?state=closed", nil, &closed); err != nil {
+	closed, err := d.pulls(ctx, "closed")
+	if err != nil {
 		return err
 	}
 	tick := wake.ReportOf[*deal.TickReport](result.Plan)
@@ -230,12 +234,12 @@ func (d *demo) say(format string, args ...any) {
 func (d *demo) Ticked(report *deal.TickReport) { _ = d.screen.Tick(report) }
 func (d *demo) Took(model.Turn)                {}
 func (d *demo) Ended(record journal.Record)    { d.turns = append(d.turns, record) }
-func (d *demo) Warn(message string)            { d.screen.Remark("warning: %s", message) }
+func (d *demo) Warn(message string)            { d.screen.Warn("%s", message) }
 
 func (d *demo) Recorded(events []model.Event) {
 	for _, event := range events {
 		if event.Delivered() {
-			d.opened = append(d.opened, event)
+			d.opened[event.Item] = event.Detail
 		}
 	}
 }

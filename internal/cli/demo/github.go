@@ -1,86 +1,39 @@
 package demo
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
-	"os"
+
+	"github.com/google/go-github/v62/github"
 )
 
-type pullRequest struct {
-	Number int    `json:"number"`
-	Title  string `json:"title"`
-	Head   struct {
-		Ref string `json:"ref"`
-		SHA string `json:"sha"`
-	} `json:"head"`
-}
-
-type commitStatus struct {
-	State   string `json:"state"`
-	Context string `json:"context"`
+func (d *demo) pulls(ctx context.Context, state string) ([]*github.PullRequest, error) {
+	pulls, _, err := d.github.PullRequests.List(ctx, d.owner, d.name, &github.PullRequestListOptions{State: state})
+	return pulls, err
 }
 
 // runChecks is CI's part. It fails one issue's first commit, and passes all others.
 func (d *demo) runChecks(ctx context.Context) error {
-	var open []pullRequest
-	if err := call(ctx, http.MethodGet, "/pulls", nil, &open); err != nil {
-		return err
-	}
+	open, err := d.pulls(ctx, "open")
 	for _, pull := range open {
-		check := commitStatus{"success", "tests"}
-		if pull.Head.Ref == fmt.Sprint("wake/issue-", failingIssue) && !d.failed {
-			check.State, d.failed = "failure", true
+		check := &github.RepoStatus{State: new("success"), Context: new("tests")}
+		if pull.Head.GetRef() == fmt.Sprint("wake/issue-", failingIssue) && !d.failed {
+			check.State, d.failed = new("failure"), true
 		}
-		if err := call(ctx, http.MethodPost, "/statuses/"+pull.Head.SHA, check, nil); err != nil {
+		if _, _, err := d.github.Repositories.CreateStatus(ctx, d.owner, d.name, pull.Head.GetSHA(), check); err != nil {
 			return err
 		}
 	}
-	return nil
+	return err
 }
 
 // mergeAll is the maintainer's part.
-func mergeAll(ctx context.Context) error {
-	var open []pullRequest
-	if err := call(ctx, http.MethodGet, "/pulls", nil, &open); err != nil {
-		return err
-	}
+func (d *demo) mergeAll(ctx context.Context) error {
+	open, err := d.pulls(ctx, "open")
 	for _, pull := range open {
-		if err := call(ctx, http.MethodPut, fmt.Sprintf("/pulls/%d/merge", pull.Number), struct{}{}, nil); err != nil {
+		if _, _, err := d.github.PullRequests.Merge(ctx, d.owner, d.name, pull.GetNumber(), "", nil); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// call sends a request about the repository, as the maintainer.
-func call(ctx context.Context, method, path string, body, into any) error {
-	var payload bytes.Buffer
-	if body != nil {
-		if err := json.NewEncoder(&payload).Encode(body); err != nil {
-			return err
-		}
-	}
-	req, err := http.NewRequestWithContext(ctx, method,
-		os.Getenv("GITHUB_API_URL")+"/repos/"+os.Getenv("GH_REPO")+path, &payload)
-	if err != nil {
-		return err
-	}
-	req.Header.Set("Authorization", "Bearer "+maintainer)
-	resp, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = resp.Body.Close() }()
-	answer, err := io.ReadAll(resp.Body)
-	if err == nil && resp.StatusCode >= http.StatusBadRequest {
-		err = fmt.Errorf("%s %s: %s: %s", method, path, resp.Status, answer)
-	}
-	if err == nil && into != nil {
-		err = json.Unmarshal(answer, into)
 	}
 	return err
 }

@@ -10,12 +10,12 @@ import (
 
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/brief"
+	"example.com/gh-wake/internal/cli/setup"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/prose"
 )
 
 func (x *exam) config(ctx context.Context) {
@@ -113,25 +113,17 @@ func (x *exam) board(ctx context.Context) {
 		x.fail(err)
 		return
 	}
-	var columns []string
-	for _, option := range x.backlog.Statuses {
-		columns = append(columns, option.Name)
-	}
-	hasAny := func(names []string) bool {
-		return slices.ContainsFunc(columns, func(column string) bool {
-			return slices.ContainsFunc(names, func(name string) bool { return prose.SameName(column, name) })
-		})
-	}
-	if wanted := x.settings.Backlog; columns != nil && !hasAny(wanted.Statuses) {
+	columns := setup.ColumnsOf(x.backlog)
+	if wanted := x.settings.Backlog; columns != nil && !slices.ContainsFunc(wanted.Statuses, columns.Has) {
 		x.broken(fault.Misused, "name the ready ones under backlog.statuses in "+config.RepoPath,
 			"none of the board's columns %q counts as ready", columns)
 		return
-	} else if columns != nil && len(wanted.WorkingStatus) > 0 && !hasAny(wanted.WorkingStatus) {
+	} else if columns != nil && len(wanted.WorkingStatus) > 0 && !slices.ContainsFunc(wanted.WorkingStatus, columns.Has) {
 		x.warn("name a column under backlog.working-status in "+config.RepoPath,
 			"a claim moves no card, as none of %q stands for work under way", columns)
 	}
 	result, err := x.dryRun.Preview(ctx, wake.Queue{Limit: 1})
-	if err = errors.Join(append(result.Problems, err)...); err != nil {
+	if err = result.Failure(err); err != nil {
 		x.fail(err)
 		return
 	}

@@ -21,11 +21,8 @@ func (r Report) Print(screen view.Screen) error {
 			fmt.Fprintf(&out, "%s\t%s\t%s\t%s\n", f.Status, f.Check, f.Detail, f.Cure)
 			continue
 		}
-		sign := marks[f.Status].sign
-		if screen.Color {
-			sign = "\x1b[" + marks[f.Status].color + "m" + sign + "\x1b[m"
-		}
-		fmt.Fprintf(&out, "%s %-11s %s\n", sign, f.Check, f.Detail)
+		mark := marks[f.Status]
+		fmt.Fprintf(&out, "%s %-11s %s\n", screen.Paint(mark.color)(mark.sign), f.Check, f.Detail)
 		if f.Cure != "" {
 			fmt.Fprintf(&out, "%13s → %s\n", "", f.Cure)
 		}

@@ -12,7 +12,7 @@ import (
 // Advice lists what a person should know of an agent that has just joined.
 func Advice(sub config.Subscription, limits model.Limits) (lines []string) {
 	if sub.HasWorkspaces() {
-		lines = append(lines, fmt.Sprintf("%s may (%s): %s.", sub.Agent, sub.Permissions, permits(sub.Permissions)))
+		lines = append(lines, fmt.Sprintf("%s may (%s): %s.", sub.Agent, sub.Permissions, permits[sub.Permissions]))
 	}
 	if sub.HasGrants() {
 		lines = append(lines, "It is granted: "+Grants(sub)+".")
@@ -32,14 +32,10 @@ func Advice(sub config.Subscription, limits model.Limits) (lines []string) {
 }
 
 // permits says in words what a profile lets a harness do.
-func permits(profile config.Profile) string {
-	switch profile {
-	case config.ProfileBypass:
-		return "anything that you can, unconfined and without asking"
-	case config.ProfileSettings:
-		return "what the harness's own settings allow, unconfined"
-	}
-	return "run anything in its workspace, confined and without your credentials"
+var permits = map[config.Profile]string{
+	config.ProfileBypass:    "anything that you can, unconfined and without asking",
+	config.ProfileSettings:  "what the harness's own settings allow, unconfined",
+	config.ProfileWorkspace: "run anything in its workspace, confined and without your credentials",
 }
 
 // Grants says in words what a confined agent gets beyond its workspace.

@@ -16,6 +16,7 @@ import (
 	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/harness/hooks"
 	"example.com/gh-wake/internal/turn"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
 )
 
@@ -56,9 +57,9 @@ func Examine(ctx context.Context, dirs config.Dirs, sub config.Subscription) (re
 	if version != "" {
 		result.Runs += " " + prose.OneLine(version)
 	}
-	result.Doubts = append(result.Doubts, commandDoubts(sub)...)
+	result.command(sub)
 	if sub.Session {
-		result.Doubts = append(result.Doubts, hookDoubts(sub.Adapter)...)
+		result.hooks(sub.Adapter)
 		return result, err
 	}
 	result.billing(dirs, sub)
@@ -118,44 +119,34 @@ func (r *Result) billing(dirs config.Dirs, sub config.Subscription) {
 	}
 }
 
-func commandDoubts(sub config.Subscription) (doubts []Doubt) {
+// command doubts a command line that works against the adapter or the permissions.
+func (r *Result) command(sub config.Subscription) {
 	for _, known := range catalog.Named() {
 		if sub.Adapter == config.AdapterExec && filepath.Base(sub.Command[0]) == known.Command[0] {
-			doubts = append(doubts, Doubt{
-				fmt.Sprintf("as a plain command, %s resumes no session and tells no reset time", known.Name),
-				fmt.Sprintf("for that, run: gh wake join %s --adapter %s", sub.Agent, known.Name),
-			})
+			r.doubt(fmt.Sprintf("for that, run: gh wake join %s --adapter %s", sub.Agent, known.Name),
+				"as a plain command, %s resumes no session and tells no reset time", known.Name)
 		}
 	}
-	loose := slices.IndexFunc(sub.Command, func(word string) bool {
+	loose, found := list.Find(sub.Command, func(word string) bool {
 		return strings.HasPrefix(word, "--dangerously-") || word == "--yolo"
 	})
-	if sub.Permissions == config.ProfileSettings && loose >= 0 {
-		doubts = append(doubts, Doubt{
-			sub.Command[loose] + " overrides the permission profile", "remove it, or say so with --permissions bypass",
-		})
+	if sub.Permissions == config.ProfileSettings && found {
+		r.doubt("remove it, or say so with --permissions bypass", "%s overrides the permission profile", loose)
 	}
 	if sub.Adapter == config.AdapterClaude && sub.Permissions == config.ProfileBypass && os.Geteuid() == 0 &&
 		os.Getenv("IS_SANDBOX") == "" {
-		doubts = append(doubts, Doubt{
-			"Claude Code refuses to bypass permissions as root, so no turn will start",
-			"run the bridge as another user, or pass --permissions workspace",
-		})
+		r.doubt("run the bridge as another user, or pass --permissions workspace",
+			"Claude Code refuses to bypass permissions as root, so no turn will start")
 	}
-	return doubts
 }
 
-func hookDoubts(kind config.Adapter) []Doubt {
+func (r *Result) hooks(kind config.Adapter) {
 	settings, err := hooks.Of(kind)
 	var program string
 	if err == nil {
 		program, err = settings.Program()
 	}
 	if _, missing := os.Stat(program); err != nil || missing != nil {
-		return []Doubt{{
-			fmt.Sprintf("%s has no working hooks, so no session can be woken", kind),
-			"run: gh wake hooks install " + string(kind),
-		}}
+		r.doubt("run: gh wake hooks install "+string(kind), "%s has no working hooks, so no session can be woken", kind)
 	}
-	return nil
 }

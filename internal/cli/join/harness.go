@@ -16,9 +16,10 @@ import (
 // withHarness settles the adapter and the command.
 func (w Wizard) withHarness(ctx context.Context, earlier config.Subscription) (config.Subscription, error) {
 	name, command := strings.ToLower(w.Adapter), w.Command
+	hasProgram := len(command) > 0 && !strings.HasPrefix(command[0], "-") // and not only options for one
 	switch {
 	case name != "":
-	case len(command) > 0 && !strings.HasPrefix(command[0], "-"):
+	case hasProgram:
 		name = string(config.AdapterExec)
 	case w.URL != "":
 		name = string(config.AdapterWebhook)
@@ -37,14 +38,14 @@ func (w Wizard) withHarness(ctx context.Context, earlier config.Subscription) (c
 		return earlier, err
 	case len(command) == 0 && adapter == earlier.Adapter && (adapter != config.AdapterACP || usual == nil):
 		return earlier, nil
-	case len(command) > 0 && strings.HasPrefix(command[0], "-") && adapter == earlier.Adapter &&
+	case len(command) > 0 && !hasProgram && adapter == earlier.Adapter &&
 		adapter != config.AdapterExec && len(earlier.Command) > 0:
 		usual = catalog.Of(earlier).Command
 		command = slices.Concat(earlier.Command[:1], usual[min(1, len(usual)):], command)
-	case (len(command) == 0 || strings.HasPrefix(command[0], "-")) && usual == nil && adapter != config.AdapterWebhook:
+	case !hasProgram && usual == nil && adapter != config.AdapterWebhook:
 		return earlier, fault.Misused.Errorf(
 			"put the agent's command after --, as in: gh wake join %s --adapter %s -- my-agent", earlier.Agent, adapter)
-	case len(command) == 0 || strings.HasPrefix(command[0], "-"):
+	case !hasProgram:
 		command = slices.Concat(usual, command)
 	case adapter == config.AdapterACP && usual != nil && !slices.Contains(command, usual[1]):
 		command = slices.Concat(command[:1], usual[1:], command[1:])

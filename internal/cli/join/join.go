@@ -155,7 +155,7 @@ func (w Wizard) askPermissions(ctx context.Context, sub *config.Subscription) er
 	}
 	var choices []string
 	for _, profile := range sub.Profiles() {
-		choices = append(choices, string(profile)+": "+permits(profile))
+		choices = append(choices, string(profile)+": "+permits[profile])
 	}
 	choice, err := w.Asker.Choose(ctx, fmt.Sprintf("What may %s do while nobody watches?", sub.Agent), choices)
 	sub.Permissions = sub.Profiles()[choice]

@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/release"
@@ -43,9 +44,9 @@ func (o Options) wantedBacklog() (backlog, error) {
 			b.Statuses = append(b.Statuses, status)
 		}
 	}
-	if b.Source != "" && !slices.Contains([]model.BacklogSource{
-		model.SourceProject, model.SourceMilestone, model.SourceIssues,
-	}, b.Source) {
+	switch b.Source {
+	case "", model.SourceProject, model.SourceMilestone, model.SourceIssues:
+	default:
 		return b, fault.Misused.Errorf("unknown source %q; use project, milestone or issues", o.Source)
 	}
 	if b.Project != "" || b.Statuses != nil {
@@ -71,10 +72,7 @@ func (w *Wizard) chooseBacklog(ctx context.Context, wanted backlog) (backlog, er
 		if err != nil {
 			return wanted, err
 		}
-		labels := make([]string, len(offers))
-		for i, o := range offers {
-			labels[i] = o.label
-		}
+		labels := list.Map(offers, func(o offer) string { return o.label })
 		choice, err := w.Asker.Choose(ctx, "Where is the backlog?", labels)
 		if err != nil {
 			return wanted, err
@@ -189,21 +187,28 @@ func (w *Wizard) withCurrent(ctx context.Context, named []offer, label, flag str
 	return append([]offer{{following, fmt.Sprintf(label, current.Release.Title)}}, named...), nil
 }
 
+// Columns are the names of a board's statuses.
+type Columns []string
+
+// ColumnsOf returns none for a backlog that is no board.
+func ColumnsOf(board model.Backlog) Columns {
+	return list.Map(board.Statuses, func(option model.Option) string { return option.Name })
+}
+
+// Has goes by a name as the config does, whatever its case or emoji.
+func (c Columns) Has(name string) bool {
+	return slices.ContainsFunc(c, func(column string) bool { return prose.SameName(column, name) })
+}
+
 // readyColumns returns the statuses to write, or none where the defaults will do.
 func (w *Wizard) readyColumns(ctx context.Context, board model.Backlog, wanted []string) ([]string, error) {
-	var columns []string
-	for _, option := range board.Statuses {
-		columns = append(columns, option.Name)
-	}
-	onBoard := func(name string) bool {
-		return slices.ContainsFunc(columns, func(column string) bool { return prose.SameName(column, name) })
-	}
+	columns := ColumnsOf(board)
 	for _, name := range wanted {
-		if !onBoard(name) {
+		if !columns.Has(name) {
 			return nil, fault.Misused.Errorf("the board has no column %q; pass --status with one of %q", name, columns)
 		}
 	}
-	if wanted != nil || columns == nil || slices.ContainsFunc(model.DefaultConfig().Backlog.Statuses, onBoard) {
+	if wanted != nil || columns == nil || slices.ContainsFunc(model.DefaultConfig().Backlog.Statuses, columns.Has) {
 		return wanted, nil
 	}
 	choice, err := w.Asker.Choose(ctx, "Which column holds the work that is ready?", columns)

@@ -25,12 +25,12 @@ func (w *Wizard) chainFiles() (files []file, err error) {
 }
 
 // addChains leaves a repository that is set up as it is otherwise.
-func (w *Wizard) addChains(ctx context.Context, checkout checkout, files []file) error {
-	if err := w.write(ctx, checkout, files); err != nil {
+func (w *Wizard) addChains(ctx context.Context, files []file) error {
+	if err := w.write(ctx, files); err != nil {
 		return err
 	}
 	if w.Commit {
-		if err := w.publish(ctx, checkout, pathsOf(files)); err != nil {
+		if err := w.publish(ctx, pathsOf(files)); err != nil {
 			return err
 		}
 	}

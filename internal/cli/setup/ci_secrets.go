@@ -84,12 +84,12 @@ func remarkWait(screen view.Screen, exposures workflow.Exposures) {
 }
 
 // chooseCISecrets takes the flag, then what the default branch says, and then asks.
-func (w *Wizard) chooseCISecrets(ctx context.Context, published []byte, mode mode) (allow bool, err error) {
+func (w *Wizard) chooseCISecrets(ctx context.Context, published []byte) (allow bool, err error) {
 	settings, _ := config.ParseRepo(published) // a broken file is about to be replaced
 	if allow = settings.CISecrets; w.CISecrets != "" {
 		allow, _ = config.ParseCISecrets(w.CISecrets) // Run has checked it
 	}
-	exposures := showExposures(ctx, w.Engine, w.Screen, "", mode)
+	exposures := showExposures(ctx, w.Engine, w.Screen, "", w.mode)
 	if len(exposures) > 0 && !allow && w.CISecrets == "" {
 		if allow, err = w.Asker.Confirm(ctx, ciSecretsQuestion); err != nil {
 			return false, err

@@ -12,7 +12,8 @@ import (
 const commitMessage = "Set up gh-wake"
 
 // publish commits the paths and nothing else, and pushes them to the default branch.
-func (w *Wizard) publish(ctx context.Context, c checkout, paths []string) error {
+func (w *Wizard) publish(ctx context.Context, paths []string) error {
+	c := w.checkout
 	branch, _ := runGit(ctx, c.top, "symbolic-ref", "--quiet", "--short", "HEAD") // empty if detached
 	if want := w.home.DefaultBranch; branch == "" || want != "" && branch != want {
 		return fault.Misused.Errorf("the files are written but not committed, as the checkout is not on %s; "+

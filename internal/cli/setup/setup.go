@@ -42,30 +42,23 @@ type Wizard struct {
 	Screen view.Screen
 	Asker  Asker
 
-	home model.Home
+	// What it has found out and chosen so far.
+	home     model.Home
+	checkout checkout
+	action   Action
+	backlog  backlog
+	mode     mode
 }
 
 // Run asks, writes the files, shows their queue and says what comes next.
-func (w *Wizard) Run(ctx context.Context) error {
-	wanted, err := w.wantedBacklog()
-	if err != nil {
-		return err
-	}
-	if _, err := config.ParseCISecrets(cmp.Or(w.CISecrets, "ask")); err != nil {
-		return fault.Misused.Errorf("--ci-secrets: %w", err)
-	}
-	action, err := w.findAction(ctx)
-	if err != nil {
-		return err
-	}
-	if err := w.checkHosted(action); err != nil {
+func (w *Wizard) Run(ctx context.Context) (err error) {
+	if err := w.checkFlags(ctx); err != nil {
 		return err
 	}
 	if w.home, err = w.Engine.Source().Home(ctx); err != nil {
 		return err
 	}
-	checkout, err := findCheckout(ctx, w.Engine.Site.Repo, w.home.Repo)
-	if err != nil {
+	if w.checkout, err = findCheckout(ctx, w.Engine.Site.Repo, w.home.Repo); err != nil {
 		return err
 	}
 	chains, err := w.chainFiles()
@@ -74,40 +67,35 @@ func (w *Wizard) Run(ctx context.Context) error {
 	}
 	existing, _ := w.Engine.Source().File(ctx, config.RepoPath) // writing the files reports a failure
 	if len(chains) > 0 && existing != nil {
-		return w.addChains(ctx, checkout, chains)
+		return w.addChains(ctx, chains)
 	}
-	backlog, err := w.chooseBacklog(ctx, wanted)
-	if err != nil {
+	if w.backlog, err = w.chooseBacklog(ctx, w.backlog); err != nil {
 		return err
 	}
-	mode, err := w.chooseMode(ctx, backlog, action)
-	if err != nil {
+	if w.mode, err = w.chooseMode(ctx); err != nil {
 		return err
 	}
-	ciSecrets, err := w.chooseCISecrets(ctx, existing, mode)
-	if err != nil {
+	settings := settingsFile(w.home.Repo, w.backlog, w.action, w.mode)
+	if allow, err := w.chooseCISecrets(ctx, existing); err != nil {
 		return err
-	}
-	settings := settingsFile(w.home.Repo, backlog, action, mode)
-	if ciSecrets {
+	} else if allow {
 		settings.text = withCISecrets(settings.text)
 	}
 	files := append([]file{settings}, chains...)
-	flow := workflowFile{
-		Action: action, Host: w.Engine.Site.Host, Minute: minuteOf(w.home.Repo),
-		ProjectToken: backlog.needsProjects(), Hosted: mode == hosted,
+	if w.mode != bridgeOnly {
+		files = append(files, workflowFile{
+			Action: w.action, Host: w.Engine.Site.Host, Minute: minuteOf(w.home.Repo),
+			ProjectToken: w.backlog.needsProjects(), Hosted: w.mode == hosted,
+		}.files()...)
 	}
-	if mode != bridgeOnly {
-		files = append(files, flow.files()...)
-	}
-	if err := w.write(ctx, checkout, files); err != nil {
+	if err := w.write(ctx, files); err != nil {
 		return err
 	}
 	queueErr := w.showQueue(ctx, settings)
-	if mode != bridgeOnly {
-		w.explainWorkflow(backlog, mode)
+	if w.mode != bridgeOnly {
+		w.explainWorkflow()
 	}
-	return errors.Join(queueErr, w.finish(ctx, checkout, files, mode))
+	return errors.Join(queueErr, w.finish(ctx, files))
 }
 
 // mode is what looks for work and runs the agents. The constants stand in the order of the question.
@@ -119,30 +107,39 @@ const (
 	hosted
 )
 
-func (w *Wizard) checkHosted(action Action) error {
-	switch {
+// checkFlags refuses bad ones before GitHub is asked, and takes the backlog and the Action from them.
+func (w *Wizard) checkFlags(ctx context.Context) (err error) {
+	if w.backlog, err = w.wantedBacklog(); err != nil {
+		return err
+	}
+	if _, err := config.ParseCISecrets(cmp.Or(w.CISecrets, "ask")); err != nil {
+		return fault.Misused.Errorf("--ci-secrets: %w", err)
+	}
+	switch w.action, err = w.findAction(ctx); {
+	case err != nil:
+		return err
 	case w.Hosted && w.BridgeOnly:
 		return fault.Misused.Errorf("--hosted writes workflows, and --bridge-only writes none; pass one of them")
-	case w.Hosted && action == Action{}:
+	case w.Hosted && w.action == Action{}:
 		return fault.Misused.Errorf("--hosted writes workflows, " +
 			"but it is not known which repository this gh-wake came from; pass --action OWNER/REPO@REF")
 	}
 	return nil
 }
 
-func (w *Wizard) chooseMode(ctx context.Context, backlog backlog, action Action) (mode, error) {
+func (w *Wizard) chooseMode(ctx context.Context) (mode, error) {
 	switch {
 	case w.Hosted:
 		return hosted, nil
 	case w.BridgeOnly:
 		return bridgeOnly, nil
-	case action == Action{}:
+	case w.action == Action{}:
 		w.Screen.Remark("No workflow is written, as it is not known which repository this gh-wake came from. " +
 			"A bridge needs none; for one, pass --action OWNER/REPO@REF.")
 		return bridgeOnly, nil
 	}
 	needs := ""
-	if backlog.needsProjects() {
+	if w.backlog.needsProjects() {
 		needs = ", and an extra token for Projects"
 	}
 	choice, err := w.Asker.Choose(ctx, "What looks for work?", []string{
@@ -155,15 +152,15 @@ func (w *Wizard) chooseMode(ctx context.Context, backlog backlog, action Action)
 }
 
 func (w *Wizard) cost() string {
-	const minutes = 24 * 30 // each run is billed as a minute at least
+	const cost = "at least 720 Actions minutes a month" // each hourly run is billed as a minute at least
 	if w.home.Private {
-		return fmt.Sprintf("at least %d Actions minutes a month", minutes)
+		return cost
 	}
-	return fmt.Sprintf("at least %d Actions minutes a month, free in a public repository", minutes)
+	return cost + ", free in a public repository"
 }
 
-func (w *Wizard) explainWorkflow(backlog backlog, mode mode) {
-	if mode == hosted {
+func (w *Wizard) explainWorkflow() {
+	if w.mode == hosted {
 		w.Screen.Remark("The tick runs hourly and on issue, comment, pull request and review events: %s. "+
 			"Each turn adds its own minutes and the model's bill.", w.cost())
 		w.Screen.Remark("The agent cloud is Claude Code; edit %s for another, or to install what your tests need.",
@@ -173,7 +170,7 @@ func (w *Wizard) explainWorkflow(backlog backlog, mode mode) {
 	} else {
 		w.Screen.Remark("The workflow runs hourly and on /wake comments: %s. It is optional (--bridge-only).", w.cost())
 	}
-	if backlog.needsProjects() {
+	if w.backlog.needsProjects() {
 		w.Screen.Remark("A workflow's own token can never read Projects. " +
 			"Make a classic token with the scopes project and repo, and store it: gh secret set WAKE_PROJECT_TOKEN")
 		w.Screen.Remark("--source milestone and --source issues need no such token, and a bridge uses your own login.")
@@ -189,13 +186,13 @@ func (w *Wizard) showQueue(ctx context.Context, written file) error {
 	done := w.Screen.Busy("Reading the queue")
 	result, err := w.Engine.DryRun(w.home, settings).Preview(ctx, wake.Queue{Limit: previewLimit})
 	done()
-	if err = cmp.Or(err, errors.Join(result.Problems...)); err != nil {
+	if err = cmp.Or(err, result.Failure()); err != nil {
 		return fmt.Errorf("the files are written, but their queue could not be read: %w", err)
 	}
 	return w.Screen.Queue(wake.ReportOf[*explain.QueueReport](result.Plan))
 }
 
-func (w *Wizard) finish(ctx context.Context, checkout checkout, files []file, mode mode) (err error) {
+func (w *Wizard) finish(ctx context.Context, files []file) (err error) {
 	branch := cmp.Or(w.home.DefaultBranch, "the default branch")
 	commit := w.Commit
 	if !commit {
@@ -204,15 +201,15 @@ func (w *Wizard) finish(ctx context.Context, checkout checkout, files []file, mo
 		}
 	}
 	if commit {
-		if err := w.publish(ctx, checkout, pathsOf(files)); err != nil {
+		if err := w.publish(ctx, pathsOf(files)); err != nil {
 			return err
 		}
 		w.Screen.Remark("The files are on %s. Next:", branch)
 	} else {
 		w.Screen.Remark("The config counts once it is on %s, which --commit sees to. Next:", branch)
-		w.Screen.Remark("%s", checkout.publishLine(pathsOf(files)))
+		w.Screen.Remark("%s", w.checkout.publishLine(pathsOf(files)))
 	}
-	if mode == hosted {
+	if w.mode == hosted {
 		w.Screen.Remark("gh secret set ANTHROPIC_API_KEY")
 		w.Screen.Remark("gh workflow run %s", path.Base(config.WorkflowPath))
 		return nil

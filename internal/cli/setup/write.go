@@ -9,20 +9,17 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 )
 
 // file is one of the checkout's, by its path from the top.
 type file struct{ path, text string }
 
-func pathsOf(files []file) (paths []string) {
-	for _, f := range files {
-		paths = append(paths, f.path)
-	}
-	return paths
-}
+func pathsOf(files []file) []string { return list.Map(files, func(f file) string { return f.path }) }
 
 // keepsAllOf reports whether a file is an old one, or only adds the schema's line or ci-secrets,
 // as when init is run again with --action or --ci-secrets.
@@ -36,8 +33,8 @@ func (f file) keepsAllOf(old []byte) bool {
 }
 
 // write writes no file unless it may write them all. A link cannot lead it out of the checkout.
-func (w *Wizard) write(ctx context.Context, checkout checkout, files []file) error {
-	root, err := os.OpenRoot(checkout.top)
+func (w *Wizard) write(ctx context.Context, files []file) error {
+	root, err := os.OpenRoot(w.checkout.top)
 	if err != nil {
 		return err
 	}
@@ -82,14 +79,10 @@ func (w *Wizard) write(ctx context.Context, checkout checkout, files []file) err
 
 // showLoss prints the lines that replacing a file would drop.
 func (w *Wizard) showLoss(f file, old []byte) {
-	heading := "The new " + f.path + " lacks these lines of the old one:"
+	heading := sync.OnceFunc(func() { w.Screen.Remark("The new %s lacks these lines of the old one:", f.path) })
 	for line := range strings.Lines(string(old)) {
-		line = strings.TrimSpace(line)
-		if line != "" && !strings.HasPrefix(line, "#") && !strings.Contains(f.text, line) {
-			if heading != "" {
-				w.Screen.Remark("%s", heading)
-			}
-			heading = ""
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "#") && !strings.Contains(f.text, line) {
+			heading()
 			w.Screen.Remark("- %s", line)
 		}
 	}

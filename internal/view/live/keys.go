@@ -2,6 +2,7 @@ package live
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -14,7 +15,7 @@ const holdSpan = time.Hour
 
 // binding is a line of the key map, which feeds both dispatch and help.
 type binding struct {
-	keys []string
+	keys string // as the help shows them, with commas between
 	hint string // for the last line; empty to leave it out
 	help string
 	run  func(*screen) tea.Cmd
@@ -23,29 +24,29 @@ type binding struct {
 func keyMap() []binding {
 	return []binding{
 		{
-			[]string{"?"}, "help", "show or hide this help",
+			"?", "help", "show or hide this help",
 			func(m *screen) tea.Cmd { m.helping = !m.helping; return nil },
 		},
-		{[]string{"q", "ctrl+c"}, "quit", "quit", (*screen).quit},
-		{[]string{"j", "down"}, "down", "go to the next row", func(m *screen) tea.Cmd { return m.move(1) }},
-		{[]string{"k", "up"}, "up", "go to the previous row", func(m *screen) tea.Cmd { return m.move(-1) }},
-		{[]string{"tab"}, "", "go to the next section", (*screen).nextSection},
-		{[]string{"h"}, "hold", "hold the row's agent for " + times.Short(holdSpan),
+		{"q, ctrl+c", "quit", "quit", (*screen).quit},
+		{"j, down", "down", "go to the next row", func(m *screen) tea.Cmd { return m.move(1) }},
+		{"k, up", "up", "go to the previous row", func(m *screen) tea.Cmd { return m.move(-1) }},
+		{"tab", "", "go to the next section", (*screen).nextSection},
+		{"h", "hold", "hold the row's agent for " + times.Short(holdSpan),
 			onAgent(func(agent, as model.Name) wake.Command {
 				return wake.SetHold{Agent: agent, For: holdSpan, As: as}
 			})},
-		{[]string{"r"}, "resume", "resume the row's agent", onAgent(func(agent, as model.Name) wake.Command {
+		{"r", "resume", "resume the row's agent", onAgent(func(agent, as model.Name) wake.Command {
 			return wake.Resume{Agent: agent, As: as}
 		})},
-		{[]string{"p"}, "pulse", "wake the row's agent now", onAgent(func(agent, as model.Name) wake.Command {
+		{"p", "pulse", "wake the row's agent now", onAgent(func(agent, as model.Name) wake.Command {
 			return wake.Nudge{Agent: agent, As: as}
 		})},
-		{[]string{"H"}, "", "hold every agent until resumed", func(m *screen) tea.Cmd {
+		{"H", "", "hold every agent until resumed", func(m *screen) tea.Cmd {
 			return m.steer(wake.SetHold{As: m.As})
 		}},
-		{[]string{"R"}, "", "resume every agent", func(m *screen) tea.Cmd { return m.steer(wake.Resume{As: m.As}) }},
-		{[]string{"o", "enter"}, "open", "open the row's item in the browser", (*screen).open},
-		{[]string{"g", "ctrl+r"}, "refresh", "read everything from GitHub again", (*screen).refresh},
+		{"R", "", "resume every agent", func(m *screen) tea.Cmd { return m.steer(wake.Resume{As: m.As}) }},
+		{"o, enter", "open", "open the row's item in the browser", (*screen).open},
+		{"g, ctrl+r", "refresh", "read everything from GitHub again", (*screen).refresh},
 	}
 }
 
@@ -55,7 +56,7 @@ func (m *screen) press(key string) tea.Cmd {
 		key = "?"
 	}
 	for _, b := range keyMap() {
-		if slices.Contains(b.keys, key) {
+		if slices.Contains(strings.Split(b.keys, ", "), key) {
 			return b.run(m)
 		}
 	}
@@ -67,7 +68,7 @@ func (m *screen) quit() tea.Cmd {
 		return tea.Quit
 	}
 	m.leaving = true
-	m.tell("Finishing the last command; press q again to quit at once", false)
+	m.tell("Finishing the last command; press q again to quit at once", strong)
 	return nil
 }
 
@@ -91,7 +92,7 @@ func onAgent(command func(agent, as model.Name) wake.Command) func(*screen) tea.
 	return func(m *screen) tea.Cmd {
 		agent := m.selected().agent
 		if agent == "" {
-			m.tell("This row names no agent; move to one that does, or press ? for the keys", true)
+			m.tell("This row names no agent; move to one that does, or press ? for the keys", bad)
 			return nil
 		}
 		return m.steer(command(agent, m.As))
@@ -101,11 +102,11 @@ func onAgent(command func(agent, as model.Name) wake.Command) func(*screen) tea.
 func (m *screen) steer(command wake.Command) tea.Cmd {
 	// Commands run side by side, so a resume could overtake the hold before it.
 	if m.steering {
-		m.tell("The last command is still under way; press the key again when it is done", true)
+		m.tell("The last command is still under way; press the key again when it is done", bad)
 		return nil
 	}
 	m.steering = true
-	m.tell("Sending…", false)
+	m.tell("Sending…", strong)
 	return func() tea.Msg {
 		said, err := m.Source.Steer(m.ctx, command)
 		return steered{said, err}
@@ -115,10 +116,10 @@ func (m *screen) steer(command wake.Command) tea.Cmd {
 func (m *screen) open() tea.Cmd {
 	item := m.selected().item
 	if item.IsZero() {
-		m.tell("This row names no issue or pull request; move to one that does", true)
+		m.tell("This row names no issue or pull request; move to one that does", bad)
 		return nil
 	}
-	m.tell("Opening "+item.String()+" in the browser", false)
+	m.tell("Opening "+item.String()+" in the browser", strong)
 	return func() tea.Msg { return opened{m.Source.Open(item)} }
 }
 
@@ -126,6 +127,6 @@ func (m *screen) refresh() tea.Cmd {
 	if m.polls > 1 { // a key that is held down must not queue up reads
 		return nil
 	}
-	m.tell("Reading everything from GitHub again", false)
+	m.tell("Reading everything from GitHub again", strong)
 	return m.poll(true)
 }

@@ -65,18 +65,14 @@ func (m *screen) footer() (lines []string) {
 		lines = append([]string{m.paint(strings.Repeat("─", m.width), quiet)}, m.details()...)
 	}
 	if m.notice.text != "" && m.Source.Now().Sub(m.notice.at) < noticeLife {
-		t := strong
-		if m.notice.bad {
-			t = bad
-		}
 		// It covers the last details, so that the rows above stay where they are.
-		said := m.wrap(m.notice.text, t, 3)
+		said := m.wrap(m.notice.text, m.notice.tone, 3)
 		lines = append(lines[:max(0, len(lines)-len(said))], said...)
 	}
 	var hints []string
 	for _, b := range keyMap() {
-		if b.hint != "" {
-			hints = append(hints, m.paint(b.keys[0], strong)+" "+m.paint(b.hint, quiet))
+		if key, _, _ := strings.Cut(b.keys, ","); b.hint != "" {
+			hints = append(hints, m.paint(key, strong)+" "+m.paint(b.hint, quiet))
 		}
 	}
 	return append(lines, strings.Join(hints, "  "))
@@ -93,7 +89,7 @@ func (m *screen) details() (lines []string) {
 func (m *screen) help() []string {
 	lines := []string{m.paint("KEYS", strong) + "  " + m.paint("any key goes back", quiet)}
 	for _, b := range keyMap() {
-		lines = append(lines, "  "+padded(strings.Join(b.keys, ", "), 12)+b.help)
+		lines = append(lines, "  "+padded(b.keys, 12)+b.help)
 	}
 	return lines
 }

@@ -203,7 +203,7 @@ func TestTextStaysText(t *testing.T) {
 	frame.Problems = []string{text}
 	m, _ := start(t, frame)
 	m.width = 200
-	m.tell(text, true)
+	m.tell(text, bad)
 	for range m.rows {
 		wantShown(t, m, "<b>|@all [2J ]0;x ::error::y")
 		if screen := m.render(); strings.ContainsAny(screen, "\x1b\a") || strings.Contains(screen, "\n::") {

@@ -38,7 +38,7 @@ type screen struct {
 // notice is the answer to a key, or a warning.
 type notice struct {
 	text string
-	bad  bool
+	tone tone
 	at   time.Time
 }
 
@@ -77,7 +77,7 @@ func (m *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, m.steered(msg)
 	case opened:
 		if msg.err != nil {
-			m.tell(msg.err.Error(), true)
+			m.tell(msg.err.Error(), bad)
 		}
 		return m, tea.ClearScreen // the browser may have written on it
 	}
@@ -86,7 +86,7 @@ func (m *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *screen) beat() tea.Cmd {
 	if warning := m.Source.Warning(); warning != "" {
-		m.tell("warning: "+warning, true)
+		m.tell("warning: "+warning, bad)
 	}
 	if m.polls > 0 || m.Source.Now().Sub(m.pollAt).Abs() < pollEvery {
 		return nil
@@ -137,14 +137,14 @@ func (m *screen) steered(msg steered) tea.Cmd {
 	m.steering = false
 	if msg.err != nil {
 		m.leaving = false // it would leave believing that the command took effect
-		m.tell(msg.err.Error(), true)
+		m.tell(msg.err.Error(), bad)
 		return nil
 	}
 	if m.leaving {
 		return tea.Quit
 	}
-	m.tell(msg.said, false)
+	m.tell(msg.said, strong)
 	return m.poll(false)
 }
 
-func (m *screen) tell(text string, bad bool) { m.notice = notice{text, bad, m.Source.Now()} }
+func (m *screen) tell(text string, t tone) { m.notice = notice{text, t, m.Source.Now()} }

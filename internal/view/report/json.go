@@ -70,34 +70,23 @@ type delaysJSON struct {
 
 // JSON returns the report in that shape.
 func (r Report) JSON() JSON {
-	night := r.Night
 	shape := JSON{
-		Repo: r.Repo, From: stamp(night.From), To: stamp(night.To), Turns: night.Turns, Unanswered: night.Unanswered,
+		Repo: r.Repo, From: stamp(r.Night.From), To: stamp(r.Night.To), Turns: r.Night.Turns,
+		Unanswered: r.Night.Unanswered, Problems: view.OrEmpty(r.Problems),
 		Waiting: view.WaitsJSON(r.Waiting), Chains: view.ChainsJSON(r.Chains),
-		Problems: append([]string{}, r.Problems...),
-		Agents:   []agentJSON{}, Deliveries: []deliveryJSON{}, Wasted: []turnJSON{},
+		Agents: view.Mapped(r.Night.Agents, newAgentJSON),
+		Deliveries: view.Mapped(r.Night.Deliveries, func(d night.Delivery) deliveryJSON {
+			return deliveryJSON{d.Agent, stamp(d.At), d.Issue, d.Pull}
+		}),
+		Wasted: view.Mapped(r.Night.Wasted, func(t night.Turn) turnJSON {
+			return turnJSON{t.Agent, stamp(t.From), t.Entry.Item, t.Entry.Kind, t.Outcome, stamp(t.To), t.Why()}
+		}),
 	}
-	if delays := night.ToWake; delays.Count > 0 {
-		shape.ToWake = delaysJSON{
-			Count: delays.Count, Longest: new(seconds(delays.Longest)), Median: new(seconds(delays.Median)),
-		}
+	if delays := r.Night.ToWake; delays.Count > 0 {
+		shape.ToWake = delaysJSON{delays.Count, new(seconds(delays.Longest)), new(seconds(delays.Median))}
 	}
-	if night.Priced > 0 {
-		shape.Cost = &costJSON{Turns: night.Priced, USD: night.Cost}
-	}
-	for _, agent := range night.Agents {
-		shape.Agents = append(shape.Agents, newAgentJSON(agent))
-	}
-	for _, d := range night.Deliveries {
-		shape.Deliveries = append(shape.Deliveries, deliveryJSON{
-			Agent: d.Agent, At: stamp(d.At), Issue: d.Issue, Item: d.Pull,
-		})
-	}
-	for _, t := range night.Wasted {
-		shape.Wasted = append(shape.Wasted, turnJSON{
-			Agent: t.Agent, From: stamp(t.From), To: stamp(t.To), Item: t.Entry.Item, Kind: t.Entry.Kind,
-			Outcome: t.Outcome, Why: t.Why(),
-		})
+	if r.Night.Priced > 0 {
+		shape.Cost = &costJSON{r.Night.Priced, r.Night.Cost}
 	}
 	return shape
 }
@@ -105,13 +94,13 @@ func (r Report) JSON() JSON {
 func newAgentJSON(agent night.Agent) agentJSON {
 	shape := agentJSON{
 		Name: agent.Name, Deliveries: agent.Deliveries, Turns: agent.Turns, Wasted: agent.Wasted,
-		Seconds: map[night.Doing]int64{}, Timeline: []stretchJSON{},
+		Seconds: map[night.Doing]int64{},
+		Timeline: view.Mapped(agent.Timeline, func(s night.Stretch) stretchJSON {
+			return stretchJSON{stamp(s.From), s.Doing, stamp(s.To)}
+		}),
 	}
 	for _, s := range states {
 		shape.Seconds[s.Doing] = seconds(agent.Spent(s.Doing))
-	}
-	for _, s := range agent.Timeline {
-		shape.Timeline = append(shape.Timeline, stretchJSON{From: stamp(s.From), State: s.Doing, To: stamp(s.To)})
 	}
 	return shape
 }
