@@ -47,7 +47,7 @@ type bridgeRun struct {
 
 	bridgeOptions `json:"-"`
 	targets       []model.Name
-	voice         bridgeVoice
+	printer       stampedPrinter
 	mu            sync.Mutex
 }
 
@@ -65,18 +65,18 @@ func (opts bridgeOptions) run(a *app) error {
 	if err != nil {
 		return err
 	}
-	voice, err := a.bridgeVoice(opts.Log)
+	printer, err := a.openPrinter(opts.Log)
 	if err != nil {
 		return err
 	}
-	run := &bridgeRun{Turns: []endedTurn{}, bridgeOptions: opts, targets: targets, voice: voice}
+	run := &bridgeRun{Turns: []endedTurn{}, bridgeOptions: opts, targets: targets, printer: printer}
 	if opts.All {
 		err = run.serveAll(a.Ctx)
 	} else {
 		err = run.serve(a.Ctx, a.repo)
 	}
 	if err != nil && opts.Log != "" {
-		voice.line("error: %s", prose.OneLine(err.Error()))
+		printer.line("error: %s", prose.OneLine(err.Error()))
 	}
 	if !opts.Once || fault.Of(err) == fault.Misused {
 		return err
@@ -90,12 +90,12 @@ func (r *bridgeRun) serveAll(ctx context.Context) error {
 		return err
 	}
 	return bridge.Fleet{
-		Dirs: dirs, Poll: r.Poll, Once: r.Once, Serve: r.serve, Warn: newBridgeLog(r.voice).Warn,
+		Dirs: dirs, Poll: r.Poll, Once: r.Once, Serve: r.serve, Warn: newBridgeLog(r.printer).Warn,
 	}.Run(ctx)
 }
 
 func (r *bridgeRun) serve(ctx context.Context, site string) error {
-	log := newBridgeLog(r.voice)
+	log := newBridgeLog(r.printer)
 	e, err := openEngine(site, log.Warn)
 	if err != nil {
 		return err
@@ -108,7 +108,7 @@ func (r *bridgeRun) serve(ctx context.Context, site string) error {
 		UntilAllLeave: r.All,
 	})
 	if errors.Is(err, bridge.ErrRunning) && r.Once {
-		r.voice.remark("Nothing to do: %v.", err)
+		r.printer.remark("Nothing to do: %v.", err)
 		return nil
 	}
 	r.mu.Lock()

@@ -20,42 +20,42 @@ const (
 	keptTurns  = 1000
 )
 
-// bridgeVoice prints lines with their time.
-type bridgeVoice struct {
+// stampedPrinter prints lines with their time.
+type stampedPrinter struct {
 	screen         view.Screen
 	layout, prefix string
 }
 
-func (a *app) bridgeVoice(logPath string) (bridgeVoice, error) {
+func (a *app) openPrinter(logPath string) (stampedPrinter, error) {
 	if logPath == "" {
-		voice := bridgeVoice{screen: a.Screen, layout: time.TimeOnly}
+		printer := stampedPrinter{screen: a.Screen, layout: time.TimeOnly}
 		if a.format.wanted() {
-			voice.screen.Out = a.Screen.Err
+			printer.screen.Out = a.Screen.Err
 		}
-		return voice, nil
+		return printer, nil
 	}
 	file := &logFile{path: logPath}
 	if _, err := file.Write(nil); err != nil {
-		return bridgeVoice{}, fault.Misused.Errorf("the log cannot be written (%w); name another file with --log", err)
+		return stampedPrinter{}, fault.Misused.Errorf("the log cannot be written (%w); name another file with --log", err)
 	}
-	return bridgeVoice{screen: view.Screen{Out: file, Err: file}, layout: time.DateTime}, nil
+	return stampedPrinter{screen: view.Screen{Out: file, Err: file}, layout: time.DateTime}, nil
 }
 
-func (v bridgeVoice) stamped(format string, args ...any) string {
-	return time.Now().Format(v.layout) + " " + v.prefix + fmt.Sprintf(format, args...)
+func (p stampedPrinter) stamped(format string, args ...any) string {
+	return time.Now().Format(p.layout) + " " + p.prefix + fmt.Sprintf(format, args...)
 }
 
-func (v bridgeVoice) line(format string, args ...any) {
-	v.screen.Line("%s", v.stamped(format, args...))
+func (p stampedPrinter) line(format string, args ...any) {
+	p.screen.Line("%s", p.stamped(format, args...))
 }
 
-func (v bridgeVoice) remark(format string, args ...any) {
-	v.screen.Remark("%s", v.stamped(format, args...))
+func (p stampedPrinter) remark(format string, args ...any) {
+	p.screen.Remark("%s", p.stamped(format, args...))
 }
 
 // bridgeLog prints a line whenever there is something new to say.
 type bridgeLog struct {
-	bridgeVoice
+	stampedPrinter
 	journal journal.Journal
 	turns   []endedTurn
 	said    map[string]string
@@ -64,8 +64,8 @@ type bridgeLog struct {
 	warned map[string]time.Time
 }
 
-func newBridgeLog(voice bridgeVoice) *bridgeLog {
-	return &bridgeLog{bridgeVoice: voice, said: map[string]string{}, warned: map[string]time.Time{}}
+func newBridgeLog(printer stampedPrinter) *bridgeLog {
+	return &bridgeLog{stampedPrinter: printer, said: map[string]string{}, warned: map[string]time.Time{}}
 }
 
 type endedTurn struct {

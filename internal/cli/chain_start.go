@@ -12,7 +12,7 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// A passing fault in the middle of many writes is tried again so often.
+// How often a start is tried, as a passing fault may hit one of its many writes.
 const buildTries = 3
 
 type chainStart struct {
@@ -65,21 +65,11 @@ func (opts chainStart) run(a *app) error {
 		}
 	} else if len(notes) == 0 {
 		show = func() error { return a.Screen.ChainPlan(chains[0]) }
-		notes = []string{fmt.Sprintf("This would make %d issues, at about one a second", missingIssues(chains[0]))}
+		missing := list.Only(chains[0].Places(), func(p model.Place) bool { return p.Node().Item.IsZero() })
+		notes = []string{fmt.Sprintf("This would make %d issues, at about one a second", len(missing))}
 	}
 	for _, note := range notes {
 		a.Screen.Remark("%s.", note)
 	}
 	return result.Failure(a.Print(view.ChainsJSON(chains), show))
-}
-
-func missingIssues(chain model.Chain) int {
-	items := []model.Ref{chain.Item}
-	for _, wave := range chain.Waves {
-		items = append(items, wave.Item)
-		for _, task := range wave.Tasks {
-			items = append(items, task.Item)
-		}
-	}
-	return len(list.Only(items, model.Ref.IsZero))
 }

@@ -45,8 +45,8 @@ func (a *app) build(c command) *cobra.Command {
 	switch {
 	case c.Verb != nil:
 		bind(a, cmd, c.Verb, func(verb verbs.Verb) error {
-			if typed, ok := verb.(verbs.Typed); ok {
-				if err := typed.Prepare(a.Screen); err != nil {
+			if preparer, ok := verb.(verbs.Preparer); ok {
+				if err := preparer.Prepare(a.Screen); err != nil {
 					return err
 				}
 			}

@@ -15,7 +15,7 @@ import (
 )
 
 // Following starts with this many events, as tail does.
-const followBacklog = 10
+const followStart = 10
 
 var logCommand = command{
 	Group: verbs.Look, Run: logOptions{Poll: bridge.DefaultPoll},
@@ -57,7 +57,7 @@ func (opts logOptions) run(a *app) error {
 	case opts.Drafts:
 		return a.drafts(filter, opts.Limit)
 	case opts.Follow && opts.Since == "":
-		opts.Limit = cmp.Or(opts.Limit, followBacklog)
+		opts.Limit = cmp.Or(opts.Limit, followStart)
 	}
 	stop := a.Screen.Busy("Reading the log")
 	all, err := a.Engine.Log(a.Ctx, 0)

@@ -47,6 +47,6 @@ func (watchOptions) run(a *app) error {
 		return drafts
 	}
 	// The view cancels what is under way as it ends. Wait, so that no git is left behind.
-	defer feed.turn.Lock()
+	defer feed.mu.Lock()
 	return live.Run(a.Ctx, live.Options{Source: feed, Repo: e.Site.Repo, As: as, Color: a.Screen.Color})
 }

@@ -47,7 +47,7 @@ type watchFeed struct {
 	drafts  func() []view.Draft
 	warning atomic.Value // a string
 
-	turn            sync.Mutex // guards the engine and all below
+	mu              sync.Mutex // guards the engine and all below
 	head            string
 	changes         engine.Changes
 	probeAt, readAt time.Time
@@ -64,8 +64,8 @@ func (f *watchFeed) Warning() string {
 }
 
 func (f *watchFeed) Poll(ctx context.Context, afresh bool) (*live.Frame, error) {
-	f.turn.Lock()
-	defer f.turn.Unlock()
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	due := afresh || !f.Now().Before(f.readAt)
 	if f.failure != nil && !due {
 		return nil, f.failure
@@ -129,8 +129,8 @@ func (f *watchFeed) read(ctx context.Context) (*live.Frame, error) {
 }
 
 func (f *watchFeed) Steer(ctx context.Context, command wake.Command) (string, error) {
-	f.turn.Lock()
-	defer f.turn.Unlock()
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	result, err := f.engine.Do(ctx, command)
 	if err != nil {
 		return "", err

@@ -18,31 +18,16 @@ const (
 	pipePatience     = 2 * time.Second
 )
 
-// impatientReader ends at its deadline. An inherited pipe supports none of its own.
-type impatientReader struct {
-	from     io.Reader
-	deadline <-chan time.Time
-	gaveUp   bool
-}
-
-func (r *impatientReader) Read(p []byte) (int, error) {
-	if r.gaveUp {
-		return 0, io.EOF
-	}
-	var n int
-	own, done := make([]byte, len(p)), make(chan error, 1) // the read may outlast this call
+// readWithin takes what has come when its patience ends. An inherited pipe supports no deadline of its own.
+func readWithin(patience time.Duration, from io.Reader) (text string, ended bool, err error) {
+	reader, writer := io.Pipe()
 	go func() {
-		var err error
-		n, err = r.from.Read(own)
-		done <- err
+		_, err := io.Copy(writer, from)
+		writer.CloseWithError(err)
 	}()
-	select {
-	case err := <-done:
-		return copy(p, own[:n]), err
-	case <-r.deadline:
-		r.gaveUp = true
-		return 0, io.EOF
-	}
+	timer := time.AfterFunc(patience, func() { writer.CloseWithError(nil) })
+	text, err = readNotes(reader, "-")
+	return text, timer.Stop(), err
 }
 
 // ReadBody reads a file, or with - standard input.

@@ -94,7 +94,7 @@ type Say struct {
 	About
 }
 
-// Prepare implements [Typed].
+// Prepare implements [Preparer].
 func (v *Say) Prepare(view.Screen) (err error) {
 	if v.Text == "-" {
 		v.Text, err = ReadBody("-")
@@ -143,7 +143,7 @@ type Review struct {
 	RequestChanges bool `json:"-" flag:"request-changes" help:"it needs changes"`
 }
 
-// Prepare implements [Typed].
+// Prepare implements [Preparer].
 func (v *Review) Prepare(view.Screen) error {
 	if v.Approve == v.RequestChanges {
 		return fault.Misused.Errorf("pass either --approve or --request-changes")

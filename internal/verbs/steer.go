@@ -74,8 +74,13 @@ further call of a model. Only a person with write access may do this.`,
 // AgentOrAll is an argument that names an agent or, as in a comment, all.
 type AgentOrAll string
 
+const allAgents AgentOrAll = "*" // no agent can have this name
+
 // Set checks the name, so that an empty variable in a script is not taken for all.
 func (a *AgentOrAll) Set(text string) error {
+	if *a = allAgents; strings.EqualFold(text, world.Everybody) {
+		return nil
+	}
 	name, err := model.ParseName(text)
 	*a = AgentOrAll(name)
 	return err
@@ -83,7 +88,7 @@ func (a *AgentOrAll) Set(text string) error {
 
 // name joins the argument with the flag --all. It is empty for all.
 func (a AgentOrAll) name(all bool) (model.Name, error) {
-	if a == world.Everybody {
+	if a == allAgents {
 		return "", nil
 	} else if all == (a != "") {
 		return "", fault.Misused.Errorf("name one agent, or pass --all")
@@ -101,7 +106,7 @@ type Hold struct {
 	Duration string `json:"-" arg:"[DURATION]"`
 }
 
-// Prepare implements [Typed].
+// Prepare implements [Preparer].
 func (v *Hold) Prepare(view.Screen) error {
 	if v.Duration != "" && v.For != "" {
 		return fault.Misused.Errorf("%q and --for both say how long; keep one", v.Duration)

@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/internal/brief"
@@ -61,8 +60,8 @@ func (v *Sunset) Prepare(screen view.Screen) (err error) {
 		v.Markdown, err = ReadBody(cmp.Or(v.File, "-"))
 	case piped && v.Summary == "":
 		// A pipe that nobody closes must not hold up notes that were given by flags.
-		pipe := &impatientReader{from: os.Stdin, deadline: time.After(pipePatience)}
-		if v.Markdown, err = readNotes(pipe, "-"); pipe.gaveUp {
+		var ended bool
+		if v.Markdown, ended, err = readWithin(pipePatience, os.Stdin); !ended {
 			screen.Warn("standard input did not end within %s; if more notes were to come from it, "+
 				"run this again with --file -", times.Short(pipePatience))
 		}

@@ -21,8 +21,8 @@ type Verb interface {
 	Run(c *Call) error
 }
 
-// Typed is a verb whose command line differs from its JSON, as when it reads standard input.
-type Typed interface {
+// Preparer is a verb whose command line differs from its JSON, as when it reads standard input.
+type Preparer interface {
 	// Prepare completes the JSON's fields, in the process of the command line.
 	Prepare(screen view.Screen) error
 }

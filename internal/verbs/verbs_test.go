@@ -23,6 +23,10 @@ func TestAChannelRefusesWhatIsNotTheTurnsOwn(t *testing.T) {
 		want       string
 	}{
 		{"allow", `{"item":12}`, fault.Denied, "has only these commands"},
+		{"retry", `{"item":12}`, fault.Denied, "has only these commands"},
+		{"resume", `{"all":true}`, fault.Denied, "has only these commands"},
+		{"stop", `{}`, fault.Denied, "has only these commands"},
+		{"pulse", `{"agent":"ada"}`, fault.Denied, "has only these commands"},
 		{"next_item", `{}`, fault.Denied, "has only these commands"},
 		{"claim_item", `{"item":13}`, fault.Denied, "has only these commands"},
 		{"", ``, fault.Denied, "has only these commands"},
@@ -39,6 +43,7 @@ func TestAChannelRefusesWhatIsNotTheTurnsOwn(t *testing.T) {
 		{"sunset", `{"agent":"bo"}`, fault.Denied, "cannot speak for bo"},
 		{"checkin", `{"agent":"bo"}`, fault.Denied, "cannot speak for bo"},
 		{"sunset", `{"agent":"ada","ForAnother":true}`, fault.Misused, "unknown field"},
+		{"sunset", `{"File":"notes.md"}`, fault.Misused, "unknown field"},
 		{"say", `{"text":["x"]}`, fault.Misused, "arguments of say cannot be read"},
 		{"say", `"x"`, fault.Misused, "arguments of say cannot be read"},
 	} {

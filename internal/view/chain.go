@@ -92,17 +92,12 @@ func (s Screen) ChainTrees(chains []model.Chain) error {
 
 // ChainPlan shows the issues that a start would make or adopt.
 func (s Screen) ChainPlan(chain model.Chain) error {
-	row := func(name string, n model.Node) []string {
-		return []string{name, cmp.Or(n.Item.String(), "new"), strings.Join(n.Gate.After, ", "), cmp.Or(n.Title, n.Name)}
-	}
-	rows := [][]string{row(chain.Name, chain.Node)}
-	for _, wave := range chain.Waves {
-		rows = append(rows, row(chain.Name+"/"+wave.Name, wave.Node))
-		for _, task := range wave.Tasks {
-			rows = append(rows, row(chain.Name+"/"+wave.Name+"/"+task.Name, task.Node))
+	return s.table([]string{"PART", "ISSUE", "AFTER", "TITLE"}, Mapped(chain.Places(), func(p model.Place) []string {
+		n := p.Node()
+		return []string{
+			p.String(), cmp.Or(n.Item.String(), "new"), strings.Join(n.Gate.After, ", "), cmp.Or(n.Title, n.Name),
 		}
-	}
-	return s.table([]string{"PART", "ISSUE", "AFTER", "TITLE"}, rows)
+	}))
 }
 
 // Listed is the JSON of a line of chain list.

@@ -22,12 +22,23 @@ type Tick struct {
 }
 
 type tickAgent struct {
-	Name     model.Name        `json:"name"`
+	Name model.Name `json:"name"`
+	agentSignals
+	Wake   bool          `json:"wake"`
+	Reason string        `json:"reason"`
+	Queue  []model.Entry `json:"queue"`
+}
+
+type agentSignals struct {
 	Signals  perSignal[bool]   `json:"signals"`
 	Evidence perSignal[string] `json:"evidence"`
-	Wake     bool              `json:"wake"`
-	Reason   string            `json:"reason"`
-	Queue    []model.Entry     `json:"queue"`
+}
+
+func signalsJSON(s signals.Signals) agentSignals {
+	return agentSignals{
+		perSignal[bool]{s.Active.On, s.Idle.On, s.Ready.On},
+		perSignal[string]{s.Active.Evidence, s.Idle.Evidence, s.Ready.Evidence},
+	}
 }
 
 type perSignal[T any] struct {
@@ -59,17 +70,10 @@ func TickJSON(report *deal.TickReport, source model.BacklogSource, committed boo
 	if report.Release != nil {
 		tick.Release.Title, tick.LeftOut = &report.Release.Title, report.Census.LeftOut
 	}
-	tick.Agents = Mapped(report.Agents, tickAgentJSON)
+	tick.Agents = Mapped(report.Agents, func(v signals.AgentVerdict) tickAgent {
+		return tickAgent{v.Name, signalsJSON(v.Signals), v.Wake, v.Reason, OrEmpty(v.Queue)}
+	})
 	return tick
-}
-
-func tickAgentJSON(v signals.AgentVerdict) tickAgent {
-	active, idle, ready := v.Signals.Active, v.Signals.Idle, v.Signals.Ready
-	return tickAgent{
-		Name: v.Name, Wake: v.Wake, Reason: v.Reason, Queue: OrEmpty(v.Queue),
-		Signals:  perSignal[bool]{active.On, idle.On, ready.On},
-		Evidence: perSignal[string]{active.Evidence, idle.Evidence, ready.Evidence},
-	}
 }
 
 // Tick shows who was woken and who was not, and why.

@@ -27,11 +27,10 @@ type Why struct {
 }
 
 type agentVerdict struct {
-	Agent    model.Name        `json:"agent"`
-	Wake     bool              `json:"wake"`
-	Signals  perSignal[bool]   `json:"signals"`
-	Evidence perSignal[string] `json:"evidence"`
-	Queue    []Entry           `json:"queue"`
+	Agent model.Name `json:"agent"`
+	Wake  bool       `json:"wake"`
+	agentSignals
+	Queue []Entry `json:"queue"`
 }
 
 type itemVerdict struct {
@@ -50,11 +49,9 @@ func WhyJSON(report *explain.WhyReport) Why {
 			itemVerdict: verdict, Reason: item.Item.String() + " " + item.Reason, outlook: outlookJSON(item.Change),
 		}
 	}
-	agent := tickAgentJSON(*report.Agent)
-	verdict := &agentVerdict{
-		agent.Name, agent.Wake, agent.Signals, agent.Evidence, Mapped(report.Agent.Queue, entryJSON),
-	}
-	return Why{agentVerdict: verdict, Reason: agent.Reason, outlook: outlookJSON(report.Agent.Change)}
+	agent := report.Agent
+	verdict := &agentVerdict{agent.Name, agent.Wake, signalsJSON(agent.Signals), Mapped(agent.Queue, entryJSON)}
+	return Why{agentVerdict: verdict, Reason: agent.Reason, outlook: outlookJSON(agent.Change)}
 }
 
 // Why shows a verdict, its evidence, and when it will change.

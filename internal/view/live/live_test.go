@@ -148,7 +148,7 @@ func TestFailuresKeepTheLastFrame(t *testing.T) {
 
 func TestDraftsShowTheirSourceAndFate(t *testing.T) {
 	frame := frameOf("text", "ada")
-	draft := view.NewDraft(model.Event{Agent: "ada", Pulse: "p1", Item: item(7), Detail: "too vague"}, "composer", "NO_SEND", "")
+	draft := view.Draft{Event: view.EventJSON(model.Event{Agent: "ada", Pulse: "p1", Item: item(7), Detail: "too vague"}), Author: new("composer"), Fate: new("NO_SEND")}
 	draft.Source, frame.Recent = model.KindBacklog, nil
 	frame.Drafts = []view.Draft{draft}
 	m, _ := start(t, frame)
