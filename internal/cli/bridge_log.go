@@ -36,7 +36,8 @@ func (a *app) openPrinter(logPath string) (stampedPrinter, error) {
 	}
 	file := &logFile{path: logPath}
 	if _, err := file.Write(nil); err != nil {
-		return stampedPrinter{}, fault.Misused.Errorf("the log cannot be written (%w); name another file with --log", err)
+		return stampedPrinter{}, fault.Misused.Errorf(
+			"the log cannot be written (%w); name another file with --log", err)
 	}
 	return stampedPrinter{screen: view.Screen{Out: file, Err: file}, layout: time.DateTime}, nil
 }

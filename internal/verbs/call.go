@@ -127,7 +127,8 @@ func (c *Call) ownItem(agent model.Name, named Subject) (model.Ref, error) {
 	own := list.Only(wake.ReportOf[*explain.StatusReport](result.Plan).Claims,
 		func(work model.Work) bool { return work.Claim.Agent == agent })
 	if len(own) != 1 {
-		return model.Ref{}, fault.Misused.Errorf("%s has %d claims, so name the item, as in: --item 12", agent, len(own))
+		return model.Ref{}, fault.Misused.Errorf("%s has %d claims, so name the item, as in: --item 12",
+			agent, len(own))
 	}
 	return own[0].Item, nil
 }

@@ -23,9 +23,9 @@ func readWithin(patience time.Duration, from io.Reader) (text string, ended bool
 	reader, writer := io.Pipe()
 	go func() {
 		_, err := io.Copy(writer, from)
-		writer.CloseWithError(err)
+		_ = writer.CloseWithError(err)
 	}()
-	timer := time.AfterFunc(patience, func() { writer.CloseWithError(nil) })
+	timer := time.AfterFunc(patience, func() { _ = writer.Close() })
 	text, err = readNotes(reader, "-")
 	return text, timer.Stop(), err
 }

@@ -20,7 +20,8 @@ func (d *demo) runChecks(ctx context.Context) error {
 		if pull.Head.GetRef() == fmt.Sprint("wake/issue-", failingIssue) && !d.failed {
 			check.State, d.failed = new("failure"), true
 		}
-		if _, _, err := d.github.Repositories.CreateStatus(ctx, d.owner, d.name, pull.Head.GetSHA(), check); err != nil {
+		_, _, err := d.github.Repositories.CreateStatus(ctx, d.owner, d.name, pull.Head.GetSHA(), check)
+		if err != nil {
 			return err
 		}
 	}

@@ -118,7 +118,7 @@ func (x *exam) board(ctx context.Context) {
 		x.broken(fault.Misused, "name the ready ones under backlog.statuses in "+config.RepoPath,
 			"none of the board's columns %q counts as ready", columns)
 		return
-	} else if columns != nil && len(wanted.WorkingStatus) > 0 && !slices.ContainsFunc(wanted.WorkingStatus, columns.Has) {
+	} else if work := wanted.WorkingStatus; columns != nil && len(work) > 0 && !slices.ContainsFunc(work, columns.Has) {
 		x.warn("name a column under backlog.working-status in "+config.RepoPath,
 			"a claim moves no card, as none of %q stands for work under way", columns)
 	}
