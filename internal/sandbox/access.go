@@ -34,24 +34,22 @@ func (r *repository) roleOf(a *account) role {
 
 func (a *account) isWorkflowToken() bool { return a.bot && a.noProjects }
 
-func (r *repository) visibleTo(a *account) bool { return r.roleOf(a) >= roleRead }
-
 func (r *repository) require(a *account, needed role) error {
-	if r.roleOf(a) >= needed {
+	switch {
+	case r.roleOf(a) >= needed:
 		return nil
+	case a.bot:
+		return errNotForApps
 	}
-	if a.bot {
-		return forbidden("Resource not accessible by integration")
-	}
-	return forbidden("%s needs %s access to %s.", a.login, needed, r.fullName())
+	return forbidden("%s needs %s access to %s.", a.login, needed, r.fullName)
 }
 
 // requireAuthorOr lets the author do what others need a role for.
-func (i *issue) requireAuthorOr(a *account, needed role) error {
-	if a == i.author {
+func (e *entity) requireAuthorOr(a *account, needed role) error {
+	if a == e.author {
 		return nil
 	}
-	return i.repo.require(a, needed)
+	return e.repo.require(a, needed)
 }
 
 const (
@@ -60,10 +58,7 @@ const (
 )
 
 func (r *repository) canBeAssigned(a *account) bool {
-	if a == nil || a.role == roleNone {
-		return false
-	}
-	return !a.bot || a.login == copilotLogin
+	return a != nil && a.role != roleNone && (!a.bot || a.login == copilotLogin)
 }
 
 // association is a relation to the repository, not a right in it.
@@ -79,6 +74,20 @@ func (r *repository) association(a *account) string {
 	return "COLLABORATOR"
 }
 
+func (by act) canSee(n node) bool { return n.visibleTo(by.actor) }
+
+func visible[T node](by act, nodes []T) []T {
+	return filter(nodes, func(n T) bool { return by.canSee(n) })
+}
+
+func (e *entity) visibleTo(a *account) bool       { return e.repo == nil || e.repo.roleOf(a) >= roleRead }
+func (c *card) visibleTo(a *account) bool         { return c.project.visibleTo(a) }
+func (f *projectField) visibleTo(a *account) bool { return f.project.visibleTo(a) }
+
+func (r *release) visibleTo(a *account) bool {
+	return r.entity.visibleTo(a) && (!r.Draft || r.repo.roleOf(a) >= roleWrite)
+}
+
 func (p *project) visibleTo(a *account) bool {
 	return !a.noProjects && (!p.private || a.role >= roleRead)
 }
@@ -87,5 +96,5 @@ func (c *card) redactedFor(a *account) bool {
 	if c.content == nil {
 		return c.draft == ""
 	}
-	return !c.content.repo.visibleTo(a)
+	return !c.content.visibleTo(a)
 }

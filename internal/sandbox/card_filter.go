@@ -87,7 +87,7 @@ var contentValues = map[string]func(*issue) []string{
 	},
 	"label":    func(i *issue) []string { return convert(i.labels, func(l *label) string { return l.name }) },
 	"assignee": func(i *issue) []string { return convert(i.assignees, (*account).restLogin) },
-	"repo":     func(i *issue) []string { return []string{i.repo.fullName()} },
+	"repo":     func(i *issue) []string { return []string{i.repo.fullName} },
 	"milestone": func(i *issue) []string {
 		if i.milestone == nil {
 			return nil

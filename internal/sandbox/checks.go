@@ -12,11 +12,15 @@ var (
 
 // setCheck replaces the commit's check of the same name. Like GitHub, it
 // leaves the pull request's updatedAt alone.
-func (h *hub) setCheck(r *repository, sha string, c *check) {
-	c.entity = h.register("CR", c)
-	others := filter(r.checks[sha], func(old *check) bool { return old.name != c.name || old.isStatus != c.isStatus })
-	r.checks[sha] = append(others, c)
+func (by act) setCheck(r *repository, c *check) *check {
+	by.register(r, "CR", c)
+	others := filter(r.checks[c.sha], func(old *check) bool { return old.name != c.name || old.isStatus != c.isStatus })
+	r.checks[c.sha] = append(others, c)
+	return c
 }
+
+func isStatus(c *check) bool { return c.isStatus }
+func isRun(c *check) bool    { return !c.isStatus }
 
 func (c *check) finished() bool { return !slices.Contains(unfinishedCheckStates, c.state) }
 

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -40,9 +41,9 @@ func (s *Server) Env(home string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	viewer, gitConfig := s.hub.viewer, filepath.Join(home, "gitconfig")
+	viewer, gitConfig := s.viewer, filepath.Join(home, "gitconfig")
 	env := []string{
-		"GH_REPO=" + s.hub.repos[0].fullName(),
+		"GH_REPO=" + s.repos[0].fullName,
 		"GH_HOST=" + ghHost,
 		"GH_TOKEN=" + viewer.login,
 		"GH_TELEMETRY=false",
@@ -58,18 +59,15 @@ func (s *Server) Env(home string) ([]string, error) {
 		"NO_PROXY=" + proxyExceptions(),
 		"no_proxy=" + proxyExceptions(),
 	}
-	for _, folder := range []struct{ variable, name string }{
-		{"GH_CONFIG_DIR", "gh"}, {"XDG_CONFIG_HOME", "config"}, {"XDG_CACHE_HOME", "cache"},
-		{"XDG_STATE_HOME", "state"}, {"XDG_DATA_HOME", "data"},
+	for variable, name := range map[string]string{
+		"GH_CONFIG_DIR": "gh", "XDG_CONFIG_HOME": "config", "XDG_CACHE_HOME": "cache",
+		"XDG_STATE_HOME": "state", "XDG_DATA_HOME": "data",
 	} {
-		dir := filepath.Join(home, folder.name)
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return nil, fmt.Errorf("prepare the sandbox's home: %w", err)
-		}
-		env = append(env, folder.variable+"="+dir)
+		dir := filepath.Join(home, name)
+		env, err = append(env, variable+"="+dir), cmp.Or(err, os.MkdirAll(dir, 0o700))
 	}
-	config := fmt.Sprintf(gitConfigFormat, viewer.login, emailOf(viewer), s.url, ghHost, credentialHelper)
-	if err := os.WriteFile(gitConfig, []byte(config), 0o600); err != nil {
+	config := fmt.Appendf(nil, gitConfigFormat, viewer.login, emailOf(viewer), s.url, ghHost, credentialHelper)
+	if err = cmp.Or(err, os.WriteFile(gitConfig, config, 0o600)); err != nil {
 		return nil, fmt.Errorf("prepare the sandbox's home: %w", err)
 	}
 	return env, nil
@@ -91,14 +89,13 @@ func proxyExceptions() string {
 // Clone clones the world's repository into dir, which must be empty or absent.
 // It makes no request, so it neither shows in the log nor spends a fault.
 func (s *Server) Clone(dir string) error {
-	repo := s.hub.repos[0]
-	for _, args := range [][]string{
-		{"clone", "--quiet", "--template=", "--", string(repo.git), dir},
-		{"-C", dir, "remote", "set-url", "origin", s.hub.repoURL(repo) + ".git"},
-	} {
-		if _, err := (gitCall{args: args}).run(); err != nil {
-			return fmt.Errorf("clone %s: %w", repo.fullName(), err)
-		}
+	repo := s.repos[0]
+	_, err := gitRepo{}.raw("clone", "--quiet", "--template=", "--", repo.git.dir, dir)
+	if err == nil {
+		_, err = gitRepo{}.raw("-C", dir, "remote", "set-url", "origin", repo.url+".git")
+	}
+	if err != nil {
+		return fmt.Errorf("clone %s: %w", repo.fullName, err)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -14,7 +15,7 @@ import (
 type request struct {
 	*http.Request
 	body    []byte
-	actor   *account        // nil when anonymous
+	sender  *account        // nil when anonymous
 	graphQL *graphQLRequest // nil unless it is one
 	points  int             // GraphQL points charged
 }
@@ -29,7 +30,7 @@ func (r *request) read() error {
 		r.body, err = io.ReadAll(source)
 	}
 	if err != nil {
-		return refusal(http.StatusBadRequest, "The request's body is unreadable: %v", err)
+		return badRequest("The request's body is unreadable: %v", err)
 	}
 	if r.URL.Path == "/graphql" && r.Method == http.MethodPost {
 		r.graphQL = &graphQLRequest{}
@@ -44,7 +45,7 @@ func (r *request) decode(into any) error {
 		return nil
 	}
 	if !json.Valid(r.body) {
-		return errBadJSON
+		return badRequest("Problems parsing JSON")
 	}
 	if err := json.Unmarshal(r.body, into); err != nil {
 		return unprocessable("Invalid request: %v", err)
@@ -59,24 +60,48 @@ type reply struct {
 	body   []byte
 }
 
+func newReply(status int, contentType string, body []byte) *reply {
+	return (&reply{status, http.Header{}, body}).with("Content-Type", contentType)
+}
+
+// with sets a header, unless its value is empty.
+func (r *reply) with(header string, value any) *reply {
+	if value != "" {
+		r.header.Set(header, fmt.Sprint(value))
+	}
+	return r
+}
+
 func jsonReply(status int, value any) *reply {
 	body, err := json.Marshal(value)
 	if err != nil {
 		return errorReply(err)
 	}
-	return &reply{status, http.Header{"Content-Type": {"application/json; charset=utf-8"}}, body}
+	return newReply(status, "application/json; charset=utf-8", body)
 }
 
 func textReply(status int, text string) *reply {
-	return &reply{status, http.Header{"Content-Type": {"text/plain; charset=utf-8"}}, []byte(text)}
+	return newReply(status, "text/plain; charset=utf-8", []byte(text))
 }
 
-func noContent() *reply { return &reply{status: http.StatusNoContent, header: http.Header{}} }
+func noContent() *reply          { return newReply(http.StatusNoContent, "", nil) }
+func redirect(url string) *reply { return newReply(http.StatusFound, "", nil).with("Location", url) }
 
-func (r *reply) send(w http.ResponseWriter) {
-	maps.Copy(w.Header(), r.header)
-	w.WriteHeader(r.status)
-	_, _ = w.Write(r.body) // A client that has gone needs no answer.
+// fields are the members of an object, in REST's JSON and in GraphQL. They are not the client's structs,
+// so that a name which it misspells is not misspelt here too.
+type fields map[string]any
+
+func (f fields) with(more fields) fields {
+	maps.Copy(f, more)
+	return f
+}
+
+func orNull[T comparable](value T) any {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return value
 }
 
 type logLine struct {
@@ -105,8 +130,8 @@ func (l *requestLog) write(req *request, answer *reply) {
 		Method: req.Method, Path: req.URL.Path, Status: answer.status, Points: req.points, Params: req.URL.RawQuery,
 		Variables: map[string]any{},
 	}
-	if req.actor != nil {
-		line.Login = req.actor.restLogin()
+	if req.sender != nil {
+		line.Login = req.sender.restLogin()
 	}
 	if req.graphQL != nil {
 		line.Query = req.graphQL.Query

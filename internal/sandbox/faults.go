@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"regexp"
-	"strconv"
-	"strings"
-	"sync"
 )
 
 type fault struct {
@@ -20,71 +17,58 @@ type fault struct {
 	pattern *regexp.Regexp
 }
 
-type faultList struct {
-	mu     sync.Mutex
-	faults []*fault
-}
-
-func (l *faultList) add(body []byte) error {
+func (s *Server) addFault(body []byte) error {
 	var f fault
 	if err := decodeStrictly(body, &f); err != nil {
-		return refusal(http.StatusBadRequest,
-			`%v; send {"match":"REGEXP","status":502,"count":3}, or {} to clear.`, err)
+		return badRequest(`%v; send {"match":"REGEXP","status":502,"count":3}, or {} to clear.`, err)
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	if f == (fault{}) {
-		l.faults = nil
+		s.faults = nil
 		return nil
 	}
 	var err error
 	if f.pattern, err = regexp.Compile(f.Match); err != nil {
-		return refusal(http.StatusBadRequest, "match is no regular expression: %v.", err)
+		return badRequest("match is no regular expression: %v.", err)
 	}
 	f.Status, f.Count = cmp.Or(f.Status, http.StatusBadGateway), cmp.Or(f.Count, 1)
 	if f.Status < 200 || f.Status > 599 || f.Count < 0 || f.RetryAfter < 0 {
-		return refusal(http.StatusBadRequest, "status must be from 200 to 599, and count and retryAfter not negative.")
+		return badRequest("status must be from 200 to 599, and count and retryAfter not negative.")
 	}
-	l.faults = append(l.faults, &f)
+	add(&s.faults, &f)
 	return nil
 }
 
-// take spends one use of the first fault that matches, if any does.
-func (l *faultList) take(req *request) *fault {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	f := find(l.faults, func(f *fault) bool {
+// takeFault spends one use of the first fault that matches, if any does.
+func (s *Server) takeFault(req *request) *fault {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f := find(s.faults, func(f *fault) bool {
 		return f.pattern.MatchString(req.URL.Path) || req.graphQL != nil && f.pattern.MatchString(req.graphQL.Query)
 	})
 	if f != nil {
 		if f.Count--; f.Count == 0 {
-			l.faults = without(l.faults, f)
+			remove(&s.faults, f)
 		}
 	}
 	return f
 }
 
 func (f *fault) reply() *reply {
-	body := errorJSON{Message: http.StatusText(f.Status), DocumentationURL: restDocs, Status: strconv.Itoa(f.Status)}
+	message := http.StatusText(f.Status)
+	var details []errorDetail
 	switch {
-	case f.Message != "":
-		body.Message = f.Message
+	case f.Status == http.StatusOK:
+		details = []errorDetail{
+			{Code: "custom", Message: cmp.Or(f.Message, "Something went wrong while executing your query.")},
+		}
 	case f.Status == http.StatusUnauthorized:
-		body.Message = "Bad credentials"
+		message = "Bad credentials"
 	case f.Status == http.StatusTooManyRequests || f.Status == http.StatusForbidden && f.RetryAfter > 0:
-		body.Message = secondaryLimitMessage
+		message = secondaryLimitMessage
 	}
-	if strings.Contains(body.Message, "secondary rate limit") {
-		body.DocumentationURL = secondaryLimitDocs
-	}
-	if f.Status == http.StatusOK {
-		body.Errors = []errorDetailJSON{{
-			Code: "custom", Message: cmp.Or(f.Message, "Something went wrong while executing your query."),
-		}}
-	}
-	answer := jsonReply(f.Status, body)
+	answer := errorJSON(f.Status, cmp.Or(f.Message, message), details...)
 	if f.RetryAfter > 0 {
-		answer.header.Set("Retry-After", strconv.Itoa(f.RetryAfter))
+		answer.with("Retry-After", f.RetryAfter)
 	}
 	return answer
 }

@@ -2,10 +2,12 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,81 +22,76 @@ func branchRef(name string) string { return branchPrefix + name }
 func tagRef(name string) string    { return "refs/tags/" + name }
 func pullRef(number int) string    { return fmt.Sprintf("refs/pull/%d/head", number) }
 
-// gitCall is one run of git that no configuration of the user's can reach.
-type gitCall struct {
-	args  []string
+// gitRepo runs git in a bare repository, where no configuration of the user's can reach it.
+// The zero value runs it outside of any.
+type gitRepo struct {
+	dir   string
 	env   []string
 	stdin []byte
 }
 
-func (c gitCall) run() ([]byte, error) {
-	cmd := exec.Command("git", c.args...)
-	cmd.Env = filter(os.Environ(), func(entry string) bool { return !hasAnyPrefix(entry, "GIT_", "HTTP_", "CONTENT_") })
-	cmd.Env = append(cmd.Env, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "LC_ALL=C")
-	cmd.Env = append(cmd.Env, c.env...)
-	cmd.Stdin = bytes.NewReader(c.stdin)
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
+// with adds the input and the variables for a run.
+func (g gitRepo) with(stdin []byte, env ...string) gitRepo {
+	return gitRepo{g.dir, union(g.env, env), stdin}
+}
+
+func (g gitRepo) raw(args ...string) (string, error) {
+	cmd := exec.Command("git", args...)
+	inherited := filter(os.Environ(), func(v string) bool { return !hasAnyPrefix(v, "GIT_", "HTTP_", "CONTENT_") })
+	cmd.Env = append(union(inherited, g.env), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "LC_ALL=C")
+	cmd.Stdin = bytes.NewReader(g.stdin)
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {
-		return nil, errors.New("the sandbox needs git; install it and put it on PATH")
+		err = errors.New("the sandbox needs git; install it and put it on PATH")
+	} else if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(exit.Stderr))
 	}
-	if err != nil {
-		return out, fmt.Errorf("git %s: %w: %s", c.args[0], err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return out, nil
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
-// bareRepo is the folder of a bare repository.
-type bareRepo string
-
-func (b bareRepo) run(call gitCall) (string, error) {
-	call.env = append(call.env, "GIT_DIR="+string(b))
-	out, err := call.run()
 	return string(out), err
 }
 
-func (b bareRepo) output(args ...string) (string, error) {
-	out, err := b.run(gitCall{args: args})
+func (g gitRepo) output(args ...string) (string, error) {
+	out, err := g.raw(args...)
 	return strings.TrimSpace(out), err
+}
+
+func (g gitRepo) succeeds(args ...string) bool {
+	_, err := g.raw(args...)
+	return err == nil
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // create makes the repository from a fast-import stream and returns the
 // answers to its get-mark commands.
-func (b bareRepo) create(stream []byte) ([]string, error) {
-	if _, err := b.output("init", "--quiet", "--bare", "--template=", "--object-format=sha1",
+func (g gitRepo) create(stream []byte) ([]string, error) {
+	if _, err := g.output("init", "--quiet", "--bare", "--template=", "--object-format=sha1",
 		"--initial-branch="+defaultBranch); err != nil {
 		return nil, err
 	}
-	out, err := b.run(gitCall{args: []string{"fast-import", "--quiet"}, stdin: stream})
+	out, err := g.with(stream).raw("fast-import", "--quiet")
 	return strings.Fields(out), err
 }
 
-func (b bareRepo) isAncestor(ancestor, descendant string) bool {
-	_, err := b.output("merge-base", "--is-ancestor", ancestor, descendant)
-	return err == nil
+func (g gitRepo) isAncestor(ancestor, descendant string) bool {
+	return g.succeeds("merge-base", "--is-ancestor", ancestor, descendant)
 }
 
+// move fails if the ref is not where the update expects it.
+func (g gitRepo) move(u refUpdate) bool { return g.succeeds("update-ref", u.ref, u.after, u.before) }
+
 // messages lists those of the commits that head has and base lacks, oldest first.
-func (b bareRepo) messages(base, head string) []string {
-	out, _ := b.output("log", "--reverse", "-z", "--format=%B", base+".."+head) // A new branch has no base.
-	return convert(strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), strings.TrimSpace)
+func (g gitRepo) messages(base, head string) []string {
+	out, _ := g.output("log", "--reverse", "-z", "--format=%B", base+".."+head) // A new branch has no base.
+	return convert(without(strings.Split(out, "\x00"), ""), strings.TrimSpace)
 }
 
 type mergePair struct{ base, head string }
 
 // mergeTree gives the tree of a merge, or none if the sides conflict.
-func (b bareRepo) mergeTree(pair mergePair) (tree string, err error) {
-	tree, err = b.output("merge-tree", "--write-tree", "--allow-unrelated-histories", pair.base, pair.head)
+func (g gitRepo) mergeTree(pair mergePair) (tree string, err error) {
+	tree, err = g.output("merge-tree", "--write-tree", "--allow-unrelated-histories", pair.base, pair.head)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return "", nil
 	}
@@ -104,17 +101,13 @@ func (b bareRepo) mergeTree(pair mergePair) (tree string, err error) {
 	return tree, nil
 }
 
-func (b bareRepo) commitTree(by act, tree, message string, parents ...string) (string, error) {
-	call := gitCall{args: []string{"commit-tree", tree}, stdin: []byte(message + "\n")}
-	for _, parent := range parents {
-		call.args = append(call.args, "-p", parent)
-	}
+// gitIdentity makes the act the author and the committer of a commit.
+func (by act) gitIdentity() (env []string) {
 	for _, prefix := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
-		call.env = append(call.env, prefix+"NAME="+by.actor.restLogin(), prefix+"EMAIL="+emailOf(by.actor),
+		env = append(env, prefix+"NAME="+by.actor.restLogin(), prefix+"EMAIL="+emailOf(by.actor),
 			prefix+"DATE="+by.at.Format(time.RFC3339))
 	}
-	sha, err := b.run(call)
-	return strings.TrimSpace(sha), err
+	return env
 }
 
 func (r *repository) readRefs() error {
@@ -130,14 +123,12 @@ func (r *repository) readRefs() error {
 	return nil
 }
 
+// branch is the commit of a branch, or empty.
+func (r *repository) branch(name string) string { return r.refs[branchRef(name)] }
+
 // commit finds a commit by branch, tag or id. It is nil if there is none.
 func (r *repository) commit(name string) *commit {
-	for _, ref := range []string{name, "refs/" + name, branchRef(name), tagRef(name)} {
-		if sha, ok := r.refs[ref]; ok {
-			name = sha
-			break
-		}
-	}
+	name = cmp.Or(r.refs[name], r.refs["refs/"+name], r.branch(name), r.refs[tagRef(name)], name)
 	if known := r.commits[name]; known != nil || !validRefName(name) {
 		return known
 	}
@@ -150,10 +141,4 @@ func (r *repository) commit(name string) *commit {
 	c := &commit{sha: parts[0], committedAt: time.Unix(seconds, 0).UTC(), message: strings.TrimSpace(parts[2])}
 	r.commits[c.sha] = c
 	return c
-}
-
-// commitsOf lists a pull request's commits, oldest first.
-func (r *repository) commitsOf(p *pull) ([]string, error) {
-	out, err := r.git.output("rev-list", "--reverse", p.baseSHA+".."+p.headSHA)
-	return strings.Fields(out), err
 }

@@ -19,93 +19,76 @@ const (
 	maxLFSBatch    = 100
 )
 
-type lfsBatch struct {
-	Operation string      `json:"operation,omitempty"`
-	Transfers []string    `json:"transfers,omitempty"`
-	Objects   []lfsObject `json:"objects"`
-}
-
 type lfsObject struct {
-	ID            string               `json:"oid"`
-	Size          int                  `json:"size"`
-	Authenticated bool                 `json:"authenticated,omitempty"`
-	Actions       map[string]lfsAction `json:"actions,omitempty"`
-	Error         *lfsError            `json:"error,omitempty"`
+	ID   string `json:"oid"`
+	Size int
 }
 
-type lfsAction struct {
-	Address string `json:"href"`
-}
-
-type lfsError struct {
-	Code    int    `json:"code,omitempty"`
-	Message string `json:"message"`
-}
-
-func lfsReply(status int, value any) *reply {
-	answer := jsonReply(status, value)
-	answer.header.Set("Content-Type", "application/vnd.git-lfs+json")
-	return answer
+func lfsReply(status int, body fields) *reply {
+	return jsonReply(status, body).with("Content-Type", "application/vnd.git-lfs+json")
 }
 
 func lfsRefusal(status int, message string) *reply {
-	return lfsReply(status, lfsError{Message: message})
+	return lfsReply(status, fields{"message": message})
 }
 
 // serveLFS answers the batch API of Git LFS, with the permissions that git has.
 func (s *Server) serveLFS(req *request, fullName, endpoint string) *reply {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var asked lfsBatch
+	var asked struct {
+		Operation string
+		Transfers []string
+		Objects   []lfsObject
+	}
 	if req.Method != http.MethodPost || req.decode(&asked) != nil {
 		return lfsRefusal(http.StatusBadRequest, "Send JSON by POST.")
 	}
-	repo, writes := s.hub.repository(req.actor, fullName), asked.Operation != "download"
+	repo, writes := s.by(req.sender).repository(fullName), asked.Operation != "download"
 	switch {
-	case req.actor == nil && (writes || repo == nil):
-		challenge := lfsRefusal(http.StatusUnauthorized, "Requires authentication")
-		challenge.header.Set("LFS-Authenticate", `Basic realm="GitHub"`)
-		return challenge
+	case req.sender == nil && (writes || repo == nil):
+		return lfsRefusal(http.StatusUnauthorized, "Requires authentication").with("LFS-Authenticate", challenge)
 	case repo == nil:
 		return lfsRefusal(http.StatusNotFound, "Not Found")
-	case writes && repo.roleOf(req.actor) < roleWrite:
+	case writes && repo.roleOf(req.sender) < roleWrite:
 		return lfsRefusal(http.StatusForbidden, "You need Push access to upload Git LFS objects.")
 	case endpoint == "locks/verify":
-		return lfsReply(http.StatusOK, map[string][]struct{}{"ours": {}, "theirs": {}})
+		return lfsReply(http.StatusOK, fields{"ours": []any{}, "theirs": []any{}})
 	case writes && asked.Operation != "upload", len(asked.Transfers) > 0 && !slices.Contains(asked.Transfers, "basic"):
 		return lfsRefusal(http.StatusUnprocessableEntity,
 			"The operation is upload or download, and the transfer is basic.")
 	case len(asked.Objects) > maxLFSBatch:
 		return lfsRefusal(http.StatusRequestEntityTooLarge, fmt.Sprintf("More than %d objects specified.", maxLFSBatch))
 	}
-	return lfsReply(http.StatusOK, lfsBatch{Objects: convert(asked.Objects, func(object lfsObject) lfsObject {
-		return s.offerTransfer(repo, asked.Operation, lfsObject{ID: object.ID, Size: object.Size})
+	return lfsReply(http.StatusOK, fields{"objects": convert(asked.Objects, func(object lfsObject) fields {
+		return fields{"oid": object.ID, "size": object.Size}.with(s.offerTransfer(repo, asked.Operation, object))
 	})})
 }
 
 // offerTransfer gives no action for an upload that is not needed.
-func (s *Server) offerTransfer(repo *repository, operation string, object lfsObject) lfsObject {
-	offer := func(method string, serve func(*request) *reply) {
-		object.Authenticated = true
-		object.Actions = map[string]lfsAction{operation: {s.storage.sign(method, lfsAddressLife, serve)}}
+func (s *Server) offerTransfer(repo *repository, operation string, object lfsObject) fields {
+	refuse := func(code int, message string) fields {
+		return fields{"error": fields{"code": code, "message": message}}
+	}
+	offer := func(method string, serve func(*request) *reply) fields {
+		action := fields{"href": s.sign(method, lfsAddressLife, serve)}
+		return fields{"authenticated": true, "actions": fields{operation: action}}
 	}
 	switch data, stored := repo.largeFiles[object.ID]; {
 	case !lfsIDPattern.MatchString(object.ID) || object.Size < 0:
-		object.Error = &lfsError{http.StatusUnprocessableEntity, "The object's id or size is invalid"}
+		return refuse(http.StatusUnprocessableEntity, "The object's id or size is invalid")
 	case operation == "download" && !stored:
-		object.Error = &lfsError{http.StatusNotFound, "Object does not exist on the server"}
+		return refuse(http.StatusNotFound, "Object does not exist on the server")
 	case operation == "download":
-		offer(http.MethodGet, func(*request) *reply {
-			return &reply{http.StatusOK, http.Header{"Content-Type": {"application/octet-stream"}}, data}
-		})
-	case !stored:
-		offer(http.MethodPut, func(req *request) *reply {
-			if len(req.body) != object.Size || fmt.Sprintf("%x", sha256.Sum256(req.body)) != object.ID {
-				return textReply(http.StatusBadRequest, "The content does not match the object's id and size.")
-			}
-			repo.largeFiles[object.ID] = req.body
-			return textReply(http.StatusOK, "")
-		})
+		return offer(http.MethodGet, func(*request) *reply { return newReply(http.StatusOK, octetStream, data) })
+	case stored:
+		return nil
 	}
-	return object
+	return offer(http.MethodPut, func(req *request) *reply {
+		if len(req.body) != object.Size || fmt.Sprintf("%x", sha256.Sum256(req.body)) != object.ID {
+			return textReply(http.StatusBadRequest, "The content does not match the object's id and size.")
+		}
+		repo.largeFiles[object.ID] = req.body
+		return textReply(http.StatusOK, "")
+	})
 }

@@ -16,10 +16,9 @@ type push struct {
 }
 
 func parsePush(body []byte) push {
-	var p push
-	commands := len(flushPacket)
-	for _, line := range packets(body) {
-		commands += len(packet(line))
+	lines, pack := packets(string(body))
+	p := push{pack: []byte(pack)}
+	for _, line := range lines {
 		command, capabilities, _ := strings.Cut(line, "\x00")
 		p.sideband = p.sideband || strings.Contains(capabilities, "side-band")
 		// The other lines name a shallow clone's boundary.
@@ -27,40 +26,38 @@ func parsePush(body []byte) push {
 			p.updates = append(p.updates, refUpdate{ref: words[2], before: words[0], after: words[1]})
 		}
 	}
-	p.pack = body[min(commands, len(body)):]
 	return p
 }
 
 // report extracts the lines "ok REF" and "ng REF REASON" from git's answer.
 func (p push) report(answer []byte) []string {
+	lines, _ := packets(string(answer))
 	if p.sideband {
-		var data []byte
-		for _, line := range packets(answer) {
+		var data string
+		for _, line := range lines {
 			if payload, ok := strings.CutPrefix(line, "\x01"); ok {
-				data = append(data, payload...)
+				data += payload
 			}
 		}
-		answer = data
+		lines, _ = packets(data)
 	}
-	return convert(packets(answer), strings.TrimSpace)
+	return convert(lines, strings.TrimSpace)
 }
 
 func (s *Server) receivePush(req *request, repo *repository) *reply {
 	p := parsePush(req.body)
-	var settings []string
+	denyForce := false
 	for _, update := range p.updates {
-		if rule := repo.brokenRule(req.actor, update); rule != "" {
+		if rule := repo.brokenRule(req.sender, update); rule != "" {
 			return p.decline(update.ref, rule)
 		}
 		// Only git, with the objects in hand, can tell a force push.
-		if slices.Contains(repo.rulesFor(req.actor, update.ref), ruleNoForce) {
-			settings = []string{"receive.denyNonFastForwards=true"}
-		}
+		denyForce = denyForce || slices.Contains(repo.rulesFor(req.sender, update.ref), ruleNoForce)
 	}
 	if refused := s.refuseWorkflowChange(req, repo, p); refused != nil {
 		return refused
 	}
-	answer := runBackend(req, repo, receivePack, settings...)
+	answer := runBackend(req, repo, receivePack, denyForce)
 	report := p.report(answer.body)
 	landed := filter(p.updates, func(u refUpdate) bool { return slices.Contains(report, "ok "+u.ref) })
 	if len(landed) == 0 {
@@ -75,7 +72,7 @@ func (s *Server) receivePush(req *request, repo *repository) *reply {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for index, update := range landed {
-		if err := s.hub.refMoved(s.hub.by(req.actor), repo, kinds[index], update); err != nil {
+		if err := s.by(req.sender).refMoved(repo, kinds[index], update); err != nil {
 			return textReply(http.StatusInternalServerError, err.Error())
 		}
 	}
@@ -100,8 +97,5 @@ func (p push) refuse(reason, explanation string) *reply {
 			body = packet("\x02"+explanation) + body
 		}
 	}
-	return &reply{
-		status: http.StatusOK, header: http.Header{"Content-Type": {"application/x-git-receive-pack-result"}},
-		body: []byte(body),
-	}
+	return newReply(http.StatusOK, "application/x-git-receive-pack-result", []byte(body))
 }

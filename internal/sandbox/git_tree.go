@@ -1,74 +1,64 @@
 package sandbox
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"strconv"
 	"strings"
 )
 
 type treeEntry struct {
-	path, sha string
-	isTree    bool
-	size      int
+	path, name, sha string
+	kind            string // blob or tree
+	size            int
 }
 
-func (e *treeEntry) name() string { return path.Base(e.path) }
+func (e *treeEntry) isTree() bool { return e.kind == "tree" }
 
-func (e *treeEntry) gitType() string {
-	if e.isTree {
-		return "tree"
-	}
-	return "blob"
-}
-
-// list is empty for a path that git refuses, as for one that is missing.
-func (b bareRepo) list(commit string, paths ...string) []*treeEntry {
-	out, _ := b.run(gitCall{
-		args: append([]string{"ls-tree", "-z", "--long", commit, "--"}, paths...),
-		env:  []string{"GIT_LITERAL_PATHSPECS=1"},
-	})
+// list gives the entry at a path, or with a final slash those inside it.
+// It is empty for a path that git refuses, as for one that is missing.
+func (g gitRepo) list(commit, pathspec string) []*treeEntry {
+	out, _ := g.raw("--literal-pathspecs", "ls-tree", "-z", "--long", commit, "--", pathspec)
 	var entries []*treeEntry
 	for line := range strings.SplitSeq(out, "\x00") {
 		details, name, _ := strings.Cut(line, "\t")
 		if columns := strings.Fields(details); len(columns) == 4 {
-			size, _ := strconv.Atoi(columns[3]) // A tree has "-".
-			entries = append(entries, &treeEntry{path: name, sha: columns[2], isTree: columns[1] == "tree", size: size})
+			size, _ := strconv.Atoi(columns[3])                      // A tree has "-".
+			kind := strings.Replace(columns[1], "commit", "blob", 1) // A submodule shows as a file.
+			entries = append(entries, &treeEntry{name, path.Base(name), columns[2], kind, size})
 		}
 	}
 	return entries
 }
 
 // entry finds a file or folder. The empty name is the root.
-func (b bareRepo) entry(commit, name string) *treeEntry {
+func (g gitRepo) entry(commit, name string) *treeEntry {
 	if name = strings.Trim(name, "/"); name == "" {
-		sha, _ := b.output("rev-parse", commit+"^{tree}")
-		return &treeEntry{sha: sha, isTree: true}
+		sha, _ := g.output("rev-parse", commit+"^{tree}")
+		return &treeEntry{sha: sha, kind: "tree"}
 	}
-	return find(b.list(commit, name), func(e *treeEntry) bool { return e.path == name })
+	return find(g.list(commit, name), func(e *treeEntry) bool { return e.path == name })
 }
 
-func (b bareRepo) children(commit, dir string) []*treeEntry {
-	if dir == "" {
-		return b.list(commit)
-	}
-	return b.list(commit, dir+"/")
+func (g gitRepo) children(commit, dir string) []*treeEntry {
+	return g.list(commit, cmp.Or(dir, ".")+"/")
 }
 
-func (b bareRepo) blob(sha string) (string, error) {
-	return b.run(gitCall{args: []string{"cat-file", "blob", sha}})
+func (g gitRepo) blob(sha string) (string, error) {
+	return g.raw("cat-file", "blob", sha)
 }
 
-type diffStat struct{ additions, deletions, files int }
-
-// diffStat is zero for branches that share no history.
-func (b bareRepo) diffStat(p *pull) diffStat {
-	out, _ := b.output("diff", "--numstat", p.baseSHA+"..."+p.headSHA)
-	var stat diffStat
+// diffStat counts the lines and files of a pull request. It is zero for branches that share no history.
+func (g gitRepo) diffStat(p *pull) map[string]int {
+	out, _ := g.output("diff", "--numstat", p.baseSHA+"..."+p.headSHA)
+	stat := map[string]int{}
 	for line := range strings.Lines(out) {
-		columns := strings.Fields(line)
-		added, _ := strconv.Atoi(columns[0]) // A binary file has "-".
-		deleted, _ := strconv.Atoi(columns[1])
-		stat = diffStat{stat.additions + added, stat.deletions + deleted, stat.files + 1}
+		var added, deleted int
+		_, _ = fmt.Sscan(line, &added, &deleted) // A binary file has "-".
+		stat["additions"] += added
+		stat["deletions"] += deleted
+		stat["changedFiles"]++
 	}
 	return stat
 }

@@ -23,7 +23,7 @@ func (a *account) workflowRefusal(path string) string {
 
 // refuseWorkflowChange looks at a push to any ref, with its objects kept apart from the repository's.
 func (s *Server) refuseWorkflowChange(req *request, repo *repository, p push) *reply {
-	if req.actor.workflowRefusal("") == "" || len(p.pack) == 0 {
+	if req.sender.workflowRefusal("") == "" || len(p.pack) == 0 {
 		return nil
 	}
 	apart, err := os.MkdirTemp(s.dir, "incoming-")
@@ -31,41 +31,37 @@ func (s *Server) refuseWorkflowChange(req *request, repo *repository, p push) *r
 		return textReply(http.StatusInternalServerError, err.Error())
 	}
 	defer func() { _ = os.RemoveAll(apart) }()
-	objects := filepath.Join(string(repo.git), "objects")
-	env := []string{"GIT_OBJECT_DIRECTORY=" + apart, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + objects}
-	unpack := []string{"-c", "core.fsync=none", "index-pack", "--stdin", "--fix-thin"}
-	if _, err := repo.git.run(gitCall{args: unpack, env: env, stdin: p.pack}); err != nil {
+	incoming := repo.git.with(p.pack,
+		"GIT_OBJECT_DIRECTORY="+apart, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+filepath.Join(repo.git.dir, "objects"))
+	if !incoming.succeeds("-c", "core.fsync=none", "index-pack", "--stdin", "--fix-thin") {
 		return p.refuse("unpacker error", "")
 	}
 	for _, update := range p.updates {
-		if path := repo.git.newWorkflow(update.after, env); path != "" {
-			return p.refuse(req.actor.workflowRefusal(path), "")
+		if path := incoming.with(nil).newWorkflow(update.after); path != "" {
+			return p.refuse(req.sender.workflowRefusal(path), "")
 		}
 	}
 	return nil
 }
 
 // newWorkflow names a workflow file that a new commit changes. Contents that some branch has already do not count.
-func (b bareRepo) newWorkflow(head string, env []string) string {
+func (g gitRepo) newWorkflow(head string) string {
 	// It fails for a ref that is deleted, which brings no commit.
-	changes, _ := b.run(gitCall{env: env, args: []string{
-		"-c", "core.quotePath=false", "log", "--format=", "--raw", "--no-abbrev", "--no-renames",
-		"--full-history", "-c",
-		head, "--not", "--all", "--", workflowFolder,
-	}})
+	changes, _ := g.raw("-c", "core.quotePath=false", "log", "--format=", "--raw", "--no-abbrev", "--no-renames",
+		"--full-history", "-c", head, "--not", "--all", "--", workflowFolder)
 	for line := range strings.Lines(changes) {
 		details, path, isChange := strings.Cut(strings.TrimSpace(line), "\t")
-		if columns := strings.Fields(details); isChange && !b.someBranchHas(path, columns[len(columns)-2]) {
+		if columns := strings.Fields(details); isChange && !g.someBranchHas(path, columns[len(columns)-2]) {
 			return path
 		}
 	}
 	return ""
 }
 
-func (b bareRepo) someBranchHas(path, blob string) bool {
-	tips, _ := b.output("for-each-ref", "--format=%(objectname)", branchPrefix)
+func (g gitRepo) someBranchHas(path, blob string) bool {
+	tips, _ := g.output("for-each-ref", "--format=%(objectname)", branchPrefix)
 	return slices.ContainsFunc(strings.Fields(tips), func(tip string) bool {
-		entry := b.entry(tip, path)
+		entry := g.entry(tip, path)
 		return entry != nil && entry.sha == blob
 	})
 }

@@ -27,50 +27,49 @@ type graphQLError struct {
 }
 
 func (s *Server) serveGraphQL(req *request) *reply {
-	if req.actor == nil {
+	if req.sender == nil {
 		return errorReply(errAnonymous)
 	}
 	op, err := parseOperation(req.graphQL, s.schema)
-	if err == nil && s.hub.version != 0 {
-		if problems := s.hub.version.unknownIn(op, op.SelectionSet, ""); problems != nil {
-			err = problems
-		}
-	}
 	if err == nil {
-		err = op.requireScopes(req.actor, op.SelectionSet)
-	}
-	var price cost
-	if err == nil {
-		price, err = op.cost()
+		err = op.admit(req.sender, s.version)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	quota := s.limits.primary(req.actor, resourceGraphQL)
+	quota := s.limits.primary(req.sender, resourceGraphQL)
+	if err == nil && quota.remaining() == 0 {
+		err = queryRefusal("RATE_LIMITED", "%s", primaryLimitMessage(req.sender))
+	}
 	if err != nil {
 		return s.limits.stamp(rejectQuery(err), quota)
 	}
-	if quota.remaining() == 0 {
-		return s.limits.stamp(rejectQuery(&apiError{
-			kind: "RATE_LIMITED", message: primaryLimitMessage(req.actor),
-		}), quota)
+	answer := s.limits.throttle(req.sender, resourceGraphQL, op.isMutation(), op.createsContent())
+	if answer == nil {
+		req.points = op.cost.points()
+		quota.used += req.points
+		g := &graph{s.by(req.sender), req.Header.Get("GraphQL-Features")}
+		root := g.queryRoot(op.cost, quota)
+		if op.isMutation() {
+			root = g.mutationRoot()
+		}
+		answer = op.execute(root)
 	}
-	if refused := s.limits.throttle(req.actor, demand{
-		resourceGraphQL, op.isMutation(), op.createsContent(),
-	}); refused != nil {
-		return s.limits.stamp(refused, quota)
+	return s.limits.stamp(answer, quota)
+}
+
+// admit refuses what the version lacks, what the token may not ask and what is too large. It sets the cost.
+func (op *operation) admit(sender *account, version serverVersion) (err error) {
+	if problems := version.unknownIn(op, op.SelectionSet, ""); problems != nil {
+		return problems
 	}
-	req.points = price.points()
-	quota.used += req.points
-	g := &graph{hub: s.hub, actor: req.actor, features: req.Header.Get("GraphQL-Features")}
-	root := g.queryRoot(price, quota)
-	if op.isMutation() {
-		root = g.mutationRoot()
+	if err := op.requireScopes(sender, op.SelectionSet); err != nil {
+		return err
 	}
-	response, err := op.execute(root)
-	if err != nil {
-		return s.limits.stamp(errorReply(err), quota)
+	if op.cost, err = op.costOf(op.SelectionSet, 1); err == nil && op.cost.nodes > maxQueryNodes {
+		return queryRefusal("MAX_NODE_LIMIT_EXCEEDED",
+			"This query requests up to %d possible nodes which exceeds the maximum limit of 500,000.", op.cost.nodes)
 	}
-	return s.limits.stamp(jsonReply(http.StatusOK, response), quota)
+	return err
 }
 
 // rejectQuery answers with errors and no data, but with HTTP 200.

@@ -1,10 +1,8 @@
 package sandbox
 
 import (
-	"maps"
+	"cmp"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -12,50 +10,31 @@ import (
 // arguments are a field's arguments or an input object. They remember which
 // were read, so that none is ignored in silence.
 type arguments struct {
-	values map[string]any // as from encoding/json
+	parameters
+	values map[string]any
 	read   []string
 	inputs []*arguments
 }
 
 func (op *operation) arguments(list ast.ArgumentList) *arguments {
-	if len(list) == 0 {
-		return &arguments{}
-	}
-	values := make(map[string]any, len(list))
+	values := fields{}
 	for _, argument := range list {
-		values[argument.Name] = op.evaluate(argument.Value)
+		values[argument.Name], _ = argument.Value.Value(op.variables) // The lexer has checked the literals.
 	}
 	return &arguments{values: values}
 }
 
-func (op *operation) evaluate(value *ast.Value) any {
-	if value == nil {
-		return nil
+// asNumber takes a literal's number or a variable's, which comes from JSON.
+func asNumber(value any) (float64, bool) {
+	if whole, ok := value.(int64); ok {
+		return float64(whole), true
 	}
-	switch value.Kind {
-	case ast.Variable:
-		return op.variables[value.Raw]
-	case ast.NullValue:
-		return nil
-	case ast.BooleanValue:
-		return value.Raw == "true"
-	case ast.IntValue, ast.FloatValue:
-		number, _ := strconv.ParseFloat(value.Raw, 64) // The lexer has checked it.
-		return number
-	case ast.ListValue:
-		return convert(value.Children, func(child *ast.ChildValue) any { return op.evaluate(child.Value) })
-	case ast.ObjectValue:
-		input := map[string]any{}
-		for _, child := range value.Children {
-			input[child.Name] = op.evaluate(child.Value)
-		}
-		return input
-	}
-	return value.Raw
+	number, ok := value.(float64)
+	return number, ok
 }
 
 func (a *arguments) get(name string) any {
-	a.read = append(a.read, name)
+	add(&a.read, name)
 	return a.values[name]
 }
 
@@ -74,15 +53,11 @@ func (a *arguments) optionalText(name string) *string {
 }
 
 func (a *arguments) number(name string) int {
-	number, _ := a.get(name).(float64)
+	number, _ := asNumber(a.get(name))
 	return int(number)
 }
 
 func (a *arguments) flag(name string) bool { return a.get(name) == true }
-
-func (a *arguments) time(name string) (time.Time, error) {
-	return parseTimeParameter(name, a.text(name))
-}
 
 // list takes a single value for a list of one, as GraphQL does.
 func (a *arguments) list(name string) []string {
@@ -98,6 +73,9 @@ func (a *arguments) list(name string) []string {
 	return nil
 }
 
+// lists joins those of several arguments.
+func (a *arguments) lists(names ...string) []string { return slices.Concat(convert(names, a.list)...) }
+
 // admits tells whether a filter is absent or lists value.
 func (a *arguments) admits(name string) func(value string) bool {
 	allowed := a.list(name)
@@ -107,7 +85,7 @@ func (a *arguments) admits(name string) func(value string) bool {
 func (a *arguments) input(name string) *arguments {
 	values, _ := a.get(name).(map[string]any)
 	input := &arguments{values: values}
-	a.inputs = append(a.inputs, input)
+	add(&a.inputs, input)
 	return input
 }
 
@@ -116,16 +94,11 @@ func (a *arguments) ignore(names ...string) { a.read = append(a.read, names...) 
 
 // unread names an argument that was given but not read, if there is one.
 func (a *arguments) unread() string {
-	for _, name := range slices.Sorted(maps.Keys(a.values)) {
+	for _, name := range sortedKeys(a.values) {
 		list, isList := a.values[name].([]any)
 		if a.values[name] != nil && (!isList || len(list) > 0) && !slices.Contains(a.read, name) {
 			return name
 		}
 	}
-	for _, input := range a.inputs {
-		if name := input.unread(); name != "" {
-			return name
-		}
-	}
-	return ""
+	return cmp.Or(convert(a.inputs, (*arguments).unread)...)
 }

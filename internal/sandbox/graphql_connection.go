@@ -2,8 +2,6 @@ package sandbox
 
 import (
 	"encoding/base64"
-	"maps"
-	"net/http"
 	"strconv"
 	"strings"
 	"time"
@@ -15,48 +13,33 @@ func cursorAt(index int) string {
 	return base64.StdEncoding.EncodeToString([]byte(cursorPrefix + strconv.Itoa(index)))
 }
 
-func parseCursor(cursor string) (int, error) {
+// cursor is the position that an argument names, if it is given.
+func (a *arguments) cursor(name string) (index int, given bool) {
+	cursor := a.text(name)
 	decoded, _ := base64.StdEncoding.DecodeString(cursor)
 	digits, ok := strings.CutPrefix(string(decoded), cursorPrefix)
 	index, err := strconv.Atoi(digits)
-	if !ok || err != nil || index < 0 {
-		return 0, &apiError{
-			status: http.StatusUnprocessableEntity, kind: "INVALID_CURSOR_ARGUMENTS",
-			message: "`" + cursor + "` does not appear to be a valid cursor.",
-		}
+	if given = ok && err == nil && index >= 0; !given && cursor != "" {
+		a.reject(queryRefusal("INVALID_CURSOR_ARGUMENTS", "`%s` does not appear to be a valid cursor.", cursor))
 	}
-	return index, nil
+	return index, given
 }
 
-func pageBounds(a *arguments, total int) (start, end int, err error) {
-	end = total
-	if cursor := a.text("after"); cursor != "" {
-		if start, err = parseCursor(cursor); err != nil {
-			return 0, 0, err
-		}
-		start = min(start, total-1) + 1
+// page is one page of all, as the connection of the given kind. It builds only
+// the nodes that are asked for.
+func page[T any](a *arguments, kind string, all []T, build func(T) *object) *object {
+	start, end := 0, len(all)
+	if after, ok := a.cursor("after"); ok {
+		start = min(after, end-1) + 1
 	}
-	if cursor := a.text("before"); cursor != "" {
-		if end, err = parseCursor(cursor); err != nil {
-			return 0, 0, err
-		}
-		end = max(start, min(end, total))
+	if before, ok := a.cursor("before"); ok {
+		end = max(start, min(before, end))
 	}
 	if a.has("first") {
 		end = min(end, start+a.number("first"))
 	}
 	if a.has("last") {
 		start = max(start, end-a.number("last"))
-	}
-	return start, end, nil
-}
-
-// page is one page of all, as the connection of the given kind. It builds only
-// the nodes that are asked for.
-func page[T any](a *arguments, kind string, all []T, build func(T) *object) any {
-	start, end, err := pageBounds(a, len(all))
-	if err != nil {
-		return err
 	}
 	info := fields{"hasNextPage": end < len(all), "hasPreviousPage": start > 0, "startCursor": nil, "endCursor": nil}
 	if start < end {
@@ -65,13 +48,12 @@ func page[T any](a *arguments, kind string, all []T, build func(T) *object) any 
 	return &object{kind + "Connection", fields{
 		"totalCount": len(all),
 		"pageInfo":   &object{"PageInfo", info},
-		"nodes":      func(*arguments) any { return convert(all[start:end], build) },
-		"edges": func(*arguments) any {
-			edges := []*object{}
+		"nodes":      func() any { return convert(all[start:end], build) },
+		"edges": func() any {
+			var edges []*object
 			for index := start; index < end; index++ {
-				edges = append(edges, &object{
-					kind + "Edge", fields{"cursor": cursorAt(index), "node": build(all[index])},
-				})
+				edges = append(edges,
+					&object{kind + "Edge", fields{"cursor": cursorAt(index), "node": build(all[index])}})
 			}
 			return edges
 		},
@@ -84,21 +66,14 @@ func paged[T any](kind string, all []T, build func(T) *object) resolver {
 }
 
 // none is a connection to something that no world has.
-func none(kind string) resolver {
+func none(kind string) resolver { return ignoring(paged[*object](kind, nil, nil), "orderBy", "states") }
+
+// ignoring is a field with arguments that cannot change the sandbox's answer.
+func ignoring(value any, names ...string) resolver {
 	return func(a *arguments) any {
-		a.ignore("orderBy", "states")
-		return page(a, kind, nil, itself)
+		a.ignore(names...)
+		return value
 	}
-}
-
-func itself(o *object) *object { return o }
-
-// extend adds fields to a connection, unless it failed.
-func extend(connection any, extra fields) any {
-	if o, ok := connection.(*object); ok {
-		maps.Copy(o.fields, extra)
-	}
-	return connection
 }
 
 // timeKeys are the orders that a list offers, by the name of their field.

@@ -1,9 +1,6 @@
 package sandbox
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
@@ -16,19 +13,6 @@ const (
 type cost struct{ fetches, nodes int }
 
 func (c cost) points() int { return max(1, (c.fetches+50)/100) }
-
-func (op *operation) cost() (cost, error) {
-	total, err := op.costOf(op.SelectionSet, 1)
-	if err == nil && total.nodes > maxQueryNodes {
-		err = queryRefusal("MAX_NODE_LIMIT_EXCEEDED",
-			"This query requests up to %d possible nodes which exceeds the maximum limit of 500,000.", total.nodes)
-	}
-	return total, err
-}
-
-func queryRefusal(kind, format string, args ...any) error {
-	return &apiError{kind: kind, message: fmt.Sprintf(format, args...)}
-}
 
 // costOf prices a selection on each of so many parents. An object has one
 // type, so of the fragments on different types only the dearest counts.
@@ -51,14 +35,13 @@ func (op *operation) costOf(set ast.SelectionSet, parents int) (cost, error) {
 func (op *operation) candidateTypes(set ast.SelectionSet) []string {
 	var names []string
 	op.walk(set, func(condition string) bool {
-		names = append(names, condition)
+		include(&names, condition)
 		return true
 	}, func(*ast.Field) {})
 	if len(names) == 0 {
 		return []string{""}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 func (op *operation) costOfField(field *selectedField, parents int) (cost, error) {
@@ -73,11 +56,24 @@ func (op *operation) costOfField(field *selectedField, parents int) (cost, error
 		}
 		return op.costOf(field.selections, parents*ids)
 	}
-	size, paged, err := op.pageSize(field, args)
-	if err != nil {
-		return cost{}, err
+	if args.has("first") && args.has("last") {
+		return cost{}, queryRefusal("INVALID_PAGINATION",
+			"Passing both `first` and `last` to paginate the `%s` connection is not supported.", field.Name)
 	}
-	if !paged {
+	bound := find([]string{"first", "last"}, args.has)
+	size := args.number(bound)
+	switch {
+	case size > maxPageSize:
+		return cost{}, queryRefusal("EXCESSIVE_PAGINATION",
+			"Requesting %d records on the `%s` connection exceeds the `%s` limit of 100 records.",
+			size, field.Name, bound)
+	case size < 0:
+		return cost{}, queryRefusal("INVALID_PAGINATION",
+			"`%s` on the `%s` connection cannot be less than zero.", bound, field.Name)
+	case bound == "" && op.asksForNodes(field):
+		return cost{}, queryRefusal("MISSING_PAGINATION_BOUNDARIES",
+			"You must provide a `first` or `last` value to properly paginate the `%s` connection.", field.Name)
+	case bound == "":
 		return op.costOf(field.selections, parents)
 	}
 	// The cap keeps a deep query from overflowing before it is refused.
@@ -86,29 +82,9 @@ func (op *operation) costOfField(field *selectedField, parents int) (cost, error
 	return cost{parents + below.fetches, children + below.nodes}, err
 }
 
-func (op *operation) pageSize(field *selectedField, args *arguments) (size int, paged bool, err error) {
-	if args.has("first") && args.has("last") {
-		return 0, false, queryRefusal("INVALID_PAGINATION",
-			"Passing both `first` and `last` to paginate the `%s` connection is not supported.", field.Name)
-	}
-	for _, bound := range []string{"first", "last"} {
-		switch size := args.number(bound); {
-		case !args.has(bound):
-		case size > maxPageSize:
-			return 0, false, queryRefusal("EXCESSIVE_PAGINATION", "Requesting %d records on the `%s` connection "+
-				"exceeds the `%s` limit of 100 records.", size, field.Name, bound)
-		case size < 0:
-			return 0, false, queryRefusal("INVALID_PAGINATION",
-				"`%s` on the `%s` connection cannot be less than zero.", bound, field.Name)
-		default:
-			return size, true, nil
-		}
-	}
+func (op *operation) asksForNodes(field *selectedField) (asks bool) {
 	op.walk(field.selections, func(string) bool { return true }, func(child *ast.Field) {
-		if child.Name == "nodes" || child.Name == "edges" {
-			err = queryRefusal("MISSING_PAGINATION_BOUNDARIES",
-				"You must provide a `first` or `last` value to properly paginate the `%s` connection.", field.Name)
-		}
+		asks = asks || isOneOf(child.Name, "nodes", "edges")
 	})
-	return 0, false, err
+	return asks
 }

@@ -1,39 +1,39 @@
 package sandbox
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 )
 
-// object is a GraphQL object. A nil one is null.
+// object is a GraphQL object. A nil one is null. A field holds a scalar, an *object, a list or an error,
+// or else what gives one of those: a resolver, or a func() any for a field without arguments.
 type object struct {
 	typeName string
-	fields   fields
+	fields
 }
-
-// fields holds, by name, a scalar, an *object, a list, an error, or a resolver
-// that gives one of those.
-type fields map[string]any
 
 type resolver = func(*arguments) any
 
-// lazily defers a field that takes no arguments, so that cycles end.
-func lazily[T any](build func(T) *object, source T) resolver {
-	return func(*arguments) any { return build(source) }
+// object adds the id and the time of creation to what GraphQL shows of an entity.
+func (e *entity) object(typeName string, shown fields) *object {
+	return &object{typeName, shown.with(fields{"id": e.nodeID, "createdAt": e.createdAt})}
 }
 
-func orNull[T comparable](value T) any {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return value
+// lazily defers a field that takes no arguments, so that cycles end.
+func lazily[T any](build func(T) *object, source T) any {
+	return func() any { return build(source) }
+}
+
+// over makes a resolver of a function that also needs to know what it works on.
+func over[T any](resolve func(*arguments, T) any, source T) resolver {
+	return func(a *arguments) any { return resolve(a, source) }
 }
 
 // possibleTypes lists the members of the interfaces and unions that a fragment
@@ -63,8 +63,7 @@ var possibleTypes = map[string][]string{
 }
 
 func fragmentApplies(condition, typeName string) bool {
-	return condition == "" || condition == typeName || condition == "Node" ||
-		slices.Contains(possibleTypes[condition], typeName)
+	return isOneOf(condition, "", typeName, "Node") || slices.Contains(possibleTypes[condition], typeName)
 }
 
 // selectedField is all the selections that share one key of the response.
@@ -116,34 +115,28 @@ func (op *operation) includes(directives ast.DirectiveList) bool {
 	return true
 }
 
-// execution writes the response as it goes, which keeps the query's order.
+// execution builds the response as text, since a map would lose the query's order.
 type execution struct {
 	*operation
-	out    bytes.Buffer
-	path   []any
 	errors []graphQLError
 	fatal  error // fails the whole request
 }
 
-func (op *operation) execute(root *object) (graphQLResponse, error) {
+func (op *operation) execute(root *object) *reply {
 	e := &execution{operation: op}
-	e.writeObject(root, op.SelectionSet)
-	return graphQLResponse{Data: e.out.Bytes(), Errors: e.errors}, e.fatal
+	data := e.encodeObject(root, op.SelectionSet, nil)
+	return restReply(errorOr(e.fatal, graphQLResponse{json.RawMessage(data), e.errors}))
 }
 
-func (e *execution) writeObject(o *object, set ast.SelectionSet) {
-	e.out.WriteByte('{')
-	for index, field := range e.collect(set, o.typeName) {
-		if e.fatal != nil {
-			return
+func (e *execution) encodeObject(o *object, set ast.SelectionSet, path []any) string {
+	var members []string
+	for _, field := range e.collect(set, o.typeName) {
+		if e.fatal == nil {
+			members = append(members, `"`+field.Alias+`":`+
+				e.encode(e.resolve(o, field), field, append(path, field.Alias)))
 		}
-		if index > 0 {
-			e.out.WriteByte(',')
-		}
-		e.out.WriteString(`"` + field.Alias + `":`)
-		e.writeAt(field.Alias, e.resolve(o, field), field)
 	}
-	e.out.WriteByte('}')
+	return "{" + strings.Join(members, ",") + "}"
 }
 
 func (e *execution) resolve(o *object, field *selectedField) any {
@@ -155,9 +148,10 @@ func (e *execution) resolve(o *object, field *selectedField) any {
 		return notImplemented("the field %s.%s", o.typeName, field.Name)
 	}
 	args := e.arguments(field.Arguments)
-	if resolve, ok := value.(resolver); ok {
+	for resolve, ok := value.(resolver); ok; resolve, ok = value.(resolver) {
 		value = resolve(args)
 	}
+	value = errorOr(args.mistake, value)
 	// An ignored filter would give a wrong answer that looks right.
 	if _, failed := value.(error); !failed && args.unread() != "" {
 		return notImplemented("the argument %s of %s.%s", args.unread(), o.typeName, field.Name)
@@ -165,61 +159,37 @@ func (e *execution) resolve(o *object, field *selectedField) any {
 	return value
 }
 
-func (e *execution) writeAt(step, value any, field *selectedField) {
-	e.path = append(e.path, step)
-	e.write(value, field)
-	e.path = e.path[:len(e.path)-1]
-}
-
-func (e *execution) write(value any, field *selectedField) {
+func (e *execution) encode(value any, field *selectedField, path []any) string {
 	switch v := value.(type) {
+	case func() any:
+		return e.encode(v(), field, path)
 	case error:
-		e.fail(v, field)
+		if problem := asAPIError(v); problem.status >= http.StatusInternalServerError {
+			e.fatal = problem
+		} else {
+			at := []gqlerror.Location{{Line: field.Position.Line, Column: field.Position.Column}}
+			add(&e.errors, graphQLError{problem.kind, slices.Clone(path), at, problem.Message})
+		}
+		value = nil
 	case *object:
-		switch {
-		case v == nil:
-			e.out.WriteString("null")
-		case len(field.selections) == 0:
-			e.fail(unprocessable("Field must have selections (field '%s' returns %s but has no selections)",
-				field.Name, v.typeName), field)
-		default:
-			e.writeObject(v, field.selections)
+		if v != nil && len(field.selections) == 0 {
+			return e.encode(unprocessable("Field must have selections (field '%s' returns %s but has no selections)",
+				field.Name, v.typeName), field, path)
+		} else if v != nil {
+			return e.encodeObject(v, field.selections, path)
 		}
 	case []*object:
-		e.write(convert(v, func(o *object) any { return o }), field)
+		return e.encode(convert(v, func(o *object) any { return o }), field, path)
 	case []any:
-		e.out.WriteByte('[')
+		var elements []string
 		for index, element := range v {
-			if index > 0 {
-				e.out.WriteByte(',')
-			}
-			e.writeAt(index, element, field)
+			elements = append(elements, e.encode(element, field, append(path, index)))
 		}
-		e.out.WriteByte(']')
+		return "[" + strings.Join(elements, ",") + "]"
 	case time.Time:
-		e.writeScalar(nullTime(v), field)
-	default:
-		e.writeScalar(v, field)
+		value = orNull(v)
 	}
-}
-
-func (e *execution) writeScalar(value any, field *selectedField) {
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		e.fail(err, field)
-	}
-	e.out.Write(encoded)
-}
-
-func (e *execution) fail(err error, field *selectedField) {
-	e.out.WriteString("null")
-	problem := asAPIError(err)
-	if problem.status >= http.StatusInternalServerError {
-		e.fatal = problem
-		return
-	}
-	location := gqlerror.Location{Line: field.Position.Line, Column: field.Position.Column}
-	e.errors = append(e.errors, graphQLError{
-		problem.kind, slices.Clone(e.path), []gqlerror.Location{location}, problem.message,
-	})
+	scalar, err := json.Marshal(value)
+	e.fatal = cmp.Or(e.fatal, err)
+	return string(scalar)
 }

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -16,6 +17,7 @@ type operation struct {
 	*ast.OperationDefinition
 	fragments ast.FragmentDefinitionList
 	variables map[string]any
+	cost      cost
 }
 
 func parseOperation(req *graphQLRequest, schema *ast.Schema) (*operation, error) {
@@ -23,7 +25,7 @@ func parseOperation(req *graphQLRequest, schema *ast.Schema) (*operation, error)
 	if err != nil {
 		return nil, err
 	}
-	op := &operation{document.Operations.ForName(req.OperationName), document.Fragments, map[string]any{}}
+	op := &operation{document.Operations.ForName(req.OperationName), document.Fragments, fields{}, cost{}}
 	if op.OperationDefinition == nil || op.Operation == ast.Subscription {
 		return nil, errors.New("the request must hold one query or mutation, or name one with operationName")
 	}
@@ -48,7 +50,7 @@ func (op *operation) bindVariables(given map[string]any) error {
 	for _, definition := range op.VariableDefinitions {
 		value, ok := given[definition.Variable]
 		if !ok {
-			value = op.evaluate(definition.DefaultValue)
+			value, _ = definition.DefaultValue.Value(nil)
 		}
 		if !fitsType(value, definition.Type) {
 			return gqlerror.ErrorPosf(definition.Position, "Variable $%s of type %s was provided invalid value",
@@ -64,7 +66,7 @@ func fitsType(value any, t *ast.Type) bool {
 	if value == nil {
 		return !t.NonNull
 	}
-	number, isNumber := value.(float64)
+	number, isNumber := asNumber(value)
 	_, isString := value.(string)
 	_, isBool := value.(bool)
 	switch t.NamedType {
@@ -112,12 +114,9 @@ func (op *operation) checkDeclared(value *ast.Value) error {
 	if value.Kind == ast.Variable && op.VariableDefinitions.ForName(value.Raw) == nil {
 		return gqlerror.ErrorPosf(value.Position, "Variable $%s is used but not declared", value.Raw)
 	}
-	for _, child := range value.Children {
-		if err := op.checkDeclared(child.Value); err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(convert(value.Children, func(child *ast.ChildValue) error {
+		return op.checkDeclared(child.Value)
+	})...)
 }
 
 func (op *operation) isMutation() bool { return op.Operation == ast.Mutation }

@@ -2,14 +2,13 @@ package sandbox
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
 
-func (g *graph) projectNumbered(all []*project, number int) any {
+func (g *graph) projectNumbered(a *arguments, all []*project) any {
+	number := a.number("number")
 	if p := find(all, func(p *project) bool { return p.number == number && g.canSee(p) }); p != nil {
 		return g.projectObject(p)
 	}
@@ -19,7 +18,7 @@ func (g *graph) projectNumbered(all []*project, number int) any {
 func (g *graph) projectPage(a *arguments, all []*project) any {
 	byNumber := func(p *project) time.Time { return rank(p.number) }
 	query := strings.ToLower(a.text("query"))
-	if strings.Contains(query, ":") && query != "is:open" && query != "is:closed" {
+	if strings.Contains(query, ":") && !isOneOf(query, "is:open", "is:closed") {
 		return notImplemented("the project search %q", query)
 	}
 	visible := filter(all, func(p *project) bool {
@@ -33,8 +32,8 @@ func (g *graph) projectPage(a *arguments, all []*project) any {
 	return orderedPage(a, "ProjectV2", visible, timeKeys[*project]{
 		"NUMBER":     byNumber,
 		"TITLE":      func(p *project) time.Time { return rank(slices.Index(byTitle, p.title)) },
-		"CREATED_AT": func(p *project) time.Time { return p.createdAt },
-		"UPDATED_AT": func(p *project) time.Time { return p.updatedAt },
+		"CREATED_AT": createdAt[*project],
+		"UPDATED_AT": updatedAt[*project],
 	}, g.projectObject)
 }
 
@@ -44,15 +43,16 @@ func byPosition[T any](a *arguments, kind string, all []T, build func(T) *object
 }
 
 func (g *graph) projectObject(p *project) *object {
-	path := fmt.Sprintf("/users/%s/projects/%d", p.owner.login, p.number)
+	owners := "users"
 	if p.owner.organization {
-		path = fmt.Sprintf("/orgs/%s/projects/%d", p.owner.login, p.number)
+		owners = "orgs"
 	}
-	return &object{"ProjectV2", fields{
-		"id": p.nodeID, "databaseId": p.id, "number": p.number, "title": p.title, "url": g.url + path,
+	path := fmt.Sprintf("/%s/%s/projects/%d", owners, p.owner.login, p.number)
+	return p.object("ProjectV2", fields{
+		"databaseId": p.id, "number": p.number, "title": p.title, "url": g.url + path,
 		"resourcePath": path,
 		"closed":       p.closed, "public": !p.private, "template": false, "shortDescription": nil, "readme": nil,
-		"createdAt": p.createdAt, "updatedAt": p.updatedAt, "viewerCanUpdate": p.requireWriter(g.actor) == nil,
+		"updatedAt": p.updatedAt, "viewerCanUpdate": p.requireWriter(g.actor) == nil,
 		"owner": lazily(g.actorObject, p.owner),
 		"fields": func(a *arguments) any {
 			return byPosition(a, "ProjectV2FieldConfiguration", p.fields, g.fieldObject)
@@ -64,22 +64,20 @@ func (g *graph) projectObject(p *project) *object {
 			return notFound("Could not resolve to a Unions::ProjectV2FieldConfiguration with the name %s",
 				a.text("name"))
 		},
-		"items": func(a *arguments) any { return g.cardPage(a, p) },
-	}}
+		"items": over(g.cardPage, p),
+	})
 }
 
 func (g *graph) cardPage(a *arguments, p *project) any {
-	matches, err := parseCardFilter(a.text("query"), p, g.now())
+	matches, err := parseCardFilter(a.text("query"), p, g.at)
 	if err != nil {
 		return err
 	}
-	states := a.list("archivedStates")
-	archived, current := slices.Contains(states, "ARCHIVED"),
-		len(states) == 0 || slices.Contains(states, "NOT_ARCHIVED")
-	cards := filter(p.cards, func(c *card) bool {
+	archived := slices.Contains(a.list("archivedStates"), "ARCHIVED")
+	current := a.admits("archivedStates")("NOT_ARCHIVED")
+	return byPosition(a, "ProjectV2Item", filter(p.cards, func(c *card) bool {
 		return (c.archived && archived || !c.archived && current) && matches(c)
-	})
-	return byPosition(a, "ProjectV2Item", cards, g.cardObject)
+	}), g.cardObject)
 }
 
 func (g *graph) fieldObject(field *projectField) *object {
@@ -102,13 +100,9 @@ func (g *graph) fieldObject(field *projectField) *object {
 		return &object{"ProjectV2SingleSelectField", f}
 	case iterationField:
 		iterations := func(ended bool) []*object {
-			return convert(filter(field.choices, func(c *choice) bool { return c.endedBy(g.now()) == ended }),
+			return convert(filter(field.choices, func(c *choice) bool { return c.endedBy(g.at) == ended }),
 				func(c *choice) *object {
-					return &object{
-						"ProjectV2IterationFieldIteration",
-						fields{"id": c.id, "title": c.name, "startDate": c.start.Format(
-							time.DateOnly), "duration": c.days},
-					}
+					return &object{"ProjectV2IterationFieldIteration", c.iterationFields("id")}
 				})
 		}
 		f["configuration"] = &object{
@@ -121,8 +115,7 @@ func (g *graph) fieldObject(field *projectField) *object {
 }
 
 func (g *graph) cardObject(c *card) *object {
-	var kind string
-	content := lazily(g.issueObject, c.content)
+	kind, content := "ISSUE", lazily(g.issueObject, c.content)
 	switch {
 	case c.redactedFor(g.actor):
 		kind = "REDACTED"
@@ -130,12 +123,10 @@ func (g *graph) cardObject(c *card) *object {
 		kind, content = "DRAFT_ISSUE", lazily(draftObject, c)
 	case c.content.pull != nil:
 		kind = "PULL_REQUEST"
-	default:
-		kind = "ISSUE"
 	}
-	return &object{"ProjectV2Item", fields{
-		"id": c.nodeID, "databaseId": c.id, "fullDatabaseId": strconv.FormatInt(c.id, 10), "type": kind,
-		"isArchived": c.archived, "createdAt": c.createdAt, "updatedAt": c.updatedAt,
+	return c.object("ProjectV2Item", fields{
+		"databaseId": c.id, "fullDatabaseId": fmt.Sprint(c.id), "type": kind,
+		"isArchived": c.archived, "updatedAt": c.updatedAt,
 		"project":          lazily(g.projectObject, c.project),
 		"content":          content,
 		"fieldValueByName": func(a *arguments) any { return g.valueObject(c, c.project.field(a.text("name"))) },
@@ -143,7 +134,7 @@ func (g *graph) cardObject(c *card) *object {
 			values := convert(c.project.fields, func(field *projectField) *object { return g.valueObject(c, field) })
 			return byPosition(a, "ProjectV2ItemFieldValue", without(values, nil), itself)
 		},
-	}}
+	})
 }
 
 func draftObject(c *card) *object {
@@ -153,48 +144,41 @@ func draftObject(c *card) *object {
 	}}
 }
 
+func (c *choice) iterationFields(idKey string) fields {
+	return fields{idKey: c.id, "title": c.name, "startDate": c.start.Format(time.DateOnly), "duration": c.days}
+}
+
 // valueObject is a card's value in one column, or null.
 func (g *graph) valueObject(c *card, field *projectField) *object {
 	if field == nil || c.redactedFor(g.actor) {
 		return nil
 	}
-	o := g.builtInValue(c, field.dataType)
+	shown := func(kind string, f fields) *object {
+		f["field"] = lazily(g.fieldObject, field)
+		return &object{"ProjectV2ItemField" + kind + "Value", f}
+	}
 	if value, ok := c.values[field]; ok {
-		picked := value.choice
-		o = &object{"ProjectV2ItemFieldSingleSelectValue", fields{"name": picked.name, "optionId": picked.id}}
+		f := fields{"updatedAt": value.updatedAt, "creator": lazily(g.actorObject, value.creator)}
 		if field.dataType == iterationField {
-			o = &object{"ProjectV2ItemFieldIterationValue", fields{
-				"title": picked.name, "iterationId": picked.id, "startDate": picked.start.Format(time.DateOnly),
-				"duration": picked.days,
-			}}
+			return shown("Iteration", f.with(value.choice.iterationFields("iterationId")))
 		}
-		maps.Copy(o.fields, fields{"updatedAt": value.updatedAt, "creator": lazily(g.actorObject, value.creator)})
+		return shown("SingleSelect", f.with(fields{"name": value.choice.name, "optionId": value.choice.id}))
 	}
-	if o != nil {
-		o.fields["field"] = lazily(g.fieldObject, field)
-	}
-	return o
-}
-
-// builtInValue is a column that mirrors the card's content.
-func (g *graph) builtInValue(c *card, dataType string) *object {
-	i := c.content
-	switch {
-	case dataType == "TITLE" && i == nil:
-		return &object{"ProjectV2ItemFieldTextValue", fields{"text": c.draft}}
+	// The other columns mirror the card's content.
+	switch i, column := c.content, field.dataType; {
+	case column == "TITLE" && i == nil:
+		return shown("Text", fields{"text": c.draft})
 	case i == nil:
-	case dataType == "TITLE":
-		return &object{"ProjectV2ItemFieldTextValue", fields{"text": i.title}}
-	case dataType == "REPOSITORY":
-		return &object{"ProjectV2ItemFieldRepositoryValue", fields{"repository": lazily(g.repositoryObject, i.repo)}}
-	case dataType == "MILESTONE" && i.milestone != nil:
-		return &object{"ProjectV2ItemFieldMilestoneValue", fields{"milestone": lazily(g.milestoneObject, i.milestone)}}
-	case dataType == "LABELS" && len(i.labels) > 0:
-		return &object{"ProjectV2ItemFieldLabelValue", fields{"labels": paged("Label", i.labels, labelObject)}}
-	case dataType == "ASSIGNEES" && len(i.assignees) > 0:
-		return &object{
-			"ProjectV2ItemFieldUserValue", fields{"users": paged("User", filter(i.assignees, isPerson), g.actorObject)},
-		}
+	case column == "TITLE":
+		return shown("Text", fields{"text": i.title})
+	case column == "REPOSITORY":
+		return shown("Repository", fields{"repository": lazily(g.repositoryObject, i.repo)})
+	case column == "MILESTONE" && i.milestone != nil:
+		return shown("Milestone", fields{"milestone": g.milestoneObject(i.milestone)})
+	case column == "LABELS" && len(i.labels) > 0:
+		return shown("Label", fields{"labels": paged("Label", i.labels, labelObject)})
+	case column == "ASSIGNEES" && len(i.assignees) > 0:
+		return shown("User", fields{"users": g.users(i.assignees)})
 	}
 	return nil
 }

@@ -1,26 +1,28 @@
 package sandbox
 
+import "cmp"
+
 func (g *graph) projectMutations() map[string]mutation {
 	archive := func(archived bool) mutation {
-		return g.onCard("", func(c *card, _ *arguments) (fields, error) {
+		return g.onCard("", func(c *card, _ *arguments) any {
 			c.archived = archived
-			c.touch(g.now())
-			return fields{"item": g.cardObject(c)}, nil
+			c.touch(g.at)
+			return fields{"item": g.cardObject(c)}
 		})
 	}
 	return map[string]mutation{
-		"addProjectV2ItemById": g.onProject("contentId", func(p *project, input *arguments) (fields, error) {
+		"addProjectV2ItemById": onNode(g, "projectId contentId", func(p *project, input *arguments) any {
 			content, err := lookup[*issue](g, input.text("contentId"))
-			if err != nil {
-				return nil, err
+			if err = cmp.Or(p.requireWriter(g.actor), err); err != nil {
+				return err
 			}
-			return fields{"item": g.cardObject(g.addCard(p, content))}, nil
+			return fields{"item": g.cardObject(g.addCard(p, content))}
 		}),
 		"archiveProjectV2Item":   archive(true),
 		"unarchiveProjectV2Item": archive(false),
-		"deleteProjectV2Item": g.onCard("", func(c *card, _ *arguments) (fields, error) {
+		"deleteProjectV2Item": g.onCard("", func(c *card, _ *arguments) any {
 			g.deleteCard(c)
-			return fields{"deletedItemId": c.nodeID}, nil
+			return fields{"deletedItemId": c.nodeID}
 		}),
 		"updateProjectV2ItemFieldValue": g.onValue("value", g.setValue),
 		"clearProjectV2ItemFieldValue": g.onValue("", func(c *card, field *projectField, _ *arguments) error {
@@ -30,48 +32,35 @@ func (g *graph) projectMutations() map[string]mutation {
 	}
 }
 
-func (g *graph) onProject(keys string, change func(*project, *arguments) (fields, error)) mutation {
-	return mutation{"projectId " + keys, func(input *arguments) (fields, error) {
-		p, err := lookup[*project](g, input.text("projectId"))
-		if err != nil {
-			return nil, err
-		}
-		if err := p.requireWriter(g.actor); err != nil {
-			return nil, err
-		}
-		return change(p, input)
-	}}
-}
-
-func (g *graph) onCard(keys string, change func(*card, *arguments) (fields, error)) mutation {
-	return g.onProject("itemId "+keys, func(p *project, input *arguments) (fields, error) {
+func (g *graph) onCard(keys string, change func(*card, *arguments) any) mutation {
+	return onNode(g, "projectId itemId "+keys, func(p *project, input *arguments) any {
 		c, err := lookup[*card](g, input.text("itemId"))
-		if err != nil {
-			return nil, err
+		if err = cmp.Or(p.requireWriter(g.actor), err); err != nil {
+			return err
 		}
 		if c.project != p {
-			return nil, unprocessable("The item does not exist in the project")
+			return unprocessable("The item does not exist in the project")
 		}
 		return change(c, input)
 	})
 }
 
 func (g *graph) onValue(keys string, change func(*card, *projectField, *arguments) error) mutation {
-	return g.onCard("fieldId "+keys, func(c *card, input *arguments) (fields, error) {
-		field := find(c.project.fields, func(f *projectField) bool { return f.nodeID == input.text("fieldId") })
+	return g.onCard("fieldId "+keys, func(c *card, input *arguments) any {
+		field, err := lookup[*projectField](g, input.text("fieldId"))
 		switch {
-		case field == nil:
-			return nil, notFound("Could not resolve to a node with the global id of '%s'", input.text("fieldId"))
-		case field.dataType != singleSelectField && field.dataType != iterationField:
-			return nil, unprocessable("The field of type %s is currently not supported.", field.dataType)
+		case err != nil || field.project != c.project:
+			return noSuchNode(input.text("fieldId"))
+		case !isOneOf(field.dataType, singleSelectField, iterationField):
+			return unprocessable("The field of type %s is currently not supported.", field.dataType)
 		case c.archived:
-			return nil, unprocessable("The item is archived and cannot be updated")
+			return unprocessable("The item is archived and cannot be updated")
 		}
 		if err := change(c, field, input); err != nil {
-			return nil, err
+			return err
 		}
-		c.touch(g.now())
-		return fields{"projectV2Item": g.cardObject(c)}, nil
+		c.touch(g.at)
+		return fields{"projectV2Item": g.cardObject(c)}
 	})
 }
 
@@ -86,6 +75,6 @@ func (g *graph) setValue(c *card, field *projectField, input *arguments) error {
 	if picked == nil || value.unread() != "" {
 		return unprocessable("The %s Id does not belong to the field", noun)
 	}
-	c.values[field] = fieldValue{picked, g.actor, g.now()}
+	c.values[field] = fieldValue{picked, g.actor, g.at}
 	return nil
 }

@@ -1,18 +1,14 @@
 package sandbox
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 func (g *graph) pullPage(a *arguments, all []*issue) any {
-	inState, hasHead, hasBase, labels := a.admits("states"), a.admits("headRefName"), a.admits("baseRefName"),
-		a.list("labels")
+	wanted, hasHead, hasBase := a.stateAndLabels(), a.admits("headRefName"), a.admits("baseRefName")
 	return orderedPage(a, "PullRequest", filter(all, func(i *issue) bool {
-		return i.pull != nil && inState(string(i.state)) && hasHead(i.pull.head) && hasBase(i.pull.base) &&
-			hasAnyLabel(i, labels)
+		return i.pull != nil && wanted(i) && hasHead(i.pull.head) && hasBase(i.pull.base)
 	}), issueOrders, g.issueObject)
 }
 
@@ -22,6 +18,7 @@ func (g *graph) pullFields(i *issue) fields {
 	if p.fromFork {
 		headRepo, headOwner = nil, i.author
 	}
+	stat := func(name string) any { return func() any { return r.git.diffStat(p)[name] } }
 	return fields{
 		"isDraft": p.draft, "merged": i.state == stateMerged, "mergedAt": i.mergedAt(),
 		"headRefName": p.head, "headRefOid": p.headSHA, "baseRefName": p.base, "baseRefOid": p.baseSHA,
@@ -31,15 +28,15 @@ func (g *graph) pullFields(i *issue) fields {
 		"baseRepository":      lazily(g.repositoryObject, r),
 		"headRepository":      lazily(g.repositoryObject, headRepo),
 		"headRepositoryOwner": lazily(g.actorObject, headOwner),
-		"baseRef":             func(*arguments) any { return g.refObject(r, branchRef(p.base)) },
-		"mergeCommit":         func(*arguments) any { return g.commitObject(r, p.mergeSHA) },
-		"mergeable":           func(*arguments) any { return i.askMergeable() },
-		"mergeStateStatus":    func(*arguments) any { return i.mergeState() },
+		"baseRef":             r.refObject(branchRef(p.base)),
+		"mergeCommit":         lazily(r.commitObject, p.mergeSHA),
+		"mergeable":           func() any { return i.askMergeable() },
+		"mergeStateStatus":    func() any { return i.mergeState() },
 		"statusCheckRollup":   lazily(rollupObject, r.checks[p.headSHA]),
-		"additions":           func(*arguments) any { return r.git.diffStat(p).additions },
-		"deletions":           func(*arguments) any { return r.git.diffStat(p).deletions },
-		"changedFiles":        func(*arguments) any { return r.git.diffStat(p).files },
-		"commits":             func(a *arguments) any { return g.commitPage(a, i) },
+		"additions":           stat("additions"),
+		"deletions":           stat("deletions"),
+		"changedFiles":        stat("changedFiles"),
+		"commits":             over(commitPage, i),
 
 		"closingIssuesReferences": paged("Issue", p.closes, g.issueObject),
 		"reviewRequests": paged("ReviewRequest", p.requests, func(reviewer *account) *object {
@@ -48,7 +45,7 @@ func (g *graph) pullFields(i *issue) fields {
 		"reviews": func(a *arguments) any {
 			inState, author := a.admits("states"), a.text("author")
 			return g.reviewPage(a, filter(p.reviews, func(r *review) bool {
-				return inState(r.state) && (author == "" || r.author.is(author))
+				return inState(r.state) && r.author.matches(author)
 			}))
 		},
 		"latestReviews": func(a *arguments) any {
@@ -69,40 +66,25 @@ func (g *graph) reviewPage(a *arguments, reviews []*review) any {
 	return page(a, "PullRequestReview", reviews, g.reviewObject)
 }
 
-func (h *hub) reviewURL(r *review) string {
-	return fmt.Sprintf("%s#pullrequestreview-%d", h.issueURL(r.issue), r.id)
-}
-
 func (g *graph) reviewObject(r *review) *object {
-	repo := r.issue.repo
-	return &object{"PullRequestReview", fields{
-		"id": r.nodeID, "databaseId": r.id, "fullDatabaseId": strconv.FormatInt(r.id, 10), "url": g.reviewURL(r),
-		"state": r.state, "body": r.body, "submittedAt": r.submittedAt, "createdAt": r.submittedAt,
-		"updatedAt":    r.submittedAt,
-		"lastEditedAt": nil, "editor": nil, "reactionGroups": []*object{},
-		"authorAssociation":         repo.association(r.author),
-		"authorCanPushToRepository": repo.roleOf(r.author) >= roleWrite,
-		"author":                    lazily(g.actorObject, r.author),
+	return g.postObject(&r.post, "PullRequestReview", fields{
+		"state": r.state, "submittedAt": r.createdAt,
+		"authorCanPushToRepository": r.repo.roleOf(r.author) >= roleWrite,
 		"pullRequest":               lazily(g.issueObject, r.issue),
-		"commit":                    func(*arguments) any { return g.commitObject(repo, r.commitSHA) },
-		"comments": func(a *arguments) any {
-			return page(a, "PullRequestReviewComment",
-				filter(repo.reviewComments, func(c *comment) bool { return c.review == r }), g.commentObject)
-		},
-	}}
-}
-
-func (g *graph) commitPage(a *arguments, i *issue) any {
-	shas, err := i.repo.commitsOf(i.pull)
-	if err != nil {
-		return err
-	}
-	return page(a, "PullRequestCommit", shas, func(sha string) *object {
-		return &object{"PullRequestCommit", fields{"commit": g.commitObject(i.repo, sha)}}
+		"commit":                    lazily(r.repo.commitObject, r.commitSHA),
+		"comments": paged("PullRequestReviewComment",
+			filter(r.repo.reviewComments, func(c *comment) bool { return c.review == r }), g.commentObject),
 	})
 }
 
-func (g *graph) commitObject(r *repository, sha string) *object {
+func commitPage(a *arguments, i *issue) any {
+	shas, err := i.repo.git.output("rev-list", "--reverse", i.pull.baseSHA+".."+i.pull.headSHA)
+	return errorOr(err, page(a, "PullRequestCommit", strings.Fields(shas), func(sha string) *object {
+		return &object{"PullRequestCommit", fields{"commit": i.repo.commitObject(sha)}}
+	}))
+}
+
+func (r *repository) commitObject(sha string) *object {
 	c := r.commit(sha)
 	if c == nil {
 		return nil
@@ -121,51 +103,46 @@ func rollupObject(checks []*check) *object {
 	}
 	return &object{"StatusCheckRollup", fields{
 		"state":    rollupState(checks),
-		"contexts": func(a *arguments) any { return contextPage(a, checks) },
+		"contexts": over(contextPage, checks),
 	}}
 }
 
 func contextPage(a *arguments, checks []*check) any {
-	runs := filter(checks, func(c *check) bool { return !c.isStatus })
-	statuses := filter(checks, func(c *check) bool { return c.isStatus })
+	runs, statuses := filter(checks, isRun), filter(checks, isStatus)
 	// GitHub lists every state, those with a count of zero too.
 	counts := func(typeName string, states []string, checks []*check) []*object {
 		return convert(states, func(state string) *object {
-			return &object{
-				typeName, fields{
-					"state": state, "count": len(filter(checks, func(c *check) bool { return c.state == state })),
-				},
-			}
+			inState := count(checks, func(c *check) bool { return c.state == state })
+			return &object{typeName, fields{"state": state, "count": inState}}
 		})
 	}
-	return extend(page(a, "StatusCheckRollupContext", checks, checkObject), fields{
+	connection := page(a, "StatusCheckRollupContext", checks, checkObject)
+	connection.with(fields{
 		"checkRunCount":      len(runs),
 		"statusContextCount": len(statuses),
 		"checkRunCountsByState": counts("CheckRunStateCount",
 			slices.Concat(checkConclusions, unfinishedCheckStates), runs),
 		"statusContextCountsByState": counts("StatusContextStateCount", statusStates, statuses),
 	})
+	return connection
 }
 
 func checkObject(c *check) *object {
-	isRequired := func(a *arguments) any {
-		a.ignore("pullRequestId", "pullRequestNumber")
-		return false
-	}
+	isRequired := ignoring(false, "pullRequestId", "pullRequestNumber")
 	if c.isStatus {
-		return &object{"StatusContext", fields{
-			"id": c.nodeID, "context": c.name, "state": c.state, "createdAt": c.at, "description": orNull(c.says),
-			"targetUrl": nil, "isRequired": isRequired,
-		}}
+		return c.object("StatusContext", fields{
+			"context": c.name, "state": c.state, "description": orNull(c.says), "targetUrl": nil,
+			"isRequired": isRequired,
+		})
 	}
 	status, conclusion := c.runStatus()
 	var completedAt any
 	if c.finished() {
-		completedAt = c.at
+		completedAt = c.createdAt
 	}
 	return &object{"CheckRun", fields{
 		"id": c.nodeID, "name": c.name, "title": orNull(c.says), "status": status, "conclusion": orNull(conclusion),
-		"startedAt": c.at, "completedAt": completedAt, "detailsUrl": nil, "isRequired": isRequired,
+		"startedAt": c.createdAt, "completedAt": completedAt, "detailsUrl": nil, "isRequired": isRequired,
 		"checkSuite": &object{"CheckSuite", fields{"workflowRun": nil}},
 	}}
 }

@@ -1,83 +1,59 @@
 package sandbox
 
-import "slices"
-
 func (g *graph) pullMutations() map[string]mutation {
-	by := g.by(g.actor)
-	onPull := func(keys string, change func(*issue, *arguments) error) mutation {
+	onPull := func(keys string, change issueChanger) mutation {
 		return g.onIssue("pullRequestId "+keys, "pullRequest", change)
 	}
+	setDraft := func(draft bool) mutation {
+		return onPull("", func(i *issue, _ *arguments) error { return g.setDraft(i, draft) })
+	}
 	return map[string]mutation{
-		"createPullRequest": {
-			"repositoryId title body headRefName baseRefName draft maintainerCanModify", g.createPullMutation,
-		},
-		"addPullRequestReview": {"pullRequestId event body commitOID", g.addReviewMutation},
-		"updatePullRequest": onPull("title body state baseRefName assigneeIds labelIds milestoneId",
-			func(i *issue, input *arguments) error {
-				if input.has("baseRefName") {
-					if err := g.setBase(by, i, input.text("baseRefName")); err != nil {
-						return err
-					}
-				}
-				return g.update(i, input)
-			}),
+		"createPullRequest": onNode(g, "repositoryId title body headRefName baseRefName draft maintainerCanModify",
+			g.createPullMutation),
+		"addPullRequestReview": onNode(g, "pullRequestId event body commitOID", g.addReviewMutation),
+		"updatePullRequest":    onPull("title body state baseRefName assigneeIds labelIds milestoneId", g.update),
 		"mergePullRequest": onPull("mergeMethod commitHeadline commitBody expectedHeadOid",
 			func(i *issue, input *arguments) error {
-				return g.merge(by, i, mergeRequest{
+				return g.merge(i, mergeRequest{
 					Method: input.text("mergeMethod"), Title: input.text("commitHeadline"),
 					Message: input.text("commitBody"), ExpectedHead: input.text("expectedHeadOid"),
 				})
 			}),
-		"closePullRequest": onPull("", func(i *issue, _ *arguments) error {
-			return g.setState(by, i, stateClosed, "")
-		}),
-		"reopenPullRequest": onPull("", func(i *issue, _ *arguments) error {
-			return g.setState(by, i, stateOpen, "")
-		}),
-		"markPullRequestReadyForReview": onPull("",
-			func(i *issue, _ *arguments) error { return g.setDraft(by, i, false) }),
-		"convertPullRequestToDraft": onPull("",
-			func(i *issue, _ *arguments) error { return g.setDraft(by, i, true) }),
-		"requestReviews":        onPull("userIds botIds union", g.requestReviews),
-		"requestReviewsByLogin": onPull("userLogins botLogins union", g.requestReviews),
+		"closePullRequest":              onPull("", g.changeState(stateClosed)),
+		"reopenPullRequest":             onPull("", g.changeState(stateOpen)),
+		"markPullRequestReadyForReview": setDraft(false),
+		"convertPullRequestToDraft":     setDraft(true),
+		"requestReviews":                onPull("userIds botIds union", g.requestReviews),
+		"requestReviewsByLogin":         onPull("userLogins botLogins union", g.requestReviews),
 	}
 }
 
-func (g *graph) createPullMutation(input *arguments) (fields, error) {
-	r, err := lookup[*repository](g, input.text("repositoryId"))
-	if err != nil {
-		return nil, err
-	}
-	i, err := g.createPull(g.by(g.actor), r, pullProposal{
+func (g *graph) createPullMutation(r *repository, input *arguments) any {
+	i, err := g.createPull(r, pullProposal{
 		Title: input.text("title"), Body: input.text("body"), Draft: input.flag("draft"),
 		Head: input.text("headRefName"), Base: input.text("baseRefName"),
 	})
-	return fields{"pullRequest": lazily(g.issueObject, i)}, err
+	return errorOr(err, fields{"pullRequest": g.issueObject(i)})
 }
 
-func (g *graph) addReviewMutation(input *arguments) (fields, error) {
-	i, err := lookup[*issue](g, input.text("pullRequestId"))
-	if err != nil {
-		return nil, err
-	}
+func (g *graph) addReviewMutation(i *issue, input *arguments) any {
 	if isIssue(i) {
-		return nil, notFound("Could not resolve to PullRequest node with the global id of '%s'.", i.nodeID)
+		return notFound("Could not resolve to PullRequest node with the global id of '%s'.", i.nodeID)
 	}
-	r, err := g.submitReview(g.by(g.actor), i, reviewRequest{
+	r, err := g.submitReview(i, reviewRequest{
 		Event: input.text("event"), Body: input.text("body"), CommitID: input.text("commitOID"),
 	})
-	return fields{"pullRequestReview": lazily(g.reviewObject, r)}, err
+	return errorOr(err, fields{"pullRequestReview": lazily(g.reviewObject, r)})
 }
 
 func (g *graph) requestReviews(i *issue, input *arguments) error {
-	reviewers, err := lookupAll[*account](g, slices.Concat(input.list("userIds"), input.list("botIds")))
+	reviewers, err := lookupAll[*account](g, input.lists("userIds", "botIds"))
 	if err != nil {
 		return err
 	}
-	reviewers = append(reviewers,
-		convert(slices.Concat(input.list("userLogins"), input.list("botLogins")), g.account)...)
+	reviewers = union(reviewers, convert(input.lists("userLogins", "botLogins"), g.account))
 	if input.flag("union") {
 		reviewers = union(i.pull.requests, reviewers)
 	}
-	return g.setReviewers(g.by(g.actor), i, reviewers)
+	return g.setReviewers(i, reviewers)
 }

@@ -16,11 +16,11 @@ func (g *graph) repositoryObject(r *repository) *object {
 	if !g.actor.bot {
 		permission = strings.ToUpper(r.roleOf(g.actor).String())
 	}
-	linked := func() []*project { return filter(g.projects, func(p *project) bool { return r.isMain && !p.unlinked }) }
-	return &object{"Repository", fields{
-		"id": r.nodeID, "databaseId": r.id, "name": r.name, "nameWithOwner": r.fullName(), "url": g.repoURL(r),
-		"sshUrl":      "git@" + ghHost + ":" + r.fullName() + ".git",
-		"description": nil, "createdAt": r.createdAt, "isPrivate": r.private,
+	linked := filter(g.projects, func(p *project) bool { return r.isMain && !p.unlinked })
+	return r.object("Repository", fields{
+		"databaseId": r.id, "name": r.name, "nameWithOwner": r.fullName, "url": r.url,
+		"sshUrl":      "git@" + ghHost + ":" + r.fullName + ".git",
+		"description": nil, "isPrivate": r.private,
 		"visibility": strings.ToUpper(r.visibility()),
 		"isFork":     r.fork, "parent": nil, "isArchived": false, "isEmpty": false,
 		"isInOrganization": r.owner.organization,
@@ -29,38 +29,34 @@ func (g *graph) repositoryObject(r *repository) *object {
 		"autoMergeAllowed": false, "deleteBranchOnMerge": false,
 		"viewerPermission": permission,
 		"owner":            lazily(g.actorObject, r.owner),
-		"defaultBranchRef": func(*arguments) any { return g.refObject(r, defaultBranch) },
-		"ref":              func(a *arguments) any { return g.refObject(r, a.text("qualifiedName")) },
-		"object":           func(a *arguments) any { return g.gitObject(r, a.text("expression")+a.text("oid")) },
+		"defaultBranchRef": r.refObject(defaultBranch),
+		"ref":              func(a *arguments) any { return r.refObject(a.text("qualifiedName")) },
+		"object":           func(a *arguments) any { return r.gitObject(a.text("expression") + a.text("oid")) },
 
 		"issue":              g.numbered(r, "an Issue", isIssue),
 		"pullRequest":        g.numbered(r, "a PullRequest", func(i *issue) bool { return !isIssue(i) }),
 		"issueOrPullRequest": g.numbered(r, "an issue or pull request", func(*issue) bool { return true }),
-		"issues":             func(a *arguments) any { return g.issuePage(a, r.issues) },
-		"pullRequests":       func(a *arguments) any { return g.pullPage(a, r.pulls) },
+		"issues":             over(g.issuePage, r.issues),
+		"pullRequests":       over(g.pullPage, r.pulls),
 
-		"projectV2":  func(a *arguments) any { return g.projectNumbered(linked(), a.number("number")) },
-		"projectsV2": func(a *arguments) any { return g.projectPage(a, linked()) },
+		"projectV2":  over(g.projectNumbered, linked),
+		"projectsV2": over(g.projectPage, linked),
 		"milestone":  func(a *arguments) any { return g.milestoneObject(r.milestone(a.number("number"))) },
-		"milestones": func(a *arguments) any { return g.milestonePage(a, r) },
+		"milestones": over(g.milestonePage, r),
 		"label":      func(a *arguments) any { return labelObject(r.label(a.text("name"))) },
-		"labels":     func(a *arguments) any { return labelPage(a, r.labels) },
+		"labels":     over(labelPage, r.labels),
 		"releases": func(a *arguments) any {
-			keys := timeKeys[*release]{"CREATED_AT": func(r *release) time.Time { return r.createdAt }}
-			return orderedPage(a, "Release", r.releasesFor(g.actor), keys, g.releaseObject)
+			keys := timeKeys[*release]{"CREATED_AT": createdAt[*release]}
+			return orderedPage(a, "Release", visible(g.act, r.releases), keys, releaseObject)
 		},
-		"latestRelease": func(*arguments) any { return g.releaseObject(r.latestRelease()) },
-		"assignableUsers": func(a *arguments) any {
-			return page(a, "User", filter(g.assignable(r), isPerson), g.actorObject)
-		},
+		"latestRelease":   func() any { return releaseObject(r.latestRelease()) },
+		"assignableUsers": func(*arguments) any { return g.users(g.assignable(r)) },
 		"suggestedActors": func(a *arguments) any {
 			a.ignore("capabilities")
 			return page(a, "Actor", g.assignable(r), g.actorObject)
 		},
-	}}
+	})
 }
-
-func isPerson(a *account) bool { return !a.bot }
 
 func (g *graph) assignable(r *repository) []*account {
 	accounts := slices.SortedFunc(maps.Values(g.accounts), func(a, b *account) int {
@@ -78,13 +74,13 @@ func (g *graph) numbered(r *repository, noun string, fits func(*issue) bool) res
 	}
 }
 
-func (g *graph) refObject(r *repository, name string) *object {
+func (r *repository) refObject(name string) *object {
 	for _, prefix := range []string{branchPrefix, tagRef("")} {
 		short := strings.TrimPrefix(name, prefix)
 		if sha, ok := r.refs[prefix+short]; ok {
 			return &object{"Ref", fields{
 				"id": refNodeID(prefix + short), "name": short, "prefix": prefix, "branchProtectionRule": nil,
-				"target": func(*arguments) any { return g.commitObject(r, sha) },
+				"target": lazily(r.commitObject, sha),
 			}}
 		}
 	}
@@ -92,42 +88,37 @@ func (g *graph) refObject(r *repository, name string) *object {
 }
 
 // gitObject resolves REVISION or REVISION:PATH.
-func (g *graph) gitObject(r *repository, expression string) any {
+func (r *repository) gitObject(expression string) any {
 	revision, name, hasPath := strings.Cut(expression, ":")
 	c := r.commit(revision)
 	if c == nil {
 		return nil
 	}
 	if !hasPath {
-		return g.commitObject(r, c.sha)
+		return r.commitObject(c.sha)
 	}
-	return g.treeOrBlob(r, c.sha, r.git.entry(c.sha, name))
+	return r.treeOrBlob(c.sha, r.git.entry(c.sha, name))
 }
 
-func (g *graph) treeOrBlob(r *repository, commit string, e *treeEntry) any {
+func (r *repository) treeOrBlob(commit string, e *treeEntry) any {
 	if e == nil {
 		return nil
 	}
-	if e.isTree {
-		return &object{"Tree", fields{"oid": e.sha, "entries": func(*arguments) any {
+	if e.isTree() {
+		return &object{"Tree", fields{"oid": e.sha, "entries": func() any {
 			return convert(r.git.children(commit, e.path), func(child *treeEntry) *object {
 				return &object{"TreeEntry", fields{
-					"name": child.name(), "path": child.path, "oid": child.sha, "type": child.gitType(),
-					"object": func(*arguments) any { return g.treeOrBlob(r, commit, child) },
+					"name": child.name, "path": child.path, "oid": child.sha, "type": child.kind,
+					"object": func() any { return r.treeOrBlob(commit, child) },
 				}}
 			})
 		}}}
 	}
 	text, err := r.git.blob(e.sha)
-	if err != nil {
-		return err
-	}
-	return &object{
-		"Blob", fields{
-			"oid": e.sha, "text": text, "byteSize": len(text), "isTruncated": false,
-			"isBinary": strings.Contains(text, "\x00"),
-		},
-	}
+	return errorOr(err, &object{"Blob", fields{
+		"oid": e.sha, "text": text, "byteSize": len(text), "isTruncated": false,
+		"isBinary": strings.Contains(text, "\x00"),
+	}})
 }
 
 func labelObject(l *label) *object {
@@ -156,8 +147,8 @@ func (g *graph) milestonePage(a *arguments, r *repository) any {
 		return inState(string(m.state)) && strings.Contains(strings.ToLower(m.title), query)
 	})
 	return orderedPage(a, "Milestone", matching, timeKeys[*milestone]{
-		"DUE_DATE":   func(m *milestone) time.Time { return m.dueOn },
-		"CREATED_AT": func(m *milestone) time.Time { return m.createdAt },
+		"DUE_DATE":   milestoneDue,
+		"CREATED_AT": createdAt[*milestone],
 		"NUMBER":     func(m *milestone) time.Time { return rank(m.number) },
 	}, g.milestoneObject)
 }
@@ -166,23 +157,22 @@ func (g *graph) milestoneObject(m *milestone) *object {
 	if m == nil {
 		return nil
 	}
-	return &object{"Milestone", fields{
-		"id": m.nodeID, "number": m.number, "title": m.title, "description": m.description,
-		"state": m.state, "closed": m.state == stateClosed, "dueOn": m.dueOn, "createdAt": m.createdAt,
-		"url":          fmt.Sprintf("%s/milestone/%d", g.repoURL(m.repo), m.number),
+	return m.object("Milestone", fields{
+		"number": m.number, "title": m.title, "description": m.description,
+		"state": m.state, "closed": m.state == stateClosed, "dueOn": m.dueOn,
+		"url":          fmt.Sprintf("%s/milestone/%d", m.repo.url, m.number),
 		"issues":       func(a *arguments) any { return g.issuePage(a, m.issues()) },
 		"pullRequests": func(a *arguments) any { return g.pullPage(a, m.issues()) },
-	}}
+	})
 }
 
-func (g *graph) releaseObject(r *release) *object {
+func releaseObject(r *release) *object {
 	if r == nil {
 		return nil
 	}
-	return &object{"Release", fields{
-		"id": r.nodeID, "databaseId": r.id, "tagName": r.tag, "name": orNull(r.name), "description": r.body,
-		"url":     g.releaseURL(r),
-		"isDraft": r.draft, "isPrerelease": r.prerelease, "isLatest": r == r.repo.latestRelease(),
-		"createdAt": r.createdAt, "publishedAt": r.publishedAt(),
-	}}
+	return r.object("Release", fields{
+		"databaseId": r.id, "tagName": r.Tag, "name": orNull(r.Name), "description": r.Body, "url": r.pageURL(),
+		"isDraft": r.Draft, "isPrerelease": r.Prerelease, "isLatest": r == r.repo.latestRelease(),
+		"publishedAt": r.publishedAt(),
+	})
 }

@@ -1,22 +1,20 @@
 package sandbox
 
 import (
-	"maps"
+	"cmp"
 	"regexp"
-	"slices"
 	"strconv"
 )
 
 // graph presents the hub as GraphQL objects, as one account may see them.
 type graph struct {
-	*hub
-	actor    *account
+	act
 	features string // the header GraphQL-Features
 }
 
 func (g *graph) queryRoot(price cost, quota *window) *object {
 	return &object{"Query", fields{
-		"viewer": func(*arguments) any {
+		"viewer": func() any {
 			// The viewer is typed as a user even for an App.
 			viewer := g.actorObject(g.actor)
 			viewer.typeName, viewer.fields["login"] = "User", g.actor.restLogin()
@@ -29,18 +27,8 @@ func (g *graph) queryRoot(price cost, quota *window) *object {
 			return g.repositoryNamed(a.text("owner") + "/" + a.text("name"))
 		},
 		"repositoryOwner": func(a *arguments) any { return g.actorObject(g.owner(a.text("login"))) },
-		"user": func(a *arguments) any {
-			if owner := g.owner(a.text("login")); owner != nil && !owner.organization {
-				return g.actorObject(owner)
-			}
-			return notFound("Could not resolve to a User with the login of '%s'.", a.text("login"))
-		},
-		"organization": func(a *arguments) any {
-			if owner := g.owner(a.text("login")); owner != nil && owner.organization {
-				return g.actorObject(owner)
-			}
-			return notFound("Could not resolve to an Organization with the login of '%s'.", a.text("login"))
-		},
+		"user":            g.ownerOfType("a", "User"),
+		"organization":    g.ownerOfType("an", "Organization"),
 		"rateLimit": &object{"RateLimit", fields{
 			"cost": price.points(), "nodeCount": price.nodes,
 			"limit": quota.limit, "used": quota.used, "remaining": quota.remaining(), "resetAt": quota.reset,
@@ -57,8 +45,17 @@ func (g *graph) owner(login string) *account {
 	return nil
 }
 
+func (g *graph) ownerOfType(article, typeName string) resolver {
+	return func(a *arguments) any {
+		if owner := g.owner(a.text("login")); owner != nil && owner.typeName() == typeName {
+			return g.actorObject(owner)
+		}
+		return notFound("Could not resolve to %s %s with the login of '%s'.", article, typeName, a.text("login"))
+	}
+}
+
 func (g *graph) repositoryNamed(fullName string) any {
-	if r := g.repository(g.actor, fullName); r != nil {
+	if r := g.repository(fullName); r != nil {
 		return g.repositoryObject(r)
 	}
 	return notFound("Could not resolve to a Repository with the name '%s'.", fullName)
@@ -72,67 +69,37 @@ func (g *graph) issueAt(url string) any {
 		return notImplemented("resources other than issues and pull requests")
 	}
 	number, _ := strconv.Atoi(match[2])
-	if r := g.repository(g.actor, match[1]); r != nil {
+	if r := g.repository(match[1]); r != nil {
 		return g.issueObject(r.byNumber[number])
 	}
 	return nil
 }
 
-func (g *graph) canSee(node any) bool {
-	switch n := node.(type) {
-	case *repository:
-		return n.visibleTo(g.actor)
-	case *issue:
-		return g.canSee(n.repo)
-	case *comment:
-		return g.canSee(n.issue)
-	case *review:
-		return g.canSee(n.issue)
-	case *event:
-		return g.canSee(n.issue)
-	case *milestone:
-		return g.canSee(n.repo)
-	case *release:
-		return g.canSee(n.repo) && n.visibleTo(g.actor)
-	case *project:
-		return n.visibleTo(g.actor)
-	case *card:
-		return g.canSee(n.project)
-	case *projectField:
-		return slices.ContainsFunc(g.projects, func(p *project) bool {
-			return g.canSee(p) && slices.Contains(p.fields, n)
-		})
-	}
-	return node != nil
+func noSuchNode(id string) error {
+	return notFound("Could not resolve to a node with the global id of '%s'", id)
 }
 
 // lookup finds a node of the wanted type that the actor may see.
-func lookup[T any](g *graph, id string) (T, error) {
-	node, ok := g.nodes[id].(T)
-	if !ok || !g.canSee(node) {
-		var zero T
-		return zero, notFound("Could not resolve to a node with the global id of '%s'", id)
+func lookup[T node](g *graph, id string) (none T, err error) {
+	if found, ok := g.nodes[id].(T); ok && g.canSee(found) {
+		return found, nil
 	}
-	return node, nil
+	return none, noSuchNode(id)
 }
 
-func lookupAll[T any](g *graph, ids []string) ([]T, error) {
-	nodes := make([]T, len(ids))
-	for index, id := range ids {
-		var err error
-		if nodes[index], err = lookup[T](g, id); err != nil {
-			return nil, err
-		}
+func lookupAll[T node](g *graph, ids []string) (nodes []T, err error) {
+	for _, id := range ids {
+		found, missing := lookup[T](g, id)
+		nodes, err = append(nodes, found), cmp.Or(err, missing)
 	}
-	return nodes, nil
+	return nodes, err
 }
 
 func (g *graph) node(id string) any {
-	node, err := lookup[any](g, id)
-	if err != nil {
+	found, err := lookup[node](g, id)
+	switch n := found.(type) {
+	case nil:
 		return err
-	}
-	switch n := node.(type) {
 	case *account:
 		return g.actorObject(n)
 	case *repository:
@@ -150,7 +117,7 @@ func (g *graph) node(id string) any {
 	case *milestone:
 		return g.milestoneObject(n)
 	case *release:
-		return g.releaseObject(n)
+		return releaseObject(n)
 	case *project:
 		return g.projectObject(n)
 	case *projectField:
@@ -175,12 +142,12 @@ func (g *graph) actorObject(a *account) *object {
 	if a == nil {
 		return nil
 	}
-	owned := func() []*project { return filter(g.projects, func(p *project) bool { return p.owner == a }) }
+	owned := filter(g.projects, func(p *project) bool { return p.owner == a })
 	return &object{a.typeName(), fields{
 		"id": a.nodeID, "databaseId": a.id, "login": a.login, "name": nil, "url": g.url + "/" + a.login,
 		"isViewer":   a == g.actor,
-		"projectV2":  func(args *arguments) any { return g.projectNumbered(owned(), args.number("number")) },
-		"projectsV2": func(args *arguments) any { return g.projectPage(args, owned()) },
+		"projectV2":  over(g.projectNumbered, owned),
+		"projectsV2": over(g.projectPage, owned),
 		"repository": func(args *arguments) any { return g.repositoryNamed(a.login + "/" + args.text("name")) },
 		"teams":      none("Team"),
 	}}
@@ -189,7 +156,8 @@ func (g *graph) actorObject(a *account) *object {
 // introspect lists the fields that the sandbox serves, for the types whose
 // features gh probes.
 func (g *graph) introspect(typeName string) any {
-	blank := &issue{repo: g.repos[0]}
+	blank := &issue{}
+	blank.repo = g.repos[0]
 	var sample *object
 	switch typeName {
 	case "Issue":
@@ -202,19 +170,15 @@ func (g *graph) introspect(typeName string) any {
 	case "StatusCheckRollupContextConnection":
 		sample, _ = contextPage(&arguments{}, nil).(*object)
 	case "Release":
-		sample = g.releaseObject(&release{repo: blank.repo})
+		sample = releaseObject(&release{entity: blank.entity})
 	case "WorkflowRun":
 		sample = &object{}
 	default:
 		return notImplemented("introspection of %s", typeName)
 	}
-	names := filter(slices.Sorted(maps.Keys(sample.fields)), func(name string) bool {
+	names := filter(sortedKeys(sample.fields), func(name string) bool {
 		return arrivals[name].owner != typeName || !g.version.before(arrivals[name].since)
 	})
-	return &object{"__Type", fields{"name": typeName, "fields": func(a *arguments) any {
-		a.ignore("includeDeprecated")
-		return convert(names, func(name string) *object {
-			return &object{"__Field", fields{"name": name}}
-		})
-	}}}
+	served := convert(names, func(name string) *object { return &object{"__Field", fields{"name": name}} })
+	return &object{"__Type", fields{"name": typeName, "fields": ignoring(served, "includeDeprecated")}}
 }

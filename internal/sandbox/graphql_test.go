@@ -132,3 +132,13 @@ func TestTheTimelineRecordsWhoChangedWhat(t *testing.T) {
 		want(200, `"editor":{"login":"ada-bot"}`, `[{"actor":{"login":"owner"},"label":{"name":"agent-ok"}},{"currentTitle":"New"}]`)
 	f.call("owner", "GET R/issues/events", "").wantAt("0.event", "assigned").wantAt("0.assignee.login", "bo-bot").wantAt("0.issue.number", "1")
 }
+
+func TestALabelIsAsHiddenAsItsRepository(t *testing.T) {
+	w := teamWorld()
+	w.Private, w.Issues[0].Labels = true, []string{"secret"}
+	f := start(t, Options{World: w})
+	id := f.inRepo("owner", `label(name:"secret"){id}`).at("data.repository.label.id")
+	const query = `query($id:ID!){node(id:$id){...on Label{name}}}`
+	f.query("reader", query, "id", id).want(200, `"name":"secret"`)
+	f.query("stranger", query, "id", id).want(200, `"node":null`, "NOT_FOUND")
+}

@@ -1,10 +1,5 @@
 package sandbox
 
-import (
-	"slices"
-	"time"
-)
-
 // timelineType is the two names that GraphQL has for a kind of timeline item.
 type timelineType struct{ object, filter string }
 
@@ -28,64 +23,33 @@ const (
 	reviewFilter  = "PULL_REQUEST_REVIEW"
 )
 
-type timelineItem struct {
-	entity
-	filter string
-	at     time.Time
-}
-
-func (i *issue) timeline() []timelineItem {
-	var items []timelineItem
-	for _, e := range i.events {
-		items = append(items, timelineItem{e.entity, eventTypes[e.kind].filter, e.at})
-	}
-	for _, c := range i.comments {
-		items = append(items, timelineItem{c.entity, commentFilter, c.createdAt})
-	}
-	if i.pull != nil {
-		for _, r := range i.pull.reviews {
-			items = append(items, timelineItem{r.entity, reviewFilter, r.submittedAt})
-		}
-	}
-	// Ids keep the order of what happened within one second.
-	slices.SortFunc(items, func(a, b timelineItem) int { return int(a.id - b.id) })
-	return sortedByTime(items, func(item timelineItem) time.Time { return item.at }, false)
-}
-
 func isRecorded(filter string) bool {
 	for _, t := range eventTypes {
 		if t.filter == filter {
 			return true
 		}
 	}
-	return filter == commentFilter || filter == reviewFilter
+	return isOneOf(filter, commentFilter, reviewFilter)
 }
 
-func (g *graph) timelinePage(a *arguments, i *issue) any {
+func (g *graph) timelinePage(a *arguments, typeName string, i *issue) any {
 	for _, wanted := range a.list("itemTypes") {
 		if !isRecorded(wanted) {
 			return notImplemented("the timeline item type %s", wanted)
 		}
 	}
-	since, err := a.time("since")
-	if err != nil {
-		return err
-	}
-	isWanted, all := a.admits("itemTypes"), i.timeline()
-	items := filter(all, func(item timelineItem) bool { return isWanted(item.filter) && !item.at.Before(since) })
-	kind := "IssueTimelineItems"
-	if i.pull != nil {
-		kind = "PullRequestTimelineItems"
-	}
-	connection := page(a, kind, items, func(item timelineItem) *object {
-		node, _ := g.node(item.nodeID).(*object)
-		return node
+	since, isWanted := a.parseSince(a.text("since")), a.admits("itemTypes")
+	items := filter(i.timeline, func(item timelineItem) bool {
+		return isWanted(item.filter) && !createdAt(item).Before(since)
 	})
-	return extend(connection, fields{"filteredCount": len(items)})
+	connection := page(a, typeName+"TimelineItems", sortedByTime(items, createdAt, false),
+		func(item timelineItem) *object { return g.node(item.base().nodeID).(*object) })
+	connection.fields["filteredCount"] = len(items)
+	return connection
 }
 
 func (g *graph) eventObject(e *event) *object {
-	f := fields{"id": e.nodeID, "createdAt": e.at, "actor": lazily(g.actorObject, e.actor)}
+	f := fields{"actor": lazily(g.actorObject, e.author)}
 	switch e.kind {
 	case eventAssigned, eventUnassigned:
 		f["assignee"] = lazily(g.actorObject, e.subject)
@@ -98,5 +62,5 @@ func (g *graph) eventObject(e *event) *object {
 	case eventClosed, eventReopened:
 		f["stateReason"] = orNull(e.stateReason)
 	}
-	return &object{eventTypes[e.kind].object, f}
+	return e.object(eventTypes[e.kind].object, f)
 }

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"encoding/base64"
-	"fmt"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -16,29 +15,52 @@ func (c *clock) now() time.Time {
 	return time.Now().Add(time.Duration(c.offset.Load())).UTC().Truncate(time.Second)
 }
 
-// hub is all that the stand-in knows. The server's mutex guards it.
+// hub is all that the stand-in knows. The server's mutex guards it, but for the clock.
 type hub struct {
-	*clock
-	url      string
-	version  serverVersion
-	viewer   *account
-	accounts map[string]*account
-	repos    []*repository // the main one first
-	projects []*project
-	nodes    map[string]any
-	lastID   int64
+	clock
+	url       string
+	version   serverVersion
+	viewer    *account
+	accounts  map[string]*account
+	repos     []*repository // the main one first
+	projects  []*project
+	nodes     map[string]node
+	lastID    int64
+	limits    limiter
+	tokens    map[string]installationToken
+	addresses map[string]signedAddress // by path
 }
+
+// act is the hub as somebody uses it at one moment. Every change is a method of it.
+type act struct {
+	*hub
+	actor *account // nil when anonymous or deleted
+	at    time.Time
+}
+
+func (h *hub) by(actor *account) act { return act{h, actor, h.now()} }
 
 // GitHub's ids have outgrown 32 bits, which clients must cope with.
 const firstID = 3_000_000_000
 
-// register gives node its ids. They are opaque, as on GitHub.
-func (h *hub) register(prefix string, node any) entity {
-	h.lastID++
-	id := firstID + h.lastID
+// register makes a node the actor's, and gives it its ids. They are opaque, as on GitHub.
+func (by act) register(r *repository, prefix string, n node) {
+	id := by.newID()
 	nodeID := prefix + "_" + base64.RawURLEncoding.EncodeToString(strconv.AppendInt(nil, id, 36))
-	h.nodes[nodeID] = node
-	return entity{id: id, nodeID: nodeID}
+	*n.base() = entity{id: id, nodeID: nodeID, repo: r, author: by.actor, createdAt: by.at, updatedAt: by.at}
+	by.nodes[nodeID] = n
+}
+
+func (h *hub) newID() int64 {
+	h.lastID++
+	return firstID + h.lastID
+}
+
+// insert registers a node of r, and adds it to a list.
+func insert[T node](by act, r *repository, list *[]T, prefix string, n T) T {
+	by.register(r, prefix, n)
+	add(list, n)
+	return n
 }
 
 const (
@@ -61,7 +83,7 @@ func (h *hub) account(login string) *account {
 	}
 	a := &account{}
 	a.login, a.bot = strings.CutSuffix(login, botSuffix)
-	a.entity = h.register("U", a)
+	h.by(a).register(nil, "U", a)
 	h.accounts[key] = a
 	return a
 }
@@ -79,24 +101,17 @@ func (a *account) restLogin() string {
 
 func (a *account) is(restLogin string) bool { return strings.EqualFold(a.restLogin(), restLogin) }
 
-// repository finds a repository that viewer may see.
-func (h *hub) repository(viewer *account, fullName string) *repository {
-	return find(h.repos, func(r *repository) bool {
-		return strings.EqualFold(r.fullName(), fullName) && r.visibleTo(viewer)
-	})
+// matches applies a filter by login, which is empty for anybody.
+func (a *account) matches(restLogin string) bool { return restLogin == "" || a.is(restLogin) }
+
+func (h *hub) anyRepository(fullName string) *repository {
+	return find(h.repos, func(r *repository) bool { return strings.EqualFold(r.fullName, fullName) })
 }
 
-func (r *repository) fullName() string { return r.owner.login + "/" + r.name }
-
-func (h *hub) repoURL(r *repository) string { return h.url + "/" + r.fullName() }
-
-func (h *hub) issueURL(i *issue) string {
-	if i.pull != nil {
-		return fmt.Sprintf("%s/pull/%d", h.repoURL(i.repo), i.number)
+// repository finds a repository that the actor may see.
+func (by act) repository(fullName string) *repository {
+	if r := by.anyRepository(fullName); r != nil && by.canSee(r) {
+		return r
 	}
-	return fmt.Sprintf("%s/issues/%d", h.repoURL(i.repo), i.number)
-}
-
-func (h *hub) commentURL(c *comment) string {
-	return fmt.Sprintf("%s#issuecomment-%d", h.issueURL(c.issue), c.id)
+	return nil
 }

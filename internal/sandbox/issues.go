@@ -2,19 +2,13 @@ package sandbox
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 )
-
-// act says who makes a change, and when.
-type act struct {
-	actor *account
-	at    time.Time
-}
-
-func (h *hub) by(actor *account) act { return act{actor, h.now()} }
 
 const (
 	maxBodyLength  = 65536
@@ -24,7 +18,7 @@ const (
 
 func checkBody(body string) error {
 	if utf8.RuneCountInString(body) > maxBodyLength {
-		return subject{"IssueComment", "unprocessable", "data"}.invalid(
+		return errorDetail{Resource: "IssueComment", Code: "unprocessable", Field: "data"}.invalid(
 			"Body is too long (maximum is %d characters)", maxBodyLength)
 	}
 	return nil
@@ -38,46 +32,60 @@ func checkText(title, body string) error {
 		return unprocessable("Title is too long (maximum is %d characters)", maxTitleLength)
 	}
 	if utf8.RuneCountInString(body) > maxBodyLength {
-		return subject{resource: "Issue", field: "body"}.invalid("body is too long (maximum is %d characters)",
+		return errorDetail{Resource: "Issue", Field: "body"}.invalid("body is too long (maximum is %d characters)",
 			maxBodyLength)
 	}
 	return nil
 }
 
-func (i *issue) touch(at time.Time) { i.updatedAt = later(i.updatedAt, at) }
-
 // insertIssue files an open issue or pull request, numbering it if need be.
-func (h *hub) insertIssue(i *issue) *issue {
-	r, prefix := i.repo, "I"
+func (by act) insertIssue(r *repository, i *issue, body string) *issue {
 	if i.number == 0 {
 		i.number = 1
 		if len(r.issues) > 0 {
-			i.number = r.issues[len(r.issues)-1].number + 1
+			i.number += last(r.issues).number
 		}
 	}
+	prefix, folder := "I", "issues"
 	if i.pull != nil {
-		r.pulls, prefix = append(r.pulls, i), "PR"
+		r.pulls, prefix, folder = append(r.pulls, i), "PR", "pull"
 	}
-	i.entity, i.state, i.updatedAt = h.register(prefix, i), stateOpen, i.createdAt
-	r.issues, r.byNumber[i.number] = append(r.issues, i), i
+	r.byNumber[i.number] = insert(by, r, &r.issues, prefix, i)
+	i.state, i.body, i.url = stateOpen, body, fmt.Sprintf("%s/%s/%d", r.url, folder, i.number)
 	return i
 }
 
-func (h *hub) record(by act, i *issue, e event) {
-	e.entity, e.issue, e.actor, e.at = h.register("E", &e), i, by.actor, by.at
-	i.events, i.repo.events = append(i.events, &e), append(i.repo.events, &e)
-	i.touch(by.at)
+// timelineItem is an event, a comment or a review, with the name by which GraphQL filters for its kind.
+type timelineItem struct {
+	node
+	filter string
 }
 
-func (h *hub) createIssue(by act, r *repository, title, body string) (*issue, error) {
+func (i *issue) addToTimeline(n node, filter string) {
+	add(&i.timeline, timelineItem{n, filter})
+	i.touch(createdAt(n))
+}
+
+func (by act) record(i *issue, e event) {
+	e.issue = i
+	add(&i.events, insert(by, i.repo, &i.repo.events, "E", &e))
+	i.addToTimeline(&e, eventTypes[e.kind].filter)
+}
+
+func (by act) createIssue(r *repository, title, body string) (*issue, error) {
 	if err := checkText(title, body); err != nil {
 		return nil, err
 	}
-	return h.insertIssue(&issue{repo: r, title: title, body: body, author: by.actor, createdAt: by.at}), nil
+	return by.insertIssue(r, &issue{title: title}, body), nil
+}
+
+func (p *post) edit(by act, body string) {
+	p.body, p.editor, p.editedAt = body, by.actor, by.at
+	p.touch(by.at)
 }
 
 // editText changes the title and the body, each unless it is nil.
-func (h *hub) editText(by act, i *issue, newTitle, newBody *string) error {
+func (by act) editText(i *issue, newTitle, newBody *string) error {
 	if newTitle == nil && newBody == nil {
 		return nil
 	}
@@ -86,26 +94,25 @@ func (h *hub) editText(by act, i *issue, newTitle, newBody *string) error {
 		return err
 	}
 	if title != i.title {
-		h.record(by, i, event{kind: eventRenamed, from: i.title, to: title})
+		by.record(i, event{kind: eventRenamed, from: i.title, to: title})
 		i.title = title
 	}
 	if body != i.body {
-		i.body, i.editor, i.lastEditedAt = body, by.actor, by.at
-		i.touch(by.at)
-		h.relink(i)
+		i.edit(by, body)
+		by.relink(i)
 	}
 	return nil
 }
 
 // setState closes or reopens on behalf of a caller.
-func (h *hub) setState(by act, i *issue, state itemState, reason string) error {
+func (by act) setState(i *issue, state itemState, reason string) error {
 	if err := i.requireAuthorOr(by.actor, roleTriage); err != nil {
 		return err
 	}
 	switch {
-	case state != stateOpen && state != stateClosed:
+	case !isOneOf(state, stateOpen, stateClosed):
 		return unprocessable("state must be open or closed")
-	case !slices.Contains([]string{"", "COMPLETED", "NOT_PLANNED", "DUPLICATE", "REOPENED"}, reason):
+	case !isOneOf(reason, "", "COMPLETED", "NOT_PLANNED", "DUPLICATE", "REOPENED"):
 		return unprocessable("state_reason must be completed, not_planned, duplicate or reopened")
 	case i.state == stateMerged:
 		return unprocessable("state cannot be changed. The pull request is merged.")
@@ -113,54 +120,51 @@ func (h *hub) setState(by act, i *issue, state itemState, reason string) error {
 		if state == stateClosed && i.pull == nil {
 			i.stateReason = cmp.Or(reason, i.stateReason)
 		}
-		return nil
 	case state == stateClosed:
-		h.close(by, i, reason)
-		return nil
+		by.close(i, reason)
+	default:
+		return by.reopen(i)
 	}
-	return h.reopen(by, i)
+	return nil
 }
 
-func (h *hub) close(by act, i *issue, reason string) {
+func (by act) close(i *issue, reason string) {
 	i.state, i.closedAt = stateClosed, by.at
 	if i.pull == nil {
 		i.stateReason = cmp.Or(reason, "COMPLETED")
 	}
-	h.record(by, i, event{kind: eventClosed, stateReason: i.stateReason})
+	by.record(i, event{kind: eventClosed, stateReason: i.stateReason})
 }
 
-func (h *hub) reopen(by act, i *issue) error {
+func (by act) reopen(i *issue) error {
 	if i.pull == nil {
 		i.stateReason = "REOPENED"
 	} else if err := i.reattachBranches(); err != nil {
 		return err
 	}
 	i.state, i.closedAt = stateOpen, time.Time{}
-	h.record(by, i, event{kind: eventReopened, stateReason: i.stateReason})
+	by.record(i, event{kind: eventReopened, stateReason: i.stateReason})
 	return nil
 }
 
-func (h *hub) assign(by act, i *issue, assignee *account) {
-	if !slices.Contains(i.assignees, assignee) {
-		i.assignees = append(i.assignees, assignee)
-		h.record(by, i, event{kind: eventAssigned, subject: assignee})
+func (by act) assign(i *issue, assignee *account) {
+	if include(&i.assignees, assignee) {
+		by.record(i, event{kind: eventAssigned, subject: assignee})
 	}
 }
 
 // setAssignees silently ignores what it may not do, as GitHub's REST API does.
-func (h *hub) setAssignees(by act, i *issue, wanted []*account) {
+func (by act) setAssignees(i *issue, wanted []*account) {
 	if i.repo.roleOf(by.actor) < roleWrite {
 		return
 	}
-	for _, current := range i.assignees {
-		if !slices.Contains(wanted, current) {
-			i.assignees = without(i.assignees, current)
-			h.record(by, i, event{kind: eventUnassigned, subject: current})
-		}
+	for _, current := range difference(i.assignees, wanted) {
+		remove(&i.assignees, current)
+		by.record(i, event{kind: eventUnassigned, subject: current})
 	}
 	for _, a := range wanted {
 		if i.repo.canBeAssigned(a) && len(i.assignees) < maxAssignees && (!a.bot || !by.actor.bot) {
-			h.assign(by, i, a)
+			by.assign(i, a)
 		}
 	}
 }
@@ -170,50 +174,54 @@ func (r *repository) label(name string) *label {
 }
 
 // labelNamed finds a label or creates it.
-func (h *hub) labelNamed(r *repository, name string) *label {
-	l := r.label(name)
-	if l == nil {
-		l = &label{name: name, color: "ededed"}
-		l.entity = h.register("LA", l)
-		r.labels = append(r.labels, l)
+func (by act) labelNamed(r *repository, name string) *label {
+	if known := r.label(name); known != nil {
+		return known
 	}
-	return l
+	return insert(by, r, &r.labels, "LA", &label{name: name, color: "ededed"})
 }
 
-func (h *hub) addLabel(by act, i *issue, l *label) {
-	if !slices.Contains(i.labels, l) {
-		i.labels = append(i.labels, l)
-		h.record(by, i, event{kind: eventLabeled, label: l})
+func (by act) addLabel(i *issue, l *label) {
+	if include(&i.labels, l) {
+		by.record(i, event{kind: eventLabeled, label: l})
 	}
 }
 
-func (h *hub) setLabels(by act, i *issue, wanted []*label) {
-	for _, current := range i.labels {
-		if !slices.Contains(wanted, current) {
-			i.labels = without(i.labels, current)
-			h.record(by, i, event{kind: eventUnlabeled, label: current})
-		}
+func (by act) setLabels(i *issue, wanted []*label) {
+	for _, current := range difference(i.labels, wanted) {
+		remove(&i.labels, current)
+		by.record(i, event{kind: eventUnlabeled, label: current})
 	}
 	for _, l := range wanted {
-		h.addLabel(by, i, l)
+		by.addLabel(i, l)
 	}
 }
 
 func (i *issue) hasLabel(name string) bool { return slices.Contains(i.labels, i.repo.label(name)) }
 
-func (i *issue) isAssignedTo(login string) bool {
-	return slices.ContainsFunc(i.assignees, func(a *account) bool { return login == "*" || a.is(login) })
+// hasAssignee takes a login, "*" for any, or "" for no filter.
+func (i *issue) hasAssignee(login string) bool {
+	return login == "" || slices.ContainsFunc(i.assignees, func(a *account) bool { return login == "*" || a.is(login) })
+}
+
+// inMilestone takes a number, "*" for any, "none", or "" for no filter.
+func (i *issue) inMilestone(wanted string) bool {
+	if i.milestone == nil {
+		return isOneOf(wanted, "", "none")
+	}
+	return isOneOf(wanted, "", "*", strconv.Itoa(i.milestone.number))
+}
+
+func (r *repository) milestoneTitled(title string) *milestone {
+	return find(r.milestones, func(m *milestone) bool { return m.title == title })
 }
 
 // milestoneNamed finds a milestone or creates it.
-func (h *hub) milestoneNamed(r *repository, title string, at time.Time) *milestone {
-	m := find(r.milestones, func(m *milestone) bool { return m.title == title })
-	if m == nil {
-		m = &milestone{repo: r, number: len(r.milestones) + 1, title: title, state: stateOpen, createdAt: at}
-		m.entity = h.register("MI", m)
-		r.milestones = append(r.milestones, m)
+func (by act) milestoneNamed(r *repository, title string) *milestone {
+	if known := r.milestoneTitled(title); known != nil {
+		return known
 	}
-	return m
+	return insert(by, r, &r.milestones, "MI", &milestone{number: len(r.milestones) + 1, title: title, state: stateOpen})
 }
 
 func (r *repository) milestone(number int) *milestone {
@@ -234,26 +242,23 @@ func checkComment(body string) error {
 	return checkBody(body)
 }
 
-func (h *hub) insertComment(by act, i *issue, body string) *comment {
-	c := &comment{issue: i, author: by.actor, body: body, createdAt: by.at, updatedAt: by.at}
-	c.entity = h.register("IC", c)
-	i.comments, i.repo.comments = append(i.comments, c), append(i.repo.comments, c)
-	i.touch(by.at)
+func (by act) insertComment(i *issue, body string) *comment {
+	c := insert(by, i.repo, &i.repo.comments, "IC", &comment{issue: i})
+	c.setBody(body)
+	add(&i.comments, c)
+	i.addToTimeline(c, commentFilter)
 	return c
 }
 
-func (c *comment) requireEditor(a *account) error {
-	if a == c.author {
-		return nil
-	}
-	return c.issue.repo.require(a, roleWrite)
+func (c *comment) setBody(body string) {
+	c.body, c.url = body, fmt.Sprintf("%s#issuecomment-%d", c.issue.url, c.id)
 }
 
-func (c *comment) edit(by act, body string) error {
-	if err := cmp.Or(c.requireEditor(by.actor), checkComment(body)); err != nil {
+func (by act) editComment(c *comment, body string) error {
+	if err := cmp.Or(c.requireAuthorOr(by.actor, roleWrite), checkComment(body)); err != nil {
 		return err
 	}
-	c.body, c.editor, c.updatedAt = body, by.actor, by.at
+	c.edit(by, body)
 	c.issue.touch(by.at)
 	return nil
 }

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"fmt"
 	"net/http"
-	"strconv"
 	"time"
 )
 
@@ -12,7 +11,6 @@ const (
 	resourceGraphQL = "graphql"
 
 	secondaryLimitMessage = "You have exceeded a secondary rate limit. Please wait a few minutes before you try again."
-	secondaryLimitDocs    = restDocs + "/overview/rate-limits-for-the-rest-api#about-secondary-rate-limits"
 )
 
 // budget is how much one account may spend in a period.
@@ -73,48 +71,36 @@ func (w *window) remaining() int { return max(0, w.limit-w.used) }
 // stamp adds the rate-limit headers, which a server without limits leaves out.
 func (l *limiter) stamp(answer *reply, w *window) *reply {
 	if !l.off {
-		answer.header.Set("X-RateLimit-Limit", strconv.Itoa(w.limit))
-		answer.header.Set("X-RateLimit-Remaining", strconv.Itoa(w.remaining()))
-		answer.header.Set("X-RateLimit-Used", strconv.Itoa(w.used))
-		answer.header.Set("X-RateLimit-Reset", strconv.FormatInt(w.reset.Unix(), 10))
-		answer.header.Set("X-RateLimit-Resource", w.name)
+		for name, value := range w.json().with(fields{"resource": w.name}) {
+			answer.with("X-RateLimit-"+name, value)
+		}
 	}
 	return answer
 }
 
-// demand is what one request asks of the secondary limits.
-type demand struct {
-	resource string
-	writes   bool
-	creates  bool
+func (w *window) json() fields {
+	return fields{"limit": w.limit, "used": w.used, "remaining": w.remaining(), "reset": w.reset.Unix()}
 }
 
 // throttle charges the secondary limits. It returns a refusal if one is hit.
-func (l *limiter) throttle(actor *account, d demand) *reply {
-	type charge struct {
-		*window
-		cost int
+func (l *limiter) throttle(actor *account, resource string, writes, creates bool) *reply {
+	windows, costs := []*window{l.window(actor, burstBudgets[resource])}, []int{1}
+	if writes {
+		costs[0] = 5
 	}
-	charges := []charge{{l.window(actor, burstBudgets[d.resource]), 1}}
-	if d.writes {
-		charges[0].cost = 5
-	}
-	if d.creates {
+	if creates {
 		for _, b := range contentBudgets {
-			charges = append(charges, charge{l.window(actor, b), 1})
+			windows, costs = append(windows, l.window(actor, b)), append(costs, 1)
 		}
 	}
-	for _, c := range charges {
-		if c.cost > c.remaining() {
-			answer := jsonReply(http.StatusForbidden, errorJSON{
-				Message: secondaryLimitMessage, DocumentationURL: secondaryLimitDocs, Status: "403",
-			})
-			answer.header.Set("Retry-After", strconv.Itoa(max(1, int(c.reset.Sub(l.now()).Seconds()))))
-			return answer
+	for index, w := range windows {
+		if costs[index] > w.remaining() {
+			seconds := max(1, int(w.reset.Sub(l.now()).Seconds()))
+			return errorJSON(http.StatusForbidden, secondaryLimitMessage).with("Retry-After", seconds)
 		}
 	}
-	for _, c := range charges {
-		c.used += c.cost
+	for index, w := range windows {
+		w.used += costs[index]
 	}
 	return nil
 }

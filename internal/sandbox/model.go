@@ -2,10 +2,43 @@ package sandbox
 
 import "time"
 
-// entity holds the two ids that GitHub gives to everything.
+// entity is what everything on GitHub has. [act.register] fills it in, but for the url.
 type entity struct {
-	id     int64
-	nodeID string
+	id                   int64
+	nodeID               string
+	url                  string      // of its page
+	repo                 *repository // nil outside of any
+	author               *account    // nil for a deleted account
+	createdAt, updatedAt time.Time
+}
+
+// node is anything that embeds an entity.
+type node interface {
+	base() *entity
+	visibleTo(*account) bool
+}
+
+func (e *entity) base() *entity { return e }
+
+func (e *entity) touch(at time.Time) {
+	if at.After(e.updatedAt) {
+		e.updatedAt = at
+	}
+}
+
+func createdAt[T node](n T) time.Time { return n.base().createdAt }
+func updatedAt[T node](n T) time.Time { return n.base().updatedAt }
+
+func withID[T node](list []T, id int64) T {
+	return find(list, func(n T) bool { return n.base().id == id })
+}
+
+// post is what issues, comments and reviews have in common.
+type post struct {
+	entity
+	body     string
+	editor   *account
+	editedAt time.Time
 }
 
 type account struct {
@@ -22,10 +55,9 @@ type account struct {
 type repository struct {
 	entity
 	owner          *account
-	name           string
+	name, fullName string
 	private, fork  bool
 	isMain         bool
-	createdAt      time.Time
 	issues         []*issue // with pull requests, by ascending number
 	byNumber       map[int]*issue
 	pulls          []*issue
@@ -37,11 +69,11 @@ type repository struct {
 	events         []*event
 	activity       []*activity
 	rulesets       []Ruleset
-	actions        Actions
+	actions        tokenSettings
 	largeFiles     map[string][]byte   // Git LFS objects by id
 	workflows      map[string]Workflow // by file name
 
-	git       bareRepo
+	git       gitRepo
 	refs      map[string]string // commit by full ref name
 	commits   map[string]*commit
 	checks    map[string][]*check // by commit
@@ -58,30 +90,25 @@ const (
 
 // issue is an issue, or a pull request when pull is set.
 type issue struct {
-	entity
-	repo         *repository
-	number       int
-	title, body  string
-	state        itemState
-	stateReason  string
-	author       *account // nil for a deleted account
-	editor       *account
-	createdAt    time.Time
-	updatedAt    time.Time
-	closedAt     time.Time
-	lastEditedAt time.Time
-	assignees    []*account
-	labels       []*label
-	milestone    *milestone
-	parent       *issue
-	subIssues    []*issue
-	blockedBy    []*issue
-	blocking     []*issue
-	closedBy     []*issue // the pull requests that link to it
-	comments     []*comment
-	events       []*event
-	cards        []*card
-	pull         *pull
+	post
+	number      int
+	title       string
+	state       itemState
+	stateReason string
+	closedAt    time.Time
+	assignees   []*account
+	labels      []*label
+	milestone   *milestone
+	parent      *issue
+	subIssues   []*issue
+	blockedBy   []*issue
+	blocking    []*issue
+	closedBy    []*issue // the pull requests that link to it
+	comments    []*comment
+	events      []*event
+	timeline    []timelineItem
+	cards       []*card
+	pull        *pull
 }
 
 type pull struct {
@@ -101,32 +128,24 @@ type pull struct {
 }
 
 type comment struct {
-	entity
-	issue                *issue
-	author, editor       *account
-	body                 string
-	createdAt, updatedAt time.Time
-	path, commitSHA      string // of an inline review comment
-	line                 int
-	replyTo              *comment
-	review               *review
-	reactions            []*reaction
+	post
+	issue           *issue
+	path, commitSHA string // of an inline review comment
+	line            int
+	replyTo         *comment
+	review          *review
+	reactions       []*reaction
 }
 
 type reaction struct {
 	entity
-	author  *account
 	content string
 }
 
 type review struct {
-	entity
-	issue       *issue
-	author      *account
-	state       string
-	body        string
-	commitSHA   string
-	submittedAt time.Time
+	post
+	issue            *issue
+	state, commitSHA string
 }
 
 // eventKind is REST's name for a timeline event.
@@ -151,8 +170,6 @@ type event struct {
 	entity
 	kind        eventKind
 	issue       *issue
-	actor       *account
-	at          time.Time
 	subject     *account // the assignee or reviewer
 	label       *label
 	from, to    string // titles
@@ -166,21 +183,19 @@ type label struct {
 
 type milestone struct {
 	entity
-	repo             *repository
-	number           int
-	title            string
-	description      string
-	state            itemState
-	dueOn, createdAt time.Time
+	number      int
+	title       string
+	description string
+	state       itemState
+	dueOn       time.Time
 }
 
+// release exports what a request may set.
 type release struct {
 	entity
-	repo              *repository
-	tag, name, body   string
-	draft, prerelease bool
-	author            *account
-	createdAt         time.Time
+	Tag               string `json:"tag_name"`
+	Name, Body        string
+	Draft, Prerelease bool
 	assets            []*asset
 }
 
@@ -194,11 +209,8 @@ type asset struct {
 // activity is one change to a branch.
 type activity struct {
 	entity
-	kind          string
-	actor         *account
-	ref           string
-	before, after string
-	at            time.Time
+	refUpdate
+	kind string
 }
 
 type commit struct {
@@ -209,11 +221,10 @@ type commit struct {
 // check is a check run or a commit status.
 type check struct {
 	entity
-	name        string
+	sha, name   string
 	says        string // a status's description, or the title of a run's output
 	isStatus    bool
 	state       string // a run's conclusion, or its status until it has one
-	at          time.Time
 	summary     string
 	annotations []annotationJSON
 	log         *string // of a run that is a job of Actions
@@ -225,7 +236,6 @@ type project struct {
 	number                    int
 	title                     string
 	closed, private, unlinked bool
-	createdAt, updatedAt      time.Time
 	fields                    []*projectField
 	cards                     []*card
 }
@@ -237,9 +247,9 @@ const (
 
 type projectField struct {
 	entity
-	name     string
-	dataType string
-	choices  []*choice
+	project        *project
+	name, dataType string
+	choices        []*choice
 }
 
 // choice is a single-select option or an iteration.
@@ -252,12 +262,11 @@ type choice struct {
 // card is a project item. With neither content nor draft it is redacted for all.
 type card struct {
 	entity
-	project              *project
-	content              *issue
-	draft                string
-	archived             bool
-	createdAt, updatedAt time.Time
-	values               map[*projectField]fieldValue
+	project  *project
+	content  *issue
+	draft    string
+	archived bool
+	values   map[*projectField]fieldValue
 }
 
 type fieldValue struct {

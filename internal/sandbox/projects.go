@@ -13,32 +13,30 @@ func (p *project) requireWriter(a *account) error {
 	return nil
 }
 
-func (h *hub) insertCard(p *project, c *card, at time.Time) *card {
-	c.entity, c.project, c.createdAt = h.register("PVTI", c), p, at
-	c.values = map[*projectField]fieldValue{}
-	p.cards = append(p.cards, c)
+func (by act) insertCard(p *project, c *card) *card {
+	c.project, c.values = p, map[*projectField]fieldValue{}
 	if c.content != nil {
-		c.content.cards = append(c.content.cards, c)
+		add(&c.content.cards, c)
 	}
-	c.touch(at)
+	insert(by, nil, &p.cards, "PVTI", c).touch(by.at)
 	return c
 }
 
 // addCard returns the card that content already has on the board, if any.
-func (h *hub) addCard(p *project, content *issue) *card {
+func (by act) addCard(p *project, content *issue) *card {
 	if existing := find(content.cards, func(c *card) bool { return c.project == p }); existing != nil {
 		return existing
 	}
-	return h.insertCard(p, &card{content: content}, h.now())
+	return by.insertCard(p, &card{content: content})
 }
 
-func (h *hub) deleteCard(c *card) {
-	c.project.cards = without(c.project.cards, c)
+func (by act) deleteCard(c *card) {
+	remove(&c.project.cards, c)
 	if c.content != nil {
-		c.content.cards = without(c.content.cards, c)
+		remove(&c.content.cards, c)
 	}
-	delete(h.nodes, c.nodeID)
-	c.touch(h.now())
+	delete(by.nodes, c.nodeID)
+	c.touch(by.at)
 }
 
 func (c *card) touch(at time.Time) { c.updatedAt, c.project.updatedAt = at, at }

@@ -6,21 +6,19 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 )
 
 type pullProposal struct {
-	Title string `json:"title"`
-	Body  string `json:"body"`
-	Head  string `json:"head"`
-	Base  string `json:"base"`
-	Draft bool   `json:"draft"`
+	Title, Body, Head, Base string
+	Draft                   bool
 }
 
-func (h *hub) createPull(by act, r *repository, proposal pullProposal) (*issue, error) {
+var aboutPull = errorDetail{Resource: "PullRequest"}
+
+func (by act) createPull(r *repository, proposal pullProposal) (*issue, error) {
 	head := strings.TrimPrefix(proposal.Head, r.owner.login+":")
 	p := &pull{head: head, base: proposal.Base, draft: proposal.Draft}
-	p.headSHA, p.baseSHA = r.refs[branchRef(p.head)], r.refs[branchRef(p.base)]
+	p.headSHA, p.baseSHA = r.branch(p.head), r.branch(p.base)
 	switch {
 	case r.barsFromPulls(by.actor):
 		return nil, forbidden("GitHub Actions is not permitted to create or approve pull requests.")
@@ -38,10 +36,8 @@ func (h *hub) createPull(by act, r *repository, proposal pullProposal) (*issue, 
 	if err := checkText(proposal.Title, proposal.Body); err != nil {
 		return nil, err
 	}
-	i := h.insertIssue(&issue{
-		repo: r, title: proposal.Title, body: proposal.Body, author: by.actor, createdAt: by.at, pull: p,
-	})
-	h.relink(i)
+	i := by.insertIssue(r, &issue{title: proposal.Title, pull: p}, proposal.Body)
+	by.relink(i)
 	return i, i.moveHead(p.headSHA)
 }
 
@@ -54,7 +50,7 @@ func (r *repository) hasOpenPull(like *pull) bool {
 // reattachBranches catches a closed pull request up with its branches.
 func (i *issue) reattachBranches() error {
 	p := i.pull
-	head, base := i.repo.refs[branchRef(p.head)], i.repo.refs[branchRef(p.base)]
+	head, base := i.repo.branch(p.head), i.repo.branch(p.base)
 	if p.fromFork {
 		head = p.headSHA
 	}
@@ -68,21 +64,21 @@ func (i *issue) reattachBranches() error {
 	return i.moveHead(head)
 }
 
-func (h *hub) setBase(by act, i *issue, base string) error {
+func (by act) setBase(i *issue, base string) error {
 	if err := i.requireAuthorOr(by.actor, roleWrite); err != nil || base == i.pull.base {
 		return err
 	}
-	sha := i.repo.refs[branchRef(base)]
+	sha := i.repo.branch(base)
 	if sha == "" || !isOpen(i) {
 		return unprocessable("Cannot change the base branch to %q", base)
 	}
 	i.pull.base, i.pull.baseSHA = base, sha
 	i.touch(by.at)
-	h.relink(i)
+	by.relink(i)
 	return nil
 }
 
-func (h *hub) setDraft(by act, i *issue, draft bool) error {
+func (by act) setDraft(i *issue, draft bool) error {
 	if err := i.requireAuthorOr(by.actor, roleWrite); err != nil || draft == i.pull.draft {
 		return err
 	}
@@ -90,13 +86,13 @@ func (h *hub) setDraft(by act, i *issue, draft bool) error {
 	if i.pull.draft = draft; draft {
 		kind = eventDrafted
 	}
-	h.record(by, i, event{kind: kind})
+	by.record(i, event{kind: kind})
 	return nil
 }
 
-func (i *issue) mergedAt() time.Time {
+func (i *issue) mergedAt() any {
 	if i.state != stateMerged {
-		return time.Time{}
+		return nil
 	}
 	return i.closedAt
 }
@@ -143,7 +139,7 @@ func (i *issue) mergeState() string {
 		return "DIRTY"
 	case i.pull.draft:
 		return "DRAFT"
-	case rollup != "" && rollup != "SUCCESS":
+	case !isOneOf(rollup, "", "SUCCESS"):
 		return "UNSTABLE"
 	}
 	return "CLEAN"
@@ -156,14 +152,14 @@ type mergeRequest struct {
 	ExpectedHead string `json:"sha"`
 }
 
-func (h *hub) merge(by act, i *issue, request mergeRequest) error {
+func (by act) merge(i *issue, request mergeRequest) error {
 	r, p := i.repo, i.pull
 	method := cmp.Or(strings.ToLower(request.Method), "merge")
 	if err := r.require(by.actor, roleWrite); err != nil {
 		return err
 	}
 	switch {
-	case !slices.Contains([]string{"merge", "squash", "rebase"}, method):
+	case !isOneOf(method, "merge", "squash", "rebase"):
 		return unprocessable("merge_method must be merge, squash or rebase")
 	case !isOpen(i) || i.mergeable() == mergeableNo:
 		return refusal(http.StatusMethodNotAllowed, "Pull Request is not mergeable")
@@ -172,36 +168,36 @@ func (h *hub) merge(by act, i *issue, request mergeRequest) error {
 	case slices.Contains(r.rulesFor(by.actor, branchRef(p.base)), ruleUpdate):
 		return refusal(http.StatusMethodNotAllowed, "Repository rule violations found\n\n%s",
 			ruleViolations[ruleUpdate])
-	case request.ExpectedHead != "" && request.ExpectedHead != p.headSHA:
+	case !isOneOf(request.ExpectedHead, "", p.headSHA):
 		return refusal(http.StatusConflict, "Head branch was modified. Review and try the merge again.")
 	}
 	tree, err := r.git.mergeTree(mergePair{p.baseSHA, p.headSHA})
 	if err != nil {
 		return err
 	}
-	parents := []string{p.baseSHA}
+	commit := []string{"commit-tree", tree, "-p", p.baseSHA}
 	if method == "merge" {
-		parents = append(parents, p.headSHA)
-	}
-	title := cmp.Or(request.Title, fmt.Sprintf("%s (#%d)", i.title, i.number))
-	if method != "merge" && request.Message == "" {
+		commit = append(commit, "-p", p.headSHA)
+	} else if request.Message == "" {
 		request.Message = strings.Join(r.git.messages(p.baseSHA, p.headSHA), "\n\n")
 	}
-	sha, err := r.git.commitTree(by, tree, strings.TrimSpace(title+"\n\n"+request.Message), parents...)
+	title := cmp.Or(request.Title, fmt.Sprintf("%s (#%d)", i.title, i.number))
+	message := strings.TrimSpace(title+"\n\n"+request.Message) + "\n"
+	sha, err := r.git.with([]byte(message), by.gitIdentity()...).output(commit...)
 	if err != nil {
 		return err
 	}
 	update := refUpdate{branchRef(p.base), p.baseSHA, sha}
-	if _, err := r.git.output("update-ref", update.ref, update.after, update.before); err != nil {
+	if !r.git.move(update) {
 		return refusal(http.StatusMethodNotAllowed, "Base branch was modified. Review and try the merge again.")
 	}
-	h.markMerged(by, i, sha)
-	h.closeLinked(by, i)
-	return h.refMoved(by, r, "pr_merge", update)
+	by.markMerged(i, sha)
+	by.closeLinked(i)
+	return by.refMoved(r, "pr_merge", update)
 }
 
-func (h *hub) markMerged(by act, i *issue, sha string) {
-	h.record(by, i, event{kind: eventMerged})
-	h.close(by, i, "")
+func (by act) markMerged(i *issue, sha string) {
+	by.record(i, event{kind: eventMerged})
+	by.close(i, "")
 	i.state, i.pull.mergedBy, i.pull.mergeSHA = stateMerged, by.actor, sha
 }

@@ -18,16 +18,16 @@ func (r *repository) activityKind(update refUpdate) string {
 }
 
 // moveRef changes a ref for the API. It fails if a push got there first.
-func (h *hub) moveRef(by act, r *repository, kind string, update refUpdate) error {
-	if _, err := r.git.output("update-ref", update.ref, update.after, update.before); err != nil {
+func (by act) moveRef(r *repository, update refUpdate) error {
+	if !r.git.move(update) {
 		return refusal(http.StatusConflict, "Reference %s cannot be updated", update.ref)
 	}
-	return h.refMoved(by, r, kind, update)
+	return by.refMoved(r, r.activityKind(update), update)
 }
 
 // refMoved brings the hub in line with a change that git has made. It rereads
 // the refs, since two pushes may report in another order than they landed.
-func (h *hub) refMoved(by act, r *repository, kind string, update refUpdate) error {
+func (by act) refMoved(r *repository, kind string, update refUpdate) error {
 	if err := r.readRefs(); err != nil {
 		return err
 	}
@@ -35,29 +35,29 @@ func (h *hub) refMoved(by act, r *repository, kind string, update refUpdate) err
 	if !isBranch {
 		return nil
 	}
-	h.recordActivity(by, r, kind, update)
+	by.recordActivity(r, kind, update)
 	tip, exists := r.refs[update.ref]
 	for _, i := range r.pulls {
 		isHead := i.pull.head == branch && !i.pull.fromFork
 		switch {
-		case i.state != stateOpen || !isHead && i.pull.base != branch:
+		case !isOpen(i) || !isHead && i.pull.base != branch:
 		case !exists:
-			h.close(by, i, "")
+			by.close(i, "")
 		case isHead:
 			if err := i.moveHead(tip); err != nil {
 				return err
 			}
 			i.touch(by.at)
 		case r.git.isAncestor(i.pull.headSHA, tip):
-			h.markMerged(by, i, tip)
-			h.closeLinked(by, i)
+			by.markMerged(i, tip)
+			by.closeLinked(i)
 		default:
 			i.pull.baseSHA, i.pull.baseMoved = tip, true
 		}
 	}
 	if branch == defaultBranch {
 		for _, message := range r.git.messages(update.before, update.after) {
-			h.closeAll(by, h.closedByText(r, by.actor, message))
+			by.closeAll(by.closedByText(r, by.actor, message))
 		}
 	}
 	return nil
@@ -71,8 +71,6 @@ func (i *issue) moveHead(sha string) error {
 	return nil
 }
 
-func (h *hub) recordActivity(by act, r *repository, kind string, update refUpdate) {
-	a := &activity{kind: kind, actor: by.actor, at: by.at, ref: update.ref, before: update.before, after: update.after}
-	a.entity = h.register("PSH", a)
-	r.activity = append(r.activity, a)
+func (by act) recordActivity(r *repository, kind string, update refUpdate) {
+	insert(by, r, &r.activity, "PSH", &activity{kind: kind, refUpdate: update})
 }

@@ -5,10 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 )
 
-// No relation here moves an issue's updatedAt: on GitHub none does.
+// No relation here moves an issue's updatedAt: on GitHub none does. The caller checks for the triage role.
 
 const (
 	maxSubIssues    = 100
@@ -18,17 +17,14 @@ const (
 
 func (i *issue) setParent(parent *issue) {
 	if i.parent != nil {
-		i.parent.subIssues = without(i.parent.subIssues, i)
+		remove(&i.parent.subIssues, i)
 	}
 	if i.parent = parent; parent != nil {
-		parent.subIssues = append(parent.subIssues, i)
+		add(&parent.subIssues, i)
 	}
 }
 
-func (i *issue) addSubIssue(actor *account, child *issue, replaceParent bool) error {
-	if err := i.repo.require(actor, roleTriage); err != nil {
-		return err
-	}
+func (i *issue) addSubIssue(child *issue, replaceParent bool) error {
 	switch {
 	case i.pull != nil || child.pull != nil:
 		return unprocessable("A sub-issue and its parent may only be issues")
@@ -48,10 +44,7 @@ func (i *issue) addSubIssue(actor *account, child *issue, replaceParent bool) er
 	return nil
 }
 
-func (i *issue) removeSubIssue(actor *account, child *issue) error {
-	if err := i.repo.require(actor, roleTriage); err != nil {
-		return err
-	}
+func (i *issue) removeSubIssue(child *issue) error {
 	if child.parent != i {
 		return errNotFound
 	}
@@ -60,15 +53,11 @@ func (i *issue) removeSubIssue(actor *account, child *issue) error {
 }
 
 func (i *issue) blockOn(blocker *issue) {
-	if !slices.Contains(i.blockedBy, blocker) {
-		i.blockedBy, blocker.blocking = append(i.blockedBy, blocker), append(blocker.blocking, i)
-	}
+	include(&i.blockedBy, blocker)
+	include(&blocker.blocking, i)
 }
 
-func (i *issue) addBlocker(actor *account, blocker *issue) error {
-	if err := i.repo.require(actor, roleTriage); err != nil {
-		return err
-	}
+func (i *issue) addBlocker(blocker *issue) error {
 	switch {
 	case i.pull != nil || blocker.pull != nil:
 		return unprocessable("Only issues can have dependencies")
@@ -83,39 +72,27 @@ func (i *issue) addBlocker(actor *account, blocker *issue) error {
 	return nil
 }
 
-func (i *issue) removeBlocker(actor *account, blocker *issue) error {
-	if err := i.repo.require(actor, roleTriage); err != nil {
-		return err
-	}
+func (i *issue) removeBlocker(blocker *issue) error {
 	if !slices.Contains(i.blockedBy, blocker) {
 		return errNotFound
 	}
-	i.blockedBy, blocker.blocking = without(i.blockedBy, blocker), without(blocker.blocking, i)
+	remove(&i.blockedBy, blocker)
+	remove(&blocker.blocking, i)
 	return nil
 }
 
-type subIssuesSummary struct {
-	Total            int `json:"total"`
-	Completed        int `json:"completed"`
-	PercentCompleted int `json:"percent_completed"`
-}
-
-func (i *issue) subIssuesSummary() subIssuesSummary {
+// subIssuesSummary takes the name that REST and GraphQL spell differently.
+func (i *issue) subIssuesSummary(percentCompleted string) fields {
 	total := len(i.subIssues)
-	completed := total - len(filter(i.subIssues, isOpen))
-	return subIssuesSummary{total, completed, 100 * completed / max(1, total)}
+	completed := total - count(i.subIssues, isOpen)
+	return fields{"total": total, "completed": completed, percentCompleted: 100 * completed / max(1, total)}
 }
 
-type dependenciesSummary struct {
-	BlockedBy      int `json:"blocked_by"`
-	Blocking       int `json:"blocking"`
-	TotalBlockedBy int `json:"total_blocked_by"`
-	TotalBlocking  int `json:"total_blocking"`
-}
-
-func (i *issue) dependenciesSummary() dependenciesSummary {
-	return dependenciesSummary{
-		len(filter(i.blockedBy, isOpen)), len(filter(i.blocking, isOpen)), len(i.blockedBy), len(i.blocking),
+// dependenciesSummary takes the names that REST and GraphQL spell differently.
+func (i *issue) dependenciesSummary(blockedBy, totalBlockedBy, totalBlocking string) fields {
+	return fields{
+		blockedBy: count(i.blockedBy, isOpen), totalBlockedBy: len(i.blockedBy),
+		"blocking": count(i.blocking, isOpen), totalBlocking: len(i.blocking),
 	}
 }
 
@@ -140,8 +117,7 @@ func ClosingReferences(text string) (found []Reference) {
 // closedByText returns the items that a text in r closes, among those that its author can see.
 func (h *hub) closedByText(r *repository, author *account, text string) (targets []*issue) {
 	for _, ref := range ClosingReferences(text) {
-		name := cmp.Or(ref.Repo, r.fullName())
-		other := find(h.repos, func(r *repository) bool { return strings.EqualFold(r.fullName(), name) })
+		other := h.anyRepository(cmp.Or(ref.Repo, r.fullName))
 		if other != nil && (other == r || other.visibleTo(author)) && other.byNumber[ref.Number] != nil {
 			targets = append(targets, other.byNumber[ref.Number])
 		}
@@ -160,27 +136,27 @@ func (h *hub) relink(i *issue) {
 		targets = append(targets, h.closedByText(i.repo, i.author, i.body)...)
 	}
 	for _, old := range i.pull.closes {
-		old.closedBy = without(old.closedBy, i)
+		remove(&old.closedBy, i)
 	}
 	i.pull.closes = nil
 	for _, target := range targets {
-		if target != nil && isIssue(target) && !slices.Contains(i.pull.closes, target) {
-			i.pull.closes, target.closedBy = append(i.pull.closes, target), append(target.closedBy, i)
+		if target != nil && isIssue(target) && include(&i.pull.closes, target) {
+			add(&target.closedBy, i)
 		}
 	}
 }
 
 // closeLinked also closes a pull request that the body names, although it is never listed as linked.
-func (h *hub) closeLinked(by act, merged *issue) {
+func (by act) closeLinked(merged *issue) {
 	if merged.pull.base == defaultBranch {
-		h.closeAll(by, slices.Concat(merged.pull.closes, h.closedByText(merged.repo, merged.author, merged.body)))
+		by.closeAll(slices.Concat(merged.pull.closes, by.closedByText(merged.repo, merged.author, merged.body)))
 	}
 }
 
-func (h *hub) closeAll(by act, targets []*issue) {
+func (by act) closeAll(targets []*issue) {
 	for _, target := range targets {
 		if isOpen(target) {
-			h.close(by, target, "")
+			by.close(target, "")
 		}
 	}
 }

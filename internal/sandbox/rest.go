@@ -3,42 +3,51 @@ package sandbox
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // restCall is one REST request, with what its path names looked up.
 type restCall struct {
-	*hub
+	act
 	*request
-	limits  *limiter
-	storage *storage
-	params  map[string]string
-	repo    *repository // for {owner}/{repo}
-	issue   *issue      // for {issue} or {pull}
+	parameters
+	query     url.Values
+	params    map[string]string
+	repo      *repository // for {owner}/{repo}
+	issue     *issue      // for {issue} or {pull}
+	comment   *comment    // for {comment}, and so on
+	release   *release
+	milestone *milestone
+	workflow  *Workflow
 }
+
+// A handler answers with an error, with a *reply, or with a value to send as JSON. Nil fields mean "Not Found".
+type handler = func(*restCall) any
 
 // route is "METHOD /path" and its handler. In the path, R stands for
 // /repos/{owner}/{repo}, and {name...} takes all that is left.
 type route struct {
 	pattern string
 	needs   role
-	handle  func(*restCall) (*reply, error)
+	handle  handler
 }
 
+// The first route that matches wins. http.ServeMux would refuse GitHub's paths as ambiguous.
 var restRoutes = slices.Concat(accountRoutes, repositoryRoutes, commentRoutes, issueRoutes, relationRoutes,
 	pullRoutes, planningRoutes, releaseRoutes, checkRoutes, workflowRoutes, actionRoutes)
 
 // withBody hands a handler the request's JSON.
-func withBody[T any](handle func(*restCall, T) (*reply, error)) func(*restCall) (*reply, error) {
-	return func(c *restCall) (*reply, error) {
+func withBody[T any](handle func(*restCall, T) any) handler {
+	return func(c *restCall) any {
 		var asked T
 		if err := c.decode(&asked); err != nil {
-			return nil, err
+			return err
 		}
 		return handle(c, asked)
 	}
@@ -71,36 +80,43 @@ func (r route) match(method string, segments []string) (params map[string]string
 func (s *Server) serveREST(req *request) *reply {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	quota, free := s.limits.primary(req.actor, resourceCore), req.URL.Path == "/rate_limit"
+	quota, free := s.limits.primary(req.sender, resourceCore), req.URL.Path == "/rate_limit"
 	if quota.remaining() == 0 && !free {
-		return s.limits.stamp(errorReply(forbidden("%s", primaryLimitMessage(req.actor))), quota)
+		return s.limits.stamp(errorReply(forbidden("%s", primaryLimitMessage(req.sender))), quota)
 	}
-	asked := demand{resourceCore, req.Method != http.MethodGet, req.Method == http.MethodPost}
-	if refused := s.limits.throttle(req.actor, asked); refused != nil {
+	reads := req.Method == http.MethodGet
+	if refused := s.limits.throttle(req.sender, resourceCore, !reads, req.Method == http.MethodPost); refused != nil {
 		return s.limits.stamp(refused, quota)
 	}
-	answer, err := (&restCall{hub: s.hub, request: req, limits: s.limits, storage: s.storage}).run()
-	if err != nil {
-		answer = errorReply(err)
+	call := restCall{act: s.by(req.sender), request: req, query: req.URL.Query()}
+	answer := restReply(call.run())
+	if reads && answer.status == http.StatusOK {
+		tag := fmt.Sprintf(`W/"%x"`, sha256.Sum256(answer.body))
+		if answer.with("ETag", tag); req.Header.Get("If-None-Match") == tag {
+			answer.status, answer.body = http.StatusNotModified, nil
+		}
 	}
-	if req.Method == http.MethodGet && answer.status == http.StatusOK {
-		tagReply(answer, req.Header.Get("If-None-Match"))
-	}
-	if !free && (answer.status != http.StatusNotModified || req.actor == nil) {
+	if !free && (answer.status != http.StatusNotModified || req.sender == nil) {
 		quota.used++
 	}
 	return s.limits.stamp(answer, quota)
 }
 
-func tagReply(answer *reply, known string) {
-	tag := fmt.Sprintf(`W/"%x"`, sha256.Sum256(answer.body))
-	answer.header.Set("ETag", tag)
-	if known == tag {
-		answer.status, answer.body = http.StatusNotModified, nil
+func restReply(result any) *reply {
+	switch result := result.(type) {
+	case error:
+		return errorReply(result)
+	case *reply:
+		return result
+	case fields:
+		if result == nil {
+			return errorReply(errNotFound)
+		}
 	}
+	return jsonReply(http.StatusOK, result)
 }
 
-func (c *restCall) run() (*reply, error) {
+func (c *restCall) run() any {
 	segments := strings.Split(c.URL.Path, "/")
 	for _, r := range restRoutes {
 		var ok bool
@@ -108,35 +124,58 @@ func (c *restCall) run() (*reply, error) {
 			continue
 		}
 		if c.version.lacksRoute(r.pattern) {
-			return nil, errNotFound
+			return errNotFound
 		}
 		if c.actor == nil && (c.Method != http.MethodGet || r.needs > roleRead) {
-			return nil, errAnonymous
+			return errAnonymous
 		}
 		if err := c.lookUpPath(r.needs); err != nil {
-			return nil, err
+			return err
 		}
-		return r.handle(c)
+		result := r.handle(c)
+		return errorOr(c.mistake, result)
 	}
-	return nil, notImplemented("%s %s", c.Method, c.URL.Path)
+	return notImplemented("%s %s", c.Method, c.URL.Path)
 }
 
 func (c *restCall) lookUpPath(needs role) error {
-	if _, ok := c.params["repo"]; !ok {
+	if !c.names("repo") {
 		return nil
 	}
-	if c.repo = c.repository(c.actor, c.params["owner"]+"/"+c.params["repo"]); c.repo == nil {
+	if c.repo = c.repository(c.params["owner"] + "/" + c.params["repo"]); c.repo == nil {
 		return errNotFound
 	}
-	for _, name := range []string{"issue", "pull"} {
-		if _, ok := c.params[name]; ok {
-			c.issue = c.repo.byNumber[int(c.id(name))]
-			if c.issue == nil || name == "pull" && isIssue(c.issue) {
-				return errNotFound
-			}
+	if c.names("issue") || c.names("pull") {
+		c.issue = c.repo.byNumber[int(c.id("issue")+c.id("pull"))]
+		if c.issue == nil || c.names("pull") && isIssue(c.issue) {
+			return errNotFound
 		}
 	}
-	return c.repo.require(c.actor, needs)
+	if err := c.repo.require(c.actor, needs); err != nil {
+		return err
+	}
+	switch {
+	case c.names("comment"):
+		c.comment = withID(c.repo.comments, c.id("comment"))
+	case c.names("release"):
+		c.release = withID(visible(c.act, c.repo.releases), c.id("release"))
+	case c.names("milestone"):
+		c.milestone = c.repo.milestone(int(c.id("milestone")))
+	case c.names("workflow"):
+		c.workflow = c.repo.workflow(c.params["workflow"])
+	default:
+		return nil
+	}
+	if c.comment == nil && c.release == nil && c.milestone == nil && c.workflow == nil {
+		return errNotFound
+	}
+	return nil
+}
+
+// names reports whether the route's path has the parameter.
+func (c *restCall) names(parameter string) bool {
+	_, ok := c.params[parameter]
+	return ok
 }
 
 // id is a number in the path, or zero, which nothing has.
@@ -145,32 +184,32 @@ func (c *restCall) id(name string) int64 {
 	return id
 }
 
-func (c *restCall) act() act { return c.by(c.actor) }
-
-func (c *restCall) option(name string) string { return c.URL.Query().Get(name) }
+func (c *restCall) option(name string) string { return c.query.Get(name) }
 
 // choice is a query parameter with fixed values, the first being the default.
-func (c *restCall) choice(name string, allowed ...string) (string, error) {
+func (c *restCall) choice(name string, allowed ...string) string {
 	value := cmp.Or(c.option(name), allowed[0])
-	if !slices.Contains(allowed, value) {
-		return "", unprocessable("%s must be one of %s", name, strings.Join(allowed, ", "))
+	if slices.Contains(allowed, value) {
+		return value
 	}
-	return value, nil
+	c.reject(unprocessable("%s must be one of %s", name, strings.Join(allowed, ", ")))
+	return allowed[0]
 }
 
-func parseTimeParameter(name, text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	t, err := time.Parse(time.RFC3339, text)
-	if err != nil {
-		return t, unprocessable("The %s parameter needs to be in ISO 8601 format: YYYY-MM-DDTHH:MM:SSZ", name)
-	}
-	return t, nil
+func created(value any) *reply { return jsonReply(http.StatusCreated, value) }
+
+// json adds the two ids to what REST shows of an entity.
+func (e *entity) json(shown fields) fields {
+	return shown.with(fields{"id": e.id, "node_id": e.nodeID})
 }
 
-func found(value any) (*reply, error)   { return jsonReply(http.StatusOK, value), nil }
-func created(value any) (*reply, error) { return jsonReply(http.StatusCreated, value), nil }
+// postJSON adds what issues, comments and reviews have in common.
+func (c *restCall) postJSON(p *post, shown fields) fields {
+	return p.json(fields{
+		"body": p.body, "user": c.userJSON(p.author), "author_association": p.repo.association(p.author),
+		"html_url": p.url,
+	}).with(shown)
+}
 
 func (c *restCall) pageSize() int {
 	if size, _ := strconv.Atoi(c.option("per_page")); size > 0 {
@@ -180,14 +219,14 @@ func (c *restCall) pageSize() int {
 }
 
 // link points at this list again, with one parameter changed.
-func (c *restCall) link(relation, parameter, value string) string {
+func (c *restCall) link(relation, parameter string, value any) string {
 	query := c.URL.Query()
-	query.Set(parameter, value)
+	query.Set(parameter, fmt.Sprint(value))
 	return fmt.Sprintf(`<http://%s%s?%s>; rel="%s"`, c.Host, c.URL.EscapedPath(), query.Encode(), relation)
 }
 
 // listed answers with one numbered page of all.
-func listed[T, JSON any](c *restCall, all []T, render func(T) JSON) (*reply, error) {
+func listed[T, JSON any](c *restCall, all []T, render func(T) JSON) *reply {
 	size := c.pageSize()
 	last := max(1, (len(all)+size-1)/size)
 	number, _ := strconv.Atoi(c.option("page"))
@@ -196,33 +235,23 @@ func listed[T, JSON any](c *restCall, all []T, render func(T) JSON) (*reply, err
 	answer := jsonReply(http.StatusOK, convert(all[start:min(start+size, len(all))], render))
 	var links []string
 	if number < last {
-		links = append(links, c.link("next", "page", strconv.Itoa(number+1)),
-			c.link("last", "page", strconv.Itoa(last)))
+		links = append(links, c.link("next", "page", number+1), c.link("last", "page", last))
 	}
 	if number > 1 {
-		links = append(links, c.link("prev", "page", strconv.Itoa(number-1)), c.link("first", "page", "1"))
+		links = append(links, c.link("prev", "page", number-1), c.link("first", "page", 1))
 	}
-	if links != nil {
-		answer.header.Set("Link", strings.Join(links, ", "))
-	}
-	return answer, nil
+	return answer.with("Link", strings.Join(links, ", "))
 }
 
-func nullTime(t time.Time) *time.Time {
-	if t.IsZero() {
-		return nil
-	}
-	return &t
-}
-
-func nullText(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
+// counted puts a page under key, beside the length of the whole list.
+func counted(c *restCall, key string, all []fields) any {
+	page := listed(c, all, itself)
+	var err error
+	page.body, err = json.Marshal(fields{"total_count": len(all), key: json.RawMessage(page.body)})
+	return errorOr(err, page)
 }
 
 func (c *restCall) apiURL(r *repository, format string, args ...any) string {
-	return "http://" + strings.Replace(c.Host, "uploads.", "api.", 1) + "/repos/" + r.fullName() +
+	return "http://" + strings.Replace(c.Host, "uploads.", "api.", 1) + "/repos/" + r.fullName +
 		fmt.Sprintf(format, args...)
 }

@@ -1,16 +1,39 @@
 package sandbox
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 var accountRoutes = []route{
-	{"GET /", roleNone, (*restCall).getRoot},
-	{"GET /user", roleNone, (*restCall).getViewer},
-	{"GET /users/{login}", roleNone, (*restCall).getUser},
-	{"GET /rate_limit", roleNone, (*restCall).getRateLimit},
-	{"GET R/collaborators/{login}/permission", roleRead, (*restCall).getPermission},
-	{"GET R/assignees/{login}", roleRead, (*restCall).checkAssignable},
+	{"GET /", roleNone, func(c *restCall) any {
+		return fields{"current_user_url": c.url + "/user", "rate_limit_url": c.url + "/rate_limit"}
+	}},
+	{"GET /user", roleNone, getViewer},
+	{"GET /users/{login}", roleNone, func(c *restCall) any {
+		if a := c.accountSpelled(c.params["login"]); a != nil {
+			return c.userJSON(a)
+		}
+		return errNotFound
+	}},
+	{"GET /rate_limit", roleNone, getRateLimit},
+	{"GET R/collaborators/{login}/permission", roleRead, getPermission},
+	{"GET R/assignees/{login}", roleRead, func(c *restCall) any {
+		return yesOrNo(c.repo.canBeAssigned(c.accountSpelled(c.params["login"])))
+	}},
 }
 
+// yesOrNo answers a question by the status alone.
+func yesOrNo(yes bool) any {
+	if yes {
+		return noContent()
+	}
+	return errNotFound
+}
+
+var ghost = &account{entity: entity{id: 10137, nodeID: "U_ghost"}, login: ghostLogin}
+
+// userJSON has the login first, as on GitHub, so that a script can search a list of users as text.
 type userJSON struct {
 	Login   string `json:"login"`
 	ID      int64  `json:"id"`
@@ -19,22 +42,17 @@ type userJSON struct {
 	HTMLURL string `json:"html_url"`
 }
 
-func (c *restCall) userJSON(a *account) *userJSON {
-	if a == nil {
-		a = &account{entity: entity{id: 10137, nodeID: "U_ghost"}, login: ghostLogin}
-	}
-	login := a.restLogin()
-	if a.bot && a.login == copilotLogin {
-		login = "Copilot" // it is assigned under one name, and reads back under another
-	}
-	return &userJSON{login, a.id, a.nodeID, a.typeName(), c.url + "/" + a.login}
-}
+func (c *restCall) userJSON(a *account) *userJSON { return c.optionalUserJSON(cmp.Or(a, ghost)) }
 
 func (c *restCall) optionalUserJSON(a *account) *userJSON {
 	if a == nil {
 		return nil
 	}
-	return c.userJSON(a)
+	login := a.restLogin()
+	if login == copilotLogin+botSuffix {
+		login = "Copilot" // it is assigned under one name, and reads back under another
+	}
+	return &userJSON{login, a.id, a.nodeID, a.typeName(), c.url + "/" + a.login}
 }
 
 // accountSpelled keeps a bot apart from a person of the same name: to REST, x
@@ -51,84 +69,46 @@ func (c *restCall) accountSpelled(login string) *account {
 	return &account{entity: entity{id: a.id + firstID, nodeID: a.nodeID + "0"}, login: name, bot: bot}
 }
 
-func (c *restCall) getRoot() (*reply, error) {
-	return found(struct {
-		CurrentUserURL string `json:"current_user_url"`
-		RateLimitURL   string `json:"rate_limit_url"`
-	}{c.url + "/user", c.url + "/rate_limit"})
-}
-
-func (c *restCall) getViewer() (*reply, error) {
-	if c.actor == nil {
-		return nil, errAnonymous
+func getViewer(c *restCall) any {
+	switch {
+	case c.actor == nil:
+		return errAnonymous
+	case c.actor.bot:
+		return errNotForApps
 	}
-	if c.actor.bot {
-		return nil, forbidden("Resource not accessible by integration")
-	}
-	return found(c.userJSON(c.actor))
+	return c.userJSON(c.actor)
 }
 
-func (c *restCall) getUser() (*reply, error) {
-	if a := c.accountSpelled(c.params["login"]); a != nil {
-		return found(c.userJSON(a))
-	}
-	return nil, errNotFound
-}
-
-type quotaJSON struct {
-	Limit     int   `json:"limit"`
-	Used      int   `json:"used"`
-	Remaining int   `json:"remaining"`
-	Reset     int64 `json:"reset"`
-}
-
-func (c *restCall) getRateLimit() (*reply, error) {
+func getRateLimit(c *restCall) any {
 	if c.limits.off && c.version != 0 {
-		return nil, notFound("Rate limiting is not enabled.")
+		return notFound("Rate limiting is not enabled.")
 	}
-	resources := map[string]quotaJSON{}
-	for _, name := range []string{resourceCore, resourceGraphQL} {
-		w := c.limits.primary(c.actor, name)
-		resources[name] = quotaJSON{w.limit, w.used, w.remaining(), w.reset.Unix()}
-	}
-	return found(struct {
-		Resources map[string]quotaJSON `json:"resources"`
-		Rate      quotaJSON            `json:"rate"`
-	}{resources, resources[resourceCore]})
+	core, graphQL := c.limits.primary(c.actor, resourceCore).json(), c.limits.primary(c.actor, resourceGraphQL).json()
+	return fields{"resources": fields{resourceCore: core, resourceGraphQL: graphQL}, "rate": core}
 }
 
-func (c *restCall) getPermission() (*reply, error) {
+func getPermission(c *restCall) any {
 	if c.actor == nil {
-		return nil, errAnonymous
+		return errAnonymous
 	}
 	if !c.actor.bot && c.repo.roleOf(c.actor) < roleWrite {
-		return nil, forbidden("Must have push access to view collaborator permission.")
+		return forbidden("Must have push access to view collaborator permission.")
 	}
 	subject := c.accountSpelled(c.params["login"])
 	if subject == nil {
-		return nil, notFound("%s is not a user", c.params["login"])
+		return notFound("%s is not a user", c.params["login"])
 	}
-	exact := c.repo.roleOf(subject)
-	if subject.bot { // An App is no collaborator, whatever it may do.
-		exact = roleNone
+	held := c.repo.shownRole(subject).String()
+	return fields{
+		"permission": strings.NewReplacer("maintain", "write", "triage", "read").Replace(held),
+		"role_name":  strings.TrimPrefix(held, "none"), "user": c.userJSON(subject),
 	}
-	coarse := exact
-	switch exact {
-	case roleMaintain:
-		coarse = roleWrite
-	case roleTriage:
-		coarse = roleRead
-	}
-	return found(struct {
-		Permission string    `json:"permission"`
-		RoleName   string    `json:"role_name"`
-		User       *userJSON `json:"user"`
-	}{coarse.String(), strings.TrimPrefix(exact.String(), "none"), c.userJSON(subject)})
 }
 
-func (c *restCall) checkAssignable() (*reply, error) {
-	if !c.repo.canBeAssigned(c.accountSpelled(c.params["login"])) {
-		return nil, errNotFound
+// shownRole is none for an App, which has permissions but is no collaborator.
+func (r *repository) shownRole(a *account) role {
+	if a != nil && a.bot {
+		return roleNone
 	}
-	return noContent(), nil
+	return r.roleOf(a)
 }

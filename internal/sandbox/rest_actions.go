@@ -7,46 +7,38 @@ import (
 )
 
 var actionRoutes = []route{
-	{"GET R/actions/permissions/workflow", roleAdmin, (*restCall).getTokenSettings},
-	{"PUT R/actions/permissions/workflow", roleAdmin, (*restCall).putTokenSettings},
-	{"GET R/actions/jobs/{id}/logs", roleRead, (*restCall).getJobLog},
-	{"GET R/check-runs/{id}/annotations", roleRead, (*restCall).listAnnotations},
+	{"GET R/actions/permissions/workflow", roleAdmin, func(c *restCall) any { return c.repo.actions }},
+	{"PUT R/actions/permissions/workflow", roleAdmin, putTokenSettings},
+	{"GET R/actions/jobs/{id}/logs", roleRead, getJobLog},
+	{"GET R/check-runs/{id}/annotations", roleRead, listAnnotations},
 }
 
-type tokenSettingsJSON struct {
+// tokenSettings say what the token of a workflow may do.
+type tokenSettings struct {
 	Default    string `json:"default_workflow_permissions"`
 	CanApprove bool   `json:"can_approve_pull_request_reviews"`
 }
 
-func (a Actions) asJSON() tokenSettingsJSON {
-	return tokenSettingsJSON{cmp.Or(a.DefaultPermissions, "read"), !a.NoPulls}
+func (r *repository) barsFromPulls(a *account) bool {
+	return !r.actions.CanApprove && a.isWorkflowToken()
 }
 
-func (a Actions) valid() bool {
-	return a.DefaultPermissions == "" || a.DefaultPermissions == "read" || a.DefaultPermissions == "write"
-}
-
-func (r *repository) barsFromPulls(a *account) bool { return r.actions.NoPulls && a.isWorkflowToken() }
-
-func (c *restCall) getTokenSettings() (*reply, error) { return found(c.repo.actions.asJSON()) }
-
-func (c *restCall) putTokenSettings() (*reply, error) {
-	asked := c.repo.actions.asJSON()
+func putTokenSettings(c *restCall) any {
+	asked := c.repo.actions
 	if err := c.decode(&asked); err != nil {
-		return nil, err
+		return err
 	}
-	settings := Actions{DefaultPermissions: asked.Default, NoPulls: !asked.CanApprove}
-	if !settings.valid() {
-		return nil, unprocessable("default_workflow_permissions must be read or write")
+	if asked.Default = cmp.Or(asked.Default, "read"); !isOneOf(asked.Default, "read", "write") {
+		return unprocessable("default_workflow_permissions must be read or write")
 	}
-	c.repo.actions = settings
-	return noContent(), nil
+	c.repo.actions = asked
+	return noContent()
 }
 
 // checkRun finds one by its id, which is also that of its job.
 func (r *repository) checkRun(id int64) *check {
 	for _, checks := range r.checks {
-		if run := find(checks, func(each *check) bool { return each.id == id && !each.isStatus }); run != nil {
+		if run := withID(checks, id); run != nil && !run.isStatus {
 			return run
 		}
 	}
@@ -55,41 +47,22 @@ func (r *repository) checkRun(id int64) *check {
 
 const logAddressLife = time.Minute
 
-func (c *restCall) getJobLog() (*reply, error) {
+func getJobLog(c *restCall) any {
 	job := c.repo.checkRun(c.id("id"))
 	switch {
 	case c.actor == nil:
-		return nil, forbidden("Must have admin rights to Repository.")
+		return forbidden("Must have admin rights to Repository.")
 	case c.actor.noActions:
-		return nil, forbidden("Resource not accessible by integration")
+		return errNotForApps
 	case job == nil || job.log == nil:
-		return nil, errNotFound
+		return errNotFound
 	}
-	address := c.storage.sign(http.MethodGet, logAddressLife, func(req *request) *reply {
+	return redirect(c.sign(http.MethodGet, logAddressLife, func(req *request) *reply {
 		if req.Header.Get("Authorization") != "" {
 			return textReply(http.StatusUnauthorized, "This host takes no token of GitHub's.")
 		}
 		return textReply(http.StatusOK, *job.log)
-	})
-	return &reply{status: http.StatusFound, header: http.Header{"Location": {address}}}, nil
-}
-
-// setJobLog makes a check run a job of Actions.
-func (s *Server) setJobLog(body []byte) error {
-	var asked struct {
-		Job  int64  `json:"job"`
-		Text string `json:"text"`
-	}
-	err := decodeStrictly(body, &asked)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, repo := range s.hub.repos {
-		if job := repo.checkRun(asked.Job); err == nil && job != nil {
-			job.log = &asked.Text
-			return nil
-		}
-	}
-	return refusal(http.StatusBadRequest, `Send the id of a check run and its log: {"job":123,"text":"…"}.`)
+	}))
 }
 
 type annotationJSON struct {
@@ -102,10 +75,9 @@ type annotationJSON struct {
 	Details   string `json:"raw_details"`
 }
 
-func (c *restCall) listAnnotations() (*reply, error) {
-	run := c.repo.checkRun(c.id("id"))
-	if run == nil {
-		return nil, errNotFound
+func listAnnotations(c *restCall) any {
+	if run := c.repo.checkRun(c.id("id")); run != nil {
+		return listed(c, run.annotations, itself)
 	}
-	return listed(c, run.annotations, func(a annotationJSON) annotationJSON { return a })
+	return errNotFound
 }

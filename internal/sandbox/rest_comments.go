@@ -1,161 +1,132 @@
 package sandbox
 
-import (
-	"cmp"
-	"net/http"
-	"slices"
-	"time"
-)
+import "cmp"
 
 var commentRoutes = []route{
-	{"GET R/issues/comments", roleRead, func(c *restCall) (*reply, error) { return c.listComments(c.repo.comments) }},
-	{
-		"GET R/issues/comments/{id}", roleRead,
-		onComment(func(c *restCall, target *comment) (*reply, error) { return found(c.commentJSON(target)) }),
-	},
-	{"PATCH R/issues/comments/{id}", roleRead, onComment((*restCall).patchComment)},
-	{"DELETE R/issues/comments/{id}", roleRead, onComment((*restCall).deleteComment)},
-	{"GET R/issues/comments/{id}/reactions", roleRead, onComment(func(c *restCall, target *comment) (*reply, error) {
-		return listed(c, target.reactions, c.reactionJSON)
-	})},
-	{"POST R/issues/comments/{id}/reactions", roleRead, onComment((*restCall).react)},
-	{"GET R/issues/{issue}/comments", roleRead, (*restCall).listIssueComments},
-	{"POST R/issues/{issue}/comments", roleRead, withBody((*restCall).postComment)},
-	{"GET R/pulls/comments", roleRead, func(c *restCall) (*reply, error) {
-		return c.listComments(c.repo.reviewComments)
+	{"GET R/issues/comments", roleRead, func(c *restCall) any { return c.listComments(c.repo.comments) }},
+	{"GET R/issues/comments/{comment}", roleRead, func(c *restCall) any { return c.commentJSON(c.comment) }},
+	{"PATCH R/issues/comments/{comment}", roleRead, withBody(patchComment)},
+	{"DELETE R/issues/comments/{comment}", roleRead, deleteComment},
+	{"GET R/issues/comments/{comment}/reactions", roleRead, func(c *restCall) any {
+		return listed(c, c.comment.reactions, c.reactionJSON)
 	}},
-	{"GET R/pulls/{pull}/comments", roleRead, func(c *restCall) (*reply, error) {
+	{"POST R/issues/comments/{comment}/reactions", roleRead, withBody(postReaction)},
+	{"GET R/issues/{issue}/comments", roleRead, func(c *restCall) any {
+		// This list has one order, whatever the request asks for.
+		return c.listSince(sortedByTime(c.issue.comments, createdAt, false))
+	}},
+	{"POST R/issues/{issue}/comments", roleRead, withBody(postComment)},
+	{"GET R/pulls/comments", roleRead, func(c *restCall) any { return c.listComments(c.repo.reviewComments) }},
+	{"GET R/pulls/{pull}/comments", roleRead, func(c *restCall) any {
 		return c.listComments(filter(c.repo.reviewComments, func(each *comment) bool { return each.issue == c.issue }))
 	}},
-	{"POST R/pulls/{pull}/comments", roleRead, withBody((*restCall).postReviewComment)},
-	{"POST R/pulls/{pull}/comments/{id}/replies", roleRead, withBody((*restCall).postReviewComment)},
-	{"GET R/pulls/comments/{id}", roleRead, (*restCall).getReviewComment},
+	{"POST R/pulls/{pull}/comments", roleRead, withBody(postReviewComment)},
+	{"POST R/pulls/{pull}/comments/{id}/replies", roleRead, withBody(postReviewComment)},
+	{"GET R/pulls/comments/{id}", roleRead, func(c *restCall) any {
+		return c.commentJSON(withID(c.repo.reviewComments, c.id("id")))
+	}},
 }
 
-type commentJSON struct {
-	ID                int64     `json:"id"`
-	NodeID            string    `json:"node_id"`
-	Body              string    `json:"body"`
-	User              *userJSON `json:"user"`
-	AuthorAssociation string    `json:"author_association"`
-	CreatedAt         time.Time `json:"created_at"`
-	UpdatedAt         time.Time `json:"updated_at"`
-	HTMLURL           string    `json:"html_url"`
-	IssueURL          string    `json:"issue_url,omitempty"`
-	PullRequestURL    string    `json:"pull_request_url,omitempty"`
-	ReviewID          int64     `json:"pull_request_review_id,omitempty"`
-	Path              string    `json:"path,omitempty"`
-	CommitID          string    `json:"commit_id,omitempty"`
-	Line              int       `json:"line,omitempty"`
-	ReplyTo           int64     `json:"in_reply_to_id,omitempty"`
-}
-
-func (c *restCall) commentJSON(from *comment) commentJSON {
-	rendered := commentJSON{
-		ID: from.id, NodeID: from.nodeID, Body: from.body, User: c.userJSON(from.author),
-		AuthorAssociation: c.repo.association(from.author),
-		CreatedAt:         from.createdAt, UpdatedAt: from.updatedAt, HTMLURL: c.commentURL(from), Path: from.path,
-		CommitID: from.commitSHA,
+func (c *restCall) commentJSON(from *comment) fields {
+	if from == nil {
+		return nil
 	}
-	if rendered.Line = from.line; from.replyTo != nil {
-		rendered.ReplyTo = from.replyTo.id
-	}
+	shown := c.postJSON(&from.post, fields{"created_at": from.createdAt, "updated_at": from.updatedAt})
 	if from.review == nil {
-		rendered.IssueURL = c.apiURL(c.repo, "/issues/%d", from.issue.number)
-	} else {
-		rendered.PullRequestURL, rendered.ReviewID = c.apiURL(c.repo, "/pulls/%d", from.issue.number), from.review.id
+		return shown.with(fields{"issue_url": c.apiURL(c.repo, "/issues/%d", from.issue.number)})
 	}
-	return rendered
-}
-
-func onComment(handle func(*restCall, *comment) (*reply, error)) func(*restCall) (*reply, error) {
-	return func(c *restCall) (*reply, error) {
-		id := c.id("id")
-		if target := find(c.repo.comments, func(each *comment) bool { return each.id == id }); target != nil {
-			return handle(c, target)
-		}
-		return nil, errNotFound
+	if from.replyTo != nil {
+		shown["in_reply_to_id"] = from.replyTo.id
 	}
+	if from.line != 0 {
+		shown["line"] = from.line
+	}
+	return shown.with(fields{
+		"pull_request_url": c.apiURL(c.repo, "/pulls/%d", from.issue.number), "pull_request_review_id": from.review.id,
+		"path": from.path, "commit_id": from.commitSHA,
+	})
 }
 
 // listSince filters by the last edit, not by creation.
-func (c *restCall) listSince(sorted []*comment) (*reply, error) {
-	since, err := parseTimeParameter("since", c.option("since"))
-	if err != nil {
-		return nil, err
-	}
+func (c *restCall) listSince(sorted []*comment) any {
+	since := c.parseSince(c.option("since"))
 	return listed(c, filter(sorted, func(each *comment) bool { return !each.updatedAt.Before(since) }), c.commentJSON)
 }
 
-// listIssueComments has one order, whatever the request asks for.
-func (c *restCall) listIssueComments() (*reply, error) {
-	return c.listSince(sortedByTime(c.issue.comments, commentCreated, false))
-}
-
-func (c *restCall) listComments(all []*comment) (*reply, error) {
-	order, orderErr := c.choice("sort", "", "created", "updated")
-	direction, err := c.choice("direction", "asc", "desc")
-	if err = cmp.Or(orderErr, err); err != nil {
-		return nil, err
-	}
-	key := commentCreated
+func (c *restCall) listComments(all []*comment) any {
+	order, key := c.choice("sort", "", "created", "updated"), createdAt[*comment]
 	if order == "updated" {
-		key = commentUpdated
+		key = updatedAt
 	}
 	// GitHub ignores direction without sort.
-	return c.listSince(sortedByTime(all, key, order != "" && direction == "desc"))
+	return c.listSince(sortedByTime(all, key, c.choice("direction", "asc", "desc") == "desc" && order != ""))
 }
 
-func (c *restCall) postComment(asked struct{ Body string }) (*reply, error) {
+func postComment(c *restCall, asked struct{ Body string }) any {
 	if err := checkComment(asked.Body); err != nil {
-		return nil, err
+		return err
 	}
-	return created(c.commentJSON(c.insertComment(c.act(), c.issue, asked.Body)))
+	return created(c.commentJSON(c.insertComment(c.issue, asked.Body)))
 }
 
-func (c *restCall) patchComment(target *comment) (*reply, error) {
-	var asked struct{ Body string }
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
-	if err := target.edit(c.act(), asked.Body); err != nil {
-		return nil, err
-	}
-	return found(c.commentJSON(target))
+func patchComment(c *restCall, asked struct{ Body string }) any {
+	return errorOr(c.editComment(c.comment, asked.Body), c.commentJSON(c.comment))
 }
 
-func (c *restCall) deleteComment(target *comment) (*reply, error) {
-	if err := target.requireEditor(c.actor); err != nil {
-		return nil, err
+func deleteComment(c *restCall) any {
+	if err := c.comment.requireAuthorOr(c.actor, roleWrite); err != nil {
+		return err
 	}
-	c.repo.comments, target.issue.comments = without(c.repo.comments, target), without(target.issue.comments, target)
-	delete(c.nodes, target.nodeID)
-	return noContent(), nil
+	remove(&c.repo.comments, c.comment)
+	remove(&c.comment.issue.comments, c.comment)
+	remove(&c.comment.issue.timeline, timelineItem{c.comment, commentFilter})
+	delete(c.nodes, c.comment.nodeID)
+	return noContent()
 }
 
-type reactionJSON struct {
-	ID      int64     `json:"id"`
-	Content string    `json:"content"`
-	User    *userJSON `json:"user"`
+func postReaction(c *restCall, asked struct{ Content string }) any {
+	if !isOneOf(asked.Content, "+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes") {
+		return unprocessable("content is not a reaction")
+	}
+	for _, r := range c.comment.reactions {
+		if r.author == c.actor && r.content == asked.Content {
+			return c.reactionJSON(r)
+		}
+	}
+	given := insert(c.act, c.repo, &c.comment.reactions, "REA", &reaction{content: asked.Content})
+	return created(c.reactionJSON(given))
 }
 
-func (c *restCall) react(target *comment) (*reply, error) {
-	var asked struct{ Content string }
-	if err := c.decode(&asked); err != nil {
-		return nil, err
-	}
-	if !slices.Contains([]string{"+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"}, asked.Content) {
-		return nil, unprocessable("content is not a reaction")
-	}
-	status := http.StatusOK
-	given := find(target.reactions, func(r *reaction) bool { return r.author == c.actor && r.content == asked.Content })
-	if given == nil {
-		given, status = &reaction{c.register("REA", nil), c.actor, asked.Content}, http.StatusCreated
-		target.reactions = append(target.reactions, given)
-	}
-	return jsonReply(status, c.reactionJSON(given)), nil
+func (c *restCall) reactionJSON(r *reaction) fields {
+	return fields{"id": r.id, "content": r.content, "user": c.userJSON(r.author)}
 }
 
-func (c *restCall) reactionJSON(r *reaction) reactionJSON {
-	return reactionJSON{r.id, r.content, c.userJSON(r.author)}
+// postReviewComment wraps the comment in a review of its own, as GitHub does.
+func postReviewComment(c *restCall, asked inlineComment) any {
+	if c.names("id") || asked.ReplyTo != 0 {
+		return c.postReply(withID(c.repo.reviewComments, cmp.Or(c.id("id"), asked.ReplyTo)), asked.Body)
+	}
+	if asked.Path == "" || asked.CommitID == "" {
+		return unprocessable("path and commit_id are required")
+	}
+	request := reviewRequest{Event: "COMMENT", CommitID: asked.CommitID, Comments: []inlineComment{asked}}
+	if _, err := c.submitReview(c.issue, request); err != nil {
+		return err
+	}
+	return created(c.commentJSON(last(c.repo.reviewComments)))
+}
+
+func (c *restCall) postReply(first *comment, body string) any {
+	switch {
+	case first == nil || first.issue != c.issue:
+		return notFound("Parent comment not found")
+	case first.replyTo != nil:
+		return unprocessable("Replies to replies are not supported; name the thread's first comment")
+	}
+	if err := checkComment(body); err != nil {
+		return err
+	}
+	r := c.insertReview(c.issue, "COMMENTED", c.issue.pull.headSHA, "")
+	answer := &comment{path: first.path, line: first.line, commitSHA: first.commitSHA, replyTo: first}
+	return created(c.commentJSON(c.insertInline(r, answer, body)))
 }

@@ -10,53 +10,39 @@ import (
 
 const maxInlineContent = 1 << 20
 
-type contentJSON struct {
-	Type     string  `json:"type"`
-	Name     string  `json:"name"`
-	Path     string  `json:"path"`
-	SHA      string  `json:"sha"`
-	Size     int     `json:"size"`
-	Encoding string  `json:"encoding,omitempty"`
-	Content  *string `json:"content,omitempty"`
-}
-
-func entryJSON(e *treeEntry) contentJSON {
-	described := contentJSON{Type: "file", Name: e.name(), Path: e.path, SHA: e.sha, Size: e.size}
-	if e.isTree {
-		described.Type = "dir"
+func entryJSON(e *treeEntry) fields {
+	shown := fields{"type": "file", "name": e.name, "path": e.path, "sha": e.sha, "size": e.size}
+	if e.isTree() {
+		shown["type"] = "dir"
 	}
-	return described
+	return shown
 }
 
-func (c *restCall) getContents() (*reply, error) {
+func getContents(c *restCall) any {
 	at := c.repo.commit(cmp.Or(c.option("ref"), defaultBranch))
 	if at == nil {
-		return nil, notFound("No commit found for the ref %s", c.option("ref"))
+		return notFound("No commit found for the ref %s", c.option("ref"))
 	}
 	entry := c.repo.git.entry(at.sha, c.params["path"])
 	if entry == nil {
-		return nil, errNotFound
+		return errNotFound
 	}
-	if entry.isTree {
-		return found(convert(c.repo.git.children(at.sha, entry.path), entryJSON))
+	if entry.isTree() {
+		return convert(c.repo.git.children(at.sha, entry.path), entryJSON)
 	}
 	text, err := c.repo.git.blob(entry.sha)
-	if err != nil {
-		return nil, err
-	}
-	if strings.Contains(c.Header.Get("Accept"), ".raw") {
-		return textReply(http.StatusOK, text), nil
-	}
-	file := entryJSON(entry)
-	if len(text) > maxInlineContent {
-		file.Encoding, file.Content = "none", new("")
-		return found(file)
+	switch {
+	case err != nil:
+		return err
+	case strings.Contains(c.Header.Get("Accept"), ".raw"):
+		return textReply(http.StatusOK, text)
+	case len(text) > maxInlineContent:
+		return entryJSON(entry).with(fields{"encoding": "none", "content": ""})
 	}
 	// GitHub breaks the encoding into lines, which a client has to allow for.
 	var wrapped strings.Builder
 	for line := range slices.Chunk([]byte(text), 45) {
 		wrapped.WriteString(base64.StdEncoding.EncodeToString(line) + "\n")
 	}
-	file.Encoding, file.Content = "base64", new(wrapped.String())
-	return found(file)
+	return entryJSON(entry).with(fields{"encoding": "base64", "content": wrapped.String()})
 }

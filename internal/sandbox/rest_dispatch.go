@@ -3,7 +3,6 @@ package sandbox
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -50,73 +49,60 @@ func dispatchInputs(text []byte) (inputs map[string]workflowInput, triggered boo
 }
 
 // dispatchWorkflow runs nothing. The request's body is in the log.
-func (c *restCall) dispatchWorkflow() (*reply, error) {
+func dispatchWorkflow(c *restCall) any {
 	if c.actor.noActions {
-		return nil, forbidden("Resource not accessible by integration")
+		return errNotForApps
 	}
 	var asked dispatchRequest
 	if err := c.decode(&asked); err != nil {
-		return nil, err
+		return err
 	}
 	if asked.WantDetails && c.version.before(runDetailsSince) {
-		return nil, refusal(http.StatusBadRequest, `Invalid request. "return_run_details" is not a permitted key.`)
+		return badRequest(`Invalid request. "return_run_details" is not a permitted key.`)
 	}
-	workflow, err := c.workflow()
-	if err != nil {
-		return nil, err
+	workflow := c.repo.workflow(c.params["file"])
+	if workflow == nil {
+		return errNotFound
 	}
-	switch why, err := c.whyNoDispatch(workflow, asked); {
-	case err != nil:
-		return nil, err
-	case why != "": // unlike most, this 422 gives its cause as the message
-		return jsonReply(http.StatusUnprocessableEntity, errorJSON{
-			Message: why, DocumentationURL: restDocs, Status: "422",
-		}), nil
-	case !asked.WantDetails:
-		return noContent(), nil
+	if refused := c.refuseDispatch(workflow, asked); refused != nil {
+		return refused
 	}
-	id := c.register("WFR", nil).id
+	if !asked.WantDetails {
+		return noContent()
+	}
+	id := c.newID()
 	runURL := c.apiURL(c.repo, "/actions/runs/%d", id)
-	return found(struct {
-		ID      int64  `json:"workflow_run_id"`
-		URL     string `json:"run_url"`
-		HTMLURL string `json:"html_url"`
-	}{id, runURL, strings.Replace(runURL, "/repos/", "/", 1)})
+	return fields{"workflow_run_id": id, "run_url": runURL, "html_url": strings.Replace(runURL, "/repos/", "/", 1)}
 }
 
-// whyNoDispatch goes by the workflow as it is at the ref that was asked for.
-func (c *restCall) whyNoDispatch(workflow Workflow, asked dispatchRequest) (string, error) {
+// refuseDispatch goes by the workflow as it is at the ref that was asked for.
+func (c *restCall) refuseDispatch(workflow *Workflow, asked dispatchRequest) *reply {
+	// Unlike most, this 422 gives its cause as the message.
+	refuse := func(format string, args ...any) *reply {
+		return errorJSON(http.StatusUnprocessableEntity, fmt.Sprintf(format, args...))
+	}
 	commit := c.repo.commit(asked.Ref)
 	switch {
 	case workflow.State != "active":
-		return "Cannot trigger a 'workflow_dispatch' on a disabled workflow", nil
+		return refuse("Cannot trigger a 'workflow_dispatch' on a disabled workflow")
 	case commit == nil:
-		return "No ref found for: " + asked.Ref, nil
+		return refuse("No ref found for: %s", asked.Ref)
 	case len(asked.Inputs) > maxWorkflowInputs:
-		return fmt.Sprintf("No more than %d inputs are allowed", maxWorkflowInputs), nil
+		return refuse("No more than %d inputs are allowed", maxWorkflowInputs)
 	}
-	var text string
-	if file := c.repo.git.entry(commit.sha, workflowFolder+workflow.File); file != nil {
-		var err error
-		if text, err = c.repo.git.blob(file.sha); err != nil {
-			return "", err
-		}
-	}
+	text, _ := c.repo.git.blob(commit.sha + ":" + workflowFolder + workflow.File) // A missing file has no trigger.
 	inputs, triggered := dispatchInputs([]byte(text))
 	if !triggered {
-		return "Workflow does not have 'workflow_dispatch' trigger", nil
+		return refuse("Workflow does not have 'workflow_dispatch' trigger")
 	}
-	unexpected := filter(slices.Sorted(maps.Keys(asked.Inputs)), func(name string) bool {
-		_, declared := inputs[name]
-		return !declared
-	})
+	unexpected := difference(sortedKeys(asked.Inputs), sortedKeys(inputs))
 	if len(unexpected) > 0 {
-		return `Unexpected inputs provided: ["` + strings.Join(unexpected, `", "`) + `"]`, nil
+		return refuse(`Unexpected inputs provided: ["%s"]`, strings.Join(unexpected, `", "`))
 	}
-	for _, name := range slices.Sorted(maps.Keys(inputs)) {
+	for _, name := range sortedKeys(inputs) {
 		if _, given := asked.Inputs[name]; !given && inputs[name].Required && inputs[name].Default == nil {
-			return fmt.Sprintf("Required input '%s' not provided", name), nil
+			return refuse("Required input '%s' not provided", name)
 		}
 	}
-	return "", nil
+	return nil
 }

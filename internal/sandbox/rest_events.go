@@ -1,46 +1,28 @@
 package sandbox
 
-import "time"
-
-type eventJSON struct {
-	ID                int64       `json:"id"`
-	NodeID            string      `json:"node_id"`
-	Event             eventKind   `json:"event"`
-	Actor             *userJSON   `json:"actor"`
-	CreatedAt         time.Time   `json:"created_at"`
-	Assignee          *userJSON   `json:"assignee,omitempty"`
-	Assigner          *userJSON   `json:"assigner,omitempty"`
-	RequestedReviewer *userJSON   `json:"requested_reviewer,omitempty"`
-	ReviewRequester   *userJSON   `json:"review_requester,omitempty"`
-	Label             *labelJSON  `json:"label,omitempty"`
-	Rename            *renameJSON `json:"rename,omitempty"`
-	Issue             *issueJSON  `json:"issue,omitempty"`
-}
-
-type renameJSON struct {
-	From string `json:"from"`
-	To   string `json:"to"`
-}
-
 // listEvents gives a repository's events newest first, each with its issue.
-func (c *restCall) listEvents(events []*event, repoWide bool) (*reply, error) {
-	return listed(c, sortedByTime(events, func(e *event) time.Time { return e.at }, repoWide),
-		func(e *event) eventJSON {
-			rendered := eventJSON{
-				ID: e.id, NodeID: e.nodeID, Event: e.kind, Actor: c.optionalUserJSON(e.actor), CreatedAt: e.at,
-				Label: labelAsJSON(e.label),
+func (c *restCall) listEvents(events []*event, repoWide bool) any {
+	return listed(c, sortedByTime(events, createdAt, repoWide), func(e *event) fields {
+		actor := c.optionalUserJSON(e.author)
+		shown := e.json(fields{"event": e.kind, "actor": actor, "created_at": e.createdAt})
+		byActor := func(subjectKey, actorKey string) {
+			if shown[subjectKey] = c.userJSON(e.subject); actor != nil {
+				shown[actorKey] = actor
 			}
-			switch e.kind {
-			case eventAssigned, eventUnassigned:
-				rendered.Assignee, rendered.Assigner = c.userJSON(e.subject), rendered.Actor
-			case eventReviewAsked, eventReviewNotAsked:
-				rendered.RequestedReviewer, rendered.ReviewRequester = c.userJSON(e.subject), rendered.Actor
-			case eventRenamed:
-				rendered.Rename = &renameJSON{e.from, e.to}
-			}
-			if repoWide {
-				rendered.Issue = c.issueJSON(e.issue)
-			}
-			return rendered
-		})
+		}
+		switch e.kind {
+		case eventAssigned, eventUnassigned:
+			byActor("assignee", "assigner")
+		case eventReviewAsked, eventReviewNotAsked:
+			byActor("requested_reviewer", "review_requester")
+		case eventLabeled, eventUnlabeled:
+			shown["label"] = labelJSON(e.label)
+		case eventRenamed:
+			shown["rename"] = fields{"from": e.from, "to": e.to}
+		}
+		if repoWide {
+			shown["issue"] = c.issueJSON(e.issue)
+		}
+		return shown
+	})
 }

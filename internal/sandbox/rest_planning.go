@@ -2,134 +2,78 @@ package sandbox
 
 import (
 	"cmp"
-	"slices"
+	"net/http"
 	"strings"
 	"time"
 )
 
 var planningRoutes = []route{
-	{"GET R/labels", roleRead, func(c *restCall) (*reply, error) { return listed(c, c.repo.labels, labelAsJSON) }},
-	{"GET R/labels/{name...}", roleRead, func(c *restCall) (*reply, error) {
-		return foundIfAny(labelAsJSON(c.repo.label(c.params["name"])))
-	}},
-	{"POST R/labels", roleWrite, withBody((*restCall).postLabel)},
-	{"GET R/milestones", roleRead, (*restCall).listMilestones},
-	{"GET R/milestones/{number}", roleRead, func(c *restCall) (*reply, error) {
-		return foundIfAny(c.milestoneJSON(c.askedMilestone()))
-	}},
-	{"POST R/milestones", roleWrite, (*restCall).postMilestone},
-	{"PATCH R/milestones/{number}", roleWrite, (*restCall).patchMilestone},
+	{"GET R/labels", roleRead, func(c *restCall) any { return listed(c, c.repo.labels, labelJSON) }},
+	{"GET R/labels/{name...}", roleRead, func(c *restCall) any { return labelJSON(c.repo.label(c.params["name"])) }},
+	{"POST R/labels", roleWrite, withBody(postLabel)},
+	{"GET R/milestones", roleRead, listMilestones},
+	{"GET R/milestones/{milestone}", roleRead, func(c *restCall) any { return milestoneJSON(c.milestone) }},
+	{"POST R/milestones", roleWrite, saveMilestone},
+	{"PATCH R/milestones/{milestone}", roleWrite, saveMilestone},
 }
 
-func foundIfAny[T any](value *T) (*reply, error) {
-	if value == nil {
-		return nil, errNotFound
-	}
-	return found(value)
-}
-
-type labelJSON struct {
-	ID          int64  `json:"id"`
-	NodeID      string `json:"node_id"`
-	Name        string `json:"name"`
-	Color       string `json:"color"`
-	Description string `json:"description"`
-}
-
-func labelAsJSON(l *label) *labelJSON {
+func labelJSON(l *label) fields {
 	if l == nil {
 		return nil
 	}
-	return &labelJSON{l.id, l.nodeID, l.name, l.color, l.description}
+	return l.json(fields{"name": l.name, "color": l.color, "description": l.description})
 }
 
-func (c *restCall) postLabel(asked labelJSON) (*reply, error) {
+func postLabel(c *restCall, asked struct{ Name, Color, Description string }) any {
 	if asked.Name == "" || c.repo.label(asked.Name) != nil {
-		return nil, unprocessable("name is blank or already exists")
+		return unprocessable("name is blank or already exists")
 	}
 	l := c.labelNamed(c.repo, asked.Name)
 	l.color, l.description = cmp.Or(asked.Color, l.color), asked.Description
-	return created(labelAsJSON(l))
+	return created(labelJSON(l))
 }
 
-type milestoneJSON struct {
-	ID          int64      `json:"id"`
-	NodeID      string     `json:"node_id"`
-	Number      int        `json:"number"`
-	Title       string     `json:"title"`
-	Description string     `json:"description"`
-	State       string     `json:"state"`
-	DueOn       *time.Time `json:"due_on"`
-	CreatedAt   time.Time  `json:"created_at"`
-}
+func (m *milestone) restState() string { return strings.ToLower(string(m.state)) }
 
-func (c *restCall) milestoneJSON(m *milestone) *milestoneJSON {
+func milestoneJSON(m *milestone) fields {
 	if m == nil {
 		return nil
 	}
-	return &milestoneJSON{
-		m.id, m.nodeID, m.number, m.title, m.description, strings.ToLower(string(m.state)), nullTime(m.dueOn),
-		m.createdAt,
-	}
-}
-
-func (c *restCall) askedMilestone() *milestone { return c.repo.milestone(int(c.id("number"))) }
-
-func (c *restCall) listMilestones() (*reply, error) {
-	state, stateErr := c.choice("state", "open", "closed", "all")
-	direction, err := c.choice("direction", "asc", "desc")
-	if err = cmp.Or(stateErr, err); err != nil {
-		return nil, err
-	}
-	if order := c.option("sort"); order != "" && order != "due_on" {
-		return nil, notImplemented("sorting milestones by %s", order)
-	}
-	matching := filter(c.repo.milestones, func(m *milestone) bool {
-		return state == "all" || strings.EqualFold(state, string(m.state))
+	return m.json(fields{
+		"number": m.number, "title": m.title, "description": m.description, "state": m.restState(),
+		"due_on": orNull(m.dueOn), "created_at": m.createdAt,
 	})
-	return listed(c, sortedByTime(matching, func(m *milestone) time.Time { return m.dueOn }, direction == "desc"),
-		c.milestoneJSON)
 }
 
-// decodeMilestone lays the request over current, which is nil for a new one.
-func (c *restCall) decodeMilestone(current *milestone) (*milestoneJSON, error) {
-	asked := cmp.Or(c.milestoneJSON(current), &milestoneJSON{State: "open"})
-	if err := c.decode(asked); err != nil {
-		return nil, err
+func milestoneDue(m *milestone) time.Time { return m.dueOn }
+
+func listMilestones(c *restCall) any {
+	state, direction := c.choice("state", "open", "closed", "all"), c.choice("direction", "asc", "desc")
+	if !isOneOf(c.option("sort"), "", "due_on") {
+		return notImplemented("sorting milestones by %s", c.option("sort"))
 	}
-	if asked.Title == "" || slices.ContainsFunc(c.repo.milestones, func(m *milestone) bool {
-		return m != current && m.title == asked.Title
-	}) {
-		return nil, unprocessable("title is blank or already exists")
-	}
-	if asked.State != "open" && asked.State != "closed" {
-		return nil, unprocessable("state must be open or closed")
-	}
-	return asked, nil
+	matching := filter(c.repo.milestones, func(m *milestone) bool { return isOneOf(state, "all", m.restState()) })
+	return listed(c, sortedByTime(matching, milestoneDue, direction == "desc"), milestoneJSON)
 }
 
-func (m *milestone) apply(asked *milestoneJSON) *milestone {
+// saveMilestone lays the request over the milestone of the path, or over a new one.
+func saveMilestone(c *restCall) any {
+	m, status := cmp.Or(c.milestone, &milestone{state: stateOpen}), http.StatusOK
+	asked := struct {
+		Title, Description, State string
+		DueOn                     *time.Time `json:"due_on"` // null clears it
+	}{m.title, m.description, m.restState(), new(m.dueOn)}
+	switch err := c.decode(&asked); {
+	case err != nil:
+		return err
+	case asked.Title == "" || !isOneOf(c.repo.milestoneTitled(asked.Title), nil, m):
+		return unprocessable("title is blank or already exists")
+	case !isOneOf(asked.State, "open", "closed"):
+		return unprocessable("state must be open or closed")
+	case c.milestone == nil:
+		m, status = c.milestoneNamed(c.repo, asked.Title), http.StatusCreated
+	}
 	m.title, m.description, m.state = asked.Title, asked.Description, itemState(strings.ToUpper(asked.State))
 	m.dueOn = cmp.Or(asked.DueOn, &time.Time{}).UTC().Truncate(time.Second)
-	return m
-}
-
-func (c *restCall) postMilestone() (*reply, error) {
-	asked, err := c.decodeMilestone(nil)
-	if err != nil {
-		return nil, err
-	}
-	return created(c.milestoneJSON(c.milestoneNamed(c.repo, asked.Title, c.now()).apply(asked)))
-}
-
-func (c *restCall) patchMilestone() (*reply, error) {
-	m := c.askedMilestone()
-	if m == nil {
-		return nil, errNotFound
-	}
-	asked, err := c.decodeMilestone(m)
-	if err != nil {
-		return nil, err
-	}
-	return found(c.milestoneJSON(m.apply(asked)))
+	return jsonReply(status, milestoneJSON(m))
 }

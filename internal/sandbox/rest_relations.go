@@ -3,20 +3,29 @@ package sandbox
 import "net/http"
 
 var relationRoutes = []route{
-	{"GET R/issues/{issue}/parent", roleRead, (*restCall).getParent},
-	{"GET R/issues/{issue}/sub_issues", roleRead, func(c *restCall) (*reply, error) {
-		return c.listRelated(c.issue.subIssues)
-	}},
-	{"POST R/issues/{issue}/sub_issues", roleTriage, withBody((*restCall).postSubIssue)},
-	{"DELETE R/issues/{issue}/sub_issue", roleTriage, withBody((*restCall).deleteSubIssue)},
-	{"GET R/issues/{issue}/dependencies/blocked_by", roleRead, func(c *restCall) (*reply, error) {
+	{"GET R/issues/{issue}/parent", roleRead, getParent},
+	{"GET R/issues/{issue}/sub_issues", roleRead, func(c *restCall) any { return c.listRelated(c.issue.subIssues) }},
+	{"POST R/issues/{issue}/sub_issues", roleTriage, withBody(func(c *restCall, asked relationRequest) any {
+		return c.relate(http.StatusCreated, asked.SubIssueID, func(child *issue) error {
+			return c.issue.addSubIssue(child, asked.ReplaceParent)
+		})
+	})},
+	{"DELETE R/issues/{issue}/sub_issue", roleTriage, withBody(func(c *restCall, asked relationRequest) any {
+		return c.relate(http.StatusOK, asked.SubIssueID, c.issue.removeSubIssue)
+	})},
+	{"GET R/issues/{issue}/dependencies/blocked_by", roleRead, func(c *restCall) any {
 		return c.listRelated(c.issue.blockedBy)
 	}},
-	{"GET R/issues/{issue}/dependencies/blocking", roleRead, func(c *restCall) (*reply, error) {
+	{"GET R/issues/{issue}/dependencies/blocking", roleRead, func(c *restCall) any {
 		return c.listRelated(c.issue.blocking)
 	}},
-	{"POST R/issues/{issue}/dependencies/blocked_by", roleTriage, withBody((*restCall).postBlocker)},
-	{"DELETE R/issues/{issue}/dependencies/blocked_by/{id}", roleTriage, (*restCall).deleteBlocker},
+	{"POST R/issues/{issue}/dependencies/blocked_by", roleTriage,
+		withBody(func(c *restCall, asked relationRequest) any {
+			return c.relate(http.StatusCreated, asked.IssueID, c.issue.addBlocker)
+		})},
+	{"DELETE R/issues/{issue}/dependencies/blocked_by/{id}", roleTriage, func(c *restCall) any {
+		return c.relate(http.StatusOK, c.id("id"), c.issue.removeBlocker)
+	}},
 }
 
 // relationRequest names the other issue by id, not by number.
@@ -27,41 +36,22 @@ type relationRequest struct {
 }
 
 // relate applies change to the issue that has id, and answers with the issue of the path.
-func (c *restCall) relate(status int, id int64, change func(actor *account, other *issue) error) (*reply, error) {
+func (c *restCall) relate(status int, id int64, change func(other *issue) error) any {
 	for _, r := range c.repos {
-		if other := find(r.issues, func(i *issue) bool { return i.id == id }); other != nil && r.visibleTo(c.actor) {
-			err := change(c.actor, other)
-			return jsonReply(status, c.issueJSON(c.issue)), err
+		if other := withID(r.issues, id); other != nil && c.canSee(r) {
+			return errorOr(change(other), jsonReply(status, getIssue(c)))
 		}
 	}
-	return nil, errNotFound
+	return errNotFound
 }
 
-func (c *restCall) listRelated(issues []*issue) (*reply, error) {
-	return listed(c, filter(issues, func(i *issue) bool { return i.repo.visibleTo(c.actor) }), c.issueJSON)
+func (c *restCall) listRelated(issues []*issue) any {
+	return listed(c, visible(c.act, issues), c.issueJSON)
 }
 
-func (c *restCall) getParent() (*reply, error) {
-	if parent := c.issue.parent; parent != nil && parent.repo.visibleTo(c.actor) {
-		return found(c.issueJSON(parent))
+func getParent(c *restCall) any {
+	if parent := c.issue.parent; parent != nil && c.canSee(parent) {
+		return c.issueJSON(parent)
 	}
-	return nil, notFound("No parent issue found")
-}
-
-func (c *restCall) postSubIssue(asked relationRequest) (*reply, error) {
-	return c.relate(http.StatusCreated, asked.SubIssueID, func(actor *account, child *issue) error {
-		return c.issue.addSubIssue(actor, child, asked.ReplaceParent)
-	})
-}
-
-func (c *restCall) deleteSubIssue(asked relationRequest) (*reply, error) {
-	return c.relate(http.StatusOK, asked.SubIssueID, c.issue.removeSubIssue)
-}
-
-func (c *restCall) postBlocker(asked relationRequest) (*reply, error) {
-	return c.relate(http.StatusCreated, asked.IssueID, c.issue.addBlocker)
-}
-
-func (c *restCall) deleteBlocker() (*reply, error) {
-	return c.relate(http.StatusOK, c.id("id"), c.issue.removeBlocker)
+	return notFound("No parent issue found")
 }

@@ -1,44 +1,20 @@
 package sandbox
 
 var repositoryRoutes = []route{
-	{"GET R", roleRead, (*restCall).getRepository},
-	{"GET R/contents", roleRead, (*restCall).getContents},
-	{"GET R/contents/{path...}", roleRead, (*restCall).getContents},
-	{"GET R/git/ref/{ref...}", roleRead, (*restCall).getRef},
-	{"GET R/git/refs", roleRead, (*restCall).getRefs},
-	{"GET R/git/refs/{ref...}", roleRead, (*restCall).getRefs},
-	{"GET R/git/matching-refs/{ref...}", roleRead, (*restCall).listMatchingRefs},
-	{"POST R/git/refs", roleWrite, withBody((*restCall).createRef)},
-	{"DELETE R/git/refs/{ref...}", roleWrite, (*restCall).deleteRef},
-	{"GET R/rules/branches/{branch...}", roleRead, (*restCall).listRules},
-	{"GET R/rulesets/{id}", roleRead, (*restCall).getRuleset},
-	{"GET R/activity", roleRead, (*restCall).listActivity},
-}
-
-type repositoryJSON struct {
-	ID            int64           `json:"id"`
-	NodeID        string          `json:"node_id"`
-	Name          string          `json:"name"`
-	FullName      string          `json:"full_name"`
-	Owner         *userJSON       `json:"owner"`
-	Private       bool            `json:"private"`
-	Visibility    string          `json:"visibility"`
-	Fork          bool            `json:"fork"`
-	Archived      bool            `json:"archived"`
-	HasIssues     bool            `json:"has_issues"`
-	DefaultBranch string          `json:"default_branch"`
-	URL           string          `json:"url"`
-	HTMLURL       string          `json:"html_url"`
-	CloneURL      string          `json:"clone_url"`
-	Permissions   permissionsJSON `json:"permissions"`
-}
-
-type permissionsJSON struct {
-	Admin    bool `json:"admin"`
-	Maintain bool `json:"maintain"`
-	Push     bool `json:"push"`
-	Triage   bool `json:"triage"`
-	Pull     bool `json:"pull"`
+	{"GET R", roleRead, repositoryJSON},
+	{"GET R/contents", roleRead, getContents},
+	{"GET R/contents/{path...}", roleRead, getContents},
+	{"GET R/git/ref/{ref...}", roleRead, getRef},
+	{"GET R/git/refs", roleRead, getRefs},
+	{"GET R/git/refs/{ref...}", roleRead, getRefs},
+	{"GET R/git/matching-refs/{ref...}", roleRead, func(c *restCall) any {
+		return convert(c.matchingRefs(), c.refJSON)
+	}},
+	{"POST R/git/refs", roleWrite, withBody(createRef)},
+	{"DELETE R/git/refs/{ref...}", roleWrite, deleteRef},
+	{"GET R/rules/branches/{branch...}", roleRead, listRules},
+	{"GET R/rulesets/{id}", roleRead, getRuleset},
+	{"GET R/activity", roleRead, listActivity},
 }
 
 func (r *repository) visibility() string {
@@ -48,19 +24,16 @@ func (r *repository) visibility() string {
 	return "public"
 }
 
-func (c *restCall) repositoryJSON(r *repository) *repositoryJSON {
-	held := r.roleOf(c.actor)
-	if c.actor != nil && c.actor.bot { // An App has permissions, but no role.
-		held = roleNone
-	}
-	return &repositoryJSON{
-		ID: r.id, NodeID: r.nodeID, Name: r.name, FullName: r.fullName(), Owner: c.userJSON(r.owner),
-		Private: r.private, Visibility: r.visibility(), Fork: r.fork, HasIssues: true, DefaultBranch: defaultBranch,
-		URL: c.apiURL(r, ""), HTMLURL: c.repoURL(r), CloneURL: c.repoURL(r) + ".git",
-		Permissions: permissionsJSON{
-			held >= roleAdmin, held >= roleMaintain, held >= roleWrite, held >= roleTriage, held >= roleRead,
+func repositoryJSON(c *restCall) any {
+	r, held := c.repo, c.repo.shownRole(c.actor)
+	return r.json(fields{
+		"name": r.name, "full_name": r.fullName, "owner": c.userJSON(r.owner), "private": r.private,
+		"visibility": r.visibility(), "fork": r.fork, "archived": false, "has_issues": true,
+		"url": c.apiURL(r, ""), "html_url": r.url, "clone_url": r.url + ".git",
+		"default_branch": defaultBranch,
+		"permissions": fields{
+			"admin": held >= roleAdmin, "maintain": held >= roleMaintain, "push": held >= roleWrite,
+			"triage": held >= roleTriage, "pull": held >= roleRead,
 		},
-	}
+	})
 }
-
-func (c *restCall) getRepository() (*reply, error) { return found(c.repositoryJSON(c.repo)) }

@@ -2,133 +2,74 @@ package sandbox
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"hash/crc32"
-	"path"
-	"slices"
 	"time"
 )
 
 const workflowFolder = ".github/workflows/"
 
 var workflowRoutes = []route{
-	{"GET R/actions/workflows", roleRead, (*restCall).listWorkflows},
-	{"GET R/actions/workflows/{file}", roleRead, (*restCall).getWorkflow},
-	{"GET R/actions/workflows/{file}/runs", roleRead, (*restCall).listRuns},
-	{"POST R/actions/workflows/{file}/dispatches", roleWrite, (*restCall).dispatchWorkflow},
-	{"PUT R/actions/workflows/{file}/enable", roleWrite, switchWorkflow("active")},
-	{"PUT R/actions/workflows/{file}/disable", roleWrite, switchWorkflow("disabled_manually")},
+	{"GET R/actions/workflows", roleRead, func(c *restCall) any {
+		return counted(c, "workflows", convert(c.repo.currentWorkflows(), c.workflowJSON))
+	}},
+	{"GET R/actions/workflows/{workflow}", roleRead, func(c *restCall) any { return c.workflowJSON(c.workflow) }},
+	{"GET R/actions/workflows/{workflow}/runs", roleRead, listRuns},
+	{"POST R/actions/workflows/{file}/dispatches", roleWrite, dispatchWorkflow},
+	{"PUT R/actions/workflows/{workflow}/enable", roleWrite, switchWorkflow("active")},
+	{"PUT R/actions/workflows/{workflow}/disable", roleWrite, switchWorkflow("disabled_manually")},
 }
 
 // A workflow keeps its id for as long as its file's name.
-func workflowID(file string) uint32 { return crc32.ChecksumIEEE([]byte(file)) }
+func (w *Workflow) id() uint32 { return crc32.ChecksumIEEE([]byte(w.File)) }
 
-func (c *restCall) workflows() []Workflow {
-	files := c.repo.git.children(c.repo.refs[branchRef(defaultBranch)], path.Clean(workflowFolder))
-	return convert(filter(files, func(e *treeEntry) bool { return !e.isTree }), func(file *treeEntry) Workflow {
-		workflow := c.repo.workflows[file.name()]
-		workflow.File, workflow.State = file.name(), cmp.Or(workflow.State, "active")
-		return workflow
-	})
-}
-
-// workflow finds one by its file's name or by its id.
-func (c *restCall) workflow() (Workflow, error) {
-	for _, workflow := range c.workflows() {
-		if asked := c.params["file"]; asked == workflow.File || asked == fmt.Sprint(workflowID(workflow.File)) {
-			return workflow, nil
+// currentWorkflows has one for each file in the default branch's workflow folder.
+func (r *repository) currentWorkflows() (all []*Workflow) {
+	for _, file := range r.git.list(r.branch(defaultBranch), workflowFolder) {
+		if workflow := r.workflows[file.name]; !file.isTree() {
+			workflow.File, workflow.State = file.name, cmp.Or(workflow.State, "active")
+			all = append(all, &workflow)
 		}
 	}
-	return Workflow{}, errNotFound
+	return all
 }
 
-type workflowJSON struct {
-	ID    uint32 `json:"id"`
-	Path  string `json:"path"`
-	State string `json:"state"`
-	URL   string `json:"url"`
+func (r *repository) workflow(fileOrID string) *Workflow {
+	return find(r.currentWorkflows(), func(w *Workflow) bool { return isOneOf(fileOrID, w.File, fmt.Sprint(w.id())) })
 }
 
-func (c *restCall) workflowAsJSON(workflow Workflow) workflowJSON {
-	id := workflowID(workflow.File)
-	return workflowJSON{
-		id, workflowFolder + workflow.File, workflow.State, c.apiURL(c.repo, "/actions/workflows/%d", id),
+func (c *restCall) workflowJSON(w *Workflow) fields {
+	return fields{
+		"id": w.id(), "path": workflowFolder + w.File, "state": w.State,
+		"url": c.apiURL(c.repo, "/actions/workflows/%d", w.id()),
 	}
 }
 
-func (c *restCall) getWorkflow() (*reply, error) {
-	workflow, err := c.workflow()
-	if err != nil {
-		return nil, err
+func switchWorkflow(state string) handler {
+	return func(c *restCall) any {
+		c.workflow.State = state
+		c.repo.workflows[c.workflow.File] = *c.workflow
+		return noContent()
 	}
-	return found(c.workflowAsJSON(workflow))
-}
-
-func (c *restCall) listWorkflows() (*reply, error) {
-	workflows := c.workflows()
-	page, err := listed(c, workflows, c.workflowAsJSON)
-	if err != nil {
-		return nil, err
-	}
-	page.body, err = json.Marshal(struct {
-		Total     int             `json:"total_count"`
-		Workflows json.RawMessage `json:"workflows"`
-	}{len(workflows), page.body})
-	return page, err
-}
-
-func switchWorkflow(state string) func(*restCall) (*reply, error) {
-	return func(c *restCall) (*reply, error) {
-		workflow, err := c.workflow()
-		if err != nil {
-			return nil, err
-		}
-		workflow.State = state
-		c.repo.workflows[workflow.File] = workflow
-		return noContent(), nil
-	}
-}
-
-type runJSON struct {
-	ID         int       `json:"id"`
-	WorkflowID uint32    `json:"workflow_id"`
-	Event      string    `json:"event"`
-	Status     string    `json:"status"`
-	Conclusion string    `json:"conclusion"`
-	CreatedAt  time.Time `json:"created_at"`
-	HTMLURL    string    `json:"html_url"`
 }
 
 // listRuns lists the newest first.
-func (c *restCall) listRuns() (*reply, error) {
-	workflow, err := c.workflow()
-	if err != nil {
-		return nil, err
-	}
-	for name := range c.URL.Query() {
-		if !slices.Contains([]string{"event", "per_page", "page", "exclude_pull_requests"}, name) {
-			return nil, notImplemented("filtering runs by %s", name)
+func listRuns(c *restCall) any {
+	for name := range c.query {
+		if !isOneOf(name, "event", "per_page", "page", "exclude_pull_requests") {
+			return notImplemented("filtering runs by %s", name)
 		}
 	}
-	var runs []runJSON
-	for index, run := range workflow.Runs {
-		if event := cmp.Or(run.Event, "schedule"); event == cmp.Or(c.option("event"), event) {
-			address := fmt.Sprintf("%s/actions/runs/%d", c.repoURL(c.repo), index+1)
-			runs = append(runs, runJSON{
-				index + 1, workflowID(workflow.File), event, "completed", cmp.Or(run.Conclusion, "success"),
-				run.CreatedAt, address,
+	var runs []fields
+	for index, run := range c.workflow.Runs {
+		if event := cmp.Or(run.Event, "schedule"); isOneOf(c.option("event"), "", event) {
+			runs = append(runs, fields{
+				"id": index + 1, "workflow_id": c.workflow.id(), "event": event, "status": "completed",
+				"conclusion": cmp.Or(run.Conclusion, "success"), "created_at": run.CreatedAt,
+				"html_url": fmt.Sprintf("%s/actions/runs/%d", c.repo.url, index+1),
 			})
 		}
 	}
-	runs = sortedByTime(runs, func(run runJSON) time.Time { return run.CreatedAt }, true)
-	page, err := listed(c, runs, func(run runJSON) runJSON { return run })
-	if err != nil {
-		return nil, err
-	}
-	page.body, err = json.Marshal(struct {
-		Total int             `json:"total_count"`
-		Runs  json.RawMessage `json:"workflow_runs"`
-	}{len(runs), page.body})
-	return page, err
+	createdAt := func(run fields) time.Time { return run["created_at"].(time.Time) }
+	return counted(c, "workflow_runs", sortedByTime(runs, createdAt, true))
 }

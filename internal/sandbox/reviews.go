@@ -2,7 +2,7 @@ package sandbox
 
 import (
 	"cmp"
-	"slices"
+	"fmt"
 )
 
 // reviewStates maps what a reviewer does to the state that it leaves.
@@ -11,22 +11,19 @@ var reviewStates = map[string]string{
 }
 
 type reviewRequest struct {
-	Event    string          `json:"event"`
-	Body     string          `json:"body"`
-	CommitID string          `json:"commit_id"`
-	Comments []inlineComment `json:"comments"`
+	Event, Body string
+	CommitID    string `json:"commit_id"`
+	Comments    []inlineComment
 }
 
 type inlineComment struct {
-	Body     string `json:"body"`
-	Path     string `json:"path"`
-	CommitID string `json:"commit_id"`
-	Line     int    `json:"line"`
-	Side     string `json:"side"`
-	ReplyTo  int64  `json:"in_reply_to"`
+	Body, Path, Side string
+	Line             int
+	CommitID         string `json:"commit_id"`
+	ReplyTo          int64  `json:"in_reply_to"`
 }
 
-func (h *hub) submitReview(by act, i *issue, request reviewRequest) (*review, error) {
+func (by act) submitReview(i *issue, request reviewRequest) (*review, error) {
 	state, reviewed := reviewStates[request.Event], i.repo.commit(cmp.Or(request.CommitID, i.pull.headSHA))
 	switch {
 	case request.Event == "":
@@ -51,45 +48,42 @@ func (h *hub) submitReview(by act, i *issue, request reviewRequest) (*review, er
 	if problem != nil {
 		return nil, problem
 	}
-	r := h.insertReview(by, i, &review{state: state, body: request.Body, commitSHA: reviewed.sha})
+	r := by.insertReview(i, state, reviewed.sha, request.Body)
 	for _, inline := range request.Comments {
-		h.insertInline(r, &comment{body: inline.Body, path: inline.Path, line: inline.Line, commitSHA: r.commitSHA})
+		by.insertInline(r, &comment{path: inline.Path, line: inline.Line, commitSHA: r.commitSHA}, inline.Body)
 	}
 	return r, nil
 }
 
-func (h *hub) insertReview(by act, i *issue, r *review) *review {
-	r.entity, r.issue, r.author, r.submittedAt = h.register("PRR", r), i, by.actor, by.at
-	i.pull.reviews, i.pull.requests = append(i.pull.reviews, r), without(i.pull.requests, by.actor)
-	i.touch(by.at)
+func (by act) insertReview(i *issue, state, commitSHA, body string) *review {
+	r := insert(by, i.repo, &i.pull.reviews, "PRR", &review{issue: i, state: state, commitSHA: commitSHA})
+	r.body, r.url = body, fmt.Sprintf("%s#pullrequestreview-%d", i.url, r.id)
+	remove(&i.pull.requests, by.actor)
+	i.addToTimeline(r, reviewFilter)
 	return r
 }
 
 // setReviewers makes wanted the pending requests.
-func (h *hub) setReviewers(by act, i *issue, wanted []*account) error {
+func (by act) setReviewers(i *issue, wanted []*account) error {
 	if err := i.repo.require(by.actor, roleTriage); err != nil {
 		return err
 	}
-	for _, reviewer := range wanted {
+	for _, reviewer := range difference(wanted, i.pull.requests) {
 		switch {
-		case slices.Contains(i.pull.requests, reviewer):
 		case reviewer == nil || reviewer.role == roleNone:
 			return unprocessable("Reviews may only be requested from collaborators. One or more of the users or teams "+
-				"you specified is not a collaborator of the %s repository.", i.repo.fullName())
+				"you specified is not a collaborator of the %s repository.", i.repo.fullName)
 		case reviewer == i.author:
 			return unprocessable("Review cannot be requested from pull request author.")
 		}
 	}
-	for _, current := range i.pull.requests {
-		if !slices.Contains(wanted, current) {
-			i.pull.requests = without(i.pull.requests, current)
-			h.record(by, i, event{kind: eventReviewNotAsked, subject: current})
-		}
+	for _, current := range difference(i.pull.requests, wanted) {
+		remove(&i.pull.requests, current)
+		by.record(i, event{kind: eventReviewNotAsked, subject: current})
 	}
 	for _, reviewer := range wanted {
-		if !slices.Contains(i.pull.requests, reviewer) {
-			i.pull.requests = append(i.pull.requests, reviewer)
-			h.record(by, i, event{kind: eventReviewAsked, subject: reviewer})
+		if include(&i.pull.requests, reviewer) {
+			by.record(i, event{kind: eventReviewAsked, subject: reviewer})
 		}
 	}
 	return nil

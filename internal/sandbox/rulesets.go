@@ -54,10 +54,5 @@ func (r *repository) brokenRule(actor *account, update refUpdate) string {
 	case update.after:
 		relevant = []string{ruleDeletion}
 	}
-	for _, rule := range r.rulesFor(actor, update.ref) {
-		if slices.Contains(relevant, rule) {
-			return rule
-		}
-	}
-	return ""
+	return find(r.rulesFor(actor, update.ref), func(rule string) bool { return slices.Contains(relevant, rule) })
 }

@@ -64,7 +64,7 @@ func (s *Server) prepare(root string, command Command) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	clone, bin := filepath.Join(root, "work", s.hub.repos[0].name), filepath.Join(root, "bin")
+	clone, bin := filepath.Join(root, "work", s.repos[0].name), filepath.Join(root, "bin")
 	if err := s.Clone(clone); err != nil {
 		return nil, err
 	}

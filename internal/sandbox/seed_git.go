@@ -2,44 +2,43 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"time"
 )
 
 // seededBranch is the head of a world's pull request and the commit before it.
-type seededBranch struct{ parent, head string }
+type seededBranch struct{ parent, head *commit }
 
 // importStream is input for git fast-import, which writes a whole history in
-// one process. A mark is a commit's position in commits, from 1.
+// one process. A commit's id stays empty until git has run.
 type importStream struct {
 	bytes.Buffer
-	commits []*commit
+	marks map[*commit]int // from 1
 }
 
-func (s *importStream) commit(ref string, parent int, by act, message string, files map[string]string) (mark int) {
-	s.commits = append(s.commits, &commit{message: message, committedAt: by.at})
-	mark = len(s.commits)
-	fmt.Fprintf(&s.Buffer, "commit %s\nmark :%d\ncommitter %s <%s> %d +0000\ndata %d\n%s\n",
-		ref, mark, by.actor.restLogin(), emailOf(by.actor), max(0, by.at.Unix()), len(message), message)
-	if parent != 0 {
-		fmt.Fprintf(&s.Buffer, "from :%d\n", parent)
+func (s *importStream) commit(ref string, parent *commit, by act, message string, files map[string]string) *commit {
+	c := &commit{message: message, committedAt: by.at}
+	s.marks[c] = len(s.marks) + 1
+	fmt.Fprintf(s, "commit %s\nmark :%d\ncommitter %s <%s> %d +0000\ndata %d\n%s\n",
+		ref, s.marks[c], by.actor.restLogin(), emailOf(by.actor), max(0, by.at.Unix()), len(message), message)
+	if parent != nil {
+		fmt.Fprintf(s, "from :%d\n", s.marks[parent])
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	for name, text := range files {
 		mode := "100644"
-		if strings.HasPrefix(files[name], "#!") {
+		if strings.HasPrefix(text, "#!") {
 			mode = "100755"
 		}
-		fmt.Fprintf(&s.Buffer, "M %s inline %s\ndata %d\n%s\n", mode, name, len(files[name]), files[name])
+		fmt.Fprintf(s, "M %s inline %s\ndata %d\n%s\n", mode, name, len(text), text)
 	}
-	fmt.Fprintf(&s.Buffer, "\nget-mark :%d\n", mark)
-	return mark
+	fmt.Fprintf(s, "\nget-mark :%d\n", s.marks[c])
+	return c
 }
 
-func (s *importStream) point(ref string, mark int) {
-	fmt.Fprintf(&s.Buffer, "reset %s\nfrom :%d\n\n", ref, mark)
+func (s *importStream) point(ref string, c *commit) {
+	fmt.Fprintf(s, "reset %s\nfrom :%d\n\n", ref, s.marks[c])
 }
 
 func emailOf(a *account) string { return a.restLogin() + "@users.noreply." + ghHost }
@@ -50,49 +49,42 @@ func (s *seeder) importHistory(r *repository, pulls []Pull) (map[int]seededBranc
 	if r.isMain {
 		files = s.world.Files
 	}
-	stream := &importStream{}
-	root := stream.commit(branchRef(defaultBranch), 0, act{s.viewer, s.longAgo()}, "Start the project", files)
+	stream := &importStream{marks: map[*commit]int{}}
+	root := stream.commit(branchRef(defaultBranch), nil, s.act, "Start the project", files)
 	for _, published := range r.releases {
-		stream.point(tagRef(published.tag), root)
+		stream.point(tagRef(published.Tag), root)
 	}
-	tips := map[string]int{defaultBranch: root}
-	parents, heads := map[int]int{}, map[int]int{}
+	tips, history := map[string]*commit{defaultBranch: root}, map[int]seededBranch{}
 	for _, p := range pulls {
-		if tips[p.baseBranch()] == 0 {
-			tips[p.baseBranch()] = root
-		}
-		parents[p.Number], heads[p.Number] = s.commitPull(stream, p, tips[p.baseBranch()])
+		base := cmp.Or(tips[p.baseBranch()], root)
+		tips[p.baseBranch()], history[p.Number] = base, s.commitPull(stream, p, base)
 		if !p.Fork && p.headBranch() != defaultBranch {
-			tips[p.headBranch()] = heads[p.Number]
+			tips[p.headBranch()] = history[p.Number].head
 		}
 	}
-	for branch, mark := range tips {
-		stream.point(branchRef(branch), mark)
+	for branch, tip := range tips {
+		stream.point(branchRef(branch), tip)
 	}
 	shas, err := r.git.create(stream.Bytes())
 	if err != nil {
 		return nil, err
 	}
-	for index, c := range stream.commits {
-		c.sha = shas[index]
+	for c, mark := range stream.marks {
+		c.sha = shas[mark-1]
 		r.commits[c.sha] = c
-	}
-	history := map[int]seededBranch{}
-	for number, head := range heads {
-		history[number] = seededBranch{parent: shas[parents[number]-1], head: shas[head-1]}
 	}
 	return history, r.readRefs()
 }
 
-func (s *seeder) commitPull(stream *importStream, p Pull, base int) (parent, head int) {
-	write := func(from int, at time.Time, text string) int {
+func (s *seeder) commitPull(stream *importStream, p Pull, parent *commit) seededBranch {
+	write := func(by act, text string) *commit {
 		files := map[string]string{fmt.Sprintf("changes/%d.txt", p.Number): text + "\n"}
-		return stream.commit(pullRef(p.Number), from, act{s.author(p.Author), at}, text, files)
+		return stream.commit(pullRef(p.Number), parent, by, text, files)
 	}
-	parent, pushed := base, s.pushTime(p)
+	pushed := s.pusher(p)
 	// A review from before the last push needs an earlier commit to be about.
-	if slices.ContainsFunc(p.Reviews, func(r Review) bool { return s.at(r.CreatedAt).Before(pushed) }) {
-		parent = write(base, s.at(p.CreatedAt), fmt.Sprintf("Begin change %d", p.Number))
+	if slices.ContainsFunc(p.Reviews, func(r Review) bool { return s.shift(r.CreatedAt).Before(pushed.at) }) {
+		parent = write(s.as(p.Author, p.CreatedAt), fmt.Sprint("Begin change ", p.Number))
 	}
-	return parent, write(parent, pushed, fmt.Sprintf("Make change %d", p.Number))
+	return seededBranch{parent, write(pushed, fmt.Sprint("Make change ", p.Number))}
 }

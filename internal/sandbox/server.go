@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"os"
@@ -30,20 +31,15 @@ type Options struct {
 
 // Server is a running stand-in for GitHub. It is safe for concurrent use.
 type Server struct {
-	url    string
+	*hub
+	opts   Options
 	dir    string
-	http   *http.Server
+	http   http.Server
 	schema *ast.Schema
-	clock  *clock
-	log    *requestLog
-	faults faultList
-	delay  time.Duration
+	log    requestLog
 
-	mu      sync.Mutex // guards the rest
-	tokens  map[string]installationToken
-	hub     *hub
-	limits  *limiter
-	storage *storage
+	mu     sync.Mutex // guards the hub and the faults
+	faults []*fault
 }
 
 // Start serves opts.World on a free loopback port. The caller must Close it.
@@ -60,20 +56,16 @@ func Start(opts Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listen on loopback: %w", err)
 	}
-	s := &Server{
-		url: "http://" + listener.Addr().String(), schema: schema, clock: &clock{}, log: &requestLog{out: opts.Log},
-		delay: opts.Latency, tokens: map[string]installationToken{},
-	}
-	s.limits = &limiter{clock: s.clock, off: opts.NoLimits, windows: map[windowKey]*window{}}
-	s.storage = &storage{clock: s.clock, url: s.url, addresses: map[string]signedAddress{}}
+	s := &Server{opts: opts, schema: schema, log: requestLog{out: opts.Log}}
 	if s.dir, err = os.MkdirTemp("", "gh-wake-server-"); err != nil {
 		return nil, errors.Join(fmt.Errorf("make a folder for the repositories: %w", err), listener.Close())
 	}
-	if s.hub, err = seed(world, s.clock, s.url, s.dir); err != nil {
+	if s.hub, err = seed(world, "http://"+listener.Addr().String(), s.dir); err != nil {
 		return nil, errors.Join(err, listener.Close(), os.RemoveAll(s.dir))
 	}
-	s.http = &http.Server{Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: time.Minute}
-	closeUnusedConnectionsOnShutdown(s.http)
+	s.limits = limiter{&s.clock, opts.NoLimits, map[windowKey]*window{}}
+	s.http.Handler, s.http.ReadHeaderTimeout = http.HandlerFunc(s.serve), time.Minute
+	closeUnusedConnectionsOnShutdown(&s.http)
 	go func() { _ = s.http.Serve(listener) }() // It ends with Close, and a client sees any other failure.
 	return s, nil
 }
@@ -100,7 +92,7 @@ func closeUnusedConnectionsOnShutdown(server *http.Server) {
 func (s *Server) URL() string { return s.url }
 
 // Advance moves the sandbox's clock forward.
-func (s *Server) Advance(by time.Duration) { s.clock.offset.Add(int64(by)) }
+func (s *Server) Advance(by time.Duration) { s.offset.Add(int64(by)) }
 
 // Close stops the server and removes its repositories. It also reports a
 // failure to write the log.
@@ -116,7 +108,7 @@ func (s *Server) Close() error {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	time.Sleep(s.delay)
+	time.Sleep(s.opts.Latency)
 	req := &request{Request: r}
 	if r.Method == http.MethodHead { // net/http leaves the body out
 		req.Request = r.Clone(r.Context())
@@ -124,32 +116,34 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	answer := s.answer(req)
 	s.log.write(req, answer)
-	answer.header.Set("Date", s.clock.now().Format(http.TimeFormat))
-	if req.actor != nil && req.actor.scopes != nil {
-		answer.header.Set("X-OAuth-Scopes", strings.Join(req.actor.scopes, ", "))
+	answer.with("Date", s.now().Format(http.TimeFormat))
+	if req.sender != nil && req.sender.scopes != nil {
+		answer.header.Set("X-OAuth-Scopes", strings.Join(req.sender.scopes, ", ")) // It is sent even if empty.
 	}
-	if s.hub.version != 0 {
-		answer.header.Set("X-GitHub-Enterprise-Version", fmt.Sprintf("3.%d.0", s.hub.version))
+	if s.version != 0 {
+		answer.with("X-GitHub-Enterprise-Version", fmt.Sprintf("3.%d.0", s.version))
 	}
-	answer.send(w)
+	maps.Copy(w.Header(), answer.header)
+	w.WriteHeader(answer.status)
+	_, _ = w.Write(answer.body) // A client that has gone needs no answer.
 }
 
 func (s *Server) answer(req *request) *reply {
 	if req.Method == http.MethodConnect || req.URL.IsAbs() && !s.isOwnHost(req.URL.Host) {
-		return errorReply(refusal(http.StatusForbidden, "The sandbox is no proxy for %s.", req.Host))
+		return errorReply(forbidden("The sandbox is no proxy for %s.", req.Host))
 	}
 	if err := req.read(); err != nil {
 		return errorReply(err)
 	}
 	if control, ok := strings.CutPrefix(req.URL.Path, "/_sandbox/"); ok {
-		return s.serveControl(req, control)
+		return restReply(s.control(req, control))
 	}
 	if !strings.HasPrefix(req.URL.Path, storagePath) {
 		if err := s.authenticate(req); err != nil {
 			return errorReply(err)
 		}
 	}
-	fault := s.faults.take(req)
+	fault := s.takeFault(req)
 	if fault == nil {
 		return s.dispatch(req)
 	}
@@ -160,7 +154,7 @@ func (s *Server) answer(req *request) *reply {
 }
 
 func (s *Server) isOwnHost(host string) bool {
-	return host == ghHost || host == "api."+ghHost || host == "uploads."+ghHost || "http://"+host == s.url
+	return isOneOf(host, ghHost, "api."+ghHost, "uploads."+ghHost) || "http://"+host == s.url
 }
 
 func (s *Server) dispatch(req *request) *reply {

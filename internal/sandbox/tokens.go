@@ -23,26 +23,19 @@ type installationToken struct {
 }
 
 // mintToken stands for GitHub's exchange of an App's key for a token.
-func (s *Server) mintToken(body []byte) *reply {
-	var asked struct {
-		App string `json:"app"`
-	}
+func (s *Server) mintToken(body []byte) any {
+	var asked struct{ App string }
 	err := decodeStrictly(body, &asked)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	app := s.hub.accounts[accountKey(asked.App)]
+	app := s.accounts[accountKey(asked.App)]
 	if err != nil || app == nil || !app.bot {
-		return errorReply(refusal(http.StatusBadRequest, `Name a bot among the world's users: {"app":"my-app"}.`))
+		return badRequest(`Name a bot among the world's users: {"app":"my-app"}.`)
 	}
-	token, expires := installationPrefix+rand.Text(), s.clock.now().Add(installationTokenLife)
+	token, expires := installationPrefix+rand.Text(), s.now().Add(installationTokenLife)
 	s.tokens[token] = installationToken{app, expires}
-	return jsonReply(http.StatusCreated, struct {
-		Token   string    `json:"token"`
-		Expires time.Time `json:"expires_at"`
-	}{token, expires})
+	return created(fields{"token": token, "expires_at": expires})
 }
 
-// authenticate finds whose the token is. Without one the actor stays nil.
+// authenticate finds whose the token is. Without one the sender stays nil.
 func (s *Server) authenticate(req *request) error {
 	header := req.Header.Get("Authorization")
 	if header == "" {
@@ -51,20 +44,20 @@ func (s *Server) authenticate(req *request) error {
 	scheme, token, _ := strings.Cut(header, " ")
 	if _, password, ok := req.BasicAuth(); ok {
 		token = password
-	} else if !strings.EqualFold(scheme, "token") && !strings.EqualFold(scheme, "bearer") {
+	} else if !isOneOf(strings.ToLower(scheme), "token", "bearer") {
 		token = ""
 	}
 	if len(req.Header.Values("Authorization")) > 1 {
-		return refusal(http.StatusBadRequest, `Duplicate header: "Authorization"`)
+		return badRequest(`Duplicate header: "Authorization"`)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if minted := s.tokens[token]; s.clock.now().Before(minted.expires) {
-		req.actor = minted.app
+	if minted := s.tokens[token]; s.now().Before(minted.expires) {
+		req.sender = minted.app
 	} else if loginPattern.MatchString(token) && !strings.HasPrefix(token, installationPrefix) {
-		req.actor = s.hub.account(token)
+		req.sender = s.account(token)
 	}
-	if req.actor == nil {
+	if req.sender == nil {
 		return refusal(http.StatusUnauthorized, "Bad credentials")
 	}
 	return nil
@@ -84,10 +77,9 @@ func (op *operation) requireScopes(a *account, set ast.SelectionSet) (err error)
 	check := func(name string) bool {
 		if projectName.MatchString(name) {
 			err = queryRefusal("INSUFFICIENT_SCOPES",
-				"Your token has not been granted the required scopes to execute this query. "+
-					"The '%s' field requires one of the following scopes: "+
-					"['%s'], but your token has only been granted "+
-					"the: ['%s'] scopes.", name, needed, strings.Join(a.scopes, "', '"))
+				"Your token has not been granted the required scopes to execute this query. The '%s' field requires "+
+					"one of the following scopes: ['%s'], but your token has only been granted the: ['%s'] scopes.",
+				name, needed, strings.Join(a.scopes, "', '"))
 		}
 		return err == nil
 	}

@@ -96,7 +96,7 @@ func (c *worldChecker) users(users []User) {
 }
 
 func (c *worldChecker) files(files map[string]string) {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	for _, name := range sortedKeys(files) {
 		inside := fs.ValidPath(name) && name != "." && !strings.ContainsAny(name, "\x00\n\"\\") &&
 			!slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
 		c.require(inside, "file %q is not a path inside the repository; write it as docs/guide.md", name)
@@ -149,8 +149,7 @@ func (c *worldChecker) issue(where string, i Issue, isIssue map[int]bool) {
 func (c *worldChecker) pull(where string, p Pull, isIssue map[int]bool) {
 	c.oneOf(where, "state", p.State, "OPEN", "CLOSED", "MERGED")
 	c.oneOf(where, "checks", p.Checks, "SUCCESS", "FAILURE", "PENDING", "CANCELLED")
-	c.login(where, p.Author)
-	c.login(where, p.Assignees...)
+	c.issue(where, p.asIssue(), isIssue)
 	for _, branch := range []string{p.headBranch(), p.baseBranch()} {
 		c.require(validRefName(branch), "%s: %q is not a valid branch name", where, branch)
 	}
@@ -167,15 +166,12 @@ func (c *worldChecker) pull(where string, p Pull, isIssue map[int]bool) {
 		c.login(where, review.Author)
 		c.oneOf(where, "a review with state", review.State, "APPROVED", "CHANGES_REQUESTED", "COMMENTED", "DISMISSED")
 	}
-	for _, comment := range p.Comments {
-		c.login(where, comment.Author)
-	}
 }
 
 func (c *worldChecker) project(p Project, mainRepo string) {
 	choices := map[string][]string{}
 	maps.Copy(choices, p.Fields)
-	for _, name := range slices.Sorted(maps.Keys(p.Iterations)) {
+	for _, name := range sortedKeys(p.Iterations) {
 		_, clash := choices[name]
 		c.require(!clash, "project %d has %q under both fields and iterations; rename one", p.Number, name)
 		for _, it := range p.Iterations[name] {
@@ -194,7 +190,7 @@ func (c *worldChecker) project(p Project, mainRepo string) {
 			_, exists := c.numbers[strings.ToLower(repo)][item.Number]
 			c.require(exists, "%s is %s#%d, which is not among the issues or pulls", where, repo, item.Number)
 		}
-		for _, name := range slices.Sorted(maps.Keys(item.Fields)) {
+		for _, name := range sortedKeys(item.Fields) {
 			options, declared := choices[name]
 			c.require(declared, "%s sets %q; declare it under the project's fields or iterations", where, name)
 			if declared {
@@ -207,7 +203,7 @@ func (c *worldChecker) project(p Project, mainRepo string) {
 func (c *worldChecker) ruleset(set Ruleset) {
 	c.require(len(set.Rules) > 0, "a ruleset has no rules")
 	for _, rule := range set.Rules {
-		c.oneOf("a ruleset", "rule", rule, slices.Sorted(maps.Keys(ruleViolations))...)
+		c.oneOf("a ruleset", "rule", rule, sortedKeys(ruleViolations)...)
 	}
 	for _, pattern := range set.Branches {
 		_, err := path.Match(pattern, "")

@@ -70,3 +70,11 @@ func (w World) repositories() []OtherRepo {
 
 func (p Pull) headBranch() string { return cmp.Or(p.Head, "pull-"+strconv.Itoa(p.Number)) }
 func (p Pull) baseBranch() string { return cmp.Or(p.Base, defaultBranch) }
+
+// asIssue is the part of a pull request that an issue has too.
+func (p Pull) asIssue() Issue {
+	return Issue{
+		Number: p.Number, Title: p.Title, Body: p.Body, Author: p.Author, CreatedAt: p.CreatedAt,
+		Assignees: p.Assignees, Labels: p.Labels, Comments: p.Comments,
+	}
+}
