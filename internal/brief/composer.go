@@ -28,7 +28,7 @@ type Composition struct {
 // ComposerInput returns what a composer is given.
 func ComposerInput(m material.Material) (string, error) {
 	fixed, err := fixedTexts(Sources{Material: m})
-	parts := fit(spoken([]section{
+	parts := fit(nonEmpty([]section{
 		{body: instructions},
 		{heading: "Draft", body: fixed["draft"]},
 		{heading: "What calls for it", body: remarks(m.Cause), rank: rankCause, rest: "it is long"},

@@ -83,11 +83,11 @@ func sections(s Sources) ([]section, error) {
 		protocol(reportProtocol, "Your report", rankReport)
 	}
 	all = append(all, section{name: "counts", body: fixed["counts"]})
-	return spoken(all), nil
+	return nonEmpty(all), nil
 }
 
-// spoken leaves out the sections that have nothing to say.
-func spoken(all []section) []section {
+// nonEmpty leaves out the sections that have nothing to say.
+func nonEmpty(all []section) []section {
 	return slices.DeleteFunc(all, func(s section) bool { return strings.TrimSpace(s.body) == "" })
 }
 

@@ -41,7 +41,7 @@ func ExecuteWithin(ctx context.Context, argv []string, job Job) error {
 	ctx, stop := job.startWatchdog(ctx)
 	defer stop(nil)
 	err := Execute(ctx, argv, job, nil)
-	if _, flooded := errors.AsType[misconduct](context.Cause(ctx)); flooded {
+	if _, flooded := errors.AsType[brokenLimit](context.Cause(ctx)); flooded {
 		return fmt.Errorf("it printed more than %d MiB", job.Limits.Output>>20)
 	}
 	return err

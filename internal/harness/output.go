@@ -40,7 +40,7 @@ func lastLine(text []byte) string {
 	return string(bytes.TrimSpace(text[bytes.LastIndexByte(text, '\n')+1:]))
 }
 
-// lastWords is the last line, with the one before if it is only an aside to that.
+// lastWords is the last line, with the one before if it is only a remark in brackets.
 func lastWords(text []byte) string {
 	last := lastLine(text)
 	if strings.HasPrefix(last, "(") {

@@ -162,8 +162,8 @@ func UnixTime(seconds int64) time.Time {
 	return time.Unix(seconds, 0).UTC()
 }
 
-// Aftermath reports a turn by the envelope that ends its output, if any.
-func Aftermath(files Files, otherwise model.Outcome) (report Report) {
+// ReportFromOutput reports a turn by the envelope that ends its output, if any.
+func ReportFromOutput(files Files, otherwise model.Outcome) (report Report) {
 	if report.Finish(string(LastBytes(files.Stdout, KeptBytes))); report.Outcome == model.Finished {
 		report.Outcome = otherwise
 	}

@@ -29,7 +29,7 @@ func Run(ctx context.Context, adapter Adapter, job Job) Report {
 		watch.heard(false) // the end that the first run reported is not this one's
 		report = deliver(ctx, adapter, job)
 	}
-	if fault, ok := errors.AsType[misconduct](context.Cause(ctx)); ok && report.Outcome != model.Limited {
+	if fault, ok := errors.AsType[brokenLimit](context.Cause(ctx)); ok && report.Outcome != model.Limited {
 		report.Outage, report.Stopped = false, false
 		report.BlameMachine(string(fault))
 	}
@@ -57,7 +57,7 @@ func deliver(ctx context.Context, adapter Adapter, job Job) Report {
 func (d Descriptor) Replay(job Job) Report {
 	defer job.Files.trim()
 	if d.Transcript == nil {
-		report := Aftermath(job.Files, model.Lost)
+		report := ReportFromOutput(job.Files, model.Lost)
 		report.GoesOn = job.Subscription.Adapter.Remote()
 		return report
 	}

@@ -18,10 +18,10 @@ const (
 	lingering = 30 * time.Second
 )
 
-// misconduct is the cause with which a harness is ended for breaking a limit.
-type misconduct string
+// brokenLimit is the cause with which a harness is ended for breaking a limit.
+type brokenLimit string
 
-func (m misconduct) Error() string { return string(m) }
+func (m brokenLimit) Error() string { return string(m) }
 
 var errLingers = errors.New("it did not exit after its turn")
 
@@ -67,15 +67,15 @@ func (w *watchdog) verdict(limits Limits, began time.Time, written int64) error 
 	}
 	switch {
 	case limits.Output > 0 && written > limits.Output:
-		return misconduct(fmt.Sprintf(
+		return brokenLimit(fmt.Sprintf(
 			"its harness wrote more than %d MiB of output; see what with gh wake log --drafts", limits.Output>>20))
 	case last.ended && (past(last.at, lingering) || past(last.at, limits.Stall)):
 		return errLingers
 	case !w.running.Load() && past(began, limits.Start):
-		return misconduct("its turn did not start within " + times.Short(limits.Start) +
+		return brokenLimit("its turn did not start within " + times.Short(limits.Start) +
 			"; its harness may be waiting at a prompt")
 	case w.running.Load() && past(last.at, limits.Stall):
-		return misconduct("its harness showed no sign of work for " + times.Short(limits.Stall) + " (limits.stall)")
+		return brokenLimit("its harness showed no sign of work for " + times.Short(limits.Stall) + " (limits.stall)")
 	}
 	return nil
 }

@@ -64,11 +64,12 @@ func (f Footprint) Unpushed(ctx context.Context) (kept []Kept) {
 func (f Footprint) Folders() (ours []string, theirs []Kept) {
 	all := slices.Sorted(slices.Values([]string{f.Dirs.Config, f.Dirs.Cache, f.Dirs.State}))
 	for _, dir := range slices.Compact(all) {
+		_, gitErr := os.Lstat(filepath.Join(dir, ".git"))
 		switch info, err := os.Lstat(dir); {
 		case err != nil:
 		case !info.IsDir():
 			theirs = append(theirs, Kept{Path: dir, Reason: "it is a link or a file, which gh-wake did not make"})
-		case present(filepath.Join(dir, ".git")):
+		case gitErr == nil:
 			theirs = append(theirs, Kept{Path: dir, Reason: "it is a git checkout, which gh-wake did not make"})
 		default:
 			ours = append(ours, dir)
@@ -107,11 +108,6 @@ func removeAround(path string, kept []Kept) error {
 		err = errors.Join(err, removeAround(filepath.Join(path, entry.Name()), kept))
 	}
 	return err
-}
-
-func present(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func sameFile(a, b string) bool {

@@ -82,8 +82,8 @@ func (b defaultBranch) rules(ctx context.Context, loads func(present []string) [
 	}
 	var wanted []string
 	for _, usual := range ruleFiles {
-		if i := slices.IndexFunc(top, func(name string) bool { return strings.EqualFold(name, usual) }); i >= 0 {
-			wanted = append(wanted, top[i])
+		if name, found := list.Find(top, func(name string) bool { return strings.EqualFold(name, usual) }); found {
+			wanted = append(wanted, name)
 		}
 	}
 	files, err := b.read(ctx, wanted)
@@ -115,11 +115,11 @@ func (b defaultBranch) configured(ctx context.Context, settings model.BriefConfi
 		return err
 	}
 	for _, name := range settings.Files {
-		i := slices.IndexFunc(files, func(file brief.File) bool { return file.Path == name })
-		if i < 0 {
+		file, found := list.Find(files, func(file brief.File) bool { return file.Path == name })
+		if !found {
 			return b.missing(name, "files", "is no file of at most 1 MiB")
 		} else if !slices.ContainsFunc(ruleFiles, func(usual string) bool { return strings.EqualFold(usual, name) }) {
-			library.Files = append(library.Files, files[i])
+			library.Files = append(library.Files, file)
 		}
 	}
 	for _, folder := range settings.Skills {

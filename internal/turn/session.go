@@ -59,13 +59,10 @@ func (s openSession) complete(ctx context.Context, receipt *wake.Finish) {
 // LeftoversIn lists what a person's checkout holds that is not pushed. It is nil outside one.
 func LeftoversIn(ctx context.Context, dir string) *model.Leftovers {
 	checkout := git.Repo{Dir: dir}
-	commits, err := checkout.Run(ctx, nil, "log", "-z", "--format=%h %s", "--no-show-signature", "HEAD", "--not",
+	commits, logErr := checkout.Run(ctx, nil, "log", "-z", "--format=%h %s", "--no-show-signature", "HEAD", "--not",
 		"--remotes", "--")
-	if err != nil {
-		return nil
-	}
-	edits, err := checkout.Run(ctx, nil, "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames")
-	if err != nil {
+	edits, statusErr := checkout.Run(ctx, nil, "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames")
+	if logErr != nil || statusErr != nil {
 		return nil
 	}
 	branch, _ := checkout.Run(ctx, nil, "branch", "--show-current") // it may be on none

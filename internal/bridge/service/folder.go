@@ -2,8 +2,6 @@ package service
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -27,11 +25,4 @@ func exists(path string) bool {
 func holds(path string, content []byte) bool {
 	data, err := os.ReadFile(path)
 	return err == nil && bytes.Equal(data, content)
-}
-
-func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
 }

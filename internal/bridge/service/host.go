@@ -27,7 +27,7 @@ func Host(ctx context.Context, dir string, run func(ctx context.Context, args []
 		return fmt.Errorf("the service is running already, or its folder cannot be locked: %w", err)
 	}
 	defer func() { _ = lock.Unlock() }() // the process's end releases it too
-	err = remove(f.stopRequest())
+	err = os.RemoveAll(f.stopRequest())
 	for _, v := range spec.Env {
 		err = errors.Join(err, os.Setenv(v.Name, v.Value))
 	}

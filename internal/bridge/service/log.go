@@ -1,7 +1,6 @@
 package service
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,42 +24,33 @@ type Log struct {
 func (s *Service) Log() *Log { return &Log{path: s.folder.log()} }
 
 // Read returns the whole lines that it has not returned before.
-func (l *Log) Read() (lines []string, err error) {
-	file, info, err := open(l.path)
-	if file == nil {
-		if l.seen == nil && err == nil {
-			return l.readRotated()
-		}
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	if l.seen == nil || !os.SameFile(l.seen, info) {
-		if lines, err = l.readRotated(); err != nil {
-			return nil, err
-		}
-	}
-	fresh, err := l.readOn(file, info)
-	return append(lines, fresh...), err
-}
+func (l *Log) Read() (lines []string, err error) { return l.read(l.path) }
 
-func (l *Log) readRotated() ([]string, error) {
-	file, info, err := open(l.path + ".1")
-	if file == nil {
-		return nil, err
+func (l *Log) read(path string) (lines []string, err error) {
+	var info os.FileInfo // nil if the file is missing
+	file, err := os.Open(path)
+	if err == nil {
+		defer func() { _ = file.Close() }()
+		info, err = file.Stat()
 	}
-	defer func() { _ = file.Close() }()
-	return l.readOn(file, info)
-}
-
-func (l *Log) readOn(file *os.File, info os.FileInfo) (lines []string, err error) {
-	if l.seen == nil || !os.SameFile(l.seen, info) || info.Size() < l.at {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read the service's log: %w", err)
+	}
+	// At first, and after a rotation, the older file has lines that come before this one's.
+	if err = nil; path == l.path && (l.seen == nil || info != nil && !os.SameFile(l.seen, info)) {
+		lines, err = l.read(path + ".1")
+	}
+	if err != nil || info == nil {
+		return lines, err
+	}
+	if !os.SameFile(l.seen, info) || info.Size() < l.at {
 		l.seen, l.at = info, 0
 	}
 	data, err := io.ReadAll(io.NewSectionReader(file, l.at, info.Size()-l.at))
-	whole := data[:bytes.LastIndexByte(data, '\n')+1]
-	l.at += int64(len(whole))
-	for line := range strings.Lines(string(whole)) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	for line := range strings.Lines(string(data)) {
+		if strings.HasSuffix(line, "\n") {
+			lines, l.at = append(lines, strings.TrimRight(line, "\r\n")), l.at+int64(len(line))
+		}
 	}
 	return lines, err
 }
@@ -74,19 +64,4 @@ func (l *Log) Follow(ctx context.Context, show func(lines []string)) error {
 		}
 	}
 	return nil
-}
-
-// open returns no file and no error for one that is missing.
-func open(path string) (*os.File, os.FileInfo, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, nil
-	} else if err != nil {
-		return nil, nil, fmt.Errorf("cannot read the service's log: %w", err)
-	}
-	info, err := file.Stat()
-	if err != nil {
-		return nil, nil, errors.Join(err, file.Close())
-	}
-	return file, info, nil
 }

@@ -32,13 +32,13 @@ func withheld(dirs config.Dirs, machine config.Machine, carried []Variable) (war
 	}
 	for _, name := range notCarried(names, carried) {
 		warnings = append(warnings, name+
-			" is not written to disk, so the service runs without it; use a stored login instead"+lendingCure(name))
+			" is not written to disk, so the service runs without it; use a stored login instead"+inMemoryCure(name))
 	}
 	return warnings
 }
 
-// lendingCure says how the system's service manager can hold a variable in memory.
-func lendingCure(name string) string {
+// inMemoryCure says how the system's service manager can hold a variable in memory.
+func inMemoryCure(name string) string {
 	switch runtime.GOOS {
 	case "linux":
 		return ", or before the service starts, run: systemctl --user import-environment " + name

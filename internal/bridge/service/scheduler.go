@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 
@@ -108,5 +109,5 @@ func (m scheduler) stop(ctx context.Context) error {
 	if err := atomicfile.Write(m.folder.stopRequest(), nil); err != nil {
 		return err
 	}
-	return errors.Join(awaitEnd(ctx, m.running), remove(m.folder.stopRequest()))
+	return errors.Join(awaitEnd(ctx, m.running), os.RemoveAll(m.folder.stopRequest()))
 }

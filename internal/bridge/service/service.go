@@ -7,6 +7,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -70,11 +71,8 @@ func (s *Service) Install(ctx context.Context, spec Spec) (started bool, err err
 			runtime.GOOS)
 	}
 	definition, err := s.manager.render(spec)
-	if err != nil {
-		return false, err
-	}
-	record, err := json.MarshalIndent(spec, "", "  ")
-	if err != nil {
+	record, recordErr := json.MarshalIndent(spec, "", "  ")
+	if err = cmp.Or(err, recordErr); err != nil {
 		return false, err
 	}
 	running, err := s.manager.running(ctx)
@@ -104,5 +102,5 @@ func (s *Service) Uninstall(ctx context.Context) error {
 	if err := s.manager.stop(ctx); err != nil {
 		return fmt.Errorf("the service is still installed, as %s: %w", s.manager.file(), err)
 	}
-	return errors.Join(remove(s.manager.file()), remove(s.folder.spec()))
+	return errors.Join(os.RemoveAll(s.manager.file()), os.RemoveAll(s.folder.spec()))
 }

@@ -2,6 +2,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -50,13 +51,9 @@ func Named() []harness.Descriptor {
 // Names lists what join --adapter takes: the vendors' programs, and the adapters that run any.
 func Names() (names []string) {
 	for _, d := range All {
-		if d.Name != "" {
-			names = append(names, d.Name)
-		}
-		for _, adapter := range d.Adapters {
-			if !slices.Contains(names, string(adapter)) && (d.Name == "" || adapter != d.Adapters[0]) {
-				names = append(names, string(adapter))
-			}
+		names = append(names, cmp.Or(d.Name, string(d.Adapters[0])))
+		for _, other := range d.Adapters[1:] {
+			names = append(names, string(other))
 		}
 	}
 	return names

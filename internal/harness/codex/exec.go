@@ -23,9 +23,7 @@ type tokenUsage struct {
 }
 
 // transcript reads what codex exec prints.
-type transcript struct {
-	progress
-}
+type transcript struct{ progress }
 
 func (t *transcript) Read(line []byte) bool {
 	var event execEvent

@@ -34,7 +34,7 @@ func deliver(ctx context.Context, job harness.Job) harness.Report {
 		defer func() { _ = prompt.Close() }()
 		err = harness.Execute(ctx, job.Argv(), job, prompt)
 	}
-	report := harness.Aftermath(job.Files, model.Finished)
+	report := harness.ReportFromOutput(job.Files, model.Finished)
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case err == nil || report.Outcome == model.Limited:

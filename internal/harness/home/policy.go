@@ -39,7 +39,7 @@ func (h Home) Policy() (policy confine.Policy, err error) {
 		policy.Read = append(policy.Read, tools)
 	}
 	for _, command := range h.sub.Setup {
-		admit(&policy, command)
+		allowCommand(&policy, command)
 	}
 	for _, text := range h.sub.Hosts {
 		host, err := confine.ParseHost(text)
@@ -68,7 +68,7 @@ func (h Home) harnessPolicy(settings harness.Settings, afresh bool) (confine.Pol
 	if err != nil {
 		return policy, err
 	}
-	admit(&policy, h.sub.Command)
+	allowCommand(&policy, h.sub.Command)
 	choices := h.variables(h.choices())
 	policy.Env = slices.Concat(choices, policy.Env, h.variables(h.logins(settings)), settings.Env, h.Env())
 	policy.Hosts = append(policy.Hosts, h.modelHosts(settings, policy.Env)...)

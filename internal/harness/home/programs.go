@@ -14,9 +14,9 @@ var scriptExtensions = []string{
 	".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".ps1", ".jar",
 }
 
-// admit lets a command of the machine's config start. A relative path is one in the workspace,
+// allowCommand lets a command of the machine's config start. A relative path is one in the workspace,
 // and a program that is missing now may come with an earlier step of the setup.
-func admit(policy *confine.Policy, command []string) {
+func allowCommand(policy *confine.Policy, command []string) {
 	for i, word := range command {
 		switch {
 		case i > 0 && filepath.IsAbs(word) && IsScript(word):

@@ -5,8 +5,6 @@ import (
 	"strconv"
 )
 
-// Where a harness has no event for a failure, its words are all there is.
-
 // The vendors' own words, which a harness prints in place of an answer where it has no event for a limit.
 var limitNotice = regexp.MustCompile(
 	`^(?:ERROR: )?(?:You['’]ve hit your [\w -]{0,30}limit\b|Claude AI usage limit reached\|(\d+)$)`)
