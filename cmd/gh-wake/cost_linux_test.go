@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/testenv"
 )
 
 // costWorld has a board of which two fifths are done, one is in progress and two
@@ -57,7 +58,7 @@ func agentLogins(count int) (logins []string) {
 func BenchmarkColdTick(b *testing.B) {
 	needProgram(b, "gh")
 	program := releaseBinary(b)
-	for _, items := range []int{1000, 10_000} {
+	for _, items := range testenv.Size([]int{100}, []int{1000, 10_000}) {
 		b.Run(fmt.Sprint(items), func(b *testing.B) {
 			for b.Loop() {
 				agents := agentLogins(10)
@@ -104,12 +105,12 @@ func idleFleet(t testing.TB, program string, items int, agents []string, setting
 // BenchmarkIdleBridges is the hour after their start, on the sandbox's clock.
 func BenchmarkIdleBridges(b *testing.B) {
 	program := releaseBinary(b)
-	for _, fleet := range []struct{ bridges, items int }{{1, 100}, {50, 10_000}} {
+	for _, fleet := range []struct{ bridges, items int }{{1, 100}, {50, 10_000}}[:testenv.Size(1, 2)] {
 		b.Run(fmt.Sprintf("%d-on-%d", fleet.bridges, fleet.items), func(b *testing.B) {
 			for b.Loop() {
 				agents := agentLogins(fleet.bridges)
 				s, memory := idleFleet(b, program, fleet.items, agents, "targets: team\n")
-				s.pass(time.Hour, max(5*time.Second, time.Duration(fleet.bridges)*time.Second/5), agents)
+				s.pass(testenv.Size(5*time.Minute, time.Hour), max(5*time.Second, time.Duration(fleet.bridges)*time.Second/5), agents)
 				hour := s.take()
 				b.ReportMetric(float64(hour.points), "points")
 				b.ReportMetric(float64(hour.calls), "REST-calls")

@@ -9,10 +9,11 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"example.com/gh-wake/internal/testenv"
 )
 
 const (
-	timedTurns = 21
 	// The agent notes when it starts and ends. In between it closes its item, and
 	// stays long enough for the bridge to have recorded the start.
 	timedAgent = `date +%s%N >>"$WORK/times"; agent close; sleep 1; date +%s%N >>"$WORK/times"`
@@ -60,9 +61,11 @@ func (s *metered) bareRoundTrip() time.Duration {
 	return median(spans)
 }
 
+var timedTurns = testenv.Size(2, 21)
+
 func eachLatency(b *testing.B, settings string, run func(b *testing.B, s *metered, u user)) {
 	program := releaseBinary(b)
-	for _, latency := range []time.Duration{0, 50 * time.Millisecond} {
+	for _, latency := range []time.Duration{0, 50 * time.Millisecond}[:testenv.Size(1, 2)] {
 		b.Run(latency.String(), func(b *testing.B) {
 			for b.Loop() {
 				s := startMetered(b, program, costWorld(100, []string{"ada"}, true, settings), latency)

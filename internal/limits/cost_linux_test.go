@@ -2,6 +2,7 @@ package limits_test
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,9 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"example.com/gh-wake/internal/testenv"
+	"example.com/gh-wake/wake/list"
 )
 
 const nameVariable, pathVariable = "WAKE_TEST_INPUT", "WAKE_TEST_INPUT_PATH"
@@ -17,7 +21,7 @@ const nameVariable, pathVariable = "WAKE_TEST_INPUT", "WAKE_TEST_INPUT_PATH"
 // BenchmarkBadInput reads each input in a new process. It reports how long that
 // process lives, and the peak memory of it or of any program that it runs.
 func BenchmarkBadInput(b *testing.B) {
-	for _, in := range inputs() {
+	for _, in := range list.Head(inputs(), testenv.Size(2, math.MaxInt)) {
 		b.Run(in.name, func(b *testing.B) {
 			var longest, busiest time.Duration
 			var largestKB int

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/testenv"
 )
 
 // mean is the average time of an operation.
@@ -91,7 +92,8 @@ func newSpecimen(b *testing.B) *specimen {
 // fresh one of the same state. The figures are means over a whole cycle from one
 // compaction to the next, so they include it and the rebuilds of the caches.
 func BenchmarkAgedBranch(b *testing.B) {
-	const events, eventsPerBatch, freshEvery, coldEvery, freshCommits = 100_000, 5000, 4, 12, 20
+	const eventsPerBatch, freshEvery, coldEvery, freshCommits = 5000, 4, 12, 20
+	events, commits := testenv.Size[int64](5000, 100_000), testenv.Size(4, compactAfter)
 	for b.Loop() {
 		aged, fresh := newSpecimen(b), newSpecimen(b)
 		for aged.shift.state.Team.Seq < events {
@@ -103,8 +105,8 @@ func BenchmarkAgedBranch(b *testing.B) {
 		aged.compact()
 
 		var largestClone float64
-		for i := range compactAfter {
-			if base := aged.measure(); base.meta.Commits == compactAfter-1 {
+		for i := range commits {
+			if base := aged.measure(); base.meta.Commits == commits-1 {
 				largestClone = aged.cloneMB()
 			}
 			if i%freshEvery == 0 {

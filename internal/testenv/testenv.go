@@ -34,6 +34,14 @@ func LongWanted() error {
 // Full reports whether the long runs are to have their full size.
 func Full() bool { return os.Getenv(longVariable) == "full" }
 
+// Size returns a benchmark's full size if that was asked for. Its small size only shows that it still works.
+func Size[T any](small, full T) T {
+	if Full() {
+		return full
+	}
+	return small
+}
+
 // Lacking skips a test that this machine cannot run. CI must run them all, so there it fails.
 func Lacking(t testing.TB, what any) {
 	t.Helper()

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/testenv"
 )
 
 // BenchmarkSecondWorkspace reports the time from Open to the end of a confined Prepare, over that of git worktree add.
@@ -17,7 +18,7 @@ func BenchmarkSecondWorkspace(b *testing.B) {
 	h := newHub(b)
 	var stream strings.Builder
 	stream.WriteString("commit refs/heads/main\ncommitter Pat <pat@example.com> 1 +0000\ndata 0\nfrom refs/heads/main^0\n")
-	for i := range 50_000 {
+	for i := range testenv.Size(500, 50_000) {
 		text := strings.Repeat(fmt.Sprintln("line of file", i), 20)
 		fmt.Fprintf(&stream, "M 100644 inline d%d/f%d\ndata %d\n%s\n", i/100, i, len(text), text)
 	}
@@ -51,9 +52,10 @@ func BenchmarkSecondWorkspace(b *testing.B) {
 // BenchmarkRefusingAGigabyte times Collect and Guard on a commit with a file of that size.
 func BenchmarkRefusingAGigabyte(b *testing.B) {
 	u := begin(b, newHub(b).machine(), item)
-	u.run(`dd if=/dev/zero of=huge bs=1048576 seek=1024 count=0 2>/dev/null; git -c core.compression=1 add huge
+	mebibytes := testenv.Size("16", "1024")
+	u.run(`dd if=/dev/zero of=huge bs=1048576 seek=` + mebibytes + ` count=0 2>/dev/null; git -c core.compression=1 add huge
 		touch -t 200001010000 huge; git -c core.compression=1 add huge; commit a`)
 	for b.Loop() {
-		says(b, refusals(u.verdict()), "1024.0 MiB")
+		says(b, refusals(u.verdict()), mebibytes+".0 MiB")
 	}
 }
