@@ -16,8 +16,8 @@ import (
 	"example.com/gh-wake/wake/list"
 )
 
-// Only what is listed here is written to disk. Of the XDG variables that is the
-// folders: the others describe one login, and would go stale.
+// Only these variables are written to disk. Of the XDG variables they include only the
+// folders: the others describe one desktop session, and would go stale.
 var (
 	pathVariable = regexp.MustCompile(
 		`^(XDG_[A-Z]+_HOME|GH_CONFIG_DIR|CLAUDE_CONFIG_DIR|(CODEX|COPILOT|GEMINI_CLI)_HOME|OPENCODE_CONFIG|SSL_CERT_FILE|NODE_EXTRA_CA_CERTS)$`)

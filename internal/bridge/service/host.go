@@ -7,53 +7,46 @@ import (
 	"os"
 	"time"
 
+	"example.com/gh-wake/internal/pause"
 	"github.com/gofrs/flock"
 )
 
 // Host runs the bridge of the service in a folder, with what a Scheduled Task
-// cannot give it: an environment, a way to be asked to stop, and a place for its
-// last words.
+// cannot give it: an environment, a way to be asked to stop, and a log of the
+// error that ends it.
 func Host(ctx context.Context, dir string, run func(ctx context.Context, args []string) error) error {
-	f := folder(dir)
-	spec, err := readSpec(f.spec())
+	own := filesIn(dir)
+	spec, err := readSpec(own.spec)
 	if err != nil {
 		return err
 	}
-	// Waiting a moment keeps a look at the status from passing for another host.
+	// gh wake service status takes the lock for an instant, which must not pass for a second host.
 	moment, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	lock := flock.New(f.hostLock())
+	lock := flock.New(own.hostLock)
 	if _, err := lock.TryLockContext(moment, pollInterval); err != nil {
 		return fmt.Errorf("the service is running already, or its folder cannot be locked: %w", err)
 	}
 	defer func() { _ = lock.Unlock() }() // the process's end releases it too
-	err = os.RemoveAll(f.stopRequest())
+	err = os.RemoveAll(own.stopRequest)
 	for _, v := range spec.Env {
 		err = errors.Join(err, os.Setenv(v.Name, v.Value))
-	}
-	if err != nil {
-		return f.note(err)
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
-		for ctx.Err() == nil && !exists(f.stopRequest()) {
-			time.Sleep(pollInterval)
+		for pause.For(ctx, pollInterval) == nil && !exists(own.stopRequest) {
 		}
 		stop()
 	}()
-	return f.note(run(ctx, spec.command()[1:]))
-}
-
-// note adds a failure to the log, and returns it.
-func (f folder) note(failure error) error {
-	if failure == nil {
-		return nil
+	if err == nil {
+		err = run(ctx, spec.Command()[1:])
 	}
-	log, err := os.OpenFile(f.log(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
-		return errors.Join(failure, err)
+		// The caller gets the error too, but under the Task Scheduler nobody sees what it prints.
+		log, _ := os.OpenFile(own.log, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		_, _ = fmt.Fprintln(log, err)
+		_ = log.Close()
 	}
-	_, err = fmt.Fprintln(log, failure)
-	return errors.Join(failure, err, log.Close())
+	return err
 }

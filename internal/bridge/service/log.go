@@ -21,7 +21,7 @@ type Log struct {
 }
 
 // Log returns a reader that begins with the oldest line that is kept.
-func (s *Service) Log() *Log { return &Log{path: s.folder.log()} }
+func (s *Service) Log() *Log { return &Log{path: s.log} }
 
 // Read returns the whole lines that it has not returned before.
 func (l *Log) Read() (lines []string, err error) { return l.read(l.path) }

@@ -13,13 +13,13 @@ import (
 	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/wake/list"
 	"github.com/cli/go-gh/v2/pkg/auth"
-	ghconfig "github.com/cli/go-gh/v2/pkg/config"
 )
 
+// gh prefers these to its stored login.
 var tokenVariables = []string{"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
 
-// withheld warns of the keys that the bridge would use in this shell.
-func withheld(dirs config.Dirs, machine config.Machine, carried []Variable) (warnings []string) {
+// keyWarnings names the keys that a bridge would use in this shell, and that the service does not get.
+func keyWarnings(dirs config.Dirs, machine config.Machine, carried []Variable) (warnings []string) {
 	names := []string{"WAKE_PROJECT_TOKEN"}
 	for _, sub := range machine.Subscriptions {
 		switch {
@@ -64,13 +64,8 @@ func LoginWarnings(ctx context.Context, machine config.Machine) (warnings []stri
 	return warnings
 }
 
+// hasStoredLogin asks gh, as only it can read its keyring.
 func hasStoredLogin(ctx context.Context, host string) bool {
-	if settings, err := ghconfig.Read(nil); err == nil {
-		if token, _ := settings.Get([]string{"hosts", host, "oauth_token"}); token != "" {
-			return true
-		}
-	}
-	// Only gh can read its keyring.
 	cmd := exec.CommandContext(ctx, gh(), "auth", "token", "--hostname", host)
 	cmd.Env = os.Environ()
 	for _, name := range tokenVariables {

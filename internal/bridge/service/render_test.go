@@ -44,7 +44,7 @@ func TestUnit(t *testing.T) {
 		}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			unit := string(rendered(t, systemd{}, tt.spec))
+			unit := string(rendered(t, systemd("", nil), tt.spec))
 			for _, line := range tt.want {
 				if !strings.Contains(unit, "\n"+line+"\n") {
 					t.Errorf("no line %s in:\n%s", line, unit)
@@ -64,7 +64,7 @@ func TestPlistGivesItsValuesBack(t *testing.T) {
 		Values    []string `xml:"dict>dict>string"`
 	}
 	spec := awkwardSpec()
-	if err := xml.Unmarshal(rendered(t, launchd{}, spec), &plist); err != nil {
+	if err := xml.Unmarshal(rendered(t, launchd("", 0, nil), spec), &plist); err != nil {
 		t.Fatal(err)
 	}
 	expect(t, plist.Keys, "Label", "ProgramArguments", "EnvironmentVariables", "RunAtLoad", "KeepAlive", "ThrottleInterval", "ExitTimeOut", "ProcessType", "StandardErrorPath")
@@ -75,7 +75,7 @@ func TestPlistGivesItsValuesBack(t *testing.T) {
 }
 
 func TestTaskGivesItsValuesBack(t *testing.T) {
-	data := rendered(t, scheduler{folder: `C:\Users\Zoë & O'Neil\100%\service`, sid: "S-1-5-21-7"}, Spec{Program: `C:\50% $off\gh-wake.exe`})
+	data := rendered(t, scheduler(`C:\Users\Zoë & O'Neil\100%\service`, "S-1-5-21-7", nil), Spec{Program: `C:\50% $off\gh-wake.exe`})
 	units := make([]uint16, len(data)/2)
 	if _, err := binary.Decode(data, binary.LittleEndian, units); err != nil {
 		t.Fatal(err)
@@ -98,7 +98,7 @@ func TestTaskGivesItsValuesBack(t *testing.T) {
 
 func TestTaskRefusesWhatWouldBeExpanded(t *testing.T) {
 	for _, program := range []string{`C:\%TEMP%\gh-wake.exe`, `C:\$(Arg0)\gh-wake.exe`} {
-		if _, err := (scheduler{}).render(Spec{Program: program}); err == nil || !strings.Contains(err.Error(), "as a variable") {
+		if _, err := scheduler("", "", nil).render(Spec{Program: program}); err == nil || !strings.Contains(err.Error(), "as a variable") {
 			t.Errorf("%s: got %v", program, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"html"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,7 +17,7 @@ import (
 
 // RestartOnFailure covers only a task that fails to launch. So a second trigger
 // fires every minute, and is ignored while the bridge runs. conhost --headless
-// keeps a window from opening.
+// keeps a window from opening. A Windows path holds no quote, and these end in no backslash.
 const taskFormat = `<?xml version="1.0" encoding="UTF-16"?>
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
   <RegistrationInfo><Description>%[1]s</Description></RegistrationInfo>
@@ -44,7 +45,7 @@ const taskFormat = `<?xml version="1.0" encoding="UTF-16"?>
   <Actions Context="User">
     <Exec>
       <Command>%%SystemRoot%%\System32\conhost.exe</Command>
-      <Arguments>%[3]s</Arguments>
+      <Arguments>--headless &#34;%[3]s&#34; service run &#34;%[4]s&#34;</Arguments>
     </Exec>
   </Actions>
 </Task>
@@ -55,59 +56,40 @@ var taskVariable = regexp.MustCompile(`%[^%\\"]+%|\$\(`)
 
 // scheduler is Windows's Task Scheduler. A Windows service would not have the
 // user's logins. The task runs [Host].
-type scheduler struct {
-	folder folder
-	sid    string
-	run    runner
-}
-
-func (scheduler) name() string { return "Task Scheduler" }
-
-func (m scheduler) file() string { return filepath.Join(string(m.folder), "task.xml") }
-
-// task is named after its user, since all users' tasks share one folder.
-func (m scheduler) task() string { return "gh-wake-" + m.sid }
-
-func (m scheduler) render(spec Spec) ([]byte, error) {
-	for _, path := range []string{spec.Program, string(m.folder)} {
-		if found := taskVariable.FindString(path); found != "" {
-			return nil, fault.Misused.Errorf(
-				"the Task Scheduler would read %q in %s as a variable; use a folder without it", found, path)
-		}
+func scheduler(dir, sid string, run runner) manager {
+	file, own := filepath.Join(dir, "task.xml"), filesIn(dir)
+	task := "gh-wake-" + sid // all users' tasks share one folder
+	// The host's lock tells, since schtasks answers in the user's language.
+	running := func(context.Context) (bool, error) { return filelock.Held(own.hostLock) }
+	return manager{
+		name: "Task Scheduler", file: file, running: running, stopsFirst: true,
+		start: [][]string{{"schtasks", "/Create", "/TN", task, "/XML", file, "/F"}, {"schtasks", "/Run", "/TN", task}},
+		render: func(spec Spec) ([]byte, error) {
+			for _, path := range []string{spec.Program, dir} {
+				if found := taskVariable.FindString(path); found != "" {
+					return nil, fault.Misused.Errorf(
+						"the Task Scheduler would read %q in %s as a variable; use a folder without it", found, path)
+				}
+			}
+			escape := html.EscapeString
+			return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(
+				fmt.Appendf(nil, taskFormat, escape(description), escape(sid), escape(spec.Program), escape(dir)))
+		},
+		// The host is asked to end, as schtasks /End would kill it before its turns are recorded.
+		stop: func(ctx context.Context) error {
+			_, err := run(ctx, "schtasks", "/Query", "/TN", task)
+			if _, noSuchTask := errors.AsType[exitError](err); noSuchTask {
+				err = nil
+			} else if err == nil {
+				_, err = run(ctx, "schtasks", "/Delete", "/TN", task, "/F")
+			}
+			if err == nil {
+				err = atomicfile.Write(own.stopRequest, nil)
+			}
+			if err != nil {
+				return err
+			}
+			return errors.Join(awaitEnd(ctx, running), os.RemoveAll(own.stopRequest))
+		},
 	}
-	// A Windows path holds no quote, and these end in no backslash.
-	arguments := fmt.Sprintf(`--headless "%s" service run "%s"`, spec.Program, m.folder)
-	text := fmt.Sprintf(taskFormat, xmlText(description), xmlText(m.sid), xmlText(arguments))
-	return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
-}
-
-// running asks the host's lock, since schtasks answers in the user's language.
-func (m scheduler) running(context.Context) (bool, error) { return filelock.Held(m.folder.hostLock()) }
-
-func (m scheduler) start(ctx context.Context) error {
-	if err := m.stop(ctx); err != nil {
-		return err
-	}
-	if _, err := m.run(ctx, "schtasks", "/Create", "/TN", m.task(), "/XML", m.file(), "/F"); err != nil {
-		return err
-	}
-	_, err := m.run(ctx, "schtasks", "/Run", "/TN", m.task())
-	return err
-}
-
-// stop asks the host to end, where schtasks /End would kill it before its turns are recorded.
-func (m scheduler) stop(ctx context.Context) error {
-	_, err := m.run(ctx, "schtasks", "/Query", "/TN", m.task())
-	if err == nil {
-		_, err = m.run(ctx, "schtasks", "/Delete", "/TN", m.task(), "/F")
-	} else if _, noSuchTask := errors.AsType[refusal](err); noSuchTask {
-		err = nil
-	}
-	if err != nil {
-		return err
-	}
-	if err := atomicfile.Write(m.folder.stopRequest(), nil); err != nil {
-		return err
-	}
-	return errors.Join(awaitEnd(ctx, m.running), os.RemoveAll(m.folder.stopRequest()))
 }

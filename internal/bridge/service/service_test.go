@@ -15,7 +15,7 @@ import (
 
 // fakeSystem plays systemctl, launchctl and schtasks.
 type fakeSystem struct {
-	folder     folder
+	dir        string
 	loaded, up bool
 	starts     int
 	draining   int // looks for which launchd still shows a service that was booted out
@@ -23,13 +23,14 @@ type fakeSystem struct {
 	hosts      sync.WaitGroup
 }
 
-func (f *fakeSystem) run(ctx context.Context, program string, args ...string) (string, error) {
+func (f *fakeSystem) run(ctx context.Context, argv ...string) (string, error) {
+	args := argv[1:]
 	verb := args[0]
 	if verb == "--user" {
 		verb = args[1]
 	}
 	if f.refuse != "" && strings.Contains(f.refuse, verb) {
-		return "", refusal{program, "refused", 1}
+		return "", exitError{1, errors.New("refused")}
 	}
 	switch verb {
 	case "show":
@@ -39,12 +40,12 @@ func (f *fakeSystem) run(ctx context.Context, program string, args ...string) (s
 			f.draining--
 			return "x = {\n\tstate = SIGTERMed\n}", nil
 		} else if !f.loaded {
-			return "", refusal{code: noSuchService}
+			return "", exitError{code: noSuchService}
 		}
 		return "x = {\n\tstate = running\n}", nil
 	case "bootstrap":
 		if f.loaded || f.draining > 0 {
-			return "", refusal{program, "Input/output error", 5}
+			return "", exitError{5, errors.New("Input/output error")}
 		}
 		fallthrough
 	case "restart":
@@ -59,7 +60,7 @@ func (f *fakeSystem) run(ctx context.Context, program string, args ...string) (s
 		f.loaded = true
 	case "/Query":
 		if !f.loaded {
-			return "", refusal{code: 1}
+			return "", exitError{code: 1}
 		}
 	case "/Run":
 		f.starts++
@@ -71,7 +72,7 @@ func (f *fakeSystem) run(ctx context.Context, program string, args ...string) (s
 func (f *fakeSystem) host(ctx context.Context) error {
 	began := make(chan error, 2)
 	f.hosts.Go(func() {
-		began <- Host(ctx, string(f.folder), func(ctx context.Context, _ []string) error {
+		began <- Host(ctx, f.dir, func(ctx context.Context, _ []string) error {
 			began <- nil
 			<-ctx.Done()
 			return nil
@@ -84,11 +85,11 @@ func eachManager(t *testing.T, test func(*testing.T, *Service, *fakeSystem)) {
 	for _, name := range []string{"systemd", "launchd", "scheduler"} {
 		t.Run(name, func(t *testing.T) {
 			home := t.TempDir()
-			system := &fakeSystem{folder: folder(filepath.Join(home, "service"))}
+			system := &fakeSystem{dir: filepath.Join(home, "service")}
 			t.Cleanup(system.hosts.Wait)
-			test(t, &Service{system.folder, map[string]manager{
-				"systemd": systemd{home, system.run}, "launchd": launchd{home, 501, system.run}, "scheduler": scheduler{system.folder, "S-1", system.run},
-			}[name]}, system)
+			test(t, &Service{filesIn(system.dir), map[string]manager{
+				"systemd": systemd(home, system.run), "launchd": launchd(home, 501, system.run), "scheduler": scheduler(system.dir, "S-1", system.run),
+			}[name], system.run}, system)
 		})
 	}
 }
@@ -113,7 +114,7 @@ func TestInstallUpdateAndUninstall(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if running, _ := s.manager.running(t.Context()); running || system.loaded || s.Installed() {
+		if running, _ := s.running(t.Context()); running || system.loaded || s.Installed() {
 			t.Errorf("after uninstall: running %t, loaded %t, installed %t", running, system.loaded, s.Installed())
 		}
 	})
@@ -135,13 +136,13 @@ func TestARefusedUpdateIsTriedAgain(t *testing.T) {
 
 func TestHostSetsTheEnvironmentAndLogsAFailure(t *testing.T) {
 	t.Setenv("GH_HOST", "")
-	s := &Service{folder: folder(t.TempDir())}
-	write(t, s.folder.spec(), `{"log": "L", "env": [{"name": "GH_HOST", "value": "ghe.test"}]}`)
-	write(t, s.folder.stopRequest(), "") // left by a stop that was cut short
+	s := &Service{files: filesIn(t.TempDir())}
+	write(t, s.spec, `{"log": "L", "env": [{"name": "GH_HOST", "value": "ghe.test"}]}`)
+	write(t, s.stopRequest, "") // left by a stop that was cut short
 	failure := errors.New("not logged in")
-	err := Host(t.Context(), string(s.folder), func(_ context.Context, args []string) error {
+	err := Host(t.Context(), filepath.Dir(s.spec), func(_ context.Context, args []string) error {
 		expect(t, append(args, os.Getenv("GH_HOST")), "bridge", "--all", "--log", "L", "ghe.test")
-		expect(t, []bool{exists(s.folder.stopRequest())}, false)
+		expect(t, []bool{exists(s.stopRequest)}, false)
 		return failure
 	})
 	if !errors.Is(err, failure) {
@@ -151,8 +152,8 @@ func TestHostSetsTheEnvironmentAndLogsAFailure(t *testing.T) {
 }
 
 func TestLogIsReadAcrossRotations(t *testing.T) {
-	s := &Service{folder: folder(t.TempDir())}
-	log, path := s.Log(), s.folder.log()
+	s := &Service{files: filesIn(t.TempDir())}
+	log, path := s.Log(), s.log
 	rotate := func() {
 		if err := os.Rename(path, path+".1"); err != nil {
 			t.Fatal(err)

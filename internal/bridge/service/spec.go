@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -28,25 +29,27 @@ type Variable struct {
 	Value string `json:"value"`
 }
 
-func (s Spec) command() []string { return []string{s.Program, "bridge", "--all", "--log", s.Log} }
+// Command returns what the service runs.
+func (s Spec) Command() []string { return []string{s.Program, "bridge", "--all", "--log", s.Log} }
 
-// Describe returns the service that would run this binary as the present shell
+// Describe returns the spec that would run this binary as the present shell
 // does, and warns of what it would lack.
 func (s *Service) Describe(dirs config.Dirs, machine config.Machine) (spec Spec, warnings []string, err error) {
 	if len(machine.Subscriptions) == 0 {
 		return Spec{}, nil, fault.Misused.Errorf("no agent has joined on this machine, " +
 			"so a service would have nothing to run; first run: gh wake join AGENT")
 	}
-	program, info, err := ownProgram()
-	if err != nil {
-		return Spec{}, nil, fmt.Errorf("cannot find gh-wake's own file: %w", err)
+	program, err := LastingProgram()
+	info, statErr := os.Stat(program)
+	if err = cmp.Or(err, statErr); err != nil {
+		return Spec{}, nil, err
 	}
-	spec = Spec{Program: program, BuiltAt: info.ModTime().UTC(), Log: s.folder.log()}
+	spec = Spec{Program: program, BuiltAt: info.ModTime().UTC(), Log: s.log}
 	spec.Env, warnings = carry(os.Environ())
 	spec.Env = append(spec.Env, forConfinedTurns(dirs, machine, spec.Env)...)
 	confines := slices.ContainsFunc(machine.Subscriptions, config.Subscription.Confined)
 	spec.Env = append(spec.Env, Variable{"PATH", searchPath(os.Getenv("PATH"), needs(machine), confines)})
-	return spec, append(warnings, withheld(dirs, machine, spec.Env)...), spec.check()
+	return spec, append(warnings, keyWarnings(dirs, machine, spec.Env)...), spec.check()
 }
 
 func (s Spec) check() error {

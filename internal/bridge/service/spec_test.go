@@ -62,7 +62,7 @@ func TestAConfinedTurnGetsItsVariablesButNoSecretIsWritten(t *testing.T) {
 		{Agent: "ada", Adapter: config.AdapterClaude, Command: []string{"claude"}, Env: []string{"NODE_ENV", "NPM_TOKEN", "DATABASE_URL"}},
 	}}
 	carried := forConfinedTurns(dirs, machine, nil)
-	warnings := strings.Join(withheld(dirs, machine, carried), "\n")
+	warnings := strings.Join(keyWarnings(dirs, machine, carried), "\n")
 	for _, v := range plain {
 		if !slices.Contains(carried, v) || strings.Contains(warnings, v.Name) {
 			t.Errorf("%s is not carried: %s", v.Name, warnings)

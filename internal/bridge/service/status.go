@@ -24,9 +24,8 @@ func (s Status) Runs() bool { return s.Running != nil && *s.Running }
 
 // Status asks the manager, and looks for the programs that the service needs.
 func (s *Service) Status(ctx context.Context, machine config.Machine) Status {
-	status := Status{Installed: s.Installed(), Running: new(false), Log: s.folder.log(), Problems: []string{}}
-	if s.manager != nil {
-		status.Manager, status.File = s.manager.name(), s.manager.file()
+	status := Status{
+		Installed: s.Installed(), Running: new(false), Manager: s.name, File: s.file, Log: s.log, Problems: []string{},
 	}
 	if !status.Installed {
 		return status
@@ -37,14 +36,14 @@ func (s *Service) Status(ctx context.Context, machine config.Machine) Status {
 		}
 	}
 	var err error
-	if *status.Running, err = s.manager.running(ctx); err != nil {
+	if *status.Running, err = s.running(ctx); err != nil {
 		status.Running = nil
 		problem("%v", err)
 	}
 	if !exists(status.File) {
 		problem("%s is gone; run: gh wake service install", status.File)
 	}
-	spec, err := readSpec(s.folder.spec())
+	spec, err := readSpec(s.spec)
 	if err != nil {
 		problem("%v", err)
 		return status
