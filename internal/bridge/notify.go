@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 )
@@ -64,7 +65,7 @@ func notify(command []string, notice model.Notice, warn func(string)) {
 		fmt.Sprintf("gh-wake: %s waits for a person: %s. Next: %s", subject, notice.Why, notice.Cure()))
 	env := append(os.Environ(),
 		"WAKE_WAIT="+string(notice.Kind), "WAKE_ITEM="+notice.Item.String(), "WAKE_WAITING_AGENT="+string(notice.Agent))
-	if _, err := harness.Ask(context.Background(), harness.With(command, text), env); err != nil {
+	if _, err := harness.RunShort(context.Background(), list.With(command, text), env); err != nil {
 		warn(fmt.Sprintf("the notify command failed (%v); it was to say: %s", err, text))
 	}
 }

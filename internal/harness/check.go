@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -17,7 +16,7 @@ import (
 	"example.com/gh-wake/wake/list"
 )
 
-const checkTimeout = 30 * time.Second
+const shortTimeout = 30 * time.Second
 
 // ProgramName returns a program's name without its folder and extension.
 func ProgramName(path string) string {
@@ -40,14 +39,14 @@ func (d Descriptor) HasKey(env []string) bool {
 	})
 }
 
-// Ask returns the first line that a short command prints.
-func Ask(ctx context.Context, argv, env []string) (string, error) {
-	return Job{Dir: os.TempDir(), Env: env}.Ask(ctx, argv)
+// RunShort runs a command that should end at once, and returns the first line that it prints.
+func RunShort(ctx context.Context, argv, env []string) (string, error) {
+	return Job{Dir: os.TempDir(), Env: env}.RunShort(ctx, argv)
 }
 
-// Ask runs a short command as the job's harness would run, and returns the first line that it prints.
-func (j Job) Ask(ctx context.Context, argv []string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+// RunShort is [RunShort] in the job's folder, environment and confinement.
+func (j Job) RunShort(ctx context.Context, argv []string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, shortTimeout)
 	defer cancel()
 	cmd, err := j.command(argv)
 	if err != nil {
@@ -62,8 +61,8 @@ func (j Job) Ask(ctx context.Context, argv []string) (string, error) {
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return "", fmt.Errorf("%w: %s", cmp.Or(ctx.Err(), err), cmp.Or(lastLine(stderr.kept), "it said nothing"))
 	}
-	first, _, _ := bytes.Cut(bytes.TrimSpace(stdout.kept), []byte("\n"))
-	return string(bytes.TrimSpace(first)), nil
+	first, _, _ := strings.Cut(strings.TrimSpace(string(stdout.kept)), "\n")
+	return strings.TrimSpace(first), nil
 }
 
 // boundedBuffer keeps the start of what it is given.

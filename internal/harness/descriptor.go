@@ -24,18 +24,18 @@ type Descriptor struct {
 	Login     Login
 	Folder    Folder
 	TellsCost bool
-	Loads     []string // of its instruction files, the first that is there or, with LoadsAll, each
+	Loads     []string // the instruction files that it reads: the first that exists or, with LoadsAll, each
 	LoadsAll  bool
 }
 
 // Login says how a harness signs in.
 type Login struct {
-	Variables []string // each may be its only login
+	Variables []string // each of these is enough to sign in
 	Billing   []string // each would change who pays, so it is withheld until the user opts in
 	Status    []string // the arguments with which it fails when logged out
-	Cure      string   // for an unconfined one that is logged out
+	Cure      string   // what the user must do when an unconfined one is logged out
 
-	// These hold inside the confinement, where no browser can call back.
+	// The rest applies inside the confinement, where no browser can call back.
 	Start []string // the arguments of its paste or device-code flow; nil if it has none
 	Env   []string // what that flow needs
 	Hint  string   // what the person must do in it

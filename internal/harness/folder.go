@@ -25,11 +25,11 @@ const InHome = "~/"
 // Folder describes the folder that a confined harness has in place of the user's own.
 // Names in it are written with slashes.
 type Folder struct {
-	Variable string            // it moves the harness's folder
-	Links    map[string]string // for one without: from a name in HOME to a name in the folder
-	Keep     []string          // patterns of its login and sessions; all else goes before each turn
-	Drop     []string          // patterns that go although they are below one of those
-	InHome   []string          // what it may load from HOME, which also goes
+	Variable string            // the variable that tells the harness where its folder is
+	Links    map[string]string // for a harness with no such variable: from a name in HOME to a name in the folder
+	Keep     []string          // patterns of its login and sessions; the rest is removed before each turn
+	Drop     []string          // patterns that are removed although Keep covers them
+	InHome   []string          // what it may load from HOME, which is also removed
 	Choices  []string          // patterns of the variables that choose a model; none holds a secret
 	Hosts    []string          // its vendor's
 
@@ -40,15 +40,15 @@ type Folder struct {
 // Owner is the person whose harness runs confined.
 type Owner struct {
 	config.Subscription
-	Folder  string   // the private one
-	Home    string   // their real one
-	Environ []string // without the billing variables that are withheld
-	// AllVariables has those too.
-	AllVariables []string
-	// Stored reads a file that earlier turns left in the folder. It is hostile, and nil if it is missing.
+	Folder string // the private one
+	Home   string // their real one
+	// Environ is this process's environment without the billing variables that are withheld.
+	Environ []string
+	// Stored reads a file that earlier turns left in the folder. An agent may have written it.
+	// It is nil if the file is missing.
 	Stored func(name string) []byte
-	// IsBridges reports whether a token is one with which gh-wake itself writes to GitHub.
-	IsBridges func(token string) bool
+	// HasBridgeToken reports whether a token is one with which gh-wake itself writes to GitHub.
+	HasBridgeToken func(token string) bool
 }
 
 // Settings are what a confined harness starts a turn with.
@@ -58,14 +58,14 @@ type Settings struct {
 	Env    []string          // NAME=value
 	Keys   []string          // the names of further variables that hold its login
 	URLs   []string          // where its model is
-	// Refused names variables that it does not get, even if the user opts in.
-	Refused []string
+	// Blocked names variables that it does not get, even if the user opts in.
+	Blocked []string
 	// Obstacle says why no turn can start, and the cure.
 	Obstacle string
 	// NeedsNoLogin means that its provider takes no stored login.
 	NeedsNoLogin bool
-	// Left names the secrets in the user's own settings, which are not copied.
-	Left []string
+	// Omitted names the secrets in the user's own settings, which are not copied.
+	Omitted []string
 }
 
 // Getenv returns a variable of the owner's.
@@ -77,7 +77,7 @@ func (o Owner) Dir(variable string, inHome ...string) string {
 	return dir
 }
 
-// Share offers the named files and folders of the user's own folder, under a prefix in the private one.
+// Share gives a turn the named files and folders of the user's own folder, under a prefix in the private one.
 func (s *Settings) Share(prefix, own string, names ...string) {
 	for _, name := range names {
 		s.Shared[prefix+name] = filepath.Join(own, filepath.FromSlash(name))
@@ -90,10 +90,10 @@ func (s *Settings) PutJSON(name string, content any) (err error) {
 	return err
 }
 
-// Reach notes where a model is, and returns the address unless it holds a login.
-func (s *Settings) Reach(address string) string {
+// AllowURL lets a turn reach a model's address, and returns that address without any login in it.
+func (s *Settings) AllowURL(address string) string {
 	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
-		s.Left = append(s.Left, "the login in the address of "+parsed.Host)
+		s.Omitted = append(s.Omitted, "the login in the address of "+parsed.Host)
 		parsed.User = nil
 		address = parsed.String()
 	}
@@ -112,7 +112,7 @@ func ReadSettings(path string, into any, decode func([]byte, any) error) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		return fmt.Errorf("your choice of model cannot be read from %s (%s); mend that file", path,
-			head(first, maxDenialBytes))
+			head(first, maxQuotedBytes))
 	}
 	return nil
 }

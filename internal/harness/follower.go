@@ -12,8 +12,8 @@ import (
 
 const firstPause, longestPause = 2 * time.Millisecond, 200 * time.Millisecond
 
-// follower reads a file that a process is writing. Unlike a pipe, it ends with
-// the process, whoever else holds it open.
+// follower reads a file that a process is writing. Unlike a pipe, or a library that tails files, it ends with
+// the process, whoever else holds the file open.
 type follower struct {
 	file    *os.File
 	writing context.Context // ends when nothing more will be written

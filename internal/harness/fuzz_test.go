@@ -136,7 +136,7 @@ func FuzzCodexRollout(f *testing.F) {
 		if err := os.WriteFile(path, output, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		report, _ := codex.Turn(path, "u")
+		report, _ := codex.SessionTurn(path, "u")
 		return report
 	},
 		start+`{"payload":{"type":"task_complete","last_agent_message":`+limitedMessage+`}}`,

@@ -85,6 +85,3 @@ type Limits struct {
 	Stall  time.Duration // without a sign of work, where it streams them
 	Output int64         // bytes
 }
-
-// With adds arguments to a command, in a new array.
-func With(command []string, arguments ...string) []string { return slices.Concat(command, arguments) }

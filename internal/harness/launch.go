@@ -81,7 +81,7 @@ func Filter(ctx context.Context, argv, env []string, dir, text string) (string, 
 	in := func(name string) string { return filepath.Join(dir, "."+name) }
 	job := Job{
 		Dir: dir, Env: env, Files: Files{Stdout: in("out"), Stderr: in("err"), Lock: in("lock")},
-		Limits: Limits{Output: KeptBytes}, Spawned: func(proc.Group) {},
+		Limits: Limits{Output: KeptBytes},
 	}
 	ctx, stop := job.startWatchdog(ctx)
 	defer stop(nil)

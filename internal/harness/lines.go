@@ -11,7 +11,7 @@ import (
 	"example.com/gh-wake/internal/jsonsize"
 )
 
-// A line past these is skipped. Events that matter are far smaller.
+// A line past these is skipped. Events that matter are far smaller. A [bufio.Scanner] would stop at such a line.
 const (
 	MaxLineBytes  = 8 << 20
 	maxLineDepth  = 200

@@ -105,7 +105,7 @@ func TestAQuotaWithoutWindowsLeavesCodexsReset(t *testing.T) {
 {"payload":{"type":"task_complete","turn_id":"u","error":{"codex_error_info":"usage_limit_exceeded"}}}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := codex.Turn(path, "u"); got.Envelope == nil || got.Envelope.ExpiresAt.Unix() != fakeReset {
+	if got, _ := codex.SessionTurn(path, "u"); got.Envelope == nil || got.Envelope.ExpiresAt.Unix() != fakeReset {
 		t.Errorf("got %+v", got)
 	}
 }

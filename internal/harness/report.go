@@ -23,7 +23,7 @@ type Report struct {
 	Stopped     bool // one of our limits ended it, through nobody's fault
 	Outage      bool // a vendor or the network is at fault
 	Interrupted bool // by a person
-	GoesOn      bool // out of our reach
+	GoesOn      bool // the turn may still be running, out of our reach
 	Full        bool // its context has overflowed
 	// Denied names what the harness refused to do, such as "Bash(make)". Empty for nothing.
 	Denied  string
@@ -31,13 +31,12 @@ type Report struct {
 	Spend   model.Spend // of this turn alone
 	Message string      // the agent's last
 
-	loggedOut bool
+	loggedOut, resumed bool
 }
 
-// Fault returns the report of a turn that failed through the machine's fault.
-func Fault(format string, args ...any) (report Report) {
-	report.BlameMachine(fmt.Sprintf(format, args...))
-	return report
+// MachineFault returns the report of a turn that failed through the machine's fault.
+func MachineFault(format string, args ...any) Report {
+	return Report{Outcome: model.TurnFailed, Detail: fmt.Sprintf(format, args...), Setup: true}
 }
 
 // BlameMachine reports a failure that only a person at this machine can mend.
@@ -69,20 +68,21 @@ func (r *Report) Limit(reason string, reset time.Time) {
 
 // Finish reports a turn by the agent's last message, which may end in an envelope.
 func (r *Report) Finish(message string) {
-	r.Outcome, r.Message, r.Envelope = model.Finished, message, model.ParseEnvelope(lastLine([]byte(message)))
+	last := lastLine([]byte(message))
+	r.Outcome, r.Message, r.Envelope = model.Finished, message, model.ParseEnvelope(last)
 	if e := r.Envelope; e != nil && !e.Ready && e.UsageLimit {
 		r.Outcome, r.Detail = model.Limited, e.Reason
 	} else {
-		r.NoticeLimit(lastLine([]byte(message)))
+		r.NoticeLimit(last)
 	}
 }
 
-// Refused reports a vendor's error, which is never the item's fault. The status
+// VendorError reports an error of the model's service, which is never the item's fault. The status
 // is HTTP's, or zero if it is unknown.
-func (r *Report) Refused(status int, text, login string) {
+func (r *Report) VendorError(status int, text, loginCure string) {
 	switch detail := "its model's service failed: " + text; {
 	case status == http.StatusUnauthorized:
-		r.LoggedOut(login)
+		r.LoggedOut(loginCure)
 	case status >= 400 && status < 500 && status != http.StatusRequestTimeout && status != http.StatusTooManyRequests:
 		r.BlameMachine(detail)
 	default:
@@ -90,10 +90,10 @@ func (r *Report) Refused(status int, text, login string) {
 	}
 }
 
-// Overflowed reports a session that has outgrown its model, and drops it.
-func (r *Report) Overflowed(resumed bool) {
+// Overflowed reports a session that has outgrown its model, and drops it. It comes after [Report.SetSession].
+func (r *Report) Overflowed() {
 	r.Outcome, r.Detail, r.Session = model.TurnFailed, "its context is full, so the next turn starts afresh", Session{}
-	r.Full, r.Stopped = true, resumed // a fresh one that overflows may well do so again
+	r.Full, r.Stopped = true, r.resumed // a fresh one that overflows may well do so again
 }
 
 // Crashed reports a harness that ended without a word on its turn.

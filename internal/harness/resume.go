@@ -21,10 +21,10 @@ type Session struct {
 	Total model.Spend `json:"total,omitzero"`
 }
 
-// Account sets the session, and the turn's share of totals that a harness counts by session.
-func (r *Report) Account(id SessionID, total model.Spend, before Session) {
-	r.Session = Session{ID: id, Total: total}
-	if id != before.ID {
+// SetSession sets the session, and the turn's share of the totals that a harness counts by session.
+func (r *Report) SetSession(id SessionID, total model.Spend, before Session) {
+	r.Session, r.resumed = Session{ID: id, Total: total}, id != "" && id == before.ID
+	if !r.resumed {
 		return
 	}
 	if total == (model.Spend{}) {

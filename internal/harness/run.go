@@ -45,10 +45,10 @@ func Run(ctx context.Context, adapter Adapter, job Job) Report {
 
 func deliver(ctx context.Context, adapter Adapter, job Job) Report {
 	if job.prompt = job.Brief.Text(job.Resume.ID != ""); job.prompt == "" {
-		return Fault("it has no brief, and no bare prompt is ever sent")
+		return MachineFault("it has no brief, and no bare prompt is ever sent")
 	}
 	if err := os.WriteFile(job.Files.Prompt, []byte(job.prompt), 0o600); err != nil {
-		return Fault("its prompt cannot be written: %v", err)
+		return MachineFault("its prompt cannot be written: %v", err)
 	}
 	return adapter(ctx, job).Plausible()
 }

@@ -9,9 +9,8 @@ import (
 type Transcript interface {
 	// Read takes a line, and reports whether it is a sign of work.
 	Read(line []byte) (working bool)
-	// Session is empty until the turn has begun.
-	Session() SessionID
-	Ended() bool
+	// Progress returns the session, which is empty until the turn has begun.
+	Progress() (id SessionID, ended bool)
 	// Report has no outcome if the harness gave none.
 	Report(job Job) Report
 }
@@ -20,14 +19,15 @@ type Transcript interface {
 func Stream(ctx context.Context, argv []string, job Job, prompt string, events Transcript) Report {
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
-	forgotten := false
+	var id SessionID
+	var forgotten, ended bool
 	exit := converse(ctx, argv, job, func(input io.WriteCloser, output io.Reader) {
 		send(input, prompt)
 		for line := range objects(output, job.watch) {
-			if events.Read(line) {
-				job.watch.heard(events.Ended())
+			working := events.Read(line)
+			if id, ended = events.Progress(); working {
+				job.watch.heard(ended)
 			}
-			id := events.Session()
 			// agy takes an unknown session for a wish to start afresh, and that needs the whole brief.
 			if forgotten = id != "" && job.Resume.ID != "" && id != job.Resume.ID; forgotten {
 				abandon()
@@ -38,11 +38,11 @@ func Stream(ctx context.Context, argv []string, job Job, prompt string, events T
 		}
 	})
 	if forgotten {
-		return Fault("its harness no longer has the session")
+		return MachineFault("its harness no longer has the session")
 	}
 	report := events.Report(job)
 	if report.Outcome == "" {
-		report.Crashed(exit, events.Session() != "", job.Files)
+		report.Crashed(exit, id != "", job.Files)
 	}
 	return report
 }

@@ -11,6 +11,9 @@ func Within(dir, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
+// Overlap reports whether one of two paths is within the other.
+func Overlap(a, b string) bool { return Within(a, b) || Within(b, a) }
+
 func resolved(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target

@@ -80,11 +80,11 @@ func (r *Result) startInside(
 		cause, cure, _ := strings.Cut(status.Obstacle, "; ")
 		r.doubt(cure, "no turn of %s can start: %s", sub.Agent, cause)
 	}
-	if len(status.Left) > 0 {
+	if len(status.Omitted) > 0 {
 		cure := fmt.Sprintf(
 			"if its model needs that, put it in a variable, and run: gh wake join %s --billing-env NAME", sub.Agent)
 		r.doubt(cure, "no secret is copied from your own settings, so %s lacks %s", sub.Agent,
-			strings.Join(status.Left, " and "))
+			strings.Join(status.Omitted, " and "))
 	}
 	return status.Version, err
 }
@@ -93,11 +93,11 @@ func (r *Result) startPlainly(
 	ctx context.Context, known harness.Descriptor, sub config.Subscription,
 ) (version string, err error) {
 	program, env := known.Program(sub), known.Environment(sub, os.Environ())
-	version, err = harness.Ask(ctx, harness.With(program, "--version"), env)
+	version, err = harness.RunShort(ctx, list.With(program, "--version"), env)
 	if err != nil || known.Login.Status == nil {
 		return version, err
 	}
-	if _, failure := harness.Ask(ctx, harness.With(program, known.Login.Status...), env); failure != nil &&
+	if _, failure := harness.RunShort(ctx, slices.Concat(program, known.Login.Status), env); failure != nil &&
 		!known.HasKey(env) {
 		r.doubt(known.Login.Cure, "%s starts, but it says that it is not logged in", sub.Command[0])
 	}
@@ -109,7 +109,7 @@ func (r *Result) billing(dirs config.Dirs, sub config.Subscription) {
 	withheld := catalog.Of(sub).Withheld(sub, os.Environ())
 	if sub.Confined() {
 		settings, _ := home.Of(dirs, sub).Settings() // the check has told of that
-		settled := slices.Concat(settings.Keys, settings.Refused, config.GitHubTokenVariables())
+		settled := slices.Concat(settings.Keys, settings.Blocked, config.GitHubTokenVariables())
 		withheld = slices.DeleteFunc(withheld, func(name string) bool { return slices.Contains(settled, name) })
 	}
 	for _, name := range withheld {

@@ -29,7 +29,7 @@ func checkGrants(dirs config.Dirs, sub config.Subscription) error {
 		return err
 	}
 	for _, name := range sub.Env {
-		if private.IsBridges(os.Getenv(name)) {
+		if private.HasBridgeToken(os.Getenv(name)) {
 			return fmt.Errorf("%s holds your token for GitHub; leave it out, or choose --permissions bypass", name)
 		} else if slices.Contains(catalog.Of(sub).Login.Billing, name) {
 			return fmt.Errorf(
@@ -75,7 +75,7 @@ func GrantDoubts(sub config.Subscription, told []confine.Gap) (doubts []Doubt) {
 	for _, name := range sub.Env {
 		if value := os.Getenv(name); value == "" {
 			doubt("env", "%s is granted to %s, but is not set here", name, sub.Agent)
-		} else if home.LooksLikeGitHubs(value) {
+		} else if home.HasGitHubToken(value) {
 			doubt("env", "%s holds a token for GitHub, and %s can do all that it allows", name, sub.Agent)
 		}
 	}
@@ -87,7 +87,7 @@ func heldIn(path string) string {
 	own, _ := os.UserHomeDir()
 	for _, name := range credentials {
 		place := filepath.Join(own, filepath.FromSlash(name))
-		if _, err := os.Lstat(place); err == nil && (harness.Within(path, place) || harness.Within(place, path)) {
+		if _, err := os.Lstat(place); err == nil && harness.Overlap(path, place) {
 			return place
 		}
 	}
@@ -96,6 +96,6 @@ func heldIn(path string) string {
 
 func runsLater(sub config.Subscription, path string) bool {
 	return slices.ContainsFunc(append(filepath.SplitList(os.Getenv("PATH")), sub.Checkout), func(dir string) bool {
-		return filepath.IsAbs(dir) && (harness.Within(path, dir) || harness.Within(dir, path))
+		return filepath.IsAbs(dir) && harness.Overlap(path, dir)
 	})
 }

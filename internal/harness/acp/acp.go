@@ -3,6 +3,7 @@ package acp
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
 	"example.com/gh-wake/internal/config"
@@ -10,8 +11,8 @@ import (
 	"github.com/coder/acp-go-sdk"
 )
 
-// OwnLogin is the cure for an unconfined agent that is logged out.
-const OwnLogin = "start it in a terminal and sign in"
+// OwnLoginCure is the cure for an unconfined agent that is logged out.
+const OwnLoginCure = "start it in a terminal and sign in"
 
 // Descriptor describes the adapter acp, for a program that gh-wake does not know.
 var Descriptor = harness.Descriptor{Adapters: []config.Adapter{config.AdapterACP}, Deliver: Agent{}.Deliver}
@@ -31,26 +32,21 @@ func (a Agent) Deliver(ctx context.Context, job harness.Job) harness.Report {
 		arguments, env = a.Options(job)
 	}
 	job.Env = slices.Concat(job.Env, env)
-	var servers []acp.McpServer
-	if len(job.Tools.Command) > 0 && !a.IgnoresServers {
-		servers = append(servers, toolServer(job))
+	client := NewClient(job)
+	if server := job.Tools; len(server.Command) > 0 && !a.IgnoresServers {
+		stdio := acp.McpServerStdio{
+			Name: harness.ToolsName, Command: server.Command[0], Args: server.Command[1:], Env: []acp.EnvVariable{},
+		}
+		for _, name := range job.ToolVariables() {
+			stdio.Env = append(stdio.Env, acp.EnvVariable{Name: name, Value: job.Getenv(name)})
+		}
+		client.servers = []acp.McpServer{{Stdio: &stdio}}
 	}
-	return harness.DeliverRPC(ctx, job.Argv(arguments...), job, NewClient(job, servers...))
+	return harness.DeliverRPC(ctx, job.Argv(arguments...), job, client)
 }
 
-// NewClient returns our side of one turn's conversation, in which the agent is offered some MCP servers.
-func NewClient(job harness.Job, servers ...acp.McpServer) harness.RPCClient {
-	// The protocol wants a list, also an empty one.
-	return &turn{job: job, servers: append([]acp.McpServer{}, servers...), tools: map[acp.ToolCallId]toolCall{}}
-}
-
-func toolServer(job harness.Job) acp.McpServer {
-	command := job.Tools.Command
-	server := acp.McpServerStdio{
-		Name: harness.ToolsName, Command: command[0], Args: command[1:], Env: []acp.EnvVariable{},
-	}
-	for _, name := range job.ToolVariables() {
-		server.Env = append(server.Env, acp.EnvVariable{Name: name, Value: job.Getenv(name)})
-	}
-	return acp.McpServer{Stdio: &server}
+// NewClient returns our side of one turn's conversation.
+func NewClient(job harness.Job) *Client {
+	// The protocol wants a list of servers, also an empty one.
+	return &Client{job: job, servers: []acp.McpServer{}, tools: map[acp.ToolCallId]json.RawMessage{}}
 }

@@ -5,67 +5,45 @@ import (
 	"encoding/json"
 
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/wake/list"
 	"github.com/coder/acp-go-sdk"
 )
 
-// toolCall is what an agent asks permission for.
-type toolCall struct {
-	kind  acp.ToolKind
-	title string
-	input json.RawMessage
-}
-
-func (c toolCall) updated(update acp.ToolCallUpdate) toolCall {
-	patch(&c.kind, update.Kind)
-	patch(&c.title, update.Title)
-	patch(&c.input, update.RawInput)
-	return c
-}
-
-func patch[T any](field *T, change acp.Patch[T]) {
-	if value, set := change.Value(); set {
-		*field = value
+// nameOfCall returns the shell line that a tool call would run, or else its kind. The agent may have announced
+// the call earlier, and its request then has only what has changed.
+func nameOfCall(announcement, request json.RawMessage) string {
+	var call struct {
+		Kind     acp.ToolKind
+		Title    string
+		RawInput struct{ Command string }
 	}
+	for _, message := range []json.RawMessage{announcement, request} {
+		_ = json.Unmarshal(message, &struct{ Update, ToolCall any }{&call, &call}) // an input has any shape
+	}
+	if call.Kind == acp.ToolKindExecute {
+		return cmp.Or(call.RawInput.Command, call.Title, string(call.Kind)) // Gemini gives only a title
+	}
+	return cmp.Or(string(call.Kind), "tool")
 }
 
-// command returns the shell line that a call would run, if it runs one.
-func (c toolCall) command() string {
-	var input struct {
-		Command string `json:"command"`
-	}
-	switch {
-	case c.kind != acp.ToolKindExecute:
-		return ""
-	case json.Unmarshal(c.input, &input) == nil && input.Command != "":
-		return input.Command
-	}
-	return c.title // Gemini gives nothing else
-}
-
-func (t *turn) Serve(method string, params json.RawMessage) (any, *harness.RPCError) {
+func (c *Client) Serve(method string, params json.RawMessage) (any, *harness.RPCError) {
 	var request acp.RequestPermissionRequest
 	if method != acp.ClientMethodSessionRequestPermission {
 		return nil, &harness.RPCError{Code: harness.MethodNotFound, Message: "Method not found"}
 	} else if err := json.Unmarshal(params, &request); err != nil {
 		return nil, &harness.RPCError{Code: harness.InvalidParams, Message: err.Error()}
 	}
-	return acp.RequestPermissionResponse{Outcome: t.answer(request)}, nil
-}
-
-func (t *turn) answer(request acp.RequestPermissionRequest) acp.RequestPermissionOutcome {
-	t.work()
-	t.message = nil
-	call, wanted := t.tools[request.ToolCall.ToolCallId].updated(request.ToolCall), acp.PermissionOptionKindAllowOnce
-	// Under the profile settings, it does not ask for what its settings allow.
-	if !t.job.Unrestricted() {
+	c.noteWork()
+	c.message = nil
+	wanted, outcome := acp.PermissionOptionKindAllowOnce, acp.NewRequestPermissionOutcomeCancelled()
+	// With --permissions settings, an agent asks only for what its settings do not allow.
+	if !c.job.Unrestricted() {
 		wanted = acp.PermissionOptionKindRejectOnce
-		t.report.Deny(cmp.Or(call.command(), string(call.kind), "tool"))
+		c.report.Deny(nameOfCall(c.tools[request.ToolCall.ToolCallId], params))
 	}
 	// An answer for always would be written to the user's own settings.
-	for _, option := range request.Options {
-		if option.Kind == wanted {
-			return acp.NewRequestPermissionOutcomeSelected(option.OptionId)
-		}
+	if option, ok := list.Find(request.Options, func(o acp.PermissionOption) bool { return o.Kind == wanted }); ok {
+		outcome = acp.NewRequestPermissionOutcomeSelected(option.OptionId)
 	}
-	return acp.NewRequestPermissionOutcomeCancelled()
+	return acp.RequestPermissionResponse{Outcome: outcome}, nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	ownLogin = "start agy in a terminal and sign in"
+	ownLoginCure = "start agy in a terminal and sign in"
 	// agy exits 0 when its own timeout expires, so ours must come first.
 	printTimeout = 24 * time.Hour
 )
@@ -22,7 +22,7 @@ var Descriptor = harness.Descriptor{
 	Command: []string{"agy"},
 	Deliver: deliver, Transcript: func() harness.Transcript { return &transcript{} },
 	Login: harness.Login{
-		Variables: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Cure: ownLogin,
+		Variables: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Cure: ownLoginCure,
 		Start: []string{}, Hint: "Sign in, and then quit it.", Files: loginFiles,
 	},
 	Folder: folder,

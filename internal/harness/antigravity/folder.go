@@ -20,7 +20,7 @@ var folder = harness.Folder{
 	Settings: settings,
 }
 
-func settings(owner harness.Owner, made *harness.Settings) error {
+func settings(owner harness.Owner, private *harness.Settings) error {
 	own := filepath.Join(owner.Home, ".gemini")
 	var choice struct {
 		Model    string `json:"model,omitempty"`
@@ -29,7 +29,7 @@ func settings(owner harness.Owner, made *harness.Settings) error {
 	if err := harness.ReadJSON(&choice, own, settingsFile); err != nil {
 		return err
 	}
-	made.Share("", own, "GEMINI.md", "AGENTS.md", "config/skills", "antigravity-cli/skills")
-	made.Env = []string{"AGY_CLI_DISABLE_AUTO_UPDATE=true"}
-	return made.PutJSON(settingsFile, choice)
+	private.Share("", own, "GEMINI.md", "AGENTS.md", "config/skills", "antigravity-cli/skills")
+	private.Env = []string{"AGY_CLI_DISABLE_AUTO_UPDATE=true"}
+	return private.PutJSON(settingsFile, choice)
 }

@@ -50,9 +50,7 @@ func (t *transcript) Read(line []byte) bool {
 	return event.Event != "" && event.Step.Type != "error_message" // a retry
 }
 
-func (t *transcript) Session() harness.SessionID { return t.id }
-
-func (t *transcript) Ended() bool { return t.result.Status != "" }
+func (t *transcript) Progress() (harness.SessionID, bool) { return t.id, t.result.Status != "" }
 
 // failure returns why a turn failed, if it says so. The HTTP status may be on stderr only.
 func (r result) failure(stderr []byte) (text string, status int) {
@@ -78,7 +76,7 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 	result := t.result
 	total := model.Spend{Input: result.Usage.Input + result.Usage.Cached, Output: result.Usage.Output}
 	report := harness.Report{Spend: total}
-	report.Account(t.id, total, job.Resume)
+	report.SetSession(t.id, total, job.Resume)
 	for _, denied := range result.Denied {
 		report.Deny(cmp.Or(denied.Action, "tool"))
 	}
@@ -93,9 +91,9 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 	case strings.Contains(failure, "quota reached"):
 		report.Limit(failure, time.Time{})
 	case harness.SaysLoggedOut(failure):
-		report.LoggedOut(job.LoginCure(ownLogin))
+		report.LoggedOut(job.LoginCure(ownLoginCure))
 	case failure != "":
-		report.Refused(status, failure, job.LoginCure(ownLogin))
+		report.VendorError(status, failure, job.LoginCure(ownLoginCure))
 	case result.Status == "SUCCESS":
 		report.Finish(result.Response)
 	case result.Status == "WAITING":

@@ -11,7 +11,7 @@ import (
 	"example.com/gh-wake/wake/list"
 )
 
-const ownLogin = "run claude auth login"
+const ownLoginCure = "run claude auth login"
 
 // Descriptor describes Claude Code.
 var Descriptor = harness.Descriptor{
@@ -19,7 +19,7 @@ var Descriptor = harness.Descriptor{
 	Deliver: deliver, Transcript: func() harness.Transcript { return &transcript{} },
 	Login: harness.Login{
 		Variables: []string{"CLAUDE_CODE_OAUTH_TOKEN"}, Billing: slices.Concat(keys, providers),
-		Status: []string{"auth", "status"}, Start: []string{"auth", "login"}, Cure: ownLogin,
+		Status: []string{"auth", "status"}, Start: []string{"auth", "login"}, Cure: ownLoginCure,
 		Hint: "Open the address that it shows, and paste the code here.",
 	},
 	Folder:    folder,

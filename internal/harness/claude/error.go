@@ -19,7 +19,7 @@ var lastingErrors = []Error{
 // Report returns the report of a turn that ended with the error. The reset is
 // zero unless a usage limit named one.
 func (e Error) Report(text string, reset time.Time) (report harness.Report) {
-	e.explain(&report, 0, text, reset, ownLogin)
+	e.explain(&report, 0, text, reset, ownLoginCure)
 	return report
 }
 
@@ -27,11 +27,11 @@ func (e Error) explain(report *harness.Report, status int, text string, reset ti
 	switch {
 	case e == "rate_limit" && !reset.IsZero():
 		report.Limit(text, reset)
+		return
 	case e == "authentication_failed":
-		report.LoggedOut(login)
+		status = http.StatusUnauthorized
 	case slices.Contains(lastingErrors, e), e == "invalid_request" && status == 0: // a hook is told no status
-		report.Refused(http.StatusBadRequest, text, login)
-	default:
-		report.Refused(status, text, login)
+		status = http.StatusBadRequest
 	}
+	report.VendorError(status, text, login)
 }

@@ -64,7 +64,7 @@ type account struct {
 	Key     string          `json:"primaryApiKey,omitempty"`
 }
 
-func settings(owner harness.Owner, made *harness.Settings) error {
+func settings(owner harness.Owner, private *harness.Settings) error {
 	own := owner.Dir(folderVariable, ".claude")
 	var users struct {
 		choice
@@ -76,23 +76,23 @@ func settings(owner harness.Owner, made *harness.Settings) error {
 	for _, name := range slices.Sorted(maps.Keys(users.Env)) {
 		switch {
 		case slices.Contains(keys, name):
-			made.Left = append(made.Left, name)
+			private.Omitted = append(private.Omitted, name)
 			delete(users.Env, name)
 		case !harness.Matches(name, slices.Concat(choices, providers)):
 			delete(users.Env, name)
 		case strings.HasSuffix(name, "_URL"):
-			users.Env[name] = scalar(made.Reach(string(users.Env[name])))
+			users.Env[name] = scalar(private.AllowURL(string(users.Env[name])))
 		}
 	}
 	if users.KeyHelper != "" {
-		made.Left = append(made.Left, "apiKeyHelper")
+		private.Omitted = append(private.Omitted, "apiKeyHelper")
 	}
 	var stored account
 	_ = json.Unmarshal(owner.Stored(accountFile), &stored) // Claude Code fetches what is missing
-	made.Share("", own, "CLAUDE.md", "rules", "skills", "agents", "commands")
+	private.Share("", own, "CLAUDE.md", "rules", "skills", "agents", "commands")
 	// The account's connectors may include one that writes to GitHub.
-	made.Env = []string{
+	private.Env = []string{
 		"DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "ENABLE_CLAUDEAI_MCP_SERVERS=false",
 	}
-	return errors.Join(made.PutJSON("settings.json", users.choice), made.PutJSON(accountFile, stored))
+	return errors.Join(private.PutJSON("settings.json", users.choice), private.PutJSON(accountFile, stored))
 }

@@ -97,9 +97,7 @@ func (t *transcript) Read(line []byte) bool {
 	return event.Type != ""
 }
 
-func (t *transcript) Session() harness.SessionID { return t.id }
-
-func (t *transcript) Ended() bool { return t.over }
+func (t *transcript) Progress() (harness.SessionID, bool) { return t.id, t.over }
 
 func (t *transcript) Report(job harness.Job) harness.Report {
 	result, report := t.result, harness.Report{Spend: t.spend}
@@ -108,7 +106,7 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 	}
 	// A proxy may answer under another name.
 	report.Spend.Window = cmp.Or(result.Models[t.model].Window, report.Spend.Window)
-	report.Account(t.id, model.Spend{Cost: t.spend.Cost}, job.Resume)
+	report.SetSession(t.id, model.Spend{Cost: t.spend.Cost}, job.Resume)
 	for _, denial := range result.Denials {
 		report.Deny(cmp.Or(denial.Input.Command, denial.Tool))
 	}
@@ -122,12 +120,12 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 	case !result.IsError:
 		report.Finish(result.Result)
 	case result.Reason == "prompt_too_long":
-		report.Overflowed(t.id == job.Resume.ID)
+		report.Overflowed()
 	case result.Reason == "budget_exhausted":
 		report.Outcome, report.Detail, report.Stopped = model.TurnFailed,
 			"it has spent all that limits.money-per-day leaves to this turn", true
 	case t.failure != "" || result.Reason == "api_error":
-		t.failure.explain(&report, result.APIStatus, text, t.reset, job.LoginCure(ownLogin))
+		t.failure.explain(&report, result.APIStatus, text, t.reset, job.LoginCure(ownLoginCure))
 	default:
 		report.GaveUp(cmp.Or(result.Reason, result.Subtype))
 	}

@@ -9,7 +9,7 @@ import (
 	"example.com/gh-wake/internal/harness"
 )
 
-const ownLogin = "run codex login"
+const ownLoginCure = "run codex login"
 
 // Descriptor describes Codex.
 var Descriptor = harness.Descriptor{
@@ -18,7 +18,7 @@ var Descriptor = harness.Descriptor{
 	Deliver: deliver, Transcript: func() harness.Transcript { return &transcript{} },
 	Login: harness.Login{
 		Variables: []string{"CODEX_ACCESS_TOKEN"},
-		Billing:   []string{"CODEX_API_KEY"}, Status: []string{"login", "status"}, Cure: ownLogin,
+		Billing:   []string{"CODEX_API_KEY"}, Status: []string{"login", "status"}, Cure: ownLoginCure,
 		Start: []string{"login", "--device-auth"},
 		Hint:  "Open the address that it shows, and enter the code there.",
 	},

@@ -38,23 +38,23 @@ func (i *errorInfo) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func (e turnError) explain(report *harness.Report, reset time.Time, resumed bool, login string) {
+func (e turnError) explain(report *harness.Report, reset time.Time, login string) {
 	switch name := e.Info.name; {
 	// The prose is all there is where the rollout cannot be found.
 	case name == "usagelimitexceeded" || name == "" &&
 		(strings.Contains(e.Message, "hit your usage limit") || strings.HasPrefix(e.Message, "Quota exceeded")):
 		report.Limit(e.Message, reset)
 	case name == "contextwindowexceeded":
-		report.Overflowed(resumed)
+		report.Overflowed()
 	case name == "unauthorized":
 		report.LoggedOut(login)
 	case strings.HasSuffix(name, "spendlimitexceeded") || name == "modelnotfound" || name == "badrequest" ||
 		name == "sandboxerror" || name == "toomanydenials":
-		report.Refused(http.StatusBadRequest, e.Message, login)
+		report.VendorError(http.StatusBadRequest, e.Message, login)
 	case strings.HasPrefix(e.Message, "Missing environment variable"):
 		report.LoggedOut(e.Message)
 	default:
-		report.Refused(cmp.Or(e.Info.status, harness.StatusIn(e.Message)), e.Message, login)
+		report.VendorError(cmp.Or(e.Info.status, harness.StatusIn(e.Message)), e.Message, login)
 	}
 }
 

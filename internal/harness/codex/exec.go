@@ -46,9 +46,7 @@ func (t *transcript) Read(line []byte) bool {
 	return true
 }
 
-func (t *transcript) Session() harness.SessionID { return t.running }
-
-func (t *transcript) Ended() bool { return t.status != "" }
+func (t *transcript) Progress() (harness.SessionID, bool) { return t.running, t.status != "" }
 
 // Report takes from the rollout what codex exec does not print.
 func (t *transcript) Report(job harness.Job) harness.Report {

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,7 +73,7 @@ type configFile struct {
 // Codex knows where these providers listen on the user's machine.
 var localProviders = map[string]string{"ollama": "http://localhost:11434", "lmstudio": "http://localhost:1234"}
 
-func settings(owner harness.Owner, made *harness.Settings) (err error) {
+func settings(owner harness.Owner, private *harness.Settings) (err error) {
 	own := owner.Dir(folderVariable, ".codex")
 	var file configFile
 	layers := []string{"config.toml"}
@@ -83,34 +84,34 @@ func settings(owner harness.Owner, made *harness.Settings) (err error) {
 		if err := harness.ReadSettings(filepath.Join(own, name), &file, toml.Unmarshal); err != nil {
 			return err
 		}
-		made.Files[name] = nil // the first gets what all say
+		private.Files[name] = nil // the first gets what all say
 	}
 	file.Updates, file.Store = false, "file"
-	file.OpenAIURL, file.ChatGPTURL = made.Reach(file.OpenAIURL), made.Reach(file.ChatGPTURL)
+	file.OpenAIURL, file.ChatGPTURL = private.AllowURL(file.OpenAIURL), private.AllowURL(file.ChatGPTURL)
 	name := cmp.Or(strings.Trim(option(owner.Command, "model_provider=", "-c", "--config"), `"'`), file.Provider)
 	if chosen, custom := file.Providers[name]; custom {
-		file.Providers = map[string]provider{name: withoutSecrets(chosen, made)}
-		if chosen.Key != "" && harness.Lookup(owner.AllVariables, chosen.Key) == "" {
-			made.Obstacle = "its harness is not logged in, as " + chosen.Key +
+		file.Providers = map[string]provider{name: withoutSecrets(chosen, private)}
+		if chosen.Key != "" && os.Getenv(chosen.Key) == "" {
+			private.Obstacle = "its harness is not logged in, as " + chosen.Key +
 				" is not set; set it where the bridge runs"
 		}
 	} else {
-		file.Providers, made.NeedsNoLogin = nil, made.Reach(localProviders[name]) != ""
+		file.Providers, private.NeedsNoLogin = nil, private.AllowURL(localProviders[name]) != ""
 	}
-	made.Share("", own, "AGENTS.md", "AGENTS.override.md", "skills")
-	made.Share(harness.InHome+".agents/", filepath.Join(owner.Home, ".agents"), "skills")
-	made.Files["config.toml"], err = toml.Marshal(file)
+	private.Share("", own, "AGENTS.md", "AGENTS.override.md", "skills")
+	private.Share(harness.InHome, owner.Home, ".agents/skills")
+	private.Files["config.toml"], err = toml.Marshal(file)
 	return err
 }
 
-func withoutSecrets(p provider, made *harness.Settings) provider {
+func withoutSecrets(p provider, private *harness.Settings) provider {
 	if p.Token != "" {
-		made.Left = append(made.Left, "experimental_bearer_token")
+		private.Omitted = append(private.Omitted, "experimental_bearer_token")
 	}
 	if len(p.Headers) > 0 {
-		made.Left = append(made.Left, "http_headers")
+		private.Omitted = append(private.Omitted, "http_headers")
 	}
-	p.URL, p.Token, p.Headers = made.Reach(p.URL), "", nil
-	made.Keys, made.NeedsNoLogin = append(slices.Sorted(maps.Values(p.HeaderKeys)), p.Key), !p.UsesLogin
+	p.URL, p.Token, p.Headers = private.AllowURL(p.URL), "", nil
+	private.Keys, private.NeedsNoLogin = append(slices.Sorted(maps.Values(p.HeaderKeys)), p.Key), !p.UsesLogin
 	return p
 }

@@ -11,7 +11,7 @@ import (
 // progress is what is known of a turn, whether codex exec, the app-server or a rollout tells it.
 type progress struct {
 	thread, running harness.SessionID // the second is set once the turn has begun
-	status          string            // how it ended, in the app-server's words
+	status          string            // how it ended: in the app-server's words, or a rollout's last event
 	message         string            // the agent's last
 	failure         turnError
 	usage           tokenUsage // of the whole thread
@@ -39,12 +39,12 @@ func (p progress) report(job harness.Job) harness.Report {
 	report, total := p.denials, model.Spend{Input: p.usage.Input, Output: p.usage.Output}
 	report.Spend = total
 	report.Spend.Context, report.Spend.Window = p.context, p.window
-	report.Account(p.running, total, job.Resume)
+	report.SetSession(p.running, total, job.Resume)
 	switch p.status {
 	case "completed":
 		report.Finish(p.message)
 	case "failed":
-		p.failure.explain(&report, p.reset, p.running == job.Resume.ID, job.LoginCure(ownLogin))
+		p.failure.explain(&report, p.reset, job.LoginCure(ownLoginCure))
 	case "interrupted":
 		report.GaveUp(p.status)
 	}

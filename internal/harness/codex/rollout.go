@@ -17,8 +17,7 @@ import (
 // context's size and a limit's reset time are nowhere else.
 type rollout struct {
 	progress
-	turn          string
-	over, aborted bool
+	turn string
 }
 
 type rolloutEvent struct {
@@ -54,71 +53,60 @@ func rolloutOf(env []string, thread harness.SessionID) []byte {
 		return nil
 	}
 	defer folder.Close()
-	search := search{folder: folder, suffix: "-" + string(thread) + ".jsonl", left: maxNames}
-	return search.below(start, 3)
-}
-
-type search struct {
-	folder hostile.Folder
-	suffix string
-	left   int
-}
-
-// below goes through the folders of years, months and days, the newest first.
-func (s *search) below(dir string, depth int) []byte {
-	if s.left <= 0 {
-		return nil
-	}
-	names := s.folder.Names(dir, s.left)
-	s.left -= len(names)
-	for _, name := range slices.Backward(slices.Sorted(slices.Values(names))) {
-		if depth > 0 {
-			if found := s.below(path.Join(dir, name), depth-1); found != nil {
-				return found
+	left := maxNames
+	// search goes through the folders of years, months and days, the newest first.
+	var search func(dir string, depth int) []byte
+	search = func(dir string, depth int) (found []byte) {
+		names := folder.Names(dir, left)
+		left -= len(names)
+		slices.Sort(names)
+		for _, name := range slices.Backward(names) {
+			if depth > 0 && left > 0 {
+				found = search(path.Join(dir, name), depth-1)
+			} else if depth == 0 && strings.HasPrefix(name, "rollout-") &&
+				strings.HasSuffix(name, "-"+string(thread)+".jsonl") {
+				return folder.Tail(path.Join(dir, name), harness.KeptBytes)
 			}
-		} else if strings.HasPrefix(name, "rollout-") && strings.HasSuffix(name, s.suffix) {
-			return s.folder.Tail(path.Join(dir, name), harness.KeptBytes)
+			if found != nil {
+				break
+			}
 		}
+		return found
 	}
-	return nil
+	return search(start, 3)
 }
 
 func parseRollout(text []byte) (r rollout) {
 	for line := range harness.Objects(text) {
-		var entry struct {
-			Payload rolloutEvent `json:"payload"`
-		}
+		var entry struct{ Payload rolloutEvent }
 		_ = json.Unmarshal(line, &entry) // other entries give some of these names other shapes
 		switch event := entry.Payload; event.Type {
 		case "task_started":
-			r.turn, r.over, r.aborted, r.failure, r.reset = event.Turn, false, false, turnError{}, time.Time{}
+			r.turn, r.status, r.failure, r.reset = event.Turn, "", turnError{}, time.Time{}
 		case "token_count":
 			if info := event.Info; info != nil {
 				r.usage, r.context, r.window = info.Total, info.Last.Total, info.Window
 			}
 			r.reset = lastReset(r.reset, event.Limits.Primary, event.Limits.Secondary)
 		case "task_complete", "turn_aborted":
-			r.turn, r.over, r.aborted, r.message = cmp.Or(event.Turn, r.turn), true, event.Type == "turn_aborted",
-				event.Message
-			r.failure = event.Error
+			r.turn, r.status, r.message, r.failure = cmp.Or(event.Turn, r.turn), event.Type, event.Message, event.Error
 		}
 	}
 	return r
 }
 
-// Turn reports a turn of an open session from its rollout, if it has ended.
+// SessionTurn reports a turn of an open session from its rollout, if it has ended.
 // Codex runs no hook for one that fails.
-func Turn(path, turn string) (report harness.Report, ended bool) {
+func SessionTurn(path, turn string) (report harness.Report, ended bool) {
 	r := parseRollout(harness.LastBytes(path, harness.KeptBytes))
-	if !r.over || r.turn != turn {
-		return harness.Report{}, false
-	}
 	report.Spend.Context, report.Spend.Window = r.context, r.window
 	switch {
-	case r.aborted:
+	case r.status == "" || r.turn != turn:
+		return harness.Report{}, false
+	case r.status == "turn_aborted":
 		report = harness.Interrupted()
 	case r.failure != turnError{}:
-		r.failure.explain(&report, r.reset, false, ownLogin)
+		r.failure.explain(&report, r.reset, ownLoginCure)
 	default:
 		report.Finish(r.message)
 	}

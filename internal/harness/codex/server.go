@@ -75,9 +75,7 @@ func (t *serverTurn) Run(peer *harness.RPCPeer) error {
 		method = "thread/resume"
 	}
 	var opened struct {
-		Thread struct {
-			ID harness.SessionID `json:"id"`
-		} `json:"thread"`
+		Thread struct{ ID harness.SessionID }
 	}
 	// codex accepts the user's --model, and its app-server ignores it.
 	thread := threadParams{

@@ -13,7 +13,7 @@ var Descriptor = harness.Descriptor{
 	Command: []string{"copilot", "--acp"},
 	Deliver: acp.Agent{Options: options, IgnoresServers: true}.Deliver,
 	Login: harness.Login{
-		Billing: []string{tokenVariable, "GH_TOKEN", "GITHUB_TOKEN", providerVariable}, Cure: acp.OwnLogin,
+		Billing: []string{tokenVariable, "GH_TOKEN", "GITHUB_TOKEN", providerVariable}, Cure: acp.OwnLoginCure,
 	},
 	Folder: folder, Loads: []string{"CLAUDE.md", "AGENTS.md"}, LoadsAll: true,
 }

@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -29,7 +30,7 @@ var folder = harness.Folder{
 	Settings: settings,
 }
 
-func settings(owner harness.Owner, made *harness.Settings) error {
+func settings(owner harness.Owner, private *harness.Settings) error {
 	own := owner.Dir(folderVariable, ".copilot")
 	var choice struct {
 		Model  string `json:"model,omitempty"`
@@ -38,29 +39,31 @@ func settings(owner harness.Owner, made *harness.Settings) error {
 	if err := harness.ReadJSON(&choice, own, "settings.json"); err != nil {
 		return err
 	}
-	made.Share("", own, "copilot-instructions.md", "instructions", "skills", "agents")
-	made.Share(harness.InHome+".agents/", filepath.Join(owner.Home, ".agents"), "skills")
+	private.Share("", own, "copilot-instructions.md", "instructions", "skills", "agents")
+	private.Share(harness.InHome, owner.Home, ".agents/skills")
 	// It runs the copy of itself that it unpacks into its cache, so that must not last.
 	cache := filepath.Join(owner.Folder, "cache")
-	made.Env = []string{"COPILOT_AUTO_UPDATE=false", "COPILOT_CACHE_HOME=" + cache, "COPILOT_PKG_CACHE_HOME=" + cache}
-	signIn(owner, made)
-	return made.PutJSON("settings.json", choice)
+	private.Env = []string{
+		"COPILOT_AUTO_UPDATE=false", "COPILOT_CACHE_HOME=" + cache, "COPILOT_PKG_CACHE_HOME=" + cache,
+	}
+	signIn(owner, private)
+	return private.PutJSON("settings.json", choice)
 }
 
 // signIn passes no token that is known to write. What a fine-grained one may do cannot be seen from here.
-func signIn(owner harness.Owner, made *harness.Settings) {
-	made.Refused = []string{tokenVariable}
-	switch token := harness.Lookup(owner.AllVariables, tokenVariable); {
+func signIn(owner harness.Owner, private *harness.Settings) {
+	private.Blocked = []string{tokenVariable}
+	switch token := os.Getenv(tokenVariable); {
 	case owner.Getenv(providerVariable) != "":
-		made.Keys, made.NeedsNoLogin = []string{"COPILOT_PROVIDER_API_KEY", "COPILOT_PROVIDER_BEARER_TOKEN"}, true
+		private.Keys, private.NeedsNoLogin = []string{"COPILOT_PROVIDER_API_KEY", "COPILOT_PROVIDER_BEARER_TOKEN"}, true
 	case token == "":
-		made.Obstacle = "a confined Copilot CLI gets no login that can write to GitHub, and it has no other; " +
+		private.Obstacle = "a confined Copilot CLI gets no login that can write to GitHub, and it has no other; " +
 			tokenCure
 	case !strings.HasPrefix(token, "github_pat_"):
-		made.Obstacle = tokenVariable + " holds no fine-grained token, so it may write to GitHub; " + tokenCure
-	case owner.IsBridges(token):
-		made.Obstacle = tokenVariable + " holds the token with which gh-wake writes to GitHub; " + tokenCure
+		private.Obstacle = tokenVariable + " holds no fine-grained token, so it may write to GitHub; " + tokenCure
+	case owner.HasBridgeToken(token):
+		private.Obstacle = tokenVariable + " holds the token with which gh-wake writes to GitHub; " + tokenCure
 	default:
-		made.Refused, made.Keys = nil, []string{tokenVariable}
+		private.Blocked, private.Keys = nil, []string{tokenVariable}
 	}
 }

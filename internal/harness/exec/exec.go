@@ -39,7 +39,7 @@ func deliver(ctx context.Context, job harness.Job) harness.Report {
 	switch {
 	case err == nil || report.Outcome == model.Limited:
 	case !exited:
-		report = harness.Fault("its command did not start: %v", err)
+		report = harness.MachineFault("its command did not start: %v", err)
 	default:
 		report.Outcome, report.Detail = model.TurnFailed, "its command ended with "+exit.String()
 		report.Setup = exit.ExitCode() == exitNotExecutable || exit.ExitCode() == exitNotFound ||

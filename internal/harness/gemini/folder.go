@@ -61,7 +61,7 @@ type settingsFile struct {
 	} `json:"general"`
 }
 
-func settings(owner harness.Owner, made *harness.Settings) error {
+func settings(owner harness.Owner, private *harness.Settings) error {
 	own := owner.Dir(folderVariable)
 	var file settingsFile
 	if err := harness.ReadJSON(&file.choice, own, ".gemini", "settings.json"); err != nil {
@@ -69,14 +69,14 @@ func settings(owner harness.Owner, made *harness.Settings) error {
 	}
 	file.Security.Auth.Type = cmp.Or(file.Security.Auth.Type, wayOfLogin(owner))
 	if file.Security.Auth.Type == "oauth-personal" {
-		made.Refused = []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"} // they are for something else
+		private.Blocked = []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"} // they are for something else
 	}
 	if _, err := os.Stat(filepath.Join(own, ".gemini", ".env")); err == nil {
-		made.Left = append(made.Left, "the variables in .gemini/.env")
+		private.Omitted = append(private.Omitted, "the variables in .gemini/.env")
 	}
-	made.Share("", own, ".gemini/GEMINI.md", ".gemini/skills", ".agents/skills")
-	made.Env = []string{"GEMINI_SANDBOX=false"}
-	return made.PutJSON(".gemini/settings.json", file)
+	private.Share("", own, ".gemini/GEMINI.md", ".gemini/skills", ".agents/skills")
+	private.Env = []string{"GEMINI_SANDBOX=false"}
+	return private.PutJSON(".gemini/settings.json", file)
 }
 
 // wayOfLogin finds the choice that a login inside wrote to settings which have since gone.

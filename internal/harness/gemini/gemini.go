@@ -16,7 +16,7 @@ var Descriptor = harness.Descriptor{
 	Command: []string{"gemini", "--acp"},
 	Deliver: acp.Agent{Options: options}.Deliver,
 	Login: harness.Login{
-		Variables: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Cure: acp.OwnLogin,
+		Variables: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Cure: acp.OwnLoginCure,
 		Start: []string{}, Env: []string{"NO_BROWSER=true"}, Files: []string{googleLogin, storedKey},
 		Hint: "Sign in, and then type /quit.",
 	},

@@ -31,7 +31,7 @@ func Exposes(dirs config.Dirs, path string) string {
 		{dirs.State, "gh-wake's own files, and other agents' logins"},
 		{dirs.Cache, "gh-wake's own files"},
 	} {
-		if filepath.IsAbs(guarded.path) && (harness.Within(path, guarded.path) || harness.Within(guarded.path, path)) {
+		if filepath.IsAbs(guarded.path) && harness.Overlap(path, guarded.path) {
 			return guarded.holds
 		}
 	}

@@ -159,7 +159,7 @@ func TestCopilotGetsNoTokenThatIsKnownToWrite(t *testing.T) {
 				must(t, err)
 			}
 			for _, entry := range policy.Env {
-				if home.LooksLikeGitHubs(entry) && entry != "COPILOT_GITHUB_TOKEN="+test.passes {
+				if home.HasGitHubToken(entry) && entry != "COPILOT_GITHUB_TOKEN="+test.passes {
 					t.Errorf("it gets %s", entry)
 				}
 			}

@@ -9,6 +9,7 @@ import (
 
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/wake/list"
 )
 
 // Status is what a harness shows inside its confinement, without a model call.
@@ -18,17 +19,13 @@ type Status struct {
 	LoggedOut bool
 	// Obstacle is any other reason for which no turn would reach a model, as "cause; cure".
 	Obstacle string
-	// Left names the secrets in the user's own settings that it needs and does not get.
-	Left []string
+	// Omitted names the secrets in the user's own settings that it needs and does not get.
+	Omitted []string
 }
 
 // Check starts a known harness inside its confinement.
 func (h Home) Check(ctx context.Context) (status Status, err error) {
-	settings, err := h.Settings()
-	if err != nil {
-		return status, err
-	}
-	policy, err := h.harnessPolicy(settings, false) // a running turn must lose nothing
+	policy, settings, err := h.harnessPolicy(false) // a running turn must lose nothing
 	if err != nil {
 		return status, err
 	}
@@ -38,12 +35,12 @@ func (h Home) Check(ctx context.Context) (status Status, err error) {
 	}
 	defer func() { err = errors.Join(err, box.Close()) }()
 	job, program := harness.Job{Dir: box.Temp(), Launch: box.Command}, h.harness.Program(h.sub)
-	if status.Version, err = job.Ask(ctx, harness.With(program, "--version")); err != nil {
+	if status.Version, err = job.RunShort(ctx, list.With(program, "--version")); err != nil {
 		return status, err
 	}
 	keys, refused := h.passable(h.logins(settings)), h.stored(harness.LoggedOutFile) != nil
 	if len(keys) == 0 {
-		status.Left = settings.Left
+		status.Omitted = settings.Omitted
 	}
 	switch login := h.harness.Login; {
 	case settings.Obstacle != "":
@@ -55,7 +52,7 @@ func (h Home) Check(ctx context.Context) (status Status, err error) {
 	case refused: // a revoked login still looks like one
 		status.LoggedOut = true
 	case login.Status != nil:
-		_, failure := job.Ask(ctx, harness.With(program, login.Status...))
+		_, failure := job.RunShort(ctx, slices.Concat(program, login.Status))
 		status.LoggedOut = failure != nil
 	default:
 		status.LoggedOut = !slices.ContainsFunc(login.Files, func(name string) bool {
@@ -85,7 +82,7 @@ func (h Home) SignIn(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, box.Close()) }()
-	cmd, err := box.Interactive(box.Temp(), harness.With(h.harness.Program(h.sub), h.harness.Login.Start...))
+	cmd, err := box.Interactive(box.Temp(), slices.Concat(h.harness.Program(h.sub), h.harness.Login.Start))
 	if err != nil {
 		return err
 	}

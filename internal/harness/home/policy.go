@@ -54,36 +54,36 @@ func (h Home) Policy() (policy confine.Policy, err error) {
 // HarnessPolicy returns what the harness may reach, which is also its login and its model. It
 // removes all that earlier turns left in the harness's settings, and writes them afresh.
 func (h Home) HarnessPolicy() (policy confine.Policy, err error) {
-	settings, err := h.Settings()
-	if err != nil {
-		return policy, err
-	} else if settings.Obstacle != "" {
-		return policy, errors.New(settings.Obstacle)
-	}
-	return h.harnessPolicy(settings, true)
+	policy, _, err = h.harnessPolicy(true)
+	return policy, err
 }
 
-func (h Home) harnessPolicy(settings harness.Settings, afresh bool) (confine.Policy, error) {
-	policy, err := h.Policy()
+// harnessPolicy removes nothing unless the harness is about to start, and only then is an obstacle an error.
+func (h Home) harnessPolicy(starting bool) (policy confine.Policy, settings harness.Settings, err error) {
+	if settings, err = h.Settings(); err == nil && starting && settings.Obstacle != "" {
+		err = errors.New(settings.Obstacle)
+	} else if err == nil {
+		policy, err = h.Policy()
+	}
 	if err != nil {
-		return policy, err
+		return policy, settings, err
 	}
 	allowCommand(&policy, h.sub.Command)
 	choices := h.variables(h.choices())
 	policy.Env = slices.Concat(choices, policy.Env, h.variables(h.logins(settings)), settings.Env, h.Env())
 	policy.Hosts = append(policy.Hosts, h.modelHosts(settings, policy.Env)...)
 	if h.Folder() == "" {
-		return policy, nil
+		return policy, settings, nil
 	}
 	files, links := h.share(settings.Shared)
 	maps.Copy(files, settings.Files)
-	if err := h.write(files, links, afresh); err != nil {
-		return policy, fmt.Errorf("its harness's settings cannot be written (%w); remove %s, and run: "+
+	if err := h.write(files, links, starting); err != nil {
+		return policy, settings, fmt.Errorf("its harness's settings cannot be written (%w); remove %s, and run: "+
 			"gh wake join %s", err, h.base(), h.sub.Agent)
 	}
 	policy.Write, policy.Read = append(policy.Write, h.Folder()),
 		append(policy.Read, slices.Sorted(maps.Values(links))...)
-	return policy, nil
+	return policy, settings, nil
 }
 
 // Settings returns what the harness's next turn would start with.
@@ -98,7 +98,7 @@ func (h Home) Settings() (settings harness.Settings, err error) {
 	settings.Files, settings.Shared = map[string][]byte{}, map[string]string{}
 	err = h.harness.Folder.Settings(harness.Owner{
 		Subscription: h.sub, Folder: h.Folder(), Home: own, Environ: h.harness.Environment(h.sub, os.Environ()),
-		AllVariables: os.Environ(), Stored: h.stored, IsBridges: h.IsBridges,
+		Stored: h.stored, HasBridgeToken: h.HasBridgeToken,
 	}, &settings)
 	return settings, err
 }

@@ -21,18 +21,18 @@ var (
 	longWord = regexp.MustCompile(`[A-Za-z0-9+_]{20,}|[0-9a-f-]{36}`)
 )
 
-// LooksLikeGitHubs reports whether a value holds what looks like a token for GitHub.
-func LooksLikeGitHubs(value string) bool { return gitHubToken.MatchString(value) }
+// HasGitHubToken reports whether a value holds what looks like a token for GitHub.
+func HasGitHubToken(value string) bool { return gitHubToken.MatchString(value) }
 
-// IsBridges reports whether a value holds a token with which gh-wake itself writes to GitHub.
-func (h Home) IsBridges(value string) bool {
+// HasBridgeToken reports whether a value holds a token with which gh-wake itself writes to GitHub.
+func (h Home) HasBridgeToken(value string) bool {
 	holds := func(token string) bool {
 		return token != "" && (value == token || slices.Contains(gitHubToken.FindAllString(value, -1), token))
 	}
 	names := append(config.GitHubTokenVariables(), "INPUT_TOKEN", "INPUT_PROJECT-TOKEN", "INPUT_COPILOT-TOKEN")
 	if slices.ContainsFunc(names, func(name string) bool { return holds(os.Getenv(name)) }) {
 		return true
-	} else if !LooksLikeGitHubs(value) {
+	} else if !HasGitHubToken(value) {
 		return false // asking gh takes its time
 	}
 	stored, _ := auth.TokenForHost(h.sub.Host)
@@ -44,7 +44,7 @@ func (h Home) passable(names []string) []string {
 	return list.Only(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool {
 		value := os.Getenv(name)
 		return value != "" && !slices.Contains(config.GitHubTokenVariables(), strings.ToUpper(name)) &&
-			!h.IsBridges(value)
+			!h.HasBridgeToken(value)
 	})
 }
 
@@ -66,7 +66,7 @@ func (h Home) choices() []string { return harness.SetVariables(h.harness.Folder.
 // logins names the variables that the harness may sign in with.
 func (h Home) logins(settings harness.Settings) []string {
 	names := slices.Concat(h.harness.Login.Variables, settings.Keys, h.sub.BillingEnv)
-	return list.Without(names, func(name string) bool { return slices.Contains(settings.Refused, name) })
+	return list.Without(names, func(name string) bool { return slices.Contains(settings.Blocked, name) })
 }
 
 // Variables names the user's variables that a turn gets: the plain

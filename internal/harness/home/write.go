@@ -1,6 +1,7 @@
 package home
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path"
@@ -55,9 +56,8 @@ func (h Home) write(files map[string][]byte, links map[string]string, afresh boo
 }
 
 func open(dir string) (hostile.Folder, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return hostile.Folder{}, err
-	} else if err := os.Chmod(dir, 0o700); err != nil { // a turn can lock its own folder
+	// A turn can take the rights from its own folder.
+	if err := cmp.Or(os.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700)); err != nil {
 		return hostile.Folder{}, err
 	}
 	return hostile.Open(dir)

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,9 +22,8 @@ var bom = []byte("\ufeff")
 
 // document is a settings file with all its spacing and comments.
 type document struct {
-	prefix []byte
-	root   hujson.Value
-	top    *hujson.Object
+	root hujson.Value
+	top  *hujson.Object
 	// newline and indent are the file's own. Both are empty if it is one line.
 	newline, indent string
 }
@@ -33,11 +33,12 @@ func parse(data []byte) (*document, error) {
 	if nesting(text) > maxNesting {
 		return nil, fmt.Errorf("it is nested more than %d deep", maxNesting)
 	}
-	root, err := hujson.Parse(bytes.Clone(text))
+	root, err := hujson.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("it is no valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
-	doc := &document{prefix: bytes.Clone(data[:len(data)-len(text)]), root: root, newline: "\n", indent: "  "}
+	root.BeforeExtra = slices.Concat(data[:len(data)-len(text)], root.BeforeExtra) // the BOM stays
+	doc := &document{root: root, newline: "\n", indent: "  "}
 	if doc.top, _ = root.Value.(*hujson.Object); doc.top == nil {
 		return nil, errors.New("it holds no JSON object")
 	}
@@ -70,37 +71,35 @@ func nesting(text []byte) (deepest int) {
 }
 
 func (d *document) checkShape() error {
-	events, isObject := child[*hujson.Object](d.top, "hooks")
-	if !isObject && find(d.top, "hooks") >= 0 {
+	events := member(d.root, "hooks")
+	if events.Value != nil && events.Value.Kind() != '{' {
 		return errors.New(`"hooks" is no object`)
 	}
 	for _, event := range session.Events(config.AdapterClaude) {
-		if _, isList := child[*hujson.Array](events, string(event)); !isList && find(events, string(event)) >= 0 {
+		if groups := member(events, string(event)).Value; groups != nil && groups.Kind() != '[' {
 			return fmt.Errorf("hooks.%s is no list", event)
 		}
 	}
 	return nil
 }
 
-func (d *document) bytes() []byte { return append(d.prefix, d.root.Pack()...) }
-
-// find returns the index of the member that counts, which is the last of its name.
-func find(object *hujson.Object, name string) int {
-	if object != nil {
-		for i, member := range slices.Backward(object.Members) {
-			if key, _ := member.Name.Value.(hujson.Literal); key.String() == name {
-				return i
+// member returns an object's member, or the zero value. Of several with one name a harness takes the last,
+// where [hujson.Value.Find] takes the first.
+func member(parent hujson.Value, name string) (found hujson.Value) {
+	if object, ok := parent.Value.(*hujson.Object); ok {
+		for _, m := range object.Members {
+			if key, _ := m.Name.Value.(hujson.Literal); key.String() == name {
+				found = m.Value
 			}
 		}
 	}
-	return -1
+	return found
 }
 
-func child[T hujson.ValueTrimmed](object *hujson.Object, name string) (value T, found bool) {
-	if i := find(object, name); i >= 0 {
-		value, found = object.Members[i].Value.Value.(T)
-	}
-	return value, found
+// listOf takes what is no list for an empty one.
+func listOf(value hujson.Value) *hujson.Array {
+	list, _ := value.Value.(*hujson.Array)
+	return cmp.Or(list, &hujson.Array{})
 }
 
 func (d *document) breakAt(depth int) hujson.Extra {
@@ -108,80 +107,61 @@ func (d *document) breakAt(depth int) hujson.Extra {
 }
 
 // ensure returns an object's member, which it adds if there is none.
-func ensure[T hujson.ValueTrimmed](d *document, object *hujson.Object, name string, depth int, fresh T) T {
-	if value, found := child[T](object, name); found {
-		return value
+func (d *document) ensure(parent hujson.Value, name string, depth int, empty hujson.ValueTrimmed) hujson.Value {
+	if object := parent.Value.(*hujson.Object); member(parent, name).Value == nil {
+		object.Members = append(object.Members, hujson.ObjectMember{
+			Name:  hujson.Value{BeforeExtra: d.breakAt(depth), Value: hujson.String(name)},
+			Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: empty},
+		})
 	}
-	object.Members = append(object.Members, hujson.ObjectMember{
-		Name:  hujson.Value{BeforeExtra: d.breakAt(depth), Value: hujson.String(name)},
-		Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: fresh},
-	})
-	return fresh
+	return member(parent, name)
 }
 
 func (d *document) add(adapter config.Adapter, command string) {
-	events := ensure(d, d.top, "hooks", 1, &hujson.Object{AfterExtra: d.breakAt(1)})
+	events := d.ensure(d.root, "hooks", 1, &hujson.Object{AfterExtra: d.breakAt(1)})
 	for _, event := range session.Events(adapter) {
-		groups := ensure(d, events, string(event), 2, &hujson.Array{AfterExtra: d.breakAt(2)})
-		group, _ := hujson.Parse(fmt.Appendf(nil, `{"hooks": [{"type": "command", "command": %s, "timeout": %d}]}`,
-			[]byte(hujson.String(command)), hookSeconds))
-		group.BeforeExtra = d.breakAt(3)
+		groups := listOf(d.ensure(events, string(event), 2, &hujson.Array{AfterExtra: d.breakAt(2)}))
+		group, _ := hujson.Parse(fmt.Appendf(d.breakAt(3),
+			`{"hooks": [{"type": "command", "command": %s, "timeout": %d}]}`, []byte(hujson.String(command)), hookSeconds))
 		groups.Elements = append(groups.Elements, group)
 	}
 }
 
-// handlers returns the list of a group, which a user may have added their own to.
-func handlers(group hujson.Value) *hujson.Array {
-	object, _ := group.Value.(*hujson.Object)
-	if list, found := child[*hujson.Array](object, "hooks"); found {
-		return list
-	}
-	return &hujson.Array{}
-}
-
+// programOf returns the gh-wake that a handler runs, if [commandLine] wrote its command.
 func programOf(handler hujson.Value, adapter config.Adapter) (program string, ours bool) {
-	object, _ := handler.Value.(*hujson.Object)
-	command, _ := child[hujson.Literal](object, "command")
-	return programIn(command.String(), adapter)
+	command, _ := member(handler, "command").Value.(hujson.Literal)
+	program, _, ours = strings.Cut(command.String(), verb(adapter))
+	if !ours || len(program) < 2 || !strings.ContainsAny(program[:1], `'"`) {
+		return "", false
+	}
+	return strings.ReplaceAll(program[1:len(program)-1], `'\''`, "'"), true
 }
 
+// program is empty unless each event has one hook of ours, and all run the same program.
 func (d *document) program(adapter config.Adapter) string {
-	events, _ := child[*hujson.Object](d.top, "hooks")
 	var programs []string
-	for _, event := range session.Events(adapter) {
-		groups, found := child[*hujson.Array](events, string(event))
-		if !found {
-			return ""
-		}
-		before := len(programs)
-		for _, group := range groups.Elements {
-			for _, handler := range handlers(group).Elements {
+	for i, event := range session.Events(adapter) {
+		for _, group := range listOf(member(member(d.root, "hooks"), string(event))).Elements {
+			for _, handler := range listOf(member(group, "hooks")).Elements {
 				if program, ours := programOf(handler, adapter); ours {
 					programs = append(programs, program)
 				}
 			}
 		}
-		if len(programs) != before+1 || programs[before] != programs[0] {
+		if len(programs) != i+1 || programs[i] != programs[0] {
 			return ""
 		}
 	}
 	return programs[0]
 }
 
-// remove also drops the lists and objects that it has emptied.
+// remove also drops the lists and objects that it has emptied. A user may have added handlers to a group of ours.
 func (d *document) remove(adapter config.Adapter) {
-	events, found := child[*hujson.Object](d.top, "hooks")
-	if !found {
-		return
-	}
 	isOurs := func(handler hujson.Value) bool { _, ours := programOf(handler, adapter); return ours }
-	emptiesGroup := func(group hujson.Value) bool { return empties(&handlers(group).Elements, isOurs) }
-	emptiesEvent := func(event hujson.ObjectMember) bool {
-		groups, isList := event.Value.Value.(*hujson.Array)
-		return isList && empties(&groups.Elements, emptiesGroup)
-	}
-	if i := find(d.top, "hooks"); empties(&events.Members, emptiesEvent) {
-		d.top.Members = slices.Delete(d.top.Members, i, i+1)
+	emptiesGroup := func(group hujson.Value) bool { return empties(&listOf(member(group, "hooks")).Elements, isOurs) }
+	emptiesEvent := func(event hujson.ObjectMember) bool { return empties(&listOf(event.Value).Elements, emptiesGroup) }
+	if events, ok := member(d.root, "hooks").Value.(*hujson.Object); ok && empties(&events.Members, emptiesEvent) {
+		empties(&d.top.Members, func(m hujson.ObjectMember) bool { return m.Value.Value == events })
 	}
 }
 

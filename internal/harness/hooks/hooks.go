@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/config"
@@ -17,7 +19,7 @@ import (
 
 const (
 	maxSettingsBytes = 4 << 20
-	// What a file starts as, and is deleted as when nothing else is left.
+	// A new file starts with this, and a file that is left with only this is deleted.
 	newSettings = "{\n}\n"
 )
 
@@ -42,7 +44,7 @@ func Of(adapter config.Adapter) (Settings, error) {
 
 // Program returns the gh-wake that the hooks run, or nothing unless all are there.
 func (s Settings) Program() (string, error) {
-	doc, _, err := s.read()
+	doc, err := s.read()
 	if err != nil {
 		return "", err
 	}
@@ -87,37 +89,50 @@ func UninstallAll() (changed []string, err error) {
 	return changed, err
 }
 
-func (s Settings) read() (*document, []byte, error) {
+func (s Settings) read() (*document, error) {
 	if info, err := os.Stat(s.Path); err == nil && info.Size() > maxSettingsBytes {
-		return nil, nil, fmt.Errorf("%s is larger than %d MiB, so it was left alone; make it smaller", s.Path,
+		return nil, fmt.Errorf("%s is larger than %d MiB, so it was left alone; make it smaller", s.Path,
 			maxSettingsBytes>>20)
 	}
 	data, err := os.ReadFile(s.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, err
+		return nil, err
 	}
 	if len(bytes.TrimSpace(bytes.TrimPrefix(data, bom))) == 0 {
 		data = []byte(newSettings)
 	}
 	doc, err := parse(data)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s was left alone: %w; mend it, and run this again", s.Path, err)
+		return nil, fmt.Errorf("%s was left alone: %w; mend it, and run this again", s.Path, err)
 	}
-	return doc, data, nil
+	return doc, nil
 }
 
 func (s Settings) edit(change func(*document)) (changed bool, err error) {
-	doc, before, err := s.read()
+	doc, err := s.read()
 	if err != nil {
 		return false, err
 	}
+	before := doc.root.String()
 	change(doc)
-	after := doc.bytes()
+	after := doc.root.String()
 	switch info, _ := os.Lstat(s.Path); {
-	case bytes.Equal(after, before):
+	case after == before:
 		return false, nil
-	case string(after) == newSettings && info != nil && info.Mode().IsRegular():
+	case after == newSettings && info != nil && info.Mode().IsRegular():
 		return true, os.Remove(s.Path)
 	}
-	return true, atomicfile.Write(s.Path, after)
+	return true, atomicfile.Write(s.Path, []byte(after))
+}
+
+// verb is the part of a command by which a hook is known as ours.
+func verb(adapter config.Adapter) string { return " hook --for " + string(adapter) }
+
+// commandLine is read by a shell, as the harnesses take nothing else. Its end keeps
+// a gh-wake that is gone or broken from blocking a prompt or forcing a turn.
+func commandLine(program string, adapter config.Adapter) string {
+	if runtime.GOOS == "windows" {
+		return `"` + filepath.ToSlash(program) + `"` + verb(adapter)
+	}
+	return "'" + strings.ReplaceAll(program, "'", `'\''`) + "'" + verb(adapter) + " 2>/dev/null || true"
 }

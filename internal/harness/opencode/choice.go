@@ -93,12 +93,13 @@ func lastUsed(owner harness.Owner) string {
 var fromVariable = regexp.MustCompile(`^\{env:(\w+)\}$`)
 
 // keepChosen leaves only the providers of the chosen models, or all if none is chosen, and no key of theirs.
-func (c *choice) keepChosen(owner harness.Owner, made *harness.Settings) {
+func (c *choice) keepChosen(owner harness.Owner, private *harness.Settings) {
 	unchosen := func(name string) bool {
 		return c.Model != "" && !strings.HasPrefix(c.Model, name+"/") && !strings.HasPrefix(c.Small, name+"/")
 	}
 	for _, name := range slices.DeleteFunc(slices.Sorted(maps.Keys(vendors)), unchosen) {
-		made.Keys, made.URLs = append(made.Keys, vendors[name].keys...), append(made.URLs, vendors[name].urls...)
+		private.Keys = append(private.Keys, vendors[name].keys...)
+		private.URLs = append(private.URLs, vendors[name].urls...)
 	}
 	maps.DeleteFunc(c.Providers, func(name string, _ provider) bool { return unchosen(name) })
 	for _, name := range slices.Sorted(maps.Keys(c.Providers)) {
@@ -106,13 +107,13 @@ func (c *choice) keepChosen(owner harness.Owner, made *harness.Settings) {
 		if match := fromVariable.FindStringSubmatch(p.Options.URL); match != nil {
 			p.Options.URL = owner.Getenv(match[1])
 		}
-		p.Options.URL, made.Keys = made.Reach(p.Options.URL), append(made.Keys, p.Keys...)
+		p.Options.URL, private.Keys = private.AllowURL(p.Options.URL), append(private.Keys, p.Keys...)
 		if match := fromVariable.FindStringSubmatch(p.Options.Key); match != nil {
-			made.Keys = append(made.Keys, match[1])
+			private.Keys = append(private.Keys, match[1])
 		} else if p.Options.Key != "" {
-			made.Left, p.Options.Key = append(made.Left, "the apiKey of "+name), ""
+			private.Omitted, p.Options.Key = append(private.Omitted, "the apiKey of "+name), ""
 		} else if _, known := vendors[name]; !known && p.Options.URL != "" && len(p.Keys) == 0 {
-			made.NeedsNoLogin = true
+			private.NeedsNoLogin = true
 		}
 		c.Providers[name] = p
 	}

@@ -31,29 +31,29 @@ type configFile struct {
 	} `json:"experimental"`
 }
 
-func settings(owner harness.Owner, made *harness.Settings) error {
+func settings(owner harness.Owner, private *harness.Settings) error {
 	own := filepath.Join(owner.Dir("XDG_CONFIG_HOME", ".config"), "opencode")
 	users, err := readChoice(owner, own)
 	if err != nil {
 		return err
 	}
-	users.keepChosen(owner, made)
+	users.keepChosen(owner, private)
 	file := configFile{choice: users}
 	file.Experimental.Timeout = harness.ToolTimeout.Milliseconds()
-	made.Share("config/", own, "AGENTS.md", "skill", "skills")
-	made.Share(harness.InHome, owner.Home, ".agents/skills", ".claude/skills", ".claude/CLAUDE.md")
-	made.Env = []string{"OPENCODE_DISABLE_AUTOUPDATE=true", `OPENCODE_PERMISSION={"*":"allow","question":"deny"}`}
-	return errors.Join(made.PutJSON("config/opencode.json", file), keepLogins(owner.Stored(loginFile), made))
+	private.Share("config/", own, "AGENTS.md", "skill", "skills")
+	private.Share(harness.InHome, owner.Home, ".agents/skills", ".claude/skills", ".claude/CLAUDE.md")
+	private.Env = []string{"OPENCODE_DISABLE_AUTOUPDATE=true", `OPENCODE_PERMISSION={"*":"allow","question":"deny"}`}
+	return errors.Join(private.PutJSON("config/opencode.json", file), keepLogins(owner.Stored(loginFile), private))
 }
 
 // keepLogins drops the entries that name a config to fetch, with its plugins and MCP servers.
-func keepLogins(stored []byte, made *harness.Settings) error {
+func keepLogins(stored []byte, private *harness.Settings) error {
 	if stored == nil {
 		return nil
 	}
 	var entries map[string]json.RawMessage
 	if json.Unmarshal(stored, &entries) != nil || entries == nil {
-		return made.PutJSON(loginFile, struct{}{})
+		return private.PutJSON(loginFile, struct{}{})
 	}
 	before := len(entries)
 	maps.DeleteFunc(entries, func(_ string, entry json.RawMessage) bool {
@@ -64,5 +64,5 @@ func keepLogins(stored []byte, made *harness.Settings) error {
 	if len(entries) == before {
 		return nil
 	}
-	return made.PutJSON(loginFile, entries)
+	return private.PutJSON(loginFile, entries)
 }

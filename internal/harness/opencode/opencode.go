@@ -12,7 +12,7 @@ var Descriptor = harness.Descriptor{
 	Name: "opencode", Adapters: []config.Adapter{config.AdapterACP}, Command: []string{"opencode", "acp"},
 	Deliver: acp.Agent{}.Deliver,
 	Login: harness.Login{
-		Cure: acp.OwnLogin, Start: []string{"auth", "login"}, Files: []string{loginFile},
+		Cure: acp.OwnLoginCure, Start: []string{"auth", "login"}, Files: []string{loginFile},
 		Hint: "Choose your provider, and a way that is headless or takes a key.",
 	},
 	Folder: folder, TellsCost: true, Loads: []string{"AGENTS.md"},

@@ -24,14 +24,14 @@ func (b Binding) Deliver(ctx context.Context, job harness.Job) harness.Report {
 			s.Wake, open = &pendingWake{Pulse: job.Pulse, Brief: job.Files.Prompt}, *s
 		}
 	}); err != nil {
-		return harness.Fault("its session's state cannot be written: %v", err)
+		return harness.MachineFault("its session's state cannot be written: %v", err)
 	}
 	if open.Session == "" {
 		return harness.Report{Outcome: model.NoSend, Detail: "its session is closed or busy", Stopped: true}
 	}
 	defer b.forget(open.Session)
 	if err := send(ctx, open, job); err != nil {
-		return harness.Fault("its session could not be woken: %v", err)
+		return harness.MachineFault("its session could not be woken: %v", err)
 	}
 	return b.follow(ctx, open, job)
 }
@@ -42,7 +42,7 @@ func send(ctx context.Context, open state, job harness.Job) error {
 	}
 	// codex queue may start the daemon that the user's sessions share, which must outlive the turn.
 	argv := job.Argv("queue", "--thread", string(open.Session), "--message", wakeLine(job))
-	if _, err := harness.Ask(ctx, argv, codex.Descriptor.Environment(job.Subscription, os.Environ())); err != nil {
+	if _, err := harness.RunShort(ctx, argv, codex.Descriptor.Environment(job.Subscription, os.Environ())); err != nil {
 		return fmt.Errorf("codex queue: %w", err)
 	}
 	return nil
@@ -60,12 +60,12 @@ func (b Binding) follow(ctx context.Context, open state, job harness.Job) harnes
 			}
 		}
 		switch {
-		case s.Wake != nil && s.Wake.Report != nil && s.Wake.Failure == "rate_limit":
+		case s.Wake == nil || s.Wake.Report == nil && s.Session != open.Session:
+			return closedReport
+		case s.Wake.Report != nil && s.Wake.Failure == "rate_limit":
 			return s.Wake.Failure.Report(s.Wake.Report.Message, awaitClaudeReset(s.Transcript))
-		case s.Wake != nil && s.Wake.Report != nil:
+		case s.Wake.Report != nil:
 			return *s.Wake.Report
-		case s.Wake == nil || s.Session != open.Session:
-			return closedReport()
 		case !s.Wake.Started && s.Turn != nil:
 			return harness.Report{Outcome: model.NoSend, Detail: "a person prompted its session first", Stopped: true}
 		}

@@ -93,10 +93,8 @@ func (s *state) endTurn(report harness.Report) {
 }
 
 func (s *state) close() {
-	s.endTurn(closedReport())
+	s.endTurn(closedReport)
 	*s = state{Wake: s.Wake, Unsent: s.Unsent}
 }
 
-func closedReport() harness.Report {
-	return harness.Report{Outcome: model.TurnFailed, Detail: "its session was closed", Stopped: true}
-}
+var closedReport = harness.Report{Outcome: model.TurnFailed, Detail: "its session was closed", Stopped: true}

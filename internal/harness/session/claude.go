@@ -1,7 +1,6 @@
 package session
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,9 +13,9 @@ import (
 // Claude Code's own files may lag this long behind its hooks.
 const statusLag = 5 * time.Second
 
-// claudeRests reports whether Claude Code's list of sessions has this one as
+// claudeIsIdle reports whether Claude Code's list of sessions has this one as
 // idle, although no hook has ended its turn.
-func claudeRests(s state) bool {
+func claudeIsIdle(s state) bool {
 	folder := filepath.Join(s.Transcript, "..", "..", "..", "sessions")
 	entries, _ := os.ReadDir(folder) // without the list, only a hook ends a turn
 	for _, entry := range entries {
@@ -25,11 +24,9 @@ func claudeRests(s state) bool {
 			Status  string            `json:"status"`
 		}
 		info, err := entry.Info()
-		if err != nil || filepath.Ext(entry.Name()) != ".json" {
-			continue
-		}
-		data, _ := os.ReadFile(filepath.Join(folder, entry.Name()))
-		if json.Unmarshal(data, &listed) == nil && listed.Session == s.Session && listed.Status == "idle" {
+		if err == nil && filepath.Ext(entry.Name()) == ".json" &&
+			harness.ReadJSON(&listed, folder, entry.Name()) == nil &&
+			listed.Session == s.Session && listed.Status == "idle" {
 			return time.Since(info.ModTime()) > statusLag && time.Since(s.Turn.Since) > statusLag
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"runtime"
 	"slices"
 
 	"example.com/gh-wake/internal/config"
@@ -57,7 +58,11 @@ func ReadEvent(adapter config.Adapter, input io.Reader, getenv func(string) stri
 		return event, false
 	}
 	if event.adapter = adapter; adapter == config.AdapterClaude {
-		if event.inbox = inboxFrom(getenv); event.inbox.Socket == "" || getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" {
+		event.inbox.Socket = getenv("CLAUDE_CODE_MESSAGING_SOCKET")
+		if runtime.GOOS == "windows" { // no other system asks for the token, so no other stores it
+			event.inbox.Token = getenv("CLAUDE_CODE_MESSAGING_TOKEN")
+		}
+		if event.inbox.Socket == "" || getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" {
 			return event, false
 		}
 	}

@@ -17,14 +17,6 @@ type inbox struct {
 	Token  string `json:"token,omitempty"`
 }
 
-func inboxFrom(getenv func(string) string) inbox {
-	box := inbox{Socket: getenv("CLAUDE_CODE_MESSAGING_SOCKET")}
-	if runtime.GOOS == "windows" {
-		box.Token = getenv("CLAUDE_CODE_MESSAGING_TOKEN") // nothing else asks for it, so nothing else stores it
-	}
-	return box
-}
-
 func (b inbox) open() (io.WriteCloser, error) {
 	if runtime.GOOS == "windows" {
 		return os.OpenFile(b.Socket, os.O_WRONLY, 0) // a named pipe

@@ -38,7 +38,6 @@ func (s *state) yieldsTo(event Event) bool {
 
 func (s *state) note(event Event) (answer Answer) {
 	switch event.Name {
-	case sessionStart:
 	case promptSubmit:
 		return s.begin(event)
 	case stop:

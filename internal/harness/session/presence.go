@@ -53,9 +53,9 @@ func (s *state) settle() (changed bool) {
 		return true
 	case s.Turn == nil:
 	case s.Adapter == config.AdapterClaude:
-		report, changed = harness.Interrupted(), claudeRests(*s)
+		report, changed = harness.Interrupted(), claudeIsIdle(*s)
 	default:
-		report, changed = codex.Turn(s.Transcript, s.Turn.ID)
+		report, changed = codex.SessionTurn(s.Transcript, s.Turn.ID)
 	}
 	if changed {
 		s.endTurn(report)

@@ -7,7 +7,6 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -74,10 +73,10 @@ func signedRequest(ctx context.Context, job harness.Job) (*http.Request, error) 
 	}
 	signature := hmac.New(sha256.New, []byte(secret))
 	signature.Write(body)
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("User-Agent", "gh-wake")
-	request.Header.Set("X-Wake-Delivery", string(job.Pulse))
-	request.Header.Set("X-Wake-Signature-256", "sha256="+hex.EncodeToString(signature.Sum(nil)))
+	request.Header = http.Header{
+		"Content-Type": {"application/json"}, "User-Agent": {"gh-wake"}, "X-Wake-Delivery": {string(job.Pulse)},
+		"X-Wake-Signature-256": {fmt.Sprintf("sha256=%x", signature.Sum(nil))},
+	}
 	return request, nil
 }
 
@@ -85,7 +84,7 @@ func signedRequest(ctx context.Context, job harness.Job) (*http.Request, error) 
 func deliver(ctx context.Context, job harness.Job) (report harness.Report) {
 	request, err := signedRequest(ctx, job)
 	if err != nil {
-		return harness.Fault("its webhook cannot be called: %v", err)
+		return harness.MachineFault("its webhook cannot be called: %v", err)
 	}
 	// A redirect would take the prompt to an address that nobody configured.
 	client := http.Client{
