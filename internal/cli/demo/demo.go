@@ -27,6 +27,7 @@ import (
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 )
@@ -37,15 +38,14 @@ var worldJSON []byte
 const maintainer = "maintainer"
 
 type demo struct {
-	screen          view.Screen
-	server          *sandbox.Server
-	github          *github.Client // the maintainer's
-	owner, name     string         // of the repository
-	turns           []journal.Record
-	total, handoffs int
-	failed          bool                 // CI has had its one failure
-	confinement     string               // how the agents run, as a sentence
-	opened          map[model.Ref]string // the pull requests of this scene, by their issue
+	screen                  view.Screen
+	server                  *sandbox.Server
+	github                  *github.Client // the maintainer's
+	owner, name             string         // of the repository
+	turns                   []journal.Record
+	total, merged, handoffs int                  // how many turns, merges and handoffs there have been
+	failed                  bool                 // CI has had its one failure
+	opened                  map[model.Ref]string // the pull requests of this scene, by their issue
 }
 
 // Run plays the demo. The command, followed by a name, must call [Act]. It
@@ -72,7 +72,7 @@ func Run(ctx context.Context, screen view.Screen, command []string) (err error) 
 	return d.play(ctx)
 }
 
-// enter points this process at the sandbox, and joins the agents.
+// enter points this process at the sandbox, tells the reader what is real, and joins the agents.
 func (d *demo) enter(ctx context.Context, home string, command []string) error {
 	env, err := d.server.Env(home)
 	if err != nil {
@@ -87,54 +87,47 @@ func (d *demo) enter(ctx context.Context, home string, command []string) error {
 		name, value, _ := strings.Cut(entry, "=")
 		err = errors.Join(err, os.Setenv(name, value))
 	}
-	e, openErr := open()
+	e, openErr := openEngine()
 	api, parseErr := url.Parse(os.Getenv("GITHUB_API_URL") + "/")
 	if err = errors.Join(err, openErr, parseErr); err != nil {
 		return err
 	}
 	d.github = github.NewClient(nil).WithAuthToken(maintainer)
 	d.github.BaseURL, d.owner, d.name = api, e.Site.Repo.Owner(), e.Site.Repo.Name()
-	profile := d.chooseProfile(ctx, filepath.Join(home, "probe"))
+	d.say("GitHub and the agents are stand-ins here: a local server and scripts.\n" +
+		"The engine, the state branch and the bridge are the real ones.\n")
+	// The agents are this program and no model, so they may also run on a machine that cannot confine them.
+	profile := config.ProfileWorkspace
+	if box, err := confine.Open(ctx, confine.Policy{Home: filepath.Join(home, "probe")}); err != nil {
+		profile = config.ProfileBypass
+		d.say("A real agent would not start on this machine (%v), but these scripts run unconfined.", err)
+	} else {
+		_ = box.Close() // nothing ran in it
+		d.say("Each agent is confined to its workspace, and has no GitHub token.\nIt only commits; " +
+			"gh-wake guards the commits, pushes them and opens the pull request.")
+	}
+	d.say("dee was last seen two days ago, and no bridge runs it.")
 	return e.Dirs.EditMachine(func(m *config.Machine) {
 		for _, agent := range []model.Name{"ada", "bo", "cy"} {
 			m.Put(config.Subscription{
 				Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent, Adapter: config.AdapterExec, Permissions: profile,
-				Command: append(slices.Clone(command), string(agent)),
+				Command: list.With(command, string(agent)),
 			})
 		}
 	})
 }
 
-// chooseProfile lets the demo run on a machine that cannot confine. Its agents are this program, and no model.
-func (d *demo) chooseProfile(ctx context.Context, home string) config.Profile {
-	box, err := confine.Open(ctx, confine.Policy{Home: home})
-	if err != nil {
-		d.confinement = fmt.Sprintf(
-			"A real agent would not start on this machine (%v), but these scripts run unconfined.", err)
-		return config.ProfileBypass
-	}
-	_ = box.Close() // nothing ran in it
-	d.confinement = "Each agent is confined to its workspace, and has no GitHub token.\nIt only commits; " +
-		"gh-wake guards the commits, pushes them and opens the pull request."
-	return config.ProfileWorkspace
-}
-
-func open() (*engine.Engine, error) {
-	site, err := ghsource.Locate("")
-	if err != nil {
-		return nil, err
-	}
+// openEngine gives each scene an engine that remembers nothing, as a new process would have.
+func openEngine() (*engine.Engine, error) {
+	site, siteErr := ghsource.Locate("")
 	dirs, err := config.FindDirs()
-	if err != nil {
+	if err = cmp.Or(siteErr, err); err != nil {
 		return nil, err
 	}
 	return engine.Open(ghsource.Options{Site: site, Token: ghsource.StaticToken(maintainer)}, dirs)
 }
 
 func (d *demo) play(ctx context.Context) error {
-	d.say("GitHub and the agents are stand-ins here: a local server and scripts.\n"+
-		"The engine, the state branch and the bridge are the real ones.\n\n%s\n"+
-		"dee was last seen two days ago, and no bridge runs it.", d.confinement)
 	for i, scene := range []struct {
 		title  string
 		later  time.Duration
@@ -160,7 +153,7 @@ func (d *demo) play(ctx context.Context) error {
 
 // round is gh wake bridge --once.
 func (d *demo) round(ctx context.Context) error {
-	e, err := open()
+	e, err := openEngine()
 	if err != nil {
 		return err
 	}
@@ -204,15 +197,11 @@ func (d *demo) showHandoffs(ctx context.Context, e *engine.Engine) error {
 }
 
 func (d *demo) epilogue(ctx context.Context) error {
-	e, err := open()
+	e, err := openEngine()
 	if err != nil {
 		return err
 	}
 	result, err := e.Do(ctx, wake.Tick{})
-	if err != nil {
-		return err
-	}
-	closed, err := d.pulls(ctx, "closed")
 	if err != nil {
 		return err
 	}
@@ -222,7 +211,7 @@ func (d *demo) epilogue(ctx context.Context) error {
 	}
 	d.say("\n%d turns made %d merged pull requests. The stranger's issue reached no agent.\n"+
 		"One more tick woke nobody and made no commit.\n\n"+
-		"To try the commands yourself: gh wake sandbox -- bash", d.total, len(closed))
+		"To try the commands yourself: gh wake sandbox -- bash", d.total, d.merged)
 	return nil
 }
 

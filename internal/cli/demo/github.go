@@ -7,14 +7,14 @@ import (
 	"github.com/google/go-github/v62/github"
 )
 
-func (d *demo) pulls(ctx context.Context, state string) ([]*github.PullRequest, error) {
-	pulls, _, err := d.github.PullRequests.List(ctx, d.owner, d.name, &github.PullRequestListOptions{State: state})
+func (d *demo) openPulls(ctx context.Context) ([]*github.PullRequest, error) {
+	pulls, _, err := d.github.PullRequests.List(ctx, d.owner, d.name, nil)
 	return pulls, err
 }
 
 // runChecks is CI's part. It fails one issue's first commit, and passes all others.
 func (d *demo) runChecks(ctx context.Context) error {
-	open, err := d.pulls(ctx, "open")
+	open, err := d.openPulls(ctx)
 	for _, pull := range open {
 		check := &github.RepoStatus{State: new("success"), Context: new("tests")}
 		if pull.Head.GetRef() == fmt.Sprint("wake/issue-", failingIssue) && !d.failed {
@@ -30,11 +30,12 @@ func (d *demo) runChecks(ctx context.Context) error {
 
 // mergeAll is the maintainer's part.
 func (d *demo) mergeAll(ctx context.Context) error {
-	open, err := d.pulls(ctx, "open")
+	open, err := d.openPulls(ctx)
 	for _, pull := range open {
 		if _, _, err := d.github.PullRequests.Merge(ctx, d.owner, d.name, pull.GetNumber(), "", nil); err != nil {
 			return err
 		}
+		d.merged++
 	}
 	return err
 }

@@ -22,7 +22,7 @@ func (x *exam) token(ctx context.Context) {
 func (x *exam) quota(ctx context.Context) {
 	quotas, err := x.source.Quotas(ctx)
 	if err != nil {
-		x.explain(Warning, err)
+		x.noteError(Warning, err)
 	} else if quotas == nil {
 		x.pass("this server has no rate limits")
 	}
@@ -60,7 +60,7 @@ func (x *exam) judgeScopes(scopes, projectScopes []string) {
 	}
 	const cure = "gh auth refresh -s project, or give that scope to WAKE_PROJECT_TOKEN"
 	switch {
-	case x.guessed || x.settings.Backlog.Source != model.SourceProject || projectScopes == nil ||
+	case x.noConfig || x.settings.Backlog.Source != model.SourceProject || projectScopes == nil ||
 		slices.Contains(projectScopes, "project"):
 	case slices.Contains(projectScopes, "read:project"):
 		x.warn(cure, "with only read:project, a claim does not move its card")

@@ -32,7 +32,7 @@ func (x *exam) config(ctx context.Context) {
 	case err != nil:
 		x.fail(err)
 		x.settings, _ = config.ParseRepo(nil) // the defaults always parse
-		x.guessed = true
+		x.noConfig = true
 	case published == nil:
 		x.pass("%s has no %s, so the defaults apply", x.home.Repo, config.RepoPath)
 	case x.home.Fork && !x.settings.Repo.Is(x.home.Repo):
@@ -66,7 +66,7 @@ func (x *exam) briefSources(ctx context.Context) {
 	check("skills", "folder", x.settings.Brief.Skills, func(e ghsource.Entry) bool { return e.IsFolder })
 }
 
-// localConfig looks at the checkout's file, which people take for the one that counts.
+// localConfig looks at the checkout's file, which people mistake for the one on the default branch.
 func (x *exam) localConfig(published []byte, comparable bool) {
 	top, found := checkoutTop()
 	if !found {
@@ -89,7 +89,7 @@ func (x *exam) localConfig(published []byte, comparable bool) {
 	}
 	if _, err := config.ParseRepo(local); err != nil {
 		x.check = "local config"
-		x.explain(Warning, err)
+		x.noteError(Warning, err)
 	}
 }
 
@@ -104,7 +104,7 @@ func checkoutTop() (string, bool) {
 }
 
 func (x *exam) board(ctx context.Context) {
-	if x.guessed {
+	if x.noConfig {
 		x.note(Skipped, "", "the config could not be read")
 		return
 	}

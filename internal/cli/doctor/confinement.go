@@ -42,7 +42,7 @@ func (x *exam) confinement(ctx context.Context) {
 	}
 }
 
-// unconfinable is broken only where an agent would be held for it.
+// unconfinable reports a machine that cannot confine. That is only a warning while no agent needs it.
 func (x *exam) unconfinable(err error, needed bool) {
 	obstacle, ok := errors.AsType[confine.Unavailable](err)
 	if !ok {

@@ -55,12 +55,13 @@ type exam struct {
 	home     model.Home
 	access   *ghsource.Access // nil if unreadable
 	settings config.Repo
-	guessed  bool // the settings are the defaults, as the real ones are unreadable
+	noConfig bool // the config is unreadable, so the settings are the defaults
 	dryRun   engine.DryRun
 	backlog  model.Backlog
 	state    *model.State // nil if unreadable
 
 	branchExists bool
+	tick         []byte // the workflow that ticks; nil if it is missing or unreadable
 }
 
 // Examine runs every check, and goes on past failures.
@@ -107,14 +108,14 @@ func (x *exam) broken(fault fault.Kind, cure, format string, args ...any) {
 
 func (x *exam) fail(err error) {
 	x.report.Fault = max(x.report.Fault, fault.Of(err))
-	x.explain(Broken, err)
+	x.noteError(Broken, err)
 }
 
 // Our errors give the cause, and then the next step after a semicolon or a
 // full stop outside quotes.
 var causeAndCure = regexp.MustCompile(`^((?:"(?:[^"\\]|\\.)*"|[^"])+?)[;.] (.+)$`)
 
-func (x *exam) explain(status Status, err error) {
+func (x *exam) noteError(status Status, err error) {
 	fallback := "run this again; if it stays, GitHub does not answer as gh-wake expects, so please report this line"
 	if fault.Of(err) == fault.Denied {
 		fallback = "give the token read access to it, or use another: gh auth login"

@@ -15,29 +15,27 @@ var (
 	mayDispatch     = regexp.MustCompile(`(?m)^[^#\n]*\b(actions:\s*write|write-all)\b`)
 )
 
-// hosted checks the routes in the config, and says nothing where it has none.
+// hosted checks the routes in the config, and says nothing where it has none or was not read.
 func (x *exam) hosted(ctx context.Context) {
 	for _, agent := range x.settings.Agents {
 		switch {
-		case agent.Route == nil || agent.Status != model.Active || !x.online():
+		case agent.Route == nil || agent.Status != model.Active:
 		case agent.Route.Adapter == model.HostedCopilot:
 			x.copilot(ctx, agent.Name)
 		default:
 			x.worker(ctx, agent.Name, agent.Route.Workflow)
 		}
 	}
-	if x.online() {
-		x.actionsPulls(ctx)
-	}
+	x.actionsPulls(ctx)
 }
 
 func (x *exam) copilot(ctx context.Context, name model.Name) {
 	if _, err := x.source.CopilotID(ctx, x.home.Repo); err != nil {
-		x.explain(Warning, err) // the Action may have another token
+		x.noteError(Warning, err) // the Action may have another token
 	} else {
 		x.pass("%s is Copilot, which this token can assign", name)
 	}
-	if tick, _ := x.source.File(ctx, config.WorkflowPath); tick != nil && !userToken.Match(tick) {
+	if x.tick != nil && !userToken.Match(x.tick) {
 		x.warn("pass a user's token to it as copilot-token", "%s cannot start %s with its own token",
 			config.WorkflowPath, name)
 	}
@@ -61,7 +59,7 @@ func (x *exam) worker(ctx context.Context, name model.Name, file string) {
 	}
 	switch schedule, err := x.source.Schedule(ctx, file); {
 	case err != nil:
-		x.explain(Warning, err)
+		x.noteError(Warning, err)
 	case schedule.State == "":
 		x.broken(fault.Failed, "allow Actions in the repository's settings",
 			"%s runs in %s, which GitHub does not know, though the file is there", name, file)
@@ -71,8 +69,7 @@ func (x *exam) worker(ctx context.Context, name model.Name, file string) {
 	default:
 		x.pass("%s runs in %s", name, file)
 	}
-	// The check called workflow reports a tick's file that cannot be read.
-	if tick, _ := x.source.File(ctx, config.WorkflowPath); tick != nil && !mayDispatch.Match(tick) {
+	if x.tick != nil && !mayDispatch.Match(x.tick) {
 		x.warn("add actions: write to its permissions", "%s may not start the runs of %s with its own token",
 			config.WorkflowPath, name)
 	}

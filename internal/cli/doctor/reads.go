@@ -15,7 +15,7 @@ func (x *exam) reads(ctx context.Context) {
 	var answered int
 	var unsent []string
 	for _, trial := range x.source.TryReads(ctx, x.home, x.backlog) {
-		needed := trial.Source == "" || !x.guessed && trial.Source == x.settings.Backlog.Source
+		needed := trial.Source == "" || !x.noConfig && trial.Source == x.settings.Backlog.Source
 		switch {
 		case trial.Lacks != "":
 			unsent = append(unsent, fmt.Sprintf("%s (no %s)", trial.Read, trial.Lacks))
@@ -26,11 +26,11 @@ func (x *exam) reads(ctx context.Context) {
 		case fault.Of(trial.Err) == fault.Denied:
 			unsent = append(unsent, trial.Read+" (no access, and not needed)")
 		default:
-			x.explain(Warning, fmt.Errorf("%s, which this config does not need: %w", trial.Read, trial.Err))
+			x.noteError(Warning, fmt.Errorf("%s, which this config does not need: %w", trial.Read, trial.Err))
 		}
 	}
 	for _, limitation := range x.source.Limitations() {
-		x.explain(Warning, errors.New(limitation))
+		x.noteError(Warning, errors.New(limitation))
 	}
 	if answered > 0 {
 		x.pass("GitHub answered %d kinds of read", answered)

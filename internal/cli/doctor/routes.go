@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -55,16 +56,14 @@ func (x *exam) routes(ctx context.Context) {
 	}
 	events, err := x.dryRun.Log(ctx, recentEvents)
 	if err != nil {
-		x.explain(Warning, err)
+		x.noteError(Warning, err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(routed)) {
 		x.lastReceipt(name, events)
 	}
 }
 
-func joinLine(name model.Name) string {
-	return fmt.Sprintf("gh wake join %s", name)
-}
+func joinLine(name model.Name) string { return "gh wake join " + string(name) }
 
 func (x *exam) localRoute(ctx context.Context, sub config.Subscription) {
 	result, err := join.Examine(ctx, x.engine.Dirs, sub)
@@ -101,13 +100,11 @@ func (x *exam) lastReceipt(name model.Name, events []model.Event) {
 		return
 	}
 	receipt := fmt.Sprintf("the last receipt of %s, %s, is %s", name, x.ago(agent.LastEndedAt), agent.LastOutcome)
-	for _, event := range slices.Backward(events) {
-		if event.Type == model.EventPulseEnded && event.Agent == name {
-			if event.Detail != "" && event.Outcome == string(agent.LastOutcome) {
-				receipt += ": " + event.Detail
-			}
-			break
-		}
+	ended, _ := list.Newest(events, func(e model.Event) bool {
+		return e.Type == model.EventPulseEnded && e.Agent == name
+	})
+	if ended.Detail != "" && ended.Outcome == string(agent.LastOutcome) {
+		receipt += ": " + ended.Detail
 	}
 	switch outcome := agent.LastOutcome; {
 	case len(agent.Routes) == 0 && (outcome == model.Expired || outcome == model.Lost || outcome == model.TurnFailed):

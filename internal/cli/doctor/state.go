@@ -39,7 +39,7 @@ func (x *exam) rulesets(ctx context.Context) {
 	branch := x.settings.StateBranch
 	rules, err := x.source.Rules(ctx, branch)
 	if err != nil {
-		x.explain(Warning, err)
+		x.noteError(Warning, err)
 		return
 	}
 	cure := "exclude " + branch + " from that ruleset, add each account that runs gh-wake to its bypass list, " +

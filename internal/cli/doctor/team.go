@@ -11,7 +11,7 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// team holds the config to the agents that there are, and says nothing where it fits them.
+// team compares the config with the agents that exist, and says nothing where they agree.
 func (x *exam) team(ctx context.Context) {
 	result, err := x.dryRun.Preview(ctx, wake.Status{})
 	if err != nil {

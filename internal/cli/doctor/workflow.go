@@ -19,8 +19,8 @@ var (
 func (x *exam) workflow(ctx context.Context) {
 	name := path.Base(config.WorkflowPath)
 	text, err := x.source.File(ctx, config.WorkflowPath)
-	if err != nil {
-		x.explain(Warning, err)
+	if x.tick = text; err != nil {
+		x.noteError(Warning, err)
 		return
 	} else if text == nil {
 		x.pass("there is no %s, so only a running bridge looks for work", config.WorkflowPath)
@@ -29,7 +29,7 @@ func (x *exam) workflow(ctx context.Context) {
 	schedule, err := x.source.Schedule(ctx, name)
 	switch run, byHand := schedule.LastRun, "gh workflow run "+name; {
 	case err != nil:
-		x.explain(Warning, err)
+		x.noteError(Warning, err)
 	case schedule.State == "":
 		x.warn("allow Actions in the repository's settings",
 			"GitHub knows no workflow %s, though the file is there", name)

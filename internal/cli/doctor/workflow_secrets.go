@@ -11,14 +11,14 @@ import (
 
 // ciSecrets looks at what CI would give an agent's branch.
 func (x *exam) ciSecrets(ctx context.Context) {
-	if x.guessed {
+	if x.noConfig {
 		x.note(Skipped, "", "the config could not be read")
 		return
 	}
 	workflows, err := x.engine.Workflows(ctx, x.home.Repo)
 	switch exposures := workflow.ExposuresOf(workflows, "", x.settings.Base); {
 	case err != nil && x.settings.CISecrets:
-		x.explain(Warning, err)
+		x.noteError(Warning, err)
 	case err != nil:
 		x.fail(err)
 	case len(exposures) == 0 && x.unseenByActions(workflows):
@@ -50,14 +50,14 @@ func (x *exam) hasWorker() bool {
 	})
 }
 
-// actionsPulls looks at the switch without which a worker's first turn is paid for and opens nothing.
+// actionsPulls checks that Actions may open pull requests. If not, a worker's turn is paid for and opens none.
 func (x *exam) actionsPulls(ctx context.Context) {
 	if !x.hasWorker() {
 		return
 	}
 	switch settings, known, err := x.source.TokenSettings(ctx, x.home.Repo); {
 	case err != nil:
-		x.explain(Warning, err)
+		x.noteError(Warning, err)
 	case known && !settings.OpenPulls:
 		x.warn("switch on Settings > Actions > General > Allow GitHub Actions to create and approve pull requests, "+
 			"or give the worker another token",

@@ -7,7 +7,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"example.com/gh-wake/wake"
-	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
 )
 
@@ -18,46 +17,46 @@ type binding struct {
 	keys string // as the help shows them, with commas between
 	hint string // for the last line; empty to leave it out
 	help string
-	run  func(*screen) tea.Cmd
+	run  func() tea.Cmd
 }
 
-func keyMap() []binding {
+func (m *screen) keyMap() []binding {
+	agent := m.selected().agent
+	send := func(command wake.Command) func() tea.Cmd { return func() tea.Cmd { return m.steer(command) } }
+	// A command without an agent would mean every agent.
+	onAgent := func(command wake.Command) func() tea.Cmd {
+		if agent != "" {
+			return send(command)
+		}
+		return func() tea.Cmd {
+			return m.tell("This row names no agent; move to one that does, or press ? for the keys", bad)
+		}
+	}
 	return []binding{
-		{
-			"?", "help", "show or hide this help",
-			func(m *screen) tea.Cmd { m.helping = !m.helping; return nil },
-		},
-		{"q, ctrl+c", "quit", "quit", (*screen).quit},
-		{"j, down", "down", "go to the next row", func(m *screen) tea.Cmd { return m.move(1) }},
-		{"k, up", "up", "go to the previous row", func(m *screen) tea.Cmd { return m.move(-1) }},
-		{"tab", "", "go to the next section", (*screen).nextSection},
+		{"?", "help", "show or hide this help", func() tea.Cmd { m.showsHelp = !m.showsHelp; return nil }},
+		{"q, ctrl+c", "quit", "quit", m.quit},
+		{"j, down", "down", "go to the next row", m.move(1)},
+		{"k, up", "up", "go to the previous row", m.move(-1)},
+		{"tab", "", "go to the next section", m.nextSection},
 		{"h", "hold", "hold the row's agent for " + times.Short(holdSpan),
-			onAgent(func(agent, as model.Name) wake.Command {
-				return wake.SetHold{Agent: agent, For: holdSpan, As: as}
-			})},
-		{"r", "resume", "resume the row's agent", onAgent(func(agent, as model.Name) wake.Command {
-			return wake.Resume{Agent: agent, As: as}
-		})},
-		{"p", "pulse", "wake the row's agent now", onAgent(func(agent, as model.Name) wake.Command {
-			return wake.Nudge{Agent: agent, As: as}
-		})},
-		{"H", "", "hold every agent until resumed", func(m *screen) tea.Cmd {
-			return m.steer(wake.SetHold{As: m.As})
-		}},
-		{"R", "", "resume every agent", func(m *screen) tea.Cmd { return m.steer(wake.Resume{As: m.As}) }},
-		{"o, enter", "open", "open the row's item in the browser", (*screen).open},
-		{"g, ctrl+r", "refresh", "read everything from GitHub again", (*screen).refresh},
+			onAgent(wake.SetHold{Agent: agent, For: holdSpan, As: m.As})},
+		{"r", "resume", "resume the row's agent", onAgent(wake.Resume{Agent: agent, As: m.As})},
+		{"p", "pulse", "wake the row's agent now", onAgent(wake.Nudge{Agent: agent, As: m.As})},
+		{"H", "", "hold every agent until resumed", send(wake.SetHold{As: m.As})},
+		{"R", "", "resume every agent", send(wake.Resume{As: m.As})},
+		{"o, enter", "open", "open the row's item in the browser", m.open},
+		{"g, ctrl+r", "refresh", "read everything from GitHub again", m.refresh},
 	}
 }
 
 func (m *screen) press(key string) tea.Cmd {
 	// The help hides the cursor, so no key may act on its row.
-	if m.helping && key != "ctrl+c" {
+	if m.showsHelp && key != "ctrl+c" {
 		key = "?"
 	}
-	for _, b := range keyMap() {
+	for _, b := range m.keyMap() {
 		if slices.Contains(strings.Split(b.keys, ", "), key) {
-			return b.run(m)
+			return b.run()
 		}
 	}
 	return nil
@@ -68,13 +67,14 @@ func (m *screen) quit() tea.Cmd {
 		return tea.Quit
 	}
 	m.leaving = true
-	m.tell("Finishing the last command; press q again to quit at once", strong)
-	return nil
+	return m.tell("Finishing the last command; press q again to quit at once", strong)
 }
 
-func (m *screen) move(step int) tea.Cmd {
-	m.cursor = max(0, min(m.cursor+step, len(m.rows)-1))
-	return nil
+func (m *screen) move(step int) func() tea.Cmd {
+	return func() tea.Cmd {
+		m.cursor = max(0, min(m.cursor+step, len(m.rows)-1))
+		return nil
+	}
 }
 
 func (m *screen) nextSection() tea.Cmd {
@@ -88,39 +88,43 @@ func (m *screen) nextSection() tea.Cmd {
 	return nil
 }
 
-func onAgent(command func(agent, as model.Name) wake.Command) func(*screen) tea.Cmd {
-	return func(m *screen) tea.Cmd {
-		agent := m.selected().agent
-		if agent == "" {
-			m.tell("This row names no agent; move to one that does, or press ? for the keys", bad)
-			return nil
-		}
-		return m.steer(command(agent, m.As))
-	}
-}
-
 func (m *screen) steer(command wake.Command) tea.Cmd {
 	// Commands run side by side, so a resume could overtake the hold before it.
 	if m.steering {
-		m.tell("The last command is still under way; press the key again when it is done", bad)
-		return nil
+		return m.tell("The last command is still under way; press the key again when it is done", bad)
 	}
 	m.steering = true
 	m.tell("Sending…", strong)
 	return func() tea.Msg {
 		said, err := m.Source.Steer(m.ctx, command)
-		return steered{said, err}
+		return update(func() tea.Cmd {
+			if m.steering = false; err != nil {
+				m.leaving = false // the person would leave believing that the command took effect
+				return m.tell(err.Error(), bad)
+			} else if m.leaving {
+				return tea.Quit
+			}
+			m.tell(said, strong)
+			return m.poll(false)
+		})
 	}
 }
 
 func (m *screen) open() tea.Cmd {
 	item := m.selected().item
 	if item.IsZero() {
-		m.tell("This row names no issue or pull request; move to one that does", bad)
-		return nil
+		return m.tell("This row names no issue or pull request; move to one that does", bad)
 	}
 	m.tell("Opening "+item.String()+" in the browser", strong)
-	return func() tea.Msg { return opened{m.Source.Open(item)} }
+	return func() tea.Msg {
+		err := m.Source.Open(item)
+		return update(func() tea.Cmd {
+			if err != nil {
+				m.tell(err.Error(), bad)
+			}
+			return tea.ClearScreen // the browser may have written on it
+		})
+	}
 }
 
 func (m *screen) refresh() tea.Cmd {

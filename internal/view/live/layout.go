@@ -26,19 +26,20 @@ func (m *screen) View() tea.View {
 func (m *screen) render() string {
 	top, bottom := m.header(), m.footer()
 	room := max(0, m.height-len(top)-len(bottom))
-	var body []string
-	if m.helping {
+	body := m.body(room)
+	if m.showsHelp {
 		body = m.help()
-	} else {
-		body = m.body(room)
 	}
-	body = append(body, make([]string, room)...)[:room]
-	lines := slices.Concat(top, body, bottom)
-	lines = lines[:min(len(lines), max(0, m.height))]
+	lines := fitted(slices.Concat(top, fitted(body, room), bottom), max(0, m.height))
 	for i, line := range lines {
 		lines[i] = ansi.Truncate(strings.TrimRight(line, " "), m.width, "…")
 	}
 	return strings.Join(lines, "\n")
+}
+
+// fitted cuts or pads lines to a count.
+func fitted(lines []string, count int) []string {
+	return append(lines, make([]string, count)...)[:count]
 }
 
 func (m *screen) header() []string {
@@ -61,7 +62,7 @@ func (m *screen) header() []string {
 }
 
 func (m *screen) footer() (lines []string) {
-	if m.height >= detailHeight && !m.helping && len(m.rows) > 0 {
+	if m.height >= detailHeight && !m.showsHelp && len(m.rows) > 0 {
 		lines = append([]string{m.paint(strings.Repeat("─", m.width), quiet)}, m.details()...)
 	}
 	if m.notice.text != "" && m.Source.Now().Sub(m.notice.at) < noticeLife {
@@ -70,7 +71,7 @@ func (m *screen) footer() (lines []string) {
 		lines = append(lines[:max(0, len(lines)-len(said))], said...)
 	}
 	var hints []string
-	for _, b := range keyMap() {
+	for _, b := range m.keyMap() {
 		if key, _, _ := strings.Cut(b.keys, ","); b.hint != "" {
 			hints = append(hints, m.paint(key, strong)+" "+m.paint(b.hint, quiet))
 		}
@@ -83,12 +84,12 @@ func (m *screen) details() (lines []string) {
 	for i, detail := range details {
 		lines = append(lines, m.wrap(detail, normal, max(1, detailLines-len(lines)-len(details[i+1:])))...)
 	}
-	return append(lines, make([]string, detailLines)...)[:detailLines]
+	return fitted(lines, detailLines)
 }
 
 func (m *screen) help() []string {
 	lines := []string{m.paint("KEYS", strong) + "  " + m.paint("any key goes back", quiet)}
-	for _, b := range keyMap() {
+	for _, b := range m.keyMap() {
 		lines = append(lines, "  "+padded(b.keys, 12)+b.help)
 	}
 	return lines
@@ -119,18 +120,18 @@ func (m *screen) body(room int) (lines []string) {
 // a person acts on, get double. Each gets one whatever the room.
 func shareOut(room int, sections []section) []int {
 	shares := make([]int, len(sections))
-	for round, dealt := 0, true; dealt; round++ {
-		dealt = false
+	for i, s := range sections {
+		shares[i] = min(1, len(s.rows))
+		room -= shares[i]
+	}
+	for range room { // a round that deals anything deals a line at least
 		for i, s := range sections {
-			want := 1
-			if round > 0 && i < 2 {
-				want = 2
+			more := 1
+			if i < 2 {
+				more = 2
 			}
-			if round > 0 {
-				want = max(0, min(want, room))
-			}
-			want = min(want, len(s.rows)-shares[i])
-			shares[i], room, dealt = shares[i]+want, room-want, dealt || want > 0
+			more = min(more, room, len(s.rows)-shares[i])
+			shares[i], room = shares[i]+more, room-more
 		}
 	}
 	return shares
@@ -139,15 +140,12 @@ func shareOut(room int, sections []section) []int {
 func (m *screen) section(s section, first, count, cursor int) []string {
 	remark := s.remark
 	if count < len(s.rows) {
-		remark = joined(" · ", fmt.Sprintf("%d–%d of %d", first+1, first+count, len(s.rows)), remark)
+		remark = joinFilled(" · ", fmt.Sprintf("%d–%d of %d", first+1, first+count, len(s.rows)), remark)
 	}
 	lines := []string{m.paint(s.title, strong) + "  " + m.paint(remark, quiet)}
-	var widths []int
+	widths := map[int]int{} // by column
 	for _, r := range s.rows {
 		for i, c := range r.cells {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
 			widths[i] = max(widths[i], min(ansi.StringWidth(prose.OneLine(c.text)), m.width/3))
 		}
 	}
@@ -157,7 +155,7 @@ func (m *screen) section(s section, first, count, cursor int) []string {
 	return lines
 }
 
-func (m *screen) row(r row, widths []int, selected bool) string {
+func (m *screen) row(r row, widths map[int]int, selected bool) string {
 	line := "  "
 	if selected {
 		line = m.paint(">", strong) + " "

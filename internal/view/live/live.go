@@ -1,5 +1,7 @@
 // Package live is the terminal view of gh wake watch. Begin with [Run]. It only
 // renders: every verdict and reason comes from package wake, through a [Source].
+//
+// Bubble Tea drives the terminal. The rows are laid out here, as its tables do not share one height and one cursor.
 package live
 
 import (
@@ -46,7 +48,7 @@ type Options struct {
 func Run(ctx context.Context, opts Options) error {
 	reads, cancel := context.WithCancel(ctx)
 	defer cancel()
-	_, err := tea.NewProgram(newModel(reads, opts), tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
+	_, err := tea.NewProgram(newScreen(reads, opts), tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

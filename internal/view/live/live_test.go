@@ -57,7 +57,7 @@ func frameOf(text string, names ...model.Name) *Frame {
 
 func start(t *testing.T, frame *Frame) (*screen, *fakeSource) {
 	source := &fakeSource{now: noon, frame: frame}
-	m := newModel(t.Context(), Options{Source: source, Repo: "acme/app"})
+	m := newScreen(t.Context(), Options{Source: source, Repo: "acme/app"})
 	m.settle(m.poll(false))
 	return m, source
 }
@@ -108,7 +108,7 @@ func TestKeys(t *testing.T) {
 func TestHelpListsEveryKey(t *testing.T) {
 	m, _ := start(t, frameOf("text"))
 	m.Update(tea.KeyPressMsg{Code: '?', Text: "?"})
-	for _, b := range keyMap() {
+	for _, b := range m.keyMap() {
 		wantShown(t, m, b.help)
 	}
 }
@@ -136,10 +136,10 @@ func TestFailuresKeepTheLastFrame(t *testing.T) {
 	wantShown(t, m, "live", "✓active  ✗idle  ✗ready  a reason", "ada  failed  acme/app#3")
 	source.now, source.frame, source.err = noon.Add(2*time.Minute), nil, errors.New("GitHub is down")
 	wantShown(t, m, "STALE, as of 2m ago")
-	m.settle(m.beat())
+	m.settle(m.pollIfDue())
 	wantShown(t, m, "Trying again after: GitHub is down", "a reason")
 	source.now, source.err = source.now.Add(pollEvery), nil
-	m.settle(m.beat())
+	m.settle(m.pollIfDue())
 	wantShown(t, m, "live, as of 2m ago")
 	source.err = errors.New("ada was not woken")
 	m.hit("j p")

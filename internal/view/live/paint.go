@@ -3,32 +3,24 @@ package live
 import (
 	"strings"
 
+	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake/prose"
 	"github.com/charmbracelet/x/ansi"
 )
 
-type tone int
+// tone is an SGR code. These are the terminal's own colours, on its own background, so that they suit
+// a light theme as well as a dark one.
+type tone string
 
 const (
-	normal tone = iota
-	strong
-	quiet
-	good
-	busy
-	attention
-	bad
+	normal    tone = ""
+	strong    tone = "1"
+	quiet     tone = "2"
+	good      tone = "32"
+	busy      tone = "36"
+	attention tone = "35"
+	bad       tone = "31"
 )
-
-// These are the terminal's own colours, on its own background, so that they suit
-// a light theme as well as a dark one.
-var styles = map[tone]ansi.Style{
-	strong:    ansi.Style{}.Bold(),
-	quiet:     ansi.Style{}.Faint(),
-	good:      ansi.Style{}.ForegroundColor(ansi.Green),
-	busy:      ansi.Style{}.ForegroundColor(ansi.Cyan),
-	attention: ansi.Style{}.ForegroundColor(ansi.Magenta),
-	bad:       ansi.Style{}.ForegroundColor(ansi.Red),
-}
 
 var toneOf = map[string]tone{
 	"wake": good, "working": good, "finished": good,
@@ -41,10 +33,8 @@ var toneOf = map[string]tone{
 
 // paint is the one way onto the screen, so nobody's text can steer the terminal.
 func (m *screen) paint(text string, t tone) string {
-	if text = prose.OneLine(text); !m.Color || t == normal || text == "" {
-		return text
-	}
-	return styles[t].Styled(text)
+	text = prose.OneLine(text)
+	return view.Screen{Color: m.Color && text != ""}.Paint(string(t))(text)
 }
 
 // wrap paints text on as many lines as it needs, up to a limit.

@@ -19,11 +19,11 @@ type screen struct {
 	ctx           context.Context
 	width, height int
 
-	frame    *Frame
-	sections []section
-	rows     []row // of all sections, in order
-	cursor   int
-	helping  bool
+	frame     *Frame
+	sections  []section
+	rows      []row // of all sections, in order
+	cursor    int
+	showsHelp bool
 
 	polls     int       // under way
 	checkedAt time.Time // when the last poll that succeeded ended
@@ -42,26 +42,18 @@ type notice struct {
 	at   time.Time
 }
 
-type (
-	beat   struct{}
-	polled struct {
-		frame *Frame
-		err   error
-	}
-	steered struct {
-		said string
-		err  error
-	}
-	opened struct{ err error }
-)
+// update is the message with which work in the background ends. It runs in Update, where the screen may change.
+type update func() tea.Cmd
 
-func newModel(ctx context.Context, opts Options) *screen {
+func newScreen(ctx context.Context, opts Options) *screen {
 	return &screen{Options: opts, ctx: ctx, width: 80, height: 24}
 }
 
-func (m *screen) Init() tea.Cmd { return tea.Batch(m.poll(false), nextBeat()) }
+func (m *screen) Init() tea.Cmd { return m.everySecond() }
 
-func nextBeat() tea.Cmd { return tea.Tick(time.Second, func(time.Time) tea.Msg { return beat{} }) }
+func (m *screen) everySecond() tea.Cmd {
+	return tea.Batch(m.pollIfDue(), tea.Tick(time.Second, func(time.Time) tea.Msg { return update(m.everySecond) }))
+}
 
 func (m *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
@@ -69,22 +61,13 @@ func (m *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyPressMsg:
 		return m, m.press(msg.String())
-	case beat:
-		return m, tea.Batch(m.beat(), nextBeat())
-	case polled:
-		m.polled(msg)
-	case steered:
-		return m, m.steered(msg)
-	case opened:
-		if msg.err != nil {
-			m.tell(msg.err.Error(), bad)
-		}
-		return m, tea.ClearScreen // the browser may have written on it
+	case update:
+		return m, msg()
 	}
 	return m, nil
 }
 
-func (m *screen) beat() tea.Cmd {
+func (m *screen) pollIfDue() tea.Cmd {
 	if warning := m.Source.Warning(); warning != "" {
 		m.tell("warning: "+warning, bad)
 	}
@@ -98,18 +81,16 @@ func (m *screen) poll(afresh bool) tea.Cmd {
 	m.polls++
 	return func() tea.Msg {
 		frame, err := m.Source.Poll(m.ctx, afresh)
-		return polled{frame, err}
-	}
-}
-
-func (m *screen) polled(msg polled) {
-	m.polls--
-	m.pollAt, m.failure = m.Source.Now(), msg.err
-	if msg.err == nil {
-		m.checkedAt = m.pollAt
-	}
-	if msg.frame != nil {
-		m.show(msg.frame)
+		return update(func() tea.Cmd {
+			m.polls--
+			if m.pollAt, m.failure = m.Source.Now(), err; err == nil {
+				m.checkedAt = m.pollAt
+			}
+			if frame != nil {
+				m.show(frame)
+			}
+			return nil
+		})
 	}
 }
 
@@ -133,18 +114,8 @@ func (m *screen) selected() row {
 	return m.rows[m.cursor]
 }
 
-func (m *screen) steered(msg steered) tea.Cmd {
-	m.steering = false
-	if msg.err != nil {
-		m.leaving = false // it would leave believing that the command took effect
-		m.tell(msg.err.Error(), bad)
-		return nil
-	}
-	if m.leaving {
-		return tea.Quit
-	}
-	m.tell(msg.said, strong)
-	return m.poll(false)
+// tell shows a notice. It returns no command, so that a key's handler can end with it.
+func (m *screen) tell(text string, t tone) tea.Cmd {
+	m.notice = notice{text, t, m.Source.Now()}
+	return nil
 }
-
-func (m *screen) tell(text string, t tone) { m.notice = notice{text, t, m.Source.Now()} }

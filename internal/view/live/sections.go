@@ -38,13 +38,14 @@ func plain[T ~string](text T) cell { return cell{text: string(text)} }
 func word[T ~string](text T) cell { return cell{string(text), toneOf[string(text)]} }
 
 func sectionsOf(f *Frame) []section {
-	optional := func(s section) bool { return len(s.rows) == 0 && s.remark == "" }
+	isEmpty := func(s section) bool { return len(s.rows) == 0 && s.remark == "" }
 	return slices.DeleteFunc([]section{
 		waiting(f), agents(f), running(f), chains(f), queues(f), drafts(f), pulses(f),
-	}, optional)
+	}, isEmpty)
 }
 
-func joined(separator string, parts ...string) string {
+// joinFilled joins the parts that are not empty.
+func joinFilled(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
@@ -53,8 +54,8 @@ func waiting(f *Frame) section {
 	for _, w := range f.Status.Waiting {
 		s.rows = append(s.rows, row{
 			id: fmt.Sprint("wait ", w.Kind, w.Subject()), agent: w.Agent, item: w.Item,
-			cells:   []cell{{string(w.Kind), attention}, plain(w.Subject()), plain(joined(": ", w.Title, w.Why))},
-			details: []string{joined(" ", w.Subject(), w.Title), w.Why, "Run: " + w.Cure},
+			cells:   []cell{{string(w.Kind), attention}, plain(w.Subject()), plain(joinFilled(": ", w.Title, w.Why))},
+			details: []string{joinFilled(" ", w.Subject(), w.Title), w.Why, "Run: " + w.Cure},
 		})
 	}
 	if len(s.rows) == 0 && len(f.Problems) == 0 {
@@ -78,7 +79,11 @@ func agents(f *Frame) section {
 			r.details[0] += ". This changes " + change
 		}
 		for _, signal := range verdict.Signals.Named() {
-			r.addSignal(signal)
+			mark := cell{"✗" + signal.Name, quiet}
+			if signal.On {
+				mark = cell{"✓" + signal.Name, good}
+			}
+			r.cells, r.details = append(r.cells, mark), append(r.details, mark.text+": "+signal.Evidence)
 		}
 		r.cells = append(r.cells, plain(verdict.Reason))
 		var queue []string
@@ -95,14 +100,6 @@ func agents(f *Frame) section {
 		s.remark = "none yet; list them in .github/wake.yml, or run gh wake join"
 	}
 	return s
-}
-
-func (r *row) addSignal(signal signals.NamedSignal) {
-	mark := cell{"✗" + signal.Name, quiet}
-	if signal.On {
-		mark = cell{"✓" + signal.Name, good}
-	}
-	r.cells, r.details = append(r.cells, mark), append(r.details, mark.text+": "+signal.Evidence)
 }
 
 func running(f *Frame) section {
@@ -136,7 +133,7 @@ func chains(f *Frame) section {
 			waves = append(waves, wave.Name+" "+string(wave.Stage))
 		}
 		r.details = []string{
-			joined(" ", chain.Item.String(), chain.Title), strings.Join(waves, ", "),
+			joinFilled(" ", chain.Item.String(), chain.Title), strings.Join(waves, ", "),
 			"Run: gh wake chain status " + chain.Name,
 		}
 		s.rows = append(s.rows, r)
@@ -146,15 +143,15 @@ func chains(f *Frame) section {
 
 // queues lists what is some agent's own, then what anyone may take.
 func queues(f *Frame) section {
-	s := section{title: "QUEUES", remark: joined("; ", f.Queue.Remark, f.Queue.Census.Describe(f.Queue.Release))}
+	s := section{title: "QUEUES", remark: joinFilled("; ", f.Queue.Remark, f.Queue.Census.Describe(f.Queue.Release))}
 	add := func(agent model.Name, entry model.Entry) {
 		s.rows = append(s.rows, row{
 			id: fmt.Sprint("entry ", agent, " ", entry), agent: agent, item: entry.Item,
 			cells: []cell{
 				plain(cmp.Or(agent, "anyone")), plain(entry.Kind), plain(entry.Item.String()),
-				plain(joined(": ", entry.Title, entry.Why)),
+				plain(joinFilled(": ", entry.Title, entry.Why)),
 			},
-			details: []string{joined(" ", entry.String(), entry.Title), entry.Why},
+			details: []string{joinFilled(" ", entry.String(), entry.Title), entry.Why},
 		})
 	}
 	for _, verdict := range f.Verdicts {
@@ -206,7 +203,7 @@ func pulses(f *Frame) section {
 			cells: []cell{plain(event.Agent), stage, plain(event.Item.String()), plain(event.Detail)},
 			details: []string{
 				fmt.Sprintf("pulse %s to %s for %s", event.Pulse, event.Agent, event.Item),
-				joined(": ", stage.text, event.Detail),
+				joinFilled(": ", stage.text, event.Detail),
 			},
 		})
 	}
