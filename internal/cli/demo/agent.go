@@ -36,7 +36,8 @@ func Act(ctx context.Context, name string, prompt io.Reader, out io.Writer) erro
 	item, itemErr := model.ParseRef(os.Getenv("WAKE_ITEM"), "")
 	self, selfErr := os.Executable()
 	told, readErr := io.ReadAll(prompt)
-	a, kind, said := actor{ctx, cmp.Or(itemErr, selfErr, readErr)}, model.Kind(os.Getenv("WAKE_KIND")), ""
+	a, kind := actor{ctx, cmp.Or(itemErr, selfErr, readErr)}, model.Kind(os.Getenv("WAKE_KIND"))
+	var said string
 	switch {
 	case bytes.HasPrefix(told, []byte("gh-wake did not publish")):
 		a.run("git", "rm", "--force", ".env")
