@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 	"example.com/gh-wake/internal/testenv"
 )
 
@@ -73,7 +74,7 @@ func bigChainWorld(t *testing.T) sandbox.World {
 			definition += fmt.Sprintf("      - {name: t%d, title: Task %d of wave %d, repo: acme/%s}\n", task, task, wave, []string{"app", "api"}[task%2])
 		}
 	}
-	world := sandbox.World{Users: defaultWorld(t).Users, Others: []sandbox.OtherRepo{{Repo: "acme/api"}}}
+	world := sandbox.World{Users: defaultWorld(t).Users, Others: []worldfile.OtherRepo{{Repo: "acme/api"}}}
 	world.Files = map[string]string{".github/wake.yml": bigChainTeam, ".github/wake/chains/big.yml": definition}
 	return world
 }

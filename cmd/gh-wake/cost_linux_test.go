@@ -7,22 +7,23 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 	"example.com/gh-wake/internal/testenv"
 )
 
 // costWorld has a board of which two fifths are done, one is in progress and two
 // are in Todo. Unless there is work, each of those is assigned, excluded or blocked.
 func costWorld(items int, logins []string, work bool, settings string) sandbox.World {
-	world := sandbox.World{Repo: "acme/app", Viewer: "owner", Users: []sandbox.User{{Login: "owner", Role: "admin"}}}
+	world := sandbox.World{Repo: "acme/app", Viewer: "owner", Users: []worldfile.User{{Login: "owner", Role: "admin"}}}
 	settings += "agents:\n"
 	for _, login := range logins {
-		world.Users = append(world.Users, sandbox.User{Login: login, Role: "write"})
+		world.Users = append(world.Users, worldfile.User{Login: login, Role: "write"})
 		settings += fmt.Sprintf("  %s: {login: %[1]s}\n", login)
 	}
 	world.Files = map[string]string{".github/wake.yml": settings}
-	board := sandbox.Project{Number: 1, Title: "v1.0", Fields: map[string][]string{"Status": {"Todo", "In Progress", "Done"}, "Priority": {"P0", "P1", "P2"}}}
+	board := worldfile.Project{Number: 1, Title: "v1.0", Fields: map[string][]string{"Status": {"Todo", "In Progress", "Done"}, "Priority": {"P0", "P1", "P2"}}}
 	for n := 1; n <= items; n++ {
-		issue, status := sandbox.Issue{Number: n, Title: fmt.Sprint("Item ", n), Body: strings.Repeat("What is wanted, and why. ", 20)}, "Todo"
+		issue, status := worldfile.Issue{Number: n, Title: fmt.Sprint("Item ", n), Body: strings.Repeat("What is wanted, and why. ", 20)}, "Todo"
 		switch {
 		case n%5 == 1:
 			status, issue.Assignees = "In Progress", []string{"owner"}
@@ -37,12 +38,12 @@ func costWorld(items int, logins []string, work bool, settings string) sandbox.W
 			issue.BlockedBy = []int{n - (n-1)%5}
 		}
 		world.Issues = append(world.Issues, issue)
-		board.Items = append(board.Items, sandbox.Item{Number: n, Fields: map[string]string{"Status": status, "Priority": fmt.Sprint("P", n%7%3)}})
+		board.Items = append(board.Items, worldfile.Item{Number: n, Fields: map[string]string{"Status": status, "Priority": fmt.Sprint("P", n%7%3)}})
 	}
 	for n := items + 1; n <= items+8; n++ {
-		world.Pulls = append(world.Pulls, sandbox.Pull{Number: n, Title: "A change", Head: fmt.Sprint("change-", n), Checks: "SUCCESS"})
+		world.Pulls = append(world.Pulls, worldfile.Pull{Number: n, Title: "A change", Head: fmt.Sprint("change-", n), Checks: "SUCCESS"})
 	}
-	world.Projects = []sandbox.Project{board}
+	world.Projects = []worldfile.Project{board}
 	return world
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 func TestRealGH(t *testing.T) {
@@ -46,7 +46,7 @@ func TestRealGHRunsAndListsAWorkflow(t *testing.T) {
 	t.Parallel()
 	world := defaultWorld(t)
 	world.Files[".github/workflows/wake.yml"] = "on: workflow_dispatch\n"
-	world.Workflows = []sandbox.Workflow{{File: "wake.yml", Runs: []sandbox.WorkflowRun{{Conclusion: "failure"}}}}
+	world.Workflows = []worldfile.Workflow{{File: "wake.yml", Runs: []worldfile.WorkflowRun{{Conclusion: "failure"}}}}
 	u := newUser(t, world)
 	u.run("gh", "workflow", "run", "wake.yml")
 	expect(t, "gh run list", strings.Fields(u.run("gh", "run", "list", "--workflow", "wake.yml", "--json", "conclusion", "--jq", ".[].conclusion")), "failure")

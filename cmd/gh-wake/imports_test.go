@@ -62,6 +62,7 @@ var inside = map[string][]string{
 	"internal/bridge":    {".", "service"},
 	"internal/cli":       {"setup", "join", "doctor", "demo", "."},
 	"internal/confine":   {"helper", "proxy", "."},
+	"internal/sandbox":   {"lists", "gitrepo", "worldfile", "hub", "wire", "githttp", "rest", "graphql", "."},
 	"internal/view":      {".", "live", "report"},
 	"internal/workspace": {"lfs", "ondisk", "mirror", "history", "inside", "."},
 	"internal/harness": {

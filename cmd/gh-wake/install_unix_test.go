@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 	"example.com/gh-wake/internal/testenv"
 	"github.com/goccy/go-yaml"
 )
@@ -57,7 +58,7 @@ func releasedTo(t *testing.T, world sandbox.World, built string) user {
 	if err != nil {
 		t.Fatal(err)
 	}
-	world.Others = []sandbox.OtherRepo{{Repo: actionRepo}}
+	world.Others = []worldfile.OtherRepo{{Repo: actionRepo}}
 	u, steps := newUser(t, world), workflow.Jobs["publish"].Steps
 	u.run("git", "push", "-q", "--force", u.getenv("GITHUB_SERVER_URL")+"/"+actionRepo+".git", "HEAD:refs/tags/"+actionTag)
 	u.with("GH_REPO="+actionRepo, "GITHUB_REF_NAME="+actionTag, "RUNNER_TEMP="+built).run("bash", "-ec", steps[len(steps)-1].Run)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 // BenchmarkConfinedTurn times whole runs of bridge --once, from a free issue to its pull
@@ -14,11 +15,11 @@ func BenchmarkConfinedTurn(b *testing.B) {
 	needConfinement(b)
 	program := releaseBinary(b)
 	world := sandbox.World{
-		Repo: "acme/app", Viewer: "owner", Users: []sandbox.User{{Login: "owner", Role: "admin"}},
+		Repo: "acme/app", Viewer: "owner", Users: []worldfile.User{{Login: "owner", Role: "admin"}},
 		Files: map[string]string{".github/wake.yml": "backlog: {source: issues}\nlimits: {open-prs: 100}\n"},
 	}
 	for n := 1; n <= timedTurns+1; n++ {
-		world.Issues = append(world.Issues, sandbox.Issue{Number: n, Title: "Item"})
+		world.Issues = append(world.Issues, worldfile.Issue{Number: n, Title: "Item"})
 	}
 	for b.Loop() {
 		var machines [2]user

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 	"example.com/gh-wake/internal/testenv"
 )
 
@@ -69,17 +70,17 @@ func TestRealBacklogBecomesTenPullRequests(t *testing.T) {
 
 // freeInWorld applies the rules of pickup to a world's own data, without the product.
 func freeInWorld(world sandbox.World) (free []string) {
-	issues, hasOpenChild := map[int]sandbox.Issue{}, map[int]bool{}
+	issues, hasOpenChild := map[int]worldfile.Issue{}, map[int]bool{}
 	for _, issue := range world.Issues {
 		issues[issue.Number] = issue
 		hasOpenChild[issue.Parent] = hasOpenChild[issue.Parent] || issue.State != "CLOSED"
 	}
-	blocked := func(issue sandbox.Issue) bool {
+	blocked := func(issue worldfile.Issue) bool {
 		return slices.ContainsFunc(issue.BlockedBy, func(n int) bool { return issues[n].State != "CLOSED" })
 	}
 	for _, issue := range world.Issues {
 		excluded := slices.ContainsFunc(issue.Labels, func(l string) bool { return slices.Contains([]string{"epic", "blocked", "wontfix", "duplicate"}, l) })
-		byWriter := issue.Author == "" || slices.ContainsFunc(world.Users, func(u sandbox.User) bool {
+		byWriter := issue.Author == "" || slices.ContainsFunc(world.Users, func(u worldfile.User) bool {
 			return u.Login == issue.Author && (u.Role == "admin" || u.Role == "write")
 		})
 		if issue.State != "CLOSED" && len(issue.Assignees) == 0 && !excluded && byWriter && !hasOpenChild[issue.Number] && !blocked(issue) && !blocked(issues[issue.Parent]) {

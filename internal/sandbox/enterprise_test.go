@@ -3,12 +3,15 @@ package sandbox
 import (
 	"testing"
 	"time"
+
+	"example.com/gh-wake/internal/sandbox/gitrepo"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 func TestAnOlderServerLacksWhatCameLater(t *testing.T) {
 	world := teamWorld()
 	world.Enterprise = "3.18"
-	world.Files[workflowFolder+"w.yml"] = "on: workflow_dispatch"
+	world.Files[gitrepo.WorkflowFolder+"w.yml"] = "on: workflow_dispatch"
 	f := start(t, Options{World: world, NoLimits: true})
 	for selection, want := range map[string]string{
 		`issue(number:2){subIssuesSummary{total}}`:                                           `"total":0`,
@@ -26,7 +29,7 @@ func TestAnOlderServerLacksWhatCameLater(t *testing.T) {
 
 func TestAnAppsTokenHasNoUserAndLastsAnHour(t *testing.T) {
 	world := teamWorld()
-	world.Users = append(world.Users, User{Login: "waker", Role: "write", Bot: true})
+	world.Users = append(world.Users, worldfile.User{Login: "waker", Role: "write", Bot: true})
 	f := start(t, Options{World: world})
 	f.call("", "POST /_sandbox/token", `{"app":"owner"}`).want(400)
 	token := f.call("", "POST /_sandbox/token", `{"app":"waker"}`).want(201).at("token")

@@ -6,11 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-)
 
-// ghHost is the one host that gh speaks plain HTTP to. It must have no port,
-// so gh reaches the sandbox by using it as its proxy.
-const ghHost = "github.localhost"
+	"example.com/gh-wake/internal/sandbox/gitrepo"
+	"example.com/gh-wake/internal/sandbox/hub"
+)
 
 // The first, empty helper discards any that git has met before. The second
 // reads the token when git runs, so GH_TOKEN=ada-bot git push acts as ada-bot.
@@ -41,21 +40,21 @@ func (s *Server) Env(home string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	viewer, gitConfig := s.viewer, filepath.Join(home, "gitconfig")
+	viewer, gitConfig := s.hub.Viewer, filepath.Join(home, "gitconfig")
 	env := []string{
-		"GH_REPO=" + s.repos[0].fullName,
-		"GH_HOST=" + ghHost,
-		"GH_TOKEN=" + viewer.login,
+		"GH_REPO=" + s.hub.Repos[0].FullName,
+		"GH_HOST=" + hub.Host,
+		"GH_TOKEN=" + viewer.Login,
 		"GH_TELEMETRY=false",
 		"GH_NO_UPDATE_NOTIFIER=1",
 		"GH_NO_EXTENSION_UPDATE_NOTIFIER=1",
-		"GITHUB_API_URL=" + s.url,
-		"GITHUB_GRAPHQL_URL=" + s.url + "/graphql",
-		"GITHUB_SERVER_URL=" + s.url,
+		"GITHUB_API_URL=" + s.URL(),
+		"GITHUB_GRAPHQL_URL=" + s.URL() + "/graphql",
+		"GITHUB_SERVER_URL=" + s.URL(),
 		"GIT_CONFIG_GLOBAL=" + gitConfig,
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_TERMINAL_PROMPT=0",
-		"HTTP_PROXY=" + s.url,
+		"HTTP_PROXY=" + s.URL(),
 		"NO_PROXY=" + proxyExceptions(),
 		"no_proxy=" + proxyExceptions(),
 	}
@@ -66,7 +65,7 @@ func (s *Server) Env(home string) ([]string, error) {
 		dir := filepath.Join(home, name)
 		env, err = append(env, variable+"="+dir), cmp.Or(err, os.MkdirAll(dir, 0o700))
 	}
-	config := fmt.Appendf(nil, gitConfigFormat, viewer.login, emailOf(viewer), s.url, ghHost, credentialHelper)
+	config := fmt.Appendf(nil, gitConfigFormat, viewer.Login, hub.EmailOf(viewer), s.URL(), hub.Host, credentialHelper)
 	if err = cmp.Or(err, os.WriteFile(gitConfig, config, 0o600)); err != nil {
 		return nil, fmt.Errorf("prepare the sandbox's home: %w", err)
 	}
@@ -79,7 +78,7 @@ func proxyExceptions() string {
 	exceptions := []string{"127.0.0.1"}
 	for entry := range strings.SplitSeq(os.Getenv("NO_PROXY"), ",") {
 		entry = strings.TrimSpace(entry)
-		if entry != exceptions[0] && !strings.HasSuffix("api."+ghHost, strings.TrimLeft(entry, "*.")) {
+		if entry != exceptions[0] && !strings.HasSuffix("api."+hub.Host, strings.TrimLeft(entry, "*.")) {
 			exceptions = append(exceptions, entry)
 		}
 	}
@@ -89,13 +88,13 @@ func proxyExceptions() string {
 // Clone clones the world's repository into dir, which must be empty or absent.
 // It makes no request, so it neither shows in the log nor spends a fault.
 func (s *Server) Clone(dir string) error {
-	repo := s.repos[0]
-	_, err := gitRepo{}.raw("clone", "--quiet", "--template=", "--", repo.git.dir, dir)
+	repo := s.hub.Repos[0]
+	_, err := gitrepo.Repo{}.Raw("clone", "--quiet", "--template=", "--", repo.Git.Dir, dir)
 	if err == nil {
-		_, err = gitRepo{}.raw("-C", dir, "remote", "set-url", "origin", repo.url+".git")
+		_, err = gitrepo.Repo{}.Raw("-C", dir, "remote", "set-url", "origin", repo.URL+".git")
 	}
 	if err != nil {
-		return fmt.Errorf("clone %s: %w", repo.fullName, err)
+		return fmt.Errorf("clone %s: %w", repo.FullName, err)
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package sandbox
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestTheRealGH(t *testing.T) {
 	needProgram(t, "gh")

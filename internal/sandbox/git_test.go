@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 func TestGitActsAsTheToken(t *testing.T) {
@@ -61,7 +63,7 @@ func TestAShallowCloneCanPushAndTheAnswerCanBeLost(t *testing.T) {
 func TestRulesetsDeclinePushes(t *testing.T) {
 	t.Parallel()
 	w := teamWorld()
-	w.Rulesets = []Ruleset{{Branches: []string{"wake-*"}, Rules: []string{"creation"}, Bypass: []string{"owner"}}, {Rules: []string{"non_fast_forward"}}}
+	w.Rulesets = []worldfile.Ruleset{{Branches: []string{"wake-*"}, Rules: []string{"creation"}, Bypass: []string{"owner"}}, {Rules: []string{"non_fast_forward"}}}
 	f := start(t, Options{World: w})
 	ada := f.checkout("ada-bot")
 	wantText(t, ada.fails("git", "push", "origin", "HEAD:wake-state"), "GH013", "[remote rejected]")

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 func TestAnswersFollowTheSelections(t *testing.T) {
@@ -81,8 +83,8 @@ func TestTheSchemaRefusesAnInvalidQuery(t *testing.T) {
 
 func TestWhatIsPrivateStaysHidden(t *testing.T) {
 	w := teamWorld()
-	w.Others = []OtherRepo{{Repo: "acme/secret", Private: true, Issues: []Issue{{Number: 1, Title: "Hush"}}}}
-	w.Projects = []Project{{Items: []Item{{Number: 1, Repo: "acme/secret"}, {Redacted: true}}}, {Private: true}}
+	w.Others = []worldfile.OtherRepo{{Repo: "acme/secret", Private: true, Issues: []worldfile.Issue{{Number: 1, Title: "Hush"}}}}
+	w.Projects = []worldfile.Project{{Items: []worldfile.Item{{Number: 1, Repo: "acme/secret"}, {Redacted: true}}}, {Private: true}}
 	f := start(t, Options{World: w})
 	const items = "projectV2(number:1){id items(first:9){nodes{type content{...on Issue{title}}}}}"
 	const redacted = `{"type":"REDACTED","content":null}`

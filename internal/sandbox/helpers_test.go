@@ -14,6 +14,10 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"example.com/gh-wake/internal/sandbox/lists"
+	"example.com/gh-wake/internal/sandbox/wire"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 const repoPath = "/repos/acme/app"
@@ -23,12 +27,12 @@ func teamWorld() World {
 	w := DefaultWorld()
 	w.Files[".github/wake.yml"] = "targets: team\n"
 	w.Now = time.Date(2026, 1, 10, 12, 0, 0, 0, time.UTC)
-	w.Users = append(w.Users, User{Login: "reader", Role: "read"})
-	w.Pulls = []Pull{{
+	w.Users = append(w.Users, worldfile.User{Login: "reader", Role: "read"})
+	w.Pulls = []worldfile.Pull{{
 		Number: 6, Title: "Paginate", Author: "bo-bot", Head: "paginate", Closes: []int{4}, Checks: "CANCELLED",
 		CreatedAt: w.Now.Add(-3 * time.Hour), PushedAt: w.Now.Add(-time.Hour),
-		Reviews:        []Review{{Author: "owner", State: "CHANGES_REQUESTED", CreatedAt: w.Now.Add(-2 * time.Hour)}},
-		ReviewRequests: []ReviewRequest{{Login: "ada-bot", CreatedAt: w.Now.Add(-time.Hour)}},
+		Reviews:        []worldfile.Review{{Author: "owner", State: "CHANGES_REQUESTED", CreatedAt: w.Now.Add(-2 * time.Hour)}},
+		ReviewRequests: []worldfile.ReviewRequest{{Login: "ada-bot", CreatedAt: w.Now.Add(-time.Hour)}},
 	}}
 	return w
 }
@@ -79,7 +83,7 @@ func start(t *testing.T, opts Options) *fixture {
 	t.Cleanup(func() { must(t, f.Close()) })
 	overrides, err := f.Env(t.TempDir())
 	must(t, err)
-	f.env = append(filter(os.Environ(), isHarmless), overrides...)
+	f.env = append(lists.Filter(os.Environ(), isHarmless), overrides...)
 	return f
 }
 
@@ -128,7 +132,7 @@ func (f *fixture) call(login, line, body string, headers ...string) response {
 
 func (f *fixture) query(login, query string, variables ...any) response {
 	f.t.Helper()
-	req := graphQLRequest{Query: query, Variables: map[string]any{}}
+	req := wire.GraphQLRequest{Query: query, Variables: map[string]any{}}
 	for i := 0; i < len(variables); i += 2 {
 		req.Variables[variables[i].(string)] = variables[i+1]
 	}

@@ -3,11 +3,15 @@ package sandbox
 import (
 	"strings"
 	"testing"
+
+	"example.com/gh-wake/internal/sandbox/gitrepo"
+	"example.com/gh-wake/internal/sandbox/hub"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 func TestADispatchMustFitItsWorkflow(t *testing.T) {
 	w := teamWorld()
-	w.Users = append(w.Users, User{Login: "no-actions", Role: "write", Bot: true, NoActions: true})
+	w.Users = append(w.Users, worldfile.User{Login: "no-actions", Role: "write", Bot: true, NoActions: true})
 	for name, text := range map[string]string{
 		"listed": "on: [push, workflow_dispatch]\n",
 		"bare":   "on:\n  schedule:\n    - cron: '1 * * * *'\n  workflow_dispatch:\n",
@@ -16,7 +20,7 @@ func TestADispatchMustFitItsWorkflow(t *testing.T) {
 		"broken": "on: [workflow_dispatch\n",
 		"inputs": "on:\n  workflow_dispatch:\n    inputs:\n      a: {required: true}\n      b: {required: true, default: 1}\n",
 	} {
-		w.Files[workflowFolder+name+".yml"] = text
+		w.Files[gitrepo.WorkflowFolder+name+".yml"] = text
 	}
 	f := start(t, Options{World: w})
 	f.call("owner", "PUT R/actions/workflows/off.yml/disable", "").want(204)
@@ -44,7 +48,7 @@ func TestADispatchMustFitItsWorkflow(t *testing.T) {
 
 func TestOnlyAUserAssignsCopilot(t *testing.T) {
 	w := teamWorld()
-	w.Users = append(w.Users, User{Login: copilotLogin, Role: "write", Bot: true}, User{Login: "some-app", Role: "write", Bot: true})
+	w.Users = append(w.Users, worldfile.User{Login: hub.CopilotLogin, Role: "write", Bot: true}, worldfile.User{Login: "some-app", Role: "write", Bot: true})
 	f := start(t, Options{World: w})
 	const assign = `{"assignees":["copilot-swe-agent[bot]"]}`
 	wantText(t, f.call("some-app", "POST R/issues/1/assignees", assign).want(201).body, `"assignees":[]`)

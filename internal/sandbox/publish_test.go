@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 const actionsToken = "github-actions[bot]"
@@ -40,7 +42,7 @@ func TestPublishingFailsInGitHubsShapes(t *testing.T) {
 
 func TestTheSwitchKeepsActionsFromPullRequests(t *testing.T) {
 	world := teamWorld()
-	world.Actions = Actions{DefaultPermissions: "write", NoPulls: true}
+	world.Actions = worldfile.Actions{DefaultPermissions: "write", NoPulls: true}
 	f, _ := pushed(t, world)
 	const settings = "R/actions/permissions/workflow"
 	f.call(actionsToken, "GET "+settings, "").want(403)
@@ -70,7 +72,7 @@ func TestReviewCommentsStandOnTheDiffAndTakeReplies(t *testing.T) {
 
 func TestOnlySomeTokensPushWorkflows(t *testing.T) {
 	world := DefaultWorld()
-	world.Users = append(world.Users, User{Login: "classic", Role: "write", Scopes: []string{"repo"}})
+	world.Users = append(world.Users, worldfile.User{Login: "classic", Role: "write", Scopes: []string{"repo"}})
 	world.Files[".github/workflows/ci.yml"] = "on: push\n"
 	f := start(t, Options{World: world})
 	c := f.checkout(actionsToken)

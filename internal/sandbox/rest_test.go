@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 func TestRESTKeepsGitHubsRules(t *testing.T) {
@@ -71,7 +73,7 @@ func TestANewBlockerLeavesUpdatedAtAlone(t *testing.T) {
 
 func TestSinceGoesByTheLastEdit(t *testing.T) {
 	w := teamWorld()
-	w.Issues[0].Comments = []Comment{{Body: "old"}}
+	w.Issues[0].Comments = []worldfile.Comment{{Body: "old"}}
 	f := start(t, Options{World: w})
 	recent := "GET R/issues/comments?since=" + time.Now().Add(-time.Hour).UTC().Format(time.RFC3339)
 	f.call("owner", recent, "").want(200, "[]")

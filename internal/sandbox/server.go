@@ -14,7 +14,22 @@ import (
 	"time"
 
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"example.com/gh-wake/internal/hostile"
+	"example.com/gh-wake/internal/sandbox/githttp"
+	"example.com/gh-wake/internal/sandbox/graphql"
+	"example.com/gh-wake/internal/sandbox/hub"
+	"example.com/gh-wake/internal/sandbox/lists"
+	"example.com/gh-wake/internal/sandbox/rest"
+	"example.com/gh-wake/internal/sandbox/wire"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
+
+// World is what exists when the sandbox starts. Package worldfile has its parts.
+type World = worldfile.World
+
+// A world comes from JSON, or is the default one.
+var ParseWorld, DefaultWorld = worldfile.Parse, worldfile.Default
 
 // Options configure a sandbox.
 type Options struct {
@@ -31,39 +46,39 @@ type Options struct {
 
 // Server is a running stand-in for GitHub. It is safe for concurrent use.
 type Server struct {
-	*hub
+	hub    *hub.Hub
+	site   *wire.Site
 	opts   Options
 	dir    string
 	http   http.Server
 	schema *ast.Schema
 	log    requestLog
 
-	mu     sync.Mutex // guards the hub and the faults
+	// The hub's lock guards these.
 	faults []*fault
+	tokens map[string]installationToken
 }
 
 // Start serves opts.World on a free loopback port. The caller must Close it.
 func Start(opts Options) (*Server, error) {
-	world := opts.World.withDefaults()
-	if err := world.check(); err != nil {
-		return nil, fmt.Errorf("invalid world: %w", err)
-	}
-	schema, err := loadSchema(opts.Schema)
+	schema, err := graphql.LoadSchema(opts.Schema)
 	if err != nil {
 		return nil, err
+	}
+	s := &Server{
+		site: wire.NewSite(opts.NoLimits), opts: opts, schema: schema, log: requestLog{out: opts.Log},
+		tokens: map[string]installationToken{},
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("listen on loopback: %w", err)
 	}
-	s := &Server{opts: opts, schema: schema, log: requestLog{out: opts.Log}}
-	if s.dir, err = os.MkdirTemp("", "gh-wake-server-"); err != nil {
-		return nil, errors.Join(fmt.Errorf("make a folder for the repositories: %w", err), listener.Close())
+	if s.dir, err = os.MkdirTemp("", "gh-wake-sandbox-"); err != nil {
+		return nil, errors.Join(fmt.Errorf("make the sandbox's folder: %w", err), listener.Close())
 	}
-	if s.hub, err = seed(world, "http://"+listener.Addr().String(), s.dir); err != nil {
+	if s.hub, err = hub.New(opts.World, "http://"+listener.Addr().String(), s.dir); err != nil {
 		return nil, errors.Join(err, listener.Close(), os.RemoveAll(s.dir))
 	}
-	s.limits = limiter{&s.clock, opts.NoLimits, map[windowKey]*window{}}
 	s.http.Handler, s.http.ReadHeaderTimeout = http.HandlerFunc(s.serve), time.Minute
 	closeUnusedConnectionsOnShutdown(&s.http)
 	go func() { _ = s.http.Serve(listener) }() // It ends with Close, and a client sees any other failure.
@@ -89,10 +104,10 @@ func closeUnusedConnectionsOnShutdown(server *http.Server) {
 }
 
 // URL is the root of the REST API and of the git remotes, without a final slash.
-func (s *Server) URL() string { return s.url }
+func (s *Server) URL() string { return s.hub.BaseURL }
 
 // Advance moves the sandbox's clock forward.
-func (s *Server) Advance(by time.Duration) { s.offset.Add(int64(by)) }
+func (s *Server) Advance(by time.Duration) { s.hub.Offset.Add(int64(by)) }
 
 // Close stops the server and removes its repositories. It also reports a
 // failure to write the log.
@@ -104,43 +119,43 @@ func (s *Server) Close() error {
 	if err != nil {
 		err = s.http.Close()
 	}
-	return errors.Join(err, s.log.failure(), os.RemoveAll(s.dir))
+	return errors.Join(err, s.log.failure(), hostile.RemoveAll(s.dir))
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	time.Sleep(s.opts.Latency)
-	req := &request{Request: r}
+	req := &wire.Request{Request: r, Site: s.site, Act: hub.Act{Hub: s.hub}}
 	if r.Method == http.MethodHead { // net/http leaves the body out
 		req.Request = r.Clone(r.Context())
 		req.Method = http.MethodGet
 	}
 	answer := s.answer(req)
 	s.log.write(req, answer)
-	answer.with("Date", s.now().Format(http.TimeFormat))
-	if req.sender != nil && req.sender.scopes != nil {
-		answer.header.Set("X-OAuth-Scopes", strings.Join(req.sender.scopes, ", ")) // It is sent even if empty.
+	answer.With("Date", req.Now().Format(http.TimeFormat))
+	if req.Actor != nil && req.Actor.Scopes != nil {
+		answer.Header.Set("X-OAuth-Scopes", strings.Join(req.Actor.Scopes, ", ")) // It is sent even if empty.
 	}
-	if s.version != 0 {
-		answer.with("X-GitHub-Enterprise-Version", fmt.Sprintf("3.%d.0", s.version))
+	if req.Version != 0 {
+		answer.With("X-GitHub-Enterprise-Version", fmt.Sprintf("3.%d.0", req.Version))
 	}
-	maps.Copy(w.Header(), answer.header)
-	w.WriteHeader(answer.status)
-	_, _ = w.Write(answer.body) // A client that has gone needs no answer.
+	maps.Copy(w.Header(), answer.Header)
+	w.WriteHeader(answer.Status)
+	_, _ = w.Write(answer.Body) // A client that has gone needs no answer.
 }
 
-func (s *Server) answer(req *request) *reply {
+func (s *Server) answer(req *wire.Request) *wire.Reply {
 	if req.Method == http.MethodConnect || req.URL.IsAbs() && !s.isOwnHost(req.URL.Host) {
-		return errorReply(forbidden("The sandbox is no proxy for %s.", req.Host))
+		return wire.ToReply(hub.Forbidden("The sandbox is no proxy for %s.", req.Host))
 	}
-	if err := req.read(); err != nil {
-		return errorReply(err)
+	if err := req.Read(); err != nil {
+		return wire.ToReply(err)
 	}
 	if control, ok := strings.CutPrefix(req.URL.Path, "/_sandbox/"); ok {
-		return restReply(s.control(req, control))
+		return wire.ToReply(s.control(req, control))
 	}
-	if !strings.HasPrefix(req.URL.Path, storagePath) {
+	if !strings.HasPrefix(req.URL.Path, wire.StoragePath) {
 		if err := s.authenticate(req); err != nil {
-			return errorReply(err)
+			return wire.ToReply(err)
 		}
 	}
 	fault := s.takeFault(req)
@@ -154,21 +169,46 @@ func (s *Server) answer(req *request) *reply {
 }
 
 func (s *Server) isOwnHost(host string) bool {
-	return isOneOf(host, ghHost, "api."+ghHost, "uploads."+ghHost) || "http://"+host == s.url
+	return lists.IsOneOf(host, hub.Host, "api."+hub.Host, "uploads."+hub.Host) || "http://"+host == s.URL()
 }
 
-func (s *Server) dispatch(req *request) *reply {
-	if match := gitPathPattern.FindStringSubmatch(req.URL.Path); match != nil {
-		return s.serveGit(req, match[1], match[2])
+func (s *Server) dispatch(req *wire.Request) *wire.Reply {
+	if answer := githttp.Serve(req); answer != nil {
+		return answer
 	}
-	if match := lfsPathPattern.FindStringSubmatch(req.URL.Path); match != nil {
-		return s.serveLFS(req, match[1], match[2])
+	if strings.HasPrefix(req.URL.Path, wire.StoragePath) {
+		return wire.ServeStorage(req)
 	}
-	if strings.HasPrefix(req.URL.Path, storagePath) {
-		return s.serveStorage(req)
+	if req.GraphQL != nil {
+		return graphql.Serve(req, s.schema)
 	}
-	if req.graphQL != nil {
-		return s.serveGraphQL(req)
+	return rest.Serve(req)
+}
+
+// authenticate finds whose the token is. Without one the sender stays nil.
+func (s *Server) authenticate(req *wire.Request) error {
+	header := req.Header.Get("Authorization")
+	if header == "" {
+		return nil
 	}
-	return s.serveREST(req)
+	scheme, token, _ := strings.Cut(header, " ")
+	if _, password, ok := req.BasicAuth(); ok {
+		token = password
+	} else if !lists.IsOneOf(strings.ToLower(scheme), "token", "bearer") {
+		token = ""
+	}
+	if len(req.Header.Values("Authorization")) > 1 {
+		return hub.BadRequest(`Duplicate header: "Authorization"`)
+	}
+	req.Begin()
+	defer req.End()
+	if minted := s.tokens[token]; req.At.Before(minted.expires) {
+		req.Actor = minted.app
+	} else if worldfile.LoginPattern.MatchString(token) && !strings.HasPrefix(token, installationPrefix) {
+		req.Actor = req.Account(token)
+	}
+	if req.Actor == nil {
+		return hub.Refuse(http.StatusUnauthorized, "Bad credentials")
+	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 	"example.com/gh-wake/wake/fault"
 	"golang.org/x/sync/errgroup"
 )
@@ -78,11 +79,11 @@ func TestADeletedBranchIsMadeAnew(t *testing.T) {
 
 func TestCompactionDropsTheHistoryWhereItMay(t *testing.T) {
 	for name, tc := range map[string]struct {
-		rulesets    []sandbox.Ruleset
+		rulesets    []worldfile.Ruleset
 		wantCommits string
 	}{
 		"without rules":         {nil, "2"},
-		"with no forced pushes": {[]sandbox.Ruleset{{Rules: []string{"non_fast_forward"}}}, "5"},
+		"with no forced pushes": {[]worldfile.Ruleset{{Rules: []string{"non_fast_forward"}}}, "5"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -107,7 +108,7 @@ func TestCompactionDropsTheHistoryWhereItMay(t *testing.T) {
 
 func TestRefusalsNameTheWayOut(t *testing.T) {
 	t.Parallel()
-	r := hostedRemote(t, sandbox.World{Private: true, Rulesets: []sandbox.Ruleset{{Rules: []string{"creation", "pull_request"}, Bypass: []string{"owner"}}}})
+	r := hostedRemote(t, sandbox.World{Private: true, Rulesets: []worldfile.Ruleset{{Rules: []string{"creation", "pull_request"}, Bypass: []string{"owner"}}}})
 	wantError(t, tryLogging(t, r.machine("ada-bot"), 1), fault.Denied, "creations being restricted", "bypass list", "state-branch")
 	r.log(1)
 	wantError(t, tryLogging(t, r.machine("ada-bot"), 1), fault.Denied, "through a pull request", "bypass list")

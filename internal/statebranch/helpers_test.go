@@ -10,6 +10,7 @@ import (
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 )
@@ -63,7 +64,7 @@ func localRemote(t *testing.T) remote {
 }
 
 func hostedRemote(t testing.TB, world sandbox.World) remote {
-	world.Users = []sandbox.User{{Login: "owner", Role: "admin"}, {Login: "ada-bot", Role: "write"}, {Login: "reader", Role: "read"}}
+	world.Users = []worldfile.User{{Login: "owner", Role: "admin"}, {Login: "ada-bot", Role: "write"}, {Login: "reader", Role: "read"}}
 	server := must(sandbox.Start(sandbox.Options{World: world}))(t)
 	t.Cleanup(func() { must(0, server.Close())(t) })
 	r := remote{t: t, server: server.URL(), address: server.URL() + "/acme/app.git"}

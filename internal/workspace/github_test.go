@@ -14,17 +14,18 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 	"example.com/gh-wake/internal/testenv"
 	"example.com/gh-wake/internal/workspace/lfs"
 )
 
 // newGitHub is a hub on the stand-in for GitHub, whose machines sign in as a login.
-func newGitHub(t *testing.T, login string, rulesets ...sandbox.Ruleset) (*hub, *sandbox.Server) {
+func newGitHub(t *testing.T, login string, rulesets ...worldfile.Ruleset) (*hub, *sandbox.Server) {
 	t.Parallel()
 	server, err := sandbox.Start(sandbox.Options{World: sandbox.World{
 		Repo: "acme/app", Private: true, Viewer: "pat", Rulesets: rulesets,
 		Files: map[string]string{"README": "README\n", ".gitattributes": "*.bin filter=lfs -text\n"},
-		Users: []sandbox.User{
+		Users: []worldfile.User{
 			{Login: "pat", Role: "admin"}, {Login: "reader", Role: "read"}, {Login: "ada", Role: "write", Scopes: []string{"repo"}},
 		},
 	}})
@@ -44,11 +45,11 @@ func fault(t *testing.T, server *sandbox.Server, body string) {
 func TestARefusedPushIsSorted(t *testing.T) {
 	for _, test := range []struct {
 		login, file string
-		rules       []sandbox.Ruleset
+		rules       []worldfile.Ruleset
 		want        Reason
 	}{
 		{"reader", "a", nil, Denied},
-		{"ada", "a", []sandbox.Ruleset{{Branches: []string{"wake/*"}, Rules: []string{"creation"}}}, Ruleset},
+		{"ada", "a", []worldfile.Ruleset{{Branches: []string{"wake/*"}, Rules: []string{"creation"}}}, Ruleset},
 		{"ada", ".github/workflows/ci.yml", nil, WorkflowPermission},
 	} {
 		t.Run(string(test.want), func(t *testing.T) {

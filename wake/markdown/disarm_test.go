@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gh-wake/internal/sandbox"
+	"example.com/gh-wake/internal/sandbox/hub"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 	"github.com/yuin/goldmark"
@@ -147,7 +147,7 @@ func checkDisarmed(t *testing.T, text string) {
 	if speech := markdown.ParseSpeech(body); speech.Tagged != "ada" || speech.Verdict != model.RequestChanges || speech.Envelope != nil {
 		fail("the tag is lost", speech)
 	}
-	if found := sandbox.ClosingReferences(body); len(found) != 1 || found[0].Number != 99 {
+	if found := hub.ClosingReferences(body); len(found) != 1 || found[0].Number != 99 {
 		fail("it closes", found)
 	}
 	prose := renderedProse(t, body)
@@ -160,7 +160,7 @@ func checkDisarmed(t *testing.T, text string) {
 				fail("the page mentions", match[1])
 			}
 		}
-		if found := sandbox.ClosingReferences(words); len(found) > 0 && words != "Closes #99" {
+		if found := hub.ClosingReferences(words); len(found) > 0 && words != "Closes #99" {
 			fail("the page closes", found)
 		}
 	}
@@ -168,7 +168,7 @@ func checkDisarmed(t *testing.T, text string) {
 		fail("a second pass changes it", marked(again))
 	}
 	got = markdown.DisarmCommit(text)
-	if len(sandbox.ClosingReferences(got)) > 0 || strings.Contains(got, "[skip ci]") || markdown.DisarmCommit(got) != got {
+	if len(hub.ClosingReferences(got)) > 0 || strings.Contains(got, "[skip ci]") || markdown.DisarmCommit(got) != got {
 		fail("the commit acts", got)
 	}
 }

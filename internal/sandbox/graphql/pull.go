@@ -1,0 +1,213 @@
+package graphql
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/sandbox/gitrepo"
+	"example.com/gh-wake/internal/sandbox/hub"
+	"example.com/gh-wake/internal/sandbox/lists"
+	"example.com/gh-wake/internal/sandbox/wire"
+)
+
+func (g *graph) pullPage(a *arguments, all []*hub.Issue) any {
+	wanted, hasHead, hasBase := a.stateAndLabels(), a.admits("headRefName"), a.admits("baseRefName")
+	return orderedPage(a, "PullRequest", lists.Filter(all, func(i *hub.Issue) bool {
+		return i.Pull != nil && wanted(i) && hasHead(i.Pull.Head) && hasBase(i.Pull.Base)
+	}), hub.IssueOrders, g.issueObject)
+}
+
+func (g *graph) pullFields(i *hub.Issue) fields {
+	p, r := i.Pull, i.Repo
+	headRepo, headOwner := r, r.Owner
+	if p.FromFork {
+		headRepo, headOwner = nil, i.Author
+	}
+	stat := func(name string) any { return func() any { return r.Git.DiffStat(p.BaseSHA, p.HeadSHA)[name] } }
+	return fields{
+		"isDraft": p.Draft, "merged": i.State == hub.Merged, "mergedAt": p.MergedAt(),
+		"headRefName": p.Head, "headRefOid": p.HeadSHA, "baseRefName": p.Base, "baseRefOid": p.BaseSHA,
+		"isCrossRepository": p.FromFork, "maintainerCanModify": false,
+		"reviewDecision": nil, "autoMergeRequest": nil, "isInMergeQueue": false, "isMergeQueueEnabled": false,
+		"mergedBy":            lazily(g.actorObject, p.MergedBy),
+		"baseRepository":      lazily(g.repositoryObject, r),
+		"headRepository":      lazily(g.repositoryObject, headRepo),
+		"headRepositoryOwner": lazily(g.actorObject, headOwner),
+		"baseRef":             refObject(r, gitrepo.BranchRef(p.Base)),
+		"mergeCommit":         commitField(r, p.MergeSHA),
+		"mergeable":           func() any { return p.AskMergeable() },
+		"mergeStateStatus":    func() any { return p.MergeState() },
+		"statusCheckRollup":   rollupObject(r.Checks[p.HeadSHA]),
+		"additions":           stat("additions"),
+		"deletions":           stat("deletions"),
+		"changedFiles":        stat("changedFiles"),
+		"commits":             over(commitPage, p),
+
+		"closingIssuesReferences": paged("Issue", p.Closes, g.issueObject),
+		"reviewRequests": paged("ReviewRequest", p.Requests, func(reviewer *hub.Account) *object {
+			return &object{"ReviewRequest", fields{"asCodeOwner": false, "requestedReviewer": g.actorObject(reviewer)}}
+		}),
+		"reviews": func(a *arguments) any {
+			inState, author := a.admits("states"), a.text("author")
+			return g.reviews(lists.Filter(p.Reviews, func(r *hub.Review) bool {
+				return inState(r.State) && r.Author.Matches(author)
+			}))
+		},
+		"latestReviews": g.reviews(hub.LatestPerAuthor(lists.Filter(p.Reviews, func(r *hub.Review) bool {
+			return !slices.Contains(p.Requests, r.Author)
+		}))),
+		"latestOpinionatedReviews": func(a *arguments) any {
+			writersOnly := a.flag("writersOnly")
+			return g.reviews(hub.LatestPerAuthor(lists.Filter(p.Reviews, func(given *hub.Review) bool {
+				return given.State != "COMMENTED" && (!writersOnly || r.RoleOf(given.Author) >= hub.RoleWrite)
+			})))
+		},
+	}
+}
+
+func (g *graph) reviews(shown []*hub.Review) resolver {
+	return paged("PullRequestReview", shown, g.reviewObject)
+}
+
+func (g *graph) reviewObject(r *hub.Review) *object {
+	return g.postObject(&r.Post, "PullRequestReview", fields{
+		"state": r.State, "submittedAt": r.CreatedAt,
+		"authorCanPushToRepository": r.Repo.RoleOf(r.Author) >= hub.RoleWrite,
+		"pullRequest":               lazily(g.issueObject, r.Issue),
+		"commit":                    commitField(r.Repo, r.CommitSHA),
+		"comments": paged("PullRequestReviewComment",
+			lists.Filter(r.Repo.ReviewComments, func(c *hub.Comment) bool { return c.Review == r }), g.commentObject),
+	})
+}
+
+func commitPage(a *arguments, p *hub.Pull) any {
+	shas, err := p.Repo.Git.Output("rev-list", "--reverse", p.BaseSHA+".."+p.HeadSHA)
+	return wire.ErrorOr(err, page(a, "PullRequestCommit", strings.Fields(shas), func(sha string) *object {
+		return &object{"PullRequestCommit", fields{"commit": commitField(p.Repo, sha)}}
+	}))
+}
+
+// commitField asks git only if it is selected.
+func commitField(r *hub.Repository, sha string) any {
+	return func() any {
+		c := r.Commit(sha)
+		if c == nil {
+			return nil
+		}
+		headline, body, _ := strings.Cut(c.Message, "\n")
+		return &object{"Commit", fields{
+			"oid": c.SHA, "abbreviatedOid": c.SHA[:7], "committedDate": c.CommittedAt, "pushedDate": nil,
+			"message": c.Message, "messageHeadline": headline, "messageBody": strings.TrimSpace(body),
+			"statusCheckRollup": rollupObject(r.Checks[c.SHA]),
+		}}
+	}
+}
+
+func rollupObject(checks []*hub.Check) *object {
+	if len(checks) == 0 {
+		return nil
+	}
+	return &object{"StatusCheckRollup", fields{
+		"state":    hub.RollupState(checks),
+		"contexts": over(contextPage, checks),
+	}}
+}
+
+func contextPage(a *arguments, checks []*hub.Check) any {
+	runs, statuses := lists.Filter(checks, hub.IsRun), lists.Filter(checks, hub.IsStatus)
+	// GitHub lists every state, those with a count of zero too.
+	counts := func(typeName string, states []string, checks []*hub.Check) []*object {
+		return lists.Map(states, func(state string) *object {
+			inState := lists.Count(checks, func(c *hub.Check) bool { return c.State == state })
+			return &object{typeName, fields{"state": state, "count": inState}}
+		})
+	}
+	connection := page(a, "StatusCheckRollupContext", checks, checkObject)
+	connection.With(fields{
+		"checkRunCount":      len(runs),
+		"statusContextCount": len(statuses),
+		"checkRunCountsByState": counts("CheckRunStateCount",
+			slices.Concat(hub.CheckConclusions, hub.UnfinishedCheckStates), runs),
+		"statusContextCountsByState": counts("StatusContextStateCount", hub.StatusStates, statuses),
+	})
+	return connection
+}
+
+func checkObject(c *hub.Check) *object {
+	isRequired := ignoring(false, "pullRequestId", "pullRequestNumber")
+	if c.IsStatus {
+		return nodeObject(c, "StatusContext", fields{
+			"context": c.Name, "state": c.State, "description": wire.OrNull(c.Says), "targetUrl": nil,
+			"isRequired": isRequired,
+		})
+	}
+	status, conclusion := c.RunStatus()
+	var completedAt any
+	if c.Finished() {
+		completedAt = c.CreatedAt
+	}
+	return &object{"CheckRun", fields{
+		"id": c.NodeID, "name": c.Name, "title": wire.OrNull(c.Says), "status": status,
+		"conclusion": wire.OrNull(conclusion),
+		"startedAt":  c.CreatedAt, "completedAt": completedAt, "detailsUrl": nil, "isRequired": isRequired,
+		"checkSuite": &object{"CheckSuite", fields{"workflowRun": nil}},
+	}}
+}
+
+func (g *graph) pullMutations() map[string]mutation {
+	onPull := func(keys string, change issueChanger) mutation {
+		return g.onIssue("pullRequestId "+keys, "pullRequest", change)
+	}
+	setDraft := func(draft bool) mutation {
+		return onPull("", func(i *hub.Issue, _ *arguments) error { return i.Pull.SetDraft(g.Act, draft) })
+	}
+	return map[string]mutation{
+		"createPullRequest": onNode(g, "repositoryId title body headRefName baseRefName draft maintainerCanModify",
+			g.createPullMutation),
+		"addPullRequestReview": onNode(g, "pullRequestId event body commitOID", g.addReviewMutation),
+		"updatePullRequest":    onPull("title body state baseRefName assigneeIds labelIds milestoneId", g.update),
+		"mergePullRequest": onPull("mergeMethod commitHeadline commitBody expectedHeadOid",
+			func(i *hub.Issue, input *arguments) error {
+				return i.Pull.Merge(g.Act, hub.MergeRequest{
+					Method: input.text("mergeMethod"), Title: input.text("commitHeadline"),
+					Message: input.text("commitBody"), ExpectedHead: input.text("expectedHeadOid"),
+				})
+			}),
+		"closePullRequest":              onPull("", g.changeState(hub.Closed)),
+		"reopenPullRequest":             onPull("", g.changeState(hub.Open)),
+		"markPullRequestReadyForReview": setDraft(false),
+		"convertPullRequestToDraft":     setDraft(true),
+		"requestReviews":                onPull("userIds botIds union", g.requestReviews),
+		"requestReviewsByLogin":         onPull("userLogins botLogins union", g.requestReviews),
+	}
+}
+
+func (g *graph) createPullMutation(r *hub.Repository, input *arguments) any {
+	i, err := r.CreatePull(g.Act, hub.PullProposal{
+		Title: input.text("title"), Body: input.text("body"), Draft: input.flag("draft"),
+		Head: input.text("headRefName"), Base: input.text("baseRefName"),
+	})
+	return wire.ErrorOr(err, fields{"pullRequest": g.issueObject(i)})
+}
+
+func (g *graph) addReviewMutation(i *hub.Issue, input *arguments) any {
+	if hub.IsIssue(i) {
+		return hub.NotFound("Could not resolve to PullRequest node with the global id of '%s'.", i.NodeID)
+	}
+	r, err := i.Pull.SubmitReview(g.Act, hub.ReviewRequest{
+		Event: input.text("event"), Body: input.text("body"), CommitID: input.text("commitOID"),
+	})
+	return wire.ErrorOr(err, fields{"pullRequestReview": lazily(g.reviewObject, r)})
+}
+
+func (g *graph) requestReviews(i *hub.Issue, input *arguments) error {
+	reviewers, err := lookupAll[*hub.Account](g, input.lists("userIds", "botIds"))
+	if err != nil {
+		return err
+	}
+	reviewers = lists.Union(reviewers, lists.Map(input.lists("userLogins", "botLogins"), g.Account))
+	if input.flag("union") {
+		reviewers = lists.Union(i.Pull.Requests, reviewers)
+	}
+	return i.Pull.SetReviewers(g.Act, reviewers)
+}

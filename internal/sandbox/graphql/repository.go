@@ -1,0 +1,167 @@
+package graphql
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/internal/sandbox/gitrepo"
+	"example.com/gh-wake/internal/sandbox/hub"
+	"example.com/gh-wake/internal/sandbox/lists"
+	"example.com/gh-wake/internal/sandbox/wire"
+)
+
+func (g *graph) repositoryObject(r *hub.Repository) *object {
+	var permission any
+	if !g.Actor.Bot {
+		permission = strings.ToUpper(r.RoleOf(g.Actor).String())
+	}
+	linked := lists.Filter(g.Projects, func(p *hub.Project) bool { return r.IsMain && !p.Unlinked })
+	return nodeObject(r, "Repository", fields{
+		"databaseId": r.ID, "name": r.Name, "nameWithOwner": r.FullName, "url": r.URL,
+		"sshUrl":      "git@" + hub.Host + ":" + r.FullName + ".git",
+		"description": nil, "isPrivate": r.Private,
+		"visibility": strings.ToUpper(r.Visibility()),
+		"isFork":     r.Fork, "parent": nil, "isArchived": false, "isEmpty": false,
+		"isInOrganization": r.Owner.Organization,
+		"hasIssuesEnabled": true, "hasWikiEnabled": false, "hasProjectsEnabled": true,
+		"mergeCommitAllowed": true, "squashMergeAllowed": true, "rebaseMergeAllowed": true,
+		"autoMergeAllowed": false, "deleteBranchOnMerge": false,
+		"viewerPermission": permission,
+		"owner":            lazily(g.actorObject, r.Owner),
+		"defaultBranchRef": refObject(r, gitrepo.DefaultBranch),
+		"ref":              func(a *arguments) any { return refObject(r, a.text("qualifiedName")) },
+		"object":           func(a *arguments) any { return gitObject(r, a.text("expression")+a.text("oid")) },
+
+		"issue":              g.numbered(r, "an Issue", hub.IsIssue),
+		"pullRequest":        g.numbered(r, "a PullRequest", func(i *hub.Issue) bool { return !hub.IsIssue(i) }),
+		"issueOrPullRequest": g.numbered(r, "an issue or pull request", func(*hub.Issue) bool { return true }),
+		"issues":             over(g.issuePage, r.Issues),
+		"pullRequests":       over(g.pullPage, r.Issues),
+
+		"projectV2":  over(g.projectNumbered, linked),
+		"projectsV2": over(g.projectPage, linked),
+		"milestone":  func(a *arguments) any { return lazily(g.milestoneObject, r.Milestone(a.number("number"))) },
+		"milestones": over(g.milestonePage, r),
+		"label":      func(a *arguments) any { return lazily(labelObject, r.Label(a.text("name"))) },
+		"labels":     over(labelPage, r.Labels),
+		"releases": func(a *arguments) any {
+			keys := timeKeys[*hub.Release]{"CREATED_AT": hub.CreatedAt[*hub.Release]}
+			return orderedPage(a, "Release", hub.Visible(g.Act, r.Releases), keys, releaseObject)
+		},
+		"latestRelease":   lazily(releaseObject, r.LatestRelease()),
+		"assignableUsers": func(*arguments) any { return g.users(g.assignable(r)) },
+		"suggestedActors": func(a *arguments) any {
+			a.ignore("capabilities")
+			return page(a, "Actor", g.assignable(r), g.actorObject)
+		},
+	})
+}
+
+func (g *graph) assignable(r *hub.Repository) []*hub.Account {
+	accounts := slices.SortedFunc(maps.Values(g.Accounts), func(a, b *hub.Account) int {
+		return strings.Compare(a.Login, b.Login)
+	})
+	return lists.Filter(accounts, func(a *hub.Account) bool { return r.CanBeAssigned(a) && (!a.Bot || !g.Actor.Bot) })
+}
+
+func (g *graph) numbered(r *hub.Repository, noun string, fits func(*hub.Issue) bool) resolver {
+	return func(a *arguments) any {
+		if i := r.ByNumber[a.number("number")]; i != nil && fits(i) {
+			return g.issueObject(i)
+		}
+		return hub.NotFound("Could not resolve to %s with the number of %d.", noun, a.number("number"))
+	}
+}
+
+func refObject(r *hub.Repository, name string) *object {
+	for _, prefix := range []string{gitrepo.BranchPrefix, gitrepo.TagRef("")} {
+		short := strings.TrimPrefix(name, prefix)
+		if sha, ok := r.Refs[prefix+short]; ok {
+			return &object{"Ref", fields{
+				"id": hub.RefNodeID(prefix + short), "name": short, "prefix": prefix, "branchProtectionRule": nil,
+				"target": commitField(r, sha),
+			}}
+		}
+	}
+	return nil
+}
+
+// gitObject resolves REVISION or REVISION:PATH.
+func gitObject(r *hub.Repository, expression string) any {
+	revision, name, hasPath := strings.Cut(expression, ":")
+	if c := r.Commit(revision); c != nil && hasPath {
+		return treeOrBlob(r, c.SHA, r.Git.Entry(c.SHA, name))
+	}
+	return commitField(r, revision)
+}
+
+func treeOrBlob(r *hub.Repository, commit string, e *gitrepo.TreeEntry) any {
+	if e == nil {
+		return nil
+	}
+	if e.IsTree() {
+		return &object{"Tree", fields{"oid": e.SHA, "entries": func() any {
+			return lists.Map(r.Git.Children(commit, e.Path), func(child *gitrepo.TreeEntry) *object {
+				return &object{"TreeEntry", fields{
+					"name": child.Name, "path": child.Path, "oid": child.SHA, "type": child.Kind,
+					"object": func() any { return treeOrBlob(r, commit, child) },
+				}}
+			})
+		}}}
+	}
+	text, err := r.Git.Blob(e.SHA)
+	return wire.ErrorOr(err, &object{"Blob", fields{
+		"oid": e.SHA, "text": text, "byteSize": len(text), "isTruncated": false,
+		"isBinary": strings.Contains(text, "\x00"),
+	}})
+}
+
+func labelObject(l *hub.Label) *object {
+	return &object{"Label", fields{"id": l.NodeID, "name": l.Name, "color": l.Color, "description": l.Description}}
+}
+
+func labelPage(a *arguments, labels []*hub.Label) any {
+	order := a.input("orderBy")
+	query := strings.ToLower(a.text("query"))
+	labels = lists.Filter(labels, func(l *hub.Label) bool { return strings.Contains(strings.ToLower(l.Name), query) })
+	if order.text("field") == "NAME" {
+		slices.SortFunc(labels, func(a, b *hub.Label) int { return strings.Compare(a.Name, b.Name) })
+	}
+	if order.text("direction") == "DESC" {
+		slices.Reverse(labels)
+	}
+	return page(a, "Label", labels, labelObject)
+}
+
+func (g *graph) milestonePage(a *arguments, r *hub.Repository) any {
+	inState, query := a.admits("states"), strings.ToLower(a.text("query"))
+	matching := lists.Filter(r.Milestones, func(m *hub.Milestone) bool {
+		return inState(string(m.State)) && strings.Contains(strings.ToLower(m.Title), query)
+	})
+	return orderedPage(a, "Milestone", matching, timeKeys[*hub.Milestone]{
+		"DUE_DATE":   hub.MilestoneDue,
+		"CREATED_AT": hub.CreatedAt[*hub.Milestone],
+		"NUMBER":     func(m *hub.Milestone) time.Time { return hub.Rank(m.Number) },
+	}, g.milestoneObject)
+}
+
+func (g *graph) milestoneObject(m *hub.Milestone) *object {
+	return nodeObject(m, "Milestone", fields{
+		"number": m.Number, "title": m.Title, "description": m.Description,
+		"state": m.State, "closed": m.State == hub.Closed, "dueOn": m.DueOn,
+		"url":          fmt.Sprintf("%s/milestone/%d", m.Repo.URL, m.Number),
+		"issues":       func(a *arguments) any { return g.issuePage(a, m.Issues()) },
+		"pullRequests": func(a *arguments) any { return g.pullPage(a, m.Issues()) },
+	})
+}
+
+func releaseObject(r *hub.Release) *object {
+	return nodeObject(r, "Release", fields{
+		"databaseId": r.ID, "tagName": r.Tag, "name": wire.OrNull(r.Name), "description": r.Body, "url": r.PageURL(),
+		"isDraft": r.Draft, "isPrerelease": r.Prerelease, "isLatest": r == r.Repo.LatestRelease(),
+		"publishedAt": r.PublishedAt(),
+	})
+}

@@ -1,0 +1,121 @@
+package rest
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/internal/sandbox/gitrepo"
+	"example.com/gh-wake/internal/sandbox/hub"
+	"example.com/gh-wake/internal/sandbox/lists"
+	"example.com/gh-wake/internal/sandbox/wire"
+)
+
+var repositoryRoutes = routes{
+	hub.RoleRead: {
+		"GET R":                    repositoryJSON,
+		"GET R/contents":           getContents,
+		"GET R/contents/{path...}": getContents,
+		"GET R/git/ref/{ref...}":   getRef,
+		"GET R/git/refs":           getRefs,
+		"GET R/git/refs/{ref...}":  getRefs,
+		"GET R/git/matching-refs/{ref...}": func(c *call) any {
+			return lists.Map(c.matchingRefs(), c.refJSON)
+		},
+		"GET R/rules/branches/{branch...}": listRules,
+		"GET R/rulesets/{id}":              getRuleset,
+		"GET R/activity":                   listActivity,
+	},
+	hub.RoleWrite: {
+		"POST R/git/refs":            withBody(createRef),
+		"DELETE R/git/refs/{ref...}": deleteRef,
+	},
+}
+
+func repositoryJSON(c *call) any {
+	r, held := c.repo, c.repo.ShownRole(c.Actor)
+	return nodeJSON(r, fields{
+		"name": r.Name, "full_name": r.FullName, "owner": c.userJSON(r.Owner), "private": r.Private,
+		"visibility": r.Visibility(), "fork": r.Fork, "archived": false, "has_issues": true,
+		"url": c.apiURL(r, ""), "html_url": r.URL, "clone_url": r.URL + ".git",
+		"default_branch": gitrepo.DefaultBranch,
+		"permissions": fields{
+			"admin": held >= hub.RoleAdmin, "maintain": held >= hub.RoleMaintain, "push": held >= hub.RoleWrite,
+			"triage": held >= hub.RoleTriage, "pull": held >= hub.RoleRead,
+		},
+	})
+}
+
+const maxInlineContent = 1 << 20
+
+func entryJSON(e *gitrepo.TreeEntry) fields {
+	shown := fields{"type": "file", "name": e.Name, "path": e.Path, "sha": e.SHA, "size": e.Size}
+	if e.IsTree() {
+		shown["type"] = "dir"
+	}
+	return shown
+}
+
+func getContents(c *call) any {
+	at := c.repo.Commit(cmp.Or(c.option("ref"), gitrepo.DefaultBranch))
+	if at == nil {
+		return hub.NotFound("No commit found for the ref %s", c.option("ref"))
+	}
+	entry := c.repo.Git.Entry(at.SHA, c.params["path"])
+	if entry == nil {
+		return hub.ErrNotFound
+	}
+	if entry.IsTree() {
+		return lists.Map(c.repo.Git.Children(at.SHA, entry.Path), entryJSON)
+	}
+	text, err := c.repo.Git.Blob(entry.SHA)
+	switch {
+	case err != nil:
+		return err
+	case strings.Contains(c.Header.Get("Accept"), ".raw"):
+		return wire.Text(http.StatusOK, text)
+	case len(text) > maxInlineContent:
+		return entryJSON(entry).With(fields{"encoding": "none", "content": ""})
+	}
+	// GitHub breaks the encoding into lines, which a client has to allow for.
+	var wrapped strings.Builder
+	for line := range slices.Chunk([]byte(text), 45) {
+		wrapped.WriteString(base64.StdEncoding.EncodeToString(line) + "\n")
+	}
+	return entryJSON(entry).With(fields{"encoding": "base64", "content": wrapped.String()})
+}
+
+// listRules lists the rules of a branch, whoever may bypass them. A ruleset's
+// id is its place in the world, from 1.
+func listRules(c *call) any {
+	var rules []fields
+	for index, set := range c.repo.Rulesets {
+		for _, rule := range set.Rules {
+			if set.Covers(c.params["branch"]) {
+				rules = append(rules, fields{
+					"type": rule, "ruleset_source_type": "Repository", "ruleset_source": c.repo.FullName,
+					"ruleset_id": index + 1,
+				})
+			}
+		}
+	}
+	return listed(c, rules, lists.Itself)
+}
+
+func getRuleset(c *call) any {
+	id := c.id("id")
+	if id < 1 || id > int64(len(c.repo.Rulesets)) {
+		return hub.ErrNotFound
+	}
+	bypass := "never"
+	if c.Actor.Bypasses(c.repo.Rulesets[id-1]) {
+		bypass = "always"
+	}
+	return fields{
+		"id": id, "name": fmt.Sprint("Ruleset ", id), "target": "branch", "source_type": "Repository",
+		"source": c.repo.FullName, "enforcement": "active", "current_user_can_bypass": bypass,
+	}
+}

@@ -1,0 +1,66 @@
+package worldfile
+
+import (
+	"fmt"
+	"hash/crc32"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/gh-wake/internal/sandbox/gitrepo"
+)
+
+var LoginPattern = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*(\[bot\])?$`)
+
+const BotSuffix = "[bot]"
+
+func AccountKey(login string) string {
+	return strings.TrimSuffix(strings.ToLower(login), BotSuffix)
+}
+
+var RoleNames = []string{"none", "read", "triage", "write", "maintain", "admin"}
+
+// Version is the x of Enterprise Server 3.x, and zero for GitHub's cloud, which has everything.
+type Version int
+
+func ParseVersion(text string) (Version, error) {
+	if text == "" {
+		return 0, nil
+	}
+	digits, ok := strings.CutPrefix(text, "3.")
+	minor, err := strconv.Atoi(digits)
+	if !ok || err != nil || minor < 14 {
+		return 0, fmt.Errorf("enterprise is %q; use a version of Enterprise Server from 3.14 on, such as 3.19", text)
+	}
+	return Version(minor), nil
+}
+
+func (v Version) Before(other Version) bool { return v != 0 && v < other }
+
+const (
+	RuleCreation    = "creation"
+	RuleUpdate      = "update"
+	RuleDeletion    = "deletion"
+	RuleNoForce     = "non_fast_forward"
+	RulePullRequest = "pull_request"
+)
+
+var RuleViolations = map[string]string{
+	RuleCreation:    "Cannot create ref due to creations being restricted.",
+	RuleUpdate:      "Cannot update this protected ref.",
+	RuleDeletion:    "Cannot delete this branch",
+	RuleNoForce:     "Cannot force-push to this branch",
+	RulePullRequest: "Changes must be made through a pull request.",
+}
+
+func (set Ruleset) Covers(branch string) bool {
+	return len(set.Branches) == 0 || slices.ContainsFunc(set.Branches, func(pattern string) bool {
+		matched, _ := path.Match(pattern, branch)
+		return matched || pattern == "~ALL" || pattern == "~DEFAULT_BRANCH" && branch == gitrepo.DefaultBranch
+	})
+}
+
+// ID stays the same for as long as the name of the workflow's file does.
+func (w *Workflow) ID() uint32 { return crc32.ChecksumIEEE([]byte(w.File)) }
