@@ -52,6 +52,7 @@ type issueDetails struct {
 	itemBasics
 	State       model.ItemState
 	StateReason string
+	Body        string
 	editable
 	Parent struct {
 		itemRef
@@ -87,6 +88,9 @@ func (n itemNode) item() model.Item {
 		NotPlanned: issue.StateReason == "NOT_PLANNED" || issue.StateReason == "DUPLICATE",
 		Revision:   issue.revision(), OpenSubIssues: issue.revision().OpenSubIssues,
 		Assignees: list.Map(issue.AssignedActors.Nodes, actor.login), Labels: issue.labels(),
+	}
+	if !item.IsPull {
+		item.Wording = model.WordingOf(issue.Title, issue.Body)
 	}
 	related := func(other itemRef) model.Ref {
 		if other.Repository.IsPrivate && other.Repository.NameWithOwner != item.Ref.Repo {

@@ -20,6 +20,12 @@ func (p Page) Notice(notice model.Notice) string {
 			"`ci-secrets: allow` to `.github/wake.yml` on the default branch. Otherwise keep that job from agents' "+
 			"branches, or give it no secret and `permissions: {contents: read}`. Reviews and replies go on meanwhile.",
 			why)
+	case model.WaitHold:
+		text = fmt.Sprintf("**%s will not work for more than a day:** %s.\n\nThis item is not at fault. "+
+			"If that is too long, run %s.", agent, why, cure)
+	case model.WaitUnpublished:
+		text = fmt.Sprintf("**This was closed with work that no pull request has:** %s.\n\nIf that work is wanted, "+
+			"run %s.", why, cure)
 	case model.WaitApproval:
 		text = fmt.Sprintf("**%s.** To give it, comment `/wake chain approve` here, or run %s.", why, cure)
 	case model.WaitPull:

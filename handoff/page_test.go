@@ -89,7 +89,7 @@ func TestReply(t *testing.T) {
 		t.Errorf("a command that simply worked got the reply %q", reply)
 	}
 	long := page.Reply(wake.Answer{Parts: []wake.AnswerPart{{Report: wake.Help{}}, {Report: &explain.WhoReport{Agents: make([]explain.AgentPresence, 9000)}}}})
-	if len(long) > 65536 || !strings.Contains(long, "too long") || !strings.Contains(long, "/wake hold AGENT\\|all") || !markdown.ParseSpeech(long).Ours {
+	if len(long) > 65536 || !strings.Contains(long, "too long") || !strings.Contains(long, "/wake resume AGENT\\|all") || !markdown.ParseSpeech(long).Ours {
 		t.Errorf("a long reply has %d bytes, and starts:\n%.900s", len(long), long)
 	}
 }

@@ -1,9 +1,6 @@
 package wake
 
 import (
-	"errors"
-	"slices"
-
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
 )
@@ -28,7 +25,7 @@ type AnswerPart struct {
 
 // publicly words an error for a reply. A failed read may name what the thread's readers must not see.
 func publicly(w *world.World, err error) string {
-	if slices.ContainsFunc(w.Problems, func(problem error) bool { return errors.Is(err, problem) }) {
+	if w.CameFromARead(err) {
 		return "GitHub could not be read, so nothing was done; post it anew, or run gh wake doctor"
 	}
 	return err.Error()

@@ -2,7 +2,6 @@ package wake
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"example.com/gh-wake/wake/backlog"
@@ -77,8 +76,8 @@ func refuseClaim(w *world.World, ref model.Ref, found world.Obstacle) error {
 		return fault.Taken.Errorf("%s is claimed by %s; to take it back, write: /wake unclaim", ref, holder.Agent)
 	case holder != nil:
 		return fault.Taken.Errorf("%s is claimed by %s; for the next free item, run: gh wake next", ref, holder.Agent)
-	case len(w.Problems) > 0 && (!known || found.Kind == "" || found.Kind == world.ExcludedUnreadable):
-		return errors.Join(w.Problems...)
+	case !w.AllRead(ref.Repo) && (!known || found.Kind == "" || found.Kind == world.ExcludedUnreadable):
+		return w.FailedReads()
 	}
 	return fault.Failed.Errorf("%s %s", ref, found.Why)
 }
@@ -123,8 +122,8 @@ func (c Next) apply(d *decision) error {
 	if queue := work.Queue(d.World, agent, want); len(queue) > 0 && world.Reread(d.World, queue[0].Item) {
 		return claimByHand(d, agent, queue[0])
 	}
-	if len(d.Problems) > 0 {
-		return errors.Join(d.Problems...) // unknown is not empty
+	if err := d.FailedReads(); err != nil {
+		return err // unknown is not empty
 	}
 	d.report(&ClaimReport{Agent: agent.Name})
 	d.Note("Nothing for %s: %s", agent.Name, deal.WhyNoWork(d.World, agent, want))
@@ -151,6 +150,18 @@ func (c Unclaim) apply(d *decision) error {
 	}
 	d.report(report)
 	ended := clearDamage(d.Ledger, ref)
+	if c.As == "" && ledger.ForgetUnpublished(d.Ledger, ref) {
+		d.Note("The unpublished work on %s no longer waits for a person", ref)
+		return nil
+	}
+	if d.Leniently(func() {
+		if !ended && world.Speaking(d.World, c.As) == "" && wouldComeBack(d.World, ref) {
+			ledger.TakeOver(d.Ledger, ref)
+			ended = true
+		}
+	}); ended && d.Record(ref).Parked != nil {
+		return nil
+	}
 	var other model.Name
 	for _, lock := range model.LocksOf(ref) {
 		switch claim := d.State.Work[lock].Claim; {
@@ -160,6 +171,10 @@ func (c Unclaim) apply(d *decision) error {
 		default:
 			d.Leniently(func() { giveUp(d.Ledger, lock, c.Pulse) })
 			d.Note("%s no longer claims %s", claim.Agent, ref)
+			if _, running := signals.RunningTurn(d.World, claim.Agent); running && c.As == "" &&
+				!d.PulseOf(claim.Agent).Live() {
+				d.Warn("%s is in a turn that no bridge runs; end it where it runs", claim.Agent)
+			}
 			report.Agent, ended = cmp.Or(report.Agent, claim.Agent), true
 		}
 	}
@@ -171,6 +186,21 @@ func (c Unclaim) apply(d *decision) error {
 		d.Note("Nobody claims %s", ref)
 	}
 	return nil
+}
+
+// wouldComeBack reports whether an item has an agent's open pull request, whose fixes go to its owner with or without
+// a claim. A person who unclaims that can only mean to take it over.
+func wouldComeBack(w *world.World, ref model.Ref) bool {
+	if slices.ContainsFunc(model.LocksOf(ref)[1:], func(duty model.Lock) bool { return w.Work(duty).Claim != nil }) {
+		return false
+	}
+	if record := w.Record(ref); !record.Pull.IsZero() {
+		ref = record.Pull
+	} else if record.Claim != nil && record.Claim.Kind.OpensPull() {
+		return false
+	}
+	pull, open := w.OpenPull(ref)
+	return open && world.Owner(w, pull) != ""
 }
 
 // giveUp ends a claim. An agent that declines the item of its own turn would be

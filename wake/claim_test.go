@@ -76,6 +76,8 @@ func TestAPersonsUnclaimStopsTheTurn(t *testing.T) {
 func TestAnItemReturnsTenMinutesAfterItsPullRequestAtTheEarliest(t *testing.T) {
 	s := delivered(adaBot, ada)(t)
 	s.end(100, model.Closed)
+	s.tick()
+	s.do(wake.Retry{Item: ref(1)})
 	s.wantWakes("")
 	s.wait(9 * minute)
 	s.wantWakes("ada backlog 1")

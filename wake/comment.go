@@ -58,6 +58,7 @@ func obeyLine(d *decision, remark model.Remark, line string, index int) (AnswerP
 	reports, changes := d.reports, d.Changes
 	err = command.apply(d)
 	notes, sent := d.Notes[len(changes.Notes):], lastReport[*deal.TickReport](d.reports)
+	guess := lastReport[understood](d.reports)
 	d.Notes, d.reports = slices.Clip(changes.Notes), reports
 	if _, nudged := command.(Nudge); nudged && err == nil {
 		d.nudged = append(d.nudged, sent.Pulses...)
@@ -66,5 +67,5 @@ func obeyLine(d *decision, remark model.Remark, line string, index int) (AnswerP
 	if err == nil && len(d.Events) == len(changes.Events) && len(notes) > 0 {
 		return AnswerPart{Text: notes[0]}, nil
 	}
-	return AnswerPart{}, err
+	return AnswerPart{Text: string(guess)}, err
 }

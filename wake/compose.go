@@ -61,10 +61,10 @@ func (c PreviewBrief) apply(d *decision) error {
 func dryRunEntry(w *world.World, agent model.Member, ref model.Ref) (model.Entry, error) {
 	if ref.IsZero() {
 		queue := work.Queue(w, agent, work.QueuePart{Limit: 1, NewItems: world.RoomForItems(w) > 0})
-		if len(queue) == 0 && len(w.Problems) > 0 {
-			return model.Entry{}, w.Problems[0]
+		if len(queue) == 0 {
+			return model.Entry{}, w.FailedReads()
 		}
-		return append(queue, model.Entry{})[0], nil
+		return queue[0], nil
 	}
 	ref, duties := w.Spelled(ref), work.Duties(w, agent)
 	if i := slices.IndexFunc(duties, func(e model.Entry) bool { return e.Item == ref }); i >= 0 {

@@ -23,7 +23,7 @@ type Input struct {
 	State    model.State
 	Snapshot *model.Snapshot
 	// ConfigError means that Config only stands in for a file that is wrong. It
-	// is the refusal of every command but those that halt agents.
+	// is the refusal of every command that deals or claims work.
 	ConfigError error
 	// KeepScan means that it is another bridge's turn to scan a large board.
 	KeepScan bool
@@ -79,10 +79,13 @@ func lastReport[R Report](reports []Report) (none R) {
 
 // Decide applies the commands in order. It changes none of its input.
 func Decide(in Input, commands ...Command) Plan {
-	if in.ConfigError != nil && !onlyHalts(commands) {
+	if in.ConfigError != nil && slices.ContainsFunc(commands, needsConfig) {
 		return Plan{Refusal: in.ConfigError, State: in.State}
+	} else if in.ConfigError != nil {
+		in.Config.Reports = new(false) // the key that is wrong may be the one that says so
 	}
-	d := newDecision(in)
+	var problems []error
+	d := newDecision(in, &problems)
 	if in.ConfigError != nil {
 		d.Warn("nobody is woken until this is mended: %v", in.ConfigError)
 	}
@@ -95,7 +98,7 @@ func Decide(in Input, commands ...Command) Plan {
 	chain.Show(d.Ledger, lastReport[*deal.TickReport](d.reports) != nil)
 	publish.SendOutbox(d.Ledger)
 	plan := Plan{
-		Needs: d.Needs, Problems: d.Problems, Warnings: d.Warnings, Notes: d.Notes, Changed: d.Changed, State: in.State,
+		Needs: d.Needs, Problems: problems, Warnings: d.Warnings, Notes: d.Notes, Changed: d.Changed, State: in.State,
 		Events: d.Events, Effects: d.Effects, Turns: d.turns, Queued: d.Queued, Reports: d.reports,
 	}
 	if d.Changed {
@@ -122,10 +125,10 @@ type decision struct {
 
 func (d *decision) report(report Report) { d.reports = list.With(d.reports, report) }
 
-func newDecision(in Input) *decision {
+func newDecision(in Input, problems *[]error) *decision {
 	seen := world.New(world.Sources{
 		Now: in.Now, Began: in.Began, Config: in.Config, Stored: in.State, Snapshot: in.Snapshot, KeepScan: in.KeepScan,
-	})
+	}, problems)
 	return &decision{
 		in: in, Ledger: &ledger.Ledger{
 			World: seen, Nonce: in.Nonce, Machine: in.Machine, Process: in.Process, Ended: in.Ended,

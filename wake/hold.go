@@ -38,6 +38,10 @@ func (c SetHold) apply(d *decision) error {
 	}
 	if c.Agent == "" {
 		ledger.HoldTeam(d.Ledger, hold)
+		stop, stopped := list.Find(d.State.Team.Holds, func(h model.Hold) bool { return h.ExpiresAt.IsZero() })
+		if stopped && len(stop.Except) == 0 {
+			hold = stop
+		}
 		d.Note("Every agent is %s", hold)
 		return nil
 	}
@@ -153,8 +157,9 @@ func liftAll(l *ledger.Ledger, agent model.Member) int {
 		}
 	}
 	l.State.Team.Holds = team
-	if state := l.State.Agents[agent.Name]; state.Recall != nil || len(state.Fruitless)+state.SetupStrikes > 0 {
-		state.Recall, state.Fruitless, state.SetupStrikes = nil, nil, 0
+	if state := l.State.Agents[agent.Name]; state.Recall != nil ||
+		len(state.Fruitless)+len(state.FailedOn)+state.SetupStrikes > 0 {
+		state.Recall, state.Fruitless, state.FailedOn, state.SetupStrikes = nil, nil, nil, 0
 		l.PutAgent(agent.Name, state)
 	}
 	return lifted

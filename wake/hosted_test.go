@@ -68,7 +68,7 @@ func TestSlots(t *testing.T) {
 			s.do(wake.SetHold{Agent: "cloud.2"}, wake.Resume{Agent: "cloud"})
 		}, all},
 		{"one's usage limit holds them all", func(s *scenario) { s.turn("cloud.3", wake.Finish{Outcome: model.Limited}) }, ""},
-		{"one's logged-out harness holds them all", func(s *scenario) { s.turn("cloud.3", wake.Finish{Outcome: model.TurnFailed, Setup: true}) }, ""},
+		{"one's logged-out harness holds them all", func(s *scenario) { s.turn("cloud.3", loggedOut) }, ""},
 		{"they share the day's turns", func(s *scenario) {
 			s.config.Limits.TurnsPerDay = 2
 			s.turn("cloud.2", wake.Finish{Committed: true})
@@ -188,7 +188,8 @@ func TestSlotsCannotSpendTheSameMoney(t *testing.T) {
 			budgets(s, "$2.00 $2.00 $2.00")
 			s.finish("cloud.2", wake.Finish{Committed: true, Spend: model.Spend{Cost: 0.5}})
 		}, "$1.50"},
-		{"no limit", nothing, "$0.00 $0.00 $0.00"},
+		{"no limit", limit(model.NoMoneyLimit), "$0.00 $0.00 $0.00"},
+		{"the default", nothing, "$6.67 $6.67 $6.67"},
 	})
 }
 

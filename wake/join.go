@@ -31,7 +31,7 @@ func (c Join) apply(d *decision) error {
 	state := d.State.Agents[name]
 	if !slices.Contains(state.Routes, c.Route) {
 		known := slices.ContainsFunc(state.Routes, func(r model.Route) bool {
-			r.Away = c.Route.Away
+			r.Away, r.Zone = c.Route.Away, c.Route.Zone
 			return r == c.Route
 		})
 		state.Routes = list.With(list.Without(state.Routes,
@@ -60,7 +60,7 @@ func (c Join) apply(d *decision) error {
 	if !c.Serving && ledger.DropHolds(d.Ledger, d.Member(name),
 		func(h model.Hold) bool { return h.Cause == model.CauseSetup }) > 0 {
 		state = d.State.Agents[name]
-		state.SetupStrikes = 0
+		state.SetupStrikes, state.FailedOn = 0, nil
 		d.PutAgent(name, state)
 		ledger.LogCleared(d.Ledger, name, model.ByWake)
 	}

@@ -27,7 +27,15 @@ func (c Overview) apply(d *decision) (err error) {
 		settle(d)
 	}
 	agents := d.Roster().Members
-	report := &explain.OverviewReport{Status: explain.Status(d.World, true)}
+	report := &explain.OverviewReport{Status: status(d, true)}
+	if d.in.ConfigError != nil { // it is not known where the backlog is
+		report.Queue = &explain.QueueReport{}
+		for _, agent := range agents {
+			report.Verdicts = append(report.Verdicts, explain.WhileConfigIsWrong(d.World, agent))
+		}
+		d.report(report)
+		return nil
+	}
 	settle(d)
 	report.Queue = explain.QueueOf(d.World, nil, overviewEntries)
 	if c.Hints {

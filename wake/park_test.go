@@ -21,24 +21,6 @@ func parked(number int) func(*scenario, bool) {
 	return func(s *scenario, want bool) { s.tick(); s.wantParked(number, want) }
 }
 
-func rejected(count int) step {
-	return func(s *scenario) {
-		for number := 100; number < 100+count; number++ {
-			s.start("ada")
-			s.pull(number, adaBot, 1)
-			s.finish("ada", wake.Finish{Committed: true})
-			s.end(number, model.Closed)
-			s.wait(10 * minute)
-		}
-	}
-}
-
-func TestASecondAttemptHearsOfTheFirst(t *testing.T) {
-	s := withItems(1, ada)(t)
-	rejected(1)(s)
-	contains(t, s.start("ada").Entry.Why, "acme/app#100 was closed unmerged")
-}
-
 func TestAPersonTakesADraftOver(t *testing.T) {
 	s := withItems(1, ada)(t)
 	s.start("ada")
@@ -82,8 +64,21 @@ func TestParking(t *testing.T) {
 		}, false},
 		{"nine turns", turns(9, fruitful), false},
 		{"ten turns", turns(10, fruitful), true},
-		{"one pull request closed unmerged", rejected(1), false},
-		{"two pull requests closed unmerged", rejected(2), true},
+		{"three turns that were lost to a sleeping laptop", func(s *scenario) {
+			for range 3 {
+				s.wait(10 * minute)
+				s.start("ada")
+				s.wait(100 * minute)
+				s.tick()
+			}
+			equal(s.t, "the turns", s.outcomes(model.EventPulseEnded), "lost, lost, lost")
+		}, false},
+		{"ten such turns", func(s *scenario) {
+			for range 10 {
+				s.turn("ada", wake.Finish{Outcome: model.Lost})
+				s.do(wake.Resume{})
+			}
+		}, true},
 		{"the agent gives the item of its turn back", func(s *scenario) {
 			s.do(wake.Unclaim{Item: ref(1), As: "ada", Pulse: s.start("ada").Pulse.ID})
 			s.comment(1, adaBot, "Which database?")

@@ -100,6 +100,12 @@ type Status struct {
 }
 
 func (c Status) apply(d *decision) error {
-	d.report(explain.Status(d.World, c.Pulls))
+	d.report(status(d, c.Pulls))
 	return nil
+}
+
+func status(d *decision, withPulls bool) *explain.StatusReport {
+	report := explain.Status(d.World, withPulls)
+	report.Waiting = append(configWait(d), report.Waiting...)
+	return report
 }

@@ -68,4 +68,5 @@ func reinstateAgent(l *ledger.Ledger, name model.Name, earlier model.AgentState)
 		}
 	}
 	l.PutAgent(name, state)
+	l.Forget()
 }

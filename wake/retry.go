@@ -11,4 +11,7 @@ type Retry struct {
 	As   model.Name // empty for a person
 }
 
-func (c Retry) apply(d *decision) error { return publish.Retry(d.Ledger, d.Spelled(c.Item), c.As) }
+func (c Retry) apply(d *decision) error {
+	d.Leniently(func() { sweep(d) }) // an earlier /wake takeover must not be applied after this
+	return publish.Retry(d.Ledger, d.Spelled(c.Item), c.As)
+}

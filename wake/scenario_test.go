@@ -34,14 +34,15 @@ var (
 // state and applies the effects.
 type scenario struct {
 	github
-	t        testing.TB
-	config   model.Config
-	state    model.State
-	events   []model.Event
-	readOnly bool            // the token may apply no effect
-	cache    *model.Snapshot // if set, facts outlive an operation
-	keepScan bool
-	ended    []model.Process
+	t         testing.TB
+	config    model.Config
+	state     model.State
+	events    []model.Event
+	readOnly  bool            // the token may apply no effect
+	cache     *model.Snapshot // if set, facts outlive an operation
+	keepScan  bool
+	configErr error
+	ended     []model.Process
 
 	summonses []model.Summons
 	summonErr error // GitHub's answer to each
@@ -77,7 +78,7 @@ func team(t testing.TB, agents ...model.Agent) *scenario {
 func (s *scenario) input(commands ...wake.Command) (wake.Input, wake.Plan) {
 	s.t.Helper()
 	in := wake.Input{Now: s.now, Began: s.now, Nonce: s.newID(), Machine: "laptop", Config: s.config, State: s.state, Snapshot: s.cache, KeepScan: s.keepScan}
-	in.WordAnswer, in.Ended = s.word, s.ended
+	in.WordAnswer, in.Ended, in.ConfigError = s.word, s.ended, s.configErr
 	if in.Snapshot == nil {
 		in.Snapshot = model.NewSnapshot(s.home)
 	}

@@ -9,7 +9,7 @@ import (
 // settle brings the state up to date with GitHub and the clock: it applies new
 // envelopes, and ends the pulses and claims whose time has come.
 func settle(d *decision) {
-	if d.settled {
+	if d.settled || d.in.ConfigError != nil {
 		return
 	}
 	d.settled = true

@@ -8,7 +8,7 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-var loggedOut = wake.Finish{Outcome: model.TurnFailed, Setup: true, Detail: "it is logged out"}
+var loggedOut = wake.Finish{Outcome: model.TurnFailed, Setup: true, LoggedOut: true, Detail: "it is logged out"}
 
 func TestASetupHoldDoublesUpToFourHours(t *testing.T) {
 	s := withItems(1, ada)(t)

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
-	"example.com/gh-wake/wake/times"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -44,16 +44,18 @@ var CommentCommands = []CommentCommand{
 	{"why", "[AGENT]", "Explains the verdict on this item, or on an agent", parseWhySlash},
 	{"pulse", "AGENT", "Wakes an agent now, if it is idle and ready and has work",
 		func(s slashLine) (Command, error) { return Nudge{Agent: s.agent, As: s.as}, nil }},
-	{"hold", "AGENT|all DURATION [REASON]", "Stops new turns",
-		func(s slashLine) (Command, error) { return parseHold(SetHold{Agent: s.agent, As: s.as}, s.words[1:]) }},
-	{"stop", "AGENT|all [REASON]", "Ends the running turns too, and holds until resumed",
-		func(s slashLine) (Command, error) { return Stop{s.agent, strings.Join(s.words[1:], " "), s.as}, nil }},
+	{"hold", "[AGENT|all] [DURATION] [REASON]", "Stops new turns, by default everybody's and until resumed",
+		func(s slashLine) (Command, error) { return brakeLine{words: s.words, as: s.as}, nil }},
+	{"stop", "[AGENT|all] [REASON]", "Ends the running turns too, and holds until resumed",
+		func(s slashLine) (Command, error) { return brakeLine{words: s.words, as: s.as, stop: true}, nil }},
 	{"resume", "AGENT|all", "Lifts holds",
 		func(s slashLine) (Command, error) { return Resume{Agent: s.agent, As: s.doubted}, nil }},
 	{"claim", "AGENT", "Gives this item to an agent",
 		func(s slashLine) (Command, error) { return assign{Agent: s.agent, Item: s.item, As: s.as}, nil }},
 	{"unclaim", "", "Takes this item from its agent",
 		func(s slashLine) (Command, error) { return Unclaim{Item: s.item, As: s.as}, nil }},
+	{"takeover", "", "Makes this item yours, with its issue or pull request, until /wake retry",
+		func(s slashLine) (Command, error) { return Takeover{Item: s.item, As: s.doubted}, nil }},
 	{"retry", "", "Unparks this item, and sends its failed writes again",
 		func(s slashLine) (Command, error) { return Retry{Item: s.item, As: s.doubted}, nil }},
 	{"allow", "", "Lets the protected change that is shown here be pushed",
@@ -81,16 +83,21 @@ func parseSlash(line string, item model.Ref, as, doubted model.Name) (_ Command,
 	if len(words) == 0 {
 		return Help{}, nil
 	}
-	at := slices.IndexFunc(CommentCommands, func(c CommentCommand) bool { return c.Verb == bare(words[0]) })
+	verb := bare(words[0])
+	if verb == "pause" { // whoever writes it wants the brake, and no usage line
+		verb = "hold"
+	}
+	at := slices.IndexFunc(CommentCommands, func(c CommentCommand) bool { return c.Verb == verb })
 	if at < 0 {
-		return nil, unknownVerb(bare(words[0]))
+		return nil, unknownVerb(verb)
 	}
 	command, said := CommentCommands[at], slashLine{text: line, words: words[1:], item: item, as: as, doubted: doubted}
 	if !command.takes(len(said.words)) {
 		return nil, fmt.Errorf("write it as: /wake %s", strings.TrimSpace(command.Verb+" "+command.Arguments))
 	}
-	// What why is asked about may be an item too.
-	if len(said.words) > 0 && strings.Contains(command.Arguments, "AGENT") && command.Verb != "why" {
+	// These three may begin with something else than an agent.
+	if len(said.words) > 0 && strings.Contains(command.Arguments, "AGENT") &&
+		!slices.Contains([]string{"why", "hold", "stop"}, verb) {
 		if name := bare(said.words[0]); name != world.Everybody || !strings.Contains(command.Arguments, "|all") {
 			if said.agent, err = model.ParseName(name); err != nil {
 				return nil, err
@@ -122,31 +129,9 @@ func parseSunsetSlash(s slashLine) (Command, error) {
 	return Sunset{Agent: s.agent, Notes: model.Notes{Summary: summary}, As: s.as}, nil
 }
 
-// parseHold takes the longest start of words that is a duration, as in "2 hours freeze".
-func parseHold(hold SetHold, words []string) (Command, error) {
-	if len(words) > 1 && strings.EqualFold(words[0], "for") {
-		words = words[1:]
-	}
-	var err error
-	for n := min(len(words), 4); n > 0; n-- {
-		if hold.For, err = times.ParseDuration(strings.Trim(strings.Join(words[:n], " "), "`.,!:")); err == nil {
-			hold.Reason = strings.Join(words[n:], " ")
-			return hold, nil
-		}
-	}
-	return nil, err
-}
-
 func unknownVerb(verb string) error {
-	var verbs []string
-	for _, command := range CommentCommands {
-		verbs = append(verbs, command.Verb)
-	}
-	near, ok := prose.Closest(verb, verbs)
-	if verb == "pause" { // it is spelt like pulse, which does the opposite
-		near = "hold"
-	}
-	if ok {
+	verbs := list.Map(CommentCommands, func(c CommentCommand) string { return c.Verb })
+	if near, ok := prose.Closest(verb, verbs); ok {
 		return fmt.Errorf("%q is no command; did you mean /wake %s?", verb, near)
 	}
 	return fmt.Errorf("%q is no command; for the list, write /wake help", verb)

@@ -43,11 +43,11 @@ func TestCommentCommandsAreAnsweredOnce(t *testing.T) {
 		{"an agent's marked comment holds no command", says(writer, "/wake resume all\n\n"+markdown.Tag("bo", "")), ""},
 		{"a mistyped verb", says(coworker, "/wake stauts"), `refused: "stauts" is no command; did you mean /wake status?`},
 		{"an unknown verb", says(coworker, "/wake dance"), `refused: "dance" is no command; for the list, write /wake help`},
-		{"pause is not taken for pulse", says(coworker, "/wake pause bo"), `refused: "pause" is no command; did you mean /wake hold?`},
+		{"pause is a hold, and no pulse", says(coworker, "/wake pause bo 1h"), "ok"},
 		{"a mistyped agent", says(coworker, "/wake why adda"), `refused: unknown agent "adda": the roster has ada, bo; did you mean ada?`},
 		{"advice that works from a phone", func(s *scenario) { s.claim("bo", 1); says(coworker, "/wake claim ada")(s) },
 			"refused: acme/app#1 is claimed by bo; to take it back, write: /wake unclaim"},
-		{"a missing argument", says(coworker, "/wake hold ada"), "refused: write it as: /wake hold AGENT|all DURATION [REASON]"},
+		{"a missing argument", says(coworker, "/wake claim"), "refused: write it as: /wake claim AGENT"},
 		{"an argument too many", says(coworker, "/wake unclaim 7"), "refused: write it as: /wake unclaim"},
 		{"a summary that is too long", says(coworker, "/wake sunset ada "+strings.Repeat("x", 4001)),
 			"refused: the summary has 4001 bytes, and the limit is 4000; shorten it, and put the rest in the issue or a commit"},
@@ -118,4 +118,41 @@ func TestAReplyShowsWhatItsTickDid(t *testing.T) {
 	s := withItems(1, ada)(t)
 	says(coworker, "/wake status")(s)
 	equal(t, "the phase", s.answers[0].Parts[0].Report.(*explain.OverviewReport).Status.Agents[0].Phase, signals.PhaseWaking)
+}
+
+func TestNoWordingOfTheBrakeIsRefused(t *testing.T) {
+	for _, c := range []struct {
+		line, after3h string // who is woken by then
+		held, replies bool   // bo is held at first
+	}{
+		{"stop", "", true, true},
+		{"STOP!", "", true, true},
+		{"stop it now, please", "", true, true},
+		{"stop adda", "", true, true},
+		{"stop all", "", true, false},
+		{"stop @Ada. wrong branch", "", false, false},
+		{"hold", "", true, true},
+		{"hold all", "", true, true},
+		{"hold on", "", true, true},
+		{"pause", "", true, true},
+		{"hold ada", "", false, true},
+		{"hold ada 2x", "", false, true},
+		{"hold 2h", "ada backlog 1, bo backlog 2", true, true},
+		{"hold for 2 hours freeze", "ada backlog 1, bo backlog 2", true, true},
+		{"hold adda 2h", "ada backlog 1, bo backlog 2", true, true},
+	} {
+		t.Run(c.line, func(t *testing.T) {
+			s := withItems(2, ada, bo)(t)
+			s.config.Windows.Active = 24 * hour
+			says(coworker, "/wake "+c.line)(s)
+			equal(t, "refused", s.answers[0].Refused, false)
+			equal(t, "a reply", len(s.answers[0].Parts) > 0 && strings.Contains(s.answers[0].Parts[0].Text, "/wake resume"), c.replies)
+			equal(t, "bo is held", s.state.Agents["bo"].Pulse == nil, c.held)
+			if c.held {
+				s.wait(3 * hour)
+				s.wantWakes(c.after3h)
+			}
+			equal(t, "ada is held", s.state.Agents["ada"].Pulse == nil, c.after3h == "")
+		})
+	}
 }

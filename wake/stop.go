@@ -45,38 +45,3 @@ func (c Stop) apply(d *decision) error {
 	}
 	return nil
 }
-
-// Brake is what is left of a [Tick] while the config is wrong. It applies the
-// new comments that only halt agents, and leaves the others for later.
-type Brake struct{}
-
-func (Brake) apply(d *decision) error {
-	sweep(d)
-	return nil
-}
-
-// remarkOnlyHalts is onlyHalts for the commands in a comment.
-func remarkOnlyHalts(r model.Remark) bool {
-	var commands []Command
-	for _, line := range r.Commands {
-		command, _ := parseSlash(line, r.Item, "", "") // a bad line is nil, which is no halt
-		commands = append(commands, command)
-	}
-	return onlyHalts(commands)
-}
-
-// onlyHalts reports whether some commands are safe whatever the config says. A typo must not take the brake away.
-func onlyHalts(commands []Command) bool {
-	for _, command := range commands {
-		switch command := command.(type) {
-		case Stop, SetHold, Brake:
-		case Sent: // of the answer to a halt
-			if _, delivers := command.Write.Message.(model.PullRequest); delivers {
-				return false
-			}
-		default:
-			return false
-		}
-	}
-	return len(commands) > 0
-}

@@ -84,3 +84,49 @@ func TestAStopIsRefused(t *testing.T) {
 	s.wantRefusal(wake.Stop{Agent: "bo", As: "ada"}, fault.Denied, "only itself")
 	s.wantRefusal(wake.Stop{Agent: "eve"}, fault.Misused, "unknown agent")
 }
+
+func TestOnlyResumingEndsAStop(t *testing.T) {
+	ready := `{"type":"wake-readiness","ready":true,"agent":"ada"}`
+	for _, stop := range []wake.Stop{{}, {Agent: "ada"}} {
+		stopped := func(t testing.TB) *scenario {
+			s := withItems(1, ada)(t)
+			s.do(stop)
+			s.wait(minute)
+			return s
+		}
+		later := func(s *scenario, want string) { s.tick(); s.wait(2 * hour); s.wantWakes(want) }
+		play(t, stopped, later, []story[string]{
+			{"not a shorter hold on all", func(s *scenario) { s.do(wake.SetHold{For: hour}) }, ""},
+			{"not a shorter hold on it", func(s *scenario) { s.do(wake.SetHold{Agent: "ada", For: hour}) }, ""},
+			{"not the same person's block", func(s *scenario) { s.comment(9, writer, s.block(hour, aboutAda)) }, ""},
+			{"not the same person's grant", func(s *scenario) { s.comment(9, writer, ready) }, ""},
+			{"a resume", func(s *scenario) { s.do(wake.SetHold{For: hour}, wake.Resume{}, wake.SetHold{For: hour}) }, "ada backlog 1"},
+		})
+	}
+	s := withItems(1, ada)(t)
+	s.do(wake.Stop{})
+	contains(t, s.do(wake.SetHold{For: hour}).Notes[0], "held until resumed")
+}
+
+func TestAnItemIsFreeOnlyOnceItsTurnHasEnded(t *testing.T) {
+	for name, takeAway := range map[string]step{
+		"a person's unclaim":    func(s *scenario) { s.do(wake.Unclaim{Item: ref(1)}) },
+		"a sunset that lets go": func(s *scenario) { s.do(wake.Sunset{Agent: "ada", Release: true}) },
+		"a withdrawal and a retry": func(s *scenario) {
+			s.change(1, coworker, model.Unassigned, string(adaBot))
+			s.tick()
+			s.do(wake.Retry{Item: ref(1)})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := withItems(1, ada, bo)(t)
+			s.start("ada")
+			s.wait(minute)
+			takeAway(s)
+			s.wantWakes("")
+			s.wantRefusal(wake.Claim{Agent: "bo", Item: ref(1)}, fault.Failed, "only once the turn of ada on it has ended")
+			s.finish("ada", stoppedTurn)
+			s.wantWakes("bo backlog 1")
+		})
+	}
+}

@@ -41,7 +41,7 @@ func sweep(d *decision) {
 		if !meant || remark.Kind != model.Comment || remark.At.Before(from) || applied {
 			continue
 		}
-		if d.in.ConfigError != nil && !remarkOnlyHalts(remark) || world.RoleUnknown(d.World, d.Home, remark.Author) {
+		if d.in.ConfigError != nil && remarkNeedsConfig(remark) || world.RoleUnknown(d.World, d.Home, remark.Author) {
 			cursor = from // come back to it
 		} else if applyComment(d, remark) {
 			d.State.Team.Applied = list.With(d.State.Team.Applied, model.Applied{ID: remark.ID, At: remark.At})

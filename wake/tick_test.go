@@ -89,6 +89,7 @@ func TestNextDueMissesNoChangeOfTheClock(t *testing.T) {
 			s.do(wake.Checkin{Agent: "ada", Turn: model.TurnEnd}, wake.Tick{})
 			s.end(100, model.Closed)
 			s.tick()
+			s.do(wake.Retry{Item: ref(1)})
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -210,12 +210,8 @@ func (b *bridge) shutDown(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
-	if len(b.pending)+len(b.receipts) > 0 {
-		result, err := b.repo.Do(ctx, b.uncommitted(ctx)...)
-		if err != nil {
-			return fmt.Errorf("the receipts stay in the journal for the next bridge: %w", err)
-		}
-		b.afterCommit(result)
+	if err := b.commitWaiting(ctx); err != nil {
+		return fmt.Errorf("the receipts stay in the journal for the next bridge: %w", err)
 	}
 	b.warn(ctx, b.runner.Tidy(ctx, b.last))
 	return nil

@@ -58,7 +58,7 @@ func (n *notifier) tell(command []string, result engine.Result, warn func(string
 
 func notify(command []string, notice model.Notice, warn func(string)) {
 	subject := notice.Item.String()
-	if notice.Kind == model.WaitSetup {
+	if notice.Kind == model.WaitSetup || notice.Kind == model.WaitHold {
 		subject = string(notice.Agent)
 	}
 	text := prose.OneLine(

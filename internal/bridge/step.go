@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -46,6 +47,9 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 		if result.Head != "" { // the state was read before the refusal, and may say that a turn must stop
 			b.last.State = result.State
 			b.stopLostTurns()
+		}
+		if engine.IsBrokenConfig(err) { // it keeps new turns from starting, and no ended one from being recorded
+			err = errors.Join(err, b.commitWaiting(ctx))
 		}
 		return err
 	}
@@ -98,6 +102,18 @@ func (b *bridge) uncommitted(ctx context.Context) []wake.Command {
 		commands = append(commands, *record.Receipt)
 	}
 	return commands
+}
+
+// commitWaiting commits the commands and receipts that wait, and nothing else.
+func (b *bridge) commitWaiting(ctx context.Context) error {
+	if len(b.pending)+len(b.receipts) == 0 {
+		return nil
+	}
+	result, err := b.repo.Do(ctx, b.uncommitted(ctx)...)
+	if err == nil {
+		b.afterCommit(result)
+	}
+	return err
 }
 
 // afterCommit stops holding what a commit has stored, and passes its news on.

@@ -65,6 +65,9 @@ func (opts logOptions) run(a *app) error {
 	if err != nil {
 		return err
 	}
+	if _, err := a.Engine.Config(a.Ctx); err != nil {
+		a.warn("nobody is woken until this is mended: " + err.Error())
+	}
 	events := last(filter.pick(all, a.Engine.Now()), opts.Limit)
 	if opts.Follow {
 		return a.follow(filter, opts.Poll, events, last(all, 1))

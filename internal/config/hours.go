@@ -31,7 +31,7 @@ func readHours(v value) model.Hours {
 
 // parseShift reads [DAYS] [FROM-TO] [ZONE], of which one of the first two is needed.
 func parseShift(text string) (model.Shift, error) {
-	shift := model.Shift{Days: [7]bool{true, true, true, true, true, true, true}, To: times.OneDay, Zone: time.UTC}
+	shift := model.Shift{Days: [7]bool{true, true, true, true, true, true, true}, To: times.OneDay}
 	words := strings.Fields(commas.ReplaceAllString(dashes.ReplaceAllString(text, "-"), ","))
 	rest := words
 	if len(rest) > 0 && readDays(rest[0], &shift) {
@@ -47,10 +47,11 @@ func parseShift(text string) (model.Shift, error) {
 	shift.Text = strings.Join(words, " ")
 	switch {
 	case len(rest) == 0:
-		shift.Text += " UTC"
-	case !strings.EqualFold(rest[0], "UTC"):
+	case strings.EqualFold(rest[0], "UTC"):
+		shift.Zone = time.UTC
+	default:
 		var err error
-		// Local would mean something else on each machine.
+		// Local would be the zone of whichever machine ticks.
 		if shift.Zone, err = loadZone(rest[0]); err != nil || strings.EqualFold(rest[0], "Local") {
 			return shift, fmt.Errorf(
 				"%q is no time zone; write UTC, or a name such as America/New_York with its capitals", rest[0])

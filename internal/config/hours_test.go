@@ -55,8 +55,8 @@ func TestHoursInTheFile(t *testing.T) {
 	repo := mustParse(t, `
 hours: [22:00 - 07:00 Europe/Berlin, Sat-Sun]
 agents: {ada: {hours: 9-17}, bo: {hours: Always}, cy: {}}`)
-	wantSame(t, repo.Hours.String(), "22:00-07:00 Europe/Berlin; Sat-Sun UTC")
-	wantSame(t, repo.Agents[0].Hours.String(), "9-17 UTC")
+	wantSame(t, repo.Hours.String(), "22:00-07:00 Europe/Berlin; Sat-Sun")
+	wantSame(t, repo.Agents[0].Hours.String(), "9-17")
 	wantSame(t, repo.Agents[1].Hours, model.Hours{})
 	wantSame(t, repo.Agents[2].Hours, nil) // the team's
 

@@ -27,10 +27,13 @@ func ParseSwitch(text string) (bool, error) {
 }
 
 func parseDollars(text string) (model.Dollars, error) {
+	if on, err := ParseSwitch(text); err == nil && !on {
+		return model.NoMoneyLimit, nil
+	}
 	sum, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
 	if err != nil || !(sum >= 0.01 && sum <= maxCount) {
-		return 0, fmt.Errorf("%q is not allowed; use a sum of dollars from 0.01 to %d, such as 20 or 7.50", text,
-			maxCount)
+		return 0, fmt.Errorf("%q is not allowed; use a sum of dollars from 0.01 to %d, such as 20 or 7.50, or off",
+			text, maxCount)
 	}
 	return model.Dollars(sum), nil
 }

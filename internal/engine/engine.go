@@ -115,14 +115,14 @@ func (e *Engine) Commit(ctx context.Context, commands ...wake.Command) (Result, 
 
 func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) (Result, error) {
 	configErr := e.prepare(ctx)
-	if _, broken := errors.AsType[brokenConfig](configErr); configErr != nil && !broken {
+	if configErr != nil && !IsBrokenConfig(configErr) {
 		return Result{}, configErr
 	}
 	if configErr != nil && commit && slices.ContainsFunc(commands, isTick) {
 		_, _ = e.Do(ctx, wake.Brake{}) // the refusal that follows is the greater news
 	}
 	var kept []wake.Command
-	if commit && configErr == nil {
+	if commit {
 		kept = e.process.kept(e.Patient)
 	}
 	result, err := e.race(ctx, commit, configErr, kept, commands)
@@ -176,7 +176,7 @@ func (e *Engine) race(
 		op := strings.ToLower(rand.Text()[:16])
 		in := e.input(version.State, commit)
 		in.Began, in.Nonce, in.ConfigError = began, op, configErr
-		plan, err := e.decide(ctx, in, slices.Concat(e.noticeLoss(version, commit && configErr == nil), kept, commands))
+		plan, err := e.decide(ctx, in, slices.Concat(e.noticeLoss(version, commit), kept, commands))
 		if err != nil {
 			return Result{}, err
 		}
@@ -253,7 +253,7 @@ func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Comm
 
 // Log returns the event log, oldest first: the last n events, or all if n is zero.
 func (e *Engine) Log(ctx context.Context, n int) ([]model.Event, error) {
-	if err := e.prepare(ctx); err != nil {
+	if err := e.prepare(ctx); err != nil && !IsBrokenConfig(err) {
 		return nil, err
 	}
 	version, err := e.branch.Read(ctx)

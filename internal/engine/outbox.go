@@ -57,7 +57,10 @@ func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, err
 
 // sendReply posts the text also if the reaction fails.
 func (e *Engine) sendReply(ctx context.Context, w model.Write, reply model.Reply) (wake.Sent, error) {
-	reactErr := e.source.React(ctx, w.Item, reply)
+	var reactErr error
+	if reply.Comment != "" {
+		reactErr = e.source.React(ctx, w.Item, reply)
+	}
 	if reply.Text == "" {
 		return wake.Sent{}, reactErr
 	}
@@ -69,7 +72,7 @@ func unsent(receipt wake.Sent) string {
 	if errors.Is(receipt.Err, model.ErrPointless) {
 		return fmt.Sprintf("%s was given up: %v", receipt.Write, receipt.Err)
 	}
-	if _, is := receipt.Write.Message.(model.Reply); is {
+	if reply, _ := receipt.Write.Message.(model.Reply); reply.Comment != "" {
 		return fmt.Sprintf("%v; the command itself was applied, and a later tick answers it", receipt.Err)
 	}
 	return fmt.Sprintf("%v; %s stays in the outbox, and a later tick tries again", receipt.Err, receipt.Write)

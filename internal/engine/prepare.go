@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"sync"
 	"time"
@@ -61,6 +62,12 @@ func (e *Engine) prepare(ctx context.Context) error {
 type brokenConfig struct{ error }
 
 func (b brokenConfig) Unwrap() error { return b.error }
+
+// IsBrokenConfig reports whether an error is only that the repository's config is wrong.
+func IsBrokenConfig(err error) bool {
+	_, is := errors.AsType[brokenConfig](err)
+	return is
+}
 
 func (e *Engine) older(at time.Time, maxAge time.Duration) bool {
 	return e.Now().Sub(at).Abs() >= maxAge

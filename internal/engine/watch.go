@@ -12,7 +12,7 @@ import (
 // Head returns the state branch's commit. While it stands still this costs no quota.
 func (e *Engine) Head(ctx context.Context) (string, error) {
 	if e.branch == nil {
-		if err := e.prepare(ctx); err != nil {
+		if err := e.prepare(ctx); err != nil && !IsBrokenConfig(err) {
 			return "", err
 		}
 	}

@@ -30,8 +30,9 @@ type Report struct {
 	Session Session
 	Spend   model.Spend // of this turn alone
 	Message string      // the agent's last
+	NoLogin bool        // its login is missing, or was refused
 
-	loggedOut, resumed bool
+	resumed bool
 }
 
 // MachineFault returns the report of a turn that failed through the machine's fault.
@@ -57,7 +58,7 @@ func (r *Report) GaveUp(reason string) {
 // LoggedOut reports a missing or refused login.
 func (r *Report) LoggedOut(cure string) {
 	r.BlameMachine("its harness is not logged in, or its key was refused; " + cure)
-	r.loggedOut = true
+	r.NoLogin = true
 }
 
 // Limit reports a usage limit. Its reset is zero where the vendor names none.

@@ -37,7 +37,7 @@ func Run(ctx context.Context, adapter Adapter, job Job) Report {
 		report.Detail = "a line of its output had more than " + watch.passed +
 			" and was skipped (see gh wake log --drafts); " + report.Detail
 	}
-	if report.loggedOut && job.Confined() {
+	if report.NoLogin && job.Confined() {
 		MarkLoggedOut(job.Getenv(FolderVariable))
 	}
 	return report

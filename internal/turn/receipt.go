@@ -24,7 +24,7 @@ func (t *turn) receipt(report harness.Report) wake.Finish {
 		Envelope: report.Envelope, Denied: report.Denied, Spend: report.Spend,
 		Report: t.redact(brief.ReportIn(report.Message, t.Journal.Prompt(record.Pulse))),
 		Setup:  report.Setup, Stopped: report.Stopped, Outage: report.Outage, Interrupted: report.Interrupted,
-		GoesOn: report.GoesOn && !report.Setup,
+		GoesOn: report.GoesOn && !report.Setup, LoggedOut: report.NoLogin,
 	}
 	if envelope := receipt.Envelope; envelope != nil {
 		envelope.Reason = t.redact(envelope.Reason)

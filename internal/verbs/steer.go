@@ -63,6 +63,13 @@ within a bridge's next poll. Their claims and workspaces stay, and the items are
 	Long:    "A writer's comment on the item unparks it too.",
 	Example: `  gh wake retry 12`,
 }, {
+	Verb: Takeover{}, Group: Steer,
+	Use:   "takeover ITEM",
+	Short: "Take an item from the agents, to do it yourself",
+	Long: `Ends its running turn. No agent works on the issue or its pull request, or answers comments there,
+until gh wake retry hands them back.`,
+	Example: `  gh wake takeover 12`,
+}, {
 	Verb: Allow{}, Group: Steer,
 	Use:   "allow ITEM",
 	Short: "Let an agent's change to protected files be pushed",
@@ -211,6 +218,20 @@ func (v Retry) Run(c *Call) error {
 		return err
 	}
 	return c.steer(wake.Retry{Item: item, As: c.As})
+}
+
+// Takeover gives an item to a person.
+type Takeover struct {
+	Item Subject `arg:"ITEM"`
+}
+
+// Run implements [Verb].
+func (v Takeover) Run(c *Call) error {
+	item, err := c.HomeItem(v.Item)
+	if err != nil {
+		return err
+	}
+	return c.steer(wake.Takeover{Item: item, As: c.As})
 }
 
 // Allow lets a change to protected files be pushed.

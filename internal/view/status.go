@@ -14,7 +14,7 @@ import (
 
 // Status is the JSON of status.
 type Status struct {
-	Waiting  []Wait          `json:"waiting"`
+	Waiting  []statusWait    `json:"waiting"`
 	Agents   []statusAgent   `json:"agents"`
 	Accounts []statusAccount `json:"accounts"`
 	Claims   []statusClaim   `json:"claims"`
@@ -23,8 +23,7 @@ type Status struct {
 	Hints    []statusHint    `json:"chainSuggestions"`
 }
 
-// Wait is the JSON of something that waits for a person.
-type Wait struct {
+type statusWait struct {
 	Kind   model.WaitKind `json:"kind"`
 	Item   *model.Ref     `json:"item"`
 	Agent  *model.Name    `json:"agent"`
@@ -77,18 +76,13 @@ type statusParked struct {
 	Reason string    `json:"reason"`
 }
 
-// WaitsJSON returns the JSON of what waits for a person.
-func WaitsJSON(waits []model.Wait) []Wait {
-	return Mapped(waits, func(w model.Wait) Wait {
-		return Wait{w.Kind, OrNull(w.Item), OrNull(w.Agent), w.Why, w.Cure}
-	})
-}
-
 // StatusJSON returns the JSON of status.
 func StatusJSON(overview *explain.OverviewReport) Status {
 	report := overview.Status
 	return Status{
-		Waiting: WaitsJSON(report.Waiting),
+		Waiting: Mapped(report.Waiting, func(w model.Wait) statusWait {
+			return statusWait{w.Kind, OrNull(w.Item), OrNull(w.Agent), w.Why, w.Cure}
+		}),
 		Agents: Mapped(report.Agents, func(a signals.AgentStatus) statusAgent {
 			return statusAgent{
 				Name: a.Name, Family: OrNull(a.Family), Login: OrNull(a.Login), Account: a.Account, Status: a.Status,

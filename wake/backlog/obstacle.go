@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/times"
@@ -57,15 +58,20 @@ func Locked(w *world.World, item model.Item) world.Obstacle {
 
 // LockObstacle says why an agent cannot have a lock.
 func LockObstacle(w *world.World, lock model.Lock, agent model.Name) world.Obstacle {
-	switch work := w.State.Work[lock]; {
+	switch work, running := w.State.Work[lock], world.Records(w).Turns[lock]; {
 	case work.Claim != nil && work.Claim.Agent != agent:
 		return world.Because(world.ExcludedClaimed, "is claimed by %s", work.Claim.Agent)
+	case work.Parked != nil && work.Parked.Awaits == model.WaitTakenOver:
+		return world.Because(world.ExcludedTakenOver, "was %s; to hand it back, run: gh wake retry %s",
+			work.Parked.Reason, lock.Item)
 	case work.Parked != nil && work.Parked.Awaits != "":
 		return world.Because(world.ExcludedWaiting, "waits for a person: %s; comment on it, or run: %s",
 			work.Parked.Reason, model.ParkingWait(work).Cure)
 	case work.Parked != nil:
 		return world.Because(world.ExcludedParked, "is parked: %s; comment on it, or run: gh wake retry %s",
 			work.Parked.Reason, lock.Item)
+	case running != "" && running != agent:
+		return world.Because(world.ExcludedClaimed, "is free only once the turn of %s on it has ended", running)
 	case slices.ContainsFunc(w.State.Damaged, func(damage model.Damage) bool { return damage.Lock == lock }):
 		return world.Because(world.ExcludedUnreadable,
 			"has a corrupt record on the state branch; to clear it, run: gh wake unclaim %s", lock.Item)
@@ -164,7 +170,16 @@ func Blocked(w *world.World, item model.Item) world.Obstacle {
 	return world.Obstacle{}
 }
 
-// beingFiled keeps an issue out of every queue between its making and its receipt.
+// openedAfter reports whether an issue is newer than a moment. Within the same second, only its opening's id tells.
+func openedAfter(w *world.World, moment model.Moment, item model.Item) bool {
+	if model.ClearlyBefore(item.CreatedAt, moment.At) {
+		return false
+	}
+	opening, _ := list.Find(w.Thread(item.Ref), func(r model.Remark) bool { return r.Kind == model.Opening })
+	return moment.Precedes(opening.ID, item.CreatedAt)
+}
+
+// beingFiled keeps an issue that an agent may have opened out of every queue, until a receipt sets it aside.
 func beingFiled(w *world.World, item model.Item) world.Obstacle {
 	if !w.Record(item.Ref).Opened &&
 		world.WaitsInOutbox(w, func(write model.Write, issue model.NewIssue) bool {
@@ -172,6 +187,13 @@ func beingFiled(w *world.World, item model.Item) world.Obstacle {
 				!model.ClearlyBefore(item.CreatedAt, write.At)
 		}) {
 		return world.Because(world.ExcludedWaiting, "was just filed by an agent, and no person has vouched for it")
+	}
+	for _, work := range world.Records(w).Unconfined {
+		if span, _ := work.LastSpan(); world.NeedsVouching(w, work, item.Author, "") &&
+			openedAfter(w, span.Start, item) {
+			return world.Because(world.ExcludedWaiting,
+				"was opened during the turn of %s, perhaps by that agent", span.Agent)
+		}
 	}
 	return world.Obstacle{}
 }

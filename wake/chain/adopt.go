@@ -1,7 +1,6 @@
 package chain
 
 import (
-	"errors"
 	"slices"
 	"strconv"
 
@@ -120,8 +119,8 @@ func OfIssue(w *world.World, root model.Ref) (model.Chain, error) {
 	if flat {
 		chain.Waves = []model.Wave{waveOf(w, root, "wave-1")}
 	}
-	if len(w.Problems) > 0 {
-		return chain, errors.Join(w.Problems...) // a wave could pass for a task
+	if !w.AllRead(list.Map(chain.Places(), func(p model.Place) model.Repo { return p.Node().Item.Repo })...) {
+		return chain, w.FailedReads() // a wave could pass for a task
 	}
 	return chain, nil
 }

@@ -54,7 +54,7 @@ func CheckAdopted(w *world.World, chain *model.Chain) (err error) {
 		other, taken := world.PlaceOf(w, item.Ref)
 		switch {
 		case !known:
-			return errors.Join(w.Problems...)
+			return w.FailedReads()
 		case item.State == model.Missing || item.IsPull || world.TooPrivate(w, item.Private):
 			err = errors.Join(err, fault.Misused.Errorf(
 				"%s adopts %s, which is no issue that a chain here can hold; check its number", p, node.Item))

@@ -144,10 +144,11 @@ func JudgeTask(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 		world.Publishing(l.World, work.Item):
 	case p.Task.Stage == model.StageStale && !died:
 		reap(l, p, p.Task.Why)
+	case died && receipt.Outcome == model.Lost:
+		p.Task.Kills-- // a machine that slept or died uses up no retry; limits.item-turns bounds these
+		kill(l, p, "its turn was lost: "+receipt.Detail)
 	case died:
-		kill(l, p, "its turn "+map[model.Outcome]string{
-			model.Lost: "was lost", model.TurnFailed: "failed",
-		}[receipt.Outcome]+": "+receipt.Detail)
+		kill(l, p, "its turn failed: "+receipt.Detail)
 	}
 }
 

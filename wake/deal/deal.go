@@ -208,6 +208,8 @@ func Round(l *ledger.Ledger, targets []model.Member, nudged []model.Pulse) *Tick
 	}
 	for _, s := range seats {
 		report.Agents = append(report.Agents, s.Verdict)
+		keepMentions(l, s)
+		logLimit(l, s, t)
 		turns.Summon(l, s.Member)
 	}
 	report.Release, report.Census, report.Tally = world.CurrentRelease(l.World), backlog.Count(l.World), t.tally

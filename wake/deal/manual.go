@@ -20,7 +20,7 @@ func ByHand(l *ledger.Ledger, agent model.Member, force bool) (sent []model.Puls
 		Ready: signals.Ready(l.World, agent, force),
 	}
 	if err := manualGate(l.World, agent, gates); err != nil {
-		return nil, errors.Join(append([]error{err}, l.Problems...)...)
+		return nil, errors.Join(err, l.FailedReads())
 	}
 	if waiting := l.PulseOf(agent.Name); waiting != nil {
 		if pulse := *waiting; force && !pulse.Forced {

@@ -32,7 +32,7 @@ func Tally(w *world.World) model.Tally {
 	}
 	if census := backlog.Count(w); census != nil {
 		tally.UpperBound = census.Unexamined > 0
-		if census.LeftOut[world.ExcludedUnreadable] == 0 || len(w.Problems) == 0 {
+		if census.LeftOut[world.ExcludedUnreadable] == 0 || w.FailedReads() == nil {
 			tally.Unassigned = new(census.Free + census.Unexamined)
 		}
 	}
@@ -65,7 +65,7 @@ func retireEmptyPulse(l *ledger.Ledger, agent model.Member) {
 	if !pulse.Waiting() || world.KeepsScan(l.World) && l.Snapshot.Backlog.ReadAt().Before(pulse.SentAt) {
 		return
 	}
-	if len(turns.StillFree(l.World, agent, *pulse)) == 0 && len(l.Problems) == 0 {
+	if len(turns.StillFree(l.World, agent, *pulse)) == 0 && l.AllRead(pulse.Repos()...) {
 		ledger.CancelPulse(l, agent.Name, "its work has gone", !signals.HasHeadStart(l.World, pulse))
 	}
 }

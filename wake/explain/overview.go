@@ -44,3 +44,12 @@ func VerdictIn(w *world.World, report *deal.TickReport, agent model.Member) sign
 	}
 	return s.Verdict
 }
+
+// WhileConfigIsWrong is the verdict on an agent that no tick can give.
+func WhileConfigIsWrong(w *world.World, agent model.Member) signals.AgentVerdict {
+	seat := deal.SeatOf(w, agent)
+	if seat.Verdict.Explain(seat.Gate); seat.Gate.On {
+		seat.Verdict.Explain(signals.No("nobody is woken while the config is wrong").When("it is mended"))
+	}
+	return seat.Verdict
+}

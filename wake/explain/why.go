@@ -153,6 +153,7 @@ var exclusionEnds = map[world.Exclusion]string{
 	world.ExcludedStatus:    "its card is moved to a ready column",
 	world.ExcludedParked:    "a writer comments on it or retries it",
 	world.ExcludedWaiting:   "a writer comments on it or runs that",
+	world.ExcludedTakenOver: "a person hands it back",
 	world.ExcludedAssigned:  "it is unassigned",
 	world.ExcludedDelivered: "that pull request is closed",
 	world.ExcludedLabel:     "the label is removed",
@@ -171,11 +172,18 @@ func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Ou
 			When: "the claim goes stale, unless its agent acts before",
 		}
 	}
+	if pull, open := w.OpenPull(ref); open && kind == world.ExcludedPull && world.Owner(w, pull) == "" {
+		return signals.Outlook{When: "a writer mentions an agent on it, or requests an agent's review"}
+	} else if open && kind == world.ExcludedPull && vetoed(w, pull) {
+		return signals.Outlook{When: "that is undone on its issue"}
+	}
 	if item, _ := w.Item(ref); item.State == model.Merged {
 		return signals.Outlook{}
 	}
 	return signals.Outlook{When: exclusionEnds[kind]}
 }
+
+func vetoed(w *world.World, pull model.Pull) bool { return work.Cancelled(w, pull).Text != "" }
 
 // explainExposure tells of an item that could be picked up, but for a workflow.
 func explainExposure(w *world.World, verdict *ItemVerdict) {

@@ -46,6 +46,15 @@ func DeliverPull(l *Ledger, issue model.Work, pull model.Ref) {
 	EndClaim(l, issue.Lock(), model.EndDelivered, pull.String())
 }
 
+// Reject parks an issue whose pull request was closed unmerged. Whoever closed it did not ask for another.
+func Reject(l *Ledger, issue model.Work, pull model.Ref) {
+	issue.Rejected, issue.Mirror = pull, issue.Mirror.Undone()
+	l.PutWork(issue)
+	if issue.Parked == nil {
+		Park(l, issue.Lock(), "its pull request "+pull.String()+" was closed unmerged")
+	}
+}
+
 // SettleDelivery follows the pull request of an issue that is still open.
 func SettleDelivery(l *Ledger, work model.Work, item model.Item) {
 	if work.Pull.IsZero() {
@@ -60,22 +69,15 @@ func SettleDelivery(l *Ledger, work model.Work, item model.Item) {
 	if !ok || !known || item.State != model.Open || pull.State == model.Open || pull.State == model.Missing {
 		return
 	}
-	merged, rejectedBefore := work.Pull, work.Rejected
+	merged := work.Pull
 	work.Pull = model.Ref{}
-	_, reopened := model.ReopenedSince(item, pull.ClosedAt)
-	if pull.State == model.Closed || reopened {
-		if work.Mirror, work.Rejected = work.Mirror.Undone(), (model.Ref{}); !reopened {
-			work.Rejected = merged
-		}
+	if _, reopened := model.ReopenedSince(item, pull.ClosedAt); reopened {
+		work.Mirror, work.Rejected = work.Mirror.Undone(), model.Ref{}
 		l.PutWork(work)
-		switch {
-		case work.Parked != nil:
-		case !reopened && !rejectedBefore.IsZero():
-			Park(l, work.Lock(),
-				"its pull requests "+rejectedBefore.String()+" and "+merged.String()+" were both closed unmerged")
-		case work.Counts.Turns >= l.Config.Limits.ItemTurns && !world.TouchedSinceLastTurn(l.World, work):
-			Park(l, work.Lock(), work.Counts.Unattended())
-		}
+		return
+	}
+	if pull.State == model.Closed {
+		Reject(l, work, merged)
 		return
 	}
 	l.PutWork(work)

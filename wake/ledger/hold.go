@@ -42,7 +42,7 @@ func DropHolds(l *Ledger, agent model.Member, matches func(model.Hold) bool) (dr
 // SetHold replaces the author's earlier hold on an agent.
 func SetHold(l *Ledger, agent model.Member, hold model.Hold) {
 	hold.Reason = prose.Scrub(hold.Reason)
-	DropHolds(l, agent, func(old model.Hold) bool { return old.Author == hold.Author })
+	DropHolds(l, agent, hold.Replaces)
 	if hold.Cause == model.CauseUsageLimit {
 		hold.Account = agent.Account
 		l.State.Team.Holds = list.With(signals.Unexpired(l.World, l.State.Team.Holds), hold)
@@ -59,7 +59,7 @@ func SetHold(l *Ledger, agent model.Member, hold model.Hold) {
 
 // HoldTeam holds every agent, in the place of its author's earlier hold on them all.
 func HoldTeam(l *Ledger, hold model.Hold) {
-	replaced := func(h model.Hold) bool { return h.Account == "" && h.Author == hold.Author }
+	replaced := func(h model.Hold) bool { return h.Account == "" && hold.Replaces(h) }
 	l.State.Team.Holds = list.With(list.Without(signals.Unexpired(l.World, l.State.Team.Holds), replaced), hold)
 	l.Log(model.Event{
 		Type: model.EventHoldSet, Outcome: string(hold.Cause), Detail: "everybody is " + hold.String(),
@@ -84,6 +84,9 @@ func ApplyEnvelope(l *Ledger, agent model.Member, author model.Author, envelope 
 	if envelope.UsageLimit {
 		hold.Cause = model.CauseUsageLimit
 	}
+	if hold.Cause != model.CauseOperator && hold.ExpiresAt.Sub(at) > model.LongestOwnHold {
+		hold.Doubted, hold.ExpiresAt = hold.ExpiresAt, time.Time{}
+	}
 	switch {
 	case envelope.Ready:
 	case envelope.UsageLimit && !hold.ExpiresAt.After(at):
@@ -100,8 +103,18 @@ func ApplyEnvelope(l *Ledger, agent model.Member, author model.Author, envelope 
 	}
 	if !envelope.Ready && !signals.Expired(l.World, hold) {
 		SetHold(l, agent, hold)
-	} else if DropHolds(l, agent, func(old model.Hold) bool { return old.Author == author }) > 0 {
+	} else if DropHolds(l, agent, func(old model.Hold) bool {
+		return hold.Replaces(old) && (!author.IsPerson() || !old.ExpiresAt.IsZero()) // an envelope lifts no stop
+	}) > 0 {
 		LogCleared(l, agent.Name, author)
+	}
+}
+
+// AnnounceLongHold tells a person, on the item of a turn, that the turn has left its agent held for over a day.
+func AnnounceLongHold(l *Ledger, agent model.Member, item model.Ref) {
+	hold, long := list.Find(signals.Holds(l.World, agent), model.Hold.OutlastsANight)
+	if long && hold.SetAt.Equal(l.Now) && l.State.Agents[agent.Name].LimitStrikes <= 1 {
+		Announce(l, model.Notice{Kind: model.WaitHold, Item: item, Agent: agent.Name, Why: "it is " + hold.String()})
 	}
 }
 
@@ -155,15 +168,4 @@ func SettleRecall(l *Ledger, name model.Name) {
 			Type: model.EventUnreachable, Agent: name, Detail: prose.Plural(recall.Count, "recall") + " unanswered",
 		})
 	}
-}
-
-// Charge notes what a turn cost. Repeating it changes nothing.
-func Charge(l *Ledger, name model.Name, pulse model.PulseID, cost model.Dollars) {
-	charges := signals.ChargesToday(l.World, name)
-	if cost <= 0 || slices.ContainsFunc(charges, func(c model.Charge) bool { return c.Pulse == pulse }) {
-		return
-	}
-	state := l.State.Agents[name]
-	state.Charges = list.With(charges, model.Charge{Pulse: pulse, At: l.Now, Cost: cost})
-	l.PutAgent(name, state)
 }

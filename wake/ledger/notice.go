@@ -39,7 +39,7 @@ func AnnouncePulls(l *Ledger) {
 	found, _ := waits.OfPulls(l.World)
 	for _, wait := range found {
 		// A failed read may hide that an agent still has to fix or review it.
-		if strings.HasPrefix(wait.Why, waits.NoReviewer) && news(wait.Item) && len(l.Problems) == 0 {
+		if strings.HasPrefix(wait.Why, waits.NoReviewer) && news(wait.Item) && l.AllRead(wait.Item.Repo) {
 			work := l.Record(wait.Item)
 			work.Announced = true
 			l.PutWork(work)

@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"strings"
+
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/world"
@@ -27,7 +29,7 @@ func Unpark(l *Ledger, lock model.Lock, why string) {
 	work := l.Work(lock)
 	goesOn := work.Parked != nil &&
 		(work.Parked.Awaits == model.WaitQuestion || work.Parked.Awaits == model.WaitProtected)
-	work.Parked, work.Counts, work.Declines = nil, model.Counts{}, nil
+	work.Parked, work.Counts, work.Declines, work.WasParked = nil, model.Counts{}, nil, ""
 	l.PutWork(work)
 	l.Log(model.Event{Type: model.EventUnparked, Item: work.Item, Detail: why})
 	if goesOn {
@@ -37,10 +39,25 @@ func Unpark(l *Ledger, lock model.Lock, why string) {
 
 // SettleParking unparks an item that a writer has touched since.
 func SettleParking(l *Ledger, work model.Work) {
+	if work.Parked.Awaits == model.WaitTakenOver {
+		return // a person at work on it touches it all the time
+	}
 	card, _ := world.CardOf(l.World, work.Item)
 	movedOn := work.Parked.Column != "" && card.Status.ID != work.Parked.Column && l.Board.Ready[card.Status.ID] &&
 		!model.ClearlyBefore(card.StatusAt, work.Parked.Since.At)
-	if movedOn || world.Touched(l.World, work.Item, work.Parked.Since) {
-		Unpark(l, work.Lock(), "a writer touched it")
+	if !movedOn && !world.Touched(l.World, work.Item, work.Parked.Since) && !world.Answered(l.World, work) {
+		return
 	}
+	Unpark(l, work.Lock(), "a writer touched it")
+	if freed := l.Work(work.Lock()); work.Parked.Awaits == "" && !movedOn {
+		freed.WasParked = work.Parked.Reason
+		l.PutWork(freed)
+	}
+}
+
+// ParkAgain ends the matter after one turn where a writer's touch has turned out to ask for nothing. They know
+// that it was parked, so no second comment says it.
+func ParkAgain(l *Ledger, lock model.Lock) {
+	const again = "; a writer touched it, and one more turn came to nothing"
+	parkQuietly(l, lock, strings.TrimSuffix(l.Work(lock).WasParked, again)+again)
 }

@@ -19,7 +19,7 @@ func SendPulse(l *Ledger, pulse model.Pulse) model.Pulse {
 	pulse.Explicit = world.WhyDisabled(l.World) != ""
 	pulse.SentAt, pulse.ExpiresAt = l.Now, l.Now.Add(pulseLife)
 	state := l.State.Agents[pulse.Agent]
-	state.Pulse = &pulse
+	state.Pulse, state.AtLimit = &pulse, false
 	if pulse.Type == model.PulseRecall {
 		state.Recall = signals.NextRecall(l.World, pulse.Agent)
 	}
@@ -41,7 +41,9 @@ func EndPulse(l *Ledger, name model.Name, outcome model.Outcome, detail string) 
 	if event.Item.IsZero() && len(state.Pulse.Queue) > 0 {
 		event.Item = state.Pulse.Queue[0].Item
 	}
-	DropSummons(l, state.Pulse.ID)
+	if DropSummons(l, state.Pulse.ID); state.Pulse.Live() {
+		l.Forget()
+	}
 	state.Pulse, state.LastOutcome, state.LastEndedAt = nil, outcome, l.Now
 	state.Unanswered = outcome == model.Expired || outcome == model.Lost
 	l.PutAgent(name, state)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
 )
@@ -31,8 +32,28 @@ func ReapplyMirror(l *Ledger, work model.Work, item model.Item) model.Work {
 	return work
 }
 
+// TakeOver keeps agents from an item, and from its issue or pull request, for the person who gave the command.
+func TakeOver(l *Ledger, ref model.Ref) {
+	by := "taken over by " + string(model.Person(l.Actor()))
+	pull, _ := world.PullOf(l.World, l.Record(ref))
+	for _, lock := range list.With(world.RelatedLocks(l.World, ref), model.Lock{Item: pull.Ref}) {
+		work := l.Work(lock)
+		if lock.Item.IsZero() || lock.Duty != model.DutyWork || work.Parked != nil && work.Parked.Reason == by {
+			continue
+		}
+		item, _ := l.Item(lock.Item)
+		withdraw(l, work, item, by, by)
+		l.Work(lock).Parked.Awaits = model.WaitTakenOver // the record was made just now and is not shared
+	}
+	l.Note("%s is yours, and no agent works on it; to hand it back, run: gh wake retry %[1]s", ref)
+}
+
 // Withdraw ends a claim and its turn, writes nothing back, and parks the item.
 func Withdraw(l *Ledger, work model.Work, item model.Item, how string) {
+	withdraw(l, work, item, how, "withdrawn by a person: "+how)
+}
+
+func withdraw(l *Ledger, work model.Work, item model.Item, how, reason string) {
 	card, moved := world.MovedBack(l.World, work)
 	if work.Mirror != nil {
 		left := model.Mirror{Left: true}
@@ -45,7 +66,6 @@ func Withdraw(l *Ledger, work model.Work, item model.Item, how string) {
 		work.Mirror = left.OrNil()
 		l.PutWork(work)
 	}
-	reason := "withdrawn by a person: " + how
 	StopTurn(l, work.Lock(), reason)
 	StopPublishing(l, work.Item)
 	EndClaim(l, work.Lock(), model.EndWithdrawn, how)

@@ -53,6 +53,7 @@ func ParseSpeech(body string) model.Speech {
 		return model.Speech{Ours: true, Key: lastKey(body)}
 	}
 	speech := relayedSpeech(body)
+	speech.Tone = toneOf(body)
 	if !strings.ContainsAny(body, "@{</") || nestingPattern.MatchString(body) {
 		return speech
 	}

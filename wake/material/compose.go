@@ -71,6 +71,12 @@ func ForTurn(w *world.World, turn model.Turn) *Material {
 	}
 	m.Lineage = lineage(w, ref)
 	m.Cause, m.Thread = quotes(w, m, agent, item, text)
+	if rejected := w.Record(ref).Rejected; !rejected.IsZero() && turn.Entry.Kind.OpensPull() {
+		m.Cause = append(m.Cause, peopleOn(w, m, rejected, time.Time{})...)
+	} else if issue := w.Record(ref).Issue; turn.Entry.Kind == model.KindFix && !issue.IsZero() {
+		began, _ := w.Record(issue).LastSpan()
+		m.Cause = append(m.Cause, peopleOn(w, m, issue, began.Start.At.Add(-model.ClockSlack))...)
+	}
 	relate(w, m, item, text)
 	return m
 }
@@ -124,6 +130,20 @@ func quotes(w *world.World, m *Material, agent model.Member, item model.Item, te
 		}
 	}
 	return cause, thread
+}
+
+// peopleOn returns what writers have said in person on another item since a time.
+func peopleOn(w *world.World, m *Material, ref model.Ref, since time.Time) (said []Quote) {
+	text, read := w.Text(ref)
+	m.Partial = m.Partial || !read
+	for _, post := range text.Posts {
+		if !post.Ours && post.Body != "" && !post.At.Before(since) && world.ByPerson(w, post.Remark) {
+			quote := quote(w, post)
+			quote.ID, quote.Body = "", post.Body // it cannot be answered there
+			said = append(said, quote)
+		}
+	}
+	return said
 }
 
 func reviewAt(text model.Text, url string) string {

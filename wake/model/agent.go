@@ -12,18 +12,21 @@ type Member struct {
 	Agent
 	OwnLogin Login // its login, unless it has none or shares it
 	Routed   bool
+	Billed   bool // it pays by the token
 	Leader   Name // its first slot, which for most is itself
 }
 
 // NewMember completes an agent's config from the machines that it has joined.
 func NewMember(agent Agent, routes []Route) Member {
+	billed := agent.Route != nil && agent.Route.Adapter == HostedWorkflow
 	for _, route := range routes {
+		billed = billed || route.Billed
 		agent.Family = cmp.Or(agent.Family, route.Family)
 		agent.Account = cmp.Or(agent.Account, route.Account)
 	}
 	agent.Account = cmp.Or(agent.Account, Account(agent.Name))
 	agent.Status = cmp.Or(agent.Status, Active)
-	return Member{Agent: agent, Routed: len(routes) > 0 || agent.Route != nil, Leader: agent.Name}
+	return Member{Agent: agent, Routed: len(routes) > 0 || agent.Route != nil, Billed: billed, Leader: agent.Name}
 }
 
 // HostedBy reports whether the config routes the agent to a workflow, or to Copilot.

@@ -27,6 +27,16 @@ func LastAssignment(item Item, login Login) (Change, bool) {
 	return LastChange(item, func(c Change) bool { return c.Kind == Assigned && c.Assignee == login })
 }
 
+// Wording stands for an issue's title and text, to tell whether they have changed. Empty is unknown.
+type Wording string
+
+var tickedBox = strings.NewReplacer("[x]", "[ ]", "[X]", "[ ]")
+
+// WordingOf ignores spacing and which boxes are ticked, as neither changes what is asked for.
+func WordingOf(title, body string) Wording {
+	return Wording(ShortHash(strings.Fields(title), strings.Fields(tickedBox.Replace(body))))
+}
+
 // WithEditOf adds a text's last edit, as the text may have been read a moment after the item's changes.
 func WithEditOf(item Item, text Text) Item {
 	if !text.EditedAt.IsZero() {

@@ -77,6 +77,8 @@ type Span struct {
 	Resubmit bool `json:"resubmit,omitempty"`
 	// Confined means that the agent had no login, so all that it said is tagged.
 	Confined bool `json:"confined,omitempty"`
+	// Wording is that of the issue when the turn began.
+	Wording Wording `json:"wording,omitempty"`
 }
 
 // Covers reports whether something that a login did falls within the turn.
@@ -89,6 +91,8 @@ type Counts struct {
 	Turns     int `json:"turns,omitempty"`
 	Fruitless int `json:"fruitless,omitempty"` // in a row
 	FixRounds int `json:"fixRounds,omitempty"`
+	// Breakdowns counts the turns that broke down on it although their agents then did well on other items.
+	Breakdowns int `json:"breakdowns,omitempty"`
 }
 
 // Unattended is the reason for parking an item that has had too many turns.

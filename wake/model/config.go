@@ -29,7 +29,7 @@ type Config struct {
 	// can write. With `ask`, no turn that builds starts while one would.
 	CISecrets bool `key:"ci-secrets" form:"ci-secrets"`
 	// When turns may start, as `[DAYS] [FROM-TO] [ZONE]` or a list of those: `22:00-07:00 Europe/Berlin`, `Sat-Sun`.
-	// Without a zone it is UTC. By default `always`.
+	// Without a zone it is that of the agent's machine. By default `always`.
 	Hours Hours `key:"hours"`
 	// The roster, by name. An agent that has joined needs no entry.
 	Agents []Agent `key:"agents"`
@@ -179,7 +179,8 @@ type Limits struct {
 	AccountTurns int `key:"account-turns"`
 	// A turn ends after this long without output, where the harness streams.
 	Stall time.Duration `key:"stall"`
-	// The dollars that one agent may spend in a day, where its harness reports cost. By default no limit.
+	// The dollars that one agent may spend in a day, or `off`. By default 20 for an agent that pays by the token or is
+	// hosted, and no limit for any other.
 	MoneyPerDay Dollars `key:"money-per-day"`
 	// A session is handed over once its context has this share of the window; or so many tokens, as `150k`; or `off`.
 	Context ContextLimit `key:"context"`
@@ -227,14 +228,6 @@ func (c Config) Lookback() time.Duration {
 func (b BacklogConfig) SameSource(other BacklogConfig) bool {
 	return b.Source == other.Source && b.Project == other.Project && b.ReleaseField == other.ReleaseField &&
 		b.Release == other.Release
-}
-
-// HoursOf returns an agent's own hours, or else the team's.
-func (c Config) HoursOf(agent Agent) Hours {
-	if agent.Hours != nil {
-		return agent.Hours
-	}
-	return c.Hours
 }
 
 // PostsReports reports whether agents' reports are posted on the items of a repository.

@@ -31,12 +31,16 @@ const (
 	EventCheckin      EventType = "agent.checkin"
 	EventCommand      EventType = "comment.command"
 	EventUnreachable  EventType = "agent.unreachable"
+	EventAtLimit      EventType = "agent.limit" // a limit keeps it from work that waits
 	EventAnnounced    EventType = "wait.announced"
 	EventChain        EventType = "chain.state"
 	EventWave         EventType = "chain.wave"
 	EventTask         EventType = "chain.task"
 	EventSunset       EventType = "sunset"
 )
+
+// LimitLeft is the outcome of an [EventAtLimit] that ends the one before it.
+const LimitLeft = "left"
 
 // Event is a line of the log.
 type Event struct {
@@ -69,7 +73,7 @@ var eventTypes = []EventType{
 	EventHoldSet, EventHoldCleared,
 	EventParked, EventUnparked, EventJoined, EventLeft, EventCheckin, EventUnreachable, EventCommand, EventAnnounced,
 	EventSunset,
-	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteDropped,
+	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteDropped, EventAtLimit,
 }
 
 // ParseEventTypes reads the names of events. The part before the dot stands for all that start so.

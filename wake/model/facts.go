@@ -101,6 +101,7 @@ type Item struct {
 	ClosedAt  time.Time
 
 	Revision       Revision
+	Wording        Wording
 	NotPlanned     bool
 	Assignees      []Login
 	Labels         []string
@@ -251,10 +252,20 @@ const (
 	RequestChanges Verdict = "request-changes"
 )
 
+// Tone marks a comment that is nothing but a few words which ask for nothing.
+type Tone string
+
+// The tones. Any other comment has none.
+const (
+	Praise    Tone = "praise"    // such as LGTM
+	Dismissal Tone = "dismissal" // such as "leave it"
+)
+
 // Speech is what a comment means to gh-wake. Only its commands are kept word for word.
 type Speech struct {
 	Tagged   Name // the agent that marked it as its own
 	Verdict  Verdict
+	Tone     Tone
 	Mentions []string
 	Envelope *Envelope
 	Commands []string // what follows /wake on each such line

@@ -51,6 +51,8 @@ type Hold struct {
 	ExpiresAt time.Time `json:"expiresAt,omitzero"` // zero until resumed
 	Account   Account   `json:"account,omitempty"`
 	Except    []Name    `json:"except,omitempty"` // resumed one by one
+	// Doubted is the end that an agent or its vendor named, if that was too far off to be believed.
+	Doubted time.Time `json:"doubted,omitzero"`
 }
 
 func (h Hold) String() string {
@@ -62,7 +64,25 @@ func (h Hold) String() string {
 	if h.Reason != "" {
 		text += ": " + h.Reason
 	}
+	if !h.Doubted.IsZero() {
+		text += "; it named " + times.Stamp(h.Doubted) + " as the end, which is too far off to be believed"
+	}
 	return text
+}
+
+// LongestOwnHold is how far off the end of a usage limit, or of an agent's own hold, may be.
+// Vendors' limits last a week.
+const LongestOwnHold = 8 * times.OneDay
+
+// Replaces reports whether a new hold takes an old one's place. Only resuming ends one that lasts until then.
+func (h Hold) Replaces(old Hold) bool {
+	return old.Author == h.Author && (h.ExpiresAt.IsZero() || !old.ExpiresAt.IsZero())
+}
+
+// OutlastsANight reports whether a hold that no person has set is long enough for one to be told.
+func (h Hold) OutlastsANight() bool {
+	return !h.Author.IsPerson() && h.Cause != CauseBackoff &&
+		times.Latest(h.ExpiresAt, h.Doubted).Sub(h.SetAt) > times.OneDay
 }
 
 // Covers reports whether a hold of the team applies to an agent.

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,14 +15,45 @@ type Hours []Shift
 
 // Shift is a span of the clock on some days of the week.
 type Shift struct {
-	Text     string        // as it was written
-	Days     [7]bool       // on which it begins, by [time.Weekday]
-	From, To time.Duration // on the clock; one that ends no later than it begins ends the next day
-	Zone     *time.Location
+	Text     string         // as it was written
+	Days     [7]bool        // on which it begins, by [time.Weekday]
+	From, To time.Duration  // on the clock; one that ends no later than it begins ends the next day
+	Zone     *time.Location // nil if it names none; see [State.HoursOf]
 }
 
 func (h Hours) String() string {
 	return strings.Join(list.Map(h, func(shift Shift) string { return shift.Text }), "; ")
+}
+
+// zoneLayout is how [Route.Zone] is written.
+const zoneLayout = "-07:00"
+
+// ZoneAt returns a time's zone as a [Route] stores it.
+func ZoneAt(local time.Time) string { return local.Format(zoneLayout) }
+
+// HoursOf returns an agent's own hours, or else the team's. A shift that names no zone gets that of the agent's
+// machine or, for a hosted agent, of any that has joined. It is not known while there is no such machine.
+func (s State) HoursOf(config Config, agent Agent) (hours Hours, known bool) {
+	if hours = agent.Hours; hours == nil {
+		hours = config.Hours
+	}
+	if !slices.ContainsFunc(hours, func(shift Shift) bool { return shift.Zone == nil }) {
+		return hours, true
+	}
+	for _, name := range append([]Name{agent.Name}, slices.Sorted(maps.Keys(s.Agents))...) {
+		for _, route := range s.Agents[name].Routes {
+			if local, err := time.Parse(zoneLayout, route.Zone); err == nil {
+				_, offset := local.Zone()
+				return list.Map(hours, func(shift Shift) Shift {
+					if shift.Zone == nil {
+						shift.Text, shift.Zone = shift.Text+" UTC"+route.Zone, time.FixedZone("", offset)
+					}
+					return shift
+				}), true
+			}
+		}
+	}
+	return nil, false
 }
 
 // OpensAt returns when the next shift begins, or zero while one lasts.

@@ -29,6 +29,7 @@ type Entry struct {
 	Why   string `json:"-"`
 	URL   string `json:"-"` // of the comment or review that calls for it
 
+	By    Login     `json:"-"` // the person who wrote that
 	Since time.Time `json:"-"`
 }
 

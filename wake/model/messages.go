@@ -124,7 +124,7 @@ func (NewIssue) kind() messageKind { return "issue" }
 
 func (NewIssue) describe(w Write) string { return "an issue that " + string(w.Agent) + " filed" }
 
-// Reply is the [Message] of a wake.Answer.
+// Reply is the [Message] of a wake.Answer. Without a Comment to react to, it says that a request was carried out.
 type Reply struct {
 	Comment string `json:"comment"`
 	Refused bool   `json:"refused,omitempty"`
@@ -133,7 +133,12 @@ type Reply struct {
 
 func (Reply) kind() messageKind { return "reply" }
 
-func (Reply) describe(Write) string { return "the reply to a command" }
+func (r Reply) describe(Write) string {
+	if r.Comment == "" {
+		return "the reply to a request"
+	}
+	return "the reply to a command"
+}
 
 // Question is the [Message] of wake.Ask.
 type Question struct {

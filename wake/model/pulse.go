@@ -2,6 +2,8 @@ package model
 
 import (
 	"time"
+
+	"example.com/gh-wake/wake/list"
 )
 
 const (
@@ -80,6 +82,8 @@ type Pulse struct {
 	Stop      string    `json:"stop,omitempty"`      // why its bridge must end the turn
 	Used      Used      `json:"used,omitzero"`
 	Asked     bool      `json:"asked,omitempty"` // its agent has left the item to a person
+	// Request is the person's comment or review that a fix is for.
+	Request Request `json:"request,omitzero"`
 	// Resubmits means that the turn only publishes allowed work. Until a harness starts, it counts toward no limit.
 	Resubmits bool `json:"resubmits,omitempty"`
 }
@@ -120,9 +124,18 @@ func (p *Pulse) Awaited() string {
 // WithCopilot reports whether it is the pulse of a turn that Copilot runs.
 func (p *Pulse) WithCopilot() bool { return p.Live() && p.Machine == CopilotMachine }
 
+// Repos returns the repositories of its entries.
+func (p Pulse) Repos() []Repo { return list.Map(p.Queue, func(e Entry) Repo { return e.Item.Repo }) }
+
 // Answered reports whether the turn has posted the review or reply that it was for.
 func (p Pulse) Answered() bool {
 	return p.Claimed.Kind == KindReview && p.Used.Reviews > 0 || p.Claimed.Kind == KindReply && p.Used.Comments > 0
+}
+
+// Request is a comment or review that asks an agent for something.
+type Request struct {
+	By  Login  `json:"by"`
+	URL string `json:"url"`
 }
 
 // Used counts what an agent has posted in a turn or, outside one, under a claim since a time.

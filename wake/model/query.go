@@ -43,6 +43,15 @@ type (
 	ChainDefinitions struct{ gives[[]Definition] }
 )
 
+// About names the repository of a query that need not be about home.
+func (q TextOf) About() Repo { return q.Item.Repo }
+
+// About is as for [TextOf].
+func (q ChecksOf) About() Repo { return q.Commit.Repo }
+
+// About is as for [TextOf].
+func (q WorkflowsOf) About() Repo { return q.Repo }
+
 // FactOf returns what a snapshot has for a query.
 func FactOf[V any](s *Snapshot, query QueryFor[V]) Fact[V] {
 	fact, _ := s.answers[query].(Fact[V])

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/times"
 )
 
 // State is what the state branch holds. The zero State is an empty branch.
@@ -41,7 +42,12 @@ type Team struct {
 	SweptTo time.Time `json:"sweptTo,omitzero"`
 	Applied []Applied `json:"applied,omitempty"`
 	Exposed []Exposed `json:"exposed,omitempty"` // one for each repository
+	// Unpublished has the notices of items that were closed with work that no pull request has.
+	Unpublished []Notice `json:"unpublished,omitempty"`
 }
+
+// UnpublishedShownFor is how long an entry of [Team.Unpublished] waits for a person.
+const UnpublishedShownFor = 7 * times.OneDay
 
 // Applied remembers a comment that has had its effect.
 type Applied struct {
@@ -69,6 +75,10 @@ type AgentState struct {
 	LimitStrikes int         `json:"limitStrikes,omitempty"` // usage limits in a row without a reset time
 	SetupStrikes int         `json:"setupStrikes,omitempty"` // setup holds in a row
 	Charges      []Charge    `json:"charges,omitempty"`      // of the last day
+	// FailedOn has the items whose turns broke down since its last good one. Whose fault that was is not known yet.
+	FailedOn []Ref `json:"failedOn,omitempty"`
+	// AtLimit means that work waits for it, and that the log says which limit keeps it from that.
+	AtLimit bool `json:"atLimit,omitempty"`
 }
 
 // Route is a subscription: a machine whose bridge runs the agent.
@@ -77,6 +87,10 @@ type Route struct {
 	Adapter string  `json:"adapter"`
 	Account Account `json:"account,omitempty"`
 	Family  string  `json:"family,omitempty"`
+	// Billed means that it pays by the token there.
+	Billed bool `json:"billed,omitempty"`
+	// Zone is that machine's offset from UTC, as in -07:00. Hours that name no zone are read by it.
+	Zone string `json:"zone,omitempty"`
 	// Away says why that bridge cannot wake the agent for now, such as a closed session.
 	Away string `json:"away,omitempty"`
 }
@@ -116,8 +130,14 @@ type Work struct {
 	DeliveredAt time.Time `json:"deliveredAt,omitzero"`
 	Announced   bool      `json:"announced,omitempty"` // of a pull request: that it has no reviewer
 	// Opened means that gh-wake opened the item for an agent.
-	Opened bool    `json:"opened,omitempty"`
-	Mirror *Mirror `json:"mirror,omitempty"`
+	Opened bool `json:"opened,omitempty"`
+	// DuringTurn means that the issue was opened under the login of an unconfined turn, so perhaps by its agent.
+	DuringTurn bool `json:"duringTurn,omitempty"`
+	// WasParked is why it was parked, from a writer's touching it until a turn makes progress.
+	WasParked string `json:"wasParked,omitempty"`
+	// Owed are the mentions that came while their agents could not work, kept so that they do not expire.
+	Owed   []Mention `json:"owed,omitempty"`
+	Mirror *Mirror   `json:"mirror,omitempty"`
 
 	Spans  []Span   `json:"spans,omitempty"`
 	Counts Counts   `json:"counts,omitzero"`
@@ -129,6 +149,14 @@ type Work struct {
 	Protected *HeldChange `json:"protected,omitempty"`
 	Allowed   []Content   `json:"allowed,omitempty"` // the protected files that a writer has let it have
 	Relays    []Relay     `json:"relays,omitempty"`
+}
+
+// Mention is a comment that calls on an agent.
+type Mention struct {
+	Agent Name      `json:"agent"`
+	Why   string    `json:"why"`
+	URL   string    `json:"url"`
+	At    time.Time `json:"at"`
 }
 
 // Claim is a live claim.

@@ -18,6 +18,8 @@ type Receipt struct {
 	// Setup means that the machine is at fault: the agent is held, and the turn
 	// does not count against the item.
 	Setup bool `json:"setup,omitempty"`
+	// LoggedOut means that its harness has no login, which no item can have caused.
+	LoggedOut bool `json:"loggedOut,omitempty"`
 	// Stopped means that the bridge ended the turn, through no fault of the agent.
 	Stopped bool `json:"stopped,omitempty"`
 	// Outage means that a vendor or the network failed: the agent backs off, and

@@ -19,7 +19,7 @@ type Notice struct {
 // Cure returns the command with which a person moves it on.
 func (n Notice) Cure() string {
 	switch n.Kind {
-	case WaitSetup:
+	case WaitSetup, WaitHold:
 		return "gh wake resume " + string(n.Agent)
 	case WaitCISecrets:
 		return CISecretsCure
@@ -31,6 +31,8 @@ func (n Notice) Cure() string {
 		return "gh wake allow " + n.Item.String()
 	case WaitQuestion:
 		return issueCommand("comment", n.Item)
+	case WaitUnpublished:
+		return issueCommand("reopen", n.Item)
 	case WaitAnswer:
 		return issueCommand("close", n.Item)
 	}
@@ -60,7 +62,7 @@ const (
 	WaitSetup    WaitKind = "setup"    // an agent cannot run
 	WaitBridge   WaitKind = "bridge"   // nobody takes an agent's pulses
 	WaitComposer WaitKind = "composer" // it gives no verdict, so nothing is sent
-	WaitHold     WaitKind = "hold"     // it ends only when somebody resumes
+	WaitHold     WaitKind = "hold"     // it lasts for days, or until somebody resumes
 	WaitPull     WaitKind = "pull request"
 	WaitApproval WaitKind = "approval" // of a chain's gate
 	WaitChain    WaitKind = "chain"    // a task cannot start
@@ -71,6 +73,10 @@ const (
 	WaitAnswer    WaitKind = "answer"     // an issue's result is no commit
 	WaitFiled     WaitKind = "filed"      // an agent's issue needs a person to vouch for it
 	WaitCISecrets WaitKind = "ci-secrets" // CI would run agents' branches with secrets
+
+	WaitConfig      WaitKind = "config"      // it is wrong
+	WaitUnpublished WaitKind = "unpublished" // an item was closed while work on it had reached no pull request
+	WaitTakenOver   WaitKind = "taken over"  // a person does the work
 )
 
 // Wait is something that no agent can move on.

@@ -15,6 +15,7 @@ type Night struct {
 	Agents     []Agent
 	Deliveries []Delivery // oldest first
 	Wasted     []Turn     // oldest first
+	Limits     []Limit    // by agent, and then oldest first
 	Turns      int
 	Unanswered int // pulses that no bridge took
 	ToWake     Delays
@@ -45,6 +46,13 @@ type Turn struct {
 	Detail   string
 
 	started, fruitless bool
+}
+
+// Limit is a time in which a limit kept an agent from work that waited.
+type Limit struct {
+	Agent    model.Name
+	From, To time.Time
+	Why      string
 }
 
 // Delays sums up how long work waited for a free agent.
@@ -86,6 +94,11 @@ func (l Log) Night() Night {
 			}
 			if turn.started && !turn.From.Before(night.From) {
 				delays = append(delays, waitedBefore(timeline, turn.From))
+			}
+		}
+		for _, limit := range story.limits {
+			if limit.From = times.Latest(limit.From, night.From); limit.To.After(limit.From) {
+				night.Limits = append(night.Limits, limit)
 			}
 		}
 		night.Turns += line.Turns

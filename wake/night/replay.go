@@ -24,6 +24,8 @@ type story struct {
 	checkedInAt time.Time // of a turn that no bridge runs
 	turn        *Turn
 	holds       []model.Event
+	limit       *Limit
+	limits      []Limit
 }
 
 func (s *story) own(event model.Event) {
@@ -34,6 +36,7 @@ func (s *story) own(event model.Event) {
 	case model.EventPulseSent:
 		s.endCheckin(event.At)
 		s.endWaiting(event.At)
+		s.endLimit(event.At)
 		s.sentFor = event.Item
 		s.waitingFrom = times.Earliest(times.Latest(cmp.Or(event.Since, event.At), s.freeFrom), event.At)
 		// A backoff can end without an event. Only a manual pulse passes a hold.
@@ -56,6 +59,12 @@ func (s *story) own(event model.Event) {
 			s.waitingFrom, s.unmet = event.At, s.sentFor
 		}
 		s.endTurn(event)
+	case model.EventAtLimit:
+		if s.endLimit(event.At); event.Outcome != model.LimitLeft {
+			s.limit = &Limit{Agent: event.Agent, From: event.At, Why: event.Detail}
+		}
+	case model.EventLeft:
+		s.endLimit(event.At)
 	case model.EventCheckin:
 		if event.Outcome != "" {
 			s.endCheckin(event.At)
@@ -70,6 +79,14 @@ func (s *story) endWaiting(at time.Time) {
 	if !s.waitingFrom.IsZero() {
 		s.stretches = append(s.stretches, Stretch{DoingWait, s.waitingFrom, at})
 		s.waitingFrom, s.unmet = time.Time{}, model.Ref{}
+	}
+}
+
+func (s *story) endLimit(at time.Time) {
+	if s.limit != nil {
+		s.limit.To = at
+		s.stretches, s.limits = append(s.stretches, Stretch{DoingLimited, s.limit.From, at}), append(s.limits, *s.limit)
+		s.limit = nil
 	}
 }
 
@@ -162,6 +179,7 @@ func (l Log) replay(agent model.Agent) *story {
 	}
 	s.endWaiting(l.To)
 	s.endCheckin(l.To)
+	s.endLimit(l.To)
 	s.endTurn(model.Event{At: l.To})
 	s.endHolds(l.To, func(model.Event) bool { return true })
 	return s

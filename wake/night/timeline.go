@@ -14,6 +14,7 @@ type Doing string
 const (
 	DoingWork    Doing = "working"
 	DoingHeld    Doing = "held"
+	DoingLimited Doing = "limited" // work waited, and a limit or its hours kept it from that
 	DoingWait    Doing = "waiting" // idle while work waited
 	DoingNothing Doing = "idle"    // with no work that the log knows of
 )
@@ -38,7 +39,7 @@ func timelineOf(stretches []Stretch) (timeline []Stretch) {
 		}
 	}
 	slices.SortFunc(edges, func(a, b edge) int { return a.at.Compare(b.at) })
-	ranks, open := []Doing{DoingWork, DoingHeld, DoingWait, DoingNothing}, map[Doing]int{DoingNothing: 1}
+	ranks, open := []Doing{DoingWork, DoingHeld, DoingLimited, DoingWait, DoingNothing}, map[Doing]int{DoingNothing: 1}
 	for i := 1; i < len(edges); i++ {
 		open[edges[i-1].doing] += edges[i-1].step
 		top := ranks[slices.IndexFunc(ranks, func(d Doing) bool { return open[d] > 0 })]

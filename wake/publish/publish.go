@@ -2,6 +2,7 @@ package publish
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -79,6 +80,20 @@ func propose(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 	}
 	l.Enqueue(work.Item, agent.Name, message)
 	return message.Pull.IsZero()
+}
+
+// AfterPush follows a turn whose commits have reached their branch.
+func AfterPush(l *ledger.Ledger, pulse model.Pulse, item model.Item, pushed model.Submission) {
+	work, tracked := l.State.Work[pulse.Claimed.Lock()]
+	switch request := pulse.Request; {
+	case tracked && item.State == model.Closed:
+		work.Leftovers = (&model.Leftovers{Branch: pushed.Branch, Saved: cmp.Or(pushed.Branch, work.Branch)}).Public()
+		l.PutWork(work)
+	case request.By != "" && pulse.Used.Comments == 0 && item.State == model.Open:
+		// It is gh-wake that says so. The agent's own word would also settle the comments that it has not seen.
+		l.Enqueue(item.Ref, "", model.Reply{Text: fmt.Sprintf("%s\n\n%s, %s has pushed %.12s for [your request](%s).\n",
+			model.ReplyMark, model.Person(request.By), "`"+pulse.Agent+"`", pushed.Head, request.URL)})
+	}
 }
 
 // postResult posts a result that is an answer or a plan. An issue then waits for a person.

@@ -151,12 +151,6 @@ func issueArrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
 	if work.Opened {
 		return // an earlier attempt got this far
 	}
-	work.Opened, work.EndedAt = true, l.Now
-	work.Parked = &model.Parking{
-		Reason: string(w.Agent) + " filed it while working on " + w.Item.String() +
-			", and no person has vouched for it",
-		Since: model.Moment{At: w.At.Add(-2 * model.ClockSlack)}, Awaits: model.WaitFiled,
-	}
-	l.PutWork(work)
-	l.Log(model.Event{Type: model.EventFiled, Agent: w.Agent, Item: receipt.Made, Detail: w.Item.String()})
+	work.Opened = true
+	ledger.AwaitVouching(l, work, w.Agent, w.Item, "filed it", model.Moment{At: w.At.Add(-2 * model.ClockSlack)})
 }

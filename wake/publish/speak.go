@@ -92,7 +92,7 @@ func ClaimToSpeak(l *ledger.Ledger, agent model.Member, ref model.Ref) (model.Wo
 		backlog.LockObstacle(l.World, model.Lock{Item: ref}, agent.Name).Kind == "" {
 		return ledger.Claim(l, agent, model.Entry{Item: ref, Kind: model.KindFix}), nil
 	}
-	if len(l.Problems) > 0 {
+	if !l.AllRead(ref.Repo) {
 		return model.Work{}, l.Unreadable(ref.String())
 	}
 	return model.Work{}, fault.Denied.Errorf(

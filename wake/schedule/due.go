@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/times"
@@ -21,9 +22,13 @@ func NextDue(s model.State, config model.Config, now time.Time) (due time.Time) 
 	for _, hold := range s.Team.Holds {
 		consider(hold.ExpiresAt)
 	}
-	consider(config.Hours.OpensAt(now))
-	for _, agent := range config.Agents {
-		consider(agent.Hours.OpensAt(now))
+	agents := list.With(config.Agents, model.Agent{})
+	for name := range s.Agents {
+		agents = append(agents, model.Agent{Name: name})
+	}
+	for _, agent := range agents {
+		hours, _ := s.HoursOf(config, agent)
+		consider(hours.OpensAt(now))
 	}
 	for _, w := range s.Outbox {
 		for _, at := range w.NextDue() {
@@ -77,7 +82,7 @@ func NextDue(s model.State, config model.Config, now time.Time) (due time.Time) 
 			}
 		}
 		for _, charge := range agent.Charges {
-			if config.Limits.MoneyPerDay > 0 {
+			if config.Limits.MoneyPerDay > 0 || charge.Limited {
 				consider(charge.At.Add(signals.TurnsWindow))
 			}
 		}

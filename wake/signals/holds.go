@@ -11,7 +11,8 @@ import (
 
 // Expired reports whether a hold has run out.
 func Expired(w *world.World, h model.Hold) bool {
-	return !h.ExpiresAt.IsZero() && !w.Now.Before(h.ExpiresAt)
+	return !h.ExpiresAt.IsZero() && !w.Now.Before(h.ExpiresAt) ||
+		h.Cause == model.CauseUsageLimit && w.Age(h.SetAt) > model.LongestOwnHold
 }
 
 // Holds lists what holds an agent now.

@@ -93,7 +93,7 @@ func Idle(w *world.World, agent model.Member) Signal {
 	if running, ok := RunningTurn(w, agent.Name); ok {
 		return No("%s", running).When("its turn ends")
 	}
-	if !world.Traced(w, agent.Name) {
+	if !world.MayJudgeIdle(w, agent.Name) {
 		return No("its activity could not be read, so it may be working")
 	}
 	state, last := w.State.Agents[agent.Name], world.LastOwn(w, agent.Name)
@@ -166,12 +166,18 @@ func Ready(w *world.World, agent model.Member, skipHolds bool) Signal {
 	return Yes("no hold")
 }
 
+// Why an agent's hours cannot be told, and what mends that.
+const (
+	NoZone     = "its hours name no time zone, and no machine has joined whose zone could stand in"
+	NoZoneCure = "add a zone such as Europe/Berlin or UTC to hours in .github/wake.yml"
+)
+
 // Rested says whether an agent is within its hours and its daily limits, which nobody can lift.
 func Rested(w *world.World, agent model.Member) Signal {
-	if hours := w.Config.HoursOf(agent.Agent); len(hours) > 0 {
-		if opens := hours.OpensAt(w.Now); !opens.IsZero() {
-			return No("outside its hours (%s) until %s", hours, times.Stamp(opens)).Until(opens)
-		}
+	if hours, known := w.State.HoursOf(w.Config, agent.Agent); !known {
+		return No("%s; %s", NoZone, NoZoneCure).When("its hours have a zone")
+	} else if opens := hours.OpensAt(w.Now); !opens.IsZero() {
+		return No("outside its hours (%s) until %s", hours, times.Stamp(opens)).Until(opens)
 	}
 	if solvent := solvent(w, agent); !solvent.On {
 		return solvent

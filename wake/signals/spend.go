@@ -35,7 +35,7 @@ func total(charges []model.Charge) (sum model.Dollars) {
 // unpromised returns what is left of an agent's money beside the budgets of its
 // other slots' turns, and how many slots, itself among them, could still ask for some.
 func unpromised(w *world.World, agent model.Member) (left model.Dollars, slots int) {
-	left = w.Config.Limits.MoneyPerDay - total(sharedCharges(w, agent.Name))
+	left = w.Config.Limits.MoneyFor(agent) - total(sharedCharges(w, agent.Name))
 	for _, slot := range world.SlotsOf(w, w.Member(agent.Leader)) {
 		if pulse := w.PulseOf(slot.Name); slot.Name != agent.Name && pulse.Live() {
 			left -= pulse.Budget
@@ -54,7 +54,7 @@ func Budget(w *world.World, agent model.Member) model.Dollars {
 
 // solvent says whether an agent has money left today, and else when it will.
 func solvent(w *world.World, agent model.Member) Signal {
-	limit, charges := w.Config.Limits.MoneyPerDay, sharedCharges(w, agent.Name)
+	limit, charges := w.Config.Limits.MoneyFor(agent), sharedCharges(w, agent.Name)
 	spent := total(charges)
 	var rested time.Time
 	for ; limit > 0 && len(charges) > 0 && limit-total(charges) < cent; charges = charges[1:] {

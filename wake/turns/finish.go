@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/wake/publish"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/work"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -35,8 +36,12 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	publish.PostReport(l, agent.Name, item, receipt.Report)
 	end := world.MomentAt(l.World, endedAt, lock.Item)
 	span := closeSpan(l, pulse, end)
+	ledger.NoteOpenedIssues(l, l.Work(lock), span)
 	handedIn := world.HoldsClaim(l.World, agent.Name, lock) && !pulse.Asked && item.State != model.Closed &&
 		publish.HandIn(l, l.Work(lock), receipt)
+	if pushed := receipt.Submission; pushed != nil && pushed.Head != "" {
+		publish.AfterPush(l, pulse, item, *pushed)
+	}
 	refused := receipt.Leftovers.WasRefused() && receipt.Submission == nil
 	made := progressUnknown
 	switch closed := item.State == model.Closed || item.State == model.Merged; {
@@ -65,6 +70,9 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 		!l.State.DeclaredSunset(agent.Name, pulse.ID) {
 		finishSpan(l, lock, span)
 	}
+	// A person's comment may ask for nothing. An agent that finds so has not failed.
+	nothingAsked := receipt.Outcome == model.Finished && made == progressNone && !refused &&
+		(pulse.Request.URL != "" && readIsEnough(l.World, lock.Item) || l.Work(lock).WasParked != "")
 	again := receipt.Outcome == l.State.Agents[agent.Name].LastOutcome
 	ledger.EndPulse(l, agent.Name, receipt.Outcome, receipt.Detail)
 	ended := &l.Events[len(l.Events)-1]
@@ -73,7 +81,9 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 		end = span.Start // its real end is unknown, so whatever it did keeps its grace
 	}
 	recordTurnEnd(l, agent.Name, end, receipt)
-	if !pulse.Resubmits || receipt.Setup || receipt.Outage {
+	obeyEnvelope(l, agent, pulse, receipt)
+	itemsFault := brokeDown(receipt, made) && !pulse.WithCopilot() && noteBreakdown(l, pulse, receipt)
+	if !itemsFault && !nothingAsked && (!pulse.Resubmits || receipt.Setup || receipt.Outage) {
 		judgeAgent(l, agent, pulse, receipt, made)
 	}
 	// These count against nobody, and would otherwise repeat without a pause.
@@ -96,6 +106,12 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 		handover.MarkRead(l, pulse)
 	}
 	handover.AfterTurn(l, pulse, item, receipt)
+}
+
+// readIsEnough reports whether a pull request needs no further turn, now that one has read its comments.
+func readIsEnough(w *world.World, ref model.Ref) bool {
+	pull, open := w.OpenPull(ref)
+	return open && work.TroubleOf(w, pull).Why == ""
 }
 
 // recordTurnEnd makes an agent idle at once, unless it has checked in since or
@@ -139,7 +155,7 @@ func finishSpan(l *ledger.Ledger, lock model.Lock, span model.Span) {
 
 // Finish takes in the receipt of a turn, also of one that was given up as lost.
 func Finish(l *ledger.Ledger, receipt model.Receipt) {
-	ledger.Charge(l, receipt.Agent, receipt.Pulse, receipt.Spend.Cost)
+	ledger.Charge(l, receipt)
 	if pulse := l.PulseOf(receipt.Agent); !pulse.Live() || pulse.ID != receipt.Pulse {
 		// The turn was given up as lost, but a usage limit is still worth knowing.
 		if e := receipt.Envelope; e != nil && !e.Ready && e.ExpiresAt.After(l.Now) &&

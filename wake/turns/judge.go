@@ -12,8 +12,8 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
-func judgeAgent(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt model.Receipt, made progress) {
-	lock := pulse.Claimed.Lock()
+// obeyEnvelope holds an agent that has said so at the end of its turn, or has met its usage limit.
+func obeyEnvelope(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt model.Receipt) {
 	if envelope := receipt.Envelope; envelope != nil && (envelope.Agent == "" || envelope.Agent == agent.Name) {
 		ledger.ApplyEnvelope(l, agent, model.Author(agent.Name), *envelope, l.Now)
 	}
@@ -22,12 +22,21 @@ func judgeAgent(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt
 		ledger.ApplyEnvelope(l, agent, model.Author(agent.Name),
 			model.Envelope{UsageLimit: true, Reason: receipt.Detail}, l.Now)
 	}
+	ledger.AnnounceLongHold(l, agent, pulse.Claimed.Item)
+}
+
+func judgeAgent(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt model.Receipt, made progress) {
+	lock := pulse.Claimed.Lock()
 	if leader := l.State.Agents[agent.Leader]; receipt.Counted() && receipt.Outcome != model.Lost {
 		leader.SetupStrikes = 0
 		l.PutAgent(agent.Leader, leader)
 	}
+	if receipt.Counted() && (receipt.Outcome == model.Finished || made == progressMade) {
+		blameItems(l, pulse)
+	}
 	state := l.State.Agents[agent.Name]
 	switch {
+	case receipt.Setup && made != progressMade && triesAnother(l.World, agent, pulse, receipt):
 	case receipt.Setup:
 		ledger.HoldForSetup(l, agent, lock.Item, receipt.Detail, true)
 	case made == progressMade:
@@ -62,7 +71,9 @@ func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 		return
 	}
 	if receipt.Counted() && !pulse.StartedAt.IsZero() && !pulse.Asked {
-		work.Counts = countsAfter(work.Counts, kind, receipt.Outcome, made)
+		if work.Counts = countsAfter(work.Counts, kind, receipt.Outcome, made); made == progressMade {
+			work.WasParked = ""
+		}
 		l.PutWork(work)
 	}
 	limits := l.Config.Limits
@@ -70,10 +81,16 @@ func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 	case item.State != "" && item.State != model.Open:
 		ledger.EndClaim(l, lock, model.EndClosed, "")
 	case kind.OpensPull() && work.Claim != nil && ledger.Deliver(l, work, item), world.Publishing(l.World, lock.Item):
+	case work.WasParked != "" && receipt.Outcome == model.Finished && made == progressNone &&
+		!receipt.Leftovers.WasRefused():
+		ledger.ParkAgain(l, lock)
 	case work.Counts.Fruitless >= limits.FruitlessTurns:
 		ledger.Park(l, lock, prose.Plural(work.Counts.Fruitless, "turn")+" in a row made no progress")
 	case work.Counts.Turns >= limits.ItemTurns:
 		ledger.Park(l, lock, work.Counts.Unattended())
+	case receipt.Outage && len(l.State.Agents[pulse.Agent].FailedOn) > 1 && work.Counts.Turns == 0 &&
+		made != progressMade && !work.Leftovers.Stranded() && !work.Leftovers.IsSaved():
+		ledger.EndClaim(l, lock, model.EndUnclaimed, "its agent cannot work for now") // or it would gather claims
 	case receipt.Setup && (work.Counts.Turns == 0 && made != progressMade || !kind.OpensPull()):
 		ledger.EndClaim(l, lock, model.EndUnclaimed, "its agent could not start")
 	case !kind.OpensPull():
@@ -83,7 +100,9 @@ func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 
 // countsAfter adds one turn to the counts of an item.
 func countsAfter(c model.Counts, kind model.Kind, outcome model.Outcome, made progress) model.Counts {
-	c.Turns++
+	if c.Turns++; outcome == model.Lost && made != progressMade {
+		return c // its machine slept or died, so nothing is known of the item
+	}
 	// A turn that died with nothing to show has tried no fix, and counts as fruitless alone.
 	if kind == model.KindFix && (outcome == model.Finished || made != progressNone) {
 		c.FixRounds++

@@ -6,6 +6,7 @@ import (
 	"example.com/gh-wake/wake/chain"
 	"example.com/gh-wake/wake/handover"
 	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/times"
@@ -15,7 +16,7 @@ import (
 
 // SettleWork brings one item's record up to date with GitHub and the clock.
 func SettleWork(l *ledger.Ledger, lock model.Lock) {
-	work := l.Work(lock)
+	work := forgetAnswered(l, l.Work(lock))
 	item, ok := l.Item(lock.Item)
 	switch {
 	case !ok:
@@ -38,6 +39,16 @@ func SettleWork(l *ledger.Ledger, lock model.Lock) {
 	}
 }
 
+// forgetAnswered drops the kept mentions that their agents have answered, while the feed still shows that.
+func forgetAnswered(l *ledger.Ledger, record model.Work) model.Work {
+	owed := list.Only(record.Owed, func(m model.Mention) bool { return work.StillOwed(l.World, record.Item, m) })
+	if len(owed) < len(record.Owed) {
+		record.Owed = owed
+		l.PutWork(record)
+	}
+	return record
+}
+
 func settleClosed(l *ledger.Ledger, work model.Work, item model.Item) {
 	if world.InLiveTurn(l.World, work) {
 		// The agent may have closed it itself, and be about to finish.
@@ -47,6 +58,7 @@ func settleClosed(l *ledger.Ledger, work model.Work, item model.Item) {
 		return
 	}
 	ledger.EndClaim(l, work.Lock(), model.EndClosed, "")
+	ledger.NoteUnpublished(l, work, item)
 	l.Changed = l.Changed || work.Parked != nil
 	delete(l.State.Work, work.Lock())
 	l.Forget()
@@ -61,15 +73,23 @@ func settleClaim(l *ledger.Ledger, record model.Work, item model.Item) {
 			return
 		}
 	}
+	if pull, open := l.OpenPull(record.Item); open && claim.Kind == model.KindFix {
+		if why := work.Cancelled(l.World, pull); why.Text != "" {
+			ledger.StopTurn(l, lock, why.Text)
+		}
+	}
 	if _, known := l.Pulls(record.Item.Repo); !known || world.InLiveTurn(l.World, record) {
 		return
 	}
-	switch {
+	switch draft, closed := world.ClosedDraft(l.World, record, item); {
 	case claim.Kind.OpensPull() && ledger.Deliver(l, record, item):
+	case claim.Kind.OpensPull() && closed:
+		ledger.StopPublishing(l, record.Item)
+		ledger.Reject(l, record, draft)
 	case world.Publishing(l.World, record.Item), !world.Traced(l.World, claim.Agent):
 	case !claim.Kind.OpensPull() && !slices.ContainsFunc(work.Duties(l.World, l.Member(claim.Agent)),
 		func(e model.Entry) bool { return e.Lock() == lock }):
-		if len(l.Problems) == 0 {
+		if l.AllRead(lock.Item.Repo) {
 			ledger.EndClaim(l, lock, model.EndDone, "")
 		}
 	case stale(l.World, record):
@@ -99,7 +119,7 @@ func ParkSpentFixes(l *ledger.Ledger) {
 		if reason := work.OutOfRounds(l.World, pull); reason != "" &&
 			l.Record(pull.Ref).Parked == nil {
 			// A failed read may hide the word from a person that resets the rounds.
-			if _, needed := work.FixNeeded(l.World, pull); needed && len(l.Problems) == 0 {
+			if _, needed := work.FixNeeded(l.World, pull); needed && l.AllRead(pull.Ref.Repo) {
 				l.PullsSince(pull.Ref.Repo, l.Began) // an earlier read may lack the last round's push
 				ledger.Park(l, model.Lock{Item: pull.Ref}, reason)
 			}

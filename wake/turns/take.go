@@ -20,7 +20,7 @@ const keptSpans = 12
 // TakeWaiting passes an agent's waiting pulse through the gate once more.
 func TakeWaiting(l *ledger.Ledger, agent model.Member, machine string) (turn model.Turn, taken bool) {
 	waiting := *l.PulseOf(agent.Name)
-	if !world.Traced(l.World, agent.Name) {
+	if !world.MayJudgeIdle(l.World, agent.Name) {
 		return model.Turn{}, false
 	}
 	if why := world.WhyDisabled(l.World); why != "" && !waiting.Explicit {
@@ -36,7 +36,7 @@ func TakeWaiting(l *ledger.Ledger, agent model.Member, machine string) (turn mod
 	free := StillFree(l.World, agent, waiting)
 	if len(free) > 0 && world.Reread(l.World, free[0].Item) {
 		return Take(l, agent, waiting, free[0], machine), true
-	} else if len(free) == 0 && len(l.Problems) == 0 {
+	} else if len(free) == 0 && l.AllRead(waiting.Repos()...) {
 		ledger.CancelPulse(l, agent.Name, "its work has gone", false)
 	}
 	return model.Turn{}, false
@@ -85,7 +85,10 @@ func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.E
 		pulse.Dispatch = nil
 	}
 	pulse.Machine, pulse.Claimed, pulse.TakenAt = machine, model.Entry{Item: entry.Item, Kind: entry.Kind}, l.Now
-	pulse.ExpectedAction = work.Action(entry)
+	pulse.ExpectedAction, pulse.Request = work.Action(entry), model.Request{By: entry.By, URL: entry.URL}
+	if entry.Kind != model.KindFix {
+		pulse.Request = model.Request{}
+	}
 	resubmit := publish.Resubmission(l.World, l.Work(entry.Lock()))
 	pulse.Resubmits = resubmit != nil
 	budget := signals.Budget(l.World, agent)
@@ -110,7 +113,7 @@ func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.E
 	work.Spans = list.Tail(list.With(work.Spans,
 		model.Span{
 			Agent: agent.Name, Login: work.Login, Start: world.MomentAt(l.World, l.Now, entry.Item),
-			Head: cmp.Or(pull.Commit, draft.Commit),
+			Head: cmp.Or(pull.Commit, draft.Commit), Wording: wordingFor(l.World, work),
 		}), keptSpans)
 
 	if entry.Kind == model.KindReview {
@@ -140,6 +143,15 @@ func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.E
 		turn.Draft, turn.Branch = draft.Ref, draft.Head
 	}
 	return turn
+}
+
+// wordingFor returns the wording of the issue that some work is for. A turn's brief is read just after it.
+func wordingFor(w *world.World, work model.Work) model.Wording {
+	if work.Duty != model.DutyWork {
+		return ""
+	}
+	issue, _ := w.ItemSince(cmp.Or(work.Issue, work.Item), w.Began)
+	return issue.Wording
 }
 
 // Start counts a taken pulse as a turn of its agent.

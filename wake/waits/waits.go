@@ -27,6 +27,8 @@ func All(w *world.World) (waits []model.Wait) {
 	for _, agent := range w.Roster().Members {
 		state, holds := w.State.Agents[agent.Name], signals.Holds(w, agent)
 		stopped := slices.IndexFunc(state.Holds, func(h model.Hold) bool { return h.ExpiresAt.IsZero() })
+		long := slices.IndexFunc(holds, model.Hold.OutlastsANight)
+		_, zoned := w.State.HoursOf(w.Config, agent.Agent)
 		switch setup := slices.IndexFunc(holds, func(h model.Hold) bool { return h.Cause == model.CauseSetup }); {
 		case agent.Status != model.Active:
 		case setup >= 0 && agent.Leader != agent.Name: // its leader stands for it
@@ -38,6 +40,15 @@ func All(w *world.World) (waits []model.Wait) {
 			waits = append(waits, model.Wait{
 				Kind: model.WaitHold, Agent: agent.Name, Why: state.Holds[stopped].String(),
 				Cure: "gh wake resume " + string(agent.Name),
+			})
+		case long >= 0 && agent.Leader == agent.Name:
+			waits = append(waits, model.Wait{
+				Kind: model.WaitHold, Agent: agent.Name, Why: holds[long].String(),
+				Cure: "gh wake resume " + string(agent.Name),
+			})
+		case !zoned && agent.Leader == agent.Name:
+			waits = append(waits, model.Wait{
+				Kind: model.WaitSetup, Agent: agent.Name, Why: signals.NoZone, Cure: signals.NoZoneCure,
 			})
 		case state.Pulse.Live():
 		case state.Unanswered || state.Pulse.Waiting() && !w.Now.Before(state.Pulse.ExpiresAt):
@@ -55,7 +66,20 @@ func All(w *world.World) (waits []model.Wait) {
 			})
 		}
 	}
-	return slices.Concat(waits, chainWaits(w), parkedFor(w, model.WaitFiled))
+	return slices.Concat(waits, chainWaits(w), unpublished(w), parkedFor(w, model.WaitFiled))
+}
+
+// unpublished lists the items that were closed lately with work that no pull request has.
+func unpublished(w *world.World) (waits []model.Wait) {
+	for _, notice := range w.State.Team.Unpublished {
+		if w.Age(notice.At) < model.UnpublishedShownFor {
+			waits = append(waits, model.Wait{
+				Kind: notice.Kind, Item: notice.Item, Agent: notice.Agent, Cure: notice.Cure(),
+				Why: notice.Why + "; to let it go, run gh wake unclaim " + notice.Item.String(),
+			})
+		}
+	}
+	return waits
 }
 
 func parkedFor(w *world.World, kinds ...model.WaitKind) (waits []model.Wait) {
@@ -138,9 +162,19 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 			wait.Why, wait.Cure = world.WhoWrote(w, remark)+" approved it", merge
 		}
 	}
-	if why := world.Unheard(w, pull); why != "" {
-		wait.Why += "; " + why
-		wait.Cure = fmt.Sprintf("gh pr view %d -R %s --comments", pull.Ref.Number, pull.Ref.Repo)
+	view := fmt.Sprintf("gh pr view %d -R %s --comments", pull.Ref.Number, pull.Ref.Repo)
+	switch veto, trouble := work.Cancelled(w, pull), work.TroubleOf(w, pull).Why; {
+	case veto.Close:
+		wait.Why, wait.Cure = veto.Text, fmt.Sprintf("gh pr close %d -R %s", pull.Ref.Number, pull.Ref.Repo)
+	case veto.Text != "":
+		wait.Why, wait.Cure = veto.Text+", so no agent works on it", view
+	case trouble != "" && work.LastPusher(w, pull) != "":
+		wait.Why, wait.Cure = fmt.Sprintf("%s, and %s pushed last, so its agent waits for a comment", trouble,
+			model.Person(work.LastPusher(w, pull))), view
+	case trouble != "":
+		wait.Why, wait.Cure = trouble, view
+	case world.Unheard(w, pull) != "":
+		wait.Why, wait.Cure = wait.Why+"; "+world.Unheard(w, pull), view
 	}
 	return wait
 }

@@ -1,9 +1,12 @@
 package work
 
 import (
+	"slices"
+
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -38,13 +41,28 @@ func continuations(w *world.World, agent model.Member) []model.Entry {
 
 func assignedObstacle(w *world.World, agent model.Member, item model.Item) world.Obstacle {
 	return backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.Locked, backlog.Gated, backlog.Delivered,
-		backlog.Labelled, backlog.Blocked, func(w *world.World, item model.Item) world.Obstacle {
+		backlog.Labelled, backlog.Blocked, notDue, func(w *world.World, item model.Item) world.Obstacle {
 			if _, ok := world.Assignment(w, agent, item); !ok {
 				return world.Because(world.ExcludedUntrusted,
 					"was not assigned by a writer, or a stranger has edited it since")
 			}
 			return world.Obstacle{}
 		})
+}
+
+// notDue objects to an assigned issue whose card is neither in a ready column nor in a working one.
+func notDue(w *world.World, item model.Item) world.Obstacle {
+	card, onBoard := world.CardOf(w, item.Ref)
+	working := slices.ContainsFunc(w.Config.Backlog.WorkingStatus, func(name string) bool {
+		return prose.SameName(name, card.Status.Name)
+	})
+	switch {
+	case w.Board == nil:
+		return world.Because(world.ExcludedUnreadable, "cannot be judged, as the backlog is unreadable")
+	case !onBoard || !card.Archived && (working || card.Status.ID == ""):
+		return world.Obstacle{}
+	}
+	return world.CardObstacle(w, card)
 }
 
 // assignable lists the work that an assignment can deliver: issues on which nothing has begun.

@@ -22,7 +22,7 @@ func Declined(w *world.World, name model.Name, entry model.Entry) bool {
 		pull, _ := w.OpenPull(entry.Item)
 		spoken := slices.ContainsFunc(w.Thread(entry.Item), func(r model.Remark) bool {
 			return r.Kind != model.Opening && decline.Since.Precedes(r.ID, r.At) && world.SpeaksToAgents(w, r) &&
-				voice(r) != name
+				r.Tone == "" && voice(r) != name
 		})
 		return pull.Commit == decline.Head && !spoken && !world.Touched(w, entry.Item, decline.Since)
 	})

@@ -2,7 +2,6 @@ package work
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -24,10 +23,11 @@ var fixKind = kind{
 type Trouble struct {
 	Why   string
 	URL   string
+	by    model.Login // the person who wrote what URL leads to
 	since time.Time
 }
 
-// TroubleOf says why a pull request needs its owner: for a comment, a failed check or a conflict.
+// TroubleOf says why a pull request needs its owner: for a comment, a changed issue, a failed check or a conflict.
 func TroubleOf(w *world.World, pull model.Pull) Trouble {
 	pushedAt := world.PushedAt(w, pull)
 	if remark, ok := world.FeedbackOn(w, pull); ok {
@@ -35,15 +35,32 @@ func TroubleOf(w *world.World, pull model.Pull) Trouble {
 		if remark.Verdict == model.RequestChanges {
 			verb = "asked for changes"
 		}
-		return Trouble{fmt.Sprintf("%s %s", world.WhoWrote(w, remark), verb), remark.URL, remark.At}
+		return troubleFrom(w, remark, verb)
 	}
-	switch {
+	if remark, ok := world.MissedOnIssue(w, pull); ok {
+		return troubleFrom(w, remark, "commented on "+remark.Item.String()+" while it was being worked on")
+	}
+	switch issue, changed := rewritten(w, pull); {
+	case changed:
+		edit, _ := model.LastChange(issue, func(c model.Change) bool { return c.Kind == model.Edited })
+		return Trouble{
+			Why:   "its issue " + issue.Ref.String() + " was rewritten after the work began; check the work against it",
+			since: times.Latest(pushedAt, edit.At),
+		}
 	case pull.Checks == model.ChecksFailed:
 		return Trouble{Why: "its checks failed", since: pushedAt}
 	case pull.Conflicting:
 		return Trouble{Why: "it conflicts with " + pull.Base, since: pushedAt}
 	}
 	return Trouble{}
+}
+
+func troubleFrom(w *world.World, remark model.Remark, did string) Trouble {
+	found := Trouble{Why: world.WhoWrote(w, remark) + " " + did, URL: remark.URL, since: remark.At}
+	if world.ByPerson(w, remark) {
+		found.by = remark.Author
+	}
+	return found
 }
 
 // fixes lists the pull requests that an agent should mend: its own, then those
@@ -98,7 +115,8 @@ func newRepair(w *world.World, pull model.Pull, found Trouble) *repair {
 		pull: pull, owner: w.Member(world.Owner(w, pull)), unlisted: !listed,
 		stale: w.Age(since) > w.Config.Windows.Stale,
 		entry: model.Entry{
-			Item: pull.Ref, Kind: model.KindFix, Title: pull.Title, Why: found.Why, URL: found.URL, Since: found.since,
+			Item: pull.Ref, Kind: model.KindFix, Title: pull.Title, Why: found.Why, URL: found.URL, By: found.by,
+			Since: found.since,
 		},
 	}
 }
@@ -111,8 +129,12 @@ func FixNeeded(w *world.World, pull model.Pull) (Trouble, bool) {
 }
 
 func findFix(w *world.World, pull model.Pull) Trouble {
+	if Cancelled(w, pull).Text != "" {
+		return Trouble{}
+	}
 	if issue, ok := world.IssueWork(w, pull); ok {
-		if issue.Claim != nil || issue.Parked != nil || backlog.LeftAsDraft(w, issue) {
+		if issue.Claim != nil || issue.Parked != nil || world.Records(w).Turns[issue.Lock()] != "" ||
+			backlog.LeftAsDraft(w, issue) {
 			return Trouble{} // whoever has the issue has its pull request
 		}
 		if issue.Pull.IsZero() && TakenOver(w, issue) {
@@ -122,7 +144,11 @@ func findFix(w *world.World, pull model.Pull) Trouble {
 			return Trouble{Why: "it was left as a draft", since: world.PushedAt(w, pull)}
 		}
 	}
-	return cmp.Or(TroubleOf(w, pull), unpublishedFix(w, pull))
+	found := cmp.Or(TroubleOf(w, pull), unpublishedFix(w, pull))
+	if found.Why != "" && found.URL == "" && LastPusher(w, pull) != "" {
+		return Trouble{} // a person is at work on it, and has asked for nothing
+	}
+	return found
 }
 
 // unpublishedFix is the trouble of a fix that its agent has finished, and that is not on GitHub.

@@ -19,8 +19,22 @@ type QueuePart struct {
 	Skip     map[model.Lock]bool // dealt to others
 }
 
-// Queue lists an agent's work in pickup order: its duties, and then the backlog.
+// Queue lists an agent's work in pickup order: its duties, and then the backlog. The items on which it has just
+// broken down come last, the latest at the very end.
 func Queue(w *world.World, agent model.Member, want QueuePart) []model.Entry {
+	failedOn, limit := w.State.Agents[agent.Name].FailedOn, want.Limit
+	if len(failedOn) == 0 {
+		return inPickupOrder(w, agent, want)
+	}
+	want.Limit = max(limit, limit+len(failedOn)) // the limit may be the largest number
+	entries := inPickupOrder(w, agent, want)
+	slices.SortStableFunc(entries, func(a, b model.Entry) int {
+		return slices.Index(failedOn, a.Item) - slices.Index(failedOn, b.Item)
+	})
+	return list.Head(entries, limit)
+}
+
+func inPickupOrder(w *world.World, agent model.Member, want QueuePart) []model.Entry {
 	entries := slices.DeleteFunc(Duties(w, agent), func(e model.Entry) bool {
 		return want.Skip[e.Lock()] || !want.NewItems && IsNewItem(w, e)
 	})

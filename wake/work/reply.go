@@ -19,20 +19,39 @@ const maxAgentAnswers = 3
 // replies lists the open items in which an agent owes an answer.
 func replies(w *world.World, agent model.Member) []model.Entry {
 	var entries []model.Entry
-	for _, mention := range world.MentionsOf(w, agent) {
-		listed := slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Item == mention.Item })
-		if listed || !owesAnswer(w, agent, mention) ||
-			backlog.LockObstacle(w, model.Lock{Item: mention.Item, Duty: model.DutyReply}, agent.Name).Kind != "" {
-			continue
+	add := func(ref model.Ref, mention model.Mention) {
+		if slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Item == ref }) ||
+			backlog.LockObstacle(w, model.Lock{Item: ref, Duty: model.DutyReply}, agent.Name).Kind != "" {
+			return
 		}
-		if item, ok := w.Item(mention.Item); ok && backlog.NotOpen(w, item).Kind == "" {
+		if item, ok := w.Item(ref); ok && backlog.NotOpen(w, item).Kind == "" {
 			entries = append(entries, model.Entry{
 				Item: item.Ref, Kind: model.KindReply, Title: item.Title,
-				Why: world.WhoWrote(w, mention) + " mentioned it", URL: mention.URL, Since: mention.At,
+				Why: mention.Why, URL: mention.URL, Since: mention.At,
 			})
 		}
 	}
+	for _, lock := range model.SortedLocks(world.Records(w).Owed) {
+		for _, mention := range w.Work(lock).Owed {
+			if mention.Agent == agent.Name && StillOwed(w, lock.Item, mention) {
+				add(lock.Item, mention)
+			}
+		}
+	}
+	for _, remark := range world.MentionsOf(w, agent) {
+		if owesAnswer(w, agent, remark) {
+			why := world.WhoWrote(w, remark) + " mentioned it"
+			add(remark.Item, model.Mention{Why: why, URL: remark.URL, At: remark.At})
+		}
+	}
 	return entries
+}
+
+// StillOwed reports whether the agent of a kept mention has not been seen to write on the item since.
+func StillOwed(w *world.World, ref model.Ref, mention model.Mention) bool {
+	return !slices.ContainsFunc(w.Thread(ref), func(later model.Remark) bool {
+		return later.Envelope == nil && later.At.After(mention.At) && world.Voice(w, later) == mention.Agent
+	})
 }
 
 func owesAnswer(w *world.World, agent model.Member, mention model.Remark) bool {

@@ -2,6 +2,7 @@ package world
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/gh-wake/wake/list"
@@ -26,7 +27,7 @@ type Trace struct {
 // AllTraces is the recent activity of every agent.
 type AllTraces struct {
 	byAgent map[model.Name]*Trace
-	known   bool
+	unread  []model.Repo
 }
 
 // Of returns one agent's activity.
@@ -64,11 +65,13 @@ func Traces(w *World) *AllTraces {
 	if w.traces != nil {
 		return w.traces
 	}
-	all := &AllTraces{byAgent: map[model.Name]*Trace{}, known: true}
+	all := &AllTraces{byAgent: map[model.Name]*Trace{}}
 	for _, repo := range watched(w) {
 		activity, sawFeed := w.Activity(repo)
 		pulls, sawPulls := w.Pulls(repo)
-		all.known = all.known && sawFeed && sawPulls
+		if !sawFeed || !sawPulls {
+			all.unread = append(all.unread, repo)
+		}
 		for _, remark := range remarks(w, repo) {
 			traceRemark(w, all, remark)
 		}
@@ -86,7 +89,19 @@ func Traces(w *World) *AllTraces {
 // Traced reports whether all that an agent did lately could be read.
 func Traced(w *World, name model.Name) bool {
 	all := Traces(w)
-	return all.known && !all.Of(name).doubtful
+	return len(all.unread) == 0 && !all.Of(name).doubtful
+}
+
+// MayJudgeIdle reports whether enough could be read to tell if an agent is at work. Another repository matters only
+// while the agent may be working on a claim there, or one that cannot be read would keep everybody asleep.
+func MayJudgeIdle(w *World, name model.Name) bool {
+	all, state := Traces(w), w.State.Agents[name]
+	mayWorkThere := func(work model.Work) bool {
+		return slices.Contains(all.unread, work.Item.Repo) && state.TurnEnd == nil &&
+			w.Age(times.Latest(work.Claim.TakenAt, state.SeenAt)) <= w.Config.Windows.Stale
+	}
+	return !all.Of(name).doubtful && (len(all.unread) == 0 ||
+		!slices.Contains(all.unread, w.Home) && !slices.ContainsFunc(ClaimsOf(w, name), mayWorkThere))
 }
 
 func traceRemark(w *World, all *AllTraces, remark model.Remark) {

@@ -101,7 +101,7 @@ func CardSince(w *World, id model.NodeID, since time.Time) (model.Card, bool) {
 	if i, ok := b.byID[id]; ok && !w.Snapshot.Backlog.ReadAt().Before(since) {
 		return CardOf(w, b.Cards[i].Item)
 	}
-	return lookup(w, w.Snapshot.Cards[id], since, id, &w.Needs.Cards)
+	return lookup(w, "", w.Snapshot.Cards[id], since, id, &w.Needs.Cards)
 }
 
 // BoardIsSecret reports whether the board is private although the state branch is public.

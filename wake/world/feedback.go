@@ -29,7 +29,7 @@ func FeedbackOn(w *World, pull model.Pull) (model.Remark, bool) {
 			requests, comments = list.Without(requests, sameAuthor), list.Without(comments, sameAuthor)
 		case remark.Verdict == model.RequestChanges:
 			requests = append(requests, remark)
-		case !addressesOthers(w, remark, owner) && !readInATurn(w, pull, remark):
+		case remark.Tone == "" && !addressesOthers(w, remark, owner) && !readInATurn(w, pull, remark):
 			comments = append(comments, remark)
 		}
 	}
@@ -37,6 +37,20 @@ func FeedbackOn(w *World, pull model.Pull) (model.Remark, bool) {
 		return open[0], true
 	}
 	return model.Remark{}, false
+}
+
+// MissedOnIssue returns what a person wrote on a pull request's issue while its last turn there ran, unless a turn on
+// the pull request has read that since.
+func MissedOnIssue(w *World, pull model.Pull) (model.Remark, bool) {
+	issue, _ := IssueWork(w, pull)
+	turn, had := list.Newest(issue.Spans, func(s model.Span) bool { return !s.Resubmit && s.End != nil })
+	if !had {
+		return model.Remark{}, false
+	}
+	return list.Find(w.Thread(issue.Item), func(r model.Remark) bool {
+		return r.Kind == model.Comment && r.Tone == "" && len(r.Mentions) == 0 && turn.Covers(turn.Login, r.ID, r.At) &&
+			ByPerson(w, r) && !readInATurn(w, pull, r)
+	})
 }
 
 // ByOwner reports whether a remark is by the pull request's owner as such. What
@@ -89,7 +103,7 @@ func Unheard(w *World, pull model.Pull) string {
 	var at time.Time
 	for _, remark := range SincePush(w, pull) {
 		switch voice := Voice(w, remark); {
-		case !SpeaksToAgents(w, remark):
+		case !SpeaksToAgents(w, remark) || remark.Tone != "":
 		case voice != DeclaredVoice(w, remark):
 			why, at = fmt.Sprintf("an untagged comment during the turn of %s counts as its own; "+
 				"if it was yours, comment again", voice), remark.At
@@ -105,7 +119,7 @@ func Unheard(w *World, pull model.Pull) string {
 		for _, remark := range w.Thread(issue.Item) {
 			late := started.Precedes(remark.ID, remark.At) && remark.At.After(at)
 			if late && remark.Kind == model.Comment && len(remark.Mentions) == 0 && DeclaredVoice(w, remark) == "" &&
-				SpeaksToAgents(w, remark) && !readInATurn(w, pull, remark) {
+				SpeaksToAgents(w, remark) && remark.Tone == "" && !readInATurn(w, pull, remark) {
 				why = fmt.Sprintf("%s has a comment that its agent may not have seen; "+
 					"for a change, comment on the pull request", issue.Item)
 			}

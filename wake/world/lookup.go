@@ -2,7 +2,6 @@ package world
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"time"
 
@@ -22,8 +21,10 @@ const (
 // lookup returns a fact's value, and asks for the fact if it was not read since
 // the given time. A value that is too old is still returned: the plan is void
 // anyway, and going on finds more of what it needs in the same round.
-func lookup[T any, K comparable](w *World, fact model.Fact[T], since time.Time, key K, list *[]K) (T, bool) {
-	if w.mustRead(fact.ReadAt(), fact.Err(), since) {
+func lookup[T any, K comparable](
+	w *World, about model.Repo, fact model.Fact[T], since time.Time, key K, list *[]K,
+) (T, bool) {
+	if w.mustRead(about, fact.ReadAt(), fact.Err(), since) {
 		if id := [2]any{list, key}; !w.asked[id] {
 			w.asked[id] = true
 			*list = append(*list, key)
@@ -34,11 +35,15 @@ func lookup[T any, K comparable](w *World, fact model.Fact[T], since time.Time, 
 
 // Ask returns the fact for a query as read since a time, and whether it is known.
 func Ask[V any](w *World, query model.QueryFor[V], since time.Time) (V, bool) {
-	return lookup(w, model.FactOf(w.Snapshot, query), since, model.Query(query), &w.Needs.Queries)
+	about := w.Home
+	if foreign, is := query.(interface{ About() model.Repo }); is {
+		about = foreign.About()
+	}
+	return lookup(w, about, model.FactOf(w.Snapshot, query), since, model.Query(query), &w.Needs.Queries)
 }
 
 // mustRead reports whether a read is missing or too old. One that is new enough and failed is a problem.
-func (w *World) mustRead(readAt time.Time, err error, since time.Time) bool {
+func (w *World) mustRead(about model.Repo, readAt time.Time, err error, since time.Time) bool {
 	if err != nil {
 		since = times.Latest(since, w.Began.Add(-failureMaxAge))
 	}
@@ -46,14 +51,10 @@ func (w *World) mustRead(readAt time.Time, err error, since time.Time) bool {
 		return true
 	}
 	if err != nil {
+		w.failed[about] = cmp.Or(w.failed[about], err)
 		w.Problem(err)
 	}
 	return false
-}
-
-// Unreadable is the refusal of a command that cannot do without a fact.
-func (w *World) Unreadable(what string) error {
-	return cmp.Or(errors.Join(w.Problems...), errors.New(what+" cannot be read"))
 }
 
 func (w *World) backlog() (model.Backlog, bool) {
@@ -65,7 +66,7 @@ func (w *World) backlog() (model.Backlog, bool) {
 
 func (w *World) backlogSince(since time.Time) (model.Backlog, bool) {
 	fact := w.Snapshot.Backlog
-	w.Needs.Backlog = w.mustRead(fact.ReadAt(), fact.Err(), since) || w.Needs.Backlog
+	w.Needs.Backlog = w.mustRead("", fact.ReadAt(), fact.Err(), since) || w.Needs.Backlog
 	return fact.Get()
 }
 
@@ -81,7 +82,7 @@ func (w *World) RecentItem(ref model.Ref) (model.Item, bool) {
 
 // ItemSince returns an issue or pull request as read since a time.
 func (w *World) ItemSince(ref model.Ref, since time.Time) (model.Item, bool) {
-	return lookup(w, w.Snapshot.Items[ref], since, ref, &w.Needs.Items)
+	return lookup(w, ref.Repo, w.Snapshot.Items[ref], since, ref, &w.Needs.Items)
 }
 
 // Pulls returns a repository's open pull requests.
@@ -91,7 +92,7 @@ func (w *World) Pulls(repo model.Repo) ([]model.Pull, bool) {
 
 // PullsSince is [World.Pulls] as read since a time.
 func (w *World) PullsSince(repo model.Repo, since time.Time) ([]model.Pull, bool) {
-	return lookup(w, w.Snapshot.Pulls[repo], since, repo, &w.Needs.Pulls)
+	return lookup(w, repo, w.Snapshot.Pulls[repo], since, repo, &w.Needs.Pulls)
 }
 
 // Activity returns a repository's recent comments, issues and pushes.
@@ -101,7 +102,7 @@ func (w *World) Activity(repo model.Repo) (model.Activity, bool) {
 
 // ActivitySince is [World.Activity] as read since a time.
 func (w *World) ActivitySince(repo model.Repo, since time.Time) (model.Activity, bool) {
-	return lookup(w, w.Snapshot.Activity[repo], since, repo, &w.Needs.Activity)
+	return lookup(w, repo, w.Snapshot.Activity[repo], since, repo, &w.Needs.Activity)
 }
 
 // Assigned returns the open issues of an agent's own login in the watched repositories.
@@ -116,7 +117,7 @@ func assignedSince(w *World, agent model.Member, since time.Time) []model.Ref {
 	var all []model.Ref
 	for _, repo := range watched(w) {
 		key := model.RepoLogin{Repo: repo, Login: agent.OwnLogin}
-		refs, _ := lookup(w, w.Snapshot.Assigned[key], since, key, &w.Needs.Assigned)
+		refs, _ := lookup(w, repo, w.Snapshot.Assigned[key], since, key, &w.Needs.Assigned)
 		all = append(all, refs...)
 	}
 	return all
@@ -156,7 +157,7 @@ func (w *World) Spelled(ref model.Ref) model.Ref {
 
 // SubIssues returns an issue's sub-issues.
 func (w *World) SubIssues(ref model.Ref) ([]model.Ref, bool) {
-	return lookup(w, w.Snapshot.SubIssues[ref], w.Began.Add(-FeedMaxAge), ref, &w.Needs.SubIssues)
+	return lookup(w, ref.Repo, w.Snapshot.SubIssues[ref], w.Began.Add(-FeedMaxAge), ref, &w.Needs.SubIssues)
 }
 
 // Definitions returns the chains that the default branch defines.

@@ -14,7 +14,8 @@ type memo struct {
 	others  map[any]any // by type; see MemoOf
 }
 
-// Forget drops the answers that were kept. Whoever changes an item's record or the outbox must call it.
+// Forget drops the answers that were kept. Whoever changes an item's record or the outbox, or ends a turn,
+// must call it.
 func (w *World) Forget() { w.memo = memo{} }
 
 // ForgetChains must be called when a chain ends, or gains or loses an issue.
@@ -29,7 +30,12 @@ func MemoOf[T any](w *World) *T {
 type RecordIndex struct {
 	claims   map[model.Name][]model.Lock
 	Declines map[model.Name][]model.Lock
+	Owed     []model.Lock // the records with kept mentions
 	repos    []model.Repo // other than home
+	// Turns has the agent whose turn works under a lock, also after its claim has ended.
+	Turns map[model.Lock]model.Name
+	// Unconfined has the running turns whose agents can act under a login.
+	Unconfined []model.Work
 }
 
 // Records returns the index of the items' records.
@@ -45,8 +51,21 @@ func Records(w *World) *RecordIndex {
 		for _, decline := range work.Declines {
 			index.Declines[decline.Agent] = append(index.Declines[decline.Agent], lock)
 		}
+		if len(work.Owed) > 0 {
+			index.Owed = append(index.Owed, lock)
+		}
 		if repo := lock.Item.Repo; repo != w.Home && !slices.Contains(index.repos, repo) {
 			index.repos = append(index.repos, repo)
+		}
+	}
+	index.Turns = map[model.Lock]model.Name{}
+	for name, state := range w.State.Agents {
+		if state.Pulse.Live() {
+			lock := state.Pulse.Claimed.Lock()
+			index.Turns[lock] = name
+			if span, ok := w.Work(lock).LastSpan(); ok && span.End == nil && !span.Confined {
+				index.Unconfined = append(index.Unconfined, w.Work(lock))
+			}
 		}
 	}
 	w.memo.records = index

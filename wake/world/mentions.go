@@ -23,7 +23,7 @@ func MentionsOf(w *World, agent model.Member) []model.Remark {
 // turn gives to an agent: they may be its person's, and wake nobody.
 func callsOn(w *World, agent model.Member, remark model.Remark) bool {
 	voice := Voice(w, remark)
-	return voice != agent.Name && voice == DeclaredVoice(w, remark) && SpeaksToAgents(w, remark)
+	return remark.Tone == "" && voice != agent.Name && voice == DeclaredVoice(w, remark) && SpeaksToAgents(w, remark)
 }
 
 // RequestOf returns a writer's request that an agent has not yet answered.

@@ -23,6 +23,7 @@ const (
 	ExcludedClaimed     Exclusion = "claimed"
 	ExcludedParked      Exclusion = "parked"
 	ExcludedWaiting     Exclusion = "waits for a person"
+	ExcludedTakenOver   Exclusion = "taken over"
 	ExcludedAssigned    Exclusion = "assigned"
 	ExcludedDelivered   Exclusion = "has a pull request"
 	ExcludedLabel       Exclusion = "excluded label"

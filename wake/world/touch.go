@@ -27,9 +27,22 @@ func Touched(w *World, ref model.Ref, since model.Moment) bool {
 func spokenTo(w *World, ref model.Ref, since model.Moment) bool {
 	pull, _ := w.OpenPull(ref)
 	return slices.ContainsFunc(w.Thread(ref), func(remark model.Remark) bool {
-		return remark.Kind != model.Opening && since.Precedes(remark.ID, remark.At) && ByPerson(w, remark)
+		return remark.Kind != model.Opening && remark.Tone == "" && since.Precedes(remark.ID, remark.At) &&
+			ByPerson(w, remark)
 	}) || slices.ContainsFunc(pull.Requests, func(request model.ReviewRequest) bool {
 		return since.Precedes("", request.At) && ActedInPerson(w, ref, request.By, "", request.At)
+	})
+}
+
+// Answered reports whether a person has given the word that a parked item waits for, in one of those few words
+// that do not count as touching it.
+func Answered(w *World, work model.Work) bool {
+	return slices.ContainsFunc(w.Thread(work.Item), func(remark model.Remark) bool {
+		awaits := work.Parked.Awaits
+		enough := awaits == model.WaitQuestion && remark.Tone != "" ||
+			awaits == model.WaitFiled && remark.Tone == model.Praise
+		return enough && remark.Kind != model.Opening &&
+			work.Parked.Since.Precedes(remark.ID, remark.At) && ByPerson(w, remark)
 	})
 }
 

@@ -37,6 +37,15 @@ func Untrusted(w *World, item model.Item) Obstacle {
 	return Obstacle{}
 }
 
+// NeedsVouching reports whether an issue that was opened during the last turn on some work, an unconfined one, must
+// wait for a person. Under a shared login it may well be the person's own. If it also has to be put into the release
+// to become work, it gets the benefit of the doubt, but not what is opened in turn during the work on it.
+func NeedsVouching(w *World, during model.Work, author model.Login, tagged model.Name) bool {
+	span, _ := during.LastSpan()
+	return author != "" && author == w.Member(span.Agent).OwnLogin || author == span.Login &&
+		(tagged != "" || during.DuringTurn || w.Config.Backlog.Source == model.SourceIssues)
+}
+
 // Vouches reports whether a writer made a change, and no stranger has edited
 // the item since. An edit in the same second counts as later.
 func Vouches(w *World, item model.Item, change model.Change) bool {
@@ -77,7 +86,7 @@ func Writer(w *World, repo model.Repo, login model.Login) (is, known bool) {
 		return isAgent, true
 	}
 	key := model.RepoLogin{Repo: repo, Login: login}
-	return lookup(w, w.Snapshot.Writers[key], w.Began.Add(-writerMaxAge), key, &w.Needs.Writers)
+	return lookup(w, repo, w.Snapshot.Writers[key], w.Began.Add(-writerMaxAge), key, &w.Needs.Writers)
 }
 
 // Trusted reports whether login is known to be an agent's or a writer's.

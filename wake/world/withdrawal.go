@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/times"
@@ -21,6 +22,9 @@ func Withdrawal(w *World, work model.Work, item model.Item) string {
 	if WasUnassigned(w, work, item) {
 		return "it was unassigned"
 	}
+	if person := AssignedAway(w, work, item, work.Claim.TakenAt); person != "" {
+		return "it was assigned to " + string(model.Person(person))
+	}
 	card, moved := MovedBack(w, work)
 	switch _, opened := PullOf(w, work); {
 	case !moved:
@@ -31,6 +35,31 @@ func Withdrawal(w *World, work model.Work, item model.Item) string {
 		return "" // a board's automation does that on a merge
 	}
 	return "its card was moved to Done"
+}
+
+// AssignedAway returns the person to whom a writer has assigned an agent's issue since a time.
+func AssignedAway(w *World, work model.Work, item model.Item, since time.Time) model.Login {
+	if work.Mirror != nil {
+		since = times.Latest(since, work.Mirror.UndoUntil) // until then, an earlier claim's mirror may arrive
+	}
+	person, _ := list.Find(item.Assignees, func(login model.Login) bool {
+		_, isAgent := w.Roster().ByLogin[login]
+		change, _ := model.LastAssignment(item, login)
+		return !isAgent && !login.IsBot() && !work.Mirror.Assigns(login) && change.At.After(since) &&
+			ActedInPerson(w, item.Ref, change.Actor, change.ID, change.At)
+	})
+	return person
+}
+
+// ClosedDraft returns the pull request of a claim that was closed before it was handed in, if there is no other.
+func ClosedDraft(w *World, work model.Work, item model.Item) (model.Ref, bool) {
+	closer, closed := list.Find(item.Closers, func(c model.Closer) bool {
+		return c.State == model.Closed && c.Ref != work.Rejected && c.Ref.Repo == item.Ref.Repo &&
+			model.ClearlyBefore(work.Claim.TakenAt, c.ClosedAt) && worksUnder(w, work, c.Author) &&
+			inTurn(w, item.Ref, c.Author, "", c.ClosedAt) == ""
+	})
+	_, opened := PullOf(w, work)
+	return closer.Ref, closed && !opened
 }
 
 // WasUnassigned reports whether a person has unassigned the agent since it claimed an item.

@@ -35,14 +35,14 @@ type World struct {
 	Dealing map[model.Name]bool
 
 	// Needs are the facts that a rule has asked for and that are missing or too old.
-	Needs model.Needs
-	// Problems are the failed reads that have left part of the work undone.
-	Problems []error
+	Needs    model.Needs
 	Warnings []string
 
-	asked    map[any]bool    // what Needs lists already
-	reported map[string]bool // what Problems and Warnings list already
-	lenient  bool            // a failed read is only a warning
+	failed   map[model.Repo]error // the failed reads, however they are reported; the board's is under ""
+	problems *[]error             // the caller's, so that no rule can take an empty list for "all was read"
+	asked    map[any]bool         // what Needs lists already
+	reported map[string]bool      // what problems and Warnings list already
+	lenient  bool                 // a failed read is only a warning
 
 	// These are worked out when they are first needed.
 	team     *Roster
@@ -56,11 +56,12 @@ type World struct {
 	memo     memo
 }
 
-// New returns a world with a copy of the stored state.
-func New(from Sources) *World {
+// New returns a world with a copy of the stored state. It adds the failures that fail the command to problems.
+func New(from Sources, problems *[]error) *World {
 	w := &World{
-		Sources: from, State: from.Stored.Clone(), Home: from.Snapshot.Home.Repo,
-		asked: map[any]bool{}, reported: map[string]bool{}, indexes: map[model.Repo]*pullIndex{},
+		Sources: from, State: from.Stored.Clone(), Home: from.Snapshot.Home.Repo, problems: problems,
+		failed: map[model.Repo]error{}, asked: map[any]bool{}, reported: map[string]bool{},
+		indexes: map[model.Repo]*pullIndex{},
 		threads: map[model.Repo]map[model.Ref][]model.Remark{}, mentions: map[model.Repo]map[string][]*model.Remark{},
 	}
 	for _, name := range w.StoredAgents() {
@@ -86,24 +87,6 @@ func (w *World) Warn(format string, args ...any) {
 		w.reported[text] = true
 		w.Warnings = append(w.Warnings, text)
 	}
-}
-
-// Problem notes a failed read, once.
-func (w *World) Problem(err error) {
-	if w.lenient {
-		w.Warn("%v", err)
-	} else if !w.reported[err.Error()] {
-		w.reported[err.Error()] = true
-		w.Problems = append(w.Problems, err)
-	}
-}
-
-// Leniently runs a step whose failed reads must not fail the command.
-func (w *World) Leniently(step func()) {
-	before := w.lenient
-	w.lenient = true
-	step()
-	w.lenient = before
 }
 
 // LacksFacts reports whether this plan will be discarded for want of facts.

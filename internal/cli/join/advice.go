@@ -17,10 +17,18 @@ func Advice(sub config.Subscription, limits model.Limits) (lines []string) {
 	if sub.HasGrants() {
 		lines = append(lines, "It is granted: "+Grants(sub)+".")
 	}
-	if len(sub.BillingEnv) > 0 {
+	billed, tellsCost := len(sub.BillingEnv) > 0, !sub.Session && catalog.Of(sub).TellsCost
+	if billed {
 		lines = append(lines, fmt.Sprintf("Its turns are billed through %s.", strings.Join(sub.BillingEnv, ", ")))
 	}
-	if limits.MoneyPerDay > 0 && (sub.Session || !catalog.Of(sub).TellsCost) {
+	switch money := limits.MoneyFor(model.Member{Billed: billed}); {
+	case money == 0:
+	case tellsCost:
+		lines = append(lines, fmt.Sprintf("It may spend %s a day (limits.money-per-day).", money))
+	case billed:
+		lines = append(lines, fmt.Sprintf(
+			"It may spend %s a day (limits.money-per-day), by an estimate, as its harness reports no cost.", money))
+	default:
 		lines = append(lines,
 			"Its harness reports no cost, so limits.money-per-day does not bound it; limits.turns-per-day does.")
 	}

@@ -14,13 +14,14 @@ type JSON struct {
 	Chains     []view.Chain   `json:"chains"`
 	Cost       *costJSON      `json:"cost"`
 	From       string         `json:"from"`
+	Limits     []limitJSON    `json:"limits"`
 	Problems   []string       `json:"problems"`
 	Deliveries []deliveryJSON `json:"pullRequests"`
 	Repo       model.Repo     `json:"repo"`
 	To         string         `json:"to"`
 	Turns      int            `json:"turns"`
 	Unanswered int            `json:"unansweredPulses"`
-	Waiting    []view.Wait    `json:"waiting"`
+	Waiting    []waitJSON     `json:"waiting"`
 	Wasted     []turnJSON     `json:"wastedTurns"`
 	ToWake     delaysJSON     `json:"workToWake"`
 }
@@ -38,6 +39,21 @@ type stretchJSON struct {
 	From  string      `json:"from"`
 	State night.Doing `json:"state"`
 	To    string      `json:"to"`
+}
+
+type waitJSON struct {
+	Agent *model.Name    `json:"agent"`
+	Cure  string         `json:"cure"`
+	Item  *model.Ref     `json:"item"`
+	Kind  model.WaitKind `json:"kind"`
+	Why   string         `json:"why"`
+}
+
+type limitJSON struct {
+	Agent model.Name `json:"agent"`
+	From  string     `json:"from"`
+	To    string     `json:"to"`
+	Why   string     `json:"why"`
 }
 
 type costJSON struct {
@@ -73,8 +89,14 @@ func (r Report) JSON() JSON {
 	shape := JSON{
 		Repo: r.Repo, From: stamp(r.Night.From), To: stamp(r.Night.To), Turns: r.Night.Turns,
 		Unanswered: r.Night.Unanswered, Problems: view.OrEmpty(r.Problems),
-		Waiting: view.WaitsJSON(r.Waiting), Chains: view.ChainsJSON(r.Chains),
+		Chains: view.ChainsJSON(r.Chains),
+		Waiting: view.Mapped(r.Waiting, func(w model.Wait) waitJSON {
+			return waitJSON{view.OrNull(w.Agent), w.Cure, view.OrNull(w.Item), w.Kind, w.Why}
+		}),
 		Agents: view.Mapped(r.Night.Agents, newAgentJSON),
+		Limits: view.Mapped(r.Night.Limits, func(l night.Limit) limitJSON {
+			return limitJSON{l.Agent, stamp(l.From), stamp(l.To), l.Why}
+		}),
 		Deliveries: view.Mapped(r.Night.Deliveries, func(d night.Delivery) deliveryJSON {
 			return deliveryJSON{d.Agent, stamp(d.At), d.Issue, d.Pull}
 		}),

@@ -23,16 +23,17 @@ type markdown struct {
 // Markdown writes the report so that it can be read as it is, or posted on GitHub.
 func (r Report) Markdown(out io.Writer) error {
 	m := &markdown{Report: r}
-	m.line("# Agents' report for %s\n\n%s", literal(r.Repo), r.period())
+	m.line("# Agents' report for %s\n\n%s", handoff.Literal(r.Repo), r.period())
 	m.waiting()
 	m.line("\n## In figures\n")
 	for _, f := range r.figures() {
 		if f.Note != "" {
-			f.Value += " (" + literal(f.Note) + ")"
+			f.Value += " (" + handoff.Literal(f.Note) + ")"
 		}
-		m.line("- %s: %s", literal(f.Label), f.Value)
+		m.line("- %s: %s", handoff.Literal(f.Label), f.Value)
 	}
 	m.agents()
+	m.limits()
 	m.deliveries()
 	m.wasted()
 	_, err := io.WriteString(out, m.text.String())
@@ -48,24 +49,22 @@ func (m *markdown) header(cells ...string) {
 	m.line("|%s", strings.Repeat("---|", len(cells)))
 }
 
-func literal[T ~string](text T) string { return handoff.Literal(string(text)) }
-
 func (m *markdown) link(item model.Ref) string { return fmt.Sprintf("[%s](%s)", item, m.ItemURL(item)) }
 
 func (m *markdown) waiting() {
 	m.line("\n## Waiting for a person\n")
 	for _, wait := range m.Waiting {
-		subject := literal(wait.Subject())
+		subject := handoff.Literal(wait.Subject())
 		if !wait.Item.IsZero() {
 			subject = m.link(wait.Item)
 		}
 		if wait.Title != "" {
-			subject += " " + literal(wait.Title)
+			subject += " " + handoff.Literal(wait.Title)
 		}
-		m.line("- **%s** %s: %s. Run `%s`", wait.Kind, subject, literal(wait.Why), prose.OneLine(wait.Cure))
+		m.line("- **%s** %s: %s. Run `%s`", wait.Kind, subject, handoff.Literal(wait.Why), prose.OneLine(wait.Cure))
 	}
 	for _, problem := range m.Problems {
-		m.line("- **This list may be incomplete:** %s", literal(problem))
+		m.line("- **This list may be incomplete:** %s", handoff.Literal(problem))
 	}
 	if len(m.Waiting)+len(m.Problems) == 0 {
 		m.line("Nothing.")
@@ -88,9 +87,9 @@ func (m *markdown) agents() {
 		legend = append(legend, s.Glyph+" "+s.Label)
 	}
 	m.line("\n%s\n```\n", strings.Join(legend, "   "))
-	m.header("Agent", "Working", "Work waiting", "No work", "Held", "Turns", "Wasted", "Pull requests")
+	m.header("Agent", "Working", "Work waiting", "At a limit", "No work", "Held", "Turns", "Wasted", "Pull requests")
 	for _, agent := range m.Night.Agents {
-		cells := []string{literal(agent.Name)}
+		cells := []string{handoff.Literal(agent.Name)}
 		for _, s := range states {
 			cells = append(cells, spent(agent, s.Doing))
 		}
@@ -115,6 +114,17 @@ func (m *markdown) bar(timeline []night.Stretch) string {
 	return bar.String()
 }
 
+func (m *markdown) limits() {
+	if len(m.Night.Limits) == 0 {
+		return
+	}
+	m.line("\n## Kept from work\n")
+	m.header("At", "Agent", "For", "Why")
+	for _, limit := range m.Night.Limits {
+		m.row(m.clock(limit.From), handoff.Literal(limit.Agent), times.Short(limit.To.Sub(limit.From)), handoff.Literal(limit.Why))
+	}
+}
+
 func (m *markdown) deliveries() {
 	if len(m.Night.Deliveries) == 0 {
 		return
@@ -122,7 +132,7 @@ func (m *markdown) deliveries() {
 	m.line("\n## Pull requests\n")
 	m.header("At", "Agent", "Pull request", "For")
 	for _, d := range m.Night.Deliveries {
-		m.row(m.clock(d.At), literal(d.Agent), m.link(d.Pull), m.link(d.Issue))
+		m.row(m.clock(d.At), handoff.Literal(d.Agent), m.link(d.Pull), m.link(d.Issue))
 	}
 }
 
@@ -133,7 +143,7 @@ func (m *markdown) wasted() {
 	m.line("\n## Wasted turns\n")
 	m.header("At", "Agent", "Work", "Took", "Why")
 	for _, turn := range m.Night.Wasted {
-		m.row(m.clock(turn.From), literal(turn.Agent), literal(turn.Entry.Kind)+" "+m.link(turn.Entry.Item),
-			times.Short(turn.To.Sub(turn.From)), literal(turn.Why()))
+		m.row(m.clock(turn.From), handoff.Literal(turn.Agent), handoff.Literal(turn.Entry.Kind)+" "+m.link(turn.Entry.Item),
+			times.Short(turn.To.Sub(turn.From)), handoff.Literal(turn.Why()))
 	}
 }

@@ -34,6 +34,7 @@ type state struct {
 var states = []state{
 	{night.DoingWork, "working", "█"},
 	{night.DoingWait, "idle with work waiting", "▒"},
+	{night.DoingLimited, "kept from work by a limit", "░"},
 	{night.DoingNothing, "idle without work", "·"},
 	{night.DoingHeld, "held", "x"},
 }

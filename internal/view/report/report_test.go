@@ -29,6 +29,7 @@ func reportOf(text string) Report {
 		Night: night.Night{
 			From: hour(0), To: hour(6), Turns: 2,
 			Wasted: []night.Turn{{Agent: "ada", Entry: model.Entry{Item: item, Kind: model.KindFix}, From: hour(1), To: hour(2), Outcome: model.TurnFailed, Detail: text}},
+			Limits: []night.Limit{{Agent: "ada", From: hour(1), To: hour(4), Why: text}},
 			Agents: []night.Agent{{Name: "ada", Turns: 2, Wasted: 1, Timeline: []night.Stretch{
 				{Doing: night.DoingWait, From: hour(0), To: hour(1)},
 				{Doing: night.DoingWork, From: hour(1), To: hour(4)},
@@ -57,9 +58,18 @@ func (r Report) encode(out io.Writer) error { return json.NewEncoder(out).Encode
 func TestEveryFormatShowsTheNight(t *testing.T) {
 	r := reportOf("text")
 	bar := strings.Repeat("▒", 10) + strings.Repeat("█", 30) + strings.Repeat("x", 20)
-	rendered(t, r.Markdown, bar+"  ada", "| ada | 3h | 1h | – | 2h | 2 | 1 | 0 |", "Cost: unknown", "Wasted turns: 1 of 2 (1h in all)")
+	rendered(t, r.Markdown, bar+"  ada", "| ada | 3h | 1h | – | – | 2h | 2 | 1 | 0 |", "Cost: unknown", "Wasted turns: 1 of 2 (1h in all)")
 	rendered(t, r.HTML, `class="working" style="width: 50.000%" title="01:00 to 04:00: working"`, "<li>2h held</li>", "Cost</dt><dd><b>unknown")
-	rendered(t, r.encode, `"cost":null`, `"medianSeconds":null`, `"pullRequests":[]`, `{"held":7200,"idle":0,"waiting":3600,"working":10800}`)
+	rendered(t, r.encode, `"cost":null`, `"medianSeconds":null`, `"pullRequests":[]`, `{"held":7200,"idle":0,"limited":0,"waiting":3600,"working":10800}`,
+		`"waiting":[{"agent":null,"cure":"gh wake retry 2","item":"acme/app#2","kind":"parked","why":"text"}]`)
+}
+
+func TestTimeAtALimitIsShownWithItsReason(t *testing.T) {
+	r := reportOf("10 pull requests wait")
+	r.Night.Agents[0].Timeline[1].Doing = night.DoingLimited
+	rendered(t, r.Markdown, "| ada | – | 1h | 3h | – | 2h |", "| 01:00 | ada | 3h | 10 pull requests wait |")
+	rendered(t, r.HTML, "<li>3h kept from work by a limit</li>", "<td>3h</td><td>10 pull requests wait</td>")
+	rendered(t, r.encode, `"limited":10800`, `"to":"2026-03-01T04:00:00Z","why":"10 pull requests wait"`)
 }
 
 func TestAnEmptyNight(t *testing.T) {
@@ -77,8 +87,8 @@ func TestTextStaysText(t *testing.T) {
 		t.Fatal(err)
 	}
 	// A | that ended its cell would cut the last one short.
-	if n := strings.Count(posted.String(), "error"); n != 5 {
-		t.Errorf("%d of 5 texts are whole:\n%s", n, &posted)
+	if n := strings.Count(posted.String(), "error"); n != 6 {
+		t.Errorf("%d of 6 texts are whole:\n%s", n, &posted)
 	}
 	markup := regexp.MustCompile(`[^\\]<(script|img)|href="c"|raw HTML|\x1b|(?m)^\s*::`)
 	for format, text := range map[string]string{"Markdown": markdown, "rendered Markdown": posted.String(), "HTML": page} {

@@ -1,0 +1,85 @@
+package work
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
+)
+
+// Veto is a person's act that keeps agents from a pull request, and a merge from being advised. The zero value is none.
+type Veto struct {
+	Text string
+	// Close means that nobody wants the pull request any more.
+	Close bool
+}
+
+// issueOf returns the issue that a pull request was opened for, also after that was closed.
+func issueOf(w *world.World, pull model.Pull) (model.Item, bool) {
+	record, _ := world.IssueWork(w, pull)
+	if ref := cmp.Or(w.Record(pull.Ref).Issue, record.Item); !ref.IsZero() {
+		return w.Item(ref)
+	}
+	return model.Item{}, false
+}
+
+// Cancelled says how a person has ruled a pull request's issue out, or made it their own.
+func Cancelled(w *world.World, pull model.Pull) Veto {
+	issue, known := issueOf(w, pull)
+	record, name := w.Record(issue.Ref), "its issue "+issue.Ref.String()
+	label, excluded := prose.FirstShared(issue.Labels, w.Config.Backlog.ExcludeLabels)
+	switch turn, had := record.LastSpan(); {
+	case !known:
+	case issue.State == model.Closed && issue.NotPlanned:
+		return Veto{name + " was closed as not planned", true}
+	case excluded:
+		return Veto{Text: fmt.Sprintf("%s has the label %q", name, label)}
+	case had || !record.DeliveredAt.IsZero():
+		if person := world.AssignedAway(w, record, issue, cmp.Or(turn.Start.At, record.DeliveredAt)); person != "" {
+			return Veto{Text: name + " was assigned to " + string(model.Person(person))}
+		}
+	}
+	return Veto{}
+}
+
+// rewritten reports whether a pull request's issue says something else than it did for the last turn that read it.
+func rewritten(w *world.World, pull model.Pull) (issue model.Item, changed bool) {
+	record, _ := world.IssueWork(w, pull)
+	read := list.Without(record.Spans, func(s model.Span) bool { return s.Resubmit })
+	read = append(read, list.Only(w.Record(pull.Ref).Spans, func(s model.Span) bool { return s.Finished })...)
+	last, had := list.Newest(read, func(s model.Span) bool { return s.Wording != "" })
+	if !had || record.Item.IsZero() {
+		return issue, false
+	}
+	issue, _ = w.Item(record.Item)
+	if issue.Wording != last.Wording {
+		issue, _ = w.ItemSince(record.Item, times.Earliest(last.Start.At, w.Began)) // an older read proves nothing
+	}
+	return issue, issue.Wording != "" && issue.Wording != last.Wording && world.VouchedFor(w, issue)
+}
+
+// LastPusher returns the person who pushed a pull request's head, if it is known that no agent did.
+func LastPusher(w *world.World, pull model.Pull) model.Login {
+	activity, _ := w.Activity(pull.Ref.Repo)
+	push, seen := list.Newest(activity.Pushes, func(p model.Push) bool {
+		return p.Branch == pull.Head && p.Commit == pull.Commit
+	})
+	issue, _ := world.IssueWork(w, pull)
+	record := w.Record(pull.Ref)
+	if _, byAgent := w.Roster().ByLogin[push.Actor]; !seen || byAgent || push.Actor.IsBot() || record.Claim != nil ||
+		!model.ClearlyBefore(times.Latest(issue.EndedAt, record.EndedAt), push.At) {
+		return ""
+	}
+	// Under the agent's own person's login, only an agent that holds no token is ruled out.
+	last, _ := list.Newest(slices.Concat(issue.Spans, record.Spans), func(model.Span) bool { return true })
+	shared := []model.Login{issue.Login, record.Login, w.Member(world.Owner(w, pull)).Login}
+	if slices.Contains(shared, push.Actor) && !last.Confined {
+		return ""
+	}
+	return push.Actor
+}
