@@ -47,6 +47,7 @@ func configWait(d *decision) []model.Wait {
 		return nil
 	}
 	return []model.Wait{{
-		Kind: model.WaitConfig, Why: "nobody is woken: " + prose.OneLine(d.in.ConfigError.Error()), Cure: "gh wake doctor",
+		Kind: model.WaitConfig, Why: "nobody is woken: " + prose.OneLine(d.in.ConfigError.Error()),
+		Cure: "gh wake doctor",
 	}}
 }

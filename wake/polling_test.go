@@ -10,8 +10,8 @@ import (
 	"example.com/gh-wake/wake/schedule"
 )
 
-// fleet returns the rotas of machines that each serve one agent.
-func fleet(machines int, targets model.TargetSource, change func(model.State)) (rotas []schedule.Polling) {
+// fleet returns the polling schedules of machines that each serve one agent.
+func fleet(machines int, targets model.TargetSource, change func(model.State)) (bridges []schedule.Polling) {
 	state := model.State{Agents: map[model.Name]model.AgentState{}}
 	for i := range machines {
 		state.Agents[model.Name(fmt.Sprint("a", i))] = model.AgentState{Routes: []model.Route{{Machine: fmt.Sprint("m", i)}}}
@@ -20,9 +20,9 @@ func fleet(machines int, targets model.TargetSource, change func(model.State)) (
 		change(state)
 	}
 	for i := range machines {
-		rotas = append(rotas, schedule.PollingOf(state, model.Config{Targets: model.Targets{Source: targets}}, fmt.Sprint("m", i)))
+		bridges = append(bridges, schedule.PollingOf(state, model.Config{Targets: model.Targets{Source: targets}}, fmt.Sprint("m", i)))
 	}
-	return rotas
+	return bridges
 }
 
 // pace is how often some bridges do something in ten hours, and the longest that none does.
@@ -31,12 +31,12 @@ type pace struct {
 	gap   time.Duration
 }
 
-func paceOf(rotas []schedule.Polling, next func(schedule.Polling, time.Time) time.Time) (p pace) {
+func paceOf(bridges []schedule.Polling, next func(schedule.Polling, time.Time) time.Time) (p pace) {
 	// The count starts when the bridges have found their slots.
 	from := time.Date(2030, 1, 7, 9, 0, 30, 0, time.UTC)
 	var times []time.Time
-	for _, rota := range rotas {
-		for at := from.Add(-day); at.Before(from.Add(10 * hour)); at = next(rota, at) {
+	for _, bridge := range bridges {
+		for at := from.Add(-day); at.Before(from.Add(10 * hour)); at = next(bridge, at) {
 			if !at.Before(from) {
 				times = append(times, at)
 			}
@@ -54,9 +54,9 @@ func TestBridgesTakeTurnsAtProbing(t *testing.T) {
 		s.Agents["a1"] = model.AgentState{Routes: s.Agents["a1"].Routes, Unanswered: true}
 	}
 	for _, row := range []struct {
-		name  string
-		rotas []schedule.Polling
-		want  pace
+		name    string
+		bridges []schedule.Polling
+		want    pace
 	}{
 		{"alone", fleet(1, model.TargetTeam, nil), pace{600, minute}},
 		{"three pay once", fleet(3, model.TargetTeam, nil), pace{600, minute}},
@@ -65,7 +65,7 @@ func TestBridgesTakeTurnsAtProbing(t *testing.T) {
 		{"three that wake only their own agents", fleet(3, model.TargetSelf, nil), pace{1800, minute}},
 		{"one whose peer does not answer", fleet(2, model.TargetTeam, unanswered)[:1], pace{600, minute}},
 	} {
-		equal(t, row.name, paceOf(row.rotas, schedule.Polling.NextProbe), row.want)
+		equal(t, row.name, paceOf(row.bridges, schedule.Polling.NextProbe), row.want)
 	}
 }
 
@@ -73,7 +73,7 @@ func TestBridgesTakeTurnsAtScanning(t *testing.T) {
 	fifty := fleet(50, model.TargetTeam, nil)
 	for _, row := range []struct {
 		name     string
-		rotas    []schedule.Polling
+		bridges  []schedule.Polling
 		cards    int
 		changing bool
 		atMost   pace
@@ -86,12 +86,12 @@ func TestBridgesTakeTurnsAtScanning(t *testing.T) {
 		{"the last of them", fifty[:1], 1001, true, pace{8, 84 * minute}},
 	} {
 		backlog := model.Backlog{Cards: make([]model.Card, row.cards)}
-		got := paceOf(row.rotas, func(rota schedule.Polling, scannedAt time.Time) time.Time {
+		got := paceOf(row.bridges, func(bridge schedule.Polling, scannedAt time.Time) time.Time {
 			var changedAt time.Time
 			if row.changing {
 				changedAt = scannedAt.Add(time.Second)
 			}
-			return rota.NextLook(&model.Snapshot{Backlog: model.Read(backlog, nil, scannedAt)}, changedAt)
+			return bridge.NextLook(&model.Snapshot{Backlog: model.Read(backlog, nil, scannedAt)}, changedAt)
 		})
 		if got.count > row.atMost.count || got.gap > row.atMost.gap {
 			t.Errorf("%s: got %v, want at most %v", row.name, got, row.atMost)

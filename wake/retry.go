@@ -12,6 +12,6 @@ type Retry struct {
 }
 
 func (c Retry) apply(d *decision) error {
-	d.Leniently(func() { sweep(d) }) // an earlier /wake takeover must not be applied after this
+	d.Leniently(func() { sweep(d) }) // obey waiting comments first, or an older /wake takeover would undo this
 	return publish.Retry(d.Ledger, d.Spelled(c.Item), c.As)
 }

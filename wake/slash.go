@@ -29,8 +29,10 @@ type slashLine struct {
 	words []string // after the verb
 	item  model.Ref
 	agent model.Name // that its first word names; empty for all
-	// as is the agent that wrote it, and doubted one whose turn on the item was running.
-	as, doubted model.Name
+	// as is the agent that the comment's login or tag names. It is empty for a person.
+	as model.Name
+	// maybeAs also counts an agent that was in a turn on the item under that login, and so may have written it.
+	maybeAs model.Name
 }
 
 // CommentCommands lists the commands of /wake.
@@ -49,21 +51,21 @@ var CommentCommands = []CommentCommand{
 	{"stop", "[AGENT|all] [REASON]", "Ends the running turns too, and holds until resumed",
 		func(s slashLine) (Command, error) { return brakeLine{words: s.words, as: s.as, stop: true}, nil }},
 	{"resume", "AGENT|all", "Lifts holds",
-		func(s slashLine) (Command, error) { return Resume{Agent: s.agent, As: s.doubted}, nil }},
+		func(s slashLine) (Command, error) { return Resume{Agent: s.agent, As: s.maybeAs}, nil }},
 	{"claim", "AGENT", "Gives this item to an agent",
 		func(s slashLine) (Command, error) { return assign{Agent: s.agent, Item: s.item, As: s.as}, nil }},
 	{"unclaim", "", "Takes this item from its agent",
 		func(s slashLine) (Command, error) { return Unclaim{Item: s.item, As: s.as}, nil }},
 	{"takeover", "", "Makes this item yours, with its issue or pull request, until /wake retry",
-		func(s slashLine) (Command, error) { return Takeover{Item: s.item, As: s.doubted}, nil }},
+		func(s slashLine) (Command, error) { return Takeover{Item: s.item, As: s.maybeAs}, nil }},
 	{"retry", "", "Unparks this item, and sends its failed writes again",
-		func(s slashLine) (Command, error) { return Retry{Item: s.item, As: s.doubted}, nil }},
+		func(s slashLine) (Command, error) { return Retry{Item: s.item, As: s.maybeAs}, nil }},
 	{"allow", "", "Lets the protected change that is shown here be pushed",
-		func(s slashLine) (Command, error) { return Allow{Item: s.item, As: s.doubted}, nil }},
+		func(s slashLine) (Command, error) { return Allow{Item: s.item, As: s.maybeAs}, nil }},
 	{"sunset", "AGENT [SUMMARY]", "Ends an agent's session with a handoff", parseSunsetSlash},
 	{"chain", "VERB [NAME] [PART]", "Starts, shows or steers a chain",
 		func(s slashLine) (Command, error) {
-			return parseChainSlash(bare(s.words[0]), s.words[1:], s.item, s.doubted)
+			return parseChainSlash(bare(s.words[0]), s.words[1:], s.item, s.maybeAs)
 		}},
 	{"help", "", "Shows this list",
 		func(slashLine) (Command, error) { return Help{}, nil }},
@@ -78,7 +80,7 @@ func (c Help) apply(d *decision) error {
 }
 
 // parseSlash reads what follows /wake in a comment on an item.
-func parseSlash(line string, item model.Ref, as, doubted model.Name) (_ Command, err error) {
+func parseSlash(line string, item model.Ref, as, maybeAs model.Name) (_ Command, err error) {
 	words := strings.Fields(line)
 	if len(words) == 0 {
 		return Help{}, nil
@@ -91,7 +93,7 @@ func parseSlash(line string, item model.Ref, as, doubted model.Name) (_ Command,
 	if at < 0 {
 		return nil, unknownVerb(verb)
 	}
-	command, said := CommentCommands[at], slashLine{text: line, words: words[1:], item: item, as: as, doubted: doubted}
+	command, said := CommentCommands[at], slashLine{text: line, words: words[1:], item: item, as: as, maybeAs: maybeAs}
 	if !command.takes(len(said.words)) {
 		return nil, fmt.Errorf("write it as: /wake %s", strings.TrimSpace(command.Verb+" "+command.Arguments))
 	}

@@ -60,7 +60,7 @@ func TestAnAgentThatHasLeftIsOffARosterThatNoFileLists(t *testing.T) {
 	})
 }
 
-func TestAGlanceShowsWhatIsKnownAndReadsNothing(t *testing.T) {
+func TestTheCachedOverviewShowsWhatIsKnownAndReadsNothing(t *testing.T) {
 	s := withItems(1, ada)(t)
 	in, _ := s.input(wake.Overview{Stored: true})
 	full := overviewIn(wake.Decide(in, wake.CachedOverview{}))

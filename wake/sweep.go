@@ -18,8 +18,8 @@ const (
 	sweepOverlap = 5 * time.Minute
 )
 
-// sweep applies the envelopes and commands in new comments, each once. The cursor only
-// rides along with other changes.
+// sweep applies the envelopes and commands in new comments, each once. How far it has read
+// is stored only when something else causes a commit.
 func sweep(d *decision) {
 	if d.swept {
 		return

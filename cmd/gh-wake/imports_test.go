@@ -119,7 +119,7 @@ func TestImportsFollowTheTable(t *testing.T) {
 		pkg := path.Dir(strings.TrimPrefix(filepath.ToSlash(file), "../../"))
 		from := placeOf(pkg)
 		if _, listed := mayImport[from]; !listed || rankOf(pkg) < 0 {
-			t.Errorf("%s is not in the table", pkg)
+			t.Errorf("%s is in no table; add it to mayImport or to inside", pkg)
 		}
 		seen[from] = true
 		parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)

@@ -8,12 +8,13 @@ import (
 	"github.com/goccy/go-yaml/token"
 )
 
-// These slips are valid YAML, but mean something else than their writer did.
+// This file finds mistakes that are valid YAML, but do not mean what their writer meant.
 
 const lacksValue = `%s lacks a value, and a # starts a comment; write 12 or "#12"`
 
 var curlyQuoted = regexp.MustCompile(`^(?:[“„][^“”]*[”“]|‘[^‘’]*’)$`)
 
+// numberedLines finds the lines with a comment such as #12, which was probably meant as an issue.
 func numberedLines(tokens token.Tokens) map[int]bool {
 	lines := map[int]bool{}
 	for _, t := range tokens {
@@ -27,7 +28,7 @@ func numberedLines(tokens token.Tokens) map[int]bool {
 // isPlain reports whether the value is a text without quotes.
 func (v value) isPlain() bool { return v.node != nil && v.node.GetToken().Type == token.StringType }
 
-// uncut refuses prose that names an item, as YAML drops all from the # on.
+// uncut refuses an unquoted text such as "Fix #12", which YAML would cut off at the #.
 func uncut(read func(value)) func(value) {
 	return func(v value) {
 		if v.isPlain() && v.doc.numbered[v.node.GetToken().Position.Line] {

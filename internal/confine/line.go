@@ -12,15 +12,15 @@ import (
 	"time"
 )
 
-// A line is the socket between a box and the helpers of its commands. They send
-// their listeners over it, and end their commands when it ends. The kernel ends
-// it when this process dies.
+// A line is a socket, not a text: it joins a [Box] to the helper processes of its commands. They send
+// their listeners over it, and kill their commands when it closes. The kernel closes it when this process dies.
 type line struct {
 	inner *os.File // each helper inherits it
 	outer *net.UnixConn
 	ended chan struct{} // closed when no helper is left
 }
 
+// server answers on a listener that a helper has sent. purpose says what it is for, such as helper.ServeProxy.
 type server func(ctx context.Context, purpose byte, listener net.Listener)
 
 func openLine(serve server) (*line, error) {
@@ -85,7 +85,7 @@ func serveWhileAlive(serve server, purpose byte, socket, alive *os.File) {
 	_, _ = io.Copy(io.Discard, alive)
 }
 
-// A process that waits for a dead disk cannot be killed.
+// closeWait bounds the wait for the helpers, as a process that waits for a dead disk cannot be killed.
 const closeWait = 5 * time.Second
 
 func (l *line) close() error {

@@ -34,7 +34,7 @@ func (sv survey) judgeLegacy() (old legacy, stays string) {
 				try.Fail(ondisk.ErrDamaged)
 			}
 			edited, isAhead := old.edited(try, tree), unpushed(try, tree.branch, tree.head)
-			old.worktrees[i].stays = reason(try.Err(), edited, isAhead)
+			old.worktrees[i].stays = whyKept(try.Err(), edited, isAhead)
 			needed = needed || old.worktrees[i].stays != ""
 		}
 		for _, ref := range slices.Sorted(maps.Keys(old.refs)) {

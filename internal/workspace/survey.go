@@ -19,7 +19,7 @@ import (
 	"example.com/gh-wake/wake/list"
 )
 
-// surveyLimit ends a look at objects that an agent could write, where git may wait on a named pipe.
+// surveyLimit stops git, which would wait for ever if an agent had put a named pipe among its objects.
 const surveyLimit = 2 * time.Minute
 
 // survey finds out which folders of a store hold the only copy of some work. It runs no git in any of them.
@@ -72,7 +72,7 @@ func (sv survey) scratch(repositories []string, step func(git.Script)) error {
 	return s.Err()
 }
 
-// workspaces returns the names of their folders.
+// workspaces lists the workspaces' folders, relative to the store's.
 func (sv survey) workspaces() (dirs []string) {
 	for _, entry := range sv.List(workspacesName) {
 		if entry.IsDir() {
@@ -84,7 +84,7 @@ func (sv survey) workspaces() (dirs []string) {
 
 func unchecked(err error) string { return "it could not be checked: " + err.Error() }
 
-func reason(err error, edited, ahead bool) string {
+func whyKept(err error, edited, ahead bool) string {
 	switch {
 	case err != nil:
 		return unchecked(err)
@@ -120,7 +120,7 @@ func (sv survey) workspace(dir string, st state) string {
 			}
 		}
 	})
-	return reason(err, edited, ahead)
+	return whyKept(err, edited, ahead)
 }
 
 // trees returns those of a workspace's repositories that were ever checked out.

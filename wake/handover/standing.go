@@ -17,7 +17,7 @@ func ownedBy(w *world.World, name model.Name) []model.Work {
 	})
 }
 
-// standings lists an agent's claims and open pull requests, an item first.
+// standings lists an agent's claims and open pull requests. The one about first, if any, leads.
 func standings(w *world.World, name model.Name, first model.Ref) (all []model.Standing) {
 	for _, work := range ownedBy(w, name) {
 		standing := Standing(w, work)

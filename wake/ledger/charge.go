@@ -11,7 +11,7 @@ import (
 // Charge notes what a turn cost. Repeating it changes nothing.
 func Charge(l *Ledger, receipt model.Receipt) {
 	agent, cost := l.Member(receipt.Agent), receipt.Spend.Cost
-	// A limit that only some harnesses could reach would be none.
+	// Not every harness tells its cost. Without a guess, those would never reach the money limit.
 	if agent.Billed && (receipt.Spend != model.Spend{} || receipt.Outcome != model.Limited && ran(l, receipt)) {
 		cost = receipt.Spend.CostOrGuess()
 	}

@@ -1,7 +1,7 @@
 package model
 
-// Query names one fact that is read by itself. A new sort of fact needs only its type here, and its case
-// where the needs are filled. The facts that every tick reads in bulk have tables in the [Snapshot] instead.
+// Query names one fact that is read by itself. A new sort of fact has its type here, and a case in
+// ghsource's Fill. The facts that every tick reads in bulk have tables in the [Snapshot] instead.
 type Query interface{ query() }
 
 // QueryFor is a [Query] whose fact is a V.

@@ -21,7 +21,7 @@ type kind struct {
 	action string
 	// pulse is the type of a pulse whose queue starts with it, if that is not idle-out.
 	pulse model.PulseType
-	// gone says why an entry that find no longer lists needs no turn. Work on an issue needs none.
+	// gone says why an entry that find no longer lists needs no turn. The kinds that open a pull request leave it out.
 	gone string
 }
 

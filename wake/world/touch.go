@@ -34,8 +34,8 @@ func spokenTo(w *World, ref model.Ref, since model.Moment) bool {
 	})
 }
 
-// Answered reports whether a person has given the word that a parked item waits for, in one of those few words
-// that do not count as touching it.
+// Answered reports whether a short comment such as "LGTM" or "leave it" is the answer that a parked item waits for.
+// [Touched] ignores such comments, as they ask for nothing.
 func Answered(w *World, work model.Work) bool {
 	return slices.ContainsFunc(w.Thread(work.Item), func(remark model.Remark) bool {
 		awaits := work.Parked.Awaits

@@ -31,7 +31,7 @@ type World struct {
 	Board *Board
 	// Comment is set while the commands of a comment are applied.
 	Comment *CommandComment
-	// Dealing has the agents that the latest tick, real or imagined, could wake.
+	// Dealing has the agents that the latest tick could wake, also if it ran only to answer a question.
 	Dealing map[model.Name]bool
 
 	// Needs are the facts that a rule has asked for and that are missing or too old.

@@ -121,7 +121,8 @@ func (m *markdown) limits() {
 	m.line("\n## Kept from work\n")
 	m.header("At", "Agent", "For", "Why")
 	for _, limit := range m.Night.Limits {
-		m.row(m.clock(limit.From), handoff.Literal(limit.Agent), times.Short(limit.To.Sub(limit.From)), handoff.Literal(limit.Why))
+		m.row(m.clock(limit.From), handoff.Literal(limit.Agent), times.Short(limit.To.Sub(limit.From)),
+			handoff.Literal(limit.Why))
 	}
 }
 
@@ -143,7 +144,8 @@ func (m *markdown) wasted() {
 	m.line("\n## Wasted turns\n")
 	m.header("At", "Agent", "Work", "Took", "Why")
 	for _, turn := range m.Night.Wasted {
-		m.row(m.clock(turn.From), handoff.Literal(turn.Agent), handoff.Literal(turn.Entry.Kind)+" "+m.link(turn.Entry.Item),
+		m.row(m.clock(turn.From), handoff.Literal(turn.Agent),
+			handoff.Literal(turn.Entry.Kind)+" "+m.link(turn.Entry.Item),
 			times.Short(turn.To.Sub(turn.From)), handoff.Literal(turn.Why()))
 	}
 }
