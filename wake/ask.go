@@ -65,7 +65,9 @@ func (c Ask) apply(d *decision) error {
 		ledger.NoteAsked(d.Ledger, s.Lock)
 		ledger.EndClaim(d.Ledger, s.Lock, model.EndDone, "")
 	} else {
-		d.Leniently(func() { ledger.SetAside(d.Ledger, s.Lock, model.WaitQuestion, string(s.Name)+" asks: "+c.Text) })
+		d.Leniently(func() {
+			ledger.ParkForPerson(d.Ledger, s.Lock, model.WaitQuestion, string(s.Name)+" asks: "+c.Text)
+		})
 	}
 	d.Enqueue(s.Lock.Item, s.Name, question)
 	return nil

@@ -5,8 +5,10 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,6 +109,7 @@ func allowed(from, to string) bool {
 // The rules and the prompt are pure: no I/O, clock or randomness.
 var (
 	purePackages = []string{"wake", "handoff", "internal/brief"}
+	clock        = regexp.MustCompile(`\btime\.(Now|Since|Until|Sleep|After|Local)\b`)
 	impure       = []string{"os", "net", "syscall", "log", "math/rand", "crypto/rand", "io/fs", "path/filepath"}
 )
 
@@ -122,9 +125,13 @@ func TestImportsFollowTheTable(t *testing.T) {
 			t.Errorf("%s is in no table; add it to mayImport or to inside", pkg)
 		}
 		seen[from] = true
-		parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)
+		source, _ := os.ReadFile(file) // the parser tells if it is empty
+		parsed, err := parser.ParseFile(token.NewFileSet(), file, source, parser.ImportsOnly)
 		if err != nil {
 			return err
+		}
+		if call := clock.Find(source); call != nil && slices.Contains(purePackages, from) {
+			t.Errorf("%s must be pure, but calls %s", file, call)
 		}
 		for _, spec := range parsed.Imports {
 			name, _ := strconv.Unquote(spec.Path.Value)

@@ -107,6 +107,13 @@ func TestStepsSuitTheWork(t *testing.T) {
 	}
 }
 
+func TestANewKindOfWorkIsNotToldToCommit(t *testing.T) {
+	text := enrich(t, func(s *brief.Sources) { s.Turn.Entry.Kind, s.Turn.Branch = "triage", "" }).Text(false)
+	if !strings.Contains(text, "Do the expected action") || strings.Contains(text, "gh wake submit") {
+		t.Errorf("its brief is:\n%s", text)
+	}
+}
+
 func TestThereIsNoBriefWithoutWork(t *testing.T) {
 	for _, m := range []material.Material{{}, {Turn: model.Turn{Entry: model.Entry{Item: item(1)}}, NoSend: "it is closed"}} {
 		if made, err := brief.Enrich(brief.Sources{Material: m}); err == nil || made.Text(false) != "" {

@@ -20,7 +20,7 @@ func sections(s Sources) ([]section, error) {
 	if err != nil {
 		return nil, err
 	}
-	item, builds := s.Turn.Entry.Item, s.Turn.Entry.Kind != model.KindReply && s.Turn.Entry.Kind != model.KindReview
+	item, builds := s.Turn.Entry.Item, s.Turn.Entry.Kind == model.KindFix || s.Turn.Entry.Kind.OpensPull()
 	onGitHub := "for all of it, use gh wake read"
 	all := []section{
 		{name: "pulse", body: fixed["pulse"]},

@@ -9,9 +9,9 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
-// SetAside ends a claim whose agent has done all that it can, and parks the item until a person
+// ParkForPerson ends a claim whose agent has done all that it can, and parks the item until a person
 // speaks. Nobody is at fault, so a chain's task does not fail.
-func SetAside(l *Ledger, lock model.Lock, awaits model.WaitKind, reason string) {
+func ParkForPerson(l *Ledger, lock model.Lock, awaits model.WaitKind, reason string) {
 	how := model.EndWaiting
 	if awaits == model.WaitAnswer {
 		how = model.EndAnswered

@@ -49,7 +49,7 @@ func holdProtected(l *ledger.Ledger, work model.Work, result model.Receipt) {
 	}
 	work.Protected.Key = l.Enqueue(work.Item, name, note)
 	l.PutWork(work)
-	ledger.SetAside(l, work.Lock(), model.WaitProtected,
+	ledger.ParkForPerson(l, work.Lock(), model.WaitProtected,
 		string(name)+" changed "+DescribePaths(note.Paths)+", which a writer must allow")
 }
 

@@ -105,7 +105,7 @@ func postResult(l *ledger.Ledger, record model.Work, submission model.Submission
 	}
 	text = FitToPost(l.World, text, model.MaxTextBytes)
 	if ends {
-		ledger.SetAside(l, record.Lock(), model.WaitAnswer, string(name)+" has finished without a change: "+
+		ledger.ParkForPerson(l, record.Lock(), model.WaitAnswer, string(name)+" has finished without a change: "+
 			cmp.Or(submission.Title, submission.Body, "it gave no reason"))
 	} else if strings.TrimSpace(text) == "" {
 		return false
