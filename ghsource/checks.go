@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/markdown"
@@ -63,7 +61,7 @@ func (c *Client) checks(ctx context.Context, commit model.Commit) ([]model.Check
 		failed = append(failed, check)
 	}
 	for _, run := range runs {
-		add(run.GetName(), run.GetConclusion(), run.GetOutput().GetTitle(), run)
+		add(run.GetName(), cmp.Or(run.GetConclusion(), run.GetStatus()), run.GetOutput().GetTitle(), run)
 	}
 	for _, status := range statuses.Statuses {
 		add(status.GetContext(), status.GetState(), status.GetDescription(), nil)
@@ -72,20 +70,6 @@ func (c *Client) checks(ctx context.Context, commit model.Commit) ([]model.Check
 }
 
 const notOnGitHub = "it ran outside GitHub Actions, so GitHub does not have it"
-
-func checkState(conclusion string) model.Checks {
-	switch conclusion = strings.ToUpper(conclusion); {
-	case slices.Contains(failedStates, conclusion):
-		return model.ChecksFailed
-	case conclusion == "SUCCESS" || conclusion == "NEUTRAL":
-		return model.ChecksPassed
-	case conclusion == "SKIPPED":
-		return model.ChecksSkipped
-	case conclusion == "CANCELLED" || conclusion == "STALE":
-		return model.ChecksCancelled
-	}
-	return model.ChecksPending
-}
 
 // explainFailure takes a nil run for a commit status.
 func (a *api) explainFailure(ctx context.Context, repo model.Repo, run *github.CheckRun, check *model.CheckResult) {

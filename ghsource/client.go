@@ -53,6 +53,7 @@ type Client struct {
 
 	statusField atomic.Pointer[string] // as the board in use spells it; empty if it has none
 	ids         memo[model.Ref, model.NodeID]
+	required    memo[repoBranch, requirement]
 	feeds       memo[model.Repo, feeds]
 }
 

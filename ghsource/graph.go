@@ -66,17 +66,18 @@ type inRepo[T any] struct {
 }
 
 // allPages runs the query Q with $size and $after set until the last page, and joins the lists that pageOf
-// finds in the answers. A page that times out is asked for again at half the size.
+// finds in the answers. A page that times out is asked for again at half the size, down to a quarter.
 func allPages[Q, T any](
 	ctx context.Context, a *api, size int, vars variables, tolerated func(graphError) bool,
 	pageOf func(Q) connection[T],
 ) (all []T, err error) {
 	ctx = withOptions(ctx, func(o *callOptions) { o.attempts = 2 })
 	var after *githubv4.String
+	smallest := max(1, size*minPage/maxPage)
 	for {
 		vars["size"], vars["after"] = githubv4.Int(size), after
 		var answer Q
-		if err := a.query(ctx, &answer, vars, tolerated); errors.Is(err, errUnavailable) && size > minPage {
+		if err := a.query(ctx, &answer, vars, tolerated); errors.Is(err, errUnavailable) && size > smallest {
 			size /= 2
 			continue
 		} else if err != nil {

@@ -33,6 +33,9 @@ func (e graphError) Error() string { return prose.OneLine(e.Message) }
 
 func (e graphError) under(field string) bool { return slices.Contains(e.Path, any(field)) }
 
+// at reports whether the error is of a field itself, and not of something in it.
+func (e graphError) at(field string) bool { return len(e.Path) > 0 && e.Path[len(e.Path)-1] == field }
+
 func (e graphError) missing() bool { return e.Type == notFound }
 
 // hidden reports whether the error only says that one node cannot be seen.

@@ -26,6 +26,7 @@ const app model.Repo = "acme/app"
 
 const team = `"users": [{"login":"owner","role":"admin"}, {"login":"ada-bot","role":"write"}, {"login":"keeper","role":"maintain"},
 	{"login":"triager","role":"triage"}, {"login":"github-actions","role":"write","bot":true,"noProjects":true},
+	{"login":"narrow","role":"write","bot":true,"noActions":true}, {"login":"fine","role":"write","noChecks":true},
 	{"login":"waker","role":"write","bot":true}, {"login":"copilot-swe-agent","role":"write","bot":true}]`
 
 func ref(number int) model.Ref { return model.Ref{Repo: app, Number: number} }

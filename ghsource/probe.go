@@ -26,12 +26,22 @@ func (n newestChange) at() time.Time {
 	return n.Nodes[0].UpdatedAt.UTC()
 }
 
+type tally struct {
+	State string
+	Count int
+}
+
 type probedRepo struct {
 	Issues       newestChange `graphql:"issues(first: 1, orderBy: {field: UPDATED_AT, direction: DESC})"`
 	PullRequests newestChange `graphql:"pullRequests(first: 1, orderBy: {field: UPDATED_AT, direction: DESC})"`
-	// A check that ends leaves no timestamp on its pull request.
+	// A check that ends leaves no timestamp on its pull request, and after a failure the same state.
 	Checked struct {
-		Nodes []struct{ StatusCheckRollup struct{ State string } }
+		Nodes []struct {
+			StatusCheckRollup struct {
+				State    string
+				Contexts struct{ CheckRunCountsByState, StatusContextCountsByState []tally } `graphql:"contexts(first: 1)"`
+			}
+		}
 	} `graphql:"checked: pullRequests(states: OPEN, first: 30, orderBy: {field: UPDATED_AT, direction: DESC})"`
 }
 

@@ -10,10 +10,11 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/rollup"
 )
 
-// pullNode has five connections, so this is the most that one point buys.
-const pullsPage = 25
+// pullNode has seven connections, so this is the most that one point buys.
+const pullsPage = 21
 
 // pullBranch is what both the list of pull requests and the text of one need.
 type pullBranch struct {
@@ -32,10 +33,13 @@ type pullNode struct {
 	CreatedAt time.Time
 	pullBranch
 	IsCrossRepository bool
-	StatusCheckRollup struct{ State string }
+	StatusCheckRollup rollupNode
 	Commits           struct {
 		Nodes []struct {
-			Commit struct{ CommittedDate time.Time }
+			Commit struct {
+				CommittedDate time.Time
+				CheckSuites   nodes[suiteNode] `graphql:"checkSuites(last: 50)"`
+			}
 		}
 	} `graphql:"commits(last: 1)"`
 	ReviewRequests struct {
@@ -80,26 +84,17 @@ func (n reviewNode) remark(pull model.Ref) (remark model.Remark, counts bool) {
 	}, counts
 }
 
-var (
-	rollups = map[string]model.Checks{
-		"SUCCESS": model.ChecksPassed, "PENDING": model.ChecksPending, "EXPECTED": model.ChecksPending,
-		"FAILURE": model.ChecksFailed, "ERROR": model.ChecksFailed,
-	}
-	verdicts = map[string]model.Verdict{
-		"APPROVED": model.Approve, "CHANGES_REQUESTED": model.RequestChanges, "COMMENTED": "",
-	}
-)
+var verdicts = map[string]model.Verdict{
+	"APPROVED": model.Approve, "CHANGES_REQUESTED": model.RequestChanges, "COMMENTED": "",
+}
 
-func (n pullNode) pull(repo model.Repo, checksHidden bool) model.Pull {
+func (n pullNode) pull(repo model.Repo, checks rollup.Sum) model.Pull {
 	pull := model.Pull{
 		Ref: model.Ref{Repo: repo, Number: n.Number}, Title: markdown.VisibleLine(n.Title), URL: n.URL,
 		Author: n.Author.login(), CreatedAt: n.CreatedAt,
 		Draft: n.IsDraft, FromFork: n.IsCrossRepository, Head: n.HeadRefName, Base: n.BaseRefName, Commit: n.HeadRefOid,
 		CommittedAt: n.CreatedAt, Conflicting: n.Mergeable == "CONFLICTING",
-		Checks: rollups[n.StatusCheckRollup.State], Closes: visibleRefs(n.Closes),
-	}
-	if checksHidden && pull.Checks == model.ChecksNone {
-		pull.Checks = model.ChecksPending
+		Checks: checks.Checks, Failing: checks.Failing, Missing: checks.Missing, Closes: visibleRefs(n.Closes),
 	}
 	requests := list.Only(n.TimelineItems.Nodes,
 		func(e reviewEvent) bool { return e.Typename == "ReviewRequestedEvent" })
@@ -136,27 +131,37 @@ func (c *Client) pulls(ctx context.Context, repo model.Repo) ([]model.Pull, erro
 	type page struct {
 		PullRequests connection[pullNode] `graphql:"pullRequests(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC})"`
 	}
-	checksHidden := false
+	var checksHidden, rollupHidden bool
 	tolerated := func(e graphError) bool {
-		checksHidden = checksHidden || e.under("statusCheckRollup")
+		ofChecks := e.hiddenIn("statusCheckRollup", "checkSuites")
+		checksHidden = checksHidden || ofChecks && !e.under("workflowRun")
+		rollupHidden = rollupHidden || e.at("statusCheckRollup") || e.at("contexts")
 		// A private repository of the board that this token cannot see has nothing for it.
 		unseen := e.missing() && !e.under("pullRequests") && !c.isHome(repo)
-		return unseen || e.hiddenIn("statusCheckRollup", "requestedReviewer", "closingIssuesReferences")
+		return unseen || ofChecks || e.hiddenIn("requestedReviewer", "closingIssuesReferences")
 	}
 	a := c.apiFor(repo)
 	listed, err := allPages(ctx, a, pullsPage, repoVariables(repo), tolerated,
 		func(q inRepo[page]) connection[pullNode] { return q.Repository.PullRequests })
 	listed = list.Only(listed, func(n pullNode) bool { return n.ID != "" })
-	pulls := list.Map(listed, func(n pullNode) model.Pull { return n.pull(repo, checksHidden) })
+	pulls := make([]model.Pull, len(listed))
+	for i := 0; i < len(listed) && err == nil; i++ {
+		checks := rollup.Sum{Checks: model.ChecksPending}
+		if !rollupHidden || listed[i].StatusCheckRollup.State != "" {
+			checks, err = c.sumUp(ctx, repo, listed[i])
+		}
+		pulls[i] = listed[i].pull(repo, checks)
+	}
 	if err == nil {
-		err = c.lookCloser(ctx, a, listed, pulls)
+		err = c.settleConflicts(ctx, a, listed, pulls)
 	}
 	if err != nil {
 		return nil, wrap(err, "reading the pull requests of %s", repo)
 	}
 	if checksHidden {
-		c.Notify(fmt.Sprintf("this token cannot read the checks of %s, so failed ones wake nobody; give it checks: "+
-			"read and statuses: read", repo))
+		c.Notify(fmt.Sprintf("this token cannot read the checks of %s, so none counts as passed; it needs "+
+			"checks: read and statuses: read, and a fine-grained token cannot have the first, "+
+			"so use a classic token or an App's", repo))
 	}
 	return pulls, nil
 }

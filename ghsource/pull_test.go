@@ -90,6 +90,6 @@ func TestAConflictIsSeenRightAfterTheBaseMoved(t *testing.T) {
 		h.sent("")
 		pulls := known(t, pullsOf(t, h.client("owner"), app))
 		equal(t, "conflicts", []bool{pulls[0].Conflicting, pulls[1].Conflicting}, []bool{true, false})
-		equal(t, "requests", len(h.sent("")), requests)
+		equal(t, "requests", len(h.sent("/graphql")), requests)
 	}
 }

@@ -1,10 +1,17 @@
 package ghsource
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
+	"slices"
+	"time"
 
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/markdown"
+	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 )
 
@@ -15,19 +22,79 @@ type Rule struct {
 	Bypassed bool // by this token
 }
 
+type listedRule struct {
+	Type       string
+	RulesetID  int64 `json:"ruleset_id"`
+	Parameters struct {
+		Checks []struct{ Context string } `json:"required_status_checks"`
+	}
+}
+
+// listRules lists what rulesets say of a branch, which need not exist yet.
+func (a *api) listRules(ctx context.Context, repo model.Repo, branch string) (listed []listedRule, err error) {
+	err = eachPage(ctx, a, fmt.Sprintf("repos/%s/rules/branches/%s?", repo, url.PathEscape(branch)),
+		func(page []listedRule, _ bool) bool {
+			listed = append(listed, page...)
+			return true
+		})
+	if hasStatus(err, http.StatusForbidden) && says(err, "Upgrade to") {
+		return nil, nil // the plan has no rulesets
+	}
+	return listed, unless(err, http.StatusNotFound) // nor has the server
+}
+
+// protection is what every reader may see of a branch's classic protection, which the rules leave out.
+type protection struct {
+	Enabled bool
+	Checks  struct{ Contexts []string } `json:"required_status_checks"`
+}
+
+func (a *api) protectionOf(ctx context.Context, repo model.Repo, branch string) (protection, error) {
+	var found struct{ Protection protection }
+	_, err := a.get(ctx, fmt.Sprintf("repos/%s/branches/%s", repo, url.PathEscape(branch)), &found)
+	return found.Protection, unless(err, http.StatusNotFound)
+}
+
+// Rules seldom change, and each read of pull requests needs them.
+const requirementMaxAge = 5 * time.Minute
+
+type repoBranch struct {
+	repo model.Repo
+	name string
+}
+
+type requirement struct {
+	checks []string
+	until  time.Time
+}
+
+// requiredChecks names those without which nothing merges into a branch, as far as the token may know.
+func (c *Client) requiredChecks(ctx context.Context, repo model.Repo, branch string) ([]string, error) {
+	a, key := c.apiFor(repo), repoBranch{repo, branch}
+	if known := c.required.get(key); c.Now().Before(known.until) {
+		return known.checks, nil
+	}
+	rules, rulesErr := a.listRules(ctx, repo, branch)
+	classic, err := a.protectionOf(ctx, repo, branch)
+	if err := cmp.Or(unless(rulesErr, http.StatusForbidden), unless(err, http.StatusForbidden)); err != nil {
+		return nil, wrap(err, "reading the rules of %s", branch)
+	}
+	checks := classic.Checks.Contexts
+	for _, rule := range rules {
+		for _, check := range rule.Parameters.Checks {
+			checks = append(checks, check.Context)
+		}
+	}
+	checks = slices.Compact(slices.Sorted(slices.Values(list.Map(checks, markdown.VisibleLine))))
+	c.required.set(key, requirement{checks, c.Now().Add(requirementMaxAge)})
+	return checks, nil
+}
+
 // Rules lists the rules of a branch, which need not exist yet.
 func (c *Client) Rules(ctx context.Context, branch string) ([]Rule, error) {
-	var listed []struct {
-		Type      string
-		RulesetID int64 `json:"ruleset_id"`
-	}
 	base := "repos/" + string(c.Site.Repo)
-	_, err := c.home.get(ctx, base+"/rules/branches/"+branch+"?per_page=100", &listed)
-	switch {
-	case hasStatus(err, http.StatusNotFound),
-		hasStatus(err, http.StatusForbidden) && says(err, "Upgrade to"):
-		return nil, nil // the server or the plan has no rulesets
-	case err != nil:
+	listed, err := c.home.listRules(ctx, c.Site.Repo, branch)
+	if err != nil {
 		return nil, wrap(err, "reading the rules of %s", branch)
 	}
 	rules := make([]Rule, len(listed))

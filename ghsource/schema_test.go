@@ -78,6 +78,8 @@ func TestEveryQueryIsValidAgainstGitHubsSchema(t *testing.T) {
 	known(t, pullsOf(t, c, app))
 	_, err := c.home.conflicts(ctx, []model.NodeID{board.Cards[0].ItemID})
 	check(t, err)
+	_, err = c.home.allChecks(ctx, board.Cards[0].ItemID)
+	check(t, err)
 	known(t, ask(t, c, model.TextOf{Item: ref(1)}))
 	_, _, err = c.WorkflowFiles(ctx, app)
 	check(t, err)

@@ -37,7 +37,7 @@ func TestTextHasThreadsLabelsAndTheBranch(t *testing.T) {
 func TestChecksTellWhyTheyFailed(t *testing.T) {
 	log := strings.Repeat(`noise\n`, logTail/2) + `##[group]Run make\nFAIL TestSum\n##[error]exit 1`
 	h := serve(t, `"pulls": [{"number":1, "head":"work", "checks":"FAILURE", "checkLog":"`+log+`"}]`)
-	h.do("owner", "POST R/statuses/work", `{"state":"success","context":"de\u200bploy"}`)
+	h.do("owner", "POST R/statuses/"+known(t, pullsOf(t, h.client("owner"), app))[0].Commit, `{"state":"success","context":"de\u200bploy"}`)
 	h.do("owner", "POST R/check-runs", `{"name":"lint","head_sha":"work","conclusion":"failure","output":{"title":"1 problem","summary":"Oh",
 		"annotations":[{"path":"a.go","start_line":3,"annotation_level":"failure","message":"unused"},{"annotation_level":"notice"}]}}`)
 	commit := model.Commit{Repo: app, SHA: "work"}

@@ -118,6 +118,6 @@ func (r *trialRun) tryDetails(ctx context.Context, cards []model.Card) {
 		return
 	}
 	ids := []model.NodeID{items[0].ID}
-	r.note("checks", errOf(r.home.failures(ctx, ids)))
+	r.note("checks", errOf(r.home.allChecks(ctx, ids[0])))
 	r.note("conflicts", errOf(r.home.conflicts(ctx, ids)))
 }

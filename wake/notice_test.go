@@ -56,6 +56,7 @@ func TestWhatWaitsForAPersonIsAnnouncedOnce(t *testing.T) {
 		{"not a draft", opened(func(p *model.Pull) { p.Draft = true }), ""},
 		{"not while it needs a fix", opened(func(p *model.Pull) { p.Conflicting = true }), ""},
 		{"not while its checks run", pending, ""},
+		{"when they wait for approval", opened(func(p *model.Pull) { p.Checks = model.ChecksHeld }), "pull request 100"},
 		{"but once they pass", func(s *scenario) { pending(s); s.pulls[0].Checks = model.ChecksPassed }, "pull request 100"},
 		{"unless it was approved meanwhile", func(s *scenario) {
 			pending(s)

@@ -57,7 +57,7 @@ var mayImport = map[string][]string{
 // inside orders the packages of one place, of which "." is the place's own. Each may import only those before it.
 var inside = map[string][]string{
 	"wake": {
-		"list", "fault", "times", "prose", "model", "markdown", "release", "workflow",
+		"list", "fault", "times", "prose", "model", "markdown", "release", "rollup", "workflow",
 		"world", "backlog", "signals", "work", "waits", "schedule", "night",
 		"ledger", "handover", "material", "publish", "chain", "turns", "deal", "explain", ".",
 	},

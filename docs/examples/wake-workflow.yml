@@ -28,6 +28,7 @@ jobs:
       pull-requests: write # reactions and replies to /wake
       checks: read # failed checks
       statuses: read # the same, from outside Actions
+      actions: read # which workflow a check belongs to
     steps:
       - id: wake
         uses: OWNER/gh-wake@v1.0.0 # zizmor: ignore[unpinned-uses] a commit's hash is safer

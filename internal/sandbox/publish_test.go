@@ -37,7 +37,31 @@ func TestPublishingFailsInGitHubsShapes(t *testing.T) {
 		wantAt("errors", `[{"resource":"PullRequest","code":"custom","message":"No commits between main and same"}]`)
 	f.call("owner", "POST R/issues/1/comments", `{"body":"`+long+`"}`).want(422).
 		wantAt("errors", `[{"resource":"IssueComment","code":"unprocessable","field":"data","message":"Body is too long (maximum is 65536 characters)"}]`)
-	f.call("owner", "POST R/statuses/work", `{"state":"success","description":"`+long[:282]+`"}`).want(422, "maximum is 140")
+}
+
+func TestStatusesAreMadeAsOnGitHub(t *testing.T) {
+	world := DefaultWorld()
+	world.Users = append(world.Users, worldfile.User{Login: "app", Role: "write", Bot: true, NoStatuses: true})
+	world.Rulesets = []worldfile.Ruleset{{Branches: []string{"main"}, Rules: []string{"required_status_checks"}, Checks: []string{"wake/proof"}}}
+	f, c := pushed(t, world)
+	post := "POST R/statuses/" + strings.TrimSpace(c.run("git", "rev-parse", "HEAD"))
+	for body, words := range map[string]string{
+		`{"state":"passed"}`: "not included in the list",
+		`{"state":"success","description":"` + strings.Repeat("é", 141) + `"}`: "maximum is 140",
+		`{"state":"success","description":"🎉"}`:                                "4-byte Unicode",
+		`{"state":"success","target_url":"refs/wake/x"}`:                       "http(s) scheme",
+	} {
+		f.call("owner", post, body).want(422, words)
+	}
+	f.call("owner", "POST R/statuses/work", `{"state":"success"}`).want(422, "40 character")
+	f.call("app", post, `{"state":"success"}`).want(403, "not accessible by integration")
+	merge := "PUT R/pulls/" + f.call("owner", "POST R/pulls", openWork).want(201).at("number") + "/merge"
+	f.call("owner", post, `{"state":"pending","context":"wake/proof"}`).want(201).wantAt("creator.login", "owner")
+	f.call("owner", merge, `{}`).want(405, "Required status check")
+	f.call("owner", post, `{"state":"success","context":"Wake/Proof","target_url":"https://example.com/1"}`).want(201)
+	f.call("owner", "GET R/commits/work/status", "").want(200, "example.com/1").wantAt("state", "success").wantAt("total_count", "1")
+	f.call("owner", "GET R/commits/work/statuses", "").want(200, "pending", "success")
+	f.call("owner", merge, `{}`).want(200)
 }
 
 func TestTheSwitchKeepsActionsFromPullRequests(t *testing.T) {

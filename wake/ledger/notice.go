@@ -30,7 +30,7 @@ func AnnouncePulls(l *Ledger) {
 		pull, open := l.OpenPull(ref)
 		all, _ := world.AllPulls(l.World)
 		// One that gh-wake has just opened has had no time to start its checks.
-		early := record.Opened && pull.Checks == model.ChecksNone && !work.Green(l.World, pull, all)
+		early := record.Opened && work.ChecksMayCome(l.World, pull, all)
 		return open && len(pull.Requests) == 0 && pull.Checks != model.ChecksPending && !early
 	}
 	if !slices.ContainsFunc(l.Locks(), func(lock model.Lock) bool { return news(lock.Item) }) {

@@ -150,15 +150,21 @@ type Change struct {
 // Checks sums up the checks of a commit.
 type Checks string
 
-// The states of checks.
+// The states of checks. Only [ChecksPassed] is evidence that a commit works.
 const (
-	ChecksNone      Checks = ""
-	ChecksPassed    Checks = "passed"
-	ChecksPending   Checks = "pending"
-	ChecksFailed    Checks = "failed"
-	ChecksCancelled Checks = "cancelled"
-	ChecksSkipped   Checks = "skipped" // only of a single check
+	ChecksNone       Checks = ""
+	ChecksPassed     Checks = "passed" // one has, and none is missing, unfinished or worse
+	ChecksPending    Checks = "pending"
+	ChecksFailed     Checks = "failed"
+	ChecksCancelled  Checks = "cancelled"
+	ChecksSkipped    Checks = "skipped"    // all of them, or all that are required
+	ChecksHeld       Checks = "held"       // one waits for a person's approval
+	ChecksMissing    Checks = "missing"    // a required one has not reported
+	ChecksUnreadable Checks = "unreadable" // GitHub reports no failure, but the token cannot see what ran
 )
+
+// ProofContext is gh-wake's own commit status. It does not count among a pull request's [Checks].
+const ProofContext = "wake/proof"
 
 // Check is one that has failed.
 type Check struct {
@@ -182,6 +188,7 @@ type Pull struct {
 	Conflicting bool
 	Checks      Checks
 	Failing     []Check
+	Missing     []string // with [ChecksMissing], their names
 	Closes      []Ref
 	Requests    []ReviewRequest // the pending ones
 	Remarks     []Remark        // the latest comments and reviews, oldest first

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
@@ -163,6 +164,7 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 		}
 	}
 	view := fmt.Sprintf("gh pr view %d -R %s --comments", pull.Ref.Number, pull.Ref.Repo)
+	page := fmt.Sprintf("gh pr view %d -R %s --web", pull.Ref.Number, pull.Ref.Repo)
 	switch veto, trouble := work.Cancelled(w, pull), work.TroubleOf(w, pull).Why; {
 	case veto.Close:
 		wait.Why, wait.Cure = veto.Text, fmt.Sprintf("gh pr close %d -R %s", pull.Ref.Number, pull.Ref.Repo)
@@ -173,6 +175,10 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 			model.Person(work.LastPusher(w, pull))), view
 	case trouble != "":
 		wait.Why, wait.Cure = trouble, view
+	case pull.Checks == model.ChecksHeld:
+		wait.Why, wait.Cure = wait.Why+"; its checks wait for a writer's approval", page
+	case pull.Checks == model.ChecksMissing:
+		wait.Why, wait.Cure = wait.Why+"; a required check has not run: "+strings.Join(pull.Missing, ", "), page
 	case world.Unheard(w, pull) != "":
 		wait.Why, wait.Cure = wait.Why+"; "+world.Unheard(w, pull), view
 	}

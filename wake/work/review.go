@@ -107,13 +107,21 @@ func awaitsReview(w *world.World, pull model.Pull, all []model.Pull) bool {
 // IsReview reports whether a remark is a review, or a comment with a verdict.
 func IsReview(remark model.Remark) bool { return remark.Kind == model.Review || remark.Verdict != "" }
 
-// Green reports whether a pull request's checks have passed, or it will get none.
+// Green reports whether a pull request's checks have passed, or nothing more will be known of them.
+// That is enough for a review, and no proof.
 func Green(w *world.World, pull model.Pull, all []model.Pull) bool {
-	if pull.Checks != model.ChecksNone {
+	switch pull.Checks {
+	case model.ChecksNone, model.ChecksSkipped, model.ChecksUnreadable:
+		return !ChecksMayCome(w, pull, all)
+	default:
 		return pull.Checks == model.ChecksPassed
 	}
-	hasChecks := slices.ContainsFunc(all, func(other model.Pull) bool {
+}
+
+// ChecksMayCome reports whether it is too soon after a push to take a pull request's lack of checks as final.
+func ChecksMayCome(w *world.World, pull model.Pull, all []model.Pull) bool {
+	lacking := []model.Checks{model.ChecksNone, model.ChecksSkipped, model.ChecksUnreadable, model.ChecksMissing}
+	return slices.Contains(lacking, pull.Checks) && slices.ContainsFunc(all, func(other model.Pull) bool {
 		return other.Ref.Repo == pull.Ref.Repo && other.Checks != model.ChecksNone
-	})
-	return !hasChecks || w.Age(world.PushedAt(w, pull)) >= checksGrace
+	}) && w.Age(world.PushedAt(w, pull)) < checksGrace
 }

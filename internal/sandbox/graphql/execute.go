@@ -25,6 +25,9 @@ type object struct {
 	wire.Fields
 }
 
+// refusedObject is a node of a list that the token may not see: null, with an error.
+func refusedObject(why error) *object { return &object{Fields: fields{"": why}} }
+
 type resolver = func(*arguments) any
 
 // nodeObject adds the id and the time of creation to what GraphQL shows of an entity.
@@ -181,7 +184,9 @@ func (e *execution) encode(value any, field *selectedField, path []any) string {
 		}
 		value = nil
 	case *object:
-		if v != nil && len(field.selections) == 0 {
+		if v != nil && v.typeName == "" {
+			return e.encode(v.Fields[""], field, path)
+		} else if v != nil && len(field.selections) == 0 {
 			return e.encode(hub.Unprocessable(
 				"Field must have selections (field '%s' returns %s but has no selections)",
 				field.Name, v.typeName), field, path)

@@ -33,15 +33,15 @@ func (g *graph) pullFields(i *hub.Issue) fields {
 		"baseRepository":      lazily(g.repositoryObject, r),
 		"headRepository":      lazily(g.repositoryObject, headRepo),
 		"headRepositoryOwner": lazily(g.actorObject, headOwner),
-		"baseRef":             refObject(r, gitrepo.BranchRef(p.Base)),
-		"mergeCommit":         commitField(r, p.MergeSHA),
+		"baseRef":             g.refObject(r, gitrepo.BranchRef(p.Base)),
+		"mergeCommit":         g.commitField(r, p.MergeSHA),
 		"mergeable":           func() any { return p.AskMergeable() },
 		"mergeStateStatus":    func() any { return p.MergeState() },
-		"statusCheckRollup":   rollupObject(r.Checks[p.HeadSHA]),
+		"statusCheckRollup":   func() any { return g.rollupObject(r, p.HeadSHA) },
 		"additions":           stat("additions"),
 		"deletions":           stat("deletions"),
 		"changedFiles":        stat("changedFiles"),
-		"commits":             over(commitPage, p),
+		"commits":             over(g.commitPage, p),
 
 		"closingIssuesReferences": paged("Issue", p.Closes, g.issueObject),
 		"reviewRequests": paged("ReviewRequest", p.Requests, func(reviewer *hub.Account) *object {
@@ -74,21 +74,21 @@ func (g *graph) reviewObject(r *hub.Review) *object {
 		"state": r.State, "submittedAt": r.CreatedAt,
 		"authorCanPushToRepository": r.Repo.RoleOf(r.Author) >= hub.RoleWrite,
 		"pullRequest":               lazily(g.issueObject, r.Issue),
-		"commit":                    commitField(r.Repo, r.CommitSHA),
+		"commit":                    g.commitField(r.Repo, r.CommitSHA),
 		"comments": paged("PullRequestReviewComment",
 			lists.Filter(r.Repo.ReviewComments, func(c *hub.Comment) bool { return c.Review == r }), g.commentObject),
 	})
 }
 
-func commitPage(a *arguments, p *hub.Pull) any {
+func (g *graph) commitPage(a *arguments, p *hub.Pull) any {
 	shas, err := p.Repo.Git.Output("rev-list", "--reverse", p.BaseSHA+".."+p.HeadSHA)
 	return wire.ErrorOr(err, page(a, "PullRequestCommit", strings.Fields(shas), func(sha string) *object {
-		return &object{"PullRequestCommit", fields{"commit": commitField(p.Repo, sha)}}
+		return &object{"PullRequestCommit", fields{"commit": g.commitField(p.Repo, sha)}}
 	}))
 }
 
 // commitField asks git only if it is selected.
-func commitField(r *hub.Repository, sha string) any {
+func (g *graph) commitField(r *hub.Repository, sha string) any {
 	return func() any {
 		c := r.Commit(sha)
 		if c == nil {
@@ -98,60 +98,10 @@ func commitField(r *hub.Repository, sha string) any {
 		return &object{"Commit", fields{
 			"oid": c.SHA, "abbreviatedOid": c.SHA[:7], "committedDate": c.CommittedAt, "pushedDate": nil,
 			"message": c.Message, "messageHeadline": headline, "messageBody": strings.TrimSpace(body),
-			"statusCheckRollup": rollupObject(r.Checks[c.SHA]),
+			"statusCheckRollup": g.rollupObject(r, c.SHA),
+			"checkSuites":       paged("CheckSuite", r.Suites[c.SHA], g.suiteObject),
 		}}
 	}
-}
-
-func rollupObject(checks []*hub.Check) *object {
-	if len(checks) == 0 {
-		return nil
-	}
-	return &object{"StatusCheckRollup", fields{
-		"state":    hub.RollupState(checks),
-		"contexts": over(contextPage, checks),
-	}}
-}
-
-func contextPage(a *arguments, checks []*hub.Check) any {
-	runs, statuses := lists.Filter(checks, hub.IsRun), lists.Filter(checks, hub.IsStatus)
-	// GitHub lists every state, those with a count of zero too.
-	counts := func(typeName string, states []string, checks []*hub.Check) []*object {
-		return lists.Map(states, func(state string) *object {
-			inState := lists.Count(checks, func(c *hub.Check) bool { return c.State == state })
-			return &object{typeName, fields{"state": state, "count": inState}}
-		})
-	}
-	connection := page(a, "StatusCheckRollupContext", checks, checkObject)
-	connection.With(fields{
-		"checkRunCount":      len(runs),
-		"statusContextCount": len(statuses),
-		"checkRunCountsByState": counts("CheckRunStateCount",
-			slices.Concat(hub.CheckConclusions, hub.UnfinishedCheckStates), runs),
-		"statusContextCountsByState": counts("StatusContextStateCount", hub.StatusStates, statuses),
-	})
-	return connection
-}
-
-func checkObject(c *hub.Check) *object {
-	isRequired := ignoring(false, "pullRequestId", "pullRequestNumber")
-	if c.IsStatus {
-		return nodeObject(c, "StatusContext", fields{
-			"context": c.Name, "state": c.State, "description": wire.OrNull(c.Says), "targetUrl": nil,
-			"isRequired": isRequired,
-		})
-	}
-	status, conclusion := c.RunStatus()
-	var completedAt any
-	if c.Finished() {
-		completedAt = c.CreatedAt
-	}
-	return &object{"CheckRun", fields{
-		"id": c.NodeID, "name": c.Name, "title": wire.OrNull(c.Says), "status": status,
-		"conclusion": wire.OrNull(conclusion),
-		"startedAt":  c.CreatedAt, "completedAt": completedAt, "detailsUrl": nil, "isRequired": isRequired,
-		"checkSuite": &object{"CheckSuite", fields{"workflowRun": nil}},
-	}}
 }
 
 func (g *graph) pullMutations() map[string]mutation {

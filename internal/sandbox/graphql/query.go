@@ -157,7 +157,7 @@ func (g *graph) introspect(typeName string) any {
 	case "Repository":
 		sample = g.repositoryObject(blank.Repo)
 	case "StatusCheckRollupContextConnection":
-		sample, _ = contextPage(&arguments{}, nil).(*object)
+		sample, _ = g.contextPage(&arguments{}, nil).(*object)
 	case "Release":
 		sample = releaseObject(&hub.Release{Entity: blank.Entity})
 	case "WorkflowRun":

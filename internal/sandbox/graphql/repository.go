@@ -31,9 +31,9 @@ func (g *graph) repositoryObject(r *hub.Repository) *object {
 		"autoMergeAllowed": false, "deleteBranchOnMerge": false,
 		"viewerPermission": permission,
 		"owner":            lazily(g.actorObject, r.Owner),
-		"defaultBranchRef": refObject(r, gitrepo.DefaultBranch),
-		"ref":              func(a *arguments) any { return refObject(r, a.text("qualifiedName")) },
-		"object":           func(a *arguments) any { return gitObject(r, a.text("expression")+a.text("oid")) },
+		"defaultBranchRef": g.refObject(r, gitrepo.DefaultBranch),
+		"ref":              func(a *arguments) any { return g.refObject(r, a.text("qualifiedName")) },
+		"object":           func(a *arguments) any { return g.gitObject(r, a.text("expression")+a.text("oid")) },
 
 		"issue":              g.numbered(r, "an Issue", hub.IsIssue),
 		"pullRequest":        g.numbered(r, "a PullRequest", func(i *hub.Issue) bool { return !hub.IsIssue(i) }),
@@ -76,13 +76,13 @@ func (g *graph) numbered(r *hub.Repository, noun string, fits func(*hub.Issue) b
 	}
 }
 
-func refObject(r *hub.Repository, name string) *object {
+func (g *graph) refObject(r *hub.Repository, name string) *object {
 	for _, prefix := range []string{gitrepo.BranchPrefix, gitrepo.TagRef("")} {
 		short := strings.TrimPrefix(name, prefix)
 		if sha, ok := r.Refs[prefix+short]; ok {
 			return &object{"Ref", fields{
 				"id": hub.RefNodeID(prefix + short), "name": short, "prefix": prefix, "branchProtectionRule": nil,
-				"target": commitField(r, sha),
+				"target": g.commitField(r, sha),
 			}}
 		}
 	}
@@ -90,15 +90,15 @@ func refObject(r *hub.Repository, name string) *object {
 }
 
 // gitObject resolves REVISION or REVISION:PATH.
-func gitObject(r *hub.Repository, expression string) any {
+func (g *graph) gitObject(r *hub.Repository, expression string) any {
 	revision, name, hasPath := strings.Cut(expression, ":")
 	if c := r.Commit(revision); c != nil && hasPath {
-		return treeOrBlob(r, c.SHA, r.Git.Entry(c.SHA, name))
+		return g.treeOrBlob(r, c.SHA, r.Git.Entry(c.SHA, name))
 	}
-	return commitField(r, revision)
+	return g.commitField(r, revision)
 }
 
-func treeOrBlob(r *hub.Repository, commit string, e *gitrepo.TreeEntry) any {
+func (g *graph) treeOrBlob(r *hub.Repository, commit string, e *gitrepo.TreeEntry) any {
 	if e == nil {
 		return nil
 	}
@@ -107,7 +107,7 @@ func treeOrBlob(r *hub.Repository, commit string, e *gitrepo.TreeEntry) any {
 			return lists.Map(r.Git.Children(commit, e.Path), func(child *gitrepo.TreeEntry) *object {
 				return &object{"TreeEntry", fields{
 					"name": child.Name, "path": child.Path, "oid": child.SHA, "type": child.Kind,
-					"object": func() any { return treeOrBlob(r, commit, child) },
+					"object": func() any { return g.treeOrBlob(r, commit, child) },
 				}}
 			})
 		}}}

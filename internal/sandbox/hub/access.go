@@ -135,3 +135,6 @@ func (a *Account) WorkflowRefusal(path string) string {
 	}
 	return ""
 }
+
+// HidesRunsFrom reports whether a token lacks the permission for check runs and their suites.
+func (r *Repository) HidesRunsFrom(a *Account) bool { return r.Private && a != nil && a.NoChecks }

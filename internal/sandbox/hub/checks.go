@@ -1,35 +1,91 @@
 package hub
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/gh-wake/internal/sandbox/lists"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
-var (
-	UnfinishedCheckStates = []string{"QUEUED", "IN_PROGRESS", "PENDING"}
-	passingCheckStates    = []string{"SUCCESS", "NEUTRAL", "SKIPPED"}
-	CheckConclusions      = append([]string{"FAILURE", "CANCELLED", "TIMED_OUT", "ACTION_REQUIRED"},
-		passingCheckStates...)
-	StatusStates = []string{"ERROR", "FAILURE", "PENDING", "SUCCESS"}
-)
+var StatusStates = []string{"ERROR", "FAILURE", "PENDING", "SUCCESS"}
 
-// SetCheck replaces the commit's check of the same name. Like GitHub, it
+// Suite holds the check runs that one run of a workflow, or one other App, has for a commit.
+type Suite struct {
+	Entity
+	Workflow, Event string // empty outside Actions
+	Stands          string // its state while it has no runs, and so is in no rollup
+	Runs            []*Check
+}
+
+// Status splits the suite's state into status and conclusion.
+func (s *Suite) Status() (status, conclusion string) {
+	state := strings.Replace(RollupState(Latest(s.Runs)), "PENDING", "IN_PROGRESS", 1)
+	return (&Check{State: cmp.Or(state, s.Stands)}).RunStatus()
+}
+
+func (r *Repository) addSuite(by Act, sha string, s *Suite) *Suite {
+	by.register(r, "CS", s)
+	r.Suites[sha] = append(r.Suites[sha], s)
+	return s
+}
+
+// AddCheck keeps the commit's earlier checks of the same name. Like GitHub, it
 // leaves the pull request's updatedAt alone.
-func (r *Repository) SetCheck(by Act, c *Check) *Check {
+func (r *Repository) AddCheck(by Act, c *Check) *Check {
 	by.register(r, "CR", c)
-	others := lists.Filter(r.Checks[c.SHA], func(old *Check) bool {
-		return old.Name != c.Name || old.IsStatus != c.IsStatus
-	})
-	r.Checks[c.SHA] = append(others, c)
+	if !c.IsStatus {
+		c.Suite = cmp.Or(c.Suite, lists.Find(r.Suites[c.SHA], func(s *Suite) bool { return s.Workflow == "" }))
+		if c.Suite == nil {
+			c.Suite = r.addSuite(by, c.SHA, &Suite{})
+		}
+		lists.Add(&c.Suite.Runs, c)
+	}
+	r.Checks[c.SHA] = append(r.Checks[c.SHA], c)
 	return c
+}
+
+// Repeats reports whether two checks are the same status, or the same run of one suite.
+func (c *Check) Repeats(other *Check) bool {
+	return c.Suite == other.Suite && (c.Name == other.Name || c.IsStatus && strings.EqualFold(c.Name, other.Name))
+}
+
+// Latest leaves out each check that a later one repeats.
+func Latest(checks []*Check) (latest []*Check) {
+	for i, c := range checks {
+		if !slices.ContainsFunc(checks[i+1:], c.Repeats) {
+			latest = append(latest, c)
+		}
+	}
+	return latest
+}
+
+// Rollup has the latest status of each context, but every check run: a failed one stays beside its re-run.
+func (r *Repository) Rollup(sha string) []*Check {
+	return append(lists.Filter(r.Checks[sha], IsRun), Latest(lists.Filter(r.Checks[sha], IsStatus))...)
+}
+
+// UnmetCheck names a check that the base requires of the actor, and that has not passed.
+func (p *Pull) UnmetCheck(actor *Account) string {
+	for _, set := range p.Repo.Rulesets {
+		for _, name := range set.Checks {
+			last := lists.Find(lists.Reversed(p.Repo.Checks[p.HeadSHA]),
+				func(c *Check) bool { return strings.EqualFold(c.Name, name) })
+			passed := last != nil && slices.Contains(worldfile.PassingCheckStates, last.State)
+			if !passed && set.Covers(p.Base) && !actor.Bypasses(set) {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 func IsStatus(c *Check) bool { return c.IsStatus }
 
 func IsRun(c *Check) bool { return !c.IsStatus }
 
-func (c *Check) Finished() bool { return !slices.Contains(UnfinishedCheckStates, c.State) }
+func (c *Check) Finished() bool { return !slices.Contains(worldfile.UnfinishedCheckStates, c.State) }
 
 // RunStatus splits a check run's state into status and conclusion.
 func (c *Check) RunStatus() (status, conclusion string) {
@@ -48,7 +104,7 @@ func RollupState(checks []*Check) string {
 			state = "PENDING"
 		case c.State == "ERROR":
 			return "ERROR"
-		case !slices.Contains(passingCheckStates, c.State):
+		case !slices.Contains(worldfile.PassingCheckStates, c.State):
 			return "FAILURE"
 		case state == "":
 			state = "SUCCESS"

@@ -55,7 +55,7 @@ func (p *Pull) AskMergeable() string {
 }
 
 func (p *Pull) MergeState() string {
-	rollup := RollupState(p.Repo.Checks[p.HeadSHA])
+	rollup := RollupState(Latest(p.Repo.Checks[p.HeadSHA]))
 	switch mergeable := p.mergeable(); {
 	case mergeable == MergeableUnknown:
 		return "UNKNOWN"
@@ -63,6 +63,8 @@ func (p *Pull) MergeState() string {
 		return "DIRTY"
 	case p.Draft:
 		return "DRAFT"
+	case p.UnmetCheck(nil) != "":
+		return "BLOCKED"
 	case !lists.IsOneOf(rollup, "", "SUCCESS"):
 		return "UNSTABLE"
 	}
@@ -92,6 +94,8 @@ func (p *Pull) Merge(by Act, request MergeRequest) error {
 	case slices.Contains(r.RulesFor(by.Actor, gitrepo.BranchRef(p.Base)), worldfile.RuleUpdate):
 		return Refuse(http.StatusMethodNotAllowed, "Repository rule violations found\n\n%s",
 			worldfile.RuleViolations[worldfile.RuleUpdate])
+	case p.UnmetCheck(by.Actor) != "":
+		return Refuse(http.StatusMethodNotAllowed, "Required status check %q is expected.", p.UnmetCheck(by.Actor))
 	case !lists.IsOneOf(request.ExpectedHead, "", p.HeadSHA):
 		return Refuse(http.StatusConflict, "Head branch was modified. Review and try the merge again.")
 	}

@@ -55,6 +55,8 @@ type Account struct {
 	Bot          bool
 	noProjects   bool
 	NoActions    bool
+	NoChecks     bool
+	NoStatuses   bool
 	Organization bool
 	Scopes       []string // nil for a kind of token that has none
 }
@@ -83,7 +85,8 @@ type Repository struct {
 	Git       gitrepo.Repo
 	Refs      map[string]string // commit by full ref name
 	commits   map[string]*Commit
-	Checks    map[string][]*Check // by commit
+	Checks    map[string][]*Check // by commit, oldest first
+	Suites    map[string][]*Suite // the same
 	conflicts map[mergePair]bool
 }
 
@@ -234,6 +237,8 @@ type Check struct {
 	SHA, Name   string
 	Says        string // a status's description, or the title of a run's output
 	IsStatus    bool
+	Suite       *Suite // of a run
+	TargetURL   string // of a status
 	State       string // a run's conclusion, or its status until it has one
 	Summary     string
 	Annotations []Annotation

@@ -55,9 +55,10 @@ func NotImplemented(format string, args ...any) error {
 }
 
 var (
-	ErrNotFound   = NotFound("Not Found")
-	ErrNotForApps = Forbidden("Resource not accessible by integration")
-	ErrAnonymous  = Refuse(http.StatusUnauthorized, "Requires authentication")
+	ErrNotFound          = NotFound("Not Found")
+	ErrNotForApps        = Forbidden("Resource not accessible by integration")
+	ErrNotForFineGrained = Forbidden("Resource not accessible by personal access token")
+	ErrAnonymous         = Refuse(http.StatusUnauthorized, "Requires authentication")
 )
 
 func AsRefusal(err error) *Refusal {

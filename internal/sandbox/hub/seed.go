@@ -40,7 +40,7 @@ func New(world worldfile.World, url, dir string) (*Hub, error) {
 	for _, u := range world.Users {
 		if a := h.Account(u.Login); a != nil {
 			a.role, a.Bot, a.noProjects, a.NoActions = parseRole(u.Role), a.Bot || u.Bot, u.NoProjects, u.NoActions
-			a.Scopes = u.Scopes
+			a.Scopes, a.NoChecks, a.NoStatuses = u.Scopes, u.NoChecks, u.NoStatuses
 		}
 	}
 	if h.Viewer = h.Account(world.Viewer); h.Viewer == nil {
@@ -87,7 +87,7 @@ func (s *seeder) addRepository(spec worldfile.OtherRepo, dir string) error {
 		Git: gitrepo.Repo{Dir: dir, Env: []string{"GIT_DIR=" + dir}}, ByNumber: map[int]*Issue{},
 		commits: map[string]*Commit{}, Checks: map[string][]*Check{}, conflicts: map[mergePair]bool{},
 		LargeFiles: map[string][]byte{}, Workflows: map[string]worldfile.Workflow{},
-		Actions: TokenSettings{"read", true},
+		Actions: TokenSettings{"read", true}, Suites: map[string][]*Suite{},
 	}
 	if r.Owner == nil {
 		return fmt.Errorf("the owner cannot be %q, which stands for a deleted account", GhostLogin)
@@ -194,9 +194,16 @@ func (s *seeder) addPull(r *Repository, spec worldfile.Pull, history seededBranc
 	}
 	if spec.Checks != "" {
 		state := strings.Replace(spec.Checks, "PENDING", "IN_PROGRESS", 1)
-		run := r.SetCheck(pushed, &Check{SHA: p.HeadSHA, Name: "ci", State: state})
+		run := r.AddCheck(pushed, &Check{SHA: p.HeadSHA, Name: "ci", State: state})
 		if spec.CheckLog != "" {
 			run.Log = &spec.CheckLog
+		}
+	}
+	for _, run := range spec.Runs {
+		suite := r.addSuite(pushed, p.HeadSHA,
+			&Suite{Workflow: run.Workflow, Event: cmp.Or(run.Event, "pull_request"), Stands: run.State})
+		for _, job := range run.Jobs {
+			r.AddCheck(pushed, &Check{SHA: p.HeadSHA, Name: job.Name, State: job.State, Suite: suite, Log: new("")})
 		}
 	}
 	s.addReviews(p, spec, history)

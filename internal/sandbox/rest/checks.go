@@ -9,22 +9,23 @@ import (
 	"example.com/gh-wake/internal/sandbox/hub"
 	"example.com/gh-wake/internal/sandbox/lists"
 	"example.com/gh-wake/internal/sandbox/wire"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 const (
 	maxAnnotations = 50
 	maxDescription = 140
+	maxStatuses    = 1000 // of one commit and context
+	lastBMPRune    = 0xffff
 )
 
 var checkRoutes = routes{
 	hub.RoleRead: {
 		"GET R/commits/{ref}/status": onChecks(hub.IsStatus, getCombinedStatus),
 		"GET R/commits/{ref}/statuses": onChecks(hub.IsStatus, func(c *call, _ string, statuses []*hub.Check) any {
-			return listed(c, lists.Reversed(statuses), statusJSON)
+			return listed(c, lists.Reversed(statuses), c.postedJSON)
 		}),
-		"GET R/commits/{ref}/check-runs": onChecks(hub.IsRun, func(_ *call, _ string, runs []*hub.Check) any {
-			return fields{"total_count": len(runs), "check_runs": lists.Map(runs, checkRunJSON)}
-		}),
+		"GET R/commits/{ref}/check-runs": onChecks(hub.IsRun, listCheckRuns),
 	},
 	hub.RoleWrite: {
 		"POST R/statuses/{ref}": withBody(postStatus),
@@ -35,8 +36,24 @@ var checkRoutes = routes{
 func statusJSON(c *hub.Check) fields {
 	return fields{
 		"id": c.ID, "context": c.Name, "state": strings.ToLower(c.State), "created_at": c.CreatedAt,
-		"description": wire.OrNull(c.Says),
+		"updated_at": c.CreatedAt, "node_id": c.NodeID,
+		"description": wire.OrNull(c.Says), "target_url": wire.OrNull(c.TargetURL),
 	}
+}
+
+// postedJSON also names the status's creator, which the combined status does not.
+func (c *call) postedJSON(status *hub.Check) fields {
+	return statusJSON(status).With(fields{"creator": c.userJSON(status.Author)})
+}
+
+func listCheckRuns(c *call, _ string, runs []*hub.Check) any {
+	if c.repo.HidesRunsFrom(c.Actor) {
+		return hub.ErrNotForFineGrained
+	}
+	if c.choice("filter", "latest", "all") == "latest" {
+		runs = hub.Latest(runs)
+	}
+	return counted(c, "check_runs", lists.Map(runs, checkRunJSON))
 }
 
 func checkRunJSON(c *hub.Check) fields {
@@ -67,6 +84,7 @@ func onChecks(wanted func(*hub.Check) bool, handle func(c *call, sha string, che
 }
 
 func getCombinedStatus(_ *call, sha string, statuses []*hub.Check) any {
+	statuses = hub.Latest(statuses)
 	state := strings.Replace(cmp.Or(hub.RollupState(statuses), "PENDING"), "ERROR", "FAILURE", 1)
 	return fields{
 		"state": strings.ToLower(state), "sha": sha, "total_count": len(statuses),
@@ -74,20 +92,38 @@ func getCombinedStatus(_ *call, sha string, statuses []*hub.Check) any {
 	}
 }
 
-func postStatus(c *call, asked struct{ Context, State, Description string }) any {
-	target, state := c.repo.Commit(c.params["ref"]), strings.ToUpper(asked.State)
-	switch {
-	case target == nil:
-		return noCommit(c.params["ref"])
-	case !slices.Contains(hub.StatusStates, state):
-		return hub.Unprocessable("state must be error, failure, pending or success")
-	case utf8.RuneCountInString(asked.Description) > maxDescription:
-		return hub.Detail{Resource: "Status", Field: "description"}.Invalid(
-			"description is too long (maximum is %d characters)", maxDescription)
+type statusRequest struct {
+	Context, State, Description string
+	TargetURL                   string `json:"target_url"`
+}
+
+func postStatus(c *call, asked statusRequest) any {
+	status := &hub.Check{
+		SHA: c.params["ref"], Name: cmp.Or(asked.Context, "default"), Says: asked.Description, IsStatus: true,
+		State: strings.ToUpper(asked.State), TargetURL: asked.TargetURL,
 	}
-	return created(statusJSON(c.repo.SetCheck(c.Act, &hub.Check{
-		SHA: target.SHA, Name: cmp.Or(asked.Context, "default"), Says: asked.Description, IsStatus: true, State: state,
-	})))
+	invalid := func(field, format string, args ...any) error {
+		return hub.Detail{Resource: "Status", Field: field}.Invalid(format, args...)
+	}
+	switch target := c.repo.Commit(status.SHA); {
+	case c.Actor.NoStatuses:
+		return hub.ErrNotForApps
+	case target == nil:
+		return noCommit(status.SHA)
+	case target.SHA != status.SHA:
+		return invalid("sha", "sha must be a 40 character SHA1")
+	case !slices.Contains(hub.StatusStates, status.State) || asked.State != strings.ToLower(asked.State):
+		return invalid("state", "state is not included in the list")
+	case utf8.RuneCountInString(asked.Description) > maxDescription:
+		return invalid("description", "description is too long (maximum is %d characters)", maxDescription)
+	case strings.ContainsFunc(asked.Description, func(r rune) bool { return r > lastBMPRune }):
+		return invalid("description", "description doesn't accept 4-byte Unicode")
+	case asked.TargetURL != "" && !lists.HasAnyPrefix(asked.TargetURL, "http://", "https://"):
+		return invalid("target_url", "target_url must use http(s) scheme")
+	case lists.Count(c.repo.Checks[status.SHA], status.Repeats) >= maxStatuses:
+		return hub.Unprocessable("This SHA and context has reached the maximum number of statuses.")
+	}
+	return created(c.postedJSON(c.repo.AddCheck(c.Act, status)))
 }
 
 type checkRunRequest struct {
@@ -101,9 +137,9 @@ type checkRunRequest struct {
 }
 
 func postCheckRun(c *call, asked checkRunRequest) any {
-	state, allowed := cmp.Or(asked.Status, "queued"), hub.UnfinishedCheckStates
+	state, allowed := cmp.Or(asked.Status, "queued"), worldfile.UnfinishedCheckStates
 	if asked.Conclusion != nil {
-		state, allowed = *asked.Conclusion, hub.CheckConclusions
+		state, allowed = *asked.Conclusion, worldfile.CheckConclusions
 	}
 	target, output, state := c.repo.Commit(asked.HeadSHA), asked.Output, strings.ToUpper(state)
 	switch {
@@ -114,7 +150,7 @@ func postCheckRun(c *call, asked checkRunRequest) any {
 	case len(output.Annotations) > maxAnnotations:
 		return hub.Unprocessable("No more than %d annotations can be given in one request", maxAnnotations)
 	}
-	return created(checkRunJSON(c.repo.SetCheck(c.Act, &hub.Check{
+	return created(checkRunJSON(c.repo.AddCheck(c.Act, &hub.Check{
 		SHA: target.SHA, Name: asked.Name, State: state, Says: output.Title, Summary: output.Summary,
 		Annotations: output.Annotations,
 	})))

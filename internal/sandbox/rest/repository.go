@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/sandbox/hub"
 	"example.com/gh-wake/internal/sandbox/lists"
 	"example.com/gh-wake/internal/sandbox/wire"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 var repositoryRoutes = routes{
@@ -26,6 +27,7 @@ var repositoryRoutes = routes{
 			return lists.Map(c.matchingRefs(), c.refJSON)
 		},
 		"GET R/rules/branches/{branch...}": listRules,
+		"GET R/branches/{branch...}":       getBranch,
 		"GET R/rulesets/{id}":              getRuleset,
 		"GET R/activity":                   listActivity,
 	},
@@ -94,15 +96,40 @@ func listRules(c *call) any {
 	var rules []fields
 	for index, set := range c.repo.Rulesets {
 		for _, rule := range set.Rules {
-			if set.Covers(c.params["branch"]) {
+			if set.Covers(c.params["branch"]) && !set.Classic {
 				rules = append(rules, fields{
 					"type": rule, "ruleset_source_type": "Repository", "ruleset_source": c.repo.FullName,
 					"ruleset_id": index + 1,
-				})
+				}.With(ruleParameters(set, rule)))
 			}
 		}
 	}
 	return listed(c, rules, lists.Itself)
+}
+
+func ruleParameters(set worldfile.Ruleset, rule string) fields {
+	if rule == worldfile.RuleChecks {
+		checks := lists.Map(set.Checks, func(name string) fields { return fields{"context": name} })
+		return fields{"parameters": fields{rule: checks, "strict_required_status_checks_policy": false}}
+	}
+	return nil
+}
+
+// getBranch shows of classic protection only that it is on, and its checks.
+func getBranch(c *call) any {
+	name, checks := c.params["branch"], []string{}
+	if c.repo.Branch(name) == "" {
+		return hub.NotFound("Branch not found")
+	}
+	sets := lists.Filter(c.repo.Rulesets, func(set worldfile.Ruleset) bool { return set.Covers(name) })
+	classic := lists.Filter(sets, func(set worldfile.Ruleset) bool { return set.Classic })
+	for _, set := range classic {
+		checks = append(checks, set.Checks...)
+	}
+	return fields{
+		"name": name, "commit": fields{"sha": c.repo.Branch(name)}, "protected": len(sets) > 0,
+		"protection": fields{"enabled": len(classic) > 0, "required_status_checks": fields{"contexts": checks}},
+	}
 }
 
 func getRuleset(c *call) any {

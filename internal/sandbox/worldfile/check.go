@@ -145,6 +145,15 @@ func (c *worldChecker) issue(where string, i Issue, isIssue map[int]bool) {
 func (c *worldChecker) pull(where string, p Pull, isIssue map[int]bool) {
 	c.oneOf(where, "state", p.State, "OPEN", "CLOSED", "MERGED")
 	c.oneOf(where, "checks", p.Checks, "SUCCESS", "FAILURE", "PENDING", "CANCELLED")
+	for _, run := range p.Runs {
+		c.require(run.Workflow != "" && (run.State == "") != (len(run.Jobs) == 0),
+			"%s has a run that needs a workflow, and either a state or jobs", where)
+		c.oneOf(where, "a run with state", run.State, "QUEUED", "STARTUP_FAILURE", "ACTION_REQUIRED")
+		for _, job := range run.Jobs {
+			c.require(job.Name != "" && job.State != "", "%s has a job that needs a name and a state", where)
+			c.oneOf(where, "a job with state", job.State, slices.Concat(CheckConclusions, UnfinishedCheckStates)...)
+		}
+	}
 	c.issue(where, p.AsIssue(), isIssue)
 	for _, branch := range []string{p.HeadBranch(), p.BaseBranch()} {
 		c.require(gitrepo.ValidRefName(branch), "%s: %q is not a valid branch name", where, branch)
@@ -198,6 +207,8 @@ func (c *worldChecker) project(p Project, mainRepo string) {
 
 func (c *worldChecker) ruleset(set Ruleset) {
 	c.require(len(set.Rules) > 0, "a ruleset has no rules")
+	c.require(slices.Contains(set.Rules, RuleChecks) == (len(set.Checks) > 0),
+		"a ruleset needs both the rule %s and checks, or neither", RuleChecks)
 	for _, rule := range set.Rules {
 		c.oneOf("a ruleset", "rule", rule, lists.SortedKeys(RuleViolations)...)
 	}

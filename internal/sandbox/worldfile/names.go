@@ -45,6 +45,15 @@ const (
 	RuleDeletion    = "deletion"
 	RuleNoForce     = "non_fast_forward"
 	RulePullRequest = "pull_request"
+	RuleChecks      = "required_status_checks"
+)
+
+// The states of a check run.
+var (
+	UnfinishedCheckStates = []string{"QUEUED", "IN_PROGRESS", "PENDING", "WAITING"}
+	PassingCheckStates    = []string{"SUCCESS", "NEUTRAL", "SKIPPED"}
+	CheckConclusions      = append([]string{"FAILURE", "CANCELLED", "TIMED_OUT", "ACTION_REQUIRED"},
+		PassingCheckStates...)
 )
 
 var RuleViolations = map[string]string{
@@ -53,6 +62,7 @@ var RuleViolations = map[string]string{
 	RuleDeletion:    "Cannot delete this branch",
 	RuleNoForce:     "Cannot force-push to this branch",
 	RulePullRequest: "Changes must be made through a pull request.",
+	RuleChecks:      "Required status checks are expected.",
 }
 
 func (set Ruleset) Covers(branch string) bool {

@@ -42,7 +42,9 @@ type User struct {
 	Role       string `json:"role,omitempty"` // admin, maintain, write, triage or read
 	Bot        bool   `json:"bot,omitempty"`
 	NoProjects bool   `json:"noProjects,omitempty"`
-	NoActions  bool   `json:"noActions,omitempty"` // its token lacks actions: write
+	NoActions  bool   `json:"noActions,omitempty"`  // its token lacks the permission actions
+	NoChecks   bool   `json:"noChecks,omitempty"`   // its token is fine-grained, so it sees no private check runs
+	NoStatuses bool   `json:"noStatuses,omitempty"` // its token lacks statuses: write
 	// Scopes make its token a classic one, which needs read:project or project for boards.
 	Scopes []string `json:"scopes,omitempty"`
 }
@@ -124,12 +126,28 @@ type Pull struct {
 	Closes         []int           `json:"closes,omitempty"`
 	Checks         string          `json:"checks,omitempty"`   // SUCCESS, FAILURE, PENDING or CANCELLED
 	CheckLog       string          `json:"checkLog,omitempty"` // makes that check a job of Actions
+	Runs           []PullRun       `json:"runs,omitempty"`     // oldest first
 	Conflicting    bool            `json:"conflicting,omitempty"`
 	Assignees      []string        `json:"assignees,omitempty"`
 	Labels         []string        `json:"labels,omitempty"`
 	ReviewRequests []ReviewRequest `json:"reviewRequests,omitempty"`
 	Reviews        []Review        `json:"reviews,omitempty"`
 	Comments       []Comment       `json:"comments,omitempty"`
+}
+
+// PullRun is a run of a workflow for a pull request's head.
+type PullRun struct {
+	Workflow string `json:"workflow"`        // its file's name
+	Event    string `json:"event,omitempty"` // pull_request, if left out
+	// State is for a run without jobs: QUEUED, STARTUP_FAILURE, or ACTION_REQUIRED while it waits for approval.
+	State string `json:"state,omitempty"`
+	Jobs  []Job  `json:"jobs,omitempty"` // a name that comes again is a re-run
+}
+
+// Job is a check run of Actions.
+type Job struct {
+	Name  string `json:"name"`
+	State string `json:"state"` // its conclusion, or its status until it has one
 }
 
 // ReviewRequest is pending unless its reviewer has a later review.
@@ -158,9 +176,12 @@ type OtherRepo struct {
 type Ruleset struct {
 	// Branches are patterns as in [path.Match]. None, or "~ALL", means all.
 	Branches []string `json:"branches,omitempty"`
-	// Rules are creation, update, deletion, non_fast_forward or pull_request.
+	// Rules are the keys of [RuleViolations].
 	Rules  []string `json:"rules"`
+	Checks []string `json:"checks,omitempty"` // those that required_status_checks asks for
 	Bypass []string `json:"bypass,omitempty"` // logins
+	// Classic makes it a branch protection rule, which the API of rulesets does not list.
+	Classic bool `json:"classic,omitempty"`
 }
 
 // Workflow is the history of a file in .github/workflows. Without one, such a
