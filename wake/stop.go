@@ -1,6 +1,8 @@
 package wake
 
 import (
+	"slices"
+
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
@@ -13,6 +15,8 @@ type Stop struct {
 	Agent  model.Name
 	Reason string
 	As     model.Name // the agent that speaks; empty for a person
+	// Orphans are the turns that have ended with the bridge of the caller's machine.
+	Orphans []model.PulseID
 }
 
 func (c Stop) apply(d *decision) error {
@@ -34,6 +38,10 @@ func (c Stop) apply(d *decision) error {
 			})
 			d.Warn("Copilot is unassigned from %s, which may not end a session that has begun; "+
 				"stop that in its pull request", pulse.Claimed.Item)
+		case pulse.Live() && slices.Contains(c.Orphans, pulse.ID):
+			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
+			d.Note("The turn of %s on %s has ended with its bridge; to save its work, run: gh wake bridge --once",
+				name, pulse.Claimed.Item)
 		case pulse.Live():
 			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
 			d.Note("The turn of %s on %s ends when its bridge next looks", name, pulse.Claimed.Item)

@@ -122,6 +122,7 @@ func Run(ctx context.Context, opts Options) (err error) {
 		return cmp.Or(err, ErrRunning)
 	}
 	defer func() { _ = lock.Unlock() }() // the process's end releases it too
+	onDisk.EndOrphans()
 	if b.machineID, err = b.dirs.MachineID(); err != nil {
 		return err
 	}
@@ -178,7 +179,7 @@ func (b *bridge) loop(ctx context.Context) error {
 	}
 	b.warn(ctx, err)
 	var startsDue <-chan time.Time // nil unless a turn has started and waits for others to start
-	for ctx.Err() == nil && (b.ownTurns() > 0 || !b.Once && (!b.UntilAllLeave || len(b.agents) > 0)) {
+	for ctx.Err() == nil && (len(b.turns) > 0 || !b.Once && (!b.UntilAllLeave || len(b.agents) > 0)) {
 		due, tick := false, false
 		select {
 		case <-ctx.Done():
@@ -192,7 +193,7 @@ func (b *bridge) loop(ctx context.Context) error {
 		case <-poll.C:
 			due, tick = b.poll(ctx)
 		}
-		if due && ctx.Err() == nil {
+		if due && ctx.Err() == nil && !b.isWaking() {
 			startsDue = nil
 			b.warn(ctx, b.step(ctx, tick && !b.Once))
 		}
@@ -202,7 +203,7 @@ func (b *bridge) loop(ctx context.Context) error {
 
 // shutDown ends the turns and commits what is left.
 func (b *bridge) shutDown(ctx context.Context) error {
-	for b.ownTurns() > 0 {
+	for len(b.turns) > 0 {
 		for _, t := range b.turns {
 			t.stop(turn.Stopped("its bridge was stopped"))
 		}

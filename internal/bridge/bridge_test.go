@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -37,13 +36,12 @@ type bench struct {
 	slotDir string
 
 	startsAfter time.Duration // how long a harness takes to report its start
-	survivors   []model.PulseID
+	endsAfter   time.Duration // how long a stopped turn takes to save its work
 
-	turns     []*benchTurn
-	abandoned []model.PulseID
-	warnings  []string
-	cancel    context.CancelFunc
-	returned  chan error
+	turns    []*benchTurn
+	warnings []string
+	cancel   context.CancelFunc
+	returned chan error
 }
 
 type benchTurn struct {
@@ -158,23 +156,12 @@ func (b *bench) Run(
 			b.Lock()
 			return b.journal.finish(record, receipt)
 		case <-ctx.Done():
+			time.Sleep(b.endsAfter)
 			b.Lock()
 			own.stopped = context.Cause(ctx).Error()
 			return b.journal.finish(record, stoppedBy(ctx))
 		}
 	}
-}
-
-func (b *bench) Survives(record journal.Record) bool {
-	b.Lock()
-	defer b.Unlock()
-	return slices.Contains(b.survivors, record.Pulse)
-}
-
-func (b *bench) Abandon(pulse model.PulseID) {
-	b.Lock()
-	defer b.Unlock()
-	b.abandoned = append(b.abandoned, pulse)
 }
 
 func (*bench) Ticked(*deal.TickReport) {}
@@ -311,15 +298,23 @@ func TestStopFromElsewhereEndsTheTurn(t *testing.T) {
 	}
 }
 
-func TestTurnEndsAtItsLimitEvenOffline(t *testing.T) {
+func TestTurnEndsWhenItsBridgeCouldNotHearAStop(t *testing.T) {
 	onBench(t, 1, ada, func(b *bench) {
 		b.serve(Options{})
 		own := b.wantTurns("ada")
-		b.repo.err = errOffline
-		b.wait(own.TimeLimit - minute)
-		equal(t, "cause before the limit", own.stopped, "")
-		b.wait(minute)
-		equal(t, "cause", own.stopped, turn.Overdue(own.TimeLimit).Error())
+		for range 2 {
+			b.repo.err = nil
+			b.wait(minute)
+			b.repo.err = errOffline
+			b.wait(14 * minute)
+			equal(t, "cause after a short outage", own.stopped, "")
+		}
+		b.wait(2 * minute)
+		equal(t, "cause", own.stopped, "its bridge could not read the state branch for 15m")
+		b.repo.err = nil
+		b.wait(2 * minute)
+		b.wantTurns("ada ada")
+		equal(t, "counts", b.state.Work[model.Lock{Item: ref(1)}].Counts, model.Counts{})
 	})
 }
 
@@ -438,29 +433,10 @@ func TestAfterACrash(t *testing.T) {
 		equal(t, "outcome", b.outcomeOf(pulse), model.Lost)
 		equal(t, "landed, by the journal", b.record(pulse).Landed, true)
 	})
-	crashed("a survivor keeps its agent until it ends", func(t *testing.T, b *bench, pulse model.PulseID) {
-		b.survivors = []model.PulseID{pulse}
+	crashed("a turn without a record is lost", func(t *testing.T, b *bench, pulse model.PulseID) {
+		b.journal.records = nil
 		b.serve(Options{})
-		b.wait(10 * minute)
-		b.wantTurns("")
-		equal(t, "outcome while it runs", b.outcomeOf(pulse), "")
-		b.survivors = nil
-		b.wait(2 * DefaultPoll)
 		equal(t, "outcome", b.outcomeOf(pulse), model.Lost)
-	})
-	crashed("a survivor is left running at shutdown", func(t *testing.T, b *bench, pulse model.PulseID) {
-		b.survivors = []model.PulseID{pulse}
-		b.serve(Options{})
-		equal(t, "error", b.shutDown(), nil)
-		equal(t, "outcome", b.outcomeOf(pulse), "")
-	})
-	crashed("a survivor without a record is found in the state", func(t *testing.T, b *bench, pulse model.PulseID) {
-		b.journal.records, b.journal.unrecorded = nil, []model.PulseID{pulse, "unknown"}
-		b.survivors = b.journal.unrecorded
-		b.serve(Options{})
-		equal(t, "outcome", b.outcomeOf(pulse), "")
-		equal(t, "item in its new record", b.record(pulse).Entry.Item, ref(1))
-		equal(t, "abandoned", fmt.Sprint(b.abandoned), "[unknown]")
 	})
 }
 

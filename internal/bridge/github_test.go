@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/gh-wake/wake"
@@ -43,6 +44,7 @@ type github struct {
 	activity  model.Activity
 	changedAt time.Time // the newest change that a probe shows
 	lastID    int
+	slept     atomic.Int64
 
 	tried, landed []time.Time // everybody's pushes, with and without those that lost a race
 }
@@ -54,9 +56,12 @@ func newGitHub() *github {
 func ref(number int) model.Ref { return model.Ref{Repo: homeRepo, Number: number} }
 
 // stamp is the time as GitHub gives it, in whole seconds.
-func stamp() time.Time { return time.Now().UTC().Truncate(time.Second) }
+func (g *github) stamp() time.Time { return g.now().UTC().Truncate(time.Second) }
 
-func (g *github) touch() { g.changedAt = stamp() }
+// now is GitHub's time, which goes on while a machine sleeps and its timers stand still.
+func (g *github) now() time.Time { return time.Now().Add(time.Duration(g.slept.Load())) }
+
+func (g *github) touch() { g.changedAt = g.stamp() }
 
 func (g *github) newID() string {
 	g.lastID++
@@ -76,7 +81,7 @@ func (g *github) openIssue(number int) *model.Item {
 
 func (g *github) openPull(number int, author model.Login, branch string, closes int) *model.Pull {
 	pull := &model.Pull{
-		Ref: ref(number), Author: author, CreatedAt: stamp(), Head: branch, Base: "main",
+		Ref: ref(number), Author: author, CreatedAt: g.stamp(), Head: branch, Base: "main",
 		Closes: []model.Ref{ref(closes)},
 	}
 	g.items[ref(closes)].Closers = []model.Closer{{Ref: pull.Ref, State: model.Open, Author: author}}
@@ -87,14 +92,14 @@ func (g *github) openPull(number int, author model.Login, branch string, closes 
 
 func (g *github) merge(pull *model.Pull) {
 	g.pulls = without(g.pulls, pull)
-	g.items[pull.Ref].State, g.items[pull.Ref].ClosedAt = model.Merged, stamp()
+	g.items[pull.Ref].State, g.items[pull.Ref].ClosedAt = model.Merged, g.stamp()
 	g.items[pull.Closes[0]].Closers = []model.Closer{
-		{Ref: pull.Ref, State: model.Merged, Author: pull.Author, ClosedAt: stamp()},
+		{Ref: pull.Ref, State: model.Merged, Author: pull.Author, ClosedAt: g.stamp()},
 	}
 }
 
 func (g *github) closeIssue(number int) {
-	g.items[ref(number)].State, g.items[ref(number)].ClosedAt = model.Closed, stamp()
+	g.items[ref(number)].State, g.items[ref(number)].ClosedAt = model.Closed, g.stamp()
 	g.card(ref(number)).Open = false
 	g.touch()
 }
@@ -106,13 +111,13 @@ func (g *github) card(item model.Ref) *model.Card {
 func (g *github) push(actor model.Login, branch string) (commit string) {
 	commit = g.newID()
 	g.tried, g.landed = append(g.tried, time.Now()), append(g.landed, time.Now())
-	g.activity.Pushes = append(g.activity.Pushes, model.Push{Actor: actor, Branch: branch, Commit: commit, At: stamp()})
+	g.activity.Pushes = append(g.activity.Pushes, model.Push{Actor: actor, Branch: branch, Commit: commit, At: g.stamp()})
 	return commit
 }
 
 func (g *github) comment(item model.Ref, author model.Login, body string) *model.Remark {
 	g.activity.Remarks = append(g.activity.Remarks, model.Remark{
-		ID: g.newID(), Kind: model.Comment, Item: item, Author: author, At: stamp(), Speech: markdown.ParseSpeech(body),
+		ID: g.newID(), Kind: model.Comment, Item: item, Author: author, At: g.stamp(), Speech: markdown.ParseSpeech(body),
 	})
 	g.touch()
 	return &g.activity.Remarks[len(g.activity.Remarks)-1]
@@ -127,17 +132,17 @@ func (g *github) write(effect model.Effect) wake.Command {
 	g.touch()
 	switch e := effect.(type) {
 	case model.Write: // a notice or a report, which no rule reads back
-		return wake.Sent{Write: e, At: stamp()}
+		return wake.Sent{Write: e, At: g.stamp()}
 	case model.Moving:
 		id, card := e.Move.To, g.card(e.Item)
 		if e.Undo {
 			id = e.Move.From
 		}
 		card.Status = columns[slices.IndexFunc(columns, func(o model.Option) bool { return o.ID == id })]
-		card.StatusAt = stamp()
+		card.StatusAt = g.stamp()
 	case model.Assigning:
 		item := g.items[e.Item]
-		change := model.Change{ID: g.newID(), Kind: model.Unassigned, Actor: writer, Assignee: e.Login, At: stamp()}
+		change := model.Change{ID: g.newID(), Kind: model.Unassigned, Actor: writer, Assignee: e.Login, At: g.stamp()}
 		if item.Assignees = without(item.Assignees, e.Login); !e.Undo {
 			change.Kind, item.Assignees = model.Assigned, append(item.Assignees, e.Login)
 		}
@@ -145,10 +150,10 @@ func (g *github) write(effect model.Effect) wake.Command {
 	default:
 		panic(fmt.Sprintf("the GitHub of these tests cannot write %T", effect))
 	}
-	return wake.Mirrored{Effect: effect, At: time.Now()}
+	return wake.Mirrored{Effect: effect, At: g.now()}
 }
 
-func fact[T any](value T) model.Fact[T] { return model.Read(value, nil, time.Now()) }
+func fact[T any](g *github, value T) model.Fact[T] { return model.Read(value, nil, g.now()) }
 
 // read puts into a snapshot what a decision needs.
 func (g *github) read(snapshot *model.Snapshot, needs model.Needs) {
@@ -159,25 +164,25 @@ func (g *github) read(snapshot *model.Snapshot, needs model.Needs) {
 		for i, card := range g.cards {
 			backlog.Cards[i].Revision = revisionOf(g.items[card.Item])
 		}
-		snapshot.Backlog = fact(backlog)
+		snapshot.Backlog = fact(g, backlog)
 	}
 	for _, id := range needs.Cards {
-		snapshot.Cards[id] = fact(g.cards[slices.IndexFunc(g.cards, func(c model.Card) bool { return c.ID == id })])
+		snapshot.Cards[id] = fact(g, g.cards[slices.IndexFunc(g.cards, func(c model.Card) bool { return c.ID == id })])
 	}
 	for _, wanted := range needs.Items {
 		item := *g.items[wanted]
 		item.Revision = revisionOf(&item)
-		snapshot.Items[wanted] = fact(item)
+		snapshot.Items[wanted] = fact(g, item)
 	}
 	for _, repo := range needs.Pulls {
 		var pulls []model.Pull
 		for _, pull := range g.pulls {
 			pulls = append(pulls, *pull)
 		}
-		snapshot.Pulls[repo] = fact(pulls)
+		snapshot.Pulls[repo] = fact(g, pulls)
 	}
 	for _, repo := range needs.Activity {
-		snapshot.Activity[repo] = fact(g.activity)
+		snapshot.Activity[repo] = fact(g, g.activity)
 	}
 	for _, member := range needs.Assigned {
 		var assigned []model.Ref
@@ -186,21 +191,21 @@ func (g *github) read(snapshot *model.Snapshot, needs model.Needs) {
 				assigned = append(assigned, card.Item)
 			}
 		}
-		snapshot.Assigned[member] = fact(assigned)
+		snapshot.Assigned[member] = fact(g, assigned)
 	}
 	for _, member := range needs.Writers {
-		snapshot.Writers[member] = fact(member.Login == writer)
+		snapshot.Writers[member] = fact(g, member.Login == writer)
 	}
 	for _, query := range needs.Queries {
 		switch q := query.(type) {
 		case model.TextOf:
-			model.Answer(snapshot, q, fact(g.text(q.Item)))
+			model.Answer(snapshot, q, fact(g, g.text(q.Item)))
 		case model.ChecksOf:
-			model.Answer(snapshot, q, fact([]model.CheckResult(nil)))
+			model.Answer(snapshot, q, fact(g, []model.CheckResult(nil)))
 		case model.WorkflowsOf:
-			model.Answer(snapshot, q, fact(model.Workflows{}))
+			model.Answer(snapshot, q, fact(g, model.Workflows{}))
 		case model.ChainDefinitions:
-			model.Answer(snapshot, q, fact([]model.Definition(nil)))
+			model.Answer(snapshot, q, fact(g, []model.Definition(nil)))
 		}
 	}
 }

@@ -80,7 +80,7 @@ func (r *memoryRepository) spend(span spread) error {
 	return r.err
 }
 
-func (r *memoryRepository) Now() time.Time { return time.Now() }
+func (r *memoryRepository) Now() time.Time { return r.hub.now() }
 
 func (r *memoryRepository) Head(context.Context) (string, error) {
 	r.hub.Lock()
@@ -109,7 +109,7 @@ func (r *memoryRepository) Changed(context.Context) (bool, error) {
 		return false, err
 	}
 	changed := !r.settled || !newest.Equal(r.probed)
-	r.probed, r.settled = newest, time.Since(newest) > probeSettles
+	r.probed, r.settled = newest, r.Now().Sub(newest) > probeSettles
 	return changed, nil
 }
 
@@ -168,7 +168,7 @@ func (r *memoryRepository) run(ctx context.Context, commit bool, commands []wake
 		}
 		took := time.Since(fetching)
 		if attempt == 0 {
-			began = time.Now()
+			began = r.Now()
 		}
 		if commit && r.refusal != nil {
 			result.State = state
@@ -213,7 +213,7 @@ func (r *memoryRepository) decide(state model.State, began time.Time, commands .
 		KeepScan: r.keepScan,
 	}
 	for range maxReadRounds {
-		in.Now = time.Now()
+		in.Now = r.Now()
 		plan := wake.Decide(in, commands...)
 		if plan.Needs.Empty() {
 			return plan, plan.Refusal
@@ -246,7 +246,7 @@ func (r *memoryRepository) Apply(
 	r.hub.Lock()
 	defer r.hub.Unlock()
 	for _, effect := range effects {
-		at := time.Now()
+		at := r.Now()
 		if err := r.spend(requestTime); err != nil {
 			warnings = append(warnings, err.Error())
 			continue
@@ -268,9 +268,8 @@ func (r *memoryRepository) Apply(
 
 // memoryJournal is a machine's journal. Its lock is that of the [github].
 type memoryJournal struct {
-	hub        *github
-	records    []journal.Record
-	unrecorded []model.PulseID // turns that still run, but whose record is gone
+	hub     *github
+	records []journal.Record
 }
 
 func (j *memoryJournal) Save(record journal.Record) error {
@@ -292,8 +291,6 @@ func (j *memoryJournal) Records() ([]journal.Record, error) {
 	return slices.Clone(j.records), nil
 }
 
-func (j *memoryJournal) Unrecorded([]journal.Record) []model.PulseID { return j.unrecorded }
-
 // afterCrash returns what the next bridge finds. What the dead one still writes does not reach it.
 func (j *memoryJournal) afterCrash() *memoryJournal {
 	return &memoryJournal{hub: j.hub, records: slices.Clone(j.records)}
@@ -308,7 +305,7 @@ func recordOf(taken model.Turn) journal.Record {
 
 // finish gives a record its receipt, as a turn does at its end.
 func (j *memoryJournal) finish(record journal.Record, receipt wake.Finish) (journal.Record, error) {
-	receipt.Agent, receipt.Pulse, receipt.Ran, receipt.EndedAt = record.Agent, record.Pulse, record.Started, time.Now()
+	receipt.Agent, receipt.Pulse, receipt.Ran, receipt.EndedAt = record.Agent, record.Pulse, record.Started, j.hub.now()
 	record.Receipt, record.Ended = &receipt, time.Now()
 	j.put(record)
 	return record, nil
@@ -331,8 +328,6 @@ func (r bareRunner) Recover(
 	return r.journal.finish(record, wake.Finish{Outcome: model.Lost, Detail: "its bridge ended before it did"})
 }
 
-func (bareRunner) Survives(journal.Record) bool                 { return false }
-func (bareRunner) Abandon(model.PulseID)                        {}
 func (bareRunner) HasEnded(config.Subscription, time.Time) bool { return false }
 func (bareRunner) Tidy(context.Context, engine.Result) error    { return nil }
 

@@ -34,8 +34,6 @@ type repository interface {
 type runner interface {
 	Run(context.Context, model.Turn, config.Subscription, turn.Link) (journal.Record, error)
 	Recover(context.Context, journal.Record, config.Subscription, turn.Link) (journal.Record, error)
-	Survives(journal.Record) bool
-	Abandon(model.PulseID)
 	HasEnded(sub config.Subscription, sunset time.Time) bool
 	Tidy(ctx context.Context, last engine.Result) error
 }
@@ -44,7 +42,6 @@ type runner interface {
 type records interface {
 	Save(journal.Record) error
 	Records() ([]journal.Record, error)
-	Unrecorded([]journal.Record) []model.PulseID
 }
 
 // liveRepository is the repository on GitHub.

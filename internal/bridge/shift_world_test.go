@@ -319,7 +319,7 @@ func (s *night) deliver(a *agent, t *ticket, attempt attempt) ending {
 	if t.pull == nil {
 		t.pull = s.openPull(pullOffset+t.number, login, branch, t.number)
 	}
-	t.pull.Commit, t.pull.CommittedAt = commit, stamp()
+	t.pull.Commit, t.pull.CommittedAt = commit, time.Now().UTC().Truncate(time.Second)
 	s.touch()
 	t.stage, t.pull.Checks = checking, model.ChecksPending
 	s.after(attempt.wait, func() {

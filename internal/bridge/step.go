@@ -46,6 +46,7 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 		b.watch.failed(b.repo.Now())
 		if result.Head != "" { // the state was read before the refusal, and may say that a turn must stop
 			b.last.State = result.State
+			b.renewTurns()
 			b.stopLostTurns()
 		}
 		if engine.IsBrokenConfig(err) { // it keeps new turns from starting, and no ended one from being recorded
@@ -54,6 +55,7 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 		return err
 	}
 	b.afterCommit(result)
+	b.renewTurns()
 	b.watch.stepped(b.repo.Now(), result, tick)
 	if ticked := wake.ReportOf[*deal.TickReport](result.Plan); ticked != nil {
 		// The tick did not wake an agent that already had a pulse. Do not report it as asleep if it takes that.

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -13,6 +12,9 @@ import (
 	"example.com/gh-wake/wake/times"
 )
 
+// A turn goes on for so long while its bridge cannot tell whether somebody has stopped it.
+const cutOffAfter = 15 * time.Minute
+
 // running is a turn that runs on this machine.
 type running struct {
 	pulse   model.PulseID
@@ -22,8 +24,8 @@ type running struct {
 	stop    context.CancelCauseFunc
 	edges   chan model.TurnEdge // tells the turn that its agent has checked in with a start or an end
 	relayed model.TurnEdge      // the last that was sent there
-	// survivor is set for a turn that an earlier bridge started. This one only watches it.
-	survivor *journal.Record
+	// cutOff ends the turn unless it is renewed. It is nil for one that runs out of reach, in a session or elsewhere.
+	cutOff *time.Timer
 }
 
 // update is a turn's news: it has started or, with a record, ended.
@@ -43,6 +45,11 @@ func (b *bridge) start(ctx context.Context, taken model.Turn) {
 	b.turns[agent] = &running{
 		pulse: taken.Pulse.ID, takenAt: taken.Pulse.TakenAt, limit: taken.TimeLimit, stop: stop, edges: edges,
 	}
+	if sub.HasWorkspaces() {
+		b.turns[agent].cutOff = time.AfterFunc(cutOffAfter+b.Poll, func() {
+			stop(turn.Stopped("its bridge could not read the state branch for " + times.Short(cutOffAfter)))
+		})
+	}
 	b.ran[agent] = true
 	b.Observer.Took(taken)
 	link := b.link()
@@ -53,7 +60,11 @@ func (b *bridge) start(ctx context.Context, taken model.Turn) {
 		link.Edges, link.Started = edges, func() {
 			go func() { b.updates <- update{agent: agent}; close(told) }()
 		}
+		slept := measureSleep(b.repo.Now)
 		record, err := b.runner.Run(ctx, taken, sub, link)
+		if excuseSleep(record.Receipt, slept()) {
+			err = b.journal.Save(record)
+		}
 		if record.Started {
 			<-told
 		}
@@ -117,14 +128,13 @@ func (b *bridge) receiveAll() {
 	}
 }
 
-// ownTurns counts the running turns that are not survivors.
-func (b *bridge) ownTurns() (count int) {
+// renewTurns lets the turns go on, as the state branch has just been seen.
+func (b *bridge) renewTurns() {
 	for _, t := range b.turns {
-		if t.survivor == nil {
-			count++
+		if t.cutOff != nil {
+			t.cutOff.Reset(cutOffAfter + b.Poll)
 		}
 	}
-	return count
 }
 
 func (b *bridge) allStarted() bool {
@@ -139,7 +149,7 @@ func (b *bridge) allStarted() bool {
 // whyStop returns the reason for which a turn must end, if there is one.
 func (b *bridge) whyStop(agent model.Name, t *running) error {
 	switch pulse := b.last.State.Agents[agent].Pulse; {
-	// By GitHub's clock, as a timer stands still while the machine sleeps.
+	// By GitHub's clock, which the others go by. A timer stands still while the machine sleeps.
 	case b.repo.Now().Sub(t.takenAt) > t.limit:
 		return turn.Overdue(t.limit)
 	case pulse == nil || pulse.ID != t.pulse:
@@ -195,68 +205,23 @@ func (b *bridge) recoverJournal(ctx context.Context) {
 		case record.Receipt != nil:
 			b.receipts = append(b.receipts, record)
 		default:
-			b.adopt(ctx, record)
-		}
-	}
-	// A turn may have outlived its record. Its lock still shows it, and the state says what it is.
-	for _, pulse := range b.journal.Unrecorded(records) {
-		if record, known := b.recordFromState(pulse); known {
-			b.warn(ctx, b.journal.Save(record))
-			b.adopt(ctx, record)
-		} else {
-			b.runner.Abandon(pulse)
+			sub, _ := b.subscription(record.Agent)
+			record, err := b.runner.Recover(ctx, record, sub, b.link())
+			b.receive(update{record.Agent, &record, err})
 		}
 	}
 	b.giveUpUnknownPulses()
 }
 
-func (b *bridge) recordFromState(id model.PulseID) (record journal.Record, known bool) {
-	for agent, state := range b.last.State.Agents {
-		if pulse := state.Pulse; pulse != nil && pulse.ID == id {
-			sub, _ := b.subscription(agent)
-			return journal.Record{
-				Pulse: id, Agent: agent, Entry: pulse.Claimed, TakenAt: pulse.TakenAt,
-				TimeLimit: b.last.Config.Limits.Turn, Adapter: sub.Adapter, Started: true,
-			}, true
-		}
-	}
-	return record, false
-}
-
-// adopt watches the turn of an earlier bridge, or ends it if its time has come.
-func (b *bridge) adopt(ctx context.Context, record journal.Record) {
-	b.turns[record.Agent] = &running{
-		pulse: record.Pulse, takenAt: record.TakenAt, limit: record.TimeLimit,
-		started: true, stop: func(error) {}, survivor: &record,
-	}
-	if b.recoverSurvivors(ctx); b.turns[record.Agent] != nil {
-		b.pending = append(b.pending, wake.Started{Agent: record.Agent, Pulse: record.Pulse})
-		b.Observer.Warn(fmt.Sprintf(
-			"%s is still in a turn on %s that an earlier bridge started, and gets no other until it ends",
-			record.Agent, record.Entry.Item))
-	}
-}
-
-// recoverSurvivors makes the receipts of the survivors that have ended or must end.
-func (b *bridge) recoverSurvivors(ctx context.Context) {
-	for agent, t := range b.turns {
-		if t.survivor != nil && (!b.runner.Survives(*t.survivor) || b.whyStop(agent, t) != nil) {
-			sub, _ := b.subscription(agent)
-			record, err := b.runner.Recover(ctx, *t.survivor, sub, b.link())
-			b.receive(update{agent, &record, err})
-		}
-	}
-}
-
 // giveUpUnknownPulses ends the pulses that this machine took but knows nothing of, because
-// it crashed or lost the answer just after the commit.
+// it crashed or lost the answer just after the commit, or because their records are spoilt.
 func (b *bridge) giveUpUnknownPulses() {
 	for agent, state := range b.last.State.Agents {
 		pulse := state.Pulse
 		if pulse != nil && pulse.Machine == b.machineID && b.turns[agent] == nil && !b.hasReceipt(pulse.ID) {
 			b.pending = append(b.pending, wake.Finish{
 				Agent: agent, Pulse: pulse.ID, Outcome: model.Lost, Stopped: true,
-				Detail: "its bridge ended before it began",
+				Detail: "its machine has no record of it",
 			})
 		}
 	}

@@ -63,8 +63,10 @@ func (b *bridge) poll(ctx context.Context) (due, tick bool) {
 	b.warn(ctx, b.loadMachine())
 	sessionsChanged := b.lookAtSessions()
 	head, err := b.repo.Head(ctx)
+	if err == nil && head == b.last.Head {
+		b.renewTurns()
+	}
 	b.stopLostTurns()
-	b.recoverSurvivors(ctx)
 	now := b.repo.Now()
 	switch {
 	case err != nil:

@@ -204,7 +204,7 @@ func (r *run) fillDisk(m *machine) {
 	resume()
 }
 
-// truncateFiles cuts files short while the bridge is dead and one of its turns lives on.
+// truncateFiles cuts files short after the bridge has died during a turn.
 func (r *run) truncateFiles(m *machine) {
 	turn, letGo := r.referee.pin(m.agents[:1]) // the one that is not confined
 	defer letGo()

@@ -109,7 +109,7 @@ func newRun(t *testing.T, size size, path string, confine bool) *run {
 		}
 		for _, agent := range append([]string{roamer}, m.agents...) {
 			join := []string{"join", agent, "--permissions", "bypass"}
-			if confine && agent != m.agents[0] { // one on each machine can outlive its bridge
+			if confine && agent != m.agents[0] { // one on each machine has only its watcher to end it
 				join = []string{"join", agent, "--host", listener.Addr().String()}
 			}
 			if _, ok := m.wake(append(join, "--", self, agentArgument, listener.Addr().String())...); !ok {

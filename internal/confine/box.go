@@ -15,6 +15,7 @@ import (
 	"example.com/gh-wake/internal/confine/helper"
 	"example.com/gh-wake/internal/confine/proxy"
 	"example.com/gh-wake/internal/hostile"
+	"example.com/gh-wake/internal/proc"
 )
 
 // Box runs commands under one policy. It is safe for use by several goroutines.
@@ -141,7 +142,7 @@ func (b *Box) command(spec helper.Spec, dir string, argv, env []string) (*exec.C
 	} else if err := checkVariables(env); err != nil {
 		return nil, err
 	}
-	self, err := helper.Self()
+	self, err := proc.Self()
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ type Descriptor struct {
 	Deliver Adapter
 	// Check is for a harness that runs no program. It finds what would keep every turn from starting.
 	Check func(config.Subscription) error
-	// Transcript, if set, reads the output of a turn that outlived its bridge.
+	// Transcript, if set, reads the output of a turn whose bridge has crashed.
 	Transcript func() Transcript
 
 	Login     Login

@@ -19,7 +19,7 @@ import (
 type Adapter func(ctx context.Context, job Job) Report
 
 // Job is one turn. Its input and output are files wherever a harness allows
-// it, so that a turn outlives a crash of the bridge.
+// it, so that the next bridge can read them after a crash.
 type Job struct {
 	Subscription config.Subscription // the agent, as it has joined
 

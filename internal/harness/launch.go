@@ -19,6 +19,9 @@ const exitGrace = 3 * time.Second
 
 // Execute runs a command as a process group that ends with it, with the job's output files. Its input may be nil.
 func Execute(ctx context.Context, argv []string, job Job, stdin io.Reader) error {
+	if why := proc.WhyEnded(job.Files.Lock); why != "" {
+		return errors.New(why) // a turn that was ended from outside starts nothing more
+	}
 	cmd, err := job.command(argv)
 	if err != nil {
 		return err

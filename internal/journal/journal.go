@@ -18,6 +18,7 @@ import (
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
@@ -97,17 +98,30 @@ func (j Journal) Survives(record Record) bool {
 	return record.Process.Survives(j.Files(record.Pulse).Lock)
 }
 
-// Unrecorded returns the turns that still run, but are not among the records.
-func (j Journal) Unrecorded(records []Record) (pulses []model.PulseID) {
-	folders, _ := os.ReadDir(j.Dir) // reading the records has reported it
+// End ends a turn's processes, and reports whether there were any.
+func (j Journal) End(record Record, why string) bool {
+	return record.Process.End(j.Files(record.Pulse).Lock, why)
+}
+
+// WhyEnded returns the reason for which a turn was ended by another than its bridge, if it was.
+func (j Journal) WhyEnded(pulse model.PulseID) string { return proc.WhyEnded(j.Files(pulse).Lock) }
+
+// EndOrphans ends whatever still runs of a dead bridge's turns, also of those whose records are spoilt. There is
+// something only if their watchers were killed too. It returns the turns that have no receipt.
+func (j Journal) EndOrphans() (open []model.PulseID) {
+	records, _ := j.Records() // those that are corrupt are found by their folders
+	folders, _ := os.ReadDir(j.Dir)
 	for _, folder := range folders {
-		pulse := model.PulseID(folder.Name())
-		if !slices.ContainsFunc(records, func(r Record) bool { return r.Pulse == pulse }) &&
-			j.Survives(Record{Pulse: pulse}) {
-			pulses = append(pulses, pulse)
+		record := Record{Pulse: model.PulseID(folder.Name())}
+		if i := slices.IndexFunc(records, func(r Record) bool { return r.Pulse == record.Pulse }); i >= 0 {
+			record = records[i]
+		}
+		if folder.IsDir() && record.Receipt == nil {
+			j.End(record, proc.BridgeEnded)
+			open = append(open, record.Pulse)
 		}
 	}
-	return pulses
+	return open
 }
 
 // lastOn returns the newest record of a turn's item or branch that matches.

@@ -42,7 +42,8 @@ func takeLock(lock *os.File) error {
 }
 
 // Run runs a command as a process group, and ends all of its processes when it ends.
-// When the context ends, the group gets SIGTERM, and SIGKILL five seconds later.
+// When the context ends, the group gets SIGTERM, and SIGKILL five seconds later. The same
+// happens when this process dies, or stands still for a minute.
 //
 // The command inherits a lock on the file at lockPath, after its own ExtraFiles, so
 // that [Group.Survives] can tell whether it still runs. It cannot write through that.
@@ -61,10 +62,17 @@ func Run(ctx context.Context, cmd *exec.Cmd, lockPath string, spawned func(Group
 	// A session of its own makes it a group, and keeps it from stopping when it reads this terminal.
 	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
 	cmd.SysProcAttr.Setsid = true
+	watcher, err := startWatcher(lockPath)
+	if err != nil {
+		return err
+	}
+	defer watcher.dismiss()
 	if err := cmd.Start(); err != nil {
 		return err
 	}
+	_ = lock.Close() // from here on, it shows the command's processes alone
 	group := Group(cmd.Process.Pid)
+	watcher.follow(group)
 	defer group.end(lockPath)
 	if spawned != nil {
 		spawned(group)
@@ -134,10 +142,31 @@ func (p Group) Survives(lockPath string) bool {
 	return held && (p == 0 || syscall.Kill(-int(p), 0) == nil)
 }
 
-// Kill ends what is left of a command that an earlier process started.
-func (p Group) Kill(lockPath string) {
+// End ends what is left of a command that another process started, and reports whether anything was.
+// [WhyEnded] then returns the reason.
+func (p Group) End(lockPath, why string) bool {
 	if !p.Survives(lockPath) {
 		p = 0 // the id may be another process's by now
 	}
-	p.end(lockPath)
+	return p.endWatched(lockPath, why)
+}
+
+// endWatched is [Group.End] for an id that is known to be the command's.
+func (p Group) endWatched(lockPath, why string) bool {
+	defer p.end(lockPath)
+	runs := func() bool { return p.Survives(lockPath) || len(processesWith(mark(lockPath))) > 0 }
+	if !runs() {
+		return false
+	}
+	noteEnd(lockPath, why)
+	p.signal(syscall.SIGTERM)
+	for _, pid := range processesWith(mark(lockPath)) {
+		if group, _ := syscall.Getpgid(pid); Group(group) != p {
+			_ = syscall.Kill(pid, syscall.SIGTERM) // it may be gone already
+		}
+	}
+	for deadline := time.Now().Add(stopGrace); runs() && time.Now().Before(deadline); {
+		time.Sleep(50 * time.Millisecond)
+	}
+	return true
 }

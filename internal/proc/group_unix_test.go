@@ -18,12 +18,22 @@ import (
 	"example.com/gh-wake/internal/testenv"
 )
 
-// TestMain lets this program play a process that leaves its group.
+// TestMain lets this program play a process that leaves its group, and a bridge.
 func TestMain(m *testing.M) {
 	if os.Getenv("PROC_TEST_STRAY") != "" {
 		_, _ = syscall.Setsid()
 		_, _ = io.WriteString(os.Stdout, "ready\n")
 		time.Sleep(time.Minute)
+		return
+	}
+	if script := os.Getenv("PROC_TEST_BRIDGE"); script != "" {
+		cmd := exec.Command("sh", "-c", script, os.Args[0])
+		cmd.Env, cmd.Stdout = []string{"PATH=" + os.Getenv("PATH")}, os.Stdout
+		beat = 10 * time.Millisecond
+		_ = Run(context.Background(), cmd, os.Args[1], func(Group) {
+			_, _ = io.WriteString(os.Stdout, "spawned\n")
+			_ = os.Stdout.Close()
+		})
 		return
 	}
 	testenv.Suite{M: m}.Run()
@@ -107,17 +117,17 @@ func TestTheLockTellsWhetherACommandSurvives(t *testing.T) {
 	r := newRun(t, `echo ready; sleep 60`)
 	_, err := r.whenReady(func(group Group, _ func()) {
 		// Under a lock that nobody holds, the same id is some other process's.
-		group.Kill(r.lock + "-of-another")
+		group.End(r.lock+"-of-another", "no")
 		if !group.Survives(r.lock) || !Group(0).Survives(r.lock) || group.Survives(r.lock+"-of-another") {
 			t.Error("Survives is wrong while it runs")
 		}
 		if err := Run(t.Context(), exec.Command("true"), r.lock, nil); err == nil || !strings.Contains(err.Error(), "still holds") {
 			t.Errorf("a second run got %v", err)
 		}
-		group.Kill(r.lock)
+		group.End(r.lock, "it was asked to")
 	})
-	if err == nil {
-		t.Error("Kill did not end it")
+	if err == nil || WhyEnded(r.lock) != "it was asked to" {
+		t.Errorf("it ended with %v, as %q", err, WhyEnded(r.lock))
 	}
 }
 
@@ -126,5 +136,42 @@ func TestACommandThatCannotStartLeavesNoLock(t *testing.T) {
 	err := Run(t.Context(), exec.Command("no-such-program"), lock, func(Group) { t.Error("it started") })
 	if !errors.Is(err, exec.ErrNotFound) || Group(0).Survives(lock) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestACommandEndsWithoutItsBridge(t *testing.T) {
+	for signal, why := range map[syscall.Signal]string{syscall.SIGKILL: BridgeEnded, syscall.SIGSTOP: bridgeFroze} {
+		t.Run(why, func(t *testing.T) {
+			t.Parallel()
+			r := newRun(t, "")
+			bridge := exec.Command(os.Args[0], r.lock)
+			bridge.Env = append(r.cmd.Env, `PROC_TEST_BRIDGE=trap 'echo saved; exit' TERM; env -i sleep 60 &
+				PROC_TEST_STRAY=1 "$0" & wait`)
+			bridge.Stdout = r.cmd.Stdout
+			if err := errors.Join(bridge.Start(), r.cmd.Stdout.(*os.File).Close()); err != nil {
+				t.Fatal(err)
+			}
+			defer func() { _, _ = bridge.Process.Kill(), bridge.Wait() }()
+			for range 2 { // from the bridge and from the stray
+				if _, err := r.output.ReadString('\n'); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if err := bridge.Process.Signal(signal); err != nil {
+				t.Fatal(err)
+			}
+			if rest, err := io.ReadAll(r.output); string(rest) != "saved\n" || err != nil || WhyEnded(r.lock) != why {
+				t.Errorf("got %q, %v, as %q", rest, err, WhyEnded(r.lock))
+			}
+		})
+	}
+}
+
+func TestACommandOutlastsManyBeats(t *testing.T) {
+	defer func(before time.Duration) { beat = before }(beat)
+	beat = 10 * time.Millisecond
+	r := newRun(t, `echo ready; sleep 1; echo done`)
+	if rest, err := r.whenReady(func(Group, func()) {}); rest != "done\n" || err != nil || WhyEnded(r.lock) != "" {
+		t.Errorf("got %q, %v, as %q", rest, err, WhyEnded(r.lock))
 	}
 }

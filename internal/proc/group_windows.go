@@ -10,11 +10,11 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Group is a command's first process.
+// Group is a command's first process. For a watcher, it is its handle of the job object.
 type Group int
 
 // Run runs a command in a job object, which ends all of its processes
-// when the command or this process does.
+// when the command or this process does, or when this process stands still for a minute.
 func Run(ctx context.Context, cmd *exec.Cmd, lockPath string, spawned func(Group)) error {
 	group, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
@@ -28,6 +28,21 @@ func Run(ctx context.Context, cmd *exec.Cmd, lockPath string, spawned func(Group
 	if err != nil {
 		return err
 	}
+	watcher, err := startWatcher(lockPath)
+	if err != nil {
+		return err
+	}
+	defer watcher.dismiss()
+	var shared windows.Handle
+	var shareErr error
+	err = watcher.Process.WithHandle(func(handle uintptr) {
+		shareErr = windows.DuplicateHandle(windows.CurrentProcess(), group, windows.Handle(handle), &shared, 0, false,
+			windows.DUPLICATE_SAME_ACCESS)
+	})
+	if err = errors.Join(err, shareErr); err != nil {
+		return err
+	}
+	watcher.follow(Group(shared))
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -56,5 +71,10 @@ func detached() *syscall.SysProcAttr {
 // Survives is false on Windows, where a command ends with the process that ran it.
 func (Group) Survives(string) bool { return false }
 
-// Kill has nothing to end on Windows.
-func (Group) Kill(string) {}
+// End has nothing to end on Windows, where only a command's bridge and its watcher can reach it.
+func (Group) End(string, string) bool { return false }
+
+func (p Group) endWatched(lockPath, why string) {
+	noteEnd(lockPath, why)
+	_ = windows.TerminateJobObject(windows.Handle(p), 1) // it may be gone already
+}

@@ -1,5 +1,5 @@
-// Package proc runs a tree of processes that ends with its command. Begin with
-// [Run]. It knows nothing of agents.
+// Package proc runs a tree of processes that ends with its command, and with the bridge
+// that started it. Begin with [Run]. It knows nothing of agents.
 package proc
 
 import (

@@ -67,7 +67,11 @@ func (t *turn) withCause(ctx context.Context, receipt wake.Finish, err error) wa
 			Outcome: model.TurnFailed, Detail: err.Error(), Setup: !isOutage(err), Outage: isOutage(err),
 		})
 	}
-	if cause := context.Cause(ctx); cause != nil && receipt.Outcome != model.Limited && receipt.Sunset == nil {
+	cause := context.Cause(ctx)
+	if why := t.Journal.WhyEnded(t.record.Pulse); why != "" {
+		cause = Stopped(why)
+	}
+	if cause != nil && receipt.Outcome != model.Limited && receipt.Sunset == nil {
 		receipt.Outcome, receipt.Detail = model.TurnFailed, cause.Error()
 		_, overdue := errors.AsType[Overdue](cause)
 		receipt.Outage, receipt.Stopped, receipt.Setup = false, !overdue, overdue && !t.record.Started

@@ -15,17 +15,10 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// Survives reports whether the turn of an earlier bridge is still running.
-func (r *Runner) Survives(record journal.Record) bool { return r.Journal.Survives(record) }
-
-// Abandon ends the processes of a turn of which nothing else is known.
-func (r *Runner) Abandon(pulse model.PulseID) { proc.Group(0).Kill(r.Journal.Files(pulse).Lock) }
-
-// Recover ends the turn of an earlier bridge, publishes or saves its work, and writes the receipt that it never got.
+// Recover publishes or saves the work of an earlier bridge's turn, and writes the receipt that it never got.
 func (r *Runner) Recover(
 	ctx context.Context, record journal.Record, sub config.Subscription, link Link,
 ) (journal.Record, error) {
-	record.Process.Kill(r.Journal.Files(record.Pulse).Lock)
 	t := &turn{Runner: r, sub: sub, link: link, reader: link.Reader, record: record}
 	t.taken.Private = link.Reader.Home.Private
 	defer t.close()
@@ -58,8 +51,12 @@ func (t *turn) replay() wake.Finish {
 	job.Subscription.Adapter = t.record.Adapter // the agent may have joined anew since
 	report := catalog.Of(job.Subscription).Replay(job)
 	t.record.Started = t.record.Started || report.Session.ID != ""
+	// A harness that is ended may report that as a failure of its own.
+	if why := t.Journal.WhyEnded(t.record.Pulse); why != "" && report.Outcome == model.TurnFailed {
+		report = harness.Report{Outcome: model.Lost, Session: report.Session, Spend: report.Spend}
+	}
 	if report.Outcome == model.Lost {
-		report.Detail = "its bridge ended before it did"
+		report.Detail = proc.BridgeEnded
 		if report.Session.ID == "" {
 			report.Session = t.record.Session
 		}

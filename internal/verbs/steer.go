@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
@@ -177,7 +178,30 @@ func (v Stop) Run(c *Call) error {
 	if err != nil {
 		return err
 	}
-	return c.steer(wake.Stop{Agent: agent, Reason: v.Reason, As: c.As})
+	stop, kept := wake.Stop{Agent: agent, Reason: v.Reason, As: c.As}, journal.Of(c.Engine)
+	if c.As == "" && !kept.Served() {
+		stop.Orphans = kept.EndOrphans()
+	}
+	result, err := c.Do(stop)
+	if err == nil {
+		return c.PrintDone(result, result.Notes...)
+	}
+	if c.As == "" && fault.Of(err) != fault.Misused {
+		endTurnsHere(c, kept, agent)
+	}
+	return err
+}
+
+// endTurnsHere ends an agent's turn on this machine, or all of them, for a stop that no bridge will hear of.
+func endTurnsHere(c *Call, kept journal.Journal, agent model.Name) {
+	records, _ := kept.Records() // a running bridge keeps those of its turns whole
+	for _, record := range records {
+		meant := record.Receipt == nil && (agent == "" || record.Agent == agent)
+		if meant && kept.End(record, "stopped on its machine") {
+			c.Screen.Warn("the turn of %s on %s is ended, but nobody is held; stop the bridge, or run this again",
+				record.Agent, record.Entry.Item)
+		}
+	}
 }
 
 // Resume lifts holds.

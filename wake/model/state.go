@@ -142,6 +142,8 @@ type Work struct {
 	Spans  []Span   `json:"spans,omitempty"`
 	Counts Counts   `json:"counts,omitzero"`
 	Parked *Parking `json:"parked,omitempty"`
+	// Unheard is the last turn that was counted without a receipt.
+	Unheard PulseID `json:"unheard,omitempty"`
 
 	Leftovers *Leftovers `json:"leftovers,omitempty"` // as of its last turn's end
 	Declines  []Decline  `json:"declines,omitempty"`

@@ -22,6 +22,8 @@ type Receipt struct {
 	LoggedOut bool `json:"loggedOut,omitempty"`
 	// Stopped means that the bridge ended the turn, through no fault of the agent.
 	Stopped bool `json:"stopped,omitempty"`
+	// Slept means that its machine slept during the turn. If the others have counted it as lost, that is taken back.
+	Slept bool `json:"slept,omitempty"`
 	// Outage means that a vendor or the network failed: the agent backs off, and
 	// the turn does not count against the item.
 	Outage   bool      `json:"outage,omitempty"`

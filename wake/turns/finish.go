@@ -162,6 +162,9 @@ func Finish(l *ledger.Ledger, receipt model.Receipt) {
 			len(signals.Holds(l.World, l.Member(receipt.Agent))) == 0 {
 			ledger.ApplyEnvelope(l, l.Member(receipt.Agent), model.Author(receipt.Agent), *e, l.Now)
 		}
+		if receipt.Slept {
+			forgiveSleep(l, receipt)
+		}
 		handover.AmendLost(l, receipt)
 		publish.Late(l, receipt)
 		return

@@ -73,6 +73,8 @@ func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 	if receipt.Counted() && !pulse.StartedAt.IsZero() && !pulse.Asked {
 		if work.Counts = countsAfter(work.Counts, kind, receipt.Outcome, made); made == progressMade {
 			work.WasParked = ""
+		} else if receipt.Outcome == model.Lost && receipt.EndedAt.IsZero() {
+			work.Unheard = pulse.ID
 		}
 		l.PutWork(work)
 	}
@@ -95,6 +97,26 @@ func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 		ledger.EndClaim(l, lock, model.EndUnclaimed, "its agent could not start")
 	case !kind.OpensPull():
 		ledger.EndClaim(l, lock, model.EndDone, "")
+	}
+}
+
+// forgiveSleep takes back what was counted for a turn that was given up while its machine slept.
+func forgiveSleep(l *ledger.Ledger, receipt model.Receipt) {
+	for _, work := range l.AllWork() {
+		if work.Unheard != receipt.Pulse {
+			continue
+		}
+		counts := work.Counts
+		if work.Parked != nil && work.Parked.Reason == counts.Unattended() {
+			ledger.Unpark(l, work.Lock(), "its last turn was slept through")
+			work = l.Work(work.Lock())
+		}
+		counts.Turns = max(0, counts.Turns-1) // a person's word may have reset them since
+		work.Counts, work.Unheard = counts, ""
+		l.PutWork(work)
+	}
+	if l.State.Backoffs[receipt.Agent].After == model.Lost {
+		ledger.ClearBackoff(l, receipt.Agent)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/gh-wake/internal/proc"
 	"github.com/creack/pty"
 	"golang.org/x/term"
 )
@@ -49,7 +50,7 @@ func front(spec Spec, argv []string) (int, error) {
 }
 
 func keeperCommand(spec Spec, argv []string) (*exec.Cmd, error) {
-	self, err := Self()
+	self, err := proc.Self()
 	if err != nil {
 		return nil, err
 	}

@@ -11,8 +11,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/netip"
-	"os"
-	"runtime"
 )
 
 // Spec tells the helper how to confine one command.
@@ -101,12 +99,4 @@ func (s Spec) variables() ([]string, error) {
 			"pass fewer or shorter ones", len(text)>>10, longestSpec>>10)
 	}
 	return []string{specVariable + "=" + string(text)}, err
-}
-
-// Self is a path that starts this program. On Linux it stays right when the file is replaced.
-func Self() (string, error) {
-	if runtime.GOOS == "linux" {
-		return "/proc/self/exe", nil
-	}
-	return os.Executable()
 }
