@@ -25,7 +25,7 @@ func (Brake) apply(d *decision) error {
 func needsConfig(command Command) bool {
 	switch command.(type) {
 	case Stop, SetHold, brakeLine, Brake, Unclaim, Takeover, Leave, Reinstate,
-		Status, Overview, CachedOverview, Who, Handoffs, Help,
+		Status, Overview, CachedOverview, Who, Traces, Handoffs, Help,
 		Started, Compose, Checkin, ReadItem, Say, Ask, FileIssue, PostReview, Sunset, Finish,
 		Sent, Mirrored, Built, Summoned:
 		return false

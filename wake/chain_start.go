@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/gh-wake/wake/chain"
 	"example.com/gh-wake/wake/fault"
@@ -18,8 +19,9 @@ type StartChain struct {
 	Chain *model.Chain
 	Name  string
 	Issue model.Ref
-	Again bool       // although it has ended
-	As    model.Name // the agent that speaks; empty for a person
+	Again bool           // although it has ended
+	Zone  *time.Location // of the person who starts it, if that is known
+	As    model.Name     // the agent that speaks; empty for a person
 }
 
 func (c StartChain) apply(d *decision) error {
@@ -42,6 +44,9 @@ func (c StartChain) apply(d *decision) error {
 	}
 	target, err := chainToStart(d.World, c)
 	if err = cmp.Or(err, chain.CheckAdopted(d.World, &target)); err != nil || d.LacksFacts() {
+		return err
+	}
+	if err := chain.FixTimes(d.Ledger, &target, c.Zone); err != nil {
 		return err
 	}
 	d.report(ChainsReport{Chains: []model.Chain{chain.Begin(d.Ledger, target).Clone()}})

@@ -432,3 +432,22 @@ func TestWhatAnEndedChainClosesIsNoWorkUntilItIsReopened(t *testing.T) {
 		{"a task that is reopened", reopened(206), "ada backlog 206"},
 	})
 }
+
+func TestAGatesTimeWithoutAZoneIsNotSilentlyUTC(t *testing.T) {
+	start := func(zone *time.Location) wake.StartChain {
+		chain := chainOf("one: a")
+		chain.Waves[0].Gate = model.Gate{Time: time.Date(2030, 3, 1, 9, 0, 0, 0, time.UTC), Zoneless: true}
+		chain, _ = chain.Resolve(home)
+		return wake.StartChain{Chain: &chain, Zone: zone}
+	}
+	s := team(t, ada)
+	opens := func(command wake.StartChain, want, told string) {
+		plan := s.preview(command)
+		equal(t, "it opens at", chainsIn(plan).Chains[0].Waves[0].Gate.Time.Format("15:04 MST"), want)
+		contains(t, strings.Join(plan.Warnings, "\n"), "is taken as 2030-03-01T09:00"+told)
+	}
+	s.wantRefusal(start(nil), fault.Misused, "names no zone")
+	s.do(wake.Join{Agent: "ada", Route: model.Route{Machine: "laptop", Zone: "-08:00"}})
+	opens(start(nil), "17:00 UTC", "-08:00")
+	opens(start(time.FixedZone("", 3600)), "08:00 UTC", "+01:00")
+}

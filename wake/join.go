@@ -31,7 +31,7 @@ func (c Join) apply(d *decision) error {
 	state := d.State.Agents[name]
 	if !slices.Contains(state.Routes, c.Route) {
 		known := slices.ContainsFunc(state.Routes, func(r model.Route) bool {
-			r.Away, r.Zone = c.Route.Away, c.Route.Zone
+			r.Away, r.Zone, r.Billed, r.OutOfReach = c.Route.Away, c.Route.Zone, c.Route.Billed, c.Route.OutOfReach
 			return r == c.Route
 		})
 		state.Routes = list.With(list.Without(state.Routes,

@@ -22,6 +22,14 @@ func (c Who) apply(d *decision) error {
 	return nil
 }
 
+// Traces asks what would stay on GitHub without gh-wake. It reports an [explain.TracesReport].
+type Traces struct{}
+
+func (Traces) apply(d *decision) error {
+	d.report(explain.Traces(d.World))
+	return nil
+}
+
 // Handoffs asks for the stored handoffs, oldest first: all, an agent's, or those
 // on an item. It reports a list of handoffs.
 type Handoffs struct {

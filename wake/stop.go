@@ -38,6 +38,11 @@ func (c Stop) apply(d *decision) error {
 			})
 			d.Warn("Copilot is unassigned from %s, which may not end a session that has begun; "+
 				"stop that in its pull request", pulse.Claimed.Item)
+		case pulse.Live() && slices.ContainsFunc(d.State.Agents[name].Routes, func(r model.Route) bool {
+			return r.Machine == pulse.Machine && r.OutOfReach
+		}):
+			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
+			d.Warn("%s works on %s in a session that no bridge can end; end it where it runs", name, pulse.Claimed.Item)
 		case pulse.Live() && slices.Contains(c.Orphans, pulse.ID):
 			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
 			d.Note("The turn of %s on %s has ended with its bridge; to save its work, run: gh wake bridge --once",

@@ -130,3 +130,11 @@ func TestAnItemIsFreeOnlyOnceItsTurnHasEnded(t *testing.T) {
 		})
 	}
 }
+
+func TestAStopPromisesOnlyWhatABridgeCanDo(t *testing.T) {
+	s := twoRunning(t)
+	s.do(wake.Join{Agent: "bo", Route: model.Route{Machine: s.state.Agents["bo"].Pulse.Machine, OutOfReach: true}, Serving: true})
+	plan := s.do(wake.Stop{})
+	contains(t, strings.Join(plan.Warnings, "\n"), "bo works on acme/app#2 in a session that no bridge can end")
+	equal(t, "promises", strings.Count(strings.Join(plan.Notes, "\n"), "ends when its bridge next looks"), 1)
+}

@@ -59,6 +59,7 @@ func (c Sunset) apply(d *decision) error {
 		for _, work := range world.ClaimsOf(d.World, agent.Name) {
 			d.Leniently(func() { ledger.ReleaseAtSunset(d.Ledger, work, handoff.Notes) })
 		}
+		handoff = handover.AfterRelease(d.Ledger, handoff)
 	}
 	d.report([]model.Handoff{handoff})
 	d.Note("The handoff of %s is stored, and its next turn starts afresh with it", agent.Name)

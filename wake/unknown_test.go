@@ -106,7 +106,7 @@ func everyCommand(name model.Name, item model.Ref) []wake.Command {
 		wake.SteerChain{Verb: chain.ChainEvaluate}, wake.SteerChain{Verb: chain.ChainReap}, wake.Chains{},
 		wake.StartChain{Issue: item}, wake.Publish{Agent: name, Item: item, Submission: &model.Submission{Head: "h1"}},
 		wake.Overview{}, wake.Queue{Agent: name}, wake.Why{Item: item}, wake.Why{Agent: name}, wake.PreviewBrief{Agent: name},
-		wake.Handoffs{Item: item}, wake.ReadItem{Item: item}, wake.Who{}, wake.Status{Pulls: true})
+		wake.Handoffs{Item: item}, wake.ReadItem{Item: item}, wake.Who{}, wake.Traces{}, wake.Status{Pulls: true})
 }
 
 // checkConclusions fails if a failed read lets a command conclude what it would not have concluded from all the facts.

@@ -43,7 +43,7 @@ func (b *bridge) lookAtSessions() (changed bool) {
 
 // route tells the team when a session cannot be woken, so that no pulse waits for it.
 func (b *bridge) route(sub config.Subscription) model.Route {
-	route, harness := sub.Route(b.machineID), string(sub.Adapter)
+	route, harness := turn.RouteOf(b.dirs, sub, b.machineID), string(sub.Adapter)
 	route.Away = map[session.Presence]string{
 		session.Closed: "it has no open session; start " + harness + " in the checkout where it joined",
 		session.Paused: "its session was interrupted, and " + harness + " takes no wake until a person prompts it",

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"time"
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/verbs"
@@ -36,7 +37,7 @@ func (a *app) chainNamed(text string) (command wake.StartChain, err error) {
 
 func (opts chainStart) run(a *app) error {
 	command, err := a.chainNamed(opts.Named)
-	if command.Again = opts.Again; err != nil {
+	if command.Again, command.Zone = opts.Again, time.Local; err != nil {
 		return err
 	}
 	e := a.Engine

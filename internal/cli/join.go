@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/internal/cli/setup"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
@@ -85,7 +86,8 @@ func (opts joinOptions) run(a *app) error {
 	if err != nil {
 		return err
 	}
-	result, err := a.Do(wake.Join{Agent: agent, Route: sub.Route(machineID)})
+	route := home.Of(e.Dirs, sub).Route(machineID)
+	result, err := a.Do(wake.Join{Agent: agent, Route: route})
 	if err != nil {
 		return err
 	}
@@ -96,7 +98,7 @@ func (opts joinOptions) run(a *app) error {
 		return err
 	}
 	joined := fmt.Sprintf("%s has joined %s on this machine; to run it: gh wake bridge", agent, result.Home.Repo)
-	return a.PrintDone(result, append(join.Advice(sub, result.Config.Limits), joined)...)
+	return a.PrintDone(result, append(join.Advice(sub, route.Billed, result.Config.Limits), joined)...)
 }
 
 func (opts joinOptions) notifyCommand(earlier []string) ([]string, error) {

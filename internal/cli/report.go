@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view/report"
 	"example.com/gh-wake/wake"
@@ -20,8 +21,8 @@ var reportCommand = command{
 	Group: verbs.Look, Run: reportOptions{Since: "12h"},
 	Use:   "report",
 	Short: "Sum up the night, as Markdown or as a web page",
-	Long: `Shows what waits for a person, then each agent's timeline, the pull requests, the time from
-work to wake, and the wasted turns. It changes nothing.`,
+	Long: `Shows what waits for a person and what the agents of this machine have reported, then each agent's
+timeline, the pull requests, the time from work to wake, and the wasted turns. It changes nothing.`,
 	Example: `  gh wake report
   gh wake report --since 3d --html > report.html
   gh wake report --jq '.pullRequests[].item'`,
@@ -57,11 +58,29 @@ func (opts reportOptions) run(a *app) error {
 		Repo: a.Engine.Site.Repo, Night: log.Night(), Waiting: status.Waiting, Chains: status.Chains,
 		Problems: list.Map(result.Problems, error.Error), ItemURL: itemURL(a.Engine.Site), Zone: time.Local,
 	}
+	summary.AddReports(events, report.Journal{Turns: turnsHere(a), Config: result.Config, Private: result.Home.Private})
 	render := summary.Markdown
 	if opts.HTML {
 		render = summary.HTML
 	}
 	return result.Failure(a.Print(summary.JSON(), func() error { return render(a.Screen.Out) }))
+}
+
+// turnsHere returns the turns of this machine's journal, each with its agent's report.
+func turnsHere(a *app) map[model.PulseID]report.Said {
+	records, err := journal.Of(a.Engine).Records()
+	if err != nil {
+		a.Screen.Warn("%v", err)
+	}
+	turns := map[model.PulseID]report.Said{}
+	for _, record := range records {
+		said := report.Said{Agent: record.Agent, Item: record.Entry.Item}
+		if record.Receipt != nil {
+			said.At, said.Text = record.Receipt.EndedAt, record.Receipt.Report
+		}
+		turns[record.Pulse] = said
+	}
+	return turns
 }
 
 // itemURL relies on GitHub, which leads from an issue's address to the pull request of that number.

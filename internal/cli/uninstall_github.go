@@ -16,6 +16,7 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -128,7 +129,7 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 	ctx, cancel := context.WithTimeout(ctx, uninstallPatience)
 	defer cancel()
 	e, repo := s.engine, s.engine.Site.Repo
-	result, err := e.Preview(ctx)
+	result, err := e.Preview(ctx, wake.Traces{})
 	if err != nil {
 		return nil, err
 	}
@@ -142,6 +143,14 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 		}
 	}
 	slices.SortFunc(left, func(a, b leftover) int { return cmp.Compare(a.What, b.What) })
+	for _, chain := range result.State.Chains {
+		if !chain.Ended() {
+			leave(fmt.Sprintf("gh wake chain abort %s -R %s", shellWord(chain.Name), s.name),
+				"the chain %s of %s, with its open issues", chain.Name, repo)
+		}
+	}
+	traces := wake.ReportOf[*explain.TracesReport](result.Plan)
+	left, err = append(left, s.onItems(traces)...), result.Failure()
 
 	files := []string{config.RepoPath, config.WorkflowPath}
 	for _, agent := range result.Config.Agents {
@@ -166,11 +175,17 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 				"the secret %s of %s, if it is set and nothing else uses it", secret, repo)
 		}
 	}
-	saved, failure := turn.SavedRefs(ctx, e)
+	refs, failure := turn.WorkRefs(ctx, e)
 	err = errors.Join(err, failure)
-	for _, ref := range saved {
-		leave("in a clone, git push origin --delete "+shellWord(ref),
-			"unfinished work at %s of %s", ref, repo)
+	for _, ref := range refs {
+		branch, isBranch := strings.CutPrefix(ref, "refs/heads/")
+		if remove := "in a clone, git push origin --delete "; !isBranch {
+			leave(remove+shellWord(ref), "unfinished work at %s of %s", ref, repo)
+		} else if !slices.ContainsFunc(traces.Pulls, func(pull model.Pull) bool {
+			return pull.Head == branch && pull.Ref.Repo.Is(repo)
+		}) {
+			leave(remove+shellWord(branch), "the branch %s of %s", branch, repo)
+		}
 	}
 	// It comes last, since a workflow or an unclaim would make it again.
 	if branch := e.Source().StateBranch; result.Head != "" {
@@ -178,6 +193,28 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 			"the branch %s of %s", branch, repo)
 	}
 	return left, err
+}
+
+// onItems lists the pull requests with their branches, and what claims have changed on issues and cards.
+func (s *site) onItems(traces *explain.TracesReport) (left []leftover) {
+	host := s.engine.Site.Host
+	named := func(item model.Ref) string { return fmt.Sprintf("%d -R %s/%s", item.Number, host, item.Repo) }
+	for _, pull := range traces.Pulls {
+		left = append(left, leftover{
+			fmt.Sprintf("the open pull request %s, with its branch %s", pull.Ref, pull.Head),
+			"gh pr close " + named(pull.Ref) + " --delete-branch",
+		})
+	}
+	for _, a := range traces.Assignments {
+		left = append(left, leftover{
+			fmt.Sprintf("the assignment of %s to %s", a.Item, a.Login),
+			"gh issue edit " + named(a.Item) + " --remove-assignee " + shellWord(string(a.Login)),
+		})
+	}
+	for _, m := range traces.Moves {
+		left = append(left, leftover{fmt.Sprintf("the Status that a claim gave %s", m.Item), "move its card back"})
+	}
+	return left
 }
 
 // shellWord keeps a name from the repository inert in a command that a person may paste.

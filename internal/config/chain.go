@@ -7,6 +7,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"time"
 
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
@@ -155,10 +156,13 @@ func (f *chainFile) readGate(v value, gate *model.Gate) {
 				}
 			}
 		},
-		"closed":        func(v value) { gate.Closed = each(v, f.parseRef) },
-		"merged":        func(v value) { gate.Merged = each(v, f.parseRef) },
-		"released":      func(v value) { gate.Released = v.texts() },
-		"time":          into(&gate.Time, parseTime),
+		"closed":   func(v value) { gate.Closed = each(v, f.parseRef) },
+		"merged":   func(v value) { gate.Merged = each(v, f.parseRef) },
+		"released": func(v value) { gate.Released = v.texts() },
+		"time": into(&gate.Time, func(text string) (at time.Time, err error) {
+			at, gate.Zoneless, err = parseTime(text)
+			return at, err
+		}),
 		"approval":      into(&gate.Approval, ParseSwitch),
 		"allow-partial": into(&gate.AllowPartial, ParseSwitch),
 	})

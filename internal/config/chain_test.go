@@ -217,3 +217,17 @@ func TestExampleChainsAreValid(t *testing.T) {
 		}
 	}
 }
+
+func TestAGatesTimeKeepsWhetherItHasAZone(t *testing.T) {
+	for text, want := range map[string]string{
+		"2026-07-01": "00:00 true", "2026-07-01 09:00": "09:00 true", "2026-07-01T09:00Z": "09:00 false",
+		"2026-07-01T09:00:00+01:00": "08:00 false", "2026-07-01 09:00 America/Los_Angeles": "16:00 false", "2026-07-01 utc": "00:00 false",
+	} {
+		chain, err := ParseChain("ship.yml", []byte(withTask("gate: {time: '"+text+"'}")), "acme/app")
+		if err != nil {
+			t.Fatal(err)
+		}
+		gate := chain.Waves[0].Tasks[0].Gate
+		wantSame(t, fmt.Sprint(gate.Time.Format("15:04 "), gate.Zoneless), want)
+	}
+}

@@ -45,19 +45,24 @@ func parseShift(text string) (model.Shift, error) {
 			"%q is no span of hours; write it like 22:00-07:00 Europe/Berlin, or Sat-Sun 09:00-17:00 UTC", text)
 	}
 	shift.Text = strings.Join(words, " ")
-	switch {
-	case len(rest) == 0:
-	case strings.EqualFold(rest[0], "UTC"):
-		shift.Zone = time.UTC
-	default:
-		var err error
-		// Local would be the zone of whichever machine ticks.
-		if shift.Zone, err = loadZone(rest[0]); err != nil || strings.EqualFold(rest[0], "Local") {
-			return shift, fmt.Errorf(
-				"%q is no time zone; write UTC, or a name such as America/New_York with its capitals", rest[0])
-		}
+	var err error
+	if len(rest) > 0 {
+		shift.Zone, err = parseZone(rest[0])
 	}
-	return shift, nil
+	return shift, err
+}
+
+func parseZone(name string) (*time.Location, error) {
+	if strings.EqualFold(name, "UTC") {
+		return time.UTC, nil
+	}
+	zone, err := loadZone(name)
+	// Local would be the zone of whichever machine ticks.
+	if err != nil || name == "" || strings.EqualFold(name, "Local") {
+		return nil, fmt.Errorf(
+			"%q is no time zone; write UTC, or a name such as America/New_York with its capitals", name)
+	}
+	return zone, nil
 }
 
 // Each load reads a file, and aliases can ask for one zone many thousand times.

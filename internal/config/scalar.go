@@ -108,15 +108,23 @@ func within(text string, limit int) (string, error) {
 	return text, nil
 }
 
-// parseTime takes a time without a zone for UTC, since each machine has another.
-func parseTime(text string) (time.Time, error) {
+// parseTime reads a time, which may end in an offset or in the name of a zone.
+func parseTime(text string) (at time.Time, zoneless bool, err error) {
+	zone, zoneless := time.UTC, true
+	if i := strings.LastIndexByte(text, ' '); i > 0 && !strings.Contains(text[i:], ":") {
+		if zone, err = parseZone(text[i+1:]); err != nil {
+			return at, false, err
+		}
+		text, zoneless = text[:i], false
+	}
 	for _, layout := range []string{
 		time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly,
 	} {
-		if at, err := time.Parse(layout, strings.Replace(strings.ToUpper(text), " ", "T", 1)); err == nil &&
-			at.Year() > 0 && at.Year() < 9999 {
-			return at.UTC(), nil
+		at, err = time.ParseInLocation(layout, strings.Replace(strings.ToUpper(text), " ", "T", 1), zone)
+		if err == nil && at.Year() > 0 && at.Year() < 9999 {
+			return at.UTC(), zoneless && !strings.HasSuffix(layout, "Z07:00"), nil
 		}
 	}
-	return time.Time{}, errors.New("this is no time; write it like 2026-03-01, or 2026-03-01T09:00:00+01:00")
+	return time.Time{}, false, errors.New(
+		"this is no time; write it like 2026-03-01, 2026-03-01T09:00+01:00 or 2026-03-01 09:00 Europe/Berlin")
 }

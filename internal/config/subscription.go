@@ -68,7 +68,7 @@ func (s Subscription) Route(machineID string) model.Route {
 	account := model.Account(fmt.Sprintf("%s-%x", adapter, sum[:3]))
 	return model.Route{
 		Machine: machineID, Adapter: string(s.Adapter), Family: s.Family, Account: cmp.Or(s.Account, account),
-		Billed: len(s.BillingEnv) > 0, Zone: model.ZoneAt(time.Now()),
+		OutOfReach: !s.HasWorkspaces(), Zone: model.ZoneAt(time.Now()),
 	}
 }
 

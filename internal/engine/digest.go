@@ -2,12 +2,18 @@ package engine
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
 )
+
+// A person's command waits no longer than this for the digest's reads.
+const digestPatience = 10 * time.Second
 
 // Page returns a writer of Markdown for this repository's readers.
 func (e *Engine) Page() handoff.Page {
@@ -18,12 +24,19 @@ func (e *Engine) Page() handoff.Page {
 	return page
 }
 
-// digest shows the state that a plan is about to store. Only a tick may read
-// more for it; any other commit shows what it happens to know.
+// digest shows the state that a plan is about to store. Only a tick, or a commit that frees an item, may read
+// more for it. Any other shows what it happens to know.
 func (e *Engine) digest(ctx context.Context, in wake.Input, result Result, previous string) string {
+	reads := wake.ReportOf[*deal.TickReport](result.Plan) != nil
+	if !reads && in.ConfigError == nil && freesAnItem(in.State, result.Plan) {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, digestPatience)
+		defer cancel()
+		reads = true
+	}
 	in.State, in.Now, in.ConfigError = result.State, e.Now(), nil
 	var plan wake.Plan
-	if wake.ReportOf[*deal.TickReport](result.Plan) != nil {
+	if reads {
 		plan, _ = e.decide(ctx, in, []wake.Command{wake.Overview{Stored: true}}) // a failure leaves no overview
 	}
 	shown := wake.ReportOf[*explain.OverviewReport](plan)
@@ -33,4 +46,19 @@ func (e *Engine) digest(ctx context.Context, in wake.Input, result Result, previ
 	return e.Page().Digest(handoff.Digest{
 		Status: shown.Status, Verdicts: shown.Verdicts, Queue: shown.Queue, Events: result.Recent, Previous: previous,
 	})
+}
+
+// freesAnItem reports whether a plan puts an item back into the queue, or records that GitHub shows it so. An older
+// queue would then name another item as the next.
+func freesAnItem(before model.State, plan wake.Plan) bool {
+	for lock, work := range before.Work {
+		after, tracked := plan.State.Work[lock]
+		undoing := work.Mirror != nil && work.Mirror.Undo && after.Mirror == nil
+		held := work.Claim != nil || work.Parked != nil || undoing
+		if tracked && held && lock.Duty == model.DutyWork && after.Claim == nil && after.Parked == nil &&
+			after.Pull.IsZero() && !slices.ContainsFunc(plan.Events, model.Event.Delivered) {
+			return true
+		}
+	}
+	return false
 }

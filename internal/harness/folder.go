@@ -64,6 +64,8 @@ type Settings struct {
 	Obstacle string
 	// NeedsNoLogin means that its provider takes no stored login.
 	NeedsNoLogin bool
+	// StoredKey means that its stored login is an API key.
+	StoredKey bool
 	// Omitted names the secrets in the user's own settings, which are not copied.
 	Omitted []string
 }

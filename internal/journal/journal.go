@@ -21,6 +21,7 @@ import (
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"github.com/gofrs/flock"
 )
 
 const (
@@ -106,6 +107,18 @@ func (j Journal) End(record Record, why string) bool {
 // WhyEnded returns the reason for which a turn was ended by another than its bridge, if it was.
 func (j Journal) WhyEnded(pulse model.PulseID) string { return proc.WhyEnded(j.Files(pulse).Lock) }
 
+// Attend shows until its result is called that this process runs a turn. A worker has no other lock that would.
+func (j Journal) Attend(pulse model.PulseID) (leave func()) {
+	lock := flock.New(j.attendedPath(pulse))
+	_ = os.MkdirAll(j.folder(pulse), 0o700) // saving its record meets the same error, and ends the turn
+	_, _ = lock.TryLock()
+	return func() { _ = lock.Unlock() }
+}
+
+func (j Journal) attendedPath(pulse model.PulseID) string {
+	return filepath.Join(j.folder(pulse), "attended.lock")
+}
+
 // EndOrphans ends whatever still runs of a dead bridge's turns, also of those whose records are spoilt. There is
 // something only if their watchers were killed too. It returns the turns that have no receipt.
 func (j Journal) EndOrphans() (open []model.PulseID) {
@@ -116,7 +129,10 @@ func (j Journal) EndOrphans() (open []model.PulseID) {
 		if i := slices.IndexFunc(records, func(r Record) bool { return r.Pulse == record.Pulse }); i >= 0 {
 			record = records[i]
 		}
-		if folder.IsDir() && record.Receipt == nil {
+		if !folder.IsDir() || record.Receipt != nil {
+			continue
+		}
+		if attended, _ := filelock.Held(j.attendedPath(record.Pulse)); !attended {
 			j.End(record, proc.BridgeEnded)
 			open = append(open, record.Pulse)
 		}

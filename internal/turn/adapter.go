@@ -9,7 +9,9 @@ import (
 	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/harness/session"
+	"example.com/gh-wake/wake/model"
 )
 
 // BindingOf returns the open session of a subscription. It needs no engine, so a hook may call it.
@@ -30,4 +32,9 @@ func AdapterOf(dirs config.Dirs, sub config.Subscription) (harness.Adapter, erro
 		return BindingOf(dirs, sub).Deliver, nil
 	}
 	return catalog.New(sub)
+}
+
+// RouteOf returns what the team is told of a subscription.
+func RouteOf(dirs config.Dirs, sub config.Subscription, machineID string) model.Route {
+	return home.Of(dirs, sub).Route(machineID)
 }

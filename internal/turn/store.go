@@ -59,9 +59,10 @@ func needed(spec workspace.Spec, repo model.Repo, state model.State, records []j
 	})
 }
 
-// SavedRefs returns the refs on GitHub that hold unfinished work.
-func SavedRefs(ctx context.Context, e *engine.Engine) (refs []string, err error) {
-	listing, err := e.Git("").Run(ctx, nil, "ls-remote", e.Site.Remote(e.Site.Repo), "refs/wake/*")
+// WorkRefs returns the refs on GitHub that hold unfinished work, and the branches that gh-wake names.
+func WorkRefs(ctx context.Context, e *engine.Engine) (refs []string, err error) {
+	listing, err := e.Git("").Run(ctx, nil, "ls-remote", e.Site.Remote(e.Site.Repo), "refs/wake/*",
+		"refs/heads/wake[/-]issue-*")
 	for line := range strings.Lines(string(listing)) {
 		_, ref, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		refs = append(refs, ref)

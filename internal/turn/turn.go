@@ -92,6 +92,7 @@ type turn struct {
 func (r *Runner) Run(
 	ctx context.Context, taken model.Turn, sub config.Subscription, link Link,
 ) (journal.Record, error) {
+	defer r.Journal.Attend(taken.Pulse.ID)()
 	return r.newTurn(taken, sub, link).run(ctx)
 }
 

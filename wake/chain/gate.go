@@ -1,10 +1,13 @@
 package chain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
@@ -34,6 +37,26 @@ func tryGate(l *ledger.Ledger, p model.Place, places map[string]model.Place) (sh
 		l.Forget()
 	}
 	return shut
+}
+
+// FixTimes gives a zone to each gate's time that names none: that of who starts the chain, or else of the team.
+func FixTimes(l *ledger.Ledger, chain *model.Chain, zone *time.Location) error {
+	for _, p := range chain.Places() {
+		gate := &p.Node().Gate
+		if !gate.Zoneless {
+			continue
+		}
+		if zone = cmp.Or(zone, l.State.ZoneOf("")); zone == nil {
+			return fault.Misused.Errorf("the time in the gate of %s names no zone, and no machine has joined to give "+
+				"one; write it like %s Europe/Berlin", p, gate.Time.Format("2006-01-02 15:04"))
+		}
+		year, month, day := gate.Time.Date()
+		hour, minute, second := gate.Time.Clock()
+		at := time.Date(year, month, day, hour, minute, second, 0, zone)
+		gate.Time, gate.Zoneless = at.UTC(), false
+		l.Warn("the time in the gate of %s names no zone, and is taken as %s", p, at.Format("2006-01-02T15:04-07:00"))
+	}
+	return nil
 }
 
 // unmet names the first condition that is not known to hold. It looks at GitHub only once the earlier ones do.

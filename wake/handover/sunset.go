@@ -53,6 +53,17 @@ func Write(l *ledger.Ledger, handoff model.Handoff, item model.Ref) model.Handof
 	return handoff
 }
 
+// AfterRelease takes out of a handoff that its work is claimed, and works its queue out again.
+func AfterRelease(l *ledger.Ledger, handoff model.Handoff) model.Handoff {
+	handoff.Work = list.Map(handoff.Work, func(s model.Standing) model.Standing {
+		s.Claimed = false
+		return s
+	})
+	l.Leniently(func() { handoff.Pickup = pickups(l.World, handoff) })
+	putHandoff(l, handoff)
+	return handoff
+}
+
 func sameEnding(w *world.World, earlier, later model.Handoff, item model.Ref) bool {
 	if later.Cause == model.SunsetDeclared && later.By != earlier.By && !later.Empty() && !earlier.Empty() {
 		return false // nobody's notes replace another's

@@ -65,6 +65,7 @@ type Gate struct {
 	Merged       []Ref     `json:"merged,omitempty"`
 	Released     []string  `json:"released,omitempty"` // tags
 	Time         time.Time `json:"time,omitzero"`
+	Zoneless     bool      `json:"-"` // Time names no zone, and stands in UTC until the chain's start gives it one
 	Approval     bool      `json:"approval,omitempty"`
 	AllowPartial bool      `json:"allowPartial,omitempty"` // a failure of what it comes after opens it too
 }

@@ -40,20 +40,29 @@ func (s State) HoursOf(config Config, agent Agent) (hours Hours, known bool) {
 	if !slices.ContainsFunc(hours, func(shift Shift) bool { return shift.Zone == nil }) {
 		return hours, true
 	}
-	for _, name := range append([]Name{agent.Name}, slices.Sorted(maps.Keys(s.Agents))...) {
+	zone := s.ZoneOf(agent.Name)
+	if zone == nil {
+		return nil, false
+	}
+	return list.Map(hours, func(shift Shift) Shift {
+		if shift.Zone == nil {
+			shift.Text, shift.Zone = shift.Text+" "+zone.String(), zone
+		}
+		return shift
+	}), true
+}
+
+// ZoneOf returns the zone of an agent's machine, or else of any that has joined. With no such machine it is nil.
+func (s State) ZoneOf(agent Name) *time.Location {
+	for _, name := range append([]Name{agent}, slices.Sorted(maps.Keys(s.Agents))...) {
 		for _, route := range s.Agents[name].Routes {
 			if local, err := time.Parse(zoneLayout, route.Zone); err == nil {
 				_, offset := local.Zone()
-				return list.Map(hours, func(shift Shift) Shift {
-					if shift.Zone == nil {
-						shift.Text, shift.Zone = shift.Text+" UTC"+route.Zone, time.FixedZone("", offset)
-					}
-					return shift
-				}), true
+				return time.FixedZone("UTC"+route.Zone, offset)
 			}
 		}
 	}
-	return nil, false
+	return nil
 }
 
 // OpensAt returns when the next shift begins, or zero while one lasts.

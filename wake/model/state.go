@@ -89,6 +89,8 @@ type Route struct {
 	Family  string  `json:"family,omitempty"`
 	// Billed means that it pays by the token there.
 	Billed bool `json:"billed,omitempty"`
+	// OutOfReach means that its turns there are no processes of the bridge, which so cannot end them.
+	OutOfReach bool `json:"outOfReach,omitempty"`
 	// Zone is that machine's offset from UTC, as in -07:00. Hours that name no zone are read by it.
 	Zone string `json:"zone,omitempty"`
 	// Away says why that bridge cannot wake the agent for now, such as a closed session.

@@ -47,6 +47,7 @@ func (w *World) LoadBoard() *Board {
 	}
 	for i, card := range b.Cards {
 		b.byItem[card.Item], b.byID[card.ID] = i, i
+		card = asLastRead(w, card) // or one that a claim has just moved back would be left out
 		if obstacle := CardObstacle(w, card); obstacle.Kind != "" {
 			b.LeftOut[obstacle.Kind]++
 		} else {
@@ -84,12 +85,15 @@ func CardOf(w *World, ref model.Ref) (model.Card, bool) {
 	if !ok {
 		return model.Card{}, false
 	}
-	card := b.Cards[i]
+	return asLastRead(w, b.Cards[i]), true
+}
+
+func asLastRead(w *World, card model.Card) model.Card {
 	fact := w.Snapshot.Cards[card.ID]
 	if reread, known := fact.Get(); known && fact.ReadAt().After(w.Snapshot.Backlog.ReadAt()) {
 		card.Archived, card.Status, card.StatusAt = reread.Archived, reread.Status, reread.StatusAt
 	}
-	return card, true
+	return card
 }
 
 // CardSince returns a card, of this board or an earlier one, as read since a time.

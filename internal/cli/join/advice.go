@@ -10,15 +10,15 @@ import (
 )
 
 // Advice lists what a person should know of an agent that has just joined.
-func Advice(sub config.Subscription, limits model.Limits) (lines []string) {
+func Advice(sub config.Subscription, billed bool, limits model.Limits) (lines []string) {
 	if sub.HasWorkspaces() {
 		lines = append(lines, fmt.Sprintf("%s may (%s): %s.", sub.Agent, sub.Permissions, permits[sub.Permissions]))
 	}
 	if sub.HasGrants() {
 		lines = append(lines, "It is granted: "+Grants(sub)+".")
 	}
-	billed, tellsCost := len(sub.BillingEnv) > 0, !sub.Session && catalog.Of(sub).TellsCost
-	if billed {
+	tellsCost := !sub.Session && catalog.Of(sub).TellsCost
+	if len(sub.BillingEnv) > 0 {
 		lines = append(lines, fmt.Sprintf("Its turns are billed through %s.", strings.Join(sub.BillingEnv, ", ")))
 	}
 	switch money := limits.MoneyFor(model.Member{Billed: billed}); {

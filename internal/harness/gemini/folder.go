@@ -68,6 +68,7 @@ func settings(owner harness.Owner, private *harness.Settings) error {
 		return err
 	}
 	file.Security.Auth.Type = cmp.Or(file.Security.Auth.Type, wayOfLogin(owner))
+	private.StoredKey = file.Security.Auth.Type == "gemini-api-key" || file.Security.Auth.Type == "vertex-ai"
 	if file.Security.Auth.Type == "oauth-personal" {
 		private.Blocked = []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"} // they are for something else
 	}

@@ -244,3 +244,30 @@ func TestAGrantThatHandsOverCredentialsStopsTheTurn(t *testing.T) {
 		}
 	}
 }
+
+func TestALoginByAPIKeyPaysByTheToken(t *testing.T) {
+	for _, row := range []struct {
+		harness, variable, file, text string
+		billed                        bool
+	}{
+		{"gemini", "GEMINI_API_KEY=k", "", "", true},
+		{"gemini", "GEMINI_API_KEY=k", ".gemini/settings.json", `{"security":{"auth":{"selectedType":"oauth-personal"}}}`, false},
+		{"gemini", "A=b", ".gemini/settings.json", `{"security":{"auth":{"selectedType":"gemini-api-key"}}}`, true},
+		{"antigravity", "GOOGLE_API_KEY=k", "", "", true},
+		{"opencode", "ANTHROPIC_API_KEY=k", "", "", true},
+		{"opencode", "A=b", "", "", false},
+		{"claude", "ANTHROPIC_API_KEY=withheld", "", "", false},
+		{"claude", "CLAUDE_CODE_OAUTH_TOKEN=t", "", "", false},
+		{"copilot", "COPILOT_GITHUB_TOKEN=github_pat_t", "", "", false},
+	} {
+		t.Run(row.harness+" "+row.variable, func(t *testing.T) {
+			p := newPerson(t, row.variable)
+			if row.file != "" {
+				write(t, os.Getenv("HOME"), row.file, row.text)
+			}
+			if got := home.Of(p.dirs, agent(row.harness)).Route("laptop").Billed; got != row.billed {
+				t.Errorf("billed: got %v", got)
+			}
+		})
+	}
+}

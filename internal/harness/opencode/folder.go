@@ -59,6 +59,7 @@ func keepLogins(stored []byte, private *harness.Settings) error {
 	maps.DeleteFunc(entries, func(_ string, entry json.RawMessage) bool {
 		var members map[string]json.RawMessage // a struct would also take "Type" for "type"
 		_ = json.Unmarshal(entry, &members)
+		private.StoredKey = private.StoredKey || string(members["type"]) == `"api"`
 		return string(members["type"]) != `"oauth"` && string(members["type"]) != `"api"`
 	})
 	if len(entries) == before {

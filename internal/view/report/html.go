@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"strings"
 	"time"
 
 	"example.com/gh-wake/wake/prose"
@@ -19,6 +20,7 @@ func (r Report) HTML(out io.Writer) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"period": r.period, "figures": r.figures, "clock": r.clock, "ticks": r.ticks, "url": r.ItemURL,
 		"text": prose.OneLine, "spent": spent, "state": stateOf,
+		"lines":  func(text string) []string { return strings.Split(text, "\n") },
 		"states": func() []state { return states },
 		"took":   func(from, to time.Time) string { return times.Short(to.Sub(from)) },
 		"percent": func(from, to time.Time) string {

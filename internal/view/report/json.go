@@ -18,6 +18,8 @@ type JSON struct {
 	Problems   []string       `json:"problems"`
 	Deliveries []deliveryJSON `json:"pullRequests"`
 	Repo       model.Repo     `json:"repo"`
+	Said       []saidJSON     `json:"reports"`
+	Unseen     []unseenJSON   `json:"reportsElsewhere"`
 	To         string         `json:"to"`
 	Turns      int            `json:"turns"`
 	Unanswered int            `json:"unansweredPulses"`
@@ -78,6 +80,19 @@ type turnJSON struct {
 	Why     string        `json:"why"`
 }
 
+type saidJSON struct {
+	Agent model.Name `json:"agent"`
+	At    string     `json:"at"`
+	Item  model.Ref  `json:"item"`
+	Text  string     `json:"text"`
+}
+
+type unseenJSON struct {
+	Agent model.Name `json:"agent"`
+	Turns int        `json:"turns"`
+	Where string     `json:"where"`
+}
+
 type delaysJSON struct {
 	Count   int    `json:"count"`
 	Longest *int64 `json:"longestSeconds"`
@@ -93,6 +108,8 @@ func (r Report) JSON() JSON {
 		Waiting: view.Mapped(r.Waiting, func(w model.Wait) waitJSON {
 			return waitJSON{view.OrNull(w.Agent), w.Cure, view.OrNull(w.Item), w.Kind, w.Why}
 		}),
+		Said:   view.Mapped(r.Said, func(s Said) saidJSON { return saidJSON{s.Agent, stamp(s.At), s.Item, s.Text} }),
+		Unseen: view.Mapped(r.Unseen, func(u Unseen) unseenJSON { return unseenJSON(u) }),
 		Agents: view.Mapped(r.Night.Agents, newAgentJSON),
 		Limits: view.Mapped(r.Night.Limits, func(l night.Limit) limitJSON {
 			return limitJSON{l.Agent, stamp(l.From), stamp(l.To), l.Why}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/handoff"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/night"
 	"example.com/gh-wake/wake/prose"
@@ -25,6 +26,7 @@ func (r Report) Markdown(out io.Writer) error {
 	m := &markdown{Report: r}
 	m.line("# Agents' report for %s\n\n%s", handoff.Literal(r.Repo), r.period())
 	m.waiting()
+	m.said()
 	m.line("\n## In figures\n")
 	for _, f := range r.figures() {
 		if f.Note != "" {
@@ -68,6 +70,21 @@ func (m *markdown) waiting() {
 	}
 	if len(m.Waiting)+len(m.Problems) == 0 {
 		m.line("Nothing.")
+	}
+}
+
+func (m *markdown) said() {
+	if len(m.Said)+len(m.Unseen) == 0 {
+		return
+	}
+	m.line("\n## What the agents report")
+	for _, said := range m.Said {
+		m.line("\n**%s** on %s at %s:\n", handoff.Literal(said.Agent), m.link(said.Item), m.clock(said.At))
+		lines := list.Map(strings.Split(said.Text, "\n"), handoff.Literal)
+		m.line("%s", handoff.Quote(strings.Join(lines, "\n")))
+	}
+	for _, unseen := range m.Unseen {
+		m.line("\n%s", handoff.Literal(unseen.String()))
 	}
 }
 

@@ -20,6 +20,8 @@ type Report struct {
 	Night    night.Night
 	Waiting  []model.Wait
 	Chains   []model.Chain
+	Said     []Said
+	Unseen   []Unseen
 	Problems []string // failed reads, for which Waiting may be incomplete
 	ItemURL  func(model.Ref) string
 	Zone     *time.Location

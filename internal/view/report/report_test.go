@@ -25,6 +25,7 @@ func reportOf(text string) Report {
 		Repo: "acme/app", Zone: time.UTC, Problems: []string{text},
 		ItemURL: func(ref model.Ref) string { return fmt.Sprint("https://example.com/", ref.Number) },
 		Waiting: []model.Wait{{Kind: model.WaitParked, Item: item, Title: text, Why: text, Cure: "gh wake retry 2"}},
+		Said:    []Said{{Agent: "ada", Item: item, At: hour(2), Text: text}},
 		Chains:  []model.Chain{{Node: model.Node{Name: "search", Stage: model.StageRunning, Why: text}}},
 		Night: night.Night{
 			From: hour(0), To: hour(6), Turns: 2,
@@ -87,8 +88,8 @@ func TestTextStaysText(t *testing.T) {
 		t.Fatal(err)
 	}
 	// A | that ended its cell would cut the last one short.
-	if n := strings.Count(posted.String(), "error"); n != 6 {
-		t.Errorf("%d of 6 texts are whole:\n%s", n, &posted)
+	if n := strings.Count(posted.String(), "error"); n != 7 {
+		t.Errorf("%d of 7 texts are whole:\n%s", n, &posted)
 	}
 	markup := regexp.MustCompile(`[^\\]<(script|img)|href="c"|raw HTML|\x1b|(?m)^\s*::`)
 	for format, text := range map[string]string{"Markdown": markdown, "rendered Markdown": posted.String(), "HTML": page} {
@@ -100,4 +101,30 @@ func TestTextStaysText(t *testing.T) {
 	if outside := regexp.MustCompile(`<code>.*?</code>`).ReplaceAllString(posted.String(), ""); strings.Contains(outside, "@all") {
 		t.Errorf("posting it would mention @all:\n%s", &posted)
 	}
+}
+
+func TestItShowsThisMachinesReportsAndSaysWhereTheOthersAre(t *testing.T) {
+	var events []model.Event
+	for i, agent := range []model.Name{"bo", "ada", "bo", "bo", "cloud.2"} {
+		event := model.Event{Type: model.EventPulseStarted, Agent: agent, Pulse: model.PulseID(fmt.Sprint(i)), At: hour(i - 1)}
+		events = append(events, event)
+		event.Type = model.EventPulseEnded
+		events = append(events, event)
+	}
+	events = append(events, model.Event{Type: model.EventPulseEnded, Agent: "cy", Pulse: "never started", At: hour(1)})
+	item := model.Ref{Repo: "acme/app", Number: 2}
+	kept := Journal{Config: model.DefaultConfig(), Turns: map[model.PulseID]Said{
+		"1": {"ada", item, hour(1), "I guessed\nthe default"}, "old": {"ada", item, hour(-1), "Long ago"}, "mute": {"ada", item, hour(1), ""},
+	}}
+	kept.Config.Agents = []model.Agent{{Name: "cloud", Slots: 2, Route: &model.HostedRoute{Adapter: model.HostedWorkflow}}}
+	r := reportOf("")
+	r.Said = nil
+	private := r
+	r.AddReports(events, kept)
+	rendered(t, r.Markdown, "**ada** on [acme/app#2](https://example.com/2) at 01:00:\n\n> I guessed\n> the default\n", "no record of 2 turns of bo: for its reports, run gh wake report on")
+	rendered(t, r.HTML, "<blockquote>I guessed<br>the default<br>", "1 turn of cloud.2: a hosted run keeps no reports")
+	rendered(t, r.encode, `"reports":[{"agent":"ada","at":"2026-03-01T01:00:00Z","item":"acme/app#2","text":"I guessed\nthe default"}],"reportsElsewhere":[{"agent":"bo","turns":2,`)
+	kept.Private = true
+	private.AddReports(events, kept)
+	rendered(t, private.Markdown, "2 turns of bo: its last report on each item is a comment there")
 }

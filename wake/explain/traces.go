@@ -1,0 +1,41 @@
+package explain
+
+import (
+	"slices"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
+)
+
+// TracesReport answers wake.Traces.
+type TracesReport struct {
+	Pulls       []model.Pull // the agents' open ones
+	Assignments []model.Assigning
+	Moves       []model.Moving
+}
+
+// Traces finds what the agents' work has put on GitHub, and GitHub still shows.
+func Traces(w *world.World) *TracesReport {
+	report := &TracesReport{}
+	pulls, _ := world.AllPulls(w) // a failed read is among the plan's problems
+	for _, pull := range pulls {
+		if world.Owner(w, pull) != "" {
+			report.Pulls = append(report.Pulls, pull)
+		}
+	}
+	for _, work := range w.AllWork() {
+		if work.Mirror == nil {
+			continue
+		}
+		item, _ := w.Item(work.Item)
+		if assign := work.Mirror.Assign; assign != nil && slices.Contains(item.Assignees, assign.Login) {
+			report.Assignments = append(report.Assignments, model.Assigning{Item: work.Item, Login: assign.Login})
+		}
+		if move := work.Mirror.Move; move != nil {
+			if card, _ := world.CardSince(w, move.Card, w.Began); card.Status.ID == move.To {
+				report.Moves = append(report.Moves, model.Moving{Item: work.Item, Move: *move})
+			}
+		}
+	}
+	return report
+}
