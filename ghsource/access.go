@@ -17,12 +17,14 @@ type Access struct {
 	ProjectScopes []string // of the token that reads Projects
 	Push          bool     // the account's role allows it; a fine-grained token may still lack it
 	Archived      bool
+	PullsOff      bool
 }
 
 // Access reads what the tokens may do.
 func (c *Client) Access(ctx context.Context) (Access, error) {
 	var repo struct {
 		Archived    bool
+		HasPulls    *bool `json:"has_pull_requests"` // older servers do not say
 		Permissions struct{ Push bool }
 	}
 	resp, err := c.home.get(ctx, "repos/"+string(c.Site.Repo), &repo)
@@ -30,6 +32,7 @@ func (c *Client) Access(ctx context.Context) (Access, error) {
 		return Access{}, wrap(err, "reading the token's rights")
 	}
 	access := Access{Scopes: scopesOf(resp), Push: repo.Permissions.Push, Archived: repo.Archived}
+	access.PullsOff = repo.HasPulls != nil && !*repo.HasPulls
 	if c.projects != c.home {
 		if resp, err = c.projects.get(ctx, "", nil); err != nil {
 			return Access{}, wrap(err, "reading the rights of the token for Projects")

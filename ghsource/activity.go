@@ -92,6 +92,9 @@ func (c *Client) activity(ctx context.Context, repo model.Repo, since time.Time)
 			convert := func(p restPost) model.Remark { return p.remark(repo, prefix, kind) }
 			*feed, err = readFeed(ctx, a, base+address, since, *feed, convert,
 				func(r model.Remark) time.Time { return r.At })
+			if prefix == inlinePrefix {
+				return unless(err, http.StatusNotFound) // pull requests are switched off
+			}
 			return err
 		})
 	}

@@ -54,6 +54,7 @@ type Client struct {
 	statusField atomic.Pointer[string] // as the board in use spells it; empty if it has none
 	ids         memo[model.Ref, model.NodeID]
 	required    memo[repoBranch, requirement]
+	witnesses   memo[model.NodeID, []model.NodeID] // some open cards of each board
 	feeds       memo[model.Repo, feeds]
 }
 

@@ -2,7 +2,9 @@ package ghsource
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"net/url"
 
 	"example.com/gh-wake/wake/fault"
 	"github.com/google/go-github/v62/github"
@@ -53,4 +55,17 @@ func (c *Client) contents(
 ) (file *github.RepositoryContent, folder []*github.RepositoryContent, err error) {
 	file, folder, _, err = c.home.rest.Repositories.GetContents(ctx, c.Site.Repo.Owner(), c.Site.Repo.Name(), path, nil)
 	return file, folder, wrap(unless(err, http.StatusNotFound), "reading %s", path)
+}
+
+// Paths lists the files of a branch. Of a huge one it has those that GitHub gives in one answer.
+func (c *Client) Paths(ctx context.Context, branch string) (paths []string, err error) {
+	var answer struct{ Tree []struct{ Path, Type string } }
+	_, err = c.home.get(ctx, fmt.Sprintf("repos/%s/git/trees/%s?recursive=1", c.Site.Repo, url.PathEscape(branch)),
+		&answer)
+	for _, entry := range answer.Tree {
+		if entry.Type == "blob" {
+			paths = append(paths, entry.Path)
+		}
+	}
+	return paths, wrap(err, "listing the files of %s", branch)
 }

@@ -46,9 +46,13 @@ func (e graphError) hiddenIn(fields ...string) bool {
 	return e.hidden() && slices.ContainsFunc(fields, e.under)
 }
 
+// tooQuickly is the secondary limit on new content, worded as a mistake in the request.
+const tooQuickly = "was submitted too quickly"
+
 func (list graphErrors) rateLimited() bool {
 	return slices.ContainsFunc(list, func(e graphError) bool {
-		return strings.HasPrefix(e.Type, "RATE_LIMIT") || strings.Contains(e.Message, "secondary rate limit")
+		return strings.HasPrefix(e.Type, "RATE_LIMIT") || strings.Contains(e.Message, "secondary rate limit") ||
+			strings.Contains(e.Message, tooQuickly)
 	})
 }
 

@@ -59,6 +59,7 @@ type issueDetails struct {
 		IssueDependenciesSummary struct{ TotalBlockedBy int }
 	}
 	changeMarks
+	SubIssues struct{ TotalCount int } // without a page it is free
 
 	AssignedActors nodes[actor] `graphql:"assignedActors(first: 10)"`
 	BlockedBy      struct {
@@ -76,6 +77,12 @@ type issueDetails struct {
 		}
 	} `graphql:"closedByPullRequestsReferences(first: 20, includeClosedPrs: true)"`
 	TimelineItems nodes[changeNode] `graphql:"timelineItems(last: 30, itemTypes: [ASSIGNED_EVENT, UNASSIGNED_EVENT, LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT])"`
+}
+
+// cut reports whether an issue lacks the events that gave it its labels or assignees.
+// GitHub empties the timelines of too large an answer, and gives no error.
+func (n itemNode) cut() bool {
+	return len(n.Issue.TimelineItems.Nodes) == 0 && len(n.Issue.Labels.Nodes)+len(n.Issue.AssignedActors.Nodes) > 0
 }
 
 func (n itemNode) item() model.Item {
@@ -153,8 +160,9 @@ func (c *Client) items(ctx context.Context, refs []model.Ref) (items []model.Ite
 	return items, wrap(err, "reading items of %s", repo)
 }
 
-// details adds some items to found. A query that times out is sent again in halves.
+// details adds some items to found. A query that times out, or was cut, is sent again in halves.
 func (a *api) details(ctx context.Context, ids []model.NodeID, found map[model.NodeID]model.Item) error {
+	var parents []model.NodeID
 	for size := maxPage; len(ids) > 0; {
 		batch := list.Head(ids, size)
 		hiddenParent := map[string]bool{} // by index
@@ -164,7 +172,7 @@ func (a *api) details(ctx context.Context, ids []model.NodeID, found map[model.N
 			}
 			return e.missing() || e.hiddenIn("blockedBy", "parent")
 		})
-		if errors.Is(err, errUnavailable) && len(batch) > minPage {
+		if (errors.Is(err, errUnavailable) || slices.ContainsFunc(answers, itemNode.cut)) && len(batch) > minPage {
 			size = len(batch) / 2
 			continue
 		} else if err != nil {
@@ -176,9 +184,29 @@ func (a *api) details(ctx context.Context, ids []model.NodeID, found map[model.N
 			if item := node.item(); item.ID != "" {
 				item.HiddenBlockers = item.HiddenBlockers || hiddenParent[strconv.Itoa(i)]
 				found[item.ID] = item
+				if item.OpenSubIssues > 0 || node.Issue.SubIssues.TotalCount > node.Issue.SubIssuesSummary.Total {
+					parents = append(parents, item.ID)
+				}
 			}
 		}
 		ids = ids[len(batch):]
 	}
-	return nil
+	return a.recount(ctx, parents, found)
+}
+
+// recount counts open sub-issues one by one, as a parent's summary trails them by up to a minute.
+func (a *api) recount(ctx context.Context, parents []model.NodeID, found map[model.NodeID]model.Item) error {
+	families, err := a.families(ctx, parents)
+	for _, family := range families {
+		item, known := found[family.Issue.ID]
+		children := list.Only(family.Issue.SubIssues.Nodes, func(child subIssue) bool { return child.State != "" })
+		open := len(list.Only(children, func(child subIssue) bool { return child.State == model.Open }))
+		if len(children) < family.Issue.SubIssuesSummary.Total {
+			open = max(open, item.OpenSubIssues) // only the summary knows of those that the token cannot see
+		}
+		if item.OpenSubIssues = open; known {
+			found[item.ID] = item
+		}
+	}
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 	"github.com/shurcooL/githubv4"
@@ -38,25 +39,41 @@ func (c *Client) assigned(ctx context.Context, members []model.RepoLogin) ([][]m
 
 // subIssues reads the children of up to a page of issues of one repository, for one point.
 func (c *Client) subIssues(ctx context.Context, parents []model.Ref) ([][]model.Ref, error) {
-	type parent struct {
-		Issue struct {
-			ID        model.NodeID
-			SubIssues nodes[itemRef] `graphql:"subIssues(first: 100)"`
-		} `graphql:"... on Issue"`
-	}
-	var found []parent
+	var found []family
 	ids, err := c.resolve(ctx, parents)
-	if asked := existing(ids); len(asked) > 0 {
-		found, err = queryNodes[parent](ctx, c.apiFor(parents[0].Repo), asked, variables{},
-			func(e graphError) bool { return e.missing() || e.hiddenIn("subIssues") })
+	if err == nil {
+		found, err = c.apiFor(parents[0].Repo).families(ctx, existing(ids))
 	}
 	children := make([][]model.Ref, len(parents))
 	for _, node := range found {
 		if i := slices.Index(ids, node.Issue.ID); i >= 0 {
-			children[i] = visibleRefs(node.Issue.SubIssues)
+			children[i] = visibleRefs(nodes[itemRef]{
+				list.Map(node.Issue.SubIssues.Nodes, func(child subIssue) itemRef { return child.itemRef }),
+			})
 		}
 	}
 	return children, wrap(err, "reading sub-issues in %s", parents[0].Repo)
+}
+
+type family struct {
+	Issue struct {
+		ID               model.NodeID
+		SubIssuesSummary struct{ Total int }
+		SubIssues        nodes[subIssue] `graphql:"subIssues(first: 100)"`
+	} `graphql:"... on Issue"`
+}
+
+type subIssue struct {
+	itemRef
+	State model.ItemState
+}
+
+func (a *api) families(ctx context.Context, parents []model.NodeID) ([]family, error) {
+	if len(parents) == 0 {
+		return nil, nil
+	}
+	return queryNodes[family](ctx, a, parents, variables{},
+		func(e graphError) bool { return e.missing() || e.hiddenIn("subIssues") })
 }
 
 // labelled returns the newest open issues with a label. While they stand still this costs no quota.

@@ -39,7 +39,7 @@ func (c *Client) currentProject(
 	scanned := map[int][]model.Card{}
 	scan := func(i int) (_ []model.Card, err error) {
 		if _, done := scanned[i]; !done {
-			scanned[i], err = c.scan(ctx, candidates[i], config.ReleaseField)
+			scanned[i], err = c.checkedScan(ctx, candidates[i], config.ReleaseField)
 		}
 		return scanned[i], err
 	}

@@ -98,8 +98,11 @@ func (n pullNode) pull(repo model.Repo, checks rollup.Sum) model.Pull {
 	}
 	requests := list.Only(n.TimelineItems.Nodes,
 		func(e reviewEvent) bool { return e.Typename == "ReviewRequestedEvent" })
-	// Copilot never marks its pull request as ready. It asks for a review when it is done.
-	if pull.Author == model.Copilot && len(requests) > 0 {
+	// Copilot never marks its pull request as ready. It asks a person for a review when it is done.
+	// A ruleset may ask a bot in its name as soon as the draft is there.
+	if pull.Author == model.Copilot && slices.ContainsFunc(requests, func(e reviewEvent) bool {
+		return e.Request.Actor.login() == model.Copilot && !e.Request.RequestedReviewer.login().IsBot()
+	}) {
 		pull.Draft = false
 	}
 	for _, node := range n.Commits.Nodes {

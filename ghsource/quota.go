@@ -71,7 +71,8 @@ func (m *meter) observe(
 
 	exhausted := metered && remaining == 0
 	refused := resp.StatusCode == http.StatusForbidden &&
-		(told || exhausted || bytes.Contains(body, []byte("rate limit")))
+		(told || exhausted || bytes.Contains(body, []byte("rate limit"))) ||
+		resp.StatusCode == http.StatusUnprocessableEntity && bytes.Contains(body, []byte(tooQuickly))
 	switch {
 	case !refused && resp.StatusCode != http.StatusTooManyRequests && !found.rateLimited() &&
 		(!told || resp.StatusCode != http.StatusServiceUnavailable):

@@ -12,7 +12,10 @@ import (
 // Home reads the repository and who the token is.
 func (c *Client) Home(ctx context.Context) (model.Home, error) {
 	var q struct {
-		Viewer     struct{ Login string }
+		Viewer struct {
+			Login      string
+			DatabaseID int64 `graphql:"databaseId"`
+		}
 		Repository struct {
 			repoRef
 			IsFork           bool
@@ -33,6 +36,7 @@ func (c *Client) Home(ctx context.Context) (model.Home, error) {
 	return model.Home{
 		Repo: repo.NameWithOwner, Private: repo.IsPrivate, Fork: repo.IsFork, DefaultBranch: repo.DefaultBranchRef.Name,
 		Viewer:       model.LoginOf(q.Viewer.Login, repo.ViewerPermission == ""),
+		ViewerID:     q.Viewer.DatabaseID,
 		OnlyAppToken: repo.ViewerPermission == "" && c.CopilotToken == nil,
 	}, nil
 }

@@ -1,6 +1,7 @@
 package ghsource
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -15,7 +16,9 @@ func TestHome(t *testing.T) {
 	for token, viewer := range map[string]model.Login{"Owner": "owner", "github-actions": "github-actions[bot]"} {
 		home, err := h.client(token).Home(t.Context())
 		check(t, err)
-		equal(t, token, home, model.Home{Repo: app, Private: true, Fork: true, DefaultBranch: "main", Viewer: viewer, OnlyAppToken: viewer.IsBot()})
+		id := h.do(token, "GET /users/"+string(viewer), "")["id"].(float64)
+		equal(t, "its address", home.ViewerEmail("host"), fmt.Sprintf("%.0f+%s@users.noreply.host", id, viewer))
+		equal(t, token, home, model.Home{Repo: app, Private: true, Fork: true, DefaultBranch: "main", Viewer: viewer, ViewerID: int64(id), OnlyAppToken: viewer.IsBot()})
 	}
 	_, err := h.client("stranger").Home(t.Context())
 	fails(t, err, fault.Denied, "acme/app", "gh auth status")

@@ -100,5 +100,10 @@ func hasStatus(err error, codes ...int) bool {
 }
 
 func loginOf(user *github.User) model.Login {
-	return model.LoginOf(user.GetLogin(), user.GetType() == "Bot")
+	login, bot := user.GetLogin(), user.GetType() == "Bot"
+	// REST calls both Copilot's coding agent and its reviewer Copilot. Only their pages differ.
+	if _, app, found := strings.Cut(user.GetHTMLURL(), "/apps/"); found && bot && login == "Copilot" {
+		login = app
+	}
+	return model.LoginOf(login, bot)
 }

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/gh-wake/wake/list"
@@ -19,13 +21,38 @@ import (
 type Rule struct {
 	Type     string // as GitHub names it, such as pull_request
 	Ruleset  string
-	Bypassed bool // by this token
+	Bypassed bool    // by this token
+	Pattern  Pattern // of a rule about names, addresses or messages
+}
+
+// Pattern is what a rule wants of a text.
+type Pattern struct {
+	Operator string
+	Text     string `json:"pattern"`
+	Negate   bool
+}
+
+// Refuses reports whether a text does not meet it. GitHub's regular expressions are Go's.
+func (p Pattern) Refuses(text string) bool {
+	var matches bool
+	switch p.Operator {
+	case "starts_with":
+		matches = strings.HasPrefix(text, p.Text)
+	case "ends_with":
+		matches = strings.HasSuffix(text, p.Text)
+	case "contains":
+		matches = strings.Contains(text, p.Text)
+	default:
+		matches, _ = regexp.MatchString(p.Text, text)
+	}
+	return matches == p.Negate
 }
 
 type listedRule struct {
 	Type       string
 	RulesetID  int64 `json:"ruleset_id"`
 	Parameters struct {
+		Pattern
 		Checks []struct{ Context string } `json:"required_status_checks"`
 	}
 }
@@ -53,6 +80,12 @@ func (a *api) protectionOf(ctx context.Context, repo model.Repo, branch string) 
 	var found struct{ Protection protection }
 	_, err := a.get(ctx, fmt.Sprintf("repos/%s/branches/%s", repo, url.PathEscape(branch)), &found)
 	return found.Protection, unless(err, http.StatusNotFound)
+}
+
+// Protected reports whether a classic protection rule covers a branch that exists. Only an admin may read what it says.
+func (c *Client) Protected(ctx context.Context, branch string) (bool, error) {
+	classic, err := c.home.protectionOf(ctx, c.Site.Repo, branch)
+	return classic.Enabled, wrap(err, "reading the protection of %s", branch)
 }
 
 // Rules seldom change, and each read of pull requests needs them.
@@ -106,7 +139,10 @@ func (c *Client) Rules(ctx context.Context, branch string) ([]Rule, error) {
 		if _, err := c.home.get(ctx, fmt.Sprintf("%s/rulesets/%d", base, rule.RulesetID), &set); err != nil {
 			return nil, wrap(err, "reading a ruleset of %s", branch)
 		}
-		rules[i] = Rule{rule.Type, prose.OneLine(set.Name), set.Bypass == "always" || set.Bypass == "exempt"}
+		rules[i] = Rule{
+			rule.Type, prose.OneLine(set.Name), set.Bypass == "always" || set.Bypass == "exempt",
+			rule.Parameters.Pattern,
+		}
 	}
 	return rules, nil
 }

@@ -73,10 +73,12 @@ func TestEveryQueryIsValidAgainstGitHubsSchema(t *testing.T) {
 		check(t, err)
 	}
 	board := h.board(c)
+	_, err := c.lacksCards(ctx, board.Project, nil)
+	check(t, err)
 	card := board.Cards[0].ID
 	known(t, fill(t, c, model.Needs{Cards: []model.NodeID{card}}).Cards[card])
 	known(t, pullsOf(t, c, app))
-	_, err := c.home.conflicts(ctx, []model.NodeID{board.Cards[0].ItemID})
+	_, err = c.home.conflicts(ctx, []model.NodeID{board.Cards[0].ItemID})
 	check(t, err)
 	_, err = c.home.allChecks(ctx, board.Cards[0].ItemID)
 	check(t, err)

@@ -1,6 +1,7 @@
 package ghsource
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -85,7 +86,7 @@ func (r *trialRun) tryBoard(ctx context.Context, board model.Backlog) {
 		r.skip("board", "a board", "a board's changes", "cards")
 		return
 	}
-	r.note("a board", err)
+	r.note("a board", cmp.Or(err, errOf(r.lacksCards(ctx, board.Project, nil))))
 	r.note("a board's changes", errOf(r.Probe(ctx, board.Project)))
 	if card, found := list.Find(board.Cards, func(card model.Card) bool { return card.ID != "" }); found {
 		r.note("cards", errOf(r.cards(ctx, []model.NodeID{card.ID})))

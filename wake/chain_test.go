@@ -356,6 +356,25 @@ func TestABuildThatFailsIsTakenUpByALaterTick(t *testing.T) {
 	s.wantWakes("ada task 203, bo task 204")
 }
 
+func TestALargeChainIsBuiltWithinGitHubsWritesForAnHour(t *testing.T) {
+	s := team(t, ada)
+	large := chainOf("one: a", "two: b", "three: c")
+	for w := range large.Waves {
+		large.Waves[w].Tasks = nil
+		for i := range 90 {
+			large.Waves[w].Tasks = append(large.Waves[w].Tasks, chainOf(fmt.Sprintf("one: t%d-%d", w, i)).Waves[0].Tasks[0])
+			large.Waves[w].Tasks[i].Labels = []string{"backend"}
+		}
+	}
+	s.startChain(large)
+	s.wait(59 * minute)
+	s.tick()
+	contains(t, s.chain().Headline(), "has 210 of its 274 issues so far, and goes on at")
+	s.wait(minute)
+	s.tick()
+	equal(t, "what is left to build", s.chain().Build, nil)
+}
+
 func TestChainRefusals(t *testing.T) {
 	s := plainWaves(t)
 	other := func(change func(*model.Task)) wake.StartChain {

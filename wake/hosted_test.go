@@ -289,6 +289,11 @@ func TestCopilot(t *testing.T) {
 			s.tick()
 			s.end(100, model.Closed)
 		}, "started failed [] todo the pull request of Copilot was closed"},
+		{"not a merged one, whose issue closes a moment later", func(s *scenario) {
+			s.copilotDrafts(1)
+			s.tick()
+			s.end(100, model.Merged)
+		}, "working started " + its},
 		{"stop unassigns it", func(s *scenario) { s.do(wake.Stop{Agent: "copilot"}) }, "held failed [] todo"},
 		{"a person unassigns it", func(s *scenario) {
 			s.wait(minute)

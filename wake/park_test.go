@@ -148,6 +148,9 @@ func TestAskingAgainUnparksAReview(t *testing.T) {
 func TestAnIssueThatOutlivesItsMergedPullRequestWaitsForAPerson(t *testing.T) {
 	s := delivered(writer, bo)(t)
 	s.end(100, model.Merged)
+	s.wait(minute)
+	s.wantWakes("")
+	s.wantParked(1, false) // GitHub closes it a little after the merge
 	s.wait(hour)
 	s.wantWakes("")
 	s.wantParked(1, true)

@@ -42,7 +42,7 @@ func TestFormatOneIsRaisedByTheFirstCommitAndItsFailedNoticeIsPosted(t *testing.
 	u.run("gh-wake", "status")
 	expect(t, "what a read changes", changed())
 	u.run("gh-wake", "hold", "--all")
-	expect(t, "what the first commit changes", changed(), "format", "team.json")
+	expect(t, "what the first commit changes", changed(), "format", "team.json", "vercel.json")
 	expect(t, "the format", strings.Fields(state.run("git", "show", "FETCH_HEAD:format")), "2")
 
 	for range 2 {

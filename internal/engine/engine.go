@@ -199,6 +199,10 @@ func (e *Engine) race(
 			Op: op, At: e.Now(), State: plan.State, Events: plan.Events,
 			Digest: e.digest(ctx, in, result, version.Digest),
 		}
+		if version.WantsProject() {
+			// A failure must not keep the state from being written. The next compaction asks again.
+			change.Project, _ = e.source.Paths(ctx, e.snapshot.Home.DefaultBranch)
+		}
 		pushing := time.Now()
 		result.Head, err = e.branch.Commit(ctx, version, change)
 		took += time.Since(pushing)

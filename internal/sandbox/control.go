@@ -100,6 +100,9 @@ type fault struct {
 	After      bool   `json:"after"`
 	RetryAfter int    `json:"retryAfter"` // seconds
 	Message    string `json:"message"`
+	// Empty names a GraphQL connection that then has nothing, with no error, but for the first Spare of an answer.
+	Empty string `json:"empty"`
+	Spare int    `json:"spare"`
 
 	pattern *regexp.Regexp
 }

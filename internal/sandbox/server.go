@@ -162,6 +162,10 @@ func (s *Server) answer(req *wire.Request) *wire.Reply {
 	if fault == nil {
 		return s.dispatch(req)
 	}
+	if fault.Empty != "" {
+		req.Empty, req.Spare = fault.Empty, fault.Spare
+		return s.dispatch(req)
+	}
 	if fault.After {
 		s.dispatch(req)
 	}

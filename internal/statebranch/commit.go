@@ -26,6 +26,13 @@ const (
 
 const digestPath = "README.md"
 
+const (
+	// Email is that of every commit. It belongs to no account.
+	Email = "gh-wake@invalid"
+	// PlainSubject is the message of a commit without events.
+	PlainSubject = skipCI + "Update the state"
+)
+
 var (
 	// ErrLostRace means that the branch has moved: read it and decide again.
 	ErrLostRace = errors.New("another writer was faster")
@@ -43,6 +50,8 @@ type Change struct {
 	State  model.State
 	Events []model.Event
 	Digest string // empty keeps the old one
+	// Project has the paths of the default branch's files, where [Version.WantsProject].
+	Project []string
 }
 
 // Commit stores a change on top of base, if the branch is still there, and
@@ -141,6 +150,7 @@ func edits(base *Version, change Change) (map[string][]byte, error) {
 		// After this an older build refuses the branch, as it would drop what it does not know.
 		files[formatPath], files[teamPath] = fmt.Appendln(nil, Format), after[teamPath]
 	}
+	maps.Copy(files, base.buildSwitches(change.Project))
 	if change.Digest != "" {
 		files[digestPath] = []byte(change.Digest)
 	}
@@ -162,7 +172,7 @@ func importStream(base *Version, change Change, compact bool) ([]byte, error) {
 
 	var stream bytes.Buffer
 	data := func(content []byte) { fmt.Fprintf(&stream, "data %d\n%s\n", len(content), content) }
-	fmt.Fprintf(&stream, "reset %s\ncommit %[1]s\nmark :1\ncommitter gh-wake <gh-wake@invalid> %d +0000\n", builtRef,
+	fmt.Fprintf(&stream, "reset %s\ncommit %[1]s\nmark :1\ncommitter gh-wake <%s> %d +0000\n", builtRef, Email,
 		change.At.Unix())
 	data([]byte(subject(change.Events)))
 	if compact {
@@ -189,14 +199,14 @@ var pathEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 func quotePath(path string) string { return `"` + pathEscapes.Replace(path) + `"` }
 
 // subject names no item, since GitHub would show each such commit on that
-// item's timeline. [skip ci] keeps the push from starting workflows.
+// item's timeline.
 func subject(events []model.Event) string {
 	if len(events) == 0 {
-		return "Update the state [skip ci]\n"
+		return PlainSubject + "\n"
 	}
 	text := strings.TrimSpace(string(events[0].Type) + " " + string(events[0].Agent))
 	if len(events) > 1 {
 		text += fmt.Sprintf(" and %d more", len(events)-1)
 	}
-	return text + " [skip ci]\n"
+	return skipCI + text + "\n"
 }

@@ -69,7 +69,7 @@ func TestADeletedBranchIsMadeAnew(t *testing.T) {
 	must(0, tryLogging(t, b, 1))(t)
 	r.wantLog(0, 1, 1)
 	// No parent, and no item in the subject, which would show on that item's timeline.
-	if got := r.git(r.address, "log", "--format=%P|%s", branchName); got != "|agent.checkin ada [skip ci]" {
+	if got := r.git(r.address, "log", "--format=%P|%s", branchName); got != "|[skip ci] agent.checkin ada" {
 		t.Errorf("history: %q", got)
 	}
 	if got := r.git(r.address, "ls-tree", "--name-only", branchName); !strings.HasPrefix(got, "format\n") {

@@ -46,11 +46,11 @@ func (t *turn) unprepared(err error) error {
 }
 
 func (t *turn) spec() workspace.Spec {
-	entry, viewer := t.taken.Entry, t.link.Reader.Home.Viewer
+	entry := t.taken.Entry
 	spec := workspace.Spec{
 		Branch: t.taken.Branch, Base: t.taken.Base, From: t.taken.From, Confined: t.sub.Confined(),
 		Identity: workspace.Identity{
-			Name: string(t.taken.Pulse.Agent), Email: string(viewer) + "@users.noreply." + t.engine.Site.Host,
+			Name: string(t.taken.Pulse.Agent), Email: t.link.Reader.Home.ViewerEmail(t.engine.Site.Host),
 		},
 	}
 	if entry.Item.Repo.Is(t.taken.Home) {

@@ -10,12 +10,15 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 	"example.com/gh-wake/wake/waits"
 	"example.com/gh-wake/wake/world"
 )
 
 const (
 	buildBatch = 10
+	// GitHub allows an account 500 new pieces of content an hour, and then refuses its comments too.
+	writesPerHour = 400
 	// One machine at a time makes a chain's issues. Another goes on after this long.
 	BuildLease = 3 * time.Minute
 )
@@ -25,6 +28,13 @@ func orderBuild(l *ledger.Ledger, chain *model.Chain) {
 	build := *chain.Build
 	leased := l.Now.Before(build.Until) && (build.Machine != l.Machine || build.Failures > 0)
 	if l.Machine == "" || leased || build.Failures >= waits.MaxBuildFailures {
+		return
+	}
+	if hour := l.State.Team.Building; hour.Writes >= writesPerHour && l.Now.Before(hour.Until) {
+		placed := list.Only(chain.Places(), func(p model.Place) bool { return p.Node().Placed })
+		why := fmt.Sprintf("has %d of its %d issues so far, and goes on at %s, as GitHub limits the writes of an hour",
+			len(placed), len(chain.Places()), times.Stamp(hour.Until))
+		chain.Why, l.Changed = why, l.Changed || why != chain.Why
 		return
 	}
 	if viewer := l.Snapshot.Home.Viewer; build.Until.Sub(l.Now) < BuildLease/2 ||
@@ -74,6 +84,17 @@ func blueprint(w *world.World, p model.Place) model.Blueprint {
 	return b
 }
 
+// countWrites counts one for an issue, and one for its labels.
+func countWrites(l *ledger.Ledger, p model.Place) {
+	hour := &l.State.Team.Building
+	if !l.Now.Before(hour.Until) {
+		*hour = model.BuildHour{Until: l.Now.Add(time.Hour)}
+	}
+	if hour.Writes++; p.Task != nil && len(p.Task.Labels) > 0 {
+		hour.Writes++
+	}
+}
+
 // RecordBuild notes which of a chain's issues were made, and goes on with the rest.
 func RecordBuild(l *ledger.Ledger, name, run string, issues map[string]model.Ref, failure error) {
 	i := slices.IndexFunc(l.State.Chains, func(c model.Chain) bool {
@@ -87,6 +108,7 @@ func RecordBuild(l *ledger.Ledger, name, run string, issues map[string]model.Ref
 		node := p.Node()
 		if ref, built := issues[p.Key()]; built && !node.Placed {
 			node.Item, node.Made, node.Placed, build.Failures, l.Changed = ref, node.Item.IsZero(), true, 0, true
+			countWrites(l, p)
 			if node.Body = prose.Cut(node.Body, MaxGoalBytes); p.Wave != nil {
 				node.Body = ""
 			}

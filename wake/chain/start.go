@@ -32,7 +32,7 @@ func GoOn(l *ledger.Ledger, chain *model.Chain) {
 			build.Failures, build.Machine, l.Changed = 0, l.Machine, true
 		}
 		chain.Build = &build
-		if orderBuild(l, chain); chain.Build.Machine != l.Machine {
+		if orderBuild(l, chain); chain.Build.Machine != l.Machine && l.Now.Before(build.Until) {
 			l.Note("Another machine is making the issues of %s; if it has stopped, any tick after %s goes on",
 				chain.Name, times.Stamp(build.Until))
 		}

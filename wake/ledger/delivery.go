@@ -1,12 +1,17 @@
 package ledger
 
 import (
+	"time"
+
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
 )
 
 // PullMerged is why a task is complete although its issue stayed open.
 var PullMerged = model.StageReason{Text: "its pull request was merged", Code: model.CodePullMerged}
+
+// CloseLag is how long GitHub is given to close the issues of a merged pull request.
+const CloseLag = 2 * time.Minute
 
 // Deliver ends an issue's claim if its pull request is ready for review.
 func Deliver(l *Ledger, work model.Work, item model.Item) bool {
@@ -80,10 +85,11 @@ func SettleDelivery(l *Ledger, work model.Work, item model.Item) {
 		Reject(l, work, merged)
 		return
 	}
-	l.PutWork(work)
 	if p, isTask := world.TaskOf(l.World, work.Item); isTask {
+		l.PutWork(work)
 		SetStageFor(l, p, model.StageComplete, PullMerged)
-		return
+	} else if l.Age(pull.ClosedAt) >= CloseLag {
+		l.PutWork(work)
+		Park(l, work.Lock(), merged.String()+" was merged, but the issue stayed open")
 	}
-	Park(l, work.Lock(), merged.String()+" was merged, but the issue stayed open")
 }

@@ -12,6 +12,12 @@ type Build struct {
 	Failures int       `json:"failures,omitempty"` // in a row
 }
 
+// BuildHour counts the writes that the making of all chains has taken in one hour.
+type BuildHour struct {
+	Until  time.Time `json:"until"`
+	Writes int       `json:"writes"`
+}
+
 // BuildOrder asks for the next issues of a chain. Each is first looked for by its
 // mark, as an earlier order may have been carried out without a receipt.
 type BuildOrder struct {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"strconv"
 	"time"
 )
 
@@ -20,7 +21,18 @@ type Home struct {
 	Fork          bool
 	DefaultBranch string
 	Viewer        Login
+	ViewerID      int64
 	OnlyAppToken  bool // the reader has no token of a user
+}
+
+// ViewerEmail is the address by which a host knows the reader's commits. Without
+// the id it would not count for a newer account, and could pass to a stranger with the login.
+func (h Home) ViewerEmail(host string) string {
+	address := string(h.Viewer) + "@users.noreply." + host
+	if h.ViewerID == 0 {
+		return address
+	}
+	return strconv.FormatInt(h.ViewerID, 10) + "+" + address
 }
 
 // Release names the backlog that was chosen.

@@ -37,11 +37,12 @@ func (d Damage) String() string {
 
 // Team is the state that belongs to no one agent or item.
 type Team struct {
-	Seq     int64     `json:"seq"`
-	Holds   []Hold    `json:"holds,omitempty"`
-	SweptTo time.Time `json:"sweptTo,omitzero"`
-	Applied []Applied `json:"applied,omitempty"`
-	Exposed []Exposed `json:"exposed,omitempty"` // one for each repository
+	Seq      int64     `json:"seq"`
+	Holds    []Hold    `json:"holds,omitempty"`
+	SweptTo  time.Time `json:"sweptTo,omitzero"`
+	Applied  []Applied `json:"applied,omitempty"`
+	Exposed  []Exposed `json:"exposed,omitempty"` // one for each repository
+	Building BuildHour `json:"building,omitzero"`
 	// Unpublished has the notices of items that were closed with work that no pull request has.
 	Unpublished []Notice `json:"unpublished,omitempty"`
 }

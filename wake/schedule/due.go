@@ -53,6 +53,7 @@ func NextDue(s model.State, config model.Config, now time.Time) (due time.Time) 
 		}
 		if chain.Build != nil {
 			consider(chain.Build.Until)
+			consider(s.Team.Building.Until)
 		}
 		for _, p := range chain.Places() {
 			consider(p.Node().Gate.Time)

@@ -53,6 +53,9 @@ func followCopilot(l *ledger.Ledger, pulse model.Pulse) {
 		closeTurn(l, pulse, model.Receipt{Outcome: model.Finished})
 	case item.State != model.Open:
 		TakeFromCopilot(l, pulse, model.Receipt{Outcome: model.NoSend, Detail: "its item was closed", Stopped: true})
+	case !open && slices.ContainsFunc(item.Closers, func(c model.Closer) bool {
+		return byCopilot(c) && c.State == model.Merged && l.Age(c.ClosedAt) < ledger.CloseLag
+	}): // its issue is about to close
 	case started && !open:
 		parkAfterCopilot(l, pulse, "the pull request of Copilot was closed or merged, and the issue stayed open")
 	case started && overdue:

@@ -75,6 +75,9 @@ func (x *exam) push(context.Context) {
 		x.note(Skipped, "", "the token's rights could not be read")
 	case x.access.Archived:
 		x.broken(fault.Denied, "unarchive it in its settings", "%s is archived, so nobody can push", x.home.Repo)
+	case x.access.Push && x.access.PullsOff:
+		x.warn("switch them on under Settings > General > Features, unless all work is in other repositories",
+			"pull requests are switched off in %s, so no work on its code can be handed in", x.home.Repo)
 	case x.access.Push:
 		x.pass("%s may push", x.home.Viewer)
 	case x.home.Viewer.IsBot():

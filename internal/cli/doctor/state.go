@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 )
@@ -45,8 +46,14 @@ func (x *exam) rulesets(ctx context.Context) {
 	cure := "exclude " + branch + " from that ruleset, add each account that runs gh-wake to its bypass list, " +
 		"or name another branch under state-branch in " + config.RepoPath
 	before := len(x.report.Findings)
+	judged := map[string]string{
+		"branch_name_pattern": branch, "commit_message_pattern": statebranch.PlainSubject,
+		"commit_author_email_pattern": statebranch.Email, "committer_email_pattern": statebranch.Email,
+	}
 	for _, rule := range rules {
-		forbids := slices.Contains(forbidsPushes, rule.Type) || rule.Type == "creation" && !x.branchExists
+		text, hasPattern := judged[rule.Type]
+		forbids := slices.Contains(forbidsPushes, rule.Type) || rule.Type == "creation" && !x.branchExists ||
+			hasPattern && rule.Pattern.Refuses(text)
 		switch {
 		case forbids && rule.Bypassed:
 			x.warn(cure, "%s bypasses the rule %s of %q on %s, but the workflow and other accounts may not",
@@ -56,6 +63,12 @@ func (x *exam) rulesets(ctx context.Context) {
 		case rule.Type == "non_fast_forward" && !rule.Bypassed:
 			x.warn(cure, "%q forbids force pushes, so the history of %s is never compacted", rule.Ruleset, branch)
 		}
+	}
+	if protected, err := x.source.Protected(ctx, branch); err != nil {
+		x.noteError(Warning, err)
+	} else if protected {
+		x.warn("narrow its pattern under Settings > Branches, or name another branch under state-branch in "+
+			config.RepoPath, "a branch protection rule covers %s, and may refuse the pushes of all but admins", branch)
 	}
 	if len(x.report.Findings) == before {
 		x.pass("none is in the way of %s", branch)

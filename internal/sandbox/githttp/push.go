@@ -60,7 +60,7 @@ func receivePush(req *wire.Request, repo *hub.Repository) *wire.Reply {
 		// Only git, with the objects in hand, can tell a force push.
 		denyForce = denyForce || slices.Contains(repo.RulesFor(req.Actor, update.Ref), worldfile.RuleNoForce)
 	}
-	if refused := refuseWorkflowChange(req, repo, p); refused != nil {
+	if refused := refuseCommits(req, repo, p); refused != nil {
 		return refused
 	}
 	answer := runBackend(req, repo, receivePack, denyForce)
@@ -106,9 +106,11 @@ func (p push) refuse(reason, explanation string) *wire.Reply {
 	return wire.NewReply(http.StatusOK, "application/x-git-receive-pack-result", []byte(body))
 }
 
-// refuseWorkflowChange looks at a push to any ref, with its objects kept apart from the repository's.
-func refuseWorkflowChange(req *wire.Request, repo *hub.Repository, p push) *wire.Reply {
-	if req.Actor.WorkflowRefusal("") == "" || len(p.pack) == 0 {
+// refuseCommits looks at a push to any ref, with its objects kept apart from the repository's.
+func refuseCommits(req *wire.Request, repo *hub.Repository, p push) *wire.Reply {
+	guardsWorkflows := req.Actor.WorkflowRefusal("") != ""
+	hasPattern := func(u gitrepo.RefUpdate) bool { return len(repo.PatternsFor(req.Actor, u.Ref)) > 0 }
+	if !guardsWorkflows && !slices.ContainsFunc(p.updates, hasPattern) || len(p.pack) == 0 {
 		return nil
 	}
 	apart, err := os.MkdirTemp(filepath.Dir(repo.Git.Dir), "incoming-")
@@ -122,7 +124,10 @@ func refuseWorkflowChange(req *wire.Request, repo *hub.Repository, p push) *wire
 		return p.refuse("unpacker error", "")
 	}
 	for _, update := range p.updates {
-		if path := incoming.With(nil).NewWorkflow(update.After); path != "" {
+		if rule := repo.BrokenPattern(req.Actor, update, incoming.With(nil)); rule != "" {
+			return p.decline(update.Ref, rule)
+		}
+		if path := incoming.With(nil).NewWorkflow(update.After); guardsWorkflows && path != "" {
 			return p.refuse(req.Actor.WorkflowRefusal(path), "")
 		}
 	}

@@ -23,8 +23,9 @@ func (e *TreeEntry) IsTree() bool { return e.Kind == "tree" }
 
 // List gives the entry at a path, or with a final slash those inside it.
 // It is empty for a path that git refuses, as for one that is missing.
-func (g Repo) List(commit, pathspec string) []*TreeEntry {
-	out, _ := g.Raw("--literal-pathspecs", "ls-tree", "-z", "--long", commit, "--", pathspec)
+func (g Repo) List(commit, pathspec string, flags ...string) []*TreeEntry {
+	out, _ := g.Raw(slices.Concat([]string{"--literal-pathspecs", "ls-tree", "-z", "--long"}, flags,
+		[]string{commit, "--", pathspec})...)
 	var entries []*TreeEntry
 	for line := range strings.SplitSeq(out, "\x00") {
 		details, name, _ := strings.Cut(line, "\t")

@@ -130,12 +130,13 @@ func (op *operation) includes(directives ast.DirectiveList) bool {
 // execution builds the response as text, since a map would lose the query's order.
 type execution struct {
 	*operation
+	req    *wire.Request
 	errors []graphQLError
 	fatal  error // fails the whole request
 }
 
-func (op *operation) execute(root *object) *wire.Reply {
-	e := &execution{operation: op}
+func (op *operation) execute(root *object, req *wire.Request) *wire.Reply {
+	e := &execution{operation: op, req: req}
 	data := e.encodeObject(root, op.SelectionSet, nil)
 	return wire.ToReply(wire.ErrorOr(e.fatal, graphQLResponse{json.RawMessage(data), e.errors}))
 }
@@ -167,6 +168,11 @@ func (e *execution) resolve(o *object, field *selectedField) any {
 	// An ignored filter would give a wrong answer that looks right.
 	if _, failed := value.(error); !failed && args.unread() != "" {
 		return hub.NotImplemented("the argument %s of %s.%s", args.unread(), o.typeName, field.Name)
+	}
+	if full, ok := value.(*object); ok && full != nil && field.Name == e.req.Empty {
+		if e.req.Spare--; e.req.Spare < 0 {
+			return page[*object](args, strings.TrimSuffix(full.typeName, "Connection"), nil, nil)
+		}
 	}
 	return value
 }

@@ -84,7 +84,7 @@ func (g *graph) issueFields(i *hub.Issue) fields {
 		"subIssues":        paged("Issue", i.SubIssues, g.issueObject),
 		"blockedBy":        paged("Issue", i.BlockedBy, g.issueObject),
 		"blocking":         paged("Issue", i.Blocking, g.issueObject),
-		"subIssuesSummary": &object{"SubIssuesSummary", i.SubIssuesSummary("percentCompleted")},
+		"subIssuesSummary": &object{"SubIssuesSummary", g.SubIssuesSummary(i, "percentCompleted")},
 		"issueDependenciesSummary": &object{
 			"IssueDependenciesSummary", i.DependenciesSummary("blockedBy", "totalBlockedBy", "totalBlocking"),
 		},

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -51,7 +52,12 @@ func (a *Account) TypeName() string {
 	return "User"
 }
 
-func EmailOf(a *Account) string { return a.RESTLogin() + "@users.noreply." + Host }
+func EmailOf(a *Account) string {
+	if a == nil {
+		return GhostLogin + "@users.noreply." + Host
+	}
+	return fmt.Sprintf("%d+%s@users.noreply.%s", a.ID, a.RESTLogin(), Host)
+}
 
 // gitIdentity makes the act the author and the committer of a commit.
 func (by Act) gitIdentity() (env []string) {

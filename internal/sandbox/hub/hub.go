@@ -27,6 +27,23 @@ type Hub struct {
 	Projects []*Project
 	Nodes    map[string]Node
 	lastID   int64
+	lag      time.Duration
+	jobs     []job // oldest first
+}
+
+// job is what GitHub does in the background.
+type job struct {
+	Act
+	do func(Act)
+}
+
+// later does something once the world's lag has passed.
+func (by Act) later(do func(Act)) {
+	if by.At = by.At.Add(by.lag); by.lag == 0 {
+		do(by)
+	} else {
+		lists.Add(&by.jobs, job{by, do})
+	}
 }
 
 // Now runs with real time, plus whatever the clock was advanced by.
@@ -45,6 +62,11 @@ type Act struct {
 func (by *Act) Begin() {
 	by.mu.Lock()
 	by.At = by.Now()
+	for len(by.jobs) > 0 && !by.jobs[0].At.After(by.At) {
+		next := by.jobs[0]
+		by.jobs = by.jobs[1:]
+		next.do(next.Act)
+	}
 }
 
 // End gives the lock back.

@@ -67,6 +67,7 @@ type Repository struct {
 	Name, FullName string
 	Private, Fork  bool
 	IsMain         bool
+	PullsOff       bool
 	Issues         []*Issue // with pull requests, by ascending number
 	ByNumber       map[int]*Issue
 	pulls          []*Pull

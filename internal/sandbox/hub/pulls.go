@@ -17,6 +17,8 @@ func (r *Repository) CreatePull(by Act, proposal PullProposal) (*Issue, error) {
 	p := &Pull{Head: head, Base: proposal.Base, Draft: proposal.Draft}
 	p.HeadSHA, p.BaseSHA = r.Branch(p.Head), r.Branch(p.Base)
 	switch {
+	case r.PullsOff:
+		return nil, ErrNotFound
 	case r.barsFromPulls(by.Actor):
 		return nil, Forbidden("GitHub Actions is not permitted to create or approve pull requests.")
 	case by.Actor.role == RoleNone:

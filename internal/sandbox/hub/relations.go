@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"time"
 
 	"example.com/gh-wake/internal/sandbox/gitrepo"
 	"example.com/gh-wake/internal/sandbox/lists"
@@ -85,9 +86,13 @@ func (i *Issue) RemoveBlocker(blocker *Issue) error {
 }
 
 // SubIssuesSummary takes the name that REST and GraphQL spell differently.
-func (i *Issue) SubIssuesSummary(percentCompleted string) map[string]any {
-	total := len(i.SubIssues)
-	completed := total - lists.Count(i.SubIssues, IsOpen)
+func (by Act) SubIssuesSummary(i *Issue, percentCompleted string) map[string]any {
+	recent := func(at time.Time) bool { return by.lag > 0 && by.At.Sub(at) < by.lag }
+	counted := lists.Filter(i.SubIssues, func(child *Issue) bool { return !recent(child.CreatedAt) })
+	total := len(counted)
+	completed := total - lists.Count(counted, func(child *Issue) bool {
+		return IsOpen(child) || recent(child.ClosedAt)
+	})
 	return map[string]any{"total": total, "completed": completed, percentCompleted: 100 * completed / max(1, total)}
 }
 
@@ -149,7 +154,7 @@ func (p *Pull) relink(by Act) {
 // closeLinked also closes a pull request that the body names, although it is never listed as linked.
 func (p *Pull) closeLinked(by Act) {
 	if p.Base == gitrepo.DefaultBranch {
-		by.closeAll(slices.Concat(p.Closes, by.closedByText(p.Repo, p.Author, p.Body)))
+		by.later(func(by Act) { by.closeAll(slices.Concat(p.Closes, by.closedByText(p.Repo, p.Author, p.Body))) })
 	}
 }
 

@@ -36,3 +36,36 @@ func (r *Repository) BrokenRule(actor *Account, update gitrepo.RefUpdate) string
 	}
 	return lists.Find(r.RulesFor(actor, update.Ref), func(rule string) bool { return slices.Contains(relevant, rule) })
 }
+
+// commitFormats are git's placeholders for what each rule looks at.
+var commitFormats = map[string]string{
+	worldfile.RuleAuthor: "%ae", worldfile.RuleCommitter: "%ce", worldfile.RuleMessage: "%B",
+}
+
+// PatternsFor lists the rulesets with a pattern that binds actor on ref.
+func (r *Repository) PatternsFor(actor *Account, ref string) []worldfile.Ruleset {
+	branch, isBranch := strings.CutPrefix(ref, gitrepo.BranchPrefix)
+	return lists.Filter(r.Rulesets, func(set worldfile.Ruleset) bool {
+		return isBranch && set.Pattern.Operator != "" && !actor.Bypasses(set) && set.Covers(branch)
+	})
+}
+
+// BrokenPattern names a rule that a new branch's name or a new commit does not meet. The commits are in incoming.
+func (r *Repository) BrokenPattern(actor *Account, update gitrepo.RefUpdate, incoming gitrepo.Repo) string {
+	for _, set := range r.PatternsFor(actor, update.Ref) {
+		for _, rule := range set.Rules {
+			var texts []string
+			if format := commitFormats[rule]; format != "" {
+				// It fails for a ref that is deleted, which brings no commit.
+				out, _ := incoming.Raw("log", "-z", "--format="+format, update.After, "--not", "--all")
+				texts = strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+			} else if rule == worldfile.RuleBranchName && update.Before == gitrepo.ZeroSHA {
+				texts = []string{strings.TrimPrefix(update.Ref, gitrepo.BranchPrefix)}
+			}
+			if slices.ContainsFunc(texts, func(text string) bool { return !set.Pattern.Admits(text) }) {
+				return rule
+			}
+		}
+	}
+	return ""
+}

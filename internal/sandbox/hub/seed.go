@@ -35,6 +35,7 @@ func New(world worldfile.World, url, dir string) (*Hub, error) {
 	}
 	h := &Hub{
 		BaseURL: url, Accounts: map[string]*Account{}, Nodes: map[string]Node{},
+		lag: time.Duration(world.Lag) * time.Second,
 	}
 	h.Version, _ = worldfile.ParseVersion(world.Enterprise) // The world is checked.
 	for _, u := range world.Users {
@@ -121,7 +122,7 @@ func (s *seeder) addRepository(spec worldfile.OtherRepo, dir string) error {
 }
 
 func (s *seeder) fillMain(r *Repository) {
-	r.Fork, r.Rulesets = s.world.Fork, s.world.Rulesets
+	r.Fork, r.Rulesets, r.PullsOff = s.world.Fork, s.world.Rulesets, s.world.PullsOff
 	r.Actions = TokenSettings{cmp.Or(s.world.Actions.DefaultPermissions, "read"), !s.world.Actions.NoPulls}
 	for _, workflow := range s.world.Workflows {
 		workflow.Runs = lists.Map(workflow.Runs, func(run worldfile.WorkflowRun) worldfile.WorkflowRun {

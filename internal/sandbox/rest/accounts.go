@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/sandbox/hub"
+	"example.com/gh-wake/internal/sandbox/lists"
 	"example.com/gh-wake/internal/sandbox/wire"
 	"example.com/gh-wake/internal/sandbox/worldfile"
 )
@@ -56,11 +57,14 @@ func (c *call) optionalUserJSON(a *hub.Account) *userJSON {
 	if a == nil {
 		return nil
 	}
-	login := a.RESTLogin()
-	if login == hub.CopilotLogin+worldfile.BotSuffix {
-		login = "Copilot" // it is assigned under one name, and reads back under another
+	login, page := a.RESTLogin(), c.BaseURL+"/"+a.Login
+	if a.Bot {
+		page = c.BaseURL + "/apps/" + a.Login
 	}
-	return &userJSON{login, a.ID, a.NodeID, a.TypeName(), c.BaseURL + "/" + a.Login}
+	if a.Bot && lists.IsOneOf(a.Login, hub.CopilotLogin, "copilot-pull-request-reviewer") {
+		login = "Copilot" // two Apps read back under this one name
+	}
+	return &userJSON{login, a.ID, a.NodeID, a.TypeName(), page}
 }
 
 // accountSpelled keeps a bot apart from a person of the same name: to REST, x

@@ -51,7 +51,7 @@ func (c *call) issueJSON(i *hub.Issue) fields {
 	}
 	return shown.With(fields{
 		"state_reason": wire.OrNull(strings.ToLower(i.StateReason)), "repository_url": c.apiURL(i.Repo, ""),
-		"sub_issues_summary":         i.SubIssuesSummary("percent_completed"),
+		"sub_issues_summary":         c.SubIssuesSummary(i, "percent_completed"),
 		"issue_dependencies_summary": i.DependenciesSummary("blocked_by", "total_blocked_by", "total_blocking"),
 	})
 }

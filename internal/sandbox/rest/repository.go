@@ -21,6 +21,7 @@ var repositoryRoutes = routes{
 		"GET R/contents":           getContents,
 		"GET R/contents/{path...}": getContents,
 		"GET R/git/ref/{ref...}":   getRef,
+		"GET R/git/trees/{ref...}": getTree,
 		"GET R/git/refs":           getRefs,
 		"GET R/git/refs/{ref...}":  getRefs,
 		"GET R/git/matching-refs/{ref...}": func(c *call) any {
@@ -42,7 +43,8 @@ func repositoryJSON(c *call) any {
 	return nodeJSON(r, fields{
 		"name": r.Name, "full_name": r.FullName, "owner": c.userJSON(r.Owner), "private": r.Private,
 		"visibility": r.Visibility(), "fork": r.Fork, "archived": false, "has_issues": true,
-		"url": c.apiURL(r, ""), "html_url": r.URL, "clone_url": r.URL + ".git",
+		"has_pull_requests": !r.PullsOff,
+		"url":               c.apiURL(r, ""), "html_url": r.URL, "clone_url": r.URL + ".git",
 		"default_branch": gitrepo.DefaultBranch,
 		"permissions": fields{
 			"admin": held >= hub.RoleAdmin, "maintain": held >= hub.RoleMaintain, "push": held >= hub.RoleWrite,
@@ -90,6 +92,21 @@ func getContents(c *call) any {
 	return entryJSON(entry).With(fields{"encoding": "base64", "content": wrapped.String()})
 }
 
+func getTree(c *call) any {
+	at := c.repo.Commit(c.params["ref"])
+	if at == nil {
+		return hub.ErrNotFound
+	}
+	var flags []string
+	if c.option("recursive") != "" {
+		flags = []string{"-r", "-t"}
+	}
+	entries := lists.Map(c.repo.Git.List(at.SHA, ".", flags...), func(e *gitrepo.TreeEntry) fields {
+		return fields{"path": e.Path, "type": e.Kind, "sha": e.SHA}
+	})
+	return fields{"sha": at.SHA, "tree": entries, "truncated": false}
+}
+
 // listRules lists the rules of a branch, whoever may bypass them. A ruleset's
 // id is its place in the world, from 1.
 func listRules(c *call) any {
@@ -111,6 +128,8 @@ func ruleParameters(set worldfile.Ruleset, rule string) fields {
 	if rule == worldfile.RuleChecks {
 		checks := lists.Map(set.Checks, func(name string) fields { return fields{"context": name} })
 		return fields{"parameters": fields{rule: checks, "strict_required_status_checks_policy": false}}
+	} else if strings.HasSuffix(rule, "_pattern") {
+		return fields{"parameters": set.Pattern}
 	}
 	return nil
 }

@@ -142,6 +142,9 @@ func (c *call) lookUpPath(needs hub.Role) error {
 	if c.repo = c.Repository(c.params["owner"] + "/" + c.params["repo"]); c.repo == nil {
 		return hub.ErrNotFound
 	}
+	if c.repo.PullsOff && strings.HasPrefix(c.URL.Path, "/repos/"+c.params["owner"]+"/"+c.params["repo"]+"/pulls") {
+		return hub.ErrNotFound
+	}
 	if c.names("issue") || c.names("pull") {
 		c.issue = c.repo.ByNumber[int(c.id("issue")+c.id("pull"))]
 		if c.issue == nil || c.names("pull") && hub.IsIssue(c.issue) {

@@ -38,6 +38,8 @@ type Request struct {
 	Payload []byte
 	GraphQL *GraphQLRequest // nil unless it is one
 	Points  int             // GraphQL points charged
+	Empty   string          // the connection that a fault empties
+	Spare   int             // how often it is left alone first
 }
 
 func (r *Request) Read() error {

@@ -211,6 +211,8 @@ func (c *worldChecker) ruleset(set Ruleset) {
 		"a ruleset needs both the rule %s and checks, or neither", RuleChecks)
 	for _, rule := range set.Rules {
 		c.oneOf("a ruleset", "rule", rule, lists.SortedKeys(RuleViolations)...)
+		_, err := set.Pattern.regexp()
+		c.require(err == nil || !strings.HasSuffix(rule, "_pattern"), "the rule %s needs a pattern: %v", rule, err)
 	}
 	for _, pattern := range set.Branches {
 		_, err := path.Match(pattern, "")

@@ -1,6 +1,7 @@
 package worldfile
 
 import (
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"path"
@@ -46,6 +47,10 @@ const (
 	RuleNoForce     = "non_fast_forward"
 	RulePullRequest = "pull_request"
 	RuleChecks      = "required_status_checks"
+	RuleBranchName  = "branch_name_pattern"
+	RuleAuthor      = "commit_author_email_pattern"
+	RuleCommitter   = "committer_email_pattern"
+	RuleMessage     = "commit_message_pattern"
 )
 
 // The states of a check run.
@@ -63,6 +68,10 @@ var RuleViolations = map[string]string{
 	RuleNoForce:     "Cannot force-push to this branch",
 	RulePullRequest: "Changes must be made through a pull request.",
 	RuleChecks:      "Required status checks are expected.",
+	RuleBranchName:  "Branch name must match a given pattern.",
+	RuleAuthor:      "Commit author email address must match a given pattern.",
+	RuleCommitter:   "Committer email address must match a given pattern.",
+	RuleMessage:     "Commit message must match a given pattern.",
 }
 
 func (set Ruleset) Covers(branch string) bool {
@@ -70,6 +79,20 @@ func (set Ruleset) Covers(branch string) bool {
 		matched, _ := path.Match(pattern, branch)
 		return matched || pattern == "~ALL" || pattern == "~DEFAULT_BRANCH" && branch == gitrepo.DefaultBranch
 	})
+}
+
+func (p Pattern) regexp() (*regexp.Regexp, error) {
+	text := regexp.QuoteMeta(p.Text)
+	forms := map[string]string{"starts_with": "^" + text, "ends_with": text + "$", "contains": text, "regex": p.Text}
+	if form, known := forms[p.Operator]; known {
+		return regexp.Compile(form)
+	}
+	return nil, errors.New("its operator must be starts_with, ends_with, contains or regex")
+}
+
+func (p Pattern) Admits(text string) bool {
+	compiled, err := p.regexp()
+	return err == nil && compiled.MatchString(text) != p.Negate
 }
 
 // ID stays the same for as long as the name of the workflow's file does.

@@ -11,9 +11,12 @@ type World struct {
 	// Enterprise is a version of Enterprise Server, such as 3.19. Without one this is GitHub's cloud.
 	Enterprise string `json:"enterprise,omitempty"`
 	// Now, when set, shifts every time so that Now is the moment of loading.
-	Now        time.Time         `json:"now,omitzero"`
-	Private    bool              `json:"private,omitempty"`
-	Fork       bool              `json:"fork,omitempty"`
+	Now      time.Time `json:"now,omitzero"`
+	Private  bool      `json:"private,omitempty"`
+	Fork     bool      `json:"fork,omitempty"`
+	PullsOff bool      `json:"pullsOff,omitempty"` // in the main repository's settings
+	// Lag is the seconds by which a merge closes its issues later, and a parent's summary trails its sub-issues.
+	Lag        int               `json:"lag,omitempty"`
 	Viewer     string            `json:"viewer,omitempty"`
 	Users      []User            `json:"users,omitempty"`
 	Files      map[string]string `json:"files,omitempty"`
@@ -177,11 +180,19 @@ type Ruleset struct {
 	// Branches are patterns as in [path.Match]. None, or "~ALL", means all.
 	Branches []string `json:"branches,omitempty"`
 	// Rules are the keys of [RuleViolations].
-	Rules  []string `json:"rules"`
-	Checks []string `json:"checks,omitempty"` // those that required_status_checks asks for
-	Bypass []string `json:"bypass,omitempty"` // logins
+	Rules   []string `json:"rules"`
+	Checks  []string `json:"checks,omitempty"` // those that required_status_checks asks for
+	Bypass  []string `json:"bypass,omitempty"` // logins
+	Pattern Pattern  `json:"pattern,omitzero"` // of its rules that end in _pattern
 	// Classic makes it a branch protection rule, which the API of rulesets does not list.
 	Classic bool `json:"classic,omitempty"`
+}
+
+// Pattern is what a branch's name, or a commit's address or message, must match.
+type Pattern struct {
+	Operator string `json:"operator"` // starts_with, ends_with, contains or regex
+	Text     string `json:"pattern"`
+	Negate   bool   `json:"negate"`
 }
 
 // Workflow is the history of a file in .github/workflows. Without one, such a
