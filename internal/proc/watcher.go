@@ -78,7 +78,9 @@ func startWatcher(lockPath string) (w watcher, err error) {
 		return w, err
 	}
 	// It has another name, so that whoever kills every gh-wake by name does not kill it too.
-	w.Cmd = &exec.Cmd{Path: self, Args: []string{"turn-watcher", watcherArgument}, Env: []string{}, SysProcAttr: detached()}
+	w.Cmd = &exec.Cmd{
+		Path: self, Args: []string{"turn-watcher", watcherArgument}, Env: []string{}, SysProcAttr: detached(),
+	}
 	if w.lifeline, err = w.StdinPipe(); err == nil {
 		err = w.Start()
 	}
