@@ -33,6 +33,8 @@ func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model
 			answer(f, q, func() (model.Text, error) { return c.text(ctx, q.Item) })
 		case model.ChecksOf:
 			answer(f, q, func() ([]model.CheckResult, error) { return c.checks(ctx, q.Commit) })
+		case model.HealthOf:
+			answer(f, q, func() (model.BranchHealth, error) { return c.Health(ctx, q.Repo, q.Branch) })
 		case model.PublishedTags:
 			answer(f, q, func() ([]string, error) { return c.releases(ctx, home.Repo) })
 		case model.LabelledIssues:

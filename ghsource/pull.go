@@ -33,6 +33,7 @@ type pullNode struct {
 	CreatedAt time.Time
 	pullBranch
 	IsCrossRepository bool
+	ReviewDecision    model.ReviewDecision
 	StatusCheckRollup rollupNode
 	Commits           struct {
 		Nodes []struct {
@@ -93,7 +94,7 @@ func (n pullNode) pull(repo model.Repo, checks rollup.Sum) model.Pull {
 		Ref: model.Ref{Repo: repo, Number: n.Number}, Title: markdown.VisibleLine(n.Title), URL: n.URL,
 		Author: n.Author.login(), CreatedAt: n.CreatedAt,
 		Draft: n.IsDraft, FromFork: n.IsCrossRepository, Head: n.HeadRefName, Base: n.BaseRefName, Commit: n.HeadRefOid,
-		CommittedAt: n.CreatedAt, Conflicting: n.Mergeable == "CONFLICTING",
+		CommittedAt: n.CreatedAt, Conflicting: n.Mergeable == "CONFLICTING", Decision: n.ReviewDecision,
 		Checks: checks.Checks, Failing: checks.Failing, Missing: checks.Missing, Closes: visibleRefs(n.Closes),
 	}
 	requests := list.Only(n.TimelineItems.Nodes,
@@ -154,6 +155,7 @@ func (c *Client) pulls(ctx context.Context, repo model.Repo) ([]model.Pull, erro
 			checks, err = c.sumUp(ctx, repo, listed[i])
 		}
 		pulls[i] = listed[i].pull(repo, checks)
+		pulls[i].Approvals = c.required.get(repoBranch{repo, pulls[i].Base}).approvals // summing up has read them
 	}
 	if err == nil {
 		err = c.settleConflicts(ctx, a, listed, pulls)

@@ -119,8 +119,8 @@ func (c *Client) sumUp(ctx context.Context, repo model.Repo, n pullNode) (sum ro
 		}
 		reports = append(reports, rollup.Report{State: unseen})
 	}
-	required, err := c.requiredChecks(ctx, repo, n.BaseRefName)
-	sum = rollup.Of(reports, required)
+	required, err := c.requirementOf(ctx, repo, n.BaseRefName)
+	sum = rollup.Of(reports, required.checks)
 	sum.Failing = list.Without(sum.Failing, func(check model.Check) bool { return check.Name == "" })
 	return sum, err
 }

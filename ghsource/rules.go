@@ -53,7 +53,8 @@ type listedRule struct {
 	RulesetID  int64 `json:"ruleset_id"`
 	Parameters struct {
 		Pattern
-		Checks []struct{ Context string } `json:"required_status_checks"`
+		Checks    []struct{ Context string } `json:"required_status_checks"`
+		Approvals int                        `json:"required_approving_review_count"`
 	}
 }
 
@@ -97,30 +98,33 @@ type repoBranch struct {
 }
 
 type requirement struct {
-	checks []string
-	until  time.Time
+	checks    []string
+	approvals int
+	until     time.Time
 }
 
-// requiredChecks names those without which nothing merges into a branch, as far as the token may know.
-func (c *Client) requiredChecks(ctx context.Context, repo model.Repo, branch string) ([]string, error) {
+// requirementOf names those without which nothing merges into a branch, as far as the token may know.
+func (c *Client) requirementOf(ctx context.Context, repo model.Repo, branch string) (requirement, error) {
 	a, key := c.apiFor(repo), repoBranch{repo, branch}
 	if known := c.required.get(key); c.Now().Before(known.until) {
-		return known.checks, nil
+		return known, nil
 	}
 	rules, rulesErr := a.listRules(ctx, repo, branch)
 	classic, err := a.protectionOf(ctx, repo, branch)
 	if err := cmp.Or(unless(rulesErr, http.StatusForbidden), unless(err, http.StatusForbidden)); err != nil {
-		return nil, wrap(err, "reading the rules of %s", branch)
+		return requirement{}, wrap(err, "reading the rules of %s", branch)
 	}
-	checks := classic.Checks.Contexts
+	checks, approvals := classic.Checks.Contexts, 0
 	for _, rule := range rules {
+		approvals = max(approvals, rule.Parameters.Approvals)
 		for _, check := range rule.Parameters.Checks {
 			checks = append(checks, check.Context)
 		}
 	}
 	checks = slices.Compact(slices.Sorted(slices.Values(list.Map(checks, markdown.VisibleLine))))
-	c.required.set(key, requirement{checks, c.Now().Add(requirementMaxAge)})
-	return checks, nil
+	found := requirement{checks, approvals, c.Now().Add(requirementMaxAge)}
+	c.required.set(key, found)
+	return found, nil
 }
 
 // Rules lists the rules of a branch, which need not exist yet.

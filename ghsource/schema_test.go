@@ -100,6 +100,7 @@ func TestEveryQueryIsValidAgainstGitHubsSchema(t *testing.T) {
 	facts := fill(t, c, model.Needs{SubIssues: []model.Ref{ref(1)}})
 	known(t, facts.SubIssues[ref(1)])
 	known(t, ask(t, c, model.PublishedTags{}))
+	known(t, ask(t, c, model.HealthOf{Repo: app, Branch: "main"}))
 	order := h.order(c, 0)
 	order.Issues = append(order.Issues, model.Blueprint{Key: "adopted", Adopt: ref(1), Repo: app})
 	_, err = build(t, c, order)

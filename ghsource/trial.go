@@ -45,6 +45,7 @@ func (c *Client) TryReads(ctx context.Context, home model.Home, inUse model.Back
 	r.note("releases", errOf(c.releases(ctx, r.repo)))
 	_, _, err = c.WorkflowFiles(ctx, r.repo)
 	r.note("workflows", err)
+	r.note("a branch's checks", errOf(c.Health(ctx, r.repo, home.DefaultBranch)))
 	r.note("changes", errOf(c.Probe(ctx, "")))
 	r.note("the state branch's head", errOf(c.Head(ctx, c.StateBranch)))
 	return r.trials

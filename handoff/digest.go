@@ -27,8 +27,10 @@ func (p Page) Digest(d Digest) string {
 	isPull := func(w model.Wait) bool { return w.Kind == model.WaitPull }
 	waits := p.waits(list.Without(d.Status.Waiting, isPull))
 	pulls, queue := section(d.Previous, "pulls"), p.withoutClaimed(section(d.Previous, "queue"), d.Status)
+	proofs := section(d.Previous, "proofs")
 	if d.Status.SawPulls {
 		pulls = p.waits(list.Only(d.Status.Waiting, isPull))
+		proofs = headed("## Pull requests", p.pulls(d.Status.Pulls))
 	}
 	if d.Queue != nil {
 		queue = blocks(p.queue(d.Queue), "_As of "+clock(d.Status.Now)+"._")
@@ -42,7 +44,7 @@ func (p Page) Digest(d Digest) string {
 			", when something last changed. For a fresh look, comment `/wake status` on any issue.",
 		"## Waiting for a person", waits, marked("pulls", pulls),
 		"## Agents", p.agents(d.Status.Agents, d.Verdicts),
-		headed("## Chains", p.chains(d.Status.Chains)),
+		marked("proofs", proofs), headed("## Chains", p.chains(d.Status.Chains)),
 		headed("## Claims", p.claims(d.Status.Claims)),
 		"## Queue", marked("queue", cmp.Or(queue, "The next tick fills this in.")),
 		headed("## Recent outcomes", p.outcomes(d.Events)),

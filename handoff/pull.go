@@ -14,7 +14,6 @@ import (
 
 const (
 	maxBodyLength = 65_536 // GitHub's limit, in characters
-	maxQuoteBytes = 4000
 )
 
 // The parts of a pull request that gh-wake keeps up to date. Each is stored
@@ -62,7 +61,7 @@ func (p Page) Pull(w model.Write, pull model.PullRequest) string {
 		markdown.RelayMark(w, "", "")+"\n"+titleMark(pull.Title),
 		textPart.holding(pull.Body),
 		fmt.Sprintf("Closes #%d", pull.Issue.Number),
-		evidencePart.holding(evidence(w, pull)),
+		evidencePart.holding(evidence(pull.Assessment)),
 		unusedTemplate(pull),
 	) + "\n"
 }
@@ -70,7 +69,7 @@ func (p Page) Pull(w model.Write, pull model.PullRequest) string {
 // UpdatePull returns the title and text of an open pull request after a later submission.
 // What a person has written or edited stays as it is.
 func (p Page) UpdatePull(w model.Write, pull model.PullRequest, title, body string) (newTitle, newBody string) {
-	newTitle, newBody = title, evidencePart.replace(body, evidence(w, pull))
+	newTitle, newBody = title, evidencePart.replace(body, evidence(pull.Assessment))
 	if pull.Declared && pull.Body != "" {
 		newBody = textPart.replace(newBody, pull.Body)
 	}
@@ -97,30 +96,4 @@ func unusedTemplate(pull model.PullRequest) string {
 		return ""
 	}
 	return template
-}
-
-func evidence(w model.Write, pull model.PullRequest) string {
-	agent, size := Literal(w.Agent), pull.Size
-	lines := []string{
-		fmt.Sprintf("Commit %s, by %s: %s, %s, +%d −%d lines.", Literal(pull.Head), agent,
-			prose.Plural(size.Commits, "commit"), prose.Plural(size.Files, "file"), size.Added, size.Removed),
-		"The guard passed the commits that gh-wake pushed: it found no secret, copied file, conflict marker or " +
-			"oversized file, and no protected change that a writer has not allowed.",
-		"gh-wake ran no tests on it.",
-	}
-	if pull.Unconfined {
-		lines = append(lines,
-			agent+" was not confined. The guard has not read any commit that it pushed by itself.")
-	}
-	if pull.Cost > 0 {
-		lines = append(lines, "Its last turn cost "+Literal(pull.Cost.String())+" at list price.")
-	}
-	var report string
-	if !pull.Declared {
-		lines = append(lines, agent+" ended its turn without `submit`, so the work may be unfinished.")
-	}
-	if pull.Report != "" {
-		report = blocks("Its last report:", markdown.DisarmWithin(Quote(pull.Report), nil, maxQuoteBytes))
-	}
-	return blocks("### Evidence", bullets(lines), report)
 }

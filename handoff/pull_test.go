@@ -17,7 +17,9 @@ func proposal(declared bool, title, body, head string) model.PullRequest {
 	return model.PullRequest{Issue: item(7), Submission: model.Submission{
 		Declared: declared, Title: title, Body: body, Head: head, Template: "## Checks\r\n- [ ] Docs",
 		Size: model.Size{Commits: 1, Files: 2, Added: 30, Removed: 4},
-	}}
+	}, Assessment: model.Assessment{Agent: "ada", Evidence: model.Evidence{
+		Head: head, Unsubmitted: !declared, Size: model.Size{Commits: 1, Files: 2, Added: 30, Removed: 4},
+	}}}
 }
 
 // wantWords checks that a text has some words, and lacks those that start with "!".
@@ -32,7 +34,7 @@ func wantWords(t *testing.T, text string, words ...string) {
 
 func TestAPullRequestsText(t *testing.T) {
 	pull := proposal(false, "Add it", "It is added.", "abc123")
-	pull.Cost, pull.Report = 1.5, "Fixes #9, says @carol\n/wake allow"
+	pull.Assessment.Cost, pull.Assessment.Evidence.Report = 1.5, "Fixes #9, says @carol\n/wake allow"
 	body := page.Pull(byAda, pull)
 	wantWords(t, body, "\nIt is added.\n", "\nCloses #7\n", "## Checks\n- [ ] Docs", "abc123, by ada: 1 commit, 2 files, +30 −4 lines",
 		"The guard passed", "ran no tests", "1.50", "without `submit`", "says", "!Fixes #9", "!@carol")
@@ -42,10 +44,10 @@ func TestAPullRequestsText(t *testing.T) {
 	wantWords(t, page.Pull(byAda, proposal(true, "Add it", "## checks\n- [x] Docs", "abc123")), "!without `submit`", "!- [ ] Docs", "!cost")
 
 	wantWords(t, body, "!not confined")
-	pull.Unconfined = true
+	pull.Assessment.Evidence.Unconfined = true
 	wantWords(t, page.Pull(byAda, pull), "ada was not confined")
 
-	pull.Body, pull.Template, pull.Report = strings.Repeat("x", 50_000), strings.Repeat("y", 8000), strings.Repeat("@a\n", 700)
+	pull.Body, pull.Template, pull.Assessment.Evidence.Report = strings.Repeat("x", 50_000), strings.Repeat("y", 8000), strings.Repeat("@a\n", 700)
 	if length := utf8.RuneCountInString(page.Pull(byAda, pull)); length > 65_536 {
 		t.Errorf("the longest has %d characters", length)
 	}

@@ -45,6 +45,7 @@ func (p Page) answer(part wake.AnswerPart) string {
 		return blocks(
 			headed("**Waiting for a person**", p.waits(status.Waiting)),
 			p.agents(status.Agents, report.Verdicts),
+			headed("**Pull requests**", p.pulls(status.Pulls)),
 			headed("**Chains**", p.chains(status.Chains)),
 			headed("**Claims**", p.claims(status.Claims)),
 			p.backlog(queue.Release, queue.Census),

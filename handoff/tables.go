@@ -40,6 +40,12 @@ func (p Page) agents(agents []signals.AgentStatus, verdicts []signals.AgentVerdi
 	}), noAgents)
 }
 
+func (p Page) pulls(pulls []model.Assessment) string {
+	return table("Pull request | Proof", pulls, func(a model.Assessment) []string {
+		return []string{p.link(a.Pull) + " " + Literal(a.Title), Literal(a.Headline())}
+	})
+}
+
 func (p Page) claims(claims []model.Work) string {
 	return table("Item | Agent | Kind | Since", claims, func(w model.Work) []string {
 		return []string{

@@ -27,7 +27,7 @@ func needsConfig(command Command) bool {
 	case Stop, SetHold, brakeLine, Brake, Unclaim, Takeover, Leave, Reinstate,
 		Status, Overview, CachedOverview, Who, Traces, Handoffs, Help,
 		Started, Compose, Checkin, ReadItem, Say, Ask, FileIssue, PostReview, Sunset, Finish,
-		Sent, Mirrored, Built, Summoned:
+		Sent, Mirrored, Built, Summoned, Proved:
 		return false
 	}
 	return true

@@ -71,7 +71,7 @@ func TestAnAgentThatCallsOnItselfRunsOutOfRounds(t *testing.T) {
 
 func TestStatusTellsOfACommentThatWakesNobody(t *testing.T) {
 	waitsWith := func(s *scenario, want string) {
-		_, why, _ := strings.Cut(s.status().Waiting[0].Why, "; ")
+		why := strings.Join(strings.Split(s.status().Waiting[0].Why, "; ")[2:], "; ") // after its reviewer and its proof
 		contains(s.t, why, want)
 		equal(s.t, "it has nothing to add", why == "", want == "")
 	}

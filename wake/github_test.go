@@ -60,6 +60,7 @@ type github struct {
 	kin     map[model.Ref][]model.Ref // sub-issues
 	tags    []string
 	defined []model.Definition
+	base    model.BranchHealth
 	down    source
 	hidden  model.Repo // a repository that the token cannot read
 	lastID  int
@@ -253,6 +254,11 @@ func (g *github) send(w model.Write) wake.Sent {
 	case model.NewIssue:
 		filed := g.issue(g.freeNumber(50))
 		filed.Title, filed.Author, filed.CreatedAt, sent.Made = message.Title, g.home.Viewer, g.second(), filed.Ref
+	case model.RepairIssue:
+		repair := g.offBoard(g.freeNumber(50))
+		repair.Author, sent.Made = workflowBot, repair.Ref
+	case model.RepairDone:
+		g.end(w.Item.Number, model.Closed)
 	case model.PullRequest:
 		sent.Made, sent.Opened = g.publish(w, message)
 	}
@@ -268,7 +274,7 @@ func (g *github) publish(w model.Write, message model.PullRequest) (made model.R
 		}
 	}
 	pull := g.pull(g.freeNumber(100), g.home.Viewer, message.Issue.Number)
-	pull.Head, pull.Commit = message.Branch, message.Head
+	pull.Head, pull.Commit, pull.Draft = message.Branch, message.Head, message.Draft
 	g.comment(pull.Ref.Number, g.home.Viewer, markdown.RelayMark(w, "", "")).Kind = model.Opening
 	return pull.Ref, true
 }

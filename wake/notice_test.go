@@ -133,7 +133,7 @@ func TestTheLogAndStatusTellWhatWasAnnounced(t *testing.T) {
 	play(t, withItems(1, ada), func(s *scenario, cure string) {
 		posted := s.notices[0]
 		equal(s.t, "the cure", posted.Cure(), cure)
-		equal(s.t, "what heads status", overviewIn(s.preview(wake.Overview{})).Status.Waiting[0].Why, posted.Why)
+		contains(s.t, overviewIn(s.preview(wake.Overview{})).Status.Waiting[0].Why, posted.Why)
 		var logged model.Notice
 		for _, event := range s.events {
 			if event.Type == model.EventAnnounced {

@@ -1,8 +1,10 @@
 package wake
 
 import (
+	"cmp"
 	"slices"
 
+	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
@@ -33,11 +35,10 @@ func (c Allow) apply(d *decision) error {
 	d.Leniently(func() { locks = world.RelatedLocks(d.World, ref) })
 	i := slices.IndexFunc(locks, func(lock model.Lock) bool { return d.State.Work[lock].Protected != nil })
 	if i < 0 {
-		return fault.Failed.Errorf("no protected change of %s waits for a writer; to see what does, run: "+
-			"gh wake status", ref)
+		return allowRunner(d, ref)
 	}
 	work := d.Work(locks[i])
-	held, paths := *work.Protected, publish.DescribePaths(publish.PathsOf(work.Protected.Contents))
+	held, paths := *work.Protected, model.DescribePaths(model.PathsOf(work.Protected.Contents))
 	switch {
 	case held.Allowed:
 		d.Note("%s may change %s already", work.Item, paths)
@@ -63,6 +64,37 @@ func (c Allow) apply(d *decision) error {
 	return nil
 }
 
+// allowRunner lets a pull request go on that is held for changing how tests are run.
+func allowRunner(d *decision, ref model.Ref) error {
+	pull, open := d.OpenPull(ref)
+	if !open {
+		pull, open = world.PullOf(d.World, d.Record(ref))
+	}
+	var held model.Assessment
+	if open && world.Owner(d.World, pull) != "" {
+		held = evidence.Of(d.World, pull)
+	}
+	proof := held.Evidence.Proof
+	switch issue, record := d.Record(held.Issue), d.Record(pull.Ref); {
+	case proof == nil || len(evidence.NotAllowed(*proof, slices.Concat(issue.Allowed, record.Allowed))) == 0:
+		return cmp.Or(d.FailedReads(), fault.Failed.Errorf(
+			"no protected or held change of %s waits for a writer; to see what does, run: gh wake status", ref))
+	case model.ClearlyBefore(d.SaidAt(), held.Evidence.At):
+		return fault.Failed.Errorf("%s was proven only after this was said; read it, and then allow it anew", pull.Ref)
+	default:
+		record.Allowed = list.Tail(slices.Concat(record.Allowed, proof.Tests.Runner), maxAllowedFiles)
+		d.PutWork(record)
+	}
+	paths := model.DescribePaths(model.PathsOf(proof.Tests.Runner))
+	d.Log(model.Event{
+		Type: model.EventAllowed, Agent: held.Agent, Item: pull.Ref,
+		Detail: prose.Scrub("allowed by " + string(model.Person(d.Actor())) + ": " + paths),
+	})
+	d.Note("%s may change how tests are run in %s, exactly as it does now", pull.Ref, paths)
+	publish.ShowEvidence(d.Ledger)
+	return nil
+}
+
 // Publish hands in the work of a claim outside a bridge's turn. One of Submission and Protected is set.
 // It changes none of the item's counts.
 type Publish struct {
@@ -70,6 +102,7 @@ type Publish struct {
 	Item       model.Ref // zero for its only claim
 	Submission *model.Submission
 	Protected  *model.ProtectedChange
+	Proof      *model.ProofResult
 }
 
 func (c Publish) apply(d *decision) error {
@@ -97,7 +130,10 @@ func (c Publish) apply(d *decision) error {
 	}
 	d.PutAgent(agent.Name, signals.Seen(d.World, agent.Name))
 	d.Leniently(func() {
-		publish.HandIn(d.Ledger, work, model.Receipt{Submission: c.Submission, Protected: c.Protected})
+		publish.HandIn(d.Ledger, work, model.Receipt{Submission: c.Submission, Protected: c.Protected, Proof: c.Proof})
+		if c.Proof != nil && c.Submission != nil {
+			ledger.LearnFrom(d.Ledger, work.Item, c.Submission.Base, *c.Proof)
+		}
 	})
 	work = d.Work(work.Lock())
 	if work.Claim != nil && !work.Claim.Kind.OpensPull() && !world.InLiveTurn(d.World, work) {

@@ -131,7 +131,7 @@ func TestWhatAPullRequestIsToldOf(t *testing.T) {
 	work.Body = "ghp_" + strings.Repeat("x", 36) + " closes #7 @carol " + strings.Repeat("@x ", 30_000)
 	s.turn("bo", wake.Finish{Submission: work, Report: "see /home/alice/notes", Spend: model.Spend{Cost: 2}})
 	pull := lastSent[model.PullRequest](s)
-	equal(t, "the facts", fmt.Sprint(pull.Branch, " ", pull.Issue, " ", pull.Cost, " ", pull.Report), "wake-issue-1 acme/app#1 $2.00 see ‹path›")
+	equal(t, "the facts", fmt.Sprint(pull.Branch, " ", pull.Issue, " ", pull.Assessment.Cost, " ", pull.Assessment.Evidence.Report), "wake-issue-1 acme/app#1 $2.00 see ‹path›")
 	for _, acts := range []string{"ghp_", "closes #7", "Fixes #7", "@carol"} {
 		equal(t, acts, strings.Contains(pull.Title+pull.Body, acts), false)
 	}
@@ -140,7 +140,7 @@ func TestWhatAPullRequestIsToldOf(t *testing.T) {
 
 	public := withItems(1, bo)(t)
 	public.turn("bo", wake.Finish{Submission: submission(false), Report: "private notes"})
-	equal(t, "a report that may not be posted", lastSent[model.PullRequest](public).Report, "")
+	equal(t, "a report that may not be posted", lastSent[model.PullRequest](public).Assessment.Evidence.Report, "")
 }
 
 // askedToFix returns a scenario in which bo has pull request 100, and is asked to change it.

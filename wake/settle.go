@@ -28,5 +28,6 @@ func settle(d *decision) {
 	for _, lock := range d.Locks() {
 		turns.SettleWork(d.Ledger, lock)
 	}
+	turns.SettleBase(d.Ledger)
 	turns.ParkSpentFixes(d.Ledger)
 }

@@ -5,6 +5,7 @@ import (
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/publish"
+	"example.com/gh-wake/wake/turns"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -23,11 +24,14 @@ func (c Tick) apply(d *decision) error {
 	if world.WhyInherited(d.World) == "" {
 		settle(d)
 		ledger.AnnouncePulls(d.Ledger)
+		publish.ShowEvidence(d.Ledger)
 		publish.ReviewOutbox(d.Ledger, func(model.Write) bool { return true })
 	}
 	report := deal.Round(d.Ledger, targets, d.nudged)
 	if len(targets) == 0 {
 		report.WhyNobody = whyNobody
+	} else {
+		turns.CallWorker(d.Ledger)
 	}
 	d.nudged = nil
 	d.report(report)

@@ -2,6 +2,7 @@ package wake_test
 
 import (
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -47,11 +48,14 @@ func TestWhyAnItem(t *testing.T) {
 	})
 }
 
+// What a wait says of a pull request's proof has tests of its own.
+var ofProof = regexp.MustCompile(`; (un)?proven.*`)
+
 func TestWhatWaitsForAPerson(t *testing.T) {
 	play(t, withItems(0, ada, bo), func(s *scenario, want string) {
 		var got []string
 		for _, wait := range overviewIn(s.preview(wake.Overview{})).Status.Waiting {
-			got = append(got, wait.Subject()+": "+wait.Why)
+			got = append(got, wait.Subject()+": "+ofProof.ReplaceAllString(wait.Why, ""))
 		}
 		equal(s.t, "waiting", strings.Join(got, "; "), want)
 	}, []story[string]{

@@ -43,7 +43,8 @@ var mayImport = map[string][]string{
 	"internal/brief":       {"handoff"},
 	"internal/harness":     {"internal/brief", "internal/config", "internal/jsonsize", "internal/pause"},
 	"internal/journal":     {"internal/engine", "internal/harness", "internal/workspace"},
-	"internal/turn":        {"internal/journal", "internal/channel"},
+	"internal/verify":      {"internal/workspace", "internal/confine"},
+	"internal/turn":        {"internal/journal", "internal/verify", "internal/channel"},
 	"internal/bridge":      {"internal/turn"},
 	"internal/view":        {"handoff"},
 	"internal/verbs":       {"internal/turn", "internal/view"},
@@ -57,8 +58,8 @@ var mayImport = map[string][]string{
 // inside orders the packages of one place, of which "." is the place's own. Each may import only those before it.
 var inside = map[string][]string{
 	"wake": {
-		"list", "fault", "times", "prose", "model", "markdown", "release", "rollup", "workflow",
-		"world", "backlog", "signals", "work", "waits", "schedule", "night",
+		"list", "fault", "times", "prose", "model", "markdown", "release", "rollup", "workflow", "suite",
+		"world", "backlog", "signals", "evidence", "work", "waits", "schedule", "night",
 		"ledger", "handover", "material", "publish", "chain", "turns", "deal", "explain", ".",
 	},
 	"internal/bridge":    {".", "service"},

@@ -47,6 +47,10 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"api": apiCommand, "advance": advanceCommand, "exits": exitsCommand, "await": awaitCommand, "requests": requestsCommand, "pulse": pulseCommand,
 			"shape": shapeCommand, "keep": keepCommand, "needs": needsCommand, "long": longCommand,
+			// remember NAME keeps the last output in a variable.
+			"remember": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
+			},
 		},
 	})
 }

@@ -27,7 +27,7 @@ jobs:
       issues: write # the agent's comments
       pull-requests: write # its pull requests and reviews
       checks: read # failed checks
-      statuses: read # the same, from outside Actions
+      statuses: write # the same from outside Actions, and wake/proof
       actions: write # starts the next turn, and reads the logs of failed checks
     steps:
       # Ubuntu keeps bubblewrap from its namespaces. A hosted runner is thrown

@@ -27,7 +27,7 @@ jobs:
       issues: write # the assignee that mirrors a claim, and replies to /wake
       pull-requests: write # reactions and replies to /wake
       checks: read # failed checks
-      statuses: read # the same, from outside Actions
+      statuses: write # the same from outside Actions, and wake/proof
       actions: read # which workflow a check belongs to
     steps:
       - id: wake

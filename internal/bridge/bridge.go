@@ -84,6 +84,7 @@ type bridge struct {
 	last    engine.Result // the newest that is known of the state branch
 	turns   map[model.Name]*running
 	updates chan update
+	proof   proving
 	ran     map[model.Name]bool // who has had a turn
 
 	// These wait for the next commit.
@@ -167,6 +168,7 @@ func (b *bridge) subscription(name model.Name) (config.Subscription, bool) {
 
 // loop waits for news from a turn or for the next poll, and makes a step if one is due.
 func (b *bridge) loop(ctx context.Context) error {
+	b.proof.done = make(chan wake.Proved)
 	poll := time.NewTicker(b.Poll)
 	defer poll.Stop()
 	if !b.Once {
@@ -179,7 +181,11 @@ func (b *bridge) loop(ctx context.Context) error {
 	}
 	b.warn(ctx, err)
 	var startsDue <-chan time.Time // nil unless a turn has started and waits for others to start
-	for ctx.Err() == nil && (len(b.turns) > 0 || !b.Once && (!b.UntilAllLeave || len(b.agents) > 0)) {
+	for ctx.Err() == nil && b.goesOn() {
+		if b.hasProofsToSee() {
+			b.warn(ctx, b.step(ctx, false))
+			continue
+		}
 		due, tick := false, false
 		select {
 		case <-ctx.Done():
@@ -190,6 +196,9 @@ func (b *bridge) loop(ctx context.Context) error {
 			if due = u.record != nil || b.allStarted(); !due && startsDue == nil {
 				startsDue = time.After(startWindow)
 			}
+		case proved := <-b.proof.done:
+			b.receiveProof(proved)
+			due = true
 		case <-poll.C:
 			due, tick = b.poll(ctx)
 		}
@@ -201,6 +210,11 @@ func (b *bridge) loop(ctx context.Context) error {
 	return nil
 }
 
+func (b *bridge) goesOn() bool {
+	busy := len(b.turns) > 0 || b.proof.stop != nil || b.hasProofsToSee()
+	return busy || !b.Once && (!b.UntilAllLeave || len(b.agents) > 0)
+}
+
 // shutDown ends the turns and commits what is left.
 func (b *bridge) shutDown(ctx context.Context) error {
 	for len(b.turns) > 0 {
@@ -208,6 +222,10 @@ func (b *bridge) shutDown(ctx context.Context) error {
 			t.stop(turn.Stopped("its bridge was stopped"))
 		}
 		b.receive(<-b.updates)
+	}
+	if b.proof.stop != nil {
+		b.proof.stop()
+		b.receiveProof(<-b.proof.done)
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()

@@ -328,6 +328,12 @@ func (r bareRunner) Recover(
 	return r.journal.finish(record, wake.Finish{Outcome: model.Lost, Detail: "its bridge ended before it did"})
 }
 
+func (bareRunner) CanConfine(context.Context) bool { return true }
+
+func (bareRunner) Prove(_ context.Context, job model.ProofJob, _ config.Subscription, _ turn.Link) (*model.ProofResult, error) {
+	return nil, fmt.Errorf("this test has no verify, yet %s was to be proven", job.Pull)
+}
+
 func (bareRunner) HasEnded(config.Subscription, time.Time) bool { return false }
 func (bareRunner) Tidy(context.Context, engine.Result) error    { return nil }
 

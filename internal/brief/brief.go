@@ -9,6 +9,7 @@ import (
 
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
 )
 
 // Place is where an agent works.
@@ -80,6 +81,18 @@ func (b Brief) Refused(reasons []string) Brief {
 		"Every commit is read, so a later commit that takes something out again does not help. Rewrite the commits " +
 		"(git commit --amend, or git reset --soft and a new commit), check with gh wake verify, and end your turn."}
 	part := refusal.part(0) // it has no rank, so it is never cut
+	return Brief{append([]Part{part}, b.fresh...), []Part{part}}
+}
+
+// Failed returns the brief that sends work back which has failed its proof.
+func (b Brief) Failed(proof model.Proof) Brief {
+	body := "gh-wake did not publish your work, as it fails on a clean checkout, merged with the newest base:\n\n" +
+		failureText(proof.Run.Failure) + "\n\nMend the cause, and do not weaken a test to make it pass."
+	if proof.Outcome == model.ProofConflict {
+		body = "gh-wake did not publish your work: " + inert(proof.Run.Failure.How) +
+			".\n\nRun git fetch, merge the base into your branch and resolve that."
+	}
+	part := section{name: "failure", body: body + " Commit, check with gh wake verify, and end your turn."}.part(0)
 	return Brief{append([]Part{part}, b.fresh...), []Part{part}}
 }
 

@@ -28,10 +28,19 @@ func sections(s Sources) ([]section, error) {
 		{name: "cause", heading: "What woke you", body: remarks(s.Cause), rank: rankCause, rest: onGitHub},
 		{name: "state", heading: "Where it stands", body: standing(s.Standing), rank: rankCause, rest: onGitHub},
 		{
+			name: "evidence", heading: "What its proof has shown", body: evidenceOf(s.Material), rank: rankCause,
+			rest: "for all of it, use gh wake why",
+		},
+		{name: "checks", heading: "Its failed checks", body: failedChecks(s.Failing), rank: rankCause, rest: onGitHub},
+		{
 			name: "workspace", heading: "Your workspace", body: bullets(workspaceNotes(s)), rank: rankCause,
 			rest: "see git status and git branch",
 		},
 		{name: "steps", heading: "Steps", body: fixed["steps"]},
+		{
+			name: "proof", heading: "How your work is proven", body: howProven(s.Material), rank: rankCause,
+			rest: "the commands are in .github/wake.yml",
+		},
 	}
 	for _, h := range slices.Backward(s.Handoffs) {
 		all = append(all, section{

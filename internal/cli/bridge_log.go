@@ -137,6 +137,12 @@ func (l *bridgeLog) Recorded(events []model.Event) {
 				event.Outcome)
 		case event.Type == model.EventChain || event.Type == model.EventWave:
 			l.line("%s", event.Transition())
+		case event.Type == model.EventProof:
+			l.line("the work on %s is %s", event.Item, event.Detail)
+		case event.Type == model.EventBase && event.Outcome == model.BaseRed:
+			l.line("%s", event.Detail)
+		case event.Type == model.EventBase:
+			l.line("the base passes again, at %.12s", event.Detail)
 		case event.Type == model.EventParked:
 			l.line("%s is parked: %s", event.Item, event.Detail)
 		}

@@ -12,6 +12,8 @@ var initCommand = command{
 	Long: `Finds the backlog, writes .github/wake.yml and an hourly workflow at the top of the checkout,
 and shows the queue that they give. On a terminal it asks; elsewhere it takes the likeliest answers.
 
+It proposes the commands that prove a change, for Go, npm, pnpm, yarn, Python, Cargo, Maven, Gradle and
+Make, and runs them once, confined, on the default branch.
 A workflow needs an extra token to read a Project. The sources milestone and issues need none,
 and neither does a bridge.
 
@@ -21,6 +23,7 @@ and asks. --yes does not allow that; --ci-secrets allow does.`,
   gh wake init --yes --commit
   gh wake init --project 7 --status Ready
   gh wake init --source issues --bridge-only
+  gh wake init --setup 'npm ci' --verify 'npm test'
   gh wake init --hosted`,
 }
 

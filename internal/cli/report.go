@@ -50,7 +50,7 @@ func (opts reportOptions) run(a *app) error {
 		return err
 	}
 	now, status := a.Engine.Now(), wake.ReportOf[*explain.OverviewReport](result.Plan).Status
-	log := night.Log{Events: events, Limits: result.Config.Limits, From: now.Add(-span), To: now}
+	log := night.Log{Events: events, Limits: result.Config.Limits, From: now.Add(-span), To: now, Open: status.Pulls}
 	for _, agent := range status.Agents {
 		log.Roster = append(log.Roster, agent.Agent)
 	}

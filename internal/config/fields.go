@@ -99,6 +99,7 @@ var textForms = map[string]func(string) (string, error){
 	"branch":           parseBranch,
 	"repo-path":        parseRepoPath,
 	"protected":        short(parseProtected),
+	"file-pattern":     short(parseProtected),
 	"title-pattern":    short(release.CheckTitlePattern),
 	"granted-path":     ParseGrantedPath,
 	"granted-variable": ParseGrantedVariable,
@@ -115,6 +116,8 @@ func (v value) as(form string) any {
 		return v.number(0, maxCount)
 	case "slots":
 		return v.number(1, maxSlots)
+	case "shell-line":
+		return readShellLine(v)
 	case "budget":
 		return parsed(v, parseBudget)
 	case "reports":

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,14 +21,19 @@ const (
 	// Format 2 has the grants of the confinement, and no allow.
 	machineFormat = 2
 	defaultTurns  = 4
+	defaultProofs = 2
 )
 
 // Machine is what this machine runs. Nothing on GitHub can add to it.
 type Machine struct {
 	Turns         int            `key:"turns"`                 // at once
+	Proofs        int            `key:"proofs"`                // at once; zero for the default
 	Notify        []string       `key:"notify" form:"command"` // it is told what waits for a person
 	Subscriptions []Subscription `key:"agents"`
 }
+
+// ProofsAtOnce returns how many runs of verify the machine makes at a time.
+func (m Machine) ProofsAtOnce() int { return cmp.Or(m.Proofs, defaultProofs) }
 
 func (s Subscription) isFor(host string, repo model.Repo) bool {
 	return strings.EqualFold(s.Host, host) && s.Repo.Is(repo)

@@ -14,6 +14,9 @@ func (m Machine) yaml() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# What this machine runs. gh wake join and leave rewrite this file, "+
 		"without its comments.\nformat: %d\nturns: %d\n", machineFormat, m.Turns)
+	if m.Proofs > 0 {
+		fmt.Fprintf(&out, "proofs: %d\n", m.Proofs)
+	}
 	if len(m.Notify) > 0 {
 		fmt.Fprintf(&out, "notify: %s\n", inline(m.Notify))
 	}

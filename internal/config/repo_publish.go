@@ -29,3 +29,12 @@ func ParseCISecrets(text string) (bool, error) {
 	word, err := parseChoice(text, []string{"allow", "ask"})
 	return word == "allow", err
 }
+
+// readShellLine keeps a command's own line breaks, as a block of YAML may hold a small script.
+func readShellLine(v value) string {
+	line := v.text()
+	if line == "" || strings.ContainsRune(line, 0) {
+		v.fail("%s is no command; write one, such as npm test, or remove it", v.name)
+	}
+	return line
+}

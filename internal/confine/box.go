@@ -77,6 +77,15 @@ func open(ctx context.Context, m machine, policy Policy) (_ *Box, err error) {
 	return b, nil
 }
 
+// Available returns the [Unavailable] of a machine that cannot confine anything, and else nil.
+func Available(ctx context.Context) error {
+	m, err := thisMachine()
+	if err == nil {
+		_, err = ready(ctx, m)
+	}
+	return err
+}
+
 func ready(ctx context.Context, m machine) (mechanism, error) {
 	if !mainWasCalled {
 		return nil, errors.New("this program cannot be its own helper; call confine.Main first in main or TestMain")

@@ -49,6 +49,16 @@ func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, err
 		return e.source.Post(ctx, w, page.Question(w, message))
 	case model.AgentReview:
 		return e.source.PostReview(ctx, w, message, page.Review(w, message))
+	case model.EvidenceNote:
+		return wake.Sent{}, e.source.ShowEvidence(ctx, message.Assessment, func(body string) string {
+			return page.WithEvidence(body, message.Assessment)
+		})
+	case model.RepairIssue:
+		issue := page.Repair(w, message)
+		return e.source.FileIssue(ctx, w, issue, issue.Text)
+	case model.RepairDone:
+		receipt, err := e.source.Post(ctx, w, handoff.Keyed(page.RepairDone(), w))
+		return receipt, errors.Join(err, e.source.Close(ctx, w.Item))
 	case model.NewIssue:
 		return e.source.FileIssue(ctx, w, message, page.Issue(w, message))
 	}

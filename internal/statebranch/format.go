@@ -24,6 +24,7 @@ const (
 	formatPath = "format"
 	metaPath   = "meta.json"
 	teamPath   = "team.json"
+	proofsPath = "proofs.json"
 	agentsDir  = "agents/"
 	backoffDir = "backoff/"
 	handoffDir = "handoffs/"
@@ -54,7 +55,7 @@ func isStateFile(path string) bool {
 		return !lock.Item.IsZero() && workPath(lock) == path &&
 			slices.Contains([]model.Duty{model.DutyWork, model.DutyReview, model.DutyReply}, lock.Duty)
 	}
-	return path == formatPath || path == metaPath || path == teamPath
+	return path == formatPath || path == metaPath || path == teamPath || path == proofsPath
 }
 
 // workPath escapes a leading dot, as git refuses a folder called .git in any spelling.
@@ -140,6 +141,11 @@ func (v *Version) decodeFile(path string, data []byte) (lock model.Lock, ok bool
 			v.State.Team = team
 			v.migrateTeam(data)
 		}
+	case proofsPath + "/":
+		var proofs model.Proofs
+		if ok = unmarshal(data, &proofs); ok {
+			v.State.Proofs = proofs
+		}
 	case outboxDir:
 		var write model.Write
 		if ok = unmarshal(data, &write) && write.Key == string(name); ok {
@@ -187,6 +193,9 @@ func (v *Version) decodeFile(path string, data []byte) (lock model.Lock, ok bool
 // encode returns a state's files by path.
 func encode(state model.State) (map[string][]byte, error) {
 	values := map[string]any{teamPath: state.Team}
+	if !state.Proofs.IsZero() {
+		values[proofsPath] = state.Proofs
+	}
 	for name, agent := range state.Agents {
 		values[agentsDir+string(name)+suffix] = agent
 	}

@@ -29,9 +29,9 @@ type agent struct {
 	box          *confine.Box // nil if it is not confined
 	closeChannel func()
 
-	report      harness.Report // of its last prompt, with what all of them have spent
-	runs        int
-	refusedHead string // the commit that the guard last sent back
+	report   harness.Report // of its last prompt, with what all of them have spent
+	runs     int
+	sentBack string // the commit that was last looked at, and perhaps sent back
 }
 
 // startAgent gives the harness its session, its confinement and its channel.

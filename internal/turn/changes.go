@@ -131,6 +131,13 @@ func (c *changes) push(ctx context.Context, work guarded, words model.Submission
 	return &submission, nil
 }
 
+// bind lets a proof stand for the commit that was pushed, if signing and disarming have changed none of its files.
+func (c *changes) bind(ctx context.Context, proof *model.ProofResult, pushed string) {
+	if proof != nil && c.space.SameFiles(ctx, proof.Head, pushed) {
+		proof.Head = pushed
+	}
+}
+
 // save keeps work that is not pushed where another machine can go on with it, and says what it is.
 func (c *changes) save(ctx context.Context, work guarded) (*model.Leftovers, error) {
 	leftovers := &model.Leftovers{Branch: c.space.Branch(), Refused: work.refusals()}
@@ -157,28 +164,6 @@ func (c *changes) protected(
 func (g guarded) unpushed() bool { return g.Ahead && !g.Pushed && g.OwnBranch == "" }
 
 func (g guarded) refusals() []string { return list.Map(g.Verdict.Refusals, proof.Refusal.String) }
-
-// Check is the guard's verdict, as verify and submit give it.
-type Check struct {
-	OK        bool       `json:"ok"`
-	Size      model.Size `json:"size"`
-	Refusals  []string   `json:"refusals"`
-	Protected []string   `json:"protected"` // the paths that a writer must allow
-	Notes     []string   `json:"notes"`
-}
-
-func (g guarded) check() Check {
-	check := Check{
-		OK: len(g.Verdict.Refusals) == 0, Size: g.Size, Refusals: append([]string{}, g.refusals()...),
-		Protected: []string{}, Notes: append([]string{}, g.Notes...),
-	}
-	for _, content := range g.Verdict.Protected {
-		if !slices.Contains(check.Protected, content.Path) {
-			check.Protected = append(check.Protected, content.Path)
-		}
-	}
-	return check
-}
 
 var errNothingToSubmit = errors.New(
 	"there is no change and no answer to submit; commit your work, or give your answer with --body",

@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 
+	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 )
@@ -21,21 +24,23 @@ type Checkout struct {
 	Find   func(context.Context, model.Repo) (dir string, err error)
 }
 
-// Verify guards the checkout's commits.
+// Verify guards and proves the checkout's commits.
 func (c Checkout) Verify(ctx context.Context) (check Check, err error) {
-	err = c.with(ctx, false, func(_ *changes, work guarded) error {
-		check = work.check()
-		return nil
+	err = c.with(ctx, false, func(work checkedOut) (err error) {
+		check, _, err = work.prove(ctx)
+		return err
 	})
 	return check, err
 }
 
-// Submit pushes what the guard passes, and returns the command that asks for its pull request.
+// Submit pushes what the guard passes, unless it fails its proof, and returns the command that asks for its pull
+// request.
 func (c Checkout) Submit(ctx context.Context, words model.Submission) (check Check, publish wake.Publish, err error) {
 	publish = wake.Publish{Agent: c.Agent, Item: c.Item}
-	err = c.with(ctx, true, func(changes *changes, work guarded) (err error) {
+	err = c.with(ctx, true, func(work checkedOut) (err error) {
 		switch check = work.check(); {
 		case !check.OK:
+			return nil
 		case !work.Ahead && work.LeavesOutEdits():
 			return fault.Misused.Errorf(
 				"the checkout has edits but no new commit; commit them, or stash them to submit only an answer",
@@ -44,19 +49,43 @@ func (c Checkout) Submit(ctx context.Context, words model.Submission) (check Che
 			return errNothingToSubmit
 		case !work.Ahead:
 			publish.Submission = &words
-		case work.Verdict.Clean():
-			publish.Submission, err = changes.push(ctx, work, words)
-		default:
-			saved, err := changes.save(ctx, work)
-			publish.Protected = changes.protected(ctx, work, words, saved.Saved)
+			return nil
+		}
+		if check, publish.Proof, err = work.prove(ctx); err != nil || publish.Proof != nil &&
+			publish.Proof.Outcome.AgentCanMend() {
 			return err
+		}
+		check.OK = true // what is not its fault is handed in, as unproven
+		if !work.Verdict.Clean() {
+			saved, err := work.changes.save(ctx, work.guarded)
+			publish.Protected = work.changes.protected(ctx, work.guarded, words, saved.Saved)
+			return err
+		}
+		if publish.Submission, err = work.changes.push(ctx, work.guarded, words); err == nil {
+			work.changes.bind(ctx, publish.Proof, publish.Submission.Head)
 		}
 		return err
 	})
 	return check, publish, err
 }
 
-func (c Checkout) with(ctx context.Context, mustHold bool, step func(*changes, guarded) error) error {
+// checkedOut is the guarded work of a checkout.
+type checkedOut struct {
+	guarded
+	changes *changes
+	prover  prover
+	order   model.ProofOrder // it has no commands where nothing proves the repository
+}
+
+func (w checkedOut) prove(ctx context.Context) (Check, *model.ProofResult, error) {
+	if len(w.order.Verify) == 0 || len(w.Verdict.Refusals) > 0 {
+		return w.check(), nil, nil
+	}
+	result, err := w.prover.Prove(ctx, w.order, w.Head)
+	return w.check().with(&result, w.order.Commands, w.changes.rules.Allowed), &result, err
+}
+
+func (c Checkout) with(ctx context.Context, mustHold bool, step func(checkedOut) error) error {
 	result, err := c.Engine.Preview(ctx, wake.Destination{Agent: c.Agent, Item: c.Item})
 	if err = errors.Join(append(result.Problems, err)...); err != nil {
 		return err
@@ -73,16 +102,33 @@ func (c Checkout) with(ctx context.Context, mustHold bool, step func(*changes, g
 	if err != nil {
 		return err
 	}
+	runner, sub := New(c.Engine), c.subscription()
 	spec := workspace.Spec{Branch: cmp.Or(target.Branch, "wake/verify"), Base: target.Base, Checkout: dir}
-	space, work, err := New(c.Engine).store(repo, c.Engine.Reader(result)).FromCheckout(ctx, dir, spec)
+	space, work, err := runner.store(repo, c.Engine.Reader(result)).FromCheckout(ctx, dir, spec)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = space.Close() }() // the process's end frees it too
-	changes := newChanges(space, c.Engine, result.Config, target.Allowed, nil)
-	found, err := changes.guard(ctx, work)
-	if err != nil {
+	found := checkedOut{
+		changes: newChanges(space, c.Engine, result.Config, target.Allowed, home.Of(c.Engine.Dirs, sub).Secrets()),
+	}
+	if found.guarded, err = found.changes.guard(ctx, work); err != nil {
 		return err
 	}
-	return step(changes, found)
+	found.prover = runner.newProver(space, repo, proofFor{sub: sub, own: true, redact: found.changes.redact})
+	if repo.Is(result.Home.Repo) {
+		found.order = evidence.OrderFor(result.Config, result.State, c.Item)
+	}
+	return step(found)
+}
+
+// subscription returns whose grants the proof has: the agent's, or else those of the first that has joined here.
+func (c Checkout) subscription() config.Subscription {
+	site := c.Engine.Site
+	machine, _ := c.Engine.Dirs.Machine() // without it, nothing is granted
+	sub, joined := machine.Find(site.Host, site.Repo, c.Agent)
+	if others := machine.For(site.Host, site.Repo); !joined && len(others) > 0 {
+		return others[0]
+	}
+	return sub
 }

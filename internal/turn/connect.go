@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -96,13 +97,17 @@ func (a *agent) confine(ctx context.Context, bin, address string) error {
 
 // advice says what a confinement has refused, and which flag would let it through.
 func (t *turn) advice(box *confine.Box, output []byte) string {
+	return advice(t.sub.Agent, t.taken.Hosted, box, output)
+}
+
+func advice(agent model.Name, hosted bool, box *confine.Box, output []byte) string {
 	if box == nil {
 		return ""
 	}
 	var phrases []string
 	for _, denial := range list.Head(box.Advice(output), maxAdvice) {
-		cure := fmt.Sprintf("gh wake join %s %s %s", t.sub.Agent, denial.Flag, denial.Value)
-		if t.taken.Hosted {
+		cure := fmt.Sprintf("gh wake join %s %s %s", cmp.Or(agent, "AGENT"), denial.Flag, denial.Value)
+		if hosted {
 			cure = fmt.Sprintf("the worker's input %s: %s", strings.TrimLeft(denial.Flag, "-"), denial.Value)
 		}
 		phrases = append(phrases, fmt.Sprintf("%s (to allow it: %s)", denial.What, cure))

@@ -3,6 +3,7 @@ package turn
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
@@ -41,19 +42,33 @@ func (l *Live) Redact(text string) string { return l.turn.redact(text) }
 // Pause notes that the agent cannot go on for now, so that its work is only saved.
 func (l *Live) Pause() { l.turn.updateRecord(func(r *journal.Record) { r.Work.Paused = true }) }
 
-// Verify guards the workspace as it is now.
+// Verify guards and proves the workspace as it is now.
 func (l *Live) Verify(ctx context.Context) (Check, error) {
+	work, err := l.guard(ctx)
+	commands, proves := l.turn.commands()
+	if err != nil || !proves || len(work.Verdict.Refusals) > 0 {
+		return work.check(), err
+	}
+	result := l.turn.prove(ctx, work)
+	if result == nil {
+		return Check{}, errors.New("the proof could not be finished, as the turn is ending or GitHub is out of reach; " +
+			"commit your work and end your turn")
+	}
+	return work.check().with(result, commands, l.Turn.Allowed), nil
+}
+
+func (l *Live) guard(ctx context.Context) (guarded, error) {
 	if l.Turn.Branch == "" {
-		return Check{}, fault.Misused.Errorf("a %s turn publishes no commits; use gh wake say or gh wake review",
+		return guarded{}, fault.Misused.Errorf("a %s turn publishes no commits; use gh wake say or gh wake review",
 			l.Turn.Entry.Kind)
 	}
-	work, err := l.turn.changes.peek(ctx)
-	return work.check(), err
+	return l.turn.changes.peek(ctx)
 }
 
 // Submit keeps the pull request's title and text for the end of the turn, also where the guard refuses for now.
 func (l *Live) Submit(ctx context.Context, words model.Submission) (Check, error) {
-	check, err := l.Verify(ctx)
+	work, err := l.guard(ctx)
+	check := work.check()
 	if err != nil {
 		return check, err
 	}

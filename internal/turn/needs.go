@@ -24,6 +24,7 @@ type machine interface {
 	openWorkspace(context.Context, model.Repo, *engine.Reader, workspace.Spec) (space, error)
 	library(context.Context, Order) (brief.Library, error)
 	adapter(config.Subscription) (harness.Adapter, error)
+	prover(*turn) prover
 }
 
 // space is the repository in which an agent works. See [workspace.Workspace].
@@ -45,6 +46,7 @@ type commitStore interface {
 	Branch() string
 	CopiedSecrets() []string
 	Template(context.Context) string
+	SameFiles(ctx context.Context, a, b string) bool
 	Collect(context.Context, workspace.Launcher) (workspace.Work, error)
 	Peek(context.Context, workspace.Launcher) (workspace.Work, error)
 	Guard(context.Context, workspace.Work, proof.Rules) (proof.Verdict, error)

@@ -45,20 +45,22 @@ func (t *turn) onlyNeedsPushing(ctx context.Context) bool {
 	return true
 }
 
-// refusalsToMend returns what the guard has against the work that is handed in, if the agent can still change it.
-func (a *agent) refusalsToMend(ctx context.Context) []string {
+// handedIn returns the work that would be published if the turn ended now.
+func (a *agent) handedIn(ctx context.Context) (work guarded, handsIn bool) {
 	if !a.makesCommits() || ctx.Err() != nil || a.report.Outcome != model.Finished {
-		return nil
+		return work, false
 	}
-	work, _ := a.changes.collect(ctx) // publishing meets the same error, and reports it
-	if len(work.Verdict.Refusals) == 0 || work.Head == a.refusedHead {
-		return nil
+	work, _ = a.changes.collect(ctx) // publishing meets the same error, and reports it
+	if _, proves := a.commands(); len(work.Verdict.Refusals) == 0 && !(proves && a.isNews(work)) {
+		return work, false
 	}
-	if submits, _ := a.submits(ctx, a.report.Outcome, a.report.Envelope); !submits {
-		return nil
-	}
-	a.refusedHead = work.Head // an agent that then changes nothing is not asked again
-	return work.refusals()
+	submits, _ := a.submits(ctx, a.report.Outcome, a.report.Envelope)
+	return work, submits
+}
+
+// isNews reports whether clean work asks for a push or a pull request.
+func (t *turn) isNews(work guarded) bool {
+	return work.unpushed() || work.Ahead && (t.record.Work.Words.Declared || t.record.Entry.Kind != model.KindFix)
 }
 
 // finish publishes or saves the work, and stores the receipt. It is safe to repeat after a crash.
@@ -96,9 +98,11 @@ func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
 	case !submits || !work.Verdict.Clean(): // it is saved below
 	case !work.Ahead && words.Declared && words.Body != "" && !isFix:
 		receipt.Submission = &words // an answer without commits
-	case work.unpushed() || work.Ahead && (words.Declared || !isFix):
+	case t.isNews(work):
 		if receipt.Submission, err = t.changes.push(ctx, work, words); err == nil {
 			receipt.Leftovers = &model.Leftovers{Branch: receipt.Submission.Branch}
+			t.changes.bind(ctx, receipt.Proof, receipt.Submission.Head)
+			blameProof(receipt)
 			return nil
 		}
 		if refused, again := errors.AsType[*workspace.GuardError](err); again {

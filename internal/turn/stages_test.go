@@ -55,6 +55,8 @@ func (s *machineBench) library(context.Context, Order) (brief.Library, error) {
 	return brief.Library{Files: []brief.File{{Path: "AGENTS.md", Text: "Use tabs."}}}, s.do("library")
 }
 
+func (s *machineBench) prover(*turn) prover { return nil }
+
 func (s *machineBench) adapter(config.Subscription) (harness.Adapter, error) {
 	return s.Deliver, s.do("adapter")
 }

@@ -1,5 +1,5 @@
 // Package turn runs one turn on this machine: it prepares a workspace, prompts an
-// agent's harness, lets the guard check the commits, publishes or saves them, and
+// agent's harness, guards and proves the commits, publishes or saves them, and
 // returns a receipt that says how it went. Begin with [New] and [Runner.Run]; the
 // order is in turn.stages.
 package turn
@@ -80,6 +80,7 @@ type turn struct {
 	space    space
 	changes  *changes // nil if the turn has no workspace, or nothing there to publish or save
 	prepared workspace.Prepared
+	prover   func() prover // it is made when it is first needed
 	closers  []func()
 
 	mu     sync.Mutex // an adapter and the channel call back from several goroutines
@@ -101,7 +102,9 @@ func (r *Runner) newTurn(taken model.Turn, sub config.Subscription, link Link) *
 		Pulse: taken.Pulse.ID, Agent: taken.Pulse.Agent, Entry: taken.Entry, TakenAt: taken.Pulse.TakenAt,
 		TimeLimit: taken.TimeLimit, Adapter: sub.Adapter, Branch: taken.Branch,
 	}
-	return &turn{Runner: r, taken: taken, sub: sub, link: link, reader: link.Reader, began: time.Now(), record: record}
+	t := &turn{Runner: r, taken: taken, sub: sub, link: link, reader: link.Reader, began: time.Now(), record: record}
+	t.prover = sync.OnceValue(func() prover { return r.machine.prover(t) })
+	return t
 }
 
 func (t *turn) run(ctx context.Context) (journal.Record, error) {
@@ -118,8 +121,8 @@ func (t *turn) run(ctx context.Context) (journal.Record, error) {
 
 // stages takes a turn up to publishing. That is left to [turn.finish], which runs however the stages end.
 //
-//	prepare ─▶ set up ─▶ compose ─▶ run, confined ─▶ guard ─▶ publish
-//	                                    ▲── what it refused ──┘
+//	prepare ─▶ set up ─▶ compose ─▶ run, confined ─▶ guard ─▶ verify ─▶ publish
+//	                                    ▲─────── what failed ───────┘
 func (t *turn) stages(ctx context.Context) (wake.Finish, error) {
 	starting, cancel := context.WithTimeout(ctx, startWithin-harnessStart)
 	defer cancel()
@@ -144,17 +147,28 @@ func (t *turn) stages(ctx context.Context) (wake.Finish, error) {
 	return agent.work(ctx, composed.Brief), nil
 }
 
-// work prompts the harness, and prompts it again with whatever the guard refuses.
+// work prompts the harness, and prompts it again with whatever the guard refuses or the proof finds.
 func (a *agent) work(ctx context.Context, first brief.Brief) wake.Finish {
 	a.prompt(ctx, first)
-	for range mendRounds {
-		refusals := a.refusalsToMend(ctx)
-		if len(refusals) == 0 {
+	var proof *model.ProofResult
+	refusals, failures := mendRounds, a.link.Reader.Config.Limits.VerifyRounds
+	for work, handsIn := a.handedIn(ctx); handsIn; work, handsIn = a.handedIn(ctx) {
+		// An agent that has changed nothing is not asked again.
+		changed := work.Head != a.sentBack
+		a.sentBack, proof = work.Head, a.prove(ctx, work)
+		if len(work.Verdict.Refusals) > 0 && changed && refusals > 0 {
+			refusals--
+			a.prompt(ctx, first.Refused(work.refusals()))
+		} else if proof != nil && proof.Outcome.AgentCanMend() && changed && failures > 0 {
+			failures--
+			a.prompt(ctx, first.Failed(proof.Proof))
+		} else {
 			break
 		}
-		a.prompt(ctx, first.Refused(refusals))
 	}
-	return a.end(ctx)
+	receipt := a.end(ctx)
+	receipt.Proof = proof
+	return receipt
 }
 
 // updateRecord changes the record, and saves it for a bridge that comes after a crash.

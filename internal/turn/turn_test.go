@@ -176,10 +176,11 @@ func (b *bench) Decide(ctx context.Context, _ wake.Command) (wake.Plan, error) {
 	return wake.Plan{Reports: []wake.Report{found}}, b.step(ctx, "reread", b.readErr)
 }
 
-func (b *bench) State(context.Context) (model.State, error) { return b.state, b.readErr }
-func (*bench) Branch() string                               { return branch }
-func (*bench) CopiedSecrets() []string                      { return nil }
-func (*bench) Template(context.Context) string              { return "" }
+func (b *bench) State(context.Context) (model.State, error)   { return b.state, b.readErr }
+func (*bench) Branch() string                                 { return branch }
+func (*bench) CopiedSecrets() []string                        { return nil }
+func (*bench) SameFiles(context.Context, string, string) bool { return true }
+func (*bench) Template(context.Context) string                { return "" }
 
 func (b *bench) Collect(ctx context.Context, _ workspace.Launcher) (workspace.Work, error) {
 	return b.work, ctx.Err()

@@ -54,6 +54,13 @@ benched, and dark if your token can see no activity of it. This is advisory and 
 	Reach: InsideTurn, Reads: true,
 	Does: "Show what waits for a person, the agents and their claims.",
 }, {
+	Verb: Train{}, Group: Look,
+	Use:   "train",
+	Short: "List the agents' open pull requests, and how far each is proven",
+	Long:  "Gives each one's state, its risk and the evidence. For one of them in full, run gh wake why.",
+	Example: `  gh wake train
+  gh wake train --jq '.pulls[] | select(.state == "proven" and .risk == "low") | .pull'`,
+}, {
 	Verb: Brief{},
 	Use:  "brief", Reach: InsideTurn, Reads: true,
 	Does: "Show again what this turn was told.",
@@ -107,6 +114,22 @@ func (Status) Run(c *Call) error {
 		c.Screen.Remark(noAgents)
 	}
 	return c.Print(view.StatusJSON(report), func() error { return c.Screen.Status(report) })
+}
+
+// Train lists the agents' open pull requests.
+type Train struct{}
+
+// Run implements [Verb].
+func (Train) Run(c *Call) error {
+	result, err := c.Preview(wake.Train{})
+	if err != nil {
+		return err
+	}
+	pulls := wake.ReportOf[[]model.Assessment](result.Plan)
+	if len(pulls) == 0 {
+		c.Screen.Remark("No agent has an open pull request.")
+	}
+	return result.Failure(c.Print(view.Train{Pulls: view.PullsJSON(pulls)}, func() error { return c.Screen.Train(pulls) }))
 }
 
 // Why explains the verdict on an agent or an item.

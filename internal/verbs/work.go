@@ -7,32 +7,44 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/turn"
+	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake/model"
 )
 
 var workVerbs = []Description{{
 	Verb: Verify{}, Group: AsAgent,
 	Use:   "verify",
-	Short: "Check whether gh-wake would publish this work",
-	Long: `Runs the guard over every new commit, and exits with 1 if it refuses one. In a turn it looks at the
+	Short: "Guard and prove this work, as gh-wake does before it publishes",
+	Long: `Runs the guard over every new commit, and then the repository's setup and verify commands, confined, on a
+clean checkout of the work merged with the base. It exits with 1 if either fails. In a turn it looks at the
 workspace, with the edits that are not committed. Elsewhere it looks at the commits of this checkout.`,
 	Example:     `  gh wake verify`,
 	OfWorkspace: true, Reach: Everywhere, Reads: true,
-	Does: "Check now whether gh-wake would publish your work.",
+	Does: "Guard your work and run the repository's tests on it, as gh-wake will when your turn ends. It may take minutes.",
 }, {
 	Verb: Submit{}, Group: AsAgent,
 	Use:   "submit",
 	Short: "Hand an agent's work in, for gh-wake to push and open as a pull request",
 	Long: `In a turn that the bridge has started, the work is published when the turn ends. Elsewhere the commits of
-this checkout are published at once. With no commit, the body is posted as the item's answer or plan.`,
+this checkout are proven, and published at once unless they fail. With no commit, the body is posted as the item's answer or plan.`,
 	Example:     `  gh wake submit --title "Cache the avatars" --body "Keyed by user and size; go test passes" --as ada`,
 	OfWorkspace: true, Reach: Everywhere,
 	Does: "Hand your work in, with the pull request's title and text. With no commit, the body is your answer.",
 }}
 
-var errRefused = errors.New("the guard refuses this work; mend the commits that it names, and run: gh wake verify")
+var (
+	errRefused = errors.New("the guard refuses this work; mend the commits that it names, and run: gh wake verify")
+	errFails   = errors.New("this work fails its proof; mend the cause, commit, and run: gh wake verify")
+	errUnknown = errors.New("this work could not be proven, through no fault of its own")
+)
 
-// Verify runs the guard now.
+// checkJSON is the JSON of verify, and of submit in a turn.
+type checkJSON struct {
+	turn.Check
+	Proof *view.Proof `json:"proof"`
+}
+
+// Verify runs the guard and the proof now.
 type Verify struct {
 	About
 }
@@ -47,12 +59,14 @@ func (v Verify) Run(c *Call) error {
 	if c.Turn != nil {
 		check, err = c.Turn.Verify(c.Ctx)
 	} else {
-		stop := c.Screen.Busy("Asking GitHub")
+		stop := c.Screen.Busy("Proving")
 		check, err = c.checkout(agent, item).Verify(c.Ctx)
 		stop()
 	}
 	if err != nil {
 		return err
+	} else if check.Proof == nil {
+		return c.printCheck(check, "No tests were run, as .github/wake.yml on the default branch has no verify.")
 	}
 	return c.printCheck(check)
 }
@@ -62,11 +76,11 @@ func (c *Call) checkout(agent model.Name, item model.Ref) turn.Checkout {
 }
 
 func (c *Call) printCheck(check turn.Check, then ...string) error {
-	if !check.OK {
-		return errors.Join(c.PrintLines(check, check.Refusals...), errRefused)
+	value := checkJSON{Check: check}
+	if len(check.Refusals) > 0 {
+		return errors.Join(c.PrintLines(value, check.Refusals...), errRefused)
 	}
-	said := []string{fmt.Sprintf("The guard passes the change (+%d -%d). It runs no tests.", check.Size.Added,
-		check.Size.Removed)}
+	said := []string{fmt.Sprintf("The guard passes the change (+%d -%d).", check.Size.Added, check.Size.Removed)}
 	if check.Size.Commits == 0 {
 		said = []string{"There is no change."}
 	}
@@ -74,7 +88,23 @@ func (c *Call) printCheck(check turn.Check, then ...string) error {
 		said = append(said,
 			"A writer must allow these files before they are pushed: "+strings.Join(check.Protected, ", "))
 	}
-	return c.PrintLines(check, slices.Concat(said, check.Notes, then)...)
+	if said = slices.Concat(said, check.Notes, then); check.Proof == nil {
+		return c.PrintLines(value, said...)
+	}
+	value.Proof = new(view.ProofJSON(*check.Proof))
+	err := c.Print(value, func() error {
+		for _, line := range said {
+			c.Screen.Line("%s", line)
+		}
+		return c.Screen.Proof(*check.Proof)
+	})
+	switch {
+	case check.OK:
+		return err
+	case check.Proof.Evidence.Proof.Outcome.AgentCanMend():
+		return errors.Join(err, errFails)
+	}
+	return errors.Join(err, errUnknown)
 }
 
 // Submit hands an agent's work in.
@@ -99,9 +129,9 @@ func (v Submit) Run(c *Call) error {
 		if err != nil {
 			return err
 		}
-		return c.printCheck(check, "gh-wake publishes it when your turn ends.")
+		return c.printCheck(check, "gh-wake proves and publishes it when your turn ends.")
 	}
-	stop := c.Screen.Busy("Asking GitHub")
+	stop := c.Screen.Busy("Proving and publishing")
 	check, publish, err := c.checkout(agent, item).Submit(c.Ctx, words)
 	stop()
 	if err != nil {

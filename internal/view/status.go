@@ -19,6 +19,7 @@ type Status struct {
 	Accounts []statusAccount `json:"accounts"`
 	Claims   []statusClaim   `json:"claims"`
 	Parked   []statusParked  `json:"parked"`
+	Pulls    []Pull          `json:"pulls"`
 	Chains   []Chain         `json:"chains"`
 	Hints    []statusHint    `json:"chainSuggestions"`
 }
@@ -98,6 +99,7 @@ func StatusJSON(overview *explain.OverviewReport) Status {
 			return statusClaim{w.Item, w.Claim.Agent, w.Claim.Kind, w.Claim.Generation, whole(w.Claim.TakenAt)}
 		}),
 		Parked: Mapped(report.Parked, func(w model.Work) statusParked { return statusParked{w.Item, w.Parked.Reason} }),
+		Pulls:  PullsJSON(report.Pulls),
 		Chains: ChainsJSON(report.Chains),
 		Hints:  Mapped(overview.Hints, func(h chain.Hint) statusHint { return statusHint(h) }),
 	}
@@ -119,6 +121,7 @@ func (s Screen) Status(overview *explain.OverviewReport) error {
 		{"agent", []string{"AGENT", "PHASE", "DETAIL"}, Mapped(report.Agents, func(a signals.AgentStatus) []string {
 			return []string{string(a.Name), a.Word(overview.Verdicts), a.Standing(overview.Verdicts)}
 		})},
+		{"pull", pullHeader, Mapped(report.Pulls, pullRow)},
 		{"chain", []string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "NOW"}, Mapped(report.Chains, chainRow)},
 		{"claim", []string{"CLAIM", "AGENT", "KIND", "AGE"}, Mapped(report.Claims, func(w model.Work) []string {
 			return []string{

@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace/mirror"
+	"example.com/gh-wake/wake/model"
 )
 
 func (op *operation) describe(head string, refusals []proof.Refusal) Work {
@@ -16,7 +17,7 @@ func (op *operation) describe(head string, refusals []proof.Refusal) Work {
 		Head: head, Base: op.Base(), Pushed: head == op.tips.Branch, Notes: op.prepared.Notes, Refusals: refusals,
 	}
 	ahead := git.Since(head, op.tips.Base)
-	if work.Size.Commits = len(op.List(ahead)); work.Size.Commits == 0 {
+	if !op.Any(ahead) {
 		return work
 	}
 	// Catching up with GitHub is no commit of the agent's, but an unconfined agent's commits may be there already.
@@ -30,17 +31,24 @@ func (op *operation) describe(head string, refusals []proof.Refusal) Work {
 	for i := 1; i < len(log); i += 2 {
 		work.Subjects = append(work.Subjects, strings.TrimSpace(log[i]))
 	}
-	fork := cmp.Or(op.MergeBase(op.tips.Base, head), op.tips.Base)
-	for line := range strings.Lines(op.Run("diff-tree", "-r", "--numstat", "-M", fork, head)) {
-		var added, removed int
-		_, _ = fmt.Sscan(line, &added, &removed) // a binary file has no lines
-		work.Size.Files++
-		work.Size.Added += added
-		work.Size.Removed += removed
-	}
+	work.Size = SizeOf(op.Script, op.tips.Base, head)
 	if op.side != confined && !work.Pushed && work.Committed {
 		work.OwnBranch = op.inMirror().
 			Run("for-each-ref", "--count=1", "--format=%(refname:lstrip=2)", "--points-at", head, mirror.Heads)
 	}
 	return work
+}
+
+// SizeOf measures what a head adds to a base.
+func SizeOf(s git.Script, base, head string) model.Size {
+	size := model.Size{Commits: len(s.List(git.Since(head, base)))}
+	fork := cmp.Or(s.MergeBase(base, head), base)
+	for line := range strings.Lines(s.Run("diff-tree", "-r", "--numstat", "-M", fork, head)) {
+		var added, removed int
+		_, _ = fmt.Sscan(line, &added, &removed) // a binary file has no lines
+		size.Files++
+		size.Added += added
+		size.Removed += removed
+	}
+	return size
 }

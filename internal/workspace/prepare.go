@@ -20,7 +20,7 @@ func (w *Workspace) Prepare(ctx context.Context, launch Launcher) (Prepared, err
 	}
 	op := w.begin(ctx, launch)
 	if w.spec.Branch == "" {
-		w.state.Position = history.Position{Head: op.tips.From}
+		w.state.Position = history.Position{Head: op.withBaseInstructions(op.tips.From)}
 	} else {
 		op.collect()
 		op.importLegacy()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/times"
@@ -16,8 +17,9 @@ import (
 // StatusReport answers wake.Status.
 type StatusReport struct {
 	Now      time.Time
-	Waiting  []model.Wait // for a person
-	SawPulls bool         // Waiting includes pull requests
+	Waiting  []model.Wait       // for a person
+	SawPulls bool               // Waiting includes pull requests
+	Pulls    []model.Assessment // the agents' open ones, if SawPulls
 	Agents   []signals.AgentStatus
 	Accounts []AccountStatus
 	Claims   []model.Work
@@ -39,6 +41,7 @@ func Status(w *world.World, withPulls bool) *StatusReport {
 	if withPulls {
 		pulls, known := waits.OfPulls(w)
 		report.Waiting, report.SawPulls = append(report.Waiting, pulls...), known
+		report.Pulls, _ = evidence.All(w)
 	}
 	accounts := map[model.Account]bool{}
 	for _, agent := range w.Roster().Members {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/signals"
@@ -98,8 +99,8 @@ func pullStanding(w *world.World, pull model.Pull) string {
 	return "waits for a person: " + waits.OfPull(w, pull).Why
 }
 
-func itemEvidence(w *world.World, item model.Item) (evidence []string) {
-	add := func(format string, args ...any) { evidence = append(evidence, fmt.Sprintf(format, args...)) }
+func itemEvidence(w *world.World, item model.Item) (lines []string) {
+	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	if card, onBoard := world.CardOf(w, item.Ref); onBoard && !world.BoardIsSecret(w) {
 		line := "in " + w.Board.Release.Title
 		for _, field := range [][2]string{{"Status", card.Status.Name}, {"Priority", card.Priority}} {
@@ -143,7 +144,24 @@ func itemEvidence(w *world.World, item model.Item) (evidence []string) {
 			add("%s", strings.TrimSuffix(write.String()+" is in the outbox: "+write.Failure, ": "))
 		}
 	}
-	return slices.Concat(evidence, record.Leftovers.Evidence(), work.DeclinesOf(w, item.Ref))
+	return slices.Concat(lines, proofEvidence(w, record), record.Leftovers.Evidence(), work.DeclinesOf(w, item.Ref))
+}
+
+// proofEvidence says what is proven of an agent's pull request, or of an issue's.
+func proofEvidence(w *world.World, record model.Work) []string {
+	pull, open := w.OpenPull(record.Item)
+	if !open {
+		pull, open = world.PullOf(w, record)
+	}
+	if !open || world.Owner(w, pull) == "" {
+		return nil
+	}
+	a := evidence.Of(w, pull)
+	lines := append([]string{fmt.Sprintf("%s at %.12s is %s", pull.Ref, pull.Commit, a.Headline())}, a.Findings()...)
+	if a.State == model.PullProven && a.Obstacle != "" {
+		lines = append(lines, "no merge is advised: "+a.Obstacle)
+	}
+	return lines
 }
 
 var exclusionEnds = map[world.Exclusion]string{

@@ -3,6 +3,7 @@ package ledger
 import (
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
 )
@@ -34,6 +35,22 @@ func Deliver(l *Ledger, work model.Work, item model.Item) bool {
 	}
 	DeliverPull(l, work, ref)
 	return true
+}
+
+// EndForClosed ends the claim on an item that is closed. A pull request that was merged before anybody looked still
+// counts as delivered.
+func EndForClosed(l *Ledger, work model.Work, item model.Item) {
+	merged, delivered := list.Find(item.Closers, func(c model.Closer) bool {
+		return work.Claim != nil && work.Claim.Kind.OpensPull() && c.State == model.Merged &&
+			!model.ClearlyBefore(c.ClosedAt, work.Claim.TakenAt) && !world.SecretKin(l.World, item, c.Ref) &&
+			(c.Author == work.Login || c.Author.IsBot() || c.Author == l.Member(work.Owner).Login)
+	})
+	if !delivered {
+		EndClaim(l, work.Lock(), model.EndClosed, "")
+		return
+	}
+	work.Mirror = nil // what is not written by now must not be
+	DeliverPull(l, work, merged.Ref)
 }
 
 // AdoptPull gives a pull request the owner of its issue.

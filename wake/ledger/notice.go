@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/waits"
 	"example.com/gh-wake/wake/work"
@@ -31,6 +32,7 @@ func AnnouncePulls(l *Ledger) {
 		all, _ := world.AllPulls(l.World)
 		// One that gh-wake has just opened has had no time to start its checks.
 		early := record.Opened && work.ChecksMayCome(l.World, pull, all)
+		early = early || open && len(l.Config.Verify) > 0 && evidence.Of(l.World, pull).Pending
 		return open && len(pull.Requests) == 0 && pull.Checks != model.ChecksPending && !early
 	}
 	if !slices.ContainsFunc(l.Locks(), func(lock model.Lock) bool { return news(lock.Item) }) {

@@ -95,7 +95,7 @@ var actingEverywhere = []struct {
 }{
 	// "Fixes issue #12" closes nothing, and says so to anybody who looks.
 	{regexp.MustCompile(`(?i)(?:^|(?-i:[^A-Za-z0-9]))(close[sd]?|fix(?:e[sd])?|resolve[sd]?)` + reference), " issue"},
-	{regexp.MustCompile(`(?i)(<` + joiner + `?!--[` + anySpace + `]*gh-wake):`), joiner},
+	{regexp.MustCompile(`(?i)(<` + joiner + `?!--[` + anySpace + `]*/?gh-wake):`), joiner},
 	{
 		regexp.MustCompile(`(?i)(\[)\s*(?:(?:skip|no)[\s_-]+(?:` + ciNames + `)|(?:` + ciNames +
 			`)[\s_-]+skip)\s*\]`), joiner,

@@ -29,6 +29,11 @@ type Material struct {
 	Lineage  *Lineage // of a chain's task
 	Issue    *Related // what the pull request of a fix or review is for
 	Parent   *Related // of the item or else of Issue; it has no Body
+	// Commands prove the work, and Red is set while the base fails them, or a check, by itself.
+	Commands model.Commands
+	Red      *model.RedBase
+	Evidence *model.Assessment   // on the agent's pull request that a fix or review is for
+	Failing  []model.CheckResult // the checks that a fix is to mend, with their logs
 	// Hidden counts the pieces of a stranger's text that GitHub does not show, which are left out.
 	Hidden int
 	// Withheld means that the title and body are a stranger's, and Partial that some text could not be read.
@@ -78,6 +83,7 @@ func ForTurn(w *world.World, turn model.Turn) *Material {
 		m.Cause = append(m.Cause, peopleOn(w, m, issue, began.Start.At.Add(-model.ClockSlack))...)
 	}
 	relate(w, m, item, text)
+	addProof(w, m)
 	return m
 }
 

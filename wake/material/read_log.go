@@ -19,11 +19,14 @@ const (
 )
 
 var (
-	logTime     = regexp.MustCompile(`^\x{feff}?\d{4}-\d\d-\d\dT[\d:.]+Z ?`)
-	logColour   = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+	logTime   = regexp.MustCompile(`^\x{feff}?\d{4}-\d\d-\d\dT[\d:.]+Z ?`)
+	logColour = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+	// A passing test may have "error" in its name or its log, so what a runner itself marks as failed comes first.
+	failedTest = regexp.MustCompile(`^\W*(?:--- FAIL|FAIL(?:ED)?\b|not ok\b|panic:|Traceback|\w*AssertionError)|` +
+		`^\s*(?:[✗✕✖●]|E  )|\bpanicked at\b|^\S+:\d+:\d+: `)
 	failureLine = regexp.MustCompile(
 		`\b(?:FAIL(?:ED|URE)?|[Ff]ailed|\w*Error|error|ERROR|ERR!|[Ff]atal|panic(?:ked)?|` +
-			`Traceback|not ok)\b|^\s*(?:[✗✕✖●]|E  )|^\S+:\d+:\d+: `)
+			`Traceback|not ok)\b`)
 )
 
 // LogExcerpt returns the part of a job's log that tells why it failed: of the
@@ -49,10 +52,12 @@ func LogExcerpt(log string) string {
 	for i := len(lines) - 1; i >= max(0, len(lines)-lastLogLines) && room > maxExcerptBytes/2; i-- {
 		keep(i)
 	}
-	for i := 0; i < len(lines) && room > maxLogLineBytes; i++ {
-		if len(lines) <= 4*lastLogLines || failureLine.MatchString(clean(i)) {
-			for near := i - linesBefore; near <= i+linesAfter; near++ {
-				keep(near)
+	for _, pattern := range []*regexp.Regexp{failedTest, failureLine} {
+		for i := 0; i < len(lines) && room > maxLogLineBytes; i++ {
+			if len(lines) <= 4*lastLogLines || lines[i] != "" && pattern.MatchString(clean(i)) {
+				for near := i - linesBefore; near <= i+linesAfter; near++ {
+					keep(near)
+				}
 			}
 		}
 	}

@@ -115,7 +115,6 @@ type HeldChange struct {
 	PatchRef   string     `json:"patchRef,omitempty"`
 	Submission Submission `json:"submission"`
 	Report     string     `json:"report,omitempty"`
-	Cost       Dollars    `json:"costUsd,omitempty"`
 
 	Key     string    `json:"key"` // of the comment that shows it
 	Since   Moment    `json:"since"`

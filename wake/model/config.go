@@ -25,6 +25,12 @@ type Config struct {
 	Reports *bool `key:"reports" form:"reports"` // nil for private
 	// Further [paths whose change waits for a writer](publishing.md#protected-paths), as patterns such as `deploy/**`.
 	Protect []string `key:"protect" form:"[]protected"`
+	// What prepares a clean checkout for `verify`, such as `npm ci`. Each is a line for the shell.
+	Setup []string `key:"setup" form:"[]shell-line"`
+	// The commands that [prove a change](proof.md), such as `npm test`. Each is a line for the shell.
+	Verify []string `key:"verify" form:"[]shell-line"`
+	// Further [files that are tests](proof.md#testing-the-tests), as patterns such as `qa/**`.
+	Tests []string `key:"tests" form:"[]file-pattern"`
 	// With `allow`, workflows may [run agents' branches with secrets](publishing.md#ci-secrets), or with a token that
 	// can write. With `ask`, no turn that builds starts while one would.
 	CISecrets bool `key:"ci-secrets" form:"ci-secrets"`
@@ -175,6 +181,10 @@ type Limits struct {
 	FixRounds int `key:"fix-rounds"`
 	// An item is parked after this many turns in all.
 	ItemTurns int `key:"item-turns"`
+	// The longest that `setup` and `verify` may take on one checkout.
+	Verify time.Duration `key:"verify"`
+	// How often a turn is resumed to mend what `verify` has found. Then the item is parked.
+	VerifyRounds int `key:"verify-rounds" form:"from-zero"`
 	// The turns that may run at once on one vendor account.
 	AccountTurns int `key:"account-turns"`
 	// A turn ends after this long without output, where the harness streams.
@@ -211,6 +221,7 @@ func DefaultConfig() Config {
 		Limits: Limits{
 			OpenPRs: 10, TurnsPerDay: 50, Turn: 90 * time.Minute, Stall: 20 * time.Minute,
 			FruitlessTurns: 3, FixRounds: 3, ItemTurns: 10, AccountTurns: 3, Context: ContextLimit{Percent: 80},
+			Verify: 30 * time.Minute, VerifyRounds: 3,
 		},
 		Brief:   BriefConfig{Budget: 16_000},
 		Chains:  ChainConfig{Retries: 1, StartWithin: 30 * time.Minute},

@@ -25,6 +25,8 @@ const (
 	EventUnparked     EventType = "item.unparked"
 	EventFiled        EventType = "item.filed"
 	EventAllowed      EventType = "item.allowed"
+	EventProof        EventType = "proof.ended"
+	EventBase         EventType = "proof.base"
 	EventWriteDropped EventType = "write.dropped"
 	EventJoined       EventType = "agent.joined"
 	EventLeft         EventType = "agent.left"
@@ -41,6 +43,15 @@ const (
 
 // LimitLeft is the outcome of an [EventAtLimit] that ends the one before it.
 const LimitLeft = "left"
+
+// FlakyPass is the outcome of an [EventProof] that passed at the second try.
+const FlakyPass = "flaky"
+
+// The outcomes of an [EventBase].
+const (
+	BaseRed    = "red"
+	BaseMended = "mended"
+)
 
 // Event is a line of the log.
 type Event struct {
@@ -74,6 +85,7 @@ var eventTypes = []EventType{
 	EventParked, EventUnparked, EventJoined, EventLeft, EventCheckin, EventUnreachable, EventCommand, EventAnnounced,
 	EventSunset,
 	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteDropped, EventAtLimit,
+	EventProof, EventBase,
 }
 
 // ParseEventTypes reads the names of events. The part before the dot stands for all that start so.

@@ -202,9 +202,21 @@ type Pull struct {
 	Failing     []Check
 	Missing     []string // with [ChecksMissing], their names
 	Closes      []Ref
+	Decision    ReviewDecision
+	Approvals   int             // that the rulesets of its base require
 	Requests    []ReviewRequest // the pending ones
 	Remarks     []Remark        // the latest comments and reviews, oldest first
 }
+
+// ReviewDecision is how a pull request stands with the reviews that its base requires.
+// It may be empty although a ruleset requires some.
+type ReviewDecision string
+
+// The decisions that keep it from being merged.
+const (
+	ReviewRequired   ReviewDecision = "REVIEW_REQUIRED"
+	ChangesRequested ReviewDecision = "CHANGES_REQUESTED"
+)
 
 // ReviewRequest asks a login for a review.
 type ReviewRequest struct {

@@ -10,6 +10,7 @@ type Kind string
 
 // The kinds of work.
 const (
+	KindRepair   Kind = "repair"
 	KindFix      Kind = "fix"
 	KindReview   Kind = "review"
 	KindReply    Kind = "reply"
@@ -19,7 +20,9 @@ const (
 )
 
 // OpensPull reports whether it is work on an issue, which ends in a new pull request.
-func (k Kind) OpensPull() bool { return k == KindBacklog || k == KindContinue || k == KindTask }
+func (k Kind) OpensPull() bool {
+	return k == KindBacklog || k == KindContinue || k == KindTask || k == KindRepair
+}
 
 // Entry is a piece of work in a queue. Only its reference is ever stored.
 type Entry struct {

@@ -18,6 +18,9 @@ var messageKinds = map[messageKind]func(json.RawMessage) (Message, error){
 	AgentComment{}.kind():  decodeMessage[AgentComment],
 	Question{}.kind():      decodeMessage[Question],
 	AgentReview{}.kind():   decodeMessage[AgentReview],
+	EvidenceNote{}.kind():  decodeMessage[EvidenceNote],
+	RepairIssue{}.kind():   decodeMessage[RepairIssue],
+	RepairDone{}.kind():    decodeMessage[RepairDone],
 	NewIssue{}.kind():      decodeMessage[NewIssue],
 }
 
@@ -29,8 +32,9 @@ type PullRequest struct {
 	Pull  Ref `json:"pull,omitzero"`
 	// Readies lists the logins whose draft it marks as ready for review.
 	Readies []Login `json:"readies,omitempty"`
-	Cost    Dollars `json:"costUsd,omitempty"` // of the last turn
-	Report  string  `json:"report,omitempty"`  // the agent's last, if it did not submit
+	// Draft opens it as one, since its proof has failed.
+	Draft      bool       `json:"draft,omitempty"`
+	Assessment Assessment `json:"assessment,omitzero"`
 }
 
 func (PullRequest) kind() messageKind { return "pull-request" }
@@ -39,9 +43,39 @@ func (PullRequest) describe(w Write) string { return "the pull request of " + st
 
 func (m PullRequest) replace(earlier Message) (Message, bool) {
 	if old, _ := earlier.(PullRequest); old.Declared && !m.Declared {
-		m.Declared, m.Title, m.Body, m.Readies, m.Report = true, old.Title, old.Body, old.Readies, ""
+		m.Declared, m.Title, m.Body, m.Readies = true, old.Title, old.Body, old.Readies
 	}
 	return m, true
+}
+
+// EvidenceNote is the [Message] that brings a pull request's evidence, and its head's status, up to date.
+type EvidenceNote struct{ Assessment }
+
+func (EvidenceNote) kind() messageKind { return "evidence" }
+
+func (EvidenceNote) describe(Write) string { return "the evidence of a pull request" }
+
+func (n EvidenceNote) replace(Message) (Message, bool) { return n, true }
+
+// RepairIssue is the [Message] that opens the issue about a red base. The write's item is the work that met it.
+type RepairIssue struct {
+	Branch string  `json:"branch"`
+	Red    RedBase `json:"red"`
+}
+
+func (RepairIssue) kind() messageKind { return "repair-issue" }
+
+func (r RepairIssue) describe(Write) string { return "the issue that asks to repair " + r.Branch }
+
+// RepairDone is the [Message] that closes that issue, as somebody else has mended the base.
+type RepairDone struct {
+	Commit string `json:"commit"`
+}
+
+func (RepairDone) kind() messageKind { return "repair-done" }
+
+func (RepairDone) describe(Write) string {
+	return "the closing of a repair that is not needed any more"
 }
 
 // SummaryMark starts the one comment that sums a chain up.

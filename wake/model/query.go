@@ -27,6 +27,12 @@ type (
 		gives[[]CheckResult]
 		Commit Commit
 	}
+	// HealthOf asks for a branch's newest commit and its checks.
+	HealthOf struct {
+		gives[BranchHealth]
+		Repo   Repo
+		Branch string
+	}
 	// WorkflowsOf asks what GitHub Actions runs in a repository.
 	WorkflowsOf struct {
 		gives[Workflows]
@@ -51,6 +57,9 @@ func (q ChecksOf) About() Repo { return q.Commit.Repo }
 
 // About is as for [TextOf].
 func (q WorkflowsOf) About() Repo { return q.Repo }
+
+// About is as for [TextOf].
+func (q HealthOf) About() Repo { return q.Repo }
 
 // FactOf returns what a snapshot has for a query.
 func FactOf[V any](s *Snapshot, query QueryFor[V]) Fact[V] {

@@ -17,7 +17,8 @@ type State struct {
 	Work     map[Lock]Work
 	Handoffs map[Name][]Handoff // oldest first
 	Chains   []Chain            // oldest first
-	Outbox   []Write            // oldest first
+	Proofs   Proofs
+	Outbox   []Write // oldest first
 	Damaged  []Damage
 }
 
@@ -150,6 +151,15 @@ type Work struct {
 
 	Leftovers *Leftovers `json:"leftovers,omitempty"` // as of its last turn's end
 	Declines  []Decline  `json:"declines,omitempty"`
+
+	Cost     Dollars   `json:"costUsd,omitempty"` // of all its turns
+	Evidence *Evidence `json:"evidence,omitempty"`
+	Proving  *Proving  `json:"proving,omitempty"`
+	Excuses  []Excuse  `json:"excuses,omitempty"`
+	// Shown is a hash of the evidence that the pull request shows.
+	Shown string `json:"shown,omitempty"`
+	// Drafted means that gh-wake opened an issue's pull request as a draft, because its proof had failed.
+	Drafted bool `json:"drafted,omitempty"`
 
 	Protected *HeldChange `json:"protected,omitempty"`
 	Allowed   []Content   `json:"allowed,omitempty"` // the protected files that a writer has let it have

@@ -2,10 +2,12 @@ package model
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
 )
 
@@ -45,6 +47,25 @@ type Content struct {
 	Path string `json:"path"`
 	Mode string `json:"mode,omitempty"`
 	Blob string `json:"blob,omitempty"`
+	// Runner means that it waits for a writer as it says how tests are run, and not as it is protected.
+	Runner bool `json:"runner,omitempty"`
+}
+
+const namedPaths = 3
+
+// PathsOf returns the sorted paths of some files.
+func PathsOf(contents []Content) []string {
+	paths := list.Map(contents, func(c Content) string { return c.Path })
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// DescribePaths names the first few paths, and counts the rest.
+func DescribePaths(paths []string) string {
+	if len(paths) <= namedPaths {
+		return strings.Join(paths, ", ")
+	}
+	return strings.Join(paths[:namedPaths], ", ") + " and " + prose.Plural(len(paths)-namedPaths, "more file")
 }
 
 // ProtectedChange is a submission that is not pushed until a writer allows its protected files.

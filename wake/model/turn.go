@@ -46,6 +46,8 @@ type Receipt struct {
 	Report string `json:"report,omitempty"` // the agent's wake-report block
 	// Submission is set if the turn's work was pushed, or is an answer.
 	Submission *Submission `json:"submission,omitempty"`
+	// Proof is that of the last commit that was tried, which need not be the submission's.
+	Proof *ProofResult `json:"proof,omitempty"`
 	// Protected is set instead if that work needs a writer's allow first.
 	Protected *ProtectedChange `json:"protected,omitempty"`
 }

@@ -33,6 +33,8 @@ func (n Notice) Cure() string {
 		return issueCommand("comment", n.Item)
 	case WaitUnpublished:
 		return issueCommand("reopen", n.Item)
+	case WaitRedBase:
+		return issueCommand("view", n.Item)
 	case WaitAnswer:
 		return issueCommand("close", n.Item)
 	}
@@ -74,6 +76,7 @@ const (
 	WaitFiled     WaitKind = "filed"      // an agent's issue needs a person to vouch for it
 	WaitCISecrets WaitKind = "ci-secrets" // CI would run agents' branches with secrets
 
+	WaitRedBase     WaitKind = "red base"    // it fails by itself
 	WaitConfig      WaitKind = "config"      // it is wrong
 	WaitUnpublished WaitKind = "unpublished" // an item was closed while work on it had reached no pull request
 	WaitTakenOver   WaitKind = "taken over"  // a person does the work

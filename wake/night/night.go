@@ -3,8 +3,10 @@ package night
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
 )
@@ -21,6 +23,8 @@ type Night struct {
 	ToWake     Delays
 	Cost       model.Dollars // of the turns whose harness told it
 	Priced     int           // how many those are
+	Proofs     int           // that ran to an end
+	Flaky      int           // those of them that passed at the second try
 }
 
 // Agent is one agent's part of a [Night].
@@ -35,6 +39,9 @@ type Delivery struct {
 	Pull, Issue model.Ref
 	Agent       model.Name
 	At          time.Time
+	// Proof says how it stands or, once it is closed, how it last stood. It is empty if that is not known.
+	Proof string
+	Open  bool
 }
 
 // Turn is a pulse that a bridge took.
@@ -68,6 +75,7 @@ type Log struct {
 	Roster   []model.Agent
 	Limits   model.Limits
 	From, To time.Time
+	Open     []model.Assessment // the agents' open pull requests
 }
 
 // Night computes the night. It begins no earlier than the log, before which nothing is known.
@@ -111,7 +119,29 @@ func (l Log) Night() Night {
 			night.count(event)
 		}
 	}
+	for i := range night.Deliveries {
+		l.addProof(&night.Deliveries[i])
+	}
 	return night
+}
+
+func (l Log) addProof(d *Delivery) {
+	if open, found := list.Find(l.Open, func(a model.Assessment) bool { return a.Pull == d.Pull }); found {
+		d.Proof, d.Open = open.Headline(), true
+		return
+	}
+	last, _ := list.Newest(l.Events, func(e model.Event) bool {
+		return e.Type == model.EventProof && (e.Item == d.Pull || e.Item == d.Issue && !e.At.After(d.At))
+	})
+	d.Proof = last.Detail
+}
+
+// Standing says how far it is proven, and whether it is still open.
+func (d Delivery) Standing() string {
+	if d.Open {
+		return d.Proof
+	}
+	return strings.TrimSuffix("no longer open; it was "+d.Proof, "; it was ")
 }
 
 // agents returns the roster, then whoever did something that night and has left since.
@@ -133,6 +163,10 @@ func (n *Night) count(event model.Event) {
 		n.Priced++
 	case event.Type == model.EventPulseEnded && model.Outcome(event.Outcome) == model.Expired:
 		n.Unanswered++
+	case event.Type == model.EventProof:
+		if n.Proofs++; event.Outcome == model.FlakyPass {
+			n.Flaky++
+		}
 	case event.Delivered():
 		pull, err := model.ParseRef(event.Detail, event.Item.Repo)
 		// One pull request may close several issues, or be delivered again after a spell as a draft.

@@ -2,7 +2,6 @@ package publish
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
@@ -14,7 +13,6 @@ import (
 const (
 	maxProtectedFiles = 200
 	maxPatchBytes     = 50_000
-	namedPaths        = 3
 )
 
 // holdProtected ends a claim, and has its work wait for a writer.
@@ -27,7 +25,7 @@ func holdProtected(l *ledger.Ledger, work model.Work, result model.Receipt) {
 	}
 	// The patch is not masked: it has passed the guard, and a writer must see exactly what they allow.
 	note := model.ProtectedNote{
-		Paths: PathsOf(change.Contents), Patch: prose.Cut(change.Patch, maxPatchBytes), PatchRef: change.PatchRef,
+		Paths: model.PathsOf(change.Contents), Patch: prose.Cut(change.Patch, maxPatchBytes), PatchRef: change.PatchRef,
 	}
 	note.Cut = note.Patch != change.Patch
 	submission := change.Submission
@@ -36,7 +34,6 @@ func holdProtected(l *ledger.Ledger, work model.Work, result model.Receipt) {
 	submission.Template = prose.Cut(submission.Template, maxTemplateBytes)
 	work.Protected = &model.HeldChange{
 		Contents: change.Contents, PatchRef: change.PatchRef, Submission: submission, Report: result.Report,
-		Cost:  result.Spend.Cost,
 		Since: world.MomentAt(l.World, l.Now, work.Item),
 	}
 	// A writer may have allowed these very contents while the turn ran.
@@ -50,22 +47,7 @@ func holdProtected(l *ledger.Ledger, work model.Work, result model.Receipt) {
 	work.Protected.Key = l.Enqueue(work.Item, name, note)
 	l.PutWork(work)
 	ledger.ParkForPerson(l, work.Lock(), model.WaitProtected,
-		string(name)+" changed "+DescribePaths(note.Paths)+", which a writer must allow")
-}
-
-// PathsOf returns the sorted paths of some files.
-func PathsOf(contents []model.Content) []string {
-	paths := list.Map(contents, func(c model.Content) string { return c.Path })
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
-// DescribePaths names the first few paths, and counts the rest.
-func DescribePaths(paths []string) string {
-	if len(paths) <= namedPaths {
-		return strings.Join(paths, ", ")
-	}
-	return strings.Join(paths[:namedPaths], ", ") + " and " + prose.Plural(len(paths)-namedPaths, "more file")
+		string(name)+" changed "+model.DescribePaths(note.Paths)+", which a writer must allow")
 }
 
 func protectedNoteWanted(w *world.World, write model.Write) (still, known bool) {

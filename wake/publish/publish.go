@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
@@ -22,7 +23,7 @@ const (
 // HandIn acts on the result of a claim, and reports whether that alone is progress.
 func HandIn(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 	if held := work.Protected; held != nil && held.Allowed && !result.Ran {
-		result.Report, result.Spend.Cost = held.Report, held.Cost
+		result.Report = held.Report
 	}
 	if item, known := l.Item(work.Item); !known || !l.Config.PostsReports(item.Private) {
 		result.Report = ""
@@ -42,13 +43,15 @@ func HandIn(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 	if l.PutWork(work); submission.Head == "" {
 		return submission.Declared && postResult(l, work, *submission)
 	}
-	return work.Duty == model.DutyWork && propose(l, work, result)
+	return work.Duty == model.DutyWork && propose(l, noteEvidence(l, work, result), result)
 }
 
 // propose asks for the pull request of pushed work. An issue's claim ends when that is there.
 func propose(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 	agent := l.Member(work.Claim.Agent)
-	message := model.PullRequest{Submission: *result.Submission, Cost: result.Spend.Cost}
+	message := model.PullRequest{
+		Submission: *result.Submission, Assessment: evidence.OfWork(l.World, work), Draft: FailsItsProof(result),
+	}
 	pull, opened := world.PullOf(l.World, work)
 	if work.Claim.Kind.OpensPull() {
 		message.Issue, message.Branch = work.Item, work.Branch
@@ -59,12 +62,18 @@ func propose(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 	ours := l.Record(cmp.Or(message.Pull, pull.Ref)).Opened
 	issue, _ := world.IssueWork(l.World, pull)
 	// A person may have turned a delivered pull request into a draft.
-	if message.Declared && (message.Pull.IsZero() || opened && pull.Draft && issue.Pull.IsZero()) {
+	if !message.Draft && (issue.Drafted ||
+		message.Declared && (message.Pull.IsZero() || opened && pull.Draft && issue.Pull.IsZero())) {
 		logins := []model.Login{work.Login, agent.Login}
 		if _, byAgent := l.Roster().ByLogin[pull.Author]; byAgent {
 			logins = append(logins, pull.Author) // it was taken over
 		}
 		message.Readies = slices.Compact(list.Without(logins, func(login model.Login) bool { return login == "" }))
+	}
+	if issue.Drafted && !message.Draft {
+		issue = l.Work(issue.Lock())
+		issue.Drafted = false
+		l.PutWork(issue)
 	}
 	if !ours && len(message.Readies) == 0 && (opened || !message.Pull.IsZero()) {
 		return false // somebody else's pull request has only got new commits
@@ -75,9 +84,6 @@ func propose(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 	}
 	message.Body, message.Template = FitToPost(l.World, message.Body, model.MaxTextBytes),
 		prose.Cut(message.Template, maxTemplateBytes)
-	if !message.Declared {
-		message.Report = result.Report
-	}
 	l.Enqueue(work.Item, agent.Name, message)
 	return message.Pull.IsZero()
 }

@@ -24,9 +24,17 @@ func pullArrived(l *ledger.Ledger, m model.PullRequest, w model.Write, receipt m
 	if work.Pull != receipt.Made && work.Rejected != receipt.Made && !world.InLiveTurn(l.World, work) {
 		ledger.DeliverPull(l, work, receipt.Made)
 	}
+	if work = l.Work(work.Lock()); m.Draft && work.Pull == receipt.Made && !work.Drafted {
+		work.Drafted = true
+		l.PutWork(work)
+	}
+	if m.Draft {
+		ParkFailing(l, work.Lock())
+	}
 	if p, isTask := world.TaskOf(l.World, m.Issue); isTask {
 		p.Task.Pull = receipt.Made
 	}
 	handover.AmendHandoffs(l, w, receipt.Made)
 	ledger.AnnouncePulls(l)
+	ShowEvidence(l)
 }

@@ -44,6 +44,8 @@ func arrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
 		pullArrived(l, message, w, receipt)
 	case model.NewIssue:
 		issueArrived(l, w, receipt)
+	case model.RepairIssue:
+		ledger.NoteRepairIssue(l, receipt.Made)
 	case model.ProtectedNote:
 		protectedNoteArrived(l, w, receipt)
 	case model.AgentComment, model.Question, model.AgentReview:
@@ -100,6 +102,13 @@ func Retry(l *ledger.Ledger, ref model.Ref, speaker model.Name) error {
 	notes := len(l.Notes)
 	for _, lock := range locks {
 		work := l.State.Work[lock]
+		if e := work.Evidence; e != nil && e.Proof != nil && e.Proof.Outcome != model.ProofPassed &&
+			!e.Proof.Outcome.AgentCanMend() {
+			unproven := *e
+			unproven.Proof, work.Evidence, work.Proving = nil, &unproven, nil
+			l.PutWork(work)
+			l.Note("The work on %s will be proven again", lock.Item)
+		}
 		switch {
 		case work.Parked != nil:
 			l.Note("%s is no longer parked", lock.Item)

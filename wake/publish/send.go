@@ -84,7 +84,7 @@ func stillWanted(w *world.World, write model.Write) (still, known bool) {
 		return waits.NoticeWanted(w, message)
 	case model.ProtectedNote:
 		return protectedNoteWanted(w, write)
-	case model.PullRequest, model.Question, model.AgentReview:
+	case model.PullRequest, model.Question, model.AgentReview, model.EvidenceNote:
 		return whileOpen(w, write)
 	case model.Reply, model.TurnReport, model.AgentComment:
 		// These stay for a closed item until they are stuck, as closing is then how a person dismisses them.

@@ -35,8 +35,9 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	handover.NoteWork(l, pulse, receipt)
 	publish.PostReport(l, agent.Name, item, receipt.Report)
 	end := world.MomentAt(l.World, endedAt, lock.Item)
-	span := closeSpan(l, pulse, end)
+	span := closeSpan(l, pulse, end, receipt.Spend.Cost)
 	ledger.NoteOpenedIssues(l, l.Work(lock), span)
+	afterProof(l, pulse, receipt)
 	handedIn := world.HoldsClaim(l.World, agent.Name, lock) && !pulse.Asked && item.State != model.Closed &&
 		publish.HandIn(l, l.Work(lock), receipt)
 	if pushed := receipt.Submission; pushed != nil && pushed.Head != "" {
@@ -70,6 +71,11 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 		!l.State.DeclaredSunset(agent.Name, pulse.ID) {
 		finishSpan(l, lock, span)
 	}
+	// One turn is enough for a check that no change can mend.
+	if receipt.Outcome == model.Finished && pulse.Claimed.Kind == model.KindFix && made == progressNone && !refused &&
+		receipt.Ran {
+		excuseChecks(l, lock.Item)
+	}
 	// A person's comment may ask for nothing. An agent that finds so has not failed.
 	nothingAsked := receipt.Outcome == model.Finished && made == progressNone && !refused &&
 		(pulse.Request.URL != "" && readIsEnough(l.World, lock.Item) || l.Work(lock).WasParked != "")
@@ -101,6 +107,9 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	}
 	ledger.RenewGivingUp(l, pulse)
 	judgeWork(l, pulse, item, receipt, made)
+	if pulse.Claimed.Kind == model.KindFix && publish.FailsItsProof(receipt) && item.State == model.Open {
+		publish.ParkFailing(l, lock)
+	}
 	chain.JudgeTask(l, pulse, item, receipt)
 	if receipt.Outcome == model.Finished && !pulse.Resubmits {
 		handover.MarkRead(l, pulse)
@@ -131,7 +140,7 @@ func recordTurnEnd(l *ledger.Ledger, name model.Name, end model.Moment, receipt 
 	l.PutAgent(name, state)
 }
 
-func closeSpan(l *ledger.Ledger, pulse model.Pulse, end model.Moment) model.Span {
+func closeSpan(l *ledger.Ledger, pulse model.Pulse, end model.Moment, cost model.Dollars) model.Span {
 	name := pulse.Agent
 	work, tracked := l.State.Work[pulse.Claimed.Lock()]
 	i := slices.IndexFunc(work.Spans, func(s model.Span) bool { return s.Agent == name && s.End == nil })
@@ -139,7 +148,7 @@ func closeSpan(l *ledger.Ledger, pulse model.Pulse, end model.Moment) model.Span
 		return model.Span{Agent: name, Start: end}
 	}
 	work.Spans = slices.Clone(work.Spans)
-	work.Spans[i].End, work.Spans[i].Resubmit = &end, pulse.Resubmits
+	work.Spans[i].End, work.Spans[i].Resubmit, work.Cost = &end, pulse.Resubmits, work.Cost+cost
 	l.PutWork(work)
 	return work.Spans[i]
 }
@@ -174,4 +183,5 @@ func Finish(l *ledger.Ledger, receipt model.Receipt) {
 	}
 	closeTurn(l, *l.PulseOf(receipt.Agent), receipt)
 	ledger.AnnouncePulls(l)
+	publish.ShowEvidence(l)
 }

@@ -81,7 +81,7 @@ func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 	limits := l.Config.Limits
 	switch {
 	case item.State != "" && item.State != model.Open:
-		ledger.EndClaim(l, lock, model.EndClosed, "")
+		ledger.EndForClosed(l, work, item)
 	case kind.OpensPull() && work.Claim != nil && ledger.Deliver(l, work, item), world.Publishing(l.World, lock.Item):
 	case work.WasParked != "" && receipt.Outcome == model.Finished && made == progressNone &&
 		!receipt.Leftovers.WasRefused():

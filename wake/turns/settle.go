@@ -57,7 +57,7 @@ func settleClosed(l *ledger.Ledger, work model.Work, item model.Item) {
 		}
 		return
 	}
-	ledger.EndClaim(l, work.Lock(), model.EndClosed, "")
+	ledger.EndForClosed(l, work, item)
 	ledger.NoteUnpublished(l, work, item)
 	l.Changed = l.Changed || work.Parked != nil
 	delete(l.State.Work, work.Lock())

@@ -1,11 +1,12 @@
 package waits
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
+	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/signals"
@@ -25,6 +26,13 @@ func All(w *world.World) (waits []model.Wait) {
 		}
 	}
 	waits = append(waits, work.ExposureWaits(w)...)
+	if red := w.State.Proofs.Red; red != nil && !red.Issue.IsZero() {
+		notice := model.Notice{Kind: model.WaitRedBase, Item: red.Issue}
+		waits = append(waits, model.Wait{
+			Kind: notice.Kind, Item: red.Issue, Cure: notice.Cure(),
+			Why: fmt.Sprintf("%s is red until this is mended and merged: %s", evidence.BaseOf(w), red.Why()),
+		})
+	}
 	for _, agent := range w.Roster().Members {
 		state, holds := w.State.Agents[agent.Name], signals.Holds(w, agent)
 		stopped := slices.IndexFunc(state.Holds, func(h model.Hold) bool { return h.ExpiresAt.IsZero() })
@@ -148,10 +156,7 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 		Kind: model.WaitPull, Item: pull.Ref, Agent: world.Owner(w, pull), Title: pull.Title, Why: NoReviewer,
 		Cure: model.ReviewCommand(pull.Ref),
 	}
-	merge := fmt.Sprintf("gh pr merge %d -R %s", pull.Ref.Number, pull.Ref.Repo)
-	if pull.Author == w.Snapshot.Home.Viewer && !pull.Author.IsBot() {
-		wait.Cure = merge // GitHub takes no approval from its author
-	}
+	a, mayMerge := evidence.Of(w, pull), pull.Author == w.Snapshot.Home.Viewer && !pull.Author.IsBot()
 	for _, request := range pull.Requests {
 		wait.Why = "it waits for a team's review"
 		if request.Reviewer != "" {
@@ -160,11 +165,23 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 	}
 	for _, remark := range world.SincePush(w, pull) {
 		if remark.Verdict == model.Approve && world.SpeaksToAgents(w, remark) {
-			wait.Why, wait.Cure = world.WhoWrote(w, remark)+" approved it", merge
+			wait.Why, mayMerge = world.WhoWrote(w, remark)+" approved it", true
 		}
 	}
 	view := fmt.Sprintf("gh pr view %d -R %s --comments", pull.Ref.Number, pull.Ref.Repo)
-	page := fmt.Sprintf("gh pr view %d -R %s --web", pull.Ref.Number, pull.Ref.Repo)
+	wait.Why += "; " + cmp.Or(a.Obstacle, a.Headline())
+	switch {
+	case a.State == model.PullHeld:
+		wait.Cure = "gh wake allow " + pull.Ref.String()
+	case a.Pending:
+		wait.Cure = "gh wake bridge"
+	case mayMerge && a.Obstacle == "": // GitHub takes no approval from its author
+		wait.Cure = fmt.Sprintf("gh pr merge %d -R %s", pull.Ref.Number, pull.Ref.Repo)
+	case pull.Checks == model.ChecksHeld || pull.Checks == model.ChecksMissing:
+		wait.Cure = fmt.Sprintf("gh pr view %d -R %s --web", pull.Ref.Number, pull.Ref.Repo)
+	case mayMerge:
+		wait.Cure = view
+	}
 	switch veto, trouble := work.Cancelled(w, pull), work.TroubleOf(w, pull).Why; {
 	case veto.Close:
 		wait.Why, wait.Cure = veto.Text, fmt.Sprintf("gh pr close %d -R %s", pull.Ref.Number, pull.Ref.Repo)
@@ -175,10 +192,6 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 			model.Person(work.LastPusher(w, pull))), view
 	case trouble != "":
 		wait.Why, wait.Cure = trouble, view
-	case pull.Checks == model.ChecksHeld:
-		wait.Why, wait.Cure = wait.Why+"; its checks wait for a writer's approval", page
-	case pull.Checks == model.ChecksMissing:
-		wait.Why, wait.Cure = wait.Why+"; a required check has not run: "+strings.Join(pull.Missing, ", "), page
 	case world.Unheard(w, pull) != "":
 		wait.Why, wait.Cure = wait.Why+"; "+world.Unheard(w, pull), view
 	}

@@ -30,6 +30,9 @@ func Declined(w *world.World, name model.Name, entry model.Entry) bool {
 
 // Wants reports whether a backlog item is for an agent.
 func Wants(w *world.World, agent model.Member, item model.Item) bool {
+	if red := w.State.Proofs.Red; red != nil && red.Issue == item.Ref {
+		return false // it is offered as a repair
+	}
 	return agent.Takes(item) && !Declined(w, agent.Name, model.Entry{Item: item.Ref, Kind: model.KindBacklog})
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
@@ -18,6 +19,9 @@ var fixKind = kind{
 	name: model.KindFix, find: fixes,
 	action: "fix pull request %s", gone: "it needs no fix any more",
 }
+
+// ChecksFailed is the trouble of a pull request whose CI has failed.
+const ChecksFailed = "its checks failed"
 
 // Trouble is why a pull request needs its owner again. The zero value is none.
 type Trouble struct {
@@ -47,12 +51,27 @@ func TroubleOf(w *world.World, pull model.Pull) Trouble {
 			Why:   "its issue " + issue.Ref.String() + " was rewritten after the work began; check the work against it",
 			since: times.Latest(pushedAt, edit.At),
 		}
-	case pull.Checks == model.ChecksFailed:
-		return Trouble{Why: "its checks failed", since: pushedAt}
+	case FailedProof(w, pull) != nil:
+		return Trouble{Why: "its proof failed: " + FailedProof(w, pull).String(), since: evidence.Stored(w, pull).At}
+	case evidence.OwnFailures(w, pull):
+		return Trouble{Why: ChecksFailed, since: pushedAt}
 	case pull.Conflicting:
 		return Trouble{Why: "it conflicts with " + pull.Base, since: pushedAt}
 	}
 	return Trouble{}
+}
+
+// FailedProof returns how verify fails on a pull request's head through that head's own fault, or nil.
+func FailedProof(w *world.World, pull model.Pull) *model.Failure {
+	commands, _ := w.Config.Commands(pull.Ref.Repo, w.Home)
+	if len(commands.Verify) == 0 {
+		return nil
+	}
+	if proof := evidence.Stored(w, pull).Proof; proof != nil && proof.Outcome.AgentCanMend() &&
+		proof.Run.Commands == commands.Sum() {
+		return proof.Run.Failure
+	}
+	return nil
 }
 
 func troubleFrom(w *world.World, remark model.Remark, did string) Trouble {

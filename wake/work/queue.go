@@ -47,9 +47,9 @@ func inPickupOrder(w *world.World, agent model.Member, want QueuePart) []model.E
 	return list.Head(entries, want.Limit)
 }
 
-// IsNewItem reports whether starting an entry would add to the open pull requests.
+// IsNewItem reports whether an entry waits for the limit on open pull requests. A repair never does.
 func IsNewItem(w *world.World, e model.Entry) bool {
-	return e.Kind.OpensPull() && w.State.Work[e.Lock()].Claim == nil
+	return e.Kind.OpensPull() && e.Kind != model.KindRepair && w.State.Work[e.Lock()].Claim == nil
 }
 
 // Duties lists the work that is this agent's in particular.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
@@ -95,7 +96,8 @@ func awaitsReview(w *world.World, pull model.Pull, all []model.Pull) bool {
 		w.Record(pull.Ref).Claim != nil {
 		return false // it is still being worked on
 	}
-	if TroubleOf(w, pull).Why != "" || Cancelled(w, pull).Text != "" || !Green(w, pull, all) {
+	if TroubleOf(w, pull).Why != "" || Cancelled(w, pull).Text != "" || !Green(w, pull, all) ||
+		len(w.Config.Verify) > 0 && evidence.Of(w, pull).Pending {
 		return false
 	}
 	return !slices.ContainsFunc(world.SincePush(w, pull), func(remark model.Remark) bool {

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -171,4 +172,14 @@ func mayRunBranch(s model.Step, event string) bool {
 		return !clerkAction.MatchString(s.Uses)
 	}
 	return slices.ContainsFunc(strings.Split(s.Run, "\n"), func(line string) bool { return !ghLine.MatchString(line) })
+}
+
+// AnyRuns reports whether an agent's push or its pull request starts a workflow.
+func AnyRuns(w model.Workflows, base string) bool {
+	p := proposal{w, model.BranchOf(model.Ref{Number: 1}), base}
+	return slices.ContainsFunc(w.Files, func(file model.Workflow) bool {
+		return path.Base(file.File) != "wake.yml" && slices.ContainsFunc(file.Triggers, func(t model.Trigger) bool {
+			return (t.Event == "push" || t.Event == "pull_request") && p.starts(t)
+		})
+	})
 }

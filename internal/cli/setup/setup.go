@@ -31,6 +31,9 @@ type Options struct {
 	Hosted     bool     `flag:"hosted" help:"add an agent that runs in GitHub Actions, with its worker workflow"`
 	Chains     []string `flag:"chain" split:"commas" help:"add an example chain by its {name}: sprint or evolve"`
 	CISecrets  string   `flag:"ci-secrets" help:"whether workflows may run agents' branches with secrets: allow or ask"`
+	Setup      []string `flag:"setup" help:"a {command} that prepares a clean checkout for --verify; may be repeated"`
+	Verify     []string `flag:"verify" help:"a {command} that proves a change, in place of those proposed; may be repeated"`
+	NoVerify   bool     `flag:"no-verify" help:"propose and run no command that proves a change"`
 	Commit     bool     `flag:"commit" help:"commit only these files, and push them to the default branch"`
 	Force      bool     `flag:"force" help:"replace files that exist"`
 }
@@ -81,6 +84,11 @@ func (w *Wizard) Run(ctx context.Context) (err error) {
 	} else if allow {
 		settings.text = withCISecrets(settings.text)
 	}
+	proof, err := w.chooseProof(ctx, existing, settings)
+	if err != nil {
+		return err
+	}
+	settings.text += proof
 	files := append([]file{settings}, chains...)
 	if w.mode != bridgeOnly {
 		files = append(files, workflowFile{
@@ -118,6 +126,8 @@ func (w *Wizard) checkFlags(ctx context.Context) (err error) {
 	switch w.action, err = w.findAction(ctx); {
 	case err != nil:
 		return err
+	case len(w.Verify) == 0 && len(w.Setup) > 0, len(w.Verify) > 0 && w.NoVerify:
+		return fault.Misused.Errorf("--setup needs --verify, and --no-verify goes with neither")
 	case w.Hosted && w.BridgeOnly:
 		return fault.Misused.Errorf("--hosted writes workflows, and --bridge-only writes none; pass one of them")
 	case w.Hosted && w.action == Action{}:

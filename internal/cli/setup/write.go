@@ -21,15 +21,22 @@ type file struct{ path, text string }
 
 func pathsOf(files []file) []string { return list.Map(files, func(f file) string { return f.path }) }
 
-// keepsAllOf reports whether a file is an old one, or only adds the schema's line or ci-secrets,
-// as when init is run again with --action or --ci-secrets.
+// keepsAllOf reports whether a file is an old one, or only adds the schema's line, ci-secrets or the proof,
+// as when init is run again with --action, --ci-secrets or --verify.
 func (f file) keepsAllOf(old []byte) bool {
-	if strings.Contains(f.text, ciSecretsLine) {
-		old = []byte(withCISecrets(string(old)))
+	text, proof, _ := strings.Cut(f.text, proofHeading)
+	before, oldProof, _ := strings.Cut(strings.ReplaceAll(string(old), "\r\n", "\n"), proofHeading)
+	for line := range strings.Lines(oldProof) {
+		if !strings.HasPrefix(line, "#") && !strings.Contains(text+proof, line) {
+			return false
+		}
 	}
-	first, rest, _ := strings.Cut(f.text, "\n")
-	return config.SameText(old, []byte(f.text)) ||
-		strings.Contains(first, "$schema=") && config.SameText(old, []byte(rest))
+	if strings.Contains(text, ciSecretsLine) {
+		before = withCISecrets(before)
+	}
+	first, rest, _ := strings.Cut(text, "\n")
+	return config.SameText([]byte(before), []byte(text)) ||
+		strings.Contains(first, "$schema=") && config.SameText([]byte(before), []byte(rest))
 }
 
 // write writes no file unless it may write them all. A link cannot lead it out of the checkout.

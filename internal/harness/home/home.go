@@ -19,11 +19,18 @@ type Home struct {
 	dirs    config.Dirs
 	sub     config.Subscription
 	harness harness.Descriptor
+	scratch string // in place of the agent's own folders
 }
 
 // Of returns an agent's home, which need not exist yet.
 func Of(dirs config.Dirs, sub config.Subscription) Home {
-	return Home{dirs, sub, catalog.Of(sub)}
+	return Home{dirs: dirs, sub: sub, harness: catalog.Of(sub)}
+}
+
+// In returns a home below a folder that no agent can write, with the same grants and none of the agent's files.
+func (h Home) In(folder string) Home {
+	h.scratch = folder
+	return h
 }
 
 // Root returns the folder that holds every agent's home.
@@ -31,6 +38,9 @@ func Root(dirs config.Dirs) string { return filepath.Join(dirs.State, "homes") }
 
 // base is never granted, so no turn can put a link in the place of either folder.
 func (h Home) base() string {
+	if h.scratch != "" {
+		return h.scratch
+	}
 	owner, name, _ := strings.Cut(string(h.sub.Repo), "/")
 	path := Root(h.dirs)
 	for _, part := range []string{h.sub.Host, owner, name, string(h.sub.Agent)} {

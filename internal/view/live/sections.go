@@ -40,7 +40,7 @@ func word[T ~string](text T) cell { return cell{string(text), toneOf[string(text
 func sectionsOf(f *Frame) []section {
 	isEmpty := func(s section) bool { return len(s.rows) == 0 && s.remark == "" }
 	return slices.DeleteFunc([]section{
-		waiting(f), agents(f), running(f), chains(f), queues(f), drafts(f), pulses(f),
+		waiting(f), agents(f), running(f), pulls(f), chains(f), queues(f), drafts(f), pulses(f),
 	}, isEmpty)
 }
 
@@ -118,6 +118,18 @@ func running(f *Frame) section {
 		}
 		r.cells = []cell{plain(agent.Name), plain(doing)}
 		s.rows = append(s.rows, r)
+	}
+	return s
+}
+
+func pulls(f *Frame) section {
+	s := section{title: "PULL REQUESTS"}
+	for _, pull := range f.Status.Pulls {
+		s.rows = append(s.rows, row{
+			id: "pull " + pull.Pull.String(), agent: pull.Agent, item: pull.Pull,
+			cells:   []cell{plain(pull.Pull.String()), word(pull.State), word(pull.Risk() + " risk"), plain(pull.Title)},
+			details: append([]string{joinFilled("; ", pull.Headline(), pull.Caveat())}, pull.Findings()...),
+		})
 	}
 	return s
 }

@@ -13,6 +13,7 @@ type JSON struct {
 	Agents     []agentJSON    `json:"agents"`
 	Chains     []view.Chain   `json:"chains"`
 	Cost       *costJSON      `json:"cost"`
+	Flaky      int            `json:"flakyProofs"`
 	From       string         `json:"from"`
 	Limits     []limitJSON    `json:"limits"`
 	Problems   []string       `json:"problems"`
@@ -68,6 +69,8 @@ type deliveryJSON struct {
 	At    string     `json:"at"`
 	Issue model.Ref  `json:"issue"`
 	Item  model.Ref  `json:"item"`
+	Open  bool       `json:"open"`
+	Proof *string    `json:"proof"`
 }
 
 type turnJSON struct {
@@ -103,7 +106,7 @@ type delaysJSON struct {
 func (r Report) JSON() JSON {
 	shape := JSON{
 		Repo: r.Repo, From: stamp(r.Night.From), To: stamp(r.Night.To), Turns: r.Night.Turns,
-		Unanswered: r.Night.Unanswered, Problems: view.OrEmpty(r.Problems),
+		Unanswered: r.Night.Unanswered, Problems: view.OrEmpty(r.Problems), Flaky: r.Night.Flaky,
 		Chains: view.ChainsJSON(r.Chains),
 		Waiting: view.Mapped(r.Waiting, func(w model.Wait) waitJSON {
 			return waitJSON{view.OrNull(w.Agent), w.Cure, view.OrNull(w.Item), w.Kind, w.Why}
@@ -115,7 +118,7 @@ func (r Report) JSON() JSON {
 			return limitJSON{l.Agent, stamp(l.From), stamp(l.To), l.Why}
 		}),
 		Deliveries: view.Mapped(r.Night.Deliveries, func(d night.Delivery) deliveryJSON {
-			return deliveryJSON{d.Agent, stamp(d.At), d.Issue, d.Pull}
+			return deliveryJSON{d.Agent, stamp(d.At), d.Issue, d.Pull, d.Open, view.OrNull(d.Proof)}
 		}),
 		Wasted: view.Mapped(r.Night.Wasted, func(t night.Turn) turnJSON {
 			return turnJSON{t.Agent, stamp(t.From), t.Entry.Item, t.Entry.Kind, t.Outcome, stamp(t.To), t.Why()}

@@ -148,9 +148,9 @@ func (m *markdown) deliveries() {
 		return
 	}
 	m.line("\n## Pull requests\n")
-	m.header("At", "Agent", "Pull request", "For")
+	m.header("At", "Agent", "Pull request", "For", "Proof")
 	for _, d := range m.Night.Deliveries {
-		m.row(m.clock(d.At), handoff.Literal(d.Agent), m.link(d.Pull), m.link(d.Issue))
+		m.row(m.clock(d.At), handoff.Literal(d.Agent), m.link(d.Pull), m.link(d.Issue), handoff.Literal(d.Standing()))
 	}
 }
 

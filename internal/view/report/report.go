@@ -69,6 +69,9 @@ func (r Report) figures() []figure {
 		{"Unanswered pulses", fmt.Sprint(night.Unanswered), ""},
 		cost,
 	}
+	if night.Proofs > 0 {
+		figures = append(figures, figure{"Flaky proofs", fmt.Sprintf("%d of %d", night.Flaky, night.Proofs), ""})
+	}
 	for _, chain := range r.Chains {
 		figures = append(figures, figure{
 			"Chain " + chain.Name, fmt.Sprint(chain.Progress(), "%"),

@@ -1,0 +1,83 @@
+package ghsource
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"unicode"
+
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/rollup"
+	"github.com/google/go-github/v62/github"
+	"github.com/shurcooL/githubv4"
+)
+
+// GitHub refuses a longer description of a status.
+const maxStatusRunes = 140
+
+// ShowEvidence sets the status of a pull request's head, and brings its text up to date. Both are safe to repeat.
+func (c *Client) ShowEvidence(ctx context.Context, a model.Assessment, withEvidence func(body string) string) error {
+	repo := a.Pull.Repo
+	api := c.apiFor(repo)
+	pull, _, err := api.rest.PullRequests.Get(ctx, repo.Owner(), repo.Name(), a.Pull.Number)
+	if err != nil {
+		return wrap(err, "reading %s", a.Pull)
+	}
+	if body := withEvidence(pull.GetBody()); body != pull.GetBody() && pull.GetHead().GetSHA() == a.Evidence.Head {
+		_, _, err = api.rest.PullRequests.Edit(ctx, repo.Owner(), repo.Name(), a.Pull.Number,
+			&github.PullRequest{Body: &body})
+	}
+	return errors.Join(wrap(err, "updating %s", a.Pull), api.setStatus(ctx, a, pull.GetHTMLURL()))
+}
+
+func (a *api) setStatus(ctx context.Context, found model.Assessment, url string) error {
+	state := "pending" // what nobody could check is neither a pass nor the change's failure
+	switch {
+	case found.State == model.PullProven && len(found.StandsOn) == 0:
+		state = "success"
+	case found.State == model.PullFailing || found.State == model.PullColliding:
+		state = "failure"
+	}
+	says := []rune(strings.Map(func(r rune) rune { return min(r, unicode.ReplacementChar) }, // it takes no emoji
+		prose.OneLine(found.Headline())))
+	if len(says) > maxStatusRunes {
+		says = append(says[:maxStatusRunes-1], '…')
+	}
+	repo := found.Pull.Repo
+	_, _, err := a.rest.Repositories.CreateStatus(ctx, repo.Owner(), repo.Name(), found.Evidence.Head, &github.RepoStatus{
+		State: &state, Context: new(model.ProofContext), Description: new(string(says)), TargetURL: &url,
+	})
+	if hasStatus(err, http.StatusForbidden) {
+		return fault.Denied.Errorf("this token may not set the status %s in %s; give it statuses: write",
+			model.ProofContext, repo)
+	}
+	return wrap(err, "setting the status of %s", found.Pull)
+}
+
+// Health reads a branch's newest commit and its checks, for one point.
+func (c *Client) Health(ctx context.Context, repo model.Repo, branch string) (health model.BranchHealth, err error) {
+	var q inRepo[struct {
+		Ref struct {
+			Target struct {
+				Oid    string
+				Commit struct{ StatusCheckRollup rollupNode } `graphql:"... on Commit"`
+			}
+		} `graphql:"ref(qualifiedName: $ref)"`
+	}]
+	vars := repoVariables(repo)
+	vars["ref"] = githubv4.String("refs/heads/" + branch)
+	err = c.apiFor(repo).query(ctx, &q, vars, func(e graphError) bool { return e.hiddenIn("statusCheckRollup") })
+	target := q.Repository.Ref.Target
+	reports := list.Map(target.Commit.StatusCheckRollup.Contexts.Nodes, checkNode.report)
+	for _, report := range reports {
+		// Of a check that has run again, only the last run counts.
+		same := list.Only(reports, func(other rollup.Report) bool { return other.Name == report.Name })
+		health.Checks = append(health.Checks, model.CheckResult{Name: report.Name, State: rollup.Of(same, nil).Checks})
+	}
+	health.Commit = target.Oid
+	return health, wrap(err, "reading the branch %s of %s", branch, repo)
+}

@@ -1,0 +1,75 @@
+package brief
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/material"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+)
+
+func failureText(f *model.Failure) string {
+	if f == nil {
+		return ""
+	}
+	return strings.TrimSpace(inert(f.String()) + "\n" + quoted(f.Output))
+}
+
+// howProven names the commands that a turn's commits must pass.
+func howProven(m material.Material) string {
+	if len(m.Commands.Verify) == 0 || m.Turn.Branch == "" {
+		return ""
+	}
+	lines := []string{"When your turn ends, these commands run on a clean checkout of your work, merged with the base. " +
+		"gh wake verify does the same now.", ""}
+	for _, command := range slices.Concat(m.Commands.Setup, m.Commands.Verify) {
+		lines = append(lines, quoted(command))
+	}
+	lines = append(lines, "", "Add a test that fails without your change. A change to what existing tests expect, or to "+
+		"how they are run, is shown to a person, so say why you made it.")
+	if m.Red != nil {
+		lines = append(lines, "The base fails by itself just now ("+inert(prose.OneLine(m.Red.Why()))+
+			"). That is being mended elsewhere, so leave it alone.")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// evidenceOf tells a reviewer what is proven of a pull request, and its author what fails.
+func evidenceOf(m material.Material) string {
+	a := m.Evidence
+	if a == nil {
+		return ""
+	}
+	var proof model.Proof
+	if a.Evidence.Proof != nil {
+		proof = *a.Evidence.Proof
+	}
+	if m.Turn.Entry.Kind == model.KindFix {
+		if !proof.Outcome.AgentCanMend() {
+			return ""
+		}
+		return failureText(proof.Run.Failure)
+	}
+	text := bullets(append([]string{fmt.Sprintf("The commit %.12s is %s", a.Evidence.Head, a.Headline())}, a.Findings()...))
+	return strings.TrimSpace(text + "\n\n" + failureText(cmp.Or(proof.Run.Failure, proof.Tests.BreaksOld)))
+}
+
+// failedChecks gives the part of each check's log that matters.
+func failedChecks(checks []model.CheckResult) string {
+	return strings.Join(list.Map(checks, func(check model.CheckResult) string {
+		lines := []string{check.Says, check.Summary}
+		for _, note := range check.Annotations {
+			lines = append(lines, fmt.Sprintf("%s:%d: %s", note.Path, note.Line, note.Message))
+		}
+		lines = list.Without(append(lines, check.Log), func(line string) bool { return line == "" })
+		text := "The check " + quote(check.Name) + " failed.\n" + quoted(strings.Join(lines, "\n"))
+		if check.LogUnreadable != "" {
+			text += "\nIts log is missing: " + inert(prose.OneLine(check.LogUnreadable))
+		}
+		return strings.TrimSpace(text)
+	}), "\n\n")
+}

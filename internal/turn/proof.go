@@ -1,0 +1,149 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/confine"
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/internal/harness/home"
+	"example.com/gh-wake/internal/verify"
+	"example.com/gh-wake/internal/workspace"
+	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/evidence"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+)
+
+// A turn's proof ends this long before the turn must, so that its work is still handed in.
+const handInTime = time.Minute
+
+// prover proves the commits of one workspace. See [verify.Prover].
+type prover interface {
+	Prove(ctx context.Context, order model.ProofOrder, head string) (model.ProofResult, error)
+}
+
+// proofFor says whose grants a proof has.
+type proofFor struct {
+	sub    config.Subscription
+	hosted bool
+	// own means that whoever wrote the code could run it on this machine unconfined, so that the proof may too
+	// where nothing can be confined.
+	own    bool
+	redact func(string) string
+}
+
+// newProver returns a prover with an agent's grants, but with none of its files and without its model's login.
+func (r *Runner) newProver(space *workspace.Workspace, repo model.Repo, of proofFor) *verify.Prover {
+	dirs, folder := r.engine.Dirs, filepath.Join(r.engine.Folder(r.engine.Dirs.State, repo), "proof")
+	machine, _ := dirs.Machine() // whoever needs more of it has reported its fault
+	bench := verify.Bench{
+		Checkouts: space, Dir: folder, Name: strings.ToLower(repo.Name()),
+		Locks: filepath.Join(dirs.State, "proofs"), Places: machine.ProofsAtOnce(), Copy: of.sub.Copy, Redact: of.redact,
+		Policy: func(folder string) (confine.Policy, error) { return home.Of(dirs, of.sub).In(folder).Policy() },
+		Cure:   func(box *confine.Box, output []byte) string { return advice(of.sub.Agent, of.hosted, box, output) },
+	}
+	if of.own {
+		bench.Unconfined = list.Without(catalog.Of(of.sub).Environment(of.sub, git.Environ()), func(entry string) bool {
+			name, _, _ := strings.Cut(entry, "=")
+			return slices.Contains(config.GitHubTokenVariables(), name) || strings.HasPrefix(name, "INPUT_")
+		})
+	}
+	return &verify.Prover{Source: space, Runner: bench, Passes: verify.Passes(filepath.Join(folder, "passes"))}
+}
+
+func (m thisMachine) prover(t *turn) prover {
+	return m.newProver(t.space.(*workspace.Workspace), t.taken.Entry.Item.Repo,
+		proofFor{t.sub, t.taken.Hosted, !t.sub.Confined(), t.changes.redact})
+}
+
+// commands returns what proves the turn's work, if anything does.
+func (t *turn) commands() (model.Commands, bool) {
+	return t.link.Reader.Config.Commands(t.taken.Entry.Item.Repo, t.taken.Home)
+}
+
+// prove proves clean work. It returns nil where there is nothing to run, and also if that was cut short: the work is
+// then handed in as it is, and a machine proves its pull request later.
+func (t *turn) prove(ctx context.Context, work guarded) *model.ProofResult {
+	if _, has := t.commands(); !has || len(work.Verdict.Refusals) > 0 {
+		return nil
+	}
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel func()
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-min(handInTime, t.taken.TimeLimit/10)))
+		defer cancel()
+	}
+	state, _ := t.reader.State(ctx) // without it, some trees may be run twice
+	result, err := t.prover().Prove(ctx, evidence.OrderFor(t.link.Reader.Config, state, t.taken.Entry.Item), work.Head)
+	if err != nil {
+		return nil
+	}
+	return &result
+}
+
+// blameProof holds an agent on whose machine nothing passes, or all its further work would be unproven too.
+func blameProof(receipt *wake.Finish) {
+	if proof := receipt.Proof; proof != nil && receipt.Submission != nil && receipt.Outcome == model.Finished {
+		switch proof.Outcome {
+		case model.ProofSetup:
+			receipt.Setup, receipt.Detail = true, evidence.WhySetup(proof.Proof)
+		case model.ProofFailed, model.ProofConflict:
+			receipt.Detail = "its proof failed: " + proof.Run.Failure.String()
+		}
+	}
+}
+
+// Prove proves the head of a pull request that no turn has handed in with a proof. The subscription is its agent's,
+// or else the one whose grants stand in for those.
+func (r *Runner) Prove(
+	ctx context.Context, job model.ProofJob, sub config.Subscription, link Link,
+) (*model.ProofResult, error) {
+	repo := job.Pull.Repo
+	space, err := r.store(repo, link.Reader).Open(ctx, workspace.Spec{
+		Name: fmt.Sprint("proof-", job.Pull.Number), Base: job.Base, Pull: job.Pull.Number, Checkout: sub.Checkout,
+		Confined: true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = space.Close() }() // the process's end frees it too
+	state, err := link.Reader.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	changes := newChanges(space, link.Engine, link.Reader.Config, nil, home.Of(r.engine.Dirs, sub).Secrets())
+	result, err := r.newProver(space, repo, proofFor{
+		sub: sub, own: sub.Agent == job.Agent && !sub.Confined(), redact: changes.redact,
+	}).Prove(ctx, evidence.OrderFor(link.Reader.Config, state, job.Pull), job.Head)
+	if err != nil {
+		return nil, err
+	}
+	return &result, nil
+}
+
+// CanConfine reports whether this machine may prove the work of agents that it does not run itself.
+func (r *Runner) CanConfine(ctx context.Context) bool { return confine.Available(ctx) == nil }
+
+// TryCommands runs a config's setup and verify once on the base, as a proof would. Dir is the user's checkout.
+func TryCommands(ctx context.Context, e *engine.Engine, with engine.Result, dir string) (model.Run, error) {
+	r, repo := New(e), with.Home.Repo
+	space, err := r.store(repo, e.Reader(with)).Open(ctx, workspace.Spec{
+		Name: "trial", Base: cmp.Or(with.Config.Base, with.Home.DefaultBranch), Checkout: dir, Confined: true,
+	})
+	if err != nil {
+		return model.Run{}, err
+	}
+	defer func() { _ = space.Close() }() // the process's end frees it too
+	sub := Checkout{Engine: e}.subscription()
+	changes := newChanges(space, e, with.Config, nil, home.Of(e.Dirs, sub).Secrets())
+	return r.newProver(space, repo, proofFor{sub: sub, own: true, redact: changes.redact}).
+		TryBase(ctx, evidence.OrderFor(with.Config, model.State{}, model.Ref{Repo: repo}))
+}

@@ -1,0 +1,54 @@
+package verify
+
+import (
+	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/suite"
+)
+
+// No larger file is read to see how tests are run.
+const maxSettingsBytes = 1 << 20
+
+// testTheTests runs the base's tests on the change's code, and the change's tests on the base's code, where
+// that can show anything.
+func (a *attempt) testTheTests(base, merged string) (found model.TestsOfPull) {
+	changes := a.Changes(base, merged)
+	sorted := suite.Suite{
+		Commands: a.order.Commands, Patterns: a.order.Tests,
+		Read: func(path string, changed bool) string {
+			try := a.Try()
+			try.Repo.MaxOutput = maxSettingsBytes
+			return try.Feed("", "cat-file", "blob", map[bool]string{false: base, true: merged}[changed]+":"+path)
+		},
+	}.Sort(list.Map(changes, func(c git.Change) string { return c.Path }))
+	found.Code, found.Dependencies = sorted.Code, sorted.Dependencies
+
+	var tests, rest []git.Change // how tests are run counts among the tests
+	var editsOld, bringsNew bool
+	for _, change := range changes {
+		switch {
+		case sorted.Runner[change.Path]:
+			found.Runner = append(found.Runner, model.Content{
+				Path: change.Path, Mode: change.New.Mode, Blob: change.New.ID, Runner: true,
+			})
+			tests, editsOld = append(tests, change), true
+		case sorted.Tests[change.Path]:
+			tests = append(tests, change)
+			editsOld, bringsNew = editsOld || change.Old != git.Entry{}, bringsNew || change.New != git.Entry{}
+		default:
+			rest = append(rest, change)
+		}
+	}
+	if editsOld {
+		found.BreaksOld = a.settled(a.commit(a.Revert(merged, tests), merged)).Failure
+	}
+	if found.Code && bringsNew {
+		// A failure is what is hoped for here, so it is not run again.
+		found.New = model.ChecksPassed
+		if a.known(a.commit(a.Revert(merged, rest), merged), 1).Failure != nil {
+			found.New = model.ChecksFailed
+		}
+	}
+	return found
+}

@@ -1,0 +1,99 @@
+package view
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+)
+
+// Train is the JSON of train.
+type Train struct {
+	// ID and Head are those of a train that was proven as a whole.
+	ID    *string `json:"id"`
+	Head  *string `json:"head"`
+	Pulls []Pull  `json:"pulls"`
+}
+
+// Pull is the JSON of an agent's open pull request.
+type Pull struct {
+	Pull     model.Ref   `json:"pull"`
+	Item     *model.Ref  `json:"item"`
+	Agent    model.Name  `json:"agent"`
+	Title    string      `json:"title"`
+	Head     string      `json:"head"`
+	StandsOn []model.Ref `json:"standsOn"`
+	Proof
+	// Obstacle says why no merge is advised.
+	Obstacle *string `json:"obstacle"`
+}
+
+// Proof is the JSON of what is proven of a commit.
+type Proof struct {
+	State    model.PullState  `json:"state"`
+	Reason   string           `json:"reason"`
+	Risk     string           `json:"risk"`
+	Risks    []string         `json:"risks"`
+	Notes    []model.PullNote `json:"notes"`
+	Findings []string         `json:"evidence"`
+	Failure  *failureJSON     `json:"failure"`
+}
+
+type failureJSON struct {
+	Command string `json:"command"`
+	How     string `json:"how"`
+	Output  string `json:"output"`
+}
+
+// ProofJSON returns the JSON of an assessment's proof.
+func ProofJSON(a model.Assessment) Proof {
+	shape := Proof{
+		State: a.State, Reason: a.Why, Risk: a.Risk(), Risks: OrEmpty(a.Risks), Notes: OrEmpty(a.Notes),
+		Findings: OrEmpty(a.Findings()),
+	}
+	if proof := a.Evidence.Proof; proof != nil && proof.Run.Failure != nil {
+		shape.Failure = &failureJSON{proof.Run.Failure.Command, proof.Run.Failure.How, proof.Run.Failure.Output}
+	}
+	return shape
+}
+
+// PullsJSON returns the JSON of the agents' open pull requests.
+func PullsJSON(pulls []model.Assessment) []Pull {
+	return Mapped(pulls, func(a model.Assessment) Pull {
+		return Pull{
+			a.Pull, OrNull(a.Issue), a.Agent, a.Title, a.Evidence.Head, OrEmpty(a.StandsOn), ProofJSON(a),
+			OrNull(a.Obstacle),
+		}
+	})
+}
+
+var pullHeader = []string{"PULL REQUEST", "STATE", "RISK", "TITLE", "EVIDENCE"}
+
+func pullRow(a model.Assessment) []string {
+	why := a.Why
+	if a.State == model.PullProven && a.Obstacle+strings.Join(a.Risks, "") != "" {
+		why = strings.Trim(a.Obstacle+"; "+strings.Join(a.Risks, "; "), "; ")
+	}
+	return []string{a.Pull.String(), string(a.State), a.Risk(), a.Title, why}
+}
+
+// Train lists the agents' open pull requests, each with how far it is proven.
+func (s Screen) Train(pulls []model.Assessment) error {
+	return s.table(pullHeader, Mapped(pulls, pullRow))
+}
+
+// Proof shows what gh wake verify has found.
+func (s Screen) Proof(a model.Assessment) error {
+	s.Line("It is %s.", a.Headline())
+	for _, finding := range a.Findings() {
+		s.Line("- %s", finding)
+	}
+	proof := a.Evidence.Proof
+	failure := cmp.Or(proof.Run.Failure, proof.Tests.BreaksOld)
+	if failure == nil || failure.Output == "" {
+		return nil
+	}
+	// The bar keeps a line of the output from being taken for ours, or for a workflow's command.
+	return s.Text("\n| " + strings.ReplaceAll(prose.Printable(failure.Output), "\n", "\n| ") + "\n")
+}

@@ -1,0 +1,189 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
+)
+
+// A larger change is of high risk.
+const maxLowRiskLines = 400
+
+// Of assesses the head of an agent's pull request.
+func Of(w *world.World, pull model.Pull) model.Assessment {
+	issue, _ := world.IssueWork(w, pull)
+	record := w.Record(pull.Ref)
+	a := model.Assessment{
+		Pull: pull.Ref, Issue: cmp.Or(issue.Item, record.Issue), Agent: world.Owner(w, pull), Title: pull.Title,
+		Evidence: Stored(w, pull), Cost: issue.Cost + record.Cost,
+	}
+	if !pull.FromFork {
+		a.Commands, _ = w.Config.Commands(pull.Ref.Repo, w.Home)
+	}
+	judge(w, &a, slices.Concat(issue.Allowed, record.Allowed))
+	switch failing := OwnFailures(w, pull); {
+	case a.State == model.PullFailing:
+	case pull.Conflicting:
+		a.State, a.Why = model.PullColliding, "it conflicts with "+pull.Base
+	case failing:
+		a.State, a.Why = model.PullFailing, "its checks failed"
+	case len(a.Commands.Verify) == 0:
+		a.State, a.Why = byChecks(w, pull)
+	}
+	verdicts := standingVerdicts(w, pull)
+	a.Reviews = list.Map(verdicts, func(r model.Remark) string { return describeVerdict(w, r) })
+	a.Obstacle = obstacle(w, pull, a, verdicts)
+	return a
+}
+
+// OfWork assesses the work that is handed in under a claim, before it has a pull request or checks.
+func OfWork(w *world.World, work model.Work) model.Assessment {
+	issue := w.Record(work.Issue)
+	a := model.Assessment{Agent: work.Owner, Evidence: *work.Evidence, Cost: work.Cost + issue.Cost}
+	a.Commands, _ = w.Config.Commands(work.Item.Repo, w.Home)
+	judge(w, &a, slices.Concat(issue.Allowed, work.Allowed))
+	return a
+}
+
+// Stored returns the evidence on a pull request's head. That of a commit which nobody has handed in is blank.
+func Stored(w *world.World, pull model.Pull) model.Evidence {
+	issue, _ := world.IssueWork(w, pull)
+	for _, stored := range []*model.Evidence{w.Record(pull.Ref).Evidence, issue.Evidence} {
+		if stored != nil && stored.Head == pull.Commit {
+			return *stored
+		}
+	}
+	return model.Evidence{Head: pull.Commit, Unguarded: true}
+}
+
+// judge fills in what follows from the proof alone.
+func judge(w *world.World, a *model.Assessment, allowed []model.Content) {
+	a.State, a.Why = model.PullUnproven, "gh-wake ran no tests, as .github/wake.yml has no verify"
+	if len(a.Commands.Verify) == 0 || !stands(w, a.Evidence.Proof, a.Commands) {
+		if a.Evidence.Proof, a.Pending = nil, len(a.Commands.Verify) > 0; a.Pending {
+			a.Why = "no machine has proven this commit yet"
+		}
+		a.Risks = append(risksOfWork(a.Evidence, allowed), "nothing shows that a test fails without it")
+		return
+	}
+	proof := *a.Evidence.Proof
+	a.State, a.Why = stateOf(proof, allowed)
+	a.Notes, a.Risks = notesOn(proof), append(risksOfWork(a.Evidence, allowed), risksOfProof(proof)...)
+	if _, open := openRepair(w, proof.Repair); open {
+		a.StandsOn = []model.Ref{proof.Repair.Pull}
+	}
+}
+
+// stands reports whether a proof still counts: the commands are the same, and so is a repair that it rests on.
+func stands(w *world.World, proof *model.Proof, commands model.Commands) bool {
+	if proof == nil || proof.Run.Commands != commands.Sum() {
+		return false
+	} else if proof.Repair.Pull.IsZero() {
+		return true
+	} else if repair, open := openRepair(w, proof.Repair); open {
+		return repair.Commit == proof.Repair.Head
+	}
+	repair, _ := w.RecentItem(proof.Repair.Pull)
+	return repair.State == model.Merged
+}
+
+func openRepair(w *world.World, repair model.Repair) (model.Pull, bool) {
+	if repair.Pull.IsZero() {
+		return model.Pull{}, false
+	}
+	return w.OpenPull(repair.Pull)
+}
+
+// Alone assesses a proof by itself, as gh wake verify shows it.
+func Alone(proof model.Proof, commands model.Commands, allowed []model.Content) model.Assessment {
+	a := model.Assessment{
+		Commands: commands, Evidence: model.Evidence{Head: proof.Head, Size: proof.Size, Proof: &proof},
+		Notes: notesOn(proof),
+	}
+	a.State, a.Why = stateOf(proof, allowed)
+	a.Risks = append(risksOfWork(a.Evidence, nil), risksOfProof(proof)...)
+	return a
+}
+
+func stateOf(proof model.Proof, allowed []model.Content) (model.PullState, string) {
+	failure := cmp.Or(proof.Run.Failure, &model.Failure{}).String()
+	switch held := NotAllowed(proof, allowed); {
+	case proof.Outcome == model.ProofFailed:
+		return model.PullFailing, failure
+	case proof.Outcome == model.ProofConflict:
+		return model.PullColliding, failure
+	case proof.Outcome == model.ProofRedBase:
+		return model.PullUnproven, "the base fails by itself, so nothing is known of this change: " + failure
+	case proof.Outcome == model.ProofSetup:
+		return model.PullUnproven, WhySetup(proof)
+	case len(held) > 0:
+		return model.PullHeld, "it changes how tests are run, in " + model.DescribePaths(model.PathsOf(held))
+	case proof.Outcome == model.ProofPassed:
+		return model.PullProven, "verify passes on it, merged with the base"
+	}
+	return model.PullUnproven, "verify found no tests to run"
+}
+
+// WhySetup says what is wrong with a machine on which nothing passes.
+func WhySetup(proof model.Proof) string {
+	failure := cmp.Or(proof.Run.Failure, &model.Failure{})
+	if failure.Command == "" {
+		return "its machine could not run verify: " + failure.How
+	}
+	return strings.TrimSuffix("verify passes on none of the base's recent commits on its machine: "+
+		failure.String()+"; "+failure.Cure, "; ")
+}
+
+// NotAllowed returns the changes to how tests are run that wait for a writer.
+func NotAllowed(proof model.Proof, allowed []model.Content) []model.Content {
+	return list.Without(proof.Tests.Runner, func(c model.Content) bool { return slices.Contains(allowed, c) })
+}
+
+func notesOn(proof model.Proof) (notes []model.PullNote) {
+	add := func(note model.PullNote, holds bool) {
+		if holds {
+			notes = append(notes, note)
+		}
+	}
+	tests, passed := proof.Tests, proof.Outcome == model.ProofPassed
+	add(model.NoteFlaky, proof.Run.Flaky)
+	add(model.NoteFailWithout, tests.New == model.ChecksFailed)
+	add(model.NotePassWithout, tests.New == model.ChecksPassed)
+	add(model.NoteChangesTests, tests.BreaksOld != nil)
+	add(model.NoteNoTests, proof.Outcome == model.ProofNoTests || passed && tests.Code && tests.New == "")
+	return notes
+}
+
+func risksOfProof(proof model.Proof) []string {
+	tests := proof.Tests
+	return reasons(
+		reason{len(tests.Runner) > 0, "it changes how tests are run"},
+		reason{tests.BreaksOld != nil, "it changes what existing tests expect"},
+		reason{tests.Code && tests.New != model.ChecksFailed, "no test fails without its code"},
+		reason{proof.Run.Flaky, "its tests were flaky"},
+		reason{tests.Dependencies, "it changes dependencies"},
+	)
+}
+
+func risksOfWork(e model.Evidence, allowed []model.Content) []string {
+	protected := slices.ContainsFunc(allowed, func(c model.Content) bool { return !c.Runner })
+	return reasons(
+		reason{protected, "it changes protected files"},
+		reason{e.Size.Added+e.Size.Removed > maxLowRiskLines, fmt.Sprintf("it has over %d lines", maxLowRiskLines)},
+		reason{e.Unsubmitted, "its agent ended without submit"},
+	)
+}
+
+type reason struct {
+	holds bool
+	text  string
+}
+
+func reasons(all ...reason) []string {
+	return list.Map(list.Only(all, func(r reason) bool { return r.holds }), func(r reason) string { return r.text })
+}

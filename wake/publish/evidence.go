@@ -1,0 +1,55 @@
+package publish
+
+import (
+	"encoding/json"
+
+	"example.com/gh-wake/wake/evidence"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/model"
+)
+
+// noteEvidence stores what is known of pushed work.
+func noteEvidence(l *ledger.Ledger, work model.Work, result model.Receipt) model.Work {
+	pushed := result.Submission
+	e := model.Evidence{
+		Head: pushed.Head, Size: pushed.Size, Unsubmitted: !pushed.Declared, Unconfined: pushed.Unconfined,
+	}
+	if e.Unsubmitted {
+		e.Report = result.Report
+	}
+	if result.Proof != nil && result.Proof.Head == pushed.Head {
+		e.Proof = &result.Proof.Proof
+	}
+	ledger.PutEvidence(l, work.Item, e)
+	return l.Work(work.Lock())
+}
+
+// FailsItsProof reports whether the work that a receipt hands in has failed through its own fault.
+func FailsItsProof(result model.Receipt) bool {
+	return result.Submission != nil && result.Proof != nil && result.Proof.Head == result.Submission.Head &&
+		result.Proof.Outcome.AgentCanMend()
+}
+
+// ParkFailing parks an item whose agent has had its rounds to mend a failed proof.
+func ParkFailing(l *ledger.Ledger, lock model.Lock) {
+	if work := l.Work(lock); work.Parked == nil && work.Evidence != nil && work.Evidence.Proof != nil {
+		ledger.Park(l, lock, "its agent could not make verify pass: "+evidence.OfWork(l.World, work).Why)
+	}
+}
+
+// ShowEvidence has each pull request, and its head's status, say what the state knows. A repository without
+// verify has nothing that changes.
+func ShowEvidence(l *ledger.Ledger) {
+	if len(l.Config.Verify) == 0 {
+		return
+	}
+	for _, pull := range evidence.Settled(l.World) {
+		a, record := evidence.Of(l.World, pull), l.Record(pull.Ref)
+		shown, _ := json.Marshal(a) // it holds only texts and numbers
+		if sum := model.ShortHash(string(shown)); sum != record.Shown && l.AllRead() && (!pull.Draft || !a.Pending) {
+			record.Shown = sum
+			l.PutWork(record)
+			l.Enqueue(pull.Ref, "", model.EvidenceNote{Assessment: a})
+		}
+	}
+}
