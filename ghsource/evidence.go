@@ -48,9 +48,10 @@ func (a *api) setStatus(ctx context.Context, found model.Assessment, url string)
 		says = append(says[:maxStatusRunes-1], '…')
 	}
 	repo := found.Pull.Repo
-	_, _, err := a.rest.Repositories.CreateStatus(ctx, repo.Owner(), repo.Name(), found.Evidence.Head, &github.RepoStatus{
+	status := &github.RepoStatus{
 		State: &state, Context: new(model.ProofContext), Description: new(string(says)), TargetURL: &url,
-	})
+	}
+	_, _, err := a.rest.Repositories.CreateStatus(ctx, repo.Owner(), repo.Name(), found.Evidence.Head, status)
 	if hasStatus(err, http.StatusForbidden) {
 		return fault.Denied.Errorf("this token may not set the status %s in %s; give it statuses: write",
 			model.ProofContext, repo)

@@ -67,8 +67,8 @@ func origin(a model.Assessment) (lines []string) {
 	if e.Unguarded {
 		return []string{"gh-wake did not push this commit, so its guard has not read it."}
 	}
-	lines = append(lines, "The guard passed the commits that gh-wake pushed: it found no secret, copied file, conflict "+
-		"marker or oversized file, and no protected change that a writer has not allowed.")
+	lines = append(lines, "The guard passed the commits that gh-wake pushed: it found no secret, copied file, "+
+		"conflict marker or oversized file, and no protected change that a writer has not allowed.")
 	if e.Unconfined {
 		lines = append(lines, agent+" was not confined. The guard has not read any commit that it pushed by itself.")
 	}
@@ -93,7 +93,8 @@ func output(f *model.Failure) string {
 // Repair returns the title and text of the issue that asks to mend a red base.
 func (p Page) Repair(w model.Write, issue model.RepairIssue) model.NewIssue {
 	red := issue.Red
-	text := fmt.Sprintf("**%s fails by itself** at %s: %s.", Literal(issue.Branch), Literal(red.Commit), Literal(red.Why()))
+	text := fmt.Sprintf("**%s fails by itself** at %s: %s.", Literal(issue.Branch), Literal(red.Commit),
+		Literal(red.Why()))
 	if red.Run != nil {
 		text = blocks(text, output(red.Run.Failure))
 	} else if red.Check.Says != "" {

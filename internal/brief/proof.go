@@ -24,12 +24,14 @@ func howProven(m material.Material) string {
 	if len(m.Commands.Verify) == 0 || m.Turn.Branch == "" {
 		return ""
 	}
-	lines := []string{"When your turn ends, these commands run on a clean checkout of your work, merged with the base. " +
+	lines := []string{"When your turn ends, these commands run on a clean checkout of your work, " +
+		"merged with the base. " +
 		"gh wake verify does the same now.", ""}
 	for _, command := range slices.Concat(m.Commands.Setup, m.Commands.Verify) {
 		lines = append(lines, quoted(command))
 	}
-	lines = append(lines, "", "Add a test that fails without your change. A change to what existing tests expect, or to "+
+	lines = append(lines, "", "Add a test that fails without your change. "+
+		"A change to what existing tests expect, or to "+
 		"how they are run, is shown to a person, so say why you made it.")
 	if m.Red != nil {
 		lines = append(lines, "The base fails by itself just now ("+inert(prose.OneLine(m.Red.Why()))+
@@ -54,7 +56,8 @@ func evidenceOf(m material.Material) string {
 		}
 		return failureText(proof.Run.Failure)
 	}
-	text := bullets(append([]string{fmt.Sprintf("The commit %.12s is %s", a.Evidence.Head, a.Headline())}, a.Findings()...))
+	text := bullets(append([]string{fmt.Sprintf("The commit %.12s is %s", a.Evidence.Head, a.Headline())},
+		a.Findings()...))
 	return strings.TrimSpace(text + "\n\n" + failureText(cmp.Or(proof.Run.Failure, proof.Tests.BreaksOld)))
 }
 

@@ -51,7 +51,7 @@ func (l *Live) Verify(ctx context.Context) (Check, error) {
 	}
 	result := l.turn.prove(ctx, work)
 	if result == nil {
-		return Check{}, errors.New("the proof could not be finished, as the turn is ending or GitHub is out of reach; " +
+		return Check{}, errors.New("the proof was not finished, as the turn is ending or GitHub is out of reach; " +
 			"commit your work and end your turn")
 	}
 	return work.check().with(result, commands, l.Turn.Allowed), nil

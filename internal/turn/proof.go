@@ -47,7 +47,8 @@ func (r *Runner) newProver(space *workspace.Workspace, repo model.Repo, of proof
 	machine, _ := dirs.Machine() // whoever needs more of it has reported its fault
 	bench := verify.Bench{
 		Checkouts: space, Dir: folder, Name: strings.ToLower(repo.Name()),
-		Locks: filepath.Join(dirs.State, "proofs"), Places: machine.ProofsAtOnce(), Copy: of.sub.Copy, Redact: of.redact,
+		Locks: filepath.Join(dirs.State, "proofs"), Places: machine.ProofsAtOnce(),
+		Copy: of.sub.Copy, Redact: of.redact,
 		Policy: func(folder string) (confine.Policy, error) { return home.Of(dirs, of.sub).In(folder).Policy() },
 		Cure:   func(box *confine.Box, output []byte) string { return advice(of.sub.Agent, of.hosted, box, output) },
 	}

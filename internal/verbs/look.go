@@ -129,7 +129,8 @@ func (Train) Run(c *Call) error {
 	if len(pulls) == 0 {
 		c.Screen.Remark("No agent has an open pull request.")
 	}
-	return result.Failure(c.Print(view.Train{Pulls: view.PullsJSON(pulls)}, func() error { return c.Screen.Train(pulls) }))
+	shape := view.Train{Pulls: view.PullsJSON(pulls)}
+	return result.Failure(c.Print(shape, func() error { return c.Screen.Train(pulls) }))
 }
 
 // Why explains the verdict on an agent or an item.

@@ -20,7 +20,8 @@ clean checkout of the work merged with the base. It exits with 1 if either fails
 workspace, with the edits that are not committed. Elsewhere it looks at the commits of this checkout.`,
 	Example:     `  gh wake verify`,
 	OfWorkspace: true, Reach: Everywhere, Reads: true,
-	Does: "Guard your work and run the repository's tests on it, as gh-wake will when your turn ends. It may take minutes.",
+	Does: "Guard your work and run the repository's tests on it, as gh-wake will when your turn ends. " +
+		"It may take minutes.",
 }, {
 	Verb: Submit{}, Group: AsAgent,
 	Use:   "submit",

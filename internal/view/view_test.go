@@ -31,7 +31,7 @@ func TestQueueOnATerminalAndInAPipe(t *testing.T) {
 func TestEmptyJSON(t *testing.T) {
 	for want, value := range map[string]any{
 		`{"release":{"source":"project","title":null},"counts":{"openPrCount":null,"unassignedCurrentReleaseCount":null},"leftOut":null,"idleOut":[],"agents":[],"pulses":[],"committed":false}`: view.TickJSON(&deal.TickReport{}, model.SourceProject, false),
-		`{"waiting":[],"agents":[],"accounts":[],"claims":[],"parked":[],"pulls":[],"chains":[],"chainSuggestions":[]}`:                                                                                     view.StatusJSON(&explain.OverviewReport{Status: &explain.StatusReport{}}),
+		`{"waiting":[],"agents":[],"accounts":[],"claims":[],"parked":[],"pulls":[],"chains":[],"chainSuggestions":[]}`:                                                                          view.StatusJSON(&explain.OverviewReport{Status: &explain.StatusReport{}}),
 		`{"item":null,"agent":"ada"}`: view.ClaimJSON(&wake.ClaimReport{Agent: "ada"}),
 		`[]`:                          view.QueueJSON(&explain.QueueReport{}),
 		`[{"seq":1,"at":"0001-01-01T00:00:00Z","event":"hold.set","agent":null,"item":null,"outcome":null,"pulse":null,"detail":null,"spend":null}]`: view.LogJSON([]model.Event{{Seq: 1, Type: model.EventHoldSet}}),

@@ -100,7 +100,8 @@ func Excuse(l *Ledger, pull model.Pull, checks []model.Check, onBase bool) {
 	record := l.Record(pull.Ref)
 	record.Excuses = list.Only(record.Excuses, func(e model.Excuse) bool { return e.Head == pull.Commit })
 	for _, check := range checks {
-		if excuse := (model.Excuse{Head: pull.Commit, Check: check, OnBase: onBase}); !slices.Contains(record.Excuses, excuse) {
+		excuse := model.Excuse{Head: pull.Commit, Check: check, OnBase: onBase}
+		if !slices.Contains(record.Excuses, excuse) {
 			record.Excuses = list.With(record.Excuses, excuse)
 			l.PutWork(record)
 		}

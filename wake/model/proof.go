@@ -195,8 +195,8 @@ type Excuse struct {
 
 // BranchHealth is a branch's newest commit, and how its checks stand. They have no logs.
 type BranchHealth struct {
-	Commit string
-	Checks []CheckResult
+	Commit, Tree string
+	Checks       []CheckResult
 }
 
 // StateOf returns how one of the checks stands.

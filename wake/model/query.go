@@ -27,11 +27,21 @@ type (
 		gives[[]CheckResult]
 		Commit Commit
 	}
-	// HealthOf asks for a branch's newest commit and its checks.
+	// HealthOf asks for a branch's newest commit and its checks. A commit's id may stand in for the branch.
 	HealthOf struct {
 		gives[BranchHealth]
 		Repo   Repo
 		Branch string
+	}
+	// MergeRulesOf asks how a branch of home is merged into.
+	MergeRulesOf struct {
+		gives[MergeRules]
+		Branch string
+	}
+	// MergeStateOf asks how a pull request of home stands.
+	MergeStateOf struct {
+		gives[MergeState]
+		Pull Ref
 	}
 	// WorkflowsOf asks what GitHub Actions runs in a repository.
 	WorkflowsOf struct {

@@ -85,7 +85,8 @@ var (
 func (c calls) command(words []string, dir string, direct bool) {
 	program, arguments := path.Base(words[0]), words[1:]
 	plain := list.Without(arguments, func(word string) bool {
-		return word == "" || strings.HasPrefix(word, "-") || strings.Contains(word, "=") || word[0] >= '0' && word[0] <= '9'
+		return word == "" || strings.HasPrefix(word, "-") || strings.Contains(word, "=") ||
+			word[0] >= '0' && word[0] <= '9'
 	})
 	switch {
 	case slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, program):

@@ -19,11 +19,13 @@ var UsualTests = []string{
 var (
 	testClasses = []string{"**/*{Test,Tests,IT,Spec}.{java,kt,scala,groovy,cs,php,swift}", "**/*.{Test,Tests}/**"}
 	docs        = []string{
-		"**/*.{md,mdx,markdown,rst,adoc}", "**/{readme,license,licence,copying,notice,authors,changelog,changes}{,.txt}",
+		"**/*.{md,mdx,markdown,rst,adoc}",
+		"**/{readme,license,licence,copying,notice,authors,changelog,changes}{,.txt}",
 		"{doc,docs}/**/*.{txt,html,png,jpg,jpeg,gif,svg,webp,pdf}",
 	}
 	dependencies = []string{
-		"**/{go.mod,go.sum,package.json,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,yarn.lock,bun.lock,bun.lockb}",
+		"**/{go.mod,go.sum}",
+		"**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,yarn.lock,bun.lock,bun.lockb}",
 		"**/{requirements*.txt,requirements/*.txt,pyproject.toml,setup.py,pipfile,pipfile.lock,poetry.lock,uv.lock}",
 		"**/{cargo.toml,cargo.lock,pom.xml,build.gradle,build.gradle.kts,libs.versions.toml,gradle.lockfile}",
 		"**/{gemfile,gemfile.lock,*.gemspec,composer.json,composer.lock,mix.exs,mix.lock,packages.lock.json}",
@@ -77,5 +79,7 @@ func (s Suite) IsTest(name string) bool {
 }
 
 func matches(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(pattern, name)
+	})
 }

@@ -17,9 +17,11 @@ var settings = []struct {
 	pattern string
 	part    func(text string) []string
 }{
-	{"**/{pytest.ini,.pytest.ini,pytest.toml,tox.ini,noxfile.py,sitecustomize.py,.rspec,phpunit.xml,phpunit.xml.dist}", nil},
+	{"**/{pytest.ini,.pytest.ini,pytest.toml,tox.ini,noxfile.py,sitecustomize.py}", nil},
+	{"**/{.rspec,phpunit.xml,phpunit.xml.dist}", nil},
 	{"**/{jest,vitest,playwright,cypress,ava,karma}.{config,conf,workspace}.*", nil},
-	{"**/{.mocharc.*,.taprc,node.config.json,junit-platform.properties,nextest.toml,.mvn/maven.config,gradlew,mvnw}", nil},
+	{"**/{.mocharc.*,.taprc,node.config.json}", nil},
+	{"**/{junit-platform.properties,nextest.toml,.mvn/maven.config,gradlew,mvnw}", nil},
 	{"**/conftest.py", blocks(`(?m)^(?:def pytest_|collect_ignore|pytest_plugins|\S.*\b_?exit\()`, `(?m)^\S`)},
 	{"**/{pyproject.toml,setup.cfg}", blocks(`(?m)^\[+tool[.:](?:pytest|tox)`, `(?m)^\[`)},
 	{"**/cargo.toml", lines(`^\s*(?:auto|doc)?tests?\s*=|^\s*harness\s*=|default-members`)},
@@ -80,7 +82,8 @@ type nodePackage struct {
 }
 
 func readPackage(text string) (p nodePackage) {
-	var exact map[string]json.RawMessage                                   // a struct would also take Scripts, which npm does not
+	// A struct would also take Scripts, which npm does not.
+	var exact map[string]json.RawMessage
 	_ = json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &exact) // what npm cannot read runs nothing
 	_ = json.Unmarshal(exact["scripts"], &p.Scripts)
 	p.Jest, p.Mocha, p.Ava, p.Config = exact["jest"], exact["mocha"], exact["ava"], exact["config"]

@@ -26,7 +26,8 @@ func TakeProof(l *ledger.Ledger, machine string, may func(model.Name) bool) *mod
 	for _, pull := range evidence.Due(l.World, machine) {
 		owner := world.Owner(l.World, pull)
 		routes := l.State.Agents[owner].Routes
-		ours := len(routes) == 0 || slices.ContainsFunc(routes, func(r model.Route) bool { return r.Machine == machine })
+		ours := len(routes) == 0 ||
+			slices.ContainsFunc(routes, func(r model.Route) bool { return r.Machine == machine })
 		if !may(owner) || !ours && l.Age(world.PushedAt(l.World, pull)) < l.Config.Windows.Idle {
 			continue
 		}

@@ -27,6 +27,7 @@ func baseRepairs(w *world.World, _ model.Member) []model.Entry {
 		return nil
 	}
 	return []model.Entry{{
-		Item: item.Ref, Kind: model.KindRepair, Title: item.Title, Why: "the base is red: " + red.Why(), Since: red.Since,
+		Item: item.Ref, Kind: model.KindRepair, Title: item.Title, Why: "the base is red: " + red.Why(),
+		Since: red.Since,
 	}}
 }

@@ -127,7 +127,9 @@ func pulls(f *Frame) section {
 	for _, pull := range f.Status.Pulls {
 		s.rows = append(s.rows, row{
 			id: "pull " + pull.Pull.String(), agent: pull.Agent, item: pull.Pull,
-			cells:   []cell{plain(pull.Pull.String()), word(pull.State), word(pull.Risk() + " risk"), plain(pull.Title)},
+			cells: []cell{
+				plain(pull.Pull.String()), word(pull.State), word(pull.Risk() + " risk"), plain(pull.Title),
+			},
 			details: append([]string{joinFilled("; ", pull.Headline(), pull.Caveat())}, pull.Findings()...),
 		})
 	}
