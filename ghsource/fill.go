@@ -35,6 +35,8 @@ func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model
 			answer(f, q, func() ([]model.CheckResult, error) { return c.checks(ctx, q.Commit) })
 		case model.HealthOf:
 			answer(f, q, func() (model.BranchHealth, error) { return c.Health(ctx, q.Repo, q.Branch) })
+		case model.NameOf:
+			answer(f, q, func() (model.Repo, error) { return c.NameOf(ctx, q.Repo) })
 		case model.PublishedTags:
 			answer(f, q, func() ([]string, error) { return c.releases(ctx, home.Repo) })
 		case model.LabelledIssues:

@@ -18,6 +18,7 @@ func (c *Client) Home(ctx context.Context) (model.Home, error) {
 		}
 		Repository struct {
 			repoRef
+			ID               model.NodeID
 			IsFork           bool
 			ViewerPermission string // null for an App
 			DefaultBranchRef struct{ Name string }
@@ -34,10 +35,11 @@ func (c *Client) Home(ctx context.Context) (model.Home, error) {
 	}
 	c.currentName.Store(repo.NameWithOwner)
 	return model.Home{
-		Repo: repo.NameWithOwner, Private: repo.IsPrivate, Fork: repo.IsFork, DefaultBranch: repo.DefaultBranchRef.Name,
-		Viewer:       model.LoginOf(q.Viewer.Login, repo.ViewerPermission == ""),
-		ViewerID:     q.Viewer.DatabaseID,
-		OnlyAppToken: repo.ViewerPermission == "" && c.CopilotToken == nil,
+		Repo: repo.NameWithOwner, ID: repo.ID, Private: repo.IsPrivate, Fork: repo.IsFork,
+		DefaultBranch: repo.DefaultBranchRef.Name,
+		Viewer:        model.LoginOf(q.Viewer.Login, repo.ViewerPermission == ""),
+		ViewerID:      q.Viewer.DatabaseID,
+		OnlyAppToken:  repo.ViewerPermission == "" && c.CopilotToken == nil,
 	}, nil
 }
 

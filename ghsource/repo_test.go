@@ -18,7 +18,8 @@ func TestHome(t *testing.T) {
 		check(t, err)
 		id := h.do(token, "GET /users/"+string(viewer), "")["id"].(float64)
 		equal(t, "its address", home.ViewerEmail("host"), fmt.Sprintf("%.0f+%s@users.noreply.host", id, viewer))
-		equal(t, token, home, model.Home{Repo: app, Private: true, Fork: true, DefaultBranch: "main", Viewer: viewer, ViewerID: int64(id), OnlyAppToken: viewer.IsBot()})
+		equal(t, "it has an id", home.ID != "", true)
+		equal(t, token, home, model.Home{Repo: app, ID: home.ID, Private: true, Fork: true, DefaultBranch: "main", Viewer: viewer, ViewerID: int64(id), OnlyAppToken: viewer.IsBot()})
 	}
 	_, err := h.client("stranger").Home(t.Context())
 	fails(t, err, fault.Denied, "acme/app", "gh auth status")

@@ -89,6 +89,8 @@ func TestEveryQueryIsValidAgainstGitHubsSchema(t *testing.T) {
 		_, err := c.Probe(ctx, project)
 		check(t, err)
 	}
+	_, err = c.NameOf(ctx, app)
+	check(t, err)
 	check(t, c.Move(ctx, moveOf(board, 1)))
 	check(t, c.Summon(ctx, toCopilot))
 	_, err = h.clientWith(Options{Token: c.Token, ProjectToken: c.Token}).loginIn(ctx, model.Write{Item: model.Ref{Repo: "acme/lib"}})

@@ -24,7 +24,7 @@ func (Brake) apply(d *decision) error {
 // needsConfig reports whether a command must wait until the config is mended.
 func needsConfig(command Command) bool {
 	switch command.(type) {
-	case Stop, SetHold, brakeLine, Brake, Unclaim, Takeover, Leave, Reinstate,
+	case Stop, SetHold, brakeLine, Brake, Unclaim, Takeover, Leave, Reinstate, Restored,
 		Status, Overview, CachedOverview, Who, Traces, Handoffs, Help,
 		Started, Compose, Checkin, ReadItem, Say, Ask, FileIssue, PostReview, Sunset, Finish,
 		Sent, Mirrored, Built, Summoned, Proved:

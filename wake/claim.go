@@ -76,6 +76,8 @@ func refuseClaim(w *world.World, ref model.Ref, found world.Obstacle) error {
 		return fault.Taken.Errorf("%s is claimed by %s; to take it back, write: /wake unclaim", ref, holder.Agent)
 	case holder != nil:
 		return fault.Taken.Errorf("%s is claimed by %s; for the next free item, run: gh wake next", ref, holder.Agent)
+	case found.Kind == world.ExcludedClaimed && found == world.TakenElsewhere(w, model.Lock{Item: ref}):
+		return fault.Taken.Errorf("%s %s; for the next free item, run: gh wake next", ref, found.Why)
 	case !w.AllRead(ref.Repo) && (!known || found.Kind == "" || found.Kind == world.ExcludedUnreadable):
 		return w.FailedReads()
 	}

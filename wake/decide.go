@@ -22,6 +22,8 @@ type Input struct {
 	Config   model.Config
 	State    model.State
 	Snapshot *model.Snapshot
+	// Called is the name by which home was reached, which may be one that it had before.
+	Called model.Repo
 	// ConfigError means that Config only stands in for a file that is wrong. It
 	// is the refusal of every command that deals or claims work.
 	ConfigError error
@@ -89,8 +91,11 @@ func Decide(in Input, commands ...Command) Plan {
 	if in.ConfigError != nil {
 		d.Warn("nobody is woken until this is mended: %v", in.ConfigError)
 	}
+	if err := followHome(d); err != nil {
+		return Plan{Needs: d.Needs, Refusal: err, State: in.State}
+	}
 	for _, command := range commands {
-		if err := command.apply(d); err != nil {
+		if err := calledNow(d, command).apply(d); err != nil {
 			return Plan{Needs: d.Needs, Refusal: err, State: in.State}
 		}
 	}

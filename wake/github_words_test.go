@@ -33,6 +33,10 @@ func (g *github) fillWords(snapshot *model.Snapshot, needs model.Needs) {
 			model.Answer(snapshot, q, read(g, pullSource, q.Repo, g.base))
 		case model.ChainDefinitions:
 			model.Answer(snapshot, q, read(g, itemSource, home, g.defined))
+		case model.ClaimsIn:
+			model.Answer(snapshot, q, read(g, itemSource, q.Repo, model.SharedClaims{}))
+		case model.NameOf:
+			model.Answer(snapshot, q, read(g, itemSource, q.Repo, q.Repo))
 		case model.PublishedTags:
 			model.Answer(snapshot, q, read(g, itemSource, home, slices.Clone(g.tags)))
 		case model.LabelledIssues:

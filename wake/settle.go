@@ -13,6 +13,7 @@ func settle(d *decision) {
 		return
 	}
 	d.settled = true
+	followOthers(d)
 	board := d.LoadBoard()
 	// Commands in comments come last, so that they meet the settled state.
 	defer sweep(d)

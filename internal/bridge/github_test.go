@@ -206,6 +206,8 @@ func (g *github) read(snapshot *model.Snapshot, needs model.Needs) {
 			model.Answer(snapshot, q, fact(g, model.Workflows{}))
 		case model.HealthOf:
 			model.Answer(snapshot, q, fact(g, model.BranchHealth{}))
+		case model.ClaimsIn:
+			model.Answer(snapshot, q, fact(g, model.SharedClaims{}))
 		case model.ChainDefinitions:
 			model.Answer(snapshot, q, fact(g, []model.Definition(nil)))
 		}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -82,7 +81,7 @@ func (r *run) harm() {
 	nearlyDone := func() bool { return r.referee.left() <= 2*r.size.agents() }
 	for round := 0; round == 0 || !nearlyDone(); round++ {
 		left := slices.Sorted(maps.Keys(faults))
-		if round%3 > 0 { // a reset stops all new turns for a while
+		if round%3 > 0 { // a reset keeps the people waiting
 			left = slices.DeleteFunc(left, func(name string) bool { return name == deletedBranch || name == rewoundBranch })
 			left = append(left, killedBridge, killedBridge)
 		}
@@ -252,7 +251,7 @@ func (r *run) rewindBranch(*machine) {
 	})
 }
 
-// reset strikes during a turn, and every bridge must report it.
+// reset strikes during a turn, and a bridge must report that it has restored the branch.
 func (r *run) reset(fault string, target func() string) {
 	r.resetting.Lock()
 	defer r.resetting.Unlock()
@@ -267,26 +266,31 @@ func (r *run) reset(fault string, target func() string) {
 	lost := r.owner.move(func(string) string { return to })
 	r.owner.lostLog = append(r.owner.lostLog, r.owner.logAt(lost)...)
 	r.fired.add(fault)
-	for i, m := range r.machines {
-		r.await(m.name+" to report the "+fault, func() bool { return m.said(heard[i], `warning: the state branch was deleted or rewound`) })
-	}
+	r.await("a bridge to report the "+fault, func() bool {
+		for i, m := range r.machines {
+			if m.said(heard[i], `warning: the state branch was deleted or rewound`) {
+				return true
+			}
+		}
+		return false
+	})
 	r.realTime.Store(false)
 	r.advance(2 * time.Minute)
 }
 
-// editBranch spoils what a running turn rests on, and then does as the bridges' warning says.
+// editBranch spoils what a running turn rests on, which is then restored.
 func (r *run) editBranch(*machine) {
 	turn, letGo := r.referee.pin(r.allAgents())
 	cut := func(old []byte) []byte { return append(old[:len(old)/2], "<<<<<<<"...) }
 	asOnWindows := func(old []byte) []byte {
 		return append([]byte("\ufeff"), bytes.ReplaceAll(bytes.TrimPrefix(old, []byte("\ufeff")), []byte("\n"), []byte("\r\n"))...)
 	}
-	path, spoilsItem := "", false
+	var path string
 	switch r.fired.of(editedBranch) % 4 {
 	case 0:
 		path = "agents/" + turn.Agent + ".json"
 	case 1:
-		path, spoilsItem = fmt.Sprintf("work/%s/%d.json", repo, turn.Item), true
+		path = fmt.Sprintf("work/%s/%d.json", repo, turn.Item)
 	case 2:
 		path = "team.json"
 	case 3:
@@ -295,8 +299,5 @@ func (r *run) editBranch(*machine) {
 	r.owner.edit(path, cut)
 	r.fired.add(editedBranch)
 	time.Sleep(r.size.poll)
-	if letGo(); spoilsItem {
-		r.await("the turn to end", func() bool { return !r.referee.isLive(turn) })
-		r.owner.repair("unclaim", strconv.Itoa(turn.Item))
-	}
+	letGo()
 }

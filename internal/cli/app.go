@@ -48,7 +48,17 @@ func openEngine(repo string, warn func(string)) (*engine.Engine, error) {
 	if token := os.Getenv("WAKE_PROJECT_TOKEN"); token != "" {
 		opts.ProjectToken = ghsource.StaticToken(token)
 	}
-	return engine.Open(opts, dirs)
+	e, err := engine.Open(opts, dirs)
+	if err != nil {
+		return nil, err
+	}
+	var renamed bool
+	if opts.Site.Repo, renamed = joinedName(e); renamed {
+		if e, err = engine.Open(opts, dirs); err == nil {
+			e.NewName = site.Repo
+		}
+	}
+	return e, err
 }
 
 func (a *app) warn(message string) { a.Screen.Warn("%s", message) }

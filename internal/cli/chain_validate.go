@@ -42,7 +42,7 @@ func (a *app) definitionsFor(args []string) (definitions []model.Definition, err
 	if _, isFile := config.ChainName(wanted); isFile {
 		return []model.Definition{a.readDefinition(wanted)}, nil
 	}
-	if top, err := setup.CheckoutOf(a.Ctx, a.Engine.Site.Repo); err == nil {
+	if top, err := setup.CheckoutOf(a.Ctx, a.Engine.Names()...); err == nil {
 		folder := filepath.Join(top, config.ChainFolder)
 		if here, err := os.Getwd(); err == nil {
 			if relative, err := filepath.Rel(here, folder); err == nil && len(relative) < len(folder) {

@@ -14,9 +14,11 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -177,7 +179,8 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 	}
 	refs, failure := turn.WorkRefs(ctx, e)
 	err = errors.Join(err, failure)
-	for _, ref := range refs {
+	ofState := func(ref string) bool { return strings.HasPrefix(ref, statebranch.Refs) }
+	for _, ref := range list.Without(refs, ofState) {
 		branch, isBranch := strings.CutPrefix(ref, "refs/heads/")
 		if remove := "in a clone, git push origin --delete "; !isBranch {
 			leave(remove+shellWord(ref), "unfinished work at %s of %s", ref, repo)
@@ -187,10 +190,15 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 			leave(remove+shellWord(branch), "the branch %s of %s", branch, repo)
 		}
 	}
-	// It comes last, since a workflow or an unclaim would make it again.
+	// These come last, since a workflow or an unclaim would make them again.
 	if branch := e.Source().StateBranch; result.Head != "" {
 		leave(fmt.Sprintf("gh api --hostname %s -X DELETE repos/%s/git/refs/heads/%s", e.Site.Host, repo, branch),
 			"the branch %s of %s", branch, repo)
+	}
+	for _, ref := range list.Only(refs, ofState) {
+		address := shellWord("repos/" + string(repo) + "/git/" + ref)
+		leave(fmt.Sprintf("gh api --hostname %s -X DELETE %s", e.Site.Host, address),
+			"the ref %s of %s, which outlasts the branch", ref, repo)
 	}
 	return left, err
 }

@@ -49,11 +49,11 @@ func TestBackoffSurvivesARestartAndExpiresByItself(t *testing.T) {
 	s.want("ready after a minute", ready, "[ada bo]")
 }
 
-func TestACorruptBackoffReadsAsNoneAndHarmsNoOtherAgent(t *testing.T) {
+func TestACorruptBackoffIsRestored(t *testing.T) {
 	s := newStage(t)
 	s.failTurns()
 	s.commitByHand("wake-state", "backoff/ada.json", `{"strikes": 1, "until": "soon"}`)
 	ready, result := s.restart()
-	s.want("ready", ready, "[ada]")
+	s.want("ready", ready, "[]")
 	s.wantIn(result.Warnings, "backoff/ada.json")
 }

@@ -35,6 +35,8 @@ const (
 type Engine struct {
 	Site ghsource.Site
 	Dirs config.Dirs
+	// NewName, if set, is what the site's repository is known to be called now.
+	NewName model.Repo
 	// Progress, if set, is told how many of a chain's issues are there.
 	Progress func(done, all int)
 	// KeepScan is as in [wake.Input].
@@ -47,7 +49,6 @@ type Engine struct {
 	branch   *statebranch.Branch
 	config   config.Repo
 	snapshot *model.Snapshot
-	memory   statebranch.Memory
 
 	configReadAt, homeReadAt time.Time
 	pinned                   bool // the config and home are not read again
@@ -137,6 +138,7 @@ func (e *Engine) input(state model.State, commits bool) wake.Input {
 	return wake.Input{
 		Machine: machine, Config: e.config.Config, State: state, Snapshot: e.snapshot, KeepScan: e.KeepScan,
 		Process: e.process.name(machine), Ended: e.process.ended(machine, state.Outbox), WordAnswer: e.Page().Reply,
+		Called: e.Site.Repo,
 	}
 }
 
@@ -163,7 +165,6 @@ func (e *Engine) race(
 		// trying again, or the same pulse goes out twice.
 		for op, landed := range unclear {
 			if version.Holds(op) {
-				e.memory = version.Remember()
 				return landed, nil
 			}
 		}
@@ -176,24 +177,41 @@ func (e *Engine) race(
 		op := strings.ToLower(rand.Text()[:16])
 		in := e.input(version.State, commit)
 		in.Began, in.Nonce, in.ConfigError = began, op, configErr
-		plan, err := e.decide(ctx, in, slices.Concat(e.noticeLoss(version, commit), kept, commands))
+		plan, err := e.decideUnderItsName(ctx, &in, version.Shared, slices.Concat(e.mend(version), kept, commands))
 		if err != nil {
 			return Result{}, err
 		}
 		result := Result{
-			Plan: plan, Head: version.Commit, Config: e.config.Config, Home: e.snapshot.Home, Recent: version.Recent(),
+			Plan: plan, Head: version.Commit, Config: e.config.Config, Home: e.snapshot.Home,
+			Recent: plan.State.Team.CalledNow(version.Recent()),
 		}
 		if refused = nil; plan.Refusal != nil && fault.Of(plan.Refusal) != fault.Misused {
 			// What GitHub showed may be the mirror of a claim newer than this state.
 			refused = &result
 			continue
 		}
-		if plan.Refusal != nil || !commit || !plan.Changed {
+		if plan.Refusal != nil || !commit {
 			return result, plan.Refusal
+		}
+		in.Now = e.Now()
+		sharing := wake.Sharing{Input: in, After: plan.State, Events: plan.Events}
+		if !plan.Changed && (!slices.ContainsFunc(commands, isTick) || !sharing.RunningOut(version.Shared.All)) {
+			result.Warnings = append(result.Warnings, e.settleShared(ctx, sharing)...)
+			return result, nil
 		}
 		if len(plan.State.Outbox) > 0 && !e.process.showAlive(in.Process) {
 			continue // its leases must not say that a lock stands for it
 		}
+		warnings, err := e.reserve(ctx, sharing)
+		if err != nil {
+			if time.Now().After(deadline) {
+				return Result{}, err
+			} else if err := giveWay(ctx, attempt, took); err != nil {
+				return Result{}, err
+			}
+			continue
+		}
+		result.Warnings = append(result.Warnings, warnings...)
 		result.Committed, result.Recent = true, append(result.Recent, plan.Events...)
 		change := statebranch.Change{
 			Op: op, At: e.Now(), State: plan.State, Events: plan.Events,
@@ -203,12 +221,15 @@ func (e *Engine) race(
 			// A failure must not keep the state from being written. The next compaction asks again.
 			change.Project, _ = e.source.Paths(ctx, e.snapshot.Home.DefaultBranch)
 		}
+		if shared, changed := sharing.Settled(result.Home.Repo, version.Shared.All); changed {
+			change.Shared = &shared
+		}
 		pushing := time.Now()
 		result.Head, err = e.branch.Commit(ctx, version, change)
 		took += time.Since(pushing)
 		switch {
 		case err == nil:
-			e.memory = version.RememberWith(change)
+			result.Warnings = append(result.Warnings, e.settleShared(ctx, sharing)...)
 			return result, nil
 		case errors.Is(err, statebranch.ErrUnclear):
 			unclear[op], pushErr = result, err
@@ -224,17 +245,6 @@ func (e *Engine) race(
 	}
 }
 
-// noticeLoss returns what mends a branch that has lost commits. The memory of
-// them is kept until that has landed.
-func (e *Engine) noticeLoss(version *statebranch.Version, commit bool) []wake.Command {
-	if !version.Lacks(e.memory) {
-		e.memory = version.Remember()
-	} else if commit {
-		return []wake.Command{wake.Reinstate{Earlier: e.memory.State}}
-	}
-	return nil
-}
-
 // decide reads what the rules ask for until they have enough.
 func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Command) (wake.Plan, error) {
 	for range maxReadRounds {
@@ -246,6 +256,7 @@ func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Comm
 			return plan, nil
 		}
 		e.fillParsed(ctx, plan.Needs.Queries)
+		e.fillShared(ctx, plan.Needs.Queries...)
 		e.source.Fill(ctx, e.snapshot, plan.Needs, in.Config)
 		if ctx.Err() != nil {
 			e.snapshot = model.NewSnapshot(e.snapshot.Home) // what was cut off is not unreadable
@@ -264,5 +275,6 @@ func (e *Engine) Log(ctx context.Context, n int) ([]model.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.branch.Log(ctx, version, n)
+	events, err := e.branch.Log(ctx, version, n)
+	return version.State.Team.CalledNow(events), err
 }

@@ -40,11 +40,14 @@ type stage struct {
 	hooks    map[string]func()
 }
 
-func newStage(t *testing.T) *stage {
+func newStage(t *testing.T, changes ...func(*sandbox.World)) *stage {
 	t.Parallel()
 	s := &stage{T: t, hooks: map[string]func(){}}
 	world := sandbox.DefaultWorld()
 	world.Files[".github/wake.yml"] = "targets: team\nagents:\n  ada: {login: ada-bot, family: claude}\n  bo: {login: bo-bot, family: codex}\n"
+	for _, change := range changes {
+		change(&world)
+	}
 	server, err := sandbox.Start(sandbox.Options{World: world})
 	s.ok(err)
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: strings.TrimPrefix(server.URL(), "http://")})
@@ -86,16 +89,25 @@ func (s *stage) watched() *engine.Engine { return s.open(s.front) }
 // other returns an engine that has read nothing yet.
 func (s *stage) other() *engine.Engine { return s.open(s.server.URL()) }
 
-func (s *stage) open(address string) *engine.Engine {
-	e, err := openAt(address, s.TempDir(), "")
+func (s *stage) open(address string) *engine.Engine { return s.openIn(address, first.Repo) }
+
+// at returns a new engine of any repository.
+func (s *stage) at(home model.Repo) *engine.Engine { return s.openIn(s.server.URL(), home) }
+
+func (s *stage) openIn(address string, home model.Repo) *engine.Engine {
+	e, err := openHome(address, home, config.Dirs{Cache: s.TempDir()})
 	s.ok(err)
 	return e
 }
 
 // openAt takes the folders of the cache and, if there is one, of the machine.
 func openAt(address, cache, machine string) (*engine.Engine, error) {
-	site := ghsource.Site{Repo: first.Repo, Host: "sandbox", REST: address, GraphQL: address + "/graphql", Server: address}
-	return engine.Open(ghsource.Options{Site: site, Token: ghsource.StaticToken("owner")}, config.Dirs{Cache: cache, State: machine})
+	return openHome(address, first.Repo, config.Dirs{Cache: cache, State: machine})
+}
+
+func openHome(address string, home model.Repo, dirs config.Dirs) (*engine.Engine, error) {
+	site := ghsource.Site{Repo: home, Host: "sandbox", REST: address, GraphQL: address + "/graphql", Server: address}
+	return engine.Open(ghsource.Options{Site: site, Token: ghsource.StaticToken("owner")}, dirs)
 }
 
 func (s *stage) do(e *engine.Engine, commands ...wake.Command) engine.Result {
@@ -113,12 +125,15 @@ func (s *stage) fault(format string, args ...any) {
 }
 
 // commitByHand writes one file on a branch.
-func (s *stage) commitByHand(branch, path, text string) {
+func (s *stage) commitByHand(branch, path, text string) { s.commitIn(first.Repo, branch, path, text) }
+
+func (s *stage) commitIn(repo model.Repo, branch, path, text string) {
 	git := s.rival.Git(s.TempDir())
-	_, err := git.Run(s.Context(), nil, "clone", "--branch", branch, s.server.URL()+"/acme/app.git", ".")
+	_, err := git.Run(s.Context(), nil, "clone", "--branch", branch, s.rival.Site.Remote(repo), ".")
 	s.ok(err)
+	s.ok(os.MkdirAll(filepath.Dir(filepath.Join(git.Dir, path)), 0o700))
 	s.ok(os.WriteFile(filepath.Join(git.Dir, path), []byte(text), 0o600))
-	for _, args := range []string{"-c user.name=Owner -c user.email=owner@example.com commit --no-gpg-sign -am Edit", "push"} {
+	for _, args := range []string{"add .", "-c user.name=Owner -c user.email=owner@example.com commit --no-gpg-sign -am Edit", "push"} {
 		_, err := git.Run(s.Context(), nil, strings.Fields(args)...)
 		s.ok(err)
 	}

@@ -40,9 +40,7 @@ func (e *Engine) prepare(ctx context.Context) error {
 	case err != nil:
 		return err
 	case readHome && homeErr == nil:
-		if e.homeReadAt = e.Now(); e.snapshot == nil || e.snapshot.Home != home {
-			e.snapshot = model.NewSnapshot(home)
-		}
+		e.useHome(home)
 	}
 	if !readConfig {
 		return nil
@@ -56,6 +54,12 @@ func (e *Engine) prepare(ctx context.Context) error {
 	}
 	e.configReadAt = time.Time{}
 	return brokenConfig{err}
+}
+
+func (e *Engine) useHome(home model.Home) {
+	if e.homeReadAt = e.Now(); e.snapshot == nil || e.snapshot.Home != home {
+		e.snapshot = model.NewSnapshot(home)
+	}
 }
 
 // brokenConfig is a config that was read and is wrong. The state can be reached all the same.
@@ -82,7 +86,7 @@ func (e *Engine) useConfig(settings config.Repo) {
 		e.branch = &statebranch.Branch{
 			Name: settings.StateBranch, Remote: e.Site.Remote(e.Site.Repo), Git: e.Git(cache),
 		}
-		e.source.StateBranch, e.memory = settings.StateBranch, statebranch.Memory{}
+		e.source.StateBranch = settings.StateBranch
 	}
 	e.config, e.configReadAt = settings, e.Now()
 }

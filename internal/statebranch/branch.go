@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/gh-wake/internal/filelock"
@@ -20,9 +21,15 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
+// Refs begins the names of the refs that belong to the state, beside its branch.
+const Refs = "refs/wake/state/"
+
 const (
 	fetchAttempts = 4
 	fetchedRef    = "refs/wake/fetched"
+	backupRefs    = Refs + "backup/"
+	besideRefspec = "+" + Refs + "*:" + Refs + "*"
+	noSuchRef     = "couldn't find remote ref"
 	// Every shallow fetch leaves a line behind. Past this size the cache is made anew.
 	maxShallowBytes = 20 << 10
 )
@@ -34,18 +41,30 @@ type Branch struct {
 	Git    git.Repo // its Dir is the cache
 
 	blobs map[string][]byte // those of the last version, by object id
+	seen  Memory            // by this process
 }
 
 // Version is the branch as of one commit.
 type Version struct {
-	Commit string // empty if there is no branch yet
+	Commit string // empty if there is no branch
 	State  model.State
 	Digest string // the branch's README
+	// Shared is what every team claims of this repository's items.
+	Shared model.SharedClaims
+	// Restored says what the branch had lost, and State has again. The next commit stores that.
+	Restored string
+	// Lacks is what this machine remembers of the branch, if that has lost commits of which GitHub has no backup.
+	Lacks *Memory
 
 	format            int
 	meta              meta
 	files             map[string]treeEntry
-	olderLog, lastLog []byte // the two newest segments
+	contents          map[string][]byte // of the state's files
+	olderLog, lastLog []byte            // the two newest segments
+	newestLog         string
+	backup            string            // the commit of the backup ref
+	whole             bool              // files are the backup's, and not those of Commit
+	putBack           map[string][]byte // single files that differ from those of Commit
 }
 
 // At returns when the commit was made, by its writer's copy of GitHub's clock.
@@ -56,9 +75,21 @@ func (v *Version) Holds(op string) bool { return slices.Contains(v.meta.Ops, op)
 
 // Read fetches the branch.
 func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
-	err = b.locked(ctx, func() error {
+	err = b.reading(ctx, func() (err error) {
+		version, err = b.fetch(ctx)
+		return err
+	})
+	return version, err
+}
+
+// reading runs a fetch in the cache, and again after a fault that may pass.
+func (b *Branch) reading(ctx context.Context, fetch func() error) error {
+	return b.locked(ctx, func() error {
 		for attempt := 1; ; attempt++ {
-			version, err = b.fetch(ctx)
+			err := b.trimCache()
+			if err == nil {
+				err = fetch()
+			}
 			failure, isGit := errors.AsType[*git.Error](err)
 			switch {
 			case !isGit:
@@ -78,7 +109,6 @@ func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
 			}
 		}
 	})
-	return version, err
 }
 
 // Pause waits before another attempt: longer each time, and for a random part,
@@ -101,7 +131,7 @@ func (b *Branch) git(ctx context.Context, stdin []byte, args ...string) ([]byte,
 	switch args[0] {
 	case "fetch":
 		cache.MaxObject = maxObjectBytes
-	case "ls-tree":
+	case "ls-tree", "for-each-ref":
 		cache.MaxOutput = maxListingBytes
 	}
 	out, err := cache.Run(ctx, stdin, args...)
@@ -132,21 +162,73 @@ func (b *Branch) dropCache() error {
 	return nil
 }
 
-func (b *Branch) fetch(ctx context.Context) (*Version, error) {
+func (b *Branch) trimCache() error {
 	if info, err := os.Stat(filepath.Join(b.Git.Dir, "shallow")); err == nil && info.Size() > maxShallowBytes {
 		if err := b.dropCache(); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if err := b.prepareCache(); err != nil {
+	return b.prepareCache()
+}
+
+func (b *Branch) fetch(ctx context.Context) (*Version, error) {
+	refs, deleted, err := b.fetchAll(ctx)
+	if err != nil {
 		return nil, err
 	}
-	_, err := b.git(ctx, nil, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--", b.Remote,
-		"+refs/heads/"+b.Name+":"+fetchedRef)
-	if gitSays(err, "couldn't find remote ref") {
-		return &Version{}, nil
-	} else if err != nil {
+	tip := refs[fetchedRef].commit
+	if deleted {
+		tip = ""
+	} else if tip == "" {
+		return nil, &git.Error{Verb: "for-each-ref", Output: "the fetched branch is missing"}
+	}
+	version, err := b.restored(ctx, tip, refs[backupRefs+b.Name].commit)
+	if err != nil {
 		return nil, err
 	}
-	return b.load(ctx)
+	version.Shared = parseShared(refs[claimsRef])
+	b.compareWithMemory(version)
+	return version, nil
+}
+
+// fetchAll gets the branch and the refs beside it at once.
+func (b *Branch) fetchAll(ctx context.Context) (refs map[string]fetchedCommit, deleted bool, err error) {
+	err = b.fetchRefs(ctx, 1, b.refspec(), besideRefspec)
+	if deleted = gitSays(err, noSuchRef); deleted {
+		// A shallow fetch of nothing fails without a word.
+		var listing []byte
+		if listing, err = b.git(ctx, nil, "ls-remote", "--", b.Remote, Refs+"*"); len(listing) == 0 {
+			return nil, true, err
+		}
+		err = b.fetchRefs(ctx, 1, besideRefspec)
+	}
+	if err == nil {
+		refs, err = b.fetched(ctx)
+	}
+	return refs, deleted, err
+}
+
+func (b *Branch) refspec() string { return "+refs/heads/" + b.Name + ":" + fetchedRef }
+
+func (b *Branch) fetchRefs(ctx context.Context, depth int, refspecs ...string) error {
+	_, err := b.git(ctx, nil, append([]string{
+		"fetch", "--quiet", fmt.Sprint("--depth=", depth), "--prune", "--no-tags", "--no-write-fetch-head", "--",
+		b.Remote,
+	}, refspecs...)...)
+	return err
+}
+
+type fetchedCommit struct{ commit, body string }
+
+// fetched returns the cache's refs by name.
+func (b *Branch) fetched(ctx context.Context) (map[string]fetchedCommit, error) {
+	listing, err := b.git(ctx, nil, "for-each-ref", "--format=%(refname) %(objectname) %(contents:body)%00",
+		fetchedRef, Refs)
+	refs := map[string]fetchedCommit{}
+	for line := range strings.SplitSeq(string(listing), "\x00\n") {
+		if words := strings.SplitN(line, " ", 3); len(words) == 3 {
+			refs[words[0]] = fetchedCommit{words[1], words[2]}
+		}
+	}
+	return refs, err
 }

@@ -22,6 +22,7 @@ const (
 	// After so many commits the history is dropped. The log stays.
 	compactAfter = 1000
 	builtRef     = "refs/wake/built"
+	committer    = "gh-wake <" + Email + ">"
 )
 
 const digestPath = "README.md"
@@ -52,6 +53,8 @@ type Change struct {
 	Digest string // empty keeps the old one
 	// Project has the paths of the default branch's files, where [Version.WantsProject].
 	Project []string
+	// Shared, if set, takes the place of [Version.Shared] in the same push. That fails if they have changed.
+	Shared *[]model.SharedClaim
 }
 
 // Commit stores a change on top of base, if the branch is still there, and
@@ -69,29 +72,70 @@ func (b *Branch) Commit(ctx context.Context, base *Version, change Change) (comm
 }
 
 func (b *Branch) push(ctx context.Context, base *Version, change Change, compact bool) (string, error) {
-	stream, err := importStream(base, change, compact)
+	next := &Version{State: change.State, meta: meta{
+		At: change.At, Commits: base.meta.Commits%compactAfter + 1,
+		Ops: list.Tail(list.With(base.meta.Ops, change.Op), keptOps), Origin: cmp.Or(base.meta.Origin, change.Op),
+	}}
+	files, err := edits(base, change, next.meta)
 	if err != nil {
 		return "", err
 	}
-	var built []byte
-	if err = b.prepareCache(); err == nil {
-		built, err = b.git(ctx, stream, "fast-import", "--quiet", "--force", "--done")
-	}
-	if _, isGit := errors.AsType[*git.Error](err); isGit {
-		return "", fmt.Errorf("%w: %w", ErrUnclear, errors.Join(err, b.dropCache()))
-	} else if err != nil {
-		return "", err
-	}
-	commit, ref := strings.TrimSpace(string(built)), "refs/heads/"+b.Name
-	// The lease names its commit: the bare option goes by a tracking ref, and has lost updates.
-	_, err = b.git(ctx, nil, "push", "--porcelain", "--no-verify", "--force-with-lease="+ref+":"+base.Commit, "--",
-		b.Remote, commit+":"+ref)
-	if failure, ok := errors.AsType[*git.Error](err); ok {
-		if err = b.explainPush(failure); !errors.Is(err, ErrUnclear) {
+	stream := importStream(base, change, files, compact)
+	if change.Shared != nil {
+		shared, err := sharedStream(*change.Shared, change.At)
+		if stream = append(stream, shared...); err != nil {
 			return "", err
 		}
 	}
-	return commit, err
+	built, err := b.build(ctx, stream)
+	if err != nil {
+		return "", err
+	}
+	commit := built[0]
+	swaps := []swap{{"refs/heads/" + b.Name, base.Commit, commit}}
+	if change.Shared != nil {
+		swaps = append(swaps, swap{claimsRef, base.Shared.Commit, built[1]})
+	}
+	err = b.pushAtomically(ctx, swaps, "+"+commit+":"+backupRefs+b.Name)
+	if errors.Is(err, ErrUnclear) {
+		return commit, err
+	} else if err != nil {
+		return "", err
+	}
+	next.Commit, next.backup, next.contents = commit, commit, list.CloneMap(base.contents)
+	maps.Copy(next.contents, files)
+	maps.DeleteFunc(next.contents, func(path string, data []byte) bool { return data == nil || !isStateFile(path) })
+	b.remember(next.Remember())
+	return commit, nil
+}
+
+// build runs git fast-import, and returns the commits whose marks the stream gets.
+func (b *Branch) build(ctx context.Context, stream []byte) ([]string, error) {
+	if err := b.prepareCache(); err != nil {
+		return nil, err
+	}
+	built, err := b.git(ctx, append(stream, "done\n"...), "fast-import", "--quiet", "--force", "--done")
+	if _, isGit := errors.AsType[*git.Error](err); isGit {
+		return nil, fmt.Errorf("%w: %w", ErrUnclear, errors.Join(err, b.dropCache()))
+	}
+	return strings.Fields(string(built)), err
+}
+
+// swap moves a ref, if that is still at a commit. An empty one means that the ref does not exist.
+type swap struct{ ref, from, to string }
+
+// pushAtomically makes all of the swaps and pushes the further refspecs, or does nothing.
+func (b *Branch) pushAtomically(ctx context.Context, swaps []swap, refspecs ...string) error {
+	args := []string{"push", "--porcelain", "--no-verify", "--atomic"}
+	for _, s := range swaps {
+		// The lease names its commit: the bare option goes by a tracking ref, and has lost updates.
+		args, refspecs = append(args, "--force-with-lease="+s.ref+":"+s.from), append(refspecs, s.to+":"+s.ref)
+	}
+	_, err := b.git(ctx, nil, slices.Concat(args, []string{"--", b.Remote}, refspecs)...)
+	if failure, ok := errors.AsType[*git.Error](err); ok {
+		return b.explainPush(failure)
+	}
+	return err
 }
 
 func (b *Branch) explainPush(failure *git.Error) error {
@@ -101,7 +145,7 @@ func (b *Branch) explainPush(failure *git.Error) error {
 			"add this token's account to its bypass list, or name another under state-branch in .github/wake.yml",
 			errRuleset, b.Name, remoteWords(failure.Output))
 	case failure.Says("stale info", "failed to update ref", "cannot lock ref", "fetch first", "incorrect old value",
-		"reference already exists"):
+		"reference already exists", "atomic transaction failed"):
 		return ErrLostRace
 	case failure.Denied():
 		return fault.Denied.Errorf("this token cannot push to %s, so nothing was recorded; "+
@@ -124,13 +168,15 @@ func remoteWords(output string) string {
 
 // edits returns the files that a change writes, with nil for those it deletes.
 // Files that are not the state's, and entries that it left alone, keep their bytes.
-func edits(base *Version, change Change) (map[string][]byte, error) {
+func edits(base *Version, change Change, next meta) (map[string][]byte, error) {
 	before, errBefore := encode(base.State)
 	after, errAfter := encode(change.State)
 	files, errLog := base.appendEvents(change.Events)
-	if err := cmp.Or(errBefore, errAfter, checkWritable(before, after), errLog); err != nil {
+	metaFile, errMeta := marshal(next)
+	if err := cmp.Or(errBefore, errAfter, checkWritable(before, after), errLog, errMeta); err != nil {
 		return nil, err
 	}
+	maps.Copy(files, base.putBack)
 	for _, damage := range base.State.Damaged {
 		if damage.Lock.Item.IsZero() || !slices.Contains(change.State.Damaged, damage) {
 			before[damage.Path] = nil
@@ -154,33 +200,28 @@ func edits(base *Version, change Change) (map[string][]byte, error) {
 	if change.Digest != "" {
 		files[digestPath] = []byte(change.Digest)
 	}
+	files[metaPath] = metaFile
 	return files, nil
 }
 
-func importStream(base *Version, change Change, compact bool) ([]byte, error) {
-	files, err := edits(base, change)
-	if err != nil {
-		return nil, err
-	}
-	files[metaPath], err = marshal(meta{
-		At: change.At, Commits: base.meta.Commits%compactAfter + 1,
-		Ops: list.Tail(list.With(base.meta.Ops, change.Op), keptOps),
-	})
-	if err != nil {
-		return nil, err
-	}
-
+func importStream(base *Version, change Change, files map[string][]byte, compact bool) []byte {
 	var stream bytes.Buffer
 	data := func(content []byte) { fmt.Fprintf(&stream, "data %d\n%s\n", len(content), content) }
-	fmt.Fprintf(&stream, "reset %s\ncommit %[1]s\nmark :1\ncommitter gh-wake <%s> %d +0000\n", builtRef, Email,
-		change.At.Unix())
-	data([]byte(subject(change.Events)))
-	if compact {
+	stream.WriteString(commitHeader(builtRef, change.At, subject(change.Events)))
+	parent := base.Commit
+	if parent == "" && base.whole {
+		parent = base.backup
+	}
+	if parent != "" && !compact {
+		fmt.Fprintf(&stream, "from %s\n", parent)
+	}
+	if compact || base.whole {
+		stream.WriteString("deleteall\n")
 		for _, path := range slices.Sorted(maps.Keys(base.files)) {
-			fmt.Fprintf(&stream, "M %s %s %s\n", base.files[path].mode, base.files[path].id, quotePath(path))
+			if entry := base.files[path]; entry.id != "" {
+				fmt.Fprintf(&stream, "M %s %s %s\n", entry.mode, entry.id, quotePath(path))
+			}
 		}
-	} else if base.Commit != "" {
-		fmt.Fprintf(&stream, "from %s\n", base.Commit)
 	}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		if files[path] == nil {
@@ -190,9 +231,16 @@ func importStream(base *Version, change Change, compact bool) ([]byte, error) {
 			data(files[path])
 		}
 	}
-	stream.WriteString("\nget-mark :1\ndone\n")
-	return stream.Bytes(), nil
+	stream.WriteString(commitEnd)
+	return stream.Bytes()
 }
+
+func commitHeader(ref string, at time.Time, message string) string {
+	return fmt.Sprintf("reset %s\ncommit %[1]s\nmark :1\ncommitter %s %d +0000\ndata %d\n%s\n", ref, committer,
+		at.Unix(), len(message), message)
+}
+
+const commitEnd = "\nget-mark :1\n"
 
 var pathEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 

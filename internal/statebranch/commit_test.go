@@ -57,12 +57,13 @@ func TestRacingWritersLoseNothing(t *testing.T) {
 	r.wantLog(0, 1, writers*each)
 }
 
-func TestADeletedBranchIsMadeAnew(t *testing.T) {
+func TestABranchThatIsDeletedWithItsBackupIsMadeAnew(t *testing.T) {
 	r := localRemote(t)
 	r.log(3)
 	b := r.machine("owner")
 	base := must(b.Read(t.Context()))(t)
 	r.git(r.address, "branch", "-D", branchName)
+	r.git(r.address, "update-ref", "-d", backupRefs+branchName)
 	if _, err := b.Commit(t.Context(), base, logging(base, 1)); !errors.Is(err, ErrLostRace) {
 		t.Fatalf("got %v, want a lost race", err)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -41,6 +42,13 @@ type meta struct {
 	At      time.Time `json:"at"`      // of the commit, finer than git keeps it
 	Commits int       `json:"commits"` // since the last compaction
 	Ops     []string  `json:"ops"`     // the latest operation ids
+	// Origin is the first operation's id. It tells a new set-up from the same one, rewound.
+	Origin string `json:"origin,omitempty"`
+}
+
+func (m meta) lastOp() string {
+	op, _ := list.Newest(m.Ops, func(string) bool { return true })
+	return op
 }
 
 // isStateFile reports whether this build would write such a path. Any other
@@ -84,17 +92,21 @@ func unmarshal(data []byte, into any) bool {
 	return json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), into) == nil
 }
 
+func parseFormat(text []byte) (int, error) {
+	return strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
+}
+
 func readFormat(branch string, files map[string][]byte) (int, error) {
 	text, hasFormat := files[formatPath]
 	_, hasMeta := files[metaPath]
-	format, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
+	format, err := parseFormat(text)
 	switch {
 	case !hasFormat || err != nil && !hasMeta: // a project may have a script of that name
 		return 0, fault.Misused.Errorf("the branch %s is not gh-wake's, as it has no format file with a version; "+
 			"name another under state-branch in .github/wake.yml", branch)
 	case err != nil || format < 1:
 		return 0, fmt.Errorf("the format file of %s holds no version; "+
-			"restore it from the branch's history, or delete the branch to start afresh", branch)
+			"restore it from the branch's history, or delete the branch", branch)
 	case format > Format:
 		return 0, fmt.Errorf("%s has format %d, but this build reads %d; run: gh extension upgrade wake", branch,
 			format, Format)
@@ -121,12 +133,27 @@ func (v *Version) decode(branch string, files map[string][]byte) (err error) {
 			data, why = nil, excess.Error()
 		}
 		if lock, ok := v.decodeFile(path, data); !ok {
-			v.State.Damaged = append(v.State.Damaged, model.Damage{Path: path, Lock: lock, Why: why})
+			v.State.Damaged = append(v.State.Damaged, damageAt(path, lock, why))
 		}
+	}
+	if _, hasTeam := files[teamPath]; !hasTeam && len(v.meta.Ops) > 0 {
+		v.State.Damaged = append(v.State.Damaged, damageAt(teamPath, model.Lock{}, "it is missing"))
 	}
 	slices.SortStableFunc(v.State.Chains, func(a, b model.Chain) int { return a.StartedAt.Compare(b.StartedAt) })
 	slices.SortStableFunc(v.State.Outbox, func(a, b model.Write) int { return a.At.Compare(b.At) })
 	return nil
+}
+
+// damageAt also says whom a file may have kept from working.
+func damageAt(path string, lock model.Lock, why string) model.Damage {
+	damage := model.Damage{Path: path, Lock: lock, Why: why}
+	switch dir, file, _ := strings.Cut(path, "/"); dir + "/" {
+	case agentsDir, handoffDir:
+		damage.Agent = model.Name(strings.TrimSuffix(file, suffix))
+	case teamPath + "/", chainDir, outboxDir:
+		damage.Everybody = true
+	}
+	return damage
 }
 
 func (v *Version) decodeFile(path string, data []byte) (lock model.Lock, ok bool) {

@@ -80,7 +80,7 @@ func TestACorruptFileHarmsNoOther(t *testing.T) {
 			r, want, files := localRemote(t), fullState(), map[string]string{}
 			r.store(want)
 			for i, path := range paths {
-				files[path], want.Damaged = texts[i], append(want.Damaged, model.Damage{Path: path, Why: why})
+				files[path], want.Damaged = texts[i], append(want.Damaged, damageAt(path, model.Lock{}, why))
 			}
 			r.edit(files)
 			delete(want.Agents, "ada")

@@ -24,6 +24,6 @@ func FuzzEditedFile(f *testing.F) {
 				t.Fatalf("an edit of %s harmed %s", path, damage.Path)
 			}
 		}
-		must(importStream(&version, Change{At: noon, State: version.State}, false))(t)
+		must(edits(&version, Change{At: noon, State: version.State}, meta{}))(t)
 	})
 }

@@ -95,7 +95,7 @@ func (r remote) clone() string {
 	return dir
 }
 
-// edit commits files to the branch, as a person might.
+// edit commits files to the branch, and to its backup, so that nothing is restored.
 func (r remote) edit(files map[string]string) {
 	dir := r.clone()
 	for path, text := range files {
@@ -104,7 +104,7 @@ func (r remote) edit(files map[string]string) {
 	}
 	r.git(dir, "add", ".")
 	r.git(dir, "commit", "--quiet", "-m", "By hand")
-	r.git(dir, "push", "--quiet")
+	r.git(dir, "push", "--quiet", "origin", "HEAD", "+HEAD:"+backupRefs+branchName)
 }
 
 func (r remote) commits() string { return r.git(r.clone(), "rev-list", "--count", "HEAD") }

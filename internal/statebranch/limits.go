@@ -62,7 +62,8 @@ func checkWritable(before, after map[string][]byte) error {
 		entries, excess := measure(data, len(data))
 		if excess != nil && !bytes.Equal(data, before[path]) {
 			return fmt.Errorf(
-				"%s was not stored, as %w; split it if it is a chain, or else delete it from the branch", path, excess)
+				"%s was not stored, as %w; split it if it is a chain, or else delete it from the branch, "+
+					"and push that commit to the branch's ref under %s too", path, excess, backupRefs)
 		}
 		allBytes, allEntries = allBytes+len(data), allEntries+entries
 	}

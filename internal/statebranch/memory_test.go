@@ -29,7 +29,7 @@ func TestALossIsToldFromManyNewCommits(t *testing.T) {
 		{"deleted", &Version{}, true},
 		{"deleted and begun anew", after("new", 3), true},
 	} {
-		if got := c.now.Lacks(known); got != c.want || c.now.Lacks(Memory{}) {
+		if got := c.now.lacks(known); got != c.want || c.now.lacks(Memory{}) {
 			t.Errorf("%s: got %v, want %v, and never a loss without a memory", c.name, got, c.want)
 		}
 	}

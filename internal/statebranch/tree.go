@@ -16,13 +16,9 @@ type treeEntry struct {
 	size     int
 }
 
-// load reads the fetched commit: every file of the state, and the log's end.
-func (b *Branch) load(ctx context.Context) (*Version, error) {
-	commit, err := b.git(ctx, nil, "rev-parse", "--verify", fetchedRef)
-	if err != nil {
-		return nil, err
-	}
-	version := &Version{Commit: strings.TrimSpace(string(commit)), files: map[string]treeEntry{}}
+// load reads a fetched commit: every file of the state, and the log's end. It decodes nothing.
+func (b *Branch) load(ctx context.Context, commit string) (*Version, error) {
+	version := &Version{Commit: commit, files: map[string]treeEntry{}}
 	// With -t, endless empty folders count too.
 	listing, err := b.git(ctx, nil, "ls-tree", "-r", "-t", "-l", "-z", version.Commit)
 	if err != nil {
@@ -60,14 +56,20 @@ func (b *Branch) load(ctx context.Context) (*Version, error) {
 	for _, path := range []string{digestPath, olderLog, newestLog} {
 		delete(contents, path)
 	}
-	if err := version.decode(b.Name, contents); errors.Is(err, errTooManyEntries) {
-		return nil, b.overgrown(err)
+	version.contents, version.newestLog = contents, newestLog
+	return version, nil
+}
+
+// parse decodes what was loaded.
+func (b *Branch) parse(v *Version) error {
+	if err := v.decode(b.Name, v.contents); errors.Is(err, errTooManyEntries) {
+		return b.overgrown(err)
 	} else if err != nil {
-		return nil, err
+		return err
 	}
 	// Sequence numbers go on rising even if the team's file was lost.
-	version.State.Team.Seq = max(version.State.Team.Seq, lastSeq(newestLog, version.lastLog))
-	return version, nil
+	v.State.Team.Seq = max(v.State.Team.Seq, lastSeq(v.newestLog, v.lastLog))
+	return nil
 }
 
 // fitting returns as many of the paths, from the first on, as may be read at once.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
@@ -21,7 +22,7 @@ type Checkout struct {
 	Engine *engine.Engine
 	Agent  model.Name
 	Item   model.Ref // zero where a person only wants the verdict
-	Find   func(context.Context, model.Repo) (dir string, err error)
+	Find   func(context.Context, ...model.Repo) (dir string, err error)
 }
 
 // Verify guards and proves the checkout's commits.
@@ -98,7 +99,11 @@ func (c Checkout) with(ctx context.Context, mustHold bool, step func(checkedOut)
 		)
 	}
 	repo := cmp.Or(c.Item.Repo, c.Engine.Site.Repo)
-	dir, err := c.Find(ctx, repo)
+	names := c.Engine.Names()
+	if !slices.ContainsFunc(names, repo.Is) {
+		names = []model.Repo{repo}
+	}
+	dir, err := c.Find(ctx, names...)
 	if err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func needed(spec workspace.Spec, repo model.Repo, state model.State, records []j
 	})
 }
 
-// WorkRefs returns the refs on GitHub that hold unfinished work, and the branches that gh-wake names.
+// WorkRefs returns the refs on GitHub that hold unfinished work or state, and the branches that gh-wake names.
 func WorkRefs(ctx context.Context, e *engine.Engine) (refs []string, err error) {
 	listing, err := e.Git("").Run(ctx, nil, "ls-remote", e.Site.Remote(e.Site.Repo), "refs/wake/*",
 		"refs/heads/wake[/-]issue-*")

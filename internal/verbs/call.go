@@ -52,7 +52,7 @@ type Caller struct {
 	// Tick returns the tick that the caller's machine would run. Its Self are the agents that may be speaking.
 	Tick func() (wake.Tick, error)
 	// Checkout finds the clone of a repository that the caller stands in.
-	Checkout func(context.Context, model.Repo) (dir string, err error)
+	Checkout func(context.Context, ...model.Repo) (dir string, err error)
 	Item     model.Ref     // of the turn that the caller is in, if any
 	Pulse    model.PulseID // likewise
 	// Turn is set for a call over a channel, which acts as that agent on that item alone.

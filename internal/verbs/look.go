@@ -3,6 +3,7 @@ package verbs
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
@@ -160,7 +161,8 @@ func (v Why) Run(c *Call) error {
 
 // mayAskAbout keeps a turn from looking into other repositories with the bridge's token.
 func (c *Call) mayAskAbout(item model.Ref) error {
-	if c.Turn == nil || item.IsZero() || item.Repo.Is(c.Item.Repo) || item.Repo.Is(c.Engine.Site.Repo) {
+	if c.Turn == nil || item.IsZero() || item.Repo.Is(c.Item.Repo) ||
+		slices.ContainsFunc(c.Engine.Names(), item.Repo.Is) {
 		return nil
 	}
 	return fault.Denied.Errorf(

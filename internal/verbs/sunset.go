@@ -80,7 +80,7 @@ func (v Sunset) Run(c *Call) error {
 		command.As = c.As
 	}
 	if command.As != "" && c.Turn == nil { // a turn's receipt tells what its workspace holds
-		if dir, err := c.Checkout(c.Ctx, c.Engine.Site.Repo); err == nil {
+		if dir, err := c.Checkout(c.Ctx, c.Engine.Names()...); err == nil {
 			command.Leftovers = turn.LeftoversIn(c.Ctx, dir)
 		}
 	}

@@ -76,7 +76,7 @@ func LockObstacle(w *world.World, lock model.Lock, agent model.Name) world.Obsta
 		return world.Because(world.ExcludedUnreadable,
 			"has a corrupt record on the state branch; to clear it, run: gh wake unclaim %s", lock.Item)
 	}
-	return world.Obstacle{}
+	return world.TakenElsewhere(w, lock)
 }
 
 func offBoard(w *world.World, item model.Item) world.Obstacle {

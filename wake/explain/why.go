@@ -190,6 +190,10 @@ func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Ou
 			When: "the claim goes stale, unless its agent acts before",
 		}
 	}
+	if other, _ := world.Elsewhere(w, work.Lock()); other.Number != 0 && work.Parked == nil &&
+		(kind == world.ExcludedClaimed || kind == world.ExcludedParked) {
+		return signals.Outlook{At: other.Until, When: "that team lets it go, or has not renewed its claim"}
+	}
 	if pull, open := w.OpenPull(ref); open && kind == world.ExcludedPull && world.Owner(w, pull) == "" {
 		return signals.Outlook{When: "a writer mentions an agent on it, or requests an agent's review"}
 	} else if open && kind == world.ExcludedPull && vetoed(w, pull) {

@@ -39,6 +39,8 @@ const (
 	EventWave         EventType = "chain.wave"
 	EventTask         EventType = "chain.task"
 	EventSunset       EventType = "sunset"
+	EventRestored     EventType = "state.restored"
+	EventMoved        EventType = "state.moved"
 )
 
 // LimitLeft is the outcome of an [EventAtLimit] that ends the one before it.
@@ -86,6 +88,7 @@ var eventTypes = []EventType{
 	EventSunset,
 	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteDropped, EventAtLimit,
 	EventProof, EventBase,
+	EventRestored, EventMoved,
 }
 
 // ParseEventTypes reads the names of events. The part before the dot stands for all that start so.

@@ -17,6 +17,7 @@ type RepoLogin struct {
 // Home is the repository that holds the state branch, and who is reading it.
 type Home struct {
 	Repo          Repo
+	ID            NodeID // it outlasts a rename
 	Private       bool
 	Fork          bool
 	DefaultBranch string

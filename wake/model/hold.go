@@ -27,6 +27,7 @@ const (
 	CauseUsageLimit Cause = "usage-limit"
 	CauseBackoff    Cause = "backoff"
 	CauseSetup      Cause = "setup"
+	CauseLostState  Cause = "lost-state"
 )
 
 // Author is who set a hold: an agent's name, or a person's @login.

@@ -48,6 +48,16 @@ type (
 		gives[Workflows]
 		Repo Repo
 	}
+	// NameOf asks what the repository is called to which a name leads. That is empty if it leads to none.
+	NameOf struct {
+		gives[Repo]
+		Repo Repo
+	}
+	// ClaimsIn asks what every team claims of a repository's items. Those of home come with the state.
+	ClaimsIn struct {
+		gives[SharedClaims]
+		Repo Repo
+	}
 	// LabelledIssues asks for the open issues of home that have a label.
 	LabelledIssues struct {
 		gives[[]Ref]
@@ -70,6 +80,9 @@ func (q WorkflowsOf) About() Repo { return q.Repo }
 
 // About is as for [TextOf].
 func (q HealthOf) About() Repo { return q.Repo }
+
+// About is as for [TextOf].
+func (q ClaimsIn) About() Repo { return q.Repo }
 
 // FactOf returns what a snapshot has for a query.
 func FactOf[V any](s *Snapshot, query QueryFor[V]) Fact[V] {

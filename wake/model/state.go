@@ -26,8 +26,14 @@ type State struct {
 type Damage struct {
 	Path string
 	Lock Lock   // set if it was an item's record, whose claim is then unknown
-	Why  string // set if it passes a limit
+	Why  string // set if it passes a limit, or is missing
+	// Agent is set if the entry may have kept that one from working, and Everybody if it may have kept any.
+	Agent     Name
+	Everybody bool
 }
+
+// MayHaveHeld reports whether reading the entry as empty could start a turn that was not to start.
+func (d Damage) MayHaveHeld() bool { return d.Everybody || d.Agent != "" }
 
 func (d Damage) String() string {
 	if d.Why == "" {
@@ -39,6 +45,8 @@ func (d Damage) String() string {
 // Team is the state that belongs to no one agent or item.
 type Team struct {
 	Seq      int64     `json:"seq"`
+	Home     Identity  `json:"home,omitzero"`     // whose state this is
+	Renames  []Rename  `json:"renames,omitempty"` // the latest, of home and of other repositories
 	Holds    []Hold    `json:"holds,omitempty"`
 	SweptTo  time.Time `json:"sweptTo,omitzero"`
 	Applied  []Applied `json:"applied,omitempty"`
@@ -246,4 +254,15 @@ func (s State) DeclaredSunset(agent Name, id PulseID) bool {
 	return slices.ContainsFunc(s.Handoffs[agent], func(h Handoff) bool {
 		return h.Pulse == id && h.Cause == SunsetDeclared
 	})
+}
+
+// Repos returns the sorted repositories of the items' records.
+func (s State) Repos() (repos []Repo) {
+	for lock := range s.Work {
+		if !slices.Contains(repos, lock.Item.Repo) {
+			repos = append(repos, lock.Item.Repo)
+		}
+	}
+	slices.Sort(repos)
+	return repos
 }

@@ -32,6 +32,7 @@ func SettleWork(l *ledger.Ledger, lock model.Lock) {
 		ledger.PushMirror(l, lock)
 	default:
 		if work.Parked != nil {
+			world.Elsewhere(l.World, lock) // what is not read is not renewed
 			ledger.SettleParking(l, work)
 		}
 		ledger.SettleDelivery(l, l.Work(lock), item)
@@ -66,6 +67,14 @@ func settleClosed(l *ledger.Ledger, work model.Work, item model.Item) {
 
 func settleClaim(l *ledger.Ledger, record model.Work, item model.Item) {
 	lock, claim := record.Lock(), record.Claim
+	// This team has not renewed the claim that it shares, or could never write it.
+	if other, _ := world.Elsewhere(l.World, lock); other.Number == lock.Item.Number && !other.Parked {
+		why := "it " + world.TakenElsewhere(l.World, lock).Why
+		ledger.StopTurn(l, lock, why)
+		ledger.StopPublishing(l, lock.Item)
+		ledger.EndClaim(l, lock, model.EndStale, why)
+		return
+	}
 	if claim.Kind.OpensPull() {
 		record = ledger.ReapplyMirror(l, record, item)
 		if how := world.Withdrawal(l.World, record, item); how != "" {

@@ -15,7 +15,8 @@ var continueKind = kind{name: model.KindContinue, find: continuations, action: "
 func continuations(w *world.World, agent model.Member) []model.Entry {
 	var entries []model.Entry
 	for _, work := range world.ClaimsOf(w, agent.Name) {
-		if !work.Claim.Kind.OpensPull() || world.Publishing(w, work.Item) {
+		if !work.Claim.Kind.OpensPull() || world.Publishing(w, work.Item) ||
+			world.TakenElsewhere(w, work.Lock()).Kind != "" {
 			continue
 		}
 		item, ok := w.Item(work.Item)

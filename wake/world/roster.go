@@ -134,7 +134,10 @@ func WhyInherited(w *World) string {
 	config := w.Config
 	speaks := config.Repo != "" || len(config.Agents) > 0 || config.Targets.Source != "" ||
 		len(config.Targets.Names) > 0
-	if w.Snapshot.Home.Fork && speaks && !config.Repo.Is(w.Home) {
+	renamed := slices.ContainsFunc(w.State.Team.Renames, func(r model.Rename) bool {
+		return r.From.Is(config.Repo) && r.To == w.Home
+	})
+	if w.Snapshot.Home.Fork && speaks && !config.Repo.Is(w.Home) && !renamed {
 		return "this repository is a fork and inherited its config; to wake agents here, set repo: " +
 			string(w.Home) + " in .github/wake.yml"
 	}

@@ -73,7 +73,7 @@ func New(from Sources, problems *[]error) *World {
 	}
 	for _, damage := range from.Stored.Damaged {
 		if damage.Lock.Item.IsZero() {
-			w.Warn("%s and reads as empty; the next commit replaces it", damage)
+			w.Warn("%s and cannot be restored; the next commit replaces it", damage)
 		} else {
 			w.Warn("%s, so nobody may claim %s; to clear it, run: gh wake unclaim %[2]s", damage, damage.Lock.Item)
 		}

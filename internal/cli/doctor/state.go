@@ -7,7 +7,6 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake/fault"
-	"example.com/gh-wake/wake/model"
 )
 
 func (x *exam) stateBranch(ctx context.Context) {
@@ -17,16 +16,19 @@ func (x *exam) stateBranch(ctx context.Context) {
 		x.fail(err)
 		return
 	}
-	if result.Head == "" {
-		x.state = &model.State{}
-		x.pass("%s does not exist yet; the first write makes it", branch)
-		return
+	x.state, x.branchExists = &result.State, result.Head != ""
+	for _, warning := range result.Warnings {
+		x.warn("run gh wake tick, and see what waits for you in gh wake status", "%s", warning)
 	}
-	x.state, x.branchExists = &result.State, true
-	x.pass("%s is readable", branch)
-	for _, damage := range result.State.Damaged {
-		x.warn("revert the commit that changed it by hand, or delete the file", "%s on %s is damaged",
-			damage.Path, branch)
+	switch {
+	case x.branchExists:
+		x.pass("%s is readable", branch)
+	case len(result.Warnings) == 0:
+		x.pass("%s does not exist yet; the first write makes it", branch)
+	}
+	if called := x.engine.Site.Repo; !called.Is(x.home.Repo) {
+		x.warn("nothing, unless another repository is to get the old name; before that, leave and join again with -R "+
+			string(x.home.Repo), "%s is now called %s, and is reached by GitHub's redirect", called, x.home.Repo)
 	}
 }
 

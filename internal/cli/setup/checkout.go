@@ -77,7 +77,7 @@ func runGit(ctx context.Context, dir string, args ...string) (string, error) {
 }
 
 // CheckoutOf returns the top of the user's clone of a repository, which the current folder must be in.
-func CheckoutOf(ctx context.Context, repo model.Repo) (string, error) {
-	found, err := findCheckout(ctx, repo)
+func CheckoutOf(ctx context.Context, names ...model.Repo) (string, error) {
+	found, err := findCheckout(ctx, names...)
 	return filepath.FromSlash(found.top), err
 }

@@ -41,7 +41,7 @@ func AskCISecrets(ctx context.Context, e *engine.Engine, screen view.Screen, ask
 	if len(exposures) == 0 {
 		return ctx.Err()
 	}
-	found, err := findCheckout(ctx, e.Site.Repo)
+	found, err := findCheckout(ctx, e.Names()...)
 	agreed := false
 	if err == nil {
 		agreed, err = asker.Confirm(ctx, ciSecretsQuestion+" This adds ci-secrets: allow to "+config.RepoPath+".")

@@ -5,7 +5,6 @@ package hub
 import (
 	"encoding/base64"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -93,10 +92,6 @@ func Insert[T Node](by Act, r *Repository, list *[]T, prefix string, n T) T {
 	by.register(r, prefix, n)
 	lists.Add(list, n)
 	return n
-}
-
-func (h *Hub) anyRepository(fullName string) *Repository {
-	return lists.Find(h.Repos, func(r *Repository) bool { return strings.EqualFold(r.FullName, fullName) })
 }
 
 // Repository finds a repository that the actor may see.

@@ -65,6 +65,7 @@ type Repository struct {
 	Entity
 	Owner          *Account
 	Name, FullName string
+	formerNames    []string // in lower case
 	Private, Fork  bool
 	IsMain         bool
 	PullsOff       bool

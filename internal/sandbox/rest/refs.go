@@ -41,8 +41,10 @@ func getRefs(c *call) any {
 	return getRef(c)
 }
 
+// changeRef takes any name that starts with refs and has two slashes, but for those of pull requests.
 func (c *call) changeRef(ref, sha string) error {
-	if !lists.HasAnyPrefix(ref, gitrepo.BranchPrefix, gitrepo.TagRef("")) || !gitrepo.ValidRefName(ref) {
+	if !strings.HasPrefix(ref, "refs/") || strings.Count(ref, "/") < 2 || strings.HasPrefix(ref, "refs/pull/") ||
+		!gitrepo.ValidRefName(ref) {
 		return hub.Unprocessable("%s is not a valid ref name.", ref)
 	}
 	return c.repo.MoveRef(c.Act, ref, sha)

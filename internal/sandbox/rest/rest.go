@@ -55,7 +55,7 @@ var table = sync.OnceValue(func() (all []route) {
 		"{", "(?P<", "}", ">[^/]*)", "...}", ">.*)")
 	for _, group := range []routes{
 		accountRoutes, repositoryRoutes, commentRoutes, issueRoutes, relationRoutes, pullRoutes, planningRoutes,
-		releaseRoutes, checkRoutes, actionRoutes,
+		releaseRoutes, checkRoutes, actionRoutes, renameRoutes,
 	} {
 		for needs, handlers := range group {
 			for pattern, handle := range handlers {
@@ -121,6 +121,9 @@ func run(req *wire.Request) any {
 	c := &call{Request: req, params: map[string]string{}}
 	for index, value := range r.pattern.FindStringSubmatch(line) {
 		c.params[r.pattern.SubexpNames()[index]] = value
+	}
+	if moved := c.redirect(); moved != nil {
+		return moved
 	}
 	if err := c.lookUpPath(r.needs); err != nil {
 		return err

@@ -58,7 +58,7 @@ func (m Mirror) fetchOnce(ctx context.Context, further []string) error {
 	var both errgroup.Group
 	both.Go(func() error {
 		args := []string{"fetch", "--quiet", "--prune", "--no-write-fetch-head", "--no-recurse-submodules", m.Remote,
-			"+refs/heads/*:refs/heads/*", "+refs/wake/*:refs/wake/*"}
+			"+refs/heads/*:refs/heads/*", "+refs/wake/*:refs/wake/*", "^" + statebranch.Refs + "*"}
 		if m.Skip != "" {
 			args = append(args, "^"+Heads+m.Skip)
 		}
