@@ -27,6 +27,15 @@ const (
 	EventAllowed      EventType = "item.allowed"
 	EventProof        EventType = "proof.ended"
 	EventBase         EventType = "proof.base"
+	EventTrain        EventType = "train.built"
+	EventRebased      EventType = "pull.rebased"
+	EventCollided     EventType = "pull.collided"
+	EventApproved     EventType = "pull.approved"
+	EventSentBack     EventType = "pull.sent-back"
+	EventDropped      EventType = "pull.dropped"
+	EventLanding      EventType = "pull.landing" // a person has said that it may land, or that has lapsed
+	EventLanded       EventType = "pull.landed"  // by gh-wake or by hand
+	EventReverted     EventType = "pull.reverted"
 	EventWriteDropped EventType = "write.dropped"
 	EventJoined       EventType = "agent.joined"
 	EventLeft         EventType = "agent.left"
@@ -87,8 +96,9 @@ var eventTypes = []EventType{
 	EventParked, EventUnparked, EventJoined, EventLeft, EventCheckin, EventUnreachable, EventCommand, EventAnnounced,
 	EventSunset,
 	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteDropped, EventAtLimit,
-	EventProof, EventBase,
 	EventRestored, EventMoved,
+	EventProof, EventBase, EventTrain, EventRebased, EventCollided, EventApproved, EventSentBack, EventDropped,
+	EventLanding, EventLanded, EventReverted,
 }
 
 // ParseEventTypes reads the names of events. The part before the dot stands for all that start so.
