@@ -65,9 +65,22 @@ func (c *Client) EditBody(ctx context.Context, item model.Ref, rewrite func(body
 	return wrap(unless(err, http.StatusGone), "editing %s", item) // a deleted issue shows nothing
 }
 
-// Close closes an issue as completed.
+// Close closes an issue as completed. One that is closed keeps its reason.
 func (c *Client) Close(ctx context.Context, item model.Ref) error {
-	_, _, err := c.apiFor(item.Repo).rest.Issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number,
-		&github.IssueRequest{State: new("closed"), StateReason: new("completed")})
-	return wrap(unless(err, http.StatusGone), "closing %s", item)
+	return wrap(c.setState(ctx, item, "closed", "completed"), "closing %s", item)
+}
+
+// Reopen opens an issue again, if it is closed.
+func (c *Client) Reopen(ctx context.Context, item model.Ref) error {
+	return wrap(c.setState(ctx, item, "open", "reopened"), "reopening %s", item)
+}
+
+func (c *Client) setState(ctx context.Context, item model.Ref, state, reason string) error {
+	issues := c.apiFor(item.Repo).rest.Issues
+	issue, _, err := issues.Get(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number)
+	if err == nil && issue.GetState() != state {
+		_, _, err = issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number,
+			&github.IssueRequest{State: &state, StateReason: &reason})
+	}
+	return unless(err, http.StatusGone) // a deleted issue has no state
 }

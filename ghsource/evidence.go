@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -59,26 +60,31 @@ func (a *api) setStatus(ctx context.Context, found model.Assessment, url string)
 	return wrap(err, "setting the status of %s", found.Pull)
 }
 
-// Health reads a branch's newest commit and its checks, for one point.
+var commitID = regexp.MustCompile(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
+
+// Health reads a branch's newest commit and its checks, for one point. A commit's full id may stand in for the branch.
 func (c *Client) Health(ctx context.Context, repo model.Repo, branch string) (health model.BranchHealth, err error) {
 	var q inRepo[struct {
-		Ref struct {
-			Target struct {
-				Oid    string
-				Commit struct{ StatusCheckRollup rollupNode } `graphql:"... on Commit"`
-			}
-		} `graphql:"ref(qualifiedName: $ref)"`
+		Object struct {
+			Oid    string
+			Commit struct {
+				Tree              struct{ Oid string }
+				StatusCheckRollup rollupNode
+			} `graphql:"... on Commit"`
+		} `graphql:"object(expression: $revision)"`
 	}]
 	vars := repoVariables(repo)
-	vars["ref"] = githubv4.String("refs/heads/" + branch)
+	if vars["revision"] = githubv4.String(branch); !commitID.MatchString(branch) {
+		vars["revision"] = githubv4.String("refs/heads/" + branch)
+	}
 	err = c.apiFor(repo).query(ctx, &q, vars, func(e graphError) bool { return e.hiddenIn("statusCheckRollup") })
-	target := q.Repository.Ref.Target
+	target := q.Repository.Object
 	reports := list.Map(target.Commit.StatusCheckRollup.Contexts.Nodes, checkNode.report)
 	for _, report := range reports {
 		// Of a check that has run again, only the last run counts.
 		same := list.Only(reports, func(other rollup.Report) bool { return other.Name == report.Name })
 		health.Checks = append(health.Checks, model.CheckResult{Name: report.Name, State: rollup.Of(same, nil).Checks})
 	}
-	health.Commit = target.Oid
+	health.Commit, health.Tree = target.Oid, target.Commit.Tree.Oid
 	return health, wrap(err, "reading the branch %s of %s", branch, repo)
 }

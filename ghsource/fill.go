@@ -35,6 +35,10 @@ func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model
 			answer(f, q, func() ([]model.CheckResult, error) { return c.checks(ctx, q.Commit) })
 		case model.HealthOf:
 			answer(f, q, func() (model.BranchHealth, error) { return c.Health(ctx, q.Repo, q.Branch) })
+		case model.MergeRulesOf:
+			answer(f, q, func() (model.MergeRules, error) { return c.mergeRules(ctx, q.Branch) })
+		case model.MergeStateOf:
+			answer(f, q, func() (model.MergeState, error) { return c.mergeState(ctx, q.Pull) })
 		case model.NameOf:
 			answer(f, q, func() (model.Repo, error) { return c.NameOf(ctx, q.Repo) })
 		case model.PublishedTags:

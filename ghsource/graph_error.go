@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -44,6 +45,12 @@ func (e graphError) hidden() bool { return e.Type == notFound || e.Type == forbi
 // hiddenIn reports whether it says that of a node in one of some fields.
 func (e graphError) hiddenIn(fields ...string) bool {
 	return e.hidden() && slices.ContainsFunc(fields, e.under)
+}
+
+// isUnprocessable reports whether GitHub has understood a mutation, and refused it.
+func isUnprocessable(err error) bool {
+	refused, ok := errors.AsType[graphError](err)
+	return ok && refused.Type == "UNPROCESSABLE"
 }
 
 // tooQuickly is the secondary limit on new content, worded as a mistake in the request.

@@ -12,7 +12,6 @@ import (
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
-	"github.com/shurcooL/githubv4"
 )
 
 // PullText writes the words of a pull request.
@@ -116,6 +115,10 @@ func (p publisher) open(ctx context.Context) (*github.PullRequest, error) {
 	}
 	// This is safe to repeat at once, as GitHub refuses a second pull request of a branch.
 	pull, _, err := p.pulls.Create(ctx, p.repo.Owner(), p.repo.Name(), proposal)
+	if lacksDrafts(err) {
+		proposal.Draft = nil
+		pull, _, err = p.pulls.Create(ctx, p.repo.Owner(), p.repo.Name(), proposal)
+	}
 	return pull, err
 }
 
@@ -133,13 +136,7 @@ func (p publisher) update(ctx context.Context, pull *github.PullRequest, ours bo
 	if !pull.GetDraft() || len(p.Readies) == 0 || !ours && !slices.Contains(p.Readies, loginOf(pull.GetUser())) {
 		return nil
 	}
-	var m struct {
-		Ready struct {
-			PullRequest struct{ IsDraft bool }
-		} `graphql:"markPullRequestReadyForReview(input: $input)"`
-	}
-	return p.apiFor(p.repo).mutate(ctx, &m,
-		githubv4.MarkPullRequestReadyForReviewInput{PullRequestID: pull.GetNodeID()})
+	return p.apiFor(p.repo).setDraft(ctx, pull, false)
 }
 
 func (p publisher) explain(err error) error {

@@ -32,6 +32,7 @@ var errUnavailable = errors.New("GitHub did not answer")
 // callOptions travel in a request's context.
 type callOptions struct {
 	attempts int          // if not maxAttempts
+	urgent   bool         // it does not wait for a rate limit
 	polling  bool         // usually free, so it may touch the reserve
 	preview  string       // a preview of GraphQL's that the request needs
 	omitted  features     // what to take out of a query
@@ -54,6 +55,11 @@ func withOptions(ctx context.Context, change func(*callOptions)) context.Context
 // once is for a request that is not safe to repeat, unless GitHub has refused it.
 func once(ctx context.Context) context.Context {
 	return withOptions(ctx, func(o *callOptions) { o.attempts = 1 })
+}
+
+// nowOrNever is for a request that rests on what has just been read, which any wait would make stale.
+func nowOrNever(ctx context.Context) context.Context {
+	return withOptions(ctx, func(o *callOptions) { o.attempts, o.urgent = 1, true })
 }
 
 func polling(ctx context.Context) context.Context {
@@ -106,7 +112,7 @@ func (r *retrier) RoundTrip(req *http.Request) (*http.Response, error) {
 			}
 			wait, limited := quota.observe(resp, body, found, r.Now(), time.Minute<<waits)
 			switch {
-			case limited && (wait > maxLimitWait || waits == maxAttempts-1):
+			case limited && (options.urgent || wait > maxLimitWait || waits == maxAttempts-1):
 				return nil, quota.pause(r.Now().Add(wait))
 			case limited:
 				r.Notify(fmt.Sprintf("waiting %s for GitHub's rate limit", times.Short(wait)))

@@ -55,6 +55,8 @@ type listedRule struct {
 		Pattern
 		Checks    []struct{ Context string } `json:"required_status_checks"`
 		Approvals int                        `json:"required_approving_review_count"`
+		UpToDate  bool                       `json:"strict_required_status_checks_policy"`
+		Methods   []model.MergeMethod        `json:"allowed_merge_methods"`
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -98,6 +99,18 @@ func TestEveryQueryIsValidAgainstGitHubsSchema(t *testing.T) {
 	h.do("owner", "PATCH R/pulls/5", `{"state":"closed"}`)
 	h.do("owner", "POST R/pulls", `{"title":"T", "head":"pull-5", "base":"main", "draft":true}`)
 	_, err = publish(t, c, "owner", 1, model.PullRequest{Pull: ref(6), Readies: []model.Login{"owner"}})
+	check(t, err)
+	check(t, c.SetDraft(ctx, ref(6), true))
+	check(t, c.SetDraft(ctx, ref(6), false))
+	known(t, ask(t, c, model.MergeRulesOf{Branch: "main"}))
+	merging := mergingOf(t, c, 6)
+	merging.Queue = true
+	_, err = c.Merge(ctx, merging)
+	fails(t, err, fault.Misused, "merge queue")
+	merging.Queue = false
+	_, err = c.Merge(ctx, merging)
+	check(t, err)
+	_, err = c.Revert(ctx, model.Write{Key: "undo"}, ref(6), "Revert", "")
 	check(t, err)
 	facts := fill(t, c, model.Needs{SubIssues: []model.Ref{ref(1)}})
 	known(t, facts.SubIssues[ref(1)])

@@ -46,6 +46,9 @@ func (c *Client) TryReads(ctx context.Context, home model.Home, inUse model.Back
 	_, _, err = c.WorkflowFiles(ctx, r.repo)
 	r.note("workflows", err)
 	r.note("a branch's checks", errOf(c.Health(ctx, r.repo, home.DefaultBranch)))
+	r.note("the rules of merging", errOf(c.mergeRules(ctx, home.DefaultBranch)))
+	// A number that names no pull request tries the query just as well.
+	r.note("whether a pull request can merge", errOf(c.mergeState(ctx, model.Ref{Repo: r.repo, Number: 1})))
 	r.note("the repository's name", errOf(c.NameOf(ctx, r.repo)))
 	r.note("changes", errOf(c.Probe(ctx, "")))
 	r.note("the state branch's head", errOf(c.Head(ctx, c.StateBranch)))

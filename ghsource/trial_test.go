@@ -25,7 +25,7 @@ func TestTryReadsSendsEveryQueryAndOnlyReads(t *testing.T) {
 	}
 	reads := slices.DeleteFunc(querySites(t), func(site string) bool {
 		file, _, _ := strings.Cut(site, ":")
-		return slices.Contains([]string{"effect.go", "build.go", "summon.go", "once.go", "publish.go"}, file) // their reads belong to a write
+		return slices.Contains([]string{"effect.go", "build.go", "summon.go", "once.go", "merge.go", "pull_state.go", "revert.go"}, file) // their reads belong to a write
 	})
 	if len(queries) != len(reads) {
 		t.Errorf("TryReads sent %d distinct queries, but the package has %d; make it send each of:\n%s", len(queries), len(reads), strings.Join(reads, "\n"))

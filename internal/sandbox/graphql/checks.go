@@ -1,7 +1,9 @@
 package graphql
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/gh-wake/internal/sandbox/hub"
 	"example.com/gh-wake/internal/sandbox/lists"
@@ -41,7 +43,12 @@ func (g *graph) contextPage(a *arguments, checks []*hub.Check) any {
 }
 
 func (g *graph) checkObject(c *hub.Check) *object {
-	isRequired := ignoring(false, "pullRequestId", "pullRequestNumber")
+	isRequired := func(a *arguments) any {
+		byID, _ := lookup[*hub.Issue](g, a.text("pullRequestId"))
+		i := cmp.Or(byID, c.Repo.ByNumber[a.number("pullRequestNumber")])
+		return i != nil && i.Pull != nil && slices.ContainsFunc(c.Repo.MergeRules(nil, i.Pull.Base).Checks,
+			func(name string) bool { return strings.EqualFold(name, c.Name) })
+	}
 	if c.IsStatus {
 		return nodeObject(c, "StatusContext", fields{
 			"context": c.Name, "state": c.State, "description": wire.OrNull(c.Says),

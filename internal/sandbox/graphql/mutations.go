@@ -18,7 +18,9 @@ type mutation struct {
 
 func (g *graph) mutationRoot() *object {
 	root := fields{}
-	for _, group := range []map[string]mutation{g.issueMutations(), g.pullMutations(), g.projectMutations()} {
+	for _, group := range []map[string]mutation{
+		g.issueMutations(), g.pullMutations(), g.mergeMutations(), g.projectMutations(),
+	} {
 		for name, m := range group {
 			root[name] = over(m.resolve, name)
 		}

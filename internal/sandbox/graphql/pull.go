@@ -3,6 +3,7 @@ package graphql
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/gh-wake/internal/sandbox/gitrepo"
 	"example.com/gh-wake/internal/sandbox/hub"
@@ -23,20 +24,25 @@ func (g *graph) pullFields(i *hub.Issue) fields {
 	if p.FromFork {
 		headRepo, headOwner = nil, i.Author
 	}
-	stat := func(name string) any { return func() any { return r.Git.DiffStat(p.BaseSHA, p.HeadSHA)[name] } }
+	stat := func(name string) any { return func() any { return p.Compared().Stat()[name] } }
+	question := sync.OnceValue(p.Ask)
 	return fields{
 		"isDraft": p.Draft, "merged": i.State == hub.Merged, "mergedAt": p.MergedAt(),
 		"headRefName": p.Head, "headRefOid": p.HeadSHA, "baseRefName": p.Base, "baseRefOid": p.BaseSHA,
 		"isCrossRepository": p.FromFork, "maintainerCanModify": false,
-		"reviewDecision": nil, "autoMergeRequest": nil, "isInMergeQueue": false, "isMergeQueueEnabled": false,
+		"autoMergeRequest": nil, "isInMergeQueue": p.QueueEntry() != nil,
+		"isMergeQueueEnabled": func() any { return r.HasQueue(p.Base) },
+		"mergeQueue":          func() any { return g.queueObject(r, p.Base) },
+		"mergeQueueEntry":     lazily(g.entryObject, p.QueueEntry()),
+		"reviewDecision":      func() any { return wire.OrNull(p.ReviewDecision()) },
 		"mergedBy":            lazily(g.actorObject, p.MergedBy),
 		"baseRepository":      lazily(g.repositoryObject, r),
 		"headRepository":      lazily(g.repositoryObject, headRepo),
 		"headRepositoryOwner": lazily(g.actorObject, headOwner),
 		"baseRef":             g.refObject(r, gitrepo.BranchRef(p.Base)),
 		"mergeCommit":         g.commitField(r, p.MergeSHA),
-		"mergeable":           func() any { return p.AskMergeable() },
-		"mergeStateStatus":    func() any { return p.MergeState() },
+		"mergeable":           func() any { return question().Mergeable() },
+		"mergeStateStatus":    func() any { return question().Status() },
 		"statusCheckRollup":   func() any { return g.rollupObject(r, p.HeadSHA) },
 		"additions":           stat("additions"),
 		"deletions":           stat("deletions"),
@@ -56,12 +62,7 @@ func (g *graph) pullFields(i *hub.Issue) fields {
 		"latestReviews": g.reviews(hub.LatestPerAuthor(lists.Filter(p.Reviews, func(r *hub.Review) bool {
 			return !slices.Contains(p.Requests, r.Author)
 		}))),
-		"latestOpinionatedReviews": func(a *arguments) any {
-			writersOnly := a.flag("writersOnly")
-			return g.reviews(hub.LatestPerAuthor(lists.Filter(p.Reviews, func(given *hub.Review) bool {
-				return given.State != "COMMENTED" && (!writersOnly || r.RoleOf(given.Author) >= hub.RoleWrite)
-			})))
-		},
+		"latestOpinionatedReviews": func(a *arguments) any { return g.reviews(p.Opinions(a.flag("writersOnly"))) },
 	}
 }
 
@@ -81,8 +82,8 @@ func (g *graph) reviewObject(r *hub.Review) *object {
 }
 
 func (g *graph) commitPage(a *arguments, p *hub.Pull) any {
-	shas, err := p.Repo.Git.Output("rev-list", "--reverse", p.BaseSHA+".."+p.HeadSHA)
-	return wire.ErrorOr(err, page(a, "PullRequestCommit", strings.Fields(shas), func(sha string) *object {
+	shas, err := p.Compared().Commits()
+	return wire.ErrorOr(err, page(a, "PullRequestCommit", shas, func(sha string) *object {
 		return &object{"PullRequestCommit", fields{"commit": g.commitField(p.Repo, sha)}}
 	}))
 }
@@ -99,7 +100,10 @@ func (g *graph) commitField(r *hub.Repository, sha string) any {
 			"oid": c.SHA, "abbreviatedOid": c.SHA[:7], "committedDate": c.CommittedAt, "pushedDate": nil,
 			"message": c.Message, "messageHeadline": headline, "messageBody": strings.TrimSpace(body),
 			"statusCheckRollup": g.rollupObject(r, c.SHA),
-			"checkSuites":       paged("CheckSuite", r.Suites[c.SHA], g.suiteObject),
+			"tree": func() any {
+				return g.treeOrBlob(r, c.SHA, &gitrepo.TreeEntry{SHA: r.Tree(c), Kind: "tree"})
+			},
+			"checkSuites": paged("CheckSuite", r.Suites[c.SHA], g.suiteObject),
 		}}
 	}
 }
@@ -115,14 +119,9 @@ func (g *graph) pullMutations() map[string]mutation {
 		"createPullRequest": onNode(g, "repositoryId title body headRefName baseRefName draft maintainerCanModify",
 			g.createPullMutation),
 		"addPullRequestReview": onNode(g, "pullRequestId event body commitOID", g.addReviewMutation),
-		"updatePullRequest":    onPull("title body state baseRefName assigneeIds labelIds milestoneId", g.update),
-		"mergePullRequest": onPull("mergeMethod commitHeadline commitBody expectedHeadOid",
-			func(i *hub.Issue, input *arguments) error {
-				return i.Pull.Merge(g.Act, hub.MergeRequest{
-					Method: input.text("mergeMethod"), Title: input.text("commitHeadline"),
-					Message: input.text("commitBody"), ExpectedHead: input.text("expectedHeadOid"),
-				})
-			}),
+
+		"updatePullRequest": onPull("title body state baseRefName assigneeIds labelIds milestoneId", g.update),
+
 		"closePullRequest":              onPull("", g.changeState(hub.Closed)),
 		"reopenPullRequest":             onPull("", g.changeState(hub.Open)),
 		"markPullRequestReadyForReview": setDraft(false),

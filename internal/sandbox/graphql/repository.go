@@ -1,6 +1,7 @@
 package graphql
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/sandbox/hub"
 	"example.com/gh-wake/internal/sandbox/lists"
 	"example.com/gh-wake/internal/sandbox/wire"
+	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 func (g *graph) repositoryObject(r *hub.Repository) *object {
@@ -27,7 +29,13 @@ func (g *graph) repositoryObject(r *hub.Repository) *object {
 		"isFork":     r.Fork, "parent": nil, "isArchived": false, "isEmpty": false,
 		"isInOrganization": r.Owner.Organization,
 		"hasIssuesEnabled": true, "hasWikiEnabled": false, "hasProjectsEnabled": true,
-		"mergeCommitAllowed": true, "squashMergeAllowed": true, "rebaseMergeAllowed": true,
+		"mergeCommitAllowed":       slices.Contains(r.MergeMethods, worldfile.ByMerge),
+		"squashMergeAllowed":       slices.Contains(r.MergeMethods, worldfile.BySquash),
+		"rebaseMergeAllowed":       slices.Contains(r.MergeMethods, worldfile.ByRebase),
+		"viewerDefaultMergeMethod": strings.ToUpper(r.DefaultMethod(g.Actor)),
+		"mergeQueue": func(a *arguments) any {
+			return g.queueObject(r, cmp.Or(a.text("branch"), gitrepo.DefaultBranch))
+		},
 		"autoMergeAllowed": false, "deleteBranchOnMerge": false,
 		"viewerPermission": permission,
 		"owner":            lazily(g.actorObject, r.Owner),
@@ -81,9 +89,9 @@ func (g *graph) refObject(r *hub.Repository, name string) *object {
 		short := strings.TrimPrefix(name, prefix)
 		if sha, ok := r.Refs[prefix+short]; ok {
 			return &object{"Ref", fields{
-				"id": hub.RefNodeID(prefix + short), "name": short, "prefix": prefix, "branchProtectionRule": nil,
+				"id": hub.RefNodeID(prefix + short), "name": short, "prefix": prefix,
 				"target": g.commitField(r, sha),
-			}}
+			}.With(g.protectionFields(r, short))}
 		}
 	}
 	return nil

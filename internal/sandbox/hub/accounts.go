@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/gh-wake/internal/sandbox/gitrepo"
 	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
@@ -59,11 +60,10 @@ func EmailOf(a *Account) string {
 	return fmt.Sprintf("%d+%s@users.noreply.%s", a.ID, a.RESTLogin(), Host)
 }
 
-// gitIdentity makes the act the author and the committer of a commit.
-func (by Act) gitIdentity() (env []string) {
-	for _, prefix := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
-		env = append(env, prefix+"NAME="+by.Actor.RESTLogin(), prefix+"EMAIL="+EmailOf(by.Actor),
-			prefix+"DATE="+by.At.Format(time.RFC3339))
-	}
-	return env
+// gitAs writes commits as GitHub does: it is their committer.
+func (r *Repository) gitAs(author *Account, at time.Time) gitrepo.Repo {
+	date := at.Format(time.RFC3339)
+	return r.Git.With(nil,
+		"GIT_AUTHOR_NAME="+author.RESTLogin(), "GIT_AUTHOR_EMAIL="+EmailOf(author), "GIT_AUTHOR_DATE="+date,
+		"GIT_COMMITTER_NAME=GitHub", "GIT_COMMITTER_EMAIL=noreply@"+Host, "GIT_COMMITTER_DATE="+date)
 }

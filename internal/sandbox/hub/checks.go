@@ -66,19 +66,18 @@ func (r *Repository) Rollup(sha string) []*Check {
 	return append(lists.Filter(r.Checks[sha], IsRun), Latest(lists.Filter(r.Checks[sha], IsStatus))...)
 }
 
-// UnmetCheck names a check that the base requires of the actor, and that has not passed.
-func (p *Pull) UnmetCheck(actor *Account) string {
-	for _, set := range p.Repo.Rulesets {
-		for _, name := range set.Checks {
-			last := lists.Find(lists.Reversed(p.Repo.Checks[p.HeadSHA]),
-				func(c *Check) bool { return strings.EqualFold(c.Name, name) })
-			passed := last != nil && slices.Contains(worldfile.PassingCheckStates, last.State)
-			if !passed && set.Covers(p.Base) && !actor.Bypasses(set) {
-				return name
-			}
+// unmetCheck names one of some checks that has not passed on a commit. It has failed if it has finished all the same.
+func (r *Repository) unmetCheck(sha string, names []string) (unmet string, failed bool) {
+	for _, name := range names {
+		last := lists.Find(lists.Reversed(r.Checks[sha]),
+			func(c *Check) bool { return strings.EqualFold(c.Name, name) })
+		if last == nil || !last.Finished() {
+			unmet = cmp.Or(unmet, name)
+		} else if !slices.Contains(worldfile.PassingCheckStates, last.State) {
+			return name, true
 		}
 	}
-	return ""
+	return unmet, false
 }
 
 func IsStatus(c *Check) bool { return c.IsStatus }

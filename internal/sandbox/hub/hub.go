@@ -66,6 +66,7 @@ func (by *Act) Begin() {
 		by.jobs = by.jobs[1:]
 		next.do(next.Act)
 	}
+	by.Repos[0].runQueue(*by)
 }
 
 // End gives the lock back.

@@ -69,7 +69,11 @@ type Repository struct {
 	Private, Fork  bool
 	IsMain         bool
 	PullsOff       bool
-	Issues         []*Issue // with pull requests, by ascending number
+	noDrafts       bool
+	MergeMethods   []string // that its settings allow
+	lastMethods    map[*Account]string
+	queue          []*QueueEntry // of all branches, in order
+	Issues         []*Issue      // with pull requests, by ascending number
 	ByNumber       map[int]*Issue
 	pulls          []*Pull
 	Labels         []*Label
@@ -84,12 +88,12 @@ type Repository struct {
 	LargeFiles     map[string][]byte             // Git LFS objects by id
 	Workflows      map[string]worldfile.Workflow // by file name
 
-	Git       gitrepo.Repo
-	Refs      map[string]string // commit by full ref name
-	commits   map[string]*Commit
-	Checks    map[string][]*Check // by commit, oldest first
-	Suites    map[string][]*Suite // the same
-	conflicts map[mergePair]bool
+	Git      gitrepo.Repo
+	Refs     map[string]string // commit by full ref name
+	commits  map[string]*Commit
+	Checks   map[string][]*Check // by commit, oldest first
+	Suites   map[string][]*Suite // the same
+	compared map[mergePair]*Comparison
 }
 
 type State string
@@ -132,6 +136,8 @@ type Pull struct {
 	FromFork         bool
 	Draft            bool
 	baseMoved        bool     // nobody has asked since whether it merges
+	headMoved        bool     // the same
+	mergedIn         bool     // by GitHub itself, onto BaseSHA
 	conflictingSHA   string   // a head that the world declares to conflict
 	inventedSHA      string   // a head that stands for changes which the world does not describe
 	linkedByHand     []*Issue // the world's "closes"
@@ -230,6 +236,7 @@ type Activity struct {
 
 type Commit struct {
 	SHA, Message string
+	tree         string // once somebody has asked
 	CommittedAt  time.Time
 }
 

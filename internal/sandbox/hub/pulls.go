@@ -12,6 +12,8 @@ type PullProposal struct {
 
 var aboutPull = Detail{Resource: "PullRequest"}
 
+var errNoDrafts = aboutPull.Invalid("Draft pull requests are not supported in this repository.")
+
 func (r *Repository) CreatePull(by Act, proposal PullProposal) (*Issue, error) {
 	head := strings.TrimPrefix(proposal.Head, r.Owner.Login+":")
 	p := &Pull{Head: head, Base: proposal.Base, Draft: proposal.Draft}
@@ -21,6 +23,8 @@ func (r *Repository) CreatePull(by Act, proposal PullProposal) (*Issue, error) {
 		return nil, ErrNotFound
 	case r.barsFromPulls(by.Actor):
 		return nil, Forbidden("GitHub Actions is not permitted to create or approve pull requests.")
+	case p.Draft && r.noDrafts:
+		return nil, errNoDrafts
 	case by.Actor.role == RoleNone:
 		return nil, Unprocessable("must be a collaborator")
 	case p.HeadSHA == "":
@@ -55,6 +59,9 @@ func (p *Pull) reattachBranches() error {
 	if head == "" || base == "" {
 		return Unprocessable("state cannot be changed. The branch has been deleted.")
 	}
+	if head != p.HeadSHA && !p.Repo.Git.IsAncestor(p.HeadSHA, head) {
+		return Unprocessable("state cannot be changed. The %s branch was force-pushed or recreated.", p.Head)
+	}
 	if !p.FromFork && p.Repo.hasOpenPull(p) {
 		return Unprocessable("A pull request already exists for %s:%s.", p.Repo.Owner.Login, p.Head)
 	}
@@ -67,10 +74,12 @@ func (p *Pull) SetBase(by Act, base string) error {
 		return err
 	}
 	sha := p.Repo.Branch(base)
-	if sha == "" || !IsOpen(p.Issue) {
+	if !IsOpen(p.Issue) {
+		return Unprocessable("Cannot change the base branch of a closed pull request.")
+	} else if sha == "" {
 		return Unprocessable("Cannot change the base branch to %q", base)
 	}
-	p.Base, p.BaseSHA = base, sha
+	p.Base, p.BaseSHA, p.baseMoved = base, sha, true
 	p.Touch(by.At)
 	p.relink(by)
 	return nil
@@ -79,6 +88,11 @@ func (p *Pull) SetBase(by Act, base string) error {
 func (p *Pull) SetDraft(by Act, draft bool) error {
 	if err := p.RequireAuthorOr(by.Actor, RoleWrite); err != nil || draft == p.Draft {
 		return err
+	}
+	if !IsOpen(p.Issue) {
+		return Unprocessable("The pull request is closed.")
+	} else if draft && p.Repo.noDrafts {
+		return errNoDrafts
 	}
 	kind := EventReady
 	if p.Draft = draft; draft {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"encoding/base64"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/gh-wake/internal/sandbox/gitrepo"
@@ -43,6 +45,14 @@ func (r *Repository) Commit(name string) *Commit {
 	c := &Commit{SHA: parts[0], CommittedAt: time.Unix(seconds, 0).UTC(), Message: strings.TrimSpace(parts[2])}
 	r.commits[c.SHA] = c
 	return c
+}
+
+// Tree is the id of a commit's tree.
+func (r *Repository) Tree(c *Commit) string {
+	if c.tree == "" {
+		c.tree = r.Git.Entry(c.SHA, "").SHA
+	}
+	return c.tree
 }
 
 func RefNodeID(ref string) string { return "REF_" + base64.RawURLEncoding.EncodeToString([]byte(ref)) }
@@ -83,6 +93,7 @@ func (r *Repository) RefMoved(by Act, kind string, update gitrepo.RefUpdate) err
 	}
 	r.recordActivity(by, kind, update)
 	tip, exists := r.Refs[update.Ref]
+	headsInTip := sync.OnceValues(func() ([]string, error) { return r.Git.PullHeadsIn(tip) })
 	for _, p := range r.pulls {
 		isHead := p.Head == branch && !p.FromFork
 		switch {
@@ -93,12 +104,16 @@ func (r *Repository) RefMoved(by Act, kind string, update gitrepo.RefUpdate) err
 			if err := p.moveHead(tip); err != nil {
 				return err
 			}
+			p.headMoved = true
 			p.Touch(by.At)
-		case r.Git.IsAncestor(p.HeadSHA, tip):
-			p.markMerged(by, tip)
-			p.closeLinked(by)
 		default:
-			p.BaseSHA, p.baseMoved = tip, true
+			if heads, err := headsInTip(); err != nil {
+				return err
+			} else if slices.Contains(heads, p.HeadSHA) {
+				p.markMerged(by, tip) // Nothing says that GitHub then closes its issues, so they stay open.
+			} else {
+				p.BaseSHA, p.baseMoved = tip, true
+			}
 		}
 	}
 	if branch == gitrepo.DefaultBranch {

@@ -102,6 +102,22 @@ func LatestPerAuthor(reviews []*Review) []*Review {
 	return lists.Filter(reviews, func(r *Review) bool { return latest[r.Author] == r })
 }
 
+// Opinions are the last reviews that approve or request changes, or did until they were dismissed.
+func (p *Pull) Opinions(writersOnly bool) []*Review {
+	return LatestPerAuthor(lists.Filter(p.Reviews, func(r *Review) bool {
+		return r.State != "COMMENTED" && (!writersOnly || p.Repo.RoleOf(r.Author) >= RoleWrite)
+	}))
+}
+
+func (r *Review) Dismiss(by Act, message string) error {
+	if message == "" || !lists.IsOneOf(r.State, "APPROVED", "CHANGES_REQUESTED") {
+		return Unprocessable("Only an approval or a request for changes can be dismissed, and with a message")
+	}
+	r.State = "DISMISSED"
+	r.Issue.Touch(by.At)
+	return nil
+}
+
 var hunkHeader = regexp.MustCompile(`(?m)^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
 
 // checkPlace refuses a comment on what the diff does not show. A world's own pull request has no real diff.

@@ -27,7 +27,7 @@ func (r *Repository) RulesFor(actor *Account, ref string) []string {
 
 // BrokenRule names a rule that forbids the update, force pushes aside.
 func (r *Repository) BrokenRule(actor *Account, update gitrepo.RefUpdate) string {
-	relevant := []string{worldfile.RuleUpdate, worldfile.RulePullRequest, worldfile.RuleChecks}
+	relevant := []string{worldfile.RuleUpdate, worldfile.RulePullRequest, worldfile.RuleChecks, worldfile.RuleQueue}
 	switch gitrepo.ZeroSHA {
 	case update.Before:
 		relevant = []string{worldfile.RuleCreation}

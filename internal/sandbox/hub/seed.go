@@ -86,7 +86,8 @@ func (s *seeder) addRepository(spec worldfile.OtherRepo, dir string) error {
 	r := &Repository{
 		Owner: s.Account(ownerLogin), Name: name, Private: spec.Private, IsMain: len(s.Repos) == 0,
 		Git: gitrepo.Repo{Dir: dir, Env: []string{"GIT_DIR=" + dir}}, ByNumber: map[int]*Issue{},
-		commits: map[string]*Commit{}, Checks: map[string][]*Check{}, conflicts: map[mergePair]bool{},
+		commits: map[string]*Commit{}, Checks: map[string][]*Check{}, compared: map[mergePair]*Comparison{},
+		MergeMethods: worldfile.MergeMethods, lastMethods: map[*Account]string{},
 		LargeFiles: map[string][]byte{}, Workflows: map[string]worldfile.Workflow{},
 		Actions: TokenSettings{"read", true}, Suites: map[string][]*Suite{},
 	}
@@ -123,6 +124,9 @@ func (s *seeder) addRepository(spec worldfile.OtherRepo, dir string) error {
 
 func (s *seeder) fillMain(r *Repository) {
 	r.Fork, r.Rulesets, r.PullsOff = s.world.Fork, s.world.Rulesets, s.world.PullsOff
+	if r.noDrafts = s.world.NoDrafts; len(s.world.MergeMethods) > 0 {
+		r.MergeMethods = s.world.MergeMethods
+	}
 	r.Actions = TokenSettings{cmp.Or(s.world.Actions.DefaultPermissions, "read"), !s.world.Actions.NoPulls}
 	for _, workflow := range s.world.Workflows {
 		workflow.Runs = lists.Map(workflow.Runs, func(run worldfile.WorkflowRun) worldfile.WorkflowRun {
@@ -189,7 +193,7 @@ func (s *seeder) addPull(r *Repository, spec worldfile.Pull, history seededBranc
 		r.recordActivity(pushed, "push",
 			gitrepo.RefUpdate{Ref: gitrepo.BranchRef(p.Head), Before: history.parent.SHA, After: p.HeadSHA})
 	}
-	r.conflicts[mergePair{p.BaseSHA, p.HeadSHA}], p.inventedSHA = false, p.HeadSHA
+	p.Compared().conflicts, p.inventedSHA = func() (bool, error) { return false, nil }, p.HeadSHA
 	if spec.Conflicting {
 		p.conflictingSHA = p.HeadSHA
 	}

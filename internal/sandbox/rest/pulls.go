@@ -29,7 +29,9 @@ var pullRoutes = routes{
 		"DELETE R/pulls/{pull}/requested_reviewers": changeReviewers(lists.Difference, http.StatusOK),
 	},
 	hub.RoleWrite: {
-		"PUT R/pulls/{pull}/merge": withBody(putMerge),
+		"PUT R/pulls/{pull}/merge":                   withBody(putMerge),
+		"PUT R/pulls/{pull}/update-branch":           withBody(updateBranch),
+		"PUT R/pulls/{pull}/reviews/{id}/dismissals": withBody(dismissReview),
 	},
 }
 
@@ -50,10 +52,11 @@ func (c *call) pullJSON(i *hub.Issue) fields {
 
 // pullDetailJSON has what a list of pull requests leaves out.
 func (c *call) pullDetailJSON(i *hub.Issue) fields {
+	question := i.Pull.Ask()
 	return c.pullJSON(i).With(fields{
 		"merged": i.State == hub.Merged, "merged_by": c.optionalUserJSON(i.Pull.MergedBy),
-		"mergeable_state": strings.ToLower(i.Pull.MergeState()),
-		"mergeable":       fields{hub.MergeableYes: true, hub.MergeableNo: false}[i.Pull.AskMergeable()],
+		"mergeable_state": strings.ToLower(question.Status()),
+		"mergeable":       fields{hub.MergeableYes: true, hub.MergeableNo: false}[question.Mergeable()],
 	})
 }
 
@@ -99,6 +102,25 @@ func putMerge(c *call, asked hub.MergeRequest) any {
 		return err
 	}
 	return fields{"sha": c.pull.MergeSHA, "merged": true, "message": "Pull Request successfully merged"}
+}
+
+type updateRequest struct {
+	ExpectedHead string `json:"expected_head_sha"`
+}
+
+func updateBranch(c *call, asked updateRequest) any {
+	return wire.ErrorOr(c.pull.UpdateBranch(c.Act, asked.ExpectedHead, false),
+		wire.JSON(http.StatusAccepted, fields{"message": "Updating pull request branch.", "url": c.pull.URL}))
+}
+
+func dismissReview(c *call, asked struct{ Message string }) any {
+	review := hub.WithID(c.pull.Reviews, c.id("id"))
+	if review == nil {
+		return hub.ErrNotFound
+	} else if err := review.Dismiss(c.Act, asked.Message); err != nil {
+		return err
+	}
+	return c.reviewJSON(review)
 }
 
 func (c *call) reviewJSON(r *hub.Review) fields {

@@ -40,7 +40,7 @@ var repositoryRoutes = routes{
 
 func repositoryJSON(c *call) any {
 	r, held := c.repo, c.repo.ShownRole(c.Actor)
-	return nodeJSON(r, fields{
+	shown := nodeJSON(r, fields{
 		"name": r.Name, "full_name": r.FullName, "owner": c.userJSON(r.Owner), "private": r.Private,
 		"visibility": r.Visibility(), "fork": r.Fork, "archived": false, "has_issues": true,
 		"has_pull_requests": !r.PullsOff,
@@ -50,6 +50,15 @@ func repositoryJSON(c *call) any {
 			"admin": held >= hub.RoleAdmin, "maintain": held >= hub.RoleMaintain, "push": held >= hub.RoleWrite,
 			"triage": held >= hub.RoleTriage, "pull": held >= hub.RoleRead,
 		},
+	})
+	if r.RoleOf(c.Actor) < hub.RoleWrite {
+		return shown
+	}
+	return shown.With(fields{
+		"allow_merge_commit": slices.Contains(r.MergeMethods, worldfile.ByMerge),
+		"allow_squash_merge": slices.Contains(r.MergeMethods, worldfile.BySquash),
+		"allow_rebase_merge": slices.Contains(r.MergeMethods, worldfile.ByRebase),
+		"allow_auto_merge":   false, "delete_branch_on_merge": false,
 	})
 }
 
@@ -117,18 +126,30 @@ func listRules(c *call) any {
 				rules = append(rules, fields{
 					"type": rule, "ruleset_source_type": "Repository", "ruleset_source": c.repo.FullName,
 					"ruleset_id": index + 1,
-				}.With(ruleParameters(set, rule)))
+				}.With(c.ruleParameters(set, rule)))
 			}
 		}
 	}
 	return listed(c, rules, lists.Itself)
 }
 
-func ruleParameters(set worldfile.Ruleset, rule string) fields {
-	if rule == worldfile.RuleChecks {
-		checks := lists.Map(set.Checks, func(name string) fields { return fields{"context": name} })
-		return fields{"parameters": fields{rule: checks, "strict_required_status_checks_policy": false}}
-	} else if strings.HasSuffix(rule, "_pattern") {
+func (c *call) ruleParameters(set worldfile.Ruleset, rule string) fields {
+	switch {
+	case rule == worldfile.RuleChecks:
+		checks := lists.Map(set.RequiredChecks, func(name string) fields { return fields{"context": name} })
+		return fields{"parameters": fields{rule: checks, "strict_required_status_checks_policy": set.UpToDate}}
+	case rule == worldfile.RulePullRequest:
+		if len(set.MergeMethods) == 0 {
+			set.MergeMethods = worldfile.MergeMethods
+		}
+		return fields{"parameters": fields{
+			"required_approving_review_count": set.Approvals, "allowed_merge_methods": set.MergeMethods,
+			"dismiss_stale_reviews_on_push": false, "require_code_owner_review": false,
+			"require_last_push_approval": false, "required_review_thread_resolution": false,
+		}}
+	case rule == worldfile.RuleQueue:
+		return fields{"parameters": fields{"merge_method": strings.ToUpper(c.repo.QueueMethod(c.params["branch"]))}}
+	case strings.HasSuffix(rule, "_pattern"):
 		return fields{"parameters": set.Pattern}
 	}
 	return nil
@@ -136,18 +157,16 @@ func ruleParameters(set worldfile.Ruleset, rule string) fields {
 
 // getBranch shows of classic protection only that it is on, and its checks.
 func getBranch(c *call) any {
-	name, checks := c.params["branch"], []string{}
+	name := c.params["branch"]
 	if c.repo.Branch(name) == "" {
 		return hub.NotFound("Branch not found")
 	}
-	sets := lists.Filter(c.repo.Rulesets, func(set worldfile.Ruleset) bool { return set.Covers(name) })
-	classic := lists.Filter(sets, func(set worldfile.Ruleset) bool { return set.Classic })
-	for _, set := range classic {
-		checks = append(checks, set.Checks...)
-	}
+	covered := slices.ContainsFunc(c.repo.Rulesets, func(set worldfile.Ruleset) bool { return set.Covers(name) })
+	classic, enabled := c.repo.ClassicRules(name)
 	return fields{
-		"name": name, "commit": fields{"sha": c.repo.Branch(name)}, "protected": len(sets) > 0,
-		"protection": fields{"enabled": len(classic) > 0, "required_status_checks": fields{"contexts": checks}},
+		"name": name, "commit": fields{"sha": c.repo.Branch(name)},
+		"protected":  covered,
+		"protection": fields{"enabled": enabled, "required_status_checks": fields{"contexts": classic.Checks}},
 	}
 }
 

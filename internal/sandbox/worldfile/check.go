@@ -51,8 +51,9 @@ func (w World) Check() error {
 		c.project(p, w.Repo)
 	}
 	for _, set := range w.Rulesets {
-		c.ruleset(set)
+		c.ruleset(set.withImpliedRules())
 	}
+	c.mergeMethods("the world", w.MergeMethods)
 	for _, workflow := range w.Workflows {
 		where := fmt.Sprintf("workflow %q", workflow.File)
 		_, exists := w.Files[gitrepo.WorkflowFolder+workflow.File]
@@ -207,8 +208,10 @@ func (c *worldChecker) project(p Project, mainRepo string) {
 
 func (c *worldChecker) ruleset(set Ruleset) {
 	c.require(len(set.Rules) > 0, "a ruleset has no rules")
-	c.require(slices.Contains(set.Rules, RuleChecks) == (len(set.Checks) > 0),
-		"a ruleset needs both the rule %s and checks, or neither", RuleChecks)
+	c.require(!slices.Contains(set.Rules, RuleChecks) || len(set.RequiredChecks) > 0 || set.UpToDate,
+		"the rule %s needs requiredChecks", RuleChecks)
+	c.require(set.Approvals >= 0, "a ruleset has %d approvals; use 0 or more", set.Approvals)
+	c.mergeMethods("a ruleset", set.MergeMethods)
 	for _, rule := range set.Rules {
 		c.oneOf("a ruleset", "rule", rule, lists.SortedKeys(RuleViolations)...)
 		_, err := set.Pattern.regexp()
@@ -217,6 +220,12 @@ func (c *worldChecker) ruleset(set Ruleset) {
 	for _, pattern := range set.Branches {
 		_, err := path.Match(pattern, "")
 		c.require(err == nil, "a ruleset has the malformed pattern %q", pattern)
+	}
+}
+
+func (c *worldChecker) mergeMethods(where string, methods []string) {
+	for _, method := range methods {
+		c.oneOf(where, "the merge method", method, MergeMethods...)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/sandbox/gitrepo"
+	"example.com/gh-wake/internal/sandbox/lists"
 )
 
 var LoginPattern = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*(\[bot\])?$`)
@@ -47,6 +48,8 @@ const (
 	RuleNoForce     = "non_fast_forward"
 	RulePullRequest = "pull_request"
 	RuleChecks      = "required_status_checks"
+	RuleQueue       = "merge_queue"
+	RuleLinear      = "required_linear_history"
 	RuleBranchName  = "branch_name_pattern"
 	RuleAuthor      = "commit_author_email_pattern"
 	RuleCommitter   = "committer_email_pattern"
@@ -68,10 +71,34 @@ var RuleViolations = map[string]string{
 	RuleNoForce:     "Cannot force-push to this branch",
 	RulePullRequest: "Changes must be made through a pull request.",
 	RuleChecks:      "Required status checks are expected.",
+	RuleQueue:       "Changes must be made through the merge queue",
+	RuleLinear:      "This branch must not contain merge commits.",
 	RuleBranchName:  "Branch name must match a given pattern.",
 	RuleAuthor:      "Commit author email address must match a given pattern.",
 	RuleCommitter:   "Committer email address must match a given pattern.",
 	RuleMessage:     "Commit message must match a given pattern.",
+}
+
+// The methods of merging, as REST names them.
+const (
+	ByMerge  = "merge"
+	BySquash = "squash"
+	ByRebase = "rebase"
+)
+
+var MergeMethods = []string{ByMerge, BySquash, ByRebase}
+
+// withImpliedRules adds the rules that its other keys belong to, and leaves the checks in RequiredChecks.
+func (set Ruleset) withImpliedRules() Ruleset {
+	set.RequiredChecks, set.Checks = slices.Concat(set.RequiredChecks, set.Checks), nil
+	set.Rules = slices.Clone(set.Rules)
+	if len(set.RequiredChecks) > 0 || set.UpToDate {
+		lists.Include(&set.Rules, RuleChecks)
+	}
+	if set.Approvals > 0 || len(set.MergeMethods) > 0 {
+		lists.Include(&set.Rules, RulePullRequest)
+	}
+	return set
 }
 
 func (set Ruleset) Covers(branch string) bool {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/sandbox/gitrepo"
+	"example.com/gh-wake/internal/sandbox/lists"
 )
 
 //go:embed default.json
@@ -81,6 +82,7 @@ func (w World) WithDefaults() World {
 			w.Users = append(slices.Clone(w.Users), User{Login: w.Viewer, Role: "admin"})
 		}
 	}
+	w.Rulesets = lists.Map(w.Rulesets, Ruleset.withImpliedRules)
 	w.Projects = slices.Clone(w.Projects)
 	for i := range w.Projects {
 		w.Projects[i].Number = cmp.Or(w.Projects[i].Number, i+1)

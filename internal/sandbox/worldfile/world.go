@@ -15,6 +15,9 @@ type World struct {
 	Private  bool      `json:"private,omitempty"`
 	Fork     bool      `json:"fork,omitempty"`
 	PullsOff bool      `json:"pullsOff,omitempty"` // in the main repository's settings
+	NoDrafts bool      `json:"noDrafts,omitempty"` // its plan has no draft pull requests
+	// MergeMethods are those that its settings allow. None means all three.
+	MergeMethods []string `json:"mergeMethods,omitempty"`
 	// Lag is the seconds by which a merge closes its issues later, and a parent's summary trails its sub-issues.
 	Lag        int               `json:"lag,omitempty"`
 	Viewer     string            `json:"viewer,omitempty"`
@@ -180,8 +183,15 @@ type Ruleset struct {
 	// Branches are patterns as in [path.Match]. None, or "~ALL", means all.
 	Branches []string `json:"branches,omitempty"`
 	// Rules are the keys of [RuleViolations].
-	Rules   []string `json:"rules"`
-	Checks  []string `json:"checks,omitempty"` // those that required_status_checks asks for
+	Rules []string `json:"rules"`
+	// RequiredChecks and UpToDate bring the rule required_status_checks. Checks is another name for the first.
+	RequiredChecks []string `json:"requiredChecks,omitempty"`
+	Checks         []string `json:"checks,omitempty"`
+	UpToDate       bool     `json:"upToDate,omitempty"`
+	// Approvals and MergeMethods bring the rule pull_request.
+	Approvals    int      `json:"approvals,omitempty"`
+	MergeMethods []string `json:"mergeMethods,omitempty"`
+
 	Bypass  []string `json:"bypass,omitempty"` // logins
 	Pattern Pattern  `json:"pattern,omitzero"` // of its rules that end in _pattern
 	// Classic makes it a branch protection rule, which the API of rulesets does not list.

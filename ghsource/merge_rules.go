@@ -1,0 +1,79 @@
+package ghsource
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"github.com/shurcooL/githubv4"
+)
+
+// mergeSettings is what a repository and the classic protection of one branch say about merging.
+type mergeSettings struct {
+	MergeCommitAllowed, SquashMergeAllowed, RebaseMergeAllowed bool
+	ViewerDefaultMergeMethod                                   string
+
+	MergeQueue struct{ ID model.NodeID } `graphql:"mergeQueue(branch: $branch)"`
+	Ref        struct {
+		RefUpdateRule struct{ RequiresLinearHistory bool }
+		// Only an admin may read this one.
+		BranchProtectionRule struct {
+			RequiresLinearHistory, RequiresStatusChecks, RequiresStrictStatusChecks, LockBranch bool
+		}
+	} `graphql:"ref(qualifiedName: $ref)"`
+}
+
+// mergeRules reads how a branch of home is merged into. A rule counts also where the token could bypass it.
+func (c *Client) mergeRules(ctx context.Context, branch string) (model.MergeRules, error) {
+	var q inRepo[mergeSettings]
+	vars := repoVariables(c.Site.Repo)
+	vars["branch"], vars["ref"] = githubv4.String(branch), githubv4.String("refs/heads/"+branch)
+	err := c.home.query(ctx, &q, vars, func(e graphError) bool {
+		return e.hiddenIn("branchProtectionRule", "refUpdateRule", "mergeQueue")
+	})
+	listed, rulesErr := c.home.listRules(ctx, c.Site.Repo, branch)
+	if err := cmp.Or(err, unless(rulesErr, http.StatusForbidden)); err != nil {
+		return model.MergeRules{}, wrap(err, "reading how %s is merged into", branch)
+	}
+	return q.Repository.under(listed), nil
+}
+
+func (s mergeSettings) under(listed []listedRule) model.MergeRules {
+	classic := s.Ref.BranchProtectionRule
+	rules := model.MergeRules{
+		Queue: s.MergeQueue.ID != "", UpToDate: classic.RequiresStatusChecks && classic.RequiresStrictStatusChecks,
+	}
+	if classic.LockBranch {
+		rules.Forbidden = "Lock branch"
+	}
+	linear := classic.RequiresLinearHistory || s.Ref.RefUpdateRule.RequiresLinearHistory
+	allowed := map[model.MergeMethod]bool{
+		model.ByMerge: s.MergeCommitAllowed && !linear, model.BySquash: s.SquashMergeAllowed,
+		model.ByRebase: s.RebaseMergeAllowed,
+	}
+	for _, rule := range listed {
+		switch rule.Type {
+		case "update":
+			rules.Forbidden = "Restrict updates"
+		case "merge_queue":
+			rules.Queue = true
+		case "required_linear_history":
+			allowed[model.ByMerge] = false
+		case "required_status_checks":
+			rules.UpToDate = rules.UpToDate || rule.Parameters.UpToDate
+		case "pull_request":
+			only := rule.Parameters.Methods
+			for method := range allowed {
+				allowed[method] = allowed[method] && (only == nil || slices.Contains(only, method))
+			}
+		}
+	}
+	usual := model.MergeMethod(strings.ToLower(s.ViewerDefaultMergeMethod))
+	rules.Method, _ = list.Find([]model.MergeMethod{usual, model.ByMerge, model.BySquash, model.ByRebase},
+		func(method model.MergeMethod) bool { return allowed[method] })
+	return rules
+}
