@@ -117,7 +117,7 @@ func (v value) as(form string) any {
 	case "slots":
 		return v.number(1, maxSlots)
 	case "shell-line":
-		return readShellLine(v)
+		return parsed(v, parseShellLine)
 	case "budget":
 		return parsed(v, parseBudget)
 	case "reports":

@@ -30,11 +30,12 @@ func ParseCISecrets(text string) (bool, error) {
 	return word == "allow", err
 }
 
-// readShellLine keeps a command's own line breaks, as a block of YAML may hold a small script.
-func readShellLine(v value) string {
-	line := v.text()
-	if line == "" || strings.ContainsRune(line, 0) {
-		v.fail("%s is no command; write one, such as npm test, or remove it", v.name)
+// parseShellLine keeps a command's own line breaks, as a block of YAML may hold a small script.
+func parseShellLine(line string) (string, error) {
+	// Other keys take these words as a switch. Here the shell would run them, and fail every change.
+	switched := slices.Contains([]string{"on", "off", "yes", "no", "none", "auto"}, strings.ToLower(line))
+	if line == "" || switched || strings.ContainsRune(line, 0) {
+		return "", fmt.Errorf("%q is no command; write one, such as npm test, or remove it", line)
 	}
-	return line
+	return line, nil
 }

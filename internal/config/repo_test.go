@@ -95,6 +95,18 @@ func TestTheWayAFileWasSavedOrTypedChangesNothing(t *testing.T) {
 	}
 }
 
+func TestWhatIsNoCommandIsOneProblem(t *testing.T) {
+	for text, want := range map[string]string{
+		"verify: off": `"off" is no command`, "setup: [None]": `"None" is no command`, `verify: ""`: "is no command",
+		"verify:\n  - echo a: b": "in quotes", "verify: [[npm, test]]": "single value",
+	} {
+		_, err := ParseRepo([]byte(text))
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
+			t.Errorf("%q gives %v, not one problem with %q", text, err, want)
+		}
+	}
+}
+
 func TestLabelsInBracketsNeedNoQuotes(t *testing.T) {
 	for _, label := range []string{"why?", ":zzz:"} {
 		wantSame(t, mustParse(t, "backlog:\n  exclude-labels: ["+label+"]").Backlog.ExcludeLabels, []string{label})
