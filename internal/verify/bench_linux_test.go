@@ -28,8 +28,11 @@ func TestCommandsThatMisbehave(t *testing.T) {
 		{"it fills the disk with a deleted file", "exec 3>big; rm big; cat /dev/zero >&3", "MiB of the disk", "", ""},
 		{"it prints a token", "echo key " + token + "; exit 1", "exit status 1", "key", token},
 		{"it prints a secret in colours", `printf 's3cr3t-of\033[31m-the-machine end'; exit 1`, "exit status 1", "end", "s3cr3t-of-the"},
-		{"it steers the terminal", `printf '\033]0;title\007\033[2Jplain'; exit 1`, "exit status 1", "plain", "\x1b"},
+		{"it steers the terminal", `printf '\033]0;title\007\033[2Jplain'; exit 1`, "exit status 1", "plain", "title"},
+		{"it moves the cursor", `printf '\033[2J\033cplain'; exit 1`, "exit status 1", "plain", "\x1b"},
 		{"its first error is far from its end", "seq 3000; echo '--- FAIL: TestIt'; seq 3000; echo last; exit 1", "exit status 1", "2999\n3000\n--- FAIL: TestIt", "\n1500\n"},
+		{"it names a file by its whole path", `echo "error at $PWD/src/a.c:3"; exit 1`, "exit status 1", "error at src/a.c:3", ""},
+		{"it names a file by its URL", `echo "error at file://$PWD/src/a.js:3"; exit 1`, "exit status 1", "error at src/a.js:3", ""},
 		{"its program is missing", "no-such-tool", "could not start", "not found", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -120,6 +120,9 @@ func (s *shell) failure(line, how, text string) *model.Failure {
 	if s.cutShort {
 		text = ends(text, cutShortBytes)
 	}
+	// The checkout is gone when somebody reads this, and a whole path would be masked with its file and line.
+	checkout := s.dir + string(os.PathSeparator)
+	text = strings.NewReplacer("file://"+checkout, "", checkout, "").Replace(text)
 	// A secret may be cut in two by the excerpt, or come together once the colours are gone.
 	failure := &model.Failure{Command: line, How: how, Output: s.Redact(material.LogExcerpt(s.Redact(text)))}
 	if s.box != nil {

@@ -20,7 +20,7 @@ const (
 
 var (
 	logTime   = regexp.MustCompile(`^\x{feff}?\d{4}-\d\d-\d\dT[\d:.]+Z ?`)
-	logColour = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+	logColour = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\a\x1b]*(?:\a|\x1b\\)`)
 	// A passing test may have "error" in its name or its log, so what a runner itself marks as failed comes first.
 	failedTest = regexp.MustCompile(`^\W*(?:--- FAIL|FAIL(?:ED)?\b|not ok\b|panic:|Traceback|\w*AssertionError)|` +
 		`^\s*(?:[✗✕✖●]|E  )|\bpanicked at\b|^\S+:\d+:\d+: `)
