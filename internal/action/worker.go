@@ -25,7 +25,9 @@ func (r *run) work(ctx context.Context) (err error) {
 	}
 	ran, err := bridge.Work(ctx, bridge.Options{Engine: e, Observer: log, Verbs: verbs.Serve}, worker)
 	restore()
-	if !ran && err == nil {
+	if !ran && err == nil && log.proved {
+		return r.summary("This run proved pull requests, and had no turn. `gh wake train` shows the results.\n")
+	} else if !ran && err == nil {
 		if log.ended.Outcome == "" { // or it has just said why it ended the pulse
 			log.say("Nothing to do: no pulse %s waits for %s. Another run has taken it, or it has ended.",
 				worker.Pulse, worker.Subscription.Agent)
@@ -57,6 +59,7 @@ type workerLog struct {
 	pulse  model.PulseID
 	record journal.Record
 	ended  model.Event
+	proved bool
 }
 
 func (l *workerLog) say(format string, args ...any) {
@@ -73,6 +76,10 @@ func (l *workerLog) Warn(message string)         { l.warn(message) }
 
 func (l *workerLog) Recorded(events []model.Event) {
 	for _, event := range events {
+		if event.Type == model.EventProof {
+			l.proved = true
+			l.say("the work on %s is %s", event.Item, event.Detail)
+		}
 		if event.Type != model.EventPulseEnded || event.Pulse != l.pulse {
 			continue
 		}
