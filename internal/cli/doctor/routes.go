@@ -95,6 +95,12 @@ func (x *exam) lastReceipt(name model.Name, events []model.Event) {
 			x.warn("see to that on its machine", "%s cannot be woken: %s", name, route.Away)
 		}
 	}
+	// Other views send a person here for such a hold, and its last turn may have finished all the same.
+	for _, hold := range agent.Holds {
+		if hold.Cause == model.CauseSetup && (hold.ExpiresAt.IsZero() || x.engine.Now().Before(hold.ExpiresAt)) {
+			x.warn("mend that on its machine, and run: gh wake resume "+string(name), "%s is %s", name, hold)
+		}
+	}
 	if agent.LastOutcome == "" {
 		x.pass("%s has no receipt yet", name)
 		return
