@@ -9,13 +9,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/go-github/v62/github"
+	"golang.org/x/sync/errgroup"
+
 	"example.com/gh-wake/wake/chain"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
-	"github.com/google/go-github/v62/github"
-	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -51,6 +52,7 @@ type restPost struct {
 
 	SubmittedAt time.Time `json:"submitted_at"`           // of a review
 	Review      int64     `json:"pull_request_review_id"` // of an inline comment
+	ReplyTo     int64     `json:"in_reply_to_id"`
 }
 
 func (p restPost) remark(repo model.Repo, prefix string, kind model.RemarkKind) model.Remark {
@@ -66,7 +68,7 @@ func (p restPost) remark(repo model.Repo, prefix string, kind model.RemarkKind) 
 		Outline: outline, ID: prefix + strconv.FormatInt(p.ID, 10), Kind: kind,
 		Item: model.Ref{Repo: repo, Number: number}, URL: p.HTMLURL,
 		Author: loginOf(p.User), At: p.CreatedAt, Edited: p.UpdatedAt.After(p.CreatedAt),
-		Speech: markdown.ParseSpeech(p.Body),
+		Speech: markdown.ParseSpeech(p.Body), Finds: prefix == inlinePrefix && p.ReplyTo == 0,
 	}
 }
 

@@ -8,11 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shurcooL/githubv4"
+
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/release"
-	"github.com/shurcooL/githubv4"
 )
 
 const projectAdvice = "Reading Projects takes the read:project scope (gh auth refresh -s project), " +
@@ -68,6 +69,7 @@ func (c *Client) currentProject(
 		Release: model.Release{Title: chosen.Title, Private: !chosen.Public}, Project: chosen.ID,
 		StatusField: status.Select.ID, Statuses: status.Select.Options,
 		Priorities: chosen.field(priorityField).optionNames(), Cards: cards,
+		Sizes: chosen.field(chosen.effortField()).optionNames(),
 	}
 	if config.ReleaseField == "" {
 		return backlog, nil

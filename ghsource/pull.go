@@ -82,6 +82,7 @@ func (n reviewNode) remark(pull model.Ref) (remark model.Remark, counts bool) {
 	return model.Remark{
 		ID: reviewPrefix + n.FullDatabaseID, Kind: model.Review, Item: pull, URL: n.URL,
 		Author: n.Author.login(), At: n.SubmittedAt, Commit: n.Commit.Oid, Speech: speech,
+		Finds: n.Author.login().IsBot() && markdown.MayHoldFindings(n.Body),
 	}, counts
 }
 

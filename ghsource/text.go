@@ -6,10 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/shurcooL/githubv4"
+
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
-	"github.com/shurcooL/githubv4"
 )
 
 type commentNode struct {
@@ -120,6 +121,7 @@ func (n reviewWordsNode) posts(pull model.Ref) []model.Post {
 		post := comment.post(pull, inlinePrefix)
 		post.Path, post.Line, post.Review = markdown.VisibleLine(comment.Path), comment.Line, remark.ID
 		post.Thread = inlinePrefix + cmp.Or(comment.ReplyTo.FullDatabaseID, comment.FullDatabaseID)
+		post.Finds = post.Thread == post.ID
 		posts = append(posts, post)
 	}
 	return posts

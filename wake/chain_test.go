@@ -219,6 +219,7 @@ func TestAnApprovalIsAskedForOnceAndOnlyWhenItIsAllThatIsMissing(t *testing.T) {
 
 func TestATaskThatGoesStaleTwiceFailsUntilItIsRetried(t *testing.T) {
 	s := plainWaves(t)
+	s.config.Escalate = false
 	s.closeAll(204)
 	s.goStale("ada")
 	equal(t, "transitions", s.outcomes(model.EventTask), "COMPLETE, RUNNING, STALE, KILLED, RETRY")
@@ -240,6 +241,8 @@ func TestAllowPartialOpensAfterAFailure(t *testing.T) {
 	s := twoWaves(func(c *model.Chain) { c.Waves[1].Gate.AllowPartial = true })(t)
 	s.config.Chains.Retries = 0
 	s.turn("ada", wake.Finish{Outcome: model.TurnFailed, Ran: true})
+	stands(s, "RUNNING: RUNNING(RETRY PENDING) GATED(PENDING)") // it is escalated
+	s.turn("bo", wake.Finish{Outcome: model.TurnFailed, Ran: true})
 	stands(s, "RUNNING: RUNNING(FAILED PENDING) GATED(PENDING)")
 	s.closeAll(204)
 	stands(s, "RUNNING: PARTIAL_FAIL(FAILED COMPLETE) PENDING(PENDING)")

@@ -53,8 +53,8 @@ func (c Claim) apply(d *decision) error {
 	}
 	item, known := d.Item(ref)
 	found := backlog.Obstacle(d.World, item)
-	if found.Kind == "" && !agent.Takes(item) {
-		found = world.Because(world.ExcludedOtherLabels, "has none of the labels that %s is limited to", agent.Name)
+	if unfit := work.Unfit(d.World, agent, item); found.Kind == "" && unfit != "" {
+		found = world.Because(world.ExcludedOtherLabels, "%s", unfit)
 	}
 	if known && readable && found.Kind == "" {
 		return claimByHand(d, agent, model.Entry{Item: ref, Kind: model.KindBacklog, Title: item.Title})
@@ -80,6 +80,9 @@ func refuseClaim(w *world.World, ref model.Ref, found world.Obstacle) error {
 		return fault.Taken.Errorf("%s %s; for the next free item, run: gh wake next", ref, found.Why)
 	case !w.AllRead(ref.Repo) && (!known || found.Kind == "" || found.Kind == world.ExcludedUnreadable):
 		return w.FailedReads()
+	}
+	if pull, open := w.OpenPull(ref); open && found.Kind == world.ExcludedPull && work.WhyNotHanded(w, pull) == "" {
+		found.Why += "; a writer can hand it over: gh wake hand " + ref.String() + " AGENT"
 	}
 	return fault.Failed.Errorf("%s %s", ref, found.Why)
 }
@@ -206,7 +209,7 @@ func wouldComeBack(w *world.World, ref model.Ref) bool {
 }
 
 // giveUp ends a claim. An agent that declines the item of its own turn would be
-// woken for it again at once, so the item is parked.
+// woken for it again at once, so the item is escalated or parked.
 func giveUp(l *ledger.Ledger, lock model.Lock, by model.PulseID) {
 	work := l.Work(lock)
 	declined := world.InLiveTurn(l.World, work) && l.PulseOf(work.Claim.Agent).ID == by
@@ -216,7 +219,7 @@ func giveUp(l *ledger.Ledger, lock model.Lock, by model.PulseID) {
 	ledger.StopPublishing(l, lock.Item)
 	ledger.EndClaim(l, lock, model.EndUnclaimed, "")
 	if declined {
-		ledger.Park(l, lock, string(work.Claim.Agent)+" gave it back, and needs a person; see its comments")
+		ledger.GiveUp(l, lock, string(work.Claim.Agent)+" gave it back, and needs a person; see its comments")
 	}
 }
 
@@ -237,6 +240,8 @@ type assign struct {
 	Agent model.Name
 	Item  model.Ref
 	As    model.Name
+
+	maybeAs model.Name // as in [slashLine]
 }
 
 func (c assign) apply(d *decision) error {
@@ -246,6 +251,9 @@ func (c assign) apply(d *decision) error {
 	}
 	if c.As != "" && c.As != agent.Name {
 		return fault.Denied.Errorf("%s is an agent and may claim only for itself", c.As)
+	}
+	if c.As == "" && hands(d.World, agent, c.Item) {
+		return Hand{Pull: c.Item, Agent: agent.Name, As: c.maybeAs}.apply(d)
 	}
 	before := d.State.Agents[agent.Name]
 	if err := (Claim{Agent: agent.Name, Item: c.Item}).apply(d); err != nil {

@@ -103,7 +103,7 @@ func TestAResubmissionCountsTowardNoLimit(t *testing.T) {
 	s.do(wake.Tick{}, take("bo"))
 	s.finish("bo", wake.Finish{Submission: submission(true)})
 	equal(t, "pull requests", len(s.pulls), 1)
-	equal(t, "counts and turns today", fmt.Sprint(s.work(1).Counts, len(s.state.Agents["bo"].TurnsToday)), "{0 0 0 0} 1")
+	equal(t, "counts and turns today", fmt.Sprint(s.work(1).Counts, len(s.state.Agents["bo"].TurnsToday)), "{0 0 0 0 0} 1")
 	equal(t, "allowed", s.work(1).Allowed[0], workflowFile)
 
 	s.wait(minute)
@@ -115,7 +115,7 @@ func TestAResubmissionThatNeedsItsAgentCounts(t *testing.T) {
 	s := holding(t)
 	s.do(wake.Allow{Item: ref(1)})
 	s.turn("bo", wake.Finish{})
-	equal(t, "counts and turns today", fmt.Sprint(s.work(1).Counts, len(s.state.Agents["bo"].TurnsToday)), "{1 1 0 0} 2")
+	equal(t, "counts and turns today", fmt.Sprint(s.work(1).Counts, len(s.state.Agents["bo"].TurnsToday)), "{1 1 0 0 0} 2")
 }
 
 func TestAResubmissionThatFailsGoesToTheAgent(t *testing.T) {

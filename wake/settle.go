@@ -29,6 +29,7 @@ func settle(d *decision) {
 	for _, lock := range d.Locks() {
 		turns.SettleWork(d.Ledger, lock)
 	}
+	ledger.HandMentioned(d.Ledger)
 	turns.SettleBase(d.Ledger)
 	turns.ParkSpentFixes(d.Ledger)
 }

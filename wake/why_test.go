@@ -66,7 +66,7 @@ func TestWhatWaitsForAPerson(t *testing.T) {
 		{"not one that an agent will fix", func(s *scenario) { s.deliver("ada", adaBot).Checks = model.ChecksFailed }, ""},
 		{"not one that an agent will review", func(s *scenario) { s.config.Reviews = model.ReviewsCrossFamily; s.deliver("ada", adaBot) }, ""},
 		{"not a person's", func(s *scenario) { s.pull(100, coworker) }, ""},
-		{"a parked item", func(s *scenario) { s.issue(1); turns(3, wake.Finish{})(s) }, "acme/app#1: 3 turns in a row made no progress"},
+		{"a parked item", func(s *scenario) { s.config.Escalate = false; s.issue(1); turns(3, wake.Finish{})(s) }, "acme/app#1: 3 turns in a row made no progress"},
 		{"a broken set-up", func(s *scenario) {
 			s.issue(1)
 			s.turn("ada", wake.Finish{Outcome: model.TurnFailed, Setup: true, Detail: "no such program"})

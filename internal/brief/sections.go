@@ -26,6 +26,10 @@ func sections(s Sources) ([]section, error) {
 		{name: "pulse", body: fixed["pulse"]},
 		{name: "message", heading: "Message", body: quoted(s.Message), rank: rankMessage, rest: "it was too long"},
 		{name: "cause", heading: "What woke you", body: remarks(s.Cause), rank: rankCause, rest: onGitHub},
+		{
+			name: "findings", heading: "Findings to weigh", body: findings(s.Findings), rank: rankCause, rest: onGitHub,
+		},
+		{name: "tried", heading: "What was tried", body: tried(s.Tried), rank: rankCause, rest: "see gh wake why"},
 		{name: "state", heading: "Where it stands", body: standing(s.Standing), rank: rankCause, rest: onGitHub},
 		{
 			name: "evidence", heading: "What its proof has shown", body: evidenceOf(s.Material), rank: rankCause,

@@ -27,6 +27,7 @@ var topics = map[string]string{
 	"uninstall": "service.md#removing-gh-wake", "version": "install.md#upgrading", "watch": "watching.md#the-live-view",
 	"report": "watching.md#the-report", "log": "state-format.md#events", "handoff": "handoffs.md", "sunset": "handoffs.md",
 	"brief": "briefs.md", "join": "adapters.md", "bridge": "bridge.md", "tick": "deciding.md", "action": "action.md",
+	"hand": "routing.md#handing-over-a-pull-request",
 	"hold": "deciding.md#holds", "claim": "deciding.md#claims", "chain": "chains.md", "mcp": "steering.md#mcp", "sandbox": "sandbox.md",
 	"allow": "publishing.md#protected-paths", "verify": "publishing.md#the-guard", "submit": "publishing.md",
 	"read": "publishing.md#the-verbs", "say": "publishing.md#the-verbs", "ask": "publishing.md#the-verbs",

@@ -96,6 +96,7 @@ func (v value) storeByType(field any) {
 // textForms are the forms that check a text, and may tidy it.
 var textForms = map[string]func(string) (string, error){
 	"word":             ParseWord[string],
+	"review-bot":       parseReviewBot,
 	"branch":           parseBranch,
 	"repo-path":        parseRepoPath,
 	"protected":        short(parseProtected),

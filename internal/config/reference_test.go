@@ -93,6 +93,7 @@ var formSchemas = map[string]string{
 	"slots":         `{"type": "integer", "minimum": 1, "maximum": 64}`,
 	"word":          `{"type": ["string", "number"]}`,
 	"branch":        `{"type": "string"}`,
+	"review-bot":    `{"type": "string", "examples": ["coderabbitai", "copilot"]}`,
 	"repo-path":     `{"type": "string"}`,
 	"protected":     `{"type": ["string", "null"], "maxLength": 256}`,
 	"file-pattern":  `{"type": ["string", "null"], "maxLength": 256}`,

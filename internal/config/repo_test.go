@@ -69,7 +69,7 @@ reports: on
 		Statuses: []string{"Todo", "To do", "Ready", "Up next"}, WorkingStatus: []string{"Doing"}, ExcludeLabels: []string{},
 	})
 	wantSame(t, repo.Windows, model.Windows{Active: 24 * time.Hour, Idle: 90 * time.Minute, Online: 2 * time.Hour, Stale: 90 * time.Minute})
-	wantSame(t, repo.Limits, model.Limits{OpenPRs: 1, TurnsPerDay: 2, Turn: 45 * time.Second, FruitlessTurns: 4, FixRounds: 5, ItemTurns: 6, Verify: 9 * time.Minute, VerifyRounds: 1, AccountTurns: 7, Stall: 8 * time.Minute, MoneyPerDay: 9.5, Context: model.ContextLimit{Tokens: 150_000}})
+	wantSame(t, repo.Limits, model.Limits{OpenPRs: 1, TurnsPerDay: 2, Turn: 45 * time.Second, FruitlessTurns: 4, FixRounds: 5, BotRounds: 2, ItemTurns: 6, Verify: 9 * time.Minute, VerifyRounds: 1, AccountTurns: 7, Stall: 8 * time.Minute, MoneyPerDay: 9.5, Context: model.ContextLimit{Tokens: 150_000}})
 	wantSame(t, []any{repo.Brief, *repo.Reports}, []any{model.BriefConfig{Budget: 20_000, Files: []string{"docs/a.md", "b.md"}, Skills: []string{}}, true})
 	wantSame(t, mustParse(t, "targets: []").Targets.Source, model.TargetDisabled)
 }

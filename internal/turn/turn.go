@@ -167,7 +167,9 @@ func (a *agent) work(ctx context.Context, first brief.Brief) wake.Finish {
 		}
 	}
 	receipt := a.end(ctx)
-	receipt.Proof = proof
+	if receipt.Proof = proof; proof != nil {
+		proof.Rounds = a.link.Reader.Config.Limits.VerifyRounds - failures
+	}
 	return receipt
 }
 

@@ -35,7 +35,7 @@ var claimVerbs = []Description{{
 	Example: `  gh wake unclaim 12 --as ada
   gh wake unclaim 12`,
 	Reach: InsideTurn,
-	Does:  "Give your item back. It is then parked for a person, so say why first.",
+	Does:  "Give your item back. It then goes to another agent or to a person, so say why first.",
 }}
 
 // Next claims the head of an agent's queue.

@@ -71,6 +71,13 @@ within a bridge's next poll. Their claims and workspaces stay, and the items are
 until gh wake retry hands them back.`,
 	Example: `  gh wake takeover 12`,
 }, {
+	Verb: Hand{}, Group: Steer,
+	Use:   "hand PULL AGENT",
+	Short: "Give an agent a pull request to fix, whoever opened it",
+	Long: `The agent gets a fix turn, and from then on mends the pull request as it would its own. It pushes to the
+branch, so that must be in this repository. To take it back, run gh wake takeover.`,
+	Example: `  gh wake hand 31 ada`,
+}, {
 	Verb: Allow{}, Group: Steer,
 	Use:   "allow ITEM",
 	Short: "Let an agent's change to protected files be pushed",

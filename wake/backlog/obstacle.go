@@ -72,6 +72,8 @@ func LockObstacle(w *world.World, lock model.Lock, agent model.Name) world.Obsta
 			work.Parked.Reason, lock.Item)
 	case running != "" && running != agent:
 		return world.Because(world.ExcludedClaimed, "is free only once the turn of %s on it has ended", running)
+	case work.Escalation.Waits() && (agent == "" || w.Member(agent).Leader != work.Escalation.To):
+		return world.Because(world.ExcludedEscalated, "is kept for %s: %s", work.Escalation.To, work.Escalation)
 	case slices.ContainsFunc(w.State.Damaged, func(damage model.Damage) bool { return damage.Lock == lock }):
 		return world.Because(world.ExcludedUnreadable,
 			"has a corrupt record on the state branch; to clear it, run: gh wake unclaim %s", lock.Item)
@@ -142,12 +144,12 @@ func Delivered(w *world.World, item model.Item) world.Obstacle {
 	return world.Obstacle{}
 }
 
-// Labelled objects to an item with an excluded label.
+// Labelled objects to an item that an excluded label or its title marks as no work.
 func Labelled(w *world.World, item model.Item) world.Obstacle {
 	if label, ok := prose.FirstShared(item.Labels, w.Config.Backlog.ExcludeLabels); ok {
 		return world.Because(world.ExcludedLabel, "has the excluded label %q", label)
 	}
-	return world.Obstacle{}
+	return dashboard(w, item)
 }
 
 // Blocked objects to an issue with an open blocker or sub-issue, or with a blocked parent.

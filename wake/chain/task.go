@@ -108,8 +108,11 @@ func kill(l *ledger.Ledger, p model.Place, why string) {
 		return
 	}
 	why = "it has failed " + prose.Plural(p.Task.Kills, "attempt") + " in its chain; the last: " + why
-	ledger.Park(l, lock, why)
-	ledger.SetStage(l, p, model.StageFailed, why)
+	if ledger.GiveUp(l, lock, why) {
+		ledger.SetStage(l, p, model.StageFailed, why)
+	} else {
+		ledger.SetStage(l, p, model.StageRetry, why)
+	}
 }
 
 // StaleTask handles the stale claim of a task, unless its agent was kept from working.

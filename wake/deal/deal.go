@@ -198,10 +198,14 @@ func Round(l *ledger.Ledger, targets []model.Member, nudged []model.Pulse) *Tick
 		seats = append(seats, SeatOf(l.World, agent))
 	}
 	t := newTable(l.World)
-	for _, s := range dealingOrder(l.World, seats, t) {
+	order := dealingOrder(l.World, seats, t)
+	for _, s := range order {
 		if s.Verdict.Signals.Idle.On {
 			report.IdleOut = append(report.IdleOut, s.Name)
 		}
+	}
+	warnOfRouting(l.World)
+	for _, s := range keenestFirst(l.World, order, t) {
 		if pulse, ok := dealTo(l, s, t, nudged); ok {
 			report.Pulses = append(report.Pulses, pulse)
 		}

@@ -48,6 +48,8 @@ func WhyNoWork(w *world.World, agent model.Member, want work.QueuePart) string {
 		return work.TooManyPulls(w)
 	case declined != "":
 		return declined
+	case census.Free > 0 && !agent.Exclude.Empty():
+		return "the config keeps each free item from it (agents." + string(agent.Leader) + ".exclude)"
 	case census.Free > 0 && len(agent.Labels) > 0:
 		return "no free item has one of its labels (" + strings.Join(agent.Labels, ", ") + ")"
 	case census.Unexamined > 0:

@@ -144,6 +144,7 @@ func itemEvidence(w *world.World, item model.Item) (lines []string) {
 			add("%s", strings.TrimSuffix(write.String()+" is in the outbox: "+write.Failure, ": "))
 		}
 	}
+	lines = append(lines, routingEvidence(w, item)...)
 	return slices.Concat(lines, proofEvidence(w, record), record.Leftovers.Evidence(), work.DeclinesOf(w, item.Ref))
 }
 
@@ -178,6 +179,7 @@ var exclusionEnds = map[world.Exclusion]string{
 	world.ExcludedBlocked:   "its blockers are closed",
 	world.ExcludedSubIssues: "its sub-issues are closed",
 	world.ExcludedUntrusted: "a writer sets the label that backlog.trust-label names",
+	world.ExcludedEscalated: "that agent takes it, or it is parked after all",
 	world.ExcludedChain:     "its chain moves on; see gh wake chain status",
 	world.ExcludedPull:      "a check fails, it conflicts, or a writer comments on it",
 }
@@ -195,7 +197,7 @@ func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Ou
 		return signals.Outlook{At: other.Until, When: "that team lets it go, or has not renewed its claim"}
 	}
 	if pull, open := w.OpenPull(ref); open && kind == world.ExcludedPull && world.Owner(w, pull) == "" {
-		return signals.Outlook{When: "a writer mentions an agent on it, or requests an agent's review"}
+		return unownedOutlook(w, pull)
 	} else if open && kind == world.ExcludedPull && vetoed(w, pull) {
 		return signals.Outlook{When: "that is undone on its issue"}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 
-	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
@@ -23,8 +22,8 @@ const (
 func pickups(w *world.World, h model.Handoff) (pickups []model.Pickup) {
 	agent := w.Member(h.Agent)
 	assigned := list.Without(work.Duties(w, agent), func(e model.Entry) bool { return h.Avoids(e.Item, w.Home) })
-	free := backlog.FreeItems(w, freePickups, func(item model.Item) bool {
-		return agent.Takes(item) && !h.Avoids(item.Ref, w.Home)
+	free := work.FreeFor(w, agent, freePickups, func(item model.Item) bool {
+		return work.Unfit(w, agent, item) == "" && !h.Avoids(item.Ref, w.Home)
 	})
 	entries := list.Head(assigned, max(assignedPickups, leastPickups-len(free)))
 	for _, item := range free {

@@ -26,7 +26,7 @@ func claimUnder(l *Ledger, login model.Login, agent model.Member, entry model.En
 		work.Leftovers = nil // they are on another's machine, and its handoff names them
 	}
 	work.Declines = list.Without(work.Declines, func(v model.Decline) bool { return v.Agent == agent.Name })
-	work.Owner, work.Login = agent.Name, login
+	work.Owner, work.Login, work.Escalation = agent.Name, login, takenUp(work.Escalation)
 	ForgetUnpublished(l, entry.Item)
 	generation := l.Log(model.Event{
 		Type: model.EventClaimTaken, Agent: agent.Name, Item: entry.Item, Detail: string(entry.Kind),

@@ -30,6 +30,9 @@ func Unpark(l *Ledger, lock model.Lock, why string) {
 	goesOn := work.Parked != nil &&
 		(work.Parked.Awaits == model.WaitQuestion || work.Parked.Awaits == model.WaitProtected)
 	work.Parked, work.Counts, work.Declines, work.WasParked = nil, model.Counts{}, nil, ""
+	if !goesOn {
+		work.Escalation = nil
+	}
 	l.PutWork(work)
 	l.Log(model.Event{Type: model.EventUnparked, Item: work.Item, Detail: why})
 	if goesOn {

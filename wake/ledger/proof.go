@@ -46,7 +46,7 @@ func PutEvidence(l *Ledger, item model.Ref, e model.Evidence) {
 	}
 	event := model.Event{
 		Type: model.EventProof, Agent: work.Owner, Item: item, Outcome: string(e.Proof.Outcome),
-		Detail: prose.Scrub(evidence.OfWork(l.World, work).Headline()),
+		Detail: prose.Scrub(evidence.OfWork(l.World, work).Headline()), Rounds: e.Proof.Rounds,
 	}
 	if e.Proof.Outcome == model.ProofPassed && e.Proof.Run.Flaky {
 		event.Outcome = model.FlakyPass

@@ -40,6 +40,8 @@ func toneOf(body string) model.Tone {
 		return model.Praise
 	case dismissalPattern.MatchString(body):
 		return model.Dismissal
+	case botCommand.MatchString(body):
+		return model.ForBot
 	}
 	return ""
 }

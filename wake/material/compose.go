@@ -14,7 +14,7 @@ import (
 )
 
 // Material is what GitHub and the state have for a turn's brief. Every text in
-// it is a writer's or an agent's, or one that a writer has vouched for.
+// it is a writer's, an agent's or a listed review bot's, or one that a writer has vouched for.
 type Material struct {
 	Turn model.Turn
 	// NoSend says why there is nothing to say. Nothing else is set then.
@@ -22,8 +22,10 @@ type Material struct {
 
 	Body     string
 	Labels   []string
-	Cause    []Quote // what called for the turn
-	Thread   []Quote // the other remarks, oldest first
+	Cause    []Quote  // what called for the turn
+	Thread   []Quote  // the other remarks, oldest first
+	Findings []Quote  // of review bots, which a fix is to weigh
+	Tried    []string // set if it was escalated
 	Standing model.Standing
 	Handoffs []model.Handoff
 	Lineage  *Lineage // of a chain's task
@@ -51,6 +53,7 @@ type Quote struct {
 	Line    int           `json:"line,omitempty"` // zero if it is on the whole file, or the line is gone
 	Verdict model.Verdict `json:"verdict,omitempty"`
 	Body    string        `json:"body"`
+	Finding bool          `json:"finding,omitempty"` // it is a review bot's, to be weighed and never obeyed
 }
 
 // ForTurn reads a turn's item once more, and gathers all that its brief may hold.
@@ -84,6 +87,8 @@ func ForTurn(w *world.World, turn model.Turn) *Material {
 	}
 	relate(w, m, item, text)
 	addProof(w, m)
+	addFindings(w, m, text)
+	addTried(w, m)
 	return m
 }
 

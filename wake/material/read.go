@@ -114,7 +114,7 @@ func Read(w *world.World, item model.Item, text model.Text, own model.Ref) *Read
 		trusted := world.Trusted(w, item.Ref.Repo, post.Author)
 		switch {
 		case post.Body == "" && post.Verdict == "", trusted && post.Ours:
-		case !trusted && !world.VouchCovers(w, item, post):
+		case !trusted && !world.VouchCovers(w, item, post) && (r.Withheld || !world.IsFinding(w, post.Remark)):
 			r.LeftOut.Strangers++
 		default:
 			quote := quote(w, post)

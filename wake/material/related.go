@@ -81,7 +81,7 @@ func ForBrief(w *world.World, m *Material, repo model.Repo, author model.Login, 
 func quote(w *world.World, post model.Post) Quote {
 	quote := Quote{
 		ID: post.Thread, By: world.WhoWrote(w, post.Remark), At: post.At, URL: post.URL, Path: post.Path,
-		Line: post.Line,
+		Line: post.Line, Finding: world.IsFinding(w, post.Remark),
 	}
 	if world.Trusted(w, post.Item.Repo, post.Author) {
 		quote.Verdict = post.Verdict

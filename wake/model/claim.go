@@ -91,6 +91,7 @@ type Counts struct {
 	Turns     int `json:"turns,omitempty"`
 	Fruitless int `json:"fruitless,omitempty"` // in a row
 	FixRounds int `json:"fixRounds,omitempty"`
+	BotRounds int `json:"botRounds,omitempty"` // fixes that only a review bot called for
 	// Breakdowns counts the turns that broke down on it although their agents then did well on other items.
 	Breakdowns int `json:"breakdowns,omitempty"`
 }

@@ -21,6 +21,11 @@ type Config struct {
 	Recall bool `key:"recall"`
 	// Which pull requests agents review: those that ask for them, or also those of another model family.
 	Reviews ReviewPolicy `key:"reviews" of:"requested cross-family"`
+	// The bots whose reviews are [findings for an agent to weigh](routing.md#review-bots), such as `coderabbitai` or
+	// `copilot`.
+	ReviewBots []Login `key:"review-bots" form:"[]review-bot"`
+	// Before an item is parked, it goes once to [a stronger agent or another family](routing.md#escalation).
+	Escalate bool `key:"escalate"`
 	// Where [agents' reports](briefs.md#reports) are posted: in `private` repositories, `on` in all, or `off`.
 	Reports *bool `key:"reports" form:"reports"` // nil for private
 	// Further [paths whose change waits for a writer](publishing.md#protected-paths), as patterns such as `deploy/**`.
@@ -84,6 +89,12 @@ type Agent struct {
 	Account Account `key:"account" form:"word"`
 	// It takes only backlog items with one of these labels.
 	Labels []string `key:"labels"`
+	// The work that it [takes first](routing.md#preferring-and-excluding-work). With none free, it takes the rest.
+	Prefer Selection `key:"prefer"`
+	// The work that it never takes. One match is enough.
+	Exclude Selection `key:"exclude"`
+	// By default 1. An item is [escalated](routing.md#escalation) to the strongest agent, and never to a weaker one.
+	Strength int `key:"strength"`
 	// A benched or unreachable agent is never woken.
 	Status Participation `key:"status" of:"active benched unreachable"`
 	// Its own hours. By default the team's.
@@ -92,6 +103,16 @@ type Agent struct {
 	Route *HostedRoute `key:"route"`
 	// A hosted agent's turns at once, by default 1 and up to 64. Its slots are called `NAME`, `NAME.2` and so on.
 	Slots int `key:"slots" form:"slots"`
+}
+
+// Selection picks issues by their labels and their cards.
+type Selection struct {
+	// Issues with one of these labels.
+	Labels []string `key:"labels"`
+	// Issues with one of these values in the board's Size or Estimate, or in a label such as `size/S`.
+	Size []string `key:"size"`
+	// Issues with one of these values in the board's Priority, or in a label such as `P0` or `priority: high`.
+	Priority []string `key:"priority"`
 }
 
 // Account names the vendor quota that some agents share.
@@ -179,6 +200,8 @@ type Limits struct {
 	FruitlessTurns int `key:"fruitless-turns"`
 	// A pull request is parked after this many rounds of fixes.
 	FixRounds int `key:"fix-rounds"`
+	// The turns that a pull request gets for what review bots find. They are no rounds of fixes, and park nothing.
+	BotRounds int `key:"bot-rounds"`
 	// An item is parked after this many turns in all.
 	ItemTurns int `key:"item-turns"`
 	// The longest that `setup` and `verify` may take on one checkout.
@@ -221,11 +244,11 @@ func DefaultConfig() Config {
 		Limits: Limits{
 			OpenPRs: 10, TurnsPerDay: 50, Turn: 90 * time.Minute, Stall: 20 * time.Minute,
 			FruitlessTurns: 3, FixRounds: 3, ItemTurns: 10, AccountTurns: 3, Context: ContextLimit{Percent: 80},
-			Verify: 30 * time.Minute, VerifyRounds: 3,
+			Verify: 30 * time.Minute, VerifyRounds: 3, BotRounds: 2,
 		},
-		Brief:   BriefConfig{Budget: 16_000},
-		Chains:  ChainConfig{Retries: 1, StartWithin: 30 * time.Minute},
-		Recall:  true,
+		Brief:  BriefConfig{Budget: 16_000},
+		Chains: ChainConfig{Retries: 1, StartWithin: 30 * time.Minute},
+		Recall: true, Escalate: true,
 		Reviews: ReviewsRequested,
 	}
 }

@@ -23,6 +23,8 @@ const (
 	EventHoldCleared  EventType = "hold.cleared"
 	EventParked       EventType = "item.parked"
 	EventUnparked     EventType = "item.unparked"
+	EventEscalated    EventType = "item.escalated" // from its agent to the one in its outcome
+	EventHanded       EventType = "pull.handed"
 	EventFiled        EventType = "item.filed"
 	EventAllowed      EventType = "item.allowed"
 	EventProof        EventType = "proof.ended"
@@ -80,6 +82,7 @@ type Event struct {
 	Since     time.Time `json:"since,omitzero"`      // of a sent pulse: when its first entry became work, if known
 	Fruitless bool      `json:"fruitless,omitempty"` // of an ended pulse: its turn made no progress
 	Spend     Spend     `json:"spend,omitzero"`      // of an ended pulse
+	Rounds    int       `json:"rounds,omitempty"`    // of a proof: as in [Proof]
 }
 
 // Delivered reports whether the event is a claim's end by a pull request, which its Detail names.
@@ -96,7 +99,7 @@ var eventTypes = []EventType{
 	EventParked, EventUnparked, EventJoined, EventLeft, EventCheckin, EventUnreachable, EventCommand, EventAnnounced,
 	EventSunset,
 	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteDropped, EventAtLimit,
-	EventRestored, EventMoved,
+	EventRestored, EventMoved, EventEscalated, EventHanded,
 	EventProof, EventBase, EventTrain, EventRebased, EventCollided, EventApproved, EventSentBack, EventDropped,
 	EventLanding, EventLanded, EventReverted,
 }

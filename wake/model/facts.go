@@ -50,6 +50,7 @@ type Backlog struct {
 	StatusField NodeID
 	Statuses    []Option // none on a board without Status
 	Priorities  []string // highest first
+	Sizes       []string // none if Size is no single-select field
 	Cards       []Card
 }
 
@@ -252,6 +253,7 @@ type Remark struct {
 	At      time.Time
 	Edited  bool
 	Commit  string // what a review looked at
+	Finds   bool   // it starts a thread on the diff, or is a bot's review whose text may hold a finding
 	Outline string // why an opening looks like a chain, if it does
 	Speech
 }
@@ -291,6 +293,7 @@ type Tone string
 const (
 	Praise    Tone = "praise"    // such as LGTM
 	Dismissal Tone = "dismissal" // such as "leave it"
+	ForBot    Tone = "for-bot"   // such as "@dependabot rebase"
 )
 
 // Speech is what a comment means to gh-wake. Only its commands are kept word for word.

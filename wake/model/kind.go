@@ -32,7 +32,7 @@ type Entry struct {
 	Why   string `json:"-"`
 	URL   string `json:"-"` // of the comment or review that calls for it
 
-	By    Login     `json:"-"` // the person who wrote that
+	By    Login     `json:"-"` // the person or review bot that wrote that
 	Since time.Time `json:"-"`
 }
 

@@ -90,6 +90,8 @@ type Proof struct {
 	Repair Repair      `json:"repair,omitzero"`
 	Tests  TestsOfPull `json:"tests,omitzero"`
 	Size   Size        `json:"size,omitzero"`
+	// Rounds counts how often its turn was resumed to mend what verify had found.
+	Rounds int `json:"rounds,omitempty"`
 }
 
 // Repair is the proven pull request that mends a red base.

@@ -154,6 +154,11 @@ type Work struct {
 	Spans  []Span   `json:"spans,omitempty"`
 	Counts Counts   `json:"counts,omitzero"`
 	Parked *Parking `json:"parked,omitempty"`
+
+	Handed     *Handing    `json:"handed,omitempty"`
+	Escalation *Escalation `json:"escalation,omitempty"`
+	// Tried says how its latest turns ended, for the agent to which it may be escalated.
+	Tried []string `json:"tried,omitempty"`
 	// Unheard is the last turn that was counted without a receipt.
 	Unheard PulseID `json:"unheard,omitempty"`
 

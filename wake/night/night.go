@@ -13,18 +13,19 @@ import (
 
 // Night is what the log says of a span of time.
 type Night struct {
-	From, To   time.Time
-	Agents     []Agent
-	Deliveries []Delivery // oldest first
-	Wasted     []Turn     // oldest first
-	Limits     []Limit    // by agent, and then oldest first
-	Turns      int
-	Unanswered int // pulses that no bridge took
-	ToWake     Delays
-	Cost       model.Dollars // of the turns whose harness told it
-	Priced     int           // how many those are
-	Proofs     int           // that ran to an end
-	Flaky      int           // those of them that passed at the second try
+	From, To    time.Time
+	RecordsFrom time.Time // where the agents' records begin
+	Agents      []Agent
+	Deliveries  []Delivery // oldest first
+	Wasted      []Turn     // oldest first
+	Limits      []Limit    // by agent, and then oldest first
+	Turns       int
+	Unanswered  int // pulses that no bridge took
+	ToWake      Delays
+	Cost        model.Dollars // of the turns whose harness told it
+	Priced      int           // how many those are
+	Proofs      int           // that ran to an end
+	Flaky       int           // those of them that passed at the second try
 }
 
 // Agent is one agent's part of a [Night].
@@ -32,6 +33,7 @@ type Agent struct {
 	Name                      model.Name
 	Timeline                  []Stretch // covers the night without a gap
 	Turns, Wasted, Deliveries int
+	Record                    Record
 }
 
 // Delivery is a pull request that ended an agent's claim.
@@ -86,11 +88,16 @@ func (l Log) Night() Night {
 	} else if l.Events[0].At.After(l.From) {
 		night.From = times.Earliest(l.Events[0].At, l.To)
 	}
+	if night.RecordsFrom = night.From; len(l.Events) > 0 {
+		night.RecordsFrom = times.Earliest(night.From, times.Latest(l.Events[0].At, l.To.Add(-recordSpan)))
+	}
+	records := l.records(night.RecordsFrom)
 	var delays []time.Duration
 	for _, agent := range l.agents() {
 		story := l.replay(agent)
 		timeline := timelineOf(story.stretches)
 		line := Agent{Name: agent.Name, Timeline: clipTimeline(timeline, night.From, night.To)}
+		line.Record = records[agent.Name]
 		for _, turn := range story.turns {
 			if turn.To.Before(night.From) {
 				continue

@@ -30,10 +30,10 @@ func FailsItsProof(result model.Receipt) bool {
 		result.Proof.Outcome.AgentCanMend()
 }
 
-// ParkFailing parks an item whose agent has had its rounds to mend a failed proof.
+// ParkFailing escalates or parks an item whose agent has had its rounds to mend a failed proof.
 func ParkFailing(l *ledger.Ledger, lock model.Lock) {
 	if work := l.Work(lock); work.Parked == nil && work.Evidence != nil && work.Evidence.Proof != nil {
-		ledger.Park(l, lock, "its agent could not make verify pass: "+evidence.OfWork(l.World, work).Why)
+		ledger.GiveUp(l, lock, "its agent could not make verify pass: "+evidence.OfWork(l.World, work).Why)
 	}
 }
 

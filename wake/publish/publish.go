@@ -95,7 +95,7 @@ func AfterPush(l *ledger.Ledger, pulse model.Pulse, item model.Item, pushed mode
 	case tracked && item.State == model.Closed:
 		work.Leftovers = (&model.Leftovers{Branch: pushed.Branch, Saved: cmp.Or(pushed.Branch, work.Branch)}).Public()
 		l.PutWork(work)
-	case request.By != "" && pulse.Used.Comments == 0 && item.State == model.Open:
+	case request.By != "" && !request.By.IsBot() && pulse.Used.Comments == 0 && item.State == model.Open:
 		// It is gh-wake that says so. The agent's own word would also settle the comments that it has not seen.
 		l.Enqueue(item.Ref, "", model.Reply{Text: fmt.Sprintf("%s\n\n%s, %s has pushed %.12s for [your request](%s).\n",
 			model.ReplyMark, model.Person(request.By), "`"+pulse.Agent+"`", pushed.Head, request.URL)})

@@ -41,6 +41,9 @@ func NextDue(s model.State, config model.Config, now time.Time) (due time.Time) 
 	// A span that must be exceeded is over a second later.
 	after := func(start time.Time, span time.Duration) { consider(start.Add(span + time.Second)) }
 	for _, work := range s.Work {
+		if work.Escalation.Waits() {
+			after(work.Escalation.At, config.Windows.Stale)
+		}
 		if claim := work.Claim; claim != nil {
 			after(times.Latest(claim.TakenAt, s.Agents[claim.Agent].SeenAt), config.Windows.Stale)
 		} else if work.Pull.IsZero() {

@@ -22,12 +22,12 @@ func brokeDown(receipt model.Receipt, made progress) bool {
 	return (receipt.Setup || receipt.Outage) && !receipt.LoggedOut && made != progressMade
 }
 
-// noteBreakdown reports whether the item is to blame, and then parks it.
+// noteBreakdown reports whether the item is to blame, and then escalates or parks it.
 func noteBreakdown(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) (parked bool) {
 	work, tracked := l.State.Work[pulse.Claimed.Lock()]
 	if tracked && work.Parked == nil && work.Counts.Breakdowns > 0 &&
 		work.Counts.Breakdowns+1 >= l.Config.Limits.FruitlessTurns {
-		ledger.Park(l, work.Lock(), prose.Plural(work.Counts.Breakdowns+1, "turn")+
+		ledger.GiveUp(l, work.Lock(), prose.Plural(work.Counts.Breakdowns+1, "turn")+
 			" broke down on it, and none on other items; the last: "+receipt.Detail)
 		return true
 	}

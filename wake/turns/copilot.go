@@ -111,10 +111,10 @@ func TakeFromCopilot(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt)
 	}
 }
 
-// parkAfterCopilot leaves an item to a person, as a second assignment would start from nothing.
+// parkAfterCopilot leaves an item to another agent or a person, as a second assignment would start from nothing.
 func parkAfterCopilot(l *ledger.Ledger, pulse model.Pulse, why string) {
 	closeTurn(l, pulse, model.Receipt{Outcome: model.TurnFailed, Detail: why})
 	if lock := pulse.Claimed.Lock(); l.Work(lock).Parked == nil {
-		ledger.Park(l, lock, why)
+		ledger.GiveUp(l, lock, why)
 	}
 }

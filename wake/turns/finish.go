@@ -106,6 +106,8 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 		ledger.Decline(l, pulse, receipt)
 	}
 	ledger.RenewGivingUp(l, pulse)
+	noteTry(l, pulse, item, receipt)
+	logSendingBack(l, pulse)
 	judgeWork(l, pulse, item, receipt, made)
 	if pulse.Claimed.Kind == model.KindFix && publish.FailsItsProof(receipt) && item.State == model.Open {
 		publish.ParkFailing(l, lock)

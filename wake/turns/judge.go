@@ -67,11 +67,12 @@ func judgeAgent(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt
 func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt model.Receipt, made progress) {
 	lock, kind := pulse.Claimed.Lock(), pulse.Claimed.Kind
 	work, tracked := l.State.Work[lock]
-	if !tracked || work.Parked != nil || work.Claim != nil && work.Claim.Agent != pulse.Agent {
+	if !tracked || work.Parked != nil || work.Escalation.Waits() ||
+		work.Claim != nil && work.Claim.Agent != pulse.Agent {
 		return
 	}
 	if receipt.Counted() && !pulse.StartedAt.IsZero() && !pulse.Asked {
-		if work.Counts = countsAfter(work.Counts, kind, receipt.Outcome, made); made == progressMade {
+		if work.Counts = countsAfter(work.Counts, pulse, receipt.Outcome, made); made == progressMade {
 			work.WasParked = ""
 		} else if receipt.Outcome == model.Lost && receipt.EndedAt.IsZero() {
 			work.Unheard = pulse.ID
@@ -87,9 +88,9 @@ func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 		!receipt.Leftovers.WasRefused():
 		ledger.ParkAgain(l, lock)
 	case work.Counts.Fruitless >= limits.FruitlessTurns:
-		ledger.Park(l, lock, prose.Plural(work.Counts.Fruitless, "turn")+" in a row made no progress")
+		ledger.GiveUp(l, lock, prose.Plural(work.Counts.Fruitless, "turn")+" in a row made no progress")
 	case work.Counts.Turns >= limits.ItemTurns:
-		ledger.Park(l, lock, work.Counts.Unattended())
+		ledger.GiveUp(l, lock, work.Counts.Unattended())
 	case receipt.Outage && len(l.State.Agents[pulse.Agent].FailedOn) > 1 && work.Counts.Turns == 0 &&
 		made != progressMade && !work.Leftovers.Stranded() && !work.Leftovers.IsSaved():
 		ledger.EndClaim(l, lock, model.EndUnclaimed, "its agent cannot work for now") // or it would gather claims
@@ -121,12 +122,14 @@ func forgiveSleep(l *ledger.Ledger, receipt model.Receipt) {
 }
 
 // countsAfter adds one turn to the counts of an item.
-func countsAfter(c model.Counts, kind model.Kind, outcome model.Outcome, made progress) model.Counts {
+func countsAfter(c model.Counts, pulse model.Pulse, outcome model.Outcome, made progress) model.Counts {
 	if c.Turns++; outcome == model.Lost && made != progressMade {
 		return c // its machine slept or died, so nothing is known of the item
 	}
 	// A turn that died with nothing to show has tried no fix, and counts as fruitless alone.
-	if kind == model.KindFix && (outcome == model.Finished || made != progressNone) {
+	if pulse.Request.By.IsBot() {
+		c.BotRounds++
+	} else if pulse.Claimed.Kind == model.KindFix && (outcome == model.Finished || made != progressNone) {
 		c.FixRounds++
 	}
 	switch made {

@@ -35,6 +35,7 @@ func SettleWork(l *ledger.Ledger, lock model.Lock) {
 			world.Elsewhere(l.World, lock) // what is not read is not renewed
 			ledger.SettleParking(l, work)
 		}
+		ledger.SettleEscalation(l, l.Work(lock))
 		ledger.SettleDelivery(l, l.Work(lock), item)
 		ledger.PushMirror(l, lock)
 	}
@@ -130,7 +131,7 @@ func ParkSpentFixes(l *ledger.Ledger) {
 			// A failed read may hide the word from a person that resets the rounds.
 			if _, needed := work.FixNeeded(l.World, pull); needed && l.AllRead(pull.Ref.Repo) {
 				l.PullsSince(pull.Ref.Repo, l.Began) // an earlier read may lack the last round's push
-				ledger.Park(l, model.Lock{Item: pull.Ref}, reason)
+				ledger.GiveUp(l, model.Lock{Item: pull.Ref}, reason)
 			}
 		}
 	}

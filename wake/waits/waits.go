@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/model"
@@ -194,6 +195,11 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 		wait.Why, wait.Cure = trouble, view
 	case world.Unheard(w, pull) != "":
 		wait.Why, wait.Cure = wait.Why+"; "+world.Unheard(w, pull), view
+	}
+	for _, note := range work.BotNotes(w, pull) {
+		if !strings.Contains(wait.Why, note) {
+			wait.Why += "; " + note
+		}
 	}
 	return wait
 }

@@ -30,6 +30,7 @@ func continuations(w *world.World, agent model.Member) []model.Entry {
 			})
 		}
 	}
+	entries = append(entries, escalated(w, agent)...)
 	for _, ref := range world.Assigned(w, agent) {
 		if item, ok := w.Item(ref); ok && assignedObstacle(w, agent, item).Kind == "" {
 			entries = append(entries, model.Entry{

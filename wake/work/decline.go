@@ -33,7 +33,8 @@ func Wants(w *world.World, agent model.Member, item model.Item) bool {
 	if red := w.State.Proofs.Red; red != nil && red.Issue == item.Ref {
 		return false // it is offered as a repair
 	}
-	return agent.Takes(item) && !Declined(w, agent.Name, model.Entry{Item: item.Ref, Kind: model.KindBacklog})
+	return Unfit(w, agent, item) == "" &&
+		!Declined(w, agent.Name, model.Entry{Item: item.Ref, Kind: model.KindBacklog})
 }
 
 // LastDecline describes a verdict that keeps work from an agent, if there is one.

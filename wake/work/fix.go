@@ -2,7 +2,6 @@ package work
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"example.com/gh-wake/wake/backlog"
@@ -27,7 +26,7 @@ const ChecksFailed = "its checks failed"
 type Trouble struct {
 	Why   string
 	URL   string
-	by    model.Login // the person who wrote what URL leads to
+	by    model.Login // the person or review bot that wrote what URL leads to
 	since time.Time
 }
 
@@ -88,6 +87,11 @@ func fixes(w *world.World, agent model.Member) []model.Entry {
 	var own, left []model.Entry
 	for _, job := range repairs(w) {
 		switch entry := job.entry; {
+		case job.escalation.Waits():
+			if backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind == "" {
+				entry.Why += ", and it was escalated from " + string(job.escalation.From)
+				own = append(own, entry)
+			}
 		case job.owner.Name == agent.Name:
 			if backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind == "" {
 				own = append(own, entry)
@@ -108,6 +112,8 @@ type repair struct {
 	owner    model.Member
 	unlisted bool // its owner has left the roster
 	stale    bool // no turn has been spent on it for the stale time
+
+	escalation *model.Escalation
 }
 
 func repairs(w *world.World) []*repair {
@@ -132,7 +138,7 @@ func newRepair(w *world.World, pull model.Pull, found Trouble) *repair {
 	_, listed := w.Roster().ByName[world.Owner(w, pull)]
 	return &repair{
 		pull: pull, owner: w.Member(world.Owner(w, pull)), unlisted: !listed,
-		stale: w.Age(since) > w.Config.Windows.Stale,
+		stale: w.Age(since) > w.Config.Windows.Stale, escalation: w.Record(pull.Ref).Escalation,
 		entry: model.Entry{
 			Item: pull.Ref, Kind: model.KindFix, Title: pull.Title, Why: found.Why, URL: found.URL, By: found.by,
 			Since: found.since,
@@ -153,7 +159,7 @@ func findFix(w *world.World, pull model.Pull) Trouble {
 	}
 	if issue, ok := world.IssueWork(w, pull); ok {
 		if issue.Claim != nil || issue.Parked != nil || world.Records(w).Turns[issue.Lock()] != "" ||
-			backlog.LeftAsDraft(w, issue) {
+			backlog.LeftAsDraft(w, issue) || issue.Escalation.Waits() {
 			return Trouble{} // whoever has the issue has its pull request
 		}
 		if issue.Pull.IsZero() && TakenOver(w, issue) {
@@ -165,9 +171,9 @@ func findFix(w *world.World, pull model.Pull) Trouble {
 	}
 	found := cmp.Or(TroubleOf(w, pull), unpublishedFix(w, pull))
 	if found.Why != "" && found.URL == "" && LastPusher(w, pull) != "" {
-		return Trouble{} // a person is at work on it, and has asked for nothing
+		found = Trouble{} // a person is at work on it, and has asked for nothing
 	}
-	return found
+	return cmp.Or(withHanding(w, pull, found), findings(w, pull))
 }
 
 // unpublishedFix is the trouble of a fix that its agent has finished, and that is not on GitHub.
@@ -207,21 +213,6 @@ func abandoned(w *world.World, job *repair) bool {
 		left = !woken || owner.HostedBy(model.HostedCopilot)
 	}
 	return left && world.Traced(w, owner.Name)
-}
-
-// suits reports whether a pull request's issue has a label that the agent is limited to.
-func suits(w *world.World, agent model.Member, pull model.Pull) bool {
-	if len(agent.Labels) == 0 {
-		return true
-	}
-	return slices.ContainsFunc(list.With(pull.Closes, w.Record(pull.Ref).Issue),
-		func(ref model.Ref) bool {
-			if ref.IsZero() {
-				return false
-			}
-			item, _ := w.Item(ref)
-			return agent.Takes(item)
-		})
 }
 
 // OutOfRounds says why a pull request gets no further fix.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
@@ -40,16 +39,18 @@ func inPickupOrder(w *world.World, agent model.Member, want QueuePart) []model.E
 	})
 	if missing := want.Limit - len(entries); missing > 0 && want.NewItems {
 		wanted := func(item model.Item) bool { return Wants(w, agent, item) && !want.Skip[model.Lock{Item: item.Ref}] }
-		for _, item := range backlog.FreeItems(w, missing, wanted) {
+		for _, item := range FreeFor(w, agent, missing, wanted) {
 			entries = append(entries, BacklogEntry(w, item))
 		}
 	}
 	return list.Head(entries, want.Limit)
 }
 
-// IsNewItem reports whether an entry waits for the limit on open pull requests. A repair never does.
+// IsNewItem reports whether an entry waits for the limit on open pull requests. A repair never does, nor does an
+// item that was begun.
 func IsNewItem(w *world.World, e model.Entry) bool {
-	return e.Kind.OpensPull() && e.Kind != model.KindRepair && w.State.Work[e.Lock()].Claim == nil
+	record := w.State.Work[e.Lock()]
+	return e.Kind.OpensPull() && e.Kind != model.KindRepair && record.Claim == nil && !record.Escalation.Waits()
 }
 
 // Duties lists the work that is this agent's in particular.

@@ -29,6 +29,9 @@ func Tasks(w *world.World, agent model.Member) (entries []model.Entry) {
 			}
 		}
 	}
+	slices.SortStableFunc(entries, func(a, b model.Entry) int {
+		return Preference(w, agent, b) - Preference(w, agent, a)
+	})
 	return entries
 }
 
@@ -37,5 +40,6 @@ func MayTake(w *world.World, agent model.Member, task *model.Task, item model.It
 	item.Labels = slices.Concat(item.Labels, task.Labels)
 	named, known := w.Roster().Find(task.Agent)
 	return (task.Agent == "" || known && named.Name == agent.Leader) &&
-		(task.Family == "" || prose.SameName(task.Family, agent.Family)) && (task.Agent != "" || agent.Takes(item))
+		(task.Family == "" || prose.SameName(task.Family, agent.Family)) &&
+		(task.Agent != "" || Unfit(w, agent, item) == "")
 }

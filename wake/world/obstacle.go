@@ -32,6 +32,8 @@ const (
 	ExcludedUntrusted   Exclusion = "by a stranger"
 	ExcludedChain       Exclusion = "in a chain"
 	ExcludedUnreadable  Exclusion = "unreadable"
+	ExcludedDashboard   Exclusion = "bot's dashboard"
+	ExcludedEscalated   Exclusion = "escalated"
 	ExcludedOtherLabels Exclusion = "not for this agent"
 )
 

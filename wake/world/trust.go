@@ -122,6 +122,9 @@ func TitleOf(w *World, item model.Item) string {
 
 // VouchedFor reports whether an item's own text may go into a prompt.
 func VouchedFor(w *World, item model.Item) bool {
+	if handedAsItIs(w, item) {
+		return true
+	}
 	return Untrusted(w, item).Kind == "" || slices.ContainsFunc(w.Roster().Members, func(m model.Member) bool {
 		return m.OwnLogin != "" && StillTrusted(w, m, item)
 	})

@@ -16,6 +16,7 @@ import (
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/work"
 )
 
 func (x *exam) config(ctx context.Context) {
@@ -121,6 +122,9 @@ func (x *exam) board(ctx context.Context) {
 	} else if work := wanted.WorkingStatus; columns != nil && len(work) > 0 && !slices.ContainsFunc(work, columns.Has) {
 		x.warn("name a column under backlog.working-status in "+config.RepoPath,
 			"a claim moves no card, as none of %q stands for work under way", columns)
+	}
+	for _, problem := range work.UnknownValues(x.settings.Config, x.backlog, false) {
+		x.broken(fault.Misused, "mend the value, or add it to the board", "%s", problem)
 	}
 	result, err := x.dryRun.Preview(ctx, wake.Queue{Limit: 1})
 	if err = result.Failure(err); err != nil {

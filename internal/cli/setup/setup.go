@@ -84,6 +84,11 @@ func (w *Wizard) Run(ctx context.Context) (err error) {
 	} else if allow {
 		settings.text = withCISecrets(settings.text)
 	}
+	bots, err := w.chooseReviewBots(ctx, existing)
+	if err != nil {
+		return err
+	}
+	settings.text += bots
 	proof, err := w.chooseProof(ctx, existing, settings)
 	if err != nil {
 		return err

@@ -10,28 +10,30 @@ import (
 
 // JSON is the documented shape of a report. What is unknown is null, and an empty list is [].
 type JSON struct {
-	Agents     []agentJSON    `json:"agents"`
-	Chains     []view.Chain   `json:"chains"`
-	Cost       *costJSON      `json:"cost"`
-	Flaky      int            `json:"flakyProofs"`
-	From       string         `json:"from"`
-	Limits     []limitJSON    `json:"limits"`
-	Problems   []string       `json:"problems"`
-	Deliveries []deliveryJSON `json:"pullRequests"`
-	Repo       model.Repo     `json:"repo"`
-	Said       []saidJSON     `json:"reports"`
-	Unseen     []unseenJSON   `json:"reportsElsewhere"`
-	To         string         `json:"to"`
-	Turns      int            `json:"turns"`
-	Unanswered int            `json:"unansweredPulses"`
-	Waiting    []waitJSON     `json:"waiting"`
-	Wasted     []turnJSON     `json:"wastedTurns"`
-	ToWake     delaysJSON     `json:"workToWake"`
+	Agents      []agentJSON    `json:"agents"`
+	Chains      []view.Chain   `json:"chains"`
+	Cost        *costJSON      `json:"cost"`
+	Flaky       int            `json:"flakyProofs"`
+	From        string         `json:"from"`
+	Limits      []limitJSON    `json:"limits"`
+	Problems    []string       `json:"problems"`
+	Deliveries  []deliveryJSON `json:"pullRequests"`
+	RecordsFrom string         `json:"recordsFrom"`
+	Repo        model.Repo     `json:"repo"`
+	Said        []saidJSON     `json:"reports"`
+	Unseen      []unseenJSON   `json:"reportsElsewhere"`
+	To          string         `json:"to"`
+	Turns       int            `json:"turns"`
+	Unanswered  int            `json:"unansweredPulses"`
+	Waiting     []waitJSON     `json:"waiting"`
+	Wasted      []turnJSON     `json:"wastedTurns"`
+	ToWake      delaysJSON     `json:"workToWake"`
 }
 
 type agentJSON struct {
 	Name       model.Name            `json:"name"`
 	Deliveries int                   `json:"pullRequests"`
+	Record     recordJSON            `json:"record"`
 	Seconds    map[night.Doing]int64 `json:"seconds"`
 	Timeline   []stretchJSON         `json:"timeline"`
 	Turns      int                   `json:"turns"`
@@ -107,7 +109,7 @@ func (r Report) JSON() JSON {
 	shape := JSON{
 		Repo: r.Repo, From: stamp(r.Night.From), To: stamp(r.Night.To), Turns: r.Night.Turns,
 		Unanswered: r.Night.Unanswered, Problems: view.OrEmpty(r.Problems), Flaky: r.Night.Flaky,
-		Chains: view.ChainsJSON(r.Chains),
+		Chains: view.ChainsJSON(r.Chains), RecordsFrom: stamp(r.Night.RecordsFrom),
 		Waiting: view.Mapped(r.Waiting, func(w model.Wait) waitJSON {
 			return waitJSON{view.OrNull(w.Agent), w.Cure, view.OrNull(w.Item), w.Kind, w.Why}
 		}),
@@ -136,7 +138,7 @@ func (r Report) JSON() JSON {
 func newAgentJSON(agent night.Agent) agentJSON {
 	shape := agentJSON{
 		Name: agent.Name, Deliveries: agent.Deliveries, Turns: agent.Turns, Wasted: agent.Wasted,
-		Seconds: map[night.Doing]int64{},
+		Seconds: map[night.Doing]int64{}, Record: newRecordJSON(agent.Record),
 		Timeline: view.Mapped(agent.Timeline, func(s night.Stretch) stretchJSON {
 			return stretchJSON{stamp(s.From), s.Doing, stamp(s.To)}
 		}),

@@ -35,6 +35,7 @@ func (r Report) Markdown(out io.Writer) error {
 		m.line("- %s: %s", handoff.Literal(f.Label), f.Value)
 	}
 	m.agents()
+	m.table(r.records())
 	m.limits()
 	m.deliveries()
 	m.wasted()

@@ -10,10 +10,11 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/night"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/night"
 )
 
 func hour(h int) time.Time { return time.Date(2026, 3, 1, h, 0, 0, 0, time.UTC) }
@@ -127,4 +128,14 @@ func TestItShowsThisMachinesReportsAndSaysWhereTheOthersAre(t *testing.T) {
 	kept.Private = true
 	private.AddReports(events, kept)
 	rendered(t, private.Markdown, "2 turns of bo: its last report on each item is a comment there")
+}
+
+func TestEveryFormatShowsTheRecords(t *testing.T) {
+	r := reportOf("text")
+	rendered(t, r.encode, `"record":{"costPerLandedUsd":null,`)
+	r.Night.RecordsFrom = hour(0)
+	r.Night.Agents[0].Record = night.Record{Proved: 5, FirstTry: 3, Landed: 4, SentBack: 2, Reverted: 1, Cost: 10}
+	rendered(t, r.Markdown, "## Records since 1 Mar", "| ada | 3 of 5 | 4 | 2 | 1 | 0 | $2.50 |")
+	rendered(t, r.HTML, "<td>3 of 5</td><td>4</td><td>2</td><td>1</td><td>0</td><td>$2.50</td>")
+	rendered(t, r.encode, `{"costPerLandedUsd":2.5,"escalated":0,"landed":4,"proofs":5,"provenAtFirstTry":3,"reverted":1,"sentBack":2}`)
 }

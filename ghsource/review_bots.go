@@ -1,0 +1,33 @@
+package ghsource
+
+import (
+	"context"
+	"slices"
+
+	"example.com/gh-wake/wake/model"
+)
+
+// ReviewBots lists the Apps that have given more than an approval on home's latest pull requests.
+func (c *Client) ReviewBots(ctx context.Context) (bots []model.Login, err error) {
+	type review struct {
+		Author actor
+		State  string
+	}
+	var q inRepo[struct {
+		PullRequests nodes[struct {
+			Reviews nodes[review] `graphql:"reviews(first: 10)"`
+		}] `graphql:"pullRequests(first: 30, orderBy: {field: CREATED_AT, direction: DESC})"`
+	}]
+	if err := c.home.query(ctx, &q, repoVariables(c.Site.Repo), nil); err != nil {
+		return nil, wrap(err, "reading the reviews of %s", c.Site.Repo)
+	}
+	for _, pull := range q.Repository.PullRequests.Nodes {
+		for _, given := range pull.Reviews.Nodes {
+			if login := given.Author.login(); login.IsBot() && verdicts[given.State] != model.Approve {
+				bots = append(bots, login)
+			}
+		}
+	}
+	slices.Sort(bots)
+	return slices.Compact(bots), nil
+}
