@@ -53,6 +53,13 @@ func (c *Client) dispatch(ctx context.Context, summons model.Summons) error {
 	return wrap(err, "dispatching %s", file)
 }
 
+// RequestTick starts a run of the workflow that ticks.
+func (c *Client) RequestTick(ctx context.Context, request model.TickRequest) error {
+	_, err := c.home.rest.Actions.CreateWorkflowDispatchEventByFileName(ctx, c.Site.Repo.Owner(), c.Site.Repo.Name(),
+		model.TickWorkflow, github.CreateWorkflowDispatchEventRequest{Ref: request.Branch})
+	return wrap(err, "starting %s", model.TickWorkflow)
+}
+
 // CopilotID returns Copilot's id, or a [fault.Denied] error if the token cannot assign it in a repository.
 func (c *Client) CopilotID(ctx context.Context, repo model.Repo) (id model.NodeID, err error) {
 	type candidate struct {

@@ -2,7 +2,9 @@ package handoff
 
 import (
 	"fmt"
+	"strings"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 )
@@ -31,10 +33,33 @@ func (p Page) Comment(w model.Write, comment model.AgentComment) string {
 // Question returns what an agent asks.
 func (p Page) Question(w model.Write, question model.Question) string {
 	how := "_The work waits until somebody with write access replies here._"
-	if question.Mention != "" {
-		how = "_To be heard, mention " + code("@"+question.Mention) + " in your reply._"
+	if question.GoesOn {
+		how = "_No work waits for this. A reply from somebody with write access reaches the agent._"
 	}
-	return relayed(markdown.RelayMark(w, "", ""), w, "asks:", question.Text, how)
+	if question.Handoff != "" {
+		head := fmt.Sprintf("**%s** asks in its handoff:", Literal(question.Handoff))
+		return Keyed(blocks(model.ReplyMark, head, question.Text, how, mentions(question.To))+"\n", w)
+	}
+	return relayed(markdown.RelayMark(w, "", ""), w, "asks:", question.Text, how, mentions(question.To))
+}
+
+func mentions(people []model.Login) string {
+	return strings.Join(list.Map(people, func(login model.Login) string { return "@" + string(login) }), " ")
+}
+
+// Answer returns what a person has answered outside GitHub.
+func (p Page) Answer(answer model.PersonsAnswer) string {
+	head := fmt.Sprintf("**%s** answers %s:", Literal(answer.By), Literal(answer.To))
+	return blocks(model.ReplyMark, head, Quote(answer.Text)) + "\n"
+}
+
+// Call returns the comment that notifies a person. It repeats what waits, since a phone shows no more.
+func (p Page) Call(call model.CallNote) string {
+	how := "_Reply here to answer._"
+	if call.Kind != model.WaitQuestion {
+		how = "_The comment above says how to go on._"
+	}
+	return blocks(model.ReplyMark, mentions([]model.Login{call.Login})+", "+Literal(call.Why), how) + "\n"
 }
 
 // Review returns an agent's review, which reads the same as a comment.

@@ -2,7 +2,6 @@ package wake
 
 import (
 	"cmp"
-	"fmt"
 
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/ledger"
@@ -54,21 +53,12 @@ func (c Ask) apply(d *decision) error {
 	} else if world.Publishing(d.World, s.Lock.Item) {
 		return fault.Denied.Errorf("the work on %s is handed in already; ask on its pull request", s.Lock.Item)
 	}
-	text := c.Text + "\n"
-	for i, option := range c.Options {
-		text += fmt.Sprintf("\n%d. %s", i+1, prose.OneLine(option))
-	}
-	question := model.Question{Text: publish.FitToPost(d.World, text, model.MaxTextBytes)}
-	if s.Lock.Duty == model.DutyReply {
-		// The question is the reply that was asked for, so nothing is left to resume.
-		question.Mention = s.Handle()
+	// In a reply the question is what was asked for, so nothing is left to resume.
+	parks := s.Lock.Duty != model.DutyReply
+	if !parks {
 		ledger.NoteAsked(d.Ledger, s.Lock)
 		ledger.EndClaim(d.Ledger, s.Lock, model.EndDone, "")
-	} else {
-		d.Leniently(func() {
-			ledger.ParkForPerson(d.Ledger, s.Lock, model.WaitQuestion, string(s.Name)+" asks: "+c.Text)
-		})
 	}
-	d.Enqueue(s.Lock.Item, s.Name, question)
+	publish.Inquire(d.Ledger, s.Lock, model.Inquiry{Agent: s.Name, Text: c.Text, Options: c.Options, Parks: parks})
 	return nil
 }

@@ -248,7 +248,9 @@ func (g *github) send(w model.Write) wake.Sent {
 	case model.AgentComment:
 		post(markdown.RelayMark(w, "", "") + "\n\n" + message.Text)
 	case model.Question:
-		post(markdown.RelayMark(w, "", "") + "\n\n" + message.Text)
+		if message.Handoff == "" {
+			post(markdown.RelayMark(w, "", "") + "\n\n" + message.Text)
+		}
 	case model.AgentReview:
 		post(markdown.RelayMark(w, message.Verdict, message.Head) + "\n\n" + message.Text)
 	case model.NewIssue:

@@ -108,6 +108,7 @@ func (s *scenario) commit(plan wake.Plan) wake.Plan {
 		switch effect := effect.(type) {
 		case model.Summons:
 			summonses = append(summonses, effect)
+		case model.TickRequest:
 		case model.BuildOrder:
 			if !s.readOnly {
 				s.do(s.build(effect))

@@ -7,6 +7,7 @@ import (
 	"example.com/gh-wake/wake/handover"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/publish"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/world"
 )
@@ -55,6 +56,7 @@ func (c Sunset) apply(d *decision) error {
 		defer d.PutAgent(agent.Name, state)
 	}
 	handoff = handover.Write(d.Ledger, handoff, model.Ref{})
+	publish.AskFromHandoff(d.Ledger, handoff)
 	if c.Release {
 		for _, work := range world.ClaimsOf(d.World, agent.Name) {
 			d.Leniently(func() { ledger.ReleaseAtSunset(d.Ledger, work, handoff.Notes) })

@@ -24,6 +24,7 @@ func (c Tick) apply(d *decision) error {
 	if world.WhyInherited(d.World) == "" {
 		settle(d)
 		ledger.AnnouncePulls(d.Ledger)
+		ledger.MakeCalls(d.Ledger)
 		publish.ShowEvidence(d.Ledger)
 		publish.ReviewOutbox(d.Ledger, func(model.Write) bool { return true })
 	}

@@ -129,8 +129,8 @@ func TestAQuestionFreesItsAgentUntilAWriterReplies(t *testing.T) {
 		s.wantRefusal(ask, fault.Denied, "a turn has only one")
 		s.finish("bo", wake.Finish{})
 		equal(t, "the question", lastSent[model.Question](s).Text, "Which store?\n\n1. SQLite\n2. Plain files")
-		equal(t, "status", s.wantWaits("question 1")[0].Why, "bo asks: Which store?")
 		equal(t, "what counts", fmt.Sprint(s.work(1).Counts, len(s.state.Backoffs), s.state.Agents["bo"].Fruitless), "{0 0 0 0 0} 0 []")
+		equal(t, "status", s.wantWaits("question 1")[0].Why, "bo asks: Which store? (1) SQLite (2) Plain files")
 		s.wait(day)
 		return s
 	}

@@ -30,6 +30,7 @@ func sections(s Sources) ([]section, error) {
 			name: "findings", heading: "Findings to weigh", body: findings(s.Findings), rank: rankCause, rest: onGitHub,
 		},
 		{name: "tried", heading: "What was tried", body: tried(s.Tried), rank: rankCause, rest: "see gh wake why"},
+		{name: "answers", heading: "What was asked", body: questions(s.Questions), rank: rankCause, rest: onGitHub},
 		{name: "state", heading: "Where it stands", body: standing(s.Standing), rank: rankCause, rest: onGitHub},
 		{
 			name: "evidence", heading: "What its proof has shown", body: evidenceOf(s.Material), rank: rankCause,

@@ -12,7 +12,8 @@ var mcpCommand = command{
 	Short: "Serve an agent's verbs and its queue over MCP",
 	Long: `Speaks MCP on standard input and output. Its tools are the verbs read, say, ask, review, file, verify, submit and
 sunset, and who_is_online, list_queue, why, next_item and claim_item. A turn that the bridge starts is given
-this server, with unclaim, hold, checkin, brief and status in place of the last two.`,
+this server, with unclaim, hold, checkin, brief and status in place of the last two.
+A server that speaks for no agent also has status and answer.`,
 	Example: `  gh wake mcp --as ada
   claude mcp add wake -- gh wake mcp --as ada`,
 	Adjust: func(_ *app, cmd *cobra.Command) { cmd.Flag("turn").Hidden = true },
@@ -24,7 +25,8 @@ type mcpOptions struct {
 }
 
 func (opts mcpOptions) run(a *app) error {
-	return mcp.Serve(a.Ctx, opts.InTurn || a.confined, func() (verbs.Caller, error) {
+	as, err := a.declared() // each call reports a bad name
+	return mcp.Serve(a.Ctx, opts.InTurn || a.confined, as == "" && err == nil, func() (verbs.Caller, error) {
 		caller, err := a.caller()
 		if err == nil {
 			caller.Engine.Refresh() // a call is a command, which sees GitHub as it is now

@@ -66,6 +66,8 @@ func (v value) storeByType(field any) {
 		*to = parsed(v, model.ParseRepo)
 	case *model.Login:
 		*to = parsed(v, model.ParseLogin)
+	case *[]model.Login:
+		*to = each(v, model.ParseLogin)
 	case *model.Dollars:
 		*to = parsed(v, parseDollars)
 	case *model.ContextLimit:

@@ -100,6 +100,10 @@ func (e *Engine) apply(
 			receipt = e.build(ctx, effect)
 		case model.Summons:
 			receipt, warning = e.summon(ctx, effect)
+		case model.TickRequest:
+			if err := e.source.RequestTick(ctx, effect); err != nil {
+				warning = err.Error() + "; you are notified by its next run"
+			}
 		case model.Assigning:
 			receipt, warning = e.mirror(effect, effect.Item, func() error { return e.source.Assign(ctx, effect) })
 		case model.Moving:

@@ -47,6 +47,10 @@ func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, err
 		return e.source.Post(ctx, w, page.Comment(w, message))
 	case model.Question:
 		return e.source.Post(ctx, w, page.Question(w, message))
+	case model.PersonsAnswer:
+		return e.source.Post(ctx, w, handoff.Keyed(page.Answer(message), w))
+	case model.CallNote:
+		return e.source.Post(ctx, w, handoff.Keyed(page.Call(message), w))
 	case model.AgentReview:
 		return e.source.PostReview(ctx, w, message, page.Review(w, message))
 	case model.EvidenceNote:

@@ -53,6 +53,7 @@ const (
 	InsideTurn                 // to a confined turn, also as a tool
 	Everywhere                 // that, and as a tool outside a turn
 	OutsideTurn                // only as a tool outside a turn, since a turn has its item and takes no other
+	PersonOnly                 // only as a tool of a server that speaks for no agent
 )
 
 // Description is all that the fronts know of a verb.
@@ -72,11 +73,13 @@ type Description struct {
 
 // All lists the verbs.
 func All() []Description {
-	return slices.Concat(speakVerbs, workVerbs, sunsetVerbs, claimVerbs, steerVerbs, lookVerbs)
+	return slices.Concat(speakVerbs, workVerbs, sunsetVerbs, claimVerbs, steerVerbs, answerVerbs, lookVerbs)
 }
 
 // InTurn reports whether a confined turn may use the verb.
-func (d Description) InTurn() bool { return d.Reach != CommandOnly && d.Reach != OutsideTurn }
+func (d Description) InTurn() bool {
+	return d.Reach == CommandInTurn || d.Reach == InsideTurn || d.Reach == Everywhere
+}
 
 // ToolName returns the verb's name in MCP and on the channel.
 func (d Description) ToolName() string { return cmp.Or(d.Name, d.command()) }

@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/evidence"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/signals"
@@ -132,6 +133,16 @@ func itemEvidence(w *world.World, item model.Item) (lines []string) {
 		if closer.State == model.Open && closer.Ref.Repo == item.Ref.Repo {
 			add("the open pull request %s would close it", closer.Ref)
 		}
+	}
+	for _, lock := range model.LocksOf(item.Ref) {
+		asking := w.Work(lock)
+		for _, q := range list.Only(asking.Questions, asking.Waits) {
+			add("%s", waits.OfQuestion(item.Ref, q).Why)
+		}
+	}
+	for _, call := range list.Only(w.State.Team.Calls, func(c model.Call) bool { return c.Item == item.Ref }) {
+		add("GitHub has not notified %s, under whose login that was posted; a run of the workflow %s does",
+			model.Person(call.Login), model.TickWorkflow)
 	}
 	if counts := record.Counts; counts.Fruitless > 0 {
 		add("%s since a person touched it, the last %d without progress", prose.Plural(counts.Turns, "turn"),

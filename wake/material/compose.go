@@ -31,6 +31,8 @@ type Material struct {
 	Lineage  *Lineage // of a chain's task
 	Issue    *Related // what the pull request of a fix or review is for
 	Parent   *Related // of the item or else of Issue; it has no Body
+	// Questions are what agents have asked about it, with the answers.
+	Questions []model.Inquiry
 	// Commands prove the work, and Red is set while the base fails them, or a check, by itself.
 	Commands model.Commands
 	Red      *model.RedBase
@@ -77,7 +79,7 @@ func ForTurn(w *world.World, turn model.Turn) *Material {
 	if m.Standing = handover.Standing(w, w.Record(ref)); turn.Entry.Lock().Duty != model.DutyWork {
 		m.Standing = model.Standing{}
 	}
-	m.Lineage = lineage(w, ref)
+	m.Lineage, m.Questions = lineage(w, ref), questionsOn(w, ref)
 	m.Cause, m.Thread = quotes(w, m, agent, item, text)
 	if rejected := w.Record(ref).Rejected; !rejected.IsZero() && turn.Entry.Kind.OpensPull() {
 		m.Cause = append(m.Cause, peopleOn(w, m, rejected, time.Time{})...)

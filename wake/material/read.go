@@ -122,6 +122,10 @@ func Read(w *world.World, item model.Item, text model.Text, own model.Ref) *Read
 			r.add(quote)
 		}
 	}
+	if answers := givenAnswers(w, item); len(answers) > 0 {
+		r.Comments = append(r.Comments, answers...)
+		slices.SortStableFunc(r.Comments, func(a, b Quote) int { return a.At.Compare(b.At) })
+	}
 	if item.IsPull {
 		readPull(w, r, text.Branch, own)
 	}

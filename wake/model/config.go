@@ -28,6 +28,9 @@ type Config struct {
 	Escalate bool `key:"escalate"`
 	// Where [agents' reports](briefs.md#reports) are posted: in `private` repositories, `on` in all, or `off`.
 	Reports *bool `key:"reports" form:"reports"` // nil for private
+	// The logins that are [mentioned](asking.md#who-is-notified) when an agent asks or a plan waits. By default the
+	// issue's author and whoever runs the agent.
+	Mention []Login `key:"mention"`
 	// Further [paths whose change waits for a writer](publishing.md#protected-paths), as patterns such as `deploy/**`.
 	Protect []string `key:"protect" form:"[]protected"`
 	// What prepares a clean checkout for `verify`, such as `npm ci`. Each is a line for the shell.

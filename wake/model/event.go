@@ -27,6 +27,8 @@ const (
 	EventHanded       EventType = "pull.handed"
 	EventFiled        EventType = "item.filed"
 	EventAllowed      EventType = "item.allowed"
+	EventAnswered     EventType = "question.answered"
+	EventPlan         EventType = "plan.moved"
 	EventProof        EventType = "proof.ended"
 	EventBase         EventType = "proof.base"
 	EventTrain        EventType = "train.built"
@@ -100,6 +102,7 @@ var eventTypes = []EventType{
 	EventSunset,
 	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteDropped, EventAtLimit,
 	EventRestored, EventMoved, EventEscalated, EventHanded,
+	EventAnswered, EventPlan,
 	EventProof, EventBase, EventTrain, EventRebased, EventCollided, EventApproved, EventSentBack, EventDropped,
 	EventLanding, EventLanded, EventReverted,
 }

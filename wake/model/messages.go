@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -17,6 +18,8 @@ var messageKinds = map[messageKind]func(json.RawMessage) (Message, error){
 	ProtectedNote{}.kind(): decodeMessage[ProtectedNote],
 	AgentComment{}.kind():  decodeMessage[AgentComment],
 	Question{}.kind():      decodeMessage[Question],
+	PersonsAnswer{}.kind(): decodeMessage[PersonsAnswer],
+	CallNote{}.kind():      decodeMessage[CallNote],
 	AgentReview{}.kind():   decodeMessage[AgentReview],
 	EvidenceNote{}.kind():  decodeMessage[EvidenceNote],
 	RepairIssue{}.kind():   decodeMessage[RepairIssue],
@@ -177,13 +180,19 @@ func (r Reply) describe(Write) string {
 // Question is the [Message] of wake.Ask.
 type Question struct {
 	Text string `json:"text"` // with its numbered options
-	// Mention is the handle that an answer must name, where no work waits for it.
-	Mention string `json:"mention,omitempty"`
+	// GoesOn means that no work waits for the answer.
+	GoesOn bool    `json:"goesOn,omitempty"`
+	To     []Login `json:"to,omitempty"` // the people whom it mentions
+	// Handoff names the agent in whose handoff it stood. gh-wake then speaks, as the agent's own word would
+	// settle the comments that it leaves to its successor.
+	Handoff Name `json:"handoff,omitempty"`
 }
 
 func (Question) kind() messageKind { return "question" }
 
-func (Question) describe(w Write) string { return "the question of " + string(w.Agent) }
+func (q Question) describe(w Write) string {
+	return "the question of " + string(cmp.Or(w.Agent, q.Handoff))
+}
 
 // AgentComment is the [Message] of wake.Say, and of a submission that is an answer.
 type AgentComment struct {

@@ -52,6 +52,7 @@ type Team struct {
 	Applied  []Applied `json:"applied,omitempty"`
 	Exposed  []Exposed `json:"exposed,omitempty"` // one for each repository
 	Building BuildHour `json:"building,omitzero"`
+	Calls    []Call    `json:"calls,omitempty"`
 	// Unpublished has the notices of items that were closed with work that no pull request has.
 	Unpublished []Notice `json:"unpublished,omitempty"`
 }
@@ -159,6 +160,8 @@ type Work struct {
 	Escalation *Escalation `json:"escalation,omitempty"`
 	// Tried says how its latest turns ended, for the agent to which it may be escalated.
 	Tried []string `json:"tried,omitempty"`
+	// Questions are the latest that were asked under this lock, oldest first.
+	Questions []Inquiry `json:"questions,omitempty"`
 	// Unheard is the last turn that was counted without a receipt.
 	Unheard PulseID `json:"unheard,omitempty"`
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 )
@@ -30,7 +31,7 @@ func (n Notice) Cure() string {
 	case WaitProtected:
 		return "gh wake allow " + n.Item.String()
 	case WaitQuestion:
-		return issueCommand("comment", n.Item)
+		return "gh wake answer " + cmp.Or(n.Item.String(), string(n.Agent)) + " TEXT"
 	case WaitUnpublished:
 		return issueCommand("reopen", n.Item)
 	case WaitRedBase:

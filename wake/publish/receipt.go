@@ -137,6 +137,9 @@ const keptRelays = 20
 
 // noteRelayed follows the arrival of an agent's words.
 func noteRelayed(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
+	if w.Agent == "" {
+		return
+	}
 	// What was read before they were there would call for them again.
 	l.ActivitySince(w.Item.Repo, times.Earliest(receipt.At.Add(model.ClockSlack), l.Began))
 	if _, isPull := l.OpenPull(w.Item); isPull {

@@ -30,7 +30,7 @@ type Sum struct {
 
 // gh-wake's own workflow and its relay say nothing about a change. Either may have been renamed.
 const (
-	ownWorkflow = "wake.yml"
+	ownWorkflow = model.TickWorkflow
 	relayJob    = "Ask for a tick"
 )
 

@@ -117,6 +117,9 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 		handover.MarkRead(l, pulse)
 	}
 	handover.AfterTurn(l, pulse, item, receipt)
+	if all := l.State.Handoffs[agent.Name]; receipt.Sunset != nil && len(all) > 0 {
+		publish.AskFromHandoff(l, all[len(all)-1])
+	}
 }
 
 // readIsEnough reports whether a pull request needs no further turn, now that one has read its comments.

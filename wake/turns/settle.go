@@ -8,6 +8,7 @@ import (
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/publish"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/times"
 	"example.com/gh-wake/wake/work"
@@ -16,6 +17,7 @@ import (
 
 // SettleWork brings one item's record up to date with GitHub and the clock.
 func SettleWork(l *ledger.Ledger, lock model.Lock) {
+	publish.SettleQuestions(l, lock)
 	work := forgetAnswered(l, l.Work(lock))
 	item, ok := l.Item(lock.Item)
 	switch {

@@ -20,7 +20,7 @@ const NoReviewer = "it has no reviewer"
 
 // All lists what the state alone shows to be waiting for a person.
 func All(w *world.World) (waits []model.Wait) {
-	waits = append(parkedFor(w, model.WaitProtected, model.WaitQuestion), outboxWaits(w)...)
+	waits = slices.Concat(questions(w), parkedFor(w, model.WaitProtected), outboxWaits(w))
 	for _, hold := range w.State.Team.Holds {
 		if hold.Account == "" && hold.ExpiresAt.IsZero() {
 			waits = append(waits, model.Wait{Kind: model.WaitHold, Why: hold.String(), Cure: "gh wake resume --all"})

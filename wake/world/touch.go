@@ -18,7 +18,10 @@ func Touched(w *World, ref model.Ref, since model.Moment) bool {
 		// Mirrors assign and unassign under a person's token.
 		mirrored := change.Kind == model.Unassigned ||
 			change.Kind == model.Assigned && (work.Parked == nil || work.Mirror.Assigns(change.Assignee))
-		return !mirrored && since.Precedes(change.ID, change.At) &&
+		// Sorting an item answers no question.
+		sorted := (change.Kind == model.Labeled || change.Kind == model.Unlabeled) && work.Parked != nil &&
+			work.Parked.Awaits == model.WaitQuestion
+		return !mirrored && !sorted && since.Precedes(change.ID, change.At) &&
 			ActedInPerson(w, ref, change.Actor, change.ID, change.At)
 	})
 }

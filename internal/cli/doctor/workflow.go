@@ -23,7 +23,8 @@ func (x *exam) workflow(ctx context.Context) {
 		x.noteError(Warning, err)
 		return
 	} else if text == nil {
-		x.pass("there is no %s, so only a running bridge looks for work", config.WorkflowPath)
+		x.pass("there is no %s, so only a running bridge looks for work, "+
+			"and GitHub does not notify you of a question that is posted under your own login", config.WorkflowPath)
 		return
 	}
 	schedule, err := x.source.Schedule(ctx, name)

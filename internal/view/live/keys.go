@@ -42,6 +42,7 @@ func (m *screen) keyMap() []binding {
 			onAgent(wake.SetHold{Agent: agent, For: holdSpan, As: m.As})},
 		{"r", "resume", "resume the row's agent", onAgent(wake.Resume{Agent: agent, As: m.As})},
 		{"p", "pulse", "wake the row's agent now", onAgent(wake.Nudge{Agent: agent, As: m.As})},
+		{"a", "", "answer the row's question", m.beginAnswer},
 		{"H", "", "hold every agent until resumed", send(wake.SetHold{As: m.As})},
 		{"R", "", "resume every agent", send(wake.Resume{As: m.As})},
 		{"o, enter", "open", "open the row's item in the browser", m.open},

@@ -70,6 +70,9 @@ func (m *screen) footer() (lines []string) {
 		said := m.wrap(m.notice.text, m.notice.tone, 3)
 		lines = append(lines[:max(0, len(lines)-len(said))], said...)
 	}
+	if m.answer != nil {
+		return append(lines, m.answerLine())
+	}
 	var hints []string
 	for _, b := range m.keyMap() {
 		if key, _, _ := strings.Cut(b.keys, ","); b.hint != "" {

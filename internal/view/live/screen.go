@@ -6,6 +6,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"example.com/gh-wake/wake"
 )
 
 const (
@@ -24,6 +25,7 @@ type screen struct {
 	rows      []row // of all sections, in order
 	cursor    int
 	showsHelp bool
+	answer    *wake.GiveAnswer // while it is being typed
 
 	polls     int       // under way
 	checkedAt time.Time // when the last poll that succeeded ended
@@ -59,7 +61,14 @@ func (m *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
+	case tea.PasteMsg:
+		if m.answer != nil {
+			m.answer.Text += msg.Content
+		}
 	case tea.KeyPressMsg:
+		if m.answer != nil {
+			return m, m.typeAnswer(msg)
+		}
 		return m, m.press(msg.String())
 	case update:
 		return m, msg()

@@ -22,6 +22,7 @@ type row struct {
 	id      string // the same from frame to frame
 	agent   model.Name
 	item    model.Ref
+	asks    bool      // it is a question
 	since   time.Time // shown as an age before the cells, unless zero
 	cells   []cell
 	details []string // shown while the row is selected
@@ -52,10 +53,14 @@ func joinFilled(separator string, parts ...string) string {
 func waiting(f *Frame) section {
 	s := section{title: "WAITING FOR A PERSON"}
 	for _, w := range f.Status.Waiting {
+		asks, next := w.Kind == model.WaitQuestion, "Run: "
+		if asks {
+			next = "Press a to answer, or run: "
+		}
 		s.rows = append(s.rows, row{
-			id: fmt.Sprint("wait ", w.Kind, w.Subject()), agent: w.Agent, item: w.Item,
+			id: fmt.Sprint("wait ", w.Kind, w.Subject()), agent: w.Agent, item: w.Item, asks: asks,
 			cells:   []cell{{string(w.Kind), attention}, plain(w.Subject()), plain(joinFilled(": ", w.Title, w.Why))},
-			details: []string{joinFilled(" ", w.Subject(), w.Title), w.Why, "Run: " + w.Cure},
+			details: []string{joinFilled(" ", w.Subject(), w.Title), w.Why, next + w.Cure},
 		})
 	}
 	if len(s.rows) == 0 && len(f.Problems) == 0 {

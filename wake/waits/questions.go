@@ -1,0 +1,51 @@
+package waits
+
+import (
+	"fmt"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
+)
+
+const (
+	shownOptionBytes = 80
+	// No closing of an item ends a question that has none.
+	unplacedShownFor = 7 * times.OneDay
+)
+
+// questions lists what agents have asked and nobody has answered.
+func questions(w *world.World) (waits []model.Wait) {
+	for _, work := range w.AllWork() {
+		open := list.Only(work.Questions, work.Waits)
+		for _, q := range open {
+			waits = append(waits, OfQuestion(work.Item, q))
+		}
+		// An earlier release kept only the reason.
+		if len(open) == 0 && work.Parked != nil && work.Parked.Awaits == model.WaitQuestion {
+			waits = append(waits, model.ParkingWait(work))
+		}
+	}
+	for _, agent := range w.Roster().Members {
+		for _, h := range w.State.Handoffs[agent.Name] {
+			for _, text := range h.UnplacedQuestions() {
+				if w.Age(h.At) < unplacedShownFor {
+					waits = append(waits, OfQuestion(model.Ref{}, model.Inquiry{Agent: h.Agent, Text: text}))
+				}
+			}
+		}
+	}
+	return waits
+}
+
+// OfQuestion words a question with its options, so that it can be answered from a terminal.
+func OfQuestion(item model.Ref, q model.Inquiry) model.Wait {
+	why := prose.Scrub(string(q.Agent) + " asks: " + q.Text)
+	for i, option := range q.Options {
+		why += fmt.Sprintf(" (%d) %s", i+1, prose.Cut(option, shownOptionBytes))
+	}
+	notice := model.Notice{Kind: model.WaitQuestion, Item: item, Agent: q.Agent}
+	return model.Wait{Kind: notice.Kind, Item: item, Agent: q.Agent, Why: why, Cure: notice.Cure()}
+}
