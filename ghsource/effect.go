@@ -70,6 +70,11 @@ func (c *Client) Close(ctx context.Context, item model.Ref) error {
 	return wrap(c.setState(ctx, item, "closed", "completed"), "closing %s", item)
 }
 
+// Discard closes an issue as not planned.
+func (c *Client) Discard(ctx context.Context, item model.Ref) error {
+	return wrap(c.setState(ctx, item, "closed", "not_planned"), "closing %s", item)
+}
+
 // Reopen opens an issue again, if it is closed.
 func (c *Client) Reopen(ctx context.Context, item model.Ref) error {
 	return wrap(c.setState(ctx, item, "open", "reopened"), "reopening %s", item)

@@ -22,7 +22,10 @@ func relayed(mark string, w model.Write, does string, parts ...string) string {
 // Comment returns what an agent says.
 func (p Page) Comment(w model.Write, comment model.AgentComment) string {
 	mark := markdown.RelayMark(w, "", "")
-	if comment.Result {
+	if comment.Closes {
+		return relayed(mark, w, "has finished, without a change to the code.", comment.Text,
+			"_This task is closed, and its chain goes on. To ask for more, reopen it with a comment._")
+	} else if comment.Result {
 		return relayed(mark, w, "has finished, without a change to the code.", comment.Text,
 			"_If that settles it, close this issue. "+
 				"A comment from somebody with write access sets the agents going again._")
@@ -76,5 +79,9 @@ func (p Page) Issue(w model.Write, issue model.NewIssue) string {
 	origin := fmt.Sprintf("_Filed by %s while working on #%d. "+
 		"No agent is given it until somebody with write access comments on it, labels it or edits it._",
 		Literal(w.Agent), w.Item.Number)
+	if issue.Planned {
+		origin = fmt.Sprintf("_Filed by %s for the plan on #%d. No agent is given it until that is approved._",
+			Literal(w.Agent), w.Item.Number)
+	}
 	return blocks(markdown.RelayMark(w, "", ""), issue.Text, origin) + "\n"
 }

@@ -34,6 +34,7 @@ func (c Destination) apply(d *decision) error {
 			turn.Branch, turn.Base, turn.Allowed = pull.Head, pull.Base, publish.AllowedFor(d.World, work)
 		}
 	case work.Claim != nil && work.Claim.Agent == c.Agent:
+		turn.Entry = model.Entry{Item: work.Item, Kind: work.Claim.Kind}
 		turn.Branch, turn.Allowed = work.Branch, publish.AllowedFor(d.World, work)
 		if pull, isPull := d.OpenPull(work.Item); isPull {
 			turn.Base = pull.Base

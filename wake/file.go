@@ -58,7 +58,12 @@ func (c FileIssue) apply(d *decision) error {
 		return fault.Misused.Errorf("%s would wait for its new sub-issue, and that for it; leave one of the two out",
 			issue.Parent)
 	}
-	if err = cmp.Or(err, publish.CountPost(d.Ledger, &s, &s.Used.Issues, publish.MaxTurnIssues, "issue")); err != nil {
+	if issue.Planned = c.SubIssue && publish.Plans(d.World, s.Name, s.Lock); issue.Planned {
+		err = cmp.Or(err, publish.PlanFull(d.World, s.Lock.Item))
+	} else {
+		err = cmp.Or(err, publish.CountPost(d.Ledger, &s, &s.Used.Issues, publish.MaxTurnIssues, "issue"))
+	}
+	if err != nil {
 		return err
 	}
 	d.Enqueue(s.Lock.Item, s.Name, issue)

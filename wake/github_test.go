@@ -256,6 +256,12 @@ func (g *github) send(w model.Write) wake.Sent {
 	case model.NewIssue:
 		filed := g.issue(g.freeNumber(50))
 		filed.Title, filed.Author, filed.CreatedAt, sent.Made = message.Title, g.home.Viewer, g.second(), filed.Ref
+		if message.Planned {
+			g.kin[message.Parent] = append(g.kin[message.Parent], filed.Ref)
+		}
+	case model.Discard:
+		g.end(w.Item.Number, model.Closed)
+		g.items[w.Item].NotPlanned = true
 	case model.RepairIssue:
 		repair := g.offBoard(g.freeNumber(50))
 		repair.Author, sent.Made = workflowBot, repair.Ref

@@ -121,6 +121,9 @@ func (c Publish) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
+	if c.Submission != nil && publish.Plans(d.World, agent.Name, work.Lock()) {
+		return submitPlan(d, work, *c.Submission)
+	}
 	if work.Duty != model.DutyWork && (c.Protected != nil || c.Submission.Head != "") {
 		return fault.Denied.Errorf("%s was asked for a %s on %s, and not for commits; submit none", agent.Name,
 			work.Duty, work.Item)

@@ -40,6 +40,7 @@ func (c Say) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
+	publish.KeepResult(d.Ledger, s.Lock, c.Text)
 	d.Enqueue(s.Lock.Item, s.Name, model.AgentComment{
 		Text: publish.FitToPost(d.World, c.Text, model.MaxTextBytes), Thread: thread,
 	})

@@ -19,6 +19,7 @@ func settle(d *decision) {
 	defer sweep(d)
 	defer chain.SettleAll(d.Ledger)
 	defer chain.StartLabelled(d.Ledger)
+	defer chain.PlanLabelled(d.Ledger)
 	for _, name := range d.StoredAgents() {
 		turns.SettlePulse(d.Ledger, name)
 		ledger.SettleRecall(d.Ledger, name)

@@ -62,6 +62,8 @@ var CommentCommands = []CommentCommand{
 		func(s slashLine) (Command, error) { return Retry{Item: s.item, As: s.maybeAs}, nil }},
 	{"allow", "", "Lets the protected change that is shown here be pushed",
 		func(s slashLine) (Command, error) { return Allow{Item: s.item, As: s.maybeAs}, nil }},
+	{"plan", "[approve|revise|drop] [NOTE]", "Has an agent split this issue, or gives your verdict on its plan",
+		parsePlanSlash},
 	{"sunset", "AGENT [SUMMARY]", "Ends an agent's session with a handoff", parseSunsetSlash},
 	{"chain", "VERB [NAME] [PART]", "Starts, shows or steers a chain",
 		func(s slashLine) (Command, error) {
@@ -112,7 +114,8 @@ func parseSlash(line string, item model.Ref, as, maybeAs model.Name) (_ Command,
 // takes reports whether so many words fit the command's arguments. A reason or a summary may be of any length.
 func (c CommentCommand) takes(words int) bool {
 	most, optional := len(strings.Fields(c.Arguments)), strings.Count(c.Arguments, "[")
-	endsInText := strings.HasSuffix(c.Arguments, "[REASON]") || strings.HasSuffix(c.Arguments, "[SUMMARY]")
+	endsInText := strings.HasSuffix(c.Arguments, "[REASON]") || strings.HasSuffix(c.Arguments, "[SUMMARY]") ||
+		strings.HasSuffix(c.Arguments, "[NOTE]")
 	return words >= most-optional && (words <= most || endsInText)
 }
 

@@ -31,6 +31,7 @@ func sections(s Sources) ([]section, error) {
 		},
 		{name: "tried", heading: "What was tried", body: tried(s.Tried), rank: rankCause, rest: "see gh wake why"},
 		{name: "answers", heading: "What was asked", body: questions(s.Questions), rank: rankCause, rest: onGitHub},
+		{name: "plan notes", heading: "Notes on the plan", body: planNotes(s.Material), rank: rankCause, rest: onGitHub},
 		{name: "state", heading: "Where it stands", body: standing(s.Standing), rank: rankCause, rest: onGitHub},
 		{
 			name: "evidence", heading: "What its proof has shown", body: evidenceOf(s.Material), rank: rankCause,
@@ -61,6 +62,10 @@ func sections(s Sources) ([]section, error) {
 		section{
 			name: "issue", heading: "The issue that it is for", body: related(s.Issue), rank: rankItem,
 			rest: "for all of it, use gh wake read on that issue",
+		},
+		section{
+			name: "plan", heading: "Earlier planning", body: earlierPlanning(s.Planning), rank: rankItem,
+			rest: "for the rest, use gh wake read on the items named",
 		},
 		section{name: "parent", heading: "Its parent", body: related(s.Parent)},
 		section{
@@ -152,6 +157,9 @@ func lineage(l *material.Lineage) string {
 		}
 		if task.Report != "" {
 			head += ". Its report:\n" + quoted(task.Report)
+		}
+		if task.Result != "" {
+			head += "\nWhat its agent published, of which gh wake read has all:\n" + quoted(task.Result)
 		}
 		blocks = append(blocks, head)
 	}

@@ -49,6 +49,10 @@ func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, err
 		return e.source.Post(ctx, w, page.Question(w, message))
 	case model.PersonsAnswer:
 		return e.source.Post(ctx, w, handoff.Keyed(page.Answer(message), w))
+	case model.PlanNote:
+		return e.source.Post(ctx, w, handoff.Keyed(page.Plan(message), w))
+	case model.Discard:
+		return wake.Sent{}, e.source.Discard(ctx, w.Item)
 	case model.CallNote:
 		return e.source.Post(ctx, w, handoff.Keyed(page.Call(message), w))
 	case model.AgentReview:

@@ -43,7 +43,11 @@ func TestEveryKindOfWriteIsReadBackInItsOrder(t *testing.T) {
 		model.RepairDone{Commit: "abc"},
 		model.ProtectedNote{Paths: []string{"CODEOWNERS"}, Patch: "+<é>", Cut: true},
 		model.AgentComment{Text: "hello", Thread: "i1"},
-		model.Question{Text: "which?"},
+		model.Question{Text: "which?", To: []model.Login{"owner"}},
+		model.PersonsAnswer{By: "owner", To: "ada", Text: "this"},
+		model.CallNote{Login: "owner", Kind: model.WaitPlan, Why: "why"},
+		model.PlanNote{Agent: "ada", PlanDraft: model.PlanDraft{Tasks: []model.PlannedTask{{Item: issue, Title: "T"}}}},
+		model.Discard{},
 		model.AgentReview{Verdict: model.Approve, Head: "abc", As: "ada-bot"},
 		model.NewIssue{Title: "more", Parent: issue, BlockedBy: []model.Ref{issue}},
 	} {

@@ -67,8 +67,14 @@ func (c Checkout) Submit(ctx context.Context, words model.Submission) (check Che
 		}
 		return err
 	})
+	if errors.Is(err, errPlans) {
+		publish.Submission = &words
+		return Check{OK: true}, publish, nil
+	}
 	return check, publish, err
 }
+
+var errPlans = errors.New("a plan is handed in without a checkout")
 
 // checkedOut is the guarded work of a checkout.
 type checkedOut struct {
@@ -92,7 +98,9 @@ func (c Checkout) with(ctx context.Context, mustHold bool, step func(checkedOut)
 		return err
 	}
 	target := result.Turns[0]
-	if mustHold && target.Branch == "" {
+	if mustHold && target.Entry.Kind == model.KindPlan {
+		return errPlans
+	} else if mustHold && target.Branch == "" {
 		return fault.Misused.Errorf(
 			"%s holds no claim under which commits for %s could be pushed; run: gh wake claim %[2]s --as %[1]s",
 			c.Agent, c.Item,

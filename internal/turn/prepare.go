@@ -122,7 +122,8 @@ func (t *turn) setUp(ctx context.Context) error {
 	}
 	space, recipe := t.space, fmt.Sprintf("%q %q\n", t.sub.Copy, t.sub.Setup)
 	// A reply builds nothing, and copy and setup are meant for the repository that was joined.
-	if t.taken.Entry.Kind == model.KindReply || !t.taken.Entry.Item.Repo.Is(t.taken.Home) || space.SetupDone(recipe) {
+	if kind := t.taken.Entry.Kind; kind == model.KindReply || kind == model.KindPlan ||
+		!t.taken.Entry.Item.Repo.Is(t.taken.Home) || space.SetupDone(recipe) {
 		return nil
 	}
 	err := space.SetUp(recipe, func() error {

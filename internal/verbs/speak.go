@@ -54,9 +54,10 @@ Strangers' words, and text that GitHub does not show, are left out and counted.`
 	Does:  "Give your verdict on the pull request that you were asked to review.",
 }, {
 	Verb: File{}, Group: AsAgent,
-	Use:     "file --title TEXT",
-	Short:   "Open a follow-up or a sub-issue of an agent's item",
-	Long:    "A turn may file five. No agent is given such an issue until a person vouches for it.",
+	Use:   "file --title TEXT",
+	Short: "Open a follow-up or a sub-issue of an agent's item",
+	Long: "A turn may file five, and a plan 20 sub-issues. No agent is given such an issue until a person vouches\n" +
+		"for it, or approves the plan.",
 	Example: `  gh wake file --title "Expire cached avatars" --body "Nothing removes old ones" --blocked-by 12 --as ada`,
 	Reach:   Everywhere,
 	Does:    "Open an issue for work outside your item. A person decides whether it is done.",

@@ -8,6 +8,7 @@ import (
 
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/internal/view"
+	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -125,7 +126,9 @@ func (v Submit) Run(c *Call) error {
 	if err := words.Check(); err != nil {
 		return err
 	}
-	if c.Turn != nil {
+	if c.Turn != nil && c.Turn.Turn.Entry.Kind == model.KindPlan {
+		return c.write(wake.Publish{Agent: agent, Item: item, Submission: &words})
+	} else if c.Turn != nil {
 		check, err := c.Turn.Submit(c.Ctx, words)
 		if err != nil {
 			return err

@@ -13,7 +13,9 @@ import (
 // Gated says why an issue of a chain may not be started.
 func Gated(w *world.World, item model.Item) world.Obstacle {
 	p, placed := world.PlaceOf(w, item.Ref)
-	switch {
+	switch planned := beingPlanned(w, item); {
+	case planned.Kind != "":
+		return planned
 	case !placed:
 		return cmp.Or(beingBuilt(w, item), beingClosed(w, item))
 	case p.Task == nil:

@@ -23,7 +23,8 @@ func adoptAdditions(l *ledger.Ledger, chain *model.Chain) (known bool) {
 				item, read = l.Item(ref)
 				known = known && read
 			}
-			return placed || !read || world.TooPrivate(l.World, item.Private)
+			discarded := chain.Planned && item.State == model.Closed && item.NotPlanned // with an earlier plan
+			return placed || !read || discarded || world.TooPrivate(l.World, item.Private)
 		})
 	}
 	known = true

@@ -10,6 +10,7 @@ import (
 
 // SettleAll brings every chain up to date, so that a wave's end opens the next in the same tick.
 func SettleAll(l *ledger.Ledger) {
+	ProposePlans(l)
 	for _, chain := range l.Chains() {
 		switch {
 		case chain.Ended():

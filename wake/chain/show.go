@@ -18,7 +18,7 @@ func Show(l *ledger.Ledger, ticked bool) {
 		}
 		due := l.Changed || ticked
 		if shown := model.ShortHash(stages...); due && shown != chain.Shown && !chain.Item.IsZero() &&
-			(chain.Build == nil || chain.Ended()) {
+			(chain.Build == nil || chain.Ended()) && !chain.AwaitsApproval() {
 			chain.Shown = shown
 			l.Enqueue(chain.Item, "", pageOf(l.World, chain))
 		}
@@ -37,7 +37,7 @@ func pageOf(w *world.World, chain *model.Chain) model.ChainPage {
 	for i := range chain.Waves {
 		wave := &chain.Waves[i]
 		for _, task := range wave.Tasks {
-			if task.Made && task.Code == model.CodePullMerged {
+			if task.Made && (task.Code == model.CodePullMerged || task.Code == model.CodeAnswered) {
 				page.Close = append(page.Close, task.Item)
 			}
 		}

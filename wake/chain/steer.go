@@ -93,6 +93,9 @@ func openByHand(l *ledger.Ledger, p model.Place, verb ChainVerb, by string) erro
 	switch node := p.Node(); {
 	case !node.OpenedAt.IsZero():
 		l.Note("The gate of %s is open already", p)
+	case p.Chain.Planned && model.ClearlyBefore(l.SaidAt(), p.Chain.StartedAt):
+		return fault.Failed.Errorf("the plan on %s was shown only after this was said; read it, and then say so anew",
+			p.Chain.Item)
 	case verb == ChainApprove && !node.Gate.Approval:
 		return fault.Misused.Errorf("%s needs no approval; to force its gate, run: gh wake chain dispatch %s %s", p,
 			p.Chain.Name, p.Key())

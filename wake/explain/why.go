@@ -192,6 +192,7 @@ var exclusionEnds = map[world.Exclusion]string{
 	world.ExcludedUntrusted: "a writer sets the label that backlog.trust-label names",
 	world.ExcludedEscalated: "that agent takes it, or it is parked after all",
 	world.ExcludedChain:     "its chain moves on; see gh wake chain status",
+	world.ExcludedPlan:      "a person approves its plan, or drops that",
 	world.ExcludedPull:      "a check fails, it conflicts, or a writer comments on it",
 }
 

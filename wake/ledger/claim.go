@@ -37,6 +37,8 @@ func claimUnder(l *Ledger, login model.Login, agent model.Member, entry model.En
 		work.Mirror = wantedMirror(l, agent, work)
 	} else if pull, ok := l.OpenPull(entry.Item); ok && entry.Kind == model.KindFix && !pull.FromFork {
 		work.Branch = pull.Head
+	} else if entry.Kind == model.KindPlan {
+		work.Branch = "" // it commits nothing
 	} else if entry.Kind == model.KindReview {
 		work.Claim.Head = pull.Commit
 	}

@@ -44,6 +44,8 @@ func Unpark(l *Ledger, lock model.Lock, why string) {
 func SettleParking(l *Ledger, work model.Work) {
 	if work.Parked.Awaits == model.WaitTakenOver {
 		return // a person at work on it touches it all the time
+	} else if world.InUnfinishedPlan(l.World, work) {
+		return
 	}
 	card, _ := world.CardOf(l.World, work.Item)
 	movedOn := work.Parked.Column != "" && card.Status.ID != work.Parked.Column && l.Board.Ready[card.Status.ID] &&

@@ -47,6 +47,12 @@ func handBack(l *Ledger, lock model.Lock) {
 		return // its owner is asked for the fix, or the review
 	}
 	owner, listed := l.Roster().ByName[record.Owner]
+	if record.Planning.UnderWay() {
+		if listed && signals.Participation(l.World, owner) == model.Active {
+			claimUnder(l, record.Login, owner, model.Entry{Item: lock.Item, Kind: model.KindPlan})
+		}
+		return
+	}
 	card, onBoard := world.CardOf(l.World, lock.Item)
 	free := known && !work.TakenOver(l.World, record) && backlog.FirstObstacle(l.World, item, backlog.Gated,
 		backlog.Blocked).Kind == "" && (!onBoard || world.CardObstacle(l.World, card).Kind == "")

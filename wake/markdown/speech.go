@@ -29,6 +29,7 @@ var (
 	mentionPattern = regexp.MustCompile(`(?:^|[^\w@/.\\-])@([A-Za-z0-9][\w-]*(?:\.[\w-]+)*)(/)?`)
 	commandPattern = regexp.MustCompile(`(?i)^/wake(?:[\s\x{a0}]+|$)`)
 	SunsetStart    = regexp.MustCompile(`(?i)^[\x60]*sunset[\x60.,!?:]*[\s\pZ]+[^\s\pZ]+`)
+	planStart      = regexp.MustCompile(`(?i)^[\x60]*plan\b`)
 	nestingPattern = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-+*] |\d+[.)] )){` + maxNesting + `}`)
 	markdown       = goldmark.DefaultParser()
 	plainMarkdown  = parser.NewParser(
@@ -116,10 +117,10 @@ func commandsIn(document ast.Node, source []byte) (commands []string) {
 			}
 		}
 	}
-	// A sunset's summary goes on up to the next command.
+	// A sunset's summary and a plan's note go on up to the next command.
 	starts = append(starts, len(source))
 	for i, command := range commands {
-		if SunsetStart.MatchString(command) {
+		if SunsetStart.MatchString(command) || planStart.MatchString(command) {
 			commands[i] = strings.TrimSpace(
 				prose.Printable(commandPattern.ReplaceAllString(string(source[starts[i]:starts[i+1]]), "")))
 		}

@@ -33,6 +33,7 @@ type Material struct {
 	Parent   *Related // of the item or else of Issue; it has no Body
 	// Questions are what agents have asked about it, with the answers.
 	Questions []model.Inquiry
+	Planning  *model.Planning // of an issue that is to be planned
 	// Commands prove the work, and Red is set while the base fails them, or a check, by itself.
 	Commands model.Commands
 	Red      *model.RedBase
@@ -80,6 +81,9 @@ func ForTurn(w *world.World, turn model.Turn) *Material {
 		m.Standing = model.Standing{}
 	}
 	m.Lineage, m.Questions = lineage(w, ref), questionsOn(w, ref)
+	if turn.Entry.Kind == model.KindPlan {
+		m.Planning = w.Record(ref).Planning
+	}
 	m.Cause, m.Thread = quotes(w, m, agent, item, text)
 	if rejected := w.Record(ref).Rejected; !rejected.IsZero() && turn.Entry.Kind.OpensPull() {
 		m.Cause = append(m.Cause, peopleOn(w, m, rejected, time.Time{})...)

@@ -12,6 +12,7 @@ import (
 type Lineage struct {
 	Task    string // CHAIN/WAVE/TASK
 	Chain   model.Node
+	Note    string       // of the person who approved its plan
 	Earlier []model.Task // those that it waited for, the nearest first
 }
 
@@ -20,7 +21,7 @@ func lineage(w *world.World, ref model.Ref) *Lineage {
 	if !is {
 		return nil
 	}
-	lineage, places := &Lineage{Task: p.String(), Chain: p.Chain.Node}, p.Chain.ByKey()
+	lineage, places := &Lineage{Task: p.String(), Chain: p.Chain.Node, Note: p.Chain.Note}, p.Chain.ByKey()
 	seen := map[string]bool{p.Key(): true, p.Wave.Name: true}
 	for queue := slices.Concat(p.Task.Gate.After, p.Wave.Gate.After); len(queue) > 0; queue = queue[1:] {
 		before := places[queue[0]]

@@ -79,7 +79,9 @@ type Chain struct {
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	Build     *Build    `json:"build,omitempty"` // while some of its issues are missing
 	Shown     string    `json:"shown,omitempty"` // a hash of what its issue shows
-
+	// Planned means that an agent has proposed it. Note is what its approval said, for every task's brief.
+	Planned bool   `json:"planned,omitempty"`
+	Note    string `json:"note,omitempty"`
 }
 
 // Wave is some tasks that run in parallel.
@@ -102,6 +104,8 @@ type Task struct {
 	Waiting  bool   `json:"waiting,omitempty"` // it has not started by its deadline
 	Pull     Ref    `json:"pull,omitzero"`
 	Report   string `json:"report,omitempty"`
+	// Result is the start of what its agent has published: its pull request's text, or its answer.
+	Result string `json:"result,omitempty"`
 }
 
 // Word is a task's stage, unless it waits past its deadline.

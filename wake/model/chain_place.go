@@ -68,6 +68,7 @@ const (
 	CodeWaveDropped   WhyCode = "wave-dropped"
 	CodePullMerged    WhyCode = "pull-merged"
 	CodeClosedInstead WhyCode = "closed-instead" // its gate waits for the merge of what was closed
+	CodeAnswered      WhyCode = "answered"       // its result is no commit
 	CodeAllBusy       WhyCode = "all-busy"
 )
 

@@ -108,6 +108,8 @@ type Parking struct {
 	Column string `json:"column,omitempty"` // where a person moved its card; moving it on unparks it
 	// Awaits is set where nothing has gone wrong, and says what a person is asked for.
 	Awaits WaitKind `json:"awaits,omitempty"`
+	// PlanOf is the issue for whose plan it was filed. While that is being made, only its approval vouches for it.
+	PlanOf Ref `json:"planOf,omitzero"`
 }
 
 // HeldChange is a [ProtectedChange] as the state keeps it, until it is published or other work replaces it.

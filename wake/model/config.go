@@ -63,6 +63,8 @@ type Config struct {
 type ChainConfig struct {
 	// Set on an issue by a writer, this label starts that issue as a chain.
 	Label string `key:"label"`
+	// Set on an issue by a writer, this label has an agent [plan it](asking.md#plans).
+	PlanLabel string `key:"plan-label"`
 	// How often a task is tried again before it has failed.
 	Retries int `key:"retries" form:"from-zero"`
 	// A task that has not started this long after its gate opened shows as waiting.

@@ -14,6 +14,7 @@ const (
 	KindFix      Kind = "fix"
 	KindReview   Kind = "review"
 	KindReply    Kind = "reply"
+	KindPlan     Kind = "plan"
 	KindContinue Kind = "continue"
 	KindTask     Kind = "task"
 	KindBacklog  Kind = "backlog"

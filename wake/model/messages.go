@@ -20,6 +20,8 @@ var messageKinds = map[messageKind]func(json.RawMessage) (Message, error){
 	Question{}.kind():      decodeMessage[Question],
 	PersonsAnswer{}.kind(): decodeMessage[PersonsAnswer],
 	CallNote{}.kind():      decodeMessage[CallNote],
+	PlanNote{}.kind():      decodeMessage[PlanNote],
+	Discard{}.kind():       decodeMessage[Discard],
 	AgentReview{}.kind():   decodeMessage[AgentReview],
 	EvidenceNote{}.kind():  decodeMessage[EvidenceNote],
 	RepairIssue{}.kind():   decodeMessage[RepairIssue],
@@ -155,6 +157,7 @@ type NewIssue struct {
 	Text      string `json:"text,omitempty"`
 	Parent    Ref    `json:"parent,omitzero"`
 	BlockedBy []Ref  `json:"blockedBy,omitempty"`
+	Planned   bool   `json:"planned,omitempty"` // it is a task of its parent's plan
 }
 
 func (NewIssue) kind() messageKind { return "issue" }
@@ -199,6 +202,7 @@ type AgentComment struct {
 	Text   string `json:"text"`
 	Thread string `json:"thread,omitempty"`
 	Result bool   `json:"result,omitempty"` // it ends the work on an issue
+	Closes bool   `json:"closes,omitempty"` // and that issue's chain closes it
 }
 
 func (AgentComment) kind() messageKind { return "comment" }

@@ -162,6 +162,7 @@ type Work struct {
 	Tried []string `json:"tried,omitempty"`
 	// Questions are the latest that were asked under this lock, oldest first.
 	Questions []Inquiry `json:"questions,omitempty"`
+	Planning  *Planning `json:"planning,omitempty"`
 	// Unheard is the last turn that was counted without a receipt.
 	Unheard PulseID `json:"unheard,omitempty"`
 

@@ -26,6 +26,8 @@ func (n Notice) Cure() string {
 		return CISecretsCure
 	case WaitApproval:
 		return "gh wake chain approve " + n.Item.String()
+	case WaitPlan:
+		return "gh wake plan " + n.Item.String() + " --approve"
 	case WaitPull:
 		return ReviewCommand(n.Item)
 	case WaitProtected:
@@ -68,6 +70,7 @@ const (
 	WaitHold     WaitKind = "hold"     // it lasts for days, or until somebody resumes
 	WaitPull     WaitKind = "pull request"
 	WaitApproval WaitKind = "approval" // of a chain's gate
+	WaitPlan     WaitKind = "plan"     // an agent's, for its approval
 	WaitChain    WaitKind = "chain"    // a task cannot start
 
 	WaitWrite     WaitKind = "write"     // it keeps failing

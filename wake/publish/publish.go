@@ -37,6 +37,7 @@ func HandIn(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 	if submission == nil {
 		return false
 	}
+	KeepResult(l, work.Lock(), submission.Body)
 	if work.Protected = nil; submission.Head != "" && work.Claim.Kind.OpensPull() {
 		work.Branch = cmp.Or(submission.Branch, work.Branch)
 	}
@@ -118,7 +119,8 @@ func postResult(l *ledger.Ledger, record model.Work, submission model.Submission
 	}
 	pull, _ := l.OpenPull(record.Item)
 	answersComment := record.Claim.Kind == model.KindFix && work.TroubleOf(l.World, pull).URL != ""
-	l.Enqueue(record.Item, name, model.AgentComment{Text: text, Result: ends})
+	closes := ends && completeTask(l, record.Item)
+	l.Enqueue(record.Item, name, model.AgentComment{Text: text, Result: ends, Closes: closes})
 	return ends || answersComment || record.Duty == model.DutyReply
 }
 

@@ -165,4 +165,7 @@ func issueArrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
 	}
 	work.Opened = true
 	ledger.AwaitVouching(l, work, w.Agent, w.Item, "filed it", model.Moment{At: w.At.Add(-2 * model.ClockSlack)})
+	if issue, _ := w.Message.(model.NewIssue); issue.Planned {
+		addToPlan(l, issue, receipt.Made)
+	}
 }

@@ -84,6 +84,8 @@ func stillWanted(w *world.World, write model.Write) (still, known bool) {
 		return waits.NoticeWanted(w, message)
 	case model.ProtectedNote:
 		return protectedNoteWanted(w, write)
+	case model.PlanNote, model.CallNote, model.PersonsAnswer:
+		return whileOpen(w, write)
 	case model.PullRequest, model.Question, model.AgentReview, model.EvidenceNote:
 		return whileOpen(w, write)
 	case model.Reply, model.TurnReport, model.AgentComment:

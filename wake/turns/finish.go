@@ -40,6 +40,7 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	afterProof(l, pulse, receipt)
 	handedIn := world.HoldsClaim(l.World, agent.Name, lock) && !pulse.Asked && item.State != model.Closed &&
 		publish.HandIn(l, l.Work(lock), receipt)
+	handedIn = handedIn || handInWords(l, pulse, item, receipt, span)
 	if pushed := receipt.Submission; pushed != nil && pushed.Head != "" {
 		publish.AfterPush(l, pulse, item, *pushed)
 	}

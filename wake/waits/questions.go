@@ -49,3 +49,23 @@ func OfQuestion(item model.Ref, q model.Inquiry) model.Wait {
 	notice := model.Notice{Kind: model.WaitQuestion, Item: item, Agent: q.Agent}
 	return model.Wait{Kind: notice.Kind, Item: item, Agent: q.Agent, Why: why, Cure: notice.Cure()}
 }
+
+// plans lists the plans that wait for their approval.
+func plans(w *world.World) (waits []model.Wait) {
+	for _, chain := range w.Chains() {
+		if chain.AwaitsApproval() {
+			waits = append(waits, OfPlan(w, *chain))
+		}
+	}
+	return waits
+}
+
+// OfPlan says what a proposed plan needs of a person.
+func OfPlan(w *world.World, chain model.Chain) model.Wait {
+	_, tasks := chain.Count()
+	notice := model.Notice{Kind: model.WaitPlan, Item: chain.Item, Agent: w.Record(chain.Item).Owner}
+	return model.Wait{
+		Kind: notice.Kind, Item: notice.Item, Agent: notice.Agent, Cure: notice.Cure(),
+		Why: fmt.Sprintf("%s proposes a plan of %s, which waits for approval", notice.Agent, prose.Plural(tasks, "task")),
+	}
+}

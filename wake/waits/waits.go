@@ -20,7 +20,7 @@ const NoReviewer = "it has no reviewer"
 
 // All lists what the state alone shows to be waiting for a person.
 func All(w *world.World) (waits []model.Wait) {
-	waits = slices.Concat(questions(w), parkedFor(w, model.WaitProtected), outboxWaits(w))
+	waits = slices.Concat(questions(w), plans(w), parkedFor(w, model.WaitProtected), outboxWaits(w))
 	for _, hold := range w.State.Team.Holds {
 		if hold.Account == "" && hold.ExpiresAt.IsZero() {
 			waits = append(waits, model.Wait{Kind: model.WaitHold, Why: hold.String(), Cure: "gh wake resume --all"})
@@ -94,7 +94,8 @@ func unpublished(w *world.World) (waits []model.Wait) {
 
 func parkedFor(w *world.World, kinds ...model.WaitKind) (waits []model.Wait) {
 	for _, work := range w.AllWork() {
-		if work.Parked != nil && slices.Contains(kinds, model.ParkingWait(work).Kind) {
+		if work.Parked != nil && slices.Contains(kinds, model.ParkingWait(work).Kind) &&
+			!world.InUnfinishedPlan(w, work) {
 			waits = append(waits, model.ParkingWait(work))
 		}
 	}
@@ -237,7 +238,7 @@ const MaxBuildFailures = 5
 // chainWaits lists what in the chains needs a person. A failed task is among the parked items.
 func chainWaits(w *world.World) (waits []model.Wait) {
 	for _, chain := range w.Chains() {
-		if chain.Ended() {
+		if chain.Ended() || chain.AwaitsApproval() {
 			continue
 		}
 		if chain.Code == model.CodeRootClosed {

@@ -11,7 +11,8 @@ import (
 
 // Exposure says why an agent may not start a turn whose commits would be pushed. It is nil if it may.
 func Exposure(w *world.World, agent model.Member, entry model.Entry) *model.Exposed {
-	if w.Config.CISecrets || entry.Lock().Duty != model.DutyWork || agent.HostedBy(model.HostedCopilot) {
+	if w.Config.CISecrets || entry.Lock().Duty != model.DutyWork || agent.HostedBy(model.HostedCopilot) ||
+		entry.Kind == model.KindPlan {
 		return nil
 	}
 	work := w.Work(entry.Lock())

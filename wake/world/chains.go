@@ -62,3 +62,8 @@ func WithChain(w *World, page model.ChainPage) model.ChainPage {
 	}
 	return page
 }
+
+// InUnfinishedPlan reports whether a parked issue was filed for a plan that no person has been shown yet.
+func InUnfinishedPlan(w *World, work model.Work) bool {
+	return !work.Parked.PlanOf.IsZero() && w.Record(work.Parked.PlanOf).Planning.UnderWay()
+}

@@ -31,6 +31,7 @@ type RecordIndex struct {
 	claims   map[model.Name][]model.Lock
 	Declines map[model.Name][]model.Lock
 	Owed     []model.Lock // the records with kept mentions
+	Plans    []model.Lock // the issues that wait for an agent's plan, or for its issues
 	repos    []model.Repo // other than home
 	// Turns has the agent whose turn works under a lock, also after its claim has ended.
 	Turns map[model.Lock]model.Name
@@ -50,6 +51,9 @@ func Records(w *World) *RecordIndex {
 		}
 		for _, decline := range work.Declines {
 			index.Declines[decline.Agent] = append(index.Declines[decline.Agent], lock)
+		}
+		if work.Planning.UnderWay() {
+			index.Plans = append(index.Plans, lock)
 		}
 		if len(work.Owed) > 0 {
 			index.Owed = append(index.Owed, lock)

@@ -31,6 +31,7 @@ const (
 	ExcludedSubIssues   Exclusion = "open sub-issues"
 	ExcludedUntrusted   Exclusion = "by a stranger"
 	ExcludedChain       Exclusion = "in a chain"
+	ExcludedPlan        Exclusion = "being planned"
 	ExcludedUnreadable  Exclusion = "unreadable"
 	ExcludedDashboard   Exclusion = "bot's dashboard"
 	ExcludedEscalated   Exclusion = "escalated"

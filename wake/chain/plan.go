@@ -1,0 +1,270 @@
+package chain
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/publish"
+	"example.com/gh-wake/wake/waits"
+	"example.com/gh-wake/wake/world"
+)
+
+const (
+	planWave      = "plan"
+	keptPlanNotes = 5
+)
+
+// proposed returns the chain of an issue's plan, if that waits for approval.
+func proposed(w *world.World, issue model.Ref) (*model.Chain, bool) {
+	return list.Find(w.Chains(), func(c *model.Chain) bool { return c.Item == issue && c.AwaitsApproval() })
+}
+
+func logPlan(l *ledger.Ledger, issue model.Ref, outcome string, by model.Login) {
+	l.Log(model.Event{Type: model.EventPlan, Item: issue, Outcome: outcome, Detail: "by " + string(model.Person(by))})
+}
+
+func withNote(notes []string, note string) []string {
+	if note == "" {
+		return notes
+	}
+	return list.Tail(list.With(notes, note), keptPlanNotes)
+}
+
+// RequestPlan asks for an agent to split an issue.
+func RequestPlan(l *ledger.Ledger, issue model.Ref, by model.Login, note string) error {
+	work := l.Record(issue)
+	if _, waiting := proposed(l.World, issue); waiting {
+		return fault.Failed.Errorf("a plan for %s waits for approval; approve it, send it back or drop it, "+
+			"as its comment says", issue)
+	} else if work.Planning.UnderWay() {
+		return addNote(l, work, note)
+	} else if err := checkPlannable(l.World, issue); err != nil {
+		return err
+	}
+	work.Planning = &model.Planning{Stage: model.PlanWanted, By: by, At: l.Now, Notes: withNote(nil, note)}
+	setGoing(l, work)
+	logPlan(l, issue, "requested", by)
+	l.Note("The next free agent plans %s, and nothing is built before you approve", issue)
+	return nil
+}
+
+// addNote takes a repeated request.
+func addNote(l *ledger.Ledger, work model.Work, note string) error {
+	if note != "" && (world.InLiveTurn(l.World, work) || work.Planning.Stage == model.PlanDrafted) {
+		return fault.Failed.Errorf("%s is planning %s just now, and would not see this note; "+
+			"give it when you approve the plan or send it back", work.Owner, work.Item)
+	}
+	if work.Parked != nil {
+		ledger.Unpark(l, work.Lock(), "a plan was asked for again")
+	}
+	if note != "" {
+		publish.ChangePlan(l, work.Item, func(plan *model.Planning) { plan.Notes = withNote(plan.Notes, note) })
+	}
+	l.Note("A plan for %s is wanted already, and its agent gets every note", work.Item)
+	return nil
+}
+
+// setGoing stores a record without what earlier turns have held against it.
+func setGoing(l *ledger.Ledger, work model.Work) {
+	work.Parked, work.Counts, work.Declines, work.WasParked = nil, model.Counts{}, nil, ""
+	work.Mirror = work.Mirror.Undone()
+	l.PutWork(work)
+	ledger.PushMirror(l, work.Lock())
+}
+
+func checkPlannable(w *world.World, issue model.Ref) error {
+	item, known := w.ItemSince(issue, w.Began)
+	if !known {
+		return w.Unreadable(issue.String())
+	}
+	found := backlog.FirstObstacle(w, item, backlog.NotOpen, world.Untrusted, backlog.Delivered)
+	switch p, placed := world.PlaceOf(w, issue); {
+	case item.IsPull:
+		return fault.Misused.Errorf("%s is a pull request; name an issue", issue)
+	case found.Kind != "":
+		return fault.Failed.Errorf("%s cannot be planned: it %s", issue, found.Why)
+	case !strings.EqualFold(issue.Repo.Owner(), w.Home.Owner()):
+		return fault.Misused.Errorf("%s has another owner than %s, and so can be no chain here", issue, w.Home)
+	case placed:
+		return fault.Failed.Errorf("%s is part of %s; to split it, open a new issue and plan that", issue, p)
+	case item.OpenSubIssues > 0:
+		return fault.Failed.Errorf("%s has sub-issues already; to run those, use: gh wake chain start %[1]s", issue)
+	case w.Record(issue).Claim != nil || world.Records(w).Turns[model.Lock{Item: issue}] != "":
+		return fault.Failed.Errorf("%s is working on %s; to end that first, run: gh wake unclaim %[2]s",
+			w.Record(issue).Owner, issue)
+	}
+	return nil
+}
+
+// PlanLabelled asks for plans of the issues on which a writer has set chains.plan-label.
+func PlanLabelled(l *ledger.Ledger) {
+	label := l.Config.Chains.PlanLabel
+	if label == "" {
+		return
+	}
+	refs, _ := world.Ask(l.World, model.LabelledIssues{Label: label}, l.Began.Add(-world.FeedMaxAge))
+	for _, ref := range refs {
+		plan := l.Record(ref).Planning
+		if _, placed := world.PlaceOf(l.World, ref); placed || plan.UnderWay() {
+			continue
+		}
+		item, _ := l.RecentItem(ref)
+		labelling, found := model.LastLabelling(item, label)
+		if !found || plan != nil && !model.ClearlyBefore(plan.At, labelling.At) ||
+			!world.ActedInPerson(l.World, ref, labelling.Actor, labelling.ID, labelling.At) {
+			continue
+		}
+		notes := l.Notes
+		if err := RequestPlan(l, ref, labelling.Actor, ""); err != nil && !l.LacksFacts() {
+			l.Warn("%s has the label %q, but is not planned: %v", ref, label, err)
+		}
+		l.Notes = notes
+	}
+}
+
+// ProposePlans makes a chain of each plan whose issues are all there, and shows it to the people who can approve it.
+func ProposePlans(l *ledger.Ledger) {
+	for _, lock := range model.SortedLocks(world.Records(l.World).Plans) {
+		work := l.Work(lock)
+		plan := work.Planning
+		switch {
+		case plan.Stage != model.PlanDrafted || publish.TasksOnTheirWay(l.World, lock.Item) > 0:
+		case len(plan.Tasks) == 0:
+			publish.ChangePlan(l, lock.Item, func(plan *model.Planning) { plan.Stage = model.PlanWanted })
+			ledger.Park(l, lock, "GitHub took none of the sub-issues of its plan")
+		default:
+			publish.ChangePlan(l, lock.Item, func(plan *model.Planning) {
+				plan.Stage, plan.SentBack = model.PlanProposed, model.PlanDraft{}
+			})
+			for _, task := range plan.Tasks { // the chain holds them from here on
+				if record := l.Record(task.Item); record.Parked != nil && record.Parked.PlanOf == lock.Item {
+					record.Parked = nil
+					l.PutWork(record)
+				}
+			}
+			wait := waits.OfPlan(l.World, *Begin(l, chainOfPlan(l.World, lock.Item, plan.PlanDraft)))
+			l.Log(model.Event{
+				Type: model.EventAnnounced, Agent: wait.Agent, Item: wait.Item, Outcome: string(wait.Kind),
+				Detail: wait.Why,
+			})
+			to := ledger.CallOn(l, lock.Item, model.WaitPlan, ledger.PeopleFor(l.World, work, plan.By))
+			l.Enqueue(lock.Item, "", model.PlanNote{PlanDraft: plan.PlanDraft, Agent: work.Owner, To: to})
+		}
+	}
+}
+
+// chainOfPlan is one wave, in which each task waits for its own blockers. Those were filed before it, so there is
+// no cycle.
+func chainOfPlan(w *world.World, issue model.Ref, plan model.PlanDraft) model.Chain {
+	name := func(ref model.Ref) string { return "issue-" + strconv.Itoa(ref.Number) }
+	root := name(issue)
+	if issue.Repo != w.Home {
+		root = slug(issue.Repo.Name()) + "-" + strconv.Itoa(issue.Number)
+	}
+	chain := model.Chain{Node: nodeFor(w, issue, root), Planned: true}
+	chain.Body = prose.Cut(plan.Summary, MaxGoalBytes)
+	wave := model.Wave{Node: nodeFor(w, issue, planWave)}
+	wave.Gate.Approval, wave.Asked = true, true
+	for _, task := range plan.Tasks {
+		node := model.Node{Name: name(task.Item), Title: task.Title, Item: task.Item, Made: true, Placed: true}
+		for _, blocker := range task.BlockedBy {
+			if slices.ContainsFunc(wave.Tasks, func(t model.Task) bool { return t.Item == blocker }) {
+				node.Gate.After = append(node.Gate.After, planWave+"/"+name(blocker))
+			}
+		}
+		wave.Tasks = append(wave.Tasks, model.Task{Node: node})
+	}
+	chain.Waves = []model.Wave{wave}
+	return chain
+}
+
+// HasProposal reports whether a plan for an issue waits for approval.
+func HasProposal(w *world.World, issue model.Ref) bool {
+	_, waiting := proposed(w, issue)
+	return waiting
+}
+
+func noProposal(w *world.World, issue model.Ref) error {
+	if w.Record(issue).Planning.UnderWay() {
+		return fault.Failed.Errorf("the plan for %s is not finished; wait for its comment", issue)
+	}
+	return fault.Failed.Errorf("no plan for %s waits for approval; to see what waits, run: gh wake status", issue)
+}
+
+// ApprovePlan lets the tasks of a plan start.
+func ApprovePlan(l *ledger.Ledger, issue model.Ref, note string) error {
+	chain, waiting := proposed(l.World, issue)
+	if !waiting {
+		return noProposal(l.World, issue)
+	}
+	if err := Steer(l, ChainApprove, model.Place{Chain: chain, Wave: &chain.Waves[0]}); err != nil {
+		return err
+	}
+	chain.Note = note
+	logPlan(l, issue, "approved", l.Actor())
+	l.Note("The plan for %s is approved; to follow it, run: gh wake chain status %s", issue, chain.Name)
+	return nil
+}
+
+// SendPlanBack closes the sub-issues of a plan, and asks for another.
+func SendPlanBack(l *ledger.Ledger, issue model.Ref, note string) error {
+	chain, waiting := proposed(l.World, issue)
+	if !waiting {
+		return noProposal(l.World, issue)
+	}
+	work := l.Record(issue)
+	old := cmp.Or(work.Planning, &model.Planning{})
+	discard(l, issue, chain, old.Tasks)
+	work.Planning = &model.Planning{
+		Stage: model.PlanWanted, By: l.Actor(), At: l.Now, Notes: withNote(old.Notes, note), SentBack: old.PlanDraft,
+	}
+	setGoing(l, work)
+	logPlan(l, issue, "sent back", l.Actor())
+	l.Note("The sub-issues of that plan are closed, and the next free agent plans %s anew", issue)
+	return nil
+}
+
+// DropPlan closes the sub-issues of a plan that has not started, and leaves its issue as it was before.
+func DropPlan(l *ledger.Ledger, issue model.Ref) error {
+	chain, waiting := proposed(l.World, issue)
+	old := cmp.Or(l.Record(issue).Planning, &model.Planning{})
+	if !waiting && !old.UnderWay() {
+		return fault.Failed.Errorf("no plan for %s is wanted or waits; to end one that runs, use: gh wake chain abort",
+			issue)
+	}
+	ledger.StopTurn(l, model.Lock{Item: issue}, "its plan was dropped")
+	ledger.EndClaim(l, model.Lock{Item: issue}, model.EndUnclaimed, "its plan was dropped")
+	discard(l, issue, chain, old.Tasks)
+	work := l.Record(issue)
+	work.Planning = &model.Planning{Stage: model.PlanDropped, By: l.Actor(), At: l.Now}
+	setGoing(l, work)
+	logPlan(l, issue, "dropped", l.Actor())
+	l.Note("The plan for %s is dropped and its sub-issues are closed, so it is an ordinary issue again", issue)
+	return nil
+}
+
+// discard forgets a plan's chain, if it has one, and keeps its sub-issues from every queue until they are closed.
+func discard(l *ledger.Ledger, issue model.Ref, chain *model.Chain, tasks []model.PlannedTask) {
+	if chain != nil {
+		run := chain.Run
+		l.State.Chains = list.Without(l.State.Chains, func(c model.Chain) bool { return c.Run == run })
+		l.ForgetChains()
+	}
+	for _, task := range tasks {
+		record := l.Record(task.Item)
+		record.Parked = &model.Parking{
+			Reason: "the plan that it was filed for was not approved", Since: model.Moment{At: l.Now, Blind: true},
+			Awaits: model.WaitFiled, PlanOf: issue,
+		}
+		l.PutWork(record)
+		l.Enqueue(task.Item, "", model.Discard{})
+	}
+}
