@@ -163,3 +163,14 @@ func TestAHandoffsQuestionWithoutAnItemIsAnsweredByItsAgentsName(t *testing.T) {
 	s.wait(hour)
 	contains(t, fmt.Sprint(briefOf(s, "bo").Handoffs[0].Decisions), "answered: Yes")
 }
+
+func TestAFixThatAskedGoesOnWithTheAnswer(t *testing.T) {
+	s := handedIn(nothing, bo)(t)
+	s.comment(100, writer, "Please store it elsewhere")
+	s.wait(minute)
+	asksWhichStore(s)
+	s.wantQueue("bo", "")
+	answering("2")(s) // by its issue's number
+	s.wantQueue("bo", "fix 100")
+	equal(t, "the answer", briefOf(s, "bo").Questions[0].Answer, "Option 2: Files")
+}

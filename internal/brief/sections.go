@@ -31,7 +31,7 @@ func sections(s Sources) ([]section, error) {
 		},
 		{name: "tried", heading: "What was tried", body: tried(s.Tried), rank: rankCause, rest: "see gh wake why"},
 		{name: "answers", heading: "What was asked", body: questions(s.Questions), rank: rankCause, rest: onGitHub},
-		{name: "plan notes", heading: "Notes on the plan", body: planNotes(s.Material), rank: rankCause, rest: onGitHub},
+		{name: "notes", heading: "Notes on the plan", body: planNotes(s.Material), rank: rankCause, rest: onGitHub},
 		{name: "state", heading: "Where it stands", body: standing(s.Standing), rank: rankCause, rest: onGitHub},
 		{
 			name: "evidence", heading: "What its proof has shown", body: evidenceOf(s.Material), rank: rankCause,
@@ -86,8 +86,10 @@ func sections(s Sources) ([]section, error) {
 			standing: name != reportProtocol,
 		})
 	}
-	protocol(deepenProtocol, "Deepen", rankProtocol)
-	protocol(verifyProtocol, "Verify", rankProtocol)
+	if s.Turn.Entry.Kind != model.KindPlan { // they are about a change
+		protocol(deepenProtocol, "Deepen", rankProtocol)
+		protocol(verifyProtocol, "Verify", rankProtocol)
+	}
 	for _, skill := range match(s.Skills, s.Material) {
 		all = append(all, fromFile("Skill: "+skill.name, skill.File, rankSkill))
 	}

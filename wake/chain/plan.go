@@ -75,7 +75,7 @@ func addNote(l *ledger.Ledger, work model.Work, note string) error {
 // setGoing stores a record without what earlier turns have held against it.
 func setGoing(l *ledger.Ledger, work model.Work) {
 	work.Parked, work.Counts, work.Declines, work.WasParked = nil, model.Counts{}, nil, ""
-	work.Mirror = work.Mirror.Undone()
+	work.Mirror, work.Escalation = work.Mirror.Undone(), nil
 	l.PutWork(work)
 	ledger.PushMirror(l, work.Lock())
 }
@@ -184,12 +184,6 @@ func chainOfPlan(w *world.World, issue model.Ref, plan model.PlanDraft) model.Ch
 	}
 	chain.Waves = []model.Wave{wave}
 	return chain
-}
-
-// HasProposal reports whether a plan for an issue waits for approval.
-func HasProposal(w *world.World, issue model.Ref) bool {
-	_, waiting := proposed(w, issue)
-	return waiting
 }
 
 func noProposal(w *world.World, issue model.Ref) error {

@@ -66,6 +66,7 @@ func OfPlan(w *world.World, chain model.Chain) model.Wait {
 	notice := model.Notice{Kind: model.WaitPlan, Item: chain.Item, Agent: w.Record(chain.Item).Owner}
 	return model.Wait{
 		Kind: notice.Kind, Item: notice.Item, Agent: notice.Agent, Cure: notice.Cure(),
-		Why: fmt.Sprintf("%s proposes a plan of %s, which waits for approval", notice.Agent, prose.Plural(tasks, "task")),
+		Why: fmt.Sprintf("%s proposes a plan of %s, which waits for approval", notice.Agent,
+			prose.Plural(tasks, "task")),
 	}
 }

@@ -20,7 +20,8 @@ func plans(w *world.World, agent model.Member) (entries []model.Entry) {
 			continue
 		}
 		item, known := w.Item(lock.Item)
-		if !known || backlog.FirstObstacle(w, item, backlog.NotOpen, world.Untrusted).Kind != "" || !agent.Takes(item) {
+		if !known || backlog.FirstObstacle(w, item, backlog.NotOpen, world.Untrusted).Kind != "" ||
+			Unfit(w, agent, item) != "" {
 			continue
 		}
 		why := string(model.Person(plan.By)) + " asked for a plan"

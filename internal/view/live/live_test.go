@@ -214,3 +214,21 @@ func TestTextStaysText(t *testing.T) {
 	m.Color = true
 	wantShown(t, m, "\x1b[32m✓active")
 }
+
+func TestAnAnswerIsTypedAndNoKeyOfItSteers(t *testing.T) {
+	for last, want := range map[rune][]any{tea.KeyEnter: {wake.GiveAnswer{Item: item(1), Text: "H q"}}, tea.KeyEscape: nil} {
+		frame := frameOf("text", "ada")
+		frame.Status.Waiting[0].Kind = model.WaitQuestion
+		m, source := start(t, frame)
+		m.hit("a")
+		for _, key := range "H qx" {
+			m.Update(tea.KeyPressMsg{Code: key, Text: string(key)})
+		}
+		m.Update(tea.KeyPressMsg{Code: tea.KeyBackspace})
+		wantShown(t, m, "Answer: H q_")
+		_, cmd := m.Update(tea.KeyPressMsg{Code: last})
+		if m.settle(cmd); !reflect.DeepEqual(source.did, want) {
+			t.Errorf("it did %+v, want %+v", source.did, want)
+		}
+	}
+}
