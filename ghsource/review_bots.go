@@ -7,6 +7,9 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
+// actionsBot is any workflow, also the one that posts agents' reviews.
+const actionsBot model.Login = "github-actions" + model.BotSuffix
+
 // ReviewBots lists the Apps that have given more than an approval on home's latest pull requests.
 func (c *Client) ReviewBots(ctx context.Context) (bots []model.Login, err error) {
 	type review struct {
@@ -23,7 +26,8 @@ func (c *Client) ReviewBots(ctx context.Context) (bots []model.Login, err error)
 	}
 	for _, pull := range q.Repository.PullRequests.Nodes {
 		for _, given := range pull.Reviews.Nodes {
-			if login := given.Author.login(); login.IsBot() && verdicts[given.State] != model.Approve {
+			if login := given.Author.login(); login.IsBot() && login != actionsBot &&
+				verdicts[given.State] != model.Approve {
 				bots = append(bots, login)
 			}
 		}

@@ -90,6 +90,8 @@ func TestEveryQueryIsValidAgainstGitHubsSchema(t *testing.T) {
 		_, err := c.Probe(ctx, project)
 		check(t, err)
 	}
+	_, err = c.ReviewBots(ctx)
+	check(t, err)
 	_, err = c.NameOf(ctx, app)
 	check(t, err)
 	check(t, c.Move(ctx, moveOf(board, 1)))

@@ -70,7 +70,7 @@ func fixedTexts(s Sources) (map[string]string, error) {
 	texts := map[string]string{}
 	known := facts{
 		s.Turn, s.Place, s.Confined, s.Begun || s.Turn.Entry.Kind == model.KindContinue || len(s.Handoffs) > 0,
-		s.Standing.Draft,
+		s.Standing.Draft && !s.Borrowed,
 	}
 	for _, name := range []string{"pulse", "draft", "steps", "rules", "counts"} {
 		var out strings.Builder

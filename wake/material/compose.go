@@ -26,6 +26,7 @@ type Material struct {
 	Thread   []Quote  // the other remarks, oldest first
 	Findings []Quote  // of review bots, which a fix is to weigh
 	Tried    []string // set if it was escalated
+	Borrowed bool     // it is somebody else's pull request, which a writer has handed over
 	Standing model.Standing
 	Handoffs []model.Handoff
 	Lineage  *Lineage // of a chain's task
@@ -95,6 +96,10 @@ func ForTurn(w *world.World, turn model.Turn) *Material {
 	addProof(w, m)
 	addFindings(w, m, text)
 	addTried(w, m)
+	if w.Record(ref).Handed != nil {
+		pull, _ := w.OpenPull(ref)
+		m.Borrowed = world.Borrowed(w, pull)
+	}
 	return m
 }
 

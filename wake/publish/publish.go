@@ -63,7 +63,7 @@ func propose(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 	ours := l.Record(cmp.Or(message.Pull, pull.Ref)).Opened
 	issue, _ := world.IssueWork(l.World, pull)
 	// A person may have turned a delivered pull request into a draft.
-	if !message.Draft && (issue.Drafted ||
+	if !message.Draft && !world.Borrowed(l.World, pull) && (issue.Drafted ||
 		message.Declared && (message.Pull.IsZero() || opened && pull.Draft && issue.Pull.IsZero())) {
 		logins := []model.Login{work.Login, agent.Login}
 		if _, byAgent := l.Roster().ByLogin[pull.Author]; byAgent {

@@ -1,8 +1,6 @@
 package world
 
 import (
-	"slices"
-
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
@@ -56,14 +54,4 @@ func BotRequests(w *World, pull model.Pull) []string {
 		}
 	}
 	return list.Map(standing, func(r model.Remark) string { return WhoWrote(w, r) + " asked for changes" })
-}
-
-// handedAsItIs reports whether a writer has handed a pull request to an agent, and no stranger has edited it since.
-// The bot that opened it rewrites it all the time.
-func handedAsItIs(w *World, item model.Item) bool {
-	handed := w.Record(item.Ref).Handed
-	return handed != nil && !slices.ContainsFunc(item.Changes, func(edit model.Change) bool {
-		return edit.Kind == model.Edited && !model.ClearlyBefore(edit.At, handed.Since.At) &&
-			(edit.Actor != item.Author || !edit.Actor.IsBot()) && !Trusted(w, item.Ref.Repo, edit.Actor)
-	})
 }

@@ -8,7 +8,6 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/publish"
 )
 
 // chooseReviewBots returns the config's line for the bots that it has already, or else for those that have reviewed
@@ -27,8 +26,7 @@ func (w *Wizard) chooseReviewBots(ctx context.Context, published []byte) (string
 		return "", ctx.Err()
 	}
 	bots = list.Without(bots, func(bot model.Login) bool {
-		return bot == publish.ActionsBot ||
-			slices.ContainsFunc(old.Agents, func(agent model.Agent) bool { return agent.Login == bot })
+		return slices.ContainsFunc(old.Agents, func(agent model.Agent) bool { return agent.Login == bot })
 	})
 	if len(bots) == 0 {
 		return "", nil
