@@ -17,15 +17,15 @@ func (c *Client) Backlog(
 	case model.SourceIssues:
 		backlog, err = c.openIssues(ctx, home.Repo)
 	case model.SourceMilestone:
-		backlog, err = c.currentMilestone(ctx, home.Repo, config.Release)
+		backlog, err = c.currentMilestone(ctx, home.Repo, config)
 	default:
 		backlog, err = c.currentProject(ctx, home, config)
 	}
 	if err != nil {
 		return model.Backlog{}, fmt.Errorf("cannot read the backlog: %w", err)
 	}
-	backlog.Release.Source = config.Source
-	for _, card := range backlog.Cards {
+	backlog.Release.Source, backlog.ReleaseID.Source = config.Source, config.Source
+	for _, card := range backlog.WithNext() {
 		if card.Open {
 			c.ids.set(card.Item, card.ItemID)
 		}
@@ -39,8 +39,23 @@ type scannedIssue struct {
 	itemRef
 	State     model.ItemState
 	Milestone struct{ Title, State string }
+	Parent    struct{ ID model.NodeID }
 	changeMarks
 }
+
+// listedIssue has one connection, and a hundred still cost one point.
+type listedIssue struct {
+	scannedIssue
+	Labels nodes[label] `graphql:"labels(first: 100)"`
+}
+
+func (i listedIssue) card() model.Card {
+	card := i.scannedIssue.card()
+	card.Labels = editable{Labels: i.Labels}.labels()
+	return card
+}
+
+func hiddenParent(e graphError) bool { return e.hiddenIn("parent") }
 
 type changeMarks struct {
 	UpdatedAt                time.Time
@@ -62,21 +77,21 @@ func (i scannedIssue) card() model.Card {
 	return model.Card{
 		Type: model.CardIssue, Item: i.ref(), ItemID: i.ID,
 		Open: i.State == model.Open, Private: i.Repository.IsPrivate, Unblocks: i.IssueDependenciesSummary.Blocking,
-		Revision: i.revision(),
+		Revision: i.revision(), Milestone: i.Milestone.Title, Parent: i.Parent.ID,
 	}
 }
 
 type issuePage struct {
-	Issues connection[scannedIssue] `graphql:"issues(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC})"`
+	Issues connection[listedIssue] `graphql:"issues(states: OPEN, first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC})"`
 }
 
-func backlogOf(title string, issues []scannedIssue) model.Backlog {
-	return model.Backlog{Release: model.Release{Title: title}, Cards: list.Map(issues, scannedIssue.card)}
+func backlogOf(title string, issues []listedIssue) model.Backlog {
+	return model.Backlog{Release: model.Release{Title: title}, Cards: list.Map(issues, listedIssue.card)}
 }
 
 func (c *Client) openIssues(ctx context.Context, repo model.Repo) (model.Backlog, error) {
-	issues, err := allPages(ctx, c.home, maxPage, repoVariables(repo), nil,
-		func(q inRepo[issuePage]) connection[scannedIssue] { return q.Repository.Issues })
+	issues, err := allPages(ctx, c.home, maxPage, repoVariables(repo), hiddenParent,
+		func(q inRepo[issuePage]) connection[listedIssue] { return q.Repository.Issues })
 	return backlogOf("open issues", issues), err
 }
 

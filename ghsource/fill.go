@@ -7,8 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"example.com/gh-wake/wake/model"
 	"golang.org/x/sync/errgroup"
+
+	"example.com/gh-wake/wake/model"
 )
 
 // GitHub allows 100 requests at once, but asks for far fewer.
@@ -43,6 +44,8 @@ func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model
 			answer(f, q, func() (model.Repo, error) { return c.NameOf(ctx, q.Repo) })
 		case model.PublishedTags:
 			answer(f, q, func() ([]string, error) { return c.releases(ctx, home.Repo) })
+		case model.LeftIn:
+			answer(f, q, func() ([]model.Card, error) { return c.leftIn(ctx, home.Repo, q.Release, config.Backlog) })
 		case model.LabelledIssues:
 			answer(f, q, func() ([]model.Ref, error) { return c.labelled(ctx, home.Repo, q.Label) })
 		}

@@ -56,6 +56,7 @@ type issueDetails struct {
 	editable
 	Parent struct {
 		itemRef
+		Body                     string
 		IssueDependenciesSummary struct{ TotalBlockedBy int }
 	}
 	changeMarks
@@ -65,7 +66,8 @@ type issueDetails struct {
 	BlockedBy      struct {
 		Nodes []struct {
 			itemRef
-			State model.ItemState
+			State       model.ItemState
+			StateReason string
 		}
 	} `graphql:"blockedBy(first: 50)"`
 	Closers struct {
@@ -92,7 +94,7 @@ func (n itemNode) item() model.Item {
 		Title: markdown.VisibleLine(issue.Title), URL: issue.URL, State: cmp.Or(issue.State, n.Pull.State),
 		Author:  issue.Author.login(),
 		Private: issue.Repository.IsPrivate, CreatedAt: issue.CreatedAt, ClosedAt: issue.ClosedAt,
-		NotPlanned: issue.StateReason == "NOT_PLANNED" || issue.StateReason == "DUPLICATE",
+		NotPlanned: notPlanned(issue.StateReason),
 		Revision:   issue.revision(), OpenSubIssues: issue.revision().OpenSubIssues,
 		Assignees: list.Map(issue.AssignedActors.Nodes, actor.login), Labels: issue.labels(),
 	}
@@ -108,7 +110,13 @@ func (n itemNode) item() model.Item {
 	if issue.Parent.Number > 0 {
 		item.Parent, item.ParentPrivate = issue.Parent.ref(), issue.Parent.Repository.IsPrivate
 	}
-	if issue.Parent.IssueDependenciesSummary.TotalBlockedBy > 0 {
+	if item.State == model.Open {
+		// A parent waits for its sub-issues, so they cannot wait for it.
+		item.NamedBlockers = list.Without(markdown.NamedBlockers(issue.Body, item.Ref.Repo),
+			func(ref model.Ref) bool { return ref == item.Ref || ref == item.Parent })
+	}
+	if issue.Parent.IssueDependenciesSummary.TotalBlockedBy > 0 ||
+		len(markdown.NamedBlockers(issue.Parent.Body, item.Parent.Repo)) > 0 {
 		item.BlockedParent = related(issue.Parent.itemRef)
 	}
 	readable := 0
@@ -118,6 +126,8 @@ func (n itemNode) item() model.Item {
 		}
 		if blocker.State == model.Open {
 			item.Blockers = append(item.Blockers, related(blocker.itemRef))
+		} else if notPlanned(blocker.StateReason) {
+			item.DroppedBlockers = append(item.DroppedBlockers, related(blocker.itemRef))
 		}
 	}
 	item.HiddenBlockers = readable < max(len(issue.BlockedBy.Nodes), issue.IssueDependenciesSummary.TotalBlockedBy)
@@ -156,6 +166,9 @@ func (c *Client) items(ctx context.Context, refs []model.Ref) (items []model.Ite
 			item = model.Item{Ref: refs[i], State: model.Missing}
 		}
 		items = append(items, item)
+	}
+	if err == nil {
+		err = c.addNamedBlockers(ctx, items)
 	}
 	return items, wrap(err, "reading items of %s", repo)
 }

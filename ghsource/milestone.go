@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/shurcooL/githubv4"
+
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/release"
-	"github.com/shurcooL/githubv4"
 )
 
 type milestone struct {
@@ -34,7 +35,10 @@ func (c *Client) openMilestones(
 	return open, published, err
 }
 
-func (c *Client) currentMilestone(ctx context.Context, repo model.Repo, pinned string) (model.Backlog, error) {
+func (c *Client) currentMilestone(
+	ctx context.Context, repo model.Repo, config model.BacklogConfig,
+) (model.Backlog, error) {
+	pinned := config.Release
 	open, published, err := c.openMilestones(ctx, repo)
 	if err != nil {
 		return model.Backlog{}, err
@@ -49,7 +53,15 @@ func (c *Client) currentMilestone(ctx context.Context, repo model.Repo, pinned s
 	index, err := choice.Current()
 	switch undecided, is := errors.AsType[release.Undecided](err); {
 	case err == nil:
-		return c.milestoneIssues(ctx, repo, open[index])
+		backlog, err := c.milestoneBacklog(ctx, repo, open[index])
+		if after, found, _ := choice.After(index); found && err == nil { // only the pattern can fail, and it has not
+			next := backlogOf(open[after].Title, nil)
+			if config.NextRelease {
+				next, err = c.milestoneBacklog(ctx, repo, open[after])
+			}
+			backlog.Next = &next
+		}
+		return backlog, err
 	case len(undecided) > 0:
 		err = fmt.Errorf("the current release is ambiguous among the milestones %w; "+
 			"name one under backlog.release in .github/wake.yml", err)
@@ -62,14 +74,23 @@ func (c *Client) currentMilestone(ctx context.Context, repo model.Repo, pinned s
 	return model.Backlog{}, noRelease{err}
 }
 
+func (c *Client) milestoneBacklog(ctx context.Context, repo model.Repo, m milestone) (model.Backlog, error) {
+	backlog, err := c.milestoneIssues(ctx, repo, m)
+	if backlog.ReleaseID.Number = m.Number; err == nil {
+		backlog.Cards, err = c.withSubIssues(ctx, backlog.Cards, epicScope{byMilestone: true})
+	}
+	return backlog, err
+}
+
 func (c *Client) milestoneIssues(ctx context.Context, repo model.Repo, m milestone) (model.Backlog, error) {
 	vars := repoVariables(repo)
 	vars["number"] = githubv4.Int(m.Number)
 	type page struct {
 		Milestone issuePage `graphql:"milestone(number: $number)"`
 	}
-	issues, err := allPages(ctx, c.home, maxPage, vars, nil,
-		func(q inRepo[page]) connection[scannedIssue] { return q.Repository.Milestone.Issues })
+	issues, err := allPages(ctx, c.home, maxPage, vars,
+		func(e graphError) bool { return hiddenParent(e) || e.missing() && e.at("milestone") },
+		func(q inRepo[page]) connection[listedIssue] { return q.Repository.Milestone.Issues })
 	return backlogOf(m.Title, issues), err
 }
 

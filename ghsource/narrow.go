@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/release"
@@ -23,7 +24,7 @@ func narrow(
 		return backlog, fault.Misused.Errorf("Project %d has no single-select or iteration field %q; "+
 			"set backlog.release-field to one of its fields, or to Milestone", p.Number, config.ReleaseField)
 	}
-	var title string
+	var title, next string
 	if field.isIteration() && config.Release == "" {
 		var iterations []release.Iteration
 		for _, it := range field.Iteration.Configuration.Iterations {
@@ -34,9 +35,10 @@ func narrow(
 			iterations = append(iterations, release.Iteration{Title: it.Title, Start: start, Days: it.Duration})
 		}
 		title, _ = release.CurrentIteration(iterations, now)
+		next = release.NextIteration(iterations, now)
 	} else {
 		var err error
-		title, err = release.Choice{Pattern: config.Release, Published: published}.Among(backlog.Cards)
+		title, next, err = release.Choice{Pattern: config.Release, Published: published}.Among(backlog.Cards)
 		if _, ambiguous := errors.AsType[release.Undecided](err); ambiguous {
 			err = fmt.Errorf(
 				"the current release is ambiguous among %w; name one under backlog.release in .github/wake.yml", err)
@@ -45,9 +47,17 @@ func narrow(
 			return backlog, err
 		}
 	}
-	backlog.Cards = slices.DeleteFunc(backlog.Cards, func(card model.Card) bool {
-		return title == "" || card.Release != title
-	})
+	cardsOf := func(value string) []model.Card {
+		return list.Only(backlog.Cards, func(card model.Card) bool { return value != "" && card.Release == value })
+	}
+	if ahead := backlog; slices.ContainsFunc(cardsOf(next), model.Card.Pending) {
+		if ahead.Release.Title, ahead.Cards = next, nil; config.NextRelease {
+			ahead.Cards = cardsOf(next)
+		}
+		backlog.Next = &ahead
+	}
+	backlog.Cards = cardsOf(title)
+	backlog.ReleaseID.Field, backlog.ReleaseID.Value = config.ReleaseField, model.ShortHash(title)
 	backlog.Release.Title = cmp.Or(title, "no current "+strings.ToLower(config.ReleaseField))
 	return backlog, nil
 }

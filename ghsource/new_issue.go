@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/google/go-github/v62/github"
+
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/model"
-	"github.com/google/go-github/v62/github"
 )
 
 // FileIssue opens the issue of a write, unless an earlier attempt has, and links it to its parent and blockers.
@@ -22,7 +23,11 @@ func (c *Client) FileIssue(
 		made, found, err = c.searchKey(ctx, w, base+newestIssues, true)
 	}
 	if err == nil && !found {
-		err = c.apiFor(repo).post(ctx, base+"/issues", github.IssueRequest{Title: &issue.Title, Body: &body}, &made)
+		request := github.IssueRequest{Title: &issue.Title, Body: &body}
+		if len(issue.Labels) > 0 {
+			request.Labels = &issue.Labels
+		}
+		err = c.apiFor(repo).post(ctx, base+"/issues", request, &made)
 	}
 	if err != nil {
 		return sent, fmt.Errorf("opening an issue in %s: %w", repo, refusal(err))

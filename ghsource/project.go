@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/release"
 )
 
@@ -58,26 +59,57 @@ func (c *Client) currentProject(
 	} else if err != nil {
 		return backlog, err
 	}
-	cards, err := scan(index)
-	if err != nil {
+	read := func(i int) (model.Backlog, error) {
+		cards, err := scan(i)
+		if err != nil {
+			return model.Backlog{}, err
+		}
+		return c.boardBacklog(ctx, home, candidates[i], cards, config, published, candidates)
+	}
+	c.statusField.Store(new(candidates[index].field(statusField).name()))
+	if backlog, err = read(index); err != nil || backlog.Next != nil {
 		return backlog, err
 	}
-	chosen := candidates[index]
-	status := chosen.field(statusField)
-	c.statusField.Store(new(status.name()))
-	backlog = model.Backlog{
-		Release: model.Release{Title: chosen.Title, Private: !chosen.Public}, Project: chosen.ID,
-		StatusField: status.Select.ID, Statuses: status.Select.Options,
-		Priorities: chosen.field(priorityField).optionNames(), Cards: cards,
-		Sizes: chosen.field(chosen.effortField()).optionNames(),
+	if !config.NextRelease { // to offer a board, its title will do
+		choice.HasOpenItems = func(int) (bool, error) { return true, nil }
 	}
-	if config.ReleaseField == "" {
-		return backlog, nil
+	after, found, err := choice.After(index)
+	if !found {
+		return backlog, err
 	}
-	backlog, err = narrow(backlog, chosen, config, published, c.Now())
+	next := candidates[after].backlog(nil)
+	if config.NextRelease {
+		next, err = read(after)
+	}
+	backlog.Next = &next
+	return backlog, err
+}
+
+func (p project) backlog(cards []model.Card) model.Backlog {
+	status := p.field(statusField)
+	return model.Backlog{
+		Release: model.Release{Title: p.Title, Private: !p.Public}, ReleaseID: model.ReleaseID{Number: p.Number},
+		Project: p.ID, StatusField: status.Select.ID, Statuses: status.Select.Options,
+		Priorities: p.field(priorityField).optionNames(), Cards: cards,
+		Sizes: p.field(p.effortField()).optionNames(),
+	}
+}
+
+// boardBacklog makes the release out of a board's cards. Boards are all that could hold one.
+func (c *Client) boardBacklog(
+	ctx context.Context, home model.Home, chosen project, cards []model.Card, config model.BacklogConfig,
+	published []string, boards []project,
+) (backlog model.Backlog, err error) {
+	if backlog = chosen.backlog(cards); config.ReleaseField != "" {
+		backlog, err = narrow(backlog, chosen, config, published, c.Now())
+	}
 	if _, lists := errors.AsType[release.Undecided](err); lists && c.tooPrivate(home, chosen) {
 		err = fmt.Errorf("the current release is ambiguous among the values of %s on a private Project; "+
 			"name one under backlog.release in .github/wake.yml", config.ReleaseField)
+	}
+	scope := epicScope{board: cards, byMilestone: prose.SameName(config.ReleaseField, milestoneField), boards: boards}
+	for part := &backlog; part != nil && err == nil; part = part.Next {
+		part.Cards, err = c.withSubIssues(ctx, part.Cards, scope)
 	}
 	return backlog, err
 }

@@ -76,6 +76,9 @@ func TestEveryQueryIsValidAgainstGitHubsSchema(t *testing.T) {
 	board := h.board(c)
 	_, err := c.lacksCards(ctx, board.Project, nil)
 	check(t, err)
+	check(t, c.readBlockers(ctx, []model.Ref{ref(1)}, map[model.Ref]blockerState{}))
+	check(t, errOf(c.unseenSubIssues(ctx, board.Cards[:1], nil)))
+	check(t, errOf(c.onBoards(ctx, board.Cards[:1], []project{})))
 	card := board.Cards[0].ID
 	known(t, fill(t, c, model.Needs{Cards: []model.NodeID{card}}).Cards[card])
 	known(t, pullsOf(t, c, app))

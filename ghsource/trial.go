@@ -94,6 +94,9 @@ func (r *trialRun) tryBoard(ctx context.Context, board model.Backlog) {
 	}
 	r.note("a board", cmp.Or(err, errOf(r.lacksCards(ctx, board.Project, nil))))
 	r.note("a board's changes", errOf(r.Probe(ctx, board.Project)))
+	if card, found := list.Find(board.Cards, func(card model.Card) bool { return card.ItemID != "" }); found {
+		r.note("an issue's boards", errOf(r.onBoards(ctx, []model.Card{card}, []project{})))
+	}
 	if card, found := list.Find(board.Cards, func(card model.Card) bool { return card.ID != "" }); found {
 		r.note("cards", errOf(r.cards(ctx, []model.NodeID{card.ID})))
 	} else {
@@ -112,7 +115,8 @@ func (r *trialRun) tryDetails(ctx context.Context, cards []model.Card) {
 		refs = append(refs, model.Ref{Repo: r.repo, Number: card.Item.Number})
 	}
 	if len(refs) == 0 {
-		r.skip("open item", "items", "texts", "sub-issues", "checks", "conflicts")
+		r.skip("open item", "items", "texts", "sub-issues", "named blockers", "an epic's issues",
+			"checks", "conflicts")
 		return
 	}
 	r.ids.set(refs[0], "") // so that it is looked up by number
@@ -120,11 +124,13 @@ func (r *trialRun) tryDetails(ctx context.Context, cards []model.Card) {
 	r.note("items", err)
 	r.note("texts", errOf(r.text(ctx, refs[0])))
 	r.note("sub-issues", errOf(r.subIssues(ctx, refs[:1])))
+	r.note("named blockers", r.readBlockers(ctx, refs[:1], map[model.Ref]blockerState{}))
 	if len(items) == 0 || items[0].ID == "" {
-		r.skip("readable item", "checks", "conflicts")
+		r.skip("readable item", "an epic's issues", "checks", "conflicts")
 		return
 	}
 	ids := []model.NodeID{items[0].ID}
+	r.note("an epic's issues", errOf(r.unseenSubIssues(ctx, []model.Card{{ItemID: ids[0]}}, nil)))
 	r.note("checks", errOf(r.home.allChecks(ctx, ids[0])))
 	r.note("conflicts", errOf(r.home.conflicts(ctx, ids)))
 }

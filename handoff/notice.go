@@ -28,6 +28,9 @@ func (p Page) Notice(notice model.Notice) string {
 			"run %s.", why, cure)
 	case model.WaitApproval:
 		text = fmt.Sprintf("**%s.** To give it, comment `/wake chain approve` here, or run %s.", why, cure)
+	case model.WaitDroppedBlocker:
+		text = fmt.Sprintf("**No agent starts this until a person looks at it:** %s.\n\nIf it is still wanted, "+
+			"say so in a comment, or run %s. Otherwise close it.", why, cure)
 	case model.WaitPull:
 		text = fmt.Sprintf("**This pull request waits for a person:** %s has finished, and %s.", agent, why)
 	default:

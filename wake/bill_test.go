@@ -46,7 +46,7 @@ func TestAnAgentsOwnIssuesAreNotDealt(t *testing.T) {
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			s := withItems(1, row.agent)(t)
-			s.config.Backlog.Source = row.source
+			s.config.Backlog.Source, s.config.Backlog.NewIssueWait = row.source, 0
 			equal(t, "free", opens(s, row.agent.Name, row.confined, 2, row.author, row.body), row.want)
 			if row.name == "on a board, in doubt" {
 				equal(t, "the next generation is free", opens(s, "bo", false, 3, writer, ""), [2]bool{})

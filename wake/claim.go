@@ -52,7 +52,7 @@ func (c Claim) apply(d *decision) error {
 		return claimByHand(d, agent, duties[i])
 	}
 	item, known := d.Item(ref)
-	found := backlog.Obstacle(d.World, item)
+	found := backlog.Obstacle(d.World, item).UnlessNamed()
 	if unfit := work.Unfit(d.World, agent, item); found.Kind == "" && unfit != "" {
 		found = world.Because(world.ExcludedOtherLabels, "%s", unfit)
 	}

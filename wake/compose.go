@@ -71,7 +71,7 @@ func dryRunEntry(w *world.World, agent model.Member, ref model.Ref) (model.Entry
 		return duties[i], nil
 	}
 	item, known := w.Item(ref)
-	if found := backlog.Obstacle(w, item); !known || found.Kind != "" {
+	if found := backlog.Obstacle(w, item).UnlessNamed(); !known || found.Kind != "" {
 		return model.Entry{}, refuseClaim(w, ref, found)
 	}
 	return work.BacklogEntry(w, item), nil

@@ -265,6 +265,9 @@ func (g *github) send(w model.Write) wake.Sent {
 	case model.RepairIssue:
 		repair := g.offBoard(g.freeNumber(50))
 		repair.Author, sent.Made = workflowBot, repair.Ref
+	case model.RoutineIssue:
+		made := g.offBoard(g.freeNumber(50))
+		made.Author, made.CreatedAt, sent.Made = workflowBot, g.second(), made.Ref
 	case model.RepairDone:
 		g.end(w.Item.Number, model.Closed)
 	case model.PullRequest:

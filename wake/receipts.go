@@ -60,7 +60,7 @@ type Sent model.WriteReceipt
 // CanWait reports whether nothing but the outbox depends on the receipt.
 func (c Sent) CanWait() bool {
 	switch c.Write.Message.(type) {
-	case model.PullRequest, model.NewIssue, model.RepairIssue:
+	case model.PullRequest, model.NewIssue, model.RepairIssue, model.RoutineIssue:
 		return false
 	}
 	return c.Err == nil

@@ -100,6 +100,7 @@ func (c Reinstate) reinstateTeam(l *ledger.Ledger) {
 	team.Applied = union(team.Applied, earlier.Applied, func(a, b model.Applied) bool { return a.ID == b.ID })
 	team.Exposed = union(team.Exposed, earlier.Exposed,
 		func(a, b model.Exposed) bool { return a.Item.Repo == b.Item.Repo })
+	team.Routines = union(team.Routines, earlier.Routines, func(a, b model.RoutineRun) bool { return a.Name == b.Name })
 	team.Unpublished = union(team.Unpublished, earlier.Unpublished,
 		func(a, b model.Notice) bool { return a.Item == b.Item })
 }

@@ -4,6 +4,7 @@ import (
 	"example.com/gh-wake/wake/chain"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/turns"
+	"example.com/gh-wake/wake/upkeep"
 )
 
 // settle brings the state up to date with GitHub and the clock: it applies new
@@ -31,6 +32,8 @@ func settle(d *decision) {
 		turns.SettleWork(d.Ledger, lock)
 	}
 	ledger.HandMentioned(d.Ledger)
+	upkeep.FreeStranded(d.Ledger)
+	upkeep.NoteErrands(d.Ledger)
 	turns.SettleBase(d.Ledger)
 	turns.ParkSpentFixes(d.Ledger)
 }

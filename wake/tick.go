@@ -5,7 +5,9 @@ import (
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/publish"
+	"example.com/gh-wake/wake/schedule"
 	"example.com/gh-wake/wake/turns"
+	"example.com/gh-wake/wake/upkeep"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -25,6 +27,9 @@ func (c Tick) apply(d *decision) error {
 		settle(d)
 		ledger.AnnouncePulls(d.Ledger)
 		ledger.MakeCalls(d.Ledger)
+		if world.WhyDisabled(d.World) == "" {
+			upkeep.RunRoutines(d.Ledger)
+		}
 		publish.ShowEvidence(d.Ledger)
 		publish.ReviewOutbox(d.Ledger, func(model.Write) bool { return true })
 	}
@@ -33,8 +38,11 @@ func (c Tick) apply(d *decision) error {
 		report.WhyNobody = whyNobody
 	} else {
 		turns.CallWorker(d.Ledger)
+		upkeep.ParkStranded(d.Ledger, targets)
+		upkeep.FollowRelease(d.Ledger)
 	}
-	d.nudged = nil
+	d.nudged, report.RecheckAt = nil, d.RecheckAt
+	report.WorkToCome = schedule.WorkToCome(d.World, report.Agents)
 	d.report(report)
 	return nil
 }

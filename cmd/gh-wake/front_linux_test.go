@@ -62,7 +62,7 @@ func startEnterprise(t *testing.T, host, version, files string) *enterprise {
 
 	e.user = user{t: t, dir: filepath.Join(e.home, "clone"), env: []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + e.home, "GORACE=atexit_sleep_ms=0", "GIT_CONFIG_NOSYSTEM=1",
-		"GH_TELEMETRY=false", "GH_NO_UPDATE_NOTIFIER=1", "GH_PATH=" + filepath.Join(e.home, "no-keyring"),
+		"GH_TELEMETRY=false", "GH_NO_UPDATE_NOTIFIER=1", "WAKE_STAY_AWAKE=off", "GH_PATH=" + filepath.Join(e.home, "no-keyring"),
 		"HTTPS_PROXY=" + proxy.URL, "SSL_CERT_FILE=" + authority, "GIT_SSL_CAINFO=" + authority,
 	}}
 	if err := cmp.Or(e.Clone(e.user.dir), os.WriteFile(filepath.Join(e.home, ".gitconfig"), []byte("[user]\nname = Owner\nemail = owner@example.com\n"), 0o600)); err != nil {

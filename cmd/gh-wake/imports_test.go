@@ -60,9 +60,9 @@ var inside = map[string][]string{
 	"wake": {
 		"list", "fault", "times", "prose", "model", "markdown", "release", "rollup", "workflow", "suite",
 		"world", "backlog", "signals", "evidence", "work", "waits", "schedule", "night",
-		"ledger", "handover", "material", "publish", "chain", "turns", "deal", "explain", ".",
+		"ledger", "handover", "material", "publish", "chain", "turns", "upkeep", "deal", "explain", ".",
 	},
-	"internal/bridge":    {".", "service"},
+	"internal/bridge":    {"awake", ".", "service"},
 	"internal/cli":       {"setup", "join", "doctor", "demo", "."},
 	"internal/confine":   {"helper", "proxy", "."},
 	"internal/sandbox":   {"lists", "gitrepo", "worldfile", "hub", "wire", "githttp", "rest", "graphql", "."},

@@ -15,6 +15,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
@@ -25,7 +27,6 @@ import (
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
-	"github.com/gofrs/flock"
 )
 
 const (
@@ -56,6 +57,7 @@ type Options struct {
 	Verbs    turn.Verbs
 	Targets  []model.Name
 	Poll     time.Duration
+	Keeper   Keeper // nil lets the machine sleep
 	// Once ticks once, runs at most one turn for each agent, and returns.
 	Once bool
 	// UntilAllLeave returns when no agent is left and all is recorded.
@@ -91,8 +93,9 @@ type bridge struct {
 	pending  []wake.Command
 	receipts []journal.Record
 
-	watch    watch
-	problems []error // with Once, the failed reads, which Run returns
+	watch     watch
+	workUntil time.Time // see forecast
+	problems  []error   // with Once, the failed reads, which Run returns
 }
 
 func newBridge(opts Options) *bridge {
@@ -138,6 +141,9 @@ func (b *bridge) serve(ctx context.Context) (err error) {
 		return err
 	}
 	defer b.slots.keep(0)
+	if b.Keeper != nil {
+		defer b.Keeper.Keep(false, false)
+	}
 	b.notifier.open(b.last)
 	defer b.notifier.running.Wait()
 	b.recoverJournal(ctx)
@@ -182,6 +188,7 @@ func (b *bridge) loop(ctx context.Context) error {
 	b.warn(ctx, err)
 	var startsDue <-chan time.Time // nil unless a turn has started and waits for others to start
 	for ctx.Err() == nil && b.goesOn() {
+		b.stayAwake()
 		if b.hasProofsToSee() {
 			b.warn(ctx, b.step(ctx, false))
 			continue

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -57,7 +58,7 @@ func (n *notifier) tell(command []string, result engine.Result, warn func(string
 }
 
 func notify(command []string, notice model.Notice, warn func(string)) {
-	subject := notice.Item.String()
+	subject := cmp.Or(notice.Item.String(), "the backlog")
 	if notice.Kind == model.WaitSetup || notice.Kind == model.WaitHold {
 		subject = string(notice.Agent)
 	}

@@ -65,6 +65,7 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 			return !v.Wake && slices.ContainsFunc(result.Turns, takes)
 		})
 		b.Observer.Ticked(&report)
+		b.forecast(ticked)
 	}
 	for _, taken := range result.Turns {
 		b.start(ctx, taken)

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/schedule"
 )
 
@@ -44,6 +46,9 @@ func (w *watch) stepped(now time.Time, result engine.Result, ticked bool) {
 	}
 	if len(result.Problems) > 0 {
 		w.tickAt = firstDue(w.tickAt, now.Add(maxRetry))
+	}
+	if report := wake.ReportOf[*deal.TickReport](result.Plan); report != nil {
+		w.tickAt = firstDue(w.tickAt, report.RecheckAt)
 	}
 	w.tickAt = firstDue(w.tickAt, schedule.NextDue(result.State, result.Config, now))
 }

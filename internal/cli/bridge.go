@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/bridge"
+	"example.com/gh-wake/internal/bridge/awake"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/verbs"
@@ -105,7 +106,7 @@ func (r *bridgeRun) serve(ctx context.Context, site string) error {
 	}
 	err = bridge.Run(ctx, bridge.Options{
 		Engine: e, Observer: log, Verbs: verbs.Serve, Targets: r.targets, Poll: r.Poll, Once: r.Once,
-		UntilAllLeave: r.All,
+		UntilAllLeave: r.All, Keeper: awake.New(log.Warn),
 	})
 	if errors.Is(err, bridge.ErrRunning) && r.Once {
 		r.printer.remark("Nothing to do: %v.", err)

@@ -80,12 +80,18 @@ func (v value) storeByType(field any) {
 		*to = readTargets(v)
 	case *[]model.Agent:
 		*to = readAgents(v)
+	case *[]model.Routine:
+		*to = readRoutines(v)
+	case *model.Schedule:
+		*to = parsed(v, short(parseSchedule))
 	case **model.HostedRoute:
 		*to = readRoute(v)
 	case *[]Subscription:
 		*to = readSubscriptions(v)
 	case *Adapter:
 		*to = choice(v, Adapters())
+	case *Awake:
+		*to = parsed(v, parseAwake)
 	case *Profile:
 		*to = parsed(v, ParseProfile)
 	case *Network:
@@ -117,6 +123,8 @@ func (v value) as(form string) any {
 	switch form {
 	case "from-zero":
 		return v.number(0, maxCount)
+	case "duration-or-off":
+		return parsed(v, parseWait)
 	case "slots":
 		return v.number(1, maxSlots)
 	case "shell-line":

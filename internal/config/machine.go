@@ -29,6 +29,7 @@ type Machine struct {
 	Turns         int            `key:"turns"`                 // at once
 	Proofs        int            `key:"proofs"`                // at once; zero for the default
 	Notify        []string       `key:"notify" form:"command"` // it is told what waits for a person
+	StayAwake     Awake          `key:"stay-awake"`            // empty for the default
 	Subscriptions []Subscription `key:"agents"`
 }
 

@@ -17,6 +17,9 @@ func (m Machine) yaml() string {
 	if m.Proofs > 0 {
 		fmt.Fprintf(&out, "proofs: %d\n", m.Proofs)
 	}
+	if m.StayAwake != "" {
+		fmt.Fprintf(&out, "stay-awake: %s\n", m.StayAwake)
+	}
 	if len(m.Notify) > 0 {
 		fmt.Fprintf(&out, "notify: %s\n", inline(m.Notify))
 	}

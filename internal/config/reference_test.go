@@ -104,7 +104,9 @@ var formSchemas = map[string]string{
 	"budget":        `{"type": ["integer", "string"], "minimum": 6000, "maximum": 100000, "pattern": "^\\d+ ?[kK][bB]?$"}`,
 	"time.Duration": `{"type": "string", "examples": ["90m", "1h30m", "3d"],
 		"pattern": "^(\\d+(\\.\\d+)?\\s*(ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)\\s*)+$"}`,
+	"duration-or-off":       `{"type": ["string", "boolean", "integer"], "maximum": 0, "examples": ["5m", "off"]}`,
 	"model.Repo":            `{"type": "string", "pattern": "^[^/\\s]+/[^/\\s]+$", "examples": ["acme/app"]}`,
+	"model.Schedule":        `{"type": "string", "examples": ["weekly", "Mon 06:00 Europe/Berlin", "0 6 1 * *"]}`,
 	"model.Login":           `{"type": "string"}`,
 	"model.ContextLimit":    `{"type": ["integer", "string"], "minimum": 1000, "pattern": "^(\\d+ ?[%kK]|off)$"}`,
 	"model.ProjectSelector": `{"type": ["string", "number"], "default": "auto"}`,
@@ -167,6 +169,10 @@ func (r reference) value(path, form string, content reflect.Value) (schema objec
 		agent, tables := r.section(path+".NAME", reflect.ValueOf(model.Agent{Status: model.Active}))
 		agent["description"] = "An agent."
 		return object{"type": []string{"object", "null"}, "additionalProperties": agent}, tables
+	case form == "[]model.Routine":
+		routine, tables := r.section(path+".NAME", reflect.ValueOf(model.Routine{}))
+		routine["description"], routine["required"] = "A routine.", []string{"schedule"}
+		return object{"type": []string{"object", "null"}, "additionalProperties": routine}, tables
 	case form == "*model.HostedRoute":
 		schema, _ = r.section(path, reflect.ValueOf(model.HostedRoute{}))
 	case formSchemas[form] != "" || content.Kind() == reflect.String:

@@ -7,8 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gh-wake/wake/model"
 	"golang.org/x/text/encoding/unicode"
+
+	"example.com/gh-wake/wake/model"
 )
 
 //go:embed testdata/wake.yml
@@ -67,6 +68,7 @@ reports: on
 	wantSame(t, repo.Backlog, model.BacklogConfig{
 		Source: model.SourceMilestone, Project: model.ProjectSelector{Number: 7}, Release: "1.10",
 		Statuses: []string{"Todo", "To do", "Ready", "Up next"}, WorkingStatus: []string{"Doing"}, ExcludeLabels: []string{},
+		NewIssueWait: 2 * time.Minute,
 	})
 	wantSame(t, repo.Windows, model.Windows{Active: 24 * time.Hour, Idle: 90 * time.Minute, Online: 2 * time.Hour, Stale: 90 * time.Minute})
 	wantSame(t, repo.Limits, model.Limits{OpenPRs: 1, TurnsPerDay: 2, Turn: 45 * time.Second, FruitlessTurns: 4, FixRounds: 5, BotRounds: 2, ItemTurns: 6, Verify: 9 * time.Minute, VerifyRounds: 1, AccountTurns: 7, Stall: 8 * time.Minute, MoneyPerDay: 9.5, Context: model.ContextLimit{Tokens: 150_000}})

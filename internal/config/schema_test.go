@@ -66,7 +66,7 @@ func (p keyPath) holding(value string) string {
 func eachKey(path keyPath, schema *jsonschema.Schema, visit func(keyPath, *jsonschema.Schema)) {
 	visit(path, schema)
 	children := schema.Properties
-	if slices.Equal(path, keyPath{"agents"}) {
+	if slices.Equal(path, keyPath{"agents"}) || slices.Equal(path, keyPath{"routines"}) {
 		children = map[string]*jsonschema.Schema{"ada": schema.AdditionalProperties}
 	}
 	for key, child := range children {

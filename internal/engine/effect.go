@@ -167,6 +167,9 @@ func (e *Engine) move(ctx context.Context, moving model.Moving) (receipt wake.Co
 	}
 	receipt, warning = e.mirror(moving, moving.Item, func() error { return e.source.Move(ctx, moving) })
 	backlog, _ := e.snapshot.Backlog.Get()
+	if backlog.Next != nil && backlog.Project != moving.Move.Project {
+		backlog = *backlog.Next
+	}
 	status, found := list.Find(backlog.Statuses, func(o model.Option) bool { return o.ID == column })
 	if found && receipt != nil {
 		e.snapshot.Cards[moving.Move.Card] = model.Read(model.Card{

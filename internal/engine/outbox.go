@@ -64,6 +64,10 @@ func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, err
 	case model.RepairIssue:
 		issue := page.Repair(w, message)
 		return e.source.FileIssue(ctx, w, issue, issue.Text)
+	case model.RoutineIssue:
+		w.Item.Repo = e.snapshot.Home.Repo
+		return e.source.FileIssue(ctx, w, model.NewIssue{Title: message.Title, Labels: message.Labels},
+			handoff.Routine(w, message))
 	case model.RepairDone:
 		receipt, err := e.source.Post(ctx, w, handoff.Keyed(page.RepairDone(), w))
 		return receipt, errors.Join(err, e.source.Close(ctx, w.Item))

@@ -54,6 +54,7 @@ func (s *Server) Env(home string) ([]string, error) {
 		"GIT_CONFIG_GLOBAL=" + gitConfig,
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_TERMINAL_PROMPT=0",
+		"WAKE_STAY_AWAKE=off", // the machine's power is no part of a sandbox
 		"HTTP_PROXY=" + s.URL(),
 		"NO_PROXY=" + proxyExceptions(),
 		"no_proxy=" + proxyExceptions(),

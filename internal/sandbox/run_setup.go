@@ -23,13 +23,16 @@ func (s *Server) prepare(command Command) (*exec.Cmd, error) {
 	if err := cmp.Or(envErr, homeErr, s.Clone(clone)); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(installSelf(bin), hideServiceManager(bin), s.wrapGH()); err != nil {
+	if err := errors.Join(installSelf(bin), hideServiceManager(bin), hidePower(bin), s.wrapGH()); err != nil {
 		return nil, fmt.Errorf("prepare the sandbox's PATH: %w", err)
 	}
 	cmd := exec.Command(locate(command.Args[0], bin), command.Args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = clone, command.Stdin, command.Stdout, command.Stderr
 	cmd.Env = append(slices.Concat(lists.Filter(os.Environ(), isHarmless), overrides, home),
 		"PWD="+clone, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	if runtime.GOOS != "windows" {
+		cmd.Env = append(cmd.Env, "WAKE_STAY_AWAKE=") // it has the stand-ins of hidePower
+	}
 	cmd.WaitDelay = time.Second // A child left behind may hold the output open.
 	return cmd, nil
 }
@@ -157,4 +160,11 @@ func hideServiceManager(bin string) error {
 		name, script = "schtasks.bat", "@echo "+noManager+" 1>&2\r\n@exit /b 1\r\n"
 	}
 	return os.WriteFile(filepath.Join(bin, name), []byte(script), 0o700)
+}
+
+// hidePower puts programs that only run their command in the place of those that keep the machine awake.
+func hidePower(bin string) error {
+	script := []byte("#!/bin/sh\nwhile case $1 in -*) ;; *) false ;; esac; do shift; done\nexec \"$@\"\n")
+	return errors.Join(os.WriteFile(filepath.Join(bin, "systemd-inhibit"), script, 0o700),
+		os.WriteFile(filepath.Join(bin, "caffeinate"), script, 0o700))
 }

@@ -19,6 +19,7 @@ const MaxExamined = 2000
 // by what keeps them out.
 type Census struct {
 	Free       int
+	Ahead      int // free in the next release
 	Unexamined int // may be free too; their details were not worth the cost
 	LeftOut    map[world.Exclusion]int
 }
@@ -42,9 +43,12 @@ func Count(w *world.World) *Census {
 		if item, ok := world.RankedItem(w, card); ok {
 			kind = Obstacle(w, item).Kind
 		}
-		if kind == "" {
+		switch {
+		case card.Ahead && kind == "":
+			census.Ahead++
+		case kind == "":
 			census.Free++
-		} else {
+		case !card.Ahead || kind == world.ExcludedUnreadable:
 			census.LeftOut[kind]++
 		}
 	}
@@ -60,6 +64,9 @@ func (c *Census) Describe(release *model.Release) string {
 		return "The backlog could not be read"
 	}
 	line := fmt.Sprintf("%s (%s): %d free", release.Title, release.Source, c.Free)
+	if c.Ahead > 0 {
+		line += fmt.Sprintf(", and %d in the next release", c.Ahead)
+	}
 	if c.Unexamined > 0 {
 		line += fmt.Sprintf(", and %d more not examined", c.Unexamined)
 	}

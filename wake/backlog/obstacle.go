@@ -32,7 +32,7 @@ func FirstObstacle(
 func Obstacle(w *world.World, item model.Item) world.Obstacle {
 	return world.Remember(world.MemoOf[map[model.Ref]world.Obstacle](w), item.Ref, func() world.Obstacle {
 		return FirstObstacle(w, item, NotOpen, Locked, inChain, offBoard, TakenByPerson, Delivered, Labelled,
-			Blocked, world.Untrusted)
+			unlabelled, Blocked, world.Untrusted, Stranded, onErrand, onlyTalk, stillWritten)
 	})
 }
 

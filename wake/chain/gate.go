@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/release"
 	"example.com/gh-wake/wake/times"
 	"example.com/gh-wake/wake/world"
 )
@@ -93,7 +93,7 @@ func unmet(w *world.World, gate model.Gate, places map[string]model.Place) model
 	}
 	for _, tag := range gate.Released {
 		tags, _ := world.Ask(w, model.PublishedTags{}, w.Began.Add(-world.FeedMaxAge))
-		if !slices.ContainsFunc(tags, func(published string) bool { return strings.EqualFold(published, tag) }) {
+		if !slices.ContainsFunc(tags, func(published string) bool { return release.IsTagOf(published, tag) }) {
 			return model.StageReason{Text: "waits for the release " + tag}
 		}
 	}

@@ -3,6 +3,7 @@ package deal
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/ledger"
@@ -22,6 +23,9 @@ type TickReport struct {
 	IdleOut   []model.Name
 	Agents    []signals.AgentVerdict
 	Pulses    []model.Pulse // the new ones
+	RecheckAt time.Time     // as in [world.World]
+	// WorkToCome has the targets whose machines should stay awake.
+	WorkToCome []model.Name
 }
 
 // Tally counts the open pull requests and the free items.
@@ -52,6 +56,8 @@ func WhyNoWork(w *world.World, agent model.Member, want work.QueuePart) string {
 		return "the config keeps each free item from it (agents." + string(agent.Leader) + ".exclude)"
 	case census.Free > 0 && len(agent.Labels) > 0:
 		return "no free item has one of its labels (" + strings.Join(agent.Labels, ", ") + ")"
+	case census.LeftOut[world.ExcludedNew] > 0:
+		return "a new issue is still left to its author (backlog.new-issue-wait)"
 	case census.Unexamined > 0:
 		return fmt.Sprintf("none of the first %d ready items can be picked up", backlog.MaxExamined)
 	case census.LeftOut[world.ExcludedUnreadable] > 0:

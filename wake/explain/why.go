@@ -62,7 +62,7 @@ func VerdictOn(w *world.World, ref model.Ref) *ItemVerdict {
 		found.Why = pullStanding(w, pull)
 	}
 	switch {
-	case found.Kind == "":
+	case found.Kind == "" && (len(duties) == 0 || work.RoutineOf(w, ref) == ""):
 		verdict.Queued, verdict.Reason, verdict.Change.When = true, placeInBacklog(w, item), "an idle agent picks it up"
 		if world.RoomForItems(w) <= 0 {
 			verdict.Evidence, verdict.Change.When = append(verdict.Evidence, work.TooManyPulls(w)), deal.PullsLeave
@@ -103,7 +103,16 @@ func pullStanding(w *world.World, pull model.Pull) string {
 func itemEvidence(w *world.World, item model.Item) (lines []string) {
 	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	if card, onBoard := world.CardOf(w, item.Ref); onBoard && !world.BoardIsSecret(w) {
-		line := "in " + w.Board.Release.Title
+		line := "in " + w.Board.Of(card).Release.Title
+		if card.Ahead {
+			line += " (the next release)"
+		}
+		if !card.Epic.IsZero() {
+			line += " as a sub-issue of " + card.Epic.String()
+		}
+		if w.Board.Project == "" {
+			card.Priority, _ = world.PriorityLabel(card.Labels)
+		}
 		for _, field := range [][2]string{{"Status", card.Status.Name}, {"Priority", card.Priority}} {
 			if field[1] != "" {
 				line += ", " + field[0] + " " + field[1]
@@ -113,6 +122,20 @@ func itemEvidence(w *world.World, item model.Item) (lines []string) {
 		if card.Unblocks > 0 {
 			add("it blocks %s", prose.Plural(card.Unblocks, "issue"))
 		}
+	}
+	if left := w.State.Team.Release.Left; slices.Contains(left.Items, item.Ref) {
+		add("%s left it behind", left.Title)
+	}
+	if named := list.Without(item.NamedBlockers, func(ref model.Ref) bool {
+		return world.SecretKin(w, item, ref) || item.HiddenBlockers
+	}); len(named) > 0 {
+		add("its text says that it depends on %s", strings.Join(list.Map(named, model.Ref.String), ", "))
+	}
+	if routine := work.RoutineOf(w, item.Ref); routine != "" {
+		add("the routine %s opens no other issue while this is open", routine)
+	}
+	if errand := w.Record(item.Ref).Errand; errand != nil {
+		add("%s asked %s to do it", model.Person(errand.By), errand.Agent)
 	}
 	if item.Author != "" {
 		add("opened by %s", model.Person(item.Author))
@@ -177,23 +200,26 @@ func proofEvidence(w *world.World, record model.Work) []string {
 }
 
 var exclusionEnds = map[world.Exclusion]string{
-	world.ExcludedClosed:    "it is reopened",
-	world.ExcludedArchived:  "its card is restored",
-	world.ExcludedElsewhere: "it is added to the current release",
-	world.ExcludedStatus:    "its card is moved to a ready column",
-	world.ExcludedParked:    "a writer comments on it or retries it",
-	world.ExcludedWaiting:   "a writer comments on it or runs that",
-	world.ExcludedTakenOver: "a person hands it back",
-	world.ExcludedAssigned:  "it is unassigned",
-	world.ExcludedDelivered: "that pull request is closed",
-	world.ExcludedLabel:     "the label is removed",
-	world.ExcludedBlocked:   "its blockers are closed",
-	world.ExcludedSubIssues: "its sub-issues are closed",
-	world.ExcludedUntrusted: "a writer sets the label that backlog.trust-label names",
-	world.ExcludedEscalated: "that agent takes it, or it is parked after all",
-	world.ExcludedChain:     "its chain moves on; see gh wake chain status",
-	world.ExcludedPlan:      "a person approves its plan, or drops that",
-	world.ExcludedPull:      "a check fails, it conflicts, or a writer comments on it",
+	world.ExcludedClosed:     "it is reopened",
+	world.ExcludedArchived:   "its card is restored",
+	world.ExcludedElsewhere:  "it is added to the current release",
+	world.ExcludedStatus:     "its card is moved to a ready column",
+	world.ExcludedParked:     "a writer comments on it or retries it",
+	world.ExcludedWaiting:    "a writer comments on it or runs that",
+	world.ExcludedTakenOver:  "a person hands it back",
+	world.ExcludedAssigned:   "it is unassigned",
+	world.ExcludedDelivered:  "that pull request is closed",
+	world.ExcludedLabel:      "the label is removed",
+	world.ExcludedBlocked:    "its blockers are closed",
+	world.ExcludedSubIssues:  "its sub-issues are closed",
+	world.ExcludedUntrusted:  "a writer sets the label that backlog.trust-label names, or asks an agent to fix it",
+	world.ExcludedUnlabelled: "it gets one of those labels",
+	world.ExcludedQuestion:   "that is changed, or a writer asks an agent to do it",
+	world.ExcludedErrand:     "that agent takes it, or windows.stale has passed",
+	world.ExcludedChain:      "its chain moves on; see gh wake chain status",
+	world.ExcludedPull:       "a check fails, it conflicts, or a writer comments on it",
+	world.ExcludedEscalated:  "that agent takes it, or it is parked after all",
+	world.ExcludedPlan:       "a person approves its plan, or drops that",
 }
 
 func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Outlook {
@@ -215,6 +241,8 @@ func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Ou
 	}
 	if item, _ := w.Item(ref); item.State == model.Merged {
 		return signals.Outlook{}
+	} else if kind == world.ExcludedNew {
+		return signals.Outlook{At: backlog.FinishedAt(w, item), When: "the wait is over; a claim need not wait"}
 	}
 	return signals.Outlook{When: exclusionEnds[kind]}
 }

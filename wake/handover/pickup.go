@@ -33,7 +33,8 @@ func pickups(w *world.World, h model.Handoff) (pickups []model.Pickup) {
 		item, _ := w.Item(entry.Item)
 		pickups = append(pickups, model.Pickup{
 			Item: entry.Item, Kind: entry.Kind, Scope: world.TitleOf(w, item), Effort: effort(w, item),
-			Assigned: entry.Kind != model.KindBacklog && entry.Kind != model.KindTask,
+			Assigned: entry.Kind != model.KindBacklog && entry.Kind != model.KindTask &&
+				entry.Kind != model.KindRoutine,
 		})
 	}
 	return pickups

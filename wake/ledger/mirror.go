@@ -36,14 +36,15 @@ func wantedMirror(l *Ledger, agent model.Member, work model.Work) *model.Mirror 
 		mirror.Assign = &model.Assignment{Login: login}
 	}
 	card, onBoard := world.CardOf(l.World, work.Item)
-	working, hasColumn := workingStatus(l.World)
+	working, hasColumn := workingStatus(l.World, card)
 	switch {
-	case !onBoard || !hasColumn:
+	case !onBoard || !hasColumn || card.ID == "":
 	case earlier.Move != nil && earlier.Move.Card == card.ID && earlier.Move.To == card.Status.ID:
 		mirror.Move = earlier.Move
-	case l.Board.Ready[card.Status.ID] && card.Status.ID != working.ID:
+	case l.Board.Ready(card, card.Status.ID) && card.Status.ID != working.ID:
+		board := l.Board.Of(card)
 		mirror.Move = &model.Move{
-			Project: l.Board.Project, Card: card.ID, Field: l.Board.StatusField, From: card.Status.ID, To: working.ID,
+			Project: board.Project, Card: card.ID, Field: board.StatusField, From: card.Status.ID, To: working.ID,
 		}
 	}
 	// An undo that was on its way no longer is.
@@ -52,12 +53,12 @@ func wantedMirror(l *Ledger, agent model.Member, work model.Work) *model.Mirror 
 	return mirror.OrNil()
 }
 
-func workingStatus(w *world.World) (model.Option, bool) {
+func workingStatus(w *world.World, card model.Card) (model.Option, bool) {
 	if w.Board == nil {
 		return model.Option{}, false
 	}
 	for _, name := range w.Config.Backlog.WorkingStatus {
-		if option, ok := list.Find(w.Board.Statuses, func(o model.Option) bool {
+		if option, ok := list.Find(w.Board.Of(card).Statuses, func(o model.Option) bool {
 			return prose.SameName(o.Name, name)
 		}); ok {
 			return option, true

@@ -48,8 +48,8 @@ func SettleParking(l *Ledger, work model.Work) {
 		return
 	}
 	card, _ := world.CardOf(l.World, work.Item)
-	movedOn := work.Parked.Column != "" && card.Status.ID != work.Parked.Column && l.Board.Ready[card.Status.ID] &&
-		!model.ClearlyBefore(card.StatusAt, work.Parked.Since.At)
+	movedOn := work.Parked.Column != "" && card.Status.ID != work.Parked.Column &&
+		l.Board.Ready(card, card.Status.ID) && !model.ClearlyBefore(card.StatusAt, work.Parked.Since.At)
 	if !movedOn && !world.Touched(l.World, work.Item, work.Parked.Since) && !world.Answered(l.World, work) {
 		return
 	}

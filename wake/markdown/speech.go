@@ -4,13 +4,14 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/prose"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // MaxCommands is how many commands one comment may hold.
@@ -79,7 +80,7 @@ func ParseSpeech(body string) model.Speech {
 		}
 	}
 	if speech.Tagged == "" {
-		speech.Commands = commandsIn(document, source)
+		speech.Commands, speech.Asked = commandsIn(document, source), askedIn(prose, speech.Mentions)
 	}
 	return speech
 }

@@ -49,6 +49,8 @@ type Config struct {
 	Agents []Agent `key:"agents"`
 	// Where the backlog is, and which of its items are ready.
 	Backlog BacklogConfig `key:"backlog"`
+	// [Recurring work](backlogs.md#routines), by name. Each opens an issue on a schedule.
+	Routines []Routine `key:"routines"`
 	// What goes into every [brief](briefs.md).
 	Brief BriefConfig `key:"brief"`
 	// What holds for every [chain](chains.md).
@@ -57,6 +59,22 @@ type Config struct {
 	Windows Windows `key:"windows"`
 	// The bounds of every loop.
 	Limits Limits `key:"limits"`
+}
+
+// Routine opens an issue on a schedule.
+type Routine struct {
+	Name Name
+	// When it is due: `daily`, `weekly`, `monthly`, or days such as `Mon,Thu`, each with a time and a zone if you like;
+	// or five fields of cron. Without a zone it is that of a machine that has joined, or else UTC.
+	Schedule Schedule `key:"schedule"`
+	// The issue's title, in which `{date}` stands for the day. By default the template's, or else the routine's name.
+	Title string `key:"title"`
+	// The issue's text, after the template's.
+	Body string `key:"body"`
+	// A Markdown file of the default branch, such as an issue template, for the text, the title and the labels.
+	Template string `key:"template" form:"repo-path"`
+	// The issue's labels, besides the template's.
+	Labels []string `key:"labels"`
 }
 
 // ChainConfig holds for every chain.
@@ -179,6 +197,12 @@ type BacklogConfig struct {
 	ExcludeLabels []string `key:"exclude-labels"`
 	// Set by a writer, this label lets a stranger's issue be picked up.
 	TrustLabel string `key:"trust-label"`
+	// Agents pick up only issues with one of these labels. By default any.
+	OnlyLabels []string `key:"only-labels"`
+	// With `source: issues`, a [new issue is left to its author](backlogs.md#plain-issues) for this long, or `off`.
+	NewIssueWait time.Duration `key:"new-issue-wait" form:"duration-or-off"`
+	// Agents [go on to the next release](backlogs.md#releases) when the current one has nothing for them.
+	NextRelease bool `key:"next-release"`
 }
 
 // Windows are the spans of time that the signals look at.
@@ -244,6 +268,7 @@ func DefaultConfig() Config {
 			Statuses:      []string{"Todo", "To do", "Ready", "Up next"},
 			WorkingStatus: []string{"In progress", "Doing", "Started", "Working"},
 			ExcludeLabels: []string{"epic", "blocked", "wontfix", "duplicate"},
+			NewIssueWait:  2 * time.Minute,
 		},
 		Windows: Windows{Active: 3 * time.Hour, Idle: 15 * time.Minute, Online: 15 * time.Minute, Stale: 2 * time.Hour},
 		Limits: Limits{
@@ -266,7 +291,7 @@ func (c Config) Lookback() time.Duration {
 // SameSource reports whether both read the same backlog.
 func (b BacklogConfig) SameSource(other BacklogConfig) bool {
 	return b.Source == other.Source && b.Project == other.Project && b.ReleaseField == other.ReleaseField &&
-		b.Release == other.Release
+		b.Release == other.Release && b.NextRelease == other.NextRelease
 }
 
 // PostsReports reports whether agents' reports are posted on the items of a repository.

@@ -26,6 +26,9 @@ const (
 	EventEscalated    EventType = "item.escalated" // from its agent to the one in its outcome
 	EventHanded       EventType = "pull.handed"
 	EventFiled        EventType = "item.filed"
+	EventErrand       EventType = "item.asked"
+	EventRoutine      EventType = "routine.due"
+	EventRelease      EventType = "release.changed"
 	EventAllowed      EventType = "item.allowed"
 	EventAnswered     EventType = "question.answered"
 	EventPlan         EventType = "plan.moved"
@@ -101,6 +104,7 @@ var eventTypes = []EventType{
 	EventParked, EventUnparked, EventJoined, EventLeft, EventCheckin, EventUnreachable, EventCommand, EventAnnounced,
 	EventSunset,
 	EventChain, EventWave, EventTask, EventFiled, EventAllowed, EventWriteDropped, EventAtLimit,
+	EventErrand, EventRelease, EventRoutine,
 	EventRestored, EventMoved, EventEscalated, EventHanded,
 	EventAnswered, EventPlan,
 	EventProof, EventBase, EventTrain, EventRebased, EventCollided, EventApproved, EventSentBack, EventDropped,

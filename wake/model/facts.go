@@ -46,12 +46,15 @@ type Release struct {
 // Backlog is the current release's items in board order.
 type Backlog struct {
 	Release     Release
+	ReleaseID   ReleaseID
 	Project     NodeID
 	StatusField NodeID
 	Statuses    []Option // none on a board without Status
 	Priorities  []string // highest first
 	Sizes       []string // none if Size is no single-select field
 	Cards       []Card
+	// Next is the release that follows, if one is known. It has cards only under backlog.next-release.
+	Next *Backlog
 }
 
 // Option is a choice of a single-select field.
@@ -73,20 +76,25 @@ const (
 
 // Card is what the cheap scan of a backlog tells of one entry.
 type Card struct {
-	ID       NodeID // empty outside a Project
-	Type     CardType
-	Item     Ref
-	ItemID   NodeID
-	Open     bool
-	Archived bool // or taken off the board
-	Private  bool
-	Status   Option
-	StatusAt time.Time
-	Priority string
-	Release  string
-	Effort   string // its Size or Estimate
-	Unblocks int
-	Revision Revision
+	ID        NodeID // empty outside a Project
+	Type      CardType
+	Item      Ref
+	ItemID    NodeID
+	Open      bool
+	Archived  bool // or taken off the board
+	Private   bool
+	Status    Option
+	StatusAt  time.Time
+	Priority  string
+	Release   string
+	Effort    string // its Size or Estimate
+	Unblocks  int
+	Labels    []string // outside a Project
+	Milestone string
+	Parent    NodeID
+	Epic      Ref  // set if it is in the release only as a sub-issue of that
+	Ahead     bool // it belongs to the next release
+	Revision  Revision
 }
 
 // ItemState says whether an issue or pull request is open.
@@ -114,20 +122,22 @@ type Item struct {
 	CreatedAt time.Time
 	ClosedAt  time.Time
 
-	Revision       Revision
-	Wording        Wording
-	NotPlanned     bool
-	Assignees      []Login
-	Labels         []string
-	Blockers       []Ref // the open ones
-	HiddenBlockers bool
-	Parent         Ref
-	ParentPrivate  bool
-	BlockedParent  Ref // the parent, if it has or had blockers
-	OpenSubIssues  int
-	PrivateKin     []Ref // the blockers, parent and closers that are in other, private repositories
-	Closers        []Closer
-	Changes        []Change // the latest, oldest first
+	Revision        Revision
+	Wording         Wording
+	NotPlanned      bool
+	Assignees       []Login
+	Labels          []string
+	Blockers        []Ref // the open ones
+	HiddenBlockers  bool
+	DroppedBlockers []Ref // closed as not planned, or unmerged
+	NamedBlockers   []Ref // all that its text names; the open ones are among Blockers too
+	Parent          Ref
+	ParentPrivate   bool
+	BlockedParent   Ref // the parent, if it has or had blockers
+	OpenSubIssues   int
+	PrivateKin      []Ref // the blockers, parent and closers that are in other, private repositories
+	Closers         []Closer
+	Changes         []Change // the latest, oldest first
 }
 
 // Closer is a pull request whose merge closes an issue.
@@ -302,6 +312,7 @@ type Speech struct {
 	Verdict  Verdict
 	Tone     Tone
 	Mentions []string
+	Asked    []string // those of Mentions that are asked to do the item
 	Envelope *Envelope
 	Commands []string // what follows /wake on each such line
 	Ours     bool     // gh-wake wrote it

@@ -17,12 +17,13 @@ const (
 	KindPlan     Kind = "plan"
 	KindContinue Kind = "continue"
 	KindTask     Kind = "task"
+	KindRoutine  Kind = "routine"
 	KindBacklog  Kind = "backlog"
 )
 
 // OpensPull reports whether it is work on an issue, which ends in a new pull request.
 func (k Kind) OpensPull() bool {
-	return k == KindBacklog || k == KindContinue || k == KindTask || k == KindRepair
+	return k == KindBacklog || k == KindContinue || k == KindTask || k == KindRepair || k == KindRoutine
 }
 
 // Entry is a piece of work in a queue. Only its reference is ever stored.

@@ -25,6 +25,7 @@ var messageKinds = map[messageKind]func(json.RawMessage) (Message, error){
 	AgentReview{}.kind():   decodeMessage[AgentReview],
 	EvidenceNote{}.kind():  decodeMessage[EvidenceNote],
 	RepairIssue{}.kind():   decodeMessage[RepairIssue],
+	RoutineIssue{}.kind():  decodeMessage[RoutineIssue],
 	RepairDone{}.kind():    decodeMessage[RepairDone],
 	NewIssue{}.kind():      decodeMessage[NewIssue],
 }
@@ -153,11 +154,12 @@ func (AgentReview) describe(w Write) string { return "the review of " + string(w
 
 // NewIssue is the [Message] of wake.FileIssue. It goes to the repository of the write's item.
 type NewIssue struct {
-	Title     string `json:"title"`
-	Text      string `json:"text,omitempty"`
-	Parent    Ref    `json:"parent,omitzero"`
-	BlockedBy []Ref  `json:"blockedBy,omitempty"`
-	Planned   bool   `json:"planned,omitempty"` // it is a task of its parent's plan
+	Title     string   `json:"title"`
+	Text      string   `json:"text,omitempty"`
+	Parent    Ref      `json:"parent,omitzero"`
+	BlockedBy []Ref    `json:"blockedBy,omitempty"`
+	Planned   bool     `json:"planned,omitempty"` // it is a task of its parent's plan
+	Labels    []string `json:"labels,omitempty"`
 }
 
 func (NewIssue) kind() messageKind { return "issue" }

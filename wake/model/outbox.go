@@ -15,7 +15,7 @@ import (
 type Write struct {
 	// Key is hidden in what the write makes, so that a repeat can find it there.
 	Key     string    `json:"key"`
-	Item    Ref       `json:"item"`
+	Item    Ref       `json:"item,omitzero"`
 	Agent   Name      `json:"agent,omitempty"` // whose words these are
 	At      time.Time `json:"at"`
 	Message Message   `json:"-"`

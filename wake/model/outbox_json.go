@@ -49,7 +49,7 @@ func (w *Write) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	decode, known := messageKinds[stored.Kind]
-	if !known || stored.Item.IsZero() {
+	if !known || stored.Item.IsZero() != (stored.Kind == RoutineIssue{}.kind()) {
 		return fmt.Errorf("%q is no kind of write to an item", stored.Kind)
 	}
 	*w = Write(stored.plainWrite)

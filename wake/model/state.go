@@ -55,6 +55,9 @@ type Team struct {
 	Calls    []Call    `json:"calls,omitempty"`
 	// Unpublished has the notices of items that were closed with work that no pull request has.
 	Unpublished []Notice `json:"unpublished,omitempty"`
+
+	Release  ReleaseMark  `json:"release,omitzero"`
+	Routines []RoutineRun `json:"routines,omitempty"`
 }
 
 // UnpublishedShownFor is how long an entry of [Team.Unpublished] waits for a person.
@@ -146,6 +149,10 @@ type Work struct {
 	Opened bool `json:"opened,omitempty"`
 	// DuringTurn means that the issue was opened under the login of an unconfined turn, so perhaps by its agent.
 	DuringTurn bool `json:"duringTurn,omitempty"`
+	// Errand makes an issue one agent's work, and vouches for it.
+	Errand *Errand `json:"errand,omitempty"`
+	// Dropped has the blockers that were closed undone, and of which a person has been told.
+	Dropped []Ref `json:"dropped,omitempty"`
 	// WasParked is why it was parked, from a writer's touching it until a turn makes progress.
 	WasParked string `json:"wasParked,omitempty"`
 	// Owed are the mentions that came while their agents could not work, kept so that they do not expire.

@@ -40,6 +40,12 @@ func (n Notice) Cure() string {
 		return issueCommand("view", n.Item)
 	case WaitAnswer:
 		return issueCommand("close", n.Item)
+	case WaitRoutine:
+		return RoutineCure
+	case WaitLeftBehind:
+		return LeftBehindCure
+	case WaitNextRelease:
+		return NextReleaseCure
 	}
 	return "gh wake retry " + n.Item.String()
 }

@@ -44,6 +44,8 @@ func arrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
 		pullArrived(l, message, w, receipt)
 	case model.NewIssue:
 		issueArrived(l, w, receipt)
+	case model.RoutineIssue:
+		ledger.NoteRoutineIssue(l, message.Routine, receipt.Made)
 	case model.RepairIssue:
 		ledger.NoteRepairIssue(l, receipt.Made)
 	case model.ProtectedNote:

@@ -17,7 +17,7 @@ func TestTheReleaseOfALongLivedBoard(t *testing.T) {
 		{name: "an archived card keeps nothing open", cards: []model.Card{{Release: "v1", Open: true, Archived: true}}},
 		{name: "names without versions", cards: []model.Card{{Release: "Red", Open: true}, {Release: "Blue", Open: true}}, ambiguous: true},
 	} {
-		if got, err := (Choice{}).Among(c.cards); got != c.want || (err != nil) != c.ambiguous {
+		if got, _, err := (Choice{}).Among(c.cards); got != c.want || (err != nil) != c.ambiguous {
 			t.Errorf("%s: got %q, %v", c.name, got, err)
 		}
 	}

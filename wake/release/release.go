@@ -196,8 +196,8 @@ func CurrentIteration(iterations []Iteration, now time.Time) (string, bool) {
 }
 
 // Among chooses the current release of one long-lived board from the values of
-// its pending cards. With none, all work is done and the title is empty.
-func (c Choice) Among(cards []model.Card) (title string, err error) {
+// its pending cards, and the one after it. With none, all work is done and the title is empty.
+func (c Choice) Among(cards []model.Card) (title, next string, err error) {
 	c.Titles, c.HasOpenItems = nil, func(int) (bool, error) { return true, nil }
 	for _, card := range cards {
 		if card.Pending() && card.Release != "" && !slices.Contains(c.Titles, card.Release) {
@@ -206,9 +206,13 @@ func (c Choice) Among(cards []model.Card) (title string, err error) {
 	}
 	index, err := c.Current()
 	if undecided, is := errors.AsType[Undecided](err); is && len(undecided) == 0 {
-		return "", nil
+		return "", "", nil
 	} else if err != nil {
-		return "", err
+		return "", "", err
 	}
-	return c.Titles[index], nil
+	after, found, err := c.After(index)
+	if found {
+		next = c.Titles[after]
+	}
+	return c.Titles[index], next, err
 }

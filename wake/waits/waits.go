@@ -67,7 +67,7 @@ func All(w *world.World) (waits []model.Wait) {
 			waits = append(waits, muteComposer(w, agent.Name)...)
 		}
 	}
-	waits = append(waits, parkedFor(w, model.WaitParked, model.WaitAnswer)...)
+	waits = append(waits, parkedFor(w, model.WaitParked, model.WaitAnswer, model.WaitDroppedBlocker)...)
 	for _, damage := range w.State.Damaged {
 		if item := damage.Lock.Item; !item.IsZero() {
 			waits = append(waits, model.Wait{
@@ -76,7 +76,8 @@ func All(w *world.World) (waits []model.Wait) {
 			})
 		}
 	}
-	return slices.Concat(waits, chainWaits(w), unpublished(w), parkedFor(w, model.WaitFiled))
+	return slices.Concat(waits, chainWaits(w), unpublished(w), OfRelease(w), routineWaits(w),
+		parkedFor(w, model.WaitFiled))
 }
 
 // unpublished lists the items that were closed lately with work that no pull request has.
@@ -278,10 +279,13 @@ func chainWaits(w *world.World) (waits []model.Wait) {
 // outboxWaits lists the writes that keep failing.
 func outboxWaits(w *world.World) (waits []model.Wait) {
 	for _, write := range w.State.Outbox {
-		if write.Stuck {
+		if cure := "gh wake retry " + write.Item.String(); write.Stuck {
+			if write.Item.IsZero() {
+				cure = "gh wake doctor" // a later tick tries again
+			}
 			waits = append(waits, model.Wait{
 				Kind: model.WaitWrite, Item: write.Item, Agent: write.Agent, Why: write.WhyStuck(),
-				Cure: "gh wake retry " + write.Item.String(),
+				Cure: cure,
 			})
 		}
 	}

@@ -38,12 +38,13 @@ func continuations(w *world.World, agent model.Member) []model.Entry {
 			})
 		}
 	}
-	return entries
+	return withErrands(w, agent, entries)
 }
 
 func assignedObstacle(w *world.World, agent model.Member, item model.Item) world.Obstacle {
 	return backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.Locked, backlog.Gated, backlog.Delivered,
-		backlog.Labelled, backlog.Blocked, notDue, func(w *world.World, item model.Item) world.Obstacle {
+		backlog.Labelled, backlog.Blocked, backlog.Stranded, notDue,
+		func(w *world.World, item model.Item) world.Obstacle {
 			if _, ok := world.Assignment(w, agent, item); !ok {
 				return world.Because(world.ExcludedUntrusted,
 					"was not assigned by a writer, or a stranger has edited it since")

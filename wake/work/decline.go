@@ -33,6 +33,10 @@ func Wants(w *world.World, agent model.Member, item model.Item) bool {
 	if red := w.State.Proofs.Red; red != nil && red.Issue == item.Ref {
 		return false // it is offered as a repair
 	}
+	if errand := w.Record(item.Ref).Errand; errand != nil && errand.Agent == agent.Leader ||
+		errand == nil && RoutineOf(w, item.Ref) != "" {
+		return false // it is among its duties
+	}
 	return Unfit(w, agent, item) == "" &&
 		!Declined(w, agent.Name, model.Entry{Item: item.Ref, Kind: model.KindBacklog})
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // kinds has the kinds of work in pickup order. The backlog comes after them all.
-var kinds = []kind{repairKind, fixKind, reviewKind, replyKind, planKind, continueKind, taskKind}
+var kinds = []kind{repairKind, fixKind, reviewKind, replyKind, planKind, continueKind, taskKind, routineKind}
 
 // kind is what sets one kind of work apart. Each is declared in a file of its own.
 type kind struct {

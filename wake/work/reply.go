@@ -39,7 +39,7 @@ func replies(w *world.World, agent model.Member) []model.Entry {
 		}
 	}
 	for _, remark := range world.MentionsOf(w, agent) {
-		if owesAnswer(w, agent, remark) {
+		if owesAnswer(w, agent, remark) && !answeredByWork(w, agent, remark) {
 			why := world.WhoWrote(w, remark) + " mentioned it"
 			add(remark.Item, model.Mention{Why: why, URL: remark.URL, At: remark.At})
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 )
@@ -12,13 +13,13 @@ import (
 // Board is the backlog, ranked by what the scan tells.
 type Board struct {
 	model.Backlog
-	byItem   map[model.Ref]int // index into Cards
-	byID     map[model.NodeID]int
-	Ready    map[string]bool // by option id
-	Ranked   []model.Card
-	Examined int // the details of Ranked[:Examined] are read
-	LeftOut  map[Exclusion]int
-	repos    []model.Repo
+	byItem           map[model.Ref]int // index into Cards
+	byID             map[model.NodeID]int
+	ready, readyNext map[string]bool // by option id
+	Ranked           []model.Card
+	Examined         int // the details of Ranked[:Examined] are read
+	LeftOut          map[Exclusion]int
+	repos            []model.Repo
 }
 
 // LoadBoard returns the ranked backlog, or nil while it is unknown.
@@ -30,28 +31,31 @@ func (w *World) LoadBoard() *Board {
 	if !ok {
 		return nil
 	}
+	backlog.Cards = backlog.WithNext()
 	size := len(backlog.Cards)
 	b := &Board{
 		Backlog: backlog, byItem: make(map[model.Ref]int, size), byID: make(map[model.NodeID]int, size),
-		Ranked: make([]model.Card, 0, size), Ready: map[string]bool{}, LeftOut: map[Exclusion]int{},
+		Ranked: make([]model.Card, 0, size), ready: readyColumns(w, backlog), LeftOut: map[Exclusion]int{},
 	}
 	w.Board, w.traces = b, nil // more repositories may be watched now
-	for _, option := range b.Statuses {
-		b.Ready[option.ID] = slices.ContainsFunc(w.Config.Backlog.Statuses, func(name string) bool {
-			return prose.SameName(name, option.Name)
-		})
+	if backlog.Next != nil {
+		b.readyNext = readyColumns(w, *backlog.Next)
 	}
-	if len(b.Statuses) > 0 && !slices.ContainsFunc(b.Statuses, func(o model.Option) bool { return b.Ready[o.ID] }) {
+	if len(b.Statuses) > 0 && !slices.ContainsFunc(b.Statuses, func(o model.Option) bool { return b.ready[o.ID] }) {
 		w.Warn("no Status of the board counts as ready, so nothing can be picked up; " +
 			"name its ready columns under backlog.statuses in .github/wake.yml")
 	}
 	for i, card := range b.Cards {
 		b.byItem[card.Item], b.byID[card.ID] = i, i
 		card = asLastRead(w, card) // or one that a claim has just moved back would be left out
-		if obstacle := CardObstacle(w, card); obstacle.Kind != "" {
-			b.LeftOut[obstacle.Kind]++
-		} else {
+		obstacle := CardObstacle(w, card)
+		if b.Project == "" { // the scan has the labels, which saves reading the others' details
+			obstacle = cmp.Or(obstacle, Unlabelled(w, card.Labels))
+		}
+		if obstacle.Kind == "" {
 			b.Ranked = append(b.Ranked, card)
+		} else if !card.Ahead {
+			b.LeftOut[obstacle.Kind]++
 		}
 		if repo := card.Item.Repo; card.Open && repo != "" && repo != w.Home && !TooPrivate(w, card.Private) &&
 			len(b.repos) < maxBoardRepos && !slices.Contains(b.repos, repo) {
@@ -62,14 +66,39 @@ func (w *World) LoadBoard() *Board {
 	return b
 }
 
-func (b *Board) rank() {
-	urgency := map[string]int{}
-	for i, name := range b.Priorities {
-		urgency[name] = len(b.Priorities) - i
+func readyColumns(w *World, backlog model.Backlog) map[string]bool {
+	ready := map[string]bool{}
+	for _, option := range backlog.Statuses {
+		ready[option.ID] = slices.ContainsFunc(w.Config.Backlog.Statuses, func(name string) bool {
+			return prose.SameName(name, option.Name)
+		})
 	}
-	slices.SortStableFunc(b.Ranked, func(x, y model.Card) int {
-		return cmp.Or(cmp.Compare(urgency[y.Priority], urgency[x.Priority]), cmp.Compare(y.Unblocks, x.Unblocks))
+	return ready
+}
+
+// Ready reports whether a Status of a card's board is a ready one. Two boards may use one id for different columns.
+func (b *Board) Ready(card model.Card, status string) bool {
+	if card.Ahead {
+		return b.readyNext[status]
+	}
+	return b.ready[status]
+}
+
+func (b *Board) rank() {
+	type place struct {
+		at, release, unblocks int
+		priority              float64
+	}
+	places, priorityOf := make([]place, len(b.Ranked)), b.ranks()
+	for i, card := range b.Ranked {
+		if places[i] = (place{at: i, unblocks: card.Unblocks, priority: priorityOf(card)}); card.Ahead {
+			places[i].release = 1
+		}
+	}
+	slices.SortFunc(places, func(x, y place) int {
+		return cmp.Or(x.release-y.release, cmp.Compare(x.priority, y.priority), y.unblocks-x.unblocks, x.at-y.at)
 	})
+	b.Ranked = list.Map(places, func(p place) model.Card { return b.Ranked[p.at] })
 }
 
 // TooPrivate reports whether the state branch would reveal a private item.
@@ -110,7 +139,9 @@ func CardSince(w *World, id model.NodeID, since time.Time) (model.Card, bool) {
 
 // BoardIsSecret reports whether the board is private although the state branch is public.
 func BoardIsSecret(w *World) bool {
-	return w.Board != nil && TooPrivate(w, w.Board.Release.Private)
+	b := w.Board
+	return b != nil &&
+		TooPrivate(w, b.Release.Private || b.Next != nil && b.Next.Cards != nil && b.Next.Release.Private)
 }
 
 // CurrentRelease returns the release that the backlog belongs to, or nil if that is unreadable.

@@ -12,13 +12,13 @@ const revisionMaxAge = 24 * time.Hour
 
 // RankedItem returns the details by which a card is judged. On a large board old
 // ones do while the scan shows no change, and none can hide: a pull request that
-// is closed unmerged leaves no mark on its issue.
+// is closed unmerged leaves no mark on its issue, nor does a blocker that only its text names.
 func RankedItem(w *World, card model.Card) (model.Item, bool) {
 	if w.Snapshot.Large() {
 		fact := w.Snapshot.LastRead(card.Item)
 		item, known := fact.Get()
 		settled := model.ClearlyBefore(card.Revision.UpdatedAt, fact.ReadAt())
-		if known && settled && item.Revision == card.Revision && len(item.Closers) == 0 &&
+		if known && settled && item.Revision == card.Revision && len(item.Closers)+len(item.NamedBlockers) == 0 &&
 			w.Began.Sub(fact.ReadAt()) < revisionMaxAge {
 			return item, true
 		}

@@ -32,6 +32,7 @@ type RecordIndex struct {
 	Declines map[model.Name][]model.Lock
 	Owed     []model.Lock // the records with kept mentions
 	Plans    []model.Lock // the issues that wait for an agent's plan, or for its issues
+	Errands  []model.Lock
 	repos    []model.Repo // other than home
 	// Turns has the agent whose turn works under a lock, also after its claim has ended.
 	Turns map[model.Lock]model.Name
@@ -54,6 +55,9 @@ func Records(w *World) *RecordIndex {
 		}
 		if work.Planning.UnderWay() {
 			index.Plans = append(index.Plans, lock)
+		}
+		if work.Errand != nil {
+			index.Errands = append(index.Errands, lock)
 		}
 		if len(work.Owed) > 0 {
 			index.Owed = append(index.Owed, lock)

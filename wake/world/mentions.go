@@ -41,3 +41,16 @@ func RequestOf(w *World, agent model.Member, pull model.Pull) (model.ReviewReque
 	}
 	return model.ReviewRequest{}, false
 }
+
+// Requests returns the recent comments that ask somebody to do their item, whoever wrote them.
+func Requests(w *World) (found []model.Remark) {
+	for _, repo := range watched(w) {
+		activity, _ := w.Activity(repo)
+		for _, remark := range activity.Remarks {
+			if len(remark.Asked) > 0 && remark.Kind == model.Comment && w.Age(remark.At) <= model.MentionWindow {
+				found = append(found, remark)
+			}
+		}
+	}
+	return found
+}

@@ -3,8 +3,10 @@ package world
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // Exclusion is a kind of reason why an item cannot be picked up.
@@ -35,6 +37,10 @@ const (
 	ExcludedUnreadable  Exclusion = "unreadable"
 	ExcludedDashboard   Exclusion = "bot's dashboard"
 	ExcludedEscalated   Exclusion = "escalated"
+	ExcludedUnlabelled  Exclusion = "without the label"
+	ExcludedQuestion    Exclusion = "question or discussion"
+	ExcludedNew         Exclusion = "just opened"
+	ExcludedErrand      Exclusion = "given to an agent"
 	ExcludedOtherLabels Exclusion = "not for this agent"
 )
 
@@ -74,8 +80,14 @@ func CardObstacle(w *World, card model.Card) Obstacle {
 		status = mirror.Move.From // a mirror blocks nothing
 	}
 	switch {
-	case len(w.Board.Statuses) == 0 || w.Board.Ready[status]:
+	case len(w.Board.Of(card).Statuses) == 0 || w.Board.Ready(card, status):
 		return Obstacle{}
+	case card.ID == "" && slices.ContainsFunc(w.Config.Backlog.WorkingStatus, func(name string) bool {
+		return prose.SameName(name, card.Status.Name)
+	}):
+		return Obstacle{}
+	case card.ID == "":
+		return Because(ExcludedStatus, "has no card, and its epic %s is in no ready or working column", card.Epic)
 	case status == "":
 		return Because(ExcludedStatus, "has no Status")
 	case BoardIsSecret(w):
@@ -106,4 +118,21 @@ func (e Exclusion) AfterCount() string {
 		return "waiting for a person"
 	}
 	return string(e)
+}
+
+// Unlabelled objects to an issue that lacks the labels to which agents are limited.
+func Unlabelled(w *World, labels []string) Obstacle {
+	only := w.Config.Backlog.OnlyLabels
+	if _, has := prose.FirstShared(labels, only); has || len(only) == 0 {
+		return Obstacle{}
+	}
+	return Because(ExcludedUnlabelled, "has none of backlog.only-labels (%s)", strings.Join(only, ", "))
+}
+
+// UnlessNamed drops an obstacle that only keeps an issue from being dealt: whoever names the issue may have it.
+func (o Obstacle) UnlessNamed() Obstacle {
+	if o.Kind == ExcludedQuestion || o.Kind == ExcludedNew || o.Kind == ExcludedErrand {
+		return Obstacle{}
+	}
+	return o
 }

@@ -18,6 +18,9 @@ func Untrusted(w *World, item model.Item) Obstacle {
 	if p, placed := PlaceOf(w, item.Ref); placed && p.Node().Made || w.Record(item.Ref).Opened {
 		return Obstacle{}
 	}
+	if !errandVouchedAt(w, item).IsZero() {
+		return Obstacle{}
+	}
 	if RoleUnknown(w, item.Ref.Repo, item.Author) {
 		return Because(ExcludedUnreadable, "cannot be judged, as its author's role is unreadable")
 	}
@@ -130,7 +133,7 @@ func VouchedFor(w *World, item model.Item) bool {
 	})
 }
 
-// vouchedAt returns when a writer last vouched for a stranger's issue, by its label or by assigning an agent.
+// vouchedAt returns when a writer last vouched for a stranger's issue, by its label or by giving it to an agent.
 func vouchedAt(w *World, item model.Item) (at time.Time) {
 	label := w.Config.Backlog.TrustLabel
 	if _, carries := prose.FirstShared(item.Labels, []string{label}); carries {
@@ -142,6 +145,14 @@ func vouchedAt(w *World, item model.Item) (at time.Time) {
 		if change, ok := Assignment(w, agent, item); ok && agent.OwnLogin != "" {
 			at = times.Latest(at, change.At)
 		}
+	}
+	return times.Latest(at, errandVouchedAt(w, item))
+}
+
+// errandVouchedAt returns when a writer asked an agent to do an issue, unless a stranger has edited it since.
+func errandVouchedAt(w *World, item model.Item) (at time.Time) {
+	if e := w.Record(item.Ref).Errand; e != nil && Vouches(w, item, model.Change{Actor: e.By, At: e.At}) {
+		return e.At
 	}
 	return at
 }

@@ -100,9 +100,9 @@ func MovedBack(w *World, work model.Work) (model.Card, bool) {
 		return card, true
 	}
 	column := func(id string) int {
-		return slices.IndexFunc(w.Board.Statuses, func(o model.Option) bool { return o.ID == id })
+		return slices.IndexFunc(w.Board.Of(card).Statuses, func(o model.Option) bool { return o.ID == id })
 	}
 	back := card.Status.ID == move.From || prose.SameName(card.Status.Name, doneStatus) ||
-		w.Board.Project == move.Project && column(card.Status.ID) < column(move.To)
+		w.Board.Of(card).Project == move.Project && column(card.Status.ID) < column(move.To)
 	return card, back && !model.ClearlyBefore(card.StatusAt, move.AppliedAt)
 }

@@ -34,6 +34,9 @@ type World struct {
 	// Dealing has the agents that the latest tick could wake, also if it ran only to answer a question.
 	Dealing map[model.Name]bool
 
+	// RecheckAt is when the clock next makes work of something that the state does not show. Zero is never.
+	RecheckAt time.Time
+
 	// Needs are the facts that a rule has asked for and that are missing or too old.
 	Needs    model.Needs
 	Warnings []string
@@ -86,6 +89,13 @@ func (w *World) Warn(format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); !w.reported[text] {
 		w.reported[text] = true
 		w.Warnings = append(w.Warnings, text)
+	}
+}
+
+// Recheck asks for a tick at a time.
+func (w *World) Recheck(at time.Time) {
+	if w.RecheckAt.IsZero() || at.Before(w.RecheckAt) {
+		w.RecheckAt = at
 	}
 }
 

@@ -1,0 +1,68 @@
+package upkeep
+
+import (
+	"slices"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
+)
+
+// One tick comments on no more issues than this. The others stay out of the queues until their turn.
+const strandedPerTick = 10
+
+// ParkStranded asks a person, once, about each issue that is free only because its blocker was closed undone.
+// It looks at no issue that the tick has not read.
+func ParkStranded(l *ledger.Ledger, agents []model.Member) {
+	if l.Board == nil {
+		return
+	}
+	var items []model.Item
+	for _, card := range l.Board.Ranked[:l.Board.Examined] {
+		if item, _ := world.RankedItem(l.World, card); backlog.Stranded(l.World, item).Kind != "" &&
+			backlog.Obstacle(l.World, item) == backlog.Stranded(l.World, item) {
+			items = append(items, item)
+		}
+	}
+	var given []model.Ref
+	for _, lock := range model.SortedLocks(world.Records(l.World).Errands) {
+		given = append(given, lock.Item)
+	}
+	for _, agent := range agents {
+		given = append(given, world.Assigned(l.World, agent)...)
+	}
+	for _, ref := range given {
+		if item, _ := l.Item(ref); backlog.Stranded(l.World, item).Kind != "" && backlog.FirstObstacle(l.World, item,
+			backlog.NotOpen, backlog.Locked, backlog.Delivered, backlog.Labelled, backlog.Blocked).Kind == "" {
+			items = append(items, item)
+		}
+	}
+	for _, item := range items[:min(len(items), strandedPerTick)] {
+		if dropped, why := backlog.DroppedBlockers(l.World, item); len(dropped) > 0 {
+			record := l.Record(item.Ref)
+			record.Dropped, record.Parked = slices.Concat(record.Dropped, dropped), &model.Parking{
+				Reason: why, Since: world.MomentAt(l.World, l.Now, item.Ref), Awaits: model.WaitDroppedBlocker,
+			}
+			l.PutWork(record)
+			ledger.Announce(l, model.Notice{Kind: model.WaitDroppedBlocker, Item: item.Ref, Why: why})
+		}
+	}
+}
+
+// FreeStranded ends that wait where the blocker has been reopened or removed.
+func FreeStranded(l *ledger.Ledger) {
+	for _, record := range l.AllWork() {
+		if record.Parked == nil || record.Parked.Awaits != model.WaitDroppedBlocker {
+			continue
+		}
+		item, known := l.Item(record.Item)
+		// Another machine's newer read may have parked it.
+		if known && !backlog.HasDroppedBlocker(l.World, item) && !item.HiddenBlockers &&
+			l.Snapshot.Items[record.Item].ReadAt().After(record.Parked.Since.At) {
+			record.Dropped = nil
+			l.PutWork(record)
+			ledger.Unpark(l, record.Lock(), "its blocker was reopened or removed")
+		}
+	}
+}

@@ -1,0 +1,35 @@
+package work
+
+import (
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
+)
+
+var routineKind = kind{name: model.KindRoutine, find: routines, action: backlogKind.action}
+
+// routines lists the open issues of routines. They need no card, as nobody is there to give them one.
+func routines(w *world.World, agent model.Member) (entries []model.Entry) {
+	for _, run := range w.State.Team.Routines {
+		if !w.Record(run.Issue).Opened { // its record ends when it is closed
+			continue
+		}
+		if item, known := w.Item(run.Issue); known && Unfit(w, agent, item) == "" &&
+			w.Record(run.Issue).Errand == nil && CardlessObstacle(w, item).Kind == "" {
+			entries = append(entries, model.Entry{
+				Item: item.Ref, Kind: model.KindRoutine, Title: item.Title, Since: item.CreatedAt,
+				Why: "the routine " + string(run.Name) + " opened it",
+			})
+		}
+	}
+	return entries
+}
+
+// RoutineOf returns the routine whose latest issue this is, if any.
+func RoutineOf(w *world.World, issue model.Ref) model.Name {
+	for _, run := range w.State.Team.Routines {
+		if run.Issue == issue && w.Record(issue).Opened {
+			return run.Name
+		}
+	}
+	return ""
+}
