@@ -74,7 +74,7 @@ func world(t *testing.T, size size) sandbox.World {
 	}
 	world, err := sandbox.ParseWorld(fmt.Appendf(nil, `{"repo":%q,"viewer":"owner","users":[%s],"files":{".github/wake.yml":%q},"issues":[%s],
 		"projects":[{"number":1,"title":"v1.0","fields":{"Status":["Todo","In Progress","Done"]},"items":[%s]}]}`,
-		repo, strings.Join(users, ","), "backlog: {source: "+size.source+"}\n"+settings, strings.Join(issues, ","), strings.Join(cards, ",")))
+		repo, strings.Join(users, ","), "backlog: {source: "+size.source+", new-issue-wait: off}\n"+settings, strings.Join(issues, ","), strings.Join(cards, ",")))
 	check(t, err)
 	return world
 }

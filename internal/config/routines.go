@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -19,7 +20,7 @@ func readRoutines(v value) (routines []model.Routine) {
 		return nil
 	}
 	for _, entry := range v.pairs(strings.ToLower) {
-		routine := model.Routine{Name: parsed(value{v.doc, entry.key.node, "routines"}, model.ParseName)}
+		routine := model.Routine{Name: parsed(value{v.doc, entry.key.node, "routines"}, parseRoutineName)}
 		switch right, format := entry.val.read(keysOf(&routine)), path.Ext(routine.Template); {
 		case len(routines) == maxRoutines:
 			entry.key.fail("there are more than %d routines; remove some", maxRoutines)
@@ -37,6 +38,15 @@ func readRoutines(v value) (routines []model.Routine) {
 		routines = append(routines, routine)
 	}
 	return routines
+}
+
+func parseRoutineName(text string) (model.Name, error) {
+	name, err := model.ParseName(text)
+	if err != nil {
+		return "", fmt.Errorf("%q is no name for a routine; use a word such as update-deps, and a title for the rest",
+			text)
+	}
+	return name, nil
 }
 
 var frontMatter = regexp.MustCompile(`(?s)\A(---[ \t]*\n(?:.*?\n)??)---[ \t]*(?:\n|\z)`)

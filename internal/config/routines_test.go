@@ -10,7 +10,7 @@ import (
 func TestSchedules(t *testing.T) {
 	thursday := time.Date(2030, 3, 28, 12, 0, 0, 0, time.UTC) // summer time begins on Sunday
 	for text, want := range map[string]string{
-		"daily": "03-29 00:00", "@weekly": "04-01 00:00", "Monthly 6:30": "04-01 06:30",
+		"daily": "03-29 00:00", "@weekly": "04-01 00:00", "Monthly, 6:30": "04-01 06:30",
 		"every day at 1 PM": "03-28 13:00", "weekdays 06:00": "03-29 06:00", "Mon–Wed 22:00 UTC": "04-01 22:00",
 		"weekly on Saturday": "03-30 00:00", "Mondays and Fridays at 9am": "03-29 09:00", "Sat, Sun": "03-30 00:00",
 		"Fri 06:00 Europe/Berlin": "03-29 05:00", "Mon 06:00 Europe/Berlin": "04-01 04:00",

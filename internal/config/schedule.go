@@ -26,10 +26,11 @@ var (
 		"weekly": "* * 1", "week": "* * 1", "monthly": "1 * *", "month": "1 * *",
 		"weekdays": "* * 1-5", "weekday": "* * 1-5",
 	}
-	cronStart   = regexp.MustCompile(`^[\d*][\d*/,-]*\s+[\d*]`)
-	fillerWords = regexp.MustCompile(`(?i)(?:^|\s)(?:every|each|on|at)\b|^@`)
-	pluralDays  = regexp.MustCompile(`(?i)(mon|tues|wednes|thurs|fri|satur|sun)days\b`)
-	beforeNoon  = regexp.MustCompile(`(?i)\s+([ap]m)\b`)
+	cronStart    = regexp.MustCompile(`^[\d*][\d*/,-]*\s+[\d*]`)
+	fillerWords  = regexp.MustCompile(`(?i)(?:^|\s)(?:every|each|on|at)\b|^@`)
+	pluralDays   = regexp.MustCompile(`(?i)(mon|tues|wednes|thurs|fri|satur|sun)days\b`)
+	commaAndTime = regexp.MustCompile(`,\s*(\d)`)
+	beforeNoon   = regexp.MustCompile(`(?i)\s+([ap]m)\b`)
 )
 
 // parseSchedule reads five fields of cron, or a period or days with an optional time. A zone may follow either.
@@ -63,6 +64,7 @@ func parseSchedule(text string) (schedule model.Schedule, err error) {
 func cronOfWords(text string) (spec string, rest []string, err error) {
 	text = strings.ReplaceAll(fillerWords.ReplaceAllString(text, " "), " and ", ",")
 	text = beforeNoon.ReplaceAllString(pluralDays.ReplaceAllString(text, "${1}day"), "$1")
+	text = commaAndTime.ReplaceAllString(text, " $1")
 	rest = strings.Fields(commas.ReplaceAllString(dashes.ReplaceAllString(text, "-"), ","))
 	if len(rest) == 0 {
 		return "", nil, errors.New("it names no day")
@@ -74,7 +76,7 @@ func cronOfWords(text string) (spec string, rest []string, err error) {
 	}
 	var shift model.Shift
 	if (days == "" || strings.HasPrefix(first, "week")) && len(rest) > 0 &&
-		readDays(strings.TrimSuffix(rest[0], ","), &shift) {
+		readDays(rest[0], &shift) {
 		var numbers []string
 		for day, is := range shift.Days {
 			if is {

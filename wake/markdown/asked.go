@@ -27,6 +27,7 @@ func askedIn(prose string, mentioned []string) (asked []string) {
 	if len(mentioned) == 0 {
 		return nil
 	}
+	prose = strings.ReplaceAll(prose, "\u00a0", " ")
 	for _, pattern := range askPatterns {
 		for _, match := range pattern.FindAllStringSubmatch(prose, MaxCommands) {
 			if handle := strings.ToLower(match[1]); slices.Contains(mentioned, handle) {

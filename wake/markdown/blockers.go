@@ -8,6 +8,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // GitHub allows as many links.
@@ -27,7 +28,7 @@ var (
 	negation     = regexp.MustCompile(`(?i)(?:\b(?:not|never|no longer|nothing|was|were|previously|formerly)|n['’]t)` +
 		`\s+(?:\w+\s+)?$|(?:un|~~)$|\b(?:that|which|what)\s+(?:is\s+|are\s+)?$|` +
 		`#\d+[\s(:–—-]+(?:is\s+)?$`) // it speaks of another item
-	nextItem = regexp.MustCompile(`(?i)^(?:[\s\pZ:,;&+/*-]|\[[ x]\]|\([^)#]*\)|and\b|issues?\b|PRs?\b|` +
+	nextItem = regexp.MustCompile(`(?i)^(?:[\s:,;&+/*-]|\[[ x]\]|\([^)#]*\)|and\b|issues?\b|PRs?\b|` +
 		`pull requests?\b)*(` + itemSyntax + `)`)
 	// The parser that bounds its time drops the address of a link.
 	linkToItem = regexp.MustCompile(`\[[^\[\]\n]{0,200}\]\((` + itemSyntax + `)\)|<(` + itemSyntax + `)>`)
@@ -56,7 +57,7 @@ func NamedBlockers(body string, repo model.Repo) (blockers []model.Ref) {
 	}
 	inList := false
 	for line := range strings.Lines(words) {
-		if line = strings.TrimSpace(line); line == "" || inList && take(line) {
+		if line = prose.OneLine(line); line == "" || inList && take(line) {
 			continue
 		}
 		inList = false

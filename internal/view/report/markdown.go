@@ -64,7 +64,11 @@ func (m *markdown) waiting() {
 		if wait.Title != "" {
 			subject += " " + handoff.Literal(wait.Title)
 		}
-		m.line("- **%s** %s: %s. Run `%s`", wait.Kind, subject, handoff.Literal(wait.Why), prose.OneLine(wait.Cure))
+		next := "Next: " + handoff.Literal(wait.Cure)
+		if strings.HasPrefix(wait.Cure, "gh ") || strings.HasPrefix(wait.Cure, "git ") {
+			next = "Run `" + prose.OneLine(wait.Cure) + "`"
+		}
+		m.line("- **%s** %s: %s. %s", wait.Kind, subject, handoff.Literal(wait.Why), next)
 	}
 	for _, problem := range m.Problems {
 		m.line("- **This list may be incomplete:** %s", handoff.Literal(problem))
