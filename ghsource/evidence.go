@@ -32,6 +32,9 @@ func (c *Client) ShowEvidence(ctx context.Context, a model.Assessment, withEvide
 		_, _, err = api.rest.PullRequests.Edit(ctx, repo.Owner(), repo.Name(), a.Pull.Number,
 			&github.PullRequest{Body: &body})
 	}
+	if a.Draft != nil && *a.Draft != pull.GetDraft() && isOpen(pull) {
+		err = errors.Join(err, c.SetDraft(ctx, a.Pull, *a.Draft))
+	}
 	return errors.Join(wrap(err, "updating %s", a.Pull), api.setStatus(ctx, a, pull.GetHTMLURL()))
 }
 

@@ -111,7 +111,8 @@ func (p publisher) open(ctx context.Context) (*github.PullRequest, error) {
 		base = repo.GetDefaultBranch()
 	}
 	proposal := &github.NewPullRequest{
-		Title: &p.Title, Head: &p.Branch, Base: &base, Body: new(p.text.Pull(p.write, p.PullRequest)), Draft: &p.Draft,
+		Title: &p.Title, Head: &p.Branch, Base: &base, Body: new(p.text.Pull(p.write, p.PullRequest)),
+		Draft: new(p.Draft || p.Stacked),
 	}
 	// This is safe to repeat at once, as GitHub refuses a second pull request of a branch.
 	pull, _, err := p.pulls.Create(ctx, p.repo.Owner(), p.repo.Name(), proposal)

@@ -156,7 +156,8 @@ func (c *Client) pulls(ctx context.Context, repo model.Repo) ([]model.Pull, erro
 			checks, err = c.sumUp(ctx, repo, listed[i])
 		}
 		pulls[i] = listed[i].pull(repo, checks)
-		pulls[i].Approvals = c.required.get(repoBranch{repo, pulls[i].Base}).approvals // summing up has read them
+		required := c.required.get(repoBranch{repo, pulls[i].Base}) // summing up has read them
+		pulls[i].Approvals, pulls[i].NeedsChecks = required.approvals, len(required.checks) > 0
 	}
 	if err == nil {
 		err = c.settleConflicts(ctx, a, listed, pulls)

@@ -1,10 +1,12 @@
 package handoff
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
@@ -15,9 +17,9 @@ const maxQuoteBytes = 4000
 // WithEvidence returns a pull request's text with its evidence up to date. One that gh-wake did not open gets it
 // at its end.
 func (p Page) WithEvidence(body string, a model.Assessment) string {
-	updated := evidencePart.replace(body, evidence(a))
+	updated := evidencePart.replace(body, p.evidence(a))
 	if !evidencePart.pattern.MatchString(body) && !markdown.IsRelayed(body) {
-		updated = blocks(strings.TrimSpace(body), evidencePart.holding(evidence(a))) + "\n"
+		updated = blocks(strings.TrimSpace(body), evidencePart.holding(p.evidence(a))) + "\n"
 	}
 	if utf8.RuneCountInString(updated) > maxBodyLength {
 		return body
@@ -25,7 +27,7 @@ func (p Page) WithEvidence(body string, a model.Assessment) string {
 	return updated
 }
 
-func evidence(a model.Assessment) string {
+func (p Page) evidence(a model.Assessment) string {
 	e, agent := a.Evidence, Literal(a.Agent)
 	verdict := "**gh-wake ran no tests on it,** as the repository names no `verify` command. " +
 		"It is unproven unless the checks pass on this commit."
@@ -44,8 +46,18 @@ func evidence(a model.Assessment) string {
 	for _, finding := range a.Findings() {
 		lines = append(lines, Literal(finding)+".")
 	}
-	lines = append(lines, fmt.Sprintf("Commit %s, by %s: %s, %s, +%d −%d lines.", Literal(e.Head), agent,
-		prose.Plural(e.Size.Commits, "commit"), prose.Plural(e.Size.Files, "file"), e.Size.Added, e.Size.Removed))
+	commit := "Commit " + Literal(e.Head)
+	if !e.Unguarded {
+		commit += ", by " + agent
+	}
+	if e.Size != (model.Size{}) {
+		commit += fmt.Sprintf(": %s, %s, +%d −%d lines", prose.Plural(e.Size.Commits, "commit"),
+			prose.Plural(e.Size.Files, "file"), e.Size.Added, e.Size.Removed)
+	}
+	lines = append(lines, commit+".")
+	if len(e.Former) > 0 {
+		lines = append(lines, "gh-wake has rebased it, without a conflict, from "+Literal(e.Change())+".")
+	}
 	lines = append(lines, origin(a)...)
 	if a.Cost > 0 {
 		lines = append(lines, "Its turns have cost "+Literal(a.Cost.String())+" at list price.")
@@ -58,7 +70,20 @@ func evidence(a model.Assessment) string {
 		failure = blocks(headed("What fails:", output(e.Proof.Run.Failure)),
 			headed("How the base's own tests fail on it:", output(e.Proof.Tests.BreaksOld)))
 	}
-	return blocks("### Evidence", verdict, bullets(lines), failure, report)
+	return blocks("### Evidence", verdict, p.footing(a), bullets(lines), failure, report)
+}
+
+// footing names what a pull request stands on, and links the view of its own commits.
+func (p Page) footing(a model.Assessment) string {
+	if len(a.StandsOn) == 0 {
+		return ""
+	}
+	text := "**It stands on " + strings.Join(list.Map(a.StandsOn, p.link), ", ") + ",** which must be merged first."
+	if on := a.Evidence.On; len(on) > 0 {
+		text += fmt.Sprintf(" Until then it is a draft, and shows their commits too. [These are its own](%s/%s/compare/%s...%s).",
+			p.Server, on[0].Pull.Repo, cmp.Or(a.Evidence.From, on[len(on)-1].Head), a.Evidence.Head)
+	}
+	return text
 }
 
 // origin says how a commit came to be on its branch.

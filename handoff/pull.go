@@ -61,7 +61,7 @@ func (p Page) Pull(w model.Write, pull model.PullRequest) string {
 		markdown.RelayMark(w, "", "")+"\n"+titleMark(pull.Title),
 		textPart.holding(pull.Body),
 		fmt.Sprintf("Closes #%d", pull.Issue.Number),
-		evidencePart.holding(evidence(pull.Assessment)),
+		evidencePart.holding(p.evidence(pull.Assessment)),
 		unusedTemplate(pull),
 	) + "\n"
 }
@@ -69,7 +69,7 @@ func (p Page) Pull(w model.Write, pull model.PullRequest) string {
 // UpdatePull returns the title and text of an open pull request after a later submission.
 // What a person has written or edited stays as it is.
 func (p Page) UpdatePull(w model.Write, pull model.PullRequest, title, body string) (newTitle, newBody string) {
-	newTitle, newBody = title, evidencePart.replace(body, evidence(pull.Assessment))
+	newTitle, newBody = title, evidencePart.replace(body, p.evidence(pull.Assessment))
 	if pull.Declared && pull.Body != "" {
 		newBody = textPart.replace(newBody, pull.Body)
 	}

@@ -25,9 +25,9 @@ func (Brake) apply(d *decision) error {
 func needsConfig(command Command) bool {
 	switch command.(type) {
 	case Stop, SetHold, brakeLine, Brake, Unclaim, Takeover, Leave, Reinstate, Restored,
-		Status, Overview, CachedOverview, Who, Traces, Handoffs, Help,
+		Train, Status, Overview, CachedOverview, Who, Traces, Handoffs, Help,
 		Started, Compose, Checkin, ReadItem, Say, Ask, FileIssue, PostReview, Sunset, Finish,
-		Sent, Mirrored, Built, Summoned, Proved:
+		Sent, Mirrored, Built, Summoned, JobDone, Merged, Drop:
 		return false
 	}
 	return true

@@ -13,8 +13,8 @@ import (
 const exposedWhy = "ci.yml would run an agent's branch, on pull_request, with the secret NPM_TOKEN"
 
 func (s *scenario) workflow(repo model.Repo, token model.DefaultToken, secrets ...string) {
-	job := model.Job{ID: "test", Secrets: secrets, Steps: []model.Step{{Run: "npm test"}}}
-	file := model.Workflow{File: "ci.yml", Triggers: []model.Trigger{{Event: "pull_request"}}, Jobs: []model.Job{job}}
+	job := model.WorkflowJob{ID: "test", Secrets: secrets, Steps: []model.Step{{Run: "npm test"}}}
+	file := model.Workflow{File: "ci.yml", Triggers: []model.Trigger{{Event: "pull_request"}}, Jobs: []model.WorkflowJob{job}}
 	s.words.workflows = map[model.Repo]model.Workflows{repo: {DefaultBranch: "main", DefaultToken: token, Files: []model.Workflow{file}}}
 }
 

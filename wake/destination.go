@@ -7,6 +7,7 @@ import (
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/publish"
+	"example.com/gh-wake/wake/stack"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -41,6 +42,9 @@ func (c Destination) apply(d *decision) error {
 		} else if draft, has := world.PullOf(d.World, work); has && !draft.FromFork {
 			turn.Branch = draft.Head
 		}
+	}
+	if turn.Branch != "" {
+		turn.Footing = stack.Place(d.World, d.Spelled(c.Item)).Footing
 	}
 	d.turns = append(d.turns, turn)
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/evidence"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
@@ -63,13 +64,18 @@ func (s *scenario) handIn(name model.Name, proof *model.ProofResult) {
 
 func (s *scenario) assessment(number int) model.Assessment {
 	s.t.Helper()
-	found, _ := list.Find(wake.ReportOf[[]model.Assessment](s.preview(wake.Train{})), func(a model.Assessment) bool { return a.Pull == ref(number) })
+	found, _ := list.Find(wake.ReportOf[*explain.TrainReport](s.preview(wake.Train{})).Pulls, func(a model.Assessment) bool { return a.Pull == ref(number) })
 	return found
 }
 
-func (s *scenario) takeProof(machine string) *model.ProofJob {
+func (s *scenario) takeProof(machine string) *model.Job {
 	s.t.Helper()
-	return wake.ReportOf[*model.ProofJob](s.do(wake.TakeProof{Machine: machine}))
+	return wake.ReportOf[*model.Job](s.do(wake.TakeJob{Machine: machine, Kinds: []model.JobKind{model.JobProof}}))
+}
+
+func (s *scenario) proved(job *model.Job, proof *model.ProofResult) {
+	s.t.Helper()
+	s.do(wake.JobDone{Job: *job, Result: &model.JobResult{Proof: proof}})
 }
 
 func (s *scenario) advisesMerge(number int) bool {
@@ -206,23 +212,23 @@ func TestAPullRequestThatNoTurnHasProvenIsAMachinesJob(t *testing.T) {
 	pull := s.deliver("ada", adaBot)
 	equal(t, "what it shows", lastSent[model.EvidenceNote](s).Pending, true)
 	equal(t, "announced before its proof", len(s.notices), 0)
-	equal(t, "for a machine that cannot confine", wake.ReportOf[*model.ProofJob](s.do(wake.TakeProof{Machine: "laptop", Only: []model.Name{}})), nil)
+	equal(t, "for a machine that cannot confine", wake.ReportOf[*model.Job](s.do(wake.TakeJob{Machine: "laptop", Only: []model.Name{}})), nil)
 	equal(t, "for a machine other than its agent's", s.takeProof("other"), nil)
 
 	job := s.takeProof("laptop")
 	s.wait(hour)
 	equal(t, "while it is leased", s.takeProof("other"), nil)
 	s.wait(hour)
-	equal(t, "once the lease is over", *s.takeProof("other"), *job)
+	equal(t, "once the lease is over", s.takeProof("other").Of, job.Of)
 
-	s.do(wake.Proved{Job: *job, Result: proofOf(job.Head, model.ProofFailed)})
+	s.proved(job, proofOf(job.Head, model.ProofFailed))
 	equal(t, "when it is known", s.takeProof("laptop"), nil)
 	s.wantQueue("ada", "fix 100")
 
 	s.push(pull, adaBot)
 	job = s.takeProof("laptop")
 	s.push(pull, adaBot)
-	s.do(wake.Proved{Job: *job, Result: proofOf(job.Head, model.ProofPassed)})
+	s.proved(job, proofOf(job.Head, model.ProofPassed))
 	equal(t, "after a push during the proof", s.assessment(100).State, model.PullUnproven)
 	equal(t, "the pass is kept", len(s.state.Proofs.Passes), 1)
 
@@ -230,9 +236,9 @@ func TestAPullRequestThatNoTurnHasProvenIsAMachinesJob(t *testing.T) {
 	equal(t, "under a stop", s.takeProof("laptop"), nil)
 	s.do(wake.Resume{})
 	job = s.takeProof("laptop")
-	s.do(wake.Proved{Job: *job, Result: proofOf(job.Head, model.ProofPassed)})
+	s.proved(job, proofOf(job.Head, model.ProofPassed))
 	equal(t, "announced", len(s.notices), 1)
-	equal(t, "an idle tick writes", s.tick().Changed || s.tick().Changed, false)
+	equal(t, "an idle tick writes", s.tick().Changed, false)
 }
 
 func TestAHostedTeamCallsAWorkerForItsProofs(t *testing.T) {
@@ -264,7 +270,7 @@ func TestARedBaseCostsOneRepair(t *testing.T) {
 	equal(t, "what others stand on", evidence.OrderFor(s.config, s.state, ref(100)).Repair, repair)
 	equal(t, "the repair's own order", evidence.OrderFor(s.config, s.state, ref(101)).IsRepair, true)
 	job := s.takeProof("laptop")
-	s.do(wake.Proved{Job: *job, Result: proofOf("head1", model.ProofPassed, func(r *model.ProofResult) { r.Repair = repair })})
+	s.proved(job, proofOf("head1", model.ProofPassed, func(r *model.ProofResult) { r.Repair = repair }))
 	equal(t, "merges that are advised", fmt.Sprint(s.advisesMerge(100), s.advisesMerge(101)), "false true")
 
 	for ending, want := range map[model.ItemState]model.PullState{model.Merged: model.PullProven, model.Closed: model.PullUnproven} {
@@ -280,7 +286,7 @@ func TestABaseThatAPersonMendsNeedsNoRepair(t *testing.T) {
 	s.base.Commit = "base2"
 	s.wantWakes("")
 	job := s.takeProof("laptop")
-	s.do(wake.Proved{Job: *job, Result: proofOf("head1", model.ProofPassed, func(r *model.ProofResult) { r.Base, r.BaseRun = "base2", &model.Run{} })})
+	s.proved(job, proofOf("head1", model.ProofPassed, func(r *model.ProofResult) { r.Base, r.BaseRun = "base2", &model.Run{} }))
 	s.wantWakes("")
 	equal(t, "its issue", s.items[ref(50)].State, model.Closed)
 	s.wantWaits("")

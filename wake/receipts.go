@@ -59,8 +59,11 @@ type Sent model.WriteReceipt
 
 // CanWait reports whether nothing but the outbox depends on the receipt.
 func (c Sent) CanWait() bool {
-	switch c.Write.Message.(type) {
-	case model.PullRequest, model.NewIssue, model.RepairIssue, model.RoutineIssue:
+	switch message := c.Write.Message.(type) {
+	case model.EvidenceNote:
+		return c.Err == nil && message.Draft == nil
+	case model.Revert, model.Return, model.Closing, model.PullRequest, model.NewIssue, model.RepairIssue,
+		model.RoutineIssue:
 		return false
 	}
 	return c.Err == nil

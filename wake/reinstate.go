@@ -32,6 +32,13 @@ func (c Reinstate) apply(d *decision) error {
 		}
 	}
 	c.reinstateTeam(d.Ledger)
+	// No consent is put back, as it may have been withdrawn since.
+	if d.State.Proofs.IsZero() {
+		d.State.Proofs = c.Earlier.Proofs
+	}
+	if d.State.Train.Number < c.Earlier.Train.Number {
+		d.State.Train = c.Earlier.Train
+	}
 	c.reinstateChains(d.Ledger)
 	// A write may have been sent since, so its key is looked for first.
 	for _, w := range c.Earlier.Outbox {

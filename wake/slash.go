@@ -64,6 +64,13 @@ var CommentCommands = []CommentCommand{
 		func(s slashLine) (Command, error) { return Allow{Item: s.item, As: s.maybeAs}, nil }},
 	{"plan", "[approve|revise|drop] [NOTE]", "Has an agent split this issue, or gives your verdict on its plan",
 		parsePlanSlash},
+	{"land", "[all] [ID]", "Lands this pull request, or all that is aboard the train", parseLandSlash},
+	{"approve", "", "Approves this pull request, as it is now",
+		func(s slashLine) (Command, error) { return Approve{Pull: s.item, As: s.maybeAs}, nil }},
+	{"drop", "[REASON]", "Closes this pull request, and parks its issue",
+		func(s slashLine) (Command, error) {
+			return Drop{Pull: s.item, Note: strings.Join(s.words, " "), As: s.maybeAs}, nil
+		}},
 	{"sunset", "AGENT [SUMMARY]", "Ends an agent's session with a handoff", parseSunsetSlash},
 	{"chain", "VERB [NAME] [PART]", "Starts, shows or steers a chain",
 		func(s slashLine) (Command, error) {

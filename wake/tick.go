@@ -2,11 +2,12 @@ package wake
 
 import (
 	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/jobs"
+	"example.com/gh-wake/wake/landing"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/publish"
 	"example.com/gh-wake/wake/schedule"
-	"example.com/gh-wake/wake/turns"
 	"example.com/gh-wake/wake/upkeep"
 	"example.com/gh-wake/wake/world"
 )
@@ -23,6 +24,7 @@ func (c Tick) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
+	var step landing.Step
 	if world.WhyInherited(d.World) == "" {
 		settle(d)
 		ledger.AnnouncePulls(d.Ledger)
@@ -31,13 +33,14 @@ func (c Tick) apply(d *decision) error {
 			upkeep.RunRoutines(d.Ledger)
 		}
 		publish.ShowEvidence(d.Ledger)
+		step = carryOn(d)
 		publish.ReviewOutbox(d.Ledger, func(model.Write) bool { return true })
 	}
 	report := deal.Round(d.Ledger, targets, d.nudged)
 	if len(targets) == 0 {
 		report.WhyNobody = whyNobody
 	} else {
-		turns.CallWorker(d.Ledger)
+		jobs.CallWorker(d.Ledger, step)
 		upkeep.ParkStranded(d.Ledger, targets)
 		upkeep.FollowRelease(d.Ledger)
 	}

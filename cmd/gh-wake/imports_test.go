@@ -59,8 +59,8 @@ var mayImport = map[string][]string{
 var inside = map[string][]string{
 	"wake": {
 		"list", "fault", "times", "prose", "model", "markdown", "release", "rollup", "workflow", "suite",
-		"world", "backlog", "signals", "evidence", "work", "waits", "schedule", "night",
-		"ledger", "handover", "material", "publish", "chain", "turns", "upkeep", "deal", "explain", ".",
+		"world", "stack", "evidence", "backlog", "signals", "work", "train", "waits", "schedule", "night",
+		"ledger", "handover", "material", "publish", "chain", "landing", "jobs", "turns", "upkeep", "deal", "explain", ".",
 	},
 	"internal/bridge":    {"awake", ".", "service"},
 	"internal/cli":       {"setup", "join", "doctor", "demo", "."},

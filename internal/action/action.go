@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 )
 
@@ -49,8 +50,10 @@ func (r *run) runTick(ctx context.Context) (err error) {
 	if r.dryRun {
 		do = r.engine.Preview
 	}
-	r.ticked, err = do(ctx, r.tick, wake.Status{Pulls: true})
-	return err
+	if r.ticked, err = do(ctx, r.tick, wake.Status{Pulls: true}); err != nil || r.dryRun {
+		return err
+	}
+	return turn.CarryOn(ctx, r.engine, r.ticked, false)
 }
 
 func (r *run) open() (*engine.Engine, error) {

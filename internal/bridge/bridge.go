@@ -86,7 +86,7 @@ type bridge struct {
 	last    engine.Result // the newest that is known of the state branch
 	turns   map[model.Name]*running
 	updates chan update
-	proof   proving
+	job     working
 	ran     map[model.Name]bool // who has had a turn
 
 	// These wait for the next commit.
@@ -174,7 +174,7 @@ func (b *bridge) subscription(name model.Name) (config.Subscription, bool) {
 
 // loop waits for news from a turn or for the next poll, and makes a step if one is due.
 func (b *bridge) loop(ctx context.Context) error {
-	b.proof.done = make(chan wake.Proved)
+	b.job.done = make(chan wake.JobDone)
 	poll := time.NewTicker(b.Poll)
 	defer poll.Stop()
 	if !b.Once {
@@ -189,7 +189,7 @@ func (b *bridge) loop(ctx context.Context) error {
 	var startsDue <-chan time.Time // nil unless a turn has started and waits for others to start
 	for ctx.Err() == nil && b.goesOn() {
 		b.stayAwake()
-		if b.hasProofsToSee() {
+		if b.mustStepAgain() {
 			b.warn(ctx, b.step(ctx, false))
 			continue
 		}
@@ -203,8 +203,8 @@ func (b *bridge) loop(ctx context.Context) error {
 			if due = u.record != nil || b.allStarted(); !due && startsDue == nil {
 				startsDue = time.After(startWindow)
 			}
-		case proved := <-b.proof.done:
-			b.receiveProof(proved)
+		case done := <-b.job.done:
+			b.receiveJob(done)
 			due = true
 		case <-poll.C:
 			due, tick = b.poll(ctx)
@@ -218,7 +218,7 @@ func (b *bridge) loop(ctx context.Context) error {
 }
 
 func (b *bridge) goesOn() bool {
-	busy := len(b.turns) > 0 || b.proof.stop != nil || b.hasProofsToSee()
+	busy := len(b.turns) > 0 || b.job.stop != nil || b.mustStepAgain()
 	return busy || !b.Once && (!b.UntilAllLeave || len(b.agents) > 0)
 }
 
@@ -230,9 +230,9 @@ func (b *bridge) shutDown(ctx context.Context) error {
 		}
 		b.receive(<-b.updates)
 	}
-	if b.proof.stop != nil {
-		b.proof.stop()
-		b.receiveProof(<-b.proof.done)
+	if b.job.stop != nil {
+		b.job.stop()
+		b.receiveJob(<-b.job.done)
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()

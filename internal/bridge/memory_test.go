@@ -330,8 +330,8 @@ func (r bareRunner) Recover(
 
 func (bareRunner) CanConfine(context.Context) bool { return true }
 
-func (bareRunner) Prove(_ context.Context, job model.ProofJob, _ config.Subscription, _ turn.Link) (*model.ProofResult, error) {
-	return nil, fmt.Errorf("this test has no verify, yet %s was to be proven", job.Pull)
+func (bareRunner) Work(_ context.Context, job model.Job, _ config.Subscription, _ turn.Link) wake.JobDone {
+	return wake.JobDone{Job: job, Failure: "this test has no verify"}
 }
 
 func (bareRunner) HasEnded(config.Subscription, time.Time) bool { return false }

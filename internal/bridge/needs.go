@@ -34,7 +34,7 @@ type repository interface {
 type runner interface {
 	Run(context.Context, model.Turn, config.Subscription, turn.Link) (journal.Record, error)
 	Recover(context.Context, journal.Record, config.Subscription, turn.Link) (journal.Record, error)
-	Prove(context.Context, model.ProofJob, config.Subscription, turn.Link) (*model.ProofResult, error)
+	Work(context.Context, model.Job, config.Subscription, turn.Link) wake.JobDone
 	CanConfine(context.Context) bool
 	HasEnded(sub config.Subscription, sunset time.Time) bool
 	Tidy(ctx context.Context, last engine.Result) error

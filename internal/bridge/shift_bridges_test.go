@@ -28,6 +28,7 @@ func runBridges(s *night, targets model.TargetSource) {
 	s.config.Reviews, s.config.Targets.Source = model.ReviewsCrossFamily, targets
 	// The baselines have no such limits, and an agent at one would count as idle.
 	s.config.Limits.OpenPRs, s.config.Limits.TurnsPerDay = len(s.issues), 1000
+	s.config.Limits.Stack = 1 // so that all wakers have the same work
 	for _, a := range s.agents {
 		s.config.Agents = append(s.config.Agents, a.Agent)
 	}

@@ -41,7 +41,7 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 			Agent: sub.Agent, Machine: b.machineID, Slots: limit, Pulse: b.onlyPulse, Confined: sub.Confined(),
 		})
 	}
-	result, err := b.repo.Commit(ctx, append(commands, b.proofWanted(ctx)...)...)
+	result, err := b.repo.Commit(ctx, append(commands, b.jobWanted(ctx)...)...)
 	if err != nil {
 		b.watch.failed(b.repo.Now())
 		if result.Head != "" { // the state was read before the refusal, and may say that a turn must stop
@@ -70,7 +70,7 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	for _, taken := range result.Turns {
 		b.start(ctx, taken)
 	}
-	b.followProofs(ctx, result)
+	b.followJobs(ctx, result)
 	b.slots.keep(len(b.turns)) // before the effects, which may be slow
 	b.stopLostTurns()
 	b.relayCheckins()

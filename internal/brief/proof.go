@@ -19,6 +19,15 @@ func failureText(f *model.Failure) string {
 	return strings.TrimSpace(inert(f.String()) + "\n" + quoted(f.Output))
 }
 
+// footingNotes tell a turn what its work stands on.
+func footingNotes(turn model.Turn) []string {
+	if len(turn.Footing.On) == 0 {
+		return nil
+	}
+	return []string{"The work stands on " + model.NameAll(model.PullsOf(turn.Footing.On)) + ", not merged yet. " +
+		"Build on those commits, and neither rewrite them nor rebase: gh-wake does that."}
+}
+
 // howProven names the commands that a turn's commits must pass.
 func howProven(m material.Material) string {
 	if len(m.Commands.Verify) == 0 || m.Turn.Branch == "" {
@@ -43,7 +52,11 @@ func howProven(m material.Material) string {
 // evidenceOf tells a reviewer what is proven of a pull request, and its author what fails.
 func evidenceOf(m material.Material) string {
 	a := m.Evidence
-	if a == nil {
+	if red := m.Reverted; red != nil {
+		text := fmt.Sprintf("Its pull request %s landed, made the base fail, and was reverted: %s. Make the change "+
+			"again, without that fault.", red.Culprit.Pull, inert(prose.OneLine(red.Why())))
+		return strings.TrimSpace(text + "\n" + quoted(red.Check.Says) + failureText(cmp.Or(red.Run, &model.Run{}).Failure))
+	} else if a == nil {
 		return ""
 	}
 	var proof model.Proof
@@ -51,13 +64,22 @@ func evidenceOf(m material.Material) string {
 		proof = *a.Evidence.Proof
 	}
 	if m.Turn.Entry.Kind == model.KindFix {
-		if !proof.Outcome.AgentCanMend() {
+		if back := a.SentBack; back != nil && back.Change == a.Evidence.Change() {
+			return string(model.Person(back.By)) + " sent it back, with this note:\n" + quoted(back.Note)
+		} else if m.Collision != nil {
+			return strings.TrimSpace("It passes alone, but " + inert(prose.OneLine(m.Collision.String())) +
+				". Make it work on top of that, and undo nothing of the other's.\n" + failureText(m.Collision.Failure))
+		} else if !proof.Outcome.AgentCanMend() {
 			return ""
 		}
 		return failureText(proof.Run.Failure)
 	}
 	text := bullets(append([]string{fmt.Sprintf("The commit %.12s is %s", a.Evidence.Head, a.Headline())},
 		a.Findings()...))
+	if on := a.Evidence.On; len(on) > 0 {
+		text += fmt.Sprintf("\nIt stands on %s. Review only its own commits: git diff %s HEAD", model.NameAll(a.StandsOn),
+			cmp.Or(a.Evidence.From, on[len(on)-1].Head))
+	}
 	return strings.TrimSpace(text + "\n\n" + failureText(cmp.Or(proof.Run.Failure, proof.Tests.BreaksOld)))
 }
 

@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/landing"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
@@ -143,6 +144,14 @@ func (l *bridgeLog) Recorded(events []model.Event) {
 			l.line("%s", event.Detail)
 		case event.Type == model.EventBase:
 			l.line("the base passes again, at %.12s", event.Detail)
+		case event.Type == model.EventTrain:
+			l.line("the train %s has %s", event.Outcome, event.Detail)
+		case event.Type == model.EventCollided:
+			l.line("%s must give way: %s", event.Item, event.Detail)
+		case event.Type == model.EventLanding && event.Outcome == landing.Merged:
+			l.line("%s has landed", event.Item)
+		case event.Type == model.EventLanding && event.Outcome != "asked":
+			l.line("%s does not land: %s", event.Item, event.Detail)
 		case event.Type == model.EventParked:
 			l.line("%s is parked: %s", event.Item, event.Detail)
 		}

@@ -167,6 +167,7 @@ func declare(cmd *cobra.Command, options reflect.Value) (names []string, fields 
 func arguments(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
+		case len(names) > 0 && len(args) >= len(names) && strings.HasSuffix(names[len(names)-1], "...]"):
 		case len(args) > len(names) && cmd.Flags().Changed("json"):
 			return fmt.Errorf("--json takes no fields and prints them all; to pick one, pass --jq .%s",
 				strings.Split(args[len(args)-1], ",")[0])

@@ -121,7 +121,7 @@ func commands() []command {
 	all := []command{
 		initCommand, doctorCommand, hooksCommand, serviceCommand, uninstallCommand, versionCommand,
 		watchCommand, reportCommand, logCommand, handoffCommand, briefCommand,
-		joinCommand, leaveCommand, bridgeCommand, tickCommand, actionCommand,
+		joinCommand, leaveCommand, bridgeCommand, tickCommand, actionCommand, landCommand,
 		chainCommand, mcpCommand, hookCommand, demoCommand, sandboxCommand,
 	}
 	for _, row := range verbs.All() {

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"strings"
 
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
@@ -53,6 +55,9 @@ func (opts tickOptions) run(a *app) error {
 		func() error { return a.Screen.Tick(report) })
 	if report.WhyNobody != "" {
 		a.Screen.Remark("Nobody was woken: %s", report.WhyNobody)
+	}
+	if !opts.DryRun {
+		err = errors.Join(err, turn.CarryOn(a.Ctx, a.Engine, result, true))
 	}
 	if opts.DryRun && !a.format.wanted() {
 		a.Screen.Remark("This was a dry run: nothing was sent.")

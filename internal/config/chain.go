@@ -156,8 +156,15 @@ func (f *chainFile) readGate(v value, gate *model.Gate) {
 				}
 			}
 		},
-		"closed":   func(v value) { gate.Closed = each(v, f.parseRef) },
-		"merged":   func(v value) { gate.Merged = each(v, f.parseRef) },
+		"closed": func(v value) { gate.Closed = each(v, f.parseRef) },
+		"merged": func(v value) {
+			// A number is a pull request, although 1 could be read as a switch.
+			if landed, err := ParseSwitch(v.scalar()); err == nil && strings.Trim(v.scalar(), "01") != "" {
+				gate.Landed = landed
+			} else {
+				gate.Merged = each(v, f.parseRef)
+			}
+		},
 		"released": func(v value) { gate.Released = v.texts() },
 		"time": into(&gate.Time, func(text string) (at time.Time, err error) {
 			at, gate.Zoneless, err = parseTime(text)

@@ -135,6 +135,8 @@ func (v value) as(form string) any {
 		return parsed(v, parseReports)
 	case "ci-secrets":
 		return parsed(v, ParseCISecrets)
+	case "land":
+		return parsed(v, parseLand)
 	case "arguments":
 		return readCommand(v)
 	case "command":

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -38,4 +39,13 @@ func parseShellLine(line string) (string, error) {
 		return "", fmt.Errorf("%q is no command; write one, such as npm test, or remove it", line)
 	}
 	return line, nil
+}
+
+// parseLand takes false for off, as many tools write YAML's off that way.
+func parseLand(text string) (model.LandPolicy, error) {
+	if on, err := ParseSwitch(text); err == nil && !on {
+		return model.LandOff, nil
+	}
+	word, err := parseChoice(text, []string{"off", "approved", "reviewed"})
+	return model.LandPolicy(word), err
 }

@@ -93,9 +93,9 @@ func readTriggers(on value) (triggers []model.Trigger) {
 	return triggers
 }
 
-func readJob(v value) model.Job {
+func readJob(v value) model.WorkflowJob {
 	fields := v.fields()
-	return model.Job{
+	return model.WorkflowJob{
 		If: fields["if"].exact(), Permissions: readPermissions(fields["permissions"]), Secrets: secretsIn(v, 0),
 		Calls: fields["uses"].scalar(), InheritsSecrets: strings.EqualFold(fields["secrets"].scalar(), "inherit"),
 		Environment: cmp.Or(fields["environment"].scalar(), fields["environment"].scalarAt("name")),

@@ -55,7 +55,7 @@ func (e *Engine) Do(ctx context.Context, commands ...wake.Command) (Result, erro
 // endsByItself reports whether an effect may be followed for any number of rounds. A mirror that fails would not end.
 func endsByItself(effect model.Effect) bool {
 	switch effect.(type) {
-	case model.BuildOrder, model.Write:
+	case model.Merging, model.BuildOrder, model.Write:
 		return true
 	}
 	return false
@@ -98,6 +98,9 @@ func (e *Engine) apply(
 			}
 		case model.BuildOrder:
 			receipt = e.build(ctx, effect)
+		case model.Merging:
+			_, err := e.source.Merge(ctx, effect)
+			receipt = wake.Merged{Merging: effect, Err: err}
 		case model.Summons:
 			receipt, warning = e.summon(ctx, effect)
 		case model.TickRequest:

@@ -71,6 +71,25 @@ func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, err
 	case model.RepairDone:
 		receipt, err := e.source.Post(ctx, w, handoff.Keyed(page.RepairDone(), w))
 		return receipt, errors.Join(err, e.source.Close(ctx, w.Item))
+	case model.Closing:
+		closing := e.source.Close
+		if message.Pull {
+			closing = e.source.ClosePull
+		}
+		if err := closing(ctx, w.Item); err != nil {
+			return wake.Sent{}, err
+		}
+		return e.source.Post(ctx, w, handoff.Keyed(page.Closing(message), w))
+	case model.SentBack:
+		return e.source.Post(ctx, w, handoff.Keyed(page.SentBack(message), w))
+	case model.Revert:
+		title, body := page.Revert(w, message.Red)
+		return e.source.Revert(ctx, w, w.Item, title, body)
+	case model.Return:
+		if err := e.source.Reopen(ctx, w.Item); err != nil {
+			return wake.Sent{}, err
+		}
+		return e.source.Post(ctx, w, handoff.Keyed(page.Return(message.Red), w))
 	case model.NewIssue:
 		return e.source.FileIssue(ctx, w, message, page.Issue(w, message))
 	}

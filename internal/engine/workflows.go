@@ -22,7 +22,7 @@ func (e *Engine) Workflows(ctx context.Context, repo model.Repo) (model.Workflow
 		}
 		all.Files = append(all.Files, workflow)
 		needsDefault = needsDefault ||
-			slices.ContainsFunc(workflow.Jobs, func(job model.Job) bool { return job.Permissions == nil })
+			slices.ContainsFunc(workflow.Jobs, func(job model.WorkflowJob) bool { return job.Permissions == nil })
 	}
 	if !needsDefault {
 		return all, nil

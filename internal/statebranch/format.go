@@ -22,17 +22,19 @@ import (
 const Format = 2
 
 const (
-	formatPath = "format"
-	metaPath   = "meta.json"
-	teamPath   = "team.json"
-	proofsPath = "proofs.json"
-	agentsDir  = "agents/"
-	backoffDir = "backoff/"
-	handoffDir = "handoffs/"
-	chainDir   = "chains/"
-	outboxDir  = "outbox/"
-	workDir    = "work/"
-	suffix     = ".json"
+	formatPath  = "format"
+	metaPath    = "meta.json"
+	teamPath    = "team.json"
+	proofsPath  = "proofs.json"
+	trainPath   = "train.json"
+	landingPath = "landing.json"
+	agentsDir   = "agents/"
+	backoffDir  = "backoff/"
+	handoffDir  = "handoffs/"
+	chainDir    = "chains/"
+	outboxDir   = "outbox/"
+	workDir     = "work/"
+	suffix      = ".json"
 
 	keptOps = 128
 )
@@ -63,7 +65,7 @@ func isStateFile(path string) bool {
 		return !lock.Item.IsZero() && workPath(lock) == path &&
 			slices.Contains([]model.Duty{model.DutyWork, model.DutyReview, model.DutyReply}, lock.Duty)
 	}
-	return path == formatPath || path == metaPath || path == teamPath || path == proofsPath
+	return slices.Contains([]string{formatPath, metaPath, teamPath, proofsPath, trainPath, landingPath}, path)
 }
 
 // workPath escapes a leading dot, as git refuses a folder called .git in any spelling.
@@ -168,6 +170,16 @@ func (v *Version) decodeFile(path string, data []byte) (lock model.Lock, ok bool
 			v.State.Team = team
 			v.migrateTeam(data)
 		}
+	case trainPath + "/":
+		var train model.Train
+		if ok = unmarshal(data, &train); ok {
+			v.State.Train = train
+		}
+	case landingPath + "/":
+		var landing model.Landing
+		if ok = unmarshal(data, &landing) && (landing.Plan == nil || len(landing.Plan.Stops) > 0); ok {
+			v.State.Landing = landing
+		}
 	case proofsPath + "/":
 		var proofs model.Proofs
 		if ok = unmarshal(data, &proofs); ok {
@@ -220,8 +232,10 @@ func (v *Version) decodeFile(path string, data []byte) (lock model.Lock, ok bool
 // encode returns a state's files by path.
 func encode(state model.State) (map[string][]byte, error) {
 	values := map[string]any{teamPath: state.Team}
-	if !state.Proofs.IsZero() {
-		values[proofsPath] = state.Proofs
+	for path, value := range map[string]any{proofsPath: state.Proofs, trainPath: state.Train, landingPath: state.Landing} {
+		if data, _ := json.Marshal(value); string(data) != "{}" {
+			values[path] = value
+		}
 	}
 	for name, agent := range state.Agents {
 		values[agentsDir+string(name)+suffix] = agent

@@ -113,6 +113,7 @@ func (c *changes) pushOptions() workspace.PushOptions {
 // submission completes what the agent said of its work. It has no head until that is pushed.
 func (c *changes) submission(ctx context.Context, work guarded, words model.Submission) model.Submission {
 	words.Branch, words.Base, words.Size, words.Template = c.space.Branch(), work.Base, work.Size, c.space.Template(ctx)
+	words.On, words.From = work.On, work.From
 	if words.Unconfined = c.box == nil; !words.Declared {
 		listed := list.Head(work.Subjects, listedCommits)
 		words.Title, words.Body = "", c.redact("- "+strings.Join(listed, "\n- "))

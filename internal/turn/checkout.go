@@ -117,6 +117,7 @@ func (c Checkout) with(ctx context.Context, mustHold bool, step func(checkedOut)
 	}
 	runner, sub := New(c.Engine), c.subscription()
 	spec := workspace.Spec{Branch: cmp.Or(target.Branch, "wake/verify"), Base: target.Base, Checkout: dir}
+	spec.Footing = target.Footing
 	space, work, err := runner.store(repo, c.Engine.Reader(result)).FromCheckout(ctx, dir, spec)
 	if err != nil {
 		return err
@@ -131,6 +132,7 @@ func (c Checkout) with(ctx context.Context, mustHold bool, step func(checkedOut)
 	found.prover = runner.newProver(space, repo, proofFor{sub: sub, own: true, redact: found.changes.redact})
 	if repo.Is(result.Home.Repo) {
 		found.order = evidence.OrderFor(result.Config, result.State, c.Item)
+		found.order.Footing = target.Footing
 	}
 	return step(found)
 }

@@ -48,7 +48,8 @@ func (t *turn) unprepared(err error) error {
 func (t *turn) spec() workspace.Spec {
 	entry := t.taken.Entry
 	spec := workspace.Spec{
-		Branch: t.taken.Branch, Base: t.taken.Base, From: t.taken.From, Confined: t.sub.Confined(),
+		Branch: t.taken.Branch, Base: t.taken.Base, From: t.taken.From, Footing: t.taken.Footing,
+		Confined: t.sub.Confined(),
 		Identity: workspace.Identity{
 			Name: string(t.taken.Pulse.Agent), Email: t.link.Reader.Home.ViewerEmail(t.engine.Site.Host),
 		},

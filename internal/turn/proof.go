@@ -3,7 +3,6 @@ package turn
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -83,7 +82,9 @@ func (t *turn) prove(ctx context.Context, work guarded) *model.ProofResult {
 		defer cancel()
 	}
 	state, _ := t.reader.State(ctx) // without it, some trees may be run twice
-	result, err := t.prover().Prove(ctx, evidence.OrderFor(t.link.Reader.Config, state, t.taken.Entry.Item), work.Head)
+	order := evidence.OrderFor(t.link.Reader.Config, state, t.taken.Entry.Item)
+	order.Footing = t.taken.Footing
+	result, err := t.prover().Prove(ctx, order, work.Head)
 	if err != nil {
 		return nil
 	}
@@ -100,34 +101,6 @@ func blameProof(receipt *wake.Finish) {
 			receipt.Detail = "its proof failed: " + proof.Run.Failure.String()
 		}
 	}
-}
-
-// Prove proves the head of a pull request that no turn has handed in with a proof. The subscription is its agent's,
-// or else the one whose grants stand in for those.
-func (r *Runner) Prove(
-	ctx context.Context, job model.ProofJob, sub config.Subscription, link Link,
-) (*model.ProofResult, error) {
-	repo := job.Pull.Repo
-	space, err := r.store(repo, link.Reader).Open(ctx, workspace.Spec{
-		Name: fmt.Sprint("proof-", job.Pull.Number), Base: job.Base, Pull: job.Pull.Number, Checkout: sub.Checkout,
-		Confined: true,
-	})
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = space.Close() }() // the process's end frees it too
-	state, err := link.Reader.State(ctx)
-	if err != nil {
-		return nil, err
-	}
-	changes := newChanges(space, link.Engine, link.Reader.Config, nil, home.Of(r.engine.Dirs, sub).Secrets())
-	result, err := r.newProver(space, repo, proofFor{
-		sub: sub, own: sub.Agent == job.Agent && !sub.Confined(), redact: changes.redact,
-	}).Prove(ctx, evidence.OrderFor(link.Reader.Config, state, job.Pull), job.Head)
-	if err != nil {
-		return nil, err
-	}
-	return &result, nil
 }
 
 // CanConfine reports whether this machine may prove the work of agents that it does not run itself.

@@ -34,7 +34,7 @@ func (t *turn) onlyNeedsPushing(ctx context.Context) bool {
 	if last := t.Journal.LastWorkOn(t.taken); words == nil && last != nil && last.Unpushed {
 		words = &last.Words
 	}
-	if words == nil || !t.makesCommits() {
+	if words == nil || !t.makesCommits() || t.prepared.Conflicts {
 		return false
 	}
 	work, err := t.changes.collect(ctx)

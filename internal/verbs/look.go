@@ -126,12 +126,8 @@ func (Train) Run(c *Call) error {
 	if err != nil {
 		return err
 	}
-	pulls := wake.ReportOf[[]model.Assessment](result.Plan)
-	if len(pulls) == 0 {
-		c.Screen.Remark("No agent has an open pull request.")
-	}
-	shape := view.Train{Pulls: view.PullsJSON(pulls)}
-	return result.Failure(c.Print(shape, func() error { return c.Screen.Train(pulls) }))
+	report := wake.ReportOf[*explain.TrainReport](result.Plan)
+	return result.Failure(c.Print(view.TrainJSON(report), func() error { return c.Screen.Train(report) }))
 }
 
 // Why explains the verdict on an agent or an item.

@@ -73,7 +73,8 @@ type Description struct {
 
 // All lists the verbs.
 func All() []Description {
-	return slices.Concat(speakVerbs, workVerbs, sunsetVerbs, claimVerbs, steerVerbs, answerVerbs, planVerbs, lookVerbs)
+	return slices.Concat(speakVerbs, workVerbs, sunsetVerbs, claimVerbs, steerVerbs, answerVerbs, planVerbs,
+		landVerbs, lookVerbs)
 }
 
 // InTurn reports whether a confined turn may use the verb.

@@ -3,14 +3,13 @@ package verify
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/workspace"
+	"example.com/gh-wake/internal/workspace/history"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -47,7 +46,7 @@ type runKey struct{ tree, commands string }
 // attempt is one call of [Prover.Prove]. After the first error of git or the runner, it runs nothing more.
 type attempt struct {
 	*Prover
-	git.Script
+	history.Merger
 	order  model.ProofOrder
 	result model.ProofResult
 }
@@ -61,8 +60,9 @@ func (p *Prover) Prove(ctx context.Context, order model.ProofOrder, head string)
 	if err != nil {
 		return model.ProofResult{}, err
 	}
-	a := &attempt{Prover: p, Script: p.Source.Objects(ctx), order: order}
-	a.result.Proof = model.Proof{Head: head, Base: base, Size: workspace.SizeOf(a.Script, base, head)}
+	a := p.begin(ctx, order, base)
+	a.result.Head = head
+	a.result.Size = workspace.SizeOf(a.Merger, a.own())
 	if a.result.Outcome = a.prove(); a.Err() != nil {
 		a.result.Outcome, a.result.BaseRun, a.result.Tests = model.ProofSetup, nil, model.TestsOfPull{}
 		a.result.Run = model.Run{Failure: &model.Failure{How: a.Err().Error()}}
@@ -77,21 +77,38 @@ func (p *Prover) TryBase(ctx context.Context, order model.ProofOrder) (model.Run
 	if err != nil {
 		return model.Run{}, err
 	}
-	a := &attempt{Prover: p, Script: p.Source.Objects(ctx), order: order}
-	a.result.Base = base
+	a := p.begin(ctx, order, base)
 	return a.tried(base, 1), a.Err()
 }
 
+// nobody makes the commits that are only run, so that they are the same on every machine.
+var nobody = git.Person{Name: "gh-wake", Email: "gh-wake@example.invalid"}
+
+func (p *Prover) begin(ctx context.Context, order model.ProofOrder, base string) *attempt {
+	a := &attempt{Prover: p, Merger: history.Merger{Script: p.Source.Objects(ctx), By: nobody}, order: order}
+	a.result.Base = base
+	return a
+}
+
+func (a *attempt) own() history.Own {
+	return history.Own{Head: a.result.Head, Base: a.result.Base, Foreign: a.order.Footing.Foreign()}
+}
+
 func (a *attempt) prove() model.ProofOutcome {
-	onto := a.footing()
-	merged, conflicts := a.merge(onto, a.result.Head)
-	if len(conflicts) > 0 && onto != a.result.Base {
+	onto, conflicts := a.Footing(a.mendedBase(), a.order.Footing.Heads())
+	if len(conflicts) > 0 {
+		a.result.Run.Failure = &model.Failure{How: "that conflicts in " + model.DescribePaths(conflicts)}
+		return model.ProofBlocked
+	}
+	merged, conflicts := a.Put(onto, a.own(), "Prove")
+	if len(conflicts) > 0 && !a.result.Repair.Pull.IsZero() {
 		// It is not its agent's fault that the repair has not been merged yet.
-		onto, a.result.Repair = a.result.Base, model.Repair{}
-		merged, conflicts = a.merge(onto, a.result.Head)
+		onto, _ = a.Footing(a.result.Base, a.order.Footing.Heads())
+		a.result.Repair = model.Repair{}
+		merged, conflicts = a.Put(onto, a.own(), "Prove")
 	}
 	if len(conflicts) > 0 {
-		a.result.Run.Failure = &model.Failure{How: "it conflicts with the base in " + model.DescribePaths(conflicts)}
+		a.result.Run.Failure = a.order.Footing.Conflict(conflicts)
 		return model.ProofConflict
 	}
 	if a.result.Run = a.settled(merged); a.result.Run.Failure != nil {
@@ -103,8 +120,8 @@ func (a *attempt) prove() model.ProofOutcome {
 	return model.ProofPassed
 }
 
-// footing returns what the work is merged with: the base or, while that is red, the base with its repair.
-func (a *attempt) footing() string {
+// mendedBase returns the base or, while that is red, the base with its repair.
+func (a *attempt) mendedBase() string {
 	base, repair := a.result.Base, a.order.Repair
 	if a.order.Red == nil || a.order.IsRepair {
 		return base
@@ -116,7 +133,7 @@ func (a *attempt) footing() string {
 	if a.result.BaseRun = &run; run.Failure == nil || a.Resolve(repair.Head) == "" {
 		return base
 	}
-	mended, conflicts := a.merge(base, repair.Head)
+	mended, conflicts := a.Merge(base, repair.Head, "Prove")
 	if len(conflicts) > 0 {
 		return base
 	}
@@ -141,6 +158,9 @@ func (a *attempt) blame(onto string) model.ProofOutcome {
 	switch {
 	case below.Failure == nil:
 		return model.ProofFailed
+	case len(a.order.Footing.On) > 0 && !below.Failure.NotStarted:
+		a.result.Run = below
+		return model.ProofBlocked
 	case !knownRed && !a.passesEarlier():
 		a.result.Run, a.result.BaseRun = below, nil
 		return model.ProofSetup
@@ -159,34 +179,4 @@ func (a *attempt) passesEarlier() bool {
 	return slices.ContainsFunc(earlierCommits, func(back int) bool {
 		return len(line) > 1 && a.tried(line[min(back, len(line)-1)], 1).Failure == nil && a.Err() == nil
 	})
-}
-
-// merge returns a commit that has both, or the paths in which they conflict.
-func (a *attempt) merge(base, head string) (commit string, conflicts []string) {
-	if a.Contains(head, base) {
-		return head, nil
-	}
-	// A change's own .gitattributes must not choose one of the user's merge programs.
-	plain := a.Repo.WithEnv("GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
-	var out strings.Builder
-	err := plain.Stream(a.Context(), nil, &out, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z",
-		base, head)
-	records := git.Split(out.String(), "\x00")
-	switch {
-	case len(records) == 0:
-		a.Fail(fmt.Errorf("the work could not be merged with the base (%w); proof needs git 2.38 or later", err))
-		return "", nil
-	case err != nil && len(records) == 1:
-		return "", []string{"its folders"}
-	case err != nil:
-		return "", slices.Compact(records[1:])
-	}
-	return a.commit(records[0], base, head), nil
-}
-
-// commit is the same on every machine, as its time is fixed.
-func (a *attempt) commit(tree string, parents ...string) string {
-	date := a.Run("log", "-1", "--format=@%ct +0000", parents[0])
-	by := git.Person{Name: "gh-wake", Email: "gh-wake@example.invalid", Date: date}
-	return a.WriteCommit(git.Commit{Tree: tree, Parents: parents, Author: by, Committer: by, Message: "Prove\n"})
 }

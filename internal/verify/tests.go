@@ -26,6 +26,7 @@ func (a *attempt) testTheTests(base, merged string) (found model.TestsOfPull) {
 
 	var tests, rest []git.Change // how tests are run counts among the tests
 	var editsOld, bringsNew bool
+	var gained int
 	for _, change := range changes {
 		switch {
 		case sorted.Runner[change.Path]:
@@ -34,19 +35,25 @@ func (a *attempt) testTheTests(base, merged string) (found model.TestsOfPull) {
 			})
 			tests, editsOld = append(tests, change), true
 		case sorted.Tests[change.Path]:
-			tests = append(tests, change)
+			if tests = append(tests, change); change.New == (git.Entry{}) {
+				gained--
+			} else if change.Old == (git.Entry{}) {
+				gained++
+			}
 			editsOld, bringsNew = editsOld || change.Old != git.Entry{}, bringsNew || change.New != git.Entry{}
 		default:
 			rest = append(rest, change)
 		}
 	}
-	if editsOld {
-		found.BreaksOld = a.settled(a.commit(a.Revert(merged, tests), merged)).Failure
+	if found.Removes = gained < 0; editsOld {
+		found.BreaksOld = a.settled(a.Commit(a.Revert(merged, tests), "Prove", merged)).Failure
 	}
-	if found.Code && bringsNew {
+	if a.order.IsRepair {
+		found.New = model.ChecksFailed // the base's own do
+	} else if found.Code && bringsNew {
 		// A failure is what is hoped for here, so it is not run again.
 		found.New = model.ChecksPassed
-		if a.known(a.commit(a.Revert(merged, rest), merged), 1).Failure != nil {
+		if a.known(a.Commit(a.Revert(merged, rest), "Prove", merged), 1).Failure != nil {
 			found.New = model.ChecksFailed
 		}
 	}

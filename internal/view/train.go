@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 )
@@ -49,13 +50,18 @@ type failureJSON struct {
 // ProofJSON returns the JSON of an assessment's proof.
 func ProofJSON(a model.Assessment) Proof {
 	shape := Proof{
-		State: a.State, Reason: a.Why, Risk: a.Risk(), Risks: OrEmpty(a.Risks), Notes: OrEmpty(a.Notes),
+		State: a.Standing(), Reason: cmp.Or(a.Landing, a.Why), Risk: a.Risk(), Risks: OrEmpty(a.Risks), Notes: OrEmpty(a.Notes),
 		Findings: OrEmpty(a.Findings()),
 	}
 	if proof := a.Evidence.Proof; proof != nil && proof.Run.Failure != nil {
 		shape.Failure = &failureJSON{proof.Run.Failure.Command, proof.Run.Failure.How, proof.Run.Failure.Output}
 	}
 	return shape
+}
+
+// TrainJSON returns the JSON of train.
+func TrainJSON(report *explain.TrainReport) Train {
+	return Train{OrNull(report.ID), OrNull(report.Head), PullsJSON(report.Pulls)}
 }
 
 // PullsJSON returns the JSON of the agents' open pull requests.
@@ -75,12 +81,21 @@ func pullRow(a model.Assessment) []string {
 	if a.State == model.PullProven && a.Obstacle+strings.Join(a.Risks, "") != "" {
 		why = strings.Trim(a.Obstacle+"; "+strings.Join(a.Risks, "; "), "; ")
 	}
-	return []string{a.Pull.String(), string(a.State), a.Risk(), a.Title, why}
+	if len(a.StandsOn) > 0 && a.State == model.PullProven {
+		why += "; it stands on " + model.NameAll(a.StandsOn)
+	}
+	return []string{a.Pull.String(), string(a.Standing()), a.Risk(), a.Title, cmp.Or(a.Landing, why)}
 }
 
-// Train lists the agents' open pull requests, each with how far it is proven.
-func (s Screen) Train(pulls []model.Assessment) error {
-	return s.table(pullHeader, Mapped(pulls, pullRow))
+// Train lists the agents' open pull requests, each with how far it has come.
+func (s Screen) Train(report *explain.TrainReport) error {
+	err := s.table(pullHeader, Mapped(report.Pulls, pullRow))
+	if len(report.Pulls) == 0 {
+		s.Remark("No agent has an open pull request.")
+	} else if report.ID != "" {
+		s.Remark("The train is %s. To try it: gh wake train checkout. To land it: gh wake land --all --train %[1]s", report.ID)
+	}
+	return err
 }
 
 // Proof shows what gh wake verify has found.

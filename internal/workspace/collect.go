@@ -77,6 +77,7 @@ func (op *operation) collect() {
 	}
 	if op.Fail(op.makeFolders()); !op.tree().CheckingOut {
 		op.adopt(op.takeOut(inside.Collect, op.gitDir()))
+		op.dropUntouchedPick()
 	}
 }
 

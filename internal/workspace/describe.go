@@ -1,14 +1,15 @@
 package workspace
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
+	"example.com/gh-wake/internal/workspace/history"
 	"example.com/gh-wake/internal/workspace/mirror"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -16,12 +17,16 @@ func (op *operation) describe(head string, refusals []proof.Refusal) Work {
 	work := Work{
 		Head: head, Base: op.Base(), Pushed: head == op.tips.Branch, Notes: op.prepared.Notes, Refusals: refusals,
 	}
-	ahead := git.Since(head, op.tips.Base)
-	if !op.Any(ahead) {
+	ahead := op.ownOf(head).Range()
+	if !op.hasOwn(head) {
 		return work
 	}
+	work.On = list.Only(op.spec.Footing.On, func(tip model.Tip) bool { return op.Contains(head, tip.Head) })
+	if len(work.On) > 1 && op.Contains(head, op.state.Footing) {
+		work.From = op.state.Footing
+	}
 	// Catching up with GitHub is no commit of the agent's, but an unconfined agent's commits may be there already.
-	made := git.Since(head, op.state.TurnStart, op.tips.Base, op.tips.From)
+	made := git.Since(head, list.With(op.tips.All()[1:], op.state.TurnStart)...)
 	if op.side == confined && !op.state.Sent {
 		made.Not = append(made.Not, op.tips.Branch)
 	}
@@ -31,7 +36,7 @@ func (op *operation) describe(head string, refusals []proof.Refusal) Work {
 	for i := 1; i < len(log); i += 2 {
 		work.Subjects = append(work.Subjects, strings.TrimSpace(log[i]))
 	}
-	work.Size = SizeOf(op.Script, op.tips.Base, head)
+	work.Size = SizeOf(op.merger(), op.ownOf(head))
 	if op.side != confined && !work.Pushed && work.Committed {
 		work.OwnBranch = op.inMirror().
 			Run("for-each-ref", "--count=1", "--format=%(refname:lstrip=2)", "--points-at", head, mirror.Heads)
@@ -39,11 +44,18 @@ func (op *operation) describe(head string, refusals []proof.Refusal) Work {
 	return work
 }
 
-// SizeOf measures what a head adds to a base.
-func SizeOf(s git.Script, base, head string) model.Size {
-	size := model.Size{Commits: len(s.List(git.Since(head, base)))}
-	fork := cmp.Or(s.MergeBase(base, head), base)
-	for line := range strings.Lines(s.Run("diff-tree", "-r", "--numstat", "-M", fork, head)) {
+// hasOwn reports whether a head has a commit that neither the base nor its footing has.
+func (op *operation) hasOwn(head string) bool {
+	if len(op.tips.Foreign) == 0 {
+		return op.Any(git.Since(head, op.tips.Base))
+	}
+	return len(op.List(op.ownOf(head).Range(), "--no-merges", "-1")) > 0
+}
+
+// SizeOf measures some work.
+func SizeOf(m history.Merger, own history.Own) model.Size {
+	size := model.Size{Commits: len(m.List(own.Range(), "--no-merges"))}
+	for line := range strings.Lines(m.Run("diff-tree", "-r", "--numstat", "-M", m.Start(own), own.Head)) {
 		var added, removed int
 		_, _ = fmt.Sscan(line, &added, &removed) // a binary file has no lines
 		size.Files++

@@ -39,6 +39,10 @@ func (w *Workspace) begin(ctx context.Context, launch Launcher) *operation {
 	}
 	op.tips = history.Tips{
 		Branch: branches[w.state.Branch], Base: branches[base], From: cmp.Or(branches[from], branches[base]),
+		Foreign: w.spec.Footing.Foreign(),
+	}
+	if !w.spec.Footing.IsZero() {
+		op.tips.From = cmp.Or(w.state.Footing, op.tips.From)
 	}
 	return op
 }

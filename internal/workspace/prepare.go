@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/workspace/history"
 	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/internal/workspace/lfs"
@@ -27,16 +26,21 @@ func (w *Workspace) Prepare(ctx context.Context, launch Launcher) (Prepared, err
 		if err := op.persist(); err != nil {
 			return Prepared{}, err
 		}
+		op.findFooting()
 		op.reconcile()
+		op.moveOntoFooting()
 	}
 	w.state.TurnStart, w.state.Sent = w.state.Head, false
-	op.prepared.Begun = op.Any(git.Since(w.state.Head, op.tips.Base))
+	op.prepared.Conflicts = w.state.Pick != nil
+	op.prepared.Begun = op.prepared.Conflicts || op.hasOwn(w.state.Head)
 	for _, refusal := range w.tree().Refusals {
 		op.note("Mend this first: %s.", refusal)
 	}
 	request := op.request(inside.CheckOut)
 	request.Modules, request.LFS = op.fetchModules(), op.fetchLFS()
-	request.Refspecs = w.spec.refspecs()
+	if request.Refspecs = w.spec.refspecs(); op.prepared.Conflicts {
+		request.Pick = w.state.Pick.Commit
+	}
 	op.tell(op.checkOut(request))
 	return op.prepared, op.persist()
 }
@@ -70,7 +74,9 @@ func (op *operation) reconcile() {
 // align leaves unpushed work on the branch where it began, although this turn names another, while GitHub has that.
 func (op *operation) align(p history.Position) history.Aligned {
 	tips := op.tips
-	if tips.Branch == "" && p.Start != "" && !op.Contains(tips.From, p.Start) && op.Any(p.Own(tips)) &&
+	if tips.Branch == "" && len(tips.Foreign) > 0 && p.Start != "" && op.Any(p.Own(tips)) {
+		tips.From = p.Start // moving it onto its footing is a step of its own
+	} else if tips.Branch == "" && p.Start != "" && !op.Contains(tips.From, p.Start) && op.Any(p.Own(tips)) &&
 		op.inMirror().Try().Run("for-each-ref", "--count=1", "--contains", p.Start, "refs/heads") != "" {
 		tips.From = p.Start
 	}

@@ -171,7 +171,11 @@ func (op *operation) rewrite(sign bool) string {
 	for _, setting := range op.user.signing {
 		try.Repo = try.Repo.With(setting[0], setting[1])
 	}
-	fresh := op.tips.Beyond(op.state.Head, op.state.Signed)
+	tips := op.tips
+	if tips.From == op.state.Footing {
+		tips.From = "" // its merges were made here
+	}
+	fresh := tips.Beyond(op.state.Head, op.state.Signed)
 	head := history.Rewrite(try, fresh, func(commit *git.Commit) bool {
 		message := commit.Message
 		commit.Message = op.options.Disarm(message)

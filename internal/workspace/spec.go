@@ -15,9 +15,10 @@ type Spec struct {
 	// Name tells workspaces apart, and is the branch if it is left out. Turns with one name share their work.
 	Name string `json:"name,omitempty"`
 	// Branch is empty for a turn that only reads, whose workspace is thrown away.
-	Branch string `json:"branch,omitempty"`
-	Base   string `json:"base,omitempty"` // where the work goes; the default branch if left out
-	From   string `json:"from,omitempty"` // where a new branch starts; the base if left out
+	Branch  string        `json:"branch,omitempty"`
+	Base    string        `json:"base,omitempty"` // where the work goes; the default branch if left out
+	From    string        `json:"from,omitempty"` // where a new branch starts; the base if left out
+	Footing model.Footing `json:"footing,omitzero"`
 	// Pull is a pull request whose commits are wanted at refs/pull/N/head, also if it comes from a fork.
 	Pull int `json:"pull,omitempty"`
 	// Checkout is the user's own. It gives the identity, hooks and signing, and the files to copy.
@@ -45,9 +46,10 @@ type Launcher func(dir string, argv []string, env ...string) (*exec.Cmd, error)
 
 // Prepared is what bringing a workspace into line has found.
 type Prepared struct {
-	Notes    []string // for the brief
-	Warnings []string // for the person
-	Begun    bool     // the branch has commits that the base lacks
+	Notes     []string // for the brief
+	Warnings  []string // for the person
+	Conflicts bool     // the agent must first resolve some
+	Begun     bool     // the branch has commits that the base lacks
 }
 
 // Work is what a workspace holds.
@@ -61,7 +63,10 @@ type Work struct {
 	OwnBranch string     `json:"ownBranch,omitempty"`
 	Subjects  []string   `json:"subjects,omitempty"` // of the commits that the base lacks, oldest first
 	Size      model.Size `json:"size,omitzero"`
-	Notes     []string   `json:"notes,omitempty"`
+	// On are those of its footing that Head holds, and From is where its own commits begin then.
+	On    []model.Tip `json:"on,omitempty"`
+	From  string      `json:"from,omitempty"`
+	Notes []string    `json:"notes,omitempty"`
 	// Refusals are for what could not even leave the workspace. Head lacks it, and the guard repeats them.
 	Refusals []proof.Refusal `json:"refusals,omitempty"`
 }

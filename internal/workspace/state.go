@@ -41,6 +41,8 @@ type state struct {
 	history.Position
 
 	TurnStart string `json:"turnStart,omitempty"`
+	Footing   string `json:"footing,omitempty"` // of this turn, if the work stands on others
+	Pick      *pick  `json:"pick,omitempty"`
 	// Sent means that this turn has tried a push, so the branch's newest commits may be its own.
 	Sent   bool     `json:"sent,omitempty"`
 	Former []string `json:"former,omitempty"` // earlier heads

@@ -34,7 +34,7 @@ func TestTidyRemovesOnlyWhatIsOnGitHub(t *testing.T) {
 			must(t, u.store.Fetch(t.Context()))
 			tidy(t, u.store)
 			must(t, u.Close())
-			must(t, u.store.Tidy(t.Context(), func(spec Spec) bool { return spec == item }))
+			must(t, u.store.Tidy(t.Context(), func(spec Spec) bool { return spec.Branch == item.Branch }))
 			equal(t, "a workspace that is in use or wanted stays", exists(u.Dir()), true)
 
 			kept := Unpushed(t.Context(), u.store.Folder)

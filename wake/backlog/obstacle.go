@@ -152,22 +152,15 @@ func Labelled(w *world.World, item model.Item) world.Obstacle {
 	return dashboard(w, item)
 }
 
-// Blocked objects to an issue with an open blocker or sub-issue, or with a blocked parent.
+// Blocked objects to an issue with an open sub-issue, or with a blocker that it cannot stand on yet.
 func Blocked(w *world.World, item model.Item) world.Obstacle {
-	switch {
-	case len(item.Blockers) > 0:
-		return world.Because(world.ExcludedBlocked, "is blocked by %s", world.NameKin(w, item, item.Blockers[0]))
+	switch _, found := Supports(w, item); {
+	case found.Kind != "":
+		return found
 	case item.HiddenBlockers:
 		return world.Because(world.ExcludedBlocked, "has a blocker that this token cannot read")
 	case item.OpenSubIssues > 0:
 		return world.Because(world.ExcludedSubIssues, "has %s", prose.Plural(item.OpenSubIssues, "open sub-issue"))
-	case item.BlockedParent.IsZero():
-		return world.Obstacle{}
-	}
-	parent, ok := w.Item(item.BlockedParent)
-	if !ok || parent.State == model.Missing || parent.HiddenBlockers || len(parent.Blockers) > 0 {
-		return world.Because(world.ExcludedBlocked, "waits for a blocker of its parent %s",
-			world.NameKin(w, item, item.BlockedParent))
 	}
 	return world.Obstacle{}
 }

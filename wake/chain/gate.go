@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
@@ -67,6 +68,7 @@ func unmet(w *world.World, gate model.Gate, places map[string]model.Place) model
 			return model.StageReason{Text: "waits for " + key + ", which is not in the chain"}
 		case before.Node().Stage.Failed() && !gate.AllowPartial:
 			return model.StageReason{Text: fmt.Sprintf("waits for %s, which is %s", key, before.Node().Stage)}
+		case !gate.Landed && carries(w, before, gate.AllowPartial):
 		case !before.Node().Stage.Done() && !before.Node().Stage.Failed() &&
 			(!gate.AllowPartial || !doomed(before, places)):
 			return model.StageReason{Text: "waits for " + key}
@@ -98,6 +100,13 @@ func unmet(w *world.World, gate model.Gate, places map[string]model.Place) model
 		}
 	}
 	return model.StageReason{}
+}
+
+// carries reports whether each task of a wave, or one task, is done or has a pull request to stand on.
+func carries(w *world.World, p model.Place, partly bool) bool {
+	return !p.Wave.OpenedAt.IsZero() && !slices.ContainsFunc(backlog.TasksAt(p), func(task model.Task) bool {
+		return !task.Stage.Done() && !(partly && task.Stage.Failed()) && !backlog.Carries(w, task.Item, task.Item.Repo)
+	})
 }
 
 // doomed reports whether a failure keeps something from ever starting, unless a person steps in.

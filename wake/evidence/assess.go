@@ -8,6 +8,7 @@ import (
 
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/stack"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -16,27 +17,60 @@ const maxLowRiskLines = 400
 
 // Of assesses the head of an agent's pull request.
 func Of(w *world.World, pull model.Pull) model.Assessment {
+	return world.Remember(world.MemoOf[map[model.Tip]model.Assessment](w), model.Tip{Pull: pull.Ref, Head: pull.Commit},
+		func() model.Assessment { return assess(w, pull, true) })
+}
+
+// OfChange assesses a pull request's own diff as it was last proven, wherever it must stand now.
+func OfChange(w *world.World, pull model.Pull) model.Assessment { return assess(w, pull, false) }
+
+func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessment {
 	issue, _ := world.IssueWork(w, pull)
 	record := w.Record(pull.Ref)
 	a := model.Assessment{
 		Pull: pull.Ref, Issue: cmp.Or(issue.Item, record.Issue), Agent: world.Owner(w, pull), Title: pull.Title,
-		Evidence: Stored(w, pull), Cost: issue.Cost + record.Cost,
+		Evidence: world.EvidenceOn(w, pull), Cost: issue.Cost + record.Cost, SentBack: record.SentBack,
+		Moved: stack.Moved(w, pull),
 	}
 	if !pull.FromFork {
 		a.Commands, _ = w.Config.Commands(pull.Ref.Repo, w.Home)
 	}
 	judge(w, &a, slices.Concat(issue.Allowed, record.Allowed))
+	place := stack.Place(w, pull.Ref)
+	a.StandsOn = append(a.StandsOn, list.Map(place.Supports, func(s model.Support) model.Ref { return s.Pull })...)
+	if stack.Of(w, pull.Ref).Draft && !pull.Draft {
+		a.Draft = new(len(place.Supports) > 0 || a.Moved)
+	}
+	collision, collides := CollisionOf(w, pull)
 	switch failing := OwnFailures(w, pull); {
-	case a.State == model.PullFailing:
-	case pull.Conflicting:
+	case record.Closing:
+		a.State, a.Why, a.Pending = model.PullUnproven, "it was dropped", false
+	case place.Waits != "":
+		a.State, a.Why, a.Pending = model.PullUnproven, place.Waits, false
+	case collides:
+		a.State, a.Why = model.PullColliding, collision.String()
+	case a.Moved && (whereItStands || place.Lost):
+		a.State, a.Why, a.Pending = model.PullUnproven, "what it stands on has changed, and it is not rebased yet", true
+	case a.State == model.PullFailing || a.State == model.PullColliding:
+	case ConflictsAlone(w, pull):
 		a.State, a.Why = model.PullColliding, "it conflicts with "+pull.Base
+	case a.Evidence.Proof != nil && a.Evidence.Proof.Outcome == model.ProofBlocked:
 	case failing:
 		a.State, a.Why = model.PullFailing, "its checks failed"
 	case len(a.Commands.Verify) == 0:
 		a.State, a.Why = byChecks(w, pull)
 	}
-	verdicts := standingVerdicts(w, pull)
+	if a.Pending && record.Lease.Failure != "" {
+		a.Why += "; the last try failed: " + record.Lease.Failure
+	}
+	if RepairOf(w.State) == pull.Ref && w.State.Proofs.Red.Culprit != nil {
+		a.Notes, a.Risks = nil, nil // a revert only takes the base back, its tests too
+	}
+	verdicts := Verdicts(w, pull)
 	a.Reviews = list.Map(verdicts, func(r model.Remark) string { return describeVerdict(w, r) })
+	for _, word := range Approvals(w, pull) {
+		a.Reviews = append(a.Reviews, string(model.Person(word.By))+" approved it")
+	}
 	a.Obstacle = obstacle(w, pull, a, verdicts)
 	return a
 }
@@ -47,23 +81,19 @@ func OfWork(w *world.World, work model.Work) model.Assessment {
 	a := model.Assessment{Agent: work.Owner, Evidence: *work.Evidence, Cost: work.Cost + issue.Cost}
 	a.Commands, _ = w.Config.Commands(work.Item.Repo, w.Home)
 	judge(w, &a, slices.Concat(issue.Allowed, work.Allowed))
-	return a
-}
-
-// Stored returns the evidence on a pull request's head. That of a commit which nobody has handed in is blank.
-func Stored(w *world.World, pull model.Pull) model.Evidence {
-	issue, _ := world.IssueWork(w, pull)
-	for _, stored := range []*model.Evidence{w.Record(pull.Ref).Evidence, issue.Evidence} {
-		if stored != nil && stored.Head == pull.Commit {
-			return *stored
-		}
+	if a.StandsOn = append(a.StandsOn, model.PullsOf(work.Evidence.On)...); len(work.Evidence.On) > 0 {
+		a.Draft = new(true)
 	}
-	return model.Evidence{Head: pull.Commit, Unguarded: true}
+	return a
 }
 
 // judge fills in what follows from the proof alone.
 func judge(w *world.World, a *model.Assessment, allowed []model.Content) {
 	a.State, a.Why = model.PullUnproven, "gh-wake ran no tests, as .github/wake.yml has no verify"
+	if proof := a.Evidence.Proof; len(a.Commands.Verify) == 0 && proof != nil && proof.Run.Commands == a.Commands.Sum() {
+		a.State, a.Why = stateOf(*proof, allowed) // a rebase has met a conflict
+		return
+	}
 	if len(a.Commands.Verify) == 0 || !stands(w, a.Evidence.Proof, a.Commands) {
 		if a.Evidence.Proof, a.Pending = nil, len(a.Commands.Verify) > 0; a.Pending {
 			a.Why = "no machine has proven this commit yet"
@@ -119,6 +149,8 @@ func stateOf(proof model.Proof, allowed []model.Content) (model.PullState, strin
 		return model.PullColliding, failure
 	case proof.Outcome == model.ProofRedBase:
 		return model.PullUnproven, "the base fails by itself, so nothing is known of this change: " + failure
+	case proof.Outcome == model.ProofBlocked:
+		return model.PullUnproven, "what it stands on must be mended first: " + failure
 	case proof.Outcome == model.ProofSetup:
 		return model.PullUnproven, WhySetup(proof)
 	case len(held) > 0:
@@ -165,6 +197,7 @@ func risksOfProof(proof model.Proof) []string {
 		reason{len(tests.Runner) > 0, "it changes how tests are run"},
 		reason{tests.BreaksOld != nil, "it changes what existing tests expect"},
 		reason{tests.Code && tests.New != model.ChecksFailed, "no test fails without its code"},
+		reason{tests.Removes, "it removes tests"},
 		reason{proof.Run.Flaky, "its tests were flaky"},
 		reason{tests.Dependencies, "it changes dependencies"},
 	)

@@ -8,6 +8,7 @@ import (
 
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/stack"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -45,6 +46,12 @@ func excuseFor(w *world.World, pull model.Pull, check model.Check) string {
 			return "failed on " + pull.Base + " too"
 		} else if excuse.Head == pull.Commit && excuse.Check == check {
 			return "fails, and its agent found nothing to change"
+		}
+	}
+	for _, tip := range stack.Place(w, pull.Ref).On {
+		below, _ := w.OpenPull(tip.Pull)
+		if slices.ContainsFunc(below.Failing, func(c model.Check) bool { return c.Name == check.Name }) {
+			return "fails on " + tip.Pull.String() + " too, which it stands on"
 		}
 	}
 	if other, found := excusedElsewhere(w, pull, check); found {
@@ -87,14 +94,14 @@ func FailsOnBase(w *world.World, pull model.Pull, check model.Check) bool {
 func byChecks(w *world.World, pull model.Pull) (model.PullState, string) {
 	if pull.Checks == model.ChecksPassed {
 		return model.PullProven, "its checks passed"
-	} else if why := whyNotGreen(w, pull); why != "" {
+	} else if why := WhyNotGreen(w, pull); why != "" {
 		return model.PullUnproven, why
 	}
 	return model.PullUnproven, "no check has passed on it, and .github/wake.yml has no verify"
 }
 
-// whyNotGreen is empty also for a pull request without checks.
-func whyNotGreen(w *world.World, pull model.Pull) string {
+// WhyNotGreen is empty also for a pull request without checks.
+func WhyNotGreen(w *world.World, pull model.Pull) string {
 	switch pull.Checks {
 	case model.ChecksNone, model.ChecksPassed, model.ChecksSkipped:
 		return ""
@@ -109,3 +116,6 @@ func whyNotGreen(w *world.World, pull model.Pull) string {
 	}
 	return "its checks are " + string(pull.Checks)
 }
+
+// OverQuota reports whether a check has failed only since its service has run out of something.
+func OverQuota(says string) bool { return overQuota.MatchString(says) }

@@ -10,9 +10,9 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
-// standingVerdicts returns each reviewer's last verdict. A request for changes stands until its author approves,
+// Verdicts returns each reviewer's last verdict. A request for changes stands until its author approves,
 // whatever is pushed, and an approval only for the head that it is about.
-func standingVerdicts(w *world.World, pull model.Pull) (standing []model.Remark) {
+func Verdicts(w *world.World, pull model.Pull) (standing []model.Remark) {
 	onHead := world.SincePush(w, pull)
 	for _, remark := range w.Thread(pull.Ref) {
 		isReviewer := world.SpeaksToAgents(w, remark) || remark.Author.IsBot() ||
@@ -48,14 +48,14 @@ func obstacle(w *world.World, pull model.Pull, a model.Assessment, verdicts []mo
 		return describeVerdict(w, request)
 	case pull.Draft:
 		return "it is a draft"
-	case len(a.StandsOn) > 0:
-		return "it is proven on top of " + a.StandsOn[0].String() + ", which must be merged first"
+	case a.SentBack != nil && a.SentBack.Change == a.Evidence.Change():
+		return string(model.Person(a.SentBack.By)) + " sent it back"
 	}
-	return cmp.Or(whyNotGreen(w, pull), whyUnreviewed(w, pull, verdicts))
+	return cmp.Or(WhyNotGreen(w, pull), WhyUnreviewed(w, pull, verdicts))
 }
 
-// whyUnreviewed says which review the repository's rules still require.
-func whyUnreviewed(w *world.World, pull model.Pull, verdicts []model.Remark) string {
+// WhyUnreviewed says which review the repository's rules still require.
+func WhyUnreviewed(w *world.World, pull model.Pull, verdicts []model.Remark) string {
 	// A verdict in a comment is none to GitHub.
 	approvals := list.Only(verdicts, func(r model.Remark) bool {
 		return r.Kind == model.Review && world.Trusted(w, pull.Ref.Repo, r.Author)
@@ -67,4 +67,9 @@ func whyUnreviewed(w *world.World, pull model.Pull, verdicts []model.Remark) str
 		return "the rules of " + pull.Base + " require " + prose.Plural(max(1, pull.Approvals), "approval")
 	}
 	return ""
+}
+
+// Approvals returns those of gh wake approve that are about a pull request as it is now.
+func Approvals(w *world.World, pull model.Pull) []model.Word {
+	return list.Only(w.Record(pull.Ref).Approved, func(a model.Word) bool { return a.Change == world.ChangeOf(w, pull) })
 }

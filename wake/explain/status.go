@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/chain"
-	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/times"
@@ -20,6 +19,7 @@ type StatusReport struct {
 	Waiting  []model.Wait       // for a person
 	SawPulls bool               // Waiting includes pull requests
 	Pulls    []model.Assessment // the agents' open ones, if SawPulls
+	Train    *TrainReport       // likewise
 	Agents   []signals.AgentStatus
 	Accounts []AccountStatus
 	Claims   []model.Work
@@ -40,8 +40,9 @@ func Status(w *world.World, withPulls bool) *StatusReport {
 	report.Chains = chain.Copy(w, func(c model.Chain) bool { return !c.Ended() || w.Age(c.Since) < times.OneDay })
 	if withPulls {
 		pulls, known := waits.OfPulls(w)
-		report.Waiting, report.SawPulls = append(report.Waiting, pulls...), known
-		report.Pulls, _ = evidence.All(w)
+		report.Train, _ = Train(w)
+		report.Waiting, report.SawPulls = append(report.Waiting, withLanding(w, report.Train, pulls)...), known
+		report.Pulls = report.Train.Pulls
 	}
 	accounts := map[model.Account]bool{}
 	for _, agent := range w.Roster().Members {

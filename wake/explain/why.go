@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/evidence"
+	"example.com/gh-wake/wake/landing"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
@@ -191,9 +192,15 @@ func proofEvidence(w *world.World, record model.Work) []string {
 	if !open || world.Owner(w, pull) == "" {
 		return nil
 	}
-	a := evidence.Of(w, pull)
+	all, _ := landing.Pulls(w)
+	a, _ := list.Find(all, func(a model.Assessment) bool { return a.Pull == pull.Ref })
 	lines := append([]string{fmt.Sprintf("%s at %.12s is %s", pull.Ref, pull.Commit, a.Headline())}, a.Findings()...)
-	if a.State == model.PullProven && a.Obstacle != "" {
+	if len(a.StandsOn) > 0 {
+		lines = append(lines, "it stands on "+model.NameAll(a.StandsOn))
+	}
+	if a.Landing != "" {
+		lines = append(lines, "it is to land, and "+a.Landing)
+	} else if a.State == model.PullProven && a.Obstacle != "" {
 		lines = append(lines, "no merge is advised: "+a.Obstacle)
 	}
 	return lines
@@ -210,7 +217,7 @@ var exclusionEnds = map[world.Exclusion]string{
 	world.ExcludedAssigned:   "it is unassigned",
 	world.ExcludedDelivered:  "that pull request is closed",
 	world.ExcludedLabel:      "the label is removed",
-	world.ExcludedBlocked:    "its blockers are closed",
+	world.ExcludedBlocked:    "its blockers are closed, or have proven pull requests",
 	world.ExcludedSubIssues:  "its sub-issues are closed",
 	world.ExcludedUntrusted:  "a writer sets the label that backlog.trust-label names, or asks an agent to fix it",
 	world.ExcludedUnlabelled: "it gets one of those labels",
@@ -238,6 +245,8 @@ func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Ou
 		return unownedOutlook(w, pull)
 	} else if open && kind == world.ExcludedPull && vetoed(w, pull) {
 		return signals.Outlook{When: "that is undone on its issue"}
+	} else if open && kind == world.ExcludedPull && evidence.Of(w, pull).State == model.PullHeld {
+		return signals.Outlook{When: "a writer runs gh wake allow " + ref.String()}
 	}
 	if item, _ := w.Item(ref); item.State == model.Merged {
 		return signals.Outlook{}

@@ -45,6 +45,7 @@ func claimUnder(l *Ledger, login model.Login, agent model.Member, entry model.En
 	l.PutWork(work)
 	if PushMirror(l, work.Lock()); entry.Kind.OpensPull() {
 		BeginTask(l, entry.Item, agent.Name)
+		standOnBlockers(l, entry.Item)
 	}
 	return l.Work(work.Lock())
 }

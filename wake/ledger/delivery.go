@@ -57,13 +57,14 @@ func EndForClosed(l *Ledger, work model.Work, item model.Item) {
 func AdoptPull(l *Ledger, issue model.Work, pull model.Ref) {
 	if record := l.Record(pull); record.Owner == "" {
 		record.Owner, record.Login, record.Issue = issue.Owner, issue.Login, issue.Item
+		record.Stack = issue.Stack
 		l.PutWork(record)
 	}
 }
 
 // DeliverPull ends an issue's claim, as it has its pull request.
 func DeliverPull(l *Ledger, issue model.Work, pull model.Ref) {
-	issue.Pull, issue.DeliveredAt = pull, l.Now
+	issue.Pull, issue.DeliveredAt, issue.Reverted = pull, l.Now, nil
 	l.PutWork(issue)
 	EndClaim(l, issue.Lock(), model.EndDelivered, pull.String())
 }

@@ -51,6 +51,9 @@ func GiveUpWrite(l *Ledger, w model.Write, why string) {
 		Type: model.EventWriteDropped, Agent: w.Agent, Item: w.Item, Outcome: w.Kind(),
 		Detail: prose.Scrub(w.String() + ": " + why),
 	})
+	if _, is := w.Message.(model.Revert); is {
+		repairInstead(l, w.Item)
+	}
 	if pull, is := w.Message.(model.PullRequest); is &&
 		world.HoldsClaim(l.World, w.Agent, model.Lock{Item: pull.Issue}) {
 		Park(l, model.Lock{Item: pull.Issue}, "no pull request could be opened for "+pull.Branch+": "+why)

@@ -36,10 +36,12 @@ type Material struct {
 	Questions []model.Inquiry
 	Planning  *model.Planning // of an issue that is to be planned
 	// Commands prove the work, and Red is set while the base fails them, or a check, by itself.
-	Commands model.Commands
-	Red      *model.RedBase
-	Evidence *model.Assessment   // on the agent's pull request that a fix or review is for
-	Failing  []model.CheckResult // the checks that a fix is to mend, with their logs
+	Commands  model.Commands
+	Red       *model.RedBase
+	Evidence  *model.Assessment // on the agent's pull request that a fix or review is for
+	Collision *model.Collision  // that a fix is to mend
+	Reverted  *model.RedBase
+	Failing   []model.CheckResult // the checks that a fix is to mend, with their logs
 	// Hidden counts the pieces of a stranger's text that GitHub does not show, which are left out.
 	Hidden int
 	// Withheld means that the title and body are a stranger's, and Partial that some text could not be read.

@@ -17,7 +17,7 @@ func addProof(w *world.World, m *Material) {
 		red.Issue != w.Record(entry.Item).Issue {
 		m.Red = red
 	}
-	if entry.Kind != model.KindFix && entry.Kind != model.KindReview {
+	if m.Reverted = w.Record(entry.Item).Reverted; entry.Kind != model.KindFix && entry.Kind != model.KindReview {
 		return
 	}
 	pull, open := w.OpenPull(entry.Item)
@@ -25,6 +25,9 @@ func addProof(w *world.World, m *Material) {
 		return
 	}
 	m.Evidence = new(evidence.Of(w, pull))
+	if collision, collides := evidence.CollisionOf(w, pull); collides {
+		m.Collision = &collision
+	}
 	if entry.Kind != model.KindFix || !evidence.OwnFailures(w, pull) {
 		return
 	}

@@ -21,6 +21,9 @@ const (
 	PullFailing   PullState = "failing"
 	PullColliding PullState = "colliding"
 	PullUnproven  PullState = "unproven"
+	// These two are only shown: see [Assessment.Standing].
+	PullAboard  PullState = "aboard"
+	PullLanding PullState = "landing"
 )
 
 // PullNote is a finding about a pull request's tests.
@@ -49,6 +52,10 @@ type Assessment struct {
 	Notes    []PullNote `json:"notes,omitempty"`
 	Risks    []string   `json:"risks,omitempty"` // none if the risk is low
 	StandsOn []Ref      `json:"standsOn,omitempty"`
+	// Moved means that what it stands on has changed, so that it must be rebased.
+	Moved bool `json:"moved,omitempty"`
+	// Draft says whether gh-wake wants it to be one. It is nil where that is left to others.
+	Draft *bool `json:"draft,omitempty"`
 
 	Evidence Evidence `json:"evidence"`
 	Commands Commands `json:"commands,omitzero"`
@@ -56,11 +63,30 @@ type Assessment struct {
 	Cost     Dollars  `json:"costUsd,omitempty"`
 	// Obstacle says why no merge is advised. It changes too often to be posted.
 	Obstacle string `json:"-"`
+	// Aboard and Landing are set only by whoever shows the train. Landing says what that waits for.
+	Aboard  bool   `json:"-"`
+	Landing string `json:"-"`
+	// SentBack is the word with which a person last did that.
+	SentBack *Word `json:"-"`
 }
 
-// Risk is low, unless there is a reason.
+// Standing is its state, with how far it has come on its way to the base.
+func (a Assessment) Standing() PullState {
+	switch {
+	case a.Landing != "" && (a.State == PullProven || a.State == PullUnproven):
+		return PullLanding
+	case a.Aboard:
+		return PullAboard
+	}
+	return a.State
+}
+
+// NeedsNaming reports whether it lands only when a person names it, as it changes what tests expect.
+func (a Assessment) NeedsNaming() bool { return slices.Contains(a.Notes, NoteChangesTests) }
+
+// Risk is low only if it is proven, and there is no reason against that.
 func (a Assessment) Risk() string {
-	if len(a.Risks) == 0 {
+	if len(a.Risks) == 0 && a.State == PullProven {
 		return "low"
 	}
 	return "high"
@@ -72,9 +98,9 @@ func (a Assessment) Headline() string {
 	case a.State != PullProven:
 		return string(a.State) + ": " + a.Why
 	case len(a.Risks) == 0:
-		return "proven, low risk"
+		return string(a.Standing()) + ", low risk"
 	}
-	return "proven, high risk: " + strings.Join(a.Risks, "; ")
+	return string(a.Standing()) + ", high risk: " + strings.Join(a.Risks, "; ")
 }
 
 // Caveat says what keeps a proven pull request from being merged.
@@ -99,6 +125,9 @@ func (a Assessment) Findings() (lines []string) {
 		onto := fmt.Sprintf("the base at %.12s", proof.Base)
 		if !proof.Repair.Pull.IsZero() {
 			onto += " and its repair " + proof.Repair.Pull.String()
+		}
+		if len(a.Evidence.On) > 0 {
+			onto += " and " + NameAll(PullsOf(a.Evidence.On))
 		}
 		lines = append(lines, fmt.Sprintf("These ran for %[2]s on %.12[3]s, merged with %[4]s: %[1]s",
 			strings.Join(list.Map(slices.Concat(a.Commands.Setup, a.Commands.Verify), prose.OneLine), ", then "),

@@ -63,6 +63,7 @@ type Gate struct {
 	After        []string  `json:"after,omitempty"` // each WAVE or WAVE/TASK
 	Closed       []Ref     `json:"closed,omitempty"`
 	Merged       []Ref     `json:"merged,omitempty"`
+	Landed       bool      `json:"landed,omitempty"`   // what it comes after must be merged, and not just proven
 	Released     []string  `json:"released,omitempty"` // tags
 	Time         time.Time `json:"time,omitzero"`
 	Zoneless     bool      `json:"-"` // Time names no zone, and stands in UTC until the chain's start gives it one

@@ -42,6 +42,9 @@ type Config struct {
 	// With `allow`, workflows may [run agents' branches with secrets](publishing.md#ci-secrets), or with a token that
 	// can write. With `ask`, no turn that builds starts while one would.
 	CISecrets bool `key:"ci-secrets" form:"ci-secrets"`
+	// What [lands by itself](landing.md#policies): nothing, what a person has `approved`, or also what is of low risk
+	// and was `reviewed` by an agent of another family.
+	Land LandPolicy `key:"land" form:"land"`
 	// When turns may start, as `[DAYS] [FROM-TO] [ZONE]` or a list of those: `22:00-07:00 Europe/Berlin`, `Sat-Sun`.
 	// Without a zone it is that of the agent's machine. By default `always`.
 	Hours Hours `key:"hours"`
@@ -237,6 +240,10 @@ type Limits struct {
 	Verify time.Duration `key:"verify"`
 	// How often a turn is resumed to mend what `verify` has found. Then the item is parked.
 	VerifyRounds int `key:"verify-rounds" form:"from-zero"`
+	// The most pull requests that [stand on one another](landing.md#stacks). With 1, blocked work waits for a merge.
+	Stack int `key:"stack"`
+	// The pull requests that may land in a day on an agent's review alone.
+	LandsPerDay int `key:"lands-per-day"`
 	// The turns that may run at once on one vendor account.
 	AccountTurns int `key:"account-turns"`
 	// A turn ends after this long without output, where the harness streams.
@@ -272,14 +279,15 @@ func DefaultConfig() Config {
 		},
 		Windows: Windows{Active: 3 * time.Hour, Idle: 15 * time.Minute, Online: 15 * time.Minute, Stale: 2 * time.Hour},
 		Limits: Limits{
-			OpenPRs: 10, TurnsPerDay: 50, Turn: 90 * time.Minute, Stall: 20 * time.Minute,
+			OpenPRs: 40, TurnsPerDay: 50, Turn: 90 * time.Minute, Stall: 20 * time.Minute,
 			FruitlessTurns: 3, FixRounds: 3, ItemTurns: 10, AccountTurns: 3, Context: ContextLimit{Percent: 80},
-			Verify: 30 * time.Minute, VerifyRounds: 3, BotRounds: 2,
+			Verify: 30 * time.Minute, VerifyRounds: 3, BotRounds: 2, Stack: 5, LandsPerDay: 20,
 		},
 		Brief:  BriefConfig{Budget: 16_000},
 		Chains: ChainConfig{Retries: 1, StartWithin: 30 * time.Minute},
 		Recall: true, Escalate: true,
 		Reviews: ReviewsRequested,
+		Land:    LandOff,
 	}
 }
 

@@ -198,12 +198,14 @@ type Check struct {
 
 // Pull is an open pull request.
 type Pull struct {
-	Ref         Ref
-	Title       string
-	URL         string
-	Author      Login
-	CreatedAt   time.Time
-	Draft       bool
+	Ref       Ref
+	Title     string
+	URL       string
+	Author    Login
+	CreatedAt time.Time
+	Draft     bool
+	// Withheld means that it is a draft on GitHub only since it stands on others. Draft is then false.
+	Withheld    bool
 	FromFork    bool
 	Head        string
 	Base        string
@@ -213,6 +215,7 @@ type Pull struct {
 	Checks      Checks
 	Failing     []Check
 	Missing     []string // with [ChecksMissing], their names
+	NeedsChecks bool     // its base requires some
 	Closes      []Ref
 	Decision    ReviewDecision
 	Approvals   int             // that the rulesets of its base require

@@ -23,7 +23,7 @@ type Workflow struct {
 	File, Name string
 	Problem    string // why it could not be read; nothing else is known then
 	Triggers   []Trigger
-	Jobs       []Job
+	Jobs       []WorkflowJob
 }
 
 // Trigger is an event that starts a workflow, with its filters.
@@ -35,7 +35,7 @@ type Trigger struct {
 }
 
 // Job includes what it inherits from its workflow.
-type Job struct {
+type WorkflowJob struct {
 	ID    string
 	If    string
 	Needs []string

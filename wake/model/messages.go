@@ -27,6 +27,10 @@ var messageKinds = map[messageKind]func(json.RawMessage) (Message, error){
 	RepairIssue{}.kind():   decodeMessage[RepairIssue],
 	RoutineIssue{}.kind():  decodeMessage[RoutineIssue],
 	RepairDone{}.kind():    decodeMessage[RepairDone],
+	Closing{}.kind():       decodeMessage[Closing],
+	SentBack{}.kind():      decodeMessage[SentBack],
+	Revert{}.kind():        decodeMessage[Revert],
+	Return{}.kind():        decodeMessage[Return],
 	NewIssue{}.kind():      decodeMessage[NewIssue],
 }
 
@@ -39,7 +43,9 @@ type PullRequest struct {
 	// Readies lists the logins whose draft it marks as ready for review.
 	Readies []Login `json:"readies,omitempty"`
 	// Draft opens it as one, since its proof has failed.
-	Draft      bool       `json:"draft,omitempty"`
+	Draft bool `json:"draft,omitempty"`
+	// Stacked opens it as one, since it stands on others.
+	Stacked    bool       `json:"stacked,omitempty"`
 	Assessment Assessment `json:"assessment,omitzero"`
 }
 

@@ -80,3 +80,6 @@ func ParseNames(text string) ([]Name, error) {
 	}
 	return names, nil
 }
+
+// ActionsBot is who a workflow's own token acts as.
+const ActionsBot Login = "github-actions[bot]"

@@ -75,6 +75,7 @@ const (
 	ProofNoTests  ProofOutcome = "no-tests"
 	ProofRedBase  ProofOutcome = "red-base" // it failed, and so does the base
 	ProofSetup    ProofOutcome = "setup"    // nothing passes on that machine
+	ProofBlocked  ProofOutcome = "blocked"  // what it stands on fails or conflicts
 )
 
 // AgentCanMend reports whether the change itself is at fault.
@@ -104,6 +105,7 @@ type Repair struct {
 type TestsOfPull struct {
 	Code         bool `json:"code,omitempty"` // it changes more than tests and docs
 	Dependencies bool `json:"dependencies,omitempty"`
+	Removes      bool `json:"removes,omitempty"` // more files of tests than it adds
 	// New says how its own tests did on the base. It is empty if it has none, or no code.
 	New Checks `json:"new,omitempty"`
 	// BreaksOld is how the base's tests fail on its code, if they do.
@@ -130,13 +132,7 @@ type ProofOrder struct {
 	Red      *Run
 	Repair   Repair
 	IsRepair bool
-}
-
-// ProofJob is a pull request that a machine has taken to prove, outside any turn.
-type ProofJob struct {
-	Pull               Ref
-	Agent              Name
-	Branch, Head, Base string
+	Footing  Footing
 }
 
 // Proofs is what the state keeps of proof besides each item's [Evidence].
@@ -154,7 +150,9 @@ type RedBase struct {
 	Run    *Run      `json:"run,omitempty"`
 	Check  Check     `json:"check,omitzero"`
 	Since  time.Time `json:"since"`
-	Issue  Ref       `json:"issue,omitzero"` // that asks for its repair
+	Issue  Ref       `json:"issue,omitzero"` // that asks for its repair, or else the culprit's revert
+	// Culprit is the landing that has made it red. Until its revert is decided on, nothing else lands.
+	Culprit *Landed `json:"culprit,omitempty"`
 }
 
 // Why says what fails there.
@@ -177,14 +175,24 @@ type Evidence struct {
 	// Unguarded means that gh-wake did not push it.
 	Unguarded bool   `json:"unguarded,omitempty"`
 	Proof     *Proof `json:"proof,omitempty"`
+
+	// Former are the heads that gh-wake has cleanly rebased to get this one, oldest first. PushedAt is the first one's.
+	Former   []string  `json:"former,omitempty"`
+	PushedAt time.Time `json:"pushedAt,omitzero"`
+	// Placed means that all this holds for the work on top of On.
+	Placed bool   `json:"placed,omitempty"`
+	On     []Tip  `json:"on,omitempty"`
+	From   string `json:"from,omitempty"` // the commit after which its own begin, if it stands on others
+	// ReadyFor is the base's commit into which it can be merged as it is.
+	ReadyFor string `json:"readyFor,omitempty"`
 }
 
-// Proving is a machine's lease on the proof of a pull request's head. It stays afterwards, to bound the tries.
-type Proving struct {
-	Head    string    `json:"head"`
-	Machine string    `json:"machine,omitempty"` // empty while a hosted worker is on its way
-	Until   time.Time `json:"until,omitzero"`    // zero once it has ended
-	Tries   int       `json:"tries"`
+// Change names a pull request's own diff, by the first head that had it. Only gh-wake's clean rebase keeps it.
+func (e Evidence) Change() string {
+	if len(e.Former) > 0 {
+		return e.Former[0]
+	}
+	return e.Head
 }
 
 // Excuse says that a failed check of a pull request's head is not its agent's to mend.

@@ -18,6 +18,8 @@ type State struct {
 	Handoffs map[Name][]Handoff // oldest first
 	Chains   []Chain            // oldest first
 	Proofs   Proofs
+	Train    Train
+	Landing  Landing
 	Outbox   []Write // oldest first
 	Damaged  []Damage
 }
@@ -178,12 +180,19 @@ type Work struct {
 
 	Cost     Dollars   `json:"costUsd,omitempty"` // of all its turns
 	Evidence *Evidence `json:"evidence,omitempty"`
-	Proving  *Proving  `json:"proving,omitempty"`
+	Lease    Lease     `json:"lease,omitzero"` // on its proof or its rebase
 	Excuses  []Excuse  `json:"excuses,omitempty"`
 	// Shown is a hash of the evidence that the pull request shows.
 	Shown string `json:"shown,omitempty"`
 	// Drafted means that gh-wake opened an issue's pull request as a draft, because its proof had failed.
 	Drafted bool `json:"drafted,omitempty"`
+
+	Stack    Stack  `json:"stack,omitzero"`
+	Approved []Word `json:"approved,omitempty"`
+	SentBack *Word  `json:"sentBack,omitempty"` // until whoever did that approves it
+	Closing  bool   `json:"closing,omitempty"`  // a person has dropped it
+	// Reverted says how an issue's last pull request had made the base red.
+	Reverted *RedBase `json:"reverted,omitempty"`
 
 	Protected *HeldChange `json:"protected,omitempty"`
 	Allowed   []Content   `json:"allowed,omitempty"` // the protected files that a writer has let it have

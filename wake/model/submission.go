@@ -28,6 +28,8 @@ type Submission struct {
 	Base   string `json:"base,omitempty"`
 	// Head is the commit that Branch has on GitHub. It is empty where the result is an answer or a plan.
 	Head     string `json:"head,omitempty"`
+	On       []Tip  `json:"on,omitempty"`       // those of its footing that Head holds
+	From     string `json:"from,omitempty"`     // as in [Evidence]
 	Template string `json:"template,omitempty"` // the repository's, for pull requests
 	Size     Size   `json:"size,omitzero"`
 	// Unconfined means that the agent could have pushed commits by itself, past the guard.

@@ -67,7 +67,8 @@ type Turn struct {
 	Branch  string // to commit on; empty where the turn only reads
 	From    string // what the workspace starts from, unless Branch exists
 	Base    string // what a pull request goes to; empty for another repository's default branch
-	Draft   Ref    // the unfinished pull request of a claim
+	Footing Footing
+	Draft   Ref // the unfinished pull request of a claim
 
 	TimeLimit time.Duration
 	Stall     time.Duration // how long it may be silent

@@ -38,6 +38,8 @@ func (n Notice) Cure() string {
 		return issueCommand("reopen", n.Item)
 	case WaitRedBase:
 		return issueCommand("view", n.Item)
+	case WaitTrain:
+		return "gh wake train checkout"
 	case WaitAnswer:
 		return issueCommand("close", n.Item)
 	case WaitRoutine:
@@ -86,6 +88,7 @@ const (
 	WaitFiled     WaitKind = "filed"      // an agent's issue needs a person to vouch for it
 	WaitCISecrets WaitKind = "ci-secrets" // CI would run agents' branches with secrets
 
+	WaitTrain       WaitKind = "train"       // it is ready to land, or fails and nobody is to blame
 	WaitRedBase     WaitKind = "red base"    // it fails by itself
 	WaitConfig      WaitKind = "config"      // it is wrong
 	WaitUnpublished WaitKind = "unpublished" // an item was closed while work on it had reached no pull request
@@ -109,6 +112,9 @@ func (w Wait) Subject() string {
 		return w.Item.String()
 	case w.Agent != "":
 		return string(w.Agent)
+	}
+	if w.Kind == WaitTrain {
+		return "the train"
 	}
 	return "everybody"
 }

@@ -6,6 +6,7 @@ import (
 	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/stack"
 )
 
 // noteEvidence stores what is known of pushed work.
@@ -13,6 +14,7 @@ func noteEvidence(l *ledger.Ledger, work model.Work, result model.Receipt) model
 	pushed := result.Submission
 	e := model.Evidence{
 		Head: pushed.Head, Size: pushed.Size, Unsubmitted: !pushed.Declared, Unconfined: pushed.Unconfined,
+		Placed: true, On: pushed.On, From: pushed.From,
 	}
 	if e.Unsubmitted {
 		e.Report = result.Report
@@ -21,6 +23,10 @@ func noteEvidence(l *ledger.Ledger, work model.Work, result model.Receipt) model
 		e.Proof = &result.Proof.Proof
 	}
 	ledger.PutEvidence(l, work.Item, e)
+	if next := stack.Of(l.World, work.Item); len(next.On) > 0 {
+		next.Draft = true
+		ledger.PutStack(l, work.Item, next)
+	}
 	return l.Work(work.Lock())
 }
 
@@ -37,13 +43,18 @@ func ParkFailing(l *ledger.Ledger, lock model.Lock) {
 	}
 }
 
-// ShowEvidence has each pull request, and its head's status, say what the state knows. A repository without
-// verify has nothing that changes.
+// ShowEvidence has each pull request, and its head's status, say what the state knows. In a repository without
+// verify, only one that stands on others has anything that changes.
 func ShowEvidence(l *ledger.Ledger) {
-	if len(l.Config.Verify) == 0 {
+	if len(l.Config.Verify) == 0 && !stack.Any(l.World) {
 		return
 	}
 	for _, pull := range evidence.Settled(l.World) {
+		ledger.SettleStack(l, pull)
+		unchanging := len(l.Config.Verify) == 0 && stack.Of(l.World, pull.Ref).IsZero() && l.Record(pull.Ref).Shown == ""
+		if unchanging || l.State.Landing.Plan.Has(pull.Ref) && stack.Moved(l.World, pull) { // it is about to be rebased
+			continue
+		}
 		a, record := evidence.Of(l.World, pull), l.Record(pull.Ref)
 		shown, _ := json.Marshal(a) // it holds only texts and numbers
 		if sum := model.ShortHash(string(shown)); sum != record.Shown && l.AllRead() && (!pull.Draft || !a.Pending) {

@@ -11,6 +11,7 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/stack"
 	"example.com/gh-wake/wake/work"
 	"example.com/gh-wake/wake/world"
 )
@@ -70,6 +71,9 @@ func propose(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 			logins = append(logins, pull.Author) // it was taken over
 		}
 		message.Readies = slices.Compact(list.Without(logins, func(login model.Login) bool { return login == "" }))
+	}
+	if stack.Of(l.World, work.Item).Draft {
+		message.Readies, message.Stacked = nil, true
 	}
 	if issue.Drafted && !message.Draft {
 		issue = l.Work(issue.Lock())

@@ -48,6 +48,17 @@ func arrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
 		ledger.NoteRoutineIssue(l, message.Routine, receipt.Made)
 	case model.RepairIssue:
 		ledger.NoteRepairIssue(l, receipt.Made)
+	case model.Revert:
+		ledger.NoteRevert(l, receipt.Made, *message.Red.Culprit)
+	case model.Return:
+		ledger.NoteReturn(l, w.Item, message.Red)
+	case model.Closing:
+		l.ItemSince(w.Item, l.Began)
+		l.PullsSince(w.Item.Repo, l.Began)
+	case model.EvidenceNote:
+		if message.Draft != nil && !*message.Draft {
+			l.PullsSince(w.Item.Repo, l.Began) // it may be next to land
+		}
 	case model.ProtectedNote:
 		protectedNoteArrived(l, w, receipt)
 	case model.AgentComment, model.Question, model.AgentReview:
@@ -103,11 +114,14 @@ func Retry(l *ledger.Ledger, ref model.Ref, speaker model.Name) error {
 	})
 	notes := len(l.Notes)
 	for _, lock := range locks {
+		if lock.Duty == model.DutyWork && !l.Work(lock).Issue.IsZero() && ledger.StandAlone(l, lock.Item) {
+			l.Note("%s will be tried without what it stood on", lock.Item)
+		}
 		work := l.State.Work[lock]
 		if e := work.Evidence; e != nil && e.Proof != nil && e.Proof.Outcome != model.ProofPassed &&
 			!e.Proof.Outcome.AgentCanMend() {
 			unproven := *e
-			unproven.Proof, work.Evidence, work.Proving = nil, &unproven, nil
+			unproven.Proof, work.Evidence, work.Lease = nil, &unproven, model.Lease{}
 			l.PutWork(work)
 			l.Note("The work on %s will be proven again", lock.Item)
 		}

@@ -35,6 +35,14 @@ func NextDue(s model.State, config model.Config, now time.Time) (due time.Time) 
 			consider(at)
 		}
 	}
+	for _, refusal := range s.Landing.Refusals {
+		consider(refusal.Until)
+	}
+	consider(s.Landing.Lease.Until)
+	consider(s.Train.Lease.Until)
+	if s.Landing.Plan != nil {
+		consider(now.Add(20 * time.Second)) // it may wait for GitHub, or for a check
+	}
 	for _, backoff := range s.Backoffs {
 		consider(backoff.Until)
 	}

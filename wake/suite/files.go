@@ -61,7 +61,7 @@ func (s Suite) Sort(paths []string) Change {
 		case s.IsTest(name):
 			change.Tests[name] = true
 		case matches(dependencies, lower):
-			change.Code, change.Dependencies = true, true
+			change.Code, change.Dependencies = true, change.Dependencies || !s.onlyScriptsDiffer(name)
 		case !matches(docs, lower) && !isRunner:
 			change.Code = true
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -99,4 +100,14 @@ func (p nodePackage) parts(called map[string]bool) (parts []string) {
 		parts = append(parts, strings.Join(strings.Fields(string(settings)), ""))
 	}
 	return parts
+}
+
+// onlyScriptsDiffer reports whether a file is a package.json that is the same but for its scripts.
+func (s Suite) onlyScriptsDiffer(name string) bool {
+	rest := func(changed bool) (keys map[string]json.RawMessage) {
+		_ = json.Unmarshal([]byte(s.Read(name, changed)), &keys) // what cannot be read differs
+		delete(keys, "scripts")
+		return keys
+	}
+	return path.Base(name) == "package.json" && rest(true) != nil && reflect.DeepEqual(rest(false), rest(true))
 }

@@ -2,6 +2,7 @@ package turns
 
 import (
 	"example.com/gh-wake/wake/evidence"
+	"example.com/gh-wake/wake/landing"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
@@ -11,6 +12,7 @@ import (
 
 // SettleBase follows a base whose checks fail, and one that was red and has moved.
 func SettleBase(l *ledger.Ledger) {
+	landing.WatchBase(l)
 	pulls, _ := world.AllPulls(l.World)
 	for _, pull := range pulls {
 		if world.Owner(l.World, pull) == "" {
@@ -27,8 +29,8 @@ func SettleBase(l *ledger.Ledger) {
 			ledger.NoteRedBase(l, pull.Ref, model.RedBase{Commit: base.Commit, Check: shared[0]})
 		}
 	}
-	if red := l.State.Proofs.Red; red != nil {
-		followRedBase(l, *red)
+	if ledger.SettleRevert(l); l.State.Proofs.Red != nil {
+		followRedBase(l, *l.State.Proofs.Red)
 	}
 }
 

@@ -72,14 +72,16 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 		!l.State.DeclaredSunset(agent.Name, pulse.ID) {
 		finishSpan(l, lock, span)
 	}
+	var excused bool
 	// One turn is enough for a check that no change can mend.
 	if receipt.Outcome == model.Finished && pulse.Claimed.Kind == model.KindFix && made == progressNone && !refused &&
 		receipt.Ran {
 		excuseChecks(l, lock.Item)
+		excused = readIsEnough(l.World, lock.Item)
 	}
 	// A person's comment may ask for nothing. An agent that finds so has not failed.
 	nothingAsked := receipt.Outcome == model.Finished && made == progressNone && !refused &&
-		(pulse.Request.URL != "" && readIsEnough(l.World, lock.Item) || l.Work(lock).WasParked != "")
+		(excused || pulse.Request.URL != "" && readIsEnough(l.World, lock.Item) || l.Work(lock).WasParked != "")
 	again := receipt.Outcome == l.State.Agents[agent.Name].LastOutcome
 	ledger.EndPulse(l, agent.Name, receipt.Outcome, receipt.Detail)
 	ended := &l.Events[len(l.Events)-1]

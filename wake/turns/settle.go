@@ -61,6 +61,9 @@ func settleClosed(l *ledger.Ledger, work model.Work, item model.Item) {
 		}
 		return
 	}
+	if item.State == model.Merged && work.Duty == model.DutyWork && work.Owner != "" {
+		l.Log(model.Event{Type: model.EventLanded, Agent: work.Owner, Item: work.Item})
+	}
 	ledger.EndForClosed(l, work, item)
 	ledger.NoteUnpublished(l, work, item)
 	l.Changed = l.Changed || work.Parked != nil

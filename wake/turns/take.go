@@ -128,7 +128,7 @@ func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.E
 		Branch: work.Branch, TimeLimit: l.Config.Limits.Turn, Stall: l.Config.Limits.Stall, Budget: budget,
 		Hosted: agent.Route != nil && !joined, Allowed: publish.AllowedFor(l.World, work), Resubmit: resubmit,
 	}
-	turn.SunsetAt = l.State.SunsetOf(agent.Name)
+	turn.SunsetAt, turn.Footing = l.State.SunsetOf(agent.Name), ledger.FootingFor(l, entry)
 	if entry.Item.Repo == l.Home {
 		turn.Base = cmp.Or(l.Config.Base, l.Snapshot.Home.DefaultBranch)
 		turn.From = turn.Base

@@ -178,7 +178,7 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 		wait.Cure = "gh wake allow " + pull.Ref.String()
 	case a.Pending:
 		wait.Cure = "gh wake bridge"
-	case mayMerge && a.Obstacle == "": // GitHub takes no approval from its author
+	case mayMerge && a.Obstacle == "" && len(a.StandsOn) == 0: // GitHub takes no approval from its author
 		wait.Cure = fmt.Sprintf("gh pr merge %d -R %s", pull.Ref.Number, pull.Ref.Repo)
 	case pull.Checks == model.ChecksHeld || pull.Checks == model.ChecksMissing:
 		wait.Cure = fmt.Sprintf("gh pr view %d -R %s --web", pull.Ref.Number, pull.Ref.Repo)

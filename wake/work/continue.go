@@ -72,6 +72,16 @@ func notDue(w *world.World, item model.Item) world.Obstacle {
 func assignable(w *world.World, agent model.Member) []model.Entry {
 	return list.Without(append(continuations(w, agent), Tasks(w, agent)...), func(e model.Entry) bool {
 		_, begun := world.PullOf(w, w.Work(e.Lock()))
-		return begun
+		item, _ := w.Item(e.Item)
+		return begun || !canStart(w, agent, item)
 	})
+}
+
+// canStart keeps Copilot, which starts only from the base, from what must stand on another pull request.
+func canStart(w *world.World, agent model.Member, item model.Item) bool {
+	if !agent.HostedBy(model.HostedCopilot) {
+		return true
+	}
+	supports, _ := backlog.Supports(w, item)
+	return len(supports) == 0
 }

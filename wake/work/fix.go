@@ -2,6 +2,7 @@ package work
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"example.com/gh-wake/wake/backlog"
@@ -10,6 +11,7 @@ import (
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/stack"
 	"example.com/gh-wake/wake/times"
 	"example.com/gh-wake/wake/world"
 )
@@ -40,9 +42,13 @@ func TroubleOf(w *world.World, pull model.Pull) Trouble {
 		}
 		return troubleFrom(w, remark, verb)
 	}
+	if back := w.Record(pull.Ref).SentBack; back != nil && back.Change == world.ChangeOf(w, pull) {
+		return Trouble{Why: string(model.Person(back.By)) + " sent it back", since: back.At}
+	}
 	if remark, ok := world.MissedOnIssue(w, pull); ok {
 		return troubleFrom(w, remark, "commented on "+remark.Item.String()+" while it was being worked on")
 	}
+	collision, collides := evidence.CollisionOf(w, pull)
 	switch issue, changed := rewritten(w, pull); {
 	case changed:
 		edit, _ := model.LastChange(issue, func(c model.Change) bool { return c.Kind == model.Edited })
@@ -51,23 +57,31 @@ func TroubleOf(w *world.World, pull model.Pull) Trouble {
 			since: times.Latest(pushedAt, edit.At),
 		}
 	case FailedProof(w, pull) != nil:
-		return Trouble{Why: "its proof failed: " + FailedProof(w, pull).String(), since: evidence.Stored(w, pull).At}
+		return Trouble{Why: "its proof failed: " + FailedProof(w, pull).String(), since: world.EvidenceOn(w, pull).At}
+	case collides && collision.Behind.IsZero():
+		return Trouble{Why: collision.String(), since: w.State.Train.At}
+	case collides || stack.Moved(w, pull): // it is judged once it stands where it must
 	case evidence.OwnFailures(w, pull):
 		return Trouble{Why: ChecksFailed, since: pushedAt}
-	case pull.Conflicting:
+	case evidence.ConflictsAlone(w, pull):
 		return Trouble{Why: "it conflicts with " + pull.Base, since: pushedAt}
 	}
 	return Trouble{}
 }
 
+// AskedBefore reports whether all that troubles a pull request is somebody's word from before a time.
+func AskedBefore(w *world.World, pull model.Pull, at time.Time) bool {
+	found := TroubleOf(w, pull)
+	return found.URL != "" && !slices.ContainsFunc(w.Thread(pull.Ref), func(r model.Remark) bool {
+		return r.At.After(at) && r.Tone == "" && len(r.Commands) == 0 && world.SpeaksToAgents(w, r)
+	})
+}
+
 // FailedProof returns how verify fails on a pull request's head through that head's own fault, or nil.
 func FailedProof(w *world.World, pull model.Pull) *model.Failure {
 	commands, _ := w.Config.Commands(pull.Ref.Repo, w.Home)
-	if len(commands.Verify) == 0 {
-		return nil
-	}
-	if proof := evidence.Stored(w, pull).Proof; proof != nil && proof.Outcome.AgentCanMend() &&
-		proof.Run.Commands == commands.Sum() {
+	if proof := world.EvidenceOn(w, pull).Proof; proof != nil && proof.Outcome.AgentCanMend() &&
+		proof.Run.Commands == commands.Sum() && !stack.Moved(w, pull) {
 		return proof.Run.Failure
 	}
 	return nil
@@ -154,7 +168,7 @@ func FixNeeded(w *world.World, pull model.Pull) (Trouble, bool) {
 }
 
 func findFix(w *world.World, pull model.Pull) Trouble {
-	if Cancelled(w, pull).Text != "" {
+	if Cancelled(w, pull).Text != "" || w.Record(pull.Ref).Closing || stack.Place(w, pull.Ref).Waits != "" {
 		return Trouble{}
 	}
 	if issue, ok := world.IssueWork(w, pull); ok {
@@ -170,7 +184,7 @@ func findFix(w *world.World, pull model.Pull) Trouble {
 		}
 	}
 	found := cmp.Or(TroubleOf(w, pull), unpublishedFix(w, pull))
-	if found.Why != "" && found.URL == "" && LastPusher(w, pull) != "" {
+	if found.Why != "" && found.URL == "" && w.Record(pull.Ref).SentBack == nil && LastPusher(w, pull) != "" {
 		found = Trouble{} // a person is at work on it, and has asked for nothing
 	}
 	return cmp.Or(withHanding(w, pull, found), findings(w, pull))

@@ -67,7 +67,7 @@ func rewritten(w *world.World, pull model.Pull) (issue model.Item, changed bool)
 func LastPusher(w *world.World, pull model.Pull) model.Login {
 	activity, _ := w.Activity(pull.Ref.Repo)
 	push, seen := list.Newest(activity.Pushes, func(p model.Push) bool {
-		return p.Branch == pull.Head && p.Commit == pull.Commit
+		return p.Branch == pull.Head && p.Commit == world.ChangeOf(w, pull)
 	})
 	issue, _ := world.IssueWork(w, pull)
 	record := w.Record(pull.Ref)

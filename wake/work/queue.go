@@ -38,7 +38,9 @@ func inPickupOrder(w *world.World, agent model.Member, want QueuePart) []model.E
 		return want.Skip[e.Lock()] || !want.NewItems && IsNewItem(w, e)
 	})
 	if missing := want.Limit - len(entries); missing > 0 && want.NewItems {
-		wanted := func(item model.Item) bool { return Wants(w, agent, item) && !want.Skip[model.Lock{Item: item.Ref}] }
+		wanted := func(item model.Item) bool {
+			return Wants(w, agent, item) && !want.Skip[model.Lock{Item: item.Ref}] && canStart(w, agent, item)
+		}
 		for _, item := range FreeFor(w, agent, missing, wanted) {
 			entries = append(entries, BacklogEntry(w, item))
 		}

@@ -14,7 +14,7 @@ var repairKind = kind{
 // baseRepairs offers the repair of a red base to every agent, as nothing else can be proven before it.
 func baseRepairs(w *world.World, _ model.Member) []model.Entry {
 	red := w.State.Proofs.Red
-	if red == nil || red.Issue.IsZero() || w.Record(red.Issue).Claim != nil {
+	if red == nil || red.Issue.IsZero() || red.Culprit != nil || w.Record(red.Issue).Claim != nil {
 		return nil
 	}
 	item, known := w.Item(red.Issue)

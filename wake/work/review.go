@@ -97,7 +97,7 @@ func awaitsReview(w *world.World, pull model.Pull, all []model.Pull) bool {
 		return false // it is still being worked on
 	}
 	if TroubleOf(w, pull).Why != "" || Cancelled(w, pull).Text != "" || !Green(w, pull, all) ||
-		len(w.Config.Verify) > 0 && evidence.Of(w, pull).Pending {
+		notReady(evidence.Of(w, pull)) {
 		return false
 	}
 	return !slices.ContainsFunc(world.SincePush(w, pull), func(remark model.Remark) bool {
@@ -105,6 +105,9 @@ func awaitsReview(w *world.World, pull model.Pull, all []model.Pull) bool {
 			(world.MayBeWriter(w, pull.Ref.Repo, remark.Author) || world.RelayedFor(w, remark) != "")
 	})
 }
+
+// notReady reports whether a pull request is about to be proven or changed, which would waste a review.
+func notReady(a model.Assessment) bool { return a.Pending || a.State == model.PullColliding }
 
 // IsReview reports whether a remark is a review, or a comment with a verdict.
 func IsReview(remark model.Remark) bool { return remark.Kind == model.Review || remark.Verdict != "" }

@@ -140,7 +140,7 @@ func (r *workflowRun) follow(workflow model.Workflow, from caller) {
 }
 
 // called finds a reusable workflow of this repository. Any other may do anything with what it is given.
-func (r *workflowRun) called(job model.Job) (model.Workflow, bool) {
+func (r *workflowRun) called(job model.WorkflowJob) (model.Workflow, bool) {
 	at := slices.IndexFunc(r.Files, func(w model.Workflow) bool { return path.Clean(job.Calls) == w.File })
 	if at < 0 || !strings.HasPrefix(job.Calls, "./") {
 		return model.Workflow{}, false
@@ -148,7 +148,7 @@ func (r *workflowRun) called(job model.Job) (model.Workflow, bool) {
 	return r.Files[at], true
 }
 
-func (r *workflowRun) give(job model.Job, has caller) {
+func (r *workflowRun) give(job model.WorkflowJob, has caller) {
 	var where string
 	if job.Environment != "" {
 		where = " (environment " + job.Environment + ")"

@@ -143,7 +143,7 @@ var (
 )
 
 // skippedJobs returns the ids of the jobs that are sure not to run: by their condition, or by one that they need.
-func skippedJobs(jobs []model.Job, values map[string]term) map[string]bool {
+func skippedJobs(jobs []model.WorkflowJob, values map[string]term) map[string]bool {
 	skipped := map[string]bool{}
 	for _, job := range jobs {
 		skipped[job.ID] = neverHolds(job.If, values)

@@ -135,7 +135,16 @@ func tracePushes(w *World, all *AllTraces, repo model.Repo, pushes []model.Push,
 			claimed[work.Branch] = work
 		}
 	}
+	ours := map[string]bool{} // gh-wake's rebases and merges are no sign that an agent is at work
+	for _, landed := range w.State.Landing.Landed {
+		ours[landed.Commit], ours[landed.Head] = true, true
+	}
 	for _, pull := range pulls {
+		if e := rebased(w, pull); e != nil {
+			for _, head := range list.With(e.Former[1:], e.Head) {
+				ours[head] = true
+			}
+		}
 		if work, ok := IssueWork(w, pull); ok && work.Claim != nil && !pull.FromFork {
 			claimed[pull.Head] = work
 		}
@@ -145,7 +154,7 @@ func tracePushes(w *World, all *AllTraces, repo model.Repo, pushes []model.Push,
 		if work, ok := claimed[push.Branch]; !own && ok && worksUnder(w, work, push.Actor) {
 			name = work.Claim.Agent
 		}
-		if name != "" {
+		if name != "" && !ours[push.Commit] {
 			all.Of(name).did("", push.At, "pushed to %s", repo)
 		}
 	}

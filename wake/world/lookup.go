@@ -92,7 +92,8 @@ func (w *World) Pulls(repo model.Repo) ([]model.Pull, bool) {
 
 // PullsSince is [World.Pulls] as read since a time.
 func (w *World) PullsSince(repo model.Repo, since time.Time) ([]model.Pull, bool) {
-	return lookup(w, repo, w.Snapshot.Pulls[repo], since, repo, &w.Needs.Pulls)
+	pulls, known := lookup(w, repo, w.Snapshot.Pulls[repo], since, repo, &w.Needs.Pulls)
+	return withoutOwnDrafts(w, repo, pulls), known
 }
 
 // Activity returns a repository's recent comments, issues and pushes.

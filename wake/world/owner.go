@@ -83,10 +83,12 @@ func findOwner(w *World, pull model.Pull) model.Name {
 }
 
 // PushedAt returns when a pull request's head arrived. The commit's own date
-// stands in where the feed no longer shows the push.
+// stands in where the feed no longer shows the push. gh-wake's own rebase does not count.
 func PushedAt(w *World, pull model.Pull) time.Time {
 	if at, seen := headPush(w, pull); seen {
 		return at
+	} else if e := rebased(w, pull); e != nil {
+		return e.PushedAt
 	}
 	return pull.CommittedAt
 }
@@ -103,8 +105,8 @@ func SincePush(w *World, pull model.Pull) []model.Remark {
 		case byTurn && remark.Verdict == "":
 			// The turn came after all that it had seen, and may have missed the rest.
 			return !turn.Start.Precedes(remark.ID, remark.At)
-		case remark.Kind == model.Review && remark.Commit != pull.Commit,
-			remark.Head != "" && remark.Head != pull.Commit:
+		case remark.Kind == model.Review && !sameChange(w, pull, remark.Commit),
+			remark.Head != "" && !sameChange(w, pull, remark.Head):
 			// It was begun before the push. What it asks for stands if it was sent after.
 			return remark.Verdict == model.Approve || !sawPush || !remark.At.After(pushedAt)
 		}
@@ -117,7 +119,7 @@ func turnThatPushed(w *World, pull model.Pull) (model.Span, bool) {
 	pushedAt := PushedAt(w, pull)
 	spans := w.Record(pull.Ref).Spans
 	for i, span := range slices.Backward(spans) {
-		if span.Head == pull.Commit || model.ClearlyBefore(pushedAt, span.Start.At) {
+		if sameChange(w, pull, span.Head) || model.ClearlyBefore(pushedAt, span.Start.At) {
 			continue
 		}
 		during := span.End == nil || !model.ClearlyBefore(span.End.At, pushedAt)

@@ -73,6 +73,6 @@ func headPush(w *World, pull model.Pull) (time.Time, bool) {
 			index.pushes[branchTip{push.Branch, push.Commit}] = push.At
 		}
 	}
-	at, seen := index.pushes[branchTip{pull.Head, pull.Commit}]
+	at, seen := index.pushes[branchTip{pull.Head, ChangeOf(w, pull)}]
 	return at, seen && !pull.FromFork
 }

@@ -48,15 +48,16 @@ type World struct {
 	lenient  bool                 // a failed read is only a warning
 
 	// These are worked out when they are first needed.
-	team     *Roster
-	merged   map[model.Repo][]model.Remark
-	threads  map[model.Repo]map[model.Ref][]model.Remark
-	mentions map[model.Repo]map[string][]*model.Remark
-	indexes  map[model.Repo]*pullIndex
-	traces   *AllTraces
-	placed   map[model.Ref]model.Place
-	closed   map[model.Ref]model.Place
-	memo     memo
+	team      *Roster
+	merged    map[model.Repo][]model.Remark
+	threads   map[model.Repo]map[model.Ref][]model.Remark
+	mentions  map[model.Repo]map[string][]*model.Remark
+	indexes   map[model.Repo]*pullIndex
+	undrafted map[model.Repo][]model.Pull
+	traces    *AllTraces
+	placed    map[model.Ref]model.Place
+	closed    map[model.Ref]model.Place
+	memo      memo
 }
 
 // New returns a world with a copy of the stored state. It adds the failures that fail the command to problems.

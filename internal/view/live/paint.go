@@ -28,6 +28,7 @@ var toneOf = map[string]tone{
 	"held": attention, "limited": attention,
 	"failed": bad, "lost": bad, "expired": bad, "unreachable": bad,
 	"COMPLETE": good, "RUNNING": busy, "PAUSED": attention, "PARTIAL_FAIL": bad,
+	"aboard": good, "landing": busy,
 	"proven": good, "failing": bad, "colliding": bad, "unproven": attention, "high risk": attention, "low risk": quiet,
 	"asleep": quiet, "benched": quiet, "no-send": quiet,
 }

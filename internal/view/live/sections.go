@@ -133,7 +133,7 @@ func pulls(f *Frame) section {
 		s.rows = append(s.rows, row{
 			id: "pull " + pull.Pull.String(), agent: pull.Agent, item: pull.Pull,
 			cells: []cell{
-				plain(pull.Pull.String()), word(pull.State), word(pull.Risk() + " risk"), plain(pull.Title),
+				plain(pull.Pull.String()), word(pull.Standing()), word(pull.Risk() + " risk"), plain(pull.Title),
 			},
 			details: append([]string{joinFilled("; ", pull.Headline(), pull.Caveat())}, pull.Findings()...),
 		})

@@ -20,10 +20,13 @@ type Position struct {
 }
 
 // Tips are GitHub's commits now. Branch is empty where GitHub has none.
-type Tips struct{ Branch, Base, From string }
+type Tips struct {
+	Branch, Base, From string
+	Foreign            []string // the heads of the pull requests that the work stands on, or did
+}
 
 // All returns them as a list.
-func (t Tips) All() []string { return []string{t.Branch, t.Base, t.From} }
+func (t Tips) All() []string { return append([]string{t.Branch, t.Base, t.From}, t.Foreign...) }
 
 // Beyond returns the range of a head's commits that neither the tips nor some further commits have.
 func (t Tips) Beyond(head string, further ...string) git.Range {
@@ -103,7 +106,7 @@ func Replay(s git.Script, r git.Range, onto string, tips Tips) (head string, con
 // of the branch's own earlier state, which the new footing replaces.
 func mergedIn(s git.Script, commit git.Commit, r git.Range, head string, tips Tips) (parents []string, echo bool) {
 	for _, parent := range commit.Parents[min(1, len(commit.Parents)):] {
-		if !s.Any(git.Since(parent, r.Not...)) && s.Any(git.Since(parent, tips.Base, tips.From)) {
+		if !s.Any(git.Since(parent, r.Not...)) && s.Any(git.Since(parent, tips.All()[1:]...)) {
 			return nil, true
 		}
 		if !s.Contains(head, parent) {

@@ -31,7 +31,9 @@ func (r *repo) checkOut() {
 		if r.has("info/sparse-checkout") {
 			r.remove("info/sparse-checkout", "index")
 		}
-		r.moveTo(r.To)
+		if r.moveTo(r.To); r.Pick != "" {
+			r.Works("cherry-pick", r.Pick)
+		}
 	}
 	r.checkOutSubmodules()
 	if r.LFS && !lfs.Installed() {

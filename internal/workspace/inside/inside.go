@@ -62,6 +62,7 @@ type Request struct {
 	Known []string // commits that the receiver has
 
 	To       string   // for CheckOut; if empty, branch and files stay as they are
+	Pick     string   // for CheckOut: a commit that is picked up to its conflicts
 	Force    bool     // for CheckOut: the files are nobody's work
 	Keep     []string // for CheckOut: revisions that each get a branch under KeptPrefix
 	Modules  []Module // for CheckOut

@@ -1,0 +1,106 @@
+package verbs
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/turn"
+	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/jobs"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+)
+
+var landVerbs = []Description{{
+	Verb: Approve{}, Group: Steer,
+	Use:   "approve PULL",
+	Short: "Approve an agent's pull request, as it is now",
+	Long: `For a person who shares the agent's login, and so cannot review on GitHub. The approval is kept in the state,
+and lasts through gh-wake's own clean rebase. With land: approved in the config, the pull request then lands.`,
+	Example: `  gh wake approve 12`,
+}, {
+	Verb: Drop{}, Group: Steer,
+	Use:     "drop PULL",
+	Short:   "Close an agent's pull request, and rebuild the train without it",
+	Long:    `Its issue is parked. What needs it waits, and what had only given way to it is tried without it.`,
+	Example: `  gh wake drop 12 --reason "We do this upstream"`,
+}}
+
+// Approve approves a pull request.
+type Approve struct {
+	Pull Subject `arg:"PULL"`
+}
+
+// Run implements [Verb].
+func (v Approve) Run(c *Call) error {
+	pull, err := c.HomeItem(v.Pull)
+	if err != nil {
+		return err
+	}
+	return c.steer(wake.Approve{Pull: pull, As: c.As})
+}
+
+// Drop closes a pull request.
+type Drop struct {
+	Pull   Subject `arg:"PULL"`
+	Reason string  `flag:"reason" help:"a {text} that says why"`
+}
+
+// Run implements [Verb].
+func (v Drop) Run(c *Call) error {
+	pull, err := c.HomeItem(v.Pull)
+	if err != nil {
+		return err
+	}
+	result, err := c.Do(wake.Drop{Pull: pull, Note: v.Reason, As: c.As})
+	if err != nil {
+		return err
+	}
+	stop := c.Screen.Busy("Rebuilding the train")
+	_, _, err = turn.Drain(c.Ctx, c.Engine, jobs.Taker{Present: true}, func(string) {})
+	if stop(); err != nil {
+		c.Screen.Warn("a bridge will rebuild the train, as that failed here: %v", err)
+	}
+	return c.PrintDone(result, result.Notes...)
+}
+
+// Landed is the JSON of land.
+type Landed struct {
+	Landed  []model.Ref  `json:"landed"`
+	Waiting []model.Held `json:"waiting"`
+}
+
+// Land gives a person's word, and carries the landing on as far as it goes now. Say is told what takes time.
+func Land(ctx context.Context, e *engine.Engine, word wake.Land, say func(string)) (Landed, error) {
+	outcome := Landed{Landed: []model.Ref{}, Waiting: []model.Held{}}
+	result, err := e.Do(ctx, wake.Settle{}, word)
+	if err != nil {
+		return outcome, err
+	}
+	report := wake.ReportOf[wake.LandReport](result.Plan)
+	// One that is named may have no proof yet. The train itself can wait for a bridge.
+	by := jobs.Taker{Present: true, Kinds: turn.LandingJobs}
+	if report.NeedsProof {
+		by.Kinds = list.With(by.Kinds, model.JobProof)
+	}
+	step, _, err := turn.Drain(ctx, e, by, say)
+	e.Forget()
+	settled, settleErr := e.Do(ctx, wake.Settle{})
+	for _, landed := range settled.State.Landing.Landed {
+		if slices.Contains(report.Asked, landed.Pull) || !slices.Contains(list.Map(result.State.Landing.Landed,
+			func(l model.Landed) model.Ref { return l.Pull }), landed.Pull) {
+			outcome.Landed = append(outcome.Landed, landed.Pull)
+		}
+	}
+	for _, held := range slices.Concat(step.Held, report.Left, list.Map(report.Asked, func(ref model.Ref) model.Held {
+		return model.Held{Pull: ref, Reason: "it has changed, or was closed, since this was said"}
+	})) {
+		if !slices.Contains(outcome.Landed, held.Pull) &&
+			!slices.ContainsFunc(outcome.Waiting, func(h model.Held) bool { return h.Pull == held.Pull }) {
+			outcome.Waiting = append(outcome.Waiting, held)
+		}
+	}
+	return outcome, errors.Join(err, settleErr)
+}

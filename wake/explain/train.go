@@ -1,0 +1,63 @@
+package explain
+
+import (
+	"example.com/gh-wake/wake/evidence"
+	"example.com/gh-wake/wake/landing"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/stack"
+	"example.com/gh-wake/wake/train"
+	"example.com/gh-wake/wake/world"
+)
+
+// TrainReport answers wake.Train.
+type TrainReport struct {
+	// ID and Head are those of the last train. They are empty while nothing is aboard.
+	ID, Head string
+	Base     string // the branch
+	Pulls    []model.Assessment
+	// All is what gh wake land --all would land.
+	All []model.Ref
+}
+
+// Train says how the agents' open pull requests stand.
+func Train(w *world.World) (_ *TrainReport, known bool) {
+	report := &TrainReport{Base: evidence.BaseOf(w)}
+	report.Pulls, known = landing.Pulls(w)
+	if len(train.Aboard(w)) > 0 {
+		report.ID, report.Head = w.State.Train.ID(), w.State.Train.Head
+	}
+	all, _ := landing.All(w, 0)
+	report.All = list.Map(all, func(pull model.Pull) model.Ref { return pull.Ref })
+	return report, known
+}
+
+// withLanding tells a person of the train, and advises them to land through it.
+func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all []model.Wait) {
+	byPull := map[model.Ref]model.Assessment{}
+	for _, a := range report.Pulls {
+		byPull[a.Pull] = a
+	}
+	ready := list.Only(report.All, func(ref model.Ref) bool { return byPull[ref].Landing+byPull[ref].Obstacle == "" })
+	if unsure := w.State.Train.Unsure; unsure != "" && w.State.Proofs.Red == nil {
+		all = append(all, model.Wait{Kind: model.WaitTrain, Why: unsure, Cure: "gh wake verify"})
+	} else if report.ID != "" && len(ready) > 1 {
+		all = append(all, model.Wait{
+			Kind: model.WaitTrain, Cure: "gh wake land --all --train " + report.ID,
+			Why: prose.Plural(len(ready), "pull request") + " are proven together, and ready to land",
+		})
+	}
+	for _, wait := range waits {
+		switch a := byPull[wait.Item]; {
+		case a.Landing != "":
+			wait.Why, wait.Cure = "it is to land, and "+a.Landing, "gh wake train"
+		case a.State == model.PullProven && a.Obstacle == "" && (a.Aboard || len(a.StandsOn) > 0):
+			wait.Cure = model.LandCommand(list.With(stack.Below(w, a.StandsOn...), a.Pull))
+		case stack.Place(w, wait.Item).Waits != "":
+			wait.Cure = "gh wake retry " + wait.Item.String()
+		}
+		all = append(all, wait)
+	}
+	return all
+}

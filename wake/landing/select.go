@@ -1,0 +1,90 @@
+package landing
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/gh-wake/wake/evidence"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/stack"
+	"example.com/gh-wake/wake/train"
+	"example.com/gh-wake/wake/work"
+	"example.com/gh-wake/wake/world"
+)
+
+// Select checks what is wanted against the repository's rules, and returns what can merge, in order.
+func Select(w *world.World) (members []model.Consent, held []model.Held) {
+	var taken []model.Ref
+	for _, consent := range Wanted(w) {
+		pull, _ := w.OpenPull(consent.Pull)
+		a := evidence.OfChange(w, pull)
+		why := whyNot(w, consent, pull, a)
+		if lacks, needs := list.Find(a.StandsOn, func(ref model.Ref) bool { return !slices.Contains(taken, ref) }); needs {
+			why = cmp.Or(why, "it stands on "+lacks.String()+", which must land first")
+		}
+		if why != "" {
+			held = append(held, model.Held{Pull: pull.Ref, Reason: why})
+		} else {
+			members, taken = append(members, consent), append(taken, pull.Ref)
+		}
+	}
+	return members, held
+}
+
+func whyNot(w *world.World, c model.Consent, pull model.Pull, a model.Assessment) string {
+	verdicts, red := evidence.Verdicts(w, pull), w.State.Proofs.Red
+	// Whoever names a pull request overrules an agent's request and their own, if they can have seen it.
+	request, requested := list.Find(verdicts, func(r model.Remark) bool {
+		overruled := c.Named && !r.At.After(c.At) && (r.Author == c.By || !world.ByPerson(w, r))
+		return r.Verdict == model.RequestChanges && !overruled
+	})
+	refusal, refused := list.Find(w.State.Landing.Refusals, func(r model.Refusal) bool {
+		return r.Pull == c.Pull && r.Change == c.Change && w.Now.Before(r.Until) && r.Login == ""
+	})
+	planned, unsettled := w.State.Landing.Plan.Has(c.Pull), train.WhyUnsettled(w, pull)
+	if c.Named && unsettled != "" && unsettled == work.TroubleOf(w, pull).Why && work.AskedBefore(w, pull, c.At) {
+		unsettled = ""
+	}
+	switch {
+	case evidence.StoppedAt(w.State).After(c.At):
+		return "a person has stopped the team; to go on, run gh wake resume --all"
+	case red != nil && red.Culprit != nil && red.Issue != c.Pull:
+		return "the base is red since " + red.Culprit.Pull.String() + " landed, and only its revert may land"
+	case a.Pending, a.State != model.PullProven && a.State != model.PullUnproven,
+		stack.Place(w, c.Pull).Waits != "", w.Record(c.Pull).Closing:
+		return a.Headline()
+	case a.State == model.PullUnproven && !c.Named && !planned:
+		return a.Headline()
+	case unsettled != "":
+		return unsettled
+	case requested:
+		return world.WhoWrote(w, request) + " asked for changes, and has not approved it since"
+	case refused:
+		return refusal.Why
+	case planned: // it waits for its checks when its turn comes
+		return evidence.WhyUnreviewed(w, pull, verdicts)
+	}
+	return cmp.Or(evidence.WhyUnreviewed(w, pull, verdicts), whyUnchecked(w, c, pull, a))
+}
+
+// whyUnchecked names the checks that a pull request waits for: those that the base requires, or that are its proof.
+func whyUnchecked(w *world.World, c model.Consent, pull model.Pull, a model.Assessment) string {
+	switch {
+	case len(w.Config.Verify) == 0 && !c.Named && a.State != model.PullProven:
+		return a.Why
+	case !pull.NeedsChecks:
+		return ""
+	case pull.Checks == model.ChecksFailed:
+		// Only GitHub knows whether those that have failed are required.
+		if state, _ := stateOf(w, pull.Ref, w.Began.Add(-world.FeedMaxAge)); state.Status == model.MergeReady {
+			return ""
+		}
+	}
+	return evidence.WhyNotGreen(w, pull)
+}
+
+func stateOf(w *world.World, pull model.Ref, since time.Time) (model.MergeState, bool) {
+	return world.Ask(w, model.MergeStateOf{Pull: pull}, since)
+}

@@ -1,0 +1,131 @@
+package ledger
+
+import (
+	"reflect"
+	"slices"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/evidence"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/stack"
+	"example.com/gh-wake/wake/world"
+)
+
+// A branch is known to hold at most so many commits of others. They are forgotten after each rebase.
+const keptBorrowed = 200
+
+// PutStack stores what an item's work stands on, with its issue and with its pull request.
+func PutStack(l *Ledger, item model.Ref, next model.Stack) {
+	record := l.Record(item)
+	pull, _ := world.PullOf(l.World, record)
+	for _, ref := range []model.Ref{item, record.Issue, record.Pull, pull.Ref} {
+		if work, tracked := l.State.Work[model.Lock{Item: ref}]; (tracked || ref == item) &&
+			!reflect.DeepEqual(work.Stack, next) {
+			work = l.Record(ref)
+			work.Stack = next
+			l.PutWork(work)
+		}
+	}
+}
+
+// Borrow returns where an item's work must stand, and notes that its branch may hold those commits from now on.
+func Borrow(l *Ledger, item model.Ref) model.Footing {
+	footing, next := stack.Place(l.World, item).Footing, stack.Of(l.World, item)
+	for _, head := range footing.Heads() {
+		if !slices.Contains(next.Borrowed, head) {
+			next.Borrowed = list.Tail(list.With(next.Borrowed, head), keptBorrowed)
+			PutStack(l, item, next)
+		}
+	}
+	return footing
+}
+
+// standOnBlockers follows the claim of an issue.
+func standOnBlockers(l *Ledger, issue model.Ref) {
+	item, _ := l.Item(issue)
+	supports, found := backlog.Supports(l.World, item)
+	if next := stack.Of(l.World, issue); found.Kind == "" && len(next.On)+len(supports) > 0 {
+		next.On = supports
+		PutStack(l, issue, next)
+		Borrow(l, issue)
+	}
+}
+
+// FootingFor returns where a turn's work is to stand. A pull request that has collided now gives way.
+func FootingFor(l *Ledger, entry model.Entry) model.Footing {
+	record := l.Record(entry.Item)
+	if entry.Lock().Duty != model.DutyWork || entry.Item.Repo != l.Home {
+		return model.Footing{}
+	}
+	var collides bool
+	if entry.Kind == model.KindFix {
+		pull, _ := l.OpenPull(entry.Item)
+		collides = giveWay(l, pull)
+	}
+	footing := Borrow(l, entry.Item)
+	footing.Fresh = collides || record.Reverted != nil
+	return footing
+}
+
+func giveWay(l *Ledger, pull model.Pull) bool {
+	collision, collides := evidence.CollisionOf(l.World, pull)
+	collides = collides && collision.Behind.IsZero()
+	next := stack.Of(l.World, pull.Ref)
+	if next.On = slices.Clone(next.On); !collides {
+		for i := range next.On {
+			next.On[i].Before = "" // going back would lose what this turn does
+		}
+	}
+	for _, tip := range collision.With {
+		if collides && !slices.ContainsFunc(next.On, func(s model.Support) bool { return s.Pull == tip.Pull }) {
+			next.On = append(next.On, model.Support{
+				Pull: tip.Pull, Issue: l.Record(tip.Pull).Issue, Collided: true, Before: pull.Commit,
+			})
+		}
+	}
+	if len(next.On) > 0 {
+		PutStack(l, pull.Ref, next)
+	}
+	return collides
+}
+
+// SettleStack keeps a pull request a draft while it stands on others, and forgets what it no longer holds.
+func SettleStack(l *Ledger, pull model.Pull) {
+	next := stack.Of(l.World, pull.Ref)
+	if next.IsZero() {
+		return
+	}
+	place, e := stack.Place(l.World, pull.Ref), world.EvidenceOn(l.World, pull)
+	if !l.AllRead(pull.Ref.Repo) {
+		return
+	}
+	stays := e.Proof != nil && (e.Proof.Outcome.AgentCanMend() || e.Proof.Outcome == model.ProofBlocked)
+	if !stack.Moved(l.World, pull) && place.Waits == "" && !stays {
+		next.On, next.Borrowed = place.Supports, place.Heads()
+	}
+	next.Draft = len(next.On) > 0 || next.Draft && pull.Withheld
+	PutStack(l, pull.Ref, next)
+}
+
+// StandAlone lets a pull request go on without what it stood on and was closed.
+func StandAlone(l *Ledger, ref model.Ref) bool {
+	place, next := stack.Place(l.World, ref), stack.Of(l.World, ref)
+	if place.Waits == "" || !l.AllRead(ref.Repo) {
+		return false
+	}
+	next.On = slices.Clone(next.On)
+	for i, support := range next.On {
+		if _, open := l.OpenPull(support.Pull); !open {
+			next.On[i].Collided = true
+		}
+	}
+	PutStack(l, ref, next)
+	record := l.Record(ref)
+	if record.Evidence != nil {
+		moved := *record.Evidence
+		moved.Placed, record.Evidence = false, &moved
+		l.PutWork(record)
+	}
+	return true
+}

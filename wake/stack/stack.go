@@ -1,0 +1,150 @@
+// Package stack says which pull requests an item's work stands on. Begin with [Place].
+package stack
+
+import (
+	"slices"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
+)
+
+// Of returns what is stored about the footing of an issue's or a pull request's work.
+func Of(w *world.World, item model.Ref) model.Stack {
+	record := w.Record(item)
+	if !record.Stack.IsZero() {
+		return record.Stack
+	} else if !record.Issue.IsZero() || record.Owner != "" {
+		return w.Record(record.Issue).Stack
+	}
+	// Its receipt has not come yet.
+	pull, _ := w.OpenPull(item)
+	issue, _ := world.IssueWork(w, pull)
+	return issue.Stack
+}
+
+// Standing is where some work must stand now.
+type Standing struct {
+	model.Footing
+	// Supports are those of the stack that are still open, or waited for.
+	Supports []model.Support
+	// Waits says why it cannot go on: something that it needs was closed unmerged.
+	Waits string
+	// Lost means that something which it had only given way to was closed. Restore is then its head before that.
+	Lost    bool
+	Restore string
+}
+
+// Place follows what some work stands on to how that is now.
+func Place(w *world.World, item model.Ref) Standing {
+	stack := Of(w, item)
+	now := Standing{Footing: model.Footing{Borrowed: stack.Borrowed}}
+	for _, support := range stack.On {
+		if support.Collided && now.Restore != "" {
+			continue // the work goes back to before it gave way to this too
+		}
+		pull, open := w.OpenPull(support.Pull)
+		if !open {
+			switch state := endOf(w, support.Pull); {
+			case state == model.Merged:
+				continue
+			case state == model.Closed && support.Collided:
+				now.Lost, now.Restore = true, support.Before
+				continue
+			case state != model.Closed:
+				now.Waits = "it stands on " + support.Pull.String() + ", which could not be read"
+			default:
+				if pull, open = w.OpenPull(w.Record(support.Issue).Pull); !open && doneOtherwise(w, support.Issue) {
+					continue
+				} else if !open {
+					now.Waits = "it stands on " + support.Pull.String() + ", which was closed unmerged"
+				}
+			}
+		}
+		if open {
+			support.Pull, now.On = pull.Ref, append(now.On, model.Tip{Pull: pull.Ref, Head: pull.Commit})
+		}
+		now.Supports = append(now.Supports, support)
+	}
+	return now
+}
+
+// endOf returns how a pull request that is no longer listed has ended. It is empty if that is unknown.
+func endOf(w *world.World, pull model.Ref) model.ItemState {
+	item, _ := w.Item(pull)
+	if item.State == model.Open {
+		item, _ = w.ItemSince(pull, w.Began)
+	}
+	return item.State
+}
+
+func doneOtherwise(w *world.World, issue model.Ref) bool {
+	if issue.IsZero() {
+		return false
+	}
+	item, _ := w.Item(issue)
+	return item.State == model.Closed && !item.NotPlanned
+}
+
+// Moved reports whether the evidence on a pull request was made for another footing than it has now.
+func Moved(w *world.World, pull model.Pull) bool {
+	e := world.EvidenceOn(w, pull)
+	if stack := Of(w, pull.Ref); len(stack.On)+len(stack.Borrowed) == 0 {
+		return e.Head != pull.Commit
+	}
+	return e.Head != pull.Commit || !e.Placed || !slices.Equal(e.On, Place(w, pull.Ref).On)
+}
+
+// Below returns all the open pull requests under some, and those themselves, the lowest first.
+func Below(w *world.World, pulls ...model.Ref) (all []model.Ref) {
+	seen := map[model.Ref]bool{}
+	var visit func(model.Ref)
+	visit = func(pull model.Ref) {
+		if !seen[pull] {
+			seen[pull] = true
+			for _, tip := range Place(w, pull).On {
+				visit(tip.Pull)
+			}
+			all = append(all, pull)
+		}
+	}
+	for _, pull := range pulls {
+		visit(pull)
+	}
+	return all
+}
+
+// Height returns how many pull requests lie on one another, up to the highest of some. Giving way does not count.
+func Height(w *world.World, pulls ...model.Ref) (highest int) {
+	heights := map[model.Ref]int{}
+	for _, pull := range Below(w, pulls...) {
+		heights[pull] = 1
+		for _, support := range Place(w, pull).Supports {
+			if !support.Collided {
+				heights[pull] = max(heights[pull], heights[support.Pull]+1)
+			}
+		}
+		highest = max(highest, heights[pull])
+	}
+	return highest
+}
+
+// Tops returns those of some pull requests that none of the others stands on.
+func Tops(w *world.World, pulls []model.Ref) []model.Ref {
+	var under []model.Ref
+	for _, pull := range pulls {
+		under = append(under, model.PullsOf(Place(w, pull).On)...)
+	}
+	under = Below(w, under...)
+	return list.Without(pulls, func(pull model.Ref) bool { return slices.Contains(under, pull) })
+}
+
+// Any reports whether any work stands on another, or has.
+func Any(w *world.World) bool {
+	for _, work := range w.State.Work {
+		if !work.Stack.IsZero() || work.Shown != "" {
+			return true
+		}
+	}
+	return false
+}
