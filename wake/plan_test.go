@@ -161,6 +161,15 @@ func TestACommentCanBeATurnsResult(t *testing.T) {
 	}
 	play(t, withItems(1, bo), func(s *scenario, want string) { s.wantWaits(want) }, []story[string]{
 		{"it changed nothing", says(wake.Finish{}), "answer 1"},
+		{"it commented by itself, under its person's login", func(s *scenario) {
+			s.start("bo")
+			s.wait(minute)
+			s.comment(1, writer, "First A, then B.")
+			s.finish("bo", wake.Finish{})
+		}, "answer 1"},
+		{"a person commented on a confined turn", func(s *scenario) {
+			confinedTurn(s, "bo", commenting(writer, "Any news?"), wake.Finish{})
+		}, ""},
 		{"it has begun a change", says(wake.Finish{Committed: true}), ""},
 		{"it failed afterwards", says(wake.Finish{Outcome: model.TurnFailed}), ""},
 	})

@@ -30,8 +30,8 @@ func handInWords(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt m
 		return false
 	}
 	spoke := pulse.Used.Comments > 0 || slices.ContainsFunc(l.Thread(lock.Item), func(r model.Remark) bool {
-		return r.Kind == model.Comment && r.Envelope == nil && span.Start.Precedes(r.ID, r.At) &&
-			world.DeclaredVoice(l.World, r) == pulse.Agent
+		return r.Kind == model.Comment && r.Envelope == nil && len(r.Commands) == 0 &&
+			span.Start.Precedes(r.ID, r.At) && world.Voice(l.World, r) == pulse.Agent
 	})
 	if spoke {
 		ledger.ParkForPerson(l, lock, model.WaitAnswer,
