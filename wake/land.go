@@ -208,6 +208,9 @@ func logWord(d *decision, event model.EventType, pull model.Pull, word model.Wor
 type Approve Judgement
 
 func (c Approve) apply(d *decision) error {
+	if planAwaits(d, c.Pull) { // on its issue, the word can mean nothing else
+		return SteerPlan{Item: c.Pull, Verb: PlanApprove, Note: c.Note, As: c.As}.apply(d)
+	}
 	pull, word, err := Judgement(c).word(d, "approve")
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package wake
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/gh-wake/wake/chain"
@@ -56,6 +57,13 @@ func (c SteerPlan) apply(d *decision) error {
 		}
 	})
 	return err
+}
+
+// planAwaits reports whether a plan for an issue waits for approval.
+func planAwaits(d *decision, issue model.Ref) bool {
+	return slices.ContainsFunc(d.State.Chains, func(c model.Chain) bool {
+		return c.AwaitsApproval() && c.Item == d.Spelled(issue)
+	})
 }
 
 // parsePlanSlash takes all that follows the verdict, or else the command, for the note.

@@ -54,6 +54,7 @@ func TestNothingOfAPlanStartsBeforeItsApproval(t *testing.T) {
 		{"a typo", commenting(writer, "/wake plan aprove"), ""},
 		{"approved by command", verdictOnPlan(wake.PlanApprove, ""), "task 50"},
 		{"approved by comment", commenting(writer, "/wake plan approve"), "task 50"},
+		{"approved like a pull request", commenting(writer, "/wake approve"), "task 50"},
 		{"approved as a chain", func(s *scenario) { s.steer(chain.ChainApprove, "1") }, "task 50"},
 		{"sent back", commenting(writer, "/wake plan revise one task is enough"), "plan 1"},
 		{"dropped", verdictOnPlan(wake.PlanDrop, ""), "backlog 1"},
