@@ -11,7 +11,7 @@ func TestReviewBotsAndSelections(t *testing.T) {
 		"review-bots: [CodeRabbitAI, copilot, 'ours[bot]', 'coderabbit[bot]']": "[coderabbitai[bot] copilot-pull-request-reviewer[bot] ours[bot] coderabbit[bot]]",
 		"\nreview-bots: coderabbit":                     `:2:14: review-bots: "coderabbit" is no known review bot; did you mean coderabbitai?`,
 		"agents: {ada: {prefer: {Size: [S, 3]}}}":       "{[] [S 3] []}",
-		"agents:\n  ada:\n    exclude: {priorty: [P0]}": `:3:15: unknown key "priorty" under agents.ada.exclude;`,
+		"agents:\n  ada:\n    exclude: {priorty: [P0]}": `:3:15: unknown key "priorty" under agents.ada.exclude, perhaps for priority;`,
 	} {
 		repo, err := ParseRepo([]byte(text))
 		if got := fmt.Sprint(repo.ReviewBots, repo.Agents, err); !strings.Contains(got, want) {

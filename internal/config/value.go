@@ -88,7 +88,11 @@ func (v value) read(known keys) bool {
 			if v.name != "" {
 				where = " under " + v.name
 			}
-			key.fail("unknown key %q%s; use %s", name, where, oneOf(slices.Sorted(maps.Keys(known))))
+			names := slices.Sorted(maps.Keys(known))
+			if near, found := prose.Closest(foldKey(name), names); found {
+				where += ", perhaps for " + near
+			}
+			key.fail("unknown key %q%s; use %s", name, where, oneOf(names))
 		} else if entry.val.node != nil {
 			reader(entry.val)
 		} else if v.doc.numbered[key.node.GetToken().Position.Line] {
