@@ -21,12 +21,12 @@ type user struct {
 	env []string
 }
 
-func newUser(t *testing.T, world sandbox.World) user {
+func newUser(t testing.TB, world sandbox.World) user {
 	t.Helper()
 	return newUserAt(t, world, t.TempDir())
 }
 
-func newUserAt(t *testing.T, world sandbox.World, home string) user {
+func newUserAt(t testing.TB, world sandbox.World, home string) user {
 	t.Helper()
 	s, err := startStage(world, home)
 	if err != nil {
