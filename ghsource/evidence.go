@@ -86,7 +86,12 @@ func (c *Client) Health(ctx context.Context, repo model.Repo, branch string) (he
 	for _, report := range reports {
 		// Of a check that has run again, only the last run counts.
 		same := list.Only(reports, func(other rollup.Report) bool { return other.Name == report.Name })
-		health.Checks = append(health.Checks, model.CheckResult{Name: report.Name, State: rollup.Of(same, nil).Checks})
+		sum := rollup.Of(same, nil)
+		check := model.CheckResult{Name: report.Name, State: sum.Checks}
+		for _, failed := range sum.Failing {
+			check.Says = failed.Says
+		}
+		health.Checks = append(health.Checks, check)
 	}
 	health.Commit, health.Tree = target.Oid, target.Commit.Tree.Oid
 	return health, wrap(err, "reading the branch %s of %s", branch, repo)

@@ -117,6 +117,9 @@ func lacksFooting(d *decision, consents []model.Consent) error {
 	all := slices.Concat(consents, landing.Wanted(d.World))
 	for _, consent := range consents {
 		pull, _ := d.OpenPull(consent.Pull)
+		if waits := stack.Place(d.World, pull.Ref).Waits; waits != "" {
+			return fault.Failed.Errorf("%s cannot land, as %s; to try it without, run: gh wake retry %[1]s", pull.Ref, waits)
+		}
 		missing := list.Without(stack.Below(d.World, evidence.Of(d.World, pull).StandsOn...), func(ref model.Ref) bool {
 			_, open := d.OpenPull(ref)
 			return !open || slices.ContainsFunc(all, func(c model.Consent) bool { return c.Pull == ref })

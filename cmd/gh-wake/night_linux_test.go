@@ -142,7 +142,8 @@ func TestNightOfADropAndOfLateChanges(t *testing.T) {
 	third, fourth := n.pullOf(3), n.pullOf(4)
 	n.run("gh-wake", "drop", n.pullOf(2))
 	same(t, "after the drop", n.states(), "3 aboard 1 unproven")
-	n.expectLanded(0, third)
+	_, _, code := n.try("gh-wake", "land", third)
+	same(t, "the exit code of landing what stood on it", code, 1)
 
 	// The word is heard only after a push, and after another pull request has boarded.
 	id := n.lines(".id", "train")[0]

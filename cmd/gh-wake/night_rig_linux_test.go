@@ -102,8 +102,11 @@ func (n night) pass() {
 	n.t.Helper()
 	for range 60 {
 		said, warned, code := n.try("gh-wake", "bridge", "--once")
-		if n.t.Log(said, warned); code != 0 || strings.Contains(warned, "warning") {
-			n.t.Fatalf("the bridge exited with %d, or warned", code)
+		if _, isTest := n.t.(*testing.T); isTest {
+			n.t.Log(said)
+		}
+		if code != 0 || strings.Contains(warned, "warning") {
+			n.t.Fatalf("the bridge exited with %d:\n%s", code, warned)
 		} else if !regexp.MustCompile(` starts | the train | must give way| has landed| the work on `).MatchString(said) {
 			return
 		}

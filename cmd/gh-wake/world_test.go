@@ -45,6 +45,7 @@ func TestRealBacklogBecomesTenPullRequests(t *testing.T) {
 	t.Parallel()
 	world := outsideWorld(t, "real-backlog.json")
 	needConfinement(t)
+	world.Files[".github/wake.yml"] += "\nlimits: {open-prs: 10}\n"
 	u := newUser(t, world)
 	queue := u.lines(".[].item", "queue", "--all")
 	expect(t, "free items", slices.Sorted(slices.Values(queue)), freeInWorld(world)...)

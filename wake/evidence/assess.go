@@ -35,7 +35,7 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 	if !pull.FromFork {
 		a.Commands, _ = w.Config.Commands(pull.Ref.Repo, w.Home)
 	}
-	judge(w, &a, slices.Concat(issue.Allowed, record.Allowed))
+	judge(w, pull.Ref, &a, slices.Concat(issue.Allowed, record.Allowed))
 	place := stack.Place(w, pull.Ref)
 	a.StandsOn = append(a.StandsOn, list.Map(place.Supports, func(s model.Support) model.Ref { return s.Pull })...)
 	if stack.Of(w, pull.Ref).Draft && !pull.Draft {
@@ -63,9 +63,6 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 	if a.Pending && record.Lease.Failure != "" {
 		a.Why += "; the last try failed: " + record.Lease.Failure
 	}
-	if RepairOf(w.State) == pull.Ref && w.State.Proofs.Red.Culprit != nil {
-		a.Notes, a.Risks = nil, nil // a revert only takes the base back, its tests too
-	}
 	verdicts := Verdicts(w, pull)
 	a.Reviews = list.Map(verdicts, func(r model.Remark) string { return describeVerdict(w, r) })
 	for _, word := range Approvals(w, pull) {
@@ -80,7 +77,7 @@ func OfWork(w *world.World, work model.Work) model.Assessment {
 	issue := w.Record(work.Issue)
 	a := model.Assessment{Agent: work.Owner, Evidence: *work.Evidence, Cost: work.Cost + issue.Cost}
 	a.Commands, _ = w.Config.Commands(work.Item.Repo, w.Home)
-	judge(w, &a, slices.Concat(issue.Allowed, work.Allowed))
+	judge(w, work.Item, &a, slices.Concat(issue.Allowed, work.Allowed))
 	if a.StandsOn = append(a.StandsOn, model.PullsOf(work.Evidence.On)...); len(work.Evidence.On) > 0 {
 		a.Draft = new(true)
 	}
@@ -88,7 +85,7 @@ func OfWork(w *world.World, work model.Work) model.Assessment {
 }
 
 // judge fills in what follows from the proof alone.
-func judge(w *world.World, a *model.Assessment, allowed []model.Content) {
+func judge(w *world.World, item model.Ref, a *model.Assessment, allowed []model.Content) {
 	a.State, a.Why = model.PullUnproven, "gh-wake ran no tests, as .github/wake.yml has no verify"
 	if proof := a.Evidence.Proof; len(a.Commands.Verify) == 0 && proof != nil && proof.Run.Commands == a.Commands.Sum() {
 		a.State, a.Why = stateOf(*proof, allowed) // a rebase has met a conflict
@@ -104,6 +101,9 @@ func judge(w *world.World, a *model.Assessment, allowed []model.Content) {
 	proof := *a.Evidence.Proof
 	a.State, a.Why = stateOf(proof, allowed)
 	a.Notes, a.Risks = notesOn(proof), append(risksOfWork(a.Evidence, allowed), risksOfProof(proof)...)
+	if red := w.State.Proofs.Red; red != nil && red.Culprit != nil && red.Issue == item {
+		a.Notes, a.Risks = nil, nil // a revert only takes the base back, its tests too
+	}
 	if _, open := openRepair(w, proof.Repair); open {
 		a.StandsOn = []model.Ref{proof.Repair.Pull}
 	}

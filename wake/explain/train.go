@@ -40,7 +40,8 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 		byPull[a.Pull] = a
 	}
 	ready := list.Only(report.All, func(ref model.Ref) bool { return byPull[ref].Landing+byPull[ref].Obstacle == "" })
-	if unsure := w.State.Train.Unsure; unsure != "" && w.State.Proofs.Red == nil {
+	cars, _ := train.Cars(w)
+	if unsure := w.State.Train.Unsure; unsure != "" && w.State.Proofs.Red == nil && len(cars) > 0 {
 		all = append(all, model.Wait{Kind: model.WaitTrain, Why: unsure, Cure: "gh wake verify"})
 	} else if report.ID != "" && len(ready) > 1 {
 		all = append(all, model.Wait{

@@ -122,10 +122,10 @@ func forTrain(w *world.World) (model.Job, bool) {
 	push, _ := list.Newest(activity.Pushes, func(p model.Push) bool { return p.Branch == evidence.BaseOf(w) })
 	job := model.Job{Kind: model.JobTrain, Cars: cars, Mending: mending, SawBase: cmp.Or(push.Commit, last.SawBase)}
 	moved := job.SawBase != last.SawBase && job.SawBase != last.Base
-	if job.Of = sumOf(w, cars, waitedFor(mending)); !w.AllRead(w.Home) || len(cars)+len(last.Seats) == 0 && last.Unsure == "" {
+	if job.Of = sumOf(w, cars, waitedFor(mending)); !w.AllRead(w.Home) || len(cars) == 0 {
 		return job, false
 	}
-	stillRed := red != nil && red.Run != nil && len(cars) > 0 && !cars[0].Repair && !moved
+	stillRed := red != nil && red.Run != nil && !cars[0].Repair && !moved
 	return job, !stillRed && (job.Of != last.Tried || moved || last.Unsure != "" && w.Age(last.At) > triesGap)
 }
 

@@ -20,6 +20,8 @@ func WhyUnsettled(w *world.World, pull model.Pull) string {
 	switch parked := cmp.Or(record.Parked, issue.Parked); {
 	case pull.Ref.Repo != w.Home || pull.FromFork || pull.Base != evidence.BaseOf(w):
 		return "it is no branch of " + string(w.Home) + " that goes to " + evidence.BaseOf(w)
+	case world.Borrowed(w, pull):
+		return "it was only handed to an agent, so it is its author's to merge"
 	case parked != nil:
 		return "it is set aside: " + parked.Reason
 	case pull.Draft:
