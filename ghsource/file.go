@@ -7,12 +7,18 @@ import (
 	"net/url"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
 )
 
 // File returns a file of the default branch, or nil if there is none.
 func (c *Client) File(ctx context.Context, path string) ([]byte, error) {
-	file, folder, err := c.contents(polling(ctx), path)
+	return c.FileOf(ctx, c.Site.Repo, path)
+}
+
+// FileOf is [Client.File] for any repository.
+func (c *Client) FileOf(ctx context.Context, repo model.Repo, path string) ([]byte, error) {
+	file, folder, err := c.contents(polling(ctx), repo, path)
 	if folder != nil {
 		return nil, fault.Misused.Errorf("%s is a folder; make it a file", path)
 	} else if file == nil {
@@ -34,13 +40,13 @@ type Entry struct {
 
 // Stat looks a path up on the default branch.
 func (c *Client) Stat(ctx context.Context, path string) (Entry, error) {
-	file, folder, err := c.contents(ctx, path)
+	file, folder, err := c.contents(ctx, c.Site.Repo, path)
 	return Entry{file.GetType() == "file", folder != nil, file.GetSize()}, err
 }
 
 // Folder returns the names of the files in a folder of the default branch.
 func (c *Client) Folder(ctx context.Context, path string) (names []string, err error) {
-	_, entries, err := c.contents(ctx, path)
+	_, entries, err := c.contents(ctx, c.Site.Repo, path)
 	for _, entry := range entries {
 		if entry.GetType() != "dir" {
 			names = append(names, entry.GetName())
@@ -51,9 +57,12 @@ func (c *Client) Folder(ctx context.Context, path string) (names []string, err e
 
 // contents returns neither a file nor a folder for a path that is missing.
 func (c *Client) contents(
-	ctx context.Context, path string,
+	ctx context.Context, repo model.Repo, path string,
 ) (file *github.RepositoryContent, folder []*github.RepositoryContent, err error) {
-	file, folder, _, err = c.home.rest.Repositories.GetContents(ctx, c.Site.Repo.Owner(), c.Site.Repo.Name(), path, nil)
+	file, folder, _, err = c.home.rest.Repositories.GetContents(ctx, repo.Owner(), repo.Name(), path, nil)
+	if !repo.Is(c.Site.Repo) {
+		path += " of " + string(repo)
+	}
 	return file, folder, wrap(unless(err, http.StatusNotFound), "reading %s", path)
 }
 

@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/publish"
+	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -29,6 +30,8 @@ type Input struct {
 	ConfigError error
 	// KeepScan means that it is another bridge's turn to scan a large board.
 	KeepScan bool
+	// Accounts is set on a machine that has joined the repository.
+	Accounts model.SharedAccounts
 	// Process takes the leases on the outbox. Ended are those of its machine that hold one and have died.
 	Process model.Process
 	Ended   []model.Process
@@ -59,6 +62,8 @@ type Plan struct {
 	Effects []model.Effect
 	Turns   []model.Turn
 	Queued  []string // the keys of the writes that were put into the outbox
+	// Accounts is what the repository now uses of the deciding machine's accounts.
+	Accounts []model.AccountUse
 
 	// Reports has what the commands answer, in their order. See [ReportOf].
 	Reports []Report
@@ -105,6 +110,7 @@ func Decide(in Input, commands ...Command) Plan {
 	plan := Plan{
 		Needs: d.Needs, Problems: problems, Warnings: d.Warnings, Notes: d.Notes, Changed: d.Changed, State: in.State,
 		Events: d.Events, Effects: d.Effects, Turns: d.turns, Queued: d.Queued, Reports: d.reports,
+		Accounts: signals.UsedHere(d.World),
 	}
 	if d.Changed {
 		if d.State.Team.SweptTo.IsZero() {
@@ -133,6 +139,7 @@ func (d *decision) report(report Report) { d.reports = list.With(d.reports, repo
 func newDecision(in Input, problems *[]error) *decision {
 	seen := world.New(world.Sources{
 		Now: in.Now, Began: in.Began, Config: in.Config, Stored: in.State, Snapshot: in.Snapshot, KeepScan: in.KeepScan,
+		Accounts: in.Accounts,
 	}, problems)
 	return &decision{
 		in: in, Ledger: &ledger.Ledger{

@@ -46,6 +46,7 @@ func (c Destination) apply(d *decision) error {
 	if turn.Branch != "" {
 		turn.Footing = stack.Place(d.World, d.Spelled(c.Item)).Footing
 	}
+	turn.Foreign, _ = world.ForeignProof(d.World, c.Item.Repo) // a failed read is among the problems
 	d.turns = append(d.turns, turn)
 	return nil
 }

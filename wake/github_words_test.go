@@ -29,6 +29,8 @@ func (g *github) fillWords(snapshot *model.Snapshot, needs model.Needs) {
 		case model.WorkflowsOf:
 			g.words.workflowReads++
 			model.Answer(snapshot, q, model.Read(g.words.workflows[q.Repo], g.words.workflowsErr, g.now))
+		case model.ProofSettingsOf:
+			model.Answer(snapshot, q, read(g, itemSource, q.Repo, model.ProofSettings{}))
 		case model.HealthOf:
 			model.Answer(snapshot, q, read(g, pullSource, q.Repo, g.base))
 		case model.ChainDefinitions:

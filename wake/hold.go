@@ -95,6 +95,11 @@ func (c Resume) apply(d *decision) error {
 	switch {
 	case c.Agent == "":
 		lifted = len(list.Only(signals.Unexpired(d.World, d.State.Team.Holds), earlier))
+		for _, m := range d.Roster().Members {
+			if ledger.ResumeAccount(d.Ledger, m.Account) {
+				lifted++
+			}
+		}
 		d.State.Team.Holds = list.Without(d.State.Team.Holds, earlier)
 		for _, m := range d.Roster().Members {
 			lifted += liftAll(d.Ledger, m)
@@ -103,6 +108,9 @@ func (c Resume) apply(d *decision) error {
 		lifted = ledger.DropHolds(d.Ledger, agent, func(h model.Hold) bool { return h.Author == author })
 	default:
 		for _, slot := range world.SlotsOf(d.World, agent) {
+			if ledger.ResumeAccount(d.Ledger, slot.Account) {
+				lifted++
+			}
 			lifted += liftAll(d.Ledger, slot)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -29,9 +30,11 @@ func (c Join) apply(d *decision) error {
 		return fault.Misused.Errorf("%s is the login of agent %s; run: gh wake join %[2]s", name, agent.Name)
 	}
 	state := d.State.Agents[name]
+	c.Route.Spent = signals.SpentElsewhere(d.World, d.Member(name))
 	if !slices.Contains(state.Routes, c.Route) {
 		known := slices.ContainsFunc(state.Routes, func(r model.Route) bool {
 			r.Away, r.Zone, r.Billed, r.OutOfReach = c.Route.Away, c.Route.Zone, c.Route.Billed, c.Route.OutOfReach
+			r.Spent = c.Route.Spent
 			return r == c.Route
 		})
 		state.Routes = list.With(list.Without(state.Routes,

@@ -33,6 +33,7 @@ var (
 // scenario plays the engine's part: it reads what a decision needs, keeps the
 // state and applies the effects.
 type scenario struct {
+	accounts model.SharedAccounts
 	github
 	t         testing.TB
 	config    model.Config
@@ -79,6 +80,7 @@ func (s *scenario) input(commands ...wake.Command) (wake.Input, wake.Plan) {
 	s.t.Helper()
 	in := wake.Input{Now: s.now, Began: s.now, Nonce: s.newID(), Machine: "laptop", Config: s.config, State: s.state, Snapshot: s.cache, KeepScan: s.keepScan}
 	in.WordAnswer, in.Ended, in.ConfigError = s.word, s.ended, s.configErr
+	in.Accounts = s.accounts
 	if in.Snapshot == nil {
 		in.Snapshot = model.NewSnapshot(s.home)
 	}

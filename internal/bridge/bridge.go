@@ -67,18 +67,20 @@ type Options struct {
 // bridge belongs to one goroutine. Each turn has another, and reports through updates.
 type bridge struct {
 	Options
-	repo        repository
-	runner      runner
-	journal     records
-	readMachine func() (config.Machine, error)
-	site        ghsource.Site
-	dirs        config.Dirs
+	repo         repository
+	runner       runner
+	journal      records
+	readMachine  func() (config.Machine, error)
+	readAccounts func() model.SharedAccounts // nil where no other repository shares them
+	site         ghsource.Site
+	dirs         config.Dirs
 
 	machineID string
 	machine   config.Machine
 	agents    []config.Subscription // those of the machine that have joined this repository
 	onlyPulse model.PulseID         // set for a [Worker]
 
+	accounts model.SharedAccounts // as the last step saw them
 	sessions map[model.Name]session.Presence
 	slots    slots
 	notifier notifier
@@ -105,6 +107,7 @@ func newBridge(opts Options) *bridge {
 		Options: opts, site: e.Site, dirs: e.Dirs,
 		repo: &liveRepository{Engine: e}, runner: turn.New(e), journal: journal.Of(e), readMachine: e.Dirs.Machine,
 		turns: map[model.Name]*running{}, updates: make(chan update), ran: map[model.Name]bool{},
+		readAccounts: e.Accounts,
 	}
 }
 

@@ -204,6 +204,8 @@ func (g *github) read(snapshot *model.Snapshot, needs model.Needs) {
 			model.Answer(snapshot, q, fact(g, []model.CheckResult(nil)))
 		case model.WorkflowsOf:
 			model.Answer(snapshot, q, fact(g, model.Workflows{}))
+		case model.ProofSettingsOf:
+			model.Answer(snapshot, q, fact(g, model.ProofSettings{}))
 		case model.HealthOf:
 			model.Answer(snapshot, q, fact(g, model.BranchHealth{}))
 		case model.ClaimsIn:

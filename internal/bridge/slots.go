@@ -3,6 +3,7 @@ package bridge
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -52,4 +53,14 @@ func (b *bridge) slotCameFree() bool {
 	came := b.slots.reserve(b.machine.Turns, len(b.turns)+1) > len(b.turns)
 	b.slots.short = true // until a step has used it
 	return came
+}
+
+// lookAtAccounts reports whether the machine's other repositories have changed what they use of its accounts.
+func (b *bridge) lookAtAccounts() (changed bool) {
+	if b.readAccounts == nil {
+		return false
+	}
+	before := b.accounts
+	b.accounts = b.readAccounts()
+	return !reflect.DeepEqual(before, b.accounts)
 }

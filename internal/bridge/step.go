@@ -21,6 +21,7 @@ import (
 func (b *bridge) step(ctx context.Context, tick bool) error {
 	b.receiveAll()
 	tick = b.lookAtSessions() && !b.Once || tick
+	b.lookAtAccounts()
 	hadReceipts := len(b.receipts) > 0
 	commands := b.uncommitted(ctx)
 	var self []model.Name

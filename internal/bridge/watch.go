@@ -85,7 +85,7 @@ func (b *bridge) poll(ctx context.Context) (due, tick bool) {
 	agentsChanged := sessionsChanged || !reflect.DeepEqual(before, b.agents)
 	tick = !b.Once && (b.mustReadAgain(ctx, now) || timeHasCome || agentsChanged)
 	writes := len(b.receipts) > 0 || len(b.pending) > 0 && (b.allStarted() || now.Sub(b.watch.tookAt) >= pendingWait)
-	return tick || moved || writes || b.slotCameFree(), tick
+	return tick || moved || writes || b.slotCameFree() || b.lookAtAccounts() && len(b.freeAgents()) > 0, tick
 }
 
 // mustReadAgain probes if it is this bridge's turn, and reports whether GitHub must be read again.

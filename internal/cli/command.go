@@ -44,7 +44,7 @@ func (a *app) build(c command) *cobra.Command {
 	}
 	switch {
 	case c.Verb != nil:
-		bind(a, cmd, c.Verb, func(verb verbs.Verb) error {
+		bind(a, cmd, c.Verb, func(a *app, verb verbs.Verb) error {
 			if preparer, ok := verb.(verbs.Preparer); ok {
 				if err := preparer.Prepare(a.Screen); err != nil {
 					return err
@@ -53,7 +53,7 @@ func (a *app) build(c command) *cobra.Command {
 			return a.Run(verb, a.caller)
 		})
 	case c.Run != nil:
-		bind(a, cmd, c.Run, func(r runner) error {
+		bind(a, cmd, c.Run, func(a *app, r runner) error {
 			if !c.NoRepo {
 				if err := a.open(); err != nil {
 					return err
@@ -80,11 +80,12 @@ func (a *app) build(c command) *cobra.Command {
 }
 
 // bind makes a command fill a copy of the defaults from its command line, and run with a pointer to that.
-func bind[T any](a *app, cmd *cobra.Command, defaults T, run func(T) error) {
+func bind[T any](a *app, cmd *cobra.Command, defaults T, run func(*app, T) error) {
 	options := reflect.New(reflect.TypeOf(defaults))
 	options.Elem().Set(reflect.ValueOf(defaults))
 	names, fields := declare(cmd, options.Elem())
 	cmd.Args = arguments(names...)
+	allRepos := declareAllRepos(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		a.Ctx, a.given = cmd.Context(), cmd.Flags().Changed
 		for i, field := range list.Head(fields, len(args)) {
@@ -92,7 +93,11 @@ func bind[T any](a *app, cmd *cobra.Command, defaults T, run func(T) error) {
 				return err
 			}
 		}
-		return run(options.Interface().(T))
+		if *allRepos {
+			inOne := func(a *app) error { return run(a, options.Interface().(T)) }
+			return a.inAllRepos(options.Interface(), args, inOne)
+		}
+		return run(a, options.Interface().(T))
 	}
 }
 

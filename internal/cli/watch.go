@@ -8,6 +8,7 @@ import (
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/internal/view/live"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/cli/go-gh/v2/pkg/term"
 )
 
@@ -24,20 +25,54 @@ recent pulses. Watching wakes nobody: that takes a bridge or a tick. Press ? for
 type watchOptions struct{}
 
 func (watchOptions) run(a *app) error {
+	if err := checkTerminal(); err != nil {
+		return err
+	}
+	feed := &watchFeed{}
+	opts, err := a.watch(feed)
+	if err != nil {
+		return err
+	}
+	// The view cancels what is under way as it ends. Wait, so that no git is left behind.
+	defer feed.mu.Lock()
+	return live.Run(a.Ctx, opts)
+}
+
+// watchAll shows several repositories. One that cannot be opened says so in its place.
+func (a *app) watchAll(repos []joinedRepo) error {
+	if err := checkTerminal(); err != nil {
+		return err
+	}
+	var all []live.Options
+	for _, repo := range repos {
+		feed := &watchFeed{}
+		opts, err := a.in(repo, a.Screen).watch(feed)
+		if err != nil {
+			opts = live.Options{Source: live.Broken{Err: err}, Color: a.Screen.Color}
+		}
+		opts.Repo = model.Repo(repo.name)
+		all = append(all, opts)
+		defer feed.mu.Lock() // as for one
+	}
+	return live.RunAll(a.Ctx, all)
+}
+
+func checkTerminal() error {
 	if !term.IsTerminal(os.Stdin) || !term.IsTerminal(os.Stdout) || os.Getenv("TERM") == "dumb" {
 		return fault.Misused.Errorf(
 			"gh wake watch needs a terminal for its input and output; in a script or a pipe, run: gh wake status")
 	}
-	feed := &watchFeed{}
+	return nil
+}
+
+// watch connects a feed to the app's repository.
+func (a *app) watch(feed *watchFeed) (live.Options, error) {
 	e, err := openEngine(a.repo, feed.warn) // a warning must not be printed over the view
 	if a.Engine = e; err != nil {
-		return err
+		return live.Options{}, err
 	}
 	tick, tickErr := a.ownTick()
 	as, err := a.declared()
-	if err = cmp.Or(err, tickErr); err != nil {
-		return err
-	}
 	feed.engine, feed.tick, feed.itemURL = e, tick, itemURL(e.Site)
 	feed.drafts = func() []view.Draft {
 		drafts, err := lastDrafts(e, logFilter{}, watchedDrafts)
@@ -46,7 +81,5 @@ func (watchOptions) run(a *app) error {
 		}
 		return drafts
 	}
-	// The view cancels what is under way as it ends. Wait, so that no git is left behind.
-	defer feed.mu.Lock()
-	return live.Run(a.Ctx, live.Options{Source: feed, Repo: e.Site.Repo, As: as, Color: a.Screen.Color})
+	return live.Options{Source: feed, Repo: e.Site.Repo, As: as, Color: a.Screen.Color}, cmp.Or(err, tickErr)
 }

@@ -54,6 +54,7 @@ type Engine struct {
 	pinned                   bool // the config and home are not read again
 	machineID                string
 	process                  *process
+	beforeBooking            *accountsFile // set while turns are booked that are not committed yet
 	mirrorPauses             map[model.Effect]time.Time
 }
 
@@ -130,6 +131,9 @@ func (e *Engine) run(ctx context.Context, commit bool, commands []wake.Command) 
 	if err == nil && result.Committed {
 		e.process.forget(kept)
 	}
+	if commit {
+		e.shareAccounts(ctx, &result, err)
+	}
 	return result, err
 }
 
@@ -138,7 +142,7 @@ func (e *Engine) input(state model.State, commits bool) wake.Input {
 	return wake.Input{
 		Machine: machine, Config: e.config.Config, State: state, Snapshot: e.snapshot, KeepScan: e.KeepScan,
 		Process: e.process.name(machine), Ended: e.process.ended(machine, state.Outbox), WordAnswer: e.Page().Reply,
-		Called: e.Site.Repo,
+		Called: e.Site.Repo, Accounts: e.Accounts(),
 	}
 }
 
@@ -201,6 +205,9 @@ func (e *Engine) race(
 		}
 		if len(plan.State.Outbox) > 0 && !e.process.showAlive(in.Process) {
 			continue // its leases must not say that a lock stands for it
+		}
+		if !e.bookTurns(ctx, in, plan) {
+			continue
 		}
 		warnings, err := e.reserve(ctx, sharing)
 		if err != nil {

@@ -41,6 +41,9 @@ func (e *Engine) fillParsed(ctx context.Context, queries []model.Query) {
 		case model.WorkflowsOf:
 			workflows, err := e.Workflows(ctx, query.Repo)
 			model.Answer(e.snapshot, query, model.Read(workflows, err, at))
+		case model.ProofSettingsOf:
+			settings, err := e.proofSettings(ctx, query.Repo)
+			model.Answer(e.snapshot, query, model.Read(settings, err, at))
 		case model.TemplateAt:
 			template, err := e.template(ctx, query.Path)
 			model.Answer(e.snapshot, query, model.Read(template, err, at))

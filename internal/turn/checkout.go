@@ -130,10 +130,7 @@ func (c Checkout) with(ctx context.Context, mustHold bool, step func(checkedOut)
 		return err
 	}
 	found.prover = runner.newProver(space, repo, proofFor{sub: sub, own: true, redact: found.changes.redact})
-	if repo.Is(result.Home.Repo) {
-		found.order = evidence.OrderFor(result.Config, result.State, c.Item)
-		found.order.Footing = target.Footing
-	}
+	found.order = evidence.OrderOf(result.Config, result.State, target, c.Item, result.Home.Repo)
 	return step(found)
 }
 

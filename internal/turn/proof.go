@@ -51,6 +51,9 @@ func (r *Runner) newProver(space *workspace.Workspace, repo model.Repo, of proof
 		Policy: func(folder string) (confine.Policy, error) { return home.Of(dirs, of.sub).In(folder).Policy() },
 		Cure:   func(box *confine.Box, output []byte) string { return advice(of.sub.Agent, of.hosted, box, output) },
 	}
+	if !slices.ContainsFunc(r.engine.Names(), repo.Is) {
+		bench.Copy = nil // those files are meant for the repository that was joined
+	}
 	if of.own {
 		bench.Unconfined = list.Without(catalog.Of(of.sub).Environment(of.sub, git.Environ()), func(entry string) bool {
 			name, _, _ := strings.Cut(entry, "=")
@@ -67,6 +70,9 @@ func (m thisMachine) prover(t *turn) prover {
 
 // commands returns what proves the turn's work, if anything does.
 func (t *turn) commands() (model.Commands, bool) {
+	if foreign := t.taken.Foreign; len(foreign.Verify) > 0 {
+		return foreign.Commands, true
+	}
 	return t.link.Reader.Config.Commands(t.taken.Entry.Item.Repo, t.taken.Home)
 }
 
@@ -82,8 +88,7 @@ func (t *turn) prove(ctx context.Context, work guarded) *model.ProofResult {
 		defer cancel()
 	}
 	state, _ := t.reader.State(ctx) // without it, some trees may be run twice
-	order := evidence.OrderFor(t.link.Reader.Config, state, t.taken.Entry.Item)
-	order.Footing = t.taken.Footing
+	order := evidence.OrderOf(t.link.Reader.Config, state, t.taken, t.taken.Entry.Item, t.taken.Home)
 	result, err := t.prover().Prove(ctx, order, work.Head)
 	if err != nil {
 		return nil
@@ -92,11 +97,12 @@ func (t *turn) prove(ctx context.Context, work guarded) *model.ProofResult {
 }
 
 // blameProof holds an agent on whose machine nothing passes, or all its further work would be unproven too.
-func blameProof(receipt *wake.Finish) {
+// What another repository needs must not end its work at home.
+func blameProof(receipt *wake.Finish, atHome bool) {
 	if proof := receipt.Proof; proof != nil && receipt.Submission != nil && receipt.Outcome == model.Finished {
 		switch proof.Outcome {
 		case model.ProofSetup:
-			receipt.Setup, receipt.Detail = true, evidence.WhySetup(proof.Proof)
+			receipt.Setup, receipt.Detail = atHome, evidence.WhySetup(proof.Proof)
 		case model.ProofFailed, model.ProofConflict:
 			receipt.Detail = "its proof failed: " + proof.Run.Failure.String()
 		}

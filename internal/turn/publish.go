@@ -102,7 +102,7 @@ func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
 		if receipt.Submission, err = t.changes.push(ctx, work, words); err == nil {
 			receipt.Leftovers = &model.Leftovers{Branch: receipt.Submission.Branch}
 			t.changes.bind(ctx, receipt.Proof, receipt.Submission.Head)
-			blameProof(receipt)
+			blameProof(receipt, t.record.Entry.Item.Repo.Is(t.link.Reader.Home.Repo))
 			return nil
 		}
 		if refused, again := errors.AsType[*workspace.GuardError](err); again {

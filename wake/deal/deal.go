@@ -68,6 +68,9 @@ func newTable(w *world.World) *table {
 		tally: Tally(w), dealt: map[model.Lock]bool{}, room: world.RoomForItems(w), accounts: map[model.Account]int{},
 	}
 	for _, m := range w.Roster().Members {
+		if _, counted := t.accounts[m.Account]; !counted {
+			t.accounts[m.Account] = signals.RunningElsewhere(w, m.Account)
+		}
 		pulse := w.PulseOf(m.Name)
 		if _, running := signals.RunningTurn(w, m.Name); running {
 			t.accounts[m.Account]++

@@ -32,10 +32,12 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 		Evidence: world.EvidenceOn(w, pull), Cost: issue.Cost + record.Cost, SentBack: record.SentBack,
 		Moved: stack.Moved(w, pull),
 	}
-	if !pull.FromFork {
-		a.Commands, _ = w.Config.Commands(pull.Ref.Repo, w.Home)
+	known := true
+	if pull.FromFork {
+		judge(w, pull.Ref, &a, slices.Concat(issue.Allowed, record.Allowed))
+	} else {
+		known = judgeIn(w, pull.Ref, &a, issue, record)
 	}
-	judge(w, pull.Ref, &a, slices.Concat(issue.Allowed, record.Allowed))
 	place := stack.Place(w, pull.Ref)
 	a.StandsOn = append(a.StandsOn, list.Map(place.Supports, func(s model.Support) model.Ref { return s.Pull })...)
 	if stack.Of(w, pull.Ref).Draft && !pull.Draft {
@@ -57,7 +59,7 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 	case a.Evidence.Proof != nil && a.Evidence.Proof.Outcome == model.ProofBlocked:
 	case failing:
 		a.State, a.Why = model.PullFailing, "its checks failed"
-	case len(a.Commands.Verify) == 0:
+	case len(a.Commands.Verify) == 0 && known:
 		a.State, a.Why = byChecks(w, pull)
 	}
 	if a.Pending && record.Lease.Failure != "" {
@@ -76,8 +78,7 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 func OfWork(w *world.World, work model.Work) model.Assessment {
 	issue := w.Record(work.Issue)
 	a := model.Assessment{Agent: work.Owner, Evidence: *work.Evidence, Cost: work.Cost + issue.Cost}
-	a.Commands, _ = w.Config.Commands(work.Item.Repo, w.Home)
-	judge(w, work.Item, &a, slices.Concat(issue.Allowed, work.Allowed))
+	judgeIn(w, work.Item, &a, issue, work)
 	if a.StandsOn = append(a.StandsOn, model.PullsOf(work.Evidence.On)...); len(work.Evidence.On) > 0 {
 		a.Draft = new(true)
 	}

@@ -25,8 +25,11 @@ func StoppedAt(state model.State) (at time.Time) {
 }
 
 // Settled lists the agents' pull requests in home that nobody is changing, and whose head GitHub shows.
-func Settled(w *world.World) []model.Pull {
-	pulls, _ := w.Pulls(w.Home)
+func Settled(w *world.World) []model.Pull { return SettledIn(w, w.Home) }
+
+// SettledIn is [Settled] for any repository.
+func SettledIn(w *world.World, repo model.Repo) []model.Pull {
+	pulls, _ := w.Pulls(repo)
 	return list.Only(pulls, func(pull model.Pull) bool {
 		issue, _ := world.IssueWork(w, pull)
 		record := w.Record(pull.Ref)
@@ -34,7 +37,7 @@ func Settled(w *world.World) []model.Pull {
 			return false
 		}
 		if pushed := record.Evidence; pushed != nil && pushed.Head != pull.Commit {
-			w.PullsSince(w.Home, times.Earliest(pushed.At, w.Began))
+			w.PullsSince(repo, times.Earliest(pushed.At, w.Began))
 			turn, _ := record.LastSpan()
 			return turn.Head != pull.Commit || slices.Contains(pushed.Former, pull.Commit) || w.Age(pushed.At) > pushLag
 		}

@@ -51,9 +51,7 @@ func Status(w *world.World, withPulls bool) *StatusReport {
 	}
 	for _, account := range slices.Sorted(maps.Keys(accounts)) {
 		line := AccountStatus{Name: account, Running: signals.RunningOn(w, account)}
-		if !slices.ContainsFunc(w.State.Team.Holds, func(h model.Hold) bool {
-			return h.Account == account && !signals.Expired(w, h)
-		}) {
+		if !signals.AtUsageLimit(w, account) {
 			line.Free = max(0, world.TurnsAtOnce(w, account)-line.Running)
 		}
 		report.Accounts = append(report.Accounts, line)

@@ -19,7 +19,7 @@ const keptPasses = 300
 func LearnFrom(l *Ledger, item model.Ref, baseBranch string, result model.ProofResult) {
 	KeepPasses(l, result.Passes)
 	switch run, red := result.BaseRun, l.State.Proofs.Red; {
-	case run == nil || baseBranch != evidence.BaseOf(l.World):
+	case run == nil || !item.IsZero() && !item.Repo.Is(l.Home) || baseBranch != evidence.BaseOf(l.World):
 	case run.Failure != nil:
 		failed := *run
 		failed.Failure = run.Failure.Public()

@@ -12,7 +12,9 @@ import (
 // addProof tells a turn how its work is proven, and what is known of its pull request so far.
 func addProof(w *world.World, m *Material) {
 	entry := m.Turn.Entry
-	m.Commands, _ = w.Config.Commands(entry.Item.Repo, w.Home)
+	if m.Commands, _ = w.Config.Commands(entry.Item.Repo, w.Home); len(m.Turn.Foreign.Verify) > 0 {
+		m.Commands = m.Turn.Foreign.Commands
+	}
 	if red := w.State.Proofs.Red; red != nil && entry.Item.Repo == w.Home && red.Issue != entry.Item &&
 		red.Issue != w.Record(entry.Item).Issue {
 		m.Red = red

@@ -18,7 +18,7 @@ type Commands struct {
 // Sum stands for the commands in a [Run].
 func (c Commands) Sum() string { return ShortHash(fmt.Sprintf("%q %q", c.Setup, c.Verify)) }
 
-// Commands returns what proves a change to a repository. Only home's are known.
+// Commands returns what proves a change to a repository. For another than home, see [ProofSettingsOf].
 func (c Config) Commands(repo, home Repo) (commands Commands, has bool) {
 	if len(c.Verify) == 0 || !repo.Is(home) {
 		return Commands{}, false

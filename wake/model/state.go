@@ -60,6 +60,7 @@ type Team struct {
 
 	Release  ReleaseMark  `json:"release,omitzero"`
 	Routines []RoutineRun `json:"routines,omitempty"`
+	Resumed  []Resumed    `json:"resumed,omitempty"` // one for each account
 }
 
 // UnpublishedShownFor is how long an entry of [Team.Unpublished] waits for a person.
@@ -111,6 +112,8 @@ type Route struct {
 	Zone string `json:"zone,omitempty"`
 	// Away says why that bridge cannot wake the agent for now, such as a closed session.
 	Away string `json:"away,omitempty"`
+	// Spent says why its account has no room for it, by what that machine's other repositories use.
+	Spent string `json:"spent,omitempty"`
 }
 
 // Duty is the part of an item that a claim locks.

@@ -68,6 +68,8 @@ type Turn struct {
 	From    string // what the workspace starts from, unless Branch exists
 	Base    string // what a pull request goes to; empty for another repository's default branch
 	Footing Footing
+	// Foreign says what proves the work, if it is in another repository than home.
+	Foreign ProofSettings
 	Draft   Ref // the unfinished pull request of a claim
 
 	TimeLimit time.Duration

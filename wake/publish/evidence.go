@@ -7,6 +7,7 @@ import (
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/stack"
+	"example.com/gh-wake/wake/world"
 )
 
 // noteEvidence stores what is known of pushed work.
@@ -46,6 +47,7 @@ func ParkFailing(l *ledger.Ledger, lock model.Lock) {
 // ShowEvidence has each pull request, and its head's status, say what the state knows. In a repository without
 // verify, only one that stands on others has anything that changes.
 func ShowEvidence(l *ledger.Ledger) {
+	showForeignEvidence(l)
 	if len(l.Config.Verify) == 0 && !stack.Any(l.World) {
 		return
 	}
@@ -55,12 +57,36 @@ func ShowEvidence(l *ledger.Ledger) {
 		if unchanging || l.State.Landing.Plan.Has(pull.Ref) && stack.Moved(l.World, pull) { // it is about to be rebased
 			continue
 		}
-		a, record := evidence.Of(l.World, pull), l.Record(pull.Ref)
-		shown, _ := json.Marshal(a) // it holds only texts and numbers
-		if sum := model.ShortHash(string(shown)); sum != record.Shown && l.AllRead() && (!pull.Draft || !a.Pending) {
-			record.Shown = sum
-			l.PutWork(record)
-			l.Enqueue(pull.Ref, "", model.EvidenceNote{Assessment: a})
+		show(l, pull)
+	}
+}
+
+func show(l *ledger.Ledger, pull model.Pull) {
+	a, record := evidence.Of(l.World, pull), l.Record(pull.Ref)
+	shown, _ := json.Marshal(a) // it holds only texts and numbers
+	sum := model.ShortHash(string(shown))
+	if sum != record.Shown && l.AllRead(pull.Ref.Repo) && (!pull.Draft || !a.Pending) {
+		record.Shown = sum
+		l.PutWork(record)
+		l.Enqueue(pull.Ref, "", model.EvidenceNote{Assessment: a})
+	}
+}
+
+// showForeignEvidence does so for the pull requests in other repositories that have had a proof.
+func showForeignEvidence(l *ledger.Ledger) {
+	proved := func(work model.Work) bool {
+		return work.Shown != "" || work.Evidence != nil && work.Evidence.Proof != nil
+	}
+	seen := map[model.Repo]bool{l.Home: true}
+	for _, work := range l.AllWork() {
+		if seen[work.Item.Repo] || !proved(work) {
+			continue
+		}
+		seen[work.Item.Repo] = true
+		for _, pull := range evidence.SettledIn(l.World, work.Item.Repo) {
+			if proved(l.Record(pull.Ref)) || world.EvidenceOn(l.World, pull).Proof != nil {
+				show(l, pull)
+			}
 		}
 	}
 }

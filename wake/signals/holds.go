@@ -12,7 +12,7 @@ import (
 // Expired reports whether a hold has run out.
 func Expired(w *world.World, h model.Hold) bool {
 	return !h.ExpiresAt.IsZero() && !w.Now.Before(h.ExpiresAt) ||
-		h.Cause == model.CauseUsageLimit && w.Age(h.SetAt) > model.LongestOwnHold
+		h.Cause == model.CauseUsageLimit && w.Age(h.SetAt) > model.LongestOwnHold || resumedElsewhere(w, h)
 }
 
 // Holds lists what holds an agent now.
@@ -25,6 +25,10 @@ func Holds(w *world.World, agent model.Member) []model.Hold {
 		if hold.Covers(agent) {
 			holds = append(holds, hold)
 		}
+	}
+	for _, hold := range LimitsElsewhere(w, agent.Account) {
+		w.Recheck(hold.ExpiresAt) // the state does not show it
+		holds = append(holds, hold)
 	}
 	if backoff, ok := w.State.Backoffs[agent.Name]; ok {
 		holds = append(holds, backoff.Hold())

@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -158,10 +159,8 @@ func Ready(w *world.World, agent model.Member, skipHolds bool) Signal {
 		return No("only a user's token can assign Copilot, and this is an App's or a workflow's; " +
 			"give the Action one as copilot-token").When("a tick has one")
 	}
-	atOnce := world.TurnsAtOnce(w, agent.Account)
-	if _, itself := RunningTurn(w, agent.Name); !itself && RunningOn(w, agent.Account) >= atOnce {
-		return No("account %s already runs %s (limits.account-turns)", agent.Account,
-			prose.Plural(atOnce, "turn")).When("one of them ends")
+	if room := accountHasRoom(w, agent); !room.On {
+		return room
 	}
 	return Yes("no hold")
 }
@@ -193,7 +192,7 @@ func Rested(w *world.World, agent model.Member) Signal {
 		return No("resting%s after %s in a day (limits.turns-per-day)", until,
 			prose.Plural(len(turns), "turn")).Until(rested)
 	}
-	return Signal{On: true}
+	return accountRested(w, agent)
 }
 
 // TurnsToday returns when an agent's turns of the last day began.
@@ -210,7 +209,7 @@ func RunningOn(w *world.World, account model.Account) (running int) {
 			}
 		}
 	}
-	return running
+	return running + RunningElsewhere(w, account)
 }
 
 // NamedSignal is a signal that knows which it is.
@@ -246,11 +245,16 @@ func Seen(w *world.World, name model.Name) model.AgentState {
 // away says why none of an agent's bridges can wake it.
 func away(w *world.World, agent model.Member) string {
 	routes := w.State.Agents[agent.Name].Routes
-	if len(routes) == 0 || agent.Route != nil ||
-		slices.ContainsFunc(routes, func(r model.Route) bool { return r.Away == "" }) {
+	why := func(r model.Route) string {
+		if slices.Contains(w.Accounts.Joined, agent.Name) {
+			return r.Away // this machine knows better than its last word what its account has left
+		}
+		return cmp.Or(r.Away, r.Spent)
+	}
+	if len(routes) == 0 || agent.Route != nil || slices.Contains(list.Map(routes, why), "") {
 		return ""
 	}
-	return prose.Scrub(routes[0].Away)
+	return prose.Scrub(why(routes[0]))
 }
 
 // HasHeadStart reports whether a waiting pulse still keeps its first entry from other agents.

@@ -48,19 +48,29 @@ func unpromised(w *world.World, agent model.Member) (left model.Dollars, slots i
 
 // Budget returns what an agent's next turn may spend, or zero if there is no limit.
 func Budget(w *world.World, agent model.Member) model.Dollars {
-	left, slots := unpromised(w, agent)
-	return max(left/model.Dollars(slots), min(left, leastShare))
+	own := shareOf(unpromised(w, agent))
+	if share, limited := accountShare(w, agent); limited {
+		return min(own, max(share, cent)) // zero would be no limit
+	}
+	return own
+}
+
+func shareOf(left model.Dollars, takers int) model.Dollars {
+	return max(left/model.Dollars(takers), min(left, leastShare))
+}
+
+// solventAt returns when enough charges have lapsed for some of a limit to be left. It is zero if some is left now.
+func solventAt(charges []model.Charge, limit model.Dollars) (rested time.Time) {
+	for ; limit > 0 && len(charges) > 0 && limit-total(charges) < cent; charges = charges[1:] {
+		rested = charges[0].At.Add(TurnsWindow)
+	}
+	return rested
 }
 
 // solvent says whether an agent has money left today, and else when it will.
 func solvent(w *world.World, agent model.Member) Signal {
 	limit, charges := w.Config.Limits.MoneyFor(agent), sharedCharges(w, agent.Name)
-	spent := total(charges)
-	var rested time.Time
-	for ; limit > 0 && len(charges) > 0 && limit-total(charges) < cent; charges = charges[1:] {
-		rested = charges[0].At.Add(TurnsWindow)
-	}
-	if !rested.IsZero() {
+	if spent, rested := total(charges), solventAt(charges, limit); !rested.IsZero() {
 		return No("resting until %s after %s in a day (limits.money-per-day is %s)", times.Stamp(rested), spent,
 			limit).Until(rested)
 	}

@@ -35,6 +35,9 @@ func TakeWaiting(l *ledger.Ledger, agent model.Member, machine string) (turn mod
 	}
 	free := StillFree(l.World, agent, waiting)
 	if len(free) > 0 && world.Reread(l.World, free[0].Item) {
+		if _, known := world.ForeignProof(l.World, free[0].Item.Repo); !known {
+			return model.Turn{}, false // its work would go out without its proof
+		}
 		return Take(l, agent, waiting, free[0], machine), true
 	} else if len(free) == 0 && l.AllRead(waiting.Repos()...) {
 		ledger.CancelPulse(l, agent.Name, "its work has gone", false)
@@ -92,7 +95,7 @@ func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.E
 	resubmit := publish.Resubmission(l.World, l.Work(entry.Lock()))
 	pulse.Resubmits = resubmit != nil
 	budget := signals.Budget(l.World, agent)
-	if agent.HostedBy(model.HostedWorkflow) && agent.Slots > 1 {
+	if agent.HostedBy(model.HostedWorkflow) && agent.Slots > 1 || signals.IsShared(l.World, agent.Account) {
 		pulse.Budget = budget
 	}
 	l.Log(model.Event{
@@ -129,6 +132,7 @@ func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.E
 		Hosted: agent.Route != nil && !joined, Allowed: publish.AllowedFor(l.World, work), Resubmit: resubmit,
 	}
 	turn.SunsetAt, turn.Footing = l.State.SunsetOf(agent.Name), ledger.FootingFor(l, entry)
+	turn.Foreign, _ = world.ForeignProof(l.World, entry.Item.Repo)
 	if entry.Item.Repo == l.Home {
 		turn.Base = cmp.Or(l.Config.Base, l.Snapshot.Home.DefaultBranch)
 		turn.From = turn.Base

@@ -79,7 +79,7 @@ func AskedBefore(w *world.World, pull model.Pull, at time.Time) bool {
 
 // FailedProof returns how verify fails on a pull request's head through that head's own fault, or nil.
 func FailedProof(w *world.World, pull model.Pull) *model.Failure {
-	commands, _ := w.Config.Commands(pull.Ref.Repo, w.Home)
+	commands, _ := world.CommandsFor(w, pull.Ref.Repo, world.EvidenceOn(w, pull).Proof)
 	if proof := world.EvidenceOn(w, pull).Proof; proof != nil && proof.Outcome.AgentCanMend() &&
 		proof.Run.Commands == commands.Sum() && !stack.Moved(w, pull) {
 		return proof.Run.Failure

@@ -19,6 +19,7 @@ type Sources struct {
 	Snapshot *model.Snapshot
 	// KeepScan means that it is another bridge's turn to scan a large board.
 	KeepScan bool
+	Accounts model.SharedAccounts
 }
 
 // World is what one decision knows: GitHub as it was read, and the state with the changes so far.

@@ -46,9 +46,13 @@ type Options struct {
 
 // Run shows the view on the terminal until a key or the context ends it.
 func Run(ctx context.Context, opts Options) error {
+	return run(ctx, func(reads context.Context) tea.Model { return newScreen(reads, opts) })
+}
+
+func run(ctx context.Context, open func(reads context.Context) tea.Model) error {
 	reads, cancel := context.WithCancel(ctx)
 	defer cancel()
-	_, err := tea.NewProgram(newScreen(reads, opts), tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
+	_, err := tea.NewProgram(open(reads), tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
