@@ -75,7 +75,7 @@ func Examine(ctx context.Context, e *engine.Engine) Report {
 		{"token", x.token, true}, {"quota", x.quota, false}, {"config", x.config, true},
 		{"scopes", x.scopes, false}, {"backlog", x.board, false}, {"state", x.stateBranch, false},
 		{"push", x.push, false}, {"rulesets", x.rulesets, false}, {"workflow", x.workflow, false},
-		{"ci-secrets", x.ciSecrets, false}, {"proof", x.proof, false},
+		{"ci-secrets", x.ciSecrets, false}, {"proof", x.proof, false}, {"landing", x.landing, false},
 		{"hosted", x.hosted, true}, {"confinement", x.confinement, true}, {"routes", x.routes, true},
 		{"team", x.team, false}, {"reads", x.reads, false},
 	} {

@@ -31,7 +31,9 @@ func (g *graph) protectionFields(r *hub.Repository, branch string) fields {
 		return shown
 	}
 	linear := rules.Has(worldfile.RuleLinear)
-	shown["refUpdateRule"] = &object{"RefUpdateRule", fields{"requiresLinearHistory": linear}}
+	shown["refUpdateRule"] = &object{"RefUpdateRule", fields{
+		"requiresLinearHistory": linear, "requiredApprovingReviewCount": rules.Approvals(),
+	}}
 	if g.Actor.Bot {
 		shown["branchProtectionRule"] = hub.ErrNotForApps
 	} else if r.RoleOf(g.Actor) == hub.RoleAdmin {

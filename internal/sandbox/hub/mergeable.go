@@ -46,6 +46,9 @@ type MergeRules struct {
 	UpToDate               bool
 }
 
+// Approvals is how many they require.
+func (r MergeRules) Approvals() int { return r.approvals }
+
 // MergeRules sums up those that bind an actor. A nil actor bypasses none.
 func (r *Repository) MergeRules(actor *Account, branch string) MergeRules {
 	return sumUp(lists.Filter(r.Rulesets, func(set worldfile.Ruleset) bool {

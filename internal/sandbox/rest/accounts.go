@@ -2,6 +2,8 @@ package rest
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"example.com/gh-wake/internal/sandbox/hub"
@@ -26,6 +28,7 @@ var accountRoutes = routes{
 	},
 	hub.RoleRead: {
 		"GET R/collaborators/{login}/permission": getPermission,
+		"GET R/collaborators":                    listCollaborators,
 		"GET R/assignees/{login}": func(c *call) any {
 			return yesOrNo(c.repo.CanBeAssigned(c.accountSpelled(c.params["login"])))
 		},
@@ -115,4 +118,29 @@ func getPermission(c *call) any {
 		"permission": strings.NewReplacer("maintain", "write", "triage", "read").Replace(held),
 		"role_name":  strings.TrimPrefix(held, "none"), "user": c.userJSON(subject),
 	}
+}
+
+func listCollaborators(c *call) any {
+	if c.Actor == nil {
+		return hub.ErrAnonymous
+	}
+	if !c.Actor.Bot && c.repo.RoleOf(c.Actor) < hub.RoleWrite {
+		return hub.Forbidden("Must have push access to view repository collaborators.")
+	}
+	if c.option("affiliation") != "" || c.option("permission") != "" {
+		return hub.NotImplemented("filtering collaborators")
+	}
+	var members []*hub.Account
+	for _, key := range slices.Sorted(maps.Keys(c.Accounts)) {
+		if a := c.Accounts[key]; !a.Bot && a.TypeName() == "User" && c.repo.CanBeAssigned(a) {
+			members = append(members, a)
+		}
+	}
+	return listed(c, members, func(a *hub.Account) fields {
+		role := c.repo.RoleOf(a)
+		return fields{
+			"login": a.Login, "id": a.ID, "type": a.TypeName(), "role_name": role.String(),
+			"permissions": fields{"pull": true, "push": role >= hub.RoleWrite, "admin": role == hub.RoleAdmin},
+		}
+	})
 }
