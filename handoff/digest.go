@@ -30,7 +30,7 @@ func (p Page) Digest(d Digest) string {
 	proofs := section(d.Previous, "proofs")
 	if d.Status.SawPulls {
 		pulls = p.waits(list.Only(d.Status.Waiting, isPull))
-		proofs = headed("## Pull requests", p.pulls(d.Status.Pulls))
+		proofs = headed("## Pull requests", blocks(TrainLine(d.Status.Train), p.pulls(d.Status.Pulls)))
 	}
 	if d.Queue != nil {
 		queue = blocks(p.queue(d.Queue), "_As of "+clock(d.Status.Now)+"._")
@@ -50,6 +50,18 @@ func (p Page) Digest(d Digest) string {
 		headed("## Recent outcomes", p.outcomes(d.Events)),
 		"---", "gh-wake writes this branch. Do not merge it or edit it by hand.",
 	) + "\n"
+}
+
+// TrainLine names the train, and the command that pins it. It is empty if there is none.
+func TrainLine(train *explain.TrainReport) string {
+	if train == nil || train.ID == "" {
+		return ""
+	}
+	line := "The train **" + train.ID + "** is proven as a whole."
+	if command := train.Command(); command != "" {
+		line += " To land it, and nothing that boards later, run `" + command + "` or comment `/wake land all " + train.ID + "`."
+	}
+	return line
 }
 
 func marked(name, block string) string {

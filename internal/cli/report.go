@@ -21,8 +21,9 @@ var reportCommand = command{
 	Group: verbs.Look, Run: reportOptions{Since: "12h"},
 	Use:   "report",
 	Short: "Sum up the night, as Markdown or as a web page",
-	Long: `Shows what waits for a person and what the agents of this machine have reported, then each agent's
-timeline, the pull requests, the time from work to wake, and the wasted turns. It changes nothing.`,
+	Long: `Shows what waits for a person, the train with what stands on what, and what the agents of this machine have
+reported. Then come each agent's timeline, the pull requests, the time from work to wake, and the wasted turns.
+It changes nothing.`,
 	Example: `  gh wake report
   gh wake report --since 3d --html > report.html
   gh wake report --jq '.pullRequests[].item'`,
@@ -51,12 +52,16 @@ func (opts reportOptions) run(a *app) error {
 	}
 	now, status := a.Engine.Now(), wake.ReportOf[*explain.OverviewReport](result.Plan).Status
 	log := night.Log{Events: events, Limits: result.Config.Limits, From: now.Add(-span), To: now, Open: status.Pulls}
+	log.Landed = result.State.Landing.Landed
 	for _, agent := range status.Agents {
 		log.Roster = append(log.Roster, agent.Agent)
 	}
 	summary := report.Report{
 		Repo: a.Engine.Site.Repo, Night: log.Night(), Waiting: status.Waiting, Chains: status.Chains,
 		Problems: list.Map(result.Problems, error.Error), ItemURL: itemURL(a.Engine.Site), Zone: time.Local,
+	}
+	if status.Train != nil {
+		summary.Train = *status.Train
 	}
 	summary.AddReports(events, report.Journal{Turns: turnsHere(a), Config: result.Config, Private: result.Home.Private})
 	render := summary.Markdown

@@ -21,6 +21,14 @@ type TrainReport struct {
 	All []model.Ref
 }
 
+// Command lands this train, and nothing that boards later. It is empty if that would land nothing.
+func (r *TrainReport) Command() string {
+	if r.ID == "" || len(r.All) == 0 {
+		return ""
+	}
+	return "gh wake land --all --train " + r.ID
+}
+
 // Train says how the agents' open pull requests stand.
 func Train(w *world.World) (_ *TrainReport, known bool) {
 	report := &TrainReport{Base: evidence.BaseOf(w)}
@@ -45,7 +53,7 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 		all = append(all, model.Wait{Kind: model.WaitTrain, Why: unsure, Cure: "gh wake verify"})
 	} else if report.ID != "" && len(ready) > 1 {
 		all = append(all, model.Wait{
-			Kind: model.WaitTrain, Cure: "gh wake land --all --train " + report.ID,
+			Kind: model.WaitTrain, Cure: report.Command(),
 			Why: prose.Plural(len(ready), "pull request") + " are proven together, and ready to land",
 		})
 	}

@@ -17,6 +17,7 @@ type Night struct {
 	RecordsFrom time.Time // where the agents' records begin
 	Agents      []Agent
 	Deliveries  []Delivery // oldest first
+	Landed      []Landed   // oldest first
 	Wasted      []Turn     // oldest first
 	Limits      []Limit    // by agent, and then oldest first
 	Turns       int
@@ -72,6 +73,7 @@ type Delays struct {
 
 // Log is what a [Night] is computed from.
 type Log struct {
+	Landed []model.Landed // as far as the state still has them
 	// Events is the whole log, oldest first: a hold or turn may have begun long before From.
 	Events   []model.Event
 	Roster   []model.Agent
@@ -120,7 +122,7 @@ func (l Log) Night() Night {
 		night.Agents = append(night.Agents, line)
 	}
 	slices.SortStableFunc(night.Wasted, func(a, b Turn) int { return a.From.Compare(b.From) })
-	night.ToWake = delaysOf(delays)
+	night.ToWake, night.Landed = delaysOf(delays), l.landed(night.From)
 	for _, event := range l.Events {
 		if !event.At.Before(night.From) {
 			night.count(event)

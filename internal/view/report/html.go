@@ -19,10 +19,11 @@ var page string
 func (r Report) HTML(out io.Writer) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"period": r.period, "figures": r.figures, "clock": r.clock, "ticks": r.ticks, "url": r.ItemURL,
-		"text": prose.OneLine, "spent": spent, "records": r.records, "state": stateOf,
-		"lines":  func(text string) []string { return strings.Split(text, "\n") },
-		"states": func() []state { return states },
-		"took":   func(from, to time.Time) string { return times.Short(to.Sub(from)) },
+		"text": prose.OneLine, "spent": spent, "records": r.records, "state": stateOf, "tree": r.tree,
+		"command": r.Train.Command,
+		"lines":   func(text string) []string { return strings.Split(text, "\n") },
+		"states":  func() []state { return states },
+		"took":    func(from, to time.Time) string { return times.Short(to.Sub(from)) },
 		"percent": func(from, to time.Time) string {
 			return fmt.Sprintf("%.3f", 100*to.Sub(from).Seconds()/r.length().Seconds())
 		},

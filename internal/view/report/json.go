@@ -15,6 +15,7 @@ type JSON struct {
 	Cost        *costJSON      `json:"cost"`
 	Flaky       int            `json:"flakyProofs"`
 	From        string         `json:"from"`
+	Landed      []landedJSON   `json:"landed"`
 	Limits      []limitJSON    `json:"limits"`
 	Problems    []string       `json:"problems"`
 	Deliveries  []deliveryJSON `json:"pullRequests"`
@@ -23,6 +24,7 @@ type JSON struct {
 	Said        []saidJSON     `json:"reports"`
 	Unseen      []unseenJSON   `json:"reportsElsewhere"`
 	To          string         `json:"to"`
+	Train       trainJSON      `json:"train"`
 	Turns       int            `json:"turns"`
 	Unanswered  int            `json:"unansweredPulses"`
 	Waiting     []waitJSON     `json:"waiting"`
@@ -113,6 +115,8 @@ func (r Report) JSON() JSON {
 		Waiting: view.Mapped(r.Waiting, func(w model.Wait) waitJSON {
 			return waitJSON{view.OrNull(w.Agent), w.Cure, view.OrNull(w.Item), w.Kind, w.Why}
 		}),
+		Train:  trainJSON{view.TrainJSON(&r.Train), view.OrNull(r.Train.Command())},
+		Landed: view.Mapped(r.Night.Landed, newLandedJSON),
 		Said:   view.Mapped(r.Said, func(s Said) saidJSON { return saidJSON{s.Agent, stamp(s.At), s.Item, s.Text} }),
 		Unseen: view.Mapped(r.Unseen, func(u Unseen) unseenJSON { return unseenJSON(u) }),
 		Agents: view.Mapped(r.Night.Agents, newAgentJSON),

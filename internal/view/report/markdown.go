@@ -26,6 +26,7 @@ func (r Report) Markdown(out io.Writer) error {
 	m := &markdown{Report: r}
 	m.line("# Agents' report for %s\n\n%s", handoff.Literal(r.Repo), r.period())
 	m.waiting()
+	m.train()
 	m.said()
 	m.line("\n## In figures\n")
 	for _, f := range r.figures() {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/night"
 	"example.com/gh-wake/wake/prose"
@@ -19,6 +20,7 @@ type Report struct {
 	Repo     model.Repo
 	Night    night.Night
 	Waiting  []model.Wait
+	Train    explain.TrainReport
 	Chains   []model.Chain
 	Said     []Said
 	Unseen   []Unseen

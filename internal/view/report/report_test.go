@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/night"
 )
@@ -138,4 +139,23 @@ func TestEveryFormatShowsTheRecords(t *testing.T) {
 	rendered(t, r.Markdown, "## Records since 1 Mar", "| ada | 3 of 5 | 4 | 2 | 1 | 0 | $2.50 |")
 	rendered(t, r.HTML, "<td>3 of 5</td><td>4</td><td>2</td><td>1</td><td>0</td><td>$2.50</td>")
 	rendered(t, r.encode, `{"costPerLandedUsd":2.5,"escalated":0,"landed":4,"proofs":5,"provenAtFirstTry":3,"reverted":1,"sentBack":2}`)
+}
+
+func TestEveryFormatShowsWhatStandsOnWhat(t *testing.T) {
+	ref := func(number int) model.Ref { return model.Ref{Repo: "acme/app", Number: number} }
+	pull := func(number int, on ...model.Ref) model.Assessment {
+		return model.Assessment{Pull: ref(number), Title: "<b>", State: model.PullProven, Aboard: true, StandsOn: on}
+	}
+	r := reportOf("text")
+	r.Train = explain.TrainReport{ID: "t7", Base: "main", All: []model.Ref{ref(5), ref(6), ref(7)}, Pulls: []model.Assessment{
+		pull(5, ref(4)), pull(6), pull(7, ref(6), ref(5)), pull(8, ref(9)), pull(9, ref(8)),
+	}}
+	r.Night.Landed = []night.Landed{{Pull: ref(4), Agent: "ada", At: hour(5), Title: "Done"}}
+	const command = "gh wake land --all --train t7"
+	rendered(t, r.Markdown, command, "Done: landed at 05:00", "aboard, low risk\n  - [acme/app#7]", "It also stands on", "\n  - [acme/app#9]")
+	page := rendered(t, r.HTML, command, "landed 05:00", "<b>&lt;b&gt;</b>", "left out of --all")
+	if pulls, trees := strings.Count(page, `class="pull `), strings.Count(page, `<ul class="tree">`); pulls != 5 || trees != 3 {
+		t.Errorf("%d pull requests are drawn in %d lists:\n%s", pulls, trees, page)
+	}
+	rendered(t, r.encode, `"train":{"id":"t7"`, `"command":"`+command, `"landed":[{"agent":"ada","at":"2026-03-01T05:00:00Z","item":"acme/app#4"`)
 }
