@@ -66,7 +66,7 @@ var inside = map[string][]string{
 	"internal/cli":       {"setup", "join", "doctor", "demo", "."},
 	"internal/confine":   {"helper", "proxy", "."},
 	"internal/sandbox":   {"lists", "gitrepo", "worldfile", "hub", "wire", "githttp", "rest", "graphql", "."},
-	"internal/view":      {".", "live", "report"},
+	"internal/view":      {".", "live", "morning", "report"},
 	"internal/workspace": {"lfs", "ondisk", "mirror", "history", "inside", "."},
 	"internal/harness": {
 		".", "acp", "antigravity", "claude", "codex", "copilot", "exec", "gemini", "opencode",

@@ -64,7 +64,7 @@ func (a *app) build(c command) *cobra.Command {
 	default:
 		cmd.Args, cmd.RunE = arguments(), func(*cobra.Command, []string) error { return cmd.Help() }
 	}
-	if !c.NoJSON && c.Below == nil {
+	if !c.NoJSON && (c.Below == nil || c.Verb != nil) {
 		declare(cmd, reflect.ValueOf(&a.format).Elem())
 		// Checked first, or a claim would be taken and its result never shown.
 		cmd.PreRunE = func(*cobra.Command, []string) error { return a.checkFormat() }

@@ -10,7 +10,7 @@ import (
 var demoCommand = command{
 	Group: verbs.TryOut, Run: demoOptions{}, NoRepo: true, NoJSON: true, InTurn: true,
 	Use:   "demo",
-	Short: "Watch scripted agents clear a small board",
+	Short: "Watch a short night of scripted agents, and its landing",
 	Long: "Needs only git: no token and no network. GitHub and the agents are stand-ins; " +
 		"the rest is the real thing.",
 	Example: `  gh wake demo

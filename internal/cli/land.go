@@ -3,6 +3,9 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"os"
+	"regexp"
+	"slices"
 
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake"
@@ -16,27 +19,44 @@ var landCommand = command{
 	Short: "Merge the agents' proven pull requests, in order",
 	Long: `Checks each against the repository's rules, proves exactly what can merge on the newest base, and merges it
 through GitHub. What must wait, such as for a check, lands later by any bridge or tick, within 24 hours.
-Without arguments, it walks through the train in a terminal, and elsewhere carries an earlier landing on.`,
+Without arguments, it walks through the train in a terminal, with evidence and diffs; press ? there for the keys.
+Elsewhere it then only carries an earlier landing on.`,
 	Example: `  gh wake land
   gh wake land --all
   gh wake land 12 15
-  gh wake land --all --train t7`,
+  gh wake land --all t7`,
 }
 
 type landOptions struct {
 	Pulls []string `arg:"[PULL...]"`
 	All   bool     `flag:"all" help:"land all that is aboard the train, but for what changes existing tests"`
-	Train string   `flag:"train" help:"with --all, land nothing that has boarded since the train of this {id}"`
+	Train string   `flag:"train" help:"with --all, land nothing that has boarded since the train of this {id}, which may also follow --all"`
 }
+
+var trainID = regexp.MustCompile(`^[tT]\d+$`)
 
 func (opts landOptions) run(a *app) (err error) {
 	word := wake.Land{All: opts.All}
 	if word.As, err = a.declared(); err != nil {
 		return err
 	}
+	if i := slices.IndexFunc(opts.Pulls, trainID.MatchString); i >= 0 && opts.Train == "" {
+		opts.Train = opts.Pulls[i]
+		opts.Pulls = slices.Delete(opts.Pulls, i, i+1)
+	}
 	if opts.Train != "" {
 		if word.Train, err = model.ParseTrainID(opts.Train); err != nil || !opts.All {
-			return cmp.Or(err, fault.Misused.Errorf("--train pins --all; pass that too"))
+			return cmp.Or(err, fault.Misused.Errorf("a train's id pins --all; pass that too"))
+		}
+	}
+	if !opts.All && len(opts.Pulls) == 0 && word.As == "" && !a.format.wanted() && hasTerminal() &&
+		os.Getenv("GH_PROMPT_DISABLED") == "" {
+		decided, err := a.walk()
+		for _, done := range decided.Done {
+			a.Screen.Line("%s", done)
+		}
+		if word.Pulls = decided.Pulls; err != nil || !decided.Land {
+			return err
 		}
 	}
 	for _, text := range opts.Pulls {
@@ -55,15 +75,7 @@ func (opts landOptions) run(a *app) (err error) {
 		return err
 	}
 	return errors.Join(err, a.Print(outcome, func() error {
-		for _, pull := range outcome.Landed {
-			a.Screen.Line("%s has landed", pull)
-		}
-		for _, held := range outcome.Waiting {
-			a.Screen.Line("%s waits: %s", held.Pull, held.Reason)
-		}
-		if len(outcome.Landed)+len(outcome.Waiting) == 0 {
-			a.Screen.Remark("Nothing is to land. To see the agents' pull requests, run: gh wake train")
-		}
+		a.Screen.Landed(outcome.Landed, outcome.Waiting)
 		return nil
 	}))
 }

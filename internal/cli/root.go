@@ -124,11 +124,12 @@ func commands() []command {
 		joinCommand, leaveCommand, bridgeCommand, tickCommand, actionCommand, landCommand,
 		chainCommand, mcpCommand, hookCommand, demoCommand, sandboxCommand,
 	}
+	below := map[string][]command{"train": {trainCheckoutCommand}}
 	for _, row := range verbs.All() {
 		if row.Group != "" {
 			all = append(all, command{
 				Group: row.Group, Use: row.Use, Short: row.Short, Long: row.Long, Example: row.Example,
-				Verb: row.Verb, InTurn: row.InTurn(),
+				Verb: row.Verb, InTurn: row.InTurn(), Below: below[row.Use],
 			})
 		}
 	}

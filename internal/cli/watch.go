@@ -2,14 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"os"
 
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/internal/view/live"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
-	"github.com/cli/go-gh/v2/pkg/term"
 )
 
 var watchCommand = command{
@@ -58,7 +56,7 @@ func (a *app) watchAll(repos []joinedRepo) error {
 }
 
 func checkTerminal() error {
-	if !term.IsTerminal(os.Stdin) || !term.IsTerminal(os.Stdout) || os.Getenv("TERM") == "dumb" {
+	if !hasTerminal() {
 		return fault.Misused.Errorf(
 			"gh wake watch needs a terminal for its input and output; in a script or a pipe, run: gh wake status")
 	}

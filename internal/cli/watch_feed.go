@@ -140,8 +140,9 @@ func (f *watchFeed) Steer(ctx context.Context, command wake.Command) (string, er
 	return strings.Join(said, "; "), nil
 }
 
-func (f *watchFeed) Open(item model.Ref) error {
-	url := f.itemURL(item)
+func (f *watchFeed) Open(item model.Ref) error { return browse(f.itemURL(item)) }
+
+func browse(url string) error {
 	if err := browser.New("", io.Discard, io.Discard).Browse(url); err != nil {
 		return fmt.Errorf("no browser opened %s; set GH_BROWSER: %w", url, err)
 	}

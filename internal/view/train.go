@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"example.com/gh-wake/wake/explain"
@@ -96,6 +97,19 @@ func (s Screen) Train(report *explain.TrainReport) error {
 		s.Remark("The train is %s. To try it: gh wake train checkout. To land it: gh wake land --all --train %[1]s", report.ID)
 	}
 	return err
+}
+
+// Landed says how a landing has ended.
+func (s Screen) Landed(landed []model.Ref, waiting []model.Held) {
+	for _, pull := range landed {
+		_, _ = fmt.Fprintln(s.Out, s.Paint("32")(prose.OneLine(pull.String()+" has landed")))
+	}
+	for _, held := range waiting {
+		_, _ = fmt.Fprintln(s.Out, s.Paint("33")(prose.OneLine(held.Pull.String()+" waits:")), prose.OneLine(held.Reason))
+	}
+	if len(landed)+len(waiting) == 0 {
+		s.Remark("Nothing is to land. To see the agents' pull requests, run: gh wake train")
+	}
 }
 
 // Proof shows what gh wake verify has found.
