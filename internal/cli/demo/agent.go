@@ -17,7 +17,6 @@ import (
 
 // The script: what goes wrong, and where.
 const (
-	failingIssue  = 1
 	limitedIssue  = 2
 	carelessIssue = 3
 	limitLasts    = 90 * time.Minute
@@ -39,11 +38,18 @@ func Act(ctx context.Context, name string, prompt io.Reader, out io.Writer) erro
 	a, kind := actor{ctx, cmp.Or(itemErr, selfErr, readErr)}, model.Kind(os.Getenv("WAKE_KIND"))
 	var said string
 	switch {
-	case bytes.HasPrefix(told, []byte("gh-wake did not publish")):
+	case item.Number == carelessIssue && bytes.HasPrefix(told, []byte("gh-wake did not publish")):
 		a.run("git", "rm", "--force", ".env")
 		a.run("git", "-c", "user.name="+name, "commit", "--amend", "--no-edit")
 		a.run(self, "submit")
 		said = "the guard sent that back, and it took the file out"
+	case inStory() && (kind == model.KindFix || a.mendsTypo(item.Number)):
+		if said = "verify failed, so it was shown the output and mended its change"; kind == model.KindFix {
+			a.keepBothSides()
+			said = "resolved the conflict, on top of the other"
+		}
+		a.run("git", "-c", "user.name="+name, "commit", "--all", "-m", "Mend it")
+		a.run(self, "submit")
 	case kind == model.KindReview:
 		a.run(self, "review", "--approve", "--body", "A script has looked at this.")
 		said = "approved it"
@@ -51,12 +57,17 @@ func Act(ctx context.Context, name string, prompt io.Reader, out io.Writer) erro
 		a.run(self, "say", "A script has read this.")
 		said = "answered"
 	case kind == model.KindBacklog && item.Number == limitedIssue:
-		a.write("retry.go", "package upload")
+		a.write("upload.md", "# Uploads")
 		said = fmt.Sprintf("hit its usage limit\n"+limitEnvelope, time.Now().Add(limitLasts).UTC().Format(time.RFC3339))
 	default:
 		title := a.run(self, "read", "--jq", ".title")
 		careless := kind == model.KindBacklog && item.Number == carelessIssue
-		a.write(fmt.Sprintf("%s-%d.txt", kind, item.Number), title)
+		var remark string
+		if inStory() {
+			remark = a.change(item.Number)
+		} else {
+			a.write(fmt.Sprintf("%s-%d.txt", kind, item.Number), title)
+		}
 		if careless {
 			a.write(".env", "DATABASE_PASSWORD="+rand.Text())
 		}
@@ -70,7 +81,7 @@ func Act(ctx context.Context, name string, prompt io.Reader, out io.Writer) erro
 			said = "committed a fix"
 		default:
 			a.run(self, "submit", "--title", title, "--body", "A script made this change.")
-			said = fmt.Sprintf("submitted %q", title)
+			said = fmt.Sprintf("submitted %q%s", title, remark)
 		}
 	}
 	if a.err == nil {

@@ -1,5 +1,5 @@
 // Package demo plays a short night shift: scripted agents clear a board in the
-// sandbox, through the real engine, state branch and bridge.
+// sandbox, through the real engine, state branch and bridge, and one command lands their work.
 package demo
 
 import (
@@ -8,7 +8,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,9 +26,9 @@ import (
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
-	"github.com/google/go-github/v62/github"
 )
 
 //go:embed world.json
@@ -37,15 +36,15 @@ var worldJSON []byte
 
 const maintainer = "maintainer"
 
+var errOffScript = errors.New("the night did not go as scripted; please report this with the output above")
+
 type demo struct {
-	screen                  view.Screen
-	server                  *sandbox.Server
-	github                  *github.Client // the maintainer's
-	owner, name             string         // of the repository
-	turns                   []journal.Record
-	total, merged, handoffs int                  // how many turns, merges and handoffs there have been
-	failed                  bool                 // CI has had its one failure
-	opened                  map[model.Ref]string // the pull requests of this scene, by their issue
+	screen          view.Screen
+	server          *sandbox.Server
+	turns           []journal.Record
+	total, handoffs int                  // how many turns and handoffs there have been
+	opened          map[model.Ref]string // the pull requests of this scene, by their issue
+	collisions      []model.Event        // of this scene
 }
 
 // Run plays the demo. The command, followed by a name, must call [Act]. It
@@ -79,7 +78,8 @@ func (d *demo) enter(ctx context.Context, home string, command []string) error {
 		return err
 	}
 	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "GIT_") || strings.HasPrefix(name, "WAKE_") {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "GIT_") ||
+			strings.HasPrefix(name, "WAKE_") && name != confine.Variable {
 			err = errors.Join(err, os.Unsetenv(name))
 		}
 	}
@@ -88,12 +88,9 @@ func (d *demo) enter(ctx context.Context, home string, command []string) error {
 		err = errors.Join(err, os.Setenv(name, value))
 	}
 	e, openErr := openEngine()
-	api, parseErr := url.Parse(os.Getenv("GITHUB_API_URL") + "/")
-	if err = errors.Join(err, openErr, parseErr); err != nil {
+	if err = errors.Join(err, openErr); err != nil {
 		return err
 	}
-	d.github = github.NewClient(nil).WithAuthToken(maintainer)
-	d.github.BaseURL, d.owner, d.name = api, e.Site.Repo.Owner(), e.Site.Repo.Name()
 	d.say("GitHub and the agents are stand-ins here: a local server and scripts.\n" +
 		"The engine, the state branch and the bridge are the real ones.\n")
 	// The agents are this program and no model, so they may also run on a machine that cannot confine them.
@@ -104,7 +101,7 @@ func (d *demo) enter(ctx context.Context, home string, command []string) error {
 	} else {
 		_ = box.Close() // nothing ran in it
 		d.say("Each agent is confined to its workspace, and has no GitHub token.\nIt only commits; " +
-			"gh-wake guards the commits, pushes them and opens the pull request.")
+			"gh-wake guards the commits, tests them and opens the pull request.")
 	}
 	d.say("dee was last seen two days ago, and no bridge runs it.")
 	return e.Dirs.EditMachine(func(m *config.Machine) {
@@ -129,26 +126,23 @@ func openEngine() (*engine.Engine, error) {
 
 func (d *demo) play(ctx context.Context) error {
 	for i, scene := range []struct {
-		title  string
-		later  time.Duration
-		merged bool
+		title string
+		later time.Duration
+		play  func(context.Context) error
 	}{
-		{title: "The bridge starts"},
-		{title: "The turns have ended, and a check has failed"},
-		{"90 minutes later: the maintainer has merged, and the usage limit is over", limitLasts + time.Minute, true},
-		{"The maintainer has merged the rest", 0, true},
+		{"The bridge starts, and the maintainer goes to bed", 0, d.round},
+		{"Nobody merges, so blocked work stands on the proven pull request", 0, d.round},
+		{"90 minutes later, the usage limit is over", limitLasts + time.Minute, d.round},
+		{"The morning: gh wake train", 8 * time.Hour, d.train},
+		{"One command: gh wake land --all", 0, d.land},
 	} {
 		d.say("\n== %d. %s\n", i+1, scene.title)
-		if d.server.Advance(scene.later); scene.merged {
-			if err := d.mergeAll(ctx); err != nil {
-				return err
-			}
-		}
-		if err := d.round(ctx); err != nil {
+		d.server.Advance(scene.later)
+		if err := scene.play(ctx); err != nil {
 			return err
 		}
 	}
-	return d.epilogue(ctx)
+	return nil
 }
 
 // round is gh wake bridge --once.
@@ -157,11 +151,8 @@ func (d *demo) round(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	d.turns, d.opened = nil, map[model.Ref]string{}
+	d.turns, d.collisions, d.opened = nil, nil, map[model.Ref]string{}
 	if err := bridge.Run(ctx, bridge.Options{Engine: e, Observer: d, Verbs: verbs.Serve, Once: true}); err != nil {
-		return err
-	}
-	if err := d.runChecks(ctx); err != nil {
 		return err
 	}
 	slices.SortFunc(d.turns, func(a, b journal.Record) int { return cmp.Compare(a.Agent, b.Agent) })
@@ -174,8 +165,11 @@ func (d *demo) round(ctx context.Context) error {
 		d.say("  %-3s  %-8s  %s: %s", record.Agent, record.Receipt.Outcome, record.Entry.Item,
 			strings.ReplaceAll(said, "\n", "; "))
 		if pull, ok := d.opened[record.Entry.Item]; ok {
-			d.say("%17sgh-wake pushed it, and opened %s", "", pull)
+			d.say("%17sgh-wake proved it, and opened %s", "", pull)
 		}
+	}
+	for _, event := range d.collisions {
+		d.say("\n  The train tests all pull requests together. %s must give way:\n  %s", event.Item, event.Detail)
 	}
 	d.total += len(d.turns)
 	return d.showHandoffs(ctx, e)
@@ -196,22 +190,35 @@ func (d *demo) showHandoffs(ctx context.Context, e *engine.Engine) error {
 	return err
 }
 
-func (d *demo) epilogue(ctx context.Context) error {
+func (d *demo) train(ctx context.Context) error {
 	e, err := openEngine()
 	if err != nil {
 		return err
 	}
-	result, err := e.Do(ctx, wake.Tick{})
+	result, err := e.Preview(ctx, wake.Train{})
 	if err != nil {
 		return err
 	}
-	tick := wake.ReportOf[*deal.TickReport](result.Plan)
-	if free := tick.Census; free == nil || free.Free > 0 || len(tick.Pulses) > 0 || result.Committed {
-		return errors.New("the board was not cleared; please report this with the output above")
+	screen := d.screen
+	screen.Err = screen.Out
+	return screen.Train(wake.ReportOf[*explain.TrainReport](result.Plan))
+}
+
+func (d *demo) land(ctx context.Context) error {
+	e, err := openEngine()
+	if err != nil {
+		return err
 	}
-	d.say("\n%d turns made %d merged pull requests. The stranger's issue reached no agent.\n"+
-		"One more tick woke nobody and made no commit.\n\n"+
-		"To try the commands yourself: gh wake sandbox -- bash", d.total, d.merged)
+	outcome, err := verbs.Land(ctx, e, wake.Land{All: true}, func(string) {})
+	if err != nil {
+		return err
+	}
+	if d.screen.Landed(outcome.Landed, outcome.Waiting); len(outcome.Waiting) != 1 {
+		return errOffScript
+	}
+	d.say("\n%d turns made %d pull requests, of which %d have landed. The weakened test waits for a person,\n"+
+		"and the stranger's issue reached no agent.\n\nTo try the commands yourself: gh wake sandbox -- bash",
+		d.total, len(outcome.Landed)+len(outcome.Waiting), len(outcome.Landed))
 	return nil
 }
 
@@ -229,6 +236,8 @@ func (d *demo) Recorded(events []model.Event) {
 	for _, event := range events {
 		if event.Delivered() {
 			d.opened[event.Item] = event.Detail
+		} else if event.Type == model.EventCollided {
+			d.collisions = append(d.collisions, event)
 		}
 	}
 }
