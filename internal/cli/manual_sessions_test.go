@@ -99,7 +99,7 @@ func (s section) transcript() (typed string, shown []string) {
 }
 
 // Times vary, and so do the numbers of pull requests that agents open at once.
-var varying = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]+Z|\d\d:\d\d:\d\d|ended \w+ ago|fix \S+#\d+`)
+var varying = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]+Z|\d\d:\d\d:\d\d|ended \w+ ago|(fix|conflicts with) \S+#\d+|#\d+ (must give way|has landed)`)
 
 // shows reports whether the output has these whole lines, where a line … stands for any.
 func shows(output, excerpt string) bool {
