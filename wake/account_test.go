@@ -85,3 +85,19 @@ func TestResumingLiftsAUsageLimitInEveryRepository(t *testing.T) {
 		equal(t, "it wakes after a later limit", app.verdict("ada").Wake, false)
 	}
 }
+
+func TestRepositoriesTakeTurnsOnAFullAccount(t *testing.T) {
+	s := sharing(t, func(now time.Time) model.AccountUse {
+		return model.AccountUse{Running: []model.AccountTurn{{Until: now.Add(time.Hour)}}}
+	})
+	there := &s.accounts.Elsewhere[0]
+	s.config.Limits.AccountTurns = 1
+	equal(t, "it says that it waits", s.tick().Accounts[0].Waiting, true)
+	there.Running, there.Waiting = nil, true
+	s.turn("ada", wake.Finish{Committed: true})
+	if v := s.verdict("ada"); v.Wake || !strings.Contains(v.Reason, "has waited longer") {
+		t.Errorf("after its turn it must give way, but: %s", v.Reason)
+	}
+	s.wait(minute)
+	equal(t, "it goes on if the other never comes", s.verdict("ada").Wake, true)
+}

@@ -19,6 +19,7 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
+	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/spf13/cobra"
 )
 
@@ -41,7 +42,7 @@ func declareAllRepos(cmd *cobra.Command) *bool {
 type joinedRepo struct {
 	Host string     `json:"host"`
 	Repo model.Repo `json:"repo"`
-	name string     // with its host only where the machine has several
+	name string     // with its host, unless that is gh's default
 }
 
 func (r joinedRepo) site() string { return r.Host + "/" + string(r.Repo) }
@@ -56,9 +57,10 @@ func joinedRepos(agent model.Name) (repos []joinedRepo, _ error) {
 	if err != nil {
 		return nil, err
 	}
+	usualHost, _ := auth.DefaultHost()
 	for _, sub := range machine.Subscriptions {
 		repo := joinedRepo{sub.Host, sub.Repo, string(sub.Repo)}
-		if slices.ContainsFunc(machine.Subscriptions, func(s config.Subscription) bool { return s.Host != sub.Host }) {
+		if !strings.EqualFold(sub.Host, usualHost) {
 			repo.name = repo.site()
 		}
 		known := slices.ContainsFunc(repos, func(r joinedRepo) bool { return strings.EqualFold(r.site(), repo.site()) })
@@ -127,6 +129,7 @@ func (a *app) inAllRepos(options any, args []string, run func(*app) error) (err 
 // in returns the app for one repository.
 func (a *app) in(repo joinedRepo, screen view.Screen) *app {
 	one := *a
+	screen.Repo = repo.name
 	one.repo, one.Screen, one.Print = repo.site(), screen, one.print
 	return &one
 }
@@ -170,7 +173,7 @@ func (a *app) atOnce(runs []*repoRun, run func(*app) error, show func(*repoRun))
 		waiting = slices.Delete(waiting, next, next+1)
 		show(r)
 		for line := range strings.Lines(r.remarks.String()) {
-			a.Screen.Remark("%s: %s", r.name, line)
+			a.Screen.Remark("%s: %s", r.name, view.Screen{Repo: r.name}.Aim(line))
 		}
 	}
 }

@@ -71,7 +71,7 @@ func (a *app) watch(feed *watchFeed) (live.Options, error) {
 	}
 	tick, tickErr := a.ownTick()
 	as, err := a.declared()
-	feed.engine, feed.tick, feed.itemURL = e, tick, itemURL(e.Site)
+	feed.engine, feed.tick, feed.itemURL, feed.screen = e, tick, itemURL(e.Site), a.Screen
 	feed.drafts = func() []view.Draft {
 		drafts, err := lastDrafts(e, logFilter{}, watchedDrafts)
 		if err != nil {

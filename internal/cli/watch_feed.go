@@ -45,6 +45,7 @@ type watchFeed struct {
 	tick    wake.Tick
 	itemURL func(model.Ref) string
 	drafts  func() []view.Draft
+	screen  view.Screen
 	warning atomic.Value // a string
 
 	mu              sync.Mutex // guards the engine and all below
@@ -121,6 +122,9 @@ func (f *watchFeed) read(ctx context.Context) (*live.Frame, error) {
 	frame := &live.Frame{
 		OverviewReport: *wake.ReportOf[*explain.OverviewReport](result.Plan), Recent: result.Recent,
 		Problems: list.Map(result.Problems, error.Error),
+	}
+	if frame.Status != nil {
+		f.screen.AimCures(frame.Status.Waiting)
 	}
 	if f.drafts != nil {
 		frame.Drafts = f.drafts()

@@ -42,6 +42,9 @@ func (c *Call) run(
 	for _, warning := range result.Warnings {
 		c.Screen.Warn("%s", warning)
 	}
+	if overview := wake.ReportOf[*explain.OverviewReport](result.Plan); overview != nil && overview.Status != nil {
+		c.Screen.AimCures(overview.Status.Waiting)
+	}
 	return result, err
 }
 

@@ -20,6 +20,8 @@ type Screen struct {
 	Terminal bool
 	Color    bool
 	Width    int
+	// Repo is set where several are shown, so that a command that is advised must name its own.
+	Repo string
 }
 
 // Remark tells a person something that is no part of the result.

@@ -217,6 +217,7 @@ func Round(l *ledger.Ledger, targets []model.Member, nudged []model.Pulse) *Tick
 		report.Agents = append(report.Agents, s.Verdict)
 		keepMentions(l, s)
 		logLimit(l, s, t)
+		noteWaitForAccount(l, s)
 		turns.Summon(l, s.Member)
 	}
 	report.Release, report.Census, report.Tally = world.CurrentRelease(l.World), backlog.Count(l.World), t.tally

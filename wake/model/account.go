@@ -11,6 +11,8 @@ type AccountUse struct {
 	Turns   []time.Time   `json:"turns,omitempty"`   // when those of the last day began
 	Charges []Charge      `json:"charges,omitempty"` // of the last day
 	Limits  []UsageLimit  `json:"limits,omitempty"`
+	// Waiting means that work there waits for one of the account's turns to end.
+	Waiting bool `json:"waiting,omitempty"`
 	// ResumedAt is when a person last lifted the account's usage limits there.
 	ResumedAt time.Time `json:"resumedAt,omitzero"`
 }

@@ -96,6 +96,8 @@ type AgentState struct {
 	FailedOn []Ref `json:"failedOn,omitempty"`
 	// AtLimit means that work waits for it, and that the log says which limit keeps it from that.
 	AtLimit bool `json:"atLimit,omitempty"`
+	// WaitsForAccount means that it has work, and lacks only room on an account that other repositories share.
+	WaitsForAccount bool `json:"waitsForAccount,omitempty"`
 }
 
 // Route is a subscription: a machine whose bridge runs the agent.

@@ -11,6 +11,9 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+// After a turn, a repository leaves the account's last place this long to one that has waited. That may never come.
+const giveWayFor = 20 * time.Second
+
 // UsedHere returns what this repository uses of each account that the deciding machine runs.
 func UsedHere(w *world.World) (uses []model.AccountUse) {
 	for _, name := range w.Accounts.Joined {
@@ -33,6 +36,7 @@ func useOf(w *world.World, account model.Account) model.AccountUse {
 		use.Turns = append(use.Turns, TurnsToday(w, agent.Name)...)
 		use.Charges = append(use.Charges, ChargesToday(w, agent.Name)...)
 		state := w.State.Agents[agent.Name]
+		use.Waiting = use.Waiting || state.WaitsForAccount && !state.Pulse.Live()
 		if pulse := state.Pulse; pulse.Live() {
 			use.Running = append(use.Running,
 				model.AccountTurn{Pulse: pulse.ID, Until: pulse.OverdueAt(w.Config.Limits), Budget: pulse.Budget})
@@ -163,8 +167,12 @@ func accountShare(w *world.World, agent model.Member) (share model.Dollars, limi
 // accountHasRoom says whether an agent's account may run one more turn.
 func accountHasRoom(w *world.World, agent model.Member) Signal {
 	atOnce := world.TurnsAtOnce(w, agent.Account)
-	if _, itself := RunningTurn(w, agent.Name); itself || RunningOn(w, agent.Account) < atOnce {
+	_, itself := RunningTurn(w, agent.Name)
+	switch free := atOnce - RunningOn(w, agent.Account); {
+	case itself || free > 1:
 		return Signal{On: true}
+	case free == 1:
+		return givesWay(w, agent.Account)
 	}
 	where := ""
 	for _, turn := range sumOf(w, elsewhere(w, agent.Account)).Running {
@@ -175,6 +183,37 @@ func accountHasRoom(w *world.World, agent model.Member) Signal {
 		where).When("one of them ends")
 }
 
+// givesWay keeps a repository from following each of its turns with the next while another never gets one.
+func givesWay(w *world.World, account model.Account) Signal {
+	waiting := list.Only(elsewhere(w, account), func(u model.AccountUse) bool { return u.Waiting })
+	if len(waiting) == 0 {
+		return Signal{On: true}
+	}
+	var until time.Time
+	for _, agent := range w.Roster().Members {
+		if agent.Account == account {
+			until = times.Latest(until, w.State.Agents[agent.Name].LastEndedAt.Add(giveWayFor))
+		}
+	}
+	lastTurn := func(u model.AccountUse) time.Time {
+		return slices.MaxFunc(list.With(u.Turns, time.Time{}), time.Time.Compare)
+	}
+	own := lastTurn(useOf(w, account))
+	longer := slices.ContainsFunc(waiting, func(u model.AccountUse) bool { return lastTurn(u).Before(own) })
+	if !longer || !w.Now.Before(until) {
+		return Signal{On: true}
+	}
+	w.Recheck(until)
+	return No("another repository has waited longer for a turn of account %s (limits.account-turns)",
+		account).Until(until)
+}
+
+// LacksOnlyRoom reports whether an agent could work if its shared account ran fewer turns.
+func LacksOnlyRoom(w *world.World, agent model.Member) bool {
+	return IsShared(w, agent.Account) && !accountHasRoom(w, agent).On && len(Holds(w, agent)) == 0 &&
+		Rested(w, agent).On
+}
+
 // SpentElsewhere says why the machine's other repositories keep an agent from working, if they do. The state keeps
 // that, or other machines would send pulse after pulse that this one must cancel.
 func SpentElsewhere(w *world.World, agent model.Member) string {
@@ -182,8 +221,11 @@ func SpentElsewhere(w *world.World, agent model.Member) string {
 		return holds[0].String()
 	} else if w.PulseOf(agent.Name).Live() {
 		return ""
-	} else if rested := accountRested(w, agent); !rested.On || RunningElsewhere(w, agent.Account) == 0 {
+	} else if rested := accountRested(w, agent); !rested.On || !IsShared(w, agent.Account) {
 		return rested.Evidence
+	}
+	if RunningElsewhere(w, agent.Account) == 0 && RunningOn(w, agent.Account) >= world.TurnsAtOnce(w, agent.Account) {
+		return "" // the state shows that by itself
 	}
 	return accountHasRoom(w, agent).Evidence
 }
