@@ -48,9 +48,10 @@ func obeyLine(d *decision, remark model.Remark, line string, index int) (AnswerP
 			"; post this one and the rest anew")
 	}
 	command, err := parseSlash(line, remark.Item, world.DeclaredVoice(d.World, remark), world.Voice(d.World, remark))
-	switch command.(type) {
-	case nil:
+	if err != nil {
 		return AnswerPart{}, err
+	}
+	switch command.(type) {
 	case Help, Overview, Who, Queue, Why, Chains, SuggestChain:
 		return AnswerPart{question: command}, nil
 	}
