@@ -105,7 +105,7 @@ func judge(w *world.World, item model.Ref, a *model.Assessment, allowed []model.
 	if red := w.State.Proofs.Red; red != nil && red.Culprit != nil && red.Issue == item {
 		a.Notes, a.Risks = nil, nil // a revert only takes the base back, its tests too
 	}
-	if _, open := openRepair(w, proof.Repair); open {
+	if _, open := w.OpenPull(proof.Repair.Pull); open {
 		a.StandsOn = []model.Ref{proof.Repair.Pull}
 	}
 }
@@ -116,18 +116,11 @@ func stands(w *world.World, proof *model.Proof, commands model.Commands) bool {
 		return false
 	} else if proof.Repair.Pull.IsZero() {
 		return true
-	} else if repair, open := openRepair(w, proof.Repair); open {
+	} else if repair, open := w.OpenPull(proof.Repair.Pull); open {
 		return repair.Commit == proof.Repair.Head
 	}
 	repair, _ := w.RecentItem(proof.Repair.Pull)
 	return repair.State == model.Merged
-}
-
-func openRepair(w *world.World, repair model.Repair) (model.Pull, bool) {
-	if repair.Pull.IsZero() {
-		return model.Pull{}, false
-	}
-	return w.OpenPull(repair.Pull)
 }
 
 // Alone assesses a proof by itself, as gh wake verify shows it.

@@ -39,6 +39,9 @@ func indexPulls(w *World, repo model.Repo) *pullIndex {
 
 // OpenPull finds a pull request among the open ones.
 func (w *World) OpenPull(ref model.Ref) (model.Pull, bool) {
+	if ref.IsZero() {
+		return model.Pull{}, false // reading no repository would count as a failed read
+	}
 	index := indexPulls(w, ref.Repo)
 	if i, ok := index.byRef[ref]; ok {
 		return index.pulls[i], true
