@@ -45,7 +45,7 @@ func due(w *world.World, step landing.Step, machine string) (jobs []model.Job) {
 	state := w.State.Landing
 	moves := state.Plan != nil && w.Age(state.Plan.MovedAt) < landingPause
 	if state.Unproven && !moves && len(w.Config.Verify) > 0 {
-		add(model.Job{Kind: model.JobBase, Of: model.ShortHash(state.Landed), Landed: landing.Recent(w)})
+		add(model.Job{Kind: model.JobBase, Of: lastLanded(w), Landed: landing.Recent(w)})
 	}
 	if !evidence.StoppedAt(w.State).IsZero() || len(w.Config.Verify) == 0 && !stack.Any(w) {
 		return jobs
@@ -61,6 +61,11 @@ func due(w *world.World, step landing.Step, machine string) (jobs []model.Job) {
 		add(job)
 	}
 	return jobs
+}
+
+// lastLanded stands for what a proof of the base is to cover.
+func lastLanded(w *world.World) string {
+	return model.ShortHash(list.Map(list.Tail(w.State.Landing.Landed, 1), func(l model.Landed) string { return l.Commit }))
 }
 
 func withFooting(w *world.World, job model.Job) model.ProofOrder {

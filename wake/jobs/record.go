@@ -50,7 +50,7 @@ func Record(l *ledger.Ledger, job model.Job, result model.JobResult) {
 		End(l, job, built.Unsure, false)
 		return
 	case job.Kind == model.JobBase:
-		l.State.Landing.Unproven = false
+		l.State.Landing.Unproven = l.State.Landing.Unproven && job.Of != lastLanded(l.World)
 	default:
 		recordPull(l, job, result)
 	}
