@@ -74,7 +74,9 @@ func (c Land) apply(d *decision) error {
 	var consents []model.Consent
 	if c.All {
 		var pulls []model.Pull
-		pulls, report.Left = landing.All(d.World, c.Train)
+		if pulls, report.Left = landing.All(d.World, c.Train); !d.AllRead(d.Home) {
+			return d.FailedReads() // what could not be read may be what leaves one out
+		}
 		for _, pull := range pulls {
 			word, _ := landing.WordOn(d.World, pull, "") // All has left out what it would refuse
 			consents = append(consents, model.Consent{Pull: pull.Ref, Word: word})

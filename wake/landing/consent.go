@@ -23,19 +23,13 @@ func Wanted(w *world.World) (wanted []model.Consent) {
 	if len(w.State.Landing.Consents) == 0 && w.Config.Land == model.LandOff {
 		return nil
 	}
-	room := w.Config.Limits.LandsPerDay - len(list.Only(w.State.Landing.Landed, func(l model.Landed) bool {
-		return l.Policy == model.LandReviewed && w.Age(l.At) < times.OneDay
-	}))
 	for _, pull := range train.InOrder(w) {
 		consent, given := list.Find(w.State.Landing.Consents, func(c model.Consent) bool {
 			return c.Pull == pull.Ref && lapse(w, c, pull) == ""
 		})
 		if !given {
 			consent = model.Consent{Pull: pull.Ref, Word: model.Word{Change: world.ChangeOf(w, pull)}, Policy: policyFor(w, pull)}
-			if consent.Policy == model.LandReviewed {
-				room--
-			}
-			given = consent.Policy == model.LandApproved || consent.Policy == model.LandReviewed && room >= 0
+			given = consent.Policy != ""
 		}
 		if given {
 			wanted = append(wanted, consent)
@@ -57,7 +51,7 @@ func lapse(w *world.World, c model.Consent, pull model.Pull) string {
 
 // policyFor returns the policy under which a pull request lands by itself, or nothing.
 func policyFor(w *world.World, pull model.Pull) model.LandPolicy {
-	if w.Config.Land == model.LandOff || w.Record(pull.Ref).SentBack != nil {
+	if w.Config.Land == model.LandOff || world.WhyDisabled(w) != "" || stillSentBack(w, pull) {
 		return ""
 	}
 	a := evidence.OfChange(w, pull)
@@ -86,6 +80,14 @@ func policyFor(w *world.World, pull model.Pull) model.LandPolicy {
 		return model.LandReviewed
 	}
 	return ""
+}
+
+// stillSentBack reports whether somebody has sent a pull request back, and has not approved it since.
+func stillSentBack(w *world.World, pull model.Pull) bool {
+	back := w.Record(pull.Ref).SentBack
+	return back != nil && !slices.ContainsFunc(evidence.Verdicts(w, pull), func(r model.Remark) bool {
+		return r.Verdict == model.Approve && r.Author == back.By && r.At.After(back.At) && world.ByPerson(w, r)
+	})
 }
 
 // saidOf refuses a word that came before what it would be about.

@@ -13,6 +13,8 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+const notShownYet = "GitHub does not show its newest state yet"
+
 // Step is what a landing needs next. At most one of its first three fields is set.
 type Step struct {
 	Plan    []model.Car // these must be proven together
@@ -113,7 +115,7 @@ func towardsMerge(w *world.World, c model.Consent, step *Step) {
 	case refused:
 		step.Waits = refusal.Why
 	case state.State != model.Open || state.Head != pull.Commit:
-		step.Waits, step.Soon = "GitHub does not show its newest state yet", true
+		step.Waits, step.Soon = notShownYet, true
 	case mayNeedRebase && (a.Moved || a.Evidence.ReadyFor != step.Base):
 		step.Prepare, step.Waits = &pull, withFailure("it must first be rebased", w.Record(c.Pull).Lease)
 	case pull.Withheld:

@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/stack"
+	"example.com/gh-wake/wake/times"
 	"example.com/gh-wake/wake/train"
 	"example.com/gh-wake/wake/work"
 	"example.com/gh-wake/wake/world"
@@ -17,12 +18,18 @@ import (
 // Select checks what is wanted against the repository's rules, and returns what can merge, in order.
 func Select(w *world.World) (members []model.Consent, held []model.Held) {
 	var taken []model.Ref
+	room := roomToday(w)
 	for _, consent := range Wanted(w) {
 		pull, _ := w.OpenPull(consent.Pull)
 		a := evidence.OfChange(w, pull)
 		why := whyNot(w, consent, pull, a)
 		if lacks, needs := list.Find(a.StandsOn, func(ref model.Ref) bool { return !slices.Contains(taken, ref) }); needs {
 			why = cmp.Or(why, "it stands on "+lacks.String()+", which must land first")
+		}
+		if why == "" && consent.Policy == model.LandReviewed {
+			if room--; room < 0 {
+				why = "no more may land on an agent's review within a day (limits.lands-per-day)"
+			}
 		}
 		if why != "" {
 			held = append(held, model.Held{Pull: pull.Ref, Reason: why})
@@ -31,6 +38,13 @@ func Select(w *world.World) (members []model.Consent, held []model.Held) {
 		}
 	}
 	return members, held
+}
+
+// roomToday returns how many more may land on an agent's review alone.
+func roomToday(w *world.World) int {
+	return w.Config.Limits.LandsPerDay - len(list.Only(w.State.Landing.Landed, func(l model.Landed) bool {
+		return l.Policy == model.LandReviewed && w.Age(l.At) < times.OneDay
+	}))
 }
 
 func whyNot(w *world.World, c model.Consent, pull model.Pull, a model.Assessment) string {
@@ -47,11 +61,15 @@ func whyNot(w *world.World, c model.Consent, pull model.Pull, a model.Assessment
 	if c.Named && unsettled != "" && unsettled == work.TroubleOf(w, pull).Why && work.AskedBefore(w, pull, c.At) {
 		unsettled = ""
 	}
+	// A person may know better, or the mending may be in another pull request.
+	namedSinceRed := red != nil && c.Named && c.At.After(red.Since)
 	switch {
 	case evidence.StoppedAt(w.State).After(c.At):
 		return "a person has stopped the team; to go on, run gh wake resume --all"
 	case red != nil && red.Culprit != nil && red.Issue != c.Pull:
 		return "the base is red since " + red.Culprit.Pull.String() + " landed, and only its revert may land"
+	case red != nil && red.AfterLanding && evidence.RepairOf(w.State) != c.Pull && !namedSinceRed:
+		return "the base is red since a landing, and only its repair may land; to land this anyway, name it"
 	case a.Pending, a.State != model.PullProven && a.State != model.PullUnproven,
 		stack.Place(w, c.Pull).Waits != "", w.Record(c.Pull).Closing:
 		return a.Headline()

@@ -41,6 +41,8 @@ func CarryOn(l *ledger.Ledger) Step {
 		first := plan.Stops[0]
 		switch queued, _ := stateOf(l.World, first.Pull, l.Began); {
 		case queued.Queued:
+		case queued.State == model.Open && seemsMerged(l.World, *plan):
+			step = Step{Waits: notShownYet, Soon: true, Held: step.Held}
 		case !holds(plan, members) || step.Plan != nil:
 			state.Plan, l.Changed = nil, true
 		case plan.Queued && queued.State == model.Open:
@@ -56,6 +58,15 @@ func CarryOn(l *ledger.Ledger) Step {
 		l.Effects = append(l.Effects, *step.Merge)
 	}
 	return step
+}
+
+// seemsMerged reports whether the base or the open pull requests show the first merge of a plan. GitHub's answers may
+// differ in age, and giving the plan up would leave that merge unrecorded.
+func seemsMerged(w *world.World, plan model.Plan) bool {
+	first := plan.Stops[0]
+	base, _ := world.Ask(w, model.HealthOf{Repo: w.Home, Branch: evidence.BaseOf(w)}, w.Began)
+	_, open := w.OpenPull(first.Pull)
+	return (!open || base.Tree == first.Tree && base.Tree != plan.Tree) && w.Age(plan.MovedAt) <= stallsAfter
 }
 
 // refuse leaves a pull request out for a while. The rest is proven anew without it.
@@ -135,7 +146,7 @@ func RecordMerge(l *ledger.Ledger, merging model.Merging, err error) {
 		if base, _ := world.Ask(l.World, model.HealthOf{Repo: l.Home, Branch: merging.Base}, l.Began); base.Commit != merging.At {
 			return
 		}
-		pause.Why, pause.Until = "GitHub does not show its newest state yet", l.Now.Add(5*time.Second)
+		pause.Why, pause.Until = notShownYet, l.Now.Add(5*time.Second)
 	case fault.Of(err) == fault.Misused:
 		refuse(l, stop, "GitHub has refused to merge it: "+err.Error(), stallsAfter)
 		return
@@ -194,8 +205,10 @@ func WatchBase(l *ledger.Ledger) {
 			continue
 		}
 		if culprit, ours := brokeCheck(l.World, recent, check.Name); ours && l.AllRead(l.Home) {
-			red := model.RedBase{Commit: base.Commit, Check: model.Check{Name: check.Name, Says: check.Says}, Culprit: culprit}
-			ledger.NoteRedBase(l, recent[len(recent)-1].Pull, red)
+			ledger.NoteRedBase(l, recent[len(recent)-1].Pull, model.RedBase{
+				Commit: base.Commit, Check: model.Check{Name: check.Name, Says: check.Says},
+				Culprit: culprit, AfterLanding: true,
+			})
 			return
 		}
 	}

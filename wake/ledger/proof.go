@@ -65,7 +65,7 @@ func PutEvidence(l *Ledger, item model.Ref, e model.Evidence) {
 func NoteRedBase(l *Ledger, met model.Ref, red model.RedBase) {
 	if known := l.State.Proofs.Red; known != nil {
 		red.Since, red.Issue, red.Run = known.Since, known.Issue, cmp.Or(red.Run, known.Run)
-		red.Culprit = known.Culprit
+		red.Culprit, red.AfterLanding = known.Culprit, known.AfterLanding
 		l.State.Proofs.Red, l.Changed = &red, l.Changed || red.Commit != known.Commit || known.Run != red.Run
 		return
 	}
@@ -111,7 +111,7 @@ func SettleRevert(l *Ledger) {
 		return
 	}
 	culprit, red := *known.Culprit, *known
-	red.Culprit, l.State.Proofs.Red, l.Changed = nil, &red, true
+	red.Culprit, red.AfterLanding, l.State.Proofs.Red, l.Changed = nil, false, &red, true
 	if revert.State == model.Merged {
 		l.Log(model.Event{Type: model.EventReverted, Agent: culprit.Agent, Item: culprit.Pull, Detail: red.Why()})
 		if !culprit.Issue.IsZero() {

@@ -153,6 +153,8 @@ type RedBase struct {
 	Issue  Ref       `json:"issue,omitzero"` // that asks for its repair, or else the culprit's revert
 	// Culprit is the landing that has made it red. Until its revert is decided on, nothing else lands.
 	Culprit *Landed `json:"culprit,omitempty"`
+	// AfterLanding means that a landing has broken the check. Without a culprit, only its repair lands.
+	AfterLanding bool `json:"afterLanding,omitempty"`
 }
 
 // Why says what fails there.
