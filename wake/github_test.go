@@ -69,7 +69,8 @@ type github struct {
 	sent     []model.Write
 	writeErr error // the answer to every write of the outbox
 
-	words words
+	words  words
+	merges merges
 }
 
 // issue is an item with its card, so that a test can change either.
@@ -208,6 +209,8 @@ func (g *github) apply(effect model.Effect) wake.Command {
 			return wake.Sent{Write: e, Err: g.writeErr}
 		}
 		return g.send(e)
+	case model.Merging:
+		return g.merge(e)
 	case model.Moving:
 		id := e.Move.To
 		if e.Undo {
@@ -268,7 +271,15 @@ func (g *github) send(w model.Write) wake.Sent {
 	case model.RoutineIssue:
 		made := g.offBoard(g.freeNumber(50))
 		made.Author, made.CreatedAt, sent.Made = workflowBot, g.second(), made.Ref
-	case model.RepairDone:
+	case model.Revert:
+		sent.Made = g.pull(g.freeNumber(100), g.home.Viewer).Ref
+	case model.Return:
+		g.change(w.Item.Number, g.home.Viewer, model.Reopened, "")
+	case model.EvidenceNote:
+		if pull := g.openPull(w.Item.Number); pull != nil && message.Draft != nil {
+			pull.Draft = *message.Draft
+		}
+	case model.RepairDone, model.Closing:
 		g.end(w.Item.Number, model.Closed)
 	case model.PullRequest:
 		sent.Made, sent.Opened = g.publish(w, message)

@@ -21,6 +21,7 @@ type words struct {
 
 func (g *github) fillWords(snapshot *model.Snapshot, needs model.Needs) {
 	for _, query := range needs.Queries {
+		g.fillMerges(snapshot, query)
 		switch q := query.(type) {
 		case model.TextOf:
 			model.Answer(snapshot, q, read(g, itemSource, q.Item.Repo, g.text(q.Item)))
@@ -31,8 +32,6 @@ func (g *github) fillWords(snapshot *model.Snapshot, needs model.Needs) {
 			model.Answer(snapshot, q, model.Read(g.words.workflows[q.Repo], g.words.workflowsErr, g.now))
 		case model.ProofSettingsOf:
 			model.Answer(snapshot, q, read(g, itemSource, q.Repo, model.ProofSettings{}))
-		case model.HealthOf:
-			model.Answer(snapshot, q, read(g, pullSource, q.Repo, g.base))
 		case model.ChainDefinitions:
 			model.Answer(snapshot, q, read(g, itemSource, home, g.defined))
 		case model.ClaimsIn:

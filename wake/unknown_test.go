@@ -85,7 +85,8 @@ func TestATurnIsNotFruitlessOnMissingData(t *testing.T) {
 func conclusions(plan wake.Plan) (all []string) {
 	for _, event := range plan.Events {
 		switch event.Type {
-		case model.EventParked, model.EventUnparked, model.EventUnreachable, model.EventTask:
+		case model.EventParked, model.EventUnparked, model.EventUnreachable, model.EventTask, model.EventLanding,
+			model.EventBase, model.EventReverted, model.EventDropped:
 			all = append(all, fmt.Sprint(event.Type, " ", event.Item, " ", event.Outcome))
 		case model.EventClaimEnded: // a command may end one that would else have gone stale just before
 			all = append(all, fmt.Sprint(event.Type, " ", event.Item))
@@ -93,12 +94,29 @@ func conclusions(plan wake.Plan) (all []string) {
 			all = append(all, fmt.Sprint(event.Type, " ", event.Agent))
 		}
 	}
+	for _, effect := range plan.Effects {
+		if merging, is := effect.(model.Merging); is {
+			all = append(all, fmt.Sprint("merge ", merging.Pull))
+		}
+	}
+	if job := wake.ReportOf[*model.Job](plan); job != nil {
+		all = append(all, fmt.Sprint(job, job.Cars, job.Order.Footing))
+	}
 	return all
+}
+
+func landingCommands(item model.Ref) []wake.Command {
+	word := wake.Judgement{Pull: item, Note: "Hm"}
+	return []wake.Command{
+		landAll, land(item.Number), wake.Approve(word), wake.SendBack(word), wake.Drop(word), wake.Train{}, wake.Settle{},
+		wake.TakeJob{Machine: "laptop"}, wake.Merged{Merging: model.Merging{Pull: item}},
+		wake.JobDone{Job: model.Job{Kind: model.JobTrain}, Result: &model.JobResult{}},
+	}
 }
 
 // everyCommand has one of each command that settles the state or changes an item, for one agent and item.
 func everyCommand(name model.Name, item model.Ref) []wake.Command {
-	return append(verbs(name, item, "", "Hm"),
+	return append(slices.Concat(verbs(name, item, "", "Hm"), landingCommands(item)),
 		wake.Tick{}, take(name), wake.Nudge{Agent: name}, wake.Claim{Agent: name, Item: item}, wake.Next{Agent: name},
 		wake.Unclaim{Item: item, As: name}, wake.Retry{Item: item}, wake.Allow{Item: item}, wake.Takeover{Item: item},
 		wake.SetHold{Agent: name}, wake.Resume{}, wake.Stop{}, wake.Checkin{Agent: name}, wake.Leave{Agent: name},
