@@ -107,7 +107,7 @@ func (n night) pass() {
 		}
 		if code != 0 || strings.Contains(warned, "warning") {
 			n.t.Fatalf("the bridge exited with %d:\n%s", code, warned)
-		} else if !regexp.MustCompile(` starts | the train | must give way| has landed| the work on `).MatchString(said) {
+		} else if !regexp.MustCompile(` starts \w+ acme| the train t| must give way| has landed| the work on `).MatchString(said) {
 			return
 		}
 	}

@@ -49,6 +49,7 @@ type attempt struct {
 	history.Merger
 	order  model.ProofOrder
 	result model.ProofResult
+	trees  map[string]string // by commit
 }
 
 // Prove proves a commit, merged with the newest base. What keeps the machine from running the commands is an

@@ -10,11 +10,13 @@ import (
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/world"
 )
 
 // blank returns a run that has only what names it.
 func (a *attempt) blank(commit string) model.Run {
-	return model.Run{Tree: a.Run("rev-parse", commit+"^{tree}"), Commands: a.order.Sum()}
+	tree := world.Remember(&a.trees, commit, func() string { return a.Run("rev-parse", commit+"^{tree}") })
+	return model.Run{Tree: tree, Commands: a.order.Sum()}
 }
 
 // settled returns how the commands do on a commit. A failure is run once more.

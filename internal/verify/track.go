@@ -33,10 +33,24 @@ func (t *track) ownOf(car model.Car) history.Own {
 
 func (t *track) Couple(onto string, car model.Car) (commit string, conflicts []string) {
 	found := world.Remember(&t.coupled, [2]string{onto, car.Head}, func() (c coupling) {
-		c.commit, c.conflicts = t.Put(onto, t.ownOf(car), "Merge "+car.Pull.String())
+		message := "Merge " + car.Pull.String()
+		if c.commit, c.conflicts = t.Put(onto, t.ownOf(car), message); c.commit == car.Head {
+			c.commit = t.Commit(car.Head+"^{tree}", message, onto, car.Head) // so that its first parents are all ours
+		}
 		return c
 	})
 	return found.commit, found.conflicts
+}
+
+// reuse takes the merges of an earlier train, so that a long one costs only its new pull requests.
+func (t *track) reuse(last string) {
+	t.coupled, t.trees = map[[2]string]coupling{}, map[string]string{}
+	if t.Resolve(last) == "" {
+		return
+	}
+	for _, commit := range t.Commits(git.Since(last, t.result.Base), "--first-parent", "--merges") {
+		t.coupled[[2]string(commit.Parents[:2])], t.trees[commit.ID] = coupling{commit: commit.ID}, commit.Tree
+	}
 }
 
 func (t *track) Touches(car model.Car) []string {
@@ -78,8 +92,10 @@ func (p *Prover) Build(ctx context.Context, job model.Job) (model.JobResult, err
 		return model.JobResult{}, err
 	}
 	t := &track{attempt: p.begin(ctx, job.Order, base), noRuns: job.NoRuns}
+	t.reuse(job.Last)
+	there := t.Sizes(list.Map(job.Cars, func(car model.Car) string { return car.Head }))
 	for _, car := range job.Cars {
-		if t.Resolve(car.Head) == "" {
+		if _, has := there[car.Head]; !has && t.Err() == nil {
 			return model.JobResult{}, fmt.Errorf("%s has changed meanwhile", car.Pull)
 		}
 	}

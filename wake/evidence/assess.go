@@ -44,11 +44,12 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 		a.Draft = new(len(place.Supports) > 0 || a.Moved)
 	}
 	collision, collides := CollisionOf(w, pull)
+	waits := stack.WhyWaiting(w, pull.Ref)
 	switch failing := OwnFailures(w, pull); {
 	case record.Closing:
 		a.State, a.Why, a.Pending = model.PullUnproven, "it was dropped", false
-	case place.Waits != "":
-		a.State, a.Why, a.Pending = model.PullUnproven, place.Waits, false
+	case waits != "":
+		a.State, a.Why, a.Pending = model.PullUnproven, waits, false
 	case collides:
 		a.State, a.Why = model.PullColliding, collision.String()
 	case a.Moved && (whereItStands || place.Lost):

@@ -32,6 +32,7 @@ const (
 func due(w *world.World, step landing.Step, machine string) (jobs []model.Job) {
 	add := func(job model.Job) {
 		job.Base, job.Order = cmp.Or(job.Base, evidence.BaseOf(w)), withFooting(w, job)
+		job.Last = w.State.Train.Head
 		jobs = append(jobs, job)
 	}
 	if step.Plan != nil {

@@ -122,6 +122,7 @@ type Job struct {
 	Mending []Collision
 	Landed  []Landed
 	SawBase string
+	Last    string // the head of the last train
 }
 
 func (j Job) String() string {

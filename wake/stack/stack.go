@@ -37,6 +37,10 @@ type Standing struct {
 
 // Place follows what some work stands on to how that is now.
 func Place(w *world.World, item model.Ref) Standing {
+	return world.Remember(world.MemoOf[map[model.Ref]Standing](w), item, func() Standing { return place(w, item) })
+}
+
+func place(w *world.World, item model.Ref) Standing {
 	stack := Of(w, item)
 	now := Standing{Footing: model.Footing{Borrowed: stack.Borrowed}}
 	for _, support := range stack.On {
@@ -112,6 +116,16 @@ func Below(w *world.World, pulls ...model.Ref) (all []model.Ref) {
 		visit(pull)
 	}
 	return all
+}
+
+// WhyWaiting says what a pull request, or any under it, needs and was closed unmerged. It is empty if nothing.
+func WhyWaiting(w *world.World, pull model.Ref) string {
+	for _, ref := range Below(w, pull) {
+		if waits := Place(w, ref).Waits; waits != "" {
+			return waits
+		}
+	}
+	return ""
 }
 
 // Height returns how many pull requests lie on one another, up to the highest of some. Giving way does not count.

@@ -168,7 +168,8 @@ func FixNeeded(w *world.World, pull model.Pull) (Trouble, bool) {
 }
 
 func findFix(w *world.World, pull model.Pull) Trouble {
-	if Cancelled(w, pull).Text != "" || w.Record(pull.Ref).Closing || stack.Place(w, pull.Ref).Waits != "" {
+	if Cancelled(w, pull).Text != "" || w.Record(pull.Ref).Closing ||
+		stack.WhyWaiting(w, pull.Ref) != "" {
 		return Trouble{}
 	}
 	if issue, ok := world.IssueWork(w, pull); ok {
