@@ -57,7 +57,8 @@ func (opts reportOptions) run(a *app) error {
 		log.Roster = append(log.Roster, agent.Agent)
 	}
 	summary := report.Report{
-		Repo: a.Engine.Site.Repo, Night: log.Night(), Waiting: status.Waiting, Chains: status.Chains,
+		Screen: a.Screen,
+		Repo:   a.Engine.Site.Repo, Night: log.Night(), Waiting: status.Waiting, Chains: status.Chains,
 		Problems: list.Map(result.Problems, error.Error), ItemURL: itemURL(a.Engine.Site), Zone: time.Local,
 	}
 	if status.Train != nil {

@@ -20,7 +20,7 @@ func (r Report) HTML(out io.Writer) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"period": r.period, "figures": r.figures, "clock": r.clock, "ticks": r.ticks, "url": r.ItemURL,
 		"text": prose.OneLine, "spent": spent, "records": r.records, "state": stateOf, "tree": r.tree,
-		"command": r.Train.Command,
+		"command": r.landCommand,
 		"lines":   func(text string) []string { return strings.Split(text, "\n") },
 		"states":  func() []state { return states },
 		"took":    func(from, to time.Time) string { return times.Short(to.Sub(from)) },

@@ -54,3 +54,5 @@ func JoinHTML(out io.Writer, parts []Part) error {
 		strings.Join(sections, "\n"))
 	return err
 }
+
+func (r Report) landCommand() string { return r.Screen.Aim(r.Train.Command()) }

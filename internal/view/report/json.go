@@ -115,7 +115,7 @@ func (r Report) JSON() JSON {
 		Waiting: view.Mapped(r.Waiting, func(w model.Wait) waitJSON {
 			return waitJSON{view.OrNull(w.Agent), w.Cure, view.OrNull(w.Item), w.Kind, w.Why}
 		}),
-		Train:  trainJSON{view.TrainJSON(&r.Train), view.OrNull(r.Train.Command())},
+		Train:  trainJSON{view.TrainJSON(&r.Train), view.OrNull(r.landCommand())},
 		Landed: view.Mapped(r.Night.Landed, newLandedJSON),
 		Said:   view.Mapped(r.Said, func(s Said) saidJSON { return saidJSON{s.Agent, stamp(s.At), s.Item, s.Text} }),
 		Unseen: view.Mapped(r.Unseen, func(u Unseen) unseenJSON { return unseenJSON(u) }),

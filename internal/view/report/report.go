@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/night"
@@ -17,6 +18,9 @@ import (
 
 // Report is a night, and what waits for a person after it.
 type Report struct {
+	// Screen says whether a command that is advised must name its repository.
+	Screen view.Screen
+
 	Repo     model.Repo
 	Night    night.Night
 	Waiting  []model.Wait
