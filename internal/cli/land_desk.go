@@ -98,7 +98,9 @@ func (d *landDesk) Diff(ctx context.Context, a model.Assessment, base, since str
 	d.diffing.Lock()
 	defer d.diffing.Unlock()
 	e, repo := d.engine, a.Pull.Repo
-	store := workspace.Store{Folder: e.Folder(e.Dirs.State, repo), Remote: e.Site.Remote(repo), Repo: repo, Git: e.Git("")}
+	store := workspace.Store{
+		Folder: e.Folder(e.Dirs.State, repo), Remote: e.Site.Remote(repo), Repo: repo, Git: e.Git(""),
+	}
 	if repo.Is(e.Site.Repo) || repo.Is(e.NewName) {
 		store.StateBranch = d.state
 	} else {

@@ -51,8 +51,8 @@ type failureJSON struct {
 // ProofJSON returns the JSON of an assessment's proof.
 func ProofJSON(a model.Assessment) Proof {
 	shape := Proof{
-		State: a.Standing(), Reason: cmp.Or(a.Landing, a.Why), Risk: a.Risk(), Risks: OrEmpty(a.Risks), Notes: OrEmpty(a.Notes),
-		Findings: OrEmpty(a.Findings()),
+		State: a.Standing(), Reason: cmp.Or(a.Landing, a.Why), Risk: a.Risk(), Risks: OrEmpty(a.Risks),
+		Notes: OrEmpty(a.Notes), Findings: OrEmpty(a.Findings()),
 	}
 	if proof := a.Evidence.Proof; proof != nil && proof.Run.Failure != nil {
 		shape.Failure = &failureJSON{proof.Run.Failure.Command, proof.Run.Failure.How, proof.Run.Failure.Output}
@@ -94,7 +94,8 @@ func (s Screen) Train(report *explain.TrainReport) error {
 	if len(report.Pulls) == 0 {
 		s.Remark("No agent has an open pull request.")
 	} else if report.ID != "" {
-		s.Remark("The train is %s. To try it: gh wake train checkout. To land it: gh wake land --all --train %[1]s", report.ID)
+		s.Remark("The train is %s. To try it: gh wake train checkout. To land it: gh wake land --all --train %[1]s",
+			report.ID)
 	}
 	return err
 }
@@ -105,7 +106,8 @@ func (s Screen) Landed(landed []model.Ref, waiting []model.Held) {
 		_, _ = fmt.Fprintln(s.Out, s.Paint("32")(prose.OneLine(pull.String()+" has landed")))
 	}
 	for _, held := range waiting {
-		_, _ = fmt.Fprintln(s.Out, s.Paint("33")(prose.OneLine(held.Pull.String()+" waits:")), prose.OneLine(held.Reason))
+		waits := s.Paint("33")(prose.OneLine(held.Pull.String() + " waits:"))
+		_, _ = fmt.Fprintln(s.Out, waits, prose.OneLine(held.Reason))
 	}
 	if len(landed)+len(waiting) == 0 {
 		s.Remark("Nothing is to land. To see the agents' pull requests, run: gh wake train")

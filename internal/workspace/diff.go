@@ -20,7 +20,7 @@ func (st Store) Diff(ctx context.Context, of model.Evidence, base, since string)
 	}
 	for _, commit := range []string{of.Head, cmp.Or(below, of.Head), cmp.Or(since, of.Head)} {
 		if !git.IsID(commit) || s.Resolve(commit+"^{commit}") == "" {
-			return "", false, cmp.Or(s.Err(), fmt.Errorf("no branch has brought the commit %.12s to this machine", commit))
+			return "", false, cmp.Or(s.Err(), fmt.Errorf("no branch has brought %.12s to this machine", commit))
 		}
 	}
 	if below == "" {

@@ -21,7 +21,8 @@ func (l Log) landed(from time.Time) (all []Landed) {
 	for _, event := range l.Events {
 		// One that gh-wake has merged is logged at once, and again when it is seen to be closed.
 		merged := event.Type == model.EventLanded || event.Type == model.EventLanding && event.Outcome == "merged"
-		if !merged || event.At.Before(from) || slices.ContainsFunc(all, func(x Landed) bool { return x.Pull == event.Item }) {
+		if !merged || event.At.Before(from) ||
+			slices.ContainsFunc(all, func(x Landed) bool { return x.Pull == event.Item }) {
 			continue
 		}
 		stop, _ := list.Find(l.Landed, func(x model.Landed) bool { return x.Pull == event.Item })

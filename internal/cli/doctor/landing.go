@@ -39,7 +39,7 @@ func (x *exam) landing(ctx context.Context) {
 		x.warn("take that rule off, or merge by hand", "the rule %q lets nothing merge into %s but by a bypass, "+
 			"which gh-wake never uses", demands.Forbidden, base)
 	case demands.Method == "" && !demands.Queue:
-		x.warn("allow one under Settings > General > Pull Requests that the rules allow too, or use a token that can push",
+		x.warn("allow one under Settings > General > Pull Requests that the rules allow, or use a token that can push",
 			"no method of merging into %s is allowed, as far as this token can see", base)
 	}
 	if demands.Queue && slices.Contains(demands.Checks, model.ProofContext) {
@@ -52,7 +52,8 @@ func (x *exam) landing(ctx context.Context) {
 	bridged := slices.ContainsFunc(agents, func(a signals.AgentStatus) bool { return len(a.Routes) > 0 })
 	if x.settings.Land != model.LandOff && x.tick != nil && !bridged && !passesToken(x.tick) {
 		x.warn("give the Action an App's token as its input token, or join an agent and run gh wake bridge",
-			"%s says land: %s, but only a workflow's own token ticks, and that never merges", config.RepoPath, x.settings.Land)
+			"%s says land: %s, but only a workflow's own token ticks, and that never merges",
+			config.RepoPath, x.settings.Land)
 	}
 	if len(x.report.Findings) == before {
 		how := "the method " + string(demands.Method)
@@ -64,7 +65,9 @@ func (x *exam) landing(ctx context.Context) {
 }
 
 func passesToken(workflow []byte) bool {
-	return slices.ContainsFunc(tokenInput.FindAll(workflow, -1), func(input []byte) bool { return !ownToken.Match(input) })
+	return slices.ContainsFunc(tokenInput.FindAll(workflow, -1), func(input []byte) bool {
+		return !ownToken.Match(input)
+	})
 }
 
 // approvers counts who could approve. A bridge opens pull requests under a writer's login, who then cannot.

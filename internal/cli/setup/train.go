@@ -22,12 +22,13 @@ func CheckOutTrain(ctx context.Context, head string, names ...model.Repo) (was s
 	} else if edits != "" {
 		return "", fault.Failed.Errorf("this checkout has uncommitted edits; commit them, or run: git stash")
 	}
-	if _, err := runGit(ctx, c.top, "fetch", "--quiet", "--no-recurse-submodules", "--", c.remote, model.TrainRef); err != nil {
+	_, err = runGit(ctx, c.top, "fetch", "--quiet", "--no-recurse-submodules", "--", c.remote, model.TrainRef)
+	if err != nil {
 		return "", fmt.Errorf("the train could not be fetched from %s: %w", c.remote, err)
 	}
 	// Any writer can move the ref. Only the commit that the state names is proven.
 	if _, err := runGit(ctx, c.top, "cat-file", "-e", head); err != nil || !git.IsID(head) {
-		return "", fault.Failed.Errorf("%s is not at the proven train, which may be being rebuilt; try again in a moment",
+		return "", fault.Failed.Errorf("%s is not at the proven train, as during a rebuild; try again in a moment",
 			model.TrainRef)
 	}
 	was, _ = runGit(ctx, c.top, "branch", "--show-current") // it is only for a hint

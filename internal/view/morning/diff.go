@@ -109,8 +109,8 @@ func fileName(line string) string {
 	return both
 }
 
-// verbatim paints a line of code or output, with its spaces. A line that goes on starts with an arrow, so that it cannot
-// pass for one of its own.
+// verbatim paints a line of code or output, with its spaces. A line that goes on starts with an arrow, so that it
+// cannot pass for one of its own.
 func (m *screen) verbatim(line string, t tone, width int) (lines []string) {
 	lead := ""
 	for part := range strings.SplitSeq(ansi.Hardwrap(visible(line), max(width-1, 1), true), "\n") {

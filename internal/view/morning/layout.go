@@ -145,7 +145,8 @@ func (m *screen) footer() []string {
 		return slices.Concat(lines, note[max(0, len(note)-noticeLines):], []string{m.hint("enter", "send") + "  " +
 			m.hint("esc", "cancel")})
 	case q != nil:
-		return slices.Concat(lines, m.wrap(q.prompt, strong, m.width), []string{m.hint("y", "yes") + "  " + m.hint("n", "no")})
+		return append(slices.Concat(lines, m.wrap(q.prompt, strong, m.width)),
+			m.hint("y", "yes")+"  "+m.hint("n", "no"))
 	}
 	var hints []string
 	for _, b := range m.keyMap() {

@@ -107,8 +107,8 @@ func (s *marks) unmark(pull model.Ref) []model.Ref {
 	return others
 }
 
-// chooseAll marks what --all would land. As a mark names a pull request, and so overrules a request for changes, it leaves
-// out what has any obstacle, and also what was skipped.
+// chooseAll marks what --all would land. As a mark names a pull request, and so overrules a request for changes, it
+// leaves out what has any obstacle, and also what was skipped.
 func (s *marks) chooseAll() (left []model.Ref) {
 	landing := s.landing()
 	for _, a := range s.pulls {

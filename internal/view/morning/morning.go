@@ -1,5 +1,5 @@
-// Package morning is the terminal view of gh wake land, in which a person reads the night's pull requests and decides on
-// each. Begin with [Run]. It only renders and collects: every verdict comes from package wake, through a [Source].
+// Package morning is the terminal view of gh wake land, in which a person reads the night's pull requests and decides
+// on each. Begin with [Run]. Every verdict comes from package wake, through a [Source].
 package morning
 
 import (
