@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -45,8 +46,8 @@ var product func() (string, error)
 
 func TestMain(m *testing.M) {
 	confine.Main()
-	if len(os.Args) == 3 && os.Args[1] == agentArgument {
-		os.Exit(agentMain(os.Args[2]))
+	if len(os.Args) == 4 && os.Args[1] == agentArgument {
+		os.Exit(agentMain(os.Args[2], os.Args[3] == "true"))
 	}
 	dir, err := os.MkdirTemp("", "gh-wake-chaos-")
 	if err != nil {
@@ -83,20 +84,20 @@ func TestChaos(t *testing.T) {
 	events := r.events()
 	pulls, err := r.pulls("all")
 	check(t, err)
-	for _, violation := range append(r.history.violations(events), doublePulls(pulls)...) {
+	for _, violation := range slices.Concat(r.history.violations(events), doublePulls(pulls), r.base.violations()) {
 		t.Error(violation)
 	}
-	if len(pulls) == 0 {
-		t.Error("no item got a pull request")
+	if r.base.landed == 0 {
+		t.Error("no landing has finished")
 	}
 	claims := count(events, "claim.taken")
 	done, _ := r.referee.progress()
 	if claims < size.items {
 		t.Errorf("the log holds %d claims, want at least %d", claims, size.items)
 	}
-	t.Logf("seed %d: %d bridges, %d agents, %d items done in %s; %d claims, %d pull requests, %s; %d of %d pushes landed\nfaults: %s",
-		*seed, size.bridges, size.agents()+1, done, time.Since(r.began).Round(time.Second), claims, len(pulls), &r.history,
-		r.network.landed.Load(), r.network.attempts.Load(), &r.fired)
+	t.Logf("seed %d: %d bridges, %d agents, %d items done in %s; %d claims, %d pull requests in %d landings, %d tries of agents to land, %s; %d of %d pushes landed\nfaults: %s",
+		*seed, size.bridges, size.agents()+1, done, time.Since(r.began).Round(time.Second), claims, len(pulls),
+		r.base.landed, r.base.triesMade(), &r.history, r.network.landed.Load(), r.network.attempts.Load(), &r.fired)
 }
 
 // canConfine reports whether agents can be confined here, which in CI they must be.

@@ -78,7 +78,7 @@ func (t *tally) String() string {
 
 // harm goes through the faults in rounds of a random order, until only the work that is kept back is left.
 func (r *run) harm() {
-	nearlyDone := func() bool { return r.referee.left() <= 2*r.size.agents() }
+	nearlyDone := func() bool { return r.referee.toDo() <= 2*r.size.agents() }
 	for round := 0; round == 0 || !nearlyDone(); round++ {
 		left := slices.Sorted(maps.Keys(faults))
 		if round%3 > 0 { // a reset keeps the people waiting
@@ -103,6 +103,7 @@ func (r *run) harm() {
 	r.await("every fault of the network", func() bool {
 		return !slices.ContainsFunc(faultNames(), func(name string) bool { return networkFaults[name] > 0 && r.fired.of(name) == 0 })
 	})
+	r.await("agents to try to land", func() bool { return !r.confined || r.base.triesMade() >= triesWanted })
 }
 
 // busy waits until each machine has landed a push.
@@ -251,28 +252,27 @@ func (r *run) rewindBranch(*machine) {
 	})
 }
 
-// reset strikes during a turn, and a bridge must report that it has restored the branch.
+func restorations(log []string) int {
+	return strings.Count(strings.Join(log, "\n"), "the state branch was deleted or rewound, and is restored")
+}
+
+// reset strikes during a turn, and the log must say that the branch is restored. The warning goes to whoever commits
+// next, which may be a person's command or an agent's verb.
 func (r *run) reset(fault string, target func() string) {
 	r.resetting.Lock()
 	defer r.resetting.Unlock()
 	_, letGo := r.referee.pin(r.allAgents())
 	defer letGo()
 	to := target()
-	var heard []int
-	for _, m := range r.machines {
-		heard = append(heard, m.heard())
-	}
 	r.realTime.Store(true)
 	lost := r.owner.move(func(string) string { return to })
 	r.owner.lostLog = append(r.owner.lostLog, r.owner.logAt(lost)...)
 	r.fired.add(fault)
-	r.await("a bridge to report the "+fault, func() bool {
-		for i, m := range r.machines {
-			if m.said(heard[i], `warning: the state branch was deleted or rewound`) {
-				return true
-			}
-		}
-		return false
+	before := restorations(r.owner.logAt(lost))
+	r.await("the log to report the "+fault, func() bool {
+		time.Sleep(r.size.poll)
+		_, err := r.owner.try("fetch", "--quiet", "origin", stateRef)
+		return err == nil && restorations(r.owner.logAt("FETCH_HEAD")) > before
 	})
 	r.realTime.Store(false)
 	r.advance(2 * time.Minute)

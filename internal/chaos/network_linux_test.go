@@ -3,6 +3,7 @@ package chaos
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -28,6 +29,9 @@ type network struct {
 	*run
 	attempts, landed atomic.Int64 // of pushes
 	pushing          sync.RWMutex // the owner holds it to keep the others' pushes waiting
+	boarded          atomic.Bool  // a train was pushed
+	oldestPull       atomic.Int64
+	rearms           atomic.Bool // what agents say acts, as if gh-wake did not disarm it
 
 	mu      sync.Mutex
 	armed   map[string]int    // how many more requests each fault is to hit
@@ -94,7 +98,11 @@ func (n *network) answer(m *machine, req *http.Request, body []byte) answer {
 		n.pushing.RLock()
 		defer n.pushing.RUnlock()
 	}
+	if n.rearms.Load() {
+		body = rearmed(req.URL.Path, body)
+	}
 	a := n.forward(m, req, body)
+	n.witness(req, a)
 	if strings.HasSuffix(req.URL.Path, "/info/refs") && strings.HasSuffix(req.URL.RawQuery, "receive-pack") {
 		n.attempts.Add(1)
 		m.triedAt.Store(time.Now().UnixNano())
@@ -110,7 +118,8 @@ func (n *network) answer(m *machine, req *http.Request, body []byte) answer {
 		}
 		m.answered.Add(1)
 	case strings.HasSuffix(req.URL.Path, "/git-receive-pack") && bytes.Contains(a.body, []byte("ok refs/")),
-		strings.HasSuffix(req.URL.Path, "/pulls") && a.status == http.StatusCreated:
+		strings.HasSuffix(req.URL.Path, "/pulls") && a.status == http.StatusCreated,
+		strings.HasSuffix(req.URL.Path, "/merge") && a.status == http.StatusOK:
 		if n.fires(lostWork) {
 			return answer{}
 		}
@@ -121,6 +130,18 @@ func (n *network) answer(m *machine, req *http.Request, body []byte) answer {
 		return n.lag(req.URL.String()+string(body), a)
 	}
 	return a
+}
+
+// witness notes what GitHub has done on the way to the base.
+func (n *network) witness(req *http.Request, a answer) {
+	var made pull
+	if _, err := fmt.Sscanf(req.URL.Path, "/repos/"+repo+"/pulls/%d/merge", &made.Number); err == nil && a.status == http.StatusOK {
+		n.base.merged(made.Number)
+	} else if strings.HasSuffix(req.URL.Path, "/pulls") && a.status == http.StatusCreated && json.Unmarshal(a.body, &made) == nil {
+		n.oldestPull.CompareAndSwap(0, int64(made.Number))
+	} else if bytes.Contains(a.body, []byte("ok refs/wake/train")) {
+		n.boarded.Store(true)
+	}
 }
 
 func (n *network) forward(m *machine, req *http.Request, body []byte) answer {

@@ -2,6 +2,7 @@ package chaos
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -72,8 +73,8 @@ type owner struct {
 
 const ownerName = "owner"
 
-func newOwner(r *run) *owner {
-	o := &owner{machine: r.newMachine(ownerName, "owner", os.Getenv("PATH")), clone: filepath.Join(r.dir, "clone")}
+func newOwner(r *run, name string) *owner {
+	o := &owner{machine: r.newMachine(name, "owner", os.Getenv("PATH")), clone: filepath.Join(r.dir, name+"-clone")}
 	check(r.t, r.github.Clone(o.clone))
 	return o
 }
@@ -133,6 +134,17 @@ func (o *owner) edit(path string, change func([]byte) []byte) {
 		o.git("commit", "--quiet", "--allow-empty", "-m", "Edit by hand")
 		return "HEAD"
 	})
+}
+
+// appendToConfig commits a line to the base that was fetched last.
+func (o *owner) appendToConfig(line string) error {
+	_, err := o.try("checkout", "--quiet", "--detach", "FETCH_HEAD")
+	file := filepath.Join(o.clone, ".github", "wake.yml")
+	old, readErr := os.ReadFile(file)
+	err = cmp.Or(err, readErr, os.WriteFile(file, append(old, line...), 0o600))
+	_, commitErr := o.try("commit", "--quiet", "--all", "-m", "Change the config")
+	_, pushErr := o.try("push", "--quiet", "origin", "HEAD:main")
+	return cmp.Or(err, commitErr, pushErr)
 }
 
 func (o *owner) logAt(commit string) []string {

@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 )
 
 type pull struct {
@@ -33,29 +31,6 @@ func (r *run) pulls(state string) (all []pull, err error) {
 		all = append(all, found...)
 	}
 	return all, err
-}
-
-// startMerging has a person merge each pull request, which closes its item.
-func (r *run) startMerging() {
-	var stopped atomic.Bool
-	done := make(chan struct{})
-	r.t.Cleanup(func() { stopped.Store(true); <-done })
-	go func() {
-		defer close(done)
-		for ; !stopped.Load(); time.Sleep(r.size.poll) {
-			open, err := r.pulls("open")
-			for _, p := range open {
-				if _, err = r.api("PUT", fmt.Sprintf("/pulls/%d/merge", p.Number), "{}"); err != nil {
-					break
-				}
-				r.referee.merged(p.item())
-			}
-			if err != nil {
-				r.t.Error(err)
-				return
-			}
-		}
-	}()
 }
 
 // doublePulls names the items that got more than one pull request.

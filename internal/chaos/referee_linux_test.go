@@ -13,12 +13,16 @@ import (
 	"time"
 )
 
+// Agents try so often to land what is aboard, and then in one turn of 50.
+const triesWanted = 2
+
 // referee sees each turn through a connection of its own, and so owes nothing to the product's log.
 type referee struct {
 	*run
 	listener  net.Listener
 	lingering atomic.Bool // no turn ends
 	finishing atomic.Bool // the last items may be closed too
+	sparing   atomic.Bool // only one item is handed in, and none is closed
 
 	mu       sync.Mutex
 	random   *rand.Rand
@@ -26,7 +30,8 @@ type referee struct {
 	pinned   map[int]bool // turns that go on until they are let go, and then close their item
 	doomed   int          // the turn that is to die
 	closed   map[int]bool
-	made     []int // items
+	handedIn map[int]bool // items that are open until their pull request lands
+	made     []int        // items
 	wanted   int
 	lastSeen time.Time // when a turn last began
 }
@@ -47,9 +52,14 @@ func (f *referee) follow(conn net.Conn, id int) {
 	last := sign{id: id}
 	if signs.Decode(&last) != nil {
 		return
+	} else if last.Agent == "" {
+		f.base.prove(last.Proven)
+		_, _ = fmt.Fprintln(conn) // or else verify fails
+		return
 	}
 	f.mu.Lock()
 	f.live[last.id], f.lastSeen = last, time.Now()
+	delete(f.handedIn, last.Item)
 	beats, fate := 1+f.random.IntN(5), f.random.IntN(100)
 	if f.keepsBack() {
 		beats += 5 // or those who only commit would crowd all others off the branch
@@ -59,9 +69,16 @@ func (f *referee) follow(conn net.Conn, id int) {
 	for _, m := range f.machines {
 		m.started(last.Agent)
 	}
-	for json.NewEncoder(conn).Encode(f.orderFor(last, beats, fate)) == nil && signs.Decode(&last) == nil {
-		f.history.alive(turn, last.At)
+	told := instruction{Order: tryToLand, Pull: int(f.network.oldestPull.Load())}
+	if !f.confines(last.Agent) || !f.network.boarded.Load() || f.base.triesMade() >= triesWanted && fate%50 > 0 {
+		told.Order = f.orderFor(last, beats, fate)
+	}
+	for json.NewEncoder(conn).Encode(told) == nil && signs.Decode(&last) == nil {
+		if f.history.alive(turn, last.At); last.Tried != nil {
+			f.base.tried(last.Agent, *last.Tried)
+		}
 		beats--
+		last.Tried, told.Order = nil, f.orderFor(last, beats, fate)
 	}
 	f.history.over(turn)
 	f.mu.Lock()
@@ -83,8 +100,12 @@ func (f *referee) orderFor(turn sign, beats, fate int) order {
 		return die
 	case beats > 0 || held || f.lingering.Load():
 		return goOn
-	case wasPinned:
-	case fate >= 50 && !f.keepsBack():
+	case wasPinned && !f.sparing.Load():
+	case len(f.handedIn) > 0 && f.sparing.Load():
+		return commit
+	// The proof of an unconfined agent's work has no grant, and so could not show itself here.
+	case !f.keepsBack() && f.confines(turn.Agent) == f.confined && (fate >= 40 || len(f.handedIn) == 0):
+		f.handedIn[turn.Item] = true
 		return deliver
 	case finishing:
 	case fate < 1:
@@ -101,6 +122,7 @@ func (f *referee) orderFor(turn sign, beats, fate int) order {
 
 // replace notes that an item is closed, and opens a new one while more are wanted.
 func (f *referee) replace(item int) {
+	delete(f.handedIn, item)
 	if f.closed[item] = true; len(f.made) >= min(f.wanted, len(f.closed)+f.size.stock) {
 		return
 	}
@@ -127,7 +149,7 @@ func (f *referee) kill(turn sign) {
 
 // keepsBack reports whether the last items stay open, so that every fault meets a busy fleet.
 func (f *referee) keepsBack() bool {
-	return !f.finishing.Load() && f.wanted-len(f.closed) <= 2*f.size.agents()
+	return !f.finishing.Load() && f.wanted-len(f.closed)-len(f.handedIn) <= 2*f.size.agents()
 }
 
 // windDown opens no more items, so that the run ends early and is still judged.
@@ -142,6 +164,19 @@ func (f *referee) left() int {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.wanted - len(f.closed)
+}
+
+// toDo returns how many of those are not handed in.
+func (f *referee) toDo() int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.wanted - len(f.closed) - len(f.handedIn)
+}
+
+func (f *referee) isClosed(item int) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.closed[item]
 }
 
 // pin waits for a turn of one of these agents, and keeps it running until letGo.
@@ -181,7 +216,7 @@ func (f *referee) progress() (closed int, quiet time.Duration) {
 func (f *referee) openItem() int {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	open := slices.DeleteFunc(slices.Clone(f.made), func(item int) bool { return f.closed[item] })
+	open := slices.DeleteFunc(slices.Clone(f.made), func(item int) bool { return f.closed[item] || f.handedIn[item] })
 	if len(open) == 0 {
 		return f.made[0]
 	}

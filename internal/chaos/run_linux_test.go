@@ -25,7 +25,8 @@ const (
 	stateRef = "refs/heads/wake-state"
 	// This agent has joined every machine, so that all bridges race for its pulses.
 	roamer   = "agent-roaming"
-	settings = `limits: {turns-per-day: 10000, fruitless-turns: 1000, item-turns: 1000, account-turns: 64}
+	settings = `limits: {turns-per-day: 10000, fruitless-turns: 1000, item-turns: 1000, account-turns: 64, open-prs: 1000, verify: 2m}
+verify: [bash .github/prove]
 agents:
   hand-0: {}
   hand-1: {}
@@ -35,14 +36,15 @@ agents:
 
 // run is one fleet and its GitHub.
 type run struct {
-	t      *testing.T
-	size   size
-	dir    string
-	binary string
-	began  time.Time
-	github *sandbox.Server
-	client *http.Client
-	skew   atomic.Int64 // how far GitHub's clock is ahead of the machines'
+	t        *testing.T
+	size     size
+	dir      string
+	binary   string
+	confined bool // most agents are
+	began    time.Time
+	github   *sandbox.Server
+	client   *http.Client
+	skew     atomic.Int64 // how far GitHub's clock is ahead of the machines'
 
 	lastPush, lastLeap atomic.Pointer[time.Time]
 
@@ -51,6 +53,7 @@ type run struct {
 	machines []*machine
 	owner    *owner
 	history  history
+	base     base
 	fired    tally
 
 	randomMu sync.Mutex
@@ -62,7 +65,7 @@ type run struct {
 }
 
 // world has a board of ready items, and a login for each machine.
-func world(t *testing.T, size size) sandbox.World {
+func world(t *testing.T, size size, referee net.Addr) sandbox.World {
 	users := []string{`{"login":"owner","role":"admin"}`}
 	for i := range size.bridges {
 		users = append(users, fmt.Sprintf(`{"login":"user-%d","role":"write"}`, i))
@@ -72,47 +75,48 @@ func world(t *testing.T, size size) sandbox.World {
 		issues = append(issues, fmt.Sprintf(`{"number":%d,"title":"Item %[1]d"}`, number))
 		cards = append(cards, fmt.Sprintf(`{"number":%d,"fields":{"Status":"Todo"}}`, number))
 	}
-	world, err := sandbox.ParseWorld(fmt.Appendf(nil, `{"repo":%q,"viewer":"owner","users":[%s],"files":{".github/wake.yml":%q},"issues":[%s],
+	world, err := sandbox.ParseWorld(fmt.Appendf(nil, `{"repo":%q,"viewer":"owner","users":[%s],"files":{".github/wake.yml":%q,".github/prove":%q},"issues":[%s],
 		"projects":[{"number":1,"title":"v1.0","fields":{"Status":["Todo","In Progress","Done"]},"items":[%s]}]}`,
-		repo, strings.Join(users, ","), "backlog: {source: "+size.source+", new-issue-wait: off}\n"+settings, strings.Join(issues, ","), strings.Join(cards, ",")))
+		repo, strings.Join(users, ","), "backlog: {source: "+size.source+", new-issue-wait: off}\n"+settings,
+		fmt.Sprintf(proveScript, strings.Replace(referee.String(), ":", "/", 1)), strings.Join(issues, ","), strings.Join(cards, ",")))
 	check(t, err)
 	return world
 }
 
 func newRun(t *testing.T, size size, path string, confine bool) *run {
 	binary, err := product()
-	check(t, err)
-	r := &run{t: t, size: size, dir: t.TempDir(), binary: binary, random: rand.New(rand.NewPCG(*seed, 0))}
+	listener, listenErr := net.Listen("tcp", "127.0.0.1:0")
+	self, selfErr := os.Executable()
+	check(t, err, listenErr, selfErr)
+	r := &run{t: t, size: size, dir: t.TempDir(), binary: binary, confined: confine, random: rand.New(rand.NewPCG(*seed, 0))}
 	r.lastPush.Store(new(time.Now()))
 	r.client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64, DisableCompression: true}}
-	r.github, err = sandbox.Start(sandbox.Options{World: world(t, size), NoLimits: true})
+	r.github, err = sandbox.Start(sandbox.Options{World: world(t, size, listener.Addr()), NoLimits: true})
 	check(t, err)
 	t.Cleanup(func() { _ = r.github.Close() })
 	r.advance(time.Duration(*seed%2)*10*time.Hour - 5*time.Hour)
 
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	self, selfErr := os.Executable()
-	check(t, err, selfErr)
 	r.network = &network{run: r, armed: map[string]int{}, answers: map[string]answer{}}
 	r.referee = &referee{
 		run: r, listener: listener, random: rand.New(rand.NewPCG(*seed, 1)), lastSeen: time.Now(), wanted: size.items,
-		live: map[int]sign{}, pinned: map[int]bool{}, closed: map[int]bool{},
+		live: map[int]sign{}, pinned: map[int]bool{}, closed: map[int]bool{}, handedIn: map[int]bool{},
 	}
 	for number := 1; number <= size.stock; number++ {
 		r.referee.made = append(r.referee.made, number)
 	}
-	r.owner = newOwner(r)
+	r.owner = newOwner(r, ownerName)
 	for i := range size.bridges {
 		m := r.newMachine(fmt.Sprint("machine-", i), fmt.Sprint("user-", i), path)
-		for j := range size.agentsEach {
+		m.agents = []string{fmt.Sprintf("agent-%d-bypass", i)}
+		for j := 1; j < size.agentsEach; j++ {
 			m.agents = append(m.agents, fmt.Sprintf("agent-%d-%d", i, j))
 		}
 		for _, agent := range append([]string{roamer}, m.agents...) {
-			join := []string{"join", agent, "--permissions", "bypass"}
-			if confine && agent != m.agents[0] { // one on each machine has only its watcher to end it
-				join = []string{"join", agent, "--host", listener.Addr().String()}
+			join := []string{"join", agent, "--host", listener.Addr().String()}
+			if !r.confines(agent) {
+				join = []string{"join", agent, "--permissions", "bypass"}
 			}
-			if _, ok := m.wake(append(join, "--", self, agentArgument, listener.Addr().String())...); !ok {
+			if _, ok := m.wake(append(join, "--", self, agentArgument, listener.Addr().String(), fmt.Sprint(r.confines(agent)))...); !ok {
 				t.Fatal(string(m.output.kept))
 			}
 		}
@@ -127,9 +131,12 @@ func newRun(t *testing.T, size size, path string, confine bool) *run {
 	return r
 }
 
+// confines leaves out one agent on each machine, which has only its watcher to end it.
+func (r *run) confines(agent string) bool { return r.confined && !strings.HasSuffix(agent, "-bypass") }
+
 func (r *run) start() {
 	r.began = time.Now()
-	r.startMerging()
+	r.startLanding()
 	for _, m := range r.machines {
 		m.boot()
 	}
