@@ -273,6 +273,16 @@ func TestAMergeThatGitHubShowsInPartsIsStillRecorded(t *testing.T) {
 	})
 }
 
+func TestAPlanThatComesAfterItsLandingRecordsNoMergeTwice(t *testing.T) {
+	s := aboard(2)(t)
+	s.do(landAll)
+	slow := s.passed(s.takeJob("laptop"))
+	lands(s, "100 101")
+	s.do(slow)
+	s.tick()
+	equal(t, "the log", s.outcomes(model.EventLanding), "asked, asked, merged, merged")
+}
+
 func TestALandingThatEndsHalfwayHasTheBaseProven(t *testing.T) {
 	s := planned(t)
 	s.merges.status = map[int]model.MergeStatus{101: model.MergeBlocked}

@@ -161,7 +161,9 @@ func RecordMerge(l *ledger.Ledger, merging model.Merging, err error) {
 // RecordPlan takes in the proof of what is to land.
 func RecordPlan(l *ledger.Ledger, job model.Job, base string, built model.Built) {
 	state, wanted := &l.State.Landing, Wanted(l.World)
-	if state.Plan != nil {
+	if state.Plan != nil || slices.ContainsFunc(state.Landed, func(landed model.Landed) bool {
+		return slices.ContainsFunc(job.Cars, func(car model.Car) bool { return car.Pull == landed.Pull })
+	}) {
 		return // another machine was quicker
 	}
 	for _, car := range job.Cars {
