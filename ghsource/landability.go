@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"example.com/gh-wake/wake/model"
-	"github.com/shurcooL/githubv4"
 )
 
 // Demands is all that the rules of a branch of home ask of a merge, as far as the token may know.
@@ -18,19 +17,10 @@ type Demands struct {
 
 // Demands reads them for doctor. A landing needs no count of classic approvals, as GitHub judges each pull request.
 func (c *Client) Demands(ctx context.Context, branch string) (Demands, error) {
-	rules, rulesErr := c.mergeRules(ctx, branch)
-	required, requiredErr := c.requirementOf(ctx, c.Site.Repo, branch)
-	var q inRepo[struct {
-		Ref struct {
-			RefUpdateRule struct{ RequiredApprovingReviewCount int }
-		} `graphql:"ref(qualifiedName: $ref)"`
-	}]
-	vars := repoVariables(c.Site.Repo)
-	vars["ref"] = githubv4.String("refs/heads/" + branch)
-	err := c.home.query(ctx, &q, vars, func(e graphError) bool { return e.hiddenIn("refUpdateRule") })
-	approvals := max(required.approvals, q.Repository.Ref.RefUpdateRule.RequiredApprovingReviewCount)
-	return Demands{rules, required.checks, approvals},
-		errors.Join(rulesErr, requiredErr, wrap(err, "reading the protection of %s", branch))
+	settings, listed, settingsErr := c.mergeSettingsOf(ctx, branch)
+	required, err := c.requirementOf(ctx, c.Site.Repo, branch)
+	approvals := max(required.approvals, settings.Ref.RefUpdateRule.RequiredApprovingReviewCount)
+	return Demands{settings.under(listed), required.checks, approvals}, errors.Join(settingsErr, err)
 }
 
 // Writers lists who can write to home, until it has enough of them.

@@ -19,7 +19,10 @@ type mergeSettings struct {
 
 	MergeQueue struct{ ID model.NodeID } `graphql:"mergeQueue(branch: $branch)"`
 	Ref        struct {
-		RefUpdateRule struct{ RequiresLinearHistory bool }
+		RefUpdateRule struct {
+			RequiresLinearHistory        bool
+			RequiredApprovingReviewCount int
+		}
 		// Only an admin may read this one.
 		BranchProtectionRule struct {
 			RequiresLinearHistory, RequiresStatusChecks, RequiresStrictStatusChecks, LockBranch bool
@@ -29,6 +32,11 @@ type mergeSettings struct {
 
 // mergeRules reads how a branch of home is merged into. A rule counts also where the token could bypass it.
 func (c *Client) mergeRules(ctx context.Context, branch string) (model.MergeRules, error) {
+	settings, listed, err := c.mergeSettingsOf(ctx, branch)
+	return settings.under(listed), err
+}
+
+func (c *Client) mergeSettingsOf(ctx context.Context, branch string) (mergeSettings, []listedRule, error) {
 	var q inRepo[mergeSettings]
 	vars := repoVariables(c.Site.Repo)
 	vars["branch"], vars["ref"] = githubv4.String(branch), githubv4.String("refs/heads/"+branch)
@@ -37,9 +45,9 @@ func (c *Client) mergeRules(ctx context.Context, branch string) (model.MergeRule
 	})
 	listed, rulesErr := c.home.listRules(ctx, c.Site.Repo, branch)
 	if err := cmp.Or(err, unless(rulesErr, http.StatusForbidden)); err != nil {
-		return model.MergeRules{}, wrap(err, "reading how %s is merged into", branch)
+		return mergeSettings{}, nil, wrap(err, "reading how %s is merged into", branch)
 	}
-	return q.Repository.under(listed), nil
+	return q.Repository, listed, nil
 }
 
 func (s mergeSettings) under(listed []listedRule) model.MergeRules {
