@@ -120,7 +120,8 @@ func lacksFooting(d *decision, consents []model.Consent) error {
 	for _, consent := range consents {
 		pull, _ := d.OpenPull(consent.Pull)
 		if waits := stack.Place(d.World, pull.Ref).Waits; waits != "" {
-			return fault.Failed.Errorf("%s cannot land, as %s; to try it without, run: gh wake retry %[1]s", pull.Ref, waits)
+			return fault.Failed.Errorf("%s cannot land, as %s; to try it without, run: gh wake retry %[1]s",
+				pull.Ref, waits)
 		}
 		missing := list.Without(stack.Below(d.World, evidence.Of(d.World, pull).StandsOn...), func(ref model.Ref) bool {
 			_, open := d.OpenPull(ref)
@@ -194,7 +195,8 @@ type Judgement struct {
 
 func (j Judgement) word(d *decision, deed string) (model.Pull, model.Word, error) {
 	ref := d.Spelled(j.Pull)
-	if err := cmp.Or(byWriter(d, j.As, deed+" "+ref.String()), model.CheckText("the note", j.Note, maxNoteBytes, false)); err != nil {
+	badNote := model.CheckText("the note", j.Note, maxNoteBytes, false)
+	if err := cmp.Or(byWriter(d, j.As, deed+" "+ref.String()), badNote); err != nil {
 		return model.Pull{}, model.Word{}, err
 	}
 	pull, word, err := wordOn(d, ref, j.Seen)

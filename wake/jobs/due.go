@@ -1,5 +1,5 @@
-// Package jobs deals the work that needs a machine and no model: proofs, rebases, the train, and the proof of what is to
-// land. Each job is safe to do twice, so its lease only saves time. Begin with [Take].
+// Package jobs deals the work that needs a machine and no model: proofs, rebases, the train, and the proof of what
+// is to land. Each job is safe to do twice, so its lease only saves time. Begin with [Take].
 package jobs
 
 import (
@@ -66,7 +66,8 @@ func due(w *world.World, step landing.Step, machine string) (jobs []model.Job) {
 
 // lastLanded stands for what a proof of the base is to cover.
 func lastLanded(w *world.World) string {
-	return model.ShortHash(list.Map(list.Tail(w.State.Landing.Landed, 1), func(l model.Landed) string { return l.Commit }))
+	last := list.Tail(w.State.Landing.Landed, 1)
+	return model.ShortHash(list.Map(last, func(l model.Landed) string { return l.Commit }))
 }
 
 func withFooting(w *world.World, job model.Job) model.ProofOrder {

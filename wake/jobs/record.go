@@ -135,7 +135,9 @@ func seat(l *ledger.Ledger, next *model.Train, job model.Job, base string, built
 	next.Base, next.Head, next.Seats = base, built.Head, nil
 	next.Collisions = slices.Concat(job.Mending, built.Collisions)
 	for _, stop := range built.Stops {
-		seat, kept := list.Find(last.Seats, func(s model.Seat) bool { return s.Pull == stop.Pull && s.Change == stop.Change })
+		seat, kept := list.Find(last.Seats, func(s model.Seat) bool {
+			return s.Pull == stop.Pull && s.Change == stop.Change
+		})
 		if !kept {
 			seat = model.Seat{Pull: stop.Pull, Change: stop.Change, Since: last.Number + 1, At: l.Now}
 		}
@@ -144,7 +146,8 @@ func seat(l *ledger.Ledger, next *model.Train, job model.Job, base string, built
 	if !slices.Equal(next.Seats, last.Seats) {
 		next.Number++
 		l.Log(model.Event{
-			Type: model.EventTrain, Outcome: next.ID(), Detail: prose.Plural(len(next.Seats), "pull request") + " aboard",
+			Type: model.EventTrain, Outcome: next.ID(),
+			Detail: prose.Plural(len(next.Seats), "pull request") + " aboard",
 		})
 	}
 	for _, collision := range built.Collisions {

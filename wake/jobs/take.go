@@ -108,7 +108,7 @@ func lease(l *ledger.Ledger, job model.Job, machine string, span time.Duration) 
 	next := model.Lease{Of: job.Of, Machine: machine, Until: l.Now.Add(span), Tries: 1, At: l.Now}
 	if last := leaseOn(l.World, job); last.Of == job.Of {
 		// Calling the worker was this same try, and a process that was killed has shown nothing.
-		if next.Tries += last.Tries; machine != "" && (last.Machine == "" || !last.Until.IsZero() && l.Now.Before(last.Until)) {
+		if next.Tries += last.Tries; machine != "" && (last.Machine == "" || l.Now.Before(last.Until)) {
 			next.Tries--
 		}
 	}

@@ -28,7 +28,8 @@ func Wanted(w *world.World) (wanted []model.Consent) {
 			return c.Pull == pull.Ref && lapse(w, c, pull) == ""
 		})
 		if !given {
-			consent = model.Consent{Pull: pull.Ref, Word: model.Word{Change: world.ChangeOf(w, pull)}, Policy: policyFor(w, pull)}
+			word := model.Word{Change: world.ChangeOf(w, pull)}
+			consent = model.Consent{Pull: pull.Ref, Word: word, Policy: policyFor(w, pull)}
 			given = consent.Policy != ""
 		}
 		if given {
@@ -156,7 +157,8 @@ func Give(l *ledger.Ledger, consent model.Consent) {
 	record.Lease = model.Lease{}
 	l.PutWork(record)
 	l.Log(model.Event{
-		Type: model.EventLanding, Item: consent.Pull, Outcome: "asked", Detail: "by " + string(model.Person(consent.By)),
+		Type: model.EventLanding, Item: consent.Pull, Outcome: "asked",
+		Detail: "by " + string(model.Person(consent.By)),
 	})
 }
 

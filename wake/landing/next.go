@@ -127,7 +127,9 @@ func towardsMerge(w *world.World, c model.Consent, step *Step) {
 	case state.Status != model.MergeReady:
 		step.Waits = cmp.Or(evidence.WhyNotGreen(w, pull),
 			"GitHub shows it as "+string(state.Status)+" by a rule of "+pull.Base+", and gh-wake bypasses none")
-		step.Soon = world.WaitsInOutbox(w, func(write model.Write, _ model.EvidenceNote) bool { return write.Item == c.Pull })
+		step.Soon = world.WaitsInOutbox(w, func(write model.Write, _ model.EvidenceNote) bool {
+			return write.Item == c.Pull
+		})
 	default:
 		step.Waits, step.Merge = "it is being merged", &model.Merging{
 			Pull: c.Pull, Head: pull.Commit, Base: pull.Base, At: step.Base, Method: step.Rules.Method,

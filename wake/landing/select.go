@@ -23,7 +23,8 @@ func Select(w *world.World) (members []model.Consent, held []model.Held) {
 		pull, _ := w.OpenPull(consent.Pull)
 		a := evidence.OfChange(w, pull)
 		why := whyNot(w, consent, pull, a)
-		if lacks, needs := list.Find(a.StandsOn, func(ref model.Ref) bool { return !slices.Contains(taken, ref) }); needs {
+		lacks, needs := list.Find(a.StandsOn, func(ref model.Ref) bool { return !slices.Contains(taken, ref) })
+		if needs {
 			why = cmp.Or(why, "it stands on "+lacks.String()+", which must land first")
 		}
 		if why == "" && consent.Policy == model.LandReviewed {

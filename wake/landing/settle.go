@@ -47,7 +47,8 @@ func CarryOn(l *ledger.Ledger) Step {
 			state.Plan, l.Changed = nil, true
 		case plan.Queued && queued.State == model.Open:
 			refuse(l, first, "the merge queue has put it out", stallsAfter)
-		case step.Merge == nil && len(members) > 1 && l.Age(plan.MovedAt) > stallsAfter && l.Snapshot.Home.Viewer != model.ActionsBot:
+		case step.Merge == nil && len(members) > 1 && l.Age(plan.MovedAt) > stallsAfter &&
+			l.Snapshot.Home.Viewer != model.ActionsBot:
 			refuse(l, first, step.Waits, stallsAfter)
 		}
 		if state.Plan == nil {
@@ -88,7 +89,8 @@ func followMerges(l *ledger.Ledger) {
 			return
 		}
 		l.PullsSince(l.Home, l.Began)
-		state.Landed = list.With(list.Without(state.Landed, func(old model.Landed) bool { return l.Age(old.At) > times.OneDay }),
+		today := list.Without(state.Landed, func(old model.Landed) bool { return l.Age(old.At) > times.OneDay })
+		state.Landed = list.With(today,
 			model.Landed{Stop: stop, Before: plan.Commit, Commit: merged.Commit, Head: merged.Head, At: l.Now})
 		state.Plan, state.Unproven = nil, len(l.Config.Verify) > 0
 		if len(plan.Stops) > 1 {
@@ -98,7 +100,9 @@ func followMerges(l *ledger.Ledger) {
 			state.Unproven = false
 		}
 		Withdraw(l, stop.Pull)
-		l.Log(model.Event{Type: model.EventLanding, Agent: stop.Agent, Item: stop.Pull, Outcome: Merged, Detail: merged.Commit})
+		l.Log(model.Event{
+			Type: model.EventLanding, Agent: stop.Agent, Item: stop.Pull, Outcome: Merged, Detail: merged.Commit,
+		})
 		l.ItemSince(stop.Pull, l.Began)
 		if stop.Issue.IsZero() {
 			continue
@@ -137,13 +141,16 @@ func RecordMerge(l *ledger.Ledger, merging model.Merging, err error) {
 	if now, _ := stateOf(l.World, stop.Pull, l.Began); now.State == model.Merged {
 		return
 	}
-	pause := model.Refusal{Pull: stop.Pull, Change: stop.Change, Login: l.Snapshot.Home.Viewer, Until: l.Now.Add(retryAfter)}
+	pause := model.Refusal{
+		Pull: stop.Pull, Change: stop.Change, Login: l.Snapshot.Home.Viewer, Until: l.Now.Add(retryAfter),
+	}
 	switch {
 	case err == nil && merging.Queue:
 		plan.Queued, state.Plan, l.Changed = true, &plan, true
 		return
 	case err == nil, errors.Is(err, model.ErrMoved):
-		if base, _ := world.Ask(l.World, model.HealthOf{Repo: l.Home, Branch: merging.Base}, l.Began); base.Commit != merging.At {
+		base, _ := world.Ask(l.World, model.HealthOf{Repo: l.Home, Branch: merging.Base}, l.Began)
+		if base.Commit != merging.At {
 			return
 		}
 		pause.Why, pause.Until = notShownYet, l.Now.Add(5*time.Second)
