@@ -1,5 +1,45 @@
 // Package chaos holds only tests. They run the real binary as a fleet of bridges
 // against the sandbox, harm it, and judge what its agents and users saw.
+//
+// Each bridge is the real binary, with its own home folder, token and agents (4, or 2 in the short run). One more agent
+// has joined every machine, so that the bridges race for its pulses. Two people claim, unclaim and hold from the
+// command line meanwhile. The limits on turns and parking are raised. The short run works off a board; the full one off
+// 96 open issues, with a new one for each that is closed. An agent is a process that works for up to half a second, and
+// then has its item closed, commits or fails. All but one on each machine are confined. gh-wake proves the confined
+// agents' work, opens the pull requests and builds the train. GitHub's clock is moved on while the run waits.
+//
+// Under "land: off", a person writes /wake land on each pull request but the oldest, which stays aboard. Confined
+// agents try to land that one, by commands and by what they say, submit and commit. At the end the person sets "land:
+// approved", approves the others, and writes /wake land all for the oldest.
+//
+// A seed fixes the random choices, but not the processes' timing. The run fails unless each of these faults has struck:
+//
+//   - Killed bridge, killed agent: SIGKILL at a random moment, half the time with the bridge's git.
+//   - Lost answer to a push: the push lands, and the connection is cut.
+//   - Lost answer to published work: the same for a push of an agent's commits, or for opening or merging its pull
+//     request.
+//   - 5xx, secondary limit: 502 to the API and to git; 403 with Retry-After.
+//   - Partial GraphQL data: a random part of an answer is null, with an error.
+//   - Lagging read: an earlier answer to the same request, up to 30s old.
+//   - Expired token: 401 until the bridge has said so; then gh has a new one.
+//   - Frozen bridge: SIGSTOP while GitHub's clock passes 6m.
+//   - Skewed clock: every machine is 5h wrong, and the gap leaps by up to 10m.
+//   - Full disk: a file size limit of 0 on the bridge and its children, so writes fail with EFBIG rather than ENOSPC.
+//   - Truncated file: journal, mirror, workspaces' records, cache and machine id, after the bridge has died during an
+//     unconfined turn.
+//   - Deleted, rewound or edited branch: by plain git, during a turn. An edit spoils an agent's, an item's or the
+//     team's file, or adds a BOM and CRLF.
+//
+// It then judges these properties:
+//
+//   - No item has two live turns. Agents report to the test over connections of their own, and Porcupine checks their
+//     turns, and the claims by hand, against a lock for each item.
+//   - No pulse is delivered twice, and no item gets two pull requests.
+//   - No acknowledged write is lost. Each take, claim and hold is in the log, or came just before a deletion or rewind
+//     that the log reports.
+//   - A finished landing leaves the base with files that verify has reported to the test.
+//   - Each merge follows a person's word or the policy, and no confined agent can cause one.
+//   - Every item is done: the sandbox has no open issue, and status no claim.
 package chaos
 
 import (

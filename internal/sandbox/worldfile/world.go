@@ -1,4 +1,3 @@
-// Package worldfile reads and checks a world: the JSON that says what exists when the sandbox starts.
 package worldfile
 
 import (
