@@ -16,7 +16,7 @@ import (
 )
 
 // TestLive checks on a real GitHub what the sandbox only believes. It writes
-// to the repository that it is given; docs/sandbox.md says how to run it.
+// to the repository that it is given; docs/testing.md says how to run it.
 func TestLive(t *testing.T) {
 	name := os.Getenv("WAKE_LIVE_REPO")
 	if name == "" {

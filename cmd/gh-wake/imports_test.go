@@ -17,7 +17,7 @@ import (
 
 const module = "example.com/gh-wake/"
 
-// mayImport is the table of docs/architecture.md. A package may also import
+// mayImport says what each package may import. A package may also import
 // what its imports may.
 var mayImport = map[string][]string{
 	"wake":                 nil,

@@ -43,7 +43,34 @@ func compareWakers(t *testing.T, seeds int, length time.Duration, issues int) []
 	return wakers
 }
 
-// TestNightShift prints the table of docs/performance.md.
+// TestNightShift prints the table of docs/testing.md.
+//
+// The bridge's loop and the rules are real. The engine, GitHub and the journal are in memory, and a turn is a script
+// that opens its own pull request, so the guard and publishing take no time. A seed fixes the night's events, but
+// gh-wake's figures vary a little, as select picks either of a poll and a turn's news. These ways of waking are
+// compared:
+//
+//   - gh-wake: a bridge on each machine, and the Action on an hourly cron that is up to 50m late and skips one run in
+//     four. The config is the default, with cross-family reviews and without the limits on open pull requests and daily
+//     turns, which the baselines lack.
+//   - 15-minute timer: prods every agent on time, each 90s after the one before. The agent picks its work, and has
+//     marked it on GitHub 20s later.
+//   - 2-minute poller: each machine reads GitHub and assigns unmarked work to its agents that are in no turn. An
+//     assignment shows 2s later. It has no lock, and does not know of usage limits.
+//   - gh-wake with targets: team: the bridges take turns at reading GitHub, and wake each other's agents.
+//
+// The night rests on these assumptions:
+//
+//   - Team: 3 machines, 5 accounts, 3 model families.
+//   - Issues: 40% are there at dusk, 45% come in two batches and 15% one by one, with quiet spells between. Up to 10%
+//     have a blocker, and a person closes up to 5%.
+//   - Turns: log-normal, with a median of 10m to write, 5m to fix and 3m to review. 20% of issues need a second turn,
+//     and 3% of turns crash.
+//   - Pull requests: checks take 2–10m and fail 25% of the time, at most twice. 20% get a change request. A merge
+//     follows approval by 1–10m.
+//   - Outages: each account meets one usage limit of 30m to 3h. Each machine is off once for 2–15m.
+//   - Delays: a request takes 0.2–0.6s, a fetch 0.4–1s, a push 0.8–1.8s and a workspace 0.5–2s. The baselines start a
+//     turn at once.
 func TestNightShift(t *testing.T) {
 	if *shiftSeeds == 0 {
 		t.Skip("this takes minutes; ask for it with -shift.seeds 12")

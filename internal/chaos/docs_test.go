@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-func TestTheReliabilityPageNamesOnlyTestsThatExist(t *testing.T) {
+func TestTheTestingPageNamesOnlyTestsThatExist(t *testing.T) {
 	root, exists := os.DirFS("../.."), map[string]bool{}
 	declaration := regexp.MustCompile(`(?m)^func (Test\w+)\(`)
 	err := fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, err error) error {
@@ -23,7 +23,7 @@ func TestTheReliabilityPageNamesOnlyTestsThatExist(t *testing.T) {
 		}
 		return err
 	})
-	page, pageErr := fs.ReadFile(root, "docs/reliability.md")
+	page, pageErr := fs.ReadFile(root, "docs/testing.md")
 	named := regexp.MustCompile(`\bTest[A-Z]\w+|[\w-]+\.txtar`).FindAllString(string(page), -1)
 	if err != nil || pageErr != nil || len(named) == 0 {
 		t.Fatalf("the page names %d tests: %v, %v", len(named), err, pageErr)

@@ -163,16 +163,16 @@ func TestManualLinks(t *testing.T) {
 
 // The README repeats figures whose home is another page.
 func TestManualHeadlinesAreCurrent(t *testing.T) {
-	_, rest, _ := strings.Cut(readText(t, filepath.Join(projectTop, "README.md")), "\n## Figures\n")
+	_, rest, _ := strings.Cut(readText(t, filepath.Join(projectTop, "README.md")), "\n## How it compares\n")
 	headlines, _, _ := strings.Cut(rest, "\n## ")
 	numbers := func(text string) []string { return regexp.MustCompile(`\d+([.,]\d+)*%?`).FindAllString(text, -1) }
-	measured := numbers(readText(t, filepath.Join(projectTop, "docs/performance.md")) + readText(t, filepath.Join(projectTop, "docs/reliability.md")))
+	measured := numbers(readText(t, filepath.Join(projectTop, "docs/testing.md")))
 	if len(numbers(headlines)) == 0 {
 		t.Error("the README has no figures")
 	}
 	for _, number := range numbers(headlines) {
 		if !slices.Contains(measured, number) {
-			t.Errorf("the README gives %s, which is in neither performance.md nor reliability.md", number)
+			t.Errorf("the README gives %s, which is not in testing.md", number)
 		}
 	}
 }

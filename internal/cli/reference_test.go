@@ -23,15 +23,14 @@ const (
 
 // topics names the page that explains a command.
 var topics = map[string]string{
-	"init": "setup.md#gh-wake-init", "doctor": "setup.md#gh-wake-doctor", "hooks": "sessions.md", "service": "service.md",
-	"uninstall": "service.md#removing-gh-wake", "version": "install.md#upgrading", "watch": "watching.md#the-live-view",
-	"report": "watching.md#the-report", "log": "state-format.md#events", "handoff": "handoffs.md", "sunset": "handoffs.md",
-	"brief": "briefs.md", "join": "adapters.md", "bridge": "bridge.md", "tick": "deciding.md", "action": "action.md",
-	"hand": "routing.md#handing-over-a-pull-request",
-	"hold": "deciding.md#holds", "claim": "deciding.md#claims", "chain": "chains.md", "mcp": "steering.md#mcp", "sandbox": "sandbox.md",
-	"allow": "publishing.md#protected-paths", "verify": "publishing.md#the-guard", "submit": "publishing.md",
-	"read": "publishing.md#the-verbs", "say": "publishing.md#the-verbs", "ask": "publishing.md#the-verbs",
-	"review": "publishing.md#the-verbs", "file": "publishing.md#the-verbs",
+	"init": "quickstart.md", "version": "quickstart.md#upgrading", "doctor": "operating.md", "watch": "operating.md#watching",
+	"report": "operating.md#the-report", "answer": "operating.md#questions", "log": "formats.md#events",
+	"join": "agents.md", "hooks": "agents.md#agents-that-gh-wake-does-not-start", "brief": "agents.md#briefs",
+	"handoff": "agents.md#handoffs", "sunset": "agents.md#handoffs", "mcp": "agents.md#verbs-and-mcp",
+	"bridge": "bridge.md", "service": "bridge.md#the-service", "uninstall": "bridge.md#the-service", "action": "actions.md",
+	"tick": "rules.md", "hand": "rules.md#bots", "hold": "rules.md#holds", "claim": "rules.md#pulses-and-claims",
+	"chain": "chains.md", "plan": "chains.md#plans", "allow": "security.md#protected-paths", "sandbox": "testing.md#the-sandbox",
+	"verify": "proof.md", "submit": "proof.md#from-a-turn-to-a-pull-request", "train": "landing.md#the-train", "land": "landing.md",
 }
 
 func TestCommandReference(t *testing.T) {

@@ -21,17 +21,17 @@ type Config struct {
 	Recall bool `key:"recall"`
 	// Which pull requests agents review: those that ask for them, or also those of another model family.
 	Reviews ReviewPolicy `key:"reviews" of:"requested cross-family"`
-	// The bots whose reviews are [findings for an agent to weigh](routing.md#review-bots), such as `coderabbitai` or
+	// The bots whose reviews are [findings for an agent to weigh](rules.md#bots), such as `coderabbitai` or
 	// `copilot`.
 	ReviewBots []Login `key:"review-bots" form:"[]review-bot"`
-	// Before an item is parked, it goes once to [a stronger agent or another family](routing.md#escalation).
+	// Before an item is parked, it goes once to [a stronger agent or another family](rules.md#routing).
 	Escalate bool `key:"escalate"`
-	// Where [agents' reports](briefs.md#reports) are posted: in `private` repositories, `on` in all, or `off`.
+	// Where [agents' reports](agents.md#briefs) are posted: in `private` repositories, `on` in all, or `off`.
 	Reports *bool `key:"reports" form:"reports"` // nil for private
-	// The logins that are [mentioned](asking.md#who-is-notified) when an agent asks or a plan waits. By default the
+	// The logins that are [mentioned](operating.md#questions) when an agent asks or a plan waits. By default the
 	// issue's author and whoever runs the agent.
 	Mention []Login `key:"mention"`
-	// Further [paths whose change waits for a writer](publishing.md#protected-paths), as patterns such as `deploy/**`.
+	// Further [paths whose change waits for a writer](security.md#protected-paths), as patterns such as `deploy/**`.
 	Protect []string `key:"protect" form:"[]protected"`
 	// What prepares a clean checkout for `verify`, such as `npm ci`. Each is a line for the shell.
 	Setup []string `key:"setup" form:"[]shell-line"`
@@ -39,7 +39,7 @@ type Config struct {
 	Verify []string `key:"verify" form:"[]shell-line"`
 	// Further [files that are tests](proof.md#testing-the-tests), as patterns such as `qa/**`.
 	Tests []string `key:"tests" form:"[]file-pattern"`
-	// With `allow`, workflows may [run agents' branches with secrets](publishing.md#ci-secrets), or with a token that
+	// With `allow`, workflows may [run agents' branches with secrets](security.md#ci-secrets), or with a token that
 	// can write. With `ask`, no turn that builds starts while one would.
 	CISecrets bool `key:"ci-secrets" form:"ci-secrets"`
 	// What [lands by itself](landing.md#policies): nothing, what a person has `approved`, or also what is of low risk
@@ -52,13 +52,13 @@ type Config struct {
 	Agents []Agent `key:"agents"`
 	// Where the backlog is, and which of its items are ready.
 	Backlog BacklogConfig `key:"backlog"`
-	// [Recurring work](backlogs.md#routines), by name. Each opens an issue on a schedule.
+	// [Recurring work](rules.md#routines), by name. Each opens an issue on a schedule.
 	Routines []Routine `key:"routines"`
-	// What goes into every [brief](briefs.md).
+	// What goes into every [brief](agents.md#briefs).
 	Brief BriefConfig `key:"brief"`
 	// What holds for every [chain](chains.md).
 	Chains ChainConfig `key:"chains"`
-	// The spans of time that [the signals](deciding.md) look at.
+	// The spans of time that [the signals](rules.md#signals) look at.
 	Windows Windows `key:"windows"`
 	// The bounds of every loop.
 	Limits Limits `key:"limits"`
@@ -84,7 +84,7 @@ type Routine struct {
 type ChainConfig struct {
 	// Set on an issue by a writer, this label starts that issue as a chain.
 	Label string `key:"label"`
-	// Set on an issue by a writer, this label has an agent [plan it](asking.md#plans).
+	// Set on an issue by a writer, this label has an agent [plan it](chains.md#plans).
 	PlanLabel string `key:"plan-label"`
 	// How often a task is tried again before it has failed.
 	Retries int `key:"retries" form:"from-zero"`
@@ -115,17 +115,17 @@ type Agent struct {
 	Account Account `key:"account" form:"word"`
 	// It takes only backlog items with one of these labels.
 	Labels []string `key:"labels"`
-	// The work that it [takes first](routing.md#preferring-and-excluding-work). With none free, it takes the rest.
+	// The work that it [takes first](rules.md#routing). With none free, it takes the rest.
 	Prefer Selection `key:"prefer"`
 	// The work that it never takes. One match is enough.
 	Exclude Selection `key:"exclude"`
-	// By default 1. An item is [escalated](routing.md#escalation) to the strongest agent, and never to a weaker one.
+	// By default 1. An item is [escalated](rules.md#routing) to the strongest agent, and never to a weaker one.
 	Strength int `key:"strength"`
 	// A benched or unreachable agent is never woken.
 	Status Participation `key:"status" of:"active benched unreachable"`
 	// Its own hours. By default the team's.
 	Hours Hours `key:"hours"` // nil for the team's
-	// How to reach a [hosted agent](hosted.md): `{adapter: workflow, workflow: FILE}` or `{adapter: copilot}`.
+	// How to reach a [hosted agent](actions.md#hosted-agents): `{adapter: workflow, workflow: FILE}` or `{adapter: copilot}`.
 	Route *HostedRoute `key:"route"`
 	// A hosted agent's turns at once, by default 1 and up to 64. Its slots are called `NAME`, `NAME.2` and so on.
 	Slots int `key:"slots" form:"slots"`
@@ -202,9 +202,9 @@ type BacklogConfig struct {
 	TrustLabel string `key:"trust-label"`
 	// Agents pick up only issues with one of these labels. By default any.
 	OnlyLabels []string `key:"only-labels"`
-	// With `source: issues`, a [new issue is left to its author](backlogs.md#plain-issues) for this long, or `off`.
+	// With `source: issues`, a [new issue is left to its author](rules.md#the-backlog) for this long, or `off`.
 	NewIssueWait time.Duration `key:"new-issue-wait" form:"duration-or-off"`
-	// Agents [go on to the next release](backlogs.md#releases) when the current one has nothing for them.
+	// Agents [go on to the next release](rules.md#the-backlog) when the current one has nothing for them.
 	NextRelease bool `key:"next-release"`
 }
 

@@ -60,7 +60,7 @@ func explainJSON(data []byte, err error) error {
 		return fmt.Errorf("%q is not a time; write it as 2026-01-10T12:00:00Z", badTime.Value)
 	}
 	if key, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
-		return fmt.Errorf("unknown key %s; docs/sandbox.md lists the keys of a world", key)
+		return fmt.Errorf("unknown key %s; docs/formats.md lists the keys of a world", key)
 	}
 	return fmt.Errorf("invalid JSON: %w", err)
 }
