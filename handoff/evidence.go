@@ -80,7 +80,8 @@ func (p Page) footing(a model.Assessment) string {
 	}
 	text := "**It stands on " + strings.Join(list.Map(a.StandsOn, p.link), ", ") + ",** which must be merged first."
 	if on := a.Evidence.On; len(on) > 0 {
-		text += fmt.Sprintf(" Until then it is a draft, and shows their commits too. [These are its own](%s/%s/compare/%s...%s).",
+		text += fmt.Sprintf(" Until then it is a draft, and shows their commits too. "+
+			"[These are its own](%s/%s/compare/%s...%s).",
 			p.Server, on[0].Pull.Repo, cmp.Or(a.Evidence.From, on[len(on)-1].Head), a.Evidence.Head)
 	}
 	return text

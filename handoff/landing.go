@@ -22,13 +22,15 @@ func (p Page) SentBack(back model.SentBack) string {
 // Revert returns the title and text of the pull request that reverts a culprit.
 func (p Page) Revert(w model.Write, red model.RedBase) (title, body string) {
 	title = prose.Cut(markdown.DisarmTitle(fmt.Sprintf("Revert %q", red.Culprit.Title)), model.MaxTitleLength)
-	return title, blocks(markdown.RelayMark(w, "", ""), p.broke(red), "Nothing else lands until this is merged or closed. "+
-		"Once it is merged, the issue goes back to its agent.") + "\n"
+	return title, blocks(markdown.RelayMark(w, "", ""), p.broke(red),
+		"Nothing else lands until this is merged or closed. "+
+			"Once it is merged, the issue goes back to its agent.") + "\n"
 }
 
 // Return returns the comment with which a reverted change's issue is reopened.
 func (p Page) Return(red model.RedBase) string {
-	return blocks(model.ReplyMark, p.broke(red), "It was reverted by "+p.link(red.Issue)+", so this is open again.") + "\n"
+	return blocks(model.ReplyMark, p.broke(red), "It was reverted by "+p.link(red.Issue)+", so this is open again.") +
+		"\n"
 }
 
 func (p Page) broke(red model.RedBase) string {

@@ -108,9 +108,8 @@ func (r runner) readGrants(sub *config.Subscription) (err error) {
 		sub.Network, bad = config.ParseNetwork(text)
 		return text, bad
 	})
-	if !sub.Confined() && sub.HasGrants() {
-		return fault.Misused.Errorf("the inputs read, write, env, host and network are for permissions: workspace; " +
-			"remove them")
+	if !sub.Confined() && sub.Network == config.NetworkListed {
+		return fault.Misused.Errorf("network: listed is for permissions: workspace; remove it")
 	}
 	return err
 }

@@ -55,7 +55,8 @@ func evidenceOf(m material.Material) string {
 	if red := m.Reverted; red != nil {
 		text := fmt.Sprintf("Its pull request %s landed, made the base fail, and was reverted: %s. Make the change "+
 			"again, without that fault.", red.Culprit.Pull, inert(prose.OneLine(red.Why())))
-		return strings.TrimSpace(text + "\n" + quoted(red.Check.Says) + failureText(cmp.Or(red.Run, &model.Run{}).Failure))
+		return strings.TrimSpace(text + "\n" + quoted(red.Check.Says) +
+			failureText(cmp.Or(red.Run, &model.Run{}).Failure))
 	} else if a == nil {
 		return ""
 	}
@@ -77,7 +78,8 @@ func evidenceOf(m material.Material) string {
 	text := bullets(append([]string{fmt.Sprintf("The commit %.12s is %s", a.Evidence.Head, a.Headline())},
 		a.Findings()...))
 	if on := a.Evidence.On; len(on) > 0 {
-		text += fmt.Sprintf("\nIt stands on %s. Review only its own commits: git diff %s HEAD", model.NameAll(a.StandsOn),
+		text += fmt.Sprintf("\nIt stands on %s. Review only its own commits: git diff %s HEAD",
+			model.NameAll(a.StandsOn),
 			cmp.Or(a.Evidence.From, on[len(on)-1].Head))
 	}
 	return strings.TrimSpace(text + "\n\n" + failureText(cmp.Or(proof.Run.Failure, proof.Tests.BreaksOld)))

@@ -39,7 +39,8 @@ func sections(s Sources) ([]section, error) {
 		},
 		{name: "checks", heading: "Its failed checks", body: failedChecks(s.Failing), rank: rankCause, rest: onGitHub},
 		{
-			name: "workspace", heading: "Your workspace", body: bullets(append(footingNotes(s.Turn), workspaceNotes(s)...)),
+			name: "workspace", heading: "Your workspace",
+			body: bullets(append(footingNotes(s.Turn), workspaceNotes(s)...)),
 			rank: rankCause,
 			rest: "see git status and git branch",
 		},

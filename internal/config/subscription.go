@@ -132,7 +132,8 @@ func (s Subscription) Check() error {
 			"a plain command has no settings; choose the permissions workspace or bypass",
 		},
 		{
-			!s.Confined() && s.HasGrants(),
+			// An unconfined agent's other grants are for its proofs, which are always confined.
+			!s.Confined() && (s.Network == NetworkListed || !s.HasWorkspaces() && s.HasGrants()),
 			"read, write, env, hosts and network shape the confinement, and this agent has none; remove them",
 		},
 	} {

@@ -232,7 +232,8 @@ func (v *Version) decodeFile(path string, data []byte) (lock model.Lock, ok bool
 // encode returns a state's files by path.
 func encode(state model.State) (map[string][]byte, error) {
 	values := map[string]any{teamPath: state.Team}
-	for path, value := range map[string]any{proofsPath: state.Proofs, trainPath: state.Train, landingPath: state.Landing} {
+	optional := map[string]any{proofsPath: state.Proofs, trainPath: state.Train, landingPath: state.Landing}
+	for path, value := range optional {
 		if data, _ := json.Marshal(value); string(data) != "{}" {
 			values[path] = value
 		}

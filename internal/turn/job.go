@@ -38,7 +38,8 @@ func (r *Runner) Work(ctx context.Context, job model.Job, sub config.Subscriptio
 func (r *Runner) work(ctx context.Context, job model.Job, sub config.Subscription, link Link) (wake.JobDone, error) {
 	site := link.Reader.Home
 	space, err := r.store(site.Repo, link.Reader).Open(ctx, workspace.Spec{
-		Name: "job-" + string(job.Kind), Base: job.Base, Footing: job.Order.Footing, Checkout: sub.Checkout, Confined: true,
+		Name: "job-" + string(job.Kind), Base: job.Base, Footing: job.Order.Footing, Checkout: sub.Checkout,
+		Confined: true,
 		Identity: workspace.Identity{Name: string(site.Viewer), Email: site.ViewerEmail(r.engine.Site.Host)},
 	})
 	if err != nil {
@@ -56,7 +57,8 @@ func (r *Runner) work(ctx context.Context, job model.Job, sub config.Subscriptio
 		return wake.JobDone{Result: &result}, err
 	}
 	if space.HeadOf(ctx, job.Branch) != job.Head {
-		return wake.JobDone{}, errors.Join(errors.New("its branch is not where GitHub shows it"), pause.For(ctx, lagPause))
+		return wake.JobDone{}, errors.Join(errors.New("its branch is not where GitHub shows it"),
+			pause.For(ctx, lagPause))
 	}
 	result, err := placePull(ctx, space, prover, job)
 	if err != nil || result.Rebased == "" {
@@ -64,7 +66,8 @@ func (r *Runner) work(ctx context.Context, job model.Job, sub config.Subscriptio
 	}
 	// The state learns of the new head first, or a crash would make it look like somebody else's change.
 	recorded, err := link.Engine.Do(ctx, wake.JobDone{Job: job, Result: &result})
-	if e := recorded.State.Work[model.Lock{Item: job.Pull}].Evidence; err != nil || e == nil || e.Head != result.Rebased {
+	e := recorded.State.Work[model.Lock{Item: job.Pull}].Evidence
+	if err != nil || e == nil || e.Head != result.Rebased {
 		return wake.JobDone{}, cmp.Or(err, errors.New("it has changed meanwhile"))
 	}
 	return wake.JobDone{Pushed: true}, space.PushRebased(ctx, job.Branch, job.Head, result.Rebased)
@@ -90,7 +93,8 @@ func placePull(
 			Commands: job.Order.Sum(), Failure: job.Order.Footing.Conflict(rebased.Conflicts),
 		}}
 		if rebased.Below {
-			proof.Outcome, proof.Run.Failure.How = model.ProofBlocked, "that conflicts in "+model.DescribePaths(rebased.Conflicts)
+			proof.Outcome, proof.Run.Failure.How = model.ProofBlocked,
+				"that conflicts in "+model.DescribePaths(rebased.Conflicts)
 		}
 		result.Proof = &model.ProofResult{Proof: proof}
 		return result, nil
@@ -108,7 +112,9 @@ func placePull(
 
 // Drain does the jobs of some kinds in this process, and carries a landing on, until only GitHub or a person could move
 // that further. It returns the last step, and all that was logged.
-func Drain(ctx context.Context, e *engine.Engine, by jobs.Taker, say func(string)) (landing.Step, []model.Event, error) {
+func Drain(
+	ctx context.Context, e *engine.Engine, by jobs.Taker, say func(string),
+) (landing.Step, []model.Event, error) {
 	r, sub := New(e), Checkout{Engine: e}.subscription()
 	machine, err := e.Dirs.MachineID()
 	if by.Machine = machine; err != nil {
@@ -128,7 +134,8 @@ func Drain(ctx context.Context, e *engine.Engine, by jobs.Taker, say func(string
 			return step, events, err
 		case job != nil:
 			say("Working on " + job.String())
-			receipts, pauses = []wake.Command{r.Work(ctx, *job, sub, Link{Reader: e.Reader(result), Engine: e.Fork()})}, 0
+			link := Link{Reader: e.Reader(result), Engine: e.Fork()}
+			receipts, pauses = []wake.Command{r.Work(ctx, *job, sub, link)}, 0
 		case step.Merge != nil || len(result.Events) > 0:
 			pauses = 0
 		case step.Soon && pauses < lagPauses:

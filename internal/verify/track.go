@@ -113,7 +113,8 @@ func (t *track) build(built *model.Built, job model.Job) {
 	found := train.Build(t, t.result.Base, job.Cars, job.Mending)
 	built.Head, built.Collisions = found.Commits[len(found.Commits)-1], found.Collisions
 	for i, car := range found.Cars {
-		built.Stops = append(built.Stops, model.Stop{Pull: car.Pull, Change: car.Change, Tree: t.blank(found.Commits[i+1]).Tree})
+		built.Stops = append(built.Stops, model.Stop{Pull: car.Pull, Change: car.Change,
+			Tree: t.blank(found.Commits[i+1]).Tree})
 	}
 	if found.Unblamed != nil {
 		built.Unsure = "the pull requests fail together, and fresh runs show none of them to be the cause: " +
@@ -148,7 +149,8 @@ func (t *track) judgeBase(built *model.Built, landed []model.Landed) {
 		if built.BaseRun = &run; built.Unsure != "" {
 			built.Unsure = "the base fails by itself: " + failure.String()
 		}
-		if culprit, found := list.Find(landed, func(l model.Landed) bool { return l.Commit == commits[at] }); found && at > 0 {
+		culprit, found := list.Find(landed, func(l model.Landed) bool { return l.Commit == commits[at] })
+		if found && at > 0 {
 			built.Culprit = &culprit
 		}
 	}

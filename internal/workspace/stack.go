@@ -57,7 +57,8 @@ func (op *operation) findFooting() {
 	}
 	footing, conflicts := op.footing()
 	if len(conflicts) > 0 {
-		op.Fail(fmt.Errorf("what it stands on conflicts in %s, and must be mended first", model.DescribePaths(conflicts)))
+		op.Fail(fmt.Errorf("what it stands on conflicts in %s, and must be mended first",
+			model.DescribePaths(conflicts)))
 	}
 	op.state.Footing, op.tips.From = footing, footing
 }
@@ -122,7 +123,8 @@ func (w *Workspace) Rebase(ctx context.Context, head string, linear bool) (Rebas
 	footing, conflicts := op.footing()
 	result := Rebased{From: footing, Base: op.tips.Base, Conflicts: conflicts, Below: len(conflicts) > 0}
 	own := op.ownOf(head)
-	if result.Below || op.standsRight(head, footing) && (!linear || len(op.List(git.Since(head, footing), "--merges")) == 0) {
+	if result.Below || op.standsRight(head, footing) &&
+		(!linear || len(op.List(git.Since(head, footing), "--merges")) == 0) {
 		return result, op.Err()
 	}
 	m := op.merger()
@@ -138,7 +140,8 @@ func (w *Workspace) Rebase(ctx context.Context, head string, linear bool) (Rebas
 	if result.Head, result.Conflicts = m.Rebase(footing, own, op.user.signs); len(result.Conflicts) > 0 {
 		result.Head = ""
 	} else if result.Head == footing {
-		result.Head = m.Commit(footing+"^{tree}", "Keep this pull request, whose changes are all there already", footing)
+		result.Head = m.Commit(footing+"^{tree}", "Keep this pull request, whose changes are all there already",
+			footing)
 	}
 	result.From = footing
 	return result, op.Err()

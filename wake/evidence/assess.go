@@ -89,7 +89,8 @@ func OfWork(w *world.World, work model.Work) model.Assessment {
 // judge fills in what follows from the proof alone.
 func judge(w *world.World, item model.Ref, a *model.Assessment, allowed []model.Content) {
 	a.State, a.Why = model.PullUnproven, "gh-wake ran no tests, as .github/wake.yml has no verify"
-	if proof := a.Evidence.Proof; len(a.Commands.Verify) == 0 && proof != nil && proof.Run.Commands == a.Commands.Sum() {
+	if proof := a.Evidence.Proof; len(a.Commands.Verify) == 0 && proof != nil &&
+		proof.Run.Commands == a.Commands.Sum() {
 		a.State, a.Why = stateOf(*proof, allowed) // a rebase has met a conflict
 		return
 	}

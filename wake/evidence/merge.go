@@ -71,5 +71,7 @@ func WhyUnreviewed(w *world.World, pull model.Pull, verdicts []model.Remark) str
 
 // Approvals returns those of gh wake approve that are about a pull request as it is now.
 func Approvals(w *world.World, pull model.Pull) []model.Word {
-	return list.Only(w.Record(pull.Ref).Approved, func(a model.Word) bool { return a.Change == world.ChangeOf(w, pull) })
+	return list.Only(w.Record(pull.Ref).Approved, func(a model.Word) bool {
+		return a.Change == world.ChangeOf(w, pull)
+	})
 }

@@ -68,5 +68,6 @@ func NameAll(refs []Ref) string {
 
 // Conflict returns the failure of work that does not fit on it in some paths.
 func (f Footing) Conflict(paths []string) *Failure {
-	return &Failure{How: "it conflicts with " + cmp.Or(NameAll(PullsOf(f.On)), "the base") + " in " + DescribePaths(paths)}
+	return &Failure{How: "it conflicts with " + cmp.Or(NameAll(PullsOf(f.On)), "the base") + " in " +
+		DescribePaths(paths)}
 }

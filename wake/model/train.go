@@ -117,7 +117,8 @@ type Job struct {
 	Branch, Head, Restore string
 	Linear                bool // it may hold no merge commit
 
-	// These are for several. Mending are the collisions that stay as they are, and Landed what may have broken the base.
+	// These are for several. Mending are the collisions that stay as they are, and Landed what may have broken the
+	// base.
 	Cars    []Car
 	Mending []Collision
 	Landed  []Landed

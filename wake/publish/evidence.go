@@ -53,7 +53,8 @@ func ShowEvidence(l *ledger.Ledger) {
 	}
 	for _, pull := range evidence.Settled(l.World) {
 		ledger.SettleStack(l, pull)
-		unchanging := len(l.Config.Verify) == 0 && stack.Of(l.World, pull.Ref).IsZero() && l.Record(pull.Ref).Shown == ""
+		unchanging := len(l.Config.Verify) == 0 && stack.Of(l.World, pull.Ref).IsZero() &&
+			l.Record(pull.Ref).Shown == ""
 		if unchanging || l.State.Landing.Plan.Has(pull.Ref) && stack.Moved(l.World, pull) { // it is about to be rebased
 			continue
 		}

@@ -14,8 +14,10 @@ func Advice(sub config.Subscription, billed bool, limits model.Limits) (lines []
 	if sub.HasWorkspaces() {
 		lines = append(lines, fmt.Sprintf("%s may (%s): %s.", sub.Agent, sub.Permissions, permits[sub.Permissions]))
 	}
-	if sub.HasGrants() {
+	if sub.HasGrants() && sub.Confined() {
 		lines = append(lines, "It is granted: "+Grants(sub)+".")
+	} else if sub.HasGrants() {
+		lines = append(lines, "Only its proofs are confined, and those are granted: "+Grants(sub)+".")
 	}
 	tellsCost := !sub.Session && catalog.Of(sub).TellsCost
 	if len(sub.BillingEnv) > 0 {

@@ -106,8 +106,8 @@ func (m Merger) Start(own Own) string {
 
 // HoldsStale reports whether the head has commits of others that a commit lacks, and that so must not come along.
 func (m Merger) HoldsStale(own Own, onto string) bool {
-	return len(own.Foreign) > 0 &&
-		len(m.List(git.Since(own.Head, onto, own.Base))) > len(m.List(git.Since(own.Head, list.With(own.Range().Not, onto)...)))
+	brought, owned := git.Since(own.Head, onto, own.Base), git.Since(own.Head, list.With(own.Range().Not, onto)...)
+	return len(own.Foreign) > 0 && len(m.List(brought)) > len(m.List(owned))
 }
 
 // Put returns a merge of a commit with the head that has only the own diff.
