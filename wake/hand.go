@@ -46,9 +46,9 @@ func (c Hand) apply(d *decision) error {
 	case claim != nil:
 		return fault.Taken.Errorf("%s is claimed by %s; to end that first, run: gh wake takeover %[1]s", ref,
 			claim.Agent)
-	case work.Cancelled(d.World, pull).Text != "":
+	case world.Cancelled(d.World, pull).Text != "":
 		return fault.Failed.Errorf("no agent works on %s, as %s; undo that first", ref,
-			work.Cancelled(d.World, pull).Text)
+			world.Cancelled(d.World, pull).Text)
 	}
 	ledger.Hand(d.Ledger, pull, agent.Name, d.Actor())
 	d.Note("%s is a fix for %s, which may push to its branch; to take it back, run: gh wake takeover %[1]s", ref,

@@ -229,7 +229,15 @@ func (c Approve) apply(d *decision) error {
 	}), word)
 	d.PutWork(record)
 	logWord(d, model.EventApproved, pull, word)
-	d.Note("%s is approved, as it is now", pull.Ref)
+	said := pull.Ref.String() + " is approved, as it is now"
+	if rule := evidence.WhyUnreviewed(d.World, pull, evidence.Verdicts(d.World, pull)); rule != "" &&
+		pull.Decision != model.ChangesRequested {
+		said += "; but " + rule + ", which only a review on GitHub gives"
+		if d.Comment != nil {
+			d.report(understood(said + "."))
+		}
+	}
+	d.Note("%s", said)
 	publish.ShowEvidence(d.Ledger)
 	return nil
 }

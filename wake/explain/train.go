@@ -70,3 +70,10 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 	}
 	return all
 }
+
+// readyToLand reports whether a pull request lacks only a person's word.
+func readyToLand(w *world.World, pull model.Ref) bool {
+	all, _ := landing.Pulls(w)
+	a, _ := list.Find(all, func(a model.Assessment) bool { return a.Pull == pull })
+	return pull.Repo == w.Home && a.State == model.PullProven && a.Landing+a.Obstacle == ""
+}

@@ -14,6 +14,7 @@ import (
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/stack"
 	"example.com/gh-wake/wake/times"
 	"example.com/gh-wake/wake/waits"
 	"example.com/gh-wake/wake/work"
@@ -247,6 +248,10 @@ func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Ou
 		return signals.Outlook{When: "that is undone on its issue"}
 	} else if open && kind == world.ExcludedPull && evidence.Of(w, pull).State == model.PullHeld {
 		return signals.Outlook{When: "a writer runs gh wake allow " + ref.String()}
+	} else if open && kind == world.ExcludedPull && readyToLand(w, ref) {
+		return signals.Outlook{
+			When: "a person runs " + model.LandCommand(stack.Below(w, ref)) + ", or " + exclusionEnds[kind],
+		}
 	}
 	if item, _ := w.Item(ref); item.State == model.Merged {
 		return signals.Outlook{}
@@ -256,7 +261,7 @@ func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Ou
 	return signals.Outlook{When: exclusionEnds[kind]}
 }
 
-func vetoed(w *world.World, pull model.Pull) bool { return work.Cancelled(w, pull).Text != "" }
+func vetoed(w *world.World, pull model.Pull) bool { return world.Cancelled(w, pull).Text != "" }
 
 // explainExposure tells of an item that could be picked up, but for a workflow.
 func explainExposure(w *world.World, verdict *ItemVerdict) {

@@ -29,7 +29,7 @@ func WhyUnsettled(w *world.World, pull model.Pull) string {
 	case record.Claim != nil || issue.Claim != nil:
 		return "an agent is working on it"
 	}
-	return cmp.Or(work.Cancelled(w, pull).Text, trouble.Why, work.TroubleOf(w, pull).Why)
+	return cmp.Or(world.Cancelled(w, pull).Text, trouble.Why, work.TroubleOf(w, pull).Why)
 }
 
 // InOrder returns the agents' open pull requests of home in the train's order. Those that have none yet come last, and

@@ -89,7 +89,7 @@ func settleClaim(l *ledger.Ledger, record model.Work, item model.Item) {
 		}
 	}
 	if pull, open := l.OpenPull(record.Item); open && claim.Kind == model.KindFix {
-		if why := work.Cancelled(l.World, pull); why.Text != "" {
+		if why := world.Cancelled(l.World, pull); why.Text != "" {
 			ledger.StopTurn(l, lock, why.Text)
 		}
 	}

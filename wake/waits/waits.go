@@ -185,7 +185,7 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 	case mayMerge:
 		wait.Cure = view
 	}
-	switch veto, trouble := work.Cancelled(w, pull), work.TroubleOf(w, pull).Why; {
+	switch veto, trouble := world.Cancelled(w, pull), work.TroubleOf(w, pull).Why; {
 	case veto.Close:
 		wait.Why, wait.Cure = veto.Text, fmt.Sprintf("gh pr close %d -R %s", pull.Ref.Number, pull.Ref.Repo)
 	case veto.Text != "":

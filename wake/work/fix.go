@@ -168,7 +168,7 @@ func FixNeeded(w *world.World, pull model.Pull) (Trouble, bool) {
 }
 
 func findFix(w *world.World, pull model.Pull) Trouble {
-	if Cancelled(w, pull).Text != "" || w.Record(pull.Ref).Closing ||
+	if world.Cancelled(w, pull).Text != "" || w.Record(pull.Ref).Closing ||
 		stack.WhyWaiting(w, pull.Ref) != "" {
 		return Trouble{}
 	}

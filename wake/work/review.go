@@ -96,7 +96,7 @@ func awaitsReview(w *world.World, pull model.Pull, all []model.Pull) bool {
 		w.Record(pull.Ref).Claim != nil {
 		return false // it is still being worked on
 	}
-	if TroubleOf(w, pull).Why != "" || Cancelled(w, pull).Text != "" || !Green(w, pull, all) ||
+	if TroubleOf(w, pull).Why != "" || world.Cancelled(w, pull).Text != "" || !Green(w, pull, all) ||
 		notReady(evidence.Of(w, pull)) {
 		return false
 	}

@@ -1,0 +1,44 @@
+package world
+
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+)
+
+// Veto is a person's act that keeps agents from a pull request, and a merge from being advised. The zero value is none.
+type Veto struct {
+	Text string
+	// Close means that nobody wants the pull request any more.
+	Close bool
+}
+
+// issueOf returns the issue that a pull request was opened for, also after that was closed.
+func issueOf(w *World, pull model.Pull) (model.Item, bool) {
+	record, _ := IssueWork(w, pull)
+	if ref := cmp.Or(w.Record(pull.Ref).Issue, record.Item); !ref.IsZero() {
+		return w.Item(ref)
+	}
+	return model.Item{}, false
+}
+
+// Cancelled says how a person has ruled a pull request's issue out, or made it their own.
+func Cancelled(w *World, pull model.Pull) Veto {
+	issue, known := issueOf(w, pull)
+	record, name := w.Record(issue.Ref), "its issue "+issue.Ref.String()
+	label, excluded := prose.FirstShared(issue.Labels, w.Config.Backlog.ExcludeLabels)
+	switch turn, had := record.LastSpan(); {
+	case !known:
+	case issue.State == model.Closed && issue.NotPlanned:
+		return Veto{name + " was closed as not planned", true}
+	case excluded:
+		return Veto{Text: fmt.Sprintf("%s has the label %q", name, label)}
+	case had || !record.DeliveredAt.IsZero():
+		if person := AssignedAway(w, record, issue, cmp.Or(turn.Start.At, record.DeliveredAt)); person != "" {
+			return Veto{Text: name + " was assigned to " + string(model.Person(person))}
+		}
+	}
+	return Veto{}
+}
