@@ -29,16 +29,19 @@ func TestWhyNamesTheLandingThatAPullRequestWaitsFor(t *testing.T) {
 	equal(t, "past a rule", strings.Contains(s.whyItem(100), "gh wake land"), false)
 }
 
+// colliding sets up a train that 101 has left, as it conflicts with 100.
+func colliding(t testing.TB) *scenario {
+	s := aboard(2)(t)
+	seats := s.state.Train.Seats
+	s.state.Train.Seats, s.state.Train.Collisions = seats[:1], []model.Collision{{
+		Pull: ref(101), Change: seats[1].Change, With: []model.Tip{{Pull: ref(100), Head: seats[0].Change}},
+		Paths: []string{"list.txt"},
+	}}
+	return s
+}
+
 func TestNobodyGivesWayToWhatAPersonHasTakenOffTheTrain(t *testing.T) {
-	play(t, func(t testing.TB) *scenario {
-		s := aboard(2)(t)
-		seats := s.state.Train.Seats
-		s.state.Train.Seats, s.state.Train.Collisions = seats[:1], []model.Collision{{
-			Pull: ref(101), Change: seats[1].Change, With: []model.Tip{{Pull: ref(100), Head: seats[0].Change}},
-			Paths: []string{"list.txt"},
-		}}
-		return s
-	}, func(s *scenario, collides bool) {
+	play(t, colliding, func(s *scenario, collides bool) {
 		s.drain()
 		why := s.whyItem(101)
 		equal(s.t, "a fix is due", strings.Contains(why, "in the queue of bo as fix"), collides)
@@ -48,4 +51,11 @@ func TestNobodyGivesWayToWhatAPersonHasTakenOffTheTrain(t *testing.T) {
 		{"its issue is cancelled", func(s *scenario) { s.end(1, model.Closed); s.items[ref(1)].NotPlanned = true }, false},
 		{"it is taken over", doing(wake.Takeover{Item: ref(1)}), false},
 	})
+}
+
+func TestACollisionThatNobodyMendsKeepsItsFiles(t *testing.T) {
+	s := colliding(t)
+	s.do(wake.Takeover{Item: ref(101)})
+	boardsAnother()(s)
+	contains(t, s.whyItem(101), "it conflicts with acme/app#100 in list.txt")
 }

@@ -138,7 +138,7 @@ func forTrain(w *world.World) (model.Job, bool) {
 
 // waitedFor lists the collisions behind which another may have to wait.
 func waitedFor(collisions []model.Collision) []model.Ref {
-	ahead := list.Only(collisions, func(c model.Collision) bool { return len(c.Paths) > 0 && c.Behind.IsZero() })
+	ahead := list.Only(collisions, model.Collision.HoldsUp)
 	return slices.SortedFunc(slices.Values(list.Map(ahead, func(c model.Collision) model.Ref { return c.Pull })),
 		model.CompareRefs)
 }

@@ -60,7 +60,12 @@ type Collision struct {
 	Failure *Failure `json:"failure,omitempty"` // or else how the train fails with it
 	// Behind is an earlier one that collides in the same place. Until that is mended, a fix would only collide again.
 	Behind Ref `json:"behind,omitzero"`
+	// Stalled means that nobody is mending it. It is worked out for each build.
+	Stalled bool `json:"-"`
 }
+
+// HoldsUp reports whether later ones that conflict in the same files wait until this is mended.
+func (c Collision) HoldsUp() bool { return len(c.Paths) > 0 && c.Behind.IsZero() && !c.Stalled }
 
 func (c Collision) String() string {
 	with := cmp.Or(NameAll(PullsOf(c.With)), "the base")

@@ -75,7 +75,7 @@ func couple(t Track, base string, cars []model.Car, mending []model.Collision) R
 			continue
 		}
 		ahead, _ := list.Find(slices.Concat(mending, r.Collisions), func(c model.Collision) bool {
-			return c.Behind.IsZero() && overlap(c.Paths, conflicts)
+			return c.HoldsUp() && overlap(c.Paths, conflicts)
 		})
 		r.Collisions = append(r.Collisions, model.Collision{
 			Pull: car.Pull, Change: car.Change, Paths: list.Head(conflicts, 20), Behind: ahead.Pull,

@@ -67,9 +67,7 @@ func Cars(w *world.World) (cars []model.Car, mending []model.Collision) {
 		collision, collides := evidence.CollisionOf(w, pull)
 		switch {
 		case collides && collision.Behind.IsZero():
-			if w.Record(pull.Ref).Parked != nil || !beingMended(w, pull) {
-				collision.Paths = nil // so that nobody waits behind it
-			}
+			collision.Stalled = w.Record(pull.Ref).Parked != nil || !beingMended(w, pull)
 			mending = append(mending, collision)
 		case a.State != model.PullProven && !collides, WhyUnsettled(w, pull) != "":
 			// One that has been mended, and is only about to be proven, is still worth waiting for.
