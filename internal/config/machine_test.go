@@ -188,7 +188,7 @@ func TestABadGrantIsRefusedWithItsCure(t *testing.T) {
 		"hosts: ['https://example.com/a']":     "HOST or HOST:PORT",
 		"network: closed":                      "listed",
 		"permissions: settings":                "a plain command has no settings",
-		"permissions: bypass, hosts: [a.test]": "this agent has none",
+		"permissions: bypass, network: listed": "this agent has none",
 	} {
 		_, err := machineWith(t, "agents: [{name: ada, repo: acme/app, adapter: exec, command: [run], "+keys+"}]").Machine()
 		wantProblems(t, err, want)

@@ -87,10 +87,11 @@ func (w Wizard) applyFlags(sub *config.Subscription) error {
 	// What this kind of agent cannot use goes, unless it is asked for again.
 	if !sub.HasWorkspaces() {
 		sub.Permissions, sub.Copy, sub.Setup = "", nil, nil
+		sub.Read, sub.Write, sub.Env, sub.Hosts = nil, nil, nil, nil
 	}
 	profileErr := set("permissions", &sub.Permissions, w.Permissions, config.ParseProfile)
 	if !sub.Confined() {
-		sub.Read, sub.Write, sub.Env, sub.Hosts, sub.Network = nil, nil, nil, nil, ""
+		sub.Network = ""
 	}
 	if len(w.Setup) > 0 {
 		sub.Setup = nil // their order matters
