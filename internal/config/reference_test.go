@@ -100,6 +100,7 @@ var formSchemas = map[string]string{
 	"shell-line":    `{"type": ["string", "boolean"], "minLength": 1}`,
 	"title-pattern": `{"type": ["string", "number"]}`,
 	"reports":       `{"enum": ["on", "off", "private", true, false], "default": "private"}`,
+	"land":          `{"enum": ["off", "approved", "reviewed", false], "default": "off"}`,
 	"ci-secrets":    `{"enum": ["allow", "ask"], "default": "ask"}`,
 	"budget":        `{"type": ["integer", "string"], "minimum": 6000, "maximum": 100000, "pattern": "^\\d+ ?[kK][bB]?$"}`,
 	"time.Duration": `{"type": "string", "examples": ["90m", "1h30m", "3d"],

@@ -59,7 +59,7 @@ recall: off
 reviews: cross-family
 backlog: {source: milestone, project: 7, release: 1.10, working-status: Doing, exclude-labels: []}
 windows: {active: 1d, idle: 1h30m, online: 2 hours, stale: 1.5h}
-limits: {open-prs: 1, turns-per-day: 2, turn: 45s, fruitless-turns: 4, fix-rounds: 5, item-turns: 6, verify: 9m, verify-rounds: 1, account-turns: 7, stall: 8m, money-per-day: $9.50, context: 150K}
+limits: {open-prs: 1, turns-per-day: 2, turn: 45s, fruitless-turns: 4, fix-rounds: 5, item-turns: 6, verify: 9m, verify-rounds: 1, stack: 2, lands-per-day: 3, account-turns: 7, stall: 8m, money-per-day: $9.50, context: 150K}
 brief: {budget: 20 kB, files: [./docs/a.md, /b.md], skills: []}
 reports: on
 `)
@@ -71,7 +71,7 @@ reports: on
 		NewIssueWait: 2 * time.Minute,
 	})
 	wantSame(t, repo.Windows, model.Windows{Active: 24 * time.Hour, Idle: 90 * time.Minute, Online: 2 * time.Hour, Stale: 90 * time.Minute})
-	wantSame(t, repo.Limits, model.Limits{OpenPRs: 1, TurnsPerDay: 2, Turn: 45 * time.Second, FruitlessTurns: 4, FixRounds: 5, BotRounds: 2, ItemTurns: 6, Verify: 9 * time.Minute, VerifyRounds: 1, AccountTurns: 7, Stall: 8 * time.Minute, MoneyPerDay: 9.5, Context: model.ContextLimit{Tokens: 150_000}})
+	wantSame(t, repo.Limits, model.Limits{OpenPRs: 1, TurnsPerDay: 2, Turn: 45 * time.Second, FruitlessTurns: 4, FixRounds: 5, BotRounds: 2, ItemTurns: 6, Verify: 9 * time.Minute, VerifyRounds: 1, Stack: 2, LandsPerDay: 3, AccountTurns: 7, Stall: 8 * time.Minute, MoneyPerDay: 9.5, Context: model.ContextLimit{Tokens: 150_000}})
 	wantSame(t, []any{repo.Brief, *repo.Reports}, []any{model.BriefConfig{Budget: 20_000, Files: []string{"docs/a.md", "b.md"}, Skills: []string{}}, true})
 	wantSame(t, mustParse(t, "targets: []").Targets.Source, model.TargetDisabled)
 }

@@ -51,7 +51,7 @@ func (a *agent) handedIn(ctx context.Context) (work guarded, handsIn bool) {
 		return work, false
 	}
 	work, _ = a.changes.collect(ctx) // publishing meets the same error, and reports it
-	if _, proves := a.commands(); len(work.Verdict.Refusals) == 0 && !(proves && a.isNews(work)) {
+	if _, proves := a.commands(); len(work.Verdict.Refusals) == 0 && (!proves || !a.isNews(work)) {
 		return work, false
 	}
 	submits, _ := a.submits(ctx, a.report.Outcome, a.report.Envelope)

@@ -105,7 +105,8 @@ func unmet(w *world.World, gate model.Gate, places map[string]model.Place) model
 // carries reports whether each task of a wave, or one task, is done or has a pull request to stand on.
 func carries(w *world.World, p model.Place, partly bool) bool {
 	return !p.Wave.OpenedAt.IsZero() && !slices.ContainsFunc(backlog.TasksAt(p), func(task model.Task) bool {
-		return !task.Stage.Done() && !(partly && task.Stage.Failed()) && !backlog.Carries(w, task.Item, task.Item.Repo)
+		ended := task.Stage.Done() || partly && task.Stage.Failed()
+		return !ended && !backlog.Carries(w, task.Item, task.Item.Repo)
 	})
 }
 

@@ -12,6 +12,6 @@ backlog:
   exclude-labels: [epic]
   trust-label: agent-ok
 windows: {active: 3h, idle: 15m, online: 15m, stale: 2h}
-limits: {open-prs: 10, turns-per-day: 50, turn: 90m, fruitless-turns: 3}
+limits: {open-prs: 40, turns-per-day: 50, turn: 90m, fruitless-turns: 3}
 recall: on
 reviews: requested       # or cross-family

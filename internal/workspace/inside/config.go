@@ -98,5 +98,5 @@ func (c *configText) set(key, value string) {
 	if first < last {
 		section += ` "` + quote(key[first+1:last]) + `"`
 	}
-	fmt.Fprintf(c, "[%s]\n\t%s = \"%s\"\n", section, key[last+1:], quote(value))
+	fmt.Fprintf(&c.Builder, "[%s]\n\t%s = \"%s\"\n", section, key[last+1:], quote(value))
 }
