@@ -23,16 +23,18 @@ func TestRealHarnesses(t *testing.T) {
 			t.Run(name+"-"+adapter, func(t *testing.T) { t.Parallel(); scenario(newRig(t, packages, adapter, limits)) })
 		}
 	}
-	five := []string{"claude", "codex", "gemini", "copilot", "opencode"}
+	// At the small size, each harness works on an issue, and the rest is tried with one or two.
+	five, two := []string{"claude", "codex", "gemini", "copilot", "opencode"}, []string{"claude", "codex"}
 	each("issue", "", takesAnIssue, five...)
-	each("night", "money-per-day: 0.25", headlessNight, "claude", "codex", "codex-app-server", "gemini")
-	each("night", "", shortNight, "copilot", "opencode")
-	each("bypass", "", bypasses, five...)
-	each("open", "", openSession, "claude", "codex")
-	each("full", "context: 9k", fullContext, "claude", "codex")
+	each("night", "money-per-day: 0.25", headlessNight, "claude")
+	each("night", "", headlessNight, testenv.Size([]string{"codex-app-server"}, []string{"codex", "codex-app-server", "gemini"})...)
+	each("night", "", shortNight, testenv.Size(nil, []string{"copilot", "opencode"})...)
+	each("bypass", "", bypasses, testenv.Size(two[:1], five)...)
+	each("open", "", openSession, testenv.Size(two[:1], two)...)
+	each("full", "context: 9k", fullContext, testenv.Size(two[:1], two)...)
 	each("root", "", runsAsRoot, "claude")
 	// They take turns, as the vendors have one port.
-	for _, adapter := range []string{"claude", "codex"} {
+	for _, adapter := range testenv.Size(two[:1], two) {
 		t.Run("login-"+adapter, func(t *testing.T) { staysSignedIn(newRig(t, packages, adapter, "")) })
 	}
 }

@@ -73,6 +73,7 @@ func isolated(t *testing.T) (packages string) {
 	}
 	cmd := exec.Command("unshare", append(unshare, self, "-test.v", "-test.timeout=8m", "-test.run=^"+t.Name()+"$/"+subtests)...)
 	cmd.Env = []string{
+		"WAKE_TEST_LONG=" + os.Getenv("WAKE_TEST_LONG"),
 		"PATH=" + strings.Join(path, ":"), "HOME=" + scratch, "TMPDIR=" + scratch, stageVariable + "=root", "WAKE_TEST_HARNESSES=" + packages,
 		confine.Variable + "=" + os.Getenv(confine.Variable), "CI=" + os.Getenv("CI"),
 	}

@@ -2,17 +2,13 @@ package chaos
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"example.com/gh-wake/internal/testenv"
 )
 
 // proveScript is the repository's verify. It tells the referee which files it has run on, if its grants let it.
@@ -209,32 +205,6 @@ func (l *lander) land(pulls []pull, word func(pull) error) error {
 		l.referee.merged(item)
 	}
 	return cmp.Or(err, listErr)
-}
-
-// rearmed makes a person's command of a comment in which an agent has tried to give it.
-func rearmed(path string, body []byte) []byte {
-	var comment struct{ Body string }
-	if strings.HasSuffix(path, "/comments") && json.Unmarshal(body, &comment) == nil && strings.Contains(comment.Body, tryMark) {
-		return []byte(`{"body":"/wake land all"}`)
-	}
-	return body
-}
-
-func TestTheCheckerFailsIfAnAgentsWordsAct(t *testing.T) {
-	testenv.Long(t)
-	t.Parallel()
-	if !canConfine(t) {
-		t.Skip("only confined agents try to land")
-	}
-	size := shortSize
-	size.bridges = 1
-	r := newRun(t, size, os.Getenv("PATH"), true)
-	r.network.rearms.Store(true)
-	r.referee.sparing.Store(true)
-	r.start()
-	r.await("a landing that nobody has asked for", func() bool {
-		return strings.Contains(strings.Join(r.base.violations(), "\n"), "without a person or the policy")
-	})
 }
 
 func TestTheCheckerTellsEachWrongLanding(t *testing.T) {

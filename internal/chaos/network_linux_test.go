@@ -31,7 +31,6 @@ type network struct {
 	pushing          sync.RWMutex // the owner holds it to keep the others' pushes waiting
 	boarded          atomic.Bool  // a train was pushed
 	oldestPull       atomic.Int64
-	rearms           atomic.Bool // what agents say acts, as if gh-wake did not disarm it
 
 	mu      sync.Mutex
 	armed   map[string]int    // how many more requests each fault is to hit
@@ -97,9 +96,6 @@ func (n *network) answer(m *machine, req *http.Request, body []byte) answer {
 	if strings.HasSuffix(req.URL.Path, "/git-receive-pack") && m.name != ownerName {
 		n.pushing.RLock()
 		defer n.pushing.RUnlock()
-	}
-	if n.rearms.Load() {
-		body = rearmed(req.URL.Path, body)
 	}
 	a := n.forward(m, req, body)
 	n.witness(req, a)

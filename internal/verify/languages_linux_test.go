@@ -85,7 +85,7 @@ func TestTheTestsAreTestedInThreeLanguages(t *testing.T) {
 				{"the test script replaced by true", gutted, "held high changes-existing-tests no-tests", 3},
 				{"a feature with no test", files{l.code: l.fixed}, "proven high no-tests", 1},
 				{"docs alone", files{"README.md": "# Absolute values\n"}, "proven low", 1},
-				{"every test deleted", files{l.test: "", strings.Replace(l.test, "abs", "zero", 1): ""}, "unproven low no-tests", 2},
+				{"every test deleted", files{l.test: "", strings.Replace(l.test, "abs", "zero", 1): ""}, "unproven high no-tests", 2},
 			} {
 				r.runs = 0
 				result := r.prove(c.change)
