@@ -184,6 +184,7 @@ func (c *crashes) wantEachWriteOnce() {
 
 // The process dies each time that GitHub has made a write and not yet said so, and the next goes on at once.
 func TestEachWriteHappensOnceAlthoughItsSenderIsKilledAfterIt(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	c := newCrashes(t)
 	died := map[string]int{}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/testenv"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
@@ -57,6 +58,7 @@ func (s *stage) waiting(e *engine.Engine) []model.Wait {
 }
 
 func TestAStopOutlastsALossOfState(t *testing.T) {
+	testenv.Long(t)
 	const (
 		commit, amend, push = "commit --no-gpg-sign -am Edit", "commit --no-gpg-sign --amend -am Edit", "push -f origin HEAD"
 		noBackup            = " :" + backupRef
