@@ -58,6 +58,9 @@ var languages = map[string]language{
 func TestTheTestsAreTestedInThreeLanguages(t *testing.T) {
 	testenv.Long(t)
 	for name, l := range languages {
+		if name == "Go" && !testenv.Full() {
+			continue // it has to fill a build cache first
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			if _, err := exec.LookPath(l.program); err != nil {

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/gh-wake/internal/confine"
@@ -54,13 +55,15 @@ func (s *shell) close() {
 // runAll runs the commands in order, up to the first that fails.
 func (s *shell) runAll(parent context.Context, commands model.Commands) (run model.Run, _ error) {
 	began := time.Now()
+	var watcher sync.WaitGroup
+	defer watcher.Wait()
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
 	timer := time.AfterFunc(s.limit, func() {
 		stop(overLimit("did not end within " + times.Short(s.limit) + " (limits.verify)"))
 	})
 	defer timer.Stop()
-	go watchDisks(ctx, stop, s.dir, os.TempDir())
+	watcher.Go(func() { watchDisks(ctx, stop, s.dir, os.TempDir()) })
 
 	var tested strings.Builder
 	for i, line := range slices.Concat(commands.Setup, commands.Verify) {
