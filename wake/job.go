@@ -18,7 +18,7 @@ func (c TakeJob) apply(d *decision) error {
 		return nil
 	}
 	if world.WhyDisabled(d.World) != "" && !c.Present {
-		c.Kinds = []model.JobKind{model.JobPlan, model.JobPrepare, model.JobBase}
+		c.Kinds = jobs.ForLanding
 	}
 	step := carryOn(d)
 	d.report(step)

@@ -86,7 +86,7 @@ func (d *landDesk) Judge(ctx context.Context, command wake.Command) ([]string, e
 	}
 	said := slices.Concat(result.Notes, result.Warnings)
 	if _, dropped := command.(wake.Drop); dropped {
-		_, _, err := turn.Drain(ctx, d.engine, jobs.Taker{Present: true}, func(string) {})
+		_, err := turn.Drain(ctx, d.engine, jobs.Taker{Present: true}, func(string) {})
 		if err != nil && !errors.Is(err, context.Canceled) {
 			said = append(said, "a bridge will rebuild the train, as that failed here: "+err.Error())
 		}

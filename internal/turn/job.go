@@ -111,27 +111,24 @@ func placePull(
 }
 
 // Drain does the jobs of some kinds in this process, and carries a landing on, until only GitHub or a person could move
-// that further. It returns the last step, and all that was logged.
-func Drain(
-	ctx context.Context, e *engine.Engine, by jobs.Taker, say func(string),
-) (landing.Step, []model.Event, error) {
+// that further. It returns the last step.
+func Drain(ctx context.Context, e *engine.Engine, by jobs.Taker, say func(string)) (landing.Step, error) {
 	r, sub := New(e), Checkout{Engine: e}.subscription()
 	machine, err := e.Dirs.MachineID()
 	if by.Machine = machine; err != nil {
-		return landing.Step{}, nil, err
+		return landing.Step{}, err
 	}
 	if !by.NoRuns && !by.Present && !r.CanConfine(ctx) {
 		by.NoRuns = true
 	}
-	var events []model.Event
 	var receipts []wake.Command
 	for pauses := 0; ; {
 		result, err := e.Do(ctx, append(receipts, wake.TakeJob(by))...)
 		step, job := wake.ReportOf[landing.Step](result.Plan), wake.ReportOf[*model.Job](result.Plan)
-		events, receipts = append(events, result.Events...), nil
+		receipts = nil
 		switch {
 		case err != nil:
-			return step, events, err
+			return step, err
 		case job != nil:
 			say("Working on " + job.String())
 			link := Link{Reader: e.Reader(result), Engine: e.Fork()}
@@ -140,16 +137,13 @@ func Drain(
 			pauses = 0
 		case step.Soon && pauses < lagPauses:
 			if pauses++; pause.For(ctx, time.Duration(pauses-1)*lagPause) != nil {
-				return step, events, ctx.Err()
+				return step, ctx.Err()
 			}
 		default:
-			return step, events, result.Failure(e.Flush(ctx))
+			return step, result.Failure(e.Flush(ctx))
 		}
 	}
 }
-
-// LandingJobs are those without which a landing cannot go on, or has not ended.
-var LandingJobs = []model.JobKind{model.JobPlan, model.JobPrepare, model.JobBase}
 
 // CarryOn is what a tick does for a landing besides merging. It does nothing while none is under way.
 func CarryOn(ctx context.Context, e *engine.Engine, ticked engine.Result, mayRun bool) error {
@@ -157,10 +151,10 @@ func CarryOn(ctx context.Context, e *engine.Engine, ticked engine.Result, mayRun
 	if len(state.Consents) == 0 && !state.Unproven && ticked.Config.Land == model.LandOff {
 		return nil
 	}
-	by := jobs.Taker{Kinds: LandingJobs, NoRuns: !mayRun}
+	by := jobs.Taker{Kinds: jobs.ForLanding, NoRuns: !mayRun}
 	if !mayRun {
 		by.Kinds = []model.JobKind{model.JobPlan, model.JobPrepare}
 	}
-	_, _, err := Drain(ctx, e, by, func(string) {})
+	_, err := Drain(ctx, e, by, func(string) {})
 	return err
 }

@@ -59,7 +59,7 @@ func (v Drop) Run(c *Call) error {
 		return err
 	}
 	stop := c.Screen.Busy("Rebuilding the train")
-	_, _, err = turn.Drain(c.Ctx, c.Engine, jobs.Taker{Present: true}, func(string) {})
+	_, err = turn.Drain(c.Ctx, c.Engine, jobs.Taker{Present: true}, func(string) {})
 	if stop(); err != nil {
 		c.Screen.Warn("a bridge will rebuild the train, as that failed here: %v", err)
 	}
@@ -81,11 +81,11 @@ func Land(ctx context.Context, e *engine.Engine, word wake.Land, say func(string
 	}
 	report := wake.ReportOf[wake.LandReport](result.Plan)
 	// One that is named may have no proof yet. The train itself can wait for a bridge.
-	by := jobs.Taker{Present: true, Kinds: turn.LandingJobs}
+	by := jobs.Taker{Present: true, Kinds: jobs.ForLanding}
 	if report.NeedsProof {
 		by.Kinds = list.With(by.Kinds, model.JobProof)
 	}
-	step, _, err := turn.Drain(ctx, e, by, say)
+	step, err := turn.Drain(ctx, e, by, say)
 	e.Forget()
 	settled, settleErr := e.Do(ctx, wake.Settle{})
 	for _, landed := range settled.State.Landing.Landed {

@@ -19,6 +19,9 @@ const (
 	needsRun = "it must be run by a bridge or a hosted worker, or by gh wake land"
 )
 
+// ForLanding are the jobs without which a landing cannot go on, or has not ended.
+var ForLanding = []model.JobKind{model.JobPlan, model.JobPrepare, model.JobBase}
+
 // Taker is a machine that asks for a job.
 type Taker struct {
 	Machine string
