@@ -6,12 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
+	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/landing"
-	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -37,8 +36,7 @@ func (b *bridge) jobWanted(ctx context.Context) []wake.Command {
 	}
 	take := wake.TakeJob{Machine: b.machineID}
 	if (len(b.last.Config.Verify) > 0 || b.last.Head == "") && !b.runner.CanConfine(ctx) {
-		own := list.Without(b.agents, config.Subscription.Confined)
-		take.Only = append([]model.Name{}, list.Map(own, func(s config.Subscription) model.Name { return s.Agent })...)
+		take.Only = turn.UnconfinedOf(b.agents)
 	}
 	return []wake.Command{take}
 }

@@ -14,6 +14,7 @@ import (
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/jobs"
 	"example.com/gh-wake/wake/landing"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -118,8 +119,9 @@ func Drain(ctx context.Context, e *engine.Engine, by jobs.Taker, say func(string
 	if by.Machine = machine; err != nil {
 		return landing.Step{}, err
 	}
-	if !by.NoRuns && !by.Present && !r.CanConfine(ctx) {
-		by.NoRuns = true
+	if !by.NoRuns && !r.CanConfine(ctx) {
+		joined, _ := e.Dirs.Machine() // without it, no agent is this machine's
+		by.NoRuns, by.Only = !by.Present, UnconfinedOf(joined.For(e.Site.Host, e.Site.Repo))
 	}
 	var receipts []wake.Command
 	for pauses := 0; ; {
@@ -157,4 +159,10 @@ func CarryOn(ctx context.Context, e *engine.Engine, ticked engine.Result, mayRun
 	}
 	_, err := Drain(ctx, e, by, func(string) {})
 	return err
+}
+
+// UnconfinedOf names the agents whose work a machine that cannot confine may run. It is never nil, which would be all.
+func UnconfinedOf(agents []config.Subscription) []model.Name {
+	own := list.Without(agents, config.Subscription.Confined)
+	return append([]model.Name{}, list.Map(own, func(s config.Subscription) model.Name { return s.Agent })...)
 }

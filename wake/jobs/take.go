@@ -42,7 +42,7 @@ func Take(l *ledger.Ledger, step landing.Step, by Taker) *model.Job {
 			continue
 		}
 		span := margin
-		if job.NoRuns = by.NoRuns; job.Kind != model.JobPrepare && !job.NoRuns {
+		if job.NoRuns = by.NoRuns || by.isForeign(l.World, job); job.Kind != model.JobPrepare && !job.NoRuns {
 			span += 3 * l.Config.Limits.Verify
 		}
 		if lease(l, job, by.Machine, span); !job.Pull.IsZero() {
@@ -53,21 +53,26 @@ func Take(l *ledger.Ledger, step landing.Step, by Taker) *model.Job {
 	return nil
 }
 
-func (by Taker) may(w *world.World, job model.Job) bool {
-	last := leaseOn(w, job)
+// isForeign reports whether a job would run work that the machine may not.
+func (by Taker) isForeign(w *world.World, job model.Job) bool {
 	pulls := list.With(list.Map(job.Cars, func(car model.Car) model.Ref { return car.Pull }), job.Pull)
-	foreign := by.Only != nil && job.Kind != model.JobPrepare && len(job.Order.Verify) > 0 &&
+	return by.Only != nil && job.Kind != model.JobPrepare && len(job.Order.Verify) > 0 &&
 		slices.ContainsFunc(pulls, func(ref model.Ref) bool {
 			pull, open := w.OpenPull(ref)
 			return open && !slices.Contains(by.Only, world.Owner(w, pull))
 		})
+}
+
+func (by Taker) may(w *world.World, job model.Job) bool {
+	last, foreign := leaseOn(w, job), by.isForeign(w, job)
 	switch {
-	case foreign, by.Kinds != nil && !slices.Contains(by.Kinds, job.Kind):
+	// A plan needs no run if its tree has passed before.
+	case foreign && job.Kind != model.JobPlan, by.Kinds != nil && !slices.Contains(by.Kinds, job.Kind):
 		return false
 	case w.Now.Before(last.Until) && last.Machine != "" && last.Machine != by.Machine && !by.Present:
 		return false
 	case last.Of == job.Of && last.Failure == needsRun:
-		return !by.NoRuns
+		return !by.NoRuns && !foreign
 	case last.Of == job.Of && last.Tries >= maxTries && last.Machine != "" && w.Age(last.At) < triesGap:
 		return false
 	case job.Kind != model.JobProof || by.Present:
