@@ -3,6 +3,7 @@ package ghsource
 import (
 	"context"
 	"net/http"
+	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -36,6 +37,7 @@ const (
 type feeds struct {
 	comments, inline, openings []model.Remark
 	pushes                     []model.Push
+	pushesFrom                 time.Time // as in [model.Activity]
 }
 
 // restPost is a comment, an inline comment, a review or an issue.
@@ -92,7 +94,7 @@ func (c *Client) activity(ctx context.Context, repo model.Repo, since time.Time)
 	remarks := func(feed *[]model.Remark, address, prefix string, kind model.RemarkKind) {
 		group.Go(func() (err error) {
 			convert := func(p restPost) model.Remark { return p.remark(repo, prefix, kind) }
-			*feed, err = readFeed(ctx, a, base+address, since, *feed, convert,
+			*feed, _, err = readFeed(ctx, a, base+address, since, *feed, convert,
 				func(r model.Remark) time.Time { return r.At })
 			if prefix == inlinePrefix {
 				return unless(err, http.StatusNotFound) // pull requests are switched off
@@ -105,8 +107,12 @@ func (c *Client) activity(ctx context.Context, repo model.Repo, since time.Time)
 	remarks(&known.inline, "/pulls/comments?sort=created&direction=desc&", inlinePrefix, model.Comment)
 	remarks(&known.openings, newestIssues, openingPrefix, model.Opening)
 	group.Go(func() (err error) {
-		known.pushes, err = readFeed(ctx, a, base+"/activity?", since, known.pushes, restPush.push,
+		var cut bool
+		known.pushes, cut, err = readFeed(ctx, a, base+"/activity?", since, known.pushes, restPush.push,
 			func(p model.Push) time.Time { return p.At })
+		if cut {
+			known.pushesFrom = known.pushes[len(known.pushes)-1].At.Add(time.Second)
+		}
 		return err
 	})
 	if err := group.Wait(); hasStatus(err, http.StatusNotFound) && !c.isHome(repo) {
@@ -114,24 +120,35 @@ func (c *Client) activity(ctx context.Context, repo model.Repo, since time.Time)
 	} else if err != nil {
 		return model.Activity{}, wrap(err, "reading the activity of %s", repo)
 	}
+	ofState := func(push model.Push) bool { return push.Branch == c.StateBranch && c.isHome(repo) }
+	if len(known.pushes) > 0 { // the newest tells the next read where to stop
+		known.pushes = slices.Concat(known.pushes[:1], list.Without(known.pushes[1:], ofState))
+	}
 	c.feeds.set(repo, known)
 
 	activity := model.Activity{Remarks: slices.Concat(known.inline, known.comments, known.openings)}
 	slices.Reverse(activity.Remarks)
 	slices.SortStableFunc(activity.Remarks, func(x, y model.Remark) int { return x.At.Compare(y.At) })
-	for _, push := range slices.Backward(known.pushes) {
-		if push.Branch != c.StateBranch || !c.isHome(repo) {
-			activity.Pushes = append(activity.Pushes, push)
-		}
+	activity.Pushes = list.Without(known.pushes, ofState)
+	if slices.Reverse(activity.Pushes); known.pushesFrom.After(since) {
+		activity.PushesFrom = known.pushesFrom
 	}
 	return activity, nil
 }
 
+func (c *Client) pushesTo(ctx context.Context, repo model.Repo, branch string) ([]model.Push, error) {
+	var newest []restPush
+	address := "repos/" + string(repo) + "/activity?ref=" + url.QueryEscape("refs/heads/"+branch)
+	_, err := c.apiFor(repo).get(ctx, address, &newest)
+	slices.Reverse(newest)
+	return list.Map(newest, restPush.push), wrap(err, "reading the pushes to %s of %s", branch, repo)
+}
+
 // readFeed pages through a list, newest first, until it passes since or meets
-// what is known from the last read.
+// what is known from the last read. It is cut if there were too many pages for that.
 func readFeed[Wire, T any](
 	ctx context.Context, a *api, address string, since time.Time, known []T, convert func(Wire) T, at func(T) time.Time,
-) (feed []T, err error) {
+) (feed []T, cut bool, err error) {
 	horizon := since
 	if len(known) > 0 {
 		horizon = times.Latest(since, at(known[0]))
@@ -147,7 +164,7 @@ func readFeed[Wire, T any](
 		pages++
 		return pages < maxFeedPages
 	})
-	return feed, err
+	return feed, pages == maxFeedPages, err
 }
 
 // joinFeeds continues fresh entries with known ones. The last second of fresh

@@ -83,6 +83,31 @@ func TestActivityStopsPagingAtTheLookback(t *testing.T) {
 	equal(t, "remarks", len(known(t, activityOf(t, h.client("owner"))).Remarks), 100)
 }
 
+func TestAFeedThatTheStateBranchHasFilledSaysWhereItBegins(t *testing.T) {
+	h := serve(t, boardOf(1))
+	c := h.client("owner")
+	main, err := c.Head(t.Context(), "main")
+	check(t, err)
+	h.do("ada-bot", "POST R/git/refs", fmt.Sprintf(`{"ref":"refs/heads/wake/issue-1", "sha":%q}`, main))
+	equal(t, "a whole feed begins", known(t, activityOf(t, c)).PushesFrom, time.Time{})
+
+	h.Advance(time.Hour)
+	at := time.Now().Add(30 * time.Minute).UTC().Truncate(time.Second)
+	entry := fmt.Sprintf(`{"ref":"refs/heads/wake-state", "timestamp":%q}`, at.Format(time.RFC3339))
+	h.answer("/activity", "["+strings.Repeat(entry+",", 99)+entry+"]", "Link", `<http://next/?after=more>; rel="next"`)
+	activity := known(t, activityOf(t, c))
+	equal(t, "pushes in the crowded feed", len(activity.Pushes), 0)
+	equal(t, "it begins", activity.PushesFrom, at.Add(time.Second))
+	equal(t, "entries that are kept of it", len(c.feeds.get(app).pushes), 1)
+
+	h.mu.Lock()
+	clear(h.overrides)
+	h.mu.Unlock()
+	query := model.PushesTo{Repo: app, Branch: "wake/issue-1"}
+	pushes := known(t, model.FactOf(fill(t, c, model.Needs{Queries: []model.Query{query}}), query))
+	equal(t, "the branch's own", fmt.Sprint(len(pushes), pushes[0].Actor, " ", pushes[0].Commit), "1ada-bot "+main)
+}
+
 func TestOneFailedListMakesTheActivityUnknown(t *testing.T) {
 	h := serve(t, boardOf(1))
 	for _, status := range []int{403, 404, 502} {

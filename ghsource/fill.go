@@ -36,6 +36,8 @@ func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model
 			answer(f, q, func() ([]model.CheckResult, error) { return c.checks(ctx, q.Commit) })
 		case model.HealthOf:
 			answer(f, q, func() (model.BranchHealth, error) { return c.Health(ctx, q.Repo, q.Branch) })
+		case model.PushesTo:
+			answer(f, q, func() ([]model.Push, error) { return c.pushesTo(ctx, q.Repo, q.Branch) })
 		case model.MergeRulesOf:
 			answer(f, q, func() (model.MergeRules, error) { return c.mergeRules(ctx, q.Branch) })
 		case model.MergeStateOf:

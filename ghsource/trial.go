@@ -42,6 +42,7 @@ func (c *Client) TryReads(ctx context.Context, home model.Home, inUse model.Back
 	r.note("assigned issues", errOf(c.assigned(ctx, []model.RepoLogin{member})))
 	r.note("permissions", errOf(c.isWriter(ctx, member)))
 	r.note("activity", errOf(c.activity(ctx, r.repo, c.Now().Add(-time.Hour))))
+	r.note("a branch's pushes", errOf(c.pushesTo(ctx, r.repo, home.DefaultBranch)))
 	r.note("review bots", errOf(c.ReviewBots(ctx)))
 	r.note("releases", errOf(c.releases(ctx, r.repo)))
 	_, _, err = c.WorkflowFiles(ctx, r.repo)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 )
@@ -53,17 +54,20 @@ type github struct {
 	pulls   []*model.Pull
 	remarks []model.Remark
 	pushes  []model.Push
-	notices []model.Notice
-	answers []wake.Answer
-	reports []model.TurnReport
-	pages   []model.ChainPage
-	kin     map[model.Ref][]model.Ref // sub-issues
-	tags    []string
-	defined []model.Definition
-	base    model.BranchHealth
-	down    source
-	hidden  model.Repo // a repository that the token cannot read
-	lastID  int
+	// pushesFrom is as in [model.Activity]. branchFeeds counts the reads that make up for it.
+	pushesFrom  time.Time
+	branchFeeds int
+	notices     []model.Notice
+	answers     []wake.Answer
+	reports     []model.TurnReport
+	pages       []model.ChainPage
+	kin         map[model.Ref][]model.Ref // sub-issues
+	tags        []string
+	defined     []model.Definition
+	base        model.BranchHealth
+	down        source
+	hidden      model.Repo // a repository that the token cannot read
+	lastID      int
 
 	worded   map[string]wake.Answer
 	sent     []model.Write
@@ -346,7 +350,8 @@ func (g *github) fill(snapshot *model.Snapshot, needs model.Needs) {
 	for _, repo := range needs.Activity {
 		var activity model.Activity
 		if repo == home {
-			activity = model.Activity{Remarks: slices.Clone(g.remarks), Pushes: slices.Clone(g.pushes)}
+			activity = model.Activity{Remarks: slices.Clone(g.remarks), PushesFrom: g.pushesFrom}
+			activity.Pushes = list.Without(g.pushes, func(p model.Push) bool { return p.At.Before(g.pushesFrom) })
 		}
 		snapshot.Activity[repo] = read(g, activitySource, repo, activity)
 	}

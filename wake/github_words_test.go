@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -25,6 +26,10 @@ func (g *github) fillWords(snapshot *model.Snapshot, needs model.Needs) {
 		switch q := query.(type) {
 		case model.TextOf:
 			model.Answer(snapshot, q, read(g, itemSource, q.Item.Repo, g.text(q.Item)))
+		case model.PushesTo:
+			g.branchFeeds++
+			pushes := list.Only(g.pushes, func(p model.Push) bool { return p.Branch == q.Branch })
+			model.Answer(snapshot, q, read(g, activitySource, q.Repo, pushes))
 		case model.ChecksOf:
 			model.Answer(snapshot, q, model.Read(g.words.checks, g.words.checksErr, g.now))
 		case model.WorkflowsOf:

@@ -14,8 +14,10 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// Following starts with this many events, as tail does.
-const followStart = 10
+const (
+	followStart  = 10  // following starts with this many events, as tail does
+	followWindow = 200 // and then reads no more than these, while they hold the last one that it has seen
+)
 
 var logCommand = command{
 	Group: verbs.Look, Run: logOptions{Poll: bridge.DefaultPoll},
@@ -79,6 +81,9 @@ func (opts logOptions) run(a *app) error {
 // follow prints events, and then those that come after the newest so far.
 func (a *app) follow(filter logFilter, poll time.Duration, events, newest []model.Event) error {
 	var head, warned string
+	isNewest := func(event model.Event) bool {
+		return len(newest) > 0 && event.Seq == newest[0].Seq && event.At.Equal(newest[0].At)
+	}
 	for {
 		if len(events) > 0 {
 			if err := a.Print(view.LogJSON(events), func() error { return a.Screen.LogLines(events) }); err != nil {
@@ -92,6 +97,9 @@ func (a *app) follow(filter logFilter, poll time.Duration, events, newest []mode
 		moved, err := a.Engine.Head(a.Ctx)
 		var all []model.Event
 		if err == nil && moved != head {
+			all, err = a.Engine.Log(a.Ctx, followWindow)
+		}
+		if len(all) == followWindow && !slices.ContainsFunc(all, isNewest) {
 			all, err = a.Engine.Log(a.Ctx, 0)
 		}
 		if err != nil && a.Ctx.Err() == nil && err.Error() != warned {
@@ -102,9 +110,7 @@ func (a *app) follow(filter logFilter, poll time.Duration, events, newest []mode
 			continue
 		}
 		// A branch that was made anew does not hold the newest event, and is all news.
-		start := slices.IndexFunc(all, func(event model.Event) bool {
-			return len(newest) > 0 && event.Seq == newest[0].Seq && event.At.Equal(newest[0].At)
-		}) + 1
+		start := slices.IndexFunc(all, isNewest) + 1
 		head, warned, newest = moved, "", last(all, 1)
 		events = filter.pick(all[start:], a.Engine.Now())
 	}

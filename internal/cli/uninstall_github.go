@@ -179,7 +179,9 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 	}
 	refs, failure := turn.WorkRefs(ctx, e)
 	err = errors.Join(err, failure)
-	ofState := func(ref string) bool { return strings.HasPrefix(ref, statebranch.Refs) }
+	ofState := func(ref string) bool {
+		return strings.HasPrefix(ref, statebranch.Refs) || strings.HasPrefix(ref, statebranch.VolumeRefs)
+	}
 	for _, ref := range list.Without(refs, ofState) {
 		branch, isBranch := strings.CutPrefix(ref, "refs/heads/")
 		if remove := "in a clone, git push origin --delete "; !isBranch {

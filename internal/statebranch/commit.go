@@ -80,22 +80,30 @@ func (b *Branch) push(ctx context.Context, base *Version, change Change, compact
 	if err != nil {
 		return "", err
 	}
-	stream := importStream(base, change, files, compact)
+	// The stream has one commit for each swap.
+	var beside []byte
+	swaps := []swap{{ref: "refs/heads/" + b.Name, from: base.Commit}}
 	if change.Shared != nil {
-		shared, err := sharedStream(*change.Shared, change.At)
-		if stream = append(stream, shared...); err != nil {
+		if beside, err = sharedStream(*change.Shared, change.At); err != nil {
 			return "", err
 		}
+		swaps = append(swaps, swap{ref: claimsRef, from: base.Shared.Commit})
 	}
-	built, err := b.build(ctx, stream)
+	for _, segments := range base.dueVolumes() {
+		beside = append(beside, base.volumeStream(next.meta, segments)...)
+		swaps = append(swaps, swap{ref: volumeRef(next.meta, segments)})
+		for _, path := range segments {
+			files[path] = nil
+		}
+	}
+	built, err := b.build(ctx, append(importStream(base, change, files, compact), beside...))
 	if err != nil {
 		return "", err
 	}
-	commit := built[0]
-	swaps := []swap{{"refs/heads/" + b.Name, base.Commit, commit}}
-	if change.Shared != nil {
-		swaps = append(swaps, swap{claimsRef, base.Shared.Commit, built[1]})
+	for i := range swaps {
+		swaps[i].to = built[i]
 	}
+	commit := built[0]
 	err = b.pushAtomically(ctx, swaps, "+"+commit+":"+backupRefs+b.Name)
 	if errors.Is(err, ErrUnclear) {
 		return commit, err

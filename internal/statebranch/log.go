@@ -2,10 +2,10 @@ package statebranch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -82,26 +82,38 @@ func (v *Version) appendEvents(events []model.Event) (map[string][]byte, error) 
 
 // Log returns a version's events, oldest first: the last n, or all if n is zero.
 func (b *Branch) Log(ctx context.Context, version *Version, n int) (events []model.Event, err error) {
-	paths := list.Only(slices.Sorted(maps.Keys(version.files)), isSegment)
+	paths := version.segments()
+	beginsHere := len(paths) == 0 || segmentStart(paths[0]) == 1
 	if n > 0 {
 		paths = list.Tail(paths, n/segmentEvents+2)
 	}
-	err = b.locked(ctx, func() error {
-		for len(paths) > 0 {
-			batch := version.fitting(paths)
-			segments, err := b.contents(ctx, version, batch)
-			if err != nil {
-				return err
-			}
-			for _, path := range batch {
-				events = append(events, parseSegment(segments[path])...)
-			}
-			paths = paths[len(batch):]
-		}
-		return nil
+	err = b.locked(ctx, func() (err error) {
+		events, err = b.events(ctx, version, paths)
+		return err
 	})
-	if n > 0 {
-		events = list.Tail(events, n)
+	if err == nil && !beginsHere && (n == 0 || len(events) < n) {
+		var older []model.Event
+		older, err = b.older(ctx, version, max(n-len(events), 0))
+		// A volume may be newer than the version, or repeat another.
+		events = append(events, list.Only(older, func(e model.Event) bool { return e.Seq < segmentStart(paths[0]) })...)
+		slices.SortStableFunc(events, func(x, y model.Event) int { return cmp.Compare(x.Seq, y.Seq) })
+		events = slices.CompactFunc(events, func(x, y model.Event) bool { return x.Seq == y.Seq })
 	}
-	return events, err
+	return list.Tail(events, cmp.Or(n, len(events))), err
+}
+
+// events reads some of a version's segments.
+func (b *Branch) events(ctx context.Context, version *Version, paths []string) (events []model.Event, _ error) {
+	for len(paths) > 0 {
+		batch := version.fitting(paths)
+		segments, err := b.contents(ctx, version, batch)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range batch {
+			events = append(events, parseSegment(segments[path])...)
+		}
+		paths = paths[len(batch):]
+	}
+	return events, nil
 }

@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/wake/list"
 )
 
 type treeEntry struct {
@@ -16,29 +19,31 @@ type treeEntry struct {
 	size     int
 }
 
-// load reads a fetched commit: every file of the state, and the log's end. It decodes nothing.
-func (b *Branch) load(ctx context.Context, commit string) (*Version, error) {
+// list reads which files a fetched commit has.
+func (b *Branch) list(ctx context.Context, commit string) (*Version, error) {
 	version := &Version{Commit: commit, files: map[string]treeEntry{}}
 	// With -t, endless empty folders count too.
-	listing, err := b.git(ctx, nil, "ls-tree", "-r", "-t", "-l", "-z", version.Commit)
+	listing, err := b.git(ctx, nil, "ls-tree", "-r", "-t", "-l", "-z", commit)
+	for line := range strings.SplitSeq(string(listing), "\x00") {
+		about, path, _ := strings.Cut(line, "\t")
+		if fields := strings.Fields(about); len(fields) == 4 && fields[1] == "blob" {
+			size, _ := strconv.Atoi(fields[3]) // git prints a number for every blob
+			version.files[path] = treeEntry{fields[0], fields[2], size}
+		}
+	}
+	return version, err
+}
+
+// load reads a fetched commit: every file of the state, and the log's end. It decodes nothing.
+func (b *Branch) load(ctx context.Context, commit string) (*Version, error) {
+	version, err := b.list(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	wanted := []string{digestPath}
+	wanted := append(list.Only(slices.Collect(maps.Keys(version.files)), isStateFile), digestPath)
 	var newestLog, olderLog string
-	for line := range strings.SplitSeq(string(listing), "\x00") {
-		about, path, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(about)
-		if len(fields) != 4 || fields[1] != "blob" {
-			continue
-		}
-		size, _ := strconv.Atoi(fields[3]) // git prints a number for every blob
-		version.files[path] = treeEntry{fields[0], fields[2], size}
-		if isSegment(path) {
-			olderLog, newestLog = newestLog, path // git lists them in order
-		} else if isStateFile(path) {
-			wanted = append(wanted, path)
-		}
+	for _, path := range version.segments() {
+		olderLog, newestLog = newestLog, path
 	}
 	if wanted = append(wanted, olderLog, newestLog); len(version.fitting(wanted)) < len(wanted) {
 		return nil, b.overgrown(errStateTooLarge)

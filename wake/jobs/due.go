@@ -125,8 +125,7 @@ func forTrain(w *world.World) (model.Job, bool) {
 	last, red := w.State.Train, w.State.Proofs.Red
 	cars, mending := train.Cars(w)
 	// The feed is read anyway, so an idle train costs no request.
-	activity, _ := w.Activity(w.Home)
-	push, _ := list.Newest(activity.Pushes, func(p model.Push) bool { return p.Branch == evidence.BaseOf(w) })
+	push, _ := world.LastPush(w, w.Home, evidence.BaseOf(w), cmp.Or(last.At, w.Now))
 	job := model.Job{Kind: model.JobTrain, Cars: cars, Mending: mending, SawBase: cmp.Or(push.Commit, last.SawBase)}
 	moved := job.SawBase != last.SawBase && job.SawBase != last.Base
 	if job.Of = sumOf(w, cars, waitedFor(mending)); !w.AllRead(w.Home) || len(cars) == 0 {

@@ -244,6 +244,8 @@ type ReviewRequest struct {
 type Activity struct {
 	Remarks []Remark // oldest first
 	Pushes  []Push   // oldest first, without the state branch's
+	// PushesFrom is set if earlier pushes were crowded out, as those to the state branch do. [PushesTo] has them.
+	PushesFrom time.Time
 }
 
 // RemarkKind says where words were written.

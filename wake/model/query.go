@@ -33,6 +33,12 @@ type (
 		Repo   Repo
 		Branch string
 	}
+	// PushesTo asks for the latest pushes to one branch, oldest first.
+	PushesTo struct {
+		gives[[]Push]
+		Repo   Repo
+		Branch string
+	}
 	// MergeRulesOf asks how a branch of home is merged into.
 	MergeRulesOf struct {
 		gives[MergeRules]
@@ -80,6 +86,9 @@ func (q WorkflowsOf) About() Repo { return q.Repo }
 
 // About is as for [TextOf].
 func (q HealthOf) About() Repo { return q.Repo }
+
+// About returns the repository that is read.
+func (q PushesTo) About() Repo { return q.Repo }
 
 // About is as for [TextOf].
 func (q ClaimsIn) About() Repo { return q.Repo }

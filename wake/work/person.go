@@ -27,10 +27,7 @@ func rewritten(w *world.World, pull model.Pull) (issue model.Item, changed bool)
 
 // LastPusher returns the person who pushed a pull request's head, if it is known that no agent did.
 func LastPusher(w *world.World, pull model.Pull) model.Login {
-	activity, _ := w.Activity(pull.Ref.Repo)
-	push, seen := list.Newest(activity.Pushes, func(p model.Push) bool {
-		return p.Branch == pull.Head && p.Commit == world.ChangeOf(w, pull)
-	})
+	push, seen := world.PushOf(w, pull)
 	issue, _ := world.IssueWork(w, pull)
 	record := w.Record(pull.Ref)
 	if _, byAgent := w.Roster().ByLogin[push.Actor]; !seen || byAgent || push.Actor.IsBot() || record.Claim != nil ||

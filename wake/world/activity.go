@@ -2,6 +2,7 @@ package world
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -147,6 +148,15 @@ func tracePushes(w *World, all *AllTraces, repo model.Repo, pushes []model.Push,
 		}
 		if work, ok := IssueWork(w, pull); ok && work.Claim != nil && !pull.FromFork {
 			claimed[pull.Head] = work
+		}
+	}
+	// A claim must not go stale because the feed is crowded.
+	for _, branch := range slices.Sorted(maps.Keys(claimed)) {
+		if work := claimed[branch]; branch != "" && !InLiveTurn(w, work) {
+			if push, found := LastPush(w, repo, branch, w.Now.Add(-w.Config.Windows.Stale)); found &&
+				!slices.Contains(pushes, push) {
+				pushes = list.With(pushes, push)
+			}
 		}
 	}
 	for _, push := range pushes {

@@ -2,7 +2,6 @@ package world
 
 import (
 	"slices"
-	"time"
 
 	"example.com/gh-wake/wake/model"
 )
@@ -14,10 +13,8 @@ type pullIndex struct {
 	byRef   map[model.Ref]int
 	byHead  map[string][]int
 	byIssue map[model.Ref][]int
-	pushes  map[branchTip]time.Time
+	pushes  map[string][]model.Push // by branch
 }
-
-type branchTip struct{ branch, commit string }
 
 func indexPulls(w *World, repo model.Repo) *pullIndex {
 	pulls, _ := w.Pulls(repo) // each time, so that a failed read is reported to whoever asks
@@ -64,18 +61,4 @@ func PullsNear(w *World, work model.Work) (pulls []model.Pull) {
 		pulls = append(pulls, index.pulls[i])
 	}
 	return pulls
-}
-
-// headPush returns when a pull request's head was pushed, if the feed shows it.
-func headPush(w *World, pull model.Pull) (time.Time, bool) {
-	activity, _ := w.Activity(pull.Ref.Repo)
-	index := indexPulls(w, pull.Ref.Repo)
-	if index.pushes == nil {
-		index.pushes = map[branchTip]time.Time{}
-		for _, push := range activity.Pushes {
-			index.pushes[branchTip{push.Branch, push.Commit}] = push.At
-		}
-	}
-	at, seen := index.pushes[branchTip{pull.Head, ChangeOf(w, pull)}]
-	return at, seen && !pull.FromFork
 }

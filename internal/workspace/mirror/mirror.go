@@ -58,7 +58,8 @@ func (m Mirror) fetchOnce(ctx context.Context, further []string) error {
 	var both errgroup.Group
 	both.Go(func() error {
 		args := []string{"fetch", "--quiet", "--prune", "--no-write-fetch-head", "--no-recurse-submodules", m.Remote,
-			"+refs/heads/*:refs/heads/*", "+refs/wake/*:refs/wake/*", "^" + statebranch.Refs + "*"}
+			"+refs/heads/*:refs/heads/*", "+refs/wake/*:refs/wake/*", "^" + statebranch.Refs + "*",
+			"^" + statebranch.VolumeRefs + "*"}
 		if m.Skip != "" {
 			args = append(args, "^"+Heads+m.Skip)
 		}
