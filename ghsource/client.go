@@ -55,6 +55,7 @@ type Client struct {
 	ids         memo[model.Ref, model.NodeID]
 	required    memo[repoBranch, requirement]
 	witnesses   memo[model.NodeID, []model.NodeID] // some open cards of each board
+	openPulls   memo[model.Repo, int]              // how many the last read has found
 	feeds       memo[model.Repo, feeds]
 }
 

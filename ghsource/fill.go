@@ -23,7 +23,9 @@ func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model
 	if needs.Backlog {
 		f.group.Go(func() error {
 			backlog, err := c.Backlog(ctx, home, config.Backlog)
-			snapshot.Backlog = model.Read(backlog, err, f.at)
+			f.mu.Lock()
+			defer f.mu.Unlock()
+			snapshot.SetBacklog(model.Read(backlog, err, f.at))
 			return nil
 		})
 	}

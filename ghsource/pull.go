@@ -16,6 +16,14 @@ import (
 // pullNode has seven connections, so this is the most that one point buys.
 const pullsPage = 21
 
+// pullsPageFor returns the size of a page. Those of a long list cost a third more, and save the wait for many.
+func pullsPageFor(lastCount int) int {
+	if lastCount > 2*pullsPage {
+		return 3 * pullsPage
+	}
+	return pullsPage
+}
+
 // pullBranch is what both the list of pull requests and the text of one need.
 type pullBranch struct {
 	IsDraft                              bool
@@ -146,9 +154,10 @@ func (c *Client) pulls(ctx context.Context, repo model.Repo) ([]model.Pull, erro
 		return unseen || ofChecks || e.hiddenIn("requestedReviewer", "closingIssuesReferences")
 	}
 	a := c.apiFor(repo)
-	listed, err := allPages(ctx, a, pullsPage, repoVariables(repo), tolerated,
+	listed, err := allPages(ctx, a, pullsPageFor(c.openPulls.get(repo)), repoVariables(repo), tolerated,
 		func(q inRepo[page]) connection[pullNode] { return q.Repository.PullRequests })
 	listed = list.Only(listed, func(n pullNode) bool { return n.ID != "" })
+	c.openPulls.set(repo, len(listed))
 	pulls := make([]model.Pull, len(listed))
 	for i := 0; i < len(listed) && err == nil; i++ {
 		checks := rollup.Sum{Checks: model.ChecksPending}

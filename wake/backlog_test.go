@@ -80,7 +80,7 @@ func TestALongBoardIsReadOnlyAsFarAsNeeded(t *testing.T) {
 	}
 	in, plan := s.input(wake.Tick{})
 	equal(t, "first entry", tickIn(plan).Pulses[0].Queue[0].Item, ref(151))
-	equal(t, "details read", len(in.Snapshot.Items), 200)
+	equal(t, "details read", len(in.Snapshot.Items), 240)
 	equal(t, "upper bound", tickIn(plan).Tally.UpperBound, true)
 }
 

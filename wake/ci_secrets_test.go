@@ -144,5 +144,5 @@ func TestAnExposureLooksNoFurtherDownALargeBoard(t *testing.T) {
 	s := withItems(900, ada)(t)
 	s.workflow(home, model.TokenReads, "NPM_TOKEN")
 	in, _ := s.input(wake.Tick{})
-	equal(t, "items read", len(in.Snapshot.Items), 100)
+	equal(t, "items read", len(in.Snapshot.Items), 40)
 }

@@ -57,6 +57,7 @@ type Plan struct {
 	Notes []string
 
 	Changed bool
+	PutOff  bool // see [Unhurried]
 	State   model.State
 	Events  []model.Event
 	Effects []model.Effect
@@ -112,7 +113,9 @@ func Decide(in Input, commands ...Command) Plan {
 		Events: d.Events, Effects: d.Effects, Turns: d.turns, Queued: d.Queued, Reports: d.reports,
 		Accounts: signals.UsedHere(d.World),
 	}
-	if d.Changed {
+	if d.Changed && d.unhurried && onlyKeepsBooks(d) {
+		return putOff(plan, in.State)
+	} else if d.Changed {
 		if d.State.Team.SweptTo.IsZero() {
 			d.State.Team.SweptTo = d.Now.Add(-firstSweep)
 		}
@@ -128,10 +131,11 @@ type decision struct {
 	turns   []model.Turn
 	reports []Report
 
-	settled bool
-	swept   bool
-	answers []Answer      // to be worded at the end
-	nudged  []model.Pulse // sent by a comment's commands
+	settled   bool
+	swept     bool
+	unhurried bool
+	answers   []Answer      // to be worded at the end
+	nudged    []model.Pulse // sent by a comment's commands
 }
 
 func (d *decision) report(report Report) { d.reports = list.With(d.reports, report) }

@@ -69,6 +69,22 @@ func TestBridgesTakeTurnsAtProbing(t *testing.T) {
 	}
 }
 
+func TestBridgesProbeMoreOftenWhileChecksRun(t *testing.T) {
+	for _, row := range []struct {
+		machines int
+		targets  model.TargetSource
+		perHour  int // of them all
+	}{
+		{1, model.TargetSelf, 240}, {3, model.TargetSelf, 720}, {6, model.TargetSelf, 720}, {20, model.TargetSelf, 1200},
+		{3, model.TargetTeam, 240},
+	} {
+		var state model.State
+		bridges := fleet(row.machines, row.targets, func(s model.State) { state = s })
+		probes := paceOf(bridges, func(p schedule.Polling, at time.Time) time.Time { return p.WhileChecksRun(state).NextProbe(at) })
+		equal(t, fmt.Sprint(row.machines, " with targets: ", row.targets), probes.count/10, row.perHour)
+	}
+}
+
 func TestBridgesTakeTurnsAtScanning(t *testing.T) {
 	fifty := fleet(50, model.TargetTeam, nil)
 	for _, row := range []struct {

@@ -46,6 +46,7 @@ func (c Tick) apply(d *decision) error {
 	}
 	d.nudged, report.RecheckAt = nil, d.RecheckAt
 	report.WorkToCome = schedule.WorkToCome(d.World, report.Agents)
+	report.ChecksRun = len(targets) > 0 && schedule.ChecksRun(d.World)
 	d.report(report)
 	return nil
 }

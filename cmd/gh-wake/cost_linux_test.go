@@ -40,11 +40,30 @@ func costWorld(items int, logins []string, work bool, settings string) sandbox.W
 		world.Issues = append(world.Issues, issue)
 		board.Items = append(board.Items, worldfile.Item{Number: n, Fields: map[string]string{"Status": status, "Priority": fmt.Sprint("P", n%7%3)}})
 	}
-	for n := items + 1; n <= items+8; n++ {
-		world.Pulls = append(world.Pulls, worldfile.Pull{Number: n, Title: "A change", Head: fmt.Sprint("change-", n), Checks: "SUCCESS"})
-	}
 	world.Projects = []worldfile.Project{board}
 	return world
+}
+
+// startWithTrain adds open pull requests of the agents to such a world, and has a bridge prove them and build their train.
+func startWithTrain(t testing.TB, program string, items int, logins []string, work bool, latency time.Duration) *metered {
+	world, pulls := costWorld(items, logins, work, "targets: team\nverify: [\"true\"]\nlimits: {open-prs: 60}\n"), testenv.Size(2, 40)
+	for i := range pulls {
+		n := items + 1 + i
+		pull := worldfile.Pull{Number: n, Title: "A change", Author: logins[i%len(logins)], Head: fmt.Sprint("change-", n), Checks: "SUCCESS"}
+		if inProgress := 5*i + 1; inProgress <= items {
+			pull.Closes, world.Issues[inProgress-1].Assignees = []int{inProgress}, []string{pull.Author}
+		}
+		world.Pulls = append(world.Pulls, pull)
+	}
+	s := startMetered(t, program, world, latency)
+	builder := s.machine("owner")
+	for _, args := range []string{"hold --all --for 1h", "join builder --permissions bypass -- true", "bridge --once", "leave builder", "resume --all"} {
+		builder.run(program, strings.Fields(args)...)
+	}
+	if aboard, _, _ := builder.measure(program, "train", "--jq", `[.pulls[] | select(.state == "aboard")] | length`); aboard != fmt.Sprintln(pulls) {
+		t.Fatalf("%s of %d pull requests are aboard", aboard, pulls)
+	}
+	return s
 }
 
 func agentLogins(count int) (logins []string) {
@@ -63,7 +82,7 @@ func BenchmarkColdTick(b *testing.B) {
 		b.Run(fmt.Sprint(items), func(b *testing.B) {
 			for b.Loop() {
 				agents := agentLogins(10)
-				s := startMetered(b, program, costWorld(items, agents, true, "targets: team\n"), 50*time.Millisecond)
+				s := startWithTrain(b, program, items, agents, true, 50*time.Millisecond)
 				for _, agent := range agents {
 					s.machine(agent).run(program, "join", agent, "--permissions", "bypass", "--", "true")
 				}
@@ -87,8 +106,8 @@ func BenchmarkColdTick(b *testing.B) {
 }
 
 // idleFleet starts a bridge for each agent on a board that has nothing for them.
-func idleFleet(t testing.TB, program string, items int, agents []string, settings string) (s *metered, memory func() float64) {
-	s = startMetered(t, program, costWorld(items, agents, false, settings), 0)
+func idleFleet(t testing.TB, program string, items int, agents []string) (s *metered, memory func() float64) {
+	s = startWithTrain(t, program, items, agents, false, 0)
 	var machines []user
 	for _, agent := range agents {
 		machines = append(machines, s.machine(agent))
@@ -110,7 +129,7 @@ func BenchmarkIdleBridges(b *testing.B) {
 		b.Run(fmt.Sprintf("%d-on-%d", fleet.bridges, fleet.items), func(b *testing.B) {
 			for b.Loop() {
 				agents := agentLogins(fleet.bridges)
-				s, memory := idleFleet(b, program, fleet.items, agents, "targets: team\n")
+				s, memory := idleFleet(b, program, fleet.items, agents)
 				s.pass(testenv.Size(5*time.Minute, time.Hour), max(5*time.Second, time.Duration(fleet.bridges)*time.Second/5), agents)
 				hour := s.take()
 				b.ReportMetric(float64(hour.points), "points")

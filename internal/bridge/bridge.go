@@ -96,6 +96,7 @@ type bridge struct {
 	receipts []journal.Record
 
 	watch     watch
+	pace      pace
 	workUntil time.Time // see forecast
 	problems  []error   // with Once, the failed reads, which Run returns
 }
@@ -178,6 +179,10 @@ func (b *bridge) subscription(name model.Name) (config.Subscription, bool) {
 // loop waits for news from a turn or for the next poll, and makes a step if one is due.
 func (b *bridge) loop(ctx context.Context) error {
 	b.job.done = make(chan wake.JobDone)
+	b.repo.OnTaking(func(taken model.Turn) {
+		sub, _ := b.subscription(taken.Pulse.Agent)
+		b.runner.Expect(ctx, taken, sub)
+	})
 	poll := time.NewTicker(b.Poll)
 	defer poll.Stop()
 	if !b.Once {
@@ -200,10 +205,10 @@ func (b *bridge) loop(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 		case <-startsDue:
-			due = true
+			startsDue, due = nil, !b.mayRide()
 		case u := <-b.updates:
 			b.receive(u)
-			if due = u.record != nil || b.allStarted(); !due && startsDue == nil {
+			if due = u.record != nil || b.allStarted() && !b.mayRide(); !due && startsDue == nil {
 				startsDue = time.After(startWindow)
 			}
 		case done := <-b.job.done:

@@ -46,7 +46,11 @@ type github struct {
 	lastID    int
 	slept     atomic.Int64
 
-	tried, landed []time.Time // everybody's pushes, with and without those that lost a race
+	tried, landed []time.Time // the pushes to the state branch, with and without those that lost a race
+	pushedWork    []time.Time // all others
+
+	// receive, if set, carries out the outbox's writes. Without it they change nothing.
+	receive func(model.Write) wake.Sent
 }
 
 func newGitHub() *github {
@@ -90,14 +94,6 @@ func (g *github) openPull(number int, author model.Login, branch string, closes 
 	return pull
 }
 
-func (g *github) merge(pull *model.Pull) {
-	g.pulls = without(g.pulls, pull)
-	g.items[pull.Ref].State, g.items[pull.Ref].ClosedAt = model.Merged, g.stamp()
-	g.items[pull.Closes[0]].Closers = []model.Closer{
-		{Ref: pull.Ref, State: model.Merged, Author: pull.Author, ClosedAt: g.stamp()},
-	}
-}
-
 func (g *github) closeIssue(number int) {
 	g.items[ref(number)].State, g.items[ref(number)].ClosedAt = model.Closed, g.stamp()
 	g.card(ref(number)).Open = false
@@ -108,11 +104,9 @@ func (g *github) card(item model.Ref) *model.Card {
 	return &g.cards[slices.IndexFunc(g.cards, func(c model.Card) bool { return c.Item == item })]
 }
 
-func (g *github) push(actor model.Login, branch string) (commit string) {
-	commit = g.newID()
-	g.tried, g.landed = append(g.tried, time.Now()), append(g.landed, time.Now())
+func (g *github) push(actor model.Login, branch, commit string) {
+	g.pushedWork = append(g.pushedWork, time.Now())
 	g.activity.Pushes = append(g.activity.Pushes, model.Push{Actor: actor, Branch: branch, Commit: commit, At: g.stamp()})
-	return commit
 }
 
 func (g *github) comment(item model.Ref, author model.Login, body string) *model.Remark {
@@ -131,7 +125,10 @@ func without[T comparable](list []T, item T) []T {
 func (g *github) write(effect model.Effect) wake.Command {
 	g.touch()
 	switch e := effect.(type) {
-	case model.Write: // a notice or a report, which no rule reads back
+	case model.Write:
+		if g.receive != nil {
+			return g.receive(e)
+		}
 		return wake.Sent{Write: e, At: g.stamp()}
 	case model.Moving:
 		id, card := e.Move.To, g.card(e.Item)
@@ -164,7 +161,7 @@ func (g *github) read(snapshot *model.Snapshot, needs model.Needs) {
 		for i, card := range g.cards {
 			backlog.Cards[i].Revision = revisionOf(g.items[card.Item])
 		}
-		snapshot.Backlog = fact(g, backlog)
+		snapshot.SetBacklog(fact(g, backlog))
 	}
 	for _, id := range needs.Cards {
 		snapshot.Cards[id] = fact(g, g.cards[slices.IndexFunc(g.cards, func(c model.Card) bool { return c.ID == id })])

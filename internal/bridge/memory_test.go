@@ -15,6 +15,7 @@ import (
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/schedule"
 )
@@ -36,8 +37,10 @@ var (
 // As in internal/engine and ghsource.
 const (
 	configMaxAge  = 30 * time.Second
+	takingFactAge = 5 * time.Minute
 	maxReadRounds = 200
 	cardsPerPage  = 100
+	pullsPerPage  = 21
 	probeSettles  = 2 * time.Second
 )
 
@@ -62,12 +65,26 @@ type memoryRepository struct {
 	probed       time.Time // the newest change that the last probe saw
 	settled      bool      // no change can hide in the same second as that
 	forks        map[*engine.Engine]*memoryRepository
+	patient      bool
+	taking       func(model.Turn)
+	seenHead     int // what Head has said
+	seenAt       time.Time
+	cached       version // the last that was fetched or pushed
+	fetchedAt    time.Time
+	kept         *[]wake.Sent // shared with the forks
+}
+
+// version is the state branch at one commit.
+type version struct {
+	head   int
+	state  model.State
+	events []model.Event
 }
 
 func newRepository(hub *github, seed uint64) *memoryRepository {
 	return &memoryRepository{
 		hub: hub, dice: rand.New(rand.NewPCG(seed, 2)), snapshot: model.NewSnapshot(home),
-		forks: map[*engine.Engine]*memoryRepository{},
+		forks: map[*engine.Engine]*memoryRepository{}, kept: new([]wake.Sent),
 	}
 }
 
@@ -85,9 +102,23 @@ func (r *memoryRepository) Now() time.Time { return r.hub.now() }
 func (r *memoryRepository) Head(context.Context) (string, error) {
 	r.hub.Lock()
 	defer r.hub.Unlock()
-	head := strconv.Itoa(r.hub.head) // what a request learns is as old as the request
-	return head, r.spend(requestTime)
+	head := r.hub.head // what a request learns is as old as the request
+	err := r.spend(requestTime)
+	r.seenHead, r.seenAt = head, time.Now()
+	return strconv.Itoa(head), err
 }
+
+// fetch takes no time where Head has just named the cached version.
+func (r *memoryRepository) fetch() (version, error) {
+	known := r.seenHead == r.cached.head && time.Since(r.seenAt) <= time.Second && time.Since(r.fetchedAt) < minute
+	if r.seenAt = (time.Time{}); known {
+		return r.cached, r.err
+	}
+	r.cached, r.fetchedAt = version{r.hub.head, r.hub.state, r.hub.events}, time.Now()
+	return r.cached, r.spend(fetchTime)
+}
+
+func (r *memoryRepository) OnTaking(expect func(model.Turn)) { r.taking = expect }
 
 func (r *memoryRepository) Config(context.Context) (model.Config, error) {
 	r.hub.Lock()
@@ -120,12 +151,15 @@ func (r *memoryRepository) NextLook(polling schedule.Polling, changedAt time.Tim
 func (r *memoryRepository) SetKeepScan(keep bool) { r.keepScan = keep }
 func (r *memoryRepository) Forget()               { r.snapshot = r.snapshot.AfterChange() }
 
+func (r *memoryRepository) ForgetUnmarked(at time.Time) { r.snapshot = r.snapshot.Unchanged(at) }
+
 // Link forks the repository for a turn. The link's engine is only the key to that fork.
 func (r *memoryRepository) Link(engine.Result) turn.Link {
 	r.hub.Lock()
 	defer r.hub.Unlock()
 	key, fork := new(engine.Engine), newRepository(r.hub, r.dice.Uint64())
 	fork.snapshot, fork.keepScan, r.forks[key] = r.snapshot.Clone(), true, fork
+	fork.patient, fork.kept = true, r.kept
 	return turn.Link{Engine: key}
 }
 
@@ -160,12 +194,22 @@ func (r *memoryRepository) run(ctx context.Context, commit bool, commands []wake
 	hub.Lock()
 	defer hub.Unlock()
 	var began time.Time
+	var kept []wake.Sent
+	if commit {
+		kept = *r.kept
+	}
+	for _, sent := range kept {
+		sent.Patient = r.patient
+		commands = append([]wake.Command{sent}, commands...)
+	}
 	for attempt := 0; ; attempt++ {
-		state, head, fetching := hub.state, hub.head, time.Now()
-		result := engine.Result{Head: strconv.Itoa(head), Config: settings, Home: home, Recent: hub.events}
-		if err := r.spend(fetchTime); err != nil {
+		fetching := time.Now()
+		read, err := r.fetch()
+		if err != nil {
 			return engine.Result{}, err
 		}
+		state, head := read.state, read.head
+		result := engine.Result{Head: strconv.Itoa(head), Config: settings, Home: home, Recent: read.events}
 		took := time.Since(fetching)
 		if attempt == 0 {
 			began = r.Now()
@@ -177,8 +221,15 @@ func (r *memoryRepository) run(ctx context.Context, commit bool, commands []wake
 		if result.Plan, err = r.decide(state, began, commands...); err != nil || !commit || !result.Changed {
 			return result, err
 		}
+		for _, taken := range result.Turns {
+			r.taking(taken)
+		}
 		if slices.ContainsFunc(commands, isTick) {
-			_, _ = r.decide(result.State, began, wake.Overview{Stored: true}) // the digest's reads take time too
+			since := began
+			if len(result.Turns) > 0 {
+				since = began.Add(-takingFactAge)
+			}
+			_, _ = r.decide(result.State, since, wake.Overview{Stored: true}) // the digest's reads take time too
 		}
 		pushing := time.Now()
 		hub.tried = append(hub.tried, pushing)
@@ -188,6 +239,12 @@ func (r *memoryRepository) run(ctx context.Context, commit bool, commands []wake
 		if hub.head == head {
 			hub.state, hub.head, hub.events = result.State, head+1, append(hub.events, result.Events...)
 			hub.landed = append(hub.landed, time.Now())
+			if r.cached = (version{hub.head, hub.state, hub.events}); len(result.Turns) > 0 {
+				r.fetchedAt = time.Now() // it has swapped the shared claims too
+			}
+			*r.kept = list.Without(*r.kept, func(s wake.Sent) bool {
+				return slices.ContainsFunc(kept, func(landed wake.Sent) bool { return landed.Write.Key == s.Write.Key })
+			})
 			if r.loseAnswer {
 				r.loseAnswer = false
 				return engine.Result{}, errOffline
@@ -230,14 +287,17 @@ func (r *memoryRepository) decide(state model.State, began time.Time, commands .
 
 // requestsInARow counts the requests of a round's longest read. The others run beside it.
 func (r *memoryRepository) requestsInARow(needs model.Needs) int {
-	failed := func(p *model.Pull) bool { return p.Checks == model.ChecksFailed }
-	switch {
-	case needs.Backlog: // the Project, then its pages
-		return 1 + (len(r.hub.cards)+cardsPerPage-1)/cardsPerPage
-	case len(needs.Pulls) > 0 && slices.ContainsFunc(r.hub.pulls, failed):
-		return 2 // the second names the checks
+	requests := 1
+	if open, page := len(r.hub.pulls), pullsPerPage; len(needs.Pulls) > 0 {
+		if open > 2*page {
+			page *= 3
+		}
+		requests = max(1, (open+page-1)/page)
 	}
-	return 1
+	if needs.Backlog { // the Project, then its pages
+		return max(requests, 1+(len(r.hub.cards)+cardsPerPage-1)/cardsPerPage)
+	}
+	return requests
 }
 
 func (r *memoryRepository) Apply(
@@ -261,7 +321,11 @@ func (r *memoryRepository) Apply(
 			r.hub.read(r.snapshot, model.Needs{Cards: []model.NodeID{effect.Move.Card}})
 			receipt = wake.Mirrored{Effect: effect, At: at}
 		}
-		receipts = append(receipts, receipt)
+		if sent, is := receipt.(wake.Sent); is && r.patient && sent.CanWait() {
+			*r.kept = list.With(*r.kept, sent)
+		} else {
+			receipts = append(receipts, receipt)
+		}
 	}
 	return receipts, warnings
 }
@@ -327,6 +391,8 @@ func (r bareRunner) Recover(
 	defer r.journal.hub.Unlock()
 	return r.journal.finish(record, wake.Finish{Outcome: model.Lost, Detail: "its bridge ended before it did"})
 }
+
+func (bareRunner) Expect(context.Context, model.Turn, config.Subscription) {}
 
 func (bareRunner) CanConfine(context.Context) bool { return true }
 

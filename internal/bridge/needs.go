@@ -27,11 +27,14 @@ type repository interface {
 	Changed(context.Context) (bool, error)
 	NextLook(polling schedule.Polling, changedAt time.Time) time.Time
 	SetKeepScan(bool)
+	OnTaking(func(model.Turn))
 	Forget()
+	ForgetUnmarked(probedAt time.Time)
 }
 
 // runner runs this machine's turns. See [turn.Runner].
 type runner interface {
+	Expect(context.Context, model.Turn, config.Subscription)
 	Run(context.Context, model.Turn, config.Subscription, turn.Link) (journal.Record, error)
 	Recover(context.Context, journal.Record, config.Subscription, turn.Link) (journal.Record, error)
 	Work(context.Context, model.Job, config.Subscription, turn.Link) wake.JobDone
@@ -59,6 +62,8 @@ func (r *liveRepository) Changed(ctx context.Context) (bool, error) {
 }
 
 func (r *liveRepository) SetKeepScan(keep bool) { r.KeepScan = keep }
+
+func (r *liveRepository) OnTaking(expect func(model.Turn)) { r.Taking = expect }
 
 // Link gives a turn its own ways to GitHub, since an engine serves one goroutine.
 func (r *liveRepository) Link(last engine.Result) turn.Link {

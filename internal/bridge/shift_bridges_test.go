@@ -8,9 +8,11 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/journal"
+	"example.com/gh-wake/internal/pause"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/model"
 )
@@ -21,6 +23,12 @@ const turnsAtOnce = 4
 // withWake runs a bridge on each machine, and the Action on its cron.
 func withWake(s *night) { runBridges(s, "") }
 
+// withVerify has gh-wake run the tests itself, and build a train.
+func withVerify(s *night) {
+	s.verifies, s.config.Verify = true, []string{"make test"}
+	withWake(s)
+}
+
 // withTeamTargets has each bridge wake the whole team, so that they take turns at reading GitHub.
 func withTeamTargets(s *night) { runBridges(s, model.TargetTeam) }
 
@@ -28,7 +36,7 @@ func runBridges(s *night, targets model.TargetSource) {
 	s.config.Reviews, s.config.Targets.Source = model.ReviewsCrossFamily, targets
 	// The baselines have no such limits, and an agent at one would count as idle.
 	s.config.Limits.OpenPRs, s.config.Limits.TurnsPerDay = len(s.issues), 1000
-	s.config.Limits.Stack = 1 // so that all wakers have the same work
+	s.withWake, s.receive = true, s.arrive
 	for _, a := range s.agents {
 		s.config.Agents = append(s.config.Agents, a.Agent)
 	}
@@ -39,7 +47,7 @@ func runBridges(s *night, targets model.TargetSource) {
 		}
 		m.start = func() {
 			repo := newRepository(s.github, s.jitter.Uint64())
-			runner := &nightRunner{bareRunner: bareRunner{disk}, night: s, repo: repo}
+			runner := &nightRunner{bareRunner: bareRunner{disk}, night: s, repo: repo, fetchedAt: map[model.Name]time.Time{}}
 			b := inMemory(Options{Observer: runner}, m.name, settings, repo, runner, disk)
 			ctx, cancel := context.WithCancel(context.Background())
 			// The bridge goes on to shut down, but nothing that it does leaves the machine.
@@ -67,11 +75,28 @@ func runBridges(s *night, targets model.TargetSource) {
 type nightRunner struct {
 	bareRunner
 	*night
-	repo *memoryRepository
+	repo      *memoryRepository
+	fetchedAt map[model.Name]time.Time // when the fetch for an agent's next workspace ends
+	spareAt   time.Time                // when the spare checkout is ready; zero while none is being made
 }
 
 var stageOf = map[model.Kind]stage{
 	model.KindFix: broken, model.KindReview: unreviewed, model.KindContinue: unwritten, model.KindBacklog: unwritten,
+}
+
+// Expect is called with the lock held.
+func (r *nightRunner) Expect(_ context.Context, taken model.Turn, _ config.Subscription) {
+	r.fetchedAt[taken.Pulse.Agent] = time.Now().Add(fetchTime.draw(r.repo.dice))
+}
+
+// prepare waits for the fetch, and uses up the spare. The turn then makes the next.
+func (r *nightRunner) prepare(fork *memoryRepository, agent model.Name) {
+	length := max(time.Until(r.fetchedAt[agent]), 0) + alignTime.draw(fork.dice)
+	if r.spareAt.IsZero() || time.Now().Before(r.spareAt) {
+		length += checkoutTime.draw(fork.dice)
+	}
+	r.spareAt = time.Now().Add(length + requestTime.most + checkoutTime.most)
+	_ = fork.spend(spread{length, length + 1}) // a fork never fails
 }
 
 // Run makes a workspace, looks at the work once more, and prompts the agent.
@@ -82,7 +107,7 @@ func (r *nightRunner) Run(
 	defer r.Unlock()
 	fork, state, record := r.repo.takeFork(link), r.state, recordOf(taken)
 	r.journal.put(record)
-	_ = fork.spend(worktreeTime) // a fork never fails
+	r.prepare(fork, record.Agent)
 	plan, err := fork.decide(state, time.Now(), wake.Compose{Turn: taken})
 	if err != nil {
 		panic(err)
@@ -100,7 +125,8 @@ func (r *nightRunner) Run(
 	r.prompt(a, r.ticket(taken.Entry.Item.Number%pullOffset), stageOf[taken.Entry.Kind], func(how ending) {
 		endings <- how
 	})
-	own, starting := a.turn, time.After(harnessTime.draw(fork.dice))
+	own, starting, verdicts := a.turn, time.After(harnessTime.draw(fork.dice)), make(chan model.Verdict, 1)
+	own.review = func(verdict model.Verdict) { verdicts <- verdict }
 	for stop := ctx.Done(); ; {
 		r.Unlock()
 		select {
@@ -114,24 +140,78 @@ func (r *nightRunner) Run(
 			if stop = nil; a.turn == own {
 				r.end(own, endsStopped)
 			}
+		case verdict := <-verdicts:
+			// A refusal leaves the pull request unreviewed, which the score shows.
+			_, _ = fork.Do(ctx, wake.PostReview{Agent: a.Name, Pulse: record.Pulse, Verdict: verdict, Body: "Read."})
+			if r.Lock(); a.turn == own {
+				r.end(own, endsReviewed)
+			}
 		case how := <-endings:
 			r.Lock()
-			return r.journal.finish(record, r.receiptOf(ctx, a, how))
+			return r.journal.finish(record, r.receiptOf(ctx, taken, own, how))
 		}
 	}
 }
 
-func (r *nightRunner) receiptOf(ctx context.Context, a *agent, how ending) wake.Finish {
+func (r *nightRunner) receiptOf(ctx context.Context, taken model.Turn, own *liveTurn, how ending) wake.Finish {
 	switch how {
+	case endsSubmitted:
+		head := own.ticket.head
+		return wake.Finish{Outcome: model.Finished, Committed: true, Proof: r.pass(head), Submission: &model.Submission{
+			Declared: true, Title: "A change", Branch: taken.Branch, Base: taken.Base, Head: head, On: taken.Footing.On,
+		}}
 	case endsStopped:
 		return stoppedBy(ctx)
 	case endsCrashed, endsWithMachine:
 		return wake.Finish{Outcome: model.TurnFailed}
 	case endsLimited:
-		limit := &model.Envelope{UsageLimit: true, ExpiresAt: r.dusk.Add(a.quota.resetAt)}
+		limit := &model.Envelope{UsageLimit: true, ExpiresAt: r.dusk.Add(own.agent.quota.resetAt)}
 		return wake.Finish{Outcome: model.Limited, Envelope: limit}
 	}
 	return wake.Finish{Outcome: model.Finished, Committed: how == endsCommitted}
+}
+
+func (r *nightRunner) pass(head string) *model.ProofResult {
+	if !r.verifies {
+		return nil
+	}
+	commands, _ := r.config.Commands(homeRepo, homeRepo)
+	run := model.Run{Tree: "tree of " + head, Commands: commands.Sum()}
+	return &model.ProofResult{Proof: model.Proof{Outcome: model.ProofPassed, Head: head, Base: "base", Run: run}}
+}
+
+// Work builds a train that passes, or rebases a pull request that then passes, with the commits of [turn.Runner.Work].
+func (r *nightRunner) Work(ctx context.Context, job model.Job, _ config.Subscription, link turn.Link) wake.JobDone {
+	r.Lock()
+	defer r.Unlock()
+	fork, result := r.repo.takeFork(link), model.JobResult{Base: "base"}
+	length := fetchTime.draw(fork.dice)
+	if r.verifies {
+		length += checksTime.draw(fork.dice)
+	}
+	r.Unlock()
+	err := pause.For(ctx, length)
+	if r.Lock(); err != nil {
+		return wake.JobDone{Job: job}
+	}
+	if job.Kind == model.JobTrain {
+		result.Built = &model.Built{Head: r.newID(), Stops: list.Map(job.Cars, func(car model.Car) model.Stop {
+			return model.Stop{Pull: car.Pull, Change: car.Change}
+		})}
+		r.pushedWork = append(r.pushedWork, time.Now())
+		return wake.JobDone{Job: job, Result: &result}
+	}
+	result.Rebased = r.newID()
+	result.Proof = r.pass(result.Rebased)
+	r.Unlock()
+	recorded, err := fork.Do(ctx, wake.JobDone{Job: job, Result: &result})
+	r.Lock()
+	t, evidence := r.ticket(job.Pull.Number%pullOffset), recorded.State.Work[model.Lock{Item: job.Pull}].Evidence
+	if err != nil || evidence == nil || evidence.Head != result.Rebased || t.head != job.Head {
+		return wake.JobDone{Job: job}
+	}
+	r.rebased(t, result.Rebased)
+	return wake.JobDone{Job: job, Pushed: true}
 }
 
 func (*nightRunner) Ticked(*deal.TickReport) {}

@@ -61,8 +61,8 @@ func drawShift(wakers []waker) string {
 		c.text(chartLeft, top, bold, w.name)
 		c.text(
 			chartLeft+plotWidth, top, right,
-			fmt.Sprintf("idle with work for %.1f%% of the ready time; %d items merged", night.idleShare(),
-				night.merged),
+			fmt.Sprintf("idle with work for %.1f%% of the ready time; %d changes proven", night.idleShare(),
+				night.proven),
 		)
 		for agents := 0; agents <= shiftAgents; agents += shiftAgents / 2 {
 			y := floor - float64(agents*agentHeight)

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"time"
-
-	"example.com/gh-wake/wake/model"
 )
 
 // delay is a reason for which an agent that has work is not at it.
@@ -34,8 +32,8 @@ type score struct {
 
 	prompts, forNothing, onBlocked, intoTurn int
 	onJustBlocked                            int // those of onBlocked that crossed the news of the limit
-	doubled, merged                          int
-	tried, landed                            []time.Time // everybody's pushes, with and without those that lost a race
+	doubled, proven                          int
+	tried, landed, pushedWork                []time.Time // as in [github]
 }
 
 // interval sums the agents' time over one step of the chart.
@@ -54,7 +52,12 @@ func (s *night) observe() score {
 	}
 	s.Lock()
 	defer s.Unlock()
-	s.over, s.score.tried, s.score.landed = true, s.tried, s.landed
+	s.over, s.score.tried, s.score.landed, s.score.pushedWork = true, s.tried, s.landed, s.pushedWork
+	for _, t := range s.tickets {
+		if t.proven && t.pull != nil && t.stage != broken {
+			s.score.proven++
+		}
+	}
 	for _, m := range s.machines {
 		s.powerOff(m)
 	}
@@ -89,7 +92,7 @@ func (s *night) delayOf(a *agent, t *ticket) delay {
 		return afterCrash
 	case idle < justEnded:
 		return betweenTurns
-	case t.stage == unreviewed || t.stage == broken && t.pull.Checks == model.ChecksFailed:
+	case !s.verifies && (t.stage == unreviewed || t.stage == broken && t.red):
 		return untilChecksAreSeen
 	}
 	return untilNewsIsSeen
@@ -97,6 +100,10 @@ func (s *night) delayOf(a *agent, t *ticket) delay {
 
 func (s score) triedRate() float64  { return pushRate(s.tried) }
 func (s score) landedRate() float64 { return pushRate(s.landed) }
+
+func (s score) allRate() float64 {
+	return pushRate(slices.SortedFunc(slices.Values(slices.Concat(s.tried, s.pushedWork)), time.Time.Compare))
+}
 
 // pushRate returns the pushes a minute in the busiest ten minutes.
 func pushRate(pushes []time.Time) float64 {
@@ -131,7 +138,7 @@ func total(nights []score) (sum score) {
 		sum.onJustBlocked += n.onJustBlocked
 		sum.intoTurn += n.intoTurn
 		sum.doubled += n.doubled
-		sum.merged += n.merged
+		sum.proven += n.proven
 	}
 	return sum
 }

@@ -15,10 +15,10 @@ const (
 
 // How long things take, besides those of memory_test.go. These are assumptions too.
 var (
-	worktreeTime = spread{500 * time.Millisecond, 2 * time.Second}
-	harnessTime  = spread{time.Second, 3 * time.Second} // until it reports its start
+	checkoutTime = spread{100 * time.Millisecond, time.Second}
+	alignTime    = spread{100 * time.Millisecond, 300 * time.Millisecond} // to put a checkout on its branch
+	harnessTime  = spread{time.Second, 3 * time.Second}                   // until it reports its start
 	checksTime   = spread{2 * minute, 10 * minute}
-	mergeTime    = spread{minute, 10 * minute}
 
 	medianTurn = map[stage]time.Duration{unwritten: 10 * minute, broken: 5 * minute, unreviewed: 3 * minute}
 )
@@ -100,7 +100,7 @@ func newScript(seed uint64, length time.Duration, issues int) script {
 type attempt struct {
 	length  time.Duration
 	crashes bool
-	wait    time.Duration // for the checks or the merge that follow
+	tests   time.Duration // that follow it
 }
 
 func (s script) attempt(issue, nth int, at stage) attempt {
@@ -108,13 +108,10 @@ func (s script) attempt(issue, nth int, at stage) attempt {
 	length := time.Duration(float64(medianTurn[at]) * math.Exp(0.7*dice.NormFloat64()))
 	a := attempt{
 		length: min(max(length, 30*time.Second), 80*minute), crashes: dice.Float64() < 0.03,
-		wait: checksTime.draw(dice),
+		tests: checksTime.draw(dice),
 	}
 	if a.crashes {
 		a.length = spread{0, a.length}.draw(dice)
-	}
-	if at == unreviewed {
-		a.wait = mergeTime.draw(dice)
 	}
 	return a
 }

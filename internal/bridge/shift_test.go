@@ -26,7 +26,8 @@ type waker struct {
 func compareWakers(t *testing.T, seeds int, length time.Duration, issues int) []waker {
 	wakers := []waker{
 		{name: "gh-wake", run: withWake}, {name: "15-minute timer", run: withTimer},
-		{name: "2-minute poller", run: withPoller}, {name: "gh-wake with `targets: team`", run: withTeamTargets},
+		{name: "2-minute poller", run: withPoller}, {name: "gh-wake with `verify`", run: withVerify},
+		{name: "gh-wake with `targets: team`", run: withTeamTargets},
 	}
 	// This returns when all of its parallel tests have.
 	t.Run("nights", func(t *testing.T) {
@@ -95,7 +96,7 @@ func TestShortShift(t *testing.T) {
 func wantSoundShift(t *testing.T, wakers []waker) {
 	t.Helper()
 	timer, poller := total(wakers[1].nights), total(wakers[2].nights)
-	for _, w := range []waker{wakers[0], wakers[3]} {
+	for _, w := range []waker{wakers[0], wakers[3], wakers[4]} {
 		ours := total(w.nights)
 		equal(t, w.name+": turns with nothing to do", ours.forNothing, 0)
 		equal(t, w.name+": turns on an agent that had been blocked for a while", ours.onBlocked-ours.onJustBlocked, 0)
@@ -103,9 +104,9 @@ func wantSoundShift(t *testing.T, wakers []waker) {
 		equal(t, w.name+": items worked on by two agents at once", ours.doubled, 0)
 		equal(t, w.name+": idle for under a tenth of the timer's share", ours.idleShare() < timer.idleShare()/10, true)
 		equal(t, w.name+": idle for under half of the poller's share", ours.idleShare() < poller.idleShare()/2, true)
-		equal(t, w.name+": merged more than the timer", ours.merged > timer.merged, true)
+		equal(t, w.name+": proved more than the timer", ours.proven > timer.proven, true)
+		equal(t, w.name+": at most 6 state pushes a minute", slices.Max(w.sorted(score.triedRate)) <= 6, true)
 	}
-	equal(t, "at most 6 pushes a minute", slices.Max(wakers[0].sorted(score.landedRate)) <= 6, true)
 }
 
 // The ways of waking can be compared only if they meet the same night.
@@ -183,8 +184,9 @@ func shiftTable(wakers []waker) string {
 			return fmt.Sprintf("%.1f, %.1f", rates[len(rates)/2], slices.Max(rates))
 		})
 	}
-	rate("Pushes a minute in the busiest ten minutes: median and worst night", score.landedRate)
-	rate("… with those that lost a race", score.triedRate)
-	row("Items merged by morning", func(_ waker, s score) any { return s.merged })
+	rate("State pushes a minute in the busiest ten minutes: median and worst night", score.triedRate)
+	rate("… without those that lost a race", score.landedRate)
+	rate("… with the pushes of the work itself", score.allRate)
+	row("Changes proven by morning", func(_ waker, s score) any { return s.proven })
 	return table.String()
 }

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -21,7 +20,7 @@ const (
 	unreviewed
 	unwritten
 	checking
-	approved
+	approved // nobody is there to merge it
 	closed
 )
 
@@ -33,6 +32,10 @@ type ticket struct {
 	attempts int
 	owner    *agent
 	ownedAt  time.Duration
+	head     string // its branch's commit
+	red      bool   // that fails its tests
+	proven   bool   // they have been seen to pass on its last change
+	checks   model.Checks
 	pull     *model.Pull
 	turns    []*liveTurn // the running ones
 	doubled  bool
@@ -70,6 +73,8 @@ type liveTurn struct {
 	ticket    *ticket // nil if it has nothing to do
 	startedAt time.Duration
 	ended     func(ending)
+	// review, if set, is how its agent gives a verdict. That also ends the turn.
+	review func(model.Verdict)
 }
 
 type ending int
@@ -77,6 +82,7 @@ type ending int
 const (
 	endsEmpty ending = iota
 	endsCommitted
+	endsSubmitted
 	endsReviewed
 	endsCrashed
 	endsLimited
@@ -98,6 +104,11 @@ type night struct {
 	agents    []*agent
 	machines  []*machine
 	score     score
+
+	// withWake means that gh-wake opens the pull requests, and that work may stand on a proven one.
+	withWake bool
+	// verifies means that the tests run at the end of a turn, and not as GitHub's checks.
+	verifies bool
 }
 
 // runShift plays a script on a virtual clock, with one way of waking the agents.
@@ -224,13 +235,17 @@ func (s *night) close(t *ticket) {
 	}
 }
 
+func (s *night) isBlocked(t *ticket) bool {
+	return t.blocker != 0 && !(s.withWake && (t.owner != nil || s.ticket(t.blocker).proven))
+}
+
 // workFor returns an agent's next piece of work. What another began less than
 // lag ago looks free, and what is in dealt does not.
 func (s *night) workFor(a *agent, lag time.Duration, dealt []*ticket) (next *ticket) {
 	shows := func(since time.Duration) bool { return s.elapsed()-since >= lag }
 	for _, t := range s.tickets {
 		switch {
-		case t.stage > unwritten || t.blocker != 0 || len(t.turns) > 0 && shows(t.turns[0].startedAt) ||
+		case t.stage > unwritten || s.isBlocked(t) || len(t.turns) > 0 && shows(t.turns[0].startedAt) ||
 			slices.Contains(dealt, t):
 		case t.stage == unreviewed && t.owner.Family == a.Family:
 		case t.stage != unreviewed && t.owner != nil && t.owner != a && shows(t.ownedAt):
@@ -250,32 +265,18 @@ func (s *night) prompt(a *agent, t *ticket, at stage, ended func(ending)) {
 	}
 	turn := &liveTurn{agent: a, startedAt: s.elapsed(), ended: ended}
 	a.turn = turn
-	endAfter := func(span time.Duration, how func() ending) {
-		s.after(span, func() {
-			if a.turn == turn {
-				s.end(turn, how())
-			}
-		})
-	}
 	switch {
 	case a.quota.spent:
 		if s.score.onBlocked++; s.elapsed()-a.quota.spentAt < justEnded {
 			s.score.onJustBlocked++
 		}
-		endAfter(5*time.Second, func() ending { return endsLimited })
-	case t == nil || t.stage != at || t.blocker != 0:
+		s.during(turn, 5*time.Second, func() { s.end(turn, endsLimited) })
+	case t == nil || t.stage != at || s.isBlocked(t):
 		s.score.forNothing++
-		endAfter(30*time.Second, func() ending { return endsEmpty })
+		s.during(turn, 30*time.Second, func() { s.end(turn, endsEmpty) })
 	default:
 		s.begin(turn, t)
-		nth := t.attempts
-		attempt := s.attempt(t.number, nth, at)
-		endAfter(attempt.length, func() ending {
-			if t.attempts != nth {
-				return endsEmpty // another agent was faster
-			}
-			return s.deliver(a, t, attempt)
-		})
+		s.work(turn, at)
 	}
 	if a.quota.low && !a.quota.spent {
 		s.after(minute, func() { s.useUp(a.quota) })
@@ -301,53 +302,11 @@ func (s *night) end(turn *liveTurn, how ending) {
 	turn.ended(how)
 }
 
-// deliver is what an agent does at the end of a turn.
-func (s *night) deliver(a *agent, t *ticket, attempt attempt) ending {
-	t.attempts++
-	switch {
-	case attempt.crashes:
-		return endsCrashed
-	case t.stage == unreviewed:
-		s.giveVerdict(a, t, attempt.wait)
-		return endsReviewed
-	}
-	login, branch := cmp.Or(a.Login, writer), fmt.Sprint("wake/issue-", t.number)
-	commit := s.push(login, branch)
-	if t.parts--; t.parts > 0 {
-		return endsCommitted
-	}
-	if t.pull == nil {
-		t.pull = s.openPull(pullOffset+t.number, login, branch, t.number)
-	}
-	t.pull.Commit, t.pull.CommittedAt = commit, time.Now().UTC().Truncate(time.Second)
-	s.touch()
-	t.stage, t.pull.Checks = checking, model.ChecksPending
-	s.after(attempt.wait, func() {
-		s.touch()
-		if t.stage, t.pull.Checks = unreviewed, model.ChecksPassed; t.failures > 0 {
-			t.stage, t.pull.Checks = broken, model.ChecksFailed
-			t.failures--
+// during rings after a while, unless the turn has ended by then.
+func (s *night) during(turn *liveTurn, span time.Duration, ring func()) {
+	s.after(span, func() {
+		if turn.agent.turn == turn {
+			ring()
 		}
 	})
-	return endsCommitted
-}
-
-func (s *night) giveVerdict(a *agent, t *ticket, untilMerge time.Duration) {
-	verdict := model.Approve
-	if t.stage = approved; t.rejections > 0 {
-		t.stage, verdict = broken, model.RequestChanges
-		t.rejections--
-	} else {
-		s.after(untilMerge, func() {
-			s.merge(t.pull)
-			s.close(t)
-			s.score.merged++
-		})
-	}
-	if a.Login != "" {
-		review := s.comment(t.pull.Ref, a.Login, "")
-		review.Kind, review.Verdict, review.Commit = model.Review, verdict, t.pull.Commit
-	} else {
-		s.comment(t.pull.Ref, writer, fmt.Sprintf("<!-- gh-wake:agent=%s verdict=%s -->", a.Name, verdict))
-	}
 }

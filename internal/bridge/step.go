@@ -24,6 +24,9 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	b.lookAtAccounts()
 	hadReceipts := len(b.receipts) > 0
 	commands := b.uncommitted(ctx)
+	if b.mayRide() {
+		commands = append(commands, wake.Unhurried{})
+	}
 	var self []model.Name
 	for _, sub := range b.agents {
 		self = append(self, sub.Agent)
@@ -32,7 +35,7 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 		}
 	}
 	// Another machine's commit may have freed work, so tick whenever an agent could take some.
-	if tick = tick || !b.Once && (hadReceipts || len(b.freeAgents()) > 0); tick {
+	if tick = tick || !b.Once && (hadReceipts || b.last.PutOff || len(b.freeAgents()) > 0); tick {
 		commands = append(commands, wake.Tick{Targets: b.Targets, Self: self})
 	}
 	limit := b.slots.reserve(b.machine.Turns, len(b.turns)+len(b.freeAgents()))
@@ -55,6 +58,7 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 		}
 		return err
 	}
+	b.noticeOthers(result)
 	b.afterCommit(result)
 	b.renewTurns()
 	b.watch.stepped(b.repo.Now(), result, tick)
@@ -130,7 +134,11 @@ func (b *bridge) afterCommit(result engine.Result) {
 		}
 	}
 	b.journalUntaken(result.Events)
-	b.last, b.pending, b.receipts = result, nil, nil
+	b.pace.saw(b.repo.Now(), b.last, result)
+	if !result.PutOff {
+		b.pending = nil
+	}
+	b.last, b.receipts, b.pace.decided = result, nil, len(b.pending)
 	b.Observer.Recorded(result.Events)
 	b.notifier.tell(b.machine.Notify, result, b.Observer.Warn)
 	for _, warning := range result.Warnings {

@@ -74,7 +74,7 @@ func (b *bridge) start(ctx context.Context, taken model.Turn) {
 
 func (b *bridge) link() turn.Link {
 	link := b.repo.Link(b.last)
-	link.Verbs, link.Warn = b.Verbs, b.Observer.Warn
+	link.Verbs, link.Warn, link.MoreTurns = b.Verbs, b.Observer.Warn, !b.Once
 	return link
 }
 

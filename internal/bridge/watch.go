@@ -3,17 +3,21 @@ package bridge
 import (
 	"context"
 	"reflect"
+	"slices"
 	"time"
 
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/schedule"
 )
 
 const (
 	tidyEvery = 5 * time.Minute
 	maxRetry  = time.Minute
+	// Deleting or renaming a label leaves no mark on its issues.
+	readAllEvery = 30 * time.Minute
 	// Pending commands wait this long after a take, so that they share a push with the turn's start.
 	pendingWait = 10 * time.Second
 )
@@ -21,8 +25,11 @@ const (
 // watch knows when a bridge must next look at GitHub. Its times are GitHub's.
 type watch struct {
 	probedAt, changedAt time.Time
+	quietAt             time.Time // when a probe has last worked, and shown no change
+	forgotAt            time.Time // when all that was read was last dropped
 	tookAt              time.Time // when a pulse was last taken
 	tickAt, tidyAt      time.Time // tickAt is zero while nothing is due by the clock
+	checksRun           bool      // as the last tick saw it
 
 	failures int // of commits, in a row
 	retryAt  time.Time
@@ -48,7 +55,7 @@ func (w *watch) stepped(now time.Time, result engine.Result, ticked bool) {
 		w.tickAt = firstDue(w.tickAt, now.Add(maxRetry))
 	}
 	if report := wake.ReportOf[*deal.TickReport](result.Plan); report != nil {
-		w.tickAt = firstDue(w.tickAt, report.RecheckAt)
+		w.tickAt, w.checksRun = firstDue(w.tickAt, report.RecheckAt), report.ChecksRun
 	}
 	w.tickAt = firstDue(w.tickAt, schedule.NextDue(result.State, result.Config, now))
 }
@@ -67,6 +74,9 @@ func (b *bridge) poll(ctx context.Context) (due, tick bool) {
 	before := b.agents
 	b.warn(ctx, b.loadMachine())
 	sessionsChanged := b.lookAtSessions()
+	if len(b.turns) > 0 {
+		_, _ = b.repo.Config(ctx) // so that the step after a turn need not; that reports a failure
+	}
 	head, err := b.repo.Head(ctx)
 	if err == nil && head == b.last.Head {
 		b.renewTurns()
@@ -84,8 +94,8 @@ func (b *bridge) poll(ctx context.Context) (due, tick bool) {
 	timeHasCome := !b.watch.tickAt.IsZero() && !now.Before(b.watch.tickAt)
 	agentsChanged := sessionsChanged || !reflect.DeepEqual(before, b.agents)
 	tick = !b.Once && (b.mustReadAgain(ctx, now) || timeHasCome || agentsChanged)
-	writes := len(b.receipts) > 0 || len(b.pending) > 0 && (b.allStarted() || now.Sub(b.watch.tookAt) >= pendingWait)
-	return tick || moved || writes || b.slotCameFree() || b.lookAtAccounts() && len(b.freeAgents()) > 0, tick
+	return tick || moved || b.mustWrite(now) || b.slotCameFree() ||
+		b.lookAtAccounts() && len(b.freeAgents()) > 0, tick
 }
 
 // mustReadAgain probes if it is this bridge's turn, and reports whether GitHub must be read again.
@@ -94,14 +104,24 @@ func (b *bridge) mustReadAgain(ctx context.Context, now time.Time) bool {
 	if len(b.Targets) == 0 {
 		polling = schedule.PollingOf(b.last.State, b.last.Config, b.machineID)
 	}
+	if b.watch.checksRun && len(b.freeAgents()) > 0 {
+		polling = polling.WhileChecksRun(b.last.State)
+	}
 	changed := !now.Before(polling.NextProbe(b.watch.probedAt)) && b.probe(ctx)
 	fresh := now.Before(b.repo.NextLook(polling, b.watch.changedAt))
-	b.repo.SetKeepScan(fresh)
-	if changed || !fresh {
-		b.repo.Forget()
-		return true
+	if !fresh && b.watch.probedAt.Before(now) {
+		changed = b.probe(ctx) // that costs less than the reads which it may save
 	}
-	return false
+	switch b.repo.SetKeepScan(fresh); {
+	case !changed && fresh:
+		return false
+	case changed || b.watch.quietAt.Before(now) || now.Sub(b.watch.forgotAt) >= readAllEvery:
+		b.repo.Forget()
+		b.watch.forgotAt = now
+	default:
+		b.repo.ForgetUnmarked(b.watch.quietAt)
+	}
+	return true
 }
 
 // probe reports whether GitHub or the config may have changed since the last probe.
@@ -115,6 +135,19 @@ func (b *bridge) probe(ctx context.Context) bool {
 	}
 	if changed {
 		b.watch.changedAt = b.watch.probedAt
+	} else {
+		b.watch.quietAt = b.watch.probedAt
 	}
 	return changed || configErr != nil || !reflect.DeepEqual(config, b.last.Config) // the tick reports the error
+}
+
+// noticeOthers probes soon after another machine's turn has ended, as its pull request or review may be work for a free
+// agent here.
+func (b *bridge) noticeOthers(result engine.Result) {
+	if len(b.freeAgents()) > len(result.Turns) && slices.ContainsFunc(result.Recent, func(e model.Event) bool {
+		_, own := b.subscription(e.Agent)
+		return e.Seq > b.last.State.Team.Seq && e.Type == model.EventPulseEnded && !own
+	}) {
+		b.watch.probeSoon()
+	}
 }

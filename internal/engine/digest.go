@@ -12,8 +12,12 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// A person's command waits no longer than this for the digest's reads.
-const digestPatience = 10 * time.Second
+const (
+	// A person's command waits no longer than this for the digest's reads.
+	digestPatience = 10 * time.Second
+	// An agent that is about to start waits only for facts that are missing, or older by this much than usual.
+	takingFactAge = 5 * time.Minute
+)
 
 // Page returns a writer of Markdown for this repository's readers.
 func (e *Engine) Page() handoff.Page {
@@ -35,6 +39,9 @@ func (e *Engine) digest(ctx context.Context, in wake.Input, result Result, previ
 		reads = true
 	}
 	in.State, in.Now, in.ConfigError = result.State, e.Now(), nil
+	if len(result.Turns) > 0 {
+		in.Began = in.Began.Add(-takingFactAge)
+	}
 	var plan wake.Plan
 	if reads {
 		plan, _ = e.decide(ctx, in, []wake.Command{wake.Overview{Stored: true}}) // a failure leaves no overview

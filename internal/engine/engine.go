@@ -39,6 +39,8 @@ type Engine struct {
 	NewName model.Repo
 	// Progress, if set, is told how many of a chain's issues are there.
 	Progress func(done, all int)
+	// Taking, if set, is told of each turn just before the push that takes it. That may yet lose its race.
+	Taking func(model.Turn)
 	// KeepScan is as in [wake.Input].
 	KeepScan bool
 	// Patient keeps the receipts that nothing depends on for the next commit, to save a push. See [Engine.Flush].
@@ -51,6 +53,7 @@ type Engine struct {
 	snapshot *model.Snapshot
 
 	configReadAt, homeReadAt time.Time
+	seen                     seenHead
 	pinned                   bool // the config and home are not read again
 	machineID                string
 	process                  *process
@@ -157,7 +160,7 @@ func (e *Engine) race(
 	var pushErr error
 	for attempt := 0; ; attempt++ {
 		reading := time.Now()
-		version, err := e.branch.Read(ctx)
+		version, err := e.branch.ReadAt(ctx, e.justSeenHead())
 		took := time.Since(reading)
 		if err != nil {
 			return Result{}, err
@@ -194,7 +197,7 @@ func (e *Engine) race(
 			refused = &result
 			continue
 		}
-		if plan.Refusal != nil || !commit {
+		if plan.Refusal != nil || !commit || plan.PutOff {
 			return result, plan.Refusal
 		}
 		in.Now = e.Now()
@@ -217,6 +220,9 @@ func (e *Engine) race(
 				return Result{}, err
 			}
 			continue
+		}
+		for i := 0; e.Taking != nil && i < len(plan.Turns); i++ {
+			e.Taking(plan.Turns[i])
 		}
 		result.Warnings = append(result.Warnings, warnings...)
 		result.Committed, result.Recent = true, append(result.Recent, plan.Events...)

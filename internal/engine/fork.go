@@ -13,7 +13,7 @@ import (
 func (e *Engine) Fork() *Engine {
 	fork := *e
 	fork.Progress, fork.Patient, fork.mirrorPauses = nil, true, map[model.Effect]time.Time{}
-	if e.snapshot != nil {
+	if fork.Taking, fork.seen = nil, (seenHead{}); e.snapshot != nil {
 		fork.snapshot = e.snapshot.Clone()
 	}
 	return &fork

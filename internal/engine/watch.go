@@ -16,7 +16,23 @@ func (e *Engine) Head(ctx context.Context) (string, error) {
 			return "", err
 		}
 	}
-	return e.source.Head(ctx, e.branch.Name)
+	head, err := e.source.Head(ctx, e.branch.Name)
+	e.seen = seenHead{head, time.Now().Round(0)}
+	return head, err
+}
+
+type seenHead struct {
+	commit string
+	at     time.Time // by the wall clock, which goes on while the machine sleeps
+}
+
+// justSeenHead returns what [Engine.Head] has said this very moment, and only once. A read of that needs no fetch.
+func (e *Engine) justSeenHead() string {
+	seen := e.seen
+	if e.seen = (seenHead{}); time.Since(seen.at).Abs() > time.Second {
+		return ""
+	}
+	return seen.commit
 }
 
 // Probe cheaply takes a fingerprint of the repository and the board in use.
@@ -45,6 +61,13 @@ func (c *Changes) Observe(fingerprint ghsource.Fingerprint, now time.Time) bool 
 func (e *Engine) Forget() {
 	if e.snapshot != nil {
 		e.snapshot = e.snapshot.AfterChange()
+	}
+}
+
+// ForgetUnmarked drops only what may have changed although a probe at some time has shown no change.
+func (e *Engine) ForgetUnmarked(probedAt time.Time) {
+	if e.snapshot != nil {
+		e.snapshot = e.snapshot.Unchanged(probedAt)
 	}
 }
 

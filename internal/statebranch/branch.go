@@ -32,6 +32,8 @@ const (
 	noSuchRef     = "couldn't find remote ref"
 	// Every shallow fetch leaves a line behind. Past this size the cache is made anew.
 	maxShallowBytes = 20 << 10
+	// Other teams change the shared claims without moving the branch. A push that goes by old ones fails.
+	sharedMaxAge = time.Minute
 )
 
 // Branch is a state branch.
@@ -42,6 +44,14 @@ type Branch struct {
 
 	blobs map[string][]byte // those of the last version, by object id
 	seen  Memory            // by this process
+	tip   soundTip
+}
+
+// soundTip is the last commit that was fetched or pushed, if nothing had to be restored for it.
+type soundTip struct {
+	commit    string
+	shared    model.SharedClaims
+	fetchedAt time.Time
 }
 
 // Version is the branch as of one commit.
@@ -63,6 +73,7 @@ type Version struct {
 	olderLog, lastLog []byte            // the two newest segments
 	newestLog         string
 	backup            string            // the commit of the backup ref
+	unfetched         bool              // so the backup is only assumed
 	whole             bool              // files are the backup's, and not those of Commit
 	putBack           map[string][]byte // single files that differ from those of Commit
 }
@@ -74,8 +85,18 @@ func (v *Version) At() time.Time { return v.meta.At }
 func (v *Version) Holds(op string) bool { return slices.Contains(v.meta.Ops, op) }
 
 // Read fetches the branch.
-func (b *Branch) Read(ctx context.Context) (version *Version, err error) {
+func (b *Branch) Read(ctx context.Context) (*Version, error) { return b.ReadAt(ctx, "") }
+
+// ReadAt is Read for a caller that has just seen the branch's commit. If the cache has that, nothing is fetched.
+func (b *Branch) ReadAt(ctx context.Context, head string) (version *Version, err error) {
 	err = b.reading(ctx, func() (err error) {
+		tip := b.tip
+		if b.tip = (soundTip{}); head != "" && head == tip.commit && time.Since(tip.fetchedAt).Abs() < sharedMaxAge {
+			if version, err = b.restored(ctx, head, head); err == nil {
+				version.Shared, version.unfetched, b.tip = tip.shared, true, tip
+				return nil
+			}
+		}
 		version, err = b.fetch(ctx)
 		return err
 	})
@@ -187,7 +208,9 @@ func (b *Branch) fetch(ctx context.Context) (*Version, error) {
 		return nil, err
 	}
 	version.Shared = parseShared(refs[claimsRef])
-	b.compareWithMemory(version)
+	if b.compareWithMemory(version); version.backup == tip && version.Lacks == nil {
+		b.tip = soundTip{tip, version.Shared, time.Now().Round(0)}
+	}
 	return version, nil
 }
 

@@ -77,3 +77,28 @@ func TestASurroundingGitDoesNoHarm(t *testing.T) {
 		t.Errorf("the user's repository got %v", entries)
 	}
 }
+
+func TestAKnownHeadIsReadFromTheCache(t *testing.T) {
+	r := localRemote(t)
+	base := r.read()
+	head := must(r.own.Commit(t.Context(), base, logging(base, 1)))(t)
+	r.read()
+	r.own.Remote += ".unreachable"
+	if seq := must(r.own.ReadAt(t.Context(), head))(t).State.Team.Seq; seq != 1 {
+		t.Errorf("the cached version has %d events, want 1", seq)
+	}
+}
+
+func TestACachedHeadDoesNotHideThatTheBranchWasRewoundToIt(t *testing.T) {
+	r := localRemote(t)
+	r.log(1)
+	head := r.read().Commit
+	must(0, tryLogging(t, r.machine("owner"), 1))(t)
+	r.git(r.address, "update-ref", "refs/heads/"+branchName, head)
+
+	cached := must(r.own.ReadAt(t.Context(), head))(t)
+	if _, err := r.own.Commit(t.Context(), cached, logging(cached, 5)); !errors.Is(err, ErrLostRace) {
+		t.Fatalf("got %v, want a lost race", err)
+	}
+	r.wantLog(0, 1, 2)
+}

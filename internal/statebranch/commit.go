@@ -104,7 +104,11 @@ func (b *Branch) push(ctx context.Context, base *Version, change Change, compact
 		swaps[i].to = built[i]
 	}
 	commit := built[0]
-	err = b.pushAtomically(ctx, swaps, "+"+commit+":"+backupRefs+b.Name)
+	forced := []string{"+" + commit + ":" + backupRefs + b.Name}
+	if base.unfetched { // the branch may have been rewound to it
+		swaps, forced = append(swaps, swap{backupRefs + b.Name, base.backup, commit}), nil
+	}
+	err = b.pushAtomically(ctx, swaps, forced...)
 	if errors.Is(err, ErrUnclear) {
 		return commit, err
 	} else if err != nil {
@@ -114,6 +118,9 @@ func (b *Branch) push(ctx context.Context, base *Version, change Change, compact
 	maps.Copy(next.contents, files)
 	maps.DeleteFunc(next.contents, func(path string, data []byte) bool { return data == nil || !isStateFile(path) })
 	b.remember(next.Remember())
+	if b.tip.commit, b.tip.shared = commit, base.Shared; change.Shared != nil {
+		b.tip = soundTip{commit, model.SharedClaims{Commit: built[1], All: *change.Shared}, time.Now().Round(0)}
+	}
 	return commit, nil
 }
 

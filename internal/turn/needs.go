@@ -5,7 +5,6 @@ import (
 
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace"
@@ -21,7 +20,7 @@ type reader interface {
 
 // machine has the clones and the harnesses with which turns work.
 type machine interface {
-	openWorkspace(context.Context, model.Repo, *engine.Reader, workspace.Spec) (space, error)
+	openWorkspace(context.Context, *turn, workspace.Spec) (space, error)
 	library(context.Context, Order) (brief.Library, error)
 	adapter(config.Subscription) (harness.Adapter, error)
 	prover(*turn) prover
@@ -35,6 +34,7 @@ type space interface {
 	Grants() (read, write []string)
 	PrepareGrants() (read, write []string)
 	Prepare(context.Context, workspace.Launcher) (workspace.Prepared, error)
+	PrepareNext(context.Context)
 	SetupDone(recipe string) bool
 	SetUp(recipe string, steps func() error) error
 	Copy(patterns []string) error
@@ -57,10 +57,10 @@ type commitStore interface {
 // thisMachine is the real one.
 type thisMachine struct{ *Runner }
 
-func (m thisMachine) openWorkspace(
-	ctx context.Context, repo model.Repo, reader *engine.Reader, spec workspace.Spec,
-) (space, error) {
-	return m.store(repo, reader).Open(ctx, spec)
+func (m thisMachine) openWorkspace(ctx context.Context, t *turn, spec workspace.Spec) (space, error) {
+	store := m.store(t.record.Entry.Item.Repo, t.link.Reader)
+	store.Fetched = m.wasFetched(t.taken.Pulse)
+	return store.Open(ctx, spec)
 }
 
 func (m thisMachine) adapter(sub config.Subscription) (harness.Adapter, error) {

@@ -57,18 +57,22 @@ func (t *turn) spec() workspace.Spec {
 	if entry.Item.Repo.Is(t.taken.Home) {
 		spec.Checkout = t.sub.Checkout
 	}
-	if entry.Kind == model.KindReview {
-		spec.Pull = entry.Item.Number
-	}
-	if spec.Branch == "" {
+	if spec.Pull = pullToRead(entry); spec.Branch == "" {
 		spec.Name = fmt.Sprintf("%s-%d-%s", entry.Kind, entry.Item.Number, t.taken.Pulse.ID)
 	}
 	return spec
 }
 
+func pullToRead(entry model.Entry) int {
+	if entry.Kind == model.KindReview {
+		return entry.Item.Number
+	}
+	return 0
+}
+
 // open opens the workspace, and the confinement in which git and the setup commands run there.
 func (t *turn) open(ctx context.Context, work journal.Work) error {
-	space, err := t.machine.openWorkspace(ctx, t.record.Entry.Item.Repo, t.link.Reader, work.Workspace)
+	space, err := t.machine.openWorkspace(ctx, t, work.Workspace)
 	if err != nil {
 		return err
 	}

@@ -9,12 +9,10 @@ import (
 	"example.com/gh-wake/internal/brief"
 	"example.com/gh-wake/internal/channel"
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace"
-	"example.com/gh-wake/wake/model"
 )
 
 // machineBench is a bench that also plays the machine, so that a turn goes through all its stages.
@@ -43,7 +41,7 @@ func (s *machineBench) do(name string) error {
 	return s.step(s.ctx, name, nil)
 }
 
-func (s *machineBench) openWorkspace(context.Context, model.Repo, *engine.Reader, workspace.Spec) (space, error) {
+func (s *machineBench) openWorkspace(context.Context, *turn, workspace.Spec) (space, error) {
 	return s, s.do("open")
 }
 
@@ -61,6 +59,7 @@ func (s *machineBench) adapter(config.Subscription) (harness.Adapter, error) {
 	return s.Deliver, s.do("adapter")
 }
 func (s *machineBench) Copy([]string) error                    { s.duringSetup(); return s.do("copy") }
+func (s *machineBench) PrepareNext(context.Context)            {}
 func (s *machineBench) SetupDone(string) bool                  { return s.isSetUp }
 func (s *machineBench) Close() error                           { return s.do("close") }
 func (s *machineBench) Dir() string                            { return s.dir }

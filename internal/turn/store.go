@@ -14,15 +14,21 @@ import (
 
 // store returns this machine's mirror and workspaces of a repository.
 func (r *Runner) store(repo model.Repo, reader *engine.Reader) workspace.Store {
+	store := r.bareStore(repo, reader.Home.Repo, reader.StateBranch)
+	records, _ := r.Journal.Records() // the bridge has warned of those that are corrupt
+	store.Pushed = journal.Pushed(records)
+	return store
+}
+
+// bareStore is enough for a fetch.
+func (r *Runner) bareStore(repo, home model.Repo, stateBranch string) workspace.Store {
 	store := workspace.Store{
 		Folder: r.engine.Folder(r.engine.Dirs.State, repo), Remote: r.engine.Site.Remote(repo), Repo: repo,
 		Git: r.engine.Git(""),
 	}
-	if repo.Is(reader.Home.Repo) {
-		store.StateBranch = reader.StateBranch
+	if repo.Is(home) {
+		store.StateBranch = stateBranch
 	}
-	records, _ := r.Journal.Records() // the bridge has warned of those that are corrupt
-	store.Pushed = journal.Pushed(records)
 	return store
 }
 

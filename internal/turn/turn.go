@@ -33,9 +33,10 @@ const (
 
 // Runner runs the turns of one repository, several at once.
 type Runner struct {
-	Journal journal.Journal
-	engine  *engine.Engine
-	machine machine
+	Journal  journal.Journal
+	engine   *engine.Engine
+	machine  machine
+	expected sync.Map // by agent
 }
 
 // New returns a runner. It uses only those methods of the engine that any goroutine may call.
@@ -54,6 +55,8 @@ type Link struct {
 	Started func()
 	Warn    func(message string)
 	Edges   <-chan model.TurnEdge // the start and the end of the turn, as the agent has checked them in
+	// MoreTurns means that others may follow on this machine.
+	MoreTurns bool
 }
 
 // Stopped is the cause with which a bridge ends a turn through no fault of the agent.
@@ -144,6 +147,7 @@ func (t *turn) stages(ctx context.Context) (wake.Finish, error) {
 	if err != nil {
 		return wake.Finish{}, err
 	}
+	t.prepareNext(ctx)
 	return agent.work(ctx, composed.Brief), nil
 }
 

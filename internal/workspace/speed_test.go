@@ -14,6 +14,7 @@ import (
 )
 
 // BenchmarkSecondWorkspace reports the time from Open to the end of a confined Prepare, over that of git worktree add.
+// It does so also for a workspace that was prepared during the turn before.
 func BenchmarkSecondWorkspace(b *testing.B) {
 	h := newHub(b)
 	var stream strings.Builder
@@ -26,7 +27,7 @@ func BenchmarkSecondWorkspace(b *testing.B) {
 	must(b, err)
 	store, trees := h.machine(), tempDir(b)
 	begin(b, store, item)
-	var ours, theirs time.Duration
+	var ours, ahead, theirs time.Duration
 	for n := 0; b.Loop(); n++ {
 		worktree := func() {
 			start := time.Now()
@@ -43,9 +44,14 @@ func BenchmarkSecondWorkspace(b *testing.B) {
 		if n%2 == 1 {
 			worktree()
 		}
+		u.PrepareNext(b.Context())
+		start = time.Now()
+		begin(b, store, Spec{Branch: fmt.Sprint("wake/issue-", n+1000), Confined: true})
+		ahead += time.Since(start)
 		equal(b, "copied objects", shell(b, u.folder, `find record.git/objects */*/.git/objects -type f ! -name alternates`), "")
 	}
 	b.ReportMetric(float64(ours)/float64(theirs), "times-worktree-add")
+	b.ReportMetric(float64(ahead)/float64(theirs), "prepared-times-worktree-add")
 	b.ReportMetric(ours.Seconds()/float64(b.N), "s/workspace")
 }
 

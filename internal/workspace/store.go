@@ -35,6 +35,8 @@ type Store struct {
 	StateBranch    string
 	// Pushed are commits of an earlier version's worktrees that its journal saw on GitHub.
 	Pushed []string
+	// Fetched means that [Store.FetchFor] has just run for the workspace that is opened next.
+	Fetched bool
 }
 
 // Main does a workspace's git work and exits, if a [Launcher] started this process for that.
@@ -46,6 +48,11 @@ func (st Store) mirror() mirror.Mirror {
 
 // Fetch brings the mirror up to date.
 func (st Store) Fetch(ctx context.Context) error { return st.mirror().Fetch(ctx) }
+
+// FetchFor is Fetch, with all else that a workspace needs.
+func (st Store) FetchFor(ctx context.Context, spec Spec) error {
+	return st.mirror().Fetch(ctx, spec.refspecs()...)
+}
 
 // Mirror returns the bare repository that has GitHub's branches under refs/heads.
 func (st Store) Mirror() git.Repo { return st.mirror().Git }

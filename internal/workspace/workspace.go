@@ -57,7 +57,10 @@ func (st Store) open(ctx context.Context, spec Spec, side side) (*Workspace, err
 	if w.lock, err = st.lock(ctx, w.folder); err != nil {
 		return nil, err
 	}
-	if err = st.mirror().Fetch(ctx, spec.refspecs()...); err == nil {
+	if !st.Fetched {
+		err = st.FetchFor(ctx, spec)
+	}
+	if err == nil {
 		err = w.load(ctx)
 	}
 	if err != nil {
@@ -93,7 +96,10 @@ func (w *Workspace) load(ctx context.Context) (err error) {
 		op.Fail(w.makeFolders())
 		op.Fail(w.closeSetupRun()) // a crash may have cut one short
 	}
-	return op.persist()
+	if err := op.persist(); err != nil {
+		return err
+	}
+	return w.takeSpare()
 }
 
 func (w *Workspace) makeFolders() error {

@@ -8,7 +8,7 @@ import (
 const (
 	// Details cost points, so they are read a batch at a time from the top of
 	// the ranking, and only as far as somebody needs them.
-	detailBatch = 100
+	firstBatch, detailBatch = 40, 100
 	// A ranking this short is read whole, which makes the counts exact.
 	shortRanking = 200
 )
@@ -17,6 +17,9 @@ const (
 // the ranking, and while details are awaited.
 func examineMore(w *world.World, b *world.Board, limit int) bool {
 	end := min(b.Examined+detailBatch, len(b.Ranked), limit)
+	if b.Examined == 0 {
+		end = min(end, firstBatch)
+	}
 	if len(b.Ranked) <= shortRanking || limit > MaxExamined {
 		end = len(b.Ranked)
 	}

@@ -26,6 +26,7 @@ type TickReport struct {
 	RecheckAt time.Time     // as in [world.World]
 	// WorkToCome has the targets whose machines should stay awake.
 	WorkToCome []model.Name
+	ChecksRun  bool // on a pull request of an agent
 }
 
 // Tally counts the open pull requests and the free items.

@@ -87,7 +87,6 @@ func (q WorkflowsOf) About() Repo { return q.Repo }
 // About is as for [TextOf].
 func (q HealthOf) About() Repo { return q.Repo }
 
-// About returns the repository that is read.
 func (q PushesTo) About() Repo { return q.Repo }
 
 // About is as for [TextOf].

@@ -2,7 +2,10 @@ package model
 
 import (
 	"maps"
+	"slices"
 	"time"
+
+	"example.com/gh-wake/wake/times"
 )
 
 // A board with more cards is too dear to read again at every change.
@@ -98,6 +101,40 @@ func (s *Snapshot) AfterChange() *Snapshot {
 		}
 	}
 	return fresh
+}
+
+// Unchanged is AfterChange for a time at which no issue or pull request of home has changed since it was read. It
+// keeps, as read at that time, what could not have changed without that showing there or in the next scan.
+func (s *Snapshot) Unchanged(at time.Time) *Snapshot {
+	fresh := s.AfterChange()
+	keep := func(ref Ref) {
+		item, known := s.Items[ref].Get()
+		foreign := func(c Closer) bool { return c.Ref.Repo != s.Home.Repo }
+		if known && ref.Repo == s.Home.Repo && item.Parent.IsZero() && len(item.NamedBlockers) == 0 &&
+			!slices.ContainsFunc(item.Closers, foreign) {
+			fresh.Items[ref] = Read(item, nil, times.Latest(at, s.Items[ref].readAt))
+		}
+	}
+	for _, card := range s.Backlog.value.Cards {
+		keep(card.Item)
+	}
+	for key, fact := range s.Assigned {
+		if key.Repo == s.Home.Repo && fact.err == nil {
+			fresh.Assigned[key] = Read(fact.value, nil, times.Latest(at, fact.readAt))
+		}
+	}
+	return fresh
+}
+
+// SetBacklog stores a scan, and drops the details that it shows to be out of date.
+func (s *Snapshot) SetBacklog(scan Fact[Backlog]) {
+	s.Backlog = scan
+	for _, card := range scan.value.Cards {
+		fact := s.Items[card.Item]
+		if card.Open && !fact.value.IsPull && fact.readAt.Before(scan.readAt) && fact.value.Revision != card.Revision {
+			delete(s.Items, card.Item)
+		}
+	}
 }
 
 // Clone returns a snapshot of the board and the feeds that another goroutine may fill.

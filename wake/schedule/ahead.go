@@ -24,13 +24,8 @@ func WorkToCome(w *world.World, verdicts []signals.AgentVerdict) (agents []model
 		return nil
 	}
 	tonight := func(at time.Time) bool { return !at.IsZero() && at.Sub(w.Now) <= night }
-	pulls, _ := world.AllPulls(w)
-	forAnybody := tonight(w.RecheckAt) || len(world.Records(w).Turns) > 0 ||
-		slices.ContainsFunc(w.State.Outbox, func(write model.Write) bool { return !write.Stuck }) ||
-		slices.ContainsFunc(pulls, func(pull model.Pull) bool {
-			return pull.Checks == model.ChecksPending && w.Age(pull.CommittedAt) < checksWithin &&
-				world.Owner(w, pull) != ""
-		})
+	forAnybody := ChecksRun(w) || tonight(w.RecheckAt) || len(world.Records(w).Turns) > 0 ||
+		slices.ContainsFunc(w.State.Outbox, func(write model.Write) bool { return !write.Stuck })
 	for _, v := range verdicts {
 		ready := v.Signals.Ready
 		if (ready.On || tonight(ready.Change.At)) && (forAnybody || len(v.Queue) > 0 && v.Exposed == nil) {
@@ -38,4 +33,13 @@ func WorkToCome(w *world.World, verdicts []signals.AgentVerdict) (agents []model
 		}
 	}
 	return agents
+}
+
+// ChecksRun reports whether checks on an agent's pull request will soon end, which may call for a fix or a review.
+func ChecksRun(w *world.World) bool {
+	pulls, _ := world.AllPulls(w)
+	return slices.ContainsFunc(pulls, func(pull model.Pull) bool {
+		return pull.Checks == model.ChecksPending && w.Age(pull.CommittedAt) < checksWithin &&
+			world.Owner(w, pull) != ""
+	})
 }

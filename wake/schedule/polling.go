@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -11,6 +12,8 @@ import (
 
 const (
 	probeSlot = time.Minute
+	// While checks run, a bridge probes this often, and the team's bridges together no more often than the second.
+	checksSlot, checksGap = 15 * time.Second, 5 * time.Second
 	// A look finds what no timestamp shows, such as a new blocker.
 	// A second is added because a scan is good for exactly ScanMaxAge.
 	lookEvery = world.ScanMaxAge + time.Second
@@ -25,6 +28,7 @@ const (
 // The zero value is that of a bridge that is alone.
 type Polling struct {
 	place, size int
+	slot        time.Duration // of the probes, if it is not the usual
 }
 
 // PollingOf returns the turn of a machine whose bridge takes its targets from the config.
@@ -33,7 +37,14 @@ func PollingOf(s model.State, config model.Config, machine string) Polling {
 		(targets.Source == "" || targets.Source == model.TargetSelf) {
 		return Polling{}
 	}
-	var machines []string
+	machines := machinesOf(s)
+	if place, found := slices.BinarySearch(machines, machine); found {
+		return Polling{place: place, size: len(machines)}
+	}
+	return Polling{}
+}
+
+func machinesOf(s model.State) (machines []string) {
 	for _, agent := range s.Agents {
 		for _, route := range agent.Routes {
 			if !agent.Unanswered { // or else its bridge is probably not running
@@ -42,19 +53,24 @@ func PollingOf(s model.State, config model.Config, machine string) Polling {
 		}
 	}
 	slices.Sort(machines)
-	machines = slices.Compact(machines)
-	if place, found := slices.BinarySearch(machines, machine); found {
-		return Polling{place, len(machines)}
+	return slices.Compact(machines)
+}
+
+// WhileChecksRun returns the polling of a bridge whose free agent may get work when those end.
+func (r Polling) WhileChecksRun(s model.State) Polling {
+	if r.slot = checksSlot; r.size < 2 {
+		r.slot = min(max(checksSlot, time.Duration(len(machinesOf(s)))*checksGap), probeSlot)
 	}
-	return Polling{}
+	return r
 }
 
 // NextProbe returns when to probe for changes again.
 func (r Polling) NextProbe(probedAt time.Time) time.Time {
+	slot := cmp.Or(r.slot, probeSlot)
 	if r.size < 2 || probedAt.IsZero() {
-		return probedAt.Add(probeSlot)
+		return probedAt.Add(slot)
 	}
-	return times.Earliest(r.nextSlot(probedAt, probeSlot), probedAt.Add(ownProbeEvery))
+	return times.Earliest(r.nextSlot(probedAt, slot), probedAt.Add(ownProbeEvery))
 }
 
 // NextLook returns when to read everything again, given when a probe last showed a change.

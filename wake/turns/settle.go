@@ -19,7 +19,7 @@ import (
 func SettleWork(l *ledger.Ledger, lock model.Lock) {
 	publish.SettleQuestions(l, lock)
 	work := forgetAnswered(l, l.Work(lock))
-	item, ok := l.Item(lock.Item)
+	item, ok := world.ItemOf(l.World, work)
 	switch {
 	case !ok:
 	case item.State == model.Missing && lock.Item.Repo != l.Home:
@@ -31,7 +31,9 @@ func SettleWork(l *ledger.Ledger, lock model.Lock) {
 		if ended := l.Work(lock); ended.Claim == nil {
 			ledger.SettleDelivery(l, ended, item)
 		}
-		ledger.PushMirror(l, lock)
+		if !isStarting(l.World, l.Work(lock)) {
+			ledger.PushMirror(l, lock)
+		}
 	default:
 		if work.Parked != nil {
 			world.Elsewhere(l.World, lock) // what is not read is not renewed
@@ -41,6 +43,13 @@ func SettleWork(l *ledger.Ledger, lock model.Lock) {
 		ledger.SettleDelivery(l, l.Work(lock), item)
 		ledger.PushMirror(l, lock)
 	}
+}
+
+// isStarting reports whether the receipts of a claim's mirror may still be on their way, with that of its turn's start.
+// To write it again then might undo what a person has done since. Copilot's turn starts only by its mirror.
+func isStarting(w *world.World, work model.Work) bool {
+	return world.InLiveTurn(w, work) && w.PulseOf(work.Claim.Agent).StartedAt.IsZero() &&
+		!work.Mirror.Assigns(model.Copilot)
 }
 
 // forgetAnswered drops the kept mentions that their agents have answered, while the feed still shows that.

@@ -75,6 +75,22 @@ func (w *World) Item(ref model.Ref) (model.Item, bool) {
 	return w.ItemSince(ref, w.Began.Add(-ScanMaxAge))
 }
 
+// ItemOf is [World.Item] for what a record is about. The list of open pull requests already has all details of those.
+func ItemOf(w *World, work model.Work) (model.Item, bool) {
+	isPull := !work.Issue.IsZero() || work.Duty == model.DutyReview || work.Shown != ""
+	if !isPull || work.Item.Repo != w.Home {
+		return w.Item(work.Item)
+	}
+	pull, open := w.OpenPull(work.Item)
+	if !open && !slices.Contains(w.Needs.Pulls, w.Home) {
+		return w.Item(work.Item)
+	}
+	return model.Item{
+		Ref: pull.Ref, IsPull: true, Title: pull.Title, URL: pull.URL, State: model.Open, Author: pull.Author,
+		Private: w.Snapshot.Home.Private, CreatedAt: pull.CreatedAt,
+	}, open
+}
+
 // RecentItem is as fresh as the feeds, for what waits on an item's end.
 func (w *World) RecentItem(ref model.Ref) (model.Item, bool) {
 	return w.ItemSince(ref, w.Began.Add(-FeedMaxAge))
