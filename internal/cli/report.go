@@ -14,30 +14,30 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/night"
-	"example.com/gh-wake/wake/times"
 )
 
 var reportCommand = command{
-	Group: verbs.Look, Run: reportOptions{Since: "12h"},
+	Group: verbs.Look, Run: reportOptions{},
 	Use:   "report",
 	Short: "Sum up the night, as Markdown or as a web page",
 	Long: `Shows what waits for a person, the train with what stands on what, and what the agents of this machine have
 reported. Then come each agent's timeline, the pull requests, the time from work to wake, and the wasted turns.
-It changes nothing.`,
+It covers the time since you last looked on this machine, and at first a week. Looking again within an hour keeps
+that start. --since and JSON do not count as a look, and JSON covers 12 hours at least. It changes nothing on GitHub.`,
 	Example: `  gh wake report
   gh wake report --since 3d --html > report.html
   gh wake report --jq '.pullRequests[].item'`,
 }
 
 type reportOptions struct {
-	Since string `flag:"since" help:"how far to look back, as a {duration} such as 90m, 12h or 3d"`
+	Since string `flag:"since" help:"how far to look back, as a {duration} such as 90m, 12h or 3d (default to your last look)"`
 	HTML  bool   `flag:"html" help:"print one self-contained HTML page"`
 }
 
 func (opts reportOptions) run(a *app) error {
-	span, err := times.ParseDuration(opts.Since)
+	span, err := a.reportSpan(opts.Since)
 	if err != nil {
-		return fmt.Errorf("--since: %w", err)
+		return err
 	}
 	if opts.HTML && a.format.wanted() {
 		return fault.Misused.Errorf("pass either --html or one of --json, --jq and --template, not both")
@@ -51,7 +51,7 @@ func (opts reportOptions) run(a *app) error {
 		return err
 	}
 	now, status := a.Engine.Now(), wake.ReportOf[*explain.OverviewReport](result.Plan).Status
-	log := night.Log{Events: events, Limits: result.Config.Limits, From: now.Add(-span), To: now, Open: status.Pulls}
+	log := night.Log{Events: events, Limits: result.Config.Limits, From: span.from(now), To: now, Open: status.Pulls}
 	log.Landed = result.State.Landing.Landed
 	for _, agent := range status.Agents {
 		log.Roster = append(log.Roster, agent.Agent)
@@ -69,7 +69,13 @@ func (opts reportOptions) run(a *app) error {
 	if opts.HTML {
 		render = summary.HTML
 	}
-	return result.Failure(a.Print(summary.JSON(), func() error { return render(a.Screen.Out) }))
+	if err := a.Print(summary.JSON(), func() error { return render(a.Screen.Out) }); err != nil {
+		return result.Failure(err)
+	}
+	if err := span.remember(now); err != nil {
+		a.Screen.Warn("this look could not be remembered, so the next report repeats it: %v", err)
+	}
+	return result.Failure()
 }
 
 // turnsHere returns the turns of this machine's journal, each with its agent's report.
