@@ -84,12 +84,13 @@ func (b Brief) Refused(reasons []string) Brief {
 	return Brief{append([]Part{part}, b.fresh...), []Part{part}}
 }
 
-// Failed returns the brief that sends work back which has failed its proof.
+// Failed returns the brief that sends work back which has failed its proof. It does not say that the work is
+// unpublished, as an unconfined agent may have pushed it.
 func (b Brief) Failed(proof model.Proof) Brief {
-	body := "gh-wake did not publish your work, as it fails on a clean checkout, merged with the newest base:\n\n" +
+	body := "Your work is not done, as it fails on a clean checkout, merged with the newest base:\n\n" +
 		failureText(proof.Run.Failure) + "\n\nMend the cause, and do not weaken a test to make it pass."
 	if proof.Outcome == model.ProofConflict {
-		body = "gh-wake did not publish your work: " + inert(proof.Run.Failure.How) +
+		body = "Your work is not done: " + inert(proof.Run.Failure.How) +
 			".\n\nRun git fetch, merge the base into your branch and resolve that."
 	}
 	part := section{name: "failure", body: body + " Commit, check with gh wake verify, and end your turn."}.part(0)

@@ -89,6 +89,28 @@ func TestBriefsMatchTheirGoldenFiles(t *testing.T) {
 	}
 }
 
+func TestOnlyWorkThatBuildsIsAskedToGoDeeper(t *testing.T) {
+	for kind, want := range map[model.Kind]bool{
+		model.KindBacklog: true, model.KindFix: true, model.KindReview: false, model.KindReply: false, model.KindPlan: false,
+	} {
+		text := enrich(t, func(s *brief.Sources) { s.Turn.Entry.Kind = kind }).Text(false)
+		if strings.Contains(text, "## Deepen") != want {
+			t.Errorf("the brief of a %s:\n%s", kind, text)
+		}
+	}
+}
+
+// An unconfined agent may have pushed its work by itself.
+func TestAFailedProofDoesNotSayThatTheWorkIsUnpublished(t *testing.T) {
+	for _, outcome := range []model.ProofOutcome{model.ProofFailed, model.ProofConflict} {
+		proof := model.Proof{Outcome: outcome, Run: model.Run{Failure: &model.Failure{Command: "make", How: "it broke"}}}
+		text := enrich(t, func(*brief.Sources) {}).Failed(proof).Text(true)
+		if strings.Contains(text, "publish") || !strings.Contains(text, "it broke") {
+			t.Error(text)
+		}
+	}
+}
+
 func TestStepsSuitTheWork(t *testing.T) {
 	for want, change := range map[string]change{
 		"its draft acme/app#13": func(s *brief.Sources) { s.Turn.Entry.Kind, s.Turn.Draft = model.KindContinue, item(13) },

@@ -88,8 +88,10 @@ func sections(s Sources) ([]section, error) {
 			standing: name != reportProtocol,
 		})
 	}
-	if s.Turn.Entry.Kind != model.KindPlan { // they are about a change
+	if builds { // it asks for commits
 		protocol(deepenProtocol, "Deepen", rankProtocol)
+	}
+	if s.Turn.Entry.Kind != model.KindPlan { // it is about a change
 		protocol(verifyProtocol, "Verify", rankProtocol)
 	}
 	for _, skill := range match(s.Skills, s.Material) {
