@@ -111,8 +111,12 @@ func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
 	}
 	var saveErr error
 	if receipt.Leftovers, saveErr = t.changes.save(ctx, work); saveErr != nil {
-		t.link.Warn(fmt.Sprintf("the work of %s on %s is only on this machine: %v",
-			t.record.Agent, t.record.Entry.Item, saveErr))
+		// An earlier save may hold some or all of it, and a push that timed out may have arrived.
+		format := "the work of %s on %s stays in its workspace, as this turn could not save it on GitHub: %v"
+		if receipt.Leftovers.IsSaved() {
+			format = "the work of %s on %s is saved on GitHub, but its workspace could not note that: %v"
+		}
+		t.link.Warn(fmt.Sprintf(format, t.record.Agent, t.record.Entry.Item, saveErr))
 	}
 	if submits && len(work.Verdict.Refusals) > 0 {
 		receipt.Detail = "the guard refused its work: " + work.refusals()[0]

@@ -80,6 +80,7 @@ type bench struct {
 	gone              string // why the item is no work any more
 	readErr           error
 	pushErr, saveErr  error
+	afterSaveErr      error
 	steps, warnings   []string
 	jobs              []harness.Job
 	journalDuringPush journal.Record
@@ -205,7 +206,7 @@ func (b *bench) Save(ctx context.Context, _ workspace.Work, _ proof.Verdict, _ w
 	if err := b.step(ctx, "save", b.saveErr); err != nil {
 		return "", err
 	}
-	return "refs/wake/saved", nil
+	return "refs/wake/saved", b.afterSaveErr
 }
 
 // summary says what a receipt comes to.
@@ -329,7 +330,14 @@ func TestWorkThatCannotBeSavedIsWarnedOf(t *testing.T) {
 	b := newBench(t)
 	b.saveErr = errors.New("no route")
 	equal(t, "receipt", summary(b.fromPrompt(commits(refused), doesNothing)), "finished refused")
-	equal(t, "warnings", fmt.Sprint(b.warnings), "[the work of ada on acme/app#1 is only on this machine: no route]")
+	equal(t, "warnings", fmt.Sprint(b.warnings), "[the work of ada on acme/app#1 stays in its workspace, as this turn could not save it on GitHub: no route]")
+}
+
+func TestWorkThatWasSavedIsNotWarnedOfAsUnsaved(t *testing.T) {
+	b := newBench(t)
+	b.afterSaveErr = errors.New("disk full")
+	equal(t, "receipt", summary(b.fromPrompt(commits(refused), doesNothing)), "finished saved refused")
+	equal(t, "warnings", fmt.Sprint(b.warnings), "[the work of ada on acme/app#1 is saved on GitHub, but its workspace could not note that: disk full]")
 }
 
 // A bridge that crashes during the push must be able to repeat it.
