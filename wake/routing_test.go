@@ -196,11 +196,11 @@ func TestAnAgentPrefersAndExcludes(t *testing.T) {
 		{"a priority", sets(pick{}, pick{Priority: []string{"p0"}}), "backlog 2, backlog 3, backlog 4"},
 	})
 	s := board(t)
-	sets(pick{Priority: []string{"P0", "P11"}}, small)(s)
+	sets(pick{Priority: []string{"P0", "P11"}, Lines: map[string]int{"P11": 7}}, small)(s)
 	s.wantRefusal(wake.Claim{Agent: "bo", Item: ref(3)}, fault.Failed, "is excluded for bo by the Size s")
 	contains(t, s.whyItem(1), "bo prefers it for the Priority P0")
 	plan := s.wantWakes("bo backlog 1, ada backlog 2") // although ada is first in line
-	contains(t, fmt.Sprint(plan.Warnings), `names "P11", which is no Priority of the board; it has P0, P1; did you mean P1?`)
+	contains(t, fmt.Sprint(plan.Warnings), `wake.yml:7: agents.bo.prefer.priority names "P11", which is no Priority of the board; it has P0, P1; did you mean P1?`)
 }
 
 // failOn has an agent make no progress until its limit.

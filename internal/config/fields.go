@@ -80,6 +80,8 @@ func (v value) storeByType(field any) {
 		*to = readTargets(v)
 	case *[]model.Agent:
 		*to = readAgents(v)
+	case *model.Selection:
+		*to = readSelection(v)
 	case *[]model.Routine:
 		*to = readRoutines(v)
 	case *model.Schedule:

@@ -3,6 +3,7 @@ package config
 import (
 	"strings"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -37,6 +38,22 @@ func readAgents(v value) (agents []model.Agent) {
 		}
 	}
 	return agents
+}
+
+func readSelection(v value) (selection model.Selection) {
+	known := keysOf(&selection)
+	for _, key := range []string{"size", "priority"} {
+		read := known[key]
+		known[key] = func(v value) {
+			read(v)
+			selection.Lines = list.CloneMap(selection.Lines)
+			for _, item := range v.items() {
+				selection.Lines[item.scalar()] = item.node.GetToken().Position.Line
+			}
+		}
+	}
+	v.read(known)
+	return selection
 }
 
 func readRoute(v value) *model.HostedRoute {

@@ -139,6 +139,9 @@ type Selection struct {
 	Size []string `key:"size"`
 	// Issues with one of these values in the board's Priority, or in a label such as `P0` or `priority: high`.
 	Priority []string `key:"priority"`
+
+	// Lines says where the file names each size and priority, for an error that only the board can show.
+	Lines map[string]int
 }
 
 // Account names the vendor quota that some agents share.

@@ -100,7 +100,7 @@ func RoutingOf(w *world.World, item model.Item) (lines []string) {
 
 // UnknownValues describes the sizes and priorities that agents select by, and that the board's fields do not offer.
 func UnknownValues(config model.Config, board model.Backlog, secret bool) (problems []string) {
-	check := func(key, field string, wanted, options []string) {
+	check := func(key, field string, wanted, options []string, lines map[string]int) {
 		for _, value := range wanted {
 			if len(options) == 0 || slices.ContainsFunc(options, func(option string) bool {
 				return prose.SameName(option, value) || prose.SameName(option, field+value)
@@ -114,15 +114,15 @@ func UnknownValues(config model.Config, board model.Backlog, secret bool) (probl
 			if secret {
 				advice = "see the board for its values"
 			}
-			problems = append(problems, fmt.Sprintf("%s in .github/wake.yml names %q, which is no %s of the board; %s",
-				key, value, field, advice))
+			problems = append(problems, fmt.Sprintf(".github/wake.yml:%d: %s names %q, which is no %s of the board; %s",
+				lines[value], key, value, field, advice))
 		}
 	}
 	for _, agent := range config.Agents {
 		for i, selection := range []model.Selection{agent.Prefer, agent.Exclude} {
 			key := "agents." + string(agent.Name) + []string{".prefer", ".exclude"}[i]
-			check(key+".size", "Size", selection.Size, board.Sizes)
-			check(key+".priority", "Priority", selection.Priority, board.Priorities)
+			check(key+".size", "Size", selection.Size, board.Sizes, selection.Lines)
+			check(key+".priority", "Priority", selection.Priority, board.Priorities, selection.Lines)
 		}
 	}
 	return problems
