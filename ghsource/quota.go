@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"example.com/gh-wake/wake/times"
 )
 
 // The share of a quota that is left to the person's other tools and their agents.
@@ -29,8 +31,8 @@ func (m *meter) check(polling bool, now time.Time) error {
 		return m.reached()
 	case !polling && now.Before(m.Reset) && m.InReserve():
 		return fmt.Errorf(
-			"waiting for quota until %s: %d of %d %s points are left, and gh-wake leaves the last %d%% alone",
-			m.Reset.Format(time.RFC3339), m.Remaining, m.Limit, m.API, reservePercent)
+			"waiting for quota %s: %d of %d %s points are left, and gh-wake leaves the last %d%% alone",
+			times.Until(m.Reset), m.Remaining, m.Limit, m.API, reservePercent)
 	}
 	return nil
 }
@@ -43,8 +45,8 @@ func (m *meter) pause(until time.Time) error {
 }
 
 func (m *meter) reached() error {
-	return fmt.Errorf("waiting for quota until %s: GitHub's %s rate limit is reached",
-		m.pausedUntil.Format(time.RFC3339), m.API)
+	return fmt.Errorf("waiting for quota %s: GitHub's %s rate limit is reached",
+		times.Until(m.pausedUntil), m.API)
 }
 
 // observe notes an answer's quota, and says how long to wait if it was limited:

@@ -22,7 +22,7 @@ func (p Page) chainLine(chain model.Chain) string {
 	line := fmt.Sprintf("**%s**, %d%%: %d of %d tasks are complete.", Literal(chain.Stage), chain.Progress(),
 		complete, all)
 	if headline := chain.Headline(); headline != "" {
-		line += " Now: " + Literal(headline) + "."
+		line += " Now: " + reason(headline) + "."
 	}
 	return line
 }
@@ -32,13 +32,14 @@ func (p Page) waves(chain model.Chain) string {
 	var rows [][]string
 	for _, wave := range chain.Waves {
 		rows = append(rows, []string{
-			Literal(wave.Name), p.link(wave.Item), Literal(wave.Stage), Literal(wave.Why),
+			Literal(wave.Name), p.link(wave.Item), Literal(wave.Stage), reason(wave.Why),
 		})
 		for _, task := range wave.Tasks {
 			if (task.Stage == model.StageFailed || task.Stage == model.StageSkipped || task.Waiting) &&
 				len(rows) < 2*maxDrawnTasks {
 				rows = append(rows, []string{
-					Literal(wave.Name + "/" + task.Name), p.link(task.Item), Literal(task.Word()), Literal(task.Why),
+					Literal(wave.Name + "/" + task.Name), p.titled(task.Item, task.Title), Literal(task.Word()),
+					reason(task.Why),
 				})
 			}
 		}
@@ -61,7 +62,7 @@ func (p Page) ChainSummary(chain model.Chain) string {
 		Literal(chain.Name), Literal(chain.Stage), times.Short(max(0, chain.Since.Sub(chain.StartedAt))),
 		complete, all, retries)
 	if chain.Stage == model.StageAborted {
-		line += " It was " + Literal(chain.Why) + ". Its open issues stay open, and no agent takes those that it made."
+		line += " It was " + reason(chain.Why) + ". Its open issues stay open, and no agent takes those that it made."
 	}
 	return shortened(blocks(model.SummaryMark, line,
 		table("Task | Issue | State | Attempts | Pull request", tasks, func(t model.Task) []string {
@@ -75,7 +76,7 @@ func (p Page) chains(chains []model.Chain) string {
 	return table("Chain | Issue | State | Progress | Now", chains, func(c model.Chain) []string {
 		return []string{
 			Literal(c.Name), p.link(c.Item), Literal(c.Stage), fmt.Sprint(c.Progress(), "%"),
-			Literal(c.Headline()),
+			reason(c.Headline()),
 		}
 	})
 }

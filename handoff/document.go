@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 )
 
 // The headings of a handoff.
@@ -37,7 +38,10 @@ func disarm(text string) string { return commentStart.ReplaceAllString(text, `<\
 func rearm(text string) string { return commentStop.ReplaceAllString(text, `<${1}!--`) }
 
 // Render writes a handoff as Markdown, from which [Parse] gives its notes back.
-func Render(h model.Handoff) string {
+func Render(h model.Handoff) string { return RenderFor(h, clock) }
+
+// RenderFor is [Render] for a reader with a clock of their own.
+func RenderFor(h model.Handoff, clock times.Clock) string {
 	summary := factsOnly
 	if h.Summary != "" {
 		summary = Quote(disarm(h.Summary))
@@ -45,7 +49,7 @@ func Render(h model.Handoff) string {
 		summary = none
 	}
 	return blocks(
-		"## "+titleStart+string(h.Agent), ending(h),
+		"## "+titleStart+string(h.Agent), ending(h, clock),
 		"### "+summaryHeading, summary,
 		"### "+workHeading, cmp.Or(bullets(list.Map(h.Work, standing)), "_It has no claim and no open pull request._"),
 		"### "+thoughtsHeading,
@@ -60,15 +64,15 @@ func noteList(entries []string) string {
 	return disarm(bullets(list.Map(entries, prose.OneLine)))
 }
 
-func ending(h model.Handoff) string {
-	how := "Its session ended: " + inline(h.Why)
+func ending(h model.Handoff, clock times.Clock) string {
+	how := "Its session ended: " + inline(clock.Reword(h.Why))
 	if h.Cause == model.SunsetDeclared {
 		how = "Sunset declared by " + inline(strings.TrimPrefix(string(h.By), "@"))
 	}
 	if h.Partial {
 		how += ". Some of GitHub could not be read, so the lists may lack entries"
 	}
-	return fmt.Sprintf("_%s. %s._", clock(h.At), how)
+	return fmt.Sprintf("_%s. %s._", clock.Show(h.At), how)
 }
 
 func standing(s model.Standing) string {

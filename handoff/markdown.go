@@ -3,10 +3,10 @@ package handoff
 import (
 	"regexp"
 	"strings"
-	"time"
 
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 )
 
 var (
@@ -46,7 +46,10 @@ func code(text string) string {
 	return "`" + strings.NewReplacer("`", "'", "|", `\|`).Replace(prose.OneLine(text)) + "`"
 }
 
-func clock(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+var clock times.Clock = times.UTC
+
+// reason is [Literal] for a text of gh-wake's own, which may name a time.
+func reason(text string) string { return Literal(clock.Reword(text)) }
 
 // table takes cells that are Markdown already. With no rows it is empty.
 func table[T any](header string, rows []T, cells func(T) []string) string {

@@ -8,7 +8,7 @@ import (
 
 // Notice returns the comment that tells people what waits for them.
 func (p Page) Notice(notice model.Notice) string {
-	why, agent, cure := Literal(notice.Why), Literal(notice.Agent), code(notice.Cure())
+	why, agent, cure := reason(notice.Why), Literal(notice.Agent), code(notice.Cure())
 	var text string
 	switch notice.Kind {
 	case model.WaitSetup:

@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"fmt"
+	"strings"
 
 	"example.com/gh-wake/wake/model"
 )
@@ -23,4 +24,9 @@ func (p Page) link(item model.Ref) string {
 		label = fmt.Sprint("#", item.Number)
 	}
 	return fmt.Sprintf("[%s](%s/%s/issues/%d)", markup.ReplaceAllString(label, `\$0`), p.Server, item.Repo, item.Number)
+}
+
+// titled is a link with the item's title, where that is known.
+func (p Page) titled(item model.Ref, title string) string {
+	return strings.TrimSpace(p.link(item) + " " + Literal(title))
 }

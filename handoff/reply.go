@@ -52,9 +52,11 @@ func (p Page) answer(part wake.AnswerPart) string {
 		)
 	case *explain.WhoReport:
 		row := func(a explain.AgentPresence) []string {
-			return []string{Literal(a.Name), Literal(a.Family), string(a.Presence), Literal(a.Evidence)}
+			return []string{
+				Literal(a.Name), Literal(a.Family), string(a.Presence), string(a.Shown), Literal(a.Evidence),
+			}
 		}
-		return cmp.Or(table("Agent | Family | Signal | Last activity", report.Agents, row), noAgents)
+		return cmp.Or(table("Agent | Family | Signal | State | Last activity", report.Agents, row), noAgents)
 	case *explain.QueueReport:
 		return p.queue(report)
 	case wake.ChainsReport:
@@ -62,27 +64,27 @@ func (p Page) answer(part wake.AnswerPart) string {
 	case *explain.WhyReport:
 		return p.why(report)
 	}
-	return Literal(part.Text)
+	return reason(part.Text)
 }
 
 func (p Page) why(report *explain.WhyReport) string {
 	if item := report.Item; item != nil {
-		return blocks(p.link(item.Item)+" "+Literal(item.Reason)+".", bullets(list.Map(item.Evidence, Literal)),
+		return blocks(p.link(item.Item)+" "+reason(item.Reason)+".", bullets(list.Map(item.Evidence, reason)),
 			change(report, item.Change))
 	}
 	agent := report.Agent
 	var lines []string
 	for _, signal := range agent.Signals.Named() {
-		lines = append(lines, Literal(signal.Word()+": "+signal.Evidence))
+		lines = append(lines, reason(signal.Word()+": "+signal.Evidence))
 	}
 	return blocks(
-		fmt.Sprintf("**%s**: %s, %s.", Literal(agent.Name), agent.Word(), Literal(agent.Reason)),
+		fmt.Sprintf("**%s**: %s.", Literal(agent.Name), reason(agent.Headline())),
 		bullets(lines), change(report, agent.Change), p.entries(agent.Queue),
 	)
 }
 
 func change(report *explain.WhyReport, outlook signals.Outlook) string {
-	if text := outlook.Describe(report.Now); text != "" {
+	if text := outlook.Describe(report.Now, clock); text != "" {
 		return "This changes " + Literal(text) + "."
 	}
 	return ""

@@ -62,7 +62,7 @@ func (p Page) Call(call model.CallNote) string {
 	if call.Kind != model.WaitQuestion {
 		how = "_The comment above says how to go on._"
 	}
-	return blocks(model.ReplyMark, mentions([]model.Login{call.Login})+", "+Literal(call.Why), how) + "\n"
+	return blocks(model.ReplyMark, mentions([]model.Login{call.Login})+", "+reason(call.Why), how) + "\n"
 }
 
 // Review returns an agent's review, which reads the same as a comment.

@@ -20,7 +20,7 @@ type Summary struct {
 func (p Page) Summary(s Summary) string {
 	parts := []string{"## gh-wake"}
 	for _, problem := range s.Problems {
-		parts = append(parts, "> [!CAUTION]\n> "+Literal(problem))
+		parts = append(parts, "> [!CAUTION]\n> "+reason(problem))
 	}
 	if s.Tick == nil {
 		return blocks(parts...) + "\n"
@@ -28,8 +28,8 @@ func (p Page) Summary(s Summary) string {
 	if s.DryRun {
 		parts = append(parts, "> [!NOTE]\n> This was a dry run: nothing was sent.")
 	}
-	verdicts := table("Agent | Verdict | Why", s.Tick.Agents, func(v signals.AgentVerdict) []string {
-		return []string{Literal(v.Name), v.Word(), Literal(v.Reason)}
+	verdicts := table("Agent | State | Why", s.Tick.Agents, func(v signals.AgentVerdict) []string {
+		return []string{Literal(v.Name), v.Word(), reason(v.Reason)}
 	})
 	return blocks(append(parts,
 		headed("### Waiting for a person", p.waits(s.Status.Waiting)),

@@ -19,37 +19,38 @@ const (
 
 var phaseMarks = map[signals.Phase]string{
 	signals.PhaseWorking: "🟢", signals.PhaseWaking: "🔔", signals.PhaseHeld: "⏸️", signals.PhaseAsleep: "💤",
+	signals.PhaseResting: "⏳",
 }
 
 func (p Page) waits(waits []model.Wait) string {
 	return table("What | Why | Next step", waits, func(w model.Wait) []string {
 		what := Literal(w.Subject())
 		if !w.Item.IsZero() {
-			what = strings.TrimSpace(p.link(w.Item) + " " + Literal(w.Title))
+			what = p.titled(w.Item, w.Title)
 		}
-		return []string{what, Literal(w.Why), code(w.Cure)}
+		return []string{what, Literal(w.Reason(clock)), code(w.Cure)}
 	})
 }
 
 // agents takes a verdict for each agent, or none.
 func (p Page) agents(agents []signals.AgentStatus, verdicts []signals.AgentVerdict) string {
-	return cmp.Or(table("Agent | Now | Why", agents, func(a signals.AgentStatus) []string {
+	return cmp.Or(table("Agent | State | Why", agents, func(a signals.AgentStatus) []string {
 		word := a.Word(verdicts)
 		now := strings.TrimSpace(phaseMarks[signals.Phase(word)] + " " + Literal(word))
-		return []string{"**" + Literal(a.Name) + "**", now, Literal(a.Standing(verdicts))}
+		return []string{"**" + Literal(a.Name) + "**", now, reason(a.Standing(verdicts))}
 	}), noAgents)
 }
 
 func (p Page) pulls(pulls []model.Assessment) string {
 	return table("Pull request | Proof", pulls, func(a model.Assessment) []string {
-		return []string{p.link(a.Pull) + " " + Literal(a.Title), Literal(a.Headline())}
+		return []string{p.titled(a.Pull, a.Title), Literal(a.Headline())}
 	})
 }
 
 func (p Page) claims(claims []model.Work) string {
 	return table("Item | Agent | Kind | Since", claims, func(w model.Work) []string {
 		return []string{
-			p.link(w.Item), Literal(w.Claim.Agent), Literal(w.Claim.Kind), clock(w.Claim.TakenAt),
+			p.titled(w.Item, w.Title), Literal(w.Claim.Agent), Literal(w.Claim.Kind), clock(w.Claim.TakenAt),
 		}
 	})
 }
@@ -88,13 +89,14 @@ func (p Page) outcomes(events []model.Event) string {
 			delete(deliveries, event.Item)
 		}
 	}
+	titles := model.TitlesIn(events)
 	return table("When | Agent | Item | Outcome", endings, func(e ending) []string {
 		outcome := Literal(e.Outcome)
 		if !e.pull.IsZero() {
 			outcome += ": opened " + p.link(e.pull)
 		} else if e.Detail != "" {
-			outcome += ": " + Literal(e.Detail)
+			outcome += ": " + reason(e.Detail)
 		}
-		return []string{clock(e.At), Literal(e.Agent), p.link(e.Item), outcome}
+		return []string{clock(e.At), Literal(e.Agent), p.titled(e.Item, titles[e.Item]), outcome}
 	})
 }

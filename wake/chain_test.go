@@ -372,7 +372,7 @@ func TestALargeChainIsBuiltWithinGitHubsWritesForAnHour(t *testing.T) {
 	s.startChain(large)
 	s.wait(59 * minute)
 	s.tick()
-	contains(t, s.chain().Headline(), "has 210 of its 274 issues so far, and goes on at")
+	contains(t, s.chain().Headline(), "has 210 of its 274 issues so far, and waits until")
 	s.wait(minute)
 	s.tick()
 	equal(t, "what is left to build", s.chain().Build, nil)

@@ -134,6 +134,7 @@ type decision struct {
 	settled   bool
 	swept     bool
 	unhurried bool
+	imagining bool
 	answers   []Answer      // to be worded at the end
 	nudged    []model.Pulse // sent by a comment's commands
 }

@@ -33,7 +33,7 @@ func (c SetHold) apply(d *decision) error {
 		hold.ExpiresAt = hold.SetAt.Add(c.For)
 	}
 	if signals.Expired(d.World, hold) {
-		d.Note("That hold ran out at %s, before a tick saw it", times.Stamp(hold.ExpiresAt))
+		d.Note("That hold was %s, and ran out before a tick saw it", times.Until(hold.ExpiresAt))
 		return nil
 	}
 	if c.Agent == "" {

@@ -28,6 +28,7 @@ const maxNoteBytes = 4000
 type Train struct{}
 
 func (Train) apply(d *decision) error {
+	d.ExcuseBacklog() // the train does not rest on it
 	settle(d)
 	report, known := explain.Train(d.World)
 	if !known {
@@ -62,6 +63,7 @@ type LandReport struct {
 	Left  []model.Held
 	// NeedsProof means that one of them has none yet.
 	NeedsProof bool
+	Titles     model.Titles // of the agents' open pull requests
 }
 
 func (c Land) apply(d *decision) error {
@@ -70,7 +72,7 @@ func (c Land) apply(d *decision) error {
 	} else if c.Train > d.State.Train.Number {
 		return fault.Failed.Errorf("there has been no train t%d; to see the last, run: gh wake train", c.Train)
 	}
-	var report LandReport
+	report := LandReport{Titles: world.TitlesOfPulls(d.World)}
 	var consents []model.Consent
 	if c.All {
 		var pulls []model.Pull

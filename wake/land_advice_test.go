@@ -45,7 +45,7 @@ func TestNobodyGivesWayToWhatAPersonHasTakenOffTheTrain(t *testing.T) {
 		s.drain()
 		why := s.whyItem(101)
 		equal(s.t, "a fix is due", strings.Contains(why, "in the queue of bo as fix"), collides)
-		equal(s.t, "it is aboard", strings.Contains(why, "is aboard"), !collides)
+		equal(s.t, "it is aboard", strings.Contains(why, "is proven, aboard"), !collides)
 	}, []story[bool]{
 		{"the other is aboard", after(minute), true},
 		{"its issue is cancelled", func(s *scenario) { s.end(1, model.Closed); s.items[ref(1)].NotPlanned = true }, false},

@@ -78,6 +78,8 @@ func foresee(d *decision) {
 // imagine runs a step and takes back all that it changed. What it needed to read stays needed.
 func imagine(d *decision, step func()) {
 	before := *d
+	d.imagining = true
 	d.ImagineChanges(step)
+	d.imagining = before.imagining
 	d.turns, d.reports, d.nudged, d.answers = before.turns, before.reports, before.nudged, before.answers
 }

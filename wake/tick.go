@@ -40,7 +40,11 @@ func (c Tick) apply(d *decision) error {
 	if len(targets) == 0 {
 		report.WhyNobody = whyNobody
 	} else {
-		jobs.CallWorker(d.Ledger, step)
+		if jobs.CallWorker(d.Ledger, step); !d.imagining { // or a view would tell of a call that nobody has made
+			for i := range report.Agents {
+				deal.ShowCall(d.World, &report.Agents[i])
+			}
+		}
 		upkeep.ParkStranded(d.Ledger, targets)
 		upkeep.FollowRelease(d.Ledger)
 	}

@@ -17,7 +17,7 @@ func TestWhyAnAgent(t *testing.T) {
 		if got := *whyIn(why).Agent; !reflect.DeepEqual(got, tickIn(tick).Agents[1]) || !reflect.DeepEqual(got, overviewIn(overview).Verdicts[1]) {
 			s.t.Errorf("why says %+v, the tick %+v and the overview %+v", got, tickIn(tick).Agents[1], overviewIn(overview).Verdicts[1])
 		}
-		contains(s.t, whyIn(why).Agent.Change.Describe(s.now), want)
+		contains(s.t, whyIn(why).Agent.Change.Describe(s.now, nil), want)
 		equal(s.t, "pulses that explaining sent", why.State.Agents["ada"].Pulse, s.state.Agents["ada"].Pulse)
 	}, []story[string]{
 		{"its work was dealt", nothing, "when there is more work"},
@@ -33,7 +33,7 @@ func TestWhyAnAgent(t *testing.T) {
 func TestWhyAnItem(t *testing.T) {
 	play(t, withItems(2, ada, bo), func(s *scenario, want string) {
 		verdict := whyIn(s.preview(wake.Why{Item: ref(2)})).Item
-		contains(s.t, verdict.Reason+" | "+verdict.Change.Describe(s.now), want)
+		contains(s.t, verdict.Reason+" | "+verdict.Change.Describe(s.now, nil), want)
 		// What claim refuses, why explains in the same words.
 		if refusal := s.preview(wake.Claim{Agent: "bo", Item: ref(2)}).Refusal; !verdict.Queued {
 			contains(s.t, refusal.Error(), verdict.Reason)

@@ -152,3 +152,26 @@ func TestImportsFollowTheTable(t *testing.T) {
 		t.Errorf("found %d packages, but the table has %d", len(seen), len(mayImport))
 	}
 }
+
+// Only these may write RFC 3339, as they write for programs. A text for a person uses times.Until or a times.Clock.
+var writeForPrograms = []string{
+	"wake/times/clock.go", "ghsource/once.go", "internal/brief/sections.go", "internal/cli/demo/agent.go",
+	"internal/view/report/json.go", "internal/view/view.go",
+}
+
+func TestNoMessageFormatsATimeByItself(t *testing.T) {
+	err := fs.WalkDir(os.DirFS(filepath.Join("..", "..")), ".", func(file string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") ||
+			strings.HasPrefix(file, "internal/sandbox/") || slices.Contains(writeForPrograms, file) {
+			return err
+		}
+		source, err := os.ReadFile(filepath.Join("..", "..", file))
+		if strings.Contains(string(source), "Format(time.RFC3339") {
+			t.Errorf("%s writes a time that no view can put into its reader's zone; use times.Until", file)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}

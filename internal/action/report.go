@@ -14,6 +14,7 @@ import (
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 // report tells the runner of the tick, if there was one, and of all that went wrong.
@@ -48,7 +49,7 @@ func (r *run) report(err error) error {
 // publish logs a tick, and sets the Action's outputs.
 func (r *run) publish(report *deal.TickReport) error {
 	err := r.verbatim(func(log io.Writer) error {
-		screen := view.Screen{Out: log, Err: log, Terminal: true}
+		screen := view.Screen{Out: log, Err: log, Terminal: true, Clock: times.UTC}
 		if report.WhyNobody != "" {
 			screen.Remark("Nobody was woken: %s", report.WhyNobody)
 		}

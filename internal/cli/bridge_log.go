@@ -40,11 +40,11 @@ func (a *app) openPrinter(logPath string) (stampedPrinter, error) {
 		return stampedPrinter{}, fault.Misused.Errorf(
 			"the log cannot be written (%w); name another file with --log", err)
 	}
-	return stampedPrinter{screen: view.Screen{Out: file, Err: file}, layout: time.DateTime}, nil
+	return stampedPrinter{screen: view.Screen{Out: file, Err: file, Clock: a.Screen.Clock}, layout: time.DateTime}, nil
 }
 
-func (p stampedPrinter) stamped(format string, args ...any) string {
-	return time.Now().Format(p.layout) + " " + p.prefix + fmt.Sprintf(format, args...)
+func (p stampedPrinter) stamped(format string, args ...any) view.Verbatim {
+	return view.Verbatim(time.Now().Format(p.layout) + " " + p.prefix + p.screen.Sprintf(format, args...))
 }
 
 func (p stampedPrinter) line(format string, args ...any) {
@@ -103,7 +103,7 @@ func (l *bridgeLog) Ticked(report *deal.TickReport) {
 
 func (l *bridgeLog) Took(turn model.Turn) {
 	l.said[string(turn.Pulse.Agent)] = "working"
-	l.line("%s starts %s: %s", turn.Pulse.Agent, turn.Entry, turn.Entry.Title)
+	l.line("%s starts %s: %s", turn.Pulse.Agent, turn.Entry, view.Verbatim(turn.Entry.Title))
 }
 
 func (l *bridgeLog) Ended(record journal.Record) {
@@ -127,6 +127,10 @@ func (l *bridgeLog) Ended(record journal.Record) {
 
 func (l *bridgeLog) Recorded(events []model.Event) {
 	for _, event := range events {
+		item := view.Verbatim(event.Item.String())
+		if event.Title != "" { // an event of a turn has none, and the line of its start has given it
+			item += view.Verbatim(" (" + event.Title + ")")
+		}
 		switch {
 		case event.Fruitless && event.Outcome == string(model.Finished):
 			l.line("%s made no progress on %s; to see what it said, run: "+
@@ -147,13 +151,15 @@ func (l *bridgeLog) Recorded(events []model.Event) {
 		case event.Type == model.EventTrain:
 			l.line("the train %s has %s", event.Outcome, event.Detail)
 		case event.Type == model.EventCollided:
-			l.line("%s must give way: %s", event.Item, event.Detail)
+			l.line("%s is colliding, and must give way: %s", item, event.Detail)
 		case event.Type == model.EventLanding && event.Outcome == landing.Merged:
-			l.line("%s has landed", event.Item)
+			l.line("%s has landed", item)
 		case event.Type == model.EventLanding && event.Outcome != "asked":
-			l.line("%s does not land: %s", event.Item, event.Detail)
+			l.line("%s does not land: %s", item, event.Detail)
+		case event.Type == model.EventEscalated:
+			l.line("%s is escalated from %s to %s: %s", item, event.Agent, event.Outcome, event.Detail)
 		case event.Type == model.EventParked:
-			l.line("%s is parked: %s", event.Item, event.Detail)
+			l.line("%s is parked: %s", item, event.Detail)
 		}
 	}
 }

@@ -70,7 +70,7 @@ func (opts handoffShow) run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.Print(view.HandoffJSON(found), func() error { return a.Screen.Text(handoff.Render(found)) })
+	return a.Print(view.HandoffJSON(found), func() error { return a.Screen.Handoff(found) })
 }
 
 // last with nothing named takes the speaking agent's handoff, or else anybody's.

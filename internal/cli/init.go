@@ -2,7 +2,11 @@ package cli
 
 import (
 	"example.com/gh-wake/internal/cli/setup"
+	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/verbs"
+	"example.com/gh-wake/wake/explain"
+	"example.com/gh-wake/wake/model"
 )
 
 var initCommand = command{
@@ -18,7 +22,8 @@ A workflow needs an extra token to read a Project. The sources milestone and iss
 and neither does a bridge.
 
 Where a workflow would run an agent's branch with a secret or a token that can write, init names it
-and asks. --yes does not allow that; --ci-secrets allow does.`,
+and asks. --yes does not allow that; --ci-secrets allow does.
+It ends with what will happen tonight, the most that this can cost, and what you must still do.`,
 	Example: `  gh wake init
   gh wake init --yes --commit
   gh wake init --project 7 --status Ready
@@ -33,6 +38,21 @@ type initOptions struct {
 }
 
 func (opts initOptions) run(a *app) error {
-	wizard := setup.Wizard{Options: opts.Options, Engine: a.Engine, Screen: a.Screen, Asker: a.asker(opts.Yes)}
+	wizard := setup.Wizard{
+		Options: opts.Options, Engine: a.Engine, Screen: a.Screen, Asker: a.asker(opts.Yes), Machine: a.machineHere(),
+	}
 	return wizard.Run(a.Ctx)
+}
+
+// machineHere says which agents this machine has for the repository, and whether a bridge runs them.
+func (a *app) machineHere() setup.Machine {
+	e := a.Engine
+	here := setup.Machine{Agents: map[model.Name]explain.Harness{}, Served: journal.Of(e).Served()}
+	machine, _ := e.Dirs.Machine() // join and the bridge report a broken one
+	for _, sub := range machine.For(e.Site.Host, e.Site.Repo) {
+		here.Agents[sub.Agent] = explain.Harness{
+			Confined: sub.Confined(), Session: sub.Session, TellsCost: sub.HasWorkspaces() && catalog.Of(sub).TellsCost,
+		}
+	}
+	return here
 }

@@ -12,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/verbs"
+	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
@@ -28,7 +29,8 @@ and '' empties one.
 
 After -- comes the harness's program, or only options for it. With the adapter exec it is any command,
 which gets the prompt on standard input and WAKE_AGENT, WAKE_ITEM, WAKE_KIND and WAKE_PULSE_ID.
-All of this stays on this machine.`,
+All of this stays on this machine. It ends with what will happen tonight, the most that this can cost, and what you
+must still do.`,
 	Example: `  gh wake join ada
   gh wake join ada --adapter claude --copy .env --setup 'npm ci'
   gh wake join ada --read ~/.npmrc --env DATABASE_URL --host localhost:5432
@@ -73,8 +75,9 @@ func (opts joinOptions) run(a *app) error {
 	if err == nil {
 		err = a.prove(sub)
 	}
+	var steps []view.Step
 	if err == nil && !opts.NoCheck {
-		err = a.examine(sub, asker.Present())
+		steps, err = a.examine(sub, asker.Present())
 	}
 	if err != nil {
 		return err
@@ -98,7 +101,20 @@ func (opts joinOptions) run(a *app) error {
 		return err
 	}
 	joined := fmt.Sprintf("%s has joined %s on this machine; to run it: gh wake bridge", agent, result.Home.Repo)
-	return a.PrintDone(result, append(join.Advice(sub, route.Billed, result.Config.Limits), joined)...)
+	if err = a.PrintDone(result, append(join.Advice(sub), joined)...); err == nil && !a.format.wanted() {
+		a.tonight(steps)
+	}
+	return err
+}
+
+// tonight ends join. Steps are those that the agent's harness needs.
+func (a *app) tonight(steps []view.Step) {
+	here := a.machineHere()
+	report := here.Tonight(a.Ctx, a.Engine.Preview, a.Screen)
+	if report != nil && !report.Proves {
+		steps = append(steps, setup.ProofSteps(a.Ctx, a.Engine)...)
+	}
+	a.Screen.Tonight(report, append(steps, here.Steps()...))
 }
 
 func (opts joinOptions) notifyCommand(earlier []string) ([]string, error) {

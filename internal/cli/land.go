@@ -75,7 +75,7 @@ func (opts landOptions) run(a *app) (err error) {
 		return err
 	}
 	return errors.Join(err, a.Print(outcome, func() error {
-		a.Screen.Landed(outcome.Landed, outcome.Waiting)
+		a.Screen.Landed(outcome.Landed, outcome.Waiting, outcome.Titles)
 		return nil
 	}))
 }

@@ -44,7 +44,9 @@ func (a *app) walk() (morning.Outcome, error) {
 	} else if len(train.Pulls) == 0 {
 		return morning.Outcome{Land: true}, nil // an earlier landing may have its last steps left
 	}
-	return morning.Run(a.Ctx, morning.Options{Source: desk, Repo: e.Site.Repo, Train: train, Color: a.Screen.Color})
+	return morning.Run(a.Ctx, morning.Options{
+		Source: desk, Repo: e.Site.Repo, Train: train, Color: a.Screen.Color, Clock: a.Screen.Clock,
+	})
 }
 
 // landDesk is the [morning.Source] of an engine.

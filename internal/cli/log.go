@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -72,21 +73,23 @@ func (opts logOptions) run(a *app) error {
 	}
 	events := last(filter.pick(all, a.Engine.Now()), opts.Limit)
 	if opts.Follow {
-		return a.follow(filter, opts.Poll, events, last(all, 1))
+		return a.follow(filter, opts.Poll, events, all)
 	}
 	a.ifNone(len(events), "No event matches, of %d in the log.", len(all))
-	return a.Print(view.LogJSON(events), func() error { return a.Screen.Log(events) })
+	return a.Print(view.LogJSON(events), func() error { return a.Screen.Log(events, model.TitlesIn(all)) })
 }
 
-// follow prints events, and then those that come after the newest so far.
-func (a *app) follow(filter logFilter, poll time.Duration, events, newest []model.Event) error {
+// follow prints events, and then those that come after the log so far.
+func (a *app) follow(filter logFilter, poll time.Duration, events, log []model.Event) error {
 	var head, warned string
+	newest, titles := last(log, 1), model.TitlesIn(log)
 	isNewest := func(event model.Event) bool {
 		return len(newest) > 0 && event.Seq == newest[0].Seq && event.At.Equal(newest[0].At)
 	}
 	for {
 		if len(events) > 0 {
-			if err := a.Print(view.LogJSON(events), func() error { return a.Screen.LogLines(events) }); err != nil {
+			lines := func() error { return a.Screen.LogLines(events, titles) }
+			if err := a.Print(view.LogJSON(events), lines); err != nil {
 				return err
 			}
 		}
@@ -112,6 +115,7 @@ func (a *app) follow(filter logFilter, poll time.Duration, events, newest []mode
 		// A branch that was made anew does not hold the newest event, and is all news.
 		start := slices.IndexFunc(all, isNewest) + 1
 		head, warned, newest = moved, "", last(all, 1)
+		maps.Copy(titles, model.TitlesIn(all))
 		events = filter.pick(all[start:], a.Engine.Now())
 	}
 }

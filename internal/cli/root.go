@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"example.com/gh-wake/internal/channel"
 	"example.com/gh-wake/internal/confine"
@@ -18,6 +19,7 @@ import (
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/times"
 	"github.com/cli/go-gh/v2/pkg/term"
 	"github.com/spf13/cobra"
 )
@@ -40,7 +42,7 @@ func Main() int {
 	terminal := term.FromEnv()
 	screen := view.Screen{
 		Out: terminal.Out(), Err: terminal.ErrOut(), Terminal: terminal.IsTerminalOutput(),
-		Color: terminal.IsColorEnabled(),
+		Color: terminal.IsColorEnabled(), Clock: times.In(time.Local, time.Now()),
 	}
 	if screen.Terminal {
 		screen.Width, _, _ = terminal.Size() // unknown leaves titles whole

@@ -79,5 +79,6 @@ func (a *app) watch(feed *watchFeed) (live.Options, error) {
 		}
 		return drafts
 	}
-	return live.Options{Source: feed, Repo: e.Site.Repo, As: as, Color: a.Screen.Color}, cmp.Or(err, tickErr)
+	opts := live.Options{Source: feed, Repo: e.Site.Repo, As: as, Color: a.Screen.Color, Clock: a.Screen.Clock}
+	return opts, cmp.Or(err, tickErr)
 }

@@ -70,6 +70,7 @@ func (v Drop) Run(c *Call) error {
 type Landed struct {
 	Landed  []model.Ref  `json:"landed"`
 	Waiting []model.Held `json:"waiting"`
+	Titles  model.Titles `json:"-"`
 }
 
 // Land gives a person's word, and carries the landing on as far as it goes now. Say is told what takes time.
@@ -80,6 +81,7 @@ func Land(ctx context.Context, e *engine.Engine, word wake.Land, say func(string
 		return outcome, err
 	}
 	report := wake.ReportOf[wake.LandReport](result.Plan)
+	outcome.Titles = report.Titles
 	// One that is named may have no proof yet. The train itself can wait for a bridge.
 	by := jobs.Taker{Present: true, Kinds: jobs.ForLanding}
 	if report.NeedsProof {

@@ -52,8 +52,10 @@ func ChainsJSON(chains []model.Chain) []Chain {
 	})
 }
 
-func chainRow(c model.Chain) []string {
-	return []string{c.Name, c.Item.String(), string(c.Stage), fmt.Sprint(c.Progress(), "%"), c.Headline()}
+func (s Screen) chainRow(c model.Chain) []string {
+	return s.titled([]string{
+		c.Name, c.Item.String(), string(c.Stage), fmt.Sprint(c.Progress(), "%"), s.Clock.Reword(c.Headline()),
+	}, 1, c.Title)
 }
 
 // ChainTrees shows each chain with its waves and tasks. In a pipe, a line starts with the full name.
@@ -67,23 +69,23 @@ func (s Screen) ChainTrees(chains []model.Chain) error {
 		return indent + map[bool]string{false: "├─", true: "└─"}[last] + name
 	}
 	for _, chain := range chains {
-		rows = append(rows, []string{
+		rows = append(rows, s.titled([]string{
 			chain.Name, chain.Item.String(), string(chain.Stage),
-			strings.TrimSuffix(fmt.Sprintf("%d%% complete; %s", chain.Progress(), chain.Why), "; "),
-		})
+			strings.TrimSuffix(fmt.Sprintf("%d%% complete; %s", chain.Progress(), s.Clock.Reword(chain.Why)), "; "),
+		}, 1, chain.Title))
 		for i, wave := range chain.Waves {
 			last, full := i == len(chain.Waves)-1, chain.Name+"/"+wave.Name
-			rows = append(rows, []string{
-				twig("", last, wave.Name, full), wave.Item.String(), string(wave.Stage), wave.Why,
-			})
+			rows = append(rows, s.titled([]string{
+				twig("", last, wave.Name, full), wave.Item.String(), string(wave.Stage), s.Clock.Reword(wave.Why),
+			}, 1, wave.Title))
 			for j, task := range wave.Tasks {
-				why := task.Why
+				why := s.Clock.Reword(task.Why)
 				if task.Attempts > 1 {
 					why = strings.TrimSuffix(fmt.Sprintf("attempt %d; %s", task.Attempts, why), "; ")
 				}
 				name := twig(map[bool]string{false: "│⠀", true: "⠀⠀"}[last], j == len(wave.Tasks)-1, task.Name,
 					full+"/"+task.Name)
-				rows = append(rows, []string{name, task.Item.String(), task.Word(), why})
+				rows = append(rows, s.titled([]string{name, task.Item.String(), task.Word(), why}, 1, task.Title))
 			}
 		}
 	}

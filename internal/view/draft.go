@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
@@ -41,7 +40,7 @@ func (d Draft) Story() string {
 // Drafts shows each turn's prompt and output.
 func (s Screen) Drafts(drafts []Draft) error {
 	for _, d := range drafts {
-		s.Line("== %s %s on %s (%s): %s", d.At.Format(time.RFC3339), *d.Agent, d.Item, cmp.Or(d.Source, "not taken"),
+		s.Line("== %s %s on %s (%s): %s", s.when(d.At), *d.Agent, d.Item, cmp.Or(d.Source, "not taken"),
 			*cmp.Or(d.Outcome, new("running")))
 		s.Line("-- draft %s", d.Story())
 		for _, part := range [][2]string{{"prompt", d.Prompt}, {"output", d.Output}, {"errors", d.Errors}} {

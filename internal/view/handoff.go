@@ -40,11 +40,21 @@ func HandoffsJSON(handoffs []model.Handoff) []Handoff { return Mapped(handoffs, 
 func (s Screen) Handoffs(handoffs []model.Handoff) error {
 	return s.table([]string{"ID", "AT", "AGENT", "CAUSE", "ITEMS", "SUMMARY"},
 		Mapped(handoffs, func(h model.Handoff) []string {
-			items := strings.Join(Mapped(h.Work, func(w model.Standing) string { return w.Item.String() }), ",")
-			summary, _, _ := strings.Cut(strings.TrimSpace(h.Summary+"\n"+h.Why), "\n")
+			items := strings.Join(Mapped(h.Work, func(w model.Standing) string {
+				return s.titled([]string{w.Item.String()}, 0, w.Title)[0]
+			}), ",")
+			summary, _, _ := strings.Cut(strings.TrimSpace(h.Summary+"\n"+s.Clock.Reword(h.Why)), "\n")
 			return []string{
-				strconv.FormatInt(h.ID, 10), whole(h.At).Format(time.RFC3339), string(h.Agent), string(h.Cause),
+				strconv.FormatInt(h.ID, 10), s.when(h.At), string(h.Agent), string(h.Cause),
 				items, s.title(summary, 50+len(items)),
 			}
 		}))
+}
+
+// Handoff prints one as Markdown. In a pipe that is on its way to other readers, so it does not take this one's clock.
+func (s Screen) Handoff(h model.Handoff) error {
+	if s.Terminal {
+		return s.Text(handoff.RenderFor(h, s.Clock))
+	}
+	return s.Text(handoff.Render(h))
 }

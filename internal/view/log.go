@@ -34,18 +34,22 @@ func EventJSON(e model.Event) Event {
 func LogJSON(events []model.Event) []Event { return Mapped(events, EventJSON) }
 
 // Log shows events, oldest first.
-func (s Screen) Log(events []model.Event) error {
-	return s.table([]string{"SEQ", "AT", "EVENT", "AGENT", "ITEM", "OUTCOME", "DETAIL"}, Mapped(events, eventRow))
+func (s Screen) Log(events []model.Event, titles model.Titles) error {
+	return s.table([]string{"SEQ", "AT", "EVENT", "AGENT", "ITEM", "OUTCOME", "DETAIL"}, s.eventRows(events, titles))
 }
 
 // LogLines shows events that more will follow, so without a header.
-func (s Screen) LogLines(events []model.Event) error { return s.table(nil, Mapped(events, eventRow)) }
+func (s Screen) LogLines(events []model.Event, titles model.Titles) error {
+	return s.table(nil, s.eventRows(events, titles))
+}
 
-func eventRow(e model.Event) []string {
-	return []string{
-		strconv.FormatInt(e.Seq, 10), whole(e.At).Format(time.RFC3339), string(e.Type), string(e.Agent),
-		e.Item.String(), e.Outcome, Spent(e.Detail, e.Spend),
-	}
+func (s Screen) eventRows(events []model.Event, titles model.Titles) [][]string {
+	return Mapped(events, func(e model.Event) []string {
+		return s.titled([]string{
+			strconv.FormatInt(e.Seq, 10), s.when(e.At), string(e.Type), string(e.Agent),
+			e.Item.String(), e.Outcome, Spent(s.Clock.Reword(e.Detail), e.Spend),
+		}, 4, titles[e.Item])
+	})
 }
 
 // Spent adds to a text what a turn used, as far as that is known.

@@ -116,18 +116,20 @@ func (s Screen) Status(overview *explain.OverviewReport) error {
 	}{
 		{"waiting", []string{"WAITS FOR YOU", "KIND", "WHY", "NEXT STEP"},
 			Mapped(report.Waiting, func(w model.Wait) []string {
-				return []string{w.Subject(), string(w.Kind), w.Why, w.Cure}
+				return s.titled([]string{w.Subject(), string(w.Kind), w.Reason(s.Clock), w.Cure}, 0, w.Title)
 			})},
-		{"agent", []string{"AGENT", "PHASE", "DETAIL"}, Mapped(report.Agents, func(a signals.AgentStatus) []string {
-			return []string{string(a.Name), a.Word(overview.Verdicts), a.Standing(overview.Verdicts)}
+		{"agent", []string{"AGENT", "STATE", "WHY"}, Mapped(report.Agents, func(a signals.AgentStatus) []string {
+			verdict, _ := a.VerdictIn(overview.Verdicts)
+			why := s.Clock.Reword(a.Standing(overview.Verdicts))
+			return s.withNext([]string{string(a.Name), a.Word(overview.Verdicts), why}, verdict)
 		})},
-		{"pull", pullHeader, Mapped(report.Pulls, pullRow)},
-		{"chain", []string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "NOW"}, Mapped(report.Chains, chainRow)},
+		{"pull", pullHeader, Mapped(report.Pulls, s.pullRow)},
+		{"chain", []string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "NOW"}, Mapped(report.Chains, s.chainRow)},
 		{"claim", []string{"CLAIM", "AGENT", "KIND", "AGE"}, Mapped(report.Claims, func(w model.Work) []string {
-			return []string{
+			return s.titled([]string{
 				w.Item.String(), string(w.Claim.Agent), string(w.Claim.Kind),
 				times.Short(max(0, report.Now.Sub(w.Claim.TakenAt))),
-			}
+			}, 0, w.Title)
 		})},
 		{"account", []string{"ACCOUNT", "TURNS", "ROOM", "AGENTS"},
 			Mapped(report.Accounts, func(a explain.AccountStatus) []string {

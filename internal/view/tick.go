@@ -1,6 +1,8 @@
 package view
 
 import (
+	"strings"
+
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
@@ -81,7 +83,20 @@ func (s Screen) Tick(report *deal.TickReport) error {
 	if report.Release != nil {
 		s.heading("%s", report.Census.Describe(report.Release))
 	}
-	return s.table([]string{"AGENT", "VERDICT", "WHY"}, Mapped(report.Agents, func(v signals.AgentVerdict) []string {
-		return []string{string(v.Name), v.Word(), v.Reason}
+	return s.table([]string{"AGENT", "STATE", "WHY"}, Mapped(report.Agents, func(v signals.AgentVerdict) []string {
+		return s.withNext([]string{string(v.Name), v.Word(), s.Clock.Reword(v.Reason)}, v)
 	}))
+}
+
+// withNext adds the title of the work that an agent is woken for, whose reason ends the row.
+func (s Screen) withNext(row []string, v signals.AgentVerdict) []string {
+	if !v.Wake || len(v.Queue) == 0 {
+		return s.titled(row, 0, "") // a pipe gets the column all the same
+	}
+	next, why := v.Queue[0], &row[len(row)-1]
+	if before, after, named := strings.Cut(*why, next.String()); named && s.Terminal {
+		*why = before + s.titled([]string{next.String()}, 0, next.Title)[0] + after
+		return row
+	}
+	return s.titled(row, len(row)-1, next.Title)
 }

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/gh-wake/wake/explain"
@@ -77,7 +78,7 @@ func PullsJSON(pulls []model.Assessment) []Pull {
 
 var pullHeader = []string{"PULL REQUEST", "STATE", "RISK", "TITLE", "EVIDENCE"}
 
-func pullRow(a model.Assessment) []string {
+func (s Screen) pullRow(a model.Assessment) []string {
 	why := a.Why
 	if a.State == model.PullProven && a.Obstacle+strings.Join(a.Risks, "") != "" {
 		why = strings.Trim(a.Obstacle+"; "+strings.Join(a.Risks, "; "), "; ")
@@ -85,12 +86,12 @@ func pullRow(a model.Assessment) []string {
 	if len(a.StandsOn) > 0 && a.State == model.PullProven {
 		why += "; it stands on " + model.NameAll(a.StandsOn)
 	}
-	return []string{a.Pull.String(), string(a.Standing()), a.Risk(), a.Title, cmp.Or(a.Landing, why)}
+	return []string{a.Pull.String(), a.Word(), a.Risk(), a.Title, s.Clock.Reword(cmp.Or(a.Landing, why))}
 }
 
 // Train lists the agents' open pull requests, each with how far it has come.
 func (s Screen) Train(report *explain.TrainReport) error {
-	err := s.table(pullHeader, Mapped(report.Pulls, pullRow))
+	err := s.table(pullHeader, Mapped(report.Pulls, s.pullRow))
 	if len(report.Pulls) == 0 {
 		s.Remark("No agent has an open pull request.")
 	} else if report.ID != "" {
@@ -101,13 +102,16 @@ func (s Screen) Train(report *explain.TrainReport) error {
 }
 
 // Landed says how a landing has ended.
-func (s Screen) Landed(landed []model.Ref, waiting []model.Held) {
+func (s Screen) Landed(landed []model.Ref, waiting []model.Held, titles model.Titles) {
+	line := func(pull model.Ref, says string) {
+		row := s.titled([]string{pull.String(), says}, 0, prose.OneLine(titles[pull]))
+		_, _ = fmt.Fprintln(s.Out, strings.Join(slices.Replace(row, 0, 2, row[0]+" "+row[1]), "\t"))
+	}
 	for _, pull := range landed {
-		_, _ = fmt.Fprintln(s.Out, s.Paint("32")(prose.OneLine(pull.String()+" has landed")))
+		line(pull, s.Paint("32")("has landed"))
 	}
 	for _, held := range waiting {
-		waits := s.Paint("33")(prose.OneLine(held.Pull.String() + " waits:"))
-		_, _ = fmt.Fprintln(s.Out, waits, prose.OneLine(held.Reason))
+		line(held.Pull, s.Paint("33")("waits:")+" "+s.Sprintf("%s", held.Reason))
 	}
 	if len(landed)+len(waiting) == 0 {
 		s.Remark("Nothing is to land. To see the agents' pull requests, run: gh wake train")

@@ -10,6 +10,7 @@ import (
 
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 	"github.com/cli/go-gh/v2/pkg/tableprinter"
 	"github.com/cli/go-gh/v2/pkg/text"
 )
@@ -20,13 +21,29 @@ type Screen struct {
 	Terminal bool
 	Color    bool
 	Width    int
+	// Clock is the reader's. Without one, as for an agent, times stay in RFC 3339.
+	Clock times.Clock
 	// Repo is set where several are shown, so that a command that is advised must name its own.
 	Repo string
 }
 
+// Verbatim is somebody's own words, such as a title, in which not even a time is reworded.
+type Verbatim string
+
+// Sprintf makes one line of it, with the times in its arguments as the reader's clock has them.
+func (s Screen) Sprintf(format string, args ...any) string {
+	return prose.OneLine(fmt.Sprintf(format, list.Map(args, func(arg any) any {
+		switch arg.(type) {
+		case string, error, fmt.Stringer:
+			return s.Clock.Reword(fmt.Sprint(arg))
+		}
+		return arg
+	})...))
+}
+
 // Remark tells a person something that is no part of the result.
 func (s Screen) Remark(format string, args ...any) {
-	_, _ = fmt.Fprintln(s.Err, prose.OneLine(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(s.Err, s.Sprintf(format, args...))
 }
 
 // Warn is a remark on something that may be wrong.
@@ -34,7 +51,7 @@ func (s Screen) Warn(format string, args ...any) { s.Remark("warning: "+format, 
 
 // Line prints one line of a result.
 func (s Screen) Line(format string, args ...any) {
-	_, _ = fmt.Fprintln(s.Out, prose.OneLine(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(s.Out, s.Sprintf(format, args...))
 }
 
 // heading is part of the result on a terminal, and a remark in a pipe.
@@ -43,13 +60,13 @@ func (s Screen) heading(format string, args ...any) {
 		s.Remark(format, args...)
 		return
 	}
-	_, _ = fmt.Fprintf(s.Out, "%s\n\n", prose.OneLine(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintf(s.Out, "%s\n\n", s.Sprintf(format, args...))
 }
 
 // The colours of the words that say how things stand.
 var colors = map[string]string{
-	"wake": "32", "online": "32", "working": "32", "finished": "32",
-	"waking": "36", "held": "33", "limited": "33", "parked": "33",
+	"online": "32", "working": "32", "finished": "32",
+	"waking": "36", "held": "33", "resting": "33", "limited": "33", "parked": "33",
 	"failed": "31", "lost": "31", "unreachable": "31",
 	"COMPLETE": "32", "RUNNING": "36", "RETRY": "33", "PAUSED": "33", "waiting": "33", "FAILED": "31",
 	"PARTIAL_FAIL": "31", "GATED": "2",
@@ -83,6 +100,26 @@ func (s Screen) table(header []string, rows [][]string) error {
 		printer.EndRow()
 	}
 	return printer.Render()
+}
+
+// when is a cell with a time, in the machine's zone. A pipe gets RFC 3339, which a script can read.
+func (s Screen) when(t time.Time) string {
+	if s.Terminal {
+		return t.Local().Format("2 Jan 2006 15:04:05")
+	}
+	return t.Local().Format(time.RFC3339)
+}
+
+// titled adds a title to the row's item. In a pipe it is a last column, so that the others stay where scripts expect.
+func (s Screen) titled(row []string, item int, title string) []string {
+	const width = 44
+	if !s.Terminal {
+		return append(row, title)
+	}
+	if title != "" {
+		row[item] += " (" + text.Truncate(width, prose.OneLine(title)) + ")"
+	}
+	return row
 }
 
 // title shortens a title to what a terminal has room for beside used columns.

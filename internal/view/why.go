@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"example.com/gh-wake/wake/explain"
@@ -64,24 +63,20 @@ func (s Screen) Why(report *explain.WhyReport) error {
 			rows = append(rows, []string{"title", item.Title})
 		}
 		for _, evidence := range item.Evidence {
-			rows = append(rows, []string{"fact", evidence})
+			rows = append(rows, []string{"fact", s.Clock.Reword(evidence)})
 		}
 	} else {
 		agent := report.Agent
-		if word := agent.Word(); strings.HasPrefix(agent.Reason, word+" ") {
-			s.Line("%s: %s", agent.Name, agent.Reason)
-		} else {
-			s.Line("%s: %s, %s", agent.Name, word, agent.Reason)
-		}
+		s.Line("%s: %s", agent.Name, agent.Headline())
 		change = agent.Change
 		for _, signal := range agent.Signals.Named() {
-			rows = append(rows, []string{signal.Word(), signal.Evidence})
+			rows = append(rows, []string{signal.Word(), s.Clock.Reword(signal.Evidence)})
 		}
 		for _, entry := range agent.Queue {
 			rows = append(rows, []string{"queue", entry.String() + " " + entry.Title})
 		}
 	}
-	if text := change.Describe(report.Now); text != "" {
+	if text := change.Describe(report.Now, s.Clock); text != "" {
 		rows = append(rows, []string{"changes", text})
 	}
 	if s.Terminal {

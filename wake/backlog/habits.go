@@ -64,8 +64,8 @@ func stillWritten(w *world.World, item model.Item) world.Obstacle {
 		return world.Obstacle{}
 	}
 	w.Recheck(until)
-	return world.Because(world.ExcludedNew, "was just opened, and is left to its author until %s "+
-		"(backlog.new-issue-wait)", times.Stamp(until))
+	return world.Because(world.ExcludedNew, "was just opened, and is left to its author %s "+
+		"(backlog.new-issue-wait)", times.Until(until))
 }
 
 // onErrand keeps an issue for the agent that was asked to do it, but no longer than a claim would last.

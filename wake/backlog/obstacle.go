@@ -44,7 +44,7 @@ func NotOpen(w *world.World, item model.Item) world.Obstacle {
 	case world.TooPrivate(w, item.Private):
 		return world.Because(world.ExcludedPrivate, "is private, and the state branch is public")
 	case item.State == model.Merged:
-		return world.Because(world.ExcludedClosed, "is merged")
+		return world.Because(world.ExcludedClosed, "has landed")
 	case item.State != model.Open:
 		return world.Because(world.ExcludedClosed, "is closed")
 	}
@@ -117,7 +117,7 @@ func Delivered(w *world.World, item model.Item) world.Obstacle {
 	}
 	if !work.DeliveredAt.IsZero() && w.Age(work.DeliveredAt) < DeliveryGrace {
 		return world.Because(world.ExcludedDelivered, "has just had a pull request, "+
-			"and is not offered again before %s", times.Stamp(work.DeliveredAt.Add(DeliveryGrace)))
+			"and is not offered again %s", times.Until(work.DeliveredAt.Add(DeliveryGrace)))
 	}
 	if _, known := w.Pulls(item.Ref.Repo); !known {
 		return world.Because(world.ExcludedUnreadable, "cannot be judged, as the open pull requests are unreadable")

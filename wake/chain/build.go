@@ -32,8 +32,8 @@ func orderBuild(l *ledger.Ledger, chain *model.Chain) {
 	}
 	if hour := l.State.Team.Building; hour.Writes >= writesPerHour && l.Now.Before(hour.Until) {
 		placed := list.Only(chain.Places(), func(p model.Place) bool { return p.Node().Placed })
-		why := fmt.Sprintf("has %d of its %d issues so far, and goes on at %s, as GitHub limits the writes of an hour",
-			len(placed), len(chain.Places()), times.Stamp(hour.Until))
+		why := fmt.Sprintf("has %d of its %d issues so far, and waits %s, as GitHub limits the writes of an hour",
+			len(placed), len(chain.Places()), times.Until(hour.Until))
 		chain.Why, l.Changed = why, l.Changed || why != chain.Why
 		return
 	}

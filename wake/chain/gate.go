@@ -75,7 +75,7 @@ func unmet(w *world.World, gate model.Gate, places map[string]model.Place) model
 		}
 	}
 	if w.Now.Before(gate.Time) {
-		return model.StageReason{Text: "waits until " + times.Stamp(gate.Time)}
+		return model.StageReason{Text: "waits " + times.Until(gate.Time)}
 	}
 	for _, ref := range slices.Concat(gate.Closed, gate.Merged) {
 		item, known := w.RecentItem(w.Spelled(ref))

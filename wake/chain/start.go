@@ -33,8 +33,8 @@ func GoOn(l *ledger.Ledger, chain *model.Chain) {
 		}
 		chain.Build = &build
 		if orderBuild(l, chain); chain.Build.Machine != l.Machine && l.Now.Before(build.Until) {
-			l.Note("Another machine is making the issues of %s; if it has stopped, any tick after %s goes on",
-				chain.Name, times.Stamp(build.Until))
+			l.Note("Another machine is making the issues of %s; if it has stopped, the others wait %s and then go on",
+				chain.Name, times.Until(build.Until))
 		}
 	}
 }

@@ -46,6 +46,7 @@ func logLimit(l *ledger.Ledger, s *Seat, t *table) {
 	}
 	l.PutAgent(s.Name, state)
 	l.Log(event)
+	s.Verdict.Phase = signals.StatusOf(l.World, s.Member).Shown
 }
 
 // limitOn says which limit keeps an agent from work that waits for it.

@@ -41,7 +41,7 @@ type table struct {
 func SeatOf(w *world.World, agent model.Member) *Seat {
 	s := &Seat{Member: agent, idleFrom: world.LastOwn(w, agent.Name).At}
 	s.Verdict = signals.AgentVerdict{
-		Name: agent.Name, Signals: signals.Of(w, agent), Phase: signals.StatusOf(w, agent).Phase,
+		Name: agent.Name, Signals: signals.Of(w, agent), Phase: signals.StatusOf(w, agent).Shown,
 	}
 	switch gates, pulse := s.Verdict.Signals, w.PulseOf(agent.Name); {
 	case !gates.Ready.On && !pulse.Live():
@@ -214,9 +214,10 @@ func Round(l *ledger.Ledger, targets []model.Member, nudged []model.Pulse) *Tick
 		}
 	}
 	for _, s := range seats {
-		report.Agents = append(report.Agents, s.Verdict)
 		keepMentions(l, s)
 		logLimit(l, s, t)
+		ShowCall(l.World, &s.Verdict)
+		report.Agents = append(report.Agents, s.Verdict)
 		noteWaitForAccount(l, s)
 		turns.Summon(l, s.Member)
 	}

@@ -78,3 +78,14 @@ func retireEmptyPulse(l *ledger.Ledger, agent model.Member) {
 		ledger.CancelPulse(l, agent.Name, "its work has gone", !signals.HasHeadStart(l.World, pulse))
 	}
 }
+
+// ShowCall adds to a verdict that the agent's workflow has been called for a job.
+func ShowCall(w *world.World, verdict *signals.AgentVerdict) {
+	called := signals.CalledFor(w, w.Member(verdict.Name))
+	if called == "" || verdict.Wake || strings.HasPrefix(verdict.Reason, called) {
+		return
+	}
+	if verdict.Reason = called + "; " + verdict.Reason; verdict.Phase == signals.PhaseAsleep {
+		verdict.Phase = signals.PhaseWaking
+	}
+}

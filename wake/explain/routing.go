@@ -3,7 +3,9 @@ package explain
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/times"
@@ -11,8 +13,9 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
-// routingEvidence says which agents an item is for, how it came to its agent, and what bots have asked of it.
-func routingEvidence(w *world.World, item model.Item) (lines []string) {
+// routingEvidence says which agents an item is for, how it came to its agent, and what bots have asked of it
+// beyond what is said already.
+func routingEvidence(w *world.World, item model.Item, said string) (lines []string) {
 	record := w.Record(item.Ref)
 	if record.Handed != nil {
 		lines = append(lines, fmt.Sprintf("%s handed it over %s ago", model.Person(record.Handed.By),
@@ -25,7 +28,9 @@ func routingEvidence(w *world.World, item model.Item) (lines []string) {
 		}
 	}
 	if pull, open := w.OpenPull(item.Ref); open {
-		return append(lines, work.BotNotes(w, pull)...)
+		return append(lines, list.Without(work.BotNotes(w, pull), func(note string) bool {
+			return strings.Contains(said, note)
+		})...)
 	} else if record.Claim == nil && record.Pull.IsZero() && item.State == model.Open {
 		return append(lines, work.RoutingOf(w, item)...)
 	}

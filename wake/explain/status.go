@@ -44,6 +44,11 @@ func Status(w *world.World, withPulls bool) *StatusReport {
 		report.Waiting, report.SawPulls = append(report.Waiting, withLanding(w, report.Train, pulls)...), known
 		report.Pulls = report.Train.Pulls
 	}
+	for i, wait := range report.Waiting {
+		if wait.Title == "" && !wait.Item.IsZero() {
+			report.Waiting[i].Title = world.KnownTitle(w, wait.Item)
+		}
+	}
 	accounts := map[model.Account]bool{}
 	for _, agent := range w.Roster().Members {
 		accounts[agent.Account] = true
@@ -58,6 +63,7 @@ func Status(w *world.World, withPulls bool) *StatusReport {
 	}
 	for _, work := range w.AllWork() {
 		if work.Claim != nil {
+			work.Title = world.KnownTitle(w, work.Item)
 			report.Claims = append(report.Claims, work)
 		} else if work.Parked != nil && work.Parked.Awaits == "" {
 			report.Parked = append(report.Parked, work)

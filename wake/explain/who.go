@@ -30,6 +30,7 @@ type AgentPresence struct {
 	Name          model.Name
 	Family        string
 	Participation model.Participation
+	Shown         signals.Phase
 	Presence      Presence
 	LastActivity  time.Time // zero if none
 	Age           time.Duration
@@ -46,7 +47,7 @@ func Who(w *world.World, family string) *WhoReport {
 		}
 		line := AgentPresence{
 			Name: agent.Name, Family: agent.Family, Participation: signals.Participation(w, agent), Presence: Dark,
-			Evidence: "no activity seen",
+			Shown: signals.StatusOf(w, agent).Shown, Evidence: "no activity seen",
 		}
 		if last := world.LastOwn(w, agent.Name); !last.At.IsZero() {
 			line.LastActivity, line.Age, line.Evidence = last.At, w.Age(last.At), signals.Ago(w, last)

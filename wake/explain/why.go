@@ -47,9 +47,6 @@ func VerdictOn(w *world.World, ref model.Ref) *ItemVerdict {
 		verdict.LeftOut, verdict.Reason = world.ExcludedUnreadable, "could not be read"
 		return verdict
 	}
-	if backlog.NotOpen(w, item).Kind != world.ExcludedPrivate {
-		verdict.Title, verdict.Evidence = item.Title, itemEvidence(w, item)
-	}
 	var duties []string
 	for _, agent := range w.Roster().Members {
 		for _, entry := range work.Duties(w, agent) {
@@ -74,6 +71,10 @@ func VerdictOn(w *world.World, ref model.Ref) *ItemVerdict {
 		duties = duties[1:]
 	default:
 		verdict.LeftOut, verdict.Reason, verdict.Change = found.Kind, found.Why, itemOutlook(w, ref, found.Kind)
+	}
+	if backlog.NotOpen(w, item).Kind != world.ExcludedPrivate {
+		verdict.Title = item.Title
+		verdict.Evidence = append(itemEvidence(w, item, verdict.Reason), verdict.Evidence...)
 	}
 	for _, duty := range duties {
 		verdict.Evidence = append(verdict.Evidence, "it "+duty)
@@ -102,7 +103,8 @@ func pullStanding(w *world.World, pull model.Pull) string {
 	return "waits for a person: " + waits.OfPull(w, pull).Why
 }
 
-func itemEvidence(w *world.World, item model.Item) (lines []string) {
+// itemEvidence does not repeat a review that the reason names.
+func itemEvidence(w *world.World, item model.Item, reason string) (lines []string) {
 	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	if card, onBoard := world.CardOf(w, item.Ref); onBoard && !world.BoardIsSecret(w) {
 		line := "in " + w.Board.Of(card).Release.Title
@@ -180,12 +182,13 @@ func itemEvidence(w *world.World, item model.Item) (lines []string) {
 			add("%s", strings.TrimSuffix(write.String()+" is in the outbox: "+write.Failure, ": "))
 		}
 	}
-	lines = append(lines, routingEvidence(w, item)...)
-	return slices.Concat(lines, proofEvidence(w, record), record.Leftovers.Evidence(), work.DeclinesOf(w, item.Ref))
+	proof := proofEvidence(w, record, reason)
+	lines = append(lines, routingEvidence(w, item, reason+"\n"+strings.Join(proof, "\n"))...)
+	return slices.Concat(lines, proof, record.Leftovers.Evidence(), work.DeclinesOf(w, item.Ref))
 }
 
 // proofEvidence says what is proven of an agent's pull request, or of an issue's.
-func proofEvidence(w *world.World, record model.Work) []string {
+func proofEvidence(w *world.World, record model.Work, reason string) []string {
 	pull, open := w.OpenPull(record.Item)
 	if !open {
 		pull, open = world.PullOf(w, record)
@@ -195,14 +198,22 @@ func proofEvidence(w *world.World, record model.Work) []string {
 	}
 	all, _ := landing.Pulls(w)
 	a, _ := list.Find(all, func(a model.Assessment) bool { return a.Pull == pull.Ref })
+	var way string
+	if a.Landing != "" {
+		way = "it is to land, and " + a.Landing
+	} else if a.Caveat() != "" && !strings.Contains(reason, a.Caveat()) {
+		way = "no merge is advised: " + a.Caveat()
+	}
+	a.Reviews = list.Without(a.Reviews, func(review string) bool {
+		verdict, _, _ := strings.Cut(review, ",")
+		return strings.Contains(reason+"\n"+way, verdict)
+	})
 	lines := append([]string{fmt.Sprintf("%s at %.12s is %s", pull.Ref, pull.Commit, a.Headline())}, a.Findings()...)
 	if len(a.StandsOn) > 0 {
 		lines = append(lines, "it stands on "+model.NameAll(a.StandsOn))
 	}
-	if a.Landing != "" {
-		lines = append(lines, "it is to land, and "+a.Landing)
-	} else if a.State == model.PullProven && a.Obstacle != "" {
-		lines = append(lines, "no merge is advised: "+a.Obstacle)
+	if way != "" {
+		lines = append(lines, way)
 	}
 	return lines
 }

@@ -92,8 +92,8 @@ func AfterTurn(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 		pulse.WithCopilot():
 		return
 	case receipt.Outcome == model.Limited && hold.ExpiresAt.Sub(l.Now) > longLimit:
-		handoff.Cause, handoff.Why = model.SunsetLimit, "it met a usage limit that lasts until "+
-			times.Stamp(hold.ExpiresAt)
+		handoff.Cause, handoff.Why = model.SunsetLimit, "it met a usage limit that lasts "+
+			times.Until(hold.ExpiresAt)
 	case receipt.Outcome == model.Lost || receipt.Outcome == model.TurnFailed && receipt.Counted():
 		handoff.Cause = model.SunsetDied
 	default:

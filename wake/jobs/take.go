@@ -8,6 +8,7 @@ import (
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -125,9 +126,7 @@ func lease(l *ledger.Ledger, job model.Job, machine string, span time.Duration) 
 
 // CallWorker starts a hosted agent's workflow for the jobs that wait, where no machine has joined that would do them.
 func CallWorker(l *ledger.Ledger, step landing.Step) {
-	agent, hosted := list.Find(l.Roster().Members, func(m model.Member) bool {
-		return m.HostedBy(model.HostedWorkflow) && m.Status == model.Active
-	})
+	agent, hosted := signals.Worker(l.World)
 	comes := slices.ContainsFunc(l.StoredAgents(), func(name model.Name) bool {
 		return len(l.State.Agents[name].Routes) > 0 || l.PulseOf(name) != nil && l.PulseOf(name).Dispatch != nil
 	})

@@ -27,6 +27,7 @@ func claimUnder(l *Ledger, login model.Login, agent model.Member, entry model.En
 	}
 	work.Declines = list.Without(work.Declines, func(v model.Decline) bool { return v.Agent == agent.Name })
 	work.Owner, work.Login, work.Escalation = agent.Name, login, takenUp(work.Escalation)
+	work.Title = storedTitle(l, entry.Item)
 	ForgetUnpublished(l, entry.Item)
 	generation := l.Log(model.Event{
 		Type: model.EventClaimTaken, Agent: agent.Name, Item: entry.Item, Detail: string(entry.Kind),

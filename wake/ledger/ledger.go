@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -63,9 +64,17 @@ func (l *Ledger) PutWork(work model.Work) {
 func (l *Ledger) Log(event model.Event) int64 {
 	l.State.Team.Seq++
 	event.Seq, event.At = l.State.Team.Seq, l.Now
+	if !event.Item.IsZero() && !event.Follows() {
+		event.Title = storedTitle(l, event.Item)
+	}
 	l.Events = append(l.Events, event)
 	l.Changed = true
 	return event.Seq
+}
+
+// storedTitle is kept so that the log and the digest can give a title without reading its item.
+func storedTitle(l *Ledger, item model.Ref) string {
+	return prose.Scrub(world.KnownTitle(l.World, item))
 }
 
 // DropEffects takes back the effects of one type that match.

@@ -81,6 +81,15 @@ func (a Assessment) Standing() PullState {
 	return a.State
 }
 
+// Word is what a person reads for that. It begins with the state, which is all that the pull request itself shows:
+// to write each boarding there would cost a request.
+func (a Assessment) Word() string {
+	if standing := a.Standing(); standing != a.State {
+		return string(a.State) + ", " + string(standing)
+	}
+	return string(a.State)
+}
+
 // NeedsNaming reports whether it lands only when a person names it, as it changes what tests expect.
 func (a Assessment) NeedsNaming() bool { return slices.Contains(a.Notes, NoteChangesTests) }
 
@@ -96,11 +105,11 @@ func (a Assessment) Risk() string {
 func (a Assessment) Headline() string {
 	switch {
 	case a.State != PullProven:
-		return string(a.State) + ": " + a.Why
+		return a.Word() + ": " + a.Why
 	case len(a.Risks) == 0:
-		return string(a.Standing()) + ", low risk"
+		return a.Word() + ", low risk"
 	}
-	return string(a.Standing()) + ", high risk: " + strings.Join(a.Risks, "; ")
+	return a.Word() + ", high risk: " + strings.Join(a.Risks, "; ")
 }
 
 // Caveat says what keeps a proven pull request from being merged.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -81,6 +82,7 @@ type Event struct {
 	Outcome string    `json:"outcome,omitempty"` // the pulse's outcome, the claim's ending or the hold's cause
 	Pulse   PulseID   `json:"pulse,omitempty"`
 	Detail  string    `json:"detail,omitempty"`
+	Title   string    `json:"title,omitempty"` // of its item; see [TitlesIn]
 
 	Until     time.Time `json:"until,omitzero"`      // of a hold: its expiry
 	Account   Account   `json:"account,omitempty"`   // of a usage limit: whom it holds
@@ -93,6 +95,33 @@ type Event struct {
 // Delivered reports whether the event is a claim's end by a pull request, which its Detail names.
 func (e Event) Delivered() bool {
 	return e.Type == EventClaimEnded && Ending(e.Outcome) == EndDelivered
+}
+
+// Follows reports whether an earlier event of the same turn has named its item, so that it need not repeat the title.
+func (e Event) Follows() bool {
+	switch e.Type {
+	case EventPulseTaken, EventPulseStarted, EventPulseEnded, EventClaimEnded, EventProof, EventCheckin:
+		return true
+	}
+	return false
+}
+
+// Titles are those of some items.
+type Titles map[Ref]string
+
+// TitlesIn gathers the newest title that some events have for each item. A pull request without one has its issue's.
+func TitlesIn(events []Event) Titles {
+	titles := Titles{}
+	for _, event := range events {
+		if event.Title != "" {
+			titles[event.Item] = event.Title
+		} else if event.Delivered() {
+			pull, _ := ParseRef(event.Detail, event.Item.Repo) // zero is dropped below
+			titles[pull] = cmp.Or(titles[pull], titles[event.Item])
+		}
+	}
+	delete(titles, Ref{})
+	return titles
 }
 
 // EventTypes lists the types of event.

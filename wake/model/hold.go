@@ -57,16 +57,16 @@ type Hold struct {
 }
 
 func (h Hold) String() string {
-	until := "resumed"
+	until := "until resumed"
 	if !h.ExpiresAt.IsZero() {
-		until = times.Stamp(h.ExpiresAt)
+		until = times.Until(h.ExpiresAt)
 	}
-	text := fmt.Sprintf("held until %s (%s, by %s)", until, h.Cause, h.Author)
+	text := fmt.Sprintf("held %s (%s, by %s)", until, h.Cause, h.Author)
 	if h.Reason != "" {
 		text += ": " + h.Reason
 	}
 	if !h.Doubted.IsZero() {
-		text += "; it named " + times.Stamp(h.Doubted) + " as the end, which is too far off to be believed"
+		text += "; it asked for one " + times.Until(h.Doubted) + ", which is too far off to be believed"
 	}
 	return text
 }

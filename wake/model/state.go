@@ -141,6 +141,7 @@ func LocksOf(item Ref) []Lock { return []Lock{{item, DutyWork}, {item, DutyRevie
 type Work struct {
 	Item    Ref       `json:"item"`
 	Duty    Duty      `json:"duty,omitempty"`
+	Title   string    `json:"title,omitempty"` // as of its last claim
 	Owner   Name      `json:"owner,omitempty"`
 	Login   Login     `json:"login,omitempty"` // whose token took the last claim
 	Branch  string    `json:"branch,omitempty"`

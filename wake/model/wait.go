@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"time"
+
+	"example.com/gh-wake/wake/times"
 )
 
 // Notice says once, in a comment on an item, that something waits for a person.
@@ -163,3 +165,11 @@ func issueCommand(verb string, item Ref) string {
 
 // CISecretsCure is the one step that ends every exposure's wait.
 const CISecretsCure = "add ci-secrets: allow to .github/wake.yml"
+
+// Reason is Why for a reader with that clock. A question stays as its agent wrote it.
+func (w Wait) Reason(clock times.Clock) string {
+	if w.Kind == WaitQuestion {
+		return w.Why
+	}
+	return clock.Reword(w.Why)
+}

@@ -1,6 +1,7 @@
 package night
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -17,7 +18,7 @@ type Landed struct {
 	Title, Proof string
 }
 
-func (l Log) landed(from time.Time) (all []Landed) {
+func (l Log) landed(from time.Time, titles model.Titles) (all []Landed) {
 	for _, event := range l.Events {
 		// One that gh-wake has merged is logged at once, and again when it is seen to be closed.
 		merged := event.Type == model.EventLanded || event.Type == model.EventLanding && event.Outcome == "merged"
@@ -31,7 +32,8 @@ func (l Log) landed(from time.Time) (all []Landed) {
 		})
 		delivery := Delivery{Pull: event.Item, Issue: delivered.Item, At: delivered.At}
 		l.addProof(&delivery)
-		all = append(all, Landed{event.Item, event.Agent, event.At, stop.Title, delivery.Proof})
+		title := cmp.Or(stop.Title, titles[event.Item])
+		all = append(all, Landed{event.Item, event.Agent, event.At, title, delivery.Proof})
 	}
 	return all
 }

@@ -20,6 +20,7 @@ type Night struct {
 	Landed      []Landed   // oldest first
 	Wasted      []Turn     // oldest first
 	Limits      []Limit    // by agent, and then oldest first
+	Titles      model.Titles
 	Turns       int
 	Unanswered  int // pulses that no bridge took
 	ToWake      Delays
@@ -43,8 +44,8 @@ type Delivery struct {
 	Agent       model.Name
 	At          time.Time
 	// Proof says how it stands or, once it is closed, how it last stood. It is empty if that is not known.
-	Proof string
-	Open  bool
+	Proof        string
+	Open, Landed bool
 }
 
 // Turn is a pulse that a bridge took.
@@ -84,7 +85,7 @@ type Log struct {
 
 // Night computes the night. It begins no earlier than the log, before which nothing is known.
 func (l Log) Night() Night {
-	night := Night{From: l.From, To: l.To}
+	night := Night{From: l.From, To: l.To, Titles: model.TitlesIn(l.Events)}
 	if len(l.Events) == 0 {
 		night.From = l.To // nothing is known, which is not the same as no work
 	} else if l.Events[0].At.After(l.From) {
@@ -122,14 +123,16 @@ func (l Log) Night() Night {
 		night.Agents = append(night.Agents, line)
 	}
 	slices.SortStableFunc(night.Wasted, func(a, b Turn) int { return a.From.Compare(b.From) })
-	night.ToWake, night.Landed = delaysOf(delays), l.landed(night.From)
+	night.ToWake, night.Landed = delaysOf(delays), l.landed(night.From, night.Titles)
 	for _, event := range l.Events {
 		if !event.At.Before(night.From) {
 			night.count(event)
 		}
 	}
 	for i := range night.Deliveries {
-		l.addProof(&night.Deliveries[i])
+		d := &night.Deliveries[i]
+		d.Landed = slices.ContainsFunc(night.Landed, func(x Landed) bool { return x.Pull == d.Pull })
+		l.addProof(d)
 	}
 	return night
 }
@@ -147,10 +150,13 @@ func (l Log) addProof(d *Delivery) {
 
 // Standing says how far it is proven, and whether it is still open.
 func (d Delivery) Standing() string {
+	word := "no longer open"
 	if d.Open {
 		return d.Proof
+	} else if d.Landed {
+		word = "landed"
 	}
-	return strings.TrimSuffix("no longer open; it was "+d.Proof, "; it was ")
+	return strings.TrimSuffix(word+"; it was "+d.Proof, "; it was ")
 }
 
 // agents returns the roster, then whoever did something that night and has left since.

@@ -128,8 +128,8 @@ func accountRested(w *world.World, agent model.Member) Signal {
 	all := sumOf(w, list.With(elsewhere(w, agent.Account), useOf(w, agent.Account)))
 	resting := func(until time.Time, used any, key string) Signal {
 		w.Recheck(until)
-		return No("resting until %s, as account %s has used %s in a day across its repositories (limits.%s)",
-			times.Stamp(until), agent.Account, used, key).Until(until)
+		return No("resting %s, as account %s has used %s in a day across its repositories (limits.%s)",
+			times.Until(until), agent.Account, used, key).Until(until)
 	}
 	if limit := w.Config.Limits.TurnsPerDay * all.Agents; limit > 0 && len(all.Turns) >= limit {
 		return resting(all.Turns[len(all.Turns)-limit].Add(TurnsWindow), prose.Plural(len(all.Turns), "turn"),

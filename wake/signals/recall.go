@@ -42,8 +42,8 @@ func MayRecall(w *world.World, agent model.Member, active Signal) Signal {
 	case !w.Config.Recall:
 		return No("not active (%s), and recall is off", active.Evidence).When("it acts, or a writer calls on it")
 	case recall != nil && w.Now.Before(recall.NextAt):
-		return No("%s unanswered; the next goes out at %s", prose.Plural(recall.Count, "recall"),
-			times.Stamp(recall.NextAt)).Until(recall.NextAt)
+		return No("%s unanswered; the next waits %s", prose.Plural(recall.Count, "recall"),
+			times.Until(recall.NextAt)).Until(recall.NextAt)
 	}
 	return Yes("recalled (%s)", active.Evidence)
 }

@@ -32,10 +32,10 @@ type Outlook struct {
 }
 
 // Describe words an outlook as of now. It is empty if nothing is known.
-func (o Outlook) Describe(now time.Time) string {
+func (o Outlook) Describe(now time.Time, clock times.Clock) string {
 	var parts []string
 	if !o.At.IsZero() {
-		parts = append(parts, fmt.Sprintf("at %s (in %s)", times.Stamp(o.At), times.Short(max(0, o.At.Sub(now)))))
+		parts = append(parts, fmt.Sprintf("at %s (in %s)", clock.Show(o.At), times.Short(max(0, o.At.Sub(now)))))
 	}
 	if o.When != "" {
 		parts = append(parts, "when "+o.When)
@@ -176,7 +176,7 @@ func Rested(w *world.World, agent model.Member) Signal {
 	if hours, known := w.State.HoursOf(w.Config, agent.Agent); !known {
 		return No("%s; %s", NoZone, NoZoneCure).When("its hours have a zone")
 	} else if opens := hours.OpensAt(w.Now); !opens.IsZero() {
-		return No("outside its hours (%s) until %s", hours, times.Stamp(opens)).Until(opens)
+		return No("outside its hours (%s) %s", hours, times.Until(opens)).Until(opens)
 	}
 	if solvent := solvent(w, agent); !solvent.On {
 		return solvent
@@ -187,7 +187,7 @@ func Rested(w *world.World, agent model.Member) Signal {
 		until, rested := "", time.Time{}
 		if limits.TurnsPerDay > 0 {
 			rested = turns[len(turns)-limits.TurnsPerDay].Add(TurnsWindow)
-			until = " until " + times.Stamp(rested)
+			until = " " + times.Until(rested)
 		}
 		return No("resting%s after %s in a day (limits.turns-per-day)", until,
 			prose.Plural(len(turns), "turn")).Until(rested)

@@ -71,7 +71,7 @@ func solventAt(charges []model.Charge, limit model.Dollars) (rested time.Time) {
 func solvent(w *world.World, agent model.Member) Signal {
 	limit, charges := w.Config.Limits.MoneyFor(agent), sharedCharges(w, agent.Name)
 	if spent, rested := total(charges), solventAt(charges, limit); !rested.IsZero() {
-		return No("resting until %s after %s in a day (limits.money-per-day is %s)", times.Stamp(rested), spent,
+		return No("resting %s after %s in a day (limits.money-per-day is %s)", times.Until(rested), spent,
 			limit).Until(rested)
 	}
 	if limit > 0 && Budget(w, agent) < cent {

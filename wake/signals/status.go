@@ -3,6 +3,7 @@ package signals
 import (
 	"slices"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
 	"example.com/gh-wake/wake/world"
@@ -17,12 +18,15 @@ const (
 	PhaseWaking  Phase = "waking"
 	PhaseHeld    Phase = "held"
 	PhaseAsleep  Phase = "asleep"
+	// PhaseResting is only shown: its hours or a limit keep it from work.
+	PhaseResting Phase = "resting"
 )
 
 // AgentStatus is one agent's line of an explain.StatusReport.
 type AgentStatus struct {
 	model.Agent
-	Phase       Phase
+	Phase       Phase // as the JSON has it, where held stands for all that keeps it from being ready
+	Shown       Phase // as a person reads it
 	Detail      string
 	Routes      []model.Route
 	Holds       []model.Hold
@@ -59,26 +63,45 @@ func StatusOf(w *world.World, agent model.Member) AgentStatus {
 	default:
 		line.Detail = "no pulse yet"
 	}
+	line.Shown = shown(w, agent, line)
+	if called := CalledFor(w, agent); called != "" && line.Shown == PhaseAsleep {
+		line.Shown, line.Detail = PhaseWaking, called
+	}
 	return line
 }
 
-// Word is the word of its verdict where that wakes it, and else its phase.
-func (a AgentStatus) Word(verdicts []AgentVerdict) string {
-	if i := slices.IndexFunc(verdicts, func(v AgentVerdict) bool { return v.Name == a.Name && v.Wake }); i >= 0 {
-		return verdicts[i].Word()
+// shown keeps the word held for a hold, which a person can lift, as the night's report does.
+func shown(w *world.World, agent model.Member, line AgentStatus) Phase {
+	if line.Phase != PhaseHeld || len(line.Holds) > 0 {
+		if line.Phase == PhaseAsleep && w.State.Agents[agent.Name].AtLimit {
+			return PhaseResting
+		}
+		return line.Phase
 	}
-	return string(a.Phase)
+	if !Rested(w, agent).On || !accountHasRoom(w, agent).On ||
+		slices.ContainsFunc(line.Routes, func(r model.Route) bool { return r.Spent != "" }) {
+		return PhaseResting
+	}
+	return PhaseAsleep
 }
 
-// Standing says in a line how an agent stands. That is the reason of its verdict
-// or, if it has none, what the state alone shows.
-func (a AgentStatus) Standing(verdicts []AgentVerdict) string {
-	switch i := slices.IndexFunc(verdicts, func(v AgentVerdict) bool { return v.Name == a.Name }); {
-	case i < 0:
-		return a.Detail
-	case verdicts[i].Wake:
-		return "the next tick wakes it: " + verdicts[i].Reason
-	default:
-		return verdicts[i].Reason
+// Word says in a word how an agent stands: by its verdict, which has the newer facts, or else by the state alone.
+func (a AgentStatus) Word(verdicts []AgentVerdict) string {
+	if verdict, has := a.VerdictIn(verdicts); has {
+		return verdict.WordBefore()
 	}
+	return string(a.Shown)
+}
+
+// Standing says that in a line.
+func (a AgentStatus) Standing(verdicts []AgentVerdict) string {
+	if verdict, has := a.VerdictIn(verdicts); has {
+		return verdict.ReasonBefore()
+	}
+	return a.Detail
+}
+
+// VerdictIn finds its own.
+func (a AgentStatus) VerdictIn(verdicts []AgentVerdict) (AgentVerdict, bool) {
+	return list.Find(verdicts, func(v AgentVerdict) bool { return v.Name == a.Name })
 }

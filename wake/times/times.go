@@ -60,9 +60,6 @@ func Short(span time.Duration) string {
 	return fmt.Sprintf("%dh%dm", int(span.Hours()), int(span.Minutes())%60)
 }
 
-// Stamp writes a time in UTC, to the second.
-func Stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
-
 // Doubled returns first, doubled for each step after the first, up to limit.
 func Doubled(first, limit time.Duration, step int) time.Duration {
 	for ; step > 1 && first < limit; step-- {

@@ -30,7 +30,7 @@ func RunRoutines(l *ledger.Ledger) {
 			ledger.PutRoutineRun(l, run)
 			l.Log(model.Event{
 				Type: model.EventRoutine, Outcome: "scheduled",
-				Detail: string(run.Name) + " is first due at " + times.Stamp(next(l.Now)),
+				Detail: string(run.Name) + " is not due " + times.Until(next(l.Now)),
 			})
 		}
 		if due := next(run.Since); !l.Now.Before(due) {

@@ -11,6 +11,7 @@ import (
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/train"
 	"example.com/gh-wake/wake/work"
 	"example.com/gh-wake/wake/world"
 )
@@ -160,6 +161,7 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 		Cure: model.ReviewCommand(pull.Ref),
 	}
 	a, mayMerge := evidence.Of(w, pull), pull.Author == w.Snapshot.Home.Viewer && !pull.Author.IsBot()
+	a.Aboard = train.IsAboard(w, pull.Ref)
 	for _, request := range pull.Requests {
 		wait.Why = "it waits for a team's review"
 		if request.Reviewer != "" {

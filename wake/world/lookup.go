@@ -24,7 +24,7 @@ const (
 func lookup[T any, K comparable](
 	w *World, about model.Repo, fact model.Fact[T], since time.Time, key K, list *[]K,
 ) (T, bool) {
-	if w.mustRead(about, fact.ReadAt(), fact.Err(), since) {
+	if !w.unasking && w.mustRead(about, fact.ReadAt(), fact.Err(), since) {
 		if id := [2]any{list, key}; !w.asked[id] {
 			w.asked[id] = true
 			*list = append(*list, key)
@@ -62,6 +62,13 @@ func (w *World) backlog() (model.Backlog, bool) {
 		return w.Snapshot.Backlog.Get()
 	}
 	return w.backlogSince(w.Began.Add(-ScanMaxAge))
+}
+
+// ExcuseBacklog makes a failed read of the backlog a warning, for the rest of the decision.
+func (w *World) ExcuseBacklog() {
+	if err := w.Snapshot.Backlog.Err(); err != nil {
+		w.Warn("%v", err) // a problem that has been told is not noted again
+	}
 }
 
 func (w *World) backlogSince(since time.Time) (model.Backlog, bool) {

@@ -47,6 +47,7 @@ type World struct {
 	asked    map[any]bool         // what Needs lists already
 	reported map[string]bool      // what problems and Warnings list already
 	lenient  bool                 // a failed read is only a warning
+	unasking bool                 // a fact is taken as it is, and nothing is asked for
 
 	// These are worked out when they are first needed.
 	team      *Roster

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 func (x *exam) token(ctx context.Context) {
@@ -30,7 +30,7 @@ func (x *exam) quota(ctx context.Context) {
 		const left = "%d of %d %s points are left"
 		if q.InReserve() {
 			x.broken(fault.Failed,
-				"wait until "+q.Reset.Format(time.RFC3339)+", or give gh-wake a token of another account",
+				"wait "+times.Until(q.Reset)+", or give gh-wake a token of another account",
 				left+", which gh-wake leaves to your other tools", q.Remaining, q.Limit, q.API)
 		} else {
 			x.pass(left, q.Remaining, q.Limit, q.API)

@@ -17,6 +17,7 @@ func (r Report) Print(screen view.Screen) error {
 	counts := map[Status]int{}
 	for _, f := range r.Findings {
 		counts[f.Status]++
+		f.Detail, f.Cure = screen.Clock.Reword(f.Detail), screen.Clock.Reword(f.Cure)
 		if !screen.Terminal {
 			fmt.Fprintf(&out, "%s\t%s\t%s\t%s\n", f.Status, f.Check, f.Detail, f.Cure)
 			continue

@@ -5,12 +5,10 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/harness/catalog"
-	"example.com/gh-wake/wake/model"
 )
 
 // Advice lists what a person should know of an agent that has just joined.
-func Advice(sub config.Subscription, billed bool, limits model.Limits) (lines []string) {
+func Advice(sub config.Subscription) (lines []string) {
 	if sub.HasWorkspaces() {
 		lines = append(lines, fmt.Sprintf("%s may (%s): %s.", sub.Agent, sub.Permissions, permits[sub.Permissions]))
 	}
@@ -19,20 +17,8 @@ func Advice(sub config.Subscription, billed bool, limits model.Limits) (lines []
 	} else if sub.HasGrants() {
 		lines = append(lines, "Only its proofs are confined, and those are granted: "+Grants(sub)+".")
 	}
-	tellsCost := !sub.Session && catalog.Of(sub).TellsCost
 	if len(sub.BillingEnv) > 0 {
 		lines = append(lines, fmt.Sprintf("Its turns are billed through %s.", strings.Join(sub.BillingEnv, ", ")))
-	}
-	switch money := limits.MoneyFor(model.Member{Billed: billed}); {
-	case money == 0:
-	case tellsCost:
-		lines = append(lines, fmt.Sprintf("It may spend %s a day (limits.money-per-day).", money))
-	case billed:
-		lines = append(lines, fmt.Sprintf(
-			"It may spend %s a day (limits.money-per-day), by an estimate, as its harness reports no cost.", money))
-	default:
-		lines = append(lines,
-			"Its harness reports no cost, so limits.money-per-day does not bound it; limits.turns-per-day does.")
 	}
 	if sub.Session {
 		lines = append(lines, fmt.Sprintf("The first session of %s that is opened or prompted in %s becomes %s.",

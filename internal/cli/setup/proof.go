@@ -13,6 +13,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/turn"
+	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/suite"
@@ -46,7 +47,8 @@ func (w *Wizard) chooseProof(ctx context.Context, published []byte, next file) (
 	if err != nil {
 		return "", err
 	}
-	keep := w.try(ctx, settings) || len(w.Verify) > 0
+	w.proofFailed = !w.try(ctx, settings)
+	keep := !w.proofFailed || len(w.Verify) > 0
 	if !keep && ctx.Err() == nil {
 		if keep, err = w.Asker.Confirm(ctx, "Prove changes by these commands all the same?"); err != nil {
 			return "", err
@@ -77,7 +79,7 @@ func (w *Wizard) try(ctx context.Context, settings config.Repo) bool {
 		w.Screen.Remark("They fail on %s: %s.", w.home.DefaultBranch, strings.TrimSuffix(
 			run.Failure.String()+"; "+run.Failure.Cure, "; "))
 		for line := range strings.Lines(run.Failure.Output) {
-			w.Screen.Remark("| %s", strings.TrimRight(line, "\n"))
+			w.Screen.Remark("| %s", view.Verbatim(line))
 		}
 	case run.NoTests:
 		w.Screen.Remark("They run, but find no tests on %s. A change is proven only if it brings some.",

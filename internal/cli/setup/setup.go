@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
@@ -41,19 +40,21 @@ type Options struct {
 // Wizard sets one repository up.
 type Wizard struct {
 	Options
-	Engine *engine.Engine
-	Screen view.Screen
-	Asker  Asker
+	Engine  *engine.Engine
+	Screen  view.Screen
+	Asker   Asker
+	Machine Machine
 
 	// What it has found out and chosen so far.
-	home     model.Home
-	checkout checkout
-	action   Action
-	backlog  backlog
-	mode     mode
+	home        model.Home
+	checkout    checkout
+	action      Action
+	backlog     backlog
+	mode        mode
+	proofFailed bool
 }
 
-// Run asks, writes the files, shows their queue and says what comes next.
+// Run asks, writes the files, shows their queue and says what the night will bring.
 func (w *Wizard) Run(ctx context.Context) (err error) {
 	if err := w.checkFlags(ctx); err != nil {
 		return err
@@ -104,11 +105,18 @@ func (w *Wizard) Run(ctx context.Context) (err error) {
 	if err := w.write(ctx, files); err != nil {
 		return err
 	}
-	queueErr := w.showQueue(ctx, settings)
-	if w.mode != bridgeOnly {
-		w.explainWorkflow()
+	// From here on it goes by the file's text, so that what is shown is what it will do.
+	written, err := config.ParseRepo([]byte(settings.text))
+	if err != nil {
+		return err
 	}
-	return errors.Join(queueErr, w.finish(ctx, files))
+	preview := w.Engine.DryRun(w.home, written).Preview
+	queueErr := w.showQueue(ctx, preview)
+	steps, err := w.commit(ctx, files)
+	if err == nil {
+		w.tonight(ctx, preview, steps)
+	}
+	return errors.Join(queueErr, err)
 }
 
 // mode is what looks for work and runs the agents. The constants stand in the order of the question.
@@ -174,32 +182,9 @@ func (w *Wizard) cost() string {
 	return cost + ", free in a public repository"
 }
 
-func (w *Wizard) explainWorkflow() {
-	if w.mode == hosted {
-		w.Screen.Remark("The tick runs hourly and on issue, comment, pull request and review events: %s. "+
-			"Each turn adds its own minutes and the model's bill.", w.cost())
-		w.Screen.Remark("The agent cloud is Claude Code; edit %s for another, or to install what your tests need.",
-			workerPath)
-		w.Screen.Remark("For its pull requests, " +
-			"switch on Settings > Actions > General > Allow GitHub Actions to create and approve pull requests.")
-	} else {
-		w.Screen.Remark("The workflow runs hourly and on /wake comments: %s. It is optional (--bridge-only).", w.cost())
-	}
-	if w.backlog.needsProjects() {
-		w.Screen.Remark("A workflow's own token can never read Projects. " +
-			"Make a classic token with the scopes project and repo, and store it: gh secret set WAKE_PROJECT_TOKEN")
-		w.Screen.Remark("--source milestone and --source issues need no such token, and a bridge uses your own login.")
-	}
-}
-
-// showQueue goes by the file's text, so that what is shown is what it will do.
-func (w *Wizard) showQueue(ctx context.Context, written file) error {
-	settings, err := config.ParseRepo([]byte(written.text))
-	if err != nil {
-		return err
-	}
+func (w *Wizard) showQueue(ctx context.Context, preview Preview) error {
 	done := w.Screen.Busy("Reading the queue")
-	result, err := w.Engine.DryRun(w.home, settings).Preview(ctx, wake.Queue{Limit: previewLimit})
+	result, err := preview(ctx, wake.Queue{Limit: previewLimit})
 	done()
 	if err = cmp.Or(err, result.Failure()); err != nil {
 		return fmt.Errorf("the files are written, but their queue could not be read: %w", err)
@@ -207,29 +192,20 @@ func (w *Wizard) showQueue(ctx context.Context, written file) error {
 	return w.Screen.Queue(wake.ReportOf[*explain.QueueReport](result.Plan))
 }
 
-func (w *Wizard) finish(ctx context.Context, files []file) (err error) {
+// commit puts the files on the default branch, or returns the step by which a person does.
+func (w *Wizard) commit(ctx context.Context, files []file) (steps []view.Step, err error) {
 	branch := cmp.Or(w.home.DefaultBranch, "the default branch")
 	commit := w.Commit
 	if !commit {
 		if commit, err = w.Asker.Confirm(ctx, "Commit only these files, and push them to "+branch+"?"); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	if commit {
-		if err := w.publish(ctx, pathsOf(files)); err != nil {
-			return err
-		}
-		w.Screen.Remark("The files are on %s. Next:", branch)
-	} else {
-		w.Screen.Remark("The config counts once it is on %s, which --commit sees to. Next:", branch)
-		w.Screen.Remark("%s", w.checkout.publishLine(pathsOf(files)))
+	if !commit {
+		return []view.Step{w.checkout.publishStep(branch+", which --commit sees to", pathsOf(files))}, nil
 	}
-	if w.mode == hosted {
-		w.Screen.Remark("gh secret set ANTHROPIC_API_KEY")
-		w.Screen.Remark("gh workflow run %s", path.Base(config.WorkflowPath))
-		return nil
+	if err = w.publish(ctx, pathsOf(files)); err == nil {
+		w.Screen.Remark("The files are on %s.", branch)
 	}
-	w.Screen.Remark("gh wake join ada")
-	w.Screen.Remark("gh wake bridge")
-	return nil
+	return nil, err
 }

@@ -54,9 +54,9 @@ func (m *screen) header() []string {
 	lines := []string{m.paint(string(m.Repo), strong) + "  " + status}
 	switch {
 	case m.failure != nil:
-		lines = append(lines, m.wrap("Trying again after: "+m.failure.Error(), bad, 3)...)
+		lines = append(lines, m.wrap("Trying again after: "+m.Clock.Reword(m.failure.Error()), bad, 3)...)
 	case m.frame != nil && len(m.frame.Problems) > 0:
-		lines = append(lines, m.wrap("Incomplete: "+strings.Join(m.frame.Problems, "; "), bad, 2)...)
+		lines = append(lines, m.wrap("Incomplete: "+m.Clock.Reword(strings.Join(m.frame.Problems, "; ")), bad, 2)...)
 	}
 	return lines
 }

@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 // Frame is everything that the view shows.
@@ -42,6 +43,7 @@ type Options struct {
 	Repo   model.Repo
 	As     model.Name // the agent that presses the keys; empty for a person
 	Color  bool
+	Clock  times.Clock
 }
 
 // Run shows the view on the terminal until a key or the context ends it.

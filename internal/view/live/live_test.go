@@ -16,6 +16,7 @@ import (
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/times"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -229,6 +230,22 @@ func TestAnAnswerIsTypedAndNoKeyOfItSteers(t *testing.T) {
 		_, cmd := m.Update(tea.KeyPressMsg{Code: last})
 		if m.settle(cmd); !reflect.DeepEqual(source.did, want) {
 			t.Errorf("it did %+v, want %+v", source.did, want)
+		}
+	}
+}
+
+func TestReasonsHaveTheReadersClockAndTitlesStay(t *testing.T) {
+	const title = "Keep until 2030-01-01T00:00:00Z"
+	frame := frameOf("held "+times.Until(noon), "ada")
+	frame.Status.Agents[0].Detail, frame.Queue.Release.Title, frame.Queue.Entries[0].Title = "", "v1", title
+	frame.Status.Waiting[0].Title, frame.Recent[0].Title = title, "Add search"
+	m := newScreen(t.Context(), Options{Source: &fakeSource{now: noon, frame: frame}, Clock: times.In(time.FixedZone("JST", 9*3600), noon)})
+	m.width, m.height = 200, 50
+	m.settle(m.poll(false))
+	for range m.rows {
+		wantShown(t, m, "held until Sun 1 Mar 21:00 JST", title, "acme/app#3 Add search")
+		if m.hit("j"); strings.Contains(m.render(), "2026-03") {
+			t.Fatal(m.render())
 		}
 	}
 }

@@ -23,12 +23,12 @@ const (
 )
 
 var toneOf = map[string]tone{
-	"wake": good, "working": good, "finished": good,
+	"working": good, "finished": good,
 	"waking": busy, "sent": busy, "taken": busy, "started": busy,
-	"held": attention, "limited": attention,
+	"held": attention, "resting": attention, "limited": attention,
 	"failed": bad, "lost": bad, "expired": bad, "unreachable": bad,
 	"COMPLETE": good, "RUNNING": busy, "PAUSED": attention, "PARTIAL_FAIL": bad,
-	"aboard": good, "landing": busy,
+	"proven, aboard": good, "proven, landing": busy, "unproven, landing": busy,
 	"proven": good, "failing": bad, "colliding": bad, "unproven": attention, "high risk": attention, "low risk": quiet,
 	"asleep": quiet, "benched": quiet, "no-send": quiet,
 }

@@ -91,7 +91,7 @@ func (m *repos) render() string {
 func (m *screen) summary() string {
 	switch {
 	case m.failure != nil:
-		return m.paint("cannot be read: "+m.failure.Error(), bad)
+		return m.paint("cannot be read: "+m.Clock.Reword(m.failure.Error()), bad)
 	case m.frame == nil:
 		return m.paint("reading GitHub…", quiet)
 	}

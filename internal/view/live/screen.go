@@ -106,7 +106,7 @@ func (m *screen) poll(afresh bool) tea.Cmd {
 // show keeps the cursor on its row, or the next key would hit another agent.
 func (m *screen) show(frame *Frame) {
 	was := m.selected()
-	m.frame, m.sections, m.rows = frame, sectionsOf(frame), nil
+	m.frame, m.sections, m.rows = frame, sectionsOf(frame, m.Clock), nil
 	for _, s := range m.sections {
 		m.rows = append(m.rows, s.rows...)
 	}
@@ -125,6 +125,6 @@ func (m *screen) selected() row {
 
 // tell shows a notice. It returns no command, so that a key's handler can end with it.
 func (m *screen) tell(text string, t tone) tea.Cmd {
-	m.notice = notice{text, t, m.Source.Now()}
+	m.notice = notice{m.Clock.Reword(text), t, m.Source.Now()}
 	return nil
 }

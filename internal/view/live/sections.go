@@ -7,8 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
+	"example.com/gh-wake/wake/times"
 )
 
 const draftExcerpt = 300
@@ -35,13 +37,18 @@ type cell struct {
 
 func plain[T ~string](text T) cell { return cell{text: string(text)} }
 
+func named(item model.Ref, titles model.Titles) cell {
+	return plain(joinFilled(" ", item.String(), titles[item]))
+}
+
 // word is a cell that says how things stand.
 func word[T ~string](text T) cell { return cell{string(text), toneOf[string(text)]} }
 
-func sectionsOf(f *Frame) []section {
+func sectionsOf(f *Frame, clock times.Clock) []section {
 	isEmpty := func(s section) bool { return len(s.rows) == 0 && s.remark == "" }
 	return slices.DeleteFunc([]section{
-		waiting(f), agents(f), running(f), pulls(f), chains(f), queues(f), drafts(f), pulses(f),
+		waiting(f, clock), agents(f, clock), running(f), pulls(f), chains(f, clock), queues(f), drafts(f),
+		pulses(f, clock),
 	}, isEmpty)
 }
 
@@ -50,9 +57,10 @@ func joinFilled(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
-func waiting(f *Frame) section {
+func waiting(f *Frame, clock times.Clock) section {
 	s := section{title: "WAITING FOR A PERSON"}
 	for _, w := range f.Status.Waiting {
+		w.Why = w.Reason(clock)
 		asks, next := w.Kind == model.WaitQuestion, "Run: "
 		if asks {
 			next = "Press a to answer, or run: "
@@ -71,16 +79,16 @@ func waiting(f *Frame) section {
 
 func agentRowID(name model.Name) string { return "agent " + string(name) }
 
-func agents(f *Frame) section {
+func agents(f *Frame, clock times.Clock) section {
 	s := section{title: "AGENTS"}
 	for i, agent := range f.Status.Agents {
-		verdict := f.Verdicts[i]
+		verdict, why := f.Verdicts[i], clock.Reword(agent.Standing(f.Verdicts))
 		r := row{
 			id: agentRowID(agent.Name), agent: agent.Name,
 			cells: []cell{plain(agent.Name), word(agent.Word(f.Verdicts))},
 		}
-		r.details = []string{fmt.Sprintf("%s: %s", agent.Name, verdict.Reason)}
-		if change := verdict.Change.Describe(f.Status.Now); change != "" {
+		r.details = []string{fmt.Sprintf("%s: %s", agent.Name, why)}
+		if change := verdict.Change.Describe(f.Status.Now, clock); change != "" {
 			r.details[0] += ". This changes " + change
 		}
 		for _, signal := range verdict.Signals.Named() {
@@ -88,9 +96,9 @@ func agents(f *Frame) section {
 			if signal.On {
 				mark = cell{"✓" + signal.Name, good}
 			}
-			r.cells, r.details = append(r.cells, mark), append(r.details, mark.text+": "+signal.Evidence)
+			r.cells, r.details = append(r.cells, mark), append(r.details, mark.text+": "+clock.Reword(signal.Evidence))
 		}
-		r.cells = append(r.cells, plain(verdict.Reason))
+		r.cells = append(r.cells, plain(why))
 		var queue []string
 		for _, entry := range verdict.Queue {
 			queue, r.item = append(queue, entry.String()), cmp.Or(r.item, entry.Item)
@@ -121,7 +129,8 @@ func running(f *Frame) section {
 		if pulse := agent.Pulse; pulse != nil && !pulse.Waiting() {
 			r.item, r.since, doing = pulse.Claimed.Item, pulse.TakenAt, pulse.ExpectedAction
 		}
-		r.cells = []cell{plain(agent.Name), plain(doing)}
+		claim, _ := list.Find(f.Status.Claims, func(w model.Work) bool { return w.Item == r.item })
+		r.cells = []cell{plain(agent.Name), plain(joinFilled(": ", doing, claim.Title))}
 		s.rows = append(s.rows, r)
 	}
 	return s
@@ -133,7 +142,7 @@ func pulls(f *Frame) section {
 		s.rows = append(s.rows, row{
 			id: "pull " + pull.Pull.String(), agent: pull.Agent, item: pull.Pull,
 			cells: []cell{
-				plain(pull.Pull.String()), word(pull.Standing()), word(pull.Risk() + " risk"), plain(pull.Title),
+				plain(pull.Pull.String()), word(pull.Word()), word(pull.Risk() + " risk"), plain(pull.Title),
 			},
 			details: append([]string{joinFilled("; ", pull.Headline(), pull.Caveat())}, pull.Findings()...),
 		})
@@ -141,11 +150,12 @@ func pulls(f *Frame) section {
 	return s
 }
 
-func chains(f *Frame) section {
+func chains(f *Frame, clock times.Clock) section {
 	s := section{title: "CHAINS"}
 	for _, chain := range f.Status.Chains {
 		r := row{id: "chain " + chain.Name, item: chain.Item, cells: []cell{
-			plain(chain.Name), word(chain.Stage), plain(fmt.Sprint(chain.Progress(), "%")), plain(chain.Headline()),
+			plain(chain.Name), word(chain.Stage), plain(fmt.Sprint(chain.Progress(), "%")),
+			plain(clock.Reword(chain.Headline())),
 		}}
 		var waves []string
 		for _, wave := range chain.Waves {
@@ -188,13 +198,13 @@ func queues(f *Frame) section {
 }
 
 func drafts(f *Frame) section {
-	s := section{title: "DRAFTS ON THIS MACHINE"}
+	s, titles := section{title: "DRAFTS ON THIS MACHINE"}, model.TitlesIn(f.Recent)
 	for _, draft := range slices.Backward(f.Drafts) {
 		r := row{
 			id: "draft " + string(*draft.Pulse), agent: *draft.Agent, item: *cmp.Or(draft.Item, &model.Ref{}),
 			since: draft.At,
 		}
-		r.cells = []cell{plain(r.agent), plain(draft.Source), plain(r.item.String()), plain(draft.Story())}
+		r.cells = []cell{plain(r.agent), plain(draft.Source), named(r.item, titles), plain(draft.Story())}
 		_, message, _ := strings.Cut(draft.Prompt, "\n\n") // the first paragraph is always the same
 		r.details = []string{
 			draft.Story(), message[:min(len(message), draftExcerpt)],
@@ -206,20 +216,21 @@ func drafts(f *Frame) section {
 }
 
 // pulses lists each pulse by its latest event, newest first.
-func pulses(f *Frame) section {
+func pulses(f *Frame, clock times.Clock) section {
 	s, listed := section{title: "RECENT PULSES"}, map[model.PulseID]bool{"": true}
+	titles := model.TitlesIn(f.Recent)
 	for _, event := range slices.Backward(f.Recent) {
 		if listed[event.Pulse] {
 			continue
 		}
-		listed[event.Pulse] = true
+		listed[event.Pulse], event.Detail = true, clock.Reword(event.Detail)
 		stage := word(cmp.Or(event.Outcome, strings.TrimPrefix(string(event.Type), "pulse.")))
 		if event.Fruitless && stage.tone == good {
 			stage.tone = attention
 		}
 		s.rows = append(s.rows, row{
 			id: "pulse " + string(event.Pulse), agent: event.Agent, item: event.Item, since: event.At,
-			cells: []cell{plain(event.Agent), stage, plain(event.Item.String()), plain(event.Detail)},
+			cells: []cell{plain(event.Agent), stage, named(event.Item, titles), plain(event.Detail)},
 			details: []string{
 				fmt.Sprintf("pulse %s to %s for %s", event.Pulse, event.Agent, event.Item),
 				joinFilled(": ", stage.text, event.Detail),

@@ -105,7 +105,7 @@ func (m *screen) rows(count, width int) (lines []string) {
 		return " on " + m.names(a.StandsOn)
 	}
 	for _, a := range m.pulls {
-		nameWidth, stateWidth = max(nameWidth, len(m.name(a.Pull))), max(stateWidth, len(a.Standing()))
+		nameWidth, stateWidth = max(nameWidth, len(m.name(a.Pull))), max(stateWidth, len(a.Word()))
 		onWidth = min(max(onWidth, len(on(a))), width/5)
 	}
 	landing, first := m.landing(), max(0, min(m.cursor-count/2, len(m.pulls)-count))
@@ -125,7 +125,7 @@ func (m *screen) rows(count, width int) (lines []string) {
 			mark = m.color("← back", attention)
 		}
 		left := pointer + " " + mark + " "
-		right := m.color(cell(on(a), onWidth), active) + " " + cell(string(a.Standing()), stateWidth) + " " +
+		right := m.color(cell(on(a), onWidth), active) + " " + cell(a.Word(), stateWidth) + " " +
 			m.color(cell(a.Risk()+" risk", len("high risk")), riskTone(a))
 		title := cell(m.name(a.Pull), nameWidth) + " " + prose.OneLine(a.Title)
 		lines = append(lines, left+m.color(cell(title, width-ansi.StringWidth(left+right)), titleTone)+right)

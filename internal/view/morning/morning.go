@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 // Diff is a patch as git prints it. Nothing in it is trusted.
@@ -33,6 +34,7 @@ type Options struct {
 	Repo   model.Repo
 	Train  *explain.TrainReport // to begin with
 	Color  bool
+	Clock  times.Clock
 }
 
 // Outcome is what the person has decided.

@@ -43,7 +43,7 @@ func (m *screen) evidence(a model.Assessment, width int) (lines []string) {
 	say(quiet, about)
 	say(riskTone(a), "It is "+a.Headline())
 	if a.Landing != "" {
-		say(active, "It is to land, and "+a.Landing)
+		say(active, "It is to land, and "+m.Clock.Reword(a.Landing))
 	} else if a.Caveat() != "" {
 		say(attention, "No merge is advised: "+a.Caveat())
 	}

@@ -91,7 +91,7 @@ func (m *screen) selected() (model.Assessment, bool) {
 
 // tell shows a notice until the next key. It returns no command, so that a key's handler can end with it.
 func (m *screen) tell(text string, t tone) tea.Cmd {
-	m.notice = notice{text, t}
+	m.notice = notice{m.Clock.Reword(text), t}
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/times"
 )
@@ -20,10 +21,11 @@ func (r Report) HTML(out io.Writer) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"period": r.period, "figures": r.figures, "clock": r.clock, "ticks": r.ticks, "url": r.ItemURL,
 		"text": prose.OneLine, "spent": spent, "records": r.records, "state": stateOf, "tree": r.tree,
-		"command": r.landCommand,
-		"lines":   func(text string) []string { return strings.Split(text, "\n") },
-		"states":  func() []state { return states },
-		"took":    func(from, to time.Time) string { return times.Short(to.Sub(from)) },
+		"command": r.landCommand, "reason": r.reason, "why": r.why,
+		"title":  func(item model.Ref) string { return prose.OneLine(r.Night.Titles[item]) },
+		"lines":  func(text string) []string { return strings.Split(text, "\n") },
+		"states": func() []state { return states },
+		"took":   func(from, to time.Time) string { return times.Short(to.Sub(from)) },
 		"percent": func(from, to time.Time) string {
 			return fmt.Sprintf("%.3f", 100*to.Sub(from).Seconds()/r.length().Seconds())
 		},

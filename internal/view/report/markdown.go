@@ -55,6 +55,10 @@ func (m *markdown) header(cells ...string) {
 
 func (m *markdown) link(item model.Ref) string { return fmt.Sprintf("[%s](%s)", item, m.ItemURL(item)) }
 
+func (m *markdown) titled(item model.Ref) string {
+	return strings.TrimSpace(m.link(item) + " " + handoff.Literal(m.Night.Titles[item]))
+}
+
 func (m *markdown) waiting() {
 	m.line("\n## Waiting for a person\n")
 	for _, wait := range m.Waiting {
@@ -69,10 +73,10 @@ func (m *markdown) waiting() {
 		if strings.HasPrefix(wait.Cure, "gh ") || strings.HasPrefix(wait.Cure, "git ") {
 			next = "Run `" + prose.OneLine(wait.Cure) + "`"
 		}
-		m.line("- **%s** %s: %s. %s", wait.Kind, subject, handoff.Literal(wait.Why), next)
+		m.line("- **%s** %s: %s. %s", wait.Kind, subject, handoff.Literal(m.why(wait)), next)
 	}
 	for _, problem := range m.Problems {
-		m.line("- **This list may be incomplete:** %s", handoff.Literal(problem))
+		m.line("- **This list may be incomplete:** %s", handoff.Literal(m.reason(problem)))
 	}
 	if len(m.Waiting)+len(m.Problems) == 0 {
 		m.line("Nothing.")
@@ -85,7 +89,7 @@ func (m *markdown) said() {
 	}
 	m.line("\n## What the agents report")
 	for _, said := range m.Said {
-		m.line("\n**%s** on %s at %s:\n", handoff.Literal(said.Agent), m.link(said.Item), m.clock(said.At))
+		m.line("\n**%s** on %s at %s:\n", handoff.Literal(said.Agent), m.titled(said.Item), m.clock(said.At))
 		lines := list.Map(strings.Split(said.Text, "\n"), handoff.Literal)
 		m.line("%s", handoff.Quote(strings.Join(lines, "\n")))
 	}
@@ -107,10 +111,10 @@ func (m *markdown) agents() {
 	}
 	var legend []string
 	for _, s := range states {
-		legend = append(legend, s.Glyph+" "+s.Label)
+		legend = append(legend, s.Glyph+" "+s.Label())
 	}
 	m.line("\n%s\n```\n", strings.Join(legend, "   "))
-	m.header("Agent", "Working", "Work waiting", "At a limit", "No work", "Held", "Turns", "Wasted", "Pull requests")
+	m.header("Agent", "Working", "Waking", "Resting", "Asleep", "Held", "Turns", "Wasted", "Pull requests")
 	for _, agent := range m.Night.Agents {
 		cells := []string{handoff.Literal(agent.Name)}
 		for _, s := range states {
@@ -141,11 +145,11 @@ func (m *markdown) limits() {
 	if len(m.Night.Limits) == 0 {
 		return
 	}
-	m.line("\n## Kept from work\n")
+	m.line("\n## Resting at a limit\n")
 	m.header("At", "Agent", "For", "Why")
 	for _, limit := range m.Night.Limits {
 		m.row(m.clock(limit.From), handoff.Literal(limit.Agent), times.Short(limit.To.Sub(limit.From)),
-			handoff.Literal(limit.Why))
+			handoff.Literal(m.reason(limit.Why)))
 	}
 }
 
@@ -156,7 +160,8 @@ func (m *markdown) deliveries() {
 	m.line("\n## Pull requests\n")
 	m.header("At", "Agent", "Pull request", "For", "Proof")
 	for _, d := range m.Night.Deliveries {
-		m.row(m.clock(d.At), handoff.Literal(d.Agent), m.link(d.Pull), m.link(d.Issue), handoff.Literal(d.Standing()))
+		m.row(m.clock(d.At), handoff.Literal(d.Agent), m.link(d.Pull), m.titled(d.Issue),
+			handoff.Literal(d.Standing()))
 	}
 }
 
@@ -168,7 +173,7 @@ func (m *markdown) wasted() {
 	m.header("At", "Agent", "Work", "Took", "Why")
 	for _, turn := range m.Night.Wasted {
 		m.row(m.clock(turn.From), handoff.Literal(turn.Agent),
-			handoff.Literal(turn.Entry.Kind)+" "+m.link(turn.Entry.Item),
-			times.Short(turn.To.Sub(turn.From)), handoff.Literal(turn.Why()))
+			handoff.Literal(turn.Entry.Kind)+" "+m.titled(turn.Entry.Item),
+			times.Short(turn.To.Sub(turn.From)), handoff.Literal(m.reason(turn.Why())))
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/night"
 	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/times"
 )
 
@@ -33,19 +34,22 @@ type Report struct {
 	Zone     *time.Location
 }
 
+// state is what an agent did, in the word that every other view has for it.
 type state struct {
-	Doing night.Doing
-	Label string
-	Glyph string
+	Doing       night.Doing
+	Word        signals.Phase
+	Note, Glyph string
 }
 
 var states = []state{
-	{night.DoingWork, "working", "█"},
-	{night.DoingWait, "idle with work waiting", "▒"},
-	{night.DoingLimited, "kept from work by a limit", "░"},
-	{night.DoingNothing, "idle without work", "·"},
-	{night.DoingHeld, "held", "x"},
+	{night.DoingWork, signals.PhaseWorking, "", "█"},
+	{night.DoingWait, signals.PhaseWaking, " while work waited", "▒"},
+	{night.DoingLimited, signals.PhaseResting, " at a limit", "░"},
+	{night.DoingNothing, signals.PhaseAsleep, " without work", "·"},
+	{night.DoingHeld, signals.PhaseHeld, "", "x"},
 }
+
+func (s state) Label() string { return string(s.Word) + s.Note }
 
 func stateOf(doing night.Doing) state {
 	return states[slices.IndexFunc(states, func(s state) bool { return s.Doing == doing })]
@@ -81,7 +85,7 @@ func (r Report) figures() []figure {
 	for _, chain := range r.Chains {
 		figures = append(figures, figure{
 			"Chain " + chain.Name, fmt.Sprint(chain.Progress(), "%"),
-			strings.TrimSuffix(string(chain.Stage)+": "+prose.OneLine(chain.Headline()), ": "),
+			strings.TrimSuffix(string(chain.Stage)+": "+r.reason(chain.Headline()), ": "),
 		})
 	}
 	return figures
@@ -102,6 +106,13 @@ func (r Report) clock(t time.Time) string {
 	}
 	return t.In(r.Zone).Format("15:04")
 }
+
+func (r Report) readersClock() times.Clock { return times.In(r.Zone, r.Night.To) }
+
+// reason makes one line of a text of gh-wake's own, with its times in the reader's zone.
+func (r Report) reason(text string) string { return prose.OneLine(r.readersClock().Reword(text)) }
+
+func (r Report) why(wait model.Wait) string { return prose.OneLine(wait.Reason(r.readersClock())) }
 
 func spent(agent night.Agent, doing night.Doing) string {
 	if span := agent.Spent(doing); span >= time.Second {

@@ -71,8 +71,16 @@ func TestTimeAtALimitIsShownWithItsReason(t *testing.T) {
 	r := reportOf("10 pull requests wait")
 	r.Night.Agents[0].Timeline[1].Doing = night.DoingLimited
 	rendered(t, r.Markdown, "| ada | – | 1h | 3h | – | 2h |", "| 01:00 | ada | 3h | 10 pull requests wait |")
-	rendered(t, r.HTML, "<li>3h kept from work by a limit</li>", "<td>3h</td><td>10 pull requests wait</td>")
+	rendered(t, r.HTML, "<li>3h resting at a limit</li>", "<td>3h</td><td>10 pull requests wait</td>")
 	rendered(t, r.encode, `"limited":10800`, `"to":"2026-03-01T04:00:00Z","why":"10 pull requests wait"`)
+}
+
+func TestReasonsAreInTheReadersZoneAndRowsHaveTitles(t *testing.T) {
+	r := reportOf("held until 2026-03-01T12:00:00Z")
+	r.Zone, r.Night.Titles = time.FixedZone("JST", 9*3600), model.Titles{{Repo: "acme/app", Number: 2}: "Add search"}
+	rendered(t, r.Markdown, "JST. Run", "| 3h | held until Sun 1 Mar 21:00 JST |", "Add search | 1h | failed: held until Sun", "Add search at 11:00")
+	rendered(t, r.HTML, "JST</span> <code>", "<td>3h</td><td>held until Sun 1 Mar 21:00 JST</td>", "Add search</td><td>1h</td><td>failed: held until Sun")
+	rendered(t, r.encode, `"why":"held until 2026-03-01T12:00:00Z"`)
 }
 
 func TestAnEmptyNight(t *testing.T) {
