@@ -13,6 +13,9 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
+// The list of pull requests takes several requests. One that was read this lately, for the take, will do.
+const justTaken = 10 * time.Second
+
 // Material is what GitHub and the state have for a turn's brief. Every text in
 // it is a writer's, an agent's or a listed review bot's, or one that a writer has vouched for.
 type Material struct {
@@ -67,7 +70,7 @@ func ForTurn(w *world.World, turn model.Turn) *Material {
 	agent, ref := w.Member(turn.Pulse.Agent), turn.Entry.Item
 	item, known := w.ItemSince(ref, w.Began)
 	text, read := w.Text(ref)
-	if gone := recheck(w, agent, &turn.Entry, item, known); gone != "" {
+	if gone := recheck(w, agent, &turn.Entry, item, known, text.Branch.Commit); gone != "" {
 		return &Material{Turn: turn, NoSend: gone}
 	}
 	m := &Material{
@@ -107,7 +110,9 @@ func ForTurn(w *world.World, turn model.Turn) *Material {
 
 // recheck says why an entry is no work any more, or brings it up to date. What
 // cannot be read now stands as it did when the pulse was taken.
-func recheck(w *world.World, agent model.Member, entry *model.Entry, item model.Item, known bool) (gone string) {
+func recheck(
+	w *world.World, agent model.Member, entry *model.Entry, item model.Item, known bool, head string,
+) (gone string) {
 	if !known {
 		return ""
 	}
@@ -121,7 +126,10 @@ func recheck(w *world.World, agent model.Member, entry *model.Entry, item model.
 		return ""
 	}
 	_, sawFeed := w.ActivitySince(item.Ref.Repo, w.Began)
-	_, sawPulls := w.PullsSince(item.Ref.Repo, w.Began)
+	_, sawPulls := w.PullsSince(item.Ref.Repo, w.Began.Add(-justTaken))
+	if pull, _ := w.OpenPull(item.Ref); head != "" && pull.Commit != head {
+		_, sawPulls = w.PullsSince(item.Ref.Repo, w.Began)
+	}
 	found, gone := work.FindAgain(w, agent, *entry)
 	if gone == "" {
 		entry.Why, entry.URL, entry.Since = cmp.Or(entry.Why, found.Why), found.URL, found.Since
