@@ -23,12 +23,15 @@ type waker struct {
 	nights []score
 }
 
-func compareWakers(t *testing.T, seeds int, length time.Duration, issues int) []waker {
-	wakers := []waker{
+func allWakers() []waker {
+	return []waker{
 		{name: "gh-wake", run: withWake}, {name: "15-minute timer", run: withTimer},
 		{name: "2-minute poller", run: withPoller}, {name: "gh-wake with `verify`", run: withVerify},
 		{name: "gh-wake with `targets: team`", run: withTeamTargets},
 	}
+}
+
+func compareWakers(t *testing.T, wakers []waker, seeds int, length time.Duration, issues int) []waker {
 	// This returns when all of its parallel tests have.
 	t.Run("nights", func(t *testing.T) {
 		for i := range wakers {
@@ -47,18 +50,20 @@ func compareWakers(t *testing.T, seeds int, length time.Duration, issues int) []
 // TestNightShift prints the table of docs/testing.md.
 //
 // The bridge's loop and the rules are real. The engine, GitHub and the journal are in memory, and a turn is a script
-// that opens its own pull request, so the guard and publishing take no time. A seed fixes the night's events, but
-// gh-wake's figures vary a little, as select picks either of a poll and a turn's news. These ways of waking are
-// compared:
+// whose length includes its push. Nobody merges. A seed fixes the night's events, but gh-wake's figures vary a little,
+// as select picks either of a poll and a turn's news. These ways of waking are compared:
 //
 //   - gh-wake: a bridge on each machine, and the Action on an hourly cron that is up to 50m late and skips one run in
 //     four. The config is the default, with cross-family reviews and without the limits on open pull requests and daily
-//     turns, which the baselines lack.
+//     turns, which the baselines lack. GitHub's checks are the proof, and blocked work stands on proven work.
+//   - gh-wake with verify: the same tests run at the end of each turn instead, and the agent waits for them. They also
+//     run on each rebase and each train, which always pass.
 //   - 15-minute timer: prods every agent on time, each 90s after the one before. The agent picks its work, and has
 //     marked it on GitHub 20s later.
 //   - 2-minute poller: each machine reads GitHub and assigns unmarked work to its agents that are in no turn. An
 //     assignment shows 2s later. It has no lock, and does not know of usage limits.
-//   - gh-wake with targets: team: the bridges take turns at reading GitHub, and wake each other's agents.
+//   - gh-wake with targets: team, in the short night only: the bridges take turns at reading GitHub, and wake each
+//     other's agents.
 //
 // The night rests on these assumptions:
 //
@@ -67,16 +72,15 @@ func compareWakers(t *testing.T, seeds int, length time.Duration, issues int) []
 //     have a blocker, and a person closes up to 5%.
 //   - Turns: log-normal, with a median of 10m to write, 5m to fix and 3m to review. 20% of issues need a second turn,
 //     and 3% of turns crash.
-//   - Pull requests: checks take 2–10m and fail 25% of the time, at most twice. 20% get a change request. A merge
-//     follows approval by 1–10m.
+//   - Pull requests: checks take 2–10m and fail 25% of the time, at most twice. 20% get a change request.
 //   - Outages: each account meets one usage limit of 30m to 3h. Each machine is off once for 2–15m.
-//   - Delays: a request takes 0.2–0.6s, a fetch 0.4–1s, a push 0.8–1.8s and a workspace 0.5–2s. The baselines start a
-//     turn at once.
+//   - Delays: a request takes 0.2–0.6s, a fetch 0.4–1s, a push 0.8–1.8s, a checkout 0.1–1s, and putting that on its
+//     branch 0.1–0.3s. The baselines start a turn at once.
 func TestNightShift(t *testing.T) {
 	if *shiftSeeds == 0 {
-		t.Skip("this takes minutes; ask for it with -shift.seeds 12")
+		t.Skip("this takes minutes; ask for it with -shift.seeds 6")
 	}
-	wakers := compareWakers(t, *shiftSeeds, 12*hour, 200)
+	wakers := compareWakers(t, allWakers()[:4], *shiftSeeds, 12*hour, 200)
 	fmt.Print(shiftTable(wakers))
 	if *shiftChart != "" {
 		if err := os.WriteFile(*shiftChart, []byte(drawShift(wakers[:3])), 0o644); err != nil {
@@ -88,7 +92,7 @@ func TestNightShift(t *testing.T) {
 
 func TestShortShift(t *testing.T) {
 	t.Parallel()
-	wakers := compareWakers(t, 1, 2*hour, 32)
+	wakers := compareWakers(t, allWakers(), 1, 2*hour, 32)
 	wantSoundShift(t, wakers)
 	t.Log("\n" + shiftTable(wakers))
 }
@@ -96,7 +100,7 @@ func TestShortShift(t *testing.T) {
 func wantSoundShift(t *testing.T, wakers []waker) {
 	t.Helper()
 	timer, poller := total(wakers[1].nights), total(wakers[2].nights)
-	for _, w := range []waker{wakers[0], wakers[3], wakers[4]} {
+	for _, w := range slices.Concat(wakers[:1], wakers[3:]) {
 		ours := total(w.nights)
 		equal(t, w.name+": turns with nothing to do", ours.forNothing, 0)
 		equal(t, w.name+": turns on an agent that had been blocked for a while", ours.onBlocked-ours.onJustBlocked, 0)
@@ -105,7 +109,7 @@ func wantSoundShift(t *testing.T, wakers []waker) {
 		equal(t, w.name+": idle for under a tenth of the timer's share", ours.idleShare() < timer.idleShare()/10, true)
 		equal(t, w.name+": idle for under half of the poller's share", ours.idleShare() < poller.idleShare()/2, true)
 		equal(t, w.name+": proved more than the timer", ours.proven > timer.proven, true)
-		equal(t, w.name+": at most 6 state pushes a minute", slices.Max(w.sorted(score.triedRate)) <= 6, true)
+		equal(t, w.name+": at most 6 commits a minute", slices.Max(w.sorted(score.landedRate)) <= 6, true)
 	}
 }
 
