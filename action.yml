@@ -83,32 +83,13 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Download gh-wake
+    - name: Download or build gh-wake
       id: find
       shell: bash
       env:
-        # In a composite action these are empty everywhere but here.
+        # In a composite action this is empty everywhere but here.
         ACTION_REPOSITORY: ${{ github.action_repository }}
-        ACTION_REF: ${{ github.action_ref }}
-      run: bash "$GITHUB_ACTION_PATH/internal/action/install.sh" find
-
-    - name: Build gh-wake, or restore it from the cache
-      if: steps.find.outputs.key != ''
-      continue-on-error: true
-      uses: ./.gh-wake-cached-build
-      with:
-        key: ${{ steps.find.outputs.key }}
-        binary: ${{ steps.find.outputs.binary }}
-        script: ${{ steps.find.outputs.script }}
-
-    - name: Build gh-wake, if there was no cache to use
-      if: steps.find.outputs.key != ''
-      shell: bash
-      env:
-        BINARY: ${{ steps.find.outputs.binary }}
-      run: |
-        rm -rf "$GITHUB_WORKSPACE/.gh-wake-cached-build"
-        [[ -x $BINARY ]] || bash "$GITHUB_ACTION_PATH/internal/action/install.sh" build "$BINARY"
+      run: bash "$GITHUB_ACTION_PATH/internal/action/install.sh"
 
     - name: Run gh-wake
       id: tick

@@ -1,12 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -34,8 +34,6 @@ func exampleWorkflow(t *testing.T, name string) string {
 // The examples name the Action so.
 const actionRepo, actionTag = "OWNER/gh-wake", "v1.0.0"
 
-var cacheAction = regexp.MustCompile(`actions/cache/\w+@(\w+)`)
-
 // goEnv lets another home's Go use this machine's caches, and no network.
 func goEnv(t testing.TB) (env []string) {
 	names := []string{"GOCACHE", "GOMODCACHE", "GOFLAGS"}
@@ -49,21 +47,17 @@ func goEnv(t testing.TB) (env []string) {
 	return append(env, "GOPROXY=off")
 }
 
-// tryAct runs the clone's workflows for an event, with this checkout as the Action. Any goroutine may call it.
+// tryAct runs the clone's workflows for an event, with ACTION_SOURCE or else this checkout as the Action.
+// Any goroutine may call it.
 func (u user) tryAct(event ...string) (output string, code int) {
-	root, rootErr := filepath.Abs(filepath.Join("..", ".."))
-	action, err := os.ReadFile(filepath.Join(root, "internal", "action", "cached-build.yml"))
-	if err = errors.Join(rootErr, err); err != nil {
+	root, err := filepath.Abs(cmp.Or(u.getenv("ACTION_SOURCE"), filepath.Join("..", "..")))
+	if err != nil {
 		return err.Error(), -1
 	}
 	args := []string{
 		"-P", "ubuntu-latest=-self-hosted", "-P", "ubuntu-slim=-self-hosted", "--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1",
-		"--local-repository", actionRepo + "@" + actionTag + "=" + root, "-s", "GITHUB_TOKEN=github-actions[bot]", "-s", "WAKE_PROJECT_TOKEN=board-reader",
+		"--local-repository", actionRepo + "@" + cmp.Or(u.getenv("ACTION_COMMIT"), actionTag) + "=" + root, "-s", "GITHUB_TOKEN=github-actions[bot]", "-s", "WAKE_PROJECT_TOKEN=board-reader",
 		"--env", "GITHUB_REPOSITORY=acme/app",
-	}
-	if kept := u.getenv("KEPT"); kept != "" { // or else act cannot fetch actions/cache
-		args = append(args, "--env", "KEPT="+kept)
-		args = append(args, "--local-repository", "actions/cache@"+string(cacheAction.FindSubmatch(action)[1])+"="+filepath.Join(root, "cmd", "gh-wake", "testdata", "cache"))
 	}
 	for _, entry := range goEnv(u.t) {
 		args = append(args, "--env", entry)
@@ -105,11 +99,6 @@ func TestActionUnderAct(t *testing.T) {
 		t.Errorf("act's output shows the project token:\n%s", output)
 	}
 	expect(t, "pulses on the state branch", u.lines(`.[] | .event, .agent`, "log"), "pulse.sent", "ada", "pulse.sent", "bo")
-
-	cache := "KEPT=" + t.TempDir()
-	for _, want := range []string{"Built gh-wake", "Restored an earlier build"} {
-		expectIn(t, u.with(cache, "XDG_CACHE_HOME="+t.TempDir()).act("schedule"), want) // on a new runner
-	}
 
 	for _, comment := range []struct {
 		body      string

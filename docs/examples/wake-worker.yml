@@ -1,4 +1,4 @@
-# gh wake init --hosted writes this to .github/workflows/wake-worker.yml, with OWNER filled in.
+# gh wake init --hosted writes this to .github/workflows/wake-worker.yml, with OWNER filled in and the tag's commit.
 name: wake-worker
 run-name: ${{ inputs.agent }} takes pulse ${{ inputs.pulse }}
 

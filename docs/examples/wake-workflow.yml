@@ -1,4 +1,4 @@
-# gh wake init writes this to .github/workflows/wake.yml, with OWNER filled in.
+# gh wake init writes this to .github/workflows/wake.yml, with OWNER filled in and the tag's commit.
 name: wake
 
 on:

@@ -35,7 +35,7 @@ var unrunnable = []struct{ pattern, why string }{
 	{`^gh wake (service|uninstall)\b`, "it talks to the machine's service manager"},
 	{`^gh wake (bridge( --all)?$|watch\b|log .*--follow)`, "it never ends"},
 	{`^gh wake join .*--adapter osascript`, "it needs a macOS desktop"},
-	{`^gh (extension|auth|secret|repo create) `, "it needs an account on GitHub"},
+	{`^gh (extension|attestation|auth|secret|repo create) `, "it needs an account on GitHub"},
 	{`^(go |(bash )?\.ci/)`, "it builds or tests this project"},
 }
 

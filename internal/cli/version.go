@@ -36,7 +36,7 @@ var versionCommand = command{
 	Use:   "version",
 	Short: "Show the version, and the format of the state that it writes",
 	Long: `Every machine and the Action need a build that reads the state branch's format.
-To upgrade, run gh extension upgrade wake, and change the version in the workflows.`,
+To upgrade, run gh extension upgrade wake, and put the release's commit into the workflows.`,
 	Example: `  gh wake version
   gh wake version --jq .stateFormat`,
 }

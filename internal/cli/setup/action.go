@@ -9,6 +9,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 	"github.com/cli/go-gh/v2/pkg/auth"
 	ghconfig "github.com/cli/go-gh/v2/pkg/config"
 	"github.com/cli/go-gh/v2/pkg/repository"
@@ -20,6 +21,7 @@ const publicHost = "github.com"
 // Action is where a workflow finds gh-wake. The zero Action is unknown.
 type Action struct {
 	host, repo, ref string
+	commit          string // that of ref, if it is a release's tag and the commit is known
 }
 
 var (
@@ -33,13 +35,41 @@ func parseAction(host, text string) (Action, bool) {
 	if match == nil {
 		return Action{}, false
 	}
-	return Action{strings.ToLower(host), match[1], match[2]}, true
+	return Action{host: strings.ToLower(host), repo: match[1], ref: match[2]}, true
 }
 
-func (a Action) String() string { return a.repo + "@" + a.ref }
+// Uses returns the value of a step's key of that name, with its comment.
+func (a Action) Uses() string {
+	switch {
+	case a.commit != "":
+		return a.repo + "@" + a.commit + " # " + a.ref
+	case commitPattern.MatchString(a.ref):
+		return a.repo + "@" + a.ref
+	}
+	return a.repo + "@" + a.ref + " # zizmor: ignore[unpinned-uses] a commit's hash is safer"
+}
 
-// Pinned reports whether it names a commit, which nobody can move.
-func (a Action) Pinned() bool { return commitPattern.MatchString(a.ref) }
+// pinnedAction adds the commit of a release's tag, since a tag can be moved. Any other ref is meant to move.
+func (w *Wizard) pinnedAction(ctx context.Context) Action {
+	a, site := w.action, w.Engine.Site
+	if !releasePattern.MatchString(a.ref) {
+		return a
+	}
+	if tag := "refs/tags/" + a.ref; a.host == site.Host { // no other host gets the token
+		listing, _ := w.Engine.Git("").Run(ctx, nil, "ls-remote", site.Remote(model.Repo(a.repo)), tag, tag+"^{}")
+		// An annotated tag's commit comes after the tag itself.
+		for line := range strings.Lines(string(listing)) {
+			if id, name, _ := strings.Cut(strings.TrimSpace(line), "\t"); strings.TrimSuffix(name, "^{}") == tag {
+				a.commit = id
+			}
+		}
+	}
+	if a.commit == "" {
+		w.Screen.Remark("The workflow names the tag %s, as its commit could not be read from %s/%s. "+
+			"A tag can be moved, so put the commit in its place.", a.ref, a.host, a.repo)
+	}
+	return a
+}
 
 // runners returns the labels for a tick, and for an agent's turn. The slim runner
 // is cheaper but has no Go, and only github.com is sure to have the release.

@@ -13,7 +13,7 @@ import (
 	"example.com/gh-wake/wake/release"
 )
 
-var example = Action{publicHost, "OWNER/gh-wake", "v1.0.0"}
+var example = Action{host: publicHost, repo: "OWNER/gh-wake", ref: "v1.0.0"}
 
 func TestTheExamplesAreWhatInitWrites(t *testing.T) {
 	plain := workflowFile{Action: example, Host: publicHost, Minute: 23, ProjectToken: true}
@@ -36,7 +36,7 @@ func TestTheExamplesAreWhatInitWrites(t *testing.T) {
 }
 
 func TestWorkflowsPassTheLinters(t *testing.T) {
-	pinned := Action{publicHost, "OWNER/gh-wake", strings.Repeat("0a", 20)}
+	pinned := Action{publicHost, "OWNER/gh-wake", "v1.0.0", strings.Repeat("0a", 20)}
 	for _, linter := range [][]string{{"actionlint"}, {"zizmor", "--offline"}} {
 		t.Run(linter[0], func(t *testing.T) {
 			if _, err := exec.LookPath(linter[0]); err != nil && os.Getenv("CI") != "true" {
@@ -83,7 +83,7 @@ func TestOnlyAReleaseOnGitHubComRunsOnTheSlimRunner(t *testing.T) {
 		{"acme.ghe.com", "v1.2.3", "ubuntu-latest"},
 		{"git.example.com", "v1.2.3", "self-hosted"},
 	} {
-		written := workflowFile{Action: Action{publicHost, "OWNER/gh-wake", row.ref}, Host: row.host}.files()[0].text
+		written := workflowFile{Action: Action{host: publicHost, repo: "OWNER/gh-wake", ref: row.ref}, Host: row.host}.files()[0].text
 		if !strings.Contains(written, "runs-on: "+row.want+"\n") {
 			t.Errorf("%s on %s should run on %s:\n%s", row.ref, row.host, row.want, written)
 		}

@@ -98,7 +98,7 @@ func (w *Wizard) Run(ctx context.Context) (err error) {
 	files := append([]file{settings}, chains...)
 	if w.mode != bridgeOnly {
 		files = append(files, workflowFile{
-			Action: w.action, Host: w.Engine.Site.Host, Minute: minuteOf(w.home.Repo),
+			Action: w.pinnedAction(ctx), Host: w.Engine.Site.Host, Minute: minuteOf(w.home.Repo),
 			ProjectToken: w.backlog.needsProjects(), Hosted: w.mode == hosted,
 		}.files()...)
 	}
