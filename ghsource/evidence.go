@@ -41,7 +41,7 @@ func (c *Client) ShowEvidence(ctx context.Context, a model.Assessment, withEvide
 func (a *api) setStatus(ctx context.Context, found model.Assessment, url string) error {
 	state := "pending" // what nobody could check is neither a pass nor the change's failure
 	switch {
-	case found.State == model.PullProven && len(found.StandsOn) == 0:
+	case found.State == model.PullProven && len(found.StandsOn) == 0 && !found.Moved:
 		state = "success"
 	case found.State == model.PullFailing || found.State == model.PullColliding:
 		state = "failure"

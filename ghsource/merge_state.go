@@ -28,7 +28,7 @@ func (n mergeNode) state() model.MergeState {
 		status = model.MergeBlocked
 	}
 	return model.MergeState{
-		State: cmp.Or(n.State, model.Missing), Head: n.HeadRefOid, Status: status,
+		State: cmp.Or(n.State, model.Missing), Head: n.HeadRefOid, Base: n.BaseRefName, Status: status,
 		Queued: n.MergeQueueEntry.ID != "", Commit: n.MergeCommit.Oid,
 	}
 }

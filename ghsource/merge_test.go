@@ -86,7 +86,7 @@ func TestMergeStateFollowsALanding(t *testing.T) {
 	m := mergingOf(t, c, 2)
 	commit, err := c.Merge(ctx, m)
 	check(t, err)
-	equal(t, "merged", stateOf(t, c, 2), model.MergeState{State: model.Merged, Head: m.Head, Status: model.MergeUnknown, Commit: commit})
+	equal(t, "merged", stateOf(t, c, 2), model.MergeState{State: model.Merged, Head: m.Head, Base: "main", Status: model.MergeUnknown, Commit: commit})
 	wantStatuses(3, model.MergeUnknown, model.MergeBehind)
 	h.do("owner", "PUT R/pulls/3/update-branch", `{}`)
 	wantStatuses(3, model.MergeUnknown, model.MergeBlocked)

@@ -28,8 +28,7 @@ func (c TakeJob) apply(d *decision) error {
 
 // carryOn hears the newest comments first, as one of them may stop the landing.
 func carryOn(d *decision) landing.Step {
-	if state := d.State.Landing; len(state.Consents) == 0 && state.Plan == nil && d.Config.Land == model.LandOff ||
-		d.in.ConfigError != nil {
+	if !d.State.Landing.Active(d.Config.Land) || d.in.ConfigError != nil {
 		return landing.Step{}
 	}
 	sweep(d)

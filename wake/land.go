@@ -96,7 +96,7 @@ func (c Land) apply(d *decision) error {
 		if err != nil {
 			return err
 		}
-		consents = append(consents, model.Consent{Pull: pull.Ref, Word: word, Named: true})
+		consents = append(consents, landing.Naming(d.World, pull, word))
 		report.NeedsProof = report.NeedsProof || evidence.OfChange(d.World, pull).Pending
 		report.Left = list.Without(report.Left, func(h model.Held) bool { return h.Pull == pull.Ref })
 	}
@@ -129,10 +129,15 @@ func lacksFooting(d *decision, consents []model.Consent) error {
 			_, open := d.OpenPull(ref)
 			return !open || slices.ContainsFunc(all, func(c model.Consent) bool { return c.Pull == ref })
 		})
-		if len(missing) > 0 {
-			return fault.Failed.Errorf("%s stands on %s, so nothing lands; to land them all, run: %s", pull.Ref,
-				model.NameAll(missing), model.LandCommand(list.With(missing, pull.Ref)))
+		if len(missing) == 0 {
+			continue
 		}
+		whole := slices.Concat(missing, list.Map(consents, func(c model.Consent) model.Ref { return c.Pull }))
+		next := "to land them all, run: " + model.LandCommand(whole)
+		if why := landing.WhyNamingFails(d.World, list.With(missing, pull.Ref)); why != "" {
+			next = why + "; to see what can, run: gh wake train"
+		}
+		return fault.Failed.Errorf("%s stands on %s, so nothing lands; %s", pull.Ref, model.NameAll(missing), next)
 	}
 	return nil
 }

@@ -15,11 +15,11 @@ import (
 
 // merges is the part of the fake GitHub that merges. A tree is named by the pull requests that it has.
 type merges struct {
-	rules   model.MergeRules
-	order   []int
-	commits map[model.Ref]string
-	checks  map[string]model.Checks // of the check "deploy", on commits of the base
-	status  map[int]model.MergeStatus
+	rules  model.MergeRules
+	order  []int
+	states map[model.Ref]model.MergeState // of those that are merged
+	checks map[string]model.Checks        // of the check "deploy", on commits of the base
+	status map[int]model.MergeStatus
 	// These say that the state of one pull request, or the base, is still shown as before the merge.
 	staleState int
 	staleBase  *model.BranchHealth
@@ -44,7 +44,8 @@ func (g *github) fillMerges(snapshot *model.Snapshot, query model.Query) {
 		rules.Method = cmp.Or(rules.Method, model.ByMerge)
 		model.Answer(snapshot, q, read(g, itemSource, home, rules))
 	case model.MergeStateOf:
-		state := model.MergeState{State: g.items[q.Pull].State, Commit: g.merges.commits[q.Pull]}
+		state := g.merges.states[q.Pull]
+		state.State = g.items[q.Pull].State
 		if pull := g.openPull(q.Pull.Number); pull != nil {
 			state.Head, state.Status = pull.Commit, cmp.Or(g.merges.status[q.Pull.Number], model.MergeReady)
 		} else if q.Pull.Number == g.merges.staleState {
@@ -67,12 +68,13 @@ func (g *github) merge(m model.Merging) wake.Merged {
 }
 
 func (g *github) mergeByHand(number int) {
+	pull := *g.openPull(number)
 	g.end(number, model.Merged)
 	g.moveBase(fmt.Sprint("merge", number), fmt.Sprint(g.base.Tree, "+", number))
-	if g.merges.commits == nil {
-		g.merges.commits = map[model.Ref]string{}
+	if g.merges.states == nil {
+		g.merges.states = map[model.Ref]model.MergeState{}
 	}
-	g.merges.commits[ref(number)] = g.base.Commit
+	g.merges.states[pull.Ref] = model.MergeState{Head: pull.Commit, Base: pull.Base, Commit: g.base.Commit}
 }
 
 func (g *github) moveBase(commit, tree string) {

@@ -134,6 +134,54 @@ func TestNightOfAPersonAtTheBottomOfAStack(t *testing.T) {
 	}
 }
 
+func TestNightOfAPersonWhoSquashesTheTopOfAStack(t *testing.T) {
+	testenv.Long(t)
+	t.Parallel()
+	n := newNight(t, 3, func(w *sandbox.World) { w.Issues[1].BlockedBy, w.MergeMethods = []int{1}, []string{"squash"} }).join("ada")
+	n.script(2, "echo 2 >1.txt") // so the one below then conflicts with the base
+	n.pass()
+	top := n.pullOf(2)
+	needProgram(t, "gh")
+	n.run("gh", "pr", "ready", top)
+	n.api("PUT", "pulls/"+top+"/merge", `{"merge_method": "squash"}`)
+	n.sh("git checkout -q origin/wake/issue-3 3.txt; git commit -qm 'By hand'; git push -q origin HEAD:main")
+	n.pass()
+	if said := n.run("gh-wake", "land", "--all"); !strings.Contains(said, "are on main already, so it was closed") {
+		t.Errorf("land says:\n%s", said)
+	}
+	same(t, "commits on the base", n.sh("git rev-list --count HEAD"), "3")
+	same(t, "what is open", fmt.Sprint(n.states(), n.openIssues()), "[]")
+	same(t, "turns", len(n.noted("turns")), 3)
+}
+
+func TestNightOfARepositoryWithoutVerify(t *testing.T) {
+	testenv.Long(t)
+	t.Parallel()
+	n := newNight(t, 3, func(w *sandbox.World) { w.Files[".github/wake.yml"] = "backlog: {source: issues}\n" }).join("ada")
+	n.script(1, "echo left >1-a.side")
+	n.script(2, "echo Read me >README.md")
+	n.script(3, "echo right >1-b.side")
+	runCI := func() {
+		var pulls []struct{ Head struct{ SHA string } }
+		n.get("pulls", &pulls)
+		for _, pull := range pulls {
+			state := n.sh("git checkout -q " + pull.Head.SHA + "; sh check.sh >/dev/null && echo success || echo failure")
+			n.api("POST", "statuses/"+pull.Head.SHA, `{"state": "`+state+`", "context": "ci"}`)
+		}
+	}
+	n.pass()
+	runCI()
+	expect(t, "the risks", n.lines(".pulls[].risk", "train"), "high", "low", "high")
+	n.expectLanded(1, "--all")
+	for range 2 {
+		runCI()
+		n.run("gh-wake", "tick")
+	}
+	expect(t, "open issues", n.openIssues(), 3)
+	same(t, "what is left", n.states(), "1 failing")
+	n.expectProvenBase()
+}
+
 func TestNightOfADropAndOfLateChanges(t *testing.T) {
 	testenv.Long(t)
 	t.Parallel()

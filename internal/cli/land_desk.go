@@ -10,7 +10,6 @@ import (
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/turn"
 	"example.com/gh-wake/internal/view/morning"
-	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/jobs"
@@ -56,7 +55,7 @@ type landDesk struct {
 	deciding sync.Mutex // guards the engine
 	diffing  sync.Mutex // guards the rest
 	fetched  map[model.Repo]bool
-	state    string // the branch
+	reader   *engine.Reader // of the last train
 }
 
 func (d *landDesk) warn(message string) { d.warnings.Store(message, true) }
@@ -75,7 +74,7 @@ func (d *landDesk) Train(ctx context.Context) (*explain.TrainReport, error) {
 	d.diffing.Lock()
 	defer d.diffing.Unlock()
 	clear(d.fetched)
-	d.state = d.engine.Reader(result).StateBranch
+	d.reader = d.engine.Reader(result)
 	return wake.ReportOf[*explain.TrainReport](result.Plan), nil
 }
 
@@ -99,13 +98,9 @@ func (d *landDesk) Judge(ctx context.Context, command wake.Command) ([]string, e
 func (d *landDesk) Diff(ctx context.Context, a model.Assessment, base, since string) (diff morning.Diff, err error) {
 	d.diffing.Lock()
 	defer d.diffing.Unlock()
-	e, repo := d.engine, a.Pull.Repo
-	store := workspace.Store{
-		Folder: e.Folder(e.Dirs.State, repo), Remote: e.Site.Remote(repo), Repo: repo, Git: e.Git(""),
-	}
-	if repo.Is(e.Site.Repo) || repo.Is(e.NewName) {
-		store.StateBranch = d.state
-	} else {
+	repo := a.Pull.Repo
+	store := turn.New(d.engine).Store(repo, d.reader)
+	if !repo.Is(d.reader.Home.Repo) {
 		base = "" // its default branch
 	}
 	if !d.fetched[repo] {

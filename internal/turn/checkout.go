@@ -118,7 +118,7 @@ func (c Checkout) with(ctx context.Context, mustHold bool, step func(checkedOut)
 	runner, sub := New(c.Engine), c.subscription()
 	spec := workspace.Spec{Branch: cmp.Or(target.Branch, "wake/verify"), Base: target.Base, Checkout: dir}
 	spec.Footing = target.Footing
-	space, work, err := runner.store(repo, c.Engine.Reader(result)).FromCheckout(ctx, dir, spec)
+	space, work, err := runner.Store(repo, c.Engine.Reader(result)).FromCheckout(ctx, dir, spec)
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func (r *Runner) Work(ctx context.Context, job model.Job, sub config.Subscriptio
 
 func (r *Runner) work(ctx context.Context, job model.Job, sub config.Subscription, link Link) (wake.JobDone, error) {
 	site := link.Reader.Home
-	space, err := r.store(site.Repo, link.Reader).Open(ctx, workspace.Spec{
+	space, err := r.Store(site.Repo, link.Reader).Open(ctx, workspace.Spec{
 		Name: "job-" + string(job.Kind), Base: job.Base, Footing: job.Order.Footing, Checkout: sub.Checkout,
 		Confined: true,
 		Identity: workspace.Identity{Name: string(site.Viewer), Email: site.ViewerEmail(r.engine.Site.Host)},
@@ -149,8 +149,7 @@ func Drain(ctx context.Context, e *engine.Engine, by jobs.Taker, say func(string
 
 // CarryOn is what a tick does for a landing besides merging. It does nothing while none is under way.
 func CarryOn(ctx context.Context, e *engine.Engine, ticked engine.Result, mayRun bool) error {
-	state := ticked.State.Landing
-	if len(state.Consents) == 0 && !state.Unproven && ticked.Config.Land == model.LandOff {
+	if state := ticked.State.Landing; !state.Active(ticked.Config.Land) && !state.Unproven {
 		return nil
 	}
 	by := jobs.Taker{Kinds: jobs.ForLanding, NoRuns: !mayRun}

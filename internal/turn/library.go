@@ -146,7 +146,7 @@ func (b defaultBranch) missing(name, key, how string) error {
 func (r *Runner) defaultBranchOf(
 	ctx context.Context, repo model.Repo, reader *engine.Reader, fetched bool,
 ) (found defaultBranch, err error) {
-	store := r.store(repo, reader)
+	store := r.Store(repo, reader)
 	found = defaultBranch{repo: repo, git: store.Mirror()}
 	var branch string
 	if repo.Is(reader.Home.Repo) {

@@ -58,7 +58,7 @@ type commitStore interface {
 type thisMachine struct{ *Runner }
 
 func (m thisMachine) openWorkspace(ctx context.Context, t *turn, spec workspace.Spec) (space, error) {
-	store := m.store(t.record.Entry.Item.Repo, t.link.Reader)
+	store := m.Store(t.record.Entry.Item.Repo, t.link.Reader)
 	store.Fetched = m.wasFetched(t.taken.Pulse)
 	return store.Open(ctx, spec)
 }

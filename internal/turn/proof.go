@@ -115,7 +115,7 @@ func (r *Runner) CanConfine(ctx context.Context) bool { return confine.Available
 // TryCommands runs a config's setup and verify once on the base, as a proof would. Dir is the user's checkout.
 func TryCommands(ctx context.Context, e *engine.Engine, with engine.Result, dir string) (model.Run, error) {
 	r, repo := New(e), with.Home.Repo
-	space, err := r.store(repo, e.Reader(with)).Open(ctx, workspace.Spec{
+	space, err := r.Store(repo, e.Reader(with)).Open(ctx, workspace.Spec{
 		Name: "trial", Base: cmp.Or(with.Config.Base, with.Home.DefaultBranch), Checkout: dir, Confined: true,
 	})
 	if err != nil {

@@ -12,8 +12,8 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// store returns this machine's mirror and workspaces of a repository.
-func (r *Runner) store(repo model.Repo, reader *engine.Reader) workspace.Store {
+// Store returns this machine's mirror and workspaces of a repository.
+func (r *Runner) Store(repo model.Repo, reader *engine.Reader) workspace.Store {
 	store := r.bareStore(repo, reader.Home.Repo, reader.StateBranch)
 	records, _ := r.Journal.Records() // the bridge has warned of those that are corrupt
 	store.Pushed = journal.Pushed(records)
@@ -44,7 +44,7 @@ func (r *Runner) Tidy(ctx context.Context, last engine.Result) error {
 	}
 	reader := r.engine.Reader(last)
 	for _, repo := range repos {
-		err = errors.Join(err, r.store(repo, reader).Tidy(ctx, func(spec workspace.Spec) bool {
+		err = errors.Join(err, r.Store(repo, reader).Tidy(ctx, func(spec workspace.Spec) bool {
 			return needed(spec, repo, last.State, records)
 		}))
 	}

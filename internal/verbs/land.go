@@ -1,6 +1,7 @@
 package verbs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -97,7 +98,8 @@ func Land(ctx context.Context, e *engine.Engine, word wake.Land, say func(string
 		}
 	}
 	for _, held := range slices.Concat(step.Held, report.Left, list.Map(report.Asked, func(ref model.Ref) model.Held {
-		return model.Held{Pull: ref, Reason: "it has changed, or was closed, since this was said"}
+		refusal, _ := list.Find(settled.State.Landing.Refusals, func(r model.Refusal) bool { return r.Pull == ref })
+		return model.Held{Pull: ref, Reason: cmp.Or(refusal.Why, "it has changed, or was closed, since this was said")}
 	})) {
 		if !slices.Contains(outcome.Landed, held.Pull) &&
 			!slices.ContainsFunc(outcome.Waiting, func(h model.Held) bool { return h.Pull == held.Pull }) {

@@ -113,8 +113,9 @@ func (t *track) build(built *model.Built, job model.Job) {
 	found := train.Build(t, t.result.Base, job.Cars, job.Mending)
 	built.Head, built.Collisions = found.Commits[len(found.Commits)-1], found.Collisions
 	for i, car := range found.Cars {
-		built.Stops = append(built.Stops, model.Stop{Pull: car.Pull, Change: car.Change,
-			Tree: t.blank(found.Commits[i+1]).Tree})
+		stop := model.Stop{Pull: car.Pull, Change: car.Change, Tree: t.blank(found.Commits[i+1]).Tree}
+		stop.Whole = len(t.order.Verify) == 0 && t.blank(car.Head).Tree == stop.Tree
+		built.Stops = append(built.Stops, stop)
 	}
 	if found.Unblamed != nil {
 		built.Unsure = "the pull requests fail together, and fresh runs show none of them to be the cause: " +

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"example.com/gh-wake/internal/workspace/mirror"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/suite"
 )
 
 func (op *operation) describe(head string, refusals []proof.Refusal) Work {
@@ -55,7 +57,11 @@ func (op *operation) hasOwn(head string) bool {
 // SizeOf measures some work.
 func SizeOf(m history.Merger, own history.Own) model.Size {
 	size := model.Size{Commits: len(m.List(own.Range(), "--no-merges"))}
-	for line := range strings.Lines(m.Run("diff-tree", "-r", "--numstat", "-M", m.Start(own), own.Head)) {
+	start := m.Start(own)
+	changes := m.Changes(start, own.Head)
+	size.OnlyDocs = len(changes) > 0 &&
+		!slices.ContainsFunc(changes, func(c git.Change) bool { return !suite.IsDoc(c.Path) })
+	for line := range strings.Lines(m.Run("diff-tree", "-r", "--numstat", "-M", start, own.Head)) {
 		var added, removed int
 		_, _ = fmt.Sscan(line, &added, &removed) // a binary file has no lines
 		size.Files++

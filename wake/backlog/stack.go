@@ -61,7 +61,8 @@ func Carries(w *world.World, issue model.Ref, repo model.Repo) bool {
 		pull, open := w.OpenPull(ref)
 		own := w.Record(ref)
 		return !open || pull.Draft || pull.FromFork || pull.Base != evidence.BaseOf(w) || own.Claim != nil ||
-			own.Parked != nil || w.Record(own.Issue).Parked != nil || evidence.Of(w, pull).State != model.PullProven
+			own.Parked != nil || w.Record(own.Issue).Parked != nil || evidence.Of(w, pull).State != model.PullProven ||
+			stack.Moved(w, pull)
 	})
 }
 

@@ -45,23 +45,19 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 	}
 	collision, collides := CollisionOf(w, pull)
 	waits := stack.WhyWaiting(w, pull.Ref)
-	switch failing := OwnFailures(w, pull); {
+	switch {
 	case record.Closing:
-		a.State, a.Why, a.Pending = model.PullUnproven, "it was dropped", false
+		a.State, a.Why, a.Pending = model.PullUnproven, "it is being closed", false
 	case waits != "":
 		a.State, a.Why, a.Pending = model.PullUnproven, waits, false
 	case collides:
 		a.State, a.Why = model.PullColliding, collision.String()
-	case a.Moved && (whereItStands || place.Lost):
-		a.State, a.Why, a.Pending = model.PullUnproven, "what it stands on has changed, and it is not rebased yet", true
-	case a.State == model.PullFailing || a.State == model.PullColliding:
-	case ConflictsAlone(w, pull):
-		a.State, a.Why = model.PullColliding, "it conflicts with "+pull.Base
-	case a.Evidence.Proof != nil && a.Evidence.Proof.Outcome == model.ProofBlocked:
-	case failing:
-		a.State, a.Why = model.PullFailing, "its checks failed"
-	case len(a.Commands.Verify) == 0 && known:
-		a.State, a.Why = byChecks(w, pull)
+	default:
+		judgeByGitHub(w, pull, &a, known)
+		if a.Moved && (place.Lost || whereItStands && (a.State != model.PullProven || !stack.OnlyLanded(w, pull))) {
+			a.State, a.Pending = model.PullUnproven, true
+			a.Why = "what it stands on has changed, and it is not rebased yet"
+		}
 	}
 	if a.Pending && record.Lease.Failure != "" {
 		a.Why += "; the last try failed: " + record.Lease.Failure
@@ -73,6 +69,20 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 	}
 	a.Obstacle = obstacle(w, pull, a, verdicts)
 	return a
+}
+
+// judgeByGitHub adds what GitHub shows to a proof. Known says whether the commands are.
+func judgeByGitHub(w *world.World, pull model.Pull, a *model.Assessment, known bool) {
+	switch failing := OwnFailures(w, pull); {
+	case a.State == model.PullFailing || a.State == model.PullColliding:
+	case ConflictsAlone(w, pull):
+		a.State, a.Why = model.PullColliding, "it conflicts with "+pull.Base
+	case a.Evidence.Proof != nil && a.Evidence.Proof.Outcome == model.ProofBlocked:
+	case failing:
+		a.State, a.Why = model.PullFailing, "its checks failed"
+	case len(a.Commands.Verify) == 0 && known:
+		a.State, a.Why = byChecks(w, pull)
+	}
 }
 
 // OfWork assesses the work that is handed in under a claim, before it has a pull request or checks.
@@ -98,7 +108,9 @@ func judge(w *world.World, item model.Ref, a *model.Assessment, allowed []model.
 		if a.Evidence.Proof, a.Pending = nil, len(a.Commands.Verify) > 0; a.Pending {
 			a.Why = "no machine has proven this commit yet"
 		}
-		a.Risks = append(risksOfWork(a.Evidence, allowed), "nothing shows that a test fails without it")
+		if a.Risks = risksOfWork(a.Evidence, allowed); !a.Evidence.Size.OnlyDocs {
+			a.Risks = append(a.Risks, "nothing shows that a test fails without it")
+		}
 		return
 	}
 	proof := *a.Evidence.Proof

@@ -15,17 +15,9 @@ func CollisionOf(w *world.World, pull model.Pull) (model.Collision, bool) {
 		return c.Pull == pull.Ref && c.Change == world.ChangeOf(w, pull) && len(w.Config.Verify) > 0 &&
 			!slices.ContainsFunc(c.With, func(tip model.Tip) bool {
 				other, open := w.OpenPull(tip.Pull)
-				return !open || world.ChangeOf(w, other) != tip.Head || ruledOut(w, other)
+				return !open || world.ChangeOf(w, other) != tip.Head || world.RuledOut(w, other)
 			})
 	})
-}
-
-// ruledOut reports whether a pull request is off the train until a person decides otherwise. What gave way to it could
-// not board either.
-func ruledOut(w *world.World, pull model.Pull) bool {
-	issue, _ := world.IssueWork(w, pull)
-	record := w.Record(pull.Ref)
-	return record.Closing || record.Parked != nil || issue.Parked != nil || world.Cancelled(w, pull).Text != ""
 }
 
 // ConflictsAlone reports whether GitHub sees a conflict, and that cannot come from others' commits in the pull request.

@@ -61,8 +61,12 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 		switch a := byPull[wait.Item]; {
 		case a.Landing != "":
 			wait.Why, wait.Cure = "it is to land, and "+a.Landing, "gh wake train"
-		case a.State == model.PullProven && a.Obstacle == "" && (a.Aboard || len(a.StandsOn) > 0):
-			wait.Cure = model.LandCommand(list.With(stack.Below(w, a.StandsOn...), a.Pull))
+		case a.State == model.PullProven && a.Obstacle == "" && (a.Aboard || a.Moved || len(a.StandsOn) > 0):
+			below := stack.Below(w, a.StandsOn...)
+			wait.Cure = model.LandCommand(list.With(below, a.Pull))
+			if why := landing.WhyNamingFails(w, below); why != "" {
+				wait.Why, wait.Cure = wait.Why+", but "+why, "gh wake train"
+			}
 		case stack.Place(w, wait.Item).Waits != "":
 			wait.Cure = "gh wake retry " + wait.Item.String()
 		}
@@ -75,5 +79,6 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 func readyToLand(w *world.World, pull model.Ref) bool {
 	all, _ := landing.Pulls(w)
 	a, _ := list.Find(all, func(a model.Assessment) bool { return a.Pull == pull })
-	return pull.Repo == w.Home && a.State == model.PullProven && a.Landing+a.Obstacle == ""
+	return pull.Repo == w.Home && a.State == model.PullProven && a.Landing+a.Obstacle == "" &&
+		landing.WhyNamingFails(w, stack.Below(w, a.StandsOn...)) == ""
 }

@@ -41,7 +41,7 @@ func due(w *world.World, step landing.Step, machine string) (jobs []model.Job) {
 		job := forPull(w, *step.Prepare, model.JobPrepare, step.Base)
 		job.Linear = step.Rules.Method == model.ByRebase
 		add(job)
-		jobs[0].Order.Footing.Fresh = step.Rules.UpToDate || step.Behind
+		jobs[0].Order.Footing.Fresh = step.Fresh
 	}
 	state := w.State.Landing
 	moves := state.Plan != nil && w.Age(state.Plan.MovedAt) < landingPause
@@ -99,6 +99,8 @@ func needsProof(w *world.World, pull model.Pull, machine string) bool {
 	case pull.Draft && !issue.Drafted, record.Parked != nil && record.Parked.Awaits == model.WaitTakenOver,
 		w.State.Landing.Plan.Has(pull.Ref), slices.ContainsFunc(stack.Place(w, pull.Ref).On, unready):
 		return false
+	case a.Moved && a.State == model.PullProven: // it is a draft until it is rebased
+		return true
 	case a.Pending || proof == nil:
 		return a.Pending
 	case proof.Outcome == model.ProofRedBase || proof.Outcome == model.ProofBlocked:

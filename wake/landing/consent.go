@@ -20,7 +20,7 @@ const consentLasts = times.OneDay
 
 // Wanted returns the consents that stand, those of the policy too, in the train's order.
 func Wanted(w *world.World) (wanted []model.Consent) {
-	if len(w.State.Landing.Consents) == 0 && w.Config.Land == model.LandOff {
+	if !w.State.Landing.Active(w.Config.Land) {
 		return nil
 	}
 	for _, pull := range train.InOrder(w) {
@@ -112,6 +112,12 @@ func WordOn(w *world.World, pull model.Pull, seen string) (model.Word, error) {
 	return word, saidOf(w, pull)
 }
 
+// Naming returns the consent of a person who names a pull request.
+func Naming(w *world.World, pull model.Pull, word model.Word) model.Consent {
+	unproven := evidence.OfChange(w, pull).State == model.PullUnproven
+	return model.Consent{Pull: pull.Ref, Word: word, Named: true, Unproven: unproven}
+}
+
 // All returns what a person means by all: what was aboard when they spoke or, with a number, in that train. It leaves
 // out what must be named. Where there is no train, it is what the checks have proven.
 func All(w *world.World, number int) (pulls []model.Pull, left []model.Held) {
@@ -148,8 +154,10 @@ func All(w *world.World, number int) (pulls []model.Pull, left []model.Held) {
 // Give stores a consent. What has kept the pull request from landing is tried again.
 func Give(l *ledger.Ledger, consent model.Consent) {
 	state := &l.State.Landing
-	if old, had := list.Find(state.Consents, func(c model.Consent) bool { return c.Pull == consent.Pull }); had {
-		consent.Named = consent.Named || old.Named && old.Change == consent.Change
+	if old, had := list.Find(state.Consents, func(c model.Consent) bool {
+		return c.Pull == consent.Pull && c.Change == consent.Change && c.Named
+	}); had {
+		consent.Named, consent.Unproven = true, old.Unproven // saying it again skips no check
 	}
 	Withdraw(l, consent.Pull)
 	state.Consents, state.Lease = list.With(state.Consents, consent), model.Lease{}

@@ -21,13 +21,16 @@ type Step struct {
 	Prepare *model.Pull // this may need a rebase
 	Merge   *model.Merging
 
-	Rules  model.MergeRules
-	Base   string // its commit
-	Behind bool   // GitHub wants the first of the plan to be up to date
+	Rules model.MergeRules
+	Base  string // its commit
+	Fresh bool   // the first of the plan must be up to date
 	// Waits says what the first of a plan waits for. Soon means that GitHub only needs a moment.
 	Waits string
 	Soon  bool
 	Held  []model.Held // all that is wanted, and what each waits for
+
+	members  []model.Consent // as [Select] returns them
+	needless bool            // the base has all that the first of the plan would bring
 }
 
 // Next works out the step from the state and from GitHub. With nothing wanted, it reads nothing.
@@ -52,7 +55,7 @@ func next(w *world.World, members []model.Consent) (step Step, first model.Ref) 
 	branch, plan := evidence.BaseOf(w), w.State.Landing.Plan
 	rules, sawRules := world.Ask(w, model.MergeRulesOf{Branch: branch}, w.Began.Add(-world.FeedMaxAge))
 	base, sawBase := world.Ask(w, model.HealthOf{Repo: w.Home, Branch: branch}, w.Began)
-	step = Step{Rules: rules, Base: base.Commit}
+	step = Step{Rules: rules, Base: base.Commit, members: members}
 	switch {
 	case w.Snapshot.Home.Viewer == model.ActionsBot:
 		step.Waits = "a workflow's own token does not merge, as that would start no workflow; run gh wake land " +
@@ -104,9 +107,11 @@ func towardsMerge(w *world.World, c model.Consent, step *Step) {
 	refusal, refused := list.Find(w.State.Landing.Refusals, func(r model.Refusal) bool {
 		return r.Pull == c.Pull && r.Login == w.Snapshot.Home.Viewer && w.Now.Before(r.Until)
 	})
-	step.Behind = state.Status == model.MergeBehind
-	mayNeedRebase := len(own.Borrowed) > 0 || a.Moved || step.Behind ||
-		!step.Rules.Queue && (step.Rules.UpToDate || step.Rules.Method == model.ByRebase)
+	// Checks that ran on an older base say nothing of the merge. A merge queue runs the required ones itself.
+	plan, rules := w.State.Landing.Plan, step.Rules
+	untested := restsOnChecks(w, c) && !plan.Stops[0].Whole && (!rules.Queue || !pull.NeedsChecks)
+	step.Fresh = untested || state.Status == model.MergeBehind || rules.UpToDate && !rules.Queue
+	mayNeedRebase := len(own.Borrowed) > 0 || a.Moved || step.Fresh || !rules.Queue && rules.Method == model.ByRebase
 	switch {
 	case !w.AllRead(w.Home):
 		step.Waits = "GitHub could not be read"
@@ -116,6 +121,8 @@ func towardsMerge(w *world.World, c model.Consent, step *Step) {
 		step.Waits = refusal.Why
 	case state.State != model.Open || state.Head != pull.Commit:
 		step.Waits, step.Soon = notShownYet, true
+	case plan.Stops[0].Tree == plan.Tree:
+		step.Waits, step.needless = "all its changes are on "+pull.Base+" already", true
 	case mayNeedRebase && (a.Moved || a.Evidence.ReadyFor != step.Base):
 		step.Prepare, step.Waits = &pull, withFailure("it must first be rebased", w.Record(c.Pull).Lease)
 	case pull.Withheld:

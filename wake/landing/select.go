@@ -41,6 +41,26 @@ func Select(w *world.World) (members []model.Consent, held []model.Held) {
 	return members, held
 }
 
+// WhyNamingFails says why naming some pull requests now would not land them all. It is empty if it would.
+func WhyNamingFails(w *world.World, pulls []model.Ref) string {
+	for _, ref := range pulls {
+		pull, open := w.OpenPull(ref)
+		if !open {
+			continue
+		}
+		a := evidence.OfChange(w, pull)
+		why := train.WhyUnsettled(w, pull)
+		if !a.Pending { // or else the landing proves it
+			word := model.Word{Change: world.ChangeOf(w, pull), By: w.Actor(), At: w.Now}
+			why = whyNot(w, Naming(w, pull, word), pull, a)
+		}
+		if why != "" {
+			return ref.String() + " cannot land yet (" + why + ")"
+		}
+	}
+	return ""
+}
+
 // roomToday returns how many more may land on an agent's review alone.
 func roomToday(w *world.World) int {
 	return w.Config.Limits.LandsPerDay - len(list.Only(w.State.Landing.Landed, func(l model.Landed) bool {
@@ -88,11 +108,17 @@ func whyNot(w *world.World, c model.Consent, pull model.Pull, a model.Assessment
 	return cmp.Or(evidence.WhyUnreviewed(w, pull, verdicts), whyUnchecked(w, c, pull, a))
 }
 
+// restsOnChecks reports whether the repository's checks are all the proof of what a consent lets land.
+func restsOnChecks(w *world.World, c model.Consent) bool {
+	return len(w.Config.Verify) == 0 && !c.Unproven
+}
+
 // whyUnchecked names the checks that a pull request waits for: those that the base requires, or that are its proof.
 func whyUnchecked(w *world.World, c model.Consent, pull model.Pull, a model.Assessment) string {
 	switch {
-	case len(w.Config.Verify) == 0 && !c.Named && a.State != model.PullProven:
-		return a.Why
+	case restsOnChecks(w, c) && a.State != model.PullProven:
+		return "its checks must pass on the newest base, and " +
+			cmp.Or(evidence.WhyNotGreen(w, pull), "none has yet")
 	case !pull.NeedsChecks:
 		return ""
 	case pull.Checks == model.ChecksFailed:

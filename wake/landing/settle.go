@@ -28,7 +28,7 @@ const (
 // CarryOn brings the landing up to date, and asks for its next merge if that is due.
 func CarryOn(l *ledger.Ledger) Step {
 	state := &l.State.Landing
-	if len(state.Consents) == 0 && state.Plan == nil && l.Config.Land == model.LandOff {
+	if !state.Active(l.Config.Land) {
 		return Step{}
 	} else if _, known := l.Pulls(l.Home); !known {
 		return Step{}
@@ -37,8 +37,7 @@ func CarryOn(l *ledger.Ledger) Step {
 	followConsents(l)
 	step := Next(l.World)
 	if plan := state.Plan; plan != nil && l.AllRead(l.Home) {
-		members, _ := Select(l.World)
-		first := plan.Stops[0]
+		members, first := step.members, plan.Stops[0]
 		switch queued, _ := stateOf(l.World, first.Pull, l.Began); {
 		case queued.Queued:
 		case queued.State == model.Open && seemsMerged(l.World, *plan):
@@ -47,6 +46,11 @@ func CarryOn(l *ledger.Ledger) Step {
 			state.Plan, l.Changed = nil, true
 		case plan.Queued && queued.State == model.Open:
 			refuse(l, first, "the merge queue has put it out", stallsAfter)
+		case step.needless:
+			pull, _ := l.OpenPull(first.Pull)
+			Withdraw(l, first.Pull)
+			refuse(l, first, step.Waits+", so it was closed", stallsAfter)
+			ledger.CloseAsLanded(l, pull, "All the changes of "+pull.Ref.String()+" are on "+pull.Base+" already.")
 		case step.Merge == nil && len(members) > 1 && l.Age(plan.MovedAt) > stallsAfter &&
 			l.Snapshot.Home.Viewer != model.ActionsBot:
 			refuse(l, first, step.Waits, stallsAfter)
@@ -185,7 +189,7 @@ func RecordPlan(l *ledger.Ledger, job model.Job, base string, built model.Built)
 		consent, _ := list.Find(wanted, func(c model.Consent) bool { return c.Pull == stop.Pull })
 		issue, _ := world.IssueWork(l.World, pull)
 		stop.Issue, stop.Agent, stop.Title = issue.Item, world.Owner(l.World, pull), pull.Title
-		stop.Mirror, stop.Policy = issue.Mirror, consent.Policy
+		stop.Mirror, stop.Policy, stop.Heads = issue.Mirror, consent.Policy, world.EvidenceOn(l.World, pull).Heads()
 		plan.Stops = append(plan.Stops, stop)
 	}
 	if len(plan.Stops) > 0 {

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -100,8 +101,7 @@ func SettleStack(l *Ledger, pull model.Pull) {
 	if !l.AllRead(pull.Ref.Repo) {
 		return
 	}
-	stays := e.Proof != nil && (e.Proof.Outcome.AgentCanMend() || e.Proof.Outcome == model.ProofBlocked)
-	if !stack.Moved(l.World, pull) && place.Waits == "" && !stays {
+	if !stack.Moved(l.World, pull) && place.Waits == "" && !e.Misfit() {
 		next.On, next.Borrowed = place.Supports, place.Heads()
 	}
 	next.Draft = len(next.On) > 0 || next.Draft && pull.Withheld
@@ -126,6 +126,45 @@ func StandAlone(l *Ledger, ref model.Ref) bool {
 		moved := *record.Evidence
 		moved.Placed, record.Evidence = false, &moved
 		l.PutWork(record)
+	}
+	return true
+}
+
+// CloseAsLanded closes a pull request whose work has reached the base in another way, and its issue.
+func CloseAsLanded(l *Ledger, pull model.Pull, why string) {
+	if issue, has := world.IssueWork(l.World, pull); has {
+		l.Enqueue(issue.Item, "", model.Closing{Why: why}) // first, or it would be parked for its closed pull request
+	}
+	record := l.Record(pull.Ref)
+	record.Closing = true
+	l.PutWork(record)
+	l.Enqueue(pull.Ref, "", model.Closing{Why: why, Pull: true})
+	l.Log(model.Event{Type: model.EventLanded, Agent: world.Owner(l.World, pull), Item: pull.Ref, Detail: why})
+}
+
+// CloseCarried closes the pull requests that the merge of a closed item's work has taken to the base with it. After a
+// squash, GitHub leaves those open. It reports whether all that this needs was known.
+func CloseCarried(l *Ledger, closed model.Work) (known bool) {
+	// Either of the two records may have the evidence, and either may be closed first.
+	merged := cmp.Or(closed.Pull, closed.Item)
+	e := cmp.Or(l.Record(merged).Evidence, closed.Evidence, l.Record(closed.Issue).Evidence)
+	if e == nil || len(e.On) == 0 || closed.Pull.IsZero() && closed.Issue.IsZero() {
+		return true
+	}
+	state, sawMerge := world.Ask(l.World, model.MergeStateOf{Pull: merged}, l.Began)
+	if _, known := l.PullsSince(merged.Repo, l.Began); !known || !sawMerge {
+		return false
+	} else if state.State != model.Merged || state.Head != e.Head || state.Base != evidence.BaseOf(l.World) {
+		return true // whoever has changed it may have taken the others out
+	}
+	carried := list.Without(stack.Within(l.World, *e), func(pull model.Pull) bool {
+		return world.RuledOut(l.World, pull) || l.Record(pull.Ref).Claim != nil
+	})
+	if !l.AllRead(merged.Repo) {
+		return false
+	}
+	for _, pull := range carried {
+		CloseAsLanded(l, pull, pull.Ref.String()+" has landed as a part of "+merged.String()+".")
 	}
 	return true
 }

@@ -33,6 +33,8 @@ type Consent struct {
 	Word
 	// Named means that the person named it, and did not just say all.
 	Named bool `json:"named,omitempty"`
+	// Unproven means that it was so when they named it, so that no check is waited for as its proof.
+	Unproven bool `json:"unproven,omitempty"`
 	// Policy is set where no person gave the word, but the config.
 	Policy LandPolicy `json:"policy,omitempty"`
 }
@@ -46,6 +48,11 @@ type Landing struct {
 	// Unproven means that the base may have been left at a tree that nobody has proven.
 	Unproven bool  `json:"unproven,omitempty"`
 	Lease    Lease `json:"lease,omitzero"`
+}
+
+// Active reports whether anything is to land, or may be under a policy.
+func (l Landing) Active(policy LandPolicy) bool {
+	return len(l.Consents) > 0 || l.Plan != nil || policy != LandOff
 }
 
 // Plan is some merges whose end is proven.
@@ -70,7 +77,11 @@ type Stop struct {
 	Pull   Ref    `json:"pull"`
 	Change string `json:"change"`
 	Tree   string `json:"tree"`
-	// These outlast the records of the pull request and its issue.
+	// Whole means that its head had that very tree, so that its own checks cover the merge. It is set only where
+	// those are the proof.
+	Whole bool `json:"whole,omitempty"`
+	// These outlast the records of the pull request and its issue. Heads are all that its change has had.
+	Heads  []string   `json:"heads,omitempty"`
 	Issue  Ref        `json:"issue,omitzero"`
 	Agent  Name       `json:"agent,omitempty"`
 	Title  string     `json:"title,omitempty"`

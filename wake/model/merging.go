@@ -38,6 +38,7 @@ const (
 type MergeState struct {
 	State  ItemState
 	Head   string
+	Base   string // the branch
 	Status MergeStatus
 	Queued bool
 	// Commit is what its merge has put on the base.

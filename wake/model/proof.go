@@ -197,6 +197,14 @@ func (e Evidence) Change() string {
 	return e.Head
 }
 
+// Heads returns all the heads that its change has had.
+func (e Evidence) Heads() []string { return list.With(e.Former, e.Head) }
+
+// Misfit reports whether its head could not be put on On, and so was left where it stood.
+func (e Evidence) Misfit() bool {
+	return e.Proof != nil && (e.Proof.Outcome.AgentCanMend() || e.Proof.Outcome == ProofBlocked)
+}
+
 // Excuse says that a failed check of a pull request's head is not its agent's to mend.
 type Excuse struct {
 	Head  string `json:"head"`

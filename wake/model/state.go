@@ -196,7 +196,7 @@ type Work struct {
 	Stack    Stack  `json:"stack,omitzero"`
 	Approved []Word `json:"approved,omitempty"`
 	SentBack *Word  `json:"sentBack,omitempty"` // until whoever did that approves it
-	Closing  bool   `json:"closing,omitempty"`  // a person has dropped it
+	Closing  bool   `json:"closing,omitempty"`  // a person has dropped it, or its work is on the base
 	// Reverted says how an issue's last pull request had made the base red.
 	Reverted *RedBase `json:"reverted,omitempty"`
 

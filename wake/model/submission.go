@@ -42,6 +42,8 @@ type Size struct {
 	Files   int `json:"files"`
 	Added   int `json:"added"`
 	Removed int `json:"removed"`
+	// OnlyDocs means that it has files, and all of them are documentation.
+	OnlyDocs bool `json:"onlyDocs,omitempty"`
 }
 
 // Content is one version of a file. A deleted file has only a path.

@@ -30,7 +30,8 @@ type Standing struct {
 	Supports []model.Support
 	// Waits says why it cannot go on: something that it needs was closed unmerged.
 	Waits string
-	// Lost means that something which it had only given way to was closed. Restore is then its head before that.
+	// Lost means that something which it had only given way to was closed or ruled out. Restore is then its head
+	// before that.
 	Lost    bool
 	Restore string
 }
@@ -48,7 +49,10 @@ func place(w *world.World, item model.Ref) Standing {
 			continue // the work goes back to before it gave way to this too
 		}
 		pull, open := w.OpenPull(support.Pull)
-		if !open {
+		if open && support.Collided && world.RuledOut(w, pull) {
+			now.Lost, now.Restore = true, support.Before
+			continue
+		} else if !open {
 			switch state := endOf(w, support.Pull); {
 			case state == model.Merged:
 				continue
@@ -97,6 +101,49 @@ func Moved(w *world.World, pull model.Pull) bool {
 		return e.Head != pull.Commit
 	}
 	return e.Head != pull.Commit || !e.Placed || !slices.Equal(e.On, Place(w, pull.Ref).On)
+}
+
+// OnlyLanded reports whether a pull request has moved just because what it was proven on has gone to the base as it
+// was, or has been rebased on that. Its proof is then as good as any other's on an earlier base.
+func OnlyLanded(w *world.World, pull model.Pull) bool {
+	e, now := world.EvidenceOn(w, pull), Place(w, pull.Ref)
+	isNew := func(tip model.Tip) bool { return !slices.Contains(model.PullsOf(e.On), tip.Pull) }
+	differs := func(tip model.Tip) bool {
+		below, open := w.OpenPull(tip.Pull)
+		if !open {
+			return !mergedAs(w, tip)
+		}
+		return below.Commit != tip.Head &&
+			(len(Place(w, tip.Pull).Supports) > 0 || !slices.Contains(world.EvidenceOn(w, below).Heads(), tip.Head))
+	}
+	return e.Head == pull.Commit && e.Placed && !slices.ContainsFunc(now.On, isNew) &&
+		!slices.ContainsFunc(e.On, differs)
+}
+
+// mergedAs reports whether a pull request was merged with the change that it had at a head.
+func mergedAs(w *world.World, tip model.Tip) bool {
+	if landed, ours := list.Find(w.State.Landing.Landed, func(l model.Landed) bool { return l.Pull == tip.Pull }); ours {
+		return slices.Contains(landed.Heads, tip.Head)
+	}
+	state, _ := world.Ask(w, model.MergeStateOf{Pull: tip.Pull}, w.Began.Add(-world.FeedMaxAge))
+	return state.State == model.Merged && state.Head == tip.Head
+}
+
+// Within returns the open pull requests whose heads are a part of the head that some evidence is on.
+func Within(w *world.World, e model.Evidence) (all []model.Pull) {
+	for queue := []model.Evidence{e}; len(queue) > 0; queue = queue[1:] {
+		for _, tip := range queue[0].On {
+			pull, open := w.OpenPull(tip.Pull)
+			seen := slices.ContainsFunc(all, func(p model.Pull) bool { return p.Ref == tip.Pull })
+			if open && !seen && pull.Commit == tip.Head && !queue[0].Misfit() {
+				all = append(all, pull)
+				if below := world.EvidenceOn(w, pull); below.Head == pull.Commit {
+					queue = append(queue, below)
+				}
+			}
+		}
+	}
+	return all
 }
 
 // Below returns all the open pull requests under some, and those themselves, the lowest first.

@@ -69,6 +69,9 @@ func (s Suite) Sort(paths []string) Change {
 	return change
 }
 
+// IsDoc reports whether a path is documentation in any repository.
+func IsDoc(name string) bool { return matches(docs, strings.ToLower(name)) && !(Suite{}).IsTest(name) }
+
 // IsTest reports whether a path is a test, or data that belongs to one.
 func (s Suite) IsTest(name string) bool {
 	lower := strings.ToLower(name)

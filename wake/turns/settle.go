@@ -69,6 +69,8 @@ func settleClosed(l *ledger.Ledger, work model.Work, item model.Item) {
 			ledger.StopTurn(l, work.Lock(), "its item was closed")
 		}
 		return
+	} else if work.Duty == model.DutyWork && !ledger.CloseCarried(l, work) {
+		return
 	}
 	if item.State == model.Merged && work.Duty == model.DutyWork && work.Owner != "" {
 		l.Log(model.Event{Type: model.EventLanded, Agent: work.Owner, Item: work.Item})

@@ -42,3 +42,11 @@ func Cancelled(w *World, pull model.Pull) Veto {
 	}
 	return Veto{}
 }
+
+// RuledOut reports whether a pull request is off the train until a person decides otherwise. What gave way to it could
+// not board either.
+func RuledOut(w *World, pull model.Pull) bool {
+	issue, _ := IssueWork(w, pull)
+	record := w.Record(pull.Ref)
+	return record.Closing || record.Parked != nil || issue.Parked != nil || Cancelled(w, pull).Text != ""
+}
