@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/confine/helper"
+	"example.com/gh-wake/internal/proc"
 )
 
 // Denial is something that a box refused, and the flag that would let it through.
@@ -138,7 +139,7 @@ func (a adviser) variables(line string) (denials []Denial) {
 	}
 	for _, name := range variableInText.FindAllString(line, mostAdvice) {
 		value := a.variable(name)
-		setInside := helper.Lookup(a.spec.Env, name) != "" ||
+		setInside := proc.Lookup(a.spec.Env, name) != "" ||
 			strings.HasSuffix(name, "_PROXY") || strings.HasPrefix(name, "WAKE_")
 		if value != "" && !setInside && name != "SSH_AUTH_SOCK" &&
 			len(a.withoutTokens([]string{name + "=" + value})) > 0 {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/confine/helper"
+	"example.com/gh-wake/internal/proc"
 )
 
 // A planner turns a policy into a view.
@@ -35,7 +36,7 @@ func plan(m machine, policy Policy, temp string) (view, []string, error) {
 			p.set(to, readable)
 		}
 	}
-	p.search = slices.Concat(policy.Path, absoluteFolders(helper.Lookup(slices.Concat(m.env, policy.Env), "PATH")))
+	p.search = slices.Concat(policy.Path, absoluteFolders(proc.Lookup(slices.Concat(m.env, policy.Env), "PATH")))
 	p.showToolchains()
 	for _, folder := range policy.Path {
 		p.showLinkedPrograms(folder, asked)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/confine/helper"
+	"example.com/gh-wake/internal/proc"
 )
 
 // machine is what a box needs to know of the computer and the user.
@@ -44,7 +45,7 @@ func thisMachine() (machine, error) {
 	return machine{os.Environ(), self, systemFolders[runtime.GOOS], systemSecrets(), thisKernel()}, err
 }
 
-func (m machine) variable(name string) string { return helper.Lookup(m.env, name) }
+func (m machine) variable(name string) string { return proc.Lookup(m.env, name) }
 
 func (m machine) home() string {
 	if home := m.variable("HOME"); filepath.IsAbs(home) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/gh-wake/internal/confine/helper"
+	"example.com/gh-wake/internal/proc"
 )
 
 func (r *rig) plan() (view, []string) {
@@ -164,7 +165,7 @@ func TestTheEnvironmentIsAShortList(t *testing.T) {
 		"PIP_INDEX_URL": "", "NPM_CONFIG_REGISTRY": "", "UV_INDEX_URL": "", "GOCACHE": "", "SSH_AUTH_SOCK": "", "NVM_DIR": "",
 		"AWS_SECRET_ACCESS_KEY": "", "HTTPS_PROXY": "", "GITHUB_TOKEN": "", "GH_TOKEN": "", "gh_token": "", "GH_ENTERPRISE_TOKEN": "", "COPY": "",
 	} {
-		if got := helper.Lookup(env, name); got != want {
+		if got := proc.Lookup(env, name); got != want {
 			t.Errorf("%s is %q, not %q", name, got, want)
 		}
 	}

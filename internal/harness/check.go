@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake/list"
 )
 
@@ -35,7 +36,7 @@ func (d Descriptor) Program(sub config.Subscription) []string {
 // HasKey reports whether an environment has a variable that pays for the harness's turns.
 func (d Descriptor) HasKey(env []string) bool {
 	return slices.ContainsFunc(slices.Concat(d.Login.Variables, d.Login.Billing), func(name string) bool {
-		return Lookup(env, name) != ""
+		return proc.Lookup(env, name) != ""
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake/list"
 )
 
@@ -19,7 +20,7 @@ var sessionVariables = []string{
 // Withheld names the billing variables of an environment that the harness does not get.
 func (d Descriptor) Withheld(sub config.Subscription, env []string) []string {
 	return list.Without(d.Login.Billing, func(name string) bool {
-		return Lookup(env, name) == "" || slices.Contains(sub.BillingEnv, name)
+		return proc.Lookup(env, name) == "" || slices.Contains(sub.BillingEnv, name)
 	})
 }
 
@@ -36,16 +37,6 @@ func (d Descriptor) Environment(sub config.Subscription, env []string) []string 
 func NameOf(entry string) string {
 	name, _, _ := strings.Cut(entry, "=")
 	return name
-}
-
-// Lookup returns the value of a variable in a list of NAME=value, where the last one counts.
-func Lookup(env []string, name string) string {
-	for _, entry := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
 }
 
 // Matches reports whether a name fits one of the patterns, which are those of [path.Match].

@@ -13,6 +13,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/hostile"
+	"example.com/gh-wake/internal/proc"
 	"github.com/tailscale/hujson"
 )
 
@@ -71,7 +72,7 @@ type Settings struct {
 }
 
 // Getenv returns a variable of the owner's.
-func (o Owner) Getenv(name string) string { return Lookup(o.Environ, name) }
+func (o Owner) Getenv(name string) string { return proc.Lookup(o.Environ, name) }
 
 // Dir returns the folder that a variable names, or else one in the owner's home.
 func (o Owner) Dir(variable string, inHome ...string) string {

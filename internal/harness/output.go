@@ -2,9 +2,10 @@ package harness
 
 import (
 	"bytes"
-	"io"
 	"os"
 	"strings"
+
+	"example.com/gh-wake/internal/hostile"
 )
 
 const (
@@ -29,10 +30,7 @@ func LastBytes(path string, count int64) []byte {
 	if err != nil {
 		return nil
 	}
-	defer func() { _ = file.Close() }()
-	_, _ = file.Seek(-count, io.SeekEnd) // fails on a shorter file, which is then read whole
-	tail, _ := io.ReadAll(io.LimitReader(file, count))
-	return tail
+	return hostile.End(file, count)
 }
 
 func lastLine(text []byte) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake/list"
 )
 
@@ -39,6 +40,6 @@ func ToolsConfig[S any](server S) string {
 func (j Job) ToolVariables() []string { return list.Map(j.Tools.Env, NameOf) }
 
 // Getenv returns a variable that the job sets.
-func (j Job) Getenv(name string) string { return Lookup(j.environment(), name) }
+func (j Job) Getenv(name string) string { return proc.Lookup(j.environment(), name) }
 
 func (j Job) environment() []string { return slices.Concat(j.Env, j.Tools.Env) }

@@ -68,6 +68,11 @@ func (f Folder) Tail(name string, count int64) []byte {
 	if err != nil {
 		return nil
 	}
+	return End(file, count)
+}
+
+// End returns at most count bytes from the end of a file, and closes it.
+func End(file *os.File, count int64) []byte {
 	defer func() { _ = file.Close() }()
 	_, _ = file.Seek(-count, io.SeekEnd) // fails on a shorter file, which is then read whole
 	tail, _ := io.ReadAll(io.LimitReader(file, count))

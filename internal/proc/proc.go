@@ -5,6 +5,8 @@ package proc
 import (
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 )
 
 // Detach starts a command that outlives this process and shares nothing with it.
@@ -15,4 +17,14 @@ func Detach(argv ...string) error {
 		return err
 	}
 	return cmd.Process.Release()
+}
+
+// Lookup returns the value of a variable in a list of NAME=value, where the last one counts.
+func Lookup(env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
 }

@@ -122,7 +122,8 @@ func OnlyLanded(w *world.World, pull model.Pull) bool {
 
 // mergedAs reports whether a pull request was merged with the change that it had at a head.
 func mergedAs(w *world.World, tip model.Tip) bool {
-	if landed, ours := list.Find(w.State.Landing.Landed, func(l model.Landed) bool { return l.Pull == tip.Pull }); ours {
+	landed, ours := list.Find(w.State.Landing.Landed, func(l model.Landed) bool { return l.Pull == tip.Pull })
+	if ours {
 		return slices.Contains(landed.Heads, tip.Head)
 	}
 	state, _ := world.Ask(w, model.MergeStateOf{Pull: tip.Pull}, w.Began.Add(-world.FeedMaxAge))

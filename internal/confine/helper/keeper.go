@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"example.com/gh-wake/internal/proc"
 )
 
 // keep runs the command, and returns its status once nothing is left of it.
@@ -117,7 +119,7 @@ func lookPath(spec Spec, name string) (string, error) {
 	candidates := []string{name}
 	if !strings.Contains(name, "/") {
 		candidates = nil
-		for _, folder := range filepath.SplitList(Lookup(spec.Env, "PATH")) {
+		for _, folder := range filepath.SplitList(proc.Lookup(spec.Env, "PATH")) {
 			candidates = append(candidates, filepath.Join(folder, name))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/hostile"
+	"example.com/gh-wake/internal/proc"
 )
 
 // rollout is what Codex's own record of a thread says of its last turn. The
@@ -38,14 +39,14 @@ const maxNames = 100_000
 
 // rolloutOf returns the end of a thread's rollout. A confined turn can have put anything in its folder.
 func rolloutOf(env []string, thread harness.SessionID) []byte {
-	home := cmp.Or(harness.Lookup(env, "HOME"), harness.Lookup(env, "USERPROFILE"))
-	dir := cmp.Or(harness.Lookup(env, folderVariable), filepath.Join(home, ".codex"))
+	home := cmp.Or(proc.Lookup(env, "HOME"), proc.Lookup(env, "USERPROFILE"))
+	dir := cmp.Or(proc.Lookup(env, folderVariable), filepath.Join(home, ".codex"))
 	if thread == "" || !filepath.IsAbs(dir) {
 		return nil
 	}
 	// The user's own folder may keep its sessions behind a link. A private one is never left.
 	start := "sessions"
-	if harness.Lookup(env, harness.FolderVariable) == "" {
+	if proc.Lookup(env, harness.FolderVariable) == "" {
 		dir, start = filepath.Join(dir, start), "."
 	}
 	folder, err := hostile.Open(dir)

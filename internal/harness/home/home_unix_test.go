@@ -16,6 +16,7 @@ import (
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/harness/home"
+	"example.com/gh-wake/internal/proc"
 )
 
 // person has a scratch home, and no variable but those of the test.
@@ -108,7 +109,7 @@ func TestOnlyTheHarnessGetsItsLogin(t *testing.T) {
 	for name, want := range map[string]string{
 		"CLAUDE_CODE_OAUTH_TOKEN": "login", "NODE_ENV": "test", "CLAUDE_CONFIG_DIR": private.Folder(), "ANTHROPIC_API_KEY": "", "AWS_SECRET_ACCESS_KEY": "",
 	} {
-		if got := harness.Lookup(full.Env, name); got != want {
+		if got := proc.Lookup(full.Env, name); got != want {
 			t.Errorf("the harness has %s=%q, want %q", name, got, want)
 		}
 	}
@@ -163,7 +164,7 @@ func TestCopilotGetsNoTokenThatIsKnownToWrite(t *testing.T) {
 					t.Errorf("it gets %s", entry)
 				}
 			}
-			if got := harness.Lookup(policy.Env, "COPILOT_GITHUB_TOKEN"); got != test.passes {
+			if got := proc.Lookup(policy.Env, "COPILOT_GITHUB_TOKEN"); got != test.passes {
 				t.Errorf("it gets the token %q, want %q", got, test.passes)
 			}
 		})
