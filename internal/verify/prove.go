@@ -68,6 +68,9 @@ func (p *Prover) Prove(ctx context.Context, order model.ProofOrder, head string)
 		a.result.Outcome, a.result.BaseRun, a.result.Tests = model.ProofSetup, nil, model.TestsOfPull{}
 		a.result.Run = model.Run{Failure: &model.Failure{How: a.Err().Error()}}
 	}
+	if a.result.Outcome == model.ProofSetup {
+		clear(p.failed) // those were the machine's, and it may be mended by the next call
+	}
 	a.result.Run.Commands = order.Sum()
 	return a.result, ctx.Err()
 }

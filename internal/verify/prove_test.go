@@ -99,6 +99,23 @@ func TestNoTreeIsProvenTwice(t *testing.T) {
 	want(t, "with other commands", r.runs, 2)
 }
 
+func TestATurnForgetsWhatFailedOnABrokenMachine(t *testing.T) {
+	r, machine := scripted(t)
+	head, turn := r.commit("topic", files{"b.md": "b"}), r.prover("laptop")
+	for _, outcome := range []model.ProofOutcome{model.ProofSetup, model.ProofPassed} {
+		machine.broken = outcome == model.ProofSetup
+		result, _ := turn.Prove(t.Context(), r.order, head)
+		want(t, "the outcome", result.Outcome, outcome)
+	}
+}
+
+func TestWhichChangeHasOnlyDocs(t *testing.T) {
+	r, _ := scripted(t)
+	for other, only := range map[string]bool{"docs/b.png": true, "b.go": false, "testdata/b.md": false} {
+		want(t, other, r.prove(files{"a.md": "new", other: "b"}).Size.OnlyDocs, only)
+	}
+}
+
 func TestWorkIsProvenOnTopOfTheRepair(t *testing.T) {
 	r, _ := scripted(t)
 	r.commit("main", files{"state": "red"})
