@@ -29,11 +29,11 @@ func TestTonightGoesByTheConfigAndTheQueue(t *testing.T) {
 	}, []story[string]{
 		{"its first work", nothing, "ada works on this machine, confined, at any hour (hours is not set). It starts with acme/app#1"},
 		{"a pulse that waits", func(s *scenario) { s.tick() }, "It starts with acme/app#1"},
-		{"no work", func(s *scenario) { s.end(1, model.Closed); s.end(2, model.Closed) }, "For now it is asleep, no work"},
+		{"no work", func(s *scenario) { s.end(1, model.Closed); s.end(2, model.Closed) }, "For now it is asleep: no work"},
 		{"a hold", doing(wake.SetHold{}), "For now it is held until resumed"},
 		{"hours", func(s *scenario) {
 			s.config.Hours = model.Hours{{Text: "22:00-07:00 UTC", Days: [7]bool{1: true}, From: 22 * hour, To: 7 * hour, Zone: time.UTC}}
-		}, "only in the hours 22:00-07:00 UTC. For now it is resting, outside its hours"},
+		}, "only in the hours 22:00-07:00 UTC. For now it is resting: outside its hours"},
 		{"switched off", func(s *scenario) { s.config.Targets.Source = model.TargetDisabled }, "ada does not work, as waking is switched off"},
 		{"benched", func(s *scenario) { s.config.Agents[0].Status = model.Benched }, "ada does not work, as it is benched"},
 		{"not joined", adds(bo), "bo does not work, as it has joined no machine"},

@@ -11,6 +11,7 @@ import (
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/times"
 )
 
 // work runs a hosted agent's turn, and then ticks, as nothing else would start its next.
@@ -87,6 +88,6 @@ func (l *workerLog) Recorded(events []model.Event) {
 		if l.ended = event; event.Detail != "" {
 			text += ", " + event.Detail
 		}
-		l.say("%s", text)
+		l.say("%s", times.Clock(times.UTC).Reword(text))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strconv"
 	"sync"
+	"time"
 
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/engine"
@@ -14,6 +15,7 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 )
 
 // notifier runs the machine's notify command once for each announcement,
@@ -38,11 +40,11 @@ func (n *notifier) tell(command []string, result engine.Result, warn func(string
 	if n.path == "" || n.seen == result.State.Team.Seq {
 		return
 	}
-	var news []model.Notice
+	var news []model.Event
 	for _, event := range result.Recent {
 		// A branch that was made anew counts from one again.
 		if event.Type == model.EventAnnounced && (event.Seq > n.seen || result.State.Team.Seq < n.seen) {
-			news = append(news, model.NoticeOf(event))
+			news = append(news, event)
 		}
 	}
 	if n.seen = result.State.Team.Seq; len(command) == 0 {
@@ -51,19 +53,27 @@ func (n *notifier) tell(command []string, result engine.Result, warn func(string
 	}
 	_ = atomicfile.Write(n.path, strconv.AppendInt(nil, n.seen, 10)) // at worst, a restart repeats one
 	n.running.Go(func() {
-		for _, notice := range news {
-			notify(command, notice, warn)
+		for _, event := range news {
+			notify(command, event, warn)
 		}
 	})
 }
 
-func notify(command []string, notice model.Notice, warn func(string)) {
+// notification is the line for a person at this machine.
+func notification(event model.Event, clock times.Clock) string {
+	notice := model.NoticeOf(event)
 	subject := cmp.Or(notice.Item.String(), "the backlog")
 	if notice.Kind == model.WaitSetup || notice.Kind == model.WaitHold {
 		subject = string(notice.Agent)
+	} else if event.Title != "" {
+		subject += " (" + event.Title + ")"
 	}
-	text := prose.OneLine(
-		fmt.Sprintf("gh-wake: %s waits for a person: %s. Next: %s", subject, notice.Why, notice.Cure()))
+	why := model.Wait{Kind: notice.Kind, Why: notice.Why}.Reason(clock)
+	return prose.OneLine(fmt.Sprintf("gh-wake: %s waits for a person: %s. Next: %s", subject, why, notice.Cure()))
+}
+
+func notify(command []string, event model.Event, warn func(string)) {
+	notice, text := model.NoticeOf(event), notification(event, times.In(time.Local, time.Now()))
 	env := append(os.Environ(),
 		"WAKE_WAIT="+string(notice.Kind), "WAKE_ITEM="+notice.Item.String(), "WAKE_WAITING_AGENT="+string(notice.Agent))
 	if _, err := harness.RunShort(context.Background(), list.With(command, text), env); err != nil {

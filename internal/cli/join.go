@@ -15,6 +15,7 @@ import (
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/spf13/cobra"
 )
@@ -97,22 +98,32 @@ func (opts joinOptions) run(a *app) error {
 	if err := e.Dirs.EditMachine(func(m *config.Machine) { m.Notify = notify; m.Put(sub) }); err != nil {
 		return err
 	}
-	if err := setup.AskCISecrets(a.Ctx, e, a.Screen, asker); err != nil {
+	forSecrets, err := setup.AskCISecrets(a.Ctx, e, a.Screen, asker)
+	if err != nil {
 		return err
 	}
 	joined := fmt.Sprintf("%s has joined %s on this machine; to run it: gh wake bridge", agent, result.Home.Repo)
-	if err = a.PrintDone(result, append(join.Advice(sub), joined)...); err == nil && !a.format.wanted() {
+	if err := a.PrintDone(result, append(join.Advice(sub), joined)...); err != nil {
+		return err
+	}
+	if sub.Session {
+		steps = append(steps, view.Step{Note: fmt.Sprintf("Keep a session of %s open in %s", sub.Adapter, sub.Checkout)})
+	}
+	if steps = append(steps, forSecrets...); a.format.wanted() {
+		a.Screen.Tonight(nil, steps) // a script is spared the reads
+	} else {
 		a.tonight(steps)
 	}
-	return err
+	return nil
 }
 
-// tonight ends join. Steps are those that the agent's harness needs.
+// tonight ends join. Steps are those that are known already.
 func (a *app) tonight(steps []view.Step) {
 	here := a.machineHere()
 	report := here.Tonight(a.Ctx, a.Engine.Preview, a.Screen)
 	if report != nil && !report.Proves {
-		steps = append(steps, setup.ProofSteps(a.Ctx, a.Engine)...)
+		forProof := setup.ProofSteps(a.Ctx, a.Engine)
+		steps = append(list.Without(steps, func(s view.Step) bool { return slices.Contains(forProof, s) }), forProof...)
 	}
 	a.Screen.Tonight(report, append(steps, here.Steps()...))
 }

@@ -19,7 +19,7 @@ func (s Screen) Tonight(report *explain.TonightReport, steps []Step) {
 	point := func(format string, args ...any) {
 		text := s.Sprintf(format, args...)
 		if s.Terminal && s.Width > 40 {
-			text = strings.ReplaceAll(ansi.Wordwrap(text, s.Width-2, ""), "\n", "\n  ")
+			text = strings.Join(wrapped(text, s.Width-2), "\n  ")
 		}
 		out.WriteString("- " + text + "\n")
 	}
@@ -58,4 +58,16 @@ func (s Screen) Tonight(report *explain.TonightReport, steps []Step) {
 		out.WriteString(prose.OneLine(step.Command) + "\n") // on a line of its own, to be copied
 	}
 	_, _ = io.WriteString(s.Err, out.String())
+}
+
+// wrapped breaks only at spaces. The libraries also break at a hyphen, and so inside a flag or a key.
+func wrapped(text string, width int) (lines []string) {
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+" "+word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
 }

@@ -43,3 +43,14 @@ func TestEmptyJSON(t *testing.T) {
 		}
 	}
 }
+
+func TestTonightWrapsOnlyAtSpacesAndKeepsCommandsWhole(t *testing.T) {
+	var out strings.Builder
+	command := "git add .github/wake.yml && git commit -m 'Set up gh-wake' && git push"
+	view.Screen{Err: &out, Terminal: true, Width: 42}.Tonight(nil, []view.Step{
+		{Note: "It stops at twenty dollars (limits.money-per-day)", Command: command},
+	})
+	if want := "\nStill to do:\n- It stops at twenty dollars\n  (limits.money-per-day):\n    " + command + "\n"; out.String() != want {
+		t.Errorf("it printed %q, want %q", &out, want)
+	}
+}

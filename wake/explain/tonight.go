@@ -107,7 +107,8 @@ func (n Night) prospect(w *world.World, agent model.Member, verdict signals.Agen
 	} else if verdict.Wake {
 		return Prospect{says + " It starts with", verdict.Queue[0]}
 	}
-	return Prospect{Says: says + " For now it is " + verdict.Headline() + "."}
+	now := strings.Replace(verdict.Headline(), verdict.WordBefore()+", ", verdict.WordBefore()+": ", 1)
+	return Prospect{Says: says + " For now it is " + now + "."}
 }
 
 func (n Night) place(agent model.Member) string {

@@ -181,7 +181,7 @@ func (d *demo) showHandoffs(ctx context.Context, e *engine.Engine) error {
 	for _, h := range handoffs[min(d.handoffs, len(handoffs)):] {
 		d.handoffs++
 		d.say("\nWhoever goes on with the work of %s will be given this:\n", h.Agent)
-		for line := range strings.Lines(handoff.Render(h)) {
+		for line := range strings.Lines(handoff.RenderFor(h, d.screen.Clock)) {
 			if line != "\n" {
 				d.say("    %s", strings.TrimRight(line, "\n"))
 			}

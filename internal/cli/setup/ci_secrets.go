@@ -26,39 +26,37 @@ const (
 // AskCISecrets names the workflows that would run an agent's branch with a secret or a token that
 // can write, and offers to allow that in the config of the checkout that the current folder is in.
 // It says nothing where there is none, or where the default branch allows it. What cannot be read
-// is only remarked on, as a tick checks again.
-func AskCISecrets(ctx context.Context, e *engine.Engine, screen view.Screen, asker Asker) error {
+// is only remarked on, as a tick checks again. It returns what a person must still do before a turn can build.
+func AskCISecrets(ctx context.Context, e *engine.Engine, screen view.Screen, asker Asker) ([]view.Step, error) {
 	published, err := e.Source().File(ctx, config.RepoPath)
 	if err != nil {
 		screen.Remark(ciSecretsUnknown, err)
-		return ctx.Err()
+		return nil, ctx.Err()
 	}
 	settings, _ := config.ParseRepo(published) // a broken file is every other command's news
 	if settings.CISecrets {
-		return nil
+		return nil, nil
 	}
 	exposures := showExposures(ctx, e, screen, settings.Base, bridgeOnly)
 	if len(exposures) == 0 {
-		return ctx.Err()
+		return nil, ctx.Err()
 	}
 	found, err := findCheckout(ctx, e.Names()...)
 	agreed := false
 	if err == nil {
 		agreed, err = asker.Confirm(ctx, ciSecretsQuestion+" This adds ci-secrets: allow to "+config.RepoPath+".")
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if !agreed {
-		remarkWait(screen, exposures)
-		return nil
+		return []view.Step{exposureStep(exposures)}, nil
 	}
 	if err := found.allowCISecrets(published); err != nil {
-		return fmt.Errorf("%w; %s by hand", err, model.CISecretsCure)
+		return nil, fmt.Errorf("%w; %s by hand", err, model.CISecretsCure)
 	}
-	screen.Remark("Wrote %s. It counts once it is on the default branch:", config.RepoPath)
-	screen.Remark("%s", found.publishLine([]string{config.RepoPath}))
-	return nil
+	screen.Remark("Wrote %s", config.RepoPath)
+	return []view.Step{found.publishStep("the default branch", []string{config.RepoPath})}, nil
 }
 
 func showExposures(
@@ -79,8 +77,11 @@ func showExposures(
 	return exposures
 }
 
-func remarkWait(screen view.Screen, exposures workflow.Exposures) {
-	screen.Remark("Until that is allowed, agents only review and reply. To go on, %s.", exposures.Cure())
+func exposureStep(exposures workflow.Exposures) view.Step {
+	return view.Step{
+		Note: "While a workflow would give their branches a secret or a token that can write, agents only review " +
+			"and reply. To go on, " + exposures.Cure(),
+	}
 }
 
 // chooseCISecrets takes the flag, then what the default branch says, and then asks.
@@ -98,7 +99,7 @@ func (w *Wizard) chooseCISecrets(ctx context.Context, published []byte) (allow b
 	if len(exposures) > 0 && allow {
 		w.Screen.Remark("To allow that, the config needs ci-secrets: allow.")
 	} else if len(exposures) > 0 {
-		remarkWait(w.Screen, exposures)
+		w.steps = append(w.steps, exposureStep(exposures))
 	}
 	return allow, nil
 }

@@ -83,7 +83,8 @@ func TestAskCISecrets(t *testing.T) {
 				files[config.RepoPath] = test.before
 			}
 			w, said := inCheckout(t, files, test.answer)
-			if err := AskCISecrets(t.Context(), w.Engine, w.Screen, w.Asker); err != nil {
+			steps, err := AskCISecrets(t.Context(), w.Engine, w.Screen, w.Asker)
+			if w.Screen.Tonight(nil, steps); err != nil {
 				said.WriteString(err.Error())
 			}
 			if !strings.Contains(said.String(), test.says) || test.says == "" && said.Len() > 0 {
@@ -109,6 +110,9 @@ func TestInitAsksAboutCISecrets(t *testing.T) {
 			}
 			if settings, err := config.ParseRepo([]byte(writtenConfig())); err != nil || settings.CISecrets != test.allows {
 				t.Errorf("%v from:\n%s", err, writtenConfig())
+			}
+			if _, todo, _ := strings.Cut(said.String(), "Still to do:"); strings.Contains(todo, "add ci-secrets") == test.allows {
+				t.Errorf("still to do: %s", todo)
 			}
 			w.CISecrets, w.Asker = "allow", Asker{}
 			if err := w.Run(t.Context()); err != nil || !strings.Contains(writtenConfig(), ciSecretsLine) {

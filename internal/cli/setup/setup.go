@@ -52,6 +52,7 @@ type Wizard struct {
 	backlog     backlog
 	mode        mode
 	proofFailed bool
+	steps       []view.Step // that are left to a person
 }
 
 // Run asks, writes the files, shows their queue and says what the night will bring.
@@ -114,7 +115,7 @@ func (w *Wizard) Run(ctx context.Context) (err error) {
 	queueErr := w.showQueue(ctx, preview)
 	steps, err := w.commit(ctx, files)
 	if err == nil {
-		w.tonight(ctx, preview, steps)
+		w.tonight(ctx, preview, append(w.steps, steps...))
 	}
 	return errors.Join(queueErr, err)
 }

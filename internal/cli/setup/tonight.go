@@ -3,6 +3,7 @@ package setup
 import (
 	"context"
 	"path"
+	"slices"
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
@@ -59,8 +60,12 @@ func ProofSteps(ctx context.Context, e *engine.Engine) []view.Step {
 		return []view.Step{addVerify}
 	}
 	if found, err := findCheckout(ctx, e.Names()...); err == nil {
-		if _, written := found.read(config.RepoPath); written {
-			return []view.Step{found.publishStep("the default branch", []string{config.RepoPath})}
+		if text, written := found.read(config.RepoPath); written {
+			steps := []view.Step{addVerify, found.publishStep("the default branch", []string{config.RepoPath})}
+			if local, err := config.ParseRepo([]byte(text)); err == nil && len(local.Verify) > 0 {
+				return steps[1:]
+			}
+			return steps
 		}
 	}
 	return []view.Step{{Note: "Choose the backlog, and what proves a change", Command: "gh wake init --commit"}}
@@ -83,7 +88,7 @@ func (w *Wizard) tonight(ctx context.Context, preview Preview, steps []view.Step
 			"The workflow runs hourly and on /wake comments: "+w.cost()+". It is optional (--bridge-only).")
 	}
 	if report != nil && !report.Proves && !w.NoVerify {
-		steps = append(steps, addVerify)
+		steps = slices.Insert(steps, 0, addVerify) // before the config is pushed
 	} else if w.proofFailed {
 		steps = append(steps, view.Step{
 			Note:    "Nothing is proven until verify passes on " + w.home.DefaultBranch + ". Then try it",
