@@ -107,7 +107,8 @@ func (opts joinOptions) run(a *app) error {
 		return err
 	}
 	if sub.Session {
-		steps = append(steps, view.Step{Note: fmt.Sprintf("Keep a session of %s open in %s", sub.Adapter, sub.Checkout)})
+		open := fmt.Sprintf("Keep a session of %s open in %s", sub.Adapter, sub.Checkout)
+		steps = append(steps, view.Step{Note: open})
 	}
 	if steps = append(steps, forSecrets...); a.format.wanted() {
 		a.Screen.Tonight(nil, steps) // a script is spared the reads

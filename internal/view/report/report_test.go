@@ -161,6 +161,7 @@ func TestEveryFormatShowsWhatStandsOnWhat(t *testing.T) {
 	r.Night.Landed = []night.Landed{{Pull: ref(4), Agent: "ada", At: hour(5), Title: "Done"}}
 	const command = "gh wake land --all --train t7"
 	rendered(t, r.Markdown, command, "Done: landed at 05:00", "aboard, low risk\n  - [acme/app#7]", "It also stands on", "\n  - [acme/app#9]")
+	rendered(t, r.HTML, `<span class="badge">proven, aboard, low risk</span>`)
 	page := rendered(t, r.HTML, command, "landed 05:00", "<b>&lt;b&gt;</b>", "left out of --all")
 	if pulls, trees := strings.Count(page, `class="pull `), strings.Count(page, `<ul class="tree">`); pulls != 5 || trees != 3 {
 		t.Errorf("%d pull requests are drawn in %d lists:\n%s", pulls, trees, page)
