@@ -23,7 +23,13 @@ const (
 func (c *Client) checkedScan(ctx context.Context, p project, releaseField string) ([]model.Card, error) {
 	for attempt := 1; ; attempt++ {
 		cards, err := c.scan(ctx, p, releaseField)
-		pending, lacking := list.Only(cards, model.Card.Pending), false
+		var pending []model.NodeID
+		for _, card := range cards {
+			if card.Pending() && len(pending) < keptWitnesses {
+				pending = append(pending, card.ID)
+			}
+		}
+		lacking := false
 		if err == nil && len(pending) == 0 {
 			lacking, err = c.lacksCards(ctx, p.ID, cards)
 		}
@@ -31,8 +37,7 @@ func (c *Client) checkedScan(ctx context.Context, p project, releaseField string
 		case err != nil:
 			return nil, err
 		case !lacking:
-			c.witnesses.set(p.ID,
-				list.Map(list.Head(pending, keptWitnesses), func(card model.Card) model.NodeID { return card.ID }))
+			c.witnesses.set(p.ID, pending)
 			return cards, nil
 		case attempt > 1:
 			return nil, fmt.Errorf("GitHub lists Project %d without cards that are on it, "+

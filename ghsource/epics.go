@@ -61,6 +61,9 @@ func (c *Client) withSubIssues(ctx context.Context, cards []model.Card, scope ep
 }
 
 func afterTheirEpics(cards []model.Card, children map[model.NodeID][]model.Card) (all []model.Card) {
+	if len(children) == 0 {
+		return cards // a large board is not copied
+	}
 	for _, card := range cards {
 		all = append(append(all, card), afterTheirEpics(children[card.ItemID], children)...)
 	}

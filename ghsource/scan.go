@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -97,7 +98,7 @@ func askForField(vars variables, nameVariable, hasVariable, name string) {
 }
 
 // scan reads a whole board, at one point for a hundred cards.
-func (c *Client) scan(ctx context.Context, p project, releaseField string) (cards []model.Card, err error) {
+func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]model.Card, error) {
 	vars, release := variables{"id": graphID(p.ID)}, p.field(releaseField).name()
 	askForField(vars, "status", "hasStatus", p.field(statusField).name())
 	askForField(vars, "priority", "hasPriority", p.field(priorityField).name())
@@ -112,21 +113,25 @@ func (c *Client) scan(ctx context.Context, p project, releaseField string) (card
 		} `graphql:"node(id: $id)"`
 	}
 	var vanished error
+	var pages [][]model.Card
 	hiddenContent := func(e graphError) bool { return e.hiddenIn("content") }
-	scanned, err := allPages(ctx, c.projects, maxPage, vars, hiddenContent, func(q page) connection[scannedCard] {
+	byMilestone := release == "" && prose.SameName(releaseField, milestoneField)
+	seen := map[model.NodeID]bool{} // a card that moves between two pages shows twice
+	// Each page becomes cards at once, or a large board would be held twice.
+	_, err := allPages(ctx, c.projects, maxPage, vars, hiddenContent, func(q page) connection[scannedCard] {
 		if q.Node.Project.ID == "" {
 			vanished = errors.New("the Project vanished while it was read; try again")
 		}
-		return q.Node.Project.Items
-	})
-	byMilestone := release == "" && prose.SameName(releaseField, milestoneField)
-	seen := map[model.NodeID]bool{} // a card that moves between two pages shows twice
-	for _, node := range scanned {
-		if !seen[node.ID] || node.ID == "" {
-			seen[node.ID], cards = true, append(cards, node.card(byMilestone))
+		var cards []model.Card
+		for _, node := range q.Node.Project.Items.Nodes {
+			if !seen[node.ID] || node.ID == "" {
+				seen[node.ID], cards = true, append(cards, node.card(byMilestone))
+			}
 		}
-	}
-	return cards, cmp.Or(err, vanished)
+		pages = append(pages, cards)
+		return connection[scannedCard]{PageInfo: q.Node.Project.Items.PageInfo}
+	})
+	return slices.Concat(pages...), cmp.Or(err, vanished)
 }
 
 // cards reads the Status of some cards again. One that is gone reads as archived.

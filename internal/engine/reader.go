@@ -33,6 +33,7 @@ func (r *Reader) Decide(ctx context.Context, command wake.Command) (wake.Plan, e
 
 // State reads the state branch as it is now.
 func (r *Reader) State(ctx context.Context) (model.State, error) {
+	_, _ = r.engine.Head(ctx) // it may save the fetch, which reports a failure
 	result, err := r.engine.Preview(ctx)
 	return result.State, err
 }

@@ -40,7 +40,7 @@ func Count(w *world.World) *Census {
 	census := &Census{Unexamined: len(b.Ranked) - b.Examined, LeftOut: list.CloneMap(b.LeftOut)}
 	for _, card := range b.Ranked[:b.Examined] {
 		kind := world.ExcludedUnreadable
-		if item, ok := world.RankedItem(w, card); ok {
+		if item, ok := world.RankedItem(w, *card); ok {
 			kind = Obstacle(w, item).Kind
 		}
 		switch {

@@ -27,7 +27,7 @@ func examineMore(w *world.World, b *world.Board, limit int) bool {
 		return false
 	}
 	for _, card := range b.Ranked[b.Examined:end] {
-		world.RankedItem(w, card)
+		world.RankedItem(w, *card)
 	}
 	b.Examined = end
 	return true
@@ -45,7 +45,7 @@ func FreeItems(w *world.World, n int, wanted func(model.Item) bool) []model.Item
 	}
 	var free []model.Item
 	for i := 0; len(free) < n && (i < b.Examined || examineMore(w, b, limit)); i++ {
-		if item, ok := world.RankedItem(w, b.Ranked[i]); ok && wanted(item) && Obstacle(w, item).Kind == "" {
+		if item, ok := world.RankedItem(w, *b.Ranked[i]); ok && wanted(item) && Obstacle(w, item).Kind == "" {
 			free = append(free, item)
 		}
 	}

@@ -20,7 +20,7 @@ func ParkStranded(l *ledger.Ledger, agents []model.Member) {
 	}
 	var items []model.Item
 	for _, card := range l.Board.Ranked[:l.Board.Examined] {
-		if item, _ := world.RankedItem(l.World, card); backlog.Stranded(l.World, item).Kind != "" &&
+		if item, _ := world.RankedItem(l.World, *card); backlog.Stranded(l.World, item).Kind != "" &&
 			backlog.Obstacle(l.World, item) == backlog.Stranded(l.World, item) {
 			items = append(items, item)
 		}

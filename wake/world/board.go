@@ -16,8 +16,8 @@ type Board struct {
 	byItem           map[model.Ref]int // index into Cards
 	byID             map[model.NodeID]int
 	ready, readyNext map[string]bool // by option id
-	Ranked           []model.Card
-	Examined         int // the details of Ranked[:Examined] are read
+	Ranked           []*model.Card   // of Cards
+	Examined         int             // the details of Ranked[:Examined] are read
 	LeftOut          map[Exclusion]int
 	repos            []model.Repo
 }
@@ -35,7 +35,7 @@ func (w *World) LoadBoard() *Board {
 	size := len(backlog.Cards)
 	b := &Board{
 		Backlog: backlog, byItem: make(map[model.Ref]int, size), byID: make(map[model.NodeID]int, size),
-		Ranked: make([]model.Card, 0, size), ready: readyColumns(w, backlog), LeftOut: map[Exclusion]int{},
+		ready: readyColumns(w, backlog), LeftOut: map[Exclusion]int{},
 	}
 	w.Board, w.traces = b, nil // more repositories may be watched now
 	if backlog.Next != nil {
@@ -53,7 +53,7 @@ func (w *World) LoadBoard() *Board {
 			obstacle = cmp.Or(obstacle, Unlabelled(w, card.Labels))
 		}
 		if obstacle.Kind == "" {
-			b.Ranked = append(b.Ranked, card)
+			b.Ranked = append(b.Ranked, &b.Cards[i])
 		} else if !card.Ahead {
 			b.LeftOut[obstacle.Kind]++
 		}
@@ -91,14 +91,14 @@ func (b *Board) rank() {
 	}
 	places, priorityOf := make([]place, len(b.Ranked)), b.ranks()
 	for i, card := range b.Ranked {
-		if places[i] = (place{at: i, unblocks: card.Unblocks, priority: priorityOf(card)}); card.Ahead {
+		if places[i] = (place{at: i, unblocks: card.Unblocks, priority: priorityOf(*card)}); card.Ahead {
 			places[i].release = 1
 		}
 	}
 	slices.SortFunc(places, func(x, y place) int {
 		return cmp.Or(x.release-y.release, cmp.Compare(x.priority, y.priority), y.unblocks-x.unblocks, x.at-y.at)
 	})
-	b.Ranked = list.Map(places, func(p place) model.Card { return b.Ranked[p.at] })
+	b.Ranked = list.Map(places, func(p place) *model.Card { return b.Ranked[p.at] })
 }
 
 // TooPrivate reports whether the state branch would reveal a private item.
