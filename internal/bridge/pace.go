@@ -1,12 +1,14 @@
 package bridge
 
 import (
+	"maps"
 	"slices"
 	"time"
 
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
 )
 
@@ -14,7 +16,7 @@ import (
 // for rides along with the next commit that somebody does.
 const (
 	// The branch is busy while it moves so often in this time.
-	busyCommits, busyWithin = 8, 5 * time.Minute
+	busyCommits, busyWithin = 20, 10 * time.Minute
 	// This is well within the time that a start and a write have to be recorded.
 	longestRide = 3 * time.Minute
 )
@@ -57,7 +59,10 @@ func (b *bridge) mayRide() bool {
 			since = times.Earliest(since, t.takenAt)
 		}
 	}
-	return !b.Once && b.pace.isBusy(now) && len(b.receipts) == 0 && now.Sub(since) < longestRide &&
+	// Without a running turn, no commit is to come.
+	commitComes := slices.ContainsFunc(slices.Collect(maps.Values(b.last.State.Agents)),
+		func(agent model.AgentState) bool { return agent.Pulse.Live() })
+	return !b.Once && b.pace.isBusy(now) && commitComes && len(b.receipts) == 0 && now.Sub(since) < longestRide &&
 		!slices.ContainsFunc(b.pending, func(c wake.Command) bool { return !wake.CanRide(c) })
 }
 

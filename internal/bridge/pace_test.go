@@ -22,7 +22,7 @@ func (b *bench) keepBusy(span time.Duration) (own int) {
 func (b *bench) startOnBusyBranch() {
 	b.config.Agents = []model.Agent{{Name: "cy", Status: model.Benched}}
 	b.serve(Options{})
-	b.keepBusy(3 * minute)
+	b.keepBusy(8 * minute)
 	b.closeIssue(1)
 	b.turns[0].finish <- wake.Finish{Outcome: model.Finished}
 	b.wait(20 * time.Second)
@@ -60,4 +60,16 @@ func TestOnABusyBranchAPersonIsStillHeard(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestTheLastTurnsReceiptsDoNotWait(t *testing.T) {
+	onBench(t, 2, ada, func(b *bench) {
+		b.startOnBusyBranch()
+		var sent int
+		b.receive = func(w model.Write) wake.Sent { sent++; return wake.Sent{Write: w, At: b.stamp()} }
+		b.turns[1].finish <- wake.Finish{Outcome: model.Finished, Submission: &model.Submission{Declared: true, Body: "An answer."}}
+		b.wait(30 * time.Second)
+		equal(t, "something was posted", sent > 0, true)
+		equal(t, "posts that are still in the outbox", len(b.state.Outbox), 0)
+	})
 }
