@@ -94,7 +94,7 @@ func TestActionUnderAct(t *testing.T) {
 	world.Files[".github/workflows/wake.yml"] = exampleWorkflow(t, "wake-workflow.yml")
 	u := newUser(t, world)
 	output := u.act("schedule")
-	expectIn(t, output, "Built gh-wake", "Woke ada,bo", "| ada | wake |", "Job succeeded")
+	expectIn(t, output, "Built gh-wake", "Woke ada,bo", "| ada | waking |", "Job succeeded")
 	if strings.Contains(output, "board-reader") {
 		t.Errorf("act's output shows the project token:\n%s", output)
 	}
