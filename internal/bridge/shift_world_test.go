@@ -236,7 +236,7 @@ func (s *night) close(t *ticket) {
 }
 
 func (s *night) isBlocked(t *ticket) bool {
-	return t.blocker != 0 && !(s.withWake && (t.owner != nil || s.ticket(t.blocker).proven))
+	return t.blocker != 0 && (!s.withWake || t.owner == nil && !s.ticket(t.blocker).proven)
 }
 
 // workFor returns an agent's next piece of work. What another began less than
