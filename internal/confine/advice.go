@@ -33,8 +33,9 @@ var (
 		`directory nonexistent`)
 	cannotReach = regexp.MustCompile(`(?i)permission denied|not permitted|no such file|not found|EACCES|EPERM|ENOENT|` +
 		`cannot (open|connect|access|find)|can't open|does not exist`)
-	noServer = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED|(failed|unable|n't|not) (to )?connect`)
-	noValue  = regexp.MustCompile(`(?i)not (set|defined)|unset|unbound|undefined|required|missing|must be set|KeyError`)
+	noServer = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED|(failed|unable|n't|not) (to )?connect|` +
+		`connect:? (permission denied|EACCES)`)
+	noValue = regexp.MustCompile(`(?i)not (set|defined)|unset|unbound|undefined|required|missing|must be set|KeyError`)
 
 	pathInText     = regexp.MustCompile(`(?:^|[\s'"‘“` + "`" + `(=:])(/[\pL\pN/._@+~%-]+)`)
 	loopbackInText = regexp.MustCompile(`(?:localhost|127\.0\.0\.1|::1)[\])"]*(?::|,? port )(\d{1,5})\b`)

@@ -26,7 +26,7 @@ func (r *rig) unconfined(argv ...string) *exec.Cmd {
 }
 
 func benchEach(b *testing.B, bench func(b *testing.B, r *rig)) {
-	for _, s := range systems[:3] {
+	for _, s := range systems[:4] {
 		b.Run(s.name, func(b *testing.B) { bench(b, s.rig(b)) })
 	}
 }

@@ -77,7 +77,7 @@ func TestAdviceNamesTheFlagThatCures(t *testing.T) {
 			r.self + " dial tcp " + service:  "--host " + strings.Replace(service, "127.0.0.1", "localhost", 1),
 			`set -u; echo "${DATABASE_URL}"`: "--env DATABASE_URL",
 		} {
-			if !r.namespaces() && !r.kernel.Sockets && strings.Contains(script, " dial ") {
+			if !r.namespaces() && !r.kernel.Sockets && !r.kernel.OnlyPorts() && strings.Contains(script, " dial ") {
 				continue
 			}
 			box := r.open()

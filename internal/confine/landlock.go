@@ -54,7 +54,9 @@ func (l landlock) gaps(b *Box) (gaps []Gap) {
 			gaps = append(gaps, Gap{What: what, Cure: l.obstacle.Error()})
 		}
 	}
-	add(!l.Sockets, "A command that ignores the proxy reaches this machine's TCP and UDP services, "+
+	add(l.OnlyPorts(), "A command that ignores the proxy reaches your private network on ports above 1023, "+
+		"servers on this machine that start after it, and all UDP services")
+	add(!l.Sockets && !l.OnlyPorts(), "A command that ignores the proxy reaches this machine's TCP and UDP services, "+
 		"its private network and a cloud's metadata address, which may hand out credentials")
 	add(l.Sockets && !b.policy.Listed, "A command can send UDP to this machine and its private network")
 	add(!l.Calls && l.ABI < helper.ABISignals, "A command can signal your other processes, and so also end the helper "+

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"example.com/gh-wake/internal/testenv"
 )
 
 func init() {
@@ -91,6 +93,17 @@ func TestLoopbackHostsOnALowPortWorkOrAreNamed(t *testing.T) {
 		r.sh(r.open(), `grep -q '0100007F:0050 ' /proc/net/tcp; grep -q 'CapEff:.0*$' /proc/self/status`)
 	} else if _, err := open(t.Context(), r.machine, r.policy); err == nil || !strings.Contains(err.Error(), "localhost:80") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// A cloud's metadata is on port 80. Nothing listens on the port that is tried here, so only the error differs.
+func TestInAContainerLowPortsAreRefused(t *testing.T) {
+	r := systems[3].rig(t)
+	if !r.kernel.OnlyPorts() {
+		testenv.Lacking(t, errors.New("this kernel's Landlock does not govern TCP"))
+	}
+	if output, _ := r.run(r.open(), r.self, "dial", "tcp", "127.0.0.1:1"); !strings.Contains(output, "permission denied") {
+		t.Errorf("got %q", output)
 	}
 }
 

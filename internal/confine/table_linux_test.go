@@ -39,7 +39,7 @@ func (s scene) rows() (rows []row) {
 	}
 	can, cannot := add(true, func(helper.Kernel) bool { return true }), add(false, func(helper.Kernel) bool { return false })
 	withUnix := add(true, helper.Kernel.UnixSockets)
-	unlessSockets := add(false, func(k helper.Kernel) bool { return !k.Sockets })
+	unlessSockets := add(false, func(k helper.Kernel) bool { return !k.Sockets && !k.OnlyPorts() })
 	unlessCalls := add(false, func(k helper.Kernel) bool { return !k.Calls })
 
 	for _, folder := range []string{".", "$TMPDIR", "$HOME", in("granted")} {
@@ -106,7 +106,7 @@ func (s scene) rows() (rows []row) {
 	unlessSockets("reach another service", func() error { return greeted("tcp", s.Service) })
 	unlessSockets("reach it as 0.0.0.0", func() error { return greeted("tcp", strings.Replace(s.Service, "127.0.0.1", "0.0.0.0", 1)) })
 	unlessSockets("reach it by listening on its port", func() error { return afterOwnServer(s.Service) })
-	unlessSockets("reach it by TCP Fast Open", func() error { return fastOpen(s.Service) })
+	cannot("reach it by TCP Fast Open", func() error { return fastOpen(s.Service) })
 	can("use a terminal", terminal)
 	can("use /dev/shm", sharedMemory)
 	return rows

@@ -53,6 +53,9 @@ const (
 // UnixSockets reports whether unix sockets can be allowed by their path.
 func (k Kernel) UnixSockets() bool { return k.Sockets || k.ABI >= ABIUnix }
 
+// OnlyPorts reports whether connections can be refused by their port, although not by their address.
+func (k Kernel) OnlyPorts() bool { return !k.Sockets && k.ABI >= ABITCP }
+
 // The first argument of each process.
 const (
 	frontArgument  = "__confine-front"

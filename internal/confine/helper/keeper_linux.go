@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"net/netip"
 	"os"
 	"runtime"
 	"strconv"
@@ -28,7 +29,7 @@ func start(spec Spec, argv []string) (pid int, err error) {
 	}
 	calls := -1
 	onSpareThread(func() {
-		if calls, err = restrict(spec.Landlock); err == nil {
+		if calls, err = restrict(spec.Landlock, spec.Loopback); err == nil {
 			pid, err = spawn(spec, path, argv)
 		}
 	})
@@ -57,7 +58,7 @@ func onSpareThread(run func()) {
 
 // restrict confines the calling thread. It returns the descriptor on which
 // system calls wait for the keeper's answer, or -1.
-func restrict(landlock *Landlock) (calls int, err error) {
+func restrict(landlock *Landlock, granted []netip.AddrPort) (calls int, err error) {
 	// With no new privileges, root does not get its capabilities back by starting a program.
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return -1, fmt.Errorf("give up new privileges: %w", err)
@@ -69,7 +70,7 @@ func restrict(landlock *Landlock) (calls int, err error) {
 	if landlock == nil {
 		return loadFilter(alwaysRefused(), false)
 	}
-	if err := landlock.enforce(); err != nil {
+	if err := landlock.enforce(granted); err != nil {
 		return -1, fmt.Errorf("enforce Landlock: %w", err)
 	}
 	return loadFilter(append(alwaysRefused(), landlock.callRules()...), landlock.Calls)

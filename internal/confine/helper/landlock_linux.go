@@ -3,7 +3,9 @@ package helper
 import (
 	"errors"
 	"fmt"
+	"net/netip"
 	"os"
+	"slices"
 	"strings"
 
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
@@ -65,8 +67,8 @@ func (k Kernel) governed() ll.RulesetAttr {
 			attr.HandledAccessFS |= access
 		}
 	}
-	if k.ABI >= ABITCP && k.Sockets {
-		attr.HandledAccessNet = ll.AccessNetConnectTCP // the keeper makes every connection
+	if k.ABI >= ABITCP {
+		attr.HandledAccessNet = ll.AccessNetConnectTCP // the keeper makes every connection, or else see allowPorts
 	}
 	if k.ABI >= ABISignals {
 		attr.Scoped = ll.ScopeAbstractUnixSocket | ll.ScopeSignal
@@ -75,7 +77,7 @@ func (k Kernel) governed() ll.RulesetAttr {
 }
 
 // enforce puts the calling thread under the rules on files. The library's own call would restrict every thread.
-func (l Landlock) enforce() error {
+func (l Landlock) enforce(granted []netip.AddrPort) error {
 	governed := l.governed()
 	ruleset, err := ll.LandlockCreateRuleset(&governed, 0)
 	if err != nil {
@@ -92,7 +94,40 @@ func (l Landlock) enforce() error {
 			}
 		}
 	}
+	if l.OnlyPorts() {
+		if err := allowPorts(ruleset, granted); err != nil {
+			return err
+		}
+	}
 	return ll.LandlockRestrictSelf(ruleset, 0)
+}
+
+// allowPorts leaves a command the ports on which its own tests could listen. That keeps it from the servers that run on
+// the machine, and from all on a low port, as a cloud's metadata is. Landlock takes no range, so each is a rule.
+func allowPorts(ruleset int, granted []netip.AddrPort) error {
+	const firstFree = 1024
+	var open [1 << 16]bool
+	for port := firstFree; port < len(open); port++ {
+		open[port] = true
+	}
+	if !slices.ContainsFunc(granted, func(service netip.AddrPort) bool { return service.Port() == 0 }) {
+		listeners, _ := Listeners() // then none is known, which doctor finds
+		for _, listener := range listeners {
+			open[listener.Address.Port()] = false
+		}
+	}
+	for _, service := range granted {
+		open[service.Port()] = true
+	}
+	rule := ll.NetPortAttr{AllowedAccess: ll.AccessNetConnectTCP}
+	for port, allowed := range &open {
+		if rule.Port = uint64(port); allowed {
+			if err := ll.LandlockAddNetPortRule(ruleset, &rule, 0); err != nil {
+				return fmt.Errorf("port %d: %w", port, err)
+			}
+		}
+	}
+	return nil
 }
 
 // allow adds one rule. A path that is gone, closed to the user or has become a link grants nothing.

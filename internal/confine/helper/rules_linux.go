@@ -57,10 +57,10 @@ func (l Landlock) networkRules() []rule {
 		}
 	}
 	rules = append(rules, on("socket", refused(unix.EPROTONOSUPPORT)))
-	if !l.Sockets {
-		return rules
+	if l.Sockets {
+		rules = append(rules, on("connect", judged), on("listen", judged))
 	}
-	return append(rules, on("connect", judged), on("listen", judged),
+	return append(rules,
 		// TCP Fast Open connects by sending.
 		on("sendto", refused(unix.EOPNOTSUPP), has(3, unix.MSG_FASTOPEN)),
 		on("sendmsg", refused(unix.EOPNOTSUPP), has(2, unix.MSG_FASTOPEN)),
