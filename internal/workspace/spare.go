@@ -46,9 +46,9 @@ func (w *Workspace) PrepareNext(ctx context.Context) {
 // files there are nobody's work.
 func (w *Workspace) takeSpare() error {
 	spare := filepath.Join(w.store.Folder, spareName)
-	if w.side != confined || !w.tree().CheckingOut || !ondisk.Exists(spare) || os.Remove(w.dir) != nil ||
-		os.Rename(spare, w.dir) == nil {
-		return nil
+	if w.side == confined && w.tree().CheckingOut && ondisk.Exists(spare) && os.Remove(w.dir) == nil {
+		_ = os.Rename(spare, w.dir) // another workspace may have been faster
+		return os.MkdirAll(w.dir, 0o700)
 	}
-	return os.Mkdir(w.dir, 0o700) // another workspace was faster
+	return nil
 }
