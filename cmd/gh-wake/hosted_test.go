@@ -39,7 +39,7 @@ func scriptedWorker(t *testing.T) string {
 	workflow := exampleWorkflow(t, "wake-worker.yml")
 	for old, scripted := range map[string]string{
 		"runner.environment == 'github-hosted'":          "false", // the test installs nothing on this machine
-		"npm install --global @anthropic-ai/claude-code": `echo deploy-secret >"$RUNNER_TEMP/step"; echo "RUNNERS_FILE=$GITHUB_ENV" >>"$GITHUB_ENV"`,
+		"npm install --global @anthropic-ai/claude-code@2.1.358": `echo deploy-secret >"$RUNNER_TEMP/step"; echo "RUNNERS_FILE=$GITHUB_ENV" >>"$GITHUB_ENV"`,
 		"          ANTHROPIC_API_KEY:":                   "          MODEL_KEY: key-of-the-model\n          DEPLOY_KEY: deploy-secret\n          ANTHROPIC_API_KEY:",
 		"adapter: claude":                                "adapter: exec\n          env: MODEL_KEY",
 		`'["claude"]'`:                                   "|\n            " + string(command),

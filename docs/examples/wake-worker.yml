@@ -39,7 +39,7 @@ jobs:
           sudo apt-get install --quiet --yes --no-install-recommends bubblewrap
           sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
       # Install what your tests need here too. gh-wake makes the checkout.
-      - run: npm install --global @anthropic-ai/claude-code
+      - run: npm install --global @anthropic-ai/claude-code@2.1.358 # the version that gh-wake is tested with
       - uses: OWNER/gh-wake@v1.0.0 # zizmor: ignore[unpinned-uses] a commit's hash is safer
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }} # zizmor: ignore[secrets-outside-env] every run needs it
