@@ -42,6 +42,9 @@ func (s *specimen) newCache() *Branch {
 
 // begin starts a branch with the shift's state and an empty log.
 func (s *specimen) begin(name string) {
+	if s.name != "" { // a read would fetch this too
+		s.git(s.machines[0].Git.Dir, "push", "--quiet", s.address, ":"+backupRefs+s.name)
+	}
 	s.name, s.shift.events, s.shift.state.Team.Seq = name, nil, 0
 	s.machines = [2]*Branch{s.newCache(), s.newCache()}
 	for _, machine := range s.machines {

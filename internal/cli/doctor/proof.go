@@ -19,15 +19,14 @@ func (x *exam) proof(ctx context.Context) {
 		x.note(Skipped, "", "the config could not be read")
 		return
 	}
+	out, _ := x.engine.Git("").Run(ctx, nil, "version") // the check of the state branch tells of a missing git
+	var major, minor int
+	if _, err := fmt.Sscanf(string(out), "git version %d.%d", &major, &minor); err == nil && major*1000+minor < 2038 {
+		x.broken(fault.Failed, "install git 2.38 or later",
+			"git %d.%d cannot merge without a checkout, so nothing is proven or landed on this machine", major, minor)
+		return
+	}
 	if len(x.settings.Verify) > 0 {
-		out, _ := x.engine.Git("").Run(ctx, nil, "version") // the check of the state branch tells of a missing git
-		var major, minor int
-		_, err := fmt.Sscanf(string(out), "git version %d.%d", &major, &minor)
-		if err == nil && major*1000+minor < 2038 {
-			x.broken(fault.Failed, "install git 2.38 or later",
-				"git %d.%d cannot merge without a checkout, so nothing is proven on this machine", major, minor)
-			return
-		}
 		x.pass("each change is proven by: %s", strings.Join(x.settings.Verify, ", then "))
 		return
 	}

@@ -22,6 +22,7 @@ const publicHost = "github.com"
 type Action struct {
 	host, repo, ref string
 	commit          string // that of ref, if it is a release's tag and the commit is known
+	private         bool
 }
 
 var (
@@ -56,6 +57,7 @@ func (w *Wizard) pinnedAction(ctx context.Context) Action {
 		return a
 	}
 	if tag := "refs/tags/" + a.ref; a.host == site.Host { // no other host gets the token
+		a.private = w.Engine.Source().IsPrivate(ctx, model.Repo(a.repo))
 		listing, _ := w.Engine.Git("").Run(ctx, nil, "ls-remote", site.Remote(model.Repo(a.repo)), tag, tag+"^{}")
 		// An annotated tag's commit comes after the tag itself.
 		for line := range strings.Lines(string(listing)) {
@@ -72,12 +74,12 @@ func (w *Wizard) pinnedAction(ctx context.Context) Action {
 }
 
 // runners returns the labels for a tick, and for an agent's turn. The slim runner
-// is cheaper but has no Go, and only github.com is sure to have the release.
+// is cheaper but has no Go, and only a public repository on github.com is sure to give out the release.
 func (a Action) runners(host string) (tick, turn string) {
 	switch {
 	case auth.IsEnterprise(host):
 		return "self-hosted", "self-hosted"
-	case auth.IsTenancy(host) || !releasePattern.MatchString(a.ref):
+	case auth.IsTenancy(host) || a.private || !releasePattern.MatchString(a.ref):
 		return "ubuntu-latest", "ubuntu-latest"
 	}
 	return "ubuntu-slim", "ubuntu-latest"

@@ -36,7 +36,7 @@ func TestTheExamplesAreWhatInitWrites(t *testing.T) {
 }
 
 func TestWorkflowsPassTheLinters(t *testing.T) {
-	pinned := Action{publicHost, "OWNER/gh-wake", "v1.0.0", strings.Repeat("0a", 20)}
+	pinned := Action{host: publicHost, repo: "OWNER/gh-wake", ref: "v1.0.0", commit: strings.Repeat("0a", 20)}
 	for _, linter := range [][]string{{"actionlint"}, {"zizmor", "--offline"}} {
 		t.Run(linter[0], func(t *testing.T) {
 			if _, err := exec.LookPath(linter[0]); err != nil && os.Getenv("CI") != "true" {
@@ -87,5 +87,8 @@ func TestOnlyAReleaseOnGitHubComRunsOnTheSlimRunner(t *testing.T) {
 		if !strings.Contains(written, "runs-on: "+row.want+"\n") {
 			t.Errorf("%s on %s should run on %s:\n%s", row.ref, row.host, row.want, written)
 		}
+	}
+	if tick, _ := (Action{ref: "v1.2.3", private: true}).runners(publicHost); tick != "ubuntu-latest" {
+		t.Errorf("a private copy, which must be built, runs on %s", tick)
 	}
 }

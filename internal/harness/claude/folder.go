@@ -89,6 +89,7 @@ func settings(owner harness.Owner, private *harness.Settings) error {
 	}
 	var stored account
 	_ = json.Unmarshal(owner.Stored(accountFile), &stored) // Claude Code fetches what is missing
+	private.StoredKey = stored.Key != ""
 	private.Share("", own, "CLAUDE.md", "rules", "skills", "agents", "commands")
 	// The account's connectors may include one that writes to GitHub.
 	private.Env = []string{

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -98,6 +99,12 @@ func settings(owner harness.Owner, private *harness.Settings) (err error) {
 	} else {
 		file.Providers, private.NeedsNoLogin = nil, private.AllowURL(localProviders[name]) != ""
 	}
+	var login struct {
+		Key    string    `json:"OPENAI_API_KEY"`
+		Tokens *struct{} `json:"tokens"` // of a subscription, which may come with a key too
+	}
+	_ = json.Unmarshal(owner.Stored("auth.json"), &login) // it may not have signed in yet
+	private.StoredKey = login.Key != "" && login.Tokens == nil
 	private.Share("", own, "AGENTS.md", "AGENTS.override.md", "skills")
 	private.Share(harness.InHome, owner.Home, ".agents/skills")
 	private.Files["config.toml"], err = toml.Marshal(file)

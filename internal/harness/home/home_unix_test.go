@@ -260,10 +260,16 @@ func TestALoginByAPIKeyPaysByTheToken(t *testing.T) {
 		{"claude", "ANTHROPIC_API_KEY=withheld", "", "", false},
 		{"claude", "CLAUDE_CODE_OAUTH_TOKEN=t", "", "", false},
 		{"copilot", "COPILOT_GITHUB_TOKEN=github_pat_t", "", "", false},
+		{"claude", "A=b", "own/.claude.json", `{"primaryApiKey":"k"}`, true},
+		{"claude", "A=b", "own/.claude.json", `{"oauthAccount":{}}`, false},
+		{"codex", "A=b", "own/auth.json", `{"OPENAI_API_KEY":"k","tokens":null}`, true},
+		{"codex", "A=b", "own/auth.json", `{"OPENAI_API_KEY":"k","tokens":{"id_token":"t"}}`, false},
 	} {
 		t.Run(row.harness+" "+row.variable, func(t *testing.T) {
 			p := newPerson(t, row.variable)
-			if row.file != "" {
+			if name, isAgents := strings.CutPrefix(row.file, "own/"); isAgents {
+				write(t, home.Of(p.dirs, agent(row.harness)).Folder(), name, row.text)
+			} else if row.file != "" {
 				write(t, os.Getenv("HOME"), row.file, row.text)
 			}
 			if got := home.Of(p.dirs, agent(row.harness)).Route("laptop").Billed; got != row.billed {
