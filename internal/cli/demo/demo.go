@@ -105,6 +105,7 @@ func (d *demo) enter(ctx context.Context, home string, command []string) error {
 	}
 	d.say("dee was last seen two days ago, and no bridge runs it.")
 	return e.Dirs.EditMachine(func(m *config.Machine) {
+		m.Turns = 1 // so that the pull requests get the same numbers in every run
 		for _, agent := range []model.Name{"ada", "bo", "cy"} {
 			m.Put(config.Subscription{
 				Host: e.Site.Host, Repo: e.Site.Repo, Agent: agent, Adapter: config.AdapterExec, Permissions: profile,
