@@ -273,6 +273,20 @@ func TestAMergeThatGitHubShowsInPartsIsStillRecorded(t *testing.T) {
 	})
 }
 
+func TestABaseThatWasReadBeforeALostRaceKeepsThePlan(t *testing.T) {
+	s := planned(t)
+	before := s.base
+	s.mergeByHand(100)
+	s.merges.status = map[int]model.MergeStatus{101: model.MergeUnknown}
+	s.tick() // the other machine records that, and is about to merge the next
+	s.merges.staleBase = &before
+	s.tick()
+	s.merges.staleBase = nil
+	s.mergeByHand(101)
+	s.tick()
+	equal(t, "the log", s.outcomes(model.EventLanding), "asked, asked, merged, merged")
+}
+
 func TestAPlanThatComesAfterItsLandingRecordsNoMergeTwice(t *testing.T) {
 	s := aboard(2)(t)
 	s.do(landAll)

@@ -124,9 +124,12 @@ func Drain(ctx context.Context, e *engine.Engine, by jobs.Taker, say func(string
 		by.NoRuns, by.Only = !by.Present, UnconfinedOf(joined.For(e.Site.Host, e.Site.Repo))
 	}
 	var receipts []wake.Command
-	for pauses := 0; ; {
+	for pauses, merges := 0, 0; ; {
 		result, err := e.Do(ctx, append(receipts, wake.TakeJob(by))...)
 		step, job := wake.ReportOf[landing.Step](result.Plan), wake.ReportOf[*model.Job](result.Plan)
+		if landed := len(result.State.Landing.Landed); landed != merges {
+			pauses, merges = 0, landed // a bridge may be carrying the landing on too
+		}
 		receipts = nil
 		switch {
 		case err != nil:

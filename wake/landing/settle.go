@@ -40,7 +40,7 @@ func CarryOn(l *ledger.Ledger) Step {
 		members, first := step.members, plan.Stops[0]
 		switch queued, _ := stateOf(l.World, first.Pull, l.Began); {
 		case queued.Queued:
-		case queued.State == model.Open && seemsMerged(l.World, *plan):
+		case queued.State == model.Open && (seemsMerged(l.World, *plan) || baseLags(l.World, *plan)):
 			step = Step{Waits: notShownYet, Soon: true, Held: step.Held}
 		case !holds(plan, members) || step.Plan != nil:
 			state.Plan, l.Changed = nil, true
@@ -72,6 +72,14 @@ func seemsMerged(w *world.World, plan model.Plan) bool {
 	base, _ := world.Ask(w, model.HealthOf{Repo: w.Home, Branch: evidence.BaseOf(w)}, w.Began)
 	_, open := w.OpenPull(first.Pull)
 	return (!open || base.Tree == first.Tree && base.Tree != plan.Tree) && w.Age(plan.MovedAt) <= stallsAfter
+}
+
+// baseLags reports whether the base was read before a merge that the state already has, as it is after a lost race.
+// Another machine may be making the plan's next merge just now.
+func baseLags(w *world.World, plan model.Plan) bool {
+	base, _ := world.Ask(w, model.HealthOf{Repo: w.Home, Branch: evidence.BaseOf(w)}, w.Began)
+	return w.Age(plan.MovedAt) < retryAfter && slices.ContainsFunc(w.State.Landing.Landed,
+		func(landed model.Landed) bool { return landed.Before == base.Commit && landed.Before != plan.Commit })
 }
 
 // refuse leaves a pull request out for a while. The rest is proven anew without it.
