@@ -287,6 +287,18 @@ func TestABaseThatWasReadBeforeALostRaceKeepsThePlan(t *testing.T) {
 	equal(t, "the log", s.outcomes(model.EventLanding), "asked, asked, merged, merged")
 }
 
+func TestAMergeThatCrossesTheEndOfItsPlanIsRecorded(t *testing.T) {
+	s := planned(t)
+	s.merges.status = map[int]model.MergeStatus{100: model.MergeUnknown}
+	pushesTo(101)(s)
+	s.tick()
+	equal(t, "the plan is given up", s.state.Landing.Plan == nil, true)
+	s.mergeByHand(100) // another machine had already asked for that
+	s.tick()
+	equal(t, "the log", s.outcomes(model.EventLanding), "asked, asked, lapsed, merged")
+	equal(t, "the base must be proven", s.state.Landing.Unproven, true)
+}
+
 func TestAPlanThatComesAfterItsLandingRecordsNoMergeTwice(t *testing.T) {
 	s := aboard(2)(t)
 	s.do(landAll)

@@ -33,7 +33,13 @@ func CarryOn(l *ledger.Ledger) Step {
 	} else if _, known := l.Pulls(l.Home); !known {
 		return Step{}
 	}
+	// After a lost race, the state knows of a merge that is newer than what was read.
+	if plan := state.Plan; plan != nil && !plan.MovedAt.After(l.Now) {
+		l.PullsSince(l.Home, plan.MovedAt)
+		world.Ask(l.World, model.HealthOf{Repo: l.Home, Branch: evidence.BaseOf(l.World)}, plan.MovedAt)
+	}
 	followMerges(l)
+	followLeft(l)
 	followConsents(l)
 	step := Next(l.World)
 	if plan := state.Plan; plan != nil && l.AllRead(l.Home) {
@@ -43,6 +49,7 @@ func CarryOn(l *ledger.Ledger) Step {
 		case queued.State == model.Open && (seemsMerged(l.World, *plan) || baseLags(l.World, *plan)):
 			step = Step{Waits: notShownYet, Soon: true, Held: step.Held}
 		case !holds(plan, members) || step.Plan != nil:
+			state.Left = &model.Plan{Commit: plan.Commit, Tree: plan.Tree, Stops: plan.Stops[:1], MovedAt: l.Now}
 			state.Plan, l.Changed = nil, true
 		case plan.Queued && queued.State == model.Open:
 			refuse(l, first, "the merge queue has put it out", stallsAfter)
@@ -95,33 +102,56 @@ func refuse(l *ledger.Ledger, stop model.Stop, why string, span time.Duration) {
 func followMerges(l *ledger.Ledger) {
 	state := &l.State.Landing
 	for state.Plan != nil {
-		plan, stop := *state.Plan, state.Plan.Stops[0]
-		merged, _ := stateOf(l.World, stop.Pull, l.Began)
+		merged, _ := stateOf(l.World, state.Plan.Stops[0].Pull, l.Began)
 		if merged.State != model.Merged {
 			return
 		}
-		l.PullsSince(l.Home, l.Began)
-		today := list.Without(state.Landed, func(old model.Landed) bool { return l.Age(old.At) > times.OneDay })
-		state.Landed = list.With(today,
-			model.Landed{Stop: stop, Before: plan.Commit, Commit: merged.Commit, Head: merged.Head, At: l.Now})
-		state.Plan, state.Unproven = nil, len(l.Config.Verify) > 0
-		if len(plan.Stops) > 1 {
-			state.Plan = &model.Plan{Commit: merged.Commit, Tree: stop.Tree, Stops: plan.Stops[1:], MovedAt: l.Now}
-		} else if base, _ := world.Ask(l.World, model.HealthOf{Repo: l.Home, Branch: evidence.BaseOf(l.World)},
-			l.Began); base.Tree == stop.Tree {
-			state.Unproven = false
-		}
-		Withdraw(l, stop.Pull)
-		l.Log(model.Event{
-			Type: model.EventLanding, Agent: stop.Agent, Item: stop.Pull, Outcome: Merged, Detail: merged.Commit,
-		})
-		l.ItemSince(stop.Pull, l.Began)
-		if stop.Issue.IsZero() {
-			continue
-		} else if issue, known := l.ItemSince(stop.Issue, l.Began); !known || issue.State == model.Open {
+		state.Plan = recordLanded(l, *state.Plan, merged)
+	}
+}
+
+// followLeft records a merge that was under way when its plan was given up.
+func followLeft(l *ledger.Ledger) {
+	state := &l.State.Landing
+	if state.Left == nil {
+		return
+	}
+	left, pull := *state.Left, state.Left.Stops[0].Pull
+	recorded := slices.ContainsFunc(state.Landed, func(landed model.Landed) bool { return landed.Pull == pull })
+	switch merged, known := stateOf(l.World, pull, l.Began); {
+	case !recorded && merged.State == model.Merged:
+		recordLanded(l, left, merged)
+		state.Unproven = len(l.Config.Verify) > 0 // only the whole plan was proven
+	case !recorded && (!known || l.Age(left.MovedAt) < retryAfter):
+		return
+	}
+	state.Left, l.Changed = nil, true
+}
+
+// recordLanded takes in the first merge of a plan, and returns the rest of that.
+func recordLanded(l *ledger.Ledger, plan model.Plan, merged model.MergeState) (rest *model.Plan) {
+	state, stop := &l.State.Landing, plan.Stops[0]
+	l.PullsSince(l.Home, l.Began)
+	today := list.Without(state.Landed, func(old model.Landed) bool { return l.Age(old.At) > times.OneDay })
+	state.Landed = list.With(today,
+		model.Landed{Stop: stop, Before: plan.Commit, Commit: merged.Commit, Head: merged.Head, At: l.Now})
+	if state.Unproven = len(l.Config.Verify) > 0; len(plan.Stops) > 1 {
+		rest = &model.Plan{Commit: merged.Commit, Tree: stop.Tree, Stops: plan.Stops[1:], MovedAt: l.Now}
+	} else if base, _ := world.Ask(l.World, model.HealthOf{Repo: l.Home, Branch: evidence.BaseOf(l.World)},
+		l.Began); base.Tree == stop.Tree {
+		state.Unproven = false
+	}
+	Withdraw(l, stop.Pull)
+	l.Log(model.Event{
+		Type: model.EventLanding, Agent: stop.Agent, Item: stop.Pull, Outcome: Merged, Detail: merged.Commit,
+	})
+	l.ItemSince(stop.Pull, l.Began)
+	if !stop.Issue.IsZero() {
+		if issue, known := l.ItemSince(stop.Issue, l.Began); !known || issue.State == model.Open {
 			l.Enqueue(stop.Issue, "", model.Closing{Why: stop.Pull.String() + " has landed."})
 		}
 	}
+	return rest
 }
 
 // Merged is the outcome of the [model.EventLanding] that records gh-wake's own merge.

@@ -48,11 +48,13 @@ type Landing struct {
 	// Unproven means that the base may have been left at a tree that nobody has proven.
 	Unproven bool  `json:"unproven,omitempty"`
 	Lease    Lease `json:"lease,omitzero"`
+	// Left is the next merge of a plan that was just given up. Another machine may have been making it.
+	Left *Plan `json:"left,omitempty"`
 }
 
 // Active reports whether anything is to land, or may be under a policy.
 func (l Landing) Active(policy LandPolicy) bool {
-	return len(l.Consents) > 0 || l.Plan != nil || policy != LandOff
+	return l.Left != nil || len(l.Consents) > 0 || l.Plan != nil || policy != LandOff
 }
 
 // Plan is some merges whose end is proven.
