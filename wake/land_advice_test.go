@@ -59,3 +59,32 @@ func TestACollisionThatNobodyMendsKeepsItsFiles(t *testing.T) {
 	boardsAnother()(s)
 	contains(t, s.whyItem(101), "it conflicts with acme/app#100 in list.txt")
 }
+
+func TestStatusAdvisesNoMergeThatSkipsTheTrain(t *testing.T) {
+	s := aboard(0)(t)
+	s.issue(1)
+	s.handIn("bo", proofOf(s.newID(), model.ProofPassed))
+	s.tick()
+	s.do(wake.Stop{})
+	contains(t, advice(s), "; it has not boarded the train yet | gh wake land 100")
+	s.do(wake.Land{Pulls: []model.Tip{{Pull: ref(100)}}})
+	s.drain()
+	equal(t, "merges", len(s.merges.order), 1)
+}
+
+func TestWhatNothingCanProveIsSaidToLandByName(t *testing.T) {
+	unchecked := func(t testing.TB) *scenario {
+		s := handedIn(nothing, bo)(t)
+		s.openPull(100).Checks = model.ChecksNone
+		return s
+	}
+	play(t, unchecked, func(s *scenario, named bool) {
+		left := wake.ReportOf[wake.LandReport](s.preview(wake.Land{All: true})).Left
+		equal(s.t, "status", strings.HasSuffix(advice(s), "only when it is named | gh wake land 100"), named)
+		equal(s.t, "land --all", strings.HasSuffix(left[0].Reason, "anyway, run: gh wake land 100"), named)
+	}, []story[bool]{
+		{"it has no checks", nothing, true},
+		{"its checks are running", func(s *scenario) { s.openPull(100).Checks = model.ChecksPending }, false},
+		{"a rule wants a review", func(s *scenario) { s.openPull(100).Decision = model.ReviewRequired }, false},
+	})
+}

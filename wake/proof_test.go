@@ -81,7 +81,8 @@ func (s *scenario) proved(job *model.Job, proof *model.ProofResult) {
 func (s *scenario) advisesMerge(number int) bool {
 	s.t.Helper()
 	return slices.ContainsFunc(statusIn(s.preview(wake.Status{Pulls: true})).Waiting, func(w model.Wait) bool {
-		return w.Item == ref(number) && strings.Contains(w.Cure, "merge")
+		lands := w.Cure == fmt.Sprint("gh wake land ", number) && !strings.Contains(w.Why, "unproven")
+		return w.Item == ref(number) && (lands || strings.Contains(w.Cure, "merge"))
 	})
 }
 

@@ -58,17 +58,25 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 		})
 	}
 	for _, wait := range waits {
+		pull, _ := w.OpenPull(wait.Item)
+		// A merge on GitHub would skip the test of all together.
+		boards := len(w.Config.Verify) > 0 && train.WhyUnsettled(w, pull) == ""
 		switch a := byPull[wait.Item]; {
 		case a.Landing != "":
 			wait.Why, wait.Cure = "it is to land, and "+a.Landing, "gh wake train"
-		case a.State == model.PullProven && a.Obstacle == "" && (a.Aboard || a.Moved || len(a.StandsOn) > 0):
+		case a.State == model.PullProven && a.Obstacle == "" && (boards || a.Moved || len(a.StandsOn) > 0):
 			below := stack.Below(w, a.StandsOn...)
 			wait.Cure = model.LandCommand(list.With(below, a.Pull))
+			if boards && !a.Aboard {
+				wait.Why += "; it has not boarded the train yet"
+			}
 			if why := landing.WhyNamingFails(w, below); why != "" {
 				wait.Why, wait.Cure = wait.Why+", but "+why, "gh wake train"
 			}
 		case stack.Place(w, wait.Item).Waits != "":
 			wait.Cure = "gh wake retry " + wait.Item.String()
+		case a.State == model.PullUnproven && world.Unheard(w, pull) == "" && landing.ByName(w, pull) != "":
+			wait.Why, wait.Cure = wait.Why+"; it lands only when it is named", landing.ByName(w, pull)
 		}
 		all = append(all, wait)
 	}

@@ -128,6 +128,8 @@ func All(w *world.World, number int) (pulls []model.Pull, left []model.Held) {
 		lacks, needs := list.Find(a.StandsOn, func(ref model.Ref) bool { return !slices.Contains(taken, ref) })
 		var why string
 		switch hasTrain := len(w.Config.Verify) > 0; {
+		case ByName(w, pull) != "":
+			why = a.Headline() + "; to land it anyway, run: " + ByName(w, pull)
 		case a.State != model.PullProven:
 			why = a.Headline()
 		case hasTrain && !seated:
