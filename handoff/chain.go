@@ -7,6 +7,7 @@ import (
 
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/times"
 )
 
@@ -22,7 +23,7 @@ func (p Page) chainLine(chain model.Chain) string {
 	line := fmt.Sprintf("**%s**, %d%%: %d of %d tasks are complete.", Literal(chain.Stage), chain.Progress(),
 		complete, all)
 	if headline := chain.Headline(); headline != "" {
-		line += " Now: " + reason(headline) + "."
+		line += " Now: " + reason(prose.Sentence(headline))
 	}
 	return line
 }

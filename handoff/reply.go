@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/signals"
 )
 
@@ -69,8 +70,8 @@ func (p Page) answer(part wake.AnswerPart) string {
 
 func (p Page) why(report *explain.WhyReport) string {
 	if item := report.Item; item != nil {
-		return blocks(p.link(item.Item)+" "+reason(item.Reason)+".", bullets(list.Map(item.Evidence, reason)),
-			change(report, item.Change))
+		return blocks(p.link(item.Item)+" "+reason(prose.Sentence(item.Reason)),
+			bullets(list.Map(item.Evidence, reason)), change(report, item.Change))
 	}
 	agent := report.Agent
 	var lines []string

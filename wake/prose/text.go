@@ -106,3 +106,11 @@ func Closest(typed string, options []string) (best string, ok bool) {
 	}
 	return best, ok
 }
+
+// Sentence ends a text with a full stop, unless it has an end of its own.
+func Sentence(text string) string {
+	if strings.TrimRight(text, ".?!…") != text {
+		return text
+	}
+	return text + "."
+}

@@ -73,7 +73,7 @@ func (m *markdown) waiting() {
 		if strings.HasPrefix(wait.Cure, "gh ") || strings.HasPrefix(wait.Cure, "git ") {
 			next = "Run `" + prose.OneLine(wait.Cure) + "`"
 		}
-		m.line("- **%s** %s: %s. %s", wait.Kind, subject, handoff.Literal(m.why(wait)), next)
+		m.line("- **%s** %s: %s %s", wait.Kind, subject, handoff.Literal(prose.Sentence(m.why(wait))), next)
 	}
 	for _, problem := range m.Problems {
 		m.line("- **This list may be incomplete:** %s", handoff.Literal(m.reason(problem)))

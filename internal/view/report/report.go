@@ -45,7 +45,8 @@ var states = []state{
 	{night.DoingWork, signals.PhaseWorking, "", "█"},
 	{night.DoingWait, signals.PhaseWaking, " while work waited", "▒"},
 	{night.DoingLimited, signals.PhaseResting, " at a limit", "░"},
-	{night.DoingNothing, signals.PhaseAsleep, " without work", "·"},
+	// Work may have waited while nothing ticked, which leaves no trace in the log.
+	{night.DoingNothing, signals.PhaseAsleep, ", or no bridge ran", "·"},
 	{night.DoingHeld, signals.PhaseHeld, "", "x"},
 }
 

@@ -168,3 +168,14 @@ func TestEveryFormatShowsWhatStandsOnWhat(t *testing.T) {
 	}
 	rendered(t, r.encode, `"train":{"id":"t7"`, `"command":"`+command, `"landed":[{"agent":"ada","at":"2026-03-01T05:00:00Z","item":"acme/app#4"`)
 }
+
+func TestTheLegendDoesNotClaimThatThereWasNoWork(t *testing.T) {
+	r := reportOf("text")
+	r.Night.Agents[0].Timeline[1].Doing = night.DoingNothing
+	rendered(t, r.Markdown, "· asleep, or no bridge ran")
+	rendered(t, r.HTML, "<li>3h asleep, or no bridge ran</li>")
+}
+
+func TestAQuestionGetsNoFullStop(t *testing.T) {
+	rendered(t, reportOf("Which colour?").Markdown, ": Which colour? Run")
+}
