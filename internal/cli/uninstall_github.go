@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +22,7 @@ import (
 	"example.com/gh-wake/wake/explain"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	ghconfig "github.com/cli/go-gh/v2/pkg/config"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -122,7 +125,10 @@ func (u *uninstaller) leftovers() (left []leftover) {
 			})
 		}
 	}
-	return append(left, leftover{"the extension", "gh extension remove wake"})
+	if _, err := os.Lstat(filepath.Join(ghconfig.DataDir(), "extensions", "gh-wake")); err == nil {
+		left = append(left, leftover{"the extension", "gh extension remove wake"})
+	}
+	return left
 }
 
 var secretUse = regexp.MustCompile(`\bsecrets\.(\w+)`)
@@ -182,16 +188,7 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 	ofState := func(ref string) bool {
 		return strings.HasPrefix(ref, statebranch.Refs) || strings.HasPrefix(ref, statebranch.VolumeRefs)
 	}
-	for _, ref := range list.Without(refs, ofState) {
-		branch, isBranch := strings.CutPrefix(ref, "refs/heads/")
-		if remove := "in a clone, git push origin --delete "; !isBranch {
-			leave(remove+shellWord(ref), "unfinished work at %s of %s", ref, repo)
-		} else if !slices.ContainsFunc(traces.Pulls, func(pull model.Pull) bool {
-			return pull.Head == branch && pull.Ref.Repo.Is(repo)
-		}) {
-			leave(remove+shellWord(branch), "the branch %s of %s", branch, repo)
-		}
-	}
+	left = append(left, leftRefs(repo, list.Without(refs, ofState), traces.Pulls)...)
 	// These come last, since a workflow or an unclaim would make them again.
 	if branch := e.Source().StateBranch; result.Head != "" {
 		leave(fmt.Sprintf("gh api --hostname %s -X DELETE repos/%s/git/refs/heads/%s", e.Site.Host, repo, branch),
@@ -203,6 +200,33 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 			"the ref %s of %s, which outlasts the branch", ref, repo)
 	}
 	return left, err
+}
+
+// leftRefs lists the refs of work, and in one line the branches that have no open pull request.
+func leftRefs(repo model.Repo, refs []string, open []model.Pull) (left []leftover) {
+	const remove = "in a clone, git push origin --delete "
+	var branches []string
+	for _, ref := range refs {
+		switch branch, isBranch := strings.CutPrefix(ref, "refs/heads/"); {
+		case ref == model.TrainRef:
+			left = append(left, leftover{fmt.Sprintf("the last train, at %s of %s", ref, repo), remove + ref})
+		case !isBranch:
+			what := fmt.Sprintf("unfinished work at %s of %s", ref, repo)
+			left = append(left, leftover{what, remove + shellWord(ref)})
+		case !slices.ContainsFunc(open, func(p model.Pull) bool { return p.Head == branch && p.Ref.Repo.Is(repo) }):
+			branches = append(branches, branch)
+		}
+	}
+	if len(branches) == 0 {
+		return left
+	}
+	// The shorter name has the lower number.
+	slices.SortFunc(branches, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
+	what := fmt.Sprintf("%d branches of %s without an open pull request", len(branches), repo)
+	if len(branches) == 1 {
+		what = fmt.Sprintf("the branch %s of %s", branches[0], repo)
+	}
+	return append(left, leftover{what, remove + strings.Join(list.Map(branches, shellWord), " ")})
 }
 
 // onItems lists the pull requests with their branches, and what claims have changed on issues and cards.
