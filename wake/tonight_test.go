@@ -76,3 +76,14 @@ func TestTonightSaysWhereNoMoneyLimitApplies(t *testing.T) {
 		contains(t, tonight(s, row.harness), row.want)
 	}
 }
+
+func TestTonightSaysHowToLiftAStop(t *testing.T) {
+	play(t, withItems(1, ada), func(s *scenario, want string) {
+		report := wake.ReportOf[*explain.TonightReport](s.preview(wake.Tonight{}))
+		equal(s.t, "the commands", strings.Join(report.Resumes, ", "), want)
+	}, []story[string]{
+		{"of all", doing(wake.Stop{}), "gh wake resume --all"},
+		{"of one", doing(wake.Stop{Agent: "ada"}), "gh wake resume ada"},
+		{"but not a hold that ends by itself", doing(wake.SetHold{For: hour}), ""},
+	})
+}

@@ -42,6 +42,10 @@ func (s Screen) Tonight(report *explain.TonightReport, steps []Step) {
 		for _, line := range report.Costs {
 			point("%s", line)
 		}
+		// They come first, as the last step may be a bridge that keeps the terminal.
+		steps = append(Mapped(report.Resumes, func(command string) Step {
+			return Step{Note: "Lift the hold that lasts until a person resumes", Command: command}
+		}), steps...)
 	}
 	if len(steps) > 0 {
 		heading("Still to do:")

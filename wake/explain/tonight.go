@@ -21,6 +21,8 @@ type TonightReport struct {
 	Costs []string
 	// Proves means that gh-wake runs commands on each change.
 	Proves bool
+	// Resumes are the commands that lift the holds which only a person can end.
+	Resumes []string
 }
 
 // Prospect says what one agent will do. Where it has work now, Next continues the sentence.
@@ -47,7 +49,7 @@ type Night struct {
 // Tonight says what will happen if nobody changes anything.
 func Tonight(w *world.World, night Night) *TonightReport {
 	report := &TonightReport{Plan: []string{whatWork(w), whatProves(w.Config), whatMerges(w.Config)}}
-	report.Proves = len(w.Config.Verify) > 0
+	report.Proves, report.Resumes = len(w.Config.Verify) > 0, resumes(w)
 	var working []model.Member
 	var elsewhere []string
 	for i, agent := range w.Roster().Members {
@@ -77,6 +79,19 @@ func Tonight(w *world.World, night Night) *TonightReport {
 		report.Costs = costsOfAnybody(w.Config.Limits)
 	}
 	return report
+}
+
+func resumes(w *world.World) (commands []string) {
+	lasts := func(h model.Hold) bool { return h.Cause == model.CauseOperator && h.ExpiresAt.IsZero() }
+	if slices.ContainsFunc(w.State.Team.Holds, lasts) {
+		return []string{"gh wake resume --all"}
+	}
+	for _, agent := range w.Roster().Members {
+		if agent.Status == model.Active && slices.ContainsFunc(w.State.Agents[agent.Name].Holds, lasts) {
+			commands = append(commands, "gh wake resume "+string(agent.Name))
+		}
+	}
+	return commands
 }
 
 // whyNever says what keeps an agent from working until a person changes something.
