@@ -7,6 +7,7 @@ import (
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/turns"
+	"example.com/gh-wake/wake/world"
 )
 
 // Stop holds an agent until it is resumed, or with none named the whole team,
@@ -28,6 +29,9 @@ func (c Stop) apply(d *decision) error {
 		return err
 	}
 	why := "stopped by " + string(author)
+	itemOf := func(pulse *model.Pulse) string {
+		return model.WithTitle(pulse.Claimed.Item, world.KnownTitle(d.World, pulse.Claimed.Item))
+	}
 	for _, name := range d.StoredAgents() {
 		_, running := signals.RunningTurn(d.World, name)
 		switch pulse := d.PulseOf(name); {
@@ -37,19 +41,19 @@ func (c Stop) apply(d *decision) error {
 				Outcome: model.TurnFailed, Detail: why, Stopped: true,
 			})
 			d.Warn("Copilot is unassigned from %s, which may not end a session that has begun; "+
-				"stop that in its pull request", pulse.Claimed.Item)
+				"stop that in its pull request", itemOf(pulse))
 		case pulse.Live() && slices.ContainsFunc(d.State.Agents[name].Routes, func(r model.Route) bool {
 			return r.Machine == pulse.Machine && r.OutOfReach
 		}):
 			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
-			d.Warn("%s works on %s in a session that no bridge can end; end it where it runs", name, pulse.Claimed.Item)
+			d.Warn("%s works on %s in a session that no bridge can end; end it where it runs", name, itemOf(pulse))
 		case pulse.Live() && slices.Contains(c.Orphans, pulse.ID):
 			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
 			d.Note("The turn of %s on %s has ended with its bridge; to save its work, run: gh wake bridge --once",
-				name, pulse.Claimed.Item)
+				name, itemOf(pulse))
 		case pulse.Live():
 			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
-			d.Note("The turn of %s on %s ends when its bridge next looks", name, pulse.Claimed.Item)
+			d.Note("The turn of %s on %s ends when its bridge next looks", name, itemOf(pulse))
 		case pulse != nil:
 			ledger.CancelPulse(d.Ledger, name, why, false) // a forced one would pass the hold
 		case running:

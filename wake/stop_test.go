@@ -7,6 +7,7 @@ import (
 
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -137,4 +138,28 @@ func TestAStopPromisesOnlyWhatABridgeCanDo(t *testing.T) {
 	plan := s.do(wake.Stop{})
 	contains(t, strings.Join(plan.Warnings, "\n"), "bo works on acme/app#2 in a session that no bridge can end")
 	equal(t, "promises", strings.Count(strings.Join(plan.Notes, "\n"), "ends when its bridge next looks"), 1)
+}
+
+func TestTheLogSaysWhatKeptATurnsWorkBack(t *testing.T) {
+	stopped := func(receipt wake.Finish) step {
+		return func(s *scenario) { s.start("bo"); s.do(wake.Stop{}); s.finish("bo", receipt) }
+	}
+	saved := &model.Leftovers{Saved: "refs/wake/saved/wake_issue-1/a"}
+	play(t, withItems(1, bo), func(s *scenario, want string) {
+		end, _ := list.Newest(s.events, func(e model.Event) bool { return e.Type == model.EventPulseEnded })
+		equal(s.t, "its end", fmt.Sprint(end.Outcome, "|", end.Stopped, "|", end.Detail), want)
+	}, []story[string]{
+		{"a stop cuts it short", stopped(stoppedTurn), "failed|true|"},
+		{"it ends just after a stop", stopped(wake.Finish{Outcome: model.Finished, Ran: true, Committed: true, Leftovers: saved}),
+			"finished|true|stopped by @alice, so its work is saved and not published"},
+		{"it asks", func(s *scenario) { asksWhichStore(s) }, "finished|false|it asked a question: Which store?"},
+		{"it fails by itself", func(s *scenario) { s.turn("bo", wake.Finish{Outcome: model.TurnFailed}) }, "failed|false|"},
+	})
+}
+
+func TestAStopNamesTheItemsWithTheirTitles(t *testing.T) {
+	s := withItems(1, ada)(t)
+	s.items[ref(1)].Title = "Paint"
+	s.start("ada")
+	contains(t, strings.Join(s.do(wake.Stop{}).Notes, "\n"), "ada on acme/app#1 (Paint) ends")
 }

@@ -24,7 +24,7 @@ const enterpriseWorld = `{"enterprise": %q, "private": true,
  "users": [{"login": "owner", "role": "admin"}, {"login": "waker", "role": "write", "bot": true}],
  "files": %s,
  "projects": [{"title": "v1", "fields": {"Status": ["Todo", "In Progress"]}, "items": [{"number": 1, "fields": {"Status": "Todo"}}, {"number": 2, "fields": {"Status": "Todo"}}]}],
- "issues": [{"number": 1}, {"number": 2, "blockedBy": [1]}]}`
+ "issues": [{"number": 1, "title": "Export"}, {"number": 2, "blockedBy": [1]}]}`
 
 func TestALaptopWorksOnEnterpriseHosts(t *testing.T) {
 	testenv.Long(t)
@@ -56,7 +56,7 @@ func TestALaptopWorksOnEnterpriseHosts(t *testing.T) {
 			u.run("gh-wake", "init", "--commit")
 			expect(t, "queue", u.lines(".[].item", "queue"), c.queue...)
 			u.run("gh-wake", "join", "ada", "--permissions", "bypass", "--", "sh", "-c", "gh-wake checkin && agent commit")
-			mentions(t, u.run("gh-wake", "bridge", "--once"), "acme/app#1 has the pull request acme/app#3")
+			mentions(t, u.run("gh-wake", "bridge", "--once"), "acme/app#1 (Export) has the pull request acme/app#3")
 			expect(t, "turns", u.lines(`.[] | select(.event == "pulse.ended") | .item, .outcome, .detail // empty`, "log"), "acme/app#1", "finished")
 			findings := u.run("gh-wake", "doctor")
 			mentions(t, findings, "reads acme/app on "+c.host)
@@ -90,7 +90,7 @@ func TestTheActionWorksOnEnterpriseHostsWithAnAppsToken(t *testing.T) {
 				t.Fatalf("the tick's outputs hold no pulse (%v):\n%s", err, written)
 			}
 			command, _ := json.Marshal([]string{"sh", "-c", c.script + `gh-wake checkin && agent push && gh api 'repos/{owner}/{repo}/issues/1/comments' -f body=Done`})
-			mentions(t, runner.with("INPUT_AGENT=cloud", "INPUT_PULSE="+pulses[0].ID, "INPUT_PERMISSIONS=bypass", "INPUT_COMMAND="+string(command)).run("gh-wake", "action"), "cloud ends acme/app#1: finished\n")
+			mentions(t, runner.with("INPUT_AGENT=cloud", "INPUT_PULSE="+pulses[0].ID, "INPUT_PERMISSIONS=bypass", "INPUT_COMMAND="+string(command)).run("gh-wake", "action"), "cloud ends acme/app#1 (Export): finished\n")
 
 			site.Advance(time.Hour)
 			log, _, code := runner.try("gh-wake", "action")

@@ -60,6 +60,7 @@ type workerLog struct {
 	pulse  model.PulseID
 	record journal.Record
 	ended  model.Event
+	title  string // of its item, as on the state branch
 	proved bool
 }
 
@@ -71,23 +72,29 @@ func (l *workerLog) say(format string, args ...any) {
 }
 
 func (l *workerLog) Ticked(*deal.TickReport)     {}
-func (l *workerLog) Took(turn model.Turn)        { l.say("%s starts %s", turn.Pulse.Agent, turn.Entry) }
 func (l *workerLog) Ended(record journal.Record) { l.record = record }
 func (l *workerLog) Warn(message string)         { l.warn(message) }
 
+func (l *workerLog) Took(turn model.Turn) {
+	l.say("%s starts %s %s", turn.Pulse.Agent, turn.Entry.Kind, model.WithTitle(turn.Entry.Item, l.title))
+}
+
 func (l *workerLog) Recorded(events []model.Event) {
 	for _, event := range events {
+		if event.Type == model.EventPulseTaken && event.Pulse == l.pulse {
+			l.title = event.Title
+		}
 		if event.Type == model.EventProof {
 			l.proved = true
-			l.say("the work on %s is %s", event.Item, event.Detail)
+			l.say("the work on %s is %s", model.WithTitle(event.Item, event.Title), event.Detail)
 		}
 		if event.Type != model.EventPulseEnded || event.Pulse != l.pulse {
 			continue
 		}
-		text := fmt.Sprintf("%s ends %s: %s", event.Agent, event.Item, event.Outcome)
+		text := event.Outcome
 		if l.ended = event; event.Detail != "" {
 			text += ", " + event.Detail
 		}
-		l.say("%s", times.Clock(times.UTC).Reword(text))
+		l.say("%s ends %s: %s", event.Agent, model.WithTitle(event.Item, l.title), times.Clock(times.UTC).Reword(text))
 	}
 }

@@ -139,7 +139,7 @@ func (b *bridge) afterCommit(result engine.Result) {
 		b.pending = nil
 	}
 	b.last, b.receipts, b.pace.decided = result, nil, len(b.pending)
-	b.Observer.Recorded(result.Events)
+	b.Observer.Recorded(result.State.Titled(result.Events))
 	b.notifier.tell(b.machine.Notify, result, b.Observer.Warn)
 	for _, warning := range result.Warnings {
 		b.Observer.Warn(warning)

@@ -61,13 +61,18 @@ type bridgeLog struct {
 	journal journal.Journal
 	turns   []endedTurn
 	said    map[string]string
+	// unexplained has each agent's last turn, if its end was printed without a reason. The log may add one.
+	unexplained map[model.Name]model.PulseID
 
 	mu     sync.Mutex // a turn may warn too
 	warned map[string]time.Time
 }
 
 func newBridgeLog(printer stampedPrinter) *bridgeLog {
-	return &bridgeLog{stampedPrinter: printer, said: map[string]string{}, warned: map[string]time.Time{}}
+	return &bridgeLog{
+		stampedPrinter: printer, said: map[string]string{}, unexplained: map[model.Name]model.PulseID{},
+		warned: map[string]time.Time{},
+	}
 }
 
 type endedTurn struct {
@@ -112,9 +117,11 @@ func (l *bridgeLog) Ended(record journal.Record) {
 	l.turns = append(list.Tail(l.turns, keptTurns), endedTurn{
 		record.Agent, record.Entry.Item, record.Entry.Kind, receipt.Outcome,
 	})
-	text := fmt.Sprintf("%s ends %s: %s", record.Agent, record.Entry, receipt.Outcome)
+	text := string(receipt.Outcome)
 	if receipt.Detail != "" {
 		text += ", " + receipt.Detail
+	} else {
+		l.unexplained[record.Agent] = record.Pulse
 	}
 	if text = view.Spent(text, receipt.Spend); receipt.Denied != "" {
 		text += "; it was not permitted: " + receipt.Denied
@@ -122,28 +129,28 @@ func (l *bridgeLog) Ended(record journal.Record) {
 	if receipt.Outcome == model.TurnFailed && record.Process != 0 && !receipt.Stopped {
 		text += "; see " + l.journal.Files(record.Pulse).Stderr
 	}
-	l.line("%s", text)
+	item := view.Verbatim(model.WithTitle(record.Entry.Item, record.Entry.Title))
+	l.line("%s ends %s %s: %s", record.Agent, record.Entry.Kind, item, text)
 }
 
 func (l *bridgeLog) Recorded(events []model.Event) {
 	for _, event := range events {
-		item := view.Verbatim(event.Item.String())
-		if event.Title != "" { // an event of a turn has none, and the line of its start has given it
-			item += view.Verbatim(" (" + event.Title + ")")
-		}
+		item := view.Verbatim(model.WithTitle(event.Item, event.Title))
 		switch {
 		case event.Fruitless && event.Outcome == string(model.Finished):
 			l.line("%s made no progress on %s; to see what it said, run: "+
 				"gh wake log --drafts --agent %[1]s --limit 1", event.Agent, event.Item)
+		case event.Type == model.EventPulseEnded && event.Detail != "" && l.unexplained[event.Agent] == event.Pulse:
+			l.line("%s leaves %s: %s", event.Agent, item, event.Detail)
 		case event.Delivered():
-			l.line("%s has the pull request %s", event.Item, event.Detail)
+			l.line("%s has the pull request %s", item, event.Detail)
 		case event.Type == model.EventSunset:
 			l.line("%s has left a handoff (%s); to read it, run: gh wake handoff show %[1]s", event.Agent,
 				event.Outcome)
 		case event.Type == model.EventChain || event.Type == model.EventWave:
 			l.line("%s", event.Transition())
 		case event.Type == model.EventProof:
-			l.line("the work on %s is %s", event.Item, event.Detail)
+			l.line("the work on %s is %s", item, event.Detail)
 		case event.Type == model.EventBase && event.Outcome == model.BaseRed:
 			l.line("%s", event.Detail)
 		case event.Type == model.EventBase:

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/prose"
 )
 
 // EventType says what an event records.
@@ -88,6 +90,7 @@ type Event struct {
 	Account   Account   `json:"account,omitempty"`   // of a usage limit: whom it holds
 	Since     time.Time `json:"since,omitzero"`      // of a sent pulse: when its first entry became work, if known
 	Fruitless bool      `json:"fruitless,omitempty"` // of an ended pulse: its turn made no progress
+	Stopped   bool      `json:"stopped,omitempty"`   // of an ended pulse: its turn was told to end
 	Spend     Spend     `json:"spend,omitzero"`      // of an ended pulse
 	Rounds    int       `json:"rounds,omitempty"`    // of a proof: as in [Proof]
 }
@@ -108,6 +111,25 @@ func (e Event) Follows() bool {
 
 // Titles are those of some items.
 type Titles map[Ref]string
+
+// WithTitle names an item for a person, with its title if that is known.
+func WithTitle(item Ref, title string) string {
+	if title == "" {
+		return item.String()
+	}
+	return item.String() + " (" + prose.OneLine(title) + ")"
+}
+
+// Titled returns the events with the titles that the log does not repeat, as far as the state has them.
+func (s State) Titled(events []Event) []Event {
+	return list.Map(events, func(event Event) Event {
+		for _, lock := range LocksOf(event.Item) {
+			work := s.Work[lock]
+			event.Title = cmp.Or(event.Title, work.Title, s.Work[Lock{Item: work.Issue}].Title)
+		}
+		return event
+	})
+}
 
 // TitlesIn gathers the newest title that some events have for each item. A pull request without one has its issue's.
 func TitlesIn(events []Event) Titles {

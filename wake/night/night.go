@@ -56,7 +56,7 @@ type Turn struct {
 	Outcome  model.Outcome // empty while it runs
 	Detail   string
 
-	started, fruitless bool
+	started, fruitless, stopped bool
 }
 
 // Limit is a time in which a limit kept an agent from work that waited.
@@ -195,9 +195,10 @@ func (n *Night) count(event model.Event) {
 	}
 }
 
-// wasted spares a turn that met a usage limit, which counts against nobody.
+// wasted spares a turn that met a usage limit or was stopped, which counts against nobody.
 func (t Turn) wasted() bool {
-	return t.Outcome == model.TurnFailed || t.Outcome == model.Lost || t.Outcome == model.Finished && t.fruitless
+	return !t.stopped &&
+		(t.Outcome == model.TurnFailed || t.Outcome == model.Lost || t.Outcome == model.Finished && t.fruitless)
 }
 
 // Why says in a few words how a turn ended.

@@ -108,6 +108,7 @@ func TestNightFigures(t *testing.T) {
 			nightTurn(5, 5, 6, model.Event{Outcome: "finished", Fruitless: true}), nightTurn(7, 7, 8, model.Event{Outcome: "limited", Fruitless: true}),
 			nightTurn(9, 9, 10, model.Event{Outcome: "finished"}),
 		}, figures{agents: 3, turns: 5, wasted: 3}},
+		{"a stopped turn is not wasted", 0, [][]model.Event{nightTurn(1, 1, 2, model.Event{Outcome: "failed", Stopped: true})}, figures{agents: 3, turns: 1}},
 		{"delays have a median and a longest", 0, [][]model.Event{nightTurn(1, 3, 5, model.Event{}), nightTurn(10, 14, 15, model.Event{}), nightTurn(20, 50, 55, model.Event{})},
 			figures{agents: 3, turns: 3, median: 4, longest: 30}},
 		{"a delay spans unanswered pulses, less the backoff", 0, [][]model.Event{

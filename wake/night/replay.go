@@ -107,7 +107,8 @@ func (s *story) endTurn(end model.Event) {
 	}
 	turn := *s.turn
 	s.turn = nil
-	turn.To, turn.Outcome, turn.Detail, turn.fruitless = end.At, model.Outcome(end.Outcome), end.Detail, end.Fruitless
+	turn.To, turn.Outcome, turn.Detail = end.At, model.Outcome(end.Outcome), end.Detail
+	turn.fruitless, turn.stopped = end.Fruitless, end.Stopped
 	if turn.Outcome == model.Lost || turn.Outcome == "" {
 		// With its bridge gone, nobody may have noticed for hours.
 		turn.To = times.Earliest(turn.To, turn.From.Add(s.turnLimit))

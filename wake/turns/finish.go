@@ -8,7 +8,9 @@ import (
 	"example.com/gh-wake/wake/chain"
 	"example.com/gh-wake/wake/handover"
 	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/publish"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/times"
@@ -83,8 +85,10 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	nothingAsked := receipt.Outcome == model.Finished && made == progressNone && !refused &&
 		(excused || pulse.Request.URL != "" && readIsEnough(l.World, lock.Item) || l.Work(lock).WasParked != "")
 	again := receipt.Outcome == l.State.Agents[agent.Name].LastOutcome
-	ledger.EndPulse(l, agent.Name, receipt.Outcome, receipt.Detail)
+	ledger.EndPulse(l, agent.Name, receipt.Outcome, cmp.Or(receipt.Detail, whyNotHandedIn(l, pulse, receipt)))
 	ended := &l.Events[len(l.Events)-1]
+	// A full context also ends a turn without blame, but nobody has stopped that one.
+	ended.Stopped = receipt.Outcome != model.Lost && receipt.Sunset == nil && (receipt.Stopped || pulse.Stop != "")
 	ended.Fruitless, ended.Spend = made == progressNone && !pulse.StartedAt.IsZero(), receipt.Spend
 	if receipt.Outcome == model.Lost && receipt.EndedAt.IsZero() {
 		end = span.Start // its real end is unknown, so whatever it did keeps its grace
@@ -123,6 +127,23 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	if all := l.State.Handoffs[agent.Name]; receipt.Sunset != nil && len(all) > 0 {
 		publish.AskFromHandoff(l, all[len(all)-1])
 	}
+}
+
+// whyNotHandedIn explains a turn that has finished, and whose work a stop or its own question keeps back.
+func whyNotHandedIn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) string {
+	question, asked := list.Newest(l.Work(pulse.Claimed.Lock()).Questions, func(q model.Inquiry) bool {
+		return q.Agent == pulse.Agent && !model.ClearlyBefore(q.Since.At, pulse.TakenAt)
+	})
+	switch {
+	case receipt.Outcome != model.Finished || receipt.Submission != nil:
+	case pulse.Asked && asked:
+		return "it asked a question: " + prose.OneLine(question.Text)
+	case pulse.Stop != "" && receipt.Leftovers.IsSaved():
+		return pulse.Stop + ", so its work is saved and not published"
+	case pulse.Stop != "" && receipt.Leftovers.Stranded():
+		return pulse.Stop + ", so its work stays on its machine and is not published"
+	}
+	return ""
 }
 
 // readIsEnough reports whether a pull request needs no further turn, now that one has read its comments.
