@@ -99,7 +99,11 @@ func Land(ctx context.Context, e *engine.Engine, word wake.Land, say func(string
 	}
 	for _, held := range slices.Concat(step.Held, report.Left, list.Map(report.Asked, func(ref model.Ref) model.Held {
 		refusal, _ := list.Find(settled.State.Landing.Refusals, func(r model.Refusal) bool { return r.Pull == ref })
-		return model.Held{Pull: ref, Reason: cmp.Or(refusal.Why, "it has changed, or was closed, since this was said")}
+		why := "it has changed, or was closed, since this was said"
+		if slices.ContainsFunc(settled.State.Landing.Consents, func(c model.Consent) bool { return c.Pull == ref }) {
+			why = "its landing is stored; gh wake land, a bridge or a tick carries it on"
+		}
+		return model.Held{Pull: ref, Reason: cmp.Or(refusal.Why, why)}
 	})) {
 		if !slices.Contains(outcome.Landed, held.Pull) &&
 			!slices.ContainsFunc(outcome.Waiting, func(h model.Held) bool { return h.Pull == held.Pull }) {

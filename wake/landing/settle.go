@@ -34,7 +34,7 @@ func CarryOn(l *ledger.Ledger) Step {
 		return Step{}
 	}
 	// After a lost race, the state knows of a merge that is newer than what was read.
-	if plan := state.Plan; plan != nil && !plan.MovedAt.After(l.Now) {
+	if plan := l.Stored.Landing.Plan; plan != nil && !plan.MovedAt.After(l.Now) {
 		l.PullsSince(l.Home, plan.MovedAt)
 		world.Ask(l.World, model.HealthOf{Repo: l.Home, Branch: evidence.BaseOf(l.World)}, plan.MovedAt)
 	}
