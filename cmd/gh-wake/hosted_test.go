@@ -86,7 +86,7 @@ func TestAWorkerDispatchedTwiceUnderActRunsOneTurn(t *testing.T) {
 	}
 	runs.Wait()
 	both := strings.Join(outputs, "\n")
-	for words, want := range map[string]int{"Job succeeded": 2, "cloud ends acme/app#2 (List a user's active sessions): finished": 1, "Nothing to do: no pulse": 1, "You are cloud": 0} {
+	for words, want := range map[string]int{"Job succeeded": 2, "cloud ends acme/app#2 (Cache the avatars): finished": 1, "Nothing to do: no pulse": 1, "You are cloud": 0} {
 		if got := strings.Count(both, words); got != want {
 			t.Errorf("the runs say %q %d times, want %d:\n%s", words, got, want, both)
 		}

@@ -97,7 +97,7 @@ func doMainJob(t *testing.T, u user, program ...string) {
 	u.run("touch", private)
 	wake("init", "--verify", "sh check.sh", "--commit")
 	wake("join", "ada", "--", "sh", "-ec", `if cat "$0"; then exit 1; fi; gh wake version >version; git add .; git commit -qm Work; gh wake submit --title Work`, private)
-	expectIn(t, wake("bridge", "--once"), "ada ends backlog acme/app#2 (List a user's active sessions): finished")
+	expectIn(t, wake("bridge", "--once"), "ada ends backlog acme/app#2 (Cache the avatars): finished")
 	expect(t, "the states", strings.Fields(wake("train", "--jq", ".pulls[].state")), "aboard")
 	expect(t, "what has landed", strings.Fields(wake("land", "--all", "--jq", ".landed[]")), "acme/app#7")
 	u.run("git", "pull", "-q")

@@ -45,7 +45,7 @@ func TestAWebhooksTurnIsFollowedThroughItsCheckins(t *testing.T) {
 	for _, checkin := range checkins {
 		u.run("gh-wake", strings.Fields(checkin[1])...)
 	}
-	if output := <-said; !strings.Contains(output, "ada ends backlog acme/app#2 (List a user's active sessions): finished") {
+	if output := <-said; !strings.Contains(output, "ada ends backlog acme/app#2 (Cache the avatars): finished") {
 		t.Error(output)
 	}
 	expect(t, "after its check-ins", pulses(), "pulse.sent", "pulse.taken", "pulse.started", "pulse.ended")
