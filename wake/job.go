@@ -33,6 +33,8 @@ func carryOn(d *decision) landing.Step {
 	}
 	sweep(d)
 	publish.ShowEvidence(d.Ledger)
+	// A merge may wait for a write whose sender has died, and there may be no tick to send that again.
+	publish.ReviewOutbox(d.Ledger, func(w model.Write) bool { return d.State.Landing.Plan.Has(w.Item) })
 	return landing.CarryOn(d.Ledger)
 }
 

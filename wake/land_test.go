@@ -299,6 +299,19 @@ func TestAMergeThatCrossesTheEndOfItsPlanIsRecorded(t *testing.T) {
 	equal(t, "the base must be proven", s.state.Landing.Unproven, true)
 }
 
+func TestALandingSendsAgainWhatItsDeadSenderLeft(t *testing.T) {
+	s := planned(t)
+	s.merges.status = map[int]model.MergeStatus{100: model.MergeBlocked}
+	s.tick()
+	s.state.Outbox = []model.Write{{
+		Key: "lost", Item: ref(100), At: s.now, Message: model.EvidenceNote{}, Attempts: 1,
+		Sending: &model.Sending{Until: s.now.Add(5 * minute)},
+	}}
+	s.wait(6 * minute)
+	s.takeJob("laptop")
+	equal(t, "writes that still wait", len(s.state.Outbox), 0)
+}
+
 func TestAPlanThatComesAfterItsLandingRecordsNoMergeTwice(t *testing.T) {
 	s := aboard(2)(t)
 	s.do(landAll)
