@@ -38,11 +38,11 @@ func scriptedWorker(t *testing.T) string {
 	command, _ := json.Marshal([]string{"sh", "-c", hostedAgent, "${{ runner.temp }}", "${{ env.RUNNERS_FILE }}"})
 	workflow := exampleWorkflow(t, "wake-worker.yml")
 	for old, scripted := range map[string]string{
-		"runner.environment == 'github-hosted'":          "false", // the test installs nothing on this machine
+		"runner.environment == 'github-hosted'":                  "false", // the test installs nothing on this machine
 		"npm install --global @anthropic-ai/claude-code@2.1.358": `echo deploy-secret >"$RUNNER_TEMP/step"; echo "RUNNERS_FILE=$GITHUB_ENV" >>"$GITHUB_ENV"`,
-		"          ANTHROPIC_API_KEY:":                   "          MODEL_KEY: key-of-the-model\n          DEPLOY_KEY: deploy-secret\n          ANTHROPIC_API_KEY:",
-		"adapter: claude":                                "adapter: exec\n          env: MODEL_KEY",
-		`'["claude"]'`:                                   "|\n            " + string(command),
+		"          ANTHROPIC_API_KEY:":                           "          MODEL_KEY: key-of-the-model\n          DEPLOY_KEY: deploy-secret\n          ANTHROPIC_API_KEY:",
+		"adapter: claude":                                        "adapter: exec\n          env: MODEL_KEY",
+		`'["claude"]'`:                                           "|\n            " + string(command),
 	} {
 		if !strings.Contains(workflow, old) {
 			t.Fatalf("the example has lost %q", old)

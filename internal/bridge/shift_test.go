@@ -78,7 +78,7 @@ func compareWakers(t *testing.T, wakers []waker, seeds int, length time.Duration
 //     branch 0.1–0.3s. The baselines start a turn at once.
 func TestNightShift(t *testing.T) {
 	if *shiftSeeds == 0 {
-		t.Skip("this takes minutes; ask for it with -shift.seeds 6")
+		t.Skip("this takes minutes; ask for it with -shift.seeds 4")
 	}
 	wakers := compareWakers(t, allWakers()[:4], *shiftSeeds, 12*hour, 200)
 	fmt.Print(shiftTable(wakers))
