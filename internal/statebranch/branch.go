@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/gh-wake/internal/filelock"
@@ -42,6 +43,7 @@ type Branch struct {
 	Remote string
 	Git    git.Repo // its Dir is the cache
 
+	mu    sync.Mutex        // guards the rest, as a file lock does not order the memory of goroutines
 	blobs map[string][]byte // those of the last version, by object id
 	seen  Memory            // by this process
 	tip   soundTip
@@ -143,7 +145,11 @@ func (b *Branch) locked(ctx context.Context, step func() error) error {
 	if err := os.MkdirAll(filepath.Dir(b.Git.Dir), 0o700); err != nil {
 		return fmt.Errorf("cannot make the cache; check XDG_CACHE_HOME: %w", err)
 	}
-	return filelock.With(ctx, b.Git.Dir, step)
+	return filelock.With(ctx, b.Git.Dir, func() error {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		return step()
+	})
 }
 
 // git names the cache outright, so that git never finds a repository above it.
