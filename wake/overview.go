@@ -52,12 +52,7 @@ func (c Overview) apply(d *decision) (err error) {
 // differ from what a tick does.
 func verdicts(d *decision, tick Tick, agents []model.Member) (verdicts []signals.AgentVerdict, err error) {
 	if len(tick.Self) == 0 {
-		tick.Hosted = true
-		for _, agent := range d.Roster().Members {
-			if agent.Routed {
-				tick.Self = append(tick.Self, agent.Name) // as its own bridge would
-			}
-		}
+		tick.Hosted, tick.Self = true, routedAgents(d)
 	}
 	imagine(d, func() {
 		if err = tick.apply(d); err != nil {
@@ -68,6 +63,16 @@ func verdicts(d *decision, tick Tick, agents []model.Member) (verdicts []signals
 		}
 	})
 	return verdicts, err
+}
+
+// routedAgents names the agents that a bridge serves, as their own bridges would in a tick.
+func routedAgents(d *decision) (names []model.Name) {
+	for _, agent := range d.Roster().Members {
+		if agent.Routed {
+			names = append(names, agent.Name)
+		}
+	}
+	return names
 }
 
 // foresee learns whom the next tick will wake, so that a queue leaves them their own fixes as that tick does.

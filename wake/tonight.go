@@ -15,12 +15,7 @@ type Tonight struct {
 func (c Tonight) apply(d *decision) (err error) {
 	d.Leniently(func() {
 		settle(d)
-		tick := Tick{}
-		for _, agent := range d.Roster().Members {
-			if agent.Routed {
-				tick.Self = append(tick.Self, agent.Name) // as its own bridge would
-			}
-		}
+		tick := Tick{Self: routedAgents(d)}
 		night := explain.Night{Here: c.Here}
 		if night.Targets, night.WhyNobody, err = targets(d.World, tick); err != nil {
 			return

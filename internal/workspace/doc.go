@@ -6,8 +6,8 @@
 // A store's folder holds:
 //
 //	mirror.git                      what GitHub has; lent read-only
-//	spare/                          a checkout of the base, for the next new workspace
 //	modules/                        the same for submodules
+//	spare/                          a checkout of the base, for the next new workspace
 //	workspaces/NAME/record.git      the commits that were taken out; its objects are lent read-only
 //	workspaces/NAME/state.json      where the work stands
 //	workspaces/NAME/confined/REPO   the repository of confined agents
