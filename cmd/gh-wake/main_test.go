@@ -188,7 +188,8 @@ func canConfine(home string) error {
 func advanceCommand(ts *testscript.TestScript, _ bool, args []string) {
 	span, err := time.ParseDuration(args[0])
 	ts.Check(err)
-	stageOf(ts).Advance(span)
+	// Each process reads the clock from a header in whole seconds, so the next could find a little less than the span.
+	stageOf(ts).Advance(span + 2*time.Second)
 }
 
 // exits CODE COMMAND...
