@@ -26,7 +26,7 @@ func (bubblewrap) name() Mechanism { return Bubblewrap }
 func (w bubblewrap) describe(b *Box) (helper.Spec, error) {
 	line := slices.Concat([]string{w.program}, namespaces, mounts(b.files))
 	for _, host := range b.policy.Hosts {
-		if !host.Loopback() || host.Port == 0 || host.Port >= firstFreePort {
+		if !host.Loopback() || host.Port == 0 || host.Port >= helper.FirstFreePort {
 			continue
 		} else if os.Getuid() != 0 {
 			return helper.Spec{},

@@ -15,16 +15,13 @@ func (p Policy) grants(target Host) bool {
 	return slices.ContainsFunc(p.Hosts, func(h Host) bool { return h.Covers(target) })
 }
 
-// Only a process with a capability can listen on a lower port.
-const firstFreePort = 1024
-
 // loopback lists the machine's services that answer inside. A network namespace
 // needs a listener for each, so there "any port" means those that are open now.
 func (b *Box) loopback() (services []netip.AddrPort) {
 	for _, host := range b.policy.Hosts {
 		ports := []uint16{host.Port}
 		if host.Loopback() && host.Port == 0 && b.mechanism.name() == Bubblewrap {
-			ports = slices.DeleteFunc(openPorts(), func(port uint16) bool { return port < firstFreePort })
+			ports = slices.DeleteFunc(openPorts(), func(port uint16) bool { return port < helper.FirstFreePort })
 		}
 		for _, address := range host.LoopbackAddresses() {
 			for _, port := range ports {

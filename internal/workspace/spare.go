@@ -26,10 +26,12 @@ func (w *Workspace) PrepareNext(ctx context.Context) {
 		return
 	}
 	defer func() { _, _ = os.RemoveAll(making), lock.Unlock() }()
+	if ondisk.Exists(spare) {
+		return
+	}
 	inMirror := w.store.Mirror().Script(ctx)
 	base := inMirror.Resolve(mirror.Heads + w.Base())
-	if ondisk.Exists(spare) || lfs.Used(inMirror, base) || os.RemoveAll(making) != nil ||
-		os.Mkdir(making, 0o700) != nil {
+	if lfs.Used(inMirror, base) || os.RemoveAll(making) != nil || os.Mkdir(making, 0o700) != nil {
 		return
 	}
 	s := git.Repo{Dir: making}.With("checkout.workers", "0").

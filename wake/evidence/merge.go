@@ -48,7 +48,7 @@ func obstacle(w *world.World, pull model.Pull, a model.Assessment, verdicts []mo
 		return describeVerdict(w, request)
 	case pull.Draft:
 		return "it is a draft"
-	case a.SentBack != nil && a.SentBack.Change == a.Evidence.Change():
+	case a.AwaitsRework():
 		return string(model.Person(a.SentBack.By)) + " sent it back"
 	}
 	return cmp.Or(WhyNotGreen(w, pull), WhyUnreviewed(w, pull, verdicts))

@@ -61,11 +61,11 @@ func Status(w *world.World, withPulls bool) *StatusReport {
 		}
 		report.Accounts = append(report.Accounts, line)
 	}
-	for _, work := range w.AllWork() {
+	for _, work := range w.WorkWhere(func(r model.Work) bool { return r.Claim != nil || r.Parked != nil }) {
 		if work.Claim != nil {
 			work.Title = world.KnownTitle(w, work.Item)
 			report.Claims = append(report.Claims, work)
-		} else if work.Parked != nil && work.Parked.Awaits == "" {
+		} else if work.Parked.Awaits == "" {
 			report.Parked = append(report.Parked, work)
 		}
 	}

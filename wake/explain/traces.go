@@ -23,10 +23,7 @@ func Traces(w *world.World) *TracesReport {
 			report.Pulls = append(report.Pulls, pull)
 		}
 	}
-	for _, work := range w.AllWork() {
-		if work.Mirror == nil {
-			continue
-		}
+	for _, work := range w.WorkWhere(func(r model.Work) bool { return r.Mirror != nil }) {
 		item, _ := w.Item(work.Item)
 		if assign := work.Mirror.Assign; assign != nil && slices.Contains(item.Assignees, assign.Login) {
 			report.Assignments = append(report.Assignments, model.Assigning{Item: work.Item, Login: assign.Login})

@@ -75,8 +75,10 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 			}
 		case stack.Place(w, wait.Item).Waits != "":
 			wait.Cure = "gh wake retry " + wait.Item.String()
-		case a.State == model.PullUnproven && world.Unheard(w, pull) == "" && landing.ByName(w, pull) != "":
-			wait.Why, wait.Cure = wait.Why+"; it lands only when it is named", landing.ByName(w, pull)
+		case a.State == model.PullUnproven && world.Unheard(w, pull) == "":
+			if byName := landing.ByName(w, pull); byName != "" {
+				wait.Why, wait.Cure = wait.Why+"; it lands only when it is named", byName
+			}
 		}
 		all = append(all, wait)
 	}

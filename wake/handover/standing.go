@@ -12,9 +12,7 @@ import (
 
 // ownedBy lists the records of the issues and pull requests that are an agent's.
 func ownedBy(w *world.World, name model.Name) []model.Work {
-	return list.Only(w.AllWork(), func(work model.Work) bool {
-		return work.Duty == model.DutyWork && work.Owner == name
-	})
+	return w.WorkWhere(func(r model.Work) bool { return r.Duty == model.DutyWork && r.Owner == name })
 }
 
 // standings lists an agent's claims and open pull requests. The one about first, if any, leads.

@@ -14,8 +14,7 @@ func ByName(w *world.World, pull model.Pull) string {
 		return ""
 	}
 	a, pulls := evidence.OfChange(w, pull), stack.Below(w, pull.Ref)
-	sentBack := a.SentBack != nil && a.SentBack.Change == a.Evidence.Change()
-	if a.State != model.PullUnproven || a.Pending || sentBack || WhyNamingFails(w, pulls) != "" {
+	if a.State != model.PullUnproven || a.Pending || a.AwaitsRework() || WhyNamingFails(w, pulls) != "" {
 		return ""
 	}
 	return model.LandCommand(pulls)

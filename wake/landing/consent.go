@@ -127,9 +127,9 @@ func All(w *world.World, number int) (pulls []model.Pull, left []model.Held) {
 		seat, seated := evidence.Seated(w, pull)
 		lacks, needs := list.Find(a.StandsOn, func(ref model.Ref) bool { return !slices.Contains(taken, ref) })
 		var why string
-		switch hasTrain := len(w.Config.Verify) > 0; {
-		case ByName(w, pull) != "":
-			why = a.Headline() + "; to land it anyway, run: " + ByName(w, pull)
+		switch hasTrain, byName := len(w.Config.Verify) > 0, ByName(w, pull); {
+		case byName != "":
+			why = a.Headline() + "; to land it anyway, run: " + byName
 		case a.State != model.PullProven:
 			why = a.Headline()
 		case hasTrain && !seated:

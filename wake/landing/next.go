@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/list"
@@ -54,7 +55,7 @@ func Next(w *world.World) Step {
 func next(w *world.World, members []model.Consent) (step Step, first model.Ref) {
 	branch, plan := evidence.BaseOf(w), w.State.Landing.Plan
 	rules, sawRules := world.Ask(w, model.MergeRulesOf{Branch: branch}, w.Began.Add(-world.FeedMaxAge))
-	base, sawBase := world.Ask(w, model.HealthOf{Repo: w.Home, Branch: branch}, w.Began)
+	base, sawBase := baseSince(w, w.Began)
 	step = Step{Rules: rules, Base: base.Commit, members: members}
 	switch {
 	case w.Snapshot.Home.Viewer == model.ActionsBot:
@@ -168,4 +169,9 @@ func Pulls(w *world.World) (all []model.Assessment, known bool) {
 	}
 	slices.SortStableFunc(all, func(a, b model.Assessment) int { return rank(a) - rank(b) })
 	return all, known
+}
+
+// baseSince returns the base's commit and tree, as read since a time.
+func baseSince(w *world.World, since time.Time) (model.BranchHealth, bool) {
+	return world.Ask(w, model.HealthOf{Repo: w.Home, Branch: evidence.BaseOf(w)}, since)
 }

@@ -36,7 +36,7 @@ func CarryOn(l *ledger.Ledger) Step {
 	// After a lost race, the state knows of a merge that is newer than what was read.
 	if plan := l.Stored.Landing.Plan; plan != nil && !plan.MovedAt.After(l.Now) {
 		l.PullsSince(l.Home, plan.MovedAt)
-		world.Ask(l.World, model.HealthOf{Repo: l.Home, Branch: evidence.BaseOf(l.World)}, plan.MovedAt)
+		baseSince(l.World, plan.MovedAt)
 	}
 	followMerges(l)
 	followLeft(l)
@@ -76,7 +76,7 @@ func CarryOn(l *ledger.Ledger) Step {
 // differ in age, and giving the plan up would leave that merge unrecorded.
 func seemsMerged(w *world.World, plan model.Plan) bool {
 	first := plan.Stops[0]
-	base, _ := world.Ask(w, model.HealthOf{Repo: w.Home, Branch: evidence.BaseOf(w)}, w.Began)
+	base, _ := baseSince(w, w.Began)
 	_, open := w.OpenPull(first.Pull)
 	return (!open || base.Tree == first.Tree && base.Tree != plan.Tree) && w.Age(plan.MovedAt) <= stallsAfter
 }
@@ -84,7 +84,7 @@ func seemsMerged(w *world.World, plan model.Plan) bool {
 // baseLags reports whether the base was read before a merge that the state already has, as it is after a lost race.
 // Another machine may be making the plan's next merge just now.
 func baseLags(w *world.World, plan model.Plan) bool {
-	base, _ := world.Ask(w, model.HealthOf{Repo: w.Home, Branch: evidence.BaseOf(w)}, w.Began)
+	base, _ := baseSince(w, w.Began)
 	return w.Age(plan.MovedAt) < retryAfter && slices.ContainsFunc(w.State.Landing.Landed,
 		func(landed model.Landed) bool { return landed.Before == base.Commit && landed.Before != plan.Commit })
 }
@@ -137,8 +137,7 @@ func recordLanded(l *ledger.Ledger, plan model.Plan, merged model.MergeState) (r
 		model.Landed{Stop: stop, Before: plan.Commit, Commit: merged.Commit, Head: merged.Head, At: l.Now})
 	if state.Unproven = len(l.Config.Verify) > 0; len(plan.Stops) > 1 {
 		rest = &model.Plan{Commit: merged.Commit, Tree: stop.Tree, Stops: plan.Stops[1:], MovedAt: l.Now}
-	} else if base, _ := world.Ask(l.World, model.HealthOf{Repo: l.Home, Branch: evidence.BaseOf(l.World)},
-		l.Began); base.Tree == stop.Tree {
+	} else if base, _ := baseSince(l.World, l.Began); base.Tree == stop.Tree {
 		state.Unproven = false
 	}
 	Withdraw(l, stop.Pull)
@@ -191,7 +190,7 @@ func RecordMerge(l *ledger.Ledger, merging model.Merging, err error) {
 		plan.Queued, state.Plan, l.Changed = true, &plan, true
 		return
 	case err == nil, errors.Is(err, model.ErrMoved):
-		base, _ := world.Ask(l.World, model.HealthOf{Repo: l.Home, Branch: merging.Base}, l.Began)
+		base, _ := baseSince(l.World, l.Began)
 		if base.Commit != merging.At {
 			return
 		}

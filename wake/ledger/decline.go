@@ -59,7 +59,7 @@ func RenewGivingUp(l *Ledger, pulse model.Pulse) {
 
 // ForgetComposer drops the verdicts of an agent's composer, which a person may just have replaced.
 func ForgetComposer(l *Ledger, name model.Name) {
-	for _, work := range l.AllWork() {
+	for _, work := range l.WorkWhere(func(r model.Work) bool { return len(r.Declines) > 0 }) {
 		if kept := list.Without(work.Declines,
 			func(v model.Decline) bool { return v.Agent == name && !v.GaveUp }); len(kept) < len(work.Declines) {
 			work.Declines = kept

@@ -51,6 +51,7 @@ func Find[T any](list []T, matches func(T) bool) (found T, ok bool) {
 
 // Map returns what convert makes of each item.
 func Map[T, U any](list []T, convert func(T) U) (converted []U) {
+	converted = slices.Grow(converted, len(list))
 	for _, item := range list {
 		converted = append(converted, convert(item))
 	}

@@ -21,7 +21,9 @@ func isInk(r rune) bool {
 	return !prose.IsInvisible(r) && r != '\u2800' && prose.OneLine(string(r)) != "" && r != '*'
 }
 
-var plainAddress = regexp.MustCompile(`^[\w.~:/?#@!$&*+,;=%()-]{1,500}$`)
+var plainAddress = regexp.MustCompile(`^[\w.~:/?#@!$&*+,;=%()-]+$`)
+
+const longestAddress = 500
 
 // htmlState is what one piece of HTML leaves to the next.
 type htmlState struct {
@@ -121,7 +123,7 @@ func (p *visiblePage) target(address, title []byte, shared bool) string {
 	switch {
 	case len(address) == 0 || shared && p.linked[string(address)]:
 		return ""
-	case !plainAddress.Match(address):
+	case len(address) > longestAddress || !plainAddress.Match(address):
 		return p.drop()
 	}
 	p.linked[string(address)] = true

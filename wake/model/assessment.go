@@ -70,6 +70,11 @@ type Assessment struct {
 	SentBack *Word `json:"-"`
 }
 
+// AwaitsRework reports whether a person has sent it back, and it has not changed since.
+func (a Assessment) AwaitsRework() bool {
+	return a.SentBack != nil && a.SentBack.Change == a.Evidence.Change()
+}
+
 // Standing is its state, with how far it has come on its way to the base.
 func (a Assessment) Standing() PullState {
 	switch {

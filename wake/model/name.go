@@ -19,7 +19,7 @@ type Login string
 
 var (
 	namePattern  = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,63}$`)
-	loginPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,99}(\[bot\])?$`)
+	loginPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*(\[bot\])?$`)
 )
 
 func fold(text string) string {
@@ -42,7 +42,7 @@ func ParseLogin(text string) (Login, error) {
 	if app, ok := strings.CutPrefix(folded, "app/"); ok {
 		folded = app + BotSuffix
 	}
-	if !loginPattern.MatchString(folded) {
+	if !loginPattern.MatchString(folded) || len(strings.TrimSuffix(folded, BotSuffix)) > longestName {
 		return "", fault.Misused.Errorf("%q is no GitHub login; write it as name, or name[bot] for an App", text)
 	}
 	return Login(folded), nil

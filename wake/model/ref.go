@@ -10,7 +10,11 @@ import (
 	"example.com/gh-wake/wake/fault"
 )
 
-const repoSyntax = `[A-Za-z0-9][\w-]{0,99}/[\w.-]{1,100}`
+const (
+	repoSyntax = `[A-Za-z0-9][\w-]*/[\w.-]+`
+	// longestName bounds a login and a repository's name. A pattern that counted so far would slow every start.
+	longestName = 100
+)
 
 // Repo is a repository, written owner/name.
 type Repo string
@@ -24,7 +28,8 @@ var (
 // ParseRepo checks that text is written owner/name.
 func ParseRepo(text string) (Repo, error) {
 	repo := Repo(strings.TrimSpace(text))
-	if !repoPattern.MatchString(string(repo)) || repo.Name() == "." || repo.Name() == ".." {
+	if !repoPattern.MatchString(string(repo)) || repo.Name() == "." || repo.Name() == ".." ||
+		max(len(repo.Owner()), len(repo.Name())) > longestName {
 		return "", fault.Misused.Errorf("%q is no repository; write it as owner/name", text)
 	}
 	return repo, nil

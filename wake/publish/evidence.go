@@ -2,9 +2,11 @@ package publish
 
 import (
 	"encoding/json"
+	"slices"
 
 	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/stack"
 	"example.com/gh-wake/wake/world"
@@ -78,13 +80,9 @@ func showForeignEvidence(l *ledger.Ledger) {
 	proved := func(work model.Work) bool {
 		return work.Shown != "" || work.Evidence != nil && work.Evidence.Proof != nil
 	}
-	seen := map[model.Repo]bool{l.Home: true}
-	for _, work := range l.AllWork() {
-		if seen[work.Item.Repo] || !proved(work) {
-			continue
-		}
-		seen[work.Item.Repo] = true
-		for _, pull := range evidence.SettledIn(l.World, work.Item.Repo) {
+	foreign := l.WorkWhere(func(r model.Work) bool { return r.Item.Repo != l.Home && proved(r) })
+	for _, repo := range slices.Compact(list.Map(foreign, func(r model.Work) model.Repo { return r.Item.Repo })) {
+		for _, pull := range evidence.SettledIn(l.World, repo) {
 			if proved(l.Record(pull.Ref)) || world.EvidenceOn(l.World, pull).Proof != nil {
 				show(l, pull)
 			}

@@ -166,9 +166,7 @@ func noteRelayed(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
 	}
 	work := l.Record(w.Item)
 	for _, id := range receipt.Remarks {
-		work.Relays = list.Tail(list.With(work.Relays,
-			model.Relay{ID: id, Agent: w.Agent}), keptRelays)
-
+		work.Relays = list.Tail(list.With(work.Relays, model.Relay{ID: id, Agent: w.Agent}), keptRelays)
 	}
 	l.PutWork(work)
 }

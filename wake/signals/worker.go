@@ -30,7 +30,7 @@ func CalledFor(w *world.World, agent model.Member) string {
 		}
 	}
 	note(w.State.Landing.Lease, "prove a landing")
-	for _, work := range w.AllWork() {
+	for _, work := range w.WorkWhere(func(r model.Work) bool { return w.Now.Before(r.Lease.Until) }) {
 		note(work.Lease, "prove "+work.Item.String())
 	}
 	note(w.State.Train.Lease, "build the train")

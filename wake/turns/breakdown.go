@@ -52,14 +52,11 @@ func triesAnother(w *world.World, agent model.Member, pulse model.Pulse, receipt
 // blameItems follows a turn that ran properly, which shows that its agent was not at fault before.
 func blameItems(l *ledger.Ledger, pulse model.Pulse) {
 	state := l.State.Agents[pulse.Agent]
-	for _, work := range l.AllWork() {
-		switch {
-		case work.Lock() == pulse.Claimed.Lock():
+	ran := func(r model.Work) bool { return r.Lock() == pulse.Claimed.Lock() }
+	failed := func(r model.Work) bool { return slices.Contains(state.FailedOn, r.Item) && len(r.Spans) > 0 }
+	for _, work := range l.WorkWhere(func(r model.Work) bool { return ran(r) || failed(r) }) {
+		if work.Counts.Breakdowns++; ran(work) {
 			work.Counts.Breakdowns = 0
-		case slices.Contains(state.FailedOn, work.Item) && len(work.Spans) > 0:
-			work.Counts.Breakdowns++
-		default:
-			continue
 		}
 		l.PutWork(work)
 	}

@@ -103,10 +103,7 @@ func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 
 // forgiveSleep takes back what was counted for a turn that was given up while its machine slept.
 func forgiveSleep(l *ledger.Ledger, receipt model.Receipt) {
-	for _, work := range l.AllWork() {
-		if work.Unheard != receipt.Pulse {
-			continue
-		}
+	for _, work := range l.WorkWhere(func(r model.Work) bool { return r.Unheard == receipt.Pulse }) {
 		counts := work.Counts
 		if work.Parked != nil && work.Parked.Reason == counts.Unattended() {
 			ledger.Unpark(l, work.Lock(), "its last turn was slept through")

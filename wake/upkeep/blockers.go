@@ -52,10 +52,8 @@ func ParkStranded(l *ledger.Ledger, agents []model.Member) {
 
 // FreeStranded ends that wait where the blocker has been reopened or removed.
 func FreeStranded(l *ledger.Ledger) {
-	for _, record := range l.AllWork() {
-		if record.Parked == nil || record.Parked.Awaits != model.WaitDroppedBlocker {
-			continue
-		}
+	stranded := func(r model.Work) bool { return r.Parked != nil && r.Parked.Awaits == model.WaitDroppedBlocker }
+	for _, record := range l.WorkWhere(stranded) {
 		item, known := l.Item(record.Item)
 		// Another machine's newer read may have parked it.
 		if known && !backlog.HasDroppedBlocker(l.World, item) && !item.HiddenBlockers &&

@@ -78,9 +78,8 @@ func rollOver(l *ledger.Ledger, now model.ReleaseMark) {
 
 func offerNext(l *ledger.Ledger, mark *model.ReleaseMark) {
 	census, next := backlog.Count(l.World), l.Board.Next
-	working := slices.ContainsFunc(l.AllWork(), func(work model.Work) bool {
-		return work.Claim != nil && work.Claim.Kind.OpensPull() && inRelease(l.World, work.Item)
-	})
+	claimed := l.WorkWhere(func(r model.Work) bool { return r.Claim != nil && r.Claim.Kind.OpensPull() })
+	working := slices.ContainsFunc(claimed, func(r model.Work) bool { return inRelease(l.World, r.Item) })
 	switch {
 	case !l.AllRead() || census.LeftOut[world.ExcludedUnreadable] > 0 || mark.ReleaseID != l.Board.ReleaseID:
 	case next == nil || l.Config.Backlog.NextRelease || working || census.Free+census.Unexamined > 0 ||

@@ -18,7 +18,7 @@ const (
 
 // questions lists what agents have asked and nobody has answered.
 func questions(w *world.World) (waits []model.Wait) {
-	for _, work := range w.AllWork() {
+	for _, work := range w.WorkWhere(func(r model.Work) bool { return len(r.Questions) > 0 || r.Parked != nil }) {
 		open := list.Only(work.Questions, work.Waits)
 		for _, q := range open {
 			waits = append(waits, OfQuestion(work.Item, q))

@@ -95,9 +95,8 @@ func unpublished(w *world.World) (waits []model.Wait) {
 }
 
 func parkedFor(w *world.World, kinds ...model.WaitKind) (waits []model.Wait) {
-	for _, work := range w.AllWork() {
-		if work.Parked != nil && slices.Contains(kinds, model.ParkingWait(work).Kind) &&
-			!world.InUnfinishedPlan(w, work) {
+	for _, work := range w.WorkWhere(func(r model.Work) bool { return r.Parked != nil }) {
+		if slices.Contains(kinds, model.ParkingWait(work).Kind) && !world.InUnfinishedPlan(w, work) {
 			waits = append(waits, model.ParkingWait(work))
 		}
 	}
@@ -107,7 +106,7 @@ func parkedFor(w *world.World, kinds ...model.WaitKind) (waits []model.Wait) {
 // muteComposer is the wait of an agent whose composer turns work down without saying so.
 func muteComposer(w *world.World, name model.Name) []model.Wait {
 	var reasons []string
-	for _, work := range w.AllWork() {
+	for _, work := range w.WorkWhere(func(r model.Work) bool { return len(r.Declines) > 0 }) {
 		for _, decline := range work.Declines {
 			if decline.Agent == name && decline.Mute {
 				reasons = append(reasons, decline.Reason)

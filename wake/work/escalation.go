@@ -100,7 +100,7 @@ func waitingEscalations(w *world.World) []model.Work {
 	type waiting []model.Work
 	kept := world.MemoOf[*waiting](w)
 	if *kept == nil {
-		*kept = new(waiting(list.Only(w.AllWork(), func(r model.Work) bool { return r.Escalation.Waits() })))
+		*kept = new(waiting(w.WorkWhere(func(r model.Work) bool { return r.Escalation.Waits() })))
 	}
 	return **kept
 }

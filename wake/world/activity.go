@@ -131,8 +131,8 @@ func traceRemark(w *World, all *AllTraces, remark model.Remark) {
 // login, to the one that has claimed the branch.
 func tracePushes(w *World, all *AllTraces, repo model.Repo, pushes []model.Push, pulls []model.Pull) {
 	claimed := map[string]model.Work{}
-	for _, lock := range w.Locks() {
-		if work := w.State.Work[lock]; work.Claim != nil && lock.Item.Repo == repo && lock.Duty == model.DutyWork {
+	for _, work := range w.WorkWhere(func(r model.Work) bool { return r.Claim != nil }) {
+		if work.Item.Repo == repo && work.Duty == model.DutyWork {
 			claimed[work.Branch] = work
 		}
 	}

@@ -27,12 +27,12 @@ func openedFor(w *World, pull model.Pull, work model.Work) bool {
 
 // IssueWork returns the record of the issue that a pull request came from.
 func IssueWork(w *World, pull model.Pull) (model.Work, bool) {
-	candidates := append([]model.Ref{
-		w.Record(pull.Ref).Issue, model.IssueOfBranch(pull.Ref.Repo, pull.Head),
-	}, pull.Closes...)
-	for _, ref := range candidates {
-		if work := w.Record(ref); Linked(w, pull, work) {
-			return work, true
+	own := []model.Ref{w.Record(pull.Ref).Issue, model.IssueOfBranch(pull.Ref.Repo, pull.Head)}
+	for _, candidates := range [][]model.Ref{own, pull.Closes} {
+		for _, ref := range candidates {
+			if work := w.Record(ref); Linked(w, pull, work) {
+				return work, true
+			}
 		}
 	}
 	return model.Work{}, false

@@ -127,8 +127,18 @@ func (w *World) Locks() []model.Lock {
 	return slices.SortedFunc(maps.Keys(w.State.Work), model.CompareLocks)
 }
 
-// AllWork returns the items' records, in the order of [World.Locks].
-func (w *World) AllWork() []model.Work { return list.Map(w.Locks(), w.Work) }
+// WorkWhere returns the items' records that match, in the order of [World.Locks]. Records are large and most rules
+// want few, so only those are copied and sorted.
+func (w *World) WorkWhere(matches func(model.Work) bool) []model.Work {
+	var locks []model.Lock
+	for lock, work := range w.State.Work {
+		if matches(work) {
+			locks = append(locks, lock)
+		}
+	}
+	slices.SortFunc(locks, model.CompareLocks)
+	return list.Map(locks, w.Work)
+}
 
 // Age never goes below zero, although two machines' clocks may differ by a second.
 func (w *World) Age(t time.Time) time.Duration { return max(0, w.Now.Sub(t)) }

@@ -105,9 +105,8 @@ func (l Landlock) enforce(granted []netip.AddrPort) error {
 // allowPorts leaves a command the ports on which its own tests could listen. That keeps it from the servers that run on
 // the machine, and from all on a low port, as a cloud's metadata is. Landlock takes no range, so each is a rule.
 func allowPorts(ruleset int, granted []netip.AddrPort) error {
-	const firstFree = 1024
 	var open [1 << 16]bool
-	for port := firstFree; port < len(open); port++ {
+	for port := FirstFreePort; port < len(open); port++ {
 		open[port] = true
 	}
 	if !slices.ContainsFunc(granted, func(service netip.AddrPort) bool { return service.Port() == 0 }) {
