@@ -88,3 +88,12 @@ func (c *Client) labelled(ctx context.Context, repo model.Repo, label string) (r
 	}
 	return refs, wrap(err, "reading the issues with the label %q", label)
 }
+
+// Labels returns the names of the repository's labels.
+func (c *Client) Labels(ctx context.Context) (names []string, err error) {
+	err = eachPage(ctx, c.home, "repos/"+string(c.Site.Repo)+"/labels?", func(page []label, _ bool) bool {
+		names = append(names, list.Map(page, func(l label) string { return l.Name })...)
+		return true
+	})
+	return names, wrap(err, "reading the labels of %s", c.Site.Repo)
+}

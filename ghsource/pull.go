@@ -55,7 +55,7 @@ type pullNode struct {
 		Nodes []struct{ RequestedReviewer actor }
 	} `graphql:"reviewRequests(first: 20)"`
 	Comments      nodes[commentNode] `graphql:"comments(last: 20)"`
-	TimelineItems nodes[reviewEvent] `graphql:"timelineItems(last: 30, itemTypes: [REVIEW_REQUESTED_EVENT, PULL_REQUEST_REVIEW])"`
+	TimelineItems nodes[pullEvent]   `graphql:"timelineItems(last: 100, itemTypes: [REVIEW_REQUESTED_EVENT, PULL_REQUEST_REVIEW, LABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT, UNASSIGNED_EVENT])"`
 }
 
 type written struct {
@@ -65,9 +65,9 @@ type written struct {
 	Body           string
 }
 
-type reviewEvent struct {
-	Typename string `graphql:"__typename"`
-	Request  struct {
+type pullEvent struct {
+	markEvent
+	Request struct {
 		Actor             actor
 		CreatedAt         time.Time
 		RequestedReviewer actor
@@ -107,10 +107,10 @@ func (n pullNode) pull(repo model.Repo, checks rollup.Sum) model.Pull {
 		Checks: checks.Checks, Failing: checks.Failing, Missing: checks.Missing, Closes: visibleRefs(n.Closes),
 	}
 	requests := list.Only(n.TimelineItems.Nodes,
-		func(e reviewEvent) bool { return e.Typename == "ReviewRequestedEvent" })
+		func(e pullEvent) bool { return e.Typename == "ReviewRequestedEvent" })
 	// Copilot never marks its pull request as ready. It asks a person for a review when it is done.
 	// A ruleset may ask a bot in its name as soon as the draft is there.
-	if pull.Author == model.Copilot && slices.ContainsFunc(requests, func(e reviewEvent) bool {
+	if pull.Author == model.Copilot && slices.ContainsFunc(requests, func(e pullEvent) bool {
 		return e.Request.Actor.login() == model.Copilot && !e.Request.RequestedReviewer.login().IsBot()
 	}) {
 		pull.Draft = false
@@ -133,6 +133,17 @@ func (n pullNode) pull(repo model.Repo, checks rollup.Sum) model.Pull {
 	for _, event := range n.TimelineItems.Nodes {
 		if remark, counts := event.Review.remark(pull.Ref); counts {
 			pull.Remarks = append(pull.Remarks, remark)
+		}
+		// Connections for labels and assignees would make each page cost a quarter more.
+		switch change := event.change(); {
+		case change.Kind == model.Labeled:
+			pull.Labels = append(pull.Labels, change.Label)
+		case change.Kind == model.Unlabeled:
+			pull.Labels = list.Without(pull.Labels, func(label string) bool { return label == change.Label })
+		case change.Kind == model.Assigned && change.Assignee == change.Actor:
+			pull.TakenBy = change
+		case change.Kind == model.Unassigned && change.Assignee == pull.TakenBy.Assignee:
+			pull.TakenBy = model.Change{}
 		}
 	}
 	slices.SortStableFunc(pull.Remarks, func(a, b model.Remark) int { return a.At.Compare(b.At) })

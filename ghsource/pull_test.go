@@ -93,3 +93,15 @@ func TestAConflictIsSeenRightAfterTheBaseMoved(t *testing.T) {
 		equal(t, "requests", len(h.sent("/graphql")), requests)
 	}
 }
+
+func TestAPullRequestsLabelsAndWhoHasTakenIt(t *testing.T) {
+	h := serve(t, `"pulls": [{"number":1}, {"number":2}]`)
+	h.do("owner", "PATCH R/issues/1", `{"labels":["wip", "do not merge"]}`)
+	h.do("owner", "PATCH R/issues/1", `{"labels":["do not merge"]}`)
+	h.do("owner", "POST R/issues/1/assignees", `{"assignees":["owner"]}`)
+	h.do("owner", "POST R/issues/2/assignees", `{"assignees":["owner", "keeper"]}`)
+	h.do("owner", "DELETE R/issues/2/assignees", `{"assignees":["owner"]}`)
+	pulls := known(t, pullsOf(t, h.client("owner"), app))
+	equal(t, "labels", pulls[0].Labels, []string{"do not merge"})
+	equal(t, "taken by", []model.Login{pulls[0].TakenBy.Actor, pulls[1].TakenBy.Actor}, []model.Login{"owner", ""})
+}

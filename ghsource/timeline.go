@@ -22,14 +22,19 @@ type labelEvent struct {
 	Label struct{ Name string }
 }
 
-type changeNode struct {
+// markEvent is a change of the labels or assignees of an issue or a pull request.
+type markEvent struct {
 	Typename   string      `graphql:"__typename"`
 	Assigned   assignEvent `graphql:"... on AssignedEvent"`
 	Unassigned assignEvent `graphql:"... on UnassignedEvent"`
 	Labeled    labelEvent  `graphql:"... on LabeledEvent"`
 	Unlabeled  labelEvent  `graphql:"... on UnlabeledEvent"`
-	Renamed    eventBasics `graphql:"... on RenamedTitleEvent"`
-	Reopened   eventBasics `graphql:"... on ReopenedEvent"`
+}
+
+type changeNode struct {
+	markEvent
+	Renamed  eventBasics `graphql:"... on RenamedTitleEvent"`
+	Reopened eventBasics `graphql:"... on ReopenedEvent"`
 }
 
 var changeKinds = map[string]model.ChangeKind{
@@ -39,7 +44,7 @@ var changeKinds = map[string]model.ChangeKind{
 }
 
 // change relies on githubv4 filling a field in every fragment that selects it.
-func (n changeNode) change() model.Change {
+func (n markEvent) change() model.Change {
 	return model.Change{
 		ID: n.Assigned.ID, Kind: changeKinds[n.Typename], Actor: n.Assigned.Actor.login(),
 		At:       n.Assigned.CreatedAt,

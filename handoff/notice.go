@@ -31,6 +31,9 @@ func (p Page) Notice(notice model.Notice) string {
 	case model.WaitDroppedBlocker:
 		text = fmt.Sprintf("**No agent starts this until a person looks at it:** %s.\n\nIf it is still wanted, "+
 			"say so in a comment, or run %s. Otherwise close it.", why, cure)
+	case model.WaitCircle:
+		text = fmt.Sprintf("**No agent can start this:** %s.\n\nRemove one of those blockers, and the work goes on.",
+			why)
 	case model.WaitPull:
 		text = fmt.Sprintf("**This pull request waits for a person:** %s has finished, and %s.", agent, why)
 	default:

@@ -21,8 +21,22 @@ func leftOut(s *scenario, want world.Exclusion) {
 
 func TestBacklogExclusions(t *testing.T) {
 	item := func(s *scenario) *model.Item { return s.items[ref(1)] }
+	labelled := func(label string) step { return func(s *scenario) { item(s).Labels = []string{label} } }
+	grandparent := func(s *scenario) *model.Item {
+		item(s).Parent, s.offBoard(8).Parent = ref(8), ref(9)
+		return s.offBoard(9)
+	}
 	play(t, withItems(1, ada), leftOut, []story[world.Exclusion]{
 		{"free", nothing, ""},
+		{"a label in a group", labelled("🚫 Status: Blocked"), world.ExcludedLabel},
+		{"a label in other words", labelled("won’t fix"), world.ExcludedLabel},
+		{"a label that only ends so", labelled("not blocked"), ""},
+		{"a label of another language", func(s *scenario) { labelled("c#")(s); s.config.Backlog.ExcludeLabels = []string{"c++"} }, ""},
+		{"under an epic", func(s *scenario) { grandparent(s).Labels = []string{"epic"} }, ""},
+		{"under what is not wanted", func(s *scenario) { grandparent(s).Labels = []string{"wontfix"} }, world.ExcludedParent},
+		{"under what is done", func(s *scenario) { grandparent(s).State = model.Closed }, ""},
+		{"under what is not planned", func(s *scenario) { grandparent(s).NotPlanned = true; s.end(9, model.Closed) }, world.ExcludedParent},
+		{"under what is taken over", func(s *scenario) { grandparent(s); s.do(wake.Takeover{Item: ref(9)}) }, world.ExcludedParent},
 		{"a draft", func(s *scenario) { s.cards[0].Type = model.CardDraft }, world.ExcludedDraft},
 		{"a pull request", func(s *scenario) { s.cards[0].Type = model.CardPull }, world.ExcludedPull},
 		{"redacted", func(s *scenario) { s.cards[0].Type = model.CardRedacted }, world.ExcludedRedacted},
@@ -89,4 +103,29 @@ func TestADraftCardNamesNoRepositoryToWatch(t *testing.T) {
 	s.cards = append(s.cards, &model.Card{ID: "draft", Type: model.CardDraft, Open: true})
 	in, _ := s.input(wake.Tick{})
 	equal(t, "repositories read", len(in.Snapshot.Pulls), 1)
+}
+
+func TestIssuesThatBlockEachOtherAreToldOnce(t *testing.T) {
+	s := withItems(4, ada)(t)
+	for number, blocker := range map[int]int{1: 2, 2: 3, 3: 4, 4: 2} {
+		s.items[ref(number)].Blockers = []model.Ref{ref(blocker)}
+	}
+	for range 3 {
+		s.wantWakes("")
+		s.wait(10 * minute)
+	}
+	equal(t, "notices", len(s.notices), 1)
+	equal(t, "why", s.work(2).Parked.Reason, "it waits for acme/app#3, which in turn waits for it")
+	s.items[ref(4)].Blockers = nil
+	s.wantWakes("ada backlog 4")
+	s.wantParked(2, false)
+}
+
+func TestASubIssueIsExcludedWithItsParent(t *testing.T) {
+	s := withItems(1, ada)(t)
+	s.config.Agents[0].Exclude.Labels = []string{"security"}
+	s.items[ref(1)].Parent, s.offBoard(9).Labels = ref(9), []string{"Security"}
+	s.wantWakes("")
+	contains(t, s.whyItem(1), "is excluded for ada by a label of the parent acme/app#9")
+	contains(t, s.whyItem(1), "but no agent may take it")
 }

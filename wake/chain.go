@@ -74,7 +74,13 @@ func (c Chains) apply(d *decision) error {
 	}
 	if c.Defined && len(c.Words) > 0 {
 		other := func(def model.Definition) bool { return !strings.EqualFold(def.Name, c.Words[0]) }
-		d.report(ChainsReport{Definitions: list.Without(report.Definitions, other)})
+		report.Definitions = list.Without(report.Definitions, other)
+	}
+	for _, definition := range report.Definitions {
+		chain.WarnOfMissingAgents(d.World, definition)
+	}
+	if c.Defined && len(c.Words) > 0 {
+		d.report(report)
 		return nil
 	}
 	if len(d.State.Chains) > 0 {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/chain"
 	"example.com/gh-wake/wake/model"
 )
@@ -58,4 +59,13 @@ func TestADraftDropsNoTaskToFitGitHub(t *testing.T) {
 	if _, problems := (model.Chain{Waves: waves}).Resolve("acme/app"); len(problems) != 1 || !strings.Contains(problems[0].Text, "150 tasks") {
 		t.Errorf("got %v, want a refusal of 150 tasks", problems)
 	}
+}
+
+func TestADefinitionForAnUnknownAgentIsWarnedOf(t *testing.T) {
+	s := team(t, ada)
+	tasks := []model.Task{{Node: model.Node{Name: "api"}, Agent: "ada"}, {Node: model.Node{Name: "ui"}, Family: "claud"}}
+	s.defined = []model.Definition{{Name: "search", Chain: model.Chain{Waves: []model.Wave{{Tasks: tasks}}}}}
+	warnings := s.preview(wake.Chains{Words: []string{"search"}, Defined: true}).Warnings
+	equal(t, "warnings", len(warnings), 1)
+	contains(t, warnings[0], "the task ui of the chain search is for an agent of the family claud")
 }

@@ -100,6 +100,17 @@ func TestAPersonKeepsAgentsFromARedPullRequest(t *testing.T) {
 			verdict{"", `its issue acme/app#1 has the label "WontFix", so no agent works on it` + view}},
 		{"they assign themselves", func(s *scenario) { s.change(1, coworker, model.Assigned, string(coworker)) },
 			verdict{"", "its issue acme/app#1 was assigned to @carol, so no agent works on it" + view}},
+		{"it is labelled", func(s *scenario) { s.pulls[0].Labels = []string{"Status: Blocked"} },
+			verdict{"", `it has the label "Status: Blocked", so no agent works on it` + view}},
+		{"its parent is not planned", func(s *scenario) {
+			s.offBoard(9).NotPlanned, s.items[ref(1)].Parent = true, ref(9)
+			s.end(9, model.Closed)
+		}, verdict{"", "its issue acme/app#1 has the parent acme/app#9, which was closed as not planned, so no agent works on it" + view}},
+		{"its issue is closed as done", func(s *scenario) { s.end(1, model.Closed) },
+			verdict{"", "its checks failed, and its issue acme/app#1 is closed, so its agent waits for a comment" + view}},
+		{"they take the pull request", func(s *scenario) {
+			s.pulls[0].TakenBy = model.Change{Kind: model.Assigned, Actor: coworker, At: s.second()}
+		}, verdict{"", "its checks failed, and @carol has assigned it to themselves, so its agent waits for a comment" + view}},
 		{"they push", pushes(coworker), verdict{"", "its checks failed, and @carol pushed last, so its agent waits for a comment" + view}},
 		{"its own person pushes", pushes(writer), verdict{"", "its checks failed, and @alice pushed last, so its agent waits for a comment" + view}},
 		{"a bot pushes", pushes("format[bot]"), fix},
@@ -169,12 +180,17 @@ func TestAnIssueThatChangesUnderATurn(t *testing.T) {
 }
 
 func TestWordsThatAskForNothing(t *testing.T) {
-	for _, praise := range []string{"LGTM", "lgtm 👍🏽", "Looks good to me, thanks!", "@bo nice work :tada:", "+1"} {
+	for _, praise := range []string{"LGTM", "lgtm 👍🏽", "Looks good to me, thanks!", "@bo nice work :tada:", "+1", "/lgtm",
+		"Thanks, will merge tomorrow", "LGTM\r\n\r\nSent from my iPhone\r\n\r\nOn Mon, bo wrote:\r\n> Done.\r\n", "Please don’t merge this yet!",
+		"cc @kim", "@kim @lee what do you think?",
+	} {
 		s := handedIn(nothing, bo)(t)
 		s.comment(100, coworker, praise)
 		s.wantWakes("")
 	}
-	for _, request := range []string{"LGTM, but rename it", "Looks good?", "yes", "Leave it out of the README"} {
+	for _, request := range []string{"LGTM, but rename it", "Looks good?", "yes", "Leave it out of the README",
+		"@kim is right. Rename it.", "LGTM\nSent from my iPhone\nBut rename it", "Don't merge these two loops", "@bo can you rename it?",
+	} {
 		s := handedIn(nothing, bo)(t)
 		s.comment(100, coworker, request)
 		confinedTurn(s, "bo", nothing, wake.Finish{})
@@ -198,6 +214,8 @@ func TestAFewWordsAnswerAQuestion(t *testing.T) {
 	s := withItems(1, bo)(t)
 	confinedTurn(s, "bo", func(s *scenario) { s.do(wake.Ask{Agent: "bo", Text: "Remove the old flag?"}) }, wake.Finish{})
 	s.wait(minute)
+	s.comment(1, writer, "@kim what do you think?")
+	s.wantWakes("")
 	s.comment(1, writer, "Leave it")
 	s.wantWakes("bo continue 1")
 }
@@ -259,5 +277,72 @@ func TestWorkOnAClosedItemIsNotForgotten(t *testing.T) {
 		{"pushed too late", ends(closes, wake.Finish{Submission: &model.Submission{Head: "h1", Branch: "wake/issue-1"}}), "on GitHub at wake/issue-1"},
 		{"let go", func(s *scenario) { ends(nothing, stranded)(s); s.tick(); s.do(wake.Unclaim{Item: ref(1)}) }, ""},
 		{"a week ago", func(s *scenario) { ends(nothing, stranded)(s); s.tick(); s.wait(7 * day) }, ""},
+	})
+}
+
+func TestAPersonsOwnPullRequestStaysTheirs(t *testing.T) {
+	for _, author := range []model.Login{coworker, writer} {
+		s := withItems(1, bo)(t)
+		confinedTurn(s, "bo", func(s *scenario) {
+			s.pull(100, author, 1).Checks = model.ChecksFailed
+			s.tick()
+			equal(t, "why it must stop", s.state.Agents["bo"].Pulse.Stop, string(model.Person(author))+" opened acme/app#100 for it")
+		}, stoppedTurn)
+		s.wait(3 * hour)
+		s.wantWakes("")
+		s.wantRefusal(land(100), fault.Failed, "no open pull request of an agent")
+		s.end(100, model.Closed)
+		s.wantWakes("bo backlog 1")
+	}
+	s := withItems(1, bo)(t)
+	confinedTurn(s, "bo", func(s *scenario) {
+		s.pull(100, stranger, 1)
+		s.tick()
+		equal(t, "why it must stop for a stranger", s.state.Agents["bo"].Pulse.Stop, "")
+	}, wake.Finish{})
+}
+
+func TestAReopenedPullRequestIsTheAgentsAgain(t *testing.T) {
+	s := handedIn(nothing, bo)(t)
+	pull := s.pulls[0]
+	s.end(100, model.Closed)
+	s.tick()
+	s.pulls = append(s.pulls, pull)
+	s.tick()
+	s.wantParked(1, true) // only the list shows it, and that may lag
+	s.items[ref(100)].State, pull.Checks = model.Open, model.ChecksFailed
+	s.wantWakes("bo fix 100")
+}
+
+func TestAMentionOnAPullRequestCostsOneTurn(t *testing.T) {
+	s := handedIn(nothing, bo)(t)
+	s.comment(100, coworker, "@bo please rename it")
+	s.wait(minute)
+	confinedTurn(s, "bo", func(s *scenario) { s.push(s.pulls[0], writer) },
+		wake.Finish{Committed: true, Submission: &model.Submission{Head: "h2"}})
+	s.wantWakes("")
+}
+
+func TestAWordAgainstAMergeHolds(t *testing.T) {
+	labels := func(label string) step { return func(s *scenario) { s.openPull(100).Labels = []string{label} } }
+	objects, all, named := writesOn(100, coworker, "Do not merge."), doing(landAll), doing(land(100))
+	closes := func(s *scenario) { s.end(1, model.Closed) }
+	play(t, aboard(2), lands, []story[string]{
+		{"a comment", steps(objects, all), "101"},
+		{"a comment after the word to land", steps(all, objects), "101"},
+		{"a comment on its issue", steps(writesOn(1, coworker, "Good. But don't merge this until Friday's release is out"), all), "101"},
+		{"a stranger's", steps(writesOn(100, stranger, "Do not merge."), all), "100 101"},
+		{"a quotation", steps(writesOn(1, coworker, "> Do not merge."), all), "100 101"},
+		{"its author relents", steps(objects, writesOn(100, coworker, "LGTM"), all), "100 101"},
+		{"its author only thanks", steps(objects, writesOn(100, coworker, "Thanks!"), all), "101"},
+		{"somebody else approves", steps(objects, writesOn(100, writer, "LGTM"), all), "101"},
+		{"it is named afterwards", steps(objects, named), "100"},
+		{"it was named before", steps(named, objects), ""},
+		{"a label", steps(labels("do-not-merge/hold"), all), "101"},
+		{"a label, and it is named", steps(labels("DNM"), named), ""},
+		{"an excluded label", steps(labels("won't fix"), all), "101"},
+		{"another label", steps(labels("threshold"), all), "100 101"},
+		{"its issue is closed", steps(closes, all), "101"},
+		{"its issue is closed, and it is named", steps(closes, named), "100"},
 	})
 }

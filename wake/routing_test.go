@@ -256,6 +256,17 @@ func TestAnEscalationThatNobodyTakesIsParked(t *testing.T) {
 	contains(t, s.work(1).Parked.Reason, "escalated to bo, which did not take it")
 }
 
+func TestAnEscalationWaitsForTheEndOfItsAgentsRest(t *testing.T) {
+	s := withItems(1, ada, bo)(t)
+	s.do(wake.SetHold{Agent: "bo", For: 6 * hour})
+	s.failOn("ada")
+	s.wantWakes("")
+	s.wait(3 * hour)
+	equal(t, "a commit while it rests", s.wantWakes("").Changed, false)
+	s.wait(3 * hour)
+	s.wantWakes("bo continue 1")
+}
+
 func TestAPullRequestOutOfRoundsIsEscalated(t *testing.T) {
 	s := delivered(adaBot, ada, bo)(t)
 	s.pulls[0].Checks = model.ChecksFailed

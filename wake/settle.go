@@ -33,6 +33,7 @@ func settle(d *decision) {
 	}
 	ledger.HandMentioned(d.Ledger)
 	upkeep.FreeStranded(d.Ledger)
+	upkeep.FreeCircles(d.Ledger)
 	upkeep.NoteErrands(d.Ledger)
 	turns.SettleBase(d.Ledger)
 	turns.ParkSpentFixes(d.Ledger)

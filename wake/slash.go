@@ -103,7 +103,9 @@ func parseSlash(line string, item model.Ref, as, maybeAs model.Name) (_ Command,
 		return nil, unknownVerb(verb)
 	}
 	command, said := CommentCommands[at], slashLine{text: line, words: words[1:], item: item, as: as, maybeAs: maybeAs}
-	if !command.takes(len(said.words)) {
+	if verb == "approve" && len(said.words) > 0 {
+		return nil, errors.New("write /wake approve alone for a pull request, or /wake plan approve [NOTE] for a plan")
+	} else if !command.takes(len(said.words)) {
 		return nil, fmt.Errorf("write it as: /wake %s", strings.TrimSpace(command.Verb+" "+command.Arguments))
 	}
 	// These three may begin with something else than an agent.

@@ -2,6 +2,7 @@ package wake
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,31 +24,54 @@ type brakeLine struct {
 type understood string
 
 func (c brakeLine) apply(d *decision) error {
-	var agent model.Member
-	words, named := c.words, false
-	if len(words) > 0 {
-		name, _ := model.ParseName(bare(words[0])) // what is no name is part of the reason
-		if agent, named = d.Roster().Find(name); named || name == world.Everybody {
-			words, named = words[1:], true
-		}
-	}
+	agents, words := leadingNames(d.World, c.words)
+	named := len(agents) > 0
 	span, reason := leadingDuration(words)
 	if span == 0 && !named && len(words) > 1 { // a misspelt name may stand before it
 		if later, rest := leadingDuration(words[1:]); later > 0 {
 			span, reason = later, rest
 		}
 	}
-	var brake Command = SetHold{Agent: agent.Name, For: span, Reason: strings.Join(reason, " "), As: c.as}
-	if c.stop {
-		brake = Stop{Agent: agent.Name, Reason: strings.Join(words, " "), As: c.as}
+	if !named || slices.Contains(agents, "") {
+		agents = []model.Name{""}
 	}
-	said := len(d.Notes)
-	err := brake.apply(d)
-	if err == nil && (!named || span == 0 && !c.stop) {
-		d.report(understood(prose.OneLine(d.Notes[said]) + ". To lift that, write: /wake resume " +
-			cmp.Or(string(agent.Name), world.Everybody)))
+	var replies []string
+	for _, agent := range agents {
+		var brake Command = SetHold{Agent: agent, For: span, Reason: strings.Join(reason, " "), As: c.as}
+		if c.stop {
+			brake = Stop{Agent: agent, Reason: strings.Join(words, " "), As: c.as}
+		}
+		said := len(d.Notes)
+		if err := brake.apply(d); err != nil {
+			return err
+		}
+		replies = append(replies, prose.OneLine(d.Notes[said])+". To lift that, write: /wake resume "+
+			cmp.Or(string(agent), world.Everybody))
 	}
-	return err
+	if !named || len(agents) > 1 || span == 0 && !c.stop {
+		d.report(understood(strings.Join(replies, ". ")))
+	}
+	return nil
+}
+
+// leadingNames takes the agents that words start with, as in "@ada, bo and cy". Everybody is the empty name. So is a
+// mention of no agent, which may be a misspelt one.
+func leadingNames(w *world.World, words []string) (names []model.Name, rest []string) {
+	for ; len(words) > 0; words = words[1:] {
+		var found []model.Name
+		for part := range strings.SplitSeq(bare(words[0]), ",") {
+			name, _ := model.ParseName(part) // what is no name is part of the reason
+			agent, known := w.Roster().Find(name)
+			switch {
+			case known || name == world.Everybody || len(names) > 0 && strings.HasPrefix(part, "@"):
+				found = append(found, agent.Name)
+			case len(names) == 0 || part != "and" && part != "&" && part != "":
+				return append(names, found...), words
+			}
+		}
+		names = append(names, found...)
+	}
+	return names, nil
 }
 
 // leadingDuration takes the longest start of words that is a duration, as in "for 2 hours freeze". Zero is none.

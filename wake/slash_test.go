@@ -48,6 +48,8 @@ func TestCommentCommandsAreAnsweredOnce(t *testing.T) {
 		{"advice that works from a phone", func(s *scenario) { s.claim("bo", 1); says(coworker, "/wake claim ada")(s) },
 			"refused: acme/app#1 is claimed by bo; to take it back, write: /wake unclaim"},
 		{"a missing argument", says(coworker, "/wake claim"), "refused: write it as: /wake claim AGENT"},
+		{"an approval with a note", says(coworker, "/wake approve but no cache"),
+			"refused: write /wake approve alone for a pull request, or /wake plan approve [NOTE] for a plan"},
 		{"an argument too many", says(coworker, "/wake unclaim 7"), "refused: write it as: /wake unclaim"},
 		{"a summary that is too long", says(coworker, "/wake sunset ada "+strings.Repeat("x", 4001)),
 			"refused: the summary has 4001 bytes, and the limit is 4000; shorten it, and put the rest in the issue or a commit"},

@@ -163,3 +163,20 @@ func TestAStopNamesTheItemsWithTheirTitles(t *testing.T) {
 	s.start("ada")
 	contains(t, strings.Join(s.do(wake.Stop{}).Notes, "\n"), "ada on acme/app#1 (Paint) ends")
 }
+
+func TestAStopHoldsEverybodyItNames(t *testing.T) {
+	for comment, want := range map[string]string{
+		"/wake stop @ada @bo":           "cy backlog 1",
+		"/wake stop ada, bo and freeze": "cy backlog 1",
+		"/wake hold ada,bo 2h":          "cy backlog 1",
+		"/wake stop ada and @boo":       "",
+		"/wake: stop":                   "",
+		"/wake stop ada because of bo":  "bo backlog 1, cy backlog 2",
+	} {
+		t.Run(comment, func(t *testing.T) {
+			s := withItems(3, ada, bo, cy)(t)
+			s.comment(1, coworker, comment)
+			s.wantWakes(want)
+		})
+	}
+}

@@ -46,6 +46,7 @@ func (c Tick) apply(d *decision) error {
 			}
 		}
 		upkeep.ParkStranded(d.Ledger, targets)
+		upkeep.ParkCircle(d.Ledger)
 		upkeep.FollowRelease(d.Ledger)
 	}
 	d.nudged, report.RecheckAt = nil, d.RecheckAt

@@ -61,6 +61,7 @@ func TestEveryErrorHasItsPositionCauseAndNextStep(t *testing.T) {
 		{"windows: {idle: 999999999d}", "1:17: ", "ten years"},
 		{"limits: {open-prs: 0}", `1:20: limits.open-prs: "0"`, "from 1"},
 		{"backlog:\n  statuses: Todo, Ready", "2:13: backlog.statuses must be a list", "[Todo, Ready]"},
+		{"backlog:\n  exclude-labels:\n    -security", "3:5: backlog.exclude-labels is no list", "a space after each dash"},
 		{"backlog:\n  project: /(/", "2:12: backlog.project", "glob"},
 		{"backlog:\n  project: *v2", "2:12: *v2 refers to no anchor", `"quotes"`},
 		{"backlog:\n  trust-label: caf\xe9", "2:1: this line is not UTF-8", "save"},

@@ -14,7 +14,7 @@ const maxPatternRunes = 256
 // Repo is a repository's settings.
 type Repo struct {
 	model.Config
-	// The branch that holds the state. Changing it starts from an empty state.
+	// The branch that holds the state. Changing it starts from an empty state, in which only a stop still holds.
 	StateBranch string `key:"state-branch" form:"branch"`
 }
 

@@ -140,6 +140,8 @@ func (v value) items() []value {
 	if sequence, is := v.node.(*ast.SequenceNode); is {
 		name := "an entry of " + strings.TrimPrefix(v.name, "an entry of ")
 		all = list.Map(sequence.Values, func(node ast.Node) value { return v.below(node, name) })
+	} else if v.isPlain() && strings.HasPrefix(v.exact(), "-") {
+		v.fail("%s is no list; put a space after each dash, or the value in quotes", v.name)
 	}
 	return list.Only(all, func(item value) bool { return item.node != nil })
 }

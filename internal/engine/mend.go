@@ -13,6 +13,9 @@ import (
 // mend returns the commands that go first if the branch has lost something.
 func (e *Engine) mend(version *statebranch.Version) (commands []wake.Command) {
 	restored := wake.Restored{What: version.Restored}
+	if version.StoppedOn != "" {
+		restored.Lost = "state-branch has changed, and a person's stop stood on " + version.StoppedOn
+	}
 	if lost := version.Lacks; lost != nil {
 		joined, id := e.runsAnAgentOf(lost.State), lost.State.Team.Home.ID
 		switch same := id == "" || id == e.snapshot.Home.ID; {

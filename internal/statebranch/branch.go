@@ -67,6 +67,8 @@ type Version struct {
 	Restored string
 	// Lacks is what this machine remembers of the branch, if that has lost commits of which GitHub has no backup.
 	Lacks *Memory
+	// StoppedOn names another state branch, on which a person's stop stands, while this one does not exist yet.
+	StoppedOn string
 
 	format            int
 	meta              meta
@@ -212,6 +214,11 @@ func (b *Branch) fetch(ctx context.Context) (*Version, error) {
 	version, err := b.restored(ctx, tip, refs[backupRefs+b.Name].commit)
 	if err != nil {
 		return nil, err
+	}
+	if tip == "" && version.backup == "" {
+		if version.StoppedOn, err = b.stoppedBranch(ctx, refs); err != nil {
+			return nil, err
+		}
 	}
 	version.Shared = parseShared(refs[claimsRef])
 	if b.compareWithMemory(version); version.backup == tip && version.Lacks == nil {

@@ -78,6 +78,19 @@ func (b *Branch) witness(ctx context.Context, commit string) (*Version, error) {
 	return nil, nil
 }
 
+// stoppedBranch finds the backup of a branch on which somebody is held until a person resumes.
+func (b *Branch) stoppedBranch(ctx context.Context, refs map[string]fetchedCommit) (string, error) {
+	for _, ref := range slices.Sorted(maps.Keys(refs)) {
+		if name, isBackup := strings.CutPrefix(ref, backupRefs); isBackup {
+			other, err := b.witness(ctx, refs[ref].commit)
+			if err != nil || other != nil && other.State.AwaitsResume() {
+				return name, err
+			}
+		}
+	}
+	return "", nil
+}
+
 // otherWitness finds the latest state of a branch that has no backup.
 func (b *Branch) otherWitness(ctx context.Context, tip *Version, unreadable bool) (*Version, error) {
 	remembered := b.recall(true).version

@@ -64,6 +64,9 @@ func LockObstacle(w *world.World, lock model.Lock, agent model.Name) world.Obsta
 	case work.Parked != nil && work.Parked.Awaits == model.WaitTakenOver:
 		return world.Because(world.ExcludedTakenOver, "was %s; to hand it back, run: gh wake retry %s",
 			work.Parked.Reason, lock.Item)
+	case work.Parked != nil && work.Parked.Awaits == model.WaitCircle:
+		return world.Because(world.ExcludedWaiting, "waits for a person: %s; remove one of those blockers",
+			work.Parked.Reason)
 	case work.Parked != nil && work.Parked.Awaits != "":
 		return world.Because(world.ExcludedWaiting, "waits for a person: %s; comment on it, or run: %s",
 			work.Parked.Reason, model.ParkingWait(work).Cure)
@@ -146,13 +149,14 @@ func Delivered(w *world.World, item model.Item) world.Obstacle {
 
 // Labelled objects to an item that an excluded label or its title marks as no work.
 func Labelled(w *world.World, item model.Item) world.Obstacle {
-	if label, ok := prose.FirstShared(item.Labels, w.Config.Backlog.ExcludeLabels); ok {
+	if label, ok := world.ExcludedBy(w, item.Labels); ok {
 		return world.Because(world.ExcludedLabel, "has the excluded label %q", label)
 	}
 	return dashboard(w, item)
 }
 
-// Blocked objects to an issue with an open sub-issue, or with a blocker that it cannot stand on yet.
+// Blocked objects to an issue with an open sub-issue, a blocker that it cannot stand on yet, or a parent that is ruled
+// out.
 func Blocked(w *world.World, item model.Item) world.Obstacle {
 	switch _, found := Supports(w, item); {
 	case found.Kind != "":
@@ -162,7 +166,7 @@ func Blocked(w *world.World, item model.Item) world.Obstacle {
 	case item.OpenSubIssues > 0:
 		return world.Because(world.ExcludedSubIssues, "has %s", prose.Plural(item.OpenSubIssues, "open sub-issue"))
 	}
-	return world.Obstacle{}
+	return world.ParentRuledOut(w, item)
 }
 
 // openedAfter reports whether an issue is newer than a moment. Within the same second, only its opening's id tells.

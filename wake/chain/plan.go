@@ -187,7 +187,10 @@ func chainOfPlan(w *world.World, issue model.Ref, plan model.PlanDraft) model.Ch
 }
 
 func noProposal(w *world.World, issue model.Ref) error {
-	if w.Record(issue).Planning.UnderWay() {
+	if record := w.Record(issue); record.Planning.UnderWay() && record.Parked != nil {
+		return fault.Failed.Errorf("%s has no plan to approve: %s; for another try, run: gh wake plan %[1]s", issue,
+			record.Parked.Reason)
+	} else if record.Planning.UnderWay() {
 		return fault.Failed.Errorf("the plan for %s is not finished; wait for its comment", issue)
 	}
 	return fault.Failed.Errorf("no plan for %s waits for approval; to see what waits, run: gh wake status", issue)

@@ -65,3 +65,17 @@ func whyNotStarted(w *world.World, task *model.Task) model.StageReason {
 }
 
 var allBusy = model.StageReason{Text: "it waits for a running bridge with a free agent", Code: model.CodeAllBusy}
+
+// WarnOfMissingAgents names the tasks of a definition that are for nobody on the roster. That agent may yet join.
+func WarnOfMissingAgents(w *world.World, definition model.Definition) {
+	for _, wave := range definition.Chain.Waves {
+		for _, task := range wave.Tasks {
+			takes := func(agent model.Member) bool { return work.IsFor(w, agent, &task) }
+			if agents := w.Roster().Members; len(agents) > 0 && !slices.ContainsFunc(agents, takes) {
+				w.Warn("the task %s of the chain %s is for %s, and the roster has no such agent; "+
+					"mend the name, or join one",
+					task.Name, definition.Name, task.Takers())
+			}
+		}
+	}
+}

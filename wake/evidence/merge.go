@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
@@ -51,7 +52,7 @@ func obstacle(w *world.World, pull model.Pull, a model.Assessment, verdicts []mo
 	case a.AwaitsRework():
 		return string(model.Person(a.SentBack.By)) + " sent it back"
 	}
-	return cmp.Or(WhyNotGreen(w, pull), WhyUnreviewed(w, pull, verdicts))
+	return cmp.Or(Objection(w, pull, time.Time{}), WhyNotGreen(w, pull), WhyUnreviewed(w, pull, verdicts))
 }
 
 // WhyUnreviewed says which review the repository's rules still require.

@@ -63,7 +63,11 @@ func VerdictOn(w *world.World, ref model.Ref) *ItemVerdict {
 	switch {
 	case found.Kind == "" && (len(duties) == 0 || work.RoutineOf(w, ref) == ""):
 		verdict.Queued, verdict.Reason, verdict.Change.When = true, placeInBacklog(w, item), "an idle agent picks it up"
-		if world.RoomForItems(w) <= 0 {
+		takes := func(agent model.Member) bool { return work.Unfit(w, agent, item) == "" }
+		if agents := w.Roster().Members; len(agents) > 0 && !slices.ContainsFunc(agents, takes) {
+			verdict.Reason += ", but no agent may take it"
+			verdict.Change.When = "a writer gives it to an agent, or .github/wake.yml lets one have it"
+		} else if world.RoomForItems(w) <= 0 {
 			verdict.Evidence, verdict.Change.When = append(verdict.Evidence, work.TooManyPulls(w)), deal.PullsLeave
 		}
 	case len(duties) > 0 && found.Kind != world.ExcludedClaimed:

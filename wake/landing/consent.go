@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/fault"
@@ -142,7 +143,7 @@ func All(w *world.World, number int) (pulls []model.Pull, left []model.Held) {
 		case needs:
 			why = "it stands on " + lacks.String() + ", which is left out"
 		default:
-			why = train.WhyUnsettled(w, pull)
+			why = cmp.Or(train.WhyUnsettled(w, pull), evidence.Objection(w, pull, time.Time{}))
 		}
 		if why != "" {
 			left = append(left, model.Held{Pull: pull.Ref, Reason: why})

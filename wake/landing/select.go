@@ -82,6 +82,11 @@ func whyNot(w *world.World, c model.Consent, pull model.Pull, a model.Assessment
 	if c.Named && unsettled != "" && unsettled == work.TroubleOf(w, pull).Why && work.AskedBefore(w, pull, c.At) {
 		unsettled = ""
 	}
+	var namedAt time.Time
+	if c.Named {
+		namedAt = c.At
+	}
+	unsettled = cmp.Or(unsettled, evidence.Objection(w, pull, namedAt))
 	// A person may know better, or the mending may be in another pull request.
 	namedSinceRed := red != nil && c.Named && c.At.After(red.Since)
 	switch {

@@ -23,7 +23,8 @@ func Deliver(l *Ledger, work model.Work, item model.Item) bool {
 	}
 	for _, closer := range item.Closers {
 		pull, listed := l.OpenPull(closer.Ref)
-		ready := closer.State == model.Open && listed && !pull.Draft
+		ready := closer.State == model.Open && listed && !pull.Draft &&
+			(pull.Author.IsBot() || world.Linked(l.World, pull, work))
 		merged := closer.State == model.Merged && !model.ClearlyBefore(closer.ClosedAt, work.Claim.TakenAt)
 		if ref.IsZero() && (ready || merged) && !world.SecretKin(l.World, item, closer.Ref) &&
 			world.Trusted(l.World, work.Item.Repo, closer.Author) {
@@ -75,6 +76,24 @@ func Reject(l *Ledger, issue model.Work, pull model.Ref) {
 	l.PutWork(issue)
 	if issue.Parked == nil {
 		Park(l, issue.Lock(), "its pull request "+pull.String()+" was closed unmerged")
+	}
+}
+
+// SettleReopened takes up a pull request again that was closed unmerged, and has been reopened.
+func SettleReopened(l *Ledger, issue model.Work) {
+	if _, listed := l.OpenPull(issue.Rejected); !listed || !issue.Pull.IsZero() || l.Record(issue.Rejected).Closing ||
+		issue.Parked != nil && issue.Parked.Awaits != "" {
+		return
+	}
+	// The list may still show what was closed a moment ago.
+	if pull, known := l.ItemSince(issue.Rejected, l.Began); !known || pull.State != model.Open {
+		return
+	}
+	issue.Pull, issue.Rejected = issue.Rejected, model.Ref{}
+	l.PutWork(issue)
+	AdoptPull(l, issue, issue.Pull)
+	if issue.Parked != nil {
+		Unpark(l, issue.Lock(), "its pull request was reopened")
 	}
 }
 

@@ -55,8 +55,17 @@ func SettleEscalation(l *Ledger, record model.Work) {
 	// One that has just ended a turn is about to be dealt this.
 	since := times.Latest(escalation.At, times.Earliest(l.State.Agents[target.Name].LastEndedAt,
 		escalation.At.Add(l.Config.Windows.Stale)))
-	if work.CanBeWoken(l.World, target) && (busy || l.Age(since) <= l.Config.Windows.Stale) {
-		return
+	if work.CanBeWoken(l.World, target) {
+		ready := signals.Ready(l.World, target, false)
+		if resting := !ready.On && !ready.Change.At.IsZero(); resting != escalation.Resting && !busy {
+			changed := *escalation
+			changed.Resting, changed.At = resting, l.Now
+			record.Escalation = &changed
+			l.PutWork(record)
+			return
+		} else if resting || busy || l.Age(since) <= l.Config.Windows.Stale {
+			return
+		}
 	}
 	pull, isPull := l.OpenPull(record.Item)
 	needed := !isPull

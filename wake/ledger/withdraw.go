@@ -48,6 +48,15 @@ func TakeOver(l *Ledger, ref model.Ref) {
 	l.Note("%s is yours, and no agent works on it; to hand it back, run: gh wake retry %[1]s", ref)
 }
 
+// GiveWay ends a claim and its turn, as somebody else has a pull request for its issue. The issue is not parked: that
+// pull request keeps it from being dealt, and it is free again if that is closed.
+func GiveWay(l *Ledger, lock model.Lock, rival model.Pull) {
+	why := string(model.Person(rival.Author)) + " opened " + rival.Ref.String() + " for it"
+	StopTurn(l, lock, why)
+	StopPublishing(l, lock.Item)
+	EndClaim(l, lock, model.EndUnclaimed, why)
+}
+
 // Withdraw ends a claim and its turn, writes nothing back, and parks the item.
 func Withdraw(l *Ledger, work model.Work, item model.Item, how string) {
 	withdraw(l, work, item, how, "withdrawn by a person: "+how)

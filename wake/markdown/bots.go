@@ -20,6 +20,7 @@ var (
 
 // MayHoldFindings reports whether a review's text says more than that nothing was found. In doubt, it does.
 func MayHoldFindings(body string) bool {
-	return strings.TrimSpace(body) != "" && toneOf(body) == "" &&
+	tone, _ := toneOf(body)
+	return strings.TrimSpace(body) != "" && tone == "" &&
 		(!allClear.MatchString(body) || foldedFindings.MatchString(body))
 }

@@ -28,7 +28,7 @@ var (
 	tagPattern = regexp.MustCompile(
 		`(?im)^ {0,3}<!--\s*gh-wake:agent=(\S+?)(?:\s+verdict=(approve|request-changes))?\s*-->[ \t\r]*$`)
 	mentionPattern = regexp.MustCompile(`(?:^|[^\w@/.\\-])@([A-Za-z0-9][\w-]*(?:\.[\w-]+)*)(/)?`)
-	commandPattern = regexp.MustCompile(`(?i)^/wake(?:[\s\x{a0}]+|$)`)
+	commandPattern = regexp.MustCompile(`(?i)^/wake[:,]?(?:[\s\x{a0}]+|$)`)
 	SunsetStart    = regexp.MustCompile(`(?i)^[\x60]*sunset[\x60.,!?:]*[\s\pZ]+[^\s\pZ]+`)
 	planStart      = regexp.MustCompile(`(?i)^[\x60]*plan\b`)
 	nestingPattern = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-+*] |\d+[.)] )){` + maxNesting + `}`)
@@ -55,8 +55,8 @@ func ParseSpeech(body string) model.Speech {
 		return model.Speech{Ours: true, Key: lastKey(body)}
 	}
 	speech := relayedSpeech(body)
-	speech.Tone = toneOf(body)
-	if !strings.ContainsAny(body, "@{</") || nestingPattern.MatchString(body) {
+	speech.Tone, speech.Approves = toneOf(body)
+	if !strings.ContainsAny(body, "@{</") && !objects(body) || nestingPattern.MatchString(body) {
 		return speech
 	}
 	source := []byte(strings.TrimPrefix(body, "\ufeff"))
@@ -81,6 +81,7 @@ func ParseSpeech(body string) model.Speech {
 	}
 	if speech.Tagged == "" {
 		speech.Commands, speech.Asked = commandsIn(document, source), askedIn(prose, speech.Mentions)
+		speech.Objects, speech.Aside = objects(prose), len(speech.Mentions) > 0 && aside.MatchString(ownWords(body))
 	}
 	return speech
 }

@@ -199,7 +199,8 @@ type BacklogConfig struct {
 	Statuses []string `key:"statuses"`
 	// A claim moves the card to the first of these columns that the board has.
 	WorkingStatus []string `key:"working-status"`
-	// An item with one of these labels is never picked up.
+	// An item with one of these labels is never picked up, also in spellings such as `status: blocked` or `won't fix`.
+	// Your list replaces the default.
 	ExcludeLabels []string `key:"exclude-labels"`
 	// Set by a writer, this label lets a stranger's issue be picked up.
 	TrustLabel string `key:"trust-label"`

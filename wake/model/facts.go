@@ -217,6 +217,8 @@ type Pull struct {
 	Missing     []string // with [ChecksMissing], their names
 	NeedsChecks bool     // its base requires some
 	Closes      []Ref
+	Labels      []string
+	TakenBy     Change // by which somebody who is still its assignee has assigned themselves
 	Decision    ReviewDecision
 	Approvals   int             // that the rulesets of its base require
 	Requests    []ReviewRequest // the pending ones
@@ -316,6 +318,9 @@ type Speech struct {
 	Tagged   Name // the agent that marked it as its own
 	Verdict  Verdict
 	Tone     Tone
+	Objects  bool // it says that something must not be merged
+	Approves bool // it is no more than a word such as LGTM, which thanks alone are not
+	Aside    bool // it is only for those whom it mentions, as "cc @kim" is
 	Mentions []string
 	Asked    []string // those of Mentions that are asked to do the item
 	Envelope *Envelope

@@ -133,3 +133,12 @@ func (r *Recall) Cancelled(now time.Time) *Recall {
 	}
 	return &Recall{Since: r.Since, Count: r.Count - 1, NextAt: now}
 }
+
+// AwaitsResume reports whether a person holds anybody until further notice.
+func (s State) AwaitsResume() bool {
+	holds := slices.Clone(s.Team.Holds)
+	for _, agent := range s.Agents {
+		holds = append(holds, agent.Holds...)
+	}
+	return slices.ContainsFunc(holds, func(h Hold) bool { return h.Author.IsPerson() && h.ExpiresAt.IsZero() })
+}

@@ -19,6 +19,9 @@ type Escalation struct {
 	At   time.Time `json:"at"`
 	// Waiting holds until that agent claims the item. No other may have it meanwhile.
 	Waiting bool `json:"waiting,omitempty"`
+	// Resting holds while that agent waits for its hours or the end of a limit. Its time to
+	// take the item starts again afterwards.
+	Resting bool `json:"resting,omitempty"`
 }
 
 // Waits reports whether the item is kept for its new agent.

@@ -49,6 +49,7 @@ type LeftIn struct {
 // The waits that come of how a backlog is kept.
 const (
 	WaitDroppedBlocker WaitKind = "dropped blocker" // it was closed without being done
+	WaitCircle         WaitKind = "circle"          // issues block each other
 	WaitLeftBehind     WaitKind = "left behind"     // by a release that is over
 	WaitNextRelease    WaitKind = "next release"    // the current one has nothing for an agent
 )

@@ -38,7 +38,7 @@ func (n Notice) Cure() string {
 		return "gh wake answer " + cmp.Or(n.Item.String(), string(n.Agent)) + " TEXT"
 	case WaitUnpublished:
 		return issueCommand("reopen", n.Item)
-	case WaitRedBase:
+	case WaitRedBase, WaitCircle:
 		return issueCommand("view", n.Item)
 	case WaitTrain:
 		return "gh wake train checkout"

@@ -3,7 +3,6 @@ package prose
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -65,16 +64,6 @@ func nameKey(name string) string {
 		}
 		return -1
 	}, name)
-}
-
-// FirstShared returns the first label that both lists hold, whatever its case.
-func FirstShared(labels, wanted []string) (string, bool) {
-	for _, label := range labels {
-		if slices.ContainsFunc(wanted, func(w string) bool { return strings.EqualFold(w, label) }) {
-			return label, true
-		}
-	}
-	return "", false
 }
 
 // Plural returns a number with its noun, as in "2 turns".

@@ -39,6 +39,7 @@ func SettleWork(l *ledger.Ledger, lock model.Lock) {
 			world.Elsewhere(l.World, lock) // what is not read is not renewed
 			ledger.SettleParking(l, work)
 		}
+		ledger.SettleReopened(l, l.Work(lock))
 		ledger.SettleEscalation(l, l.Work(lock))
 		ledger.SettleDelivery(l, l.Work(lock), item)
 		ledger.PushMirror(l, lock)
@@ -96,6 +97,9 @@ func settleClaim(l *ledger.Ledger, record model.Work, item model.Item) {
 		record = ledger.ReapplyMirror(l, record, item)
 		if how := world.Withdrawal(l.World, record, item); how != "" {
 			ledger.Withdraw(l, record, item, how)
+			return
+		} else if rival, opened := world.RivalPull(l.World, record); opened {
+			ledger.GiveWay(l, lock, rival)
 			return
 		}
 	}

@@ -41,19 +41,25 @@ func ParkStranded(l *ledger.Ledger, agents []model.Member) {
 	for _, item := range items[:min(len(items), strandedPerTick)] {
 		if dropped, why := backlog.DroppedBlockers(l.World, item); len(dropped) > 0 {
 			record := l.Record(item.Ref)
-			record.Dropped, record.Parked = slices.Concat(record.Dropped, dropped), &model.Parking{
-				Reason: why, Since: world.MomentAt(l.World, l.Now, item.Ref), Awaits: model.WaitDroppedBlocker,
-			}
-			l.PutWork(record)
-			ledger.Announce(l, model.Notice{Kind: model.WaitDroppedBlocker, Item: item.Ref, Why: why})
+			record.Dropped = slices.Concat(record.Dropped, dropped)
+			parkForBlocker(l, record, model.WaitDroppedBlocker, why)
 		}
 	}
 }
 
+func parkForBlocker(l *ledger.Ledger, record model.Work, kind model.WaitKind, why string) {
+	record.Parked = &model.Parking{Reason: why, Since: world.MomentAt(l.World, l.Now, record.Item), Awaits: kind}
+	l.PutWork(record)
+	ledger.Announce(l, model.Notice{Kind: kind, Item: record.Item, Why: why})
+}
+
+func parkedFor(l *ledger.Ledger, kind model.WaitKind) []model.Work {
+	return l.WorkWhere(func(r model.Work) bool { return r.Parked != nil && r.Parked.Awaits == kind })
+}
+
 // FreeStranded ends that wait where the blocker has been reopened or removed.
 func FreeStranded(l *ledger.Ledger) {
-	stranded := func(r model.Work) bool { return r.Parked != nil && r.Parked.Awaits == model.WaitDroppedBlocker }
-	for _, record := range l.WorkWhere(stranded) {
+	for _, record := range parkedFor(l, model.WaitDroppedBlocker) {
 		item, known := l.Item(record.Item)
 		// Another machine's newer read may have parked it.
 		if known && !backlog.HasDroppedBlocker(l.World, item) && !item.HiddenBlockers &&

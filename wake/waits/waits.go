@@ -68,7 +68,8 @@ func All(w *world.World) (waits []model.Wait) {
 			waits = append(waits, muteComposer(w, agent.Name)...)
 		}
 	}
-	waits = append(waits, parkedFor(w, model.WaitParked, model.WaitAnswer, model.WaitDroppedBlocker)...)
+	waits = append(waits,
+		parkedFor(w, model.WaitParked, model.WaitAnswer, model.WaitDroppedBlocker, model.WaitCircle)...)
 	for _, damage := range w.State.Damaged {
 		if item := damage.Lock.Item; !item.IsZero() {
 			waits = append(waits, model.Wait{
@@ -186,16 +187,18 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 	case mayMerge:
 		wait.Cure = view
 	}
+	issue, _ := world.IssueWork(w, pull)
 	switch veto, trouble := world.Cancelled(w, pull), work.TroubleOf(w, pull).Why; {
 	case veto.Close:
 		wait.Why, wait.Cure = veto.Text, fmt.Sprintf("gh pr close %d -R %s", pull.Ref.Number, pull.Ref.Repo)
 	case veto.Text != "":
 		wait.Why, wait.Cure = veto.Text+", so no agent works on it", view
-	case trouble != "" && work.LastPusher(w, pull) != "":
-		wait.Why, wait.Cure = fmt.Sprintf("%s, and %s pushed last, so its agent waits for a comment", trouble,
-			model.Person(work.LastPusher(w, pull))), view
+	case trouble != "" && work.LeftToPerson(w, pull) != "":
+		wait.Why, wait.Cure = trouble+", and "+work.LeftToPerson(w, pull)+", so its agent waits for a comment", view
 	case trouble != "":
 		wait.Why, wait.Cure = trouble, view
+	case issue.Parked != nil:
+		wait.Why, wait.Cure = "its issue is set aside: "+issue.Parked.Reason, model.ParkingWait(issue).Cure
 	case world.Unheard(w, pull) != "":
 		wait.Why, wait.Cure = wait.Why+"; "+world.Unheard(w, pull), view
 	}

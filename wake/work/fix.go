@@ -185,7 +185,7 @@ func findFix(w *world.World, pull model.Pull) Trouble {
 		}
 	}
 	found := cmp.Or(TroubleOf(w, pull), unpublishedFix(w, pull))
-	if found.Why != "" && found.URL == "" && w.Record(pull.Ref).SentBack == nil && LastPusher(w, pull) != "" {
+	if found.Why != "" && found.URL == "" && w.Record(pull.Ref).SentBack == nil && LeftToPerson(w, pull) != "" {
 		found = Trouble{} // a person is at work on it, and has asked for nothing
 	}
 	return cmp.Or(withHanding(w, pull, found), findings(w, pull))

@@ -25,8 +25,21 @@ func rewritten(w *world.World, pull model.Pull) (issue model.Item, changed bool)
 	return issue, issue.Wording != "" && issue.Wording != last.Wording && world.VouchedFor(w, issue)
 }
 
-// LastPusher returns the person who pushed a pull request's head, if it is known that no agent did.
-func LastPusher(w *world.World, pull model.Pull) model.Login {
+// LeftToPerson says why nobody mends a pull request unasked. It is empty if its agent does.
+func LeftToPerson(w *world.World, pull model.Pull) string {
+	if pusher := lastPusher(w, pull); pusher != "" {
+		return string(model.Person(pusher)) + " pushed last"
+	} else if taken := pull.TakenBy; taken.Kind != "" && !world.Borrowed(w, pull) &&
+		world.ActedInPerson(w, pull.Ref, taken.Actor, taken.ID, taken.At) {
+		return string(model.Person(taken.Actor)) + " has assigned it to themselves"
+	} else if issue, closed := world.ClosedIssue(w, pull); closed {
+		return "its issue " + issue.Ref.String() + " is closed"
+	}
+	return ""
+}
+
+// lastPusher returns the person who pushed a pull request's head, if it is known that no agent did.
+func lastPusher(w *world.World, pull model.Pull) model.Login {
 	push, seen := world.PushOf(w, pull)
 	issue, _ := world.IssueWork(w, pull)
 	record := w.Record(pull.Ref)

@@ -62,6 +62,11 @@ func owesAnswer(w *world.World, agent model.Member, mention model.Remark) bool {
 	}) {
 		return false
 	}
+	if slices.ContainsFunc(w.Record(mention.Item).Spans, func(fix model.Span) bool {
+		return fix.Finished && fix.Agent == agent.Name && !fix.Start.Precedes(mention.ID, mention.At)
+	}) {
+		return false // its brief has quoted the mention
+	}
 	return world.Voice(w, mention) == "" || agentAnswers(w, thread) < maxAgentAnswers
 }
 

@@ -48,6 +48,14 @@ func Unfit(w *world.World, agent model.Member, item model.Item) string {
 	} else if met := matches(w, agent.Exclude, item); len(met) > 0 {
 		return "is excluded for " + string(agent.Name) + " by " + met[0]
 	}
+	if len(agent.Exclude.Labels) > 0 { // splitting an issue does not change what it is about
+		parents, _ := world.Parents(w, item)
+		for _, parent := range parents {
+			if _, has := prose.FirstShared(parent.Labels, agent.Exclude.Labels); has {
+				return "is excluded for " + string(agent.Name) + " by a label of " + world.NameParent(w, parent)
+			}
+		}
+	}
 	return ""
 }
 

@@ -38,8 +38,12 @@ func Tasks(w *world.World, agent model.Member) (entries []model.Entry) {
 // MayTake reports whether a task is meant for an agent, by its name, family or labels.
 func MayTake(w *world.World, agent model.Member, task *model.Task, item model.Item) bool {
 	item.Labels = slices.Concat(item.Labels, task.Labels)
+	return IsFor(w, agent, task) && (task.Agent != "" || Unfit(w, agent, item) == "")
+}
+
+// IsFor reports whether an agent has the name and the family that a task asks for.
+func IsFor(w *world.World, agent model.Member, task *model.Task) bool {
 	named, known := w.Roster().Find(task.Agent)
 	return (task.Agent == "" || known && named.Name == agent.Leader) &&
-		(task.Family == "" || prose.SameName(task.Family, agent.Family)) &&
-		(task.Agent != "" || Unfit(w, agent, item) == "")
+		(task.Family == "" || prose.SameName(task.Family, agent.Family))
 }

@@ -30,6 +30,7 @@ const (
 	ExcludedDelivered   Exclusion = "has a pull request"
 	ExcludedLabel       Exclusion = "excluded label"
 	ExcludedBlocked     Exclusion = "blocked"
+	ExcludedParent      Exclusion = "parent ruled out"
 	ExcludedSubIssues   Exclusion = "open sub-issues"
 	ExcludedUntrusted   Exclusion = "by a stranger"
 	ExcludedChain       Exclusion = "in a chain"
@@ -114,10 +115,17 @@ func (e Exclusion) AfterCount() string {
 	switch e {
 	case ExcludedDelivered:
 		return "with a pull request"
+	case ExcludedParent:
+		return "with a parent that is ruled out"
 	case ExcludedWaiting:
 		return "waiting for a person"
 	}
 	return string(e)
+}
+
+// ExcludedBy returns the first of some labels that keeps agents away.
+func ExcludedBy(w *World, labels []string) (string, bool) {
+	return prose.FirstAlike(labels, w.Config.Backlog.ExcludeLabels)
 }
 
 // Unlabelled objects to an issue that lacks the labels to which agents are limited.

@@ -17,12 +17,28 @@ func Linked(w *World, pull model.Pull, work model.Work) bool {
 	return pull.Ref == work.Pull || onBranch || slices.Contains(pull.Closes, work.Item) && openedFor(w, pull, work)
 }
 
-// openedFor reports whether the owner of some work opened a pull request. Under
-// a shared login, one opened after the claim ended is the person's.
+// openedFor reports whether the owner of some work opened a pull request. Under a shared login, one is the person's if
+// it was opened after the claim ended, or while the agent held no token.
 func openedFor(w *World, pull model.Pull, work model.Work) bool {
 	afterClaim := work.Claim == nil && !work.EndedAt.IsZero() &&
 		model.ClearlyBefore(work.EndedAt, pull.CreatedAt)
-	return worksUnder(w, work, pull.Author) && (!afterClaim || pull.Author == w.Member(work.Owner).OwnLogin)
+	last, _ := work.LastSpan()
+	tokenless := last.Confined && !slices.ContainsFunc(work.Spans, func(s model.Span) bool {
+		return !s.Confined && !s.Resubmit
+	}) && (work.Claim == nil || !model.ClearlyBefore(last.Start.At, work.Claim.TakenAt))
+	return worksUnder(w, work, pull.Author) &&
+		(!afterClaim && !tokenless || pull.Author == w.Member(work.Owner).OwnLogin)
+}
+
+// RivalPull returns an open pull request with which a person closes a claimed issue, while its agent has none.
+func RivalPull(w *World, work model.Work) (model.Pull, bool) {
+	if _, opened := PullOf(w, work); opened {
+		return model.Pull{}, false
+	}
+	return list.Find(PullsNear(w, work), func(pull model.Pull) bool {
+		return slices.Contains(pull.Closes, work.Item) && !pull.Author.IsBot() &&
+			Trusted(w, work.Item.Repo, pull.Author)
+	})
 }
 
 // IssueWork returns the record of the issue that a pull request came from.

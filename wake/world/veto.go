@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/prose"
 )
 
 // Veto is a person's act that keeps agents from a pull request, and a merge from being advised. The zero value is none.
@@ -24,23 +23,35 @@ func issueOf(w *World, pull model.Pull) (model.Item, bool) {
 	return model.Item{}, false
 }
 
-// Cancelled says how a person has ruled a pull request's issue out, or made it their own.
+// Cancelled says how a person has ruled out a pull request or its issue, or made that their own.
 func Cancelled(w *World, pull model.Pull) Veto {
 	issue, known := issueOf(w, pull)
 	record, name := w.Record(issue.Ref), "its issue "+issue.Ref.String()
-	label, excluded := prose.FirstShared(issue.Labels, w.Config.Backlog.ExcludeLabels)
+	if label, excluded := ExcludedBy(w, pull.Labels); excluded {
+		return Veto{Text: fmt.Sprintf("it has the label %q", label)}
+	}
+	label, excluded := ExcludedBy(w, issue.Labels)
+	above := ParentRuledOut(w, issue)
 	switch turn, had := record.LastSpan(); {
 	case !known:
 	case issue.State == model.Closed && issue.NotPlanned:
 		return Veto{name + " was closed as not planned", true}
 	case excluded:
 		return Veto{Text: fmt.Sprintf("%s has the label %q", name, label)}
+	case above.Kind == ExcludedParent:
+		return Veto{Text: name + " " + above.Why}
 	case had || !record.DeliveredAt.IsZero():
 		if person := AssignedAway(w, record, issue, cmp.Or(turn.Start.At, record.DeliveredAt)); person != "" {
 			return Veto{Text: name + " was assigned to " + string(model.Person(person))}
 		}
 	}
 	return Veto{}
+}
+
+// ClosedIssue returns a pull request's issue if that is closed already.
+func ClosedIssue(w *World, pull model.Pull) (model.Item, bool) {
+	issue, known := issueOf(w, pull)
+	return issue, known && issue.State == model.Closed
 }
 
 // RuledOut reports whether a pull request is off the train until a person decides otherwise. What gave way to it could

@@ -63,10 +63,18 @@ func RelatedLocks(w *World, ref model.Ref) []model.Lock {
 }
 
 // SpeaksToAgents reports whether a remark is a writer's or an agent's, and is
-// not meant for gh-wake itself.
+// not meant for gh-wake itself or for another person.
 func SpeaksToAgents(w *World, remark model.Remark) bool {
-	return remark.Envelope == nil && len(remark.Commands) == 0 &&
+	return remark.Envelope == nil && len(remark.Commands) == 0 && !forOthers(w, remark) &&
 		(Trusted(w, remark.Item.Repo, remark.Author) || RelayedFor(w, remark) != "")
+}
+
+// forOthers reports whether a remark such as "@kim what do you think?" names neither an agent nor its login.
+func forOthers(w *World, remark model.Remark) bool {
+	return remark.Aside && remark.Verdict == "" && !remark.Objects &&
+		!slices.ContainsFunc(w.Roster().Members, func(m model.Member) bool {
+			return m.MentionedIn(remark) || slices.Contains(remark.Mentions, string(m.Login))
+		})
 }
 
 // ByPerson reports whether a writer, and no agent, wrote a remark.

@@ -16,7 +16,7 @@ const doneStatus = "Done"
 // Withdrawal says how a person has taken a claimed issue back. Each sign needs
 // a timestamp after the claim, so that a lagging read cannot pass for one.
 func Withdrawal(w *World, work model.Work, item model.Item) string {
-	if label, ok := prose.FirstShared(item.Labels, w.Config.Backlog.ExcludeLabels); ok {
+	if label, ok := ExcludedBy(w, item.Labels); ok {
 		return fmt.Sprintf("it was labelled %q", label)
 	}
 	if WasUnassigned(w, work, item) {

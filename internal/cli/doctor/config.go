@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"example.com/gh-wake/ghsource"
@@ -18,6 +20,8 @@ import (
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/work"
 )
+
+var configName = regexp.MustCompile(`(?i)^\.?(?:gh-)?wake\.ya?ml$`)
 
 func (x *exam) config(ctx context.Context) {
 	if !x.online() {
@@ -52,12 +56,12 @@ func (x *exam) config(ctx context.Context) {
 // briefSources looks for the files and folders without which no turn starts.
 func (x *exam) briefSources(ctx context.Context) {
 	check := func(key, wanted string, paths []string, fits func(ghsource.Entry) bool) {
-		for _, path := range paths {
-			if entry, err := x.source.Stat(ctx, path); err != nil {
+		for _, name := range paths {
+			if entry, err := x.source.Stat(ctx, name); err != nil {
 				x.fail(err)
 			} else if !fits(entry) {
 				x.broken(fault.Misused, "add it, or take it out of brief."+key+" in "+config.RepoPath,
-					"%s is no %s on %s, so no turn starts", path, wanted, x.home.DefaultBranch)
+					"%s is no %s on %s, so no turn starts", name, wanted, x.home.DefaultBranch)
 			}
 		}
 	}
@@ -73,9 +77,14 @@ func (x *exam) localConfig(published []byte, comparable bool) {
 	if !found {
 		return
 	}
-	misnamed := filepath.Join(top, ".github", "wake.yaml")
-	if _, err := os.Stat(misnamed); err == nil {
-		x.warn("rename it to "+config.RepoPath, ".github/wake.yaml is never read")
+	for _, folder := range []string{".", ".github"} {
+		entries, _ := os.ReadDir(filepath.Join(top, folder)) // a missing folder holds none
+		for _, entry := range entries {
+			name := path.Join(folder, entry.Name())
+			if configName.MatchString(entry.Name()) && name != config.RepoPath {
+				x.warn("rename it to "+config.RepoPath, "%s is never read", name)
+			}
+		}
 	}
 	local, err := config.ReadFile(filepath.Join(top, filepath.FromSlash(config.RepoPath)))
 	switch {
@@ -126,6 +135,7 @@ func (x *exam) board(ctx context.Context) {
 	for _, problem := range work.UnknownValues(x.settings.Config, x.backlog, false) {
 		x.broken(fault.Misused, "mend the value, or add it to the board", "%s", problem)
 	}
+	x.labels(ctx)
 	result, err := x.dryRun.Preview(ctx, wake.Queue{Limit: 1})
 	if err = result.Failure(err); err != nil {
 		x.fail(err)
