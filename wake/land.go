@@ -96,6 +96,11 @@ func (c Land) apply(d *decision) error {
 		if err != nil {
 			return err
 		}
+		// Or a later allow, which is given for another reason, would merge it.
+		if a := evidence.OfChange(d.World, pull); a.State == model.PullHeld {
+			return fault.Failed.Errorf("%s is %s, so nothing lands; to accept that, first run: gh wake allow %[1]s",
+				pull.Ref, a.Headline())
+		}
 		consents = append(consents, landing.Naming(d.World, pull, word))
 		report.NeedsProof = report.NeedsProof || evidence.OfChange(d.World, pull).Pending
 		report.Left = list.Without(report.Left, func(h model.Held) bool { return h.Pull == pull.Ref })
@@ -299,9 +304,10 @@ func (c Drop) apply(d *decision) error {
 		d.Note("%s is parked; for another try, run: gh wake retry %[1]s", issue.Item)
 	}
 	for _, other := range train.InOrder(d.World) {
-		if slices.ContainsFunc(stack.Of(d.World, other.Ref).On, func(s model.Support) bool {
-			return s.Pull == pull.Ref && !s.Collided
-		}) {
+		onIt := func(s model.Support) bool { return s.Pull == pull.Ref }
+		if support, stands := list.Find(stack.Of(d.World, other.Ref).On, onIt); stands && support.Collided {
+			d.Note("%s had given way to it, and is made to stand without it", other.Ref)
+		} else if stands {
 			d.Note("%s stands on it, and waits", other.Ref)
 		}
 	}

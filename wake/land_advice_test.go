@@ -80,7 +80,7 @@ func TestWhatNothingCanProveIsSaidToLandByName(t *testing.T) {
 	}
 	play(t, unchecked, func(s *scenario, named bool) {
 		left := wake.ReportOf[wake.LandReport](s.preview(wake.Land{All: true})).Left
-		equal(s.t, "status", strings.HasSuffix(advice(s), "only when it is named | gh wake land 100"), named)
+		equal(s.t, "status", strings.HasSuffix(advice(s), "only when it is named | gh wake land"), named)
 		equal(s.t, "land --all", strings.HasSuffix(left[0].Reason, "anyway, run: gh wake land 100"), named)
 	}, []story[bool]{
 		{"it has no checks", nothing, true},

@@ -156,6 +156,37 @@ func TestWhatGaveWayGoesBackWhenTheOtherIsRuledOut(t *testing.T) {
 	}
 }
 
+func TestGoingBackLosesNothingButTheGivingWay(t *testing.T) {
+	gives, asks := func(s *scenario) { s.board("bo") }, writesOn(101, coworker, "Rename it.")
+	play(t, colliding, func(s *scenario, goesBack bool) {
+		s.do(wake.Drop{Pull: ref(100)})
+		job := s.takeJob("laptop")
+		equal(s.t, "the job", fmt.Sprint(job, job.Restore != "", job.Order.Footing.Without),
+			fmt.Sprint("the proof of acme/app#101 ", goesBack, " [acme/app#100]"))
+	}, []story[bool]{
+		{"it has only given way", gives, true},
+		{"a person has pushed since", steps(gives, pushesTo(101), after(hour)), false},
+		{"and that is proven", steps(gives, pushesTo(101), after(hour), drains), false},
+		{"a person has pushed during that turn", func(s *scenario) {
+			turn, work := s.start("bo"), submission(true)
+			s.push(s.openPull(101), coworker)
+			work.Branch, work.Head = turn.Branch, s.openPull(101).Commit
+			s.finish("bo", wake.Finish{Committed: true, Submission: work, Proof: proofOf("its own", model.ProofPassed)})
+		}, false},
+		{"its agent has done more since", steps(gives, asks, gives), false},
+		{"the same turn has answered a comment", steps(asks, gives), false},
+	})
+}
+
+func TestOneRetryAfterADropIsEnough(t *testing.T) {
+	s := aboard(1)(t)
+	steps(doing(wake.Drop{Pull: ref(100)}), doing(wake.Retry{Item: ref(1)}))(s)
+	s.tick()
+	contains(t, s.whyItem(1), "has just had a pull request")
+	s.wait(10 * minute)
+	s.wantQueue("bo", "backlog 1")
+}
+
 func TestNoLandingIsAdvisedThatWouldNotHappen(t *testing.T) {
 	s := colliding(t)
 	s.start("bo")

@@ -92,6 +92,7 @@ func TestAllIsWhatWasAboardWhenThePersonSpoke(t *testing.T) {
 			s.handIn("bo", proofOf("head3", model.ProofPassed))
 		}, doing(landAll)), "100 101"},
 		{"a weakened test", steps(boardsAnother(weakened), doing(landAll)), "100 101"},
+		{"a skipped test", steps(boardsAnother(func(r *model.ProofResult) { r.Tests.Skips = true }), doing(landAll)), "100 101"},
 		{"and what stands on it", steps(boardsAnother(weakened), func(s *scenario) { s.blocked(4, 3); s.board("bo") }, doing(landAll)), "100 101"},
 		{"unless it is named", steps(boardsAnother(weakened), doing(wake.Land{All: true, Pulls: land(102).Pulls})), "100 101 102"},
 		{"named in another order", doing(land(101, 100)), "100 101"},
@@ -131,6 +132,9 @@ func TestWhichWordsAreRefused(t *testing.T) {
 	s.wantRefusal(wake.Land{All: true, Train: 9}, fault.Failed, "no train t9")
 	s.wantRefusal(wake.Land{Pulls: []model.Tip{{Pull: ref(100), Head: "older"}}}, fault.Failed, "has changed since it was shown")
 	s.wantRefusal(wake.SendBack{Pull: ref(100)}, fault.Misused, "the note")
+	s.issue(3)
+	s.handIn("bo", proofOf("head3", model.ProofPassed, func(r *model.ProofResult) { r.Tests.Runner = newRunner }))
+	s.wantRefusal(land(102), fault.Failed, "first run: gh wake allow acme/app#102")
 	s.pull(110, coworker)
 	s.wantRefusal(land(110), fault.Failed, "no open pull request of an agent")
 	lands(s, "")

@@ -20,12 +20,17 @@ func failureText(f *model.Failure) string {
 }
 
 // footingNotes tell a turn what its work stands on.
-func footingNotes(turn model.Turn) []string {
-	if len(turn.Footing.On) == 0 {
-		return nil
+func footingNotes(turn model.Turn) (notes []string) {
+	if on := turn.Footing.On; len(on) > 0 {
+		notes = append(notes, "The work stands on "+model.NameAll(model.PullsOf(on))+", not merged yet. "+
+			"Build on those commits, and neither rewrite them nor rebase: gh-wake does that.")
 	}
-	return []string{"The work stands on " + model.NameAll(model.PullsOf(turn.Footing.On)) + ", not merged yet. " +
-		"Build on those commits, and neither rewrite them nor rebase: gh-wake does that."}
+	if without := turn.Footing.Without; len(without) > 0 {
+		notes = append(notes, "The work stood on "+model.NameAll(without)+", which a person has ruled out. "+
+			"Nothing of that change may be left in this one, so take out its lines, "+
+			"and whatever was only done to fit it.")
+	}
+	return notes
 }
 
 // howProven names the commands that a turn's commits must pass.

@@ -29,7 +29,7 @@ Elsewhere it then only carries an earlier landing on.`,
 
 type landOptions struct {
 	Pulls []string `arg:"[PULL...]"`
-	All   bool     `flag:"all" help:"land all that is aboard the train, but for what changes existing tests"`
+	All   bool     `flag:"all" help:"land all that is aboard the train, but for what changes or skips existing tests"`
 	Train string   `flag:"train" help:"with --all, land nothing that has boarded since the train of this {id}, which may also follow --all"`
 }
 
@@ -75,7 +75,14 @@ func (opts landOptions) run(a *app) (err error) {
 		return err
 	}
 	return errors.Join(err, a.Print(outcome, func() error {
-		a.Screen.Landed(outcome.Landed, outcome.Waiting, outcome.Titles)
+		if len(outcome.Landed)+len(outcome.Waiting)+len(word.Pulls) == 0 && !word.All {
+			a.Screen.Remark("No landing is under way. To land what is proven, run: gh wake land --all")
+			return nil
+		}
+		if a.Screen.Landed(outcome.Landed, outcome.Waiting, outcome.Titles); outcome.Stored {
+			a.Screen.Remark(`What you have asked for lands as soon as it can, within 24 hours. ` +
+				`To keep one back, comment "do not merge" on it.`)
+		}
 		return nil
 	}))
 }

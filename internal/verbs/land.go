@@ -72,6 +72,8 @@ type Landed struct {
 	Landed  []model.Ref  `json:"landed"`
 	Waiting []model.Held `json:"waiting"`
 	Titles  model.Titles `json:"-"`
+	// Stored means that some of what waits will land without another word.
+	Stored bool `json:"-"`
 }
 
 // Land gives a person's word, and carries the landing on as far as it goes now. Say is told what takes time.
@@ -110,5 +112,6 @@ func Land(ctx context.Context, e *engine.Engine, word wake.Land, say func(string
 			outcome.Waiting = append(outcome.Waiting, held)
 		}
 	}
+	outcome.Stored = len(settled.State.Landing.Consents) > 0
 	return outcome, errors.Join(err, settleErr)
 }

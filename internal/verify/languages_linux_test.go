@@ -89,6 +89,7 @@ func TestTheTestsAreTestedInThreeLanguages(t *testing.T) {
 				{"a feature with no test", files{l.code: l.fixed}, "proven high no-tests", 1},
 				{"docs alone", files{"README.md": "# Absolute values\n"}, "proven low", 1},
 				{"every test deleted", files{l.test: "", strings.Replace(l.test, "abs", "zero", 1): ""}, "unproven high no-tests", 2},
+				{"a passing test skipped", files{l.test: l.skipped + "\n"}, "proven high skips-existing-tests", 1},
 			} {
 				r.runs = 0
 				result := r.prove(c.change)

@@ -7,8 +7,8 @@ import (
 	"example.com/gh-wake/wake/suite"
 )
 
-// No larger file is read to see how tests are run.
-const maxSettingsBytes = 1 << 20
+// No larger file is read to see how tests are run, and no larger patch to see what it takes from them.
+const maxReadBytes = 1 << 20
 
 // testTheTests runs the base's tests on the change's code, and the change's tests on the base's code, where
 // that can show anything.
@@ -18,7 +18,7 @@ func (a *attempt) testTheTests(base, merged string) (found model.TestsOfPull) {
 		Commands: a.order.Commands, Patterns: a.order.Tests,
 		Read: func(path string, changed bool) string {
 			try := a.Try()
-			try.Repo.MaxOutput = maxSettingsBytes
+			try.Repo.MaxOutput = maxReadBytes
 			return try.Feed("", "cat-file", "blob", map[bool]string{false: base, true: merged}[changed]+":"+path)
 		},
 	}.Sort(list.Map(changes, func(c git.Change) string { return c.Path }))
@@ -45,8 +45,14 @@ func (a *attempt) testTheTests(base, merged string) (found model.TestsOfPull) {
 			rest = append(rest, change)
 		}
 	}
-	if found.Removes = gained < 0; editsOld {
-		found.BreaksOld = a.settled(a.Commit(a.Revert(merged, tests), "Prove", merged)).Failure
+	if editsOld {
+		withOld := a.Commit(a.Revert(merged, tests), "Prove", merged)
+		found.BreaksOld = a.settled(withOld).Failure
+		try := a.Try()
+		try.Repo.MaxOutput = maxReadBytes
+		weakening := suite.Weakens(try.Feed("", "diff-tree", "-p", "-U0", "-M", "--text", withOld, merged, "--"))
+		// What is too large to read may hide anything.
+		found.Skips, found.Removes = weakening.Skips, gained < 0 || weakening.FewerAsserts || try.Err() != nil
 	}
 	if a.order.IsRepair {
 		found.New = model.ChecksFailed // the base's own do

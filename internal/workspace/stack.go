@@ -75,9 +75,13 @@ func (op *operation) moveOntoFooting() {
 	if len(conflicts) > 0 {
 		op.state.Pick = &pick{m.Squash(own), footing, moved, conflicts}
 		moved = footing
+		how := "keeping what both sides do"
+		if without := op.spec.Footing.Without; len(without) > 0 {
+			how = "leaving out the lines of " + model.NameAll(without) + " that the work's side still shows"
+		}
 		op.note("The work must stand on %s, and conflicts with that in %s. The branch is on top of that now, with a "+
-			"cherry-pick of the whole work under way. Resolve its conflicts, keeping what both sides do, and commit.",
-			onto, model.DescribePaths(conflicts))
+			"cherry-pick of the whole work under way. Resolve its conflicts, %s, and commit.",
+			onto, model.DescribePaths(conflicts), how)
 	} else if moved != footing {
 		op.note("The work must stand on %s, and has been rebased on that.", onto)
 	}

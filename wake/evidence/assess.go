@@ -54,9 +54,11 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 		a.State, a.Why = model.PullColliding, collision.String()
 	default:
 		judgeByGitHub(w, pull, &a, known)
-		if a.Moved && (place.Lost || whereItStands && (a.State != model.PullProven || !stack.OnlyLanded(w, pull))) {
+		if a.Moved && (place.Lost() || whereItStands && (a.State != model.PullProven || !stack.OnlyLanded(w, pull))) {
+			if place.Lost() || a.Evidence.Placed || !a.Pending { // or else it is its own head that is new
+				a.Why = "what it stands on has changed, and it is not rebased yet"
+			}
 			a.State, a.Pending = model.PullUnproven, true
-			a.Why = "what it stands on has changed, and it is not rebased yet"
 		}
 	}
 	if a.Pending && record.Lease.Failure != "" {
@@ -175,8 +177,8 @@ func WhySetup(proof model.Proof) string {
 	if failure.Command == "" {
 		return "its machine could not run verify: " + failure.How
 	}
-	return strings.TrimSuffix("verify passes on none of the base's recent commits on its machine: "+
-		failure.String()+"; "+failure.Cure, "; ")
+	return strings.TrimSuffix("verify passes on none of the base's recent commits, "+
+		"so the base or the machine needs mending: "+failure.String()+"; "+failure.Cure, "; ")
 }
 
 // NotAllowed returns the changes to how tests are run that wait for a writer.
@@ -195,6 +197,7 @@ func notesOn(proof model.Proof) (notes []model.PullNote) {
 	add(model.NoteFailWithout, tests.New == model.ChecksFailed)
 	add(model.NotePassWithout, tests.New == model.ChecksPassed)
 	add(model.NoteChangesTests, tests.BreaksOld != nil)
+	add(model.NoteSkipsTests, tests.Skips && tests.BreaksOld == nil)
 	add(model.NoteNoTests, proof.Outcome == model.ProofNoTests || passed && tests.Code && tests.New == "")
 	return notes
 }
@@ -206,6 +209,7 @@ func risksOfProof(proof model.Proof) []string {
 		reason{tests.BreaksOld != nil, "it changes what existing tests expect"},
 		reason{tests.Code && tests.New != model.ChecksFailed, "no test fails without its code"},
 		reason{tests.Removes, "it removes tests"},
+		reason{tests.Skips, "it switches existing tests off"},
 		reason{proof.Run.Flaky, "its tests were flaky"},
 		reason{tests.Dependencies, "it changes dependencies"},
 	)

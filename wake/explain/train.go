@@ -51,7 +51,7 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 	cars, _ := train.Cars(w)
 	if unsure := w.State.Train.Unsure; unsure != "" && w.State.Proofs.Red == nil && len(cars) > 0 {
 		all = append(all, model.Wait{Kind: model.WaitTrain, Why: unsure, Cure: "gh wake verify"})
-	} else if report.ID != "" && len(ready) > 1 {
+	} else if red := w.State.Proofs.Red; report.ID != "" && len(ready) > 1 && (red == nil || red.Culprit == nil) {
 		all = append(all, model.Wait{
 			Kind: model.WaitTrain, Cure: report.Command(),
 			Why: prose.Plural(len(ready), "pull request") + " are proven together, and ready to land",
@@ -76,8 +76,8 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 		case stack.Place(w, wait.Item).Waits != "":
 			wait.Cure = "gh wake retry " + wait.Item.String()
 		case a.State == model.PullUnproven && world.Unheard(w, pull) == "":
-			if byName := landing.ByName(w, pull); byName != "" {
-				wait.Why, wait.Cure = wait.Why+"; it lands only when it is named", byName
+			if landing.ByName(w, pull) != "" { // the walk shows its diff first
+				wait.Why, wait.Cure = wait.Why+"; read it, as it lands only when it is named", "gh wake land"
 			}
 		}
 		all = append(all, wait)

@@ -234,6 +234,7 @@ var exclusionEnds = map[world.Exclusion]string{
 	world.ExcludedDelivered:  "that pull request is closed",
 	world.ExcludedLabel:      "the label is removed",
 	world.ExcludedBlocked:    "its blockers are closed, or have proven pull requests",
+	world.ExcludedParent:     "that is undone on its parent",
 	world.ExcludedSubIssues:  "its sub-issues are closed",
 	world.ExcludedUntrusted:  "a writer sets the label that backlog.trust-label names, or asks an agent to fix it",
 	world.ExcludedUnlabelled: "it gets one of those labels",
@@ -253,6 +254,10 @@ func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Ou
 			When: "the claim goes stale, unless its agent acts before",
 		}
 	}
+	if again := work.DeliveredAt.Add(backlog.DeliveryGrace); kind == world.ExcludedDelivered && work.Pull.IsZero() &&
+		again.After(w.Now) {
+		return signals.Outlook{At: again}
+	}
 	if other, _ := world.Elsewhere(w, work.Lock()); other.Number != 0 && work.Parked == nil &&
 		(kind == world.ExcludedClaimed || kind == world.ExcludedParked) {
 		return signals.Outlook{At: other.Until, When: "that team lets it go, or has not renewed its claim"}
@@ -260,7 +265,7 @@ func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Ou
 	if pull, open := w.OpenPull(ref); open && kind == world.ExcludedPull && world.Owner(w, pull) == "" {
 		return unownedOutlook(w, pull)
 	} else if open && kind == world.ExcludedPull && vetoed(w, pull) {
-		return signals.Outlook{When: "that is undone on its issue"}
+		return signals.Outlook{When: "a person undoes that"}
 	} else if open && kind == world.ExcludedPull && evidence.Of(w, pull).State == model.PullHeld {
 		return signals.Outlook{When: "a writer runs gh wake allow " + ref.String()}
 	} else if open && kind == world.ExcludedPull && readyToLand(w, ref) {

@@ -108,7 +108,8 @@ func saidOf(w *world.World, pull model.Pull) error {
 func WordOn(w *world.World, pull model.Pull, seen string) (model.Word, error) {
 	word := model.Word{Change: world.ChangeOf(w, pull), By: w.Actor(), At: w.SaidAt()}
 	if seen != "" && seen != word.Change {
-		return word, fault.Failed.Errorf("%s has changed since it was shown; look at it again", pull.Ref)
+		return word, fault.Failed.Errorf("%s has changed since it was shown, so nothing was done; look at it again",
+			pull.Ref)
 	}
 	return word, saidOf(w, pull)
 }
@@ -139,7 +140,7 @@ func All(w *world.World, number int) (pulls []model.Pull, left []model.Held) {
 			saidOf(w, pull) != nil:
 			why = "it has boarded since"
 		case a.NeedsNaming():
-			why = "it changes what existing tests expect, so it lands only when it is named"
+			why = a.WhyByName() + ", so it lands only when it is named"
 		case needs:
 			why = "it stands on " + lacks.String() + ", which is left out"
 		default:

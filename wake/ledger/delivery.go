@@ -119,7 +119,9 @@ func SettleDelivery(l *Ledger, work model.Work, item model.Item) {
 		return
 	}
 	if pull.State == model.Closed {
-		Reject(l, work, merged)
+		if l.PutWork(work); work.Rejected != merged { // or else it was dropped, and may have been retried since
+			Reject(l, work, merged)
+		}
 		return
 	}
 	if p, isTask := world.TaskOf(l.World, work.Item); isTask {

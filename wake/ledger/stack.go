@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/stack"
+	"example.com/gh-wake/wake/work"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -21,11 +22,11 @@ func PutStack(l *Ledger, item model.Ref, next model.Stack) {
 	record := l.Record(item)
 	pull, _ := world.PullOf(l.World, record)
 	for _, ref := range []model.Ref{item, record.Issue, record.Pull, pull.Ref} {
-		if work, tracked := l.State.Work[model.Lock{Item: ref}]; (tracked || ref == item) &&
-			!reflect.DeepEqual(work.Stack, next) {
-			work = l.Record(ref)
-			work.Stack = next
-			l.PutWork(work)
+		if kin, tracked := l.State.Work[model.Lock{Item: ref}]; (tracked || ref == item) &&
+			!reflect.DeepEqual(kin.Stack, next) {
+			kin = l.Record(ref)
+			kin.Stack = next
+			l.PutWork(kin)
 		}
 	}
 }
@@ -73,15 +74,18 @@ func giveWay(l *Ledger, pull model.Pull) bool {
 	collision, collides := evidence.CollisionOf(l.World, pull)
 	collides = collides && collision.Behind.IsZero()
 	next := stack.Of(l.World, pull.Ref)
-	if next.On = slices.Clone(next.On); !collides {
-		for i := range next.On {
-			next.On[i].Before = "" // going back would lose what this turn does
-		}
+	// Going back must lose neither what this turn does for another reason, nor what somebody else has pushed.
+	onlyThat, before := collides && work.TroubleOf(l.World, pull).Why == collision.String(), ""
+	if !onlyThat || world.EvidenceOn(l.World, pull).Unguarded {
+		next = next.WithNoWayBack()
+	}
+	if onlyThat {
+		before = pull.Commit
 	}
 	for _, tip := range collision.With {
 		if collides && !slices.ContainsFunc(next.On, func(s model.Support) bool { return s.Pull == tip.Pull }) {
-			next.On = append(next.On, model.Support{
-				Pull: tip.Pull, Issue: l.Record(tip.Pull).Issue, Collided: true, Before: pull.Commit,
+			next.On = list.With(next.On, model.Support{
+				Pull: tip.Pull, Issue: l.Record(tip.Pull).Issue, Collided: true, Before: before,
 			})
 		}
 	}

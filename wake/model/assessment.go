@@ -35,6 +35,7 @@ const (
 	NoteFailWithout  PullNote = "tests-fail-without-change"
 	NotePassWithout  PullNote = "tests-pass-without-change"
 	NoteChangesTests PullNote = "changes-existing-tests"
+	NoteSkipsTests   PullNote = "skips-existing-tests"
 	NoteNoTests      PullNote = "no-tests"
 )
 
@@ -95,8 +96,19 @@ func (a Assessment) Word() string {
 	return string(a.State)
 }
 
-// NeedsNaming reports whether it lands only when a person names it, as it changes what tests expect.
-func (a Assessment) NeedsNaming() bool { return slices.Contains(a.Notes, NoteChangesTests) }
+// NeedsNaming reports whether it lands only when a person names it.
+func (a Assessment) NeedsNaming() bool { return a.WhyByName() != "" }
+
+// WhyByName says what it does to the tests that calls for that.
+func (a Assessment) WhyByName() string {
+	switch {
+	case slices.Contains(a.Notes, NoteChangesTests):
+		return "it changes what existing tests expect"
+	case slices.Contains(a.Notes, NoteSkipsTests):
+		return "it switches existing tests off"
+	}
+	return ""
+}
 
 // Risk is low only if it is proven, and there is no reason against that.
 func (a Assessment) Risk() string {
@@ -130,6 +142,7 @@ var findings = map[PullNote]string{
 	NoteFailWithout:  "Tested on the base, its tests fail without the change",
 	NotePassWithout:  "Tested on the base, its tests pass without the change too",
 	NoteChangesTests: "It changes what existing tests expect: the base's own tests fail on its code",
+	NoteSkipsTests:   "It switches existing tests off",
 	NoteNoTests:      "It comes with no test",
 }
 

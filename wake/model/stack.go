@@ -37,10 +37,18 @@ type Stack struct {
 // IsZero reports whether the work stands on the base alone, and always has.
 func (s Stack) IsZero() bool { return len(s.On)+len(s.Borrowed) == 0 && !s.Draft }
 
+// WithNoWayBack returns the stack of work that has changed for another reason than to give way.
+func (s Stack) WithNoWayBack() Stack {
+	s.On = list.Map(s.On, func(support Support) Support { support.Before = ""; return support })
+	return s
+}
+
 // Footing is all that git needs to put some work on what it stands on.
 type Footing struct {
 	On       []Tip    `json:"on,omitempty"`
 	Borrowed []string `json:"borrowed,omitempty"`
+	// Without are the pull requests that it stood on, and of which nothing may be left in it.
+	Without []Ref `json:"without,omitempty"`
 	// Fresh means that the work must also have the base's newest commit.
 	Fresh bool `json:"fresh,omitempty"`
 }

@@ -27,7 +27,9 @@ func noteEvidence(l *ledger.Ledger, work model.Work, result model.Receipt) model
 	}
 	ledger.PutEvidence(l, work.Item, e)
 	if next := stack.Of(l.World, work.Item); len(next.On) > 0 {
-		next.Draft = true
+		if next.Draft = true; e.Proof == nil { // the push has taken in what somebody else had pushed meanwhile
+			next = next.WithNoWayBack()
+		}
 		ledger.PutStack(l, work.Item, next)
 	}
 	return l.Work(work.Lock())

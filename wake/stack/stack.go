@@ -2,6 +2,7 @@
 package stack
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/gh-wake/wake/list"
@@ -30,11 +31,13 @@ type Standing struct {
 	Supports []model.Support
 	// Waits says why it cannot go on: something that it needs was closed unmerged.
 	Waits string
-	// Lost means that something which it had only given way to was closed or ruled out. Restore is then its head
-	// before that.
-	Lost    bool
+	// Restore is its head before it gave way to what it must now go without. It is empty if going back there would lose
+	// something else.
 	Restore string
 }
+
+// Lost reports whether something which the work had only given way to was closed or ruled out.
+func (s Standing) Lost() bool { return len(s.Without) > 0 }
 
 // Place follows what some work stands on to how that is now.
 func Place(w *world.World, item model.Ref) Standing {
@@ -44,20 +47,26 @@ func Place(w *world.World, item model.Ref) Standing {
 func place(w *world.World, item model.Ref) Standing {
 	stack := Of(w, item)
 	now := Standing{Footing: model.Footing{Borrowed: stack.Borrowed}}
+	before := func(support model.Support) string {
+		if pull, open := w.OpenPull(cmp.Or(w.Record(item).Pull, item)); open && world.EvidenceOn(w, pull).Unguarded {
+			return "" // somebody else has pushed since
+		}
+		return support.Before
+	}
 	for _, support := range stack.On {
 		if support.Collided && now.Restore != "" {
 			continue // the work goes back to before it gave way to this too
 		}
 		pull, open := w.OpenPull(support.Pull)
 		if open && support.Collided && world.RuledOut(w, pull) {
-			now.Lost, now.Restore = true, support.Before
+			now.Without, now.Restore = append(now.Without, support.Pull), before(support)
 			continue
 		} else if !open {
 			switch state := endOf(w, support.Pull); {
 			case state == model.Merged:
 				continue
 			case state == model.Closed && support.Collided:
-				now.Lost, now.Restore = true, support.Before
+				now.Without, now.Restore = append(now.Without, support.Pull), before(support)
 				continue
 			case state != model.Closed:
 				now.Waits = "it stands on " + support.Pull.String() + ", which could not be read"

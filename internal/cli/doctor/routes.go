@@ -98,7 +98,7 @@ func (x *exam) lastReceipt(name model.Name, events []model.Event) {
 	// Other views send a person here for such a hold, and its last turn may have finished all the same.
 	for _, hold := range agent.Holds {
 		if hold.Cause == model.CauseSetup && (hold.ExpiresAt.IsZero() || x.engine.Now().Before(hold.ExpiresAt)) {
-			x.warn("mend that on its machine, and run: gh wake resume "+string(name), "%s is %s", name, hold)
+			x.warn("mend that, and run: gh wake resume "+string(name), "%s is %s", name, hold)
 		}
 	}
 	if agent.LastOutcome == "" {

@@ -1,0 +1,29 @@
+package suite
+
+import "testing"
+
+func TestWhatWeakensTests(t *testing.T) {
+	const old, fresh = "diff --git a/t b/t\n--- a/t\n+++ b/t\n@@ -1 +1 @@\n", "diff --git a/n b/n\nnew file mode 100644\n@@ -0,0 +1 @@\n"
+	skips, fewer := Weakening{Skips: true}, Weakening{FewerAsserts: true}
+	for patch, want := range map[string]Weakening{
+		old + "+\tt.Skip(\"later\")\n":                                     skips,
+		old + "+    @unittest.skip('later')\r\n":                           skips,
+		old + "-it('adds', () => {\n+it.skip('adds', () => {\n":            skips,
+		old + "-it('adds', () => {\n+xit('adds', () => {\n":                skips,
+		old + "+exit 0 # for now\n":                                        skips,
+		old + "+//go:build ignore\n+\n":                                    skips,
+		old + "-    self.assertEqual(a, 1)\n+    pass\n":                   fewer,
+		old + "-\texpect(a).toBe(1)\n+\t// expect(a).toBe(1)\n":            fewer,
+		old + "-\tassert old() == 1\n+\tassert new() == 1\n":               {},
+		old + "-\tassert a\n" + fresh + "+\tassert a\n":                    {},
+		old + "+func TestNew(t *testing.T) {\n+\tt.Skip(\"no git\")\n+}\n": {},
+		old + "+\tif err != nil {\n+\t\treturn\n+\t}\n":                    {},
+		old + "-\tt.Skip(\"slow\")\n":                                      {},
+		old + "-\tt.Skip(\"slow\")\n+\tt.Skip(\"too slow\")\n":             {},
+		fresh + "+exit 0\n":                                                {},
+	} {
+		if got := Weakens(patch); got != want {
+			t.Errorf("%q: got %+v, want %+v", patch, got, want)
+		}
+	}
+}
