@@ -231,6 +231,12 @@ func (r *memoryRepository) run(ctx context.Context, commit bool, commands []wake
 			}
 			_, _ = r.decide(result.State, since, wake.Overview{Stored: true}) // the digest's reads take time too
 		}
+		if attempt == 0 && head > 0 && schedule.LooksBeforePush(time.Since(fetching)-took, time.Since(hub.landed[head-1])) {
+			moved := hub.head != head
+			if _ = r.spend(requestTime); moved { // the next fetch or push meets the error
+				continue
+			}
+		}
 		pushing := time.Now()
 		hub.tried = append(hub.tried, pushing)
 		if err := r.spend(pushTime); err != nil {

@@ -237,6 +237,9 @@ func (e *Engine) race(
 		if shared, changed := sharing.Settled(result.Home.Repo, version.Shared.All); changed {
 			change.Shared = &shared
 		}
+		if attempt == 0 && e.overtaken(ctx, version, time.Since(reading)-took) {
+			continue
+		}
 		pushing := time.Now()
 		result.Head, err = e.branch.Commit(ctx, version, change)
 		took += time.Since(pushing)

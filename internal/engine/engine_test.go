@@ -74,6 +74,21 @@ func TestLosingARaceDoesNotRereadGitHub(t *testing.T) {
 	s.want("claims", s.events(model.EventClaimTaken), "[ada]")
 }
 
+func TestASlowDecisionLooksBeforeItPushes(t *testing.T) {
+	s := newStage(t)
+	s.do(s.rival, wake.SetHold{Agent: "bo"})
+	e := s.watched()
+	s.do(e)
+	s.before(apiPath, func() {
+		s.do(s.rival, wake.Resume{Agent: "bo"})
+		time.Sleep(310 * time.Millisecond)
+	})
+	_, err := e.Commit(t.Context(), wake.Claim{Agent: "ada", Item: first})
+	s.ok(err)
+	s.want("pushes", s.count(pushPath), 1)
+	s.want("claims", s.events(model.EventClaimTaken), "[ada]")
+}
+
 func TestNoChangeMakesNoCommit(t *testing.T) {
 	s := newStage(t)
 	e := s.watched()

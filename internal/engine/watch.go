@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/schedule"
 )
@@ -33,6 +34,16 @@ func (e *Engine) justSeenHead() string {
 		return ""
 	}
 	return seen.commit
+}
+
+// overtaken reports whether a lively branch has moved while a decision was made. Asking is cheaper than the push that
+// would be refused, which GitHub counts like any other.
+func (e *Engine) overtaken(ctx context.Context, version *statebranch.Version, deciding time.Duration) bool {
+	if !schedule.LooksBeforePush(deciding, e.Now().Sub(version.At())) {
+		return false
+	}
+	head, err := e.source.Head(ctx, e.branch.Name) // if that fails, the push tells
+	return err == nil && head != version.Commit
 }
 
 // Probe cheaply takes a fingerprint of the repository and the board in use.
