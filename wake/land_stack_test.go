@@ -208,3 +208,48 @@ func TestWithoutVerifyOnlyDocsAreOfLowRisk(t *testing.T) {
 		equal(t, "the risk", s.assessment(100).Risk(), want)
 	}
 }
+
+func TestAnAbortedChainsWorkLandsOnlyByName(t *testing.T) {
+	s := aboard(0)(t)
+	s.startChain(chainOf("one: a b", "two: c"))
+	s.board("bo")
+	steps(doing(wake.SteerChain{Verb: "abort", Words: []string{s.state.Chains[0].Name}}), doing(landAll))(s)
+	lands(s, "")
+	steps(after(minute), doing(land(100)))(s)
+	lands(s, "100")
+}
+
+func TestAProofIsAboutOneBase(t *testing.T) {
+	s := aboard(1)(t)
+	s.push(s.openPull(100), coworker)
+	steps(after(hour), drains)(s)
+	equal(t, "on main", s.assessment(100).State, model.PullProven)
+	s.openPull(100).Base = "release"
+	equal(t, "on another", s.assessment(100).State, model.PullUnproven)
+	equal(t, "the base of its next proof", s.takeJob("laptop").Base, "release")
+}
+
+func TestAFailedDraftIsReadyOnceItPasses(t *testing.T) {
+	play(t, func(t testing.TB) *scenario {
+		s := aboard(1)(t)
+		s.blocked(2, 1)
+		s.handIn("bo", proofOf("head2", model.ProofFailed))
+		byHand(100)(s)
+		return s
+	}, func(s *scenario, draft bool) {
+		steps(after(minute), drains, after(minute), drains)(s)
+		equal(s.t, "a draft", s.openPull(101).Draft, draft)
+	}, []story[bool]{
+		{"it still fails", doing(wake.Retry{Item: ref(2)}), true},
+		{"by a person's push", steps(pushesTo(101), after(hour), drains, doing(wake.Retry{Item: ref(2)})), false},
+		{"by a turn", func(s *scenario) {
+			steps(after(hour), doing(wake.Retry{Item: ref(2)}))(s)
+			turn, work := s.start("bo"), submission(true)
+			work.Branch, work.Head, s.openPull(101).Commit = turn.Branch, "mended", "mended"
+			s.do(wake.Finish{
+				Agent: "bo", Pulse: turn.Pulse.ID, Outcome: model.Finished, Committed: true, Submission: work,
+				Proof: proofOf("mended", model.ProofPassed),
+			}, wake.Tick{})
+		}, false},
+	})
+}

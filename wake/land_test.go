@@ -152,6 +152,7 @@ func TestWhatThePoliciesLand(t *testing.T) {
 	approves, byAgent := reviewOf(100, coworker, model.Approve), reviewBy("cy", model.Approve)
 	mends := func(changes ...func(*model.ProofResult)) step { return func(s *scenario) { s.board("bo", changes...) } }
 	sendsBack, asks := doing(wake.SendBack{Pull: ref(100), Note: "No"}), writesOn(100, coworker, "Rename it.")
+	doubts, readsIt := writesOn(100, writer, "This drops the users table. Why?"), func(s *scenario) { s.turn("bo", wake.Finish{}) }
 	stories := []story[string]{ // each wants the policies under which it lands
 		{"nothing", nothing, ""},
 		{"a writer's approval", approves, "approved reviewed"},
@@ -180,6 +181,11 @@ func TestWhatThePoliciesLand(t *testing.T) {
 		{"sent back and approved", steps(sendsBack, mends(), doing(wake.Approve{Pull: ref(100)})), "approved reviewed"},
 		{"sent back and approved on GitHub", steps(sendsBack, mends(), reviewOf(100, writer, model.Approve)), "approved reviewed"},
 		{"approved and then sent back", steps(reviewOf(100, writer, model.Approve), sendsBack), ""},
+		{"a doubt after the approval", steps(approves, after(minute), doubts, readsIt), ""},
+		{"a doubt before an agent's approval", steps(doubts, readsIt, byAgent), ""},
+		{"an approval after the doubt", steps(doubts, readsIt, approves), "approved reviewed"},
+		{"thanks after the approval", steps(approves, after(minute), writesOn(100, writer, "Thanks!")), "approved reviewed"},
+		{"a person's review is awaited", steps(func(s *scenario) { s.requestReview(s.openPull(100), writer, coworker) }, byAgent), ""},
 		{"under a stop", steps(doing(wake.Stop{}), approves), ""},
 		{"while gh-wake is switched off", steps(func(s *scenario) { s.config.Targets.Source = model.TargetDisabled }, approves), ""},
 	}

@@ -239,6 +239,11 @@ func TestWhoeverAskedHearsThatItIsDone(t *testing.T) {
 	request := s.review(s.pulls[0], coworker, model.RequestChanges)
 	confinedTurn(s, "bo", nothing, pushed)
 	contains(t, said(s), "@carol, `bo` has pushed 0123456789ab for [your request]("+request.URL+")")
+
+	s = handedIn(nothing, bo)(t)
+	s.comment(100, coworker, "Handle the empty list.")
+	confinedTurn(s, "bo", nothing, wake.Finish{Submission: &model.Submission{Declared: true, Head: s.pulls[0].Commit}})
+	contains(t, said(s), "@carol, `bo` has changed no code for")
 }
 
 func TestAnAssignedCardWaitsForItsColumn(t *testing.T) {
@@ -331,6 +336,14 @@ func TestAWordAgainstAMergeHolds(t *testing.T) {
 		{"a comment", steps(objects, all), "101"},
 		{"a comment after the word to land", steps(all, objects), "101"},
 		{"a comment on its issue", steps(writesOn(1, coworker, "Good. But don't merge this until Friday's release is out"), all), "101"},
+		{"one with a reason", steps(writesOn(1, coworker, "DO NOT MERGE (breaks prod) 🚫"), all), "101"},
+		{"one about the code", steps(writesOn(1, coworker, "Don't merge these two loops"), all), "100 101"},
+		{"its title", steps(func(s *scenario) { s.openPull(100).Title = "[Do not merge] Export" }, named), ""},
+		{"a title about that", steps(func(s *scenario) { s.openPull(100).Title = "WIP limits do not merge columns" }, named), "100"},
+		{"its issue's label", steps(func(s *scenario) { s.items[ref(1)].Labels = []string{"do not merge"} }, all), "101"},
+		{"its issue is under way", steps(func(s *scenario) { s.items[ref(1)].Labels = []string{"wip"} }, all), "100 101"},
+		{"a person's pull request for its issue", steps(func(s *scenario) { s.pull(110, coworker, 1) }, all), "101"},
+		{"that, and it is named", steps(func(s *scenario) { s.pull(110, coworker, 1) }, named), "100"},
 		{"a stranger's", steps(writesOn(100, stranger, "Do not merge."), all), "100 101"},
 		{"a quotation", steps(writesOn(1, coworker, "> Do not merge."), all), "100 101"},
 		{"its author relents", steps(objects, writesOn(100, coworker, "LGTM"), all), "100 101"},

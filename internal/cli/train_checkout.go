@@ -13,7 +13,7 @@ var trainCheckoutCommand = command{
 	Short: "Check out the agents' code, which then runs unconfined if you run it",
 	Long: `The train is code that agents wrote and nobody may have read. Whatever you or your editor run in it runs
 unconfined, with your credentials. This fetches the train into your checkout and detaches there, without
-running your git hooks. It changes no branch, and refuses if you have uncommitted edits.`,
+running your git hooks. It changes no branch, and refuses if you have uncommitted edits or commits on no branch.`,
 	Example: `  gh wake train checkout`,
 }
 

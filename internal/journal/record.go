@@ -56,7 +56,7 @@ type Work struct {
 	Allowed   []model.Content  `json:"allowed,omitempty"`
 	Words     model.Submission `json:"words,omitzero"`   // what the agent gave to submit
 	Paused    bool             `json:"paused,omitempty"` // the agent has said that it cannot go on for now
-	// Ending is how the harness ended. It is set while the work is being published.
+	// Ending is how the harness ended. It is set while the work is being proven or published.
 	Ending *wake.Finish `json:"ending,omitempty"`
 	// Unpushed means that the work is finished, and GitHub did not take it.
 	Unpushed bool `json:"unpushed,omitempty"`

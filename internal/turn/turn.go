@@ -159,7 +159,10 @@ func (a *agent) work(ctx context.Context, first brief.Brief) wake.Finish {
 	for work, handsIn := a.handedIn(ctx); handsIn; work, handsIn = a.handedIn(ctx) {
 		// An agent that has changed nothing is not asked again.
 		changed := work.Head != a.sentBack
+		// A bridge that comes after a crash during the proof need not ask the agent again.
+		a.updateRecord(func(r *journal.Record) { r.Work.Ending = new(a.receipt(a.report)) })
 		a.sentBack, proof = work.Head, a.prove(ctx, work)
+		a.updateRecord(func(r *journal.Record) { r.Work.Ending = nil })
 		if len(work.Verdict.Refusals) > 0 && changed && refusals > 0 {
 			refusals--
 			a.prompt(ctx, first.Refused(work.refusals()))

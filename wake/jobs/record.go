@@ -69,7 +69,7 @@ func recordPull(l *ledger.Ledger, job model.Job, result model.JobResult) {
 	issue, _ := world.IssueWork(l.World, pull)
 	record.Owner, record.Issue = cmp.Or(record.Owner, job.Agent), cmp.Or(record.Issue, issue.Item)
 	e := world.EvidenceOn(l.World, pull)
-	e.Placed, e.On, e.ReadyFor = true, job.Order.Footing.On, ""
+	e.Placed, e.On, e.ReadyFor, e.Into = true, job.Order.Footing.On, "", job.Base
 	switch next := cmp.Or(result.Rebased, job.Head); {
 	case result.Rebased != "" && stack.Place(l.World, job.Pull).Lost():
 		e.Head, e.Former = next, nil // it has lost a part, so it is another change

@@ -61,7 +61,11 @@ func policyFor(w *world.World, pull model.Pull) model.LandPolicy {
 		(a.State != model.PullProven || len(w.Config.Verify) > 0 && !train.IsAboard(w, pull.Ref)) {
 		return ""
 	}
-	byPerson, byAgent := len(evidence.Approvals(w, pull)) > 0, false
+	var approvedAt time.Time // by a person
+	var byAgent bool
+	for _, word := range evidence.Approvals(w, pull) {
+		approvedAt = times.Latest(approvedAt, word.At)
+	}
 	family := w.Member(world.Owner(w, pull)).Family
 	for _, verdict := range evidence.Verdicts(w, pull) {
 		other := w.Member(world.DeclaredVoice(w, verdict)).Family
@@ -70,18 +74,37 @@ func policyFor(w *world.World, pull model.Pull) model.LandPolicy {
 			return ""
 		case verdict.Kind != model.Review && verdict.Head == "": // it names no commit
 		case world.ByPerson(w, verdict):
-			byPerson = true
+			approvedAt = times.Latest(approvedAt, verdict.At)
 		case family != "" && other != "" && !strings.EqualFold(family, other):
 			byAgent = true
 		}
 	}
 	switch {
-	case byPerson:
+	case approvedAt.IsZero() && !byAgent, doubtedSince(w, pull, approvedAt),
+		evidence.Objection(w, pull, time.Time{}) != "":
+	case !approvedAt.IsZero():
 		return model.LandApproved
-	case byAgent && w.Config.Land == model.LandReviewed && len(a.Risks) == 0:
+	case w.Config.Land == model.LandReviewed && len(a.Risks) == 0 && !awaitsPerson(w, pull):
 		return model.LandReviewed
 	}
 	return ""
+}
+
+// doubtedSince reports whether a person has had something to say about a pull request's head since a time. No code can
+// tell whether an agent's answer has settled it.
+func doubtedSince(w *world.World, pull model.Pull, at time.Time) bool {
+	return slices.ContainsFunc(world.SincePush(w, pull), func(r model.Remark) bool {
+		return r.Verdict == "" && (r.Tone == "" || r.Tone == model.Dismissal) && model.ClearlyBefore(at, r.At) &&
+			world.ByPerson(w, r)
+	})
+}
+
+// awaitsPerson reports whether a person or a team has been asked to review a pull request.
+func awaitsPerson(w *world.World, pull model.Pull) bool {
+	return slices.ContainsFunc(pull.Requests, func(request model.ReviewRequest) bool {
+		_, isAgent := w.Roster().ByLogin[request.Reviewer]
+		return !isAgent && !request.Reviewer.IsBot()
+	})
 }
 
 // stillSentBack reports whether somebody has sent a pull request back, and has not approved it since.

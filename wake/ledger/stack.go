@@ -108,7 +108,7 @@ func SettleStack(l *Ledger, pull model.Pull) {
 	if !stack.Moved(l.World, pull) && place.Waits == "" && !e.Misfit() {
 		next.On, next.Borrowed = place.Supports, place.Heads()
 	}
-	next.Draft = len(next.On) > 0 || next.Draft && pull.Withheld
+	next.Draft = len(next.On) > 0 || next.Draft && (pull.Withheld || pull.Draft)
 	PutStack(l, pull.Ref, next)
 }
 

@@ -35,11 +35,9 @@ var (
 	praisePattern    = wholly(praiseWords)
 	dismissalPattern = wholly(praiseWords + `|` + dismissalWords)
 	approval         = regexp.MustCompile(`(?i)` + approvalWords)
-	// An objection is about the whole change, as "don't merge these two functions" is not.
-	objection = regexp.MustCompile(`(?im)\b(?:` + objectionWords + `)` +
-		`(?: (?:it|this|that)(?: one| pr| pull request)?)?` +
-		`(?: *(?:[.,;:!*_–—-]|\r?$)| (?:yet|until|till|before|for now|please|today|tonight|as|because)\b)|` +
-		`^\W*dnm\b|^/hold\s*$`)
+	// In doubt it is one, as naming the pull request overrules it. "Don't merge these two loops" is about the code.
+	objection = regexp.MustCompile(`(?im)\b(?:` + objectionWords + `)\b( (?:these|those|them|both|(?:the )?two)\b)?|` +
+		`^\W*dnm\b|^/hold\s*$|\bhold off\b`)
 	aside = regexp.MustCompile(`(?i)^\s*(?:(?:/?cc|fyi|ping)[\s:,]*` + handles + `|` +
 		`(?:(?:hi|hey) )?` + handles + `(?:fyi|ptal|[^.!?\n]+\?))[\s.!]*$`)
 	// A phone signs a reply by mail, and quotes what it answers.
@@ -77,5 +75,6 @@ func toneOf(body string) (_ model.Tone, approves bool) {
 func objects(text string) bool {
 	lower := strings.ToLower(text)
 	return slices.ContainsFunc([]string{"t merge", "t land", "to merge", "to land", "hold", "dnm"},
-		func(word string) bool { return strings.Contains(lower, word) }) && objection.MatchString(text)
+		func(word string) bool { return strings.Contains(lower, word) }) &&
+		slices.ContainsFunc(objection.FindAllStringSubmatch(text, -1), func(m []string) bool { return m[1] == "" })
 }

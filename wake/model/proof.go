@@ -171,6 +171,7 @@ type Evidence struct {
 	Head string    `json:"head"`
 	At   time.Time `json:"at"`
 	Size Size      `json:"size,omitzero"`
+	Into string    `json:"into,omitempty"` // the branch with which it was merged for its proof
 	// Unsubmitted means that its agent ended without submit. Report is then its last one.
 	Unsubmitted bool   `json:"unsubmitted,omitempty"`
 	Report      string `json:"report,omitempty"`

@@ -17,7 +17,7 @@ func noteEvidence(l *ledger.Ledger, work model.Work, result model.Receipt) model
 	pushed := result.Submission
 	e := model.Evidence{
 		Head: pushed.Head, Size: pushed.Size, Unsubmitted: !pushed.Declared, Unconfined: pushed.Unconfined,
-		Placed: true, On: pushed.On, From: pushed.From,
+		Into: pushed.Base, Placed: true, On: pushed.On, From: pushed.From,
 	}
 	if e.Unsubmitted {
 		e.Report = result.Report
@@ -56,6 +56,7 @@ func ShowEvidence(l *ledger.Ledger) {
 		return
 	}
 	for _, pull := range evidence.Settled(l.World) {
+		undraftProven(l, pull)
 		ledger.SettleStack(l, pull)
 		unchanging := len(l.Config.Verify) == 0 && stack.Of(l.World, pull.Ref).IsZero() &&
 			l.Record(pull.Ref).Shown == ""
@@ -63,6 +64,18 @@ func ShowEvidence(l *ledger.Ledger) {
 			continue
 		}
 		show(l, pull)
+	}
+}
+
+// undraftProven follows a pull request that was a draft for its failed proof, and has passed since without a turn.
+// It becomes one of the drafts that gh-wake makes ready as soon as they stand on nothing.
+func undraftProven(l *ledger.Ledger, pull model.Pull) {
+	issue, _ := world.IssueWork(l.World, pull)
+	if issue.Drafted && issue.Parked == nil && pull.Draft && evidence.Of(l.World, pull).State == model.PullProven {
+		next := stack.Of(l.World, pull.Ref)
+		issue.Drafted, next.Draft = false, true
+		l.PutWork(issue)
+		ledger.PutStack(l, pull.Ref, next)
 	}
 }
 

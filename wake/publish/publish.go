@@ -93,17 +93,21 @@ func propose(l *ledger.Ledger, work model.Work, result model.Receipt) bool {
 	return message.Pull.IsZero()
 }
 
-// AfterPush follows a turn whose commits have reached their branch.
-func AfterPush(l *ledger.Ledger, pulse model.Pulse, item model.Item, pushed model.Submission) {
+// AfterPush follows a turn whose commits have reached their branch. Before is the head that it began with.
+func AfterPush(l *ledger.Ledger, pulse model.Pulse, item model.Item, pushed model.Submission, before string) {
 	work, tracked := l.State.Work[pulse.Claimed.Lock()]
 	switch request := pulse.Request; {
 	case tracked && item.State == model.Closed:
 		work.Leftovers = (&model.Leftovers{Branch: pushed.Branch, Saved: cmp.Or(pushed.Branch, work.Branch)}).Public()
 		l.PutWork(work)
 	case request.By != "" && !request.By.IsBot() && pulse.Used.Comments == 0 && item.State == model.Open:
+		did := fmt.Sprintf("has pushed %.12s", pushed.Head)
+		if pushed.Head == before {
+			did = "has changed no code"
+		}
 		// It is gh-wake that says so. The agent's own word would also settle the comments that it has not seen.
-		l.Enqueue(item.Ref, "", model.Reply{Text: fmt.Sprintf("%s\n\n%s, %s has pushed %.12s for [your request](%s).\n",
-			model.ReplyMark, model.Person(request.By), "`"+pulse.Agent+"`", pushed.Head, request.URL)})
+		l.Enqueue(item.Ref, "", model.Reply{Text: fmt.Sprintf("%s\n\n%s, %s %s for [your request](%s).\n",
+			model.ReplyMark, model.Person(request.By), "`"+pulse.Agent+"`", did, request.URL)})
 	}
 }
 

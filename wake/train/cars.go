@@ -18,8 +18,10 @@ func WhyUnsettled(w *world.World, pull model.Pull) string {
 	record := w.Record(pull.Ref)
 	trouble, _ := work.FixNeeded(w, pull)
 	switch parked := cmp.Or(record.Parked, issue.Parked); {
-	case pull.Ref.Repo != w.Home || pull.FromFork || pull.Base != evidence.BaseOf(w):
-		return "it is no branch of " + string(w.Home) + " that goes to " + evidence.BaseOf(w)
+	case pull.Ref.Repo != w.Home || pull.FromFork:
+		return "its branch is not in " + string(w.Home)
+	case pull.Base != evidence.BaseOf(w):
+		return "its base is not " + evidence.BaseOf(w)
 	case world.Borrowed(w, pull):
 		return "it was only handed to an agent, so it is its author's to merge"
 	case parked != nil:

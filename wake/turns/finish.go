@@ -44,7 +44,7 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 		publish.HandIn(l, l.Work(lock), receipt)
 	handedIn = handedIn || handInWords(l, pulse, item, receipt, span)
 	if pushed := receipt.Submission; pushed != nil && pushed.Head != "" {
-		publish.AfterPush(l, pulse, item, *pushed)
+		publish.AfterPush(l, pulse, item, *pushed, span.Head)
 	}
 	refused := receipt.Leftovers.WasRefused() && receipt.Submission == nil
 	made := progressUnknown

@@ -98,9 +98,12 @@ func settleClaim(l *ledger.Ledger, record model.Work, item model.Item) {
 		if how := world.Withdrawal(l.World, record, item); how != "" {
 			ledger.Withdraw(l, record, item, how)
 			return
-		} else if rival, opened := world.RivalPull(l.World, record); opened {
-			ledger.GiveWay(l, lock, rival)
-			return
+		}
+		if _, opened := world.PullOf(l.World, record); !opened {
+			if rivals := world.RivalPulls(l.World, record); len(rivals) > 0 {
+				ledger.GiveWay(l, lock, rivals[0])
+				return
+			}
 		}
 	}
 	if pull, open := l.OpenPull(record.Item); open && claim.Kind == model.KindFix {

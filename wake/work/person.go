@@ -32,7 +32,7 @@ func LeftToPerson(w *world.World, pull model.Pull) string {
 	} else if taken := pull.TakenBy; taken.Kind != "" && !world.Borrowed(w, pull) &&
 		world.ActedInPerson(w, pull.Ref, taken.Actor, taken.ID, taken.At) {
 		return string(model.Person(taken.Actor)) + " has assigned it to themselves"
-	} else if issue, closed := world.ClosedIssue(w, pull); closed {
+	} else if issue, _ := world.IssueOf(w, pull); issue.State == model.Closed {
 		return "its issue " + issue.Ref.String() + " is closed"
 	}
 	return ""

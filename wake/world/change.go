@@ -13,12 +13,16 @@ func EvidenceOn(w *World, pull model.Pull) model.Evidence {
 	isAbout := func(e *model.Evidence) bool {
 		return e != nil && (e.Head == pull.Commit || slices.Contains(e.Former, pull.Commit))
 	}
+	e := model.Evidence{Head: pull.Commit, Unguarded: true}
 	if stored := w.Record(pull.Ref).Evidence; isAbout(stored) {
-		return *stored
+		e = *stored
 	} else if issue, _ := IssueWork(w, pull); isAbout(issue.Evidence) {
-		return *issue.Evidence
+		e = *issue.Evidence
 	}
-	return model.Evidence{Head: pull.Commit, Unguarded: true}
+	if e.Into != "" && e.Into != pull.Base { // a person has changed its base
+		e.Proof = nil
+	}
+	return e
 }
 
 // rebased returns the evidence on a pull request that gh-wake has rebased, or nil.

@@ -30,13 +30,10 @@ func openedFor(w *World, pull model.Pull, work model.Work) bool {
 		(!afterClaim && !tokenless || pull.Author == w.Member(work.Owner).OwnLogin)
 }
 
-// RivalPull returns an open pull request with which a person closes a claimed issue, while its agent has none.
-func RivalPull(w *World, work model.Work) (model.Pull, bool) {
-	if _, opened := PullOf(w, work); opened {
-		return model.Pull{}, false
-	}
-	return list.Find(PullsNear(w, work), func(pull model.Pull) bool {
-		return slices.Contains(pull.Closes, work.Item) && !pull.Author.IsBot() &&
+// RivalPulls returns the open pull requests with which people close an issue that an agent has taken.
+func RivalPulls(w *World, work model.Work) []model.Pull {
+	return list.Only(PullsNear(w, work), func(pull model.Pull) bool {
+		return slices.Contains(pull.Closes, work.Item) && !Linked(w, pull, work) && !pull.Author.IsBot() &&
 			Trusted(w, work.Item.Repo, pull.Author)
 	})
 }

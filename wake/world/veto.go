@@ -14,8 +14,8 @@ type Veto struct {
 	Close bool
 }
 
-// issueOf returns the issue that a pull request was opened for, also after that was closed.
-func issueOf(w *World, pull model.Pull) (model.Item, bool) {
+// IssueOf returns the issue that a pull request was opened for, also after that was closed.
+func IssueOf(w *World, pull model.Pull) (model.Item, bool) {
 	record, _ := IssueWork(w, pull)
 	if ref := cmp.Or(w.Record(pull.Ref).Issue, record.Item); !ref.IsZero() {
 		return w.Item(ref)
@@ -25,7 +25,7 @@ func issueOf(w *World, pull model.Pull) (model.Item, bool) {
 
 // Cancelled says how a person has ruled out a pull request or its issue, or made that their own.
 func Cancelled(w *World, pull model.Pull) Veto {
-	issue, known := issueOf(w, pull)
+	issue, known := IssueOf(w, pull)
 	record, name := w.Record(issue.Ref), "its issue "+issue.Ref.String()
 	if label, excluded := ExcludedBy(w, pull.Labels); excluded {
 		return Veto{Text: fmt.Sprintf("it has the label %q", label)}
@@ -46,12 +46,6 @@ func Cancelled(w *World, pull model.Pull) Veto {
 		}
 	}
 	return Veto{}
-}
-
-// ClosedIssue returns a pull request's issue if that is closed already.
-func ClosedIssue(w *World, pull model.Pull) (model.Item, bool) {
-	issue, known := issueOf(w, pull)
-	return issue, known && issue.State == model.Closed
 }
 
 // RuledOut reports whether a pull request is off the train until a person decides otherwise. What gave way to it could

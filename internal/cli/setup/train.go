@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/wake/fault"
@@ -21,6 +22,9 @@ func CheckOutTrain(ctx context.Context, head string, names ...model.Repo) (was s
 		return "", err
 	} else if edits != "" {
 		return "", fault.Failed.Errorf("this checkout has uncommitted edits; commit them, or run: git stash")
+	}
+	if madeWithoutBranch(ctx, c.top) {
+		return "", fault.Failed.Errorf("this checkout has commits on no branch; to keep them, run: git switch -c NAME")
 	}
 	_, err = runGit(ctx, c.top, "fetch", "--quiet", "--no-recurse-submodules", "--", c.remote, model.TrainRef)
 	if err != nil {
@@ -39,4 +43,11 @@ func CheckOutTrain(ctx context.Context, head string, names ...model.Repo) (was s
 		failure.Verb = "checkout"
 	}
 	return was, err
+}
+
+// madeWithoutBranch reports whether a checkout is at a commit that was made there, and that no ref holds.
+func madeWithoutBranch(ctx context.Context, top string) bool {
+	holders, err := runGit(ctx, top, "for-each-ref", "--count=1", "--contains", "HEAD")
+	lastMove, _ := runGit(ctx, top, "reflog", "-1", "--format=%gs") // without a reflog, it may have been made there
+	return err == nil && holders == "" && !strings.HasPrefix(lastMove, "checkout:")
 }
