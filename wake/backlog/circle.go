@@ -18,7 +18,9 @@ func Circle(
 	leadsBack = func(ref model.Ref) bool {
 		if ref == item.Ref || ref == item.Parent { // a parent waits for its sub-issues
 			return true
-		} else if record := w.Record(ref); seen[ref] || !record.Pull.IsZero() || record.Claim != nil || record.Parked != nil {
+		}
+		record := w.Record(ref)
+		if seen[ref] || !record.Pull.IsZero() || record.Claim != nil || record.Parked != nil {
 			return false
 		}
 		blocker, known := read(ref)
