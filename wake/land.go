@@ -96,13 +96,13 @@ func (c Land) apply(d *decision) error {
 		if err != nil {
 			return err
 		}
-		// Or a later allow, which is given for another reason, would merge it.
-		if a := evidence.OfChange(d.World, pull); a.State == model.PullHeld {
+		a := evidence.OfChange(d.World, pull)
+		if a.State == model.PullHeld { // or a later allow, which is given for another reason, would merge it
 			return fault.Failed.Errorf("%s is %s, so nothing lands; to accept that, first run: gh wake allow %[1]s",
 				pull.Ref, a.Headline())
 		}
 		consents = append(consents, landing.Naming(d.World, pull, word))
-		report.NeedsProof = report.NeedsProof || evidence.OfChange(d.World, pull).Pending
+		report.NeedsProof = report.NeedsProof || a.Pending
 		report.Left = list.Without(report.Left, func(h model.Held) bool { return h.Pull == pull.Ref })
 	}
 	if err := lacksFooting(d, consents); err != nil {

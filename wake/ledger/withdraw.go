@@ -48,9 +48,9 @@ func TakeOver(l *Ledger, ref model.Ref) {
 	l.Note("%s is yours, and no agent works on it; to hand it back, run: gh wake retry %[1]s", ref)
 }
 
-// GiveWay ends a claim and its turn, as somebody else has a pull request for its issue. The issue is not parked: that
-// pull request keeps it from being dealt, and it is free again if that is closed.
-func GiveWay(l *Ledger, lock model.Lock, rival model.Pull) {
+// YieldToRival ends a claim and its turn, as somebody else has a pull request for its issue. The issue is not parked:
+// that pull request keeps it from being dealt, and it is free again if that is closed.
+func YieldToRival(l *Ledger, lock model.Lock, rival model.Pull) {
 	why := string(model.Person(rival.Author)) + " opened " + rival.Ref.String() + " for it"
 	StopTurn(l, lock, why)
 	StopPublishing(l, lock.Item)

@@ -101,7 +101,7 @@ func settleClaim(l *ledger.Ledger, record model.Work, item model.Item) {
 		}
 		if _, opened := world.PullOf(l.World, record); !opened {
 			if rivals := world.RivalPulls(l.World, record); len(rivals) > 0 {
-				ledger.GiveWay(l, lock, rivals[0])
+				ledger.YieldToRival(l, lock, rivals[0])
 				return
 			}
 		}

@@ -193,10 +193,11 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 		wait.Why, wait.Cure = veto.Text, fmt.Sprintf("gh pr close %d -R %s", pull.Ref.Number, pull.Ref.Repo)
 	case veto.Text != "":
 		wait.Why, wait.Cure = veto.Text+", so no agent works on it", view
-	case trouble != "" && work.LeftToPerson(w, pull) != "":
-		wait.Why, wait.Cure = trouble+", and "+work.LeftToPerson(w, pull)+", so its agent waits for a comment", view
 	case trouble != "":
 		wait.Why, wait.Cure = trouble, view
+		if left := work.LeftToPerson(w, pull); left != "" {
+			wait.Why += ", and " + left + ", so its agent waits for a comment"
+		}
 	case issue.Parked != nil:
 		wait.Why, wait.Cure = "its issue is set aside: "+issue.Parked.Reason, model.ParkingWait(issue).Cure
 	case world.Unheard(w, pull) != "":

@@ -37,8 +37,10 @@ func whyUnweighed(w *world.World, pull model.Pull) string {
 	case counts.FixRounds >= limits.FixRounds || counts.Turns+1 >= limits.ItemTurns ||
 		counts.Fruitless > 0 && counts.Fruitless+1 >= limits.FruitlessTurns:
 		return "it has no turn to spare"
-	case LeftToPerson(w, pull) != "":
-		return LeftToPerson(w, pull)
+	}
+	switch left := LeftToPerson(w, pull); {
+	case left != "":
+		return left
 	case slices.ContainsFunc(world.SincePush(w, pull), func(r model.Remark) bool {
 		return r.Verdict == model.Approve && world.ByPerson(w, r)
 	}):

@@ -42,7 +42,10 @@ func ParentRuledOut(w *World, item model.Item) Obstacle {
 		}
 		for _, meaning := range inheritedLabels {
 			label, has := prose.FirstAlike(parent.Labels, []string{meaning})
-			if _, excluded := ExcludedBy(w, []string{label}); has && excluded && parent.State == model.Open {
+			if !has || parent.State != model.Open {
+				continue
+			}
+			if _, excluded := ExcludedBy(w, []string{label}); excluded {
 				return Because(ExcludedParent, "has %s, which is labelled %s", name, meaning)
 			}
 		}
