@@ -342,6 +342,7 @@ func TestAWordAgainstAMergeHolds(t *testing.T) {
 		{"a title about that", steps(func(s *scenario) { s.openPull(100).Title = "WIP limits do not merge columns" }, named), "100"},
 		{"its issue's label", steps(func(s *scenario) { s.items[ref(1)].Labels = []string{"do not merge"} }, all), "101"},
 		{"its issue is under way", steps(func(s *scenario) { s.items[ref(1)].Labels = []string{"wip"} }, all), "100 101"},
+		{"that, and not to be merged", steps(func(s *scenario) { s.items[ref(1)].Labels = []string{"wip", "do not merge"} }, all), "101"},
 		{"a person's pull request for its issue", steps(func(s *scenario) { s.pull(110, coworker, 1) }, all), "101"},
 		{"that, and it is named", steps(func(s *scenario) { s.pull(110, coworker, 1) }, named), "100"},
 		{"a stranger's", steps(writesOn(100, stranger, "Do not merge."), all), "100 101"},

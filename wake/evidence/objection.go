@@ -21,13 +21,17 @@ var (
 	underWay = regexp.MustCompile(`(?i)wip|progress`)
 )
 
+func holdsItsPull(issueLabel string) bool {
+	return notYetLabel.MatchString(issueLabel) && !underWay.MatchString(issueLabel)
+}
+
 // Objection says how a person has shown, short of a review, that a pull request is not to be merged. It is empty if
 // nobody has. Whoever names the pull request for landing at a later time overrules all but a label or a title.
 func Objection(w *world.World, pull model.Pull, namedAt time.Time) string {
 	issue, _ := world.IssueOf(w, pull)
 	if label, has := list.Find(pull.Labels, notYetLabel.MatchString); has {
 		return fmt.Sprintf("it has the label %q", label)
-	} else if label, has := list.Find(issue.Labels, notYetLabel.MatchString); has && !underWay.MatchString(label) {
+	} else if label, has := list.Find(issue.Labels, holdsItsPull); has {
 		return fmt.Sprintf("its issue %s has the label %q", issue.Ref, label)
 	} else if notYetTitle.MatchString(pull.Title) {
 		return "its title says that it is not to be merged"
