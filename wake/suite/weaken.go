@@ -7,7 +7,7 @@ import (
 
 var (
 	// What switches a test off, or all others, in the usual runners.
-	skipMark = regexp.MustCompile(`\b(?:t|b|tb|T\(\))\.Skip|^\s*(?:xit|xtest|xdescribe|fit|fdescribe) *\(? *['"\x60]|` +
+	skipMark = regexp.MustCompile(`\b(?:t|b|tb|T\(\))\.Skip|^\s*(?:xit|xtest|xdescribe|fdescribe)[( ]|^\s*fit[( ]['"\x60]|` +
 		`\b(?:it|test|describe|context|suite|specify|pytest|unittest|this|t|ctx)(?:\.\w+)*\.(?:skip|only|todo|fixme)\b|` +
 		`\b(?:skipTest|skipIf|skipif|skipUnless|xfail|expectedFailure|markTestSkipped)\b|@(?:skip|Disabled|Ignore)\b|` +
 		`#\[ignore\b|\[Ignore\b|\bskip: *(?:true|['"])|^\s*(?:skip|pending) *(?:$|[('";]|if |unless )|^//go:build ignore`)
