@@ -44,7 +44,7 @@ type proofFor struct {
 func (r *Runner) newProver(space *workspace.Workspace, repo model.Repo, of proofFor) *verify.Prover {
 	dirs, folder := r.engine.Dirs, filepath.Join(r.engine.Folder(r.engine.Dirs.State, repo), "proof")
 	machine, _ := dirs.Machine() // whoever needs more of it has reported its fault
-	bench := verify.Bench{
+	bench := &verify.Bench{
 		Checkouts: space, Dir: folder, Name: strings.ToLower(repo.Name()),
 		Locks: filepath.Join(dirs.State, "proofs"), Places: machine.ProofsAtOnce(),
 		Copy: of.sub.Copy, Redact: of.redact,

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"runtime"
 	"strconv"
+	"sync"
 	"time"
 
 	"example.com/gh-wake/internal/confine"
@@ -15,6 +18,7 @@ import (
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake/model"
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 )
 
 // A free place for a run is looked for this often.
@@ -30,6 +34,7 @@ type Checkouts interface {
 //
 //	run/home   HOME: a copy of warm, which is thrown away
 //	run/NAME   the clean checkout
+//	old        what a run has left, while it is being deleted
 //	warm       the home that the base's own commands have left, with their caches
 //
 // Every run has the same paths in its place, since many caches depend on them.
@@ -48,10 +53,12 @@ type Bench struct {
 	Redact     func(string) string
 	// Cure words what the confinement has refused.
 	Cure func(*confine.Box, []byte) string
+
+	deleting sync.WaitGroup
 }
 
 // Run implements [Runner].
-func (b Bench) Run(ctx context.Context, order model.ProofOrder, commit, base string) (model.Run, error) {
+func (b *Bench) Run(ctx context.Context, order model.ProofOrder, commit, base string) (model.Run, error) {
 	dir, lock, err := b.takePlace(ctx)
 	if err != nil {
 		return model.Run{}, err
@@ -67,8 +74,11 @@ func (b Bench) Run(ctx context.Context, order model.ProofOrder, commit, base str
 	return p.run(ctx, commit, order.Commands, commit == base)
 }
 
+// Wait implements [Runner].
+func (b *Bench) Wait() { b.deleting.Wait() }
+
 // takePlace waits until fewer runs are under way on this machine than it allows.
-func (b Bench) takePlace(ctx context.Context) (dir string, held *flock.Flock, err error) {
+func (b *Bench) takePlace(ctx context.Context) (dir string, held *flock.Flock, err error) {
 	if err := os.MkdirAll(b.Locks, 0o700); err != nil {
 		return "", nil, err
 	}
@@ -86,7 +96,7 @@ func (b Bench) takePlace(ctx context.Context) (dir string, held *flock.Flock, er
 }
 
 type place struct {
-	Bench
+	*Bench
 	dir   string
 	limit time.Duration
 }
@@ -99,7 +109,7 @@ func (p place) run(ctx context.Context, commit string, commands model.Commands, 
 	if err := errors.Join(hostile.RemoveAll(p.path("run")), os.MkdirAll(checkout, 0o700)); err != nil {
 		return model.Run{}, err
 	}
-	defer func() { _ = hostile.RemoveAll(p.path("run")) }() // the next run does it again
+	defer p.discard()
 	box, err := p.confine(ctx, checkout)
 	if _, cannot := errors.AsType[confine.Unavailable](err); err != nil && (!cannot || p.Unconfined == nil) {
 		return model.Run{}, err
@@ -115,6 +125,34 @@ func (p place) run(ctx context.Context, commit string, commands model.Commands, 
 		_ = os.Rename(p.path("run", "home"), p.path("warm")) // without it, the next run is only slower
 	}
 	return run, err
+}
+
+// discard deletes a run's files beside the next run, as that takes half as long as checking them out.
+func (p place) discard() {
+	p.Wait()
+	if hostile.RemoveAll(p.path("old")) != nil || os.Rename(p.path("run"), p.path("old")) != nil {
+		_ = hostile.RemoveAll(p.path("run")) // the next run does it again
+		return
+	}
+	p.deleting.Go(func() {
+		emptyOnAllCores(p.path("old"), path.Join("files", p.Name))
+		_ = hostile.RemoveAll(p.path("old")) // the next run does it again
+	})
+}
+
+// emptyOnAllCores deletes what it can in a checkout below a folder. The checkout may have become a link that leads out.
+func emptyOnAllCores(dir, checkout string) {
+	folder, err := hostile.Open(dir)
+	if err != nil {
+		return
+	}
+	defer folder.Close()
+	var group errgroup.Group
+	group.SetLimit(runtime.NumCPU())
+	for _, name := range folder.Names(checkout, 0) {
+		group.Go(func() error { return folder.RemoveAll(path.Join(checkout, name)) })
+	}
+	_ = group.Wait()
 }
 
 // confine gives the run its copy of the caches, and lets it write to nothing else but its checkout.

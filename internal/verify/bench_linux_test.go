@@ -50,7 +50,8 @@ func TestCommandsThatMisbehave(t *testing.T) {
 				c.hides != "" && strings.Contains(f.Output, c.hides) || len(f.Output) > 8000 {
 				t.Errorf("it %s:\n%.2000q", f.How, f.Output)
 			}
-			left, _ := filepath.Glob(filepath.Join(r.bench.Dir, "*", "run"))
+			r.bench.Wait()
+			left, _ := filepath.Glob(filepath.Join(r.bench.Dir, "*", "*"))
 			want(t, "folders that are left", len(left), 0)
 		})
 	}
@@ -103,6 +104,20 @@ func TestAMachineThatCannotConfineProvesOnlyItsOwn(t *testing.T) {
 	want(t, "another's work", r.prove(files{"b.md": "b"}).Outcome, model.ProofSetup)
 	r.bench.Unconfined = []string{"PATH=" + os.Getenv("PATH")}
 	want(t, "its own agent's", r.prove(files{"b.md": "b"}).Outcome, model.ProofPassed)
+}
+
+func TestDeletingACheckoutFollowsNoLink(t *testing.T) {
+	t.Parallel()
+	outside := t.TempDir()
+	r := newRig(t, files{"a": "a"}, "cd ..; rm -rf app; ln -s "+outside+" app")
+	r.bench.Policy = func(string) (confine.Policy, error) { return confine.Policy{}, confine.Unavailable{} }
+	r.bench.Unconfined = []string{"PATH=" + os.Getenv("PATH")}
+	r.must(os.WriteFile(filepath.Join(outside, "canary"), nil, 0o600))
+	want(t, "the outcome", r.prove(files{"b.md": "b"}).Outcome, model.ProofPassed)
+	_, err := os.Stat(filepath.Join(outside, "canary"))
+	r.must(err)
+	left, _ := filepath.Glob(filepath.Join(r.bench.Dir, "*", "*"))
+	want(t, "folders that are left", len(left), 0)
 }
 
 // BenchmarkHonestSubmission counts the runs of an honest change, and takes the time that is gh-wake's own, as the

@@ -29,6 +29,8 @@ type Source interface {
 // nothing was learned.
 type Runner interface {
 	Run(ctx context.Context, order model.ProofOrder, commit, base string) (model.Run, error)
+	// Wait returns once the files of all runs are deleted.
+	Wait()
 }
 
 // Prover proves the commits of one workspace. It remembers its failures, so that asking twice runs nothing twice.
@@ -57,6 +59,7 @@ type attempt struct {
 func (p *Prover) Prove(ctx context.Context, order model.ProofOrder, head string) (model.ProofResult, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	defer p.Runner.Wait()
 	base, err := p.Source.NewestBase(ctx)
 	if err != nil {
 		return model.ProofResult{}, err
@@ -77,6 +80,7 @@ func (p *Prover) Prove(ctx context.Context, order model.ProofOrder, head string)
 
 // TryBase runs the commands once on the newest base.
 func (p *Prover) TryBase(ctx context.Context, order model.ProofOrder) (model.Run, error) {
+	defer p.Runner.Wait()
 	base, err := p.Source.NewestBase(ctx)
 	if err != nil {
 		return model.Run{}, err

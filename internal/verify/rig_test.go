@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -35,7 +34,7 @@ type rig struct {
 	dir, remote string
 	order       model.ProofOrder
 	bench       Bench
-	runner      Runner // in place of the bench
+	runner      *byFiles // in place of the bench
 	runs        int
 	commits     int
 }
@@ -109,8 +108,13 @@ func (r *rig) commit(branch string, change files) string {
 // Run counts the runs.
 func (r *rig) Run(ctx context.Context, order model.ProofOrder, commit, base string) (model.Run, error) {
 	r.runs++
-	return cmp.Or[Runner](r.runner, &r.bench).Run(ctx, order, commit, base)
+	if r.runner != nil {
+		return r.runner.Run(ctx, order, commit, base)
+	}
+	return r.bench.Run(ctx, order, commit, base)
 }
+
+func (r *rig) Wait() { r.bench.Wait() }
 
 // prover is that of a new turn on a machine.
 func (r *rig) prover(machine string) *Prover {

@@ -7,10 +7,11 @@ import (
 
 var (
 	// What switches a test off, or all others, in the usual runners.
-	skipMark = regexp.MustCompile(`\b(?:t|b|tb|T\(\))\.Skip|^\s*(?:xit|xtest|xdescribe|fdescribe)[( ]|^\s*fit[( ]['"\x60]|` +
+	skipMark = regexp.MustCompile(`\b(?:t|b|tb|T\(\))\.Skip|^//go:build ignore|` +
+		`^\s*(?:xit|xtest|xdescribe|fdescribe)[( ]|^\s*fit[( ]['"\x60]|` +
 		`\b(?:it|test|describe|context|suite|specify|pytest|unittest|this|t|ctx)(?:\.\w+)*\.(?:skip|only|todo|fixme)\b|` +
 		`\b(?:skipTest|skipIf|skipif|skipUnless|xfail|expectedFailure|markTestSkipped)\b|@(?:skip|Disabled|Ignore)\b|` +
-		`#\[ignore\b|\[Ignore\b|\bskip: *(?:true|['"])|^\s*(?:skip|pending) *(?:$|[('";]|if |unless )|^//go:build ignore`)
+		`#\[ignore\b|\[Ignore\b|\bskip: *(?:true|['"])|^\s*(?:skip|pending) *(?:$|[('";]|if |unless )`)
 	earlyExit = regexp.MustCompile(`^\s*(?:exit 0|return)\s*;?\s*(?:$|#|//)`)
 	testStart = regexp.MustCompile(`\bfunc (?:Test|Benchmark|Fuzz)|\bdef test|^\s*[xf]?(?:it|test|describe)(?:\.\w+)*[( ]['"\x60]|` +
 		`@[Tt]est\b|#\[test\]`)
