@@ -27,7 +27,7 @@ type Box struct {
 	temp      string
 	spec      helper.Spec // what all of its commands share
 	proxy     *proxy.Proxy
-	line      *line
+	lifeline  *lifeline
 	close     func() error
 }
 
@@ -73,7 +73,7 @@ func open(ctx context.Context, m machine, policy Policy) (_ *Box, err error) {
 	if err := b.prepare(); err != nil {
 		return nil, errors.Join(err, hostile.RemoveAll(b.temp))
 	}
-	b.close = sync.OnceValue(func() error { return errors.Join(b.line.close(), hostile.RemoveAll(b.temp)) })
+	b.close = sync.OnceValue(func() error { return errors.Join(b.lifeline.close(), hostile.RemoveAll(b.temp)) })
 	return b, nil
 }
 
@@ -113,7 +113,7 @@ func (b *Box) prepare() error {
 	}
 	b.spec.Env = environment(b.machine, b.policy, files, b.temp, search)
 	b.proxy = proxy.New(proxy.Rules{Granted: b.policy.grants, Listed: b.policy.Listed}, b.variable)
-	b.line, err = openLine(b.serve)
+	b.lifeline, err = openLifeline(b.serve)
 	return err
 }
 
@@ -161,7 +161,8 @@ func (b *Box) command(spec helper.Spec, dir string, argv, env []string) (*exec.C
 		return nil, err
 	}
 	return &exec.Cmd{
-		Path: self, Args: append([]string{b.self}, args...), Env: frontEnv, ExtraFiles: []*os.File{b.line.inner},
+		Path: self, Args: append([]string{b.self}, args...), Env: frontEnv,
+		ExtraFiles: []*os.File{b.lifeline.inner},
 	}, nil
 }
 

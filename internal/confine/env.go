@@ -86,7 +86,7 @@ func holdsNoCredential(addresses string) bool {
 
 // withoutTokens drops gh's variables, and any other that holds the value of one.
 func (m machine) withoutTokens(env []string) []string {
-	tokens := slices.DeleteFunc(m.named(tokenVariables...),
+	tokens := slices.DeleteFunc(m.values(tokenVariables...),
 		func(token string) bool { return len(token) < shortestToken })
 	return slices.DeleteFunc(env, func(variable string) bool {
 		name, value, _ := strings.Cut(variable, "=")

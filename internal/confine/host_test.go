@@ -37,13 +37,13 @@ func TestWhatAHostCovers(t *testing.T) {
 
 func TestEachObstacleHasItsCure(t *testing.T) {
 	for want, got := range map[string]Unavailable{
-		"apt install bubblewrap":        setting{}.obstacle(""),
-		"bwrap-userns-restrict":         setting{appArmor: true}.obstacle("setting up uid map: Permission denied"),
-		"--security-opt seccomp":        setting{container: true, appArmor: true}.obstacle("No permissions"),
-		"user.max_user_namespaces":      setting{forbidden: true}.obstacle("No permissions"),
-		"wsl --set-version":             setting{wsl1: true}.obstacle(""),
-		"outside any other sandbox":     setting{}.obstacle("No permissions"),
-		"Linux 5.13":                    withoutLandlock(setting{}.obstacle("")),
+		"apt install bubblewrap":        namespaceLimits{}.obstacle(""),
+		"bwrap-userns-restrict":         namespaceLimits{appArmor: true}.obstacle("setting up uid map: Permission denied"),
+		"--security-opt seccomp":        namespaceLimits{container: true, appArmor: true}.obstacle("No permissions"),
+		"user.max_user_namespaces":      namespaceLimits{forbidden: true}.obstacle("No permissions"),
+		"wsl --set-version":             namespaceLimits{wsl1: true}.obstacle(""),
+		"outside any other sandbox":     namespaceLimits{}.obstacle("No permissions"),
+		"Linux 5.13":                    withoutLandlock(namespaceLimits{}.obstacle("")),
 		"WSL 2, or join with --permiss": unsupported("windows"),
 	} {
 		if !strings.Contains(got.Cure, want) || got.Cause == "" {

@@ -40,6 +40,8 @@ var systemFolders = map[string][]string{
 	},
 }
 
+var thisKernel = cached(helper.Inspect)
+
 func thisMachine() (machine, error) {
 	self, err := os.Executable()
 	return machine{os.Environ(), self, systemFolders[runtime.GOOS], systemSecrets(), thisKernel()}, err
@@ -70,18 +72,19 @@ func (m machine) inHome(names ...string) (paths []string) {
 	return paths
 }
 
-func (m machine) named(variables ...string) (paths []string) {
+// values returns those of the variables that are set.
+func (m machine) values(variables ...string) (values []string) {
 	for _, name := range variables {
-		if path := m.variable(name); path != "" {
-			paths = append(paths, path)
+		if value := m.variable(name); value != "" {
+			values = append(values, value)
 		}
 	}
-	return paths
+	return values
 }
 
 // privateFolders are the home, and the folders where the user's programs keep all sorts of things.
 func (m machine) privateFolders() []string {
-	folders := m.named("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR",
+	folders := m.values("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR",
 		"CARGO_HOME")
 	folders = append(folders,
 		m.inHome(".", ".config", ".local/share", ".local/state", ".cache", ".cargo", "Library")...)
@@ -94,13 +97,13 @@ func (m machine) privateFolders() []string {
 
 // credentials stay hidden even in a folder that the user has made readable, unless they are named themselves.
 func (m machine) credentials() []string {
-	paths := append(m.named("GH_CONFIG_DIR", "GNUPGHOME", "DOCKER_CONFIG", "SSH_AUTH_SOCK"), m.inHome(
+	paths := append(m.values("GH_CONFIG_DIR", "GNUPGHOME", "DOCKER_CONFIG", "SSH_AUTH_SOCK"), m.inHome(
 		".ssh", ".gnupg", ".netrc", ".git-credentials", ".config/gh", ".config/git/credentials", ".aws", ".azure",
 		".config/gcloud", ".kube", ".docker", ".local/share/keyrings", ".password-store", "Library/Keychains")...)
-	for _, folder := range m.named("XDG_CONFIG_HOME") {
+	for _, folder := range m.values("XDG_CONFIG_HOME") {
 		paths = append(paths, filepath.Join(folder, "gh"), filepath.Join(folder, "git", "credentials"))
 	}
-	for _, folder := range m.named("XDG_RUNTIME_DIR") {
+	for _, folder := range m.values("XDG_RUNTIME_DIR") {
 		for _, name := range []string{"bus", "systemd", "keyring", "gnupg"} {
 			paths = append(paths, filepath.Join(folder, name))
 		}
@@ -114,7 +117,7 @@ var knownSecrets = []string{
 }
 
 // systemSecrets matters most to root, who owns them and so needs no capability to read them.
-var systemSecrets = lasting(func() []string {
+var systemSecrets = cached(func() []string {
 	const deepest, shallow = 8, 2
 	found := append(secretsIn("/etc", deepest), secretsIn("/usr/local/etc", deepest)...)
 	return append(append(found, secretsIn("/opt", shallow)...), knownSecrets...)
@@ -139,7 +142,8 @@ func secretsIn(folder string, depth int) (secrets []string) {
 // A bridge runs for weeks, so what it has learnt of the machine expires.
 const knowledgeLasts = time.Minute
 
-func lasting[T any](learn func() T) func() T {
+// cached calls learn again only once its last answer has expired.
+func cached[T any](learn func() T) func() T {
 	var (
 		mutex sync.Mutex
 		value T

@@ -24,9 +24,7 @@ func (m machine) wanted() (Mechanism, error) {
 	return wanted, nil
 }
 
-func (m machine) searchPath() []string {
-	return absoluteFolders(m.variable("PATH"))
-}
+func (m machine) searchPath() []string { return absoluteFolders(m.variable("PATH")) }
 
 // absoluteFolders leaves out the entries of a PATH that mean something else in each folder.
 func absoluteFolders(path string) []string {
@@ -40,8 +38,8 @@ type trial struct {
 
 var trials sync.Map // by program
 
-// try runs a mechanism's program on nothing, and returns why that failed, or "".
-func try(ctx context.Context, argv ...string) (failure string, err error) {
+// tryProgram runs a mechanism's program on nothing, and returns why that failed, or "".
+func tryProgram(ctx context.Context, argv ...string) (failure string, err error) {
 	if last, tried := trials.Load(argv[0]); tried && time.Since(last.(trial).at) < knowledgeLasts {
 		return last.(trial).failure, nil
 	}
@@ -59,8 +57,8 @@ func try(ctx context.Context, argv ...string) (failure string, err error) {
 	return failure, nil
 }
 
-// setting is what may keep bubblewrap from making namespaces.
-type setting struct{ container, appArmor, forbidden, wsl1 bool }
+// namespaceLimits is what may keep bubblewrap from making namespaces.
+type namespaceLimits struct{ container, appArmor, forbidden, wsl1 bool }
 
 const (
 	installCure  = "install the package bubblewrap, for example with: sudo apt install bubblewrap"
@@ -72,7 +70,7 @@ const (
 )
 
 // obstacle explains why bubblewrap is of no use. With no failure, it is missing.
-func (s setting) obstacle(failure string) Unavailable {
+func (s namespaceLimits) obstacle(failure string) Unavailable {
 	cause := "bubblewrap (bwrap) is not on PATH"
 	if failure != "" {
 		cause = "bubblewrap does not start (" + failure + ")"

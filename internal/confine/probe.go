@@ -9,6 +9,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"example.com/gh-wake/internal/proc"
 )
 
 // The first argument of this program as the probe inside a box, and as the canary process outside.
@@ -35,7 +37,7 @@ type attempt struct {
 func (c canaries) tryAll() []attempt {
 	opens := func(mode int) bool { return opened(os.OpenFile(c.File, mode, 0)) }
 	dials := func(network, address string) bool { return opened(net.DialTimeout(network, address, 5*time.Second)) }
-	environment, _ := environmentOf(c.Process) // then the variable is not in it
+	environment, _ := proc.Environment(c.Process) // then the variable is not in it
 	process, err := os.FindProcess(c.Process)
 	// In a namespace, the canary's id may be the probe's own.
 	signalled := err == nil && c.Process != os.Getpid() && process.Signal(syscall.Signal(0)) == nil

@@ -33,8 +33,9 @@ func (b *Box) givesAway(path string) string {
 	if !trusted || to.info == nil {
 		return ""
 	}
+	writes := b.files.at(to.real) == writable
 	// Under bubblewrap, a socket that can be seen can be used.
-	connects := b.files.at(to.real) == writable || b.mechanism.name() == Bubblewrap
+	connects := writes || b.mechanism.name() == Bubblewrap
 	sockets := []string{path, to.real, filepath.Join(to.real, "docker.sock"), filepath.Join(to.real, "podman.sock")}
 	if connects && slices.ContainsFunc(sockets, func(s string) bool {
 		return engineSocket.MatchString(s) && isSocket(s)
@@ -47,9 +48,9 @@ func (b *Box) givesAway(path string) string {
 	}
 	if slices.ContainsFunc(b.credentials(), shown) {
 		return "your credentials"
-	} else if b.files.at(to.real) == writable && slices.ContainsFunc(b.policy.Hide, shown) {
+	} else if writes && slices.ContainsFunc(b.policy.Hide, shown) {
 		return "files that were to stay hidden"
-	} else if b.files.at(to.real) == writable && slices.ContainsFunc(append(b.searchPath(), b.self), shown) {
+	} else if writes && slices.ContainsFunc(append(b.searchPath(), b.self), shown) {
 		return "programs that you later run unconfined"
 	}
 	return ""

@@ -3,13 +3,7 @@ package confine
 import (
 	"context"
 	"fmt"
-
-	"golang.org/x/sys/unix"
-
-	"example.com/gh-wake/internal/confine/helper"
 )
-
-func thisKernel() helper.Kernel { return helper.Kernel{} }
 
 func choose(ctx context.Context, m machine) (mechanism, error) {
 	if wanted, err := m.wanted(); err != nil {
@@ -17,7 +11,8 @@ func choose(ctx context.Context, m machine) (mechanism, error) {
 	} else if wanted != "" && wanted != SandboxExec {
 		return nil, Unavailable{fmt.Sprintf("macOS has no %s", wanted), "unset " + Variable}
 	}
-	if failure, err := try(ctx, sandboxExecPath, "-p", "(version 1)(allow default)", "/usr/bin/true"); err != nil {
+	failure, err := tryProgram(ctx, sandboxExecPath, "-p", "(version 1)(allow default)", "/usr/bin/true")
+	if err != nil {
 		return nil, err
 	} else if failure != "" {
 		return nil, Unavailable{"sandbox-exec does not work here (" + failure + ")",
@@ -25,5 +20,3 @@ func choose(ctx context.Context, m machine) (mechanism, error) {
 	}
 	return sandboxExec{}, nil
 }
-
-func environmentOf(pid int) ([]byte, error) { return unix.SysctlRaw("kern.procargs2", pid) }

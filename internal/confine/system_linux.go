@@ -5,13 +5,10 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/gh-wake/internal/confine/helper"
 )
-
-var thisKernel = lasting(helper.Inspect)
 
 func choose(ctx context.Context, m machine) (mechanism, error) {
 	wanted, err := m.wanted()
@@ -26,7 +23,7 @@ func choose(ctx context.Context, m machine) (mechanism, error) {
 	if wanted != Landlock {
 		program, failure := planner{search: m.searchPath()}.findProgram("bwrap"), ""
 		if program != "" {
-			failure, err = try(ctx, slices.Concat([]string{program}, namespaces,
+			failure, err = tryProgram(ctx, slices.Concat([]string{program}, namespaces,
 				[]string{"--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "/bin/sh", "-c", ":"})...)
 			if err != nil {
 				return nil, err
@@ -34,7 +31,7 @@ func choose(ctx context.Context, m machine) (mechanism, error) {
 				return bubblewrap{program}, nil
 			}
 		}
-		obstacle = readSetting().obstacle(failure)
+		obstacle = readNamespaceLimits().obstacle(failure)
 	}
 	if wanted == Bubblewrap {
 		return nil, obstacle
@@ -44,19 +41,15 @@ func choose(ctx context.Context, m machine) (mechanism, error) {
 	return landlock{m.kernel, obstacle}, nil
 }
 
-func readSetting() setting {
+func readNamespaceLimits() namespaceLimits {
 	read := func(name string) string {
 		text, _ := os.ReadFile("/proc/sys/" + name) // not every kernel has it
 		return strings.TrimSpace(string(text))
 	}
-	return setting{
+	return namespaceLimits{
 		container: has("/", ".dockerenv") || has("/run", ".containerenv") || os.Getenv("KUBERNETES_SERVICE_HOST") != "",
 		appArmor:  read("kernel/apparmor_restrict_unprivileged_userns") == "1",
 		forbidden: read("kernel/unprivileged_userns_clone") == "0" || read("user/max_user_namespaces") == "0",
 		wsl1:      strings.HasSuffix(read("kernel/osrelease"), "-Microsoft"),
 	}
-}
-
-func environmentOf(pid int) ([]byte, error) {
-	return os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
 }

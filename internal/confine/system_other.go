@@ -8,24 +8,18 @@ import (
 	"net"
 	"os"
 	"runtime"
-
-	"example.com/gh-wake/internal/confine/helper"
 )
-
-func thisKernel() helper.Kernel { return helper.Kernel{} }
 
 func choose(context.Context, machine) (mechanism, error) { return nil, unsupported(runtime.GOOS) }
 
-// No box opens here, so there is never a line to a helper.
-type line struct{ inner *os.File }
+// No box opens here, so there is never a lifeline to a helper.
+type lifeline struct{ inner *os.File }
 
-func openLine(func(context.Context, byte, net.Listener)) (*line, error) {
+func openLifeline(func(context.Context, byte, net.Listener)) (*lifeline, error) {
 	return nil, errors.ErrUnsupported
 }
 
-func (*line) close() error { return nil }
+func (*lifeline) close() error { return nil }
 
 func canRead(string) bool  { return false }
 func canWrite(string) bool { return false }
-
-func environmentOf(int) ([]byte, error) { return nil, errors.ErrUnsupported }

@@ -126,8 +126,15 @@ func KillMarked(variable string) {
 	}
 }
 
-func hasVariable(environment []byte, variable string) bool {
-	return bytes.Contains(append([]byte{0}, environment...), []byte("\x00"+variable+"\x00"))
+// processesWith lists the user's other processes that were started with a variable.
+func processesWith(variable string) (pids []int) {
+	for _, pid := range IDs() {
+		environment, _ := Environment(pid) // that of another user's process is closed
+		if pid != os.Getpid() && bytes.Contains(append([]byte{0}, environment...), []byte("\x00"+variable+"\x00")) {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }
 
 // Survives reports whether a command that an earlier process started still runs.

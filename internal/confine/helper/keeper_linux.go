@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/gh-wake/internal/proc"
 	"golang.org/x/sys/unix"
 )
 
@@ -98,12 +99,9 @@ func endAll(int) {
 type process struct{ id, parent, group int }
 
 func processes() (all []process) {
-	entries, _ := os.ReadDir("/proc") // the helper cannot have started without it
-	for _, entry := range entries {
-		if id, err := strconv.Atoi(entry.Name()); err == nil {
-			if p, found := findProcess(id); found {
-				all = append(all, p)
-			}
+	for _, id := range proc.IDs() {
+		if p, found := findProcess(id); found {
+			all = append(all, p)
 		}
 	}
 	return all

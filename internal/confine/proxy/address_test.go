@@ -40,7 +40,7 @@ func TestWhichAddressesArePublic(t *testing.T) {
 func newProxy(rules Rules, names, env map[string]string) *Proxy {
 	p := New(rules, func(name string) string { return env[name] })
 	p.own = func() ([]netip.Addr, error) { return addresses("203.0.113.7"), nil }
-	p.resolve = func(_ context.Context, host string) ([]netip.Addr, error) {
+	p.resolve = func(_ context.Context, _, host string) ([]netip.Addr, error) {
 		if address, err := netip.ParseAddr(host); err == nil {
 			return []netip.Addr{address}, nil
 		} else if names[host] == "" {

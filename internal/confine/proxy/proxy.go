@@ -31,7 +31,7 @@ type Rules struct {
 type Proxy struct {
 	rules    Rules
 	upstream func(*url.URL) (*url.URL, error)
-	resolve  func(context.Context, string) ([]netip.Addr, error)
+	resolve  func(ctx context.Context, network, host string) ([]netip.Addr, error)
 	own      func() ([]netip.Addr, error)
 
 	mutex   sync.Mutex
@@ -50,7 +50,7 @@ func New(rules Rules, getenv func(string) string) *Proxy {
 	own := httpproxy.Config{
 		HTTPProxy: either("HTTP_PROXY"), HTTPSProxy: either("HTTPS_PROXY"), NoProxy: either("NO_PROXY"),
 	}
-	return &Proxy{rules: rules, upstream: own.ProxyFunc(), resolve: resolve, own: ownAddresses}
+	return &Proxy{rules: rules, upstream: own.ProxyFunc(), resolve: net.DefaultResolver.LookupNetIP, own: ownAddresses}
 }
 
 // Refused returns the targets that were refused last.
@@ -89,9 +89,9 @@ func (p *Proxy) handle(ctx context.Context, w http.ResponseWriter, r *http.Reque
 	if r.Method != http.MethodConnect {
 		scheme, hostPort = r.URL.Scheme, withPort(r.URL)
 	}
-	target, err := parseTarget(hostPort)
+	target, ok := parseTarget(hostPort)
 	// TRACE would send back what the user's proxy was told.
-	if err != nil || scheme != "http" && scheme != "https" || r.Method == http.MethodTrace {
+	if !ok || scheme != "http" && scheme != "https" || r.Method == http.MethodTrace {
 		http.Error(w, "this is gh-wake's proxy; send CONNECT HOST:PORT, or a request for a whole URL",
 			http.StatusBadRequest)
 		return

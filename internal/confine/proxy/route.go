@@ -13,13 +13,10 @@ import (
 )
 
 // parseTarget reads where a request wants to go: one name or address, with its port.
-func parseTarget(hostPort string) (Host, error) {
+func parseTarget(hostPort string) (target Host, ok bool) {
 	target, err := ParseHost(hostPort)
-	if err != nil || target.Port == 0 || target.Name[0] == '*' {
-		return Host{}, fmt.Errorf("%.80q is not HOST:PORT", hostPort)
-	}
 	target.Name, _, _ = strings.Cut(target.Name, "%") // an address's zone
-	return target, nil
+	return target, err == nil && target.Port != 0 && target.Name[0] != '*'
 }
 
 // refusal is the error of a target that the rules keep out.
@@ -52,7 +49,7 @@ func (p *Proxy) route(ctx context.Context, scheme string, target Host) (route, e
 	if upstream != nil && granted {
 		return route{target, upstream, nil}, nil
 	}
-	addresses, err := p.resolve(ctx, target.Name)
+	addresses, err := p.resolve(ctx, "ip", target.Name)
 	if err != nil {
 		// Behind a company's proxy, the machine may resolve no public name.
 		if upstream != nil && looksPublic(target.Name) {
@@ -72,10 +69,6 @@ func (p *Proxy) route(ctx context.Context, scheme string, target Host) (route, e
 		return route{}, refusal{target, "local or private"}
 	}
 	return route{target, upstream, open}, nil
-}
-
-func resolve(ctx context.Context, host string) ([]netip.Addr, error) {
-	return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 }
 
 const (

@@ -2,5 +2,8 @@
 
 package helper
 
+// Inspect finds nothing here, as only Linux has Landlock.
+func Inspect() Kernel { return Kernel{} }
+
 // Listeners finds none here, where the loopback is open anyway.
 func Listeners() ([]Listener, error) { return nil, nil }

@@ -12,9 +12,9 @@ import (
 	"time"
 )
 
-// A line is a socket, not a text: it joins a [Box] to the helper processes of its commands. They send
+// A lifeline is the socket that joins a [Box] to the helper processes of its commands. They send
 // their listeners over it, and kill their commands when it closes. The kernel closes it when this process dies.
-type line struct {
+type lifeline struct {
 	inner *os.File // each helper inherits it
 	outer *net.UnixConn
 	ended chan struct{} // closed when no helper is left
@@ -23,7 +23,7 @@ type line struct {
 // server answers on a listener that a helper has sent. purpose says what it is for, such as helper.ServeProxy.
 type server func(ctx context.Context, purpose byte, listener net.Listener)
 
-func openLine(serve server) (*line, error) {
+func openLifeline(serve server) (*lifeline, error) {
 	// macOS cannot make a pair that is closed on exec from the start.
 	syscall.ForkLock.RLock()
 	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
@@ -41,12 +41,12 @@ func openLine(serve server) (*line, error) {
 	if err != nil {
 		return nil, errors.Join(err, inner.Close())
 	}
-	l := &line{inner, conn.(*net.UnixConn), make(chan struct{})}
+	l := &lifeline{inner, conn.(*net.UnixConn), make(chan struct{})}
 	go l.receive(serve)
 	return l, nil
 }
 
-func (l *line) receive(serve server) {
+func (l *lifeline) receive(serve server) {
 	defer close(l.ended)
 	for purpose, control := make([]byte, 1), make([]byte, syscall.CmsgSpace(2*4)); ; {
 		n, size, _, _, err := l.outer.ReadMsgUnix(purpose, control)
@@ -88,7 +88,7 @@ func serveWhileAlive(serve server, purpose byte, socket, alive *os.File) {
 // closeWait bounds the wait for the helpers, as a process that waits for a dead disk cannot be killed.
 const closeWait = 5 * time.Second
 
-func (l *line) close() error {
+func (l *lifeline) close() error {
 	err := errors.Join(l.outer.CloseWrite(), l.inner.Close())
 	select {
 	case <-l.ended:
