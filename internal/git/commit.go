@@ -19,12 +19,6 @@ type Commit struct {
 // Person is an author or a committer. An empty date is now.
 type Person struct{ Name, Email, Date string }
 
-// Subject returns the first line of the message.
-func (c Commit) Subject() string {
-	subject, _, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
-	return strings.TrimSpace(subject)
-}
-
 // FirstParent is the empty tree for a commit that has none, so that it can always be compared with.
 func (c Commit) FirstParent() string {
 	if len(c.Parents) == 0 {

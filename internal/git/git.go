@@ -16,7 +16,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/prose"
 )
 
@@ -39,8 +38,11 @@ func (g Repo) In(dir string) Repo {
 }
 
 // With returns a git that has one more setting, which outranks every config file.
-func (g Repo) With(key, value string) Repo {
-	g.settings = list.With(g.settings, [2]string{key, value})
+func (g Repo) With(key, value string) Repo { return g.WithAll([][2]string{{key, value}}) }
+
+// WithAll is [Repo.With] for several keys, each with its value.
+func (g Repo) WithAll(settings [][2]string) Repo {
+	g.settings = slices.Concat(g.settings, settings)
 	return g
 }
 
@@ -66,6 +68,12 @@ func (e *Error) Error() string { return "git " + e.Verb + ": " + prose.OneLine(e
 // Says reports whether git printed one of the phrases.
 func (e *Error) Says(phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(e.Output, phrase) })
+}
+
+// Said reports whether an error is of a git command that printed one of the phrases.
+func Said(err error, phrases ...string) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Says(phrases...)
 }
 
 // Denied reports whether the server refused the token.

@@ -32,8 +32,7 @@ type Change struct {
 
 // Changes compares two commits or trees.
 func (s Script) Changes(from, to string) (changes []Change) {
-	fields := Split(s.Feed("", "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to,
-		"--"), "\x00")
+	fields := s.Records("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, "--")
 	for i := 0; i+1 < len(fields); i += 2 {
 		meta := strings.Fields(strings.TrimPrefix(fields[i], ":"))
 		changes = append(changes, Change{fields[i+1], entry(meta[0], meta[2]), entry(meta[1], meta[3])})
@@ -52,7 +51,6 @@ func entry(mode, id string) Entry {
 type Object struct {
 	ID, Type string
 	Size     int64
-	Path     string // one of the paths that it has
 }
 
 // Objects returns all that a range adds, without reading any file's content.
@@ -61,6 +59,7 @@ func (s Script) Objects(r Range) (objects []Object) {
 	if listing == "" {
 		return nil
 	}
+	// With %(rest), git does not take the path on each line for a part of the name.
 	headers := s.Feed(listing, "cat-file", "--buffer",
 		"--batch-check=%(objectname) %(objecttype) %(objectsize) %(rest)")
 	for _, line := range Split(headers, "\n") {
@@ -70,7 +69,7 @@ func (s Script) Objects(r Range) (objects []Object) {
 			return nil
 		}
 		size, _ := strconv.ParseInt(fields[2], 10, 64) // git wrote it
-		objects = append(objects, Object{fields[0], fields[1], size, fields[3]})
+		objects = append(objects, Object{fields[0], fields[1], size})
 	}
 	return objects
 }

@@ -92,8 +92,8 @@ func (s Script) List(r Range, flags ...string) []string {
 	return Split(s.Feed(Join(ids, "\n"), append(args, "--")...), "\n")
 }
 
-// Footing returns the newest commits on which a range stands, that of its first parents first.
-func (s Script) Footing(r Range) []string {
+// Boundary returns the newest commits on which a range stands, that of its first parents first.
+func (s Script) Boundary(r Range) []string {
 	var below []string
 	for _, line := range s.List(r, "--boundary") {
 		if id, ok := strings.CutPrefix(line, "-"); ok {
@@ -118,6 +118,11 @@ func (s Script) Any(r Range) bool { return len(s.List(r, "-1")) > 0 }
 // Contains reports whether a commit is head or one of its ancestors.
 func (s Script) Contains(head, commit string) bool {
 	return head != "" && commit != "" && (head == commit || s.Works("merge-base", "--is-ancestor", commit, head))
+}
+
+// AnyRefContains reports whether a ref has a commit. With prefixes, only the refs under those count.
+func (s Script) AnyRefContains(commit string, prefixes ...string) bool {
+	return s.Try().Run(append([]string{"for-each-ref", "--count=1", "--contains", commit}, prefixes...)...) != ""
 }
 
 // MergeBase returns the newest commit that both have, or nothing.

@@ -20,7 +20,7 @@ func TestACommitThatIsReadAndWrittenStaysTheSame(t *testing.T) {
 	id := s.WriteCommit(Commit{Tree: EmptyTree, Parents: []string{first}, Author: ada, Committer: ada,
 		Message: "Subject\r\n\r\nparent nobody\n# no comment\n"})
 	commits := s.Commits(Since(id, first, "", strings.Repeat("1", 40)))
-	if len(commits) != 1 || s.WriteCommit(commits[0]) != id || commits[0].Subject() != "Subject" {
+	if len(commits) != 1 || s.WriteCommit(commits[0]) != id || !strings.HasPrefix(commits[0].Message, "Subject\r\n") {
 		t.Errorf("got %+v, %v", commits, s.Err())
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/cases"
@@ -32,10 +33,7 @@ var alwaysProtected = []string{
 type protection []string
 
 func newProtection(extra []string) (protection, error) {
-	var all protection
-	for _, pattern := range alwaysProtected {
-		all = append(all, fold(pattern))
-	}
+	all := list.Map(alwaysProtected, fold)
 	for _, pattern := range extra {
 		if !doublestar.ValidatePattern(pattern) {
 			return nil, fmt.Errorf("%q is no valid pattern; correct it under protect in .github/wake.yml", pattern)
@@ -124,8 +122,9 @@ func (g *guard) verdict(changes []protectedChange) Verdict {
 		}
 		listed[change.content] = true
 		shown := change.content
-		if shown.Path = g.Secrets.Redact(shown.Path); !refused[change.content.Path] {
-			shown = change.content
+		if refused[shown.Path] {
+			shown.Path = g.Secrets.Redact(shown.Path)
+		} else {
 			g.show(change, &patch)
 		}
 		verdict.Protected = append(verdict.Protected, shown)

@@ -19,7 +19,6 @@ func (op *operation) describe(head string, refusals []proof.Refusal) Work {
 	work := Work{
 		Head: head, Base: op.Base(), Pushed: head == op.tips.Branch, Notes: op.prepared.Notes, Refusals: refusals,
 	}
-	ahead := op.ownOf(head).Range()
 	if !op.hasOwn(head) {
 		return work
 	}
@@ -28,17 +27,19 @@ func (op *operation) describe(head string, refusals []proof.Refusal) Work {
 		work.From = op.state.Footing
 	}
 	// Catching up with GitHub is no commit of the agent's, but an unconfined agent's commits may be there already.
-	made := git.Since(head, list.With(op.tips.All()[1:], op.state.TurnStart)...)
+	made := git.Since(head, append(op.tips.Others(), op.state.TurnStart)...)
 	if op.side == confined && !op.state.Sent {
 		made.Not = append(made.Not, op.tips.Branch)
 	}
 	work.Ahead, work.Committed = true, op.spec.Branch != "" && op.Any(made)
+	own := op.ownOf(head)
 	// Each subject follows a line with its commit.
-	log := op.List(ahead, "--reverse", "--no-merges", "-"+strconv.Itoa(proof.MaxCommits), "--format=%<(200,trunc)%s")
+	log := op.List(own.Range(), "--reverse", "--no-merges", "-"+strconv.Itoa(proof.MaxCommits),
+		"--format=%<(200,trunc)%s")
 	for i := 1; i < len(log); i += 2 {
 		work.Subjects = append(work.Subjects, strings.TrimSpace(log[i]))
 	}
-	work.Size = SizeOf(op.merger(), op.ownOf(head))
+	work.Size = SizeOf(op.merger(), own)
 	if op.side != confined && !work.Pushed && work.Committed {
 		work.OwnBranch = op.inMirror().
 			Run("for-each-ref", "--count=1", "--format=%(refname:lstrip=2)", "--points-at", head, mirror.Heads)

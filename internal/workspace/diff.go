@@ -14,12 +14,12 @@ const maxDiffBytes = 1 << 20
 // Diff returns the patch of a pull request's own commits or, given an earlier head, of what has changed since that.
 // It reads the mirror as it was last fetched. A patch that is too large is cut.
 func (st Store) Diff(ctx context.Context, of model.Evidence, base, since string) (patch string, cut bool, err error) {
-	s, below := st.Mirror().Script(ctx), of.From
+	s, below := st.inMirror(ctx), of.From
 	if below == "" && len(of.On) > 0 {
 		below = of.On[len(of.On)-1].Head
 	}
 	for _, commit := range []string{of.Head, cmp.Or(below, of.Head), cmp.Or(since, of.Head)} {
-		if !git.IsID(commit) || s.Resolve(commit+"^{commit}") == "" {
+		if !git.IsID(commit) || s.Resolve(commit) == "" {
 			return "", false, cmp.Or(s.Err(), fmt.Errorf("no branch has brought %.12s to this machine", commit))
 		}
 	}

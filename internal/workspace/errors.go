@@ -101,7 +101,7 @@ func adviceOn(failure *git.Error) Advice {
 	return Advice{Rejected, FaultSetup, "check the repository's rules and this login"}
 }
 
-// pushError explains a failure of git. Other errors stay as they are.
+// pushError explains a failure of git. Other errors, and nil, stay as they are.
 func pushError(ref string, err error) error {
 	if failure, ok := errors.AsType[*git.Error](err); ok {
 		return &PushError{adviceOn(failure), ref, serverWords(failure.Output), err}

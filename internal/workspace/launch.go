@@ -128,7 +128,7 @@ func (op *operation) receive(report inside.Report, pack io.Reader, known []strin
 	if report.Pack {
 		if err := bounded.Stream(op.Context(), pack, io.Discard, "index-pack", "--stdin", "--strict"); err != nil {
 			removePartialPacks(bounded.Dir)
-			if failure, ok := errors.AsType[*git.Error](err); ok && failure.Says("No space left") {
+			if git.Said(err, "No space left") {
 				op.Fail(err)
 			}
 			return err

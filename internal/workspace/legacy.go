@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/gh-wake/internal/filelock"
@@ -15,6 +14,7 @@ import (
 	"example.com/gh-wake/internal/workspace/inside"
 	"example.com/gh-wake/internal/workspace/mirror"
 	"example.com/gh-wake/internal/workspace/ondisk"
+	"example.com/gh-wake/wake/list"
 )
 
 // Earlier versions kept one clone with a worktree for each branch. Agents
@@ -86,8 +86,8 @@ func (old legacy) pushed(branch string) []string {
 	return append(git.ReflogTips(log, ""), old.refs[oldRemotes+branch])
 }
 
-// pending returns what the old clone has of this workspace's branch, if that was not taken in yet.
-func (w *Workspace) pending() (found inside.Legacy, pushed []string, stray string) {
+// pendingLegacy returns what the old clone has of this workspace's branch, if that was not taken in yet.
+func (w *Workspace) pendingLegacy() (found inside.Legacy, pushed []string, stray string) {
 	folder, err := hostile.Open(w.store.Folder)
 	if err != nil {
 		return found, nil, ""
@@ -113,13 +113,13 @@ func (w *Workspace) pending() (found inside.Legacy, pushed []string, stray strin
 // differ from [Workspace.Grants] only while an earlier version's work is still to be taken in.
 func (w *Workspace) PrepareGrants() (read, write []string) {
 	read, write = w.Grants()
-	found, _, _ := w.pending()
+	found, _, _ := w.pendingLegacy()
 	return remember(read, found.GitDir, found.Worktree), write
 }
 
 // importLegacy takes in the commits and edits that an earlier version left. What it cannot take stays where it is.
 func (op *operation) importLegacy() {
-	found, pushed, stray := op.pending()
+	found, pushed, stray := op.pendingLegacy()
 	if found.Tip == "" {
 		return
 	}
@@ -142,9 +142,8 @@ func (op *operation) importLegacy() {
 	}
 	op.takeLFS(report.Head, found.GitDir)
 	op.takeLFS(report.Head, op.gitDir())
-	unrelated := func(id string) bool { return !git.IsID(id) || !op.Contains(report.Head, id) }
-	pushed = slices.DeleteFunc(slices.Concat(pushed, op.store.Pushed), unrelated)
-	op.state.Known = remember(op.state.Known, pushed...)
+	inWork := func(id string) bool { return git.IsID(id) && op.Contains(report.Head, id) }
+	op.state.Known = remember(op.state.Known, list.Only(append(pushed, op.store.Pushed...), inWork)...)
 	if op.Any(op.own()) && report.Head != op.state.Head {
 		op.state.ToKeep = remember(op.state.ToKeep, report.Head)
 	} else {

@@ -38,7 +38,8 @@ func (sv survey) judgeLegacy() (old legacy, stays string) {
 			needed = needed || old.worktrees[i].stays != ""
 		}
 		for _, ref := range slices.Sorted(maps.Keys(old.refs)) {
-			if name := strings.TrimPrefix(ref, mirror.Heads); ondisk.Holds(ref) && unpushed(s, name, old.refs[ref]) {
+			name := strings.TrimPrefix(ref, mirror.Heads)
+			if ondisk.MayHoldWork(ref) && unpushed(s, name, old.refs[ref]) {
 				ahead = append(ahead, name)
 			}
 		}

@@ -89,10 +89,8 @@ func (op *operation) hasCommit(path, commit string) bool {
 			continue
 		}
 		mirror := op.moduleMirror(module)
-		has := func() bool {
-			return op.On(mirror.Git).Try().Run("for-each-ref", "--count=1", "--contains", commit) != ""
-		}
-		return has() || mirror.Fetch(op.Context()) == nil && has()
+		s := op.On(mirror.Git)
+		return s.AnyRefContains(commit) || mirror.Fetch(op.Context()) == nil && s.AnyRefContains(commit)
 	}
 	return slices.Contains(op.tree().Published, commit) || slices.Contains(op.peeked, commit)
 }

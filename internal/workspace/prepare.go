@@ -77,7 +77,7 @@ func (op *operation) align(p history.Position) history.Aligned {
 	if tips.Branch == "" && len(tips.Foreign) > 0 && p.Start != "" && op.Any(p.Own(tips)) {
 		tips.From = p.Start // moving it onto its footing is a step of its own
 	} else if tips.Branch == "" && p.Start != "" && !op.Contains(tips.From, p.Start) && op.Any(p.Own(tips)) &&
-		op.inMirror().Try().Run("for-each-ref", "--count=1", "--contains", p.Start, "refs/heads") != "" {
+		op.inMirror().AnyRefContains(p.Start, "refs/heads") {
 		tips.From = p.Start
 	}
 	return history.Align(op.Script, p, tips)
@@ -97,8 +97,7 @@ func (op *operation) fetchLFS() (used bool) {
 		op.lfs().Fetch(op.Try(), op.state.Head) // GitHub lacks the files that were never pushed
 	}
 	if try.Err() != nil {
-		op.warn("Some files in Git LFS could not be fetched, and are only pointers (%.300s).",
-			try.Err())
+		op.warn("Some files in Git LFS could not be fetched, and are only pointers (%.300s).", try.Err())
 	}
 	return true
 }

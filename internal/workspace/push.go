@@ -27,8 +27,7 @@ func (w *Workspace) Guard(ctx context.Context, work Work, rules proof.Rules) (pr
 	defer w.mutex.Unlock()
 	op := w.beginGuarded(ctx, PushOptions{Rules: rules})
 	verdict := op.guard(work.Head)
-	verdict.Refusals = slices.Concat(work.Refusals, verdict.Refusals)
-	verdict.Refusals = verdict.Refusals[:min(len(verdict.Refusals), maxRefusals)]
+	verdict.Refusals = list.Head(slices.Concat(work.Refusals, verdict.Refusals), maxRefusals)
 	return verdict, op.Err()
 }
 
@@ -76,8 +75,7 @@ func (w *Workspace) Push(ctx context.Context, launch Launcher, work Work, opts P
 		}
 		op = w.beginGuarded(ctx, opts)
 		err = op.pushOnce()
-		if failure, ok := errors.AsType[*git.Error](err); !ok || !failure.Says("stale info", "cannot lock ref") ||
-			attempt == pushAttempts {
+		if !git.Said(err, "stale info", "cannot lock ref") || attempt == pushAttempts {
 			break
 		}
 	}
@@ -104,16 +102,21 @@ func (w *Workspace) mayPush(work Work) error {
 	switch {
 	case branch == "":
 		return errors.New("this turn only reads, and has no branch to push")
-	case branch == w.Base() || branch == w.store.mirror().Default() || branch == w.store.StateBranch:
+	case w.isReserved(branch):
 		return fmt.Errorf("gh-wake never pushes an agent's work to %s; move the work to a branch of its own", branch)
 	case len(w.tree().Refusals) > 0:
 		return &GuardError{proof.Verdict{Refusals: w.tree().Refusals}}
 	}
-	return w.isCollected(work)
+	return w.checkCollected(work)
 }
 
-// isCollected lets an earlier head through, which a repeat has after the first try rewrote the commits.
-func (w *Workspace) isCollected(work Work) error {
+// isReserved reports whether a branch is one that is never pushed to from a workspace.
+func (w *Workspace) isReserved(branch string) bool {
+	return branch == w.Base() || branch == w.store.mirror().Default() || branch == w.store.StateBranch
+}
+
+// checkCollected lets an earlier head through, which a repeat has after the first try rewrote the commits.
+func (w *Workspace) checkCollected(work Work) error {
 	if work.Head != w.state.Head && !slices.Contains(w.state.Former, work.Head) {
 		return errors.New("that work was not collected from this workspace; collect it first")
 	}
@@ -156,21 +159,18 @@ func (op *operation) pushOnce() error {
 func (op *operation) send(head string, args ...string) error {
 	try := op.Try()
 	op.lfs().Upload(try, op.tips.Beyond(head))
-	try.Run(op.store.push(args...)...)
+	try.Run(op.store.pushArgs(args...)...)
 	return try.Err()
 }
 
-// push returns git's arguments for a push.
-func (st Store) push(args ...string) []string {
+// pushArgs returns git's arguments for a push.
+func (st Store) pushArgs(args ...string) []string {
 	return append([]string{"push", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", st.Remote}, args...)
 }
 
 // rewrite disarms the new commits' messages and signs them, and touches no commit that needs neither.
 func (op *operation) rewrite(sign bool) string {
-	try := op.Try()
-	for _, setting := range op.user.signing {
-		try.Repo = try.Repo.With(setting[0], setting[1])
-	}
+	try := op.On(op.Repo.WithAll(op.user.signing)).Try()
 	tips := op.tips
 	if tips.From == op.state.Footing {
 		tips.From = "" // its merges were made here

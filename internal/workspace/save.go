@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/gh-wake/internal/filename"
 	"example.com/gh-wake/internal/git"
@@ -27,7 +26,7 @@ func (w *Workspace) Save(
 ) (ref string, err error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if err := w.isCollected(work); err != nil || w.state.Branch == "" {
+	if err := w.checkCollected(work); err != nil || w.state.Branch == "" {
 		return "", err
 	}
 	op := w.beginGuarded(ctx, opts)
@@ -74,7 +73,7 @@ func (op *operation) saver() git.Person {
 // patch squashes the work into one commit, and takes out of that each file that the guard refuses.
 func (op *operation) patch() (string, *history.Patch) {
 	own, by, left := op.own(), op.saver(), op.tree().Refusals
-	patch := &history.Patch{Parents: op.Footing(own), Message: op.patchMessage(own)}
+	patch := &history.Patch{Parents: op.Boundary(own), Message: op.patchMessage(own)}
 	if len(patch.Parents) == 0 {
 		patch.Parents = []string{op.tips.Target()}
 	}
@@ -93,13 +92,13 @@ func (op *operation) patch() (string, *history.Patch) {
 			refused[refusal.File()], refusal.Commit = true, ""
 			left = list.With(left, refusal)
 		}
-		passed := func(change git.Change) bool { return !refused[change.Path] }
-		squash.Tree = op.Revert(content, slices.DeleteFunc(op.Changes(patch.Parents[0], content), passed))
+		isRefused := func(change git.Change) bool { return refused[change.Path] }
+		squash.Tree = op.Revert(content, list.Only(op.Changes(patch.Parents[0], content), isRefused))
 		if content = op.WriteCommit(squash); len(judge(content)) > 0 {
-			op.Fail(&GuardError{proof.Verdict{Refusals: refusals[:min(len(refusals), maxRefusals)]}})
+			op.Fail(&GuardError{proof.Verdict{Refusals: list.Head(refusals, maxRefusals)}})
 		}
 	}
-	for _, refusal := range left[:min(len(left), maxRefusals)] {
+	for _, refusal := range list.Head(left, maxRefusals) {
 		text := op.options.Rules.Secrets.Redact(fmt.Sprintf("%q %s", refusal.Path, refusal.Cause))
 		patch.LeftOut = append(patch.LeftOut, op.options.Disarm(text))
 	}
@@ -107,24 +106,16 @@ func (op *operation) patch() (string, *history.Patch) {
 }
 
 func (op *operation) patchMessage(own git.Range) string {
-	var messages []string
-	for _, commit := range op.Commits(own, "--no-merges", "--max-count=100") {
-		messages = append(messages, strings.TrimSpace(commit.Message))
-	}
-	message := op.options.Rules.Secrets.Redact(cmp.Or(strings.Join(messages, "\n\n"), "Merge"))
+	joined := history.JoinMessages(op.Commits(own, "--no-merges", "--max-count=100"))
+	message := op.options.Rules.Secrets.Redact(cmp.Or(joined, "Merge"))
 	return op.options.Disarm(fmt.Sprintf("%.20000s\n", message))
 }
 
 // dropSaves deletes the saves whose work is in the head, which GitHub has just got. One that stays is tried again.
 func (op *operation) dropSaves(keep string) {
 	done := func(old save) bool { return !old.NotInHead && old.Ref != keep }
-	var deletions []string
-	for _, old := range op.state.Saves {
-		if done(old) {
-			deletions = append(deletions, ":"+old.Ref)
-		}
-	}
-	if len(deletions) > 0 && op.Works(op.store.push(deletions...)...) {
+	deletions := list.Map(list.Only(op.state.Saves, done), func(old save) string { return ":" + old.Ref })
+	if len(deletions) > 0 && op.Works(op.store.pushArgs(deletions...)...) {
 		op.state.Saves = slices.DeleteFunc(op.state.Saves, done)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/workspace/ondisk"
+	"example.com/gh-wake/wake/list"
 )
 
 // tickWait is how long the clock of a file system gets to move on.
@@ -55,7 +56,7 @@ func (w *Workspace) closeSetupRun() error {
 	end, err := w.endOfWrites()
 	if err == nil {
 		spans := append(tree.SetupRuns, ondisk.Span{From: tree.SetupFrom, To: end})
-		tree.SetupRuns, tree.SetupFrom = spans[max(len(spans)-remembered, 0):], time.Time{}
+		tree.SetupRuns, tree.SetupFrom = list.Tail(spans, remembered), time.Time{}
 	}
 	return err
 }

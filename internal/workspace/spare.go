@@ -9,7 +9,6 @@ import (
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/workspace/lfs"
-	"example.com/gh-wake/internal/workspace/mirror"
 	"example.com/gh-wake/internal/workspace/ondisk"
 )
 
@@ -29,9 +28,8 @@ func (w *Workspace) PrepareNext(ctx context.Context) {
 	if ondisk.Exists(spare) {
 		return
 	}
-	inMirror := w.store.Mirror().Script(ctx)
-	base := inMirror.Resolve(mirror.Heads + w.Base())
-	if lfs.Used(inMirror, base) || os.RemoveAll(making) != nil || os.Mkdir(making, 0o700) != nil {
+	base := w.HeadOf(ctx, w.Base())
+	if lfs.Used(w.store.inMirror(ctx), base) || os.RemoveAll(making) != nil || os.Mkdir(making, 0o700) != nil {
 		return
 	}
 	s := git.Repo{Dir: making}.With("checkout.workers", "0").

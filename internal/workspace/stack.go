@@ -132,9 +132,7 @@ func (w *Workspace) Rebase(ctx context.Context, head string, linear bool) (Rebas
 		return result, op.Err()
 	}
 	m := op.merger()
-	for _, setting := range op.user.signing {
-		m.Repo = m.Repo.With(setting[0], setting[1])
-	}
+	m.Repo = m.Repo.WithAll(op.user.signing)
 	if op.user.signs {
 		footing = history.Rewrite(m.Script, op.ownOf(footing).Range(), func(commit *git.Commit) bool {
 			commit.Signed = true
@@ -153,7 +151,7 @@ func (w *Workspace) Rebase(ctx context.Context, head string, linear bool) (Rebas
 
 // HeadOf returns where a branch was at the last fetch.
 func (w *Workspace) HeadOf(ctx context.Context, branch string) string {
-	return w.store.Mirror().Script(ctx).Resolve(mirror.Heads + branch)
+	return w.store.inMirror(ctx).Resolve(mirror.Heads + branch)
 }
 
 // Has reports whether a commit is there, or can be fetched although no branch has it any more.
@@ -165,22 +163,20 @@ func (w *Workspace) Has(ctx context.Context, commit string) bool {
 
 // PushRebased replaces a branch's head, unless somebody has pushed to it meanwhile.
 func (w *Workspace) PushRebased(ctx context.Context, branch, old, head string) error {
-	s, ref := w.script(ctx), mirror.Heads+branch
-	if branch == w.Base() || branch == w.store.mirror().Default() || branch == w.store.StateBranch {
+	if w.isReserved(branch) {
 		return fmt.Errorf("gh-wake never rebases %s", branch)
-	} else if s.Run(w.store.push("--force-with-lease="+ref+":"+old, head+":"+ref)...); s.Err() != nil {
-		return pushError(branch, s.Err())
 	}
-	return nil
+	s, ref := w.script(ctx), mirror.Heads+branch
+	s.Run(w.store.pushArgs("--force-with-lease="+ref+":"+old, head+":"+ref)...)
+	return pushError(branch, s.Err())
 }
 
 // PushTrain puts the train's commit where a person can fetch it.
 func (w *Workspace) PushTrain(ctx context.Context, head string) error {
-	s := w.script(ctx)
-	if w.store.Mirror().Script(ctx).Resolve(model.TrainRef) == head {
+	if w.store.inMirror(ctx).Resolve(model.TrainRef) == head {
 		return nil
-	} else if s.Run(w.store.push("+" + head + ":" + model.TrainRef)...); s.Err() != nil {
-		return pushError(model.TrainRef, s.Err())
 	}
-	return nil
+	s := w.script(ctx)
+	s.Run(w.store.pushArgs("+" + head + ":" + model.TrainRef)...)
+	return pushError(model.TrainRef, s.Err())
 }

@@ -14,6 +14,7 @@ import (
 	"example.com/gh-wake/internal/proof"
 	"example.com/gh-wake/internal/workspace/history"
 	"example.com/gh-wake/internal/workspace/ondisk"
+	"example.com/gh-wake/wake/list"
 )
 
 const (
@@ -127,11 +128,12 @@ func (st *state) setAside(commit string) {
 	}
 }
 
-func remember(list []string, commits ...string) []string {
-	for _, commit := range commits {
-		if commit != "" && !slices.Contains(list, commit) {
-			list = append(list, commit)
+// remember adds the entries that are new and not empty, and keeps only the latest.
+func remember(known []string, entries ...string) []string {
+	for _, entry := range entries {
+		if entry != "" && !slices.Contains(known, entry) {
+			known = append(known, entry)
 		}
 	}
-	return list[max(len(list)-remembered, 0):]
+	return list.Tail(known, remembered)
 }

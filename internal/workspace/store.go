@@ -57,9 +57,11 @@ func (st Store) FetchFor(ctx context.Context, spec Spec) error {
 // Mirror returns the bare repository that has GitHub's branches under refs/heads.
 func (st Store) Mirror() git.Repo { return st.mirror().Git }
 
+func (st Store) inMirror(ctx context.Context) git.Script { return st.Mirror().Script(ctx) }
+
 // Ref returns the mirror's ref of a branch. No name means the default branch.
 func (st Store) Ref(ctx context.Context, branch string) (string, error) {
-	s, ref := st.Mirror().Script(ctx), mirror.Heads+cmp.Or(branch, st.mirror().Default())
+	s, ref := st.inMirror(ctx), mirror.Heads+cmp.Or(branch, st.mirror().Default())
 	if s.Works("show-ref", "--verify", "--quiet", ref) {
 		return ref, nil
 	}

@@ -40,8 +40,7 @@ func (st Store) survey(ctx context.Context, step func(survey) error) error {
 	}
 	defer root.Close()
 	refs, _ := ondisk.Refs(root, mirrorName) // without them, more is kept
-	published := list.Without(st.Pushed, func(id string) bool { return !git.IsID(id) })
-	return step(survey{root, st, ctx, append(published, under(mirror.Heads, refs)...)})
+	return step(survey{root, st, ctx, append(list.Only(st.Pushed, git.IsID), under(mirror.Heads, refs)...)})
 }
 
 // under returns the commits of the refs that have a prefix.
@@ -96,8 +95,8 @@ func whyKept(err error, edited, ahead bool) string {
 	return ""
 }
 
-// workspace says why a workspace must stay, or nothing if no work would go with it.
-func (sv survey) workspace(dir string, st state) string {
+// whyWorkspaceStays says why a workspace must stay, or nothing if no work would go with it.
+func (sv survey) whyWorkspaceStays(dir string, st state) string {
 	if st.Spec.Branch == "" && st.Head != "" || st.Trees[checkout] != nil {
 		return ""
 	}
@@ -154,7 +153,7 @@ func (sv survey) branches(
 		}
 	}
 	for ref, commit := range refs {
-		ahead = ahead || ondisk.Holds(ref) && unpushed(ref, commit)
+		ahead = ahead || ondisk.MayHoldWork(ref) && unpushed(ref, commit)
 	}
 	return head, ahead || unpushed("HEAD", head)
 }

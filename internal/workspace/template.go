@@ -12,7 +12,7 @@ const maxTemplate = 32 << 10
 
 // Template returns the base's template for pull requests, from where GitHub looks for it, or nothing.
 func (w *Workspace) Template(ctx context.Context) string {
-	s := w.store.Mirror().Script(ctx)
+	s := w.store.inMirror(ctx)
 	for _, dir := range []string{".github", "", "docs"} {
 		for _, record := range s.Try().Records("ls-tree", "-z", mirror.Heads+w.Base()+":"+dir) {
 			entry, name, _ := strings.Cut(record, "\t")

@@ -32,7 +32,7 @@ func (sv survey) removeWorkspace(dir string) error {
 		return err
 	}
 	defer func() { _ = lock.Unlock() }()
-	if state, err := readState(sv.path(dir)); err != nil || sv.workspace(dir, state) != "" {
+	if state, err := readState(sv.path(dir)); err != nil || sv.whyWorkspaceStays(dir, state) != "" {
 		return err
 	}
 	// Moved out first, a half-removed tree cannot be taken for an agent's edits.
@@ -51,7 +51,7 @@ func (sv survey) dropPublishedSaves() {
 	if !sv.IsDir(mirrorName) {
 		return
 	}
-	s := sv.store.Mirror().Script(sv.ctx)
+	s := sv.store.inMirror(sv.ctx)
 	var done []string
 	for name, id := range s.Refs(savedRefs) {
 		saved, err := history.ReadSave(s, id)
@@ -59,7 +59,7 @@ func (sv survey) dropPublishedSaves() {
 			done = append(done, ":"+savedRefs+name)
 		}
 	}
-	if len(done) > 0 && s.Works(sv.store.push(done...)...) {
+	if len(done) > 0 && s.Works(sv.store.pushArgs(done...)...) {
 		_ = sv.store.Fetch(sv.ctx) // the next one does as well
 	}
 }
@@ -71,7 +71,7 @@ func Unpushed(ctx context.Context, folder string, pushed ...string) (kept []Kept
 		for _, dir := range sv.workspaces() {
 			if state, err := readState(sv.path(dir)); err != nil {
 				kept = append(kept, Kept{sv.path(dir), unchecked(err)})
-			} else if reason := sv.workspace(dir, state); reason != "" {
+			} else if reason := sv.whyWorkspaceStays(dir, state); reason != "" {
 				kept = append(kept, Kept{sv.path(dir), reason})
 			}
 		}

@@ -26,7 +26,10 @@ type Tips struct {
 }
 
 // All returns them as a list.
-func (t Tips) All() []string { return append([]string{t.Branch, t.Base, t.From}, t.Foreign...) }
+func (t Tips) All() []string { return append([]string{t.Branch}, t.Others()...) }
+
+// Others are all but that of the work's own branch.
+func (t Tips) Others() []string { return append([]string{t.Base, t.From}, t.Foreign...) }
 
 // Beyond returns the range of a head's commits that neither the tips nor some further commits have.
 func (t Tips) Beyond(head string, further ...string) git.Range {
@@ -106,7 +109,7 @@ func Replay(s git.Script, r git.Range, onto string, tips Tips) (head string, con
 // of the branch's own earlier state, which the new footing replaces.
 func mergedIn(s git.Script, commit git.Commit, r git.Range, head string, tips Tips) (parents []string, echo bool) {
 	for _, parent := range commit.Parents[min(1, len(commit.Parents)):] {
-		if !s.Any(git.Since(parent, r.Not...)) && s.Any(git.Since(parent, tips.All()[1:]...)) {
+		if !s.Any(git.Since(parent, r.Not...)) && s.Any(git.Since(parent, tips.Others()...)) {
 			return nil, true
 		}
 		if !s.Contains(head, parent) {
@@ -124,21 +127,25 @@ func Diff(s git.Script, from, to string) string {
 
 // Apply returns a commit's tree with a patch applied, by a three-way merge where that is needed.
 func Apply(s git.Script, commit, patch string) (tree string, ok bool) {
-	// The patch's own .gitattributes must not choose one of the user's merge programs.
-	try := s.On(s.Repo.WithEnv("GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")).Try()
+	try := s.On(withoutMergeDrivers(s.Repo)).Try()
 	tree = try.EditTree(commit, func(index git.Script) {
 		if patch == "" {
 			return
 		}
 		merge := index.Try()
 		merge.Feed(patch, "apply", "--cached", "--3way", "--whitespace=nowarn")
-		if failure, ok := errors.AsType[*git.Error](merge.Err()); ok && failure.Says("cannot be used together") {
+		if git.Said(merge.Err(), "cannot be used together") {
 			index.Feed(patch, "apply", "--cached", "--whitespace=nowarn") // git 2.31
 		} else {
 			index.Fail(merge.Err())
 		}
 	})
 	return tree, try.Err() == nil
+}
+
+// withoutMergeDrivers keeps a change's own .gitattributes from choosing one of the user's merge programs.
+func withoutMergeDrivers(repo git.Repo) git.Repo {
+	return repo.WithEnv("GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 }
 
 // Rewrite stores each commit of a range again that edit changes, and all that follow it.

@@ -2,7 +2,6 @@ package history
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -33,11 +32,9 @@ func (m Merger) mergeTrees(ours, theirs string) (tree string, conflicts []string
 	if m.Err() != nil {
 		return "", nil
 	}
-	// A change's own .gitattributes must not choose one of the user's merge programs.
-	plain := m.Repo.WithEnv("GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	var out strings.Builder
-	err := plain.Stream(m.Context(), nil, &out, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z",
-		ours, theirs)
+	err := withoutMergeDrivers(m.Repo).Stream(m.Context(), nil, &out,
+		"merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
 	switch records := git.Split(out.String(), "\x00"); {
 	case len(records) == 0:
 		m.Fail(fmt.Errorf("two commits could not be merged (%w); that needs git 2.38 or later", err))
@@ -51,9 +48,14 @@ func (m Merger) mergeTrees(ours, theirs string) (tree string, conflicts []string
 
 // Commit stores a tree with some parents.
 func (m Merger) Commit(tree, message string, parents ...string) string {
-	by := m.By
-	by.Date = m.Run("log", "-1", "--format=@%ct +0000", parents[0])
+	by := m.datedLike(parents[0])
 	return m.WriteCommit(git.Commit{Tree: tree, Parents: parents, Author: by, Committer: by, Message: message + "\n"})
+}
+
+// datedLike returns By with a commit's date.
+func (m Merger) datedLike(commit string) git.Person {
+	m.By.Date = m.Run("log", "-1", "--format=@%ct +0000", commit)
+	return m.By
 }
 
 // carry returns the tree of a commit with the changes that lead from one other commit to another.
@@ -96,7 +98,7 @@ func (o Own) Range() git.Range { return git.Since(o.Head, append([]string{o.Base
 
 // Start returns the commit from which the own diff leads to the head.
 func (m Merger) Start(own Own) string {
-	below := m.Script.Footing(own.Range())
+	below := m.Boundary(own.Range())
 	if len(below) == 0 {
 		return own.Head
 	}
@@ -127,8 +129,7 @@ func (m Merger) Rebase(onto string, own Own, sign bool) (head string, conflicts 
 	if len(commits) == 0 {
 		return onto, nil
 	}
-	by := m.By
-	by.Date = m.Run("log", "-1", "--format=@%ct +0000", onto)
+	by := m.datedLike(onto)
 	head, reached := onto, m.Run("rev-parse", onto+"^{tree}")
 	for _, commit := range commits {
 		tree, clash := m.carry(head, commit.FirstParent(), commit.ID)
@@ -145,8 +146,8 @@ func (m Merger) Rebase(onto string, own Own, sign bool) (head string, conflicts 
 		return head, nil
 	}
 	return m.WriteCommit(git.Commit{
-		Tree: whole, Parents: []string{onto}, Author: commits[0].Author, Committer: by, Message: messageOf(commits),
-		Signed: sign && len(conflicts) == 0,
+		Tree: whole, Parents: []string{onto}, Author: commits[0].Author, Committer: by,
+		Message: JoinMessages(commits) + "\n", Signed: sign && len(conflicts) == 0,
 	}), conflicts
 }
 
@@ -158,11 +159,12 @@ func (m Merger) Squash(own Own) string {
 	}
 	return m.WriteCommit(git.Commit{
 		Tree: own.Head + "^{tree}", Parents: []string{m.Start(own)}, Author: commits[0].Author,
-		Committer: commits[0].Committer, Message: messageOf(commits),
+		Committer: commits[0].Committer, Message: JoinMessages(commits) + "\n",
 	})
 }
 
-func messageOf(commits []git.Commit) string {
+// JoinMessages returns the messages of the first hundred commits as one text, with no line end.
+func JoinMessages(commits []git.Commit) string {
 	messages := list.Map(list.Head(commits, 100), func(c git.Commit) string { return strings.TrimSpace(c.Message) })
-	return strings.Join(messages, "\n\n") + "\n"
+	return strings.Join(messages, "\n\n")
 }

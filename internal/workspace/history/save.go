@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// PatchFile is the one file of a save that is a patch.
-	PatchFile = "work.patch"
+	// patchFile is the one file of a save that is a patch.
+	patchFile = "work.patch"
 
 	saveFormat  = 1
 	saveSubject = "Save unfinished work\n\n"
@@ -26,7 +26,7 @@ type Save struct {
 	Patch *Patch `json:"patch,omitempty"`
 }
 
-// Patch says how to make a commit of [PatchFile].
+// Patch says how to make a commit of patchFile.
 type Patch struct {
 	Parents []string `json:"parents"` // it applies to the first
 	Message string   `json:"message"`
@@ -42,7 +42,7 @@ func (save Save) Write(s git.Script, content string, by git.Person) string {
 		Tree: save.Head + "^{tree}", Parents: []string{save.Head}}
 	if save.Patch != nil {
 		blob := strings.TrimSpace(s.Feed(Diff(s, save.Patch.Parents[0], content), "hash-object", "-w", "--stdin"))
-		commit.Tree, commit.Parents = strings.TrimSpace(s.Feed("100644 blob "+blob+"\t"+PatchFile+"\n", "mktree")), nil
+		commit.Tree, commit.Parents = strings.TrimSpace(s.Feed("100644 blob "+blob+"\t"+patchFile+"\n", "mktree")), nil
 	}
 	return s.WriteCommit(commit)
 }
@@ -77,7 +77,7 @@ func (save Save) Restore(s git.Script, id string, tips Tips, by git.Person) (Pos
 		position, parents = Position{Seen: tips.Branch}, []string{tips.Target()}
 	}
 	read := s.Try()
-	patch := read.Feed("", "cat-file", "blob", id+":"+PatchFile)
+	patch := read.Feed("", "cat-file", "blob", id+":"+patchFile)
 	tree, ok := Apply(read, parents[0], patch)
 	if !ok {
 		return position, errors.New("its patch does not apply")

@@ -10,9 +10,9 @@ import (
 	"example.com/gh-wake/internal/workspace/lfs"
 )
 
-// lasting matches the settings that outlive a turn: what git found out about the file
+// lastingKeys matches the settings that outlive a turn: what git found out about the file
 // system, and what setup or the agent has set up and that names no command.
-const lasting = `^(core\.(filemode|symlinks|ignorecase|precomposeunicode|hookspath)` +
+const lastingKeys = `^(core\.(filemode|symlinks|ignorecase|precomposeunicode|hookspath)` +
 	`|submodule\..*\.(url|active)|branch\..*\.(remote|merge))$`
 
 // pushURL has git run git-remote-wake, which says how work is published.
@@ -22,7 +22,7 @@ const pushURL = "wake::"
 func (r *repo) config() string {
 	var c configText
 	old := r.On(r.Repo.In(filepath.Dir(r.Dir))).Try()
-	kept := old.Records("config", "--file", r.gitPath("config"), "--no-includes", "-z", "--get-regexp", lasting)
+	kept := old.Records("config", "--file", r.gitPath("config"), "--no-includes", "-z", "--get-regexp", lastingKeys)
 	for _, record := range kept {
 		key, value, ok := strings.Cut(record, "\n")
 		if ok && !strings.HasPrefix(key, "branch."+r.Branch+".") && (key != "core.hookspath" || r.Hooks == "") {

@@ -15,13 +15,12 @@ func (r *repo) importLegacy(empty git.Script) {
 	old := r.Legacy
 	if r.Script, r.report.Head = empty, old.Tip; old.Worktree != "" {
 		r.Run("update-ref", "--no-deref", "HEAD", old.Head)
-		r.Fail(os.MkdirAll(filepath.Join(empty.Repo.Dir, "info"), 0o700))
+		info := filepath.Join(empty.Repo.Dir, "info")
+		r.Fail(os.MkdirAll(info, 0o700))
 		exclude := readFile(filepath.Join(old.GitDir, "info", "exclude")) + "\n" + ExcludeText(nil)
-		r.Fail(os.WriteFile(filepath.Join(empty.Repo.Dir, "info", "exclude"), []byte(exclude), 0o600))
-		r.Repo = r.Repo.In(old.Worktree).WithEnv("GIT_WORK_TREE="+old.Worktree).With("lfs.storage", r.gitPath("lfs"))
-		for _, setting := range lfsFilter() {
-			r.Repo = r.Repo.With(setting[0], setting[1])
-		}
+		r.Fail(os.WriteFile(filepath.Join(info, "exclude"), []byte(exclude), 0o600))
+		r.Repo = r.Repo.In(old.Worktree).WithEnv("GIT_WORK_TREE="+old.Worktree).
+			With("lfs.storage", r.gitPath("lfs")).WithAll(lfsFilter())
 		r.Run("read-tree", old.Head)
 		r.report.Head = r.commitEdits(old.Head)
 		r.Script = empty

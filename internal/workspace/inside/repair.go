@@ -22,9 +22,8 @@ func (r *repo) withRepair(step func()) {
 		if r.Script = whole; first.Err() == nil || r.Err() != nil {
 			return
 		}
-		if failure, ok := errors.AsType[*git.Error](first.Err()); ok &&
-			failure.Says("No space left", "quota exceeded") {
-			r.Fail(failure)
+		if git.Said(first.Err(), "No space left", "quota exceeded") {
+			r.Fail(first.Err())
 			return
 		}
 	}

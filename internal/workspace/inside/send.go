@@ -9,6 +9,7 @@ import (
 
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/proof"
+	"example.com/gh-wake/wake/list"
 )
 
 // send writes the report, and a pack of the objects that the receiver lacks.
@@ -20,7 +21,7 @@ func (r *repo) send() {
 		r.report.Head, objects = span.Head, r.Objects(span)
 	}
 	r.report.Pack, r.report.Published = len(objects) > 0, r.published(span.Head)
-	r.report.Notes = r.report.Notes[:min(len(r.report.Notes), maxListed)]
+	r.report.Notes = list.Head(r.report.Notes, maxListed)
 	if r.Err() != nil || !r.report.Pack {
 		return
 	}
@@ -61,7 +62,7 @@ func (r *repo) standIn(span git.Range, large map[string]int64) string {
 		return span.Head
 	}
 	rest := commits[len(commits)-1]
-	if rest.Parents, rest.Signed = r.Footing(span), false; len(rest.Parents) == 0 {
+	if rest.Parents, rest.Signed = r.Boundary(span), false; len(rest.Parents) == 0 {
 		rest.Parents = []string{r.At}
 	}
 	fits := func(change git.Change) bool { return large[change.New.ID] == 0 }

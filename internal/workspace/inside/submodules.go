@@ -54,7 +54,7 @@ func (r *repo) published(head string) (commits []string) {
 		entry, path, _ := strings.Cut(record, "\t")
 		id, isModule := strings.CutPrefix(entry, git.ModeSubmodule+" commit ")
 		if dir := filepath.Join(r.Dir, path); isModule && ondisk.Exists(filepath.Join(dir, ".git")) &&
-			r.On(r.Repo.In(dir)).Try().Run("for-each-ref", "--count=1", "--contains", id, "refs/remotes") != "" {
+			r.On(r.Repo.In(dir)).AnyRefContains(id, "refs/remotes") {
 			commits = append(commits, id)
 		}
 	}

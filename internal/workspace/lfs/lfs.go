@@ -22,13 +22,13 @@ import (
 )
 
 const (
-	// MaxFile is the most that every plan of GitHub takes, in bytes.
-	MaxFile    = 2 << 30
+	// maxFile is the most that every plan of GitHub takes, in bytes.
+	maxFile    = 2 << 30
 	maxPointer = 1024
 )
 
-// ErrNotInstalled is returned where files would have to be moved.
-var ErrNotInstalled = errors.New("the work has files in Git LFS, but git-lfs is not installed; install git-lfs")
+// errNotInstalled is returned where files would have to be moved.
+var errNotInstalled = errors.New("the work has files in Git LFS, but git-lfs is not installed; install git-lfs")
 
 // Pointer stands for a file.
 type Pointer struct {
@@ -39,8 +39,8 @@ type Pointer struct {
 var pointerText = regexp.MustCompile(`^version https://git-lfs\.github\.com/spec/v1\r?\n(?:.*\n)*?` +
 	`oid sha256:([0-9a-f]{64})\r?\nsize (\d{1,18})\s*$`)
 
-// Parse reads a pointer.
-func Parse(text string) (Pointer, bool) {
+// parse reads a pointer.
+func parse(text string) (Pointer, bool) {
 	if len(text) > maxPointer {
 		return Pointer{}, false
 	}
@@ -69,7 +69,7 @@ func Same(s git.Script, blob string, file *os.File) bool {
 	if s.Sizes([]string{blob})[blob] > maxPointer {
 		return false
 	}
-	pointer, ok := Parse(s.Feed("", "cat-file", "blob", blob))
+	pointer, ok := parse(s.Feed("", "cat-file", "blob", blob))
 	return ok && pointer.copy(io.Discard, file)
 }
 
@@ -91,7 +91,7 @@ func Added(s git.Script, r git.Range) (pointers []Pointer) {
 	for _, object := range s.Objects(r) {
 		// No pointer is shorter than its two fixed lines.
 		if object.Type == "blob" && object.Size > 120 && object.Size <= maxPointer {
-			if pointer, ok := Parse(reader.Read(object.ID)); ok {
+			if pointer, ok := parse(reader.Read(object.ID)); ok {
 				pointers = append(pointers, pointer)
 			}
 		}
@@ -122,7 +122,7 @@ func (st Store) Fetch(s git.Script, commit string) {
 
 // Take copies a file out of an agent's repository, if that has it whole.
 func (st Store) Take(from hostile.Folder, gitDir string, p Pointer) error {
-	if _, err := os.Stat(p.in(st.Own)); err == nil || p.Size > MaxFile {
+	if _, err := os.Stat(p.in(st.Own)); err == nil || p.Size > maxFile {
 		return nil
 	}
 	source, err := from.File(p.in(gitDir))
@@ -145,7 +145,7 @@ func (st Store) Take(from hostile.Folder, gitDir string, p Pointer) error {
 
 // Read returns the start of the file behind a pointer, and any other text as it is. It is false for a missing file.
 func (st Store) Read(text string) (string, bool) {
-	pointer, ok := Parse(text)
+	pointer, ok := parse(text)
 	if !ok {
 		return text, true
 	}
@@ -171,7 +171,7 @@ func (st Store) Upload(s git.Script, r git.Range) {
 		}
 	}
 	if len(hashes) > 0 && !Installed() {
-		s.Fail(ErrNotInstalled)
+		s.Fail(errNotInstalled)
 	}
 	for some := range slices.Chunk(hashes, 100) {
 		st.script(s, st.Own).Run(append([]string{"lfs", "push", "--object-id", "origin"}, some...)...)

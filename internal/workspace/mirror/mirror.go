@@ -13,6 +13,7 @@ import (
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/statebranch"
+	"example.com/gh-wake/wake/list"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -85,6 +86,5 @@ func (m Mirror) Default() string {
 // FormerTips returns the newest commits at which a branch was seen.
 func (m Mirror) FormerTips(branch string) []string {
 	log, _ := os.ReadFile(filepath.Join(m.Git.Dir, "logs", Heads, branch)) // a new branch has none
-	tips := git.ReflogTips(string(log), "")
-	return tips[max(len(tips)-maxFormerTips, 0):]
+	return list.Tail(git.ReflogTips(string(log), ""), maxFormerTips)
 }

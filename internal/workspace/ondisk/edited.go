@@ -151,7 +151,7 @@ func (c comparison) submoduleIsClean(dir, pinned string) (clean bool) {
 	}
 	published, own := []string{pinned}, []string{head}
 	for ref, id := range refs {
-		if Holds(ref) {
+		if MayHoldWork(ref) {
 			own = append(own, id)
 		} else if strings.HasPrefix(ref, "refs/remotes/") {
 			published = append(published, id)

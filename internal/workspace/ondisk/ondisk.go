@@ -60,5 +60,7 @@ func Head(f hostile.Folder, gitDir string, refs map[string]string) (ref, commit 
 	return "", ""
 }
 
-// Holds reports whether a ref may be the only name of some work.
-func Holds(ref string) bool { return ref == "refs/stash" || strings.HasPrefix(ref, "refs/heads/") }
+// MayHoldWork reports whether a ref may be the only name of some work.
+func MayHoldWork(ref string) bool {
+	return ref == "refs/stash" || strings.HasPrefix(ref, "refs/heads/")
+}
