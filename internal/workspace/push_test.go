@@ -29,15 +29,36 @@ func TestOnlyMessagesThatWouldActAreRewritten(t *testing.T) {
 	equal(t, "a repeat", again, head)
 }
 
-func TestCommitsAreSignedOnceWhereTheUsersGitSigns(t *testing.T) {
-	h := newHub(t)
-	// Each signature of this stand-in for gpg differs, as real ones do.
-	signer := filepath.Join(tempDir(t), "gpg")
-	must(t, os.WriteFile(signer+".text", []byte(`#!/bin/sh
+// sign has the person's git sign with a stand-in for gpg, whose signatures all differ, as real ones do.
+func (h *hub) sign() (signer string) {
+	signer = filepath.Join(tempDir(h.t), "gpg")
+	must(h.t, os.WriteFile(signer+".text", []byte(`#!/bin/sh
 cat >/dev/null; printf '\n[GNUPG:] SIG_CREATED \n' >&2
 printf -- '-----BEGIN PGP SIGNATURE-----\n\n%s\n-----END PGP SIGNATURE-----\n' $$`), 0o600))
-	h.run(`cp "$0.text" "$0"; chmod +x "$0"; git config commit.gpgSign yes; git config gpg.program "$0"
-		printf '#!/bin/sh\nexit 1' > "$1/hooks/pre-receive"; chmod +x "$1/hooks/pre-receive"`, signer, h.remote)
+	h.run(`cp "$0.text" "$0"; chmod +x "$0"; git config commit.gpgSign yes; git config gpg.program "$0"`, signer)
+	return signer
+}
+
+func TestTheCommitThatKeepsAnEmptyPullRequestIsSigned(t *testing.T) {
+	h := newHub(t)
+	head := h.run(`commit a; git push -q; git checkout -qb work HEAD~; git merge -q --no-ff -m Merge main
+		git push -q origin HEAD:$0; git rev-parse HEAD`, branch)
+	h.sign()
+	spec := item
+	spec.Checkout = h.person
+	u := open(t, h.machine(), spec)
+	rebased, err := u.Rebase(t.Context(), head, true)
+	must(t, err)
+	commits := u.Objects(t.Context()).Commits(git.Since(rebased.Head, rebased.From))
+	if len(commits) != 1 || !commits[0].Signed {
+		t.Errorf("got %+v", commits)
+	}
+}
+
+func TestCommitsAreSignedOnceWhereTheUsersGitSigns(t *testing.T) {
+	h := newHub(t)
+	signer := h.sign()
+	h.run(`printf '#!/bin/sh\nexit 1' > "$0/hooks/pre-receive"; chmod +x "$0/hooks/pre-receive"`, h.remote)
 	spec := item
 	spec.Checkout = h.person
 	u := begin(t, h.machine(), spec)

@@ -133,20 +133,26 @@ func (w *Workspace) Rebase(ctx context.Context, head string, linear bool) (Rebas
 	}
 	m := op.merger()
 	m.Repo = m.Repo.WithAll(op.user.signing)
-	if op.user.signs {
-		footing = history.Rewrite(m.Script, op.ownOf(footing).Range(), func(commit *git.Commit) bool {
-			commit.Signed = true
-			return true
-		})
-	}
+	footing = op.signed(m.Script, op.ownOf(footing).Range())
 	if result.Head, result.Conflicts = m.Rebase(footing, own, op.user.signs); len(result.Conflicts) > 0 {
 		result.Head = ""
 	} else if result.Head == footing {
-		result.Head = m.Commit(footing+"^{tree}", "Keep this pull request, whose changes are all there already",
-			footing)
+		empty := m.Commit(footing+"^{tree}", "Keep this pull request, whose changes are all there already", footing)
+		result.Head = op.signed(m.Script, git.Since(empty, footing))
 	}
 	result.From = footing
 	return result, op.Err()
+}
+
+// signed returns a range's head, after its commits were signed if the user's git signs.
+func (op *operation) signed(s git.Script, commits git.Range) string {
+	if !op.user.signs {
+		return commits.Head
+	}
+	return history.Rewrite(s, commits, func(commit *git.Commit) bool {
+		commit.Signed = true
+		return true
+	})
 }
 
 // HeadOf returns where a branch was at the last fetch.
