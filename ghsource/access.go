@@ -27,14 +27,14 @@ func (c *Client) Access(ctx context.Context) (Access, error) {
 		HasPulls    *bool `json:"has_pull_requests"` // older servers do not say
 		Permissions struct{ Push bool }
 	}
-	resp, err := c.home.get(ctx, "repos/"+string(c.Site.Repo), &repo)
+	resp, err := c.at(c.Site.Repo, "").get(ctx, &repo)
 	if err != nil {
 		return Access{}, wrap(err, "reading the token's rights")
 	}
 	access := Access{Scopes: scopesOf(resp), Push: repo.Permissions.Push, Archived: repo.Archived}
 	access.PullsOff = repo.HasPulls != nil && !*repo.HasPulls
 	if c.projects != c.home {
-		if resp, err = c.projects.get(ctx, "", nil); err != nil {
+		if resp, err = (endpoint{api: c.projects}).get(ctx, nil); err != nil {
 			return Access{}, wrap(err, "reading the rights of the token for Projects")
 		}
 	}

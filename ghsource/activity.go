@@ -2,6 +2,7 @@ package ghsource
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"path"
@@ -22,7 +23,7 @@ import (
 
 const (
 	maxFeedPages = 10
-	newestIssues = "/issues?state=all&sort=created&direction=desc&"
+	newestIssues = "/issues?state=all&sort=created&direction=desc"
 )
 
 // Remarks of different kinds are numbered apart.
@@ -57,17 +58,19 @@ type restPost struct {
 	ReplyTo     int64     `json:"in_reply_to_id"`
 }
 
-func (p restPost) remark(repo model.Repo, prefix string, kind model.RemarkKind) model.Remark {
+func (p restPost) remark(repo model.Repo, prefix string) model.Remark {
 	number := p.Number
 	if number == 0 {
 		number, _ = strconv.Atoi(path.Base(p.IssueURL + p.PullURL)) // only one is set
 	}
-	var outline string
-	if kind == model.Opening && !strings.HasPrefix(p.Body, model.ReplyMark) {
-		_, outline = chain.Draft(p.Body, repo)
+	kind, outline := model.Comment, ""
+	if prefix == openingPrefix {
+		if kind = model.Opening; !strings.HasPrefix(p.Body, model.ReplyMark) {
+			_, outline = chain.Draft(p.Body, repo)
+		}
 	}
 	return model.Remark{
-		Outline: outline, ID: prefix + strconv.FormatInt(p.ID, 10), Kind: kind,
+		Outline: outline, ID: fmt.Sprint(prefix, p.ID), Kind: kind,
 		Item: model.Ref{Repo: repo, Number: number}, URL: p.HTMLURL,
 		Author: loginOf(p.User), At: p.CreatedAt, Edited: p.UpdatedAt.After(p.CreatedAt),
 		Speech: markdown.ParseSpeech(p.Body), Finds: prefix == inlinePrefix && p.ReplyTo == 0,
@@ -89,12 +92,12 @@ func (p restPush) push() model.Push {
 // activity reads what happened since a time, and whatever older entries share
 // a page with it. Each list serves all agents at once.
 func (c *Client) activity(ctx context.Context, repo model.Repo, since time.Time) (model.Activity, error) {
-	a, base, known := c.apiFor(repo), "repos/"+string(repo), c.feeds.get(repo)
+	known := c.feeds.get(repo)
 	var group errgroup.Group
-	remarks := func(feed *[]model.Remark, address, prefix string, kind model.RemarkKind) {
+	remarks := func(feed *[]model.Remark, path, prefix string) {
 		group.Go(func() (err error) {
-			convert := func(p restPost) model.Remark { return p.remark(repo, prefix, kind) }
-			*feed, _, err = readFeed(ctx, a, base+address, since, *feed, convert,
+			convert := func(p restPost) model.Remark { return p.remark(repo, prefix) }
+			*feed, _, err = readFeed(ctx, c.at(repo, "%s", path), since, *feed, convert,
 				func(r model.Remark) time.Time { return r.At })
 			if prefix == inlinePrefix {
 				return unless(err, http.StatusNotFound) // pull requests are switched off
@@ -103,12 +106,12 @@ func (c *Client) activity(ctx context.Context, repo model.Repo, since time.Time)
 		})
 	}
 	// No address holds a time, which would defeat its ETag.
-	remarks(&known.comments, "/issues/comments?sort=created&direction=desc&", commentPrefix, model.Comment)
-	remarks(&known.inline, "/pulls/comments?sort=created&direction=desc&", inlinePrefix, model.Comment)
-	remarks(&known.openings, newestIssues, openingPrefix, model.Opening)
+	remarks(&known.comments, "/issues/comments?sort=created&direction=desc", commentPrefix)
+	remarks(&known.inline, "/pulls/comments?sort=created&direction=desc", inlinePrefix)
+	remarks(&known.openings, newestIssues, openingPrefix)
 	group.Go(func() (err error) {
 		var cut bool
-		known.pushes, cut, err = readFeed(ctx, a, base+"/activity?", since, known.pushes, restPush.push,
+		known.pushes, cut, err = readFeed(ctx, c.at(repo, "/activity"), since, known.pushes, restPush.push,
 			func(p model.Push) time.Time { return p.At })
 		if cut {
 			known.pushesFrom = known.pushes[len(known.pushes)-1].At.Add(time.Second)
@@ -138,8 +141,7 @@ func (c *Client) activity(ctx context.Context, repo model.Repo, since time.Time)
 
 func (c *Client) pushesTo(ctx context.Context, repo model.Repo, branch string) ([]model.Push, error) {
 	var newest []restPush
-	address := "repos/" + string(repo) + "/activity?ref=" + url.QueryEscape("refs/heads/"+branch)
-	_, err := c.apiFor(repo).get(ctx, address, &newest)
+	_, err := c.at(repo, "/activity?ref=%s", url.QueryEscape("refs/heads/"+branch)).get(ctx, &newest)
 	slices.Reverse(newest)
 	return list.Map(newest, restPush.push), wrap(err, "reading the pushes to %s of %s", branch, repo)
 }
@@ -147,14 +149,14 @@ func (c *Client) pushesTo(ctx context.Context, repo model.Repo, branch string) (
 // readFeed pages through a list, newest first, until it passes since or meets
 // what is known from the last read. It is cut if there were too many pages for that.
 func readFeed[Wire, T any](
-	ctx context.Context, a *api, address string, since time.Time, known []T, convert func(Wire) T, at func(T) time.Time,
+	ctx context.Context, from endpoint, since time.Time, known []T, convert func(Wire) T, at func(T) time.Time,
 ) (feed []T, cut bool, err error) {
 	horizon := since
 	if len(known) > 0 {
 		horizon = times.Latest(since, at(known[0]))
 	}
 	pages := 0
-	err = eachPage(ctx, a, address, func(entries []Wire, last bool) bool {
+	err = eachPage(ctx, from, func(entries []Wire, last bool) bool {
 		if feed = append(feed, list.Map(entries, convert)...); last || len(entries) == 0 {
 			return false
 		} else if at(feed[len(feed)-1]).Before(horizon) {

@@ -46,16 +46,14 @@ type scannedIssue struct {
 // listedIssue has one connection, and a hundred still cost one point.
 type listedIssue struct {
 	scannedIssue
-	Labels nodes[label] `graphql:"labels(first: 100)"`
+	Labels nodes[named] `graphql:"labels(first: 100)"`
 }
 
 func (i listedIssue) card() model.Card {
 	card := i.scannedIssue.card()
-	card.Labels = editable{Labels: i.Labels}.labels()
+	card.Labels = list.Map(i.Labels.Nodes, named.name)
 	return card
 }
-
-func hiddenParent(e graphError) bool { return e.hiddenIn("parent") }
 
 type changeMarks struct {
 	UpdatedAt                time.Time
@@ -90,7 +88,7 @@ func backlogOf(title string, issues []listedIssue) model.Backlog {
 }
 
 func (c *Client) openIssues(ctx context.Context, repo model.Repo) (model.Backlog, error) {
-	issues, err := allPages(ctx, c.home, maxPage, repoVariables(repo), hiddenParent,
+	issues, err := allPages(ctx, c.home, maxPage, repoVariables(repo), hiddenIn("parent"),
 		func(q inRepo[issuePage]) connection[listedIssue] { return q.Repository.Issues })
 	return backlogOf("open issues", issues), err
 }

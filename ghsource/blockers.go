@@ -1,31 +1,27 @@
 package ghsource
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
-	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
 // Anybody can name blockers in an issue, so one read follows them only so far. The others count as unreadable.
 const maxBlockerRepos, maxBlockersOfRepo = 10, 500
 
-// blockerState is how an item stands that another names as its blocker.
-type blockerState struct {
-	state            model.ItemState
-	dropped, private bool
-	parent           model.Ref
+type relatedIssue struct {
+	itemRef
+	State       model.ItemState
+	StateReason string
 }
 
 type namedBlocker struct {
 	Issue struct {
-		itemRef
-		State       model.ItemState
-		StateReason string
-		Parent      itemRef
+		relatedIssue
+		Parent itemRef
 	} `graphql:"... on Issue"`
 	Pull struct {
 		itemRef
@@ -35,31 +31,30 @@ type namedBlocker struct {
 
 func notPlanned(reason string) bool { return reason == "NOT_PLANNED" || reason == "DUPLICATE" }
 
-func (n namedBlocker) state() blockerState {
-	if n.Pull.State != "" {
-		return blockerState{
-			state: n.Pull.State, dropped: n.Pull.State == model.Closed, private: n.Pull.Repository.IsPrivate,
-		}
-	}
-	return blockerState{
-		n.Issue.State, notPlanned(n.Issue.StateReason), n.Issue.Repository.IsPrivate, n.Issue.Parent.ref(),
+// item has only what tells how a blocker stands.
+func (n namedBlocker) item() model.Item {
+	return model.Item{
+		State:      cmp.Or(n.Pull.State, n.Issue.State),
+		NotPlanned: n.Pull.State == model.Closed || notPlanned(n.Issue.StateReason),
+		Private:    n.Issue.Repository.IsPrivate, // githubv4 fills a field in every fragment that selects it
+		Parent:     n.Issue.Parent.ref(),
 	}
 }
 
 // addNamedBlockers gives the blockers that some items name in their texts the standing of those that are linked.
 // It costs nothing while they are among the items themselves.
 func (c *Client) addNamedBlockers(ctx context.Context, items []model.Item) error {
-	states, wanted := map[model.Ref]blockerState{}, map[model.Repo][]model.Ref{}
+	blockers, wanted := map[model.Ref]model.Item{}, map[model.Repo][]model.Ref{}
 	for _, item := range items {
 		if item.State == model.Open {
-			states[item.Ref] = blockerState{state: model.Open, private: item.Private, parent: item.Parent}
+			blockers[item.Ref] = item
 		}
 	}
 	for _, item := range items {
 		for _, ref := range item.NamedBlockers {
 			others, listed := wanted[ref.Repo]
 			room := listed || ref.Repo == item.Ref.Repo || len(wanted) < maxBlockerRepos
-			if _, known := states[ref]; !known && room && len(others) < maxBlockersOfRepo &&
+			if _, known := blockers[ref]; !known && room && len(others) < maxBlockersOfRepo &&
 				!slices.Contains(others, ref) {
 				wanted[ref.Repo] = append(others, ref)
 			}
@@ -67,49 +62,45 @@ func (c *Client) addNamedBlockers(ctx context.Context, items []model.Item) error
 	}
 	for _, repo := range slices.Sorted(maps.Keys(wanted)) {
 		// Another repository that cannot be read holds up only the issues that name it.
-		if err := c.readBlockers(ctx, wanted[repo], states); err != nil && repo.Is(items[0].Ref.Repo) {
+		if err := c.readBlockers(ctx, wanted[repo], blockers); err != nil && repo.Is(items[0].Ref.Repo) {
 			return err
 		}
 	}
 	for i := range items {
 		for _, ref := range items[i].NamedBlockers {
-			blocker, read := states[ref]
+			blocker, read := blockers[ref]
 			addBlocker(&items[i], ref, blocker, read)
 		}
 	}
 	return nil
 }
 
-func (c *Client) readBlockers(ctx context.Context, refs []model.Ref, into map[model.Ref]blockerState) error {
+func (c *Client) readBlockers(ctx context.Context, refs []model.Ref, into map[model.Ref]model.Item) error {
 	for batch := range slices.Chunk(refs, maxPage) {
-		repo, fields := batch[0].Repo, list.Map(batch, func(ref model.Ref) string {
-			return fmt.Sprintf("issueOrPullRequest(number: %d)", ref.Number)
-		})
-		found, err := queryAliased[namedBlocker](ctx, c.apiFor(repo), repoVariables(repo), fields,
-			func(e graphError) bool { return e.missing() || e.hiddenIn("parent") })
+		found, err := queryByNumber[namedBlocker](ctx, c, batch, missingOrHiddenIn("parent"))
 		if err != nil {
 			return err
 		}
 		for i, ref := range batch {
-			into[ref] = found[i].state()
+			into[ref] = found[i].item()
 		}
 	}
 	return nil
 }
 
-func addBlocker(item *model.Item, ref model.Ref, blocker blockerState, read bool) {
+func addBlocker(item *model.Item, ref model.Ref, blocker model.Item, read bool) {
 	foreign := ref.Repo != item.Ref.Repo
-	if foreign && blocker.private {
+	if foreign && blocker.Private {
 		item.PrivateKin = append(item.PrivateKin, ref)
 	}
 	switch {
-	case !read, foreign && blocker.state == "":
+	case !read, foreign && blocker.State == "":
 		item.HiddenBlockers = true
-	case blocker.parent == item.Ref: // a sub-issue holds it back already, and would inherit itself as a blocker
+	case blocker.Parent == item.Ref: // a sub-issue holds it back already, and would inherit itself as a blocker
 	case slices.Contains(item.Blockers, ref), slices.Contains(item.DroppedBlockers, ref):
-	case blocker.state == model.Open:
+	case blocker.State == model.Open:
 		item.Blockers = append(item.Blockers, ref)
-	case blocker.dropped:
+	case blocker.NotPlanned:
 		item.DroppedBlockers = append(item.DroppedBlockers, ref)
 	}
 }

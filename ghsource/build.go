@@ -76,7 +76,7 @@ func (b builder) survey(ctx context.Context, repo model.Repo, home model.Home) e
 	}
 	b.repos[repo] = q.Repository
 	viewer := model.LoginOf(q.Viewer.Login, false)
-	err := eachPage(ctx, b.apiFor(repo), "repos/"+string(repo)+newestIssues, func(issues []restPost, _ bool) bool {
+	err := eachPage(ctx, b.at(repo, newestIssues), func(issues []restPost, _ bool) bool {
 		for _, issue := range issues {
 			if issue.CreatedAt.Before(b.order.Since) {
 				return false

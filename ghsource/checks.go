@@ -27,8 +27,8 @@ const (
 func (c *Client) checks(ctx context.Context, commit model.Commit) ([]model.CheckResult, error) {
 	api, repo := c.apiFor(commit.Repo), commit.Repo
 	var runs []*github.CheckRun
-	address := fmt.Sprintf("repos/%s/commits/%s/check-runs?", repo, url.PathEscape(commit.SHA))
-	err := eachPage(ctx, api, address, func(page github.ListCheckRunsResults, _ bool) bool {
+	listed := c.at(repo, "/commits/%s/check-runs", url.PathEscape(commit.SHA))
+	err := eachPage(ctx, listed, func(page github.ListCheckRunsResults, _ bool) bool {
 		runs = append(runs, page.CheckRuns...)
 		return len(page.CheckRuns) > 0 && len(runs) < maxCheckRuns
 	})
@@ -38,8 +38,8 @@ func (c *Client) checks(ctx context.Context, commit model.Commit) ([]model.Check
 	}
 	var statuses *github.CombinedStatus
 	if err == nil {
-		page := &github.ListOptions{PerPage: maxPage}
-		statuses, _, err = api.rest.Repositories.GetCombinedStatus(ctx, repo.Owner(), repo.Name(), commit.SHA, page)
+		statuses, _, err = api.rest.Repositories.GetCombinedStatus(ctx, repo.Owner(), repo.Name(), commit.SHA,
+			&fullPage)
 	}
 	if err != nil {
 		return nil, wrap(err, "reading the checks of %s", repo)
@@ -76,8 +76,7 @@ func (a *api) explainFailure(ctx context.Context, repo model.Repo, run *github.C
 	check.Summary = prose.Cut(run.GetOutput().GetSummary(), maxSummaryBytes)
 	if run.GetOutput().GetAnnotationsCount() > 0 {
 		// They only add to the log, so it does no harm if they cannot be read.
-		page := &github.ListOptions{PerPage: maxPage}
-		notes, _, _ := a.rest.Checks.ListCheckRunAnnotations(ctx, repo.Owner(), repo.Name(), run.GetID(), page)
+		notes, _, _ := a.rest.Checks.ListCheckRunAnnotations(ctx, repo.Owner(), repo.Name(), run.GetID(), &fullPage)
 		for _, note := range notes {
 			if note.GetAnnotationLevel() == "failure" && len(check.Annotations) < maxAnnotations {
 				check.Annotations = append(check.Annotations, model.Annotation{

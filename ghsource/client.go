@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -85,7 +86,7 @@ func New(opts Options) (*Client, error) {
 		client := &http.Client{
 			Transport: &retrier{
 				Client: c, token: token, purpose: purpose, cure: cure,
-				cache: etagCache{next: http.DefaultTransport, clock: c.clock, answers: map[string]cachedAnswer{}},
+				cache: etagCache{clock: c.clock, answers: map[string]cachedAnswer{}},
 				rest:  meter{Quota: Quota{API: "REST"}}, graph: meter{Quota: Quota{API: "GraphQL"}},
 			},
 			// The transport adds the token to every request, so none may leave the API's host.
@@ -127,3 +128,14 @@ func (c *Client) apiFor(repo model.Repo) *api {
 func (c *Client) isHome(repo model.Repo) bool {
 	return repo.Is(c.Site.Repo) || repo == c.currentName.Load()
 }
+
+// memo is a map that parallel reads share. A key that is not in it has the zero value.
+type memo[K comparable, V any] struct{ entries sync.Map }
+
+func (m *memo[K, V]) get(key K) V {
+	entry, _ := m.entries.Load(key)
+	value, _ := entry.(V)
+	return value
+}
+
+func (m *memo[K, V]) set(key K, value V) { m.entries.Store(key, value) }

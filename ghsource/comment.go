@@ -97,7 +97,7 @@ func (c *Client) Pin(ctx context.Context, w model.Write, mark string, authors []
 		return err
 	}
 	authors = slices.Concat(authors, w.Logins(), []model.Login{viewer})
-	pinned, found, err := c.search(ctx, item.Repo, commentList.address(item)+"?", func(p restPost) (is, past bool) {
+	pinned, found, err := search(ctx, c.postsOf(item, commentList), func(p restPost) (is, past bool) {
 		return strings.HasPrefix(strings.ReplaceAll(p.Body, "\r", ""), mark) &&
 			slices.Contains(authors, loginOf(p.User)), false
 	})

@@ -50,17 +50,25 @@ func (c *Client) Move(ctx context.Context, effect model.Moving) error {
 	return wrap(c.projects.mutate(ctx, &m, input), "moving the card of %s", effect.Item)
 }
 
+func (c *Client) getIssue(ctx context.Context, item model.Ref) (*github.Issue, error) {
+	issue, _, err := c.apiFor(item.Repo).rest.Issues.Get(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number)
+	return issue, err
+}
+
+func (c *Client) editIssue(ctx context.Context, item model.Ref, edit github.IssueRequest) error {
+	_, _, err := c.apiFor(item.Repo).rest.Issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number, &edit)
+	return err
+}
+
 // EditBody rewrites an issue's text, unless that would change nothing.
 func (c *Client) EditBody(ctx context.Context, item model.Ref, rewrite func(body string) (string, error)) error {
-	issues := c.apiFor(item.Repo).rest.Issues
-	issue, _, err := issues.Get(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number)
+	issue, err := c.getIssue(ctx, item)
 	var body string
 	if err == nil {
 		body, err = rewrite(issue.GetBody())
 	}
 	if err == nil && body != issue.GetBody() {
-		_, _, err = issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number,
-			&github.IssueRequest{Body: &body})
+		err = c.editIssue(ctx, item, github.IssueRequest{Body: &body})
 	}
 	return wrap(unless(err, http.StatusGone), "editing %s", item) // a deleted issue shows nothing
 }
@@ -81,11 +89,9 @@ func (c *Client) Reopen(ctx context.Context, item model.Ref) error {
 }
 
 func (c *Client) setState(ctx context.Context, item model.Ref, state, reason string) error {
-	issues := c.apiFor(item.Repo).rest.Issues
-	issue, _, err := issues.Get(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number)
+	issue, err := c.getIssue(ctx, item)
 	if err == nil && issue.GetState() != state {
-		_, _, err = issues.Edit(ctx, item.Repo.Owner(), item.Repo.Name(), item.Number,
-			&github.IssueRequest{State: &state, StateReason: &reason})
+		err = c.editIssue(ctx, item, github.IssueRequest{State: &state, StateReason: &reason})
 	}
 	return unless(err, http.StatusGone) // a deleted issue has no state
 }

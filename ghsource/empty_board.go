@@ -68,11 +68,9 @@ func (c *Client) lacksCards(ctx context.Context, board model.NodeID, scanned []m
 			Card witness `graphql:"... on ProjectV2Item"`
 		} `graphql:"nodes(ids: $ids)"`
 		Repository struct {
-			Issues struct {
-				Nodes []struct {
-					ProjectItems nodes[witness] `graphql:"projectItems(first: 20, includeArchived: false)"`
-				}
-			} `graphql:"issues(states: OPEN, first: 100, orderBy: {field: UPDATED_AT, direction: DESC})"`
+			Issues nodes[struct {
+				ProjectItems nodes[witness] `graphql:"projectItems(first: 20, includeArchived: false)"`
+			}] `graphql:"issues(states: OPEN, first: 100, orderBy: {field: UPDATED_AT, direction: DESC})"`
 		} `graphql:"repository(owner: $owner, name: $name)"`
 	}
 	vars := repoVariables(c.Site.Repo)

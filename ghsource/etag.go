@@ -17,7 +17,6 @@ const (
 // etagCache makes every GET conditional, since a 304 costs no quota. It also
 // reads each answer whole, so that a broken connection counts as a failed attempt.
 type etagCache struct {
-	next  http.RoundTripper
 	clock *clock
 
 	mu      sync.Mutex
@@ -40,7 +39,7 @@ func (c *etagCache) fetch(req *http.Request) (*http.Response, []byte, error) {
 		req.Header.Set("If-None-Match", cached.etag)
 	}
 	sent := time.Now()
-	resp, err := c.next.RoundTrip(req)
+	resp, err := http.DefaultTransport.RoundTrip(req)
 	if err != nil {
 		return nil, nil, err
 	}

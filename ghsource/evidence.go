@@ -22,23 +22,20 @@ const maxStatusRunes = 140
 
 // ShowEvidence sets the status of a pull request's head, and brings its text up to date. Both are safe to repeat.
 func (c *Client) ShowEvidence(ctx context.Context, a model.Assessment, withEvidence func(body string) string) error {
-	repo := a.Pull.Repo
-	api := c.apiFor(repo)
-	pull, _, err := api.rest.PullRequests.Get(ctx, repo.Owner(), repo.Name(), a.Pull.Number)
+	pull, err := c.getPull(ctx, a.Pull)
 	if err != nil {
 		return wrap(err, "reading %s", a.Pull)
 	}
 	if body := withEvidence(pull.GetBody()); body != pull.GetBody() && pull.GetHead().GetSHA() == a.Evidence.Head {
-		_, _, err = api.rest.PullRequests.Edit(ctx, repo.Owner(), repo.Name(), a.Pull.Number,
-			&github.PullRequest{Body: &body})
+		err = c.editPull(ctx, a.Pull, github.PullRequest{Body: &body})
 	}
 	if a.Draft != nil && *a.Draft != pull.GetDraft() && isOpen(pull) {
 		err = errors.Join(err, c.SetDraft(ctx, a.Pull, *a.Draft))
 	}
-	return errors.Join(wrap(err, "updating %s", a.Pull), api.setStatus(ctx, a, pull.GetHTMLURL()))
+	return errors.Join(wrap(err, "updating %s", a.Pull), c.setStatus(ctx, a, pull.GetHTMLURL()))
 }
 
-func (a *api) setStatus(ctx context.Context, found model.Assessment, url string) error {
+func (c *Client) setStatus(ctx context.Context, found model.Assessment, url string) error {
 	state := "pending" // what nobody could check is neither a pass nor the change's failure
 	switch {
 	case found.State == model.PullProven && len(found.StandsOn) == 0 && !found.Moved:
@@ -46,16 +43,17 @@ func (a *api) setStatus(ctx context.Context, found model.Assessment, url string)
 	case found.State == model.PullFailing || found.State == model.PullColliding:
 		state = "failure"
 	}
-	says := []rune(strings.Map(func(r rune) rune { return min(r, unicode.ReplacementChar) }, // it takes no emoji
+	headline := []rune(strings.Map(func(r rune) rune { return min(r, unicode.ReplacementChar) }, // it takes no emoji
 		prose.OneLine(found.Headline())))
-	if len(says) > maxStatusRunes {
-		says = append(says[:maxStatusRunes-1], '…')
+	if len(headline) > maxStatusRunes {
+		headline = append(headline[:maxStatusRunes-1], '…')
 	}
 	repo := found.Pull.Repo
 	status := &github.RepoStatus{
-		State: &state, Context: new(model.ProofContext), Description: new(string(says)), TargetURL: &url,
+		State: &state, Context: new(model.ProofContext), Description: new(string(headline)), TargetURL: &url,
 	}
-	_, _, err := a.rest.Repositories.CreateStatus(ctx, repo.Owner(), repo.Name(), found.Evidence.Head, status)
+	_, _, err := c.apiFor(repo).rest.Repositories.CreateStatus(ctx, repo.Owner(), repo.Name(), found.Evidence.Head,
+		status)
 	if hasStatus(err, http.StatusForbidden) {
 		return fault.Denied.Errorf("this token may not set the status %s in %s; give it statuses: write",
 			model.ProofContext, repo)
@@ -67,7 +65,7 @@ var commitID = regexp.MustCompile(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // Health reads a branch's newest commit and its checks, for one point. A commit's full id may stand in for the branch.
 func (c *Client) Health(ctx context.Context, repo model.Repo, branch string) (health model.BranchHealth, err error) {
-	var q inRepo[struct {
+	type branchHead struct {
 		Object struct {
 			Oid    string
 			Commit struct {
@@ -75,13 +73,14 @@ func (c *Client) Health(ctx context.Context, repo model.Repo, branch string) (he
 				StatusCheckRollup rollupNode
 			} `graphql:"... on Commit"`
 		} `graphql:"object(expression: $revision)"`
-	}]
-	vars := repoVariables(repo)
-	if vars["revision"] = githubv4.String(branch); !commitID.MatchString(branch) {
-		vars["revision"] = githubv4.String("refs/heads/" + branch)
 	}
-	err = c.apiFor(repo).query(ctx, &q, vars, func(e graphError) bool { return e.hiddenIn("statusCheckRollup") })
-	target := q.Repository.Object
+	revision := branch
+	if !commitID.MatchString(branch) {
+		revision = "refs/heads/" + branch
+	}
+	head, err := queryRepo[branchHead](ctx, c, repo, variables{"revision": githubv4.String(revision)},
+		hiddenIn("statusCheckRollup"))
+	target := head.Object
 	reports := list.Map(target.Commit.StatusCheckRollup.Contexts.Nodes, checkNode.report)
 	for _, report := range reports {
 		// Of a check that has run again, only the last run counts.

@@ -2,7 +2,6 @@ package ghsource
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 
@@ -69,8 +68,7 @@ func (c *Client) contents(
 // Paths lists the files of a branch. Of a huge one it has those that GitHub gives in one answer.
 func (c *Client) Paths(ctx context.Context, branch string) (paths []string, err error) {
 	var answer struct{ Tree []struct{ Path, Type string } }
-	_, err = c.home.get(ctx, fmt.Sprintf("repos/%s/git/trees/%s?recursive=1", c.Site.Repo, url.PathEscape(branch)),
-		&answer)
+	_, err = c.at(c.Site.Repo, "/git/trees/%s?recursive=1", url.PathEscape(branch)).get(ctx, &answer)
 	for _, entry := range answer.Tree {
 		if entry.Type == "blob" {
 			paths = append(paths, entry.Path)

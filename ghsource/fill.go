@@ -21,38 +21,39 @@ func (c *Client) Fill(ctx context.Context, snapshot *model.Snapshot, needs model
 	f.group.SetLimit(maxParallelReads)
 	repoOf := func(ref model.Ref) model.Repo { return ref.Repo }
 	if needs.Backlog {
-		f.group.Go(func() error {
+		f.start(func() {
 			backlog, err := c.Backlog(ctx, home, config.Backlog)
 			f.mu.Lock()
 			defer f.mu.Unlock()
 			snapshot.SetBacklog(model.Read(backlog, err, f.at))
-			return nil
 		})
 	}
 	readEach(ctx, f, needs.Pulls, snapshot.Pulls, c.pulls)
 	for _, query := range needs.Queries {
-		switch q := query.(type) {
-		case model.TextOf:
-			answer(f, q, func() (model.Text, error) { return c.text(ctx, q.Item) })
-		case model.ChecksOf:
-			answer(f, q, func() ([]model.CheckResult, error) { return c.checks(ctx, q.Commit) })
-		case model.HealthOf:
-			answer(f, q, func() (model.BranchHealth, error) { return c.Health(ctx, q.Repo, q.Branch) })
-		case model.PushesTo:
-			answer(f, q, func() ([]model.Push, error) { return c.pushesTo(ctx, q.Repo, q.Branch) })
-		case model.MergeRulesOf:
-			answer(f, q, func() (model.MergeRules, error) { return c.mergeRules(ctx, q.Branch) })
-		case model.MergeStateOf:
-			answer(f, q, func() (model.MergeState, error) { return c.mergeState(ctx, q.Pull) })
-		case model.NameOf:
-			answer(f, q, func() (model.Repo, error) { return c.NameOf(ctx, q.Repo) })
-		case model.PublishedTags:
-			answer(f, q, func() ([]string, error) { return c.releases(ctx, home.Repo) })
-		case model.LeftIn:
-			answer(f, q, func() ([]model.Card, error) { return c.leftIn(ctx, home.Repo, q.Release, config.Backlog) })
-		case model.LabelledIssues:
-			answer(f, q, func() ([]model.Ref, error) { return c.labelled(ctx, home.Repo, q.Label) })
-		}
+		f.start(func() {
+			switch q := query.(type) {
+			case model.TextOf:
+				answer(f, q)(c.text(ctx, q.Item))
+			case model.ChecksOf:
+				answer(f, q)(c.checks(ctx, q.Commit))
+			case model.HealthOf:
+				answer(f, q)(c.Health(ctx, q.Repo, q.Branch))
+			case model.PushesTo:
+				answer(f, q)(c.pushesTo(ctx, q.Repo, q.Branch))
+			case model.MergeRulesOf:
+				answer(f, q)(c.mergeRules(ctx, q.Branch))
+			case model.MergeStateOf:
+				answer(f, q)(c.mergeState(ctx, q.Pull))
+			case model.NameOf:
+				answer(f, q)(c.NameOf(ctx, q.Repo))
+			case model.PublishedTags:
+				answer(f, q)(c.releases(ctx, home.Repo))
+			case model.LeftIn:
+				answer(f, q)(c.leftIn(ctx, home.Repo, q.Release, config.Backlog))
+			case model.LabelledIssues:
+				answer(f, q)(c.labelled(ctx, home.Repo, q.Label))
+			}
+		})
 	}
 	readBatches(ctx, f, batches(needs.SubIssues, repoOf), snapshot.SubIssues, c.subIssues)
 	readEach(ctx, f, needs.Writers, snapshot.Writers, c.isWriter)
@@ -74,15 +75,21 @@ type filler struct {
 	mu       sync.Mutex // guards the snapshot's maps
 }
 
-// answer reads the fact of one query, beside the other reads.
-func answer[V any](f *filler, query model.QueryFor[V], read func() (V, error)) {
+// start runs a read beside the others.
+func (f *filler) start(read func()) {
 	f.group.Go(func() error {
-		value, err := read()
+		read()
+		return nil
+	})
+}
+
+// answer returns the function that stores the outcome of a query's read.
+func answer[V any](f *filler, query model.QueryFor[V]) func(V, error) {
+	return func(value V, err error) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		model.Answer(f.snapshot, query, model.Read(value, err, f.at))
-		return nil
-	})
+	}
 }
 
 func readEach[K comparable, V any](
@@ -100,7 +107,7 @@ func readBatches[K comparable, V any](
 	read func(context.Context, []K) ([]V, error),
 ) {
 	for keys := range all {
-		f.group.Go(func() error {
+		f.start(func() {
 			values, err := read(ctx, keys)
 			if err != nil {
 				values = make([]V, len(keys))
@@ -110,7 +117,6 @@ func readBatches[K comparable, V any](
 			for i, key := range keys {
 				into[key] = model.Read(values[i], err, f.at)
 			}
-			return nil
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 
 	"example.com/gh-wake/wake/list"
@@ -23,8 +24,8 @@ func repoVariables(repo model.Repo) variables {
 	return variables{"owner": githubv4.String(repo.Owner()), "name": githubv4.String(repo.Name())}
 }
 
-// query runs a query, without what the server lacks. Errors for which tolerated is true leave their part null.
-func (a *api) query(ctx context.Context, into any, vars variables, tolerated func(graphError) bool) error {
+// query runs a query, without what the server lacks.
+func (a *api) query(ctx context.Context, into any, vars variables, tolerated tolerance) error {
 	for omitted := a.server.lacks(); ; {
 		var found graphErrors
 		if err := a.graph.Query(withOptions(ctx, func(o *callOptions) { o.errors, o.omitted = &found, omitted }),
@@ -65,10 +66,21 @@ type inRepo[T any] struct {
 	Repository T `graphql:"repository(owner: $owner, name: $name)"`
 }
 
+// queryRepo reads a T of a repository. The variables are those beside the repository's name.
+func queryRepo[T any](
+	ctx context.Context, c *Client, repo model.Repo, vars variables, tolerated tolerance,
+) (T, error) {
+	var q inRepo[T]
+	all := repoVariables(repo)
+	maps.Copy(all, vars)
+	err := c.apiFor(repo).query(ctx, &q, all, tolerated)
+	return q.Repository, err
+}
+
 // allPages runs the query Q with $size and $after set until the last page, and joins the lists that pageOf
 // finds in the answers. A page that times out is asked for again at half the size, down to a quarter.
 func allPages[Q, T any](
-	ctx context.Context, a *api, size int, vars variables, tolerated func(graphError) bool,
+	ctx context.Context, a *api, size int, vars variables, tolerated tolerance,
 	pageOf func(Q) connection[T],
 ) (all []T, err error) {
 	ctx = withOptions(ctx, func(o *callOptions) { o.attempts = 2 })
@@ -95,7 +107,7 @@ func allPages[Q, T any](
 
 // queryNodes reads a T for each id, in their order. A tolerated error leaves one zero, or all out.
 func queryNodes[T any](
-	ctx context.Context, a *api, ids []model.NodeID, vars variables, tolerated func(graphError) bool,
+	ctx context.Context, a *api, ids []model.NodeID, vars variables, tolerated tolerance,
 ) ([]T, error) {
 	var q struct {
 		Nodes []T `graphql:"nodes(ids: $ids)"`
@@ -109,7 +121,7 @@ func queryNodes[T any](
 
 // queryAliased selects several fields of one repository, each into a T.
 func queryAliased[T any](
-	ctx context.Context, a *api, vars variables, fields []string, tolerated func(graphError) bool,
+	ctx context.Context, a *api, vars variables, fields []string, tolerated tolerance,
 ) ([]T, error) {
 	aliases := make([]reflect.StructField, len(fields))
 	for i, field := range fields {
@@ -129,6 +141,14 @@ func queryAliased[T any](
 		values[i], _ = reflect.TypeAssert[T](query.Elem().Field(0).Field(i))
 	}
 	return values, nil
+}
+
+// queryByNumber reads a T for each of some items of one repository.
+func queryByNumber[T any](ctx context.Context, c *Client, refs []model.Ref, tolerated tolerance) ([]T, error) {
+	repo, fields := refs[0].Repo, list.Map(refs, func(ref model.Ref) string {
+		return fmt.Sprintf("issueOrPullRequest(number: %d)", ref.Number)
+	})
+	return queryAliased[T](ctx, c.apiFor(repo), repoVariables(repo), fields, tolerated)
 }
 
 // graphID is a plain string, since githubv4 names a variable's type after its Go type.
@@ -157,6 +177,6 @@ func (r itemRef) ref() model.Ref {
 }
 
 // visibleRefs leaves out the items that the token cannot see.
-func visibleRefs(items nodes[itemRef]) []model.Ref {
-	return list.Map(list.Only(items.Nodes, func(r itemRef) bool { return r.Number > 0 }), itemRef.ref)
+func visibleRefs(items []itemRef) []model.Ref {
+	return list.Map(list.Only(items, func(r itemRef) bool { return r.Number > 0 }), itemRef.ref)
 }

@@ -24,6 +24,19 @@ type graphError struct {
 
 type graphErrors []graphError
 
+// tolerance reports whether an error only leaves its part of the answer null. A nil one tolerates none.
+type tolerance func(graphError) bool
+
+// hiddenIn tolerates nodes that cannot be seen in some fields.
+func hiddenIn(fields ...string) tolerance {
+	return func(e graphError) bool { return e.hiddenIn(fields...) }
+}
+
+// missingOrHiddenIn is [hiddenIn], and also tolerates any node that does not exist.
+func missingOrHiddenIn(fields ...string) tolerance {
+	return func(e graphError) bool { return e.missing() || e.hiddenIn(fields...) }
+}
+
 const (
 	notFound           = "NOT_FOUND"
 	forbidden          = "FORBIDDEN"
@@ -88,7 +101,7 @@ func splitGraphErrors(body []byte) (found graphErrors, rest []byte) {
 }
 
 // judge returns the first error that is not tolerated.
-func (a *api) judge(found graphErrors, tolerated func(graphError) bool) error {
+func (a *api) judge(found graphErrors, tolerated tolerance) error {
 	for _, e := range found {
 		switch {
 		case tolerated != nil && tolerated(e):

@@ -29,14 +29,12 @@ type itemBasics struct {
 type editable struct {
 	LastEditedAt time.Time
 	Editor       actor
-	Labels       nodes[label] `graphql:"labels(first: 100)"`
+	Labels       nodes[named] `graphql:"labels(first: 100)"`
 }
 
-type label struct{ Name string }
+type named struct{ Name string }
 
-func (e editable) labels() []string {
-	return list.Map(e.Labels.Nodes, func(l label) string { return l.Name })
-}
+func (n named) name() string { return n.Name }
 
 type itemNode struct {
 	Typename string       `graphql:"__typename"`
@@ -62,22 +60,14 @@ type issueDetails struct {
 	changeMarks
 	SubIssues struct{ TotalCount int } // without a page it is free
 
-	AssignedActors nodes[actor] `graphql:"assignedActors(first: 10)"`
-	BlockedBy      struct {
-		Nodes []struct {
-			itemRef
-			State       model.ItemState
-			StateReason string
-		}
-	} `graphql:"blockedBy(first: 50)"`
-	Closers struct {
-		Nodes []struct {
-			itemRef
-			State    model.ItemState
-			ClosedAt time.Time
-			Author   actor
-		}
-	} `graphql:"closedByPullRequestsReferences(first: 20, includeClosedPrs: true)"`
+	AssignedActors nodes[actor]        `graphql:"assignedActors(first: 10)"`
+	BlockedBy      nodes[relatedIssue] `graphql:"blockedBy(first: 50)"`
+	Closers        nodes[struct {
+		itemRef
+		State    model.ItemState
+		ClosedAt time.Time
+		Author   actor
+	}] `graphql:"closedByPullRequestsReferences(first: 20, includeClosedPrs: true)"`
 	TimelineItems nodes[changeNode] `graphql:"timelineItems(last: 30, itemTypes: [ASSIGNED_EVENT, UNASSIGNED_EVENT, LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT])"`
 }
 
@@ -96,7 +86,7 @@ func (n itemNode) item() model.Item {
 		Private: issue.Repository.IsPrivate, CreatedAt: issue.CreatedAt, ClosedAt: issue.ClosedAt,
 		NotPlanned: notPlanned(issue.StateReason),
 		Revision:   issue.revision(), OpenSubIssues: issue.revision().OpenSubIssues,
-		Assignees: list.Map(issue.AssignedActors.Nodes, actor.login), Labels: issue.labels(),
+		Assignees: list.Map(issue.AssignedActors.Nodes, actor.login), Labels: list.Map(issue.Labels.Nodes, named.name),
 	}
 	if !item.IsPull {
 		item.Wording = model.WordingOf(issue.Title, issue.Body)

@@ -113,7 +113,7 @@ func TestKinInPrivateRepositoriesAreMarked(t *testing.T) {
 	h := serve(t, `"issues": [{"number":1}], "others": [{"repo":"acme/secret", "private":true, "issues":[{"number":4}]}]`)
 	var blocker struct{ ID int64 }
 	c := h.client("owner")
-	if _, err := c.home.get(t.Context(), "repos/acme/secret/issues/4", &blocker); err != nil {
+	if _, err := c.at("acme/secret", "/issues/4").get(t.Context(), &blocker); err != nil {
 		t.Fatal(err)
 	}
 	h.do("owner", "POST R/issues/1/dependencies/blocked_by", fmt.Sprintf(`{"issue_id":%d}`, blocker.ID))

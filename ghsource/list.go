@@ -47,9 +47,8 @@ func (c *Client) subIssues(ctx context.Context, parents []model.Ref) ([][]model.
 	children := make([][]model.Ref, len(parents))
 	for _, node := range found {
 		if i := slices.Index(ids, node.Issue.ID); i >= 0 {
-			children[i] = visibleRefs(nodes[itemRef]{
-				list.Map(node.Issue.SubIssues.Nodes, func(child subIssue) itemRef { return child.itemRef }),
-			})
+			refs := list.Map(node.Issue.SubIssues.Nodes, func(child subIssue) itemRef { return child.itemRef })
+			children[i] = visibleRefs(refs)
 		}
 	}
 	return children, wrap(err, "reading sub-issues in %s", parents[0].Repo)
@@ -72,14 +71,13 @@ func (a *api) families(ctx context.Context, parents []model.NodeID) ([]family, e
 	if len(parents) == 0 {
 		return nil, nil
 	}
-	return queryNodes[family](ctx, a, parents, variables{},
-		func(e graphError) bool { return e.missing() || e.hiddenIn("subIssues") })
+	return queryNodes[family](ctx, a, parents, variables{}, missingOrHiddenIn("subIssues"))
 }
 
 // labelled returns the newest open issues with a label. While they stand still this costs no quota.
 func (c *Client) labelled(ctx context.Context, repo model.Repo, label string) (refs []model.Ref, err error) {
 	issues, _, err := c.home.rest.Issues.ListByRepo(ctx, repo.Owner(), repo.Name(), &github.IssueListByRepoOptions{
-		Labels: []string{label}, ListOptions: github.ListOptions{PerPage: maxPage},
+		Labels: []string{label}, ListOptions: fullPage,
 	})
 	for _, issue := range issues {
 		if !issue.IsPullRequest() {
@@ -91,8 +89,8 @@ func (c *Client) labelled(ctx context.Context, repo model.Repo, label string) (r
 
 // Labels returns the names of the repository's labels.
 func (c *Client) Labels(ctx context.Context) (names []string, err error) {
-	err = eachPage(ctx, c.home, "repos/"+string(c.Site.Repo)+"/labels?", func(page []label, _ bool) bool {
-		names = append(names, list.Map(page, func(l label) string { return l.Name })...)
+	err = eachPage(ctx, c.at(c.Site.Repo, "/labels"), func(page []named, _ bool) bool {
+		names = append(names, list.Map(page, named.name)...)
 		return true
 	})
 	return names, wrap(err, "reading the labels of %s", c.Site.Repo)

@@ -29,7 +29,7 @@ func (l *live) errorShapes(t *testing.T) {
 	check(t, err)
 	equal(t, "the head of a missing branch", head, "")
 	fails(t, comment(t, l.Client, l.task, strings.Repeat("x", 1<<19)), fault.Misused, "too long")
-	_, err = l.home.get(ctx, "user", nil)
+	_, err = endpoint{l.home, "user"}.get(ctx, nil)
 	equal(t, "/user is refused, as to an App alone", hasStatus(err, http.StatusForbidden), l.repo.Viewer.IsBot())
 	equal(t, "the clock is GitHub's", l.clock.synced, true)
 }
@@ -46,7 +46,7 @@ func (l *live) unknownField(t *testing.T) {
 
 func (l *live) freePolls(t *testing.T) {
 	used := func() string {
-		resp, err := l.home.get(t.Context(), "repos/"+string(l.repo.Repo)+"/git/ref/heads/"+l.repo.DefaultBranch, nil)
+		resp, err := l.at(l.repo.Repo, "/git/ref/heads/%s", l.repo.DefaultBranch).get(t.Context(), nil)
 		check(t, err)
 		return resp.Header.Get("X-RateLimit-Used")
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
@@ -85,14 +84,13 @@ func (c *Client) mergeAt(ctx context.Context, m model.Merging, id model.NodeID) 
 // mergeRefusal sorts the error of a merge that has not happened.
 func mergeRefusal(err error) error {
 	words := plain(err)
-	holds := func(part string) bool { return strings.Contains(words.Error(), part) }
 	switch {
-	case hasStatus(err, http.StatusConflict), holds("branch was modified"):
+	case hasStatus(err, http.StatusConflict), says(err, "branch was modified"):
 		return fmt.Errorf("%w: %w", model.ErrMoved, words)
-	case hasStatus(err, http.StatusForbidden, http.StatusNotFound), holds("refusing to allow"):
+	case hasStatus(err, http.StatusForbidden, http.StatusNotFound), says(err, "refusing to allow"):
 		// The pull request has just been read, so a 404 hides a missing permission.
 		return fault.Denied.Errorf("%w; merging needs a token with contents: write", words)
-	case holds("not mergeable"), holds("already in progress"), holds("not yet"):
+	case says(err, "not mergeable", "already in progress", "not yet"):
 		return words // GitHub says these also while its test merge, or another merge, still runs
 	case hasStatus(err, http.StatusMethodNotAllowed, http.StatusUnprocessableEntity), isUnprocessable(err):
 		return fault.Misused.Errorf("%w", words)

@@ -3,6 +3,7 @@ package ghsource
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -37,17 +38,14 @@ func (c *Client) mergeRules(ctx context.Context, branch string) (model.MergeRule
 }
 
 func (c *Client) mergeSettingsOf(ctx context.Context, branch string) (mergeSettings, []listedRule, error) {
-	var q inRepo[mergeSettings]
-	vars := repoVariables(c.Site.Repo)
-	vars["branch"], vars["ref"] = githubv4.String(branch), githubv4.String("refs/heads/"+branch)
-	err := c.home.query(ctx, &q, vars, func(e graphError) bool {
-		return e.hiddenIn("branchProtectionRule", "refUpdateRule", "mergeQueue")
-	})
-	listed, rulesErr := c.home.listRules(ctx, c.Site.Repo, branch)
+	vars := variables{"branch": githubv4.String(branch), "ref": githubv4.String("refs/heads/" + branch)}
+	settings, err := queryRepo[mergeSettings](ctx, c, c.Site.Repo, vars,
+		hiddenIn("branchProtectionRule", "refUpdateRule", "mergeQueue"))
+	listed, rulesErr := c.listRules(ctx, c.Site.Repo, branch)
 	if err := cmp.Or(err, unless(rulesErr, http.StatusForbidden)); err != nil {
 		return mergeSettings{}, nil, wrap(err, "reading how %s is merged into", branch)
 	}
-	return q.Repository, listed, nil
+	return settings, listed, nil
 }
 
 func (s mergeSettings) under(listed []listedRule) model.MergeRules {
@@ -84,4 +82,36 @@ func (s mergeSettings) under(listed []listedRule) model.MergeRules {
 	rules.Method, _ = list.Find([]model.MergeMethod{usual, model.ByMerge, model.BySquash, model.ByRebase},
 		func(method model.MergeMethod) bool { return allowed[method] })
 	return rules
+}
+
+// Demands is all that the rules of a branch of home ask of a merge, as far as the token may know.
+type Demands struct {
+	model.MergeRules
+	Checks    []string
+	Approvals int
+}
+
+// Demands reads them for doctor. A landing needs no count of classic approvals, as GitHub judges each pull request.
+func (c *Client) Demands(ctx context.Context, branch string) (Demands, error) {
+	settings, listed, settingsErr := c.mergeSettingsOf(ctx, branch)
+	required, err := c.requirementOf(ctx, c.Site.Repo, branch)
+	approvals := max(required.approvals, settings.Ref.RefUpdateRule.RequiredApprovingReviewCount)
+	return Demands{settings.under(listed), required.checks, approvals}, errors.Join(settingsErr, err)
+}
+
+// Writers lists who can write to home, until it has enough of them.
+func (c *Client) Writers(ctx context.Context, enough int) (writers []model.Login, err error) {
+	type collaborator struct {
+		Login       model.Login
+		Permissions struct{ Push bool }
+	}
+	err = eachPage(ctx, c.at(c.Site.Repo, "/collaborators"), func(page []collaborator, _ bool) bool {
+		for _, one := range page {
+			if one.Permissions.Push {
+				writers = append(writers, one.Login)
+			}
+		}
+		return len(writers) < enough
+	})
+	return writers, wrap(err, "reading who can write to %s", c.Site.Repo)
 }

@@ -35,15 +35,12 @@ func (n mergeNode) state() model.MergeState {
 
 // mergeNodeOf reads how a pull request stands, for one point. The node is empty if there is no such pull request.
 func (c *Client) mergeNodeOf(ctx context.Context, pull model.Ref) (mergeNode, error) {
-	var q inRepo[struct {
+	type repository struct {
 		PullRequest mergeNode `graphql:"pullRequest(number: $number)"`
-	}]
-	vars := repoVariables(pull.Repo)
-	vars["number"] = githubv4.Int(pull.Number)
-	err := c.apiFor(pull.Repo).query(ctx, &q, vars, func(e graphError) bool {
-		return e.missing() && e.at("pullRequest")
-	})
-	return q.Repository.PullRequest, wrap(err, "reading whether %s can merge", pull)
+	}
+	found, err := queryRepo[repository](ctx, c, pull.Repo, variables{"number": githubv4.Int(pull.Number)},
+		func(e graphError) bool { return e.missing() && e.at("pullRequest") })
+	return found.PullRequest, wrap(err, "reading whether %s can merge", pull)
 }
 
 func (c *Client) mergeState(ctx context.Context, pull model.Ref) (model.MergeState, error) {

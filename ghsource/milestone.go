@@ -75,21 +75,21 @@ func (c *Client) currentMilestone(
 }
 
 func (c *Client) milestoneBacklog(ctx context.Context, repo model.Repo, m milestone) (model.Backlog, error) {
-	backlog, err := c.milestoneIssues(ctx, repo, m)
+	backlog, err := c.milestoneIssues(ctx, repo, m.Candidate)
 	if backlog.ReleaseID.Number = m.Number; err == nil {
 		backlog.Cards, err = c.withSubIssues(ctx, backlog.Cards, epicScope{byMilestone: true})
 	}
 	return backlog, err
 }
 
-func (c *Client) milestoneIssues(ctx context.Context, repo model.Repo, m milestone) (model.Backlog, error) {
+func (c *Client) milestoneIssues(ctx context.Context, repo model.Repo, m Candidate) (model.Backlog, error) {
 	vars := repoVariables(repo)
 	vars["number"] = githubv4.Int(m.Number)
 	type page struct {
 		Milestone issuePage `graphql:"milestone(number: $number)"`
 	}
 	issues, err := allPages(ctx, c.home, maxPage, vars,
-		func(e graphError) bool { return hiddenParent(e) || e.missing() && e.at("milestone") },
+		func(e graphError) bool { return e.hiddenIn("parent") || e.missing() && e.at("milestone") },
 		func(q inRepo[page]) connection[listedIssue] { return q.Repository.Milestone.Issues })
 	return backlogOf(m.Title, issues), err
 }

@@ -3,19 +3,15 @@ package ghsource
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
-	"github.com/google/go-github/v62/github"
 )
 
 const (
@@ -25,25 +21,25 @@ const (
 )
 
 // postList is one of an item's lists of posts.
-type postList struct{ format, prefix string }
+type postList struct{ path, prefix string }
 
 var (
-	commentList = postList{"repos/%s/issues/%d/comments", commentPrefix}
-	inlineList  = postList{"repos/%s/pulls/%d/comments", inlinePrefix}
-	reviewList  = postList{"repos/%s/pulls/%d/reviews", reviewPrefix}
+	commentList = postList{"/issues/%d/comments", commentPrefix}
+	inlineList  = postList{"/pulls/%d/comments", inlinePrefix}
+	reviewList  = postList{"/pulls/%d/reviews", reviewPrefix}
 )
 
-func (l postList) address(item model.Ref) string {
-	return fmt.Sprintf(l.format, item.Repo, item.Number)
+func (c *Client) postsOf(item model.Ref, list postList) endpoint {
+	return c.at(item.Repo, list.path, item.Number)
 }
 
 func (l postList) receipt(p restPost) wake.Sent {
 	sent := wake.Sent{
 		URL: p.HTMLURL, At: cmp.Or(p.CreatedAt, p.SubmittedAt),
-		Remarks: []string{l.prefix + strconv.FormatInt(p.ID, 10)},
+		Remarks: []string{fmt.Sprint(l.prefix, p.ID)},
 	}
 	if p.Review != 0 {
-		sent.Remarks = append(sent.Remarks, reviewPrefix+strconv.FormatInt(p.Review, 10))
+		sent.Remarks = append(sent.Remarks, fmt.Sprint(reviewPrefix, p.Review))
 	}
 	return sent
 }
@@ -53,15 +49,15 @@ func (l postList) receipt(p restPost) wake.Sent {
 func (c *Client) sentBefore(
 	ctx context.Context, w model.Write, lists ...postList,
 ) (sent wake.Sent, done bool, err error) {
+	if !w.Repeats() {
+		return sent, false, nil
+	}
 	for _, posts := range lists {
-		if !w.Repeats() {
-			break
-		}
-		address := posts.address(w.Item) + "?"
+		recent := c.postsOf(w.Item, posts)
 		if posts != reviewList {
-			address += "since=" + w.At.Add(-searchSlack).UTC().Format(time.RFC3339) + "&"
+			recent = recent.with("since=" + w.At.Add(-searchSlack).UTC().Format(time.RFC3339))
 		}
-		if post, found, err := c.searchKey(ctx, w, address, false); err != nil {
+		if post, found, err := c.searchKey(ctx, w, recent, false); err != nil {
 			return sent, true, wrap(refusal(err), "looking for an earlier attempt in %s", w.Item)
 		} else if found {
 			return posts.receipt(post), true, nil
@@ -72,16 +68,16 @@ func (c *Client) sentBefore(
 
 func (c *Client) create(ctx context.Context, item model.Ref, list postList, body any) (wake.Sent, error) {
 	var post restPost
-	err := c.apiFor(item.Repo).post(ctx, list.address(item), body, &post)
+	err := c.postsOf(item, list).post(ctx, body, &post)
 	return list.receipt(post), err
 }
 
-// search pages through a list until a post is the one, or is past where that could be. The address ends in ? or &.
-func (c *Client) search(
-	ctx context.Context, repo model.Repo, address string, judge func(restPost) (is, past bool),
+// search pages through a list until a post is the one, or is past where that could be.
+func search(
+	ctx context.Context, list endpoint, judge func(restPost) (is, past bool),
 ) (stop restPost, found bool, err error) {
 	pages := 0
-	readErr := eachPage(ctx, c.apiFor(repo), address, func(posts []restPost, last bool) bool {
+	readErr := eachPage(ctx, list, func(posts []restPost, last bool) bool {
 		for _, post := range posts {
 			if is, past := judge(post); is || past {
 				stop, found = post, is
@@ -98,10 +94,10 @@ func (c *Client) search(
 
 // searchKey finds what a write has made. Anybody can copy a key, so only its senders' posts count.
 func (c *Client) searchKey(
-	ctx context.Context, w model.Write, address string, newestFirst bool,
+	ctx context.Context, w model.Write, list endpoint, newestFirst bool,
 ) (restPost, bool, error) {
 	var unknown error
-	post, found, err := c.search(ctx, w.Item.Repo, address, func(p restPost) (is, past bool) {
+	post, found, err := search(ctx, list, func(p restPost) (is, past bool) {
 		if markdown.HasKey(p.Body, w.Key) {
 			is, unknown = c.isSender(ctx, w, loginOf(p.User))
 		}
@@ -143,10 +139,4 @@ func refusal(err error) error {
 		return fault.Misused.Errorf("%w", plain(err))
 	}
 	return plain(err)
-}
-
-// says reports whether any of GitHub's reasons for a refusal holds some words.
-func says(err error, words string) bool {
-	_, refused := errors.AsType[*github.ErrorResponse](err)
-	return refused && strings.Contains(plain(err).Error(), words)
 }

@@ -27,7 +27,7 @@ func comment(t *testing.T, c *Client, item model.Ref, text string) error {
 var keyed = markdown.RelayMark(model.Write{Key: "k1", Agent: "ada"}, "", "") + "\n\nHello"
 
 func (h *hub) list(address string) (posts []restPost) {
-	_, err := h.client("owner").home.get(h.t.Context(), "repos/acme/app/"+address, &posts)
+	_, err := h.client("owner").at(app, "/%s", address).get(h.t.Context(), &posts)
 	check(h.t, err)
 	return posts
 }

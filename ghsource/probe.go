@@ -35,14 +35,12 @@ type probedRepo struct {
 	Issues       newestChange `graphql:"issues(first: 1, orderBy: {field: UPDATED_AT, direction: DESC})"`
 	PullRequests newestChange `graphql:"pullRequests(first: 1, orderBy: {field: UPDATED_AT, direction: DESC})"`
 	// A check that ends leaves no timestamp on its pull request, and after a failure the same state.
-	Checked struct {
-		Nodes []struct {
-			StatusCheckRollup struct {
-				State    string
-				Contexts struct{ CheckRunCountsByState, StatusContextCountsByState []tally } `graphql:"contexts(first: 1)"`
-			}
+	Checked nodes[struct {
+		StatusCheckRollup struct {
+			State    string
+			Contexts struct{ CheckRunCountsByState, StatusContextCountsByState []tally } `graphql:"contexts(first: 1)"`
 		}
-	} `graphql:"checked: pullRequests(states: OPEN, first: 30, orderBy: {field: UPDATED_AT, direction: DESC})"`
+	}] `graphql:"checked: pullRequests(states: OPEN, first: 30, orderBy: {field: UPDATED_AT, direction: DESC})"`
 }
 
 // Probe takes a fingerprint for a point. It misses new blockers and the checks
@@ -64,7 +62,7 @@ func (c *Client) Probe(ctx context.Context, project model.NodeID) (Fingerprint, 
 	} else {
 		// Naming a field of Projects fails the whole query for a token without that scope.
 		var boardless inRepo[probedRepo]
-		err = c.home.query(ctx, &boardless, vars, func(e graphError) bool { return e.hiddenIn("statusCheckRollup") })
+		err = c.home.query(ctx, &boardless, vars, hiddenIn("statusCheckRollup"))
 		q.Repository = boardless.Repository
 	}
 	board := q.Node.Project

@@ -25,7 +25,6 @@ type publisher struct {
 	model.PullRequest
 	write model.Write
 	repo  model.Repo
-	pulls *github.PullRequestsService
 	text  PullText
 }
 
@@ -33,11 +32,11 @@ type publisher struct {
 func (c *Client) Publish(
 	ctx context.Context, w model.Write, message model.PullRequest, text PullText,
 ) (wake.Sent, error) {
-	p := publisher{c, message, w, w.Item.Repo, c.apiFor(w.Item.Repo).rest.PullRequests, text}
+	p := publisher{c, message, w, w.Item.Repo, text}
 	pull, err := p.find(ctx)
 	if err == nil && pull == nil {
 		if pull, err = p.open(ctx); err == nil {
-			return p.receipt(pull, true), nil
+			return pullReceipt(p.repo, pull, true), nil
 		} else if says(err, "A pull request already exists") {
 			if pull, err = p.find(ctx); err == nil && pull == nil {
 				err = errors.New("GitHub says that there is one, but does not list it yet")
@@ -58,14 +57,14 @@ func (c *Client) Publish(
 	if err != nil {
 		return wake.Sent{}, fmt.Errorf("updating %s#%d: %w", p.repo, pull.GetNumber(), refusal(err))
 	}
-	return p.receipt(pull, ours), nil
+	return pullReceipt(p.repo, pull, ours), nil
 }
 
 func isOpen(pull *github.PullRequest) bool { return pull.GetState() == "open" }
 
-func (p publisher) receipt(pull *github.PullRequest, ours bool) wake.Sent {
+func pullReceipt(repo model.Repo, pull *github.PullRequest, ours bool) wake.Sent {
 	return wake.Sent{
-		Made: model.Ref{Repo: p.repo, Number: pull.GetNumber()}, Opened: ours, URL: pull.GetHTMLURL(),
+		Made: model.Ref{Repo: repo, Number: pull.GetNumber()}, Opened: ours, URL: pull.GetHTMLURL(),
 		At: pull.GetCreatedAt().Time,
 	}
 }
@@ -78,22 +77,24 @@ func (p publisher) mayWrite(ctx context.Context, author model.Login) (bool, erro
 	return p.isWriter(ctx, model.RepoLogin{Repo: p.repo, Login: author})
 }
 
-// find returns the branch's open pull request, or the one that an earlier attempt opened and a person has closed since.
 func (p publisher) find(ctx context.Context) (*github.PullRequest, error) {
-	if !p.Pull.IsZero() {
-		pull, _, err := p.pulls.Get(ctx, p.repo.Owner(), p.repo.Name(), p.Pull.Number)
-		return pull, err
+	if p.Pull.IsZero() {
+		return p.pullOfBranch(ctx, p.write, p.Branch)
 	}
-	options := &github.PullRequestListOptions{
-		State: "all", Head: p.repo.Owner() + ":" + p.Branch, ListOptions: github.ListOptions{PerPage: maxPage},
-	}
-	pulls, _, err := p.pulls.List(ctx, p.repo.Owner(), p.repo.Name(), options)
+	return p.getPull(ctx, model.Ref{Repo: p.repo, Number: p.Pull.Number})
+}
+
+// pullOfBranch returns the open pull request, or the one that an earlier attempt opened and a person has closed since.
+func (c *Client) pullOfBranch(ctx context.Context, w model.Write, branch string) (*github.PullRequest, error) {
+	repo := w.Item.Repo
+	pulls, _, err := c.apiFor(repo).rest.PullRequests.List(ctx, repo.Owner(), repo.Name(),
+		&github.PullRequestListOptions{State: "all", Head: repo.Owner() + ":" + branch, ListOptions: fullPage})
 	if open, found := list.Find(pulls, isOpen); found {
 		return open, nil
 	}
 	for _, pull := range pulls {
-		if markdown.HasKey(pull.GetBody(), p.write.Key) {
-			if ours, err := p.isSender(ctx, p.write, loginOf(pull.GetUser())); ours || err != nil {
+		if markdown.HasKey(pull.GetBody(), w.Key) {
+			if ours, err := c.isSender(ctx, w, loginOf(pull.GetUser())); ours || err != nil {
 				return pull, err
 			}
 		}
@@ -102,9 +103,9 @@ func (p publisher) find(ctx context.Context) (*github.PullRequest, error) {
 }
 
 func (p publisher) open(ctx context.Context) (*github.PullRequest, error) {
-	base := p.Base
+	rest, owner, name, base := p.apiFor(p.repo).rest, p.repo.Owner(), p.repo.Name(), p.Base
 	if base == "" {
-		repo, _, err := p.apiFor(p.repo).rest.Repositories.Get(ctx, p.repo.Owner(), p.repo.Name())
+		repo, _, err := rest.Repositories.Get(ctx, owner, name)
 		if err != nil {
 			return nil, err
 		}
@@ -115,10 +116,10 @@ func (p publisher) open(ctx context.Context) (*github.PullRequest, error) {
 		Draft: new(p.Draft || p.Stacked),
 	}
 	// This is safe to repeat at once, as GitHub refuses a second pull request of a branch.
-	pull, _, err := p.pulls.Create(ctx, p.repo.Owner(), p.repo.Name(), proposal)
-	if lacksDrafts(err) {
+	pull, _, err := rest.PullRequests.Create(ctx, owner, name, proposal)
+	if says(err, noDrafts) {
 		proposal.Draft = nil
-		pull, _, err = p.pulls.Create(ctx, p.repo.Owner(), p.repo.Name(), proposal)
+		pull, _, err = rest.PullRequests.Create(ctx, owner, name, proposal)
 	}
 	return pull, err
 }
@@ -126,11 +127,11 @@ func (p publisher) open(ctx context.Context) (*github.PullRequest, error) {
 func (p publisher) update(ctx context.Context, pull *github.PullRequest, ours bool) error {
 	if title, body := p.text.UpdatePull(p.write, p.PullRequest, pull.GetTitle(), pull.GetBody()); ours &&
 		body != pull.GetBody() {
-		edit := &github.PullRequest{Body: &body}
+		edit := github.PullRequest{Body: &body}
 		if title != pull.GetTitle() {
 			edit.Title = &title
 		}
-		if _, _, err := p.pulls.Edit(ctx, p.repo.Owner(), p.repo.Name(), pull.GetNumber(), edit); err != nil {
+		if err := p.editPull(ctx, model.Ref{Repo: p.repo, Number: pull.GetNumber()}, edit); err != nil {
 			return err
 		}
 	}

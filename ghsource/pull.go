@@ -43,19 +43,15 @@ type pullNode struct {
 	IsCrossRepository bool
 	ReviewDecision    model.ReviewDecision
 	StatusCheckRollup rollupNode
-	Commits           struct {
-		Nodes []struct {
-			Commit struct {
-				CommittedDate time.Time
-				CheckSuites   nodes[suiteNode] `graphql:"checkSuites(last: 50)"`
-			}
+	Commits           nodes[struct {
+		Commit struct {
+			CommittedDate time.Time
+			CheckSuites   nodes[suiteNode] `graphql:"checkSuites(last: 50)"`
 		}
-	} `graphql:"commits(last: 1)"`
-	ReviewRequests struct {
-		Nodes []struct{ RequestedReviewer actor }
-	} `graphql:"reviewRequests(first: 20)"`
-	Comments      nodes[commentNode] `graphql:"comments(last: 20)"`
-	TimelineItems nodes[pullEvent]   `graphql:"timelineItems(last: 100, itemTypes: [REVIEW_REQUESTED_EVENT, PULL_REQUEST_REVIEW, LABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT, UNASSIGNED_EVENT])"`
+	}] `graphql:"commits(last: 1)"`
+	ReviewRequests nodes[struct{ RequestedReviewer actor }] `graphql:"reviewRequests(first: 20)"`
+	Comments       nodes[commentNode]                       `graphql:"comments(last: 20)"`
+	TimelineItems  nodes[pullEvent]                         `graphql:"timelineItems(last: 100, itemTypes: [REVIEW_REQUESTED_EVENT, PULL_REQUEST_REVIEW, LABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT, UNASSIGNED_EVENT])"`
 }
 
 type written struct {
@@ -104,7 +100,7 @@ func (n pullNode) pull(repo model.Repo, checks rollup.Sum) model.Pull {
 		Author: n.Author.login(), CreatedAt: n.CreatedAt,
 		Draft: n.IsDraft, FromFork: n.IsCrossRepository, Head: n.HeadRefName, Base: n.BaseRefName, Commit: n.HeadRefOid,
 		CommittedAt: n.CreatedAt, Conflicting: n.Mergeable == "CONFLICTING", Decision: n.ReviewDecision,
-		Checks: checks.Checks, Failing: checks.Failing, Missing: checks.Missing, Closes: visibleRefs(n.Closes),
+		Checks: checks.Checks, Failing: checks.Failing, Missing: checks.Missing, Closes: visibleRefs(n.Closes.Nodes),
 	}
 	requests := list.Only(n.TimelineItems.Nodes,
 		func(e pullEvent) bool { return e.Typename == "ReviewRequestedEvent" })

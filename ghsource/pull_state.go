@@ -3,7 +3,6 @@ package ghsource
 import (
 	"context"
 	"net/http"
-	"strings"
 
 	"example.com/gh-wake/wake/model"
 	"github.com/google/go-github/v62/github"
@@ -15,13 +14,18 @@ func (c *Client) getPull(ctx context.Context, ref model.Ref) (*github.PullReques
 	return pull, err
 }
 
+func (c *Client) editPull(ctx context.Context, ref model.Ref, edit github.PullRequest) error {
+	_, _, err := c.apiFor(ref.Repo).rest.PullRequests.Edit(ctx, ref.Repo.Owner(), ref.Repo.Name(), ref.Number, &edit)
+	return err
+}
+
 // SetDraft makes an open pull request a draft, or ready for review. Where a plan has no drafts, it stays ready.
 func (c *Client) SetDraft(ctx context.Context, ref model.Ref, draft bool) error {
 	pull, err := c.getPull(ctx, ref)
 	if err == nil && isOpen(pull) && pull.GetDraft() != draft {
 		err = c.apiFor(ref.Repo).setDraft(ctx, pull, draft)
 	}
-	if lacksDrafts(err) {
+	if says(err, noDrafts) {
 		return nil
 	}
 	return wrap(refusal(err), "changing whether %s is a draft", ref)
@@ -41,16 +45,13 @@ func (a *api) setDraft(ctx context.Context, pull *github.PullRequest, draft bool
 	return a.mutate(ctx, &m, githubv4.MarkPullRequestReadyForReviewInput{PullRequestID: pull.GetNodeID()})
 }
 
-func lacksDrafts(err error) bool {
-	return err != nil && strings.Contains(plain(err).Error(), "Draft pull requests are not supported")
-}
+const noDrafts = "Draft pull requests are not supported"
 
 // ClosePull closes a pull request, if it is open.
 func (c *Client) ClosePull(ctx context.Context, ref model.Ref) error {
 	pull, err := c.getPull(ctx, ref)
 	if err == nil && isOpen(pull) {
-		_, _, err = c.apiFor(ref.Repo).rest.PullRequests.Edit(ctx, ref.Repo.Owner(), ref.Repo.Name(), ref.Number,
-			&github.PullRequest{State: new("closed")})
+		err = c.editPull(ctx, ref, github.PullRequest{State: new("closed")})
 	}
 	if hasStatus(err, http.StatusUnprocessableEntity) { // it may have been merged since
 		if now, readErr := c.getPull(ctx, ref); readErr == nil && !isOpen(now) {

@@ -106,7 +106,7 @@ func (c *Client) Quotas(ctx context.Context) ([]Quota, error) {
 	var answer struct {
 		Resources struct{ Core, GraphQL window }
 	}
-	if _, err := c.home.get(polling(ctx), "rate_limit", &answer); hasStatus(err, http.StatusNotFound) {
+	if _, err := (endpoint{c.home, "rate_limit"}).get(polling(ctx), &answer); hasStatus(err, http.StatusNotFound) {
 		return nil, nil
 	} else if err != nil {
 		return nil, wrap(err, "reading the quota")

@@ -1,10 +1,13 @@
 package ghsource
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // ErrNoRelease matches the error of a backlog whose board or milestone is
@@ -19,13 +22,10 @@ func (noRelease) Is(target error) bool { return target == ErrNoRelease }
 // withReleases holds the latest releases. A version below all of them is too old
 // for its board to be still open.
 type withReleases struct {
-	Releases struct {
-		Nodes []struct {
-			TagName      string
-			IsDraft      bool
-			IsPrerelease bool
-		}
-	} `graphql:"releases(first: 100, orderBy: {field: CREATED_AT, direction: DESC})"`
+	Releases nodes[struct {
+		TagName               string
+		IsDraft, IsPrerelease bool
+	}] `graphql:"releases(first: 100, orderBy: {field: CREATED_AT, direction: DESC})"`
 }
 
 func (r withReleases) published() (tags []string) {
@@ -38,7 +38,30 @@ func (r withReleases) published() (tags []string) {
 }
 
 func (c *Client) releases(ctx context.Context, repo model.Repo) ([]string, error) {
-	var q inRepo[withReleases]
-	err := c.apiFor(repo).query(ctx, &q, repoVariables(repo), nil)
-	return q.Repository.published(), wrap(err, "reading the releases of %s", repo)
+	found, err := queryRepo[withReleases](ctx, c, repo, nil, nil)
+	return found.published(), wrap(err, "reading the releases of %s", repo)
+}
+
+// leftIn reads the open issues of an earlier release, whether or not its milestone or board has been closed.
+func (c *Client) leftIn(
+	ctx context.Context, repo model.Repo, id model.ReleaseID, config model.BacklogConfig,
+) ([]model.Card, error) {
+	const doing = "reading what the last release has left"
+	if id.Source == model.SourceMilestone {
+		backlog, err := c.milestoneIssues(ctx, repo, Candidate{Number: id.Number})
+		return backlog.Cards, wrap(err, doing)
+	}
+	boards, _, err := c.candidateProjects(ctx, repo,
+		model.ProjectSelector{Owner: config.Project.Owner, Number: id.Number})
+	if err != nil || len(boards) == 0 {
+		return nil, wrap(err, doing)
+	}
+	cards, err := c.scan(ctx, boards[0], id.Field)
+	return list.Only(cards, func(card model.Card) bool {
+		value := card.Release
+		if prose.SameName(id.Field, milestoneField) {
+			value = cmp.Or(value, card.Milestone)
+		}
+		return card.Pending() && (id.Field == "" || value != "" && model.ShortHash(value) == id.Value)
+	}), wrap(err, doing)
 }

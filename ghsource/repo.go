@@ -21,7 +21,7 @@ func (c *Client) Home(ctx context.Context) (model.Home, error) {
 			ID               model.NodeID
 			IsFork           bool
 			ViewerPermission string // null for an App
-			DefaultBranchRef struct{ Name string }
+			DefaultBranchRef named
 		} `graphql:"repository(owner: $owner, name: $name)"`
 	}
 	err := c.home.query(ctx, &q, repoVariables(c.Site.Repo), graphError.missing)
@@ -48,4 +48,20 @@ func (c *Client) Home(ctx context.Context) (model.Home, error) {
 func (c *Client) Head(ctx context.Context, branch string) (string, error) {
 	ref, _, err := c.home.rest.Git.GetRef(polling(ctx), c.Site.Repo.Owner(), c.Site.Repo.Name(), "heads/"+branch)
 	return ref.GetObject().GetSHA(), wrap(unless(err, http.StatusNotFound, http.StatusConflict), "polling %s", branch)
+}
+
+// NameOf returns what a repository is called now, or nothing if the name leads to none that the token can see.
+func (c *Client) NameOf(ctx context.Context, repo model.Repo) (model.Repo, error) {
+	found, err := c.lookUp(ctx, repo)
+	return found.NameWithOwner, wrap(err, "looking up %s", repo)
+}
+
+// IsPrivate reports whether a repository is known to be hidden from those without a token.
+func (c *Client) IsPrivate(ctx context.Context, repo model.Repo) bool {
+	found, _ := c.lookUp(ctx, repo)
+	return found.IsPrivate
+}
+
+func (c *Client) lookUp(ctx context.Context, repo model.Repo) (repoRef, error) {
+	return queryRepo[repoRef](ctx, c, repo, nil, graphError.missing)
 }

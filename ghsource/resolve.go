@@ -2,7 +2,6 @@ package ghsource
 
 import (
 	"context"
-	"fmt"
 
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
@@ -15,10 +14,7 @@ func (c *Client) resolve(ctx context.Context, refs []model.Ref) ([]model.NodeID,
 		type identified struct {
 			Node struct{ ID model.NodeID } `graphql:"... on Node"`
 		}
-		repo, fields := refs[0].Repo, list.Map(unknown, func(ref model.Ref) string {
-			return fmt.Sprintf("issueOrPullRequest(number: %d)", ref.Number)
-		})
-		found, err := queryAliased[identified](ctx, c.apiFor(repo), repoVariables(repo), fields, graphError.missing)
+		found, err := queryByNumber[identified](ctx, c, unknown, graphError.missing)
 		if err != nil {
 			return nil, err
 		}

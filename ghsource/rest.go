@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/gh-wake/wake/fault"
@@ -17,15 +16,49 @@ import (
 	"github.com/google/go-github/v62/github"
 )
 
-func (a *api) get(ctx context.Context, address string, into any) (*github.Response, error) {
-	return a.do(ctx, http.MethodGet, address, nil, into)
+// endpoint is an address of the REST API, with the token that is meant for it.
+type endpoint struct {
+	api     *api
+	address string
 }
 
-// eachPage hands the pages of a list to read, until that wants no more. The address ends in ? or &.
-func eachPage[P any](ctx context.Context, a *api, address string, read func(page P, last bool) (more bool)) error {
+// at returns an endpoint of a repository. The path may end in a query.
+func (c *Client) at(repo model.Repo, path string, args ...any) endpoint {
+	return endpoint{c.apiFor(repo), "repos/" + string(repo) + fmt.Sprintf(path, args...)}
+}
+
+// with adds parameters to the query.
+func (e endpoint) with(parameters string) endpoint {
+	if strings.Contains(e.address, "?") {
+		return endpoint{e.api, e.address + "&" + parameters}
+	}
+	return endpoint{e.api, e.address + "?" + parameters}
+}
+
+func (e endpoint) get(ctx context.Context, into any) (*github.Response, error) {
+	return e.do(ctx, http.MethodGet, nil, into)
+}
+
+// post tries once, since a request whose answer was lost may have had its effect.
+func (e endpoint) post(ctx context.Context, body, into any) error {
+	return errOf(e.do(once(ctx), http.MethodPost, body, into))
+}
+
+func (e endpoint) do(ctx context.Context, method string, body, into any) (*github.Response, error) {
+	req, err := e.api.rest.NewRequest(method, e.address, body)
+	if err != nil {
+		return nil, err
+	}
+	return e.api.rest.Do(ctx, req, into)
+}
+
+var fullPage = github.ListOptions{PerPage: maxPage}
+
+// eachPage hands the pages of a list to read, until that wants no more.
+func eachPage[P any](ctx context.Context, list endpoint, read func(page P, last bool) (more bool)) error {
 	for next := ""; ; {
 		var page P
-		resp, err := a.get(ctx, address+"per_page=100"+next, &page)
+		resp, err := list.with("per_page=100"+next).get(ctx, &page)
 		if err != nil {
 			return err
 		}
@@ -33,25 +66,11 @@ func eachPage[P any](ctx context.Context, a *api, address string, read func(page
 		case !read(page, last) || last:
 			return nil
 		case resp.NextPage > 0:
-			next = "&page=" + strconv.Itoa(resp.NextPage)
+			next = fmt.Sprint("&page=", resp.NextPage)
 		default:
 			next = "&after=" + url.QueryEscape(resp.After)
 		}
 	}
-}
-
-// post tries once, since a request whose answer was lost may have had its effect.
-func (a *api) post(ctx context.Context, address string, body, into any) error {
-	_, err := a.do(once(ctx), http.MethodPost, address, body, into)
-	return err
-}
-
-func (a *api) do(ctx context.Context, method, address string, body, into any) (*github.Response, error) {
-	req, err := a.rest.NewRequest(method, address, body)
-	if err != nil {
-		return nil, err
-	}
-	return a.rest.Do(ctx, req, into)
 }
 
 // wrap puts what was being done before an error, which it makes plain. Nil stays nil.
@@ -61,6 +80,8 @@ func wrap(err error, doing string, args ...any) error {
 	}
 	return fmt.Errorf("%s: %w", fmt.Sprintf(doing, args...), plain(err))
 }
+
+func errOf(_ any, err error) error { return err }
 
 // unless drops an error that has one of some HTTP statuses.
 func unless(err error, codes ...int) error {
@@ -97,6 +118,13 @@ func plain(err error) error {
 func hasStatus(err error, codes ...int) bool {
 	refusal, ok := errors.AsType[*github.ErrorResponse](err)
 	return ok && slices.Contains(codes, refusal.Response.StatusCode)
+}
+
+// says reports whether GitHub's reasons for a refusal hold any of some phrases.
+func says(err error, phrases ...string) bool {
+	return err != nil && slices.ContainsFunc(phrases, func(phrase string) bool {
+		return strings.Contains(plain(err).Error(), phrase)
+	})
 }
 
 func loginOf(user *github.User) model.Login {

@@ -3,7 +3,6 @@ package ghsource
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"example.com/gh-wake/wake"
@@ -37,21 +36,18 @@ func (c *Client) Revert(ctx context.Context, w model.Write, ref model.Ref, title
 
 func (c *Client) findRevert(ctx context.Context, w model.Write, pull *github.PullRequest) (wake.Sent, error) {
 	repo := w.Item.Repo
-	p := publisher{Client: c, write: w, repo: repo, pulls: c.apiFor(repo).rest.PullRequests}
-	p.Branch = fmt.Sprintf("revert-%d-%s", pull.GetNumber(), pull.GetHead().GetRef())
-	if found, err := p.find(ctx); err != nil || found == nil && !w.Repeats() {
+	branch := fmt.Sprintf("revert-%d-%s", pull.GetNumber(), pull.GetHead().GetRef())
+	if found, err := c.pullOfBranch(ctx, w, branch); err != nil || found == nil && !w.Repeats() {
 		return wake.Sent{}, err
 	} else if found != nil {
-		return p.receipt(found, markdown.HasKey(found.GetBody(), w.Key)), nil
+		return pullReceipt(repo, found, markdown.HasKey(found.GetBody(), w.Key)), nil
 	}
 	// Where that branch was taken, GitHub may have chosen another name.
-	made, found, err := c.searchKey(ctx, w, "repos/"+string(repo)+newestIssues, true)
+	made, found, err := c.searchKey(ctx, w, c.at(repo, newestIssues), true)
 	if !found {
 		return wake.Sent{}, err
 	}
-	return wake.Sent{
-		Made: model.Ref{Repo: repo, Number: made.Number}, Opened: true, URL: made.HTMLURL, At: made.CreatedAt,
-	}, nil
+	return made.receiptIn(repo, true), nil
 }
 
 func (c *Client) openRevert(
@@ -70,7 +66,7 @@ func (c *Client) openRevert(
 		PullRequestID: pull.GetNodeID(), Title: new(githubv4.String(title)), Body: new(githubv4.String(body)),
 	})
 	switch {
-	case isUnprocessable(err) && strings.Contains(err.Error(), "rule violations"):
+	case isUnprocessable(err) && says(err, "rule violations"):
 		return wake.Sent{}, fault.Misused.Errorf("%w", err)
 	case isUnprocessable(err): // GitHub does not document its words for a conflict
 		return wake.Sent{}, fmt.Errorf("%w: %w; revert it by hand", model.ErrPointless, err)

@@ -16,15 +16,16 @@ func (c *Client) ReviewBots(ctx context.Context) (bots []model.Login, err error)
 		Author actor
 		State  string
 	}
-	var q inRepo[struct {
+	type repository struct {
 		PullRequests nodes[struct {
 			Reviews nodes[review] `graphql:"reviews(first: 10)"`
 		}] `graphql:"pullRequests(first: 30, orderBy: {field: CREATED_AT, direction: DESC})"`
-	}]
-	if err := c.home.query(ctx, &q, repoVariables(c.Site.Repo), nil); err != nil {
+	}
+	found, err := queryRepo[repository](ctx, c, c.Site.Repo, nil, nil)
+	if err != nil {
 		return nil, wrap(err, "reading the reviews of %s", c.Site.Repo)
 	}
-	for _, pull := range q.Repository.PullRequests.Nodes {
+	for _, pull := range found.PullRequests.Nodes {
 		for _, given := range pull.Reviews.Nodes {
 			if login := given.Author.login(); login.IsBot() && login != actionsBot &&
 				verdicts[given.State] != model.Approve {

@@ -135,7 +135,6 @@ func (a *api) allChecks(ctx context.Context, pull model.NodeID) ([]checkNode, er
 			} `graphql:"... on PullRequest"`
 		} `graphql:"node(id: $id)"`
 	}
-	return allPages(ctx, a, maxPage, variables{"id": graphID(pull)},
-		func(e graphError) bool { return e.hiddenIn("nodes") },
+	return allPages(ctx, a, maxPage, variables{"id": graphID(pull)}, hiddenIn("nodes"),
 		func(q page) connection[checkNode] { return q.Node.Pull.StatusCheckRollup.Contexts })
 }

@@ -3,7 +3,6 @@ package ghsource
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -61,12 +60,11 @@ type listedRule struct {
 }
 
 // listRules lists what rulesets say of a branch, which need not exist yet.
-func (a *api) listRules(ctx context.Context, repo model.Repo, branch string) (listed []listedRule, err error) {
-	err = eachPage(ctx, a, fmt.Sprintf("repos/%s/rules/branches/%s?", repo, url.PathEscape(branch)),
-		func(page []listedRule, _ bool) bool {
-			listed = append(listed, page...)
-			return true
-		})
+func (c *Client) listRules(ctx context.Context, repo model.Repo, branch string) (listed []listedRule, err error) {
+	err = eachPage(ctx, c.at(repo, "/rules/branches/%s", url.PathEscape(branch)), func(page []listedRule, _ bool) bool {
+		listed = append(listed, page...)
+		return true
+	})
 	if hasStatus(err, http.StatusForbidden) && says(err, "Upgrade to") {
 		return nil, nil // the plan has no rulesets
 	}
@@ -79,15 +77,15 @@ type protection struct {
 	Checks  struct{ Contexts []string } `json:"required_status_checks"`
 }
 
-func (a *api) protectionOf(ctx context.Context, repo model.Repo, branch string) (protection, error) {
+func (c *Client) protectionOf(ctx context.Context, repo model.Repo, branch string) (protection, error) {
 	var found struct{ Protection protection }
-	_, err := a.get(ctx, fmt.Sprintf("repos/%s/branches/%s", repo, url.PathEscape(branch)), &found)
+	_, err := c.at(repo, "/branches/%s", url.PathEscape(branch)).get(ctx, &found)
 	return found.Protection, unless(err, http.StatusNotFound)
 }
 
 // Protected reports whether a classic protection rule covers a branch that exists. Only an admin may read what it says.
 func (c *Client) Protected(ctx context.Context, branch string) (bool, error) {
-	classic, err := c.home.protectionOf(ctx, c.Site.Repo, branch)
+	classic, err := c.protectionOf(ctx, c.Site.Repo, branch)
 	return classic.Enabled, wrap(err, "reading the protection of %s", branch)
 }
 
@@ -105,14 +103,14 @@ type requirement struct {
 	until     time.Time
 }
 
-// requirementOf names those without which nothing merges into a branch, as far as the token may know.
+// requirementOf reads the checks and approvals that a merge into a branch needs, as far as the token may know.
 func (c *Client) requirementOf(ctx context.Context, repo model.Repo, branch string) (requirement, error) {
-	a, key := c.apiFor(repo), repoBranch{repo, branch}
+	key := repoBranch{repo, branch}
 	if known := c.required.get(key); c.Now().Before(known.until) {
 		return known, nil
 	}
-	rules, rulesErr := a.listRules(ctx, repo, branch)
-	classic, err := a.protectionOf(ctx, repo, branch)
+	rules, rulesErr := c.listRules(ctx, repo, branch)
+	classic, err := c.protectionOf(ctx, repo, branch)
 	if err := cmp.Or(unless(rulesErr, http.StatusForbidden), unless(err, http.StatusForbidden)); err != nil {
 		return requirement{}, wrap(err, "reading the rules of %s", branch)
 	}
@@ -131,8 +129,7 @@ func (c *Client) requirementOf(ctx context.Context, repo model.Repo, branch stri
 
 // Rules lists the rules of a branch, which need not exist yet.
 func (c *Client) Rules(ctx context.Context, branch string) ([]Rule, error) {
-	base := "repos/" + string(c.Site.Repo)
-	listed, err := c.home.listRules(ctx, c.Site.Repo, branch)
+	listed, err := c.listRules(ctx, c.Site.Repo, branch)
 	if err != nil {
 		return nil, wrap(err, "reading the rules of %s", branch)
 	}
@@ -142,7 +139,7 @@ func (c *Client) Rules(ctx context.Context, branch string) ([]Rule, error) {
 			Name   string
 			Bypass string `json:"current_user_can_bypass"`
 		}
-		if _, err := c.home.get(ctx, fmt.Sprintf("%s/rulesets/%d", base, rule.RulesetID), &set); err != nil {
+		if _, err := c.at(c.Site.Repo, "/rulesets/%d", rule.RulesetID).get(ctx, &set); err != nil {
 			return nil, wrap(err, "reading a ruleset of %s", branch)
 		}
 		rules[i] = Rule{

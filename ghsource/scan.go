@@ -39,11 +39,11 @@ func (b cardBasics) setOn(card *model.Card) {
 }
 
 type namedValue struct {
-	Select    struct{ Name string }  `graphql:"... on ProjectV2ItemFieldSingleSelectValue"`
+	Select    named                  `graphql:"... on ProjectV2ItemFieldSingleSelectValue"`
 	Iteration struct{ Title string } `graphql:"... on ProjectV2ItemFieldIterationValue"`
 	Shared    struct {
 		IssueFieldValue struct {
-			Select struct{ Name string } `graphql:"... on IssueFieldSingleSelectValue"`
+			Select named `graphql:"... on IssueFieldSingleSelectValue"`
 		}
 	} `graphql:"... on ProjectV2ItemIssueFieldValue"`
 }
@@ -114,11 +114,10 @@ func (c *Client) scan(ctx context.Context, p project, releaseField string) ([]mo
 	}
 	var vanished error
 	var pages [][]model.Card
-	hiddenContent := func(e graphError) bool { return e.hiddenIn("content") }
 	byMilestone := release == "" && prose.SameName(releaseField, milestoneField)
 	seen := map[model.NodeID]bool{} // a card that moves between two pages shows twice
 	// Each page becomes cards at once, or a large board would be held twice.
-	_, err := allPages(ctx, c.projects, maxPage, vars, hiddenContent, func(q page) connection[scannedCard] {
+	_, err := allPages(ctx, c.projects, maxPage, vars, hiddenIn("content"), func(q page) connection[scannedCard] {
 		if q.Node.Project.ID == "" {
 			vanished = errors.New("the Project vanished while it was read; try again")
 		}

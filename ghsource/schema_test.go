@@ -30,7 +30,7 @@ func schemaPath(t *testing.T) string {
 func querySites(t *testing.T) (sites []string) {
 	paths, err := filepath.Glob("*.go")
 	check(t, err)
-	files, senders := token.NewFileSet(), []string{"query", "allPages", "queryNodes", "queryAliased", "mutate", "Query", "Mutate"}
+	files, senders := token.NewFileSet(), []string{"query", "allPages", "queryNodes", "queryRepo", "queryAliased", "queryByNumber", "mutate", "Query", "Mutate"}
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 		file, err := parser.ParseFile(files, path, nil, 0)
 		check(t, err)
@@ -76,7 +76,7 @@ func TestEveryQueryIsValidAgainstGitHubsSchema(t *testing.T) {
 	board := h.board(c)
 	_, err := c.lacksCards(ctx, board.Project, nil)
 	check(t, err)
-	check(t, c.readBlockers(ctx, []model.Ref{ref(1)}, map[model.Ref]blockerState{}))
+	check(t, c.readBlockers(ctx, []model.Ref{ref(1)}, map[model.Ref]model.Item{}))
 	check(t, errOf(c.unseenSubIssues(ctx, board.Cards[:1], nil)))
 	check(t, errOf(c.onBoards(ctx, board.Cards[:1], []project{})))
 	card := board.Cards[0].ID

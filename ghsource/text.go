@@ -25,65 +25,62 @@ func (n commentNode) post(ref model.Ref, prefix string) model.Post {
 	}}
 }
 
+// counted is one page of a list, and the length of the whole.
+type counted[T any] struct {
+	TotalCount int
+	Nodes      []T
+}
+
+func (c counted[T]) unread() int { return c.TotalCount - len(c.Nodes) }
+
 type wordsNode struct {
 	Body string
 	editable
-	Comments struct {
-		TotalCount int
-		Nodes      []struct {
-			commentNode
-			LastEditedAt time.Time
-			IsMinimized  bool
-		}
-	} `graphql:"comments(last: 100)"`
+	Comments counted[struct {
+		commentNode
+		LastEditedAt time.Time
+		IsMinimized  bool
+	}] `graphql:"comments(last: 100)"`
 }
 
 type pullWordsNode struct {
 	wordsNode
 	pullBranch
 	// Each answer in a thread is a review of its own.
-	Reviews struct {
-		TotalCount int
-		Nodes      []reviewWordsNode
-	} `graphql:"reviews(last: 100)"`
+	Reviews counted[reviewWordsNode] `graphql:"reviews(last: 100)"`
 }
 
 type reviewWordsNode struct {
 	reviewNode
-	Comments struct {
-		TotalCount int
-		Nodes      []struct {
-			commentNode
-			Path    string
-			Line    int
-			ReplyTo struct {
-				FullDatabaseID string `graphql:"fullDatabaseId"`
-			}
+	Comments counted[struct {
+		commentNode
+		Path    string
+		Line    int
+		ReplyTo struct {
+			FullDatabaseID string `graphql:"fullDatabaseId"`
 		}
-	} `graphql:"comments(first: 50)"`
+	}] `graphql:"comments(first: 50)"`
 }
 
 // text reads the words of one item, for one point.
 func (c *Client) text(ctx context.Context, ref model.Ref) (model.Text, error) {
-	var q inRepo[struct {
+	type repository struct {
 		Item struct {
 			Issue wordsNode     `graphql:"... on Issue"`
 			Pull  pullWordsNode `graphql:"... on PullRequest"`
 		} `graphql:"issueOrPullRequest(number: $number)"`
-	}]
-	vars := repoVariables(ref.Repo)
-	vars["number"] = githubv4.Int(ref.Number)
-	tolerated := func(e graphError) bool { return e.missing() || e.hiddenIn("closingIssuesReferences") }
-	err := c.apiFor(ref.Repo).query(ctx, &q, vars, tolerated)
+	}
+	found, err := queryRepo[repository](ctx, c, ref.Repo, variables{"number": githubv4.Int(ref.Number)},
+		missingOrHiddenIn("closingIssuesReferences"))
 	// githubv4 fills a field in every fragment that selects it.
-	return q.Repository.Item.Pull.text(ref), wrap(err, "reading the text of %s", ref)
+	return found.Item.Pull.text(ref), wrap(err, "reading the text of %s", ref)
 }
 
 func (n pullWordsNode) text(ref model.Ref) model.Text {
 	text := model.Text{
 		Body: n.Body, EditedAt: n.LastEditedAt, Editor: n.Editor.login(), Branch: n.branch(ref.Repo),
-		Older:  n.Comments.TotalCount - len(n.Comments.Nodes) + n.Reviews.TotalCount - len(n.Reviews.Nodes),
-		Labels: list.Map(n.labels(), markdown.VisibleLine),
+		Older:  n.Comments.unread() + n.Reviews.unread(),
+		Labels: list.Map(list.Map(n.Labels.Nodes, named.name), markdown.VisibleLine),
 	}
 	for _, comment := range n.Comments.Nodes {
 		post := comment.post(ref, commentPrefix)
@@ -92,7 +89,7 @@ func (n pullWordsNode) text(ref model.Ref) model.Text {
 	}
 	for _, review := range n.Reviews.Nodes {
 		text.Posts = append(text.Posts, review.posts(ref)...)
-		text.Older += review.Comments.TotalCount - len(review.Comments.Nodes)
+		text.Older += review.Comments.unread()
 	}
 	slices.SortStableFunc(text.Posts, func(a, b model.Post) int { return a.At.Compare(b.At) })
 	return text
@@ -101,7 +98,7 @@ func (n pullWordsNode) text(ref model.Ref) model.Text {
 func (n pullWordsNode) branch(repo model.Repo) model.Branch {
 	branch := model.Branch{
 		Head: markdown.VisibleLine(n.HeadRefName), Commit: n.HeadRefOid, Base: n.BaseRefName,
-		Draft: n.IsDraft, Conflicting: n.Mergeable == "CONFLICTING", Closes: visibleRefs(n.Closes),
+		Draft: n.IsDraft, Conflicting: n.Mergeable == "CONFLICTING", Closes: visibleRefs(n.Closes.Nodes),
 	}
 	for _, issue := range n.Closes.Nodes {
 		if issue.Repository.IsPrivate && !issue.ref().Repo.Is(repo) {

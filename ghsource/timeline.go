@@ -19,7 +19,7 @@ type assignEvent struct {
 
 type labelEvent struct {
 	eventBasics
-	Label struct{ Name string }
+	Label named
 }
 
 // markEvent is a change of the labels or assignees of an issue or a pull request.

@@ -57,8 +57,6 @@ func (c *Client) TryReads(ctx context.Context, home model.Home, inUse model.Back
 	return r.trials
 }
 
-func errOf(_ any, err error) error { return err }
-
 func (r *trialRun) note(read string, err error) {
 	r.trials = append(r.trials, Trial{Read: read, Source: r.source, Err: err})
 }
@@ -74,7 +72,7 @@ func (r *trialRun) tryMilestones(ctx context.Context) {
 	if r.note("milestones", err); len(open) == 0 {
 		r.skip("milestone", "a milestone's issues")
 	} else {
-		r.note("a milestone's issues", errOf(r.milestoneIssues(ctx, r.repo, open[0])))
+		r.note("a milestone's issues", errOf(r.milestoneIssues(ctx, r.repo, open[0].Candidate)))
 	}
 }
 
@@ -125,7 +123,7 @@ func (r *trialRun) tryDetails(ctx context.Context, cards []model.Card) {
 	r.note("items", err)
 	r.note("texts", errOf(r.text(ctx, refs[0])))
 	r.note("sub-issues", errOf(r.subIssues(ctx, refs[:1])))
-	r.note("named blockers", r.readBlockers(ctx, refs[:1], map[model.Ref]blockerState{}))
+	r.note("named blockers", r.readBlockers(ctx, refs[:1], map[model.Ref]model.Item{}))
 	if len(items) == 0 || items[0].ID == "" {
 		r.skip("readable item", "an epic's issues", "checks", "conflicts")
 		return

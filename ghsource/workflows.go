@@ -1,10 +1,13 @@
 package ghsource
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 	"path"
 	"strings"
+	"time"
 
 	"example.com/gh-wake/wake/model"
 )
@@ -20,8 +23,8 @@ type WorkflowFile struct {
 func (c *Client) WorkflowFiles(
 	ctx context.Context, repo model.Repo,
 ) (files []WorkflowFile, defaultBranch string, err error) {
-	var q inRepo[struct {
-		DefaultBranchRef struct{ Name string }
+	type repository struct {
+		DefaultBranchRef named
 		Folder           struct {
 			Tree struct {
 				Entries []struct {
@@ -35,9 +38,9 @@ func (c *Client) WorkflowFiles(
 				}
 			} `graphql:"... on Tree"`
 		} `graphql:"folder: object(expression: \"HEAD:.github/workflows\")"`
-	}]
-	err = c.apiFor(repo).query(ctx, &q, repoVariables(repo), nil)
-	for _, entry := range q.Repository.Folder.Tree.Entries {
+	}
+	found, err := queryRepo[repository](ctx, c, repo, nil, nil)
+	for _, entry := range found.Folder.Tree.Entries {
 		if kind := strings.ToLower(path.Ext(entry.Name)); entry.Type == "blob" && (kind == ".yml" || kind == ".yaml") {
 			blob := entry.Object.Blob
 			files = append(files, WorkflowFile{
@@ -45,7 +48,7 @@ func (c *Client) WorkflowFiles(
 			})
 		}
 	}
-	return files, q.Repository.DefaultBranchRef.Name, wrap(err, "reading the workflows of %s", repo)
+	return files, found.DefaultBranchRef.Name, wrap(err, "reading the workflows of %s", repo)
 }
 
 // TokenSettings is what a repository lets the token of a workflow do.
@@ -56,7 +59,35 @@ type TokenSettings struct {
 
 // TokenSettings reads them. They are unknown, which is no error, to a token that is not an admin's.
 func (c *Client) TokenSettings(ctx context.Context, repo model.Repo) (settings TokenSettings, known bool, err error) {
-	_, err = c.apiFor(repo).get(ctx, "repos/"+string(repo)+"/actions/permissions/workflow", &settings)
+	_, err = c.at(repo, "/actions/permissions/workflow").get(ctx, &settings)
 	return settings, err == nil,
 		wrap(unless(err, http.StatusForbidden, http.StatusNotFound), "reading the settings of Actions in %s", repo)
+}
+
+// Schedule is how a workflow's cron stands.
+type Schedule struct {
+	State   string // active, or why not, as GitHub names it; empty if it knows no such workflow
+	LastRun *Run   // nil before the first
+}
+
+// Run is a run of a workflow.
+type Run struct {
+	At         time.Time `json:"created_at"`
+	Conclusion string    `json:"conclusion"` // empty while it runs
+	URL        string    `json:"html_url"`
+}
+
+// Schedule reads a workflow, by its file's name, and its last scheduled run.
+func (c *Client) Schedule(ctx context.Context, file string) (schedule Schedule, err error) {
+	workflow := c.at(c.Site.Repo, "/actions/workflows/%s", url.PathEscape(file))
+	if _, err := workflow.get(ctx, &schedule); err != nil {
+		return schedule, wrap(unless(err, http.StatusNotFound), "reading the workflow %s", file)
+	}
+	var page struct {
+		Runs []*Run `json:"workflow_runs"`
+	}
+	workflow.address += "/runs?event=schedule&per_page=1"
+	_, err = workflow.get(ctx, &page)
+	schedule.LastRun = cmp.Or(page.Runs...)
+	return schedule, wrap(err, "reading the runs of %s", file)
 }
