@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gh-wake/ghsource"
 	"example.com/gh-wake/internal/atomicfile"
 	"example.com/gh-wake/internal/filelock"
 	"example.com/gh-wake/wake"
@@ -35,8 +34,7 @@ type accountsFile struct {
 func (e *Engine) accountsDir() string { return filepath.Join(e.Dirs.State, "accounts") }
 
 func (e *Engine) accountsPath(host string, repo model.Repo) string {
-	of := Engine{Site: ghsource.Site{Host: host}}
-	return of.Folder(e.accountsDir(), repo) + ".json"
+	return folderOf(e.accountsDir(), host, repo) + ".json"
 }
 
 func readAccounts(path string) (file accountsFile) {
@@ -67,7 +65,7 @@ func (e *Engine) Accounts() (shared model.SharedAccounts) {
 		for _, use := range file.Uses {
 			use.Running = list.Without(use.Running, func(t model.AccountTurn) bool {
 				taker := file.Takers[t.Pulse]
-				return taker != "" && isFree(filepath.Join(e.process.dir, filepath.Base(taker)+".lock"))
+				return taker != "" && isFree(e.process.lockOf(taker))
 			})
 			shared.Elsewhere = append(shared.Elsewhere, use)
 		}
@@ -83,20 +81,16 @@ func (e *Engine) bookTurns(ctx context.Context, in wake.Input, plan wake.Plan) b
 
 // shareAccounts records what the state uses after a commit. After one that failed, it takes the booking back.
 func (e *Engine) shareAccounts(ctx context.Context, result *Result, failure error) {
-	if failure != nil {
-		e.unbook(ctx)
-	} else if err := e.writeAccounts(ctx, result.Plan, nil); err != nil && ctx.Err() == nil {
-		result.Warnings = append(result.Warnings,
-			"other repositories cannot be told what the accounts use; check XDG_STATE_HOME: "+err.Error())
-	}
-	e.beforeBooking = nil
-}
-
-func (e *Engine) unbook(ctx context.Context) {
-	if before := e.beforeBooking; before != nil {
+	if failure == nil {
+		if err := e.writeAccounts(ctx, result.Plan, nil); err != nil && ctx.Err() == nil {
+			result.Warnings = append(result.Warnings,
+				"other repositories cannot be told what the accounts use; check XDG_STATE_HOME: "+err.Error())
+		}
+	} else if before := e.beforeBooking; before != nil {
 		// Should this fail, the next commit mends it.
 		_ = e.editAccounts(context.WithoutCancel(ctx), func(accountsFile) (accountsFile, error) { return *before, nil })
 	}
+	e.beforeBooking = nil
 }
 
 // writeAccounts stores a plan's use. With the input that it was made from, that is a booking.

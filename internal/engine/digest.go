@@ -21,11 +21,7 @@ const (
 
 // Page returns a writer of Markdown for this repository's readers.
 func (e *Engine) Page() handoff.Page {
-	page := handoff.Page{Server: e.Site.Server}
-	if e.snapshot != nil {
-		page.Home = e.snapshot.Home
-	}
-	return page
+	return handoff.Page{Server: e.Site.Server, Home: e.snapshot.Home}
 }
 
 // digest shows the state that a plan is about to store. Only a tick, or a commit that frees an item, may read

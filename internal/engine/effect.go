@@ -155,10 +155,11 @@ func (e *Engine) mirror(
 	if err == nil {
 		return wake.Mirrored{Effect: effect, At: at}, ""
 	}
-	e.mirrorPauses[effect] = at.Add(failedMirrorPause)
+	pause := failedMirrorPause
 	if fault.Of(err) == fault.Denied {
-		e.mirrorPauses[effect] = at.Add(refusedMirrorPause)
+		pause = refusedMirrorPause
 	}
+	e.mirrorPauses[effect] = at.Add(pause)
 	return nil, err.Error() + "; the claim does not depend on it, and later ticks try again"
 }
 

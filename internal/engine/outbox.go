@@ -27,11 +27,12 @@ func (e *Engine) send(ctx context.Context, w model.Write) wake.Sent {
 
 func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, error) {
 	page := e.Page()
+	postKeyed := func(body string) (wake.Sent, error) { return e.source.Post(ctx, w, handoff.Keyed(body, w)) }
 	switch message := w.Message.(type) {
 	case model.Notice:
-		return e.source.Post(ctx, w, handoff.Keyed(page.Notice(message), w))
+		return postKeyed(page.Notice(message))
 	case model.ProtectedNote:
-		return e.source.Post(ctx, w, handoff.Keyed(page.Protected(w, message), w))
+		return postKeyed(page.Protected(w, message))
 	case model.Reply:
 		return e.sendReply(ctx, w, message)
 	case model.TurnReport:
@@ -48,13 +49,13 @@ func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, err
 	case model.Question:
 		return e.source.Post(ctx, w, page.Question(w, message))
 	case model.PersonsAnswer:
-		return e.source.Post(ctx, w, handoff.Keyed(page.Answer(message), w))
+		return postKeyed(page.Answer(message))
 	case model.PlanNote:
-		return e.source.Post(ctx, w, handoff.Keyed(page.Plan(message), w))
+		return postKeyed(page.Plan(message))
 	case model.Discard:
 		return wake.Sent{}, e.source.Discard(ctx, w.Item)
 	case model.CallNote:
-		return e.source.Post(ctx, w, handoff.Keyed(page.Call(message), w))
+		return postKeyed(page.Call(message))
 	case model.AgentReview:
 		return e.source.PostReview(ctx, w, message, page.Review(w, message))
 	case model.EvidenceNote:
@@ -69,7 +70,7 @@ func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, err
 		return e.source.FileIssue(ctx, w, model.NewIssue{Title: message.Title, Labels: message.Labels},
 			handoff.Routine(w, message))
 	case model.RepairDone:
-		receipt, err := e.source.Post(ctx, w, handoff.Keyed(page.RepairDone(), w))
+		receipt, err := postKeyed(page.RepairDone())
 		return receipt, errors.Join(err, e.source.Close(ctx, w.Item))
 	case model.Closing:
 		closing := e.source.Close
@@ -79,9 +80,9 @@ func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, err
 		if err := closing(ctx, w.Item); err != nil {
 			return wake.Sent{}, err
 		}
-		return e.source.Post(ctx, w, handoff.Keyed(page.Closing(message), w))
+		return postKeyed(page.Closing(message))
 	case model.SentBack:
-		return e.source.Post(ctx, w, handoff.Keyed(page.SentBack(message), w))
+		return postKeyed(page.SentBack(message))
 	case model.Revert:
 		title, body := page.Revert(w, message.Red)
 		return e.source.Revert(ctx, w, w.Item, title, body)
@@ -89,7 +90,7 @@ func (e *Engine) sendMessage(ctx context.Context, w model.Write) (wake.Sent, err
 		if err := e.source.Reopen(ctx, w.Item); err != nil {
 			return wake.Sent{}, err
 		}
-		return e.source.Post(ctx, w, handoff.Keyed(page.Return(message.Red), w))
+		return postKeyed(page.Return(message.Red))
 	case model.NewIssue:
 		return e.source.FileIssue(ctx, w, message, page.Issue(w, message))
 	}

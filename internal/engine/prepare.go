@@ -26,7 +26,7 @@ func (e *Engine) prepare(ctx context.Context) error {
 	var home model.Home
 	var data []byte
 	var homeErr, err error
-	readHome, readConfig := e.older(e.homeReadAt, homeMaxAge), e.older(e.configReadAt, configMaxAge)
+	readHome, readConfig := e.isStale(e.homeReadAt, homeMaxAge), e.isStale(e.configReadAt, configMaxAge)
 	if readHome {
 		beside.Go(func() { home, homeErr = e.source.Home(ctx) })
 	}
@@ -35,7 +35,7 @@ func (e *Engine) prepare(ctx context.Context) error {
 	}
 	beside.Wait()
 	switch {
-	case homeErr != nil && e.snapshot == nil:
+	case homeErr != nil && e.homeReadAt.IsZero():
 		return homeErr
 	case err != nil:
 		return err
@@ -57,7 +57,7 @@ func (e *Engine) prepare(ctx context.Context) error {
 }
 
 func (e *Engine) useHome(home model.Home) {
-	if e.homeReadAt = e.Now(); e.snapshot == nil || e.snapshot.Home != home {
+	if e.homeReadAt = e.Now(); e.snapshot.Home != home {
 		e.snapshot = model.NewSnapshot(home)
 	}
 }
@@ -73,7 +73,7 @@ func IsBrokenConfig(err error) bool {
 	return is
 }
 
-func (e *Engine) older(at time.Time, maxAge time.Duration) bool {
+func (e *Engine) isStale(at time.Time, maxAge time.Duration) bool {
 	return e.Now().Sub(at).Abs() >= maxAge
 }
 

@@ -28,9 +28,11 @@ type process struct {
 	receipts []wake.Sent
 }
 
+func randomID(length int) string { return strings.ToLower(rand.Text()[:length]) }
+
 func newProcess(stateDir string) *process {
 	return &process{
-		id: strings.ToLower(rand.Text()[:12]), dir: filepath.Join(stateDir, "senders"), lockless: stateDir == "",
+		id: randomID(12), dir: filepath.Join(stateDir, "senders"), lockless: stateDir == "",
 	}
 }
 
@@ -51,7 +53,7 @@ func (p *process) showAlive(name model.Process) bool {
 		return true
 	}
 	p.removeOldLocks()
-	lock := flock.New(filepath.Join(p.dir, p.id+".lock"))
+	lock := flock.New(p.lockOf(p.id))
 	if os.MkdirAll(p.dir, 0o700) == nil {
 		if locked, _ := lock.TryLock(); locked {
 			p.lock = lock
@@ -71,6 +73,9 @@ func (p *process) removeOldLocks() {
 	}
 }
 
+// lockOf names the lock file of a process. Its id may come from the state branch.
+func (p *process) lockOf(id string) string { return filepath.Join(p.dir, filepath.Base(id)+".lock") }
+
 func isFree(path string) bool {
 	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
 	free, err := lock.TryRLock()
@@ -81,8 +86,7 @@ func isFree(path string) bool {
 // ended lists the processes of this machine that have died with a lease.
 func (p *process) ended(machine string, outbox []model.Write) (ended []model.Process) {
 	for _, w := range outbox {
-		if s := w.Sending; s != nil && machine != "" && s.Machine == machine && s.ID != p.id &&
-			isFree(filepath.Join(p.dir, filepath.Base(s.ID)+".lock")) {
+		if s := w.Sending; s != nil && machine != "" && s.Machine == machine && s.ID != p.id && isFree(p.lockOf(s.ID)) {
 			ended = append(ended, s.Process)
 		}
 	}

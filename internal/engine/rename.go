@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -60,11 +61,5 @@ func (e *Engine) mayBeRenamed(in wake.Input, plan wake.Plan) bool {
 
 // Names returns the names that are known to lead to home. There are several only after a rename.
 func (e *Engine) Names() []model.Repo {
-	names := []model.Repo{e.Site.Repo}
-	if e.snapshot != nil {
-		names = append(names, e.snapshot.Home.Repo)
-	} else if e.NewName != "" {
-		names = append(names, e.NewName)
-	}
-	return slices.Compact(names)
+	return slices.Compact([]model.Repo{e.Site.Repo, cmp.Or(e.snapshot.Home.Repo, e.NewName, e.Site.Repo)})
 }

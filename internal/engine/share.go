@@ -83,6 +83,10 @@ func (e *Engine) swapShared(
 	return err
 }
 
+func (e *Engine) claimsIn(repo model.Repo) model.Fact[model.SharedClaims] {
+	return model.FactOf(e.snapshot, model.ClaimsIn{Repo: repo})
+}
+
 // reserve shares the claims that a plan starts in other repositories. If it returns an error, the snapshot shows why,
 // and the plan must be decided again.
 func (e *Engine) reserve(ctx context.Context, sharing wake.Sharing) (warnings []string, err error) {
@@ -90,8 +94,7 @@ func (e *Engine) reserve(ctx context.Context, sharing wake.Sharing) (warnings []
 		if repo == e.snapshot.Home.Repo || len(sharing.Starting(repo)) == 0 {
 			continue
 		}
-		fact := func() model.Fact[model.SharedClaims] { return model.FactOf(e.snapshot, model.ClaimsIn{Repo: repo}) }
-		read, known := fact().Get()
+		read, known := e.claimsIn(repo).Get()
 		if !known {
 			return nil, fmt.Errorf("the claims of other teams in %s are unknown", repo)
 		}
@@ -100,7 +103,7 @@ func (e *Engine) reserve(ctx context.Context, sharing wake.Sharing) (warnings []
 				return nil, err
 			}
 		}
-		if read, _ = fact().Get(); read.Closed {
+		if read, _ = e.claimsIn(repo).Get(); read.Closed {
 			warnings = append(warnings, fmt.Sprintf("this token cannot push to %s, so another team that has its items "+
 				"on a board does not see this claim; give the token write access there", repo))
 		}
@@ -114,14 +117,13 @@ func (e *Engine) settleShared(ctx context.Context, sharing wake.Sharing) (warnin
 	repos := slices.Concat(sharing.State.Repos(), sharing.After.Repos(), e.snapshot.SharedIn())
 	slices.Sort(repos)
 	for _, repo := range slices.Compact(repos) {
-		query := model.ClaimsIn{Repo: repo}
 		if repo == e.snapshot.Home.Repo {
 			continue
-		} else if model.FactOf(e.snapshot, query).ReadAt().IsZero() && sharing.Changes(repo) {
-			e.fillShared(ctx, query)
+		} else if e.claimsIn(repo).ReadAt().IsZero() && sharing.Changes(repo) {
+			e.fillShared(ctx, model.ClaimsIn{Repo: repo})
 		}
 		for range settleAttempts {
-			read, known := model.FactOf(e.snapshot, query).Get()
+			read, known := e.claimsIn(repo).Get()
 			next, changed := sharing.Settled(repo, read.All)
 			if !known || read.Closed || !changed {
 				break

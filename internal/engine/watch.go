@@ -48,10 +48,7 @@ func (e *Engine) overtaken(ctx context.Context, version *statebranch.Version, de
 
 // Probe cheaply takes a fingerprint of the repository and the board in use.
 func (e *Engine) Probe(ctx context.Context) (ghsource.Fingerprint, error) {
-	var backlog model.Backlog
-	if e.snapshot != nil {
-		backlog, _ = e.snapshot.Backlog.Get()
-	}
+	backlog, _ := e.snapshot.Backlog.Get()
 	return e.source.Probe(ctx, backlog.Project)
 }
 
@@ -69,18 +66,10 @@ func (c *Changes) Observe(fingerprint ghsource.Fingerprint, now time.Time) bool 
 }
 
 // Forget drops what was read of GitHub, because it is known to have changed.
-func (e *Engine) Forget() {
-	if e.snapshot != nil {
-		e.snapshot = e.snapshot.AfterChange()
-	}
-}
+func (e *Engine) Forget() { e.snapshot = e.snapshot.AfterChange() }
 
 // ForgetUnmarked drops only what may have changed although a probe at some time has shown no change.
-func (e *Engine) ForgetUnmarked(probedAt time.Time) {
-	if e.snapshot != nil {
-		e.snapshot = e.snapshot.Unchanged(probedAt)
-	}
-}
+func (e *Engine) ForgetUnmarked(probedAt time.Time) { e.snapshot = e.snapshot.Unchanged(probedAt) }
 
 // NextLook returns when to read everything again.
 func (e *Engine) NextLook(polling schedule.Polling, changedAt time.Time) time.Time {

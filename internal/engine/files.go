@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -52,4 +53,36 @@ func (e *Engine) fillParsed(ctx context.Context, queries []model.Query) {
 			model.Answer(e.snapshot, query, model.Read(definitions, err, at))
 		}
 	}
+}
+
+// template reads a routine's template. What only a person can mend is a problem of the template, and no failed read.
+func (e *Engine) template(ctx context.Context, path string) (model.IssueTemplate, error) {
+	data, err := e.source.File(ctx, path)
+	switch {
+	case fault.Of(err) == fault.Misused:
+		return model.IssueTemplate{Problem: err.Error()}, nil
+	case err != nil:
+		return model.IssueTemplate{}, err
+	case data == nil:
+		return model.IssueTemplate{Problem: "the default branch has no file " + path}, nil
+	}
+	return config.ParseIssueTemplate(path, data), nil
+}
+
+// proofSettings reads another repository's config. A file that is wrong is its problem, and no failed read.
+func (e *Engine) proofSettings(ctx context.Context, repo model.Repo) (model.ProofSettings, error) {
+	data, err := e.source.FileOf(ctx, repo, config.RepoPath)
+	if err != nil && fault.Of(err) != fault.Misused {
+		return model.ProofSettings{}, err
+	}
+	var settings config.Repo
+	if err == nil {
+		settings, err = config.ParseRepo(data)
+	}
+	if err != nil {
+		// The error quotes the file, which may be more private than home.
+		return model.ProofSettings{Problem: "run gh wake doctor -R " + string(repo)}, nil //nolint:nilerr // see above
+	}
+	commands, _ := settings.Commands(repo, repo)
+	return model.ProofSettings{Commands: commands, Tests: settings.Tests}, nil
 }
