@@ -75,7 +75,7 @@ type Version struct {
 	files             map[string]treeEntry
 	contents          map[string][]byte // of the state's files
 	olderLog, lastLog []byte            // the two newest segments
-	newestLog         string
+	lastLogPath       string
 	backup            string            // the commit of the backup ref
 	unfetched         bool              // so the backup is only assumed
 	whole             bool              // files are the backup's, and not those of Commit

@@ -53,13 +53,22 @@ func (m meta) lastOp() string {
 	return op
 }
 
+// splitPath returns a path's first folder with its slash, and the name of the record in it. A file at the top is its
+// own kind.
+func splitPath(path string) (kind string, name model.Name) {
+	if dir, file, inFolder := strings.Cut(path, "/"); inFolder {
+		return dir + "/", model.Name(strings.TrimSuffix(file, suffix))
+	}
+	return path, ""
+}
+
 // isStateFile reports whether this build would write such a path. Any other
 // file is somebody else's, and is kept as it is.
 func isStateFile(path string) bool {
-	switch dir, file, _ := strings.Cut(path, "/"); dir + "/" {
+	switch kind, name := splitPath(path); kind {
 	case agentsDir, backoffDir, handoffDir, chainDir, outboxDir:
-		name, err := model.ParseName(strings.TrimSuffix(file, suffix))
-		return err == nil && string(name)+suffix == file
+		parsed, err := model.ParseName(string(name))
+		return err == nil && kind+string(parsed)+suffix == path
 	case workDir:
 		lock := lockOfPath(path)
 		return !lock.Item.IsZero() && workPath(lock) == path &&
@@ -149,38 +158,36 @@ func (v *Version) decode(branch string, files map[string][]byte) (err error) {
 // damageAt also says whom a file may have kept from working.
 func damageAt(path string, lock model.Lock, why string) model.Damage {
 	damage := model.Damage{Path: path, Lock: lock, Why: why}
-	switch dir, file, _ := strings.Cut(path, "/"); dir + "/" {
+	switch kind, name := splitPath(path); kind {
 	case agentsDir, handoffDir:
-		damage.Agent = model.Name(strings.TrimSuffix(file, suffix))
-	case teamPath + "/", chainDir, outboxDir:
+		damage.Agent = name
+	case teamPath, chainDir, outboxDir:
 		damage.Everybody = true
 	}
 	return damage
 }
 
 func (v *Version) decodeFile(path string, data []byte) (lock model.Lock, ok bool) {
-	dir, file, _ := strings.Cut(path, "/")
-	name := model.Name(strings.TrimSuffix(file, suffix))
-	switch dir + "/" {
-	case metaPath + "/":
+	switch kind, name := splitPath(path); kind {
+	case metaPath:
 		return lock, unmarshal(data, &v.meta)
-	case teamPath + "/":
+	case teamPath:
 		var team model.Team
 		if ok = unmarshal(data, &team) && team.Seq < maxSeq; ok {
 			v.State.Team = team
 			v.migrateTeam(data)
 		}
-	case trainPath + "/":
+	case trainPath:
 		var train model.Train
 		if ok = unmarshal(data, &train); ok {
 			v.State.Train = train
 		}
-	case landingPath + "/":
+	case landingPath:
 		var landing model.Landing
 		if ok = unmarshal(data, &landing) && (landing.Plan == nil || len(landing.Plan.Stops) > 0); ok {
 			v.State.Landing = landing
 		}
-	case proofsPath + "/":
+	case proofsPath:
 		var proofs model.Proofs
 		if ok = unmarshal(data, &proofs); ok {
 			v.State.Proofs = proofs

@@ -2,6 +2,7 @@ package statebranch
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/gob"
 	"os"
 	"slices"
@@ -52,9 +53,7 @@ func (v *Version) lacks(m Memory) bool {
 func (v *Version) Adopt() {
 	known := v.Lacks.header.Meta
 	v.meta.Ops = slices.Concat(list.Without(known.Ops, v.Holds), v.meta.Ops, []string{known.lastOp()})
-	if v.meta.Origin == "" {
-		v.meta.Origin = known.Origin
-	}
+	v.meta.Origin = cmp.Or(v.meta.Origin, known.Origin)
 }
 
 // compareWithMemory remembers a version, unless that has lost what was remembered before.

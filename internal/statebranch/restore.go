@@ -133,9 +133,10 @@ func (b *Branch) takeFiles(tip, witness *Version) error {
 	damaged := tip.State.Damaged
 	tip.putBack = map[string][]byte{}
 	for path, data := range witness.contents {
-		damage, corrupt := list.Find(damaged, func(d model.Damage) bool { return d.Path == path })
+		ofFile := func(d model.Damage) bool { return d.Path == path }
+		damage, corrupt := list.Find(damaged, ofFile)
 		switch {
-		case slices.ContainsFunc(witness.State.Damaged, func(d model.Damage) bool { return d.Path == path }):
+		case slices.ContainsFunc(witness.State.Damaged, ofFile):
 		case corrupt && damage.Lock.Item.IsZero(), exact && (corrupt || tip.lost(path, witness)):
 			tip.putBack[path] = data
 		}

@@ -41,11 +41,11 @@ func (b *Branch) load(ctx context.Context, commit string) (*Version, error) {
 		return nil, err
 	}
 	wanted := append(list.Only(slices.Collect(maps.Keys(version.files)), isStateFile), digestPath)
-	var newestLog, olderLog string
+	var olderLog, lastLog string
 	for _, path := range version.segments() {
-		olderLog, newestLog = newestLog, path
+		olderLog, lastLog = lastLog, path
 	}
-	if wanted = append(wanted, olderLog, newestLog); len(version.fitting(wanted)) < len(wanted) {
+	if wanted = append(wanted, olderLog, lastLog); len(version.fitting(wanted)) < len(wanted) {
 		return nil, b.overgrown(errStateTooLarge)
 	}
 	contents, err := b.contents(ctx, version, wanted)
@@ -57,11 +57,11 @@ func (b *Branch) load(ctx context.Context, commit string) (*Version, error) {
 		b.blobs[version.files[path].id] = data
 	}
 	version.Digest, version.olderLog, version.lastLog = string(contents[digestPath]), contents[olderLog],
-		contents[newestLog]
-	for _, path := range []string{digestPath, olderLog, newestLog} {
+		contents[lastLog]
+	for _, path := range []string{digestPath, olderLog, lastLog} {
 		delete(contents, path)
 	}
-	version.contents, version.newestLog = contents, newestLog
+	version.contents, version.lastLogPath = contents, lastLog
 	return version, nil
 }
 
@@ -73,7 +73,7 @@ func (b *Branch) parse(v *Version) error {
 		return err
 	}
 	// Sequence numbers go on rising even if the team's file was lost.
-	v.State.Team.Seq = max(v.State.Team.Seq, lastSeq(v.newestLog, v.lastLog))
+	v.State.Team.Seq = max(v.State.Team.Seq, lastSeq(v.lastLogPath, v.lastLog))
 	return nil
 }
 
