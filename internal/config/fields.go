@@ -13,8 +13,8 @@ import (
 // keysOf returns the keys of the struct that target points to. Each is a field with these tags:
 //
 //	key   its name in the file
-//	form  how its value is written, if its Go type does not say so: one of [textForms] or a case
-//	      of [value.as], with [] before it for a list
+//	form  how its value is written, if its Go type does not say so: one of [forms],
+//	      with [] before it for a list
 //	of    the words that it may be, if it is a choice
 func keysOf(target any) keys {
 	known, fields := keys{}, reflect.ValueOf(target).Elem()
@@ -40,10 +40,8 @@ func (v value) store(field reflect.Value, form string, choices []string) {
 		for i, item := range items {
 			item.store(field.Index(i), entry, nil)
 		}
-	case textForms[form] != nil:
-		field.SetString(parsed(v, textForms[form]))
 	default:
-		field.Set(reflect.ValueOf(v.as(form)))
+		field.Set(forms[form](v).Convert(field.Type()))
 	}
 }
 
@@ -57,7 +55,7 @@ func (v value) storeByType(field any) {
 	case *bool:
 		*to = parsed(v, ParseSwitch)
 	case *int:
-		*to = v.number(1, maxCount)
+		*to = parsed(v, numberIn(1, maxCount))
 	case *time.Duration:
 		*to = parsed(v, times.ParseDuration)
 	case *model.Name:
@@ -103,46 +101,34 @@ func (v value) storeByType(field any) {
 	}
 }
 
-// textForms are the forms that check a text, and may tidy it.
-var textForms = map[string]func(string) (string, error){
-	"word":             ParseWord[string],
-	"review-bot":       parseReviewBot,
-	"branch":           parseBranch,
-	"repo-path":        parseRepoPath,
-	"protected":        short(parseProtected),
-	"file-pattern":     short(parseProtected),
-	"title-pattern":    short(release.CheckTitlePattern),
-	"granted-path":     ParseGrantedPath,
-	"granted-variable": ParseGrantedVariable,
-	"granted-host":     ParseGrantedHost,
-	"variable":         ParseVariable,
-	"checkout-pattern": ParsePattern,
-	"webhook":          ParseWebhook,
+// forms has a reader for each form.
+var forms = map[string]func(value) reflect.Value{
+	"word":             textForm(ParseWord[string]),
+	"review-bot":       textForm(model.ParseReviewBot),
+	"branch":           textForm(parseBranch),
+	"repo-path":        textForm(parseRepoPath),
+	"protected":        textForm(short(parseProtected)),
+	"file-pattern":     textForm(short(parseProtected)),
+	"title-pattern":    textForm(short(release.CheckTitlePattern)),
+	"granted-path":     textForm(ParseGrantedPath),
+	"granted-variable": textForm(ParseGrantedVariable),
+	"granted-host":     textForm(ParseGrantedHost),
+	"variable":         textForm(ParseVariable),
+	"checkout-pattern": textForm(ParsePattern),
+	"webhook":          textForm(ParseWebhook),
+	"from-zero":        textForm(numberIn(0, maxCount)),
+	"slots":            textForm(numberIn(1, maxSlots)),
+	"duration-or-off":  textForm(parseWait),
+	"shell-line":       textForm(parseShellLine),
+	"budget":           textForm(parseBudget),
+	"reports":          textForm(parseReports),
+	"ci-secrets":       textForm(ParseCISecrets),
+	"land":             textForm(parseLand),
+	"arguments":        func(v value) reflect.Value { return reflect.ValueOf(readCommand(v)) },
+	"command":          func(v value) reflect.Value { return reflect.ValueOf(readCommandLine(v)) },
 }
 
-// as reads a value of any other form.
-func (v value) as(form string) any {
-	switch form {
-	case "from-zero":
-		return v.number(0, maxCount)
-	case "duration-or-off":
-		return parsed(v, parseWait)
-	case "slots":
-		return v.number(1, maxSlots)
-	case "shell-line":
-		return parsed(v, parseShellLine)
-	case "budget":
-		return parsed(v, parseBudget)
-	case "reports":
-		return parsed(v, parseReports)
-	case "ci-secrets":
-		return parsed(v, ParseCISecrets)
-	case "land":
-		return parsed(v, parseLand)
-	case "arguments":
-		return readCommand(v)
-	case "command":
-		return readCommandLine(v)
-	}
-	panic("a field has the unknown form " + form)
+// textForm is a form that is written as a single value.
+func textForm[T any](parse func(string) (T, error)) func(value) reflect.Value {
+	return func(v value) reflect.Value { return reflect.ValueOf(parsed(v, parse)) }
 }

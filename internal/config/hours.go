@@ -32,7 +32,7 @@ func readHours(v value) model.Hours {
 // parseShift reads [DAYS] [FROM-TO] [ZONE], of which one of the first two is needed.
 func parseShift(text string) (model.Shift, error) {
 	shift := model.Shift{Days: [7]bool{true, true, true, true, true, true, true}, To: times.OneDay}
-	words := strings.Fields(commas.ReplaceAllString(dashes.ReplaceAllString(text, "-"), ","))
+	words := wordsOf(text)
 	rest := words
 	if len(rest) > 0 && readDays(rest[0], &shift) {
 		rest = rest[1:]
@@ -52,32 +52,28 @@ func parseShift(text string) (model.Shift, error) {
 	return shift, err
 }
 
+// Each load reads a file, and aliases can ask for one zone many thousand times.
+var zones sync.Map
+
 func parseZone(name string) (*time.Location, error) {
 	if strings.EqualFold(name, "UTC") {
 		return time.UTC, nil
+	} else if zone, loaded := zones.Load(name); loaded {
+		return zone.(*time.Location), nil
 	}
-	zone, err := loadZone(name)
+	zone, err := time.LoadLocation(name)
 	// Local would be the zone of whichever machine ticks.
 	if err != nil || name == "" || strings.EqualFold(name, "Local") {
 		return nil, fmt.Errorf(
 			"%q is no time zone; write UTC, or a name such as America/New_York with its capitals", name)
 	}
+	zones.Store(name, zone)
 	return zone, nil
 }
 
-// Each load reads a file, and aliases can ask for one zone many thousand times.
-var zones sync.Map
-
-func loadZone(name string) (*time.Location, error) {
-	cached, _ := zones.Load(name)
-	if zone, is := cached.(*time.Location); is {
-		return zone, nil
-	}
-	zone, err := time.LoadLocation(name)
-	if err == nil {
-		zones.Store(name, zone)
-	}
-	return zone, err
+// wordsOf splits a text at spaces, but not at those around a dash or a comma.
+func wordsOf(text string) []string {
+	return strings.Fields(commas.ReplaceAllString(dashes.ReplaceAllString(text, "-"), ","))
 }
 
 func readDays(text string, shift *model.Shift) bool {
@@ -121,4 +117,14 @@ func readClockSpan(text string, shift *model.Shift) bool {
 	}
 	shift.From, shift.To = clock(match[1], match[2]), clock(match[3], match[4])
 	return shift.From < times.OneDay && shift.To <= times.OneDay
+}
+
+var noWait = regexp.MustCompile(`(?i)^(?:off|no|none|false|0+ ?[smh]?)$`)
+
+// parseWait reads a duration that may be switched off.
+func parseWait(text string) (time.Duration, error) {
+	if noWait.MatchString(text) {
+		return 0, nil
+	}
+	return times.ParseDuration(text)
 }

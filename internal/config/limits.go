@@ -34,7 +34,8 @@ func ReadFile(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, maxBytes+1))
 }
 
-// excess returns the token at which a file passes a limit of the parser, and says which.
+// excess returns the token at which a file passes a limit of the parser, and says which. It goes by the tokens, as the
+// parser has no limits of its own, and by the time there is a tree the harm is done.
 func excess(tokens token.Tokens) (*token.Token, string) {
 	var keys, entries, brackets int
 	var columns []int // of the blocks that are open

@@ -15,7 +15,7 @@ func parseMachine(path string, data []byte) (Machine, error) {
 	var tooNew error
 	known := keysOf(&machine)
 	known["format"] = func(v value) {
-		if format := v.number(1, maxCount); format > machineFormat {
+		if format := parsed(v, numberIn(1, maxCount)); format > machineFormat {
 			root.doc.problems = nil
 			v.fail("this file has format %d, but this build reads %d; run: gh extension upgrade wake", format,
 				machineFormat)

@@ -40,14 +40,14 @@ func (v value) texts() []string {
 	return texts
 }
 
-func (v value) number(least, most int) int {
-	return parsed(v, func(text string) (int, error) {
+func numberIn(least, most int) func(string) (int, error) {
+	return func(text string) (int, error) {
 		count, err := strconv.Atoi(text)
 		if err != nil || count < least || count > most {
 			return 0, fmt.Errorf("%q is not allowed; use a whole number from %d to %d", text, least, most)
 		}
 		return count, nil
-	})
+	}
 }
 
 func choice[T ~string](v value, options []T) T {

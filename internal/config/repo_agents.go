@@ -74,8 +74,3 @@ func readRoute(v value) *model.HostedRoute {
 	}
 	return &route
 }
-
-func parseReviewBot(text string) (string, error) {
-	login, err := model.ParseReviewBot(text)
-	return string(login), err
-}

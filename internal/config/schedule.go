@@ -65,7 +65,7 @@ func cronOfWords(text string) (spec string, rest []string, err error) {
 	text = strings.ReplaceAll(fillerWords.ReplaceAllString(text, " "), " and ", ",")
 	text = beforeNoon.ReplaceAllString(pluralDays.ReplaceAllString(text, "${1}day"), "$1")
 	text = commaAndTime.ReplaceAllString(text, " $1")
-	rest = strings.Fields(commas.ReplaceAllString(dashes.ReplaceAllString(text, "-"), ","))
+	rest = wordsOf(text)
 	if len(rest) == 0 {
 		return "", nil, errors.New("it names no day")
 	}

@@ -134,6 +134,8 @@ func (v value) text() string {
 
 func (v value) isList() bool { _, is := v.node.(*ast.SequenceNode); return is }
 
+func (v value) isMapping() bool { _, is := v.node.(*ast.MappingNode); return is }
+
 // items returns a list's entries. A single value is a list of one.
 func (v value) items() []value {
 	all := []value{v}

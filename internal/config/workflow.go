@@ -8,7 +8,6 @@ import (
 
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
-	"github.com/goccy/go-yaml/ast"
 )
 
 // ParseWorkflow reads a workflow of GitHub Actions, within the limits of our
@@ -51,8 +50,6 @@ func (v value) fields() map[string]value {
 	}
 	return fields
 }
-
-func (v value) isMapping() bool { _, is := v.node.(*ast.MappingNode); return is }
 
 // scalar is empty for a list or keys.
 func (v value) scalar() string {

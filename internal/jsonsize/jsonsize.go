@@ -9,7 +9,7 @@ type Size struct {
 	Members int // of all its objects
 }
 
-// Of measures a text, which need not be valid.
+// Of measures a text, which need not be valid. Unlike the tokens of encoding/json, it allocates nothing.
 func Of(data []byte) (size Size) {
 	var depth, values int
 	opened := false
