@@ -96,13 +96,18 @@ func TestLoopbackHostsOnALowPortWorkOrAreNamed(t *testing.T) {
 	}
 }
 
-// A cloud's metadata is on port 80. Nothing listens on the port that is tried here, so only the error differs.
+// A cloud's metadata is on port 80, which a low port of the test's own stands for.
 func TestInAContainerLowPortsAreRefused(t *testing.T) {
 	r := systems[3].rig(t)
 	if !r.kernel.OnlyPorts() {
 		testenv.Lacking(t, errors.New("this kernel's Landlock does not govern TCP"))
 	}
-	if output, _ := r.run(r.open(), r.self, "dial", "tcp", "127.0.0.1:1"); !strings.Contains(output, "permission denied") {
+	own, err := net.Listen("tcp", "127.0.0.1:1021")
+	if err != nil {
+		t.Skipf("the test can have no low port: %v", err)
+	}
+	defer func() { _ = own.Close() }()
+	if output, _ := r.run(r.open(), r.self, "dial", "tcp", own.Addr().String()); !strings.Contains(output, "permission denied") {
 		t.Errorf("got %q", output)
 	}
 }
