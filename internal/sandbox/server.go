@@ -129,7 +129,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		req.Request = r.Clone(r.Context())
 		req.Method = http.MethodGet
 	}
-	answer := s.answer(req)
+	answer := wire.ToReply(s.answer(req))
 	s.log.write(req, answer)
 	answer.With("Date", req.Now().Format(http.TimeFormat))
 	if req.Actor != nil && req.Actor.Scopes != nil {
@@ -143,19 +143,20 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(answer.Body) // A client that has gone needs no answer.
 }
 
-func (s *Server) answer(req *wire.Request) *wire.Reply {
+// answer gives what [wire.ToReply] takes.
+func (s *Server) answer(req *wire.Request) any {
 	if req.Method == http.MethodConnect || req.URL.IsAbs() && !s.isOwnHost(req.URL.Host) {
-		return wire.ToReply(hub.Forbidden("The sandbox is no proxy for %s.", req.Host))
+		return hub.Forbidden("The sandbox is no proxy for %s.", req.Host)
 	}
 	if err := req.Read(); err != nil {
-		return wire.ToReply(err)
+		return err
 	}
 	if control, ok := strings.CutPrefix(req.URL.Path, "/_sandbox/"); ok {
-		return wire.ToReply(s.control(req, control))
+		return s.control(req, control)
 	}
 	if !strings.HasPrefix(req.URL.Path, wire.StoragePath) {
 		if err := s.authenticate(req); err != nil {
-			return wire.ToReply(err)
+			return err
 		}
 	}
 	fault := s.takeFault(req)

@@ -58,7 +58,7 @@ func receivePush(req *wire.Request, repo *hub.Repository) *wire.Reply {
 			return p.decline(update.Ref, rule)
 		}
 		// Only git, with the objects in hand, can tell a force push.
-		denyForce = denyForce || slices.Contains(repo.RulesFor(req.Actor, update.Ref), worldfile.RuleNoForce)
+		denyForce = denyForce || repo.RulesFor(req.Actor, update.Ref).Has(worldfile.RuleNoForce)
 	}
 	if refused := refuseCommits(req, repo, p); refused != nil {
 		return refused

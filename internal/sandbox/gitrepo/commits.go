@@ -28,13 +28,13 @@ func (g Repo) Apply(onto, from, to string) (tree string, err error) {
 // Rebase copies onto base each commit of head that it lacks, with its author and message. Merge commits are left
 // out, and so are those that change nothing. It gives no tip if a commit conflicts.
 func (g Repo) Rebase(base, head string) (tip string, err error) {
-	out, err := g.Raw("log", "-z", "--reverse", "--topo-order", "--no-merges", "--cherry-pick", "--right-only",
-		"--format=%H%n%an%n%ae%n%aI%n%B", base+"..."+head)
+	entries, err := g.Log("%H%n%an%n%ae%n%aI%n%B",
+		"--reverse", "--topo-order", "--no-merges", "--cherry-pick", "--right-only", base+"..."+head)
 	if err != nil {
 		return "", err
 	}
 	tip, tipTree := base, g.Entry(base, "").SHA
-	for _, entry := range strings.FieldsFunc(out, func(r rune) bool { return r == 0 }) {
+	for _, entry := range entries {
 		parts := strings.SplitN(entry, "\n", 5)
 		tree, err := g.Apply(tip, parts[0]+"^", parts[0])
 		if err != nil || tree == "" {
@@ -53,6 +53,5 @@ func (g Repo) Rebase(base, head string) (tip string, err error) {
 
 // PullHeadsIn lists the heads of pull requests that a commit holds.
 func (g Repo) PullHeadsIn(commit string) ([]string, error) {
-	out, err := g.Output("for-each-ref", "--merged", commit, "--format=%(objectname)", "refs/pull/")
-	return strings.Fields(out), err
+	return g.Words("for-each-ref", "--merged", commit, "--format=%(objectname)", "refs/pull/")
 }

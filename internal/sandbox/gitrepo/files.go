@@ -84,8 +84,8 @@ func (g Repo) NewWorkflow(head string) string {
 }
 
 func (g Repo) someBranchHas(path, blob string) bool {
-	tips, _ := g.Output("for-each-ref", "--format=%(objectname)", BranchPrefix)
-	return slices.ContainsFunc(strings.Fields(tips), func(tip string) bool {
+	tips, _ := g.Words("for-each-ref", "--format=%(objectname)", BranchPrefix)
+	return slices.ContainsFunc(tips, func(tip string) bool {
 		entry := g.Entry(tip, path)
 		return entry != nil && entry.SHA == blob
 	})

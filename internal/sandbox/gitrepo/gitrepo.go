@@ -47,6 +47,18 @@ func (g Repo) Output(args ...string) (string, error) {
 	return strings.TrimSpace(out), err
 }
 
+// Words splits the output at white space, as for a list of ids.
+func (g Repo) Words(args ...string) ([]string, error) {
+	out, err := g.Raw(args...)
+	return strings.Fields(out), err
+}
+
+// Log gives a text in git's format for each commit.
+func (g Repo) Log(format string, args ...string) ([]string, error) {
+	out, err := g.Raw(append([]string{"log", "-z", "--format=" + format}, args...)...)
+	return lists.Without(strings.Split(out, "\x00"), ""), err
+}
+
 func (g Repo) Succeeds(args ...string) bool {
 	_, err := g.Raw(args...)
 	return err == nil
@@ -59,8 +71,7 @@ func (g Repo) Create(stream []byte) ([]string, error) {
 		"--initial-branch="+DefaultBranch); err != nil {
 		return nil, err
 	}
-	out, err := g.With(stream).Raw("fast-import", "--quiet")
-	return strings.Fields(out), err
+	return g.With(stream).Words("fast-import", "--quiet")
 }
 
 func (g Repo) IsAncestor(ancestor, descendant string) bool {
@@ -69,8 +80,8 @@ func (g Repo) IsAncestor(ancestor, descendant string) bool {
 
 // Messages lists those of the commits that head has and base lacks, oldest first.
 func (g Repo) Messages(base, head string) []string {
-	out, _ := g.Output("log", "--reverse", "-z", "--format=%B", base+".."+head) // A new branch has no base.
-	return lists.Map(lists.Without(strings.Split(out, "\x00"), ""), strings.TrimSpace)
+	messages, _ := g.Log("%B", "--reverse", base+".."+head) // A new branch has no base.
+	return lists.Map(messages, strings.TrimSpace)
 }
 
 // MergeTree gives the tree of a merge, or none if the sides conflict.

@@ -131,9 +131,8 @@ func (a *arguments) cursor(name string) (index int, given bool) {
 	return index, given
 }
 
-// page is one page of all, as the connection of the given kind. It builds only
-// the nodes that are asked for.
-func page[T any](a *arguments, kind string, all []T, build func(T) *object) *object {
+// page is one page of all, as the connection of the given kind.
+func page[T any](a *arguments, kind string, all []T) *object {
 	start, end := 0, len(all)
 	if after, ok := a.cursor("after"); ok {
 		start = min(after, end-1) + 1
@@ -154,12 +153,11 @@ func page[T any](a *arguments, kind string, all []T, build func(T) *object) *obj
 	return &object{kind + "Connection", fields{
 		"totalCount": len(all),
 		"pageInfo":   &object{"PageInfo", info},
-		"nodes":      func() any { return lists.Map(all[start:end], build) },
+		"nodes":      asList(all[start:end]),
 		"edges": func() any {
 			var edges []*object
 			for index := start; index < end; index++ {
-				edges = append(edges,
-					&object{kind + "Edge", fields{"cursor": cursorAt(index), "node": build(all[index])}})
+				edges = append(edges, &object{kind + "Edge", fields{"cursor": cursorAt(index), "node": all[index]}})
 			}
 			return edges
 		},
@@ -167,12 +165,12 @@ func page[T any](a *arguments, kind string, all []T, build func(T) *object) *obj
 }
 
 // paged is a connection without filters.
-func paged[T any](kind string, all []T, build func(T) *object) resolver {
-	return func(a *arguments) any { return page(a, kind, all, build) }
+func paged[T any](kind string, all []T) resolver {
+	return func(a *arguments) any { return page(a, kind, all) }
 }
 
 // none is a connection to something that no world has.
-func none(kind string) resolver { return ignoring(paged[*object](kind, nil, nil), "orderBy", "states") }
+func none(kind string) resolver { return ignoring(paged[any](kind, nil), "orderBy", "states") }
 
 // ignoring is a field with arguments that cannot change the sandbox's answer.
 func ignoring(value any, names ...string) resolver {
@@ -186,7 +184,7 @@ func ignoring(value any, names ...string) resolver {
 type timeKeys[T any] map[string]func(T) time.Time
 
 // orderedPage applies the argument orderBy before paging.
-func orderedPage[T any](a *arguments, kind string, all []T, keys timeKeys[T], build func(T) *object) any {
+func orderedPage[T any](a *arguments, kind string, all []T, keys timeKeys[T]) any {
 	if order := a.input("orderBy"); order.has("field") {
 		key := keys[order.text("field")]
 		if key == nil {
@@ -194,5 +192,5 @@ func orderedPage[T any](a *arguments, kind string, all []T, keys timeKeys[T], bu
 		}
 		all = lists.SortedByTime(all, key, order.text("direction") == "DESC")
 	}
-	return page(a, kind, all, build)
+	return page(a, kind, all)
 }

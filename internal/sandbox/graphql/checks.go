@@ -31,7 +31,7 @@ func (g *graph) contextPage(a *arguments, checks []*hub.Check) any {
 			return &object{typeName, fields{"state": state, "count": inState}}
 		})
 	}
-	connection := page(a, "StatusCheckRollupContext", checks, g.checkObject)
+	connection := page(a, "StatusCheckRollupContext", lists.Map(checks, g.checkObject))
 	connection.With(fields{
 		"checkRunCount":      len(runs),
 		"statusContextCount": len(statuses),
@@ -46,24 +46,24 @@ func (g *graph) checkObject(c *hub.Check) *object {
 	isRequired := func(a *arguments) any {
 		byID, _ := lookup[*hub.Issue](g, a.text("pullRequestId"))
 		i := cmp.Or(byID, c.Repo.ByNumber[a.number("pullRequestNumber")])
-		return i != nil && i.Pull != nil && slices.ContainsFunc(c.Repo.MergeRules(nil, i.Pull.Base).Checks,
+		return i != nil && i.Pull != nil && slices.ContainsFunc(c.Repo.BranchRules(i.Pull.Base).RequiredChecks,
 			func(name string) bool { return strings.EqualFold(name, c.Name) })
 	}
 	if c.IsStatus {
 		return nodeObject(c, "StatusContext", fields{
-			"context": c.Name, "state": c.State, "description": wire.OrNull(c.Says),
-			"targetUrl": wire.OrNull(c.TargetURL), "creator": lazily(g.actorObject, c.Author), "isRequired": isRequired,
+			"context": c.Name, "state": c.State, "description": wire.OrNull(c.Description),
+			"targetUrl": wire.OrNull(c.TargetURL), "creator": c.Author, "isRequired": isRequired,
 		})
 	} else if c.Repo.HidesRunsFrom(g.Actor) {
 		return refusedObject(hub.ErrNotForFineGrained)
 	}
-	status, conclusion := c.RunStatus()
+	status, conclusion := hub.SplitState(c.State)
 	var completedAt any
 	if c.Finished() {
 		completedAt = c.CreatedAt
 	}
 	return &object{"CheckRun", fields{
-		"id": c.NodeID, "databaseId": c.ID, "name": c.Name, "title": wire.OrNull(c.Says), "status": status,
+		"id": c.NodeID, "databaseId": c.ID, "name": c.Name, "title": wire.OrNull(c.Description), "status": status,
 		"conclusion": wire.OrNull(conclusion),
 		"startedAt":  c.CreatedAt, "completedAt": completedAt, "detailsUrl": nil, "isRequired": isRequired,
 		"checkSuite": lazily(g.suiteObject, c.Suite),
@@ -83,7 +83,7 @@ func (g *graph) suiteObject(s *hub.Suite) *object {
 			"name": s.Workflow, "resourcePath": "/" + s.Repo.FullName + "/actions/workflows/" + s.Workflow,
 		}}}}
 	}
-	status, conclusion := s.Status()
+	status, conclusion := hub.SplitState(s.State())
 	return nodeObject(s, "CheckSuite", fields{
 		"databaseId": s.ID, "status": status, "conclusion": wire.OrNull(conclusion), "workflowRun": run,
 	})

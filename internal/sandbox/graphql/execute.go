@@ -18,8 +18,8 @@ import (
 
 type fields = wire.Fields
 
-// object is a GraphQL object. A nil one is null. A field holds a scalar, an *object, a list or an error,
-// or else what gives one of those: a resolver, or a func() any for a field without arguments.
+// object is a GraphQL object. A nil one is null. A field holds a scalar, an *object, a node of the hub, a list or an
+// error, or else what gives one of those: a resolver, or a func() any for a field without arguments.
 type object struct {
 	typeName string
 	wire.Fields
@@ -35,7 +35,9 @@ func nodeObject(e hub.Node, typeName string, shown fields) *object {
 	return &object{typeName, shown.With(fields{"id": e.Common().NodeID, "createdAt": hub.CreatedAt(e)})}
 }
 
-// lazily defers a field that takes no arguments, so that cycles end. It is null without a source.
+func asList[T any](values []T) []any { return lists.Map(values, func(value T) any { return value }) }
+
+// lazily builds an object only if it is selected. It is null without a source.
 func lazily[T any](build func(*T) *object, source *T) any {
 	if source == nil {
 		return nil
@@ -130,13 +132,13 @@ func (op *operation) includes(directives ast.DirectiveList) bool {
 // execution builds the response as text, since a map would lose the query's order.
 type execution struct {
 	*operation
-	req    *wire.Request
+	*graph
 	errors []graphQLError
 	fatal  error // fails the whole request
 }
 
-func (op *operation) execute(root *object, req *wire.Request) *wire.Reply {
-	e := &execution{operation: op, req: req}
+func (g *graph) execute(op *operation, root *object) *wire.Reply {
+	e := &execution{operation: op, graph: g}
 	data := e.encodeObject(root, op.SelectionSet, nil)
 	return wire.ToReply(wire.ErrorOr(e.fatal, graphQLResponse{json.RawMessage(data), e.errors}))
 }
@@ -169,9 +171,9 @@ func (e *execution) resolve(o *object, field *selectedField) any {
 	if _, failed := value.(error); !failed && args.unread() != "" {
 		return hub.NotImplemented("the argument %s of %s.%s", args.unread(), o.typeName, field.Name)
 	}
-	if full, ok := value.(*object); ok && full != nil && field.Name == e.req.Empty {
-		if e.req.Spare--; e.req.Spare < 0 {
-			return page[*object](args, strings.TrimSuffix(full.typeName, "Connection"), nil, nil)
+	if full, ok := value.(*object); ok && full != nil && field.Name == e.Empty {
+		if e.Spare--; e.Spare < 0 {
+			return page[any](args, strings.TrimSuffix(full.typeName, "Connection"), nil)
 		}
 	}
 	return value
@@ -181,6 +183,8 @@ func (e *execution) encode(value any, field *selectedField, path []any) string {
 	switch v := value.(type) {
 	case func() any:
 		return e.encode(v(), field, path)
+	case hub.Node:
+		return e.encode(e.objectOf(v), field, path)
 	case error:
 		if problem := hub.AsRefusal(v); problem.Status >= http.StatusInternalServerError {
 			e.fatal = problem
@@ -190,17 +194,19 @@ func (e *execution) encode(value any, field *selectedField, path []any) string {
 		}
 		value = nil
 	case *object:
-		if v != nil && v.typeName == "" {
+		switch {
+		case v == nil:
+		case v.typeName == "":
 			return e.encode(v.Fields[""], field, path)
-		} else if v != nil && len(field.selections) == 0 {
+		case len(field.selections) == 0:
 			return e.encode(hub.Unprocessable(
 				"Field must have selections (field '%s' returns %s but has no selections)",
 				field.Name, v.typeName), field, path)
-		} else if v != nil {
+		default:
 			return e.encodeObject(v, field.selections, path)
 		}
 	case []*object:
-		return e.encode(lists.Map(v, func(o *object) any { return o }), field, path)
+		return e.encode(asList(v), field, path)
 	case []any:
 		var elements []string
 		for index, element := range v {

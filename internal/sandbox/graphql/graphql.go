@@ -58,7 +58,7 @@ func Serve(req *wire.Request, schema *ast.Schema) *wire.Reply {
 		if op.isMutation() {
 			root = g.mutationRoot()
 		}
-		answer = op.execute(root, req)
+		answer = g.execute(op, root)
 	}
 	return req.Stamp(answer, quota)
 }

@@ -18,14 +18,14 @@ func (a *arguments) stateAndLabels() func(*hub.Issue) bool {
 	}
 }
 
-func (g *graph) issuePage(a *arguments, all []*hub.Issue) any {
+func issuePage(a *arguments, all []*hub.Issue) any {
 	by := a.input("filterBy")
 	since, wanted, alsoWanted := a.ParseSince(by.text("since")), a.stateAndLabels(), by.stateAndLabels()
 	assignee, creator, milestoneNumber := by.text("assignee"), by.text("createdBy"), by.text("milestoneNumber")
 	return orderedPage(a, "Issue", lists.Filter(all, func(i *hub.Issue) bool {
 		return hub.IsIssue(i) && wanted(i) && alsoWanted(i) && !i.UpdatedAt.Before(since) &&
 			i.HasAssignee(assignee) && i.Author.Matches(creator) && i.InMilestone(milestoneNumber)
-	}), hub.IssueOrders, g.issueObject)
+	}), hub.IssueOrders)
 }
 
 // postObject adds what issues, comments and reviews have in common.
@@ -34,15 +34,15 @@ func (g *graph) postObject(p *hub.Post, typeName string, shown fields) *object {
 		"databaseId": p.ID, "fullDatabaseId": fmt.Sprint(p.ID), "body": p.Body, "url": p.URL,
 		"updatedAt": p.UpdatedAt, "lastEditedAt": p.EditedAt, "reactionGroups": []any{},
 		"authorAssociation": p.Repo.Association(p.Author), "viewerDidAuthor": p.Author == g.Actor,
-		"author":     lazily(g.actorObject, p.Author),
-		"editor":     lazily(g.actorObject, p.Editor),
-		"repository": lazily(g.repositoryObject, p.Repo),
+		"author":     p.Author,
+		"editor":     p.Editor,
+		"repository": p.Repo,
 	}))
 }
 
 // issueObject is an Issue or a PullRequest, and null if it is hidden.
 func (g *graph) issueObject(i *hub.Issue) *object {
-	if i == nil || !g.CanSee(i) {
+	if !g.CanSee(i) {
 		return nil
 	}
 	typeName, ownFields := "Issue", g.issueFields
@@ -52,38 +52,37 @@ func (g *graph) issueObject(i *hub.Issue) *object {
 	return g.postObject(&i.Post, typeName, ownFields(i).With(fields{
 		"number": i.Number, "title": i.Title, "state": i.State, "closed": !hub.IsOpen(i), "closedAt": i.ClosedAt,
 		"locked":         false,
-		"milestone":      lazily(g.milestoneObject, i.Milestone),
-		"assignees":      g.users(i.Assignees),
-		"assignedActors": paged("Assignee", i.Assignees, g.actorObject),
+		"milestone":      i.Milestone,
+		"assignees":      users(i.Assignees),
+		"assignedActors": paged("Assignee", i.Assignees),
 		"labels":         over(labelPage, i.Labels),
-		"timelineItems":  func(a *arguments) any { return g.timelinePage(a, typeName, i) },
+		"timelineItems":  func(a *arguments) any { return timelinePage(a, typeName, i) },
 		"comments": func(a *arguments) any {
 			keys := timeKeys[*hub.Comment]{"UPDATED_AT": hub.UpdatedAt[*hub.Comment]}
-			return orderedPage(a, "IssueComment", lists.SortedByTime(i.Comments, hub.CreatedAt, false), keys,
-				g.commentObject)
+			return orderedPage(a, "IssueComment", lists.SortedByTime(i.Comments, hub.CreatedAt, false), keys)
 		},
 		"projectItems": func(a *arguments) any {
 			withArchived := !a.has("includeArchived") || a.flag("includeArchived")
 			return page(a, "ProjectV2Item", lists.Filter(i.Cards, func(c *hub.Card) bool {
 				return g.CanSee(c) && (withArchived || !c.Archived)
-			}), g.cardObject)
+			}))
 		},
 	}))
 }
 
 // users is a connection that leaves out the bots.
-func (g *graph) users(accounts []*hub.Account) resolver {
-	return paged("User", lists.Filter(accounts, func(a *hub.Account) bool { return !a.Bot }), g.actorObject)
+func users(accounts []*hub.Account) resolver {
+	return paged("User", lists.Filter(accounts, func(a *hub.Account) bool { return !a.Bot }))
 }
 
 func (g *graph) issueFields(i *hub.Issue) fields {
 	return fields{
 		"isPinned": false, "issueType": nil,
 		"stateReason":      ignoring(wire.OrNull(i.StateReason), "enableDuplicate"),
-		"parent":           lazily(g.issueObject, i.Parent),
-		"subIssues":        paged("Issue", i.SubIssues, g.issueObject),
-		"blockedBy":        paged("Issue", i.BlockedBy, g.issueObject),
-		"blocking":         paged("Issue", i.Blocking, g.issueObject),
+		"parent":           i.Parent,
+		"subIssues":        paged("Issue", i.SubIssues),
+		"blockedBy":        paged("Issue", i.BlockedBy),
+		"blocking":         paged("Issue", i.Blocking),
 		"subIssuesSummary": &object{"SubIssuesSummary", g.SubIssuesSummary(i, "percentCompleted")},
 		"issueDependenciesSummary": &object{
 			"IssueDependenciesSummary", i.DependenciesSummary("blockedBy", "totalBlockedBy", "totalBlocking"),
@@ -97,7 +96,7 @@ func (g *graph) issueFields(i *hub.Issue) fields {
 			if open := lists.Filter(pulls, hub.IsOpen); a.flag("orderByState") {
 				pulls = lists.Union(open, lists.Difference(pulls, open))
 			}
-			return page(a, "PullRequest", pulls, g.issueObject)
+			return page(a, "PullRequest", pulls)
 		},
 	}
 }
@@ -108,7 +107,7 @@ func (g *graph) commentObject(c *hub.Comment) *object {
 		typeName = "PullRequestReviewComment"
 	}
 	return g.postObject(&c.Post, typeName, fields{
-		"path": c.Path, "line": wire.OrNull(max(0, c.Line)), "replyTo": lazily(g.commentObject, c.ReplyTo),
+		"path": c.Path, "line": wire.OrNull(max(0, c.Line)), "replyTo": c.ReplyTo,
 		"includesCreatedEdit": c.Editor != nil, "isMinimized": false, "minimizedReason": nil,
 	})
 }
@@ -142,7 +141,7 @@ func filterName(item hub.Node) string {
 	return "PULL_REQUEST_REVIEW"
 }
 
-func (g *graph) timelinePage(a *arguments, typeName string, i *hub.Issue) any {
+func timelinePage(a *arguments, typeName string, i *hub.Issue) any {
 	for _, wanted := range a.list("itemTypes") {
 		if timelineTypes[wanted] == "" {
 			return hub.NotImplemented("the timeline item type %s", wanted)
@@ -152,21 +151,20 @@ func (g *graph) timelinePage(a *arguments, typeName string, i *hub.Issue) any {
 	items := lists.Filter(i.Timeline, func(item hub.Node) bool {
 		return isWanted(filterName(item)) && !hub.CreatedAt(item).Before(since)
 	})
-	connection := page(a, typeName+"TimelineItems", lists.SortedByTime(items, hub.CreatedAt, false),
-		func(item hub.Node) *object { return g.node(item.Common().NodeID).(*object) })
+	connection := page(a, typeName+"TimelineItems", lists.SortedByTime(items, hub.CreatedAt, false))
 	connection.Fields["filteredCount"] = len(items)
 	return connection
 }
 
-func (g *graph) eventObject(e *hub.Event) *object {
-	f := fields{"actor": lazily(g.actorObject, e.Author)}
+func eventObject(e *hub.Event) *object {
+	f := fields{"actor": e.Author}
 	switch e.Kind {
 	case hub.EventAssigned, hub.EventUnassigned:
-		f["assignee"] = lazily(g.actorObject, e.Subject)
+		f["assignee"] = e.Subject
 	case hub.EventReviewAsked, hub.EventReviewNotAsked:
-		f["requestedReviewer"] = lazily(g.actorObject, e.Subject)
+		f["requestedReviewer"] = e.Subject
 	case hub.EventLabeled, hub.EventUnlabeled:
-		f["label"] = labelObject(e.Label)
+		f["label"] = e.Label
 	case hub.EventRenamed:
 		f["previousTitle"], f["currentTitle"] = e.From, e.To
 	case hub.EventClosed, hub.EventReopened:

@@ -2,6 +2,7 @@ package graphql
 
 import (
 	"example.com/gh-wake/internal/sandbox/hub"
+	"example.com/gh-wake/internal/sandbox/lists"
 	"example.com/gh-wake/internal/sandbox/wire"
 	"example.com/gh-wake/internal/sandbox/worldfile"
 )
@@ -11,14 +12,15 @@ func (g *graph) queueObject(r *hub.Repository, branch string) *object {
 		return nil
 	}
 	return &object{"MergeQueue", fields{
-		"id": "MQ_" + hub.RefNodeID(branch), "entries": paged("MergeQueueEntry", r.Queue(branch), g.entryObject),
+		"id":      "MQ_" + hub.RefNodeID(branch),
+		"entries": paged("MergeQueueEntry", lists.Map(r.Queue(branch), g.entryObject)),
 	}}
 }
 
 func (g *graph) entryObject(e *hub.QueueEntry) *object {
 	return &object{"MergeQueueEntry", fields{
 		"id": e.NodeID, "enqueuedAt": e.CreatedAt, "position": e.Position(), "state": "AWAITING_CHECKS",
-		"enqueuer": lazily(g.actorObject, e.Author), "pullRequest": lazily(g.issueObject, e.Pull.Issue),
+		"enqueuer": e.Author, "pullRequest": e.Pull.Issue,
 		"baseCommit": g.commitField(e.Repo, e.Onto), "headCommit": g.commitField(e.Repo, e.SHA),
 	}}
 }
@@ -26,13 +28,13 @@ func (g *graph) entryObject(e *hub.QueueEntry) *object {
 // protectionFields show a branch's classic protection: a little of it to all, and the rest to an admin.
 func (g *graph) protectionFields(r *hub.Repository, branch string) fields {
 	shown := fields{"refUpdateRule": nil, "branchProtectionRule": nil}
-	rules, protected := r.ClassicRules(branch)
-	if !protected {
+	rules := r.ClassicRules(branch)
+	if rules.Rules == nil {
 		return shown
 	}
 	linear := rules.Has(worldfile.RuleLinear)
 	shown["refUpdateRule"] = &object{"RefUpdateRule", fields{
-		"requiresLinearHistory": linear, "requiredApprovingReviewCount": rules.Approvals(),
+		"requiresLinearHistory": linear, "requiredApprovingReviewCount": rules.Approvals,
 	}}
 	if g.Actor.Bot {
 		shown["branchProtectionRule"] = hub.ErrNotForApps
@@ -52,7 +54,7 @@ func (g *graph) onPull(keys string, change func(*hub.Pull, *arguments) (fields, 
 			return hub.NotFound("Could not resolve to PullRequest node with the global id of '%s'.", i.NodeID)
 		}
 		payload, err := change(i.Pull, input)
-		return wire.ErrorOr(err, fields{"pullRequest": g.issueObject(i)}.With(payload))
+		return wire.ErrorOr(err, fields{"pullRequest": i}.With(payload))
 	})
 }
 
@@ -90,7 +92,7 @@ func (g *graph) mergeMutations() map[string]mutation {
 				made, err := p.Revert(g.Act, hub.PullProposal{
 					Title: input.text("title"), Body: input.text("body"), Draft: input.flag("draft"),
 				})
-				return fields{"revertPullRequest": g.issueObject(made)}, err
+				return fields{"revertPullRequest": made}, err
 			}),
 	}
 }

@@ -61,10 +61,10 @@ type issueChanger = func(*hub.Issue, *arguments) error
 // onIssue is onNode for an issue or a pull request, which the payload holds under payloadKey.
 func (g *graph) onIssue(keys, payloadKey string, change issueChanger) mutation {
 	return onNode(g, keys, func(i *hub.Issue, input *arguments) any {
-		if payloadKey == "issue" && !hub.IsIssue(i) || payloadKey == "pullRequest" && hub.IsIssue(i) {
+		if payloadKey == "issue" && hub.IsPull(i) || payloadKey == "pullRequest" && hub.IsIssue(i) {
 			return hub.NotFound("Could not resolve to %s node with the global id of '%s'.", payloadKey, i.NodeID)
 		}
-		return wire.ErrorOr(change(i, input), fields{payloadKey: g.issueObject(i)})
+		return wire.ErrorOr(change(i, input), fields{payloadKey: i})
 	})
 }
 
@@ -75,7 +75,7 @@ func (g *graph) relation(otherKey string, change func(i, other *hub.Issue) error
 		if err = cmp.Or(err, i.Repo.Require(g.Actor, hub.RoleTriage)); err != nil {
 			return err
 		}
-		return wire.ErrorOr(change(i, other), fields{"issue": g.issueObject(i), otherKey: g.issueObject(other)})
+		return wire.ErrorOr(change(i, other), fields{"issue": i, otherKey: other})
 	})
 }
 
@@ -85,7 +85,7 @@ func (g *graph) issueMutations() map[string]mutation {
 			g.createIssueMutation),
 		"addComment": onNode(g, "subjectId body", g.addCommentMutation),
 		"updateIssueComment": onNode(g, "id body", func(c *hub.Comment, input *arguments) any {
-			return wire.ErrorOr(c.EditComment(g.Act, input.text("body")), fields{"issueComment": g.commentObject(c)})
+			return wire.ErrorOr(c.EditComment(g.Act, input.text("body")), fields{"issueComment": c})
 		}),
 		"updateIssue": g.onIssue("id title body state assigneeIds labelIds milestoneId", "issue", g.update),
 		"closeIssue":  g.onIssue("issueId stateReason", "issue", g.changeState(hub.Closed)),
@@ -188,13 +188,13 @@ func (g *graph) createIssueMutation(r *hub.Repository, input *arguments) any {
 			err = parent.AddSubIssue(i, false)
 		}
 	}
-	return wire.ErrorOr(err, fields{"issue": g.issueObject(i)})
+	return wire.ErrorOr(err, fields{"issue": i})
 }
 
 func (g *graph) addCommentMutation(i *hub.Issue, input *arguments) any {
 	if err := hub.CheckComment(input.text("body")); err != nil {
 		return err
 	}
-	c := g.commentObject(i.InsertComment(g.Act, input.text("body")))
-	return fields{"subject": g.issueObject(i), "commentEdge": &object{"IssueCommentEdge", fields{"node": c}}}
+	c := i.InsertComment(g.Act, input.text("body"))
+	return fields{"subject": i, "commentEdge": &object{"IssueCommentEdge", fields{"node": c}}}
 }

@@ -14,13 +14,13 @@ import (
 func (g *graph) projectNumbered(a *arguments, all []*hub.Project) any {
 	number := a.number("number")
 	if p := lists.Find(all, func(p *hub.Project) bool { return p.Number == number && g.CanSee(p) }); p != nil {
-		return g.projectObject(p)
+		return p
 	}
 	return hub.NotFound("Could not resolve to a ProjectV2 with the number %d.", number)
 }
 
 func (g *graph) projectPage(a *arguments, all []*hub.Project) any {
-	byNumber := func(p *hub.Project) time.Time { return hub.Rank(p.Number) }
+	byNumber := func(p *hub.Project) time.Time { return hub.NumberAsTime(p.Number) }
 	query := strings.ToLower(a.text("query"))
 	if strings.Contains(query, ":") && !lists.IsOneOf(query, "is:open", "is:closed") {
 		return hub.NotImplemented("the project search %q", query)
@@ -35,15 +35,15 @@ func (g *graph) projectPage(a *arguments, all []*hub.Project) any {
 	byTitle := slices.Sorted(slices.Values(lists.Map(visible, func(p *hub.Project) string { return p.Title })))
 	return orderedPage(a, "ProjectV2", visible, timeKeys[*hub.Project]{
 		"NUMBER":     byNumber,
-		"TITLE":      func(p *hub.Project) time.Time { return hub.Rank(slices.Index(byTitle, p.Title)) },
+		"TITLE":      func(p *hub.Project) time.Time { return hub.NumberAsTime(slices.Index(byTitle, p.Title)) },
 		"CREATED_AT": hub.CreatedAt[*hub.Project],
 		"UPDATED_AT": hub.UpdatedAt[*hub.Project],
-	}, g.projectObject)
+	})
 }
 
 // byPosition applies the only order that fields and items have.
-func byPosition[T any](a *arguments, kind string, all []T, build func(T) *object) any {
-	return orderedPage(a, kind, all, timeKeys[T]{"POSITION": func(T) time.Time { return time.Time{} }}, build)
+func byPosition[T any](a *arguments, kind string, all []T) any {
+	return orderedPage(a, kind, all, timeKeys[T]{"POSITION": func(T) time.Time { return time.Time{} }})
 }
 
 func (g *graph) projectObject(p *hub.Project) *object {
@@ -57,13 +57,13 @@ func (g *graph) projectObject(p *hub.Project) *object {
 		"resourcePath": path,
 		"closed":       p.Closed, "public": !p.Private, "template": false, "shortDescription": nil, "readme": nil,
 		"updatedAt": p.UpdatedAt, "viewerCanUpdate": p.RequireWriter(g.Actor) == nil,
-		"owner": lazily(g.actorObject, p.Owner),
+		"owner": p.Owner,
 		"fields": func(a *arguments) any {
-			return byPosition(a, "ProjectV2FieldConfiguration", p.Fields, g.fieldObject)
+			return byPosition(a, "ProjectV2FieldConfiguration", p.Fields)
 		},
 		"field": func(a *arguments) any {
 			if field := p.Field(a.text("name")); field != nil {
-				return g.fieldObject(field)
+				return field
 			}
 			return hub.NotFound("Could not resolve to a Unions::ProjectV2FieldConfiguration with the name %s",
 				a.text("name"))
@@ -81,7 +81,7 @@ func (g *graph) cardPage(a *arguments, p *hub.Project) any {
 	current := a.admits("archivedStates")("NOT_ARCHIVED")
 	return byPosition(a, "ProjectV2Item", lists.Filter(p.Cards, func(c *hub.Card) bool {
 		return (c.Archived && archived || !c.Archived && current) && matches(c)
-	}), g.cardObject)
+	}))
 }
 
 func (g *graph) fieldObject(field *hub.ProjectField) *object {
@@ -119,26 +119,26 @@ func (g *graph) fieldObject(field *hub.ProjectField) *object {
 }
 
 func (g *graph) cardObject(c *hub.Card) *object {
-	kind, content := "ISSUE", lazily(g.issueObject, c.Content)
+	kind, content := "ISSUE", any(c.Content)
 	switch {
 	case c.RedactedFor(g.Actor):
 		kind = "REDACTED"
 	case c.Content == nil:
-		kind, content = "DRAFT_ISSUE", lazily(draftObject, c)
+		kind, content = "DRAFT_ISSUE", draftObject(c)
 	case c.Content.Pull != nil:
 		kind = "PULL_REQUEST"
 	}
 	return nodeObject(c, "ProjectV2Item", fields{
 		"databaseId": c.ID, "fullDatabaseId": fmt.Sprint(c.ID), "type": kind,
 		"isArchived": c.Archived, "updatedAt": c.UpdatedAt,
-		"project":          lazily(g.projectObject, c.Project),
+		"project":          c.Project,
 		"content":          content,
 		"fieldValueByName": func(a *arguments) any { return g.valueObject(c, c.Project.Field(a.text("name"))) },
 		"fieldValues": func(a *arguments) any {
 			values := lists.Map(c.Project.Fields, func(field *hub.ProjectField) *object {
 				return g.valueObject(c, field)
 			})
-			return byPosition(a, "ProjectV2ItemFieldValue", lists.Without(values, nil), lists.Itself)
+			return byPosition(a, "ProjectV2ItemFieldValue", lists.Without(values, nil))
 		},
 	})
 }
@@ -160,11 +160,11 @@ func (g *graph) valueObject(c *hub.Card, field *hub.ProjectField) *object {
 		return nil
 	}
 	shown := func(kind string, f fields) *object {
-		f["field"] = lazily(g.fieldObject, field)
+		f["field"] = field
 		return &object{"ProjectV2ItemField" + kind + "Value", f}
 	}
 	if value, ok := c.Values[field]; ok {
-		f := fields{"updatedAt": value.UpdatedAt, "creator": lazily(g.actorObject, value.Creator)}
+		f := fields{"updatedAt": value.UpdatedAt, "creator": value.Creator}
 		if field.DataType == hub.IterationField {
 			return shown("Iteration", f.With(iterationFields(value.Choice, "iterationId")))
 		}
@@ -178,13 +178,13 @@ func (g *graph) valueObject(c *hub.Card, field *hub.ProjectField) *object {
 	case column == "TITLE":
 		return shown("Text", fields{"text": i.Title})
 	case column == "REPOSITORY":
-		return shown("Repository", fields{"repository": lazily(g.repositoryObject, i.Repo)})
+		return shown("Repository", fields{"repository": i.Repo})
 	case column == "MILESTONE" && i.Milestone != nil:
-		return shown("Milestone", fields{"milestone": g.milestoneObject(i.Milestone)})
+		return shown("Milestone", fields{"milestone": i.Milestone})
 	case column == "LABELS" && len(i.Labels) > 0:
-		return shown("Label", fields{"labels": paged("Label", i.Labels, labelObject)})
+		return shown("Label", fields{"labels": paged("Label", i.Labels)})
 	case column == "ASSIGNEES" && len(i.Assignees) > 0:
-		return shown("User", fields{"users": g.users(i.Assignees)})
+		return shown("User", fields{"users": users(i.Assignees)})
 	}
 	return nil
 }
@@ -194,7 +194,7 @@ func (g *graph) projectMutations() map[string]mutation {
 		return g.onCard("", func(c *hub.Card, _ *arguments) any {
 			c.Archived = archived
 			c.Touch(g.At)
-			return fields{"item": g.cardObject(c)}
+			return fields{"item": c}
 		})
 	}
 	return map[string]mutation{
@@ -203,7 +203,7 @@ func (g *graph) projectMutations() map[string]mutation {
 			if err = cmp.Or(p.RequireWriter(g.Actor), err); err != nil {
 				return err
 			}
-			return fields{"item": g.cardObject(p.AddCard(g.Act, content))}
+			return fields{"item": p.AddCard(g.Act, content)}
 		}),
 		"archiveProjectV2Item":   archive(true),
 		"unarchiveProjectV2Item": archive(false),
@@ -247,7 +247,7 @@ func (g *graph) onValue(keys string, change func(*hub.Card, *hub.ProjectField, *
 			return err
 		}
 		c.Touch(g.At)
-		return fields{"projectV2Item": g.cardObject(c)}
+		return fields{"projectV2Item": c}
 	})
 }
 

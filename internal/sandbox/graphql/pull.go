@@ -11,11 +11,11 @@ import (
 	"example.com/gh-wake/internal/sandbox/wire"
 )
 
-func (g *graph) pullPage(a *arguments, all []*hub.Issue) any {
+func pullPage(a *arguments, all []*hub.Issue) any {
 	wanted, hasHead, hasBase := a.stateAndLabels(), a.admits("headRefName"), a.admits("baseRefName")
 	return orderedPage(a, "PullRequest", lists.Filter(all, func(i *hub.Issue) bool {
 		return i.Pull != nil && wanted(i) && hasHead(i.Pull.Head) && hasBase(i.Pull.Base)
-	}), hub.IssueOrders, g.issueObject)
+	}), hub.IssueOrders)
 }
 
 func (g *graph) pullFields(i *hub.Issue) fields {
@@ -25,7 +25,7 @@ func (g *graph) pullFields(i *hub.Issue) fields {
 		headRepo, headOwner = nil, i.Author
 	}
 	stat := func(name string) any { return func() any { return p.Compared().Stat()[name] } }
-	question := sync.OnceValue(p.Ask)
+	test := sync.OnceValue(p.TestMerge)
 	return fields{
 		"isDraft": p.Draft, "merged": i.State == hub.Merged, "mergedAt": p.MergedAt(),
 		"headRefName": p.Head, "headRefOid": p.HeadSHA, "baseRefName": p.Base, "baseRefOid": p.BaseSHA,
@@ -35,57 +35,57 @@ func (g *graph) pullFields(i *hub.Issue) fields {
 		"mergeQueue":          func() any { return g.queueObject(r, p.Base) },
 		"mergeQueueEntry":     lazily(g.entryObject, p.QueueEntry()),
 		"reviewDecision":      func() any { return wire.OrNull(p.ReviewDecision()) },
-		"mergedBy":            lazily(g.actorObject, p.MergedBy),
-		"baseRepository":      lazily(g.repositoryObject, r),
-		"headRepository":      lazily(g.repositoryObject, headRepo),
-		"headRepositoryOwner": lazily(g.actorObject, headOwner),
+		"mergedBy":            p.MergedBy,
+		"baseRepository":      r,
+		"headRepository":      headRepo,
+		"headRepositoryOwner": headOwner,
 		"baseRef":             g.refObject(r, gitrepo.BranchRef(p.Base)),
 		"mergeCommit":         g.commitField(r, p.MergeSHA),
-		"mergeable":           func() any { return question().Mergeable() },
-		"mergeStateStatus":    func() any { return question().Status() },
+		"mergeable":           func() any { return test().Mergeable() },
+		"mergeStateStatus":    func() any { return test().Status() },
 		"statusCheckRollup":   func() any { return g.rollupObject(r, p.HeadSHA) },
 		"additions":           stat("additions"),
 		"deletions":           stat("deletions"),
 		"changedFiles":        stat("changedFiles"),
 		"commits":             over(g.commitPage, p),
 
-		"closingIssuesReferences": paged("Issue", p.Closes, g.issueObject),
-		"reviewRequests": paged("ReviewRequest", p.Requests, func(reviewer *hub.Account) *object {
-			return &object{"ReviewRequest", fields{"asCodeOwner": false, "requestedReviewer": g.actorObject(reviewer)}}
-		}),
+		"closingIssuesReferences": paged("Issue", p.Closes),
+		"reviewRequests": paged("ReviewRequest", lists.Map(p.Requests, func(reviewer *hub.Account) *object {
+			return &object{"ReviewRequest", fields{"asCodeOwner": false, "requestedReviewer": reviewer}}
+		})),
 		"reviews": func(a *arguments) any {
 			inState, author := a.admits("states"), a.text("author")
-			return g.reviews(lists.Filter(p.Reviews, func(r *hub.Review) bool {
+			return reviews(lists.Filter(p.Reviews, func(r *hub.Review) bool {
 				return inState(r.State) && r.Author.Matches(author)
 			}))
 		},
-		"latestReviews": g.reviews(hub.LatestPerAuthor(lists.Filter(p.Reviews, func(r *hub.Review) bool {
+		"latestReviews": reviews(hub.LatestPerAuthor(lists.Filter(p.Reviews, func(r *hub.Review) bool {
 			return !slices.Contains(p.Requests, r.Author)
 		}))),
-		"latestOpinionatedReviews": func(a *arguments) any { return g.reviews(p.Opinions(a.flag("writersOnly"))) },
+		"latestOpinionatedReviews": func(a *arguments) any { return reviews(p.Opinions(a.flag("writersOnly"))) },
 	}
 }
 
-func (g *graph) reviews(shown []*hub.Review) resolver {
-	return paged("PullRequestReview", shown, g.reviewObject)
+func reviews(shown []*hub.Review) resolver {
+	return paged("PullRequestReview", shown)
 }
 
 func (g *graph) reviewObject(r *hub.Review) *object {
 	return g.postObject(&r.Post, "PullRequestReview", fields{
 		"state": r.State, "submittedAt": r.CreatedAt,
 		"authorCanPushToRepository": r.Repo.RoleOf(r.Author) >= hub.RoleWrite,
-		"pullRequest":               lazily(g.issueObject, r.Issue),
+		"pullRequest":               r.Issue,
 		"commit":                    g.commitField(r.Repo, r.CommitSHA),
 		"comments": paged("PullRequestReviewComment",
-			lists.Filter(r.Repo.ReviewComments, func(c *hub.Comment) bool { return c.Review == r }), g.commentObject),
+			lists.Filter(r.Repo.ReviewComments, func(c *hub.Comment) bool { return c.Review == r })),
 	})
 }
 
 func (g *graph) commitPage(a *arguments, p *hub.Pull) any {
 	shas, err := p.Compared().Commits()
-	return wire.ErrorOr(err, page(a, "PullRequestCommit", shas, func(sha string) *object {
+	return wire.ErrorOr(err, page(a, "PullRequestCommit", lists.Map(shas, func(sha string) *object {
 		return &object{"PullRequestCommit", fields{"commit": g.commitField(p.Repo, sha)}}
-	}))
+	})))
 }
 
 // commitField asks git only if it is selected.
@@ -103,7 +103,7 @@ func (g *graph) commitField(r *hub.Repository, sha string) any {
 			"tree": func() any {
 				return g.treeOrBlob(r, c.SHA, &gitrepo.TreeEntry{SHA: r.Tree(c), Kind: "tree"})
 			},
-			"checkSuites": paged("CheckSuite", r.Suites[c.SHA], g.suiteObject),
+			"checkSuites": paged("CheckSuite", lists.Map(r.Suites[c.SHA], g.suiteObject)),
 		}}
 	}
 }
@@ -136,7 +136,7 @@ func (g *graph) createPullMutation(r *hub.Repository, input *arguments) any {
 		Title: input.text("title"), Body: input.text("body"), Draft: input.flag("draft"),
 		Head: input.text("headRefName"), Base: input.text("baseRefName"),
 	})
-	return wire.ErrorOr(err, fields{"pullRequest": g.issueObject(i)})
+	return wire.ErrorOr(err, fields{"pullRequest": i})
 }
 
 func (g *graph) addReviewMutation(i *hub.Issue, input *arguments) any {
@@ -146,7 +146,7 @@ func (g *graph) addReviewMutation(i *hub.Issue, input *arguments) any {
 	r, err := i.Pull.SubmitReview(g.Act, hub.ReviewRequest{
 		Event: input.text("event"), Body: input.text("body"), CommitID: input.text("commitOID"),
 	})
-	return wire.ErrorOr(err, fields{"pullRequestReview": lazily(g.reviewObject, r)})
+	return wire.ErrorOr(err, fields{"pullRequestReview": r})
 }
 
 func (g *graph) requestReviews(i *hub.Issue, input *arguments) error {

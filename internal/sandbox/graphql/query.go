@@ -28,7 +28,7 @@ func (g *graph) queryRoot(price cost, quota *wire.Window) *object {
 			a.ignore("followRenames")
 			return g.repositoryNamed(a.text("owner") + "/" + a.text("name"))
 		},
-		"repositoryOwner": func(a *arguments) any { return lazily(g.actorObject, g.owner(a.text("login"))) },
+		"repositoryOwner": func(a *arguments) any { return g.owner(a.text("login")) },
 		"user":            g.ownerOfType("a", "User"),
 		"organization":    g.ownerOfType("an", "Organization"),
 		"rateLimit": &object{"RateLimit", fields{
@@ -50,7 +50,7 @@ func (g *graph) owner(login string) *hub.Account {
 func (g *graph) ownerOfType(article, typeName string) resolver {
 	return func(a *arguments) any {
 		if owner := g.owner(a.text("login")); owner != nil && owner.TypeName() == typeName {
-			return g.actorObject(owner)
+			return owner
 		}
 		return hub.NotFound("Could not resolve to %s %s with the login of '%s'.", article, typeName, a.text("login"))
 	}
@@ -58,7 +58,7 @@ func (g *graph) ownerOfType(article, typeName string) resolver {
 
 func (g *graph) repositoryNamed(fullName string) any {
 	if r := g.Repository(fullName); r != nil {
-		return g.repositoryObject(r)
+		return r
 	}
 	return hub.NotFound("Could not resolve to a Repository with the name '%s'.", fullName)
 }
@@ -72,7 +72,7 @@ func (g *graph) issueAt(url string) any {
 	}
 	number, _ := strconv.Atoi(match[2])
 	if r := g.Repository(match[1]); r != nil {
-		return g.issueObject(r.ByNumber[number])
+		return r.ByNumber[number]
 	}
 	return nil
 }
@@ -99,35 +99,38 @@ func lookupAll[T hub.Node](g *graph, ids []string) (nodes []T, err error) {
 
 func (g *graph) node(id string) any {
 	found, err := lookup[hub.Node](g, id)
-	switch n := found.(type) {
-	case nil:
-		return err
+	return wire.ErrorOr(err, found)
+}
+
+// objectOf is what a field shows that holds a node of the hub. A nil one is null.
+func (g *graph) objectOf(node hub.Node) any {
+	switch n := node.(type) {
 	case *hub.Account:
-		return g.actorObject(n)
+		return lazily(g.actorObject, n)
 	case *hub.Repository:
-		return g.repositoryObject(n)
+		return lazily(g.repositoryObject, n)
 	case *hub.Issue:
-		return g.issueObject(n)
+		return lazily(g.issueObject, n)
 	case *hub.Comment:
-		return g.commentObject(n)
+		return lazily(g.commentObject, n)
 	case *hub.Review:
-		return g.reviewObject(n)
+		return lazily(g.reviewObject, n)
 	case *hub.Event:
-		return g.eventObject(n)
+		return lazily(eventObject, n)
 	case *hub.Label:
-		return labelObject(n)
+		return lazily(labelObject, n)
 	case *hub.Milestone:
-		return g.milestoneObject(n)
+		return lazily(milestoneObject, n)
 	case *hub.Release:
-		return releaseObject(n)
+		return lazily(releaseObject, n)
 	case *hub.Project:
-		return g.projectObject(n)
+		return lazily(g.projectObject, n)
 	case *hub.ProjectField:
-		return g.fieldObject(n)
+		return lazily(g.fieldObject, n)
 	case *hub.Card:
-		return g.cardObject(n)
+		return lazily(g.cardObject, n)
 	}
-	return hub.NotImplemented("looking up the node %s", id)
+	return hub.NotImplemented("looking up the node %s", node.Common().NodeID)
 }
 
 func (g *graph) actorObject(a *hub.Account) *object {

@@ -38,32 +38,32 @@ func (g *graph) repositoryObject(r *hub.Repository) *object {
 		},
 		"autoMergeAllowed": false, "deleteBranchOnMerge": false,
 		"viewerPermission": permission,
-		"owner":            lazily(g.actorObject, r.Owner),
+		"owner":            r.Owner,
 		"defaultBranchRef": g.refObject(r, gitrepo.DefaultBranch),
 		"ref":              func(a *arguments) any { return g.refObject(r, a.text("qualifiedName")) },
 		"object":           func(a *arguments) any { return g.gitObject(r, a.text("expression")+a.text("oid")) },
 
-		"issue":              g.numbered(r, "an Issue", hub.IsIssue),
-		"pullRequest":        g.numbered(r, "a PullRequest", func(i *hub.Issue) bool { return !hub.IsIssue(i) }),
-		"issueOrPullRequest": g.numbered(r, "an issue or pull request", func(*hub.Issue) bool { return true }),
-		"issues":             over(g.issuePage, r.Issues),
-		"pullRequests":       over(g.pullPage, r.Issues),
+		"issue":              numbered(r, "an Issue", hub.IsIssue),
+		"pullRequest":        numbered(r, "a PullRequest", hub.IsPull),
+		"issueOrPullRequest": numbered(r, "an issue or pull request", func(*hub.Issue) bool { return true }),
+		"issues":             over(issuePage, r.Issues),
+		"pullRequests":       over(pullPage, r.Issues),
 
 		"projectV2":  over(g.projectNumbered, linked),
 		"projectsV2": over(g.projectPage, linked),
-		"milestone":  func(a *arguments) any { return lazily(g.milestoneObject, r.Milestone(a.number("number"))) },
-		"milestones": over(g.milestonePage, r),
-		"label":      func(a *arguments) any { return lazily(labelObject, r.Label(a.text("name"))) },
+		"milestone":  func(a *arguments) any { return r.Milestone(a.number("number")) },
+		"milestones": over(milestonePage, r),
+		"label":      func(a *arguments) any { return r.Label(a.text("name")) },
 		"labels":     over(labelPage, r.Labels),
 		"releases": func(a *arguments) any {
 			keys := timeKeys[*hub.Release]{"CREATED_AT": hub.CreatedAt[*hub.Release]}
-			return orderedPage(a, "Release", hub.Visible(g.Act, r.Releases), keys, releaseObject)
+			return orderedPage(a, "Release", hub.Visible(g.Act, r.Releases), keys)
 		},
-		"latestRelease":   lazily(releaseObject, r.LatestRelease()),
-		"assignableUsers": func(*arguments) any { return g.users(g.assignable(r)) },
+		"latestRelease":   r.LatestRelease(),
+		"assignableUsers": func(*arguments) any { return users(g.assignable(r)) },
 		"suggestedActors": func(a *arguments) any {
 			a.ignore("capabilities")
-			return page(a, "Actor", g.assignable(r), g.actorObject)
+			return page(a, "Actor", g.assignable(r))
 		},
 	})
 }
@@ -75,10 +75,10 @@ func (g *graph) assignable(r *hub.Repository) []*hub.Account {
 	return lists.Filter(accounts, func(a *hub.Account) bool { return r.CanBeAssigned(a) && (!a.Bot || !g.Actor.Bot) })
 }
 
-func (g *graph) numbered(r *hub.Repository, noun string, fits func(*hub.Issue) bool) resolver {
+func numbered(r *hub.Repository, noun string, fits func(*hub.Issue) bool) resolver {
 	return func(a *arguments) any {
 		if i := r.ByNumber[a.number("number")]; i != nil && fits(i) {
-			return g.issueObject(i)
+			return i
 		}
 		return hub.NotFound("Could not resolve to %s with the number of %d.", noun, a.number("number"))
 	}
@@ -141,10 +141,10 @@ func labelPage(a *arguments, labels []*hub.Label) any {
 	if order.text("direction") == "DESC" {
 		slices.Reverse(labels)
 	}
-	return page(a, "Label", labels, labelObject)
+	return page(a, "Label", labels)
 }
 
-func (g *graph) milestonePage(a *arguments, r *hub.Repository) any {
+func milestonePage(a *arguments, r *hub.Repository) any {
 	inState, query := a.admits("states"), strings.ToLower(a.text("query"))
 	matching := lists.Filter(r.Milestones, func(m *hub.Milestone) bool {
 		return inState(string(m.State)) && strings.Contains(strings.ToLower(m.Title), query)
@@ -152,17 +152,17 @@ func (g *graph) milestonePage(a *arguments, r *hub.Repository) any {
 	return orderedPage(a, "Milestone", matching, timeKeys[*hub.Milestone]{
 		"DUE_DATE":   hub.MilestoneDue,
 		"CREATED_AT": hub.CreatedAt[*hub.Milestone],
-		"NUMBER":     func(m *hub.Milestone) time.Time { return hub.Rank(m.Number) },
-	}, g.milestoneObject)
+		"NUMBER":     func(m *hub.Milestone) time.Time { return hub.NumberAsTime(m.Number) },
+	})
 }
 
-func (g *graph) milestoneObject(m *hub.Milestone) *object {
+func milestoneObject(m *hub.Milestone) *object {
 	return nodeObject(m, "Milestone", fields{
 		"number": m.Number, "title": m.Title, "description": m.Description,
 		"state": m.State, "closed": m.State == hub.Closed, "dueOn": m.DueOn,
 		"url":          fmt.Sprintf("%s/milestone/%d", m.Repo.URL, m.Number),
-		"issues":       func(a *arguments) any { return g.issuePage(a, m.Issues()) },
-		"pullRequests": func(a *arguments) any { return g.pullPage(a, m.Issues()) },
+		"issues":       func(a *arguments) any { return issuePage(a, m.Issues()) },
+		"pullRequests": func(a *arguments) any { return pullPage(a, m.Issues()) },
 	})
 }
 

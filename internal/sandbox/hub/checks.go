@@ -14,15 +14,14 @@ var StatusStates = []string{"ERROR", "FAILURE", "PENDING", "SUCCESS"}
 // Suite holds the check runs that one run of a workflow, or one other App, has for a commit.
 type Suite struct {
 	Entity
-	Workflow, Event string // empty outside Actions
-	Stands          string // its state while it has no runs, and so is in no rollup
-	Runs            []*Check
+	Workflow, Event  string // empty outside Actions
+	StateWithoutRuns string // such a suite is in no rollup
+	Runs             []*Check
 }
 
-// Status splits the suite's state into status and conclusion.
-func (s *Suite) Status() (status, conclusion string) {
-	state := strings.Replace(RollupState(Latest(s.Runs)), "PENDING", "IN_PROGRESS", 1)
-	return (&Check{State: cmp.Or(state, s.Stands)}).RunStatus()
+// State is the rollup of its latest runs.
+func (s *Suite) State() string {
+	return cmp.Or(strings.Replace(RollupState(Latest(s.Runs)), "PENDING", "IN_PROGRESS", 1), s.StateWithoutRuns)
 }
 
 func (r *Repository) addSuite(by Act, sha string, s *Suite) *Suite {
@@ -86,12 +85,12 @@ func IsRun(c *Check) bool { return !c.IsStatus }
 
 func (c *Check) Finished() bool { return !slices.Contains(worldfile.UnfinishedCheckStates, c.State) }
 
-// RunStatus splits a check run's state into status and conclusion.
-func (c *Check) RunStatus() (status, conclusion string) {
-	if c.Finished() {
-		return "COMPLETED", c.State
+// SplitState splits the state of a check run or a suite into status and conclusion.
+func SplitState(state string) (status, conclusion string) {
+	if slices.Contains(worldfile.UnfinishedCheckStates, state) {
+		return state, ""
 	}
-	return c.State, ""
+	return "COMPLETED", state
 }
 
 // RollupState is empty without checks. A cancelled run counts as a failure.

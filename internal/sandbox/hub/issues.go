@@ -235,6 +235,8 @@ func IsOpen(i *Issue) bool { return i.State == Open }
 
 func IsIssue(i *Issue) bool { return i.Pull == nil }
 
+func IsPull(i *Issue) bool { return i.Pull != nil }
+
 func CheckComment(body string) error {
 	if strings.TrimSpace(body) == "" {
 		return Unprocessable("Body can't be blank")

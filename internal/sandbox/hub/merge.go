@@ -38,7 +38,7 @@ var methodNouns = map[string]string{
 }
 
 func violated(words string) error {
-	return Refuse(http.StatusMethodNotAllowed, "Repository rule violations found\n\n%s", words)
+	return Refuse(http.StatusMethodNotAllowed, violationsFound, words)
 }
 
 // DefaultMethod is the one that an account has last used, or else the first that the settings allow.
@@ -51,7 +51,7 @@ func (r *Repository) firstAllowed(methods []string) string {
 }
 
 // checkMerge has the refusals that a merge and the merge queue share.
-func (p *Pull) checkMerge(by Act, rules MergeRules, expectedHead string) error {
+func (p *Pull) checkMerge(by Act, rules worldfile.Ruleset, expectedHead string) error {
 	if err := p.Repo.Require(by.Actor, RoleWrite); err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func (p *Pull) checkMerge(by Act, rules MergeRules, expectedHead string) error {
 
 // Merge lets an actor past the rulesets that it may bypass, without being asked to.
 func (p *Pull) Merge(by Act, request MergeRequest) error {
-	r, rules := p.Repo, p.Repo.MergeRules(by.Actor, p.Base)
+	r, rules := p.Repo, p.Repo.RulesFor(by.Actor, gitrepo.BranchRef(p.Base))
 	request.Method = cmp.Or(strings.ToLower(request.Method), worldfile.ByMerge)
 	switch noun, err := methodNouns[request.Method], p.checkMerge(by, rules, request.ExpectedHead); {
 	case noun == "":
@@ -79,7 +79,7 @@ func (p *Pull) Merge(by Act, request MergeRequest) error {
 		return err
 	case rules.Has(worldfile.RuleQueue):
 		return violated(worldfile.RuleViolations[worldfile.RuleQueue])
-	case !slices.Contains(r.MergeMethods, request.Method) || !slices.Contains(rules.methods, request.Method):
+	case !slices.Contains(r.MergeMethods, request.Method) || !slices.Contains(rules.MergeMethods, request.Method):
 		return Refuse(http.StatusMethodNotAllowed, "%s are not allowed on this repository.", noun)
 	}
 	sha, err := p.writeMerge(by, p.BaseSHA, request)
@@ -153,8 +153,8 @@ func (p *Pull) UpdateBranch(by Act, expectedHead string, rebase bool) error {
 		return cmp.Or(err, Unprocessable("rebase conflict between base and head"))
 	}
 	ref := gitrepo.BranchRef(p.Head)
-	if rule := r.BrokenRule(by.Actor, gitrepo.RefUpdate{Ref: ref, Before: head, After: sha}); rule != "" {
-		return Unprocessable("Repository rule violations found\n\n%s", worldfile.RuleViolations[rule])
+	if err := refuseRef(r.BrokenRule(by.Actor, gitrepo.RefUpdate{Ref: ref, Before: head, After: sha})); err != nil {
+		return err
 	}
 	by.later(func(by Act) {
 		if r.Refs[ref] == head {

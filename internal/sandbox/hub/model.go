@@ -104,7 +104,7 @@ const (
 	Merged State = "MERGED"
 )
 
-// Issue is an issue, or a pull request when pull is set.
+// Issue is an issue, or a pull request when Pull is set.
 type Issue struct {
 	Post
 	Number      int
@@ -211,7 +211,7 @@ type Milestone struct {
 	DueOn       time.Time
 }
 
-// Release exports what a request may set.
+// Release has the JSON keys of REST's requests, which are laid over it.
 type Release struct {
 	Entity
 	Tag               string `json:"tag_name"`
@@ -244,7 +244,7 @@ type Commit struct {
 type Check struct {
 	Entity
 	SHA, Name   string
-	Says        string // a status's description, or the title of a run's output
+	Description string // for a run, the title of its output
 	IsStatus    bool
 	Suite       *Suite // of a run
 	TargetURL   string // of a status
@@ -318,10 +318,10 @@ type TokenSettings struct {
 // IssueOrders are the orders of issues and pull requests, by their names in GraphQL.
 var IssueOrders = map[string]func(*Issue) time.Time{
 	"CREATED_AT": CreatedAt[*Issue], "UPDATED_AT": UpdatedAt[*Issue],
-	"COMMENTS": func(i *Issue) time.Time { return Rank(len(i.Comments)) },
+	"COMMENTS": func(i *Issue) time.Time { return NumberAsTime(len(i.Comments)) },
 }
 
-// Rank lets a number serve as a key among those that are times.
-func Rank(number int) time.Time { return time.Unix(int64(number), 0) }
+// NumberAsTime lets a number serve as a key to sort by, as the other keys are times.
+func NumberAsTime(number int) time.Time { return time.Unix(int64(number), 0) }
 
 func MilestoneDue(m *Milestone) time.Time { return m.DueOn }

@@ -32,7 +32,7 @@ type QueueEntry struct {
 }
 
 func (r *Repository) HasQueue(branch string) bool {
-	return r.MergeRules(nil, branch).Has(worldfile.RuleQueue)
+	return r.BranchRules(branch).Has(worldfile.RuleQueue)
 }
 
 func (r *Repository) Queue(branch string) []*QueueEntry {
@@ -49,7 +49,7 @@ func (e *QueueEntry) Position() int { return slices.Index(e.Repo.Queue(e.base), 
 // Enqueue takes only what could merge now, whatever the actor may bypass.
 func (p *Pull) Enqueue(by Act, expectedHead string) error {
 	r := p.Repo
-	switch err := p.checkMerge(by, r.MergeRules(nil, p.Base), expectedHead); {
+	switch err := p.checkMerge(by, r.BranchRules(p.Base), expectedHead); {
 	case err != nil:
 		return err
 	case !r.HasQueue(p.Base):
@@ -95,7 +95,7 @@ func (r *Repository) runQueue(now Act) {
 }
 
 func (e *QueueEntry) verdict(by Act) (passed, failed bool) {
-	required, waited := e.Repo.MergeRules(nil, e.base).Checks, by.At.Sub(e.builtAt)
+	required, waited := e.Repo.BranchRules(e.base).RequiredChecks, by.At.Sub(e.builtAt)
 	unmet, failed := e.Repo.unmetCheck(e.SHA, required)
 	switch {
 	case e.Author.IsWorkflowToken(): // what it queues starts no workflow
@@ -127,7 +127,7 @@ func (e *QueueEntry) build(by Act, onto string) error {
 
 // QueueMethod is the first that both the settings and the rules allow.
 func (r *Repository) QueueMethod(branch string) string {
-	return cmp.Or(r.firstAllowed(r.MergeRules(nil, branch).methods), worldfile.ByMerge)
+	return cmp.Or(r.firstAllowed(r.BranchRules(branch).MergeMethods), worldfile.ByMerge)
 }
 
 func (e *QueueEntry) deleteBranch() {

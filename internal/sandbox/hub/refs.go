@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"example.com/gh-wake/internal/sandbox/gitrepo"
-	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 func (r *Repository) readRefs() error {
@@ -72,8 +71,8 @@ func (r *Repository) ActivityKind(update gitrepo.RefUpdate) string {
 // MoveRef points a ref at a commit for an API, or deletes it. It fails if a push got there first.
 func (r *Repository) MoveRef(by Act, ref, sha string) error {
 	update := gitrepo.RefUpdate{Ref: ref, Before: cmp.Or(r.Refs[ref], gitrepo.ZeroSHA), After: sha}
-	if rule := r.BrokenRule(by.Actor, update); rule != "" {
-		return Unprocessable("Repository rule violations found\n\n%s", worldfile.RuleViolations[rule])
+	if err := refuseRef(r.BrokenRule(by.Actor, update)); err != nil {
+		return err
 	}
 	if !r.Git.Move(update) {
 		return Refuse(http.StatusConflict, "Reference %s cannot be updated", ref)

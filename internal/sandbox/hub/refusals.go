@@ -7,7 +7,7 @@ import (
 	"net/http"
 )
 
-// Refusal is a refusal, which REST and GraphQL each put in their own shape.
+// Refusal is an error with which GitHub answers, and which REST and GraphQL each put in their own shape.
 type Refusal struct {
 	Detail
 	Status int

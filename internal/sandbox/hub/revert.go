@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"example.com/gh-wake/internal/sandbox/gitrepo"
-	"example.com/gh-wake/internal/sandbox/worldfile"
 )
 
 var errNoRevert = Unprocessable("This pull request couldn't be reverted automatically. " +
@@ -37,8 +36,8 @@ func (p *Pull) Revert(by Act, proposal PullProposal) (*Issue, error) {
 		proposal.Head = fmt.Sprintf("%s-%d", branch, n)
 	}
 	update := gitrepo.RefUpdate{Ref: gitrepo.BranchRef(proposal.Head), Before: gitrepo.ZeroSHA, After: sha}
-	if rule := r.BrokenPattern(by.Actor, update, r.Git); rule != "" {
-		return nil, Unprocessable("Repository rule violations found\n\n%s", worldfile.RuleViolations[rule])
+	if err := refuseRef(r.BrokenPattern(by.Actor, update, r.Git)); err != nil {
+		return nil, err
 	} else if err := r.MoveRef(by, update.Ref, sha); err != nil {
 		return nil, err
 	}

@@ -23,7 +23,6 @@ const (
 // the viewer did it long ago.
 type seeder struct {
 	Act
-	world              worldfile.World
 	loadedAt, worldNow time.Time
 }
 
@@ -48,7 +47,7 @@ func New(world worldfile.World, url, dir string) (*Hub, error) {
 		return nil, fmt.Errorf("the viewer cannot be %q, which stands for a deleted account", GhostLogin)
 	}
 	now := h.Now()
-	s := &seeder{Act{h, h.Viewer, now.Add(-defaultAge)}, world, now, cmp.Or(world.Now, now).UTC()}
+	s := &seeder{Act{h, h.Viewer, now.Add(-defaultAge)}, now, cmp.Or(world.Now, now).UTC()}
 	for index, spec := range world.Repositories() {
 		if err := s.addRepository(spec, filepath.Join(dir, fmt.Sprintf("%d.git", index))); err != nil {
 			return nil, fmt.Errorf("create %s: %w", spec.Repo, err)
@@ -75,21 +74,24 @@ func (s *seeder) onDay(t time.Time) time.Time {
 
 // as is an act of the world's. The empty login is the viewer.
 func (s *seeder) as(login string, at time.Time) Act {
-	return Act{s.Hub, s.Account(cmp.Or(login, s.world.Viewer)), s.shift(at)}
+	return Act{s.Hub, s.Account(cmp.Or(login, s.Viewer.Login)), s.shift(at)}
 }
 
 func (s *seeder) viewerAt(at time.Time) Act { return Act{s.Hub, s.Viewer, at} }
 
-func (s *seeder) addRepository(spec worldfile.OtherRepo, dir string) error {
+func (s *seeder) addRepository(spec worldfile.World, dir string) error {
 	ownerLogin, name, _ := strings.Cut(spec.Repo, "/")
 	isNew := s.Accounts[worldfile.AccountKey(ownerLogin)] == nil
 	r := &Repository{
-		Owner: s.Account(ownerLogin), Name: name, Private: spec.Private, IsMain: len(s.Repos) == 0,
+		Owner: s.Account(ownerLogin), Name: name, IsMain: len(s.Repos) == 0,
+		Private: spec.Private, Fork: spec.Fork, PullsOff: spec.PullsOff, noDrafts: spec.NoDrafts,
+		Rulesets: spec.Rulesets, MergeMethods: worldfile.MethodsOrAll(spec.MergeMethods),
+		Actions: TokenSettings{cmp.Or(spec.Actions.DefaultPermissions, "read"), !spec.Actions.NoPulls},
+
 		Git: gitrepo.Repo{Dir: dir, Env: []string{"GIT_DIR=" + dir}}, ByNumber: map[int]*Issue{},
-		commits: map[string]*Commit{}, Checks: map[string][]*Check{}, compared: map[mergePair]*Comparison{},
-		MergeMethods: worldfile.MergeMethods, lastMethods: map[*Account]string{},
+		commits: map[string]*Commit{}, Checks: map[string][]*Check{}, Suites: map[string][]*Suite{},
+		compared: map[mergePair]*Comparison{}, lastMethods: map[*Account]string{},
 		LargeFiles: map[string][]byte{}, Workflows: map[string]worldfile.Workflow{},
-		Actions: TokenSettings{"read", true}, Suites: map[string][]*Suite{},
 	}
 	if r.Owner == nil {
 		return fmt.Errorf("the owner cannot be %q, which stands for a deleted account", GhostLogin)
@@ -98,10 +100,8 @@ func (s *seeder) addRepository(spec worldfile.OtherRepo, dir string) error {
 	Insert(s.Act, r, &s.Repos, "R", r)
 	r.FullName = r.Owner.Login + "/" + name
 	r.URL = s.BaseURL + "/" + r.FullName
-	if r.IsMain {
-		s.fillMain(r)
-	}
-	history, err := s.importHistory(r, spec.Pulls)
+	s.fill(r, spec)
+	history, err := s.importHistory(r, spec)
 	if err != nil {
 		return err
 	}
@@ -122,24 +122,20 @@ func (s *seeder) addRepository(spec worldfile.OtherRepo, dir string) error {
 	return nil
 }
 
-func (s *seeder) fillMain(r *Repository) {
-	r.Fork, r.Rulesets, r.PullsOff = s.world.Fork, s.world.Rulesets, s.world.PullsOff
-	if r.noDrafts = s.world.NoDrafts; len(s.world.MergeMethods) > 0 {
-		r.MergeMethods = s.world.MergeMethods
-	}
-	r.Actions = TokenSettings{cmp.Or(s.world.Actions.DefaultPermissions, "read"), !s.world.Actions.NoPulls}
-	for _, workflow := range s.world.Workflows {
+// fill adds the workflows, releases and milestones.
+func (s *seeder) fill(r *Repository, world worldfile.World) {
+	for _, workflow := range world.Workflows {
 		workflow.Runs = lists.Map(workflow.Runs, func(run worldfile.WorkflowRun) worldfile.WorkflowRun {
 			run.CreatedAt = s.shift(run.CreatedAt)
 			return run
 		})
 		r.Workflows[workflow.File] = workflow
 	}
-	for index, tag := range s.world.Releases {
-		age := time.Duration(len(s.world.Releases)-index) * time.Hour
+	for index, tag := range world.Releases {
+		age := time.Duration(len(world.Releases)-index) * time.Hour
 		Insert(s.viewerAt(s.At.Add(-age)), r, &r.Releases, "RE", &Release{Tag: tag, Name: tag})
 	}
-	for _, spec := range s.world.Milestones {
+	for _, spec := range world.Milestones {
 		m := r.MilestoneNamed(s.Act, spec.Title)
 		m.State = cmp.Or(State(strings.ToUpper(spec.State)), Open)
 		if due, _ := worldfile.ParseDueDate(spec.DueOn); len(spec.DueOn) == len(time.DateOnly) {
@@ -206,7 +202,7 @@ func (s *seeder) addPull(r *Repository, spec worldfile.Pull, history seededBranc
 	}
 	for _, run := range spec.Runs {
 		suite := r.addSuite(pushed, p.HeadSHA,
-			&Suite{Workflow: run.Workflow, Event: cmp.Or(run.Event, "pull_request"), Stands: run.State})
+			&Suite{Workflow: run.Workflow, Event: cmp.Or(run.Event, "pull_request"), StateWithoutRuns: run.State})
 		for _, job := range run.Jobs {
 			r.AddCheck(pushed, &Check{SHA: p.HeadSHA, Name: job.Name, State: job.State, Suite: suite, Log: new("")})
 		}
@@ -258,7 +254,7 @@ func (s *seeder) addProject(spec worldfile.Project) {
 		case item.Draft != "":
 			c.Draft = item.Draft
 		default:
-			c.Content = s.anyRepository(cmp.Or(item.Repo, s.world.Repo)).ByNumber[item.Number]
+			c.Content = s.anyRepository(cmp.Or(item.Repo, s.Repos[0].FullName)).ByNumber[item.Number]
 		}
 		p.insertCard(s.Act, c)
 		for name, value := range item.Fields {
@@ -329,18 +325,14 @@ func (s *importStream) point(ref string, c *Commit) {
 }
 
 // importHistory creates the bare repository, with a branch for each pull request.
-func (s *seeder) importHistory(r *Repository, pulls []worldfile.Pull) (map[int]seededBranch, error) {
-	var files map[string]string
-	if r.IsMain {
-		files = s.world.Files
-	}
+func (s *seeder) importHistory(r *Repository, spec worldfile.World) (map[int]seededBranch, error) {
 	stream := &importStream{marks: map[*Commit]int{}}
-	root := stream.commit(gitrepo.BranchRef(gitrepo.DefaultBranch), nil, s.Act, "Start the project", files)
+	root := stream.commit(gitrepo.BranchRef(gitrepo.DefaultBranch), nil, s.Act, "Start the project", spec.Files)
 	for _, published := range r.Releases {
 		stream.point(gitrepo.TagRef(published.Tag), root)
 	}
 	tips, history := map[string]*Commit{gitrepo.DefaultBranch: root}, map[int]seededBranch{}
-	for _, p := range pulls {
+	for _, p := range spec.Pulls {
 		base := cmp.Or(tips[p.BaseBranch()], root)
 		tips[p.BaseBranch()], history[p.Number] = base, s.commitPull(stream, p, base)
 		if !p.Fork && p.HeadBranch() != gitrepo.DefaultBranch {

@@ -2,8 +2,6 @@ package rest
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
 
 	"example.com/gh-wake/internal/sandbox/hub"
@@ -102,12 +100,20 @@ func getRateLimit(c *call) any {
 	return fields{"resources": fields{wire.ResourceCore: core, wire.ResourceGraphQL: graphQL}, "rate": core}
 }
 
-func getPermission(c *call) any {
+// requirePush guards what only Apps and those who can push may read.
+func (c *call) requirePush(toView string) error {
 	if c.Actor == nil {
 		return hub.ErrAnonymous
 	}
 	if !c.Actor.Bot && c.repo.RoleOf(c.Actor) < hub.RoleWrite {
-		return hub.Forbidden("Must have push access to view collaborator permission.")
+		return hub.Forbidden("Must have push access to view %s.", toView)
+	}
+	return nil
+}
+
+func getPermission(c *call) any {
+	if err := c.requirePush("collaborator permission"); err != nil {
+		return err
 	}
 	subject := c.accountSpelled(c.params["login"])
 	if subject == nil {
@@ -121,18 +127,15 @@ func getPermission(c *call) any {
 }
 
 func listCollaborators(c *call) any {
-	if c.Actor == nil {
-		return hub.ErrAnonymous
-	}
-	if !c.Actor.Bot && c.repo.RoleOf(c.Actor) < hub.RoleWrite {
-		return hub.Forbidden("Must have push access to view repository collaborators.")
+	if err := c.requirePush("repository collaborators"); err != nil {
+		return err
 	}
 	if c.option("affiliation") != "" || c.option("permission") != "" {
 		return hub.NotImplemented("filtering collaborators")
 	}
 	var members []*hub.Account
-	for _, key := range slices.Sorted(maps.Keys(c.Accounts)) {
-		if a := c.Accounts[key]; !a.Bot && a.TypeName() == "User" && c.repo.CanBeAssigned(a) {
+	for _, key := range lists.SortedKeys(c.Accounts) {
+		if a := c.Accounts[key]; a.TypeName() == "User" && c.repo.CanBeAssigned(a) {
 			members = append(members, a)
 		}
 	}

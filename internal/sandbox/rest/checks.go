@@ -37,7 +37,7 @@ func statusJSON(c *hub.Check) fields {
 	return fields{
 		"id": c.ID, "context": c.Name, "state": strings.ToLower(c.State), "created_at": c.CreatedAt,
 		"updated_at": c.CreatedAt, "node_id": c.NodeID,
-		"description": wire.OrNull(c.Says), "target_url": wire.OrNull(c.TargetURL),
+		"description": wire.OrNull(c.Description), "target_url": wire.OrNull(c.TargetURL),
 	}
 }
 
@@ -57,7 +57,7 @@ func listCheckRuns(c *call, _ string, runs []*hub.Check) any {
 }
 
 func checkRunJSON(c *hub.Check) fields {
-	status, conclusion := c.RunStatus()
+	status, conclusion := hub.SplitState(c.State)
 	app := "outside-ci"
 	if c.Log != nil {
 		app = "github-actions"
@@ -66,7 +66,7 @@ func checkRunJSON(c *hub.Check) fields {
 		"id": c.ID, "name": c.Name, "head_sha": c.SHA, "app": fields{"slug": app},
 		"status": strings.ToLower(status), "conclusion": wire.OrNull(strings.ToLower(conclusion)),
 		"output": fields{
-			"title": wire.OrNull(c.Says), "summary": wire.OrNull(c.Summary), "annotations_count": len(c.Annotations),
+			"title": wire.OrNull(c.Description), "summary": wire.OrNull(c.Summary), "annotations_count": len(c.Annotations),
 		},
 	}
 }
@@ -99,7 +99,7 @@ type statusRequest struct {
 
 func postStatus(c *call, asked statusRequest) any {
 	status := &hub.Check{
-		SHA: c.params["ref"], Name: cmp.Or(asked.Context, "default"), Says: asked.Description, IsStatus: true,
+		SHA: c.params["ref"], Name: cmp.Or(asked.Context, "default"), Description: asked.Description, IsStatus: true,
 		State: strings.ToUpper(asked.State), TargetURL: asked.TargetURL,
 	}
 	invalid := func(field, format string, args ...any) error {
@@ -151,7 +151,7 @@ func postCheckRun(c *call, asked checkRunRequest) any {
 		return hub.Unprocessable("No more than %d annotations can be given in one request", maxAnnotations)
 	}
 	return created(checkRunJSON(c.repo.AddCheck(c.Act, &hub.Check{
-		SHA: target.SHA, Name: asked.Name, State: state, Says: output.Title, Summary: output.Summary,
+		SHA: target.SHA, Name: asked.Name, State: state, Description: output.Title, Summary: output.Summary,
 		Annotations: output.Annotations,
 	})))
 }

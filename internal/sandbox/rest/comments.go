@@ -105,7 +105,7 @@ func (c *call) reactionJSON(r *hub.Reaction) fields {
 
 // postReviewComment wraps the comment in a review of its own, as GitHub does.
 func postReviewComment(c *call, asked hub.InlineComment) any {
-	if c.names("id") || asked.ReplyTo != 0 {
+	if c.inPath("id") || asked.ReplyTo != 0 {
 		return c.postReply(hub.WithID(c.repo.ReviewComments, cmp.Or(c.id("id"), asked.ReplyTo)), asked.Body)
 	}
 	if asked.Path == "" || asked.CommitID == "" {

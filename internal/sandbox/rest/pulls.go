@@ -52,11 +52,11 @@ func (c *call) pullJSON(i *hub.Issue) fields {
 
 // pullDetailJSON has what a list of pull requests leaves out.
 func (c *call) pullDetailJSON(i *hub.Issue) fields {
-	question := i.Pull.Ask()
+	test := i.Pull.TestMerge()
 	return c.pullJSON(i).With(fields{
 		"merged": i.State == hub.Merged, "merged_by": c.optionalUserJSON(i.Pull.MergedBy),
-		"mergeable_state": strings.ToLower(question.Status()),
-		"mergeable":       fields{hub.MergeableYes: true, hub.MergeableNo: false}[question.Mergeable()],
+		"mergeable_state": strings.ToLower(test.Status()),
+		"mergeable":       fields{hub.MergeableYes: true, hub.MergeableNo: false}[test.Mergeable()],
 	})
 }
 
@@ -72,7 +72,7 @@ func listPulls(c *call) any {
 	head := c.option("head")
 	return listed(c, c.inStateAndOrder(lists.Filter(c.repo.Issues, func(i *hub.Issue) bool {
 		// GitHub ignores a head that lacks its "owner:".
-		return !hub.IsIssue(i) && (!strings.Contains(head, ":") || head == i.Pull.HeadLabel()) &&
+		return hub.IsPull(i) && (!strings.Contains(head, ":") || head == i.Pull.HeadLabel()) &&
 			lists.IsOneOf(c.option("base"), "", i.Pull.Base)
 	})), c.pullJSON)
 }

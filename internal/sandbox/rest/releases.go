@@ -23,8 +23,8 @@ var releaseRoutes = routes{
 		"GET R/releases/{release}":   func(c *call) any { return c.releaseJSON(c.release) },
 		"GET R/releases/assets/{id}": getAsset,
 		// On GitHub these two are no part of the API.
-		"GET /{owner}/{repo}/releases/download/{tag}/{name}": downloadAsset,
-		"GET /release-assets/{node}":                         serveAsset,
+		"GET /{repo}/releases/download/{tag}/{name}": downloadAsset,
+		"GET /release-assets/{node}":                 serveAsset,
 	},
 	hub.RoleWrite: {
 		"POST R/releases": postRelease,

@@ -39,17 +39,12 @@ func transferRepository(c *call, asked transfer) any {
 	return wire.ErrorOr(err, wire.JSON(http.StatusAccepted, repositoryJSON(c)))
 }
 
-// redirect answers a request for a repository's former name, and is nil for any other.
-func (c *call) redirect() *wire.Reply {
-	asked := c.params["owner"] + "/" + c.params["repo"]
-	repo := c.Repository(asked)
-	if repo == nil || repo.IsCalled(asked) {
-		return nil
-	}
+// redirect answers a request for a repository's former name.
+func (c *call) redirect(formerName string) *wire.Reply {
 	status := http.StatusTemporaryRedirect
 	if c.Method == http.MethodGet {
 		status = http.StatusMovedPermanently
 	}
-	address := c.apiURL(repo, "%s", strings.TrimPrefix(c.URL.RequestURI(), "/repos/"+asked))
+	address := c.apiURL(c.repo, "%s", strings.TrimPrefix(c.URL.RequestURI(), "/repos/"+formerName))
 	return wire.JSON(status, fields{"message": "Moved Permanently", "url": address}).With("Location", address)
 }

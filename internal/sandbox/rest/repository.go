@@ -123,34 +123,37 @@ func listRules(c *call) any {
 	for index, set := range c.repo.Rulesets {
 		for _, rule := range set.Rules {
 			if set.Covers(c.params["branch"]) && !set.Classic {
-				rules = append(rules, fields{
+				shown := fields{
 					"type": rule, "ruleset_source_type": "Repository", "ruleset_source": c.repo.FullName,
 					"ruleset_id": index + 1,
-				}.With(c.ruleParameters(set, rule)))
+				}
+				if parameters := c.ruleParameters(set, rule); parameters != nil {
+					shown["parameters"] = parameters
+				}
+				rules = append(rules, shown)
 			}
 		}
 	}
 	return listed(c, rules, lists.Itself)
 }
 
-func (c *call) ruleParameters(set worldfile.Ruleset, rule string) fields {
+// ruleParameters is nil for a rule that has none.
+func (c *call) ruleParameters(set worldfile.Ruleset, rule string) any {
 	switch {
 	case rule == worldfile.RuleChecks:
 		checks := lists.Map(set.RequiredChecks, func(name string) fields { return fields{"context": name} })
-		return fields{"parameters": fields{rule: checks, "strict_required_status_checks_policy": set.UpToDate}}
+		return fields{rule: checks, "strict_required_status_checks_policy": set.UpToDate}
 	case rule == worldfile.RulePullRequest:
-		if len(set.MergeMethods) == 0 {
-			set.MergeMethods = worldfile.MergeMethods
-		}
-		return fields{"parameters": fields{
-			"required_approving_review_count": set.Approvals, "allowed_merge_methods": set.MergeMethods,
-			"dismiss_stale_reviews_on_push": false, "require_code_owner_review": false,
+		return fields{
+			"required_approving_review_count": set.Approvals,
+			"allowed_merge_methods":           worldfile.MethodsOrAll(set.MergeMethods),
+			"dismiss_stale_reviews_on_push":   false, "require_code_owner_review": false,
 			"require_last_push_approval": false, "required_review_thread_resolution": false,
-		}}
+		}
 	case rule == worldfile.RuleQueue:
-		return fields{"parameters": fields{"merge_method": strings.ToUpper(c.repo.QueueMethod(c.params["branch"]))}}
+		return fields{"merge_method": strings.ToUpper(c.repo.QueueMethod(c.params["branch"]))}
 	case strings.HasSuffix(rule, "_pattern"):
-		return fields{"parameters": set.Pattern}
+		return set.Pattern
 	}
 	return nil
 }
@@ -161,12 +164,12 @@ func getBranch(c *call) any {
 	if c.repo.Branch(name) == "" {
 		return hub.NotFound("Branch not found")
 	}
-	covered := slices.ContainsFunc(c.repo.Rulesets, func(set worldfile.Ruleset) bool { return set.Covers(name) })
-	classic, enabled := c.repo.ClassicRules(name)
+	classic := c.repo.ClassicRules(name)
 	return fields{
-		"name": name, "commit": fields{"sha": c.repo.Branch(name)},
-		"protected":  covered,
-		"protection": fields{"enabled": enabled, "required_status_checks": fields{"contexts": classic.Checks}},
+		"name": name, "commit": fields{"sha": c.repo.Branch(name)}, "protected": c.repo.BranchRules(name).Rules != nil,
+		"protection": fields{
+			"enabled": classic.Rules != nil, "required_status_checks": fields{"contexts": classic.RequiredChecks},
+		},
 	}
 }
 

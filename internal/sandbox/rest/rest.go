@@ -26,7 +26,7 @@ type call struct {
 	*wire.Request
 	wire.Parameters
 	params    map[string]string
-	repo      *hub.Repository // for {owner}/{repo}
+	repo      *hub.Repository // for {repo}
 	issue     *hub.Issue      // for {issue} or {pull}
 	pull      *hub.Pull
 	comment   *hub.Comment // for {comment}, and so on
@@ -35,11 +35,11 @@ type call struct {
 	workflow  *worldfile.Workflow
 }
 
-// A handler answers with an error, with a *reply, or with a value to send as JSON. Nil fields mean "Not Found".
+// A handler answers with an error, with a *wire.Reply, or with a value to send as JSON. Nil fields mean "Not Found".
 type handler = func(*call) any
 
 // routes hold handlers by the role that they need, and then by "METHOD /path". In the path, R stands for
-// /repos/{owner}/{repo}, and {name...} takes all that is left.
+// /repos/{repo}, {repo} is an owner and a name, and {name...} takes all that is left.
 type routes map[hub.Role]map[string]handler
 
 type route struct {
@@ -48,10 +48,10 @@ type route struct {
 	handle  handler
 }
 
-// The first route that matches wins. http.ServeMux would refuse GitHub's paths as ambiguous.
 // table is tried in order, with a fixed word before a {name}. http.ServeMux would refuse GitHub's paths as ambiguous.
 var table = sync.OnceValue(func() (all []route) {
-	toRegexp := strings.NewReplacer(" R", " /repos/(?P<owner>[^/]*)/(?P<repo>[^/]*)",
+	const repoPattern = "(?P<repo>[^/]*/[^/]*)"
+	toRegexp := strings.NewReplacer(" R", " /repos/"+repoPattern, "{repo}", repoPattern,
 		"{", "(?P<", "}", ">[^/]*)", "...}", ">.*)")
 	for _, group := range []routes{
 		accountRoutes, repositoryRoutes, commentRoutes, issueRoutes, relationRoutes, pullRoutes, planningRoutes,
@@ -122,11 +122,14 @@ func run(req *wire.Request) any {
 	for index, value := range r.pattern.FindStringSubmatch(line) {
 		c.params[r.pattern.SubexpNames()[index]] = value
 	}
-	if moved := c.redirect(); moved != nil {
-		return moved
-	}
-	if err := c.lookUpPath(r.needs); err != nil {
-		return err
+	if name, inRepo := c.params["repo"]; inRepo {
+		if c.repo = c.Repository(name); c.repo == nil {
+			return hub.ErrNotFound
+		} else if !c.repo.IsCalled(name) {
+			return c.redirect(name)
+		} else if err := c.lookUpPath(r.needs); err != nil {
+			return err
+		}
 	}
 	result := r.handle(c)
 	return wire.ErrorOr(c.Mistake, result)
@@ -138,19 +141,14 @@ func (r route) isNewerThan(v worldfile.Version) bool {
 		(strings.Contains(path, "/sub_issue") || strings.Contains(path, "/parent")) && v.Before(subIssuesSince)
 }
 
+// lookUpPath finds what the path names in the repository, and checks the sender's role.
 func (c *call) lookUpPath(needs hub.Role) error {
-	if !c.names("repo") {
-		return nil
-	}
-	if c.repo = c.Repository(c.params["owner"] + "/" + c.params["repo"]); c.repo == nil {
+	if c.repo.PullsOff && strings.HasPrefix(c.URL.Path, "/repos/"+c.params["repo"]+"/pulls") {
 		return hub.ErrNotFound
 	}
-	if c.repo.PullsOff && strings.HasPrefix(c.URL.Path, "/repos/"+c.params["owner"]+"/"+c.params["repo"]+"/pulls") {
-		return hub.ErrNotFound
-	}
-	if c.names("issue") || c.names("pull") {
+	if c.inPath("issue") || c.inPath("pull") {
 		c.issue = c.repo.ByNumber[int(c.id("issue")+c.id("pull"))]
-		if c.issue == nil || c.names("pull") && hub.IsIssue(c.issue) {
+		if c.issue == nil || c.inPath("pull") && hub.IsIssue(c.issue) {
 			return hub.ErrNotFound
 		}
 		c.pull = c.issue.Pull
@@ -159,13 +157,13 @@ func (c *call) lookUpPath(needs hub.Role) error {
 		return err
 	}
 	switch {
-	case c.names("comment"):
+	case c.inPath("comment"):
 		c.comment = hub.WithID(c.repo.Comments, c.id("comment"))
-	case c.names("release"):
+	case c.inPath("release"):
 		c.release = hub.WithID(hub.Visible(c.Act, c.repo.Releases), c.id("release"))
-	case c.names("milestone"):
+	case c.inPath("milestone"):
 		c.milestone = c.repo.Milestone(int(c.id("milestone")))
-	case c.names("workflow"):
+	case c.inPath("workflow"):
 		c.workflow = c.repo.Workflow(c.params["workflow"])
 	default:
 		return nil
@@ -176,8 +174,8 @@ func (c *call) lookUpPath(needs hub.Role) error {
 	return nil
 }
 
-// names reports whether the route's path has the parameter.
-func (c *call) names(parameter string) bool {
+// inPath reports whether the route's path has the parameter.
+func (c *call) inPath(parameter string) bool {
 	_, ok := c.params[parameter]
 	return ok
 }

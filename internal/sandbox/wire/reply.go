@@ -73,7 +73,7 @@ func ErrorOr(err error, value any) any {
 	return value
 }
 
-// ToReply takes an error, a *reply, or a value to send as JSON. Nil fields mean "Not Found".
+// ToReply takes an error, a *Reply, or a value to send as JSON. Nil fields mean "Not Found".
 func ToReply(result any) *Reply {
 	switch result := result.(type) {
 	case error:

@@ -104,7 +104,7 @@ func (c *worldChecker) files(files map[string]string) {
 	}
 }
 
-func (c *worldChecker) repository(repo OtherRepo) {
+func (c *worldChecker) repository(repo World) {
 	c.require(repoPattern.MatchString(repo.Repo), "repo %q is not owner/name", repo.Repo)
 	c.require(c.numbers[strings.ToLower(repo.Repo)] == nil, "repo %q is listed twice", repo.Repo)
 	numbers := map[int]bool{}
@@ -208,7 +208,7 @@ func (c *worldChecker) project(p Project, mainRepo string) {
 
 func (c *worldChecker) ruleset(set Ruleset) {
 	c.require(len(set.Rules) > 0, "a ruleset has no rules")
-	c.require(!slices.Contains(set.Rules, RuleChecks) || len(set.RequiredChecks) > 0 || set.UpToDate,
+	c.require(!set.Has(RuleChecks) || len(set.RequiredChecks) > 0 || set.UpToDate,
 		"the rule %s needs requiredChecks", RuleChecks)
 	c.require(set.Approvals >= 0, "a ruleset has %d approvals; use 0 or more", set.Approvals)
 	c.mergeMethods("a ruleset", set.MergeMethods)

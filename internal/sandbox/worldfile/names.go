@@ -88,6 +88,14 @@ const (
 
 var MergeMethods = []string{ByMerge, BySquash, ByRebase}
 
+// MethodsOrAll reads a list of merge methods, of which an empty one means all.
+func MethodsOrAll(methods []string) []string {
+	if len(methods) == 0 {
+		return MergeMethods
+	}
+	return methods
+}
+
 // withImpliedRules adds the rules that its other keys belong to, and leaves the checks in RequiredChecks.
 func (set Ruleset) withImpliedRules() Ruleset {
 	set.RequiredChecks, set.Checks = slices.Concat(set.RequiredChecks, set.Checks), nil
@@ -100,6 +108,8 @@ func (set Ruleset) withImpliedRules() Ruleset {
 	}
 	return set
 }
+
+func (set Ruleset) Has(rule string) bool { return slices.Contains(set.Rules, rule) }
 
 func (set Ruleset) Covers(branch string) bool {
 	return len(set.Branches) == 0 || slices.ContainsFunc(set.Branches, func(pattern string) bool {

@@ -90,9 +90,13 @@ func (w World) WithDefaults() World {
 	return w
 }
 
-// Repositories lists the main repository first, in the shape of the others.
-func (w World) Repositories() []OtherRepo {
-	return append([]OtherRepo{{Repo: w.Repo, Private: w.Private, Issues: w.Issues, Pulls: w.Pulls}}, w.Others...)
+// Repositories gives each repository as a world of its own, the main one first.
+func (w World) Repositories() []World {
+	all := []World{w}
+	for _, other := range w.Others {
+		all = append(all, World{Repo: other.Repo, Private: other.Private, Issues: other.Issues, Pulls: other.Pulls})
+	}
+	return all
 }
 
 func (p Pull) HeadBranch() string { return cmp.Or(p.Head, "pull-"+strconv.Itoa(p.Number)) }
