@@ -10,7 +10,10 @@ import (
 	"example.com/gh-wake/wake/times"
 )
 
-const holdSpan = time.Hour
+const (
+	holdSpan      = time.Hour
+	stillSteering = "The last command is still under way; press the key again when it is done"
+)
 
 // binding is a line of the key map, which feeds both dispatch and help.
 type binding struct {
@@ -92,7 +95,7 @@ func (m *screen) nextSection() tea.Cmd {
 func (m *screen) steer(command wake.Command) tea.Cmd {
 	// Commands run side by side, so a resume could overtake the hold before it.
 	if m.steering {
-		return m.tell("The last command is still under way; press the key again when it is done", bad)
+		return m.tell(stillSteering, bad)
 	}
 	m.steering = true
 	m.tell("Sending…", strong)

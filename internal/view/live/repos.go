@@ -53,7 +53,7 @@ func (m *repos) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		switch {
 		case step == 0 || shown.answer != nil:
 		case shown.steering:
-			return m, shown.tell("The last command is still under way; press the key again when it is done", bad)
+			return m, shown.tell(stillSteering, bad)
 		default:
 			m.shown = (m.shown + step) % len(m.screens)
 			return m, nil

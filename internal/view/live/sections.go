@@ -153,19 +153,18 @@ func pulls(f *Frame) section {
 func chains(f *Frame, clock times.Clock) section {
 	s := section{title: "CHAINS"}
 	for _, chain := range f.Status.Chains {
-		r := row{id: "chain " + chain.Name, item: chain.Item, cells: []cell{
-			plain(chain.Name), word(chain.Stage), plain(fmt.Sprint(chain.Progress(), "%")),
-			plain(clock.Reword(chain.Headline())),
-		}}
-		var waves []string
-		for _, wave := range chain.Waves {
-			waves = append(waves, wave.Name+" "+string(wave.Stage))
-		}
-		r.details = []string{
-			joinFilled(" ", chain.Item.String(), chain.Title), strings.Join(waves, ", "),
-			"Run: gh wake chain status " + chain.Name,
-		}
-		s.rows = append(s.rows, r)
+		waves := list.Map(chain.Waves, func(wave model.Wave) string { return wave.Name + " " + string(wave.Stage) })
+		s.rows = append(s.rows, row{
+			id: "chain " + chain.Name, item: chain.Item,
+			cells: []cell{
+				plain(chain.Name), word(chain.Stage), plain(fmt.Sprint(chain.Progress(), "%")),
+				plain(clock.Reword(chain.Headline())),
+			},
+			details: []string{
+				joinFilled(" ", chain.Item.String(), chain.Title), strings.Join(waves, ", "),
+				"Run: gh wake chain status " + chain.Name,
+			},
+		})
 	}
 	return s
 }

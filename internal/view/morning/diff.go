@@ -58,8 +58,8 @@ func (m *screen) loadDiff() tea.Cmd {
 	}
 }
 
-// drawn returns a diff's lines. Long ones are wrapped, since what is cut off would land unread.
-func (m *screen) drawn(d *loadedDiff, width int) (lines []string, files []int) {
+// diffLines returns a diff's lines. Long ones are wrapped, since what is cut off would land unread.
+func (m *screen) diffLines(d *loadedDiff, width int) (lines []string, files []int) {
 	switch {
 	case d == nil || !d.ready:
 		return m.wrap("Reading the diff…", quiet, width), nil

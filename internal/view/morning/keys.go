@@ -110,7 +110,7 @@ func (m *screen) quit() tea.Cmd {
 }
 
 func (m *screen) mark(a model.Assessment) tea.Cmd {
-	all := m.withFooting(a)
+	all := m.withThoseBelow(a)
 	if stuck, is := list.Find(all, func(b model.Assessment) bool { return !canLand(b) }); is {
 		return m.tell(m.name(a.Pull)+" cannot land, as "+m.name(stuck.Pull)+" is "+stuck.Headline(), bad)
 	}

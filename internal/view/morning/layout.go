@@ -142,8 +142,8 @@ func (m *screen) footer() []string {
 	case q != nil && q.typed != nil:
 		// The end of a long note stays in sight.
 		note := m.wrap(q.prompt+" "+*q.typed+"_", strong, m.width)
-		return slices.Concat(lines, note[max(0, len(note)-noticeLines):], []string{m.hint("enter", "send") + "  " +
-			m.hint("esc", "cancel")})
+		return append(slices.Concat(lines, list.Tail(note, noticeLines)),
+			m.hint("enter", "send")+"  "+m.hint("esc", "cancel"))
 	case q != nil:
 		return append(slices.Concat(lines, m.wrap(q.prompt, strong, m.width)),
 			m.hint("y", "yes")+"  "+m.hint("n", "no"))

@@ -29,7 +29,7 @@ func (s *marks) renew(train *explain.TrainReport) (lost []model.Ref) {
 		if !was.chosen[a.Pull] {
 			continue
 		}
-		if slices.ContainsFunc(s.withFooting(a), func(b model.Assessment) bool {
+		if slices.ContainsFunc(s.withThoseBelow(a), func(b model.Assessment) bool {
 			return !slices.Contains(shown, tipOf(b)) || !canLand(b)
 		}) {
 			lost = append(lost, a.Pull)
@@ -60,8 +60,8 @@ func tipOf(a model.Assessment) model.Tip { return model.Tip{Pull: a.Pull, Head: 
 
 func refOf(a model.Assessment) model.Ref { return a.Pull }
 
-// withFooting returns a pull request, and then all the open ones that it stands on.
-func (s *marks) withFooting(a model.Assessment) []model.Assessment {
+// withThoseBelow returns a pull request, and then all the open ones that it stands on.
+func (s *marks) withThoseBelow(a model.Assessment) []model.Assessment {
 	all := []model.Assessment{a}
 	for i := 0; i < len(all); i++ {
 		for _, b := range s.pulls {
@@ -78,7 +78,7 @@ func (s *marks) landing() map[model.Ref]bool {
 	landing := map[model.Ref]bool{}
 	for _, a := range s.pulls {
 		if s.chosen[a.Pull] {
-			for _, b := range s.withFooting(a) {
+			for _, b := range s.withThoseBelow(a) {
 				landing[b.Pull] = true
 			}
 		}
@@ -94,7 +94,7 @@ func (s *marks) tips() []model.Tip {
 // above returns those that stand on a pull request, also through others.
 func (s *marks) above(pull model.Ref) []model.Ref {
 	return list.Map(list.Only(s.pulls, func(a model.Assessment) bool {
-		return slices.Contains(list.Map(s.withFooting(a)[1:], refOf), pull)
+		return slices.Contains(list.Map(s.withThoseBelow(a)[1:], refOf), pull)
 	}), refOf)
 }
 
@@ -112,7 +112,7 @@ func (s *marks) unmark(pull model.Ref) []model.Ref {
 func (s *marks) chooseAll() (left []model.Ref) {
 	landing := s.landing()
 	for _, a := range s.pulls {
-		if slices.ContainsFunc(s.withFooting(a), func(b model.Assessment) bool {
+		if slices.ContainsFunc(s.withThoseBelow(a), func(b model.Assessment) bool {
 			return !landing[b.Pull] && (!slices.Contains(s.train.All, b.Pull) || b.Obstacle != "" || s.skipped[b.Pull])
 		}) {
 			left = append(left, a.Pull)

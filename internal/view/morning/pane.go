@@ -20,7 +20,7 @@ func (m *screen) pane() (lines []string, files []int) {
 		return m.wrap("No agent has an open pull request. Press q to quit.", quiet, m.paneWidth()), nil
 	}
 	lines = m.evidence(a, m.paneWidth())
-	diff, starts := m.drawn(m.diffs[m.keyOf(a)], m.paneWidth())
+	diff, starts := m.diffLines(m.diffs[m.keyOf(a)], m.paneWidth())
 	return append(lines, diff...), list.Map(starts, func(at int) int { return at + len(lines) })
 }
 
@@ -52,8 +52,7 @@ func (m *screen) evidence(a model.Assessment, width int) (lines []string) {
 	}
 	if proof := a.Evidence.Proof; proof != nil {
 		if failure := cmp.Or(proof.Run.Failure, proof.Tests.BreaksOld); failure != nil && failure.Output != "" {
-			output := strings.Split(strings.TrimSpace(failure.Output), "\n")
-			for _, line := range output[max(0, len(output)-outputLines):] {
+			for _, line := range list.Tail(strings.Split(strings.TrimSpace(failure.Output), "\n"), outputLines) {
 				lines = append(lines, m.verbatim("  │ "+line, quiet, width)...)
 			}
 		}
@@ -96,7 +95,7 @@ func (m *screen) summary() (lines []string) {
 		if a.State != model.PullProven {
 			remarks = append(remarks, "it is "+a.Headline())
 		}
-		if remarks = slices.Concat(remarks, a.Risks); a.Caveat() != "" {
+		if remarks = append(remarks, a.Risks...); a.Caveat() != "" {
 			remarks = append(remarks, a.Caveat())
 		}
 		if len(remarks) > 0 {

@@ -54,5 +54,3 @@ func JoinHTML(out io.Writer, parts []Part) error {
 		strings.Join(sections, "\n"))
 	return err
 }
-
-func (r Report) landCommand() string { return r.Screen.Aim(r.Train.Command()) }

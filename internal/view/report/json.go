@@ -22,7 +22,7 @@ type JSON struct {
 	RecordsFrom string         `json:"recordsFrom"`
 	Repo        model.Repo     `json:"repo"`
 	Said        []saidJSON     `json:"reports"`
-	Unseen      []unseenJSON   `json:"reportsElsewhere"`
+	Unseen      []Unseen       `json:"reportsElsewhere"`
 	To          string         `json:"to"`
 	Train       trainJSON      `json:"train"`
 	Turns       int            `json:"turns"`
@@ -94,12 +94,6 @@ type saidJSON struct {
 	Text  string     `json:"text"`
 }
 
-type unseenJSON struct {
-	Agent model.Name `json:"agent"`
-	Turns int        `json:"turns"`
-	Where string     `json:"where"`
-}
-
 type delaysJSON struct {
 	Count   int    `json:"count"`
 	Longest *int64 `json:"longestSeconds"`
@@ -118,7 +112,7 @@ func (r Report) JSON() JSON {
 		Train:  trainJSON{view.TrainJSON(&r.Train), view.OrNull(r.landCommand())},
 		Landed: view.Mapped(r.Night.Landed, newLandedJSON),
 		Said:   view.Mapped(r.Said, func(s Said) saidJSON { return saidJSON{s.Agent, stamp(s.At), s.Item, s.Text} }),
-		Unseen: view.Mapped(r.Unseen, func(u Unseen) unseenJSON { return unseenJSON(u) }),
+		Unseen: view.OrEmpty(r.Unseen),
 		Agents: view.Mapped(r.Night.Agents, newAgentJSON),
 		Limits: view.Mapped(r.Night.Limits, func(l night.Limit) limitJSON {
 			return limitJSON{l.Agent, stamp(l.From), stamp(l.To), l.Why}

@@ -36,10 +36,14 @@ func (r Report) Markdown(out io.Writer) error {
 		m.line("- %s: %s", handoff.Literal(f.Label), f.Value)
 	}
 	m.agents()
-	m.table(r.records())
-	m.limits()
-	m.deliveries()
-	m.wasted()
+	records := r.records()
+	for _, row := range records.Rows {
+		row[0] = handoff.Literal(row[0]) // the agent's name; the rest are figures
+	}
+	m.table(records.Heading, records.Rows, records.Columns...)
+	m.table("Resting at a limit", list.Map(r.Night.Limits, m.limitRow), "At", "Agent", "For", "Why")
+	m.table("Pull requests", list.Map(r.Night.Deliveries, m.deliveryRow), "At", "Agent", "Pull request", "For", "Proof")
+	m.table("Wasted turns", list.Map(r.Night.Wasted, m.wastedRow), "At", "Agent", "Work", "Took", "Why")
 	_, err := io.WriteString(out, m.text.String())
 	return err
 }
@@ -141,39 +145,34 @@ func (m *markdown) bar(timeline []night.Stretch) string {
 	return bar.String()
 }
 
-func (m *markdown) limits() {
-	if len(m.Night.Limits) == 0 {
+// table leaves out one that has no rows. The cells are Markdown already.
+func (m *markdown) table(heading string, rows [][]string, columns ...string) {
+	if len(rows) == 0 {
 		return
 	}
-	m.line("\n## Resting at a limit\n")
-	m.header("At", "Agent", "For", "Why")
-	for _, limit := range m.Night.Limits {
-		m.row(m.clock(limit.From), handoff.Literal(limit.Agent), times.Short(limit.To.Sub(limit.From)),
-			handoff.Literal(m.reason(limit.Why)))
+	m.line("\n## %s\n", heading)
+	m.header(columns...)
+	for _, row := range rows {
+		m.row(row...)
 	}
 }
 
-func (m *markdown) deliveries() {
-	if len(m.Night.Deliveries) == 0 {
-		return
-	}
-	m.line("\n## Pull requests\n")
-	m.header("At", "Agent", "Pull request", "For", "Proof")
-	for _, d := range m.Night.Deliveries {
-		m.row(m.clock(d.At), handoff.Literal(d.Agent), m.link(d.Pull), m.titled(d.Issue),
-			handoff.Literal(d.Standing()))
+func (m *markdown) limitRow(limit night.Limit) []string {
+	return []string{
+		m.clock(limit.From), handoff.Literal(limit.Agent), times.Short(limit.To.Sub(limit.From)),
+		handoff.Literal(m.reason(limit.Why)),
 	}
 }
 
-func (m *markdown) wasted() {
-	if len(m.Night.Wasted) == 0 {
-		return
+func (m *markdown) deliveryRow(d night.Delivery) []string {
+	return []string{
+		m.clock(d.At), handoff.Literal(d.Agent), m.link(d.Pull), m.titled(d.Issue), handoff.Literal(d.Standing()),
 	}
-	m.line("\n## Wasted turns\n")
-	m.header("At", "Agent", "Work", "Took", "Why")
-	for _, turn := range m.Night.Wasted {
-		m.row(m.clock(turn.From), handoff.Literal(turn.Agent),
-			handoff.Literal(turn.Entry.Kind)+" "+m.titled(turn.Entry.Item),
-			times.Short(turn.To.Sub(turn.From)), handoff.Literal(m.reason(turn.Why())))
+}
+
+func (m *markdown) wastedRow(turn night.Turn) []string {
+	return []string{
+		m.clock(turn.From), handoff.Literal(turn.Agent), handoff.Literal(turn.Entry.Kind) + " " + m.titled(turn.Entry.Item),
+		times.Short(turn.To.Sub(turn.From)), handoff.Literal(m.reason(turn.Why())),
 	}
 }

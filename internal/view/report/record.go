@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 
-	"example.com/gh-wake/handoff"
 	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/night"
@@ -42,17 +41,6 @@ func (r Report) records() table {
 		})
 	}
 	return records
-}
-
-func (m *markdown) table(t table) {
-	if len(t.Rows) == 0 {
-		return
-	}
-	m.line("\n## %s\n", t.Heading)
-	m.header(t.Columns...)
-	for _, row := range t.Rows {
-		m.row(append([]string{handoff.Literal(row[0])}, row[1:]...)...)
-	}
 }
 
 type recordJSON struct {

@@ -64,7 +64,7 @@ func (r Report) figures() []figure {
 	if delays := night.ToWake; delays.Count > 0 {
 		toWake.Value, toWake.Note = times.Short(delays.Median), "median; the longest was "+times.Short(delays.Longest)
 	}
-	wasted := figure{Label: "Wasted turns", Value: fmt.Sprintf("%d of %d", len(night.Wasted), night.Turns)}
+	wasted := figure{"Wasted turns", fmt.Sprintf("%d of %d", len(night.Wasted), night.Turns), ""}
 	if lost := night.WastedTime(); lost > 0 {
 		wasted.Note = times.Short(lost) + " in all"
 	}

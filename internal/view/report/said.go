@@ -18,9 +18,9 @@ type Said struct {
 
 // Unseen is some turns of one agent that this machine's journal lacks, and where their reports are.
 type Unseen struct {
-	Agent model.Name
-	Turns int
-	Where string
+	Agent model.Name `json:"agent"`
+	Turns int        `json:"turns"`
+	Where string     `json:"where"`
 }
 
 // Journal is what this machine knows of the agents' reports.

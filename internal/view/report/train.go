@@ -11,6 +11,8 @@ import (
 	"example.com/gh-wake/wake/night"
 )
 
+func (r Report) landCommand() string { return r.Screen.Aim(r.Train.Command()) }
+
 // branch is a pull request in the picture, with those that stand on it.
 type branch struct {
 	model.Assessment
