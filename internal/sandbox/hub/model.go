@@ -211,7 +211,7 @@ type Milestone struct {
 	DueOn       time.Time
 }
 
-// Release has the JSON keys of REST's requests, which are laid over it.
+// Release takes the keys of a REST request, which is decoded over it.
 type Release struct {
 	Entity
 	Tag               string `json:"tag_name"`

@@ -33,7 +33,9 @@ func (r *Repository) BranchRules(branch string) worldfile.Ruleset {
 
 // ClassicRules sums up a branch's classic protection. Without any, it has no rules.
 func (r *Repository) ClassicRules(branch string) worldfile.Ruleset {
-	return sumUp(lists.Filter(r.Rulesets, func(set worldfile.Ruleset) bool { return set.Classic && set.Covers(branch) }))
+	return sumUp(lists.Filter(r.Rulesets, func(set worldfile.Ruleset) bool {
+		return set.Classic && set.Covers(branch)
+	}))
 }
 
 // sumUp makes one ruleset that asks as much of a merge as all of them do.
@@ -81,7 +83,9 @@ var commitFormats = map[string]string{
 
 // PatternsFor lists the rulesets with a pattern that binds actor on ref.
 func (r *Repository) PatternsFor(actor *Account, ref string) []worldfile.Ruleset {
-	return lists.Filter(r.rulesetsFor(actor, ref), func(set worldfile.Ruleset) bool { return set.Pattern.Operator != "" })
+	return lists.Filter(r.rulesetsFor(actor, ref), func(set worldfile.Ruleset) bool {
+		return set.Pattern.Operator != ""
+	})
 }
 
 // BrokenPattern names a rule that a new branch's name or a new commit does not meet. The commits are in incoming.

@@ -66,7 +66,8 @@ func checkRunJSON(c *hub.Check) fields {
 		"id": c.ID, "name": c.Name, "head_sha": c.SHA, "app": fields{"slug": app},
 		"status": strings.ToLower(status), "conclusion": wire.OrNull(strings.ToLower(conclusion)),
 		"output": fields{
-			"title": wire.OrNull(c.Description), "summary": wire.OrNull(c.Summary), "annotations_count": len(c.Annotations),
+			"title": wire.OrNull(c.Description), "summary": wire.OrNull(c.Summary),
+			"annotations_count": len(c.Annotations),
 		},
 	}
 }

@@ -172,7 +172,8 @@ func (m *markdown) deliveryRow(d night.Delivery) []string {
 
 func (m *markdown) wastedRow(turn night.Turn) []string {
 	return []string{
-		m.clock(turn.From), handoff.Literal(turn.Agent), handoff.Literal(turn.Entry.Kind) + " " + m.titled(turn.Entry.Item),
+		m.clock(turn.From), handoff.Literal(turn.Agent),
+		handoff.Literal(turn.Entry.Kind) + " " + m.titled(turn.Entry.Item),
 		times.Short(turn.To.Sub(turn.From)), handoff.Literal(m.reason(turn.Why())),
 	}
 }
