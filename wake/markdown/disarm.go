@@ -2,13 +2,15 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/prose"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
 )
 
 // joiner is invisible and is no space. It breaks up what would act, and leaves it as readable as it was.
@@ -70,10 +72,8 @@ func untilStable(words string, step func(string) string) string {
 }
 
 func disarmOnce(words string, agents []model.Name, code []bool) string {
-	edits := editsEverywhere(words)
-	edits = append(edits, commandEdits(words, code)...)
-	edits = append(edits, mentionEdits(words, code, agents)...)
-	edits = append(edits, htmlEdits(words, code)...)
+	edits := slices.Concat(editsEverywhere(words), commandEdits(words, code), mentionEdits(words, code, agents),
+		htmlEdits(words, code))
 	if model.ParseEnvelope(words) != nil {
 		edits = append(edits, edit{text: joiner})
 	}
@@ -87,7 +87,7 @@ func codeIn(words string) []bool {
 		return code // there is nothing that code would protect
 	}
 	readers := []parser.Parser{githubMarkdown, commonMark, plainMarkdown}
-	if deepLine.MatchString(words) || strings.Count(words, "<")+strings.Count(words, "`") > 4*maxBlockMarks {
+	if deepLine.MatchString(words) || countAny(words, "<`") > 4*maxBlockMarks {
 		return code // too slow for the last of them
 	}
 	for _, reader := range readers {

@@ -27,10 +27,11 @@ func IsRelayed(body string) bool { return strings.Contains(body, "<!-- gh-wake:k
 // RelayMark returns the hidden lines that start what gh-wake posts for an agent.
 // A verdict comes with the commit that it is about.
 func RelayMark(w model.Write, verdict model.Verdict, head string) string {
-	if head == "" {
-		return Tag(w.Agent, verdict) + "\n" + KeyMark(w.Key)
+	key := w.Key
+	if head != "" {
+		key += " head=" + head
 	}
-	return Tag(w.Agent, verdict) + "\n" + KeyMark(w.Key+" head="+head)
+	return Tag(w.Agent, verdict) + "\n" + KeyMark(key)
 }
 
 // relayedSpeech reads a [RelayMark], whatever Markdown follows it.

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"iter"
 	"regexp"
 	"strings"
 
@@ -82,11 +83,7 @@ func (fewMarks) Trigger() []byte { return []byte("*_[]<`") }
 func (f fewMarks) Parse(parent ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	if _, counted := parent.AttributeString(countedAttribute); !counted {
 		parent.SetAttributeString(countedAttribute, true)
-		marks, words := 0, parent.Lines().Value(block.Source())
-		for _, mark := range f.Trigger() {
-			marks += bytes.Count(words, []byte{mark})
-		}
-		if marks > maxBlockMarks {
+		if countAny(string(parent.Lines().Value(block.Source())), string(f.Trigger())) > maxBlockMarks {
 			parent.SetAttributeString(tangledAttribute, true)
 		}
 	}
@@ -96,6 +93,14 @@ func (f fewMarks) Parse(parent ast.Node, block text.Reader, _ parser.Context) as
 	line, _ := block.PeekLine()
 	block.Advance(len(line))
 	return ast.NewString(nil)
+}
+
+// countAny counts how often any of some characters occurs.
+func countAny(words, marks string) (count int) {
+	for _, mark := range marks {
+		count += strings.Count(words, string(mark))
+	}
+	return count
 }
 
 // smallTables makes no more than maxTableCells cells, although short rows are padded.
@@ -119,6 +124,16 @@ func (s smallTables) Transform(node *ast.Paragraph, reader text.Reader, pc parse
 	s.ParagraphTransformer.Transform(node, reader, pc)
 }
 
+func children(parent ast.Node) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+			if !yield(child) {
+				return
+			}
+		}
+	}
+}
+
 // walkMarkdown visits every node that is not within a tangled one.
 func walkMarkdown(document ast.Node, visit func(ast.Node)) {
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -134,7 +149,7 @@ func walkMarkdown(document ast.Node, visit func(ast.Node)) {
 func segmentsOf(node ast.Node) (segments []text.Segment) {
 	switch node := node.(type) {
 	case *ast.CodeSpan:
-		for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		for child := range children(node) {
 			if words, ok := child.(*ast.Text); ok {
 				segments = append(segments, words.Segment)
 			}

@@ -42,10 +42,11 @@ var (
 
 // Tag returns the hidden line with which an agent marks its comments.
 func Tag(agent model.Name, verdict model.Verdict) string {
-	if verdict == "" {
-		return "<!-- gh-wake:agent=" + string(agent) + " -->"
+	tag := "<!-- gh-wake:agent=" + string(agent)
+	if verdict != "" {
+		tag += " verdict=" + string(verdict)
 	}
-	return "<!-- gh-wake:agent=" + string(agent) + " verdict=" + string(verdict) + " -->"
+	return tag + " -->"
 }
 
 // ParseSpeech reads a comment's Markdown. What stands in code or a quotation
@@ -87,8 +88,7 @@ func ParseSpeech(body string) model.Speech {
 }
 
 func parserFor(body string) parser.Parser {
-	if strings.Count(body, "*")+strings.Count(body, "_")+strings.Count(body, "[")+strings.Count(body,
-		"]") > maxInlineMarks {
+	if countAny(body, "*_[]") > maxInlineMarks {
 		return plainMarkdown
 	}
 	return markdown
@@ -98,13 +98,13 @@ func parserFor(body string) parser.Parser {
 // one more than is obeyed, so that the author can be told.
 func commandsIn(document ast.Node, source []byte) (commands []string) {
 	var starts []int
-	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
+	for block := range children(document) {
 		if block.Kind() != ast.KindParagraph {
 			continue
 		}
 		// A line may also start inside a code span or a link.
 		plain := map[int]bool{}
-		for inline := block.FirstChild(); inline != nil; inline = inline.NextSibling() {
+		for inline := range children(block) {
 			if words, ok := inline.(*ast.Text); ok {
 				plain[words.Segment.Start] = true
 			}
@@ -114,8 +114,8 @@ func commandsIn(document ast.Node, source []byte) (commands []string) {
 			words := string(line.Value(source))
 			if prefix := commandPattern.FindString(words); prefix != "" && plain[line.Start] &&
 				len(commands) <= MaxCommands {
-				commands, starts = append(commands, prose.Clip(prose.OneLine(words[len(prefix):]))),
-					append(starts, line.Start)
+				commands = append(commands, prose.Clip(prose.OneLine(words[len(prefix):])))
+				starts = append(starts, line.Start)
 			}
 		}
 	}

@@ -32,11 +32,11 @@ func VisibleOf(markdown string, byWriter bool) (text string, removed int) {
 	if byWriter {
 		markdown = strings.Trim(ownMark.ReplaceAllString(markdown, ""), "\n")
 	}
-	page := &visiblePage{source: []byte(markdown), keepsDrawings: byWriter}
+	page := &visiblePage{source: []byte(markdown), keepsDrawings: byWriter, linked: map[string]bool{}}
 	text = page.render()
 	// The page is built from what shows, so whatever was overlooked is missing from it.
-	if page.removed == 0 && lettersOf(text) == lettersOf(string(page.source)) {
-		text = string(page.source)
+	if page.removed == 0 && lettersOf(text) == lettersOf(markdown) {
+		text = markdown
 	} else {
 		page.removed = max(page.removed, 1)
 	}
@@ -69,7 +69,6 @@ type visiblePage struct {
 }
 
 func (p *visiblePage) render() string {
-	p.linked = map[string]bool{}
 	return p.blocks(githubMarkdown.Parse(text.NewReader(p.source)), "\n\n")
 }
 
@@ -80,7 +79,7 @@ func (p *visiblePage) drop() string {
 
 func (p *visiblePage) blocks(parent ast.Node, separator string) string {
 	var parts []string
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+	for node := range children(parent) {
 		if part := strings.TrimRight(p.block(node), " \n"); part != "" {
 			parts = append(parts, part)
 		}
@@ -103,7 +102,7 @@ func (p *visiblePage) block(node ast.Node) string {
 		return "---"
 	case *ast.Blockquote:
 		return indent(p.blocks(node, "\n\n"), "> ", "> ")
-	case *ast.List:
+	case *ast.List, *extended.Table:
 		return p.blocks(node, "\n")
 	case *ast.ListItem:
 		marker := cmp.Or(string(listMarker.Find(p.source[max(0, node.Pos()):])), "-")
@@ -115,8 +114,6 @@ func (p *visiblePage) block(node ast.Node) string {
 		return p.rawHTML(sourceOf(node, p.source))
 	case *ast.LinkReferenceDefinition:
 		return "" // a link that uses it shows its address
-	case *extended.Table:
-		return p.blocks(node, "\n")
 	case *extended.TableHeader:
 		return p.row(node) + "\n" + strings.Repeat("|---", node.ChildCount()) + "|"
 	case *extended.TableRow:
@@ -133,7 +130,7 @@ func indent(lines, first, others string) string {
 
 func (p *visiblePage) row(node ast.Node) string {
 	var row strings.Builder
-	for cell := node.FirstChild(); cell != nil; cell = cell.NextSibling() {
+	for cell := range children(node) {
 		row.WriteString("| " + p.paragraph(cell) + " ")
 	}
 	return row.String() + "|"

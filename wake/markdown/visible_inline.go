@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gh-wake/wake/prose"
 	"github.com/yuin/goldmark/ast"
 	"golang.org/x/net/html"
+
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/prose"
 )
 
 // Math can hide words in a macro or behind a percent sign. "$5 or $6" and "$HOME" are no math.
@@ -39,8 +41,8 @@ var (
 		table thead tbody tr th td blockquote h1 h2 h3 h4 h5 h6 s del ins tt`)
 )
 
-func hasAttribute(token html.Token, name string) bool {
-	return slices.ContainsFunc(token.Attr, func(a html.Attribute) bool { return a.Key == name })
+func attribute(token html.Token, name string) (html.Attribute, bool) {
+	return list.Find(token.Attr, func(a html.Attribute) bool { return a.Key == name })
 }
 
 func (p *visiblePage) paragraph(node ast.Node) string {
@@ -54,7 +56,7 @@ func (p *visiblePage) paragraph(node ast.Node) string {
 func (p *visiblePage) inlines(parent ast.Node) string {
 	var all strings.Builder
 	var code [][2]int
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+	for node := range children(parent) {
 		piece := p.inline(node)
 		if node.Kind() == ast.KindCodeSpan {
 			code = append(code, [2]int{all.Len(), all.Len() + len(piece)})
@@ -164,13 +166,14 @@ func (p *visiblePage) tag(token html.Token, raw string) string {
 	name, opens := token.Data, token.Type == html.StartTagToken || token.Type == html.SelfClosingTagToken
 	hiding := p.html.hiding
 	innermost := len(hiding) > 0 && hiding[len(hiding)-1] == name
+	_, hidden := attribute(token, "hidden")
 	switch {
 	case !opens && token.Type != html.EndTagToken:
 		return p.drop()
 	case !opens && innermost:
 		p.html.hiding = hiding[:len(hiding)-1]
 		return ""
-	case opens && (slices.Contains(hidingElements, name) || hasAttribute(token, "hidden") || innermost):
+	case opens && (slices.Contains(hidingElements, name) || hidden || innermost):
 		p.html.hiding = append(hiding, name)
 		return p.drop()
 	case opens && name == "img":
@@ -191,10 +194,8 @@ func (p *visiblePage) tag(token html.Token, raw string) string {
 // image keeps the address of a picture, which is how GitHub writes a pasted screenshot.
 func (p *visiblePage) image(token html.Token) string {
 	p.drop()
-	for _, attribute := range token.Attr {
-		if attribute.Key == "src" {
-			return p.shown("![]" + p.target([]byte(attribute.Val), nil, false))
-		}
+	if src, has := attribute(token, "src"); has {
+		return p.shown("![]" + p.target([]byte(src.Val), nil, false))
 	}
 	return ""
 }

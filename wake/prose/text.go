@@ -58,12 +58,17 @@ func nameKey(name string) string {
 	if strings.Contains(name, ":") {
 		name = shortcode.ReplaceAllString(name, "")
 	}
+	return lowerLettersAndDigits(name, "")
+}
+
+// lowerLettersAndDigits drops every other character, unless it is one of those to keep.
+func lowerLettersAndDigits(text, keep string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(keep, r) {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, name)
+	}, text)
 }
 
 // Plural returns a number with its noun, as in "2 turns".
