@@ -122,14 +122,12 @@ func (c Chain) Ended() bool { return c.Stage == StageComplete || c.Stage == Stag
 
 // Count returns how many tasks are complete, of those that are not skipped.
 func (c Chain) Count() (complete, all int) {
-	for _, wave := range c.Waves {
-		for _, task := range wave.Tasks {
-			if task.Stage == StageComplete {
-				complete++
-			}
-			if task.Stage != StageSkipped {
-				all++
-			}
+	for _, p := range c.Tasks() {
+		if p.Task.Stage == StageComplete {
+			complete++
+		}
+		if p.Task.Stage != StageSkipped {
+			all++
 		}
 	}
 	return complete, all
@@ -150,8 +148,10 @@ func (c Chain) Headline() string {
 		return c.Why
 	}
 	for _, stages := range [][]Stage{{StagePartialFail}, {StageRunning, StagePending}, {StageGated}} {
-		if i := slices.IndexFunc(c.Waves, func(w Wave) bool { return slices.Contains(stages, w.Stage) }); i >= 0 {
-			return "wave " + c.Waves[i].Name + " " + c.Waves[i].Why
+		for _, wave := range c.Waves {
+			if slices.Contains(stages, wave.Stage) {
+				return "wave " + wave.Name + " " + wave.Why
+			}
 		}
 	}
 	return ""

@@ -50,7 +50,7 @@ type Decline struct {
 	Reason string `json:"reason,omitempty"`
 	Since  Moment `json:"since"`
 	Head   string `json:"head,omitempty"` // its pull request's commit then
-	Mute   bool   `json:"mute,omitempty"` // as in wake.Finish
+	Mute   bool   `json:"mute,omitempty"` // as in [Receipt]
 	GaveUp bool   `json:"gaveUp,omitempty"`
 }
 

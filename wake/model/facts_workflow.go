@@ -34,7 +34,7 @@ type Trigger struct {
 	Workflows                 []string // the names that workflow_run waits for
 }
 
-// Job includes what it inherits from its workflow.
+// WorkflowJob includes what it inherits from its workflow.
 type WorkflowJob struct {
 	ID    string
 	If    string

@@ -14,5 +14,4 @@ type ProofSettingsOf struct {
 	Repo Repo
 }
 
-// About is as for [TextOf].
 func (q ProofSettingsOf) About() Repo { return q.Repo }

@@ -122,14 +122,10 @@ type Closing struct {
 	Pull bool   `json:"pull,omitempty"`
 }
 
-func (Closing) kind() messageKind { return "closing" }
-
 func (Closing) describe(w Write) string { return "the closing of " + w.Item.String() }
 
 // SentBack is the [Message] that shows a person's note on a pull request.
 type SentBack struct{ Word }
-
-func (SentBack) kind() messageKind { return "sent-back" }
 
 func (SentBack) describe(Write) string { return "the note with which a pull request was sent back" }
 
@@ -138,16 +134,12 @@ type Revert struct {
 	Red RedBase `json:"red"`
 }
 
-func (Revert) kind() messageKind { return "revert" }
-
 func (Revert) describe(w Write) string { return "the revert of " + w.Item.String() }
 
 // Return is the [Message] that reopens the issue of a pull request that was reverted.
 type Return struct {
 	Red RedBase `json:"red"`
 }
-
-func (Return) kind() messageKind { return "return" }
 
 func (Return) describe(w Write) string { return "the reopening of " + w.Item.String() }
 

@@ -2,36 +2,35 @@ package model
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 
 	"example.com/gh-wake/wake/list"
 )
 
-// messageKinds has every kind of [Message], so that a stored one can be read again.
-var messageKinds = map[messageKind]func(json.RawMessage) (Message, error){
-	Notice{}.kind():        decodeMessage[Notice],
-	TurnReport{}.kind():    decodeMessage[TurnReport],
-	Reply{}.kind():         decodeMessage[Reply],
-	ChainPage{}.kind():     decodeMessage[ChainPage],
-	PullRequest{}.kind():   decodeMessage[PullRequest],
-	ProtectedNote{}.kind(): decodeMessage[ProtectedNote],
-	AgentComment{}.kind():  decodeMessage[AgentComment],
-	Question{}.kind():      decodeMessage[Question],
-	PersonsAnswer{}.kind(): decodeMessage[PersonsAnswer],
-	CallNote{}.kind():      decodeMessage[CallNote],
-	PlanNote{}.kind():      decodeMessage[PlanNote],
-	Discard{}.kind():       decodeMessage[Discard],
-	AgentReview{}.kind():   decodeMessage[AgentReview],
-	EvidenceNote{}.kind():  decodeMessage[EvidenceNote],
-	RepairIssue{}.kind():   decodeMessage[RepairIssue],
-	RoutineIssue{}.kind():  decodeMessage[RoutineIssue],
-	RepairDone{}.kind():    decodeMessage[RepairDone],
-	Closing{}.kind():       decodeMessage[Closing],
-	SentBack{}.kind():      decodeMessage[SentBack],
-	Revert{}.kind():        decodeMessage[Revert],
-	Return{}.kind():        decodeMessage[Return],
-	NewIssue{}.kind():      decodeMessage[NewIssue],
+// messageKinds has every type of [Message], with the name under which it is stored.
+var messageKinds = []messageKind{
+	storedAs[Notice]("notice"),
+	storedAs[TurnReport]("report"),
+	storedAs[Reply]("reply"),
+	storedAs[ChainPage]("chain-page"),
+	storedAs[PullRequest]("pull-request"),
+	storedAs[ProtectedNote]("protected-change"),
+	storedAs[AgentComment]("comment"),
+	storedAs[Question]("question"),
+	storedAs[PersonsAnswer]("answer"),
+	storedAs[CallNote]("call"),
+	storedAs[PlanNote]("plan"),
+	storedAs[Discard]("discard"),
+	storedAs[AgentReview]("review"),
+	storedAs[EvidenceNote]("evidence"),
+	storedAs[RepairIssue]("repair-issue"),
+	storedAs[RoutineIssue]("routine-issue"),
+	storedAs[RepairDone]("repair-done"),
+	storedAs[Closing]("closing"),
+	storedAs[SentBack]("sent-back"),
+	storedAs[Revert]("revert"),
+	storedAs[Return]("return"),
+	storedAs[NewIssue]("issue"),
 }
 
 // PullRequest is the [Message] that opens the pull request of a branch, or brings the open one up to date.
@@ -49,8 +48,6 @@ type PullRequest struct {
 	Assessment Assessment `json:"assessment,omitzero"`
 }
 
-func (PullRequest) kind() messageKind { return "pull-request" }
-
 func (PullRequest) describe(w Write) string { return "the pull request of " + string(w.Agent) }
 
 func (m PullRequest) replace(earlier Message) (Message, bool) {
@@ -63,8 +60,6 @@ func (m PullRequest) replace(earlier Message) (Message, bool) {
 // EvidenceNote is the [Message] that brings a pull request's evidence, and its head's status, up to date.
 type EvidenceNote struct{ Assessment }
 
-func (EvidenceNote) kind() messageKind { return "evidence" }
-
 func (EvidenceNote) describe(Write) string { return "the evidence of a pull request" }
 
 func (n EvidenceNote) replace(Message) (Message, bool) { return n, true }
@@ -75,16 +70,12 @@ type RepairIssue struct {
 	Red    RedBase `json:"red"`
 }
 
-func (RepairIssue) kind() messageKind { return "repair-issue" }
-
 func (r RepairIssue) describe(Write) string { return "the issue that asks to repair " + r.Branch }
 
 // RepairDone is the [Message] that closes that issue, as somebody else has mended the base.
 type RepairDone struct {
 	Commit string `json:"commit"`
 }
-
-func (RepairDone) kind() messageKind { return "repair-done" }
 
 func (RepairDone) describe(Write) string {
 	return "the closing of a repair that is not needed any more"
@@ -101,8 +92,6 @@ type ChainPage struct {
 	Authors []Login `json:"authors"`           // whose earlier summary it may replace
 	Close   []Ref   `json:"close,omitempty"`   // the issues of what is complete, and last the chain's own
 }
-
-func (ChainPage) kind() messageKind { return "chain-page" }
 
 func (ChainPage) describe(Write) string { return "the page of a chain" }
 
@@ -124,8 +113,6 @@ type TurnReport struct {
 	Authors []Login `json:"authors"`
 }
 
-func (TurnReport) kind() messageKind { return "report" }
-
 func (r TurnReport) describe(Write) string { return "the report of " + string(r.Agent) }
 
 func (r TurnReport) replace(Message) (Message, bool) { return r, true }
@@ -137,8 +124,6 @@ type ProtectedNote struct {
 	Cut      bool     `json:"cut,omitempty"` // the patch is longer
 	PatchRef string   `json:"patchRef,omitempty"`
 }
-
-func (ProtectedNote) kind() messageKind { return "protected-change" }
 
 func (ProtectedNote) describe(w Write) string {
 	return "the comment that shows the protected change of " + string(w.Agent)
@@ -154,8 +139,6 @@ type AgentReview struct {
 	As Login `json:"as,omitempty"`
 }
 
-func (AgentReview) kind() messageKind { return "review" }
-
 func (AgentReview) describe(w Write) string { return "the review of " + string(w.Agent) }
 
 // NewIssue is the [Message] of wake.FileIssue. It goes to the repository of the write's item.
@@ -168,8 +151,6 @@ type NewIssue struct {
 	Labels    []string `json:"labels,omitempty"`
 }
 
-func (NewIssue) kind() messageKind { return "issue" }
-
 func (NewIssue) describe(w Write) string { return "an issue that " + string(w.Agent) + " filed" }
 
 // Reply is the [Message] of a wake.Answer. Without a Comment to react to, it says that a request was carried out.
@@ -178,8 +159,6 @@ type Reply struct {
 	Refused bool   `json:"refused,omitempty"`
 	Text    string `json:"text,omitempty"` // empty if the reaction says it all
 }
-
-func (Reply) kind() messageKind { return "reply" }
 
 func (r Reply) describe(Write) string {
 	if r.Comment == "" {
@@ -199,8 +178,6 @@ type Question struct {
 	Handoff Name `json:"handoff,omitempty"`
 }
 
-func (Question) kind() messageKind { return "question" }
-
 func (q Question) describe(w Write) string {
 	return "the question of " + string(cmp.Or(w.Agent, q.Handoff))
 }
@@ -212,8 +189,6 @@ type AgentComment struct {
 	Result bool   `json:"result,omitempty"` // it ends the work on an issue
 	Closes bool   `json:"closes,omitempty"` // and that issue's chain closes it
 }
-
-func (AgentComment) kind() messageKind { return "comment" }
 
 func (AgentComment) describe(w Write) string { return "a comment of " + string(w.Agent) }
 

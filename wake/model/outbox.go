@@ -29,7 +29,6 @@ type Write struct {
 
 // Message is what a write says. A new kind needs a row in messageKinds and a sender in the engine.
 type Message interface {
-	kind() messageKind
 	// describe names it for a person, as in "the report of ada".
 	describe(w Write) string
 }
@@ -46,9 +45,6 @@ func (w Write) Repeats() bool { return w.Attempts > 1 }
 
 // Logins lists who has tried to send it. Anybody can copy a key, so it counts only in what they wrote.
 func (w Write) Logins() []Login { return list.Map(w.Senders, func(s Sender) Login { return s.Login }) }
-
-// Kind is the name under which its message is stored.
-func (w Write) Kind() string { return string(w.Message.kind()) }
 
 // CanReplace reports whether its message is of a kind that makes earlier ones needless.
 func (w Write) CanReplace() bool {
@@ -85,14 +81,11 @@ func (w Write) WithSender(sender Sender) Write {
 }
 
 // NextDue returns the times at which the clock alone can make a write due.
-func (w Write) NextDue() (times []time.Time) {
+func (w Write) NextDue() []time.Time {
 	if w.Sending != nil {
 		return []time.Time{w.Sending.Until.Add(-ReceiptMargin), w.Sending.Until}
 	}
-	for _, sender := range w.Senders {
-		times = append(times, sender.NotBefore)
-	}
-	return times
+	return list.Map(w.Senders, func(s Sender) time.Time { return s.NotBefore })
 }
 
 const (

@@ -3,22 +3,40 @@ package model
 import (
 	"encoding/json"
 	"fmt"
+
+	"example.com/gh-wake/wake/list"
 )
 
-// messageKind is the name under which a type of [Message] is stored.
-type messageKind string
+// messageKind is how one type of [Message] is stored.
+type messageKind struct {
+	name   string
+	is     func(Message) bool
+	decode func(json.RawMessage) (Message, error)
+}
 
-func decodeMessage[M Message](data json.RawMessage) (Message, error) {
-	var message M
-	err := json.Unmarshal(data, &message)
-	return message, err
+func storedAs[M Message](name string) messageKind {
+	return messageKind{
+		name: name,
+		is:   func(message Message) bool { _, is := message.(M); return is },
+		decode: func(data json.RawMessage) (Message, error) {
+			var message M
+			err := json.Unmarshal(data, &message)
+			return message, err
+		},
+	}
+}
+
+// Kind is the name under which its message is stored.
+func (w Write) Kind() string {
+	kind, _ := list.Find(messageKinds, func(kind messageKind) bool { return kind.is(w.Message) })
+	return kind.name
 }
 
 // plainWrite is a Write without its methods.
 type plainWrite Write
 
 type storedWrite struct {
-	Kind messageKind `json:"kind"`
+	Kind string `json:"kind"`
 	plainWrite
 	Message json.RawMessage `json:"message"`
 }
@@ -38,7 +56,7 @@ func (w Write) MarshalJSON() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(storedWrite{w.Message.kind(), plainWrite(w), message})
+	return json.Marshal(storedWrite{w.Kind(), plainWrite(w), message})
 }
 
 // UnmarshalJSON refuses a kind of message that it does not know.
@@ -48,11 +66,11 @@ func (w *Write) UnmarshalJSON(data []byte) error {
 	if err != nil {
 		return err
 	}
-	decode, known := messageKinds[stored.Kind]
-	if !known || stored.Item.IsZero() != (stored.Kind == RoutineIssue{}.kind()) {
+	kind, known := list.Find(messageKinds, func(kind messageKind) bool { return kind.name == stored.Kind })
+	if !known || stored.Item.IsZero() != kind.is(RoutineIssue{}) {
 		return fmt.Errorf("%q is no kind of write to an item", stored.Kind)
 	}
 	*w = Write(stored.plainWrite)
-	w.Message, err = decode(stored.Message)
+	w.Message, err = kind.decode(stored.Message)
 	return err
 }

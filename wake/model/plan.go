@@ -58,13 +58,9 @@ type PlanNote struct {
 	To    []Login `json:"to,omitempty"` // the people whom it mentions
 }
 
-func (PlanNote) kind() messageKind { return "plan" }
-
 func (n PlanNote) describe(Write) string { return "the plan of " + string(n.Agent) }
 
 // Discard is the [Message] that closes a sub-issue of a plan that was not approved.
 type Discard struct{}
-
-func (Discard) kind() messageKind { return "discard" }
 
 func (Discard) describe(Write) string { return "the closing of a task whose plan was not approved" }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -201,6 +202,11 @@ func (e Evidence) Change() string {
 
 // Heads returns all the heads that its change has had.
 func (e Evidence) Heads() []string { return list.With(e.Former, e.Head) }
+
+// HasHad reports whether a commit is among [Evidence.Heads]. It is false for nil.
+func (e *Evidence) HasHad(commit string) bool {
+	return e != nil && (e.Head == commit || slices.Contains(e.Former, commit))
+}
 
 // Misfit reports whether its head could not be put on On, and so was left where it stood.
 func (e Evidence) Misfit() bool {

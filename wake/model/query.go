@@ -75,22 +75,14 @@ type (
 	ChainDefinitions struct{ gives[[]Definition] }
 )
 
-// About names the repository of a query that need not be about home.
-func (q TextOf) About() Repo { return q.Item.Repo }
+// A query that need not be about home names its repository.
 
-// About is as for [TextOf].
-func (q ChecksOf) About() Repo { return q.Commit.Repo }
-
-// About is as for [TextOf].
+func (q TextOf) About() Repo      { return q.Item.Repo }
+func (q ChecksOf) About() Repo    { return q.Commit.Repo }
 func (q WorkflowsOf) About() Repo { return q.Repo }
-
-// About is as for [TextOf].
-func (q HealthOf) About() Repo { return q.Repo }
-
-func (q PushesTo) About() Repo { return q.Repo }
-
-// About is as for [TextOf].
-func (q ClaimsIn) About() Repo { return q.Repo }
+func (q HealthOf) About() Repo    { return q.Repo }
+func (q PushesTo) About() Repo    { return q.Repo }
+func (q ClaimsIn) About() Repo    { return q.Repo }
 
 // FactOf returns what a snapshot has for a query.
 func FactOf[V any](s *Snapshot, query QueryFor[V]) Fact[V] {

@@ -26,7 +26,7 @@ type Inquiry struct {
 
 // Waits reports whether a question of this record is still open.
 func (w Work) Waits(q Inquiry) bool {
-	return q.By == "" && (!q.Parks || w.Parked != nil && w.Parked.Awaits == WaitQuestion)
+	return q.By == "" && (!q.Parks || w.Awaits(WaitQuestion))
 }
 
 // WithOptions returns the question as Markdown.
@@ -65,8 +65,6 @@ type PersonsAnswer struct {
 	Text string `json:"text"`
 }
 
-func (PersonsAnswer) kind() messageKind { return "answer" }
-
 func (a PersonsAnswer) describe(Write) string { return "the answer of " + string(Person(a.By)) }
 
 // Call is a mention that waits for another login than its person's, as GitHub tells nobody of their own comment.
@@ -82,8 +80,6 @@ type CallNote struct {
 	Kind  WaitKind `json:"wait"`
 	Why   string   `json:"why"`
 }
-
-func (CallNote) kind() messageKind { return "call" }
 
 func (c CallNote) describe(Write) string {
 	return "the comment that notifies " + string(Person(c.Login))

@@ -3,6 +3,8 @@ package model
 import (
 	"reflect"
 	"time"
+
+	"example.com/gh-wake/wake/list"
 )
 
 // Identity is a repository as it was called at the last commit.
@@ -65,14 +67,12 @@ func (t Team) CalledNow(events []Event) []Event {
 	if len(t.Renames) == 0 {
 		return events
 	}
-	renamed := make([]Event, len(events))
-	for i, event := range events {
+	return list.Map(events, func(event Event) Event {
 		for _, rename := range t.Renames {
 			if event.Item.Repo.Is(rename.From) && !event.At.After(rename.At) {
 				event.Item.Repo = rename.To
 			}
 		}
-		renamed[i] = event
-	}
-	return renamed
+		return event
+	})
 }

@@ -39,8 +39,6 @@ type RoutineIssue struct {
 	Labels  []string `json:"labels,omitempty"`
 }
 
-func (RoutineIssue) kind() messageKind { return "routine-issue" }
-
 func (r RoutineIssue) describe(Write) string { return "the issue of the routine " + string(r.Routine) }
 
 // WaitRoutine means that a routine is due, and its template cannot be used.

@@ -91,7 +91,8 @@ func (s *Snapshot) Large() bool { return len(s.Backlog.value.Cards) > largeBoard
 // AfterChange returns what is worth keeping once GitHub is known to have changed.
 func (s *Snapshot) AfterChange() *Snapshot {
 	fresh := NewSnapshot(s.Home)
-	if fresh.Writers = s.Writers; !s.Large() {
+	fresh.Writers = s.Writers
+	if !s.Large() {
 		return fresh
 	}
 	fresh.Backlog, fresh.Cards, fresh.earlier = s.Backlog, s.Cards, map[Ref]Fact[Item]{}

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -66,16 +65,18 @@ func (f Footing) Foreign() []string { return slices.Concat(f.Heads(), f.Borrowed
 func PullsOf(tips []Tip) []Ref { return list.Map(tips, func(t Tip) Ref { return t.Pull }) }
 
 // NameAll lists some items in a sentence.
-func NameAll(refs []Ref) string {
-	names := list.Map(list.Head(refs, 5), Ref.String)
-	if len(refs) > len(names) {
-		return strings.Join(names, ", ") + " and " + prose.Plural(len(refs)-len(names), "other")
+func NameAll(refs []Ref) string { return nameSome(list.Map(refs, Ref.String), 5, "other") }
+
+// nameSome lists the first few names, and counts the rest with a noun.
+func nameSome(names []string, few int, noun string) string {
+	text := strings.Join(list.Head(names, few), ", ")
+	if len(names) > few {
+		text += " and " + prose.Plural(len(names)-few, noun)
 	}
-	return strings.Join(names, ", ")
+	return text
 }
 
 // Conflict returns the failure of work that does not fit on it in some paths.
 func (f Footing) Conflict(paths []string) *Failure {
-	return &Failure{How: "it conflicts with " + cmp.Or(NameAll(PullsOf(f.On)), "the base") + " in " +
-		DescribePaths(paths)}
+	return &Failure{How: Collision{With: f.On, Paths: paths}.String()}
 }

@@ -137,7 +137,7 @@ type Lock struct {
 // LocksOf lists an item's locks: for the work, a review and a reply.
 func LocksOf(item Ref) []Lock { return []Lock{{item, DutyWork}, {item, DutyReview}, {item, DutyReply}} }
 
-// Work is what is stored about one lock, from its first claim until the item closes.
+// Work is the record of one lock: what is stored about it, from its first claim until the item closes.
 type Work struct {
 	Item    Ref       `json:"item"`
 	Duty    Duty      `json:"duty,omitempty"`
@@ -225,6 +225,9 @@ type Claim struct {
 
 // Lock returns the key under which w is stored.
 func (w Work) Lock() Lock { return Lock{w.Item, w.Duty} }
+
+// Awaits reports whether it is parked, and a person is asked for that.
+func (w Work) Awaits(kind WaitKind) bool { return w.Parked != nil && w.Parked.Awaits == kind }
 
 // LastSpan returns its latest turn, or the zero Span.
 func (w Work) LastSpan() (span Span, ok bool) {

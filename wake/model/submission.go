@@ -55,8 +55,6 @@ type Content struct {
 	Runner bool `json:"runner,omitempty"`
 }
 
-const namedPaths = 3
-
 // PathsOf returns the sorted paths of some files.
 func PathsOf(contents []Content) []string {
 	paths := list.Map(contents, func(c Content) string { return c.Path })
@@ -65,12 +63,7 @@ func PathsOf(contents []Content) []string {
 }
 
 // DescribePaths names the first few paths, and counts the rest.
-func DescribePaths(paths []string) string {
-	if len(paths) <= namedPaths {
-		return strings.Join(paths, ", ")
-	}
-	return strings.Join(paths[:namedPaths], ", ") + " and " + prose.Plural(len(paths)-namedPaths, "more file")
-}
+func DescribePaths(paths []string) string { return nameSome(paths, 3, "more file") }
 
 // ProtectedChange is a submission that is not pushed until a writer allows its protected files.
 type ProtectedChange struct {

@@ -70,7 +70,8 @@ func (b Backlog) WithNext() []Card {
 		current[card.Item] = true
 	}
 	for _, card := range b.Next.Cards {
-		if card.Ahead = true; card.Type == CardIssue && !current[card.Item] {
+		if card.Type == CardIssue && !current[card.Item] {
+			card.Ahead = true
 			cards = append(cards, card)
 		}
 	}

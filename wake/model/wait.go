@@ -59,8 +59,6 @@ func NoticeOf(event Event) Notice {
 	return Notice{Kind: WaitKind(event.Outcome), Item: event.Item, Agent: event.Agent, Why: event.Detail, At: event.At}
 }
 
-func (Notice) kind() messageKind { return "notice" }
-
 func (Notice) describe(Write) string { return "the comment that says what waits for a person" }
 
 func (n Notice) replace(earlier Message) (Message, bool) {
@@ -114,8 +112,7 @@ func (w Wait) Subject() string {
 		return w.Item.String()
 	case w.Agent != "":
 		return string(w.Agent)
-	}
-	if w.Kind == WaitTrain {
+	case w.Kind == WaitTrain:
 		return "the train"
 	}
 	return "everybody"
