@@ -25,11 +25,10 @@ func BackOff(l *Ledger, name model.Name, after model.Outcome) {
 // BackOffSince counts the wait from a failure that is noticed only now. A hosted
 // agent's next tick may be an hour away, and would be lost to a wait of a minute.
 func BackOffSince(l *Ledger, failed time.Time, name model.Name, after model.Outcome, why string) {
-	backoff := model.Backoff{Strikes: strikes(l.World, name) + 1, Why: prose.Scrub(why)}
-	backoff.Until, backoff.After = times.Earliest(failed,
-		l.Now).Add(times.Doubled(firstBackoff, maxBackoff, backoff.Strikes)), after
-	l.State.Backoffs[name] = backoff
-	if l.Changed = true; !signals.Expired(l.World, backoff.Hold()) {
+	backoff := model.Backoff{Strikes: strikes(l.World, name) + 1, After: after, Why: prose.Scrub(why)}
+	backoff.Until = times.Earliest(failed, l.Now).Add(times.Doubled(firstBackoff, maxBackoff, backoff.Strikes))
+	l.State.Backoffs[name], l.Changed = backoff, true
+	if !signals.Expired(l.World, backoff.Hold()) {
 		l.Log(model.Event{
 			Type: model.EventHoldSet, Agent: name, Outcome: string(model.CauseBackoff),
 			Detail: backoff.Hold().String(), Until: backoff.Until,

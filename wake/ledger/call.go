@@ -19,8 +19,7 @@ func PeopleFor(w *world.World, work model.Work, also ...model.Login) []model.Log
 	}
 	issue, _ := w.Item(cmp.Or(w.Record(work.Item).Issue, work.Item))
 	isPerson := func(login model.Login) bool {
-		_, agent := w.Roster().ByLogin[login]
-		return login != "" && !agent && !login.IsBot() && world.Trusted(w, work.Item.Repo, login)
+		return login != "" && !w.IsAgent(login) && !login.IsBot() && world.Trusted(w, work.Item.Repo, login)
 	}
 	people := list.Only(slices.Concat(also, []model.Login{issue.Author, work.Login}), isPerson)
 	if len(people) == 0 {

@@ -26,7 +26,11 @@ func claimUnder(l *Ledger, login model.Login, agent model.Member, entry model.En
 		work.Leftovers = nil // they are on another's machine, and its handoff names them
 	}
 	work.Declines = list.Without(work.Declines, func(v model.Decline) bool { return v.Agent == agent.Name })
-	work.Owner, work.Login, work.Escalation = agent.Name, login, takenUp(work.Escalation)
+	work.Owner, work.Login = agent.Name, login
+	if work.Escalation.Waits() {
+		work.Escalation = new(*work.Escalation)
+		work.Escalation.Waiting = false
+	}
 	work.Title = storedTitle(l, entry.Item)
 	ForgetUnpublished(l, entry.Item)
 	generation := l.Log(model.Event{
@@ -44,7 +48,8 @@ func claimUnder(l *Ledger, login model.Login, agent model.Member, entry model.En
 		work.Claim.Head = pull.Commit
 	}
 	l.PutWork(work)
-	if PushMirror(l, work.Lock()); entry.Kind.OpensPull() {
+	PushMirror(l, work.Lock())
+	if entry.Kind.OpensPull() {
 		BeginTask(l, entry.Item, agent.Name)
 		standOnBlockers(l, entry.Item)
 	}

@@ -60,8 +60,8 @@ func RenewGivingUp(l *Ledger, pulse model.Pulse) {
 // ForgetComposer drops the verdicts of an agent's composer, which a person may just have replaced.
 func ForgetComposer(l *Ledger, name model.Name) {
 	for _, work := range l.WorkWhere(func(r model.Work) bool { return len(r.Declines) > 0 }) {
-		if kept := list.Without(work.Declines,
-			func(v model.Decline) bool { return v.Agent == name && !v.GaveUp }); len(kept) < len(work.Declines) {
+		kept := list.Without(work.Declines, func(d model.Decline) bool { return d.Agent == name && !d.GaveUp })
+		if len(kept) < len(work.Declines) {
 			work.Declines = kept
 			l.PutWork(work)
 		}

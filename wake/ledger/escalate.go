@@ -76,17 +76,8 @@ func SettleEscalation(l *Ledger, record model.Work) {
 		return
 	}
 	record.Escalation = nil
-	if l.PutWork(record); needed {
+	l.PutWork(record)
+	if needed {
 		Park(l, record.Lock(), escalation.Why+"; it was escalated to "+string(target.Name)+", which did not take it")
 	}
-}
-
-// takenUp ends an escalation's wait, as its item is being claimed.
-func takenUp(escalation *model.Escalation) *model.Escalation {
-	if !escalation.Waits() {
-		return escalation
-	}
-	taken := *escalation
-	taken.Waiting = false
-	return &taken
 }

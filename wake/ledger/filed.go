@@ -35,12 +35,14 @@ func NoteOpenedIssues(l *Ledger, during model.Work, span model.Span) {
 			continue
 		}
 		record.DuringTurn = true
-		if !world.NeedsVouching(l.World, during, remark.Author, remark.Tagged) {
-			l.PutWork(record)
-		} else if own || remark.Tagged != "" {
-			AwaitVouching(l, record, span.Agent, during.Item, "opened it", *span.End)
+		did := "may have opened it"
+		if own || remark.Tagged != "" {
+			did = "opened it"
+		}
+		if world.NeedsVouching(l.World, during, remark.Author, remark.Tagged) {
+			AwaitVouching(l, record, span.Agent, during.Item, did, *span.End)
 		} else {
-			AwaitVouching(l, record, span.Agent, during.Item, "may have opened it", *span.End)
+			l.PutWork(record)
 		}
 	}
 }

@@ -9,10 +9,11 @@ import (
 
 // Hand makes an agent the owner of a pull request, on a writer's word. It starts with fresh counts.
 func Hand(l *Ledger, pull model.Pull, to model.Name, by model.Login) {
+	byWhom := "by " + string(model.Person(by))
 	for _, lock := range world.RelatedLocks(l.World, pull.Ref) {
 		if parked := l.Work(lock).Parked; parked != nil && lock.Duty == model.DutyWork &&
 			(lock.Item == pull.Ref || parked.Awaits == "" || parked.Awaits == model.WaitTakenOver) {
-			Unpark(l, lock, "handed over by "+string(model.Person(by)))
+			Unpark(l, lock, "handed over "+byWhom)
 		}
 	}
 	record := l.Record(pull.Ref)
@@ -27,7 +28,7 @@ func Hand(l *Ledger, pull model.Pull, to model.Name, by model.Login) {
 	record.Excuses = list.Only(record.Excuses, func(e model.Excuse) bool { return e.OnBase })
 	record.Announced = true // whoever hands it over knows that it is there
 	l.PutWork(record)
-	l.Log(model.Event{Type: model.EventHanded, Agent: to, Item: pull.Ref, Detail: "by " + string(model.Person(by))})
+	l.Log(model.Event{Type: model.EventHanded, Agent: to, Item: pull.Ref, Detail: byWhom})
 }
 
 // HandMentioned hands over the bots' pull requests that a writer has called an agent to mend.

@@ -161,8 +161,8 @@ func SettleRecall(l *Ledger, name model.Name) {
 		state.Recall = nil
 		l.PutAgent(name, state)
 	case !recall.GaveUp && l.Age(recall.Since) >= signals.RecallGiveUp:
-		gaveUp := *recall
-		gaveUp.GaveUp, state.Recall = true, &gaveUp
+		state.Recall = new(*recall)
+		state.Recall.GaveUp = true
 		l.PutAgent(name, state)
 		l.Log(model.Event{
 			Type: model.EventUnreachable, Agent: name, Detail: prose.Plural(recall.Count, "recall") + " unanswered",

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/world"
@@ -35,17 +34,8 @@ func wantedMirror(l *Ledger, agent model.Member, work model.Work) *model.Mirror 
 	if login != "" && !login.IsBot() && (earlier.Assigns(login) || !slices.Contains(item.Assignees, login)) {
 		mirror.Assign = &model.Assignment{Login: login}
 	}
-	card, onBoard := world.CardOf(l.World, work.Item)
-	working, hasColumn := workingStatus(l.World, card)
-	switch {
-	case !onBoard || !hasColumn || card.ID == "":
-	case earlier.Move != nil && earlier.Move.Card == card.ID && earlier.Move.To == card.Status.ID:
-		mirror.Move = earlier.Move
-	case l.Board.Ready(card, card.Status.ID) && card.Status.ID != working.ID:
-		board := l.Board.Of(card)
-		mirror.Move = &model.Move{
-			Project: board.Project, Card: card.ID, Field: board.StatusField, From: card.Status.ID, To: working.ID,
-		}
+	if card, onBoard := world.CardOf(l.World, work.Item); onBoard && card.ID != "" {
+		mirror.Move = wantedMove(l.World, card, earlier.Move)
 	}
 	// An undo that was on its way no longer is.
 	DropEffects(l, func(e model.Moving) bool { return e.Item == work.Item && e.Undo && mirror.Move != nil })
@@ -53,15 +43,27 @@ func wantedMirror(l *Ledger, agent model.Member, work model.Work) *model.Mirror 
 	return mirror.OrNil()
 }
 
-func workingStatus(w *world.World, card model.Card) (model.Option, bool) {
-	if w.Board == nil {
-		return model.Option{}, false
+// wantedMove returns the move of a claimed card into the working column, or nil.
+func wantedMove(w *world.World, card model.Card, earlier *model.Move) *model.Move {
+	board, status := w.Board.Of(card), card.Status.ID
+	switch working, has := workingColumn(w, board); {
+	case !has:
+	case earlier != nil && earlier.Card == card.ID && earlier.To == status:
+		return earlier
+	case w.Board.Ready(card, status) && status != working.ID:
+		return &model.Move{
+			Project: board.Project, Card: card.ID, Field: board.StatusField, From: status, To: working.ID,
+		}
 	}
+	return nil
+}
+
+func workingColumn(w *world.World, board model.Backlog) (model.Option, bool) {
 	for _, name := range w.Config.Backlog.WorkingStatus {
-		if option, ok := list.Find(w.Board.Of(card).Statuses, func(o model.Option) bool {
-			return prose.SameName(o.Name, name)
-		}); ok {
-			return option, true
+		for _, column := range board.Statuses {
+			if prose.SameName(column.Name, name) {
+				return column, true
+			}
 		}
 	}
 	return model.Option{}, false
@@ -133,7 +135,8 @@ func changeMirror(l *Ledger, ref model.Ref, undo bool, change func(*model.Mirror
 		return // overtaken; the next tick looks again
 	}
 	mirror := *work.Mirror
-	if change(&mirror); mirror != *work.Mirror {
+	change(&mirror)
+	if mirror != *work.Mirror {
 		work.Mirror = mirror.OrNil()
 		l.PutWork(work)
 	}
@@ -170,8 +173,8 @@ func RecordMirror(l *Ledger, effect model.Effect, at time.Time) {
 			if e.Undo {
 				mirror.Move = nil
 			} else if mirror.Move != nil {
-				move := *mirror.Move
-				move.AppliedAt, mirror.Move = at, &move
+				mirror.Move = new(*mirror.Move)
+				mirror.Move.AppliedAt = at
 			}
 		})
 	}

@@ -64,21 +64,21 @@ func GiveUpWrite(l *Ledger, w model.Write, why string) {
 // It returns the keys of those that must wait for one that is.
 func MergeOutbox(l *Ledger) (behind []string) {
 	var kept []model.Write
-	replaced := func(later *model.Write, earlier model.Write) bool {
-		both, ok := later.Replacing(earlier)
-		if ok && OnItsWay(l, earlier) {
-			behind = append(behind, later.Key)
-			return false
-		}
-		if ok {
-			later.Message, later.Senders, later.Failure, later.Stuck = both, earlier.Senders, earlier.Failure,
-				earlier.Stuck
-		}
-		return ok
-	}
 	for _, later := range l.State.Outbox {
+		replaced := func(earlier model.Write) bool {
+			both, ok := later.Replacing(earlier)
+			if ok && OnItsWay(l, earlier) {
+				behind = append(behind, later.Key)
+				return false
+			}
+			if ok {
+				later.Message = both
+				later.Senders, later.Failure, later.Stuck = earlier.Senders, earlier.Failure, earlier.Stuck
+			}
+			return ok
+		}
 		if later.CanReplace() {
-			kept = slices.DeleteFunc(kept, func(earlier model.Write) bool { return replaced(&later, earlier) })
+			kept = slices.DeleteFunc(kept, replaced)
 		}
 		kept = append(kept, later)
 	}

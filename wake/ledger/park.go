@@ -16,19 +16,29 @@ func Park(l *Ledger, lock model.Lock, reason string) {
 	})
 }
 
-func parkQuietly(l *Ledger, lock model.Lock, reason string) {
+// parkQuietly posts no comment. Its caller may still add to the parking, which nothing shares yet.
+func parkQuietly(l *Ledger, lock model.Lock, reason string) *model.Parking {
 	EndClaim(l, lock, model.EndParked, "")
+	return setAside(l, lock, reason, model.EventParked, "")
+}
+
+// setAside stores a parking, and logs it as an event of that type.
+func setAside(l *Ledger, lock model.Lock, reason string, event model.EventType, awaits model.WaitKind) *model.Parking {
 	work := l.Work(lock)
-	work.Parked = &model.Parking{Reason: prose.Scrub(reason), Since: world.MomentAt(l.World, l.Now, lock.Item)}
+	work.Parked = &model.Parking{
+		Reason: prose.Scrub(reason), Since: world.MomentAt(l.World, l.Now, lock.Item), Awaits: awaits,
+	}
 	l.PutWork(work)
-	l.Log(model.Event{Type: model.EventParked, Agent: work.Owner, Item: work.Item, Detail: work.Parked.Reason})
+	l.Log(model.Event{
+		Type: event, Agent: work.Owner, Item: lock.Item, Outcome: string(awaits), Detail: work.Parked.Reason,
+	})
+	return work.Parked
 }
 
 // Unpark frees a parked item, and starts its counts afresh.
 func Unpark(l *Ledger, lock model.Lock, why string) {
 	work := l.Work(lock)
-	goesOn := work.Parked != nil &&
-		(work.Parked.Awaits == model.WaitQuestion || work.Parked.Awaits == model.WaitProtected)
+	goesOn := work.Awaits(model.WaitQuestion) || work.Awaits(model.WaitProtected)
 	work.Parked, work.Counts, work.Declines, work.WasParked = nil, model.Counts{}, nil, ""
 	if !goesOn {
 		work.Escalation = nil
@@ -42,9 +52,8 @@ func Unpark(l *Ledger, lock model.Lock, why string) {
 
 // SettleParking unparks an item that a writer has touched since.
 func SettleParking(l *Ledger, work model.Work) {
-	if work.Parked.Awaits == model.WaitTakenOver {
-		return // a person at work on it touches it all the time
-	} else if world.InUnfinishedPlan(l.World, work) {
+	// A person who has taken it over touches it all the time.
+	if work.Parked.Awaits == model.WaitTakenOver || world.InUnfinishedPlan(l.World, work) {
 		return
 	}
 	card, _ := world.CardOf(l.World, work.Item)

@@ -3,7 +3,6 @@ package ledger
 import (
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/work"
 	"example.com/gh-wake/wake/world"
@@ -18,15 +17,7 @@ func ParkForPerson(l *Ledger, lock model.Lock, awaits model.WaitKind, reason str
 	}
 	NoteAsked(l, lock)
 	EndClaim(l, lock, how, string(awaits))
-	work := l.Work(lock)
-	work.Parked = &model.Parking{
-		Reason: prose.Scrub(reason), Since: world.MomentAt(l.World, l.Now, lock.Item), Awaits: awaits,
-	}
-	l.PutWork(work)
-	l.Log(model.Event{
-		Type: model.EventAnnounced, Agent: work.Owner, Item: lock.Item, Outcome: string(awaits),
-		Detail: work.Parked.Reason,
-	})
+	setAside(l, lock, reason, model.EventAnnounced, awaits)
 }
 
 // NoteAsked marks the turn under a claim as one that has left its item to a person.
@@ -58,8 +49,8 @@ func handBack(l *Ledger, lock model.Lock) {
 		backlog.Blocked).Kind == "" && (!onBoard || world.CardObstacle(l.World, card).Kind == "")
 	if free && listed && signals.Participation(l.World, owner) == model.Active {
 		// It may have got a pull request meanwhile.
-		if claimed := claimUnder(l, record.Login, owner,
-			model.Entry{Item: lock.Item, Kind: model.KindContinue}); !world.InLiveTurn(l.World, claimed) {
+		claimed := claimUnder(l, record.Login, owner, model.Entry{Item: lock.Item, Kind: model.KindContinue})
+		if !world.InLiveTurn(l.World, claimed) {
 			Deliver(l, claimed, item)
 		}
 		return

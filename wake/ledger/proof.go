@@ -17,7 +17,11 @@ const keptPasses = 300
 
 // LearnFrom keeps what a proof has shown of trees and of the base. Item is the work that it was for.
 func LearnFrom(l *Ledger, item model.Ref, baseBranch string, result model.ProofResult) {
-	KeepPasses(l, result.Passes)
+	for _, pass := range result.Passes {
+		if !slices.ContainsFunc(l.State.Proofs.Passes, pass.Same) {
+			l.State.Proofs.Passes, l.Changed = list.Tail(list.With(l.State.Proofs.Passes, pass), keptPasses), true
+		}
+	}
 	switch run, red := result.BaseRun, l.State.Proofs.Red; {
 	case run == nil || !item.IsZero() && !item.Repo.Is(l.Home) || baseBranch != evidence.BaseOf(l.World):
 	case run.Failure != nil:
@@ -29,25 +33,18 @@ func LearnFrom(l *Ledger, item model.Ref, baseBranch string, result model.ProofR
 	}
 }
 
-// KeepPasses remembers trees that have passed.
-func KeepPasses(l *Ledger, passes []model.Run) {
-	for _, pass := range passes {
-		if !slices.ContainsFunc(l.State.Proofs.Passes, pass.Same) {
-			l.State.Proofs.Passes, l.Changed = list.Tail(list.With(l.State.Proofs.Passes, pass), keptPasses), true
-		}
-	}
-}
-
 // PutEvidence stores what is known of an item's newest commit, and logs its proof.
 func PutEvidence(l *Ledger, item model.Ref, e model.Evidence) {
 	work := l.Record(item)
-	if e.At = l.Now; e.Proof != nil {
+	e.At = l.Now
+	if e.Proof != nil {
 		proof := *e.Proof
 		proof.Run.Failure, proof.Tests.BreaksOld = proof.Run.Failure.Public(), proof.Tests.BreaksOld.Public()
 		e.Proof, e.Size = &proof, cmp.Or(proof.Size, e.Size)
 	}
 	work.Evidence = &e
-	if l.PutWork(work); e.Proof == nil {
+	l.PutWork(work)
+	if e.Proof == nil {
 		return
 	}
 	event := model.Event{
@@ -134,7 +131,8 @@ func NoteReturn(l *Ledger, issue model.Ref, red model.RedBase) {
 func NoteRepairIssue(l *Ledger, issue model.Ref) {
 	record := l.Record(issue)
 	record.Opened = true
-	if l.PutWork(record); l.State.Proofs.Red == nil {
+	l.PutWork(record)
+	if l.State.Proofs.Red == nil {
 		l.Enqueue(issue, "", model.RepairDone{})
 	} else if red := *l.State.Proofs.Red; red.Issue.IsZero() {
 		red.Issue, l.State.Proofs.Red = issue, &red
@@ -151,8 +149,11 @@ func NoteGreenBase(l *Ledger, commit string) {
 	issue := l.State.Proofs.Red.Issue
 	l.State.Proofs.Red = nil
 	l.Log(model.Event{Type: model.EventBase, Item: issue, Outcome: model.BaseMended, Detail: commit})
-	if record, open := l.State.Work[model.Lock{Item: issue}]; open && record.Claim == nil && record.Pull.IsZero() &&
-		isOpen(l, issue) {
+	record, stored := l.State.Work[model.Lock{Item: issue}]
+	if !stored || record.Claim != nil || !record.Pull.IsZero() {
+		return
+	}
+	if item, _ := l.ItemSince(issue, l.Began); item.State == model.Open {
 		parkQuietly(l, record.Lock(), "the base passes again") // so that nobody takes it before it is closed
 		l.Enqueue(issue, "", model.RepairDone{Commit: commit})
 	}
@@ -169,9 +170,4 @@ func Excuse(l *Ledger, pull model.Pull, checks []model.Check, onBase bool) {
 			l.PutWork(record)
 		}
 	}
-}
-
-func isOpen(l *Ledger, ref model.Ref) bool {
-	item, _ := l.ItemSince(ref, l.Began)
-	return item.State == model.Open
 }

@@ -41,7 +41,8 @@ func EndPulse(l *Ledger, name model.Name, outcome model.Outcome, detail string) 
 	if event.Item.IsZero() && len(state.Pulse.Queue) > 0 {
 		event.Item = state.Pulse.Queue[0].Item
 	}
-	if DropSummons(l, state.Pulse.ID); state.Pulse.Live() {
+	DropSummons(l, state.Pulse.ID)
+	if state.Pulse.Live() {
 		l.Forget()
 	}
 	state.Pulse, state.LastOutcome, state.LastEndedAt = nil, outcome, l.Now

@@ -75,10 +75,11 @@ func giveWay(l *Ledger, pull model.Pull) bool {
 	collides = collides && collision.Behind.IsZero()
 	next := stack.Of(l.World, pull.Ref)
 	// Going back must lose neither what this turn does for another reason, nor what somebody else has pushed.
-	onlyThat, before := collides && work.TroubleOf(l.World, pull).Why == collision.String(), ""
+	onlyThat := collides && work.TroubleOf(l.World, pull).Why == collision.String()
 	if !onlyThat || world.EvidenceOn(l.World, pull).Unguarded {
 		next = next.WithNoWayBack()
 	}
+	var before string
 	if onlyThat {
 		before = pull.Commit
 	}
@@ -127,8 +128,8 @@ func StandAlone(l *Ledger, ref model.Ref) bool {
 	PutStack(l, ref, next)
 	record := l.Record(ref)
 	if record.Evidence != nil {
-		moved := *record.Evidence
-		moved.Placed, record.Evidence = false, &moved
+		record.Evidence = new(*record.Evidence)
+		record.Evidence.Placed = false
 		l.PutWork(record)
 	}
 	return true

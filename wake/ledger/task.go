@@ -13,15 +13,16 @@ func SetStage(l *Ledger, p model.Place, stage model.Stage, why string) {
 // SetStageFor is [SetStage] with a reason that later decisions can recognise.
 func SetStageFor(l *Ledger, p model.Place, stage model.Stage, why model.StageReason) {
 	node := p.Node()
-	if node.Explain(why); node.Stage == stage {
+	node.Explain(why)
+	if node.Stage == stage {
 		return
 	}
 	node.Stage, node.Since = stage, l.Now
 	event := model.Event{Type: model.EventChain, Item: node.Item, Outcome: string(stage), Detail: p.String()}
 	switch {
 	case p.Task != nil:
-		event.Type, event.Agent, p.Task.Waiting = model.EventTask,
-			l.Record(node.Item).Owner, false
+		event.Type, event.Agent = model.EventTask, l.Record(node.Item).Owner
+		p.Task.Waiting = false
 	case p.Wave != nil:
 		event.Type = model.EventWave
 	default:

@@ -22,8 +22,8 @@ func ReapplyMirror(l *Ledger, work model.Work, item model.Item) model.Work {
 	}
 	if card, moved := world.MovedBack(l.World, work); moved && !card.Archived &&
 		card.Status.ID == mirror.Move.From && card.StatusAt.Before(mirror.UndoUntil) {
-		move := *mirror.Move
-		move.AppliedAt, mirror.Move = time.Time{}, &move
+		mirror.Move = new(*mirror.Move)
+		mirror.Move.AppliedAt = time.Time{}
 	}
 	if mirror != *work.Mirror {
 		work.Mirror = &mirror
@@ -42,8 +42,7 @@ func TakeOver(l *Ledger, ref model.Ref) {
 			continue
 		}
 		item, _ := l.Item(lock.Item)
-		withdraw(l, work, item, by, by)
-		l.Work(lock).Parked.Awaits = model.WaitTakenOver // the record was made just now and is not shared
+		withdraw(l, work, item, by, by).Awaits = model.WaitTakenOver
 	}
 	l.Note("%s is yours, and no agent works on it; to hand it back, run: gh wake retry %[1]s", ref)
 }
@@ -62,7 +61,8 @@ func Withdraw(l *Ledger, work model.Work, item model.Item, how string) {
 	withdraw(l, work, item, how, "withdrawn by a person: "+how)
 }
 
-func withdraw(l *Ledger, work model.Work, item model.Item, how, reason string) {
+// withdraw returns the parking, as [parkQuietly] does.
+func withdraw(l *Ledger, work model.Work, item model.Item, how, reason string) *model.Parking {
 	card, moved := world.MovedBack(l.World, work)
 	if work.Mirror != nil {
 		left := model.Mirror{Left: true}
@@ -78,9 +78,9 @@ func withdraw(l *Ledger, work model.Work, item model.Item, how, reason string) {
 	StopTurn(l, work.Lock(), reason)
 	StopPublishing(l, work.Item)
 	EndClaim(l, work.Lock(), model.EndWithdrawn, how)
-	parkQuietly(l, work.Lock(), reason)
+	parking := parkQuietly(l, work.Lock(), reason)
 	if moved && !card.Archived {
-		parked := l.Work(work.Lock())
-		parked.Parked.Column = card.Status.ID // the record was made just now and is not shared
+		parking.Column = card.Status.ID
 	}
+	return parking
 }

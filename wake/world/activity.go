@@ -21,8 +21,7 @@ type Act struct {
 // Trace is an agent's latest activity on GitHub.
 type Trace struct {
 	Own      []Act // the newest, and any close enough to it to be newer in truth
-	received Act
-	doubtful bool // a remark may be its own, or hold it, but the author's role is unreadable
+	doubtful bool  // a remark may be its own, or hold it, but the author's role is unreadable
 }
 
 // AllTraces is the recent activity of every agent.
@@ -33,10 +32,7 @@ type AllTraces struct {
 
 // Of returns one agent's activity.
 func (t *AllTraces) Of(name model.Name) *Trace {
-	if t.byAgent[name] == nil {
-		t.byAgent[name] = &Trace{}
-	}
-	return t.byAgent[name]
+	return Remember(&t.byAgent, name, func() *Trace { return &Trace{} })
 }
 
 func (t *Trace) latestOwn() (newest Act) {
@@ -55,18 +51,12 @@ func (t *Trace) did(id string, at time.Time, format string, args ...any) {
 	}
 }
 
-func (t *Trace) got(at time.Time, format string, args ...any) {
-	if at.After(t.received.At) {
-		t.received = Act{At: at, What: fmt.Sprintf(format, args...)}
-	}
-}
-
 // Traces attributes recent activity to agents, in one pass for all of them.
 func Traces(w *World) *AllTraces {
 	if w.traces != nil {
 		return w.traces
 	}
-	all := &AllTraces{byAgent: map[model.Name]*Trace{}}
+	all := &AllTraces{}
 	for _, repo := range watched(w) {
 		activity, sawFeed := w.Activity(repo)
 		pulls, sawPulls := w.Pulls(repo)
@@ -186,33 +176,36 @@ func LastOwn(w *World, name model.Name) Act {
 
 // LastReceived returns the newest thing that a writer asked of an agent
 // within the active window.
-func LastReceived(w *World, agent model.Member) Act {
-	var t Trace
-	recent := func(at time.Time) bool { return w.Age(at) <= w.Config.Windows.Active }
+func LastReceived(w *World, agent model.Member) (newest Act) {
+	got := func(at time.Time, format string, args ...any) {
+		if at.After(newest.At) {
+			newest = Act{At: at, What: fmt.Sprintf(format, args...)}
+		}
+	}
 	for _, remark := range MentionsOf(w, agent) {
-		t.got(remark.At, "was mentioned in %s", remark.Item)
+		got(remark.At, "was mentioned in %s", remark.Item)
 	}
 	for _, pull := range RequestedPulls(w) {
 		if request, ok := RequestOf(w, agent, pull); ok {
-			t.got(request.At, "was asked to review %s", pull.Ref)
+			got(request.At, "was asked to review %s", pull.Ref)
 		}
 	}
 	for _, pull := range pullsOf(w, agent.Name) {
 		for _, remark := range w.Thread(pull.Ref) {
-			if recent(remark.At) && remark.Kind != model.Opening && Voice(w, remark) != agent.Name &&
-				SpeaksToAgents(w, remark) {
-				t.got(remark.At, "got a %s on %s", remark.Kind, pull.Ref)
+			if w.Age(remark.At) <= w.Config.Windows.Active && remark.Kind != model.Opening &&
+				Voice(w, remark) != agent.Name && SpeaksToAgents(w, remark) {
+				got(remark.At, "got a %s on %s", remark.Kind, pull.Ref)
 			}
 		}
 	}
 	for _, ref := range Assigned(w, agent) {
 		if item, ok := w.Item(ref); ok {
 			if change, ok := Assignment(w, agent, item); ok {
-				t.got(change.At, "was assigned %s", ref)
+				got(change.At, "was assigned %s", ref)
 			}
 		}
 	}
-	return t.received
+	return newest
 }
 
 // RenewedAt returns when a claim was last kept alive, by being taken or by its agent acting.

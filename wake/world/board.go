@@ -69,11 +69,13 @@ func (w *World) LoadBoard() *Board {
 func readyColumns(w *World, backlog model.Backlog) map[string]bool {
 	ready := map[string]bool{}
 	for _, option := range backlog.Statuses {
-		ready[option.ID] = slices.ContainsFunc(w.Config.Backlog.Statuses, func(name string) bool {
-			return prose.SameName(name, option.Name)
-		})
+		ready[option.ID] = isAmong(option, w.Config.Backlog.Statuses)
 	}
 	return ready
+}
+
+func isAmong(column model.Option, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return prose.SameName(name, column.Name) })
 }
 
 // Ready reports whether a Status of a card's board is a ready one. Two boards may use one id for different columns.
@@ -91,7 +93,8 @@ func (b *Board) rank() {
 	}
 	places, priorityOf := make([]place, len(b.Ranked)), b.ranks()
 	for i, card := range b.Ranked {
-		if places[i] = (place{at: i, unblocks: card.Unblocks, priority: priorityOf(*card)}); card.Ahead {
+		places[i] = place{at: i, unblocks: card.Unblocks, priority: priorityOf(*card)}
+		if card.Ahead {
 			places[i].release = 1
 		}
 	}
@@ -106,15 +109,12 @@ func TooPrivate(w *World, private bool) bool { return private && !w.Snapshot.Hom
 
 // CardOf returns an item's card as it was last read.
 func CardOf(w *World, ref model.Ref) (model.Card, bool) {
-	b := w.LoadBoard()
-	if b == nil {
-		return model.Card{}, false
+	if b := w.LoadBoard(); b != nil {
+		if i, ok := b.byItem[ref]; ok {
+			return asLastRead(w, b.Cards[i]), true
+		}
 	}
-	i, ok := b.byItem[ref]
-	if !ok {
-		return model.Card{}, false
-	}
-	return asLastRead(w, b.Cards[i]), true
+	return model.Card{}, false
 }
 
 func asLastRead(w *World, card model.Card) model.Card {

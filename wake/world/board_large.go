@@ -33,7 +33,7 @@ func KeepsScan(w *World) bool { return w.KeepScan && w.Snapshot.Large() }
 // pulse may have ended on another machine, which did that work or found it gone.
 func ConfirmEntry(w *World, agent model.Member, entry model.Entry) {
 	if entry.Kind == model.KindBacklog {
-		w.backlogSince(w.Began.Add(-ScanMaxAge))
+		w.backlogSince(w.ago(ScanMaxAge))
 		w.RecentItem(entry.Item)
 	}
 	// One that ended in this decision was judged on these facts.

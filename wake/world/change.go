@@ -10,13 +10,10 @@ import (
 // EvidenceOn returns what is stored about a pull request's head. That of a commit which nobody has handed in is blank.
 // While gh-wake's rebase of it has not arrived, it is that of the new head.
 func EvidenceOn(w *World, pull model.Pull) model.Evidence {
-	isAbout := func(e *model.Evidence) bool {
-		return e != nil && (e.Head == pull.Commit || slices.Contains(e.Former, pull.Commit))
-	}
 	e := model.Evidence{Head: pull.Commit, Unguarded: true}
-	if stored := w.Record(pull.Ref).Evidence; isAbout(stored) {
+	if stored := w.Record(pull.Ref).Evidence; stored.HasHad(pull.Commit) {
 		e = *stored
-	} else if issue, _ := IssueWork(w, pull); isAbout(issue.Evidence) {
+	} else if issue, _ := IssueWork(w, pull); issue.Evidence.HasHad(pull.Commit) {
 		e = *issue.Evidence
 	}
 	if e.Into != "" && e.Into != pull.Base { // a person has changed its base
@@ -28,7 +25,7 @@ func EvidenceOn(w *World, pull model.Pull) model.Evidence {
 // rebased returns the evidence on a pull request that gh-wake has rebased, or nil.
 func rebased(w *World, pull model.Pull) *model.Evidence {
 	e := w.State.Work[model.Lock{Item: pull.Ref}].Evidence
-	if e == nil || len(e.Former) == 0 || e.Head != pull.Commit && !slices.Contains(e.Former, pull.Commit) {
+	if !e.HasHad(pull.Commit) || len(e.Former) == 0 {
 		return nil
 	}
 	return e
@@ -44,8 +41,7 @@ func ChangeOf(w *World, pull model.Pull) string {
 
 // sameChange reports whether a commit is a pull request's head, or differs from it only by gh-wake's rebase.
 func sameChange(w *World, pull model.Pull, commit string) bool {
-	e := rebased(w, pull)
-	return commit == pull.Commit || e != nil && (commit == e.Head || slices.Contains(e.Former, commit))
+	return commit == pull.Commit || rebased(w, pull).HasHad(commit)
 }
 
 // withoutOwnDrafts shows the pull requests that are drafts only since they stand on others as the finished work that

@@ -35,7 +35,7 @@ func othersIn(w *World, repo model.Repo) (fact model.Fact[[]model.SharedClaim]) 
 	if repo != w.Home {
 		// An old reading will do, since a claim is taken only if they have not changed since.
 		var known bool
-		if shared, known = Ask(w, query, w.Began.Add(-ScanMaxAge)); !known {
+		if shared, known = Ask(w, query, w.ago(ScanMaxAge)); !known {
 			return fact
 		}
 	}

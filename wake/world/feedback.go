@@ -63,8 +63,8 @@ func ByOwner(w *World, pull model.Pull, remark model.Remark) bool {
 	if issue, _ := IssueWork(w, pull); owner == cmp.Or(issue.Owner, w.Roster().ByLogin[pull.Author]) {
 		return true
 	}
-	if first := slices.IndexFunc(work.Spans, func(s model.Span) bool { return s.Agent == owner }); first >= 0 {
-		return work.Spans[first].Start.Precedes(remark.ID, remark.At)
+	if first, had := list.Find(work.Spans, func(s model.Span) bool { return s.Agent == owner }); had {
+		return first.Start.Precedes(remark.ID, remark.At)
 	}
 	return work.Claim == nil || !model.ClearlyBefore(remark.At, work.Claim.TakenAt)
 }
@@ -114,10 +114,10 @@ func Unheard(w *World, pull model.Pull) string {
 			why, at = "", remark.At
 		}
 	}
-	if issue, ok := IssueWork(w, pull); ok && len(issue.Spans) > 0 {
-		started := issue.Spans[len(issue.Spans)-1].Start
+	issue, _ := IssueWork(w, pull)
+	if turn, had := issue.LastSpan(); had {
 		for _, remark := range w.Thread(issue.Item) {
-			late := started.Precedes(remark.ID, remark.At) && remark.At.After(at)
+			late := turn.Start.Precedes(remark.ID, remark.At) && remark.At.After(at)
 			if late && remark.Kind == model.Comment && len(remark.Mentions) == 0 && DeclaredVoice(w, remark) == "" &&
 				SpeaksToAgents(w, remark) && remark.Tone == "" && !readInATurn(w, pull, remark) {
 				why = fmt.Sprintf("%s has a comment that its agent may not have seen; "+

@@ -7,7 +7,7 @@ func ForeignProof(w *World, repo model.Repo) (settings model.ProofSettings, know
 	if repo == "" || repo.Is(w.Home) {
 		return settings, true
 	}
-	if settings, known = Ask(w, model.ProofSettingsOf{Repo: repo}, w.Began.Add(-ScanMaxAge)); settings.Problem != "" {
+	if settings, known = Ask(w, model.ProofSettingsOf{Repo: repo}, w.ago(ScanMaxAge)); settings.Problem != "" {
 		w.Warn("gh-wake proves no change to %s until its config is mended: %s", repo, settings.Problem)
 	}
 	return settings, known

@@ -9,7 +9,7 @@ import (
 	"example.com/gh-wake/wake/times"
 )
 
-// How old a fact may be, counted from Input.Began.
+// How old a fact may be, counted from [Sources.Began].
 const (
 	ScanMaxAge    = 5 * time.Minute  // enough to rank
 	FeedMaxAge    = time.Minute      // enough to wake somebody
@@ -45,7 +45,7 @@ func Ask[V any](w *World, query model.QueryFor[V], since time.Time) (V, bool) {
 // mustRead reports whether a read is missing or too old. One that is new enough and failed is a problem.
 func (w *World) mustRead(about model.Repo, readAt time.Time, err error, since time.Time) bool {
 	if err != nil {
-		since = times.Latest(since, w.Began.Add(-failureMaxAge))
+		since = times.Latest(since, w.ago(failureMaxAge))
 	}
 	if readAt.IsZero() || readAt.Before(since) {
 		return true
@@ -61,7 +61,7 @@ func (w *World) backlog() (model.Backlog, bool) {
 	if KeepsScan(w) {
 		return w.Snapshot.Backlog.Get()
 	}
-	return w.backlogSince(w.Began.Add(-ScanMaxAge))
+	return w.backlogSince(w.ago(ScanMaxAge))
 }
 
 // ExcuseBacklog makes a failed read of the backlog a warning, for the rest of the decision.
@@ -79,7 +79,7 @@ func (w *World) backlogSince(since time.Time) (model.Backlog, bool) {
 
 // Item returns an issue or pull request, as fresh as is needed to rank it.
 func (w *World) Item(ref model.Ref) (model.Item, bool) {
-	return w.ItemSince(ref, w.Began.Add(-ScanMaxAge))
+	return w.ItemSince(ref, w.ago(ScanMaxAge))
 }
 
 // ItemOf is [World.Item] for what a record is about. The list of open pull requests already has all details of those.
@@ -100,7 +100,7 @@ func ItemOf(w *World, work model.Work) (model.Item, bool) {
 
 // RecentItem is as fresh as the feeds, for what waits on an item's end.
 func (w *World) RecentItem(ref model.Ref) (model.Item, bool) {
-	return w.ItemSince(ref, w.Began.Add(-FeedMaxAge))
+	return w.ItemSince(ref, w.ago(FeedMaxAge))
 }
 
 // ItemSince returns an issue or pull request as read since a time.
@@ -110,7 +110,7 @@ func (w *World) ItemSince(ref model.Ref, since time.Time) (model.Item, bool) {
 
 // Pulls returns a repository's open pull requests.
 func (w *World) Pulls(repo model.Repo) ([]model.Pull, bool) {
-	return w.PullsSince(repo, w.Began.Add(-FeedMaxAge))
+	return w.PullsSince(repo, w.ago(FeedMaxAge))
 }
 
 // PullsSince is [World.Pulls] as read since a time.
@@ -121,7 +121,7 @@ func (w *World) PullsSince(repo model.Repo, since time.Time) ([]model.Pull, bool
 
 // Activity returns a repository's recent comments, issues and pushes.
 func (w *World) Activity(repo model.Repo) (model.Activity, bool) {
-	return w.ActivitySince(repo, w.Began.Add(-FeedMaxAge))
+	return w.ActivitySince(repo, w.ago(FeedMaxAge))
 }
 
 // ActivitySince is [World.Activity] as read since a time.
@@ -131,7 +131,7 @@ func (w *World) ActivitySince(repo model.Repo, since time.Time) (model.Activity,
 
 // Assigned returns the open issues of an agent's own login in the watched repositories.
 func Assigned(w *World, agent model.Member) []model.Ref {
-	return assignedSince(w, agent, w.Began.Add(-FeedMaxAge))
+	return assignedSince(w, agent, w.ago(FeedMaxAge))
 }
 
 func assignedSince(w *World, agent model.Member, since time.Time) []model.Ref {
@@ -163,7 +163,7 @@ func (w *World) Text(ref model.Ref) (model.Text, bool) {
 	return Ask(w, model.TextOf{Item: ref}, w.Began)
 }
 
-// Spelled returns a reference as GitHub spells it, whatever case it was typed in.
+// Spelled returns a reference as GitHub spells it, whatever case it was typed in. Zero stays zero.
 func (w *World) Spelled(ref model.Ref) model.Ref {
 	if ref.Repo.Is(w.Home) {
 		return model.Ref{Repo: w.Home, Number: ref.Number}
@@ -181,12 +181,12 @@ func (w *World) Spelled(ref model.Ref) model.Ref {
 
 // SubIssues returns an issue's sub-issues.
 func (w *World) SubIssues(ref model.Ref) ([]model.Ref, bool) {
-	return lookup(w, ref.Repo, w.Snapshot.SubIssues[ref], w.Began.Add(-FeedMaxAge), ref, &w.Needs.SubIssues)
+	return lookup(w, ref.Repo, w.Snapshot.SubIssues[ref], w.ago(FeedMaxAge), ref, &w.Needs.SubIssues)
 }
 
 // Definitions returns the chains that the default branch defines.
 func (w *World) Definitions() ([]model.Definition, bool) {
-	return Ask(w, model.ChainDefinitions{}, w.Began.Add(-FeedMaxAge))
+	return Ask(w, model.ChainDefinitions{}, w.ago(FeedMaxAge))
 }
 
 // Reread makes sure that what an entry rests on was read during this

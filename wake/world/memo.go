@@ -45,7 +45,10 @@ func Records(w *World) *RecordIndex {
 	if w.memo.records != nil {
 		return w.memo.records
 	}
-	index := &RecordIndex{claims: map[model.Name][]model.Lock{}, Declines: map[model.Name][]model.Lock{}}
+	index := &RecordIndex{
+		claims: map[model.Name][]model.Lock{}, Declines: map[model.Name][]model.Lock{},
+		Turns: map[model.Lock]model.Name{},
+	}
 	for lock, work := range w.State.Work {
 		if work.Claim != nil {
 			index.claims[work.Claim.Agent] = append(index.claims[work.Claim.Agent], lock)
@@ -66,7 +69,6 @@ func Records(w *World) *RecordIndex {
 			index.repos = append(index.repos, repo)
 		}
 	}
-	index.Turns = map[model.Lock]model.Name{}
 	for name, state := range w.State.Agents {
 		if state.Pulse.Live() {
 			lock := state.Pulse.Claimed.Lock()
@@ -91,4 +93,14 @@ func Remember[K comparable, V any](answers *map[K]V, key K, compute func() V) V 
 		(*answers)[key] = answer
 	}
 	return answer
+}
+
+// groupBy indexes items by a key, and keeps their order.
+func groupBy[K comparable, T any](items []T, keyOf func(T) K) map[K][]T {
+	groups := map[K][]T{}
+	for _, item := range items {
+		key := keyOf(item)
+		groups[key] = append(groups[key], item)
+	}
+	return groups
 }

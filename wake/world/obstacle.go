@@ -81,11 +81,8 @@ func CardObstacle(w *World, card model.Card) Obstacle {
 		status = mirror.Move.From // a mirror blocks nothing
 	}
 	switch {
-	case len(w.Board.Of(card).Statuses) == 0 || w.Board.Ready(card, status):
-		return Obstacle{}
-	case card.ID == "" && slices.ContainsFunc(w.Config.Backlog.WorkingStatus, func(name string) bool {
-		return prose.SameName(name, card.Status.Name)
-	}):
+	case len(w.Board.Of(card).Statuses) == 0, w.Board.Ready(card, status),
+		card.ID == "" && isAmong(card.Status, w.Config.Backlog.WorkingStatus):
 		return Obstacle{}
 	case card.ID == "":
 		return Because(ExcludedStatus, "has no card, and its epic %s is in no ready or working column", card.Epic)

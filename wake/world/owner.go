@@ -82,17 +82,15 @@ func openedByUs(w *World, pull model.Pull) bool {
 
 // Owner returns the agent to whom a pull request's fixes go.
 func Owner(w *World, pull model.Pull) model.Name {
-	return Remember(&w.memo.owners, pull.Ref, func() model.Name { return findOwner(w, pull) })
-}
-
-func findOwner(w *World, pull model.Pull) model.Name {
-	if owner := w.Record(pull.Ref).Owner; owner != "" {
-		return owner
-	}
-	if work, ok := IssueWork(w, pull); ok {
-		return work.Owner
-	}
-	return w.Roster().ByLogin[pull.Author]
+	return Remember(&w.memo.owners, pull.Ref, func() model.Name {
+		if owner := w.Record(pull.Ref).Owner; owner != "" {
+			return owner
+		}
+		if work, ok := IssueWork(w, pull); ok {
+			return work.Owner
+		}
+		return w.Roster().ByLogin[pull.Author]
+	})
 }
 
 // PushedAt returns when a pull request's head arrived. The commit's own date

@@ -35,8 +35,8 @@ func ParentRuledOut(w *World, item model.Item) Obstacle {
 	parents, known := Parents(w, item)
 	for _, parent := range parents {
 		name := NameParent(w, parent)
-		if parked := w.Record(parent.Ref).Parked; parked != nil && parked.Awaits == model.WaitTakenOver {
-			return Because(ExcludedParent, "has %s, which was %s", name, parked.Reason)
+		if record := w.Record(parent.Ref); record.Awaits(model.WaitTakenOver) {
+			return Because(ExcludedParent, "has %s, which was %s", name, record.Parked.Reason)
 		} else if parent.State == model.Closed && parent.NotPlanned {
 			return Because(ExcludedParent, "has %s, which was closed as not planned", name)
 		}

@@ -18,9 +18,10 @@ type pullIndex struct {
 
 func indexPulls(w *World, repo model.Repo) *pullIndex {
 	pulls, _ := w.Pulls(repo) // each time, so that a failed read is reported to whoever asks
-	if index, ok := w.indexes[repo]; ok {
-		return index
-	}
+	return Remember(&w.indexes, repo, func() *pullIndex { return newPullIndex(pulls) })
+}
+
+func newPullIndex(pulls []model.Pull) *pullIndex {
 	index := &pullIndex{
 		pulls: pulls, byRef: map[model.Ref]int{}, byHead: map[string][]int{}, byIssue: map[model.Ref][]int{},
 	}
@@ -30,7 +31,6 @@ func indexPulls(w *World, repo model.Repo) *pullIndex {
 			index.byIssue[issue] = append(index.byIssue[issue], i)
 		}
 	}
-	w.indexes[repo] = index
 	return index
 }
 

@@ -57,11 +57,6 @@ func handedInPulls(w *World) []model.Pull {
 
 func pullsOf(w *World, name model.Name) []model.Pull {
 	return FromPulls(w, func(all []model.Pull) map[model.Name][]model.Pull {
-		byOwner := map[model.Name][]model.Pull{}
-		for _, pull := range all {
-			owner := Owner(w, pull)
-			byOwner[owner] = append(byOwner[owner], pull)
-		}
-		return byOwner
+		return groupBy(all, func(pull model.Pull) model.Name { return Owner(w, pull) })
 	})[name]
 }

@@ -47,10 +47,7 @@ func findPush(
 	activity, _ := w.Activity(repo)
 	index := indexPulls(w, repo)
 	if index.pushes == nil {
-		index.pushes = map[string][]model.Push{}
-		for _, push := range activity.Pushes {
-			index.pushes[push.Branch] = append(index.pushes[push.Branch], push)
-		}
+		index.pushes = groupBy(activity.Pushes, func(push model.Push) string { return push.Branch })
 	}
 	if push, found := list.Newest(index.pushes[branch], wanted); found || !from.Before(activity.PushesFrom) {
 		return push, found

@@ -58,7 +58,7 @@ func (w *World) Roster() *Roster {
 	return r
 }
 
-// ForgetRoster must be called when an agent joins, leaves or is first seen.
+// ForgetRoster must be called when an agent joins, leaves or is first seen. It includes [World.Forget].
 func (w *World) ForgetRoster() { w.team, w.memo = nil, memo{} }
 
 // Find looks an agent up by its name or its own login.
@@ -73,6 +73,9 @@ func (r *Roster) Find(name model.Name) (model.Member, bool) {
 	}
 	return model.Member{}, false
 }
+
+// IsAgent reports whether a login is an agent's own.
+func (w *World) IsAgent(login model.Login) bool { return w.Roster().ByLogin[login] != "" }
 
 // Agent finds an agent of the roster, or explains who is on it.
 func (w *World) Agent(name model.Name) (model.Member, error) {
@@ -101,7 +104,7 @@ func (w *World) Agent(name model.Name) (model.Member, error) {
 func Speaker(w *World, name model.Name) (model.Member, error) {
 	m, err := w.Agent(name)
 	if err != nil && len(w.Config.Agents) == 0 {
-		return model.NewMember(model.Agent{Name: name}, nil), nil
+		return w.Member(name), nil
 	}
 	return m, err
 }

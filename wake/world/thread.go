@@ -8,15 +8,9 @@ import (
 
 // Thread returns what was written on an item, oldest first.
 func (w *World) Thread(ref model.Ref) []model.Remark {
-	byItem, ok := w.threads[ref.Repo]
-	if !ok {
-		byItem = map[model.Ref][]model.Remark{}
-		for _, remark := range remarks(w, ref.Repo) {
-			byItem[remark.Item] = append(byItem[remark.Item], remark)
-		}
-		w.threads[ref.Repo] = byItem
-	}
-	return byItem[ref]
+	return Remember(&w.threads, ref.Repo, func() map[model.Ref][]model.Remark {
+		return groupBy(remarks(w, ref.Repo), func(remark model.Remark) model.Ref { return remark.Item })
+	})[ref]
 }
 
 // remarks merges a repository's feed with its open pull requests' own remarks.
@@ -44,16 +38,13 @@ func mergeRemarks(activity model.Activity, pulls []model.Pull) []model.Remark {
 }
 
 func mentioning(w *World, repo model.Repo, handle string) []*model.Remark {
-	byHandle, ok := w.mentions[repo]
-	if !ok {
-		byHandle = map[string][]*model.Remark{}
-		all := remarks(w, repo)
+	return Remember(&w.mentions, repo, func() map[string][]*model.Remark {
+		byHandle, all := map[string][]*model.Remark{}, remarks(w, repo)
 		for i := range all {
 			for _, mentioned := range all[i].Mentions {
 				byHandle[mentioned] = append(byHandle[mentioned], &all[i])
 			}
 		}
-		w.mentions[repo] = byHandle
-	}
-	return byHandle[handle]
+		return byHandle
+	})[handle]
 }

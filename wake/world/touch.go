@@ -19,8 +19,7 @@ func Touched(w *World, ref model.Ref, since model.Moment) bool {
 		mirrored := change.Kind == model.Unassigned ||
 			change.Kind == model.Assigned && (work.Parked == nil || work.Mirror.Assigns(change.Assignee))
 		// Sorting an item answers no question.
-		sorted := (change.Kind == model.Labeled || change.Kind == model.Unlabeled) && work.Parked != nil &&
-			work.Parked.Awaits == model.WaitQuestion
+		sorted := (change.Kind == model.Labeled || change.Kind == model.Unlabeled) && work.Awaits(model.WaitQuestion)
 		return !mirrored && !sorted && since.Precedes(change.ID, change.At) &&
 			ActedInPerson(w, ref, change.Actor, change.ID, change.At)
 	})
@@ -51,8 +50,7 @@ func Answered(w *World, work model.Work) bool {
 
 // ActedInPerson reports whether a writer, and no agent under their login, did something.
 func ActedInPerson(w *World, ref model.Ref, actor model.Login, id string, at time.Time) bool {
-	_, byAgent := w.Roster().ByLogin[actor]
-	return !byAgent && inTurn(w, ref, actor, id, at) == "" && Trusted(w, ref.Repo, actor)
+	return !w.IsAgent(actor) && inTurn(w, ref, actor, id, at) == "" && Trusted(w, ref.Repo, actor)
 }
 
 // TouchedSinceLastTurn reports whether a writer has done something to an item since its last turn began.

@@ -85,11 +85,11 @@ func StillTrusted(w *World, agent model.Member, item model.Item) bool {
 // Writer reports whether login may write to repo, and whether that is known.
 // A bot is no writer unless it is an agent: anybody can make one speak.
 func Writer(w *World, repo model.Repo, login model.Login) (is, known bool) {
-	if _, isAgent := w.Roster().ByLogin[login]; login == "" || login.IsBot() {
-		return isAgent, true
+	if login == "" || login.IsBot() {
+		return w.IsAgent(login), true
 	}
 	key := model.RepoLogin{Repo: repo, Login: login}
-	return lookup(w, repo, w.Snapshot.Writers[key], w.Began.Add(-writerMaxAge), key, &w.Needs.Writers)
+	return lookup(w, repo, w.Snapshot.Writers[key], w.ago(writerMaxAge), key, &w.Needs.Writers)
 }
 
 // Trusted reports whether login is known to be an agent's or a writer's.
@@ -125,12 +125,10 @@ func TitleOf(w *World, item model.Item) string {
 
 // VouchedFor reports whether an item's own text may go into a prompt.
 func VouchedFor(w *World, item model.Item) bool {
-	if handedAsItIs(w, item) {
-		return true
-	}
-	return Untrusted(w, item).Kind == "" || slices.ContainsFunc(w.Roster().Members, func(m model.Member) bool {
-		return m.OwnLogin != "" && StillTrusted(w, m, item)
-	})
+	return handedAsItIs(w, item) || Untrusted(w, item).Kind == "" ||
+		slices.ContainsFunc(w.Roster().Members, func(m model.Member) bool {
+			return m.OwnLogin != "" && StillTrusted(w, m, item)
+		})
 }
 
 // vouchedAt returns when a writer last vouched for a stranger's issue, by its label or by giving it to an agent.

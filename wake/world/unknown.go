@@ -34,9 +34,12 @@ func (w *World) Unreadable(what string) error {
 
 // CameFromARead reports whether an error holds that of a failed read.
 func (w *World) CameFromARead(err error) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(w.failed)), func(read error) bool {
-		return errors.Is(err, read)
-	})
+	for _, read := range w.failed {
+		if errors.Is(err, read) {
+			return true
+		}
+	}
+	return false
 }
 
 // Problem notes, once, a failure that leaves part of the command undone.

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -91,10 +92,7 @@ func HasUnknownSpeaker(w *World, ref model.Ref) bool {
 
 // WhoWrote names the agent or the person behind a remark.
 func WhoWrote(w *World, remark model.Remark) string {
-	if name := Voice(w, remark); name != "" {
-		return string(name)
-	}
-	return string(model.Person(remark.Author))
+	return cmp.Or(string(Voice(w, remark)), string(model.Person(remark.Author)))
 }
 
 // RelayedFor returns the agent for which the state knows a remark to have been posted.

@@ -43,9 +43,8 @@ func AssignedAway(w *World, work model.Work, item model.Item, since time.Time) m
 		since = times.Latest(since, work.Mirror.UndoUntil) // until then, an earlier claim's mirror may arrive
 	}
 	person, _ := list.Find(item.Assignees, func(login model.Login) bool {
-		_, isAgent := w.Roster().ByLogin[login]
 		change, _ := model.LastAssignment(item, login)
-		return !isAgent && !login.IsBot() && !work.Mirror.Assigns(login) && change.At.After(since) &&
+		return !w.IsAgent(login) && !login.IsBot() && !work.Mirror.Assigns(login) && change.At.After(since) &&
 			ActedInPerson(w, item.Ref, change.Actor, change.ID, change.At)
 	})
 	return person
@@ -91,7 +90,7 @@ func MovedBack(w *World, work model.Work) (model.Card, bool) {
 	}
 	move := work.Mirror.Move
 	// A machine whose clock is a little behind must not wait for a read from its future.
-	since := times.Earliest(times.Latest(w.Began.Add(-ScanMaxAge), move.AppliedAt), w.Began)
+	since := times.Earliest(times.Latest(w.ago(ScanMaxAge), move.AppliedAt), w.Began)
 	card, ok := CardSince(w, move.Card, since)
 	switch {
 	case !ok || card.Status.ID == move.To && !card.Archived:

@@ -67,8 +67,6 @@ func New(from Sources, problems *[]error) *World {
 	w := &World{
 		Sources: from, State: from.Stored.Clone(), Home: from.Snapshot.Home.Repo, problems: problems,
 		failed: map[model.Repo]error{}, asked: map[any]bool{}, reported: map[string]bool{},
-		indexes: map[model.Repo]*pullIndex{},
-		threads: map[model.Repo]map[model.Ref][]model.Remark{}, mentions: map[model.Repo]map[string][]*model.Remark{},
 	}
 	for _, name := range w.StoredAgents() {
 		if state := w.State.Agents[name]; state.Pulse != nil && len(state.Pulse.Queue) == 0 {
@@ -142,6 +140,9 @@ func (w *World) WorkWhere(matches func(model.Work) bool) []model.Work {
 
 // Age never goes below zero, although two machines' clocks may differ by a second.
 func (w *World) Age(t time.Time) time.Duration { return max(0, w.Now.Sub(t)) }
+
+// ago returns the time since which a fact must have been read, if it may be so old.
+func (w *World) ago(maxAge time.Duration) time.Time { return w.Began.Add(-maxAge) }
 
 // CommandComment is a writer's comment while its commands are applied.
 type CommandComment struct {
