@@ -1,9 +1,9 @@
 package wake
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/gh-wake/wake/chain"
@@ -21,6 +21,11 @@ type CommentCommand struct {
 	Verb, Arguments, Does string
 
 	build func(slashLine) (Command, error)
+	alias string
+	// takesAgent means that its first word must be an agent's name, or "all" where the arguments offer that.
+	takesAgent bool
+	// misuse replaces the usage line as the reply to a wrong number of words.
+	misuse string
 }
 
 // slashLine is what follows /wake in a comment on an item.
@@ -37,47 +42,94 @@ type slashLine struct {
 
 // CommentCommands lists the commands of /wake.
 var CommentCommands = []CommentCommand{
-	{"status", "", "Shows what waits for a person, the agents and their claims",
-		func(slashLine) (Command, error) { return Overview{}, nil }},
-	{"who", "", "Shows who is online",
-		func(slashLine) (Command, error) { return Who{}, nil }},
-	{"queue", "[AGENT]", "Lists the free backlog, or an agent's queue",
-		func(s slashLine) (Command, error) { return Queue{Agent: s.agent, Limit: repliedQueue}, nil }},
-	{"why", "[AGENT]", "Explains the verdict on this item, or on an agent", parseWhySlash},
-	{"pulse", "AGENT", "Wakes an agent now, if it is idle and ready and has work",
-		func(s slashLine) (Command, error) { return Nudge{Agent: s.agent, As: s.as}, nil }},
-	{"hold", "[AGENT|all] [DURATION] [REASON]", "Stops new turns, by default everybody's and until resumed",
-		func(s slashLine) (Command, error) { return brakeLine{words: s.words, as: s.as}, nil }},
-	{"stop", "[AGENT|all] [REASON]", "Ends the running turns too, and holds until resumed",
-		func(s slashLine) (Command, error) { return brakeLine{words: s.words, as: s.as, stop: true}, nil }},
-	{"resume", "AGENT|all", "Lifts holds",
-		func(s slashLine) (Command, error) { return Resume{Agent: s.agent, As: s.maybeAs}, nil }},
-	{"claim", "AGENT", "Gives this issue or pull request to an agent",
-		func(s slashLine) (Command, error) { return assign{s.agent, s.item, s.as, s.maybeAs}, nil }},
-	{"unclaim", "", "Takes this item from its agent",
-		func(s slashLine) (Command, error) { return Unclaim{Item: s.item, As: s.as}, nil }},
-	{"takeover", "", "Makes this item yours, with its issue or pull request, until /wake retry",
-		func(s slashLine) (Command, error) { return Takeover{Item: s.item, As: s.maybeAs}, nil }},
-	{"retry", "", "Unparks this item, and sends its failed writes again",
-		func(s slashLine) (Command, error) { return Retry{Item: s.item, As: s.maybeAs}, nil }},
-	{"allow", "", "Lets the protected change that is shown here be pushed",
-		func(s slashLine) (Command, error) { return Allow{Item: s.item, As: s.maybeAs}, nil }},
-	{"plan", "[approve|revise|drop] [NOTE]", "Has an agent split this issue, or gives your verdict on its plan",
-		parsePlanSlash},
-	{"land", "[all] [ID]", "Lands this pull request, or all that is aboard the train", parseLandSlash},
-	{"approve", "", "Approves this pull request, as it is now",
-		func(s slashLine) (Command, error) { return Approve{Pull: s.item, As: s.maybeAs}, nil }},
-	{"drop", "[REASON]", "Closes this pull request, and parks its issue",
-		func(s slashLine) (Command, error) {
+	{
+		Verb: "status", Does: "Shows what waits for a person, the agents and their claims",
+		build: func(slashLine) (Command, error) { return Overview{}, nil },
+	},
+	{
+		Verb: "who", Does: "Shows who is online",
+		build: func(slashLine) (Command, error) { return Who{}, nil },
+	},
+	{
+		Verb: "queue", Arguments: "[AGENT]", takesAgent: true, Does: "Lists the free backlog, or an agent's queue",
+		build: func(s slashLine) (Command, error) { return Queue{Agent: s.agent, Limit: repliedQueue}, nil },
+	},
+	{
+		Verb: "why", Arguments: "[AGENT]", Does: "Explains the verdict on this item, or on an agent",
+		build: parseWhySlash,
+	},
+	{
+		Verb: "pulse", Arguments: "AGENT", takesAgent: true,
+		Does:  "Wakes an agent now, if it is idle and ready and has work",
+		build: func(s slashLine) (Command, error) { return Nudge{Agent: s.agent, As: s.as}, nil },
+	},
+	{
+		Verb: "hold", Arguments: "[AGENT|all] [DURATION] [REASON]",
+		Does:  "Stops new turns, by default everybody's and until resumed",
+		alias: "pause", // whoever writes it wants the brake, and no usage line
+		build: func(s slashLine) (Command, error) { return brakeLine{words: s.words, as: s.as}, nil },
+	},
+	{
+		Verb: "stop", Arguments: "[AGENT|all] [REASON]", Does: "Ends the running turns too, and holds until resumed",
+		build: func(s slashLine) (Command, error) { return brakeLine{words: s.words, as: s.as, stop: true}, nil },
+	},
+	{
+		Verb: "resume", Arguments: "AGENT|all", takesAgent: true, Does: "Lifts holds",
+		build: func(s slashLine) (Command, error) { return Resume{Agent: s.agent, As: s.maybeAs}, nil },
+	},
+	{
+		Verb: "claim", Arguments: "AGENT", takesAgent: true, Does: "Gives this issue or pull request to an agent",
+		build: func(s slashLine) (Command, error) { return assign{s.agent, s.item, s.as, s.maybeAs}, nil },
+	},
+	{
+		Verb: "unclaim", Does: "Takes this item from its agent",
+		build: func(s slashLine) (Command, error) { return Unclaim{Item: s.item, As: s.as}, nil },
+	},
+	{
+		Verb: "takeover", Does: "Makes this item yours, with its issue or pull request, until /wake retry",
+		build: func(s slashLine) (Command, error) { return Takeover{Item: s.item, As: s.maybeAs}, nil },
+	},
+	{
+		Verb: "retry", Does: "Unparks this item, and sends its failed writes again",
+		build: func(s slashLine) (Command, error) { return Retry{Item: s.item, As: s.maybeAs}, nil },
+	},
+	{
+		Verb: "allow", Does: "Lets the protected change that is shown here be pushed",
+		build: func(s slashLine) (Command, error) { return Allow{Item: s.item, As: s.maybeAs}, nil },
+	},
+	{
+		Verb: "plan", Arguments: "[approve|revise|drop] [NOTE]",
+		Does:  "Has an agent split this issue, or gives your verdict on its plan",
+		build: parsePlanSlash,
+	},
+	{
+		Verb: "land", Arguments: "[all] [ID]", Does: "Lands this pull request, or all that is aboard the train",
+		build: parseLandSlash,
+	},
+	{
+		Verb: "approve", Does: "Approves this pull request, as it is now",
+		misuse: "write /wake approve alone for a pull request, or /wake plan approve [NOTE] for a plan",
+		build:  func(s slashLine) (Command, error) { return Approve{Pull: s.item, As: s.maybeAs}, nil },
+	},
+	{
+		Verb: "drop", Arguments: "[REASON]", Does: "Closes this pull request, and parks its issue",
+		build: func(s slashLine) (Command, error) {
 			return Drop{Pull: s.item, Note: strings.Join(s.words, " "), As: s.maybeAs}, nil
-		}},
-	{"sunset", "AGENT [SUMMARY]", "Ends an agent's session with a handoff", parseSunsetSlash},
-	{"chain", "VERB [NAME] [PART]", "Starts, shows or steers a chain",
-		func(s slashLine) (Command, error) {
-			return parseChainSlash(bare(s.words[0]), s.words[1:], s.item, s.maybeAs)
-		}},
-	{"help", "", "Shows this list",
-		func(slashLine) (Command, error) { return Help{}, nil }},
+		},
+	},
+	{
+		Verb: "sunset", Arguments: "AGENT [SUMMARY]", takesAgent: true,
+		Does:  "Ends an agent's session with a handoff",
+		build: parseSunsetSlash,
+	},
+	{
+		Verb: "chain", Arguments: "VERB [NAME] [PART]", Does: "Starts, shows or steers a chain",
+		build: parseChainSlash,
+	},
+	{
+		Verb: "help", Does: "Shows this list",
+		build: func(slashLine) (Command, error) { return Help{}, nil },
+	},
 }
 
 // Help asks for the list of comment commands. It is its own report.
@@ -95,22 +147,17 @@ func parseSlash(line string, item model.Ref, as, maybeAs model.Name) (_ Command,
 		return Help{}, nil
 	}
 	verb := bare(words[0])
-	if verb == "pause" { // whoever writes it wants the brake, and no usage line
-		verb = "hold"
-	}
-	at := slices.IndexFunc(CommentCommands, func(c CommentCommand) bool { return c.Verb == verb })
-	if at < 0 {
+	command, known := list.Find(CommentCommands, func(c CommentCommand) bool {
+		return verb == c.Verb || verb == c.alias && verb != ""
+	})
+	said := slashLine{text: line, words: words[1:], item: item, as: as, maybeAs: maybeAs}
+	switch {
+	case !known:
 		return nil, unknownVerb(verb)
-	}
-	command, said := CommentCommands[at], slashLine{text: line, words: words[1:], item: item, as: as, maybeAs: maybeAs}
-	if verb == "approve" && len(said.words) > 0 {
-		return nil, errors.New("write /wake approve alone for a pull request, or /wake plan approve [NOTE] for a plan")
-	} else if !command.takes(len(said.words)) {
-		return nil, fmt.Errorf("write it as: /wake %s", strings.TrimSpace(command.Verb+" "+command.Arguments))
-	}
-	// These three may begin with something else than an agent.
-	if len(said.words) > 0 && strings.Contains(command.Arguments, "AGENT") &&
-		!slices.Contains([]string{"why", "hold", "stop"}, verb) {
+	case !command.takes(len(said.words)):
+		usage := "write it as: /wake " + strings.TrimSpace(command.Verb+" "+command.Arguments)
+		return nil, errors.New(cmp.Or(command.misuse, usage))
+	case command.takesAgent && len(said.words) > 0:
 		if name := bare(said.words[0]); name != world.Everybody || !strings.Contains(command.Arguments, "|all") {
 			if said.agent, err = model.ParseName(name); err != nil {
 				return nil, err
@@ -152,7 +199,8 @@ func unknownVerb(verb string) error {
 }
 
 // parseChainSlash reads what follows /wake chain.
-func parseChainSlash(verb string, words []string, item model.Ref, as model.Name) (Command, error) {
+func parseChainSlash(s slashLine) (Command, error) {
+	verb, words, item := bare(s.words[0]), s.words[1:], s.item
 	switch steer := chain.ChainVerb(verb); steer {
 	case "status":
 		return Chains{Words: words}, nil
@@ -171,10 +219,10 @@ func parseChainSlash(verb string, words []string, item model.Ref, as model.Name)
 		} else if !item.IsZero() {
 			name = ""
 		}
-		return StartChain{Name: name, Issue: item, As: as}, nil
+		return StartChain{Name: name, Issue: item, As: s.maybeAs}, nil
 	case chain.ChainEvaluate, chain.ChainDispatch, chain.ChainApprove, chain.ChainRetry, chain.ChainReap,
 		chain.ChainPause, chain.ChainResume, chain.ChainAbort:
-		return SteerChain{Verb: steer, Words: words, As: as, here: item}, nil
+		return SteerChain{Verb: steer, Words: words, As: s.maybeAs, here: item}, nil
 	}
 	return nil, errors.New(
 		"write it as: /wake chain VERB [NAME], with one of list, validate, suggest, start, status, " +
