@@ -35,11 +35,16 @@ func publicly(w *world.World, err error) string {
 func answerQuestions(d *decision) {
 	for _, answer := range d.answers {
 		for i, part := range answer.Parts {
-			if part.question != nil {
-				var refused bool
-				answer.Parts[i], refused = answerQuestion(d, part)
-				answer.Refused = answer.Refused || refused
+			if part.question == nil {
+				continue
 			}
+			imagine(d, func() {
+				if err := part.question.apply(d); err != nil {
+					answer.Refused, answer.Parts[i].Text = true, publicly(d.World, err)
+				} else {
+					answer.Parts[i].Report = d.reports[len(d.reports)-1]
+				}
+			})
 		}
 		reply := model.Reply{Comment: answer.Comment, Refused: answer.Refused}
 		if d.in.WordAnswer != nil && !d.LacksFacts() {
@@ -48,15 +53,4 @@ func answerQuestions(d *decision) {
 		d.Enqueue(answer.Item, "", reply)
 	}
 	d.answers = nil
-}
-
-func answerQuestion(d *decision, part AnswerPart) (_ AnswerPart, refused bool) {
-	imagine(d, func() {
-		if err := part.question.apply(d); err != nil {
-			refused, part.Text = true, publicly(d.World, err)
-		} else {
-			part.Report = d.reports[len(d.reports)-1]
-		}
-	})
-	return part, refused
 }

@@ -29,7 +29,8 @@ func (c GiveAnswer) apply(d *decision) error {
 		model.CheckText("the answer", c.Text, maxAnswerBytes, true)); err != nil {
 		return err
 	}
-	if c.Text = prose.Mask(c.Text); c.Item.IsZero() {
+	c.Text = prose.Mask(c.Text)
+	if c.Item.IsZero() {
 		return handover.Answer(d.Ledger, c.Agent, c.Text)
 	}
 	ref := d.Spelled(c.Item)
@@ -40,7 +41,7 @@ func (c GiveAnswer) apply(d *decision) error {
 	}
 	for _, lock := range locks {
 		work := d.Work(lock)
-		if work.Parked != nil && work.Parked.Awaits == model.WaitQuestion &&
+		if work.Awaits(model.WaitQuestion) &&
 			!slices.ContainsFunc(work.Questions, work.Waits) { // an earlier release kept only the reason
 			work.Questions = []model.Inquiry{{Agent: work.Owner, Text: work.Parked.Reason, Parks: true}}
 			d.PutWork(work)
@@ -70,7 +71,7 @@ func (c GiveAnswer) answer(d *decision, work model.Work) error {
 	d.Enqueue(work.Item, "", model.PersonsAnswer{
 		By: last.By, To: last.Agent, Text: publish.FitToPost(d.World, last.Answer, model.MaxTextBytes),
 	})
-	if work.Parked != nil && work.Parked.Awaits == model.WaitQuestion {
+	if work.Awaits(model.WaitQuestion) {
 		d.Leniently(func() { ledger.Unpark(d.Ledger, work.Lock(), "answered by "+string(model.Person(last.By))) })
 	}
 	d.Note("%s gets your answer with its next turn on %s: %s", last.Agent, work.Item, prose.Scrub(last.Answer))

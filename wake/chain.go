@@ -69,17 +69,19 @@ type Chains struct {
 
 func (c Chains) apply(d *decision) error {
 	var report ChainsReport
+	named := len(c.Words) > 0
 	if c.Defined {
 		report.Definitions, _ = d.Definitions()
 	}
-	if c.Defined && len(c.Words) > 0 {
-		other := func(def model.Definition) bool { return !strings.EqualFold(def.Name, c.Words[0]) }
-		report.Definitions = list.Without(report.Definitions, other)
+	if named {
+		report.Definitions = list.Only(report.Definitions, func(definition model.Definition) bool {
+			return strings.EqualFold(definition.Name, c.Words[0])
+		})
 	}
 	for _, definition := range report.Definitions {
 		chain.WarnOfMissingAgents(d.World, definition)
 	}
-	if c.Defined && len(c.Words) > 0 {
+	if c.Defined && named {
 		d.report(report)
 		return nil
 	}
@@ -87,11 +89,11 @@ func (c Chains) apply(d *decision) error {
 		d.Leniently(func() { settle(d) })
 	}
 	p, err := chain.FindPlace(d.World, c.Words, model.Ref{})
-	if len(c.Words) > 0 && err != nil {
+	if named && err != nil {
 		return err
 	}
 	report.Chains = chain.Copy(d.World, func(each model.Chain) bool {
-		return len(c.Words) == 0 || each.Name == p.Chain.Name
+		return !named || each.Name == p.Chain.Name
 	})
 	d.report(report)
 	return nil

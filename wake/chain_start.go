@@ -31,9 +31,7 @@ func (c StartChain) apply(d *decision) error {
 	if c.Chain != nil {
 		c.Name, c.Issue = c.Chain.Name, c.Chain.Item
 	}
-	if c.Name = strings.ToLower(c.Name); !c.Issue.IsZero() {
-		c.Issue = d.Spelled(c.Issue)
-	}
+	c.Name, c.Issue = strings.ToLower(c.Name), d.Spelled(c.Issue)
 	i := slices.IndexFunc(d.State.Chains, func(chain model.Chain) bool {
 		return chain.Name == c.Name || !c.Issue.IsZero() && chain.Item == c.Issue
 	})

@@ -28,7 +28,8 @@ func obey(d *decision, remark model.Remark) {
 			event.Outcome = "answered"
 		}
 		d.Log(event)
-		if part.Command = prose.Clip(prose.OneLine(line)); part.Text != "" || part.question != nil {
+		part.Command = prose.Clip(prose.OneLine(line))
+		if part.Text != "" || part.question != nil {
 			answer.Parts = append(answer.Parts, part)
 		}
 		if remark.Edited {

@@ -1,10 +1,9 @@
 package wake
 
 import (
-	"slices"
-
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
@@ -32,11 +31,11 @@ type PreviewBrief struct {
 }
 
 func (c PreviewBrief) apply(d *decision) error {
-	find := d.Agent
+	find := (*world.World).Agent
 	if len(d.Roster().Members) == 0 { // a brief can be looked at before anybody has joined
-		find = func(name model.Name) (model.Member, error) { return world.Speaker(d.World, name) }
+		find = world.Speaker
 	}
-	agent, err := find(c.Agent)
+	agent, err := find(d.World, c.Agent)
 	if err != nil {
 		return err
 	}
@@ -66,9 +65,9 @@ func dryRunEntry(w *world.World, agent model.Member, ref model.Ref) (model.Entry
 		}
 		return queue[0], nil
 	}
-	ref, duties := w.Spelled(ref), work.Duties(w, agent)
-	if i := slices.IndexFunc(duties, func(e model.Entry) bool { return e.Item == ref }); i >= 0 {
-		return duties[i], nil
+	ref = w.Spelled(ref)
+	if duty, has := list.Find(work.Duties(w, agent), func(e model.Entry) bool { return e.Item == ref }); has {
+		return duty, nil
 	}
 	item, known := w.Item(ref)
 	if found := backlog.Obstacle(w, item).UnlessNamed(); !known || found.Kind != "" {

@@ -50,15 +50,16 @@ func (c FileIssue) apply(d *decision) error {
 	}
 	for _, blocker := range c.BlockedBy {
 		if blocker = d.Spelled(blocker); !slices.Contains(issue.BlockedBy, blocker) {
-			issue.BlockedBy, err = append(issue.BlockedBy, blocker),
-				cmp.Or(err, checkRelative(d.World, blocker, s.Lock.Item.Repo, "a blocker"))
+			issue.BlockedBy = append(issue.BlockedBy, blocker)
+			err = cmp.Or(err, checkRelative(d.World, blocker, s.Lock.Item.Repo, "a blocker"))
 		}
 	}
 	if c.SubIssue && slices.Contains(issue.BlockedBy, issue.Parent) {
 		return fault.Misused.Errorf("%s would wait for its new sub-issue, and that for it; leave one of the two out",
 			issue.Parent)
 	}
-	if issue.Planned = c.SubIssue && publish.Plans(d.World, s.Name, s.Lock); issue.Planned {
+	issue.Planned = c.SubIssue && publish.Plans(d.World, s.Name, s.Lock)
+	if issue.Planned {
 		err = cmp.Or(err, publish.PlanFull(d.World, s.Lock.Item))
 	} else {
 		err = cmp.Or(err, publish.CountPost(d.Ledger, &s, &s.Used.Issues, publish.MaxTurnIssues, "issue"))

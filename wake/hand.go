@@ -46,9 +46,9 @@ func (c Hand) apply(d *decision) error {
 	case claim != nil:
 		return fault.Taken.Errorf("%s is claimed by %s; to end that first, run: gh wake takeover %[1]s", ref,
 			claim.Agent)
-	case world.Cancelled(d.World, pull).Text != "":
-		return fault.Failed.Errorf("no agent works on %s, as %s; undo that first", ref,
-			world.Cancelled(d.World, pull).Text)
+	}
+	if why := world.Cancelled(d.World, pull).Text; why != "" {
+		return fault.Failed.Errorf("no agent works on %s, as %s; undo that first", ref, why)
 	}
 	ledger.Hand(d.Ledger, pull, agent.Name, d.Actor())
 	d.Note("%s is a fix for %s, which may push to its branch; to take it back, run: gh wake takeover %[1]s", ref,
@@ -71,7 +71,5 @@ func refuseHanding(w *world.World, ref model.Ref, to model.Name) error {
 // review of it is that agent's already.
 func hands(w *world.World, agent model.Member, ref model.Ref) bool {
 	_, isPull := w.OpenPull(ref)
-	return isPull && !slices.ContainsFunc(work.Duties(w, agent), func(e model.Entry) bool {
-		return e.Item == ref && e.Kind != model.KindReply
-	})
+	return isPull && !slices.ContainsFunc(work.Duties(w, agent), beyondReply(ref))
 }

@@ -59,7 +59,7 @@ func (c SetHold) apply(d *decision) error {
 func holdParties(w *world.World, about, as model.Name) (agent model.Member, author model.Author, err error) {
 	if about != "" {
 		if agent, err = w.Agent(about); err != nil {
-			return model.Member{}, "", err
+			return agent, "", err
 		}
 	}
 	if as = world.Speaking(w, as); as == "" {
@@ -67,10 +67,10 @@ func holdParties(w *world.World, about, as model.Name) (agent model.Member, auth
 	}
 	self, err := world.Speaker(w, as)
 	if err != nil {
-		return model.Member{}, "", err
+		return agent, "", err
 	}
 	if self.Name != agent.Name {
-		return model.Member{}, "", fault.Denied.Errorf("%s is an agent and may hold or resume only itself; "+
+		return agent, "", fault.Denied.Errorf("%s is an agent and may hold or resume only itself; "+
 			"a person runs this under their own login, without --as and WAKE_AGENT", self.Name)
 	}
 	return agent, model.Author(self.Name), nil
@@ -91,7 +91,8 @@ func (c Resume) apply(d *decision) error {
 	// An envelope posted earlier must not outlive this by being swept later.
 	d.Leniently(func() { sweep(d) })
 	var lifted int
-	earlier := func(h model.Hold) bool { return predatesCommand(d.World, h) }
+	// A comment that is applied late must not lift a hold that was set since.
+	earlier := func(h model.Hold) bool { return !model.ClearlyBefore(d.SaidAt(), h.SetAt) }
 	switch {
 	case c.Agent == "":
 		lifted = len(list.Only(signals.Unexpired(d.World, d.State.Team.Holds), earlier))
@@ -102,7 +103,7 @@ func (c Resume) apply(d *decision) error {
 		}
 		d.State.Team.Holds = list.Without(d.State.Team.Holds, earlier)
 		for _, m := range d.Roster().Members {
-			lifted += liftAll(d.Ledger, m)
+			lifted += liftAll(d.Ledger, m, earlier)
 		}
 	case author == model.Author(agent.Name):
 		lifted = ledger.DropHolds(d.Ledger, agent, func(h model.Hold) bool { return h.Author == author })
@@ -111,7 +112,7 @@ func (c Resume) apply(d *decision) error {
 			if ledger.ResumeAccount(d.Ledger, slot.Account) {
 				lifted++
 			}
-			lifted += liftAll(d.Ledger, slot)
+			lifted += liftAll(d.Ledger, slot, earlier)
 		}
 	}
 	if lifted > 0 {
@@ -148,13 +149,8 @@ func noteWhatRemains(l *ledger.Ledger, agent model.Member, lifted int) {
 	}
 }
 
-// predatesCommand keeps a comment that is applied late from lifting a hold set since.
-func predatesCommand(w *world.World, h model.Hold) bool {
-	return !model.ClearlyBefore(w.SaidAt(), h.SetAt)
-}
-
-func liftAll(l *ledger.Ledger, agent model.Member) int {
-	earlier := func(h model.Hold) bool { return predatesCommand(l.World, h) }
+// liftAll frees an agent from the holds that match, its backoff and its strikes. It returns how many holds those were.
+func liftAll(l *ledger.Ledger, agent model.Member, earlier func(model.Hold) bool) int {
 	lifted := len(list.Only(signals.Holds(l.World, agent), earlier))
 	ledger.DropHolds(l, agent, earlier)
 	ledger.ClearBackoff(l, agent.Name)

@@ -33,9 +33,8 @@ func (c Join) apply(d *decision) error {
 	c.Route.Spent = signals.SpentElsewhere(d.World, d.Member(name))
 	if !slices.Contains(state.Routes, c.Route) {
 		known := slices.ContainsFunc(state.Routes, func(r model.Route) bool {
-			r.Away, r.Zone, r.Billed, r.OutOfReach = c.Route.Away, c.Route.Zone, c.Route.Billed, c.Route.OutOfReach
-			r.Spent = c.Route.Spent
-			return r == c.Route
+			return r.Machine == c.Route.Machine && r.Adapter == c.Route.Adapter && r.Account == c.Route.Account &&
+				r.Family == c.Route.Family
 		})
 		state.Routes = list.With(list.Without(state.Routes,
 			func(r model.Route) bool { return r.Machine == c.Route.Machine }), c.Route)
@@ -53,15 +52,15 @@ func (c Join) apply(d *decision) error {
 	if d.State.Backoffs[name].After == model.Expired {
 		ledger.ClearBackoff(d.Ledger, name)
 	}
-	if !c.Serving {
-		ledger.ForgetComposer(d.Ledger, name)
-		if len(state.Routes) > 1 {
-			d.Warn("%s has also joined on another machine, and still runs one turn at a time; "+
-				"for two agents, run gh wake leave %[1]s and join under another name", name)
-		}
+	if c.Serving {
+		return nil
 	}
-	if !c.Serving && ledger.DropHolds(d.Ledger, d.Member(name),
-		func(h model.Hold) bool { return h.Cause == model.CauseSetup }) > 0 {
+	ledger.ForgetComposer(d.Ledger, name)
+	if len(state.Routes) > 1 {
+		d.Warn("%s has also joined on another machine, and still runs one turn at a time; "+
+			"for two agents, run gh wake leave %[1]s and join under another name", name)
+	}
+	if ledger.DropHolds(d.Ledger, d.Member(name), func(h model.Hold) bool { return h.Cause == model.CauseSetup }) > 0 {
 		state = d.State.Agents[name]
 		state.SetupStrikes, state.FailedOn = 0, nil
 		d.PutAgent(name, state)
@@ -89,14 +88,15 @@ func (c Leave) apply(d *decision) error {
 	if len(routes) == len(state.Routes) {
 		return nil
 	}
-	if state.Routes = routes; len(routes) == 0 && dispensable {
+	state.Routes = routes
+	if len(routes) == 0 && dispensable {
 		// Having been seen would keep it on the roster. Its holds and counts stay, in case it joins again.
 		state.SeenAt, state.TurnEnd = time.Time{}, nil
 	}
 	d.PutAgent(c.Agent, state)
 	d.ForgetRoster()
 	d.Log(model.Event{Type: model.EventLeft, Agent: c.Agent})
-	if len(routes) == 0 && state.Pulse != nil && !state.Pulse.Live() {
+	if len(routes) == 0 && state.Pulse.Waiting() {
 		ledger.EndPulse(d.Ledger, c.Agent, model.NoSend, "the agent left")
 	}
 	for _, work := range world.ClaimsOf(d.World, c.Agent) {

@@ -25,19 +25,15 @@ type Allow struct {
 
 func (c Allow) apply(d *decision) error {
 	ref := d.Spelled(c.Item)
-	if err := world.OnlyPerson(d.World, c.As, "allow "+ref.String()); err != nil {
+	if err := onlyWriter(d.World, c.As, "allow "+ref.String()); err != nil {
 		return err
-	} else if d.Actor().IsBot() {
-		return fault.Denied.Errorf("%s is no person, and only a person may allow %s; run this under your own login",
-			d.Actor(), ref)
 	}
 	var locks []model.Lock
 	d.Leniently(func() { locks = world.RelatedLocks(d.World, ref) })
-	i := slices.IndexFunc(locks, func(lock model.Lock) bool { return d.State.Work[lock].Protected != nil })
-	if i < 0 {
+	work, waits := list.Find(list.Map(locks, d.Work), func(work model.Work) bool { return work.Protected != nil })
+	if !waits {
 		return allowRunner(d, ref)
 	}
-	work := d.Work(locks[i])
 	held, paths := *work.Protected, model.DescribePaths(model.PathsOf(work.Protected.Contents))
 	switch {
 	case held.Allowed:
@@ -57,7 +53,7 @@ func (c Allow) apply(d *decision) error {
 	d.Log(model.Event{
 		Type: model.EventAllowed, Agent: work.Owner, Item: work.Item, Detail: prose.Scrub(why + ": " + paths),
 	})
-	if work.Parked != nil && work.Parked.Awaits == model.WaitProtected {
+	if work.Awaits(model.WaitProtected) {
 		d.Leniently(func() { ledger.Unpark(d.Ledger, work.Lock(), why) })
 	}
 	d.Note("%s may change %s, exactly as shown", work.Item, paths)
@@ -66,12 +62,9 @@ func (c Allow) apply(d *decision) error {
 
 // allowRunner lets a pull request go on that is held for changing how tests are run.
 func allowRunner(d *decision, ref model.Ref) error {
-	pull, open := d.OpenPull(ref)
-	if !open {
-		pull, open = world.PullOf(d.World, d.Record(ref))
-	}
+	pull, found := agentsPull(d.World, ref)
 	var held model.Assessment
-	if open && world.Owner(d.World, pull) != "" {
+	if found {
 		held = evidence.Of(d.World, pull)
 	}
 	proof := held.Evidence.Proof
@@ -113,11 +106,7 @@ func (c Publish) apply(d *decision) error {
 	if (c.Submission == nil) == (c.Protected == nil) {
 		return fault.Misused.Errorf("there is nothing to hand in; run: gh wake submit")
 	}
-	ref := c.Item
-	if !ref.IsZero() {
-		ref = d.Spelled(ref)
-	}
-	work, err := publish.ClaimToSpeak(d.Ledger, agent, ref)
+	work, err := publish.ClaimToSpeak(d.Ledger, agent, d.Spelled(c.Item))
 	if err != nil {
 		return err
 	}

@@ -93,7 +93,8 @@ func (c Queue) apply(d *decision) error {
 		}
 		agent = &found
 	}
-	if settle(d); agent != nil {
+	settle(d)
+	if agent != nil {
 		foresee(d)
 	}
 	d.report(explain.QueueOf(d.World, agent, cmp.Or(c.Limit, math.MaxInt)))

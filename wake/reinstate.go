@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/world"
 )
 
 // After a loss no turn starts for this long, so that every bridge can put back what it knows.
@@ -126,12 +127,9 @@ func (c Reinstate) reinstateChains(l *ledger.Ledger) {
 
 // movedAt returns when a chain or a part of it last changed its stage.
 func movedAt(chain model.Chain) time.Time {
-	at := times.Latest(chain.StartedAt, chain.Since)
-	for _, wave := range chain.Waves {
-		at = times.Latest(at, wave.Since)
-		for _, task := range wave.Tasks {
-			at = times.Latest(at, task.Since)
-		}
+	at := chain.StartedAt
+	for _, p := range chain.Places() {
+		at = times.Latest(at, p.Node().Since)
 	}
 	return at
 }
@@ -151,14 +149,12 @@ func (c Reinstate) reinstateAgent(l *ledger.Ledger, name model.Name) {
 	slices.SortFunc(state.TurnsToday, time.Time.Compare)
 	slices.SortFunc(state.Charges, func(a, b model.Charge) int { return a.At.Compare(b.At) })
 	if turn, now := earlier.Pulse, state.Pulse; turn.Live() && !state.LastEndedAt.After(turn.TakenAt) {
-		claim := l.State.Work[turn.Claimed.Lock()].Claim
 		newer := !now.Live() || now.TakenAt.Before(turn.TakenAt) ||
 			now.ID == turn.ID && (now.StartedAt.Before(turn.StartedAt) || now.Stop == "" && turn.Stop != "")
-		if newer && claim != nil && claim.Agent == name {
+		if newer && world.HoldsClaim(l.World, name, turn.Claimed.Lock()) {
 			state.Pulse = turn
 		}
 	}
 	l.PutAgent(name, state)
-	l.Forget()
 	l.ForgetRoster()
 }

@@ -47,10 +47,10 @@ func followHome(d *decision) error {
 // followOthers follows the other repositories that the state names. Under its old name, an item reads as missing.
 func followOthers(d *decision) {
 	items := list.Map(d.Locks(), func(lock model.Lock) model.Ref { return lock.Item })
-	for i := range d.State.Chains {
-		if chain := &d.State.Chains[i]; !chain.Ended() {
-			for _, wave := range chain.Waves {
-				items = append(items, list.Map(wave.Tasks, func(task model.Task) model.Ref { return task.Item })...)
+	for _, chain := range d.Chains() {
+		if !chain.Ended() {
+			for _, p := range chain.Tasks() {
+				items = append(items, p.Task.Item)
 			}
 		}
 	}
@@ -81,7 +81,8 @@ func rename(d *decision, from, to model.Repo) {
 	}
 	var renames []model.Rename
 	for _, earlier := range list.With(before.Team.Renames, model.Rename{From: from, To: to, At: d.Now}) {
-		if earlier.To = model.Renamed(earlier.To, from, to); earlier.From != earlier.To {
+		earlier.To = model.Renamed(earlier.To, from, to)
+		if earlier.From != earlier.To {
 			renames = append(renames, earlier)
 		}
 	}
@@ -90,7 +91,6 @@ func rename(d *decision, from, to model.Repo) {
 }
 
 func moved(d *decision, what string) {
-	d.Forget()
 	d.ForgetChains()
 	d.ForgetRoster()
 	d.Log(model.Event{Type: model.EventMoved, Detail: what})

@@ -2,11 +2,11 @@ package wake
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/publish"
@@ -55,9 +55,9 @@ func checkAllRead(w *world.World, s publish.Speaker, readAt time.Time) error {
 	}
 	w.ActivitySince(ref.Repo, w.Began)
 	w.PullsSince(ref.Repo, w.Began)
-	spans := w.Work(s.Lock).Spans
+	turn, had := w.Work(s.Lock).LastSpan()
 	for _, remark := range w.Thread(ref) {
-		during := len(spans) > 0 && spans[len(spans)-1].Start.Precedes(remark.ID, remark.At)
+		during := had && turn.Start.Precedes(remark.ID, remark.At)
 		if during && !remark.At.Before(readAt.Truncate(time.Second)) && world.ByPerson(w, remark) {
 			return fault.Failed.Errorf(
 				"%s has just written on %s, so nothing was posted; run gh wake read, and then answer all of it",
@@ -74,14 +74,14 @@ func reviewThread(w *world.World, ref model.Ref, id string) (string, error) {
 		return "", nil
 	}
 	text, known := w.Text(ref)
-	i := slices.IndexFunc(text.Posts, func(post model.Post) bool { return post.ID == id })
+	post, found := list.Find(text.Posts, func(post model.Post) bool { return post.ID == id })
 	switch {
 	case !known:
 		return "", w.Unreadable(ref.String())
-	case i < 0:
+	case !found:
 		return "", fault.Misused.Errorf("%s has no comment with the id %q; for the ids, run: gh wake read", ref,
 			prose.Clip(id))
-	case text.Posts[i].Path == "":
+	case post.Path == "":
 		return "", nil
 	}
 	return id, nil

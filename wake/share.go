@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"time"
 
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
@@ -24,14 +23,6 @@ type Sharing struct {
 	Events []model.Event
 }
 
-// lasts is long enough for a turn, and then for the claim to go stale.
-func (s Sharing) lasts(claim model.SharedClaim) time.Duration {
-	if claim.Parked {
-		return sharedParkingLasts
-	}
-	return s.Config.Limits.Turn + s.Config.Windows.Stale
-}
-
 // held returns what a state has of a repository's items. A turn keeps its lock after the claim has ended.
 func (s Sharing) held(state model.State, repo model.Repo) map[model.Lock]model.SharedClaim {
 	held, home := map[model.Lock]model.SharedClaim{}, s.Snapshot.Home
@@ -42,16 +33,17 @@ func (s Sharing) held(state model.State, repo model.Repo) map[model.Lock]model.S
 		claim := model.SharedClaim{
 			Number: lock.Item.Number, Duty: lock.Duty, Team: home.TeamIn(repo), Agent: agent, Parked: agent == "",
 		}
-		if agent != "" {
-			claim.Branch = state.Work[lock].Branch
-		}
-		if item, _ := s.Snapshot.Items[lock.Item].Get(); repo != home.Repo && (!home.Private || item.Private) {
-			claim.Home = home.Repo
+		if claim.Parked {
+			claim.Until = s.Now.Add(sharedParkingLasts)
+		} else { // long enough for a turn, and then for the claim to go stale
+			claim.Branch, claim.Until = state.Work[lock].Branch, s.Now.Add(s.Config.Limits.Turn+s.Config.Windows.Stale)
 		}
 		if repo != home.Repo {
+			if item, _ := s.Snapshot.Items[lock.Item].Get(); !home.Private || item.Private {
+				claim.Home = home.Repo
+			}
 			claim.Seq = state.Team.Seq - 1 // a process with an older state must leave it alone
 		}
-		claim.Until = s.Now.Add(s.lasts(claim))
 		held[lock] = claim
 	}
 	for lock, work := range state.Work {
@@ -151,8 +143,7 @@ func (s Sharing) Settled(repo model.Repo, all []model.SharedClaim) (next []model
 
 // RunningOut reports whether a claim on one of home's items must be renewed now, if need be by a commit of its own.
 func (s Sharing) RunningOut(all []model.SharedClaim) bool {
-	own := list.Only(all, func(claim model.SharedClaim) bool { return claim.Team == "" && !claim.Parked })
-	return slices.ContainsFunc(own, func(claim model.SharedClaim) bool {
-		return claim.Until.Sub(s.Now) < s.Config.Windows.Stale/2
+	return slices.ContainsFunc(all, func(claim model.SharedClaim) bool {
+		return claim.Team == "" && !claim.Parked && claim.Until.Sub(s.Now) < s.Config.Windows.Stale/2
 	})
 }

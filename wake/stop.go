@@ -42,18 +42,18 @@ func (c Stop) apply(d *decision) error {
 			})
 			d.Warn("Copilot is unassigned from %s, which may not end a session that has begun; "+
 				"stop that in its pull request", itemOf(pulse))
-		case pulse.Live() && slices.ContainsFunc(d.State.Agents[name].Routes, func(r model.Route) bool {
-			return r.Machine == pulse.Machine && r.OutOfReach
-		}):
-			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
-			d.Warn("%s works on %s in a session that no bridge can end; end it where it runs", name, itemOf(pulse))
-		case pulse.Live() && slices.Contains(c.Orphans, pulse.ID):
-			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
-			d.Note("The turn of %s on %s has ended with its bridge; to save its work, run: gh wake bridge --once",
-				name, itemOf(pulse))
 		case pulse.Live():
 			ledger.StopTurn(d.Ledger, pulse.Claimed.Lock(), why)
-			d.Note("The turn of %s on %s ends when its bridge next looks", name, itemOf(pulse))
+			outOfReach := func(r model.Route) bool { return r.Machine == pulse.Machine && r.OutOfReach }
+			switch item := itemOf(pulse); {
+			case slices.ContainsFunc(d.State.Agents[name].Routes, outOfReach):
+				d.Warn("%s works on %s in a session that no bridge can end; end it where it runs", name, item)
+			case slices.Contains(c.Orphans, pulse.ID):
+				d.Note("The turn of %s on %s has ended with its bridge; to save its work, run: gh wake bridge --once",
+					name, item)
+			default:
+				d.Note("The turn of %s on %s ends when its bridge next looks", name, item)
+			}
 		case pulse != nil:
 			ledger.CancelPulse(d.Ledger, name, why, false) // a forced one would pass the hold
 		case running:

@@ -24,11 +24,11 @@ type Sunset struct {
 }
 
 func (c Sunset) apply(d *decision) error {
-	find := d.Agent
+	find := (*world.World).Agent
 	if c.As != "" {
-		find = func(name model.Name) (model.Member, error) { return world.Speaker(d.World, name) }
+		find = world.Speaker
 	}
-	agent, err := find(c.Agent)
+	agent, err := find(d.World, c.Agent)
 	if err != nil {
 		return err
 	}

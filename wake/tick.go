@@ -40,7 +40,8 @@ func (c Tick) apply(d *decision) error {
 	if len(targets) == 0 {
 		report.WhyNobody = whyNobody
 	} else {
-		if jobs.CallWorker(d.Ledger, step); !d.imagining { // or a view would tell of a call that nobody has made
+		jobs.CallWorker(d.Ledger, step)
+		if !d.imagining { // or a view would tell of a call that nobody has made
 			for i := range report.Agents {
 				deal.ShowCall(d.World, &report.Agents[i])
 			}

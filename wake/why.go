@@ -28,29 +28,24 @@ func ParseWhy(subject string, home model.Repo) (Why, error) {
 }
 
 func (c Why) apply(d *decision) error {
-	report, err := why(d, c)
-	d.report(report)
-	return err
-}
-
-func why(d *decision, c Why) (*explain.WhyReport, error) {
 	if c.Agent == "" {
 		settle(d)
 		foresee(d)
 		ref := d.Spelled(c.Item)
 		if item, _ := d.Item(ref); item.State == model.Missing {
-			return nil, fault.Failed.Errorf("%s %s", ref, backlog.NotOpen(d.World, item).Why)
+			return fault.Failed.Errorf("%s %s", ref, backlog.NotOpen(d.World, item).Why)
 		}
-		return &explain.WhyReport{Now: d.Now, Item: explain.VerdictOn(d.World, ref)}, nil
+		d.report(&explain.WhyReport{Now: d.Now, Item: explain.VerdictOn(d.World, ref)})
+		return nil
 	}
 	agent, err := d.Agent(c.Agent)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	settle(d)
 	verdicts, err := verdicts(d, c.Tick, []model.Member{agent})
-	if err != nil {
-		return nil, err
+	if err == nil {
+		d.report(&explain.WhyReport{Now: d.Now, Agent: &verdicts[0]})
 	}
-	return &explain.WhyReport{Now: d.Now, Agent: &verdicts[0]}, nil
+	return err
 }
