@@ -1,7 +1,9 @@
 package harness
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake/list"
@@ -40,6 +42,24 @@ type Login struct {
 	Env   []string // what that flow needs
 	Hint  string   // what the person must do in it
 	Files []string // where in its folder the login may be, if it has no Status
+}
+
+// IsRunBy reports whether a subscription's command is the vendor's program, in any folder and with any extension.
+func (d Descriptor) IsRunBy(sub config.Subscription) bool {
+	if d.Name == "" || len(sub.Command) == 0 {
+		return false
+	}
+	name := filepath.Base(sub.Command[0])
+	return strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name))) == d.Command[0]
+}
+
+// Program returns the command that reaches the harness itself. The user's own arguments
+// are meant for a turn, unless a wrapper needs them.
+func (d Descriptor) Program(sub config.Subscription) []string {
+	if d.IsRunBy(sub) {
+		return sub.Command[:1]
+	}
+	return sub.Command
 }
 
 // Loaded returns those of a repository's instruction files that the harness reads unasked.

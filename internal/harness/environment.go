@@ -17,6 +17,13 @@ var sessionVariables = []string{
 	"CODEX_THREAD_ID",
 }
 
+// HasKey reports whether an environment has a variable that pays for the harness's turns.
+func (d Descriptor) HasKey(env []string) bool {
+	return slices.ContainsFunc(slices.Concat(d.Login.Variables, d.Login.Billing), func(name string) bool {
+		return proc.Lookup(env, name) != ""
+	})
+}
+
 // Withheld names the billing variables of an environment that the harness does not get.
 func (d Descriptor) Withheld(sub config.Subscription, env []string) []string {
 	return list.Without(d.Login.Billing, func(name string) bool {

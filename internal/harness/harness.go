@@ -27,7 +27,8 @@ type Job struct {
 	Entry model.Entry
 	Brief brief.Brief
 
-	Dir string // the workspace
+	Command []string // [Run] takes it from the subscription
+	Dir     string   // the workspace
 	// Launch makes a command inside the confinement. Without it, commands run plainly.
 	Launch func(dir string, argv []string, env ...string) (*exec.Cmd, error)
 	Env    []string // the whole environment or, with Launch, what the turn adds to it
@@ -62,16 +63,17 @@ func (j Job) Unrestricted() bool {
 	return j.Confined() || j.Subscription.Permissions == config.ProfileBypass
 }
 
-// Argv returns the user's command, followed by an adapter's own arguments.
-func (j Job) Argv(arguments ...string) []string {
-	return slices.Concat(j.Subscription.Command, arguments)
-}
+// AddArguments puts an adapter's own arguments after the user's command.
+func (j *Job) AddArguments(arguments ...string) { j.Command = slices.Concat(j.Command, arguments) }
 
-func (j Job) command(argv []string) (*exec.Cmd, error) {
+// AddEnv adds variables, as NAME=value.
+func (j *Job) AddEnv(entries ...string) { j.Env = slices.Concat(j.Env, entries) }
+
+func (j Job) newCmd() (*exec.Cmd, error) {
 	if j.Confined() {
-		return j.Launch(j.Dir, argv, j.environment()...)
+		return j.Launch(j.Dir, j.Command, j.environment()...)
 	}
-	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd := exec.Command(j.Command[0], j.Command[1:]...)
 	cmd.Dir, cmd.Env = j.Dir, j.environment()
 	return cmd, nil
 }

@@ -17,18 +17,18 @@ import (
 // A harness whose input was closed gets this long to save its session and exit.
 const exitGrace = 3 * time.Second
 
-// Execute runs a command as a process group that ends with it, with the job's output files. Its input may be nil.
-func Execute(ctx context.Context, argv []string, job Job, stdin io.Reader) error {
+// Execute runs a job's command as a process group that ends with it. Its input may be nil.
+func Execute(ctx context.Context, job Job, stdin io.Reader) error {
 	if why := proc.WhyEnded(job.Files.Lock); why != "" {
 		return errors.New(why) // a turn that was ended from outside starts nothing more
 	}
-	cmd, err := job.command(argv)
+	cmd, err := job.newCmd()
 	if err != nil {
 		return err
 	}
 	cmd.Stdin = stdin
-	for path, stream := range map[*string]*io.Writer{&job.Files.Stdout: &cmd.Stdout, &job.Files.Stderr: &cmd.Stderr} {
-		file, err := os.OpenFile(*path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	for stream, path := range map[*io.Writer]string{&cmd.Stdout: job.Files.Stdout, &cmd.Stderr: job.Files.Stderr} {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 		if err != nil {
 			return err
 		}
@@ -39,20 +39,20 @@ func Execute(ctx context.Context, argv []string, job Job, stdin io.Reader) error
 }
 
 // ExecuteWithin is [Execute] for a command that is no harness, and ends it at the job's limit on output.
-func ExecuteWithin(ctx context.Context, argv []string, job Job) error {
+func ExecuteWithin(ctx context.Context, job Job) error {
 	defer job.Files.trim()
 	ctx, stop := job.startWatchdog(ctx)
 	defer stop(nil)
-	err := Execute(ctx, argv, job, nil)
+	err := Execute(ctx, job, nil)
 	if _, flooded := errors.AsType[brokenLimit](context.Cause(ctx)); flooded {
 		return fmt.Errorf("it printed more than %d MiB", job.Limits.Output>>20)
 	}
 	return err
 }
 
-// converse runs a command while talk writes its input and reads its output. The
+// converse runs a job's command while talk writes its input and reads its output. The
 // command ends soon after talk does, and the error is its exit's.
-func converse(ctx context.Context, argv []string, job Job, talk func(input io.WriteCloser, output io.Reader)) error {
+func converse(ctx context.Context, job Job, talk func(input io.WriteCloser, output io.Reader)) error {
 	output, err := os.OpenFile(job.Files.Stdout, os.O_RDONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func converse(ctx context.Context, argv []string, job Job, talk func(input io.Wr
 	writing, exited := context.WithCancel(context.Background())
 	go func() {
 		defer exited()
-		err = Execute(running, argv, job, stdin)
+		err = Execute(running, job, stdin)
 		_ = stdin.Close() // this frees a write that nobody reads
 	}()
 	talk(input, follower{output, writing, ctx})
@@ -83,12 +83,12 @@ func converse(ctx context.Context, argv []string, job Job, talk func(input io.Wr
 func Filter(ctx context.Context, argv, env []string, dir, text string) (string, error) {
 	in := func(name string) string { return filepath.Join(dir, "."+name) }
 	job := Job{
-		Dir: dir, Env: env, Files: Files{Stdout: in("out"), Stderr: in("err"), Lock: in("lock")},
+		Command: argv, Dir: dir, Env: env, Files: Files{Stdout: in("out"), Stderr: in("err"), Lock: in("lock")},
 		Limits: Limits{Output: KeptBytes},
 	}
 	ctx, stop := job.startWatchdog(ctx)
 	defer stop(nil)
-	err := converse(ctx, argv, job, func(input io.WriteCloser, output io.Reader) {
+	err := converse(ctx, job, func(input io.WriteCloser, output io.Reader) {
 		send(input, text)
 		_, _ = io.Copy(io.Discard, output) // until it has ended
 	})

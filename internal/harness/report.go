@@ -163,10 +163,5 @@ func UnixTime(seconds int64) time.Time {
 	return time.Unix(seconds, 0).UTC()
 }
 
-// ReportFromOutput reports a turn by the envelope that ends its output, if any.
-func ReportFromOutput(files Files, otherwise model.Outcome) (report Report) {
-	if report.Finish(string(LastBytes(files.Stdout, KeptBytes))); report.Outcome == model.Finished {
-		report.Outcome = otherwise
-	}
-	return report
-}
+// Answer reports a turn whose whole output is its message.
+func (f Files) Answer() Report { return Answered(string(LastBytes(f.Stdout, KeptBytes))) }

@@ -52,10 +52,10 @@ type RPCPeer struct {
 	calls  int
 }
 
-// DeliverRPC runs a command for as long as a client talks to it.
-func DeliverRPC(ctx context.Context, argv []string, job Job, client RPCClient) Report {
+// DeliverRPC runs a job's command for as long as a client talks to it.
+func DeliverRPC(ctx context.Context, job Job, client RPCClient) Report {
 	var err error
-	exit := converse(ctx, argv, job, func(input io.WriteCloser, output io.Reader) {
+	exit := converse(ctx, job, func(input io.WriteCloser, output io.Reader) {
 		err = Talk(client, input, objects(output, job.watch))
 	})
 	return client.Conclude(err, exit)

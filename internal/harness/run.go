@@ -16,6 +16,7 @@ func Run(ctx context.Context, adapter Adapter, job Job) Report {
 	ctx, stop := job.startWatchdog(ctx)
 	defer stop(nil)
 	watch, started := job.watch, job.Started
+	job.Command = job.Subscription.Command
 	job.Started = func(id SessionID) {
 		if !watch.running.Swap(true) {
 			started(id)
@@ -57,7 +58,10 @@ func deliver(ctx context.Context, adapter Adapter, job Job) Report {
 func (d Descriptor) Replay(job Job) Report {
 	defer job.Files.trim()
 	if d.Transcript == nil {
-		report := ReportFromOutput(job.Files, model.Lost)
+		report := job.Files.Answer()
+		if report.Outcome == model.Finished {
+			report.Outcome = model.Lost
+		}
 		report.GoesOn = job.Subscription.Adapter.Remote()
 		return report
 	}

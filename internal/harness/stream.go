@@ -16,12 +16,12 @@ type Transcript interface {
 }
 
 // Stream runs a harness that reads one prompt and prints its events as JSON lines.
-func Stream(ctx context.Context, argv []string, job Job, prompt string, events Transcript) Report {
+func Stream(ctx context.Context, job Job, prompt string, events Transcript) Report {
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
 	var id SessionID
 	var forgotten, ended bool
-	exit := converse(ctx, argv, job, func(input io.WriteCloser, output io.Reader) {
+	exit := converse(ctx, job, func(input io.WriteCloser, output io.Reader) {
 		send(input, prompt)
 		for line := range objects(output, job.watch) {
 			working := events.Read(line)

@@ -148,9 +148,9 @@ func (t *turn) setUp(ctx context.Context) error {
 
 func (t *turn) runSetup(ctx context.Context, command []string) error {
 	job, name := t.newJob(harness.Limits{Output: setupOutputLimit}), filepath.Base(command[0])
-	job.Dir, job.Launch = t.space.Dir(), t.changes.launcher()
+	job.Command, job.Dir, job.Launch = command, t.space.Dir(), t.changes.launcher()
 	job.Files.Stdout = job.Files.Stderr // the other is the harness's alone
-	switch err := harness.ExecuteWithin(ctx, command, job); {
+	switch err := harness.ExecuteWithin(ctx, job); {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return fmt.Errorf("setup must end within %s, and %s did not; leave slow steps to the agent",
 			times.Short(startWithin-harnessStart), name)

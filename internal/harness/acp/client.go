@@ -16,16 +16,14 @@ import (
 )
 
 const (
-	authRequired    = -32000
-	maxMessageBytes = harness.KeptBytes
+	authRequired = -32000
 	// Past this, earlier tool calls are forgotten. One that asks for permission is recent.
 	maxToolBytes = 2 * harness.MaxLineBytes
 )
 
 // Client is our side of one turn's conversation, as a [harness.RPCClient].
 type Client struct {
-	job     harness.Job
-	servers []acp.McpServer
+	job harness.Job
 
 	isCopilot bool
 	session   harness.SessionID // set when the prompt is sent, as a loaded session first replays its past
@@ -52,11 +50,11 @@ func (c *Client) Run(peer *harness.RPCPeer) (err error) {
 		err = &harness.RPCError{Message: fmt.Sprintf("it speaks version %d of the protocol, and gh-wake %d; "+
 			"upgrade the older one", hello.ProtocolVersion, acp.ProtocolVersionNumber)}
 	case opened.SessionId == "":
-		err = peer.Call(acp.AgentMethodSessionNew, acp.NewSessionRequest{Cwd: c.job.Dir, McpServers: c.servers},
-			&opened)
+		err = peer.Call(acp.AgentMethodSessionNew,
+			acp.NewSessionRequest{Cwd: c.job.Dir, McpServers: serversOf(c.job)}, &opened)
 	case hello.AgentCapabilities.LoadSession:
 		err = peer.Call(acp.AgentMethodSessionLoad, acp.LoadSessionRequest{
-			SessionId: opened.SessionId, Cwd: c.job.Dir, McpServers: c.servers,
+			SessionId: opened.SessionId, Cwd: c.job.Dir, McpServers: serversOf(c.job),
 		}, nil)
 	default:
 		err = errors.ErrUnsupported // a fresh session needs the whole brief
@@ -106,10 +104,11 @@ func (c *Client) hear(text string) {
 		}
 		return
 	}
-	if c.noteWork(); c.isCopilot && strings.HasPrefix(text, "Error: ") {
+	c.noteWork()
+	if c.isCopilot && strings.HasPrefix(text, "Error: ") {
 		c.failure = text
 	}
-	c.message = list.Tail(append(c.message, text...), maxMessageBytes)
+	c.message = list.Tail(append(c.message, text...), harness.KeptBytes)
 }
 
 func (c *Client) noteWork() {
@@ -124,8 +123,8 @@ func (c *Client) Conclude(err, exit error) harness.Report {
 	if usage := c.end.Usage; usage != nil {
 		report.Spend.Input, report.Spend.Output = usage.InputTokens, usage.OutputTokens
 		// OpenCode counts what was cached beside its input, and the others in it.
-		if cached := usage.CachedReadTokens; cached != nil && usage.TotalTokens >= usage.InputTokens+*cached+
-			usage.OutputTokens {
+		cached := usage.CachedReadTokens
+		if cached != nil && usage.TotalTokens >= usage.InputTokens+*cached+usage.OutputTokens {
 			report.Spend.Input += *cached
 		}
 	}

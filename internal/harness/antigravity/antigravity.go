@@ -34,13 +34,13 @@ func deliver(ctx context.Context, job harness.Job) harness.Report {
 		timeout = time.Until(deadline).Round(time.Minute) + 2*time.Minute
 	}
 	// Without --add-dir its tools work in a scratch folder of its own.
-	argv := job.Argv("--add-dir", job.Dir,
+	job.AddArguments("--add-dir", job.Dir,
 		"--input-format", "stream-json", "--output-format", "stream-json", "--print-timeout", timeout.String())
 	if job.Unrestricted() {
-		argv = append(argv, "--dangerously-skip-permissions")
+		job.AddArguments("--dangerously-skip-permissions")
 	}
 	if job.Resume.ID != "" {
-		argv = append(argv, "--conversation", string(job.Resume.ID))
+		job.AddArguments("--conversation", string(job.Resume.ID))
 	}
 	// agy takes no MCP server for a single run, and the user's own folder is never changed, so only a confined one
 	// gets ours. The verbs also work on the command line.
@@ -49,5 +49,5 @@ func deliver(ctx context.Context, job harness.Job) harness.Report {
 	}
 	content, _ := json.Marshal(job.Prompt()) // a string always can
 	input := `{"event":"user","message":{"content":` + string(content) + "}}\n"
-	return harness.Stream(ctx, argv, job, input, &transcript{})
+	return harness.Stream(ctx, job, input, &transcript{})
 }

@@ -70,11 +70,10 @@ func Installed() []harness.Descriptor {
 // Of returns the harness of a subscription, or the zero one for an adapter that this build lacks.
 func Of(sub config.Subscription) (found harness.Descriptor) {
 	for _, d := range All {
-		if !slices.Contains(d.Adapters, sub.Adapter) {
-			continue
-		}
-		if found = d; d.Name != "" && len(sub.Command) > 0 && harness.ProgramName(sub.Command[0]) == d.Command[0] {
-			break
+		if slices.Contains(d.Adapters, sub.Adapter) {
+			if found = d; d.IsRunBy(sub) {
+				break
+			}
 		}
 	}
 	return found

@@ -8,7 +8,6 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/wake/list"
 )
 
 const ownLoginCure = "run claude auth login"
@@ -27,26 +26,26 @@ var Descriptor = harness.Descriptor{
 }
 
 func deliver(ctx context.Context, job harness.Job) harness.Report {
-	argv := job.Argv("-p", "--output-format", "stream-json", "--verbose", "--permission-prompts", "none")
+	job.AddArguments("-p", "--output-format", "stream-json", "--verbose", "--permission-prompts", "none")
 	if job.Resume.ID != "" {
-		argv = append(argv, "--resume="+string(job.Resume.ID))
+		job.AddArguments("--resume=" + string(job.Resume.ID))
 	}
 	if job.Budget > 0 {
-		argv = append(argv, fmt.Sprintf("--max-budget-usd=%.2f", float64(job.Budget)))
+		job.AddArguments(fmt.Sprintf("--max-budget-usd=%.2f", float64(job.Budget)))
 	}
 	if job.Unrestricted() {
-		argv = append(argv, "--permission-mode", "bypassPermissions")
+		job.AddArguments("--permission-mode", "bypassPermissions")
 	}
 	if job.Confined() {
 		// Sandboxes do not nest, and a repository's settings may turn its own on. Its local
 		// settings are ignored by git, so only an earlier turn can have written them.
-		argv = append(argv, "--settings", `{"sandbox":{"enabled":false}}`, "--setting-sources", "user,project")
-		job.Env = list.With(job.Env, "IS_SANDBOX=1") // without it, root cannot bypass the prompts
+		job.AddArguments("--settings", `{"sandbox":{"enabled":false}}`, "--setting-sources", "user,project")
+		job.AddEnv("IS_SANDBOX=1") // without it, root cannot bypass the prompts
 	}
 	if len(job.Tools.Command) > 0 {
-		argv = append(argv, "--mcp-config", harness.ToolsConfig(server{job.Tools.Server(), true}))
+		job.AddArguments("--mcp-config", harness.ToolsConfig(server{job.Tools.Server(), true}))
 	}
-	return harness.Stream(ctx, argv, job, job.Prompt(), &transcript{})
+	return harness.Stream(ctx, job, job.Prompt(), &transcript{})
 }
 
 // server names no variable, as it inherits Claude Code's.

@@ -27,23 +27,27 @@ var Descriptor = harness.Descriptor{
 
 func deliver(ctx context.Context, job harness.Job) harness.Report {
 	if job.Subscription.Adapter == config.AdapterCodexAppServer {
-		return harness.DeliverRPC(ctx, append(job.Argv("app-server"), overrides(job)...), job, NewClient(job))
+		job.AddArguments("app-server")
+		addOverrides(&job)
+		return harness.DeliverRPC(ctx, job, NewClient(job))
 	}
-	argv := append(job.Argv("exec", "--json", "-c", "approval_policy=never"), overrides(job)...)
+	job.AddArguments("exec", "--json", "-c", "approval_policy=never")
+	addOverrides(&job)
 	if job.Unrestricted() {
-		argv = append(argv, "-s", "danger-full-access")
+		job.AddArguments("-s", "danger-full-access")
 	}
 	if job.Resume.ID != "" {
-		argv = append(argv, "resume", string(job.Resume.ID))
+		job.AddArguments("resume", string(job.Resume.ID))
 	}
-	return harness.Stream(ctx, append(argv, "-"), job, job.Prompt(), &transcript{})
+	job.AddArguments("-")
+	return harness.Stream(ctx, job, job.Prompt(), &transcript{})
 }
 
-// overrides returns the options that outrank every config.toml, a repository's included.
-func overrides(job harness.Job) (options []string) {
+// addOverrides adds the options that outrank every config.toml, a repository's included.
+func addOverrides(job *harness.Job) {
 	set := func(key string, value any) {
 		text, _ := json.Marshal(value) // TOML reads these values as JSON writes them
-		options = append(options, "-c", key+"="+string(text))
+		job.AddArguments("-c", key+"="+string(text))
 	}
 	if job.Confined() {
 		set("allow_login_shell", false) // /etc/profile would replace the PATH
@@ -61,5 +65,4 @@ func overrides(job harness.Job) (options []string) {
 		set(server+".env_vars", append([]string{}, job.ToolVariables()...))
 		set(server+".tool_timeout_sec", int(harness.ToolTimeout.Seconds()))
 	}
-	return options
 }

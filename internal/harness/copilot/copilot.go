@@ -2,6 +2,8 @@
 package copilot
 
 import (
+	"context"
+
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/acp"
@@ -11,22 +13,24 @@ import (
 var Descriptor = harness.Descriptor{
 	Name: "copilot", Adapters: []config.Adapter{config.AdapterACP}, Family: "copilot",
 	Command: []string{"copilot", "--acp"},
-	Deliver: acp.Agent{Options: options, IgnoresServers: true}.Deliver,
+	Deliver: deliver,
 	Login: harness.Login{
 		Billing: []string{tokenVariable, "GH_TOKEN", "GITHUB_TOKEN", providerVariable}, Cure: acp.OwnLoginCure,
 	},
 	Folder: folder, Loads: []string{"CLAUDE.md", "AGENTS.md"}, LoadsAll: true,
 }
 
-func options(job harness.Job) (arguments, env []string) {
+func deliver(ctx context.Context, job harness.Job) harness.Report {
 	if job.Confined() {
 		// Its built-in server would read GitHub with the model's token, past the verbs.
-		arguments = []string{"--allow-all", "--no-ask-user", "--disable-builtin-mcps"}
+		job.AddArguments("--allow-all", "--no-ask-user", "--disable-builtin-mcps")
 	}
 	if len(job.Tools.Command) > 0 {
-		arguments = append(arguments, "--additional-mcp-config", mcpConfig(job))
+		// It starts no MCP server that the protocol names, so an argument names ours instead.
+		job.AddArguments("--additional-mcp-config", mcpConfig(job))
+		job.Tools.Command = nil
 	}
-	return arguments, nil
+	return acp.Deliver(ctx, job)
 }
 
 type server struct {

@@ -32,9 +32,9 @@ func deliver(ctx context.Context, job harness.Job) harness.Report {
 	prompt, err := os.Open(job.Files.Prompt)
 	if err == nil {
 		defer func() { _ = prompt.Close() }()
-		err = harness.Execute(ctx, job.Argv(), job, prompt)
+		err = harness.Execute(ctx, job, prompt)
 	}
-	report := harness.ReportFromOutput(job.Files, model.Finished)
+	report := job.Files.Answer()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case err == nil || report.Outcome == model.Limited:

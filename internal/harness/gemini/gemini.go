@@ -2,6 +2,7 @@
 package gemini
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 var Descriptor = harness.Descriptor{
 	Name: "gemini", Adapters: []config.Adapter{config.AdapterACP}, Family: "gemini",
 	Command: []string{"gemini", "--acp"},
-	Deliver: acp.Agent{Options: options}.Deliver,
+	Deliver: deliver,
 	Login: harness.Login{
 		Variables: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, Cure: acp.OwnLoginCure,
 		Start: []string{}, Env: []string{"NO_BROWSER=true"}, Files: []string{googleLogin, storedKey},
@@ -23,18 +24,18 @@ var Descriptor = harness.Descriptor{
 	Folder: folder,
 }
 
-func options(job harness.Job) (arguments, env []string) {
+func deliver(ctx context.Context, job harness.Job) harness.Report {
 	// It refuses a second choice of mode. With the user's own, each question is answered with yes.
 	chosen := slices.ContainsFunc(job.Subscription.Command, func(word string) bool {
 		return word == "-y" || word == "--yolo" || strings.HasPrefix(word, "--approval-mode")
 	})
 	if job.Confined() && !chosen {
-		arguments = []string{"--approval-mode=yolo"}
+		job.AddArguments("--approval-mode=yolo")
 	}
 	if job.Unrestricted() {
 		// It starts no MCP server in a folder that it does not trust, and where
 		// GITHUB_SHA is set, it hides nearly every variable from its shell.
-		env = []string{"GEMINI_CLI_TRUST_WORKSPACE=true", "GITHUB_SHA="}
+		job.AddEnv("GEMINI_CLI_TRUST_WORKSPACE=true", "GITHUB_SHA=")
 	}
-	return arguments, env
+	return acp.Deliver(ctx, job)
 }

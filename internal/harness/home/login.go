@@ -25,7 +25,11 @@ type Status struct {
 
 // Check starts a known harness inside its confinement.
 func (h Home) Check(ctx context.Context) (status Status, err error) {
-	policy, settings, err := h.harnessPolicy(false) // a running turn must lose nothing
+	settings, err := h.Settings()
+	if err != nil {
+		return status, err
+	}
+	policy, err := h.harnessPolicy(settings, false) // a running turn must lose nothing
 	if err != nil {
 		return status, err
 	}

@@ -54,36 +54,37 @@ func (h Home) Policy() (policy confine.Policy, err error) {
 // HarnessPolicy returns what the harness may reach, which is also its login and its model. It
 // removes all that earlier turns left in the harness's settings, and writes them afresh.
 func (h Home) HarnessPolicy() (policy confine.Policy, err error) {
-	policy, _, err = h.harnessPolicy(true)
-	return policy, err
+	settings, err := h.Settings()
+	if err != nil {
+		return policy, err
+	} else if settings.Obstacle != "" {
+		return policy, errors.New(settings.Obstacle)
+	}
+	return h.harnessPolicy(settings, true)
 }
 
-// harnessPolicy removes nothing unless the harness is about to start, and only then is an obstacle an error.
-func (h Home) harnessPolicy(starting bool) (policy confine.Policy, settings harness.Settings, err error) {
-	if settings, err = h.Settings(); err == nil && starting && settings.Obstacle != "" {
-		err = errors.New(settings.Obstacle)
-	} else if err == nil {
-		policy, err = h.Policy()
-	}
+// harnessPolicy removes nothing unless the harness is about to start.
+func (h Home) harnessPolicy(settings harness.Settings, starting bool) (confine.Policy, error) {
+	policy, err := h.Policy()
 	if err != nil {
-		return policy, settings, err
+		return policy, err
 	}
 	allowCommand(&policy, h.sub.Command)
 	choices := h.variables(h.choices())
 	policy.Env = slices.Concat(choices, policy.Env, h.variables(h.logins(settings)), settings.Env, h.Env())
 	policy.Hosts = append(policy.Hosts, h.modelHosts(settings, policy.Env)...)
 	if h.Folder() == "" {
-		return policy, settings, nil
+		return policy, nil
 	}
 	files, links := h.share(settings.Shared)
 	maps.Copy(files, settings.Files)
 	if err := h.write(files, links, starting); err != nil {
-		return policy, settings, fmt.Errorf("its harness's settings cannot be written (%w); remove %s, and run: "+
+		return policy, fmt.Errorf("its harness's settings cannot be written (%w); remove %s, and run: "+
 			"gh wake join %s", err, h.base(), h.sub.Agent)
 	}
-	policy.Write, policy.Read = append(policy.Write, h.Folder()),
-		append(policy.Read, slices.Sorted(maps.Values(links))...)
-	return policy, settings, nil
+	policy.Write = append(policy.Write, h.Folder())
+	policy.Read = append(policy.Read, slices.Sorted(maps.Values(links))...)
+	return policy, nil
 }
 
 // Settings returns what the harness's next turn would start with.

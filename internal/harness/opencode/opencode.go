@@ -10,7 +10,7 @@ import (
 // Descriptor describes OpenCode.
 var Descriptor = harness.Descriptor{
 	Name: "opencode", Adapters: []config.Adapter{config.AdapterACP}, Command: []string{"opencode", "acp"},
-	Deliver: acp.Agent{}.Deliver,
+	Deliver: acp.Deliver,
 	Login: harness.Login{
 		Cure: acp.OwnLoginCure, Start: []string{"auth", "login"}, Files: []string{loginFile},
 		Hint: "Choose your provider, and a way that is headless or takes a key.",

@@ -22,10 +22,11 @@ var Descriptor = harness.Descriptor{
 }
 
 func deliver(ctx context.Context, job harness.Job) harness.Report {
+	job.AddArguments("-e", pasteScript, "--", job.Subscription.App, job.Prompt())
 	var err error
 	select {
 	case keyboard <- struct{}{}:
-		err = harness.Execute(ctx, job.Argv("-e", pasteScript, "--", job.Subscription.App, job.Prompt()), job, nil)
+		err = harness.Execute(ctx, job, nil)
 		<-keyboard
 	case <-ctx.Done():
 		err = ctx.Err()

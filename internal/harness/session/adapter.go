@@ -41,8 +41,9 @@ func send(ctx context.Context, open state, job harness.Job) error {
 		return open.Inbox.send(wakeLine(job))
 	}
 	// codex queue may start the daemon that the user's sessions share, which must outlive the turn.
-	argv := job.Argv("queue", "--thread", string(open.Session), "--message", wakeLine(job))
-	if _, err := harness.RunShort(ctx, argv, codex.Descriptor.Environment(job.Subscription, os.Environ())); err != nil {
+	job.AddArguments("queue", "--thread", string(open.Session), "--message", wakeLine(job))
+	env := codex.Descriptor.Environment(job.Subscription, os.Environ())
+	if _, err := harness.RunShort(ctx, job.Command, env); err != nil {
 		return fmt.Errorf("codex queue: %w", err)
 	}
 	return nil

@@ -7,38 +7,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
-	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake/list"
 )
 
 const shortTimeout = 30 * time.Second
-
-// ProgramName returns a program's name without its folder and extension.
-func ProgramName(path string) string {
-	return strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-}
-
-// Program returns the command that reaches the harness itself. The user's own arguments
-// are meant for a turn, unless a wrapper needs them.
-func (d Descriptor) Program(sub config.Subscription) []string {
-	if d.Name != "" && ProgramName(sub.Command[0]) == d.Command[0] {
-		return sub.Command[:1]
-	}
-	return sub.Command
-}
-
-// HasKey reports whether an environment has a variable that pays for the harness's turns.
-func (d Descriptor) HasKey(env []string) bool {
-	return slices.ContainsFunc(slices.Concat(d.Login.Variables, d.Login.Billing), func(name string) bool {
-		return proc.Lookup(env, name) != ""
-	})
-}
 
 // RunShort runs a command that should end at once, and returns the first line that it prints.
 func RunShort(ctx context.Context, argv, env []string) (string, error) {
@@ -49,7 +24,8 @@ func RunShort(ctx context.Context, argv, env []string) (string, error) {
 func (j Job) RunShort(ctx context.Context, argv []string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, shortTimeout)
 	defer cancel()
-	cmd, err := j.command(argv)
+	j.Command = argv
+	cmd, err := j.newCmd()
 	if err != nil {
 		return "", err
 	}
