@@ -14,7 +14,8 @@ func AwaitCheckins(ctx context.Context, job Job) Report {
 		case <-ctx.Done():
 			return Report{Outcome: model.TurnFailed, Detail: "it never checked in at its turn's end", GoesOn: true}
 		case edge := <-job.Edges:
-			if job.Started(""); edge == model.TurnEnd {
+			job.Started("")
+			if edge == model.TurnEnd {
 				return Report{Outcome: model.Finished}
 			}
 		}

@@ -87,6 +87,9 @@ func (s *Settings) Share(prefix, own string, names ...string) {
 	}
 }
 
+// Omit notes a secret in the user's own settings that is not copied.
+func (s *Settings) Omit(what string) { s.Omitted = append(s.Omitted, what) }
+
 // PutJSON adds a file.
 func (s *Settings) PutJSON(name string, content any) (err error) {
 	s.Files[name], err = json.MarshalIndent(content, "", "  ")
@@ -96,7 +99,7 @@ func (s *Settings) PutJSON(name string, content any) (err error) {
 // AllowURL lets a turn reach a model's address, and returns that address without any login in it.
 func (s *Settings) AllowURL(address string) string {
 	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
-		s.Omitted = append(s.Omitted, "the login in the address of "+parsed.Host)
+		s.Omit("the login in the address of " + parsed.Host)
 		parsed.User = nil
 		address = parsed.String()
 	}

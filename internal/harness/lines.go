@@ -35,8 +35,8 @@ func objects(from io.Reader, watch *watchdog) iter.Seq[[]byte] {
 			if errors.Is(err, bufio.ErrBufferFull) {
 				continue
 			}
-			if object := bytes.TrimSpace(bytes.TrimPrefix(line.Bytes(), []byte("\ufeff"))); bytes.HasPrefix(object,
-				[]byte("{")) {
+			object := bytes.TrimSpace(bytes.TrimPrefix(line.Bytes(), []byte("\ufeff")))
+			if bytes.HasPrefix(object, []byte("{")) {
 				if limit := limitPassed(line.Bytes()); limit != "" {
 					watch.passed = limit
 				} else if !yield(object) {

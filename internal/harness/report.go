@@ -40,20 +40,23 @@ func MachineFault(format string, args ...any) Report {
 	return Report{Outcome: model.TurnFailed, Detail: fmt.Sprintf(format, args...), Setup: true}
 }
 
+// Fail reports a turn that failed. Unless more is set, the fault is the turn's own.
+func (r *Report) Fail(detail string) { r.Outcome, r.Detail = model.TurnFailed, detail }
+
 // BlameMachine reports a failure that only a person at this machine can mend.
 func (r *Report) BlameMachine(detail string) {
-	r.Outcome, r.Detail, r.Setup = model.TurnFailed, detail, true
+	r.Fail(detail)
+	r.Setup = true
 }
 
 // BlameVendor reports an outage.
 func (r *Report) BlameVendor(detail string) {
-	r.Outcome, r.Detail, r.Outage = model.TurnFailed, detail, true
+	r.Fail(detail)
+	r.Outage = true
 }
 
 // GaveUp reports a turn that its harness ended for a reason of its own.
-func (r *Report) GaveUp(reason string) {
-	r.Outcome, r.Detail = model.TurnFailed, "its harness gave up: "+reason
-}
+func (r *Report) GaveUp(reason string) { r.Fail("its harness gave up: " + reason) }
 
 // LoggedOut reports a missing or refused login.
 func (r *Report) LoggedOut(cure string) {
@@ -67,7 +70,8 @@ func (r *Report) Limit(reason string, reset time.Time) {
 	r.Envelope = &model.Envelope{UsageLimit: true, Reason: reason, ExpiresAt: reset}
 }
 
-// Finish reports a turn by the agent's last message, which may end in an envelope.
+// Finish reports a turn by the agent's last message, which may end in an envelope: a line of JSON that says
+// whether the agent can take more work.
 func (r *Report) Finish(message string) {
 	last := lastLine([]byte(message))
 	r.Outcome, r.Message, r.Envelope = model.Finished, message, model.ParseEnvelope(last)
@@ -93,8 +97,8 @@ func (r *Report) VendorError(status int, text, loginCure string) {
 
 // Overflowed reports a session that has outgrown its model, and drops it. It comes after [Report.SetSession].
 func (r *Report) Overflowed() {
-	r.Outcome, r.Detail, r.Session = model.TurnFailed, "its context is full, so the next turn starts afresh", Session{}
-	r.Full, r.Stopped = true, r.resumed // a fresh one that overflows may well do so again
+	r.Fail("its context is full, so the next turn starts afresh")
+	r.Session, r.Full, r.Stopped = Session{}, true, r.resumed // a fresh one that overflows may well do so again
 }
 
 // Crashed reports a harness that ended without a word on its turn.
@@ -116,7 +120,7 @@ func (r *Report) Crashed(exit error, started bool, files Files) {
 	case !started:
 		r.BlameMachine(strings.TrimSuffix("its harness ended with "+how+" before its turn began: "+said, ": "))
 	default:
-		r.Outcome, r.Detail = model.TurnFailed, "its harness ended with "+how+" in the middle of its turn"
+		r.Fail("its harness ended with " + how + " in the middle of its turn")
 	}
 }
 

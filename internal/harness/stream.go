@@ -25,7 +25,8 @@ func Stream(ctx context.Context, job Job, prompt string, events Transcript) Repo
 		send(input, prompt)
 		for line := range objects(output, job.watch) {
 			working := events.Read(line)
-			if id, ended = events.Progress(); working {
+			id, ended = events.Progress()
+			if working {
 				job.watch.heard(ended)
 			}
 			// agy takes an unknown session for a wish to start afresh, and that needs the whole brief.

@@ -76,7 +76,7 @@ func settings(owner harness.Owner, private *harness.Settings) error {
 	for _, name := range slices.Sorted(maps.Keys(users.Env)) {
 		switch {
 		case slices.Contains(keys, name):
-			private.Omitted = append(private.Omitted, name)
+			private.Omit(name)
 			delete(users.Env, name)
 		case !harness.Matches(name, slices.Concat(choices, providers)):
 			delete(users.Env, name)
@@ -85,7 +85,7 @@ func settings(owner harness.Owner, private *harness.Settings) error {
 		}
 	}
 	if users.KeyHelper != "" {
-		private.Omitted = append(private.Omitted, "apiKeyHelper")
+		private.Omit("apiKeyHelper")
 	}
 	var stored account
 	_ = json.Unmarshal(owner.Stored(accountFile), &stored) // Claude Code fetches what is missing

@@ -77,7 +77,8 @@ func (t *transcript) Read(line []byte) bool {
 		}
 		return event.Subtype != "api_retry"
 	case "rate_limit_event":
-		if t.reset = (time.Time{}); event.RateLimit.Status == "rejected" {
+		t.reset = time.Time{}
+		if event.RateLimit.Status == "rejected" {
 			t.reset = harness.UnixTime(event.RateLimit.ResetsAt)
 		}
 		return false
@@ -85,8 +86,9 @@ func (t *transcript) Read(line []byte) bool {
 		if event.Parent != "" {
 			break // a subagent has a context of its own
 		}
-		if t.failure, t.over = event.Error, false; event.Message.Usage.input() > 0 {
-			t.model, t.spend.Context = event.Message.Model, event.Message.Usage.input()
+		t.failure, t.over = event.Error, false
+		if input := event.Message.Usage.input(); input > 0 {
+			t.model, t.spend.Context = event.Message.Model, input
 		}
 	case "result":
 		t.result, t.over = event, true
@@ -122,8 +124,8 @@ func (t *transcript) Report(job harness.Job) harness.Report {
 	case result.Reason == "prompt_too_long":
 		report.Overflowed()
 	case result.Reason == "budget_exhausted":
-		report.Outcome, report.Detail, report.Stopped = model.TurnFailed,
-			"it has spent all that limits.money-per-day leaves to this turn", true
+		report.Fail("it has spent all that limits.money-per-day leaves to this turn")
+		report.Stopped = true
 	case t.failure != "" || result.Reason == "api_error":
 		t.failure.explain(&report, result.APIStatus, text, t.reset, job.LoginCure(ownLoginCure))
 	default:

@@ -113,10 +113,10 @@ func settings(owner harness.Owner, private *harness.Settings) (err error) {
 
 func withoutSecrets(p provider, private *harness.Settings) provider {
 	if p.Token != "" {
-		private.Omitted = append(private.Omitted, "experimental_bearer_token")
+		private.Omit("experimental_bearer_token")
 	}
 	if len(p.Headers) > 0 {
-		private.Omitted = append(private.Omitted, "http_headers")
+		private.Omit("http_headers")
 	}
 	p.URL, p.Token, p.Headers = private.AllowURL(p.URL), "", nil
 	private.Keys, private.NeedsNoLogin = append(slices.Sorted(maps.Values(p.HeaderKeys)), p.Key), !p.UsesLogin

@@ -79,7 +79,8 @@ func (t *serverTurn) Run(peer *harness.RPCPeer) error {
 	}
 	// codex accepts the user's --model, and its app-server ignores it.
 	thread := threadParams{
-		Thread: t.job.Resume.ID, Dir: t.job.Dir, Approval: "never", Model: option(t.job.Subscription.Command, "", "--model"),
+		Thread: t.job.Resume.ID, Dir: t.job.Dir, Approval: "never",
+		Model: option(t.job.Subscription.Command, "", "--model"),
 	}
 	if err := peer.Call(method, thread, &opened); err != nil {
 		return err

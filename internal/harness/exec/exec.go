@@ -41,9 +41,9 @@ func deliver(ctx context.Context, job harness.Job) harness.Report {
 	case !exited:
 		report = harness.MachineFault("its command did not start: %v", err)
 	default:
-		report.Outcome, report.Detail = model.TurnFailed, "its command ended with "+exit.String()
-		report.Setup = exit.ExitCode() == exitNotExecutable || exit.ExitCode() == exitNotFound ||
-			exit.ExitCode() == exitNotConfined && job.Confined()
+		report.Fail("its command ended with " + exit.String())
+		code := exit.ExitCode()
+		report.Setup = code == exitNotExecutable || code == exitNotFound || code == exitNotConfined && job.Confined()
 	}
 	return report
 }

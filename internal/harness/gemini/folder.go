@@ -73,7 +73,7 @@ func settings(owner harness.Owner, private *harness.Settings) error {
 		private.Blocked = []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"} // they are for something else
 	}
 	if _, err := os.Stat(filepath.Join(own, ".gemini", ".env")); err == nil {
-		private.Omitted = append(private.Omitted, "the variables in .gemini/.env")
+		private.Omit("the variables in .gemini/.env")
 	}
 	private.Share("", own, ".gemini/GEMINI.md", ".gemini/skills", ".agents/skills")
 	private.Env = []string{"GEMINI_SANDBOX=false"}

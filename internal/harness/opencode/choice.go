@@ -111,7 +111,8 @@ func (c *choice) keepChosen(owner harness.Owner, private *harness.Settings) {
 		if match := fromVariable.FindStringSubmatch(p.Options.Key); match != nil {
 			private.Keys = append(private.Keys, match[1])
 		} else if p.Options.Key != "" {
-			private.Omitted, p.Options.Key = append(private.Omitted, "the apiKey of "+name), ""
+			private.Omit("the apiKey of " + name)
+			p.Options.Key = ""
 		} else if _, known := vendors[name]; !known && p.Options.URL != "" && len(p.Keys) == 0 {
 			private.NeedsNoLogin = true
 		}
