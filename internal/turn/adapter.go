@@ -38,3 +38,5 @@ func AdapterOf(dirs config.Dirs, sub config.Subscription) (harness.Adapter, erro
 func RouteOf(dirs config.Dirs, sub config.Subscription, machineID string) model.Route {
 	return home.Of(dirs, sub).Route(machineID)
 }
+
+func (r *Runner) homeOf(sub config.Subscription) home.Home { return home.Of(r.engine.Dirs, sub) }

@@ -30,7 +30,7 @@ type agent struct {
 	closeChannel func()
 
 	report   harness.Report // of its last prompt, with what all of them have spent
-	runs     int
+	prompted bool
 	sentBack string // the commit that was last looked at, and perhaps sent back
 }
 
@@ -69,14 +69,14 @@ func (a *agent) prompt(ctx context.Context, prompt brief.Brief) {
 
 func (a *agent) nextJob(prompt brief.Brief) harness.Job {
 	job := a.job
-	if a.runs++; a.runs > 1 {
+	if a.prompted {
 		job.Resume, job.Started = a.report.Session, func(harness.SessionID) {}
 		job.Files.Prompt = strings.TrimSuffix(job.Files.Prompt, ".md") + "-later.md"
 		if job.Budget > 0 {
 			job.Budget = max(job.Budget-a.report.Spend.Cost, 0.01) // zero would be no limit
 		}
 	}
-	job.Brief = prompt
+	job.Brief, a.prompted = prompt, true
 	return job
 }
 
@@ -91,14 +91,13 @@ func (a *agent) end(ctx context.Context) wake.Finish {
 	var sunset *model.Notes
 	// A person's own session is theirs to end.
 	if a.changes != nil && ctx.Err() == nil &&
-		(a.report.Full || a.link.Reader.Config.Limits.Context.Passed(a.report.Spend)) {
+		(a.report.Full || a.config.Limits.Context.Passed(a.report.Spend)) {
 		sunset = new(RedactNotes(a.askForHandoff(ctx), a.changes.redact))
 		a.report.Session = harness.Session{} // whatever came of it, the next turn starts afresh
 	}
 	a.closeChannel()
-	output := a.job.Files.PlainOutput()
-	if advice := a.advice(a.box, output); advice != "" {
-		a.report.Denied = advice
+	if denied := advice(a.sub.Agent, a.taken.Hosted, a.box, a.job.Files.PlainOutput()); denied != "" {
+		a.report.Denied = denied
 	} else if a.report.Denied != "" {
 		a.report.Denied += "; allow that in the harness's own settings, or join with --permissions workspace"
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/proof"
@@ -35,12 +36,12 @@ type guarded struct {
 	Verdict proof.Verdict
 }
 
-func newChanges(
-	space commitStore, e *engine.Engine, config model.Config, allowed []model.Content, known []string,
+// newChanges sets the guard's rules. It also looks for the secrets that the agent is given.
+func (r *Runner) newChanges(
+	space commitStore, sub config.Subscription, settings model.Config, allowed []model.Content,
 ) *changes {
-	return &changes{
-		space: space, rules: proof.Rules{Secrets: Scanner(e).With(known...), Protect: config.Protect, Allowed: allowed},
-	}
+	scanner := Scanner(r.engine).With(r.homeOf(sub).Secrets()...)
+	return &changes{space: space, rules: proof.Rules{Secrets: scanner, Protect: settings.Protect, Allowed: allowed}}
 }
 
 // No token of GitHub's is shorter, and a short value would be found in honest text.
@@ -114,7 +115,8 @@ func (c *changes) pushOptions() workspace.PushOptions {
 func (c *changes) submission(ctx context.Context, work guarded, words model.Submission) model.Submission {
 	words.Branch, words.Base, words.Size, words.Template = c.space.Branch(), work.Base, work.Size, c.space.Template(ctx)
 	words.On, words.From = work.On, work.From
-	if words.Unconfined = c.box == nil; !words.Declared {
+	words.Unconfined = c.box == nil
+	if !words.Declared {
 		listed := list.Head(work.Subjects, listedCommits)
 		words.Title, words.Body = "", c.redact("- "+strings.Join(listed, "\n- "))
 	}
@@ -163,6 +165,8 @@ func (c *changes) protected(
 }
 
 func (g guarded) unpushed() bool { return g.Ahead && !g.Pushed && g.OwnBranch == "" }
+
+func (g guarded) refused() bool { return len(g.Verdict.Refusals) > 0 }
 
 func (g guarded) refusals() []string { return list.Map(g.Verdict.Refusals, proof.Refusal.String) }
 

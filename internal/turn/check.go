@@ -18,7 +18,7 @@ type Check struct {
 
 func (g guarded) check() Check {
 	return Check{
-		OK: len(g.Verdict.Refusals) == 0, Size: g.Size, Refusals: append([]string{}, g.refusals()...),
+		OK: !g.refused(), Size: g.Size, Refusals: append([]string{}, g.refusals()...),
 		Protected: append([]string{}, model.PathsOf(g.Verdict.Protected)...), Notes: append([]string{}, g.Notes...),
 	}
 }

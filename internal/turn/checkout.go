@@ -6,9 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
-	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/evidence"
@@ -52,8 +50,8 @@ func (c Checkout) Submit(ctx context.Context, words model.Submission) (check Che
 			publish.Submission = &words
 			return nil
 		}
-		if check, publish.Proof, err = work.prove(ctx); err != nil || publish.Proof != nil &&
-			publish.Proof.Outcome.AgentCanMend() {
+		check, publish.Proof, err = work.prove(ctx)
+		if err != nil || publish.Proof != nil && publish.Proof.Outcome.AgentCanMend() {
 			return err
 		}
 		check.OK = true // what is not its fault is handed in, as unproven
@@ -85,22 +83,23 @@ type checkedOut struct {
 }
 
 func (w checkedOut) prove(ctx context.Context) (Check, *model.ProofResult, error) {
-	if len(w.order.Verify) == 0 || len(w.Verdict.Refusals) > 0 {
+	if len(w.order.Verify) == 0 || w.refused() {
 		return w.check(), nil, nil
 	}
 	result, err := w.prover.Prove(ctx, w.order, w.Head)
 	return w.check().with(&result, w.order.Commands, w.changes.rules.Allowed), &result, err
 }
 
-func (c Checkout) with(ctx context.Context, mustHold bool, step func(checkedOut) error) error {
+// with runs a step on the guarded work. To be submitted, that needs a claim.
+func (c Checkout) with(ctx context.Context, submitting bool, step func(checkedOut) error) error {
 	result, err := c.Engine.Preview(ctx, wake.Destination{Agent: c.Agent, Item: c.Item})
 	if err = errors.Join(append(result.Problems, err)...); err != nil {
 		return err
 	}
 	target := result.Turns[0]
-	if mustHold && target.Entry.Kind == model.KindPlan {
+	if submitting && target.Entry.Kind == model.KindPlan {
 		return errPlans
-	} else if mustHold && target.Branch == "" {
+	} else if submitting && target.Branch == "" {
 		return fault.Misused.Errorf(
 			"%s holds no claim under which commits for %s could be pushed; run: gh wake claim %[2]s --as %[1]s",
 			c.Agent, c.Item,
@@ -115,32 +114,24 @@ func (c Checkout) with(ctx context.Context, mustHold bool, step func(checkedOut)
 	if err != nil {
 		return err
 	}
-	runner, sub := New(c.Engine), c.subscription()
-	spec := workspace.Spec{Branch: cmp.Or(target.Branch, "wake/verify"), Base: target.Base, Checkout: dir}
-	spec.Footing = target.Footing
+	runner := New(c.Engine)
+	spec := workspace.Spec{
+		Branch: cmp.Or(target.Branch, "wake/verify"), Base: target.Base, Footing: target.Footing, Checkout: dir,
+	}
 	space, work, err := runner.Store(repo, c.Engine.Reader(result)).FromCheckout(ctx, dir, spec)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = space.Close() }() // the process's end frees it too
-	found := checkedOut{
-		changes: newChanges(space, c.Engine, result.Config, target.Allowed, home.Of(c.Engine.Dirs, sub).Secrets()),
-	}
-	if found.guarded, err = found.changes.guard(ctx, work); err != nil {
+	sub := runner.grantsFor(c.Agent)
+	changes := runner.newChanges(space, sub, result.Config, target.Allowed)
+	found, err := changes.guard(ctx, work)
+	if err != nil {
 		return err
 	}
-	found.prover = runner.newProver(space, repo, proofFor{sub: sub, own: true, redact: found.changes.redact})
-	found.order = evidence.OrderOf(result.Config, result.State, target, c.Item, result.Home.Repo)
-	return step(found)
-}
-
-// subscription returns whose grants the proof has: the agent's, or else those of the first that has joined here.
-func (c Checkout) subscription() config.Subscription {
-	site := c.Engine.Site
-	machine, _ := c.Engine.Dirs.Machine() // without it, nothing is granted
-	sub, joined := machine.Find(site.Host, site.Repo, c.Agent)
-	if others := machine.For(site.Host, site.Repo); !joined && len(others) > 0 {
-		return others[0]
-	}
-	return sub
+	return step(checkedOut{
+		guarded: found, changes: changes,
+		prover: runner.newProver(space, repo, proofFor{sub: sub, own: true, redact: changes.redact}),
+		order:  evidence.OrderOf(result.Config, result.State, target, c.Item, result.Home.Repo),
+	})
 }

@@ -38,8 +38,9 @@ type Composed struct {
 	// Declined means that NoSend is the verdict of the composer, the command that join --compose names.
 	Declined bool
 
-	mute, tooLate bool
-	library       brief.Library
+	mute    bool // the composer gave no verdict of its own, as a broken one would
+	tooLate bool // the time to start has passed
+	library brief.Library
 }
 
 // Order is what a brief is composed from.

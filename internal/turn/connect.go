@@ -6,7 +6,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,7 +18,6 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
-	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
@@ -53,11 +51,11 @@ func (a *agent) connect(ctx context.Context, told brief.Brief) error {
 	a.onClose(a.closeChannel)
 	variable := channel.Variable + "=" + ticket
 	a.job.Tools = harness.Tools{
-		Command: []string{self, "mcp", "--turn"}, Env: append(turnVariables(a.taken, a.engine.Site.Host), variable),
+		Command: []string{self, "mcp", "--turn"}, Env: append(a.variablesOf(a.taken), variable),
 	}
-	a.job.Env = append(a.job.Env, variable)
+	a.job.AddEnv(variable)
 	if !a.sub.Confined() {
-		a.job.Env = append(a.job.Env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
+		a.job.AddEnv("PATH=" + os.Getenv("PATH") + string(os.PathListSeparator) + filepath.Dir(self))
 		return nil
 	}
 	if err := installShims(bin, self); err != nil {
@@ -70,7 +68,7 @@ func installShims(bin, self string) error {
 	err := os.Symlink(self, filepath.Join(bin, "gh-wake"))
 	entries, _ := shims.ReadDir("shims") // it is embedded
 	for _, entry := range entries {
-		script, _ := fs.ReadFile(shims, "shims/"+entry.Name())
+		script, _ := shims.ReadFile("shims/" + entry.Name())
 		err = errors.Join(err, os.WriteFile(filepath.Join(bin, entry.Name()), script, 0o700))
 	}
 	return err
@@ -78,7 +76,7 @@ func installShims(bin, self string) error {
 
 // confine lets the harness reach its workspace, its own home, the shims in bin and the channel's address.
 func (a *agent) confine(ctx context.Context, bin, address string) error {
-	private := home.Of(a.engine.Dirs, a.sub)
+	private := a.homeOf(a.sub)
 	policy, err := private.HarnessPolicy()
 	if err != nil {
 		return err
@@ -96,10 +94,6 @@ func (a *agent) confine(ctx context.Context, bin, address string) error {
 }
 
 // advice says what a confinement has refused, and which flag would let it through.
-func (t *turn) advice(box *confine.Box, output []byte) string {
-	return advice(t.sub.Agent, t.taken.Hosted, box, output)
-}
-
 func advice(agent model.Name, hosted bool, box *confine.Box, output []byte) string {
 	if box == nil {
 		return ""
@@ -115,18 +109,20 @@ func advice(agent model.Name, hosted bool, box *confine.Box, output []byte) stri
 	return strings.Join(phrases, ", ")
 }
 
-func turnVariables(taken model.Turn, host string) []string {
+// variablesOf returns the variables that tell a command of its turn.
+func (r *Runner) variablesOf(taken model.Turn) []string {
 	return []string{
 		"WAKE_AGENT=" + string(taken.Pulse.Agent), "WAKE_ITEM=" + taken.Entry.Item.String(),
 		"WAKE_KIND=" + string(taken.Entry.Kind), "WAKE_PULSE_ID=" + string(taken.Pulse.ID),
-		"WAKE_BRANCH=" + taken.Branch, "WAKE_BASE=" + taken.Base, fmt.Sprintf("WAKE_REPO=%s/%s", host, taken.Home),
+		"WAKE_BRANCH=" + taken.Branch, "WAKE_BASE=" + taken.Base,
+		fmt.Sprintf("WAKE_REPO=%s/%s", r.engine.Site.Host, taken.Home),
 	}
 }
 
 // environment is what the turn's commands get. A confinement adds its own short list.
 func (t *turn) environment() []string {
 	if t.sub.Confined() {
-		return turnVariables(t.taken, t.engine.Site.Host)
+		return t.variablesOf(t.taken)
 	}
 	env := t.plainEnvironment(t.taken, t.sub)
 	if t.changes != nil {
@@ -137,11 +133,10 @@ func (t *turn) environment() []string {
 
 // plainEnvironment is that of a command that is not confined.
 func (r *Runner) plainEnvironment(taken model.Turn, sub config.Subscription) []string {
-	host := r.engine.Site.Host
-	env := append(catalog.Of(sub).Environment(sub, git.Environ()), turnVariables(taken, host)...)
+	env := append(catalog.Of(sub).Environment(sub, git.Environ()), r.variablesOf(taken)...)
 	// gh in the workspace must mean the item's repository.
 	if named, repo := os.Getenv("GH_REPO"), taken.Entry.Item.Repo; named != "" && !repo.Is(model.Repo(named)) {
-		env = append(env, fmt.Sprintf("GH_REPO=%s/%s", host, repo))
+		env = append(env, fmt.Sprintf("GH_REPO=%s/%s", r.engine.Site.Host, repo))
 	}
 	return env
 }

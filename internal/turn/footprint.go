@@ -111,7 +111,7 @@ func removeAround(path string, kept []Kept) error {
 }
 
 func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	infoA, _ := os.Stat(a) // a missing file is the same as no other
+	infoB, _ := os.Stat(b)
+	return os.SameFile(infoA, infoB)
 }

@@ -8,7 +8,6 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
-	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/pause"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
@@ -27,13 +26,14 @@ const (
 // Work does a job that needs no model, and returns its receipt. The subscription's grants are those of the commands.
 func (r *Runner) Work(ctx context.Context, job model.Job, sub config.Subscription, link Link) wake.JobDone {
 	done, err := r.work(ctx, job, sub, link)
-	if done.Job = job; err != nil {
-		done = wake.JobDone{Job: job}
-		if ctx.Err() == nil {
-			done.Failure = err.Error()
-		}
+	switch {
+	case err == nil:
+		done.Job = job
+		return done
+	case ctx.Err() != nil: // it was stopped, which is no failure
+		return wake.JobDone{Job: job}
 	}
-	return done
+	return wake.JobDone{Job: job, Failure: err.Error()}
 }
 
 func (r *Runner) work(ctx context.Context, job model.Job, sub config.Subscription, link Link) (wake.JobDone, error) {
@@ -47,7 +47,7 @@ func (r *Runner) work(ctx context.Context, job model.Job, sub config.Subscriptio
 		return wake.JobDone{}, err
 	}
 	defer func() { _ = space.Close() }() // the process's end frees it too
-	changes := newChanges(space, link.Engine, link.Reader.Config, nil, home.Of(r.engine.Dirs, sub).Secrets())
+	changes := r.newChanges(space, sub, link.Reader.Config, nil)
 	// Where nothing can be confined, the job was only taken if all of it is by this machine's unconfined agents.
 	prover := r.newProver(space, site.Repo, proofFor{sub: sub, own: !r.CanConfine(ctx), redact: changes.redact})
 	if job.Pull.IsZero() {
@@ -114,11 +114,13 @@ func placePull(
 // Drain does the jobs of some kinds in this process, and carries a landing on, until only GitHub or a person could move
 // that further. It returns the last step.
 func Drain(ctx context.Context, e *engine.Engine, by jobs.Taker, say func(string)) (landing.Step, error) {
-	r, sub := New(e), Checkout{Engine: e}.subscription()
+	r := New(e)
+	sub := r.grantsFor("")
 	machine, err := e.Dirs.MachineID()
-	if by.Machine = machine; err != nil {
+	if err != nil {
 		return landing.Step{}, err
 	}
+	by.Machine = machine
 	if !by.NoRuns && !r.CanConfine(ctx) {
 		joined, _ := e.Dirs.Machine() // without it, no agent is this machine's
 		by.NoRuns, by.Only = !by.Present, UnconfinedOf(joined.For(e.Site.Host, e.Site.Repo))

@@ -46,7 +46,7 @@ func (l *Live) Pause() { l.turn.updateRecord(func(r *journal.Record) { r.Work.Pa
 func (l *Live) Verify(ctx context.Context) (Check, error) {
 	work, err := l.guard(ctx)
 	commands, proves := l.turn.commands()
-	if err != nil || !proves || len(work.Verdict.Refusals) > 0 {
+	if err != nil || !proves || work.refused() {
 		return work.check(), err
 	}
 	result := l.turn.prove(ctx, work)

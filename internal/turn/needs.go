@@ -54,11 +54,11 @@ type commitStore interface {
 	Save(context.Context, workspace.Work, proof.Verdict, workspace.PushOptions) (ref string, err error)
 }
 
-// thisMachine is the real one.
+// thisMachine is the real [machine].
 type thisMachine struct{ *Runner }
 
 func (m thisMachine) openWorkspace(ctx context.Context, t *turn, spec workspace.Spec) (space, error) {
-	store := m.Store(t.record.Entry.Item.Repo, t.link.Reader)
+	store := m.Store(t.repo(), t.link.Reader)
 	store.Fetched = m.wasFetched(t.taken.Pulse)
 	return store.Open(ctx, spec)
 }

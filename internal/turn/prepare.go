@@ -9,7 +9,6 @@ import (
 
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/harness"
-	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake/model"
@@ -49,15 +48,15 @@ func (t *turn) spec() workspace.Spec {
 	entry := t.taken.Entry
 	spec := workspace.Spec{
 		Branch: t.taken.Branch, Base: t.taken.Base, From: t.taken.From, Footing: t.taken.Footing,
-		Confined: t.sub.Confined(),
+		Confined: t.sub.Confined(), Pull: pullToRead(entry),
 		Identity: workspace.Identity{
 			Name: string(t.taken.Pulse.Agent), Email: t.link.Reader.Home.ViewerEmail(t.engine.Site.Host),
 		},
 	}
-	if entry.Item.Repo.Is(t.taken.Home) {
+	if t.repo().Is(t.taken.Home) {
 		spec.Checkout = t.sub.Checkout
 	}
-	if spec.Pull = pullToRead(entry); spec.Branch == "" {
+	if spec.Branch == "" {
 		spec.Name = fmt.Sprintf("%s-%d-%s", entry.Kind, entry.Item.Number, t.taken.Pulse.ID)
 	}
 	return spec
@@ -77,8 +76,7 @@ func (t *turn) open(ctx context.Context, work journal.Work) error {
 		return err
 	}
 	t.onClose(func() { _ = space.Close() }) // the process's end frees it too
-	known := home.Of(t.engine.Dirs, t.sub).Secrets()
-	t.space, t.changes = space, newChanges(space, t.link.Engine, t.link.Reader.Config, work.Allowed, known)
+	t.space, t.changes = space, t.newChanges(space, t.sub, t.config, work.Allowed)
 	if work.Workspace.Confined {
 		t.changes.box, err = t.box(ctx, space.Grants)
 	}
@@ -87,7 +85,7 @@ func (t *turn) open(ctx context.Context, work journal.Work) error {
 
 // box returns a confinement that has the agent's caches and some folders, but not its model's login.
 func (t *turn) box(ctx context.Context, grants func() (read, write []string)) (*confine.Box, error) {
-	policy, err := home.Of(t.engine.Dirs, t.sub).Policy()
+	policy, err := t.homeOf(t.sub).Policy()
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +126,7 @@ func (t *turn) setUp(ctx context.Context) error {
 	space, recipe := t.space, fmt.Sprintf("%q %q\n", t.sub.Copy, t.sub.Setup)
 	// A reply builds nothing, and copy and setup are meant for the repository that was joined.
 	if kind := t.taken.Entry.Kind; kind == model.KindReply || kind == model.KindPlan ||
-		!t.taken.Entry.Item.Repo.Is(t.taken.Home) || space.SetupDone(recipe) {
+		!t.repo().Is(t.taken.Home) || space.SetupDone(recipe) {
 		return nil
 	}
 	err := space.SetUp(recipe, func() error {
@@ -155,10 +153,9 @@ func (t *turn) runSetup(ctx context.Context, command []string) error {
 		return fmt.Errorf("setup must end within %s, and %s did not; leave slow steps to the agent",
 			times.Short(startWithin-harnessStart), name)
 	case err != nil:
-		advice := strings.TrimPrefix(
-			t.advice(t.changes.box, harness.Tail(job.Files.Stderr))+"; see its output with gh wake log --drafts", "; ",
-		)
-		return fmt.Errorf("the setup command %s failed (%w); %s", name, err, advice)
+		denied := advice(t.sub.Agent, t.taken.Hosted, t.changes.box, harness.Tail(job.Files.Stderr))
+		return fmt.Errorf("the setup command %s failed (%w); %s", name, err,
+			strings.TrimPrefix(denied+"; see its output with gh wake log --drafts", "; "))
 	}
 	return nil
 }

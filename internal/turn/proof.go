@@ -12,8 +12,8 @@ import (
 	"example.com/gh-wake/internal/confine"
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/git"
+	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
-	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/verify"
 	"example.com/gh-wake/internal/workspace"
 	"example.com/gh-wake/wake"
@@ -40,15 +40,27 @@ type proofFor struct {
 	redact func(string) string
 }
 
+// grantsFor returns whose grants a proof has outside a turn: the agent's, or else those of the first that has joined.
+func (r *Runner) grantsFor(agent model.Name) config.Subscription {
+	site := r.engine.Site
+	machine, _ := r.engine.Dirs.Machine() // without it, nothing is granted
+	sub, joined := machine.Find(site.Host, site.Repo, agent)
+	if others := machine.For(site.Host, site.Repo); !joined && len(others) > 0 {
+		return others[0]
+	}
+	return sub
+}
+
 // newProver returns a prover with an agent's grants, but with none of its files and without its model's login.
 func (r *Runner) newProver(space *workspace.Workspace, repo model.Repo, of proofFor) *verify.Prover {
-	dirs, folder := r.engine.Dirs, filepath.Join(r.engine.Folder(r.engine.Dirs.State, repo), "proof")
+	dirs := r.engine.Dirs
+	folder := filepath.Join(r.engine.Folder(dirs.State, repo), "proof")
 	machine, _ := dirs.Machine() // whoever needs more of it has reported its fault
 	bench := &verify.Bench{
 		Checkouts: space, Dir: folder, Name: strings.ToLower(repo.Name()),
 		Locks: filepath.Join(dirs.State, "proofs"), Places: machine.ProofsAtOnce(),
 		Copy: of.sub.Copy, Redact: of.redact,
-		Policy: func(folder string) (confine.Policy, error) { return home.Of(dirs, of.sub).In(folder).Policy() },
+		Policy: func(folder string) (confine.Policy, error) { return r.homeOf(of.sub).In(folder).Policy() },
 		Cure:   func(box *confine.Box, output []byte) string { return advice(of.sub.Agent, of.hosted, box, output) },
 	}
 	if !slices.ContainsFunc(r.engine.Names(), repo.Is) {
@@ -56,7 +68,7 @@ func (r *Runner) newProver(space *workspace.Workspace, repo model.Repo, of proof
 	}
 	if of.own {
 		bench.Unconfined = list.Without(catalog.Of(of.sub).Environment(of.sub, git.Environ()), func(entry string) bool {
-			name, _, _ := strings.Cut(entry, "=")
+			name := harness.NameOf(entry)
 			return slices.Contains(config.GitHubTokenVariables(), name) || strings.HasPrefix(name, "INPUT_")
 		})
 	}
@@ -64,7 +76,7 @@ func (r *Runner) newProver(space *workspace.Workspace, repo model.Repo, of proof
 }
 
 func (m thisMachine) prover(t *turn) prover {
-	return m.newProver(t.space.(*workspace.Workspace), t.taken.Entry.Item.Repo,
+	return m.newProver(t.space.(*workspace.Workspace), t.repo(),
 		proofFor{t.sub, t.taken.Hosted, !t.sub.Confined(), t.changes.redact})
 }
 
@@ -73,13 +85,13 @@ func (t *turn) commands() (model.Commands, bool) {
 	if foreign := t.taken.Foreign; len(foreign.Verify) > 0 {
 		return foreign.Commands, true
 	}
-	return t.link.Reader.Config.Commands(t.taken.Entry.Item.Repo, t.taken.Home)
+	return t.config.Commands(t.repo(), t.taken.Home)
 }
 
 // prove proves clean work. It returns nil where there is nothing to run, and also if that was cut short: the work is
 // then handed in as it is, and a machine proves its pull request later.
 func (t *turn) prove(ctx context.Context, work guarded) *model.ProofResult {
-	if _, has := t.commands(); !has || len(work.Verdict.Refusals) > 0 {
+	if _, has := t.commands(); !has || work.refused() {
 		return nil
 	}
 	if deadline, ok := ctx.Deadline(); ok {
@@ -88,7 +100,7 @@ func (t *turn) prove(ctx context.Context, work guarded) *model.ProofResult {
 		defer cancel()
 	}
 	state, _ := t.reader.State(ctx) // without it, some trees may be run twice
-	order := evidence.OrderOf(t.link.Reader.Config, state, t.taken, t.taken.Entry.Item, t.taken.Home)
+	order := evidence.OrderOf(t.config, state, t.taken, t.taken.Entry.Item, t.taken.Home)
 	result, err := t.prover().Prove(ctx, order, work.Head)
 	if err != nil {
 		return nil
@@ -122,8 +134,8 @@ func TryCommands(ctx context.Context, e *engine.Engine, with engine.Result, dir 
 		return model.Run{}, err
 	}
 	defer func() { _ = space.Close() }() // the process's end frees it too
-	sub := Checkout{Engine: e}.subscription()
-	changes := newChanges(space, e, with.Config, nil, home.Of(e.Dirs, sub).Secrets())
+	sub := r.grantsFor("")
+	changes := r.newChanges(space, sub, with.Config, nil)
 	return r.newProver(space, repo, proofFor{sub: sub, own: true, redact: changes.redact}).
 		TryBase(ctx, evidence.OrderFor(with.Config, model.State{}, model.Ref{Repo: repo}))
 }

@@ -38,7 +38,7 @@ func (t *turn) onlyNeedsPushing(ctx context.Context) bool {
 		return false
 	}
 	work, err := t.changes.collect(ctx)
-	if err != nil || !work.Ahead || len(work.Verdict.Refusals) > 0 {
+	if err != nil || !work.Ahead || work.refused() {
 		return false // the agent has to look at it
 	}
 	t.updateRecord(func(r *journal.Record) { r.Work.Words = *words })
@@ -51,7 +51,7 @@ func (a *agent) handedIn(ctx context.Context) (work guarded, handsIn bool) {
 		return work, false
 	}
 	work, _ = a.changes.collect(ctx) // publishing meets the same error, and reports it
-	if _, proves := a.commands(); len(work.Verdict.Refusals) == 0 && (!proves || !a.isNews(work)) {
+	if _, proves := a.commands(); !work.refused() && (!proves || !a.isNews(work)) {
 		return work, false
 	}
 	submits, _ := a.submits(ctx, a.report.Outcome, a.report.Envelope)
@@ -66,8 +66,7 @@ func (t *turn) isNews(work guarded) bool {
 // finish publishes or saves the work, and stores the receipt. It is safe to repeat after a crash.
 func (t *turn) finish(ctx context.Context, receipt wake.Finish) (journal.Record, error) {
 	if t.makesCommits() {
-		ending := receipt
-		t.updateRecord(func(r *journal.Record) { r.Work.Ending = &ending })
+		t.updateRecord(func(r *journal.Record) { r.Work.Ending = new(receipt) })
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), publishTimeout)
 		defer cancel()
 		if err := t.publish(ctx, &receipt); err != nil {
@@ -75,8 +74,9 @@ func (t *turn) finish(ctx context.Context, receipt wake.Finish) (journal.Record,
 		}
 		t.record.Work.Ending = nil
 	}
+	t.record.Receipt = &receipt
 	// The turn ends after its push. Round drops the monotonic reading, which stands still while the machine sleeps.
-	if t.record.Receipt = &receipt; receipt.EndedAt.IsZero() {
+	if receipt.EndedAt.IsZero() {
 		t.record.Ended, receipt.EndedAt = time.Now().Round(0), t.engine.Now()
 	}
 	return t.record, t.Journal.Save(t.record)
@@ -102,7 +102,7 @@ func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
 		if receipt.Submission, err = t.changes.push(ctx, work, words); err == nil {
 			receipt.Leftovers = &model.Leftovers{Branch: receipt.Submission.Branch}
 			t.changes.bind(ctx, receipt.Proof, receipt.Submission.Head)
-			blameProof(receipt, t.record.Entry.Item.Repo.Is(t.link.Reader.Home.Repo))
+			blameProof(receipt, t.repo().Is(t.link.Reader.Home.Repo))
 			return nil
 		}
 		if refused, again := errors.AsType[*workspace.GuardError](err); again {
@@ -118,7 +118,7 @@ func (t *turn) publish(ctx context.Context, receipt *wake.Finish) error {
 		}
 		t.link.Warn(fmt.Sprintf(format, t.record.Agent, t.record.Entry.Item, saveErr))
 	}
-	if submits && len(work.Verdict.Refusals) > 0 {
+	if submits && work.refused() {
 		receipt.Detail = "the guard refused its work: " + work.refusals()[0]
 	} else if submits && len(work.Verdict.Protected) > 0 {
 		receipt.Protected = t.changes.protected(ctx, work, words, receipt.Leftovers.Saved)

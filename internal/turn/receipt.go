@@ -20,8 +20,7 @@ func (t *turn) receipt(report harness.Report) wake.Finish {
 	record.Session, record.Message = report.Session, report.Message[max(0, len(report.Message)-keptMessage):]
 	receipt := wake.Finish{
 		Agent: record.Agent, Pulse: record.Pulse, Ran: record.Started, Outcome: report.Outcome,
-		Detail:   t.redact(report.Detail),
-		Envelope: report.Envelope, Denied: report.Denied, Spend: report.Spend,
+		Detail: t.redact(report.Detail), Envelope: report.Envelope, Denied: report.Denied, Spend: report.Spend,
 		Report: t.redact(brief.ReportIn(report.Message, t.Journal.Prompt(record.Pulse))),
 		Setup:  report.Setup, Stopped: report.Stopped, Outage: report.Outage, Interrupted: report.Interrupted,
 		GoesOn: report.GoesOn && !report.Setup, LoggedOut: report.NoLogin,
@@ -30,7 +29,7 @@ func (t *turn) receipt(report harness.Report) wake.Finish {
 		envelope.Reason = t.redact(envelope.Reason)
 	}
 	switch {
-	case receipt.Report != "" && t.link.Reader.Config.PostsReports(t.taken.Private):
+	case receipt.Report != "" && t.config.PostsReports(t.taken.Private):
 		record.ReportFate = journal.Delivered
 	case receipt.Report != "":
 		record.ReportFate = journal.Suppressed

@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -8,7 +9,6 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
-	"example.com/gh-wake/internal/harness/home"
 	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/proc"
 	"example.com/gh-wake/wake"
@@ -19,21 +19,22 @@ import (
 func (r *Runner) Recover(
 	ctx context.Context, record journal.Record, sub config.Subscription, link Link,
 ) (journal.Record, error) {
-	t := &turn{Runner: r, sub: sub, link: link, reader: link.Reader, record: record}
-	t.taken.Private = link.Reader.Home.Private
+	t := r.newTurn(model.Turn{Private: link.Reader.Home.Private}, sub, link)
+	t.record = record
 	defer t.close()
+	work := cmp.Or(record.Work, &journal.Work{})
 	if record.Work != nil && record.Branch != "" {
-		if err := t.open(ctx, *record.Work); err != nil {
+		if err := t.open(ctx, *work); err != nil {
 			t.changes = nil
 			link.Warn(fmt.Sprintf("the work of %s on %s stays in its workspace until its next turn: %v",
 				record.Agent, record.Entry.Item, err))
 		}
 	}
 	var receipt wake.Finish
-	if record.Work != nil && record.Work.Ending != nil {
-		receipt = *record.Work.Ending
+	if work.Ending != nil {
+		receipt = *work.Ending
 	} else {
-		receipt = t.replay()
+		receipt = t.replay(work.Workspace.Confined)
 	}
 	if limit := record.TakenAt.Add(record.TimeLimit); r.engine.Now().After(limit) {
 		receipt.EndedAt = limit // so that nothing that was posted later counts as part of the turn
@@ -42,12 +43,13 @@ func (r *Runner) Recover(
 }
 
 // replay makes the receipt from the harness's output alone.
-func (t *turn) replay() wake.Finish {
-	job := harness.Job{Files: t.Journal.Files(t.record.Pulse), Env: os.Environ(), Resume: t.record.Session}
-	if t.record.Work != nil && t.record.Work.Workspace.Confined {
-		job.Env = home.Of(t.engine.Dirs, t.sub).Env()
+func (t *turn) replay(confined bool) wake.Finish {
+	job := harness.Job{
+		Subscription: t.sub, Files: t.Journal.Files(t.record.Pulse), Env: os.Environ(), Resume: t.record.Session,
 	}
-	job.Subscription = t.sub
+	if confined {
+		job.Env = t.homeOf(t.sub).Env()
+	}
 	job.Subscription.Adapter = t.record.Adapter // the agent may have joined anew since
 	report := catalog.Of(job.Subscription).Replay(job)
 	t.record.Started = t.record.Started || report.Session.ID != ""

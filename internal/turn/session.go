@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/model"
@@ -17,42 +16,29 @@ const (
 	keptLeftovers  = 50
 )
 
-// openSession follows a turn that works in a person's own checkout, which it only reads.
-type openSession struct {
-	checkout     git.Repo // without a folder for any other turn
-	branch, base string
-	before       string
-}
-
-func watchSession(ctx context.Context, sub config.Subscription, taken model.Turn) openSession {
-	if !sub.Session || taken.Branch == "" {
-		return openSession{}
+// watchSession looks at the person's own checkout in which an open session works, and only reads it. The
+// function that it returns adds to a receipt what the session has since committed and not pushed.
+func (t *turn) watchSession(ctx context.Context) (complete func(*wake.Finish)) {
+	branch, checkout := t.taken.Branch, git.Repo{Dir: t.sub.Checkout}
+	if !t.sub.Session || branch == "" {
+		return func(*wake.Finish) {}
 	}
-	s := openSession{checkout: git.Repo{Dir: sub.Checkout}, branch: taken.Branch, base: taken.Base}
-	s.before = s.newest(ctx)
-	return s
-}
-
-// newest leaves out the base, since catching up with that is no commit of the agent's.
-func (s openSession) newest(ctx context.Context) string {
-	const remote = "refs/remotes/origin/"
-	commit, _ := s.checkout.Run(ctx, nil, "rev-list", "-1", "--ignore-missing", "refs/heads/"+s.branch, "--not",
-		remote+s.base, remote+"HEAD", "--")
-	return string(commit)
-}
-
-// complete adds to a receipt what the session has committed and not pushed.
-func (s openSession) complete(ctx context.Context, receipt *wake.Finish) {
-	if s.checkout.Dir == "" {
-		return
+	// This leaves out the base, since catching up with that is no commit of the agent's.
+	newest := func(ctx context.Context) string {
+		commit, _ := checkout.Run(ctx, nil, "rev-list", "-1", "--ignore-missing", "refs/heads/"+branch, "--not",
+			"refs/remotes/origin/"+t.taken.Base, "refs/remotes/origin/HEAD", "--")
+		return string(commit)
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), inspectTimeout)
-	defer cancel()
-	after := s.newest(ctx)
-	receipt.Committed = after != "" && after != s.before
-	// On another branch, the edits are a person's.
-	if leftovers := LeftoversIn(ctx, s.checkout.Dir); leftovers != nil && leftovers.Branch == s.branch {
-		receipt.Leftovers = leftovers
+	before := newest(ctx)
+	return func(receipt *wake.Finish) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), inspectTimeout)
+		defer cancel()
+		after := newest(ctx)
+		receipt.Committed = after != "" && after != before
+		// On another branch, the edits are a person's.
+		if leftovers := LeftoversIn(ctx, checkout.Dir); leftovers != nil && leftovers.Branch == branch {
+			receipt.Leftovers = leftovers
+		}
 	}
 }
 

@@ -78,6 +78,7 @@ type turn struct {
 	sub    config.Subscription
 	link   Link
 	reader reader
+	config model.Config
 	began  time.Time
 
 	space    space
@@ -105,7 +106,10 @@ func (r *Runner) newTurn(taken model.Turn, sub config.Subscription, link Link) *
 		Pulse: taken.Pulse.ID, Agent: taken.Pulse.Agent, Entry: taken.Entry, TakenAt: taken.Pulse.TakenAt,
 		TimeLimit: taken.TimeLimit, Adapter: sub.Adapter, Branch: taken.Branch,
 	}
-	t := &turn{Runner: r, taken: taken, sub: sub, link: link, reader: link.Reader, began: time.Now(), record: record}
+	t := &turn{
+		Runner: r, taken: taken, sub: sub, link: link, reader: link.Reader, config: link.Reader.Config,
+		began: time.Now(), record: record,
+	}
 	t.prover = sync.OnceValue(func() prover { return r.machine.prover(t) })
 	return t
 }
@@ -114,10 +118,11 @@ func (t *turn) run(ctx context.Context) (journal.Record, error) {
 	defer t.close()
 	ctx, cancel := context.WithTimeoutCause(ctx, t.taken.TimeLimit, Overdue(t.taken.TimeLimit))
 	defer cancel()
-	session := watchSession(ctx, t.sub, t.taken)
+	addSessionsWork := t.watchSession(ctx)
 	receipt, err := t.stages(ctx)
-	if receipt = t.withCause(ctx, receipt, err); t.record.Started {
-		session.complete(ctx, &receipt)
+	receipt = t.withCause(ctx, receipt, err)
+	if t.record.Started {
+		addSessionsWork(&receipt)
 	}
 	return t.finish(ctx, receipt)
 }
@@ -155,7 +160,7 @@ func (t *turn) stages(ctx context.Context) (wake.Finish, error) {
 func (a *agent) work(ctx context.Context, first brief.Brief) wake.Finish {
 	a.prompt(ctx, first)
 	var proof *model.ProofResult
-	refusals, failures := mendRounds, a.link.Reader.Config.Limits.VerifyRounds
+	refusals, failures := mendRounds, a.config.Limits.VerifyRounds
 	for work, handsIn := a.handedIn(ctx); handsIn; work, handsIn = a.handedIn(ctx) {
 		// An agent that has changed nothing is not asked again.
 		changed := work.Head != a.sentBack
@@ -163,7 +168,7 @@ func (a *agent) work(ctx context.Context, first brief.Brief) wake.Finish {
 		a.updateRecord(func(r *journal.Record) { r.Work.Ending = new(a.receipt(a.report)) })
 		a.sentBack, proof = work.Head, a.prove(ctx, work)
 		a.updateRecord(func(r *journal.Record) { r.Work.Ending = nil })
-		if len(work.Verdict.Refusals) > 0 && changed && refusals > 0 {
+		if work.refused() && changed && refusals > 0 {
 			refusals--
 			a.prompt(ctx, first.Refused(work.refusals()))
 		} else if proof != nil && proof.Outcome.AgentCanMend() && changed && failures > 0 {
@@ -174,8 +179,9 @@ func (a *agent) work(ctx context.Context, first brief.Brief) wake.Finish {
 		}
 	}
 	receipt := a.end(ctx)
-	if receipt.Proof = proof; proof != nil {
-		proof.Rounds = a.link.Reader.Config.Limits.VerifyRounds - failures
+	receipt.Proof = proof
+	if proof != nil {
+		proof.Rounds = a.config.Limits.VerifyRounds - failures
 	}
 	return receipt
 }
@@ -200,6 +206,9 @@ func (t *turn) newJob(limits harness.Limits) harness.Job {
 		},
 	}
 }
+
+// repo returns the repository of the turn's item, which need not be the one that its agent has joined.
+func (t *turn) repo() model.Repo { return t.record.Entry.Item.Repo }
 
 func (t *turn) onClose(step func()) { t.closers = append(t.closers, step) }
 

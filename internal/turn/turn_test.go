@@ -109,7 +109,7 @@ func newBench(t *testing.T) *bench {
 	sub := config.Subscription{Agent: "ada", Adapter: config.AdapterWebhook}
 	b.turn = New(e).newTurn(model.Turn{Pulse: pulse, Entry: entry, Branch: branch, TimeLimit: time.Hour}, sub, link)
 	b.turn.reader, b.turn.record.Work = b, &journal.Work{}
-	b.turn.changes = newChanges(b, e, link.Reader.Config, nil, nil)
+	b.turn.changes = b.turn.newChanges(b, sub, link.Reader.Config, nil)
 	return b
 }
 
