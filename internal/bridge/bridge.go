@@ -67,13 +67,12 @@ type Options struct {
 // bridge belongs to one goroutine. Each turn has another, and reports through updates.
 type bridge struct {
 	Options
-	repo         repository
-	runner       runner
-	journal      records
-	readMachine  func() (config.Machine, error)
-	readAccounts func() model.SharedAccounts // nil where no other repository shares them
-	site         ghsource.Site
-	dirs         config.Dirs
+	repo        repository
+	runner      runner
+	journal     records
+	readMachine func() (config.Machine, error)
+	site        ghsource.Site
+	dirs        config.Dirs
 
 	machineID string
 	machine   config.Machine
@@ -88,7 +87,7 @@ type bridge struct {
 	last    engine.Result // the newest that is known of the state branch
 	turns   map[model.Name]*running
 	updates chan update
-	job     working
+	job     jobRunner
 	ran     map[model.Name]bool // who has had a turn
 
 	// These wait for the next commit.
@@ -108,7 +107,6 @@ func newBridge(opts Options) *bridge {
 		Options: opts, site: e.Site, dirs: e.Dirs,
 		repo: &liveRepository{Engine: e}, runner: turn.New(e), journal: journal.Of(e), readMachine: e.Dirs.Machine,
 		turns: map[model.Name]*running{}, updates: make(chan update), ran: map[model.Name]bool{},
-		readAccounts: e.Accounts,
 	}
 }
 
@@ -193,12 +191,12 @@ func (b *bridge) loop(ctx context.Context) error {
 	if err != nil && (b.Once || fault.Of(err) != fault.Failed) {
 		return err
 	}
-	b.warn(ctx, err)
+	b.warnUnlessStopped(ctx, err)
 	var startsDue <-chan time.Time // nil unless a turn has started and waits for others to start
 	for ctx.Err() == nil && b.goesOn() {
 		b.stayAwake()
 		if b.mustStepAgain() {
-			b.warn(ctx, b.step(ctx, false))
+			b.warnUnlessStopped(ctx, b.step(ctx, false))
 			continue
 		}
 		due, tick := false, false
@@ -208,7 +206,8 @@ func (b *bridge) loop(ctx context.Context) error {
 			startsDue, due = nil, !b.mayRide()
 		case u := <-b.updates:
 			b.receive(u)
-			if due = u.record != nil || b.allStarted() && !b.mayRide(); !due && startsDue == nil {
+			due = u.record != nil || b.allStarted() && !b.mayRide()
+			if !due && startsDue == nil {
 				startsDue = time.After(startWindow)
 			}
 		case done := <-b.job.done:
@@ -219,16 +218,18 @@ func (b *bridge) loop(ctx context.Context) error {
 		}
 		if due && ctx.Err() == nil && !b.isWaking() {
 			startsDue = nil
-			b.warn(ctx, b.step(ctx, tick && !b.Once))
+			b.warnUnlessStopped(ctx, b.step(ctx, tick && !b.Once))
 		}
 	}
 	return nil
 }
 
 func (b *bridge) goesOn() bool {
-	busy := len(b.turns) > 0 || b.job.stop != nil || b.mustStepAgain()
-	return busy || !b.Once && (!b.UntilAllLeave || len(b.agents) > 0)
+	return b.isWorking() || b.mustStepAgain() || !b.Once && (!b.UntilAllLeave || len(b.agents) > 0)
 }
+
+// isWorking reports whether a turn or a job runs.
+func (b *bridge) isWorking() bool { return len(b.turns) > 0 || b.job.stop != nil }
 
 // shutDown ends the turns and commits what is left.
 func (b *bridge) shutDown(ctx context.Context) error {
@@ -247,13 +248,20 @@ func (b *bridge) shutDown(ctx context.Context) error {
 	if err := b.commitWaiting(ctx); err != nil {
 		return fmt.Errorf("the receipts stay in the journal for the next bridge: %w", err)
 	}
-	b.warn(ctx, b.runner.Tidy(ctx, b.last))
+	b.warnUnlessStopped(ctx, b.runner.Tidy(ctx, b.last))
 	return nil
 }
 
-// warn reports a failure that does not end the bridge, unless shutting down caused it.
-func (b *bridge) warn(ctx context.Context, err error) {
-	if err != nil && ctx.Err() == nil {
+// warn reports a failure that does not end the bridge.
+func (b *bridge) warn(err error) {
+	if err != nil {
 		b.Observer.Warn(err.Error())
+	}
+}
+
+// warnUnlessStopped leaves out a failure that shutting down may have caused.
+func (b *bridge) warnUnlessStopped(ctx context.Context, err error) {
+	if ctx.Err() == nil {
+		b.warn(err)
 	}
 }

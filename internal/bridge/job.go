@@ -14,8 +14,8 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// working is the job that runs beside the turns, with no model. There is one at a time.
-type working struct {
+// jobRunner follows the job that runs beside the turns, with no model. There is one at a time.
+type jobRunner struct {
 	stop context.CancelFunc // nil while none runs
 	done chan wake.JobDone
 	// takenAt lets a person's stop end the job, unless that came before it.
@@ -26,7 +26,7 @@ type working struct {
 	looks int
 }
 
-// A bridge that is to run once looks so often whether GitHub has caught up.
+// A bridge that is to run once looks at most this many times whether GitHub has caught up.
 const maxLooks = 4
 
 // jobWanted returns the command that asks for a job, unless this bridge has no use for one now.
@@ -46,7 +46,8 @@ func (b *bridge) followJobs(ctx context.Context, result engine.Result) {
 	if b.job.stop != nil && evidence.StoppedAt(result.State).After(b.job.takenAt) {
 		b.job.stop()
 	}
-	if b.job.looks++; !wake.ReportOf[landing.Step](result.Plan).Soon {
+	b.job.looks++
+	if !wake.ReportOf[landing.Step](result.Plan).Soon {
 		b.job.looks = 0
 	}
 	job := wake.ReportOf[*model.Job](result.Plan)
@@ -66,7 +67,8 @@ func (b *bridge) followJobs(ctx context.Context, result engine.Result) {
 // receiveJob keeps a job's receipt for the next commit.
 func (b *bridge) receiveJob(done wake.JobDone) {
 	b.job.stop()
-	if b.job.stop, b.pending = nil, append(b.pending, done); done.Failure != "" {
+	b.job.stop, b.pending = nil, append(b.pending, done)
+	if done.Failure != "" {
 		b.Observer.Warn(fmt.Sprintf("%s has failed, and is tried again: %s", done.Job, done.Failure))
 		if !b.Once {
 			b.job.notBefore = b.repo.Now().Add(4 * b.Poll)
@@ -77,7 +79,7 @@ func (b *bridge) receiveJob(done wake.JobDone) {
 // mustStepAgain reports whether a step is due at once: a merge waits for its receipt. A bridge that is to run once must
 // also see what follows from all that it has written.
 func (b *bridge) mustStepAgain() bool {
-	merged := slices.ContainsFunc(b.pending, func(c wake.Command) bool { _, is := c.(wake.Merged); return is })
+	merged := slices.ContainsFunc(b.pending, is[wake.Merged])
 	hasJobs := len(b.last.Config.Verify) > 0 || b.last.Config.Land != model.LandOff ||
 		len(b.last.State.Landing.Consents)+len(b.last.State.Landing.Landed) > 0
 	return b.watch.failures == 0 && (merged || b.Once && len(b.turns) == 0 &&

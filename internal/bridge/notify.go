@@ -37,17 +37,16 @@ func (n *notifier) open(last engine.Result) {
 
 // tell runs the command, in the background, for the announcements that are new in a result.
 func (n *notifier) tell(command []string, result engine.Result, warn func(string)) {
-	if n.path == "" || n.seen == result.State.Team.Seq {
+	latest := result.State.Team.Seq
+	if n.path == "" || n.seen == latest {
 		return
 	}
-	var news []model.Event
-	for _, event := range result.Recent {
+	news := list.Only(result.Recent, func(event model.Event) bool {
 		// A branch that was made anew counts from one again.
-		if event.Type == model.EventAnnounced && (event.Seq > n.seen || result.State.Team.Seq < n.seen) {
-			news = append(news, event)
-		}
-	}
-	if n.seen = result.State.Team.Seq; len(command) == 0 {
+		return event.Type == model.EventAnnounced && (event.Seq > n.seen || latest < n.seen)
+	})
+	n.seen = latest
+	if len(command) == 0 {
 		_ = os.Remove(n.path) // a command that is set later starts from then
 		return
 	}

@@ -1,21 +1,19 @@
 package bridge
 
 import (
-	"maps"
 	"slices"
 	"time"
 
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/list"
-	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
 )
 
 // GitHub recommends at most six pushes a minute to a repository. So while the state branch is busy, what nobody waits
 // for rides along with the next commit that somebody does.
 const (
-	// The branch is busy while it moves so often in this time.
+	// The branch is busy while it gets this many commits within this time.
 	busyCommits, busyWithin = 20, 10 * time.Minute
 	// This is well within the time that a start and a write have to be recorded.
 	longestRide = 3 * time.Minute
@@ -60,8 +58,10 @@ func (b *bridge) mayRide() bool {
 		}
 	}
 	// Without a running turn, no commit is to come.
-	commitComes := slices.ContainsFunc(slices.Collect(maps.Values(b.last.State.Agents)),
-		func(agent model.AgentState) bool { return agent.Pulse.Live() })
+	commitComes := false
+	for _, agent := range b.last.State.Agents {
+		commitComes = commitComes || agent.Pulse.Live()
+	}
 	return !b.Once && b.pace.isBusy(now) && commitComes && len(b.receipts) == 0 && now.Sub(since) < longestRide &&
 		!slices.ContainsFunc(b.pending, func(c wake.Command) bool { return !wake.CanRide(c) })
 }
@@ -71,11 +71,13 @@ func (b *bridge) mustWrite(now time.Time) bool {
 	switch {
 	case len(b.receipts) > 0:
 		return true
-	case b.mayRide():
-		return len(b.freeAgents()) > 0 && slices.ContainsFunc(b.pending[b.pace.decided:], func(c wake.Command) bool {
-			_, isSent := c.(wake.Sent) // a pull request or a review may be work for them
-			return isSent
-		})
+	case b.mayRide(): // but a pull request or a review that was sent may be work for a free agent
+		return len(b.freeAgents()) > 0 && slices.ContainsFunc(b.pending[b.pace.decided:], is[wake.Sent])
 	}
 	return b.last.PutOff || len(b.pending) > 0 && (b.allStarted() || now.Sub(b.watch.tookAt) >= pendingWait)
+}
+
+func is[C wake.Command](command wake.Command) bool {
+	_, ok := command.(C)
+	return ok
 }

@@ -57,10 +57,7 @@ func (b *bridge) slotCameFree() bool {
 
 // lookAtAccounts reports whether the machine's other repositories have changed what they use of its accounts.
 func (b *bridge) lookAtAccounts() (changed bool) {
-	if b.readAccounts == nil {
-		return false
-	}
 	before := b.accounts
-	b.accounts = b.readAccounts()
+	b.accounts = b.Engine.Accounts()
 	return !reflect.DeepEqual(before, b.accounts)
 }

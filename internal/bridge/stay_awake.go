@@ -31,7 +31,7 @@ func (b *bridge) stayAwake() {
 	if b.Keeper == nil {
 		return
 	}
-	busy := len(b.turns) > 0 || b.job.stop != nil || b.repo.Now().Before(b.workUntil)
+	busy := b.isWorking() || b.repo.Now().Before(b.workUntil)
 	when := b.machine.StaysAwake()
 	b.Keeper.Keep(busy && when != config.AwakeOff, when == config.AwakeAlways)
 }

@@ -35,12 +35,14 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 		}
 	}
 	// Another machine's commit may have freed work, so tick whenever an agent could take some.
-	if tick = tick || !b.Once && (hadReceipts || b.last.PutOff || len(b.freeAgents()) > 0); tick {
+	free := b.freeAgents()
+	tick = tick || !b.Once && (hadReceipts || b.last.PutOff || len(free) > 0)
+	if tick {
 		commands = append(commands, wake.Tick{Targets: b.Targets, Self: self})
 	}
-	limit := b.slots.reserve(b.machine.Turns, len(b.turns)+len(b.freeAgents()))
+	limit := b.slots.reserve(b.machine.Turns, len(b.turns)+len(free))
 	defer func() { b.slots.keep(len(b.turns)) }()
-	for _, sub := range b.freeAgents() {
+	for _, sub := range free {
 		commands = append(commands, wake.Take{
 			Agent: sub.Agent, Machine: b.machineID, Slots: limit, Pulse: b.onlyPulse, Confined: sub.Confined(),
 		})
@@ -92,7 +94,7 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	}
 	if tick && b.allStarted() && !b.repo.Now().Before(b.watch.tidyAt) {
 		b.watch.tidyAt = b.repo.Now().Add(tidyEvery)
-		b.warn(ctx, b.runner.Tidy(ctx, b.last))
+		b.warnUnlessStopped(ctx, b.runner.Tidy(ctx, b.last))
 	}
 	return nil
 }
@@ -129,9 +131,7 @@ func (b *bridge) commitWaiting(ctx context.Context) error {
 func (b *bridge) afterCommit(result engine.Result) {
 	for _, record := range b.receipts {
 		record.Landed = true
-		if err := b.journal.Save(record); err != nil {
-			b.Observer.Warn(err.Error())
-		}
+		b.warn(b.journal.Save(record))
 	}
 	b.journalUntaken(result.Events)
 	b.pace.saw(b.repo.Now(), b.last, result)
@@ -147,7 +147,7 @@ func (b *bridge) afterCommit(result engine.Result) {
 	for _, problem := range result.Problems {
 		same := func(known error) bool { return known.Error() == problem.Error() }
 		if !b.Once {
-			b.Observer.Warn(problem.Error())
+			b.warn(problem)
 		} else if !slices.ContainsFunc(b.problems, same) {
 			b.problems = append(b.problems, problem)
 		}

@@ -12,7 +12,7 @@ import (
 	"example.com/gh-wake/wake/times"
 )
 
-// A turn goes on for so long while its bridge cannot tell whether somebody has stopped it.
+// A turn goes on for at most this long while its bridge cannot tell whether somebody has stopped it.
 const cutOffAfter = 15 * time.Minute
 
 // running is a turn that runs on this machine.
@@ -42,15 +42,13 @@ func (b *bridge) start(ctx context.Context, taken model.Turn) {
 	// The turn ends only through stop, not with the bridge's context, so that its receipt has a reason.
 	ctx, stop := context.WithCancelCause(context.WithoutCancel(ctx))
 	edges := make(chan model.TurnEdge, 2)
-	b.turns[agent] = &running{
-		pulse: taken.Pulse.ID, takenAt: taken.Pulse.TakenAt, limit: taken.TimeLimit, stop: stop, edges: edges,
-	}
+	t := &running{pulse: taken.Pulse.ID, takenAt: taken.Pulse.TakenAt, limit: taken.TimeLimit, stop: stop, edges: edges}
 	if sub.HasWorkspaces() {
-		b.turns[agent].cutOff = time.AfterFunc(cutOffAfter+b.Poll, func() {
+		t.cutOff = time.AfterFunc(cutOffAfter+b.Poll, func() {
 			stop(turn.Stopped("its bridge could not read the state branch for " + times.Short(cutOffAfter)))
 		})
 	}
-	b.ran[agent] = true
+	b.turns[agent], b.ran[agent] = t, true
 	b.Observer.Took(taken)
 	link := b.link()
 	go func() {
@@ -80,15 +78,14 @@ func (b *bridge) link() turn.Link {
 
 // receive keeps a turn's news for the next commit.
 func (b *bridge) receive(u update) {
-	if u.err != nil {
-		b.Observer.Warn(u.err.Error())
-	}
+	b.warn(u.err)
+	t := b.turns[u.agent]
 	if u.record == nil {
-		b.turns[u.agent].started = true
-		b.pending = append(b.pending, wake.Started{Agent: u.agent, Pulse: b.turns[u.agent].pulse})
+		t.started = true
+		b.pending = append(b.pending, wake.Started{Agent: u.agent, Pulse: t.pulse})
 		return
 	}
-	if t := b.turns[u.agent]; t != nil && t.pulse == u.record.Pulse {
+	if t != nil && t.pulse == u.record.Pulse {
 		delete(b.turns, u.agent)
 	}
 	if b.isWorker() {
@@ -148,16 +145,17 @@ func (b *bridge) allStarted() bool {
 
 // whyStop returns the reason for which a turn must end, if there is one.
 func (b *bridge) whyStop(agent model.Name, t *running) error {
-	switch pulse := b.last.State.Agents[agent].Pulse; {
 	// By GitHub's clock, which the others go by. A timer stands still while the machine sleeps.
-	case b.repo.Now().Sub(t.takenAt) > t.limit:
+	age := b.repo.Now().Sub(t.takenAt)
+	switch pulse := b.last.State.Agents[agent].Pulse; {
+	case age > t.limit:
 		return turn.Overdue(t.limit)
 	case pulse == nil || pulse.ID != t.pulse:
 		return turn.Stopped("it has lost its claim")
 	case pulse.Stop != "":
 		return turn.Stopped(pulse.Stop)
 	// The other machines count it as lost by now, and may give its item to another agent.
-	case pulse.StartedAt.IsZero() && b.watch.failures > 0 && b.repo.Now().Sub(t.takenAt) > model.StartDeadline:
+	case pulse.StartedAt.IsZero() && b.watch.failures > 0 && age > model.StartDeadline:
 		return turn.Stopped("its start could not be recorded within " + times.Short(model.StartDeadline))
 	}
 	return nil
@@ -196,9 +194,7 @@ func (b *bridge) stopLostTurns() {
 // landed, and turns that never got one.
 func (b *bridge) recoverJournal(ctx context.Context) {
 	records, err := b.journal.Records()
-	if err != nil {
-		b.Observer.Warn(err.Error())
-	}
+	b.warn(err)
 	for _, record := range records {
 		switch {
 		case record.Landed:

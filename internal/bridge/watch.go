@@ -72,7 +72,7 @@ func firstDue(a, b time.Time) time.Time {
 // It reports whether a step is due, and whether that should tick.
 func (b *bridge) poll(ctx context.Context) (due, tick bool) {
 	before := b.agents
-	b.warn(ctx, b.loadMachine())
+	b.warnUnlessStopped(ctx, b.loadMachine())
 	sessionsChanged := b.lookAtSessions()
 	if len(b.turns) > 0 {
 		_, _ = b.repo.Config(ctx) // so that the step after a turn need not; that reports a failure
@@ -85,7 +85,7 @@ func (b *bridge) poll(ctx context.Context) (due, tick bool) {
 	now := b.repo.Now()
 	switch {
 	case err != nil:
-		b.warn(ctx, err)
+		b.warnUnlessStopped(ctx, err)
 		return false, false
 	case b.watch.failures > 0:
 		return !now.Before(b.watch.retryAt), true
@@ -112,7 +112,8 @@ func (b *bridge) mustReadAgain(ctx context.Context, now time.Time) bool {
 	if !fresh && b.watch.probedAt.Before(now) {
 		changed = b.probe(ctx) // that costs less than the reads which it may save
 	}
-	switch b.repo.SetKeepScan(fresh); {
+	b.repo.SetKeepScan(fresh)
+	switch {
 	case !changed && fresh:
 		return false
 	case changed || b.watch.quietAt.Before(now) || now.Sub(b.watch.forgotAt) >= readAllEvery:
@@ -130,7 +131,7 @@ func (b *bridge) probe(ctx context.Context) bool {
 	changed, err := b.repo.Changed(ctx)
 	b.watch.probedAt = b.repo.Now()
 	if err != nil {
-		b.warn(ctx, err)
+		b.warnUnlessStopped(ctx, err)
 		return false
 	}
 	if changed {

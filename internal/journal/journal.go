@@ -28,6 +28,8 @@ const (
 	// 1: the first. 2: a workspace, and what is to be published from it, in place of a worktree.
 	journalFormat = 2
 	keptRecords   = 200
+
+	recordFile, attendedFile = "turn.json", "attended.lock"
 )
 
 // Journal holds a folder for each turn: its record, prompt and output. Receipts
@@ -46,13 +48,13 @@ func (j Journal) LockPath() string { return filepath.Join(j.Dir, "bridge.lock") 
 
 // Files returns the paths of a turn's files.
 func (j Journal) Files(pulse model.PulseID) harness.Files {
-	in := func(name string) string { return filepath.Join(j.folder(pulse), name) }
+	in := func(name string) string { return j.path(pulse, name) }
 	return harness.Files{Prompt: in("prompt.md"), Stdout: in("stdout.txt"), Stderr: in("stderr.txt"), Lock: in("lock")}
 }
 
-// folder escapes the id, which comes from the state branch.
-func (j Journal) folder(pulse model.PulseID) string {
-	return filepath.Join(j.Dir, filename.Escape(string(pulse)))
+// path returns a file in a turn's folder, or for "" the folder. It escapes the id, which comes from the state branch.
+func (j Journal) path(pulse model.PulseID, name string) string {
+	return filepath.Join(j.Dir, filename.Escape(string(pulse)), name)
 }
 
 // Save stores a record so that it survives a crash.
@@ -60,7 +62,7 @@ func (j Journal) Save(record Record) error {
 	record.Format = journalFormat
 	data, err := json.MarshalIndent(record, "", "  ")
 	if err == nil {
-		err = atomicfile.Write(filepath.Join(j.folder(record.Pulse), "turn.json"), append(data, '\n'))
+		err = atomicfile.Write(j.path(record.Pulse, recordFile), append(data, '\n'))
 	}
 	if err != nil {
 		return fmt.Errorf("writing the journal: %w", err)
@@ -78,7 +80,7 @@ func (j Journal) Records() ([]Record, error) {
 	var records []Record
 	for _, folder := range folders {
 		var record Record
-		path := filepath.Join(j.Dir, folder.Name(), "turn.json")
+		path := filepath.Join(j.Dir, folder.Name(), recordFile)
 		switch data, readErr := os.ReadFile(path); {
 		case !folder.IsDir() || errors.Is(readErr, fs.ErrNotExist):
 		case readErr != nil || json.Unmarshal(data, &record) != nil || record.Pulse == "":
@@ -107,16 +109,12 @@ func (j Journal) End(record Record, why string) bool {
 // WhyEnded returns the reason for which a turn was ended by another than its bridge, if it was.
 func (j Journal) WhyEnded(pulse model.PulseID) string { return proc.WhyEnded(j.Files(pulse).Lock) }
 
-// Attend shows until its result is called that this process runs a turn. A worker has no other lock that would.
+// Attend shows that this process runs a turn, until leave is called. A worker has no other lock that would.
 func (j Journal) Attend(pulse model.PulseID) (leave func()) {
-	lock := flock.New(j.attendedPath(pulse))
-	_ = os.MkdirAll(j.folder(pulse), 0o700) // saving its record meets the same error, and ends the turn
+	lock := flock.New(j.path(pulse, attendedFile))
+	_ = os.MkdirAll(j.path(pulse, ""), 0o700) // saving its record meets the same error, and ends the turn
 	_, _ = lock.TryLock()
 	return func() { _ = lock.Unlock() }
-}
-
-func (j Journal) attendedPath(pulse model.PulseID) string {
-	return filepath.Join(j.folder(pulse), "attended.lock")
 }
 
 // EndOrphans ends whatever still runs of a dead bridge's turns, also of those whose records are spoilt. There is
@@ -125,16 +123,15 @@ func (j Journal) EndOrphans() (open []model.PulseID) {
 	records, _ := j.Records() // those that are corrupt are found by their folders
 	folders, _ := os.ReadDir(j.Dir)
 	for _, folder := range folders {
-		record := Record{Pulse: model.PulseID(folder.Name())}
-		if i := slices.IndexFunc(records, func(r Record) bool { return r.Pulse == record.Pulse }); i >= 0 {
-			record = records[i]
-		}
+		pulse := model.PulseID(folder.Name())
+		record, _ := list.Find(records, func(r Record) bool { return r.Pulse == pulse })
+		record.Pulse = pulse
 		if !folder.IsDir() || record.Receipt != nil {
 			continue
 		}
-		if attended, _ := filelock.Held(j.attendedPath(record.Pulse)); !attended {
+		if attended, _ := filelock.Held(j.path(pulse, attendedFile)); !attended {
 			j.End(record, proc.BridgeEnded)
-			open = append(open, record.Pulse)
+			open = append(open, pulse)
 		}
 	}
 	return open
@@ -172,7 +169,7 @@ func (j Journal) Prompt(pulse model.PulseID) string {
 func (j Journal) Prune(records []Record) (err error) {
 	for _, record := range records[:max(0, len(records)-keptRecords)] {
 		if record.Landed && !record.Worktree.exists() {
-			err = errors.Join(err, os.RemoveAll(j.folder(record.Pulse)))
+			err = errors.Join(err, os.RemoveAll(j.path(record.Pulse, "")))
 		}
 	}
 	return err

@@ -19,11 +19,13 @@ type request interface {
 	end()
 }
 
+// way is one way to ask the system.
+type way func() (request, error)
+
 // system is what differs between operating systems.
 type system interface {
 	onBattery() bool
-	// ways lists the ways to ask, the best first.
-	ways() []func() (request, error)
+	ways() []way // the best first
 }
 
 // Keeper holds at most one request. It belongs to one goroutine.
@@ -33,7 +35,7 @@ type Keeper struct {
 	warn   func(string)
 
 	held              request
-	way               int
+	next              int // of the ways
 	battery, warned   bool
 	lookedAt, retryAt time.Time
 }
@@ -59,7 +61,7 @@ func (k *Keeper) Keep(wanted, onBatteryToo bool) {
 	}
 	for k.held == nil && !now.Before(k.retryAt) {
 		var err error
-		if k.held, err = k.system.ways()[k.way](); err != nil {
+		if k.held, err = k.system.ways()[k.next](); err != nil {
 			k.refused(err, now)
 		}
 	}
@@ -74,10 +76,12 @@ func (k *Keeper) release() {
 
 // refused goes on to the next way, and after the last one pauses.
 func (k *Keeper) refused(err error, now time.Time) {
-	if k.way++; k.way < len(k.system.ways()) {
+	k.next++
+	if k.next < len(k.system.ways()) {
 		return
 	}
-	if k.way, k.retryAt = 0, now.Add(retryAfter); !k.warned {
+	k.next, k.retryAt = 0, now.Add(retryAfter)
+	if !k.warned {
 		k.warned = true
 		k.warn(fmt.Sprintf("this machine cannot be kept awake (%v); if it sleeps by itself, turn that off for the "+
 			"night, and to silence this, set stay-awake: off in its config.yml", err))

@@ -31,8 +31,8 @@ func thisSystem() system {
 
 type macOS struct{}
 
-func (macOS) ways() []func() (request, error) {
-	return []func() (request, error){holding("caffeinate", "-i", "-s")}
+func (macOS) ways() []way {
+	return []way{holding("caffeinate", "-i", "-s")}
 }
 
 func (macOS) onBattery() bool {
@@ -45,11 +45,11 @@ func (macOS) onBattery() bool {
 type linux struct{ supplies fs.FS }
 
 // ways falls back to the weaker lock, as polkit may let only a user at the screen block a sleep.
-func (linux) ways() []func() (request, error) {
-	inhibit := func(what string) func() (request, error) {
+func (linux) ways() []way {
+	inhibit := func(what string) way {
 		return holding("systemd-inhibit", "--what="+what, "--mode=block", "--who=gh-wake", "--why=Agents have work")
 	}
-	return []func() (request, error){inhibit("idle:sleep"), inhibit("idle")}
+	return []way{inhibit("idle:sleep"), inhibit("idle")}
 }
 
 // onBattery takes a machine without a battery for one on mains. A mouse's battery is not the machine's.
@@ -80,7 +80,7 @@ type holder struct {
 	exited chan struct{}
 }
 
-func holding(program string, args ...string) func() (request, error) {
+func holding(program string, args ...string) way {
 	return func() (_ request, err error) {
 		h := &holder{cmd: exec.Command(program, append(args, "cat")...), exited: make(chan struct{})}
 		// A session of its own keeps Ctrl-C from it, and gives it no terminal on which to ask for a password.

@@ -28,7 +28,7 @@ func (win32) onBattery() bool {
 	return ok != 0 && status.line == 0
 }
 
-func (win32) ways() []func() (request, error) { return []func() (request, error){holdThread} }
+func (win32) ways() []way { return []way{holdThread} }
 
 // thread stands for the one that has made the request, which is that thread's alone.
 type thread chan struct{}

@@ -43,7 +43,7 @@ func launchd(home string, uid int, run runner) manager {
 	domain := fmt.Sprint("gui/", uid) // the user's desktop login, where the keychain is unlocked
 	target := domain + "/" + agentLabel
 	// shows asks whether the service is loaded, and has a text in its description.
-	shows := func(text string) func(context.Context) (bool, error) {
+	shows := func(text string) question {
 		return func(ctx context.Context) (bool, error) {
 			output, err := run(ctx, "launchctl", "print", target)
 			if exit, _ := errors.AsType[exitError](err); err != nil && exit.code != noSuchService {

@@ -37,7 +37,8 @@ func (l *Log) read(path string) (lines []string, err error) {
 		return nil, fmt.Errorf("cannot read the service's log: %w", err)
 	}
 	// At first, and after a rotation, the older file has lines that come before this one's.
-	if err = nil; path == l.path && (l.seen == nil || info != nil && !os.SameFile(l.seen, info)) {
+	err = nil
+	if path == l.path && (l.seen == nil || info != nil && !os.SameFile(l.seen, info)) {
 		lines, err = l.read(path + ".1")
 	}
 	if err != nil || info == nil {

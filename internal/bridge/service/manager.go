@@ -21,7 +21,7 @@ type manager struct {
 	name    string
 	file    string // where the definition goes
 	render  func(Spec) ([]byte, error)
-	running func(context.Context) (bool, error)
+	running question
 	// stop returns when the bridge has ended and will not start again.
 	stop func(context.Context) error
 	// start lists the commands that load the definition and start it.
@@ -29,6 +29,9 @@ type manager struct {
 	// stopsFirst means that those commands cannot replace a service that is loaded.
 	stopsFirst bool
 }
+
+// question asks a manager about the service.
+type question func(context.Context) (bool, error)
 
 // fromTemplate renders a definition. A template escapes XML with html, and the inside of a unit's quotes with unit.
 func fromTemplate(text string) func(Spec) ([]byte, error) {
@@ -62,7 +65,7 @@ type exitError struct {
 }
 
 // awaitEnd waits for a bridge that was asked to stop.
-func awaitEnd(ctx context.Context, remains func(context.Context) (bool, error)) error {
+func awaitEnd(ctx context.Context, remains question) error {
 	const patience = stopTimeout + 10*time.Second
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
 		still, err := remains(ctx)
