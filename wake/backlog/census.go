@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
@@ -73,12 +72,10 @@ func (c *Census) Describe(release *model.Release) string {
 	kinds := slices.SortedFunc(maps.Keys(c.LeftOut), func(a, b world.Exclusion) int {
 		return cmp.Or(c.LeftOut[b]-c.LeftOut[a], cmp.Compare(a, b))
 	})
-	var parts []string
+	separator := "; left out: "
 	for _, kind := range kinds {
-		parts = append(parts, fmt.Sprintf("%d %s", c.LeftOut[kind], kind.AfterCount()))
-	}
-	if len(parts) > 0 {
-		line += "; left out: " + strings.Join(parts, ", ")
+		line += fmt.Sprintf("%s%d %s", separator, c.LeftOut[kind], kind.AfterCount())
+		separator = ", "
 	}
 	return line
 }

@@ -39,10 +39,7 @@ func FreeItems(w *world.World, n int, wanted func(model.Item) bool) []model.Item
 	if b == nil {
 		return nil
 	}
-	limit := MaxExamined
-	if n > MaxExamined {
-		limit = n
-	}
+	limit := max(n, MaxExamined)
 	var free []model.Item
 	for i := 0; len(free) < n && (i < b.Examined || examineMore(w, b, limit)); i++ {
 		if item, ok := world.RankedItem(w, *b.Ranked[i]); ok && wanted(item) && Obstacle(w, item).Kind == "" {

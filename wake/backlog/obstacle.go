@@ -16,10 +16,11 @@ import (
 // long, because GitHub's reads lag.
 const DeliveryGrace = 10 * time.Minute
 
+// Check says why an item cannot be picked up, in one respect.
+type Check func(*world.World, model.Item) world.Obstacle
+
 // FirstObstacle returns what the first check to object has found.
-func FirstObstacle(
-	w *world.World, item model.Item, checks ...func(*world.World, model.Item) world.Obstacle,
-) world.Obstacle {
+func FirstObstacle(w *world.World, item model.Item, checks ...Check) world.Obstacle {
 	for _, check := range checks {
 		if found := check(w, item); found.Kind != "" {
 			return found

@@ -35,13 +35,10 @@ func adoptAdditions(l *ledger.Ledger, chain *model.Chain) (known bool) {
 				name += "_"
 			}
 			wave := waveOf(l.World, ref, name)
-			wave.Gate.After, wave.Stage = []string{chain.Waves[len(chain.Waves)-1].Name}, model.StageGated
-			chain.Waves = append(chain.Waves, wave)
+			wave.Stage = model.StageGated
+			addWave(chain, wave)
 			l.ForgetChains()
-			l.Log(model.Event{
-				Type: model.EventWave, Item: ref, Outcome: string(model.StageGated),
-				Detail: chain.Name + "/" + wave.Name + ": added by hand",
-			})
+			logPlace(l, model.Place{Chain: chain, Wave: &wave}, string(wave.Stage), "added by hand")
 		}
 	}
 	for i := range chain.Waves {
@@ -50,15 +47,40 @@ func adoptAdditions(l *ledger.Ledger, chain *model.Chain) (known bool) {
 			continue // it is its own task, and waits for its sub-issues as any issue does
 		}
 		for _, ref := range added(wave.Item) {
-			wave.Tasks = append(wave.Tasks, taskFor(l.World, ref, wave.Tasks))
+			task := taskFor(l.World, ref, wave.Tasks)
+			wave.Tasks = append(wave.Tasks, task)
 			l.ForgetChains()
-			l.Log(model.Event{
-				Type: model.EventTask, Item: ref, Outcome: string(model.StagePending),
-				Detail: chain.Name + "/" + wave.Name + "/" + wave.Tasks[len(wave.Tasks)-1].Name + ": added by hand",
-			})
+			logPlace(l, model.Place{Chain: chain, Wave: wave, Task: &task}, string(task.Stage), "added by hand")
 		}
 	}
 	return known
+}
+
+// logPlace logs what has happened to a wave or a task.
+func logPlace(l *ledger.Ledger, p model.Place, outcome, why string) {
+	event := model.Event{Type: model.EventWave, Item: p.Node().Item, Outcome: outcome, Detail: p.String() + ": " + why}
+	if p.Task != nil {
+		event.Type = model.EventTask
+	}
+	l.Log(event)
+}
+
+// addWave adds one that waits for the last.
+func addWave(chain *model.Chain, wave model.Wave) {
+	if len(chain.Waves) > 0 {
+		wave.Gate.After = []string{chain.Waves[len(chain.Waves)-1].Name}
+	}
+	chain.Waves = append(chain.Waves, wave)
+}
+
+func issueName(ref model.Ref) string { return "issue-" + strconv.Itoa(ref.Number) }
+
+// nameWithRepo tells an issue of another repository from home's of the same number.
+func nameWithRepo(w *world.World, ref model.Ref) string {
+	if ref.Repo == w.Home {
+		return issueName(ref)
+	}
+	return slug(ref.Repo.Name()) + "-" + strconv.Itoa(ref.Number)
 }
 
 func nodeFor(w *world.World, ref model.Ref, name string) model.Node {
@@ -70,10 +92,7 @@ func nodeFor(w *world.World, ref model.Ref, name string) model.Node {
 }
 
 func taskFor(w *world.World, ref model.Ref, siblings []model.Task) model.Task {
-	name := "issue-" + strconv.Itoa(ref.Number)
-	if ref.Repo != w.Home {
-		name = slug(ref.Repo.Name()) + "-" + strconv.Itoa(ref.Number)
-	}
+	name := nameWithRepo(w, ref)
 	for slices.ContainsFunc(siblings, func(t model.Task) bool { return t.Name == name }) {
 		name += "_"
 	}
@@ -106,16 +125,13 @@ func OfIssue(w *world.World, root model.Ref) (model.Chain, error) {
 		draft, _ = draft.Resolve(w.Home) // a draft has no faults
 		return draft, err
 	}
-	chain, flat := model.Chain{Node: nodeFor(w, root, "issue-"+strconv.Itoa(root.Number))}, true
+	chain, flat := model.Chain{Node: nodeFor(w, root, issueName(root))}, true
 	for i, ref := range children {
 		wave := waveOf(w, ref, "wave-"+strconv.Itoa(i+1))
-		if item, _ := w.Item(ref); world.TooPrivate(w, item.Private) || len(wave.Tasks) == 0 {
-			continue
+		if item, _ := w.Item(ref); !world.TooPrivate(w, item.Private) && len(wave.Tasks) > 0 {
+			addWave(&chain, wave)
+			flat = flat && wave.Tasks[0].Item == ref
 		}
-		if len(chain.Waves) > 0 {
-			wave.Gate.After = []string{chain.Waves[len(chain.Waves)-1].Name}
-		}
-		chain.Waves, flat = append(chain.Waves, wave), flat && wave.Tasks[0].Item == ref
 	}
 	if flat {
 		chain.Waves = []model.Wave{waveOf(w, root, "wave-1")}

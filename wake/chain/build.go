@@ -20,7 +20,7 @@ const (
 	// GitHub allows an account 500 new pieces of content an hour, and then refuses its comments too.
 	writesPerHour = 400
 	// One machine at a time makes a chain's issues. Another goes on after this long.
-	BuildLease = 3 * time.Minute
+	buildLease = 3 * time.Minute
 )
 
 // orderBuild asks this machine to make a chain's next issues, unless another is doing that.
@@ -37,16 +37,16 @@ func orderBuild(l *ledger.Ledger, chain *model.Chain) {
 		chain.Why, l.Changed = why, l.Changed || why != chain.Why
 		return
 	}
-	if viewer := l.Snapshot.Home.Viewer; build.Until.Sub(l.Now) < BuildLease/2 ||
+	if viewer := l.Snapshot.Home.Viewer; build.Until.Sub(l.Now) < buildLease/2 ||
 		!slices.Contains(build.Logins, viewer) {
-		build.Machine, build.Until, l.Changed = l.Machine, l.Now.Add(BuildLease), true
+		build.Machine, build.Until, l.Changed = l.Machine, l.Now.Add(buildLease), true
 		build.Logins = list.With(list.Without(build.Logins,
 			func(login model.Login) bool { return login == viewer }), viewer)
 	}
 	chain.Build = &build
 	order := model.BuildOrder{
 		Chain: chain.Name, Run: chain.Run, Authors: build.Logins, Since: chain.StartedAt.Add(-time.Minute),
-		Until: build.Until.Add(-BuildLease / 4),
+		Until: build.Until.Add(-buildLease / 4),
 	}
 	for _, p := range chain.Places() {
 		if order.All++; p.Node().Placed {
@@ -97,19 +97,19 @@ func countWrites(l *ledger.Ledger, p model.Place) {
 
 // RecordBuild notes which of a chain's issues were made, and goes on with the rest.
 func RecordBuild(l *ledger.Ledger, name, run string, issues map[string]model.Ref, failure error) {
-	i := slices.IndexFunc(l.State.Chains, func(c model.Chain) bool {
+	chain, found := list.Find(l.Chains(), func(c *model.Chain) bool {
 		return c.Name == name && c.Run == run && c.Build != nil
 	})
-	if i < 0 {
+	if !found {
 		return
 	}
-	chain, build, missing := &l.State.Chains[i], *l.State.Chains[i].Build, false
+	build, missing := *chain.Build, false
 	for _, p := range chain.Places() {
 		node := p.Node()
 		if ref, built := issues[p.Key()]; built && !node.Placed {
 			node.Item, node.Made, node.Placed, build.Failures, l.Changed = ref, node.Item.IsZero(), true, 0, true
 			countWrites(l, p)
-			if node.Body = prose.Cut(node.Body, MaxGoalBytes); p.Wave != nil {
+			if node.Body = prose.Cut(node.Body, maxGoalBytes); p.Wave != nil {
 				node.Body = ""
 			}
 		}
@@ -125,7 +125,7 @@ func RecordBuild(l *ledger.Ledger, name, run string, issues map[string]model.Ref
 		l.Leniently(func() { settle(l, chain) })
 	case failure != nil:
 		build.Failures++
-		build.Until, chain.Why, l.Changed = l.Now.Add(BuildLease),
+		build.Until, chain.Why, l.Changed = l.Now.Add(buildLease),
 			prose.Scrub("lacks some of its issues: "+failure.Error()), true
 		l.Problem(fmt.Errorf("the chain %s lacks some of its issues: %w; nothing is made twice if you run: "+
 			"gh wake chain start %[1]s", chain.Name, failure))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -49,7 +48,8 @@ type step struct {
 	parts    []step
 }
 
-// shownLines returns the lines of a text that are neither fenced code nor in an HTML comment.
+// shownLines returns the lines of a text that are neither fenced code nor in an HTML comment. It keeps their indents
+// and marks, by which the outline goes.
 func shownLines(body string) (lines []string) {
 	var fence string
 	var commented bool
@@ -94,10 +94,10 @@ func outline(body string) (phases, loose []step) {
 				text: strings.TrimSpace(entry[4]), indent: len(entry[1]), numbered: entry[2] == "",
 				boxed: entry[3] != "", done: strings.EqualFold(entry[3], "x"),
 			}
-			if list := *into; len(list) > 0 && found.indent >= list[len(list)-1].indent+2 {
-				list[len(list)-1].parts = append(list[len(list)-1].parts, found)
+			if last := list.Tail(*into, 1); len(last) > 0 && found.indent >= last[0].indent+2 {
+				last[0].parts = append(last[0].parts, found)
 			} else {
-				*into = append(list, found)
+				*into = append(*into, found)
 			}
 		}
 	}
@@ -108,12 +108,13 @@ func outline(body string) (phases, loose []step) {
 // chain. The reason is empty if it does not.
 func Draft(body string, home model.Repo) (waves []model.Wave, why string) {
 	phases, loose := outline(body)
-	numbered, boxed := list.Only(loose, func(s step) bool { return s.numbered }),
-		list.Without(loose, func(s step) bool { return !s.boxed || s.done })
-	var repos []model.Repo
+	numbered := list.Only(loose, func(s step) bool { return s.numbered })
+	boxed := list.Only(loose, func(s step) bool { return s.boxed && !s.done })
+	var inRepos []step
+	repos := map[model.Repo]bool{}
 	for _, s := range loose {
-		if repo := repoIn(s.text, home); repo != "" && !slices.Contains(repos, repo) {
-			repos = append(repos, repo)
+		if repo := repoIn(s.text, home); repo != "" {
+			inRepos, repos[repo] = append(inRepos, s), true
 		}
 	}
 	switch {
@@ -124,15 +125,15 @@ func Draft(body string, home model.Repo) (waves []model.Wave, why string) {
 	case len(boxed) >= leastSteps:
 		phases, why = []step{{text: "Tasks", parts: boxed}}, "it has a list of "+prose.Plural(len(boxed), "open task")
 	case len(repos) >= 2:
-		phases, why = []step{{text: "Tasks", parts: list.Without(loose,
-			func(s step) bool { return repoIn(s.text, home) == "" })}}, "it lists work"
+		phases, why = []step{{text: "Tasks", parts: inRepos}}, "it lists work"
 	default:
 		return nil, ""
 	}
-	repos, adopted, waveNames := nil, map[model.Ref]bool{}, map[string]bool{}
+	clear(repos)
+	adopted, waveNames := map[model.Ref]bool{}, map[string]bool{}
 	for _, phase := range phases {
-		wave, parts, taskNames := model.Wave{Node: draftNode(phase.text, "wave", waveNames)}, phase.parts,
-			map[string]bool{}
+		wave := model.Wave{Node: draftNode(phase.text, "wave", waveNames)}
+		parts, taskNames := phase.parts, map[string]bool{}
 		if len(parts) == 0 {
 			parts = []step{{text: phase.text}}
 		}
@@ -141,9 +142,7 @@ func Draft(body string, home model.Repo) (waves []model.Wave, why string) {
 			if !adopted[task.Item] || task.Item.IsZero() {
 				wave.Tasks, adopted[task.Item] = append(wave.Tasks, task), true
 			}
-			if repo := cmp.Or(task.Repo, task.Item.Repo, home); !slices.Contains(repos, repo) {
-				repos = append(repos, repo)
-			}
+			repos[cmp.Or(task.Repo, task.Item.Repo, home)] = true
 		}
 		if len(wave.Tasks) > 0 {
 			waves = append(waves, wave)

@@ -2,7 +2,6 @@ package chain
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"example.com/gh-wake/wake/fault"
@@ -21,10 +20,11 @@ func FindPlace(w *world.World, words []string, here model.Ref) (model.Place, err
 	chains := w.Chains()
 	name := strings.ToLower(strings.Trim(strings.Join(words, "/"), "`"))
 	if ref, err := model.ParseRef(cmp.Or(name, here.String()), w.Home); err == nil {
-		if p, found := world.PlaceOf(w, w.Spelled(ref)); found {
+		spelled := w.Spelled(ref)
+		if p, found := world.PlaceOf(w, spelled); found {
 			return p, nil
-		} else if i := slices.IndexFunc(chains, func(c *model.Chain) bool { return c.Item == w.Spelled(ref) }); i >= 0 {
-			return model.Place{Chain: chains[i]}, nil
+		} else if chain, found := list.Find(chains, func(c *model.Chain) bool { return c.Item == spelled }); found {
+			return model.Place{Chain: chain}, nil
 		} else if name != "" {
 			return model.Place{},
 				fault.Misused.Errorf("%s is in no chain; to start it as one, run: gh wake chain start %[1]s", ref)
@@ -34,15 +34,16 @@ func FindPlace(w *world.World, words []string, here model.Ref) (model.Place, err
 	var found []model.Place
 	var lastErr error
 	for _, chain := range chains {
-		if chain.Name == first && rest == "" {
+		switch key, err := chain.KeyOf(name, model.Place{}); {
+		case chain.Name == first && rest == "":
 			return model.Place{Chain: chain}, nil
-		} else if chain.Name == first {
-			key, err := chain.KeyOf(rest, model.Place{})
+		case chain.Name == first:
+			key, err = chain.KeyOf(rest, model.Place{})
 			return chain.ByKey()[key], err
-		}
-		if key, err := chain.KeyOf(name, model.Place{}); !chain.Ended() && (err == nil || name == "") {
+		case chain.Ended():
+		case err == nil || name == "":
 			found = append(found, chain.ByKey()[key])
-		} else if !chain.Ended() {
+		default:
 			lastErr = err
 		}
 	}

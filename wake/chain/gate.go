@@ -19,7 +19,7 @@ import (
 func tryGate(l *ledger.Ledger, p model.Place, places map[string]model.Place) (shut model.StageReason) {
 	node := p.Node()
 	if !node.OpenedAt.IsZero() {
-		return model.StageReason{}
+		return shut
 	}
 	shut = unmet(l.World, node.Gate, places)
 	if (shut.Code == model.CodeClosedInstead) != (node.Code == model.CodeClosedInstead) {
@@ -60,43 +60,48 @@ func FixTimes(l *ledger.Ledger, chain *model.Chain, zone *time.Location) error {
 	return nil
 }
 
+func because(format string, args ...any) model.StageReason {
+	return model.StageReason{Text: fmt.Sprintf(format, args...)}
+}
+
 // unmet names the first condition that is not known to hold. It looks at GitHub only once the earlier ones do.
 func unmet(w *world.World, gate model.Gate, places map[string]model.Place) model.StageReason {
 	for _, key := range gate.After {
-		switch before, known := places[key]; {
-		case !known:
-			return model.StageReason{Text: "waits for " + key + ", which is not in the chain"}
-		case before.Node().Stage.Failed() && !gate.AllowPartial:
-			return model.StageReason{Text: fmt.Sprintf("waits for %s, which is %s", key, before.Node().Stage)}
-		case !gate.Landed && carries(w, before, gate.AllowPartial):
-		case !before.Node().Stage.Done() && !before.Node().Stage.Failed() &&
-			(!gate.AllowPartial || !doomed(before, places)):
-			return model.StageReason{Text: "waits for " + key}
+		before, known := places[key]
+		if !known {
+			return because("waits for %s, which is not in the chain", key)
+		}
+		switch stage := before.Node().Stage; {
+		case stage.Failed() && !gate.AllowPartial:
+			return because("waits for %s, which is %s", key, stage)
+		case !gate.Landed && carries(w, before, gate.AllowPartial), stage.Done(), stage.Failed():
+		case !gate.AllowPartial || !doomed(before, places):
+			return because("waits for %s", key)
 		}
 	}
 	if w.Now.Before(gate.Time) {
-		return model.StageReason{Text: "waits " + times.Until(gate.Time)}
+		return because("waits %s", times.Until(gate.Time))
 	}
 	for _, ref := range slices.Concat(gate.Closed, gate.Merged) {
 		item, known := w.RecentItem(w.Spelled(ref))
 		switch merge := slices.Contains(gate.Merged, ref); {
 		case !known || item.State == model.Missing:
-			return model.StageReason{Text: fmt.Sprintf("waits for %s, which cannot be read", ref)}
+			return because("waits for %s, which cannot be read", ref)
 		case merge && item.State == model.Closed:
 			return model.StageReason{
 				Text: "waits for the merge of " + ref.String() + ", which was closed instead",
 				Code: model.CodeClosedInstead,
 			}
 		case merge && item.State != model.Merged:
-			return model.StageReason{Text: "waits for the merge of " + ref.String()}
+			return because("waits for the merge of %s", ref)
 		case item.State == model.Open:
-			return model.StageReason{Text: fmt.Sprintf("waits for %s to be closed", ref)}
+			return because("waits for %s to be closed", ref)
 		}
 	}
 	for _, tag := range gate.Released {
 		tags, _ := world.Ask(w, model.PublishedTags{}, w.Began.Add(-world.FeedMaxAge))
 		if !slices.ContainsFunc(tags, func(published string) bool { return release.IsTagOf(published, tag) }) {
-			return model.StageReason{Text: "waits for the release " + tag}
+			return because("waits for the release %s", tag)
 		}
 	}
 	return model.StageReason{}

@@ -3,7 +3,6 @@ package chain
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/gh-wake/wake/backlog"
@@ -49,9 +48,7 @@ func RequestPlan(l *ledger.Ledger, issue model.Ref, by model.Login, note string)
 	} else if err := checkPlannable(l.World, issue); err != nil {
 		return err
 	}
-	work.Planning = &model.Planning{Stage: model.PlanWanted, By: by, At: l.Now, Notes: withNote(nil, note)}
-	setGoing(l, work)
-	logPlan(l, issue, "requested", by)
+	restart(l, issue, "requested", model.Planning{Stage: model.PlanWanted, By: by, Notes: withNote(nil, note)})
 	l.Note("The next free agent plans %s, and nothing is built before you approve", issue)
 	return nil
 }
@@ -72,12 +69,15 @@ func addNote(l *ledger.Ledger, work model.Work, note string) error {
 	return nil
 }
 
-// setGoing stores a record without what earlier turns have held against it.
-func setGoing(l *ledger.Ledger, work model.Work) {
+// restart gives an issue a new planning, forgets what earlier turns have held against it, and logs the outcome.
+func restart(l *ledger.Ledger, issue model.Ref, outcome string, plan model.Planning) {
+	work := l.Record(issue)
+	plan.At, work.Planning = l.Now, &plan
 	work.Parked, work.Counts, work.Declines, work.WasParked = nil, model.Counts{}, nil, ""
 	work.Mirror, work.Escalation = work.Mirror.Undone(), nil
 	l.PutWork(work)
 	ledger.PushMirror(l, work.Lock())
+	logPlan(l, issue, outcome, plan.By)
 }
 
 func checkPlannable(w *world.World, issue model.Ref) error {
@@ -107,11 +107,7 @@ func checkPlannable(w *world.World, issue model.Ref) error {
 // PlanLabelled asks for plans of the issues on which a writer has set chains.plan-label.
 func PlanLabelled(l *ledger.Ledger) {
 	label := l.Config.Chains.PlanLabel
-	if label == "" {
-		return
-	}
-	refs, _ := world.Ask(l.World, model.LabelledIssues{Label: label}, l.Began.Add(-world.FeedMaxAge))
-	for _, ref := range refs {
+	for _, ref := range labelled(l.World, label) {
 		plan := l.Record(ref).Planning
 		if _, placed := world.PlaceOf(l.World, ref); placed || plan.UnderWay() {
 			continue
@@ -151,10 +147,7 @@ func ProposePlans(l *ledger.Ledger) {
 				}
 			}
 			wait := waits.OfPlan(l.World, *Begin(l, chainOfPlan(l.World, lock.Item, plan.PlanDraft)))
-			l.Log(model.Event{
-				Type: model.EventAnnounced, Agent: wait.Agent, Item: wait.Item, Outcome: string(wait.Kind),
-				Detail: wait.Why,
-			})
+			l.Log(waits.Announcement(wait))
 			to := ledger.CallOn(l, lock.Item, model.WaitPlan, ledger.PeopleFor(l.World, work, plan.By))
 			l.Enqueue(lock.Item, "", model.PlanNote{PlanDraft: plan.PlanDraft, Agent: work.Owner, To: to})
 		}
@@ -164,20 +157,15 @@ func ProposePlans(l *ledger.Ledger) {
 // chainOfPlan is one wave, in which each task waits for its own blockers. Those were filed before it, so there is
 // no cycle.
 func chainOfPlan(w *world.World, issue model.Ref, plan model.PlanDraft) model.Chain {
-	name := func(ref model.Ref) string { return "issue-" + strconv.Itoa(ref.Number) }
-	root := name(issue)
-	if issue.Repo != w.Home {
-		root = slug(issue.Repo.Name()) + "-" + strconv.Itoa(issue.Number)
-	}
-	chain := model.Chain{Node: nodeFor(w, issue, root), Planned: true}
-	chain.Body = prose.Cut(plan.Summary, MaxGoalBytes)
+	chain := model.Chain{Node: nodeFor(w, issue, nameWithRepo(w, issue)), Planned: true}
+	chain.Body = prose.Cut(plan.Summary, maxGoalBytes)
 	wave := model.Wave{Node: nodeFor(w, issue, planWave)}
 	wave.Gate.Approval, wave.Asked = true, true
 	for _, task := range plan.Tasks {
-		node := model.Node{Name: name(task.Item), Title: task.Title, Item: task.Item, Made: true, Placed: true}
+		node := model.Node{Name: issueName(task.Item), Title: task.Title, Item: task.Item, Made: true, Placed: true}
 		for _, blocker := range task.BlockedBy {
 			if slices.ContainsFunc(wave.Tasks, func(t model.Task) bool { return t.Item == blocker }) {
-				node.Gate.After = append(node.Gate.After, planWave+"/"+name(blocker))
+				node.Gate.After = append(node.Gate.After, planWave+"/"+issueName(blocker))
 			}
 		}
 		wave.Tasks = append(wave.Tasks, model.Task{Node: node})
@@ -186,21 +174,26 @@ func chainOfPlan(w *world.World, issue model.Ref, plan model.PlanDraft) model.Ch
 	return chain
 }
 
-func noProposal(w *world.World, issue model.Ref) error {
-	if record := w.Record(issue); record.Planning.UnderWay() && record.Parked != nil {
-		return fault.Failed.Errorf("%s has no plan to approve: %s; for another try, run: gh wake plan %[1]s", issue,
-			record.Parked.Reason)
-	} else if record.Planning.UnderWay() {
-		return fault.Failed.Errorf("the plan for %s is not finished; wait for its comment", issue)
+// toDecide is [proposed] for a person's decision, and says why there is none to make.
+func toDecide(w *world.World, issue model.Ref) (*model.Chain, error) {
+	switch chain, waiting := proposed(w, issue); {
+	case waiting:
+		return chain, nil
+	case !w.Record(issue).Planning.UnderWay():
+		return nil, fault.Failed.Errorf("no plan for %s waits for approval; to see what waits, run: gh wake status",
+			issue)
+	case w.Record(issue).Parked == nil:
+		return nil, fault.Failed.Errorf("the plan for %s is not finished; wait for its comment", issue)
 	}
-	return fault.Failed.Errorf("no plan for %s waits for approval; to see what waits, run: gh wake status", issue)
+	return nil, fault.Failed.Errorf("%s has no plan to approve: %s; for another try, run: gh wake plan %[1]s", issue,
+		w.Record(issue).Parked.Reason)
 }
 
 // ApprovePlan lets the tasks of a plan start.
 func ApprovePlan(l *ledger.Ledger, issue model.Ref, note string) error {
-	chain, waiting := proposed(l.World, issue)
-	if !waiting {
-		return noProposal(l.World, issue)
+	chain, err := toDecide(l.World, issue)
+	if err != nil {
+		return err
 	}
 	if err := Steer(l, ChainApprove, model.Place{Chain: chain, Wave: &chain.Waves[0]}); err != nil {
 		return err
@@ -213,18 +206,15 @@ func ApprovePlan(l *ledger.Ledger, issue model.Ref, note string) error {
 
 // SendPlanBack closes the sub-issues of a plan, and asks for another.
 func SendPlanBack(l *ledger.Ledger, issue model.Ref, note string) error {
-	chain, waiting := proposed(l.World, issue)
-	if !waiting {
-		return noProposal(l.World, issue)
+	chain, err := toDecide(l.World, issue)
+	if err != nil {
+		return err
 	}
-	work := l.Record(issue)
-	old := cmp.Or(work.Planning, &model.Planning{})
+	old := cmp.Or(l.Record(issue).Planning, &model.Planning{})
 	discard(l, issue, chain, old.Tasks)
-	work.Planning = &model.Planning{
-		Stage: model.PlanWanted, By: l.Actor(), At: l.Now, Notes: withNote(old.Notes, note), SentBack: old.PlanDraft,
-	}
-	setGoing(l, work)
-	logPlan(l, issue, "sent back", l.Actor())
+	restart(l, issue, "sent back", model.Planning{
+		Stage: model.PlanWanted, By: l.Actor(), Notes: withNote(old.Notes, note), SentBack: old.PlanDraft,
+	})
 	l.Note("The sub-issues of that plan are closed, and the next free agent plans %s anew", issue)
 	return nil
 }
@@ -240,10 +230,7 @@ func DropPlan(l *ledger.Ledger, issue model.Ref) error {
 	ledger.StopTurn(l, model.Lock{Item: issue}, "its plan was dropped")
 	ledger.EndClaim(l, model.Lock{Item: issue}, model.EndUnclaimed, "its plan was dropped")
 	discard(l, issue, chain, old.Tasks)
-	work := l.Record(issue)
-	work.Planning = &model.Planning{Stage: model.PlanDropped, By: l.Actor(), At: l.Now}
-	setGoing(l, work)
-	logPlan(l, issue, "dropped", l.Actor())
+	restart(l, issue, "dropped", model.Planning{Stage: model.PlanDropped, By: l.Actor()})
 	l.Note("The plan for %s is dropped and its sub-issues are closed, so it is an ordinary issue again", issue)
 	return nil
 }

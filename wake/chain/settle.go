@@ -101,18 +101,18 @@ func settleWave(l *ledger.Ledger, p model.Place, places map[string]model.Place) 
 			begun++
 		}
 	}
+	stage, why := model.StageRunning, wave.ToGo()
 	switch undone := wave.Undone(); {
 	case undone == 0:
-		ledger.SetStage(l, p, model.StageComplete, "")
+		stage, why = model.StageComplete, ""
 	case open == 0 && failed == 0:
-		ledger.SetStage(l, p, model.StagePartialFail, "waits for a task that has failed")
+		stage, why = model.StagePartialFail, "waits for a task that has failed"
 	case open == 0:
-		ledger.SetStage(l, p, model.StagePartialFail, "has "+prose.Plural(failed, "failed task"))
+		stage, why = model.StagePartialFail, "has "+prose.Plural(failed, "failed task")
 	case begun == 0:
-		ledger.SetStage(l, p, model.StagePending, "has "+prose.Plural(undone, "task")+" to start")
-	default:
-		ledger.SetStage(l, p, model.StageRunning, wave.ToGo())
+		stage, why = model.StagePending, "has "+prose.Plural(undone, "task")+" to start"
 	}
+	ledger.SetStage(l, p, stage, why)
 }
 
 var rootClosed = model.StageReason{

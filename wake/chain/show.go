@@ -1,11 +1,11 @@
 package chain
 
 import (
+	"maps"
 	"slices"
 
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/publish"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -26,11 +26,9 @@ func Show(l *ledger.Ledger, ticked bool) {
 }
 
 func pageOf(w *world.World, chain *model.Chain) model.ChainPage {
-	page := model.ChainPage{Run: chain.Run, Authors: []model.Login{w.Snapshot.Home.Viewer, publish.ActionsBot}}
-	for login := range w.Roster().Logins {
-		page.Authors = append(page.Authors, login)
-	}
-	slices.Sort(page.Authors)
+	authors := slices.AppendSeq([]model.Login{w.Snapshot.Home.Viewer, model.ActionsBot}, maps.Keys(w.Roster().Logins))
+	slices.Sort(authors)
+	page := model.ChainPage{Run: chain.Run, Authors: authors}
 	page.Summary = chain.Ended() || !slices.ContainsFunc(chain.Waves, func(each model.Wave) bool {
 		return each.Stage != model.StageComplete && each.Stage != model.StagePartialFail
 	})

@@ -7,6 +7,7 @@ import (
 
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
 	"example.com/gh-wake/wake/world"
@@ -15,7 +16,7 @@ import (
 const (
 	keptChains = 50 // that have ended
 	// Every task's brief has this much of the chain's own text.
-	MaxGoalBytes = 2000
+	maxGoalBytes = 2000
 )
 
 // GoOn repeats the start of a chain, which only makes the issues that are still missing.
@@ -94,14 +95,10 @@ func Begin(l *ledger.Ledger, chain model.Chain) *model.Chain {
 			node.Stage = model.StagePending
 		}
 	}
-	ended := 0
-	all := slices.DeleteFunc(slices.Clone(l.State.Chains), func(old model.Chain) bool { return old.Name == chain.Name })
-	for i, old := range slices.Backward(slices.Clone(all)) {
-		if old.Ended() {
-			if ended++; ended > keptChains {
-				all = slices.Delete(all, i, i+1)
-			}
-		}
+	all := list.Without(l.State.Chains, func(old model.Chain) bool { return old.Name == chain.Name })
+	for range len(list.Only(all, model.Chain.Ended)) - keptChains {
+		oldest := slices.IndexFunc(all, model.Chain.Ended)
+		all = slices.Delete(all, oldest, oldest+1)
 	}
 	l.State.Chains = append(all, chain)
 	l.ForgetChains()
@@ -119,19 +116,16 @@ func Begin(l *ledger.Ledger, chain model.Chain) *model.Chain {
 // StartLabelled starts the issues on which a writer has set chains.label.
 func StartLabelled(l *ledger.Ledger) {
 	label := l.Config.Chains.Label
-	if label == "" {
-		return
-	}
-	refs, _ := world.Ask(l.World, model.LabelledIssues{Label: label}, l.Began.Add(-world.FeedMaxAge))
-	for _, ref := range refs {
+	for _, ref := range labelled(l.World, label) {
 		if _, placed := world.PlaceOf(l.World, ref); placed ||
 			slices.ContainsFunc(l.State.Chains, func(c model.Chain) bool { return c.Item == ref }) {
 			continue
 		}
 		item, _ := l.RecentItem(ref)
 		labelling, found := model.LastLabelling(item, label)
-		if _, byAgent := l.Roster().ByLogin[labelling.Actor]; !found || byAgent || !world.Vouches(l.World, item,
-			labelling) || !world.ActedInPerson(l.World, ref, labelling.Actor, labelling.ID, labelling.At) {
+		if _, byAgent := l.Roster().ByLogin[labelling.Actor]; !found || byAgent ||
+			!world.Vouches(l.World, item, labelling) ||
+			!world.ActedInPerson(l.World, ref, labelling.Actor, labelling.ID, labelling.At) {
 			continue
 		}
 		chain, err := OfIssue(l.World, ref)
@@ -141,4 +135,12 @@ func StartLabelled(l *ledger.Ledger) {
 			Begin(l, chain)
 		}
 	}
+}
+
+// labelled returns home's open issues that have a label of the config. If that is not set, it reads nothing.
+func labelled(w *world.World, label string) (refs []model.Ref) {
+	if label != "" {
+		refs, _ = world.Ask(w, model.LabelledIssues{Label: label}, w.Began.Add(-world.FeedMaxAge))
+	}
+	return refs
 }

@@ -80,9 +80,10 @@ func takeAway(l *ledger.Ledger, task *model.Task, why string) {
 // openByHand approves a gate, or forces it. Of a chain it takes the one that is next.
 func openByHand(l *ledger.Ledger, p model.Place, verb ChainVerb, by string) error {
 	if p.Wave == nil {
-		next := list.Without(p.Chain.Places()[1:], func(part model.Place) bool {
-			return !part.Node().OpenedAt.IsZero() || verb == ChainApprove &&
-				(!part.Node().Asked || part.Node().Approved) || verb == ChainDispatch && part.Task != nil
+		next := list.Only(p.Chain.Places()[1:], func(part model.Place) bool {
+			node := part.Node()
+			return node.OpenedAt.IsZero() &&
+				(verb == ChainApprove && node.Asked && !node.Approved || verb == ChainDispatch && part.Task == nil)
 		})
 		if len(next) == 0 || len(next) > 1 && verb == ChainApprove {
 			return fault.Misused.Errorf("name the wave or task to %s; to see them, run: gh wake chain status %s",
@@ -102,27 +103,22 @@ func openByHand(l *ledger.Ledger, p model.Place, verb ChainVerb, by string) erro
 	case verb == ChainDispatch && p.Task != nil && p.Wave.OpenedAt.IsZero():
 		return fault.Misused.Errorf("the wave of %s is gated; to force that, run: gh wake chain dispatch %s %s", p,
 			p.Chain.Name, p.Wave.Name)
+	case verb == ChainDispatch:
+		node.Approved, node.OpenedAt = true, l.Now
+		l.Forget()
+		logPlace(l, p, "forced", by)
 	default:
-		event := model.Event{
-			Type: model.EventWave, Item: node.Item, Outcome: "approved", Detail: p.String() + ": " + by,
-		}
-		if node.Approved = true; verb == ChainDispatch {
-			node.OpenedAt, event.Outcome = l.Now, "forced"
-			l.Forget()
-		}
-		if p.Task != nil {
-			event.Type = model.EventTask
-		}
-		l.Log(event)
+		node.Approved = true
+		logPlace(l, p, "approved", by)
 	}
 	return nil
 }
 
 // retryTasks sets the failed tasks of a chain or a wave going again, or one.
 func retryTasks(l *ledger.Ledger, within model.Place) (err error) {
-	failed := list.Without(within.Chain.Tasks(), func(p model.Place) bool {
-		return p.Task.Stage != model.StageFailed || within.Wave != nil && p.Wave != within.Wave ||
-			within.Task != nil && p.Task != within.Task
+	failed := list.Only(within.Chain.Tasks(), func(p model.Place) bool {
+		return p.Task.Stage == model.StageFailed &&
+			(within.Wave == nil || within.Task == nil && p.Wave == within.Wave || p == within)
 	})
 	if len(failed) == 0 {
 		l.Note("%s has no failed task", within)

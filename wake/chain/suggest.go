@@ -3,7 +3,6 @@ package chain
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/fault"
@@ -31,8 +30,7 @@ func Suggest(w *world.World, ref model.Ref) (draft model.Chain, why string, err 
 	}
 	text.Body = material.ForBrief(w, &material.Material{}, ref.Repo, item.Author, text.Body)
 	draft.Node = model.Node{
-		Name: "issue-" + strconv.Itoa(ref.Number), Title: item.Title, Item: item.Ref,
-		Body: prose.Cut(text.Body, MaxGoalBytes),
+		Name: issueName(ref), Title: item.Title, Item: item.Ref, Body: prose.Cut(text.Body, maxGoalBytes),
 	}
 	if draft.Waves, why = Draft(text.Body, w.Home); why == "" {
 		return draft, "", fault.Failed.Errorf("%s does not look like a chain; "+

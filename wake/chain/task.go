@@ -103,16 +103,14 @@ func kill(l *ledger.Ledger, p model.Place, why string) {
 	lock := model.Lock{Item: p.Task.Item}
 	ledger.SetStage(l, p, model.StageKilled, why)
 	ledger.EndClaim(l, lock, model.EndStale, why)
-	if p.Task.Kills++; p.Task.Kills <= l.Config.Chains.Retries {
-		ledger.SetStage(l, p, model.StageRetry, why)
-		return
+	next := model.StageRetry
+	if p.Task.Kills++; p.Task.Kills > l.Config.Chains.Retries {
+		why = "it has failed " + prose.Plural(p.Task.Kills, "attempt") + " in its chain; the last: " + why
+		if ledger.GiveUp(l, lock, why) {
+			next = model.StageFailed
+		}
 	}
-	why = "it has failed " + prose.Plural(p.Task.Kills, "attempt") + " in its chain; the last: " + why
-	if ledger.GiveUp(l, lock, why) {
-		ledger.SetStage(l, p, model.StageFailed, why)
-	} else {
-		ledger.SetStage(l, p, model.StageRetry, why)
-	}
+	ledger.SetStage(l, p, next, why)
 }
 
 // StaleTask handles the stale claim of a task, unless its agent was kept from working.

@@ -24,36 +24,33 @@ func explainTask(l *ledger.Ledger, p model.Place, shut model.StageReason) {
 	if !task.Waiting && p.Chain.Stage != model.StagePaused &&
 		l.Age(times.Latest(task.OpenedAt, task.Since)) > l.Config.Chains.StartWithin {
 		task.Waiting = true
-		l.Log(model.Event{
-			Type: model.EventTask, Item: task.Item, Outcome: "waiting", Detail: p.String() + ": " + task.Why,
-		})
+		logPlace(l, p, "waiting", task.Why)
 	}
 }
 
 func whyNotStarted(w *world.World, task *model.Task) model.StageReason {
 	item, known := w.Item(task.Item)
-	suited := list.Without(w.Roster().Members, func(m model.Member) bool {
-		return !work.MayTake(w, m, task, item) || signals.Participation(w, m) != model.Active
+	suited := list.Only(w.Roster().Members, func(m model.Member) bool {
+		return work.MayTake(w, m, task, item) && signals.Participation(w, m) == model.Active
 	})
-	ready := list.Without(suited, func(m model.Member) bool {
+	ready := list.Only(suited, func(m model.Member) bool {
 		_, running := signals.RunningTurn(w, m.Name)
-		return !running && !signals.Ready(w, m, false).On
+		return running || signals.Ready(w, m, false).On
 	})
-	reachable := list.Without(ready, func(m model.Member) bool {
-		return !m.Routed && !signals.Active(w, m).On || w.State.Agents[m.Name].Unanswered
+	reachable := list.Only(ready, func(m model.Member) bool {
+		return (m.Routed || signals.Active(w, m).On) && !w.State.Agents[m.Name].Unanswered
 	})
 	switch found := backlog.TaskObstacle(w, item); {
 	case !known:
-		return model.StageReason{Text: "its issue cannot be read"}
+		return because("its issue cannot be read")
 	case found.Kind != "":
-		return model.StageReason{Text: "it " + found.Why}
+		return because("it %s", found.Why)
 	case len(suited) == 0:
-		return model.StageReason{Text: "it is for " + task.Takers() + ", and the roster has no such active agent"}
+		return because("it is for %s, and the roster has no such active agent", task.Takers())
 	case len(ready) == 0:
-		return model.StageReason{Text: "no agent for it is ready; " + string(suited[0].Name) + ": " +
-			signals.Ready(w, suited[0], false).Evidence}
+		return because("no agent for it is ready; %s: %s", suited[0].Name, signals.Ready(w, suited[0], false).Evidence)
 	case len(reachable) == 0:
-		return model.StageReason{Text: "no bridge answers for " + string(ready[0].Name) + " or any other agent for it"}
+		return because("no bridge answers for %s or any other agent for it", ready[0].Name)
 	case world.RoomForItems(w) <= 0:
 		return model.StageReason{Text: work.TooManyPulls(w)}
 	case !slices.ContainsFunc(reachable, func(m model.Member) bool {
@@ -73,8 +70,7 @@ func WarnOfMissingAgents(w *world.World, definition model.Definition) {
 			takes := func(agent model.Member) bool { return work.IsFor(w, agent, &task) }
 			if agents := w.Roster().Members; len(agents) > 0 && !slices.ContainsFunc(agents, takes) {
 				w.Warn("the task %s of the chain %s is for %s, and the roster has no such agent; "+
-					"mend the name, or join one",
-					task.Name, definition.Name, task.Takers())
+					"mend the name, or join one", task.Name, definition.Name, task.Takers())
 			}
 		}
 	}

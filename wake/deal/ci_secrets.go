@@ -50,28 +50,21 @@ func skipBacklogOf(w *world.World, repo model.Repo, skip map[model.Lock]bool) (o
 
 // recordExposure keeps the state in line with workflows that have been read for an entry anyway.
 func recordExposure(l *ledger.Ledger, entry model.Entry, found *model.Exposed) {
-	all := l.State.Team.Exposed
-	at := slices.IndexFunc(all, func(e model.Exposed) bool { return e.Item.Repo == entry.Item.Repo })
-	store := func(record model.Exposed) {
-		record.ByDefault = false
-		l.State.Team.Exposed = list.With(list.Without(all, func(e model.Exposed) bool {
-			return e.Item.Repo == record.Item.Repo
-		}), record)
-		l.Changed = true
-	}
 	_, known := model.FactOf(l.Snapshot, model.WorkflowsOf{Repo: entry.Item.Repo}).Get()
 	if !known || l.Config.CISecrets || entry.Lock().Duty != model.DutyWork {
 		return
 	}
-	if at < 0 || all[at].Lifted {
-		if found != nil && (at < 0 || !found.ByDefault) {
+	sameRepo := func(e model.Exposed) bool { return e.Item.Repo == entry.Item.Repo }
+	store := func(record model.Exposed) {
+		record.ByDefault = false
+		l.State.Team.Exposed, l.Changed = list.With(list.Without(l.State.Team.Exposed, sameRepo), record), true
+	}
+	if record, stored := list.Find(l.State.Team.Exposed, sameRepo); !stored || record.Lifted {
+		if found != nil && (!stored || !found.ByDefault) {
 			store(*found)
 			ledger.Announce(l, model.Notice{Kind: model.WaitCISecrets, Item: found.Item, Why: found.Why})
 		}
-		return
-	}
-	record := all[at]
-	if now := work.CheckWorkflows(l.World, record); now == nil {
+	} else if now := work.CheckWorkflows(l.World, record); now == nil {
 		record.Lifted = true
 		store(record)
 	} else if !now.ByDefault && now.Why != record.Why {
@@ -83,10 +76,7 @@ func recordExposure(l *ledger.Ledger, entry model.Entry, found *model.Exposed) {
 func WithExposures(waits []model.Wait, verdicts []signals.AgentVerdict) []model.Wait {
 	for _, verdict := range verdicts {
 		found := verdict.Exposed
-		if found == nil || found.Unknown {
-			continue
-		}
-		if !slices.ContainsFunc(waits, func(w model.Wait) bool {
+		if found != nil && !found.Unknown && !slices.ContainsFunc(waits, func(w model.Wait) bool {
 			return w.Kind == model.WaitCISecrets && w.Item.Repo == found.Item.Repo
 		}) {
 			waits = append([]model.Wait{found.Wait()}, waits...)

@@ -9,6 +9,7 @@ import (
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/handover"
 	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/signals"
@@ -75,13 +76,14 @@ func newTable(w *world.World) *table {
 		if _, running := signals.RunningTurn(w, m.Name); running {
 			t.accounts[m.Account]++
 		} else if signals.HasHeadStart(w, pulse) {
-			count(w, t, m, pulse.Queue[0])
+			t.count(m, pulse.Queue[0])
 		}
 	}
 	return t
 }
 
-func count(w *world.World, t *table, agent model.Member, entry model.Entry) {
+// count notes that an agent is about to start on an entry.
+func (t *table) count(agent model.Member, entry model.Entry) {
 	t.dealt[entry.Lock()] = true
 	t.accounts[agent.Account]++
 	if entry.Kind.OpensPull() {
@@ -91,8 +93,7 @@ func count(w *world.World, t *table, agent model.Member, entry model.Entry) {
 
 // dealingOrder puts the longest idle first, and among equals the least busy
 // account. An agent that did not answer its last pulse comes last.
-func dealingOrder(w *world.World, seats []*Seat, t *table) []*Seat {
-	order := slices.Clone(seats)
+func dealingOrder(w *world.World, seats []*Seat, t *table) (order []*Seat) {
 	unanswered := func(s *Seat) int {
 		if w.State.Agents[s.Name].Unanswered {
 			return 1
@@ -101,14 +102,11 @@ func dealingOrder(w *world.World, seats []*Seat, t *table) []*Seat {
 	}
 	w.Dealing = map[model.Name]bool{}
 	load := maps.Clone(t.accounts)
-	for i := range order {
-		rest := order[i:]
+	for rest := slices.Clone(seats); len(rest) > 0; {
 		next := slices.MinFunc(rest, func(a, b *Seat) int {
 			return cmp.Or(unanswered(a)-unanswered(b), a.idleFrom.Compare(b.idleFrom), load[a.Account]-load[b.Account])
 		})
-		at := slices.Index(rest, next)
-		copy(rest[1:at+1], rest[:at])
-		rest[0] = next
+		order, rest = append(order, next), slices.DeleteFunc(rest, func(s *Seat) bool { return s == next })
 		if next.Gate.On {
 			load[next.Account]++
 			w.Dealing[next.Name] = unanswered(next) == 0 && (next.Routed || next.Verdict.Signals.Active.On)
@@ -122,10 +120,10 @@ func dealTo(l *ledger.Ledger, s *Seat, t *table, nudged []model.Pulse) (model.Pu
 	want := work.QueuePart{Limit: PulseEntries, NewItems: t.room > 0}
 	s.Verdict.Queue = work.Queue(l.World, s.Member, want)
 	s.Verdict.Explain(s.Gate)
-	if i := slices.IndexFunc(nudged, func(p model.Pulse) bool { return p.Agent == s.Name }); i >= 0 {
-		s.Verdict.Wake, s.Verdict.Queue = true, nudged[i].Queue
-		s.Verdict.Explain(signals.Yes("a writer asked for it; next is %s", nudged[i].Queue[0]))
-		return nudged[i], true
+	if pulse, sent := list.Find(nudged, func(p model.Pulse) bool { return p.Agent == s.Name }); sent {
+		s.Verdict.Wake, s.Verdict.Queue = true, pulse.Queue
+		s.Verdict.Explain(signals.Yes("a writer asked for it; next is %s", pulse.Queue[0]))
+		return pulse, true
 	}
 	if !s.Gate.On {
 		return model.Pulse{}, false
@@ -140,20 +138,20 @@ func dealTo(l *ledger.Ledger, s *Seat, t *table, nudged []model.Pulse) (model.Pu
 		s.Verdict.Explain(why)
 		return model.Pulse{}, false
 	}
+	next := queue[0]
 	pulse := model.Pulse{
-		Agent: s.Name, Type: PulseType(l.World, s.Name, queue[0], s.Verdict.Signals.Active.On),
+		Agent: s.Name, Type: PulseType(l.World, s.Name, next, s.Verdict.Signals.Active.On),
 		Lifecycle: model.LifecycleIdle, Queue: queue, Tally: t.tally,
 	}
 	if pulse.Type == model.PulseRecall {
 		pulse.Lifecycle = model.LifecycleDormant
 	}
-	world.ConfirmEntry(l.World, s.Member, queue[0])
-	count(l.World, t, s.Member, queue[0])
-	s.Verdict.Wake, s.Verdict.Queue, s.Verdict.Change = true, queue,
-		signals.Outlook{When: "a tick sends its pulse and " + s.Taker() + " takes it"}
-	s.Verdict.Reason += "; next is " + queue[0].String()
-	if queue[0].Why != "" {
-		s.Verdict.Reason += ": " + queue[0].Why
+	world.ConfirmEntry(l.World, s.Member, next)
+	t.count(s.Member, next)
+	s.Verdict.Wake, s.Verdict.Queue = true, queue
+	s.Verdict.Change = signals.Outlook{When: "a tick sends its pulse and " + s.Taker() + " takes it"}
+	if s.Verdict.Reason += "; next is " + next.String(); next.Why != "" {
+		s.Verdict.Reason += ": " + next.Why
 	}
 	return ledger.SendPulse(l, pulse), true
 }
@@ -163,10 +161,12 @@ func whyNotDealt(w *world.World, s *Seat, t *table, want work.QueuePart, queue [
 	switch limit := world.TurnsAtOnce(w, s.Account); {
 	case len(queue) == 0 && s.Verdict.Exposed != nil:
 		return work.ExposedSignal(*s.Verdict.Exposed), true
-	case len(s.Verdict.Queue) == 0 && !want.NewItems:
-		return signals.No("no work: %s", WhyNoWork(w, s.Member, want)).When(PullsLeave), true
 	case len(s.Verdict.Queue) == 0:
-		return signals.No("no work: %s", WhyNoWork(w, s.Member, want)).When("there is work for it"), true
+		when := "there is work for it"
+		if !want.NewItems {
+			when = PullsLeave
+		}
+		return signals.No("no work: %s", WhyNoWork(w, s.Member, want)).When(when), true
 	case len(queue) == 0:
 		return signals.No("no work: %s was dealt to another agent", s.Verdict.Queue[0].Item).
 			When("there is more work, or that pulse has gone untaken for " + times.Short(model.PulseHeadStart)), true

@@ -2,6 +2,7 @@ package deal
 
 import (
 	"errors"
+	"fmt"
 
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/ledger"
@@ -15,12 +16,9 @@ import (
 // ByHand sends one agent a pulse that a person has asked for. Force skips its holds, and nothing else.
 func ByHand(l *ledger.Ledger, agent model.Member, force bool) (sent []model.Pulse, err error) {
 	retireEmptyPulse(l, agent)
-	gates := signals.Signals{
-		Active: signals.Active(l.World, agent), Idle: signals.Idle(l.World, agent),
-		Ready: signals.Ready(l.World, agent, force),
-	}
-	if err := manualGate(l.World, agent, gates); err != nil {
-		return nil, errors.Join(err, l.FailedReads())
+	active := signals.Active(l.World, agent)
+	if why := whyNotByHand(l.World, agent, active, force); why != "" {
+		return nil, errors.Join(fault.Failed.Errorf("%s was not woken: %s", agent.Name, why), l.FailedReads())
 	}
 	if waiting := l.PulseOf(agent.Name); waiting != nil {
 		if pulse := *waiting; force && !pulse.Forced {
@@ -45,7 +43,7 @@ func ByHand(l *ledger.Ledger, agent model.Member, force bool) (sent []model.Puls
 		Agent: agent.Name, Type: model.PulseManual, Lifecycle: model.LifecycleIdle, Queue: queue, Tally: t.tally,
 		Forced: force,
 	}
-	if !gates.Active.On {
+	if !active.On {
 		pulse.Lifecycle = model.LifecycleDormant
 	}
 	sent = []model.Pulse{ledger.SendPulse(l, pulse)}
@@ -54,21 +52,21 @@ func ByHand(l *ledger.Ledger, agent model.Member, force bool) (sent []model.Puls
 	return sent, nil
 }
 
-func manualGate(w *world.World, agent model.Member, gates signals.Signals) error {
-	switch {
-	case !gates.Idle.On:
-		return fault.Failed.Errorf("%s was not woken: %s", agent.Name, gates.Idle.Evidence)
-	case !gates.Ready.On && signals.Ready(w, agent, true).On && w.Comment != nil:
-		return fault.Failed.Errorf("%s was not woken: %s; to lift that, write: /wake resume %[1]s", agent.Name,
-			gates.Ready.Evidence)
-	case !gates.Ready.On && signals.Ready(w, agent, true).On:
-		return fault.Failed.Errorf("%s was not woken: %s; lift that with gh wake resume %[1]s, or pass --force",
-			agent.Name, gates.Ready.Evidence)
-	case !gates.Ready.On:
-		return fault.Failed.Errorf("%s was not woken: %s", agent.Name, gates.Ready.Evidence)
-	case !gates.Active.On && !agent.Routed:
-		return fault.Failed.Errorf("%s was not woken: it has departed (%s) and no bridge runs it; run: "+
-			"gh wake join %[1]s", agent.Name, gates.Active.Evidence)
+// whyNotByHand says why not even a person can have an agent woken.
+func whyNotByHand(w *world.World, agent model.Member, active signals.Signal, force bool) string {
+	switch idle, ready := signals.Idle(w, agent), signals.Ready(w, agent, force); {
+	case !idle.On:
+		return idle.Evidence
+	case ready.On && (active.On || agent.Routed):
+		return ""
+	case ready.On:
+		return fmt.Sprintf("it has departed (%s) and no bridge runs it; run: gh wake join %s", active.Evidence,
+			agent.Name)
+	case !signals.Ready(w, agent, true).On: // it is more than a hold
+		return ready.Evidence
+	case w.Comment != nil:
+		return fmt.Sprintf("%s; to lift that, write: /wake resume %s", ready.Evidence, agent.Name)
+	default:
+		return fmt.Sprintf("%s; lift that with gh wake resume %s, or pass --force", ready.Evidence, agent.Name)
 	}
-	return nil
 }

@@ -18,10 +18,11 @@ const maxLowRiskLines = 400
 // Of assesses the head of an agent's pull request.
 func Of(w *world.World, pull model.Pull) model.Assessment {
 	return world.Remember(world.MemoOf[map[model.Tip]model.Assessment](w), model.Tip{Pull: pull.Ref, Head: pull.Commit},
-		func() model.Assessment { return assess(w, pull, true) })
+		func() model.Assessment { return withReviews(w, pull, assess(w, pull, true)) })
 }
 
-// OfChange assesses a pull request's own diff as it was last proven, wherever it must stand now.
+// OfChange assesses a pull request's own diff as it was last proven, wherever it must stand now. It leaves out
+// the reviews and the obstacle, which a landing judges by its consent.
 func OfChange(w *world.World, pull model.Pull) model.Assessment { return assess(w, pull, false) }
 
 func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessment {
@@ -39,7 +40,9 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 		known = judgeIn(w, pull.Ref, &a, issue, record)
 	}
 	place := stack.Place(w, pull.Ref)
-	a.StandsOn = append(a.StandsOn, list.Map(place.Supports, func(s model.Support) model.Ref { return s.Pull })...)
+	for _, support := range place.Supports {
+		a.StandsOn = append(a.StandsOn, support.Pull)
+	}
 	if stack.Of(w, pull.Ref).Draft && !pull.Draft {
 		a.Draft = new(len(place.Supports) > 0 || a.Moved)
 	}
@@ -64,8 +67,13 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 	if a.Pending && record.Lease.Failure != "" {
 		a.Why += "; the last try failed: " + record.Lease.Failure
 	}
+	return a
+}
+
+// withReviews adds what reviewers have said, and why no merge is advised.
+func withReviews(w *world.World, pull model.Pull, a model.Assessment) model.Assessment {
 	verdicts := Verdicts(w, pull)
-	a.Reviews = list.Map(verdicts, func(r model.Remark) string { return describeVerdict(w, r) })
+	a.Reviews = list.Map(verdicts, func(r model.Remark) string { return DescribeVerdict(w, r) })
 	for _, word := range Approvals(w, pull) {
 		a.Reviews = append(a.Reviews, string(model.Person(word.By))+" approved it")
 	}
@@ -101,13 +109,13 @@ func OfWork(w *world.World, work model.Work) model.Assessment {
 // judge fills in what follows from the proof alone.
 func judge(w *world.World, item model.Ref, a *model.Assessment, allowed []model.Content) {
 	a.State, a.Why = model.PullUnproven, "gh-wake ran no tests, as .github/wake.yml has no verify"
-	if proof := a.Evidence.Proof; len(a.Commands.Verify) == 0 && proof != nil &&
-		proof.Run.Commands == a.Commands.Sum() {
+	verifies := len(a.Commands.Verify) > 0
+	if proof := a.Evidence.Proof; !verifies && proof != nil && proof.Run.Commands == a.Commands.Sum() {
 		a.State, a.Why = stateOf(*proof, allowed) // a rebase has met a conflict
 		return
 	}
-	if len(a.Commands.Verify) == 0 || !stands(w, a.Evidence.Proof, a.Commands) {
-		if a.Evidence.Proof, a.Pending = nil, len(a.Commands.Verify) > 0; a.Pending {
+	if !verifies || !stands(w, a.Evidence.Proof, a.Commands) {
+		if a.Evidence.Proof, a.Pending = nil, verifies; verifies {
 			a.Why = "no machine has proven this commit yet"
 		}
 		if a.Risks = risksOfWork(a.Evidence, allowed); !a.Evidence.Size.OnlyDocs {
@@ -186,49 +194,44 @@ func NotAllowed(proof model.Proof, allowed []model.Content) []model.Content {
 	return list.Without(proof.Tests.Runner, func(c model.Content) bool { return slices.Contains(allowed, c) })
 }
 
-func notesOn(proof model.Proof) (notes []model.PullNote) {
-	add := func(note model.PullNote, holds bool) {
-		if holds {
-			notes = append(notes, note)
-		}
-	}
+func notesOn(proof model.Proof) []model.PullNote {
 	tests, passed := proof.Tests, proof.Outcome == model.ProofPassed
-	add(model.NoteFlaky, proof.Run.Flaky)
-	add(model.NoteFailWithout, tests.New == model.ChecksFailed)
-	add(model.NotePassWithout, tests.New == model.ChecksPassed)
-	add(model.NoteChangesTests, tests.BreaksOld != nil)
-	add(model.NoteSkipsTests, tests.Skips && tests.BreaksOld == nil)
-	add(model.NoteNoTests, proof.Outcome == model.ProofNoTests || passed && tests.Code && tests.New == "")
-	return notes
+	return slices.Concat(
+		when(proof.Run.Flaky, model.NoteFlaky),
+		when(tests.New == model.ChecksFailed, model.NoteFailWithout),
+		when(tests.New == model.ChecksPassed, model.NotePassWithout),
+		when(tests.BreaksOld != nil, model.NoteChangesTests),
+		when(tests.Skips && tests.BreaksOld == nil, model.NoteSkipsTests),
+		when(proof.Outcome == model.ProofNoTests || passed && tests.Code && tests.New == "", model.NoteNoTests),
+	)
 }
 
 func risksOfProof(proof model.Proof) []string {
 	tests := proof.Tests
-	return reasons(
-		reason{len(tests.Runner) > 0, "it changes how tests are run"},
-		reason{tests.BreaksOld != nil, "it changes what existing tests expect"},
-		reason{tests.Code && tests.New != model.ChecksFailed, "no test fails without its code"},
-		reason{tests.Removes, "it removes tests"},
-		reason{tests.Skips, "it switches existing tests off"},
-		reason{proof.Run.Flaky, "its tests were flaky"},
-		reason{tests.Dependencies, "it changes dependencies"},
+	return slices.Concat(
+		when(len(tests.Runner) > 0, "it changes how tests are run"),
+		when(tests.BreaksOld != nil, "it changes what existing tests expect"),
+		when(tests.Code && tests.New != model.ChecksFailed, "no test fails without its code"),
+		when(tests.Removes, "it removes tests"),
+		when(tests.Skips, "it switches existing tests off"),
+		when(proof.Run.Flaky, "its tests were flaky"),
+		when(tests.Dependencies, "it changes dependencies"),
 	)
 }
 
 func risksOfWork(e model.Evidence, allowed []model.Content) []string {
 	protected := slices.ContainsFunc(allowed, func(c model.Content) bool { return !c.Runner })
-	return reasons(
-		reason{protected, "it changes protected files"},
-		reason{e.Size.Added+e.Size.Removed > maxLowRiskLines, fmt.Sprintf("it has over %d lines", maxLowRiskLines)},
-		reason{e.Unsubmitted, "its agent ended without submit"},
+	return slices.Concat(
+		when(protected, "it changes protected files"),
+		when(e.Size.Added+e.Size.Removed > maxLowRiskLines, fmt.Sprintf("it has over %d lines", maxLowRiskLines)),
+		when(e.Unsubmitted, "its agent ended without submit"),
 	)
 }
 
-type reason struct {
-	holds bool
-	text  string
-}
-
-func reasons(all ...reason) []string {
-	return list.Map(list.Only(all, func(r reason) bool { return r.holds }), func(r reason) string { return r.text })
+// when returns a list of one finding if that holds, and else an empty one.
+func when[T any](holds bool, finding T) []T {
+	if holds {
+		return []T{finding}
+	}
+	return nil
 }

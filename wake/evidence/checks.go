@@ -38,13 +38,15 @@ func ToMend(w *world.World, pull model.Pull) []model.Check {
 
 // excuseFor says why a failed check costs no turn.
 func excuseFor(w *world.World, pull model.Pull, check model.Check) string {
-	if overQuota.MatchString(check.Says) {
+	if OverQuota(check.Says) {
 		return "is over a quota"
 	}
 	for _, excuse := range w.Record(pull.Ref).Excuses {
-		if excuse.Head == pull.Commit && excuse.Check.Name == check.Name && excuse.OnBase {
+		switch {
+		case excuse.Head != pull.Commit:
+		case excuse.Check.Name == check.Name && excuse.OnBase:
 			return "failed on " + pull.Base + " too"
-		} else if excuse.Head == pull.Commit && excuse.Check == check {
+		case excuse.Check == check:
 			return "fails, and its agent found nothing to change"
 		}
 	}
@@ -86,7 +88,7 @@ func excusedElsewhere(w *world.World, pull model.Pull, check model.Check) (model
 func FailsOnBase(w *world.World, pull model.Pull, check model.Check) bool {
 	base, _ := Health(w, pull.Ref.Repo, pull.Base)
 	state, red := base.StateOf(check.Name), w.State.Proofs.Red
-	return !overQuota.MatchString(check.Says) &&
+	return !OverQuota(check.Says) &&
 		(state == model.ChecksFailed || state != model.ChecksPassed && red != nil && red.Check.Name == check.Name)
 }
 

@@ -32,7 +32,8 @@ func Verdicts(w *world.World, pull model.Pull) (standing []model.Remark) {
 	return standing
 }
 
-func describeVerdict(w *world.World, remark model.Remark) string {
+// DescribeVerdict words one of [Verdicts].
+func DescribeVerdict(w *world.World, remark model.Remark) string {
 	if remark.Verdict == model.Approve {
 		return world.WhoWrote(w, remark) + " approved it"
 	}
@@ -46,7 +47,7 @@ func obstacle(w *world.World, pull model.Pull, a model.Assessment, verdicts []mo
 	case a.State != model.PullProven:
 		return a.Headline()
 	case stands:
-		return describeVerdict(w, request)
+		return DescribeVerdict(w, request)
 	case pull.Draft:
 		return "it is a draft"
 	case a.AwaitsRework():

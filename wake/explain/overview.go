@@ -1,10 +1,9 @@
 package explain
 
 import (
-	"slices"
-
 	"example.com/gh-wake/wake/chain"
 	"example.com/gh-wake/wake/deal"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/work"
@@ -23,25 +22,22 @@ type OverviewReport struct {
 
 // VerdictIn returns a tick's verdict on an agent, or says why the tick has none.
 func VerdictIn(w *world.World, report *deal.TickReport, agent model.Member) signals.AgentVerdict {
-	if i := slices.IndexFunc(report.Agents, func(v signals.AgentVerdict) bool { return v.Name == agent.Name }); i >= 0 {
-		return report.Agents[i]
+	if own, has := list.Find(report.Agents, func(v signals.AgentVerdict) bool { return v.Name == agent.Name }); has {
+		return own
 	}
 	s := deal.SeatOf(w, agent)
-	s.Verdict.Queue = work.Queue(w, agent, work.QueuePart{
-		Limit: deal.PulseEntries, NewItems: world.RoomForItems(w) > 0,
-	})
+	s.Verdict.Queue = work.Queue(w, agent, work.First(w, deal.PulseEntries))
+	why := s.Gate
 	switch {
 	case report.WhyNobody != "":
-		s.Verdict.Explain(signals.No("%s", report.WhyNobody).When("the targets change"))
-	case s.Gate.On && w.State.Agents[agent.Name].Unanswered:
-		s.Verdict.Explain(signals.No("%s, and it is not among the targets here",
-			agent.Silence().Why).When("its own bridge runs"))
-	case s.Gate.On:
-		s.Verdict.Explain(signals.No("it is not among the targets here").When(
-			"its own bridge, or a tick with --target " + string(agent.Name) + ", runs"))
-	default:
-		s.Verdict.Explain(s.Gate)
+		why = signals.No("%s", report.WhyNobody).When("the targets change")
+	case why.On && w.State.Agents[agent.Name].Unanswered:
+		why = signals.No("%s, and it is not among the targets here", agent.Silence().Why).When("its own bridge runs")
+	case why.On:
+		why = signals.No("it is not among the targets here").
+			When("its own bridge, or a tick with --target " + string(agent.Name) + ", runs")
 	}
+	s.Verdict.Explain(why)
 	return s.Verdict
 }
 

@@ -20,13 +20,12 @@ type QueueReport struct {
 func QueueOf(w *world.World, agent *model.Member, limit int) *QueueReport {
 	report := &QueueReport{Release: world.CurrentRelease(w)}
 	if agent == nil {
-		report.Entries = work.Tasks(w, model.Member{})
-		report.Entries = list.Head(report.Entries, limit)
+		report.Entries = list.Head(work.Tasks(w, model.Member{}), limit)
 		for _, item := range backlog.FreeItems(w, limit-len(report.Entries), model.Member{}.Takes) {
 			report.Entries = append(report.Entries, work.BacklogEntry(w, item))
 		}
 	} else {
-		want := work.QueuePart{Limit: limit, NewItems: world.RoomForItems(w) > 0}
+		want := work.First(w, limit)
 		if !want.NewItems {
 			report.Remark = work.TooManyPulls(w)
 		}

@@ -14,15 +14,14 @@ import (
 // costs has a sentence for each group of agents to which the same limits apply.
 func (n Night) costs(w *world.World, agents []model.Member) (costs []string) {
 	var bounds []string
-	names, minutes := map[string][]string{}, 0
+	names, minutes, limits := map[string][]string{}, 0, w.Config.Limits
 	for _, agent := range agents {
-		bound := turnsBound(w, agent) + " " + n.moneyBound(w.Config.Limits, agent)
+		bound := turnsBound(w, agent) + " " + n.moneyBound(limits, agent)
 		if names[bound] == nil {
 			bounds = append(bounds, bound)
 		}
 		names[bound] = append(names[bound], string(agent.Name))
 		if agent.HostedBy(model.HostedWorkflow) {
-			limits := w.Config.Limits
 			minutes += int(min(float64(limits.TurnsPerDay)*limits.Turn.Minutes(),
 				float64(max(1, agent.Slots))*times.OneDay.Minutes()))
 		}
@@ -36,18 +35,14 @@ func (n Night) costs(w *world.World, agents []model.Member) (costs []string) {
 		costs = append(costs, who+bound)
 	}
 	if minutes > 0 {
-		costs = append(costs, fmt.Sprintf("Hosted turns take up to %d Actions minutes. On top come each run's set-up, "+
-			"the proofs of the train and the ticks, which no limit bounds.%s",
-			minutes, priceOfMinutes(w.Snapshot.Home)))
+		hosted := fmt.Sprintf("Hosted turns take up to %d Actions minutes. On top come each run's set-up, "+
+			"the proofs of the train and the ticks, which no limit bounds.", minutes)
+		if !w.Snapshot.Home.Private {
+			hosted += " GitHub's standard runners are free in a public repository."
+		}
+		costs = append(costs, hosted)
 	}
 	return costs
-}
-
-func priceOfMinutes(home model.Home) string {
-	if home.Private {
-		return ""
-	}
-	return " GitHub's standard runners are free in a public repository."
 }
 
 func turnsBound(w *world.World, agent model.Member) string {

@@ -3,6 +3,7 @@ package explain
 import (
 	"slices"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
 )
@@ -16,13 +17,8 @@ type TracesReport struct {
 
 // Traces finds what the agents' work has put on GitHub, and GitHub still shows.
 func Traces(w *world.World) *TracesReport {
-	report := &TracesReport{}
 	pulls, _ := world.AllPulls(w) // a failed read is among the plan's problems
-	for _, pull := range pulls {
-		if world.Owner(w, pull) != "" {
-			report.Pulls = append(report.Pulls, pull)
-		}
-	}
+	report := &TracesReport{Pulls: list.Only(pulls, func(pull model.Pull) bool { return world.Owner(w, pull) != "" })}
 	for _, work := range w.WorkWhere(func(r model.Work) bool { return r.Mirror != nil }) {
 		item, _ := w.Item(work.Item)
 		if assign := work.Mirror.Assign; assign != nil && slices.Contains(item.Assignees, assign.Login) {

@@ -49,9 +49,9 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 	}
 	ready := list.Only(report.All, func(ref model.Ref) bool { return byPull[ref].Landing+byPull[ref].Obstacle == "" })
 	cars, _ := train.Cars(w)
-	if unsure := w.State.Train.Unsure; unsure != "" && w.State.Proofs.Red == nil && len(cars) > 0 {
+	if unsure, red := w.State.Train.Unsure, w.State.Proofs.Red; unsure != "" && red == nil && len(cars) > 0 {
 		all = append(all, model.Wait{Kind: model.WaitTrain, Why: unsure, Cure: "gh wake verify"})
-	} else if red := w.State.Proofs.Red; report.ID != "" && len(ready) > 1 && (red == nil || red.Culprit == nil) {
+	} else if report.ID != "" && len(ready) > 1 && (red == nil || red.Culprit == nil) {
 		all = append(all, model.Wait{
 			Kind: model.WaitTrain, Cure: report.Command(),
 			Why: prose.Plural(len(ready), "pull request") + " are proven together, and ready to land",
@@ -85,10 +85,16 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 	return all
 }
 
-// readyToLand reports whether a pull request lacks only a person's word.
-func readyToLand(w *world.World, pull model.Ref) bool {
+// assessmentOf returns how one of the agents' pull requests stands, also on its way to the base.
+func assessmentOf(w *world.World, pull model.Ref) model.Assessment {
 	all, _ := landing.Pulls(w)
 	a, _ := list.Find(all, func(a model.Assessment) bool { return a.Pull == pull })
+	return a
+}
+
+// readyToLand reports whether a pull request lacks only a person's word.
+func readyToLand(w *world.World, pull model.Ref) bool {
+	a := assessmentOf(w, pull)
 	return pull.Repo == w.Home && a.State == model.PullProven && a.Landing+a.Obstacle == "" &&
 		landing.WhyNamingFails(w, stack.Below(w, a.StandsOn...)) == ""
 }

@@ -9,7 +9,6 @@ import (
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/deal"
 	"example.com/gh-wake/wake/evidence"
-	"example.com/gh-wake/wake/landing"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
@@ -83,7 +82,9 @@ func VerdictOn(w *world.World, ref model.Ref) *ItemVerdict {
 	for _, duty := range duties {
 		verdict.Evidence = append(verdict.Evidence, "it "+duty)
 	}
-	explainExposure(w, verdict)
+	if verdict.Queued {
+		explainExposure(w, verdict)
+	}
 	return verdict
 }
 
@@ -121,10 +122,11 @@ func itemEvidence(w *world.World, item model.Item, reason string) (lines []strin
 		if w.Board.Project == "" {
 			card.Priority, _ = world.PriorityLabel(card.Labels)
 		}
-		for _, field := range [][2]string{{"Status", card.Status.Name}, {"Priority", card.Priority}} {
-			if field[1] != "" {
-				line += ", " + field[0] + " " + field[1]
-			}
+		if card.Status.Name != "" {
+			line += ", Status " + card.Status.Name
+		}
+		if card.Priority != "" {
+			line += ", Priority " + card.Priority
 		}
 		add("%s", line)
 		if card.Unblocks > 0 {
@@ -142,7 +144,8 @@ func itemEvidence(w *world.World, item model.Item, reason string) (lines []strin
 	if routine := work.RoutineOf(w, item.Ref); routine != "" {
 		add("the routine %s opens no other issue while this is open", routine)
 	}
-	if errand := w.Record(item.Ref).Errand; errand != nil {
+	record := w.Record(item.Ref)
+	if errand := record.Errand; errand != nil {
 		add("%s asked %s to do it", model.Person(errand.By), errand.Agent)
 	}
 	if item.Author != "" {
@@ -151,7 +154,6 @@ func itemEvidence(w *world.World, item model.Item, reason string) (lines []strin
 	if len(item.Labels) > 0 {
 		add("labelled %s", strings.Join(item.Labels, ", "))
 	}
-	record := w.Record(item.Ref)
 	if claim := record.Claim; claim != nil {
 		add("%s claimed it %s ago", claim.Agent, times.Short(w.Age(claim.TakenAt)))
 	} else if record.Owner != "" {
@@ -200,8 +202,7 @@ func proofEvidence(w *world.World, record model.Work, reason string) []string {
 	if !open || world.Owner(w, pull) == "" {
 		return nil
 	}
-	all, _ := landing.Pulls(w)
-	a, _ := list.Find(all, func(a model.Assessment) bool { return a.Pull == pull.Ref })
+	a := assessmentOf(w, pull.Ref)
 	var way string
 	if a.Landing != "" {
 		way = "it is to land, and " + a.Landing
@@ -262,13 +263,15 @@ func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Ou
 		(kind == world.ExcludedClaimed || kind == world.ExcludedParked) {
 		return signals.Outlook{At: other.Until, When: "that team lets it go, or has not renewed its claim"}
 	}
-	if pull, open := w.OpenPull(ref); open && kind == world.ExcludedPull && world.Owner(w, pull) == "" {
+	switch pull, open := w.OpenPull(ref); {
+	case !open || kind != world.ExcludedPull:
+	case world.Owner(w, pull) == "":
 		return unownedOutlook(w, pull)
-	} else if open && kind == world.ExcludedPull && vetoed(w, pull) {
+	case world.Cancelled(w, pull).Text != "":
 		return signals.Outlook{When: "a person undoes that"}
-	} else if open && kind == world.ExcludedPull && evidence.Of(w, pull).State == model.PullHeld {
+	case evidence.Of(w, pull).State == model.PullHeld:
 		return signals.Outlook{When: "a writer runs gh wake allow " + ref.String()}
-	} else if open && kind == world.ExcludedPull && readyToLand(w, ref) {
+	case readyToLand(w, ref):
 		return signals.Outlook{
 			When: "a person runs " + model.LandCommand(stack.Below(w, ref)) + ", or " + exclusionEnds[kind],
 		}
@@ -281,20 +284,13 @@ func itemOutlook(w *world.World, ref model.Ref, kind world.Exclusion) signals.Ou
 	return signals.Outlook{When: exclusionEnds[kind]}
 }
 
-func vetoed(w *world.World, pull model.Pull) bool { return world.Cancelled(w, pull).Text != "" }
-
 // explainExposure tells of an item that could be picked up, but for a workflow.
 func explainExposure(w *world.World, verdict *ItemVerdict) {
-	if !verdict.Queued {
+	if pull, open := w.OpenPull(verdict.Item); open && !work.NeedsFix(w, pull) {
 		return
 	}
-	if pull, open := w.OpenPull(verdict.Item); open {
-		if _, troubled := work.FixNeeded(w, pull); !troubled {
-			return
-		}
-	}
 	if found := work.Exposure(w, model.Member{}, model.Entry{Item: verdict.Item}); found != nil {
-		verdict.Evidence, verdict.Change = append(verdict.Evidence, work.ExposedSignal(*found).Evidence),
-			work.ExposedSignal(*found).Change
+		why := work.ExposedSignal(*found)
+		verdict.Evidence, verdict.Change = append(verdict.Evidence, why.Evidence), why.Change
 	}
 }

@@ -52,10 +52,9 @@ func Inheritance(w *world.World, name model.Name, entry model.Entry) []model.Han
 
 // Succeeds reports whether a turn on an entry would be the first after a handoff.
 func Succeeds(w *world.World, name model.Name, entry model.Entry) bool {
-	spans := w.State.Work[entry.Lock()].Spans
+	last, had := w.Work(entry.Lock()).LastSpan()
 	return slices.ContainsFunc(Inheritance(w, name, entry), func(h model.Handoff) bool {
-		return h.Agent == name && h.Unread ||
-			h.Agent != name && (len(spans) == 0 || spans[len(spans)-1].Agent == h.Agent)
+		return h.Agent == name && h.Unread || h.Agent != name && (!had || last.Agent == h.Agent)
 	})
 }
 

@@ -12,9 +12,9 @@ func NoteLeftovers(l *ledger.Ledger, name model.Name, leftovers *model.Leftovers
 	if leftovers == nil {
 		return
 	}
-	claims := list.Without(world.ClaimsOf(l.World, name), func(w model.Work) bool { return w.Duty != model.DutyWork })
+	claims := list.Only(world.ClaimsOf(l.World, name), func(r model.Work) bool { return r.Duty == model.DutyWork })
 	if len(claims) != 1 {
-		claims = list.Without(ownedBy(l.World, name), func(w model.Work) bool { return w.Branch != leftovers.Branch })
+		claims = list.Only(ownedBy(l.World, name), func(r model.Work) bool { return r.Branch == leftovers.Branch })
 	}
 	for _, work := range claims {
 		work.Leftovers = leftovers.Public()

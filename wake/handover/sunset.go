@@ -103,10 +103,10 @@ func AfterTurn(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 }
 
 // AmendHandoffs names a new pull request in the handoff that was written while it was in the outbox.
-func AmendHandoffs(l *ledger.Ledger, w model.Write, pull model.Ref) {
-	for _, h := range l.State.Handoffs[w.Agent] {
-		if i := slices.IndexFunc(h.Work, func(s model.Standing) bool { return s.Item == w.Item }); i >= 0 &&
-			!h.At.Before(w.At) {
+func AmendHandoffs(l *ledger.Ledger, write model.Write, pull model.Ref) {
+	for _, h := range l.State.Handoffs[write.Agent] {
+		if i := slices.IndexFunc(h.Work, func(s model.Standing) bool { return s.Item == write.Item }); i >= 0 &&
+			!h.At.Before(write.At) {
 			h.Work = slices.Clone(h.Work)
 			h.Work[i].Pull, h.Work[i].Claimed = pull, false
 			putHandoff(l, h)

@@ -31,8 +31,11 @@ const (
 // due lists the jobs that wait, the most urgent first.
 func due(w *world.World, step landing.Step, machine string) (jobs []model.Job) {
 	add := func(job model.Job) {
-		job.Base, job.Order = cmp.Or(job.Base, evidence.BaseOf(w)), withFooting(w, job)
-		job.Last = w.State.Train.Head
+		job.Base, job.Last = cmp.Or(job.Base, evidence.BaseOf(w)), w.State.Train.Head
+		job.Order = evidence.OrderFor(w.Config, w.State, cmp.Or(job.Pull, model.Ref{Repo: w.Home}))
+		if !job.Pull.IsZero() {
+			job.Order.Footing = stack.Place(w, job.Pull).Footing
+		}
 		jobs = append(jobs, job)
 	}
 	if step.Plan != nil {
@@ -68,14 +71,6 @@ func due(w *world.World, step landing.Step, machine string) (jobs []model.Job) {
 func lastLanded(w *world.World) string {
 	last := list.Tail(w.State.Landing.Landed, 1)
 	return model.ShortHash(list.Map(last, func(l model.Landed) string { return l.Commit }))
-}
-
-func withFooting(w *world.World, job model.Job) model.ProofOrder {
-	order := evidence.OrderFor(w.Config, w.State, cmp.Or(job.Pull, model.Ref{Repo: w.Home}))
-	if !job.Pull.IsZero() {
-		order.Footing = stack.Place(w, job.Pull).Footing
-	}
-	return order
 }
 
 func forPull(w *world.World, pull model.Pull, kind model.JobKind, base string) model.Job {

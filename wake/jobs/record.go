@@ -108,11 +108,11 @@ func recordTrain(l *ledger.Ledger, job model.Job, base string, built model.Built
 	next.Order = list.Only(last.Order, func(ref model.Ref) bool { _, open := l.OpenPull(ref); return open })
 	for _, car := range job.Cars {
 		if !slices.Contains(next.Order, car.Pull) {
-			next.Order = list.With(next.Order, car.Pull)
+			next.Order = append(next.Order, car.Pull)
 		}
 	}
 	if built.Unsure == "" {
-		seat(l, &next, job, base, built)
+		fillSeats(l, &next, job, base, built)
 	} else if last.Unsure == "" && built.BaseRun == nil {
 		ledger.Announce(l, model.Notice{Kind: model.WaitTrain, Item: subjectOf(job), Why: next.Unsure})
 	}
@@ -129,8 +129,8 @@ func recordTrain(l *ledger.Ledger, job model.Job, base string, built model.Built
 	l.Forget()
 }
 
-// seat fills the train with what has passed together.
-func seat(l *ledger.Ledger, next *model.Train, job model.Job, base string, built model.Built) {
+// fillSeats fills the train with what has passed together.
+func fillSeats(l *ledger.Ledger, next *model.Train, job model.Job, base string, built model.Built) {
 	last := *next
 	next.Base, next.Head, next.Seats = base, built.Head, nil
 	next.Collisions = slices.Concat(job.Mending, built.Collisions)

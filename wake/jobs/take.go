@@ -127,17 +127,19 @@ func lease(l *ledger.Ledger, job model.Job, machine string, span time.Duration) 
 // CallWorker starts a hosted agent's workflow for the jobs that wait, where no machine has joined that would do them.
 func CallWorker(l *ledger.Ledger, step landing.Step) {
 	agent, hosted := signals.Worker(l.World)
-	comes := slices.ContainsFunc(l.StoredAgents(), func(name model.Name) bool {
-		return len(l.State.Agents[name].Routes) > 0 || l.PulseOf(name) != nil && l.PulseOf(name).Dispatch != nil
-	})
-	if !hosted || comes {
+	if !hosted {
 		return
+	}
+	for _, state := range l.State.Agents {
+		if len(state.Routes) > 0 || state.Pulse != nil && state.Pulse.Dispatch != nil {
+			return // a bridge or a run will come anyway
+		}
 	}
 	waiting := list.Without(due(l.World, step, ""), func(job model.Job) bool {
 		last := leaseOn(l.World, job)
 		ticksOwn := job.Kind == model.JobPrepare || job.Kind == model.JobPlan && last.Failure != needsRun
-		return ticksOwn || l.Now.Before(last.Until) || last.Of == job.Of && last.Tries > workerCalls ||
-			last.Of == job.Of && last.Machine == "" && last.Tries == workerCalls
+		calledEnough := last.Tries > workerCalls || last.Tries == workerCalls && last.Machine == ""
+		return ticksOwn || l.Now.Before(last.Until) || last.Of == job.Of && calledEnough
 	})
 	for _, job := range waiting {
 		lease(l, job, "", workerWait)

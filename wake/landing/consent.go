@@ -115,8 +115,8 @@ func stillSentBack(w *world.World, pull model.Pull) bool {
 	})
 }
 
-// saidOf refuses a word that came before what it would be about.
-func saidOf(w *world.World, pull model.Pull) error {
+// checkSaidAfterPush refuses a word that came before what it would be about.
+func checkSaidAfterPush(w *world.World, pull model.Pull) error {
 	pushedAt, e := world.PushedAt(w, pull), world.EvidenceOn(w, pull)
 	// Within one second, only a commit that gh-wake knew already can have come first.
 	if w.Comment != nil && (pushedAt.After(w.SaidAt()) || e.At.IsZero() && pushedAt.Equal(w.SaidAt()) &&
@@ -134,7 +134,7 @@ func WordOn(w *world.World, pull model.Pull, seen string) (model.Word, error) {
 		return word, fault.Failed.Errorf("%s has changed since it was shown, so nothing was done; look at it again",
 			pull.Ref)
 	}
-	return word, saidOf(w, pull)
+	return word, checkSaidAfterPush(w, pull)
 }
 
 // Naming returns the consent of a person who names a pull request.
@@ -160,7 +160,7 @@ func All(w *world.World, number int) (pulls []model.Pull, left []model.Held) {
 		case hasTrain && !seated:
 			why = cmp.Or(train.WhyUnsettled(w, pull), "it is not aboard the train")
 		case hasTrain && (number > 0 && seat.Since > number || model.ClearlyBefore(w.SaidAt(), seat.At)),
-			saidOf(w, pull) != nil:
+			checkSaidAfterPush(w, pull) != nil:
 			why = "it has boarded since"
 		case a.NeedsNaming():
 			why = a.WhyByName() + ", so it lands only when it is named"

@@ -67,7 +67,7 @@ func next(w *world.World, members []model.Consent) (step Step, first model.Ref) 
 		step.Waits = "a rule of " + branch + " forbids merging, and gh-wake bypasses none: " + rules.Forbidden
 	case rules.Method == "" && !rules.Queue:
 		step.Waits = "the repository allows this token no method of merging"
-	case !holds(plan, members) || plan.Tree != base.Tree && !plan.Queued:
+	case !mayStillLand(plan, members) || plan.Tree != base.Tree && !plan.Queued:
 		step.Waits = withFailure("it must first be proven with the others on the newest base", w.State.Landing.Lease)
 		for _, member := range members {
 			pull, _ := w.OpenPull(member.Pull)
@@ -85,8 +85,8 @@ func withFailure(why string, lease model.Lease) string {
 	return strings.TrimSuffix(why+"; the last try failed: "+lease.Failure, "; the last try failed: ")
 }
 
-// holds reports whether all of a plan may still land. What has become wanted since waits for the next one.
-func holds(plan *model.Plan, members []model.Consent) bool {
+// mayStillLand reports whether all of a plan is still wanted. What has become so since waits for the next one.
+func mayStillLand(plan *model.Plan, members []model.Consent) bool {
 	return plan != nil && !slices.ContainsFunc(plan.Stops, func(stop model.Stop) bool {
 		return !slices.ContainsFunc(members, func(c model.Consent) bool {
 			return c.Pull == stop.Pull && c.Change == stop.Change
@@ -140,23 +140,22 @@ func towardsMerge(w *world.World, c model.Consent, step *Step) {
 		})
 	default:
 		step.Waits, step.Merge = "it is being merged", &model.Merging{
-			Pull: c.Pull, Head: pull.Commit, Base: pull.Base, At: step.Base, Method: step.Rules.Method,
-			Queue: step.Rules.Queue,
+			Pull: c.Pull, Head: pull.Commit, Base: pull.Base, At: step.Base, Method: rules.Method, Queue: rules.Queue,
 		}
 	}
 }
 
 // Pulls assesses the agents' open pull requests for a person: those of the train first, and in its order.
 func Pulls(w *world.World) (all []model.Assessment, known bool) {
-	found, known := evidence.All(w)
+	all, known = evidence.All(w)
 	order, held := train.InOrder(w), Next(w).Held
-	for _, a := range found {
+	for i := range all {
+		a := &all[i]
 		waits, _ := list.Find(held, func(h model.Held) bool { return h.Pull == a.Pull })
 		a.Aboard, a.Landing = train.IsAboard(w, a.Pull), waits.Reason
 		if pull, _ := w.OpenPull(a.Pull); a.Pull.Repo == w.Home && a.Obstacle == "" {
 			a.Obstacle = train.WhyUnsettled(w, pull)
 		}
-		all = append(all, a)
 	}
 	rank := func(a model.Assessment) int {
 		at := slices.IndexFunc(order, func(pull model.Pull) bool { return pull.Ref == a.Pull })

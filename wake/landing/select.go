@@ -87,6 +87,7 @@ func whyNot(w *world.World, c model.Consent, pull model.Pull, a model.Assessment
 		namedAt = c.At
 	}
 	unsettled = cmp.Or(unsettled, evidence.Objection(w, pull, namedAt))
+	mayGoUnproven := a.State == model.PullUnproven && (c.Named || planned)
 	// A person may know better, or the mending may be in another pull request.
 	namedSinceRed := red != nil && c.Named && c.At.After(red.Since)
 	switch {
@@ -96,15 +97,13 @@ func whyNot(w *world.World, c model.Consent, pull model.Pull, a model.Assessment
 		return "the base is red since " + red.Culprit.Pull.String() + " landed, and only its revert may land"
 	case red != nil && red.AfterLanding && evidence.RepairOf(w.State) != c.Pull && !namedSinceRed:
 		return "the base is red since a landing, and only its repair may land; to land this anyway, name it"
-	case a.Pending, a.State != model.PullProven && a.State != model.PullUnproven,
-		stack.Place(w, c.Pull).Waits != "", w.Record(c.Pull).Closing:
-		return a.Headline()
-	case a.State == model.PullUnproven && !c.Named && !planned:
+	case a.Pending, a.State != model.PullProven && !mayGoUnproven, stack.Place(w, c.Pull).Waits != "",
+		w.Record(c.Pull).Closing:
 		return a.Headline()
 	case unsettled != "":
 		return unsettled
 	case requested:
-		return world.WhoWrote(w, request) + " asked for changes, and has not approved it since"
+		return evidence.DescribeVerdict(w, request)
 	case refused:
 		return refusal.Why
 	case planned: // it waits for its checks when its turn comes

@@ -46,21 +46,21 @@ func CarryOn(l *ledger.Ledger) Step {
 		members, first := step.members, plan.Stops[0]
 		switch queued, _ := stateOf(l.World, first.Pull, l.Began); {
 		case queued.Queued:
-		case queued.State == model.Open && (seemsMerged(l.World, *plan) || baseLags(l.World, *plan)):
+		case queued.State == model.Open && readsLag(l.World, *plan):
 			step = Step{Waits: notShownYet, Soon: true, Held: step.Held}
-		case !holds(plan, members) || step.Plan != nil:
+		case !mayStillLand(plan, members) || step.Plan != nil:
 			state.Left = &model.Plan{Commit: plan.Commit, Tree: plan.Tree, Stops: plan.Stops[:1], MovedAt: l.Now}
 			state.Plan, l.Changed = nil, true
 		case plan.Queued && queued.State == model.Open:
-			refuse(l, first, "the merge queue has put it out", stallsAfter)
+			refuse(l, first, "the merge queue has put it out")
 		case step.needless:
 			pull, _ := l.OpenPull(first.Pull)
 			Withdraw(l, first.Pull)
-			refuse(l, first, step.Waits+", so it was closed", stallsAfter)
+			refuse(l, first, step.Waits+", so it was closed")
 			ledger.CloseAsLanded(l, pull, "All the changes of "+pull.Ref.String()+" are on "+pull.Base+" already.")
 		case step.Merge == nil && len(members) > 1 && l.Age(plan.MovedAt) > stallsAfter &&
 			l.Snapshot.Home.Viewer != model.ActionsBot:
-			refuse(l, first, step.Waits, stallsAfter)
+			refuse(l, first, step.Waits)
 		}
 		if state.Plan == nil {
 			step = Next(l.World)
@@ -72,30 +72,27 @@ func CarryOn(l *ledger.Ledger) Step {
 	return step
 }
 
-// seemsMerged reports whether the base or the open pull requests show the first merge of a plan. GitHub's answers may
-// differ in age, and giving the plan up would leave that merge unrecorded.
-func seemsMerged(w *world.World, plan model.Plan) bool {
-	first := plan.Stops[0]
+// readsLag reports whether GitHub's answers about a plan differ in age. Giving the plan up would then leave a merge
+// unrecorded.
+func readsLag(w *world.World, plan model.Plan) bool {
+	first, age := plan.Stops[0], w.Age(plan.MovedAt)
 	base, _ := baseSince(w, w.Began)
 	_, open := w.OpenPull(first.Pull)
-	return (!open || base.Tree == first.Tree && base.Tree != plan.Tree) && w.Age(plan.MovedAt) <= stallsAfter
-}
-
-// baseLags reports whether the base was read before a merge that the state already has, as it is after a lost race.
-// Another machine may be making the plan's next merge just now.
-func baseLags(w *world.World, plan model.Plan) bool {
-	base, _ := baseSince(w, w.Began)
-	return w.Age(plan.MovedAt) < retryAfter && slices.ContainsFunc(w.State.Landing.Landed,
-		func(landed model.Landed) bool { return landed.Before == base.Commit && landed.Before != plan.Commit })
+	seemsMerged := !open || base.Tree == first.Tree && base.Tree != plan.Tree
+	// After a lost race, the base was read before a merge that the state already has. Another machine may be making
+	// the next just now.
+	baseLags := base.Commit != plan.Commit &&
+		slices.ContainsFunc(w.State.Landing.Landed, func(l model.Landed) bool { return l.Before == base.Commit })
+	return seemsMerged && age <= stallsAfter || baseLags && age < retryAfter
 }
 
 // refuse leaves a pull request out for a while. The rest is proven anew without it.
-func refuse(l *ledger.Ledger, stop model.Stop, why string, span time.Duration) {
-	state := &l.State.Landing
+func refuse(l *ledger.Ledger, stop model.Stop, why string) {
+	state, why := &l.State.Landing, prose.Scrub(why)
 	state.Refusals = list.With(state.Refusals,
-		model.Refusal{Pull: stop.Pull, Change: stop.Change, Why: prose.Scrub(why), Until: l.Now.Add(span)})
+		model.Refusal{Pull: stop.Pull, Change: stop.Change, Why: why, Until: l.Now.Add(stallsAfter)})
 	state.Plan = nil
-	l.Log(model.Event{Type: model.EventLanding, Item: stop.Pull, Outcome: "refused", Detail: prose.Scrub(why)})
+	l.Log(model.Event{Type: model.EventLanding, Item: stop.Pull, Outcome: "refused", Detail: why})
 }
 
 // followMerges takes what was merged off the plan, whoever has merged it.
@@ -196,7 +193,7 @@ func RecordMerge(l *ledger.Ledger, merging model.Merging, err error) {
 		}
 		pause.Why, pause.Until = notShownYet, l.Now.Add(5*time.Second)
 	case fault.Of(err) == fault.Misused:
-		refuse(l, stop, "GitHub has refused to merge it: "+err.Error(), stallsAfter)
+		refuse(l, stop, "GitHub has refused to merge it: "+err.Error())
 		return
 	case fault.Of(err) == fault.Denied:
 		pause.Why, pause.Until = prose.Scrub(err.Error()), l.Now.Add(stallsAfter)
@@ -217,7 +214,7 @@ func RecordPlan(l *ledger.Ledger, job model.Job, base string, built model.Built)
 	for _, car := range job.Cars {
 		collision, collides := list.Find(built.Collisions, func(c model.Collision) bool { return c.Pull == car.Pull })
 		if why := built.Unsure; collides || why != "" {
-			refuse(l, model.Stop{Pull: car.Pull, Change: car.Change}, cmp.Or(why, collision.String()), stallsAfter)
+			refuse(l, model.Stop{Pull: car.Pull, Change: car.Change}, cmp.Or(why, collision.String()))
 		}
 	}
 	plan := model.Plan{Commit: base, Tree: built.BaseTree, MovedAt: l.Now}

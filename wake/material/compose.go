@@ -68,6 +68,7 @@ type Quote struct {
 // ForTurn reads a turn's item once more, and gathers all that its brief may hold.
 func ForTurn(w *world.World, turn model.Turn) *Material {
 	agent, ref := w.Member(turn.Pulse.Agent), turn.Entry.Item
+	record := w.Record(ref)
 	item, known := w.ItemSince(ref, w.Began)
 	text, read := w.Text(ref)
 	if gone := recheck(w, agent, &turn.Entry, item, known, text.Branch.Commit); gone != "" {
@@ -83,25 +84,27 @@ func ForTurn(w *world.World, turn model.Turn) *Material {
 	} else if known || !turn.Entry.Kind.OpensPull() {
 		m.Turn.Entry.Title, m.Withheld = "", known
 	}
-	if m.Standing = handover.Standing(w, w.Record(ref)); turn.Entry.Lock().Duty != model.DutyWork {
+	if m.Standing = handover.Standing(w, record); turn.Entry.Lock().Duty != model.DutyWork {
 		m.Standing = model.Standing{}
 	}
 	m.Lineage, m.Questions = lineage(w, ref), questionsOn(w, ref)
 	if turn.Entry.Kind == model.KindPlan {
-		m.Planning = w.Record(ref).Planning
+		m.Planning = record.Planning
 	}
 	m.Cause, m.Thread = quotes(w, m, agent, item, text)
-	if rejected := w.Record(ref).Rejected; !rejected.IsZero() && turn.Entry.Kind.OpensPull() {
-		m.Cause = append(m.Cause, peopleOn(w, m, rejected, time.Time{})...)
-	} else if issue := w.Record(ref).Issue; turn.Entry.Kind == model.KindFix && !issue.IsZero() {
+	if !record.Rejected.IsZero() && turn.Entry.Kind.OpensPull() {
+		m.Cause = append(m.Cause, peopleOn(w, m, record.Rejected, time.Time{})...)
+	} else if issue := record.Issue; turn.Entry.Kind == model.KindFix && !issue.IsZero() {
 		began, _ := w.Record(issue).LastSpan()
 		m.Cause = append(m.Cause, peopleOn(w, m, issue, began.Start.At.Add(-model.ClockSlack))...)
 	}
 	relate(w, m, item, text)
 	addProof(w, m)
 	addFindings(w, m, text)
-	addTried(w, m)
-	if w.Record(ref).Handed != nil {
+	if record.Escalation != nil && turn.Entry.Lock().Duty == model.DutyWork {
+		m.Tried = slices.Concat([]string{record.Escalation.String()}, w.Record(record.Issue).Tried, record.Tried)
+	}
+	if record.Handed != nil {
 		pull, _ := w.OpenPull(ref)
 		m.Borrowed = world.Borrowed(w, pull)
 	}
@@ -116,13 +119,13 @@ func recheck(
 	if !known {
 		return ""
 	}
-	if found := backlog.NotOpen(w, item); found.Kind != "" {
-		return item.Ref.String() + " " + found.Why
-	}
+	obstacle := backlog.NotOpen(w, item)
 	if entry.Kind.OpensPull() {
-		if found := backlog.Labelled(w, item); found.Kind != "" {
-			return item.Ref.String() + " " + found.Why
-		}
+		obstacle = cmp.Or(obstacle, backlog.Labelled(w, item))
+	}
+	if obstacle.Kind != "" {
+		return item.Ref.String() + " " + obstacle.Why
+	} else if entry.Kind.OpensPull() {
 		return ""
 	}
 	_, sawFeed := w.ActivitySince(item.Ref.Repo, w.Began)
@@ -145,6 +148,7 @@ func recheck(
 
 func quotes(w *world.World, m *Material, agent model.Member, item model.Item, text model.Text) (cause, thread []Quote) {
 	entry := m.Turn.Entry
+	request, _ := list.Find(text.Posts, func(post model.Post) bool { return post.URL == entry.URL })
 	for _, post := range text.Posts {
 		if post.Ours || post.Body == "" && post.Verdict == "" ||
 			!world.SpeaksToAgents(w, post.Remark) && !world.VouchCovers(w, item, post) {
@@ -154,7 +158,7 @@ func quotes(w *world.World, m *Material, agent model.Member, item model.Item, te
 		quote.Body = ForBrief(w, m, entry.Item.Repo, post.Author, post.Body)
 		// A review's comments on the diff are part of what it asks for.
 		feedback := entry.Kind == model.KindFix && entry.URL != "" && world.Voice(w, post.Remark) != agent.Name &&
-			(!post.At.Before(entry.Since) || post.Review != "" && post.Review == reviewAt(text, entry.URL))
+			(!post.At.Before(entry.Since) || post.Review != "" && post.Review == request.Review)
 		if post.URL == entry.URL || feedback {
 			cause = append(cause, quote)
 		} else {
@@ -176,9 +180,4 @@ func peopleOn(w *world.World, m *Material, ref model.Ref, since time.Time) (said
 		}
 	}
 	return said
-}
-
-func reviewAt(text model.Text, url string) string {
-	post, _ := list.Find(text.Posts, func(post model.Post) bool { return post.URL == url })
-	return post.Review
 }

@@ -32,12 +32,3 @@ func addFindings(w *world.World, m *Material, text model.Text) {
 	}
 	m.Findings = slices.Concat(onDiff, summaries) // a summary may be long enough to fill the brief
 }
-
-// addTried tells the agent to which an item was escalated what has failed.
-func addTried(w *world.World, m *Material) {
-	entry := m.Turn.Entry
-	record := w.Record(entry.Item)
-	if record.Escalation != nil && entry.Lock().Duty == model.DutyWork {
-		m.Tried = slices.Concat([]string{record.Escalation.String()}, w.Record(record.Issue).Tried, record.Tried)
-	}
-}

@@ -66,14 +66,14 @@ func Readable(w *world.World, ref, own model.Ref) (model.Item, error) {
 		if b == nil {
 			return model.Item{}, w.Unreadable("the board")
 		}
-		at := slices.IndexFunc(b.Cards, func(c model.Card) bool {
+		card, onBoard := list.Find(b.Cards, func(c model.Card) bool {
 			return c.Item.Number == ref.Number && c.Item.Repo.Is(ref.Repo)
 		})
-		if at < 0 {
+		if !onBoard {
 			return model.Item{}, fault.Denied.Errorf(
 				"%s is neither in %s nor on its board; ask a person for what you need of it", ref, w.Home)
 		}
-		ref = b.Cards[at].Item
+		ref = card.Item
 	}
 	switch item, known := w.ItemSince(ref, w.Began); {
 	case !known:
@@ -153,12 +153,10 @@ func (r *Reading) add(quote Quote) {
 }
 
 func readPull(w *world.World, r *Reading, branch model.Branch, own model.Ref) {
-	branch.Closes = append([]model.Ref{}, list.Without(branch.Closes, func(issue model.Ref) bool {
-		return slices.Contains(branch.PrivateKin, issue) && !worksInPrivate(w, own)
-	})...)
-	key := model.Commit{Repo: r.Item.Repo, SHA: branch.Commit}
-	checks, known := world.Ask(w, model.ChecksOf{Commit: key}, w.Began)
-	if err := model.FactOf(w.Snapshot, model.ChecksOf{Commit: key}).Err(); !known && err != nil {
+	branch.Closes = append([]model.Ref{}, mayName(w, branch, own)...)
+	query := model.ChecksOf{Commit: model.Commit{Repo: r.Item.Repo, SHA: branch.Commit}}
+	checks, _ := world.Ask(w, query, w.Began)
+	if err := model.FactOf(w.Snapshot, query).Err(); err != nil {
 		r.ChecksUnreadable = err.Error()
 	}
 	for _, check := range checks {
@@ -172,4 +170,11 @@ func readPull(w *world.World, r *Reading, branch model.Branch, own model.Ref) {
 		branch.Head = ""
 	}
 	r.Pull = &branch
+}
+
+// mayName returns those of the issues that a pull request closes which are no more private than the work on own.
+func mayName(w *world.World, branch model.Branch, own model.Ref) []model.Ref {
+	return list.Without(branch.Closes, func(issue model.Ref) bool {
+		return slices.Contains(branch.PrivateKin, issue) && !worksInPrivate(w, own)
+	})
 }

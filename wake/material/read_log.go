@@ -1,7 +1,7 @@
 package material
 
 import (
-	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,7 +61,7 @@ func LogExcerpt(log string) string {
 			}
 		}
 	}
-	return joinKept(kept, len(lines))
+	return joinKept(kept)
 }
 
 // failedStep drops the steps before the first error, and the cleaning up after it.
@@ -82,19 +82,15 @@ func failedStep(lines []string) []string {
 	return lines[failed:]
 }
 
-func joinKept(kept map[int]string, all int) string {
+// joinKept lists lines by their numbers, and says where some are missing between them.
+func joinKept(kept map[int]string) string {
 	var excerpt []string
-	skipped := 0
-	for i := range all {
-		line, has := kept[i]
-		if !has {
-			skipped++
-			continue
+	next := 0
+	for _, i := range slices.Sorted(maps.Keys(kept)) {
+		if i > next {
+			excerpt = append(excerpt, "["+prose.Plural(i-next, "line")+" left out]")
 		}
-		if skipped > 0 {
-			excerpt = append(excerpt, fmt.Sprintf("[%s left out]", prose.Plural(skipped, "line")))
-		}
-		excerpt, skipped = append(excerpt, line), 0
+		excerpt, next = append(excerpt, kept[i]), i+1
 	}
 	return strings.Join(excerpt, "\n")
 }

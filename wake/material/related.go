@@ -1,7 +1,7 @@
 package material
 
 import (
-	"slices"
+	"cmp"
 
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/markdown"
@@ -59,12 +59,7 @@ func issueOf(w *world.World, ref model.Ref, branch model.Branch) model.Ref {
 			return work.Item
 		}
 	}
-	for _, issue := range branch.Closes {
-		if !slices.Contains(branch.PrivateKin, issue) || worksInPrivate(w, ref) {
-			return issue
-		}
-	}
-	return model.Ref{}
+	return cmp.Or(mayName(w, branch, ref)...) // the first, if any
 }
 
 // ForBrief leaves out what GitHub does not show of a stranger's text, as no writer can have vouched for that.

@@ -55,8 +55,8 @@ func protectedNoteWanted(w *world.World, write model.Write) (still, known bool) 
 	return held != nil && held.Key == write.Key && !held.Allowed, true
 }
 
-func protectedNoteArrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
-	if work := l.Record(w.Item); work.Protected != nil && work.Protected.Key == w.Key {
+func protectedNoteArrived(l *ledger.Ledger, write model.Write, receipt model.WriteReceipt) {
+	if work := l.Record(write.Item); work.Protected != nil && work.Protected.Key == write.Key {
 		held := *work.Protected
 		held.ShownAt, work.Protected = receipt.At, &held
 		l.PutWork(work)

@@ -132,8 +132,8 @@ func postResult(l *ledger.Ledger, record model.Work, submission model.Submission
 	return ends || answersComment || record.Duty == model.DutyReply
 }
 
-// Late opens the pull request of a turn that was given up as lost, if its agent still has the item.
-func Late(l *ledger.Ledger, receipt model.Receipt) {
+// HandInLate opens the pull request of a turn that was given up as lost, if its agent still has the item.
+func HandInLate(l *ledger.Ledger, receipt model.Receipt) {
 	died, found := list.Newest(l.State.Handoffs[receipt.Agent], func(h model.Handoff) bool {
 		return h.Pulse == receipt.Pulse && h.Cause == model.SunsetDied
 	})
@@ -141,8 +141,8 @@ func Late(l *ledger.Ledger, receipt model.Receipt) {
 		return
 	}
 	work := l.Record(died.Work[0].Item)
-	untouched := len(work.Spans) > 0 && !work.Spans[len(work.Spans)-1].Start.At.After(died.At) &&
-		!world.InLiveTurn(l.World, work)
+	last, had := work.LastSpan()
+	untouched := had && !last.Start.At.After(died.At) && !world.InLiveTurn(l.World, work)
 	if world.HoldsClaim(l.World, receipt.Agent, work.Lock()) && work.Claim.Kind.OpensPull() && untouched &&
 		!world.Publishing(l.World, work.Item) {
 		l.Leniently(func() { HandIn(l, work, receipt) })

@@ -7,12 +7,12 @@ import (
 	"example.com/gh-wake/wake/world"
 )
 
-func pullArrived(l *ledger.Ledger, m model.PullRequest, w model.Write, receipt model.WriteReceipt) {
-	if m.Issue.IsZero() {
+func pullArrived(l *ledger.Ledger, message model.PullRequest, write model.Write, receipt model.WriteReceipt) {
+	if message.Issue.IsZero() {
 		return
 	}
-	l.PullsSince(w.Item.Repo, l.Began)
-	work, tracked := l.State.Work[model.Lock{Item: m.Issue}]
+	l.PullsSince(write.Item.Repo, l.Began)
+	work, tracked := l.State.Work[model.Lock{Item: message.Issue}]
 	if !tracked {
 		return
 	}
@@ -24,17 +24,17 @@ func pullArrived(l *ledger.Ledger, m model.PullRequest, w model.Write, receipt m
 	if work.Pull != receipt.Made && work.Rejected != receipt.Made && !world.InLiveTurn(l.World, work) {
 		ledger.DeliverPull(l, work, receipt.Made)
 	}
-	if work = l.Work(work.Lock()); m.Draft && work.Pull == receipt.Made && !work.Drafted {
+	if work = l.Work(work.Lock()); message.Draft && work.Pull == receipt.Made && !work.Drafted {
 		work.Drafted = true
 		l.PutWork(work)
 	}
-	if m.Draft {
+	if message.Draft {
 		ParkFailing(l, work.Lock())
 	}
-	if p, isTask := world.TaskOf(l.World, m.Issue); isTask {
+	if p, isTask := world.TaskOf(l.World, message.Issue); isTask {
 		p.Task.Pull = receipt.Made
 	}
-	handover.AmendHandoffs(l, w, receipt.Made)
+	handover.AmendHandoffs(l, write, receipt.Made)
 	ledger.AnnouncePulls(l)
 	ShowEvidence(l)
 }

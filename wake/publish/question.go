@@ -45,10 +45,9 @@ func keepQuestion(l *ledger.Ledger, lock model.Lock, q model.Inquiry) model.Ques
 }
 
 func announceQuestion(l *ledger.Ledger, item model.Ref, q model.Inquiry) {
-	l.Log(model.Event{
-		Type: model.EventAnnounced, Agent: q.Agent, Item: item, Outcome: string(model.WaitQuestion),
-		Detail: prose.Clip(waits.OfQuestion(item, q).Why),
-	})
+	wait := waits.OfQuestion(item, q)
+	wait.Why = prose.Clip(wait.Why)
+	l.Log(waits.Announcement(wait))
 }
 
 // AskFromHandoff puts the open questions of an agent's handoff to a person, but for those that it has asked before.

@@ -10,40 +10,42 @@ import (
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/waits"
 	"example.com/gh-wake/wake/world"
 )
 
 // RecordAttempt takes a write out of the outbox if GitHub has it, and else says when to try again.
-func RecordAttempt(l *ledger.Ledger, c model.WriteReceipt) {
-	w, waits := l.FindWrite(c.Write.Key)
-	if !waits {
+func RecordAttempt(l *ledger.Ledger, receipt model.WriteReceipt) {
+	write, inOutbox := l.FindWrite(receipt.Write.Key)
+	if !inOutbox {
 		return
 	}
 	changed := l.Changed
-	if c.Err == nil {
-		l.RemoveWrite(w.Key)
+	if receipt.Err == nil {
+		l.RemoveWrite(write.Key)
 	}
-	if c.Err == nil || !c.Made.IsZero() {
-		l.Leniently(func() { arrived(l, w, c) })
+	if receipt.Err == nil || !receipt.Made.IsZero() {
+		l.Leniently(func() { arrived(l, write, receipt) })
 	}
 	switch {
-	case c.Err == nil && c.Patient && l.Now.Before(c.Write.Sending.Until.Add(-model.ReceiptMargin)):
+	case receipt.Err == nil && receipt.Patient && l.Now.Before(receipt.Write.Sending.Until.Add(-model.ReceiptMargin)):
 		l.Changed = changed
-	case c.Err == nil, w.Sending == nil || w.Attempts != c.Write.Attempts: // a later attempt has overtaken it
-	case errors.Is(c.Err, model.ErrPointless):
-		l.Leniently(func() { ledger.GiveUpWrite(l, w, c.Err.Error()) })
+	case receipt.Err == nil:
+	case write.Sending == nil || write.Attempts != receipt.Write.Attempts: // a later attempt has overtaken it
+	case errors.Is(receipt.Err, model.ErrPointless):
+		l.Leniently(func() { ledger.GiveUpWrite(l, write, receipt.Err.Error()) })
 	default:
-		failWrite(l, w, c.Err)
+		failWrite(l, write, receipt.Err)
 	}
 }
 
 // arrived does what must follow once GitHub has a write.
-func arrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
-	switch message := w.Message.(type) {
+func arrived(l *ledger.Ledger, write model.Write, receipt model.WriteReceipt) {
+	switch message := write.Message.(type) {
 	case model.PullRequest:
-		pullArrived(l, message, w, receipt)
+		pullArrived(l, message, write, receipt)
 	case model.NewIssue:
-		issueArrived(l, w, receipt)
+		issueArrived(l, write, receipt)
 	case model.RoutineIssue:
 		ledger.NoteRoutineIssue(l, message.Routine, receipt.Made)
 	case model.RepairIssue:
@@ -51,51 +53,48 @@ func arrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
 	case model.Revert:
 		ledger.NoteRevert(l, receipt.Made, *message.Red.Culprit)
 	case model.Return:
-		ledger.NoteReturn(l, w.Item, message.Red)
+		ledger.NoteReturn(l, write.Item, message.Red)
 	case model.Closing:
-		l.ItemSince(w.Item, l.Began)
-		l.PullsSince(w.Item.Repo, l.Began)
+		l.ItemSince(write.Item, l.Began)
+		l.PullsSince(write.Item.Repo, l.Began)
 	case model.EvidenceNote:
 		if message.Draft != nil && !*message.Draft {
-			l.PullsSince(w.Item.Repo, l.Began) // it may be next to land
+			l.PullsSince(write.Item.Repo, l.Began) // it may be next to land
 		}
 	case model.ProtectedNote:
-		protectedNoteArrived(l, w, receipt)
+		protectedNoteArrived(l, write, receipt)
 	case model.AgentComment, model.Question, model.AgentReview:
-		noteRelayed(l, w, receipt)
+		noteRelayed(l, write, receipt)
 	}
 }
 
-func failWrite(l *ledger.Ledger, w model.Write, err error) {
-	sender, gap := w.Sender(w.Sending.Login), firstWriteGap
+func failWrite(l *ledger.Ledger, write model.Write, err error) {
+	sender, gap := write.Sender(write.Sending.Login), firstWriteGap
 	refused := fault.Of(err) != fault.Failed
 	if refused {
 		gap = refusedWriteGap
 	}
 	sender.NotBefore = l.Now.Add(min(gap<<min(sender.Failures, 10), maxWriteGap))
 	sender.Failures++
-	w = w.WithSender(sender)
-	w.Sending, w.Failure = nil, prose.Scrub(err.Error())
-	if !w.Stuck && (refused || w.Attempts >= stuckAfter || sender.Failures >= stuckAfter) {
-		w.Stuck = true
-		l.Log(model.Event{
-			Type: model.EventAnnounced, Agent: w.Agent, Item: w.Item, Outcome: string(model.WaitWrite),
-			Detail: w.WhyStuck(),
-		})
+	write = write.WithSender(sender)
+	write.Sending, write.Failure = nil, prose.Scrub(err.Error())
+	if !write.Stuck && (refused || write.Attempts >= stuckAfter || sender.Failures >= stuckAfter) {
+		write.Stuck = true
+		l.Log(waits.Announcement(waits.OfStuckWrite(write)))
 	}
-	l.PutWrite(w)
+	l.PutWrite(write)
 }
 
 // retryWrites ends the pauses of an item's failed writes.
 func retryWrites(l *ledger.Ledger, ref model.Ref) {
-	failed := func(w model.Write) bool { return w.Item == ref && w.Failure != "" }
-	for _, w := range l.State.Outbox {
-		if failed(w) {
-			for _, login := range w.Logins() {
-				w = w.WithSender(model.Sender{Login: login})
+	failed := func(write model.Write) bool { return write.Item == ref && write.Failure != "" }
+	for _, write := range l.State.Outbox {
+		if failed(write) {
+			for _, login := range write.Logins() {
+				write = write.WithSender(model.Sender{Login: login})
 			}
-			l.PutWrite(w)
-			l.Note("Trying again to send %s", w)
+			l.PutWrite(write)
+			l.Note("Trying again to send %s", write)
 		}
 	}
 	ReviewOutbox(l, failed)
@@ -152,34 +151,36 @@ func Retry(l *ledger.Ledger, ref model.Ref, speaker model.Name) error {
 const keptRelays = 20
 
 // noteRelayed follows the arrival of an agent's words.
-func noteRelayed(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
-	if w.Agent == "" {
+func noteRelayed(l *ledger.Ledger, write model.Write, receipt model.WriteReceipt) {
+	if write.Agent == "" {
 		return
 	}
 	// What was read before they were there would call for them again.
-	l.ActivitySince(w.Item.Repo, times.Earliest(receipt.At.Add(model.ClockSlack), l.Began))
-	if _, isPull := l.OpenPull(w.Item); isPull {
-		l.PullsSince(w.Item.Repo, times.Earliest(receipt.At.Add(model.ClockSlack), l.Began))
+	since := times.Earliest(receipt.At.Add(model.ClockSlack), l.Began)
+	l.ActivitySince(write.Item.Repo, since)
+	if _, isPull := l.OpenPull(write.Item); isPull {
+		l.PullsSince(write.Item.Repo, since)
 	}
 	if !receipt.Write.Sending.Login.IsBot() && len(receipt.Remarks) < 2 {
 		return
 	}
-	work := l.Record(w.Item)
+	work := l.Record(write.Item)
 	for _, id := range receipt.Remarks {
-		work.Relays = list.Tail(list.With(work.Relays, model.Relay{ID: id, Agent: w.Agent}), keptRelays)
+		work.Relays = list.Tail(list.With(work.Relays, model.Relay{ID: id, Agent: write.Agent}), keptRelays)
 	}
 	l.PutWork(work)
 }
 
 // issueArrived sets the issue aside. It has a writer's login for its author, and would otherwise pass for a person's.
-func issueArrived(l *ledger.Ledger, w model.Write, receipt model.WriteReceipt) {
+func issueArrived(l *ledger.Ledger, write model.Write, receipt model.WriteReceipt) {
 	work := l.Record(receipt.Made)
 	if work.Opened {
 		return // an earlier attempt got this far
 	}
 	work.Opened = true
-	ledger.AwaitVouching(l, work, w.Agent, w.Item, "filed it", model.Moment{At: w.At.Add(-2 * model.ClockSlack)})
-	if issue, _ := w.Message.(model.NewIssue); issue.Planned {
+	since := model.Moment{At: write.At.Add(-2 * model.ClockSlack)}
+	ledger.AwaitVouching(l, work, write.Agent, write.Item, "filed it", since)
+	if issue, _ := write.Message.(model.NewIssue); issue.Planned {
 		addToPlan(l, issue, receipt.Made)
 	}
 }

@@ -11,9 +11,6 @@ import (
 
 const maxReportBytes = 8000
 
-// ActionsBot is the login of a workflow's own token.
-const ActionsBot model.Login = "github-actions" + model.BotSuffix
-
 // PostReport puts an agent's report into the outbox, where reports are posted.
 func PostReport(l *ledger.Ledger, name model.Name, item model.Item, text string) {
 	text = prose.Cut(prose.Mask(text), maxReportBytes)
@@ -21,7 +18,7 @@ func PostReport(l *ledger.Ledger, name model.Name, item model.Item, text string)
 		!l.Config.PostsReports(item.Private) {
 		return
 	}
-	authors := slices.Compact([]model.Login{l.Snapshot.Home.Viewer, ActionsBot})
+	authors := slices.Compact([]model.Login{l.Snapshot.Home.Viewer, model.ActionsBot})
 	for _, lock := range model.LocksOf(item.Ref) {
 		for _, span := range l.State.Work[lock].Spans {
 			if !slices.Contains(authors, span.Login) {

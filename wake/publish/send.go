@@ -28,22 +28,22 @@ const (
 
 // ReviewOutbox drops the writes that have lost their purpose, and notes the others that are due again.
 func ReviewOutbox(l *ledger.Ledger, among func(model.Write) bool) {
-	for _, w := range l.State.Outbox {
-		if !among(w) || ledger.OnItsWay(l, w) || l.Now.Before(w.Sender(l.Snapshot.Home.Viewer).NotBefore) {
+	for _, write := range l.State.Outbox {
+		if !among(write) || ledger.OnItsWay(l, write) || l.Now.Before(write.Sender(l.Snapshot.Home.Viewer).NotBefore) {
 			continue
 		}
 		still, known := true, true
-		if w.Attempts > 0 {
-			l.Leniently(func() { still, known = stillWanted(l.World, w) })
+		if write.Attempts > 0 {
+			l.Leniently(func() { still, known = stillWanted(l.World, write) })
 		}
 		switch {
 		case !known:
 		case !still:
-			l.RemoveWrite(w.Key)
-		case l.Age(w.At) > writeLife && w.Failure != "":
-			ledger.GiveUpWrite(l, w, fmt.Sprintf("it failed for %s: %s", times.Short(writeLife), w.Failure))
+			l.RemoveWrite(write.Key)
+		case l.Age(write.At) > writeLife && write.Failure != "":
+			ledger.GiveUpWrite(l, write, fmt.Sprintf("it failed for %s: %s", times.Short(writeLife), write.Failure))
 		default:
-			l.Due = list.With(l.Due, w.Key)
+			l.Due = list.With(l.Due, write.Key)
 		}
 	}
 }
@@ -58,22 +58,22 @@ func SendOutbox(l *ledger.Ledger) {
 		ledger.TrimOutbox(l)
 	}
 	viewer, room := l.Snapshot.Home.Viewer, sendBatch
-	for _, w := range l.State.Outbox {
-		untried := w.Attempts == 0 && !l.Now.Before(w.Sender(viewer).NotBefore)
-		if room == 0 || ledger.OnItsWay(l, w) || slices.Contains(behind, w.Key) ||
-			!untried && !slices.Contains(l.Due, w.Key) {
+	for _, write := range l.State.Outbox {
+		untried := write.Attempts == 0 && !l.Now.Before(write.Sender(viewer).NotBefore)
+		if room == 0 || ledger.OnItsWay(l, write) || slices.Contains(behind, write.Key) ||
+			!untried && !slices.Contains(l.Due, write.Key) {
 			continue
 		}
 		room--
-		w = w.WithSender(w.Sender(viewer))
-		w.Attempts, w.Sending = w.Attempts+1, &model.Sending{
+		write = write.WithSender(write.Sender(viewer))
+		write.Attempts, write.Sending = write.Attempts+1, &model.Sending{
 			Process: l.Process, Login: viewer, Until: l.Now.Add(sendLease),
 		}
-		l.PutWrite(w)
-		if page, is := w.Message.(model.ChainPage); is {
-			w.Message = world.WithChain(l.World, page)
+		l.PutWrite(write)
+		if page, is := write.Message.(model.ChainPage); is {
+			write.Message = world.WithChain(l.World, page)
 		}
-		l.Effects = append(l.Effects, w)
+		l.Effects = append(l.Effects, write)
 	}
 }
 
@@ -84,9 +84,8 @@ func stillWanted(w *world.World, write model.Write) (still, known bool) {
 		return waits.NoticeWanted(w, message)
 	case model.ProtectedNote:
 		return protectedNoteWanted(w, write)
-	case model.PlanNote, model.CallNote, model.PersonsAnswer:
-		return whileOpen(w, write)
-	case model.PullRequest, model.Question, model.AgentReview, model.EvidenceNote:
+	case model.PlanNote, model.CallNote, model.PersonsAnswer,
+		model.PullRequest, model.Question, model.AgentReview, model.EvidenceNote:
 		return whileOpen(w, write)
 	case model.Reply, model.TurnReport, model.AgentComment:
 		// These stay for a closed item until they are stuck, as closing is then how a person dismisses them.

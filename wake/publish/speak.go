@@ -2,9 +2,7 @@ package publish
 
 import (
 	"cmp"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/fault"
@@ -74,8 +72,8 @@ func SpeakOn(l *ledger.Ledger, name model.Name, ref model.Ref, id model.PulseID)
 // ClaimToSpeak returns the agent's claim on an item. One that is asked for a fix, a review
 // or a reply takes it now, and so does the owner of a pull request.
 func ClaimToSpeak(l *ledger.Ledger, agent model.Member, ref model.Ref) (model.Work, error) {
-	claims := list.Without(world.ClaimsOf(l.World, agent.Name), func(w model.Work) bool {
-		return !ref.IsZero() && w.Item != ref
+	claims := list.Only(world.ClaimsOf(l.World, agent.Name), func(r model.Work) bool {
+		return ref.IsZero() || r.Item == ref
 	})
 	switch {
 	case ref.IsZero() && len(claims) != 1:
@@ -84,9 +82,10 @@ func ClaimToSpeak(l *ledger.Ledger, agent model.Member, ref model.Ref) (model.Wo
 	case len(claims) > 0:
 		return claims[0], nil
 	}
-	duties := work.Duties(l.World, agent)
-	if i := slices.IndexFunc(duties, func(e model.Entry) bool { return e.Item == ref && !e.Kind.OpensPull() }); i >= 0 {
-		return ledger.Claim(l, agent, duties[i]), nil
+	for _, duty := range work.Duties(l.World, agent) {
+		if duty.Item == ref && !duty.Kind.OpensPull() {
+			return ledger.Claim(l, agent, duty), nil
+		}
 	}
 	if pull, open := l.OpenPull(ref); open && world.Owner(l.World, pull) == agent.Name &&
 		backlog.LockObstacle(l.World, model.Lock{Item: ref}, agent.Name).Kind == "" {
@@ -134,8 +133,7 @@ func FitToPost(w *world.World, text string, limit int) string {
 func FitTitle(title string) string {
 	runes := []rune(masked(prose.OneLine(prose.Cut(title, MaxCommentBytes))))
 	for room := model.MaxTitleLength; ; room -= 8 {
-		if safe := markdown.DisarmTitle(string(list.Head(runes, room))); utf8.RuneCountInString(
-			safe) <= model.MaxTitleLength {
+		if safe := markdown.DisarmTitle(string(list.Head(runes, room))); model.CheckTitle(safe) == nil {
 			return safe
 		}
 	}

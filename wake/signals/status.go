@@ -72,14 +72,13 @@ func StatusOf(w *world.World, agent model.Member) AgentStatus {
 
 // shown keeps the word held for a hold, which a person can lift, as the night's report does.
 func shown(w *world.World, agent model.Member, line AgentStatus) Phase {
-	if line.Phase != PhaseHeld || len(line.Holds) > 0 {
-		if line.Phase == PhaseAsleep && w.State.Agents[agent.Name].AtLimit {
-			return PhaseResting
-		}
+	switch {
+	case line.Phase == PhaseAsleep && w.State.Agents[agent.Name].AtLimit:
+		return PhaseResting
+	case line.Phase != PhaseHeld || len(line.Holds) > 0:
 		return line.Phase
-	}
-	if !Rested(w, agent).On || !accountHasRoom(w, agent).On ||
-		slices.ContainsFunc(line.Routes, func(r model.Route) bool { return r.Spent != "" }) {
+	case !Rested(w, agent).On, !accountHasRoom(w, agent).On,
+		slices.ContainsFunc(line.Routes, func(r model.Route) bool { return r.Spent != "" }):
 		return PhaseResting
 	}
 	return PhaseAsleep

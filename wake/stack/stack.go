@@ -47,36 +47,34 @@ func Place(w *world.World, item model.Ref) Standing {
 func place(w *world.World, item model.Ref) Standing {
 	stack := Of(w, item)
 	now := Standing{Footing: model.Footing{Borrowed: stack.Borrowed}}
-	before := func(support model.Support) string {
-		if pull, open := w.OpenPull(cmp.Or(w.Record(item).Pull, item)); open && world.EvidenceOn(w, pull).Unguarded {
-			return "" // somebody else has pushed since
-		}
-		return support.Before
-	}
 	for _, support := range stack.On {
 		if support.Collided && now.Restore != "" {
 			continue // the work goes back to before it gave way to this too
 		}
+		var end model.ItemState
 		pull, open := w.OpenPull(support.Pull)
-		if open && support.Collided && world.RuledOut(w, pull) {
-			now.Without, now.Restore = append(now.Without, support.Pull), before(support)
-			continue
-		} else if !open {
-			switch state := endOf(w, support.Pull); {
-			case state == model.Merged:
-				continue
-			case state == model.Closed && support.Collided:
-				now.Without, now.Restore = append(now.Without, support.Pull), before(support)
-				continue
-			case state != model.Closed:
-				now.Waits = "it stands on " + support.Pull.String() + ", which could not be read"
-			default:
-				if pull, open = w.OpenPull(w.Record(support.Issue).Pull); !open && doneOtherwise(w, support.Issue) {
-					continue
-				} else if !open {
-					now.Waits = "it stands on " + support.Pull.String() + ", which was closed unmerged"
-				}
+		if !open {
+			end = endOf(w, support.Pull)
+		}
+		switch {
+		case support.Collided && (end == model.Closed || open && world.RuledOut(w, pull)):
+			now.Without = append(now.Without, support.Pull)
+			// There is no way back once somebody else has pushed.
+			own, listed := w.OpenPull(cmp.Or(w.Record(item).Pull, item))
+			if !listed || !world.EvidenceOn(w, own).Unguarded {
+				now.Restore = support.Before
 			}
+			continue
+		case end == model.Merged:
+			continue
+		case end == model.Closed: // its issue may have another by now
+			if pull, open = w.OpenPull(w.Record(support.Issue).Pull); !open && doneOtherwise(w, support.Issue) {
+				continue
+			} else if !open {
+				now.Waits = "it stands on " + support.Pull.String() + ", which was closed unmerged"
+			}
+		case !open:
+			now.Waits = "it stands on " + support.Pull.String() + ", which could not be read"
 		}
 		if open {
 			support.Pull, now.On = pull.Ref, append(now.On, model.Tip{Pull: pull.Ref, Head: pull.Commit})

@@ -66,7 +66,7 @@ func Build(t Track, base string, cars []model.Car, mending []model.Collision) Re
 func couple(t Track, base string, cars []model.Car, mending []model.Collision) Result {
 	r := Result{Commits: []string{base}}
 	for _, car := range cars {
-		if !hasAll(r.Cars, car.Needs) {
+		if !hasAll(r.Cars, car.Needs...) {
 			continue
 		}
 		commit, conflicts := t.Couple(r.Commits[len(r.Commits)-1], car)
@@ -124,10 +124,7 @@ func conflicting(t Track, base string, before []model.Car, car model.Car, paths 
 	if _, clean := together(t, base, before, nil, car); !clean {
 		return nil
 	}
-	own := closure(before, []model.Car{car})
-	near := list.Only(before, func(other model.Car) bool {
-		return !hasAll(own, []model.Ref{other.Pull}) && overlap(t.Touches(other), paths)
-	})
+	near := list.Only(unrelated(before, car), func(other model.Car) bool { return overlap(t.Touches(other), paths) })
 	exact := list.Only(near, func(other model.Car) bool {
 		_, clean := together(t, base, before, []model.Car{other}, car)
 		return !clean
@@ -147,8 +144,7 @@ func partners(t Track, base string, before []model.Car, car model.Car, failure *
 		commit, clean := together(t, base, before, others, car)
 		return !clean || t.Run(commit, false) != nil
 	}
-	own := closure(before, []model.Car{car})
-	others := list.Without(before, func(other model.Car) bool { return hasAll(own, []model.Ref{other.Pull}) })
+	others := unrelated(before, car)
 	if len(others) == 0 || failsWith(nil) {
 		return nil
 	}
@@ -170,7 +166,7 @@ func partners(t Track, base string, before []model.Car, car model.Car, failure *
 // together merges a pull request with some of those before it, all that these stand on, and a repair.
 func together(t Track, base string, before, some []model.Car, car model.Car) (commit string, clean bool) {
 	commit = base
-	for _, next := range list.With(closure(before, list.With(some, car)), car) {
+	for _, next := range list.With(closure(before, list.With(some, car)...), car) {
 		var conflicts []string
 		if commit, conflicts = t.Couple(commit, next); len(conflicts) > 0 {
 			return "", false
@@ -179,11 +175,17 @@ func together(t Track, base string, before, some []model.Car, car model.Car) (co
 	return commit, true
 }
 
+// unrelated returns those before a pull request that it can be merged without.
+func unrelated(before []model.Car, car model.Car) []model.Car {
+	needed := closure(before, car)
+	return list.Without(before, func(other model.Car) bool { return hasAll(needed, other.Pull) })
+}
+
 // closure returns those of the ordered cars that are among some, or that those need.
-func closure(ordered, some []model.Car) []model.Car {
+func closure(ordered []model.Car, some ...model.Car) []model.Car {
 	wanted := map[model.Ref]bool{}
 	for _, car := range slices.Backward(slices.Concat(ordered, some)) {
-		if wanted[car.Pull] = wanted[car.Pull] || car.Repair || hasAll(some, []model.Ref{car.Pull}); wanted[car.Pull] {
+		if wanted[car.Pull] = wanted[car.Pull] || car.Repair || hasAll(some, car.Pull); wanted[car.Pull] {
 			for _, need := range car.Needs {
 				wanted[need] = true
 			}

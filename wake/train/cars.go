@@ -69,7 +69,7 @@ func Cars(w *world.World) (cars []model.Car, mending []model.Collision) {
 		collision, collides := evidence.CollisionOf(w, pull)
 		switch {
 		case collides && collision.Behind.IsZero():
-			collision.Stalled = w.Record(pull.Ref).Parked != nil || !beingMended(w, pull)
+			collision.Stalled = w.Record(pull.Ref).Parked != nil || !work.NeedsFix(w, pull)
 			mending = append(mending, collision)
 		case a.State != model.PullProven && !collides, WhyUnsettled(w, pull) != "":
 			// One that has been mended, and is only about to be proven, is still worth waiting for.
@@ -78,19 +78,14 @@ func Cars(w *world.World) (cars []model.Car, mending []model.Collision) {
 			}); had {
 				mending = append(mending, last)
 			}
-		case hasAll(cars, car.Needs):
+		case hasAll(cars, car.Needs...):
 			cars = append(cars, car)
 		}
 	}
 	return cars, mending
 }
 
-func beingMended(w *world.World, pull model.Pull) bool {
-	_, needed := work.FixNeeded(w, pull)
-	return needed
-}
-
-func hasAll(cars []model.Car, needs []model.Ref) bool {
+func hasAll(cars []model.Car, needs ...model.Ref) bool {
 	return !slices.ContainsFunc(needs, func(need model.Ref) bool {
 		return !slices.ContainsFunc(cars, func(car model.Car) bool { return car.Pull == need })
 	})
@@ -107,7 +102,7 @@ func Aboard(w *world.World) []model.Seat {
 		var kept []model.Car
 		for _, car := range cars {
 			pull, _ := w.OpenPull(car.Pull)
-			if seat, seated := evidence.Seated(w, pull); seated && hasAll(kept, car.Needs) {
+			if seat, seated := evidence.Seated(w, pull); seated && hasAll(kept, car.Needs...) {
 				kept, seats = append(kept, car), append(seats, seat)
 			}
 		}

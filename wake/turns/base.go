@@ -6,7 +6,6 @@ import (
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/work"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -47,13 +46,6 @@ func followRedBase(l *ledger.Ledger, red model.RedBase) {
 	case !open && !ruledOut(l.World, red.Issue), red.Run != nil && len(l.Config.Verify) == 0:
 		// Its repair was merged, or verify is gone. If the base still fails, the next proof finds that out anew.
 		ledger.NoteGreenBase(l, base.Commit)
-	}
-}
-
-// excuseChecks follows a fix that has found nothing to change for some failed checks.
-func excuseChecks(l *ledger.Ledger, ref model.Ref) {
-	if pull, open := l.OpenPull(ref); open && work.TroubleOf(l.World, pull).Why == work.ChecksFailed {
-		ledger.Excuse(l, pull, evidence.ToMend(l.World, pull), false)
 	}
 }
 

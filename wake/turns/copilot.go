@@ -1,6 +1,7 @@
 package turns
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -19,10 +20,7 @@ func handToCopilot(l *ledger.Ledger, agent model.Member) {
 		return
 	}
 	work := l.Work(turn.Entry.Lock())
-	var mirror model.Mirror
-	if work.Mirror != nil {
-		mirror = *work.Mirror
-	}
+	mirror := *cmp.Or(work.Mirror, &model.Mirror{})
 	mirror.Assign = &model.Assignment{Login: model.Copilot}
 	work.Mirror, work.Login, work.Spans = &mirror, model.Copilot, slices.Clone(work.Spans)
 	work.Spans[len(work.Spans)-1].Login = model.Copilot
@@ -77,12 +75,10 @@ func copilotPull(l *ledger.Ledger, pulse model.Pulse) (model.Pull, bool) {
 		return pull, ok
 	}
 	pulls, _ := l.Pulls(l.Home)
-	unowned := list.Without(pulls, func(pull model.Pull) bool {
-		return pull.Author != model.Copilot || pull.Base != base || len(pull.Closes) > 0 ||
-			model.ClearlyBefore(pull.CreatedAt, pulse.TakenAt) ||
-			slices.ContainsFunc(l.Locks(), func(lock model.Lock) bool {
-				return world.Linked(l.World, pull, l.Work(lock))
-			})
+	unowned := list.Only(pulls, func(pull model.Pull) bool {
+		return pull.Author == model.Copilot && pull.Base == base && len(pull.Closes) == 0 &&
+			!model.ClearlyBefore(pull.CreatedAt, pulse.TakenAt) &&
+			len(l.WorkWhere(func(r model.Work) bool { return world.Linked(l.World, pull, r) })) == 0
 	})
 	if len(unowned) == 0 {
 		return model.Pull{}, false
@@ -106,8 +102,8 @@ func whyCopilotIsSilent(w *world.World, item model.Item) string {
 // TakeFromCopilot ends a turn that delivered nothing, and undoes its assignment.
 func TakeFromCopilot(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	closeTurn(l, pulse, receipt)
-	if claim := l.Work(pulse.Claimed.Lock()).Claim; claim != nil && claim.Agent == pulse.Agent {
-		ledger.EndClaim(l, pulse.Claimed.Lock(), model.EndUnclaimed, "")
+	if lock := pulse.Claimed.Lock(); world.HoldsClaim(l.World, pulse.Agent, lock) {
+		ledger.EndClaim(l, lock, model.EndUnclaimed, "")
 	}
 }
 

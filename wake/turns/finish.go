@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/gh-wake/wake/chain"
+	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/handover"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
@@ -39,7 +40,10 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	end := world.MomentAt(l.World, endedAt, lock.Item)
 	span := closeSpan(l, pulse, end, receipt.Spend.Cost)
 	ledger.NoteOpenedIssues(l, l.Work(lock), span)
-	afterProof(l, pulse, receipt)
+	if receipt.Proof != nil { // whether or not its work is handed in
+		pull, _ := l.OpenPull(lock.Item)
+		ledger.LearnFrom(l, lock.Item, cmp.Or(pull.Base, evidence.BaseOf(l.World)), *receipt.Proof)
+	}
 	handedIn := world.HoldsClaim(l.World, agent.Name, lock) && !pulse.Asked && item.State != model.Closed &&
 		publish.HandIn(l, l.Work(lock), receipt)
 	handedIn = handedIn || handInWords(l, pulse, item, receipt, span)
@@ -69,27 +73,18 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 	default:
 		receipt.Detail = "no progress"
 	}
-	if receipt.Outcome == model.Finished && pulse.Claimed.Kind == model.KindFix && !refused && !pulse.Asked &&
-		!pulse.Resubmits &&
+	finished := receipt.Outcome == model.Finished && !refused
+	if finished && pulse.Claimed.Kind == model.KindFix && !pulse.Asked && !pulse.Resubmits &&
 		!l.State.DeclaredSunset(agent.Name, pulse.ID) {
 		finishSpan(l, lock, span)
 	}
-	var excused bool
-	// One turn is enough for a check that no change can mend.
-	if receipt.Outcome == model.Finished && pulse.Claimed.Kind == model.KindFix && made == progressNone && !refused &&
-		receipt.Ran {
-		excuseChecks(l, lock.Item)
-		excused = readIsEnough(l.World, lock.Item)
-	}
-	// A person's comment may ask for nothing. An agent that finds so has not failed.
-	nothingAsked := receipt.Outcome == model.Finished && made == progressNone && !refused &&
-		(excused || pulse.Request.URL != "" && readIsEnough(l.World, lock.Item) || l.Work(lock).WasParked != "")
+	nothingAsked := finished && made == progressNone && settleEmptyTurn(l, pulse)
 	again := receipt.Outcome == l.State.Agents[agent.Name].LastOutcome
 	ledger.EndPulse(l, agent.Name, receipt.Outcome, cmp.Or(receipt.Detail, whyNotHandedIn(l, pulse, receipt)))
 	ended := &l.Events[len(l.Events)-1]
 	// A full context also ends a turn without blame, but nobody has stopped that one.
 	ended.Stopped = receipt.Outcome != model.Lost && receipt.Sunset == nil && (receipt.Stopped || pulse.Stop != "")
-	ended.Fruitless, ended.Spend = made == progressNone && !pulse.StartedAt.IsZero(), receipt.Spend
+	ended.Fruitless, ended.Spend = made == progressNone && receipt.Ran, receipt.Spend
 	if receipt.Outcome == model.Lost && receipt.EndedAt.IsZero() {
 		end = span.Start // its real end is unknown, so whatever it did keeps its grace
 	}
@@ -146,10 +141,16 @@ func whyNotHandedIn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) 
 	return ""
 }
 
-// readIsEnough reports whether a pull request needs no further turn, now that one has read its comments.
-func readIsEnough(w *world.World, ref model.Ref) bool {
-	pull, open := w.OpenPull(ref)
-	return open && work.TroubleOf(w, pull).Why == ""
+// settleEmptyTurn follows a turn that has finished and changed nothing, and reports whether it was right to. A
+// person's comment may ask for nothing, and one turn is enough for a check that no change can mend.
+func settleEmptyTurn(l *ledger.Ledger, pulse model.Pulse) (nothingAsked bool) {
+	pull, open := l.OpenPull(pulse.Claimed.Item)
+	triedToFix := pulse.Claimed.Kind == model.KindFix && !pulse.StartedAt.IsZero()
+	if open && triedToFix && work.TroubleOf(l.World, pull).Why == work.ChecksFailed {
+		ledger.Excuse(l, pull, evidence.ToMend(l.World, pull), false)
+	}
+	return open && (triedToFix || pulse.Request.URL != "") && work.TroubleOf(l.World, pull).Why == "" ||
+		l.Work(pulse.Claimed.Lock()).WasParked != ""
 }
 
 // recordTurnEnd makes an agent idle at once, unless it has checked in since or
@@ -196,15 +197,16 @@ func Finish(l *ledger.Ledger, receipt model.Receipt) {
 	ledger.Charge(l, receipt)
 	if pulse := l.PulseOf(receipt.Agent); !pulse.Live() || pulse.ID != receipt.Pulse {
 		// The turn was given up as lost, but a usage limit is still worth knowing.
+		agent := l.Member(receipt.Agent)
 		if e := receipt.Envelope; e != nil && !e.Ready && e.ExpiresAt.After(l.Now) &&
-			len(signals.Holds(l.World, l.Member(receipt.Agent))) == 0 {
-			ledger.ApplyEnvelope(l, l.Member(receipt.Agent), model.Author(receipt.Agent), *e, l.Now)
+			len(signals.Holds(l.World, agent)) == 0 {
+			ledger.ApplyEnvelope(l, agent, model.Author(agent.Name), *e, l.Now)
 		}
 		if receipt.Slept {
 			forgiveSleep(l, receipt)
 		}
 		handover.AmendLost(l, receipt)
-		publish.Late(l, receipt)
+		publish.HandInLate(l, receipt)
 		return
 	}
 	if receipt.Ran {

@@ -36,11 +36,10 @@ func dispatch(l *ledger.Ledger, pulse model.Pulse, workflow string) {
 	}
 	pulse.Dispatch = &next
 	l.PutPulse(pulse)
-	summons := model.Summons{
+	l.Effects = append(l.Effects, model.Summons{
 		Item: pulse.Queue[0].Item, Agent: pulse.Agent, Pulse: pulse.ID, Workflow: workflow,
 		Branch: l.Snapshot.Home.DefaultBranch,
-	}
-	l.Effects = append(l.Effects, summons)
+	})
 }
 
 // failDispatch ends a pulse whose workflow GitHub did not start.

@@ -14,17 +14,22 @@ import (
 
 // obeyEnvelope holds an agent that has said so at the end of its turn, or has met its usage limit.
 func obeyEnvelope(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt model.Receipt) {
+	self := model.Author(agent.Name)
 	if envelope := receipt.Envelope; envelope != nil && (envelope.Agent == "" || envelope.Agent == agent.Name) {
-		ledger.ApplyEnvelope(l, agent, model.Author(agent.Name), *envelope, l.Now)
+		ledger.ApplyEnvelope(l, agent, self, *envelope, l.Now)
 	}
-	if receipt.Outcome == model.Limited && !slices.ContainsFunc(signals.Holds(l.World, agent),
-		func(h model.Hold) bool { return h.Author == model.Author(agent.Name) }) {
-		ledger.ApplyEnvelope(l, agent, model.Author(agent.Name),
-			model.Envelope{UsageLimit: true, Reason: receipt.Detail}, l.Now)
+	if receipt.Outcome == model.Limited && !holdsItself(l.World, agent.Name) {
+		ledger.ApplyEnvelope(l, agent, self, model.Envelope{UsageLimit: true, Reason: receipt.Detail}, l.Now)
 	}
 	ledger.AnnounceLongHold(l, agent, pulse.Claimed.Item)
 }
 
+func holdsItself(w *world.World, name model.Name) bool {
+	return slices.ContainsFunc(signals.Holds(w, w.Member(name)),
+		func(h model.Hold) bool { return h.Author == model.Author(name) })
+}
+
+// judgeAgent clears an agent's record after progress, and else has it back off or holds it for its set-up.
 func judgeAgent(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt model.Receipt, made progress) {
 	lock := pulse.Claimed.Lock()
 	if leader := l.State.Agents[agent.Leader]; receipt.Counted() && receipt.Outcome != model.Lost {
@@ -56,7 +61,7 @@ func judgeAgent(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt
 	default:
 		state.Fruitless = list.Tail(list.With(state.Fruitless, lock.Item), fruitlessStreak)
 		l.PutAgent(agent.Name, state)
-		if receipt.Outcome == model.TurnFailed && !pulse.StartedAt.IsZero() {
+		if receipt.Outcome == model.TurnFailed && receipt.Ran {
 			ledger.BackOffAfterCrash(l, agent.Name, cmp.Or(receipt.EndedAt, l.Now).Sub(pulse.StartedAt))
 		} else {
 			ledger.BackOff(l, agent.Name, receipt.Outcome)
@@ -64,6 +69,7 @@ func judgeAgent(l *ledger.Ledger, agent model.Member, pulse model.Pulse, receipt
 	}
 }
 
+// judgeWork counts a turn against its item, and ends the claim or gives the item up if that is due.
 func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt model.Receipt, made progress) {
 	lock, kind := pulse.Claimed.Lock(), pulse.Claimed.Kind
 	work, tracked := l.State.Work[lock]
@@ -71,7 +77,7 @@ func judgeWork(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt mod
 		work.Claim != nil && work.Claim.Agent != pulse.Agent {
 		return
 	}
-	if receipt.Counted() && !pulse.StartedAt.IsZero() && !pulse.Asked {
+	if receipt.Counted() && receipt.Ran && !pulse.Asked {
 		if work.Counts = countsAfter(work.Counts, pulse, receipt.Outcome, made); made == progressMade {
 			work.WasParked = ""
 		} else if receipt.Outcome == model.Lost && receipt.EndedAt.IsZero() {

@@ -35,8 +35,7 @@ func progressed(w *world.World, record model.Work, item model.Item, span model.S
 		return spoke(anything)
 	case item.IsPull:
 		pull, open := w.OpenPull(record.Item)
-		_, troubled := work.FixNeeded(w, pull)
-		return open && (pull.Commit != span.Head || !troubled)
+		return open && (!work.NeedsFix(w, pull) || pull.Commit != span.Head)
 	}
 	pull, opened := world.PullOf(w, record)
 	since := span.Start.At.Add(-model.ClockSlack)

@@ -18,17 +18,14 @@ func SettlePulse(l *ledger.Ledger, name model.Name) {
 		}
 	case pulse.WithCopilot():
 		followCopilot(l, *pulse)
-	case !l.Now.After(pulse.OverdueAt(l.Config.Limits)):
-	case pulse.Dispatch != nil:
-		closeTurn(l, *pulse, model.Receipt{
-			Outcome: model.Lost, Detail: "its run sent no receipt, so it was killed or timed out", Stopped: true,
-		})
-	case pulse.StartedAt.IsZero():
-		closeTurn(l, *pulse, model.Receipt{
-			Outcome: model.Lost, Detail: "its turn did not start within " + times.Short(model.StartDeadline),
-		})
-	default:
-		closeTurn(l, *pulse, model.Receipt{Outcome: model.Lost, Detail: "its bridge sent no receipt"})
+	case l.Now.After(pulse.OverdueAt(l.Config.Limits)):
+		lost := model.Receipt{Outcome: model.Lost, Detail: "its bridge sent no receipt"}
+		if pulse.Dispatch != nil {
+			lost.Detail, lost.Stopped = "its run sent no receipt, so it was killed or timed out", true
+		} else if pulse.StartedAt.IsZero() {
+			lost.Detail = "its turn did not start within " + times.Short(model.StartDeadline)
+		}
+		closeTurn(l, *pulse, lost)
 	}
 }
 

@@ -149,13 +149,11 @@ func stale(w *world.World, work model.Work) bool {
 func ParkSpentFixes(l *ledger.Ledger) {
 	pulls, _ := world.AllPulls(l.World)
 	for _, pull := range pulls {
-		if reason := work.OutOfRounds(l.World, pull); reason != "" &&
-			l.Record(pull.Ref).Parked == nil {
-			// A failed read may hide the word from a person that resets the rounds.
-			if _, needed := work.FixNeeded(l.World, pull); needed && l.AllRead(pull.Ref.Repo) {
-				l.PullsSince(pull.Ref.Repo, l.Began) // an earlier read may lack the last round's push
-				ledger.GiveUp(l, model.Lock{Item: pull.Ref}, reason)
-			}
+		// A failed read may hide the word from a person that resets the rounds.
+		if reason := work.OutOfRounds(l.World, pull); reason != "" && l.Record(pull.Ref).Parked == nil &&
+			work.NeedsFix(l.World, pull) && l.AllRead(pull.Ref.Repo) {
+			l.PullsSince(pull.Ref.Repo, l.Began) // an earlier read may lack the last round's push
+			ledger.GiveUp(l, model.Lock{Item: pull.Ref}, reason)
 		}
 	}
 }

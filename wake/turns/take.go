@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
@@ -60,8 +61,8 @@ func StillFree(w *world.World, agent model.Member, pulse model.Pulse) []model.En
 	duties, room := work.Duties(w, agent), world.RoomForItems(w) > 0
 	var free []model.Entry
 	for _, entry := range pulse.Queue {
-		if i := slices.IndexFunc(duties, func(duty model.Entry) bool { return duty.Lock() == entry.Lock() }); i >= 0 {
-			entry = duties[i]
+		if duty, is := list.Find(duties, func(duty model.Entry) bool { return duty.Lock() == entry.Lock() }); is {
+			entry = duty
 		} else if item, ok := w.Item(entry.Item); ok && entry.Kind == model.KindBacklog &&
 			work.Wants(w, agent, item) && backlog.Obstacle(w, item).Kind == "" {
 			entry = work.BacklogEntry(w, item)
@@ -134,7 +135,7 @@ func Take(l *ledger.Ledger, agent model.Member, pulse model.Pulse, entry model.E
 	turn.SunsetAt, turn.Footing = l.State.SunsetOf(agent.Name), ledger.FootingFor(l, entry)
 	turn.Foreign, _ = world.ForeignProof(l.World, entry.Item.Repo)
 	if entry.Item.Repo == l.Home {
-		turn.Base = cmp.Or(l.Config.Base, l.Snapshot.Home.DefaultBranch)
+		turn.Base = evidence.BaseOf(l.World)
 		turn.From = turn.Base
 	}
 	if isPull {

@@ -22,7 +22,7 @@ func noteTry(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt model
 	record, tracked := l.State.Work[pulse.Claimed.Lock()]
 	failsProof, pushed := publish.FailsItsProof(receipt), receipt.Submission != nil && receipt.Submission.Head != ""
 	if !tracked || record.Duty != model.DutyWork || !l.Config.Escalate || len(l.Roster().Members) < 2 ||
-		pulse.StartedAt.IsZero() || receipt.Outcome == model.Limited ||
+		!receipt.Ran || receipt.Outcome == model.Limited ||
 		pushed && !failsProof && pulse.Claimed.Kind.OpensPull() {
 		return
 	}

@@ -7,7 +7,6 @@ import (
 	"example.com/gh-wake/wake/ledger"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/publish"
-	"example.com/gh-wake/wake/signals"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -42,9 +41,7 @@ func handInWords(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt m
 
 // endedByItself reports whether an agent ran to the end of what it meant to do.
 func endedByItself(w *world.World, pulse model.Pulse, receipt model.Receipt) bool {
-	paused := receipt.Envelope != nil && !receipt.Envelope.Ready ||
-		slices.ContainsFunc(signals.Holds(w, w.Member(pulse.Agent)),
-			func(h model.Hold) bool { return h.Author == model.Author(pulse.Agent) })
+	paused := receipt.Envelope != nil && !receipt.Envelope.Ready || holdsItself(w, pulse.Agent)
 	return receipt.Outcome == model.Finished && receipt.Ran && !receipt.GoesOn && !paused && !pulse.WithCopilot() &&
 		w.State.Submits(pulse.Agent, pulse.ID)
 }

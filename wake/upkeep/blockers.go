@@ -5,6 +5,7 @@ import (
 
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
 )
@@ -20,8 +21,8 @@ func ParkStranded(l *ledger.Ledger, agents []model.Member) {
 	}
 	var items []model.Item
 	for _, card := range l.Board.Ranked[:l.Board.Examined] {
-		if item, _ := world.RankedItem(l.World, *card); backlog.Stranded(l.World, item).Kind != "" &&
-			backlog.Obstacle(l.World, item) == backlog.Stranded(l.World, item) {
+		item, _ := world.RankedItem(l.World, *card)
+		if found := backlog.Stranded(l.World, item); found.Kind != "" && backlog.Obstacle(l.World, item) == found {
 			items = append(items, item)
 		}
 	}
@@ -38,7 +39,7 @@ func ParkStranded(l *ledger.Ledger, agents []model.Member) {
 			items = append(items, item)
 		}
 	}
-	for _, item := range items[:min(len(items), strandedPerTick)] {
+	for _, item := range list.Head(items, strandedPerTick) {
 		if dropped, why := backlog.DroppedBlockers(l.World, item); len(dropped) > 0 {
 			record := l.Record(item.Ref)
 			record.Dropped = slices.Concat(record.Dropped, dropped)

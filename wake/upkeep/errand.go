@@ -5,6 +5,7 @@ import (
 
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/ledger"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
 )
@@ -21,10 +22,10 @@ func NoteErrands(l *ledger.Ledger) {
 		if record.Claim != nil || record.Parked != nil || record.EndedAt.Unix() > remark.At.Unix() {
 			continue
 		}
-		at := slices.IndexFunc(l.Roster().Members, func(m model.Member) bool {
+		asked, found := list.Find(l.Roster().Members, func(m model.Member) bool {
 			return slices.Contains(remark.Asked, m.Handle())
 		})
-		if at < 0 || !world.ByPerson(l.World, remark) {
+		if !found || !world.ByPerson(l.World, remark) {
 			continue
 		}
 		item, known := l.Item(remark.Item)
@@ -32,13 +33,12 @@ func NoteErrands(l *ledger.Ledger) {
 			backlog.FirstObstacle(l.World, item, backlog.NotOpen, backlog.Delivered).Kind != "" {
 			continue
 		}
-		agent := l.Roster().Members[at].Leader
 		record.Errand = &model.Errand{
-			Agent: agent, By: remark.Author, At: remark.At, URL: remark.URL, Comment: remark.ID,
+			Agent: asked.Leader, By: remark.Author, At: remark.At, URL: remark.URL, Comment: remark.ID,
 		}
 		l.PutWork(record)
 		l.Log(model.Event{
-			Type: model.EventErrand, Agent: agent, Item: remark.Item,
+			Type: model.EventErrand, Agent: asked.Leader, Item: remark.Item,
 			Detail: "by " + string(model.Person(remark.Author)),
 		})
 	}

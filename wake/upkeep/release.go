@@ -97,7 +97,7 @@ func offerNext(l *ledger.Ledger, mark *model.ReleaseMark) {
 func announce(l *ledger.Ledger, kind model.WaitKind) {
 	for _, wait := range waits.OfRelease(l.World) {
 		if wait.Kind == kind {
-			l.Log(model.Event{Type: model.EventAnnounced, Outcome: string(kind), Detail: wait.Why})
+			l.Log(waits.Announcement(wait))
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/times"
+	"example.com/gh-wake/wake/waits"
 	"example.com/gh-wake/wake/world"
 )
 
@@ -67,7 +68,7 @@ func runRoutine(l *ledger.Ledger, routine model.Routine, run model.RoutineRun, t
 	case problem != "":
 		run.Problem = problem
 		ledger.PutRoutineRun(l, run)
-		l.Log(model.Event{Type: model.EventAnnounced, Outcome: string(model.WaitRoutine), Detail: run.Wait().Why})
+		l.Log(waits.Announcement(run.Wait()))
 		return
 	case open:
 		l.Log(model.Event{

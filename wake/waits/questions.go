@@ -46,8 +46,7 @@ func OfQuestion(item model.Ref, q model.Inquiry) model.Wait {
 	for i, option := range q.Options {
 		why += fmt.Sprintf(" (%d) %s", i+1, prose.Cut(option, shownOptionBytes))
 	}
-	notice := model.Notice{Kind: model.WaitQuestion, Item: item, Agent: q.Agent}
-	return model.Wait{Kind: notice.Kind, Item: item, Agent: q.Agent, Why: why, Cure: notice.Cure()}
+	return withCure(model.Wait{Kind: model.WaitQuestion, Item: item, Agent: q.Agent, Why: why})
 }
 
 // plans lists the plans that wait for their approval.
@@ -63,10 +62,7 @@ func plans(w *world.World) (waits []model.Wait) {
 // OfPlan says what a proposed plan needs of a person.
 func OfPlan(w *world.World, chain model.Chain) model.Wait {
 	_, tasks := chain.Count()
-	notice := model.Notice{Kind: model.WaitPlan, Item: chain.Item, Agent: w.Record(chain.Item).Owner}
-	return model.Wait{
-		Kind: notice.Kind, Item: notice.Item, Agent: notice.Agent, Cure: notice.Cure(),
-		Why: fmt.Sprintf("%s proposes a plan of %s, which waits for approval", notice.Agent,
-			prose.Plural(tasks, "task")),
-	}
+	agent := w.Record(chain.Item).Owner
+	why := fmt.Sprintf("%s proposes a plan of %s, which waits for approval", agent, prose.Plural(tasks, "task"))
+	return withCure(model.Wait{Kind: model.WaitPlan, Item: chain.Item, Agent: agent, Why: why})
 }

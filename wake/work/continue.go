@@ -2,6 +2,7 @@ package work
 
 import (
 	"slices"
+	"time"
 
 	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/list"
@@ -12,45 +13,31 @@ import (
 
 var continueKind = kind{name: model.KindContinue, find: continuations, action: "continue %s and open a pull request"}
 
-func continuations(w *world.World, agent model.Member) []model.Entry {
-	var entries []model.Entry
+func continuations(w *world.World, agent model.Member) (entries []model.Entry) {
 	for _, work := range world.ClaimsOf(w, agent.Name) {
 		if !work.Claim.Kind.OpensPull() || world.Publishing(w, work.Item) ||
 			world.TakenElsewhere(w, work.Lock()).Kind != "" {
 			continue
 		}
-		item, ok := w.Item(work.Item)
-		if !ok || backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.Gated, backlog.Labelled,
-			backlog.Blocked).Kind != "" || world.WasUnassigned(w, work, item) || !world.StillTrusted(w, agent, item) {
+		item, ok := passing(w, work.Item, backlog.NotOpen, backlog.Gated, backlog.Labelled, backlog.Blocked)
+		if !ok || world.WasUnassigned(w, work, item) || !world.StillTrusted(w, agent, item) {
 			continue
 		}
 		if pull, opened := world.PullOf(w, work); !opened || pull.Draft {
-			entries = append(entries, model.Entry{
-				Item: item.Ref, Kind: model.KindContinue, Title: item.Title, Why: "it holds the claim",
-			})
+			entries = append(entries, entryFor(item, model.KindContinue, "it holds the claim", time.Time{}))
 		}
 	}
 	entries = append(entries, escalated(w, agent)...)
 	for _, ref := range world.Assigned(w, agent) {
-		if item, ok := w.Item(ref); ok && assignedObstacle(w, agent, item).Kind == "" {
-			entries = append(entries, model.Entry{
-				Item: ref, Kind: model.KindContinue, Title: item.Title, Why: "it is the assignee",
-			})
+		item, ok := passing(w, ref, backlog.NotOpen, backlog.Locked, backlog.Gated, backlog.Delivered,
+			backlog.Labelled, backlog.Blocked, backlog.Stranded, notDue)
+		if !ok {
+			continue
+		} else if _, byWriter := world.Assignment(w, agent, item); byWriter {
+			entries = append(entries, entryFor(item, model.KindContinue, "it is the assignee", time.Time{}))
 		}
 	}
 	return withErrands(w, agent, entries)
-}
-
-func assignedObstacle(w *world.World, agent model.Member, item model.Item) world.Obstacle {
-	return backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.Locked, backlog.Gated, backlog.Delivered,
-		backlog.Labelled, backlog.Blocked, backlog.Stranded, notDue,
-		func(w *world.World, item model.Item) world.Obstacle {
-			if _, ok := world.Assignment(w, agent, item); !ok {
-				return world.Because(world.ExcludedUntrusted,
-					"was not assigned by a writer, or a stranger has edited it since")
-			}
-			return world.Obstacle{}
-		})
 }
 
 // notDue objects to an assigned issue whose card is neither in a ready column nor in a working one.

@@ -14,15 +14,14 @@ func Declined(w *world.World, name model.Name, entry model.Entry) bool {
 		if decline.Agent != name || decline.Kind != entry.Kind && !entry.Kind.OpensPull() {
 			return false
 		}
-		voice := func(remark model.Remark) model.Name { return world.DeclaredVoice(w, remark) }
+		voice := world.DeclaredVoice
 		if decline.GaveUp {
-			// Its turn went on, perhaps under its person's login.
-			voice = func(remark model.Remark) model.Name { return world.Voice(w, remark) }
+			voice = world.Voice // its turn went on, perhaps under its person's login
 		}
 		pull, _ := w.OpenPull(entry.Item)
 		spoken := slices.ContainsFunc(w.Thread(entry.Item), func(r model.Remark) bool {
 			return r.Kind != model.Opening && decline.Since.Precedes(r.ID, r.At) && world.SpeaksToAgents(w, r) &&
-				r.Tone == "" && voice(r) != name
+				r.Tone == "" && voice(w, r) != name
 		})
 		return pull.Commit == decline.Head && !spoken && !world.Touched(w, entry.Item, decline.Since)
 	})

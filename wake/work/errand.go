@@ -16,7 +16,7 @@ func withErrands(w *world.World, agent model.Member, entries []model.Entry) []mo
 			slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Item == lock.Item }) {
 			continue
 		}
-		if item, known := w.Item(lock.Item); known && CardlessObstacle(w, item).Kind == "" {
+		if item, ok := passing(w, lock.Item, cardlessObstacle); ok {
 			entries = append(entries, model.Entry{
 				Item: item.Ref, Kind: model.KindContinue, Title: item.Title, URL: errand.URL, Since: errand.At,
 				Why: string(model.Person(errand.By)) + " asked it to do this",
@@ -26,8 +26,8 @@ func withErrands(w *world.World, agent model.Member, entries []model.Entry) []mo
 	return entries
 }
 
-// CardlessObstacle says why nobody can start an issue that is work wherever its card is.
-func CardlessObstacle(w *world.World, item model.Item) world.Obstacle {
+// cardlessObstacle says why nobody can start an issue that is work wherever its card is.
+func cardlessObstacle(w *world.World, item model.Item) world.Obstacle {
 	return backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.Locked, backlog.Gated, backlog.TakenByPerson,
 		backlog.Delivered, backlog.Labelled, backlog.Blocked, world.Untrusted, backlog.Stranded)
 }
@@ -39,5 +39,5 @@ func answeredByWork(w *world.World, agent model.Member, mention model.Remark) bo
 		return false
 	}
 	item, known := w.Item(mention.Item)
-	return !record.ChangedAt().Before(mention.At) || known && CardlessObstacle(w, item).Kind == ""
+	return !record.ChangedAt().Before(mention.At) || known && cardlessObstacle(w, item).Kind == ""
 }

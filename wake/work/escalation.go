@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,15 +29,17 @@ func EscalationTarget(w *world.World, record model.Work) (model.Member, bool) {
 		return model.Member{}, false
 	}
 	owner := w.Member(record.Owner)
-	strength := func(m model.Member) int { return max(1, m.Strength) }
-	otherFamily := func(m model.Member) bool {
-		return m.Family != "" && owner.Family != "" && !strings.EqualFold(m.Family, owner.Family)
+	rank := func(m model.Member) float64 {
+		strength := float64(max(1, m.Strength))
+		if m.Family != "" && owner.Family != "" && !strings.EqualFold(m.Family, owner.Family) {
+			return strength + 0.5 // another family decides only between equals
+		}
+		return strength
 	}
 	able := list.Only(w.Roster().Members, func(m model.Member) bool {
-		better := strength(m) > strength(owner) || strength(m) == strength(owner) && otherFamily(m)
 		hasTried := m.Name == owner.Leader ||
 			slices.ContainsFunc(record.Spans, func(s model.Span) bool { return w.Member(s.Agent).Leader == m.Name })
-		return better && !hasTried && m.Name == m.Leader && CanBeWoken(w, m) && mayHave(w, m, record)
+		return rank(m) > rank(owner) && !hasTried && m.Name == m.Leader && CanBeWoken(w, m) && mayHave(w, m, record)
 	})
 	if ready := list.Only(able, func(m model.Member) bool { return signals.Ready(w, m, false).On }); len(ready) > 0 {
 		able = ready
@@ -44,12 +47,7 @@ func EscalationTarget(w *world.World, record model.Work) (model.Member, bool) {
 	if len(able) == 0 {
 		return model.Member{}, false
 	}
-	strongest := strength(slices.MaxFunc(able, func(a, b model.Member) int { return strength(a) - strength(b) }))
-	able = list.Only(able, func(m model.Member) bool { return strength(m) == strongest })
-	if other, found := list.Find(able, otherFamily); found {
-		return other, true
-	}
-	return able[0], true
+	return slices.MaxFunc(able, func(a, b model.Member) int { return cmp.Compare(rank(a), rank(b)) }), true
 }
 
 // CanBeWoken reports whether a pulse would reach an agent, and bring it a brief.
@@ -76,21 +74,17 @@ func mayHave(w *world.World, agent model.Member, record model.Work) bool {
 // escalated lists the issues that are kept for an agent. A pull request comes to it as a fix.
 func escalated(w *world.World, agent model.Member) (entries []model.Entry) {
 	for _, record := range waitingEscalations(w) {
-		if record.Escalation.To != agent.Leader || backlog.LockObstacle(w, record.Lock(), agent.Name).Kind != "" {
+		escalation := record.Escalation
+		if escalation.To != agent.Leader || backlog.LockObstacle(w, record.Lock(), agent.Name).Kind != "" {
 			continue
 		}
 		item, known := w.Item(record.Item)
-		checks := []func(*world.World, model.Item) world.Obstacle{
-			backlog.NotOpen, backlog.Gated, backlog.Labelled, backlog.Blocked, notDue,
-		}
+		checks := []backlog.Check{backlog.NotOpen, backlog.Gated, backlog.Labelled, backlog.Blocked, notDue}
 		if pull, opened := world.PullOf(w, record); !opened || !pull.Draft { // it goes on with a draft
 			checks = append(checks, backlog.Delivered)
 		}
 		if known && !item.IsPull && mayHave(w, agent, record) && backlog.FirstObstacle(w, item, checks...).Kind == "" {
-			entries = append(entries, model.Entry{
-				Item: item.Ref, Kind: model.KindContinue, Title: item.Title, Why: record.Escalation.String(),
-				Since: record.Escalation.At,
-			})
+			entries = append(entries, entryFor(item, model.KindContinue, escalation.String(), escalation.At))
 		}
 	}
 	return entries

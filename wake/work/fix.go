@@ -49,15 +49,16 @@ func TroubleOf(w *world.World, pull model.Pull) Trouble {
 		return troubleFrom(w, remark, "commented on "+remark.Item.String()+" while it was being worked on")
 	}
 	collision, collides := evidence.CollisionOf(w, pull)
-	switch issue, changed := rewritten(w, pull); {
-	case changed:
+	if issue, changed := rewritten(w, pull); changed {
 		edit, _ := model.LastChange(issue, func(c model.Change) bool { return c.Kind == model.Edited })
 		return Trouble{
 			Why:   "its issue " + issue.Ref.String() + " was rewritten after the work began; check the work against it",
 			since: times.Latest(pushedAt, edit.At),
 		}
-	case FailedProof(w, pull) != nil:
-		return Trouble{Why: "its proof failed: " + FailedProof(w, pull).String(), since: world.EvidenceOn(w, pull).At}
+	}
+	switch failure := FailedProof(w, pull); {
+	case failure != nil:
+		return Trouble{Why: "its proof failed: " + failure.String(), since: world.EvidenceOn(w, pull).At}
 	case collides && collision.Behind.IsZero():
 		return Trouble{Why: collision.String(), since: w.State.Train.At}
 	case collides || stack.Moved(w, pull): // it is judged once it stands where it must
@@ -79,9 +80,9 @@ func AskedBefore(w *world.World, pull model.Pull, at time.Time) bool {
 
 // FailedProof returns how verify fails on a pull request's head through that head's own fault, or nil.
 func FailedProof(w *world.World, pull model.Pull) *model.Failure {
-	commands, _ := world.CommandsFor(w, pull.Ref.Repo, world.EvidenceOn(w, pull).Proof)
-	if proof := world.EvidenceOn(w, pull).Proof; proof != nil && proof.Outcome.AgentCanMend() &&
-		proof.Run.Commands == commands.Sum() && !stack.Moved(w, pull) {
+	proof := world.EvidenceOn(w, pull).Proof
+	commands, _ := world.CommandsFor(w, pull.Ref.Repo, proof)
+	if proof != nil && proof.Outcome.AgentCanMend() && proof.Run.Commands == commands.Sum() && !stack.Moved(w, pull) {
 		return proof.Run.Failure
 	}
 	return nil
@@ -99,19 +100,17 @@ func troubleFrom(w *world.World, remark model.Remark, did string) Trouble {
 // that their owners have left.
 func fixes(w *world.World, agent model.Member) []model.Entry {
 	var own, left []model.Entry
-	for _, job := range repairs(w) {
+	for _, job := range troubledPulls(w) {
+		isOwn := job.escalation.Waits() || job.owner.Name == agent.Name // the lock keeps an escalated one for its agent
 		switch entry := job.entry; {
-		case job.escalation.Waits():
-			if backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind == "" {
+		case !isOwn && (job.pull.FromFork || !abandoned(w, job)):
+		case backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind != "":
+		case isOwn:
+			if job.escalation.Waits() {
 				entry.Why += ", and it was escalated from " + string(job.escalation.From)
-				own = append(own, entry)
 			}
-		case job.owner.Name == agent.Name:
-			if backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind == "" {
-				own = append(own, entry)
-			}
-		case !job.pull.FromFork && abandoned(w, job) &&
-			backlog.LockObstacle(w, entry.Lock(), agent.Name).Kind == "" && suits(w, agent, job.pull):
+			own = append(own, entry)
+		case suits(w, agent, job.pull):
 			entry.Why += ", and its owner " + string(job.owner.Name) + " has left it"
 			left = append(left, entry)
 		}
@@ -119,8 +118,8 @@ func fixes(w *world.World, agent model.Member) []model.Entry {
 	return append(own, left...)
 }
 
-// repair is what is the same for every agent about a pull request in trouble.
-type repair struct {
+// troubledPull is what is the same for every agent about a pull request that needs a fix.
+type troubledPull struct {
 	pull     model.Pull
 	entry    model.Entry
 	owner    model.Member
@@ -130,29 +129,27 @@ type repair struct {
 	escalation *model.Escalation
 }
 
-func repairs(w *world.World) []*repair {
-	return world.FromPulls(w, func(all []model.Pull) (repairs []*repair) {
+func troubledPulls(w *world.World) []*troubledPull {
+	return world.FromPulls(w, func(all []model.Pull) (troubled []*troubledPull) {
 		for _, pull := range all {
 			if world.Owner(w, pull) == "" || w.Record(pull.Ref).Parked != nil {
 				continue
 			}
 			if found, needed := FixNeeded(w, pull); needed && OutOfRounds(w, pull) == "" {
-				repairs = append(repairs, newRepair(w, pull, found))
+				troubled = append(troubled, newTroubledPull(w, pull, found))
 			}
 		}
-		return repairs
+		return troubled
 	})
 }
 
-func newRepair(w *world.World, pull model.Pull, found Trouble) *repair {
-	since := found.since
-	if spans := w.Record(pull.Ref).Spans; len(spans) > 0 {
-		since = times.Latest(since, spans[len(spans)-1].Start.At)
-	}
-	_, listed := w.Roster().ByName[world.Owner(w, pull)]
-	return &repair{
-		pull: pull, owner: w.Member(world.Owner(w, pull)), unlisted: !listed,
-		stale: w.Age(since) > w.Config.Windows.Stale, escalation: w.Record(pull.Ref).Escalation,
+func newTroubledPull(w *world.World, pull model.Pull, found Trouble) *troubledPull {
+	record, owner := w.Record(pull.Ref), world.Owner(w, pull)
+	last, _ := record.LastSpan()
+	_, listed := w.Roster().ByName[owner]
+	return &troubledPull{
+		pull: pull, owner: w.Member(owner), unlisted: !listed, escalation: record.Escalation,
+		stale: w.Age(times.Latest(found.since, last.Start.At)) > w.Config.Windows.Stale,
 		entry: model.Entry{
 			Item: pull.Ref, Kind: model.KindFix, Title: pull.Title, Why: found.Why, URL: found.URL, By: found.by,
 			Since: found.since,
@@ -165,6 +162,12 @@ func FixNeeded(w *world.World, pull model.Pull) (Trouble, bool) {
 	found := world.Remember(world.MemoOf[map[model.Ref]Trouble](w), pull.Ref,
 		func() Trouble { return findFix(w, pull) })
 	return found, found.Why != ""
+}
+
+// NeedsFix reports whether [FixNeeded] finds anything.
+func NeedsFix(w *world.World, pull model.Pull) bool {
+	_, needed := FixNeeded(w, pull)
+	return needed
 }
 
 func findFix(w *world.World, pull model.Pull) Trouble {
@@ -217,7 +220,7 @@ func TakenOver(w *world.World, issue model.Work) bool {
 
 // abandoned reports whether anyone may take a fix: its owner has departed, or
 // has left it undone for the stale time and is not about to be woken for it.
-func abandoned(w *world.World, job *repair) bool {
+func abandoned(w *world.World, job *troubledPull) bool {
 	owner := job.owner
 	left := job.unlisted || signals.Participation(w, owner) != model.Active ||
 		!owner.Routed && !signals.Active(w, owner).On

@@ -3,7 +3,9 @@ package work
 import (
 	"cmp"
 	"fmt"
+	"time"
 
+	"example.com/gh-wake/wake/backlog"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/world"
@@ -50,4 +52,15 @@ func FindAgain(w *world.World, agent model.Member, entry model.Entry) (found mod
 		}
 	}
 	return model.Entry{}, kindOf(entry).gone
+}
+
+// entryFor returns the entry for some work on an item.
+func entryFor(item model.Item, kind model.Kind, why string, since time.Time) model.Entry {
+	return model.Entry{Item: item.Ref, Kind: kind, Title: item.Title, Why: why, Since: since}
+}
+
+// passing reads an item, and reports whether it is known and none of some checks objects to it.
+func passing(w *world.World, ref model.Ref, checks ...backlog.Check) (model.Item, bool) {
+	item, known := w.Item(ref)
+	return item, known && backlog.FirstObstacle(w, item, checks...).Kind == ""
 }

@@ -19,18 +19,15 @@ func plans(w *world.World, agent model.Member) (entries []model.Entry) {
 		if plan.Stage != model.PlanWanted || backlog.LockObstacle(w, lock, agent.Name).Kind != "" {
 			continue
 		}
-		item, known := w.Item(lock.Item)
-		if !known || backlog.FirstObstacle(w, item, backlog.NotOpen, world.Untrusted).Kind != "" ||
-			Unfit(w, agent, item) != "" {
+		item, ok := passing(w, lock.Item, backlog.NotOpen, world.Untrusted)
+		if !ok || Unfit(w, agent, item) != "" {
 			continue
 		}
-		why := string(model.Person(plan.By)) + " asked for a plan"
+		did := " asked for a plan"
 		if len(plan.SentBack.Tasks) > 0 {
-			why = string(model.Person(plan.By)) + " sent its last plan back"
+			did = " sent its last plan back"
 		}
-		entries = append(entries, model.Entry{
-			Item: item.Ref, Kind: model.KindPlan, Title: item.Title, Why: why, Since: plan.At,
-		})
+		entries = append(entries, entryFor(item, model.KindPlan, string(model.Person(plan.By))+did, plan.At))
 	}
 	return entries
 }

@@ -18,6 +18,11 @@ type QueuePart struct {
 	Skip     map[model.Lock]bool // dealt to others
 }
 
+// First is the part with which a queue begins, as the limit on open pull requests stands now.
+func First(w *world.World, limit int) QueuePart {
+	return QueuePart{Limit: limit, NewItems: world.RoomForItems(w) > 0}
+}
+
 // Queue lists an agent's work in pickup order: its duties, and then the backlog. The items on which it has just
 // broken down come last, the latest at the very end.
 func Queue(w *world.World, agent model.Member, want QueuePart) []model.Entry {

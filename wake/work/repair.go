@@ -17,17 +17,14 @@ func baseRepairs(w *world.World, _ model.Member) []model.Entry {
 	if red == nil || red.Issue.IsZero() || red.Culprit != nil || w.Record(red.Issue).Claim != nil {
 		return nil
 	}
-	item, known := w.Item(red.Issue)
-	if !known || backlog.FirstObstacle(w, item, backlog.NotOpen, backlog.Locked, backlog.Delivered,
-		backlog.TakenByPerson, backlog.Labelled).Kind != "" {
+	item, ok := passing(w, red.Issue, backlog.NotOpen, backlog.Locked, backlog.Delivered, backlog.TakenByPerson,
+		backlog.Labelled)
+	if !ok {
 		return nil
 	}
 	// A base that has moved may be mended, and is looked at again first.
 	if base, known := evidence.Health(w, w.Home, evidence.BaseOf(w)); !known || base.Commit != red.Commit {
 		return nil
 	}
-	return []model.Entry{{
-		Item: item.Ref, Kind: model.KindRepair, Title: item.Title, Why: "the base is red: " + red.Why(),
-		Since: red.Since,
-	}}
+	return []model.Entry{entryFor(item, model.KindRepair, "the base is red: "+red.Why(), red.Since)}
 }

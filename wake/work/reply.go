@@ -17,14 +17,13 @@ var replyKind = kind{
 const maxAgentAnswers = 3
 
 // replies lists the open items in which an agent owes an answer.
-func replies(w *world.World, agent model.Member) []model.Entry {
-	var entries []model.Entry
+func replies(w *world.World, agent model.Member) (entries []model.Entry) {
 	add := func(ref model.Ref, mention model.Mention) {
 		if slices.ContainsFunc(entries, func(e model.Entry) bool { return e.Item == ref }) ||
 			backlog.LockObstacle(w, model.Lock{Item: ref, Duty: model.DutyReply}, agent.Name).Kind != "" {
 			return
 		}
-		if item, ok := w.Item(ref); ok && backlog.NotOpen(w, item).Kind == "" {
+		if item, ok := passing(w, ref, backlog.NotOpen); ok {
 			entries = append(entries, model.Entry{
 				Item: item.Ref, Kind: model.KindReply, Title: item.Title,
 				Why: mention.Why, URL: mention.URL, Since: mention.At,

@@ -82,23 +82,19 @@ func offeredTo(w *world.World, family string) []offer {
 	})
 }
 
+// lacksReview reports whether a pull request is finished, green and unreviewed, and so is offered to another family.
 func lacksReview(w *world.World, pull model.Pull, all []model.Pull) bool {
-	if w.Config.Reviews != model.ReviewsCrossFamily || pull.Draft || world.Owner(w, pull) == "" ||
-		w.Member(world.Owner(w, pull)).Family == "" {
+	if w.Config.Reviews != model.ReviewsCrossFamily || pull.Draft || w.Member(world.Owner(w, pull)).Family == "" {
 		return false
 	}
-	return awaitsReview(w, pull, all)
-}
-
-// awaitsReview reports whether a pull request is finished, green and unreviewed.
-func awaitsReview(w *world.World, pull model.Pull, all []model.Pull) bool {
-	if issue, _ := world.IssueWork(w, pull); issue.Claim != nil ||
-		w.Record(pull.Ref).Claim != nil {
+	if issue, _ := world.IssueWork(w, pull); issue.Claim != nil || w.Record(pull.Ref).Claim != nil {
 		return false // it is still being worked on
 	}
-	if TroubleOf(w, pull).Why != "" || world.Cancelled(w, pull).Text != "" || !Green(w, pull, all) ||
-		notReady(evidence.Of(w, pull)) {
+	if TroubleOf(w, pull).Why != "" || world.Cancelled(w, pull).Text != "" || !green(w, pull, all) {
 		return false
+	}
+	if a := evidence.Of(w, pull); a.Pending || a.State == model.PullColliding {
+		return false // it is about to be proven or changed, which would waste a review
 	}
 	return !slices.ContainsFunc(world.SincePush(w, pull), func(remark model.Remark) bool {
 		return IsReview(remark) && !world.ByOwner(w, pull, remark) &&
@@ -106,15 +102,12 @@ func awaitsReview(w *world.World, pull model.Pull, all []model.Pull) bool {
 	})
 }
 
-// notReady reports whether a pull request is about to be proven or changed, which would waste a review.
-func notReady(a model.Assessment) bool { return a.Pending || a.State == model.PullColliding }
-
 // IsReview reports whether a remark is a review, or a comment with a verdict.
 func IsReview(remark model.Remark) bool { return remark.Kind == model.Review || remark.Verdict != "" }
 
-// Green reports whether a pull request's checks have passed, or nothing more will be known of them.
+// green reports whether a pull request's checks have passed, or nothing more will be known of them.
 // That is enough for a review, and no proof.
-func Green(w *world.World, pull model.Pull, all []model.Pull) bool {
+func green(w *world.World, pull model.Pull, all []model.Pull) bool {
 	switch pull.Checks {
 	case model.ChecksNone, model.ChecksSkipped, model.ChecksUnreadable:
 		return !ChecksMayCome(w, pull, all)

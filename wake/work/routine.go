@@ -14,11 +14,9 @@ func routines(w *world.World, agent model.Member) (entries []model.Entry) {
 			continue
 		}
 		if item, known := w.Item(run.Issue); known && Unfit(w, agent, item) == "" &&
-			w.Record(run.Issue).Errand == nil && CardlessObstacle(w, item).Kind == "" {
-			entries = append(entries, model.Entry{
-				Item: item.Ref, Kind: model.KindRoutine, Title: item.Title, Since: item.CreatedAt,
-				Why: "the routine " + string(run.Name) + " opened it",
-			})
+			w.Record(run.Issue).Errand == nil && cardlessObstacle(w, item).Kind == "" {
+			why := "the routine " + string(run.Name) + " opened it"
+			entries = append(entries, entryFor(item, model.KindRoutine, why, item.CreatedAt))
 		}
 	}
 	return entries

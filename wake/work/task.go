@@ -22,10 +22,8 @@ func Tasks(w *world.World, agent model.Member) (entries []model.Entry) {
 			}
 			if item, known := w.Item(p.Task.Item); known && MayTake(w, agent, p.Task, item) &&
 				backlog.TaskObstacle(w, item).Kind == "" {
-				entries = append(entries, model.Entry{
-					Item: item.Ref, Kind: model.KindTask, Title: item.Title, Why: "it is the task " + p.String(),
-					Since: times.Latest(p.Task.OpenedAt, p.Task.Since),
-				})
+				since := times.Latest(p.Task.OpenedAt, p.Task.Since)
+				entries = append(entries, entryFor(item, model.KindTask, "it is the task "+p.String(), since))
 			}
 		}
 	}

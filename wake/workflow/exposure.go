@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 )
@@ -48,11 +49,7 @@ type Exposures []Exposure
 
 // String names the first few.
 func (all Exposures) String() string {
-	var each []string
-	for _, exposure := range all {
-		each = append(each, exposure.String())
-	}
-	return prose.OneLine(firstFew(each, "; "))
+	return prose.OneLine(firstFew(list.Map(all, Exposure.String), "; "))
 }
 
 // ByDefault reports whether the only exposure is a token that can write because no job says otherwise.
@@ -141,11 +138,9 @@ func (r *workflowRun) follow(workflow model.Workflow, from caller) {
 
 // called finds a reusable workflow of this repository. Any other may do anything with what it is given.
 func (r *workflowRun) called(job model.WorkflowJob) (model.Workflow, bool) {
-	at := slices.IndexFunc(r.Files, func(w model.Workflow) bool { return path.Clean(job.Calls) == w.File })
-	if at < 0 || !strings.HasPrefix(job.Calls, "./") {
-		return model.Workflow{}, false
-	}
-	return r.Files[at], true
+	return list.Find(r.Files, func(w model.Workflow) bool {
+		return strings.HasPrefix(job.Calls, "./") && path.Clean(job.Calls) == w.File
+	})
 }
 
 func (r *workflowRun) give(job model.WorkflowJob, has caller) {
