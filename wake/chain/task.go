@@ -46,7 +46,7 @@ func followTask(l *ledger.Ledger, p model.Place) {
 		task.Kills = 0
 		ledger.SetStage(l, p, model.StagePending, "it was reopened")
 	case task.Stage.Done():
-	case mergedFor(l.World, p, item) && !world.InLiveTurn(l.World, work):
+	case mergedFor(p, item) && !world.InLiveTurn(l.World, work):
 		ledger.SetStageFor(l, p, model.StageComplete, ledger.PullMerged)
 	case parked != nil && parked.Awaits != "":
 		ledger.SetStage(l, p, model.StageRunning, "waits for a person: "+parked.Reason)
@@ -66,7 +66,7 @@ func followTask(l *ledger.Ledger, p model.Place) {
 }
 
 // mergedFor reports whether a pull request for a task was merged, although its issue stayed open.
-func mergedFor(w *world.World, p model.Place, item model.Item) bool {
+func mergedFor(p model.Place, item model.Item) bool {
 	reopening, _ := model.ReopenedSince(item, time.Time{})
 	return slices.ContainsFunc(item.Closers, func(c model.Closer) bool {
 		return c.State == model.Merged && c.ClosedAt.After(reopening.At) &&

@@ -61,7 +61,7 @@ func followCopilot(l *ledger.Ledger, pulse model.Pulse) {
 			times.Short(l.Config.Limits.Turn)))
 	case overdue:
 		TakeFromCopilot(l, pulse, model.Receipt{
-			Outcome: model.TurnFailed, Detail: whyCopilotIsSilent(l.World, item), Setup: true,
+			Outcome: model.TurnFailed, Detail: whyCopilotIsSilent(item), Setup: true,
 		})
 	}
 }
@@ -89,7 +89,7 @@ func copilotPull(l *ledger.Ledger, pulse model.Pulse) (model.Pull, bool) {
 	return first, true
 }
 
-func whyCopilotIsSilent(w *world.World, item model.Item) string {
+func whyCopilotIsSilent(item model.Item) string {
 	deadline := times.Short(model.CopilotStartDeadline)
 	if !slices.Contains(item.Assignees, model.Copilot) {
 		return fmt.Sprintf("Copilot could not be assigned %s within %s; read the warnings of gh wake tick", item.Ref,
