@@ -38,7 +38,7 @@ func (p Page) Digest(d Digest) string {
 	if waits+pulls == "" {
 		waits = "Nothing."
 	}
-	return blocks(
+	return document(
 		"# Agents of "+Literal(p.Home.Repo),
 		"As of "+clock(d.Status.Now)+
 			", when something last changed. For a fresh look, comment `/wake status` on any issue.",
@@ -49,7 +49,7 @@ func (p Page) Digest(d Digest) string {
 		"## Queue", marked("queue", cmp.Or(queue, "The next tick fills this in.")),
 		headed("## Recent outcomes", p.outcomes(d.Events)),
 		"---", "gh-wake writes this branch. Do not merge it or edit it by hand.",
-	) + "\n"
+	)
 }
 
 // TrainLine names the train, and the command that pins it. It is empty if there is none.
@@ -68,8 +68,8 @@ func marked(name, block string) string {
 	return blocks("<!-- "+name+" -->", block, "<!-- /"+name+" -->")
 }
 
-func section(document, name string) string {
-	_, rest, _ := strings.Cut(document, "\n<!-- "+name+" -->\n")
+func section(digest, name string) string {
+	_, rest, _ := strings.Cut(digest, "\n<!-- "+name+" -->\n")
 	block, _, closed := strings.Cut(rest, "\n<!-- /"+name+" -->\n")
 	if !closed {
 		return ""

@@ -48,7 +48,7 @@ func RenderFor(h model.Handoff, clock times.Clock) string {
 	} else if !h.Empty() {
 		summary = none
 	}
-	return blocks(
+	return document(
 		"## "+titleStart+string(h.Agent), ending(h, clock),
 		"### "+summaryHeading, summary,
 		"### "+workHeading, cmp.Or(bullets(list.Map(h.Work, standing)), "_It has no claim and no open pull request._"),
@@ -57,7 +57,7 @@ func RenderFor(h model.Handoff, clock times.Clock) string {
 			headed("#### "+questionsHeading, noteList(h.Questions))), none),
 		"### "+pickupHeading, cmp.Or(pickups(h.Pickup), "_Nothing can be picked up._"),
 		headed("#### "+avoidHeading, noteList(h.Avoid)),
-	) + "\n"
+	)
 }
 
 func noteList(entries []string) string {

@@ -19,7 +19,7 @@ const maxQuoteBytes = 4000
 func (p Page) WithEvidence(body string, a model.Assessment) string {
 	updated := evidencePart.replace(body, p.evidence(a))
 	if !evidencePart.pattern.MatchString(body) && !markdown.IsRelayed(body) {
-		updated = blocks(strings.TrimSpace(body), evidencePart.holding(p.evidence(a))) + "\n"
+		updated = document(strings.TrimSpace(body), evidencePart.holding(p.evidence(a)))
 	}
 	if utf8.RuneCountInString(updated) > maxBodyLength {
 		return body
@@ -106,14 +106,10 @@ func origin(a model.Assessment) (lines []string) {
 
 // output shows what a command printed as text, in a fence that nothing in it can close.
 func output(f *model.Failure) string {
-	if f == nil || f.Output == "" {
+	if f == nil {
 		return ""
 	}
-	fence := "```"
-	for _, run := range backticks.FindAllString(f.Output, -1) {
-		fence = max(fence, run+"`")
-	}
-	return markdown.Disarm(fence+"text\n"+f.Output+"\n"+fence, nil)
+	return markdown.Disarm(fenced("text", f.Output), nil)
 }
 
 // Repair returns the title and text of the issue that asks to mend a red base.
@@ -128,13 +124,13 @@ func (p Page) Repair(w model.Write, issue model.RepairIssue) model.NewIssue {
 	}
 	return model.NewIssue{
 		Title: markdown.DisarmTitle("Make " + issue.Branch + " pass again"),
-		Text: blocks(markdown.RelayMark(w, "", ""), text, "Find the cause and mend it, without weakening a test. "+
+		Text: document(relayMark(w), text, "Find the cause and mend it, without weakening a test. "+
 			"An agent takes this before any other work, and the other pull requests are proven on top of its repair. "+
-			"To keep agents from it, assign it to a person or close it as not planned.") + "\n",
+			"To keep agents from it, assign it to a person or close it as not planned."),
 	}
 }
 
 // RepairDone returns the comment with which that issue is closed.
 func (p Page) RepairDone() string {
-	return blocks(model.ReplyMark, "The base passes again, so no repair is needed.") + "\n"
+	return ownComment("The base passes again, so no repair is needed.")
 }

@@ -10,27 +10,26 @@ import (
 
 // Closing returns the comment with which an item is closed.
 func (p Page) Closing(closing model.Closing) string {
-	return blocks(model.ReplyMark, Literal(closing.Why)) + "\n"
+	return ownComment(Literal(closing.Why))
 }
 
 // SentBack returns the comment that shows a person's note to its agent's other readers.
 func (p Page) SentBack(back model.SentBack) string {
-	return blocks(model.ReplyMark, Literal(string(model.Person(back.By)))+" sent this back:",
-		markdown.Disarm(Quote(back.Note), nil)) + "\n"
+	return ownComment(Literal(string(model.Person(back.By)))+" sent this back:",
+		markdown.Disarm(Quote(back.Note), nil))
 }
 
 // Revert returns the title and text of the pull request that reverts a culprit.
 func (p Page) Revert(w model.Write, red model.RedBase) (title, body string) {
 	title = prose.Cut(markdown.DisarmTitle(fmt.Sprintf("Revert %q", red.Culprit.Title)), model.MaxTitleLength)
-	return title, blocks(markdown.RelayMark(w, "", ""), p.broke(red),
+	return title, document(relayMark(w), p.broke(red),
 		"Nothing else lands until this is merged or closed. "+
-			"Once it is merged, the issue goes back to its agent.") + "\n"
+			"Once it is merged, the issue goes back to its agent.")
 }
 
 // Return returns the comment with which a reverted change's issue is reopened.
 func (p Page) Return(red model.RedBase) string {
-	return blocks(model.ReplyMark, p.broke(red), "It was reverted by "+p.link(red.Issue)+", so this is open again.") +
-		"\n"
+	return ownComment(p.broke(red), "It was reverted by "+p.link(red.Issue)+", so this is open again.")
 }
 
 func (p Page) broke(red model.RedBase) string {

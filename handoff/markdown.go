@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 	"example.com/gh-wake/wake/times"
 )
@@ -75,6 +76,12 @@ func bullets(entries []string) string {
 func blocks(parts ...string) string {
 	return strings.Join(list.Without(parts, func(part string) bool { return part == "" }), "\n\n")
 }
+
+// document is [blocks] for a whole text, which ends with a line break.
+func document(parts ...string) string { return blocks(parts...) + "\n" }
+
+// ownComment is a comment in gh-wake's own name, with the mark by which it knows one.
+func ownComment(parts ...string) string { return document(model.ReplyMark, blocks(parts...)) }
 
 // headed gives a block a heading, unless it is empty.
 func headed(heading, block string) string {

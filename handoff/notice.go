@@ -40,5 +40,5 @@ func (p Page) Notice(notice model.Notice) string {
 		text = fmt.Sprintf("**This is parked until a person looks at it:** %s.\n\nA comment from somebody with write "+
 			"access sets the agents going again, and so does %s.", why, cure)
 	}
-	return blocks(model.ReplyMark, text) + "\n"
+	return ownComment(text)
 }

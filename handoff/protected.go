@@ -35,15 +35,14 @@ func (p Page) Protected(w model.Write, note model.ProtectedNote) string {
 		rest += fmt.Sprintf("All of the work is a patch at %s, which runs nowhere. To get it, run %s.",
 			code(note.PatchRef), code("git fetch origin "+note.PatchRef))
 	}
-	return blocks(
-		model.ReplyMark,
+	return ownComment(
 		fmt.Sprintf("**%s has changed protected files, so nothing is pushed until a writer allows it:**",
 			Literal(w.Agent)),
 		listed, fenced("diff", patch), rest,
 		fmt.Sprintf("To allow exactly these contents, comment `/wake allow` here, or run %s. "+
 			"Any other comment sends the work back to the agent.",
 			code("gh wake allow "+w.Item.String())),
-	) + "\n"
+	)
 }
 
 // inert hides nothing of a patch from its reader, and keeps it from bots that do not know a code block from prose.
@@ -77,8 +76,8 @@ func fenced(language, text string) string {
 		return ""
 	}
 	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += "`"
+	for _, run := range backticks.FindAllString(text, -1) {
+		fence = max(fence, run+"`")
 	}
 	return fence + language + "\n" + text + "\n" + fence
 }

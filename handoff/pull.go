@@ -7,14 +7,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/gh-wake/wake/markdown"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
 )
 
-const (
-	maxBodyLength = 65_536 // GitHub's limit, in characters
-)
+const maxBodyLength = 65_536 // GitHub's limit, in characters
 
 // The parts of a pull request that gh-wake keeps up to date. Each is stored
 // with its checksum, and is left alone once a person has edited it.
@@ -57,13 +54,13 @@ func titleMark(title string) string { return "<!-- gh-wake:title " + checksum(ti
 
 // Pull returns the text of a new pull request. The template comes last, as it may leave a block open.
 func (p Page) Pull(w model.Write, pull model.PullRequest) string {
-	return blocks(
-		markdown.RelayMark(w, "", "")+"\n"+titleMark(pull.Title),
+	return document(
+		relayMark(w)+"\n"+titleMark(pull.Title),
 		textPart.holding(pull.Body),
 		fmt.Sprintf("Closes #%d", pull.Issue.Number),
 		evidencePart.holding(p.evidence(pull.Assessment)),
 		unusedTemplate(pull),
-	) + "\n"
+	)
 }
 
 // UpdatePull returns the title and text of an open pull request after a later submission.

@@ -18,6 +18,6 @@ func (p Page) Report(report model.TurnReport, at time.Time) string {
 			lines[i] = "- " + lines[i]
 		}
 	}
-	return blocks(model.ReportMark, fmt.Sprintf("**Report of %s**, %s", Literal(report.Agent), clock(at)),
-		Quote(strings.Join(lines, "\n"))) + "\n"
+	return document(model.ReportMark, fmt.Sprintf("**Report of %s**, %s", Literal(report.Agent), clock(at)),
+		Quote(strings.Join(lines, "\n")))
 }

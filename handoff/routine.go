@@ -9,7 +9,7 @@ import (
 
 // Routine returns the text of a routine's issue. The words are the default branch's, and stay as they are.
 func Routine(w model.Write, issue model.RoutineIssue) string {
-	return blocks(markdown.KeyMark(w.Key), issue.Text, fmt.Sprintf(
+	return document(markdown.KeyMark(w.Key), issue.Text, fmt.Sprintf(
 		"<sub>Opened by the routine %s of `.github/wake.yml`, which opens no other while this is open.</sub>",
-		code(string(issue.Routine)))) + "\n"
+		code(string(issue.Routine))))
 }

@@ -14,23 +14,27 @@ func Keyed(comment string, w model.Write) string {
 	return comment + "\n" + markdown.KeyMark(w.Key) + "\n"
 }
 
+// relayMark is the hidden mark of a write that holds no review's verdict.
+func relayMark(w model.Write) string { return markdown.RelayMark(w, "", "") }
+
 // relayed names the agent for the readers too, since the login that posts its words is often a person's.
 func relayed(mark string, w model.Write, does string, parts ...string) string {
-	return blocks(append([]string{mark, fmt.Sprintf("**%s** %s", Literal(w.Agent), does)}, parts...)...) + "\n"
+	return document(mark, fmt.Sprintf("**%s** %s", Literal(w.Agent), does), blocks(parts...))
 }
 
 // Comment returns what an agent says.
 func (p Page) Comment(w model.Write, comment model.AgentComment) string {
-	mark := markdown.RelayMark(w, "", "")
-	if comment.Closes {
-		return relayed(mark, w, "has finished, without a change to the code.", comment.Text,
-			"_This task is closed, and its chain goes on. To ask for more, reopen it with a comment._")
-	} else if comment.Result {
-		return relayed(mark, w, "has finished, without a change to the code.", comment.Text,
-			"_If that settles it, close this issue. "+
-				"A comment from somebody with write access sets the agents going again._")
+	does, next := "has finished, without a change to the code.", ""
+	switch {
+	case comment.Closes:
+		next = "_This task is closed, and its chain goes on. To ask for more, reopen it with a comment._"
+	case comment.Result:
+		next = "_If that settles it, close this issue. " +
+			"A comment from somebody with write access sets the agents going again._"
+	default:
+		does = "says:"
 	}
-	return relayed(mark, w, "says:", comment.Text)
+	return relayed(relayMark(w), w, does, comment.Text, next)
 }
 
 // Question returns what an agent asks.
@@ -41,9 +45,9 @@ func (p Page) Question(w model.Write, question model.Question) string {
 	}
 	if question.Handoff != "" {
 		head := fmt.Sprintf("**%s** asks in its handoff:", Literal(question.Handoff))
-		return Keyed(blocks(model.ReplyMark, head, question.Text, how, mentions(question.To))+"\n", w)
+		return Keyed(ownComment(head, question.Text, how, mentions(question.To)), w)
 	}
-	return relayed(markdown.RelayMark(w, "", ""), w, "asks:", question.Text, how, mentions(question.To))
+	return relayed(relayMark(w), w, "asks:", question.Text, how, mentions(question.To))
 }
 
 func mentions(people []model.Login) string {
@@ -53,7 +57,7 @@ func mentions(people []model.Login) string {
 // Answer returns what a person has answered outside GitHub.
 func (p Page) Answer(answer model.PersonsAnswer) string {
 	head := fmt.Sprintf("**%s** answers %s:", Literal(answer.By), Literal(answer.To))
-	return blocks(model.ReplyMark, head, Quote(answer.Text)) + "\n"
+	return ownComment(head, Quote(answer.Text))
 }
 
 // Call returns the comment that notifies a person. It repeats what waits, since a phone shows no more.
@@ -62,7 +66,7 @@ func (p Page) Call(call model.CallNote) string {
 	if call.Kind != model.WaitQuestion {
 		how = "_The comment above says how to go on._"
 	}
-	return blocks(model.ReplyMark, mentions([]model.Login{call.Login})+", "+reason(call.Why), how) + "\n"
+	return ownComment(mentions([]model.Login{call.Login})+", "+reason(call.Why), how)
 }
 
 // Review returns an agent's review, which reads the same as a comment.
@@ -83,5 +87,5 @@ func (p Page) Issue(w model.Write, issue model.NewIssue) string {
 		origin = fmt.Sprintf("_Filed by %s for the plan on #%d. No agent is given it until that is approved._",
 			Literal(w.Agent), w.Item.Number)
 	}
-	return blocks(markdown.RelayMark(w, "", ""), issue.Text, origin) + "\n"
+	return document(relayMark(w), issue.Text, origin)
 }

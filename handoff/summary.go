@@ -23,7 +23,7 @@ func (p Page) Summary(s Summary) string {
 		parts = append(parts, "> [!CAUTION]\n> "+reason(problem))
 	}
 	if s.Tick == nil {
-		return blocks(parts...) + "\n"
+		return document(parts...)
 	}
 	if s.DryRun {
 		parts = append(parts, "> [!NOTE]\n> This was a dry run: nothing was sent.")
@@ -31,10 +31,10 @@ func (p Page) Summary(s Summary) string {
 	verdicts := table("Agent | State | Why", s.Tick.Agents, func(v signals.AgentVerdict) []string {
 		return []string{Literal(v.Name), v.Word(), reason(v.Reason)}
 	})
-	return blocks(append(parts,
+	return document(append(parts,
 		headed("### Waiting for a person", p.waits(s.Status.Waiting)),
 		"### Verdicts", p.backlog(s.Tick.Release, s.Tick.Census),
 		cmp.Or(verdicts, "Nobody was woken: "+Literal(s.Tick.WhyNobody)+"."),
 		headed("### Claims", p.claims(s.Status.Claims)),
-	)...) + "\n"
+	)...)
 }

@@ -5,6 +5,7 @@ package brief
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"example.com/gh-wake/wake/list"
@@ -77,11 +78,9 @@ func Enrich(sources Sources) (Brief, error) {
 
 // Refused returns the brief that sends a turn's work back. A session that has had this one gets only the reasons.
 func (b Brief) Refused(reasons []string) Brief {
-	refusal := section{name: "refusal", body: "gh-wake did not publish your work:\n\n" + bullets(reasons) + "\n\n" +
-		"Every commit is read, so a later commit that takes something out again does not help. Rewrite the commits " +
-		"(git commit --amend, or git reset --soft and a new commit), check with gh wake verify, and end your turn."}
-	part := refusal.part(0) // it has no rank, so it is never cut
-	return Brief{append([]Part{part}, b.fresh...), []Part{part}}
+	return b.startingWith("refusal", "gh-wake did not publish your work:\n\n"+bullets(reasons)+"\n\n"+
+		"Every commit is read, so a later commit that takes something out again does not help. Rewrite the commits "+
+		"(git commit --amend, or git reset --soft and a new commit), check with gh wake verify, and end your turn.")
 }
 
 // Failed returns the brief that sends work back which has failed its proof. It does not say that the work is
@@ -93,15 +92,17 @@ func (b Brief) Failed(proof model.Proof) Brief {
 		body = "Your work is not done: " + inert(proof.Run.Failure.How) +
 			".\n\nRun git fetch, merge the base into your branch and resolve that."
 	}
-	part := section{name: "failure", body: body + " Commit, check with gh wake verify, and end your turn."}.part(0)
-	return Brief{append([]Part{part}, b.fresh...), []Part{part}}
+	return b.startingWith("failure", body+" Commit, check with gh wake verify, and end your turn.")
 }
 
 // HandoffRequest asks the session of a turn for its notes.
 func HandoffRequest(library Library) Brief {
-	request := section{
-		name: "handoff request", body: "gh-wake asks for your handoff.\n\n" + library.protocol(handoffProtocol),
-	}
-	parts := []Part{request.part(0)} // it has no rank, so it is never cut
-	return Brief{parts, parts}
+	return Brief{}.startingWith("handoff request",
+		"gh-wake asks for your handoff.\n\n"+library.protocol(handoffProtocol))
+}
+
+// startingWith puts a part that is never cut before the brief. A resumed session gets that part alone.
+func (b Brief) startingWith(name, body string) Brief {
+	first := []Part{section{name: name, body: body}.part(0)}
+	return Brief{slices.Concat(first, b.fresh), first}
 }

@@ -10,11 +10,12 @@ import (
 // No section is shortened below this before whole ones go.
 const leastBytes = 1000
 
-// rank is the order in which sections go. The zero rank is never cut.
+// rank is the order in which sections go.
 type rank int
 
 const (
-	rankSkill rank = iota + 1
+	neverCut rank = iota
+	rankSkill
 	rankChunking
 	rankThread
 	rankFile
@@ -36,7 +37,7 @@ type section struct {
 // part keeps at most so many bytes of the body, up to the end of a line if that loses little.
 func (s section) part(keep int) Part {
 	body := s.body
-	if s.rank != 0 && keep < len(body) {
+	if s.rank != neverCut && keep < len(body) {
 		body = strings.ToValidUTF8(body[:keep], "")
 		if end := strings.LastIndexByte(body, '\n'); end > keep*3/4 {
 			body = body[:end]

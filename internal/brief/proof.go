@@ -9,7 +9,6 @@ import (
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/material"
 	"example.com/gh-wake/wake/model"
-	"example.com/gh-wake/wake/prose"
 )
 
 func failureText(f *model.Failure) string {
@@ -38,17 +37,14 @@ func howProven(m material.Material) string {
 	if len(m.Commands.Verify) == 0 || m.Turn.Branch == "" {
 		return ""
 	}
-	lines := []string{"When your turn ends, these commands run on a clean checkout of your work, " +
-		"merged with the base. " +
-		"gh wake verify does the same now.", ""}
-	for _, command := range slices.Concat(m.Commands.Setup, m.Commands.Verify) {
-		lines = append(lines, quoted(command))
-	}
-	lines = append(lines, "", "Add a test that fails without your change. "+
-		"A change to what existing tests expect, or to "+
-		"how they are run, is shown to a person, so say why you made it.")
+	lines := slices.Concat(
+		[]string{"When your turn ends, these commands run on a clean checkout of your work, merged with the base. " +
+			"gh wake verify does the same now.\n"},
+		list.Map(slices.Concat(m.Commands.Setup, m.Commands.Verify), quoted),
+		[]string{"\nAdd a test that fails without your change. A change to what existing tests expect, " +
+			"or to how they are run, is shown to a person, so say why you made it."})
 	if m.Red != nil {
-		lines = append(lines, "The base fails by itself just now ("+inert(prose.OneLine(m.Red.Why()))+
+		lines = append(lines, "The base fails by itself just now ("+inline(m.Red.Why())+
 			"). That is being mended elsewhere, so leave it alone.")
 	}
 	return strings.Join(lines, "\n")
@@ -59,7 +55,7 @@ func evidenceOf(m material.Material) string {
 	a := m.Evidence
 	if red := m.Reverted; red != nil {
 		text := fmt.Sprintf("Its pull request %s landed, made the base fail, and was reverted: %s. Make the change "+
-			"again, without that fault.", red.Culprit.Pull, inert(prose.OneLine(red.Why())))
+			"again, without that fault.", red.Culprit.Pull, inline(red.Why()))
 		return strings.TrimSpace(text + "\n" + quoted(red.Check.Says) +
 			failureText(cmp.Or(red.Run, &model.Run{}).Failure))
 	} else if a == nil {
@@ -73,7 +69,7 @@ func evidenceOf(m material.Material) string {
 		if back := a.SentBack; back != nil && back.Change == a.Evidence.Change() {
 			return string(model.Person(back.By)) + " sent it back, with this note:\n" + quoted(back.Note)
 		} else if m.Collision != nil {
-			return strings.TrimSpace("It passes alone, but " + inert(prose.OneLine(m.Collision.String())) +
+			return strings.TrimSpace("It passes alone, but " + inline(m.Collision.String()) +
 				". Make it work on top of that, and undo nothing of the other's.\n" + failureText(m.Collision.Failure))
 		} else if !proof.Outcome.AgentCanMend() {
 			return ""
@@ -100,7 +96,7 @@ func failedChecks(checks []model.CheckResult) string {
 		lines = list.Without(append(lines, check.Log), func(line string) bool { return line == "" })
 		text := "The check " + quote(check.Name) + " failed.\n" + quoted(strings.Join(lines, "\n"))
 		if check.LogUnreadable != "" {
-			text += "\nIts log is missing: " + inert(prose.OneLine(check.LogUnreadable))
+			text += "\nIts log is missing: " + inline(check.LogUnreadable)
 		}
 		return strings.TrimSpace(text)
 	}), "\n\n")

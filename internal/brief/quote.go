@@ -41,3 +41,6 @@ func quoted(text string) string {
 	}
 	return handoff.Quote(text)
 }
+
+// inline makes somebody's text fit to stand within a sentence of ours.
+func inline(text string) string { return inert(prose.OneLine(text)) }

@@ -20,65 +20,39 @@ func sections(s Sources) ([]section, error) {
 	if err != nil {
 		return nil, err
 	}
-	item, builds := s.Turn.Entry.Item, s.Turn.Entry.Kind == model.KindFix || s.Turn.Entry.Kind.OpensPull()
-	onGitHub := "for all of it, use gh wake read"
-	all := []section{
-		{name: "pulse", body: fixed["pulse"]},
-		{name: "message", heading: "Message", body: quoted(s.Message), rank: rankMessage, rest: "it was too long"},
-		{name: "cause", heading: "What woke you", body: remarks(s.Cause), rank: rankCause, rest: onGitHub},
-		{
-			name: "findings", heading: "Findings to weigh", body: findings(s.Findings), rank: rankCause, rest: onGitHub,
-		},
-		{name: "tried", heading: "What was tried", body: tried(s.Tried), rank: rankCause, rest: "see gh wake why"},
-		{name: "answers", heading: "What was asked", body: questions(s.Questions), rank: rankCause, rest: onGitHub},
-		{name: "notes", heading: "Notes on the plan", body: planNotes(s.Material), rank: rankCause, rest: onGitHub},
-		{name: "state", heading: "Where it stands", body: standing(s.Standing), rank: rankCause, rest: onGitHub},
-		{
-			name: "evidence", heading: "What its proof has shown", body: evidenceOf(s.Material), rank: rankCause,
-			rest: "for all of it, use gh wake why",
-		},
-		{name: "checks", heading: "Its failed checks", body: failedChecks(s.Failing), rank: rankCause, rest: onGitHub},
-		{
-			name: "workspace", heading: "Your workspace",
-			body: bullets(append(footingNotes(s.Turn), workspaceNotes(s)...)),
-			rank: rankCause,
-			rest: "see git status and git branch",
-		},
-		{name: "steps", heading: "Steps", body: fixed["steps"]},
-		{
-			name: "proof", heading: "How your work is proven", body: howProven(s.Material), rank: rankCause,
-			rest: "the commands are in .github/wake.yml",
-		},
-	}
-	for _, h := range slices.Backward(s.Handoffs) {
-		all = append(all, section{
-			name: "handoff " + string(h.Agent), body: inert(handoff.Render(h)), rank: rankHandoff,
-			rest: fmt.Sprintf("for all of it, run: gh wake handoff show --id %d", h.ID),
-		})
-	}
-	all = append(all,
-		section{
-			name: "item", heading: "The text of " + item.String(), body: itemText(s.Material), rank: rankItem,
-			rest: onGitHub,
-		},
-		section{
-			name: "issue", heading: "The issue that it is for", body: related(s.Issue), rank: rankItem,
-			rest: "for all of it, use gh wake read on that issue",
-		},
-		section{
-			name: "plan", heading: "Earlier planning", body: earlierPlanning(s.Planning), rank: rankItem,
-			rest: "for the rest, use gh wake read on the items named",
-		},
-		section{name: "parent", heading: "Its parent", body: related(s.Parent)},
-		section{
-			name: "chain", heading: "Its chain", body: lineage(s.Lineage), rank: rankThread,
-			rest: "for the rest, use gh wake read on the items named",
-		},
-		section{
-			name: "thread", heading: "Its other comments, newest first", body: remarks(reversed(s.Thread)),
-			rank: rankThread, rest: onGitHub,
-		},
+	const (
+		onGitHub = "for all of it, use gh wake read"
+		onItems  = "for the rest, use gh wake read on the items named"
 	)
+	kind := s.Turn.Entry.Kind
+	builds := kind == model.KindFix || kind.OpensPull()
+	var all []section
+	add := func(name, heading, body string, rank rank, rest string) {
+		all = append(all, section{name: name, heading: heading, body: body, rank: rank, rest: rest})
+	}
+	add("pulse", "", fixed["pulse"], neverCut, "")
+	add("message", "Message", quoted(s.Message), rankMessage, "it was too long")
+	add("cause", "What woke you", remarks(s.Cause), rankCause, onGitHub)
+	add("findings", "Findings to weigh", findings(s.Findings), rankCause, onGitHub)
+	add("tried", "What was tried", tried(s.Tried), rankCause, "see gh wake why")
+	add("answers", "What was asked", questions(s.Questions), rankCause, onGitHub)
+	add("notes", "Notes on the plan", planNotes(s.Material), rankCause, onGitHub)
+	add("state", "Where it stands", standing(s.Standing), rankCause, onGitHub)
+	add("evidence", "What its proof has shown", evidenceOf(s.Material), rankCause, "for all of it, use gh wake why")
+	add("checks", "Its failed checks", failedChecks(s.Failing), rankCause, onGitHub)
+	add("workspace", "Your workspace", workspaceNotes(s), rankCause, "see git status and git branch")
+	add("steps", "Steps", fixed["steps"], neverCut, "")
+	add("proof", "How your work is proven", howProven(s.Material), rankCause, "the commands are in .github/wake.yml")
+	for _, h := range slices.Backward(s.Handoffs) {
+		add("handoff "+string(h.Agent), "", inert(handoff.Render(h)), rankHandoff,
+			fmt.Sprint("for all of it, run: gh wake handoff show --id ", h.ID))
+	}
+	add("item", "The text of "+s.Turn.Entry.Item.String(), itemText(s.Material), rankItem, onGitHub)
+	add("issue", "The issue that it is for", related(s.Issue), rankItem, onGitHub+" on that issue")
+	add("plan", "Earlier planning", earlierPlanning(s.Planning), rankItem, onItems)
+	add("parent", "Its parent", related(s.Parent), neverCut, "")
+	add("chain", "Its chain", lineage(s.Lineage), rankThread, onItems)
+	add("thread", "Its other comments, newest first", remarks(reversed(s.Thread)), rankThread, onGitHub)
 	for _, file := range s.Files {
 		all = append(all, fromFile("The repository's "+file.Path, file, rankFile))
 	}
@@ -91,7 +65,7 @@ func sections(s Sources) ([]section, error) {
 	if builds { // it asks for commits
 		protocol(deepenProtocol, "Deepen", rankProtocol)
 	}
-	if s.Turn.Entry.Kind != model.KindPlan { // it is about a change
+	if kind != model.KindPlan { // it is about a change
 		protocol(verifyProtocol, "Verify", rankProtocol)
 	}
 	for _, skill := range match(s.Skills, s.Material) {
@@ -103,11 +77,11 @@ func sections(s Sources) ([]section, error) {
 	if builds {
 		protocol(gatesProtocol, "Quality gates", rankProtocol)
 	}
-	all = append(all, section{name: "rules", heading: "Rules", body: fixed["rules"]})
+	add("rules", "Rules", fixed["rules"], neverCut, "")
 	if s.Place != Remote { // the bridge never sees its output
 		protocol(reportProtocol, "Your report", rankReport)
 	}
-	all = append(all, section{name: "counts", body: fixed["counts"]})
+	add("counts", "", fixed["counts"], neverCut, "")
 	return nonEmpty(all), nil
 }
 
@@ -117,9 +91,9 @@ func nonEmpty(all []section) []section {
 }
 
 func fromFile(heading string, file File, rank rank) section {
-	path := inert(prose.OneLine(file.Path))
+	path := inline(file.Path)
 	return section{
-		name: file.Path, heading: inert(prose.OneLine(heading)), body: inert(file.Text), rank: rank,
+		name: file.Path, heading: inline(heading), body: inert(file.Text), rank: rank,
 		rest: "the rest is in " + path, standing: true,
 	}
 }
@@ -130,8 +104,7 @@ func itemText(m material.Material) string {
 		return "It is by somebody without write access, and is left out."
 	case m.Partial:
 		return "It could not be read just now. Read it, and its comments, with gh wake read."
-	}
-	if m.Hidden > 0 {
+	case m.Hidden > 0:
 		return quoted(m.Body) + "\n\nText that GitHub does not show is left out."
 	}
 	return quoted(m.Body)
@@ -179,14 +152,14 @@ func standing(s model.Standing) string {
 	return bullets(handoff.Facts(s))
 }
 
-func workspaceNotes(s Sources) []string {
-	notes := slices.Clone(s.Notes)
+func workspaceNotes(s Sources) string {
+	notes := append(footingNotes(s.Turn), s.Notes...)
 	if left := s.Standing.Leftovers; left != nil {
 		for _, why := range left.Refused {
 			notes = append(notes, "The last turn's work was not published: "+why)
 		}
 	}
-	return notes
+	return bullets(notes)
 }
 
 func bullets(lines []string) string {

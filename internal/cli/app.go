@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"example.com/gh-wake/ghsource"
+	"example.com/gh-wake/internal/cli/join"
 	"example.com/gh-wake/internal/cli/setup"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/engine"
@@ -92,8 +93,7 @@ func (a *app) self() ([]model.Name, error) {
 	if err := a.open(); err != nil {
 		return nil, err
 	}
-	machine, err := a.Engine.Dirs.Machine()
-	joined := machine.For(a.Engine.Site.Host, a.Engine.Site.Repo)
+	joined, err := join.Joined(a.Engine)
 	return list.Map(joined, func(sub config.Subscription) model.Name { return sub.Agent }), err
 }
 

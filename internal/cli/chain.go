@@ -77,9 +77,7 @@ func (opts chainSteer) run(a *app) error {
 	}
 	chains := chainsOf(result).Chains
 	return result.Failure(a.Print(view.ChainsJSON(chains), func() error {
-		for _, note := range result.Notes {
-			a.Screen.Line("%s", note)
-		}
+		view.Each(a.Screen.Line, result.Notes)
 		if opts.verb != chain.ChainEvaluate {
 			return nil
 		}
@@ -119,7 +117,7 @@ func (chainList) run(a *app) error {
 }
 
 type chainSuggest struct {
-	Issue verbs.Subject `arg:"ISSUE"`
+	Issue model.Ref `arg:"ISSUE"`
 }
 
 type suggestion struct {
@@ -129,11 +127,7 @@ type suggestion struct {
 }
 
 func (opts chainSuggest) run(a *app) error {
-	issue, err := a.HomeItem(opts.Issue)
-	if err != nil {
-		return err
-	}
-	result, err := a.Preview(wake.SuggestChain{Issue: issue})
+	result, err := a.Preview(wake.SuggestChain{Issue: opts.Issue})
 	if err != nil {
 		return err
 	}

@@ -55,9 +55,7 @@ func (opts chainStart) run(a *app) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range result.Warnings {
-		a.warn(warning)
-	}
+	view.Each(a.Screen.Warn, result.Warnings)
 	chains, notes := chainsOf(result).Chains, result.Notes
 	show := func() error { return a.Screen.ChainTrees(chains) }
 	if !opts.DryRun {

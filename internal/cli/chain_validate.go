@@ -20,12 +20,11 @@ type chainValidate struct {
 
 func (opts chainValidate) run(a *app) error {
 	definitions, err := a.definitionsFor(opts.Words)
-	if err == nil && len(definitions) == 0 {
-		err = fault.Misused.Errorf("there is no such chain in %s; for an example, run: "+
-			"gh wake init --chain sprint", config.ChainFolder)
-	}
 	if err != nil {
 		return err
+	} else if len(definitions) == 0 {
+		return fault.Misused.Errorf("there is no such chain in %s; for an example, run: gh wake init --chain sprint",
+			config.ChainFolder)
 	}
 	for _, definition := range definitions {
 		if err = errors.Join(err, definition.Err); definition.Err == nil && !a.format.wanted() {

@@ -20,6 +20,8 @@ import (
 //	flag:"yes,y"     a flag, and its short form; one called body comes with --body-file
 //	help:"a {file}"  the flag's help, with the name of its value in braces
 //	split:"commas"   a list's flag takes several values at once
+//
+// An argument of the type [model.Name] or [model.Ref] is checked before the command runs.
 type command struct {
 	Group                     verbs.Group
 	Use, Short, Long, Example string
@@ -89,27 +91,31 @@ func bind[T any](a *app, cmd *cobra.Command, defaults T, run func(*app, T) error
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		a.Ctx, a.given = cmd.Context(), cmd.Flags().Changed
 		for i, field := range list.Head(fields, len(args)) {
-			if err := setArgument(field, args[i:]); err != nil {
+			if err := a.setArgument(field, args[i:]); err != nil {
 				return err
 			}
 		}
+		filled := options.Interface().(T)
 		if *allRepos {
-			inOne := func(a *app) error { return run(a, options.Interface().(T)) }
-			return a.inAllRepos(options.Interface(), args, inOne)
+			return a.inAllRepos(filled, args, func(a *app) error { return run(a, filled) })
 		}
-		return run(a, options.Interface().(T))
+		return run(a, filled)
 	}
 }
 
 // setter is a field that reads its own text.
 type setter interface{ Set(text string) error }
 
-func setArgument(field reflect.Value, rest []string) (err error) {
+func (a *app) setArgument(field reflect.Value, rest []string) (err error) {
 	switch target := field.Addr().Interface().(type) {
 	case *[]string:
 		*target = rest
 	case *model.Name:
 		*target, err = model.ParseName(rest[0])
+	case *model.Ref:
+		if err = a.open(); err == nil {
+			*target, err = a.HomeItem(verbs.Subject(rest[0]))
+		}
 	case setter:
 		err = target.Set(rest[0])
 	default:

@@ -15,6 +15,15 @@ func (a *app) addCompletions(root *cobra.Command) {
 	agents := func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return a.localAgents(), cobra.ShellCompDirectiveNoFileComp
 	}
+	arguments := func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		switch {
+		case len(args) == 0 && strings.Contains(cmd.Use, "AGENT"):
+			return agents(cmd, args, typed)
+		case strings.Contains(cmd.Use, "COMMAND"):
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
 	_ = root.RegisterFlagCompletionFunc("as", agents) // it fails only for a flag that is missing
 	choices := map[string][]string{
 		"source": {"project", "milestone", "issues"}, "turn": {"start", "end"},
@@ -27,17 +36,7 @@ func (a *app) addCompletions(root *cobra.Command) {
 		for _, flag := range []string{"target", "agent"} {
 			_ = cmd.RegisterFlagCompletionFunc(flag, agents)
 		}
-		cmd.ValidArgsFunction = func(
-			cmd *cobra.Command, args []string, typed string,
-		) ([]string, cobra.ShellCompDirective) {
-			switch {
-			case len(args) == 0 && strings.Contains(cmd.Use, "AGENT"):
-				return agents(cmd, args, typed)
-			case strings.Contains(cmd.Use, "COMMAND"):
-				return nil, cobra.ShellCompDirectiveDefault
-			}
-			return nil, cobra.ShellCompDirectiveNoFileComp
-		}
+		cmd.ValidArgsFunction = arguments
 	}
 }
 

@@ -7,10 +7,18 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
+// turnRecords returns as much of this machine's journal as can be read.
+func turnRecords(e *engine.Engine, warn func(string)) []journal.Record {
+	records, err := journal.Of(e).Records()
+	if err != nil {
+		warn(err.Error())
+	}
+	return records
+}
+
 // lastDrafts reads the texts only of those that it returns.
-func lastDrafts(e *engine.Engine, filter logFilter, limit int) ([]view.Draft, error) {
-	kept := journal.Of(e)
-	records, err := kept.Records()
+func lastDrafts(e *engine.Engine, filter logFilter, limit int, warn func(string)) []view.Draft {
+	kept, records := journal.Of(e), turnRecords(e, warn)
 	var events []model.Event
 	for i, record := range records {
 		events = append(events, model.Event{
@@ -32,14 +40,11 @@ func lastDrafts(e *engine.Engine, filter logFilter, limit int) ([]view.Draft, er
 			Fate: view.OrNull(string(record.Fate())), Report: view.OrNull(string(record.ReportFate)),
 			Prompt: said.Prompt, Output: said.Output, Errors: said.Errors,
 		}
-	}), err
+	})
 }
 
 func (a *app) drafts(filter logFilter, limit int) error {
-	drafts, err := lastDrafts(a.Engine, filter, limit)
-	if err != nil {
-		a.Screen.Warn("%v", err)
-	}
+	drafts := lastDrafts(a.Engine, filter, limit, a.warn)
 	a.ifNone(len(drafts), "This machine has run no such turn.")
 	return a.Print(drafts, func() error { return a.Screen.Drafts(drafts) })
 }

@@ -46,7 +46,7 @@ func (opts handoffList) run(a *app) error {
 		return err
 	}
 	a.ifNone(len(found), "There is no such handoff.")
-	return a.Print(view.HandoffsJSON(found), func() error { return a.Screen.Handoffs(found) })
+	return a.Print(view.Mapped(found, view.HandoffJSON), func() error { return a.Screen.Handoffs(found) })
 }
 
 // read uses the verb, so that it works in a confined turn too, and keeps the verb's result instead of printing it.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"example.com/gh-wake/internal/cli/join"
 	"example.com/gh-wake/internal/cli/setup"
 	"example.com/gh-wake/internal/harness/catalog"
 	"example.com/gh-wake/internal/journal"
@@ -48,8 +49,8 @@ func (opts initOptions) run(a *app) error {
 func (a *app) machineHere() setup.Machine {
 	e := a.Engine
 	here := setup.Machine{Agents: map[model.Name]explain.Harness{}, Served: journal.Of(e).Served()}
-	machine, _ := e.Dirs.Machine() // join and the bridge report a broken one
-	for _, sub := range machine.For(e.Site.Host, e.Site.Repo) {
+	joined, _ := join.Joined(e) // join and the bridge report a broken config
+	for _, sub := range joined {
 		here.Agents[sub.Agent] = explain.Harness{
 			Confined: sub.Confined(), Session: sub.Session, TellsCost: sub.HasWorkspaces() && catalog.Of(sub).TellsCost,
 		}

@@ -27,9 +27,7 @@ func (a *app) examine(sub config.Subscription, attended bool) (steps []view.Step
 	case sub.Adapter != config.AdapterExec:
 		a.Screen.Remark("%s runs %s.", sub.Agent, result.Runs)
 	}
-	for _, doubt := range result.Doubts {
-		a.Screen.Warn("%s", doubt)
-	}
+	view.Each(a.Screen.Warn, result.Doubts)
 	if result.SignIn && !a.signIn(sub, attended) {
 		steps = append(steps, view.Step{
 			Note:    fmt.Sprintf("No turn of %s starts until it has signed in. Run this in a terminal", sub.Agent),
@@ -60,9 +58,7 @@ func (a *app) prove(sub config.Subscription) error {
 			a.Screen.Warn("%s; %s", gap.What, gap.Cure)
 		}
 	}
-	for _, doubt := range join.GrantDoubts(sub, report.Open) {
-		a.Screen.Warn("%s", doubt)
-	}
+	view.Each(a.Screen.Warn, join.GrantDoubts(sub, report.Open))
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/gh-wake/internal/verbs"
+	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
@@ -36,8 +37,8 @@ type landOptions struct {
 var trainID = regexp.MustCompile(`^[tT]\d+$`)
 
 func (opts landOptions) run(a *app) (err error) {
-	word := wake.Land{All: opts.All}
-	if word.As, err = a.declared(); err != nil {
+	request := wake.Land{All: opts.All}
+	if request.As, err = a.declared(); err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(opts.Pulls, trainID.MatchString); i >= 0 && opts.Train == "" {
@@ -45,17 +46,15 @@ func (opts landOptions) run(a *app) (err error) {
 		opts.Pulls = slices.Delete(opts.Pulls, i, i+1)
 	}
 	if opts.Train != "" {
-		if word.Train, err = model.ParseTrainID(opts.Train); err != nil || !opts.All {
+		if request.Train, err = model.ParseTrainID(opts.Train); err != nil || !opts.All {
 			return cmp.Or(err, fault.Misused.Errorf("a train's id pins --all; pass that too"))
 		}
 	}
-	if !opts.All && len(opts.Pulls) == 0 && word.As == "" && !a.format.wanted() && hasTerminal() &&
+	if !opts.All && len(opts.Pulls) == 0 && request.As == "" && !a.format.wanted() && hasTerminal() &&
 		os.Getenv("GH_PROMPT_DISABLED") == "" {
 		decided, err := a.walk()
-		for _, done := range decided.Done {
-			a.Screen.Line("%s", done)
-		}
-		if word.Pulls = decided.Pulls; err != nil || !decided.Land {
+		view.Each(a.Screen.Line, decided.Done)
+		if request.Pulls = decided.Pulls; err != nil || !decided.Land {
 			return err
 		}
 	}
@@ -64,10 +63,10 @@ func (opts landOptions) run(a *app) (err error) {
 		if err != nil {
 			return err
 		}
-		word.Pulls = append(word.Pulls, model.Tip{Pull: pull})
+		request.Pulls = append(request.Pulls, model.Tip{Pull: pull})
 	}
 	stop := a.Screen.Busy("Landing")
-	outcome, err := verbs.Land(a.Ctx, a.Engine, word, func(doing string) {
+	outcome, err := verbs.Land(a.Ctx, a.Engine, request, func(doing string) {
 		stop()
 		stop = a.Screen.Busy(doing)
 	})
@@ -75,7 +74,7 @@ func (opts landOptions) run(a *app) (err error) {
 		return err
 	}
 	return errors.Join(err, a.Print(outcome, func() error {
-		if len(outcome.Landed)+len(outcome.Waiting)+len(word.Pulls) == 0 && !word.All {
+		if len(outcome.Landed)+len(outcome.Waiting)+len(request.Pulls) == 0 && !request.All {
 			a.Screen.Remark("No landing is under way. To land what is proven, run: gh wake land --all")
 			return nil
 		}

@@ -7,14 +7,15 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cli/go-gh/v2/pkg/term"
+
 	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/internal/turn"
+	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view/morning"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/explain"
-	"example.com/gh-wake/wake/jobs"
 	"example.com/gh-wake/wake/model"
-	"github.com/cli/go-gh/v2/pkg/term"
 )
 
 func hasTerminal() bool {
@@ -22,11 +23,10 @@ func hasTerminal() bool {
 }
 
 // walk shows the train in the terminal, and returns what the person has decided.
-func (a *app) walk() (morning.Outcome, error) {
+func (a *app) walk() (outcome morning.Outcome, err error) {
 	desk := &landDesk{fetched: map[model.Repo]bool{}}
-	e, err := openEngine(a.repo, desk.warn) // a warning must not be printed over the view
-	if desk.engine = e; err != nil {
-		return morning.Outcome{}, err
+	if desk.engine, err = openEngine(a.repo, desk.warn); err != nil { // a warning must not be printed over the view
+		return outcome, err
 	}
 	defer func() {
 		// The view cancels what is under way as it ends. Wait, so that no git is left behind.
@@ -39,12 +39,12 @@ func (a *app) walk() (morning.Outcome, error) {
 	stop := a.Screen.Busy("Reading the train")
 	train, err := desk.Train(a.Ctx)
 	if stop(); err != nil {
-		return morning.Outcome{}, err
+		return outcome, err
 	} else if len(train.Pulls) == 0 {
 		return morning.Outcome{Land: true}, nil // an earlier landing may have its last steps left
 	}
 	return morning.Run(a.Ctx, morning.Options{
-		Source: desk, Repo: e.Site.Repo, Train: train, Color: a.Screen.Color, Clock: a.Screen.Clock,
+		Source: desk, Repo: desk.engine.Site.Repo, Train: train, Color: a.Screen.Color, Clock: a.Screen.Clock,
 	})
 }
 
@@ -87,12 +87,11 @@ func (d *landDesk) Judge(ctx context.Context, command wake.Command) ([]string, e
 	}
 	said := slices.Concat(result.Notes, result.Warnings)
 	if _, dropped := command.(wake.Drop); dropped {
-		_, err := turn.Drain(ctx, d.engine, jobs.Taker{Present: true}, func(string) {})
-		if err != nil && !errors.Is(err, context.Canceled) {
-			said = append(said, "a bridge will rebuild the train, as that failed here: "+err.Error())
+		if err := verbs.RebuildTrain(ctx, d.engine); err != nil && !errors.Is(err, context.Canceled) {
+			said = append(said, err.Error())
 		}
 	}
-	return said, result.Failure(nil)
+	return said, result.Failure()
 }
 
 func (d *landDesk) Diff(ctx context.Context, a model.Assessment, base, since string) (diff morning.Diff, err error) {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"example.com/gh-wake/ghsource"
-	"example.com/gh-wake/internal/journal"
 	"example.com/gh-wake/internal/verbs"
 	"example.com/gh-wake/internal/view/report"
 	"example.com/gh-wake/wake"
@@ -80,12 +79,8 @@ func (opts reportOptions) run(a *app) error {
 
 // turnsHere returns the turns of this machine's journal, each with its agent's report.
 func turnsHere(a *app) map[model.PulseID]report.Said {
-	records, err := journal.Of(a.Engine).Records()
-	if err != nil {
-		a.Screen.Warn("%v", err)
-	}
 	turns := map[model.PulseID]report.Said{}
-	for _, record := range records {
+	for _, record := range turnRecords(a.Engine, a.warn) {
 		said := report.Said{Agent: record.Agent, Item: record.Entry.Item}
 		if record.Receipt != nil {
 			said.At, said.Text = record.Receipt.EndedAt, record.Receipt.Report

@@ -55,10 +55,9 @@ func Main() int {
 	a := &app{confined: client.Confined()}
 	a.Screen, a.Print = screen, a.print
 	cmd, err := a.root().ExecuteContextC(ctx)
-	if status, ok := errors.AsType[exitStatus](err); ok {
+	switch status, said := errors.AsType[exitStatus](err); {
+	case said:
 		return int(status)
-	}
-	switch {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):

@@ -8,6 +8,7 @@ import (
 	"example.com/gh-wake/internal/bridge/service"
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/verbs"
+	"example.com/gh-wake/internal/view"
 	"example.com/gh-wake/wake/fault"
 )
 
@@ -83,9 +84,7 @@ func (serviceInstall) run(a *app) error {
 		return err
 	}
 	status := background.Status(a.Ctx, machine)
-	for _, warning := range slices.Concat(warnings, service.LoginWarnings(a.Ctx, machine), status.Problems) {
-		a.warn(warning)
-	}
+	view.Each(a.Screen.Warn, slices.Concat(warnings, service.LoginWarnings(a.Ctx, machine), status.Problems))
 	if runtime.GOOS == "linux" && !update {
 		a.Screen.Remark("It stops when you log out. To keep it running, also from boot on, run: loginctl enable-linger")
 	}
@@ -170,11 +169,7 @@ func (opts serviceLogs) run(a *app) error {
 	if err != nil {
 		return err
 	}
-	show := func(lines []string) {
-		for _, line := range lines {
-			a.Screen.Line("%s", line)
-		}
-	}
+	show := func(lines []string) { view.Each(a.Screen.Line, lines) }
 	show(last(all, opts.Lines))
 	a.ifNone(len(all), "The service has logged nothing; see gh wake service status.")
 	if opts.Follow {

@@ -38,7 +38,7 @@ type removal struct {
 	DryRun  bool        `json:"dryRun"`
 	Removed []string    `json:"removed"`
 	Kept    []turn.Kept `json:"kept"`
-	Left    []leftover  `json:"left"`
+	Left    leftovers   `json:"left"`
 }
 
 // uninstaller takes gh-wake off this machine.
@@ -58,11 +58,7 @@ func (opts uninstallOptions) run(a *app) error {
 		return err
 	}
 	u := &uninstaller{app: a, uninstallOptions: opts, footprint: turn.Footprint{Dirs: dirs}, background: background}
-	return u.uninstall()
-}
-
-func (u *uninstaller) uninstall() (err error) {
-	if u.machine, err = u.footprint.Dirs.Machine(); err != nil && !u.Force {
+	if u.machine, err = dirs.Machine(); err != nil && !u.Force {
 		return fmt.Errorf(
 			"%w\nWithout it, this machine's agents cannot leave their teams; mend it, or pass --force", err)
 	} else if err != nil {
@@ -83,7 +79,7 @@ func (u *uninstaller) uninstall() (err error) {
 	u.findSites(cache)
 	if u.DryRun {
 		plan := u.plan()
-		plan.Left = u.leftovers()
+		plan.Left = u.findLeftovers()
 		return u.report(plan)
 	}
 	if agreed, err := u.confirm(); err != nil || !agreed {
@@ -165,7 +161,7 @@ func (u *uninstaller) sortFiles(r *removal) {
 }
 
 func (u *uninstaller) remove() (removal, error) {
-	result := removal{Removed: []string{}, Kept: []turn.Kept{}, Left: []leftover{}}
+	result := removal{Removed: []string{}, Kept: []turn.Kept{}, Left: leftovers{}}
 	if u.background.Installed() {
 		// A turn may have begun while the question was open.
 		if err := u.checkIdle(true); err != nil {
@@ -187,7 +183,7 @@ func (u *uninstaller) remove() (removal, error) {
 		result.Removed = append(result.Removed, "the hooks in "+file)
 	}
 	gone, stranded := u.leaveAll()
-	result.Removed, result.Left = append(result.Removed, gone...), slices.Concat(stranded, u.leftovers())
+	result.Removed, result.Left = append(result.Removed, gone...), slices.Concat(stranded, u.findLeftovers())
 	files := result
 	if u.sortFiles(&files); u.Ctx.Err() != nil {
 		return result, u.Ctx.Err()

@@ -35,6 +35,12 @@ type leftover struct {
 	Command string `json:"command"`
 }
 
+type leftovers []leftover
+
+func (l *leftovers) add(command, format string, args ...any) {
+	*l = append(*l, leftover{fmt.Sprintf(format, args...), command})
+}
+
 // site is a repository that this machine has to do with.
 type site struct {
 	name   string // HOST/OWNER/REPO
@@ -67,10 +73,10 @@ func routeOf(sub config.Subscription) string {
 }
 
 // leaveAll takes this machine's routes off the state branches, as far as GitHub answers.
-func (u *uninstaller) leaveAll() (gone []string, stranded []leftover) {
+func (u *uninstaller) leaveAll() (gone []string, stranded leftovers) {
 	defer u.Screen.Busy("Leaving the teams")()
 	if u.unread {
-		return nil, []leftover{{"the route of each agent that had joined", "gh wake leave AGENT -R OWNER/REPO"}}
+		return nil, leftovers{{"the route of each agent that had joined", "gh wake leave AGENT -R OWNER/REPO"}}
 	}
 	for _, s := range u.sites {
 		if len(s.agents) > 0 && s.err == nil {
@@ -80,9 +86,7 @@ func (u *uninstaller) leaveAll() (gone []string, stranded []leftover) {
 			if s.err == nil {
 				gone = append(gone, routeOf(sub))
 			} else {
-				stranded = append(stranded, leftover{
-					routeOf(sub), fmt.Sprintf("gh wake leave %s -R %s", sub.Agent, s.name),
-				})
+				stranded.add(fmt.Sprintf("gh wake leave %s -R %s", sub.Agent, s.name), "%s", routeOf(sub))
 			}
 		}
 	}
@@ -111,67 +115,84 @@ func (s *site) leave(ctx context.Context) error {
 	return err
 }
 
-func (u *uninstaller) leftovers() (left []leftover) {
+func (u *uninstaller) findLeftovers() (left leftovers) {
 	defer u.Screen.Busy("Asking GitHub")()
 	for _, s := range u.sites {
-		var found []leftover
 		if s.err == nil {
-			found, s.err = s.leftovers(u.Ctx)
+			s.err = s.addLeftovers(u.Ctx, &left)
 		}
-		if left = append(left, found...); s.err != nil {
+		if s.err != nil {
 			u.Screen.Warn("GitHub did not tell what is left in %s: %v", s.name, s.err)
-			left = append(left, leftover{
-				"whatever is in " + s.name, "list it with gh wake uninstall --dry-run -R " + s.name,
-			})
+			left.add("list it with gh wake uninstall --dry-run -R "+s.name, "whatever is in %s", s.name)
 		}
 	}
 	if _, err := os.Lstat(filepath.Join(ghconfig.DataDir(), "extensions", "gh-wake")); err == nil {
-		left = append(left, leftover{"the extension", "gh extension remove wake"})
+		left.add("gh extension remove wake", "the extension")
 	}
 	return left
 }
 
 var secretUse = regexp.MustCompile(`\bsecrets\.(\w+)`)
 
-func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
+// addLeftovers lists them in the order in which they can be removed.
+func (s *site) addLeftovers(ctx context.Context, left *leftovers) error {
 	ctx, cancel := context.WithTimeout(ctx, uninstallPatience)
 	defer cancel()
 	e, repo := s.engine, s.engine.Site.Repo
 	result, err := e.Preview(ctx, wake.Traces{})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	leave := func(command, format string, args ...any) {
-		left = append(left, leftover{fmt.Sprintf(format, args...), command})
+	traces := wake.ReportOf[*explain.TracesReport](result.Plan)
+	*left = slices.Concat(*left, s.inState(result.State), s.onItems(traces))
+	filesErr := s.addFiles(ctx, left, result.Config.Agents)
+	refs, refsErr := turn.WorkRefs(ctx, e)
+	ofState := func(ref string) bool {
+		return strings.HasPrefix(ref, statebranch.Refs) || strings.HasPrefix(ref, statebranch.VolumeRefs)
 	}
-	for _, work := range result.State.Work {
+	*left = append(*left, leftRefs(repo, list.Without(refs, ofState), traces.Pulls)...)
+	// These come last, since a workflow or an unclaim would make them again.
+	remove, address := "gh api --hostname "+e.Site.Host+" -X DELETE ", "repos/"+string(repo)+"/git/"
+	if branch := e.Source().StateBranch; result.Head != "" {
+		left.add(remove+address+"refs/heads/"+branch, "the branch %s of %s", branch, repo)
+	}
+	for _, ref := range list.Only(refs, ofState) {
+		left.add(remove+shellWord(address+ref), "the ref %s of %s, which outlasts the branch", ref, repo)
+	}
+	return result.Failure(filesErr, refsErr)
+}
+
+// inState lists the claims and the chains that have not ended.
+func (s *site) inState(state model.State) (left leftovers) {
+	for _, work := range state.Work {
 		if work.Claim != nil {
-			leave(fmt.Sprintf("gh wake unclaim %s -R %s", work.Item, s.name),
+			left.add(fmt.Sprintf("gh wake unclaim %s -R %s", work.Item, s.name),
 				"the claim of %s on %s", work.Claim.Agent, work.Item)
 		}
 	}
 	slices.SortFunc(left, func(a, b leftover) int { return cmp.Compare(a.What, b.What) })
-	for _, chain := range result.State.Chains {
+	for _, chain := range state.Chains {
 		if !chain.Ended() {
-			leave(fmt.Sprintf("gh wake chain abort %s -R %s", shellWord(chain.Name), s.name),
-				"the chain %s of %s, with its open issues", chain.Name, repo)
+			left.add("gh wake chain abort "+shellWord(chain.Name)+" -R "+s.name,
+				"the chain %s of %s, with its open issues", chain.Name, s.engine.Site.Repo)
 		}
 	}
-	traces := wake.ReportOf[*explain.TracesReport](result.Plan)
-	left, err = append(left, s.onItems(traces)...), result.Failure()
+	return left
+}
 
-	files := []string{config.RepoPath, config.WorkflowPath}
-	for _, agent := range result.Config.Agents {
+// addFiles lists the config and the workflows, and the secrets that they use.
+func (s *site) addFiles(ctx context.Context, left *leftovers, agents []model.Agent) (err error) {
+	repo, files := s.engine.Site.Repo, []string{config.RepoPath, config.WorkflowPath}
+	for _, agent := range agents {
 		if agent.Route != nil && agent.Route.Workflow != "" {
-			files = append(files, path.Join(path.Dir(config.WorkflowPath), agent.Route.Workflow))
+			files = append(files, path.Join(config.WorkflowFolder, agent.Route.Workflow))
 		}
 	}
 	var secrets []string
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
-		text, failure := e.Source().File(ctx, file)
+		text, failure := s.engine.Source().File(ctx, file)
 		if err = errors.Join(err, failure); text != nil {
-			leave("in a clone, git rm "+shellWord(file)+", commit and push",
-				"%s in %s", file, repo)
+			left.add("in a clone, git rm "+shellWord(file)+", commit and push", "%s in %s", file, repo)
 		}
 		for _, use := range secretUse.FindAllSubmatch(text, -1) {
 			secrets = append(secrets, strings.ToUpper(string(use[1])))
@@ -179,74 +200,52 @@ func (s *site) leftovers(ctx context.Context) (left []leftover, err error) {
 	}
 	for _, secret := range slices.Compact(slices.Sorted(slices.Values(secrets))) {
 		if secret != "GITHUB_TOKEN" {
-			leave(fmt.Sprintf("gh secret delete %s -R %s", secret, s.name),
+			left.add("gh secret delete "+secret+" -R "+s.name,
 				"the secret %s of %s, if it is set and nothing else uses it", secret, repo)
 		}
 	}
-	refs, failure := turn.WorkRefs(ctx, e)
-	err = errors.Join(err, failure)
-	ofState := func(ref string) bool {
-		return strings.HasPrefix(ref, statebranch.Refs) || strings.HasPrefix(ref, statebranch.VolumeRefs)
-	}
-	left = append(left, leftRefs(repo, list.Without(refs, ofState), traces.Pulls)...)
-	// These come last, since a workflow or an unclaim would make them again.
-	if branch := e.Source().StateBranch; result.Head != "" {
-		leave(fmt.Sprintf("gh api --hostname %s -X DELETE repos/%s/git/refs/heads/%s", e.Site.Host, repo, branch),
-			"the branch %s of %s", branch, repo)
-	}
-	for _, ref := range list.Only(refs, ofState) {
-		address := shellWord("repos/" + string(repo) + "/git/" + ref)
-		leave(fmt.Sprintf("gh api --hostname %s -X DELETE %s", e.Site.Host, address),
-			"the ref %s of %s, which outlasts the branch", ref, repo)
-	}
-	return left, err
+	return err
 }
 
 // leftRefs lists the refs of work, and in one line the branches that have no open pull request.
-func leftRefs(repo model.Repo, refs []string, open []model.Pull) (left []leftover) {
+func leftRefs(repo model.Repo, refs []string, open []model.Pull) (left leftovers) {
 	const remove = "in a clone, git push origin --delete "
 	var branches []string
 	for _, ref := range refs {
 		switch branch, isBranch := strings.CutPrefix(ref, "refs/heads/"); {
 		case ref == model.TrainRef:
-			left = append(left, leftover{fmt.Sprintf("the last train, at %s of %s", ref, repo), remove + ref})
+			left.add(remove+ref, "the last train, at %s of %s", ref, repo)
 		case !isBranch:
-			what := fmt.Sprintf("unfinished work at %s of %s", ref, repo)
-			left = append(left, leftover{what, remove + shellWord(ref)})
+			left.add(remove+shellWord(ref), "unfinished work at %s of %s", ref, repo)
 		case !slices.ContainsFunc(open, func(p model.Pull) bool { return p.Head == branch && p.Ref.Repo.Is(repo) }):
 			branches = append(branches, branch)
 		}
 	}
-	if len(branches) == 0 {
-		return left
-	}
 	// The shorter name has the lower number.
-	slices.SortFunc(branches, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
-	what := fmt.Sprintf("%d branches of %s without an open pull request", len(branches), repo)
+	slices.SortFunc(branches, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
+	command := remove + strings.Join(list.Map(branches, shellWord), " ")
 	if len(branches) == 1 {
-		what = fmt.Sprintf("the branch %s of %s", branches[0], repo)
+		left.add(command, "the branch %s of %s", branches[0], repo)
+	} else if len(branches) > 1 {
+		left.add(command, "%d branches of %s without an open pull request", len(branches), repo)
 	}
-	return append(left, leftover{what, remove + strings.Join(list.Map(branches, shellWord), " ")})
+	return left
 }
 
 // onItems lists the pull requests with their branches, and what claims have changed on issues and cards.
-func (s *site) onItems(traces *explain.TracesReport) (left []leftover) {
+func (s *site) onItems(traces *explain.TracesReport) (left leftovers) {
 	host := s.engine.Site.Host
 	named := func(item model.Ref) string { return fmt.Sprintf("%d -R %s/%s", item.Number, host, item.Repo) }
 	for _, pull := range traces.Pulls {
-		left = append(left, leftover{
-			fmt.Sprintf("the open pull request %s, with its branch %s", pull.Ref, pull.Head),
-			"gh pr close " + named(pull.Ref) + " --delete-branch",
-		})
+		left.add("gh pr close "+named(pull.Ref)+" --delete-branch",
+			"the open pull request %s, with its branch %s", pull.Ref, pull.Head)
 	}
 	for _, a := range traces.Assignments {
-		left = append(left, leftover{
-			fmt.Sprintf("the assignment of %s to %s", a.Item, a.Login),
-			"gh issue edit " + named(a.Item) + " --remove-assignee " + shellWord(string(a.Login)),
-		})
+		left.add("gh issue edit "+named(a.Item)+" --remove-assignee "+shellWord(string(a.Login)),
+			"the assignment of %s to %s", a.Item, a.Login)
 	}
 	for _, m := range traces.Moves {
-		left = append(left, leftover{fmt.Sprintf("the Status that a claim gave %s", m.Item), "move its card back"})
+		left.add("move its card back", "the Status that a claim gave %s", m.Item)
 	}
 	return left
 }

@@ -20,11 +20,14 @@ recent pulses. Watching wakes nobody: that takes a bridge or a tick. Press ? for
   gh wake watch -R acme/app`,
 }
 
+var errNoTerminal = fault.Misused.Errorf(
+	"gh wake watch needs a terminal for its input and output; in a script or a pipe, run: gh wake status")
+
 type watchOptions struct{}
 
 func (watchOptions) run(a *app) error {
-	if err := checkTerminal(); err != nil {
-		return err
+	if !hasTerminal() {
+		return errNoTerminal
 	}
 	feed := &watchFeed{}
 	opts, err := a.watch(feed)
@@ -38,8 +41,8 @@ func (watchOptions) run(a *app) error {
 
 // watchAll shows several repositories. One that cannot be opened says so in its place.
 func (a *app) watchAll(repos []joinedRepo) error {
-	if err := checkTerminal(); err != nil {
-		return err
+	if !hasTerminal() {
+		return errNoTerminal
 	}
 	var all []live.Options
 	for _, repo := range repos {
@@ -55,14 +58,6 @@ func (a *app) watchAll(repos []joinedRepo) error {
 	return live.RunAll(a.Ctx, all)
 }
 
-func checkTerminal() error {
-	if !hasTerminal() {
-		return fault.Misused.Errorf(
-			"gh wake watch needs a terminal for its input and output; in a script or a pipe, run: gh wake status")
-	}
-	return nil
-}
-
 // watch connects a feed to the app's repository.
 func (a *app) watch(feed *watchFeed) (live.Options, error) {
 	e, err := openEngine(a.repo, feed.warn) // a warning must not be printed over the view
@@ -72,13 +67,7 @@ func (a *app) watch(feed *watchFeed) (live.Options, error) {
 	tick, tickErr := a.ownTick()
 	as, err := a.declared()
 	feed.engine, feed.tick, feed.itemURL, feed.screen = e, tick, itemURL(e.Site), a.Screen
-	feed.drafts = func() []view.Draft {
-		drafts, err := lastDrafts(e, logFilter{}, watchedDrafts)
-		if err != nil {
-			feed.warn(err.Error())
-		}
-		return drafts
-	}
+	feed.drafts = func() []view.Draft { return lastDrafts(e, logFilter{}, watchedDrafts, feed.warn) }
 	opts := live.Options{Source: feed, Repo: e.Site.Repo, As: as, Color: a.Screen.Color, Clock: a.Screen.Clock}
 	return opts, cmp.Or(err, tickErr)
 }

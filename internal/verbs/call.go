@@ -39,9 +39,7 @@ func (c *Call) run(
 ) (engine.Result, error) {
 	defer c.Screen.Busy("Asking GitHub")()
 	result, err := method(c.Ctx, command)
-	for _, warning := range result.Warnings {
-		c.Screen.Warn("%s", warning)
-	}
+	view.Each(c.Screen.Warn, result.Warnings)
 	if overview := wake.ReportOf[*explain.OverviewReport](result.Plan); overview != nil && overview.Status != nil {
 		c.Screen.AimCures(overview.Status.Waiting)
 	}
@@ -110,7 +108,7 @@ func (c *Call) turnItem(text Subject) (model.Ref, error) {
 	return model.ParseRef(string(text), cmp.Or(c.Item.Repo, c.Engine.Site.Repo))
 }
 
-// ownItem returns the named item, or else the one that the agent is working on.
+// ownItem returns the named item, or else the one that the agent is working on. A turn may name only its own.
 func (c *Call) ownItem(agent model.Name, named Subject) (model.Ref, error) {
 	if named != "" {
 		item, err := c.turnItem(named)
@@ -142,6 +140,7 @@ type About struct {
 	Agent string  `json:"agent,omitempty" jsonschema:"your name; by default the one that the server was started for"`
 }
 
+// parties returns the agent that speaks, and the item that it speaks on.
 func (c *Call) parties(about About) (model.Name, model.Ref, error) {
 	agent, err := c.speaker(about.Agent)
 	if err != nil {
@@ -168,9 +167,7 @@ type Written struct {
 // PrintLines prints a result whose plain form is some lines.
 func (c *Call) PrintLines(value any, lines ...string) error {
 	return c.Print(value, func() error {
-		for _, line := range lines {
-			c.Screen.Line("%s", line)
-		}
+		view.Each(c.Screen.Line, lines)
 		return nil
 	})
 }
@@ -203,7 +200,7 @@ func (c *Call) write(command wake.Command) error {
 			value.Item, value.URL, said = sent.Made, sent.URL, append(said, sent.URL)
 		}
 	}
-	c.warnOf(result.Problems)
+	view.Each(c.Screen.Warn, result.Problems) // the write stands, so the exit code must say so
 	return c.PrintLines(value, said...)
 }
 
@@ -213,11 +210,4 @@ func (c *Call) redact(text string) string {
 		return c.Turn.Redact(text)
 	}
 	return turn.Scanner(c.Engine).Redact(text)
-}
-
-// warnOf tells of failed reads that must not change the exit code.
-func (c *Call) warnOf(problems []error) {
-	for _, problem := range problems {
-		c.Screen.Warn("%v", problem)
-	}
 }

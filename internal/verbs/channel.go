@@ -99,9 +99,7 @@ func (c *Call) Relay(verb Verb) error {
 	stop := c.Screen.Busy("Asking GitHub")
 	reply := client.Send(c.Ctx, channel.Call{Verb: rowOf(verb).ToolName(), Args: args})
 	stop()
-	for _, remark := range reply.Remarks {
-		c.Screen.Remark("%s", remark)
-	}
+	view.Each(c.Screen.Remark, reply.Remarks)
 	if reply.Value != nil {
 		err = c.Print(reply.Value, func() error { return c.Screen.Text(reply.Text) })
 	}

@@ -91,10 +91,8 @@ func (c *Call) claim(command wake.Command) error {
 	if err != nil {
 		return err
 	}
-	c.warnOf(result.Problems) // the claim stands, so the exit code must say so
-	for _, note := range result.Notes {
-		c.Screen.Remark("%s", note)
-	}
+	view.Each(c.Screen.Warn, result.Problems) // the claim stands, so the exit code must say so
+	view.Each(c.Screen.Remark, result.Notes)
 	claimed := wake.ReportOf[*wake.ClaimReport](result.Plan)
 	for _, h := range claimed.Handoffs {
 		c.Screen.Remark("%s has left a handoff; read it first: gh wake handoff show --id %d", h.Agent, h.ID)

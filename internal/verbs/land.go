@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"example.com/gh-wake/internal/engine"
@@ -31,40 +32,41 @@ and lasts through gh-wake's own clean rebase. With land: approved in the config,
 
 // Approve approves a pull request.
 type Approve struct {
-	Pull Subject `arg:"PULL"`
+	Pull model.Ref `arg:"PULL"`
 }
 
 // Run implements [Verb].
 func (v Approve) Run(c *Call) error {
-	pull, err := c.HomeItem(v.Pull)
-	if err != nil {
-		return err
-	}
-	return c.steer(wake.Approve{Pull: pull, As: c.As})
+	return c.steer(wake.Approve{Pull: v.Pull, As: c.As})
 }
 
 // Drop closes a pull request.
 type Drop struct {
-	Pull   Subject `arg:"PULL"`
-	Reason string  `flag:"reason" help:"a {text} that says why"`
+	Pull   model.Ref `arg:"PULL"`
+	Reason string    `flag:"reason" help:"a {text} that says why"`
 }
 
 // Run implements [Verb].
 func (v Drop) Run(c *Call) error {
-	pull, err := c.HomeItem(v.Pull)
-	if err != nil {
-		return err
-	}
-	result, err := c.Do(wake.Drop{Pull: pull, Note: v.Reason, As: c.As})
+	result, err := c.Do(wake.Drop{Pull: v.Pull, Note: v.Reason, As: c.As})
 	if err != nil {
 		return err
 	}
 	stop := c.Screen.Busy("Rebuilding the train")
-	_, err = turn.Drain(c.Ctx, c.Engine, jobs.Taker{Present: true}, func(string) {})
-	if stop(); err != nil {
-		c.Screen.Warn("a bridge will rebuild the train, as that failed here: %v", err)
+	err = RebuildTrain(c.Ctx, c.Engine)
+	stop()
+	if err != nil {
+		c.Screen.Warn("%v", err)
 	}
 	return c.PrintDone(result, result.Notes...)
+}
+
+// RebuildTrain does the work that a drop leaves. The drop stands whether or not it fails.
+func RebuildTrain(ctx context.Context, e *engine.Engine) error {
+	if _, err := turn.Drain(ctx, e, jobs.Taker{Present: true}, func(string) {}); err != nil {
+		return fmt.Errorf("a bridge will rebuild the train, as that failed here: %w", err)
+	}
+	return nil
 }
 
 // Landed is the JSON of land.
@@ -76,10 +78,10 @@ type Landed struct {
 	Stored bool `json:"-"`
 }
 
-// Land gives a person's word, and carries the landing on as far as it goes now. Say is told what takes time.
-func Land(ctx context.Context, e *engine.Engine, word wake.Land, say func(string)) (Landed, error) {
+// Land asks for a landing, and carries it on as far as it goes now. Say is told of each step that takes time.
+func Land(ctx context.Context, e *engine.Engine, request wake.Land, say func(string)) (Landed, error) {
 	outcome := Landed{Landed: []model.Ref{}, Waiting: []model.Held{}}
-	result, err := e.Do(ctx, wake.Settle{}, word)
+	result, err := e.Do(ctx, wake.Settle{}, request)
 	if err != nil {
 		return outcome, err
 	}
@@ -93,25 +95,28 @@ func Land(ctx context.Context, e *engine.Engine, word wake.Land, say func(string
 	step, err := turn.Drain(ctx, e, by, say)
 	e.Forget()
 	settled, settleErr := e.Do(ctx, wake.Settle{})
-	for _, landed := range settled.State.Landing.Landed {
-		if slices.Contains(report.Asked, landed.Pull) || !slices.Contains(list.Map(result.State.Landing.Landed,
-			func(l model.Landed) model.Ref { return l.Pull }), landed.Pull) {
+	before, after := result.State.Landing, settled.State.Landing
+	for _, landed := range after.Landed {
+		isNew := !slices.ContainsFunc(before.Landed, func(l model.Landed) bool { return l.Pull == landed.Pull })
+		if isNew || slices.Contains(report.Asked, landed.Pull) {
 			outcome.Landed = append(outcome.Landed, landed.Pull)
 		}
 	}
-	for _, held := range slices.Concat(step.Held, report.Left, list.Map(report.Asked, func(ref model.Ref) model.Held {
-		refusal, _ := list.Find(settled.State.Landing.Refusals, func(r model.Refusal) bool { return r.Pull == ref })
+	waiting := slices.Concat(step.Held, report.Left)
+	for _, pull := range report.Asked {
+		refusal, _ := list.Find(after.Refusals, func(r model.Refusal) bool { return r.Pull == pull })
 		why := "it has changed, or was closed, since this was said"
-		if slices.ContainsFunc(settled.State.Landing.Consents, func(c model.Consent) bool { return c.Pull == ref }) {
+		if slices.ContainsFunc(after.Consents, func(c model.Consent) bool { return c.Pull == pull }) {
 			why = "its landing is stored; gh wake land, a bridge or a tick carries it on"
 		}
-		return model.Held{Pull: ref, Reason: cmp.Or(refusal.Why, why)}
-	})) {
+		waiting = append(waiting, model.Held{Pull: pull, Reason: cmp.Or(refusal.Why, why)})
+	}
+	for _, held := range waiting { // the first reason for each is the best
 		if !slices.Contains(outcome.Landed, held.Pull) &&
 			!slices.ContainsFunc(outcome.Waiting, func(h model.Held) bool { return h.Pull == held.Pull }) {
 			outcome.Waiting = append(outcome.Waiting, held)
 		}
 	}
-	outcome.Stored = len(settled.State.Landing.Consents) > 0
+	outcome.Stored = len(after.Consents) > 0
 	return outcome, errors.Join(err, settleErr)
 }

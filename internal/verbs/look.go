@@ -109,7 +109,7 @@ func (Status) Run(c *Call) error {
 		return err
 	}
 	// The state itself was read, and is wanted most when the rest is broken.
-	c.warnOf(result.Problems)
+	view.Each(c.Screen.Warn, result.Problems)
 	report := wake.ReportOf[*explain.OverviewReport](result.Plan)
 	if len(report.Status.Agents) == 0 {
 		c.Screen.Remark(noAgents)

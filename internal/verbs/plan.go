@@ -3,6 +3,7 @@ package verbs
 import (
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 var planVerbs = []Description{{
@@ -18,20 +19,16 @@ before a person approves. Only a person may ask for a plan, or give the verdict 
 
 // Plan asks for a plan, or gives the verdict on one.
 type Plan struct {
-	Item    Subject `arg:"ITEM"`
-	Note    string  `flag:"note" help:"a {text} for the agent that plans, or with --approve for every task's brief"`
-	Approve bool    `flag:"approve" help:"let its tasks start"`
-	Revise  bool    `flag:"revise" help:"send it back with --note: its sub-issues are closed, and an agent plans anew"`
-	Drop    bool    `flag:"drop" help:"close its sub-issues, and leave the issue as it was"`
+	Item    model.Ref `arg:"ITEM"`
+	Note    string    `flag:"note" help:"a {text} for the agent that plans, or with --approve for every task's brief"`
+	Approve bool      `flag:"approve" help:"let its tasks start"`
+	Revise  bool      `flag:"revise" help:"send it back with --note: its sub-issues are closed, and an agent plans anew"`
+	Drop    bool      `flag:"drop" help:"close its sub-issues, and leave the issue as it was"`
 }
 
 // Run implements [Verb].
 func (v Plan) Run(c *Call) error {
-	item, err := c.HomeItem(v.Item)
-	if err != nil {
-		return err
-	}
-	plan := wake.SteerPlan{Item: item, Note: c.redact(v.Note), As: c.As}
+	plan := wake.SteerPlan{Item: v.Item, Note: c.redact(v.Note), As: c.As}
 	for verb, given := range map[wake.PlanVerb]bool{
 		wake.PlanApprove: v.Approve, wake.PlanRevise: v.Revise, wake.PlanDrop: v.Drop,
 	} {

@@ -156,7 +156,7 @@ func (v *Review) Prepare(view.Screen) error {
 }
 
 // Findings is a flag that may be repeated.
-type Findings []Finding
+type Findings []wake.Finding
 
 var findingPattern = regexp.MustCompile(`(?s)^(.+?):(?:(\d{1,9}):\s*|\s+)(\S.*)$`)
 
@@ -167,15 +167,8 @@ func (f *Findings) Set(text string) error {
 		return errors.New(`write it like "cache.go:41: the key leaves out the size"`)
 	}
 	line, _ := strconv.Atoi(match[2]) // without one, it is about the whole file
-	*f = append(*f, Finding{match[1], line, match[3]})
+	*f = append(*f, wake.Finding{Path: match[1], Line: line, Text: match[3]})
 	return nil
-}
-
-// Finding is a fault at a place in a change.
-type Finding struct {
-	Path string `json:"path"`
-	Line int    `json:"line,omitempty"`
-	Text string `json:"text"`
 }
 
 // Run implements [Verb].
@@ -186,9 +179,8 @@ func (v Review) Run(c *Call) error {
 	}
 	review := wake.PostReview{Agent: agent, Item: item, Pulse: c.Pulse, Verdict: v.Verdict, Body: c.redact(v.Body)}
 	for _, found := range v.Findings {
-		review.Findings = append(review.Findings, wake.Finding{
-			Path: c.redact(found.Path), Line: found.Line, Text: c.redact(found.Text),
-		})
+		found.Path, found.Text = c.redact(found.Path), c.redact(found.Text)
+		review.Findings = append(review.Findings, found)
 	}
 	return c.write(review)
 }

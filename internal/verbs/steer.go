@@ -239,42 +239,41 @@ func (v Pulse) Run(c *Call) error {
 
 // Retry unparks an item.
 type Retry struct {
-	Item Subject `arg:"ITEM"`
+	Item model.Ref `arg:"ITEM"`
 }
 
 // Run implements [Verb].
 func (v Retry) Run(c *Call) error {
-	item, err := c.HomeItem(v.Item)
-	if err != nil {
-		return err
-	}
-	return c.steer(wake.Retry{Item: item, As: c.As})
+	return c.steer(wake.Retry{Item: v.Item, As: c.As})
 }
 
 // Takeover gives an item to a person.
 type Takeover struct {
-	Item Subject `arg:"ITEM"`
+	Item model.Ref `arg:"ITEM"`
 }
 
 // Run implements [Verb].
 func (v Takeover) Run(c *Call) error {
-	item, err := c.HomeItem(v.Item)
-	if err != nil {
-		return err
-	}
-	return c.steer(wake.Takeover{Item: item, As: c.As})
+	return c.steer(wake.Takeover{Item: v.Item, As: c.As})
 }
 
 // Allow lets a change to protected files be pushed.
 type Allow struct {
-	Item Subject `arg:"ITEM"`
+	Item model.Ref `arg:"ITEM"`
 }
 
 // Run implements [Verb].
 func (v Allow) Run(c *Call) error {
-	item, err := c.HomeItem(v.Item)
-	if err != nil {
-		return err
-	}
-	return c.steer(wake.Allow{Item: item, As: c.As})
+	return c.steer(wake.Allow{Item: v.Item, As: c.As})
+}
+
+// Hand gives a pull request to an agent.
+type Hand struct {
+	Pull  model.Ref  `arg:"PULL"`
+	Agent model.Name `arg:"AGENT"`
+}
+
+// Run implements [Verb].
+func (v Hand) Run(c *Call) error {
+	return c.steer(wake.Hand{Pull: v.Pull, Agent: v.Agent, As: c.As})
 }

@@ -95,9 +95,7 @@ func (c *Call) printCheck(check turn.Check, then ...string) error {
 	}
 	value.Proof = new(view.ProofJSON(*check.Proof))
 	err := c.Print(value, func() error {
-		for _, line := range said {
-			c.Screen.Line("%s", line)
-		}
+		view.Each(c.Screen.Line, said)
 		return c.Screen.Proof(*check.Proof)
 	})
 	switch {
@@ -143,8 +141,6 @@ func (v Submit) Run(c *Call) error {
 	} else if !check.OK {
 		return c.printCheck(check)
 	}
-	for _, note := range check.Notes {
-		c.Screen.Remark("%s", note)
-	}
+	view.Each(c.Screen.Remark, check.Notes)
 	return c.write(publish)
 }

@@ -53,48 +53,53 @@ func ChainsJSON(chains []model.Chain) []Chain {
 }
 
 func (s Screen) chainRow(c model.Chain) []string {
-	return s.titled([]string{
-		c.Name, c.Item.String(), string(c.Stage), fmt.Sprint(c.Progress(), "%"), s.Clock.Reword(c.Headline()),
-	}, 1, c.Title)
+	return s.titled(1, c.Title, c.Name, c.Item.String(), string(c.Stage), fmt.Sprint(c.Progress(), "%"),
+		s.Clock.Reword(c.Headline()))
 }
 
 // ChainTrees shows each chain with its waves and tasks. In a pipe, a line starts with the full name.
 func (s Screen) ChainTrees(chains []model.Chain) error {
 	var rows [][]string
-	twig := func(indent string, last bool, name, full string) string {
-		if !s.Terminal {
-			return full
+	add := func(branch, path string, n model.Node, state, progress string) {
+		name, why := path+n.Name, s.Clock.Reword(n.Why)
+		if s.Terminal {
+			name = branch + n.Name
 		}
-		// A table's cell loses its plain spaces.
-		return indent + map[bool]string{false: "├─", true: "└─"}[last] + name
+		if progress != "" {
+			why = strings.TrimSuffix(progress+"; "+why, "; ")
+		}
+		rows = append(rows, s.titled(1, n.Title, name, n.Item.String(), state, why))
 	}
 	for _, chain := range chains {
-		rows = append(rows, s.titled([]string{
-			chain.Name, chain.Item.String(), string(chain.Stage),
-			strings.TrimSuffix(fmt.Sprintf("%d%% complete; %s", chain.Progress(), s.Clock.Reword(chain.Why)), "; "),
-		}, 1, chain.Title))
+		add("", "", chain.Node, string(chain.Stage), fmt.Sprint(chain.Progress(), "% complete"))
 		for i, wave := range chain.Waves {
-			last, full := i == len(chain.Waves)-1, chain.Name+"/"+wave.Name
-			rows = append(rows, s.titled([]string{
-				twig("", last, wave.Name, full), wave.Item.String(), string(wave.Stage), s.Clock.Reword(wave.Why),
-			}, 1, wave.Title))
+			branch, indent := treeLines(i, chain.Waves)
+			add(branch, chain.Name+"/", wave.Node, string(wave.Stage), "")
 			for j, task := range wave.Tasks {
-				why := s.Clock.Reword(task.Why)
+				var attempt string
 				if task.Attempts > 1 {
-					why = strings.TrimSuffix(fmt.Sprintf("attempt %d; %s", task.Attempts, why), "; ")
+					attempt = fmt.Sprint("attempt ", task.Attempts)
 				}
-				name := twig(map[bool]string{false: "│⠀", true: "⠀⠀"}[last], j == len(wave.Tasks)-1, task.Name,
-					full+"/"+task.Name)
-				rows = append(rows, s.titled([]string{name, task.Item.String(), task.Word(), why}, 1, task.Title))
+				branch, _ := treeLines(j, wave.Tasks)
+				add(indent+branch, chain.Name+"/"+wave.Name+"/", task.Node, task.Word(), attempt)
 			}
 		}
 	}
-	return s.table([]string{"CHAIN", "ISSUE", "STATE", "WHY"}, rows)
+	return s.table("CHAIN | ISSUE | STATE | WHY", rows)
+}
+
+// treeLines returns what is drawn before one of some siblings, and before its children. The blanks are Braille's, as a
+// table's cell loses its plain spaces.
+func treeLines[T any](i int, siblings []T) (branch, indent string) {
+	if i == len(siblings)-1 {
+		return "└─", "⠀⠀"
+	}
+	return "├─", "│⠀"
 }
 
 // ChainPlan shows the issues that a start would make or adopt.
 func (s Screen) ChainPlan(chain model.Chain) error {
-	return s.table([]string{"PART", "ISSUE", "AFTER", "TITLE"}, Mapped(chain.Places(), func(p model.Place) []string {
+	return s.table("PART | ISSUE | AFTER | TITLE", Mapped(chain.Places(), func(p model.Place) []string {
 		n := p.Node()
 		return []string{
 			p.String(), cmp.Or(n.Item.String(), "new"), strings.Join(n.Gate.After, ", "), cmp.Or(n.Title, n.Name),
@@ -131,7 +136,7 @@ func ChainList(chains []model.Chain, definitions []model.Definition) []Listed {
 
 // ChainList shows that list.
 func (s Screen) ChainList(list []Listed) error {
-	return s.table([]string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "PROBLEM"}, Mapped(list, func(l Listed) []string {
+	return s.table("CHAIN | ISSUE | STATE | PROGRESS | PROBLEM", Mapped(list, func(l Listed) []string {
 		return []string{
 			l.Name, cmp.Or(l.Item, &model.Ref{}).String(), string(*cmp.Or(l.State, new(model.Stage("not started")))),
 			fmt.Sprint(l.Progress, "%"), *cmp.Or(l.Error, new("")),

@@ -34,7 +34,7 @@ func (s Screen) Claim(report *wake.ClaimReport) error {
 	case entry.Kind == "":
 		return nil
 	case !s.Terminal:
-		return s.table(nil, [][]string{{entry.Item.String(), string(report.Agent), string(entry.Kind), entry.Title}})
+		return s.table("", [][]string{{entry.Item.String(), string(report.Agent), string(entry.Kind), entry.Title}})
 	}
 	s.Line("%s has claimed %s (%s): %s", report.Agent, entry.Item, entry.Kind, Verbatim(entry.Title))
 	return nil

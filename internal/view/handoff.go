@@ -28,25 +28,21 @@ type Handoff struct {
 func HandoffJSON(h model.Handoff) Handoff {
 	return Handoff{
 		h.ID, h.Agent, whole(h.At), h.Cause, OrNull(h.Summary), OrEmpty(h.Decisions), OrEmpty(h.Questions),
-		OrEmpty(h.Avoid),
-		OrEmpty(h.Work), OrEmpty(h.Pickup), handoff.Render(h),
+		OrEmpty(h.Avoid), OrEmpty(h.Work), OrEmpty(h.Pickup), handoff.Render(h),
 	}
 }
 
-// HandoffsJSON returns the JSON of a list of handoffs.
-func HandoffsJSON(handoffs []model.Handoff) []Handoff { return Mapped(handoffs, HandoffJSON) }
-
 // Handoffs lists handoffs, oldest first.
 func (s Screen) Handoffs(handoffs []model.Handoff) error {
-	return s.table([]string{"ID", "AT", "AGENT", "CAUSE", "ITEMS", "SUMMARY"},
+	return s.table("ID | AT | AGENT | CAUSE | ITEMS | SUMMARY",
 		Mapped(handoffs, func(h model.Handoff) []string {
 			items := strings.Join(Mapped(h.Work, func(w model.Standing) string {
-				return s.titled([]string{w.Item.String()}, 0, w.Title)[0]
+				return s.withTitle(w.Item.String(), w.Title)
 			}), ",")
 			summary, _, _ := strings.Cut(strings.TrimSpace(h.Summary+"\n"+s.Clock.Reword(h.Why)), "\n")
 			return []string{
 				strconv.FormatInt(h.ID, 10), s.when(h.At), string(h.Agent), string(h.Cause),
-				items, s.title(summary, 50+len(items)),
+				items, s.shortened(summary, 50+len(items)),
 			}
 		}))
 }

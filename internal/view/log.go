@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -35,20 +34,18 @@ func LogJSON(events []model.Event) []Event { return Mapped(events, EventJSON) }
 
 // Log shows events, oldest first.
 func (s Screen) Log(events []model.Event, titles model.Titles) error {
-	return s.table([]string{"SEQ", "AT", "EVENT", "AGENT", "ITEM", "OUTCOME", "DETAIL"}, s.eventRows(events, titles))
+	return s.table("SEQ | AT | EVENT | AGENT | ITEM | OUTCOME | DETAIL", s.eventRows(events, titles))
 }
 
 // LogLines shows events that more will follow, so without a header.
 func (s Screen) LogLines(events []model.Event, titles model.Titles) error {
-	return s.table(nil, s.eventRows(events, titles))
+	return s.table("", s.eventRows(events, titles))
 }
 
 func (s Screen) eventRows(events []model.Event, titles model.Titles) [][]string {
 	return Mapped(events, func(e model.Event) []string {
-		return s.titled([]string{
-			strconv.FormatInt(e.Seq, 10), s.when(e.At), string(e.Type), string(e.Agent),
-			e.Item.String(), e.Outcome, Spent(s.Clock.Reword(e.Detail), e.Spend),
-		}, 4, titles[e.Item])
+		return s.titled(4, titles[e.Item], fmt.Sprint(e.Seq), s.when(e.At), string(e.Type), string(e.Agent),
+			e.Item.String(), e.Outcome, Spent(s.Clock.Reword(e.Detail), e.Spend))
 	})
 }
 

@@ -22,10 +22,8 @@ func entryJSON(e model.Entry) Entry { return Entry{e.Item, e.Kind, e.Title, e.Wh
 
 // Queue shows a queue in pickup order.
 func (s Screen) Queue(report *explain.QueueReport) error {
-	if report.Release != nil {
-		s.heading("%s", report.Census.Describe(report.Release))
-	}
-	return s.table([]string{"ITEM", "KIND", "TITLE"}, Mapped(report.Entries, func(e model.Entry) []string {
-		return []string{e.Item.String(), string(e.Kind), s.title(e.Title, len(e.Item.String())+16)}
+	s.backlog(report.Release, report.Census)
+	return s.table("ITEM | KIND | TITLE", Mapped(report.Entries, func(e model.Entry) []string {
+		return []string{e.Item.String(), string(e.Kind), s.shortened(e.Title, len(e.Item.String())+16)}
 	}))
 }

@@ -68,8 +68,10 @@ func (s Screen) Progress(what string, done, all int) {
 	switch {
 	case s.Terminal:
 		filled := width * done / all
-		_, _ = fmt.Fprintf(s.Err, "\r%s [%s%s] %d/%d%s", what, strings.Repeat("█", filled),
-			strings.Repeat("·", width-filled), done, all, map[bool]string{true: "\n"}[done == all])
+		bar := strings.Repeat("█", filled) + strings.Repeat("·", width-filled)
+		if _, _ = fmt.Fprintf(s.Err, "\r%s [%s] %d/%d", what, bar, done, all); done == all {
+			s.Remark("")
+		}
 	case done%every == 0 || done == all:
 		s.Remark("%s: %d of %d", what, done, all)
 	}

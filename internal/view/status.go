@@ -1,7 +1,9 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -99,7 +101,7 @@ func StatusJSON(overview *explain.OverviewReport) Status {
 			return statusClaim{w.Item, w.Claim.Agent, w.Claim.Kind, w.Claim.Generation, whole(w.Claim.TakenAt)}
 		}),
 		Parked: Mapped(report.Parked, func(w model.Work) statusParked { return statusParked{w.Item, w.Parked.Reason} }),
-		Pulls:  PullsJSON(report.Pulls),
+		Pulls:  Mapped(report.Pulls, pullJSON),
 		Chains: ChainsJSON(report.Chains),
 		Hints:  Mapped(overview.Hints, func(h chain.Hint) statusHint { return statusHint(h) }),
 	}
@@ -109,61 +111,22 @@ func StatusJSON(overview *explain.OverviewReport) Status {
 // pipe, each line starts with what it is about.
 func (s Screen) Status(overview *explain.OverviewReport) error {
 	report := overview.Status
-	sections := []struct {
-		kind   string
-		header []string
-		rows   [][]string
-	}{
-		{"waiting", []string{"WAITS FOR YOU", "KIND", "WHY", "NEXT STEP"},
-			Mapped(report.Waiting, func(w model.Wait) []string {
-				return s.titled([]string{w.Subject(), string(w.Kind), w.Reason(s.Clock), w.Cure}, 0, w.Title)
-			})},
-		{"agent", []string{"AGENT", "STATE", "WHY"}, Mapped(report.Agents, func(a signals.AgentStatus) []string {
+	err := cmp.Or(
+		s.section("waiting", "WAITS FOR YOU | KIND | WHY | NEXT STEP", Mapped(report.Waiting, s.waitRow)),
+		s.section("agent", "AGENT | STATE | WHY", Mapped(report.Agents, func(a signals.AgentStatus) []string {
 			verdict, _ := a.VerdictIn(overview.Verdicts)
-			why := s.Clock.Reword(a.Standing(overview.Verdicts))
-			return s.withNext([]string{string(a.Name), a.Word(overview.Verdicts), why}, verdict)
-		})},
-		{"pull", pullHeader, Mapped(report.Pulls, s.pullRow)},
-		{"chain", []string{"CHAIN", "ISSUE", "STATE", "PROGRESS", "NOW"}, Mapped(report.Chains, s.chainRow)},
-		{"claim", []string{"CLAIM", "AGENT", "KIND", "AGE"}, Mapped(report.Claims, func(w model.Work) []string {
-			return s.titled([]string{
-				w.Item.String(), string(w.Claim.Agent), string(w.Claim.Kind),
-				times.Short(max(0, report.Now.Sub(w.Claim.TakenAt))),
-			}, 0, w.Title)
-		})},
-		{"account", []string{"ACCOUNT", "TURNS", "ROOM", "AGENTS"},
-			Mapped(report.Accounts, func(a explain.AccountStatus) []string {
-				var users []string
-				for _, agent := range report.Agents {
-					if agent.Account == a.Name {
-						users = append(users, string(agent.Name))
-					}
-				}
-				return []string{
-					string(a.Name), fmt.Sprint(a.Running, " running"), fmt.Sprint(a.Free, " free"),
-					strings.Join(users, ", "),
-				}
-			})},
-	}
-	shown := 0
-	for _, section := range sections {
-		if len(section.rows) == 0 {
-			continue
-		}
-		if !s.Terminal {
-			section.rows = Mapped(section.rows, func(row []string) []string {
-				return append([]string{section.kind}, row...)
-			})
-		} else if shown > 0 {
-			_, _ = fmt.Fprintln(s.Out)
-		}
-		shown++
-		if err := s.table(section.header, section.rows); err != nil {
-			return err
-		}
-	}
-	if s.Terminal && shown > 0 {
-		_, _ = fmt.Fprintln(s.Out)
+			return s.agentRow(a.Name, a.Word(overview.Verdicts), a.Standing(overview.Verdicts), verdict)
+		})),
+		s.section("pull", pullHeader, Mapped(report.Pulls, s.pullRow)),
+		s.section("chain", "CHAIN | ISSUE | STATE | PROGRESS | NOW", Mapped(report.Chains, s.chainRow)),
+		s.section("claim", "CLAIM | AGENT | KIND | AGE", Mapped(report.Claims, func(w model.Work) []string {
+			age := times.Short(max(0, report.Now.Sub(w.Claim.TakenAt)))
+			return s.titled(0, w.Title, w.Item.String(), string(w.Claim.Agent), string(w.Claim.Kind), age)
+		})),
+		s.section("account", "ACCOUNT | TURNS | ROOM | AGENTS", accountRows(report)),
+	)
+	if err != nil {
+		return err
 	}
 	for _, hint := range overview.Hints {
 		s.Remark("%s looks like a chain, as %s; for a draft, run: gh wake chain suggest %d", hint.Item, hint.Why,
@@ -171,4 +134,35 @@ func (s Screen) Status(overview *explain.OverviewReport) error {
 	}
 	s.Remark("%s", overview.Queue.Census.Describe(overview.Queue.Release))
 	return nil
+}
+
+// section prints one table of status, unless it is empty.
+func (s Screen) section(kind, header string, rows [][]string) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	if !s.Terminal {
+		for i, row := range rows {
+			rows[i] = slices.Insert(row, 0, kind)
+		}
+	}
+	defer s.gap()
+	return s.table(header, rows)
+}
+
+func (s Screen) waitRow(w model.Wait) []string {
+	return s.titled(0, w.Title, w.Subject(), string(w.Kind), w.Reason(s.Clock), w.Cure)
+}
+
+func accountRows(report *explain.StatusReport) [][]string {
+	users := map[model.Account][]string{}
+	for _, agent := range report.Agents {
+		users[agent.Account] = append(users[agent.Account], string(agent.Name))
+	}
+	return Mapped(report.Accounts, func(a explain.AccountStatus) []string {
+		return []string{
+			string(a.Name), fmt.Sprint(a.Running, " running"), fmt.Sprint(a.Free, " free"),
+			strings.Join(users[a.Name], ", "),
+		}
+	})
 }

@@ -80,23 +80,21 @@ func TickJSON(report *deal.TickReport, source model.BacklogSource, committed boo
 
 // Tick shows who was woken and who was not, and why.
 func (s Screen) Tick(report *deal.TickReport) error {
-	if report.Release != nil {
-		s.heading("%s", report.Census.Describe(report.Release))
-	}
-	return s.table([]string{"AGENT", "STATE", "WHY"}, Mapped(report.Agents, func(v signals.AgentVerdict) []string {
-		return s.withNext([]string{string(v.Name), v.Word(), s.Clock.Reword(v.Reason)}, v)
+	s.backlog(report.Release, report.Census)
+	return s.table("AGENT | STATE | WHY", Mapped(report.Agents, func(v signals.AgentVerdict) []string {
+		return s.agentRow(v.Name, v.Word(), v.Reason, v)
 	}))
 }
 
-// withNext adds the title of the work that an agent is woken for, whose reason ends the row.
-func (s Screen) withNext(row []string, v signals.AgentVerdict) []string {
+// agentRow adds the title of the work that an agent is woken for.
+func (s Screen) agentRow(name model.Name, state, reason string, v signals.AgentVerdict) []string {
+	why := s.Clock.Reword(reason)
 	if !v.Wake || len(v.Queue) == 0 {
-		return s.titled(row, 0, "") // a pipe gets the column all the same
+		return s.titled(0, "", string(name), state, why) // a pipe gets the column all the same
 	}
-	next, why := v.Queue[0], &row[len(row)-1]
-	if before, after, named := strings.Cut(*why, next.String()); named && s.Terminal {
-		*why = before + s.titled([]string{next.String()}, 0, next.Title)[0] + after
-		return row
+	next := v.Queue[0]
+	if item := next.String(); s.Terminal && strings.Contains(why, item) {
+		return []string{string(name), state, strings.Replace(why, item, s.withTitle(item, next.Title), 1)}
 	}
-	return s.titled(row, len(row)-1, next.Title)
+	return s.titled(2, next.Title, string(name), state, why)
 }

@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/gh-wake/wake/explain"
@@ -56,27 +55,25 @@ func ProofJSON(a model.Assessment) Proof {
 		Notes: OrEmpty(a.Notes), Findings: OrEmpty(a.Findings()),
 	}
 	if proof := a.Evidence.Proof; proof != nil && proof.Run.Failure != nil {
-		shape.Failure = &failureJSON{proof.Run.Failure.Command, proof.Run.Failure.How, proof.Run.Failure.Output}
+		failure := proof.Run.Failure
+		shape.Failure = &failureJSON{failure.Command, failure.How, failure.Output}
 	}
 	return shape
 }
 
 // TrainJSON returns the JSON of train.
 func TrainJSON(report *explain.TrainReport) Train {
-	return Train{OrNull(report.ID), OrNull(report.Head), PullsJSON(report.Pulls)}
+	return Train{OrNull(report.ID), OrNull(report.Head), Mapped(report.Pulls, pullJSON)}
 }
 
-// PullsJSON returns the JSON of the agents' open pull requests.
-func PullsJSON(pulls []model.Assessment) []Pull {
-	return Mapped(pulls, func(a model.Assessment) Pull {
-		return Pull{
-			a.Pull, OrNull(a.Issue), a.Agent, a.Title, a.Evidence.Head, OrEmpty(a.StandsOn), ProofJSON(a),
-			OrNull(a.Obstacle),
-		}
-	})
+func pullJSON(a model.Assessment) Pull {
+	return Pull{
+		a.Pull, OrNull(a.Issue), a.Agent, a.Title, a.Evidence.Head, OrEmpty(a.StandsOn), ProofJSON(a),
+		OrNull(a.Obstacle),
+	}
 }
 
-var pullHeader = []string{"PULL REQUEST", "STATE", "RISK", "TITLE", "EVIDENCE"}
+const pullHeader = "PULL REQUEST | STATE | RISK | TITLE | EVIDENCE"
 
 func (s Screen) pullRow(a model.Assessment) []string {
 	why := a.Why
@@ -104,8 +101,8 @@ func (s Screen) Train(report *explain.TrainReport) error {
 // Landed says how a landing has ended.
 func (s Screen) Landed(landed []model.Ref, waiting []model.Held, titles model.Titles) {
 	line := func(pull model.Ref, says string) {
-		row := s.titled([]string{pull.String(), says}, 0, prose.OneLine(titles[pull]))
-		_, _ = fmt.Fprintln(s.Out, strings.Join(slices.Replace(row, 0, 2, row[0]+" "+row[1]), "\t"))
+		row := s.titled(0, prose.OneLine(titles[pull]), pull.String(), says)
+		_, _ = fmt.Fprintln(s.Out, row[0], strings.Join(row[1:], "\t"))
 	}
 	for _, pull := range landed {
 		line(pull, s.Paint("32")("has landed"))

@@ -6,13 +6,17 @@ package view
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
-	"example.com/gh-wake/wake/list"
-	"example.com/gh-wake/wake/prose"
-	"example.com/gh-wake/wake/times"
 	"github.com/cli/go-gh/v2/pkg/tableprinter"
 	"github.com/cli/go-gh/v2/pkg/text"
+
+	"example.com/gh-wake/wake/backlog"
+	"example.com/gh-wake/wake/list"
+	"example.com/gh-wake/wake/model"
+	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 )
 
 // Screen is where a report goes. Results go to Out, and remarks to Err.
@@ -54,13 +58,30 @@ func (s Screen) Line(format string, args ...any) {
 	_, _ = fmt.Fprintln(s.Out, s.Sprintf(format, args...))
 }
 
-// heading is part of the result on a terminal, and a remark in a pipe.
-func (s Screen) heading(format string, args ...any) {
-	if !s.Terminal {
-		s.Remark(format, args...)
-		return
+// Each prints a line for each item, with [Screen.Line], [Screen.Remark] or [Screen.Warn].
+func Each[T any](say func(format string, args ...any), items []T) {
+	for _, item := range items {
+		say("%v", item)
 	}
-	_, _ = fmt.Fprintf(s.Out, "%s\n\n", s.Sprintf(format, args...))
+}
+
+// backlog sums up the backlog, if it was read: as a heading on a terminal, and as a remark in a pipe.
+func (s Screen) backlog(release *model.Release, census *backlog.Census) {
+	switch {
+	case release == nil:
+	case s.Terminal:
+		s.Line("%s", census.Describe(release))
+		s.gap()
+	default:
+		s.Remark("%s", census.Describe(release))
+	}
+}
+
+// gap prints an empty line, which only a terminal gets.
+func (s Screen) gap() {
+	if s.Terminal {
+		s.Line("")
+	}
 }
 
 // The colours of the words that say how things stand.
@@ -83,15 +104,16 @@ func (s Screen) Paint(code string) func(string) string {
 	}
 }
 
-// table never cuts its last column short, since that holds the reason.
-func (s Screen) table(header []string, rows [][]string) error {
+// table never cuts its last column short, since that holds the reason. The header's names stand between bars, and
+// an empty header is left out.
+func (s Screen) table(header string, rows [][]string) error {
 	if len(rows) == 0 {
 		return nil
 	}
 	const unlimited = 1 << 16
 	printer := tableprinter.New(s.Out, s.Terminal, unlimited)
-	if header != nil {
-		printer.AddHeader(header, tableprinter.WithColor(s.Paint("2")))
+	if header != "" {
+		printer.AddHeader(strings.Split(header, " | "), tableprinter.WithColor(s.Paint("2")))
 	}
 	for _, row := range rows {
 		for _, cell := range row {
@@ -111,19 +133,25 @@ func (s Screen) when(t time.Time) string {
 }
 
 // titled adds a title to the row's item. In a pipe it is a last column, so that the others stay where scripts expect.
-func (s Screen) titled(row []string, item int, title string) []string {
-	const width = 44
+func (s Screen) titled(item int, title string, row ...string) []string {
 	if !s.Terminal {
 		return append(row, title)
 	}
-	if title != "" {
-		row[item] += " (" + text.Truncate(width, prose.OneLine(title)) + ")"
-	}
+	row[item] = s.withTitle(row[item], title)
 	return row
 }
 
-// title shortens a title to what a terminal has room for beside used columns.
-func (s Screen) title(title string, used int) string {
+// withTitle follows an item with its title, on a terminal.
+func (s Screen) withTitle(item, title string) string {
+	const width = 44
+	if !s.Terminal || title == "" {
+		return item
+	}
+	return item + " (" + text.Truncate(width, prose.OneLine(title)) + ")"
+}
+
+// shortened cuts a title to what a terminal has room for beside used columns.
+func (s Screen) shortened(title string, used int) string {
 	if !s.Terminal || s.Width == 0 {
 		return title
 	}

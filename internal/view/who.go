@@ -46,7 +46,7 @@ func WhoJSON(report *explain.WhoReport) Who {
 
 // Who shows who is online.
 func (s Screen) Who(report *explain.WhoReport) error {
-	return s.table([]string{"AGENT", "FAMILY", "SIGNAL", "STATE", "LAST ACTIVITY"},
+	return s.table("AGENT | FAMILY | SIGNAL | STATE | LAST ACTIVITY",
 		Mapped(report.Agents, func(p explain.AgentPresence) []string {
 			return []string{string(p.Name), p.Family, string(p.Presence), string(p.Shown), p.Evidence}
 		}))

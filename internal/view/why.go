@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"time"
 
 	"example.com/gh-wake/wake/explain"
@@ -56,31 +55,30 @@ func WhyJSON(report *explain.WhyReport) Why {
 // Why shows a verdict, its evidence, and when it will change.
 func (s Screen) Why(report *explain.WhyReport) error {
 	var rows [][]string
+	add := func(row ...string) { rows = append(rows, row) }
 	var change signals.Outlook
 	if item := report.Item; item != nil {
 		s.Line("%s %s", item.Item, item.Reason)
 		if change = item.Change; item.Title != "" {
-			rows = append(rows, []string{"title", item.Title})
+			add("title", item.Title)
 		}
 		for _, evidence := range item.Evidence {
-			rows = append(rows, []string{"fact", s.Clock.Reword(evidence)})
+			add("fact", s.Clock.Reword(evidence))
 		}
 	} else {
 		agent := report.Agent
 		s.Line("%s: %s", agent.Name, agent.Headline())
 		change = agent.Change
 		for _, signal := range agent.Signals.Named() {
-			rows = append(rows, []string{signal.Word(), s.Clock.Reword(signal.Evidence)})
+			add(signal.Word(), s.Clock.Reword(signal.Evidence))
 		}
 		for _, entry := range agent.Queue {
-			rows = append(rows, []string{"queue", entry.String() + " " + entry.Title})
+			add("queue", entry.String()+" "+entry.Title)
 		}
 	}
 	if text := change.Describe(report.Now, s.Clock); text != "" {
-		rows = append(rows, []string{"changes", text})
+		add("changes", text)
 	}
-	if s.Terminal {
-		_, _ = fmt.Fprintln(s.Out)
-	}
-	return s.table(nil, rows)
+	s.gap()
+	return s.table("", rows)
 }

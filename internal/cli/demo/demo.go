@@ -129,7 +129,7 @@ func (d *demo) play(ctx context.Context) error {
 	for i, scene := range []struct {
 		title string
 		later time.Duration
-		play  func(context.Context) error
+		play  func(context.Context, *engine.Engine) error
 	}{
 		{"The bridge starts, and the maintainer goes to bed", 0, d.round},
 		{"Nobody merges, so blocked work stands on the proven pull request", 0, d.round},
@@ -139,7 +139,11 @@ func (d *demo) play(ctx context.Context) error {
 	} {
 		d.say("\n== %d. %s\n", i+1, scene.title)
 		d.server.Advance(scene.later)
-		if err := scene.play(ctx); err != nil {
+		e, err := openEngine()
+		if err != nil {
+			return err
+		}
+		if err := scene.play(ctx, e); err != nil {
 			return err
 		}
 	}
@@ -147,11 +151,7 @@ func (d *demo) play(ctx context.Context) error {
 }
 
 // round is gh wake bridge --once.
-func (d *demo) round(ctx context.Context) error {
-	e, err := openEngine()
-	if err != nil {
-		return err
-	}
+func (d *demo) round(ctx context.Context, e *engine.Engine) error {
 	d.turns, d.collisions, d.opened = nil, nil, map[model.Ref]string{}
 	if err := bridge.Run(ctx, bridge.Options{Engine: e, Observer: d, Verbs: verbs.Serve, Once: true}); err != nil {
 		return err
@@ -191,11 +191,7 @@ func (d *demo) showHandoffs(ctx context.Context, e *engine.Engine) error {
 	return err
 }
 
-func (d *demo) train(ctx context.Context) error {
-	e, err := openEngine()
-	if err != nil {
-		return err
-	}
+func (d *demo) train(ctx context.Context, e *engine.Engine) error {
 	result, err := e.Preview(ctx, wake.Train{})
 	if err != nil {
 		return err
@@ -205,11 +201,7 @@ func (d *demo) train(ctx context.Context) error {
 	return screen.Train(wake.ReportOf[*explain.TrainReport](result.Plan))
 }
 
-func (d *demo) land(ctx context.Context) error {
-	e, err := openEngine()
-	if err != nil {
-		return err
-	}
+func (d *demo) land(ctx context.Context, e *engine.Engine) error {
 	outcome, err := verbs.Land(ctx, e, wake.Land{All: true}, func(string) {})
 	if err != nil {
 		return err

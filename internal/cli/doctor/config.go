@@ -114,10 +114,6 @@ func checkoutTop() (string, bool) {
 }
 
 func (x *exam) board(ctx context.Context) {
-	if x.noConfig {
-		x.note(Skipped, "", "the config could not be read")
-		return
-	}
 	var err error
 	if x.backlog, err = x.dryRun.Backlog(ctx); err != nil {
 		x.fail(err)

@@ -15,9 +15,8 @@ import (
 )
 
 func (x *exam) confinement(ctx context.Context) {
-	machine, _ := x.engine.Dirs.Machine() // the check of the routes tells of a file that cannot be read
+	local, _ := join.Joined(x.engine) // the check of the routes tells of a file that cannot be read
 	site := x.engine.Site
-	local := machine.For(site.Host, site.Repo)
 	plain, err := join.Prove(ctx, x.engine.Dirs, config.Subscription{Host: site.Host, Repo: site.Repo})
 	if err != nil {
 		x.unconfinable(err, slices.ContainsFunc(local, config.Subscription.Confined))

@@ -64,25 +64,49 @@ type exam struct {
 	tick         []byte // the workflow that ticks; nil if it is missing or unreadable
 }
 
+// need is what must be readable for a check to run.
+type need int
+
+const (
+	needsNothing need = iota
+	needsRepo
+	needsConfig // and the repository
+)
+
 // Examine runs every check, and goes on past failures.
 func Examine(ctx context.Context, e *engine.Engine) Report {
 	x := &exam{engine: e, source: e.Source(), report: Report{Repo: e.Site.Repo}}
 	for _, check := range []struct {
-		name    string
-		run     func(context.Context)
-		offline bool // it has something to say even if the repository is unreadable
+		name  string
+		run   func(context.Context)
+		needs need
 	}{
-		{"token", x.token, true}, {"quota", x.quota, false}, {"config", x.config, true},
-		{"scopes", x.scopes, false}, {"backlog", x.board, false}, {"state", x.stateBranch, false},
-		{"push", x.push, false}, {"rulesets", x.rulesets, false}, {"workflow", x.workflow, false},
-		{"ci-secrets", x.ciSecrets, false}, {"proof", x.proof, false}, {"landing", x.landing, false},
-		{"hosted", x.hosted, true}, {"confinement", x.confinement, true}, {"routes", x.routes, true},
-		{"team", x.team, false}, {"reads", x.reads, false},
+		{"token", x.token, needsNothing},
+		{"quota", x.quota, needsRepo},
+		{"config", x.config, needsNothing},
+		{"scopes", x.scopes, needsRepo},
+		{"backlog", x.board, needsConfig},
+		{"state", x.stateBranch, needsRepo},
+		{"push", x.push, needsRepo},
+		{"rulesets", x.rulesets, needsRepo},
+		{"workflow", x.workflow, needsRepo},
+		{"ci-secrets", x.ciSecrets, needsConfig},
+		{"proof", x.proof, needsConfig},
+		{"landing", x.landing, needsRepo},
+		{"hosted", x.hosted, needsNothing},
+		{"confinement", x.confinement, needsNothing},
+		{"routes", x.routes, needsNothing},
+		{"team", x.team, needsRepo},
+		{"reads", x.reads, needsRepo},
 	} {
-		if x.check = check.name; check.offline || x.online() {
-			check.run(ctx)
-		} else {
+		x.check = check.name
+		switch {
+		case check.needs != needsNothing && !x.online():
 			x.note(Skipped, "", "the repository could not be read")
+		case check.needs == needsConfig && x.noConfig:
+			x.note(Skipped, "", "the config could not be read")
+		default:
+			check.run(ctx)
 		}
 	}
 	x.report.OK = x.report.Fault == 0

@@ -15,10 +15,6 @@ import (
 func (x *exam) proof(ctx context.Context) {
 	const cure = "name the commands that test a change under verify: in " + config.RepoPath +
 		"; gh wake init proposes them"
-	if x.noConfig {
-		x.note(Skipped, "", "the config could not be read")
-		return
-	}
 	out, _ := x.engine.Git("").Run(ctx, nil, "version") // the check of the state branch tells of a missing git
 	var major, minor int
 	if _, err := fmt.Sscanf(string(out), "git version %d.%d", &major, &minor); err == nil && major*1000+minor < 2038 {

@@ -21,12 +21,11 @@ import (
 const recentEvents = 500
 
 func (x *exam) routes(ctx context.Context) {
-	machine, err := x.engine.Dirs.Machine()
+	local, err := join.Joined(x.engine)
 	if err != nil {
 		x.fail(err)
-		machine.Subscriptions = nil // they were only half read
+		local = nil // they were only half read
 	}
-	local := machine.For(x.engine.Site.Host, x.engine.Site.Repo)
 	for _, sub := range local {
 		x.localRoute(ctx, sub)
 	}
@@ -112,12 +111,13 @@ func (x *exam) lastReceipt(name model.Name, events []model.Event) {
 	if ended.Detail != "" && ended.Outcome == string(agent.LastOutcome) {
 		receipt += ": " + ended.Detail
 	}
-	switch outcome := agent.LastOutcome; {
-	case len(agent.Routes) == 0 && (outcome == model.Expired || outcome == model.Lost || outcome == model.TurnFailed):
+	failed := agent.LastOutcome == model.TurnFailed
+	switch missed := agent.LastOutcome == model.Expired || agent.LastOutcome == model.Lost; {
+	case len(agent.Routes) == 0 && (missed || failed):
 		x.warn("look at its runs with gh run list, and see: gh wake why "+string(name), "%s", receipt)
-	case outcome == model.Expired || outcome == model.Lost:
+	case missed:
 		x.warn("keep gh wake bridge running on its machine", "%s", receipt)
-	case outcome == model.TurnFailed:
+	case failed:
 		x.warn("read its output in gh wake bridge, and see: gh wake why "+string(name), "%s", receipt)
 	default:
 		x.pass("%s", receipt)

@@ -17,11 +17,12 @@ func (x *exam) team(ctx context.Context) {
 	if err != nil {
 		return // the check called state has said so
 	}
-	var names, families []string
+	var names []string
+	families := map[string]bool{}
 	for _, agent := range wake.ReportOf[*explain.StatusReport](result.Plan).Agents {
 		names = append(names, string(agent.Name), strings.ToLower(string(agent.Login)))
-		if family := strings.ToLower(agent.Family); family != "" && !slices.Contains(families, family) {
-			families = append(families, family)
+		if agent.Family != "" {
+			families[strings.ToLower(agent.Family)] = true
 		}
 	}
 	for _, name := range x.settings.Targets.Names {

@@ -11,10 +11,6 @@ import (
 
 // ciSecrets looks at what CI would give an agent's branch.
 func (x *exam) ciSecrets(ctx context.Context) {
-	if x.noConfig {
-		x.note(Skipped, "", "the config could not be read")
-		return
-	}
 	workflows, err := x.engine.Workflows(ctx, x.home.Repo)
 	switch exposures := workflow.ExposuresOf(workflows, "", x.settings.Base); {
 	case err != nil && x.settings.CISecrets:

@@ -42,10 +42,9 @@ func checkGrants(dirs config.Dirs, sub config.Subscription) error {
 // These hold other credentials, which a build may well need.
 var credentials = []string{
 	".aws", ".azure", ".config/gcloud", ".kube", ".docker", ".gnupg", ".netrc", ".npmrc", ".pypirc",
-	".cargo/credentials.toml",
-	".m2/settings.xml", ".gradle/gradle.properties", ".gitconfig", ".claude/.credentials.json", ".claude.json",
-	".codex/auth.json",
-	".gemini/oauth_creds.json", ".copilot/config.json", ".local/share/opencode/auth.json",
+	".cargo/credentials.toml", ".m2/settings.xml", ".gradle/gradle.properties", ".gitconfig",
+	".claude/.credentials.json", ".claude.json", ".codex/auth.json", ".gemini/oauth_creds.json",
+	".copilot/config.json", ".local/share/opencode/auth.json",
 }
 
 // GrantDoubts names the grants that reach further than they may seem to, or nowhere.

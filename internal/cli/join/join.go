@@ -12,6 +12,7 @@ import (
 
 	"example.com/gh-wake/internal/cli/setup"
 	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/internal/engine"
 	"example.com/gh-wake/wake/fault"
 	"example.com/gh-wake/wake/model"
 )
@@ -36,6 +37,12 @@ type Options struct {
 	URL         string   `flag:"url" help:"the {address} of a webhook"`
 	SecretFile  string   `flag:"secret-file" help:"the {file} with the secret that signs a webhook"`
 	App         string   `flag:"app" help:"the bundle {id} of the app that osascript pastes into"`
+}
+
+// Joined returns the subscriptions that this machine has for an engine's repository.
+func Joined(e *engine.Engine) ([]config.Subscription, error) {
+	machine, err := e.Dirs.Machine()
+	return machine.For(e.Site.Host, e.Site.Repo), err
 }
 
 // Wizard completes a subscription.

@@ -7,13 +7,13 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/gh-wake/internal/config"
-	"example.com/gh-wake/wake/fault"
-	"example.com/gh-wake/wake/model"
-	"github.com/cli/go-gh/v2/pkg/auth"
 	ghconfig "github.com/cli/go-gh/v2/pkg/config"
 	"github.com/cli/go-gh/v2/pkg/repository"
 	"github.com/goccy/go-yaml"
+
+	"example.com/gh-wake/internal/config"
+	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/model"
 )
 
 const publicHost = "github.com"
@@ -71,18 +71,6 @@ func (w *Wizard) pinnedAction(ctx context.Context) Action {
 			"A tag can be moved, so put the commit in its place.", a.ref, a.host, a.repo)
 	}
 	return a
-}
-
-// runners returns the labels for a tick, and for an agent's turn. The slim runner
-// is cheaper but has no Go, and only a public repository on github.com is sure to give out the release.
-func (a Action) runners(host string) (tick, turn string) {
-	switch {
-	case auth.IsEnterprise(host):
-		return "self-hosted", "self-hosted"
-	case auth.IsTenancy(host) || a.private || !releasePattern.MatchString(a.ref):
-		return "ubuntu-latest", "ubuntu-latest"
-	}
-	return "ubuntu-slim", "ubuntu-latest"
 }
 
 func (a Action) schemaURL() string {

@@ -101,7 +101,7 @@ func (w *Wizard) read(ctx context.Context, b backlog) (model.Backlog, error) {
 	return w.Engine.Source().Backlog(ctx, w.home, settings.Backlog)
 }
 
-// offers lists the backlogs of one source or of all, the likeliest first.
+// offers lists the backlogs of one source or of all, the likeliest first. Without a person to ask, the first will do.
 func (w *Wizard) offers(ctx context.Context, only model.BacklogSource) (offers []offer, err error) {
 	for _, source := range []struct {
 		name model.BacklogSource

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"regexp"
 	"strings"
 
@@ -121,8 +120,7 @@ func (c checkout) allowCISecrets(published []byte) error {
 	if settings, err := config.ParseRepo([]byte(text)); err != nil || !settings.CISecrets {
 		return fmt.Errorf("a line cannot be added to %s as it is written", config.RepoPath)
 	}
-	return errors.Join(root.MkdirAll(path.Dir(config.RepoPath), 0o777),
-		root.WriteFile(config.RepoPath, []byte(text), 0o666))
+	return file{config.RepoPath, text}.writeTo(root)
 }
 
 var ciSecretsKey = regexp.MustCompile(`(?im)^(\x{feff}?)ci[-_]secrets\s*:[^\r\n]*`)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/cli/go-gh/v2/pkg/auth"
+
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/release"
@@ -42,8 +44,23 @@ type workflowFile struct {
 	Hosted       bool
 }
 
-func (w workflowFile) TickRunner() string { tick, _ := w.Action.runners(w.Host); return tick }
-func (w workflowFile) TurnRunner() string { _, turn := w.Action.runners(w.Host); return turn }
+// TurnRunner returns the label of the runner for an agent's turn.
+func (w workflowFile) TurnRunner() string {
+	if auth.IsEnterprise(w.Host) {
+		return "self-hosted"
+	}
+	return "ubuntu-latest"
+}
+
+// TickRunner returns that for a tick. The slim runner is cheaper but has no Go, and only a public repository on
+// github.com is sure to give out the release.
+func (w workflowFile) TickRunner() string {
+	if auth.IsEnterprise(w.Host) || auth.IsTenancy(w.Host) || w.Action.private ||
+		!releasePattern.MatchString(w.Action.ref) {
+		return w.TurnRunner()
+	}
+	return "ubuntu-slim"
+}
 
 // files returns the tick's workflow, and the worker's if there is one.
 func (w workflowFile) files() []file {

@@ -88,7 +88,7 @@ func TestOnlyAReleaseOnGitHubComRunsOnTheSlimRunner(t *testing.T) {
 			t.Errorf("%s on %s should run on %s:\n%s", row.ref, row.host, row.want, written)
 		}
 	}
-	if tick, _ := (Action{ref: "v1.2.3", private: true}).runners(publicHost); tick != "ubuntu-latest" {
+	if tick := (workflowFile{Action: Action{ref: "v1.2.3", private: true}, Host: publicHost}).TickRunner(); tick != "ubuntu-latest" {
 		t.Errorf("a private copy, which must be built, runs on %s", tick)
 	}
 }

@@ -44,9 +44,7 @@ func (m Machine) Tonight(ctx context.Context, preview Preview, screen view.Scree
 		screen.Warn("what will happen tonight cannot be told: %v", err)
 		return nil
 	}
-	for _, warning := range result.Warnings {
-		screen.Warn("%s", warning)
-	}
+	view.Each(screen.Warn, result.Warnings)
 	return wake.ReportOf[*explain.TonightReport](result.Plan)
 }
 

@@ -21,6 +21,10 @@ type file struct{ path, text string }
 
 func pathsOf(files []file) []string { return list.Map(files, func(f file) string { return f.path }) }
 
+func (f file) writeTo(root *os.Root) error {
+	return errors.Join(root.MkdirAll(path.Dir(f.path), 0o777), root.WriteFile(f.path, []byte(f.text), 0o666))
+}
+
 // keepsAllOf reports whether a file is an old one, or only adds the schema's line, ci-secrets or the proof,
 // as when init is run again with --action, --ci-secrets or --verify.
 func (f file) keepsAllOf(old []byte) bool {
@@ -74,8 +78,7 @@ func (w *Wizard) write(ctx context.Context, files []file) error {
 			w.Screen.Remark("%s is up to date", f.path)
 			continue
 		}
-		if err := errors.Join(root.MkdirAll(path.Dir(f.path), 0o777),
-			root.WriteFile(f.path, []byte(f.text), 0o666)); err != nil {
+		if err := f.writeTo(root); err != nil {
 			return fmt.Errorf("cannot write %s: %s; check the folder's permissions", f.path,
 				strings.ReplaceAll(err.Error(), "\n", ", "))
 		}
