@@ -48,7 +48,8 @@ func graph(chain model.Chain) string {
 		}
 		for j, task := range wave.Tasks {
 			key := wave.Name + "/" + task.Name
-			if ids[key] = ids[wave.Name]; tasks <= maxDrawnTasks {
+			ids[key] = ids[wave.Name]
+			if tasks <= maxDrawnTasks {
 				ids[key] = fmt.Sprint("w", i, "t", j)
 				lines = append(lines, "    "+filledBox(ids[key], task.Node))
 			}

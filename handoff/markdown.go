@@ -35,7 +35,8 @@ func inline(text string) string {
 func Quote(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if lines[i] = ">"; line != "" {
+		lines[i] = ">"
+		if line != "" {
 			lines[i] += " " + line
 		}
 	}

@@ -40,7 +40,8 @@ func quoted(text string) string {
 func readFacts(r material.Reading) string {
 	kind := "issue"
 	if r.Pull != nil {
-		if kind = "pull request"; r.Pull.Draft {
+		kind = "pull request"
+		if r.Pull.Draft {
 			kind = "draft pull request"
 		}
 	}

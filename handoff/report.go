@@ -14,7 +14,8 @@ func (p Page) Report(report model.TurnReport, at time.Time) string {
 	lines := strings.Split(report.Text, "\n")
 	for i, line := range lines {
 		marker := bullet.FindString(line)
-		if lines[i] = Literal(strings.ReplaceAll(line[len(marker):], "`", "")); marker != "" {
+		lines[i] = Literal(strings.ReplaceAll(line[len(marker):], "`", ""))
+		if marker != "" {
 			lines[i] = "- " + lines[i]
 		}
 	}

@@ -96,7 +96,8 @@ func (r runner) readGrants(sub *config.Subscription) (err error) {
 	each := func(input string, parse func(string) (string, error)) (values []string) {
 		for _, line := range lines(r.input(input)) {
 			value, bad := parse(line)
-			if values = append(values, value); bad != nil {
+			values = append(values, value)
+			if bad != nil {
 				err = errors.Join(err, fault.Misused.Errorf("the input %s: %w", input, bad))
 			}
 		}

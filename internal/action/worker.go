@@ -92,7 +92,8 @@ func (l *workerLog) Recorded(events []model.Event) {
 			continue
 		}
 		text := event.Outcome
-		if l.ended = event; event.Detail != "" {
+		l.ended = event
+		if event.Detail != "" {
 			text += ", " + event.Detail
 		}
 		l.say("%s ends %s: %s", event.Agent, model.WithTitle(event.Item, l.title), times.Clock(times.UTC).Reword(text))

@@ -50,7 +50,8 @@ func (s section) part(keep int) Part {
 			text, cut = s.body, 0
 		}
 	}
-	if text += "\n\n"; s.heading != "" {
+	text += "\n\n"
+	if s.heading != "" {
 		text = "## " + s.heading + "\n\n" + text
 	}
 	return Part{s.name, len(text), cut, text}

@@ -101,7 +101,8 @@ func (r *bridgeRun) serve(ctx context.Context, site string) error {
 	if err != nil {
 		return err
 	}
-	if log.journal = journal.Of(e); r.All {
+	log.journal = journal.Of(e)
+	if r.All {
 		log.prefix = string(e.Site.Repo) + ": "
 	}
 	err = bridge.Run(ctx, bridge.Options{

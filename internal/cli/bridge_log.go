@@ -123,7 +123,8 @@ func (l *bridgeLog) Ended(record journal.Record) {
 	} else {
 		l.unexplained[record.Agent] = record.Pulse
 	}
-	if text = view.Spent(text, receipt.Spend); receipt.Denied != "" {
+	text = view.Spent(text, receipt.Spend)
+	if receipt.Denied != "" {
 		text += "; it was not permitted: " + receipt.Denied
 	}
 	if receipt.Outcome == model.TurnFailed && record.Process != 0 && !receipt.Stopped {

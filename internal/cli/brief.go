@@ -71,14 +71,16 @@ func (opts briefOptions) run(a *app) (err error) {
 		return err
 	}
 	sub, joined := machine.Find(e.Site.Host, e.Site.Repo, taken.Pulse.Agent)
-	if sub.Adapter = cmp.Or(sub.Adapter, config.AdapterExec); !joined && found.NoSend == "" {
+	sub.Adapter = cmp.Or(sub.Adapter, config.AdapterExec)
+	if !joined && found.NoSend == "" {
 		a.Screen.Remark("%s has not joined on this machine, so this is its brief as for the adapter exec.",
 			taken.Pulse.Agent)
 	}
 	runner := turn.New(e)
 	stop := a.Screen.Busy("Reading the repository's files")
 	composed, err := runner.Compose(a.Ctx, turn.Order{Subscription: sub, Material: *found, Reader: e.Reader(result)})
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return err
 	}
 	shown := briefResult{
@@ -104,7 +106,8 @@ func (a *app) showBrief(shown briefResult) error {
 		}
 		a.Screen.Remark("%s: %d bytes%s", part.Name, part.Size, cut)
 	}
-	if a.Screen.Remark("In all %d of %d bytes (brief.budget).", len(shown.Text), shown.Budget); shown.Resumed {
+	a.Screen.Remark("In all %d of %d bytes (brief.budget).", len(shown.Text), shown.Budget)
+	if shown.Resumed {
 		a.Screen.Remark("Its session would be resumed, and has had the standing parts; for those, pass --fresh.")
 	}
 	return nil

@@ -37,7 +37,8 @@ func (a *app) chainNamed(text string) (command wake.StartChain, err error) {
 
 func (opts chainStart) run(a *app) error {
 	command, err := a.chainNamed(opts.Named)
-	if command.Again, command.Zone = opts.Again, time.Local; err != nil {
+	command.Again, command.Zone = opts.Again, time.Local
+	if err != nil {
 		return err
 	}
 	e := a.Engine

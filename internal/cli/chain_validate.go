@@ -27,7 +27,8 @@ func (opts chainValidate) run(a *app) error {
 			config.ChainFolder)
 	}
 	for _, definition := range definitions {
-		if err = errors.Join(err, definition.Err); definition.Err == nil && !a.format.wanted() {
+		err = errors.Join(err, definition.Err)
+		if definition.Err == nil && !a.format.wanted() {
 			_, tasks := definition.Chain.Count()
 			a.Screen.Line("%s is valid. Waves: %d. Tasks: %d.", definition.Name,
 				len(definition.Chain.Waves), tasks)

@@ -31,7 +31,8 @@ func lastDrafts(e *engine.Engine, filter logFilter, limit int, warn func(string)
 		said := kept.Draft(record)
 		if receipt := record.Receipt; receipt != nil {
 			// Only the journal has what was denied with its paths.
-			if event.Outcome, event.Detail = string(receipt.Outcome), receipt.Detail; receipt.Denied != "" {
+			event.Outcome, event.Detail = string(receipt.Outcome), receipt.Detail
+			if receipt.Denied != "" {
 				said.Errors += "\ngh-wake: it was not permitted: " + receipt.Denied
 			}
 		}

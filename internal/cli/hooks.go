@@ -70,7 +70,8 @@ func (opts hooksOptions) run(a *app) error {
 		if err == nil {
 			err = opts.act(settings, &state)
 		}
-		if errs = append(errs, err); err == nil {
+		errs = append(errs, err)
+		if err == nil {
 			states, lines = append(states, state), append(lines, fmt.Sprintf("%s: %s", kind, state.message))
 		}
 	}

@@ -110,7 +110,8 @@ func (opts joinOptions) run(a *app) error {
 		open := fmt.Sprintf("Keep a session of %s open in %s", sub.Adapter, sub.Checkout)
 		steps = append(steps, view.Step{Note: open})
 	}
-	if steps = append(steps, forSecrets...); a.format.wanted() {
+	steps = append(steps, forSecrets...)
+	if a.format.wanted() {
 		a.Screen.Tonight(nil, steps) // a script is spared the reads
 	} else {
 		a.tonight(steps)

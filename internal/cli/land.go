@@ -54,7 +54,8 @@ func (opts landOptions) run(a *app) (err error) {
 		os.Getenv("GH_PROMPT_DISABLED") == "" {
 		decided, err := a.walk()
 		view.Each(a.Screen.Line, decided.Done)
-		if request.Pulls = decided.Pulls; err != nil || !decided.Land {
+		request.Pulls = decided.Pulls
+		if err != nil || !decided.Land {
 			return err
 		}
 	}
@@ -70,7 +71,8 @@ func (opts landOptions) run(a *app) (err error) {
 		stop()
 		stop = a.Screen.Busy(doing)
 	})
-	if stop(); err != nil && len(outcome.Landed)+len(outcome.Waiting) == 0 {
+	stop()
+	if err != nil && len(outcome.Landed)+len(outcome.Waiting) == 0 {
 		return err
 	}
 	return errors.Join(err, a.Print(outcome, func() error {
@@ -78,7 +80,8 @@ func (opts landOptions) run(a *app) (err error) {
 			a.Screen.Remark("No landing is under way. To land what is proven, run: gh wake land --all")
 			return nil
 		}
-		if a.Screen.Landed(outcome.Landed, outcome.Waiting, outcome.Titles); outcome.Stored {
+		a.Screen.Landed(outcome.Landed, outcome.Waiting, outcome.Titles)
+		if outcome.Stored {
 			a.Screen.Remark(`What you have asked for lands as soon as it can, within 24 hours. ` +
 				`To keep one back, comment "do not merge" on it.`)
 		}

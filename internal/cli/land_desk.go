@@ -38,7 +38,8 @@ func (a *app) walk() (outcome morning.Outcome, err error) {
 	}()
 	stop := a.Screen.Busy("Reading the train")
 	train, err := desk.Train(a.Ctx)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return outcome, err
 	} else if len(train.Pulls) == 0 {
 		return morning.Outcome{Land: true}, nil // an earlier landing may have its last steps left

@@ -185,7 +185,8 @@ func (u *uninstaller) remove() (removal, error) {
 	gone, stranded := u.leaveAll()
 	result.Removed, result.Left = append(result.Removed, gone...), slices.Concat(stranded, u.findLeftovers())
 	files := result
-	if u.sortFiles(&files); u.Ctx.Err() != nil {
+	u.sortFiles(&files)
+	if u.Ctx.Err() != nil {
 		return result, u.Ctx.Err()
 	}
 	if len(stranded) > 0 {

@@ -191,7 +191,8 @@ func (s *site) addFiles(ctx context.Context, left *leftovers, agents []model.Age
 	var secrets []string
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
 		text, failure := s.engine.Source().File(ctx, file)
-		if err = errors.Join(err, failure); text != nil {
+		err = errors.Join(err, failure)
+		if text != nil {
 			left.add("in a clone, git rm "+shellWord(file)+", commit and push", "%s in %s", file, repo)
 		}
 		for _, use := range secretUse.FindAllSubmatch(text, -1) {

@@ -61,7 +61,8 @@ func (a *app) watchAll(repos []joinedRepo) error {
 // watch connects a feed to the app's repository.
 func (a *app) watch(feed *watchFeed) (live.Options, error) {
 	e, err := openEngine(a.repo, feed.warn) // a warning must not be printed over the view
-	if a.Engine = e; err != nil {
+	a.Engine = e
+	if err != nil {
 		return live.Options{}, err
 	}
 	tick, tickErr := a.ownTick()

@@ -149,7 +149,8 @@ func (v *Review) Prepare(view.Screen) error {
 	if v.Approve == v.RequestChanges {
 		return fault.Misused.Errorf("pass either --approve or --request-changes")
 	}
-	if v.Verdict = model.RequestChanges; v.Approve {
+	v.Verdict = model.RequestChanges
+	if v.Approve {
 		v.Verdict = model.Approve
 	}
 	return nil

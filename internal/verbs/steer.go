@@ -93,7 +93,8 @@ const allAgents AgentOrAll = "*" // no agent can have this name
 
 // Set checks the name, so that an empty variable in a script is not taken for all.
 func (a *AgentOrAll) Set(text string) error {
-	if *a = allAgents; strings.EqualFold(text, world.Everybody) {
+	*a = allAgents
+	if strings.EqualFold(text, world.Everybody) {
 		return nil
 	}
 	name, err := model.ParseName(text)

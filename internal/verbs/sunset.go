@@ -49,7 +49,8 @@ type Sunset struct {
 
 // Prepare reads the file, or else what is piped in place of a summary.
 func (v *Sunset) Prepare(screen view.Screen) (err error) {
-	if v.ForAnother = v.Agent != ""; v.Summary == "-" {
+	v.ForAnother = v.Agent != ""
+	if v.Summary == "-" {
 		v.Summary, v.File = "", cmp.Or(v.File, "-")
 	}
 	info, noStdin := os.Stdin.Stat()

@@ -90,7 +90,8 @@ func (c *Call) printCheck(check turn.Check, then ...string) error {
 		said = append(said,
 			"A writer must allow these files before they are pushed: "+strings.Join(check.Protected, ", "))
 	}
-	if said = slices.Concat(said, check.Notes, then); check.Proof == nil {
+	said = slices.Concat(said, check.Notes, then)
+	if check.Proof == nil {
 		return c.PrintLines(value, said...)
 	}
 	value.Proof = new(view.ProofJSON(*check.Proof))

@@ -127,7 +127,8 @@ func ChainList(chains []model.Chain, definitions []model.Definition) []Listed {
 		if i < 0 {
 			i, list = len(list), append(list, Listed{Name: definition.Name})
 		}
-		if list[i].Defined = true; definition.Err != nil {
+		list[i].Defined = true
+		if definition.Err != nil {
 			list[i].Error = new(definition.Err.Error())
 		}
 	}

@@ -69,7 +69,8 @@ func (s Screen) Progress(what string, done, all int) {
 	case s.Terminal:
 		filled := width * done / all
 		bar := strings.Repeat("█", filled) + strings.Repeat("·", width-filled)
-		if _, _ = fmt.Fprintf(s.Err, "\r%s [%s] %d/%d", what, bar, done, all); done == all {
+		_, _ = fmt.Fprintf(s.Err, "\r%s [%s] %d/%d", what, bar, done, all)
+		if done == all {
 			s.Remark("")
 		}
 	case done%every == 0 || done == all:

@@ -59,7 +59,8 @@ func (s Screen) Why(report *explain.WhyReport) error {
 	var change signals.Outlook
 	if item := report.Item; item != nil {
 		s.Line("%s %s", item.Item, item.Reason)
-		if change = item.Change; item.Title != "" {
+		change = item.Change
+		if item.Title != "" {
 			add("title", item.Title)
 		}
 		for _, evidence := range item.Evidence {

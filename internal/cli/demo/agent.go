@@ -44,7 +44,8 @@ func Act(ctx context.Context, name string, prompt io.Reader, out io.Writer) erro
 		a.run(self, "submit")
 		said = "the guard sent that back, and it took the file out"
 	case inStory() && (kind == model.KindFix || a.mendsTypo(item.Number)):
-		if said = "verify failed, so it was shown the output and mended its change"; kind == model.KindFix {
+		said = "verify failed, so it was shown the output and mended its change"
+		if kind == model.KindFix {
 			a.keepBothSides()
 			said = "resolved the conflict, on top of the other"
 		}

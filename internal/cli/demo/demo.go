@@ -206,7 +206,8 @@ func (d *demo) land(ctx context.Context, e *engine.Engine) error {
 	if err != nil {
 		return err
 	}
-	if d.screen.Landed(outcome.Landed, outcome.Waiting, outcome.Titles); len(outcome.Waiting) != 1 {
+	d.screen.Landed(outcome.Landed, outcome.Waiting, outcome.Titles)
+	if len(outcome.Waiting) != 1 {
 		return errOffScript
 	}
 	d.say("\n%d turns made %d pull requests, of which %d have landed. The weakened test waits for a person,\n"+

@@ -19,7 +19,8 @@ var (
 func (x *exam) workflow(ctx context.Context) {
 	name := path.Base(config.WorkflowPath)
 	text, err := x.source.File(ctx, config.WorkflowPath)
-	if x.tick = text; err != nil {
+	x.tick = text
+	if err != nil {
 		x.noteError(Warning, err)
 		return
 	} else if text == nil {

@@ -76,7 +76,8 @@ func (r *Result) startInside(
 	ctx context.Context, private home.Home, sub config.Subscription,
 ) (version string, err error) {
 	status, err := private.Check(ctx)
-	if r.SignIn = status.LoggedOut; status.Obstacle != "" {
+	r.SignIn = status.LoggedOut
+	if status.Obstacle != "" {
 		cause, cure, _ := strings.Cut(status.Obstacle, "; ")
 		r.doubt(cure, "no turn of %s can start: %s", sub.Agent, cause)
 	}

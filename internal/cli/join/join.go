@@ -123,7 +123,8 @@ func (w Wizard) applyFlags(sub *config.Subscription) error {
 	}
 	for _, line := range w.Setup {
 		var command []string
-		if errs = append(errs, set("setup", &command, line, config.ParseCommand)); command != nil {
+		errs = append(errs, set("setup", &command, line, config.ParseCommand))
+		if command != nil {
 			sub.Setup = append(sub.Setup, command)
 		}
 	}

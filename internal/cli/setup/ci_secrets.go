@@ -86,7 +86,8 @@ func exposureStep(exposures workflow.Exposures) view.Step {
 // chooseCISecrets takes the flag, then what the default branch says, and then asks.
 func (w *Wizard) chooseCISecrets(ctx context.Context, published []byte) (allow bool, err error) {
 	settings, _ := config.ParseRepo(published) // a broken file is about to be replaced
-	if allow = settings.CISecrets; w.CISecrets != "" {
+	allow = settings.CISecrets
+	if w.CISecrets != "" {
 		allow, _ = config.ParseCISecrets(w.CISecrets) // Run has checked it
 	}
 	exposures := showExposures(ctx, w.Engine, w.Screen, "", w.mode)

@@ -69,10 +69,12 @@ func (w *Wizard) try(ctx context.Context, settings config.Repo) bool {
 	done := w.Screen.Busy("Trying that on a clean checkout of " + w.home.DefaultBranch)
 	var run model.Run
 	result, err := w.Engine.Preview(ctx)
-	if result.Config = settings.Config; err == nil {
+	result.Config = settings.Config
+	if err == nil {
 		run, err = turn.TryCommands(ctx, w.Engine, result, w.checkout.top)
 	}
-	switch done(); {
+	done()
+	switch {
 	case err != nil:
 		w.Screen.Remark("They could not be tried: %v", err)
 	case run.Failure != nil:

@@ -40,7 +40,8 @@ type Preview func(context.Context, ...wake.Command) (engine.Result, error)
 func (m Machine) Tonight(ctx context.Context, preview Preview, screen view.Screen) *explain.TonightReport {
 	done := screen.Busy("Reading what is to be done")
 	result, err := preview(ctx, wake.Tonight{Here: m.Agents})
-	if done(); err != nil {
+	done()
+	if err != nil {
 		screen.Warn("what will happen tonight cannot be told: %v", err)
 		return nil
 	}
