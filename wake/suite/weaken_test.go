@@ -14,6 +14,7 @@ func TestWhatWeakensTests(t *testing.T) {
 		old + "-  it 'adds' do\n+  xit 'adds' do\n":                            skips,
 		old + "+@pytest.mark.skip(reason='later')\n":                           skips,
 		old + "+    pytest.skip('later')\n":                                    skips,
+		old + "-check('adds', () => {\n+check.skip('adds', () => {\n":          skips,
 		old + "+    this.skip()\n":                                             skips,
 		old + "+\ts.T().SkipNow()\n":                                           skips,
 		old + "+    model.fit(x, y)\n":                                         {},
