@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -113,7 +114,8 @@ func setUpScript(env *testscript.Env) error {
 	}
 	env.Defer(func() { _ = s.Close() })
 	env.Values[skipKey{}] = env.T().Skip
-	env.Vars, env.Values[stageKey{}] = append(env.Vars, s.env...), s
+	// Most commands of a script end before they would need to collect any garbage.
+	env.Vars, env.Values[stageKey{}] = slices.Concat(env.Vars, s.env, []string{"GOGC=400"}), s
 	return nil
 }
 

@@ -29,7 +29,7 @@ func BenchmarkBadInput(b *testing.B) {
 				path := filepath.Join(b.TempDir(), "input")
 				in.write(b, path)
 				cmd := exec.CommandContext(b.Context(), os.Args[0], "-test.run=^$", "-test.bench=^BenchmarkOneInput$", "-test.benchtime=1x")
-				cmd.Env = append(os.Environ(), nameVariable+"="+in.name, pathVariable+"="+path)
+				cmd.Env = append(os.Environ(), "GOGC=100", nameVariable+"="+in.name, pathVariable+"="+path)
 				began := time.Now()
 				out, err := cmd.CombinedOutput()
 				if longest = max(longest, time.Since(began)); err != nil {

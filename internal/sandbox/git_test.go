@@ -119,3 +119,15 @@ func TestAPullRequestFromPushToMerge(t *testing.T) {
 	rival.run("git", "push", "origin", ":rival")
 	f.call("owner", "GET R/pulls/9", "").wantAt("state", "closed")
 }
+
+func TestOnlyGitsSmartProtocolIsServed(t *testing.T) {
+	t.Parallel()
+	f := start(t, Options{World: teamWorld()})
+	const refs, fetch = "/acme/app.git/info/refs", "/acme/app.git/git-upload-pack"
+	f.call("owner", "GET "+refs+"?service=git-upload-pack", "").want(200, "001e# service=git-upload-pack\n0000", "refs/heads/main")
+	f.call("owner", "GET "+refs+"?service=git-upload-pack", "", "Git-Protocol", "version=2").want(200, "000eversion 2\n")
+	f.call("owner", "GET "+refs, "").want(403)
+	f.call("owner", "GET "+refs+"?service=git-gc", "").want(403)
+	f.call("owner", "GET "+fetch, "").want(405)
+	f.call("owner", "POST "+fetch, "0000").want(415)
+}

@@ -2,17 +2,12 @@
 package githttp
 
 import (
-	"bufio"
-	"cmp"
 	"fmt"
 	"net/http"
-	"net/textproto"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 
-	"example.com/gh-wake/internal/sandbox/gitrepo"
 	"example.com/gh-wake/internal/sandbox/hub"
 	"example.com/gh-wake/internal/sandbox/wire"
 )
@@ -35,7 +30,11 @@ func Serve(req *wire.Request) *wire.Reply {
 	req.Begin()
 	repo, endpoint := req.Repository(match[1]), match[2]
 	req.End()
-	pushing := endpoint == receivePack || req.URL.Query().Get("service") == receivePack
+	service, method := endpoint, http.MethodPost
+	if endpoint == "info/refs" {
+		service, method = req.URL.Query().Get("service"), http.MethodGet
+	}
+	pushing := service == receivePack
 	switch {
 	case match[3] != "":
 		return serveLFS(req, repo, match[3])
@@ -46,35 +45,34 @@ func Serve(req *wire.Request) *wire.Reply {
 	case pushing && repo.RoleOf(req.Actor) < hub.RoleWrite:
 		return wire.Text(http.StatusForbidden,
 			fmt.Sprintf("Permission to %s.git denied to %s.", repo.FullName, req.Actor.RESTLogin()))
+	case !pushing && service != "git-upload-pack":
+		return wire.Text(http.StatusForbidden, "Please upgrade your git client.")
+	case req.Method != method:
+		return wire.Text(http.StatusMethodNotAllowed, "Method not allowed.")
+	case method == http.MethodPost && req.Header.Get("Content-Type") != "application/x-"+service+"-request":
+		return wire.Text(http.StatusUnsupportedMediaType, "Unsupported media type.")
 	case endpoint == receivePack:
 		return receivePush(req, repo)
 	}
-	return runBackend(req, repo, endpoint, false)
+	return runService(req, repo, service, false)
 }
 
-// runBackend hands the request to git http-backend, in the way of CGI. It does not use net/http/cgi,
-// because the body has been read and unpacked, and the answer must wait for a fault to replace it.
-func runBackend(req *wire.Request, repo *hub.Repository, endpoint string, denyForce bool) *wire.Reply {
-	out, runErr := gitrepo.Repo{}.With(req.Payload,
-		"PATH_TRANSLATED="+filepath.ToSlash(repo.Git.Dir)+"/"+endpoint,
-		"GIT_HTTP_EXPORT_ALL=1",
-		"GIT_PROTOCOL="+req.Header.Get("Git-Protocol"),
-		"REQUEST_METHOD="+req.Method,
-		"QUERY_STRING="+req.URL.RawQuery,
-		"CONTENT_TYPE="+req.Header.Get("Content-Type"),
-		"CONTENT_LENGTH="+strconv.Itoa(len(req.Payload)),
-	).Raw("-c", "http.receivepack=true", "-c", "receive.autogc=false", "-c", "receive.hideRefs=refs/pull",
-		"-c", "uploadpack.allowAnySHA1InWant=true", "-c", "uploadpack.allowFilter=true", "-c", "core.fsync=none",
-		"-c", fmt.Sprint("receive.denyNonFastForwards=", denyForce), "http-backend")
-	header, err := textproto.NewReader(bufio.NewReader(strings.NewReader(out))).ReadMIMEHeader()
-	if err != nil {
-		return wire.Text(http.StatusInternalServerError, fmt.Sprintf("git http-backend gave no answer: %v", runErr))
+// runService speaks git's smart protocol, which is the only one that GitHub serves. It calls the service itself, as
+// git http-backend would start two more processes for each request.
+func runService(req *wire.Request, repo *hub.Repository, service string, denyForce bool) *wire.Reply {
+	protocol, kind, greeting := req.Header.Get("Git-Protocol"), "result", ""
+	args := []string{"-c", "receive.autogc=false", "-c", "receive.hideRefs=refs/pull", "-c", "core.fsync=none",
+		"-c", "uploadpack.allowAnySHA1InWant=true", "-c", "uploadpack.allowFilter=true",
+		"-c", fmt.Sprint("receive.denyNonFastForwards=", denyForce), strings.TrimPrefix(service, "git-"),
+		"--stateless-rpc", repo.Git.Dir}
+	if req.Method == http.MethodGet {
+		args, kind = append(args, "--advertise-refs"), "advertisement"
+		if service == receivePack || !strings.Contains(protocol, "version=2") {
+			greeting = packet("# service="+service+"\n") + flushPacket
+		}
 	}
-	code, _, _ := strings.Cut(header.Get("Status"), " ")
-	status, _ := strconv.Atoi(code)
-	header.Del("Status")
-	_, body, _ := strings.Cut(out, "\r\n\r\n")
-	return &wire.Reply{Status: cmp.Or(status, http.StatusOK), Header: http.Header(header), Body: []byte(body)}
+	out, _ := repo.Git.With(req.Payload, "GIT_PROTOCOL="+protocol).Raw(args...) // the answer tells of a failure
+	return wire.NewReply(http.StatusOK, "application/x-"+service+"-"+kind, []byte(greeting+out))
 }
 
 // packets splits git's pkt-line framing up to the first flush, and returns what follows that too.

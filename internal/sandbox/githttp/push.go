@@ -63,7 +63,7 @@ func receivePush(req *wire.Request, repo *hub.Repository) *wire.Reply {
 	if refused := refuseCommits(req, repo, p); refused != nil {
 		return refused
 	}
-	answer := runBackend(req, repo, receivePack, denyForce)
+	answer := runService(req, repo, receivePack, denyForce)
 	report := p.report(answer.Body)
 	landed := lists.Filter(p.updates, func(u gitrepo.RefUpdate) bool { return slices.Contains(report, "ok "+u.Ref) })
 	if len(landed) == 0 {

@@ -28,7 +28,7 @@ func (g Repo) With(stdin []byte, env ...string) Repo {
 func (g Repo) Raw(args ...string) (string, error) {
 	cmd := exec.Command("git", args...)
 	inherited := lists.Filter(os.Environ(), func(v string) bool {
-		return !lists.HasAnyPrefix(v, "GIT_", "HTTP_", "CONTENT_")
+		return !strings.HasPrefix(v, "GIT_")
 	})
 	cmd.Env = append(lists.Union(inherited, g.Env),
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "LC_ALL=C")
