@@ -74,10 +74,10 @@ func (c *Client) create(ctx context.Context, item model.Ref, list postList, body
 
 // search pages through a list until a post is the one, or is past where that could be.
 func search(
-	ctx context.Context, list endpoint, judge func(restPost) (is, past bool),
+	ctx context.Context, from endpoint, judge func(restPost) (is, past bool),
 ) (stop restPost, found bool, err error) {
 	pages := 0
-	readErr := eachPage(ctx, list, func(posts []restPost, last bool) bool {
+	readErr := eachPage(ctx, from, func(posts []restPost, last bool) bool {
 		for _, post := range posts {
 			if is, past := judge(post); is || past {
 				stop, found = post, is
@@ -94,10 +94,10 @@ func search(
 
 // searchKey finds what a write has made. Anybody can copy a key, so only its senders' posts count.
 func (c *Client) searchKey(
-	ctx context.Context, w model.Write, list endpoint, newestFirst bool,
+	ctx context.Context, w model.Write, from endpoint, newestFirst bool,
 ) (restPost, bool, error) {
 	var unknown error
-	post, found, err := search(ctx, list, func(p restPost) (is, past bool) {
+	post, found, err := search(ctx, from, func(p restPost) (is, past bool) {
 		if markdown.HasKey(p.Body, w.Key) {
 			is, unknown = c.isSender(ctx, w, loginOf(p.User))
 		}

@@ -55,10 +55,10 @@ func (e endpoint) do(ctx context.Context, method string, body, into any) (*githu
 var fullPage = github.ListOptions{PerPage: maxPage}
 
 // eachPage hands the pages of a list to read, until that wants no more.
-func eachPage[P any](ctx context.Context, list endpoint, read func(page P, last bool) (more bool)) error {
+func eachPage[P any](ctx context.Context, from endpoint, read func(page P, last bool) (more bool)) error {
 	for next := ""; ; {
 		var page P
-		resp, err := list.with("per_page=100"+next).get(ctx, &page)
+		resp, err := from.with("per_page=100"+next).get(ctx, &page)
 		if err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func hasStatus(err error, codes ...int) bool {
 	return ok && slices.Contains(codes, refusal.Response.StatusCode)
 }
 
-// says reports whether GitHub's reasons for a refusal hold any of some phrases.
+// says reports whether an error, with GitHub's reasons for a refusal, holds any of some phrases.
 func says(err error, phrases ...string) bool {
 	return err != nil && slices.ContainsFunc(phrases, func(phrase string) bool {
 		return strings.Contains(plain(err).Error(), phrase)

@@ -33,8 +33,10 @@ func (c Join) apply(d *decision) error {
 	c.Route.Spent = signals.SpentElsewhere(d.World, d.Member(name))
 	if !slices.Contains(state.Routes, c.Route) {
 		known := slices.ContainsFunc(state.Routes, func(r model.Route) bool {
-			return r.Machine == c.Route.Machine && r.Adapter == c.Route.Adapter && r.Account == c.Route.Account &&
-				r.Family == c.Route.Family
+			// These change while an agent stays joined.
+			r.Away, r.Zone, r.Billed, r.OutOfReach = c.Route.Away, c.Route.Zone, c.Route.Billed, c.Route.OutOfReach
+			r.Spent = c.Route.Spent
+			return r == c.Route
 		})
 		state.Routes = list.With(list.Without(state.Routes,
 			func(r model.Route) bool { return r.Machine == c.Route.Machine }), c.Route)

@@ -181,7 +181,7 @@ func agentsPull(w *world.World, ref model.Ref) (model.Pull, bool) {
 	return pull, open && world.Owner(w, pull) != ""
 }
 
-// wordOn returns that pull request, and the speaker's word on it.
+// wordOn returns an agent's open pull request, and the speaker's word on it.
 func wordOn(d *decision, ref model.Ref, seen string) (model.Pull, model.Word, error) {
 	pull, found := agentsPull(d.World, ref)
 	if !found {

@@ -40,6 +40,8 @@ func (v value) store(field reflect.Value, form string, choices []string) {
 		for i, item := range items {
 			item.store(field.Index(i), entry, nil)
 		}
+	case forms[form] == nil:
+		panic("a field has the unknown form " + form)
 	default:
 		field.Set(forms[form](v).Convert(field.Type()))
 	}

@@ -118,13 +118,3 @@ func readClockSpan(text string, shift *model.Shift) bool {
 	shift.From, shift.To = clock(match[1], match[2]), clock(match[3], match[4])
 	return shift.From < times.OneDay && shift.To <= times.OneDay
 }
-
-var noWait = regexp.MustCompile(`(?i)^(?:off|no|none|false|0+ ?[smh]?)$`)
-
-// parseWait reads a duration that may be switched off.
-func parseWait(text string) (time.Duration, error) {
-	if noWait.MatchString(text) {
-		return 0, nil
-	}
-	return times.ParseDuration(text)
-}

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/prose"
+	"example.com/gh-wake/wake/times"
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -69,4 +72,14 @@ func parseRepoPath(text string) (string, error) {
 		return "", fmt.Errorf("%q is not allowed; give a path inside the repository, such as docs/rules.md", text)
 	}
 	return clean, nil
+}
+
+var noWait = regexp.MustCompile(`(?i)^(?:off|no|none|false|0+ ?[smh]?)$`)
+
+// parseWait reads a duration that may be switched off.
+func parseWait(text string) (time.Duration, error) {
+	if noWait.MatchString(text) {
+		return 0, nil
+	}
+	return times.ParseDuration(text)
 }

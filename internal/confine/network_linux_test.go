@@ -104,7 +104,7 @@ func TestInAContainerLowPortsAreRefused(t *testing.T) {
 	}
 	own, err := net.Listen("tcp", "127.0.0.1:1021")
 	if err != nil {
-		t.Skipf("the test can have no low port: %v", err)
+		t.Skipf("only root can open a low port: %v", err)
 	}
 	defer func() { _ = own.Close() }()
 	if output, _ := r.run(r.open(), r.self, "dial", "tcp", own.Addr().String()); !strings.Contains(output, "permission denied") {

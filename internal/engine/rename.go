@@ -61,5 +61,8 @@ func (e *Engine) mayBeRenamed(in wake.Input, plan wake.Plan) bool {
 
 // Names returns the names that are known to lead to home. There are several only after a rename.
 func (e *Engine) Names() []model.Repo {
+	if e.snapshot == nil {
+		return []model.Repo{e.Site.Repo}
+	}
 	return slices.Compact([]model.Repo{e.Site.Repo, cmp.Or(e.snapshot.Home.Repo, e.NewName, e.Site.Repo)})
 }

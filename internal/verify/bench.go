@@ -136,11 +136,12 @@ func (p place) discard() {
 	}
 	p.deleting.Go(func() {
 		emptyOnAllCores(p.path("old"), path.Join("files", p.Name))
-		_ = hostile.RemoveAll(p.path("old")) // the next run does it again
+		_ = hostile.RemoveAll(p.path("old")) // or else the next run does, at its end
 	})
 }
 
-// emptyOnAllCores deletes what it can in a checkout below a folder. The checkout may have become a link that leads out.
+// emptyOnAllCores deletes what it can in a checkout below a folder. It stays within that folder, since a
+// command may have put a link in the checkout's place.
 func emptyOnAllCores(dir, checkout string) {
 	folder, err := hostile.Open(dir)
 	if err != nil {

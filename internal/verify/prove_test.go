@@ -132,3 +132,22 @@ func TestWorkIsProvenOnTopOfTheRepair(t *testing.T) {
 	alone := r.prove(files{"b.md": "b"})
 	want(t, "on a base that passes again", fmt.Sprint(alone.Repair.Head == "", alone.BaseRun.Failure == nil), "true true")
 }
+
+// A process that ended sooner would leave a checkout behind, with the files that were copied into it.
+func TestNoCallReturnsBeforeItsCheckoutsAreDeleted(t *testing.T) {
+	t.Parallel()
+	r, _ := scripted(t)
+	ctx, head := t.Context(), r.commit("topic", files{"b.md": "b"})
+	for name, call := range map[string]func(*Prover) error{
+		"Prove":   func(p *Prover) error { _, err := p.Prove(ctx, r.order, head); return err },
+		"TryBase": func(p *Prover) error { _, err := p.TryBase(ctx, r.order); return err },
+		"Build": func(p *Prover) error {
+			_, err := p.Build(ctx, model.Job{Kind: model.JobBase, Order: r.order})
+			return err
+		},
+	} {
+		before := r.runs
+		r.must(call(r.prover(name)))
+		want(t, name+" has run and waited", r.runs > before && !r.deleting, true)
+	}
+}

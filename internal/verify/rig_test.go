@@ -37,6 +37,7 @@ type rig struct {
 	runner      *byFiles // in place of the bench
 	runs        int
 	commits     int
+	deleting    bool // nobody has waited since the last run
 }
 
 func newRig(t testing.TB, base files, verify ...string) *rig {
@@ -107,14 +108,17 @@ func (r *rig) commit(branch string, change files) string {
 
 // Run counts the runs.
 func (r *rig) Run(ctx context.Context, order model.ProofOrder, commit, base string) (model.Run, error) {
-	r.runs++
+	r.runs, r.deleting = r.runs+1, true
 	if r.runner != nil {
 		return r.runner.Run(ctx, order, commit, base)
 	}
 	return r.bench.Run(ctx, order, commit, base)
 }
 
-func (r *rig) Wait() { r.bench.Wait() }
+func (r *rig) Wait() {
+	r.bench.Wait()
+	r.deleting = false
+}
 
 // prover is that of a new turn on a machine.
 func (r *rig) prover(machine string) *Prover {

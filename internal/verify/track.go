@@ -87,6 +87,7 @@ func (t *track) Run(commit string, fresh bool) *model.Failure {
 func (p *Prover) Build(ctx context.Context, job model.Job) (model.JobResult, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	defer p.Runner.Wait()
 	base, err := p.Source.NewestBase(ctx)
 	if err != nil {
 		return model.JobResult{}, err

@@ -48,7 +48,7 @@ func RequestPlan(l *ledger.Ledger, issue model.Ref, by model.Login, note string)
 	} else if err := checkPlannable(l.World, issue); err != nil {
 		return err
 	}
-	restart(l, issue, "requested", model.Planning{Stage: model.PlanWanted, By: by, Notes: withNote(nil, note)})
+	setPlanning(l, issue, "requested", model.Planning{Stage: model.PlanWanted, By: by, Notes: withNote(nil, note)})
 	l.Note("The next free agent plans %s, and nothing is built before you approve", issue)
 	return nil
 }
@@ -69,8 +69,8 @@ func addNote(l *ledger.Ledger, work model.Work, note string) error {
 	return nil
 }
 
-// restart gives an issue a new planning, forgets what earlier turns have held against it, and logs the outcome.
-func restart(l *ledger.Ledger, issue model.Ref, outcome string, plan model.Planning) {
+// setPlanning replaces an issue's planning, forgets what earlier turns have held against it, and logs the outcome.
+func setPlanning(l *ledger.Ledger, issue model.Ref, outcome string, plan model.Planning) {
 	work := l.Record(issue)
 	plan.At, work.Planning = l.Now, &plan
 	work.Parked, work.Counts, work.Declines, work.WasParked = nil, model.Counts{}, nil, ""
@@ -212,7 +212,7 @@ func SendPlanBack(l *ledger.Ledger, issue model.Ref, note string) error {
 	}
 	old := cmp.Or(l.Record(issue).Planning, &model.Planning{})
 	discard(l, issue, chain, old.Tasks)
-	restart(l, issue, "sent back", model.Planning{
+	setPlanning(l, issue, "sent back", model.Planning{
 		Stage: model.PlanWanted, By: l.Actor(), Notes: withNote(old.Notes, note), SentBack: old.PlanDraft,
 	})
 	l.Note("The sub-issues of that plan are closed, and the next free agent plans %s anew", issue)
@@ -230,7 +230,7 @@ func DropPlan(l *ledger.Ledger, issue model.Ref) error {
 	ledger.StopTurn(l, model.Lock{Item: issue}, "its plan was dropped")
 	ledger.EndClaim(l, model.Lock{Item: issue}, model.EndUnclaimed, "its plan was dropped")
 	discard(l, issue, chain, old.Tasks)
-	restart(l, issue, "dropped", model.Planning{Stage: model.PlanDropped, By: l.Actor()})
+	setPlanning(l, issue, "dropped", model.Planning{Stage: model.PlanDropped, By: l.Actor()})
 	l.Note("The plan for %s is dropped and its sub-issues are closed, so it is an ordinary issue again", issue)
 	return nil
 }

@@ -26,7 +26,7 @@ func VerdictIn(w *world.World, report *deal.TickReport, agent model.Member) sign
 		return own
 	}
 	s := deal.SeatOf(w, agent)
-	s.Verdict.Queue = work.Queue(w, agent, work.First(w, deal.PulseEntries))
+	s.Verdict.Queue = work.Queue(w, agent, work.FirstPart(w, deal.PulseEntries))
 	why := s.Gate
 	switch {
 	case report.WhyNobody != "":

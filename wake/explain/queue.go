@@ -25,7 +25,7 @@ func QueueOf(w *world.World, agent *model.Member, limit int) *QueueReport {
 			report.Entries = append(report.Entries, work.BacklogEntry(w, item))
 		}
 	} else {
-		want := work.First(w, limit)
+		want := work.FirstPart(w, limit)
 		if !want.NewItems {
 			report.Remark = work.TooManyPulls(w)
 		}

@@ -111,7 +111,7 @@ func SettleDelivery(l *Ledger, work model.Work, item model.Item) {
 	if !ok || !known || item.State != model.Open || pull.State == model.Open || pull.State == model.Missing {
 		return
 	}
-	closed := work.Pull
+	ended := work.Pull
 	work.Pull = model.Ref{}
 	if _, reopened := model.ReopenedSince(item, pull.ClosedAt); reopened {
 		work.Mirror, work.Rejected = work.Mirror.Undone(), model.Ref{}
@@ -120,8 +120,8 @@ func SettleDelivery(l *Ledger, work model.Work, item model.Item) {
 	}
 	if pull.State == model.Closed {
 		l.PutWork(work)
-		if work.Rejected != closed { // or else it was dropped, and may have been retried since
-			Reject(l, work, closed)
+		if work.Rejected != ended { // or else it was dropped, and may have been retried since
+			Reject(l, work, ended)
 		}
 		return
 	}
@@ -130,6 +130,6 @@ func SettleDelivery(l *Ledger, work model.Work, item model.Item) {
 		SetStageFor(l, p, model.StageComplete, PullMerged)
 	} else if l.Age(pull.ClosedAt) >= CloseLag {
 		l.PutWork(work)
-		Park(l, work.Lock(), closed.String()+" was merged, but the issue stayed open")
+		Park(l, work.Lock(), ended.String()+" was merged, but the issue stayed open")
 	}
 }

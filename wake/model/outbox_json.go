@@ -55,6 +55,8 @@ func (w Write) MarshalJSON() ([]byte, error) {
 	message, err := json.Marshal(w.Message)
 	if err != nil {
 		return nil, err
+	} else if w.Kind() == "" {
+		return nil, fmt.Errorf("a %T could not be read back; add it to messageKinds", w.Message)
 	}
 	return json.Marshal(storedWrite{w.Kind(), plainWrite(w), message})
 }

@@ -9,7 +9,7 @@ var (
 	// What switches a test off, or all others, in the usual runners.
 	skipMark = regexp.MustCompile(`\b(?:t|b|tb|T\(\))\.Skip|^//go:build ignore|` +
 		`^\s*(?:xit|xtest|xdescribe|fdescribe)[( ]|^\s*fit[( ]['"\x60]|` +
-		`\.(?:skip|only|todo)\(.*(?:=>|function)|` +
+		`\.(?:skip|only|todo)\(['"\x60].*['"\x60], *(?:async|function|\(|\{|\w+ *=>)|` +
 		`\b(?:it|test|describe|context|suite|specify|pytest|unittest|this|t|ctx)(?:\.\w+)*\.(?:skip|only|todo|fixme)\b|` +
 		`\b(?:skipTest|skipIf|skipif|skipUnless|xfail|expectedFailure|markTestSkipped)\b|@(?:skip|Disabled|Ignore)\b|` +
 		`#\[ignore\b|\[Ignore\b|\bskip: *(?:true|['"])|^\s*(?:skip|pending) *(?:$|[('";]|if |unless )`)

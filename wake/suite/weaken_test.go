@@ -21,6 +21,8 @@ func TestWhatWeakensTests(t *testing.T) {
 		old + "+    fit(x, y)\n":                                               {},
 		old + "+    app.todo.add('milk')\n":                                    {},
 		old + "+    rows = query.skip(10).only('name')\n":                      {},
+		old + "+    rows = await q.skip(10).then(r => r.rows)\n":               {},
+		old + "+    q.only('a', 'b').then(r => r.rows)\n":                      {},
 		old + "+    skip = 10\n":                                               {},
 		old + "+    pending.append(job)\n":                                     {},
 		old + "+    skip 'later'\n":                                            skips,

@@ -45,7 +45,7 @@ func triesAnother(w *world.World, agent model.Member, pulse model.Pulse, receipt
 		len(w.State.Agents[agent.Name].FailedOn) != 1 || w.State.Agents[agent.Leader].SetupStrikes > 0 {
 		return false
 	}
-	next := work.Queue(w, agent, work.First(w, 1))
+	next := work.Queue(w, agent, work.FirstPart(w, 1))
 	return len(next) > 0 && next[0].Item != pulse.Claimed.Item
 }
 

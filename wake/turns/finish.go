@@ -78,7 +78,10 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 		!l.State.DeclaredSunset(agent.Name, pulse.ID) {
 		finishSpan(l, lock, span)
 	}
-	nothingAsked := finished && made == progressNone && settleEmptyTurn(l, pulse)
+	var nothingAsked bool
+	if finished && made == progressNone {
+		nothingAsked = settleEmptyTurn(l, pulse)
+	}
 	again := receipt.Outcome == l.State.Agents[agent.Name].LastOutcome
 	ledger.EndPulse(l, agent.Name, receipt.Outcome, cmp.Or(receipt.Detail, whyNotHandedIn(l, pulse, receipt)))
 	ended := &l.Events[len(l.Events)-1]

@@ -29,10 +29,10 @@ func EscalationTarget(w *world.World, record model.Work) (model.Member, bool) {
 		return model.Member{}, false
 	}
 	owner := w.Member(record.Owner)
-	rank := func(m model.Member) float64 {
-		strength := float64(max(1, m.Strength))
+	rank := func(m model.Member) int {
+		strength := 2 * max(1, m.Strength)
 		if m.Family != "" && owner.Family != "" && !strings.EqualFold(m.Family, owner.Family) {
-			return strength + 0.5 // another family decides only between equals
+			return strength + 1 // another family decides only between equals
 		}
 		return strength
 	}

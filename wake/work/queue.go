@@ -18,8 +18,8 @@ type QueuePart struct {
 	Skip     map[model.Lock]bool // dealt to others
 }
 
-// First is the part with which a queue begins, as the limit on open pull requests stands now.
-func First(w *world.World, limit int) QueuePart {
+// FirstPart is the part with which a queue begins, as the limit on open pull requests stands now.
+func FirstPart(w *world.World, limit int) QueuePart {
 	return QueuePart{Limit: limit, NewItems: world.RoomForItems(w) > 0}
 }
 

@@ -35,7 +35,7 @@ type Keeper struct {
 	warn   func(string)
 
 	held              request
-	next              int // of the ways
+	next              int // the index of the system's way that is in use, or is tried next
 	battery, warned   bool
 	lookedAt, retryAt time.Time
 }

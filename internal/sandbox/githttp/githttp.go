@@ -71,8 +71,12 @@ func runService(req *wire.Request, repo *hub.Repository, service string, denyFor
 			greeting = packet("# service="+service+"\n") + flushPacket
 		}
 	}
-	out, _ := repo.Git.With(req.Payload, "GIT_PROTOCOL="+protocol).Raw(args...) // the answer tells of a failure
-	return wire.NewReply(http.StatusOK, "application/x-"+service+"-"+kind, []byte(greeting+out))
+	out, err := repo.Git.With(req.Payload, "GIT_PROTOCOL="+protocol).Raw(args...)
+	if err != nil && out == "" { // else git has told the client itself
+		return wire.Text(http.StatusInternalServerError, err.Error())
+	}
+	return wire.NewReply(http.StatusOK, "application/x-"+service+"-"+kind, []byte(greeting+out)).
+		With("Cache-Control", "no-cache, max-age=0, must-revalidate")
 }
 
 // packets splits git's pkt-line framing up to the first flush, and returns what follows that too.

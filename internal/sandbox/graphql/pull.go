@@ -25,7 +25,7 @@ func (g *graph) pullFields(i *hub.Issue) fields {
 		headRepo, headOwner = nil, i.Author
 	}
 	stat := func(name string) any { return func() any { return p.Compared().Stat()[name] } }
-	test := sync.OnceValue(p.TestMerge)
+	test := sync.OnceValue(p.ReadMergeability)
 	return fields{
 		"isDraft": p.Draft, "merged": i.State == hub.Merged, "mergedAt": p.MergedAt(),
 		"headRefName": p.Head, "headRefOid": p.HeadSHA, "baseRefName": p.Base, "baseRefOid": p.BaseSHA,

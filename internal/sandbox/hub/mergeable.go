@@ -55,20 +55,20 @@ func (p *Pull) mergeable() string {
 	return MergeableYes
 }
 
-// MergeTest is what one read learns of whether a pull request merges.
-type MergeTest struct {
+// Mergeability is what one read learns of whether a pull request merges.
+type Mergeability struct {
 	pull                 *Pull
 	baseMoved, headMoved bool
 }
 
-// TestMerge is one such read. The first after a move only starts GitHub's test merge, and so learns nothing.
-func (p *Pull) TestMerge() MergeTest {
-	t := MergeTest{p, p.baseMoved, p.headMoved}
+// ReadMergeability is one such read. The first after a move only starts GitHub's test merge, and learns nothing.
+func (p *Pull) ReadMergeability() Mergeability {
+	t := Mergeability{p, p.baseMoved, p.headMoved}
 	p.baseMoved, p.headMoved = false, false
 	return t
 }
 
-func (t MergeTest) Mergeable() string {
+func (t Mergeability) Mergeable() string {
 	if t.baseMoved {
 		return MergeableUnknown
 	}
@@ -76,7 +76,7 @@ func (t MergeTest) Mergeable() string {
 }
 
 // Status is the same for those who may bypass the rules, and passes over a draft.
-func (t MergeTest) Status() string {
+func (t Mergeability) Status() string {
 	p := t.pull
 	switch mergeable, rules := t.Mergeable(), p.Repo.BranchRules(p.Base); {
 	case mergeable == MergeableUnknown || t.headMoved:

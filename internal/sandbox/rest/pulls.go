@@ -52,7 +52,7 @@ func (c *call) pullJSON(i *hub.Issue) fields {
 
 // pullDetailJSON has what a list of pull requests leaves out.
 func (c *call) pullDetailJSON(i *hub.Issue) fields {
-	test := i.Pull.TestMerge()
+	test := i.Pull.ReadMergeability()
 	return c.pullJSON(i).With(fields{
 		"merged": i.State == hub.Merged, "merged_by": c.optionalUserJSON(i.Pull.MergedBy),
 		"mergeable_state": strings.ToLower(test.Status()),
