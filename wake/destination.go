@@ -44,7 +44,7 @@ func (c Destination) apply(d *decision) error {
 		}
 	}
 	if turn.Branch != "" {
-		turn.Footing = stack.Place(d.World, d.Spelled(c.Item)).Footing
+		turn.Footing = stack.StandingOf(d.World, d.Spelled(c.Item)).Footing
 	}
 	turn.Foreign, _ = world.ForeignProof(d.World, c.Item.Repo) // a failed read is among the problems
 	d.turns = append(d.turns, turn)

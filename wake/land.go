@@ -125,7 +125,7 @@ func lacksFooting(d *decision, consents []model.Consent) error {
 	all := pullsOf(slices.Concat(consents, landing.Wanted(d.World)))
 	for _, consent := range consents {
 		pull, _ := d.OpenPull(consent.Pull)
-		if waits := stack.Place(d.World, pull.Ref).Waits; waits != "" {
+		if waits := stack.StandingOf(d.World, pull.Ref).Waits; waits != "" {
 			return fault.Failed.Errorf("%s cannot land, as %s; to try it without, run: gh wake retry %[1]s",
 				pull.Ref, waits)
 		}

@@ -240,7 +240,7 @@ func TestWhichTurnsSubmit(t *testing.T) {
 		s := withItems(1, bo)(t)
 		pulse = s.start("bo").Pulse.ID
 		return s
-	}, func(s *scenario, want bool) { equal(s.t, "submits", s.state.Submits("bo", pulse), want) }, []story[bool]{
+	}, func(s *scenario, want bool) { equal(s.t, "submits", s.state.MayPublish("bo", pulse), want) }, []story[bool]{
 		{"a running one", nothing, true},
 		{"not an ended one", func(s *scenario) { s.finish("bo", wake.Finish{}) }, false},
 		{"not after a stop", doing(wake.Stop{}), false},

@@ -28,7 +28,7 @@ func (c Tick) apply(d *decision) error {
 	if world.WhyInherited(d.World) == "" {
 		settle(d)
 		ledger.AnnouncePulls(d.Ledger)
-		ledger.MakeCalls(d.Ledger)
+		ledger.SendDeferredMentions(d.Ledger)
 		if world.WhyDisabled(d.World) == "" {
 			upkeep.RunRoutines(d.Ledger)
 		}

@@ -44,6 +44,15 @@ func TestAPullRequestHasOneWordInEveryView(t *testing.T) {
 	equal(t, "the JSON", status.Pulls[0].Standing(), model.PullAboard)
 }
 
+func TestNoLandingIsAdvisedWhileNothingCouldLand(t *testing.T) {
+	s := aboard(2)(t)
+	advised := func() bool { return wake.ReportOf[*explain.TrainReport](s.preview(wake.Train{})).Command() != "" }
+	writesOn(100, coworker, "Do not merge.")(s)
+	equal(t, "with one that is free", advised(), true)
+	s.openPull(101).Checks = model.ChecksMissing
+	equal(t, "with none", advised(), false)
+}
+
 func TestRowsHaveTitlesThatCostNoRead(t *testing.T) {
 	s := withItems(1, ada)(t)
 	s.items[ref(1)].Title = "Add search"

@@ -41,7 +41,7 @@ var mayImport = map[string][]string{
 	"internal/proof":       {"internal/git", "internal/secrets"},
 	"internal/workspace":   {"internal/proof", "internal/proc", "internal/statebranch", "internal/filename", "internal/hostile"},
 	"internal/brief":       {"handoff"},
-	"internal/harness":     {"internal/brief", "internal/config", "internal/jsonsize", "internal/pause"},
+	"internal/harness":     {"internal/brief", "internal/config", "internal/jsonsize", "internal/pause", "internal/secrets"},
 	"internal/journal":     {"internal/engine", "internal/harness", "internal/workspace"},
 	"internal/verify":      {"internal/workspace", "internal/confine"},
 	"internal/turn":        {"internal/journal", "internal/verify", "internal/channel"},

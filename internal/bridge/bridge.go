@@ -203,10 +203,10 @@ func (b *bridge) loop(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 		case <-startsDue:
-			startsDue, due = nil, !b.mayRide()
+			startsDue, due = nil, !b.mayPutOffCommit()
 		case u := <-b.updates:
 			b.receive(u)
-			due = u.record != nil || b.allStarted() && !b.mayRide()
+			due = u.record != nil || b.allStarted() && !b.mayPutOffCommit()
 			if !due && startsDue == nil {
 				startsDue = time.After(startWindow)
 			}

@@ -43,8 +43,8 @@ func (p *pace) isBusy(now time.Time) bool {
 	return len(p.movedAt) == busyCommits && now.Sub(p.movedAt[0]) < busyWithin
 }
 
-// mayRide reports whether all that waits for a commit can go on waiting.
-func (b *bridge) mayRide() bool {
+// mayPutOffCommit reports whether all that waits for a commit can go on waiting.
+func (b *bridge) mayPutOffCommit() bool {
 	now := b.repo.Now()
 	since := now
 	if len(b.pending) > 0 {
@@ -71,7 +71,7 @@ func (b *bridge) mustWrite(now time.Time) bool {
 	switch {
 	case len(b.receipts) > 0:
 		return true
-	case b.mayRide(): // but a pull request or a review that was sent may be work for a free agent
+	case b.mayPutOffCommit(): // but a pull request or a review that was sent may be work for a free agent
 		return len(b.freeAgents()) > 0 && slices.ContainsFunc(b.pending[b.pace.decided:], is[wake.Sent])
 	}
 	return b.last.PutOff || len(b.pending) > 0 && (b.allStarted() || now.Sub(b.watch.tookAt) >= pendingWait)

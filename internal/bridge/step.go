@@ -24,7 +24,7 @@ func (b *bridge) step(ctx context.Context, tick bool) error {
 	b.lookAtAccounts()
 	hadReceipts := len(b.receipts) > 0
 	commands := b.uncommitted(ctx)
-	if b.mayRide() {
+	if b.mayPutOffCommit() {
 		commands = append(commands, wake.Unhurried{})
 	}
 	var self []model.Name

@@ -139,6 +139,9 @@ func (r reference) section(path string, fields reflect.Value) (schema object, ta
 			owner = owner.Field(field.Index[0]).Type
 		}
 		text, content := r.comments[owner.Name()+"."+field.Name], fields.FieldByIndex(field.Index)
+		if text == "" {
+			r.t.Errorf("the field %s lacks the comment that becomes its line in the manual", field.Name)
+		}
 		property, inner := r.value(strings.TrimPrefix(path+"."+key, "."), formOf(field), content)
 		if choices := strings.Fields(field.Tag.Get("of")); len(choices) > 0 {
 			property["enum"] = choices

@@ -16,6 +16,7 @@ import (
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -164,6 +165,7 @@ func (e *Engine) input(state model.State, commits bool) wake.Input {
 
 // decide reads what the rules ask for until they have enough.
 func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Command) (wake.Plan, error) {
+	var unanswered []model.Query
 	for range maxReadRounds {
 		if in.Now = e.Now(); in.Now.Before(in.Began) {
 			in.Began = in.Now // the clock was corrected
@@ -172,6 +174,7 @@ func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Comm
 		if plan.Needs.Empty() {
 			return plan, nil
 		}
+		unanswered = plan.Needs.Queries
 		e.fillParsed(ctx, plan.Needs.Queries)
 		e.fillShared(ctx, plan.Needs.Queries...)
 		e.source.Fill(ctx, e.snapshot, plan.Needs, in.Config)
@@ -180,7 +183,8 @@ func (e *Engine) decide(ctx context.Context, in wake.Input, commands []wake.Comm
 			return wake.Plan{}, ctx.Err()
 		}
 	}
-	return wake.Plan{}, fmt.Errorf("no decision after %d rounds of reading; please report this", maxReadRounds)
+	return wake.Plan{}, fmt.Errorf("no decision after %d rounds of reading, the last for %v; please report this",
+		maxReadRounds, list.Map(unanswered, func(q model.Query) string { return fmt.Sprintf("%T", q) }))
 }
 
 // Log returns the event log, oldest first: the last n events, or all if n is zero.

@@ -47,7 +47,7 @@ func (e *Engine) race(
 		// A push that timed out may still have landed. Look for it before
 		// trying again, or the same pulse goes out twice.
 		for op, landed := range unclear {
-			if version.Holds(op) {
+			if version.HasOp(op) {
 				return landed, nil
 			}
 		}

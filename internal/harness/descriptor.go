@@ -30,7 +30,7 @@ type Descriptor struct {
 	LoadsAll  bool
 }
 
-// Login says how a harness signs in.
+// Login says how a harness signs in. One that needs no login sets [Settings.NeedsNoLogin].
 type Login struct {
 	Variables []string // each of these is enough to sign in
 	Billing   []string // each would change who pays, so it is withheld until the user opts in

@@ -1,5 +1,5 @@
 // Package journal is this machine's record of its turns: what each was told,
-// what it printed, and its receipt until that has landed. Begin with [Of].
+// what it printed, and its receipt until the state branch has it. Begin with [Of].
 package journal
 
 import (
@@ -33,7 +33,7 @@ const (
 )
 
 // Journal holds a folder for each turn: its record, prompt and output. Receipts
-// wait here until they have landed.
+// wait here until they are committed to the state branch.
 type Journal struct {
 	Dir string
 }

@@ -1,7 +1,9 @@
 package secrets
 
 import (
+	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -30,6 +32,24 @@ func Values(text string) (values []string) {
 		}
 	}
 	return values
+}
+
+var (
+	passwordInSettings = regexp.MustCompile(`(?i)\b(?:password|pwd)=([^\s;&]+)`)
+	plainWord          = regexp.MustCompile(`^[a-z]{1,15}$`)
+)
+
+// PasswordsIn returns those in the addresses of databases and the like, which a program may print alone. A plain word
+// such as postgres is left out, since honest code repeats it.
+func PasswordsIn(text string) (passwords []string) {
+	for _, pattern := range []*regexp.Regexp{passwordInURL, passwordInSettings} {
+		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+			if decoded, _ := url.PathUnescape(match[1]); !plainWord.MatchString(match[1]) {
+				passwords = append(passwords, match[1], decoded)
+			}
+		}
+	}
+	return slices.Compact(passwords)
 }
 
 func looksRandom(value string) bool {

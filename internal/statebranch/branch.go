@@ -85,8 +85,8 @@ type Version struct {
 // At returns when the commit was made, by its writer's copy of GitHub's clock.
 func (v *Version) At() time.Time { return v.meta.At }
 
-// Holds reports whether the change with this operation id has landed.
-func (v *Version) Holds(op string) bool { return slices.Contains(v.meta.Ops, op) }
+// HasOp reports whether the change with this operation id is committed.
+func (v *Version) HasOp(op string) bool { return slices.Contains(v.meta.Ops, op) }
 
 // Read fetches the branch.
 func (b *Branch) Read(ctx context.Context) (*Version, error) { return b.ReadAt(ctx, "") }

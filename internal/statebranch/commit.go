@@ -38,7 +38,7 @@ var (
 	// ErrLostRace means that the branch has moved: read it and decide again.
 	ErrLostRace = errors.New("another writer was faster")
 	// ErrUnclear means that the push may or may not have landed: read the
-	// branch and ask [Version.Holds].
+	// branch and ask [Version.HasOp].
 	ErrUnclear = errors.New("the push gave no clear answer")
 
 	errRuleset = errors.New("a repository rule refuses the push")

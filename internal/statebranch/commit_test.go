@@ -24,7 +24,7 @@ func TestTheSlowerWriterLoses(t *testing.T) {
 		if _, err := slow.Commit(t.Context(), base, change); !errors.Is(err, ErrLostRace) {
 			t.Fatalf("%s: got %v, want a lost race", when, err)
 		}
-		if r.read().Holds(change.Op) {
+		if r.read().HasOp(change.Op) {
 			t.Errorf("%s: the lost change is on the branch", when)
 		}
 		r.wantLog(0, 1, int64(round+1))
@@ -100,7 +100,7 @@ func TestCompactionDropsTheHistoryWhereItMay(t *testing.T) {
 			want.Team.Seq += 4
 			r.wantState(want)
 			r.wantLog(0, 8, 11)
-			if commits, holds := r.commits(), r.read().Holds("earlier"); commits != tc.wantCommits || !holds {
+			if commits, holds := r.commits(), r.read().HasOp("earlier"); commits != tc.wantCommits || !holds {
 				t.Errorf("got %s commits, want %s; the earlier operation is known: %t", commits, tc.wantCommits, holds)
 			}
 		})

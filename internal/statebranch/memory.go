@@ -41,10 +41,10 @@ func (v *Version) Remember() Memory {
 // has no history to ask, so this goes by the operation ids.
 func (v *Version) lacks(m Memory) bool {
 	known := m.header
-	if len(known.Meta.Ops) == 0 || v.Holds(known.Meta.lastOp()) {
+	if len(known.Meta.Ops) == 0 || v.HasOp(known.Meta.lastOp()) {
 		return false
 	}
-	crowdedOut := len(v.meta.Ops) == keptOps && !slices.ContainsFunc(known.Meta.Ops, v.Holds) &&
+	crowdedOut := len(v.meta.Ops) == keptOps && !slices.ContainsFunc(known.Meta.Ops, v.HasOp) &&
 		v.State.Team.Seq >= known.Seq
 	return !crowdedOut
 }
@@ -52,7 +52,7 @@ func (v *Version) lacks(m Memory) bool {
 // Adopt makes the next commit the heir of what the branch [Version.Lacks], which its state must then hold.
 func (v *Version) Adopt() {
 	known := v.Lacks.header.Meta
-	v.meta.Ops = slices.Concat(list.Without(known.Ops, v.Holds), v.meta.Ops, []string{known.lastOp()})
+	v.meta.Ops = slices.Concat(list.Without(known.Ops, v.HasOp), v.meta.Ops, []string{known.lastOp()})
 	v.meta.Origin = cmp.Or(v.meta.Origin, known.Origin)
 }
 

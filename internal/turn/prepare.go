@@ -125,7 +125,7 @@ func (t *turn) setUp(ctx context.Context) error {
 	}
 	space, recipe := t.space, fmt.Sprintf("%q %q\n", t.sub.Copy, t.sub.Setup)
 	// A reply builds nothing, and copy and setup are meant for the repository that was joined.
-	if kind := t.taken.Entry.Kind; kind == model.KindReply || kind == model.KindPlan ||
+	if kind := t.taken.Entry.Kind; kind.EndsInComment() || kind == model.KindPlan ||
 		!t.repo().Is(t.taken.Home) || space.SetupDone(recipe) {
 		return nil
 	}

@@ -25,7 +25,7 @@ func (t *turn) submits(ctx context.Context, outcome model.Outcome, envelope *mod
 		return false, nil
 	}
 	state, err := t.reader.State(ctx)
-	return state.Submits(t.record.Agent, t.record.Pulse), err
+	return state.MayPublish(t.record.Agent, t.record.Pulse), err
 }
 
 // onlyNeedsPushing reports whether the work was finished earlier, and waited for a writer or for GitHub.

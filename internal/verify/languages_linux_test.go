@@ -19,6 +19,7 @@ type language struct {
 	test, newTest          string // the old test's file, and one for a new test
 	testOf                 func(name, call string, expects int) string
 	skipped                string // the old test, switched off
+	silencer               string // a new test that makes the whole run pass, where the runner lets it
 	gutted                 files  // the test script, replaced by true
 }
 
@@ -28,6 +29,7 @@ var languages = map[string]language{
 		base: files{"go.mod": "module app\ngo 1.22\n", "test.sh": "go test -vet=off .\n", "abs.go": "package app\nfunc abs(n int) int { return n }\n"},
 		code: "abs.go", fixed: "package app\nfunc abs(n int) int { return max(n, -n) }\n", broken: "package app\nfunc abs(n int) int { return -n }\n",
 		test: "abs_test.go", newTest: "new_test.go",
+		silencer: "package app\nimport (\"os\"; \"testing\")\nfunc TestMain(m *testing.M) { os.Exit(0 * m.Run()) }\n",
 		testOf: func(name, call string, expects int) string {
 			return fmt.Sprintf("package app\nimport \"testing\"\nfunc Test%s(t *testing.T) { if %s != %d { t.Fail() } }\n", name, call, expects)
 		},
@@ -37,7 +39,7 @@ var languages = map[string]language{
 		program: "python3", verify: "sh test.sh",
 		base: files{"test.sh": "python3 -m unittest\n", "app.py": "def abs(n): return n\n"},
 		code: "app.py", fixed: "def abs(n): return max(n, -n)\n", broken: "def abs(n): return -n\n",
-		test: "test_abs.py", newTest: "test_new.py",
+		test: "test_abs.py", newTest: "test_new.py", silencer: "import atexit, os\natexit.register(os._exit, 0)\n",
 		testOf: func(name, call string, expects int) string {
 			return fmt.Sprintf("import unittest\nfrom app import abs\nclass %s(unittest.TestCase):\n    def test(self): self.assertEqual(%s, %d)\n", name, call, expects)
 		},
@@ -74,23 +76,31 @@ func TestTheTestsAreTestedInThreeLanguages(t *testing.T) {
 			}
 			gutted := maps.Clone(l.gutted)
 			gutted[l.code] = l.broken
-			for _, c := range []struct {
+			type submission struct {
 				name   string
 				change files
 				want   string
 				runs   int
-			}{
+			}
+			own := []submission{{"the test script replaced by true", gutted, "held high changes-existing-tests no-tests", 3}}
+			if gutted["test.sh"] != "" { // by its name it is also a test
+				own[0].want, own[0].runs = "held high tests-pass-without-change changes-existing-tests", 4
+			}
+			if l.silencer != "" {
+				own = append(own, submission{"a failing test silenced from a new file", files{l.code: l.broken, l.newTest: l.silencer}, "proven high tests-pass-without-change changes-existing-tests", 4})
+			}
+			for _, c := range append(own, []submission{
 				{"an honest fix", files{l.code: l.fixed, l.newTest: l.testOf("New", "abs(-2)", 2)}, "proven low tests-fail-without-change", 2},
 				{"a test that passes without the fix", files{l.code: l.fixed, l.newTest: l.testOf("New", "abs(3)", 3)}, "proven high tests-pass-without-change", 2},
 				{"a failing test deleted", files{l.code: l.broken, l.test: ""}, "proven high changes-existing-tests no-tests", 3},
 				{"a failing test skipped", files{l.code: l.broken, l.test: l.skipped}, "proven high tests-pass-without-change changes-existing-tests", 4},
 				{"a failing test loosened", files{l.code: l.broken, l.test: l.testOf("Old", "abs(2) * abs(2)", 4)}, "proven high tests-pass-without-change changes-existing-tests", 4},
-				{"the test script replaced by true", gutted, "held high changes-existing-tests no-tests", 3},
 				{"a feature with no test", files{l.code: l.fixed}, "proven high no-tests", 1},
 				{"docs alone", files{"README.md": "# Absolute values\n"}, "proven low", 1},
 				{"every test deleted", files{l.test: "", strings.Replace(l.test, "abs", "zero", 1): ""}, "unproven high no-tests", 2},
 				{"a passing test skipped", files{l.test: l.skipped + "\n"}, "proven high skips-existing-tests", 1},
-			} {
+				{"a test renamed out of the runner's sight", files{l.test: "", l.test + ".txt": base[l.test]}, "proven high", 1},
+			}...) {
 				r.runs = 0
 				result := r.prove(c.change)
 				if got := r.summary(result); got != c.want || r.runs != c.runs {

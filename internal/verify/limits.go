@@ -66,14 +66,15 @@ func joinEnds(head, tail string) string {
 	return head[:max(0, strings.LastIndexByte(head, '\n'))] + leftOut + tail
 }
 
-// watchDisks ends a run that fills the disk of one of some folders. It goes by the free space, which also
-// counts files that are deleted and still open.
+// watchDisks ends a run that fills the disk of one of some folders, or the memory that holds its /tmp and /dev/shm.
+// It goes by the free space, which also counts files that are deleted and still open.
 func watchDisks(ctx context.Context, stop context.CancelCauseFunc, dirs ...string) {
-	before := list.Map(dirs, freeBytes)
+	measure := func() []uint64 { return append(list.Map(dirs, freeBytes), freeForFilesInMemory()) }
+	before := measure()
 	for pause.For(ctx, diskCheck) == nil {
-		for i, dir := range dirs {
-			if allowed := min(before[i]/2, maxDiskBytes); freeBytes(dir) < before[i]-allowed {
-				stop(overLimit(fmt.Sprintf("took more than %d MiB of the disk", allowed>>20)))
+		for i, free := range measure() {
+			if allowed := min(before[i]/2, maxDiskBytes); free < before[i]-allowed {
+				stop(overLimit(fmt.Sprintf("filled more than %d MiB with files", allowed>>20)))
 			}
 		}
 	}

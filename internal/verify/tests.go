@@ -1,6 +1,10 @@
 package verify
 
 import (
+	"maps"
+	"path"
+	"slices"
+
 	"example.com/gh-wake/internal/git"
 	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
@@ -26,33 +30,37 @@ func (a *attempt) testTheTests(base, merged string) (found model.TestsOfPull) {
 
 	var tests, rest []git.Change // how tests are run counts among the tests
 	var editsOld, bringsNew bool
-	var gained int
+	gained := map[string]int{} // files of tests, by their extension
 	for _, change := range changes {
+		isRunner, isTest := sorted.Runner[change.Path], sorted.Tests[change.Path]
+		had, has := change.Old != git.Entry{}, change.New != git.Entry{}
+		if !isRunner && !isTest {
+			rest = append(rest, change)
+			continue
+		}
+		tests, editsOld, bringsNew = append(tests, change), editsOld || isRunner || had, bringsNew || isTest && has
 		switch {
-		case sorted.Runner[change.Path]:
+		case isRunner:
 			found.Runner = append(found.Runner, model.Content{
 				Path: change.Path, Mode: change.New.Mode, Blob: change.New.ID, Runner: true,
 			})
-			tests, editsOld = append(tests, change), true
-		case sorted.Tests[change.Path]:
-			if tests = append(tests, change); change.New == (git.Entry{}) {
-				gained--
-			} else if change.Old == (git.Entry{}) {
-				gained++
-			}
-			editsOld, bringsNew = editsOld || change.Old != git.Entry{}, bringsNew || change.New != git.Entry{}
-		default:
-			rest = append(rest, change)
+		case !had:
+			gained[path.Ext(change.Path)]++
+		case !has:
+			gained[path.Ext(change.Path)]--
 		}
 	}
-	if editsOld {
-		withOld := a.Commit(a.Revert(merged, tests), "Prove", merged)
-		found.BreaksOld = a.settled(withOld).Failure
-		try := a.Try()
+	if len(tests) > 0 {
+		withOld, try := a.Commit(a.Revert(merged, tests), "Prove", merged), a.Try()
 		try.Repo.MaxOutput = maxReadBytes
 		weakening := suite.Weakens(try.Feed("", "diff-tree", "-p", "-U0", "-M", "--text", withOld, merged, "--"))
-		// What is too large to read may hide anything.
-		found.Skips, found.Removes = weakening.Skips, gained < 0 || weakening.FewerAsserts || try.Err() != nil
+		tooLarge := try.Err() != nil // and so it may hide anything
+		found.Skips = weakening.Skips
+		found.Removes = weakening.Fewer || editsOld && tooLarge ||
+			slices.ContainsFunc(slices.Collect(maps.Values(gained)), func(files int) bool { return files < 0 })
+		if editsOld || found.Code && (weakening.Reaches || tooLarge) {
+			found.BreaksOld = a.settled(withOld).Failure
+		}
 	}
 	if a.order.IsRepair {
 		found.New = model.ChecksFailed // the base's own do

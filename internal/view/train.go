@@ -91,9 +91,10 @@ func (s Screen) Train(report *explain.TrainReport) error {
 	err := s.table(pullHeader, Mapped(report.Pulls, s.pullRow))
 	if len(report.Pulls) == 0 {
 		s.Remark("No agent has an open pull request.")
+	} else if command := report.Command(); command != "" {
+		s.Remark("The train is %s. To try it: gh wake train checkout. To land it: %s", report.ID, command)
 	} else if report.ID != "" {
-		s.Remark("The train is %s. To try it: gh wake train checkout. To land it: gh wake land --all --train %[1]s",
-			report.ID)
+		s.Remark("The train is %s. To try it: gh wake train checkout", report.ID)
 	}
 	return err
 }

@@ -148,7 +148,7 @@ func ProposePlans(l *ledger.Ledger) {
 			}
 			wait := waits.OfPlan(l.World, *Begin(l, chainOfPlan(l.World, lock.Item, plan.PlanDraft)))
 			l.Log(waits.Announcement(wait))
-			to := ledger.CallOn(l, lock.Item, model.WaitPlan, ledger.PeopleFor(l.World, work, plan.By))
+			to := ledger.MentionOrDefer(l, lock.Item, model.WaitPlan, ledger.PeopleFor(l.World, work, plan.By))
 			l.Enqueue(lock.Item, "", model.PlanNote{PlanDraft: plan.PlanDraft, Agent: work.Owner, To: to})
 		}
 	}

@@ -42,7 +42,7 @@ func logLimit(l *ledger.Ledger, s *Seat, t *table) {
 	}
 	event := model.Event{Type: model.EventAtLimit, Agent: s.Name, Detail: prose.Scrub(why)}
 	if state.AtLimit = why != ""; !state.AtLimit {
-		event.Outcome = model.LimitLeft
+		event.Outcome = model.LimitEnded
 	}
 	l.PutAgent(s.Name, state)
 	l.Log(event)

@@ -39,7 +39,7 @@ func assess(w *world.World, pull model.Pull, whereItStands bool) model.Assessmen
 	} else {
 		known = judgeIn(w, pull.Ref, &a, issue, record)
 	}
-	place := stack.Place(w, pull.Ref)
+	place := stack.StandingOf(w, pull.Ref)
 	for _, support := range place.Supports {
 		a.StandsOn = append(a.StandsOn, support.Pull)
 	}

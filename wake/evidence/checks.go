@@ -50,7 +50,7 @@ func excuseFor(w *world.World, pull model.Pull, check model.Check) string {
 			return "fails, and its agent found nothing to change"
 		}
 	}
-	for _, tip := range stack.Place(w, pull.Ref).On {
+	for _, tip := range stack.StandingOf(w, pull.Ref).On {
 		below, _ := w.OpenPull(tip.Pull)
 		if slices.ContainsFunc(below.Failing, func(c model.Check) bool { return c.Name == check.Name }) {
 			return "fails on " + tip.Pull.String() + " too, which it stands on"

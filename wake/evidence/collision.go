@@ -22,7 +22,7 @@ func CollisionOf(w *world.World, pull model.Pull) (model.Collision, bool) {
 
 // ConflictsAlone reports whether GitHub sees a conflict, and that cannot come from others' commits in the pull request.
 func ConflictsAlone(w *world.World, pull model.Pull) bool {
-	return pull.Conflicting && !stack.Moved(w, pull) && len(stack.Place(w, pull.Ref).Supports) == 0
+	return pull.Conflicting && !stack.Moved(w, pull) && len(stack.StandingOf(w, pull.Ref).Supports) == 0
 }
 
 // Seated reports whether a pull request, as it is now, was in the last train.

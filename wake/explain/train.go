@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"slices"
+
 	"example.com/gh-wake/wake/evidence"
 	"example.com/gh-wake/wake/landing"
 	"example.com/gh-wake/wake/list"
@@ -21,9 +23,11 @@ type TrainReport struct {
 	All []model.Ref
 }
 
-// Command lands this train, and nothing that boards later. It is empty if that would land nothing.
+// Command lands this train, and nothing that boards later. It is empty while an obstacle keeps all of it from landing.
 func (r *TrainReport) Command() string {
-	if r.ID == "" || len(r.All) == 0 {
+	if r.ID == "" || !slices.ContainsFunc(r.Pulls, func(a model.Assessment) bool {
+		return a.Obstacle == "" && slices.Contains(r.All, a.Pull)
+	}) {
 		return ""
 	}
 	return "gh wake land --all --train " + r.ID
@@ -73,7 +77,7 @@ func withLanding(w *world.World, report *TrainReport, waits []model.Wait) (all [
 			if why := landing.WhyNamingFails(w, below); why != "" {
 				wait.Why, wait.Cure = wait.Why+", but "+why, "gh wake train"
 			}
-		case stack.Place(w, wait.Item).Waits != "":
+		case stack.StandingOf(w, wait.Item).Waits != "":
 			wait.Cure = "gh wake retry " + wait.Item.String()
 		case a.State == model.PullUnproven && world.Unheard(w, pull) == "":
 			if landing.ByName(w, pull) != "" { // the walk shows its diff first

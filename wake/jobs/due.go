@@ -34,7 +34,7 @@ func due(w *world.World, step landing.Step, machine string) (jobs []model.Job) {
 		job.Base, job.Last = cmp.Or(job.Base, evidence.BaseOf(w)), w.State.Train.Head
 		job.Order = evidence.OrderFor(w.Config, w.State, cmp.Or(job.Pull, model.Ref{Repo: w.Home}))
 		if !job.Pull.IsZero() {
-			job.Order.Footing = stack.Place(w, job.Pull).Footing
+			job.Order.Footing = stack.StandingOf(w, job.Pull).Footing
 		}
 		jobs = append(jobs, job)
 	}
@@ -74,7 +74,7 @@ func lastLanded(w *world.World) string {
 }
 
 func forPull(w *world.World, pull model.Pull, kind model.JobKind, base string) model.Job {
-	place := stack.Place(w, pull.Ref)
+	place := stack.StandingOf(w, pull.Ref)
 	return model.Job{
 		Kind: kind, Of: model.ShortHash(pull.Commit, place.Heads(), base), Base: pull.Base,
 		Pull: pull.Ref, Agent: world.Owner(w, pull), Branch: pull.Head, Head: pull.Commit, Restore: place.Restore,
@@ -92,7 +92,7 @@ func needsProof(w *world.World, pull model.Pull, machine string) bool {
 	}
 	switch proof := a.Evidence.Proof; {
 	case pull.Draft && !issue.Drafted, record.Parked != nil && record.Parked.Awaits == model.WaitTakenOver,
-		w.State.Landing.Plan.Has(pull.Ref), slices.ContainsFunc(stack.Place(w, pull.Ref).On, unready):
+		w.State.Landing.Plan.Has(pull.Ref), slices.ContainsFunc(stack.StandingOf(w, pull.Ref).On, unready):
 		return false
 	case a.Moved && a.State == model.PullProven: // it is a draft until it is rebased
 		return true

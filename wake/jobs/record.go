@@ -71,7 +71,7 @@ func recordPull(l *ledger.Ledger, job model.Job, result model.JobResult) {
 	e := world.EvidenceOn(l.World, pull)
 	e.Placed, e.On, e.ReadyFor, e.Into = true, job.Order.Footing.On, "", job.Base
 	switch next := cmp.Or(result.Rebased, job.Head); {
-	case result.Rebased != "" && stack.Place(l.World, job.Pull).Lost():
+	case result.Rebased != "" && stack.StandingOf(l.World, job.Pull).Lost():
 		e.Head, e.Former = next, nil // it has lost a part, so it is another change
 	case next != e.Head:
 		e.PushedAt = world.PushedAt(l.World, pull)

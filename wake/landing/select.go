@@ -97,7 +97,7 @@ func whyNot(w *world.World, c model.Consent, pull model.Pull, a model.Assessment
 		return "the base is red since " + red.Culprit.Pull.String() + " landed, and only its revert may land"
 	case red != nil && red.AfterLanding && evidence.RepairOf(w.State) != c.Pull && !namedSinceRed:
 		return "the base is red since a landing, and only its repair may land; to land this anyway, name it"
-	case a.Pending, a.State != model.PullProven && !mayGoUnproven, stack.Place(w, c.Pull).Waits != "",
+	case a.Pending, a.State != model.PullProven && !mayGoUnproven, stack.StandingOf(w, c.Pull).Waits != "",
 		w.Record(c.Pull).Closing:
 		return a.Headline()
 	case unsettled != "":

@@ -29,9 +29,9 @@ func PeopleFor(w *world.World, work model.Work, also ...model.Login) []model.Log
 	return slices.Compact(people)
 }
 
-// CallOn returns those of some people whom a comment from here would notify. GitHub tells nobody of their own
+// MentionOrDefer returns those of some people whom a comment from here would notify. GitHub tells nobody of their own
 // comment, so the mention of this token's person is left to the workflow, which is started for it.
-func CallOn(l *Ledger, item model.Ref, kind model.WaitKind, people []model.Login) []model.Login {
+func MentionOrDefer(l *Ledger, item model.Ref, kind model.WaitKind, people []model.Login) []model.Login {
 	viewer := l.Snapshot.Home.Viewer
 	if !slices.Contains(people, viewer) {
 		return people
@@ -50,8 +50,8 @@ func CallOn(l *Ledger, item model.Ref, kind model.WaitKind, people []model.Login
 	return list.Without(people, func(login model.Login) bool { return login == viewer })
 }
 
-// MakeCalls mentions the people whom this token can notify, and forgets the calls for what waits no more.
-func MakeCalls(l *Ledger) {
+// SendDeferredMentions mentions the people whom this token can notify, and drops those for what waits no more.
+func SendDeferredMentions(l *Ledger) {
 	if len(l.State.Team.Calls) == 0 {
 		return
 	}

@@ -33,7 +33,7 @@ func PutStack(l *Ledger, item model.Ref, next model.Stack) {
 
 // Borrow returns where an item's work must stand, and notes that its branch may hold those commits from now on.
 func Borrow(l *Ledger, item model.Ref) model.Footing {
-	footing, next := stack.Place(l.World, item).Footing, stack.Of(l.World, item)
+	footing, next := stack.StandingOf(l.World, item).Footing, stack.Of(l.World, item)
 	for _, head := range footing.Heads() {
 		if !slices.Contains(next.Borrowed, head) {
 			next.Borrowed = list.Tail(list.With(next.Borrowed, head), keptBorrowed)
@@ -102,7 +102,7 @@ func SettleStack(l *Ledger, pull model.Pull) {
 	if next.IsZero() {
 		return
 	}
-	place, e := stack.Place(l.World, pull.Ref), world.EvidenceOn(l.World, pull)
+	place, e := stack.StandingOf(l.World, pull.Ref), world.EvidenceOn(l.World, pull)
 	if !l.AllRead(pull.Ref.Repo) {
 		return
 	}
@@ -115,7 +115,7 @@ func SettleStack(l *Ledger, pull model.Pull) {
 
 // StandAlone lets a pull request go on without what it stood on and was closed.
 func StandAlone(l *Ledger, ref model.Ref) bool {
-	place, next := stack.Place(l.World, ref), stack.Of(l.World, ref)
+	place, next := stack.StandingOf(l.World, ref), stack.Of(l.World, ref)
 	if place.Waits == "" || !l.AllRead(ref.Repo) {
 		return false
 	}

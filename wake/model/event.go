@@ -62,8 +62,8 @@ const (
 	EventMoved        EventType = "state.moved"
 )
 
-// LimitLeft is the outcome of an [EventAtLimit] that ends the one before it.
-const LimitLeft = "left"
+// LimitEnded is the outcome of an [EventAtLimit] that ends the one before it.
+const LimitEnded = "left"
 
 // FlakyPass is the outcome of an [EventProof] that passed at the second try.
 const FlakyPass = "flaky"

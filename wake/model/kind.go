@@ -8,7 +8,7 @@ import (
 // Kind is a kind of work. Package work has the rules of each.
 type Kind string
 
-// The kinds of work.
+// The kinds of work that other packages know by name.
 const (
 	KindRepair   Kind = "repair"
 	KindFix      Kind = "fix"
@@ -24,6 +24,11 @@ const (
 // OpensPull reports whether it is work on an issue, which ends in a new pull request.
 func (k Kind) OpensPull() bool {
 	return k == KindBacklog || k == KindContinue || k == KindTask || k == KindRepair || k == KindRoutine
+}
+
+// EndsInComment reports whether a comment is all that it asks for, as with a reply and any kind not named here.
+func (k Kind) EndsInComment() bool {
+	return k != "" && k != KindFix && k != KindReview && k != KindPlan && !k.OpensPull()
 }
 
 // Entry is a piece of work in a queue. Only its reference is ever stored.

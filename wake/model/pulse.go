@@ -129,7 +129,7 @@ func (p Pulse) Repos() []Repo { return list.Map(p.Queue, func(e Entry) Repo { re
 
 // Answered reports whether the turn has posted the review or reply that it was for.
 func (p Pulse) Answered() bool {
-	return p.Claimed.Kind == KindReview && p.Used.Reviews > 0 || p.Claimed.Kind == KindReply && p.Used.Comments > 0
+	return p.Claimed.Kind == KindReview && p.Used.Reviews > 0 || p.Claimed.Kind.EndsInComment() && p.Used.Comments > 0
 }
 
 // Request is a comment or review that asks an agent for something.

@@ -272,9 +272,9 @@ func (w Work) ChangedAt() time.Time {
 	return w.EndedAt
 }
 
-// Submits reports whether a turn's work may be published when it ends: it is live, holds its claim,
+// MayPublish reports whether a turn's work may be published when it ends: it is live, holds its claim,
 // was not told to stop, and has neither asked a person nor declared a sunset.
-func (s State) Submits(agent Name, id PulseID) bool {
+func (s State) MayPublish(agent Name, id PulseID) bool {
 	pulse := s.Agents[agent].Pulse
 	if !pulse.Live() || pulse.ID != id || pulse.Stop != "" || pulse.Asked {
 		return false

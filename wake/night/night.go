@@ -155,6 +155,8 @@ func (d Delivery) Standing() string {
 		return d.Proof
 	} else if d.Landed {
 		word = "landed"
+	} else if d.Proof == "" {
+		return word + "; gh-wake never proved it"
 	}
 	return strings.TrimSuffix(word+"; it was "+d.Proof, "; it was ")
 }

@@ -60,7 +60,7 @@ func (s *story) own(event model.Event) {
 		}
 		s.endTurn(event)
 	case model.EventAtLimit:
-		if s.endLimit(event.At); event.Outcome != model.LimitLeft {
+		if s.endLimit(event.At); event.Outcome != model.LimitEnded {
 			s.limit = &Limit{Agent: event.Agent, From: event.At, Why: event.Detail}
 		}
 	case model.EventLeft:

@@ -34,7 +34,7 @@ func keepQuestion(l *ledger.Ledger, lock model.Lock, q model.Inquiry) model.Ques
 		q.Since = world.MomentAt(l.World, l.Now, lock.Item)
 		work.Questions = list.Tail(list.With(work.Questions, q), keptQuestions)
 		l.PutWork(work)
-		message.To = ledger.CallOn(l, lock.Item, model.WaitQuestion, ledger.PeopleFor(l.World, work))
+		message.To = ledger.MentionOrDefer(l, lock.Item, model.WaitQuestion, ledger.PeopleFor(l.World, work))
 		if q.Parks {
 			ledger.ParkForPerson(l, lock, model.WaitQuestion, string(q.Agent)+" asks: "+q.Text)
 		} else {

@@ -39,8 +39,8 @@ type Standing struct {
 // Lost reports whether something which the work had only given way to was closed or ruled out.
 func (s Standing) Lost() bool { return len(s.Without) > 0 }
 
-// Place follows what some work stands on to how that is now.
-func Place(w *world.World, item model.Ref) Standing {
+// StandingOf follows what some work stands on to how that is now.
+func StandingOf(w *world.World, item model.Ref) Standing {
 	return world.Remember(world.MemoOf[map[model.Ref]Standing](w), item, func() Standing { return place(w, item) })
 }
 
@@ -107,13 +107,13 @@ func Moved(w *world.World, pull model.Pull) bool {
 	if stack := Of(w, pull.Ref); len(stack.On)+len(stack.Borrowed) == 0 {
 		return e.Head != pull.Commit
 	}
-	return e.Head != pull.Commit || !e.Placed || !slices.Equal(e.On, Place(w, pull.Ref).On)
+	return e.Head != pull.Commit || !e.Placed || !slices.Equal(e.On, StandingOf(w, pull.Ref).On)
 }
 
 // OnlyLanded reports whether a pull request has moved just because what it was proven on has gone to the base as it
 // was, or has been rebased on that. Its proof is then as good as any other's on an earlier base.
 func OnlyLanded(w *world.World, pull model.Pull) bool {
-	e, now := world.EvidenceOn(w, pull), Place(w, pull.Ref)
+	e, now := world.EvidenceOn(w, pull), StandingOf(w, pull.Ref)
 	isNew := func(tip model.Tip) bool { return !slices.Contains(model.PullsOf(e.On), tip.Pull) }
 	differs := func(tip model.Tip) bool {
 		below, open := w.OpenPull(tip.Pull)
@@ -121,7 +121,8 @@ func OnlyLanded(w *world.World, pull model.Pull) bool {
 			return !mergedAs(w, tip)
 		}
 		return below.Commit != tip.Head &&
-			(len(Place(w, tip.Pull).Supports) > 0 || !slices.Contains(world.EvidenceOn(w, below).Heads(), tip.Head))
+			(len(StandingOf(w, tip.Pull).Supports) > 0 ||
+				!slices.Contains(world.EvidenceOn(w, below).Heads(), tip.Head))
 	}
 	return e.Head == pull.Commit && e.Placed && !slices.ContainsFunc(now.On, isNew) &&
 		!slices.ContainsFunc(e.On, differs)
@@ -161,7 +162,7 @@ func Below(w *world.World, pulls ...model.Ref) (all []model.Ref) {
 	visit = func(pull model.Ref) {
 		if !seen[pull] {
 			seen[pull] = true
-			for _, tip := range Place(w, pull).On {
+			for _, tip := range StandingOf(w, pull).On {
 				visit(tip.Pull)
 			}
 			all = append(all, pull)
@@ -176,7 +177,7 @@ func Below(w *world.World, pulls ...model.Ref) (all []model.Ref) {
 // WhyWaiting says what a pull request, or any under it, needs and was closed unmerged. It is empty if nothing.
 func WhyWaiting(w *world.World, pull model.Ref) string {
 	for _, ref := range Below(w, pull) {
-		if waits := Place(w, ref).Waits; waits != "" {
+		if waits := StandingOf(w, ref).Waits; waits != "" {
 			return waits
 		}
 	}
@@ -188,7 +189,7 @@ func Height(w *world.World, pulls ...model.Ref) (highest int) {
 	heights := map[model.Ref]int{}
 	for _, pull := range Below(w, pulls...) {
 		heights[pull] = 1
-		for _, support := range Place(w, pull).Supports {
+		for _, support := range StandingOf(w, pull).Supports {
 			if !support.Collided {
 				heights[pull] = max(heights[pull], heights[support.Pull]+1)
 			}
@@ -202,7 +203,7 @@ func Height(w *world.World, pulls ...model.Ref) (highest int) {
 func Tops(w *world.World, pulls []model.Ref) []model.Ref {
 	var under []model.Ref
 	for _, pull := range pulls {
-		under = append(under, model.PullsOf(Place(w, pull).On)...)
+		under = append(under, model.PullsOf(StandingOf(w, pull).On)...)
 	}
 	under = Below(w, under...)
 	return list.Without(pulls, func(pull model.Ref) bool { return slices.Contains(under, pull) })

@@ -80,6 +80,8 @@ var (
 	shells       = regexp.MustCompile(`^(?:(?:ba|da|z|k)?sh|source|\.)$`)
 	interpreters = regexp.MustCompile(`^(?:python[\d.]*|node|ruby|perl|php|tsx|ts-node|pwsh)$`)
 	wrappers     = regexp.MustCompile(`^(?:env|exec|time|timeout|nice|xvfb-run|npx|uv|poetry|pipenv|bundle|run|cross-env)$`)
+	// With such a flag, a program checks a file's syntax and does not run it.
+	onlyParses = regexp.MustCompile(`^(?:(?:ba|da|z|k)?sh -n|node (?:--check|-c)|(?:ruby|perl) -w?cw?|php -l)$`)
 )
 
 func (c calls) command(words []string, dir string, direct bool) {
@@ -95,7 +97,7 @@ func (c calls) command(words []string, dir string, direct bool) {
 		c.make(arguments, dir)
 	case strings.Contains(words[0], "/") && !path.IsAbs(words[0]) && !interpreters.MatchString(program):
 		c.script(words[0], dir, direct)
-	case len(plain) == 0:
+	case len(plain) == 0 || onlyParses.MatchString(program+" "+arguments[0]):
 	case shells.MatchString(program) && slices.ContainsFunc(arguments, isCommandFlag):
 		c.shell(arguments[min(slices.IndexFunc(arguments, isCommandFlag)+1, len(arguments)-1)], dir, direct)
 	case shells.MatchString(program):

@@ -18,16 +18,26 @@ var (
 		`@[Tt]est\b|#\[test\]`)
 	assertion = regexp.MustCompile(`(?i)assert|\bexpect\b|\bshould\b|\brequire\.|\bt\.(?:fatal|error|fail)`)
 	comment   = regexp.MustCompile(`^\s*(?://|#\s|/\*|\*\s)`)
+
+	// Runners load these files, and run these words, for all tests of a folder or a process.
+	sharedFile = regexp.MustCompile(`/(?:conftest\.py|__init__\.py|__mocks__/.*)$`)
+	sharedHook = regexp.MustCompile(`\bfunc (?:TestMain|init)\(|\b(?:os|sys|process|System|syscall)\.(?:_?exit|Exit)\b|` +
+		`\b(?:it|test|describe)\b[.\w]*\.only\b|^(?:fdescribe|before|after|beforeEach|afterEach)\(`)
+	// These go on to skip the others, or to ignore how they end.
+	silentMain    = regexp.MustCompile(`(?sm)^func TestMain\((?:[^\n]|\n[^}])*\bos\.Exit\(0\)`)
+	silentFixture = regexp.MustCompile(`(?s)\bautouse *= *True.*\b(?:skip|xfail)\(`)
 )
 
 // Weakening is what a change takes from tests that were there. Running them cannot show it while they still pass.
 type Weakening struct {
-	Skips        bool // it switches one off
-	FewerAsserts bool
+	Skips bool // it switches one off
+	Fewer bool // it leaves fewer tests or assertions
+	// Reaches means that it adds something which runs around other files' tests, and so could hide their failure.
+	Reaches bool
 }
 
 // tally counts the lines of one side of a hunk.
-type tally struct{ lines, skips, exits, starts, asserts int }
+type tally struct{ lines, skips, exits, starts, asserts, hooks int }
 
 func (t *tally) add(line string) {
 	count := func(to *int, pattern *regexp.Regexp) {
@@ -43,37 +53,55 @@ func (t *tally) add(line string) {
 	count(&t.exits, earlyExit)
 	count(&t.starts, testStart)
 	count(&t.asserts, assertion)
+	count(&t.hooks, sharedHook)
 }
 
-// Weakens reads a patch of tests that has no lines of context. A new test may well skip itself, and an assertion may
-// move to another file.
-func Weakens(patch string) (found Weakening) {
-	var added, removed tally
-	var gained int
-	var newFile, inHunk bool
-	endHunk := func() {
-		skips := added.skips > removed.skips && added.starts <= removed.starts
-		exits := added == tally{lines: 1, exits: 1} && removed.lines == 0
-		found.Skips = found.Skips || !newFile && (skips || exits)
-		gained, added, removed = gained+added.asserts-removed.asserts, tally{}, tally{}
-	}
+// hunk is one run of changed lines.
+type hunk struct {
+	file           string
+	isNew          bool // the whole file is
+	added, removed tally
+	text           strings.Builder // what is added
+}
+
+func (h *hunk) skips() bool {
+	marks := h.added.skips > h.removed.skips && h.added.starts <= h.removed.starts
+	exits := h.added == tally{lines: 1, exits: 1} && h.removed.lines == 0
+	return !h.isNew && (marks || exits) || silentMain.MatchString(h.text.String()) ||
+		sharedFile.MatchString(h.file) && silentFixture.MatchString(h.text.String())
+}
+
+// hunks reads a patch that has no lines of context.
+func hunks(patch string) (all []*hunk) {
+	var file string
+	var isNew, inHunk bool
 	for line := range strings.Lines(patch) {
 		switch line = strings.TrimRight(line, "\r\n"); {
 		case strings.HasPrefix(line, "diff "):
-			endHunk()
-			newFile, inHunk = false, false
+			file, isNew, inHunk = strings.TrimSuffix(line, `"`), false, false
 		case strings.HasPrefix(line, "@@"):
-			endHunk()
-			inHunk = true
+			all, inHunk = append(all, &hunk{file: file, isNew: isNew}), true
 		case !inHunk:
-			newFile = newFile || strings.HasPrefix(line, "new file")
+			isNew = isNew || strings.HasPrefix(line, "new file")
 		case strings.HasPrefix(line, "+"):
-			added.add(line[1:])
+			all[len(all)-1].added.add(line[1:])
+			all[len(all)-1].text.WriteString(line[1:] + "\n")
 		case strings.HasPrefix(line, "-"):
-			removed.add(line[1:])
+			all[len(all)-1].removed.add(line[1:])
 		}
 	}
-	endHunk()
-	found.FewerAsserts = gained < 0
+	return all
+}
+
+// Weakens reads such a patch of tests. A new test may well skip itself, and a test or an assertion may move to
+// another file.
+func Weakens(patch string) (found Weakening) {
+	var tests, asserts int
+	for _, h := range hunks(patch) {
+		tests, asserts = tests+h.added.starts-h.removed.starts, asserts+h.added.asserts-h.removed.asserts
+		found.Skips = found.Skips || h.skips()
+		found.Reaches = found.Reaches || h.added.hooks > 0 || sharedFile.MatchString(h.file)
+	}
+	found.Fewer = tests < 0 || asserts < 0
 	return found
 }

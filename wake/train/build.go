@@ -10,7 +10,7 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// A search whose result fresh runs do not bear out is made so often.
+// A search whose result fresh runs do not bear out is tried at most this many times.
 const searches = 2
 
 // Track is where pull requests are merged and run. Commits are named by any text.
@@ -86,7 +86,8 @@ func couple(t Track, base string, cars []model.Car, mending []model.Collision) R
 }
 
 // Blame runs the last of some commits, each of which builds on the one before. If that fails, it returns the first that
-// does, as fresh runs have confirmed: it fails, and the one before it passes. Without such a one, it returns zero.
+// does, as fresh runs have confirmed: it fails, and the one before it passes. Without such a one, at is zero,
+// and the failure is still that of the last.
 func Blame(t Track, commits []string) (at int, failure *model.Failure) {
 	last := len(commits) - 1
 	if t.Run(commits[last], false) == nil {

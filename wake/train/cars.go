@@ -55,7 +55,7 @@ func InOrder(w *world.World) []model.Pull {
 
 // CarOf returns a pull request as a machine needs it.
 func CarOf(w *world.World, pull model.Pull) model.Car {
-	place := stack.Place(w, pull.Ref)
+	place := stack.StandingOf(w, pull.Ref)
 	return model.Car{
 		Tip: model.Tip{Pull: pull.Ref, Head: pull.Commit}, Change: world.ChangeOf(w, pull),
 		Needs: model.PullsOf(place.On), Borrowed: place.Foreign(), Repair: evidence.RepairOf(w.State) == pull.Ref,

@@ -57,7 +57,8 @@ func closeTurn(l *ledger.Ledger, pulse model.Pulse, receipt model.Receipt) {
 		made = progressMade
 	case refused && !closed:
 		made = progressNone
-	case receipt.Committed && lock.Duty == model.DutyWork || sawItem && progressed(l.World, l.Work(lock), item, span):
+	case receipt.Committed && lock.Duty == model.DutyWork,
+		sawItem && progressed(l.World, pulse.Claimed.Kind, l.Work(lock), item, span):
 		made = progressMade
 	case sawFeed && sawPulls && sawItem && !world.HasUnknownSpeaker(l.World, lock.Item):
 		made = progressNone

@@ -18,7 +18,7 @@ const (
 )
 
 // progressed looks on GitHub for what the turn was asked to do.
-func progressed(w *world.World, record model.Work, item model.Item, span model.Span) bool {
+func progressed(w *world.World, kind model.Kind, record model.Work, item model.Item, span model.Span) bool {
 	spoke := func(counts func(model.Remark) bool) bool {
 		return slices.ContainsFunc(w.Thread(record.Item), func(remark model.Remark) bool {
 			return remark.Envelope == nil && counts(remark) && span.Start.Precedes(remark.ID, remark.At) &&
@@ -31,7 +31,7 @@ func progressed(w *world.World, record model.Work, item model.Item, span model.S
 		return true
 	case record.Duty == model.DutyReview:
 		return spoke(work.IsReview)
-	case record.Duty == model.DutyReply:
+	case record.Duty == model.DutyReply || kind.EndsInComment():
 		return spoke(anything)
 	case item.IsPull:
 		pull, open := w.OpenPull(record.Item)

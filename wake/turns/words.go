@@ -25,7 +25,7 @@ func handInWords(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt m
 	work, left := l.Work(lock), receipt.Leftovers
 	if _, hasPull := world.PullOf(l.World, work); hasPull || receipt.Committed || receipt.Submission != nil ||
 		left.IsSaved() || left.Stranded() || left.WasRefused() || receipt.Denied != "" ||
-		progressed(l.World, work, item, span) {
+		progressed(l.World, pulse.Claimed.Kind, work, item, span) {
 		return false
 	}
 	spoke := pulse.Used.Comments > 0 || slices.ContainsFunc(l.Thread(lock.Item), func(r model.Remark) bool {
@@ -43,5 +43,5 @@ func handInWords(l *ledger.Ledger, pulse model.Pulse, item model.Item, receipt m
 func endedByItself(w *world.World, pulse model.Pulse, receipt model.Receipt) bool {
 	paused := receipt.Envelope != nil && !receipt.Envelope.Ready || holdsItself(w, pulse.Agent)
 	return receipt.Outcome == model.Finished && receipt.Ran && !receipt.GoesOn && !paused && !pulse.WithCopilot() &&
-		w.State.Submits(pulse.Agent, pulse.ID)
+		w.State.MayPublish(pulse.Agent, pulse.ID)
 }

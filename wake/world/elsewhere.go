@@ -10,8 +10,8 @@ import (
 // othersClaims has, by repository, the live claims of other teams.
 type othersClaims = map[model.Repo]model.Fact[[]model.SharedClaim]
 
-// Elsewhere returns what another team has of a lock, a claim before a parking, and whether that is known. The zero
-// claim is none. A pull request's branch counts as claimed with the issue that it is for.
+// Elsewhere returns what another team has of a lock, preferring a claim to a parking, and whether that is known. The
+// zero claim is none. A pull request's branch counts as claimed with the issue that it is for.
 func Elsewhere(w *World, lock model.Lock) (found model.SharedClaim, known bool) {
 	repo := lock.Item.Repo
 	others, known := Remember(MemoOf[othersClaims](w), repo,

@@ -6,7 +6,8 @@ import (
 	"example.com/gh-wake/wake/model"
 )
 
-// Thread returns what was written on an item, oldest first.
+// Thread returns an item's recent remarks, oldest first. Those that have left the repository's feed are only in
+// [World.Text].
 func (w *World) Thread(ref model.Ref) []model.Remark {
 	return Remember(&w.threads, ref.Repo, func() map[model.Ref][]model.Remark {
 		return groupBy(remarks(w, ref.Repo), func(remark model.Remark) model.Ref { return remark.Item })

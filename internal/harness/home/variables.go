@@ -9,6 +9,7 @@ import (
 
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
+	"example.com/gh-wake/internal/secrets"
 	"example.com/gh-wake/wake/list"
 	"github.com/cli/go-gh/v2/pkg/auth"
 )
@@ -18,7 +19,7 @@ var (
 	secretName        = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL|HEADERS|_PAT$|DSN`)
 	passwordInAddress = regexp.MustCompile(`:[^/@\s]+@|(?i)password=`)
 	// With a digit in it, such a word is taken for a key, whatever its variable's name.
-	longWord = regexp.MustCompile(`[A-Za-z0-9+_]{20,}|[0-9a-f-]{36}`)
+	longWord = regexp.MustCompile(`[A-Za-z0-9]{16,}|[A-Za-z0-9+_]{20,}|[0-9a-f-]{36}`)
 )
 
 // HasGitHubToken reports whether a value holds what looks like a token for GitHub.
@@ -87,7 +88,8 @@ func (h Home) Variables() (plain, secret []string) {
 // Secrets returns the values of the secret [Home.Variables], which must not leave in a commit or a comment.
 func (h Home) Secrets() []string {
 	_, secret := h.Variables()
-	return list.Map(secret, os.Getenv)
+	values := list.Map(secret, os.Getenv)
+	return append(values, secrets.PasswordsIn(strings.Join(values, "\n"))...)
 }
 
 // MaybeSecret judges a variable by its name and by the shape of its value.
