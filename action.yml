@@ -27,7 +27,7 @@ inputs:
     description: In a worker workflow, the pulse that this run takes. Pass on the workflow's input of that name.
     default: ""
   adapter:
-    description: How the worker drives its command, one of exec, claude, codex, codex-app-server, antigravity and acp.
+    description: How the worker drives its command, such as exec, claude, codex or acp. The page docs/agents.md has them all.
     default: exec
   command:
     description: The worker's program and its arguments, as a JSON list such as ["claude", "--model", "opus"]. No shell reads it.
