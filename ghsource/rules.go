@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -121,7 +120,7 @@ func (c *Client) requirementOf(ctx context.Context, repo model.Repo, branch stri
 			checks = append(checks, check.Context)
 		}
 	}
-	checks = slices.Compact(slices.Sorted(slices.Values(list.Map(checks, markdown.VisibleLine))))
+	checks = list.SortedSet(list.Map(checks, markdown.VisibleLine))
 	found := requirement{checks, approvals, c.Now().Add(requirementMaxAge)}
 	c.required.set(key, found)
 	return found, nil

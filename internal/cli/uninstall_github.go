@@ -189,7 +189,7 @@ func (s *site) addFiles(ctx context.Context, left *leftovers, agents []model.Age
 		}
 	}
 	var secrets []string
-	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
+	for _, file := range list.SortedSet(files) {
 		text, failure := s.engine.Source().File(ctx, file)
 		err = errors.Join(err, failure)
 		if text != nil {
@@ -199,7 +199,7 @@ func (s *site) addFiles(ctx context.Context, left *leftovers, agents []model.Age
 			secrets = append(secrets, strings.ToUpper(string(use[1])))
 		}
 	}
-	for _, secret := range slices.Compact(slices.Sorted(slices.Values(secrets))) {
+	for _, secret := range list.SortedSet(secrets) {
 		if secret != "GITHUB_TOKEN" {
 			left.add("gh secret delete "+secret+" -R "+s.name,
 				"the secret %s of %s, if it is set and nothing else uses it", secret, repo)

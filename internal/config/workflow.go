@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
 	"example.com/gh-wake/wake/list"
@@ -27,7 +26,7 @@ func ParseWorkflow(path string, data []byte) model.Workflow {
 			if job.Calls == "" { // a called workflow does not get its caller's env
 				job.Secrets = append(job.Secrets, shared...)
 			}
-			job.Secrets = slices.Compact(slices.Sorted(slices.Values(job.Secrets)))
+			job.Secrets = list.SortedSet(job.Secrets)
 			workflow.Jobs = append(workflow.Jobs, job)
 		}
 		err = root.doc.err()

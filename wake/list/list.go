@@ -1,6 +1,7 @@
 package list
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -63,3 +64,8 @@ func Head[T any](list []T, n int) []T { return list[:min(len(list), n)] }
 
 // Tail returns the last n items, or all if there are fewer.
 func Tail[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }
+
+// SortedSet returns a new list that has each item once, in order.
+func SortedSet[T cmp.Ordered](list []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(list)))
+}

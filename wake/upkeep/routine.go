@@ -98,6 +98,6 @@ func issueOf(routine model.Routine, template model.IssueTemplate, today time.Tim
 	return model.RoutineIssue{
 		Routine: routine.Name, Title: prose.Cut(title, maxTitleBytes),
 		Text:   prose.Cut(fill(strings.TrimSpace(template.Body+"\n\n"+routine.Body)), maxTextBytes),
-		Labels: slices.Compact(slices.Sorted(slices.Values(slices.Concat(template.Labels, routine.Labels)))),
+		Labels: list.SortedSet(slices.Concat(template.Labels, routine.Labels)),
 	}
 }

@@ -76,7 +76,7 @@ func forConfinedTurns(dirs config.Dirs, machine config.Machine, carried []Variab
 
 // notCarried returns, in order and once each, the names that are set in this shell and not for the service.
 func notCarried(names []string, carried []Variable) []string {
-	return list.Only(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool {
+	return list.Only(list.SortedSet(names), func(name string) bool {
 		return os.Getenv(name) != "" && valueOf(carried, name) == ""
 	})
 }

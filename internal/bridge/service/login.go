@@ -51,7 +51,7 @@ func inMemoryCure(name string) string {
 // LoginWarnings names the hosts for which a service would find no GitHub login.
 func LoginWarnings(ctx context.Context, machine config.Machine) (warnings []string) {
 	hosts := list.Map(machine.Subscriptions, func(sub config.Subscription) string { return sub.Host })
-	for _, host := range slices.Compact(slices.Sorted(slices.Values(hosts))) {
+	for _, host := range list.SortedSet(hosts) {
 		switch token, source := auth.TokenForHost(host); {
 		case token == "":
 			warnings = append(warnings,

@@ -29,7 +29,7 @@ func (x *exam) labels(ctx context.Context) {
 		x.noteError(Warning, err)
 	}
 	existing = list.Map(existing, strings.ToLower)
-	for _, label := range slices.Compact(slices.Sorted(slices.Values(named))) {
+	for _, label := range list.SortedSet(named) {
 		if near, found := prose.Closest(strings.ToLower(label), existing); found && !strings.EqualFold(near, label) {
 			x.warn("did you mean "+near+"?", "%s names the label %q, which %s does not have", config.RepoPath, label,
 				x.home.Repo)

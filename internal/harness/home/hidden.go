@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/internal/config"
 	"example.com/gh-wake/internal/harness"
 	"example.com/gh-wake/internal/harness/catalog"
+	"example.com/gh-wake/wake/list"
 	ghconfig "github.com/cli/go-gh/v2/pkg/config"
 )
 
@@ -24,7 +25,7 @@ func Hidden(dirs config.Dirs, checkout string) []string {
 	hidden = slices.DeleteFunc(hidden, func(dir string) bool {
 		return !filepath.IsAbs(dir) || own != "" && harness.Within(dir, own)
 	})
-	return slices.Compact(slices.Sorted(slices.Values(hidden)))
+	return list.SortedSet(hidden)
 }
 
 // runnerFolders lists where a runner of GitHub Actions keeps its credentials, the job's

@@ -42,7 +42,7 @@ func (h Home) HasBridgeToken(value string) bool {
 
 // passable returns those of the names whose variables are set. GitHub's tokens pass under no name.
 func (h Home) passable(names []string) []string {
-	return list.Only(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool {
+	return list.Only(list.SortedSet(names), func(name string) bool {
 		value := os.Getenv(name)
 		return value != "" && !slices.Contains(config.GitHubTokenVariables(), strings.ToUpper(name)) &&
 			!h.HasBridgeToken(value)
