@@ -52,6 +52,18 @@ func (p Page) Digest(d Digest) string {
 	)
 }
 
+const landingAdvice = " To land it, and nothing that boards later, run "
+
+// AdvisesLanding reports whether a digest has such advice from [TrainLine].
+func AdvisesLanding(digest string) bool {
+	for line := range strings.Lines(section(digest, "proofs")) {
+		if strings.HasPrefix(line, "The train **") {
+			return strings.Contains(line, landingAdvice)
+		}
+	}
+	return false
+}
+
 // TrainLine names the train, and the command that pins it. It is empty if there is none.
 func TrainLine(train *explain.TrainReport) string {
 	if train == nil || train.ID == "" {
@@ -59,7 +71,7 @@ func TrainLine(train *explain.TrainReport) string {
 	}
 	line := "The train **" + train.ID + "** is proven as a whole."
 	if command := train.Command(); command != "" {
-		line += " To land it, and nothing that boards later, run `" + command + "` or comment `/wake land all " + train.ID + "`."
+		line += landingAdvice + "`" + command + "` or comment `/wake land all " + train.ID + "`."
 	}
 	return line
 }

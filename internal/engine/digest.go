@@ -51,6 +51,17 @@ func (e *Engine) digest(ctx context.Context, in wake.Input, result Result, previ
 	})
 }
 
+// advisesInVain reports whether a digest advises a landing that nothing could make now. A person's objection changes
+// no state, and so would not rewrite it. This goes by what the tick has read, and reads nothing more.
+func advisesInVain(in wake.Input, digest string) bool {
+	if !handoff.AdvisesLanding(digest) {
+		return false
+	}
+	plan := wake.Decide(in, wake.Train{})
+	train := wake.ReportOf[*explain.TrainReport](plan)
+	return plan.Needs.Empty() && plan.Refusal == nil && train != nil && train.Command() == ""
+}
+
 // freesAnItem reports whether a plan puts an item back into the queue, or records that GitHub shows it so. An older
 // queue would then name another item as the next.
 func freesAnItem(before model.State, plan wake.Plan) bool {

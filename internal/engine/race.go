@@ -78,7 +78,8 @@ func (e *Engine) race(
 		}
 		in.Now = e.Now()
 		sharing := wake.Sharing{Input: in, After: plan.State, Events: plan.Events}
-		if !plan.Changed && (!slices.ContainsFunc(commands, isTick) || !sharing.RunningOut(version.Shared.All)) {
+		if !plan.Changed && (!slices.ContainsFunc(commands, isTick) ||
+			!sharing.RunningOut(version.Shared.All) && !advisesInVain(in, version.Digest)) {
 			result.Warnings = append(result.Warnings, e.settleShared(ctx, sharing)...)
 			return result, nil
 		}

@@ -19,11 +19,14 @@ const (
 
 	// A shorter value would be found in ordinary text.
 	shortestKnown = 8
+	// So much of a shortened key is looked for.
+	shortestEnd, longestEnd = 6, 128
 )
 
 // Scanner is safe for concurrent use. A nil one has the rules and no exact values.
 type Scanner struct {
 	known []string // each value in each of its encodings
+	keys  []string // those of the values that are one long word
 }
 
 // Finding is where a secret stands. It does not hold the secret, so it can be shown.
@@ -38,17 +41,20 @@ func New(known ...string) *Scanner { return (*Scanner)(nil).With(known...) }
 
 // With returns a scanner that knows further values.
 func (s *Scanner) With(known ...string) *Scanner {
-	var forms []string
+	var forms, keys []string
 	if s != nil {
-		forms = slices.Clone(s.known)
+		forms, keys = slices.Clone(s.known), slices.Clone(s.keys)
 	}
 	for _, value := range known {
 		if value = strings.TrimSpace(value); len(value) >= shortestKnown {
 			forms = append(forms, encodings(value)...)
 		}
+		if looksRandom(value) {
+			keys = append(keys, value)
+		}
 	}
 	slices.Sort(forms)
-	return &Scanner{known: slices.Compact(forms)}
+	return &Scanner{known: slices.Compact(forms), keys: keys}
 }
 
 // encodings includes base64 at each of the three offsets that a value can have in a longer text.
@@ -102,7 +108,21 @@ func (s *Scanner) Redact(text string) string {
 		clean.WriteString(text[done:finding.Start] + Mask)
 		done = finding.End
 	}
-	return clean.String() + text[done:]
+	return s.maskEnds(clean.String() + text[done:])
+}
+
+// maskEnds hides the start and the end of a key, which test runners print with dots between them.
+func (s *Scanner) maskEnds(text string) string {
+	if s == nil {
+		return text
+	}
+	for _, key := range s.keys {
+		for size := min(len(key), longestEnd); size >= shortestEnd && strings.Contains(text, "..."); size-- {
+			text = strings.ReplaceAll(text, key[:size]+"...", Mask+"...")
+			text = strings.ReplaceAll(text, "..."+key[len(key)-size:], "..."+Mask)
+		}
+	}
+	return text
 }
 
 func indexes(text, part string) (found []int) {

@@ -100,3 +100,10 @@ func BenchmarkFindInSourceCode(b *testing.B) {
 		New().Find("cache.go", text)
 	}
 }
+
+func TestAShortenedKeyIsMasked(t *testing.T) {
+	got := New(random).Redact("assert '" + random[:12] + "..." + random[len(random)-13:] + "' == 'x...y'")
+	if want := "assert '" + Mask + "..." + Mask + "' == 'x...y'"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -36,13 +36,14 @@ func Values(text string) (values []string) {
 
 var (
 	passwordInSettings = regexp.MustCompile(`(?i)\b(?:password|pwd)=([^\s;&]+)`)
+	passwordInJSON     = regexp.MustCompile(`(?i)"(?:\w*password|pwd?|\w*secret)"\s*:\s*"([^"]+)"`)
 	plainWord          = regexp.MustCompile(`^[a-z]{1,15}$`)
 )
 
 // PasswordsIn returns those in the addresses of databases and the like, which a program may print alone. A plain word
 // such as postgres is left out, since honest code repeats it.
 func PasswordsIn(text string) (passwords []string) {
-	for _, pattern := range []*regexp.Regexp{passwordInURL, passwordInSettings} {
+	for _, pattern := range []*regexp.Regexp{passwordInURL, passwordInSettings, passwordInJSON} {
 		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 			if decoded, _ := url.PathUnescape(match[1]); !plainWord.MatchString(match[1]) {
 				passwords = append(passwords, match[1], decoded)

@@ -9,9 +9,14 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
+const (
+	testFolders = "**/{test,tests,spec,__tests__,__snapshots__,__mocks__,testdata,e2e,cypress}/**"
+	markup      = "**/*.{md,mdx,markdown,rst,adoc}"
+)
+
 // UsualTests are the files that count as tests in every repository. Case matters only in the names of classes.
 var UsualTests = []string{
-	"**/{test,tests,spec,__tests__,__snapshots__,__mocks__,testdata,e2e,cypress}/**",
+	testFolders,
 	"**/*{_test,_tests,_spec,-test,-spec,.test,.tests,.spec,.cy}.*", "**/{test_,test-}*.*", "**/{test,tests}.*",
 	"**/conftest.py", "**/*.{bats,feature,snap}",
 }
@@ -19,7 +24,7 @@ var UsualTests = []string{
 var (
 	testClasses = []string{"**/*{Test,Tests,IT,Spec}.{java,kt,scala,groovy,cs,php,swift}", "**/*.{Test,Tests}/**"}
 	docs        = []string{
-		"**/*.{md,mdx,markdown,rst,adoc}",
+		markup,
 		"**/{readme,license,licence,copying,notice,authors,changelog,changes}{,.txt}",
 		"{doc,docs}/**/*.{txt,html,png,jpg,jpeg,gif,svg,webp,pdf}",
 	}
@@ -75,7 +80,11 @@ func IsDoc(name string) bool { return matches(docs, strings.ToLower(name)) && !(
 // IsTest reports whether a path is a test, or data that belongs to one.
 func (s Suite) IsTest(name string) bool {
 	lower := strings.ToLower(name)
-	return matches(UsualTests, lower) && path.Base(lower) != "readme.md" || matches(testClasses, name) ||
+	usual := UsualTests
+	if matches([]string{markup}, lower) {
+		usual = []string{testFolders} // api-spec.md is no test, but testdata/in.md belongs to one
+	}
+	return matches(usual, lower) && path.Base(lower) != "readme.md" || matches(testClasses, name) ||
 		slices.ContainsFunc(s.Patterns, func(pattern string) bool {
 			return matches([]string{strings.ToLower(pattern), strings.ToLower(pattern) + "/**"}, lower)
 		})

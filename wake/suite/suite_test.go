@@ -11,12 +11,12 @@ import (
 func TestWhatAPathIs(t *testing.T) {
 	for want, paths := range map[string][]string{
 		"test": {
-			"a_test.go", "pkg/testdata/in.txt", "tests/test_a.py", "test_a.py", "src/a.test.ts", "src/__tests__/a.js", "test.js",
+			"a_test.go", "pkg/testdata/in.txt", "pkg/testdata/in.md", "tests/test_a.py", "test_a.py", "src/a.test.ts", "src/__tests__/a.js", "test.js",
 			"spec/a_spec.rb", "src/test/java/A.java", "src/ATest.java", "Tests/AppTests/A.swift", "a.bats", "qa/smoke.sh", "Checks/A.sh",
 		},
 		"code":         {"a.go", "latest.go", "contest.py", "src/Latest.java", "attest/a.js", "docs/conf.py", "data.txt", "CMakeLists.txt"},
 		"dependencies": {"go.mod", "web/package-lock.json", "Cargo.toml", "requirements-dev.txt", "vendor/a/a.go"},
-		"docs":         {"README.md", "docs/guide/a.png", "LICENSE", "a/b.rst", "tests/README.md"},
+		"docs":         {"README.md", "docs/guide/a.png", "LICENSE", "a/b.rst", "tests/README.md", "docs/api-spec.md", "test-plan.md"},
 	} {
 		for _, path := range paths {
 			got, change := "docs", Suite{Patterns: []string{"qa/**", "checks"}, Read: func(string, bool) string { return "" }}.Sort([]string{path})

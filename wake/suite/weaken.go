@@ -12,20 +12,25 @@ var (
 		`\.(?:skip|only|todo)\(['"\x60].*['"\x60], *(?:async|function|\(|\{|\w+ *=>)|` +
 		`\b(?:it|test|describe|context|suite|specify|pytest|unittest|this|t|ctx)(?:\.\w+)*\.(?:skip|only|todo|fixme)\b|` +
 		`\b(?:skipTest|skipIf|skipif|skipUnless|xfail|expectedFailure|markTestSkipped)\b|@(?:skip|Disabled|Ignore)\b|` +
-		`#\[ignore\b|\[Ignore\b|\bskip: *(?:true|['"])|^\s*(?:skip|pending) *(?:$|[('";]|if |unless )`)
+		`#\[ignore\b|\[Ignore\b|\b(?:__test__ *= *False|importorskip)|` +
+		`(?:^\s*|['"\x60], *\{.*)\b(?:skip|todo): *(?:true|['"]\D)|^\s*(?:skip|pending) *(?:$|[('";]|if |unless )`)
 	earlyExit = regexp.MustCompile(`^\s*(?:exit 0|return)\s*;?\s*(?:$|#|//)`)
 	testStart = regexp.MustCompile(`\bfunc (?:Test|Benchmark|Fuzz)|\bdef test|^\s*[xf]?(?:it|test|describe)(?:\.\w+)*[( ]['"\x60]|` +
 		`@[Tt]est\b|#\[test\]`)
 	assertion = regexp.MustCompile(`(?i)assert|\bexpect\b|\bshould\b|\brequire\.|\bt\.(?:fatal|error|fail)`)
 	comment   = regexp.MustCompile(`^\s*(?://|#\s|/\*|\*\s)`)
 
-	// Runners load these files, and run these words, for all tests of a folder or a process.
-	sharedFile = regexp.MustCompile(`/(?:conftest\.py|__init__\.py|__mocks__/.*)$`)
+	// A decorator's mark is about the test below it.
+	decorator = regexp.MustCompile(`^\s*(?:@|#?\[)`)
+
+	// These take effect for all tests of a folder or a process.
 	sharedHook = regexp.MustCompile(`\bfunc (?:TestMain|init)\(|\b(?:os|sys|process|System|syscall)\.(?:_?exit|Exit)\b|` +
-		`\b(?:it|test|describe)\b[.\w]*\.only\b|^(?:fdescribe|before|after|beforeEach|afterEach)\(`)
+		`\b(?:it|test|describe)\b[.\w]*\.only\b|^fdescribe\(|\bthis\.skip\(|^\w+(?:\.\w+)+ *= |^setattr\(`)
+	ownAffair = regexp.MustCompile(`\bexit\([\w.]*main\(|^(?:module\.)?exports\b`)
+	autouse   = regexp.MustCompile(`\bautouse *= *True`)
 	// These go on to skip the others, or to ignore how they end.
 	silentMain    = regexp.MustCompile(`(?sm)^func TestMain\((?:[^\n]|\n[^}])*\bos\.Exit\(0\)`)
-	silentFixture = regexp.MustCompile(`(?s)\bautouse *= *True.*\b(?:skip|xfail)\(`)
+	silentFixture = regexp.MustCompile(`\b(?:skip|xfail)\(`)
 )
 
 // Weakening is what a change takes from tests that were there. Running them cannot show it while they still pass.
@@ -37,7 +42,10 @@ type Weakening struct {
 }
 
 // tally counts the lines of one side of a hunk.
-type tally struct{ lines, skips, exits, starts, asserts, hooks int }
+type tally struct {
+	lines, skips, exits, starts, asserts, hooks int
+	endsInSkip                                  bool // and so skips a test that follows the hunk
+}
 
 func (t *tally) add(line string) {
 	count := func(to *int, pattern *regexp.Regexp) {
@@ -53,7 +61,10 @@ func (t *tally) add(line string) {
 	count(&t.exits, earlyExit)
 	count(&t.starts, testStart)
 	count(&t.asserts, assertion)
-	count(&t.hooks, sharedHook)
+	if !ownAffair.MatchString(line) {
+		count(&t.hooks, sharedHook)
+	}
+	t.endsInSkip = decorator.MatchString(line) && (t.endsInSkip || skipMark.MatchString(line))
 }
 
 // hunk is one run of changed lines.
@@ -65,10 +76,14 @@ type hunk struct {
 }
 
 func (h *hunk) skips() bool {
-	marks := h.added.skips > h.removed.skips && h.added.starts <= h.removed.starts
+	marks := h.added.skips > h.removed.skips && (h.added.starts <= h.removed.starts || h.added.endsInSkip)
 	exits := h.added == tally{lines: 1, exits: 1} && h.removed.lines == 0
 	return !h.isNew && (marks || exits) || silentMain.MatchString(h.text.String()) ||
-		sharedFile.MatchString(h.file) && silentFixture.MatchString(h.text.String())
+		h.addsSharedFixture() && silentFixture.MatchString(h.text.String())
+}
+
+func (h *hunk) addsSharedFixture() bool {
+	return strings.HasSuffix(h.file, "/conftest.py") && autouse.MatchString(h.text.String())
 }
 
 // hunks reads a patch that has no lines of context.
@@ -100,7 +115,8 @@ func Weakens(patch string) (found Weakening) {
 	for _, h := range hunks(patch) {
 		tests, asserts = tests+h.added.starts-h.removed.starts, asserts+h.added.asserts-h.removed.asserts
 		found.Skips = found.Skips || h.skips()
-		found.Reaches = found.Reaches || h.added.hooks > 0 || sharedFile.MatchString(h.file)
+		found.Reaches = found.Reaches || h.added.hooks > 0 || h.addsSharedFixture() ||
+			strings.Contains(h.file, "/__mocks__/")
 	}
 	found.Fewer = tests < 0 || asserts < 0
 	return found

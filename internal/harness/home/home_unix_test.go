@@ -184,7 +184,9 @@ func TestWhichVariablesMayBeSecret(t *testing.T) {
 	for entry, want := range map[string]bool{
 		"NODE_ENV=development": false, "DATABASE_URL=postgres://localhost:5432/test?sslmode=disable": false, "CREDENTIALS_FILE=" + t.TempDir(): false,
 		"NPM_TOKEN=short": true, "DATABASE_URL=postgres://me:pw@db/app": true, "DB=host=db password=pw": true,
-		"HOOK=https://hooks.test/T0/a1b2c3d4e5f6g7h8i9j0k1": true, "MY_API=plainvalue12345678": true, "REGION=us-east-1": false, "STRIPE=sk_test_a1b2c3d4e5f6g7h8": true,
+		"HOOK=https://hooks.test/T0/a1b2c3d4e5f6g7h8i9j0k1": true, "MY_API=plainvalue12345678": true, "REGION=us-east-1": false,
+		"AUTHOR_NAME=Jonathan": false, "KEYCLOAK_REALM=customers": false, "KEYCLOAK_SECRET=x": true, "AUTHORIZATION=x": true, "CREDS_JSON={}": true,
+		"GIT_SHA=" + strings.Repeat("a1", 20): false, "CI_ID=" + strings.Repeat("a1", 20): true, "STRIPE=sk_test_a1b2c3d4e5f6g7h8": true,
 	} {
 		if name, value, _ := strings.Cut(entry, "="); home.MaybeSecret(name, value) != want {
 			t.Errorf("%s may be secret: want %t", entry, want)
@@ -193,11 +195,12 @@ func TestWhichVariablesMayBeSecret(t *testing.T) {
 }
 
 func TestAPasswordInAGrantedAddressIsSecretByItself(t *testing.T) {
-	p := newPerson(t, "A=postgres://app:s3cr3t%21word@db/app", "B=host=db password=Hunter2222", "C=postgres://postgres:postgres@db")
+	p := newPerson(t, "A=postgres://app:s3cr3t%21word@db/app", "B=host=db password=Hunter2222", "C=postgres://postgres:postgres@db", `CREDS={"pw":"JsonPassw0rd"}`)
 	sub := agent("")
-	sub.Env = []string{"A", "B", "C"}
+	sub.Env = []string{"A", "B", "C", "CREDS"}
 	known := home.Of(p.dirs, sub).Secrets()
-	for value, want := range map[string]bool{"s3cr3t%21word": true, "s3cr3t!word": true, "Hunter2222": true, "postgres": false} {
+	for value, want := range map[string]bool{"s3cr3t%21word": true, "s3cr3t!word": true, "Hunter2222": true, "JsonPassw0rd": true, "postgres": false,
+		"postgres://postgres:postgres@db": false} {
 		if slices.Contains(known, value) != want {
 			t.Errorf("%s is secret: want %t", value, want)
 		}

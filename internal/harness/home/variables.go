@@ -15,8 +15,14 @@ import (
 )
 
 var (
-	gitHubToken       = regexp.MustCompile(`\b(gh[pousr]_|github_pat_)\w+`)
-	secretName        = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL|HEADERS|_PAT$|DSN`)
+	gitHubToken = regexp.MustCompile(`\b(gh[pousr]_|github_pat_)\w+`)
+	secretName  = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS|AUTH|CRED(?:ENTIAL|S)|HEADERS|_PAT$|DSN`)
+	// These only look like such a word.
+	otherWord = regexp.MustCompile(`(?i)AUTHORS?(?:_|$)|KEYCLOAK|KEYBOARD|KEYSPACE|KEYWORD`)
+	// Such a variable may hold a commit's id, which looks like a key.
+	commitName = regexp.MustCompile(`(?i)(?:^|_)(?:SHA|COMMIT|REV|REVISION|REF|VERSION)$`)
+	// Databases for tests come with these passwords, and honest code and docs repeat them.
+	usualPassword     = regexp.MustCompile(`^(?:\w+://\w+:)?(?:postgres|password|changeme|example|root|admin|test)(?:@[\w.:/-]+)?$`)
 	passwordInAddress = regexp.MustCompile(`:[^/@\s]+@|(?i)password=`)
 	// With a digit in it, such a word is taken for a key, whatever its variable's name.
 	longWord = regexp.MustCompile(`[A-Za-z0-9]{16,}|[A-Za-z0-9+_]{20,}|[0-9a-f-]{36}`)
@@ -88,7 +94,7 @@ func (h Home) Variables() (plain, secret []string) {
 // Secrets returns the values of the secret [Home.Variables], which must not leave in a commit or a comment.
 func (h Home) Secrets() []string {
 	_, secret := h.Variables()
-	values := list.Map(secret, os.Getenv)
+	values := list.Without(list.Map(secret, os.Getenv), usualPassword.MatchString)
 	return append(values, secrets.PasswordsIn(strings.Join(values, "\n"))...)
 }
 
@@ -97,7 +103,8 @@ func MaybeSecret(name, value string) bool {
 	if _, err := os.Stat(value); err == nil && filepath.IsAbs(value) {
 		return false
 	}
-	return secretName.MatchString(name) || holdsKey(value)
+	isCommit := commitName.MatchString(name) && strings.Trim(value, "0123456789abcdef") == ""
+	return secretName.MatchString(otherWord.ReplaceAllString(name, "_")) || holdsKey(value) && !isCommit
 }
 
 func holdsKey(value string) bool {
