@@ -144,6 +144,6 @@ func TestTheLogAndStatusTellWhatWasAnnounced(t *testing.T) {
 	}, []story[string]{
 		{"a parked item", parkOne, "gh wake retry acme/app#1"},
 		{"a setup hold", breakSetup, "gh wake resume ada"},
-		{"a pull request", deliverOne, "gh pr review 100 -R acme/app"},
+		{"a pull request", deliverOne, "gh pr view 100 -R acme/app"},
 	})
 }

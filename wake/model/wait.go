@@ -31,7 +31,8 @@ func (n Notice) Cure() string {
 	case WaitPlan:
 		return "gh wake plan " + n.Item.String() + " --approve"
 	case WaitPull:
-		return ReviewCommand(n.Item)
+		// A notice does not know its reader, who may be the author, and GitHub takes no approval from them.
+		return fmt.Sprintf("gh pr view %d -R %s", n.Item.Number, n.Item.Repo)
 	case WaitProtected:
 		return "gh wake allow " + n.Item.String()
 	case WaitQuestion:
@@ -116,11 +117,6 @@ func (w Wait) Subject() string {
 		return "the train"
 	}
 	return "everybody"
-}
-
-// ReviewCommand returns the command with which a person reviews a pull request.
-func ReviewCommand(pull Ref) string {
-	return fmt.Sprintf("gh pr review %d -R %s", pull.Number, pull.Repo)
 }
 
 // Exposed is what a tick has found of one repository's workflows, and has announced.

@@ -48,7 +48,7 @@ func OfPulls(w *world.World) (waits []model.Wait, known bool) {
 func OfPull(w *world.World, pull model.Pull) model.Wait {
 	wait := model.Wait{
 		Kind: model.WaitPull, Item: pull.Ref, Agent: world.Owner(w, pull), Title: pull.Title, Why: NoReviewer,
-		Cure: model.ReviewCommand(pull.Ref),
+		Cure: pullCommand("review", pull),
 	}
 	a, mayMerge := evidence.Of(w, pull), pull.Author == w.Snapshot.Home.Viewer && !pull.Author.IsBot()
 	a.Aboard = train.IsAboard(w, pull.Ref)
