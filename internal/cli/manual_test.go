@@ -14,6 +14,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
+
+	"example.com/gh-wake/wake"
 )
 
 const projectTop = "../.."
@@ -189,6 +191,28 @@ func TestManualNamesRealCommands(t *testing.T) {
 				t.Errorf("%s: %s: %v", p.path, span, err)
 			}
 		}
+	}
+}
+
+func TestManualListsEveryCommentCommand(t *testing.T) {
+	data, err := os.ReadFile(filepath.Join(projectTop, "docs", "operating.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var listed, verbs []string
+	for _, cell := range regexp.MustCompile("(?m)^\\| (`/wake .*?) \\| ").FindAllStringSubmatch(string(data), -1) {
+		// An alias follows "or".
+		for _, span := range regexp.MustCompile("(?:^`/wake |, `)([a-z]+)").FindAllStringSubmatch(cell[1], -1) {
+			listed = append(listed, span[1])
+		}
+	}
+	for _, command := range wake.CommentCommands {
+		verbs = append(verbs, command.Verb)
+	}
+	slices.Sort(listed)
+	slices.Sort(verbs)
+	if !slices.Equal(listed, verbs) {
+		t.Errorf("operating.md lists %v, but /wake takes %v", listed, verbs)
 	}
 }
 
