@@ -184,6 +184,13 @@ func TestLogExcerpt(t *testing.T) {
 	want := "##[group]Run go test ./...\n[498 lines left out]\n" + noise(2) + "--- FAIL: TestSum\n    sum_test.go:9: got 3, want 4\n" + noise(5) +
 		"[476 lines left out]\n" + noise(19) + "##[error]Process completed with exit code 1."
 	equal(t, "the excerpt", got, want)
+	passes := strings.Repeat("# Subtest: handles an error\nok 1 - handles an error\n  ---\n  ...\n", 100)
+	failure := "not ok 2 - adds\n" + strings.Repeat("  detail: 1\n", 12) + "  expected: 5\n"
+	got = material.LogExcerpt(passes + failure + passes)
+	if !strings.Contains(got, failure) || strings.Count(got, "\n") > 45 {
+		t.Errorf("passing tests crowd out the failure:\n%s", got)
+	}
+	equal(t, "Java's options", material.LogExcerpt("Picked up JAVA_TOOL_OPTIONS: -Duser.home=/a\r\nFAIL\n"), "FAIL")
 	equal(t, "a short log", material.LogExcerpt(noise(50)), strings.TrimSpace(noise(50)))
 	for _, flood := range []string{strings.Repeat("error\n", 1e5), strings.Repeat("é", 1e6), strings.Repeat("FAIL\n"+noise(10), 1e4), strings.Repeat("\n.", 1e5)} {
 		if size := len(material.LogExcerpt(flood)); size > 7000 {

@@ -16,6 +16,8 @@ const (
 	lastLogLines    = 20
 	// So many lines are kept around one that tells of a failure.
 	linesBefore, linesAfter = 2, 6
+	// The first failure is followed further, as some runners give what was expected only after other details.
+	linesAfterFirst = 24
 )
 
 var (
@@ -23,7 +25,10 @@ var (
 	logColour = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\a\x1b]*(?:\a|\x1b\\)`)
 	// A passing test may have "error" in its name or its log, so what a runner itself marks as failed comes first.
 	failedTest = regexp.MustCompile(`^\W*(?:--- FAIL|FAIL(?:ED)?\b|not ok\b|panic:|Traceback|\w*AssertionError)|` +
-		`^\s*(?:[✗✕✖●]|E  )|\bpanicked at\b|^\S+:\d+:\d+: `)
+		`^\s*(?:[✗✕✖●]|E  )|\bpanicked at\b|^\S+:\d+:\d+: |^\S+ > .* FAILED$`)
+	passedTest = regexp.MustCompile(`^\s*(?:ok\b|[✓✔]|--- PASS|=== RUN|# Subtest:)|(?:\.\.\. ok|\bPASSED(?:\s+\[.*)?)$`)
+	// Java repeats the options that it was given for its confinement.
+	javaOptions = regexp.MustCompile(`(?m)^Picked up JAVA_TOOL_OPTIONS: .*\n`)
 	failureLine = regexp.MustCompile(
 		`\b(?:FAIL(?:ED|URE)?|[Ff]ailed|\w*Error|error|ERROR|ERR!|[Ff]atal|panic(?:ked)?|` +
 			`Traceback|not ok)\b`)
@@ -32,7 +37,7 @@ var (
 // LogExcerpt returns the part of a job's log that tells why it failed: of the
 // step that failed, its command, the first failures and the last lines.
 func LogExcerpt(log string) string {
-	lines := strings.Split(strings.TrimSpace(markdown.LineEnds.Replace(log)), "\n")
+	lines := strings.Split(strings.TrimSpace(javaOptions.ReplaceAllString(markdown.LineEnds.Replace(log), "")), "\n")
 	for i, line := range lines {
 		lines[i] = line[len(logTime.FindString(line)):]
 	}
@@ -52,13 +57,20 @@ func LogExcerpt(log string) string {
 	for i := len(lines) - 1; i >= max(0, len(lines)-lastLogLines) && room > maxExcerptBytes/2; i-- {
 		keep(i)
 	}
+	passed := func(i int) bool { return passedTest.MatchString(clean(i)) }
+	followed := linesAfterFirst
 	for _, pattern := range []*regexp.Regexp{failedTest, failureLine} {
 		for i := 0; i < len(lines) && room > maxLogLineBytes; i++ {
-			if len(lines) <= 4*lastLogLines || lines[i] != "" && pattern.MatchString(clean(i)) {
-				for near := i - linesBefore; near <= i+linesAfter; near++ {
-					keep(near)
-				}
+			if len(lines) > 4*lastLogLines && (lines[i] == "" || !pattern.MatchString(clean(i)) || passed(i)) {
+				continue
 			}
+			for near := i - linesBefore; near <= i+linesAfter; near++ {
+				keep(near)
+			}
+			for near := i + 1; near <= i+followed && near < len(lines) && !passed(near); near++ {
+				keep(near)
+			}
+			followed = 0
 		}
 	}
 	return joinKept(kept)

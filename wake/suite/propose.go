@@ -122,7 +122,8 @@ func forJVM(files Files) model.Commands {
 		return commands(maven+" test-compile", maven+" verify")
 	case files.has("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"):
 		gradle := wrapperOr("gradlew", "gradle") + " --no-daemon"
-		return commands(gradle+" testClasses", gradle+" check")
+		// Without --info, a failing test's message is only in a report, which is deleted with the checkout.
+		return commands(gradle+" testClasses", gradle+" --info check")
 	}
 	return model.Commands{}
 }

@@ -34,7 +34,7 @@ func TestWhatIsProposed(t *testing.T) {
 		},
 		{files{"Cargo.toml": ""}, "cargo fetch | cargo test --workspace"},
 		{files{"pom.xml": "", "mvnw": ""}, "./mvnw --batch-mode test-compile | ./mvnw --batch-mode verify"},
-		{files{"build.gradle.kts": ""}, "gradle --no-daemon testClasses | gradle --no-daemon check"},
+		{files{"build.gradle.kts": ""}, "gradle --no-daemon testClasses | gradle --no-daemon --info check"},
 		{files{"Makefile": "all:\r\n\tcc\r\ncheck: all\r\n\t./t\r\n"}, " | make check"},
 		{files{"Makefile": "test := 1\nall:\n"}, " | "},
 		{files{"Makefile": "\ufefftest:\n\tgo test\n", "go.mod": ""}, "go build ./... | make test"},
