@@ -116,6 +116,13 @@ func TestWhichChangeHasOnlyDocs(t *testing.T) {
 	}
 }
 
+func TestATestInsideRustSourceIsSeenToBeSwitchedOff(t *testing.T) {
+	r, _ := scripted(t)
+	r.commit("main", files{"pay/src/lib.rs": "#[test]\nfn adds() {}\n"})
+	result := r.prove(files{"pay/src/lib.rs": "#[test]\n#[ignore]\nfn adds() {}\n"})
+	want(t, "it skips a test", result.Tests.Skips, true)
+}
+
 func TestWorkIsProvenOnTopOfTheRepair(t *testing.T) {
 	r, _ := scripted(t)
 	r.commit("main", files{"state": "red"})

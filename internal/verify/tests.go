@@ -51,16 +51,20 @@ func (a *attempt) testTheTests(base, merged string) (found model.TestsOfPull) {
 		}
 	}
 	if len(tests) > 0 {
-		withOld, try := a.Commit(a.Revert(merged, tests), "Prove", merged), a.Try()
-		try.Repo.MaxOutput = maxReadBytes
-		weakening := suite.Weakens(try.Feed("", "diff-tree", "-p", "-U0", "-M", "--text", withOld, merged, "--"))
-		tooLarge := try.Err() != nil // and so it may hide anything
+		withOld := a.Commit(a.Revert(merged, tests), "Prove", merged)
+		patch, tooLarge := a.patch(withOld, merged)
+		weakening := suite.Weakens(patch)
 		found.Skips = weakening.Skips
 		found.Removes = weakening.Fewer || editsOld && tooLarge ||
 			slices.ContainsFunc(slices.Collect(maps.Values(gained)), func(files int) bool { return files < 0 })
 		if editsOld || found.Code && (weakening.Reaches || tooLarge) {
 			found.BreaksOld = a.settled(withOld).Failure
 		}
+	}
+	if slices.ContainsFunc(rest, func(c git.Change) bool { return path.Ext(c.Path) == suite.SourceWithTests }) {
+		patch, _ := a.patch(base, merged, "*"+suite.SourceWithTests) // one too large to read is high risk by its size
+		weakening := suite.WeakensInSource(patch)
+		found.Skips, found.Removes = found.Skips || weakening.Skips, found.Removes || weakening.Fewer
 	}
 	if a.order.IsRepair {
 		found.New = model.ChecksFailed // the base's own do
@@ -72,4 +76,12 @@ func (a *attempt) testTheTests(base, merged string) (found model.TestsOfPull) {
 		}
 	}
 	return found
+}
+
+// patch returns what differs between two commits, without lines of context. One that is too large may hide anything.
+func (a *attempt) patch(from, to string, paths ...string) (text string, tooLarge bool) {
+	try := a.Try()
+	try.Repo.MaxOutput = maxReadBytes
+	text = try.Feed("", append([]string{"diff-tree", "-p", "-U0", "-M", "--text", from, to, "--"}, paths...)...)
+	return text, try.Err() != nil
 }

@@ -143,7 +143,7 @@ var findings = map[PullNote]string{
 	NotePassWithout:  "Tested on the base, its tests pass without the change too",
 	NoteChangesTests: "It changes what existing tests expect: the base's own tests fail on its code",
 	NoteSkipsTests:   "It switches existing tests off",
-	NoteNoTests:      "It comes with no test",
+	NoteNoTests:      "It adds or edits no file of tests",
 }
 
 // Findings says what ran, and what that has shown, in plain words.
