@@ -51,6 +51,9 @@ func PutEvidence(l *Ledger, item model.Ref, e model.Evidence) {
 		Type: model.EventProof, Agent: work.Owner, Item: item, Outcome: string(e.Proof.Outcome),
 		Detail: prose.Scrub(evidence.OfWork(l.World, work).Headline()), Rounds: e.Proof.Rounds,
 	}
+	if rounds := e.Proof.Rounds; rounds > 0 {
+		event.Detail += " (after " + prose.Plural(rounds, "round") + " of mending)"
+	}
 	if e.Proof.Outcome == model.ProofPassed && e.Proof.Run.Flaky {
 		event.Outcome = model.FlakyPass
 	}
