@@ -25,7 +25,7 @@ var settings = []setting{
 	{"**/.mvn/{maven.config,jvm.config,extensions.xml}", nil},
 	{"**/conftest.py", blocks(`^(?:def pytest_|collect_ignore|pytest_plugins|\S.*\b_?exit\()`, `^\S`)},
 	{"**/{pyproject.toml,setup.cfg}", blocks(`^\[+tool[.:](?:pytest|tox)`, `^\[`)},
-	{"**/cargo.toml", lines(`^\s*(?:(?:auto|doc)?tests?|harness|required-features)\s*=`)},
+	{"**/cargo.toml", lines(`^\s*(?:(?:auto|doc)?tests?|harness|required-features)\s*=|default-members`)},
 	{"**/cargo.toml", blocks(`^(?:default-members|exclude)\s*=`, tomlKey)},
 	{"**/.cargo/config{,.toml}", lines(`runner\s*=|^\s*test\s*=`)},
 	// Go's ./... ends where another module begins.

@@ -121,6 +121,7 @@ func TestWhatChangesHowTestsAreRun(t *testing.T) {
 		{"cargo test", "Cargo.toml", "resolver", "exclude = [\n  \"pay\",\n]\nresolver", true},
 		{"cargo test", "Cargo.toml", "resolver", "[[test]]\nrequired-features = [\"slow\"]\nresolver", true},
 		{"cargo test", "Cargo.toml", "\"pay\",", "\"mail\", \"pay\",", false},
+		{"cargo test", "Cargo.toml", "resolver", "  default-members = [\"shop\"]\nresolver", true},
 		{"cargo test", "Cargo.toml", "\"2\"", "\"3\"", false},
 		{"go test ./...", "pay/go.mod", "", "module pay", true},
 		{"go test ./...", "pay/testdata/go.mod", "", "module sample", false},
