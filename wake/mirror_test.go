@@ -25,6 +25,13 @@ func TestMirror(t *testing.T) {
 		{"is retried", func(s *scenario) { failing(s, claim) }, mirrored},
 		{"is undone", func(s *scenario) { claim(s); unclaim(s) }, restored},
 		{"is undone on a retry", func(s *scenario) { claim(s); failing(s, unclaim) }, restored},
+		{"is undone after a lagging read of the card", func(s *scenario) {
+			claim(s)
+			movedAt := s.cards[0].StatusAt
+			s.cards[0].Status, s.cards[0].StatusAt = todo, s.now.Add(-day)
+			unclaim(s)
+			s.cards[0].Status, s.cards[0].StatusAt = inProgress, movedAt
+		}, restored},
 		{"is undone for a stale claim", func(s *scenario) { claim(s); s.wait(3 * hour) }, restored},
 		{"stays for a pull request", func(s *scenario) { claim(s); s.pull(100, adaBot, 1) }, mirrored},
 		{"passes to the next claim", func(s *scenario) { claim(s); failing(s, unclaim); s.claim("bo", 1) }, "[alice] doing"},

@@ -122,6 +122,8 @@ func pushMove(l *Ledger, ref model.Ref, move model.Move, undo bool) *model.Move 
 		l.Effects = append(l.Effects, model.Moving{Item: ref, Move: move, Undo: undo})
 	case card.Status.ID == to && !undo:
 		move.AppliedAt = card.StatusAt
+	case card.Status.ID == to && model.ClearlyBefore(card.StatusAt, move.AppliedAt):
+		// The read lags behind the move. To forget the move now would leave the card where no agent takes it.
 	default:
 		return nil // it is back already, or a person has put it elsewhere
 	}
