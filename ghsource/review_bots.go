@@ -2,8 +2,8 @@ package ghsource
 
 import (
 	"context"
-	"slices"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 )
 
@@ -33,6 +33,5 @@ func (c *Client) ReviewBots(ctx context.Context) (bots []model.Login, err error)
 			}
 		}
 	}
-	slices.Sort(bots)
-	return slices.Compact(bots), nil
+	return list.SortedSet(bots), nil
 }

@@ -54,7 +54,7 @@ func (f facts) Diff() string {
 	if f.InWorkspace() {
 		return fmt.Sprintf(`git diff "origin/$WAKE_BASE"...pull/%d/head`, f.Entry.Item.Number)
 	}
-	return fmt.Sprintf("gh pr diff %d -R %s", f.Entry.Item.Number, f.Entry.Item.Repo)
+	return model.PullCommand("diff", f.Entry.Item)
 }
 
 // Flags returns what a gh wake command needs where the bridge sets no variables.

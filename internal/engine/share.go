@@ -10,6 +10,7 @@ import (
 	"example.com/gh-wake/internal/statebranch"
 	"example.com/gh-wake/wake"
 	"example.com/gh-wake/wake/fault"
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"golang.org/x/sync/errgroup"
 )
@@ -115,8 +116,7 @@ func (e *Engine) reserve(ctx context.Context, sharing wake.Sharing) (warnings []
 // What fails is done by a later tick, or else runs out.
 func (e *Engine) settleShared(ctx context.Context, sharing wake.Sharing) (warnings []string) {
 	repos := slices.Concat(sharing.State.Repos(), sharing.After.Repos(), e.snapshot.SharedIn())
-	slices.Sort(repos)
-	for _, repo := range slices.Compact(repos) {
+	for _, repo := range list.SortedSet(repos) {
 		if repo == e.snapshot.Home.Repo {
 			continue
 		} else if e.claimsIn(repo).ReadAt().IsZero() && sharing.Changes(repo) {

@@ -113,11 +113,11 @@ func (s *Scanner) Redact(text string) string {
 
 // maskEnds hides the start and the end of a key, which test runners print with dots between them.
 func (s *Scanner) maskEnds(text string) string {
-	if s == nil {
+	if s == nil || !strings.Contains(text, "...") {
 		return text
 	}
 	for _, key := range s.keys {
-		for size := min(len(key), longestEnd); size >= shortestEnd && strings.Contains(text, "..."); size-- {
+		for size := min(len(key), longestEnd); size >= shortestEnd; size-- {
 			text = strings.ReplaceAll(text, key[:size]+"...", Mask+"...")
 			text = strings.ReplaceAll(text, "..."+key[len(key)-size:], "..."+Mask)
 		}

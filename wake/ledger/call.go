@@ -25,8 +25,7 @@ func PeopleFor(w *world.World, work model.Work, also ...model.Login) []model.Log
 	if len(people) == 0 {
 		people = list.Only([]model.Login{model.LoginOf(w.Home.Owner(), false)}, isPerson)
 	}
-	slices.Sort(people)
-	return slices.Compact(people)
+	return list.SortedSet(people)
 }
 
 // MentionOrDefer returns those of some people whom a comment from here would notify. GitHub tells nobody of their own

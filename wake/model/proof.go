@@ -106,7 +106,7 @@ type Repair struct {
 type TestsOfPull struct {
 	Code         bool `json:"code,omitempty"` // it changes more than tests and docs
 	Dependencies bool `json:"dependencies,omitempty"`
-	Removes      bool `json:"removes,omitempty"` // more tests, files of tests or assertions than it adds
+	Removes      bool `json:"removes,omitempty"` // a test, or more files of tests or assertions than it adds
 	Skips        bool `json:"skips,omitempty"`   // it switches off a test that was there
 	// New says how its own tests did on the base. It is empty if it has none, or no code.
 	New Checks `json:"new,omitempty"`

@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -57,9 +56,7 @@ type Content struct {
 
 // PathsOf returns the sorted paths of some files.
 func PathsOf(contents []Content) []string {
-	paths := list.Map(contents, func(c Content) string { return c.Path })
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return list.SortedSet(list.Map(contents, func(c Content) string { return c.Path }))
 }
 
 // DescribePaths names the first few paths, and counts the rest.

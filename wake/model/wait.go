@@ -32,7 +32,7 @@ func (n Notice) Cure() string {
 		return "gh wake plan " + n.Item.String() + " --approve"
 	case WaitPull:
 		// A notice does not know its reader, who may be the author, and GitHub takes no approval from them.
-		return fmt.Sprintf("gh pr view %d -R %s", n.Item.Number, n.Item.Repo)
+		return PullCommand("view", n.Item)
 	case WaitProtected:
 		return "gh wake allow " + n.Item.String()
 	case WaitQuestion:
@@ -150,6 +150,11 @@ func ParkingWait(work Work) Wait {
 	}
 	wait.Cure = Notice{Kind: wait.Kind, Item: work.Item}.Cure()
 	return wait
+}
+
+// PullCommand returns the command of gh that does something with a pull request.
+func PullCommand(verb string, pull Ref) string {
+	return fmt.Sprintf("gh pr %s %d -R %s", verb, pull.Number, pull.Repo)
 }
 
 func issueCommand(verb string, item Ref) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gh-wake/wake/list"
 	"example.com/gh-wake/wake/model"
 	"example.com/gh-wake/wake/times"
 	"example.com/gh-wake/wake/world"
@@ -52,8 +53,7 @@ func machinesOf(s model.State) (machines []string) {
 			}
 		}
 	}
-	slices.Sort(machines)
-	return slices.Compact(machines)
+	return list.SortedSet(machines)
 }
 
 // WhileChecksRun returns the polling of a bridge whose free agent may get work when those end.

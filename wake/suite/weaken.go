@@ -45,19 +45,21 @@ var (
 // Weakening is what a change takes from tests that were there. Running them cannot show it while they still pass.
 type Weakening struct {
 	Skips bool // it switches one off
-	Fewer bool // it leaves fewer tests or assertions
+	Fewer bool // it removes a test, or leaves fewer assertions
 	// Reaches means that it adds something which runs around other files' tests, and so could hide their failure.
 	Reaches bool
 }
 
 // tally counts the lines of one side of a hunk.
 type tally struct {
-	lines, skips, exits, starts, asserts, hooks int
-	endsInSkip                                  bool     // and so skips a test that follows the hunk
-	marks                                       int      // of the starts, those that are decorators
-	tests, helpers                              []string // the names of functions
-	body                                        []string // the lines that start no test
+	skips, exits, starts, asserts, hooks int
+	endsInSkip                           bool     // and so skips a test that follows the hunk
+	marks                                int      // of the starts, those that are decorators
+	tests, helpers                       []string // the names of functions
+	body                                 []string // the lines that start no test
 }
+
+func (t *tally) lines() int { return t.starts + len(t.body) }
 
 func (t *tally) add(line string) {
 	count := func(to *int, pattern *regexp.Regexp) {
@@ -68,7 +70,6 @@ func (t *tally) add(line string) {
 	if strings.TrimSpace(line) == "" || comment.MatchString(line) && !strings.HasPrefix(line, "//go:") {
 		return
 	}
-	t.lines++
 	count(&t.skips, skipMark)
 	count(&t.exits, earlyExit)
 	names := &t.helpers
@@ -98,7 +99,7 @@ type hunk struct {
 
 func (h *hunk) skips() bool {
 	marks := h.added.skips > h.removed.skips && (h.added.starts <= h.removed.starts || h.added.endsInSkip)
-	exits := h.added.lines == 1 && h.added.exits == 1 && h.removed.lines == 0
+	exits := h.added.lines() == 1 && h.added.exits == 1 && h.removed.lines() == 0
 	return !h.isNew && (marks || exits) || silentMain.MatchString(h.text.String()) ||
 		h.addsSharedFixture() && silentFixture.MatchString(h.text.String())
 }

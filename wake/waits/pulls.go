@@ -2,7 +2,6 @@ package waits
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"example.com/gh-wake/wake/evidence"
@@ -37,7 +36,7 @@ func OfPulls(w *world.World) (waits []model.Wait, known bool) {
 		} else if w.Member(world.Owner(w, pull)).HostedBy(model.HostedCopilot) {
 			wait := OfPull(w, pull)
 			wait.Why = found.Why + ", and Copilot mends it only when a person asks"
-			wait.Cure = pullCommand("comment", pull) + " --body '@copilot please fix this'"
+			wait.Cure = model.PullCommand("comment", pull.Ref) + " --body '@copilot please fix this'"
 			waits = append(waits, wait)
 		}
 	}
@@ -48,7 +47,7 @@ func OfPulls(w *world.World) (waits []model.Wait, known bool) {
 func OfPull(w *world.World, pull model.Pull) model.Wait {
 	wait := model.Wait{
 		Kind: model.WaitPull, Item: pull.Ref, Agent: world.Owner(w, pull), Title: pull.Title, Why: NoReviewer,
-		Cure: pullCommand("review", pull),
+		Cure: model.PullCommand("review", pull.Ref),
 	}
 	a, mayMerge := evidence.Of(w, pull), pull.Author == w.Snapshot.Home.Viewer && !pull.Author.IsBot()
 	a.Aboard = train.IsAboard(w, pull.Ref)
@@ -63,7 +62,7 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 			wait.Why, mayMerge = world.WhoWrote(w, remark)+" approved it", true
 		}
 	}
-	view := pullCommand("view", pull) + " --comments"
+	view := model.PullCommand("view", pull.Ref) + " --comments"
 	wait.Why += "; " + cmp.Or(a.Obstacle, a.Headline())
 	switch {
 	case a.State == model.PullHeld:
@@ -71,16 +70,16 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 	case a.Pending:
 		wait.Cure = "gh wake bridge"
 	case mayMerge && a.Obstacle == "" && len(a.StandsOn) == 0: // GitHub takes no approval from its author
-		wait.Cure = pullCommand("merge", pull)
+		wait.Cure = model.PullCommand("merge", pull.Ref)
 	case pull.Checks == model.ChecksHeld || pull.Checks == model.ChecksMissing:
-		wait.Cure = pullCommand("view", pull) + " --web"
+		wait.Cure = model.PullCommand("view", pull.Ref) + " --web"
 	case mayMerge:
 		wait.Cure = view
 	}
 	issue, _ := world.IssueWork(w, pull)
 	switch veto, trouble := world.Cancelled(w, pull), work.TroubleOf(w, pull).Why; {
 	case veto.Close:
-		wait.Why, wait.Cure = veto.Text, pullCommand("close", pull)
+		wait.Why, wait.Cure = veto.Text, model.PullCommand("close", pull.Ref)
 	case veto.Text != "":
 		wait.Why, wait.Cure = veto.Text+", so no agent works on it", view
 	case trouble != "":
@@ -99,8 +98,4 @@ func OfPull(w *world.World, pull model.Pull) model.Wait {
 		}
 	}
 	return wait
-}
-
-func pullCommand(verb string, pull model.Pull) string {
-	return fmt.Sprintf("gh pr %s %d -R %s", verb, pull.Ref.Number, pull.Ref.Repo)
 }
